@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(fixwright VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+option(FIXWRIGHT_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
+option(FIXWRIGHT_BUILD_TESTS "Build the tests" ON)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(core)
+add_subdirectory(protocol)
+add_subdirectory(server)
+
+if(FIXWRIGHT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: moves to the top of the checkout, and installs what is missing.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+# Installs those of the named Debian packages that are not there yet.
+require_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is no Debian system. Make sure that the equivalents of these are installed: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+require_build_packages() {
+  local boost=libboost-dev
+  # Debian 12's default Boost is older than we need.
+  if grep -qs 'VERSION_CODENAME=bookworm' /etc/os-release; then boost=libboost1.81-dev; fi
+  require_packages ca-certificates g++ cmake ninja-build pkg-config git "$boost" catch2 libcli11-dev libdeflate-dev \
+    libfmt-dev libgit2-dev libsimdjson-dev libssl-dev libtomlplusplus-dev libxxhash-dev libyaml-cpp-dev \
+    nlohmann-json3-dev
+}
+
+# Puts the programs that Debian lacks on PATH: Neovim 0.11 or later, VS Code's server, ruff and pre-commit.
+require_conda_tools() {
+  local tools=${XDG_CACHE_HOME:-$HOME/.cache}/fixwright-dev/tools
+  if [[ ! -e $tools/complete ]]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "micromamba is not installed, so tests that need a missing editor or tool will be SKIPPED." >&2
+      return
+    fi
+    rm -rf "$tools"
+    micromamba create --yes --quiet --prefix "$tools" --channel conda-forge 'nvim>=0.11' code-server ruff pre-commit
+    touch "$tools/complete"
+  fi
+  export PATH=$tools/bin:$PATH
+}
+
+require_node() {
+  command -v npm >/dev/null || require_packages nodejs npm
+  if [[ ! clients/vscode/node_modules/.package-lock.json -nt clients/vscode/package-lock.json ]]; then
+    npm ci --prefix clients/vscode --no-audit --no-fund --loglevel error
+  fi
+}
+
+# Configures a preset if need be, and builds the given targets or all.
+build_preset() {
+  local preset=$1 folder=build
+  shift
+  [[ $preset == release ]] || folder=build/$preset
+  [[ -e $folder/build.ninja ]] || cmake --preset "$preset" --log-level=WARNING >/dev/null
+  cmake --build "$folder" --parallel "$(nproc)" ${1:+--target} "$@"
+}
