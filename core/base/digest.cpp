@@ -1,0 +1,70 @@
+#include "core/base/digest.hpp"
+
+// EVP's start-up costs milliseconds and each use a look-up; a run hashes many thousands of small objects.
+#define OPENSSL_SUPPRESS_DEPRECATED
+#include <openssl/sha.h>
+#include <xxhash.h>
+
+#include <array>
+
+namespace fixwright {
+namespace {
+
+std::array<char, 8> big_endian(std::uint64_t number) {
+  std::array<char, 8> bytes{};
+  for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte, number >>= 8U) *byte = static_cast<char>(number);
+  return bytes;
+}
+
+template <typename Context, std::size_t Size>
+std::string hash_with(std::initializer_list<std::string_view> pieces, auto init, auto update, auto finish) {
+  Context context;
+  std::array<unsigned char, Size> hash{};
+  init(&context);
+  for (const auto piece : pieces) update(&context, piece.data(), piece.size());
+  finish(hash.data(), &context);
+  return {hash.begin(), hash.end()};
+}
+
+}  // namespace
+
+Digest& Digest::add(std::string_view bytes) {
+  value_ = XXH3_64bits_withSeed(bytes.data(), bytes.size(), value_);
+  return *this;
+}
+
+Digest& Digest::add(std::uint64_t number) {
+  const auto bytes = big_endian(number);
+  return add({bytes.data(), bytes.size()});
+}
+
+std::string Digest::hex() const {
+  const auto bytes = big_endian(value_);
+  return to_hex({bytes.data(), bytes.size()});
+}
+
+std::string secure_hash(HashKind kind, std::initializer_list<std::string_view> pieces) {
+  if (kind == HashKind::sha1) return hash_with<SHA_CTX, SHA_DIGEST_LENGTH>(pieces, SHA1_Init, SHA1_Update, SHA1_Final);
+  return hash_with<SHA256_CTX, SHA256_DIGEST_LENGTH>(pieces, SHA256_Init, SHA256_Update, SHA256_Final);
+}
+
+std::string to_hex(std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string hex(bytes.size() * 2, '\0');
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(bytes[i]);
+    hex[2 * i] = digits[byte >> 4U];
+    hex[2 * i + 1] = digits[byte & 15U];
+  }
+  return hex;
+}
+
+std::string from_hex(std::string_view hex) {
+  const auto digit = [](char c) { return c <= '9' ? c - '0' : (c | 0x20) - 'a' + 10; };
+  std::string bytes(hex.size() / 2, '\0');
+  for (std::size_t i = 0; i < bytes.size(); ++i)
+    bytes[i] = static_cast<char>(digit(hex[2 * i]) * 16 + digit(hex[2 * i + 1]));
+  return bytes;
+}
+
+}  // namespace fixwright

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+namespace fixwright {
+
+/// A fast fingerprint of a sequence of values. Ids and stored state depend on it, so its results must never change.
+class Digest {
+public:
+  Digest& add(std::string_view bytes);
+  Digest& add(std::uint64_t number);
+
+  std::uint64_t value() const { return value_; }
+  std::string hex() const;
+
+private:
+  std::uint64_t value_ = 0;
+};
+
+enum class HashKind { sha1, sha256 };
+
+/// The raw cryptographic hash of the pieces, end to end.
+std::string secure_hash(HashKind kind, std::initializer_list<std::string_view> pieces);
+
+std::string to_hex(std::string_view bytes);
+std::string from_hex(std::string_view hex);
+
+}  // namespace fixwright

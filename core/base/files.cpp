@@ -1,0 +1,157 @@
+#include "core/base/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <filesystem>
+
+#include "core/base/error.hpp"
+
+namespace fixwright {
+namespace fs = std::filesystem;
+namespace {
+
+FileKind kind_of(mode_t mode) {
+  if (S_ISREG(mode)) return FileKind::regular;
+  if (S_ISDIR(mode)) return FileKind::folder;
+  return S_ISLNK(mode) ? FileKind::link : FileKind::other;
+}
+
+Descriptor open_for_writing(const std::string& path, int flags, unsigned permissions) {
+  const auto open = [&] {
+    return Descriptor(::open(path.c_str(), flags | O_WRONLY | O_CREAT | O_CLOEXEC, permissions));
+  };
+  auto file = open();
+  if (!file && errno == ENOENT) {
+    make_folders(parent_of(path));
+    file = open();
+  }
+  if (!file) fail_on_file("write", path);
+  return file;
+}
+
+}  // namespace
+
+void Descriptor::close() {
+  if (number_ >= 0) ::close(std::exchange(number_, -1));
+}
+
+void fail_on_file(std::string_view action, const std::string& path) {
+  fail("cannot {} {}: {}", action, path, std::generic_category().message(errno));
+}
+
+FileInfo file_info(const std::string& path, Links links) {
+  struct stat status {};
+  if ((links == Links::follow ? ::stat : ::lstat)(path.c_str(), &status) != 0) return {};
+  return {kind_of(status.st_mode), status.st_mode & 07777U, static_cast<std::uint64_t>(status.st_size), status.st_ino,
+          status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+}
+
+std::string read_all(int descriptor, const std::string& name, std::uint64_t limit) {
+  const auto check_size = [&](std::uint64_t size) {
+    if (size > limit) fail("{} is larger than the limit of {} MiB. Make it smaller, or split it.", name, limit >> 20U);
+  };
+  std::string bytes;
+  if (struct stat status{}; ::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+    constexpr std::size_t parser_padding = 128;  // Spares the JSON parser a copy.
+    check_size(static_cast<std::uint64_t>(status.st_size));
+    bytes.reserve(static_cast<std::size_t>(status.st_size) + parser_padding);
+  }
+  std::array<char, 65536> block;
+  while (const auto count = ::read(descriptor, block.data(), block.size())) {
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) fail_on_file("read", name);
+    bytes.append(block.data(), static_cast<std::size_t>(count));
+    check_size(bytes.size());
+  }
+  return bytes;
+}
+
+std::optional<std::string> read_file(const std::string& path, std::uint64_t limit) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
+  if (!file) fail_on_file("read", path);
+  return read_all(file.get(), path, limit);
+}
+
+std::string read_link(const std::string& path) {
+  std::error_code ignored;
+  return fs::read_symlink(path, ignored).string();
+}
+
+Strings list_folder(const std::string& path) {
+  Strings names;
+  std::error_code error;
+  for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    names.push_back(entry->path().filename().string());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+void write_all(int descriptor, std::string_view bytes, const std::string& name) {
+  while (!bytes.empty()) {
+    const auto count = ::write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) fail_on_file("write", name);
+    bytes.remove_prefix(static_cast<std::size_t>(count));
+  }
+}
+
+void write_file(const std::string& path, std::string_view bytes, unsigned permissions, Flush flush) {
+  ::unlink(path.c_str());
+  const auto file = open_for_writing(path, O_EXCL, permissions);
+  try {
+    write_all(file.get(), bytes, path);
+    if (flush == Flush::now && ::fsync(file.get()) != 0) fail_on_file("write", path);
+  } catch (const Error&) {
+    ::unlink(path.c_str());
+    throw;
+  }
+}
+
+void replace_file(const std::string& path, std::string_view bytes, Flush flush) {
+  const auto draft = fmt::format("{}.{}.tmp", path, ::gettid());
+  write_file(draft, bytes, 0666, flush);
+  if (const auto old = file_info(path); old.kind == FileKind::regular) ::chmod(draft.c_str(), old.permissions);
+  try {
+    rename_file(draft, path);
+  } catch (const Error&) {
+    remove_path(draft);
+    throw;
+  }
+}
+
+void append_file(const std::string& path, std::string_view bytes) {
+  write_all(open_for_writing(path, O_APPEND, 0666).get(), bytes, path);
+}
+
+void set_modified(const std::string& path, std::int64_t nanoseconds) {
+  const std::array<timespec, 2> times{{{0, UTIME_OMIT}, {nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000}}};
+  if (::utimensat(AT_FDCWD, path.c_str(), times.data(), 0) != 0) fail_on_file("set the time of", path);
+}
+
+void rename_file(const std::string& from, const std::string& to) {
+  if (::rename(from.c_str(), to.c_str()) != 0) fail_on_file("write", to);
+}
+
+void make_link(const std::string& target, const std::string& path) {
+  if (::symlink(target.c_str(), path.c_str()) != 0) fail_on_file("make the link", path);
+}
+
+void make_folders(const std::string& path) {
+  std::error_code error;
+  if (!path.empty()) fs::create_directories(path, error);
+  if (error) fail("cannot make the folder {}: {}", path, error.message());
+}
+
+void remove_path(const std::string& path) noexcept {
+  std::error_code ignored;
+  if (::unlink(path.c_str()) != 0 && errno != ENOENT) fs::remove_all(path, ignored);
+}
+
+}  // namespace fixwright

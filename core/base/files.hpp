@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "core/base/paths.hpp"
+#include "core/base/strings.hpp"
+
+// File access. Failures throw `Error`, naming the path and the cause.
+namespace fixwright {
+
+/// Owns a file descriptor.
+class Descriptor {
+public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor() { close(); }
+
+  int get() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+  void close();
+
+private:
+  int number_;
+};
+
+enum class FileKind { missing, regular, folder, link, other };
+enum class Links { keep, follow };
+
+struct FileInfo {
+  FileKind kind = FileKind::missing;
+  unsigned permissions = 0;
+  std::uint64_t size = 0;
+  std::uint64_t inode = 0;
+  std::int64_t modified_ns = 0;
+
+  bool executable() const { return (permissions & 0100U) != 0; }
+  bool operator==(const FileInfo&) const = default;
+};
+
+FileInfo file_info(const std::string& path, Links links = Links::keep);
+inline bool exists(const std::string& path) {
+  return file_info(path).kind != FileKind::missing;
+}
+
+inline constexpr std::uint64_t no_size_limit = UINT64_MAX;
+
+/// Empty if there is no such file.
+std::optional<std::string> read_file(const std::string& path, std::uint64_t limit = no_size_limit);
+std::string read_all(int descriptor, const std::string& name, std::uint64_t limit = no_size_limit);
+std::string read_link(const std::string& path);
+
+/// Sorted names; none if there is no such folder.
+Strings list_folder(const std::string& path);
+
+enum class Flush { later, now };
+
+/// Writes a new file, with its folders. What stood at `path` is unlinked first, never written through.
+void write_file(const std::string& path, std::string_view bytes, unsigned permissions = 0666,
+                Flush flush = Flush::later);
+
+/// Readers see the old bytes or the new, never a part.
+void replace_file(const std::string& path, std::string_view bytes, Flush flush = Flush::later);
+void append_file(const std::string& path, std::string_view bytes);
+void write_all(int descriptor, std::string_view bytes, const std::string& name);
+
+void set_modified(const std::string& path, std::int64_t nanoseconds);
+void rename_file(const std::string& from, const std::string& to);
+void make_link(const std::string& target, const std::string& path);
+void make_folders(const std::string& path);
+
+/// Removes a file or a whole folder, as far as it can. Follows no link.
+void remove_path(const std::string& path) noexcept;
+
+/// Throws for the system call that has just failed.
+[[noreturn]] void fail_on_file(std::string_view action, const std::string& path);
+
+}  // namespace fixwright

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace fixwright {
+
+using Strings = std::vector<std::string>;
+
+std::string_view trim(std::string_view text);
+std::string lower(std::string_view text);
+std::string upper(std::string_view text);
+
+/// Compares names as people write them: letter case is ignored, and `-`, `_` and a space are one character.
+bool same_name(std::string_view left, std::string_view right);
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+/// The pieces between separators. A final separator ends the last piece and starts no other.
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string join(const Strings& parts, std::string_view separator);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+std::optional<std::int64_t> parse_integer(std::string_view text);
+
+/// "1 fix", "2 fixes".
+std::string counted(std::size_t count, std::string_view one, std::string_view many);
+std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace fixwright

@@ -1,0 +1,91 @@
+#include "core/base/unicode.hpp"
+
+#include <array>
+
+namespace fixwright {
+namespace {
+
+constexpr char32_t replacement_character = 0xFFFD;
+
+bool is_hidden_control(char32_t value) {
+  return (value < 0x20 && value != '\n' && value != '\t') || (value >= 0x7F && value <= 0x9F) ||
+         (value >= 0x2028 && value <= 0x202E) || (value >= 0x2066 && value <= 0x2069);
+}
+
+}  // namespace
+
+CodePoint first_code_point(std::string_view text) {
+  constexpr CodePoint invalid{replacement_character, 1, false};
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return {lead, 1, true};
+  if (lead < 0xC2 || lead > 0xF4) return invalid;
+  const std::size_t length = 2 + static_cast<std::size_t>(lead >= 0xE0) + static_cast<std::size_t>(lead >= 0xF0);
+  if (text.size() < length) return invalid;
+  char32_t value = lead & (0x7FU >> length);
+  for (std::size_t i = 1; i < length; ++i) {
+    const auto next = static_cast<unsigned char>(text[i]);
+    if ((next & 0xC0U) != 0x80) return invalid;
+    value = (value << 6U) | (next & 0x3FU);
+  }
+  constexpr std::array<char32_t, 5> smallest{0, 0, 0x80, 0x800, 0x10000};
+  if (value < smallest.at(length) || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF)) return invalid;
+  return {value, static_cast<std::uint8_t>(length), true};
+}
+
+void append_utf8(std::string& text, char32_t value) {
+  if (value < 0x80) {
+    text += static_cast<char>(value);
+    return;
+  }
+  unsigned more = 1U + static_cast<unsigned>(value >= 0x800) + static_cast<unsigned>(value >= 0x10000);
+  text += static_cast<char>((0xFF80U >> more) | (value >> (6 * more)));
+  while (more-- > 0) text += static_cast<char>(0x80U | ((value >> (6 * more)) & 0x3FU));
+}
+
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    const auto point = first_code_point(text);
+    if (!point.valid) return false;
+    text.remove_prefix(point.bytes);
+  }
+  return true;
+}
+
+std::string_view without_bom(std::string_view text) {
+  return text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
+}
+
+std::string printable(std::string_view text) {
+  std::string result;
+  result.reserve(text.size());
+  while (!text.empty()) {
+    const auto point = first_code_point(text);
+    if (point.value != '\r') append_utf8(result, is_hidden_control(point.value) ? replacement_character : point.value);
+    text.remove_prefix(point.bytes);
+  }
+  return result;
+}
+
+std::string one_line(std::string_view text) {
+  std::string result = printable(text);
+  std::size_t size = 0;
+  for (const char c : result) {
+    const bool blank = c == ' ' || c == '\n' || c == '\t';
+    if (!blank || (size > 0 && result[size - 1] != ' ')) result[size++] = blank ? ' ' : c;
+  }
+  result.resize(size > 0 && result[size - 1] == ' ' ? size - 1 : size);
+  return result;
+}
+
+std::string shortened(std::string_view text, std::size_t limit) {
+  if (text.size() <= limit) return std::string(text);
+  std::size_t kept = 0;
+  std::size_t end = 0;
+  for (std::size_t count = 0; count < limit && end < text.size(); ++count) {
+    kept = end;
+    end += first_code_point(text.substr(end)).bytes;
+  }
+  return end == text.size() ? std::string(text) : std::string(text.substr(0, kept)) + "…";
+}
+
+}  // namespace fixwright

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace fixwright {
+
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+struct CodePoint {
+  char32_t value;
+  std::uint8_t bytes;
+  bool valid;
+};
+
+/// The first character of a non-empty text. A byte that is not UTF-8 counts as one U+FFFD.
+CodePoint first_code_point(std::string_view text);
+void append_utf8(std::string& text, char32_t value);
+bool is_utf8(std::string_view text);
+std::string_view without_bom(std::string_view text);
+
+/// Safe to show: valid UTF-8 with no escape sequence or direction override. Keeps newlines and tabs.
+std::string printable(std::string_view text);
+
+/// As `printable`, with every run of white space made one space.
+std::string one_line(std::string_view text);
+
+/// At most `limit` characters, ending in an ellipsis when cut.
+std::string shortened(std::string_view text, std::size_t limit);
+
+}  // namespace fixwright

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "core/base/strings.hpp"
+#include "core/data/node.hpp"
+
+namespace fixwright {
+
+/// Writes JSON as it goes, so that a result with 100,000 entries needs no tree in memory.
+class JsonWriter {
+public:
+  enum class Layout { indented, compact };
+  explicit JsonWriter(Layout layout = Layout::indented) : indented_(layout == Layout::indented) {}
+
+  JsonWriter& key(std::string_view name);
+  /// Bytes that are not UTF-8 become U+FFFD.
+  JsonWriter& string(std::string_view text);
+  JsonWriter& strings(const Strings& texts);
+  JsonWriter& boolean(bool value) { return raw(value ? "true" : "false"); }
+  JsonWriter& null() { return raw("null"); }
+  JsonWriter& number(std::integral auto value) { return raw(std::to_string(value)); }
+  JsonWriter& node(Node value);
+  /// `json` must be one valid value.
+  JsonWriter& raw(std::string_view json);
+
+  JsonWriter& field(std::string_view name, std::string_view text) { return key(name).string(text); }
+  JsonWriter& field(std::string_view name, const Strings& texts) { return key(name).strings(texts); }
+  template <std::integral Number>
+  JsonWriter& field(std::string_view name, Number value) {
+    if constexpr (std::is_same_v<Number, bool>) {
+      return key(name).boolean(value);
+    } else {
+      return key(name).number(value);
+    }
+  }
+  JsonWriter& field_or_null(std::string_view name, std::string_view text) {
+    return text.empty() ? key(name).null() : field(name, text);
+  }
+  JsonWriter& field_if_any(std::string_view name, std::string_view text) {
+    return text.empty() ? *this : field(name, text);
+  }
+
+  JsonWriter& open(char bracket);
+  JsonWriter& close(char bracket);
+
+  JsonWriter& object(auto&& write_members) {
+    open('{');
+    write_members();
+    return close('}');
+  }
+  JsonWriter& array(const auto& items, auto&& write_item) {
+    open('[');
+    for (const auto& item : items) write_item(item);
+    return close(']');
+  }
+  /// An array with one object for each item.
+  JsonWriter& objects(const auto& items, auto&& write_members) {
+    return array(items, [&](const auto& item) { object([&] { write_members(item); }); });
+  }
+
+  /// The text so far, with a final newline.
+  std::string finish() { return std::exchange(text_, {}).append("\n"); }
+
+private:
+  void start_value();
+  void new_line();
+  void quote(std::string_view text);
+
+  std::string text_;
+  std::size_t depth_ = 0;
+  bool indented_;
+  bool first_ = true;
+  bool after_key_ = false;
+};
+
+}  // namespace fixwright

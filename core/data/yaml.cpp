@@ -1,0 +1,190 @@
+#include "core/data/yaml.hpp"
+
+#include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+#include "core/base/error.hpp"
+#include "core/data/json_writer.hpp"
+
+namespace fixwright {
+namespace {
+
+/// Turns parser events into JSON text, so that no tree is built and an alias is a copy whose size can be counted.
+class JsonFromYaml : public YAML::EventHandler {
+public:
+  explicit JsonFromYaml(std::size_t input_size) : size_limit_(8 * input_size + (16U << 20U)) {}
+  std::string finish() { return std::move(json_) + ']'; }
+
+  void OnDocumentStart(const YAML::Mark& /*mark*/) override { anchored_.clear(); }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    add(mark, anchor, at_key() ? R"("null")" : "null");
+  }
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& value) override {
+    const auto number = parse_integer(value);
+    const bool typed = value == "true" || value == "false" || (number && std::to_string(*number) == value);
+    merging_ = at_key() && tag == "?" && value == "<<";
+    if (merging_) return;
+    if (typed && tag == "?" && !at_key()) return add(mark, anchor, value);
+    auto quoted = JsonWriter().string(value).finish();
+    quoted.pop_back();
+    add(mark, anchor, quoted);
+  }
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    const auto found = anchored_.find(anchor);
+    if (found == anchored_.end()) fail("line {}: an alias refers to itself", mark.line + 1);
+    const auto value = json_.substr(found->second.first, found->second.second);
+    expanded_ += value.size();
+    if (expanded_ > size_limit_)
+      fail("line {}: its aliases expand past the limit of {} MiB", mark.line + 1, size_limit_ >> 20U);
+    if (!std::exchange(merging_, false)) return add(mark, YAML::NullAnchor, value);
+    if (value.starts_with('{') && value.size() > 2) open_.back().merged += ',' + value.substr(1, value.size() - 2);
+  }
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    open(mark, anchor, "[");
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    open(mark, anchor, "{");
+  }
+  void OnSequenceEnd() override { close(']'); }
+  void OnMapEnd() override { close('}'); }
+
+private:
+  struct Collection {
+    bool is_map = false;
+    YAML::anchor_t anchor = YAML::NullAnchor;
+    std::size_t start = 0;
+    std::size_t count = 0;
+    std::string merged;  ///< Members from `<<`. They go last, since a look-up takes the first match.
+  };
+
+  bool at_key() const { return open_.back().is_map && open_.back().count % 2 == 0; }
+
+  void add(const YAML::Mark& mark, YAML::anchor_t anchor, std::string_view json) {
+    if (merging_) fail("line {}: `<<` takes a single alias", mark.line + 1);
+    if (at_key() && !json.starts_with('"')) fail("line {}: a key must be plain text", mark.line + 1);
+    if (open_.back().count > 0) json_ += open_.back().is_map && !at_key() ? ':' : ',';
+    ++open_.back().count;
+    if (anchor != YAML::NullAnchor) anchored_[anchor] = {json_.size(), json.size()};
+    json_ += json;
+  }
+
+  void open(const YAML::Mark& mark, YAML::anchor_t anchor, std::string_view bracket) {
+    if (open_.size() > max_nesting) fail("it is nested deeper than the limit of {} levels", max_nesting);
+    add(mark, YAML::NullAnchor, bracket);
+    open_.push_back({bracket == "{", anchor, json_.size() - 1, 0, {}});
+  }
+
+  void close(char bracket) {
+    const auto done = std::move(open_.back());
+    open_.pop_back();
+    if (!done.merged.empty()) json_.append(done.merged, done.count == 0 ? 1 : 0);
+    json_ += bracket;
+    if (done.anchor != YAML::NullAnchor) anchored_[done.anchor] = {done.start, json_.size() - done.start};
+  }
+
+  std::string json_ = "[";
+  std::vector<Collection> open_{1};
+  std::map<YAML::anchor_t, std::pair<std::size_t, std::size_t>> anchored_;
+  std::size_t size_limit_;
+  std::size_t expanded_ = 0;
+  bool merging_ = false;
+};
+
+/// Whether a YAML 1.1 parser would read the unquoted text as this very string.
+bool needs_no_quotes(std::string_view text) {
+  static const Strings reserved{"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
+  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+  const auto is_plain = [&](char c) { return is_letter(c) || (c >= '-' && c <= '9') || c == '_'; };
+  return !text.empty() && is_letter(text[0]) && std::ranges::all_of(text, is_plain) &&
+         std::ranges::find(reserved, lower(text)) == reserved.end();
+}
+
+void emit_string(YAML::Emitter& out, std::string_view text) {
+  if (!needs_no_quotes(text)) out << YAML::DoubleQuoted;
+  // Parsers fold these three as line breaks, and refuse a raw DEL.
+  const bool tricky = contains(text, "\u2028") || contains(text, "\u2029") || contains(text, "\u0085");
+  if (tricky) out << YAML::EscapeNonAscii;
+  out << replace_all(text, "\x7F", "\uFFFD");
+}
+
+void emit(YAML::Emitter& out, Node value) {
+  if (value.is_string()) {
+    emit_string(out, value.view());
+  } else if (value.is_array()) {
+    const auto items = value.items();
+    out << (items.empty() ? YAML::Flow : YAML::Block) << YAML::BeginSeq;
+    for (const auto item : items) emit(out, item);
+    out << YAML::EndSeq;
+  } else if (value.is_object()) {
+    const auto members = value.members();
+    out << (members.empty() ? YAML::Flow : YAML::Block) << YAML::BeginMap;
+    for (const auto& [key, member] : members) {
+      emit_string(out, key);
+      emit(out, member);
+    }
+    out << YAML::EndMap;
+  } else if (value) {
+    out << value.json();
+  } else {
+    out << YAML::Null;
+  }
+}
+
+}  // namespace
+
+std::string yaml_to_json(const std::string& yaml) {
+  std::istringstream input(yaml);
+  JsonFromYaml converter(yaml.size());
+  try {
+    YAML::Parser parser(input);
+    // On some stray characters yaml-cpp yields empty documents without end.
+    for (std::size_t documents = 0; parser.HandleNextDocument(converter); ++documents) {
+      if (documents > yaml.size()) fail("it is not valid YAML");
+    }
+  } catch (const YAML::DeepRecursion&) {
+    fail("it is nested deeper than the limit of {} levels", max_nesting);
+  } catch (const YAML::Exception& error) {
+    fail("line {}, column {}: it is not valid YAML ({})", error.mark.line + 1, error.mark.column + 1, error.msg);
+  }
+  return converter.finish();
+}
+
+std::string to_yaml(Node value) {
+  YAML::Emitter out;
+  emit(out, value);
+  return std::string(out.c_str(), out.size()) + '\n';
+}
+
+int line_of_key(const std::string& text, const Strings& path) {
+  int line = 1;
+  try {
+    auto node = YAML::Load(text);
+    for (const auto& step : path) {
+      const auto index = parse_integer(step);
+      if (node.IsSequence() && index) {
+        node.reset(node[static_cast<std::size_t>(*index)]);
+        line = node.Mark().line + 1;
+      } else if (node.IsMap()) {
+        const auto member = std::find_if(node.begin(), node.end(),
+                                         [&](const auto& pair) { return same_name(pair.first.Scalar(), step); });
+        if (member == node.end()) continue;
+        line = member->first.Mark().line + 1;
+        node.reset(member->second);
+      }
+    }
+  } catch (const YAML::Exception&) {
+    return line;
+  }
+  return line;
+}
+
+}  // namespace fixwright
