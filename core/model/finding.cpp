@@ -1,0 +1,29 @@
+#include "core/model/finding.hpp"
+
+#include <algorithm>
+
+namespace fixwright {
+
+std::string Option::heading() const {
+  return letter + (": " + label) + (complexity.empty() ? "" : " [" + complexity + "]");
+}
+
+const Option* Finding::option(char letter) const {
+  const auto found = std::ranges::find(options, letter, &Option::letter);
+  return found == options.end() ? nullptr : &*found;
+}
+
+const Review& Finding::review_or_empty() const {
+  static const Review empty;
+  return review ? *review : empty;
+}
+
+std::string Finding::scope() const {
+  constexpr std::size_t long_rule = 24;
+  if (review && !review->feature.empty()) return review->feature;
+  if (has_own_id || rule.empty()) return id;
+  const auto last = rule.find_last_of("./:", rule.size() - 2);
+  return rule.size() > long_rule && last != std::string::npos ? rule.substr(last + 1) : rule;
+}
+
+}  // namespace fixwright

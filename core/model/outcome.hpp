@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/plan.hpp"
+#include "core/model/refusal.hpp"
+
+namespace fixwright {
+
+/// How a run ended for one finding.
+struct Outcome {
+  std::string id;
+  std::string title;
+  std::string option;  ///< A letter or "manual"; empty if none was selected.
+  std::optional<Refusal> refusal;
+  std::string commit;
+  Strings files;
+  Validation validation = Validation::none;
+  std::string validation_note;
+  int retries = 0;
+  bool rewritten_by_hook = false;
+  Strings warnings;
+  std::size_t phase = 0;
+  std::string diff;  ///< Only for a dry run or a proposal.
+
+  bool fixed() const { return !refusal; }
+  bool failed() const { return refusal && is_failure(refusal->code); }
+  bool skipped() const { return refusal && !is_failure(refusal->code); }
+};
+
+/// Each finding of a run, exactly once.
+struct Summary {
+  std::vector<Outcome> outcomes;
+  Strings commits;  ///< Oldest first.
+  bool dry_run = false;
+
+  std::size_t count(bool (Outcome::*kind)() const) const {
+    std::size_t total = 0;
+    for (const auto& outcome : outcomes) total += (outcome.*kind)() ? 1 : 0;
+    return total;
+  }
+};
+
+}  // namespace fixwright

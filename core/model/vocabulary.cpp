@@ -1,0 +1,111 @@
+#include "core/model/vocabulary.hpp"
+
+#include <array>
+#include <span>
+#include <utility>
+
+#include "core/base/strings.hpp"
+
+namespace fixwright {
+namespace {
+
+constexpr std::array severities{"critical", "high", "medium", "low", "info"};
+constexpr std::array safeties{"safe", "unknown", "unsafe", "manual"};
+constexpr std::array statuses{"open", "fixed", "stale", "dismissed"};
+constexpr std::array strategies{"per-fix", "per-phase", "per-rule", "per-file", "none"};
+constexpr std::array check_modes{"each", "batch"};
+constexpr std::array validations{"none", "success", "skipped"};
+constexpr std::array codes{"stale",
+                           "conflict",
+                           "overlaps-your-changes",
+                           "unresolved-path",
+                           "unsafe-path",
+                           "protected",
+                           "unsupported",
+                           "check-failed",
+                           "hook-failed",
+                           "commit-failed",
+                           "fixer-failed",
+                           "out-of-scope",
+                           "constraint",
+                           "edit-declined",
+                           "untrusted",
+                           "cancelled",
+                           "not-selected",
+                           "policy",
+                           "safety",
+                           "no-fix",
+                           "already-fixed",
+                           "dismissed",
+                           "dependency-failed",
+                           "test-failure",
+                           "proposed"};
+static_assert(codes.size() == static_cast<std::size_t>(Code::proposed) + 1);
+
+template <typename Enum>
+std::optional<Enum> parse(std::span<const char* const> names, std::string_view word) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (same_name(names[i], trim(word))) return static_cast<Enum>(i);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string_view name(Severity severity) {
+  return severities.at(static_cast<std::size_t>(severity));
+}
+std::string_view name(Safety safety) {
+  return safeties.at(static_cast<std::size_t>(safety));
+}
+std::string_view name(Status status) {
+  return statuses.at(static_cast<std::size_t>(status));
+}
+std::string_view name(CommitStrategy strategy) {
+  return strategies.at(static_cast<std::size_t>(strategy));
+}
+std::string_view name(Validation validation) {
+  return validations.at(static_cast<std::size_t>(validation));
+}
+std::string_view name(Code code) {
+  return codes.at(static_cast<std::size_t>(code));
+}
+
+std::optional<Severity> parse_severity(std::string_view word) {
+  using enum Severity;
+  constexpr auto levels = std::to_array<std::pair<std::string_view, Severity>>({{"error", high},
+                                                                                {"warning", medium},
+                                                                                {"note", low},
+                                                                                {"style", low},
+                                                                                {"help", low},
+                                                                                {"remark", low},
+                                                                                {"warn", medium},
+                                                                                {"med", medium},
+                                                                                {"moderate", medium},
+                                                                                {"minor", low},
+                                                                                {"major", high},
+                                                                                {"crit", critical},
+                                                                                {"blocker", critical},
+                                                                                {"fatal", high},
+                                                                                {"fatal error", high},
+                                                                                {"none", info},
+                                                                                {"hint", info},
+                                                                                {"informational", info},
+                                                                                {"information", info}});
+  for (const auto& [level, severity] : levels) {
+    if (same_name(level, trim(word))) return severity;
+  }
+  return parse<Severity>(severities, word);
+}
+
+std::optional<Safety> parse_safety(std::string_view word) {
+  return parse<Safety>(safeties, word);
+}
+std::optional<CommitStrategy> parse_commit_strategy(std::string_view word) {
+  return parse<CommitStrategy>(strategies, word);
+}
+std::optional<CheckMode> parse_check_mode(std::string_view word) {
+  return parse<CheckMode>(check_modes, word);
+}
+
+}  // namespace fixwright

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+// The fixed words of reports, flags and results. Their spellings are a contract.
+namespace fixwright {
+
+/// Most severe first.
+enum class Severity : std::uint8_t { critical, high, medium, low, info };
+enum class Safety : std::uint8_t { safe, unknown, unsafe, manual };
+enum class Status : std::uint8_t { open, fixed, stale, dismissed };
+enum class CommitStrategy : std::uint8_t { per_fix, per_phase, per_rule, per_file, none };
+enum class CheckMode : std::uint8_t { each, batch };
+enum class Validation : std::uint8_t { none, success, skipped };
+
+/// Why a finding was not fixed.
+enum class Code : std::uint8_t {
+  stale,
+  conflict,
+  overlaps_your_changes,
+  unresolved_path,
+  unsafe_path,
+  protected_path,
+  unsupported,
+  check_failed,
+  hook_failed,
+  commit_failed,
+  fixer_failed,
+  out_of_scope,
+  constraint,
+  edit_declined,
+  untrusted,
+  cancelled,
+  // From here on, a skip and no failure.
+  not_selected,
+  policy,
+  safety,
+  no_fix,
+  already_fixed,
+  dismissed,
+  dependency_failed,
+  test_failure,
+  proposed,
+};
+
+inline bool is_failure(Code code) {
+  return code < Code::not_selected;
+}
+
+std::string_view name(Severity severity);
+std::string_view name(Safety safety);
+std::string_view name(Status status);
+std::string_view name(CommitStrategy strategy);
+std::string_view name(Validation validation);
+std::string_view name(Code code);
+
+/// Also reads tools' levels: error, warning, note and so on.
+std::optional<Severity> parse_severity(std::string_view word);
+std::optional<Safety> parse_safety(std::string_view word);
+std::optional<CommitStrategy> parse_commit_strategy(std::string_view word);
+std::optional<CheckMode> parse_check_mode(std::string_view word);
+
+inline constexpr std::string_view commit_strategy_names = "per-fix, per-phase, per-rule, per-file or none";
+
+}  // namespace fixwright

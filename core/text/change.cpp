@@ -1,0 +1,153 @@
+#include "core/text/change.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace fixwright {
+namespace {
+
+std::ptrdiff_t growth_of(const Replacement& part) {
+  return std::ssize(part.text) - static_cast<std::ptrdiff_t>(part.range.size());
+}
+
+std::size_t moved(std::size_t offset, std::ptrdiff_t by) {
+  return offset + static_cast<std::size_t>(by);
+}
+
+}  // namespace
+
+Change::Change(Text base, Replacements parts) : base_(std::move(base)), parts_(std::move(parts)) {
+  growth_.reserve(parts_.size());
+  std::ptrdiff_t total = 0;
+  for (const auto& part : parts_) growth_.push_back(total += growth_of(part));
+}
+
+std::optional<Change> Change::make(Text base, Replacements parts) {
+  const auto outside = [&](const auto& part) {
+    return part.range.begin > part.range.end || part.range.end > base.size();
+  };
+  if (std::ranges::any_of(parts, outside)) return std::nullopt;
+  std::erase_if(parts, [&](const auto& part) { return base.view(part.range) == part.text; });
+  // Insertions at one point keep the order in which they were given, unless their ranks say otherwise.
+  const auto order = [](const Replacement& part) { return std::pair(part.range, part.rank); };
+  if (!std::ranges::is_sorted(parts, {}, order)) std::ranges::stable_sort(parts, {}, order);
+  const auto overlap = [](const auto& left, const auto& right) { return left.range.end > right.range.begin; };
+  if (std::ranges::adjacent_find(parts, overlap) != parts.end()) return std::nullopt;
+  return Change(std::move(base), std::move(parts));
+}
+
+std::size_t Change::shifted(std::size_t offset, std::size_t count) const {
+  return count == 0 ? offset : moved(offset, growth_[count - 1]);
+}
+
+Text Change::apply() const {
+  if (empty()) return base_;
+  std::string result;
+  result.reserve(shifted(base_.size(), parts_.size()));
+  std::size_t done = 0;
+  for (const auto& part : parts_) {
+    result.append(base_.view({done, part.range.begin})).append(part.text);
+    done = part.range.end;
+  }
+  result.append(base_.view().substr(done));
+  return Text(std::move(result));
+}
+
+bool Change::produces(const Text& text) const {
+  if (empty()) return base_ == text;
+  auto rest = text.view();
+  if (rest.size() != shifted(base_.size(), parts_.size())) return false;
+  std::size_t done = 0;
+  for (const auto& part : parts_) {
+    for (const auto piece : {base_.view({done, part.range.begin}), std::string_view(part.text)}) {
+      if (!rest.starts_with(piece)) return false;
+      rest.remove_prefix(piece.size());
+    }
+    done = part.range.end;
+  }
+  return rest == base_.view().substr(done);
+}
+
+Change Change::invert(Text result) const {
+  Replacements back;
+  for (std::size_t i = 0; i < parts_.size(); ++i) {
+    const auto begin = result_offset(i);
+    back.push_back({{begin, begin + parts_[i].text.size()},
+                    std::string(base_.view(parts_[i].range)),
+                    static_cast<std::int64_t>(i),
+                    parts_[i].inferred});
+  }
+  return {std::move(result), std::move(back)};
+}
+
+Change Change::compose(const Change& next) const {
+  Replacements merged;
+  std::size_t mine = 0;
+  auto theirs = next.parts_.begin();
+  const auto their_end = next.parts_.end();
+  // Each round takes one run of parts that overlap or touch in the middle text.
+  while (mine < parts_.size() || theirs != their_end) {
+    const bool mine_first = theirs == their_end || (mine < parts_.size() && result_offset(mine) < theirs->range.begin);
+    const auto begin = mine_first ? result_offset(mine) : theirs->range.begin;
+    const auto in_base = [&](std::size_t offset) { return mine == 0 ? offset : moved(offset, -growth_[mine - 1]); };
+    Replacement part{{in_base(begin), 0}, {}};
+    auto end = begin;
+    auto copied = begin;
+    while (true) {
+      if (mine < parts_.size() && result_offset(mine) <= end) {
+        end = std::max(end, result_offset(mine) + parts_[mine].text.size());
+        part.inferred |= parts_[mine++].inferred;
+      } else if (theirs != their_end && theirs->range.begin <= end) {
+        part.text.append(next.base_.view({copied, theirs->range.begin})).append(theirs->text);
+        copied = theirs->range.end;
+        end = std::max(end, copied);
+        part.inferred |= (theirs++)->inferred;
+      } else {
+        break;
+      }
+    }
+    part.text.append(next.base_.view({copied, end}));
+    part.range.end = in_base(end);
+    if (base_.view(part.range) != part.text) merged.push_back(std::move(part));
+  }
+  return {base_, std::move(merged)};
+}
+
+std::optional<Change> Change::rebase(const Change& over, Text result) const {
+  Replacements placed;
+  placed.reserve(parts_.size());
+  const auto& others = over.parts_;
+  for (const auto& part : parts_) {
+    auto other =
+        std::ranges::partition_point(others, [&](const auto& each) { return each.range.end < part.range.begin; });
+    auto before = static_cast<std::size_t>(other - others.begin());
+    bool shared = false;
+    bool clash = false;
+    for (; other != others.end() && other->range.begin <= part.range.end; ++other) {
+      const auto meeting = meet(base_.view(), part, *other);
+      shared |= meeting == Meeting::same;
+      clash |= meeting == Meeting::clash;
+      if (!InTextOrder{}(part, *other)) ++before;
+    }
+    if (shared) continue;
+    if (clash) return std::nullopt;
+    placed.push_back(part);
+    placed.back().range = {over.shifted(part.range.begin, before), over.shifted(part.range.end, before)};
+  }
+  return Change(std::move(result), std::move(placed));
+}
+
+Range Change::follow(Range range) const {
+  const auto follow_point = [&](std::size_t offset, bool is_end) {
+    const auto next = std::ranges::partition_point(parts_, [&](const auto& part) {
+      return part.range.end < offset || (part.range.end == offset && !(is_end && part.range.empty()));
+    });
+    const auto index = static_cast<std::size_t>(next - parts_.begin());
+    if (next == parts_.end() || next->range.begin >= offset) return shifted(offset, index);
+    return result_offset(index) + (is_end ? next->text.size() : 0);
+  };
+  const auto begin = follow_point(range.begin, false);
+  return {begin, std::max(begin, follow_point(range.end, true))};
+}
+
+}  // namespace fixwright

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "core/text/change.hpp"
+
+namespace fixwright {
+
+enum class Grain {
+  lines,
+  words,  ///< Within lines that kept at least half of their text; others count as replaced whole.
+};
+
+/// A change that turns `before` into `after`. Whatever could be aligned in two ways counts as changed, so a rebase
+/// over it refuses there.
+Change diff(const Text& before, const Text& after, Grain grain);
+
+/// Each line with its line end.
+std::vector<std::string_view> lines_of(std::string_view text);
+
+}  // namespace fixwright

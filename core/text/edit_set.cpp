@@ -1,0 +1,36 @@
+#include "core/text/edit_set.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+namespace fixwright {
+
+Meeting EditSet::meet_all(const Replacement& part) const {
+  auto other = parts_.lower_bound(part);
+  while (other != parts_.begin() && std::prev(other)->range.end >= part.range.begin) --other;
+  auto result = Meeting::apart;
+  for (; other != parts_.end() && other->range.begin <= part.range.end; ++other) {
+    const auto meeting = meet(base_.view(), part, *other);
+    if (meeting == Meeting::same) return meeting;
+    if (meeting == Meeting::clash) result = meeting;
+  }
+  return result;
+}
+
+bool EditSet::accepts(const Change& change) const {
+  return std::ranges::none_of(change.parts(), [&](const auto& part) { return meet_all(part) == Meeting::clash; });
+}
+
+void EditSet::add(const Change& change) {
+  std::vector<const Replacement*> fresh;
+  for (const auto& part : change.parts()) {
+    if (meet_all(part) != Meeting::same) fresh.push_back(&part);
+  }
+  for (const auto* part : fresh) parts_.insert(*part);
+}
+
+Change EditSet::change() const {
+  return Change::make(base_, {parts_.begin(), parts_.end()}).value();
+}
+
+}  // namespace fixwright

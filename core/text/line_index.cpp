@@ -1,0 +1,98 @@
+#include "core/text/line_index.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "core/base/strings.hpp"
+#include "core/base/unicode.hpp"
+
+namespace fixwright {
+namespace {
+
+bool is_ascii(std::string_view bytes) {
+  unsigned char all = 0;
+  for (const char c : bytes) all |= static_cast<unsigned char>(c);
+  return all < 0x80;
+}
+
+}  // namespace
+
+LineIndex::LineIndex(Text text, Counting counting) : text_(std::move(text)), unit_(counting.unit) {
+  const auto bytes = text_.view();
+  starts_.push_back(counting.counts_bom ? 0 : bytes.size() - without_bom(bytes).size());
+  if (is_ascii(bytes) && !contains(bytes, "\r")) {
+    for (auto at = bytes.find('\n'); at != std::string_view::npos; at = bytes.find('\n', at + 1))
+      starts_.push_back(at + 1);
+    return;
+  }
+  for (std::size_t at = 0, units = 0; at < bytes.size();) {
+    const auto point = first_code_point(bytes.substr(at));
+    at += point.bytes;
+    units += unit_ == Unit::utf16 && point.bytes == 4 ? 2 : 1;
+    if (point.bytes > 1 && unit_ != Unit::byte) wide_.push_back({{at - point.bytes, at}, units});
+    const bool lone_cr = point.value == '\r' && !bytes.substr(at).starts_with('\n');
+    const bool separator = point.value == 0x2028 || point.value == 0x2029;
+    if (point.value == '\n' || (lone_cr && counting.breaks != Breaks::lf) ||
+        (separator && counting.breaks == Breaks::javascript)) {
+      starts_.push_back(at);
+    }
+  }
+}
+
+Range LineIndex::line_with_end(std::size_t number) const {
+  return {starts_[number], number + 1 < starts_.size() ? starts_[number + 1] : text_.size()};
+}
+
+Range LineIndex::line(std::size_t number) const {
+  auto range = line_with_end(number);
+  if (number + 1 == starts_.size()) return range;
+  const auto bytes = text_.view(range);
+  if (bytes.ends_with("\r\n")) {
+    range.end -= 2;
+  } else {
+    range.end -= bytes.ends_with('\n') || bytes.ends_with('\r') ? 1 : std::string_view("\u2028").size();
+  }
+  return range;
+}
+
+std::size_t LineIndex::units_before(std::size_t offset) const {
+  const auto next = std::ranges::partition_point(wide_, [&](const Wide& wide) { return wide.bytes.end <= offset; });
+  if (next != wide_.end()) offset = std::min(offset, next->bytes.begin);
+  return next == wide_.begin() ? offset : std::prev(next)->units_after + (offset - std::prev(next)->bytes.end);
+}
+
+std::optional<std::size_t> LineIndex::offset_of_unit(std::size_t units) const {
+  const auto next = std::ranges::partition_point(wide_, [&](const Wide& wide) { return wide.units_after <= units; });
+  const auto offset =
+      next == wide_.begin() ? units : std::prev(next)->bytes.end + (units - std::prev(next)->units_after);
+  if (offset > (next == wide_.end() ? text_.size() : next->bytes.begin)) return std::nullopt;
+  return offset;
+}
+
+std::optional<std::size_t> LineIndex::offset(std::size_t units) const {
+  if (units > text_.size()) return std::nullopt;
+  return offset_of_unit(units_before(starts_[0]) + units);
+}
+
+std::optional<std::size_t> LineIndex::offset(Position position) const {
+  // Tools name the end of a file that has no final newline as the start of the line after.
+  if (position.line == starts_.size() && position.column == 0) return text_.size();
+  if (position.line >= starts_.size() || position.column > text_.size()) return std::nullopt;
+  const auto whole = line_with_end(position.line);
+  const auto offset = offset_of_unit(units_before(whole.begin) + position.column);
+  return offset && *offset <= whole.end ? offset : std::nullopt;
+}
+
+std::size_t LineIndex::nearest_offset(Position position) const {
+  if (position.line >= starts_.size()) return text_.size();
+  const auto end = line(position.line).end;
+  return std::min(offset(position).value_or(end), end);
+}
+
+Position LineIndex::position(std::size_t offset) const {
+  offset = std::clamp(offset, starts_[0], text_.size());
+  const auto line = static_cast<std::size_t>(std::ranges::upper_bound(starts_, offset) - starts_.begin()) - 1;
+  return {line, units_before(offset) - units_before(starts_[line])};
+}
+
+}  // namespace fixwright
