@@ -1,0 +1,121 @@
+#include "core/config/config.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/base/files.hpp"
+#include "core/base/glob.hpp"
+#include "core/config/toml_file.hpp"
+
+namespace fixwright {
+namespace {
+
+bool any_path_matches(const Strings& patterns, const Strings& paths) {
+  return patterns.empty() || std::ranges::any_of(paths, [&](const auto& path) { return matches_path(patterns, path); });
+}
+
+NamedCommand read_command(const Setting& table, double timeout) {
+  return {table["name"].required_text(), table["command"].required_text(), table["timeout"].seconds(timeout)};
+}
+
+Check read_check(const Setting& table) {
+  table.allow_only({"name", "command", "files", "timeout", "optional", "mode", "compare"});
+  const auto mode = table["mode"] ? parse_check_mode(table["mode"].text()) : CheckMode::each;
+  if (!mode) table["mode"].reject("must be each or batch.");
+  return {read_command(table, NamedCommand().timeout), table["files"].texts(), table["optional"].flag(false),
+          table["compare"].flag(false), *mode};
+}
+
+Fixer read_fixer(const Setting& table) {
+  table.allow_only({"name", "command", "rules", "files", "timeout", "ignore"});
+  return {read_command(table, NamedCommand().timeout), table["rules"].texts(), table["files"].texts(),
+          table["ignore"].texts()};
+}
+
+Source read_source(const Setting& table) {
+  table.allow_only({"name", "command", "output", "timeout"});
+  return {read_command(table, NamedCommand().timeout), table["output"].text()};
+}
+
+/// An entry of the local file replaces the shared entry of the same name.
+template <typename Entry>
+void add_entries(std::vector<Entry>& entries, const Setting& list, Entry (*read)(const Setting&)) {
+  Strings names;
+  for (const auto& table : list.items()) {
+    auto entry = read(table);
+    if (std::ranges::count(names, entry.name) > 0)
+      table["name"].reject(fmt::format("repeats \"{}\". Give each its own name.", entry.name));
+    names.push_back(entry.name);
+    std::erase_if(entries, [&](const Entry& earlier) { return earlier.name == entry.name; });
+    entries.push_back(std::move(entry));
+  }
+}
+
+void add_texts(Strings& texts, const Setting& list) {
+  std::ranges::move(list.texts(), std::back_inserter(texts));
+}
+
+void add_file(Config& config, const Setting& file, bool& names_share) {
+  file.allow_only({"reports", "share", "setup", "protected", "map_path", "max_parallel", "conflicts", "commit",
+                   "policy", "check", "fixer", "source"});
+  add_texts(config.reports, file["reports"]);
+  if (file["share"] && !std::exchange(names_share, true)) config.share.clear();
+  add_texts(config.share, file["share"]);
+  add_texts(config.protected_paths, file["protected"]);
+  if (file["setup"]) config.setup = file["setup"].text();
+  for (const auto& item : file["map_path"].items()) {
+    const auto mapping = PathMapping::parse(item.node().view());
+    if (!mapping) item.reject(R"(must be a list such as ["/ci/src=src"].)");
+    config.path_mappings.push_back(*mapping);
+  }
+  config.max_parallel = file["max_parallel"].count(config.max_parallel);
+  if (const auto conflicts = file["conflicts"]) {
+    if (!same_name(conflicts.text(), "files") && !same_name(conflicts.text(), "imports"))
+      conflicts.reject("must be files or imports.");
+    config.conflicts = same_name(conflicts.text(), "files") ? Conflicts::files : Conflicts::imports;
+  }
+
+  const auto commit = file["commit"];
+  commit.allow_only({"subject", "strategy"});
+  if (commit["subject"]) config.subject = commit["subject"].required_text();
+  if (const auto strategy = commit["strategy"].commit_strategy()) config.commit_strategy = strategy;
+  if (file["policy"]) config.policy = read_policy(file["policy"], config.policy.value_or(Policy()));
+
+  add_entries(config.checks, file["check"], read_check);
+  add_entries(config.fixers, file["fixer"], read_fixer);
+  add_entries(config.sources, file["source"], read_source);
+}
+
+}  // namespace
+
+bool Check::applies(std::string_view gate, const Strings& paths) const {
+  return gate.empty() || from_flag ? any_path_matches(files, paths) : name == gate;
+}
+
+bool Fixer::covers(std::string_view rule, const Strings& paths) const {
+  return (rules.empty() || matches_name(rules, rule)) && any_path_matches(files, paths);
+}
+
+const Fixer* Config::fixer_for(std::string_view rule, const Strings& paths) const {
+  const auto found = std::ranges::find_if(fixers, [&](const Fixer& fixer) { return fixer.covers(rule, paths); });
+  return found == fixers.end() ? nullptr : &*found;
+}
+
+std::optional<PathMapping> PathMapping::parse(std::string_view text) {
+  const auto equals = text.find('=');
+  if (equals == std::string_view::npos) return std::nullopt;
+  return PathMapping{std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
+}
+
+Config load_config(const std::string& root) {
+  Config config;
+  bool names_share = false;
+  for (const auto name : config_files) {
+    if (const auto bytes = read_file(join_path(root, name), max_config_size)) {
+      read_toml(*bytes, std::string(name), [&](const Setting& file) { add_file(config, file, names_share); });
+    }
+  }
+  return config;
+}
+
+}  // namespace fixwright

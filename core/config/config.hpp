@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/config/policy.hpp"
+
+namespace fixwright {
+
+inline constexpr std::array<std::string_view, 2> config_files{"fixwright.toml", "fixwright.local.toml"};
+
+/// A shell command that the user named.
+struct NamedCommand {
+  std::string name;
+  std::string command;
+  double timeout = 600;
+};
+
+struct Check : NamedCommand {
+  Strings files;
+  bool optional = false;
+  bool compare = false;
+  CheckMode mode = CheckMode::each;
+
+  bool from_flag = false;  ///< Given with --check, for every fix of the run.
+
+  /// For a finding that names a `gate`, only the check of that name applies.
+  bool applies(std::string_view gate, const Strings& paths) const;
+};
+
+struct Fixer : NamedCommand {
+  Strings rules;
+  Strings files;
+  Strings ignore;
+
+  bool covers(std::string_view rule, const Strings& paths) const;
+};
+
+struct Source : NamedCommand {
+  std::string output;  ///< The file that it writes; empty for standard output.
+};
+
+struct PathMapping {
+  std::string from;
+  std::string to;
+
+  /// From `FROM=TO`.
+  static std::optional<PathMapping> parse(std::string_view text);
+};
+
+enum class Conflicts : std::uint8_t { files, imports };
+
+struct Config {
+  Strings reports;
+  /// Hooks and checks usually need these, so they are shared unless the config names others.
+  Strings share{"**/node_modules", ".venv"};
+  std::string setup;
+  Strings protected_paths;
+  std::vector<PathMapping> path_mappings;
+  std::size_t max_parallel = 4;
+  Conflicts conflicts = Conflicts::files;
+  std::string subject;
+  std::optional<CommitStrategy> commit_strategy;
+  std::optional<Policy> policy;
+  std::vector<Check> checks;
+  std::vector<Fixer> fixers;
+  std::vector<Source> sources;
+
+  const Fixer* fixer_for(std::string_view rule, const Strings& paths) const;
+};
+
+/// fixwright.toml, with fixwright.local.toml added to it. Either may be missing.
+Config load_config(const std::string& root);
+
+}  // namespace fixwright

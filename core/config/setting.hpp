@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <string>
+
+#include "core/data/node.hpp"
+#include "core/model/vocabulary.hpp"
+
+namespace fixwright {
+
+/// A value in a file of settings. Unlike a report it is read strictly: a fault throws, naming file, line and key.
+class Setting {
+public:
+  using LineFinder = std::function<int(const Strings& path)>;
+  Setting(Node root, std::string file, LineFinder line_of);
+
+  /// Parses YAML or JSON, however it was saved.
+  static Setting load(const std::string& path);
+
+  explicit operator bool() const { return static_cast<bool>(node_); }
+  Node node() const { return node_; }
+
+  Setting operator[](std::string_view key) const;
+  std::vector<Setting> items() const;
+  /// Requires a table that holds no other keys than these.
+  void allow_only(std::initializer_list<std::string_view> keys) const;
+
+  /// These give the fallback, or nothing, for a missing value.
+  std::string text() const;
+  std::string required_text() const;
+  Strings texts() const;
+  std::size_t count(std::size_t fallback) const;
+  double seconds(double fallback) const;
+  bool flag(bool fallback) const;
+  std::optional<CommitStrategy> commit_strategy() const;
+
+  [[noreturn]] void reject(std::string_view problem) const;
+
+private:
+  struct Origin {
+    std::string file;
+    LineFinder line_of;
+    Document document;
+  };
+  Setting child(Node node, std::string step) const;
+
+  Node node_;
+  Strings path_;
+  std::shared_ptr<Origin> origin_;
+};
+
+inline constexpr std::uint64_t max_config_size = 1U << 20U;
+
+}  // namespace fixwright

@@ -1,0 +1,58 @@
+#include "core/config/toml_file.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/base/error.hpp"
+#include "core/data/saved_text.hpp"
+
+namespace fixwright {
+namespace {
+
+int line_in(const toml::table& table, const Strings& path) {
+  const toml::node* node = &table;
+  for (const auto& step : path) {
+    const toml::node* next = nullptr;
+    if (const auto* array = node->as_array())
+      next = array->get(static_cast<std::size_t>(parse_integer(step).value_or(0)));
+    if (const auto* members = node->as_table()) {
+      for (const auto& [key, value] : *members) next = same_name(key.str(), step) ? &value : next;
+    }
+    if (next == nullptr) break;
+    node = next;
+  }
+  return std::max(1, static_cast<int>(node->source().begin.line));
+}
+
+/// toml++ follows the parts of a dotted key by recursion, with no limit of its own.
+void check_key_depth(std::string_view text) {
+  constexpr auto max_dots = 10 * static_cast<std::ptrdiff_t>(max_nesting);
+  for (const auto line : split(text, '\n')) {
+    if (std::ranges::count(line, '.') > max_dots) fail("it is nested deeper than the limit of {} levels", max_nesting);
+  }
+}
+
+}  // namespace
+
+void read_toml(const std::string& bytes, const std::string& name, const std::function<void(const Setting&)>& use) {
+  toml::table table;
+  std::optional<Document> document;
+  try {
+    const auto text = decoded(bytes);
+    check_key_depth(text);
+    table = toml::parse(text);
+    std::ostringstream json;
+    json << toml::json_formatter(table);
+    document = Document::parse(json.str());
+    if (!document) fail("it holds a value that no setting takes");
+  } catch (const toml::parse_error& error) {
+    fail("{}:{}: it is not valid TOML: {}", name, error.source().begin.line, error.description());
+  } catch (const Error& error) {
+    fail("{}: {}", name, error.what());
+  }
+  use(Setting(document->root(), name, [&](const Strings& path) { return line_in(table, path); }));
+}
+
+}  // namespace fixwright

@@ -1,0 +1,213 @@
+#include "core/exec/process.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+
+#include "core/base/clock.hpp"
+#include "core/base/error.hpp"
+#include "core/base/files.hpp"
+#include "core/base/unicode.hpp"
+
+// posix_spawn rather than Boost.Process 1.81, which forks (slow beside a large report), has no process groups,
+// and reports a signal as if it were an exit status.
+namespace fixwright {
+namespace {
+
+constexpr int poll_interval_ms = 50;
+constexpr double grace_seconds = 1;
+constexpr int inherited_number = 3;
+
+/// One pipe from the child, read into bounded memory.
+class Capture {
+public:
+  explicit Capture(std::uint64_t keep) : half_(keep / 2) {
+    std::array<int, 2> ends{};
+    if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_on_file("open", "a pipe");
+    reading_ = Descriptor(ends[0]);
+    writing_ = Descriptor(ends[1]);
+    ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
+  }
+
+  int reading() const { return reading_.get(); }
+  Descriptor& writing() { return writing_; }
+  std::uint64_t total() const { return total_; }
+
+  /// Stops after a pipe's worth or so, so that a flood cannot keep the caller from its clock.
+  void read_available() {
+    std::array<char, 65536> block;
+    for (int blocks = 0; reading_ && blocks < 32; ++blocks) {
+      const auto count = ::read(reading_.get(), block.data(), block.size());
+      if (count == 0) reading_.close();
+      if (count <= 0) return;
+      total_ += static_cast<std::uint64_t>(count);
+      (start_.size() < half_ ? start_ : end_).append(block.data(), static_cast<std::size_t>(count));
+      if (end_.size() / 2 > half_) end_.erase(0, end_.size() - half_);
+    }
+  }
+
+  std::string take() {
+    const auto dropped = total_ - start_.size() - end_.size();
+    if (dropped > 0) start_ += fmt::format("\n[{} bytes left out]\n", dropped);
+    return std::move(start_.append(end_));
+  }
+
+private:
+  Descriptor reading_;
+  Descriptor writing_;
+  std::uint64_t half_;
+  std::uint64_t total_ = 0;
+  std::string start_;
+  std::string end_;
+};
+
+Strings variables_for(const Environment& changes) {
+  Strings variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view variable = *entry;
+    if (!changes.contains(std::string(variable.substr(0, variable.find('='))))) variables.emplace_back(variable);
+  }
+  for (const auto& [name, value] : changes) {
+    if (value) variables.push_back(name + '=' + *value);
+  }
+  return variables;
+}
+
+std::vector<char*> pointers_to(Strings& strings) {
+  std::vector<char*> pointers;
+  for (auto& each : strings) pointers.push_back(each.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+pid_t spawn(const Command& command, int out, int err) {
+  // A file in memory never blocks us, whether or not the child reads it.
+  const Descriptor input(::memfd_create("input", MFD_CLOEXEC));
+  if (!input) fail_on_file("open", "a child's input");
+  write_all(input.get(), command.input, "a child's input");
+  ::lseek(input.get(), 0, SEEK_SET);
+
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  ::posix_spawn_file_actions_adddup2(&actions, input.get(), STDIN_FILENO);
+  ::posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
+  ::posix_spawn_file_actions_adddup2(&actions, err, STDERR_FILENO);
+  const bool inherits = command.inherited_descriptor >= 0;
+  if (inherits) ::posix_spawn_file_actions_adddup2(&actions, command.inherited_descriptor, inherited_number);
+  ::posix_spawn_file_actions_addclosefrom_np(&actions, inherited_number + (inherits ? 1 : 0));
+  if (!command.folder.empty()) ::posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
+
+  posix_spawnattr_t attributes;
+  ::posix_spawnattr_init(&attributes);
+  sigset_t signals;
+  sigemptyset(&signals);
+  ::posix_spawnattr_setsigmask(&attributes, &signals);
+  sigaddset(&signals, SIGPIPE);
+  sigaddset(&signals, SIGXFSZ);
+  ::posix_spawnattr_setsigdefault(&attributes, &signals);
+  // In a session of its own, a child that opens the terminal gets an error and is not stopped for ever.
+  const int session = command.foreground ? 0 : POSIX_SPAWN_SETSID;
+  ::posix_spawnattr_setflags(&attributes, static_cast<short>(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | session));
+
+  auto arguments = command.arguments;
+  auto variables = variables_for(command.environment);
+  pid_t child = 0;
+  const int error = ::posix_spawnp(&child, arguments.at(0).c_str(), &actions, &attributes,
+                                   pointers_to(arguments).data(), pointers_to(variables).data());
+  ::posix_spawnattr_destroy(&attributes);
+  ::posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) fail("cannot run {}: {}", arguments[0], std::generic_category().message(error));
+  return child;
+}
+
+/// Leaves the child unreaped, so that its id cannot be reused while we may still signal its group.
+bool has_ended(pid_t child) {
+  siginfo_t info{};
+  return ::waitid(P_PID, static_cast<id_t>(child), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+std::optional<Exit::How> reason_to_end(const Command& command, double started, std::uint64_t written) {
+  if (command.stop.stop_requested()) return Exit::How::cancelled;
+  if (written > command.max_bytes) return Exit::How::flooded;
+  if (command.timeout > 0 && steady_seconds() - started > command.timeout) return Exit::How::timed_out;
+  return std::nullopt;
+}
+
+}  // namespace
+
+Exit execute(const Command& command) {
+  constexpr std::uint64_t max_error_bytes = 1U << 20U;
+  Capture out(command.keep_bytes);
+  Capture err(max_error_bytes);
+  const auto child = spawn(command, out.writing().get(), (command.merge_errors ? out : err).writing().get());
+  out.writing().close();
+  err.writing().close();
+  const Descriptor ending(static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
+  const auto target = command.foreground ? child : -child;
+
+  const double started = steady_seconds();
+  std::optional<Exit::How> ended_by_us;
+  double kill_at = 0;
+  for (bool ended = false; !ended;) {
+    std::array<pollfd, 3> watched{{{out.reading(), POLLIN, 0}, {err.reading(), POLLIN, 0}, {ending.get(), POLLIN, 0}}};
+    ::poll(watched.data(), watched.size(), ending ? poll_interval_ms : 1);
+    ended = has_ended(child);
+    out.read_available();
+    err.read_available();
+    if (ended_by_us) {
+      if (steady_seconds() > kill_at) ::kill(target, SIGKILL);
+    } else if (const auto reason = ended ? std::nullopt : reason_to_end(command, started, out.total() + err.total())) {
+      ended_by_us = reason;
+      kill_at = steady_seconds() + grace_seconds;
+      ::kill(target, SIGTERM);
+    }
+  }
+  if (ended_by_us || command.end_leftovers) ::kill(target, SIGKILL);
+  int status = 0;
+  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  const auto how = ended_by_us.value_or(WIFEXITED(status) ? Exit::How::exited : Exit::How::signalled);
+  return {how, WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status), out.take(), err.take()};
+}
+
+std::string Exit::describe() const {
+  switch (how) {
+    case How::signalled: return fmt::format("was ended by signal {}", status);
+    case How::timed_out: return "timed out";
+    case How::flooded: return "was ended for writing too much output";
+    case How::cancelled: return "was cancelled";
+    case How::exited: break;
+  }
+  return fmt::format("{} with status {}", could_not_start() ? "could not start: it exited" : "exited", status);
+}
+
+std::string Exit::tail() const {
+  constexpr std::size_t max_lines = 30;
+  constexpr std::size_t max_bytes = 4000;
+  const auto last = [&](std::string_view text) {
+    return std::string(text.substr(text.size() - std::min(text.size(), max_bytes)));
+  };
+  const auto both = last(out) + (out.ends_with('\n') ? "" : "\n") + last(err);
+  std::string text;
+  for (std::size_t i = 0; i < both.size(); ++i) {
+    if (both.compare(i, 2, "\x1B[") == 0) {  // Colours would show as noise.
+      i = std::min(both.find_first_not_of("0123456789;?", i + 2), both.size());
+    } else {
+      text += both[i];
+    }
+  }
+  const auto lines = split(trim(text), '\n');
+  if (lines.empty()) return {};
+  const auto first = lines[lines.size() - std::min(lines.size(), max_lines)];
+  return printable({first.data(), lines.back().data() + lines.back().size()});
+}
+
+}  // namespace fixwright
