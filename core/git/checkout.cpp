@@ -1,0 +1,156 @@
+#include "core/git/checkout.hpp"
+
+#include <sys/stat.h>
+
+#include <cstdlib>
+
+#include "core/base/error.hpp"
+#include "core/base/files.hpp"
+#include "core/exec/shell.hpp"
+#include "core/git/scratch_repository.hpp"
+#include "core/git/sharing.hpp"
+
+namespace fixwright {
+namespace {
+
+/// The folder keeps the work tree's name, since some tools name the project after it.
+std::string folder_for(const Repository& real, std::size_t slot) {
+  const auto top = join_path(user_folder("XDG_CACHE_HOME", ".cache"), Digest().add(real.git_dir()).hex());
+  make_folders(top);
+  ::chmod(top.c_str(), 0700);
+  const auto name = name_of(real.root());
+  return fmt::format("{}/{}/{}", real_path(top), slot, name.empty() ? "root" : name);
+}
+
+void restore_files(const Repository& real, const std::string& folder, const Head& head, bool first_time);
+
+/// Fills in the submodules that the user has checked out, at the commits that `commit` records.
+void restore_submodules(const Repository& real, const std::string& folder, const ObjectId& commit, bool first_time) {
+  if (!exists(folder + "/.gitmodules")) return;
+  const auto listing = Listing::of_commit(Git(folder), commit);
+  for (const auto& [path, entry] : listing.entries()) {
+    if (entry.mode != Mode::submodule || !exists(join_path(real.root(), path) + "/.git")) continue;
+    const auto module = Repository::find(join_path(real.root(), path));
+    if (!module || !module->git().attempt({"cat-file", "-e", entry.id}).ok()) continue;
+    const auto copy = join_path(folder, path);
+    if (first_time || !exists(copy + "/.git")) make_scratch_repository(*module, copy, {});
+    restore_files(*module, copy, {entry.id, {}}, first_time);
+  }
+}
+
+void restore_files(const Repository& real, const std::string& folder, const Head& head, bool first_time) {
+  const Git git(folder, {{"GIT_DIR", folder + "/.git"}});
+  set_scratch_head(folder, head);
+  git.output({"read-tree", "-u", "--reset", head.commit});
+  git.output({"clean", "-ffdq"});
+  restore_submodules(real, folder, head.commit, first_time);
+}
+
+}  // namespace
+
+Checkout::Checkout(const Repository& real, std::size_t slot, Strings shared, std::string setup, std::stop_token stop)
+    : real_(real),
+      git_(folder_for(real, slot)),
+      shared_(std::move(shared)),
+      setup_(std::move(setup)),
+      stop_(std::move(stop)) {
+  // Should a child delete .git, git must not go looking for a repository further up.
+  git_ = Git(folder(), {{"GIT_CEILING_DIRECTORIES", parent_of(folder())}});
+}
+
+void Checkout::check_out(const Head& head) {
+  const bool first_time = !created_;
+  if (first_time) make_scratch_repository(real_, folder(), shared_);
+  restore_files(real_, folder(), head, first_time);
+  created_ = true;
+}
+
+void Checkout::reset(const Head& head) {
+  try {
+    check_out(head);
+  } catch (const Error&) {
+    // It is only a cache, and any command may have damaged it.
+    remove_path(folder());
+    created_ = ready_ = false;
+    check_out(head);
+  }
+  if (!ready_) set_up();
+  ready_ = true;
+}
+
+void Checkout::set_up() {
+  const auto links_record = folder() + "/.git/fixwright/shared";
+  for (const auto& path : nul_separated(read_file(links_record).value_or(""))) remove_path(join_path(folder(), path));
+  write_file(links_record, nul_terminated(shared_));
+  for (const auto& path : shared_) share_into(real_.root(), folder(), path);
+
+  const auto setup_record = folder() + "/.git/fixwright/setup";
+  if (setup_.empty() || read_file(setup_record) == setup_) return;
+  constexpr double setup_timeout = 3600;
+  if (const auto exit = execute(shell({"setup", setup_, setup_timeout})); !exit.ok()) {
+    fail("the `setup` command {} in {}. Mend it in fixwright.toml.\n{}", exit.describe(), folder(), exit.tail());
+  }
+  write_file(setup_record, setup_);
+  // What it made must outlast each reset, also where the project does not ignore it; what it edited must not.
+  git_.output({"read-tree", "-u", "--reset", "HEAD"});
+  auto kept = read_file(folder() + "/.git/fixwright/exclude").value_or("");
+  for (const auto& path :
+       nul_separated(git_.output({"ls-files", "--others", "--exclude-standard", "--directory", "-z"})))
+    kept += '/' + path + '\n';
+  write_file(folder() + "/.git/fixwright/exclude", kept);
+  append_file(folder() + "/.git/info/exclude", kept);
+}
+
+void Checkout::stage(const Patch& patch) const {
+  Strings paths;
+  for (const auto& [path, file] : patch) {
+    const auto target = join_path(folder(), path);
+    if (file.after) {
+      write_file(target, file.after->view(), file.executable.value_or(file_info(target).executable()) ? 0777 : 0666);
+    } else {
+      remove_path(target);
+    }
+    paths.push_back(path);
+  }
+  if (!paths.empty()) git_.output({"update-index", "--add", "--remove", "-z", "--stdin"}, nul_terminated(paths));
+}
+
+Environment Checkout::environment() const {
+  // Python trusts a cached file whose source has the same size and second, as two fixes in a row can.
+  Environment environment{{"PYTHONDONTWRITEBYTECODE", "1"}, {"PWD", folder()}};
+  std::string tools;
+  for (const auto& path : shared_) {
+    const auto shared = join_path(folder(), path);
+    for (const auto* bin : {"/bin", "/.bin"}) tools += exists(shared + bin) ? shared + bin + ':' : "";
+    if (exists(shared + "/pyvenv.cfg")) environment["VIRTUAL_ENV"] = shared;
+  }
+  const char* path = std::getenv("PATH");
+  environment["PATH"] = tools + (path != nullptr ? path : "/usr/local/bin:/usr/bin:/bin");
+  if (const char* modules = std::getenv("PYTHONPATH")) {
+    Strings folders;
+    for (const auto each : split(modules, ':')) {
+      const auto inside = path_below(real_.root(), each);
+      folders.push_back(inside ? join_path(folder(), *inside) : std::string(each));
+    }
+    environment["PYTHONPATH"] = join(folders, ":");
+  }
+  return environment;
+}
+
+Command Checkout::shell(const NamedCommand& named, const Strings& files) const {
+  auto command = shell_command(named, folder(), files);
+  command.environment.merge(environment());
+  command.stop = stop_;
+  return command;
+}
+
+ObjectId Checkout::staged_tree() const {
+  return git_.line({"write-tree"});
+}
+
+EntryChanges Checkout::changes_since(const ObjectId& tree) const {
+  git_.output({"add", "--all"});
+  return parse_raw_diff(git_.output({"diff-index", "--cached", "--raw", "-z", "--no-renames", tree}));
+}
+
+}  // namespace fixwright

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <stop_token>
+#include <string>
+
+#include "core/config/config.hpp"
+#include "core/git/listing.hpp"
+#include "core/text/patch.hpp"
+
+namespace fixwright {
+
+/// A scratch checkout: a private copy of the repository in the user's cache folder, where hooks, checks and fixers
+/// run. It is kept between runs, with its ignored files, so that builds in it are incremental.
+class Checkout {
+public:
+  /// `shared` is the result of `find_shared`. Each `slot` is a separate checkout. The caller holds the run lock.
+  Checkout(const Repository& real, std::size_t slot, Strings shared, std::string setup, std::stop_token stop);
+
+  const Git& git() const { return git_; }
+  const std::string& folder() const { return git_.folder(); }
+
+  /// Makes it `head` and nothing else, apart from ignored files. The first time, also links and sets up.
+  void reset(const Head& head);
+  /// Writes and stages the results of `patch`.
+  void stage(const Patch& patch) const;
+
+  /// A user's command that runs here, with the shared tools first on its PATH.
+  Command shell(const NamedCommand& named, const Strings& files = {}) const;
+  Environment environment() const;
+
+  ObjectId staged_tree() const;
+  /// All that differs from `tree` now, staged, committed or neither.
+  EntryChanges changes_since(const ObjectId& tree) const;
+
+private:
+  void check_out(const Head& head);
+  void set_up();
+
+  const Repository& real_;
+  Git git_;
+  Strings shared_;
+  std::string setup_;
+  std::stop_token stop_;
+  bool created_ = false;
+  bool ready_ = false;
+};
+
+}  // namespace fixwright

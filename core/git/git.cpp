@@ -1,0 +1,49 @@
+#include "core/git/git.hpp"
+
+#include "core/base/error.hpp"
+#include "core/exec/shell.hpp"
+
+namespace fixwright {
+
+Git::Git(std::string folder, Environment environment)
+    : folder_(std::move(folder)), environment_(std::move(environment)) {
+  environment_.merge(without_git_variables());
+}
+
+Command Git::command(Strings arguments, std::string input) const {
+  arguments.insert(arguments.begin(), "git");
+  return {.arguments = std::move(arguments), .folder = folder_, .environment = environment_, .input = std::move(input)};
+}
+
+Exit Git::attempt(Strings arguments, std::string input) const {
+  return execute(command(std::move(arguments), std::move(input)));
+}
+
+std::string Git::output(const Command& command) {
+  auto exit = execute(command);
+  if (!exit.ok()) fail("`git {}` {}: {}", command.arguments.at(1), exit.describe(), Exit{.err = exit.err}.tail());
+  return std::move(exit.out);
+}
+
+std::string Git::output(Strings arguments, std::string input) const {
+  return output(command(std::move(arguments), std::move(input)));
+}
+
+std::string Git::line(Strings arguments, std::string input) const {
+  auto text = output(std::move(arguments), std::move(input));
+  if (text.ends_with('\n')) text.pop_back();
+  return text;
+}
+
+std::string nul_terminated(const Strings& items) {
+  std::string text;
+  for (const auto& item : items) text.append(item).append(1, '\0');
+  return text;
+}
+
+Strings nul_separated(std::string_view output) {
+  const auto items = split(output, '\0');
+  return {items.begin(), items.end()};
+}
+
+}  // namespace fixwright

@@ -1,0 +1,53 @@
+#include "core/git/history.hpp"
+
+#include "core/base/error.hpp"
+
+namespace fixwright {
+namespace {
+
+Strings lines_in(std::string_view output) {
+  const auto lines = split(output, '\n');
+  return {lines.begin(), lines.end()};
+}
+
+}  // namespace
+
+std::optional<ObjectId> resolve_commit(const Git& git, const std::string& revision) {
+  const auto found = git.attempt({"rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}"});
+  return found.ok() ? std::optional(std::string(trim(found.out))) : std::nullopt;
+}
+
+std::unordered_set<ObjectId> in_history(const Git& git, const Strings& commits, const ObjectId& tip) {
+  std::unordered_set<ObjectId> found;
+  if (commits.empty() || tip.empty()) return found;
+  std::string existing;
+  for (auto& line : lines_in(git.output({"cat-file", "--batch-check=%(objectname)"}, join(commits, "\n") + '\n'))) {
+    if (line.ends_with(" missing")) continue;
+    existing.append(line).append("\n");
+    found.insert(std::move(line));
+  }
+  for (const auto& outside : lines_in(git.output({"rev-list", "--stdin"}, existing + '^' + tip + '\n')))
+    found.erase(outside);
+  return found;
+}
+
+Strings recent_subjects(const Git& git, std::string_view except_with_trailer) {
+  return lines_in(git.attempt({"log", "-20", "--no-merges", "--no-show-signature", "--format=%s", "--invert-grep",
+                               fmt::format("--grep=^{}: ", except_with_trailer)})
+                      .out);
+}
+
+Strings commits_touching(const Git& git, const std::string& path, int limit) {
+  return lines_in(git.attempt({"rev-list", fmt::format("-{}", limit), "HEAD", "--", ":(literal)" + path}).out);
+}
+
+Strings files_changed_since(const Git& git, const std::string& revision) {
+  const auto commit = resolve_commit(git, revision);
+  if (!commit) fail("--changed-since {}: git knows no such revision. Check the name, or run `git fetch`.", revision);
+  const auto fork = git.attempt({"merge-base", *commit, "HEAD"});
+  return nul_separated(git.output({"diff", "--name-only", "--no-renames", "-z",
+                                   fork.ok() ? std::string(trim(fork.out)) : *commit, "--"}) +
+                       git.output({"ls-files", "--others", "--exclude-standard", "-z"}));
+}
+
+}  // namespace fixwright

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_set>
+
+#include "core/git/repository.hpp"
+
+// Questions about past commits.
+namespace fixwright {
+
+std::optional<ObjectId> resolve_commit(const Git& git, const std::string& revision);
+
+/// Those of `commits` that `tip` descends from, itself included. Commits that no longer exist are not among them.
+std::unordered_set<ObjectId> in_history(const Git& git, const Strings& commits, const ObjectId& tip);
+
+/// The subjects of the latest commits that people wrote, newest first.
+Strings recent_subjects(const Git& git, std::string_view except_with_trailer);
+
+/// The latest commits that touched `path`, newest first.
+Strings commits_touching(const Git& git, const std::string& path, int limit);
+
+/// Files that differ between the work tree and the point where HEAD's history left `revision`, and untracked ones.
+Strings files_changed_since(const Git& git, const std::string& revision);
+
+}  // namespace fixwright

@@ -1,0 +1,90 @@
+#include "core/git/listing.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <charconv>
+
+namespace fixwright {
+namespace {
+
+Mode parse_mode(std::string_view octal) {
+  unsigned mode = 0;
+  std::from_chars(octal.data(), octal.data() + octal.size(), mode, 8);
+  return static_cast<Mode>(mode);
+}
+
+/// Calls `visit` with the fields and the path of each "fields TAB path NUL" record.
+void for_each_record(std::string_view output, auto visit) {
+  for (const auto record : split(output, '\0')) {
+    const auto tab = record.find('\t');
+    visit(split(record.substr(0, tab), ' '), record.substr(tab + 1));
+  }
+}
+
+}  // namespace
+
+void Listing::add(std::string_view path, std::string_view mode, std::string_view id) {
+  entries_.try_emplace(std::string(path), Entry{parse_mode(mode), std::string(id)});
+}
+
+Listing Listing::of_commit(const Git& git, const ObjectId& commit) {
+  Listing listing;
+  if (commit.empty()) return listing;
+  for_each_record(git.output({"ls-tree", "-r", "-z", commit}),
+                  [&](const auto& fields, auto path) { listing.add(path, fields.at(0), fields.at(2)); });
+  return listing;
+}
+
+std::optional<Entry> Listing::find(const std::string& path) const {
+  const auto found = entries_.find(path);
+  return found == entries_.end() ? std::nullopt : std::optional(found->second);
+}
+
+bool Listing::has_folder(const std::string& path) const {
+  const auto prefix = path + '/';
+  return std::ranges::any_of(entries_, [&](const auto& entry) { return entry.first.starts_with(prefix); });
+}
+
+void Listing::update(const EntryChanges& changes) {
+  for (const auto& [path, entry] : changes) {
+    if (entry) {
+      entries_[path] = *entry;
+    } else {
+      entries_.erase(path);
+    }
+  }
+}
+
+IndexListing IndexListing::read(const Git& git) {
+  IndexListing index;
+  for_each_record(git.output({"ls-files", "--stage", "-v", "-z"}), [&](const auto& fields, auto path) {
+    index.add(path, fields.at(1), fields.at(2));
+    if (fields.at(3) != "0") index.unmerged_path_ = path;
+    if (fields[0] != "H") index.tags_.try_emplace(std::string(path), fields[0][0]);
+  });
+  return index;
+}
+
+bool IndexListing::skips_worktree(const std::string& path) const {
+  const auto tag = tags_.find(path);
+  return tag != tags_.end() && std::toupper(tag->second) == 'S';
+}
+
+bool IndexListing::assumes_unchanged(const std::string& path) const {
+  const auto tag = tags_.find(path);
+  return tag != tags_.end() && std::islower(tag->second) != 0;
+}
+
+EntryChanges parse_raw_diff(std::string_view output) {
+  EntryChanges changes;
+  const auto records = split(output, '\0');
+  for (std::size_t i = 0; i + 1 < records.size(); ++i) {
+    if (!records[i].starts_with(':')) continue;
+    const auto fields = split(records[i], ' ');
+    auto& entry = changes[std::string(records[++i])];
+    if (fields.at(4) != "D") entry = Entry{parse_mode(fields[1]), std::string(fields[3])};
+  }
+  return changes;
+}
+
+}  // namespace fixwright

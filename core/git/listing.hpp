@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "core/git/repository.hpp"
+
+namespace fixwright {
+
+enum class Mode : unsigned {
+  file = 0100644,
+  executable = 0100755,
+  link = 0120000,
+  submodule = 0160000,
+  folder = 040000
+};
+
+/// A file as a tree or the index records it.
+struct Entry {
+  Mode mode = Mode::file;
+  ObjectId id;
+
+  bool is_file() const { return mode != Mode::link && mode != Mode::submodule; }
+  bool operator==(const Entry&) const = default;
+};
+
+/// By path. An empty value stands for a removal.
+using EntryChanges = std::map<std::string, std::optional<Entry>>;
+
+class Listing {
+public:
+  static Listing of_commit(const Git& git, const ObjectId& commit);
+
+  std::optional<Entry> find(const std::string& path) const;
+  const std::unordered_map<std::string, Entry>& entries() const { return entries_; }
+  bool has_folder(const std::string& path) const;
+  void update(const EntryChanges& changes);
+
+protected:
+  void add(std::string_view path, std::string_view mode, std::string_view id);
+
+private:
+  std::unordered_map<std::string, Entry> entries_;
+};
+
+class IndexListing : public Listing {
+public:
+  static IndexListing read(const Git& git);
+
+  /// A path with a merge conflict; empty if there is none.
+  const std::string& unmerged_path() const { return unmerged_path_; }
+  /// Outside a sparse checkout, or hidden from git by the user.
+  bool skips_worktree(const std::string& path) const;
+  bool assumes_unchanged(const std::string& path) const;
+
+private:
+  std::string unmerged_path_;
+  std::unordered_map<std::string, char> tags_;
+};
+
+/// Reads the `--raw -z` output of git's diff commands: the new side of each path.
+EntryChanges parse_raw_diff(std::string_view output);
+
+}  // namespace fixwright

@@ -1,0 +1,122 @@
+#include "core/git/locked_index.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "core/base/clock.hpp"
+#include "core/base/error.hpp"
+#include "core/base/files.hpp"
+
+namespace fixwright {
+namespace {
+
+constexpr double patience_seconds = 10;
+constexpr std::string_view signature = "held by fixwright\n";
+
+std::string lock_file(const Repository& repository) {
+  return repository.index_file() + ".lock";
+}
+std::string token_file(const Repository& repository) {
+  return repository.git_dir() + "/fixwright/index-lock";
+}
+/// Beside the real index, where a split index finds its shared part.
+std::string draft_file(const Repository& repository) {
+  return repository.index_file() + ".fixwright";
+}
+
+bool try_lock(const Repository& repository) {
+  const auto lock = lock_file(repository);
+  if (::link(token_file(repository).c_str(), lock.c_str()) == 0) return true;
+  if (errno == EEXIST) return false;
+  // Some file systems have no hard links. There the content alone marks the lock as ours.
+  const Descriptor file(::open(lock.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+  if (!file && errno != EEXIST) fail_on_file("create", lock);
+  if (file) write_all(file.get(), signature, lock);
+  return static_cast<bool>(file);
+}
+
+}  // namespace
+
+LockedIndex::LockedIndex(const Repository& repository, int run_lock, const std::stop_token& stop)
+    : repository_(repository), run_lock_(run_lock) {
+  write_file(token_file(repository), signature);
+  for (const double started = steady_seconds(); !try_lock(repository); sleep_ms(20)) {
+    if (steady_seconds() - started > patience_seconds || stop.stop_requested()) {
+      fail("another process holds {}. Let it finish; if no git is running, remove that file.", lock_file(repository));
+    }
+  }
+}
+
+LockedIndex::~LockedIndex() {
+  clear_leftovers(repository_);
+}
+
+void LockedIndex::clear_leftovers(const Repository& repository) {
+  remove_path(draft_file(repository));
+  remove_path(draft_file(repository) + ".lock");
+  const auto lock = lock_file(repository);
+  try {
+    if (file_info(lock).size == signature.size() && read_file(lock) == signature) remove_path(lock);
+  } catch (const Error&) {
+    return;  // A lock that we cannot read is not ours.
+  }
+}
+
+Command LockedIndex::on_draft(Strings arguments, std::string input) const {
+  auto command = repository_.git().command(std::move(arguments), std::move(input));
+  command.environment["GIT_INDEX_FILE"] = draft_file(repository_);
+  command.inherited_descriptor = run_lock_;
+  return command;
+}
+
+void LockedIndex::prepare(const EntryChanges& changes, const IndexListing& current) {
+  const auto draft = draft_file(repository_);
+  if (const auto bytes = read_file(repository_.index_file())) {
+    write_file(draft, *bytes);
+    // git compares the index's own time with its entries', to catch files changed in the same instant.
+    set_modified(draft, file_info(repository_.index_file()).modified_ns);
+  }
+  std::string records;
+  Strings skipped;
+  Strings assumed;
+  const ObjectId no_object(repository_.hash_kind() == HashKind::sha1 ? 40 : 64, '0');
+  for (const auto& [path, entry] : changes) {
+    records += fmt::format("{:o} {}\t{}{}", entry ? static_cast<unsigned>(entry->mode) : 0U,
+                           entry ? entry->id : no_object, path, '\0');
+    if (entry && current.skips_worktree(path)) skipped.push_back(path);
+    if (entry && current.assumes_unchanged(path)) assumed.push_back(path);
+  }
+  Git::output(on_draft({"update-index", "-z", "--index-info"}, records));
+  if (!skipped.empty())
+    Git::output(on_draft({"update-index", "--skip-worktree", "-z", "--stdin"}, nul_terminated(skipped)));
+  if (!assumed.empty())
+    Git::output(on_draft({"update-index", "--assume-unchanged", "-z", "--stdin"}, nul_terminated(assumed)));
+}
+
+void LockedIndex::move_branch(const ObjectId& from, const ObjectId& to, const std::string& reason) const {
+  auto command = repository_.git().command({"update-ref", "-m", reason, "HEAD", to, from});
+  command.inherited_descriptor = run_lock_;
+  Git::output(command);
+}
+
+void LockedIndex::install() {
+  // Without this, git's plumbing would call the files modified. If it fails, the next `git status` catches up.
+  execute(on_draft({"update-index", "-q", "--ignore-submodules", "--ignore-missing", "--refresh"}));
+  rename_file(draft_file(repository_), repository_.index_file());
+}
+
+void run_post_commit_hook(const Repository& repository, const std::stop_token& stop) {
+  auto command = repository.git().command({"hook", "run", "--ignore-missing", "post-commit"});
+  command.environment["GIT_EDITOR"] = ":";
+  command.stop = stop;
+  command.keep_bytes = 1U << 16U;
+  const auto exit = execute(command);
+  if (exit.ok() || !contains(exit.err, "'hook' is not a git command")) return;
+  // Before git 2.36.
+  command.arguments = {"sh", "-c", "exec \"$0\"", join_path(repository.hooks_dir(), "post-commit")};
+  execute(command);
+}
+
+}  // namespace fixwright

@@ -1,0 +1,111 @@
+#include "core/git/repository.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <ranges>
+
+#include "core/base/error.hpp"
+#include "core/base/files.hpp"
+
+namespace fixwright {
+
+Result<Repository> Repository::find(const std::string& folder) {
+  // A work tree that is kept apart from its repository is known only through these two.
+  Environment located;
+  for (const auto* name : {"GIT_DIR", "GIT_WORK_TREE"}) {
+    if (const char* value = std::getenv(name)) located[name] = real_path(join_path(current_folder(), value));
+  }
+  const auto found =
+      Git(folder, located)
+          .attempt({"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
+                    "--git-path", "hooks", "--git-path", "objects", "--show-object-format"});
+  const auto lines = split(found.out, '\n');
+  if (!found.ok() || lines.size() != 6) {
+    const bool none = contains(found.err, "not a git repository");
+    return Refusal{
+        Code::commit_failed,
+        none
+            ? fmt::format("{} is not in a git repository. Change to one, or run `git init` and commit your files.",
+                          folder)
+            : fmt::format("git cannot work in {}: {}", folder, found.ok() ? "it must be 2.31 or newer" : found.tail())};
+  }
+  if (!located.empty()) located = {{"GIT_WORK_TREE", std::string(lines[0])}, {"GIT_DIR", std::string(lines[1])}};
+  Repository repository{Git(std::string(lines[0]), located)};
+  repository.git_dir_ = lines[1];
+  repository.common_dir_ = lines[2];
+  repository.hooks_dir_ = lines[3];
+  repository.objects_dir_ = lines[4];
+  repository.hash_kind_ = lines[5] == "sha256" ? HashKind::sha256 : HashKind::sha1;
+  for (const auto& entry : nul_separated(repository.git_.output({"config", "--list", "-z"}))) {
+    const auto end = entry.find('\n');
+    repository.config_.emplace_back(entry.substr(0, end), end == std::string::npos ? "true" : entry.substr(end + 1));
+  }
+  return repository;
+}
+
+std::string Repository::config_value(std::string_view key) const {
+  const auto found =
+      std::find_if(config_.rbegin(), config_.rend(), [&](const auto& entry) { return entry.first == key; });
+  return found == config_.rend() ? std::string() : found->second;
+}
+
+bool Repository::config_flag(std::string_view key, bool fallback) const {
+  const auto word = lower(config_value(key));
+  if (word.empty()) return fallback;
+  return word == "true" || word == "yes" || word == "on" || parse_integer(word).value_or(0) != 0;
+}
+
+Head Repository::head() const {
+  const auto found = git_.attempt({"rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"});
+  const auto lines = split(found.out, '\n');
+  if (!found.ok() || lines.size() < 2) return {{}, std::string(trim(git_.attempt({"symbolic-ref", "-q", "HEAD"}).out))};
+  return {std::string(lines[0]), lines[1] == "HEAD" ? std::string() : std::string(lines[1])};
+}
+
+Identity Repository::identity() const {
+  const auto ask = [&](const char* variable) {
+    const auto answer = git_.attempt({"var", variable});
+    if (!answer.ok()) {
+      fail(
+          "git does not know who is committing. Run `git config user.name NAME` and `git config user.email ADDRESS`, "
+          "or set GIT_AUTHOR_NAME, GIT_AUTHOR_EMAIL, GIT_COMMITTER_NAME and GIT_COMMITTER_EMAIL.");
+    }
+    return std::string(trim(answer.out));
+  };
+  return {ask("GIT_AUTHOR_IDENT"), ask("GIT_COMMITTER_IDENT")};
+}
+
+std::string Repository::operation_in_progress() const {
+  constexpr auto markers =
+      std::to_array<std::pair<const char*, const char*>>({{"rebase-apply/applying", "`git am`"},
+                                                          {"rebase-apply", "a rebase"},
+                                                          {"rebase-merge", "a rebase"},
+                                                          {"MERGE_HEAD", "a merge"},
+                                                          {"CHERRY_PICK_HEAD", "a cherry-pick"},
+                                                          {"REVERT_HEAD", "a revert"},
+                                                          {"sequencer/todo", "a cherry-pick or revert"},
+                                                          {"BISECT_LOG", "a bisect"}});
+  for (const auto& [marker, operation] : markers) {
+    if (exists(join_path(git_dir_, marker))) return operation;
+  }
+  // The reftable backend keeps these two among its refs.
+  if (config_value("extensions.refstorage") == "reftable") {
+    if (git_.attempt({"rev-parse", "-q", "--verify", "CHERRY_PICK_HEAD"}).ok()) return "a cherry-pick";
+    if (git_.attempt({"rev-parse", "-q", "--verify", "REVERT_HEAD"}).ok()) return "a revert";
+  }
+  return {};
+}
+
+bool Repository::has_hook_file(std::string_view name) const {
+  return ::access(join_path(hooks_dir_, name).c_str(), X_OK) == 0;
+}
+
+bool Repository::has_hook(std::string_view name) const {
+  return has_hook_file(name) || std::ranges::any_of(config_, [&](const auto& entry) {
+           return entry.first.starts_with("hook.") && entry.first.ends_with(".event") && entry.second == name;
+         });
+}
+
+}  // namespace fixwright

@@ -1,0 +1,131 @@
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/base/paths.hpp"
+#include "core/git/commit_route.hpp"
+#include "core/git/working_file.hpp"
+
+namespace fixwright {
+namespace {
+
+bool has_commit_hooks(const Repository& repository) {
+  return std::ranges::any_of(hooks_before_commit, [&](const auto& hook) { return repository.has_hook(hook); });
+}
+
+class ScratchRoute : public CommitRoute {
+public:
+  ScratchRoute(const Repository& repository, CheckoutForm& form, Checkout& checkout, std::stop_token stop)
+      : repository_(repository), form_(form), checkout_(checkout), stop_(std::move(stop)) {}
+
+  Result<Commit> commit(const CommitRequest& request) override {
+    checkout_.reset(request.parent);
+    checkout_.stage(request.patch);
+    auto exit = run_commit(request.message);
+    // The pre-commit framework reformats a file and then fails. A person would stage that and commit again.
+    if (exit.how == Exit::How::exited && !exit.ok() && stage_rewrites(request.patch))
+      exit = run_commit(request.message);
+    if (exit.ok()) return read_back(request);
+    if (stop_.stop_requested()) return Refusal{Code::cancelled, "cancelled"};
+    if (!has_commit_hooks(repository_) || contains(exit.out, "failed to write commit object")) {
+      return Refusal{Code::commit_failed, "git could not make the commit:\n" + exit.tail()};
+    }
+    if (const auto shared = failure_without_fix(request)) return *shared;
+    return Refusal{Code::hook_failed, "a commit hook refused the fix:\n" + exit.tail(), exit.out};
+  }
+
+  void store(const ObjectId& base, const ObjectId& tip) override {
+    repository_.git().output(
+        {"unpack-objects", "-q"},
+        git().output({"pack-objects", "-q", "--revs", "--stdout", "--window=0"}, tip + "\n^" + base + '\n'));
+  }
+
+private:
+  const Git& git() const { return checkout_.git(); }
+
+  Exit run_commit(const std::string& message) const {
+    auto command = git().command({"commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"}, message);
+    command.environment.merge(checkout_.environment());
+    command.stop = stop_;
+    command.merge_errors = true;
+    command.keep_bytes = 2U << 20U;
+    command.foreground =
+        repository_.signs_commits() && ::isatty(STDIN_FILENO) != 0;  // The key may need its passphrase.
+    return execute(command);
+  }
+
+  /// Stages what hooks did to the fix's own files; false if they did nothing.
+  bool stage_rewrites(const Patch& patch) {
+    Strings paths;
+    for (const auto& [path, file] : patch) {
+      if (file.after && read_working_file(checkout_.folder(), path) != file.after) paths.push_back(path);
+    }
+    if (!paths.empty()) git().output({"update-index", "--remove", "-z", "--stdin"}, nul_terminated(paths));
+    return !paths.empty();
+  }
+
+  std::optional<Refusal> failure_without_fix(const CommitRequest& request) {
+    if (!std::exchange(tried_without_fix_, true)) {
+      checkout_.reset(request.parent);
+      if (const auto exit = run_commit("fix: try the hooks without a fix\n");
+          exit.how == Exit::How::exited && !exit.ok()) {
+        without_fix_ = Refusal{Code::hook_failed,
+                               "a commit hook also fails without the fix. Mend that first:\n" + exit.tail(),
+                               exit.out,
+                               {},
+                               true};
+      }
+    }
+    return without_fix_;
+  }
+
+  /// Hooks may have changed anything, so the commit itself says what was committed.
+  Result<Commit> read_back(const CommitRequest& request) {
+    tried_without_fix_ = true;  // Hooks that let one fix through do not fail everything.
+    without_fix_.reset();
+    const auto output =
+        git().output({"diff-tree", "-r", "--raw", "-z", "--no-renames", "--parents", "--always", "HEAD"});
+    const auto ids = split(std::string_view(output).substr(0, output.find('\0')), ' ');
+    if (ids.size() != 2 || ids[1] != request.parent.commit)
+      return Refusal{Code::hook_failed, "a commit hook made commits of its own"};
+    Commit commit{ObjectId(ids[0]), parse_raw_diff(output), {}};
+    if (commit.entries.empty())
+      return Refusal{Code::hook_failed, "a commit hook undid the fix, leaving nothing to commit"};
+    for (const auto& [path, file] : request.patch) {
+      if (!commit.entries.contains(path)) commit.rewritten[path] = file.before;
+    }
+    for (const auto& [path, entry] : commit.entries) {
+      if (entry && !entry->is_file())
+        return Refusal{Code::unsupported, fmt::format("a commit hook added the link or submodule {}", path)};
+      const auto planned = request.patch.find(path);
+      const auto expected =
+          planned == request.patch.end() ? read_working_file(repository_.root(), path) : planned->second.after;
+      const auto actual = entry ? FileText(form_.text_of(path, entry->id, expected, &git())) : std::nullopt;
+      if (planned == request.patch.end() || actual != expected) commit.rewritten[path] = actual;
+    }
+    return commit;
+  }
+
+  const Repository& repository_;
+  CheckoutForm& form_;
+  Checkout& checkout_;
+  std::stop_token stop_;
+  bool tried_without_fix_ = false;
+  std::optional<Refusal> without_fix_;
+};
+
+}  // namespace
+
+bool needs_real_git(const Repository& repository) {
+  return has_commit_hooks(repository) || repository.signs_commits() ||
+         !repository.config_value("i18n.commitencoding").empty() ||
+         !repository.config_value("core.sharedrepository").empty();
+}
+
+std::unique_ptr<CommitRoute> scratch_route(const Repository& repository, CheckoutForm& form, Checkout& checkout,
+                                           std::stop_token stop) {
+  return std::make_unique<ScratchRoute>(repository, form, checkout, std::move(stop));
+}
+
+}  // namespace fixwright

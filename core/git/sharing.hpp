@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "core/git/repository.hpp"
+
+namespace fixwright {
+
+/// The untracked paths of the work tree that match `patterns`. CMake build folders are left out with a warning:
+/// they would go on building the user's sources.
+Strings find_shared(const Repository& repository, const Strings& patterns, const Warn& warn);
+
+/// Makes `root/path` usable at `scratch/path`, mostly through links. Whatever in it leads back to the user's sources
+/// (workspace links, editable installs, launcher scripts) leads to the scratch checkout's instead.
+void share_into(const std::string& root, const std::string& scratch, const std::string& path);
+
+}  // namespace fixwright

@@ -1,0 +1,86 @@
+#include "core/git/working_file.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/base/digest.hpp"
+#include "core/base/error.hpp"
+#include "core/base/files.hpp"
+
+namespace fixwright {
+namespace {
+
+std::string draft_of(const std::string& root, const std::string& path) {
+  return join_path(join_path(root, parent_of(path)), ".fixwright-" + Digest().add(path).hex());
+}
+
+/// As git does, so that a removed file or an abandoned draft leaves no empty folder.
+void remove_empty_parents(const std::string& root, const std::string& path) {
+  for (auto folder = parent_of(path); !folder.empty(); folder = parent_of(folder)) {
+    if (::rmdir(join_path(root, folder).c_str()) != 0) return;
+  }
+}
+
+}  // namespace
+
+FileText read_working_file(const std::string& root, const std::string& path) {
+  const auto file = join_path(root, path);
+  auto bytes = file_info(file).kind == FileKind::regular ? read_file(file) : std::nullopt;
+  return bytes ? FileText(std::move(*bytes)) : std::nullopt;
+}
+
+std::string obstacle_to_writing(const std::string& root, const std::string& path) {
+  const auto file = join_path(root, path);
+  const auto kind = file_info(file).kind;
+  if (kind == FileKind::link) return path + " is a symbolic link";
+  if (kind != FileKind::regular && kind != FileKind::missing) return path + " is not a regular file";
+  if (kind == FileKind::regular && ::access(file.c_str(), W_OK) != 0) return path + " is read-only";
+  std::string nearest;
+  for (auto folder = parent_of(path); !folder.empty(); folder = parent_of(folder)) {
+    const auto above = file_info(join_path(root, folder)).kind;
+    if (above != FileKind::folder && above != FileKind::missing) return folder + " is not a folder";
+    if (above == FileKind::folder && nearest.empty()) nearest = folder;
+  }
+  return ::access(join_path(root, nearest).c_str(), W_OK) == 0 ? ""
+                                                               : fmt::format("the folder of {} is read-only", path);
+}
+
+PendingWrite::PendingWrite(std::string root, std::string path, FileChange file)
+    : root_(std::move(root)), path_(std::move(path)), file_(std::move(file)) {
+  if (const auto obstacle = obstacle_to_writing(root_, path_); !obstacle.empty()) fail("{}", obstacle);
+  if (!file_.after) return;
+  const auto draft = draft_of(root_, path_);
+  struct stat old {};
+  if (::lstat(join_path(root_, path_).c_str(), &old) != 0) {
+    write_file(draft, file_.after->view(), file_.executable.value_or(false) ? 0777 : 0666);
+    return;
+  }
+  write_file(draft, file_.after->view(), 0600);
+  auto permissions = old.st_mode & 07777U;
+  if (file_.executable) permissions = (permissions & ~0111U) | (*file_.executable ? (permissions & 0444U) >> 2U : 0);
+  std::ignore = ::chown(draft.c_str(), old.st_uid, old.st_gid);  // Only root may give a file away.
+  ::chmod(draft.c_str(), permissions);
+}
+
+PendingWrite::~PendingWrite() {
+  if (!finished_) clean_up(root_, path_);
+}
+
+bool PendingWrite::finish() {
+  if (read_working_file(root_, path_) != file_.before) return false;
+  const auto target = join_path(root_, path_);
+  if (file_.after) {
+    rename_file(draft_of(root_, path_), target);
+  } else {
+    if (::unlink(target.c_str()) != 0) fail_on_file("remove", target);
+    remove_empty_parents(root_, path_);
+  }
+  finished_ = true;
+  return true;
+}
+
+void PendingWrite::clean_up(const std::string& root, const std::string& path) {
+  if (::unlink(draft_of(root, path).c_str()) == 0) remove_empty_parents(root, path);
+}
+
+}  // namespace fixwright

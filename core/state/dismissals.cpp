@@ -1,0 +1,48 @@
+#include "core/state/dismissals.hpp"
+
+#include "core/base/error.hpp"
+#include "core/state/stored_fix.hpp"
+
+namespace fixwright {
+namespace {
+
+constexpr std::string_view file_name = "dismissals.json";
+
+}  // namespace
+
+Dismissals load_dismissals(const StateFolder& folder) {
+  Dismissals dismissals;
+  const bool sound = folder.read_json(file_name, [&](Node root) {
+    if (!root.is_array()) fail("it is not a list");
+    for (const auto node : root.items()) {
+      const auto offset = [&](const char* key) { return static_cast<std::size_t>(node[key].integer().value_or(0)); };
+      dismissals.push_back({node["id"].text(),
+                            node["tool"].text(),
+                            node["rule"].text(),
+                            node["title"].text(),
+                            read_bytes(node["path"]),
+                            read_stored_id(node["text"]),
+                            {offset("begin"), offset("end")},
+                            node["reason"].text()});
+    }
+  });
+  return sound ? dismissals : Dismissals();
+}
+
+void update_dismissals(const StateFolder& folder, const std::function<void(Dismissals&)>& edit) {
+  const auto lock = folder.lock_briefly();
+  auto dismissals = load_dismissals(folder);
+  edit(dismissals);
+  JsonWriter out;
+  out.objects(dismissals, [&](const Dismissal& each) {
+    out.field("id", each.id).field("tool", each.tool).field("rule", each.rule).field("title", each.title);
+    write_bytes(out.key("path"), each.path);
+    out.field("text", each.text)
+        .field("begin", each.range.begin)
+        .field("end", each.range.end)
+        .field("reason", each.reason);
+  });
+  folder.write(file_name, out.finish());
+}
+
+}  // namespace fixwright

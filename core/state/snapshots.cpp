@@ -1,0 +1,43 @@
+#include "core/state/snapshots.hpp"
+
+#include "core/base/error.hpp"
+#include "core/state/stored_fix.hpp"
+
+namespace fixwright {
+namespace {
+
+std::string file_for(const std::string& report) {
+  return "snapshots/" + report + ".json";
+}
+
+}  // namespace
+
+Snapshots load_snapshots(const StateFolder& folder, const std::string& report) {
+  Snapshots snapshots;
+  const bool sound = folder.read_json(file_for(report), [&](Node root) {
+    if (!root.is_array()) fail("it is not a list");
+    for (const auto node : root.items()) {
+      snapshots[read_stored_path(node["path"])] = {read_stored_id(node["text"]),
+                                                   node["certain"].boolean().value_or(false)};
+    }
+  });
+  return sound ? snapshots : Snapshots();
+}
+
+void save_snapshots(const StateFolder& folder, const std::string& report, const Snapshots& snapshots, bool overwrite) {
+  if (snapshots.empty() || !folder.writable()) return;
+  const auto lock = folder.lock_briefly();
+  auto all = load_snapshots(folder, report);
+  for (const auto& [path, snapshot] : snapshots) {
+    const auto stored = all.try_emplace(path, snapshot).first;
+    if (overwrite || (snapshot.certain && !stored->second.certain)) stored->second = snapshot;
+  }
+  JsonWriter out(JsonWriter::Layout::compact);
+  out.objects(all, [&](const auto& entry) {
+    write_bytes(out.key("path"), entry.first);
+    out.field("text", entry.second.text).field("certain", entry.second.certain);
+  });
+  folder.write(file_for(report), out.finish());
+}
+
+}  // namespace fixwright

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "core/state/state_folder.hpp"
+
+namespace fixwright {
+
+/// Which text one report saw of one file.
+struct Snapshot {
+  std::string text;  ///< Its id in the `TextStore`.
+  /// Otherwise it is only the file as we first saw it, good for edits that quote the text they replace.
+  bool certain = false;
+
+  bool operator==(const Snapshot&) const = default;
+};
+
+/// By path.
+using Snapshots = std::map<std::string, Snapshot>;
+
+/// `report` is the digest of the report's content.
+Snapshots load_snapshots(const StateFolder& folder, const std::string& report);
+
+/// Adds to what is stored. A stored snapshot that is as certain stays, unless `overwrite`.
+void save_snapshots(const StateFolder& folder, const std::string& report, const Snapshots& snapshots, bool overwrite);
+
+}  // namespace fixwright

@@ -1,0 +1,27 @@
+#include "core/state/text_store.hpp"
+
+namespace fixwright {
+
+FileText TextStore::find(const std::string& id) {
+  if (id == Text().id()) return Text();
+  if (const auto found = found_.find(id); found != found_.end()) return found->second;
+  FileText text;
+  if (auto bytes = folder_.read("texts/" + id)) text.emplace(std::move(*bytes));
+  if (text && text->id() != id) {
+    folder_.set_aside("texts/" + id);
+    text.reset();
+  }
+  if (!text && objects_ != nullptr) text = objects_->find(ObjectType::blob, id);
+  if (!text || text->id() != id) return std::nullopt;
+  kept_.insert(id);
+  return found_[id] = *text;
+}
+
+void TextStore::keep(const Text& text, const ObjectId& committed) {
+  if (text.size() == 0 || kept_.contains(text.id())) return;
+  if (text.id() != committed && !exists(folder_.path("texts/" + text.id())))
+    folder_.write("texts/" + text.id(), text.view());
+  kept_.insert(text.id());
+}
+
+}  // namespace fixwright
