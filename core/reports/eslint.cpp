@@ -1,0 +1,68 @@
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/reports/reading.hpp"
+
+// `eslint --format json` and `json-with-metadata`.
+namespace fixwright {
+namespace {
+
+constexpr Counting counting{Unit::utf16, Breaks::javascript};
+
+ReportedOption option_of(Node fix, FileNumber file, Safety safety, std::string label) {
+  const auto begin = fix["range"].at(0).integer();
+  const auto end = fix["range"].at(1).integer();
+  if (!begin || !end) fail("a fix has no range");
+  return {{.safety = safety, .label = std::move(label)},
+          {{.file = file, .region = Region::of_offsets(counting, *begin, *end), .text = fix["text"].text()}}};
+}
+
+void read_message(Node message, FileNumber file, bool fixed_already, Reading& reading) {
+  ReportedFinding finding;
+  finding.tool = "eslint";
+  finding.rule = message["ruleId"].text();
+  if (finding.rule.empty()) finding.rule = message["fatal"].boolean().value_or(false) ? "parse-error" : "eslint";
+  finding.severity = message["severity"].integer() == 2 ? Severity::high : tool_severity(message["severity"].view());
+  if (message["ruleId"] && !contains(finding.rule, "/")) {
+    finding.rule_info = reading.rule_link(finding.rule, "https://eslint.org/docs/latest/rules/" + finding.rule);
+  }
+  finding.places.push_back(
+      {file, Region::of_lines(counting, message["line"], message["column"], message["endLine"], message["endColumn"])});
+  if (message["fix"]) finding.options.push_back(option_of(message["fix"], file, Safety::safe, "Apply ESLint's fix"));
+  for (const auto suggestion : message["suggestions"].items()) {
+    finding.options.push_back(option_of(suggestion["fix"], file, Safety::manual, suggestion["desc"].text()));
+  }
+  for (auto& option : finding.options) {
+    if (fixed_already)
+      option.held_back = "the report describes ESLint's own fixed text. Run ESLint without --fix or --fix-dry-run";
+  }
+  reading.add(std::move(finding), message["message"].view());
+}
+
+void read_file_result(Node result, Reading& reading) {
+  reading.hide(result["suppressedMessages"].items().size());
+  const auto messages = result["messages"].items();
+  if (messages.empty()) return;
+  const auto file = reading.file(result["filePath"].view());
+  if (result["source"].is_string()) reading.report().files[file].source.emplace(result["source"].text());
+  reading.each(messages, [&](Node message) { read_message(message, file, result["output"].is_string(), reading); });
+}
+
+bool is_file_result(Node value) {
+  return value["filePath"] && value["messages"].is_array();
+}
+
+bool recognises(Node value) {
+  return is_file_result(value) || (value["results"].is_array() && value["metadata"]["rulesMeta"]);
+}
+
+void read(Node value, Reading& reading) {
+  if (is_file_result(value)) return read_file_result(value, reading);
+  reading.each(value["results"].items(), [&](Node result) { read_file_result(result, reading); });
+}
+
+}  // namespace
+
+const Format eslint_format{recognises, read};
+
+}  // namespace fixwright

@@ -1,0 +1,75 @@
+#include "core/reports/formats.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/digest.hpp"
+#include "core/reports/reading.hpp"
+
+namespace fixwright {
+namespace {
+
+/// The most particular first.
+constexpr std::array formats{&sarif_format,      &ruff_format,       &eslint_format,   &clang_tidy_format,
+                             &rustc_format,      &shellcheck_format, &gcc_format,      &rdjson_format,
+                             &evaluation_format, &manifest_format,   &findings_format, &single_finding_format};
+
+const Format* format_of(Node value) {
+  const auto* const found =
+      std::ranges::find_if(formats, [&](const Format* format) { return format->recognises(value); });
+  return found == formats.end() ? nullptr : *found;
+}
+
+/// Says what a near miss is, and what to give in its place.
+std::string_view advice_for(Node value) {
+  if (value["plan_id"]) return "it is a fix plan. Name the review report that it was made from";
+  if (value["features"]) return "it is a progress file. Use --feature, or name the evaluation report";
+  if (value["fix_policy"]) return "it is a policy. Give it with --policy";
+  if (value["user_selections"]) return "it holds selections. Give it with --selections";
+  if (value["execution_summary"]) return "it is the summary of a run. Name the report that was fixed";
+  return "it is not a findings report. fixwright reads SARIF 2.1.0; the JSON of ruff, ESLint, cargo, ShellCheck "
+         "(json1), "
+         "gcc and reviewdog; clang-tidy's YAML; and a `findings` list in JSON or YAML";
+}
+
+void read_values(const Values& values, Reading& reading) {
+  const auto& name = reading.report().name;
+  if (values.roots.empty())
+    throw ForeignFile(name + ": it is empty. Run the tool again, and check that it writes its report there.");
+  std::vector<Node> items;
+  for (const auto root : values.roots) std::ranges::copy(root.items(), std::back_inserter(items));
+  if (items.empty()) return;
+  if (std::ranges::none_of(items, format_of)) throw ForeignFile(fmt::format("{}: {}.", name, advice_for(items[0])));
+
+  // What is wrong with a whole document sinks the report. What is wrong with one entry of a list does not.
+  if (items.size() == 1 && !values.roots[0].is_array()) return format_of(items[0])->read(items[0], reading);
+  const Format* format = nullptr;
+  reading.report().findings.reserve(items.size());
+  reading.each(items, [&](Node item) {
+    if (format == nullptr || !format->recognises(item)) format = format_of(item);
+    if (format == nullptr) fail("it is not a finding");
+    format->read(item, reading);
+  });
+  if (reading.report().findings.empty() && reading.report().hidden == 0 && reading.has_left_out())
+    fail("none of its entries could be read");
+}
+
+}  // namespace
+
+Report read_report(std::string bytes, ReportInfo info, const std::string& root, const Warn& warn) {
+  Report report{std::move(info)};
+  report.digest = Digest().add(report.digest).add(bytes).hex();
+  Reading reading(report, root, warn);
+  try {
+    read_values(parse_saved(std::move(bytes)), reading);
+  } catch (const ForeignFile&) {
+    throw;
+  } catch (const Error& error) {
+    const std::string_view cause = error.what();
+    if (!report.path.empty() && cause.starts_with(report.name + ':')) throw;
+    fail("{}: {}{}", report.name, cause, cause.ends_with('.') ? "" : ".");
+  }
+  return report;
+}
+
+}  // namespace fixwright

@@ -1,0 +1,70 @@
+#include "core/base/error.hpp"
+#include "core/reports/reading.hpp"
+
+// `gcc -fdiagnostics-format=json`.
+namespace fixwright {
+namespace {
+
+/// gcc's plain `column` is in screen cells, so only `byte-column` will do.
+Region region_between(Node start, Node end, std::int64_t origin, bool end_is_inclusive) {
+  auto region = Region::of_lines({Unit::byte, Breaks::lf_cr}, start["line"], start["byte-column"], end["line"],
+                                 end["byte-column"]);
+  if (!start["byte-column"] || !end["byte-column"]) return region;
+  const auto shift = static_cast<std::uint32_t>(1 - origin);
+  region.column += shift;
+  region.end_column += shift + (end_is_inclusive ? 1 : 0);
+  return region;
+}
+
+void read(Node diagnostic, Reading& reading) {
+  const auto origin = diagnostic["column-origin"].integer().value_or(1);
+  ReportedFinding finding;
+  const auto add_places = [&](Node node, std::vector<ReportedPlace>& places, const std::string& note) {
+    for (const auto location : node["locations"].items()) {
+      const auto start = location["start"].otherwise(location["caret"]);
+      if (start["file"].view().empty()) continue;
+      places.push_back({reading.file(start["file"].view()),
+                        region_between(start, location["finish"].otherwise(location["caret"]), origin, true),
+                        {},
+                        note});
+    }
+  };
+  const auto offer = [&](Node node, std::string label) {
+    ReportedOption option{{.safety = Safety::unknown, .label = std::move(label)}};
+    for (const auto fixit : node["fixits"].items()) {
+      if (!fixit["start"]["byte-column"] || !fixit["next"]["byte-column"])
+        option.held_back = "its columns are not in bytes. Use gcc 11 or newer";
+      option.edits.push_back({.file = reading.file(fixit["start"]["file"].view()),
+                              .region = region_between(fixit["start"], fixit["next"], origin, false),
+                              .text = fixit["string"].text()});
+    }
+    if (!option.edits.empty()) finding.options.push_back(std::move(option));
+  };
+
+  finding.tool = "gcc";
+  finding.rule = diagnostic["option"].otherwise(diagnostic["kind"]).text();
+  // An id that began with a dash would read as a flag.
+  if (finding.rule.starts_with('-')) finding.rule.erase(0, 1);
+  finding.severity = tool_severity(diagnostic["kind"].view(), Severity::high);
+  finding.rule_info = reading.rule_link(finding.rule, diagnostic["option_url"].view());
+  add_places(diagnostic, finding.places, {});
+  offer(diagnostic, "Apply gcc's fix-it");
+  for (const auto child : diagnostic["children"].items()) {
+    add_places(child, finding.related, child["message"].text());
+    offer(child, child["message"].text());
+  }
+  if (finding.options.size() > 1) {
+    for (auto& option : finding.options) option.safety = Safety::manual;
+  }
+  reading.add(std::move(finding), diagnostic["message"].view());
+}
+
+bool recognises(Node value) {
+  return value["kind"] && value["locations"].is_array() && value["message"].is_string();
+}
+
+}  // namespace
+
+const Format gcc_format{recognises, read};
+
+}  // namespace fixwright

@@ -1,0 +1,85 @@
+#include "core/base/error.hpp"
+#include "core/reports/reading.hpp"
+
+// reviewdog's rdjson and rdjsonl.
+namespace fixwright {
+namespace {
+
+Region region_of(Node range, Counting counting) {
+  const auto start = range["start"];
+  const auto end = range["end"];
+  return Region::of_lines(counting, start["line"], start["column"], end["line"], end["column"]);
+}
+
+ReportedEdit edit_of(Node suggestion, FileNumber file, Counting counting) {
+  ReportedEdit edit{
+      .file = file, .region = region_of(suggestion["range"], counting), .text = suggestion["text"].text()};
+  auto& region = edit.region;
+  if (region.kind == Region::Kind::none) fail("a suggestion has no range");
+  if (region.column == 0 && region.end_column == 0) {
+    // Without columns it replaces whole lines, and an empty text removes them with their line ends.
+    if (edit.text.empty()) {
+      region.end_line = std::max(region.line, region.end_line) + 1;
+      region.end_column = 1;
+    }
+  } else if (region.end_line == 0) {
+    region.end_column = region.column;
+  } else if (region.end_column == 0) {
+    region.end_column = 1;
+  }
+  return edit;
+}
+
+void read_diagnostic(Node diagnostic, Node result, Reading& reading) {
+  ReportedFinding finding;
+  finding.tool = diagnostic["source"].otherwise(result["source"])["name"].text();
+  if (finding.tool.empty()) finding.tool = "reviewdog";
+  finding.rule = diagnostic["code"]["value"].text();
+  const auto level = diagnostic["severity"].otherwise(result["severity"]);
+  constexpr std::array<std::string_view, 4> numbered{"", "error", "warning", "info"};
+  finding.severity = tool_severity(
+      level.integer() ? numbered.at(static_cast<std::size_t>(*level.integer()) % numbered.size()) : level.view());
+  finding.rule_info = reading.rule_link(finding.rule, diagnostic["code"]["url"].view());
+  // The format says bytes; ruff writes code points.
+  const bool from_ruff =
+      same_name(finding.tool, "ruff") || contains(diagnostic["code"]["url"].view(), "astral.sh/ruff");
+  const auto counting = from_ruff ? Counting{Unit::code_point, Breaks::lf_cr} : Counting{Unit::byte, Breaks::lf, true};
+
+  const auto location = diagnostic["location"];
+  const auto file = reading.file(location["path"].view());
+  finding.places.push_back({file, region_of(location["range"], counting)});
+  for (const auto related : diagnostic["related_locations"].otherwise(diagnostic["relatedLocations"]).items()) {
+    finding.related.push_back({reading.file(related["location"]["path"].view()),
+                               region_of(related["location"]["range"], counting),
+                               {},
+                               related["message"].text()});
+  }
+  ReportedOption option{{.safety = Safety::unknown}};
+  for (const auto suggestion : diagnostic["suggestions"].items())
+    option.edits.push_back(edit_of(suggestion, file, counting));
+  if (!option.edits.empty()) {
+    if (from_ruff) reading.warn("rdjson does not say which of ruff's fixes are safe. `--output-format json` does");
+    finding.options.push_back(std::move(option));
+  }
+  reading.add(std::move(finding), diagnostic["message"].view());
+}
+
+bool is_diagnostic(Node value) {
+  return value["message"] && value["location"]["path"] && !value["id"] && !value["title"];
+}
+
+bool recognises(Node value) {
+  const auto first = value["diagnostics"].at(0);
+  return is_diagnostic(value) || (value["diagnostics"].is_array() && (!first || first["location"] || value["source"]));
+}
+
+void read(Node value, Reading& reading) {
+  if (is_diagnostic(value)) return read_diagnostic(value, {}, reading);
+  reading.each(value["diagnostics"].items(), [&](Node diagnostic) { read_diagnostic(diagnostic, value, reading); });
+}
+
+}  // namespace
+
+const Format rdjson_format{recognises, read};
+
+}  // namespace fixwright

@@ -1,0 +1,112 @@
+#include "core/reports/reading.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/base/files.hpp"
+#include "core/base/unicode.hpp"
+
+namespace fixwright {
+namespace {
+
+constexpr std::size_t max_title = 300;
+
+/// Most text needs no cleaning, and a large report has a great deal of it.
+void make_one_line(std::string& text) {
+  const bool plain = std::ranges::all_of(text, [](unsigned char c) { return c >= ' ' && c < 0x7F; });
+  if (!plain || text.starts_with(' ') || text.ends_with(' ')) text = one_line(text);
+}
+
+void letter_options(std::vector<ReportedOption>& options) {
+  constexpr std::size_t letters = 26;
+  if (options.size() > letters) options.resize(letters);
+  std::string taken;
+  for (auto& option : options) {
+    if (option.letter < 'A' || option.letter > 'Z' || contains(taken, {&option.letter, 1})) option.letter = '\0';
+    taken += option.letter;
+  }
+  char next = 'A';
+  for (auto& option : options) {
+    while (option.letter == '\0' && contains(taken, {&next, 1})) ++next;
+    if (option.letter == '\0') option.letter = next++;
+    make_one_line(option.label);
+    if (option.label.empty()) option.label = "Apply the suggested fix";
+    option.description = printable(option.description);
+  }
+  if (options.size() > 1) std::ranges::sort(options, {}, &ReportedOption::letter);
+}
+
+}  // namespace
+
+Severity tool_severity(std::string_view level, Severity fallback) {
+  return same_name(level, "info") ? Severity::low : parse_severity(level).value_or(fallback);
+}
+
+FileNumber Reading::file(std::string_view path) {
+  if (last_file_ < report_.files.size() && report_.files[last_file_].path == path) return last_file_;
+  if (path.empty()) fail("it names no file");
+  const auto [entry, fresh] =
+      file_numbers_.try_emplace(std::string(path), static_cast<FileNumber>(report_.files.size()));
+  if (fresh) report_.files.push_back({std::string(path)});
+  return last_file_ = entry->second;
+}
+
+std::shared_ptr<const RuleInfo> Reading::rule_info(const std::string& rule, const std::function<RuleInfo()>& make) {
+  auto& info = rules_[rule];
+  if (!info) {
+    const auto made = make();
+    // Editors open the link on a click, so it may only be a web page.
+    const bool web = made.url.starts_with("https://") || made.url.starts_with("http://");
+    info = std::make_shared<RuleInfo>(RuleInfo{web ? one_line(made.url) : "", printable(made.help)});
+  }
+  return info;
+}
+
+std::shared_ptr<const RuleInfo> Reading::rule_link(const std::string& rule, std::string_view url) {
+  return rule_info(rule, [&] { return RuleInfo{std::string(url), {}}; });
+}
+
+void Reading::each(const std::vector<Node>& items, const std::function<void(Node)>& read) {
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    try {
+      if (!items[i].is_object()) fail("it is {}, and not an object", shortened(items[i].json(), 40));
+      read(items[i]);
+    } catch (const Error& error) {
+      has_left_out_ = true;
+      warn(fmt::format("entry {} is left out: {}", i + 1, error.what()));
+    }
+  }
+}
+
+void Reading::add(ReportedFinding finding, std::string_view message) {
+  message = trim(message);
+  const auto first_line = message.substr(0, message.find('\n'));
+  if (finding.title.empty()) finding.title = first_line;
+  if (finding.description.empty() && (first_line.size() < message.size() || finding.title.size() > max_title))
+    finding.description = message;
+  for (auto* text : {&finding.id, &finding.tool, &finding.rule, &finding.title}) make_one_line(*text);
+  for (auto& id : finding.dependencies) make_one_line(id);
+  if (finding.title.empty()) finding.title = finding.rule.empty() ? "Finding without a message" : finding.rule;
+  if (finding.title.size() > max_title) finding.title = shortened(finding.title, max_title);
+  if (!finding.description.empty()) finding.description = printable(trim(finding.description));
+  letter_options(finding.options);
+  report_.findings.push_back(std::move(finding));
+}
+
+void Reading::warn(const std::string& problem) {
+  constexpr std::size_t max_warnings = 20;
+  if (warned_.size() > max_warnings || std::ranges::count(warned_, problem) > 0) return;
+  warned_.push_back(problem);
+  warn_(fmt::format("{}: {}", report_.name, warned_.size() > max_warnings ? "more warnings are not shown" : problem));
+}
+
+std::optional<std::string> Reading::read_beside(const std::string& path, const std::string& folder) {
+  constexpr std::uint64_t max_size = std::uint64_t{1} << 30U;
+  const auto file = real_path(join_path(root_, path));
+  const bool allowed = path_below(root_, file) || (!folder.empty() && path_below(real_path(folder), file));
+  if (!allowed || contains(file, "/.git/") || file_info(file).kind != FileKind::regular) return std::nullopt;
+  report_.joined_files.push_back(file);
+  return read_file(file, max_size);
+}
+
+}  // namespace fixwright

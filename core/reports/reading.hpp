@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <unordered_map>
+
+#include "core/data/saved_text.hpp"
+#include "core/reports/report.hpp"
+
+namespace fixwright {
+
+/// One report being read: what every format's reader writes to.
+class Reading {
+public:
+  Reading(Report& report, std::string root, Warn warn)
+      : report_(report), root_(std::move(root)), warn_(std::move(warn)) {}
+
+  Report& report() { return report_; }
+  /// The top of the work tree.
+  const std::string& root() const { return root_; }
+
+  FileNumber file(std::string_view path);
+  /// One for each rule; `make` is called only the first time.
+  std::shared_ptr<const RuleInfo> rule_info(const std::string& rule, const std::function<RuleInfo()>& make);
+  std::shared_ptr<const RuleInfo> rule_link(const std::string& rule, std::string_view url);
+
+  /// Calls `read` for each item. One that throws `Error` gives a warning, and the others go on.
+  void each(const std::vector<Node>& items, const std::function<void(Node)>& read);
+
+  /// Takes the title from the message's first line. Letters the options, and makes all text safe to show.
+  void add(ReportedFinding finding, std::string_view message);
+  void hide(std::size_t count = 1) { report_.hidden += count; }
+  bool has_left_out() const { return has_left_out_; }
+
+  /// Says each thing once, and only so many.
+  void warn(const std::string& problem);
+
+  /// A file that belongs with the report. Empty if it is missing, or outside `folder` and the work tree.
+  std::optional<std::string> read_beside(const std::string& path, const std::string& folder = {});
+
+private:
+  Report& report_;
+  std::string root_;
+  Warn warn_;
+  std::unordered_map<std::string, FileNumber> file_numbers_;
+  FileNumber last_file_ = 0;
+  std::unordered_map<std::string, std::shared_ptr<const RuleInfo>> rules_;
+  Strings warned_;
+  bool has_left_out_ = false;
+};
+
+/// A report format. To add one, write its file and list it in formats.cpp.
+struct Format {
+  /// Given a whole document, or one item of a top-level array.
+  bool (*recognises)(Node value);
+  void (*read)(Node value, Reading& reading);
+};
+
+extern const Format sarif_format, ruff_format, eslint_format, clang_tidy_format, rustc_format, shellcheck_format,
+    gcc_format, rdjson_format, evaluation_format, manifest_format, findings_format, single_finding_format;
+
+/// A tool's level, by which `info` is low and not below it.
+Severity tool_severity(std::string_view level, Severity fallback = Severity::medium);
+
+}  // namespace fixwright

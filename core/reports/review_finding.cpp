@@ -1,0 +1,145 @@
+#include "core/reports/review_finding.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/base/files.hpp"
+#include "core/base/unicode.hpp"
+#include "core/reports/review_option.hpp"
+#include "core/reports/written_location.hpp"
+
+namespace fixwright {
+namespace {
+
+/// Any value as prose.
+std::string words_of(Node node) {
+  if (!node.is_object() && !node.is_array()) return node.text();
+  Strings parts;
+  for (const auto item : node.is_array() ? node.items() : std::vector<Node>()) parts.push_back(words_of(item));
+  for (const auto& [key, value] : node.members()) parts.push_back(std::string(key) + ": " + words_of(value));
+  return join(parts, "\n");
+}
+
+class FindingReader {
+public:
+  FindingReader(const std::vector<Node>& versions, const ReviewContext& context, Reading& reading)
+      : versions_(versions), context_(context), reading_(reading) {}
+
+  void read() {
+    finding_.id = field({"id", "finding_id"}).text();
+    finding_.title = field({"title", "finding_title"}).text();
+    finding_.description = words_of(field({"description", "summary", "issue", "message"}));
+    if (finding_.id.empty() && finding_.title.empty() && finding_.description.empty())
+      fail("it has no id, title or description");
+    finding_.severity = severity();
+    const auto status = lower(field({"status"}).view());
+    const bool in_scope = context_.scope.empty() || std::ranges::count(context_.scope, finding_.severity) > 0;
+    if (!in_scope || status == "dismissed" || same_name(status, "false positive")) return reading_.hide();
+
+    finding_.rule = field({"rule", "tool_rule", "rule_id"}).text();
+    const auto source = field({"source"}).view();
+    finding_.tool = field({"tool"}).text();
+    if (finding_.tool.empty()) finding_.tool = source.starts_with("tool:") ? source.substr(5) : context_.tool;
+    for (const auto& ids : field({"fix_dependencies", "depends_on"}).texts()) {
+      for (const auto id : split(ids, ',')) finding_.dependencies.emplace_back(trim(id));
+    }
+    read_places();
+    read_options();
+    finding_.review = review();
+    const auto message = finding_.description.empty() ? finding_.id : finding_.description;
+    reading_.add(std::move(finding_), message);
+  }
+
+private:
+  Node field(std::initializer_list<std::string_view> keys) const {
+    for (const auto version : versions_) {
+      for (const auto key : keys) {
+        if (const auto value = version[key]) return value;
+      }
+    }
+    return {};
+  }
+
+  Severity severity() {
+    const auto word = field({"severity", "level"});
+    const auto parsed = parse_severity(word.text());
+    if (word && !parsed) {
+      reading_.warn(fmt::format("{} has the severity {}, and counts as {}. Use critical, high, medium, low or info",
+                                finding_.id, shortened(word.json(), 40), name(context_.severity)));
+    }
+    return parsed.value_or(context_.severity);
+  }
+
+  void add_place(std::string_view text, Region region = {}, std::string snippet = {}) {
+    auto location = WrittenLocation::parse(text);
+    if (location.path.empty()) return;
+    // Where this finds no file, the whole path stays for the search by suffix.
+    if (const auto below =
+            context_.target.starts_with('/') ? path_below(context_.target, location.path) : std::nullopt) {
+      if (!path_below(reading_.root(), location.path) && exists(join_path(reading_.root(), *below)))
+        location.path = *below;
+    }
+    if (region.kind == Region::Kind::none) region = location.region;
+    const auto file = reading_.file(location.path);
+    if (region.kind == Region::Kind::none && std::ranges::count(finding_.places, file, &ReportedPlace::file) > 0)
+      return;
+    finding_.places.push_back({file, region, std::move(snippet)});
+  }
+
+  void read_places() {
+    const auto lines = [](Node node) {
+      return written_lines(
+          first_of(node, {"line", "start_line", "lines", "line_numbers", "line_ranges", "line_number"}),
+          node["end_line"]);
+    };
+    for (const auto where : field({"location", "locations", "target"}).items()) {
+      if (where.is_string()) add_place(where.view(), lines(versions_[0]));
+      add_place(first_of(where, {"file", "path", "file_path"}).text(), lines(where),
+                first_of(where, {"code_snippet", "snippet"}).text());
+    }
+    if (finding_.places.empty())
+      add_place(field({"file", "file_path", "path"}).text(), lines(versions_[0]),
+                field({"code_snippet", "snippet"}).text());
+    for (const auto& file : field({"affected_files", "files"}).texts()) add_place(file);
+  }
+
+  void read_options() {
+    const auto file = finding_.places.empty() ? std::string() : reading_.report().files[finding_.places[0].file].path;
+    auto options = field({"options", "fix_options"}).items();
+    if (options.empty() && (versions_[0]["edits"] || versions_[0]["patch"])) options.push_back(versions_[0]);
+    for (const auto option : options) finding_.options.push_back(read_review_option(option, file, reading_));
+  }
+
+  std::shared_ptr<const Review> review() const {
+    auto review = std::make_shared<Review>();
+    const auto strategy = trim(field({"fix_strategy"}).view());
+    review->skip = same_name(strategy, "skip");
+    review->suggested_fix =
+        words_of(field({"suggested_fix", "recommendation"}).otherwise(field({"optimization"})["approach"]));
+    // Models put the whole instruction where one word belongs.
+    if (review->suggested_fix.empty() && strategy.size() > std::string_view("refactor").size())
+      review->suggested_fix = strategy;
+    review->root_cause = words_of(field({"root_cause"})["description"].otherwise(field({"root_cause"})));
+    review->evidence = words_of(field({"evidence"}));
+    for (auto* text : {&review->suggested_fix, &review->root_cause, &review->evidence}) *text = printable(trim(*text));
+    for (const auto* key : {"dimension", "description", "location", "suggested_fix", "fix_strategy", "fix_complexity",
+                            "fix_dependencies", "root_cause", "optimization"}) {
+      if (const auto value = field({key}).otherwise(versions_[0][key]); value.present())
+        review->plan_fields.emplace_back(key, value.json());
+    }
+    return review;
+  }
+
+  const std::vector<Node>& versions_;
+  const ReviewContext& context_;
+  Reading& reading_;
+  ReportedFinding finding_;
+};
+
+}  // namespace
+
+void read_review_finding(const std::vector<Node>& versions, const ReviewContext& context, Reading& reading) {
+  FindingReader(versions, context, reading).read();
+}
+
+}  // namespace fixwright

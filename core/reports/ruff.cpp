@@ -1,0 +1,56 @@
+#include "core/base/digest.hpp"
+#include "core/base/error.hpp"
+#include "core/reports/reading.hpp"
+
+// `ruff check --output-format json` and `json-lines`.
+namespace fixwright {
+namespace {
+
+Region region_of(Node node) {
+  const auto start = node["location"];
+  const auto end = node["end_location"];
+  return Region::of_lines({Unit::code_point, Breaks::lf_cr}, start["row"], start["column"], end["row"], end["column"]);
+}
+
+Safety safety_of(std::string_view applicability) {
+  if (same_name(applicability, "safe") || same_name(applicability, "automatic")) return Safety::safe;
+  if (same_name(applicability, "unsafe") || same_name(applicability, "suggested")) return Safety::unsafe;
+  return applicability.empty() || same_name(applicability, "unspecified") ? Safety::unknown : Safety::manual;
+}
+
+void read(Node message, Reading& reading) {
+  ReportedFinding finding;
+  finding.tool = "ruff";
+  finding.rule = message["code"].text();
+  if (finding.rule.empty()) finding.rule = "syntax-error";
+  finding.severity = tool_severity(message["severity"].view(), Severity::high);
+  finding.rule_info = reading.rule_link(finding.rule, message["url"].view());
+  const auto file = reading.file(message["filename"].view());
+  // In a notebook, rows count within a cell.
+  const auto cell = message["cell"];
+  finding.places.push_back({file, cell ? Region() : region_of(message)});
+  if (cell) {
+    finding.description = fmt::format("In cell {}, line {}.", cell.text(), message["location"]["row"].text());
+    finding.distinction = Digest().add(cell.text()).add(message["location"].json()).value();
+  }
+
+  if (const auto fix = message["fix"]) {
+    ReportedOption option{{.safety = safety_of(fix["applicability"].view()), .label = fix["message"].text()}};
+    for (const auto edit : fix["edits"].items()) {
+      option.edits.push_back({.file = file, .region = region_of(edit), .text = edit["content"].text()});
+      if (option.edits.back().region.end_column == 0) fail("an edit has no end");
+    }
+    if (!option.edits.empty()) finding.options.push_back(std::move(option));
+  }
+  reading.add(std::move(finding), message["message"].view());
+}
+
+bool recognises(Node value) {
+  return value["filename"] && value["location"]["row"];
+}
+
+}  // namespace
+
+const Format ruff_format{recognises, read};
+
+}  // namespace fixwright

@@ -1,0 +1,97 @@
+#include <algorithm>
+
+#include "core/reports/reading.hpp"
+
+// `cargo clippy --message-format json` and `rustc --error-format json`.
+namespace fixwright {
+namespace {
+
+Region region_of(Node span) {
+  return Region::of_offsets({Unit::byte, Breaks::lf, true}, required_offset(span["byte_start"], "byte_start"),
+                            required_offset(span["byte_end"], "byte_end"));
+}
+
+/// The whole lines that the span is on.
+std::string lines_of_span(Node span) {
+  Strings lines;
+  for (const auto line : span["text"].items()) lines.push_back(line["text"].text());
+  return join(lines, "\n");
+}
+
+/// A span inside a macro from elsewhere is shown where the macro is used.
+ReportedPlace place_of(Node span, Reading& reading) {
+  const auto is_foreign = [](std::string_view path) {
+    return path.starts_with('<') || path.starts_with("/rustc/") || contains(path, "/.cargo/") ||
+           contains(path, "/rustlib/");
+  };
+  while (is_foreign(span["file_name"].view()) && span["expansion"]["span"]) span = span["expansion"]["span"];
+  return {reading.file(span["file_name"].view()), region_of(span), lines_of_span(span), span["label"].text()};
+}
+
+void add_options(Node child, ReportedFinding& finding, Reading& reading) {
+  ReportedOption whole{{.label = child["message"].text()}};
+  for (const auto span : child["spans"].items()) {
+    if (!span["suggested_replacement"].is_string()) continue;
+    if (span["suggestion_applicability"].view() != "MachineApplicable") whole.safety = Safety::manual;
+    whole.edits.push_back({.file = reading.file(span["file_name"].view()),
+                           .region = region_of(span),
+                           .text = span["suggested_replacement"].text(),
+                           .old = lines_of_span(span)});
+  }
+  if (whole.edits.empty()) return;
+  // Alternatives come as one list, in which the first span's range turns up again at the start of each.
+  const auto& first = whole.edits[0];
+  const auto starts_alternative = [&](const ReportedEdit& edit) {
+    return edit.file == first.file && edit.region.begin == first.region.begin && edit.region.end == first.region.end;
+  };
+  if (std::ranges::count_if(whole.edits, starts_alternative) == 1) return finding.options.push_back(whole);
+  for (const auto& edit : whole.edits) {
+    if (starts_alternative(edit))
+      finding.options.push_back({{.safety = Safety::manual, .label = whole.label + ": " + edit.text}});
+    finding.options.back().edits.push_back(edit);
+  }
+}
+
+void read(Node value, Reading& reading) {
+  const auto message = value["reason"] ? value["message"] : value;
+  const auto spans = message["spans"].items();
+  if (spans.empty()) return;  // Build progress, and summaries such as "2 warnings emitted".
+
+  ReportedFinding finding;
+  finding.rule = message["code"]["code"].text();
+  finding.tool = finding.rule.starts_with("clippy::") ? "clippy" : "rustc";
+  if (finding.rule.empty()) finding.rule = "rustc";
+  finding.severity = tool_severity(message["level"].view(), Severity::high);
+  for (const auto span : spans) {
+    (span["is_primary"].boolean().value_or(true) ? finding.places : finding.related).push_back(place_of(span, reading));
+  }
+  std::string url;
+  for (const auto child : message["children"].items()) {
+    add_options(child, finding, reading);
+    const auto text = child["message"].view();
+    if (text.starts_with("for further information visit ")) {
+      url = text.substr(text.rfind(' ') + 1);
+    } else if (child["spans"].items().empty() && !contains(text, "#[") && !contains(text, "`-")) {
+      finding.description.append(text).append("\n");
+    }
+  }
+  if (finding.options.size() > 1) {
+    for (auto& option : finding.options) option.safety = Safety::manual;
+  }
+  finding.rule_info = reading.rule_info(finding.rule, [&] {
+    return RuleInfo{url, message["code"]["explanation"].text()};
+  });
+  reading.add(std::move(finding), message["message"].view());
+}
+
+bool recognises(Node value) {
+  const auto reason = value["reason"].view();
+  return reason.starts_with("compiler-") || reason.starts_with("build-") || value["$message_type"] ||
+         (value["spans"].is_array() && value["level"]);
+}
+
+}  // namespace
+
+const Format rustc_format{recognises, read};
+
+}  // namespace fixwright

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "core/data/node.hpp"
+#include "core/model/vocabulary.hpp"
+
+namespace fixwright {
+
+/// The rules of one SARIF run, and what they add to its results.
+class SarifRules {
+public:
+  explicit SarifRules(Node run);
+
+  struct Rule {
+    std::string id;
+    Node descriptor;
+    Node component;
+  };
+  Rule rule_of(Node result) const;
+
+  Severity severity(Node result, const Rule& rule) const;
+  /// A message object as plain text, with its template filled in.
+  std::string text(Node message, const Rule& rule) const;
+
+private:
+  struct Component {
+    Node node;
+    std::vector<Node> rules;
+    std::unordered_map<std::string_view, Node> by_id;
+  };
+  const Component& component_of(Node reference) const;
+
+  std::vector<Component> components_;  ///< The driver, then the extensions.
+  std::unordered_map<std::string, std::string_view> overridden_levels_;
+};
+
+}  // namespace fixwright

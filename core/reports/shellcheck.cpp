@@ -1,0 +1,69 @@
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/reports/reading.hpp"
+
+// `shellcheck --format json1`.
+namespace fixwright {
+namespace {
+
+Region region_of(Node node) {
+  return Region::of_lines({Unit::code_point, Breaks::lf, true}, node["line"], node["column"], node["endLine"],
+                          node["endColumn"]);
+}
+
+/// At one point, what closes goes first, innermost first; then what opens, outermost first.
+int precedence_of(Node replacement) {
+  constexpr std::int64_t deepest = 10'000;
+  const auto depth =
+      static_cast<int>(std::clamp<std::int64_t>(replacement["precedence"].integer().value_or(0), 0, deepest));
+  return same_name(replacement["insertionPoint"].view(), "beforeStart") ? -depth - 1 : depth + 1;
+}
+
+void read_comment(Node comment, std::string_view held_back, Reading& reading) {
+  ReportedFinding finding;
+  finding.tool = "shellcheck";
+  finding.rule = "SC" + comment["code"].text();
+  finding.severity = tool_severity(comment["level"].view());
+  finding.rule_info = reading.rule_link(finding.rule, "https://www.shellcheck.net/wiki/" + finding.rule);
+  const auto file = reading.file(comment["file"].view());
+  finding.places.push_back({file, region_of(comment)});
+  ReportedOption option{{.label = "Apply ShellCheck's fix"}, {}, std::string(held_back)};
+  for (const auto replacement : comment["fix"]["replacements"].items()) {
+    option.edits.push_back({.file = file,
+                            .region = region_of(replacement),
+                            .text = replacement["replacement"].text(),
+                            .precedence = precedence_of(replacement)});
+    if (option.edits.back().region.end_column == 0) fail("a replacement has no end");
+  }
+  if (!option.edits.empty()) finding.options.push_back(std::move(option));
+  reading.add(std::move(finding), comment["message"].view());
+}
+
+bool is_bare_comment(Node value) {
+  return value["file"] && value["level"] && value["code"].integer() && value["endColumn"];
+}
+
+bool recognises(Node value) {
+  const auto comments = value["comments"];
+  return is_bare_comment(value) || (comments.is_array() && !value["findings"] &&
+                                    (!comments.at(0) || std::ranges::any_of(comments.items(), [](Node comment) {
+                                      return comment["code"].present();
+                                    })));
+}
+
+void read(Node value, Reading& reading) {
+  if (is_bare_comment(value)) {
+    constexpr auto advice =
+        "ShellCheck's `json` format counts tabs as up to 8 columns, so its fixes are held back. Use `--format json1`";
+    reading.warn(advice);
+    return read_comment(value, advice, reading);
+  }
+  reading.each(value["comments"].items(), [&](Node comment) { read_comment(comment, {}, reading); });
+}
+
+}  // namespace
+
+const Format shellcheck_format{recognises, read};
+
+}  // namespace fixwright

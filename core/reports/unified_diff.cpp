@@ -1,0 +1,166 @@
+#include "core/reports/unified_diff.hpp"
+
+#include "core/base/error.hpp"
+#include "core/text/diff.hpp"
+
+namespace fixwright {
+namespace {
+
+using Kind = ReportedEdit::Kind;
+constexpr std::string_view no_file = "/dev/null";
+
+/// git quotes a name with unusual bytes as C does.
+std::string unquoted(std::string_view name) {
+  if (name.size() < 2 || !name.starts_with('"') || !name.ends_with('"')) return std::string(name);
+  std::string path;
+  for (std::size_t i = 1; i + 1 < name.size(); ++i) {
+    if (name[i] != '\\') {
+      path += name[i];
+    } else if (name[++i] >= '0' && name[i] <= '3' && i + 3 < name.size()) {
+      path += static_cast<char>((name[i] - '0') * 64 + (name[i + 1] - '0') * 8 + (name[i + 2] - '0'));
+      i += 2;
+    } else {
+      path += name[i] == 't' ? '\t' : name[i];
+    }
+  }
+  return path;
+}
+
+std::string name_in(std::string_view header) {
+  return unquoted(trim(header.substr(4, header.find('\t') - 4)));
+}
+
+struct Span {
+  std::int64_t start = 0;
+  std::int64_t count = -1;  ///< Negative if the header does not say.
+};
+
+Span span_after(std::string_view header, std::string_view sign) {
+  const auto at = header.find(sign);
+  if (at == std::string_view::npos) return {};
+  const auto numbers = split(header.substr(at + 2, header.find(' ', at + 2) - at - 2), ',');
+  const auto start = numbers.empty() ? std::nullopt : parse_integer(numbers[0]);
+  if (!start || *start < 0 || *start >= INT32_MAX) return {};
+  return {*start, numbers.size() > 1 ? parse_integer(numbers[1]).value_or(-1) : 1};
+}
+
+class DiffReader {
+public:
+  DiffReader(std::string_view diff, std::string_view default_file, Reading& reading)
+      : text_(diff), old_name_(default_file), new_name_(default_file), reading_(reading) {
+    if (!text_.ends_with('\n')) text_ += '\n';
+    lines_ = lines_of(text_);
+  }
+
+  std::vector<ReportedEdit> read() {
+    while (at_ < lines_.size()) {
+      const auto line = lines_[at_];
+      if (at_file_header()) {
+        read_file_header();
+      } else if (line.starts_with("@@")) {
+        read_hunk();
+      } else {
+        read_other(line);
+      }
+    }
+    if (edits_.empty() || awaits_hunk_) fail("the patch holds a file with no hunk, or no hunk at all");
+    return std::move(edits_);
+  }
+
+private:
+  bool at_file_header() const {
+    return lines_[at_].starts_with("--- ") && at_ + 1 < lines_.size() && lines_[at_ + 1].starts_with("+++ ");
+  }
+
+  void read_other(std::string_view line) {
+    ++at_;
+    if (line.starts_with("diff --git ")) {
+      if (std::exchange(awaits_hunk_, true)) fail("line {} of the patch follows a file with no hunk", at_);
+      executable_.reset();
+    }
+    if (line.starts_with("new file mode ") || line.starts_with("new mode ")) executable_ = contains(line, "100755");
+    const bool unsupported = line.starts_with("rename ") || line.starts_with("copy ") ||
+                             line.starts_with("GIT binary") || line.starts_with("Binary files") ||
+                             contains(line, "mode 120000") || contains(line, "mode 160000");
+    if (unsupported) fail("line {} of the patch renames a file, or changes one that is not text", at_);
+    if (line.starts_with('+') || (line.starts_with('-') && !line.starts_with("--")))
+      fail("line {} of the patch is outside any hunk", at_);
+  }
+
+  void read_file_header() {
+    old_name_ = name_in(lines_[at_]);
+    new_name_ = name_in(lines_[at_ + 1]);
+    at_ += 2;
+    if ((old_name_ == no_file || old_name_.starts_with("a/")) &&
+        (new_name_ == no_file || new_name_.starts_with("b/"))) {
+      for (auto* name : {&old_name_, &new_name_}) name->erase(0, *name == no_file ? 0 : 2);
+    }
+    if (old_name_ != no_file && new_name_ != no_file && old_name_ != new_name_ && old_name_ != new_name_ + ".orig") {
+      fail("line {} of the patch renames a file", at_);
+    }
+    // An empty file has no hunk.
+    awaits_hunk_ = old_name_ != no_file && new_name_ != no_file;
+    if (!awaits_hunk_ && (at_ == lines_.size() || !lines_[at_].starts_with("@@"))) add({}, {});
+  }
+
+  void read_hunk() {
+    const auto before = span_after(lines_[at_], " -");
+    auto old_left = before.count;
+    auto new_left = span_after(lines_[at_], " +").count;
+    ReportedEdit edit{.kind = Kind::hunk};
+    char previous = ' ';
+    for (++at_; at_ < lines_.size(); ++at_) {
+      const auto line = lines_[at_];
+      const bool bare = trim(line).empty() && !line.starts_with(' ');  // Context whose space was trimmed away.
+      const bool counted_out = old_left == 0 && new_left == 0;
+      if (at_file_header() && (old_left <= 0 || (at_ + 2 < lines_.size() && lines_[at_ + 2].starts_with("@@")))) break;
+      if ((bare && (counted_out || at_ + 1 == lines_.size())) || (counted_out && trim(line) == "--")) break;
+      const char mark = bare ? ' ' : line[0];
+      if (!contains(" +-\\", {&mark, 1})) break;
+      const auto take = [&](std::string& side, std::int64_t& left, char other) {
+        if (mark == '\\' && previous != other && side.ends_with('\n')) side.pop_back();
+        if (mark == '\\' || mark == other) return;
+        side += line.substr(bare ? 0 : 1);
+        --left;
+      };
+      take(edit.old, old_left, '+');
+      take(edit.text, new_left, '-');
+      previous = mark;
+    }
+    add(std::move(edit), before);
+  }
+
+  void add(ReportedEdit edit, Span before) {
+    awaits_hunk_ = false;
+    edit.file = reading_.file(new_name_ == no_file ? old_name_ : new_name_);
+    edit.executable = executable_;
+    const auto line = static_cast<std::uint32_t>(before.start);
+    edit.region = {.kind = line > 0 ? Region::Kind::lines : Region::Kind::none, .line = line};
+    if (old_name_ == no_file || new_name_ == no_file) {
+      edit.kind = old_name_ == no_file ? Kind::create : Kind::remove;
+    } else if (edit.old.empty()) {
+      if (before.count < 0) fail("a hunk of the patch has neither context nor a line number");
+      edit.kind = Kind::positional;
+      edit.region = {Region::Kind::lines, {}, line + 1, 1, line + 1, 1};
+    }
+    edits_.push_back(std::move(edit));
+  }
+
+  std::string text_;
+  std::vector<std::string_view> lines_;
+  std::size_t at_ = 0;
+  std::string old_name_;
+  std::string new_name_;
+  std::optional<bool> executable_;
+  bool awaits_hunk_ = false;
+  Reading& reading_;
+  std::vector<ReportedEdit> edits_;
+};
+
+}  // namespace
+
+std::vector<ReportedEdit> read_unified_diff(std::string_view diff, std::string_view default_file, Reading& reading) {
+  return DiffReader(diff, default_file, reading).read();
+}
+
+}  // namespace fixwright

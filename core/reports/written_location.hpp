@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/reports/region.hpp"
+
+namespace fixwright {
+
+/// A location as people write it: `src/a.c`, `src/a.c:12`, `src/a.c:12:3`, `src/a.c:12-14` or `src/a.c#L12`.
+struct WrittenLocation {
+  std::string path;
+  Region region;
+
+  static WrittenLocation parse(std::string_view text);
+};
+
+/// Whole lines from `12`, `"12-14"`, `"L12"` or `[12, 14]`; no region for anything else.
+Region written_lines(Node lines, Node end_line = {});
+
+}  // namespace fixwright
