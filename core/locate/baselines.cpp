@@ -1,0 +1,136 @@
+#include "core/locate/baselines.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/base/unicode.hpp"
+#include "core/git/history.hpp"
+
+namespace fixwright {
+namespace {
+
+constexpr std::string_view ask_for_base =
+    "Run the tool again, or name the text that it saw with --base REV or --base worktree";
+
+bool has_hash(const ReportedFile& file, const FileText& text) {
+  if (!text) return false;
+  if (!file.sha256.empty()) return to_hex(secure_hash(HashKind::sha256, {text->view()})) == file.sha256;
+  return to_hex(secure_hash(HashKind::sha1, {text->view()})) == file.sha1;
+}
+
+}  // namespace
+
+Baselines::Baselines(Project& project, const ReportInfo& report, std::string base)
+    : project_(project),
+      report_(report),
+      base_(std::move(base)),
+      stored_(load_snapshots(project.state(), report.digest)) {
+  if (!base_.empty() && base_ != "worktree" && !commit_named(base_)) {
+    fail("--base {}: git knows no such commit. Check the name, or run `git fetch`.", base_);
+  }
+  const auto path = path_below(project.root(), report.path);
+  if (path && project.files().committed().find(*path) &&
+      project.files().head_text(*path) == project.files().disk_text(*path)) {
+    const auto commits = commits_touching(project.repository().git(), *path, 1);
+    if (!commits.empty()) report_commit_ = commits[0];
+  }
+}
+
+const std::optional<ObjectId>& Baselines::commit_named(const std::string& revision) {
+  if (!commits_.contains(revision))
+    commits_[revision] =
+        project_.has_repository() ? resolve_commit(project_.repository().git(), revision) : std::nullopt;
+  return commits_[revision];
+}
+
+FileText Baselines::snapshot_of(const std::string& path) {
+  const auto stored = stored_.find(path);
+  if (stored == stored_.end()) return std::nullopt;
+  const auto& disk = project_.files().disk_text(path);
+  return disk && disk->id() == stored->second.text ? disk : project_.texts().find(stored->second.text);
+}
+
+bool Baselines::has_fixes_on(const std::string& path, const Text& text) {
+  return std::ranges::any_of(project_.ledger().for_file(path), [&](const LedgerEntry* entry) {
+    return project_.ledger().undos_of(*entry).empty() &&
+           std::ranges::count(entry->parts, text.id(), &StoredFix::baseline) > 0;
+  });
+}
+
+Baseline Baselines::by_hash(const ReportedFile& file, const std::string& path, const FileText& snapshot) {
+  constexpr int versions_to_try = 30;
+  auto& files = project_.files();
+  for (const auto& text : {snapshot, files.disk_text(path), files.head_text(path)}) {
+    if (has_hash(file, text)) return {text};
+  }
+  for (const auto& commit :
+       project_.has_repository() ? commits_touching(project_.repository().git(), path, versions_to_try) : Strings()) {
+    if (auto text = files.text_at(commit, path); has_hash(file, text)) return {std::move(text)};
+  }
+  return {{}, fmt::format("no version of {} here has the hash that the report gives. {}", path, ask_for_base)};
+}
+
+Baseline Baselines::by_time(const ResolvedPath& resolved) {
+  const auto& path = resolved.path;
+  if (resolved.foreign)
+    return {{},
+            fmt::format("the report was made elsewhere, so the text that it saw of {} is not known. {}", path,
+                        ask_for_base)};
+  const auto& text = project_.files().disk_text(path);
+  const bool unchanged = text && file_info(join_path(project_.root(), path)).modified_ns <= report_.written_ns &&
+                         (report_commit_.empty() || project_.files().text_at(report_commit_, path) == text);
+  if (unchanged) return {text};
+  return {{}, fmt::format("{} has changed since the report was written. {}", path, ask_for_base)};
+}
+
+Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved) {
+  const auto& path = resolved.path;
+  const auto snapshot = snapshot_of(path);
+  const bool settled = snapshot && stored_.at(path).certain;
+  const auto at = [&](const ObjectId& commit) {
+    auto text = project_.files().text_at(commit, path);
+    return text ? Baseline{std::move(text)}
+                : Baseline{{}, fmt::format("{} is not in commit {:.12}. {}", path, commit, ask_for_base)};
+  };
+  // The same command again must not take our own fixes for what the report saw.
+  if (base_ == "worktree")
+    return {snapshot && has_fixes_on(path, *snapshot) ? snapshot : project_.files().disk_text(path)};
+  if (!base_.empty()) return at(commit_named(base_).value());
+  if (file.source) {
+    const auto& disk = project_.files().disk_text(path);
+    return {disk && without_bom(disk->view()) == without_bom(file.source->view()) ? disk : file.source};
+  }
+  if (!file.sha256.empty() || !file.sha1.empty()) {
+    auto found = by_hash(file, path, snapshot);
+    return found.certain() || !settled ? found : Baseline{snapshot};
+  }
+  if (!file.revision.empty() && commit_named(file.revision)) return at(commit_named(file.revision).value());
+  if (settled) return {snapshot};
+  if (file.revision.empty()) return by_time(resolved);
+  return {{},
+          fmt::format("the report was made at {0}, which is not here. Run `git fetch origin {0}`, or give --base",
+                      one_line(file.revision))};
+}
+
+Baseline Baselines::establish(const ReportedFile& file, const ResolvedPath& resolved) {
+  const auto& path = resolved.path;
+  auto baseline = find(file, resolved);
+  if (!baseline.text && baseline.certain()) baseline.doubt = path + " is not in the work tree";
+  if (!baseline.text) baseline.text = snapshot_of(path);
+  if (!baseline.text) baseline.text = project_.files().disk_text(path);
+  if (!baseline.text) baseline.text = project_.files().head_text(path);
+  if (!baseline.text) return baseline;
+
+  const Snapshot snapshot{baseline.text->id(), baseline.certain()};
+  if (!stored_.contains(path) || stored_.at(path) != snapshot) {
+    project_.keep(path, *baseline.text);
+    fresh_[path] = snapshot;
+  }
+  return baseline;
+}
+
+void Baselines::save() const {
+  save_snapshots(project_.state(), report_.digest, fresh_, !base_.empty());
+}
+
+}  // namespace fixwright

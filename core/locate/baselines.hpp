@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+
+#include "core/locate/path_resolver.hpp"
+#include "core/reports/report.hpp"
+#include "core/state/snapshots.hpp"
+
+namespace fixwright {
+
+/// Which text a report saw of one file.
+struct Baseline {
+  FileText text;      ///< The best guess, if there is a `doubt`.
+  std::string doubt;  ///< Why positions cannot be trusted, with the next step.
+
+  bool certain() const { return doubt.empty(); }
+};
+
+/// Establishes the baselines of one report, and remembers them for later runs.
+class Baselines {
+public:
+  /// `base` is the user's word for it: a revision, "worktree" or nothing. Throws for an unknown revision.
+  Baselines(Project& project, const ReportInfo& report, std::string base);
+
+  Baseline establish(const ReportedFile& file, const ResolvedPath& resolved);
+  bool has_snapshot(const std::string& path) const { return stored_.contains(path); }
+  void save() const;
+
+private:
+  Baseline find(const ReportedFile& file, const ResolvedPath& resolved);
+  Baseline by_hash(const ReportedFile& file, const std::string& path, const FileText& snapshot);
+  Baseline by_time(const ResolvedPath& resolved);
+  FileText snapshot_of(const std::string& path);
+  bool has_fixes_on(const std::string& path, const Text& text);
+  const std::optional<ObjectId>& commit_named(const std::string& revision);
+
+  Project& project_;
+  const ReportInfo& report_;
+  std::string base_;
+  /// The commit that last changed the report, if it is tracked: a checkout gives it a new time.
+  ObjectId report_commit_;
+  Snapshots stored_;
+  Snapshots fresh_;
+  std::unordered_map<std::string, std::optional<ObjectId>> commits_;
+};
+
+}  // namespace fixwright

@@ -1,0 +1,152 @@
+#include "core/locate/edit_binding.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/unicode.hpp"
+#include "core/text/diff.hpp"
+
+namespace fixwright {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+/// Tools trim and re-indent their snippets.
+std::string without_blanks(std::string_view text) {
+  std::string result(without_bom(text));
+  std::erase_if(result, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
+  return result;
+}
+
+/// An edit's two sides with one kind of line end.
+struct Quotation {
+  std::string old;
+  std::string text;
+};
+
+/// A newline in a quoted edit stands for the file's own line ending, and some files have both kinds.
+std::vector<Quotation> spellings(IndexedText& text, const ReportedEdit& edit) {
+  Quotation usual{with_lf(edit.old), with_lf(edit.text)};
+  if (!contains(edit.old, "\n") && !contains(edit.text, "\n")) return {usual};
+  Quotation other{with_crlf(edit.old), with_crlf(edit.text)};
+  if (text.crlf()) std::swap(usual, other);
+  if (!contains(edit.old, "\n")) return {usual};
+  return {usual, other, {edit.old, edit.text}};
+}
+
+/// Up to two places in `within` at which `old` starts.
+std::vector<std::size_t> occurrences(std::string_view text, std::string_view old, Range within, bool whole_lines) {
+  const auto searched = text.substr(0, within.end + old.size() - 1);
+  const auto first = text.size() - without_bom(text).size();
+  std::vector<std::size_t> found;
+  for (auto at = searched.find(old, within.begin); at != npos && found.size() < 2; at = searched.find(old, at + 1)) {
+    const bool on_lines =
+        (at == 0 || at == first || text[at - 1] == '\n') && (old.ends_with('\n') || at + old.size() == text.size());
+    const bool splits_crlf = old.starts_with('\n') && at > 0 && text[at - 1] == '\r';
+    if ((!whole_lines || on_lines) && !splits_crlf) found.push_back(at);
+  }
+  return found;
+}
+
+std::vector<std::size_t> find_quotation(IndexedText& text, const ReportedEdit& edit, std::string_view old) {
+  const bool whole_lines = edit.kind == ReportedEdit::Kind::hunk;
+  const auto bytes = text.text().view();
+  if (edit.region.line > 0 && edit.region.line <= text.lines().line_count()) {
+    auto on_line = occurrences(bytes, old, text.lines().line_with_end(edit.region.line - 1), whole_lines);
+    if (!on_line.empty()) return on_line;
+  }
+  return occurrences(bytes, old, {0, bytes.size()}, whole_lines);
+}
+
+Replacements replacements_at(std::size_t at, const Quotation& quotation, bool only_changed_lines) {
+  if (!only_changed_lines) return {{{at, at + quotation.old.size()}, quotation.text}};
+  auto parts = diff(Text(quotation.old), Text(quotation.text), Grain::lines).parts();
+  for (auto& part : parts) part = {{at + part.range.begin, at + part.range.end}, std::move(part.text)};
+  return parts;
+}
+
+}  // namespace
+
+const LineIndex& IndexedText::lines(Counting counting) {
+  return indexes_.try_emplace(counting, text_, counting).first->second;
+}
+
+bool IndexedText::crlf() {
+  if (!crlf_) crlf_ = uses_crlf(text_.view());
+  return *crlf_;
+}
+
+Evidence weigh(IndexedText& text, const Region& region, std::string_view snippet) {
+  if (snippet.empty() || region.kind == Region::Kind::none) return Evidence::none;
+  const auto quoted = without_blanks(snippet);
+  if (quoted.empty()) return Evidence::none;
+  const auto& lines = text.lines(region.counting);
+  const auto range = region.exactly(lines);
+  if (!range) return Evidence::contradicts;
+  const auto exact = without_blanks(text.text().view(*range));
+  if (exact == quoted) return Evidence::confirms;
+  const auto last = lines.position(range->end);
+  const auto first_line = lines.position(range->begin).line;
+  const auto around = [&](std::size_t last_line) {
+    return without_blanks(text.text().view({lines.line(first_line).begin, lines.line(last_line).end}));
+  };
+  const auto whole = around(last.line);
+  if (whole == quoted || (last.column == 0 && last.line > first_line && around(last.line - 1) == quoted))
+    return Evidence::confirms;
+  // A snippet with more or less context than its region proves nothing either way.
+  const bool more = !whole.empty() && contains(quoted, whole);
+  const bool less = contains(whole, quoted) && (contains(quoted, exact) || contains(exact, quoted));
+  return more || less ? Evidence::none : Evidence::contradicts;
+}
+
+Result<Replacements> bind_edit(IndexedText& text, const ReportedEdit& edit, const std::string& path, bool& ambiguous) {
+  if (edit.kind == ReportedEdit::Kind::positional) {
+    const auto range = edit.region.exactly(text.lines(edit.region.counting));
+    if (!range)
+      return Refusal{Code::stale, fmt::format("{} has no such position. Run the tool again, or give --base", path)};
+    return Replacements{{*range, edit.text}};
+  }
+  const auto shown = [&] { return shortened(one_line(edit.old), 60); };
+  for (const auto& quotation : spellings(text, edit)) {
+    const auto found = find_quotation(text, edit, quotation.old);
+    if (found.size() == 1) return replacements_at(found[0], quotation, edit.kind == ReportedEdit::Kind::hunk);
+    if (found.empty()) continue;
+    ambiguous = true;
+    return Refusal{Code::stale,
+                   fmt::format("`{}` occurs more than once in {}. Give the edit more context, or the right `line`",
+                               shown(), path)};
+  }
+  return Refusal{Code::stale,
+                 fmt::format("`{}` is not in {}. The file may have changed since the review", shown(), path)};
+}
+
+std::optional<Replacement> already_added(IndexedText& text, const ReportedEdit& edit) {
+  if (edit.kind == ReportedEdit::Kind::positional || edit.text.size() <= edit.old.size()) return std::nullopt;
+  const auto bytes = text.text().view();
+  for (const auto& quotation : spellings(text, edit)) {
+    const auto inner = quotation.text.find(quotation.old);
+    const auto found = inner == npos ? std::vector<std::size_t>() : find_quotation(text, edit, quotation.old);
+    if (found.size() != 1 || found[0] < inner || !bytes.substr(found[0] - inner).starts_with(quotation.text)) continue;
+    return Replacement{{found[0] - inner, found[0] - inner + quotation.text.size()}, quotation.old};
+  }
+  return std::nullopt;
+}
+
+Range locate_place(IndexedText& text, const ReportedPlace& place) {
+  const auto bytes = text.text().view();
+  const auto quoted = trim(place.snippet);
+  const bool doubtful = !quoted.empty() && (place.region.kind == Region::Kind::none ||
+                                            weigh(text, place.region, quoted) == Evidence::contradicts);
+  if (doubtful) {
+    const auto found = occurrences(bytes, quoted, {0, bytes.size()}, false);
+    if (found.size() == 1) return {found[0], found[0] + quoted.size()};
+  }
+  auto range = place.region.nearest(text.lines(place.region.counting));
+  if (place.region.kind == Region::Kind::lines && place.region.column == 0) {
+    range.begin = std::min(bytes.find_first_not_of(" \t", range.begin), range.end);
+  }
+  return range;
+}
+
+}  // namespace fixwright

@@ -1,0 +1,63 @@
+#include "core/locate/file_versions.hpp"
+
+#include <future>
+
+#include "core/base/paths.hpp"
+#include "core/git/working_file.hpp"
+
+namespace fixwright {
+
+FileVersions::FileVersions(std::string root, const Repository* repository, CheckoutForm* form)
+    : root_(std::move(root)), repository_(repository), form_(form) {
+  if (repository_ == nullptr) return;
+  auto index = std::async(std::launch::async, [&] { return IndexListing::read(repository_->git()); });
+  head_ = repository_->head();
+  committed_ = Listing::of_commit(repository_->git(), head_.commit);
+  index_ = index.get();
+}
+
+std::string FileVersions::submodule_of(const std::string& path) const {
+  for (auto folder = path; !folder.empty(); folder = parent_of(folder)) {
+    if (const auto entry = index_.find(folder); entry && entry->mode == Mode::submodule) return folder;
+  }
+  return {};
+}
+
+void FileVersions::expect(const Strings& paths) {
+  if (form_ != nullptr) form_->look_up(paths);
+}
+
+const FileText& FileVersions::disk_text(const std::string& path) {
+  const auto known = disk_texts_.find(path);
+  return known != disk_texts_.end() ? known->second : disk_texts_[path] = read_working_file(root_, path);
+}
+
+FileText FileVersions::text_of(const std::string& path, const std::optional<Entry>& entry) {
+  if (!entry || !entry->is_file()) return std::nullopt;
+  return form_->text_of(path, entry->id, disk_text(path));
+}
+
+const FileText& FileVersions::head_text(const std::string& path) {
+  if (const auto known = head_texts_.find(path); known != head_texts_.end()) return known->second;
+  auto text = repository_ == nullptr ? disk_text(path) : text_of(path, committed_.find(path));
+  return head_texts_[path] = std::move(text);
+}
+
+FileText FileVersions::index_text(const std::string& path) {
+  const auto entry = index_.find(path);
+  return entry.value_or(Entry()).id == committed_id(path) ? head_text(path) : text_of(path, entry);
+}
+
+FileText FileVersions::text_at(const ObjectId& commit, const std::string& path) {
+  if (!earlier_.contains(commit)) earlier_[commit] = Listing::of_commit(repository_->git(), commit);
+  return text_of(path, earlier_[commit].find(path));
+}
+
+void FileVersions::advance(const ObjectId& commit, const EntryChanges& changes, IndexListing index) {
+  head_.commit = commit;
+  committed_.update(changes);
+  index_ = std::move(index);
+  for (const auto& change : changes) head_texts_.erase(change.first);
+}
+
+}  // namespace fixwright

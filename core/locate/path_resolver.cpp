@@ -1,0 +1,149 @@
+#include "core/locate/path_resolver.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/unicode.hpp"
+
+namespace fixwright {
+namespace {
+
+ResolvedPath refused(Code code, const std::string& reason, std::string path = {}) {
+  return {std::move(path), false, std::make_shared<Refusal>(Refusal{code, one_line(reason)})};
+}
+
+ResolvedPath unsafe(std::string_view path) {
+  return refused(Code::unsafe_path, fmt::format("{} leads outside the work tree, or into .git", path));
+}
+
+/// With the spellings that Windows and macOS take for .git.
+bool enters_git(std::string_view path) {
+  return std::ranges::any_of(split(path, '/'), [](std::string_view segment) {
+    const auto name = lower(segment.substr(0, segment.find(':')));
+    return name.substr(0, name.find_last_not_of(". ") + 1) == ".git" || name == "git~1";
+  });
+}
+
+bool has_drive(std::string_view path) {
+  return path.size() > 2 && path[1] == ':' && path[2] == '/';
+}
+
+/// Forward slashes, and a drive as `c:/`.
+std::string in_one_spelling(std::string_view written) {
+  auto path = replace_all(same_name(written.substr(0, 5), "file:") ? path_of_uri(written) : written, "\\", "/");
+  if (path.starts_with('/') && has_drive(std::string_view(path).substr(1))) path.erase(0, 1);
+  if (has_drive(path)) path.replace(0, 1, lower(path.substr(0, 1)));
+  return path;
+}
+
+}  // namespace
+
+PathResolver::PathResolver(Project& project, std::vector<PathMapping> mappings, Strings other_starts)
+    : project_(project), mappings_(std::move(mappings)), other_starts_(std::move(other_starts)) {
+  for (auto& mapping : mappings_) mapping.from = normal_path(in_one_spelling(mapping.from));
+  std::ranges::stable_sort(mappings_, std::greater(), [](const PathMapping& mapping) { return mapping.from.size(); });
+}
+
+bool PathResolver::is_known(const std::string& path) const {
+  const auto entry = project_.files().index().find(path);
+  if (entry || project_.files().committed().find(path)) return true;
+  return file_info(join_path(project_.root(), path)).kind == FileKind::regular;
+}
+
+std::optional<std::string> PathResolver::mapped(const std::string& path) const {
+  const auto plain = normal_path(path);
+  for (const auto& mapping : mappings_) {
+    if (mapping.from.empty() || mapping.from == ".") {
+      if (!plain.starts_with('/') && !has_drive(plain)) return join_path(mapping.to, plain);
+    } else if (const auto rest = path_below(mapping.from, plain)) {
+      return join_path(mapping.to, *rest);
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> PathResolver::inside(const std::string& absolute) const {
+  return path_below(project_.root(), real_path(absolute));
+}
+
+Strings PathResolver::by_suffix(const std::string& path, bool whole) {
+  if (by_name_.empty()) {
+    for (const auto& [tracked, entry] : project_.files().index().entries()) {
+      if (entry.is_file()) by_name_[std::string(name_of(tracked))].push_back(tracked);
+    }
+  }
+  const auto named = by_name_.find(std::string(name_of(path)));
+  if (named == by_name_.end()) return {};
+  const auto wanted = split(path, '/');
+  Strings best;
+  std::pair<std::ptrdiff_t, bool> best_fit;
+  for (const auto& tracked : named->second) {
+    const auto segments = split(tracked, '/');
+    const auto [wanted_left, tracked_left] =
+        std::mismatch(wanted.rbegin(), wanted.rend(), segments.rbegin(), segments.rend());
+    if (whole && wanted_left != wanted.rend() && tracked_left != segments.rend()) continue;
+    // Of two that share as much, one that is used up is the file itself, and the other only ends like it.
+    const std::pair fit(wanted_left - wanted.rbegin(), tracked_left == segments.rend());
+    if (fit > best_fit) best.clear();
+    if (fit >= best_fit) best.push_back(tracked);
+    best_fit = std::max(best_fit, fit);
+  }
+  std::ranges::sort(best);
+  return best;
+}
+
+ResolvedPath PathResolver::settle(const std::string& written, const Strings& candidates, bool foreign,
+                                  const std::string& literal) {
+  constexpr std::size_t max_named = 5;
+  if (candidates.size() == 1) {
+    const auto path = inside(join_path(project_.root(), candidates[0]));
+    return path && !enters_git(*path) ? ResolvedPath{*path, foreign, nullptr, literal} : unsafe(written);
+  }
+  if (candidates.empty()) {
+    return refused(Code::unresolved_path,
+                   fmt::format("no file here matches {}. If it has another path, give --map-path FROM=TO", written),
+                   literal);
+  }
+  const Strings named(candidates.begin(),
+                      candidates.begin() + static_cast<std::ptrdiff_t>(std::min(candidates.size(), max_named)));
+  return refused(Code::unresolved_path,
+                 fmt::format("{} could be {}{}. Say which with --map-path FROM=TO", written, join(named, " or "),
+                             candidates.size() > max_named ? " or others" : ""),
+                 literal);
+}
+
+ResolvedPath PathResolver::resolve_relative(const std::string& path, bool foreign) {
+  const auto direct = inside(join_path(project_.root(), path));
+  if (direct && enters_git(*direct)) return unsafe(path);
+  if (direct && is_known(*direct)) return {*direct, foreign};
+  for (const auto& start : other_starts_) {
+    const auto other = inside(join_path(start, path));
+    if (other && !enters_git(*other) && is_known(*other)) return {*other, foreign, nullptr, direct.value_or("")};
+  }
+  if (!direct || direct->empty()) return unsafe(path);
+  return settle(path, path.starts_with('/') ? Strings() : by_suffix(normal_path(path), true), foreign, *direct);
+}
+
+ResolvedPath PathResolver::resolve(std::string_view written) {
+  constexpr std::size_t max_path = 4096;
+  if (written.size() > max_path || written.find('\0') != std::string_view::npos) return unsafe(shortened(written, 80));
+  // A backslash may be part of a name here.
+  const auto path = contains(written, "\\") && project_.files().index().find(std::string(written))
+                        ? std::string(written)
+                        : in_one_spelling(written);
+  if (const auto target = mapped(path)) return resolve_relative(*target, true);
+  if (enters_git(normal_path(path_below(project_.root(), path).value_or(path)))) return unsafe(path);
+  if (contains(path, "://") && !has_drive(path)) return refused(Code::unresolved_path, path + " is not a file");
+  if (!path.starts_with('/') && !has_drive(path)) return resolve_relative(path, false);
+  if (path_below(project_.root(), path) || (path.starts_with('/') && inside(path)))
+    return resolve_relative(path, false);
+
+  // A file that is here but outside the work tree, such as a system header, is ours only if a whole path of ours ends
+  // it.
+  const bool is_here = path.starts_with('/') && exists(path);
+  const auto candidates = by_suffix(normal_path(path), is_here);
+  return is_here && candidates.empty() ? unsafe(path) : settle(path, candidates, true, {});
+}
+
+}  // namespace fixwright

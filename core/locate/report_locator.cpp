@@ -1,0 +1,249 @@
+#include "core/locate/report_locator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/unicode.hpp"
+
+namespace fixwright {
+namespace {
+
+using Kind = ReportedEdit::Kind;
+
+bool is_positional(const ReportedEdit* edit) {
+  return edit->kind == Kind::positional;
+}
+
+/// What the finding's snippets say about positional edits in `text`. All of them must be vouched for.
+Evidence evidence_for(IndexedText& text, const std::vector<const ReportedEdit*>& edits,
+                      const ReportedFinding& finding) {
+  std::vector<Range> vouched;
+  for (const auto& place : finding.places) {
+    // A reviewer's lines are approximate, so they neither prove nor disprove.
+    const auto evidence =
+        place.file == edits[0]->file && !finding.review ? weigh(text, place.region, place.snippet) : Evidence::none;
+    if (evidence == Evidence::contradicts) return evidence;
+    if (evidence == Evidence::confirms) vouched.push_back(place.region.nearest(text.lines(place.region.counting)));
+  }
+  auto result = Evidence::confirms;
+  for (const auto* edit : edits) {
+    const auto evidence = is_positional(edit) ? weigh(text, edit->region, edit->old) : Evidence::confirms;
+    if (evidence == Evidence::contradicts) return evidence;
+    if (evidence == Evidence::confirms) continue;
+    const auto covers = [&](Range range) {
+      const auto own = edit->region.nearest(text.lines(edit->region.counting));
+      return range.begin <= own.begin && own.end <= range.end;
+    };
+    if (std::ranges::none_of(vouched, covers)) result = Evidence::none;
+  }
+  return result;
+}
+
+/// The text as it was before these edits, if each only adds something that is there already.
+FileText before_additions(IndexedText& text, const std::vector<const ReportedEdit*>& edits) {
+  Replacements back;
+  for (const auto* edit : edits) {
+    if (auto part = already_added(text, *edit)) back.push_back(std::move(*part));
+  }
+  const auto change = back.empty() ? std::nullopt : Change::make(text.text(), std::move(back));
+  return change ? FileText(change->apply()) : std::nullopt;
+}
+
+}  // namespace
+
+ReportLocator::ReportLocator(Project& project, const Report& report, PathResolver& paths, const std::string& base)
+    : project_(project), report_(report), baselines_(project, report, base), files_(report.files.size()) {
+  for (std::size_t i = 0; i < files_.size(); ++i) {
+    auto& resolved = files_[i].resolved = paths.resolve(report.files[i].path);
+    // A file that has gone since we first saw it, perhaps by this report's own fix, is still the one that it means.
+    const auto& literal = resolved.problem ? resolved.path : resolved.literal_path;
+    if (!literal.empty() && baselines_.has_snapshot(literal)) resolved = {std::string(literal), resolved.foreign};
+    files_[i].shown_path = resolved.problem ? one_line(report.files[i].path) : resolved.path;
+  }
+}
+
+const std::string& ReportLocator::path_of(FileNumber file) const {
+  return files_[file].shown_path;
+}
+
+ReportLocator::File& ReportLocator::opened(FileNumber number) {
+  auto& file = files_[number];
+  if (!file.baseline && !file.resolved.problem) {
+    file.baseline = baselines_.establish(report_.files[number], file.resolved);
+    file.texts.emplace_back(file.baseline->text.value_or(Text()));
+  }
+  return file;
+}
+
+void ReportLocator::add_current_texts(File& file) {
+  if (std::exchange(file.has_current_texts, true)) return;
+  for (const auto& text :
+       {project_.files().disk_text(file.resolved.path), project_.files().head_text(file.resolved.path)}) {
+    if (text && std::ranges::count(file.texts, *text, &IndexedText::text) == 0) file.texts.emplace_back(*text);
+  }
+}
+
+Place ReportLocator::place_of(const ReportedPlace& reported) {
+  auto& file = opened(reported.file);
+  Place place{file.shown_path, !file.resolved.problem, reported.region.line};
+  if (!reported.note.empty()) place.note = one_line(reported.note);
+  if (!place.resolved) return place;
+  auto& text = file.texts[0];
+  place.text = text.text();
+  place.range = locate_place(text, reported);
+  const bool moved = reported.region.kind == Region::Kind::offsets || !reported.snippet.empty();
+  if (moved) place.line = text.lines().position(place.range.begin).line + 1;
+  return place;
+}
+
+std::int64_t ReportLocator::rank_of(const std::string& path, const ReportedEdit& edit, const Replacement& part) {
+  if (!part.range.empty()) return 0;
+  // Equal insertions get one rank, so that it does not matter which fix brings a shared one.
+  const auto order =
+      ranks_.try_emplace({path, part.range.begin, edit.precedence, part.text}, ranks_.size()).first->second;
+  return edit.precedence * (std::int64_t{1} << 32U) + order;
+}
+
+Result<FileFix> ReportLocator::bind_all(IndexedText& text, const std::string& path, const Edits& edits,
+                                        bool& ambiguous) {
+  Replacements parts;
+  std::optional<bool> executable;
+  for (const auto* edit : edits) {
+    auto bound = bind_edit(text, *edit, path, ambiguous);
+    if (!bound) return bound.refusal();
+    for (auto& part : *bound) {
+      part.rank = rank_of(path, *edit, part);
+      // Within one fix, the order given is the order meant.
+      const bool same_point = !parts.empty() && parts.back().range == part.range && edit->precedence == 0;
+      if (same_point) part.rank = std::max(part.rank, parts.back().rank + 1);
+      parts.push_back(std::move(part));
+    }
+    if (edit->executable) executable = edit->executable;
+  }
+  auto change = Change::make(text.text(), std::move(parts));
+  if (!change) return Refusal{Code::unsupported, fmt::format("its own edits in {} overlap", path)};
+  return FileFix(path, Action::edit, std::move(*change), executable);
+}
+
+Result<FileFix> ReportLocator::edit_of(File& file, const Edits& edits, const ReportedFinding& finding) {
+  const auto& path = file.resolved.path;
+  const bool positional = std::ranges::any_of(edits, is_positional);
+  std::optional<Refusal> first_refusal;
+  bool ambiguous = false;
+  for (std::size_t i = 0; i < file.texts.size() && !ambiguous; ++i) {
+    const auto evidence = positional ? evidence_for(file.texts[i], edits, finding) : Evidence::confirms;
+    if (evidence == Evidence::confirms || (evidence == Evidence::none && i == 0 && file.baseline->certain())) {
+      std::optional<IndexedText> earlier;
+      if (auto text = positional ? std::nullopt : before_additions(file.texts[i], edits))
+        earlier.emplace(std::move(*text));
+      auto fix = bind_all(earlier ? *earlier : file.texts[i], path, edits, ambiguous);
+      if (fix) return fix;
+      if (!first_refusal) first_refusal = fix.refusal();
+    } else if (!first_refusal) {
+      const auto mismatch =
+          fmt::format("{} does not hold the text that the report quotes. Run the tool again, or give --base", path);
+      first_refusal = {Code::stale, file.baseline->certain() ? mismatch : file.baseline->doubt};
+    }
+    add_current_texts(file);
+  }
+  return first_refusal.value();
+}
+
+Result<FileFix> ReportLocator::part_of(const Edits& edits, const ReportedFinding& finding) {
+  const auto& edit = *edits[0];
+  const auto& resolved = files_[edit.file].resolved;
+  const auto is_whole_file = [](const ReportedEdit* each) {
+    return each->kind == Kind::create || each->kind == Kind::remove;
+  };
+  if (edits.size() > 1 && std::ranges::any_of(edits, is_whole_file)) {
+    return Refusal{Code::unsupported, fmt::format("it creates or deletes {} and edits it too", path_of(edit.file))};
+  }
+  // A file is made or removed at the very path given, never at one that only ends like it.
+  const auto& literal = resolved.literal_path.empty() ? resolved.path : resolved.literal_path;
+  if (edit.kind == Kind::create && !literal.empty()) {
+    return FileFix(literal, Action::create, Change::make({}, {{{}, edit.text}}).value(), edit.executable);
+  }
+  if (resolved.problem)
+    return edit.kind == Kind::create ? Refusal{Code::unsafe_path, path_of(edit.file) + " is outside the work tree"}
+                                     : *resolved.problem;
+  auto& file = opened(edit.file);
+  if (!file.baseline->text) return Refusal{Code::stale, resolved.path + " is not a file in the work tree"};
+  if (edit.kind != Kind::remove) return edit_of(file, edits, finding);
+
+  const auto& text = *file.baseline->text;
+  if (literal != resolved.path) return Refusal{Code::unresolved_path, fmt::format("there is no {} to delete", literal)};
+  if (file_info(join_path(project_.root(), report_.files[edit.file].path)).kind == FileKind::link) {
+    return Refusal{Code::unsupported, report_.files[edit.file].path + " is a symbolic link"};
+  }
+  if (edit.old.empty() ? !file.baseline->certain() : with_lf(edit.old) != with_lf(text.view())) {
+    return Refusal{Code::stale,
+                   edit.old.empty() ? file.baseline->doubt : resolved.path + " is not the file that the patch deletes"};
+  }
+  return FileFix(resolved.path, Action::remove, Change::make(text, {{{0, text.size()}, ""}}).value());
+}
+
+Result<Fix> ReportLocator::fix_of(const ReportedOption& option, const ReportedFinding& finding) {
+  std::vector<Edits> by_file;
+  for (const auto& edit : option.edits) {
+    const auto same_file = [&](const Edits& edits) { return path_of(edits[0]->file) == path_of(edit.file); };
+    const auto group = std::ranges::find_if(by_file, same_file);
+    (group == by_file.end() ? by_file.emplace_back() : *group).push_back(&edit);
+    if (const auto& problem = files_[edit.file].resolved.problem; problem && problem->code == Code::unsafe_path)
+      return *problem;
+  }
+  if (!option.held_back.empty()) return Refusal{Code::unsupported, one_line(option.held_back)};
+  Fix fix;
+  for (const auto& edits : by_file) {
+    auto part = part_of(edits, finding);
+    if (!part) return part.refusal();
+    if (part->action() != Action::edit || !part->change().empty()) fix.push_back(std::move(*part));
+  }
+  if (fix.empty() && !by_file.empty()) return Refusal{Code::no_fix, "its fix changes nothing"};
+  return fix;
+}
+
+Finding ReportLocator::locate(ReportedFinding& reported) {
+  Finding finding;
+  const auto name_file = [&](const std::string& path) {
+    if (std::ranges::count(finding.files, path) == 0) finding.files.push_back(path);
+  };
+  for (const auto& place : reported.places) {
+    const bool primary = &place == reported.places.data();
+    (primary ? finding.place : finding.related.emplace_back()) = place_of(place);
+    const auto& resolved = files_[place.file].resolved;
+    if (primary) finding.path_problem = resolved.problem;
+    if (!resolved.problem) name_file(resolved.path);
+  }
+  for (const auto& place : reported.related) finding.related.push_back(place_of(place));
+  finding.options.reserve(reported.options.size());
+  for (auto& offered : reported.options) {
+    auto fix = fix_of(offered, reported);
+    auto& option = finding.options.emplace_back(Option{std::move(static_cast<Offer&>(offered))});
+    if (fix) {
+      option.fix = std::move(*fix);
+    } else {
+      option.problem = std::make_shared<Refusal>(fix.refusal());
+    }
+    for (const auto& part : option.fix) name_file(part.path());
+    for (const auto& edit : offered.edits) {
+      if (option.problem && !files_[edit.file].resolved.problem) name_file(path_of(edit.file));
+    }
+    // With no line of its own, a finding is best shown at its first edit.
+    const bool points_here = !option.fix.empty() && option.fix[0].action() == Action::edit &&
+                             (reported.places.empty() || option.fix[0].path() == finding.place.path);
+    if (finding.place.line == 0 && points_here) {
+      const auto& part = option.fix[0];
+      const auto range = part.change().parts()[0].range;
+      auto& text = files_[offered.edits[0].file].texts;
+      const auto line = !text.empty() && text[0].text() == part.baseline()
+                            ? text[0].lines().position(range.begin).line
+                            : LineIndex(part.baseline(), {}).position(range.begin).line;
+      finding.place = {part.path(), true, line + 1, part.baseline(), range};
+    }
+  }
+  static_cast<Statement&>(finding) = std::move(static_cast<Statement&>(reported));
+  return finding;
+}
+
+}  // namespace fixwright

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "core/locate/baselines.hpp"
+#include "core/locate/edit_binding.hpp"
+
+namespace fixwright {
+
+/// Resolves the findings of one report: paths to files, and positions to bytes of the text that the report saw.
+class ReportLocator {
+public:
+  ReportLocator(Project& project, const Report& report, PathResolver& paths, const std::string& base);
+
+  /// Takes the words out of `reported`. The result has no key yet, and no id unless the report gave one.
+  Finding locate(ReportedFinding& reported);
+  /// The resolved path, or else the written one.
+  const std::string& path_of(FileNumber file) const;
+  void save_baselines() const { baselines_.save(); }
+
+private:
+  struct File {
+    ResolvedPath resolved;
+    std::string shown_path;
+    std::optional<Baseline> baseline;
+    /// The baseline first. Edits that quote their text may also fit the file as it is now.
+    std::deque<IndexedText> texts;
+    bool has_current_texts = false;
+  };
+  using Edits = std::vector<const ReportedEdit*>;
+
+  File& opened(FileNumber number);
+  void add_current_texts(File& file);
+  Place place_of(const ReportedPlace& reported);
+  Result<Fix> fix_of(const ReportedOption& option, const ReportedFinding& finding);
+  Result<FileFix> part_of(const Edits& edits, const ReportedFinding& finding);
+  Result<FileFix> edit_of(File& file, const Edits& edits, const ReportedFinding& finding);
+  Result<FileFix> bind_all(IndexedText& text, const std::string& path, const Edits& edits, bool& ambiguous);
+  std::int64_t rank_of(const std::string& path, const ReportedEdit& edit, const Replacement& part);
+
+  Project& project_;
+  const Report& report_;
+  Baselines baselines_;
+  std::vector<File> files_;
+  std::map<std::tuple<std::string, std::size_t, int, std::string>, std::int64_t> ranks_;
+};
+
+}  // namespace fixwright

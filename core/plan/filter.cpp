@@ -1,0 +1,42 @@
+#include "core/plan/filter.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "core/base/glob.hpp"
+#include "core/git/history.hpp"
+
+namespace fixwright {
+
+FindingIndexes apply_filter(Project& project, const Catalog& catalog, const Filter& filter, const std::string& folder) {
+  auto patterns = filter.paths;
+  for (const auto& pattern : filter.paths) {
+    if (const auto below = path_below(project.root(), normal_path(join_path(folder, pattern))))
+      patterns.push_back('/' + (below->empty() ? "**" : *below));
+  }
+  std::unordered_set<std::string> changed;
+  if (!filter.changed_since.empty()) {
+    std::ranges::move(files_changed_since(project.repository().git(), filter.changed_since),
+                      std::inserter(changed, changed.end()));
+  }
+  std::unordered_map<std::string_view, bool> verdicts;
+  const auto path_passes = [&](const std::string& path) {
+    const auto [verdict, fresh] = verdicts.try_emplace(path);
+    if (fresh)
+      verdict->second = (patterns.empty() || matches_path(patterns, path)) &&
+                        (filter.changed_since.empty() || changed.contains(path));
+    return verdict->second;
+  };
+
+  FindingIndexes kept;
+  for (FindingIndex i = 0; i < catalog.findings.size(); ++i) {
+    const auto& finding = catalog.findings[i];
+    if (!filter.severities.empty() && std::ranges::count(filter.severities, finding.severity) == 0) continue;
+    if (!filter.rules.empty() && !matches_name(filter.rules, finding.rule.empty() ? finding.id : finding.rule))
+      continue;
+    if (path_passes(finding.place.path)) kept.push_back(i);
+  }
+  return kept;
+}
+
+}  // namespace fixwright

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/locate/catalog.hpp"
+#include "core/locate/project.hpp"
+
+namespace fixwright {
+
+/// Which findings a command is about. An empty part lets all through.
+struct Filter {
+  std::vector<Severity> severities;
+  Strings rules;
+  Strings paths;
+  std::string changed_since;
+};
+
+/// In the catalog's order. Paths count from `folder` as well as from the top.
+FindingIndexes apply_filter(Project& project, const Catalog& catalog, const Filter& filter, const std::string& folder);
+
+}  // namespace fixwright

@@ -1,0 +1,119 @@
+#include "core/plan/groups.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <unordered_map>
+
+namespace fixwright {
+namespace {
+
+constexpr std::size_t none = SIZE_MAX;
+
+/// fix-plan.json was first written by JavaScript, whose objects list keys such as "12" first and in rising order.
+std::int64_t key_order(std::string_view key) {
+  const auto number = parse_integer(key);
+  return number && *number >= 0 && *number < UINT32_MAX && std::to_string(*number) == key ? *number : INT64_MAX;
+}
+
+struct Bucket {
+  std::string_view file;
+  FindingIndexes findings;
+};
+
+class DisjointSets {
+public:
+  explicit DisjointSets(std::size_t size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
+
+  std::size_t find(std::size_t item) {
+    while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
+    return item;
+  }
+  void merge(std::size_t item, std::size_t into) {
+    const auto root = find(into);
+    parents_[find(item)] = root;
+  }
+
+private:
+  std::vector<std::size_t> parents_;
+};
+
+/// Kahn's algorithm with a first-in, first-out queue. `position` is scratch space, one entry for each finding.
+FindingIndexes in_dependency_order(const FindingIndexes& members, const std::vector<Slot>& slots,
+                                   std::vector<std::size_t>& position, FindingIndexes& cyclic) {
+  for (std::size_t i = 0; i < members.size(); ++i) position[members[i]] = i;
+  std::vector<std::size_t> waiting_for(members.size());
+  std::vector<FindingIndexes> dependents(members.size());
+  FindingIndexes sorted;
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    for (const auto dependency : slots[members[i]].dependencies) {
+      if (position[dependency] == none) continue;
+      dependents[position[dependency]].push_back(members[i]);
+      ++waiting_for[i];
+    }
+    if (waiting_for[i] == 0) sorted.push_back(members[i]);
+  }
+  for (std::size_t next = 0; next < sorted.size(); ++next) {
+    for (const auto dependent : dependents[position[sorted[next]]]) {
+      if (--waiting_for[position[dependent]] == 0) sorted.push_back(dependent);
+    }
+  }
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    if (waiting_for[i] == 0) continue;
+    sorted.push_back(members[i]);
+    cyclic.push_back(members[i]);
+  }
+  return sorted;
+}
+
+std::vector<Bucket> buckets_of(const std::vector<Finding>& findings, const FindingIndexes& members) {
+  std::vector<Bucket> buckets;
+  std::unordered_map<std::string_view, std::size_t> by_file;
+  for (const auto member : members) {
+    const auto& path = findings[member].place.path;
+    const auto [entry, fresh] = by_file.try_emplace(path.empty() ? "_unknown" : std::string_view(path), buckets.size());
+    if (fresh) buckets.push_back({entry->first, {}});
+    buckets[entry->second].findings.push_back(member);
+  }
+  std::ranges::stable_sort(buckets, {}, [](const Bucket& bucket) { return key_order(bucket.file); });
+  return buckets;
+}
+
+}  // namespace
+
+std::vector<Group> group_findings(const std::vector<Finding>& findings, const std::vector<Slot>& slots,
+                                  const FindingIndexes& members, FindingIndexes& cyclic) {
+  const auto buckets = buckets_of(findings, members);
+  std::vector<std::size_t> bucket_of(findings.size(), none);
+  for (std::size_t i = 0; i < buckets.size(); ++i) {
+    for (const auto member : buckets[i].findings) bucket_of[member] = i;
+  }
+  DisjointSets merged(buckets.size());
+  for (const auto member : members) {
+    for (const auto dependency : slots[member].dependencies) {
+      if (bucket_of[dependency] != none) merged.merge(bucket_of[member], bucket_of[dependency]);
+    }
+  }
+
+  std::vector<std::size_t> roots;
+  std::vector<Group> by_root(buckets.size());
+  for (std::size_t i = 0; i < buckets.size(); ++i) {
+    auto& group = by_root[merged.find(i)];
+    if (group.files.empty()) roots.push_back(merged.find(i));
+    group.files.emplace_back(buckets[i].file);
+    std::ranges::copy(buckets[i].findings, std::back_inserter(group.findings));
+  }
+  std::ranges::stable_sort(roots, {}, [&](std::size_t root) { return key_order(buckets[root].file); });
+
+  std::vector<Group> groups;
+  std::vector<std::size_t> position(findings.size(), none);
+  for (const auto root : roots) {
+    auto& group = groups.emplace_back(std::move(by_root[root]));
+    group.findings = in_dependency_order(group.findings, slots, position, cyclic);
+    for (const auto member : group.findings)
+      group.max_severity = std::min(group.max_severity, findings[member].severity);
+  }
+  std::ranges::stable_sort(groups, {}, &Group::max_severity);
+  return groups;
+}
+
+}  // namespace fixwright

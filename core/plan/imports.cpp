@@ -1,0 +1,129 @@
+#include "core/plan/imports.hpp"
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+
+#include "core/base/paths.hpp"
+#include "core/base/unicode.hpp"
+
+namespace fixwright {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+/// What an import names: a path without its extension, from the top if `rooted`, else the end of one.
+struct Target {
+  std::string module;
+  bool rooted;
+};
+using Targets = std::vector<Target>;
+
+enum class Language : std::uint8_t { other, c, python, script };
+
+Language language_of(std::string_view path) {
+  const auto extension = ' ' + lower(path.substr(path.rfind('.') + 1)) + ' ';
+  if (contains(" c h cc cpp cxx hh hpp hxx ipp inl ", extension)) return Language::c;
+  if (contains(" py pyi ", extension)) return Language::python;
+  return contains(" js jsx mjs cjs ts tsx mts cts vue svelte ", extension) ? Language::script : Language::other;
+}
+
+/// The names by which other files can import this one.
+Strings modules_of(const std::string& path) {
+  if (language_of(path) == Language::c || language_of(path) == Language::other) return {path};
+  auto stem = path.substr(0, path.rfind('.'));
+  if (stem.ends_with(".d")) stem.resize(stem.size() - 2);
+  if (name_of(stem) == "index" || name_of(stem) == "__init__") return {stem, parent_of(stem)};
+  return {stem};
+}
+
+void read_include(std::string_view line, const std::string& folder, Targets& targets) {
+  const auto open = line.find_first_of("\"<");
+  if (!line.starts_with('#') || !trim(line.substr(1)).starts_with("include") || open == npos) return;
+  const auto name = line.substr(open + 1, line.find_first_of("\">", open + 1) - open - 1);
+  targets.push_back({normal_path(join_path(folder, name)), true});
+  targets.push_back({normal_path(name), false});
+}
+
+void read_python(std::string_view statement, const std::string& folder, Targets& targets) {
+  const auto add = [&](std::string_view dotted) {
+    const auto dots = std::min(dotted.find_first_not_of('.'), dotted.size());
+    auto start = dots > 0 ? folder : std::string();
+    for (std::size_t up = 1; up < dots; ++up) start = parent_of(start);
+    targets.push_back({join_path(start, replace_all(dotted.substr(dots), ".", "/")), dots > 0});
+  };
+  const auto keyword = statement.starts_with("import ") ? 0 : statement.find(" import ");
+  if (keyword == npos || (keyword > 0 && !statement.starts_with("from "))) return;
+  const std::string package(keyword > 4 ? trim(statement.substr(4, keyword - 4)) : "");
+  if (!package.empty()) add(package);
+  for (auto name : split(statement.substr(keyword + 7), ',')) {
+    name.remove_prefix(std::min(name.find_first_not_of(" \t\r\n(\\"), name.size()));
+    name = name.substr(0, name.find_first_of(" \r\n)#;"));
+    if (!name.empty()) add(package + (package.empty() || package.ends_with('.') ? "" : ".") + std::string(name));
+  }
+}
+
+void read_script(std::string_view line, const std::string& folder, Targets& targets) {
+  for (auto open = line.find_first_of("'\""); open != npos;) {
+    const auto close = line.find(line[open], open + 1);
+    if (close == npos) return;
+    auto before = trim(line.substr(0, open));
+    if (before.ends_with('(')) before = trim(before.substr(0, before.size() - 1));
+    if (before.ends_with("from") || before.ends_with("import") || before.ends_with("require")) {
+      auto name = line.substr(open + 1, close - open - 1);
+      if (language_of(name) == Language::script) name = name.substr(0, name.rfind('.'));
+      if (name.starts_with('.')) targets.push_back({normal_path(join_path(folder, name)), true});
+      if (name.starts_with("@/") || name.starts_with("~/")) name.remove_prefix(2);
+      if (!name.starts_with('.') && contains(name, "/")) targets.push_back({std::string(name), false});
+    }
+    open = line.find_first_of("'\"", close + 1);
+  }
+}
+
+Targets targets_of(const std::string& path, std::string_view text) {
+  Targets targets;
+  const auto language = language_of(path);
+  const auto folder = parent_of(path);
+  for (const auto whole : split(without_bom(text), '\n')) {
+    auto line = trim(whole);
+    if (language == Language::c) read_include(line, folder, targets);
+    if (language == Language::script) read_script(line, folder, targets);
+    if (language != Language::python) continue;
+    const auto at = static_cast<std::size_t>(line.data() - text.data());
+    if (line.starts_with("from ") && contains(line, "(")) line = text.substr(at, text.find(')', at) - at);
+    read_python(line, folder, targets);
+  }
+  return targets;
+}
+
+}  // namespace
+
+ImportLinks find_import_links(const Strings& files, const std::function<FileText(const std::string&)>& read) {
+  std::unordered_multimap<std::string, std::pair<std::string, const std::string*>> by_last_name;
+  for (const auto& file : files) {
+    for (auto& module : modules_of(file)) by_last_name.emplace(name_of(module), std::pair(module, &file));
+  }
+  ImportLinks links;
+  for (const auto& file : files) {
+    const auto text = language_of(file) == Language::other ? std::nullopt : read(file);
+    if (!text) continue;
+    std::set<std::string> imported;
+    for (const auto& target : targets_of(file, text->view())) {
+      const auto [first, last] = by_last_name.equal_range(std::string(name_of(target.module)));
+      std::for_each(first, last, [&](const auto& entry) {
+        const auto& [module, other] = entry.second;
+        const bool named = module == target.module || (!target.rooted && module.ends_with('/' + target.module));
+        if (named && *other != file && (language_of(*other) == language_of(file) || module == *other))
+          imported.insert(*other);
+      });
+    }
+    for (const auto& other : imported) {
+      const auto reason = file + (language_of(file) == Language::c ? " includes " : " imports ") + other;
+      links[file].push_back({other, reason});
+      links[other].push_back({file, reason});
+    }
+  }
+  return links;
+}
+
+}  // namespace fixwright

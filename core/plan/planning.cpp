@@ -1,0 +1,144 @@
+#include "core/plan/planning.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/plan/groups.hpp"
+
+namespace fixwright {
+namespace {
+
+/// Finds the earliest phase with room in nearly constant time, however many are full.
+class Phases {
+public:
+  Phases(std::vector<FindingIndexes>& phases, std::size_t capacity) : phases_(phases), capacity_(capacity) {}
+
+  /// Gives the phase's number, which is above `after`.
+  std::size_t add(FindingIndex finding, std::size_t after) {
+    auto index = after;
+    while (index < next_.size() && next_[index] != index) {
+      const auto next = next_[index];
+      if (next < next_.size()) next_[index] = next_[next];
+      index = next;
+    }
+    if (index == phases_.size()) {
+      phases_.emplace_back();
+      next_.push_back(index);
+    }
+    phases_[index].push_back(finding);
+    if (phases_[index].size() == capacity_) next_[index] = index + 1;
+    return index + 1;
+  }
+
+  std::size_t add_alone(FindingIndex finding) {
+    const auto number = add(finding, phases_.size());
+    next_.back() = number;
+    return number;
+  }
+
+private:
+  std::vector<FindingIndexes>& phases_;
+  std::size_t capacity_;
+  std::vector<std::size_t> next_;  ///< For a full phase, a later one to try; else itself.
+};
+
+void assign_phases(const Catalog& catalog, std::size_t max_parallel, const ImportLinks& imports, Plan& plan) {
+  Phases phases(plan.phases, max_parallel);
+  std::unordered_map<std::string_view, FindingIndex> latest_in;
+  for (const auto& group : plan.groups) {
+    for (const auto index : group.findings) {
+      const auto& finding = catalog.findings[index];
+      auto& slot = plan.slots[index];
+      std::vector<std::string_view> files(finding.files.begin(), finding.files.end());
+      if (finding.path_problem) files.emplace_back(finding.place.path);
+      std::size_t after = 0;
+      const auto follow = [&](std::string_view file, const std::string& reason) {
+        const auto earlier = latest_in.find(file);
+        if (earlier == latest_in.end() || std::ranges::count(slot.conflicts, earlier->second, &Conflict::with) > 0)
+          return;
+        slot.conflicts.push_back({earlier->second, reason});
+        after = std::max(after, plan.slots[earlier->second].phase);
+      };
+      for (const auto file : files) follow(file, {});
+      for (const auto file : files) {
+        const auto links = imports.find(file);
+        if (links == imports.end()) continue;
+        for (const auto& link : links->second) follow(link.other, link.reason);
+      }
+      for (const auto dependency : slot.dependencies) after = std::max(after, plan.slots[dependency].phase);
+      slot.phase = files.empty() ? phases.add_alone(index) : phases.add(index, after);
+      for (const auto file : files) latest_in[file] = index;
+    }
+  }
+}
+
+std::string first_few(Strings items) {
+  constexpr std::size_t few = 5;
+  if (items.size() <= few) return join(items, ", ");
+  const auto more = items.size() - few;
+  items.resize(few);
+  return fmt::format("{} and {} more", join(items, ", "), more);
+}
+
+}  // namespace
+
+bool is_planned(const Finding& finding) {
+  if (finding.severity == Severity::info) return false;
+  return finding.review ? !finding.review->skip : !finding.options.empty();
+}
+
+Plan make_plan(const Catalog& catalog, std::size_t max_parallel, const ImportLinks& imports, const Warn& warn) {
+  Plan plan;
+  plan.slots.resize(catalog.findings.size());
+  FindingIndexes members;
+  Strings unknown;
+  for (FindingIndex i = 0; i < catalog.findings.size(); ++i) {
+    const auto& finding = catalog.findings[i];
+    if (is_planned(finding)) members.push_back(i);
+    for (const auto& id : finding.dependencies) {
+      if (const auto dependency = catalog.find(id)) {
+        plan.slots[i].dependencies.push_back(*dependency);
+      } else {
+        unknown.push_back(fmt::format("{} on {}", finding.id, id));
+      }
+    }
+  }
+  FindingIndexes cyclic;
+  plan.groups = group_findings(catalog.findings, plan.slots, members, cyclic);
+  assign_phases(catalog, max_parallel, imports, plan);
+
+  if (!unknown.empty())
+    warn(fmt::format("dependencies on unknown findings are ignored: {}.", first_few(std::move(unknown))));
+  Strings ids;
+  for (const auto index : cyclic) ids.push_back(catalog.findings[index].id);
+  if (!ids.empty())
+    warn(fmt::format("these findings are in or behind a dependency cycle, and go last in their groups: {}.",
+                     first_few(std::move(ids))));
+  return plan;
+}
+
+Plan narrow_plan(const Catalog& catalog, const FindingIndexes& findings) {
+  FindingIndexes members;
+  std::ranges::copy_if(findings, std::back_inserter(members),
+                       [&](FindingIndex index) { return catalog.phase_of(index) > 0; });
+  auto plan = catalog.plan;
+  FindingIndexes cyclic;
+  plan.groups = group_findings(catalog.findings, plan.slots, members, cyclic);
+  for (auto& phase : plan.phases)
+    std::erase_if(phase, [&](FindingIndex index) { return !std::ranges::binary_search(members, index); });
+  return plan;
+}
+
+std::size_t planned_count(const Plan& plan) {
+  std::size_t count = 0;
+  for (const auto& group : plan.groups) count += group.findings.size();
+  return count;
+}
+
+bool is_quick_path(const Plan& plan) {
+  constexpr std::size_t max_quick_findings = 5;
+  return plan.groups.size() <= 1 && planned_count(plan) <= max_quick_findings;
+}
+
+}  // namespace fixwright

@@ -1,0 +1,224 @@
+#include "core/plan/selection.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+
+namespace fixwright {
+namespace {
+
+/// Why not even a person can pick it.
+std::optional<Refusal> closed(const Finding& finding, Status status) {
+  if (status == Status::fixed) return Refusal{Code::already_fixed, "it is fixed already"};
+  if (status == Status::dismissed)
+    return Refusal{Code::dismissed, "it was dismissed; `fixwright dismiss --undo` brings it back"};
+  if (finding.review_or_empty().test_failure)
+    return Refusal{Code::test_failure, "test failures must be routed to a test-writer"};
+  return std::nullopt;
+}
+
+Refusal no_fix() {
+  return {Code::no_fix, "it comes with no edits; give --fixer, or fix it yourself and use --select ID=manual"};
+}
+
+Refusal not_allowed(Safety safety) {
+  if (safety == Safety::manual)
+    return {Code::safety, "its fix needs a person's choice; pick it with --select ID=LETTER"};
+  return {Code::safety,
+          fmt::format("{}; --allow {} takes it",
+                      safety == Safety::unsafe ? "its fix is unsafe" : "the report does not say that its fix is safe",
+                      name(safety))};
+}
+
+}  // namespace
+
+std::vector<Answer> read_answers(const std::string& path) {
+  const auto file = Setting::load(path);
+  const auto list = file.node().is_array() ? file : file["user_selections"];
+  if (!list.node().present()) list.reject("is missing. It lists each finding_id with its selected_option.");
+  std::vector<Answer> answers;
+  for (const auto& item : list.items()) {
+    const auto option = item["selected_option"].text();
+    answers.push_back({std::string(trim(item["finding_id"].required_text())), option.empty() ? "skip" : option,
+                       item["custom_input"].text()});
+  }
+  return answers;
+}
+
+Selector::Selector(const Catalog& catalog, const Statuses& statuses, const Config& config, FindingIndexes findings)
+    : catalog_(catalog),
+      statuses_(statuses),
+      config_(config),
+      findings_(std::move(findings)),
+      decisions_(findings_.size()) {}
+
+bool Selector::has_fixer(const Finding& finding) const {
+  return config_.fixer_for(finding.rule, finding.files) != nullptr;
+}
+
+std::optional<Refusal> Selector::ruled_out(FindingIndex index) const {
+  const auto& finding = catalog_.findings[index];
+  if (auto refusal = closed(finding, statuses_[index])) return refusal;
+  if (finding.review_or_empty().skip) return Refusal{Code::policy, "the report says fix_strategy: skip"};
+  if (finding.severity == Severity::info)
+    return Refusal{Code::policy, "it is only for information; --select ID=LETTER takes it"};
+  if (finding.options.empty()) return no_fix();
+  return std::nullopt;
+}
+
+FindingIndexes Selector::askable() const {
+  FindingIndexes open;
+  for (std::size_t i = 0; i < findings_.size(); ++i) {
+    const auto index = findings_[i];
+    if (decisions_[i].index() == 0 && statuses_[index] == Status::open && !ruled_out(index)) open.push_back(index);
+  }
+  std::ranges::stable_sort(open, {}, [&](FindingIndex index) { return catalog_.findings[index].severity; });
+  return open;
+}
+
+void Selector::answer(const Answer& answer) {
+  const auto index = catalog_.find(answer.id);
+  if (!index) fail("no finding has the id {}. `fixwright list` shows the ids.", answer.id);
+  const auto position = std::ranges::lower_bound(findings_, *index);
+  if (position == findings_.end() || *position != *index)
+    fail("{} is left out by the filters. Drop the filter, or the selection.", answer.id);
+  auto& decision = decisions_[static_cast<std::size_t>(position - findings_.begin())];
+  if (decision.index() != 0) fail("{} is selected twice. Keep one selection.", answer.id);
+
+  const auto& finding = catalog_.findings[*index];
+  const auto word = upper(trim(answer.option));
+  const bool is_letter = word.size() == 1 || (word.size() > 1 && word[1] == ':');  // Or a question's whole label.
+  const auto* option = is_letter ? finding.option(word[0]) : nullptr;
+  if (option == nullptr && word != "SKIP" && word != "MANUAL") {
+    Strings letters;
+    for (const auto& each : finding.options) letters.emplace_back(1, each.letter);
+    if (letters.empty())
+      fail("{} has no option {}: it comes with no edits. Give --fixer, or select `manual` or `skip`.", answer.id,
+           answer.option);
+    fail("{} has no option {}. Select {}, `manual` or `skip`.", answer.id, answer.option, join(letters, ", "));
+  }
+  if (auto refusal = closed(finding, statuses_[*index])) {
+    decision = std::move(*refusal);
+  } else if (word == "SKIP") {
+    decision = Refusal{Code::not_selected, "User skipped"};
+  } else if (option != nullptr && option->worded() && !has_fixer(finding)) {
+    decision = no_fix();
+  } else {
+    decision = Choice{*index, option, answer.instructions};
+  }
+}
+
+Selector::Decision Selector::pick(FindingIndex index, const std::vector<const Option*>& options,
+                                  const std::vector<Safety>& allowed, bool with_fixer) const {
+  std::optional<Safety> mildest;
+  for (const auto* option : options) {
+    if (option->worded()) {
+      if (with_fixer && has_fixer(catalog_.findings[index])) return Choice{index, option, {}, true};
+    } else if (option->safety == Safety::safe ||
+               (option->safety != Safety::manual && std::ranges::count(allowed, option->safety) > 0)) {
+      return Choice{index, option, {}, true};
+    } else {
+      mildest = std::min(option->safety, mildest.value_or(Safety::manual));
+    }
+  }
+  return mildest ? not_allowed(*mildest) : no_fix();
+}
+
+void Selector::take_all(const std::vector<Safety>& allowed, bool with_fixer) {
+  std::vector<const Option*> options;
+  for (std::size_t i = 0; i < findings_.size(); ++i) {
+    if (decisions_[i].index() != 0) continue;
+    options.clear();
+    for (const bool worded : {false, true}) {
+      for (const auto& option : catalog_.findings[findings_[i]].options) {
+        if (option.worded() == worded) options.push_back(&option);
+      }
+    }
+    auto refusal = ruled_out(findings_[i]);
+    decisions_[i] = refusal ? Decision(std::move(*refusal)) : pick(findings_[i], options, allowed, with_fixer);
+  }
+}
+
+bool Selector::is_checked(const Choice& choice) const {
+  const auto& finding = catalog_.findings[choice.finding];
+  Strings files;
+  for (const auto& part : choice.option->fix) files.push_back(part.path());
+  const auto& gate = finding.review_or_empty().gate;
+  return std::ranges::any_of(
+      config_.checks, [&](const Check& check) { return check.applies(gate, files.empty() ? finding.files : files); });
+}
+
+void Selector::take_by_policy(const Policy& policy, const std::vector<Safety>& allowed) {
+  max_files_per_fix_ = policy.max_files_per_fix;
+  for (std::size_t i = 0; i < findings_.size(); ++i) {
+    auto& decision = decisions_[i];
+    if (decision.index() != 0) continue;
+    const auto& finding = catalog_.findings[findings_[i]];
+    const auto letter = policy.letter_for(finding.severity);
+    std::vector<const Option*> options;
+    for (auto option = finding.options.rbegin(); option != finding.options.rend(); ++option) {
+      if (option->letter <= letter) options.push_back(&*option);
+    }
+    if (auto refusal = letter ? ruled_out(findings_[i]) : closed(finding, statuses_[findings_[i]])) {
+      decision = std::move(*refusal);
+    } else if (!letter) {
+      decision =
+          Refusal{Code::policy, fmt::format("Severity {} below policy threshold", upper(name(finding.severity)))};
+    } else if (options.empty()) {
+      decision =
+          Refusal{Code::policy, fmt::format("the policy asks for option {} or a lower one, and it has none", *letter)};
+    } else {
+      decision = pick(findings_[i], options, allowed, true);
+    }
+    if (const auto* choice = std::get_if<Choice>(&decision);
+        choice != nullptr && policy.require_tests && !is_checked(*choice)) {
+      decision = Refusal{Code::policy,
+                         "the policy has require_tests, and no check covers it; give --check or add a [[check]]"};
+    }
+  }
+  limit(
+      policy.max_total_fixes, Code::policy,
+      fmt::format("the policy allows {} in a run (max_total_fixes)", counted(policy.max_total_fixes, "fix", "fixes")));
+}
+
+void Selector::limit(std::size_t count, Code code, const std::string& reason) {
+  std::vector<std::size_t> chosen;
+  for (std::size_t i = 0; i < decisions_.size(); ++i) {
+    if (std::holds_alternative<Choice>(decisions_[i])) chosen.push_back(i);
+  }
+  // Fixes that are bound to fail go last, or they would use up the limit on every run.
+  std::ranges::stable_sort(chosen, {}, [&](std::size_t i) {
+    const auto& choice = std::get<Choice>(decisions_[i]);
+    const bool doomed =
+        statuses_[choice.finding] == Status::stale || (choice.option != nullptr && choice.option->problem);
+    return std::tuple(choice.unattended, doomed, catalog_.findings[choice.finding].severity,
+                      catalog_.phase_of(choice.finding));
+  });
+  for (auto i = count; i < chosen.size(); ++i) decisions_[chosen[i]] = Refusal{code, reason};
+}
+
+void Selector::reopen_unsafe() {
+  for (auto& decision : decisions_) {
+    if (const auto* refusal = std::get_if<Refusal>(&decision);
+        refusal != nullptr && (refusal->code == Code::safety || refusal->code == Code::no_fix))
+      decision = {};
+  }
+}
+
+Selection Selector::finish() && {
+  Selection selection{{}, {}, max_files_per_fix_};
+  for (std::size_t i = 0; i < findings_.size(); ++i) {
+    const auto index = findings_[i];
+    if (auto* choice = std::get_if<Choice>(&decisions_[i])) {
+      selection.choices.push_back(std::move(*choice));
+    } else if (auto* refusal = std::get_if<Refusal>(&decisions_[i])) {
+      selection.skipped.emplace_back(index, std::move(*refusal));
+    } else {
+      selection.skipped.emplace_back(index,
+                                     ruled_out(index).value_or(Refusal{Code::not_selected, "it was not selected"}));
+    }
+  }
+  return selection;
+}
+
+}  // namespace fixwright

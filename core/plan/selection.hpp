@@ -1,0 +1,83 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/config/config.hpp"
+#include "core/locate/catalog.hpp"
+#include "core/locate/statuses.hpp"
+#include "core/state/ledger.hpp"
+
+namespace fixwright {
+
+/// How one finding is to be fixed.
+struct Choice {
+  FindingIndex finding = 0;
+  const Option* option = nullptr;  ///< Null for the user's own changes, and for an undo.
+  std::string instructions;        ///< The user's words for the fixer.
+  bool unattended = false;         ///< No person picked it.
+  std::shared_ptr<const LedgerEntry> undoes;
+
+  bool is_manual() const { return option == nullptr && !undoes; }
+};
+
+/// Every finding that a command is about, either chosen or passed over.
+struct Selection {
+  std::vector<Choice> choices;
+  std::vector<std::pair<FindingIndex, Refusal>> skipped;
+  /// A policy's limit, which unattended choices must keep.
+  std::optional<std::size_t> max_files_per_fix;
+};
+
+/// A person's answer for one finding: a letter, `skip` or `manual`.
+struct Answer {
+  std::string id;
+  std::string option;
+  std::string instructions;
+};
+
+/// The `user_selections` of a YAML or JSON file.
+std::vector<Answer> read_answers(const std::string& path);
+
+/// Builds a selection. The first word on a finding counts, so answers go before rules.
+class Selector {
+public:
+  /// `findings` are those that the command is about, in rising order.
+  Selector(const Catalog& catalog, const Statuses& statuses, const Config& config, FindingIndexes findings);
+
+  /// The undecided findings that there is something to ask about, most severe first.
+  FindingIndexes askable() const;
+
+  /// Throws for an unknown id or option.
+  void answer(const Answer& answer);
+  /// Each undecided finding's first option with edits that is safe or `allowed`. Worded options only `with_fixer`.
+  void take_all(const std::vector<Safety>& allowed, bool with_fixer);
+  void take_by_policy(const Policy& policy, const std::vector<Safety>& allowed);
+  /// Keeps the most severe choices.
+  void limit(std::size_t count, Code code, const std::string& reason);
+  /// Takes back the skips for safety, so that someone can be asked about those findings.
+  void reopen_unsafe();
+
+  /// What is still undecided counts as not selected.
+  Selection finish() &&;
+
+private:
+  using Decision = std::variant<std::monostate, Choice, Refusal>;
+  /// Why no rule may pick it.
+  std::optional<Refusal> ruled_out(FindingIndex index) const;
+  Decision pick(FindingIndex index, const std::vector<const Option*>& options, const std::vector<Safety>& allowed,
+                bool with_fixer) const;
+  bool has_fixer(const Finding& finding) const;
+  bool is_checked(const Choice& choice) const;
+
+  const Catalog& catalog_;
+  const Statuses& statuses_;
+  const Config& config_;
+  FindingIndexes findings_;
+  std::vector<Decision> decisions_;  ///< One for each of `findings_`.
+  std::optional<std::size_t> max_files_per_fix_;
+};
+
+}  // namespace fixwright
