@@ -1,0 +1,102 @@
+#include "core/handoff/evaluator.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+#include "core/base/clock.hpp"
+#include "core/base/error.hpp"
+#include "core/base/unicode.hpp"
+
+namespace fixwright {
+namespace {
+
+using Endings = std::vector<std::pair<const Review*, const Outcome*>>;
+
+Endings endings_for(const Catalog& catalog, const Summary& summary, std::size_t report) {
+  Endings endings;
+  for (const auto& outcome : summary.outcomes) {
+    const auto index = catalog.find(outcome.id);
+    if (index && catalog.findings[*index].report == report)
+      endings.emplace_back(&catalog.findings[*index].review_or_empty(), &outcome);
+  }
+  return endings;
+}
+
+std::string signal_for(const std::string& feature, const Endings& endings) {
+  if (endings.empty()) return "not resolved — the report holds no failure to fix";
+  if (std::ranges::all_of(endings, [](const auto& ending) { return ending.first->test_failure; })) {
+    return "not resolved — test failures must be routed to a test-writer";
+  }
+  bool applied = false;
+  Strings unchecked;
+  Strings parts;
+  Strings missing;
+  for (const auto& [review, outcome] : endings) {
+    if (outcome->refusal && outcome->refusal->code != Code::already_fixed) {
+      const std::string_view reason = outcome->refusal->reason;
+      parts.push_back(fmt::format("not resolved — {}: {}", review->gate,
+                                  one_line(reason.substr(0, std::min(reason.find(":\n"), reason.find('\n'))))));
+    } else {
+      applied = true;
+      if (outcome->validation == Validation::skipped) unchecked.push_back(outcome->validation_note);
+    }
+    if (review->missing_from_contract) missing.push_back("contract reference missing: " + review->gate);
+  }
+  const auto caveat = unchecked.empty() ? "" : fmt::format(" (local revalidation skipped: {})", join(unchecked, ", "));
+  if (applied) parts.insert(parts.begin(), fmt::format("correction applied{} — re-evaluate {}", caveat, feature));
+  parts.insert(parts.end(), missing.begin(), missing.end());
+  return join(parts, "; ");
+}
+
+/// Keeps the file's indentation, line ends and BOM, so that only the note shows in a diff.
+std::string with_correction(const std::string& original, const Evaluation& evaluation, const Review& review,
+                            const Outcome& outcome) {
+  constexpr std::size_t short_hash = 7;
+  if (!Document::parse(std::string(without_bom(original)))) fail("it is not valid JSON");
+  auto progress = nlohmann::ordered_json::parse(original);
+  progress["features"][evaluation.feature]["lastCorrection"] = {{"attempt", evaluation.attempt},
+                                                                {"by", "fix-runner"},
+                                                                {"commit", outcome.commit.substr(0, short_hash)},
+                                                                {"ref", review.gate},
+                                                                {"at", now_iso8601()}};
+
+  const auto lines = split(trim(original), '\n');
+  const auto indent = lines.size() > 1 ? lines[1].substr(0, lines[1].find_first_not_of(" \t")) : "";
+  auto text =
+      progress.dump(lines.size() > 1 ? static_cast<int>(indent.size()) : -1, indent.starts_with('\t') ? '\t' : ' ');
+  if (original.ends_with('\n')) text += '\n';
+  return std::string(original.starts_with(byte_order_mark) ? byte_order_mark : "") +
+         (uses_crlf(original) ? with_crlf(text) : text);
+}
+
+}  // namespace
+
+std::string evaluator_signal(const Catalog& catalog, const Summary& summary) {
+  Strings signals;
+  for (std::size_t i = 0; i < catalog.reports.size(); ++i) {
+    if (const auto& evaluation = catalog.reports[i].evaluation)
+      signals.push_back(signal_for(evaluation->feature, endings_for(catalog, summary, i)));
+  }
+  return join(signals, "\n");
+}
+
+void record_corrections(Project& project, const Catalog& catalog, const Summary& summary) {
+  for (std::size_t i = 0; i < catalog.reports.size(); ++i) {
+    const auto& evaluation = catalog.reports[i].evaluation;
+    if (!evaluation || evaluation->progress.empty()) continue;
+    const auto endings = endings_for(catalog, summary, i);
+    const auto last = std::find_if(endings.rbegin(), endings.rend(),
+                                   [](const auto& ending) { return !ending.second->commit.empty(); });
+    if (last == endings.rend()) continue;
+    const auto file = join_path(project.root(), evaluation->progress);
+    try {
+      replace_file(file, with_correction(read_file(file).value_or(""), *evaluation, *last->first, *last->second));
+    } catch (const std::exception& error) {
+      project.warn()(fmt::format("the correction is committed, but {} could not be updated: {}", evaluation->progress,
+                                 error.what()));
+    }
+  }
+}
+
+}  // namespace fixwright

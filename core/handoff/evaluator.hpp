@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "core/locate/catalog.hpp"
+#include "core/locate/project.hpp"
+#include "core/model/outcome.hpp"
+
+// Handing back to an evaluator.
+namespace fixwright {
+
+/// The exact words that an evaluator waits for, one line for each evaluation report. Empty if there is none.
+std::string evaluator_signal(const Catalog& catalog, const Summary& summary);
+
+/// Notes `lastCorrection` in progress.json for each feature that got a commit, and changes nothing else there.
+void record_corrections(Project& project, const Catalog& catalog, const Summary& summary);
+
+}  // namespace fixwright

@@ -1,0 +1,51 @@
+#include "core/handoff/finding_list.hpp"
+
+#include "core/data/json_writer.hpp"
+#include "core/locate/place_follower.hpp"
+
+namespace fixwright {
+
+FindingList list_findings(Project& project, const Catalog& catalog, const FindingIndexes& findings) {
+  const auto statuses = statuses_of(project, catalog);
+  std::unordered_map<std::string_view, PlaceFollower> followers;
+  FindingList list{catalog, {}};
+  for (const auto index : findings) {
+    const auto& place = catalog.findings[index].place;
+    auto line = place.line;
+    if (place.resolved && project.files().disk_text(place.path)) {
+      line = followers.try_emplace(place.path, *project.files().disk_text(place.path)).first->second.line_of(place);
+    }
+    list.rows.push_back({catalog.findings[index], statuses[index], catalog.phase_of(index), line});
+  }
+  return list;
+}
+
+std::string to_json(const FindingList& list) {
+  JsonWriter out;
+  const auto number_or_null = [&](std::string_view key, std::size_t number) {
+    number == 0 ? out.key(key).null() : out.field(key, number);
+  };
+  out.object([&] {
+    out.key("findings").objects(list.rows, [&](const FindingList::Row& row) {
+      const auto& finding = row.finding;
+      out.field("id", finding.id).field("tool", finding.tool).field_or_null("rule", finding.rule);
+      out.field("severity", name(finding.severity))
+          .field("title", finding.title)
+          .field_if_any("description", finding.description);
+      out.field_or_null("file", finding.place.resolved ? finding.place.path : "");
+      if (!finding.place.resolved) out.field_if_any("reported_file", finding.place.path);
+      number_or_null("line", row.line);
+      number_or_null("phase", row.phase);
+      out.field("status", name(row.status));
+      out.key("options").objects(finding.options, [&](const Option& option) {
+        out.field("letter", {&option.letter, 1}).field("label", option.label).field("safety", name(option.safety));
+        out.field("worded", option.worded());
+        if (option.problem) out.field("code", name(option.problem->code)).field("problem", option.problem->reason);
+      });
+    });
+    out.field("hidden", list.catalog.hidden).field("duplicates", list.catalog.duplicates);
+  });
+  return out.finish();
+}
+
+}  // namespace fixwright

@@ -1,0 +1,43 @@
+#include "core/handoff/proposal.hpp"
+
+#include "core/data/json_writer.hpp"
+
+namespace fixwright {
+namespace {
+
+void write_proposed(JsonWriter& out, const Finding& finding, const Outcome& outcome) {
+  out.field("id", finding.id).field("tool", finding.tool).field_if_any("rule", finding.rule);
+  out.field("severity", name(finding.severity))
+      .field("title", finding.title)
+      .field_if_any("description", finding.description);
+  if (finding.place.resolved) {
+    out.key("location").object([&] {
+      out.field("file", finding.place.path);
+      if (finding.place.line > 0) out.field("line", finding.place.line);
+    });
+  }
+  const auto* option = outcome.option.size() == 1 ? finding.option(outcome.option[0]) : nullptr;
+  out.key("options").open('[').object([&] {
+    out.field("label", option != nullptr ? option->label : "Fix by hand")
+        .field_if_any("description", join(outcome.warnings, "\n"));
+    if (option != nullptr)
+      out.field_if_any("complexity", lower(option->complexity)).field("safety", name(option->safety));
+    out.field("patch", outcome.diff);
+  });
+  out.close(']');
+}
+
+}  // namespace
+
+std::string proposal_json(const Catalog& catalog, const Summary& summary) {
+  JsonWriter out;
+  out.object([&] {
+    out.key("findings").array(summary.outcomes, [&](const Outcome& outcome) {
+      if (outcome.diff.empty()) return;
+      out.object([&] { write_proposed(out, catalog.findings[catalog.find(outcome.id).value()], outcome); });
+    });
+  });
+  return out.finish();
+}
+
+}  // namespace fixwright

@@ -1,0 +1,168 @@
+#include "core/run/checker.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/glob.hpp"
+#include "core/exec/shell.hpp"
+#include "core/reports/formats.hpp"
+
+namespace fixwright {
+namespace {
+
+Refusal failure(const Check& check, const Exit& exit, std::string_view what = {}) {
+  if (exit.how == Exit::How::cancelled) return {Code::cancelled, "cancelled"};
+  auto how = what.empty() ? exit.describe() : std::string(what);
+  if (exit.how == Exit::How::timed_out) how += fmt::format(" after {} s", check.timeout);
+  const auto tail = exit.tail();
+  return {Code::check_failed, fmt::format("the check `{}` {}{}{}", check.name, how, tail.empty() ? "" : ":\n", tail),
+          fmt::format("$ {}\n{}{}", check.command, exit.out, exit.err)};
+}
+
+const std::string& gate_of(const Job* job) {
+  return job->finding->review_or_empty().gate;
+}
+
+Strings files_for(const Check& check, const Jobs& jobs) {
+  std::set<std::string> files;
+  for (const auto* job : jobs) {
+    for (const auto& path : job->outcome.files) {
+      if (check.files.empty() || matches_path(check.files, path)) files.insert(path);
+    }
+  }
+  return {files.begin(), files.end()};
+}
+
+}  // namespace
+
+Checkout& Checker::checkout_with(const Patch& overlay) {
+  auto& checkout = checkouts_.for_checks();
+  checkout.reset(project_.files().head());
+  checkout.stage(overlay);
+  return checkout;
+}
+
+Strings Checker::existing(const Strings& files) {
+  Strings found;
+  std::ranges::copy_if(files, std::back_inserter(found),
+                       [&](const auto& path) { return exists(join_path(checkouts_.for_checks().folder(), path)); });
+  return found;
+}
+
+Checker::Verdict Checker::run_plain(const Trial& trial) {
+  const auto& check = trial.check;
+  const auto key = check.name + '\0' + (takes_files(check) ? nul_terminated(trial.files) : "");
+  const auto run_on = [&](const Patch& overlay) {
+    const auto& checkout = checkout_with(overlay);
+    const auto files = existing(trial.files);
+    // With no file left to name, the command would wait for input or check everything.
+    return takes_files(check) && files.empty() ? Exit() : execute(checkout.shell(check, files));
+  };
+  const auto exit = run_on(trial.with_fixes);
+  if (exit.ok()) {
+    without_fix_[key].reset();
+    return {};
+  }
+  if (exit.how != Exit::How::exited || exit.could_not_start() || trial.is_gate)
+    return {failure(check, exit), exit.could_not_start()};
+
+  if (!without_fix_.contains(key)) {
+    auto& refusal = without_fix_[key];
+    if (const auto plain = run_on(trial.below); plain.how == Exit::How::exited && !plain.ok()) {
+      refusal = failure(check, plain, "also fails without the fix. Mend that first, or give it `compare = true`");
+      refusal->regardless = !takes_files(check);
+    }
+  }
+  return {without_fix_[key].value_or(failure(check, exit))};
+}
+
+Result<Checker::Tally> Checker::tally(const Trial& trial, const Patch& overlay, bool& could_not_start) {
+  constexpr std::size_t max_kept = 4;
+  const auto& check = trial.check;
+  const auto& checkout = checkout_with(overlay);
+  const auto files = takes_files(check) ? existing(trial.files) : Strings();
+  if (takes_files(check) && files.empty()) return Tally();
+  auto& kept = tallies_[check.name];
+  const auto key = checkout.staged_tree() + nul_terminated(files);
+  if (kept.contains(key)) return kept[key];
+
+  auto command = checkout.shell(check, files);
+  command.merge_errors = false;
+  command.keep_bytes = UINT64_MAX;
+  const auto exit = execute(command);
+  could_not_start = exit.could_not_start();
+  if (exit.how != Exit::How::exited || could_not_start) return failure(check, exit);
+  Tally counts;
+  try {
+    if (!exit.ok() || !trim(exit.out).empty()) {
+      const auto report = read_report(exit.out, {.name = "its output"}, checkout.folder(), [](const std::string&) {});
+      for (const auto& finding : report.findings) {
+        auto title = finding.title;  // A message may name a line, and lines move.
+        for (auto at = title.find("line "); at != std::string::npos; at = title.find("line ", at + 1)) {
+          title.erase(at + 5, title.find_first_not_of("0123456789", at + 5) - (at + 5));
+        }
+        const auto path = finding.places.empty() ? "" : path_of_uri(report.files[finding.places[0].file].path);
+        ++counts[fmt::format("{}: {} {}", path_below(checkout.folder(), path).value_or(path), finding.rule, title)];
+      }
+    }
+  } catch (const Error& error) {
+    return failure(check, exit, fmt::format("printed no report to compare ({})", error.what()));
+  }
+  if (kept.size() >= max_kept) kept.clear();
+  return kept[key] = counts;
+}
+
+Checker::Verdict Checker::run_comparing(const Trial& trial) {
+  constexpr std::size_t max_shown = 20;
+  Verdict verdict;
+  const auto before = tally(trial, trial.below, verdict.could_not_start);
+  const auto after = before ? tally(trial, trial.with_fixes, verdict.could_not_start) : before;
+  if (!after) {
+    verdict.refusal = after.refusal();
+    verdict.refusal->regardless = !before;
+    return verdict;
+  }
+  Strings fresh;
+  for (const auto& [finding, count] : *after) {
+    if (!before->contains(finding) || before->at(finding) < count) fresh.push_back(finding);
+  }
+  if (fresh.empty()) return verdict;
+  const auto all = join(fresh, "\n");
+  const auto heading = fmt::format("the check `{}` has {}:\n", trial.check.name, counted(fresh.size(), "new finding"));
+  fresh.resize(std::min(fresh.size(), max_shown));
+  return {Refusal{Code::check_failed, heading + join(fresh, "\n"), all}};
+}
+
+std::optional<Refusal> Checker::check_alone(const Check& check, const Strings& files, const Patch& overlay) {
+  const Patch nothing;
+  const Trial trial{check, files, nothing, overlay, true};
+  return (check.compare ? run_comparing(trial) : run_plain(trial)).refusal;
+}
+
+std::optional<Refusal> Checker::check(const Jobs& jobs, const Patch& below, const Patch& with_fixes,
+                                      std::optional<CheckMode> mode) {
+  for (const auto& check : project_.config().checks) {
+    Jobs covered;
+    std::ranges::copy_if(jobs, std::back_inserter(covered),
+                         [&](const Job* job) { return check.applies(gate_of(job), job->outcome.files); });
+    if (covered.empty() || (mode && check.mode != mode)) continue;
+    const Trial trial{check, files_for(check, covered), below, with_fixes, !gate_of(covered[0]).empty()};
+    const auto verdict = check.compare ? run_comparing(trial) : run_plain(trial);
+    const bool skipped = verdict.could_not_start && (check.optional || trial.is_gate);
+    if (verdict.refusal && !skipped) return verdict.refusal;
+    for (auto* job : covered) {
+      auto& outcome = job->outcome;
+      outcome.validation = std::max(outcome.validation, skipped ? Validation::skipped : Validation::success);
+      if (skipped) outcome.validation_note = fmt::format("the check `{}` could not start", check.name);
+    }
+  }
+  for (auto* job : jobs) {
+    const auto applies = [&](const Check& check) { return check.applies(gate_of(job), job->outcome.files); };
+    if (gate_of(job).empty() || std::ranges::any_of(project_.config().checks, applies)) continue;
+    job->outcome.validation = Validation::skipped;
+    job->outcome.validation_note = fmt::format("no check is named `{}`", gate_of(job));
+  }
+  return std::nullopt;
+}
+
+}  // namespace fixwright

@@ -1,0 +1,146 @@
+#include "core/run/composer.hpp"
+
+#include <fmt/core.h>
+
+#include "core/git/working_file.hpp"
+
+namespace fixwright {
+namespace {
+
+using Kind = Placement::Kind;
+
+Refusal overlap(const std::string& path, std::string_view what) {
+  return {Code::overlaps_your_changes,
+          fmt::format("it touches your {} changes in {}. Commit them first, or fix it by hand", what, path)};
+}
+
+Refusal conflict(const std::string& path) {
+  return {Code::conflict, fmt::format("it overlaps another fix in {}. Run the tool again for a fresh one", path)};
+}
+
+}  // namespace
+
+FileChange Composer::Draft::result() const {
+  auto file = FileChange::of(edits.change());
+  file.before = before;
+  if (!exists) file.after.reset();
+  return file;
+}
+
+Result<Composer::File*> Composer::open(const std::string& path) {
+  if (const auto known = files_.find(path); known != files_.end()) return &known->second;
+  if (!bench_.has_changed(path)) {
+    const auto& files = project_.files();
+    if (const auto module = files.submodule_of(path); !module.empty()) {
+      return Refusal{Code::unsupported,
+                     fmt::format("{} is in the submodule {}. Run fixwright inside that folder", path, module)};
+    }
+    if (const auto entry = files.committed().find(path); entry && !entry->is_file())
+      return Refusal{Code::unsupported, path + " is not a regular file in HEAD"};
+    if (const auto obstacle = obstacle_to_writing(project_.root(), path); !obstacle.empty())
+      return Refusal{Code::commit_failed, obstacle};
+  }
+  // A tree cannot hold a file and a folder of one name.
+  for (auto folder = parent_of(path); !folder.empty() && !bench_.head(path); folder = parent_of(folder)) {
+    if (bench_.head(folder) || files_.contains(folder))
+      return Refusal{Code::conflict, folder + " is a file, not a folder"};
+  }
+  if (!bench_.head(path) && has_files_below(path)) return Refusal{Code::conflict, path + " is a folder"};
+  File file{Draft(bench_.head(path))};
+  if (auto text = committing_ ? bench_.own_index(path) : std::nullopt) file.index.emplace(std::move(*text));
+  if (auto text = bench_.own_working(path)) file.working.emplace(std::move(*text));
+  return &files_.emplace(path, std::move(file)).first->second;
+}
+
+bool Composer::has_files_below(const std::string& path) const {
+  const auto in = [&](const auto& by_path) {
+    const auto next = by_path.lower_bound(path + '/');
+    return next != by_path.end() && next->first.starts_with(path + '/');
+  };
+  return in(files_) || std::ranges::any_of(bench_.candidates(), in, &Candidate::head) ||
+         project_.files().committed().has_folder(path);
+}
+
+Refusal Composer::misfit(const FileFix& part, const File& file, Kind kind) {
+  const auto& path = part.path();
+  if (kind == Kind::conflict) return conflict(path);
+  if (file.working && tracker_.place(part, file.working->before, Layer::working).kind <= Kind::present) {
+    if (file.head.before) return overlap(path, "uncommitted");
+    return {Code::overlaps_your_changes, path + " is not committed. Commit it first, or fix it by hand"};
+  }
+  if (part.action() == Action::create) return {Code::stale, path + " exists already"};
+  if (!file.head.before) return {Code::stale, path + " no longer exists"};
+  return {Code::stale, fmt::format("the text that it was written for has changed in {}. Run the tool again", path)};
+}
+
+std::optional<Change> Composer::carry(const FileFix& part, const Change& on_head, const Draft& head, Draft& layer,
+                                      Layer which) {
+  if (part.action() == Action::edit && layer.before) {
+    if (!layer.from_head) layer.from_head = diff(head.before.value(), *layer.before, Grain::lines);
+    if (auto moved = on_head.rebase(*layer.from_head, *layer.before)) return moved;
+  }
+  if (layer.before == head.before) return on_head;
+  auto placed = tracker_.place(part, layer.before, which);
+  if (placed.kind == Kind::present) return Change(layer.before.value_or(Text()));
+  // Without commits, the line may differ from HEAD only by fixes of an earlier run.
+  if (placed.kind == Kind::fits && !committing_ && part.action() == Action::edit) return std::move(placed.change);
+  return std::nullopt;
+}
+
+Result<bool> Composer::plan(const FileFix& part, File& file, std::vector<Step>& steps) {
+  if (file.fixes.contains(part.fingerprint())) return false;
+  auto placed = tracker_.place(part, file.head.before, Layer::head);
+  if (placed.kind == Kind::present) return false;
+  if (placed.kind != Kind::fits) return misfit(part, file, placed.kind);
+  const bool whole_file = part.action() != Action::edit || !file.head.exists;
+  if ((whole_file && !file.fixes.empty()) || !file.head.edits.accepts(placed.change)) return conflict(part.path());
+
+  bool needed = true;
+  for (const auto which : {Layer::index, Layer::working}) {
+    auto& layer = which == Layer::index ? file.index : file.working;
+    if (!layer) continue;
+    auto change = carry(part, placed.change, file.head, *layer, which);
+    if (!change || !layer->edits.accepts(*change))
+      return overlap(part.path(), which == Layer::index ? "staged" : "uncommitted");
+    if (!committing_ && change->empty() && (part.action() == Action::remove) != layer->before.has_value())
+      needed = false;
+    steps.push_back({&*layer, std::move(*change), part.action()});
+  }
+  steps.push_back({&file.head, std::move(placed.change), part.action()});
+  return needed;
+}
+
+std::optional<Refusal> Composer::add(const Fix& fix) {
+  std::vector<Step> steps;
+  std::vector<std::pair<File*, const FileFix*>> touched;
+  for (const auto& part : fix) {
+    const auto file = open(part.path());
+    if (!file) return file.refusal();
+    const auto needed = plan(part, **file, steps);
+    if (!needed) return needed.refusal();
+    if (*needed) touched.emplace_back(*file, &part);
+  }
+  if (touched.empty()) return Refusal{Code::already_fixed, "its result is there already"};
+  for (const auto& step : steps) {
+    step.draft->edits.add(step.change);
+    step.draft->exists = step.action != Action::remove;
+  }
+  for (const auto& [file, part] : touched) {
+    file->fixes.insert(part->fingerprint());
+    if (part->executable()) file->executable = part->executable();
+  }
+  return std::nullopt;
+}
+
+Candidate Composer::finish() const {
+  Candidate candidate;
+  for (const auto& [path, file] : files_) {
+    if (file.fixes.empty()) continue;
+    (candidate.head[path] = file.head.result()).executable = file.executable;
+    if (file.index) candidate.index[path] = file.index->result();
+    if (file.working) (candidate.working[path] = file.working->result()).executable = file.executable;
+  }
+  return candidate;
+}
+
+}  // namespace fixwright

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "core/locate/project.hpp"
+
+namespace fixwright {
+
+/// Writes that the disk is owed. A fix for an open file goes to the editor's buffer, and the disk must not change
+/// under that buffer. If the user never saves it, we write the fix when the file is closed or the editor has gone.
+class Debts {
+public:
+  explicit Debts(Project& project);
+
+  /// From `disk` to what it should hold; empty if nothing is owed, or if the file has been written since.
+  std::optional<FileChange> owed(const std::string& path, const FileText& disk) const;
+
+  void record(const std::string& path, const FileChange& change);
+  void cancel(const std::string& path);
+  /// Cancels those whose files have been written since, lest they fall due again when a file returns to its old text.
+  void cancel_void();
+  /// Writes what is owed, if the file is as it was then.
+  void pay(const std::string& path);
+  /// The same for all files, unless an editor is running.
+  void pay_abandoned();
+
+  /// An editor holds this for as long as it runs.
+  static FileLock editor_lock(const StateFolder& state);
+
+private:
+  Project& project_;
+  std::map<std::string, StoredFix> debts_;
+};
+
+}  // namespace fixwright

@@ -1,0 +1,66 @@
+#include "core/run/discovery.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/base/glob.hpp"
+#include "core/data/saved_text.hpp"
+#include "core/run/sources.hpp"
+
+namespace fixwright {
+
+ReportInfo report_at(const std::string& root, const std::string& path) {
+  return {.name = path_below(root, path).value_or(path),
+          .path = path,
+          .written_ns = file_info(path, Links::follow).modified_ns};
+}
+
+std::vector<ReportInfo> discover_reports(const std::string& root, const Config& config, const StateFolder& state,
+                                         const Strings& folders) {
+  std::vector<ReportInfo> reports;
+  const auto add_matches = [&](const std::string& folder, const std::string& pattern) {
+    for (const auto& path : expand_glob(folder, pattern)) {
+      if (!name_of(path).starts_with('.') && std::ranges::count(reports, path, &ReportInfo::path) == 0)
+        reports.push_back(report_at(root, path));
+    }
+  };
+  for (const auto& pattern : config.reports) add_matches(root, pattern);
+  for (const auto& source : config.sources) {
+    if (!exists(last_scan_file(state, source))) continue;
+    auto& report = reports.emplace_back(report_at(root, last_scan_file(state, source)));
+    report.name = fmt::format("the source `{}`", source.name);
+    // Each scan has a baseline of its own, even if it says the same as an earlier one.
+    report.digest = std::to_string(report.written_ns);
+  }
+  if (!config.reports.empty() || !config.sources.empty()) return reports;
+
+  auto starts = folders;
+  starts.insert(starts.begin(), root);
+  for (const auto& folder : starts) {
+    for (const auto* pattern : {"*.sarif", ".fixwright/*", "docs/*/evaluation-report.json",
+                                ".workflow/.team*/R[CV]-*/review/review-report.json"}) {
+      add_matches(folder, pattern);
+    }
+  }
+  return reports;
+}
+
+ReportInfo evaluation_report_of(const std::string& root, const std::string& feature) {
+  Strings paths;
+  for (const auto* progress : {"docs/progress.json", "progress.json"}) {
+    const auto document = Document::parse(decoded(read_file(join_path(root, progress)).value_or("")));
+    const auto named = document ? document->root()["features"][feature]["lastEvaluationReport"].text() : "";
+    if (!named.empty()) paths.push_back(real_path(join_path(root, named)));
+  }
+  for (const auto& folder : list_folder(root + "/docs")) {
+    if (same_name(folder, feature) || lower(folder).starts_with(lower(feature) + '-'))
+      paths.push_back(fmt::format("{}/docs/{}/evaluation-report.json", root, folder));
+  }
+  const auto found =
+      std::ranges::find_if(paths, [&](const auto& path) { return path_below(root, path) && exists(path); });
+  if (found == paths.end())
+    fail("{} There is none for {} in docs/progress.json or docs/{}-*/.", no_evaluation_report, feature, feature);
+  return report_at(root, *found);
+}
+
+}  // namespace fixwright

@@ -1,0 +1,117 @@
+#include "core/run/doctor.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/base/glob.hpp"
+#include "core/git/commit_route.hpp"
+#include "core/run/checker.hpp"
+#include "core/run/recovery.hpp"
+#include "core/run/run.hpp"
+
+namespace fixwright {
+namespace {
+
+using enum Diagnosis::Verdict;
+
+/// Breaking a test or a tool's settings fails a check even if it looks at the wrong copy of the code.
+bool is_plain_source(const std::string& path) {
+  static const Strings sources{"*.py", "*.[cm]js", "*.js", "*.jsx", "*.ts",   "*.tsx", "*.[ch]", "*.[ch]pp",
+                               "*.cc", "*.cxx",    "*.rs", "*.go",  "*.java", "*.sh",  "*.rb",   "*.lua"};
+  static const Strings others{"*test*", "*spec*", "*.config.*", "setup.py", "build.rs", ".*"};
+  return matches_path(sources, path) && !matches_path(others, path);
+}
+
+Strings files_to_break(Project& project, const Check& check) {
+  constexpr std::size_t max_files = 200;
+  Strings covered;
+  for (const auto& [path, entry] : project.files().committed().entries()) {
+    if (entry.is_file() && check.applies({}, {path}) && !name_of(path).starts_with(".git") && path != config_files[0])
+      covered.push_back(path);
+  }
+  if (std::ranges::any_of(covered, is_plain_source)) std::erase_if(covered, std::not_fn(is_plain_source));
+  std::ranges::sort(covered);
+  covered.resize(std::min(covered.size(), max_files));
+  return covered;
+}
+
+Diagnosis try_check(Project& project, Checker& checker, const Check& check) {
+  const auto subject = "check " + check.name;
+  const auto files = files_to_break(project, check);
+  if (files.empty()) return {note, subject, "it covers no committed file"};
+  if (const auto refusal = checker.check_alone(check, files, {})) {
+    if (check.optional && contains(refusal->reason, "could not start"))
+      return {note, subject, "it cannot start here, so fixes land without it"};
+    return {problem, subject, "it fails on HEAD, so no fix can land: " + refusal->reason};
+  }
+  Patch broken;
+  for (const auto& path : files)
+    broken[path].after.emplace(")}]\"\n#error broken on purpose\n" +
+                               std::string(project.files().head_text(path).value_or(Text()).view()));
+  const auto what =
+      files.size() == 1 ? files[0] : fmt::format("{} and {}", files[0], counted(files.size() - 1, "other file"));
+  if (checker.check_alone(check, files, broken))
+    return {ok, subject, fmt::format("it passes on HEAD, and fails with {} broken", what)};
+  return {problem, subject,
+          fmt::format("it still passes with {} broken. It may be testing your work tree and not the scratch checkout: "
+                      "use relative paths, and see `share` and `setup`",
+                      what)};
+}
+
+Diagnosis describe_git(Project& project) {
+  const auto& repository = project.repository();
+  Strings used;
+  for (const auto* hook : {"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"}) {
+    if (repository.has_hook(hook)) used.push_back(fmt::format("the {} hook", hook));
+  }
+  if (repository.signs_commits()) used.emplace_back("signing");
+  return {ok, "git",
+          fmt::format("{}; commits go through {}", repository.git().line({"--version"}),
+                      used.empty() ? "no hook" : join(used, ", "))};
+}
+
+Diagnosis describe_reports(Project& project, const LoadRequest& request) {
+  try {
+    const auto catalog = load_catalog(project, request);
+    const auto lost = static_cast<std::size_t>(std::ranges::count_if(
+        catalog.findings, [](const Finding& finding) { return finding.path_problem != nullptr; }));
+    const auto counts =
+        fmt::format("{} in {}", counted(catalog.findings.size(), "finding"), counted(catalog.reports.size(), "report"));
+    return lost == 0
+               ? Diagnosis{ok, "reports", counts}
+               : Diagnosis{note, "reports", fmt::format("{}; {} name no file here. See --map-path", counts, lost)};
+  } catch (const NoReport& error) {
+    return {note, "reports", error.what()};
+  }
+}
+
+}  // namespace
+
+void examine(Project& project, const LoadRequest& request, const std::function<void(Diagnosis)>& tell,
+             const std::stop_token& stop) {
+  take_turn(project, stop);
+  const auto attempt = [&](const std::string& subject, const std::function<Diagnosis()>& test) {
+    try {
+      auto diagnosis = test();
+      if (!stop.stop_requested()) tell(std::move(diagnosis));
+    } catch (const Error& error) {
+      tell({problem, subject, error.what()});
+    }
+  };
+  attempt("git", [&] { return describe_git(project); });
+  attempt("commits", [&] {
+    const auto author = require_committable(project).author;
+    return Diagnosis{ok, "commits", "by " + author.substr(0, author.rfind('>') + 1)};
+  });
+  attempt("reports", [&] { return describe_reports(project, request); });
+
+  if (project.config().checks.empty())
+    tell({note, "checks", "there are none, so fixes are committed unchecked. Add a [[check]] to fixwright.toml"});
+  Checkouts checkouts(project, stop);
+  Checker checker(project, checkouts);
+  for (const auto& check : project.config().checks) {
+    if (!stop.stop_requested()) attempt("check " + check.name, [&] { return try_check(project, checker, check); });
+  }
+}
+
+}  // namespace fixwright

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <string>
+
+#include "core/run/loading.hpp"
+
+namespace fixwright {
+
+struct Diagnosis {
+  enum class Verdict : std::uint8_t { ok, note, problem };
+  Verdict verdict;
+  std::string subject;
+  std::string text;
+};
+
+/// Tries the set-up: git, identity, reports, and that each check passes on HEAD and fails on broken code.
+void examine(Project& project, const LoadRequest& request, const std::function<void(Diagnosis)>& tell,
+             const std::stop_token& stop);
+
+}  // namespace fixwright

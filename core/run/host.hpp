@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/model/finding.hpp"
+
+namespace fixwright {
+
+struct Progress {
+  std::size_t done = 0;
+  std::size_t total = 0;
+  std::string activity;
+};
+
+/// What a front end does for a run: it gives working text, delivers edits, asks and shows progress.
+/// The defaults suit a run that nobody watches. Calls come from the thread that called `run`.
+class Host {
+public:
+  virtual ~Host() = default;
+
+  /// The file as the user sees it: an editor's buffer, or else `disk`.
+  virtual FileText working_text(const std::string& /*path*/, const FileText& disk) { return disk; }
+  /// Whether the change goes to a buffer and not to the disk. Throws `Error` if neither would be safe.
+  virtual bool takes(const std::string& /*path*/, const FileChange& /*change*/) { return false; }
+  /// Edits the buffers and confirms their text. With a refusal, they are as they were; `stale` means that the user
+  /// has typed in the meantime, and that it is worth another try.
+  virtual std::optional<Refusal> deliver(const Patch& /*patch*/) { return std::nullopt; }
+  /// Reverses a delivery. Gives the files that are left changed.
+  virtual Strings take_back(const Patch& /*patch*/) { return {}; }
+  /// The commits for this delivery have landed.
+  virtual void published(const Patch& /*patch*/) {}
+
+  /// Whether the repository's own commands may run.
+  virtual bool trusts(const Strings& /*commands*/) { return true; }
+  /// Whether to commit what a fixer or the user has changed.
+  virtual bool approves(const Finding& /*finding*/, const Patch& /*patch*/) { return true; }
+  virtual void show(const Progress& /*progress*/) {}
+};
+
+}  // namespace fixwright

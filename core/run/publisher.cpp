@@ -1,0 +1,214 @@
+#include "core/run/publisher.hpp"
+
+#include <deque>
+
+#include "core/base/error.hpp"
+#include "core/git/locked_index.hpp"
+#include "core/git/working_file.hpp"
+#include "core/run/recovery.hpp"
+#include "core/state/journal.hpp"
+
+namespace fixwright {
+namespace {
+
+using enum PublishStep;
+
+/// The same change for a text that someone has edited since; empty if the edits touch it.
+std::optional<FileChange> moved_onto(const FileChange& file, const FileText& now) {
+  if (now == file.before) return file;
+  if (now == file.after) return FileChange::between(now, now);
+  if (!now || !file.before || !file.after) return std::nullopt;
+  auto change = file.change.rebase(diff(*file.before, *now, Grain::lines), *now);
+  if (!change) return std::nullopt;
+  auto moved = FileChange::of(std::move(*change));
+  moved.executable = file.executable;
+  return moved;
+}
+
+bool changes_something(const FileChange& file) {
+  return file.before != file.after || (file.executable && file.after);
+}
+
+class Publisher {
+public:
+  Publisher(Project& project, Host& host, const Candidate& candidate, const StepObserver& observer)
+      : project_(project),
+        repository_(project.repository()),
+        host_(host),
+        candidate_(candidate),
+        observer_(observer),
+        debts_(project) {
+    journal_.from = project.files().head();
+    if (!candidate.commits.empty()) journal_.to = candidate.commits.back();
+  }
+
+  Publication publish(std::vector<LedgerEntry> records, const std::stop_token& stop) {
+    try {
+      if (!prepare(stop)) return {Publication::Result::outdated};
+      step(record);
+      project_.ledger().append(std::move(records));
+      step(deliver);
+      if (auto refusal = buffers_.empty() ? std::nullopt : host_.deliver(buffers_)) {
+        if (refusal->code == Code::stale) return {Publication::Result::outdated};
+        return {Publication::Result::refused, std::move(refusal)};
+      }
+    } catch (const Error& error) {
+      return refused(error.what());
+    }
+    try {
+      step(journal);
+      save_journal(project_.state(), journal_file, journal_);
+      step(move_branch);
+      if (lock_)
+        lock_->move_branch(journal_.from.commit, journal_.to,
+                           "fixwright: " + counted(candidate_.commits.size(), "commit"));
+    } catch (const Error& error) {
+      if (!lock_ || repository_.head().commit != journal_.to) return abandon(error.what());
+    }
+    complete();
+    return {};
+  }
+
+private:
+  void step(PublishStep next) const {
+    if (observer_) observer_(next);
+  }
+
+  static Publication refused(const std::string& reason) {
+    return {Publication::Result::refused, Refusal{Code::commit_failed, reason}};
+  }
+
+  /// Does all that can fail, without changing anything. False if the candidate is outdated.
+  bool prepare(const std::stop_token& stop) {
+    step(lock);
+    if (!journal_.to.empty()) {
+      lock_.emplace(repository_, project_.run_lock->descriptor(), stop);
+      const auto head = repository_.head();
+      if (head.branch != journal_.from.branch)
+        fail("another branch was checked out during the run. Run it again on the branch that you want");
+      if (const auto operation = repository_.operation_in_progress(); !operation.empty())
+        fail("{} began during the run. Finish it first", operation);
+      index_ = IndexListing::read(repository_.git());
+      if (head != journal_.from || !plan_index()) return false;
+    }
+    step(write_drafts);
+    for (const auto& [path, file] : candidate_.head) {
+      if (!plan_working(path, file)) return false;
+    }
+    step(prepare_index);
+    if (lock_) lock_->prepare(journal_.index_after, index_);
+    return true;
+  }
+
+  bool plan_index() {
+    auto& files = project_.files();
+    for (const auto& [path, committed] : candidate_.entries) {
+      const auto staged = index_.find(path);
+      if (staged != files.index().find(path)) return false;
+      auto entry = committed;
+      if (const auto own = candidate_.index.find(path); own != candidate_.index.end() && own->second.after && entry) {
+        entry->id = project_.objects().add(ObjectType::blob, path, project_.form().blob_of(path, *own->second.after));
+      }
+      // A staged change of mode is the user's work too.
+      if (const auto old = files.committed().find(path); entry && staged && old && staged->mode != old->mode)
+        entry->mode = staged->mode;
+      journal_.index_before[path] = staged;
+      journal_.index_after[path] = entry;
+    }
+    return true;
+  }
+
+  bool plan_working(const std::string& path, const FileChange& on_head) {
+    const auto disk = read_working_file(project_.root(), path);
+    if (!disk && project_.files().index().skips_worktree(path)) return true;
+    const auto lag = debts_.owed(path, disk);
+    const auto& saved = lag ? lag->after : disk;
+    const auto own = candidate_.working.find(path);
+    const auto change =
+        moved_onto(own == candidate_.working.end() ? on_head : own->second, host_.working_text(path, saved));
+    if (!change) return false;
+
+    auto on_disk = change->before == saved ? change : moved_onto(on_head, saved);
+    if (on_disk && lag) on_disk = lag->then(*on_disk);
+    const bool in_buffer = host_.takes(path, *change);
+    if (in_buffer && changes_something(*change)) buffers_[path] = *change;
+    if (!on_disk || !changes_something(*on_disk)) return in_buffer || on_disk;
+
+    if (on_disk->before) project_.keep(path, *on_disk->before);
+    journal_.writes.push_back(StoredFix::of(FileFix::of(path, *on_disk)));
+    if (in_buffer) {
+      owed_[path] = std::move(*on_disk);
+    } else {
+      drafts_.emplace_back(project_.root(), path, std::move(*on_disk));
+    }
+    return true;
+  }
+
+  Publication abandon(std::string reason) {
+    project_.state().remove(journal_file);
+    const auto left = buffers_.empty() ? Strings() : host_.take_back(buffers_);
+    if (!left.empty()) return refused(fmt::format("{}\nThe editor still has the fix in {}.", reason, join(left, ", ")));
+    if (lock_ && repository_.head() != journal_.from) return {Publication::Result::outdated};
+    return refused(reason);
+  }
+
+  /// The commits have landed, whatever happens here.
+  void complete() {
+    std::string trouble;
+    const auto attempt = [&](PublishStep next, const std::function<void()>& action) {
+      try {
+        step(next);
+        action();
+      } catch (const Error& error) {
+        trouble = error.what();
+      }
+    };
+    for (auto& draft : drafts_) {
+      attempt(write_file, [&] {
+        if (!draft.finish() && !finish_write(project_, StoredFix::of(FileFix::of(draft.path(), draft.file())))) {
+          project_.warn()(fmt::format(
+              "{} was saved just now with changes to the fixed lines, so it does not have the fix.", draft.path()));
+        }
+        debts_.cancel(draft.path());
+      });
+    }
+    for (const auto& debt : owed_) attempt(write_file, [&] { debts_.record(debt.first, debt.second); });
+    if (lock_) {
+      attempt(install_index, [&] { lock_->install(); });
+      lock_.reset();
+      index_.update(journal_.index_after);
+      project_.files().advance(journal_.to, candidate_.entries, std::move(index_));
+    }
+    if (trouble.empty()) attempt(finish, [&] { project_.state().remove(journal_file); });
+    if (!trouble.empty())
+      project_.warn()(fmt::format(
+          "the fixes have landed, but {}. Mend that, and any fixwright command finishes the rest.", trouble));
+    if (!buffers_.empty()) host_.published(buffers_);
+  }
+
+  Project& project_;
+  const Repository& repository_;
+  Host& host_;
+  const Candidate& candidate_;
+  const StepObserver& observer_;
+  Debts debts_;
+  Journal journal_;
+  std::optional<LockedIndex> lock_;
+  IndexListing index_;
+  std::deque<PendingWrite> drafts_;
+  Patch buffers_;
+  Patch owed_;
+};
+
+}  // namespace
+
+Publication publish(Project& project, Host& host, const Candidate& candidate, std::vector<LedgerEntry> records,
+                    const StepObserver& observer, const std::stop_token& stop) {
+  if (exists(project.state().path(journal_file))) {
+    return {Publication::Result::refused,
+            Refusal{Code::commit_failed, "the fixes before it could not be finished; see the warning"}};
+  }
+  return Publisher(project, host, candidate, observer).publish(std::move(records), stop);
+}
+
+}  // namespace fixwright

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+
+#include "core/run/workbench.hpp"
+
+namespace fixwright {
+
+/// In the order in which they are taken.
+enum class PublishStep : std::uint8_t {
+  lock,
+  write_drafts,
+  prepare_index,
+  record,
+  deliver,
+  journal,
+  move_branch,
+  write_file,
+  install_index,
+  finish
+};
+
+/// Called before each step. Tests stop a run there.
+using StepObserver = std::function<void(PublishStep)>;
+
+struct Publication {
+  enum class Result : std::uint8_t {
+    landed,
+    outdated,  ///< The branch, the index or a file has changed under the candidate, so it must be prepared again.
+    refused,
+  };
+  Result result = Result::landed;
+  std::optional<Refusal> refusal;
+};
+
+/// The only code that changes the user's branch, index and working text. Until the branch moves, a failure changes
+/// nothing. After that, what cannot be finished stays in the journal for the next run.
+/// The candidate's objects must be stored, and the project must hold the run lock.
+Publication publish(Project& project, Host& host, const Candidate& candidate, std::vector<LedgerEntry> records,
+                    const StepObserver& observer, const std::stop_token& stop);
+
+}  // namespace fixwright

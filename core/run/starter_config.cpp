@@ -1,0 +1,205 @@
+#include "core/run/starter_config.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/base/error.hpp"
+#include "core/base/glob.hpp"
+#include "core/data/json_writer.hpp"
+
+namespace fixwright {
+namespace {
+
+/// JSON's strings are TOML's too.
+std::string toml_string(std::string_view text) {
+  if (contains(text, "\"") && !contains(text, "'")) return fmt::format("'{}'", text);
+  return std::string(trim(JsonWriter().string(text).finish()));
+}
+
+std::string toml_list(Strings items) {
+  for (auto& item : items) item = toml_string(item);
+  return '[' + join(items, ", ") + ']';
+}
+
+bool is_installed(std::string_view program) {
+  const char* path = std::getenv("PATH");
+  return std::ranges::any_of(split(path != nullptr ? path : "", ':'),
+                             [&](auto folder) { return ::access(join_path(folder, program).c_str(), X_OK) == 0; });
+}
+
+class Survey {
+public:
+  explicit Survey(Project& project) : project_(project) {}
+
+  StarterConfig write() {
+    python();
+    javascript();
+    rust();
+    cpp();
+    shell();
+    std::string text = "# How fixwright finds and checks fixes here. `fixwright doctor` tries it.\n";
+    if (!share_.empty())
+      text += fmt::format(
+          "\n# Ignored folders that checks need. They are linked into the checkout in which checks run.\nshare = {}\n",
+          toml_list(share_));
+    if (!setup_.empty()) text += fmt::format("\n# Runs once in each new checkout.\nsetup = {}\n", toml_string(setup_));
+    text += "\n# Sources print a report. `fixwright fix` runs them.\n";
+    text += sources_.empty() ? "# [[source]]\n# name = \"lint\"\n# command = \"my-linter --format sarif\"\n"
+                             : join(sources_, "\n");
+    text += "\n# A fix is committed only if it passes the checks that cover its files.\n";
+    text += checks_.empty() ? "# [[check]]\n# name = \"tests\"\n# command = \"make test\"\n" : join(checks_, "\n");
+    if (!has_source_)
+      notes_.emplace_back("no linter is ready to run; add a [[source]], or put a report in .fixwright/");
+    if (checks_.empty()) notes_.emplace_back("no tests were found; add a [[check]]");
+    return {text, notes_};
+  }
+
+private:
+  bool has(std::string_view path) const { return exists(join_path(project_.root(), path)); }
+  bool tracks(const Strings& patterns) const {
+    return std::ranges::any_of(project_.files().index().entries(),
+                               [&](const auto& entry) { return matches_path(patterns, entry.first); });
+  }
+
+  /// With something `missing`, the table is commented out.
+  void source(const std::string& name, const std::string& command, const std::string& missing,
+              const std::string& more = {}) {
+    const auto table =
+        fmt::format("[[source]]\nname = {}\ncommand = {}{}", toml_string(name), toml_string(command), more);
+    sources_.push_back(
+        (missing.empty() ? table : fmt::format("# To use this, {}.\n# {}", missing, replace_all(table, "\n", "\n# "))) +
+        '\n');
+    notes_.push_back(missing.empty() ? "source " + name : fmt::format("source {} is commented out: {}", name, missing));
+    has_source_ |= missing.empty();
+  }
+
+  /// Test suites are slow, so they run on many fixes at once.
+  void check(const std::string& name, const std::string& command, const Strings& files) {
+    const bool taken = std::ranges::count(check_names_, name) > 0;
+    check_names_.push_back(taken ? fmt::format("{}-{}", name, check_names_.size() + 1) : name);
+    checks_.push_back(
+        fmt::format("[[check]]\nname = {}\ncommand = {}\nfiles = {}\nmode = \"batch\"  # Many fixes at once; \"each\" "
+                    "checks every commit.\n",
+                    toml_string(check_names_.back()), toml_string(command), toml_list(files)));
+    notes_.push_back(fmt::format("check {}: {}", check_names_.back(), command));
+  }
+
+  void python() {
+    if (!tracks({"*.py"})) return;
+    const std::string environment = has("venv/pyvenv.cfg") && !has(".venv") ? "venv" : ".venv";
+    if (has(environment)) share_.push_back(environment);
+    const auto in_environment = [&](const std::string& tool) { return has(environment + "/bin/" + tool); };
+    source("ruff", (in_environment("ruff") ? environment + "/bin/" : "") + "ruff check --no-fix --output-format json",
+           in_environment("ruff") || is_installed("ruff") ? "" : "install ruff");
+    check("python-syntax", "python3 -m py_compile {files}", {"*.py"});
+    if (!tracks({"test_*.py", "*_test.py"})) return;
+    const bool has_pytest = in_environment("pytest") || is_installed("pytest");
+    // `python -m` finds the project's own modules in the current folder.
+    if (has_pytest)
+      return check("tests", in_environment("pytest") ? "python -m pytest -q" : "PYTHONPATH=. pytest -q", {"*.py"});
+    check("tests",
+          has("tests") && !has("tests/__init__.py") ? "python3 -m unittest discover -s tests" : "python3 -m unittest",
+          {"*.py"});
+  }
+
+  void javascript() {
+    const auto package = Document::parse(read_file(join_path(project_.root(), "package.json")).value_or(""));
+    if (!package) return;
+    const Strings files{"*.js", "*.[cm]js", "*.jsx", "*.ts", "*.tsx", "*.vue"};
+    share_.emplace_back("**/node_modules");
+    const bool local = has("node_modules/.bin/eslint");
+    source("eslint",
+           fmt::format("{} --format json .", local || !is_installed("eslint") ? "node_modules/.bin/eslint" : "eslint"),
+           local || is_installed("eslint") ? "" : "install ESLint");
+    if (has("tsconfig.json") && has("node_modules/.bin/tsc")) check("tsc", "tsc --noEmit", {"*.ts", "*.tsx"});
+    const auto test = package->root()["scripts"]["test"].view();
+    if (!test.empty() && !contains(test, "no test specified")) check("tests", "CI=true npm test", files);
+  }
+
+  void rust() {
+    if (!has("Cargo.toml")) return;
+    source("clippy", "cargo clippy --all-targets --message-format json",
+           is_installed("cargo-clippy") ? "" : "install clippy");
+    check("tests", "cargo test --quiet", {"*.rs"});
+  }
+
+  void cpp() {
+    const Strings files{"*.[ch]", "*.[ch]pp", "*.cc", "*.cxx", "*.hh"};
+    if (!tracks(files)) return;
+    const std::string database = has("compile_commands.json") ? "." : "build";
+    std::string missing =
+        has(database + "/compile_commands.json") ? "" : "run `cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`";
+    if (!is_installed("clang-tidy")) missing = "install clang-tidy";
+    source(
+        "clang-tidy",
+        fmt::format(
+            "clang-tidy --quiet -p {0} --export-fixes={0}/clang-tidy.yaml $(git ls-files '*.c' '*.cc' '*.cpp' '*.cxx')",
+            database),
+        missing, fmt::format("\noutput = \"{}/clang-tidy.yaml\"\ntimeout = 3600", database));
+    if (has("CMakeLists.txt")) {
+      setup_ = "cmake -B build";
+      check("build", "cmake --build build --parallel $(nproc) && ctest --test-dir build --output-on-failure", files);
+    } else if (has("Makefile")) {
+      check("build", "make", files);
+    }
+  }
+
+  void shell() {
+    if (!tracks({"*.sh", "*.bash"})) return;
+    source("shellcheck", "git ls-files -z '*.sh' '*.bash' | xargs -0 shellcheck --format json1",
+           is_installed("shellcheck") ? "" : "install ShellCheck");
+    check("shell-syntax", R"(for file in {files}; do bash -n "$file" || exit 1; done)", {"*.sh", "*.bash"});
+  }
+
+  Project& project_;
+  Strings share_;
+  std::string setup_;
+  Strings sources_;
+  Strings checks_;
+  Strings check_names_;
+  Strings notes_;
+  bool has_source_ = false;
+};
+
+}  // namespace
+
+std::string agent_config(const std::string& agent) {
+  struct Preset {
+    std::string_view name;
+    std::string_view command;
+    std::string_view more;
+  };
+  constexpr auto presets = std::to_array<Preset>(
+      {{"claude", R"(claude -p "Make the fix described in the input." --permission-mode acceptEdits)", ""},
+       {"codex", "codex exec --sandbox workspace-write -", ""},
+       {"gemini",
+        R"(GEMINI_CLI_TRUST_WORKSPACE=true gemini --approval-mode auto_edit -p "Make the fix described in the input.")",
+        ""},
+       {"aider",
+        R"(aider --message-file "$FIXWRIGHT_PROMPT" --yes-always --no-auto-commits --no-dirty-commits --no-gitignore --no-auto-lint {files})",
+        "ignore = [\".aider*\"]\n"},
+       {"opencode",
+        R"(opencode run --standalone --auto --file "$FIXWRIGHT_PROMPT" "Make the fix described in the attached file.")",
+        ""}});
+  const auto* const preset = std::ranges::find(presets, agent, &Preset::name);
+  if (preset == presets.end())
+    fail("--agent takes claude, codex, gemini, aider or opencode, not `{}`. Any other command can be a [[fixer]].",
+         agent);
+  return fmt::format(
+      "\n# Edits the files for findings that come only as words. The flags are from the agent's manual; check them "
+      "against your version.\n"
+      "[[fixer]]\nname = \"{}\"\ncommand = {}\n{}",
+      agent, toml_string(preset->command), preset->more);
+}
+
+StarterConfig starter_config(Project& project, const std::string& agent) {
+  auto starter = Survey(project).write();
+  if (agent.empty()) return starter;
+  starter.text += agent_config(agent);
+  starter.notes.push_back("fixer " + agent);
+  return starter;
+}
+
+}  // namespace fixwright
