@@ -1,0 +1,100 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <stop_token>
+#include <string>
+
+#include "protocol/transport.hpp"
+
+namespace fixwright::protocol {
+
+using Json = nlohmann::json;
+
+enum class ErrorCode : std::int32_t {
+  parse_error = -32700,
+  invalid_request = -32600,
+  method_not_found = -32601,
+  invalid_params = -32602,
+  internal_error = -32603,
+  server_not_initialized = -32002,
+  request_failed = -32803,
+};
+
+/// A handler throws this to answer with an error. An exception from reading the parameters means `invalid_params`.
+class RpcError : public std::runtime_error {
+public:
+  RpcError(ErrorCode code, const std::string& message) : std::runtime_error(message), code_(code) {}
+  ErrorCode code() const { return code_; }
+
+private:
+  ErrorCode code_;
+};
+
+/// JSON-RPC 2.0 in both directions. It belongs to the transport's thread.
+class Connection {
+public:
+  /// Answers one request, now or later. Only the first answer counts.
+  class Reply {
+  public:
+    void operator()(Json result) const;
+    /// For a result that is JSON text already.
+    void raw(std::string_view result) const;
+    void fail(ErrorCode code, const std::string& message) const;
+    /// Stopped by `$/cancelRequest`. The request must still be answered.
+    std::stop_source cancellation() const { return cancellation_; }
+
+  private:
+    friend class Connection;
+    Reply(Connection& connection, Json id) : connection_(&connection), id_(std::move(id)) {}
+    void send(std::string_view member, std::string_view value) const;
+
+    Connection* connection_;
+    Json id_;
+    std::stop_source cancellation_;
+  };
+
+  using RequestHandler = std::function<void(const Json& params, const Reply& reply)>;
+  using NotificationHandler = std::function<void(const Json& params)>;
+  /// Given the result; or nothing, if the other side answered with an error or has gone.
+  using ResponseHandler = std::function<void(std::optional<Json>)>;
+
+  explicit Connection(Transport& transport) : transport_(transport) {}
+
+  void on_request(const std::string& method, RequestHandler handler) { requests_[method] = std::move(handler); }
+  void on_notification(const std::string& method, NotificationHandler handler) {
+    notifications_[method] = std::move(handler);
+  }
+  /// Called before each handler. It may throw `RpcError` to turn the message away.
+  void on_any(std::function<void(const std::string& method)> gate) { gate_ = std::move(gate); }
+
+  void receive(const Frame& frame);
+  void notify(const std::string& method, Json params);
+  /// For parameters that are JSON text already.
+  void notify_raw(const std::string& method, std::string_view params);
+  void request(const std::string& method, Json params, ResponseHandler handler = {});
+  /// The other side will answer no more: ends all waiting, now and from now on.
+  void abandon_requests();
+
+private:
+  void send(const Json& message);
+  void handle_request(const Json& id, const std::string& method, const Json& params);
+  void handle_notification(const std::string& method, const Json& params);
+  void handle_response(const Json& message);
+  void reject(const Json& id, ErrorCode code, const std::string& message);
+
+  Transport& transport_;
+  std::map<std::string, RequestHandler> requests_;
+  std::map<std::string, NotificationHandler> notifications_;
+  std::function<void(const std::string&)> gate_;
+  std::map<Json, std::stop_source> unanswered_;
+  std::map<Json, ResponseHandler> waiting_;
+  std::int64_t last_id_ = 0;
+  bool abandoned_ = false;
+};
+
+}  // namespace fixwright::protocol

@@ -1,0 +1,60 @@
+#include "protocol/lsp_types.hpp"
+
+#include <algorithm>
+
+namespace fixwright::protocol {
+namespace {
+
+std::size_t count_in(const Json& json, const char* key) {
+  const auto& value = json.at(key);
+  if (!value.is_number_unsigned())
+    throw RpcError(ErrorCode::invalid_params, std::string(key) + " must be a whole number from 0");
+  return value.get<std::size_t>();
+}
+
+bool lists(const Json& list, const char* item) {
+  return list.is_array() && std::find(list.begin(), list.end(), item) != list.end();
+}
+
+}  // namespace
+
+void to_json(Json& json, const Position& position) {
+  json = {{"line", position.line}, {"character", position.character}};
+}
+void from_json(const Json& json, Position& position) {
+  position = {count_in(json, "line"), count_in(json, "character")};
+}
+void to_json(Json& json, const Range& range) {
+  json = {{"start", range.start}, {"end", range.end}};
+}
+void from_json(const Json& json, Range& range) {
+  range = {json.at("start").get<Position>(), json.at("end").get<Position>()};
+}
+
+std::string name(PositionEncoding encoding) {
+  if (encoding == PositionEncoding::utf16) return "utf-16";
+  return encoding == PositionEncoding::utf8 ? "utf-8" : "utf-32";
+}
+
+const Json& at_path(const Json& json, const std::string& pointer) {
+  static const Json none;
+  const Json::json_pointer path(pointer);
+  return json.contains(path) ? json.at(path) : none;
+}
+
+ClientCapabilities ClientCapabilities::read(const Json& capabilities) {
+  ClientCapabilities client;
+  // Every client must handle UTF-16, so another is chosen only for one that does not list it.
+  if (const auto& offered = at_path(capabilities, "/general/positionEncodings"); !lists(offered, "utf-16")) {
+    if (lists(offered, "utf-32")) client.encoding = PositionEncoding::utf32;
+    if (lists(offered, "utf-8")) client.encoding = PositionEncoding::utf8;
+  }
+  client.code_action_literals = at_path(capabilities, "/textDocument/codeAction/codeActionLiteralSupport").is_object();
+  client.work_done_progress = at_path(capabilities, "/window/workDoneProgress") == true;
+  client.markdown_hover = lists(at_path(capabilities, "/textDocument/hover/contentFormat"), "markdown");
+  client.show_document = at_path(capabilities, "/window/showDocument/support") == true;
+  client.experimental = at_path(capabilities, "/experimental");
+  return client;
+}
+
+}  // namespace fixwright::protocol

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "protocol/connection.hpp"
+
+// The parts of the Language Server Protocol 3.17 that have more shape than a JSON literal shows.
+namespace fixwright::protocol {
+
+struct Position {
+  std::size_t line = 0;
+  std::size_t character = 0;
+};
+
+struct Range {
+  Position start;
+  Position end;
+};
+
+void to_json(Json& json, const Position& position);
+void from_json(const Json& json, Position& position);
+void to_json(Json& json, const Range& range);
+void from_json(const Json& json, Range& range);
+
+enum class MessageType : std::uint8_t { error = 1, warning, info, log };
+enum class DiagnosticSeverity : std::uint8_t { error = 1, warning, information, hint };
+enum class PositionEncoding : std::uint8_t { utf16, utf8, utf32 };
+
+std::string name(PositionEncoding encoding);
+
+/// What a client can do, reduced once to plain flags.
+struct ClientCapabilities {
+  PositionEncoding encoding = PositionEncoding::utf16;
+  bool code_action_literals = false;
+  bool work_done_progress = false;
+  bool markdown_hover = false;
+  bool show_document = false;
+  Json experimental;
+
+  static ClientCapabilities read(const Json& capabilities);
+};
+
+/// The value at a JSON pointer such as "/a/b"; null if there is none.
+const Json& at_path(const Json& json, const std::string& pointer);
+
+}  // namespace fixwright::protocol

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "protocol/framing.hpp"
+
+namespace fixwright::protocol {
+
+/// An event loop over two descriptors that carry framed messages. All callbacks run on the thread that calls `run`.
+class Transport {
+public:
+  Transport(int input, int output);
+  Transport(const Transport&) = delete;
+  Transport& operator=(const Transport&) = delete;
+  ~Transport();
+
+  /// Returns after `stop`. `on_end` is called when the input ends, the output breaks, or a signal asks us to go.
+  void run(std::function<void(Frame)> on_frame, std::function<void()> on_end);
+  /// Ends the loop once all that was sent is written.
+  void stop();
+
+  void send(std::string_view body);
+  void after(std::chrono::milliseconds delay, std::function<void()> task);
+  /// The only member that other threads may call.
+  void post(std::function<void()> task);
+
+private:
+  struct Loop;
+  std::unique_ptr<Loop> loop_;
+};
+
+}  // namespace fixwright::protocol

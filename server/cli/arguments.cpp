@@ -1,0 +1,256 @@
+#include "server/cli/arguments.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "core/base/error.hpp"
+#include "server/cli/terminal.hpp"
+
+namespace fixwright::cli {
+namespace {
+
+constexpr auto main_examples = R"(Examples:
+  fixwright init                    Set up the linters and tests found in this repository
+  fixwright fix                     Scan, and choose a fix for each finding
+  fixwright fix ruff.json --all     Commit every safe fix in a report, one commit each
+  fixwright undo                    Take the last run's fixes back
+
+`fixwright COMMAND --help` says more. Exit status: 0 nothing failed, 1 a fix failed, 2 bad input or a refusal.)";
+
+constexpr auto fix_examples =
+    R"(With none of --select, --selections, --all and --auto, it asks on a terminal, and elsewhere prints
+its questions and changes nothing.
+
+Examples:
+  fixwright fix ruff.json --all --dry-run
+  fixwright fix scan.sarif --all --allow unknown --check 'make test'
+  fixwright fix review.yaml --select RF-001=B --select AG-003=skip
+  fixwright fix --all --until-clean --commit per-rule --check-mode batch)";
+
+constexpr auto list_examples = R"(Examples:
+  fixwright list scan.sarif --severity critical,high
+  ruff check --output-format json | fixwright list - --changed-since main)";
+
+/// An option whose words `parse` turns into values for `store`.
+CLI::Option* add_words(CLI::App& app, const std::string& flag, const std::string& choices, const std::string& help,
+                       auto parse, auto store) {
+  const auto each = [=](const Strings& words) {
+    for (const auto& word : words) {
+      const auto value = parse(word);
+      if (!value) throw CLI::ValidationError(fmt::format("{} takes {}, not `{}`", flag, choices, word));
+      store(*value);
+    }
+  };
+  return app.add_option_function<Strings>(flag, each, fmt::format("{}: {}", help, choices))
+      ->allow_extra_args(false)
+      ->type_name("WORD");
+}
+
+CLI::Option* add_count(CLI::App& app, const std::string& flag, const std::string& help, auto store) {
+  const auto parse = [](const std::string& word) {
+    const auto number = parse_integer(word);
+    return number >= 0 && number <= INT32_MAX ? number : std::nullopt;
+  };
+  return add_words(app, flag, "a whole number", help, parse, store)->description(help)->type_name("N");
+}
+
+CLI::Option* add_list(CLI::App& app, const std::string& flag, Strings& values, const std::string& type,
+                      const std::string& help) {
+  // CLI11's own vectors would split a value in brackets, such as a glob or a shell test.
+  return app
+      .add_option_function<std::string>(
+          flag, [&values](const std::string& value) { values.push_back(value); }, help)
+      ->trigger_on_parse()
+      ->type_name(type);
+}
+
+void add_format(CLI::App& app, Arguments& arguments, const Strings& formats) {
+  const auto parse = [=](const std::string& word) {
+    return std::ranges::count(formats, lower(word)) > 0 ? std::optional(lower(word)) : std::nullopt;
+  };
+  add_words(app, "--format", join(formats, ", "), "How to print the result", parse,
+            [&](const std::string& word) { arguments.format = word; });
+}
+
+void add_reading(CLI::App& app, Arguments& arguments) {
+  auto& load = arguments.load;
+  const auto group = "Reading reports";
+  app.add_option("--base", load.base, "The text that the report saw: a revision, or `worktree`")
+      ->type_name("REV")
+      ->group(group);
+  add_words(app, "--map-path", "FROM=TO", "Replace the start of the report's paths", PathMapping::parse,
+            [&](const PathMapping& mapping) { load.mappings.push_back(mapping); })
+      ->type_name("FROM=TO")
+      ->group(group);
+  app.add_flag("--scan", arguments.scan, "Run the sources of fixwright.toml first")->group(group);
+  app.add_option("--feature", load.feature, "Read this feature's evaluation report")->type_name("ID")->group(group);
+}
+
+void add_shared(CLI::App& app, Arguments& arguments) {
+  auto& load = arguments.load;
+  auto& filter = arguments.filter;
+  app.add_option("report", load.reports,
+                 "Report files, or - for standard input. Default: those of fixwright.toml, or *.sarif and .fixwright/*")
+      ->type_name("");
+  add_reading(app, arguments);
+  const auto filters = "Filters";
+  add_words(app, "--severity", "critical, high, medium, low, info", "Only these", parse_severity,
+            [&](Severity each) { filter.severities.push_back(each); })
+      ->delimiter(',')
+      ->type_name("A,B")
+      ->group(filters);
+  add_list(app, "--rule", filter.rules, "GLOB", "Only these rules")->delimiter(',')->group(filters);
+  add_list(app, "--path", filter.paths, "GLOB", "Only these files or folders")->group(filters);
+  app.add_option("--changed-since", filter.changed_since, "Only files changed since this revision")
+      ->type_name("REV")
+      ->group(filters);
+
+  const auto planning = "Planning";
+  add_count(app, "--max-parallel", "Findings in a phase: 4 by default, 0 for no cap", [&](std::int64_t count) {
+    load.max_parallel = count;
+  })->group(planning);
+  const auto parse_conflicts = [](const std::string& word) {
+    return word == "files" || word == "imports" ? std::optional(word == "files" ? Conflicts::files : Conflicts::imports)
+                                                : std::nullopt;
+  };
+  add_words(app, "--conflicts", "files or imports", "What keeps findings out of one phase", parse_conflicts,
+            [&](Conflicts kind) { load.conflicts = kind; })
+      ->group(planning);
+  app.add_option("--out", arguments.out, "Write fix-plan.json and a run's results there")
+      ->type_name("DIR")
+      ->group(planning);
+}
+
+void add_checking(CLI::App& app, Arguments& arguments) {
+  const auto group = "Checking and committing";
+  app.add_flag("--dry-run", arguments.dry_run, "Print the diffs; run and change nothing")->group(group);
+  add_list(app, "--check", arguments.checks, "CMD", "A command that each fix must pass; {files} stands for its files")
+      ->group(group);
+  add_words(app, "--check-mode", "each or batch", "Check every commit, or many at once", parse_check_mode,
+            [&](CheckMode mode) { arguments.check_mode = mode; })
+      ->group(group);
+}
+
+void add_fix(CLI::App& app, Arguments& arguments) {
+  const auto choosing = "Choosing fixes";
+  add_list(app, "--select", arguments.select, "ID=OPTION",
+           "Take this option: a letter, `skip`, or `manual` for your own changes")
+      ->group(choosing);
+  app.add_option("--selections", arguments.selections, "The same, from a file's user_selections")
+      ->type_name("FILE")
+      ->group(choosing);
+  auto* all = app.add_flag("--all", arguments.all, "Take each finding's first safe option")->group(choosing);
+  app.add_flag("--auto", arguments.automatic, "Choose by policy")->excludes(all)->group(choosing);
+  app.add_option("--policy", arguments.policy, "The policy for --auto")->type_name("FILE")->group(choosing);
+  const auto parse_allowed = [](const std::string& word) {
+    return parse_safety(word) == Safety::manual ? std::nullopt : parse_safety(word);
+  };
+  add_words(app, "--allow", "unknown, unsafe", "Widen --all and --auto to such fixes", parse_allowed,
+            [&](Safety each) { arguments.allow.push_back(each); })
+      ->delimiter(',')
+      ->type_name("A,B")
+      ->group(choosing);
+  add_count(app, "--limit", "At most this many fixes, the most severe first", [&](std::int64_t count) {
+    arguments.limit = count;
+  })->group(choosing);
+  app.add_flag("--until-clean", arguments.until_clean, "Scan and fix again until nothing more can be fixed")
+      ->group(choosing);
+
+  add_checking(app, arguments);
+  add_words(app, "--commit", std::string(commit_strategy_names), "What a commit holds", parse_commit_strategy,
+            [&](CommitStrategy each) { arguments.commit = each; })
+      ->group("Checking and committing");
+
+  const auto fixers = "Fixers";
+  app.add_option("--fixer", arguments.fixer, "What edits the files for a finding that comes only as words")
+      ->type_name("NAME|CMD")
+      ->group(fixers);
+  add_count(app, "--retries", "More tries for a fixer after a failed check: 2 by default", [&](std::int64_t count) {
+    arguments.retries = static_cast<int>(count);
+  })->group(fixers);
+  app.add_option("--propose", arguments.propose, "Commit nothing; save the checked diffs as a report")
+      ->type_name("FILE")
+      ->group(fixers);
+  app.add_flag("-y,--yes", arguments.yes, "Do not ask before committing a fixer's diff")->group(fixers);
+}
+
+void describe(CLI::App& app, Arguments& arguments) {
+  app.footer(main_examples)->set_version_flag("--version", "fixwright " FIXWRIGHT_VERSION);
+  app.get_formatter()->column_width(28);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.require_subcommand(0, 1);
+  const auto command = [&](const std::string& name, const std::string& help, const std::string& examples) -> CLI::App& {
+    return *app.add_subcommand(name, help)
+                ->footer(examples)
+                ->group("Commands")
+                ->parse_complete_callback([&arguments, name] { arguments.command = name; });
+  };
+
+  auto& list = command("list", "Show the findings and their state", list_examples);
+  add_format(list, arguments, {"text", "json", "yaml", "sarif"});
+  add_shared(list, arguments);
+
+  auto& plan = command("plan", "Show the groups and phases in which fixes would land",
+                       "Example:\n  fixwright plan review.json --format mermaid");
+  add_format(plan, arguments, {"text", "json", "yaml", "mermaid"});
+  add_shared(plan, arguments);
+
+  auto& fix = command("fix", "Select fixes, check them and commit them", fix_examples);
+  add_format(fix, arguments, {"text", "json", "yaml", "markdown"});
+  add_fix(fix, arguments);
+  add_shared(fix, arguments);
+
+  auto& undo = command("undo", "Take fixes back with new commits; their findings reopen",
+                       "Examples:\n  fixwright undo\n  fixwright undo RF-001");
+  undo.add_option("id", arguments.ids, "Findings whose fixes to take back. Default: the last run's")->type_name("");
+  add_format(undo, arguments, {"text", "json", "yaml", "markdown"});
+  add_checking(undo, arguments);
+
+  auto& dismiss = command("dismiss", "Hide findings, also in later reports",
+                          "Example:\n  fixwright dismiss F401-3f9a2c1 --reason 'exported on purpose'");
+  dismiss.add_option("id", arguments.ids, "The findings")->required()->type_name("");
+  add_format(dismiss, arguments, {"text", "json", "yaml"});
+  dismiss.add_option("--reason", arguments.reason, "Why, for your own record")->type_name("TEXT");
+  dismiss.add_flag("--undo", arguments.undo, "Show them again");
+  add_list(dismiss, "--report", arguments.load.reports, "FILE",
+           "The report that holds them, if it is not found by itself");
+  add_reading(dismiss, arguments);
+
+  auto& init = command("init", "Write fixwright.toml for the linters and tests found here",
+                       "Example:\n  fixwright init --agent claude");
+  init.add_option("--agent", arguments.agent, "Add a coding agent as a fixer: claude, codex, gemini, aider or opencode")
+      ->type_name("NAME");
+
+  auto& doctor = command("doctor", "Try the set-up: git, identity, reports, and that each check can fail", "");
+  doctor.add_option("report", arguments.load.reports, "Reports to try. Default: those found by themselves")
+      ->type_name("");
+  add_format(doctor, arguments, {"text", "json", "yaml"});
+  add_list(doctor, "--check", arguments.checks, "CMD", "Try this check too");
+  add_reading(doctor, arguments);
+
+  command("lsp", "Run the language server on standard input and output", "")
+      .add_flag("--stdio")
+      ->description("Accepted for clients that pass it");
+}
+
+}  // namespace
+
+std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
+  Arguments arguments;
+  CLI::App app("Any findings report in; checked, single-purpose commits out.", "fixwright");
+  describe(app, arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const auto used = app.get_subcommands();
+    print_error(
+        fmt::format("{}. See `fixwright {}--help`.", error.what(), used.empty() ? "" : used[0]->get_name() + ' '));
+    return exit_refused;
+  }
+  if (!arguments.command.empty()) return arguments;
+  print_note(app.help());
+  return exit_refused;
+}
+
+}  // namespace fixwright::cli

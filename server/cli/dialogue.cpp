@@ -1,0 +1,138 @@
+#include "server/cli/dialogue.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/unicode.hpp"
+#include "core/run/run.hpp"
+#include "server/cli/terminal.hpp"
+#include "server/cli/text_output.hpp"
+
+namespace fixwright::cli {
+namespace {
+
+std::string what_it_does(Project& project, const Catalog& catalog, FindingIndex index, const Option& option) {
+  constexpr std::size_t max_lines = 40;
+  const auto& finding = catalog.findings[index];
+  if (option.worded()) {
+    const auto* fixer = project.config().fixer_for(finding.rule, finding.files);
+    return paint(Colour::dim, fixer != nullptr ? fmt::format("The fixer `{}` makes the edits.", fixer->name)
+                                               : "It has no edits, so it needs --fixer.") +
+           '\n';
+  }
+  Host silent;
+  const auto summary = run(project, catalog, {{{index, &option}}}, {.purpose = Purpose::preview}, silent, {}).summary;
+  const auto& outcome = summary.outcomes[0];
+  if (outcome.refusal)
+    return paint(Colour::yellow, "It cannot be applied: " + printable(outcome.refusal->reason)) + '\n';
+  auto lines = split(outcome.diff, '\n');
+  // The question names the file already.
+  if (outcome.files == Strings{finding.place.path}) lines.erase(lines.begin(), lines.begin() + 2);
+  const auto shown = std::min(lines.size(), max_lines);
+  return painted_diff(join({lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(shown)}, "\n")) +
+         (lines.size() > shown ? paint(Colour::dim, fmt::format("… and {} more lines", lines.size() - shown)) + '\n'
+                               : "");
+}
+
+void show_question(Project& project, const Catalog& catalog, FindingIndex index, const std::string& count) {
+  const auto& finding = catalog.findings[index];
+  auto text = fmt::format("\n{} {}  {}  {}\n{}\n", paint(Colour::dim, count), painted_severity(finding.severity),
+                          finding.id, where(finding.place, finding.place.line), paint(Colour::bold, finding.title));
+  for (const auto& more :
+       {finding.description == finding.title ? "" : finding.description, finding.review_or_empty().suggested_fix}) {
+    if (!more.empty()) text += shortened(more, 600) + '\n';
+  }
+  for (const auto& option : finding.options) {
+    const auto caution =
+        option.safety == Safety::safe ? "" : paint(Colour::yellow, fmt::format("  (safety: {})", name(option.safety)));
+    text += fmt::format("\n{}{}\n", paint(Colour::bold, option.heading()), caution);
+    if (!option.description.empty()) text += indented(option.description, "   ");
+    text += indented(what_it_does(project, catalog, index, option), "   ");
+  }
+  print(text + '\n');
+}
+
+class Dialogue {
+public:
+  Dialogue(Project& project, const Catalog& catalog, Selector& selector)
+      : project_(project), catalog_(catalog), selector_(selector), open_(selector.askable()) {}
+
+  void hold() {
+    for (std::size_t i = 0; i < open_.size() && !quit_; ++i) {
+      if (answered_.contains(open_[i])) continue;
+      show_question(project_, catalog_, open_[i], fmt::format("[{}/{}]", i + 1, open_.size()));
+      while (!quit_ && !answered_.contains(open_[i])) take_answer(open_[i]);
+    }
+  }
+
+private:
+  FindingIndexes of_same_rule(const Finding& finding) const {
+    FindingIndexes same;
+    std::ranges::copy_if(open_, std::back_inserter(same), [&](FindingIndex index) {
+      const auto& other = catalog_.findings[index];
+      return !finding.rule.empty() && other.rule == finding.rule && other.tool == finding.tool &&
+             !answered_.contains(index);
+    });
+    return same;
+  }
+
+  void decide(FindingIndex index, const std::string& option) {
+    selector_.answer({catalog_.findings[index].id, option});
+    answered_.insert(index);
+  }
+
+  /// Lower-case s, r and q are commands even where a finding has that many options.
+  void take_answer(FindingIndex index) {
+    const auto& finding = catalog_.findings[index];
+    const auto same = of_same_rule(finding);
+    Strings letters;
+    for (const auto& option : finding.options) letters.emplace_back(1, option.letter);
+    const auto for_rule = same.size() > 1 ? fmt::format(", r for all {} of {}", same.size(), finding.rule) : "";
+    const auto answer =
+        ask(paint(Colour::cyan, fmt::format("Fix with {}, s to skip{}, q to finish: ", join(letters, "/"), for_rule)),
+            {})
+            .value_or("q");
+    const auto* option = answer.size() == 1 ? finding.option(upper(answer)[0]) : nullptr;
+    const auto means = [&](std::string_view word) {
+      return lower(answer) == word || answer == word.substr(0, 1) ||
+             (option == nullptr && lower(answer) == word.substr(0, 1));
+    };
+    if (means("quit")) {
+      quit_ = true;
+    } else if (means("skip")) {
+      decide(index, "skip");
+    } else if (means("rule") && !same.empty()) {
+      const auto letter =
+          letters.size() == 1
+              ? letters[0]
+              : upper(ask(fmt::format("Which option for all of them? {}: ", join(letters, "/")), {}).value_or(""));
+      if (const auto* chosen = letter.size() == 1 ? finding.option(letter[0]) : nullptr) decide_all(same, *chosen);
+    } else if (option != nullptr) {
+      decide(index, {option->letter});
+    }
+  }
+
+  /// A finding whose option is riskier than the one shown gets its own question.
+  void decide_all(const FindingIndexes& findings, const Option& shown) {
+    for (const auto index : findings) {
+      const auto* option = catalog_.findings[index].option(shown.letter);
+      if (option != nullptr && option->safety <= shown.safety) decide(index, {shown.letter});
+    }
+  }
+
+  Project& project_;
+  const Catalog& catalog_;
+  Selector& selector_;
+  FindingIndexes open_;
+  std::unordered_set<FindingIndex> answered_;
+  bool quit_ = false;
+};
+
+}  // namespace
+
+void hold_dialogue(Project& project, const Catalog& catalog, Selector& selector) {
+  Dialogue(project, catalog, selector).hold();
+}
+
+}  // namespace fixwright::cli

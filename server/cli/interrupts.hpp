@@ -1,0 +1,25 @@
+#pragma once
+
+#include <stop_token>
+
+namespace fixwright::cli {
+
+/// While it lives, Ctrl-C, SIGTERM and SIGHUP ask the work to stop, so that it can end its children and keep what is
+/// finished. At other times they end the program at once.
+class Interruptible {
+public:
+  Interruptible();
+  Interruptible(const Interruptible&) = delete;
+  Interruptible& operator=(const Interruptible&) = delete;
+  ~Interruptible();
+
+  static std::stop_token token();
+};
+
+/// Call once, before any other thread starts.
+void watch_for_interrupts();
+
+/// `status`, or the shell's status for the signal that has come.
+int exit_status_or(int status);
+
+}  // namespace fixwright::cli

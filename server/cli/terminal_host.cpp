@@ -1,0 +1,54 @@
+#include "server/cli/terminal_host.hpp"
+
+#include <fmt/core.h>
+
+#include "server/cli/interrupts.hpp"
+#include "server/cli/terminal.hpp"
+
+namespace fixwright::cli {
+namespace {
+
+std::string duration(double seconds) {
+  const auto whole = static_cast<long>(seconds) + 1;
+  if (whole < 90) return fmt::format("{} s", whole);
+  return whole < 5400 ? fmt::format("{} min", (whole + 30) / 60)
+                      : fmt::format("{} h {} min", whole / 3600, whole % 3600 / 60);
+}
+
+}  // namespace
+
+bool TerminalHost::approves(const Finding& finding, const Patch& patch) {
+  if (!manner_.asks) return true;
+  const double asked = steady_seconds();
+  print(fmt::format("\n{}  {}\n{}", paint(Colour::bold, finding.id), finding.title, painted_diff(unified_diff(patch))));
+  std::string answer;
+  while (answer != "y" && answer != "yes" && answer != "n" && answer != "no")
+    answer = lower(ask("Commit this? [y/n] ", Interruptible::token()).value_or("n"));
+  started_ += steady_seconds() - asked;
+  return answer.starts_with('y');
+}
+
+void TerminalHost::show(const Progress& progress) {
+  constexpr std::size_t width = 20;
+  constexpr double slow_seconds = 60;
+  constexpr std::size_t many = 20;
+  const double now = steady_seconds();
+  if (progress.total == 0 || (progress.activity.empty() && now - shown_ < 0.1)) return;
+  shown_ = now;
+  const auto left = progress.total - progress.done;
+  const bool can_tell = progress.done > 0 && now - started_ > 1;
+  const double seconds_left =
+      can_tell ? (now - started_) / static_cast<double>(progress.done) * static_cast<double>(left) : 0;
+  if (seconds_left > slow_seconds && left >= many && progress.done > 2 &&
+      std::exchange(manner_.suggests_batching, false)) {
+    print_note(fmt::format(
+        "About {} left. `--commit per-rule --check-mode batch` would be much quicker; Ctrl-C keeps what is finished.",
+        duration(seconds_left)));
+  }
+  std::string bar;
+  for (std::size_t i = 0; i < width; ++i) bar += i * progress.total < progress.done * width ? "█" : "░";
+  show_status(fmt::format("{} {}/{}{}  {}", bar, progress.done, progress.total,
+                          can_tell ? ", " + duration(seconds_left) + " left" : "", progress.activity));
+}
+
+}  // namespace fixwright::cli

@@ -1,0 +1,185 @@
+#include "server/cli/text_output.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+#include "core/base/unicode.hpp"
+#include "core/data/yaml.hpp"
+#include "core/handoff/summary_output.hpp"
+#include "core/plan/planning.hpp"
+#include "server/cli/terminal.hpp"
+
+namespace fixwright::cli {
+namespace {
+
+constexpr std::size_t severity_width = 8;
+constexpr std::size_t max_id_width = 32;
+
+std::string what_is_on_offer(const FindingList::Row& row) {
+  const auto& options = row.finding.options;
+  if (row.status != Status::open)
+    return paint(row.status == Status::fixed ? Colour::green : Colour::yellow, name(row.status));
+  if (options.empty()) return paint(Colour::dim, "no fix");
+  if (std::ranges::all_of(options, [](const Option& option) { return option.problem != nullptr; }))
+    return paint(Colour::yellow, name(options[0].problem->code));
+  Strings letters;
+  for (const auto& option : options)
+    letters.push_back(option.letter + (option.safety == Safety::safe ? "" : fmt::format(" ({})", name(option.safety))));
+  return paint(Colour::cyan, "fix " + join(letters, ", "));
+}
+
+std::string fixed_lines(const Summary& summary) {
+  constexpr std::size_t max_listed = 30;
+  std::string text;
+  std::size_t count = 0;
+  for (const auto& outcome : summary.outcomes) {
+    const bool proposed = outcome.refusal && outcome.refusal->code == Code::proposed;
+    if (!outcome.fixed() && !proposed) continue;
+    auto notes = outcome.warnings;
+    if (outcome.validation == Validation::skipped) notes.push_back("not checked: " + outcome.validation_note);
+    if (++count > max_listed && !summary.dry_run && outcome.warnings.empty()) continue;
+    const auto mark = summary.dry_run ? "" : paint(Colour::green, proposed ? "proposed " : "✓ ");
+    text += fmt::format("{}{}{}  {}\n", mark,
+                        outcome.commit.empty() ? "" : paint(Colour::yellow, outcome.commit.substr(0, 7)) + ' ',
+                        paint(Colour::bold, outcome.id), outcome.title);
+    for (const auto& note : notes) text += "    " + paint(Colour::yellow, printable(note)) + '\n';
+    if (summary.dry_run && !outcome.diff.empty()) text += painted_diff(outcome.diff) + '\n';
+  }
+  return count > max_listed && !summary.dry_run ? text + fmt::format("  … {} in all\n", count) : text;
+}
+
+std::string failed_lines(const Summary& summary) {
+  constexpr std::size_t max_named = 5;
+  constexpr std::size_t max_groups = 30;
+  std::string text;
+  const auto groups = by_reason(summary, &Outcome::failed);
+  for (const auto& group : std::span(groups).first(std::min(groups.size(), max_groups))) {
+    for (const auto* outcome : std::span(group).first(std::min(group.size(), max_named))) {
+      text += fmt::format("{} {}  {}\n", paint(Colour::red, "✗"), paint(Colour::bold, outcome->id), outcome->title);
+    }
+    if (group.size() > max_named) text += fmt::format("  … and {} more\n", group.size() - max_named);
+    const auto& refusal = group[0]->refusal.value();
+    text += indented(paint(Colour::red, name(refusal.code)) + ": " + printable(refusal.reason), "    ");
+    if (!refusal.log.empty()) text += "    " + paint(Colour::dim, "Whole output: " + printable(refusal.log)) + '\n';
+  }
+  return groups.size() > max_groups ? text + "  … and more; --format json has them all\n" : text;
+}
+
+std::string totals(const Summary& summary) {
+  const auto fixed = summary.count(&Outcome::fixed);
+  const auto failed = summary.count(&Outcome::failed);
+  const bool undoing = !summary.outcomes.empty() && summary.outcomes[0].option == "undo";
+  if (summary.outcomes.empty()) return "There are no findings to fix.";
+  const std::array verbs{"Fixed", "Would fix", "Undid", "Would undo"};
+  auto text = fmt::format(
+      "{} {} of {}", verbs.at((undoing ? 2 : 0) + (summary.dry_run ? 1 : 0)), fixed,
+      undoing ? counted(summary.outcomes.size(), "fix", "fixes") : counted(summary.outcomes.size(), "finding"));
+  if (fixed > 0 && !summary.dry_run)
+    text += summary.commits.empty() ? " in the working files" : " in " + counted(summary.commits.size(), "commit");
+  if (failed > 0) text += fmt::format("; {} {}", failed, summary.dry_run ? "would fail" : "failed");
+  const auto rewritten = std::ranges::count_if(
+      summary.outcomes, [](const Outcome& each) { return each.fixed() && each.rewritten_by_hook; });
+  return text + (rewritten > 0 ? fmt::format("; hooks rewrote {}.", rewritten) : ".");
+}
+
+}  // namespace
+
+std::string painted_severity(Severity severity, std::size_t width) {
+  constexpr std::array colours{Colour::magenta, Colour::red, Colour::yellow, Colour::cyan, Colour::dim};
+  auto word = std::string(name(severity));
+  word.resize(std::max(width, word.size()), ' ');
+  return paint(colours.at(static_cast<std::size_t>(severity)), word);
+}
+
+std::string where(const Place& place, std::size_t line) {
+  return one_line(place.path) + (line == 0 ? "" : ':' + std::to_string(line));
+}
+
+std::string indented(std::string_view text, std::string_view indent) {
+  std::string result;
+  for (const auto line : split(text, '\n')) result.append(indent).append(line).append("\n");
+  return result;
+}
+
+std::string list_text(const FindingList& list) {
+  std::map<std::string_view, std::vector<const FindingList::Row*>> by_file;
+  std::map<Status, std::size_t> counts;
+  for (const auto& row : list.rows) {
+    by_file[row.finding.place.path].push_back(&row);
+    ++counts[row.status];
+  }
+  std::string text;
+  for (auto& [path, rows] : by_file) {
+    std::ranges::stable_sort(rows, {}, &FindingList::Row::line);
+    const auto& problem = rows[0]->finding.path_problem;
+    text += paint(Colour::bold, path.empty() ? "(no file)" : one_line(path)) +
+            (problem ? paint(Colour::yellow, "  " + problem->reason) : "") + '\n';
+    std::size_t width = 0;
+    for (const auto* row : rows) width = std::min(std::max(width, row->finding.id.size()), max_id_width);
+    for (const auto* row : rows) {
+      text += fmt::format("{:>6}  {}  {:<{}}  {}  [{}]\n", row->line == 0 ? "" : std::to_string(row->line),
+                          painted_severity(row->finding.severity, severity_width), row->finding.id, width,
+                          shortened(row->finding.title, 100), what_is_on_offer(*row));
+    }
+    text += '\n';
+  }
+  Strings parts;
+  for (const auto& [status, count] : counts) parts.push_back(fmt::format("{} {}", count, name(status)));
+  text += list.rows.empty() ? "No findings."
+                            : fmt::format("{}: {}.", counted(list.rows.size(), "finding"), join(parts, ", "));
+  if (list.catalog.hidden > 0) text += fmt::format(" {} hidden by the report.", list.catalog.hidden);
+  if (list.catalog.duplicates > 0) text += fmt::format(" {} merged.", counted(list.catalog.duplicates, "duplicate"));
+  return text + '\n';
+}
+
+std::string plan_text(const Catalog& catalog, const Plan& plan) {
+  std::string text;
+  for (const auto& group : plan.groups) {
+    text +=
+        fmt::format("{} {}  {}  ({})\n", paint(Colour::bold, fmt::format("G{:<3}", &group - plan.groups.data() + 1)),
+                    painted_severity(group.max_severity, severity_width),
+                    shortened(one_line(join(group.files, ", ")), 200), counted(group.findings.size(), "finding"));
+  }
+  for (const auto& phase : plan.phases) {
+    if (phase.empty()) continue;
+    text += '\n' + paint(Colour::bold, fmt::format("Phase {}", catalog.phase_of(phase[0]))) + '\n';
+    for (const auto index : phase) {
+      const auto& finding = catalog.findings[index];
+      text += fmt::format("  {}  {}  {}  {}\n", painted_severity(finding.severity, severity_width), finding.id,
+                          where(finding.place, finding.place.line), shortened(finding.title, 100));
+      for (const auto dependency : plan.slots[index].dependencies)
+        text += paint(Colour::dim, "            needs " + catalog.findings[dependency].id) + '\n';
+      for (const auto& conflict : plan.slots[index].conflicts) {
+        if (!conflict.reason.empty())
+          text += paint(Colour::dim, fmt::format("            after {}: {}", catalog.findings[conflict.with].id,
+                                                 one_line(conflict.reason))) +
+                  '\n';
+      }
+    }
+  }
+  return text + fmt::format("{}Fix plan: {} groups, {} findings, path={}\n", text.empty() ? "" : "\n",
+                            plan.groups.size(), planned_count(plan), is_quick_path(plan) ? "quick" : "standard");
+}
+
+std::string summary_text(const Summary& summary) {
+  constexpr std::size_t max_reasons = 10;
+  auto text = fixed_lines(summary) + failed_lines(summary);
+  if (!text.empty() && !text.ends_with("\n\n")) text += '\n';
+  text += paint(Colour::bold, totals(summary)) + '\n';
+  const auto skipped = by_reason(summary, &Outcome::skipped);
+  for (const auto& group : std::span(skipped).first(std::min(skipped.size(), max_reasons))) {
+    const auto& refusal = group[0]->refusal.value();
+    text += fmt::format("  {} skipped ({}): {}\n", group.size() == 1 ? group[0]->id : std::to_string(group.size()),
+                        name(refusal.code), one_line(refusal.reason));
+  }
+  return skipped.size() > max_reasons ? text + "  … and more; --format json has them all\n" : text;
+}
+
+void print_data(const std::string& json, std::string_view format) {
+  print(format == "json" ? json : to_yaml(Document::parse(json).value().root()));
+}
+
+}  // namespace fixwright::cli

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "core/handoff/finding_list.hpp"
+#include "core/model/outcome.hpp"
+
+// Results as people read them.
+namespace fixwright::cli {
+
+std::string list_text(const FindingList& list);
+std::string plan_text(const Catalog& catalog, const Plan& plan);
+std::string summary_text(const Summary& summary);
+
+std::string painted_severity(Severity severity, std::size_t width = 0);
+std::string where(const Place& place, std::size_t line);
+std::string indented(std::string_view text, std::string_view indent);
+
+/// Prints `json` as it is, or as YAML.
+void print_data(const std::string& json, std::string_view format);
+
+}  // namespace fixwright::cli

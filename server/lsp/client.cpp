@@ -1,0 +1,137 @@
+#include "server/lsp/client.hpp"
+
+#include <algorithm>
+
+#include "core/base/clock.hpp"
+#include "core/base/paths.hpp"
+#include "core/base/unicode.hpp"
+
+namespace fixwright::lsp {
+namespace {
+
+/// Editors make links of `[words](target)` in a message, and a target may be a command. Reports must not.
+std::string harmless(const std::string& message) {
+  return replace_all(printable(message), "](", "] (");
+}
+
+}  // namespace
+
+protocol::Range to_lsp(const LineIndex& lines, Range range) {
+  const auto begin = lines.position(range.begin);
+  const auto end = lines.position(range.end);
+  return {{begin.line, begin.column}, {end.line, end.column}};
+}
+
+Range from_lsp(const LineIndex& lines, const protocol::Range& range) {
+  const auto begin = lines.nearest_offset({range.start.line, range.start.character});
+  return {begin, std::max(begin, lines.nearest_offset({range.end.line, range.end.character}))};
+}
+
+Json question_of(MessageType type, const std::string& message, const Strings& buttons) {
+  auto actions = Json::array();
+  for (const auto& title : buttons) actions.push_back({{"title", title}});
+  return {{"type", type}, {"message", harmless(message)}, {"actions", std::move(actions)}};
+}
+
+void Client::introduce(const Json& initialize_params) {
+  capabilities_ = protocol::ClientCapabilities::read(protocol::at_path(initialize_params, "/capabilities"));
+  trusted_ = protocol::at_path(initialize_params, "/initializationOptions/trusted") == true;
+}
+
+Counting Client::counting() const {
+  constexpr std::array units{Unit::utf16, Unit::byte, Unit::code_point};
+  return {units.at(static_cast<std::size_t>(capabilities_.encoding)), Breaks::lf_cr};
+}
+
+std::optional<std::string> Client::path_of(const std::string& uri) const {
+  if (const auto known = paths_.find(uri); known != paths_.end()) return known->second;
+  const auto path = path_of_uri(uri);
+  return uri.starts_with("file:") && path.starts_with('/') && path != "//" ? std::optional(real_path(path))
+                                                                           : std::nullopt;
+}
+
+std::optional<std::string> Client::open(const Json& params) {
+  const auto& document = params.at("textDocument");
+  const auto uri = document.at("uri").get<std::string>();
+  auto path = path_of(uri);
+  if (!path) return path;
+  buffers_[*path] = {uri, document.at("version").get<std::int64_t>(),
+                     Text(std::string(without_bom(document.at("text").get<std::string>())))};
+  paths_[uri] = *path;
+  return path;
+}
+
+std::optional<std::string> Client::change(const Json& params) {
+  const auto uri = params.at("textDocument").at("uri").get<std::string>();
+  auto path = path_of(uri);
+  const auto buffer = path ? buffers_.find(*path) : buffers_.end();
+  if (buffer == buffers_.end()) return std::nullopt;
+  auto text = buffer->second.text;
+  for (const auto& change : params.at("contentChanges")) {
+    const auto typed = change.at("text").get<std::string>();
+    if (protocol::at_path(change, "/range").is_null()) {
+      text = Text(std::string(without_bom(typed)));
+    } else {
+      const auto range = from_lsp(LineIndex(text, counting()), change["range"].get<protocol::Range>());
+      text = Text(std::string(text.view()).replace(range.begin, range.size(), typed));
+    }
+  }
+  buffer->second = {uri, params.at("textDocument").at("version").get<std::int64_t>(), std::move(text)};
+  return path;
+}
+
+std::optional<std::string> Client::close(const Json& params) {
+  const auto uri = params.at("textDocument").at("uri").get<std::string>();
+  auto path = path_of(uri);
+  paths_.erase(uri);
+  const auto buffer = path ? buffers_.find(*path) : buffers_.end();
+  if (buffer == buffers_.end() || buffer->second.uri != uri) return std::nullopt;
+  buffers_.erase(buffer);
+  return path;
+}
+
+void Client::notify(std::string method, Json params) {
+  transport_.post(
+      [this, method = std::move(method), params = std::move(params)] { connection_.notify(method, params); });
+}
+
+void Client::show(MessageType type, const std::string& message) {
+  notify("window/showMessage", {{"type", type}, {"message", harmless(message)}});
+}
+
+void Client::log(MessageType type, const std::string& message) {
+  notify("window/logMessage", {{"type", type}, {"message", printable(message)}});
+}
+
+std::optional<Buffer> Client::buffer(const std::string& path) {
+  const auto promise = std::make_shared<std::promise<std::optional<Buffer>>>();
+  transport_.post([this, promise, path] {
+    promise->set_value(buffers_.contains(path) ? std::optional(buffers_.at(path)) : std::nullopt);
+  });
+  return promise->get_future().get();
+}
+
+std::optional<Json> Client::call(const std::string& method, Json params, double seconds, const std::stop_token& stop) {
+  const auto promise = std::make_shared<std::promise<std::optional<Json>>>();
+  auto answer = promise->get_future();
+  transport_.post([this, promise, method, params = std::move(params)] {
+    connection_.request(method, params,
+                        [promise](std::optional<Json> result) { promise->set_value(std::move(result)); });
+  });
+  const double started = steady_seconds();
+  while (answer.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+    if (stop.stop_requested() || (seconds > 0 && steady_seconds() - started > seconds)) return std::nullopt;
+  }
+  return answer.get();
+}
+
+std::optional<std::size_t> Client::ask(MessageType type, const std::string& question, const Strings& buttons,
+                                       const std::stop_token& stop) {
+  const auto answer = call("window/showMessageRequest", question_of(type, question, buttons), 0, stop);
+  for (std::size_t i = 0; answer && i < buttons.size(); ++i) {
+    if (protocol::at_path(*answer, "/title") == buttons[i]) return i;
+  }
+  return std::nullopt;
+}
+
+}  // namespace fixwright::lsp

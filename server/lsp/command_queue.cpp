@@ -1,0 +1,201 @@
+#include "server/lsp/command_queue.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/run/debts.hpp"
+
+namespace fixwright::lsp {
+
+using protocol::at_path;
+using protocol::ErrorCode;
+using protocol::RpcError;
+
+void CommandQueue::execute(const Json& params, const Reply& reply) {
+  const auto name = params.at("command").get<std::string>();
+  const auto command = command_table().find(name);
+  if (command == command_table().end()) throw RpcError(ErrorCode::invalid_params, "unknown command " + name);
+  const auto& given = at_path(params, "/arguments/0");
+  // Lua cannot tell an empty object from an empty list.
+  if (!given.empty() && !given.is_object()) throw RpcError(ErrorCode::invalid_params, name + " takes one object");
+  const Task task{&command->second, given.is_object() ? given : Json::object(), at_path(params, "/workDoneToken"),
+                  reply.cancellation(), reply};
+  workspaces_.when_loaded([this, task] { start(task); });
+}
+
+std::shared_ptr<const View> CommandQueue::view_for(const Json& argument) const {
+  for (const auto* key : {"/root", "/open"}) {
+    const auto& uri = at_path(argument, key);
+    if (auto view =
+            uri.is_string() ? workspaces_.view_holding(real_path(path_of_uri(uri.get<std::string>()))) : nullptr)
+      return view;
+  }
+  auto views = workspaces_.views();
+  if (views.empty()) fail("no folder is open.");
+  const auto& id = at_path(argument, "/id");
+  const auto fit = [&](const std::shared_ptr<const View>& view) {
+    return std::tuple(id.is_string() && view->catalog->find(id.get<std::string>()), view->scope.root == last_root_,
+                      !view->catalog->findings.empty());
+  };
+  return *std::ranges::max_element(views, {}, fit);
+}
+
+void CommandQueue::start(const Task& task) {
+  std::shared_ptr<const View> view;
+  try {
+    if (finishing_) fail("the server is shutting down.");
+    view = view_for(task.argument);
+    if (const auto& report = at_path(task.argument, "/open"); report.is_string())
+      workspaces_.open_report(view->scope.root, real_path(path_of_uri(report.get<std::string>())));
+  } catch (const std::exception& error) {
+    if (task.reply) task.reply->fail(ErrorCode::invalid_params, error.what());
+    return;
+  }
+  last_root_ = view->scope.root;
+  const auto token =
+      task.progress_token.is_null() ? Json(fmt::format("fixwright-{}", ++started_)) : task.progress_token;
+  running_.emplace(token, task.stop);
+  worker_.add([this, task, view, token] {
+    client_.transport().post([this, task, view, token, ending = run(task, *view, token)] {
+      running_.erase(token);
+      end(task, *view, ending);
+    });
+  });
+}
+
+CommandQueue::Ending CommandQueue::run(const Task& task, const View& view, const Json& token) {
+  const auto stop = task.stop.get_token();
+  const auto create = [&] {
+    return client_.can().work_done_progress && client_.call("window/workDoneProgress/create", {{"token", token}}, 2);
+  };
+  const bool shows_progress = !task.command->activity.empty() && (!task.progress_token.is_null() || create());
+  const auto report = [&](Json value) {
+    if (shows_progress) client_.notify("$/progress", {{"token", token}, {"value", std::move(value)}});
+  };
+  report({{"kind", "begin"}, {"title", task.command->activity}, {"cancellable", true}, {"percentage", 0}});
+  Ending ending;
+  try {
+    Project project(view.scope.root, [this](const std::string& warning) {
+      client_.show(MessageType::warning, "fixwright: " + warning);
+    });
+    if (project.state().writable() && !editor_locks_.contains(project.root())) {
+      Debts(project).pay_abandoned();
+      editor_locks_.emplace(project.root(), Debts::editor_lock(project.state()));
+    }
+    EditorHost host(client_, project, view.scope, shows_progress ? token : Json(), stop);
+    CommandContext context{client_, project, view, host, task.argument, stop};
+    ending.result = task.command->run(context);
+    ending.unsaved = host.unsaved();
+  } catch (const Json::exception& error) {
+    ending.error = fmt::format("the command's argument is wrong: {}", error.what());
+  } catch (const std::exception& error) {
+    ending.error = error.what();
+    ending.code = ErrorCode::request_failed;
+  }
+  report({{"kind", "end"}});
+  return ending;
+}
+
+void CommandQueue::end(const Task& task, const View& view, Ending ending) {
+  const auto& root = view.scope.root;
+  for (const auto& path : ending.unsaved) {
+    const auto file = join_path(root, path);
+    owed_[file] = root;
+    if (!client_.buffers().contains(file)) closed(file);
+  }
+  if (!ending.error.empty()) {
+    tell({MessageType::error, ending.error}, view.scope);
+    if (task.reply) task.reply->fail(ending.code, ending.error);
+    return;
+  }
+  if (const auto& summary = ending.result.summary) {
+    for (const auto& outcome : summary->outcomes) {
+      if (!outcome.failed()) continue;
+      const auto& refusal = outcome.refusal.value();
+      client_.log(MessageType::error, fmt::format("{} ({}): {}{}", outcome.id, name(refusal.code), refusal.reason,
+                                                  refusal.log.empty() ? "" : "\nWhole output: " + refusal.log));
+    }
+    tell(notice_for(*summary, ending.unsaved), view.scope);
+  }
+  // The answer waits for the new diagnostics, so that a client which acts on it sees the result.
+  workspaces_.refresh(root, ending.result.refresh);
+  if (task.reply)
+    workspaces_.when_loaded([reply = *task.reply, json = std::move(ending.result.json)] { reply.raw(json); });
+}
+
+void CommandQueue::tell(const Notice& notice, const Scope& scope) {
+  const Json undo{{"root", scope.uri_of(scope.root)}, {"ids", notice.undoable}};
+  client_.log(notice.type, notice.message);
+  if (client_.supports("notice")) {
+    Json params{{"type", notice.type}, {"message", notice.message}};
+    if (!notice.undoable.empty()) params["undo"] = undo;
+    if (!notice.log.empty()) params["log"] = file_uri(notice.log);
+    return client_.connection().notify("fixwright/notice", std::move(params));
+  }
+  Strings buttons;
+  if (!notice.undoable.empty()) buttons.emplace_back("Undo");
+  if (!notice.log.empty()) buttons.emplace_back("Show output");
+  auto params = question_of(notice.type, notice.message, buttons);
+  if (buttons.empty())
+    return client_.connection().notify("window/showMessage", {{"type", notice.type}, {"message", params["message"]}});
+  client_.connection().request("window/showMessageRequest", std::move(params),
+                               [this, undo, log = notice.log](const std::optional<Json>& answer) {
+                                 const auto pressed = answer ? at_path(*answer, "/title") : Json();
+                                 if (pressed == "Undo") start({&command_table().at("fixwright.undo"), undo});
+                                 if (pressed != "Show output") return;
+                                 client_.can().show_document
+                                     ? client_.connection().request("window/showDocument",
+                                                                    {{"uri", file_uri(log)}, {"takeFocus", true}})
+                                     : client_.show(MessageType::info, "The output is in " + log);
+                               });
+}
+
+void CommandQueue::cancel(const Json& progress_token) {
+  if (const auto task = running_.find(progress_token); task != running_.end())
+    std::stop_source(task->second).request_stop();
+}
+
+void CommandQueue::with_debts(const std::string& root, std::function<void(Project&)> action) {
+  worker_.add([this, root, action = std::move(action)] {
+    try {
+      Project project(root, [](const std::string&) {});
+      action(project);
+    } catch (const std::exception& error) {
+      client_.show(MessageType::error,
+                   fmt::format("fixwright could not write a committed fix to disk: {}", error.what()));
+    }
+  });
+}
+
+void CommandQueue::saved(const std::string& path) {
+  const auto debt = owed_.extract(path);
+  if (!debt.empty())
+    with_debts(debt.mapped(),
+               [path](Project& project) { Debts(project).cancel(path_below(project.root(), path).value()); });
+}
+
+void CommandQueue::closed(const std::string& path) {
+  const auto debt = owed_.extract(path);
+  if (!debt.empty())
+    with_debts(debt.mapped(),
+               [path](Project& project) { Debts(project).pay(path_below(project.root(), path).value()); });
+}
+
+void CommandQueue::review_debts(const View& view) {
+  if (std::ranges::none_of(owed_, [&](const auto& debt) { return debt.second == view.scope.root; })) return;
+  with_debts(view.scope.root, [](Project& project) { Debts(project).cancel_void(); });
+}
+
+void CommandQueue::finish(std::function<void()> done) {
+  finishing_ = true;
+  for (const auto& task : std::map(running_)) cancel(task.first);
+  const auto after_worker = [this](std::function<void()> next) {
+    worker_.add([this, next = std::move(next)] { client_.transport().post(next); });
+  };
+  after_worker([this, after_worker, done = std::move(done)] {
+    while (!owed_.empty()) closed(std::string(owed_.begin()->first));
+    after_worker([this, done] { workspaces_.when_loaded(done); });
+  });
+}
+
+}  // namespace fixwright::lsp

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "server/lsp/commands.hpp"
+#include "server/lsp/notice.hpp"
+#include "server/lsp/workspaces.hpp"
+
+namespace fixwright::lsp {
+
+/// Runs commands one after another on a worker, with progress and cancelling, and settles the writes that the disk
+/// is owed for them. Its members are for the loop's thread.
+class CommandQueue {
+public:
+  using Reply = protocol::Connection::Reply;
+  CommandQueue(Client& client, Workspaces& workspaces) : client_(client), workspaces_(workspaces) {}
+
+  /// Handles `workspace/executeCommand`.
+  void execute(const Json& params, const Reply& reply);
+  void cancel(const Json& progress_token);
+
+  void saved(const std::string& path);
+  void closed(const std::string& path);
+  /// Forgets what is owed to files that have been written since.
+  void review_debts(const View& view);
+
+  /// Stops all commands, pays what is owed, and then calls `done`.
+  void finish(std::function<void()> done);
+
+private:
+  struct Task {
+    const CommandEntry* command;
+    Json argument;
+    Json progress_token;  ///< The client's, if it gave one.
+    std::stop_source stop;
+    std::optional<Reply> reply;
+  };
+  struct Ending {
+    CommandResult result;
+    std::set<std::string> unsaved;
+    std::string error;
+    protocol::ErrorCode code = protocol::ErrorCode::invalid_params;
+  };
+
+  void start(const Task& task);
+  std::shared_ptr<const View> view_for(const Json& argument) const;
+  /// On the worker.
+  Ending run(const Task& task, const View& view, const Json& token);
+  void end(const Task& task, const View& view, Ending ending);
+  void tell(const Notice& notice, const Scope& scope);
+  void with_debts(const std::string& root, std::function<void(Project&)> action);
+
+  Client& client_;
+  Workspaces& workspaces_;
+  std::map<Json, std::stop_source> running_;  ///< By progress token.
+  std::int64_t started_ = 0;
+  bool finishing_ = false;
+  std::map<std::string, std::string> owed_;  ///< Each file's workspace root, by absolute path.
+  std::string last_root_;
+  std::map<std::string, FileLock> editor_locks_;  ///< By root. The worker's alone.
+  Worker worker_;
+};
+
+}  // namespace fixwright::lsp

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "core/model/outcome.hpp"
+#include "server/lsp/editor_host.hpp"
+
+// What each `workspace/executeCommand` does. All of it runs on a worker.
+namespace fixwright::lsp {
+
+struct CommandContext {
+  Client& client;
+  Project& project;
+  const View& view;
+  EditorHost& host;
+  const Json& argument;
+  std::stop_token stop;
+};
+
+struct CommandResult {
+  std::string json = "null";
+  /// For the commands that run fixes, so that the user can be told how it went.
+  std::optional<Summary> summary;
+  Refresh refresh = Refresh::statuses;
+};
+
+struct CommandEntry {
+  std::string_view activity;  ///< The title of its progress; empty for a command that is quick.
+  CommandResult (*run)(CommandContext&);
+};
+
+/// By name. They throw `Error` to refuse.
+const std::map<std::string, CommandEntry>& command_table();
+
+}  // namespace fixwright::lsp

@@ -1,0 +1,77 @@
+#include "server/lsp/editor_host.hpp"
+
+#include <fmt/core.h>
+
+#include "core/base/clock.hpp"
+#include "core/base/unicode.hpp"
+#include "core/run/debts.hpp"
+
+namespace fixwright::lsp {
+
+void EditorHost::published(const Patch& patch) {
+  for (const auto& entry : patch) {
+    if (buffers_.save(entry.first)) {
+      Debts(project_).cancel(entry.first);
+    } else {
+      unsaved_.insert(entry.first);
+    }
+  }
+}
+
+bool EditorHost::trusts(const Strings& commands) {
+  if (client_.is_trusted()) return true;
+  // Outside the work tree, so that a repository cannot bring its own consent.
+  const auto record = fmt::format("{}/trusted/{}", user_folder("XDG_STATE_HOME", ".local/state"),
+                                  to_hex(secure_hash(HashKind::sha256, {scope_.root})));
+  const auto listed = join(commands, "\n");
+  if (read_file(record) == listed) return true;
+  const auto question = fmt::format("Allow fixwright to run these commands from {}?\n{}", name_of(scope_.root), listed);
+  if (client_.ask(MessageType::warning, question, {"Allow", "Don't allow"}, stop_) != 0) return false;
+  replace_file(record, listed);
+  return true;
+}
+
+bool EditorHost::show_diff(const std::string& title, const Patch& patch) {
+  constexpr double answer_seconds = 10;
+  const auto diff = unified_diff(patch);
+  if (client_.supports("showDiff")) {
+    const auto shown = [](const FileText& text) { return text ? Json(without_bom(text->view())) : Json(); };
+    auto files = Json::array();
+    for (const auto& [path, file] : patch) {
+      files.push_back({{"uri", scope_.uri_of(join_path(scope_.root, path))},
+                       {"before", shown(file.before)},
+                       {"after", shown(file.after)}});
+    }
+    return client_
+        .call("fixwright/showDiff", {{"title", title}, {"diff", diff}, {"files", std::move(files)}}, answer_seconds,
+              stop_)
+        .has_value();
+  }
+  if (!client_.can().show_document || !project_.state().writable()) return false;
+  const auto name = fmt::format("previews/{}.diff", now_ms());
+  project_.state().remove("previews");
+  project_.state().write(name, diff);
+  const auto answer =
+      client_.call("window/showDocument", {{"uri", file_uri(project_.state().path(name))}}, answer_seconds, stop_);
+  return answer && protocol::at_path(*answer, "/success") == true;
+}
+
+bool EditorHost::approves(const Finding& finding, const Patch& patch) {
+  auto question = fmt::format("Commit this change as the fix for {} ({})?", finding.id, finding.title);
+  if (!show_diff(finding.id + " (to be committed)", patch)) question += '\n' + shortened(unified_diff(patch), 4000);
+  return client_.ask(MessageType::info, question, {"Commit", "Don't commit"}, stop_) == 0;
+}
+
+void EditorHost::show(const Progress& progress) {
+  if (progress_.is_null() || progress.total == 0 || (progress.activity.empty() && steady_seconds() - shown_ < 0.2))
+    return;
+  shown_ = steady_seconds();
+  const auto message = fmt::format("{}/{} {}", progress.done, progress.total, progress.activity);
+  client_.notify(
+      "$/progress",
+      {{"token", progress_},
+       {"value",
+        {{"kind", "report"}, {"message", trim(message)}, {"percentage", 100 * progress.done / progress.total}}}});
+}
+
+}  // namespace fixwright::lsp

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "core/locate/project.hpp"
+#include "core/run/host.hpp"
+#include "server/lsp/buffer_editor.hpp"
+#include "server/lsp/view.hpp"
+
+namespace fixwright::lsp {
+
+/// The editor as a run sees it.
+class EditorHost : public Host {
+public:
+  /// `progress` is a work-done token that has begun, or null.
+  EditorHost(Client& client, Project& project, const Scope& scope, Json progress, std::stop_token stop)
+      : client_(client),
+        project_(project),
+        scope_(scope),
+        buffers_(client, scope.root),
+        progress_(std::move(progress)),
+        stop_(std::move(stop)) {}
+
+  FileText working_text(const std::string& path, const FileText& disk) override {
+    return buffers_.working_text(path, disk);
+  }
+  bool takes(const std::string& path, const FileChange& change) override { return buffers_.takes(path, change); }
+  std::optional<Refusal> deliver(const Patch& patch) override { return buffers_.deliver(patch); }
+  Strings take_back(const Patch& patch) override { return buffers_.take_back(patch); }
+  void published(const Patch& patch) override;
+  bool trusts(const Strings& commands) override;
+  bool approves(const Finding& finding, const Patch& patch) override;
+  void show(const Progress& progress) override;
+
+  /// In the client's diff editor, else as a file of its own. False if the client can do neither.
+  bool show_diff(const std::string& title, const Patch& patch);
+  /// The files whose fixes are in buffers and not yet on disk.
+  const std::set<std::string>& unsaved() const { return unsaved_; }
+
+private:
+  Client& client_;
+  Project& project_;
+  const Scope& scope_;
+  BufferEditor buffers_;
+  Json progress_;
+  std::stop_token stop_;
+  double shown_ = 0;
+  std::set<std::string> unsaved_;
+};
+
+}  // namespace fixwright::lsp

@@ -1,0 +1,170 @@
+#include "server/lsp/server.hpp"
+
+#include <unistd.h>
+
+#include <csignal>
+
+#include "server/lsp/code_actions.hpp"
+#include "server/lsp/command_queue.hpp"
+#include "server/lsp/diagnostics.hpp"
+
+namespace fixwright::lsp {
+namespace {
+
+using protocol::at_path;
+using protocol::ErrorCode;
+using protocol::RpcError;
+using Reply = protocol::Connection::Reply;
+using namespace std::chrono_literals;
+
+Strings folders_in(const Json& list) {
+  Strings folders;
+  for (const auto& folder : list) {
+    const auto uri = folder.at("uri").get<std::string>();
+    if (uri.starts_with("file:")) folders.push_back(normal_path(path_of_uri(uri)));
+  }
+  return folders;
+}
+
+Json capabilities_for(const Client& client) {
+  constexpr int incremental = 2;
+  Strings commands;
+  for (const auto& entry : command_table()) commands.push_back(entry.first);
+  return {
+      {"positionEncoding", name(client.can().encoding)},
+      {"textDocumentSync", {{"openClose", true}, {"change", incremental}, {"save", {{"includeText", false}}}}},
+      {"hoverProvider", true},
+      {"codeActionProvider", {{"codeActionKinds", Json::array({"quickfix"})}}},
+      {"executeCommandProvider", {{"commands", commands}, {"workDoneProgress", true}}},
+      {"workspace", {{"workspaceFolders", {{"supported", true}, {"changeNotifications", true}}}}},
+      {"experimental",
+       {{"fixwright", {{"findings", true}, {"inspect", true}, {"save", true}, {"showDiff", true}, {"notice", true}}}}}};
+}
+
+/// The lifecycle, and the table from methods to the parts that handle them.
+class Server {
+public:
+  int serve() {
+    bind_lifecycle();
+    bind_documents();
+    bind_features();
+    transport_.run([this](const protocol::Frame& frame) { client_.connection().receive(frame); }, [this] { end(); });
+    return stage_ == Stage::shut_down ? 0 : 1;
+  }
+
+private:
+  enum class Stage : std::uint8_t { waiting, running, shut_down };
+
+  void admit(const std::string& method) const {
+    if (method == "exit") return;
+    if (stage_ == Stage::waiting && method != "initialize")
+      throw RpcError(ErrorCode::server_not_initialized, "the server is not initialized");
+    if (stage_ == Stage::running && method == "initialize")
+      throw RpcError(ErrorCode::invalid_request, "the server is initialized already");
+    if (stage_ == Stage::shut_down && method != "textDocument/didClose")
+      throw RpcError(ErrorCode::invalid_request, "the server has shut down");
+  }
+
+  void initialize(const Json& params, const Reply& reply) {
+    auto folders = folders_in(at_path(params, "/workspaceFolders"));
+    if (const auto& uri = at_path(params, "/rootUri"); folders.empty() && uri.is_string())
+      folders = folders_in(Json::array({{{"uri", uri}}}));
+    if (const auto& path = at_path(params, "/rootPath"); folders.empty() && path.is_string())
+      folders = {path.get<std::string>()};
+    if (folders.empty()) folders = {current_folder()};
+    Strings reports;
+    for (const auto& report : at_path(params, "/initializationOptions/reports"))
+      reports.push_back(report.get<std::string>());
+
+    client_.introduce(params);
+    stage_ = Stage::running;
+    reply({{"capabilities", capabilities_for(client_)},
+           {"serverInfo", {{"name", "fixwright"}, {"version", FIXWRIGHT_VERSION}}}});
+    workspaces_.start(folders, std::move(reports));
+  }
+
+  void end() {
+    if (std::exchange(ending_, true)) return;
+    client_.connection().abandon_requests();
+    commands_.finish([this] { transport_.stop(); });
+  }
+
+  void bind_lifecycle() {
+    auto& connection = client_.connection();
+    connection.on_any([this](const std::string& method) { admit(method); });
+    connection.on_request("initialize", [this](const Json& params, const Reply& reply) { initialize(params, reply); });
+    connection.on_request("shutdown", [this](const Json&, const Reply& reply) {
+      stage_ = Stage::shut_down;
+      commands_.finish([reply] { reply(nullptr); });
+    });
+    connection.on_notification("exit", [this](const Json&) { end(); });
+    connection.on_notification("workspace/didChangeWorkspaceFolders", [this](const Json& params) {
+      workspaces_.change_folders(folders_in(params.at("event").at("added")),
+                                 folders_in(params.at("event").at("removed")));
+    });
+    workspaces_.on_new_view = [this](const View& view) { commands_.review_debts(view); };
+  }
+
+  void bind_documents() {
+    auto& connection = client_.connection();
+    connection.on_notification("textDocument/didOpen", [this](const Json& params) {
+      if (const auto path = client_.open(params)) workspaces_.follow(*path, 0ms);
+    });
+    connection.on_notification("textDocument/didChange", [this](const Json& params) {
+      if (const auto path = client_.change(params)) workspaces_.follow(*path, 75ms);
+    });
+    connection.on_notification("textDocument/didSave", [this](const Json& params) {
+      if (const auto path = client_.path_of(params.at("textDocument").at("uri").get<std::string>()))
+        commands_.saved(*path);
+    });
+    connection.on_notification("textDocument/didClose", [this](const Json& params) {
+      const auto path = client_.close(params);
+      if (!path) return;
+      commands_.closed(*path);
+      workspaces_.follow(*path, 0ms);
+    });
+  }
+
+  void bind_features() {
+    auto& connection = client_.connection();
+    connection.on_request("textDocument/codeAction", [this](const Json& params, const Reply& reply) {
+      reply(code_actions(client_, workspaces_, params));
+    });
+    connection.on_request("textDocument/hover", [this](const Json& params, const Reply& reply) {
+      reply(hover(client_, workspaces_, params));
+    });
+    connection.on_request("workspace/executeCommand",
+                          [this](const Json& params, const Reply& reply) { commands_.execute(params, reply); });
+    connection.on_notification("window/workDoneProgress/cancel",
+                               [this](const Json& params) { commands_.cancel(params.at("token")); });
+    connection.on_request("fixwright/findings", [this](const Json&, const Reply& reply) {
+      workspaces_.when_loaded([this, reply] { list_findings(reply); });
+    });
+  }
+
+  void list_findings(const Reply& reply) {
+    workspaces_.in_background([this, reply, views = workspaces_.views()] {
+      try {
+        transport_.post([reply, json = findings_json(views, client_.counting())] { reply.raw(json); });
+      } catch (const std::exception& error) {
+        transport_.post(
+            [reply, message = std::string(error.what())] { reply.fail(ErrorCode::request_failed, message); });
+      }
+    });
+  }
+
+  protocol::Transport transport_{STDIN_FILENO, STDOUT_FILENO};
+  Client client_{transport_};
+  Workspaces workspaces_{client_};
+  CommandQueue commands_{client_, workspaces_};
+  Stage stage_ = Stage::waiting;
+  bool ending_ = false;
+};
+
+}  // namespace
+
+int serve() {
+  return Server().serve();
+}
+
+}  // namespace fixwright::lsp

@@ -1,0 +1,188 @@
+#include "server/lsp/workspaces.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "server/lsp/diagnostics.hpp"
+
+namespace fixwright::lsp {
+namespace {
+
+std::string root_of(const std::string& folder) {
+  try {
+    if (const auto repository = Repository::find(folder)) return repository->root();
+  } catch (const std::exception&) {
+    return real_path(folder);  // Loading will meet the same fault, and tell of it.
+  }
+  return real_path(folder);
+}
+
+}  // namespace
+
+void Workspaces::start(const Strings& folders, Strings reports) {
+  report_patterns_ = std::move(reports);
+  change_folders(folders, {});
+  when_loaded([this] { poll(); });
+}
+
+void Workspaces::change_folders(const Strings& added, const Strings& removed) {
+  for (const auto& folder : added) {
+    loader_.add([this, folder] {
+      client_.transport().post([this, folder, root = root_of(folder)] { add_folder(folder, root); });
+    });
+  }
+  if (removed.empty()) return;
+  when_loaded([this, removed] {
+    for (auto& [root, workspace] : workspaces_) {
+      std::erase_if(workspace.scope.folders,
+                    [&](const auto& folder) { return std::ranges::count(removed, folder.second) > 0; });
+    }
+    std::erase_if(workspaces_, [](const auto& entry) { return entry.second.scope.folders.empty(); });
+    publish_all();
+  });
+}
+
+void Workspaces::add_folder(const std::string& spelt, const std::string& root) {
+  auto& scope = workspaces_[root].scope;
+  scope.root = root;
+  scope.folders[real_path(spelt)] = spelt;
+  for (const auto& pattern : report_patterns_) {
+    const auto path =
+        real_path(join_path(real_path(spelt), path_of_uri(pattern.starts_with("file:") ? pattern : file_uri(pattern))));
+    // A report from outside all folders goes to the first.
+    if (!pattern.starts_with('/') || path_below(root, path) || workspaces_.size() == 1)
+      scope.report_patterns.push_back(path);
+  }
+  refresh(root, Refresh::all);
+}
+
+void Workspaces::open_report(const std::string& root, const std::string& path) {
+  auto& opened = workspaces_.at(root).scope.opened_reports;
+  if (std::ranges::count(opened, path) == 0) opened.push_back(path);
+}
+
+void Workspaces::refresh(const std::string& root, Refresh refresh) {
+  const auto workspace = workspaces_.find(root);
+  if (workspace == workspaces_.end()) return;
+  loader_.add([this, refresh, scope = workspace->second.scope, latest = workspace->second.latest,
+               counting = client_.counting()] {
+    if (auto view = refresh_view(scope, **latest, refresh, counting)) {
+      client_.transport().post([this, root = scope.root, view = *latest = std::move(view)] { adopt(root, view); });
+    }
+  });
+}
+
+void Workspaces::when_loaded(std::function<void()> task) {
+  // Twice through the loader's queue, since finding a folder's root is what queues its first load.
+  const auto after_queue = [this](std::function<void()> next) {
+    loader_.add([this, next = std::move(next)] { client_.transport().post(next); });
+  };
+  after_queue([after_queue, task = std::move(task)] { after_queue(task); });
+}
+
+/// Editors' own file watching misses new folders and all of .git, or is off.
+void Workspaces::poll() {
+  client_.transport().after(std::chrono::milliseconds(500), [this] {
+    for (const auto& entry : workspaces_) refresh(entry.first, Refresh::if_changed);
+    when_loaded([this] { poll(); });
+  });
+}
+
+void Workspaces::adopt(const std::string& root, const std::shared_ptr<const View>& view) {
+  const auto workspace = workspaces_.find(root);
+  if (workspace == workspaces_.end()) return;
+  const auto previous = std::exchange(workspace->second.view, view);
+  publish_all();
+  if (on_new_view) on_new_view(*view);
+
+  for (const auto& warning : view->warnings) client_.log(MessageType::warning, warning);
+  const auto fresh =
+      std::ranges::find_if(view->warnings, [&](const auto& warning) { return !told_.contains(warning); });
+  if (fresh != view->warnings.end()) client_.show(MessageType::warning, "fixwright: " + *fresh);
+  told_.insert(view->warnings.begin(), view->warnings.end());
+  // A folder that has nothing to do with fixwright gets no message.
+  const auto matters = [](const View& each) {
+    return !each.problem.empty() &&
+           (!each.catalog->reports.empty() || exists(join_path(each.scope.root, config_files[0])));
+  };
+  if (matters(*view) && (!matters(*previous) || previous->problem != view->problem)) {
+    client_.show(MessageType::warning, "fixwright cannot commit fixes: " + view->problem);
+  }
+}
+
+Workspaces::Views Workspaces::views() const {
+  Views views;
+  for (const auto& entry : workspaces_) {
+    if (!entry.second.view->scope.root.empty()) views.push_back(entry.second.view);
+  }
+  return views;
+}
+
+std::shared_ptr<const View> Workspaces::view_showing(const std::string& path) const {
+  const auto found = std::find_if(workspaces_.rbegin(), workspaces_.rend(),
+                                  [&](const auto& entry) { return entry.second.view->files.contains(path); });
+  return found == workspaces_.rend() ? nullptr : found->second.view;
+}
+
+std::shared_ptr<const View> Workspaces::view_holding(const std::string& path) const {
+  const auto found = std::find_if(workspaces_.rbegin(), workspaces_.rend(),
+                                  [&](const auto& entry) { return path_below(entry.first, path).has_value(); });
+  return found == workspaces_.rend() ? nullptr : found->second.view;
+}
+
+void Workspaces::follow(const std::string& path, std::chrono::milliseconds delay) {
+  if (!view_showing(path)) return;
+  client_.transport().after(delay, [this, path, keystroke = ++keystrokes_[path]] {
+    if (keystrokes_[path] == keystroke) publish(path);
+  });
+}
+
+void Workspaces::publish(const std::string& path) {
+  const auto view = view_showing(path);
+  const auto* file = view ? &view->files.at(path) : nullptr;
+  const auto buffer = client_.buffers().find(path);
+  const auto send = [&](const std::string& uri, std::string_view diagnostics) {
+    client_.connection().notify_raw("textDocument/publishDiagnostics",
+                                    fmt::format(R"({{"uri":{},"diagnostics":{}}})", Json(uri).dump(), diagnostics));
+  };
+  if (file == nullptr || file->findings.empty()) {
+    if (const auto old = published_.extract(path)) send(old.mapped().uri, "[]");
+    return;
+  }
+  std::string followed;
+  Published next{view->scope.uri_of(path), file->signature};
+  if (buffer != client_.buffers().end()) {
+    PlaceFollower follower(buffer->second.text, client_.counting());
+    followed = diagnostics_json(*view, file->findings, follower);
+    next = {buffer->second.uri, Digest().add(followed).value()};
+  }
+  auto& old = published_[path];
+  if (old.content == next.content && old.uri == next.uri) return;
+  if (!old.uri.empty() && path_of_uri(old.uri) != path_of_uri(next.uri)) send(old.uri, "[]");
+  send(next.uri, followed.empty() ? *file->diagnostics : followed);
+  old = std::move(next);
+}
+
+void Workspaces::publish_all() {
+  std::set<std::string> closed;
+  std::array<std::size_t, 4> counts{};
+  std::size_t reports = 0;
+  for (const auto& entry : published_) closed.insert(entry.first);
+  for (const auto& view : views()) {
+    for (const auto& file : view->files) closed.insert(file.first);
+    for (const auto status : view->statuses) ++counts.at(static_cast<std::size_t>(status));
+    reports += view->catalog->reports.size();
+  }
+  for (const auto& buffer : client_.buffers()) {
+    if (closed.erase(buffer.first) > 0) publish(buffer.first);
+  }
+  for (const auto& path : closed) publish(path);
+
+  if (!protocol::at_path(client_.can().experimental, "/fixwright").is_object()) return;
+  Json totals{{"reports", reports}};
+  for (std::size_t i = 0; i < counts.size(); ++i) totals[std::string(name(static_cast<Status>(i)))] = counts.at(i);
+  client_.connection().notify("fixwright/didChangeFindings", std::move(totals));
+}
+
+}  // namespace fixwright::lsp
