@@ -1,0 +1,2 @@
+def find_user(database, name):
+    return database.execute(f"select * from users where name = '{name}'").fetchone()

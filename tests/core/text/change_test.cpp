@@ -1,0 +1,182 @@
+#include "core/text/change.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include "core/text/diff.hpp"
+#include "core/text/edit_set.hpp"
+#include "core/text/line_index.hpp"
+#include "core/text/matching.hpp"
+#include "tests/support/catch.hpp"
+
+namespace fixwright::test {
+namespace {
+
+class Dice {
+public:
+  explicit Dice(unsigned seed) : engine_(seed) {}
+  std::size_t below(std::size_t limit) { return engine_() % limit; }
+  std::string text(std::size_t max_size) {
+    std::string text(below(max_size + 1), ' ');
+    for (auto& c : text) c = "ab \n"[below(4)];
+    return text;
+  }
+  Change change(const Text& base, std::int64_t rank = 0) {
+    Replacements parts;
+    for (auto at = below(12); at <= base.size(); at += 1 + below(25)) {
+      const auto end = std::min(at + below(4), base.size());
+      parts.push_back({{at, end}, text(3), rank});
+      at = end;
+    }
+    return Change::make(base, parts).value();
+  }
+  std::mt19937& engine() { return engine_; }
+
+private:
+  std::mt19937 engine_;
+};
+
+Change replacing(const Text& base, Range range, std::string text) {
+  return Change::make(base, {{range, std::move(text)}}).value();
+}
+
+/// The text after `fix`, once someone has turned its base into `now`.
+std::string after_drift(const Change& fix, const std::string& now, Grain grain = Grain::words) {
+  const auto moved = fix.rebase(diff(fix.base(), Text(now), grain), Text(now));
+  return moved ? std::string(moved->apply().view()) : "refused";
+}
+
+/// The length of a longest common subsequence, by the textbook table. `forbidden` may not be matched.
+std::size_t common_length(const std::string& left, const std::string& right, Match forbidden = {SIZE_MAX, SIZE_MAX}) {
+  std::vector table(left.size() + 1, std::vector<std::size_t>(right.size() + 1));
+  for (std::size_t i = 0; i < left.size(); ++i) {
+    for (std::size_t k = 0; k < right.size(); ++k) {
+      const bool matches = left[i] == right[k] && (i != forbidden.before || k != forbidden.after);
+      table[i + 1][k + 1] = std::max({table[i][k + 1], table[i + 1][k], matches ? table[i][k] + 1 : 0});
+    }
+  }
+  return table.back().back();
+}
+
+}  // namespace
+
+TEST_CASE("a change refuses parts that overlap or run past the end") {
+  const Text text("abcdef");
+  CHECK_FALSE(Change::make(text, {{{0, 3}, "x"}, {{2, 4}, "y"}}));
+  CHECK_FALSE(Change::make(text, {{{5, 7}, "x"}}));
+  CHECK(Change::make(text, {{{3, 4}, "y"}, {{0, 3}, "x"}}).value().apply().view() == "xyef");
+}
+
+TEST_CASE("invert, compose and diff agree with apply") {
+  for (unsigned seed = 0; seed < 2000; ++seed) {
+    CAPTURE(seed);
+    Dice dice(seed);
+    const Text base(dice.text(60));
+    const auto first = dice.change(base);
+    const auto middle = first.apply();
+    const auto second = dice.change(middle);
+    REQUIRE(first.produces(middle));
+    REQUIRE(first.invert(middle).apply().view() == base.view());
+    REQUIRE(first.compose(second).apply().view() == second.apply().view());
+    REQUIRE(diff(base, middle, Grain::lines).apply().view() == middle.view());
+    REQUIRE(diff(base, middle, Grain::words).apply().view() == middle.view());
+  }
+}
+
+TEST_CASE("changes that do not clash give the same bytes in any order") {
+  std::size_t combined = 0;
+  for (unsigned seed = 0; seed < 2000; ++seed) {
+    CAPTURE(seed);
+    Dice dice(seed);
+    const Text base(dice.text(40));
+    EditSet all(base);
+    std::vector<Change> changes;
+    for (int rank = 0; rank < 6; ++rank) {
+      auto change = dice.change(base, rank);
+      // A shared insertion has one rank wherever it comes from; these are made apart, so they must not be equal.
+      const auto so_far = all.change();
+      const auto moved = change.rebase(so_far, so_far.apply());
+      if (!all.accepts(change) || moved.value().parts().size() != change.parts().size()) continue;
+      all.add(change);
+      changes.push_back(std::move(change));
+    }
+    combined += changes.size() > 2 ? 1 : 0;
+    std::ranges::shuffle(changes, dice.engine());
+    EditSet done(base);
+    auto text = base;
+    for (const auto& change : changes) {
+      text = change.rebase(done.change(), text).value().apply();
+      done.add(change);
+    }
+    REQUIRE(text.view() == all.change().apply().view());
+  }
+  CHECK(combined > 1000);
+}
+
+TEST_CASE("certain matches are exactly those of every longest common subsequence") {
+  for (unsigned seed = 0; seed < 1500; ++seed) {
+    Dice dice(seed);
+    const auto left = dice.text(10);
+    const auto right = dice.text(10);
+    CAPTURE(left, right);
+    const auto pieces = [](const std::string& text) {
+      std::vector<std::string_view> each;
+      for (const auto& c : text) each.emplace_back(&c, 1);
+      return each;
+    };
+    std::vector<std::pair<std::size_t, std::size_t>> expected;
+    std::vector<std::pair<std::size_t, std::size_t>> found;
+    for (std::size_t i = 0; i < left.size(); ++i) {
+      for (std::size_t k = 0; k < right.size(); ++k) {
+        if (left[i] == right[k] && common_length(left, right, {i, k}) < common_length(left, right))
+          expected.emplace_back(i, k);
+      }
+    }
+    for (const auto match : certain_matches(pieces(left), pieces(right))) found.emplace_back(match.before, match.after);
+    REQUIRE(found == expected);
+  }
+}
+
+TEST_CASE("a diff of texts too far apart for one search still follows unique lines") {
+  std::string before;
+  std::string after;
+  for (int line = 0; line < 4000; ++line) {
+    before += "unique " + std::to_string(line) + "\nx\n";
+    after += "unique " + std::to_string(line) + "\ny\nx\ny\nx\n";
+  }
+  const auto at = before.find("unique 3000");
+  CHECK(after_drift(replacing(Text(before), {at, at + 6}, "UNIQUE"), after).find("UNIQUE 3000\n") != std::string::npos);
+}
+
+TEST_CASE("a fix follows its text, or refuses") {
+  const auto fix = replacing(Text("one\nint value = old(1);\nthree\n"), {16, 19}, "new");
+  CHECK(after_drift(fix, "zero\none\nint value = old(1);\nTHREE\n") == "zero\none\nint value = new(1);\nTHREE\n");
+  CHECK(after_drift(fix, "one\nlong value = old(1);\nthree\n") == "one\nlong value = new(1);\nthree\n");
+  CHECK(after_drift(fix, "one\nlong value = old(1);\nthree\n", Grain::lines) == "refused");
+  CHECK(after_drift(fix, "one\nint value = older(1);\nthree\n") == "refused");
+  CHECK(after_drift(fix, "one\nreturn something_else + old;\nthree\n") == "refused");
+  CHECK(after_drift(fix, "one\nint value = old(1);\nint value = old(1);\nthree\n") == "refused");
+}
+
+TEST_CASE("a line is not inserted beside lines that may be it") {
+  const auto fix = replacing(Text("a\n\nb\n"), {2, 2}, "\n");
+  CHECK(after_drift(fix, "a\n\n\nb\n") == "refused");
+  CHECK(after_drift(fix, "A\n\nb\n") == "A\n\n\nb\n");
+}
+
+TEST_CASE("positions count in each tool's units") {
+  const Text text("\xEF\xBB\xBF😀é=\r\nb\rc\u2028d");
+  const auto offset = [&](Counting counting, Position position) { return LineIndex(text, counting).offset(position); };
+  CHECK(offset({Unit::code_point}, {0, 2}) == 9U);
+  CHECK(offset({Unit::utf16}, {0, 3}) == 9U);
+  CHECK(offset({Unit::byte}, {0, 6}) == 9U);
+  CHECK(offset({Unit::code_point, Breaks::lf, true}, {0, 3}) == 9U);
+  CHECK_FALSE(offset({Unit::utf16}, {0, 1}));
+  CHECK_FALSE(offset({Unit::utf16}, {0, 9}));
+  CHECK(LineIndex(text, {Unit::byte, Breaks::lf}).line_count() == 2);
+  CHECK(LineIndex(text, {Unit::byte, Breaks::lf_cr}).line_count() == 3);
+  CHECK(LineIndex(text, {Unit::byte, Breaks::javascript}).line_count() == 4);
+  CHECK(LineIndex(text, {Unit::utf16}).position(9).column == 3);
+}
+
+}  // namespace fixwright::test

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/base/files.hpp"
+#include "core/data/node.hpp"
+#include "core/exec/process.hpp"
+#include "tests/support/catch.hpp"
+
+namespace fixwright::test {
+
+using Files = std::map<std::string, std::string>;
+using Codes = std::map<std::string, std::string>;
+
+/// A command's JSON output.
+struct Output {
+  Document document;
+  std::string errors;
+
+  Node operator[](std::string_view key) const { return document.root()[key]; }
+};
+
+/// An execution summary by finding id. Making one checks that each finding is in exactly one of its lists.
+struct Run : Output {
+  explicit Run(Output output);
+
+  Strings fixed;  ///< Sorted.
+  Codes failed;
+  Codes skipped;
+  std::map<std::string, Node> entries;
+};
+
+/// A real repository with one commit. It is `work` in a temporary folder, which is also $SIDE and holds $HOME.
+/// While it lives, this process has that environment too.
+class TestRepo {
+public:
+  explicit TestRepo(const Files& files, const Files& config = {}, const Strings& init_flags = {});
+  TestRepo(const TestRepo&) = delete;
+  TestRepo& operator=(const TestRepo&) = delete;
+  ~TestRepo();
+
+  std::string side;
+  std::string root;
+  std::string base;  ///< The user's last commit, from which `commits` counts.
+
+  /// Runs a shell command in `root`, and requires it to succeed. Gives its output.
+  std::string sh(const std::string& command) const;
+  Exit try_sh(const std::string& command) const;
+
+  void write(const std::string& path, std::string_view bytes) const;
+  std::string read(const std::string& path) const;
+  std::string head(const std::string& path) const;
+  std::string staged(const std::string& path) const;
+  /// Every working file.
+  Files tree() const;
+  Strings status() const;
+  /// Commits everything as the user.
+  void commit(const std::string& message);
+  Strings commits() const;
+  bool untouched() const { return commits().empty() && status().empty(); }
+
+  /// These write below `side`, or at an absolute path, and give the path.
+  std::string report(std::string_view content, const std::string& name = "report.json") const;
+  std::string script(const std::string& name, std::string_view body) const;
+  void hook(const std::string& name, std::string_view body) const { script(root + "/.git/hooks/" + name, body); }
+  /// The lines that scripts have appended to "$SIDE/name".
+  Strings log(const std::string& name = "log") const;
+
+  Command command(Strings arguments) const;
+  /// These require the exit status.
+  Exit fixwright(Strings arguments, int status = 0) const;
+  Output json(Strings arguments, int status = 0) const;
+  Run fix(Strings arguments, int status = 0) const;
+  /// `list`, as each id's value for `key`.
+  Codes listed(Strings arguments, std::string_view key = "status") const;
+
+private:
+  Environment saved_environment_;
+};
+
+/// Whether the program is on PATH. If not, the test says loudly that it is skipped; in CI it fails.
+bool available(const std::string& program);
+
+/// Requires the condition to hold within some seconds.
+void wait_for(const std::string& what, const std::function<bool()>& condition);
+
+}  // namespace fixwright::test
