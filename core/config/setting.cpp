@@ -17,6 +17,7 @@ Setting Setting::load(const std::string& path) {
   const auto bytes = read_file(path, max_size);
   if (!bytes) fail("{}: no such file. Check the path.", path);
   try {
+    if (trim(decoded(*bytes)).empty()) fail("it is empty. Fill it in, or remove it");
     const auto values = parse_saved(*bytes);
     if (values.roots.size() > 1) fail("it holds {} documents; keep one", values.roots.size());
     Setting setting(values.roots.empty() ? Node() : values.roots[0], path,

@@ -40,7 +40,7 @@ void read_toml(const std::string& bytes, const std::string& name, const std::fun
   toml::table table;
   std::optional<Document> document;
   try {
-    const auto text = decoded(bytes);
+    const auto text = saved_toml(bytes);
     check_key_depth(text);
     table = toml::parse(text);
     std::ostringstream json;

@@ -16,6 +16,11 @@ public:
   enum class Layout { indented, compact };
   explicit JsonWriter(Layout layout = Layout::indented) : indented_(layout == Layout::indented) {}
 
+  JsonWriter& reserve(std::size_t size) {
+    text_.reserve(size);
+    return *this;
+  }
+
   JsonWriter& key(std::string_view name);
   /// Bytes that are not UTF-8 become U+FFFD.
   JsonWriter& string(std::string_view text);

@@ -1,6 +1,7 @@
 #include "core/data/saved_text.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
@@ -36,34 +37,43 @@ std::size_t next_line(std::string_view text, std::size_t at) {
   return end == npos ? text.size() : end + 1;
 }
 
+bool is_fence(std::string_view line) {
+  return line.starts_with("```") || line.starts_with("~~~");
+}
+
 /// Keeps what stands in fences that may hold data. Other lines become empty, so line numbers stay true.
-std::string unfenced(std::string text) {
-  if (!text.starts_with("```") && !contains(text, "\n```")) return text;
+std::string unfenced(std::string text, std::string_view between_blocks) {
+  if (!is_fence(text) && !contains(text, "\n```") && !contains(text, "\n~~~json") && !contains(text, "\n~~~yaml"))
+    return text;
+  const auto lines = split(text, '\n');
+  const auto fence_of = [](std::string_view line) { return line.substr(0, line.find_first_not_of(line[0])); };
+  const auto opens_data = [&](std::string_view line) {
+    const auto name = is_fence(line) ? lower(trim(line.substr(fence_of(line).size()))) : "";
+    return std::ranges::any_of(std::array{"json", "yaml", "yml", "sarif", "toml"},
+                               [&](const char* language) { return name.starts_with(language); });
+  };
+  const bool labelled = std::ranges::any_of(lines, opens_data);
   std::string kept;
   std::string_view fence;
   bool data = false;
-  const auto lines = split(text, '\n');
-  const auto language = [](std::string_view line) {
-    return lower(trim(line.substr(std::min(line.find_first_not_of('`'), line.size()))));
-  };
-  const auto names_data = [](const std::string& name) {
-    return name.starts_with("json") || name == "yaml" || name == "yml" || name == "sarif";
-  };
-  const bool labelled =
-      std::ranges::any_of(lines, [&](auto line) { return line.starts_with("```") && names_data(language(line)); });
   for (const auto line : lines) {
-    if (fence.empty() && line.starts_with("```")) {
-      fence = line.substr(0, line.find_first_not_of('`'));
-      data = !labelled || names_data(language(line));
+    if (fence.empty() && is_fence(line)) {
+      fence = fence_of(line);
+      data = !labelled || opens_data(line);
     } else if (!fence.empty() && line.starts_with(fence)) {
       fence = {};
-      if (data) kept += "---";
+      if (data) kept += between_blocks;
     } else if (!fence.empty() && data) {
       kept += line;
     }
     kept += '\n';
   }
   return kept;
+}
+
+std::string with_plain_line_ends(std::string text) {
+  if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
+  return contains(text, "\r\n") ? replace_all(text, "\r\n", "\n") : std::move(text);
 }
 
 /// Just past the bracket that closes the one at `start`; npos if it never closes.
@@ -88,18 +98,32 @@ bool opens_json(std::string_view text) {
   return next == npos || contains(text[0] == '{' ? "\"}/" : "{[]\"/", text.substr(next, 1));
 }
 
+/// Whether the line is a YAML key or list item.
+bool opens_yaml(std::string_view line) {
+  const auto key_end = line.find_first_of(": \n");
+  return line.starts_with('-') || (key_end != npos && key_end > 0 && line[key_end] == ':');
+}
+
 /// An array of the JSON values that start a line, or follow one that does; empty if there is none.
 std::string embedded_json(std::string_view text) {
   std::string array;
   std::size_t line = 1;
-  for (std::size_t at = text.find_first_not_of(" \t"); at < text.size();) {
-    auto end = next_line(text, at);
-    if (opens_json(text.substr(at))) {
-      end = std::min(end_of_value(text, at), text.size());
-      const std::string value(text.substr(at, end - at));
+  bool may_be_yaml = false;  // Then an indented bracket is part of the YAML.
+  for (std::size_t at = 0; at < text.size();) {
+    // Files that were joined end to end each keep their BOM.
+    if (text.substr(at).starts_with(byte_order_mark)) at += byte_order_mark.size();
+    const auto start = std::min(text.find_first_not_of(" \t", at), text.size());
+    auto end = start;
+    if (opens_json(text.substr(start)) && (start == at || !may_be_yaml)) {
+      end = std::min(end_of_value(text, start), text.size());
+      const std::string value(text.substr(start, end - start));
       array += array.empty() ? '[' : ',';
       array += Document::parse(value) ? value : repaired_json(value, line);
       end = std::min(text.find_first_not_of(" \t,", end), text.size());
+      may_be_yaml = false;
+    } else {
+      end = next_line(text, start);
+      may_be_yaml |= opens_yaml(text.substr(start, end - start));
     }
     line += static_cast<std::size_t>(std::ranges::count(text.substr(at, end - at), '\n'));
     at = end;
@@ -111,8 +135,7 @@ std::string embedded_json(std::string_view text) {
 std::string without_banner(std::string text) {
   for (std::size_t at = 0; at < text.size(); at = next_line(text, at)) {
     const auto line = std::string_view(text).substr(at, next_line(text, at) - at);
-    const auto key_end = line.find_first_of(": \n");
-    if (line.starts_with('-') || (key_end != npos && key_end > 0 && line[key_end] == ':')) {
+    if (opens_yaml(line)) {
       const auto banner = std::string_view(text).substr(0, at);
       if (banner.find_first_of("[{") != npos || line.starts_with(' ') || contains(banner, "\n ") ||
           banner.starts_with(' '))
@@ -126,19 +149,30 @@ std::string without_banner(std::string text) {
 }  // namespace
 
 std::string decoded(std::string bytes) {
+  using namespace std::string_view_literals;
+  if (bytes.starts_with("\x1F\x8B") || bytes.starts_with("PK\x03\x04")) fail("it is compressed; unpack it first");
+  if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv))
+    fail("it is UTF-32; save it as UTF-8");
   const bool little = bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[0] != '\0' && bytes[1] == '\0');
   const bool big = bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == '\0' && bytes[1] != '\0');
   if (little || big) bytes = from_utf16(bytes, big);
-  while (bytes.starts_with(byte_order_mark)) bytes.erase(0, byte_order_mark.size());
+  std::string_view rest = bytes;
+  while (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
+  bytes.erase(0, bytes.size() - rest.size());
   return bytes;
+}
+
+std::string saved_toml(std::string bytes) {
+  auto text = with_plain_line_ends(decoded(std::move(bytes)));
+  // Further down, a fence may be part of a long string.
+  return is_fence(trim(text)) ? unfenced(std::move(text), {}) : std::move(text);
 }
 
 Values parse_saved(std::string bytes) {
   auto text = decoded(std::move(bytes));
   if (auto document = Document::parse(text)) return {*document, {document->root()}};
 
-  if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
-  text = unfenced(std::move(text));
+  text = unfenced(with_plain_line_ends(std::move(text)), "---");
   auto json = embedded_json(text);
   if (json.empty()) {
     if (!is_utf8(text)) fail("it is not UTF-8; save it as UTF-8");

@@ -6,13 +6,42 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <sstream>
 
 #include "core/base/error.hpp"
+#include "core/base/unicode.hpp"
 #include "core/data/json_writer.hpp"
 
 namespace fixwright {
 namespace {
+
+constexpr std::string_view no_break_space = "\u00A0";
+
+/// yaml-cpp turns the escapes `\_` and `\N`, which clang-tidy writes, into single Latin-1 bytes.
+std::string as_utf8(std::string_view value) {
+  std::string text;
+  while (!value.empty()) {
+    const auto point = first_code_point(value);
+    append_utf8(text, point.valid ? point.value : static_cast<unsigned char>(value[0]));
+    value.remove_prefix(point.bytes);
+  }
+  return text;
+}
+
+/// What a person would look for near a syntax error, where the parser's own words do not say.
+std::string_view likely_cause(std::string_view yaml, std::size_t line_number) {
+  std::size_t start = 0;
+  std::string_view line;
+  std::string_view previous;
+  for (std::size_t i = 0; i <= line_number && start <= yaml.size(); ++i, start += line.size() + 1)
+    previous = std::exchange(line, yaml.substr(start, yaml.find('\n', start) - start));
+  for (const auto near : {line, previous}) {
+    if (contains(near.substr(0, near.find_first_not_of(" \t")), "\t")) return ". Indent with spaces, not tabs";
+    if (contains(near, no_break_space)) return ". Replace the no-break spaces (U+00A0) there with plain ones";
+  }
+  return contains(line, ": ") ? ". Put quotes around a value that holds `: ` or starts with a symbol" : "";
+}
 
 /// Turns parser events into JSON text, so that no tree is built and an alias is a copy whose size can be counted.
 class JsonFromYaml : public YAML::EventHandler {
@@ -21,24 +50,31 @@ public:
   std::string finish() { return std::move(json_) + ']'; }
 
   void OnDocumentStart(const YAML::Mark& /*mark*/) override { anchored_.clear(); }
-  void OnDocumentEnd() override {}
+  void OnDocumentEnd() override {
+    if (!unused_anchors_.empty()) reject_symbol(unused_anchors_.begin()->second, '&');
+  }
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    if (anchor != YAML::NullAnchor) unused_anchors_[anchor] = mark;
     add(mark, anchor, at_key() ? R"("null")" : "null");
   }
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
+    if (tag.size() > 1 && tag[0] == '!') reject_symbol(mark, '!');
+    if (anchor != YAML::NullAnchor) unused_anchors_[anchor] = mark;
+    if (at_key()) check_key(mark, value);
     const auto number = parse_integer(value);
     const bool typed = value == "true" || value == "false" || (number && std::to_string(*number) == value);
     merging_ = at_key() && tag == "?" && value == "<<";
     if (merging_) return;
     if (typed && tag == "?" && !at_key()) return add(mark, anchor, value);
-    auto quoted = JsonWriter().string(value).finish();
+    auto quoted = JsonWriter().string(is_utf8(value) ? value : as_utf8(value)).finish();
     quoted.pop_back();
     add(mark, anchor, quoted);
   }
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto found = anchored_.find(anchor);
     if (found == anchored_.end()) fail("line {}: an alias refers to itself", mark.line + 1);
+    unused_anchors_.erase(anchor);
     const auto value = json_.substr(found->second.first, found->second.second);
     expanded_ += value.size();
     if (expanded_ > size_limit_)
@@ -64,7 +100,23 @@ private:
     std::size_t start = 0;
     std::size_t count = 0;
     std::string merged;  ///< Members from `<<`. They go last, since a look-up takes the first match.
+    std::set<std::string> keys;
   };
+
+  /// Unquoted code such as `&mut self` or `!done` would lose its first word, as an anchor or a tag.
+  [[noreturn]] static void reject_symbol(const YAML::Mark& mark, char symbol) {
+    fail("line {}: a value starts with `{}`, which YAML does not read as text. Put it in quotes", mark.line + 1,
+         symbol);
+  }
+
+  void check_key(const YAML::Mark& mark, const std::string& key) {
+    if (key.starts_with(no_break_space))
+      fail("line {}: it is indented with no-break spaces (U+00A0). Use plain ones", mark.line + 1);
+    if (!open_.back().keys.insert(key).second && key != "<<") {
+      fail("line {}: `{}` is given twice. Keep one, or start the next list item with `-`", mark.line + 1,
+           shortened(one_line(key), 40));
+    }
+  }
 
   bool at_key() const { return open_.back().is_map && open_.back().count % 2 == 0; }
 
@@ -80,7 +132,7 @@ private:
   void open(const YAML::Mark& mark, YAML::anchor_t anchor, std::string_view bracket) {
     if (open_.size() > max_nesting) fail("it is nested deeper than the limit of {} levels", max_nesting);
     add(mark, YAML::NullAnchor, bracket);
-    open_.push_back({bracket == "{", anchor, json_.size() - 1, 0, {}});
+    open_.push_back({bracket == "{", anchor, json_.size() - 1});
   }
 
   void close(char bracket) {
@@ -94,6 +146,7 @@ private:
   std::string json_ = "[";
   std::vector<Collection> open_{1};
   std::map<YAML::anchor_t, std::pair<std::size_t, std::size_t>> anchored_;
+  std::map<YAML::anchor_t, YAML::Mark> unused_anchors_;  ///< Of scalars only.
   std::size_t size_limit_;
   std::size_t expanded_ = 0;
   bool merging_ = false;
@@ -153,7 +206,8 @@ std::string yaml_to_json(const std::string& yaml) {
   } catch (const YAML::DeepRecursion&) {
     fail("it is nested deeper than the limit of {} levels", max_nesting);
   } catch (const YAML::Exception& error) {
-    fail("line {}, column {}: it is not valid YAML ({})", error.mark.line + 1, error.mark.column + 1, error.msg);
+    fail("line {}, column {}: it is not valid YAML ({}){}", error.mark.line + 1, error.mark.column + 1,
+         one_line(error.msg), likely_cause(yaml, static_cast<std::size_t>(std::max(error.mark.line, 0))));
   }
   return converter.finish();
 }
