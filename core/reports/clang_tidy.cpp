@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <set>
+
+#include "core/base/digest.hpp"
 #include "core/base/paths.hpp"
 #include "core/reports/reading.hpp"
 
@@ -5,19 +9,22 @@
 namespace fixwright {
 namespace {
 
+constexpr std::string_view tool = "clang-tidy";
+
 Region bytes_at(Node offset, std::int64_t length) {
   const auto begin = required_offset(offset, "offset");
   return Region::of_offsets({Unit::byte, Breaks::lf_cr, true}, begin, begin + length);
 }
 
-void read_diagnostic(Node diagnostic, Reading& reading) {
+void read_diagnostic(Node diagnostic, Safety main_safety, Reading& reading) {
   const auto file_of = [&](Node node) {
     return reading.file(normal_path(join_path(diagnostic["BuildDirectory"].view(), node["FilePath"].view())));
   };
   const auto place_of = [&](Node message) {
     auto region = bytes_at(message["FileOffset"], 0);
     for (const auto range : message["Ranges"].items()) {
-      if (range["FileOffset"].integer() == region.begin) region.end += range["Length"].integer().value_or(0);
+      if (range["FileOffset"].integer() == region.begin && range["Length"])
+        region.end = region.begin + required_offset(range["Length"], "length");
     }
     return ReportedPlace{file_of(message), region};
   };
@@ -28,19 +35,18 @@ void read_diagnostic(Node diagnostic, Reading& reading) {
       option.edits.push_back(
           {.file = file_of(replacement),
            .region = bytes_at(replacement["Offset"], required_offset(replacement["Length"], "length")),
-           .text = replacement["ReplacementText"].text()});
+           .text = new_text(replacement["ReplacementText"])});
     }
     if (!option.edits.empty()) finding.options.push_back(std::move(option));
   };
 
-  finding.tool = "clang-tidy";
+  finding.tool = tool;
   finding.rule = diagnostic["DiagnosticName"].text();
   finding.severity = tool_severity(diagnostic["Level"].view());
   // Before LLVM 9 the message's fields stood on the diagnostic itself.
   const auto message = diagnostic["DiagnosticMessage"].otherwise(diagnostic);
   if (!message["FilePath"].view().empty()) finding.places.push_back(place_of(message));
-  // The compiler's own fix-its are guesses, which clang-tidy applies only when told to with --fix-errors.
-  offer(message, finding.rule == "clang-diagnostic-error" ? Safety::unknown : Safety::safe, "Apply clang-tidy's fix");
+  offer(message, main_safety, "Apply clang-tidy's fix");
   for (const auto note : diagnostic["Notes"].items()) {
     offer(note, Safety::manual, note["Message"].text());
     if (note["FilePath"].view().empty()) {
@@ -58,11 +64,52 @@ bool recognises(Node value) {
 }
 
 void read(Node value, Reading& reading) {
-  reading.each(value["Diagnostics"].items(), [&](Node diagnostic) { read_diagnostic(diagnostic, reading); });
+  const auto diagnostics = value["Diagnostics"].items();
+  // In code that does not compile, the checks guess. clang-tidy then applies no fix unless told to with --fix-errors.
+  const bool broken = std::ranges::any_of(
+      diagnostics, [](Node diagnostic) { return diagnostic["DiagnosticName"].view() == "clang-diagnostic-error"; });
+  if (broken) reading.warn("clang-tidy met compiler errors, so the safety of its fixes is unknown");
+  reading.each(diagnostics,
+               [&](Node diagnostic) { read_diagnostic(diagnostic, broken ? Safety::unknown : Safety::safe, reading); });
+}
+
+/// Each translation unit reports a name in a header again, with a fix that renames only the uses that it saw.
+/// Taken as plain duplicates, all but the first would be lost.
+void join_units(Reading& reading) {
+  auto& report = reading.report();
+  std::unordered_map<std::uint64_t, std::vector<ReportedFinding*>> repeats;
+  for (auto& finding : report.findings) {
+    if (finding.tool != tool || finding.places.empty() || finding.options.empty()) continue;
+    if (finding.options[0].safety == Safety::manual) continue;
+    const auto& place = finding.places[0];
+    const auto where = Digest().add(place.file).add(static_cast<std::uint64_t>(place.region.begin));
+    repeats[Digest(where).add(finding.rule).add(finding.title).value()].push_back(&finding);
+  }
+  for (const auto& [key, findings] : repeats) {
+    auto& whole = findings[0]->options[0];
+    std::set<FileNumber> covered;
+    for (const auto* finding : findings) {
+      const auto& part = finding->options[0];
+      if (&part != &whole) {
+        std::ranges::copy_if(part.edits, std::back_inserter(whole.edits),
+                             [&](const ReportedEdit& edit) { return !covered.contains(edit.file); });
+      }
+      for (const auto& edit : part.edits) covered.insert(edit.file);
+      whole.safety = std::max(whole.safety, part.safety);
+    }
+    // Units in separate reports cannot be joined, so their findings stay apart and share the header's edits.
+    std::uint64_t elsewhere = 0;
+    for (const auto& edit : whole.edits) {
+      if (edit.file == findings[0]->places[0].file) continue;
+      const auto name = name_of(report.files[edit.file].path);
+      elsewhere += Digest().add(name).add(static_cast<std::uint64_t>(edit.region.begin)).value();
+    }
+    for (auto* finding : findings) finding->distinction = elsewhere;
+  }
 }
 
 }  // namespace
 
-const Format clang_tidy_format{recognises, read};
+const Format clang_tidy_format{recognises, read, join_units};
 
 }  // namespace fixwright

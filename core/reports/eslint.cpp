@@ -13,8 +13,11 @@ ReportedOption option_of(Node fix, FileNumber file, Safety safety, std::string l
   const auto begin = fix["range"].at(0).integer();
   const auto end = fix["range"].at(1).integer();
   if (!begin || !end) fail("a fix has no range");
-  return {{.safety = safety, .label = std::move(label)},
-          {{.file = file, .region = Region::of_offsets(counting, *begin, *end), .text = fix["text"].text()}}};
+  // In two steps: g++ 12 destroys a nested aggregate twice when a later initialiser throws.
+  ReportedOption option{{.safety = safety, .label = std::move(label)}};
+  option.edits.push_back(
+      {.file = file, .region = Region::of_offsets(counting, *begin, *end), .text = new_text(fix["text"])});
+  return option;
 }
 
 void read_message(Node message, FileNumber file, bool fixed_already, Reading& reading) {

@@ -27,9 +27,9 @@ std::string_view advice_for(Node value) {
   if (value["fix_policy"]) return "it is a policy. Give it with --policy";
   if (value["user_selections"]) return "it holds selections. Give it with --selections";
   if (value["execution_summary"]) return "it is the summary of a run. Name the report that was fixed";
-  return "it is not a findings report. fixwright reads SARIF 2.1.0; the JSON of ruff, ESLint, cargo, ShellCheck "
-         "(json1), "
-         "gcc and reviewdog; clang-tidy's YAML; and a `findings` list in JSON or YAML";
+  if (value["results"].at(0)["check_id"]) return "it is Semgrep's own JSON. Run Semgrep with --sarif";
+  return "it is not a findings report. fixwright reads SARIF 2.1.0; the JSON of ruff, ESLint, cargo, gcc, reviewdog "
+         "and ShellCheck (json1); clang-tidy's YAML; and a `findings` list in JSON or YAML";
 }
 
 void read_values(const Values& values, Reading& reading) {
@@ -62,6 +62,9 @@ Report read_report(std::string bytes, ReportInfo info, const std::string& root, 
   Reading reading(report, root, warn);
   try {
     read_values(parse_saved(std::move(bytes)), reading);
+    for (const auto* format : formats) {
+      if (format->finish != nullptr) format->finish(reading);
+    }
   } catch (const ForeignFile&) {
     throw;
   } catch (const Error& error) {

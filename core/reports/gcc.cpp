@@ -36,7 +36,7 @@ void read(Node diagnostic, Reading& reading) {
         option.held_back = "its columns are not in bytes. Use gcc 11 or newer";
       option.edits.push_back({.file = reading.file(fixit["start"]["file"].view()),
                               .region = region_between(fixit["start"], fixit["next"], origin, false),
-                              .text = fixit["string"].text()});
+                              .text = new_text(fixit["string"])});
     }
     if (!option.edits.empty()) finding.options.push_back(std::move(option));
   };

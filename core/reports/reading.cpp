@@ -11,10 +11,22 @@ namespace {
 
 constexpr std::size_t max_title = 300;
 
+/// Some tools colour their messages even in a report.
+std::string without_colours(std::string_view text) {
+  std::string plain;
+  for (auto at = text.find("\x1b["); at != std::string_view::npos; at = text.find("\x1b[")) {
+    const auto end = text.find_first_not_of("0123456789;", at + 2);
+    const bool colour = end != std::string_view::npos && (text[end] == 'm' || text[end] == 'K');
+    plain += text.substr(0, colour ? at : at + 2);
+    text.remove_prefix(colour ? end + 1 : at + 2);
+  }
+  return plain.append(text);
+}
+
 /// Most text needs no cleaning, and a large report has a great deal of it.
 void make_one_line(std::string& text) {
   const bool plain = std::ranges::all_of(text, [](unsigned char c) { return c >= ' ' && c < 0x7F; });
-  if (!plain || text.starts_with(' ') || text.ends_with(' ')) text = one_line(text);
+  if (!plain || text.starts_with(' ') || text.ends_with(' ')) text = one_line(without_colours(text));
 }
 
 void letter_options(std::vector<ReportedOption>& options) {
@@ -37,6 +49,14 @@ void letter_options(std::vector<ReportedOption>& options) {
 }
 
 }  // namespace
+
+std::string new_text(Node value) {
+  if (value.is_string()) return std::string(value.view());
+  // A fraction has lost its spelling: 1.10 was read as 1.1.
+  auto text = value.text();
+  if (text.empty() || contains(text, ".")) fail("an edit's text is missing, or is not a string");
+  return text;
+}
 
 Severity tool_severity(std::string_view level, Severity fallback) {
   return same_name(level, "info") ? Severity::low : parse_severity(level).value_or(fallback);
@@ -88,7 +108,7 @@ void Reading::add(ReportedFinding finding, std::string_view message) {
   for (auto& id : finding.dependencies) make_one_line(id);
   if (finding.title.empty()) finding.title = finding.rule.empty() ? "Finding without a message" : finding.rule;
   if (finding.title.size() > max_title) finding.title = shortened(finding.title, max_title);
-  if (!finding.description.empty()) finding.description = printable(trim(finding.description));
+  if (!finding.description.empty()) finding.description = printable(trim(without_colours(finding.description)));
   letter_options(finding.options);
   report_.findings.push_back(std::move(finding));
 }

@@ -54,10 +54,15 @@ struct Format {
   /// Given a whole document, or one item of a top-level array.
   bool (*recognises)(Node value);
   void (*read)(Node value, Reading& reading);
+  /// If set, called once when the whole report has been read.
+  void (*finish)(Reading& reading) = nullptr;
 };
 
 extern const Format sarif_format, ruff_format, eslint_format, clang_tidy_format, rustc_format, shellcheck_format,
     gcc_format, rdjson_format, evaluation_format, manifest_format, findings_format, single_finding_format;
+
+/// What an edit puts in. Throws if that is missing, since taking it for empty would delete code.
+std::string new_text(Node value);
 
 /// A tool's level, by which `info` is low and not below it.
 Severity tool_severity(std::string_view level, Severity fallback = Severity::medium);

@@ -1,6 +1,7 @@
 #include "core/reports/review_finding.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
@@ -20,6 +21,14 @@ std::string words_of(Node node) {
   return join(parts, "\n");
 }
 
+/// Without the marks that people put around a word: `**HIGH**`, `[high]`, `high.`
+std::string_view bare_word(std::string_view text) {
+  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+  while (!text.empty() && !is_letter(text.front())) text.remove_prefix(1);
+  while (!text.empty() && !is_letter(text.back())) text.remove_suffix(1);
+  return text;
+}
+
 class FindingReader {
 public:
   FindingReader(const std::vector<Node>& versions, const ReviewContext& context, Reading& reading)
@@ -32,16 +41,20 @@ public:
     if (finding_.id.empty() && finding_.title.empty() && finding_.description.empty())
       fail("it has no id, title or description");
     finding_.severity = severity();
-    const auto status = lower(field({"status"}).view());
+    const auto status = lower(bare_word(field({"status"}).view()));
     const bool in_scope = context_.scope.empty() || std::ranges::count(context_.scope, finding_.severity) > 0;
     if (!in_scope || status == "dismissed" || same_name(status, "false positive")) return reading_.hide();
 
-    finding_.rule = field({"rule", "tool_rule", "rule_id"}).text();
+    finding_.rule = field({"rule", "tool_rule", "rule_id", "check_name"}).text();
+    if (versions_[0]["check_name"] && versions_[0]["fingerprint"])
+      reading_.warn("GitLab's Code Quality format has no fixes. The tool's own JSON format has");
     const auto source = field({"source"}).view();
     finding_.tool = field({"tool"}).text();
     if (finding_.tool.empty()) finding_.tool = source.starts_with("tool:") ? source.substr(5) : context_.tool;
     for (const auto& ids : field({"fix_dependencies", "depends_on"}).texts()) {
-      for (const auto id : split(ids, ',')) finding_.dependencies.emplace_back(trim(id));
+      for (const auto id : split(ids, ',')) {
+        if (!trim(id).empty()) finding_.dependencies.emplace_back(trim(id));
+      }
     }
     read_places();
     read_options();
@@ -62,7 +75,7 @@ private:
 
   Severity severity() {
     const auto word = field({"severity", "level"});
-    const auto parsed = parse_severity(word.text());
+    const auto parsed = parse_severity(bare_word(word.view()));
     if (word && !parsed) {
       reading_.warn(fmt::format("{} has the severity {}, and counts as {}. Use critical, high, medium, low or info",
                                 finding_.id, shortened(word.json(), 40), name(context_.severity)));
@@ -81,13 +94,16 @@ private:
     }
     if (region.kind == Region::Kind::none) region = location.region;
     const auto file = reading_.file(location.path);
-    if (region.kind == Region::Kind::none && std::ranges::count(finding_.places, file, &ReportedPlace::file) > 0)
-      return;
+    if (!named_files_.insert(file).second && region.kind == Region::Kind::none) return;
     finding_.places.push_back({file, region, std::move(snippet)});
   }
 
   void read_places() {
     const auto lines = [](Node node) {
+      if (const auto span = first_of(node, {"lines", "positions"}); span.is_object()) {
+        const auto line_of = [](Node end) { return end["line"].otherwise(end); };
+        return written_lines(line_of(first_of(span, {"begin", "start"})), line_of(span["end"]));
+      }
       return written_lines(
           first_of(node, {"line", "start_line", "lines", "line_numbers", "line_ranges", "line_number"}),
           node["end_line"]);
@@ -105,15 +121,25 @@ private:
 
   void read_options() {
     const auto file = finding_.places.empty() ? std::string() : reading_.report().files[finding_.places[0].file].path;
-    auto options = field({"options", "fix_options"}).items();
-    if (options.empty() && (versions_[0]["edits"] || versions_[0]["patch"])) options.push_back(versions_[0]);
-    for (const auto option : options) finding_.options.push_back(read_review_option(option, file, reading_));
+    const auto options = field({"options", "fix_options"});
+    const auto members = options.members();
+    const auto is_letter = [](const auto& member) { return member.first.size() == 1; };
+    if (!members.empty() && std::ranges::all_of(members, is_letter)) {
+      for (const auto& [letter, option] : members)
+        finding_.options.emplace_back(read_review_option(option, file, reading_)).letter = upper(letter)[0];
+    } else {
+      for (const auto option : options.items()) finding_.options.push_back(read_review_option(option, file, reading_));
+    }
+    if (!has_edits(versions_[0])) return;
+    if (finding_.options.empty()) return finding_.options.push_back(read_review_option(versions_[0], file, reading_));
+    reading_.warn(fmt::format("{} has edits beside its options, and they are left out. Indent them under an option",
+                              finding_.id.empty() ? finding_.title : finding_.id));
   }
 
   std::shared_ptr<const Review> review() const {
     auto review = std::make_shared<Review>();
     const auto strategy = trim(field({"fix_strategy"}).view());
-    review->skip = same_name(strategy, "skip");
+    review->skip = same_name(bare_word(strategy), "skip");
     review->suggested_fix =
         words_of(field({"suggested_fix", "recommendation"}).otherwise(field({"optimization"})["approach"]));
     // Models put the whole instruction where one word belongs.
@@ -134,6 +160,7 @@ private:
   const ReviewContext& context_;
   Reading& reading_;
   ReportedFinding finding_;
+  std::set<FileNumber> named_files_;
 };
 
 }  // namespace

@@ -12,7 +12,9 @@ namespace {
 using Kind = ReportedEdit::Kind;
 
 std::string text_in(Node value, std::string_view key) {
-  if (!value || value.is_object() || value.is_array()) fail("an edit's `{}` must be text; write \"\" for none", key);
+  // A fraction has lost its spelling: 1.10 was read as 1.1.
+  if (!value.is_string() && (value.text().empty() || contains(value.text(), ".")))
+    fail("an edit's `{}` must be text. Put it in quotes, or write \"\" for none", key);
   return value.text();
 }
 
@@ -35,6 +37,8 @@ ReportedEdit read_edit(Node node, std::string_view default_file, Reading& readin
   }
   edit.text = text_in(node["new"], "new");
   if (node["old"]) edit.old = text_in(node["old"], "old");
+  if (edit.old.empty() && edit.region.line > 1)
+    fail("an edit has a `line` but no `old`. Give the text to replace in quotes; only a new file has no `old`");
   edit.kind = edit.old.empty() ? Kind::create : Kind::quoted;
   return edit;
 }
@@ -62,6 +66,10 @@ Node first_of(Node object, std::initializer_list<std::string_view> keys) {
   return {};
 }
 
+bool has_edits(Node node) {
+  return first_of(node, {"edits", "edit", "patch"}) || (node["old"] && node["new"].present());
+}
+
 ReportedOption read_review_option(Node node, std::string_view default_file, Reading& reading) {
   ReportedOption option;
   if (const auto level = upper(trim(first_of(node, {"complexity", "fix_complexity"}).view()));
@@ -79,7 +87,10 @@ ReportedOption read_review_option(Node node, std::string_view default_file, Read
   try {
     if (const auto patch = first_of(node, {"patch", "diff"}))
       option.edits = read_unified_diff(patch.view(), default_file, reading);
-    for (const auto edit : node["edits"].items()) option.edits.push_back(read_edit(edit, default_file, reading));
+    // An option with one edit is often written as that edit.
+    const auto edits = first_of(node, {"edits", "edit"})
+                           .otherwise(node["new"].present() && (node["old"] || node["label"]) ? node : Node());
+    for (const auto edit : edits.items()) option.edits.push_back(read_edit(edit, default_file, reading));
   } catch (const Error& error) {
     option.held_back = error.what();
     reading.warn(fmt::format("the option \"{}\" cannot be applied: {}", option.label, error.what()));

@@ -11,6 +11,9 @@ namespace fixwright {
 /// the other options keep their letters.
 ReportedOption read_review_option(Node node, std::string_view default_file, Reading& reading);
 
+/// Whether a finding holds its one fix itself, with no list of options.
+bool has_edits(Node node);
+
 /// The value of the first of these keys that has one.
 Node first_of(Node object, std::initializer_list<std::string_view> keys);
 

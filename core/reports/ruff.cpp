@@ -37,7 +37,7 @@ void read(Node message, Reading& reading) {
   if (const auto fix = message["fix"]) {
     ReportedOption option{{.safety = safety_of(fix["applicability"].view()), .label = fix["message"].text()}};
     for (const auto edit : fix["edits"].items()) {
-      option.edits.push_back({.file = file, .region = region_of(edit), .text = edit["content"].text()});
+      option.edits.push_back({.file = file, .region = region_of(edit), .text = new_text(edit["content"])});
       if (option.edits.back().region.end_column == 0) fail("an edit has no end");
     }
     if (!option.edits.empty()) finding.options.push_back(std::move(option));

@@ -75,7 +75,8 @@ void read(Node value, Reading& reading) {
       finding.description.append(text).append("\n");
     }
   }
-  if (finding.options.size() > 1) {
+  // cargo applies the one suggestion that is certain, whatever guesses stand beside it.
+  if (std::ranges::count(finding.options, Safety::safe, &ReportedOption::safety) > 1) {
     for (auto& option : finding.options) option.safety = Safety::manual;
   }
   finding.rule_info = reading.rule_info(finding.rule, [&] {

@@ -38,7 +38,19 @@ std::string from_base64(std::string_view text) {
 }
 
 std::string content_of(Node content) {
-  return content["text"].is_string() ? content["text"].text() : from_base64(content["binary"].view());
+  if (const auto text = content["text"]) return new_text(text);
+  if (content && !content.is_object()) return new_text(content);
+  if (content["rendered"] && !content["binary"]) fail("its fix shows its new text only in rendered form");
+  return from_base64(content["binary"].view());
+}
+
+/// Why a region that lacks a column may not mean what the standard says; empty if there is no such sign.
+std::string_view doubt_about(Node region) {
+  if (region["startColumn"].integer() == 0 || region["endColumn"].integer() == 0)
+    return "its fix counts columns from 0, and SARIF counts them from 1";
+  if (!region["endColumn"] && region["charLength"].otherwise(region["byteLength"]).integer() > 0)
+    return "its fix gives a length with no offset";
+  return {};
 }
 
 bool is_absolute(std::string_view uri) {
@@ -56,6 +68,7 @@ std::string snippet_of(Node region) {
 SarifPlaces::SarifPlaces(Node run, std::string_view tool, Reading& reading)
     : reading_(reading),
       bases_(run["originalUriBaseIds"]),
+      default_encoding_(run["defaultEncoding"]),
       artifacts_(run["artifacts"].items()),
       counting_(counting_of(run, tool)) {
   for (const auto artifact : artifacts_) artifacts_by_path_.try_emplace(path(artifact["location"]), artifact);
@@ -112,7 +125,8 @@ Region SarifPlaces::region(Node region) const {
   if (lines.column > 0 && lines.end_column > 0) return lines;
   for (const auto& exact : {by_offset("byteOffset", "byteLength", {Unit::byte, counting_.breaks, true}),
                             by_offset("charOffset", "charLength", counting_)}) {
-    if (exact.kind != Region::Kind::none) return exact;
+    // Serialisers write 0 for an offset that was never set.
+    if (exact.kind != Region::Kind::none && (exact.end > 0 || (lines.line <= 1 && lines.column <= 1))) return exact;
   }
   return lines;
 }
@@ -132,8 +146,9 @@ void SarifPlaces::add_edits(Node change, ReportedOption& option) {
     return;
   }
   const auto artifact = artifacts_by_path_.find(reading_.report().files[*number].path);
-  const auto encoding = artifact == artifacts_by_path_.end() ? "" : lower(artifact->second["encoding"].view());
-  if (!encoding.empty() && !encoding.starts_with("utf-8") && !encoding.ends_with("ascii")) {
+  const auto described = artifact == artifacts_by_path_.end() ? Node() : artifact->second;
+  const auto encoding = lower(described["encoding"].otherwise(default_encoding_).view());
+  if (!encoding.empty() && !encoding.starts_with("utf-8") && encoding != "utf8" && !encoding.ends_with("ascii")) {
     option.held_back = fmt::format("the file is in {}, and only UTF-8 text can be inserted", encoding);
   }
   for (const auto replacement : change["replacements"].items()) {
@@ -142,8 +157,11 @@ void SarifPlaces::add_edits(Node change, ReportedOption& option) {
                             .region = region(deleted),
                             .text = content_of(replacement["insertedContent"]),
                             .old = snippet_of(deleted)});
-    if (option.edits.back().region.kind == Region::Kind::none)
-      option.held_back = "its fix does not say which text to replace";
+    const auto& where = option.edits.back().region;
+    if (where.kind == Region::Kind::none) option.held_back = "its fix does not say which text to replace";
+    if (where.kind == Region::Kind::lines && (where.column == 0 || where.end_column == 0)) {
+      if (const auto doubt = doubt_about(deleted); !doubt.empty()) option.held_back = doubt;
+    }
   }
 }
 

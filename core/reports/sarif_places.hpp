@@ -27,6 +27,7 @@ private:
 
   Reading& reading_;
   Node bases_;
+  Node default_encoding_;
   std::vector<Node> artifacts_;
   std::unordered_map<std::string, Node> artifacts_by_path_;
   std::string revision_;

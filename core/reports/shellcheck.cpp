@@ -12,12 +12,14 @@ Region region_of(Node node) {
                           node["endColumn"]);
 }
 
-/// At one point, what closes goes first, innermost first; then what opens, outermost first.
-int precedence_of(Node replacement) {
+/// At one point, what closes goes first, innermost first; then what opens, outermost first. Two fixes of one word
+/// have the same depth, and then the one that `rewrites` it is inside the one that only wraps it: `"${x}"`.
+int precedence_of(Node replacement, bool rewrites) {
   constexpr std::int64_t deepest = 10'000;
   const auto depth =
       static_cast<int>(std::clamp<std::int64_t>(replacement["precedence"].integer().value_or(0), 0, deepest));
-  return same_name(replacement["insertionPoint"].view(), "beforeStart") ? -depth - 1 : depth + 1;
+  const int nesting = 2 * depth + (rewrites ? 2 : 1);
+  return same_name(replacement["insertionPoint"].view(), "beforeStart") ? -nesting : nesting;
 }
 
 void read_comment(Node comment, std::string_view held_back, Reading& reading) {
@@ -29,11 +31,16 @@ void read_comment(Node comment, std::string_view held_back, Reading& reading) {
   const auto file = reading.file(comment["file"].view());
   finding.places.push_back({file, region_of(comment)});
   ReportedOption option{{.label = "Apply ShellCheck's fix"}, {}, std::string(held_back)};
-  for (const auto replacement : comment["fix"]["replacements"].items()) {
+  const auto replacements = comment["fix"]["replacements"].items();
+  const bool rewrites = std::ranges::any_of(replacements, [](Node replacement) {
+    const auto region = region_of(replacement);
+    return region.line != region.end_line || region.column != region.end_column;
+  });
+  for (const auto replacement : replacements) {
     option.edits.push_back({.file = file,
                             .region = region_of(replacement),
-                            .text = replacement["replacement"].text(),
-                            .precedence = precedence_of(replacement)});
+                            .text = new_text(replacement["replacement"]),
+                            .precedence = precedence_of(replacement, rewrites)});
     if (option.edits.back().region.end_column == 0) fail("a replacement has no end");
   }
   if (!option.edits.empty()) finding.options.push_back(std::move(option));
