@@ -1,0 +1,63 @@
+-- Candidates for the arguments of :Fixwright.
+local findings = require('fixwright.findings')
+
+---@alias fixwright.Completer fun(client: vim.lsp.Client, before: string[], lead: string): string[]
+
+local M = {}
+
+---Completes the first argument with a field of the findings that pass a test.
+---@param field 'id'|'rule'
+---@param wanted fun(finding: fixwright.Finding): boolean
+---@return fixwright.Completer
+local function field_of(field, wanted)
+  return function(client, before)
+    local seen = {}
+    for _, finding in ipairs(#before == 0 and findings.list(client) or {}) do
+      if finding[field] ~= '' and wanted(finding) then
+        seen[finding[field]] = true
+      end
+    end
+    local values = vim.tbl_keys(seen)
+    table.sort(values)
+    return values
+  end
+end
+
+---@param status string
+---@return fixwright.Completer
+local function ids_with(status)
+  return field_of('id', function(finding)
+    return finding.status == status
+  end)
+end
+
+M.pending = field_of('id', findings.is_pending)
+M.rules = field_of('rule', findings.is_pending)
+M.fixed = ids_with('fixed')
+M.dismissed = ids_with('dismissed')
+
+---An id, and then its letters.
+---@type fixwright.Completer
+function M.fix(client, before, lead)
+  if #before ~= 1 then
+    return M.pending(client, before, lead)
+  end
+  local finding = vim.iter(findings.list(client)):find(function(each)
+    return each.id == before[1]
+  end)
+  return vim.tbl_map(function(option)
+    return option.letter
+  end, finding and findings.usable_options(finding) or {})
+end
+
+---@type fixwright.Completer
+function M.phases(client, before)
+  return #before == 0 and vim.tbl_map(tostring, findings.open_phases(findings.list(client))) or {}
+end
+
+---@type fixwright.Completer
+function M.files(_, _, lead)
+  return vim.fn.getcompletion(lead, 'file')
+end
+
+return M

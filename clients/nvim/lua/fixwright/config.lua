@@ -1,0 +1,45 @@
+---@class fixwright.Options
+---@field server? string The program to run. Default: `fixwright` on PATH, else the one built in this checkout.
+---@field reports? string[] Paths or globs to read instead of the reports that the server finds.
+---@field trusted? boolean Run every repository's commands without asking.
+---@field progress? boolean Show the progress of a fix in the message area.
+
+local M = {}
+
+local types = { server = 'string', reports = 'table', trusted = 'boolean', progress = 'boolean' }
+local defaults = { reports = {}, trusted = false, progress = true }
+
+---@type fixwright.Options
+M.options = defaults
+
+---@param options fixwright.Options
+---@return boolean changed
+function M.set(options)
+  for name, value in pairs(options) do
+    vim.validate(name, value, types[name] or error(('fixwright has no option %q'):format(name), 0))
+  end
+  local previous = M.options
+  M.options = vim.tbl_extend('force', defaults, options)
+  return not vim.deep_equal(previous, M.options)
+end
+
+-- The real path, since plugin managers load this file through a link at the top of the checkout.
+local this_file = assert(vim.uv.fs_realpath(debug.getinfo(1, 'S').source:sub(2)))
+local built_server = vim.fs.normalize(vim.fs.dirname(this_file) .. '/../../../../build/bin/fixwright')
+
+---@return string? path
+---@return string? problem Why there is no path.
+function M.server_path()
+  local chosen = M.options.server
+  for _, candidate in ipairs(chosen and { vim.fs.normalize(chosen) } or { 'fixwright', built_server }) do
+    if vim.fn.executable(candidate) == 1 then
+      return vim.fn.exepath(candidate)
+    end
+  end
+  if chosen then
+    return nil, ('the server %s is not a program that can be run'):format(chosen)
+  end
+  return nil, ('the server is neither on PATH nor at %s'):format(built_server)
+end
+
+return M

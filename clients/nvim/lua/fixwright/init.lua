@@ -1,0 +1,19 @@
+local M = {}
+
+---Changes the options. The plugin works without this call.
+---@param options? fixwright.Options
+function M.setup(options)
+  if require('fixwright.config').set(options or {}) then
+    require('fixwright.server').restart()
+  end
+end
+
+---For a status line: the number of open findings in the current buffer's repository, or '' if it has no report.
+---@return string
+function M.status()
+  local client = vim.lsp.get_clients({ name = 'fixwright', bufnr = 0 })[1]
+  local counts = client and require('fixwright.handlers').counts[client.id]
+  return counts and counts.reports > 0 and ('fixwright: %d open'):format(counts.open + counts.stale) or ''
+end
+
+return M

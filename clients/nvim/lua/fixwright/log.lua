@@ -1,0 +1,31 @@
+-- The server's messages and the output of checks, for :Fixwright log.
+local M = {}
+
+local most_lines = 10000
+
+---@type string[]
+local lines = {}
+
+---@param text string
+function M.add(text)
+  vim.list_extend(lines, vim.split(os.date('%H:%M:%S ') .. text, '\r?\n', { trimempty = true }))
+  if #lines > 2 * most_lines then
+    lines = vim.list_slice(lines, #lines - most_lines + 1)
+  end
+end
+
+---@param path string
+function M.add_file(path)
+  if vim.fn.filereadable(path) == 1 then
+    M.add(('%s:\n%s'):format(path, table.concat(vim.fn.readfile(path, '', -most_lines), '\n')))
+  end
+end
+
+function M.show()
+  local shown = #lines > 0 and lines or { 'Nothing has been logged yet.' }
+  local window = require('fixwright.pane').show('log', 'fixwright log', shown, '')
+  vim.api.nvim_set_current_win(window)
+  vim.api.nvim_win_set_cursor(window, { #shown, 0 })
+end
+
+return M

@@ -1,0 +1,39 @@
+-- Read-only text in the preview window, which leaves the cursor in the code.
+local M = {}
+
+---@param name string
+function M.close(name)
+  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+    if vim.api.nvim_buf_get_name(buffer) == 'fixwright://' .. name then
+      vim.api.nvim_buf_delete(buffer, { force = true })
+    end
+  end
+end
+
+---@param name string
+---@param title string
+---@param lines string[]
+---@param filetype string
+---@return integer window
+function M.show(name, title, lines, filetype)
+  M.close(name)
+  vim.cmd('silent! pclose')
+  local buffer = vim.api.nvim_create_buf(false, true)
+  vim.api.nvim_buf_set_name(buffer, 'fixwright://' .. name)
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, true, lines)
+  vim.bo[buffer].modifiable = false
+  vim.bo[buffer].bufhidden = 'wipe'
+  vim.bo[buffer].filetype = filetype
+  vim.keymap.set('n', 'q', '<Cmd>close<CR>', { buffer = buffer, desc = 'Close' })
+
+  local height = math.min(#lines + 1, math.floor(vim.o.lines / 2))
+  local window = vim.api.nvim_open_win(buffer, false, { split = 'above', win = -1, height = height })
+  vim.wo[window].previewwindow = true
+  -- The title comes from a report, and a window bar would evaluate `%{...}` in it.
+  vim.wo[window][0].winbar = vim.fn.strtrans(title):gsub('%%', '%%%%') .. '%=CTRL-W z closes'
+  -- A question may follow at once, and would hold up the drawing.
+  vim.cmd.redraw()
+  return window
+end
+
+return M

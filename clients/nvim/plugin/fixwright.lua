@@ -1,0 +1,32 @@
+if vim.g.loaded_fixwright then
+  return
+end
+vim.g.loaded_fixwright = true
+
+if vim.fn.has('nvim-0.11') == 0 then
+  vim.notify('fixwright needs Neovim 0.11 or later.', vim.log.levels.WARN)
+  return
+end
+
+vim.api.nvim_create_user_command('Fixwright', function(call)
+  require('fixwright.commands').run(call.fargs)
+end, {
+  nargs = '*',
+  desc = 'Plan, preview, apply and undo fixes',
+  complete = function(lead, line, column)
+    return require('fixwright.commands').complete(lead, line:sub(1, column))
+  end,
+})
+
+-- vim.lsp.enable() attaches on FileType, and so would miss every file whose type is not detected.
+vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile', 'BufFilePost' }, {
+  group = vim.api.nvim_create_augroup('fixwright', {}),
+  callback = function(event)
+    require('fixwright.server').attach(event.buf)
+  end,
+})
+
+-- A plugin manager may load this file late, and calls setup() just afterwards.
+vim.schedule(function()
+  require('fixwright.server').attach_all()
+end)
