@@ -1,0 +1,67 @@
+import * as vscode from "vscode";
+import { ShowMessageRequest } from "vscode-languageclient/node";
+import { inspect, save } from "./documents";
+import { FindingsView } from "./findingsView";
+import { ask, showNotice } from "./messages";
+import { nodeCommands } from "./nodeCommands";
+import { Previews } from "./previews";
+import { inspectRequest, noticeNotification, saveRequest, showDiffRequest } from "./protocol";
+import { Server } from "./server";
+import { StatusBar } from "./statusBar";
+import { workspaceCommands } from "./workspaceCommands";
+
+let running: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const log = vscode.window.createOutputChannel("Fixwright", { log: true });
+  const server = (running = new Server(context.extensionPath, log));
+  const view = new FindingsView(server, context.workspaceState, log);
+  const statusBar = new StatusBar();
+  const previews = new Previews();
+
+  server.onDidChangeState((state) => {
+    view.update(state);
+    statusBar.update(state);
+  });
+  server.onDidExecute((answer) => {
+    previews.noteAnswer(answer);
+  });
+  server.onDidCreateClient((client) => {
+    client.onRequest(inspectRequest, inspect);
+    client.onRequest(saveRequest, save);
+    client.onRequest(showDiffRequest, (diff) => previews.show(diff));
+    client.onRequest(ShowMessageRequest.type, (question) => statusBar.whileAsking(ask(question)));
+    client.onNotification(noticeNotification, (notice) => {
+      // A preview from before a commit no longer shows the code as it is.
+      if (notice.undo) void previews.close();
+      void showNotice(notice, server);
+    });
+  });
+
+  const commands = {
+    ...nodeCommands(server),
+    ...workspaceCommands(server, view),
+    showLog: () => {
+      log.show();
+    },
+    applyPreviewed: async () => {
+      if (previews.previewedFix) await server.execute("fixwright.apply", previews.previewedFix);
+    },
+  };
+  context.subscriptions.push(
+    log,
+    view,
+    statusBar,
+    previews,
+    // The language client registers the server's own `fixwright.*` commands, so these have another prefix.
+    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`fixwright.ui.${name}`, run)),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (change.affectsConfiguration("fixwright")) void server.restart();
+    }),
+  );
+  await server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

@@ -1,0 +1,81 @@
+import * as vscode from "vscode";
+import type { Diff } from "./protocol";
+import type { Answer } from "./server";
+
+const scheme = "fixwright-preview";
+
+/** Shows one change at a time in the diff editor. Both sides are read-only copies. */
+export class Previews implements vscode.Disposable {
+  private readonly texts = new Map<string, string>();
+  private serial = 0;
+  private shown: Diff | undefined;
+  /** The argument of `fixwright.apply` that makes the change on show. */
+  private fix: object | undefined;
+
+  private readonly registrations = vscode.Disposable.from(
+    vscode.workspace.registerTextDocumentContentProvider(scheme, {
+      provideTextDocumentContent: (uri) => this.texts.get(uri.toString()),
+    }),
+    vscode.window.tabGroups.onDidChangeTabs(() => {
+      this.updateApplyButton();
+    }),
+    vscode.window.tabGroups.onDidChangeTabGroups(() => {
+      this.updateApplyButton();
+    }),
+  );
+
+  get previewedFix(): object | undefined {
+    return this.fix;
+  }
+
+  async show(diff: Diff): Promise<null> {
+    await this.close();
+    this.shown = diff;
+    const files = diff.files.map(({ uri, before, after }) => {
+      const file = vscode.Uri.parse(uri);
+      return [file, this.copyOf(file, before), this.copyOf(file, after)] as const;
+    });
+    const [only, ...others] = files;
+    await (only && others.length === 0
+      ? vscode.commands.executeCommand("vscode.diff", only[1], only[2], diff.title, { preview: true })
+      : vscode.commands.executeCommand("vscode.changes", diff.title, files));
+    return null;
+  }
+
+  /** The answer to a preview command repeats the diff, which ties the command's fix to what is on show. */
+  noteAnswer({ argument, result }: Answer): void {
+    if (!this.shown || (result as Partial<Diff> | null)?.diff !== this.shown.diff) return;
+    this.fix = argument;
+    this.updateApplyButton();
+  }
+
+  async close(): Promise<void> {
+    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter((tab) => this.isPreview(tab));
+    this.shown = this.fix = undefined;
+    this.texts.clear();
+    if (tabs.length > 0) await vscode.window.tabGroups.close(tabs, true);
+  }
+
+  dispose(): void {
+    this.registrations.dispose();
+  }
+
+  /** The path is kept for syntax colours, and the query is new each time because documents are cached by URI. */
+  private copyOf(file: vscode.Uri, text: string | null): vscode.Uri {
+    const copy = file.with({ scheme, query: String(++this.serial) });
+    this.texts.set(copy.toString(), text ?? "");
+    return copy;
+  }
+
+  private isPreview({ input, label }: vscode.Tab): boolean {
+    if (input instanceof vscode.TabInputTextDiff) return input.modified.scheme === scheme;
+    // The stable API has no type for the tab of a change to several files.
+    return this.shown !== undefined && !(input instanceof vscode.TabInputText) && label.startsWith(this.shown.title);
+  }
+
+  private updateApplyButton(): void {
+    const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+    const enabled = this.fix !== undefined && tab !== undefined && this.isPreview(tab);
+    void vscode.commands.executeCommand("setContext", "fixwright.canApplyPreview", enabled);
+  }
+}

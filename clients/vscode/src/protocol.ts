@@ -1,0 +1,60 @@
+// Fixwright's additions to LSP. docs/editors.md describes them.
+import { type MessageType, NotificationType, type Range, RequestType } from "vscode-languageclient/node";
+
+export type Severity = "critical" | "high" | "medium" | "low" | "info";
+export type Status = "open" | "fixed" | "stale" | "dismissed";
+
+export interface FixOption {
+  letter: string;
+  heading: string;
+  safety: "safe" | "unknown" | "unsafe" | "manual";
+  worded: boolean;
+  usable: boolean;
+}
+
+export interface Finding {
+  id: string;
+  tool: string;
+  rule: string;
+  severity: Severity;
+  title: string;
+  /** From the workspace's root; empty if the finding names no file. */
+  path: string;
+  uri: string;
+  range: Range;
+  /** 0 if the finding is not in the plan. */
+  phase: number;
+  status: Status;
+  options: FixOption[];
+}
+
+export interface Workspace {
+  root: string;
+  reports: string[];
+  problem: string | null;
+  findings: Finding[];
+}
+
+export type Counts = Record<Status | "reports", number>;
+
+export interface Diff {
+  title: string;
+  diff: string;
+  files: { uri: string; before: string | null; after: string | null }[];
+}
+
+export interface Notice {
+  type: MessageType;
+  message: string;
+  undo?: { root: string; ids: string[] };
+  log?: string;
+}
+
+export const findingsRequest = new RequestType<object, { workspaces: Workspace[] }, void>("fixwright/findings");
+export const inspectRequest = new RequestType<{ uri: string }, { dirty: boolean; text: string } | null, void>(
+  "fixwright/inspect",
+);
+export const saveRequest = new RequestType<{ uri: string }, { saved: boolean }, void>("fixwright/save");
+export const showDiffRequest = new RequestType<Diff, null, void>("fixwright/showDiff");
+export const didChangeFindings = new NotificationType<Counts>("fixwright/didChangeFindings");
+export const noticeNotification = new NotificationType<Notice>("fixwright/notice");

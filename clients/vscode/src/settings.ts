@@ -1,0 +1,25 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join } from "node:path";
+import * as vscode from "vscode";
+
+/** A repository must not choose the program or vouch for itself, so its own settings are not read. */
+function userSetting<T>(name: string, fallback: T): T {
+  return vscode.workspace.getConfiguration("fixwright").inspect<T>(name)?.globalValue ?? fallback;
+}
+
+export function serverPath(extensionPath: string): string {
+  const chosen = userSetting<string>("serverPath", "").replace(/^~(?=\/)/, homedir());
+  if (chosen.includes("/") && !isAbsolute(chosen)) {
+    throw new Error("fixwright.serverPath must be an absolute path or a name on PATH");
+  }
+  const bundled = join(extensionPath, "bin", "fixwright");
+  return chosen || (existsSync(bundled) ? bundled : "fixwright");
+}
+
+export function initializationOptions(): { reports: string[]; trusted: boolean } {
+  return {
+    reports: vscode.workspace.getConfiguration("fixwright").get("reports", []),
+    trusted: userSetting("trusted", false),
+  };
+}

@@ -1,0 +1,59 @@
+import * as vscode from "vscode";
+import type { ServerState } from "./server";
+import { counted } from "./wording";
+
+/** The number of open findings. A workspace with no report shows nothing. */
+export class StatusBar implements vscode.Disposable {
+  private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left);
+  private state: ServerState = "loading";
+  private questions = 0;
+
+  constructor() {
+    this.item.name = "Fixwright";
+  }
+
+  update(state: ServerState): void {
+    this.state = state;
+    this.draw();
+  }
+
+  /** A toast hides itself after some seconds, while its question still holds up every fix. */
+  async whileAsking<T>(answer: Promise<T>): Promise<T> {
+    this.questions++;
+    this.draw();
+    try {
+      return await answer;
+    } finally {
+      this.questions--;
+      this.draw();
+    }
+  }
+
+  dispose(): void {
+    this.item.dispose();
+  }
+
+  private draw(): void {
+    const { state } = this;
+    if (state === "stopped") {
+      this.show("$(warning) Fixwright", "The server is not running. Click for the log.", "fixwright.ui.showLog");
+    } else if (this.questions > 0) {
+      this.show("$(question) Fixwright is waiting for your answer", "Show the question", "notifications.showList");
+    } else if (typeof state === "string" || state.reports === 0) {
+      this.item.hide();
+    } else {
+      const { open, stale, fixed, dismissed, reports } = state;
+      const left = open + stale;
+      this.show(
+        left > 0 ? `$(tools) ${counted(left, "finding")}` : "$(pass) No open findings",
+        `Fixwright: ${open} open, ${stale} stale, ${fixed} fixed, ${dismissed} dismissed, in ${counted(reports, "report")}`,
+        "fixwright.findings.focus",
+      );
+    }
+  }
+
+  private show(text: string, tooltip: string, command: string): void {
+    Object.assign(this.item, { text, tooltip, command });
+    this.item.show();
+  }
+}

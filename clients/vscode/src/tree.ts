@@ -1,0 +1,125 @@
+// The shape of the Findings view. Nodes below a group are made only when it is opened.
+import { basename } from "node:path";
+import type { Finding, FixOption, Workspace } from "./protocol";
+
+export type Grouping = "phase" | "file" | "rule";
+
+export interface GroupNode {
+  kind: "group";
+  /** Stays the same across refreshes, so that the view keeps what is open and selected. */
+  id: string;
+  root: string;
+  by: Grouping | "workspace" | "page";
+  /** The phase, path or rule that its findings share; empty for those that have none. */
+  key: string;
+  label: string;
+  findings: Finding[];
+  children: () => TreeNode[];
+}
+
+export interface FindingNode {
+  kind: "finding";
+  id: string;
+  root: string;
+  finding: Finding;
+}
+
+export interface OptionNode extends Omit<FindingNode, "kind"> {
+  kind: "option";
+  option: FixOption;
+}
+
+export type TreeNode = GroupNode | FindingNode | OptionNode;
+
+/** VS Code fetches every child of an open node at once, so longer lists are cut into pages. */
+const pageSize = 250;
+
+const groupings: Record<Grouping, { keyOf: (finding: Finding) => string; labelOf: (key: string) => string }> = {
+  phase: {
+    keyOf: ({ phase }) => (phase ? String(phase) : ""),
+    labelOf: (key) => (key ? `Phase ${key}` : "Not planned"),
+  },
+  file: { keyOf: ({ path }) => path, labelOf: (key) => key || "No file" },
+  rule: { keyOf: ({ rule }) => rule, labelOf: (key) => key || "No rule" },
+};
+
+const collator = new Intl.Collator("en", { numeric: true });
+
+export function isPending({ status }: Finding): boolean {
+  return status === "open" || status === "stale";
+}
+
+export function usableOptions(finding: Finding): FixOption[] {
+  return finding.status === "open" ? finding.options.filter((option) => option.usable) : [];
+}
+
+function paged(parentId: string, nodes: (GroupNode | FindingNode)[]): TreeNode[] {
+  if (nodes.length <= pageSize) return nodes;
+  return Array.from({ length: Math.ceil(nodes.length / pageSize) }, (_, index): GroupNode => {
+    const start = index * pageSize;
+    const page = nodes.slice(start, start + pageSize);
+    const [first, last] = [page[0], page.at(-1)];
+    return {
+      kind: "group",
+      id: `${parentId} page ${index}`,
+      root: first?.root ?? "",
+      by: "page",
+      key: "",
+      label:
+        first?.kind === "group" && last?.kind === "group"
+          ? `${first.label} – ${last.label}`
+          : `Findings ${start + 1} – ${start + page.length}`,
+      findings: page.flatMap((node) => (node.kind === "group" ? node.findings : node.finding)),
+      children: () => page,
+    };
+  });
+}
+
+function findingNodes(root: string, findings: Finding[]): FindingNode[] {
+  return findings
+    .toSorted((a, b) => collator.compare(a.path, b.path) || a.range.start.line - b.range.start.line)
+    .map((finding) => ({ kind: "finding", id: `${root} finding ${finding.id}`, root, finding }));
+}
+
+function groupNodes({ root, findings }: Workspace, by: Grouping): TreeNode[] {
+  const { keyOf, labelOf } = groupings[by];
+  const members = new Map<string, Finding[]>();
+  for (const finding of findings) {
+    const key = keyOf(finding);
+    if (!members.has(key)) members.set(key, []);
+    members.get(key)?.push(finding);
+  }
+  const groups = [...members]
+    .sort(([a], [b]) => Number(!a) - Number(!b) || collator.compare(a, b))
+    .map(([key, findings]): GroupNode => {
+      const id = `${root} ${by} of ${key}`;
+      const children = () => paged(id, findingNodes(root, findings));
+      return { kind: "group", id, root, by, key, label: labelOf(key), findings, children };
+    });
+  return paged(`${root} ${by}`, groups);
+}
+
+export function folderName({ root }: Workspace): string {
+  return decodeURIComponent(basename(root));
+}
+
+export function topNodes(workspaces: Workspace[], by: Grouping): TreeNode[] {
+  const shown = workspaces.filter(({ findings }) => findings.length > 0);
+  if (shown.length <= 1) return shown.flatMap((workspace) => groupNodes(workspace, by));
+  return shown.map((workspace) => ({
+    kind: "group",
+    id: workspace.root,
+    root: workspace.root,
+    by: "workspace",
+    key: "",
+    label: folderName(workspace),
+    findings: workspace.findings,
+    children: () => groupNodes(workspace, by),
+  }));
+}
+
+export function childrenOf(node: TreeNode): TreeNode[] {
+  if (node.kind === "group") return node.children();
+  if (node.kind === "option" || !isPending(node.finding)) return [];
+  return node.finding.options.map((option) => ({ ...node, kind: "option", id: `${node.id} ${option.letter}`, option }));
+}

@@ -1,0 +1,95 @@
+// Starts a real VS Code, as code-server in Chromium, with the extension installed from its .vsix.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { createInterface } from "node:readline";
+import { checkout } from "./project.mjs";
+import { patience, Workbench } from "./workbench.mjs";
+
+const settings = {
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+  "files.autoSave": "off",
+  // Stands for any formatter: the tests check that saving a fix does not run it.
+  "files.trimTrailingWhitespace": true,
+  "workbench.colorTheme": "Default Dark Modern",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+};
+
+const browserFlags = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-sync",
+  "--no-first-run",
+];
+
+function onPath(name) {
+  const found = process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, name))
+    .find((path) => existsSync(path));
+  if (!found) throw new Error(`${name} is not on PATH`);
+  return found;
+}
+
+export class Editor {
+  home = mkdtempSync(join(tmpdir(), "fixwright-"));
+  env = { PATH: process.env.PATH, HOME: this.home, EXTENSIONS_GALLERY: "{}", GIT_CONFIG_NOSYSTEM: "1" };
+  #server;
+  #browser;
+  #url;
+
+  async start(binary) {
+    const vsix = join(this.home, "fixwright.vsix");
+    execFileSync(join(checkout, "scripts/package-vsix"), [binary, vsix], { stdio: ["ignore", "ignore", "inherit"] });
+    mkdirSync(join(this.home, "data/User"), { recursive: true });
+    writeFileSync(join(this.home, "data/User/settings.json"), JSON.stringify(settings));
+    const folders = ["--user-data-dir", join(this.home, "data"), "--extensions-dir", join(this.home, "extensions")];
+    execFileSync(onPath("code-server"), [...folders, "--install-extension", vsix], { env: this.env });
+    this.#url = await this.#serve(folders);
+
+    // Only now, since packaging is what installs the npm packages.
+    const { chromium } = createRequire(join(checkout, "clients/vscode/package.json"))("playwright-core");
+    this.#browser = await chromium.launch({ executablePath: onPath("chromium"), args: browserFlags, env: this.env });
+  }
+
+  async open(folder, pageOptions = { viewport: { width: 1400, height: 900 } }) {
+    const page = await this.#browser.newPage(pageOptions);
+    page.setDefaultTimeout(patience);
+    await page.goto(`${this.#url}?folder=${folder}`);
+    return new Workbench(page);
+  }
+
+  async stop() {
+    await this.#browser?.close();
+    if (this.#server?.exitCode === null) {
+      process.kill(-this.#server.pid, "SIGKILL");
+      await once(this.#server, "exit");
+    }
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  async #serve(folders) {
+    const off = ["telemetry", "update-check", "proxy", "workspace-trust"].map((feature) => `--disable-${feature}`);
+    // In its own process group, so that its children can be ended with it.
+    this.#server = spawn(onPath("code-server"), [...folders, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...off], {
+      env: this.env,
+      detached: true,
+      stdio: ["ignore", "pipe", "ignore"],
+    });
+    for await (const line of createInterface({ input: this.#server.stdout, signal: AbortSignal.timeout(patience) })) {
+      const url = /listening on (http\S+)/.exec(line)?.[1];
+      if (!url) continue;
+      setImmediate(() => this.#server.stdout.resume());
+      return url;
+    }
+    throw new Error("code-server did not start");
+  }
+}

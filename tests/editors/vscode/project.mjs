@@ -1,0 +1,52 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+
+export const checkout = resolve(import.meta.dirname, "../../..");
+
+/** A throwaway repository with a copy of examples/shop. */
+export class Project {
+  constructor(root, env) {
+    this.root = root;
+    this.env = env;
+    cpSync(join(checkout, "examples/shop"), root, { recursive: true });
+    this.git("init", "--quiet", "--initial-branch=main");
+    this.git("config", "user.name", "Test");
+    this.git("config", "user.email", "test@example.com");
+    this.commit("feat: start the shop");
+  }
+
+  git(...words) {
+    return execFileSync("git", words, { cwd: this.root, env: this.env, encoding: "utf8" });
+  }
+
+  read(path) {
+    return readFileSync(join(this.root, path), "utf8");
+  }
+
+  write(path, text) {
+    mkdirSync(dirname(join(this.root, path)), { recursive: true });
+    writeFileSync(join(this.root, path), text);
+  }
+
+  commit(message, files = {}) {
+    for (const [path, text] of Object.entries(files)) this.write(path, text);
+    this.git("add", "--all");
+    this.git("commit", "--quiet", "--message", message);
+  }
+
+  head() {
+    return this.git("rev-parse", "HEAD").trim();
+  }
+
+  /** The findings that the commits after `base` name. */
+  fixedSince(base) {
+    const trailers = this.git("log", "--format=%(trailers:key=Fixwright-Finding,valueonly)", `${base}..`);
+    return trailers.split("\n").filter(Boolean).sort();
+  }
+
+  /** Without the optional lock, so that polling does not hold up the server. */
+  uncommitted() {
+    return this.git("--no-optional-locks", "status", "--porcelain");
+  }
+}

@@ -1,0 +1,179 @@
+// One story in one window, because a window takes long to open: each scenario starts where the last one ended.
+import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { eventually } from "./workbench.mjs";
+
+const cart = "shop/cart.py";
+const untidyLine = "# This line ends in spaces.  \n";
+
+export function prepare(project) {
+  project.commit("chore: add things that must have no effect", {
+    [cart]: project.read(cart) + untidyLine,
+    ".vscode/settings.json": JSON.stringify({ "fixwright.serverPath": "/bin/false", "fixwright.trusted": true }),
+  });
+}
+
+function manyFindings(files, lines) {
+  const sources = {};
+  const findings = [];
+  for (let number = 0; number < files; number++) {
+    const file = `generated/${number}.txt`;
+    const words = Array.from({ length: lines }, (_, index) => `old${index};`);
+    sources[file] = words.join("\n") + "\n";
+    words.forEach((old, index) => {
+      const options = [{ label: "Renew", edits: [{ file, old, new: "new;" }] }];
+      const location = { file, line: index + 1 };
+      findings.push({ id: `G-${findings.length}`, title: `${old} is old`, severity: "low", location, options });
+    });
+  }
+  return { sources, report: JSON.stringify({ findings }) };
+}
+
+export const scenarios = {
+  async "the installed extension finds the report by itself"({ ui }) {
+    await ui.status("5 findings").click();
+    await ui.row("Phase 1").getByText("2 open").waitFor();
+    await ui.row("An empty cart").locator(".codicon-error").waitFor();
+  },
+
+  async "option B from the squiggle's menu is saved without formatters, and committed"({ ui, project, base }) {
+    await ui.quickFix("An empty cart", "B: Raise a clear error");
+    const consent = ui.page.locator(".monaco-dialog-box", { hasText: "python3 -m unittest" });
+    await ui.press(consent, "Allow");
+    await ui.toast("Fixed COR-001").waitFor();
+    assert.deepEqual(project.fixedSince(base), ["COR-001"]);
+    assert.match(project.read(cart), /the cart is empty/);
+    assert.ok(project.read(cart).endsWith(untidyLine));
+    assert.equal(project.uncommitted(), "");
+    await ui.status("4 findings").waitFor();
+  },
+
+  async "Undo in the tree reverts the fix in a new commit"({ ui, project, base }) {
+    await ui.pressInRow("An empty cart", "Undo Fix");
+    await ui.toast("Undid COR-001").waitFor();
+    assert.equal(project.git("rev-parse", "HEAD~").trim(), base);
+    assert.doesNotMatch(project.read(cart), /the cart is empty/);
+    assert.equal(project.uncommitted(), "");
+    await ui.status("5 findings").waitFor();
+  },
+
+  async "a phase is applied from the tree, and undone from the notification"({ ui, project, base }) {
+    await ui.pressInRow("Phase 1", "Apply All and Commit");
+    await ui.toast("Fixed 2 findings in 2 commits").waitFor();
+    assert.equal(project.fixedSince(base).length, 2);
+    assert.match(project.read("shop/users.py"), /name = \?/);
+    assert.equal(project.uncommitted(), "");
+    await ui.row("Phase 1").getByText("2 fixed").waitFor();
+    await ui.press(ui.toast("Fixed 2 findings"), "Undo");
+    await ui.toast("Undid 2 findings").waitFor();
+    assert.equal(project.git("diff", base), "");
+  },
+
+  async "a failing check changes nothing, and its output is one click away"({ ui, project, base }) {
+    await ui.pressInRow("A: Use max", "Apply and Commit");
+    await ui.press(ui.toast("PRF-001 was not fixed"), "Show Output");
+    await ui.line("Traceback").waitFor();
+    assert.deepEqual([project.head(), project.uncommitted()], [base, ""]);
+    await ui.run("Fixwright: Show Log");
+    await ui.page.locator(".part.panel .view-line", { hasText: "FAILED" }).first().waitFor();
+    await ui.page.keyboard.press("Control+j");
+  },
+
+  async "a preview opens in the diff editor, and can be applied from there"({ ui, project, base }) {
+    await ui.pressInRow("B: Use sum", "Preview");
+    await ui.page.locator(".monaco-diff-editor .view-line", { hasText: "sum(prices)" }).waitFor();
+    assert.deepEqual([project.head(), project.uncommitted()], [base, ""]);
+    await ui.press(ui.page.locator(".part.editor"), "Apply This Fix and Commit");
+    await ui.toast("Fixed PRF-001").waitFor();
+    assert.match(project.read(cart), /return sum\(prices\)/);
+    assert.equal(project.uncommitted(), "");
+    await ui.page.locator(".tab", { hasText: "PRF-001" }).waitFor({ state: "detached" });
+  },
+
+  async "unsaved typing stays in the buffer and out of the commit"({ ui, project }) {
+    await ui.row("The default list").click();
+    await ui.line("import os").click();
+    await ui.page.keyboard.press("Control+Home");
+    await ui.page.keyboard.insertText("# not finished\n");
+    await ui.quickFix("The default list", "A: Make a new list");
+    await ui.toast("Save shop/cart.py").waitFor();
+    const committed = project.git("show", `HEAD:${cart}`);
+    assert.match(committed, /items=None/);
+    assert.doesNotMatch(committed + project.read(cart), /not finished/);
+    await ui.run("File: Save without Formatting");
+    await eventually(() => assert.equal(project.read(cart), `# not finished\n${committed}`));
+    project.commit("docs: finish the comment");
+  },
+
+  async "a finding is dismissed and restored, with the view grouped by file"({ ui }) {
+    await ui.run("Fixwright: Group Findings By…");
+    await ui.pick("File");
+    await ui.row("shop/users.py1 open").waitFor();
+    await ui.pressInRow("pasted into SQL", "Dismiss");
+    await ui.row("shop/users.py1 dismissed").waitFor();
+    await ui.pressInRow("pasted into SQL", "Restore");
+    await ui.row("shop/users.py1 open").waitFor();
+  },
+
+  async "with no report the view says what to do, and Open Report reads one"({ ui, project }) {
+    rmSync(join(project.root, ".fixwright"), { recursive: true });
+    const finding = { id: "DOC-1", title: "Nothing is documented", severity: "low", location: { file: cart, line: 1 } };
+    project.commit("chore: add a fixer and a worded report", {
+      "words.json": JSON.stringify([{ ...finding, options: [{ label: "Write some notes" }] }]),
+      "fixwright.toml": `[[fixer]]\nname = "notes"\ncommand = "echo 'A shop.' | tee NOTES > ABOUT"\n`,
+    });
+    await ui.page.locator(".sidebar").getByText("No report was found").waitFor();
+    await ui.press(ui.page.locator(".sidebar .welcome-view"), "Open Report…");
+    await ui.pick("words.json");
+    await ui.row("Nothing is documented").waitFor();
+  },
+
+  async "a fixer's proposal is shown as a diff before it is committed"({ ui, project, base }) {
+    await ui.pressInRow("Nothing is documented", "Apply and Commit");
+    await ui.press(ui.page.locator(".monaco-dialog-box", { hasText: "tee NOTES" }), "Allow");
+    await ui.line("A shop.").waitFor();
+    await ui.status("waiting for your answer").waitFor();
+    assert.equal(project.head(), base);
+    await ui.press(ui.toast("Commit this change"), "Commit");
+    await ui.toast("Fixed DOC-1").waitFor();
+    assert.equal(project.git("show", "HEAD:NOTES", "HEAD:ABOUT"), "A shop.\nA shop.\n");
+    await ui.page.locator(".tab", { hasText: "DOC-1" }).waitFor({ state: "detached" });
+  },
+
+  async "a slow check shows progress, and can be cancelled"({ ui, project }) {
+    project.commit("chore: add a slow check", {
+      "fixwright.toml": '[[check]]\nname = "slow"\ncommand = "sleep 100"\n',
+    });
+    const base = project.head();
+    await ui.pressInRow("Nothing is documented", "Undo Fix");
+    await ui.press(ui.page.locator(".monaco-dialog-box", { hasText: "sleep 100" }), "Allow");
+    await ui.press(ui.toast("Undoing"), "Cancel");
+    await ui.toast("DOC-1 was not undone").waitFor();
+    assert.deepEqual([project.head(), project.uncommitted()], [base, ""]);
+  },
+
+  async "the view pages through 50,000 findings"({ ui, project }) {
+    const { sources, report } = manyFindings(2000, 25);
+    project.commit("chore: add many files", sources);
+    const seconds = async (action) => {
+      const start = performance.now();
+      await action();
+      return ((performance.now() - start) / 1000).toFixed(1);
+    };
+    const shown = await seconds(async () => {
+      project.write(".fixwright/many.json", report);
+      await ui.row("6,250 open").waitFor();
+    });
+    await ui.run("Fixwright: Group Findings By…");
+    const regrouped = await seconds(async () => {
+      await ui.pick("Phase");
+      await ui.row("Phase 1 – Phase 250").waitFor();
+    });
+    const opened = await seconds(async () => {
+      await ui.row("Phase 1 – Phase 250").click();
+      await ui.row(/^Phase 24 open/).waitFor();
+    });
+    return `${shown} s from report to tree, ${regrouped} s to regroup, ${opened} s to open a page`;
+  },
+};

@@ -1,0 +1,93 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+export const patience = 60_000;
+
+/** Repeats `attempt` until it stops throwing. */
+export async function eventually(attempt) {
+  for (const deadline = Date.now() + patience; ; await sleep(100)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+/** The editor draws spaces as no-break spaces. */
+function spaced(text) {
+  return new RegExp(text.replace(/[^\w\s]/g, "\\$&").replaceAll(" ", "\\s"));
+}
+
+/** What a user sees and does in a VS Code window. */
+export class Workbench {
+  constructor(page) {
+    this.page = page;
+  }
+
+  status(text) {
+    return this.page.locator(".statusbar-item", { hasText: text });
+  }
+
+  row(text) {
+    return this.page.locator(".sidebar .monaco-list-row", { hasText: text }).first();
+  }
+
+  line(text) {
+    return this.page.locator(".part.editor .view-line", { hasText: spaced(text) }).first();
+  }
+
+  toast(text) {
+    return this.page.locator(".notification-toast", { hasText: text }).first();
+  }
+
+  menuEntry(text) {
+    return this.page.locator(".action-widget .monaco-list-row", { hasText: text });
+  }
+
+  async press(container, name) {
+    await container.getByRole("button", { name, exact: true }).click();
+  }
+
+  async pressInRow(text, name) {
+    // A refresh of the view can replace the row, and its buttons show only under the mouse.
+    await eventually(async () => {
+      await this.row(text).hover();
+      await this.row(text).getByRole("button", { name, exact: true }).waitFor({ timeout: 2000 });
+    });
+    await this.press(this.row(text), name);
+  }
+
+  async pick(text) {
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click();
+  }
+
+  async run(command) {
+    await eventually(async () => {
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(`>${command}`, { timeout: 3000 });
+      await this.page.locator(".quick-input-list .focused", { hasText: command }).waitFor({ timeout: 3000 });
+    });
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Goes to a finding by its row in the view, and opens the quick-fix menu there. */
+  async openQuickFixes(title, entry) {
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.row(title).click();
+      await this.page.locator(".part.editor .squiggly-error").first().waitFor({ state: "attached" });
+      await this.page.keyboard.press("Control+1");
+      await this.page.keyboard.press("Control+.");
+      await this.menuEntry(entry).waitFor({ timeout: 5000 });
+    });
+  }
+
+  async quickFix(title, entry) {
+    await this.openQuickFixes(title, entry);
+    // A transparent layer covers the menu until the mouse has moved.
+    const { x, y } = await this.menuEntry(entry).boundingBox();
+    await this.page.mouse.move(x + 30, y + 8);
+    await this.page.mouse.move(x + 40, y + 10);
+    await this.page.mouse.click(x + 40, y + 10);
+  }
+}
