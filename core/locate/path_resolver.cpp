@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/unicode.hpp"
+#include "core/data/node.hpp"
 
 namespace fixwright {
 namespace {
@@ -37,6 +39,27 @@ std::string in_one_spelling(std::string_view written) {
   return path;
 }
 
+/// The path, and what follows each of its slashes: the longest first.
+std::vector<std::string_view> endings_of(std::string_view path) {
+  std::vector<std::string_view> endings{path};
+  for (auto slash = path.find('/'); slash != std::string_view::npos; slash = path.find('/', slash + 1))
+    endings.push_back(path.substr(slash + 1));
+  return endings;
+}
+
+/// What a match by suffix implies: that the folder `from` there is the folder `to` here.
+struct Guess {
+  std::string from;
+  std::string to;
+  std::size_t shared = 0;  ///< How many segments the two paths end in.
+
+  Guess(std::string there, std::string here) : from(std::move(there)), to(std::move(here)) {
+    for (; !to.empty() && !from.empty() && lower(name_of(from)) == lower(name_of(to)); ++shared) {
+      for (auto* path : {&from, &to}) path->resize(std::max<std::size_t>(path->size() - name_of(*path).size(), 1) - 1);
+    }
+  }
+};
+
 }  // namespace
 
 PathResolver::PathResolver(Project& project, std::vector<PathMapping> mappings, Strings other_starts)
@@ -67,30 +90,34 @@ std::optional<std::string> PathResolver::inside(const std::string& absolute) con
   return path_below(project_.root(), real_path(absolute));
 }
 
-Strings PathResolver::by_suffix(const std::string& path, bool whole) {
-  if (by_name_.empty()) {
-    for (const auto& [tracked, entry] : project_.files().index().entries()) {
-      if (entry.is_file()) by_name_[std::string(name_of(tracked))].push_back(tracked);
+const PathResolver::Endings& PathResolver::endings(bool fold_case) {
+  auto& known = fold_case ? folded_endings_ : endings_;
+  if (!known.empty()) return known;
+  for (const auto& [tracked, entry] : project_.files().index().entries()) {
+    if (!entry.is_file()) continue;
+    const auto spelling = fold_case ? lower(tracked) : std::string(tracked);
+    for (const auto ending : endings_of(spelling)) known[std::string(ending)].emplace_back(tracked);
+  }
+  return known;
+}
+
+Strings PathResolver::by_suffix(const std::string& path, bool whole, bool fold_case) {
+  const auto& known = endings(fold_case);
+  const auto wanted = fold_case ? lower(path) : path;
+  for (const auto ending : endings_of(wanted)) {
+    const auto found = known.find(std::string(ending));
+    if (found == known.end()) continue;
+    // Of those that share as much, one that is used up is the file itself, and the others only end like it.
+    Strings best;
+    for (const auto& tracked : found->second) {
+      if (tracked.size() == ending.size()) best.push_back(tracked);
     }
+    if (best.empty() && whole && ending.size() < wanted.size()) continue;
+    if (best.empty()) best = found->second;
+    std::ranges::sort(best);
+    return best;
   }
-  const auto named = by_name_.find(std::string(name_of(path)));
-  if (named == by_name_.end()) return {};
-  const auto wanted = split(path, '/');
-  Strings best;
-  std::pair<std::ptrdiff_t, bool> best_fit;
-  for (const auto& tracked : named->second) {
-    const auto segments = split(tracked, '/');
-    const auto [wanted_left, tracked_left] =
-        std::mismatch(wanted.rbegin(), wanted.rend(), segments.rbegin(), segments.rend());
-    if (whole && wanted_left != wanted.rend() && tracked_left != segments.rend()) continue;
-    // Of two that share as much, one that is used up is the file itself, and the other only ends like it.
-    const std::pair fit(wanted_left - wanted.rbegin(), tracked_left == segments.rend());
-    if (fit > best_fit) best.clear();
-    if (fit >= best_fit) best.push_back(tracked);
-    best_fit = std::max(best_fit, fit);
-  }
-  std::ranges::sort(best);
-  return best;
+  return {};
 }
 
 ResolvedPath PathResolver::settle(const std::string& written, const Strings& candidates, bool foreign,
@@ -127,7 +154,9 @@ ResolvedPath PathResolver::resolve_relative(const std::string& path, bool foreig
 
 ResolvedPath PathResolver::resolve(std::string_view written) {
   constexpr std::size_t max_path = 4096;
-  if (written.size() > max_path || written.find('\0') != std::string_view::npos) return unsafe(shortened(written, 80));
+  const auto depth = std::ranges::count_if(written, [](char c) { return c == '/' || c == '\\'; });
+  if (written.size() > max_path || std::cmp_greater(depth, max_nesting) || written.find('\0') != std::string_view::npos)
+    return unsafe(shortened(written, 80));
   // A backslash may be part of a name here.
   const auto path = contains(written, "\\") && project_.files().index().find(std::string(written))
                         ? std::string(written)
@@ -142,8 +171,36 @@ ResolvedPath PathResolver::resolve(std::string_view written) {
   // A file that is here but outside the work tree, such as a system header, is ours only if a whole path of ours ends
   // it.
   const bool is_here = path.starts_with('/') && exists(path);
-  const auto candidates = by_suffix(normal_path(path), is_here);
+  auto candidates = by_suffix(normal_path(path), is_here, has_drive(path));
+  // Windows tools change the case of paths. Where that leaves a choice, the spelling decides.
+  if (candidates.size() > 1 && has_drive(path)) {
+    if (auto exact = by_suffix(normal_path(path), false);
+        exact.size() == 1 && std::ranges::count(candidates, exact[0]) > 0)
+      candidates = std::move(exact);
+  }
   return is_here && candidates.empty() ? unsafe(path) : settle(path, candidates, true, {});
+}
+
+std::vector<ResolvedPath> PathResolver::resolve_all(const Strings& written) {
+  std::vector<ResolvedPath> all;
+  std::vector<std::pair<std::size_t, std::string>> guessed;
+  std::optional<Guess> best;
+  for (const auto& each : written) {
+    const auto& resolved = all.emplace_back(resolve(each));
+    if (!resolved.foreign || resolved.problem) continue;
+    const auto path = normal_path(in_one_spelling(each));
+    if (mapped(path)) continue;
+    guessed.emplace_back(all.size() - 1, path);
+    if (Guess guess(path, resolved.path); !best || guess.shared > best->shared) best = std::move(guess);
+  }
+  // The longest match shows where the checkout was. A file elsewhere in it, such as a generated one, only has the
+  // name of one of ours.
+  for (const auto& [index, path] : guessed) {
+    const auto rest = best->from.empty() ? std::nullopt : path_below(best->from, path);
+    if (!rest || Guess(path, all[index].path).shared >= best->shared) continue;
+    if (lower(join_path(best->to, *rest)) != lower(all[index].path)) all[index] = settle(path, {}, true, {});
+  }
+  return all;
 }
 
 }  // namespace fixwright

@@ -26,20 +26,27 @@ public:
   PathResolver(Project& project, std::vector<PathMapping> mappings, Strings other_starts);
 
   ResolvedPath resolve(std::string_view written);
+  /// The paths of one report, whose matches by suffix must agree with one another.
+  std::vector<ResolvedPath> resolve_all(const Strings& written);
 
 private:
+  /// The tracked files that end in each run of whole segments.
+  using Endings = std::unordered_map<std::string, Strings>;
+
+  const Endings& endings(bool fold_case);
   bool is_known(const std::string& path) const;
   std::optional<std::string> mapped(const std::string& path) const;
   /// Empty if it is outside the work tree.
   std::optional<std::string> inside(const std::string& absolute) const;
-  Strings by_suffix(const std::string& path, bool whole);
+  Strings by_suffix(const std::string& path, bool whole, bool fold_case = false);
   ResolvedPath resolve_relative(const std::string& path, bool foreign);
   ResolvedPath settle(const std::string& written, const Strings& candidates, bool foreign, const std::string& literal);
 
   Project& project_;
   std::vector<PathMapping> mappings_;
   Strings other_starts_;
-  std::unordered_map<std::string, Strings> by_name_;
+  Endings endings_;
+  Endings folded_endings_;
 };
 
 }  // namespace fixwright

@@ -86,14 +86,14 @@ std::shared_ptr<const RuleInfo> Reading::rule_link(const std::string& rule, std:
   return rule_info(rule, [&] { return RuleInfo{std::string(url), {}}; });
 }
 
-void Reading::each(const std::vector<Node>& items, const std::function<void(Node)>& read) {
+void Reading::each(const std::vector<Node>& items, const std::function<void(Node)>& read, std::size_t earlier_items) {
   for (std::size_t i = 0; i < items.size(); ++i) {
     try {
       if (!items[i].is_object()) fail("it is {}, and not an object", shortened(items[i].json(), 40));
       read(items[i]);
     } catch (const Error& error) {
       has_left_out_ = true;
-      warn(fmt::format("entry {} is left out: {}", i + 1, error.what()));
+      warn(fmt::format("entry {} is left out: {}", earlier_items + i + 1, error.what()));
     }
   }
 }

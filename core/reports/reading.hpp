@@ -25,7 +25,7 @@ public:
   std::shared_ptr<const RuleInfo> rule_link(const std::string& rule, std::string_view url);
 
   /// Calls `read` for each item. One that throws `Error` gives a warning, and the others go on.
-  void each(const std::vector<Node>& items, const std::function<void(Node)>& read);
+  void each(const std::vector<Node>& items, const std::function<void(Node)>& read, std::size_t earlier_items = 0);
 
   /// Takes the title from the message's first line. Letters the options, and makes all text safe to show.
   void add(ReportedFinding finding, std::string_view message);

@@ -39,6 +39,8 @@ ReportedEdit read_edit(Node node, std::string_view default_file, Reading& readin
   if (node["old"]) edit.old = text_in(node["old"], "old");
   if (edit.old.empty() && edit.region.line > 1)
     fail("an edit has a `line` but no `old`. Give the text to replace in quotes; only a new file has no `old`");
+  if (named.empty() && node["old"].present() && !node["old"])
+    fail("an edit's `old` is null, as YAML reads a bare NULL or #include. Put it in quotes");
   edit.kind = edit.old.empty() ? Kind::create : Kind::quoted;
   return edit;
 }

@@ -32,7 +32,10 @@ std::string from_base64(std::string_view text) {
     const auto digit = digits.find(c);
     if (digit == std::string_view::npos) fail("its binary content is not Base64");
     pending = pending << 6U | digit;
-    if ((bits += 6) >= 8) bytes += static_cast<char>(pending >> (bits -= 8));
+    bits += 6;
+    if (bits < 8) continue;
+    bits -= 8;
+    bytes += static_cast<char>(pending >> bits);
   }
   return bytes;
 }
@@ -67,10 +70,10 @@ std::string snippet_of(Node region) {
 
 SarifPlaces::SarifPlaces(Node run, std::string_view tool, Reading& reading)
     : reading_(reading),
-      bases_(run["originalUriBaseIds"]),
       default_encoding_(run["defaultEncoding"]),
       artifacts_(run["artifacts"].items()),
       counting_(counting_of(run, tool)) {
+  for (const auto& [id, base] : run["originalUriBaseIds"].members()) bases_.try_emplace(lower(id), base);
   for (const auto artifact : artifacts_) artifacts_by_path_.try_emplace(path(artifact["location"]), artifact);
   // With several repositories, the first is the one that was scanned.
   revision_ = run["versionControlProvenance"].at(0)["revisionId"].text();
@@ -79,8 +82,12 @@ SarifPlaces::SarifPlaces(Node run, std::string_view tool, Reading& reading)
 std::string SarifPlaces::path(Node artifact_location) const {
   constexpr int max_chain = 32;
   auto uri = artifact_location["uri"].text();
-  auto base = bases_[artifact_location["uriBaseId"].view()];
-  for (int links = 0; base && !uri.empty() && !is_absolute(uri); base = bases_[base["uriBaseId"].view()]) {
+  const auto base_of = [&](Node location) {
+    const auto found = bases_.find(lower(location["uriBaseId"].view()));
+    return found == bases_.end() ? Node() : found->second;
+  };
+  auto base = base_of(artifact_location);
+  for (int links = 0; base && !uri.empty() && !is_absolute(uri); base = base_of(base)) {
     if (++links > max_chain) fail("its uriBaseId entries form a loop");
     uri = join_path(base["uri"].view(), uri);
   }

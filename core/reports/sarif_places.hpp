@@ -26,7 +26,7 @@ private:
   Region region(Node region) const;
 
   Reading& reading_;
-  Node bases_;
+  std::unordered_map<std::string, Node> bases_;
   Node default_encoding_;
   std::vector<Node> artifacts_;
   std::unordered_map<std::string, Node> artifacts_by_path_;
