@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/unicode.hpp"
 
@@ -54,8 +55,11 @@ FileText before_additions(IndexedText& text, const std::vector<const ReportedEdi
 
 ReportLocator::ReportLocator(Project& project, const Report& report, PathResolver& paths, const std::string& base)
     : project_(project), report_(report), baselines_(project, report, base), files_(report.files.size()) {
+  Strings written;
+  for (const auto& file : report.files) written.push_back(file.path);
+  auto resolutions = paths.resolve_all(written);
   for (std::size_t i = 0; i < files_.size(); ++i) {
-    auto& resolved = files_[i].resolved = paths.resolve(report.files[i].path);
+    auto& resolved = files_[i].resolved = std::move(resolutions[i]);
     // A file that has gone since we first saw it, perhaps by this report's own fix, is still the one that it means.
     const auto& literal = resolved.problem ? resolved.path : resolved.literal_path;
     if (!literal.empty() && baselines_.has_snapshot(literal)) resolved = {std::string(literal), resolved.foreign};
@@ -185,10 +189,14 @@ Result<FileFix> ReportLocator::part_of(const Edits& edits, const ReportedFinding
 
 Result<Fix> ReportLocator::fix_of(const ReportedOption& option, const ReportedFinding& finding) {
   std::vector<Edits> by_file;
+  std::map<std::string_view, std::size_t> groups;  // Stays empty for a fix in one file, as nearly all are.
   for (const auto& edit : option.edits) {
-    const auto same_file = [&](const Edits& edits) { return path_of(edits[0]->file) == path_of(edit.file); };
-    const auto group = std::ranges::find_if(by_file, same_file);
-    (group == by_file.end() ? by_file.emplace_back() : *group).push_back(&edit);
+    auto group = by_file.empty() ? 0 : by_file.size() - 1;
+    if (!by_file.empty() && by_file[group][0]->file != edit.file) {
+      groups.try_emplace(path_of(by_file[0][0]->file), 0);
+      group = groups.try_emplace(path_of(edit.file), by_file.size()).first->second;
+    }
+    (group == by_file.size() ? by_file.emplace_back() : by_file[group]).push_back(&edit);
     if (const auto& problem = files_[edit.file].resolved.problem; problem && problem->code == Code::unsafe_path)
       return *problem;
   }
@@ -205,8 +213,10 @@ Result<Fix> ReportLocator::fix_of(const ReportedOption& option, const ReportedFi
 
 Finding ReportLocator::locate(ReportedFinding& reported) {
   Finding finding;
+  std::set<std::string> other_files;
   const auto name_file = [&](const std::string& path) {
-    if (std::ranges::count(finding.files, path) == 0) finding.files.push_back(path);
+    if (finding.files.empty() || (path != finding.files[0] && other_files.insert(path).second))
+      finding.files.push_back(path);
   };
   for (const auto& place : reported.places) {
     const bool primary = &place == reported.places.data();
