@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "core/reports/formats.hpp"
+#include "tests/support/catch.hpp"
+
+namespace fixwright::test {
+
+/// A report as its reader leaves it, with no repository behind it.
+struct Read : Report {
+  explicit Read(std::string bytes) {
+    static_cast<Report&>(*this) = read_report(std::move(bytes), {.name = "report", .named = true}, "/nonexistent",
+                                              [&](const std::string& warning) { warnings += warning + '\n'; });
+  }
+
+  const ReportedFinding& only() const {
+    INFO(warnings);
+    REQUIRE(findings.size() == 1);
+    return findings[0];
+  }
+  /// The path and line of a place, such as "src/a.c:3".
+  std::string where(const ReportedPlace& place) const {
+    return files.at(place.file).path + ':' + std::to_string(place.region.line);
+  }
+
+  std::string warnings;
+};
+
+/// The message with which the report is refused.
+inline std::string refusal_of(std::string bytes) {
+  try {
+    return "read, with these warnings: " + Read(std::move(bytes)).warnings;
+  } catch (const Error& error) {
+    return error.what();
+  }
+}
+
+}  // namespace fixwright::test
