@@ -1,0 +1,29 @@
+#include "core/base/unicode.hpp"
+#include "core/locate/edit_binding.hpp"
+#include "core/reports/formats.hpp"
+#include "tests/fuzz/fuzzing.hpp"
+
+namespace fixwright::fuzz {
+
+/// Format detection and every reader: what is read is safe to show, and its positions stay inside any text.
+void try_input(std::string_view input) {
+  const auto report = read_report(std::string(input), {.name = "report", .named = true}, "/nonexistent",
+                                  [](const std::string& /*warning*/) {});
+  IndexedText text{Text("\uFEFFone 😀\r\n\ttwo\rthree\u2028\xFF\nend")};
+  const auto is_inside = [&](Range range) { return range.begin <= range.end && range.end <= text.text().size(); };
+  for (const auto& finding : report.findings) {
+    require(!finding.title.empty() && is_utf8(finding.title) && !contains(finding.title + finding.id, "\n"));
+    require(!contains(finding.title + finding.description, "\x1b"));
+    for (const auto& place : finding.places)
+      require(place.file < report.files.size() && is_inside(locate_place(text, place)));
+    for (const auto& option : finding.options) {
+      require(option.letter >= 'A' && option.letter <= 'Z');
+      for (const auto& edit : option.edits) {
+        const auto range = edit.region.exactly(text.lines(edit.region.counting));
+        require(edit.file < report.files.size() && (!range || is_inside(*range)));
+      }
+    }
+  }
+}
+
+}  // namespace fixwright::fuzz

@@ -1,0 +1,14 @@
+#include "core/reports/contract.hpp"
+#include "core/reports/written_location.hpp"
+#include "tests/fuzz/fuzzing.hpp"
+
+namespace fixwright::fuzz {
+
+/// Contracts and locations: whatever is read from them stood in the input.
+void try_input(std::string_view input) {
+  for (const auto& [id, text] : read_contract(input)) require(contains(input, id) && !text.empty());
+  const auto location = WrittenLocation::parse(input);
+  require(contains(input, location.path) && location.region.line <= location.region.end_line);
+}
+
+}  // namespace fixwright::fuzz
