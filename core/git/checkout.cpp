@@ -118,22 +118,36 @@ void Checkout::stage(const Patch& patch) const {
 Environment Checkout::environment() const {
   // Python trusts a cached file whose source has the same size and second, as two fixes in a row can.
   Environment environment{{"PYTHONDONTWRITEBYTECODE", "1"}, {"PWD", folder()}};
+  // cargo tells old from new by file times, so in a shared target folder it would take the user's build for ours.
+  environment["CARGO_TARGET_DIR"] = std::nullopt;
   std::string tools;
   for (const auto& path : shared_) {
     const auto shared = join_path(folder(), path);
     for (const auto* bin : {"/bin", "/.bin"}) tools += exists(shared + bin) ? shared + bin + ':' : "";
     if (exists(shared + "/pyvenv.cfg")) environment["VIRTUAL_ENV"] = shared;
   }
-  const char* path = std::getenv("PATH");
-  environment["PATH"] = tools + (path != nullptr ? path : "/usr/local/bin:/usr/bin:/bin");
-  if (const char* modules = std::getenv("PYTHONPATH")) {
+  // Where a search path leads into the work tree, the same place in this checkout is searched first.
+  for (const auto* variable : {"PATH", "PYTHONPATH", "NODE_PATH"}) {
+    const char* value = std::getenv(variable);
+    if (value == nullptr) continue;
     Strings folders;
-    for (const auto each : split(modules, ':')) {
+    for (const auto each : split(value, ':')) {
       const auto inside = path_below(real_.root(), each);
-      folders.push_back(inside ? join_path(folder(), *inside) : std::string(each));
+      if (inside) folders.push_back(join_path(folder(), *inside));
+      if (!inside || !exists(folders.back())) folders.emplace_back(each);
     }
-    environment["PYTHONPATH"] = join(folders, ":");
+    environment[variable] = join(folders, ":");
   }
+  // An active Python environment that is not shared would import from the user's tree.
+  const char* python = std::getenv("VIRTUAL_ENV");
+  if (python == nullptr) python = std::getenv("CONDA_PREFIX");
+  if (python != nullptr && !environment.contains("VIRTUAL_ENV")) {
+    for (const auto& each : editable_folders(real_.root(), python)) {
+      auto& modules = environment["PYTHONPATH"];
+      modules = (modules ? *modules + ':' : "") + join_path(folder(), each);
+    }
+  }
+  environment["PATH"] = tools + environment["PATH"].value_or("/usr/local/bin:/usr/bin:/bin");
   return environment;
 }
 

@@ -10,6 +10,12 @@
 namespace fixwright {
 namespace {
 
+/// Whether pip and its kin write the place of an editable install into such a file.
+bool records_install(std::string_view name) {
+  return name.ends_with(".pth") || name.ends_with(".egg-link") || name.starts_with("_editable") ||
+         name.starts_with("__editable__");
+}
+
 class Mirror {
 public:
   Mirror(std::string root, std::string scratch) : root_(std::move(root)), scratch_(std::move(scratch)) {}
@@ -41,8 +47,9 @@ private:
   /// The folders of npm and Python environments in which links and paths to the sources are kept.
   static bool may_lead_back(std::string_view path) {
     const auto name = name_of(path);
-    return name.starts_with('@') || name.starts_with("python3") || name == "node_modules" || name == ".bin" ||
-           name == "bin" || name == "lib" || name == "lib64" || name == "site-packages";
+    return name.starts_with('@') || name.starts_with("__editable__") || name.starts_with("python3") ||
+           name == "node_modules" || name == ".bin" || name == "bin" || name == "lib" || name == "lib64" ||
+           name == "site-packages";
   }
 
   std::string link_target(const std::string& link) const {
@@ -55,8 +62,7 @@ private:
     constexpr std::uint64_t max_script_size = 1U << 20U;
     const auto folder = parent_of(path);
     const bool is_launcher = name_of(folder) == "bin" || name_of(folder) == ".bin";
-    const bool is_install = path.ends_with(".pth") || path.ends_with(".egg-link") ||
-                            name_of(path).starts_with("_editable") || name_of(path).starts_with("__editable__");
+    const bool is_install = name_of(path) == "pyvenv.cfg" || records_install(name_of(path));
     if ((!is_launcher && !is_install) || info.size > max_script_size) return std::nullopt;
     const auto text = read_file(join_path(root_, path));
     if (!text || text->find('\0') != std::string::npos) return std::nullopt;
@@ -99,6 +105,26 @@ Strings find_shared(const Repository& repository, const Strings& patterns, const
     return true;
   });
   return shared;
+}
+
+Strings editable_folders(const std::string& root, const std::string& environment) {
+  Strings folders;
+  for (const auto& version : list_folder(environment + "/lib")) {
+    if (!version.starts_with("python3")) continue;
+    const auto packages = fmt::format("{}/lib/{}/site-packages", environment, version);
+    for (const auto& name : list_folder(packages)) {
+      const auto file = join_path(packages, name);
+      if (!records_install(name) || file_info(file, Links::follow).kind != FileKind::regular) continue;
+      const auto text = read_file(file).value_or("");
+      for (auto at = text.find(root); at != std::string::npos; at = text.find(root, at + 1)) {
+        auto inside = path_below(root, text.substr(at, text.find_first_of("\r\n'\"", at) - at));
+        // A path file names the folder to search, and an import hook the package in it.
+        if (inside && name.ends_with(".py")) inside = parent_of(*inside);
+        if (inside && std::ranges::count(folders, *inside) == 0) folders.push_back(*inside);
+      }
+    }
+  }
+  return folders;
 }
 
 void share_into(const std::string& root, const std::string& scratch, const std::string& path) {

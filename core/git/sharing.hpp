@@ -14,4 +14,7 @@ Strings find_shared(const Repository& repository, const Strings& patterns, const
 /// (workspace links, editable installs, launcher scripts) leads to the scratch checkout's instead.
 void share_into(const std::string& root, const std::string& scratch, const std::string& path);
 
+/// The folders of the work tree, from its top, that a Python `environment` imports from through editable installs.
+Strings editable_folders(const std::string& root, const std::string& environment);
+
 }  // namespace fixwright
