@@ -1,11 +1,14 @@
 #include "core/handoff/proposal.hpp"
 
+#include <unordered_set>
+
 #include "core/data/json_writer.hpp"
 
 namespace fixwright {
 namespace {
 
-void write_proposed(JsonWriter& out, const Finding& finding, const Outcome& outcome) {
+void write_proposed(JsonWriter& out, const Finding& finding, const Outcome& outcome,
+                    const std::unordered_set<std::string_view>& proposed) {
   out.field("id", finding.id).field("tool", finding.tool).field_if_any("rule", finding.rule);
   out.field("severity", name(finding.severity))
       .field("title", finding.title)
@@ -16,6 +19,9 @@ void write_proposed(JsonWriter& out, const Finding& finding, const Outcome& outc
       if (finding.place.line > 0) out.field("line", finding.place.line);
     });
   }
+  auto dependencies = finding.dependencies;
+  std::erase_if(dependencies, [&](const std::string& id) { return !proposed.contains(id); });
+  if (!dependencies.empty()) out.field("fix_dependencies", dependencies);
   const auto* option = outcome.option.size() == 1 ? finding.option(outcome.option[0]) : nullptr;
   out.key("options").open('[').object([&] {
     out.field("label", option != nullptr ? option->label : "Fix by hand")
@@ -30,11 +36,15 @@ void write_proposed(JsonWriter& out, const Finding& finding, const Outcome& outc
 }  // namespace
 
 std::string proposal_json(const Catalog& catalog, const Summary& summary) {
+  std::unordered_set<std::string_view> proposed;
+  for (const auto& outcome : summary.outcomes) {
+    if (!outcome.diff.empty()) proposed.insert(outcome.id);
+  }
   JsonWriter out;
   out.object([&] {
     out.key("findings").array(summary.outcomes, [&](const Outcome& outcome) {
       if (outcome.diff.empty()) return;
-      out.object([&] { write_proposed(out, catalog.findings[catalog.find(outcome.id).value()], outcome); });
+      out.object([&] { write_proposed(out, catalog.findings[catalog.find(outcome.id).value()], outcome, proposed); });
     });
   });
   return out.finish();

@@ -114,9 +114,11 @@ std::string summary_markdown(const Summary& summary) {
   constexpr std::size_t max_rows = 200;  // Forges limit a pull request's text.
   const auto cell = [](std::string_view text) { return markdown_escaped(shortened(one_line(text), 160)); };
   const auto fixed = summary.count(&Outcome::fixed);
-  auto text = fmt::format("## Fix {}\n\n{} fixed in {}, {} failed, {} skipped.\n", counted(fixed, "finding"), fixed,
-                          counted(summary.commits.size(), "commit"), summary.count(&Outcome::failed),
-                          summary.count(&Outcome::skipped));
+  const bool undoing = !summary.outcomes.empty() && summary.outcomes[0].option == "undo";
+  const auto title = undoing ? "Undo " + counted(fixed, "fix", "fixes") : "Fix " + counted(fixed, "finding");
+  const auto how = summary.dry_run ? "in a dry run" : "in " + counted(summary.commits.size(), "commit");
+  auto text = fmt::format("## {}\n\n{} {} {}, {} failed, {} skipped.\n", title, fixed, undoing ? "undone" : "fixed",
+                          how, summary.count(&Outcome::failed), summary.count(&Outcome::skipped));
   if (fixed > 0)
     text += "\n### Fixed\n\n| Finding | Problem | Option | Files | Commit | Checks |\n|---|---|---|---|---|---|\n";
   std::size_t rows = 0;
@@ -136,6 +138,8 @@ std::string summary_markdown(const Summary& summary) {
                           group.size() > 1 ? fmt::format(" and {} more", group.size() - 1) : "", name(refusal.code),
                           cell(refusal.reason));
     }
+    if (groups.size() > max_rows / 4)
+      text += fmt::format("\nAnd {}.\n", counted(groups.size() - max_rows / 4, "other reason"));
   }
   return text;
 }

@@ -69,7 +69,11 @@ void write_verification(JsonWriter& out, const Config& config, const Results& re
       return (std::ranges::count(kinds, check.name) > 0 ? check.name : "tests") == kind &&
              std::ranges::any_of(results.fixed, passed);
     });
-    ran ? out.key(kind).object([&] { out.field("pass", true); }) : out.key(kind).null();
+    const auto write_pass = [&] {
+      out.field("pass", true);
+      if (kind == "tsc" || kind == "eslint") out.field("errors", 0);
+    };
+    ran ? out.key(kind).object(write_pass) : out.key(kind).null();
   }
 }
 

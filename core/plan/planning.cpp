@@ -46,6 +46,7 @@ private:
 void assign_phases(const Catalog& catalog, std::size_t max_parallel, const ImportLinks& imports, Plan& plan) {
   Phases phases(plan.phases, max_parallel);
   std::unordered_map<std::string_view, FindingIndex> latest_in;
+  FindingIndexes last_follower(catalog.findings.size(), SIZE_MAX);
   for (const auto& group : plan.groups) {
     for (const auto index : group.findings) {
       const auto& finding = catalog.findings[index];
@@ -55,8 +56,7 @@ void assign_phases(const Catalog& catalog, std::size_t max_parallel, const Impor
       std::size_t after = 0;
       const auto follow = [&](std::string_view file, const std::string& reason) {
         const auto earlier = latest_in.find(file);
-        if (earlier == latest_in.end() || std::ranges::count(slot.conflicts, earlier->second, &Conflict::with) > 0)
-          return;
+        if (earlier == latest_in.end() || std::exchange(last_follower[earlier->second], index) == index) return;
         slot.conflicts.push_back({earlier->second, reason});
         after = std::max(after, plan.slots[earlier->second].phase);
       };

@@ -21,6 +21,16 @@ Refusal no_fix() {
   return {Code::no_fix, "it comes with no edits; give --fixer, or fix it yourself and use --select ID=manual"};
 }
 
+Refusal needs_fixer_flag(const Fixer& fixer) {
+  return {Code::no_fix, fmt::format("it comes with no edits; --fixer {} takes it", fixer.name)};
+}
+
+Refusal not_chosen(Status status) {
+  return {Code::not_selected, status == Status::stale
+                                  ? "it is stale: run the tool again, or name the text that it saw with --base"
+                                  : "it was not selected"};
+}
+
 Refusal not_allowed(Safety safety) {
   if (safety == Safety::manual)
     return {Code::safety, "its fix needs a person's choice; pick it with --select ID=LETTER"};
@@ -110,10 +120,13 @@ void Selector::answer(const Answer& answer) {
 
 Selector::Decision Selector::pick(FindingIndex index, const std::vector<const Option*>& options,
                                   const std::vector<Safety>& allowed, bool with_fixer) const {
+  const auto& finding = catalog_.findings[index];
+  const Fixer* fixer = nullptr;
   std::optional<Safety> mildest;
   for (const auto* option : options) {
     if (option->worded()) {
-      if (with_fixer && has_fixer(catalog_.findings[index])) return Choice{index, option, {}, true};
+      fixer = config_.fixer_for(finding.rule, finding.files);
+      if (with_fixer && fixer != nullptr) return Choice{index, option, {}, true};
     } else if (option->safety == Safety::safe ||
                (option->safety != Safety::manual && std::ranges::count(allowed, option->safety) > 0)) {
       return Choice{index, option, {}, true};
@@ -121,7 +134,8 @@ Selector::Decision Selector::pick(FindingIndex index, const std::vector<const Op
       mildest = std::min(option->safety, mildest.value_or(Safety::manual));
     }
   }
-  return mildest ? not_allowed(*mildest) : no_fix();
+  if (mildest) return not_allowed(*mildest);
+  return fixer != nullptr ? needs_fixer_flag(*fixer) : no_fix();
 }
 
 void Selector::take_all(const std::vector<Safety>& allowed, bool with_fixer) {
@@ -214,8 +228,7 @@ Selection Selector::finish() && {
     } else if (auto* refusal = std::get_if<Refusal>(&decisions_[i])) {
       selection.skipped.emplace_back(index, std::move(*refusal));
     } else {
-      selection.skipped.emplace_back(index,
-                                     ruled_out(index).value_or(Refusal{Code::not_selected, "it was not selected"}));
+      selection.skipped.emplace_back(index, ruled_out(index).value_or(not_chosen(statuses_[index])));
     }
   }
   return selection;

@@ -10,10 +10,14 @@
 namespace fixwright {
 namespace {
 
+constexpr std::string_view fails_anyway =
+    "also fails without the fix. Mend that first (a linter may use `compare = true`)";
+
 Refusal failure(const Check& check, const Exit& exit, std::string_view what = {}) {
   if (exit.how == Exit::How::cancelled) return {Code::cancelled, "cancelled"};
   auto how = what.empty() ? exit.describe() : std::string(what);
   if (exit.how == Exit::How::timed_out) how += fmt::format(" after {} s", check.timeout);
+  if (exit.could_not_start()) how += ". It runs in a checkout of HEAD, with no untracked file but those in `share`";
   const auto tail = exit.tail();
   return {Code::check_failed, fmt::format("the check `{}` {}{}{}", check.name, how, tail.empty() ? "" : ":\n", tail),
           fmt::format("$ {}\n{}{}", check.command, exit.out, exit.err)};
@@ -23,14 +27,23 @@ const std::string& gate_of(const Job* job) {
   return job->finding->review_or_empty().gate;
 }
 
-Strings files_for(const Check& check, const Jobs& jobs) {
+/// The jobs' files that the check covers and that `overlay` does not delete.
+Strings files_for(const Check& check, const Jobs& jobs, const Patch& overlay) {
   std::set<std::string> files;
   for (const auto* job : jobs) {
     for (const auto& path : job->outcome.files) {
+      if (const auto file = overlay.find(path); file != overlay.end() && !file->second.after) continue;
       if (check.files.empty() || matches_path(check.files, path)) files.insert(path);
     }
   }
   return {files.begin(), files.end()};
+}
+
+void record(const Jobs& jobs, Validation validation, const std::string& note) {
+  for (auto* job : jobs) {
+    job->outcome.validation = std::max(job->outcome.validation, validation);
+    if (!note.empty()) job->outcome.validation_note = note;
+  }
 }
 
 }  // namespace
@@ -69,11 +82,18 @@ Checker::Verdict Checker::run_plain(const Trial& trial) {
   if (!without_fix_.contains(key)) {
     auto& refusal = without_fix_[key];
     if (const auto plain = run_on(trial.below); plain.how == Exit::How::exited && !plain.ok()) {
-      refusal = failure(check, plain, "also fails without the fix. Mend that first, or give it `compare = true`");
+      refusal = failure(check, plain, fails_anyway);
       refusal->regardless = !takes_files(check);
     }
   }
-  return {without_fix_[key].value_or(failure(check, exit))};
+  auto refusal = without_fix_[key].value_or(failure(check, exit));
+  // The message is shared, so the log is the only place for what the check said of this fix.
+  if (without_fix_[key])
+    refusal.output =
+        fmt::format("Without the fix:\n{}\nWith the fix:\n{}", refusal.output, failure(check, exit).output);
+  // A fixer may be meant to mend this very check, and its next try needs to know how far it got.
+  if (without_fix_[key] && trial.from_fixer) refusal.reason = failure(check, exit, fails_anyway).reason;
+  return {std::move(refusal)};
 }
 
 Result<Checker::Tally> Checker::tally(const Trial& trial, const Patch& overlay, bool& could_not_start) {
@@ -146,21 +166,25 @@ std::optional<Refusal> Checker::check(const Jobs& jobs, const Patch& below, cons
     std::ranges::copy_if(jobs, std::back_inserter(covered),
                          [&](const Job* job) { return check.applies(gate_of(job), job->outcome.files); });
     if (covered.empty() || (mode && check.mode != mode)) continue;
-    const Trial trial{check, files_for(check, covered), below, with_fixes, !gate_of(covered[0]).empty()};
+    const bool is_gate = std::ranges::none_of(covered, &std::string::empty, gate_of);
+    const Trial trial{check,   files_for(check, covered, with_fixes), below, with_fixes,
+                      is_gate, covered[0]->fixer != nullptr};
+    // A check that is given nothing to look at has not passed.
+    if (takes_files(check) && trial.files.empty()) {
+      if (is_gate)
+        record(covered, Validation::skipped, fmt::format("the check `{}` covers no changed file", check.name));
+      continue;
+    }
     const auto verdict = check.compare ? run_comparing(trial) : run_plain(trial);
     const bool skipped = verdict.could_not_start && (check.optional || trial.is_gate);
     if (verdict.refusal && !skipped) return verdict.refusal;
-    for (auto* job : covered) {
-      auto& outcome = job->outcome;
-      outcome.validation = std::max(outcome.validation, skipped ? Validation::skipped : Validation::success);
-      if (skipped) outcome.validation_note = fmt::format("the check `{}` could not start", check.name);
-    }
+    skipped ? record(covered, Validation::skipped, fmt::format("the check `{}` could not start", check.name))
+            : record(covered, Validation::success, {});
   }
   for (auto* job : jobs) {
     const auto applies = [&](const Check& check) { return check.applies(gate_of(job), job->outcome.files); };
     if (gate_of(job).empty() || std::ranges::any_of(project_.config().checks, applies)) continue;
-    job->outcome.validation = Validation::skipped;
-    job->outcome.validation_note = fmt::format("no check is named `{}`", gate_of(job));
+    record({job}, Validation::skipped, fmt::format("no check is named `{}`", gate_of(job)));
   }
   return std::nullopt;
 }

@@ -31,6 +31,7 @@ private:
     const Patch& below;
     const Patch& with_fixes;
     bool is_gate = false;
+    bool from_fixer = false;
   };
   struct Verdict {
     std::optional<Refusal> refusal;

@@ -40,6 +40,7 @@ Result<EntryChanges> run_fixer(Checkout& checkout, const Job& job, const Brief& 
                    fmt::format("the fixer `{}` {}{}{}", fixer.name, how, tail.empty() ? "" : ":\n", tail),
                    fmt::format("$ {}\n{}", fixer.command, exit.out)};
   };
+  if (exit.how == Exit::How::timed_out) return failed(fmt::format("{} after {} s", exit.describe(), fixer.timeout));
   if (!exit.ok()) return failed(exit.describe());
   try {
     auto changes = checkout.changes_since(tree);
@@ -103,6 +104,10 @@ Strings added_suppressions(const Patch& patch) {
                                "@ts-ignore",
                                "@ts-expect-error",
                                "@ts-nocheck",
+                               "biome-ignore",
+                               "pyright: ignore",
+                               "#[expect(",
+                               "diagnostic ignored",
                                "nosec",
                                "nosemgrep",
                                "pylint: disable",

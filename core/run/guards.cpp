@@ -73,8 +73,9 @@ std::optional<Refusal> ScopeGuard::check(const Job& job, const Fix& fix) {
   }
   const auto limit = job.fixer != nullptr ? fixer_max_files_ : policy_max_files_;
   if (!limit || fix.size() <= *limit) return std::nullopt;
-  return Refusal{job.fixer != nullptr ? Code::out_of_scope : Code::constraint,
-                 fmt::format("it changes {}, and max_files_per_fix is {}", counted(fix.size(), "file"), *limit)};
+  return Refusal{
+      job.fixer != nullptr ? Code::out_of_scope : Code::constraint,
+      fmt::format("it changes {}, and the policy's max_files_per_fix is {}", counted(fix.size(), "file"), *limit)};
 }
 
 Strings repository_commands(Project& project) {

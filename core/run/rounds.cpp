@@ -7,10 +7,11 @@
 
 namespace fixwright {
 
-Summary until_clean(const std::function<Summary(std::size_t)>& round, const Warn& warn) {
+Summary until_clean(const std::function<Summary(std::size_t)>& round, const Warn& warn, const std::stop_token& stop) {
   constexpr int max_rounds = 10;
   Summary all;
   std::unordered_set<std::string> ids;
+  std::vector<Outcome> unfixed;  // What the round before left over.
   for (int number = 1;; ++number) {
     Summary latest;
     try {
@@ -18,15 +19,20 @@ Summary until_clean(const std::function<Summary(std::size_t)>& round, const Warn
     } catch (const Error& error) {
       if (number == 1) throw;
       // Commits have landed, so this is a failure to report and no longer a refusal.
+      latest.outcomes = std::move(unfixed);
       latest.outcomes.push_back(
-          {.id = "scan", .title = "The next scan", .refusal = Refusal{Code::check_failed, error.what()}});
+          {.id = "scan",
+           .title = "The next scan",
+           .refusal = Refusal{stop.stop_requested() ? Code::cancelled : Code::check_failed, error.what()}});
     }
-    const bool cancelled = std::ranges::any_of(
-        latest.outcomes, [](const Outcome& each) { return each.refusal && each.refusal->code == Code::cancelled; });
     const bool progressed = latest.count(&Outcome::fixed) > 0;
-    const bool last = !progressed || cancelled || number == max_rounds;
+    const bool last = !progressed || stop.stop_requested() || number == max_rounds;
+    unfixed = {};
     for (auto& outcome : latest.outcomes) {
-      if (!outcome.fixed() && !last) continue;
+      if (!outcome.fixed() && !last) {
+        unfixed.push_back(std::move(outcome));
+        continue;
+      }
       if (outcome.refusal && outcome.refusal->code == Code::already_fixed && ids.contains(outcome.id)) continue;
       // A later scan may find something new with the same words at the same position.
       if (!ids.insert(outcome.id).second) outcome.id += fmt::format("-round{}", number);

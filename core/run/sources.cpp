@@ -20,6 +20,7 @@ std::string run_source(Project& project, const Source& source, const std::stop_t
   const auto output_file = join_path(project.root(), source.output);
   const auto earlier = file_info(output_file, Links::follow);
   auto exit = execute(command);
+  if (exit.how == Exit::How::cancelled) fail("the scan was cancelled.");
 
   // An output file that this run did not write is an old one: clang-tidy writes none when it finds nothing.
   auto report = source.output.empty() ? std::exchange(exit.out, {}) : std::string();

@@ -27,8 +27,10 @@ std::string what_it_does(Project& project, const Catalog& catalog, FindingIndex 
   if (outcome.refusal)
     return paint(Colour::yellow, "It cannot be applied: " + printable(outcome.refusal->reason)) + '\n';
   auto lines = split(outcome.diff, '\n');
-  // The question names the file already.
-  if (outcome.files == Strings{finding.place.path}) lines.erase(lines.begin(), lines.begin() + 2);
+  // The question names the file already, but not that it is made or deleted.
+  if (outcome.files == Strings{finding.place.path} && lines.size() > 2 && lines[2].starts_with("@@") &&
+      !lines[0].ends_with(" /dev/null") && !lines[1].ends_with(" /dev/null"))
+    lines.erase(lines.begin(), lines.begin() + 2);
   const auto shown = std::min(lines.size(), max_lines);
   return painted_diff(join({lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(shown)}, "\n")) +
          (lines.size() > shown ? paint(Colour::dim, fmt::format("… and {} more lines", lines.size() - shown)) + '\n'
@@ -59,6 +61,7 @@ public:
       : project_(project), catalog_(catalog), selector_(selector), open_(selector.askable()) {}
 
   void hold() {
+    if (open_.size() > 1) print("Nothing changes until the last answer or q. Ctrl-C leaves without a change.\n");
     for (std::size_t i = 0; i < open_.size() && !quit_; ++i) {
       if (answered_.contains(open_[i])) continue;
       show_question(project_, catalog_, open_[i], fmt::format("[{}/{}]", i + 1, open_.size()));
@@ -90,7 +93,8 @@ private:
     for (const auto& option : finding.options) letters.emplace_back(1, option.letter);
     const auto for_rule = same.size() > 1 ? fmt::format(", r for all {} of {}", same.size(), finding.rule) : "";
     const auto answer =
-        ask(paint(Colour::cyan, fmt::format("Fix with {}, s to skip{}, q to finish: ", join(letters, "/"), for_rule)),
+        ask(paint(Colour::cyan,
+                  fmt::format("Fix with {}, s to skip{}, q to stop asking: ", join(letters, "/"), for_rule)),
             {})
             .value_or("q");
     const auto* option = answer.size() == 1 ? finding.option(upper(answer)[0]) : nullptr;
@@ -110,6 +114,8 @@ private:
       if (const auto* chosen = letter.size() == 1 ? finding.option(letter[0]) : nullptr) decide_all(same, *chosen);
     } else if (option != nullptr) {
       decide(index, {option->letter});
+    } else {
+      print("Type one letter and Enter. After q, the fixes chosen so far are made; Ctrl-C makes none.\n");
     }
   }
 

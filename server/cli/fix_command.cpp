@@ -51,14 +51,15 @@ public:
   int run() {
     // A dialogue may take long, and others should not wait for it.
     if (purpose_ == Purpose::land) has_rule() || has_answers() ? take_turn(project_, {}) : recover_if_idle(project_);
-    const auto summary = arguments_.until_clean
-                             ? until_clean([&](std::size_t fixed) { return round(fixed).value(); }, print_warning)
-                             : round(0);
+    const auto summary = arguments_.until_clean ? until_clean([&](std::size_t fixed) { return round(fixed).value(); },
+                                                              print_warning, Interruptible::token())
+                                                : round(0);
     if (!summary) return exit_ok;
     const int status = print_summary(*summary, purpose_ == Purpose::land ? evaluator_signal(catalog_, *summary) : "",
                                      arguments_.format);
     try {
       hand_off(*summary);
+      name_next_step(*summary);
     } catch (const Error& error) {
       if (summary->commits.empty()) throw;
       print_error(error.what());
@@ -83,12 +84,14 @@ private:
       if (kind != FileKind::missing && kind != FileKind::folder)
         fail("{} is not a folder. Check --out and --propose.", target);
     }
+    if (file_info(arguments_.propose, Links::follow).kind == FileKind::folder)
+      fail("{} is a folder. Give --propose the name of a file.", arguments_.propose);
     if (!arguments_.until_clean) return;
     if (!uses_sources())
       fail(
           "--until-clean scans again after fixing, so it needs a [[source]] in fixwright.toml and no named report. "
           "`fixwright init` writes one.");
-    if (!has_rule() || has_answers())
+    if ((!has_rule() && !policy_file_) || has_answers())
       fail("--until-clean chooses by itself. Give it --all or --auto, and no selection.");
     if (purpose_ != Purpose::land)
       fail("--until-clean has to change files, so it goes with neither --dry-run nor --propose.");
@@ -96,7 +99,6 @@ private:
 
   /// Empty if it only printed questions.
   std::optional<Summary> round(std::size_t fixed_so_far) {
-    if (Interruptible::token().stop_requested()) return Summary();
     if (arguments_.scan || (uses_sources() && purpose_ != Purpose::preview)) scan_with_status(project_);
     catalog_ = load_catalog(project_, arguments_.load);
     findings_ = apply_filter(project_, catalog_, arguments_.filter, arguments_.load.folder);
@@ -113,8 +115,11 @@ private:
       auto policy = policy_file_ ? *policy_file_ : policy_in_force(project_, wishes);
       if (policy.commit_strategy && (!strategy || (policy_file_ && !arguments_.commit)))
         strategy = policy.commit_strategy;
-      policy.max_total_fixes -= std::min(policy.max_total_fixes, fixed_so_far);
+      by_policy_ = true;
       selector.take_by_policy(policy, arguments_.allow);
+      if (fixed_so_far > 0)
+        selector.limit(policy.max_total_fixes - std::min(policy.max_total_fixes, fixed_so_far), Code::policy,
+                       "earlier rounds count towards the policy's max_total_fixes");
     } else if (!has_answers() && !ask_or_print_questions(selector)) {
       return std::nullopt;
     }
@@ -150,6 +155,25 @@ private:
     return true;
   }
 
+  /// Reasons belong to findings; these are about the command as a whole.
+  void name_next_step(const Summary& summary) const {
+    const auto any = [&](Code code) {
+      return std::ranges::any_of(summary.outcomes,
+                                 [&](const Outcome& each) { return each.refusal && each.refusal->code == code; });
+    };
+    const bool none_selected = std::ranges::all_of(summary.outcomes, &std::string::empty, &Outcome::option);
+    if (findings_.empty() && !catalog_.findings.empty())
+      print_note(fmt::format("The filters leave out {}. See --severity, --rule, --path and --changed-since.",
+                             catalog_.findings.size() == 1 ? "the one finding"
+                                                           : fmt::format("all {} findings", catalog_.findings.size())));
+    if (none_selected && by_policy_ && any(Code::policy))
+      print_note("The policy selects nothing. Give another with --policy FILE, or take every safe fix with --all.");
+    if (any(Code::conflict) && uses_sources() && !arguments_.until_clean && !summary.commits.empty())
+      print_note("With --all or --auto, --until-clean scans again and takes the fixes that overlapped.");
+    if (any(Code::proposed))
+      print_note(fmt::format("Nothing was committed. `fixwright fix {}` offers them.", arguments_.propose));
+  }
+
   void hand_off(const Summary& summary) {
     if (purpose_ == Purpose::propose) replace_file(arguments_.propose, proposal_json(catalog_, summary));
     if (purpose_ != Purpose::land) return;
@@ -160,6 +184,7 @@ private:
   Project& project_;
   const Arguments& arguments_;
   bool can_ask_;
+  bool by_policy_ = false;
   Purpose purpose_ = Purpose::land;
   std::vector<Answer> answers_;
   std::optional<Policy> policy_file_;
@@ -178,7 +203,7 @@ void scan_with_status(Project& project) {
 }
 
 int fix(Project& project, const Arguments& arguments) {
-  return FixCommand(project, arguments).run();
+  leave(FixCommand(project, arguments).run());
 }
 
 int undo_fixes(Project& project, const Arguments& arguments) {

@@ -31,12 +31,20 @@ std::string what_is_on_offer(const FindingList::Row& row) {
   return paint(Colour::cyan, "fix " + join(letters, ", "));
 }
 
+bool is_cancelled(const Outcome& outcome) {
+  return outcome.refusal && outcome.refusal->code == Code::cancelled;
+}
+
+bool is_proposed(const Outcome& outcome) {
+  return outcome.refusal && outcome.refusal->code == Code::proposed;
+}
+
 std::string fixed_lines(const Summary& summary) {
   constexpr std::size_t max_listed = 30;
   std::string text;
   std::size_t count = 0;
   for (const auto& outcome : summary.outcomes) {
-    const bool proposed = outcome.refusal && outcome.refusal->code == Code::proposed;
+    const bool proposed = is_proposed(outcome);
     if (!outcome.fixed() && !proposed) continue;
     auto notes = outcome.warnings;
     if (outcome.validation == Validation::skipped) notes.push_back("not checked: " + outcome.validation_note);
@@ -55,10 +63,12 @@ std::string failed_lines(const Summary& summary) {
   constexpr std::size_t max_named = 5;
   constexpr std::size_t max_groups = 30;
   std::string text;
-  const auto groups = by_reason(summary, &Outcome::failed);
+  auto groups = by_reason(summary, &Outcome::failed);
+  std::erase_if(groups, [](const auto& group) { return is_cancelled(*group[0]); });
   for (const auto& group : std::span(groups).first(std::min(groups.size(), max_groups))) {
     for (const auto* outcome : std::span(group).first(std::min(group.size(), max_named))) {
-      text += fmt::format("{} {}  {}\n", paint(Colour::red, "✗"), paint(Colour::bold, outcome->id), outcome->title);
+      text += fmt::format("{} {}  {}{}\n", paint(Colour::red, "✗"), paint(Colour::bold, outcome->id), outcome->title,
+                          outcome->retries > 0 ? fmt::format("  ({} tries)", outcome->retries + 1) : "");
     }
     if (group.size() > max_named) text += fmt::format("  … and {} more\n", group.size() - max_named);
     const auto& refusal = group[0]->refusal.value();
@@ -70,16 +80,20 @@ std::string failed_lines(const Summary& summary) {
 
 std::string totals(const Summary& summary) {
   const auto fixed = summary.count(&Outcome::fixed);
-  const auto failed = summary.count(&Outcome::failed);
+  const auto cancelled = static_cast<std::size_t>(std::ranges::count_if(summary.outcomes, is_cancelled));
+  const auto failed = summary.count(&Outcome::failed) - cancelled;
   const bool undoing = !summary.outcomes.empty() && summary.outcomes[0].option == "undo";
+  const auto proposed = static_cast<std::size_t>(std::ranges::count_if(summary.outcomes, is_proposed));
   if (summary.outcomes.empty()) return "There are no findings to fix.";
   const std::array verbs{"Fixed", "Would fix", "Undid", "Would undo"};
   auto text = fmt::format(
-      "{} {} of {}", verbs.at((undoing ? 2 : 0) + (summary.dry_run ? 1 : 0)), fixed,
+      "{} {} of {}", proposed > 0 ? "Proposed fixes for" : verbs.at((undoing ? 2 : 0) + (summary.dry_run ? 1 : 0)),
+      fixed + proposed,
       undoing ? counted(summary.outcomes.size(), "fix", "fixes") : counted(summary.outcomes.size(), "finding"));
   if (fixed > 0 && !summary.dry_run)
     text += summary.commits.empty() ? " in the working files" : " in " + counted(summary.commits.size(), "commit");
   if (failed > 0) text += fmt::format("; {} {}", failed, summary.dry_run ? "would fail" : "failed");
+  if (cancelled > 0) text += fmt::format("; {} cancelled", cancelled);
   const auto rewritten = std::ranges::count_if(
       summary.outcomes, [](const Outcome& each) { return each.fixed() && each.rewritten_by_hook; });
   return text + (rewritten > 0 ? fmt::format("; hooks rewrote {}.", rewritten) : ".");
@@ -100,7 +114,8 @@ std::string where(const Place& place, std::size_t line) {
 
 std::string indented(std::string_view text, std::string_view indent) {
   std::string result;
-  for (const auto line : split(text, '\n')) result.append(indent).append(line).append("\n");
+  for (const auto line : split(text, '\n'))
+    result.append(line.empty() && !result.empty() ? "" : indent).append(line).append("\n");
   return result;
 }
 
@@ -169,7 +184,8 @@ std::string summary_text(const Summary& summary) {
   auto text = fixed_lines(summary) + failed_lines(summary);
   if (!text.empty() && !text.ends_with("\n\n")) text += '\n';
   text += paint(Colour::bold, totals(summary)) + '\n';
-  const auto skipped = by_reason(summary, &Outcome::skipped);
+  auto skipped = by_reason(summary, &Outcome::skipped);
+  std::erase_if(skipped, [](const auto& group) { return is_proposed(*group[0]); });
   for (const auto& group : std::span(skipped).first(std::min(skipped.size(), max_reasons))) {
     const auto& refusal = group[0]->refusal.value();
     text += fmt::format("  {} skipped ({}): {}\n", group.size() == 1 ? group[0]->id : std::to_string(group.size()),
