@@ -53,9 +53,23 @@ Diagnosis try_check(Project& project, Checker& checker, const Check& check) {
   if (checker.check_alone(check, files, broken))
     return {ok, subject, fmt::format("it passes on HEAD, and fails with {} broken", what)};
   return {problem, subject,
-          fmt::format("it still passes with {} broken. It may be testing your work tree and not the scratch checkout: "
+          fmt::format("it still passes with {} broken. Either it never loads that code, or it tests your work tree and "
+                      "not the scratch checkout: "
                       "use relative paths, and see `share` and `setup`",
                       what)};
+}
+
+/// A fixer may cost money, so it is looked for and never run.
+Diagnosis find_fixer(Checkout& checkout, const Head& head, const Fixer& fixer) {
+  const auto subject = "fixer " + fixer.name;
+  const auto words = split(fixer.command, ' ');
+  const auto program = std::ranges::find_if(words, [](auto word) { return !word.empty() && !contains(word, "="); });
+  if (program == words.end() || program->find_first_of("$`'\"\\({~;\n") != std::string_view::npos)
+    return {note, subject, "it is not tried"};
+  checkout.reset(head);
+  if (execute(checkout.shell({fixer.name, "command -v {files}"}, {std::string(*program)})).ok())
+    return {ok, subject, fmt::format("`{}` is there; it was not run", *program)};
+  return {problem, subject, fmt::format("`{}` is neither on PATH nor in a checkout of HEAD", *program)};
 }
 
 Diagnosis describe_git(Project& project) {
@@ -81,7 +95,10 @@ Diagnosis describe_reports(Project& project, const LoadRequest& request) {
                ? Diagnosis{ok, "reports", counts}
                : Diagnosis{note, "reports", fmt::format("{}; {} name no file here. See --map-path", counts, lost)};
   } catch (const NoReport& error) {
-    return {note, "reports", error.what()};
+    return {note, "reports",
+            project.config().sources.empty()
+                ? error.what()
+                : "the sources have not run yet. `fixwright fix` runs them, and `doctor --scan` tries them"};
   }
 }
 
@@ -111,6 +128,10 @@ void examine(Project& project, const LoadRequest& request, const std::function<v
   Checker checker(project, checkouts);
   for (const auto& check : project.config().checks) {
     if (!stop.stop_requested()) attempt("check " + check.name, [&] { return try_check(project, checker, check); });
+  }
+  for (const auto& fixer : project.config().fixers) {
+    if (!stop.stop_requested())
+      attempt("fixer " + fixer.name, [&] { return find_fixer(checkouts.for_checks(), project.files().head(), fixer); });
   }
 }
 

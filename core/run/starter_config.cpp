@@ -93,26 +93,34 @@ private:
     const auto in_environment = [&](const std::string& tool) { return has(environment + "/bin/" + tool); };
     source("ruff", (in_environment("ruff") ? environment + "/bin/" : "") + "ruff check --no-fix --output-format json",
            in_environment("ruff") || is_installed("ruff") ? "" : "install ruff");
-    check("python-syntax", "python3 -m py_compile {files}", {"*.py"});
+    // A cached file that goes by time and size could be taken for the next fix by the tests.
+    check("python-syntax", "python3 -m compileall -qf --invalidation-mode checked-hash {files}", {"*.py"});
     if (!tracks({"test_*.py", "*_test.py"})) return;
     const bool has_pytest = in_environment("pytest") || is_installed("pytest");
-    // `python -m` finds the project's own modules in the current folder.
-    if (has_pytest)
-      return check("tests", in_environment("pytest") ? "python -m pytest -q" : "PYTHONPATH=. pytest -q", {"*.py"});
-    check("tests",
-          has("tests") && !has("tests/__init__.py") ? "python3 -m unittest discover -s tests" : "python3 -m unittest",
-          {"*.py"});
+    // This goes before any installed copy of the project, which would not hold the fix.
+    const std::string modules = tracks({"/src/**/*.py"}) ? "PYTHONPATH=src:. " : "PYTHONPATH=. ";
+    if (has_pytest) return check("tests", modules + "pytest -q", {"*.py"});
+    std::string command = "python3 -m unittest";
+    for (const std::string folder : {"tests", "test"}) {
+      if (has(folder) && !has(folder + "/__init__.py")) command = "python3 -m unittest discover -s " + folder;
+    }
+    if (!tracks({"test*.py"}))
+      command += contains(command, "discover") ? " -p '*_test.py'" : " discover -p '*_test.py'";
+    check("tests", modules + command, {"*.py"});
   }
 
   void javascript() {
     const auto package = Document::parse(read_file(join_path(project_.root(), "package.json")).value_or(""));
     if (!package) return;
-    const Strings files{"*.js", "*.[cm]js", "*.jsx", "*.ts", "*.tsx", "*.vue"};
+    const Strings files{"*.js", "*.[cm][jt]s", "*.jsx", "*.ts", "*.tsx", "*.vue"};
     share_.emplace_back("**/node_modules");
-    const bool local = has("node_modules/.bin/eslint");
-    source("eslint",
-           fmt::format("{} --format json .", local || !is_installed("eslint") ? "node_modules/.bin/eslint" : "eslint"),
-           local || is_installed("eslint") ? "" : "install ESLint");
+    const bool global = !has("node_modules/.bin/eslint") && is_installed("eslint");
+    std::string missing = global || has("node_modules/.bin/eslint") ? "" : "install ESLint";
+    // Without settings ESLint prints no report, and that would stop every run.
+    if (missing.empty() && !package->root()["eslintConfig"] &&
+        expand_glob(project_.root(), "eslint.config.*").empty() && expand_glob(project_.root(), ".eslintrc*").empty())
+      missing = "write an eslint.config.js";
+    source("eslint", fmt::format("{} --format json .", global ? "eslint" : "node_modules/.bin/eslint"), missing);
     if (has("tsconfig.json") && has("node_modules/.bin/tsc")) check("tsc", "tsc --noEmit", {"*.ts", "*.tsx"});
     const auto test = package->root()["scripts"]["test"].view();
     if (!test.empty() && !contains(test, "no test specified")) check("tests", "CI=true npm test", files);
@@ -127,17 +135,16 @@ private:
 
   void cpp() {
     const Strings files{"*.[ch]", "*.[ch]pp", "*.cc", "*.cxx", "*.hh"};
-    if (!tracks(files)) return;
+    if (!tracks({"*.c", "*.cc", "*.cpp", "*.cxx"})) return;
     const std::string database = has("compile_commands.json") ? "." : "build";
-    std::string missing =
-        has(database + "/compile_commands.json") ? "" : "run `cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`";
+    const bool configures = database == "build" && has("CMakeLists.txt");
+    std::string missing = configures || has(database + "/compile_commands.json") ? "" : "make a compile_commands.json";
     if (!is_installed("clang-tidy")) missing = "install clang-tidy";
-    source(
-        "clang-tidy",
-        fmt::format(
-            "clang-tidy --quiet -p {0} --export-fixes={0}/clang-tidy.yaml $(git ls-files '*.c' '*.cc' '*.cpp' '*.cxx')",
-            database),
-        missing, fmt::format("\noutput = \"{}/clang-tidy.yaml\"\ntimeout = 3600", database));
+    source("clang-tidy",
+           fmt::format("{1}git ls-files -z '*.c' '*.cc' '*.cpp' '*.cxx' | xargs -0 clang-tidy --quiet -p {0} "
+                       "--export-fixes={0}/clang-tidy.yaml",
+                       database, configures ? "cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON && " : ""),
+           missing, fmt::format("\noutput = \"{}/clang-tidy.yaml\"\ntimeout = 3600", database));
     if (has("CMakeLists.txt")) {
       setup_ = "cmake -B build";
       check("build", "cmake --build build --parallel $(nproc) && ctest --test-dir build --output-on-failure", files);
