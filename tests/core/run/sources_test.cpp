@@ -1,0 +1,177 @@
+#include <fmt/core.h>
+
+#include "tests/support/samples.hpp"
+#include "tests/support/test_repo.hpp"
+
+namespace fixwright::test {
+namespace {
+
+std::string source(const std::string& command, const std::string& more = {}) {
+  return fmt::format("[[source]]\nname = 'lint'\ncommand = {}\n{}\n", json_string(command), more);
+}
+
+/// Each scan asks to raise the number in `n` by one, until it is `last`. Then the scan runs `ending`.
+std::string counter(const TestRepo& repo, int last, const std::string& ending = "echo '[]'") {
+  return source(
+      repo.script("lint", fmt::format("n=$(cat n)\nif [ $n = {} ]; then {}; exit; fi\ncat <<END\n{}\nEND", last, ending,
+                                      findings({finding("N$n", "n", "$n", "$((n + 1))"), worded("LEFT", "n")}))));
+}
+
+TEST_CASE("sources: they run only for a real fix or when asked") {
+  const TestRepo repo(
+      Files{{"a", "old"}, {"fixwright.toml", source("echo >> $SIDE/log; cat $SIDE/report.json; exit 1")}});
+  repo.report(findings({finding("A", "a", "old", "new")}));
+  CHECK_CONTAINS(repo.fixwright({"list"}, 2).err, "--scan");
+  repo.fixwright({"fix", "--all", "--dry-run"}, 2);
+  CHECK(repo.log().empty());
+  CHECK(repo.listed({"--scan"}) == Codes{{"A", "open"}});
+  CHECK(repo.listed({}) == Codes{{"A", "open"}});
+  CHECK(repo.log().size() == 1);
+  CHECK(repo.fix({"--all"}).fixed == Strings{"A"});
+  CHECK(repo.log().size() == 2);
+}
+
+TEST_CASE("sources: no report is a clean scan only after success") {
+  const TestRepo repo(Files{{"a", "old"}});
+  const auto scan = [&](const std::string& config, int status) {
+    repo.write("fixwright.toml", config);
+    const auto exit = repo.fixwright({"list", "--scan"}, status);
+    return exit.out + exit.err;
+  };
+  const auto report = repo.report(findings({finding("A", "a", "old", "new")}));
+  CHECK(scan(source("true"), 0) == "No findings.\n");
+  CHECK_CONTAINS(scan(source("echo crashed >&2; exit 2"), 2), "crashed");
+  CHECK_CONTAINS(scan(source("echo words"), 2), "gave no report");
+  CHECK_CONTAINS(scan(source("sleep 600", "timeout = 0.1"), 2), "timed out");
+  CHECK_CONTAINS(scan(source("echo noise; cp " + report + " out", "output = 'out'"), 0), "1 open");
+  CHECK(scan(source("true", "output = 'out'"), 0) == "No findings.\n");
+}
+
+TEST_CASE("sources: until-clean stops when clean or at a limit") {
+  const TestRepo repo(Files{{"n", "0"}});
+  repo.write("fixwright.toml", counter(repo, 3));
+  CHECK(repo.fix({"--all", "--until-clean", "--limit", "2"}).fixed == Strings{"N0", "N1"});
+  CHECK(repo.fix({"--all", "--until-clean"}).fixed == Strings{"N2"});
+
+  repo.write("fixwright.toml",
+             counter(repo, 99) + "[policy.constraints]\nmax_total_fixes = 2\nrequire_tests = false\n");
+  CHECK(repo.fix({"--auto", "--until-clean"}).skipped == Codes{{"N5", "policy"}, {"LEFT", "no-fix"}});
+  const auto endless = repo.fix({"--all", "--until-clean"});
+  CHECK(endless.fixed.size() == 10);
+  CHECK_CONTAINS(endless.errors, "10 rounds");
+}
+
+TEST_CASE("sources: a scan that fails between rounds loses no outcome") {
+  const TestRepo repo(Files{{"n", "0"}});
+  repo.write("fixwright.toml", counter(repo, 1, "false"));
+  const auto run = repo.fix({"--all", "--until-clean"}, 1);
+  CHECK(run.fixed == Strings{"N0"});
+  CHECK(run.skipped == Codes{{"LEFT", "no-fix"}});
+  CHECK(run.failed == Codes{{"scan", "check-failed"}});
+}
+
+/// What a new user does. Gives the names of the checks that were written.
+Strings init_and_fix(const TestRepo& repo) {
+  repo.fixwright({"init"});
+  const auto doctor = repo.json({"doctor"});
+  Strings checks;
+  for (const auto each : doctor["diagnoses"].items()) {
+    if (each["subject"].view().starts_with("check ")) checks.push_back(each["subject"].text().substr(6));
+  }
+  const auto run = repo.fix({"--all", "--until-clean"});
+  for (const auto& id : run.fixed) CHECK(run.entries.at(id)["validation"].text() == "success");
+  return checks;
+}
+
+const Files python_project{{"ruff.toml", "lint.select = ['F', 'I']\n"},
+                           {"src/shop/__init__.py", "import sys, os\n\n\ndef total(prices):\n    return sum(prices)\n"},
+                           {"tests/test_shop.py",
+                            "import unittest\n\nfrom shop import total\n\n\nclass Test(unittest.TestCase):\n"
+                            "    def test(self):\n        self.assertEqual(total([1, 2]), 3)\n"}};
+
+TEST_CASE("init: a Python project") {
+  if (!available("ruff") || !available("python3")) return;
+  auto files = python_project;
+  files["src/shop/cart.py"] = "import sys, os\nprint(f\"hi\")\n";
+  const TestRepo repo(files);
+  CHECK(init_and_fix(repo) == Strings{"python-syntax", "tests"});
+  CHECK(trim(repo.head("src/shop/cart.py")) == "print(\"hi\")");
+}
+
+TEST_CASE("init: a JavaScript project") {
+  if (!available("npm")) return;
+  const TestRepo repo(Files{{"package.json", R"({"scripts":{"test":"node a.js"}})"},
+                            {"a.js", "var a = 1;\n"},
+                            {".gitignore", "node_modules\n"}});
+  // Stands in for ESLint, which would have to be downloaded.
+  repo.script(repo.root + "/node_modules/.bin/eslint", R"(grep -q var a.js || exit 0
+echo '[{"filePath":"a.js","source":"var a = 1;\\n","messages":[{"ruleId":"no-var","severity":2,"message":"No var.",'\
+'"line":1,"column":1,"fix":{"range":[0,3],"text":"let"}}]}]')");
+  CHECK_CONTAINS(repo.fixwright({"init"}).out, "write an eslint.config.js");
+  repo.sh("rm fixwright.toml; touch eslint.config.js");
+  CHECK(init_and_fix(repo) == Strings{"tests"});
+  CHECK(repo.head("a.js") == "let a = 1;\n");
+}
+
+TEST_CASE("init: a Rust project") {
+  const TestRepo repo(Files{{"Cargo.toml", "[package]\nname = 'a'\nversion = '0.1.0'\n"}, {"src/lib.rs", ""}});
+  CHECK_CONTAINS(repo.fixwright({"init"}).out, "check tests: cargo test");
+  CHECK_CONTAINS(repo.read("fixwright.toml"), "cargo clippy --all-targets --message-format json");
+  CHECK(repo.listed({repo.report("[]")}).empty());
+}
+
+TEST_CASE("init: a C++ project") {
+  if (!available("clang-tidy") || !available("cmake") || !available("make")) return;
+  const TestRepo repo(
+      Files{{"CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(a CXX)\nadd_library(a \"a b.cpp\")\n"},
+            {"a b.cpp", "int* p = 0;\n"},
+            {".clang-tidy", "Checks: '-*,modernize-use-nullptr'\n"}});
+  CHECK(init_and_fix(repo) == Strings{"build"});
+  CHECK(repo.head("a b.cpp") == "int* p = nullptr;\n");
+}
+
+TEST_CASE("init: a shell project") {
+  if (!available("shellcheck")) return;
+  const TestRepo repo(Files{{"a b.sh", "#!/bin/sh\necho $1\n"}});
+  CHECK(init_and_fix(repo) == Strings{"shell-syntax"});
+  CHECK(repo.head("a b.sh") == "#!/bin/sh\necho \"$1\"\n");
+}
+
+TEST_CASE("init: it keeps an existing config and adds agents to it") {
+  const TestRepo repo(Files{{"a", ""}});
+  CHECK_CONTAINS(repo.fixwright({"init"}).out, "no linter");
+  const auto first = repo.read("fixwright.toml");
+  repo.fixwright({"init"}, 2);
+  repo.fixwright({"init", "--agent", "nobody"}, 2);
+  for (const auto* agent : {"claude", "codex", "gemini", "aider", "opencode"})
+    repo.fixwright({"init", "--agent", agent});
+  CHECK(repo.read("fixwright.toml").starts_with(first));
+  CHECK(repo.json({"list", repo.report(findings({worded("A", "a")}))})["findings"].at(0)["options"].items().size() ==
+        3);
+}
+
+TEST_CASE("the CI recipe of the manual works in a shallow detached clone") {
+  if (!available("ruff") || !available("python3")) return;
+  const auto page = read_file(FIXWRIGHT_SOURCE_DIR "/docs/command-line.md").value();
+  const auto start = page.find("```sh\n", page.find("\n## In CI")) + 6;
+  auto files = python_project;
+  files["a.py"] = "print(f\"hi\")\n";
+  TestRepo repo(files);
+  repo.fixwright({"init"});
+  repo.commit("Add the config");
+  const auto recipe = repo.report(page.substr(start, page.find("```", start) - start), "recipe");
+  const auto job =
+      "rm -rf $SIDE/ci && git clone -q --depth 1 file://$PWD $SIDE/ci && cd $SIDE/ci && git checkout -q --detach && "
+      "HOME=$SIDE/nobody PATH=$(dirname $FIXWRIGHT):$PATH sh " +
+      recipe;
+  repo.sh(job);
+  CHECK(repo.sh("git show fixwright/fixes:a.py") == "print(\"hi\")\n");
+  CHECK_CONTAINS(read_file(repo.side + "/ci/pull-request.md").value(), "| F541-");
+
+  repo.sh("git merge -q fixwright/fixes && git branch -d fixwright/fixes");
+  repo.sh(job);
+  CHECK(repo.sh("git branch") == "* main\n");
+}
+
+}  // namespace
+}  // namespace fixwright::test
