@@ -1,3 +1,6 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Workspace } from "./protocol";
 import type { Server, ServerState } from "./server";
@@ -7,6 +10,12 @@ import { counted } from "./wording";
 
 /** With more findings than this, groups start closed. */
 const mostToExpand = 60;
+
+/** A message hides the empty view's advice, so a folder that has not begun to use Fixwright gets none. */
+function problemOf({ root, reports, problem }: Workspace): string[] {
+  const inUse = reports.length > 0 || existsSync(join(vscode.Uri.parse(root).fsPath, "fixwright.toml"));
+  return problem && inUse ? [`Cannot commit: ${problem}`] : [];
+}
 
 export class FindingsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<undefined>();
@@ -75,10 +84,12 @@ export class FindingsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
   }
 
   private show(state: ServerState, workspaces: Workspace[]): void {
-    this.workspaces = workspaces;
-    this.view.message =
-      workspaces.flatMap(({ problem }) => (problem ? `Cannot commit: ${problem}` : [])).join("\n") || undefined;
-    this.changed.fire(undefined);
+    // VS Code loses a click that comes during a redraw, so there is none without cause.
+    if (!isDeepStrictEqual(workspaces, this.workspaces)) {
+      this.workspaces = workspaces;
+      this.changed.fire(undefined);
+    }
+    this.view.message = workspaces.flatMap(problemOf).join("\n") || undefined;
     // Picks the text of the empty view, from `viewsWelcome` in package.json.
     const welcome = typeof state === "string" ? state : state.reports > 0 ? "loaded" : "noReports";
     void vscode.commands.executeCommand("setContext", "fixwright.state", welcome);

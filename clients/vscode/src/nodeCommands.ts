@@ -12,6 +12,14 @@ async function chooseOption(node: FindingNode | OptionNode, placeHolder: string)
   return (await vscode.window.showQuickPick(items, { title: node.finding.title, placeHolder }))?.option.letter;
 }
 
+/** VS Code passes no node for a row that was clicked during a redraw. */
+function needingNode(run: (node: never) => Promise<void>) {
+  return async (node: unknown) => {
+    if (node) await run(node as never);
+    else void vscode.window.showInformationMessage("The findings had just changed, so nothing was done. Try again.");
+  };
+}
+
 export function nodeCommands(server: Server) {
   const onFinding =
     (command: string, more: object = {}) =>
@@ -23,7 +31,7 @@ export function nodeCommands(server: Server) {
     if (option) await onFinding(command, { option })(node);
   };
 
-  return {
+  const commands = {
     apply: onOption("fixwright.apply", "Which fix should be committed?"),
     preview: onOption("fixwright.preview", "Which fix should be shown?"),
     commitOwn: onFinding("fixwright.apply", { option: "manual" }),
@@ -44,4 +52,5 @@ export function nodeCommands(server: Server) {
       await vscode.window.showTextDocument(uri, { selection, preserveFocus: true });
     },
   };
+  return Object.fromEntries(Object.entries(commands).map(([name, run]) => [name, needingNode(run)]));
 }

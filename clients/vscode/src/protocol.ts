@@ -1,7 +1,8 @@
 // Fixwright's additions to LSP. docs/editors.md describes them.
 import { type MessageType, NotificationType, type Range, RequestType } from "vscode-languageclient/node";
 
-export type Severity = "critical" | "high" | "medium" | "low" | "info";
+export const severities = ["critical", "high", "medium", "low", "info"] as const;
+export type Severity = (typeof severities)[number];
 export type Status = "open" | "fixed" | "stale" | "dismissed";
 
 export interface FixOption {

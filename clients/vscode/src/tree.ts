@@ -1,6 +1,6 @@
 // The shape of the Findings view. Nodes below a group are made only when it is opened.
 import { basename } from "node:path";
-import type { Finding, FixOption, Workspace } from "./protocol";
+import { type Finding, type FixOption, severities, type Workspace } from "./protocol";
 
 export type Grouping = "phase" | "file" | "rule";
 
@@ -75,9 +75,17 @@ function paged(parentId: string, nodes: (GroupNode | FindingNode)[]): TreeNode[]
   });
 }
 
-function findingNodes(root: string, findings: Finding[]): FindingNode[] {
+function byPlace(a: Finding, b: Finding): number {
+  return collator.compare(a.path, b.path) || a.range.start.line - b.range.start.line;
+}
+
+function bySeverity(a: Finding, b: Finding): number {
+  return severities.indexOf(a.severity) - severities.indexOf(b.severity) || byPlace(a, b);
+}
+
+function findingNodes(root: string, findings: Finding[], by: Grouping): FindingNode[] {
   return findings
-    .toSorted((a, b) => collator.compare(a.path, b.path) || a.range.start.line - b.range.start.line)
+    .toSorted(by === "file" ? byPlace : bySeverity)
     .map((finding) => ({ kind: "finding", id: `${root} finding ${finding.id}`, root, finding }));
 }
 
@@ -93,7 +101,7 @@ function groupNodes({ root, findings }: Workspace, by: Grouping): TreeNode[] {
     .sort(([a], [b]) => Number(!a) - Number(!b) || collator.compare(a, b))
     .map(([key, findings]): GroupNode => {
       const id = `${root} ${by} of ${key}`;
-      const children = () => paged(id, findingNodes(root, findings));
+      const children = () => paged(id, findingNodes(root, findings, by));
       return { kind: "group", id, root, by, key, label: labelOf(key), findings, children };
     });
   return paged(`${root} ${by}`, groups);

@@ -35,7 +35,8 @@ end
 
 local function report(id, file, old, new)
   local options = { { label = 'Replace it', edits = { { file = file, old = old, new = new } } } }
-  return vim.json.encode({ { id = id, title = 'Bad', severity = 'high', location = { file = file, line = 1 }, options = options } })
+  local location = { file = file, line = 1 }
+  return vim.json.encode({ { id = id, title = 'Bad', severity = 'high', location = location, options = options } })
 end
 
 scenario('option B is applied, saved without formatters, and committed', function()
@@ -82,8 +83,13 @@ scenario('a failing check changes nothing, and its output is in the log', functi
   user.wait_for_message('PRF-001 was not fixed')
   same(project.committed(), {})
   same({ vim.bo.modified, project.git('status', '--porcelain') }, { false, '' })
-  vim.cmd('Fixwright log')
+  user.wait_for('the log', function()
+    vim.cmd('Fixwright log')
+    return vim.fn.search('Whole output: \\zs') > 0
+  end)
   has(user.text_of(), 'Traceback')
+  vim.cmd('normal! gf')
+  same(vim.fn.getline(1), '$ python3 -m unittest')
 end)
 
 scenario('unsaved typing stays in the buffer and out of the commit', function()

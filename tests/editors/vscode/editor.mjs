@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { checkout } from "./project.mjs";
 import { patience, Workbench } from "./workbench.mjs";
@@ -41,7 +41,13 @@ function onPath(name) {
 
 export class Editor {
   home = mkdtempSync(join(tmpdir(), "fixwright-"));
-  env = { PATH: process.env.PATH, HOME: this.home, EXTENSIONS_GALLERY: "{}", GIT_CONFIG_NOSYSTEM: "1" };
+  env = {
+    // conda's code-server runs the first `node` on PATH, and starts no extension unless that is the one beside it.
+    PATH: dirname(onPath("code-server")) + delimiter + process.env.PATH,
+    HOME: this.home,
+    EXTENSIONS_GALLERY: "{}",
+    GIT_CONFIG_NOSYSTEM: "1",
+  };
   #server;
   #browser;
   #url;
@@ -51,6 +57,8 @@ export class Editor {
     execFileSync(join(checkout, "scripts/package-vsix"), [binary, vsix], { stdio: ["ignore", "ignore", "inherit"] });
     mkdirSync(join(this.home, "data/User"), { recursive: true });
     writeFileSync(join(this.home, "data/User/settings.json"), JSON.stringify(settings));
+    mkdirSync(join(this.home, "data/Machine"));
+    this.configure({});
     const folders = ["--user-data-dir", join(this.home, "data"), "--extensions-dir", join(this.home, "extensions")];
     execFileSync(onPath("code-server"), [...folders, "--install-extension", vsix], { env: this.env });
     this.#url = await this.#serve(folders);
@@ -58,6 +66,11 @@ export class Editor {
     // Only now, since packaging is what installs the npm packages.
     const { chromium } = createRequire(join(checkout, "clients/vscode/package.json"))("playwright-core");
     this.#browser = await chromium.launch({ executablePath: onPath("chromium"), args: browserFlags, env: this.env });
+  }
+
+  /** code-server is a remote window, which reads settings of machine scope from this file only. */
+  configure(machineSettings) {
+    writeFileSync(join(this.home, "data/Machine/settings.json"), JSON.stringify(machineSettings));
   }
 
   async open(folder, pageOptions = { viewport: { width: 1400, height: 900 } }) {

@@ -24,9 +24,12 @@ try {
       continue;
     }
     try {
-      const remark = await scenario({ ui, project, base: project.head() });
+      // VS Code shows three at most, and holds the next back.
+      if (index > 0) await ui.run("Notifications: Clear All Notifications");
+      const remark = await scenario({ editor, ui, project, base: project.head() });
       console.log(`ok    ${name}${remark ? ` (${remark})` : ""}`);
     } catch (error) {
+      await ui.run("Notifications: Show Notifications").catch(() => undefined);
       const notifications = await ui.page.locator(".notification-list-item-message").allInnerTexts();
       console.log(`FAIL  ${name}\n${error.stack}\nNotifications: ${notifications.join(" | ")}`);
       process.exitCode = 1;

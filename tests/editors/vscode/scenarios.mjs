@@ -55,19 +55,24 @@ export const scenarios = {
     assert.equal(project.git("rev-parse", "HEAD~").trim(), base);
     assert.doesNotMatch(project.read(cart), /the cart is empty/);
     assert.equal(project.uncommitted(), "");
-    await ui.status("5 findings").waitFor();
+    await ui.row("Phase 1").getByText("2 open").waitFor();
   },
 
   async "a phase is applied from the tree, and undone from the notification"({ ui, project, base }) {
+    // Leaves cart.py in a tab behind this one. Both files must be saved, and this one must stay in front.
+    await ui.row("pasted into SQL").click();
+    await ui.line("def find_user").waitFor();
     await ui.pressInRow("Phase 1", "Apply All and Commit");
     await ui.toast("Fixed 2 findings in 2 commits").waitFor();
     assert.equal(project.fixedSince(base).length, 2);
     assert.match(project.read("shop/users.py"), /name = \?/);
     assert.equal(project.uncommitted(), "");
+    await ui.page.locator(".tab.active", { hasText: "users.py" }).waitFor();
     await ui.row("Phase 1").getByText("2 fixed").waitFor();
     await ui.press(ui.toast("Fixed 2 findings"), "Undo");
     await ui.toast("Undid 2 findings").waitFor();
     assert.equal(project.git("diff", base), "");
+    await ui.row("Phase 1").getByText("2 open").waitFor();
   },
 
   async "a failing check changes nothing, and its output is one click away"({ ui, project, base }) {
@@ -88,6 +93,7 @@ export const scenarios = {
     await ui.toast("Fixed PRF-001").waitFor();
     assert.match(project.read(cart), /return sum\(prices\)/);
     assert.equal(project.uncommitted(), "");
+    await ui.row("Phase 3").getByText("1 fixed").waitFor();
     await ui.page.locator(".tab", { hasText: "PRF-001" }).waitFor({ state: "detached" });
   },
 
@@ -113,6 +119,13 @@ export const scenarios = {
     await ui.pressInRow("pasted into SQL", "Dismiss");
     await ui.row("shop/users.py1 dismissed").waitFor();
     await ui.pressInRow("pasted into SQL", "Restore");
+    await ui.row("shop/users.py1 open").waitFor();
+  },
+
+  async "a wrong server path is explained, and mending it restarts the server"({ ui, editor }) {
+    editor.configure({ "fixwright.serverPath": "/nowhere/fixwright" });
+    await ui.page.locator(".sidebar").getByText("The Fixwright server is not running").waitFor();
+    editor.configure({});
     await ui.row("shop/users.py1 open").waitFor();
   },
 

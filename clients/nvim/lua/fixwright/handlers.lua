@@ -46,7 +46,6 @@ on('fixwright/notice', function(notice, client)
   buffers.reload_clean(client)
   local message = notice.message
   if notice.log then
-    log.add_file(vim.uri_to_fname(notice.log))
     message = message .. ' (:Fixwright log)'
   end
   if notice.undo then
@@ -66,7 +65,7 @@ on('$/progress', function(params, _, context)
   vim.lsp.handlers['$/progress'](nil, params, context)
   if config.options.progress and vim.fn.mode() == 'n' then
     local step = params.value
-    local text = step.kind == 'end' and '' or vim.trim(('fixwright: %s %s'):format(step.title or '', step.message or ''))
+    local text = step.kind == 'end' and '' or ('fixwright: %s %s'):format(step.title or '', step.message or '')
     vim.api.nvim_echo({ { vim.fn.strcharpart(text, 0, vim.v.echospace) } }, false, {})
   end
 end)

@@ -14,13 +14,6 @@ function M.add(text)
   end
 end
 
----@param path string
-function M.add_file(path)
-  if vim.fn.filereadable(path) == 1 then
-    M.add(('%s:\n%s'):format(path, table.concat(vim.fn.readfile(path, '', -most_lines), '\n')))
-  end
-end
-
 function M.show()
   local shown = #lines > 0 and lines or { 'Nothing has been logged yet.' }
   local window = require('fixwright.pane').show('log', 'fixwright log', shown, '')
