@@ -17,9 +17,10 @@ TEST_CASE("fixers: the brief holds the finding and no text of it is run") {
   const auto report = repo.report(findings({worded(
       "W", "a", R"~("location":{"file":"a","line":20},"description":"$(touch $SIDE/ran)","root_cause":"Haste")~")}));
   const auto answers = repo.report("- {finding_id: W, selected_option: B, custom_input: Keep the API}", "answers.yaml");
-  repo.fix({report, "--selections", answers, "--fixer",
-            "cat > $SIDE/input; cmp $SIDE/input $FIXWRIGHT_PROMPT && cp $FIXWRIGHT_BRIEF $SIDE/brief && "
-            "echo $FIXWRIGHT_FINDING $FIXWRIGHT_OPTION $FIXWRIGHT_ATTEMPT {files} > a"});
+  const std::string fixer =
+      "cat > $SIDE/input; cmp $SIDE/input $FIXWRIGHT_PROMPT && cp $FIXWRIGHT_BRIEF $SIDE/brief && "
+      "echo $FIXWRIGHT_FINDING $FIXWRIGHT_OPTION $FIXWRIGHT_ATTEMPT {files} > a";
+  repo.fix({report, "--selections", answers, "--fixer", fixer});
   CHECK(repo.head("a") == "W B 1 a\n");
   const auto input = join(repo.log("input"), "\n");
   for (const auto* part : {"Problem W", "a:20", "Haste", "Mend it with care", "Keep the API", "line 21;", "smallest"})
