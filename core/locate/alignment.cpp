@@ -39,7 +39,8 @@ Alignment::Alignment(Text baseline, Text target, std::span<const FileFixes> reco
       known_(baseline_),
       drift_(target_) {
   constexpr int max_tries = 3;  // Alternatives exclude each other, so each needs a try of its own.
-  if (baseline_ == target_) return;
+  // Fixes can cancel out, but only those that are sure to have been made are believed to have done so.
+  if (baseline_ == target_) recorded = recorded.first(std::min<std::size_t>(recorded.size(), 1));
   bool explained = false;
   const auto look_for = [&](FileFixes candidates) {
     for (int tries = 0; tries < max_tries && !candidates.empty() && !explained; ++tries) {

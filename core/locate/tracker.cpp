@@ -92,7 +92,13 @@ Placement Tracker::place(const FileFix& fix, const FileText& target, Layer layer
     return {fix.change().produces(*target) ? Kind::present : Kind::changed, Change()};
   }
   if (!target) return {fix.action() == Action::remove ? Kind::present : Kind::changed, Change()};
-  if (same_text(fix.baseline(), *target)) return {Kind::fits, fix.change()};
+  if (same_text(fix.baseline(), *target)) {
+    const bool untouched = project_.ledger().for_file(fix.path()).empty() && !lineages_.contains(fix.path());
+    // Fixes may have cancelled each other out, and must not be made again for that.
+    const bool made = !untouched && fix.action() == Action::edit && !fix.change().empty() &&
+                      align(fix, *target, layer).place(fix).kind == Kind::present;
+    return made ? Placement{Kind::present, Change()} : Placement{Kind::fits, fix.change()};
+  }
   if (fix.action() == Action::edit) return align(fix, *target, layer).place(fix);
   return {lineage_of(fix).noted.empty() ? Kind::changed : Kind::conflict, Change()};
 }
@@ -127,8 +133,7 @@ bool Tracker::stands(const LedgerEntry& entry) {
     const auto& text = files.head_text(part.path);
     return part.action == Action::create ? !text : text && text->id() == part.baseline && !part.parts.empty();
   });
-  if (reverted) return false;
-  if (!is_undone(entry) && is_in_history(entry)) return true;
+  if (!reverted && !is_undone(entry) && is_in_history(entry)) return true;
   return std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
     const auto fix = part.bind(project_.texts().find(part.baseline));
     return fix && place(*fix, files.head_text(part.path), Layer::head).kind == Kind::present;

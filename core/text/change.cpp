@@ -14,12 +14,25 @@ std::size_t moved(std::size_t offset, std::ptrdiff_t by) {
   return offset + static_cast<std::size_t>(by);
 }
 
+/// Whether the text around `range` reads as `replacement`, which only adds to what is in `range`.
+bool is_added(const Text& text, Range range, std::string_view replacement) {
+  if (range.empty() || replacement.size() <= range.size()) return false;
+  const auto old = text.view(range);
+  for (auto inner = replacement.find(old); inner <= range.begin; inner = replacement.find(old, inner + 1)) {
+    if (text.view().substr(range.begin - inner).starts_with(replacement)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Change::Change(Text base, Replacements parts) : base_(std::move(base)), parts_(std::move(parts)) {
   growth_.reserve(parts_.size());
   std::ptrdiff_t total = 0;
-  for (const auto& part : parts_) growth_.push_back(total += growth_of(part));
+  for (const auto& part : parts_) {
+    growth_.push_back(total += growth_of(part));
+    has_inferred_ |= part.inferred;
+  }
 }
 
 std::optional<Change> Change::make(Text base, Replacements parts) {
@@ -131,8 +144,11 @@ std::optional<Change> Change::rebase(const Change& over, Text result) const {
     }
     if (shared) continue;
     if (clash) return std::nullopt;
+    const Range range{over.shifted(part.range.begin, before), over.shifted(part.range.end, before)};
+    // A diff shows "x" becoming "new line, x" as an insertion beside x, which leaves x itself untouched.
+    if (over.has_inferred_ && is_added(result, range, part.text) && !is_added(base_, part.range, part.text)) continue;
     placed.push_back(part);
-    placed.back().range = {over.shifted(part.range.begin, before), over.shifted(part.range.end, before)};
+    placed.back().range = range;
   }
   return Change(std::move(result), std::move(placed));
 }

@@ -49,6 +49,7 @@ private:
 
   Text base_;
   Replacements parts_;
+  bool has_inferred_ = false;
   std::vector<std::ptrdiff_t> growth_;  ///< By how much the text has grown after each part.
 };
 

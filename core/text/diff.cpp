@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "core/base/strings.hpp"
+#include "core/base/unicode.hpp"
 #include "core/text/matching.hpp"
 
 namespace fixwright {
@@ -93,9 +94,13 @@ Change diff(const Text& before, const Text& after, Grain grain) {
     for_each_gap(old_text, new_text, old_words, new_words,
                  in_surviving_lines(old_words, certain_matches(old_words, new_words)), record);
   };
-  const auto old_lines = lines_of(before.view());
-  const auto new_lines = lines_of(after.view());
-  for_each_gap(before.view(), after.view(), old_lines, new_lines, certain_matches(old_lines, new_lines), refine);
+  // A BOM belongs to the file, and not to whichever line comes first.
+  const bool keeps_bom = before.view().starts_with(byte_order_mark) && after.view().starts_with(byte_order_mark);
+  const auto old_body = before.view().substr(keeps_bom ? byte_order_mark.size() : 0);
+  const auto new_body = after.view().substr(keeps_bom ? byte_order_mark.size() : 0);
+  const auto old_lines = lines_of(old_body);
+  const auto new_lines = lines_of(new_body);
+  for_each_gap(old_body, new_body, old_lines, new_lines, certain_matches(old_lines, new_lines), refine);
   return Change::make(before, std::move(parts)).value();
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/base/unicode.hpp"
+
 namespace fixwright {
 namespace {
 
@@ -24,7 +26,11 @@ std::size_t line_at(const Lines& lines, const Text& text, std::size_t offset) {
 
 std::vector<Hunk> hunks_of(const Text& before, const Text& after, const Lines& old_lines, const Lines& new_lines) {
   std::vector<Hunk> hunks;
-  const auto change = diff(before, after, Grain::lines);
+  // Here a BOM is part of the first line, as it is to git. A letter in its place keeps every offset.
+  const auto masked = [](const Text& text) {
+    return text.view().starts_with(byte_order_mark) ? Text(std::string(text.view()).replace(0, 1, "B")) : text;
+  };
+  const auto change = diff(masked(before), masked(after), Grain::lines);
   for (std::size_t i = 0; i < change.parts().size(); ++i) {
     const auto& part = change.parts()[i];
     const auto begin = change.result_offset(i);

@@ -4,19 +4,21 @@
 #include <tuple>
 
 #include "core/base/strings.hpp"
+#include "core/base/unicode.hpp"
 
 namespace fixwright {
 namespace {
 
 bool starts_line(std::string_view base, std::size_t offset) {
-  return offset == 0 || base[offset - 1] == '\n';
+  return offset == 0 || base[offset - 1] == '\n' || base.substr(0, offset) == byte_order_mark;
 }
 
 /// Whole lines can go in beside lines that were only reworded, unless they may be there already.
 bool has_room_beside(std::string_view base, const Replacement& insertion, const Replacement& neighbour) {
   if (!neighbour.inferred || !insertion.text.ends_with('\n')) return true;
   const auto old_lines = std::ranges::count(base.substr(neighbour.range.begin, neighbour.range.size()), '\n');
-  return old_lines == std::ranges::count(neighbour.text, '\n') && !contains(neighbour.text, insertion.text);
+  return old_lines == std::ranges::count(neighbour.text, '\n') &&
+         !contains('\n' + neighbour.text, '\n' + insertion.text);
 }
 
 /// `left` ends where `right` begins, and one of them is inferred: they are apart only if they keep to their own lines.

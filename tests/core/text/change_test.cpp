@@ -164,6 +164,16 @@ TEST_CASE("a line is not inserted beside lines that may be it") {
   CHECK(after_drift(fix, "A\n\nb\n") == "A\n\n\nb\n");
 }
 
+TEST_CASE("an addition that someone has made already is not made again") {
+  CHECK(after_drift(replacing(Text("a\nb\n"), {0, 1}, "a\nnew"), "a\nnew\nb\n") == "a\nnew\nb\n");
+  CHECK(after_drift(replacing(Text("a\nb\n"), {2, 3}, "new\nb"), "a\nnew\nb\n") == "a\nnew\nb\n");
+}
+
+TEST_CASE("a fix on the first line follows it away from the BOM") {
+  CHECK(after_drift(replacing(Text("\uFEFFold\n"), {3, 6}, "new"), "\uFEFFtop\nold\n", Grain::lines) ==
+        "\uFEFFtop\nnew\n");
+}
+
 TEST_CASE("positions count in each tool's units") {
   const Text text("\xEF\xBB\xBF😀é=\r\nb\rc\u2028d");
   const auto offset = [&](Counting counting, Position position) { return LineIndex(text, counting).offset(position); };
