@@ -9,6 +9,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 option(FIXWRIGHT_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
+option(FIXWRIGHT_USE_JEMALLOC "Link the program with jemalloc" ON)
+set(FIXWRIGHT_SIMDJSON_SOURCE "" CACHE PATH "simdjson's singleheader folder. With it, all libraries are linked in")
 option(FIXWRIGHT_BUILD_TESTS "Build the tests" ON)
 
 include(cmake/Dependencies.cmake)
@@ -17,6 +19,7 @@ include(cmake/Targets.cmake)
 add_subdirectory(core)
 add_subdirectory(protocol)
 add_subdirectory(server)
+include(cmake/Install.cmake)
 
 if(FIXWRIGHT_BUILD_TESTS)
   enable_testing()

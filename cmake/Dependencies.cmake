@@ -4,6 +4,16 @@ find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+
+add_library(fixwright_dependencies INTERFACE)
+target_link_libraries(fixwright_dependencies INTERFACE
+  Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+
+if(FIXWRIGHT_SIMDJSON_SOURCE)
+  include(cmake/LinkedIn.cmake)
+  return()
+endif()
+
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(simdjson REQUIRED)
 find_package(tomlplusplus REQUIRED)
@@ -11,8 +21,5 @@ pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(git2 REQUIRED IMPORTED_TARGET libgit2)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
-
-add_library(fixwright_dependencies INTERFACE)
-target_link_libraries(fixwright_dependencies INTERFACE
-  Boost::headers CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json OpenSSL::Crypto simdjson::simdjson
-  tomlplusplus::tomlplusplus PkgConfig::deflate PkgConfig::git2 PkgConfig::xxhash PkgConfig::yaml Threads::Threads)
+target_link_libraries(fixwright_dependencies INTERFACE fmt::fmt OpenSSL::Crypto simdjson::simdjson
+  tomlplusplus::tomlplusplus PkgConfig::deflate PkgConfig::git2 PkgConfig::xxhash PkgConfig::yaml)

@@ -26,7 +26,7 @@ require_build_packages() {
   if grep -qs 'VERSION_CODENAME=bookworm' /etc/os-release; then boost=libboost1.81-dev; fi
   require_packages ca-certificates g++ cmake ninja-build pkg-config git "$boost" catch2 libcli11-dev libdeflate-dev \
     libfmt-dev libgit2-dev libsimdjson-dev libssl-dev libtomlplusplus-dev libxxhash-dev libyaml-cpp-dev \
-    nlohmann-json3-dev
+    libjemalloc-dev nlohmann-json3-dev
 }
 
 # Puts the programs that Debian lacks on PATH: Neovim 0.11 or later, VS Code's server, ruff and pre-commit.
@@ -46,9 +46,12 @@ require_conda_tools() {
 
 require_node() {
   command -v npm >/dev/null || require_packages nodejs npm
-  if [[ ! clients/vscode/node_modules/.package-lock.json -nt clients/vscode/package-lock.json ]]; then
-    npm ci --prefix clients/vscode --no-audit --no-fund --loglevel error
-  fi
+  local folder
+  for folder in clients/vscode tests/hook-tools; do
+    if [[ ! $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]]; then
+      npm ci --prefix "$folder" --no-audit --no-fund --loglevel error
+    fi
+  done
 }
 
 # Configures a preset if need be, and builds the given targets or all.

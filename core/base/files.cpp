@@ -61,7 +61,7 @@ std::string read_all(int descriptor, const std::string& name, std::uint64_t limi
     check_size(static_cast<std::uint64_t>(status.st_size));
     bytes.reserve(static_cast<std::size_t>(status.st_size) + parser_padding);
   }
-  std::array<char, 65536> block;
+  std::array<char, 131072> block;
   while (const auto count = ::read(descriptor, block.data(), block.size())) {
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) fail_on_file("read", name);

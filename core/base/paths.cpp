@@ -2,8 +2,10 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <cctype>
 #include <charconv>
+#include <climits>
 #include <cstdlib>
 #include <filesystem>
 
@@ -38,6 +40,7 @@ std::string normal_path(std::string_view path) {
 
 std::string real_path(const std::string& path) {
   constexpr int max_links = 40;
+  if (std::array<char, PATH_MAX> whole; ::realpath(path.c_str(), whole.data()) != nullptr) return whole.data();
   std::error_code error;
   fs::path result = path;
   // weakly_canonical stops at a link whose target is missing, and a write would still go through that link.

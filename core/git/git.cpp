@@ -21,7 +21,9 @@ Exit Git::attempt(Strings arguments, std::string input) const {
 
 std::string Git::output(const Command& command) {
   auto exit = execute(command);
-  if (!exit.ok()) fail("`git {}` {}: {}", command.arguments.at(1), exit.describe(), Exit{.err = exit.err}.tail());
+  if (!exit.ok())
+    fail("`git {}` {}: {}", command.arguments.at(command.arguments.at(1) == "-c" ? 3 : 1), exit.describe(),
+         Exit{.err = exit.err}.tail());
   return std::move(exit.out);
 }
 

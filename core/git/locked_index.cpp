@@ -88,11 +88,14 @@ void LockedIndex::prepare(const EntryChanges& changes, const IndexListing& curre
     if (entry && current.skips_worktree(path)) skipped.push_back(path);
     if (entry && current.assumes_unchanged(path)) assumed.push_back(path);
   }
-  Git::output(on_draft({"update-index", "-z", "--index-info"}, records));
-  if (!skipped.empty())
-    Git::output(on_draft({"update-index", "--skip-worktree", "-z", "--stdin"}, nul_terminated(skipped)));
-  if (!assumed.empty())
-    Git::output(on_draft({"update-index", "--assume-unchanged", "-z", "--stdin"}, nul_terminated(assumed)));
+  const auto update = [&](const char* flag, const char* source, std::string input) {
+    if (input.empty()) return;
+    // In a sparse index git 2.39 adds an entry beside the folder that holds it. `install` makes it sparse again.
+    Git::output(on_draft({"-c", "index.sparse=false", "update-index", flag, "-z", source}, std::move(input)));
+  };
+  update("--add", "--index-info", records);
+  update("--skip-worktree", "--stdin", nul_terminated(skipped));
+  update("--assume-unchanged", "--stdin", nul_terminated(assumed));
 }
 
 void LockedIndex::move_branch(const ObjectId& from, const ObjectId& to, const std::string& reason) const {

@@ -45,21 +45,21 @@ std::string obstacle_to_writing(const std::string& root, const std::string& path
                                                                : fmt::format("the folder of {} is read-only", path);
 }
 
-PendingWrite::PendingWrite(std::string root, std::string path, FileChange file)
-    : root_(std::move(root)), path_(std::move(path)), file_(std::move(file)) {
+PendingWrite& PendingWrite::write() {
   if (const auto obstacle = obstacle_to_writing(root_, path_); !obstacle.empty()) fail("{}", obstacle);
-  if (!file_.after) return;
+  if (!file_.after) return *this;
   const auto draft = draft_of(root_, path_);
   struct stat old {};
   if (::lstat(join_path(root_, path_).c_str(), &old) != 0) {
     write_file(draft, file_.after->view(), file_.executable.value_or(false) ? 0777 : 0666);
-    return;
+    return *this;
   }
   write_file(draft, file_.after->view(), 0600);
   auto permissions = old.st_mode & 07777U;
   if (file_.executable) permissions = (permissions & ~0111U) | (*file_.executable ? (permissions & 0444U) >> 2U : 0);
   std::ignore = ::chown(draft.c_str(), old.st_uid, old.st_gid);  // Only root may give a file away.
   ::chmod(draft.c_str(), permissions);
+  return *this;
 }
 
 PendingWrite::~PendingWrite() {

@@ -16,8 +16,8 @@ std::string obstacle_to_writing(const std::string& root, const std::string& path
 /// A working file's next content, written beside it. Once that has worked, a full disk can no longer stop the change.
 class PendingWrite {
 public:
-  /// Keeps the file's permissions and owner. Throws if it cannot be written.
-  PendingWrite(std::string root, std::string path, FileChange file);
+  PendingWrite(std::string root, std::string path, FileChange file)
+      : root_(std::move(root)), path_(std::move(path)), file_(std::move(file)) {}
   PendingWrite(const PendingWrite&) = delete;
   PendingWrite& operator=(const PendingWrite&) = delete;
   ~PendingWrite();
@@ -25,6 +25,8 @@ public:
   const std::string& path() const { return path_; }
   const FileChange& file() const { return file_; }
 
+  /// Keeps the file's permissions and owner. Throws if it cannot be written.
+  PendingWrite& write();
   /// Puts it in place in one step, if the file still has the bytes that the change was computed on.
   bool finish();
 

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "core/base/parallel.hpp"
 #include "core/base/paths.hpp"
 #include "core/git/working_file.hpp"
 
@@ -25,6 +26,14 @@ std::string FileVersions::submodule_of(const std::string& path) const {
 
 void FileVersions::expect(const Strings& paths) {
   if (form_ != nullptr) form_->look_up(paths);
+}
+
+void FileVersions::read_ahead(const Strings& paths) {
+  std::vector<FileText> texts(paths.size());
+  for_each_index(paths.size(), [&](std::size_t i) {
+    if (!disk_texts_.contains(paths[i]) && (texts[i] = read_working_file(root_, paths[i]))) texts[i]->id();
+  });
+  for (std::size_t i = 0; i < paths.size(); ++i) disk_texts_.try_emplace(paths[i], std::move(texts[i]));
 }
 
 const FileText& FileVersions::disk_text(const std::string& path) {

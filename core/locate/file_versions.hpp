@@ -26,6 +26,9 @@ public:
   /// Only a speed-up, for files that are about to be asked for.
   void expect(const Strings& paths);
 
+  /// The same for `disk_text` alone: reads and hashes them on several threads.
+  void read_ahead(const Strings& paths);
+
   const FileText& disk_text(const std::string& path);
   /// Checkout form makes sense of regular files only, so these are empty for links and submodules.
   const FileText& head_text(const std::string& path);

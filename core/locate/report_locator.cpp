@@ -55,6 +55,7 @@ FileText before_additions(IndexedText& text, const std::vector<const ReportedEdi
 
 ReportLocator::ReportLocator(Project& project, const Report& report, PathResolver& paths, const std::string& base)
     : project_(project), report_(report), baselines_(project, report, base), files_(report.files.size()) {
+  Strings found;
   Strings written;
   for (const auto& file : report.files) written.push_back(file.path);
   auto resolutions = paths.resolve_all(written);
@@ -64,7 +65,9 @@ ReportLocator::ReportLocator(Project& project, const Report& report, PathResolve
     const auto& literal = resolved.problem ? resolved.path : resolved.literal_path;
     if (!literal.empty() && baselines_.has_snapshot(literal)) resolved = {std::string(literal), resolved.foreign};
     files_[i].shown_path = resolved.problem ? one_line(report.files[i].path) : resolved.path;
+    if (!resolved.problem) found.push_back(resolved.path);
   }
+  project.files().read_ahead(found);
 }
 
 const std::string& ReportLocator::path_of(FileNumber file) const {

@@ -47,7 +47,7 @@ void Debts::cancel_void() {
 void Debts::pay(const std::string& path) {
   if (!debts_.contains(path)) return;
   if (auto change = owed(path, read_working_file(project_.root(), path)))
-    PendingWrite(project_.root(), path, std::move(*change)).finish();
+    PendingWrite(project_.root(), path, std::move(*change)).write().finish();
   cancel(path);
 }
 

@@ -28,6 +28,7 @@ struct Job {
   Outcome outcome;
   bool landed = false;
 
+  const Fix& committed_fix() const { return rewritten != nullptr ? *rewritten : *fix; }
   bool is_settled() const { return landed || outcome.refusal; }
   /// Its edits come from the report.
   bool is_ready_made() const { return choice->option != nullptr && fixer == nullptr; }

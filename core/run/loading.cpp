@@ -14,16 +14,20 @@
 namespace fixwright {
 namespace {
 
-[[noreturn]] void explain_no_report(const Config& config) {
+[[noreturn]] void explain_no_report(Project& project) {
+  const auto& config = project.config();
   if (!config.sources.empty()) throw NoReport("the sources in fixwright.toml have not been run yet. Add --scan.");
   if (!config.reports.empty())
     throw NoReport(fmt::format("no file matches `reports` in fixwright.toml ({}). Run your tool first.",
                                join(config.reports, ", ")));
+  const bool configured = exists(join_path(project.root(), config_files[0]));
   throw NoReport(
-      "there is no report to read. Either:\n"
-      "  run `fixwright init`, which sets up the linters that it finds here;\n"
-      "  name a report, as in `ruff check --output-format json | fixwright list -`; or\n"
-      "  put one in .fixwright/, or a *.sarif file at the top of the repository.");
+      fmt::format("there is no report to read. Either:\n"
+                  "  {};\n"
+                  "  name a report, as in `ruff check --output-format json | fixwright list -`; or\n"
+                  "  put one in .fixwright/, or a *.sarif file at the top of the repository.",
+                  configured ? "add a [[source]] to fixwright.toml"
+                             : "run `fixwright init`, which sets up the linters that it finds here"));
 }
 
 std::vector<ReportInfo> reports_for(Project& project, const LoadRequest& request) {
@@ -44,7 +48,7 @@ std::vector<ReportInfo> reports_for(Project& project, const LoadRequest& request
   for (const auto& path : request.extra_reports) {
     if (std::ranges::count(reports, path, &ReportInfo::path) == 0) reports.push_back(report_at(project.root(), path));
   }
-  if (reports.empty() && !request.tolerant) explain_no_report(project.config());
+  if (reports.empty() && !request.tolerant) explain_no_report(project);
   return reports;
 }
 
@@ -75,7 +79,7 @@ std::vector<Report> read_reports(Project& project, const LoadRequest& request) {
   };
   if (!request.feature.empty() && std::ranges::none_of(reports, is_features))
     fail("{} None of these is for {}.", no_evaluation_report, request.feature);
-  if (reports.empty() && !request.tolerant) explain_no_report(project.config());
+  if (reports.empty() && !request.tolerant) explain_no_report(project);
   return reports;
 }
 

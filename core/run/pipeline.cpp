@@ -10,6 +10,29 @@
 
 namespace fixwright {
 
+namespace {
+
+LedgerEntry record_of(const Catalog& catalog, const Listing& committed, const Job& job, std::string name) {
+  const auto& finding = *job.finding;
+  LedgerEntry record{std::move(name), job.outcome.commit, {}, finding.scope(), finding.title};
+  record.findings.push_back({finding.id, finding.key});
+  for (const auto& twin : job.twins)
+    record.findings.push_back({catalog.findings[twin.finding].id, catalog.findings[twin.finding].key});
+  if (job.choice->undoes) {
+    record.undoes = job.choice->undoes->name;
+  } else {
+    std::ranges::transform(job.committed_fix(), std::back_inserter(record.parts), StoredFix::of);
+  }
+  // An undo brings a removed file back with its mode.
+  for (auto& part : record.parts) {
+    if (part.action == Action::remove)
+      part.executable = committed.find(part.path).value_or(Entry()).mode == Mode::executable;
+  }
+  return record;
+}
+
+}  // namespace
+
 Pipeline::Pipeline(RunContext& run, std::optional<Identity> identity)
     : run_(run),
       preparer_(run, std::move(identity)),
@@ -93,9 +116,10 @@ std::optional<std::size_t> Pipeline::drop_failing() {
 
   const auto count = refusal->regardless ? 0 : first_failing(candidates.size(), *refusal, fails);
   if (refusal->regardless || refusal->code == Code::cancelled) {
+    const auto first = candidates[0].unit;
     run_.refuse(jobs_of(candidates.size()), std::move(*refusal));
     candidates.clear();
-    return next_unit_;
+    return first;
   }
   const auto unit = candidates[count - 1].unit;
   if (candidates[count - 1].jobs.size() == 1) {
@@ -122,36 +146,30 @@ void Pipeline::settle() {
   published_at_ = steady_seconds();
 }
 
-std::vector<LedgerEntry> Pipeline::records_for(const Jobs& jobs) {
-  std::vector<LedgerEntry> records;
-  records.reserve(jobs.size());
+std::future<Ledger::Addition> Pipeline::records_for(const Jobs& jobs) {
+  std::unordered_set<const char*> kept;
   for (const auto* job : jobs) {
-    const auto& finding = *job->finding;
-    auto& record = records.emplace_back(LedgerEntry{fmt::format("{}.{}", name_, ++records_),
-                                                    job->outcome.commit,
-                                                    {{finding.id, finding.key}},
-                                                    finding.scope(),
-                                                    finding.title});
-    for (const auto& twin : job->twins)
-      record.findings.push_back({run_.catalog.findings[twin.finding].id, run_.catalog.findings[twin.finding].key});
-    if (job->choice->undoes) {
-      record.undoes = job->choice->undoes->name;
-      continue;
-    }
-    for (const auto& part : job->rewritten != nullptr ? *job->rewritten : *job->fix) {
-      run_.project.keep(part.path(), part.baseline());
-      record.parts.push_back(StoredFix::of(part));
+    for (const auto& part : job->committed_fix()) {
+      if (!job->choice->undoes && kept.insert(part.baseline().view().data()).second)
+        run_.project.keep(part.path(), part.baseline());
     }
   }
-  return records;
+  return std::async(std::launch::async, [this, &jobs, &committed = run_.project.files().committed()] {
+    std::vector<LedgerEntry> records;
+    records.reserve(jobs.size());
+    for (const auto* job : jobs)
+      records.push_back(record_of(run_.catalog, committed, *job, fmt::format("{}.{}", name_, ++records_)));
+    return Ledger::Addition(std::move(records));
+  });
 }
 
 bool Pipeline::publish_one(const Candidate& candidate) {
   constexpr int max_times_outdated = 5;
   auto& project = run_.project;
+  auto records = records_for(candidate.jobs);
   if (!candidate.commits.empty()) preparer_.route()->store(project.files().head().commit, candidate.commits.back());
   const auto publication =
-      publish(project, run_.host, candidate, records_for(candidate.jobs), run_.options.before_step, run_.stop);
+      publish(project, run_.host, candidate, std::move(records), run_.options.before_step, run_.stop);
   if (publication.result == Publication::Result::landed) {
     times_outdated_ = 0;
     for (auto* job : candidate.jobs) job->landed = true;

@@ -26,7 +26,8 @@ private:
   std::optional<std::size_t> drop_failing();
   /// False if it did not land, and the run has been turned back or halted.
   bool publish_one(const Candidate& candidate);
-  std::vector<LedgerEntry> records_for(const Jobs& jobs);
+  /// Made on another thread, while the objects and files are written.
+  std::future<Ledger::Addition> records_for(const Jobs& jobs);
   void go_back_to(std::size_t unit);
 
   RunContext& run_;

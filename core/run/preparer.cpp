@@ -162,7 +162,7 @@ std::optional<Candidate> Preparer::prepare_together(const Jobs& unit, std::optio
       auto part = compose({jobs.begin(), jobs.begin() + static_cast<std::ptrdiff_t>(some)});
       return attempt(part);
     });
-    if (refusal->regardless || refusal->code == Code::cancelled) {
+    if (refusal->code == Code::cancelled) {
       run_.refuse(jobs, std::move(*refusal));
       return std::nullopt;
     }
@@ -170,7 +170,8 @@ std::optional<Candidate> Preparer::prepare_together(const Jobs& unit, std::optio
       if (job->outcome.refusal && is_circumstantial(*job->outcome.refusal) && job->outcome.files.empty())
         job->outcome.refusal.reset();
     }
-    run_.refuse(*jobs[count - 1], std::move(*refusal));
+    const auto to_blame = refusal->regardless ? jobs : Jobs{jobs[count - 1]};
+    run_.refuse(to_blame, std::move(*refusal));
   }
 }
 

@@ -1,8 +1,10 @@
 #include "core/run/publisher.hpp"
 
+#include <algorithm>
 #include <deque>
 
 #include "core/base/error.hpp"
+#include "core/base/parallel.hpp"
 #include "core/git/locked_index.hpp"
 #include "core/git/working_file.hpp"
 #include "core/run/recovery.hpp"
@@ -42,22 +44,29 @@ public:
     if (!candidate.commits.empty()) journal_.to = candidate.commits.back();
   }
 
-  Publication publish(std::vector<LedgerEntry> records, const std::stop_token& stop) {
+  Publication publish(std::future<Ledger::Addition> records, const std::stop_token& stop) {
     try {
-      if (!prepare(stop)) return {Publication::Result::outdated};
+      if (!plan(stop)) return {Publication::Result::outdated};
+      // First, so that the next run also knows of the drafts that a kill leaves.
+      step(journal);
+      save_journal(project_.state(), journal_file, journal_);
+      step(write_drafts);
+      for_each_index(drafts_.size(), [&](std::size_t i) { drafts_[i].write(); });
+      step(prepare_index);
+      if (lock_) lock_->prepare(journal_.index_after, index_);
       step(record);
-      project_.ledger().append(std::move(records));
+      project_.ledger().append(records.get());
       step(deliver);
       if (auto refusal = buffers_.empty() ? std::nullopt : host_.deliver(buffers_)) {
+        discard();
         if (refusal->code == Code::stale) return {Publication::Result::outdated};
         return {Publication::Result::refused, std::move(refusal)};
       }
     } catch (const Error& error) {
+      discard();
       return refused(error.what());
     }
     try {
-      step(journal);
-      save_journal(project_.state(), journal_file, journal_);
       step(move_branch);
       if (lock_)
         lock_->move_branch(journal_.from.commit, journal_.to,
@@ -78,8 +87,13 @@ private:
     return {Publication::Result::refused, Refusal{Code::commit_failed, reason}};
   }
 
-  /// Does all that can fail, without changing anything. False if the candidate is outdated.
-  bool prepare(const std::stop_token& stop) {
+  void discard() {
+    drafts_.clear();
+    project_.state().remove(journal_file);
+  }
+
+  /// Works out every write from the state as it is now. False if the candidate is outdated.
+  bool plan(const std::stop_token& stop) {
     step(lock);
     if (!journal_.to.empty()) {
       lock_.emplace(repository_, project_.run_lock->descriptor(), stop);
@@ -91,13 +105,8 @@ private:
       index_ = IndexListing::read(repository_.git());
       if (head != journal_.from || !plan_index()) return false;
     }
-    step(write_drafts);
-    for (const auto& [path, file] : candidate_.head) {
-      if (!plan_working(path, file)) return false;
-    }
-    step(prepare_index);
-    if (lock_) lock_->prepare(journal_.index_after, index_);
-    return true;
+    return std::ranges::all_of(candidate_.head,
+                               [&](const auto& file) { return plan_working(file.first, file.second); });
   }
 
   bool plan_index() {
@@ -144,8 +153,8 @@ private:
     return true;
   }
 
-  Publication abandon(std::string reason) {
-    project_.state().remove(journal_file);
+  Publication abandon(const std::string& reason) {
+    discard();
     const auto left = buffers_.empty() ? Strings() : host_.take_back(buffers_);
     if (!left.empty()) return refused(fmt::format("{}\nThe editor still has the fix in {}.", reason, join(left, ", ")));
     if (lock_ && repository_.head() != journal_.from) return {Publication::Result::outdated};
@@ -163,9 +172,12 @@ private:
         trouble = error.what();
       }
     };
-    for (auto& draft : drafts_) {
-      attempt(write_file, [&] {
-        if (!draft.finish() && !finish_write(project_, StoredFix::of(FileFix::of(draft.path(), draft.file())))) {
+    std::vector<char> written(drafts_.size());
+    attempt(write_file,
+            [&] { for_each_index(drafts_.size(), [&](std::size_t i) { written[i] = drafts_[i].finish() ? 1 : 0; }); });
+    for (std::size_t i = 0; i < drafts_.size(); ++i) {
+      attempt(write_file, [&, &draft = drafts_[i]] {
+        if (written[i] == 0 && !finish_write(project_, StoredFix::of(FileFix::of(draft.path(), draft.file())))) {
           project_.warn()(fmt::format(
               "{} was saved just now with changes to the fixed lines, so it does not have the fix.", draft.path()));
         }
@@ -202,7 +214,7 @@ private:
 
 }  // namespace
 
-Publication publish(Project& project, Host& host, const Candidate& candidate, std::vector<LedgerEntry> records,
+Publication publish(Project& project, Host& host, const Candidate& candidate, std::future<Ledger::Addition> records,
                     const StepObserver& observer, const std::stop_token& stop) {
   if (exists(project.state().path(journal_file))) {
     return {Publication::Result::refused,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <optional>
 #include <stop_token>
 
@@ -11,11 +12,11 @@ namespace fixwright {
 /// In the order in which they are taken.
 enum class PublishStep : std::uint8_t {
   lock,
+  journal,
   write_drafts,
   prepare_index,
   record,
   deliver,
-  journal,
   move_branch,
   write_file,
   install_index,
@@ -38,7 +39,7 @@ struct Publication {
 /// The only code that changes the user's branch, index and working text. Until the branch moves, a failure changes
 /// nothing. After that, what cannot be finished stays in the journal for the next run.
 /// The candidate's objects must be stored, and the project must hold the run lock.
-Publication publish(Project& project, Host& host, const Candidate& candidate, std::vector<LedgerEntry> records,
+Publication publish(Project& project, Host& host, const Candidate& candidate, std::future<Ledger::Addition> records,
                     const StepObserver& observer, const std::stop_token& stop);
 
 }  // namespace fixwright

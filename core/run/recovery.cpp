@@ -78,7 +78,7 @@ bool finish_write(Project& project, const StoredFix& write) {
     if (placed.kind != Placement::Kind::fits) return placed.kind == Placement::Kind::present;
     file = FileChange::of(std::move(placed.change));
   }
-  return PendingWrite(project.root(), write.path, std::move(file)).finish();
+  return PendingWrite(project.root(), write.path, std::move(file)).write().finish();
 }
 
 void take_turn(Project& project, const std::stop_token& stop) {

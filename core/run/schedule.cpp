@@ -9,7 +9,11 @@ namespace fixwright {
 namespace {
 
 Outcome outcome_for(const Catalog& catalog, FindingIndex index) {
-  return {.id = catalog.findings[index].id, .title = catalog.findings[index].title, .phase = catalog.phase_of(index)};
+  Outcome outcome;
+  outcome.id = catalog.findings[index].id;
+  outcome.title = catalog.findings[index].title;
+  outcome.phase = catalog.phase_of(index);
+  return outcome;
 }
 
 /// Phase by phase, in each phase's order. What the plan leaves out goes last, as it was chosen.

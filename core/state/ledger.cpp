@@ -8,8 +8,9 @@ namespace {
 constexpr std::string_view file_name = "ledger.jsonl";
 
 std::string line_for(const LedgerEntry& entry) {
+  constexpr std::size_t usual_size = 512;
   JsonWriter out(JsonWriter::Layout::compact);
-  out.object([&] {
+  out.reserve(usual_size).object([&] {
     out.field("name", entry.name)
         .field_if_any("commit", entry.commit)
         .field("scope", entry.scope)
@@ -51,7 +52,7 @@ Ledger::Ledger(const StateFolder& folder) : folder_(folder) {
     auto entry = parse_line(line);
     last_is_damaged = !entry;
     damaged += entry ? 0 : 1;
-    if (entry) add(std::move(*entry));
+    if (entry) entries_.push_back(std::move(*entry));
   }
   const bool unfinished = !bytes.empty() && !bytes.ends_with('\n');
   if (damaged == 0 && !unfinished) return;
@@ -66,23 +67,29 @@ Ledger::Ledger(const StateFolder& folder) : folder_(folder) {
 
 const Ledger::Entries& Ledger::look_up(const Index& index, const std::string& key) {
   static const Entries none;
+  for (; indexed_ < entries_.size(); ++indexed_) {
+    const auto& entry = entries_[indexed_];
+    if (!entry.undoes.empty()) {
+      undos_[entry.undoes].push_back(&entry);
+      continue;
+    }
+    for (const auto& finding : entry.findings) by_key_[finding.key].push_back(&entry);
+    for (const auto& part : entry.parts) by_path_[part.path].push_back(&entry);
+  }
   const auto found = index.find(key);
   return found == index.end() ? none : found->second;
 }
 
-void Ledger::add(LedgerEntry entry) {
-  const auto& added = entries_.emplace_back(std::move(entry));
-  if (!added.undoes.empty()) return undos_[added.undoes].push_back(&added);
-  for (const auto& finding : added.findings) by_key_[finding.key].push_back(&added);
-  for (const auto& part : added.parts) by_path_[part.path].push_back(&added);
+Ledger::Addition::Addition(std::vector<LedgerEntry> new_entries) : entries(std::move(new_entries)) {
+  constexpr std::size_t usual_line_size = 400;
+  lines.reserve(entries.size() * usual_line_size);
+  for (const auto& entry : entries) lines += line_for(entry);
 }
 
-void Ledger::append(std::vector<LedgerEntry> entries) {
-  std::string lines;
-  for (const auto& entry : entries) lines += line_for(entry);
+void Ledger::append(Addition addition) {
   const auto lock = folder_.lock_briefly();
-  folder_.append(file_name, lines);
-  for (auto& entry : entries) add(std::move(entry));
+  folder_.append(file_name, addition.lines);
+  std::ranges::move(addition.entries, std::back_inserter(entries_));
 }
 
 }  // namespace fixwright

@@ -40,19 +40,25 @@ public:
   const std::deque<LedgerEntry>& entries() const { return entries_; }
   using Entries = std::vector<const LedgerEntry*>;
   /// Fixes only, not undos.
-  const Entries& for_finding(const std::string& key) const { return look_up(by_key_, key); }
-  const Entries& for_file(const std::string& path) const { return look_up(by_path_, path); }
-  const Entries& undos_of(const LedgerEntry& entry) const { return look_up(undos_, entry.name); }
+  const Entries& for_finding(const std::string& key) { return look_up(by_key_, key); }
+  const Entries& for_file(const std::string& path) { return look_up(by_path_, path); }
+  const Entries& undos_of(const LedgerEntry& entry) { return look_up(undos_, entry.name); }
 
-  void append(std::vector<LedgerEntry> entries);
+  /// New entries with their lines. Making one touches no ledger, so it can be done on another thread.
+  struct Addition {
+    explicit Addition(std::vector<LedgerEntry> new_entries);
+    std::vector<LedgerEntry> entries;
+    std::string lines;
+  };
+  void append(Addition addition);
 
 private:
   using Index = std::unordered_map<std::string, Entries>;
-  static const Entries& look_up(const Index& index, const std::string& key);
-  void add(LedgerEntry entry);
+  const Entries& look_up(const Index& index, const std::string& key);
 
   const StateFolder& folder_;
   std::deque<LedgerEntry> entries_;
+  std::size_t indexed_ = 0;  ///< Most runs end before they look up what they have added.
   Index by_key_;
   Index by_path_;
   Index undos_;

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "core/base/error.hpp"
+#include "server/cli/generated_help.hpp"
 #include "server/cli/terminal.hpp"
 
 namespace fixwright::cli {
@@ -33,15 +34,16 @@ constexpr auto list_examples = R"(Examples:
 /// An option whose words `parse` turns into values for `store`.
 CLI::Option* add_words(CLI::App& app, const std::string& flag, const std::string& choices, const std::string& help,
                        auto parse, auto store) {
-  const auto each = [=](const Strings& words) {
-    for (const auto& word : words) {
-      const auto value = parse(word);
+  const auto one = [=](const std::string& words) {
+    for (const auto word :
+         choices == "FROM=TO" ? std::vector<std::string_view>{words} : split(words.empty() ? " " : words, ',')) {
+      const auto value = parse(std::string(word));
       if (!value) throw CLI::ValidationError(fmt::format("{} takes {}, not `{}`", flag, choices, word));
       store(*value);
     }
   };
-  return app.add_option_function<Strings>(flag, each, fmt::format("{}: {}", help, choices))
-      ->allow_extra_args(false)
+  return app.add_option_function<std::string>(flag, one, fmt::format("{}: {}", help, choices))
+      ->trigger_on_parse()
       ->type_name("WORD");
 }
 
@@ -79,6 +81,7 @@ void add_reading(CLI::App& app, Arguments& arguments) {
       ->group(group);
   add_words(app, "--map-path", "FROM=TO", "Replace the start of the report's paths", PathMapping::parse,
             [&](const PathMapping& mapping) { load.mappings.push_back(mapping); })
+      ->description("Replace the start of the report's paths")
       ->type_name("FROM=TO")
       ->group(group);
   app.add_flag("--scan", arguments.scan, "Run the sources of fixwright.toml first")->group(group);
@@ -95,7 +98,6 @@ void add_shared(CLI::App& app, Arguments& arguments) {
   const auto filters = "Filters";
   add_words(app, "--severity", "critical, high, medium, low, info", "Only these", parse_severity,
             [&](Severity each) { filter.severities.push_back(each); })
-      ->delimiter(',')
       ->type_name("A,B")
       ->group(filters);
   add_list(app, "--rule", filter.rules, "GLOB", "Only these rules")->delimiter(',')->group(filters);
@@ -138,15 +140,14 @@ void add_fix(CLI::App& app, Arguments& arguments) {
   app.add_option("--selections", arguments.selections, "The same, from a file's user_selections")
       ->type_name("FILE")
       ->group(choosing);
-  auto* all = app.add_flag("--all", arguments.all, "Take each finding's first safe option")->group(choosing);
-  app.add_flag("--auto", arguments.automatic, "Choose by policy")->excludes(all)->group(choosing);
+  app.add_flag("--all", arguments.all, "Take each finding's first safe option")->group(choosing);
+  app.add_flag("--auto", arguments.automatic, "Choose by policy")->group(choosing);
   app.add_option("--policy", arguments.policy, "The policy for --auto")->type_name("FILE")->group(choosing);
   const auto parse_allowed = [](const std::string& word) {
     return parse_safety(word) == Safety::manual ? std::nullopt : parse_safety(word);
   };
   add_words(app, "--allow", "unknown, unsafe", "Widen --all and --auto to such fixes", parse_allowed,
             [&](Safety each) { arguments.allow.push_back(each); })
-      ->delimiter(',')
       ->type_name("A,B")
       ->group(choosing);
   add_count(app, "--limit", "At most this many fixes, the most severe first", [&](std::int64_t count) {
@@ -167,7 +168,7 @@ void add_fix(CLI::App& app, Arguments& arguments) {
   add_count(app, "--retries", "More tries for a fixer after a failed check: 2 by default", [&](std::int64_t count) {
     arguments.retries = static_cast<int>(count);
   })->group(fixers);
-  app.add_option("--propose", arguments.propose, "Commit nothing; save the checked diffs as a report")
+  app.add_option("--propose", arguments.propose, "Commit nothing; save the chosen fixes' checked diffs as a report")
       ->type_name("FILE")
       ->group(fixers);
   app.add_flag("-y,--yes", arguments.yes, "Do not ask before committing a fixer's diff")->group(fixers);
@@ -227,9 +228,28 @@ void describe(CLI::App& app, Arguments& arguments) {
   add_list(doctor, "--check", arguments.checks, "CMD", "Try this check too");
   add_reading(doctor, arguments);
 
+  command("generate", "Print the manual page or a shell's completions",
+          "Example:\n  fixwright generate bash > ~/.local/share/bash-completion/completions/fixwright")
+      .add_option("what", arguments.generate, "man, bash, zsh or fish")
+      ->required()
+      ->type_name("");
+
   command("lsp", "Run the language server on standard input and output", "")
       .add_flag("--stdio")
       ->description("Accepted for clients that pass it");
+}
+
+CommandHelp help_of(const CLI::App& app) {
+  CommandHelp help{app.get_name(), app.get_description(), app.get_footer(), {}, {}};
+  for (const auto* option : app.get_options()) {
+    if (option->get_lnames().empty()) {
+      help.operands += upper(option->get_name()) + (option->get_expected_max() > 1 ? "..." : "");
+    } else {
+      help.flags.push_back({"--" + option->get_lnames()[0],
+                            option->get_expected_max() > 0 ? option->get_type_name() : "", option->get_description()});
+    }
+  }
+  return help;
 }
 
 }  // namespace
@@ -247,6 +267,13 @@ std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
     print_error(
         fmt::format("{}. See `fixwright {}--help`.", error.what(), used.empty() ? "" : used[0]->get_name() + ' '));
     return exit_refused;
+  }
+  if (arguments.all && arguments.automatic) fail("--all and --auto each choose every fix. Give one of them.");
+  if (arguments.command == "generate") {
+    std::vector<CommandHelp> commands;
+    for (const auto* each : app.get_subcommands({})) commands.push_back(help_of(*each));
+    print(generate_help(arguments.generate, FIXWRIGHT_VERSION, commands));
+    return exit_ok;
   }
   if (!arguments.command.empty()) return arguments;
   print_note(app.help());

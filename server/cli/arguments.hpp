@@ -40,7 +40,8 @@ struct Arguments {
   bool until_clean = false;
   bool yes = false;
 
-  // undo, dismiss and init
+  // The other commands
+  std::string generate;
   Strings ids;
   std::string reason;
   bool undo = false;

@@ -150,10 +150,10 @@ int run_command(Arguments arguments) {
       {"list", list}, {"plan", plan},    {"fix", fix}, {"undo", undo_fixes}, {"dismiss", dismiss_findings},
       {"init", init}, {"doctor", doctor}};
   try {
-    return exit_status_or(commands.at(arguments.command)(project, arguments));
+    leave(commands.at(arguments.command)(project, arguments));
   } catch (const Error& error) {
     print_error(error.what());
-    return exit_status_or(exit_refused);
+    leave(exit_refused);
   }
 }
 

@@ -6,6 +6,10 @@
 #include <csignal>
 #include <thread>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace fixwright::cli {
 namespace {
 
@@ -53,8 +57,11 @@ void watch_for_interrupts() {
   }).detach();
 }
 
-int exit_status_or(int status) {
-  return state().received == 0 ? status : signal_status + state().received;
+void leave(int status) {
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_do_leak_check();
+#endif
+  ::_exit(state().received == 0 ? status : signal_status + state().received);
 }
 
 }  // namespace fixwright::cli

@@ -19,7 +19,8 @@ public:
 /// Call once, before any other thread starts.
 void watch_for_interrupts();
 
-/// `status`, or the shell's status for the signal that has come.
-int exit_status_or(int status);
+/// Ends the program with `status`, or with the shell's status for a signal that has come. It runs no destructor:
+/// taking a large catalog apart piece by piece would only keep the user waiting.
+[[noreturn]] void leave(int status);
 
 }  // namespace fixwright::cli
