@@ -28,12 +28,6 @@ std::string skeleton(std::string_view text) {
   return kept;
 }
 
-/// The disk's BOM, which editors do not show, in front of the buffer's text.
-Text in_checkout_form(const Text& buffer, const FileText& like) {
-  return like && like->view().starts_with(byte_order_mark) ? Text(std::string(byte_order_mark).append(buffer.view()))
-                                                           : buffer;
-}
-
 /// Also when the user has typed elsewhere since.
 bool holds(const FileChange& change, const Text& buffer) {
   const auto now = in_checkout_form(buffer, change.before);

@@ -16,6 +16,11 @@ std::string harmless(const std::string& message) {
 
 }  // namespace
 
+Text in_checkout_form(const Text& buffer, const FileText& disk) {
+  return disk && disk->view().starts_with(byte_order_mark) ? Text(std::string(byte_order_mark).append(buffer.view()))
+                                                           : buffer;
+}
+
 protocol::Range to_lsp(const LineIndex& lines, Range range) {
   const auto begin = lines.position(range.begin);
   const auto end = lines.position(range.end);

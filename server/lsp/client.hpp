@@ -67,6 +67,9 @@ private:
   std::map<std::string, std::string> paths_;  ///< Of open files, by URI.
 };
 
+/// The buffer's text behind the disk's BOM, which editors do not show.
+Text in_checkout_form(const Text& buffer, const FileText& disk);
+
 protocol::Range to_lsp(const LineIndex& lines, Range range);
 Range from_lsp(const LineIndex& lines, const protocol::Range& range);
 

@@ -30,7 +30,8 @@ std::optional<Spot> spot_at(Client& client, const Workspaces& workspaces, const 
   const auto& file = view->files.at(*path);
   const auto buffer = client.buffers().find(*path);
   Spot spot{view,
-            PlaceFollower(buffer != client.buffers().end() ? buffer->second.text : file.disk.value_or(Text()),
+            PlaceFollower(buffer != client.buffers().end() ? in_checkout_form(buffer->second.text, file.disk)
+                                                           : file.disk.value_or(Text()),
                           client.counting()),
             {}};
 

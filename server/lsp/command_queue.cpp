@@ -110,6 +110,8 @@ void CommandQueue::end(const Task& task, const View& view, Ending ending) {
   }
   if (const auto& summary = ending.result.summary) {
     for (const auto& outcome : summary->outcomes) {
+      if (outcome.fixed() && outcome.validation == Validation::success)
+        client_.log(MessageType::info, outcome.id + " passed its checks.");
       if (!outcome.failed()) continue;
       const auto& refusal = outcome.refusal.value();
       client_.log(MessageType::error, fmt::format("{} ({}): {}{}", outcome.id, name(refusal.code), refusal.reason,

@@ -9,8 +9,11 @@
 namespace fixwright::lsp {
 namespace {
 
+/// Without a command's output, which is one click away.
 std::string why(const Outcome& outcome) {
-  return shortened(one_line(outcome.refusal.value().reason), 300);
+  const auto& refusal = outcome.refusal.value();
+  const auto output = refusal.log.empty() ? std::string::npos : refusal.reason.find(":\n");
+  return shortened(one_line(refusal.reason.substr(0, output)), 300) + (output == std::string::npos ? "" : ".");
 }
 
 std::string what_landed(const Summary& summary) {

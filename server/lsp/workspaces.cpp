@@ -153,7 +153,7 @@ void Workspaces::publish(const std::string& path) {
   std::string followed;
   Published next{view->scope.uri_of(path), file->signature};
   if (buffer != client_.buffers().end()) {
-    PlaceFollower follower(buffer->second.text, client_.counting());
+    PlaceFollower follower(in_checkout_form(buffer->second.text, file->disk), client_.counting());
     followed = diagnostics_json(*view, file->findings, follower);
     next = {buffer->second.uri, Digest().add(followed).value()};
   }
