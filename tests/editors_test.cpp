@@ -1,0 +1,31 @@
+#include "tests/support/test_repo.hpp"
+
+// The scenarios themselves are in editors/, in each editor's own language.
+namespace fixwright::test {
+namespace {
+
+void require_success(Strings arguments) {
+  const auto exit = execute({.arguments = std::move(arguments),
+                             .folder = FIXWRIGHT_SOURCE_DIR,
+                             .environment = {{"FIXWRIGHT", FIXWRIGHT_BINARY}},
+                             .timeout = 600,
+                             .merge_errors = true});
+  INFO(exit.out);
+  REQUIRE(exit.ok());
+}
+
+}  // namespace
+
+TEST_CASE("the real Neovim shows, fixes and commits") {
+  if (available("nvim")) require_success({"nvim", "--clean", "--headless", "-l", "tests/editors/nvim/run.lua"});
+}
+
+TEST_CASE("the real VS Code shows, fixes and commits") {
+  if (available("code-server") && available("chromium")) require_success({"node", "tests/editors/vscode/run.mjs"});
+}
+
+TEST_CASE("the demo runs") {
+  require_success({"scripts/demo"});
+}
+
+}  // namespace fixwright::test

@@ -1,0 +1,188 @@
+#include "tests/server/lsp/test_editor.hpp"
+
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "core/base/unicode.hpp"
+#include "core/text/line_index.hpp"
+
+namespace fixwright::test {
+
+TestEditor::TestEditor(const TestRepo& repo, const Json& initialize) : root_(repo.root) {
+  std::array<int, 2> ends{};
+  REQUIRE(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0);
+  server_ = ::fork();
+  if (server_ == 0) {
+    ::dup2(ends[1], STDIN_FILENO);
+    ::dup2(ends[1], STDOUT_FILENO);
+    ::execl(FIXWRIGHT_BINARY, "fixwright", "lsp", "--stdio", nullptr);
+    ::_exit(127);
+  }
+  ::close(ends[1]);
+  socket_ = Descriptor(ends[0]);
+  auto params =
+      Json::parse(R"({"initializationOptions": {"trusted": true}, "capabilities": {"window": {"workDoneProgress": true},
+                                "textDocument": {"codeAction": {"codeActionLiteralSupport": {}}}}})");
+  params["rootUri"] = file_uri(root_);
+  params.merge_patch(initialize);
+  request("initialize", params);
+  notify("initialized", Json::object());
+}
+
+TestEditor::~TestEditor() {
+  kill();
+}
+
+void TestEditor::kill() {
+  if (server_ == 0) return;
+  ::kill(server_, SIGKILL);
+  ::waitpid(std::exchange(server_, 0), nullptr, 0);
+}
+
+int TestEditor::quit() {
+  request("shutdown", nullptr);
+  notify("exit", nullptr);
+  int status = 0;
+  ::waitpid(std::exchange(server_, 0), &status, 0);
+  return status;
+}
+
+std::string TestEditor::uri(const std::string& path) const {
+  return file_uri(join_path(root_, path));
+}
+
+void TestEditor::send_bytes(std::string_view bytes) const {
+  write_all(socket_.get(), protocol::framed(bytes), "the server");
+}
+
+void TestEditor::notify(const std::string& method, const Json& params) const {
+  send_bytes(Json{{"jsonrpc", "2.0"}, {"method", method}, {"params", params}}.dump());
+}
+
+int TestEditor::ask(const std::string& method, const Json& params) {
+  send_bytes(Json{{"jsonrpc", "2.0"}, {"id", ++last_id_}, {"method", method}, {"params", params}}.dump());
+  return last_id_;
+}
+
+Json TestEditor::reply(int id) {
+  wait_until("a reply", [&] { return replies_.contains(id); });
+  return replies_[id];
+}
+
+Json TestEditor::request(const std::string& method, const Json& params) {
+  const auto response = reply(ask(method, params));
+  INFO(response.dump());
+  REQUIRE(response.contains("result"));
+  return response["result"];
+}
+
+Json TestEditor::execute(const std::string& command, const Json& argument) {
+  return request("workspace/executeCommand",
+                 {{"command", "fixwright." + command}, {"arguments", Json::array({argument})}});
+}
+
+Run TestEditor::run(const std::string& command, const Json& argument) {
+  return Run({Document::parse(execute(command, argument).dump()).value(), {}});
+}
+
+void TestEditor::wait_until(const std::string& what, const std::function<bool()>& condition) {
+  wait_for(what, [&] {
+    pump();
+    return condition();
+  });
+}
+
+std::string TestEditor::said(const std::string& method) const {
+  std::string all;
+  for (const auto& message : received) all += message["method"] == method ? message["params"].dump() : "";
+  return all;
+}
+
+void TestEditor::pump() {
+  std::array<char, 65536> block{};
+  for (pollfd readable{socket_.get(), POLLIN, 0}; ::poll(&readable, 1, 0) > 0;) {
+    const auto count = ::read(socket_.get(), block.data(), block.size());
+    if (count <= 0) return;
+    decoder_.feed({block.data(), static_cast<std::size_t>(count)});
+    while (const auto frame = decoder_.next()) handle(Json::parse(frame->body));
+  }
+}
+
+void TestEditor::handle(const Json& message) {
+  if (!message.contains("method")) {
+    replies_[message["id"].is_number() ? message["id"].get<int>() : 0] = message;
+    return;
+  }
+  received.push_back(message);
+  const auto& params = message["params"];
+  Json result;
+  if (message["method"] == "textDocument/publishDiagnostics") {
+    const auto path = path_of_uri(params["uri"].get<std::string>());
+    diagnostics[path_below(root_, path).value_or(path)] = params["diagnostics"];
+  } else if (message["method"] == "workspace/applyEdit") {
+    apply_edit(params["edit"]);
+    result = {{"applied", true}};
+  } else if (message["method"] == "window/showMessageRequest") {
+    const auto button = presses(params["message"].get<std::string>());
+    if (!button.empty()) result = {{"title", button}};
+  }
+  if (message.contains("id")) send_bytes(Json{{"jsonrpc", "2.0"}, {"id", message["id"]}, {"result", result}}.dump());
+}
+
+void TestEditor::apply_edit(const Json& edit) {
+  for (const auto& change : edit["documentChanges"]) {
+    REQUIRE(change["textDocument"]["version"].is_number());
+    const auto path = path_below(root_, path_of_uri(change["textDocument"]["uri"].get<std::string>())).value();
+    if (!applies(path)) continue;
+    auto& text = buffers.at(path);
+    const LineIndex lines(Text(text), {Unit::utf16, Breaks::lf_cr});
+    const auto offset = [&](const Json& position) {
+      return lines.offset(Position{position["line"], position["character"]}).value();
+    };
+    for (auto each = change["edits"].rbegin(); each != change["edits"].rend(); ++each) {
+      const auto begin = offset((*each)["range"]["start"]);
+      text.replace(begin, offset((*each)["range"]["end"]) - begin, (*each)["newText"].get<std::string>());
+    }
+    notify("textDocument/didChange",
+           {{"textDocument", {{"uri", uri(path)}, {"version", ++version_}}}, {"contentChanges", {{{"text", text}}}}});
+  }
+}
+
+void TestEditor::open(const std::string& path) {
+  open(path, std::string(without_bom(read_file(join_path(root_, path)).value())));
+}
+
+void TestEditor::open(const std::string& path, const std::string& text) {
+  buffers[path] = text;
+  notify("textDocument/didOpen", {{"textDocument", {{"uri", uri(path)}, {"version", ++version_}, {"text", text}}}});
+}
+
+void TestEditor::type(const std::string& path, std::size_t line, const std::string& text) {
+  auto& buffer = buffers.at(path);
+  buffer.insert(LineIndex(Text(buffer), {}).line(line).begin, text);
+  const Json at{{"line", line}, {"character", 0}};
+  notify("textDocument/didChange", {{"textDocument", {{"uri", uri(path)}, {"version", ++version_}}},
+                                    {"contentChanges", {{{"range", {{"start", at}, {"end", at}}}, {"text", text}}}}});
+}
+
+void TestEditor::close(const std::string& path) {
+  buffers.erase(path);
+  notify("textDocument/didClose", {{"textDocument", {{"uri", uri(path)}}}});
+}
+
+const Json& TestEditor::shown(const std::string& path, std::size_t count) {
+  wait_until(std::to_string(count) + " diagnostics in " + path,
+             [&] { return diagnostics.contains(path) && diagnostics[path].size() == count; });
+  return diagnostics[path];
+}
+
+Json TestEditor::actions(const std::string& path, const Json& range, const Json& context) {
+  return request("textDocument/codeAction",
+                 {{"textDocument", {{"uri", uri(path)}}}, {"range", range}, {"context", context}});
+}
+
+}  // namespace fixwright::test
