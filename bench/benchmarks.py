@@ -1,0 +1,178 @@
+"""Each benchmark does the same work with fixwright and with a peer, and checks that the results agree."""
+
+import json
+import re
+import statistics
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+from language_client import LanguageClient
+from workbench import FIXWRIGHT, SIMPLE_RULES, Repository, finding, numbered_files, repository, ruff, standard_library
+
+FIX = f"{FIXWRIGHT} fix ../report --all"
+# What is measured, our figure, the peer's if there is one, and their unit.
+Row = tuple[str, float, float | None, str]
+Benchmark = Callable[[], Iterator[Row]]
+BENCHMARKS: list[tuple[Benchmark, int]] = []
+
+
+def benchmark(rounds: int) -> Callable[[Benchmark], None]:
+    return lambda body: BENCHMARKS.append((body, rounds))
+
+
+def git_loop_seconds(repo: Repository) -> float:
+    """Makes the new commits again with `git add` and `git commit`, from files prepared beforehand."""
+    changes = re.findall(rb"(\w{40}) M\t(.+)", repo.shell("git log --reverse --format= --raw --no-abbrev start..HEAD"))
+    wanted = repo.files()
+    (repo.side / "changes").write_bytes(b"".join(b"%b %b\n" % change for change in changes))
+    repo.shell("mkdir ../blobs; while read id path; do git cat-file blob $id > ../blobs/$id; done < ../changes")
+    repo.shell("git reset -q --hard start")
+    loop = "while read id path; do cp ../blobs/$id $path; git add $path; git commit -qm fix; done < ../changes"
+    seconds = repo.cost(f"sh -ec '{loop}'").seconds
+    assert repo.files() == wanted
+    return seconds
+
+
+@benchmark(rounds=3)
+def commits_beside_fast_import() -> Iterator[Row]:
+    with repository(standard_library()) as repo:
+        repo.shell("git clone -q --bare --no-local . ../peer")
+        repo.ruff_report(SIMPLE_RULES)
+        ours = repo.cost(FIX)
+        # fast-import is quickest when each file's versions come together, so that it finds deltas.
+        commits = repo.shell("git fast-export --no-data --reference-excluded-parents start..main")
+        versions = sorted(re.findall(rb"^M \d+ (\w+) (.+)$", commits, re.MULTILINE), key=lambda version: version[1])
+        ids = b"\n".join(version[0] for version in versions)
+        blobs = repo.shell("git cat-file '--batch=blob%(rest)\ndata %(objectsize)'", ids)
+        (repo.side / "stream").write_bytes(blobs + commits)
+        peer = repo.cost("git -C ../peer fast-import --quiet < ../stream")
+        assert repo.shell("git -C ../peer rev-parse main") == repo.shell("git rev-parse main")
+        yield f"{repo.new_commits()} commits / git fast-import", ours.seconds, peer.seconds, "s"
+        yield "their peak memory", ours.mebibytes, None, "MiB"
+
+
+@benchmark(rounds=1)
+def commits_beside_a_git_loop() -> Iterator[Row]:
+    with repository(standard_library()) as repo:
+        repo.ruff_report(SIMPLE_RULES)
+        yield "the same / git add and git commit", repo.cost(FIX).seconds, git_loop_seconds(repo), "s"
+
+
+@benchmark(rounds=1)
+def commits_with_a_hook() -> Iterator[Row]:
+    for name, body in {"an empty hook": "true", "a 0.1 s hook": "sleep 0.1"}.items():
+        with repository(standard_library()) as repo:
+            repo.ruff_report(SIMPLE_RULES)
+            repo.shell(f"printf '#!/bin/sh\\n{body}\\n' > .git/hooks/pre-commit && chmod +x .git/hooks/pre-commit")
+            ours = repo.cost(f"{FIX} --limit 100").seconds
+            yield f"100 commits with {name} / the git loop", ours, git_loop_seconds(repo), "s"
+
+
+@benchmark(rounds=5)
+def edits_beside_ruff() -> Iterator[Row]:
+    with repository(standard_library()) as repo, repository(standard_library()) as twin:
+        repo.ruff_report("Q000")
+        ours, peer = repo.cost(f"{FIX} --commit none"), twin.cost(f"{ruff('Q000')} --fix")
+        assert repo.files() == twin.files()
+        count = len(json.loads((repo.side / "report").read_bytes()))
+        yield f"{count} edits, no commits / ruff --fix", ours.seconds, peer.seconds, "s"
+
+
+@benchmark(rounds=3)
+def edits_beside_clang() -> Iterator[Row]:
+    files = {f"f{number}.cpp": b"int* p = 0;\n" * 100 for number in range(200)}
+    with repository(files) as repo, repository(files) as twin:
+        for each in (repo, twin):
+            lines = ["MainSourceFile: ''", "Diagnostics:"]
+            for path, offset in ((each.root / name, 12 * line + 9) for name in files for line in range(100)):
+                edit = f"{{FilePath: '{path}', Offset: {offset}, Length: 1, ReplacementText: nullptr}}"
+                message = f"{{Message: use nullptr, FilePath: '{path}', FileOffset: {offset}, Replacements: [{edit}]}}"
+                lines += ["  - DiagnosticName: modernize-use-nullptr", f"    DiagnosticMessage: {message}"]
+            (each.side / "fixes").mkdir()
+            (each.side / "fixes/all.yaml").write_text("\n".join(lines) + "\n")
+        ours = repo.cost(f"{FIXWRIGHT} fix ../fixes/all.yaml --all --commit none")
+        peer = twin.cost("clang-apply-replacements ../fixes")
+        assert repo.files() == twin.files()
+        yield "20000 edits, no commits / clang-apply-replacements", ours.seconds, peer.seconds, "s"
+
+
+@benchmark(rounds=3)
+def planning_a_large_log() -> Iterator[Row]:
+    with repository(standard_library()) as repo:
+        repo.ruff_report("ALL", "sarif")
+        ours = repo.cost(f"{FIXWRIGHT} plan ../report")
+        peer = repo.cost("""node -e 'JSON.parse(require("fs").readFileSync("../report", "utf8"))'""")
+        size = (repo.side / "report").stat().st_size / 1e6
+        yield f"plan on {size:.0f} MB of SARIF / JSON.parse", ours.seconds, peer.seconds, "s"
+        yield "their peak memory", ours.mebibytes, peer.mebibytes, "MiB"
+
+        started = time.perf_counter()
+        client = LanguageClient(repo, "argparse.py")
+        yield "first diagnostics from that log", time.perf_counter() - started, None, "s"
+        client.request("fixwright/findings", {})
+        before = client.cpu_seconds()
+        time.sleep(4)
+        yield "that server when idle", (client.cpu_seconds() - before) / 4 * 100, None, "% of a core"
+        client.close()
+
+
+@benchmark(rounds=3)
+def chained_fixes() -> Iterator[Row]:
+    def seconds(count: int) -> float:
+        files = numbered_files(count // 100, 100)
+        with repository(files) as repo:
+            paths = list(files)
+            repo.report([finding(n, paths[n // 100], n % 100, n - 1 if n else None) for n in range(count)])
+            cost = repo.cost(FIX)
+            assert repo.new_commits() == count
+            return cost.seconds
+
+    yield "50000 chained fixes / 5000", seconds(50_000), seconds(5_000), "s"
+
+
+@benchmark(rounds=1)
+def one_fix_in_a_large_repository() -> Iterator[Row]:
+    with repository(numbered_files(50_000, 3)) as repo:
+        repo.shell(
+            "sleep 1 && git status -s"
+        )  # Or git would distrust the times of files made in the index's own second.
+        repo.report([finding(1, "d0/f0.c", 1)])
+        yield "one fix among 50000 files / git add and git commit", repo.cost(FIX).seconds, git_loop_seconds(repo), "s"
+
+
+@benchmark(rounds=1)
+def code_actions_after_a_keystroke() -> Iterator[Row]:
+    def milliseconds(rules: str) -> float:
+        with repository(standard_library()) as repo:
+            repo.ruff_report(rules)
+            client = LanguageClient(repo, "argparse.py")
+            client.request("fixwright/findings", {})
+            times = []
+            for number in range(200):
+                client.type_a_key()
+                started = time.perf_counter()
+                assert client.actions_at(client.diagnostics[number % len(client.diagnostics)])
+                times.append(1000 * (time.perf_counter() - started))
+                time.sleep(0.01)
+            client.close()
+            return statistics.quantiles(times, n=20)[-1]
+
+    yield "code action, 95th percentile: all rules / 17", milliseconds("ALL"), milliseconds(SIMPLE_RULES), "ms"
+
+
+def main() -> None:
+    print("| Work / peer | fixwright | Peer | Ratio |\n|---|---|---|---|")
+    for body, rounds in BENCHMARKS:
+        if sys.argv[1:] and not any(part in body.__name__ for part in sys.argv[1:]):
+            continue
+        for rows in zip(*(list(body()) for _ in range(rounds))):
+            what, _, _, unit = rows[0]
+            ours = statistics.median(row[1] for row in rows)
+            peers = [row[2] for row in rows if row[2] is not None]
+            peer = statistics.median(peers) if peers else None
+            beside = f"{peer:.3g} {unit} | {ours / peer:.2f}" if peer else " | "
+            print(f"| {what} | {ours:.3g} {unit} | {beside} |", flush=True)
+
+
+main()
