@@ -110,6 +110,8 @@ export const scenarios = {
     await ui.run("File: Save without Formatting");
     await eventually(() => assert.equal(project.read(cart), `# not finished\n${committed}`));
     project.commit("docs: finish the comment");
+    // The view's last redraw: a click during one would be lost.
+    await ui.row("os is imported").getByText("cart.py:2").waitFor({ state: "attached" });
   },
 
   async "a finding is dismissed and restored, with the view grouped by file"({ ui }) {
@@ -156,7 +158,7 @@ export const scenarios = {
 
   async "a slow check shows progress, and can be cancelled"({ ui, project }) {
     project.commit("chore: add a slow check", {
-      "fixwright.toml": '[[check]]\nname = "slow"\ncommand = "sleep 100"\n',
+      "fixwright.toml": project.read("fixwright.toml") + '[[check]]\nname = "slow"\ncommand = "sleep 100"\n',
     });
     const base = project.head();
     await ui.pressInRow("Nothing is documented", "Undo Fix");
