@@ -1,5 +1,6 @@
 #include "core/data/array_pieces.hpp"
 
+#include <deque>
 #include <future>
 
 namespace fixwright {
@@ -38,16 +39,15 @@ std::optional<Document> parse_piece(std::string_view piece) {
 bool for_each_piece(std::string_view json, const std::function<bool(const std::vector<Node>&, std::size_t)>& use) {
   const auto pieces = pieces_of(json);
   if (pieces.size() < 2) return false;
-  auto document = parse_piece(pieces[0]);
-  for (std::size_t next = 1; document; ++next) {
-    const bool last = next == pieces.size();
-    auto following =
-        last ? std::future<std::optional<Document>>() : std::async(std::launch::async, parse_piece, pieces[next]);
-    if (!use(document->root().items(), pieces.size())) return false;
-    if (last) return true;
-    document = following.get();
+  constexpr std::size_t lookahead = 4;
+  std::deque<std::future<std::optional<Document>>> parsing;
+  for (std::size_t started = 0; started < pieces.size() || !parsing.empty(); parsing.pop_front()) {
+    while (started < pieces.size() && parsing.size() < lookahead)
+      parsing.push_back(std::async(std::launch::async, parse_piece, pieces[started++]));
+    const auto document = parsing.front().get();
+    if (!document || !use(document->root().items(), pieces.size())) return false;
   }
-  return false;
+  return true;
 }
 
 }  // namespace fixwright

@@ -8,6 +8,16 @@
 
 namespace fixwright {
 
+namespace {
+
+constexpr auto needs_care = [] {
+  std::array<bool, 256> table{};
+  for (std::size_t c = 0; c < table.size(); ++c) table.at(c) = c < 0x20 || c >= 0x7F || c == '"' || c == '\\';
+  return table;
+}();
+
+}  // namespace
+
 void JsonWriter::new_line() {
   if (indented_) text_.append("\n").append(2 * depth_, ' ');
 }
@@ -22,14 +32,13 @@ void JsonWriter::quote(std::string_view text) {
   text_ += '"';
   while (true) {
     const auto plain = static_cast<std::size_t>(
-        std::ranges::find_if(text, [](unsigned char c) { return c < 0x20 || c >= 0x7F || c == '"' || c == '\\'; }) -
-        text.begin());
+        std::ranges::find_if(text, [](unsigned char c) { return needs_care[c]; }) - text.begin());
     text_.append(text.substr(0, plain));
     text.remove_prefix(plain);
     if (text.empty()) break;
     const auto point = first_code_point(text);
     if (point.value == '"' || point.value == '\\') {
-      text_.append(1, '\\').append(1, text[0]);
+      (text_ += '\\') += text[0];
     } else if (point.value == '\n') {
       text_ += "\\n";
     } else if (point.value <= 0x9F) {
@@ -43,8 +52,10 @@ void JsonWriter::quote(std::string_view text) {
 }
 
 JsonWriter& JsonWriter::key(std::string_view name) {
-  string(name);
-  text_ += indented_ ? ": " : ":";
+  start_value();
+  quote(name);
+  text_ += ':';
+  if (indented_) text_ += ' ';
   after_key_ = true;
   return *this;
 }

@@ -67,8 +67,13 @@ public:
     return array(items, [&](const auto& item) { object([&] { write_members(item); }); });
   }
 
+  /// Between top-level values, for JSON lines.
+  void end_line() { text_ += '\n'; }
   /// The text so far, with a final newline.
-  std::string finish() { return std::exchange(text_, {}).append("\n"); }
+  std::string finish() {
+    end_line();
+    return std::exchange(text_, {});
+  }
 
 private:
   void start_value();

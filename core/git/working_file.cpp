@@ -1,7 +1,10 @@
 #include "core/git/working_file.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include <cstdio>
 
 #include "core/base/digest.hpp"
 #include "core/base/error.hpp"
@@ -70,7 +73,12 @@ bool PendingWrite::finish() {
   if (read_working_file(root_, path_) != file_.before) return false;
   const auto target = join_path(root_, path_);
   if (file_.after) {
-    rename_file(draft_of(root_, path_), target);
+    // ext4 starts writing a file out when it is renamed over another, which guards the user's work against a power
+    // cut. Where there is none to guard, an exchange is as atomic and several times quicker.
+    const auto draft = draft_of(root_, path_);
+    const bool exchanged =
+        is_committed_ && ::renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) == 0;
+    exchanged ? remove_path(draft) : rename_file(draft, target);
   } else {
     if (::unlink(target.c_str()) != 0) fail_on_file("remove", target);
     remove_empty_parents(root_, path_);

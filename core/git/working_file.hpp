@@ -16,8 +16,9 @@ std::string obstacle_to_writing(const std::string& root, const std::string& path
 /// A working file's next content, written beside it. Once that has worked, a full disk can no longer stop the change.
 class PendingWrite {
 public:
-  PendingWrite(std::string root, std::string path, FileChange file)
-      : root_(std::move(root)), path_(std::move(path)), file_(std::move(file)) {}
+  /// `is_committed` says that git holds the file's present bytes, so that nothing of the user's is in it.
+  PendingWrite(std::string root, std::string path, FileChange file, bool is_committed = false)
+      : root_(std::move(root)), path_(std::move(path)), file_(std::move(file)), is_committed_(is_committed) {}
   PendingWrite(const PendingWrite&) = delete;
   PendingWrite& operator=(const PendingWrite&) = delete;
   ~PendingWrite();
@@ -37,6 +38,7 @@ private:
   std::string root_;
   std::string path_;
   FileChange file_;
+  bool is_committed_;
   bool finished_ = false;
 };
 

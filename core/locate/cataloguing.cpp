@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "core/base/parallel.hpp"
 #include "core/locate/holding_back.hpp"
 #include "core/locate/report_locator.hpp"
 
@@ -24,6 +25,16 @@ Digest identity_of(const ReportedFinding& finding, const ReportLocator& locator)
       digest.add(static_cast<std::uint64_t>(region.begin)).add(static_cast<std::uint64_t>(region.end));
   }
   return digest;
+}
+
+std::vector<Digest> identities_of(const Report& report, const ReportLocator& locator) {
+  constexpr std::size_t block = 256;
+  std::vector<Digest> identities(report.findings.size());
+  for_each_index(identities.size() / block + 1, [&](std::size_t number) {
+    for (auto i = number * block; i < std::min(identities.size(), (number + 1) * block); ++i)
+      identities[i] = identity_of(report.findings[i], locator);
+  });
+  return identities;
 }
 
 /// A reviewer's finding is the same one in an edited report, if it says and offers the same. A tool's finding is
@@ -77,9 +88,10 @@ public:
     std::unordered_map<std::string, std::string> renamed;
     catalog_.findings.reserve(first + report.findings.size());
     catalog_.by_id.reserve(first + report.findings.size());
-    for (auto& each : report.findings) {
-      auto reported = std::move(each);
-      const auto identity = identity_of(reported, locator);
+    seen_.reserve(first + report.findings.size());
+    const auto identities = identities_of(report, locator);
+    for (auto& reported : report.findings) {
+      const auto identity = identities[static_cast<std::size_t>(&reported - report.findings.data())];
       if (!seen_.insert(identity.value()).second) {
         ++catalog_.duplicates;
         continue;

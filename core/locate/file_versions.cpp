@@ -29,11 +29,14 @@ void FileVersions::expect(const Strings& paths) {
 }
 
 void FileVersions::read_ahead(const Strings& paths) {
+  auto attributes = std::async(std::launch::async, [&] { expect(paths); });
   std::vector<FileText> texts(paths.size());
   for_each_index(paths.size(), [&](std::size_t i) {
-    if (!disk_texts_.contains(paths[i]) && (texts[i] = read_working_file(root_, paths[i]))) texts[i]->id();
+    if (!disk_texts_.contains(paths[i])) texts[i] = read_working_file(root_, paths[i]);
+    if (texts[i]) texts[i]->id();
   });
   for (std::size_t i = 0; i < paths.size(); ++i) disk_texts_.try_emplace(paths[i], std::move(texts[i]));
+  attributes.get();
 }
 
 const FileText& FileVersions::disk_text(const std::string& path) {

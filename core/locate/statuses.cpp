@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/locate/distinct_paths.hpp"
 #include "core/locate/tracker.hpp"
 #include "core/state/dismissals.hpp"
 
@@ -83,9 +84,9 @@ Status status_of(const Finding& finding, Tracker& tracker, FileVersions& files) 
 }  // namespace
 
 Statuses statuses_of(Project& project, const Catalog& catalog) {
-  std::unordered_set<std::string_view> paths;
-  for (const auto& finding : catalog.findings) paths.insert(finding.files.begin(), finding.files.end());
-  project.files().expect({paths.begin(), paths.end()});
+  DistinctPaths distinct;
+  for (const auto& finding : catalog.findings) distinct.add(finding.files);
+  project.files().expect(distinct.paths());
 
   Tracker tracker(project, catalog);
   const auto dismissals = load_dismissals(project.state());

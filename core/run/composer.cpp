@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/git/working_file.hpp"
 
 namespace fixwright {

@@ -1,7 +1,5 @@
 #include "core/run/pipeline.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "core/base/clock.hpp"
@@ -14,7 +12,12 @@ namespace {
 
 LedgerEntry record_of(const Catalog& catalog, const Listing& committed, const Job& job, std::string name) {
   const auto& finding = *job.finding;
-  LedgerEntry record{std::move(name), job.outcome.commit, {}, finding.scope(), finding.title};
+  LedgerEntry record{std::move(name), job.outcome.commit};
+  // These are for the message of an undo, which only a commit can have.
+  if (!record.commit.empty()) {
+    record.scope = finding.scope();
+    record.title = finding.title;
+  }
   record.findings.push_back({finding.id, finding.key});
   for (const auto& twin : job.twins)
     record.findings.push_back({catalog.findings[twin.finding].id, catalog.findings[twin.finding].key});
@@ -36,7 +39,6 @@ LedgerEntry record_of(const Catalog& catalog, const Listing& committed, const Jo
 Pipeline::Pipeline(RunContext& run, std::optional<Identity> identity)
     : run_(run),
       preparer_(run, std::move(identity)),
-      name_(fmt::format("{:x}-{:x}", now_ns(), ::getpid())),
       has_batch_checks_(std::ranges::count(run.project.config().checks, CheckMode::batch, &Check::mode) > 0),
       has_post_commit_(run.committing() && run.project.repository().has_hook("post-commit")),
       published_at_(steady_seconds()) {}
@@ -154,11 +156,14 @@ std::future<Ledger::Addition> Pipeline::records_for(const Jobs& jobs) {
         run_.project.keep(part.path(), part.baseline());
     }
   }
-  return std::async(std::launch::async, [this, &jobs, &committed = run_.project.files().committed()] {
+  const auto& committed = run_.project.files().committed();
+  const auto earlier = run_.project.ledger().entries().size();
+  return std::async(std::launch::async, [this, &jobs, &committed, earlier] {
     std::vector<LedgerEntry> records;
     records.reserve(jobs.size());
     for (const auto* job : jobs)
-      records.push_back(record_of(run_.catalog, committed, *job, fmt::format("{}.{}", name_, ++records_)));
+      records.push_back(
+          record_of(run_.catalog, committed, *job, fmt::format("{}.{}", run_.options.name, earlier + records.size())));
     return Ledger::Addition(std::move(records));
   });
 }

@@ -32,7 +32,6 @@ private:
 
   RunContext& run_;
   Preparer preparer_;
-  std::string name_;
   bool has_batch_checks_;
   bool has_post_commit_;
   std::size_t next_unit_ = 0;
@@ -40,7 +39,6 @@ private:
   std::optional<std::size_t> suspect_unit_;
   std::optional<Refusal> halt_;
   int times_outdated_ = 0;
-  std::size_t records_ = 0;
   double published_at_;
   Strings commits_;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/git/history.hpp"
+#include "core/locate/distinct_paths.hpp"
 #include "core/run/commit_message.hpp"
 #include "core/run/composer.hpp"
 
@@ -32,9 +33,9 @@ Preparer::Preparer(RunContext& run, std::optional<Identity> identity)
     : run_(run), checkouts_(run.project, run.stop), checker_(run.project, checkouts_), sources_(run, checkouts_) {
   constexpr std::size_t commits_worth_a_pack = 16;
   auto& project = run.project;
-  std::unordered_set<std::string_view> distinct;
-  for (const auto& job : run.schedule.jobs()) distinct.insert(job.finding->files.begin(), job.finding->files.end());
-  const Strings paths(distinct.begin(), distinct.end());
+  DistinctPaths distinct;
+  for (const auto& choice : run.selection.choices) distinct.add(run.catalog.findings[choice.finding].files);
+  const auto& paths = distinct.paths();
   project.files().expect(paths);
   if (!identity) return;
 

@@ -148,7 +148,8 @@ private:
     if (in_buffer) {
       owed_[path] = std::move(*on_disk);
     } else {
-      drafts_.emplace_back(project_.root(), path, std::move(*on_disk));
+      const bool is_committed = on_disk->before && on_disk->before->id() == project_.files().committed_id(path);
+      drafts_.emplace_back(project_.root(), path, std::move(*on_disk), is_committed);
     }
     return true;
   }

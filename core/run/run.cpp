@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 #include "core/run/pipeline.hpp"
 #include "core/run/recovery.hpp"
@@ -66,6 +67,10 @@ void warn_of_missing_includes(RunContext& run) {
 }
 
 }  // namespace
+
+std::string new_run_name() {
+  return fmt::format("{:x}", now_ns());
+}
 
 Identity require_committable(Project& project) {
   const auto& repository = project.repository();

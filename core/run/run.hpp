@@ -17,11 +17,15 @@ enum class Purpose : std::uint8_t {
   propose,  ///< Runs fixers and checks, each fix alone on HEAD, and commits nothing.
 };
 
+std::string new_run_name();
+
 struct RunOptions {
   Purpose purpose = Purpose::land;
   CommitStrategy strategy = CommitStrategy::per_fix;
   int retries = 2;
   StepObserver before_step;
+  /// Runs that share a name are one run to `undo`.
+  std::string name = new_run_name();
 };
 
 struct RunResult {

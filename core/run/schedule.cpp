@@ -17,14 +17,20 @@ Outcome outcome_for(const Catalog& catalog, FindingIndex index) {
 }
 
 /// Phase by phase, in each phase's order. What the plan leaves out goes last, as it was chosen.
-std::vector<const Choice*> in_landing_order(const Catalog& catalog, const Selection& selection) {
+/// Where all go into one unit, group order does as well: it has the same order in each file, and stays in the cache.
+std::vector<const Choice*> in_landing_order(const Catalog& catalog, const Selection& selection, bool one_unit) {
   std::vector<const Choice*> choice_of(catalog.findings.size());
   for (const auto& choice : selection.choices) choice_of[choice.finding] = &choice;
   std::vector<const Choice*> ordered;
-  for (const auto& phase : catalog.plan.phases) {
-    for (const auto index : phase) {
+  const auto take = [&](const FindingIndexes& findings) {
+    for (const auto index : findings) {
       if (choice_of[index] != nullptr) ordered.push_back(choice_of[index]);
     }
+  };
+  if (one_unit) {
+    std::ranges::for_each(catalog.plan.groups, take, &Group::findings);
+  } else {
+    std::ranges::for_each(catalog.plan.phases, take);
   }
   for (const auto& choice : selection.choices) {
     if (catalog.phase_of(choice.finding) == 0) ordered.push_back(&choice);
@@ -45,7 +51,7 @@ Schedule::Schedule(const Catalog& catalog, const Selection& selection, const Con
                    bool one_unit)
     : catalog_(catalog), selection_(selection), job_of_(catalog.findings.size()) {
   std::unordered_map<std::uint64_t, Job*> by_fix(selection.choices.size());
-  for (const auto* choice : in_landing_order(catalog, selection)) {
+  for (const auto* choice : in_landing_order(catalog, selection, one_unit)) {
     const auto* option = choice->option;
     const bool has_edits = option != nullptr && !option->fix.empty();
     if (const auto leader = has_edits ? by_fix.find(fingerprint(option->fix)) : by_fix.end(); leader != by_fix.end()) {
@@ -89,7 +95,12 @@ FindingIndexes Schedule::dependencies_of(const Job& job) const {
 }
 
 void Schedule::cut_into_units(CommitStrategy strategy, bool one_unit) {
-  const bool grouped = one_unit || (strategy != CommitStrategy::per_fix && strategy != CommitStrategy::none);
+  if (one_unit) {
+    auto& all = units_.emplace_back();
+    for (auto& job : jobs_) all.push_back(&job);
+    return;
+  }
+  const bool grouped = strategy != CommitStrategy::per_fix && strategy != CommitStrategy::none;
   std::unordered_map<std::string, std::size_t> open_unit;
   std::unordered_map<const Job*, std::size_t> unit_of;
   for (auto& job : jobs_) {
@@ -97,7 +108,7 @@ void Schedule::cut_into_units(CommitStrategy strategy, bool one_unit) {
       units_.push_back({&job});
       continue;
     }
-    auto& unit = open_unit.try_emplace(one_unit ? "" : unit_key(job, strategy), units_.size()).first->second;
+    auto& unit = open_unit.try_emplace(unit_key(job, strategy), units_.size()).first->second;
     // A fix never lands before what it depends on, even if that splits its rule or file into two commits.
     for (const auto dependency : dependencies_of(job)) {
       if (const auto earlier = unit_of.find(job_of_[dependency]); earlier != unit_of.end() && earlier->second > unit)
@@ -105,7 +116,7 @@ void Schedule::cut_into_units(CommitStrategy strategy, bool one_unit) {
     }
     if (unit == units_.size()) units_.emplace_back();
     units_[unit].push_back(&job);
-    if (!one_unit) unit_of[&job] = unit;
+    unit_of[&job] = unit;
   }
 }
 

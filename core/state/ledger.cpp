@@ -7,21 +7,29 @@ namespace {
 
 constexpr std::string_view file_name = "ledger.jsonl";
 
-std::string line_for(const LedgerEntry& entry) {
-  constexpr std::size_t usual_size = 512;
-  JsonWriter out(JsonWriter::Layout::compact);
-  out.reserve(usual_size).object([&] {
+void write_line(JsonWriter& out, const LedgerEntry& entry) {
+  out.object([&] {
     out.field("name", entry.name)
         .field_if_any("commit", entry.commit)
-        .field("scope", entry.scope)
-        .field("title", entry.title);
+        .field_if_any("scope", entry.scope)
+        .field_if_any("title", entry.title);
     out.field_if_any("undoes", entry.undoes);
     out.key("findings").objects(entry.findings, [&](const auto& finding) {
       out.field("id", finding.id).field("key", finding.key);
     });
     out.key("parts").array(entry.parts, [&](const StoredFix& part) { part.write(out); });
   });
-  return out.finish();
+  out.end_line();
+}
+
+std::string lines_for(const auto& entries) {
+  constexpr std::size_t usual_line_size = 400;
+  JsonWriter out(JsonWriter::Layout::compact);
+  out.reserve(entries.size() * usual_line_size);
+  for (const auto& entry : entries) write_line(out, entry);
+  auto lines = out.finish();
+  lines.pop_back();
+  return lines;
 }
 
 std::optional<LedgerEntry> parse_line(std::string_view line) {
@@ -60,9 +68,7 @@ Ledger::Ledger(const StateFolder& folder) : folder_(folder) {
   const bool cut_short =
       unfinished && last_is_damaged && std::string_view(bytes).substr(bytes.rfind('\n') + 1).starts_with(R"({"name")");
   if (damaged > (cut_short ? 1 : 0)) folder.set_aside(file_name);
-  std::string sound;
-  for (const auto& entry : entries_) sound += line_for(entry);
-  folder.write(file_name, sound);
+  folder.write(file_name, lines_for(entries_));
 }
 
 const Ledger::Entries& Ledger::look_up(const Index& index, const std::string& key) {
@@ -80,11 +86,8 @@ const Ledger::Entries& Ledger::look_up(const Index& index, const std::string& ke
   return found == index.end() ? none : found->second;
 }
 
-Ledger::Addition::Addition(std::vector<LedgerEntry> new_entries) : entries(std::move(new_entries)) {
-  constexpr std::size_t usual_line_size = 400;
-  lines.reserve(entries.size() * usual_line_size);
-  for (const auto& entry : entries) lines += line_for(entry);
-}
+Ledger::Addition::Addition(std::vector<LedgerEntry> new_entries)
+    : entries(std::move(new_entries)), lines(lines_for(entries)) {}
 
 void Ledger::append(Addition addition) {
   const auto lock = folder_.lock_briefly();

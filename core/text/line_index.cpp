@@ -1,6 +1,7 @@
 #include "core/text/line_index.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <iterator>
 
 #include "core/base/strings.hpp"
@@ -10,9 +11,13 @@ namespace fixwright {
 namespace {
 
 bool is_ascii(std::string_view bytes) {
-  unsigned char all = 0;
+  std::uint64_t all = 0;
+  for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+    std::memcpy(&word, bytes.data(), sizeof word);
+    all |= word;
+  }
   for (const char c : bytes) all |= static_cast<unsigned char>(c);
-  return all < 0x80;
+  return (all & 0x8080808080808080U) == 0;
 }
 
 }  // namespace

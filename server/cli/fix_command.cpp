@@ -127,8 +127,11 @@ private:
       selector.limit(*limit - std::min(*limit, fixed_so_far), Code::not_selected,
                      fmt::format("it is past --limit {}", *limit));
 
-    const RunOptions options{purpose_, strategy.value_or(config.commit_strategy.value_or(CommitStrategy::per_fix)),
-                             arguments_.retries};
+    const RunOptions options{purpose_,
+                             strategy.value_or(config.commit_strategy.value_or(CommitStrategy::per_fix)),
+                             arguments_.retries,
+                             {},
+                             run_name_};
     TerminalHost host(
         {.asks = can_ask_ && !arguments_.yes, .suggests_batching = options.strategy == CommitStrategy::per_fix});
     interruptible_.emplace();
@@ -185,6 +188,7 @@ private:
   const Arguments& arguments_;
   bool can_ask_;
   bool by_policy_ = false;
+  std::string run_name_ = new_run_name();
   Purpose purpose_ = Purpose::land;
   std::vector<Answer> answers_;
   std::optional<Policy> policy_file_;

@@ -59,6 +59,7 @@ TEST_CASE("sources: until-clean stops when clean or at a limit") {
   const auto endless = repo.fix({"--all", "--until-clean"});
   CHECK(endless.fixed.size() == 10);
   CHECK_CONTAINS(endless.errors, "10 rounds");
+  CHECK(Run(repo.json({"undo"})).fixed == endless.fixed);
 }
 
 TEST_CASE("sources: a scan that fails between rounds loses no outcome") {

@@ -1,0 +1,61 @@
+#include "core/data/array_pieces.hpp"
+
+#include <fmt/core.h>
+
+#include "core/reports/formats.hpp"
+#include "tests/support/catch.hpp"
+
+namespace fixwright::test {
+namespace {
+
+constexpr int count = 6000;
+
+/// A ruff report, in which entry `broken` has no file. `gap` stands before each entry and its closing brace.
+std::string long_report(std::string_view gap, int broken) {
+  Strings entries;
+  for (int i = 1; i <= count; ++i) {
+    entries.push_back(
+        fmt::format(R"({0}{{"code":"R","filename":"{1}","message":"{2:x>300}","location":{{"row":{2}}}{0}}})", gap,
+                    i == broken ? "" : "a.py", i));
+  }
+  return '[' + join(entries, ",") + "\n]";
+}
+
+/// Each finding, and then each warning.
+Strings read(const std::string& text) {
+  Strings warnings;
+  Strings all;
+  for (const auto& finding :
+       read_report(text, {.name = "r"}, "/", [&](const auto& warning) { warnings.push_back(warning); }).findings) {
+    all.push_back(fmt::format("{} {}", finding.places[0].region.line, finding.title));
+  }
+  all.insert(all.end(), warnings.begin(), warnings.end());
+  return all;
+}
+
+bool is_read_in_pieces(const std::string& text) {
+  return for_each_piece(text, [](const auto& /*items*/, std::size_t /*pieces*/) { return true; });
+}
+
+}  // namespace
+
+TEST_CASE("a long list read in pieces gives what it gives read whole") {
+  const auto indented = long_report("\n  ", 5000);
+  const auto compact = long_report("", 5000);
+  REQUIRE(is_read_in_pieces(indented));
+  REQUIRE_FALSE(is_read_in_pieces(compact));
+  const auto expected = read(compact);
+  CHECK(expected.size() == count);
+  CHECK_CONTAINS(expected.back(), "entry 5000");
+  CHECK(read(indented) == expected);
+}
+
+TEST_CASE("a fault in a late piece goes the plain way, and nothing is read twice") {
+  auto text = long_report("\n  ", 0);
+  const auto expected = read(text);
+  text.insert(text.size() - 2, ",");
+  REQUIRE_FALSE(is_read_in_pieces(text));
+  CHECK(read(text) == expected);
+}
+
+}  // namespace fixwright::test
