@@ -9,6 +9,11 @@ add_library(fixwright_dependencies INTERFACE)
 target_link_libraries(fixwright_dependencies INTERFACE
   Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
 
+# Later releases took fmt::format out of the light header, which keeps our build and lint times down on Debian 12.
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+  target_compile_definitions(fixwright_dependencies INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+endif()
+
 if(FIXWRIGHT_SIMDJSON_SOURCE)
   include(cmake/LinkedIn.cmake)
   return()
