@@ -48,7 +48,7 @@ void Connection::Reply::send(std::string_view member, std::string_view value) co
       (R"({"jsonrpc":"2.0","id":)" + dumped(id_) + ",\"").append(member).append("\":").append(value).append("}"));
 }
 
-void Connection::Reply::operator()(Json result) const {
+void Connection::Reply::operator()(const Json& result) const {
   send("result", dumped(result));
 }
 

@@ -41,7 +41,7 @@ public:
   /// Answers one request, now or later. Only the first answer counts.
   class Reply {
   public:
-    void operator()(Json result) const;
+    void operator()(const Json& result) const;
     /// For a result that is JSON text already.
     void raw(std::string_view result) const;
     void fail(ErrorCode code, const std::string& message) const;

@@ -55,6 +55,7 @@ public:
   }
 
   std::string take() {
+    if (end_.size() > half_) end_.erase(0, end_.size() - half_);
     const auto dropped = total_ - start_.size() - end_.size();
     if (dropped > 0) start_ += fmt::format("\n[{} bytes left out]\n", dropped);
     return std::move(start_.append(end_));

@@ -1,5 +1,7 @@
 #include "core/state/ledger.hpp"
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
 
 namespace fixwright {

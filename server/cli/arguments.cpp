@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
 #include "server/cli/generated_help.hpp"
 #include "server/cli/terminal.hpp"
@@ -33,7 +35,7 @@ constexpr auto list_examples = R"(Examples:
 
 /// An option whose words `parse` turns into values for `store`.
 CLI::Option* add_words(CLI::App& app, const std::string& flag, const std::string& choices, const std::string& help,
-                       auto parse, auto store) {
+                       const auto& parse, auto store) {
   const auto one = [=](const std::string& words) {
     for (const auto word :
          choices == "FROM=TO" ? std::vector<std::string_view>{words} : split(words.empty() ? " " : words, ',')) {
@@ -79,7 +81,7 @@ void add_reading(CLI::App& app, Arguments& arguments) {
   app.add_option("--base", load.base, "The text that the report saw: a revision, or `worktree`")
       ->type_name("REV")
       ->group(group);
-  add_words(app, "--map-path", "FROM=TO", "Replace the start of the report's paths", PathMapping::parse,
+  add_words(app, "--map-path", "FROM=TO", "Replace the start of the report's paths", &PathMapping::parse,
             [&](const PathMapping& mapping) { load.mappings.push_back(mapping); })
       ->description("Replace the start of the report's paths")
       ->type_name("FROM=TO")
@@ -96,7 +98,7 @@ void add_shared(CLI::App& app, Arguments& arguments) {
       ->type_name("");
   add_reading(app, arguments);
   const auto filters = "Filters";
-  add_words(app, "--severity", "critical, high, medium, low, info", "Only these", parse_severity,
+  add_words(app, "--severity", "critical, high, medium, low, info", "Only these", &parse_severity,
             [&](Severity each) { filter.severities.push_back(each); })
       ->type_name("A,B")
       ->group(filters);
@@ -127,7 +129,7 @@ void add_checking(CLI::App& app, Arguments& arguments) {
   app.add_flag("--dry-run", arguments.dry_run, "Print the diffs; run and change nothing")->group(group);
   add_list(app, "--check", arguments.checks, "CMD", "A command that each fix must pass; {files} stands for its files")
       ->group(group);
-  add_words(app, "--check-mode", "each or batch", "Check every commit, or many at once", parse_check_mode,
+  add_words(app, "--check-mode", "each or batch", "Check every commit, or many at once", &parse_check_mode,
             [&](CheckMode mode) { arguments.check_mode = mode; })
       ->group(group);
 }
@@ -157,7 +159,7 @@ void add_fix(CLI::App& app, Arguments& arguments) {
       ->group(choosing);
 
   add_checking(app, arguments);
-  add_words(app, "--commit", std::string(commit_strategy_names), "What a commit holds", parse_commit_strategy,
+  add_words(app, "--commit", std::string(commit_strategy_names), "What a commit holds", &parse_commit_strategy,
             [&](CommitStrategy each) { arguments.commit = each; })
       ->group("Checking and committing");
 

@@ -1,5 +1,7 @@
 #include "server/cli/commands.hpp"
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/data/json_writer.hpp"

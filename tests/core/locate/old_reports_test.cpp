@@ -107,7 +107,7 @@ TEST_CASE("a committed report does not pass for new after a checkout") {
   CHECK(values_of(repo.listed({})) == std::multiset<std::string>{"stale"});
 }
 
-TEST_CASE("--base worktree twice does not take our own fixes for the baseline") {
+TEST_CASE("a second --base worktree does not take our own fixes for the baseline") {
   TestRepo repo({{"a.c", text}});
   const auto report =
       repo.report(sarif({result("A", "/ci/a.c", 1, 1, 1, "top;\n"), result("B", "/ci/a.c", 5, 1, 5, "five")}));
