@@ -70,7 +70,7 @@ class Repository:
 
 
 def ruff(rules: str) -> str:
-    return f"ruff check --isolated --no-cache --exit-zero --target-version py311 --select {rules} ."
+    return f"ruff check --isolated --quiet --no-cache --exit-zero --target-version py311 --select {rules} ."
 
 
 @contextmanager

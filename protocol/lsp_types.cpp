@@ -36,9 +36,9 @@ std::string name(PositionEncoding encoding) {
   return encoding == PositionEncoding::utf8 ? "utf-8" : "utf-32";
 }
 
-const Json& at_path(const Json& json, const std::string& pointer) {
+const Json& at_path(const Json& json, std::string_view pointer) {
   static const Json none;
-  const Json::json_pointer path(pointer);
+  const Json::json_pointer path{std::string(pointer)};
   return json.contains(path) ? json.at(path) : none;
 }
 

@@ -42,6 +42,6 @@ struct ClientCapabilities {
 };
 
 /// The value at a JSON pointer such as "/a/b"; null if there is none.
-const Json& at_path(const Json& json, const std::string& pointer);
+const Json& at_path(const Json& json, std::string_view pointer);
 
 }  // namespace fixwright::protocol
