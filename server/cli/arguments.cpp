@@ -38,7 +38,7 @@ CLI::Option* add_words(CLI::App& app, const std::string& flag, const std::string
                        const auto& parse, auto store) {
   const auto one = [=](const std::string& words) {
     for (const auto word :
-         choices == "FROM=TO" ? std::vector<std::string_view>{words} : split(words.empty() ? " " : words, ',')) {
+         words.empty() || choices == "FROM=TO" ? std::vector<std::string_view>{words} : split(words, ',')) {
       const auto value = parse(std::string(word));
       if (!value) throw CLI::ValidationError(fmt::format("{} takes {}, not `{}`", flag, choices, word));
       store(*value);
