@@ -57,7 +57,6 @@ std::string read_all(int descriptor, const std::string& name, std::uint64_t limi
   };
   std::string bytes;
   if (struct stat status{}; ::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
-    constexpr std::size_t parser_padding = 128;  // Spares the JSON parser a copy.
     check_size(static_cast<std::uint64_t>(status.st_size));
     bytes.reserve(static_cast<std::size_t>(status.st_size) + parser_padding);
   }

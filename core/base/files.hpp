@@ -51,6 +51,8 @@ inline bool exists(const std::string& path) {
 }
 
 inline constexpr std::uint64_t no_size_limit = UINT64_MAX;
+/// Spare capacity after a text, which saves the JSON parser a copy.
+inline constexpr std::size_t parser_padding = 128;
 
 /// Empty if there is no such file.
 std::optional<std::string> read_file(const std::string& path, std::uint64_t limit = no_size_limit);

@@ -1,6 +1,7 @@
 #include "core/base/unicode.hpp"
 
 #include <array>
+#include <cstring>
 
 namespace fixwright {
 namespace {
@@ -10,6 +11,19 @@ constexpr char32_t replacement_character = 0xFFFD;
 bool is_hidden_control(char32_t value) {
   return (value < 0x20 && value != '\n' && value != '\t') || (value >= 0x7F && value <= 0x9F) ||
          (value >= 0x2028 && value <= 0x202E) || (value >= 0x2066 && value <= 0x2069);
+}
+
+constexpr std::uint64_t in_each_byte = 0x0101010101010101U;
+
+/// Whether `mark` sets the top bit of any byte. It is given eight at a time.
+bool marks_any_byte(std::string_view text, auto mark) {
+  std::uint64_t marks = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    marks |= mark(word);
+  }
+  for (const char c : text) marks |= mark(in_each_byte * static_cast<unsigned char>(c));
+  return (marks & (0x80 * in_each_byte)) != 0;
 }
 
 }  // namespace
@@ -42,7 +56,17 @@ void append_utf8(std::string& text, char32_t value) {
   while (more-- > 0) text += static_cast<char>(0x80U | ((value >> (6 * more)) & 0x3FU));
 }
 
+bool is_ascii(std::string_view text) {
+  return !marks_any_byte(text, [](std::uint64_t word) { return word; });
+}
+
+bool is_plain_ascii(std::string_view text) {
+  // Adding 1 marks DEL, and taking a space away marks the control characters.
+  return !marks_any_byte(text, [](std::uint64_t word) { return word | (word + in_each_byte) | (word - ' ' * in_each_byte); });
+}
+
 bool is_utf8(std::string_view text) {
+  if (is_ascii(text)) return true;
   while (!text.empty()) {
     const auto point = first_code_point(text);
     if (!point.valid) return false;
@@ -56,6 +80,7 @@ std::string_view without_bom(std::string_view text) {
 }
 
 std::string printable(std::string_view text) {
+  if (is_plain_ascii(text)) return std::string(text);
   std::string result;
   result.reserve(text.size());
   while (!text.empty()) {

@@ -17,6 +17,9 @@ struct CodePoint {
 /// The first character of a non-empty text. A byte that is not UTF-8 counts as one U+FFFD.
 CodePoint first_code_point(std::string_view text);
 void append_utf8(std::string& text, char32_t value);
+bool is_ascii(std::string_view text);
+/// ASCII with no control character, so not even a line end.
+bool is_plain_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 std::string_view without_bom(std::string_view text);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -8,11 +8,11 @@
 
 namespace fixwright {
 
-/// Parses a large, indented JSON array of objects a piece at a time, the next on another thread while `use` has the
-/// last. Small pieces stay in the processor's cache, and their memory is used again.
-///
-/// `use` gets a piece's items and the number of pieces, and may stop the reading with false. The result is true only
-/// if all of the text was such an array and was used.
-bool for_each_piece(std::string_view json, const std::function<bool(const std::vector<Node>&, std::size_t)>& use);
+/// Cuts a large, indented JSON array of objects into runs of items, each small enough for the processor's cache.
+/// Gives none for any other text. The cuts are guessed from the indentation, and are right only if every piece parses.
+std::vector<std::string_view> array_pieces(std::string_view json);
+
+/// The piece as an array of its own.
+std::optional<Document> parse_piece(std::string_view piece);
 
 }  // namespace fixwright

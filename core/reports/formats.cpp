@@ -4,7 +4,7 @@
 #include <array>
 
 #include "core/base/digest.hpp"
-#include "core/data/array_pieces.hpp"
+#include "core/reports/piecewise.hpp"
 #include "core/reports/reading.hpp"
 
 namespace fixwright {
@@ -15,11 +15,7 @@ constexpr std::array formats{&sarif_format,      &ruff_format,       &eslint_for
                              &rustc_format,      &shellcheck_format, &gcc_format,      &rdjson_format,
                              &evaluation_format, &manifest_format,   &findings_format, &single_finding_format};
 
-const Format* format_of(Node value) {
-  const auto* const found =
-      std::ranges::find_if(formats, [&](const Format* format) { return format->recognises(value); });
-  return found == formats.end() ? nullptr : *found;
-}
+
 
 /// Says what a near miss is, and what to give in its place.
 std::string_view advice_for(Node value) {
@@ -33,27 +29,13 @@ std::string_view advice_for(Node value) {
          "and ShellCheck (json1); clang-tidy's YAML; and a `findings` list in JSON or YAML";
 }
 
-void read_items(const std::vector<Node>& items, std::size_t earlier_items, Reading& reading) {
+void read_items(const std::vector<Node>& items, Reading& reading) {
   const Format* format = nullptr;
-  const auto read_item = [&](Node item) {
+  reading.each(items, [&](Node item) {
     if (format == nullptr || !format->recognises(item)) format = format_of(item);
     if (format == nullptr) fail("it is not a finding");
     format->read(item, reading);
-  };
-  reading.each(items, read_item, earlier_items);
-}
-
-/// The quick way for a long, indented list. False if it gives no finding, or the text needs the plain way after all.
-bool read_in_pieces(std::string_view bytes, Reading& reading) {
-  std::size_t count = 0;
-  auto& findings = reading.report().findings;
-  const bool whole = for_each_piece(bytes, [&](const std::vector<Node>& items, std::size_t pieces) {
-    if (count == 0 && std::ranges::none_of(items, format_of)) return false;
-    if (count == 0) findings.reserve(items.size() * (pieces + 1));
-    read_items(items, std::exchange(count, count + items.size()), reading);
-    return true;
   });
-  return whole && !findings.empty();
 }
 
 void read_values(const Values& values, Reading& reading) {
@@ -68,25 +50,27 @@ void read_values(const Values& values, Reading& reading) {
   // What is wrong with a whole document sinks the report. What is wrong with one entry of a list does not.
   if (items.size() == 1 && !values.roots[0].is_array()) return format_of(items[0])->read(items[0], reading);
   reading.report().findings.reserve(items.size());
-  read_items(items, 0, reading);
+  read_items(items, reading);
   if (reading.report().findings.empty() && reading.report().hidden == 0 && reading.has_left_out())
     fail("none of its entries could be read");
 }
 
 }  // namespace
 
+const Format* format_of(Node value) {
+  const auto* const found =
+      std::ranges::find_if(formats, [&](const Format* format) { return format->recognises(value); });
+  return found == formats.end() ? nullptr : *found;
+}
+
 Report read_report(std::string bytes, ReportInfo info, const std::string& root, const Warn& warn) {
   info.digest = Digest().add(info.digest).add(bytes).hex();
-  Report report{info};
-  std::optional<Reading> reading(std::in_place, report, root, warn);
+  Report report{std::move(info)};
+  Reading reading(report, root, warn);
   try {
-    if (!read_in_pieces(bytes, *reading)) {
-      report = {std::move(info)};
-      reading.emplace(report, root, warn);
-      read_values(parse_saved(std::move(bytes)), *reading);
-    }
+    if (!read_piecewise(bytes, root, report)) read_values(parse_saved(std::move(bytes)), reading);
     for (const auto* format : formats) {
-      if (format->finish != nullptr) format->finish(*reading);
+      if (format->finish != nullptr) format->finish(reading);
     }
   } catch (const ForeignFile&) {
     throw;

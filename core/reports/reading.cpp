@@ -25,8 +25,7 @@ std::string without_colours(std::string_view text) {
 
 /// Most text needs no cleaning, and a large report has a great deal of it.
 void make_one_line(std::string& text) {
-  const bool plain = std::ranges::all_of(text, [](unsigned char c) { return c >= ' ' && c < 0x7F; });
-  if (!plain || text.starts_with(' ') || text.ends_with(' ')) text = one_line(without_colours(text));
+  if (!is_plain_ascii(text) || text.starts_with(' ') || text.ends_with(' ')) text = one_line(without_colours(text));
 }
 
 void letter_options(std::vector<ReportedOption>& options) {
@@ -86,14 +85,14 @@ std::shared_ptr<const RuleInfo> Reading::rule_link(const std::string& rule, std:
   return rule_info(rule, [&] { return RuleInfo{std::string(url), {}}; });
 }
 
-void Reading::each(const std::vector<Node>& items, const std::function<void(Node)>& read, std::size_t earlier_items) {
+void Reading::each(const std::vector<Node>& items, const std::function<void(Node)>& read) {
   for (std::size_t i = 0; i < items.size(); ++i) {
     try {
       if (!items[i].is_object()) fail("it is {}, and not an object", shortened(items[i].json(), 40));
       read(items[i]);
     } catch (const Error& error) {
       has_left_out_ = true;
-      warn(fmt::format("entry {} is left out: {}", earlier_items + i + 1, error.what()));
+      warn(fmt::format("entry {} is left out: {}", i + 1, error.what()));
     }
   }
 }

@@ -25,7 +25,7 @@ public:
   std::shared_ptr<const RuleInfo> rule_link(const std::string& rule, std::string_view url);
 
   /// Calls `read` for each item. One that throws `Error` gives a warning, and the others go on.
-  void each(const std::vector<Node>& items, const std::function<void(Node)>& read, std::size_t earlier_items = 0);
+  void each(const std::vector<Node>& items, const std::function<void(Node)>& read);
 
   /// Takes the title from the message's first line. Letters the options, and makes all text safe to show.
   void add(ReportedFinding finding, std::string_view message);
@@ -60,6 +60,9 @@ struct Format {
 
 extern const Format sarif_format, ruff_format, eslint_format, clang_tidy_format, rustc_format, shellcheck_format,
     gcc_format, rdjson_format, evaluation_format, manifest_format, findings_format, single_finding_format;
+
+/// Null if no format recognises the value.
+const Format* format_of(Node value);
 
 /// What an edit puts in. Throws if that is missing, since taking it for empty would delete code.
 std::string new_text(Node value);

@@ -1,26 +1,13 @@
 #include "core/text/line_index.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <iterator>
 
 #include "core/base/strings.hpp"
 #include "core/base/unicode.hpp"
 
 namespace fixwright {
-namespace {
 
-bool is_ascii(std::string_view bytes) {
-  std::uint64_t all = 0;
-  for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
-    std::memcpy(&word, bytes.data(), sizeof word);
-    all |= word;
-  }
-  for (const char c : bytes) all |= static_cast<unsigned char>(c);
-  return (all & 0x8080808080808080U) == 0;
-}
-
-}  // namespace
 
 LineIndex::LineIndex(Text text, Counting counting) : text_(std::move(text)), unit_(counting.unit) {
   const auto bytes = text_.view();

@@ -1,4 +1,4 @@
-#include "core/data/array_pieces.hpp"
+#include "core/reports/piecewise.hpp"
 
 #include <fmt/core.h>
 
@@ -16,7 +16,7 @@ std::string long_report(std::string_view gap, int broken) {
   for (int i = 1; i <= count; ++i) {
     entries.push_back(
         fmt::format(R"({0}{{"code":"R","filename":"{1}","message":"{2:x>300}","location":{{"row":{2}}}{0}}})", gap,
-                    i == broken ? "" : "a.py", i));
+                    i == broken ? "" : fmt::format("f{}.py", i * i % 701), i));
   }
   return '[' + join(entries, ",") + "\n]";
 }
@@ -25,29 +25,37 @@ std::string long_report(std::string_view gap, int broken) {
 Strings read(const std::string& text) {
   Strings warnings;
   Strings all;
-  for (const auto& finding :
-       read_report(text, {.name = "r"}, "/", [&](const auto& warning) { warnings.push_back(warning); }).findings) {
-    all.push_back(fmt::format("{} {}", finding.places[0].region.line, finding.title));
+  const auto report = read_report(text, {.name = "r"}, "/", [&](const auto& warning) { warnings.push_back(warning); });
+  for (const auto& finding : report.findings) {
+    const auto& place = finding.places[0];
+    all.push_back(fmt::format("{} {}:{} {}", place.file, report.files[place.file].path, place.region.line, finding.title));
   }
   all.insert(all.end(), warnings.begin(), warnings.end());
   return all;
 }
 
 bool is_read_in_pieces(const std::string& text) {
-  return for_each_piece(text, [](const auto& /*items*/, std::size_t /*pieces*/) { return true; });
+  Report report;
+  return read_piecewise(text, "/", report);
 }
 
 }  // namespace
 
 TEST_CASE("a long list read in pieces gives what it gives read whole") {
-  const auto indented = long_report("\n  ", 5000);
-  const auto compact = long_report("", 5000);
+  const auto indented = long_report("\n  ", 0);
+  const auto compact = long_report("", 0);
   REQUIRE(is_read_in_pieces(indented));
   REQUIRE_FALSE(is_read_in_pieces(compact));
   const auto expected = read(compact);
   CHECK(expected.size() == count);
-  CHECK_CONTAINS(expected.back(), "entry 5000");
   CHECK(read(indented) == expected);
+}
+
+TEST_CASE("a bad entry in a late piece gives one warning, with its number in the whole list") {
+  const auto found = read(long_report("\n  ", 5000));
+  CHECK(found == read(long_report("", 5000)));
+  CHECK(found.size() == count);
+  CHECK_CONTAINS(found.back(), "entry 5000");
 }
 
 TEST_CASE("a fault in a late piece goes the plain way, and nothing is read twice") {
