@@ -12,6 +12,8 @@
 namespace fixwright {
 namespace {
 
+constexpr std::size_t short_hash = 7;
+
 /// Equal for duplicates. It uses the report's own positions, so that it is the same whatever the files hold now.
 Digest identity_of(const ReportedFinding& finding, const ReportLocator& locator) {
   Digest digest;
@@ -27,24 +29,33 @@ Digest identity_of(const ReportedFinding& finding, const ReportLocator& locator)
   return digest;
 }
 
-std::vector<Digest> identities_of(const Report& report, const ReportLocator& locator) {
-  constexpr std::size_t block = 256;
-  std::vector<Digest> identities(report.findings.size());
-  for_each_index(identities.size() / block + 1, [&](std::size_t number) {
-    for (auto i = number * block; i < std::min(identities.size(), (number + 1) * block); ++i)
-      identities[i] = identity_of(report.findings[i], locator);
-  });
-  return identities;
-}
+
 
 /// A reviewer's finding is the same one in an edited report, if it says and offers the same. A tool's finding is
 /// not: once one line has gone, the next may get the very same words and position.
-std::string key_of(Digest identity, const ReportedFinding& finding, const ReportInfo& report) {
-  if (finding.id.empty()) return identity.add(report.digest).hex();
+Digest key_of(Digest identity, const ReportedFinding& finding, const ReportInfo& report) {
+  if (finding.id.empty()) return identity.add(report.digest);
   for (const auto& option : finding.options) {
     for (const auto& edit : option.edits) identity.add(edit.old).add(edit.text);
   }
-  return identity.hex();
+  return identity;
+}
+
+struct Names {
+  Digest identity;
+  Digest key;
+};
+
+std::vector<Names> names_of(const Report& report, const ReportLocator& locator) {
+  constexpr std::size_t block = 256;
+  std::vector<Names> names(report.findings.size());
+  for_each_index(names.size() / block + 1, [&](std::size_t number) {
+    for (auto i = number * block; i < std::min(names.size(), (number + 1) * block); ++i) {
+      const auto identity = identity_of(report.findings[i], locator);
+      names[i] = {identity, key_of(identity, report.findings[i], report)};
+    }
+  });
+  return names;
 }
 
 /// The rule as part of an id that is easy to type in a shell.
@@ -85,25 +96,27 @@ public:
     ReportLocator locator(project_, report, paths, options_.base);
 
     const auto first = catalog_.findings.size();
-    std::unordered_map<std::string, std::string> renamed;
-    catalog_.findings.reserve(first + report.findings.size());
-    catalog_.by_id.reserve(first + report.findings.size());
+    std::vector<ReportedFinding*> fresh;
+    std::vector<Names> names;
     seen_.reserve(first + report.findings.size());
-    const auto identities = identities_of(report, locator);
-    for (auto& reported : report.findings) {
-      const auto identity = identities[static_cast<std::size_t>(&reported - report.findings.data())];
-      if (!seen_.insert(identity.value()).second) {
-        ++catalog_.duplicates;
-        continue;
+    auto* reported = report.findings.data();
+    for (const auto& each : names_of(report, locator)) {
+      if (seen_.insert(each.identity.value()).second) {
+        fresh.push_back(reported);
+        names.push_back(each);
       }
-      auto key = key_of(identity, reported, report);
-      auto& finding = catalog_.findings.emplace_back(locator.locate(reported));
-      finding.key = std::move(key);
-      finding.report = catalog_.reports.size();
-      name(finding, identity, first, renamed);
-      if (finding.options.empty() && project_.config().fixer_for(finding.rule, finding.files) != nullptr)
-        add_worded_options(finding);
+      ++reported;
     }
+    catalog_.duplicates += report.findings.size() - fresh.size();
+
+    catalog_.findings.resize(first + fresh.size());
+    locator.locate_all(fresh, [&](std::size_t i, Finding finding) {
+      complete(finding, names[i]);
+      catalog_.findings[first + i] = std::move(finding);
+    });
+    std::unordered_map<std::string, std::string> renamed;
+    catalog_.by_id.reserve(catalog_.findings.size());
+    for (std::size_t i = 0; i < fresh.size(); ++i) claim_id(first + i, names[i].identity, first, renamed);
     for (auto i = first; i < catalog_.findings.size() && !renamed.empty(); ++i) {
       for (auto& id : catalog_.findings[i].dependencies) id = renamed.contains(id) ? renamed[id] : id;
     }
@@ -118,17 +131,23 @@ public:
   }
 
 private:
-  /// `first` is this report's first finding. Its dependencies mean its own findings, even if those were `renamed`.
-  void name(Finding& finding, const Digest& identity, FindingIndex first,
-            std::unordered_map<std::string, std::string>& renamed) {
-    constexpr std::size_t short_hash = 7;
-    const auto index = catalog_.findings.size() - 1;
+  /// Changes nothing but the finding, so it may run on any thread.
+  void complete(Finding& finding, const Names& names) const {
+    finding.key = names.key.hex();
+    finding.report = catalog_.reports.size();
     finding.has_own_id = !finding.id.empty();
-    const auto wanted =
-        finding.has_own_id ? finding.id : id_prefix(finding) + '-' + identity.hex().substr(0, short_hash);
-    const auto [holder, free] = catalog_.by_id.try_emplace(wanted, index);
-    finding.id = wanted;
+    if (!finding.has_own_id) finding.id = id_prefix(finding) + '-' + names.identity.hex().substr(0, short_hash);
+    if (finding.options.empty() && project_.config().fixer_for(finding.rule, finding.files) != nullptr)
+      add_worded_options(finding);
+  }
+
+  /// `first` is this report's first finding. Its dependencies mean its own findings, even if those were `renamed`.
+  void claim_id(FindingIndex index, const Digest& identity, FindingIndex first,
+                std::unordered_map<std::string, std::string>& renamed) {
+    auto& finding = catalog_.findings[index];
+    const auto [holder, free] = catalog_.by_id.try_emplace(finding.id, index);
     if (free) return;
+    const auto wanted = finding.id;
     const bool other_report = holder->second < first;
     for (auto digest = identity; !catalog_.by_id.try_emplace(finding.id, index).second; digest.add(wanted)) {
       finding.id = finding.has_own_id ? wanted + '-' + digest.hex().substr(0, short_hash)

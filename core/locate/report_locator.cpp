@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/parallel.hpp"
 #include "core/base/unicode.hpp"
+#include "core/locate/lanes.hpp"
 
 namespace fixwright {
 namespace {
@@ -59,12 +61,14 @@ ReportLocator::ReportLocator(Project& project, const Report& report, PathResolve
   Strings written;
   for (const auto& file : report.files) written.push_back(file.path);
   auto resolutions = paths.resolve_all(written);
+  std::unordered_map<std::string_view, std::size_t> by_path;
   for (std::size_t i = 0; i < files_.size(); ++i) {
     auto& resolved = files_[i].resolved = std::move(resolutions[i]);
     // A file that has gone since we first saw it, perhaps by this report's own fix, is still the one that it means.
     const auto& literal = resolved.problem ? resolved.path : resolved.literal_path;
     if (!literal.empty() && baselines_.has_snapshot(literal)) resolved = {std::string(literal), resolved.foreign};
     files_[i].shown_path = resolved.problem ? one_line(report.files[i].path) : resolved.path;
+    first_name_.push_back(by_path.try_emplace(files_[i].shown_path, i).first->second);
     if (!resolved.problem) found.push_back(resolved.path);
   }
   project.files().read_ahead(found);
@@ -77,6 +81,7 @@ const std::string& ReportLocator::path_of(FileNumber file) const {
 ReportLocator::File& ReportLocator::opened(FileNumber number) {
   auto& file = files_[number];
   if (!file.baseline && !file.resolved.problem) {
+    const std::scoped_lock lock(project_mutex_);
     file.baseline = baselines_.establish(report_.files[number], file.resolved);
     file.texts.emplace_back(file.baseline->text.value_or(Text()));
   }
@@ -85,6 +90,7 @@ ReportLocator::File& ReportLocator::opened(FileNumber number) {
 
 void ReportLocator::add_current_texts(File& file) {
   if (std::exchange(file.has_current_texts, true)) return;
+  const std::scoped_lock lock(project_mutex_);
   for (const auto& text :
        {project_.files().disk_text(file.resolved.path), project_.files().head_text(file.resolved.path)}) {
     if (text && std::ranges::count(file.texts, *text, &IndexedText::text) == 0) file.texts.emplace_back(*text);
@@ -104,11 +110,11 @@ Place ReportLocator::place_of(const ReportedPlace& reported) {
   return place;
 }
 
-std::int64_t ReportLocator::rank_of(const std::string& path, const ReportedEdit& edit, const Replacement& part) {
+std::int64_t ReportLocator::rank_of(const ReportedEdit& edit, const Replacement& part) {
   if (!part.range.empty()) return 0;
   // Equal insertions get one rank, so that it does not matter which fix brings a shared one.
-  const auto order =
-      ranks_.try_emplace({path, part.range.begin, edit.precedence, part.text}, ranks_.size()).first->second;
+  auto& insertions = files_[first_name_[edit.file]].insertions;
+  const auto order = insertions.try_emplace({part.range.begin, edit.precedence, part.text}, insertions.size()).first->second;
   return edit.precedence * (std::int64_t{1} << 32U) + order;
 }
 
@@ -120,7 +126,7 @@ Result<FileFix> ReportLocator::bind_all(IndexedText& text, const std::string& pa
     auto bound = bind_edit(text, *edit, path, ambiguous);
     if (!bound) return bound.refusal();
     for (auto& part : *bound) {
-      part.rank = rank_of(path, *edit, part);
+      part.rank = rank_of(*edit, part);
       // Within one fix, the order given is the order meant.
       const bool same_point = !parts.empty() && parts.back().range == part.range && edit->precedence == 0;
       if (same_point) part.rank = std::max(part.rank, parts.back().rank + 1);
@@ -214,7 +220,14 @@ Result<Fix> ReportLocator::fix_of(const ReportedOption& option, const ReportedFi
   return fix;
 }
 
-Finding ReportLocator::locate(ReportedFinding& reported) {
+void ReportLocator::locate_all(const std::vector<ReportedFinding*>& findings, const std::function<void(std::size_t, Finding)>& take) {
+  const auto lanes = lanes_of(findings, first_name_);
+  for_each_index(lanes.size(), [&](std::size_t lane) {
+    for (const auto index : lanes[lane]) take(index, locate(std::move(*findings[index])));
+  });
+}
+
+Finding ReportLocator::locate(ReportedFinding reported) {
   Finding finding;
   std::set<std::string> other_files;
   const auto name_file = [&](const std::string& path) {

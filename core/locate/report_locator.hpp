@@ -1,7 +1,9 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
+#include <mutex>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -16,8 +18,9 @@ class ReportLocator {
 public:
   ReportLocator(Project& project, const Report& report, PathResolver& paths, const std::string& base);
 
-  /// Takes the words out of `reported`. The result has no key yet, and no id unless the report gave one.
-  Finding locate(ReportedFinding& reported);
+  /// Uses the findings up, and gives `take` each result with its index. A result has no key yet, and no id unless the
+  /// report gave one. `take` may be called on several threads at once.
+  void locate_all(const std::vector<ReportedFinding*>& findings, const std::function<void(std::size_t, Finding)>& take);
   /// The resolved path, or else the written one.
   const std::string& path_of(FileNumber file) const;
   void save_baselines() const { baselines_.save(); }
@@ -30,9 +33,12 @@ private:
     /// The baseline first. Edits that quote their text may also fit the file as it is now.
     std::deque<IndexedText> texts;
     bool has_current_texts = false;
+    /// The order in which different insertions first came up, by offset, precedence and text.
+    std::map<std::tuple<std::size_t, int, std::string>, std::int64_t> insertions;
   };
   using Edits = std::vector<const ReportedEdit*>;
 
+  Finding locate(ReportedFinding reported);
   File& opened(FileNumber number);
   void add_current_texts(File& file);
   Place place_of(const ReportedPlace& reported);
@@ -40,13 +46,14 @@ private:
   Result<FileFix> part_of(const Edits& edits, const ReportedFinding& finding);
   Result<FileFix> edit_of(File& file, const Edits& edits, const ReportedFinding& finding);
   Result<FileFix> bind_all(IndexedText& text, const std::string& path, const Edits& edits, bool& ambiguous);
-  std::int64_t rank_of(const std::string& path, const ReportedEdit& edit, const Replacement& part);
+  std::int64_t rank_of(const ReportedEdit& edit, const Replacement& part);
 
   Project& project_;
   const Report& report_;
   Baselines baselines_;
   std::vector<File> files_;
-  std::map<std::tuple<std::string, std::size_t, int, std::string>, std::int64_t> ranks_;
+  std::vector<std::size_t> first_name_;  ///< For each file, the first of the report's names for it.
+  std::mutex project_mutex_;
 };
 
 }  // namespace fixwright

@@ -1,8 +1,9 @@
 #include "core/plan/groups.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <unordered_map>
+
+#include "core/base/disjoint_sets.hpp"
 
 namespace fixwright {
 namespace {
@@ -20,22 +21,7 @@ struct Bucket {
   FindingIndexes findings;
 };
 
-class DisjointSets {
-public:
-  explicit DisjointSets(std::size_t size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
 
-  std::size_t find(std::size_t item) {
-    while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
-    return item;
-  }
-  void merge(std::size_t item, std::size_t into) {
-    const auto root = find(into);
-    parents_[find(item)] = root;
-  }
-
-private:
-  std::vector<std::size_t> parents_;
-};
 
 /// Kahn's algorithm with a first-in, first-out queue. `position` is scratch space, one entry for each finding.
 FindingIndexes in_dependency_order(const FindingIndexes& members, const std::vector<Slot>& slots,
