@@ -19,43 +19,48 @@ constexpr auto needs_care = [] {
 }  // namespace
 
 void JsonWriter::new_line() {
-  if (indented_) text_.append("\n").append(2 * depth_, ' ');
+  if (!indented_) return;
+  put('\n');
+  std::fill_n(room_for(2 * depth_), 2 * depth_, ' ');
+  size_ += 2 * depth_;
 }
 
 void JsonWriter::start_value() {
   if (std::exchange(after_key_, false) || depth_ == 0) return;
-  if (!std::exchange(first_, false)) text_ += ',';
+  if (!std::exchange(first_, false)) put(',');
   new_line();
 }
 
 void JsonWriter::quote(std::string_view text) {
-  text_ += '"';
+  put('"');
   while (true) {
-    const auto plain = static_cast<std::size_t>(
-        std::ranges::find_if(text, [](unsigned char c) { return needs_care[c]; }) - text.begin());
-    text_.append(text.substr(0, plain));
+    auto* const out = room_for(text.size());
+    std::size_t plain = 0;
+    for (; plain < text.size() && !needs_care[static_cast<unsigned char>(text[plain])]; ++plain) out[plain] = text[plain];
+    size_ += plain;
     text.remove_prefix(plain);
     if (text.empty()) break;
     const auto point = first_code_point(text);
     if (point.value == '"' || point.value == '\\') {
-      (text_ += '\\') += text[0];
+      put('\\');
+      put(text[0]);
     } else if (point.value == '\n') {
-      text_ += "\\n";
+      put("\\n");
     } else if (point.value <= 0x9F) {
-      text_ += fmt::format("\\u{:04x}", static_cast<unsigned>(point.value));
+      put(fmt::format("\\u{:04x}", static_cast<unsigned>(point.value)));
     } else {
-      append_utf8(text_, point.value);
+      put(point.valid ? text.substr(0, point.bytes) : "\uFFFD");
     }
     text.remove_prefix(point.bytes);
   }
-  text_ += '"';
+  put('"');
 }
 
 JsonWriter& JsonWriter::key(std::string_view name) {
   start_value();
   quote(name);
-  text_ += ':';
-  if (indented_) text_ += ' ';
+  put(':');
+  if (indented_) put(' ');
   after_key_ = true;
   return *this;
 }
@@ -72,7 +77,7 @@ JsonWriter& JsonWriter::strings(const Strings& texts) {
 
 JsonWriter& JsonWriter::raw(std::string_view json) {
   start_value();
-  text_ += json;
+  put(json);
   return *this;
 }
 
@@ -87,7 +92,7 @@ JsonWriter& JsonWriter::node(Node value) {
 
 JsonWriter& JsonWriter::open(char bracket) {
   start_value();
-  text_ += bracket;
+  put(bracket);
   ++depth_;
   first_ = true;
   return *this;
@@ -96,7 +101,7 @@ JsonWriter& JsonWriter::open(char bracket) {
 JsonWriter& JsonWriter::close(char bracket) {
   --depth_;
   if (!std::exchange(first_, false)) new_line();
-  text_ += bracket;
+  put(bracket);
   return *this;
 }
 

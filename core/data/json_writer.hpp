@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <charconv>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -27,7 +29,13 @@ public:
   JsonWriter& strings(const Strings& texts);
   JsonWriter& boolean(bool value) { return raw(value ? "true" : "false"); }
   JsonWriter& null() { return raw("null"); }
-  JsonWriter& number(std::integral auto value) { return raw(std::to_string(value)); }
+  JsonWriter& number(std::integral auto value) {
+    constexpr std::size_t max_digits = 20;
+    start_value();
+    auto* const first = room_for(max_digits);
+    size_ += static_cast<std::size_t>(std::to_chars(first, first + max_digits, value).ptr - first);
+    return *this;
+  }
   JsonWriter& node(Node value);
   /// `json` must be one valid value.
   JsonWriter& raw(std::string_view json);
@@ -68,19 +76,33 @@ public:
   }
 
   /// Between top-level values, for JSON lines.
-  void end_line() { text_ += '\n'; }
+  void end_line() { put('\n'); }
   /// The text so far, with a final newline.
   std::string finish() {
     end_line();
+    text_.resize(std::exchange(size_, 0));
     return std::exchange(text_, {});
   }
 
 private:
+  /// The end of the text, with `count` bytes free after it. A string's own `append` took most of a large result's time.
+  char* room_for(std::size_t count) {
+    constexpr std::size_t spare = 1024;
+    if (text_.size() - size_ < count) text_.resize(size_ + count + std::min(size_, spare));
+    return text_.data() + size_;
+  }
+  void put(char c) {
+    *room_for(1) = c;
+    ++size_;
+  }
+  void put(std::string_view bytes) { size_ += bytes.copy(room_for(bytes.size()), bytes.size()); }
+
   void start_value();
   void new_line();
   void quote(std::string_view text);
 
   std::string text_;
+  std::size_t size_ = 0;  ///< How much of `text_` is written.
   std::size_t depth_ = 0;
   bool indented_;
   bool first_ = true;

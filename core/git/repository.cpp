@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <future>
 #include <ranges>
 
 #include "core/base/error.hpp"
@@ -17,6 +18,7 @@ Result<Repository> Repository::find(const std::string& folder) {
   for (const auto* name : {"GIT_DIR", "GIT_WORK_TREE"}) {
     if (const char* value = std::getenv(name)) located[name] = real_path(join_path(current_folder(), value));
   }
+  auto config = std::async(std::launch::async, [git = Git(folder, located)] { return git.output({"config", "--list", "-z"}); });
   const auto found =
       Git(folder, located)
           .attempt({"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
@@ -38,7 +40,7 @@ Result<Repository> Repository::find(const std::string& folder) {
   repository.hooks_dir_ = lines[3];
   repository.objects_dir_ = lines[4];
   repository.hash_kind_ = lines[5] == "sha256" ? HashKind::sha256 : HashKind::sha1;
-  for (const auto& entry : nul_separated(repository.git_.output({"config", "--list", "-z"}))) {
+  for (const auto& entry : nul_separated(config.get())) {
     const auto end = entry.find('\n');
     repository.config_.emplace_back(entry.substr(0, end), end == std::string::npos ? "true" : entry.substr(end + 1));
   }

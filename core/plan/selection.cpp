@@ -221,11 +221,15 @@ void Selector::reopen_unsafe() {
 
 Selection Selector::finish() && {
   Selection selection{{}, {}, max_files_per_fix_};
+  auto decisions = std::move(decisions_);
+  const auto chosen = static_cast<std::size_t>(std::ranges::count_if(decisions, [](const Decision& each) { return std::holds_alternative<Choice>(each); }));
+  selection.choices.reserve(chosen);
+  selection.skipped.reserve(decisions.size() - chosen);
   for (std::size_t i = 0; i < findings_.size(); ++i) {
     const auto index = findings_[i];
-    if (auto* choice = std::get_if<Choice>(&decisions_[i])) {
+    if (auto* choice = std::get_if<Choice>(&decisions[i])) {
       selection.choices.push_back(std::move(*choice));
-    } else if (auto* refusal = std::get_if<Refusal>(&decisions_[i])) {
+    } else if (auto* refusal = std::get_if<Refusal>(&decisions[i])) {
       selection.skipped.emplace_back(index, std::move(*refusal));
     } else {
       selection.skipped.emplace_back(index, ruled_out(index).value_or(not_chosen(statuses_[index])));

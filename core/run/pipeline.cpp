@@ -157,14 +157,12 @@ std::future<Ledger::Addition> Pipeline::records_for(const Jobs& jobs) {
     }
   }
   const auto& committed = run_.project.files().committed();
-  const auto earlier = run_.project.ledger().entries().size();
+  const auto earlier = run_.project.ledger().size();
   return std::async(std::launch::async, [this, &jobs, &committed, earlier] {
-    std::vector<LedgerEntry> records;
-    records.reserve(jobs.size());
+    Ledger::Addition records(jobs.size());
     for (const auto* job : jobs)
-      records.push_back(
-          record_of(run_.catalog, committed, *job, fmt::format("{}.{}", run_.options.name, earlier + records.size())));
-    return Ledger::Addition(std::move(records));
+      records.add(record_of(run_.catalog, committed, *job, run_.options.name + '.' + std::to_string(earlier + records.size())));
+    return records;
   });
 }
 

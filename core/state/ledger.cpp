@@ -9,30 +9,7 @@ namespace {
 
 constexpr std::string_view file_name = "ledger.jsonl";
 
-void write_line(JsonWriter& out, const LedgerEntry& entry) {
-  out.object([&] {
-    out.field("name", entry.name)
-        .field_if_any("commit", entry.commit)
-        .field_if_any("scope", entry.scope)
-        .field_if_any("title", entry.title);
-    out.field_if_any("undoes", entry.undoes);
-    out.key("findings").objects(entry.findings, [&](const auto& finding) {
-      out.field("id", finding.id).field("key", finding.key);
-    });
-    out.key("parts").array(entry.parts, [&](const StoredFix& part) { part.write(out); });
-  });
-  out.end_line();
-}
 
-std::string lines_for(const auto& entries) {
-  constexpr std::size_t usual_line_size = 400;
-  JsonWriter out(JsonWriter::Layout::compact);
-  out.reserve(entries.size() * usual_line_size);
-  for (const auto& entry : entries) write_line(out, entry);
-  auto lines = out.finish();
-  lines.pop_back();
-  return lines;
-}
 
 std::optional<LedgerEntry> parse_line(std::string_view line) {
   try {
@@ -53,6 +30,31 @@ std::optional<LedgerEntry> parse_line(std::string_view line) {
 
 }  // namespace
 
+Ledger::Addition::Addition(std::size_t expected) {
+  constexpr std::size_t usual_line_size = 400;
+  lines_.reserve(expected * usual_line_size);
+}
+
+void Ledger::Addition::add(const LedgerEntry& entry) {
+  auto& out = lines_;
+  out.object([&] {
+    out.field("name", entry.name).field_if_any("commit", entry.commit).field_if_any("scope", entry.scope);
+    out.field_if_any("title", entry.title).field_if_any("undoes", entry.undoes);
+    out.key("findings").objects(entry.findings, [&](const auto& finding) {
+      out.field("id", finding.id).field("key", finding.key);
+    });
+    out.key("parts").array(entry.parts, [&](const StoredFix& part) { part.write(out); });
+  });
+  out.end_line();
+  ++size_;
+}
+
+std::string Ledger::Addition::finish() {
+  auto lines = lines_.finish();
+  lines.pop_back();
+  return lines;
+}
+
 Ledger::Ledger(const StateFolder& folder) : folder_(folder) {
   const auto lock = exists(folder.path(file_name)) ? folder.lock_briefly() : std::nullopt;
   const auto bytes = folder.read(file_name).value_or("");
@@ -64,18 +66,30 @@ Ledger::Ledger(const StateFolder& folder) : folder_(folder) {
     damaged += entry ? 0 : 1;
     if (entry) entries_.push_back(std::move(*entry));
   }
+  size_ = entries_.size();
   const bool unfinished = !bytes.empty() && !bytes.ends_with('\n');
   if (damaged == 0 && !unfinished) return;
   // A last line that a crash cut short is expected, and claims nothing that happened.
   const bool cut_short =
       unfinished && last_is_damaged && std::string_view(bytes).substr(bytes.rfind('\n') + 1).starts_with(R"({"name")");
   if (damaged > (cut_short ? 1 : 0)) folder.set_aside(file_name);
-  folder.write(file_name, lines_for(entries_));
+  Addition sound(size_);
+  for (const auto& entry : entries_) sound.add(entry);
+  folder.write(file_name, sound.finish());
+}
+
+const std::deque<LedgerEntry>& Ledger::entries() {
+  for (const auto& lines : std::exchange(unread_, {})) {
+    for (const auto line : split(lines, '\n')) {
+      if (auto entry = parse_line(line)) entries_.push_back(std::move(*entry));
+    }
+  }
+  return entries_;
 }
 
 const Ledger::Entries& Ledger::look_up(const Index& index, const std::string& key) {
   static const Entries none;
-  for (; indexed_ < entries_.size(); ++indexed_) {
+  for (const auto count = entries().size(); indexed_ < count; ++indexed_) {
     const auto& entry = entries_[indexed_];
     if (!entry.undoes.empty()) {
       undos_[entry.undoes].push_back(&entry);
@@ -88,13 +102,12 @@ const Ledger::Entries& Ledger::look_up(const Index& index, const std::string& ke
   return found == index.end() ? none : found->second;
 }
 
-Ledger::Addition::Addition(std::vector<LedgerEntry> new_entries)
-    : entries(std::move(new_entries)), lines(lines_for(entries)) {}
-
 void Ledger::append(Addition addition) {
+  auto lines = addition.finish();
   const auto lock = folder_.lock_briefly();
-  folder_.append(file_name, addition.lines);
-  std::ranges::move(addition.entries, std::back_inserter(entries_));
+  folder_.append(file_name, lines);
+  unread_.push_back(std::move(lines));
+  size_ += addition.size();
 }
 
 }  // namespace fixwright

@@ -37,18 +37,25 @@ class Ledger {
 public:
   explicit Ledger(const StateFolder& folder);
 
-  const std::deque<LedgerEntry>& entries() const { return entries_; }
+  const std::deque<LedgerEntry>& entries();
+  std::size_t size() const { return size_; }
   using Entries = std::vector<const LedgerEntry*>;
   /// Fixes only, not undos.
   const Entries& for_finding(const std::string& key) { return look_up(by_key_, key); }
   const Entries& for_file(const std::string& path) { return look_up(by_path_, path); }
   const Entries& undos_of(const LedgerEntry& entry) { return look_up(undos_, entry.name); }
 
-  /// New entries with their lines. Making one touches no ledger, so it can be done on another thread.
-  struct Addition {
-    explicit Addition(std::vector<LedgerEntry> new_entries);
-    std::vector<LedgerEntry> entries;
-    std::string lines;
+  /// New entries, as their lines. Making one touches no ledger, so it can be done on another thread.
+  class Addition {
+  public:
+    explicit Addition(std::size_t expected);
+    void add(const LedgerEntry& entry);
+    std::size_t size() const { return size_; }
+    std::string finish();
+
+  private:
+    JsonWriter lines_{JsonWriter::Layout::compact};
+    std::size_t size_ = 0;
   };
   void append(Addition addition);
 
@@ -58,7 +65,9 @@ private:
 
   const StateFolder& folder_;
   std::deque<LedgerEntry> entries_;
-  std::size_t indexed_ = 0;  ///< Most runs end before they look up what they have added.
+  std::size_t size_ = 0;
+  Strings unread_;  ///< Additions stay as text until asked for, since most runs end before that.
+  std::size_t indexed_ = 0;
   Index by_key_;
   Index by_path_;
   Index undos_;
