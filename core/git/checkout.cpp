@@ -65,7 +65,14 @@ void Checkout::check_out(const Head& head) {
   created_ = true;
 }
 
+bool Checkout::is_clean() const {
+  const auto status = git_.attempt({"--no-optional-locks", "status", "--porcelain", "--no-renames",
+                                    "--untracked-files=normal", "--ignore-submodules=none"});
+  return status.ok() && status.out.empty();
+}
+
 void Checkout::reset(const Head& head) {
+  if (std::exchange(clean_at_, {}) == head.commit && ready_) return set_scratch_head(folder(), head);
   try {
     check_out(head);
   } catch (const Error&) {

@@ -21,6 +21,10 @@ public:
 
   /// Makes it `head` and nothing else, apart from ignored files. The first time, also links and sets up.
   void reset(const Head& head);
+  /// Whether the index and the files are just as its own HEAD has them, apart from ignored files.
+  bool is_clean() const;
+  /// After a commit that left it clean. If the next `reset` is to that commit, it has no file to restore.
+  void note_clean_at(ObjectId commit) { clean_at_ = std::move(commit); }
   /// Writes and stages the results of `patch`.
   void stage(const Patch& patch) const;
 
@@ -41,6 +45,7 @@ private:
   Strings shared_;
   std::string setup_;
   std::stop_token stop_;
+  ObjectId clean_at_;
   bool created_ = false;
   bool ready_ = false;
 };

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <future>
 
 #include "core/base/error.hpp"
 #include "core/base/paths.hpp"
@@ -36,9 +37,9 @@ public:
   }
 
   void store(const ObjectId& base, const ObjectId& tip) override {
-    repository_.git().output(
-        {"unpack-objects", "-q"},
-        git().output({"pack-objects", "-q", "--revs", "--stdout", "--window=0"}, tip + "\n^" + base + '\n'));
+    repository_.git().output({"unpack-objects", "-q"},
+                             git().output({"pack-objects", "-q", "--revs", "--stdout", "--window=0", "--compression=0"},
+                                          tip + "\n^" + base + '\n'));
   }
 
 private:
@@ -84,6 +85,7 @@ private:
   Result<Commit> read_back(const CommitRequest& request) {
     tried_without_fix_ = true;  // Hooks that let one fix through do not fail everything.
     without_fix_.reset();
+    auto is_clean = std::async(std::launch::async, [&] { return checkout_.is_clean(); });
     const auto output =
         git().output({"diff-tree", "-r", "--raw", "-z", "--no-renames", "--parents", "--always", "HEAD"});
     const auto ids = split(std::string_view(output).substr(0, output.find('\0')), ' ');
@@ -104,6 +106,7 @@ private:
       const auto actual = entry ? FileText(form_.text_of(path, entry->id, expected, &git())) : std::nullopt;
       if (planned == request.patch.end() || actual != expected) commit.rewritten[path] = actual;
     }
+    if (is_clean.get()) checkout_.note_clean_at(commit.id);
     return commit;
   }
 
