@@ -62,7 +62,8 @@ bool is_ascii(std::string_view text) {
 
 bool is_plain_ascii(std::string_view text) {
   // Adding 1 marks DEL, and taking a space away marks the control characters.
-  return !marks_any_byte(text, [](std::uint64_t word) { return word | (word + in_each_byte) | (word - ' ' * in_each_byte); });
+  return !marks_any_byte(text,
+                         [](std::uint64_t word) { return word | (word + in_each_byte) | (word - ' ' * in_each_byte); });
 }
 
 bool is_utf8(std::string_view text) {

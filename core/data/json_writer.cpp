@@ -36,7 +36,8 @@ void JsonWriter::quote(std::string_view text) {
   while (true) {
     auto* const out = room_for(text.size());
     std::size_t plain = 0;
-    for (; plain < text.size() && !needs_care[static_cast<unsigned char>(text[plain])]; ++plain) out[plain] = text[plain];
+    for (; plain < text.size() && !needs_care[static_cast<unsigned char>(text[plain])]; ++plain)
+      out[plain] = text[plain];
     size_ += plain;
     text.remove_prefix(plain);
     if (text.empty()) break;

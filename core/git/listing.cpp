@@ -4,6 +4,8 @@
 #include <cctype>
 #include <charconv>
 
+#include "core/base/files.hpp"
+
 namespace fixwright {
 namespace {
 
@@ -19,6 +21,10 @@ void for_each_record(std::string_view output, auto visit) {
     const auto tab = record.find('\t');
     visit(split(record.substr(0, tab), ' '), record.substr(tab + 1));
   }
+}
+
+std::uint64_t index_digest(const Repository& repository) {
+  return Digest().add(read_file(repository.index_file()).value_or("")).value();
 }
 
 }  // namespace
@@ -55,14 +61,20 @@ void Listing::update(const EntryChanges& changes) {
   }
 }
 
-IndexListing IndexListing::read(const Git& git) {
+IndexListing IndexListing::read(const Repository& repository) {
   IndexListing index;
-  for_each_record(git.output({"ls-files", "--stage", "-v", "-z"}), [&](const auto& fields, auto path) {
+  const auto before = index_digest(repository);
+  for_each_record(repository.git().output({"ls-files", "--stage", "-v", "-z"}), [&](const auto& fields, auto path) {
     index.add(path, fields.at(1), fields.at(2));
     if (fields.at(3) != "0") index.unmerged_path_ = path;
     if (fields[0] != "H") index.tags_.try_emplace(std::string(path), fields[0][0]);
   });
+  if (index_digest(repository) == before) index.file_digest_ = before;
   return index;
+}
+
+bool IndexListing::is_current(const Repository& repository) const {
+  return file_digest_ == index_digest(repository);
 }
 
 bool IndexListing::skips_worktree(const std::string& path) const {

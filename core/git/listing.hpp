@@ -47,7 +47,9 @@ private:
 
 class IndexListing : public Listing {
 public:
-  static IndexListing read(const Git& git);
+  static IndexListing read(const Repository& repository);
+  /// Whether the index file is still the one that was listed.
+  bool is_current(const Repository& repository) const;
 
   /// A path with a merge conflict; empty if there is none.
   const std::string& unmerged_path() const { return unmerged_path_; }
@@ -56,6 +58,7 @@ public:
   bool assumes_unchanged(const std::string& path) const;
 
 private:
+  std::optional<std::uint64_t> file_digest_;
   std::string unmerged_path_;
   std::unordered_map<std::string, char> tags_;
 };

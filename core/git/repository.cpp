@@ -18,7 +18,9 @@ Result<Repository> Repository::find(const std::string& folder) {
   for (const auto* name : {"GIT_DIR", "GIT_WORK_TREE"}) {
     if (const char* value = std::getenv(name)) located[name] = real_path(join_path(current_folder(), value));
   }
-  auto config = std::async(std::launch::async, [git = Git(folder, located)] { return git.output({"config", "--list", "-z"}); });
+  auto config = std::async(std::launch::async, [git = Git(folder, located)] {
+    return git.output({"config", "--list", "-z"});
+  });
   const auto found =
       Git(folder, located)
           .attempt({"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",

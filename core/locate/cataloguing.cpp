@@ -29,8 +29,6 @@ Digest identity_of(const ReportedFinding& finding, const ReportLocator& locator)
   return digest;
 }
 
-
-
 /// A reviewer's finding is the same one in an edited report, if it says and offers the same. A tool's finding is
 /// not: once one line has gone, the next may get the very same words and position.
 Digest key_of(Digest identity, const ReportedFinding& finding, const ReportInfo& report) {

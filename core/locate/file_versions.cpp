@@ -11,7 +11,7 @@ namespace fixwright {
 FileVersions::FileVersions(std::string root, const Repository* repository, CheckoutForm* form)
     : root_(std::move(root)), repository_(repository), form_(form) {
   if (repository_ == nullptr) return;
-  auto index = std::async(std::launch::async, [&] { return IndexListing::read(repository_->git()); });
+  auto index = std::async(std::launch::async, [&] { return IndexListing::read(*repository_); });
   head_ = repository_->head();
   committed_ = Listing::of_commit(repository_->git(), head_.commit);
   index_ = index.get();
@@ -65,11 +65,15 @@ FileText FileVersions::text_at(const ObjectId& commit, const std::string& path) 
   return text_of(path, earlier_[commit].find(path));
 }
 
-void FileVersions::advance(const ObjectId& commit, const EntryChanges& changes, IndexListing index) {
+void FileVersions::reread_index() {
+  if (!index_.is_current(*repository_)) index_ = IndexListing::read(*repository_);
+}
+
+void FileVersions::advance(const ObjectId& commit, const EntryChanges& committed, const EntryChanges& staged) {
   head_.commit = commit;
-  committed_.update(changes);
-  index_ = std::move(index);
-  for (const auto& change : changes) head_texts_.erase(change.first);
+  committed_.update(committed);
+  index_.update(staged);
+  for (const auto& change : committed) head_texts_.erase(change.first);
 }
 
 }  // namespace fixwright

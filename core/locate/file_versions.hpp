@@ -35,8 +35,10 @@ public:
   FileText index_text(const std::string& path);
   FileText text_at(const ObjectId& commit, const std::string& path);
 
+  /// Lists the index again if it has changed.
+  void reread_index();
   /// After a publication of our own, which spares listing everything again.
-  void advance(const ObjectId& commit, const EntryChanges& changes, IndexListing index);
+  void advance(const ObjectId& commit, const EntryChanges& committed, const EntryChanges& staged);
   void forget_disk() { disk_texts_.clear(); }
 
 private:

@@ -114,7 +114,8 @@ std::int64_t ReportLocator::rank_of(const ReportedEdit& edit, const Replacement&
   if (!part.range.empty()) return 0;
   // Equal insertions get one rank, so that it does not matter which fix brings a shared one.
   auto& insertions = files_[first_name_[edit.file]].insertions;
-  const auto order = insertions.try_emplace({part.range.begin, edit.precedence, part.text}, insertions.size()).first->second;
+  const auto order =
+      insertions.try_emplace({part.range.begin, edit.precedence, part.text}, insertions.size()).first->second;
   return edit.precedence * (std::int64_t{1} << 32U) + order;
 }
 
@@ -220,7 +221,8 @@ Result<Fix> ReportLocator::fix_of(const ReportedOption& option, const ReportedFi
   return fix;
 }
 
-void ReportLocator::locate_all(const std::vector<ReportedFinding*>& findings, const std::function<void(std::size_t, Finding)>& take) {
+void ReportLocator::locate_all(const std::vector<ReportedFinding*>& findings,
+                               const std::function<void(std::size_t, Finding)>& take) {
   const auto lanes = lanes_of(findings, first_name_);
   for_each_index(lanes.size(), [&](std::size_t lane) {
     for (const auto index : lanes[lane]) take(index, locate(std::move(*findings[index])));

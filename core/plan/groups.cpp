@@ -21,8 +21,6 @@ struct Bucket {
   FindingIndexes findings;
 };
 
-
-
 /// Kahn's algorithm with a first-in, first-out queue. `position` is scratch space, one entry for each finding.
 FindingIndexes in_dependency_order(const FindingIndexes& members, const std::vector<Slot>& slots,
                                    std::vector<std::size_t>& position, FindingIndexes& cyclic) {

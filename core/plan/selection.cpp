@@ -222,7 +222,8 @@ void Selector::reopen_unsafe() {
 Selection Selector::finish() && {
   Selection selection{{}, {}, max_files_per_fix_};
   auto decisions = std::move(decisions_);
-  const auto chosen = static_cast<std::size_t>(std::ranges::count_if(decisions, [](const Decision& each) { return std::holds_alternative<Choice>(each); }));
+  const auto chosen = static_cast<std::size_t>(
+      std::ranges::count_if(decisions, [](const Decision& each) { return std::holds_alternative<Choice>(each); }));
   selection.choices.reserve(chosen);
   selection.skipped.reserve(decisions.size() - chosen);
   for (std::size_t i = 0; i < findings_.size(); ++i) {

@@ -15,8 +15,6 @@ constexpr std::array formats{&sarif_format,      &ruff_format,       &eslint_for
                              &rustc_format,      &shellcheck_format, &gcc_format,      &rdjson_format,
                              &evaluation_format, &manifest_format,   &findings_format, &single_finding_format};
 
-
-
 /// Says what a near miss is, and what to give in its place.
 std::string_view advice_for(Node value) {
   if (value["plan_id"]) return "it is a fix plan. Name the review report that it was made from";

@@ -161,7 +161,8 @@ std::future<Ledger::Addition> Pipeline::records_for(const Jobs& jobs) {
   return std::async(std::launch::async, [this, &jobs, &committed, earlier] {
     Ledger::Addition records(jobs.size());
     for (const auto* job : jobs)
-      records.add(record_of(run_.catalog, committed, *job, run_.options.name + '.' + std::to_string(earlier + records.size())));
+      records.add(
+          record_of(run_.catalog, committed, *job, run_.options.name + '.' + std::to_string(earlier + records.size())));
     return records;
   });
 }

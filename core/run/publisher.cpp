@@ -53,7 +53,7 @@ public:
       step(write_drafts);
       for_each_index(drafts_.size(), [&](std::size_t i) { drafts_[i].write(); });
       step(prepare_index);
-      if (lock_) lock_->prepare(journal_.index_after, index_);
+      if (lock_) lock_->prepare(journal_.index_after, project_.files().index());
       step(record);
       project_.ledger().append(records.get());
       step(deliver);
@@ -102,18 +102,27 @@ private:
         fail("another branch was checked out during the run. Run it again on the branch that you want");
       if (const auto operation = repository_.operation_in_progress(); !operation.empty())
         fail("{} began during the run. Finish it first", operation);
-      index_ = IndexListing::read(repository_.git());
+      project_.files().reread_index();
       if (head != journal_.from || !plan_index()) return false;
     }
     return std::ranges::all_of(candidate_.head,
                                [&](const auto& file) { return plan_working(file.first, file.second); });
   }
 
+  /// Whether the index has the text that the candidate was prepared on.
+  bool is_staged_as_expected(const std::string& path) const {
+    auto& files = project_.files();
+    if (const auto own = candidate_.index.find(path); own != candidate_.index.end())
+      return own->second.before == files.index_text(path);
+    return files.index().find(path).value_or(Entry()).id == files.committed_id(path) ||
+           files.index_text(path) == files.head_text(path);
+  }
+
   bool plan_index() {
     auto& files = project_.files();
     for (const auto& [path, committed] : candidate_.entries) {
-      const auto staged = index_.find(path);
-      if (staged != files.index().find(path)) return false;
+      if (!is_staged_as_expected(path)) return false;
+      const auto staged = files.index().find(path);
       auto entry = committed;
       if (const auto own = candidate_.index.find(path); own != candidate_.index.end() && own->second.after && entry) {
         entry->id = project_.objects().add(ObjectType::blob, path, project_.form().blob_of(path, *own->second.after));
@@ -189,8 +198,7 @@ private:
     if (lock_) {
       attempt(install_index, [&] { lock_->install(); });
       lock_.reset();
-      index_.update(journal_.index_after);
-      project_.files().advance(journal_.to, candidate_.entries, std::move(index_));
+      project_.files().advance(journal_.to, candidate_.entries, journal_.index_after);
     }
     if (trouble.empty()) attempt(finish, [&] { project_.state().remove(journal_file); });
     if (!trouble.empty())
@@ -207,7 +215,6 @@ private:
   Debts debts_;
   Journal journal_;
   std::optional<LockedIndex> lock_;
-  IndexListing index_;
   std::deque<PendingWrite> drafts_;
   Patch buffers_;
   Patch owed_;

@@ -43,7 +43,7 @@ void finish_publication(Project& project, const Journal& journal) {
   if (in_history(repository.git(), {journal.to}, repository.head().commit).empty()) return;
 
   LockedIndex lock(repository, project.run_lock->descriptor(), {});
-  const auto index = IndexListing::read(repository.git());
+  const auto index = IndexListing::read(repository);
   auto changes = journal.index_after;
   std::erase_if(changes, [&](const auto& change) {
     const auto before = journal.index_before.find(change.first);

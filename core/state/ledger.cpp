@@ -9,8 +9,6 @@ namespace {
 
 constexpr std::string_view file_name = "ledger.jsonl";
 
-
-
 std::optional<LedgerEntry> parse_line(std::string_view line) {
   try {
     const auto document = Document::parse(std::string(line));

@@ -8,7 +8,6 @@
 
 namespace fixwright {
 
-
 LineIndex::LineIndex(Text text, Counting counting) : text_(std::move(text)), unit_(counting.unit) {
   const auto bytes = text_.view();
   starts_.push_back(counting.counts_bom ? 0 : bytes.size() - without_bom(bytes).size());

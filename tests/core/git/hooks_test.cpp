@@ -63,6 +63,29 @@ TEST_CASE("what a hook rewrites is checked again") {
   CHECK(repo.head("a.c") == with(text, "line 2;", "two;"));
 }
 
+TEST_CASE("what a hook leaves lying about does not reach the next commit or its hook") {
+  for (const auto* mess : {"echo stray > stray.c", "echo stray >> b.c", "rm b.c", "true"}) {
+    CAPTURE(mess);
+    TestRepo repo({{"a.c", text}, {"b.c", "b\n"}});
+    repo.hook("pre-commit", std::string(R"(git status --porcelain >> "$SIDE/log"; )") + mess);
+    repo.fix({good_and_bad(repo), "--all"});
+    CHECK(repo.log() == Strings(3, "M  a.c"));
+    CHECK(repo.sh("git diff --name-only " + repo.base) == "a.c\n");
+  }
+}
+
+TEST_CASE("work that is staged during a batch check outlasts each of the batch's commits") {
+  TestRepo repo({{"a.c", text}, {"b.c", text}});
+  repo.hook("post-commit", "true");
+  const auto report =
+      repo.report(findings({finding("A-1", "a.c", "line 2;", "two;"), finding("B-1", "b.c", "line 2;", "two;")}));
+  const auto check = R"(cd "$SIDE/work" && { grep -q mine b.c || { echo mine >> b.c && git add b.c; }; })";
+  CHECK(repo.fix({report, "--all", "--check", check, "--check-mode", "batch"}).fixed == Strings{"A-1", "B-1"});
+  CHECK(repo.head("b.c") == with(text, "line 2;", "two;"));
+  CHECK(repo.staged("b.c") == repo.head("b.c") + "mine\n");
+  CHECK(repo.status() == Strings{"M  b.c"});
+}
+
 TEST_CASE("a hook that always fails gives one shared message") {
   TestRepo repo({{"a.c", text}});
   repo.hook("commit-msg", "echo no commits on $(git branch --show-current); exit 1");

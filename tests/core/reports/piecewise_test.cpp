@@ -28,7 +28,8 @@ Strings read(const std::string& text) {
   const auto report = read_report(text, {.name = "r"}, "/", [&](const auto& warning) { warnings.push_back(warning); });
   for (const auto& finding : report.findings) {
     const auto& place = finding.places[0];
-    all.push_back(fmt::format("{} {}:{} {}", place.file, report.files[place.file].path, place.region.line, finding.title));
+    all.push_back(
+        fmt::format("{} {}:{} {}", place.file, report.files[place.file].path, place.region.line, finding.title));
   }
   all.insert(all.end(), warnings.begin(), warnings.end());
   return all;
