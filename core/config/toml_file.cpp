@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "core/base/error.hpp"
+#include "core/data/json_writer.hpp"
 #include "core/data/saved_text.hpp"
 
 namespace fixwright {
@@ -53,6 +54,12 @@ void read_toml(const std::string& bytes, const std::string& name, const std::fun
     fail("{}: {}", name, error.what());
   }
   use(Setting(document->root(), name, [&](const Strings& path) { return line_in(table, path); }));
+}
+
+std::string toml_string(std::string_view text) {
+  if (contains(text, "\"") && !contains(text, "'")) return fmt::format("'{}'", text);
+  // JSON's strings are TOML's too.
+  return std::string(trim(JsonWriter().string(text).finish()));
 }
 
 }  // namespace fixwright

@@ -110,16 +110,4 @@ void LockedIndex::install() {
   rename_file(draft_file(repository_), repository_.index_file());
 }
 
-void run_post_commit_hook(const Repository& repository, const std::stop_token& stop) {
-  auto command = repository.git().command({"hook", "run", "--ignore-missing", "post-commit"});
-  command.environment["GIT_EDITOR"] = ":";
-  command.stop = stop;
-  command.keep_bytes = 1U << 16U;
-  const auto exit = execute(command);
-  if (exit.ok() || !contains(exit.err, "'hook' is not a git command")) return;
-  // Before git 2.36.
-  command.arguments = {"sh", "-c", "exec \"$0\"", join_path(repository.hooks_dir(), "post-commit")};
-  execute(command);
-}
-
 }  // namespace fixwright

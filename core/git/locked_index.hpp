@@ -38,7 +38,4 @@ private:
   int run_lock_;
 };
 
-/// Runs the post-commit hook in the user's work tree, as git would. Its status does not matter to git either.
-void run_post_commit_hook(const Repository& repository, const std::stop_token& stop);
-
 }  // namespace fixwright

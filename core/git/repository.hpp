@@ -70,7 +70,4 @@ private:
   ConfigEntries config_;
 };
 
-/// The hooks that can change or refuse a commit.
-inline const Strings hooks_before_commit{"pre-commit", "prepare-commit-msg", "commit-msg"};
-
 }  // namespace fixwright

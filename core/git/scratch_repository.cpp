@@ -6,6 +6,7 @@
 
 #include "core/base/files.hpp"
 #include "core/exec/shell.hpp"
+#include "core/git/hooks.hpp"
 
 namespace fixwright {
 namespace {

@@ -6,14 +6,11 @@
 #include "core/base/error.hpp"
 #include "core/base/paths.hpp"
 #include "core/git/commit_route.hpp"
+#include "core/git/hooks.hpp"
 #include "core/git/working_file.hpp"
 
 namespace fixwright {
 namespace {
-
-bool has_commit_hooks(const Repository& repository) {
-  return std::ranges::any_of(hooks_before_commit, [&](const auto& hook) { return repository.has_hook(hook); });
-}
 
 class ScratchRoute : public CommitRoute {
 public:

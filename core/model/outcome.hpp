@@ -13,7 +13,7 @@ namespace fixwright {
 struct Outcome {
   std::string id;
   std::string title;
-  std::string option;  ///< A letter or "manual"; empty if none was selected.
+  std::string option;  ///< A letter, "manual" or "undo"; empty if none was selected.
   std::optional<Refusal> refusal;
   std::string commit;
   Strings files;
@@ -25,6 +25,7 @@ struct Outcome {
   std::size_t phase = 0;
   std::string diff;  ///< Only for a dry run or a proposal.
 
+  bool is_undo() const { return option == "undo"; }
   bool fixed() const { return !refusal; }
   bool failed() const { return refusal && is_failure(refusal->code); }
   bool skipped() const { return refusal && !is_failure(refusal->code); }
@@ -36,6 +37,9 @@ struct Summary {
   Strings commits;  ///< Oldest first.
   bool dry_run = false;
 
+  bool undoes() const { return !outcomes.empty() && outcomes[0].is_undo(); }
+  /// Outcomes that ended for the same reason, in the order in which the reasons first came up.
+  std::vector<std::vector<const Outcome*>> by_reason(bool (Outcome::*kind)() const) const;
   std::size_t count(bool (Outcome::*kind)() const) const {
     std::size_t total = 0;
     for (const auto& outcome : outcomes) total += (outcome.*kind)() ? 1 : 0;

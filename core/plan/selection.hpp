@@ -8,6 +8,7 @@
 #include "core/config/config.hpp"
 #include "core/locate/catalog.hpp"
 #include "core/locate/statuses.hpp"
+#include "core/plan/answers.hpp"
 #include "core/state/ledger.hpp"
 
 namespace fixwright {
@@ -30,16 +31,6 @@ struct Selection {
   /// A policy's limit, which unattended choices must keep.
   std::optional<std::size_t> max_files_per_fix;
 };
-
-/// A person's answer for one finding: a letter, `skip` or `manual`.
-struct Answer {
-  std::string id;
-  std::string option;
-  std::string instructions;
-};
-
-/// The `user_selections` of a YAML or JSON file.
-std::vector<Answer> read_answers(const std::string& path);
 
 /// Builds a selection. The first word on a finding counts, so answers go before rules.
 class Selector {

@@ -6,6 +6,7 @@
 
 #include "core/base/glob.hpp"
 #include "core/base/unicode.hpp"
+#include "core/git/hooks.hpp"
 
 namespace fixwright {
 namespace {
@@ -37,7 +38,7 @@ Strings hook_files(const Repository& repository) {
 
 }  // namespace
 
-ScopeGuard::ScopeGuard(Project& project, const Catalog& catalog, std::optional<std::size_t> policy_max_files)
+ReachGuard::ReachGuard(Project& project, const Catalog& catalog, std::optional<std::size_t> policy_max_files)
     : patterns_(project.config().protected_paths),
       paths_(hook_files(project.repository())),
       policy_max_files_(policy_max_files),
@@ -54,7 +55,7 @@ ScopeGuard::ScopeGuard(Project& project, const Catalog& catalog, std::optional<s
   std::erase(paths_, "");
 }
 
-bool ScopeGuard::is_protected(const std::string& path) {
+bool ReachGuard::is_protected(const std::string& path) {
   const auto [verdict, fresh] = verdicts_.try_emplace(path);
   if (fresh)
     verdict->second = matches_path(patterns_, path) ||
@@ -62,7 +63,7 @@ bool ScopeGuard::is_protected(const std::string& path) {
   return verdict->second;
 }
 
-std::optional<Refusal> ScopeGuard::check(const Job& job, const Fix& fix) {
+std::optional<Refusal> ReachGuard::check(const Job& job, const Fix& fix) {
   if (job.fixer == nullptr && !job.choice->unattended) return std::nullopt;
   for (const auto& part : fix) {
     if (!is_protected(part.path())) continue;

@@ -9,9 +9,9 @@
 namespace fixwright {
 
 /// Holds fixes that no person has read to the protected paths and the limits on their width.
-class ScopeGuard {
+class ReachGuard {
 public:
-  ScopeGuard(Project& project, const Catalog& catalog, std::optional<std::size_t> policy_max_files);
+  ReachGuard(Project& project, const Catalog& catalog, std::optional<std::size_t> policy_max_files);
   std::optional<Refusal> check(const Job& job, const Fix& fix);
 
 private:

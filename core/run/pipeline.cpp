@@ -4,7 +4,7 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
-#include "core/git/locked_index.hpp"
+#include "core/git/hooks.hpp"
 
 namespace fixwright {
 

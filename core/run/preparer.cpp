@@ -30,7 +30,7 @@ std::size_t first_failing(std::size_t count, Refusal& refusal,
 }
 
 Preparer::Preparer(RunContext& run, std::optional<Identity> identity)
-    : run_(run), checkouts_(run.project, run.stop), checker_(run.project, checkouts_), sources_(run, checkouts_) {
+    : run_(run), checkouts_(run.project, run.stop), checker_(run.project, checkouts_), supplier_(run, checkouts_) {
   constexpr std::size_t commits_worth_a_pack = 16;
   auto& project = run.project;
   DistinctPaths distinct;
@@ -63,7 +63,7 @@ Candidate Preparer::compose(const Jobs& jobs) {
   Jobs taken;
   for (auto* job : jobs) {
     if (job->is_settled()) continue;
-    auto refusal = job->is_ready_made() ? sources_.obtain(*job) : std::nullopt;
+    auto refusal = job->is_ready_made() ? supplier_.obtain(*job) : std::nullopt;
     if (!refusal) refusal = composer.add(*job->fix);
     if (refusal) {
       run_.refuse(*job, std::move(*refusal));
@@ -100,7 +100,7 @@ std::optional<Refusal> Preparer::adopt_rewrites(Candidate& candidate, const Comm
     if (const auto& entry = commit.entries.at(path); entry && entry->mode != run_.bench.mode(path))
       file.executable = entry->mode == Mode::executable;
   }
-  const auto* fix = sources_.keep(patch);
+  const auto* fix = supplier_.keep(patch);
   Composer composer(run_.project, run_.bench, *run_.tracker, true);
   if (auto refusal = composer.add(*fix)) {
     refusal->reason = "as a commit hook rewrote it, " + refusal->reason;
@@ -178,7 +178,7 @@ std::optional<Candidate> Preparer::prepare_together(const Jobs& unit, std::optio
 
 Result<Candidate> Preparer::prepare_one(Job& job) {
   for (std::string last_failure;; ++job.outcome.retries) {
-    if (auto refusal = sources_.obtain(job, last_failure)) return *refusal;
+    if (auto refusal = supplier_.obtain(job, last_failure)) return *refusal;
     auto candidate = compose({&job});
     if (job.outcome.refusal) return *job.outcome.refusal;
     auto refusal = check(candidate, std::nullopt);

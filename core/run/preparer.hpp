@@ -6,7 +6,7 @@
 
 #include "core/git/commit_route.hpp"
 #include "core/run/checker.hpp"
-#include "core/run/fix_sources.hpp"
+#include "core/run/fix_supplier.hpp"
 
 namespace fixwright {
 
@@ -39,7 +39,7 @@ private:
   RunContext& run_;
   Checkouts checkouts_;
   Checker checker_;
-  FixSources sources_;
+  FixSupplier supplier_;
   std::unique_ptr<CommitRoute> route_;
   bool slow_route_ = false;
   std::string subject_template_;

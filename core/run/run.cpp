@@ -5,8 +5,8 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
+#include "core/publish/recovery.hpp"
 #include "core/run/pipeline.hpp"
-#include "core/run/recovery.hpp"
 
 namespace fixwright {
 namespace {

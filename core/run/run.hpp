@@ -6,8 +6,8 @@
 #include "core/locate/project.hpp"
 #include "core/model/outcome.hpp"
 #include "core/plan/selection.hpp"
-#include "core/run/host.hpp"
-#include "core/run/publisher.hpp"
+#include "core/publish/host.hpp"
+#include "core/publish/publisher.hpp"
 
 namespace fixwright {
 

@@ -5,7 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/locate/tracker.hpp"
-#include "core/run/recovery.hpp"
+#include "core/publish/recovery.hpp"
 
 namespace fixwright {
 namespace {

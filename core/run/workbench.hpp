@@ -5,22 +5,16 @@
 #include <vector>
 
 #include "core/locate/project.hpp"
-#include "core/run/debts.hpp"
-#include "core/run/host.hpp"
+#include "core/publish/changeset.hpp"
+#include "core/publish/debts.hpp"
+#include "core/publish/host.hpp"
 #include "core/run/job.hpp"
 
 namespace fixwright {
 
-/// Fixes that are prepared and not yet published: what they do to HEAD, and to the user's other two texts.
-struct Candidate {
-  Patch head;
-  /// Only for files in which that layer differs from HEAD. In the others it follows `head`.
-  Patch index;
-  Patch working;
-
+/// Fixes that are prepared and not yet published.
+struct Candidate : Changeset {
   Jobs jobs;
-  Strings commits;
-  EntryChanges entries;
   static constexpr std::size_t unfinished = SIZE_MAX;
   std::size_t unit = unfinished;  ///< The first unit of the schedule that it holds.
   bool needs_batch_check = false;

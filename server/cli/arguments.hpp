@@ -5,8 +5,8 @@
 #include <variant>
 #include <vector>
 
+#include "core/load/loading.hpp"
 #include "core/plan/filter.hpp"
-#include "core/run/loading.hpp"
 
 namespace fixwright::cli {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/clock.hpp"
-#include "core/run/host.hpp"
+#include "core/publish/host.hpp"
 
 namespace fixwright::cli {
 

@@ -8,7 +8,6 @@
 
 #include "core/base/unicode.hpp"
 #include "core/data/yaml.hpp"
-#include "core/handoff/summary_output.hpp"
 #include "core/plan/planning.hpp"
 #include "server/cli/terminal.hpp"
 
@@ -63,7 +62,7 @@ std::string failed_lines(const Summary& summary) {
   constexpr std::size_t max_named = 5;
   constexpr std::size_t max_groups = 30;
   std::string text;
-  auto groups = by_reason(summary, &Outcome::failed);
+  auto groups = summary.by_reason(&Outcome::failed);
   std::erase_if(groups, [](const auto& group) { return is_cancelled(*group[0]); });
   for (const auto& group : std::span(groups).first(std::min(groups.size(), max_groups))) {
     for (const auto* outcome : std::span(group).first(std::min(group.size(), max_named))) {
@@ -82,7 +81,7 @@ std::string totals(const Summary& summary) {
   const auto fixed = summary.count(&Outcome::fixed);
   const auto cancelled = static_cast<std::size_t>(std::ranges::count_if(summary.outcomes, is_cancelled));
   const auto failed = summary.count(&Outcome::failed) - cancelled;
-  const bool undoing = !summary.outcomes.empty() && summary.outcomes[0].option == "undo";
+  const bool undoing = summary.undoes();
   const auto proposed = static_cast<std::size_t>(std::ranges::count_if(summary.outcomes, is_proposed));
   if (summary.outcomes.empty()) return "There are no findings to fix.";
   const std::array verbs{"Fixed", "Would fix", "Undid", "Would undo"};
@@ -184,7 +183,7 @@ std::string summary_text(const Summary& summary) {
   auto text = fixed_lines(summary) + failed_lines(summary);
   if (!text.empty() && !text.ends_with("\n\n")) text += '\n';
   text += paint(Colour::bold, totals(summary)) + '\n';
-  auto skipped = by_reason(summary, &Outcome::skipped);
+  auto skipped = summary.by_reason(&Outcome::skipped);
   std::erase_if(skipped, [](const auto& group) { return is_proposed(*group[0]); });
   for (const auto& group : std::span(skipped).first(std::min(skipped.size(), max_reasons))) {
     const auto& refusal = group[0]->refusal.value();

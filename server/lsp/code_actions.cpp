@@ -4,53 +4,14 @@
 
 #include <algorithm>
 
-#include "core/base/unicode.hpp"
-#include "core/handoff/summary_output.hpp"
 #include "server/lsp/diagnostics.hpp"
+#include "server/lsp/spot.hpp"
 
 namespace fixwright::lsp {
 namespace {
 
 using protocol::at_path;
 constexpr std::string_view base_kind = "quickfix.fixwright";
-
-/// The findings at a place in a file, by phase.
-struct Spot {
-  std::shared_ptr<const View> view;
-  PlaceFollower follower;
-  FindingIndexes findings;
-};
-
-std::optional<Spot> spot_at(Client& client, const Workspaces& workspaces, const Json& params,
-                            const protocol::Range& asked) {
-  constexpr std::size_t max_findings = 50;
-  const auto path = client.path_of(params.at("textDocument").at("uri").get<std::string>());
-  const auto view = path ? workspaces.view_showing(*path) : nullptr;
-  if (!view) return std::nullopt;
-  const auto& file = view->files.at(*path);
-  const auto buffer = client.buffers().find(*path);
-  Spot spot{view,
-            PlaceFollower(buffer != client.buffers().end() ? in_checkout_form(buffer->second.text, file.disk)
-                                                           : file.disk.value_or(Text()),
-                          client.counting()),
-            {}};
-
-  std::set<FindingIndex> named;
-  for (const auto& diagnostic : at_path(params, "/context/diagnostics")) {
-    const auto& id = at_path(diagnostic, "/data/id");
-    if (const auto index = id.is_string() ? view->catalog->find(id.get<std::string>()) : std::nullopt)
-      named.insert(*index);
-  }
-  const auto range = from_lsp(spot.follower.lines(), asked);
-  for (const auto index : file.findings) {
-    const auto own = range_in(spot.follower, view->catalog->findings[index]);
-    if ((own.begin <= range.end && range.begin <= own.end) || named.contains(index)) spot.findings.push_back(index);
-  }
-  std::ranges::stable_sort(
-      spot.findings, {}, [&](FindingIndex index) { return view->catalog->phase_of(index) - 1; });  // Phase 0 goes last.
-  spot.findings.resize(std::min(spot.findings.size(), max_findings));
-  return spot;
-}
 
 class ActionList {
 public:
@@ -162,39 +123,6 @@ Json of_kinds(const Json& actions, const Json& only) {
   return kept;
 }
 
-std::string hover_text(const View& view, FindingIndex index, bool markdown) {
-  const auto& finding = view.catalog->findings[index];
-  // A report must not be able to put a link or an image into the editor.
-  const auto plain = [&](std::string_view text) {
-    return markdown ? replace_all(markdown_escaped(shortened(text, 2000)), "\n", "  \n") : std::string(text);
-  };
-  const auto bold = [&](std::string_view text) {
-    return markdown ? fmt::format("**{}**", plain(text)) : std::string(text);
-  };
-  const auto phase = view.catalog->phase_of(index);
-  Strings parts{fmt::format("{} · {}{}", bold(finding.id), name(finding.severity),
-                            phase == 0 ? "" : fmt::format(" · Phase {}", phase)),
-                plain(finding.description.empty() ? finding.title : finding.description)};
-  const auto add = [&](std::string_view label, const std::string& text) {
-    if (!text.empty()) parts.push_back(fmt::format("{} {}", bold(label), plain(text)));
-  };
-  add("Root cause:", finding.review_or_empty().root_cause);
-  add("Suggested fix:", finding.review_or_empty().suggested_fix);
-  add("Criterion:", finding.review_or_empty().criterion);
-  add("Depends on:", join(finding.dependencies, ", "));
-  Strings options;
-  for (const auto& option : finding.options) {
-    auto remark = option.problem ? option.problem->reason : option.description;
-    if (!option.problem && !view.is_usable(finding, option)) remark = "needs a [[fixer]] in fixwright.toml";
-    options.push_back(
-        fmt::format("- {}{}{}", plain(option.heading()),
-                    option.safety == Safety::safe ? "" : fmt::format(" (safety: {})", name(option.safety)),
-                    remark.empty() ? "" : " — " + plain(one_line(remark))));
-  }
-  if (!options.empty()) parts.push_back(join(options, "\n"));
-  return join(parts, "\n\n");
-}
-
 }  // namespace
 
 FindingIndexes open_prerequisites(const Catalog& catalog, const Statuses& statuses, FindingIndex finding) {
@@ -223,16 +151,6 @@ Json code_actions(Client& client, const Workspaces& workspaces, const Json& para
     for (auto& action : actions) action = Json(action["command"]);
   }
   return actions;
-}
-
-Json hover(Client& client, const Workspaces& workspaces, const Json& params) {
-  const auto position = params.at("position").get<protocol::Position>();
-  const auto spot = spot_at(client, workspaces, params, {position, position});
-  if (!spot || spot->findings.empty()) return nullptr;
-  const bool markdown = client.can().markdown_hover;
-  Strings texts;
-  for (const auto index : spot->findings) texts.push_back(hover_text(*spot->view, index, markdown));
-  return {{"contents", {{"kind", markdown ? "markdown" : "plaintext"}, {"value", join(texts, "\n\n---\n\n")}}}};
 }
 
 }  // namespace fixwright::lsp

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/run/debts.hpp"
+#include "core/publish/debts.hpp"
 
 namespace fixwright::lsp {
 

@@ -7,10 +7,10 @@
 #include "core/git/history.hpp"
 #include "core/handoff/evaluator.hpp"
 #include "core/handoff/summary_output.hpp"
+#include "core/load/loading.hpp"
+#include "core/load/scanning.hpp"
+#include "core/publish/recovery.hpp"
 #include "core/run/guards.hpp"
-#include "core/run/loading.hpp"
-#include "core/run/recovery.hpp"
-#include "core/run/sources.hpp"
 #include "core/run/undo.hpp"
 #include "server/lsp/code_actions.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/unicode.hpp"
-#include "core/run/debts.hpp"
+#include "core/publish/debts.hpp"
 
 namespace fixwright::lsp {
 

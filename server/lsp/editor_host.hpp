@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/locate/project.hpp"
-#include "core/run/host.hpp"
+#include "core/publish/host.hpp"
 #include "server/lsp/buffer_editor.hpp"
 #include "server/lsp/view.hpp"
 

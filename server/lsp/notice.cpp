@@ -19,7 +19,7 @@ std::string why(const Outcome& outcome) {
 std::string what_landed(const Summary& summary) {
   const auto& first = *std::ranges::find_if(summary.outcomes, &Outcome::fixed);
   const auto count = summary.count(&Outcome::fixed);
-  const auto* verb = first.option == "undo" ? "Undid" : "Fixed";
+  const auto* verb = first.is_undo() ? "Undid" : "Fixed";
   if (count == 1) return fmt::format("{} {} in commit {:.7}.", verb, first.id, first.commit);
   return fmt::format("{} {} in {}.", verb, counted(count, "finding"), counted(summary.commits.size(), "commit"));
 }
@@ -32,7 +32,7 @@ Notice notice_for(const Summary& summary, const std::set<std::string>& unsaved) 
   if (summary.count(&Outcome::fixed) > 0) parts.push_back(what_landed(summary));
   for (const auto& outcome : summary.outcomes) {
     if (!outcome.fixed()) continue;
-    if (outcome.option != "undo") notice.undoable.push_back(outcome.id);
+    if (!outcome.is_undo()) notice.undoable.push_back(outcome.id);
     if (!outcome.warnings.empty() && parts.size() == 1) parts.push_back(fmt::format("Note: {}.", outcome.warnings[0]));
   }
   if (!unsaved.empty())
@@ -50,7 +50,7 @@ Notice notice_for(const Summary& summary, const std::set<std::string>& unsaved) 
     notice.log = failed->refusal.value().log;
     parts.push_back(fmt::format("{}{} not {}: {}", failed->id,
                                 others > 0 ? fmt::format(" and {} more were", others) : " was",
-                                failed->option == "undo" ? "undone" : "fixed", why(*failed)));
+                                failed->is_undo() ? "undone" : "fixed", why(*failed)));
   } else if (skipped != summary.outcomes.end() && parts.empty()) {
     parts.push_back(fmt::format("Nothing was fixed. {}: {}", skipped->id, why(*skipped)));
   }

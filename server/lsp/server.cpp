@@ -7,6 +7,7 @@
 #include "server/lsp/code_actions.hpp"
 #include "server/lsp/command_queue.hpp"
 #include "server/lsp/diagnostics.hpp"
+#include "server/lsp/hover.hpp"
 
 namespace fixwright::lsp {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/base/glob.hpp"
-#include "core/run/discovery.hpp"
-#include "core/run/loading.hpp"
-#include "core/run/recovery.hpp"
+#include "core/load/discovery.hpp"
+#include "core/load/loading.hpp"
+#include "core/publish/recovery.hpp"
 #include "server/lsp/diagnostics.hpp"
 
 namespace fixwright::lsp {

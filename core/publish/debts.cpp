@@ -1,4 +1,4 @@
-#include "core/run/debts.hpp"
+#include "core/publish/debts.hpp"
 
 #include "core/git/working_file.hpp"
 #include "core/state/journal.hpp"

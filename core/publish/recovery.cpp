@@ -1,4 +1,4 @@
-#include "core/run/recovery.hpp"
+#include "core/publish/recovery.hpp"
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
@@ -6,7 +6,7 @@
 #include "core/git/locked_index.hpp"
 #include "core/git/working_file.hpp"
 #include "core/locate/alignment.hpp"
-#include "core/run/debts.hpp"
+#include "core/publish/debts.hpp"
 #include "core/state/journal.hpp"
 
 namespace fixwright {

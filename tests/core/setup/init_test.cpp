@@ -1,75 +1,8 @@
-#include <fmt/core.h>
-
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
 namespace fixwright::test {
 namespace {
-
-std::string source(const std::string& command, const std::string& more = {}) {
-  return fmt::format("[[source]]\nname = 'lint'\ncommand = {}\n{}\n", json_string(command), more);
-}
-
-/// Each scan asks to raise the number in `n` by one, until it is `last`. Then the scan runs `ending`.
-std::string counter(const TestRepo& repo, int last, const std::string& ending = "echo '[]'") {
-  return source(
-      repo.script("lint", fmt::format("n=$(cat n)\nif [ $n = {} ]; then {}; exit; fi\ncat <<END\n{}\nEND", last, ending,
-                                      findings({finding("N$n", "n", "$n", "$((n + 1))"), worded("LEFT", "n")}))));
-}
-
-TEST_CASE("sources: they run only for a real fix or when asked") {
-  const TestRepo repo(
-      Files{{"a", "old"}, {"fixwright.toml", source("echo >> $SIDE/log; cat $SIDE/report.json; exit 1")}});
-  repo.report(findings({finding("A", "a", "old", "new")}));
-  CHECK_CONTAINS(repo.fixwright({"list"}, 2).err, "--scan");
-  repo.fixwright({"fix", "--all", "--dry-run"}, 2);
-  CHECK(repo.log().empty());
-  CHECK(repo.listed({"--scan"}) == Codes{{"A", "open"}});
-  CHECK(repo.listed({}) == Codes{{"A", "open"}});
-  CHECK(repo.log().size() == 1);
-  CHECK(repo.fix({"--all"}).fixed == Strings{"A"});
-  CHECK(repo.log().size() == 2);
-}
-
-TEST_CASE("sources: no report is a clean scan only after success") {
-  const TestRepo repo(Files{{"a", "old"}});
-  const auto scan = [&](const std::string& config, int status) {
-    repo.write("fixwright.toml", config);
-    const auto exit = repo.fixwright({"list", "--scan"}, status);
-    return exit.out + exit.err;
-  };
-  const auto report = repo.report(findings({finding("A", "a", "old", "new")}));
-  CHECK(scan(source("true"), 0) == "No findings.\n");
-  CHECK_CONTAINS(scan(source("echo crashed >&2; exit 2"), 2), "crashed");
-  CHECK_CONTAINS(scan(source("echo words"), 2), "gave no report");
-  CHECK_CONTAINS(scan(source("sleep 600", "timeout = 0.1"), 2), "timed out");
-  CHECK_CONTAINS(scan(source("echo noise; cp " + report + " out", "output = 'out'"), 0), "1 open");
-  CHECK(scan(source("true", "output = 'out'"), 0) == "No findings.\n");
-}
-
-TEST_CASE("sources: until-clean stops when clean or at a limit") {
-  const TestRepo repo(Files{{"n", "0"}});
-  repo.write("fixwright.toml", counter(repo, 3));
-  CHECK(repo.fix({"--all", "--until-clean", "--limit", "2"}).fixed == Strings{"N0", "N1"});
-  CHECK(repo.fix({"--all", "--until-clean"}).fixed == Strings{"N2"});
-
-  repo.write("fixwright.toml",
-             counter(repo, 99) + "[policy.constraints]\nmax_total_fixes = 2\nrequire_tests = false\n");
-  CHECK(repo.fix({"--auto", "--until-clean"}).skipped == Codes{{"N5", "policy"}, {"LEFT", "no-fix"}});
-  const auto endless = repo.fix({"--all", "--until-clean"});
-  CHECK(endless.fixed.size() == 10);
-  CHECK_CONTAINS(endless.errors, "10 rounds");
-  CHECK(Run(repo.json({"undo"})).fixed == endless.fixed);
-}
-
-TEST_CASE("sources: a scan that fails between rounds loses no outcome") {
-  const TestRepo repo(Files{{"n", "0"}});
-  repo.write("fixwright.toml", counter(repo, 1, "false"));
-  const auto run = repo.fix({"--all", "--until-clean"}, 1);
-  CHECK(run.fixed == Strings{"N0"});
-  CHECK(run.skipped == Codes{{"LEFT", "no-fix"}});
-  CHECK(run.failed == Codes{{"scan", "check-failed"}});
-}
 
 /// What a new user does. Gives the names of the checks that were written.
 Strings init_and_fix(const TestRepo& repo) {

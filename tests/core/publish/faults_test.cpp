@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "core/base/error.hpp"
-#include "core/run/loading.hpp"
+#include "core/load/loading.hpp"
 #include "core/run/run.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"

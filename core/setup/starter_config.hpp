@@ -14,7 +14,4 @@ struct StarterConfig {
 /// A fixwright.toml with the linters and tests that this project has. `agent` may be empty.
 StarterConfig starter_config(Project& project, const std::string& agent);
 
-/// The [[fixer]] table for a coding agent. Throws for a name that it does not know.
-std::string agent_config(const std::string& agent);
-
 }  // namespace fixwright

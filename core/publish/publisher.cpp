@@ -1,4 +1,4 @@
-#include "core/run/publisher.hpp"
+#include "core/publish/publisher.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -7,7 +7,8 @@
 #include "core/base/parallel.hpp"
 #include "core/git/locked_index.hpp"
 #include "core/git/working_file.hpp"
-#include "core/run/recovery.hpp"
+#include "core/publish/debts.hpp"
+#include "core/publish/recovery.hpp"
 #include "core/state/journal.hpp"
 
 namespace fixwright {
@@ -33,15 +34,15 @@ bool changes_something(const FileChange& file) {
 
 class Publisher {
 public:
-  Publisher(Project& project, Host& host, const Candidate& candidate, const StepObserver& observer)
+  Publisher(Project& project, Host& host, const Changeset& changeset, const StepObserver& observer)
       : project_(project),
         repository_(project.repository()),
         host_(host),
-        candidate_(candidate),
+        changeset_(changeset),
         observer_(observer),
         debts_(project) {
     journal_.from = project.files().head();
-    if (!candidate.commits.empty()) journal_.to = candidate.commits.back();
+    if (!changeset.commits.empty()) journal_.to = changeset.commits.back();
   }
 
   Publication publish(std::future<Ledger::Addition> records, const std::stop_token& stop) {
@@ -70,7 +71,7 @@ public:
       step(move_branch);
       if (lock_)
         lock_->move_branch(journal_.from.commit, journal_.to,
-                           "fixwright: " + counted(candidate_.commits.size(), "commit"));
+                           "fixwright: " + counted(changeset_.commits.size(), "commit"));
     } catch (const Error& error) {
       if (!lock_ || repository_.head().commit != journal_.to) return abandon(error.what());
     }
@@ -92,7 +93,7 @@ private:
     project_.state().remove(journal_file);
   }
 
-  /// Works out every write from the state as it is now. False if the candidate is outdated.
+  /// Works out every write from the state as it is now. False if the changeset is outdated.
   bool plan(const std::stop_token& stop) {
     step(lock);
     if (!journal_.to.empty()) {
@@ -105,14 +106,14 @@ private:
       project_.files().reread_index();
       if (head != journal_.from || !plan_index()) return false;
     }
-    return std::ranges::all_of(candidate_.head,
+    return std::ranges::all_of(changeset_.head,
                                [&](const auto& file) { return plan_working(file.first, file.second); });
   }
 
-  /// Whether the index has the text that the candidate was prepared on.
+  /// Whether the index has the text that the changeset was prepared on.
   bool is_staged_as_expected(const std::string& path) const {
     auto& files = project_.files();
-    if (const auto own = candidate_.index.find(path); own != candidate_.index.end())
+    if (const auto own = changeset_.index.find(path); own != changeset_.index.end())
       return own->second.before == files.index_text(path);
     return files.index().find(path).value_or(Entry()).id == files.committed_id(path) ||
            files.index_text(path) == files.head_text(path);
@@ -120,11 +121,11 @@ private:
 
   bool plan_index() {
     auto& files = project_.files();
-    for (const auto& [path, committed] : candidate_.entries) {
+    for (const auto& [path, committed] : changeset_.entries) {
       if (!is_staged_as_expected(path)) return false;
       const auto staged = files.index().find(path);
       auto entry = committed;
-      if (const auto own = candidate_.index.find(path); own != candidate_.index.end() && own->second.after && entry) {
+      if (const auto own = changeset_.index.find(path); own != changeset_.index.end() && own->second.after && entry) {
         entry->id = project_.objects().add(ObjectType::blob, path, project_.form().blob_of(path, *own->second.after));
       }
       // A staged change of mode is the user's work too.
@@ -141,9 +142,9 @@ private:
     if (!disk && project_.files().index().skips_worktree(path)) return true;
     const auto lag = debts_.owed(path, disk);
     const auto& saved = lag ? lag->after : disk;
-    const auto own = candidate_.working.find(path);
+    const auto own = changeset_.working.find(path);
     const auto change =
-        moved_onto(own == candidate_.working.end() ? on_head : own->second, host_.working_text(path, saved));
+        moved_onto(own == changeset_.working.end() ? on_head : own->second, host_.working_text(path, saved));
     if (!change) return false;
 
     auto on_disk = change->before == saved ? change : moved_onto(on_head, saved);
@@ -198,7 +199,7 @@ private:
     if (lock_) {
       attempt(install_index, [&] { lock_->install(); });
       lock_.reset();
-      project_.files().advance(journal_.to, candidate_.entries, journal_.index_after);
+      project_.files().advance(journal_.to, changeset_.entries, journal_.index_after);
     }
     if (trouble.empty()) attempt(finish, [&] { project_.state().remove(journal_file); });
     if (!trouble.empty())
@@ -210,7 +211,7 @@ private:
   Project& project_;
   const Repository& repository_;
   Host& host_;
-  const Candidate& candidate_;
+  const Changeset& changeset_;
   const StepObserver& observer_;
   Debts debts_;
   Journal journal_;
@@ -222,13 +223,13 @@ private:
 
 }  // namespace
 
-Publication publish(Project& project, Host& host, const Candidate& candidate, std::future<Ledger::Addition> records,
+Publication publish(Project& project, Host& host, const Changeset& changeset, std::future<Ledger::Addition> records,
                     const StepObserver& observer, const std::stop_token& stop) {
   if (exists(project.state().path(journal_file))) {
     return {Publication::Result::refused,
             Refusal{Code::commit_failed, "the fixes before it could not be finished; see the warning"}};
   }
-  return Publisher(project, host, candidate, observer).publish(std::move(records), stop);
+  return Publisher(project, host, changeset, observer).publish(std::move(records), stop);
 }
 
 }  // namespace fixwright

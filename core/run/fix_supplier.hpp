@@ -11,9 +11,9 @@
 namespace fixwright {
 
 /// Gets each job its fix, from one of four sources: the report's edits, a fixer, the user's own changes, or an undo.
-class FixSources {
+class FixSupplier {
 public:
-  FixSources(RunContext& run, Checkouts& checkouts)
+  FixSupplier(RunContext& run, Checkouts& checkouts)
       : run_(run), checkouts_(checkouts), guard_(run.project, run.catalog, run.selection.max_files_per_fix) {}
 
   /// Sets `job.fix`, or refuses. Starting one fixer starts the others of its phase. With a `last_failure`, the job's
@@ -30,7 +30,7 @@ private:
 
   RunContext& run_;
   Checkouts& checkouts_;
-  ScopeGuard guard_;
+  ReachGuard guard_;
   std::deque<Fix> kept_;
   std::unordered_map<const Job*, Result<Patch>> made_ahead_;
 };

@@ -1,4 +1,4 @@
-#include "core/run/starter_config.hpp"
+#include "core/setup/starter_config.hpp"
 
 #include <unistd.h>
 
@@ -7,16 +7,11 @@
 
 #include "core/base/error.hpp"
 #include "core/base/glob.hpp"
-#include "core/data/json_writer.hpp"
+#include "core/config/toml_file.hpp"
+#include "core/setup/agent_presets.hpp"
 
 namespace fixwright {
 namespace {
-
-/// JSON's strings are TOML's too.
-std::string toml_string(std::string_view text) {
-  if (contains(text, "\"") && !contains(text, "'")) return fmt::format("'{}'", text);
-  return std::string(trim(JsonWriter().string(text).finish()));
-}
 
 std::string toml_list(Strings items) {
   for (auto& item : items) item = toml_string(item);
@@ -171,35 +166,6 @@ private:
 };
 
 }  // namespace
-
-std::string agent_config(const std::string& agent) {
-  struct Preset {
-    std::string_view name;
-    std::string_view command;
-    std::string_view more;
-  };
-  constexpr auto presets = std::to_array<Preset>(
-      {{"claude", R"(claude -p "Make the fix described in the input." --permission-mode acceptEdits)", ""},
-       {"codex", "codex exec --sandbox workspace-write -", ""},
-       {"gemini",
-        R"(GEMINI_CLI_TRUST_WORKSPACE=true gemini --approval-mode auto_edit -p "Make the fix described in the input.")",
-        ""},
-       {"aider",
-        R"(aider --message-file "$FIXWRIGHT_PROMPT" --yes-always --no-auto-commits --no-dirty-commits --no-gitignore --no-auto-lint {files})",
-        "ignore = [\".aider*\"]\n"},
-       {"opencode",
-        R"(opencode run --standalone --auto --file "$FIXWRIGHT_PROMPT" "Make the fix described in the attached file.")",
-        ""}});
-  const auto* const preset = std::ranges::find(presets, agent, &Preset::name);
-  if (preset == presets.end())
-    fail("--agent takes claude, codex, gemini, aider or opencode, not `{}`. Any other command can be a [[fixer]].",
-         agent);
-  return fmt::format(
-      "\n# Edits the files for findings that come only as words. The flags are from the agent's manual; check them "
-      "against your version.\n"
-      "[[fixer]]\nname = \"{}\"\ncommand = {}\n{}",
-      agent, toml_string(preset->command), preset->more);
-}
 
 StarterConfig starter_config(Project& project, const std::string& agent) {
   auto starter = Survey(project).write();

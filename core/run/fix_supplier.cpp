@@ -1,4 +1,4 @@
-#include "core/run/fix_sources.hpp"
+#include "core/run/fix_supplier.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 
 namespace fixwright {
 
-Result<Patch> FixSources::from_fixer(Job& job, const std::string& last_failure) {
+Result<Patch> FixSupplier::from_fixer(Job& job, const std::string& last_failure) {
   if (!made_ahead_.contains(&job)) {
     auto jobs = last_failure.empty() ? run_.schedule.ready_with(job) : Jobs{&job};
     std::erase_if(jobs, [&](const Job* other) { return made_ahead_.contains(other); });
@@ -20,7 +20,7 @@ Result<Patch> FixSources::from_fixer(Job& job, const std::string& last_failure) 
   return patch;
 }
 
-Result<Patch> FixSources::from_user(const Job& job) {
+Result<Patch> FixSupplier::from_user(const Job& job) {
   if (job.finding->files.empty()) {
     if (job.finding->path_problem) return *job.finding->path_problem;
     return Refusal{Code::unsupported, "it names no file, so there is no telling which of your changes are its fix"};
@@ -37,7 +37,7 @@ Result<Patch> FixSources::from_user(const Job& job) {
   return patch;
 }
 
-Result<Patch> FixSources::from_ledger(const LedgerEntry& entry) {
+Result<Patch> FixSupplier::from_ledger(const LedgerEntry& entry) {
   Patch patch;
   for (const auto& part : entry.parts) {
     auto back = run_.tracker->withdraw(part, run_.bench.head(part.path));
@@ -50,7 +50,7 @@ Result<Patch> FixSources::from_ledger(const LedgerEntry& entry) {
   return patch;
 }
 
-std::optional<Refusal> FixSources::obtain(Job& job, const std::string& last_failure) {
+std::optional<Refusal> FixSupplier::obtain(Job& job, const std::string& last_failure) {
   const auto& choice = *job.choice;
   if (auto refusal = run_.schedule.blocked(job)) return refusal;
   // Another process may have fixed it since it was chosen.

@@ -1,12 +1,12 @@
-#include "core/run/doctor.hpp"
+#include "core/setup/doctor.hpp"
 
 #include <algorithm>
 
 #include "core/base/error.hpp"
 #include "core/base/glob.hpp"
 #include "core/git/commit_route.hpp"
+#include "core/publish/recovery.hpp"
 #include "core/run/checker.hpp"
-#include "core/run/recovery.hpp"
 #include "core/run/run.hpp"
 
 namespace fixwright {

@@ -1,11 +1,11 @@
-#include "core/run/discovery.hpp"
+#include "core/load/discovery.hpp"
 
 #include <algorithm>
 
 #include "core/base/error.hpp"
 #include "core/base/glob.hpp"
 #include "core/data/saved_text.hpp"
-#include "core/run/sources.hpp"
+#include "core/load/scanning.hpp"
 
 namespace fixwright {
 

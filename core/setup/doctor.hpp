@@ -4,7 +4,7 @@
 #include <stop_token>
 #include <string>
 
-#include "core/run/loading.hpp"
+#include "core/load/loading.hpp"
 
 namespace fixwright {
 

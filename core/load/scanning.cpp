@@ -1,4 +1,4 @@
-#include "core/run/sources.hpp"
+#include "core/load/scanning.hpp"
 
 #include "core/base/clock.hpp"
 #include "core/exec/shell.hpp"

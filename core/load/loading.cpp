@@ -1,4 +1,4 @@
-#include "core/run/loading.hpp"
+#include "core/load/loading.hpp"
 
 #include <unistd.h>
 
@@ -7,9 +7,9 @@
 #include <set>
 
 #include "core/base/clock.hpp"
+#include "core/load/discovery.hpp"
 #include "core/plan/planning.hpp"
 #include "core/reports/formats.hpp"
-#include "core/run/discovery.hpp"
 
 namespace fixwright {
 namespace {

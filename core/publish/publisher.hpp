@@ -5,7 +5,9 @@
 #include <optional>
 #include <stop_token>
 
-#include "core/run/workbench.hpp"
+#include "core/locate/project.hpp"
+#include "core/publish/changeset.hpp"
+#include "core/publish/host.hpp"
 
 namespace fixwright {
 
@@ -29,7 +31,7 @@ using StepObserver = std::function<void(PublishStep)>;
 struct Publication {
   enum class Result : std::uint8_t {
     landed,
-    outdated,  ///< The branch, the index or a file has changed under the candidate, so it must be prepared again.
+    outdated,  ///< The branch, the index or a file has changed under the changeset, so it must be prepared again.
     refused,
   };
   Result result = Result::landed;
@@ -38,8 +40,8 @@ struct Publication {
 
 /// The only code that changes the user's branch, index and working text. Until the branch moves, a failure changes
 /// nothing. After that, what cannot be finished stays in the journal for the next run.
-/// The candidate's objects must be stored, and the project must hold the run lock.
-Publication publish(Project& project, Host& host, const Candidate& candidate, std::future<Ledger::Addition> records,
+/// The changeset's objects must be stored, and the project must hold the run lock.
+Publication publish(Project& project, Host& host, const Changeset& changeset, std::future<Ledger::Addition> records,
                     const StepObserver& observer, const std::stop_token& stop);
 
 }  // namespace fixwright

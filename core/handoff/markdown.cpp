@@ -1,0 +1,56 @@
+#include "core/handoff/markdown.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+
+#include "core/base/unicode.hpp"
+
+namespace fixwright {
+
+std::string markdown_escaped(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    if (contains("\\`*_[]<>|#!&~$", {&c, 1})) escaped += '\\';
+    escaped += c;
+    if (c == '@') escaped += "\u200B";  // Or a report could make the pull request mention people.
+  }
+  return escaped;
+}
+
+std::string summary_markdown(const Summary& summary) {
+  constexpr std::size_t max_rows = 200;  // Forges limit a pull request's text.
+  const auto cell = [](std::string_view text) { return markdown_escaped(shortened(one_line(text), 160)); };
+  const auto fixed = summary.count(&Outcome::fixed);
+  const bool undoing = summary.undoes();
+  const auto title = undoing ? "Undo " + counted(fixed, "fix", "fixes") : "Fix " + counted(fixed, "finding");
+  const auto how = summary.dry_run ? "in a dry run" : "in " + counted(summary.commits.size(), "commit");
+  auto text = fmt::format("## {}\n\n{} {} {}, {} failed, {} skipped.\n", title, fixed, undoing ? "undone" : "fixed",
+                          how, summary.count(&Outcome::failed), summary.count(&Outcome::skipped));
+  if (fixed > 0)
+    text += "\n### Fixed\n\n| Finding | Problem | Option | Files | Commit | Checks |\n|---|---|---|---|---|---|\n";
+  std::size_t rows = 0;
+  for (const auto& outcome : summary.outcomes) {
+    if (!outcome.fixed() || ++rows > max_rows) continue;
+    text += fmt::format("| {} | {} | {} | {} | {:.12} | {}{} |\n", cell(outcome.id), cell(outcome.title),
+                        outcome.option, cell(join(outcome.files, ", ")), outcome.commit, name(outcome.validation),
+                        outcome.warnings.empty() ? "" : "; " + cell(join(outcome.warnings, "; ")));
+  }
+  if (rows > max_rows) text += fmt::format("\nAnd {} more.\n", rows - max_rows);
+  for (const auto& [heading, kind] : {std::pair("Failed", &Outcome::failed), std::pair("Skipped", &Outcome::skipped)}) {
+    const auto groups = summary.by_reason(kind);
+    if (!groups.empty()) text += fmt::format("\n### {}\n\n| Findings | Code | Reason |\n|---|---|---|\n", heading);
+    for (const auto& group : std::span(groups).first(std::min(groups.size(), max_rows / 4))) {
+      const auto& refusal = group[0]->refusal.value();
+      text += fmt::format("| {}{} | {} | {} |\n", cell(group[0]->id),
+                          group.size() > 1 ? fmt::format(" and {} more", group.size() - 1) : "", name(refusal.code),
+                          cell(refusal.reason));
+    }
+    if (groups.size() > max_rows / 4)
+      text += fmt::format("\nAnd {}.\n", counted(groups.size() - max_rows / 4, "other reason"));
+  }
+  return text;
+}
+
+}  // namespace fixwright

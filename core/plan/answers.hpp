@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace fixwright {
+
+/// A person's answer for one finding: a letter, `skip` or `manual`.
+struct Answer {
+  std::string id;
+  std::string option;
+  std::string instructions;
+};
+
+/// The `user_selections` of a YAML or JSON file.
+std::vector<Answer> read_answers(const std::string& path);
+
+}  // namespace fixwright

@@ -1,0 +1,57 @@
+#include "server/lsp/hover.hpp"
+
+#include <fmt/core.h>
+
+#include "core/base/unicode.hpp"
+#include "core/handoff/markdown.hpp"
+#include "server/lsp/spot.hpp"
+
+namespace fixwright::lsp {
+namespace {
+
+std::string hover_text(const View& view, FindingIndex index, bool markdown) {
+  const auto& finding = view.catalog->findings[index];
+  // A report must not be able to put a link or an image into the editor.
+  const auto plain = [&](std::string_view text) {
+    return markdown ? replace_all(markdown_escaped(shortened(text, 2000)), "\n", "  \n") : std::string(text);
+  };
+  const auto bold = [&](std::string_view text) {
+    return markdown ? fmt::format("**{}**", plain(text)) : std::string(text);
+  };
+  const auto phase = view.catalog->phase_of(index);
+  Strings parts{fmt::format("{} · {}{}", bold(finding.id), name(finding.severity),
+                            phase == 0 ? "" : fmt::format(" · Phase {}", phase)),
+                plain(finding.description.empty() ? finding.title : finding.description)};
+  const auto add = [&](std::string_view label, const std::string& text) {
+    if (!text.empty()) parts.push_back(fmt::format("{} {}", bold(label), plain(text)));
+  };
+  add("Root cause:", finding.review_or_empty().root_cause);
+  add("Suggested fix:", finding.review_or_empty().suggested_fix);
+  add("Criterion:", finding.review_or_empty().criterion);
+  add("Depends on:", join(finding.dependencies, ", "));
+  Strings options;
+  for (const auto& option : finding.options) {
+    auto remark = option.problem ? option.problem->reason : option.description;
+    if (!option.problem && !view.is_usable(finding, option)) remark = "needs a [[fixer]] in fixwright.toml";
+    options.push_back(
+        fmt::format("- {}{}{}", plain(option.heading()),
+                    option.safety == Safety::safe ? "" : fmt::format(" (safety: {})", name(option.safety)),
+                    remark.empty() ? "" : " — " + plain(one_line(remark))));
+  }
+  if (!options.empty()) parts.push_back(join(options, "\n"));
+  return join(parts, "\n\n");
+}
+
+}  // namespace
+
+Json hover(Client& client, const Workspaces& workspaces, const Json& params) {
+  const auto position = params.at("position").get<protocol::Position>();
+  const auto spot = spot_at(client, workspaces, params, {position, position});
+  if (!spot || spot->findings.empty()) return nullptr;
+  const bool markdown = client.can().markdown_hover;
+  Strings texts;
+  for (const auto index : spot->findings) texts.push_back(hover_text(*spot->view, index, markdown));
+  return {{"contents", {{"kind", markdown ? "markdown" : "plaintext"}, {"value", join(texts, "\n\n---\n\n")}}}};
+}
+
+}  // namespace fixwright::lsp

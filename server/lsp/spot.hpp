@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "core/locate/place_follower.hpp"
+#include "server/lsp/workspaces.hpp"
+
+namespace fixwright::lsp {
+
+/// The findings at a place in a file, by phase.
+struct Spot {
+  std::shared_ptr<const View> view;
+  PlaceFollower follower;
+  FindingIndexes findings;
+};
+
+/// For a request's `textDocument`; empty if no findings are shown in it.
+std::optional<Spot> spot_at(Client& client, const Workspaces& workspaces, const Json& params,
+                            const protocol::Range& asked);
+
+}  // namespace fixwright::lsp
