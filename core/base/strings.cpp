@@ -51,6 +51,11 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return pieces;
 }
 
+Strings split_copies(std::string_view text, char separator) {
+  const auto pieces = split(text, separator);
+  return {pieces.begin(), pieces.end()};
+}
+
 std::string join(const Strings& parts, std::string_view separator) {
   std::string result;
   for (const auto& part : parts) {

@@ -23,6 +23,8 @@ inline bool contains(std::string_view text, std::string_view part) {
 
 /// The pieces between separators. A final separator ends the last piece and starts no other.
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// The same as strings of their own, for a text that will not outlive them.
+Strings split_copies(std::string_view text, char separator);
 std::string join(const Strings& parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::optional<std::int64_t> parse_integer(std::string_view text);

@@ -70,9 +70,9 @@ void add_file(Config& config, const Setting& file, bool& names_share) {
   }
   config.max_parallel = file["max_parallel"].count(config.max_parallel);
   if (const auto conflicts = file["conflicts"]) {
-    if (!same_name(conflicts.text(), "files") && !same_name(conflicts.text(), "imports"))
-      conflicts.reject("must be files or imports.");
-    config.conflicts = same_name(conflicts.text(), "files") ? Conflicts::files : Conflicts::imports;
+    const auto kind = parse_conflicts(conflicts.text());
+    if (!kind) conflicts.reject("must be files or imports.");
+    config.conflicts = *kind;
   }
 
   const auto commit = file["commit"];
@@ -94,6 +94,10 @@ bool Check::applies(std::string_view gate, const Strings& paths) const {
 
 bool Fixer::covers(std::string_view rule, const Strings& paths) const {
   return (rules.empty() || matches_name(rules, rule)) && any_path_matches(files, paths);
+}
+
+bool Config::has_batch_checks() const {
+  return std::ranges::count(checks, CheckMode::batch, &Check::mode) > 0;
 }
 
 const Fixer* Config::fixer_for(std::string_view rule, const Strings& paths) const {

@@ -49,8 +49,6 @@ struct PathMapping {
   static std::optional<PathMapping> parse(std::string_view text);
 };
 
-enum class Conflicts : std::uint8_t { files, imports };
-
 struct Config {
   Strings reports;
   /// Hooks and checks usually need these, so they are shared unless the config names others.
@@ -67,6 +65,7 @@ struct Config {
   std::vector<Fixer> fixers;
   std::vector<Source> sources;
 
+  bool has_batch_checks() const;
   const Fixer* fixer_for(std::string_view rule, const Strings& paths) const;
 };
 

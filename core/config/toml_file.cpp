@@ -31,7 +31,7 @@ int line_in(const toml::table& table, const Strings& path) {
 void check_key_depth(std::string_view text) {
   constexpr auto max_dots = 10 * static_cast<std::ptrdiff_t>(max_nesting);
   for (const auto line : split(text, '\n')) {
-    if (std::ranges::count(line, '.') > max_dots) fail("it is nested deeper than the limit of {} levels", max_nesting);
+    if (std::ranges::count(line, '.') > max_dots) fail_on_nesting();
   }
 }
 

@@ -70,8 +70,7 @@ std::string cause_of(std::string_view message) {
 std::string repaired_json(const std::string& json, std::size_t first_line) {
   using Json = nlohmann::json;
   const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (static_cast<std::size_t>(depth) > max_nesting)
-      fail("it is nested deeper than the limit of {} levels", max_nesting);
+    if (static_cast<std::size_t>(depth) > max_nesting) fail_on_nesting();
     return false;
   };
   auto plain = without_extras(json);

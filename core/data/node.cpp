@@ -32,6 +32,10 @@ std::optional<T> as(const Node& node) {
 
 }  // namespace
 
+void fail_on_nesting() {
+  fail("it is nested deeper than the limit of {} levels", max_nesting);
+}
+
 Node::operator bool() const {
   return present_ && !NodeAccess::element(*this).is_null();
 }
@@ -135,7 +139,7 @@ std::optional<Document> Document::parse(const std::string& json) {
   dom::parser parser;
   auto error = parser.allocate(json.size(), max_nesting + 1);
   if (error == simdjson::SUCCESS) error = parser.parse_into_document(result.storage_->document, json).error();
-  if (error == simdjson::DEPTH_ERROR) fail("it is nested deeper than the limit of {} levels", max_nesting);
+  if (error == simdjson::DEPTH_ERROR) fail_on_nesting();
   if (error == simdjson::MEMALLOC || error == simdjson::CAPACITY) fail("there is not enough memory to read it");
   if (error != simdjson::SUCCESS) return std::nullopt;
   return result;

@@ -14,6 +14,7 @@
 namespace fixwright {
 
 inline constexpr std::size_t max_nesting = 200;
+[[noreturn]] void fail_on_nesting();
 
 /// A read-only view of a value in a `Document`. It is lenient, since people and models write many of our inputs:
 /// a missing value is an empty node, keys match as `same_name` does, and numbers may be written as strings.

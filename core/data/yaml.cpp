@@ -130,7 +130,7 @@ private:
   }
 
   void open(const YAML::Mark& mark, YAML::anchor_t anchor, std::string_view bracket) {
-    if (open_.size() > max_nesting) fail("it is nested deeper than the limit of {} levels", max_nesting);
+    if (open_.size() > max_nesting) fail_on_nesting();
     add(mark, YAML::NullAnchor, bracket);
     open_.push_back({bracket == "{", anchor, json_.size() - 1});
   }
@@ -204,7 +204,7 @@ std::string yaml_to_json(const std::string& yaml) {
       if (documents > yaml.size()) fail("it is not valid YAML");
     }
   } catch (const YAML::DeepRecursion&) {
-    fail("it is nested deeper than the limit of {} levels", max_nesting);
+    fail_on_nesting();
   } catch (const YAML::Exception& error) {
     fail("line {}, column {}: it is not valid YAML ({}){}", error.mark.line + 1, error.mark.column + 1,
          one_line(error.msg), likely_cause(yaml, static_cast<std::size_t>(std::max(error.mark.line, 0))));

@@ -44,8 +44,7 @@ std::string nul_terminated(const Strings& items) {
 }
 
 Strings nul_separated(std::string_view output) {
-  const auto items = split(output, '\0');
-  return {items.begin(), items.end()};
+  return split_copies(output, '\0');
 }
 
 }  // namespace fixwright

@@ -3,14 +3,6 @@
 #include "core/base/error.hpp"
 
 namespace fixwright {
-namespace {
-
-Strings lines_in(std::string_view output) {
-  const auto lines = split(output, '\n');
-  return {lines.begin(), lines.end()};
-}
-
-}  // namespace
 
 std::optional<ObjectId> resolve_commit(const Git& git, const std::string& revision) {
   const auto found = git.attempt({"rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}"});
@@ -21,24 +13,26 @@ std::unordered_set<ObjectId> in_history(const Git& git, const Strings& commits, 
   std::unordered_set<ObjectId> found;
   if (commits.empty() || tip.empty()) return found;
   std::string existing;
-  for (auto& line : lines_in(git.output({"cat-file", "--batch-check=%(objectname)"}, join(commits, "\n") + '\n'))) {
+  for (auto& line :
+       split_copies(git.output({"cat-file", "--batch-check=%(objectname)"}, join(commits, "\n") + '\n'), '\n')) {
     if (line.ends_with(" missing")) continue;
     existing.append(line).append("\n");
     found.insert(std::move(line));
   }
-  for (const auto& outside : lines_in(git.output({"rev-list", "--stdin"}, existing + '^' + tip + '\n')))
+  for (const auto& outside : split_copies(git.output({"rev-list", "--stdin"}, existing + '^' + tip + '\n'), '\n'))
     found.erase(outside);
   return found;
 }
 
 Strings recent_subjects(const Git& git, std::string_view except_with_trailer) {
-  return lines_in(git.attempt({"log", "-20", "--no-merges", "--no-show-signature", "--format=%s", "--invert-grep",
-                               fmt::format("--grep=^{}: ", except_with_trailer)})
-                      .out);
+  const auto log = git.attempt({"log", "-20", "--no-merges", "--no-show-signature", "--format=%s", "--invert-grep",
+                                fmt::format("--grep=^{}: ", except_with_trailer)});
+  return split_copies(log.out, '\n');
 }
 
 Strings commits_touching(const Git& git, const std::string& path, int limit) {
-  return lines_in(git.attempt({"rev-list", fmt::format("-{}", limit), "HEAD", "--", ":(literal)" + path}).out);
+  return split_copies(git.attempt({"rev-list", fmt::format("-{}", limit), "HEAD", "--", ":(literal)" + path}).out,
+                      '\n');
 }
 
 Strings files_changed_since(const Git& git, const std::string& revision) {

@@ -102,7 +102,7 @@ private:
   }
 
   void write_result(const Finding& finding) {
-    out_.field("ruleId", finding.rule.empty() ? finding.id : finding.rule).field("level", level_of(finding.severity));
+    out_.field("ruleId", finding.rule_or_id()).field("level", level_of(finding.severity));
     // The level `none` is only for results that are not failures.
     if (finding.severity == Severity::info) out_.field("kind", "informational");
     const bool adds_to_title = !finding.description.empty() && !finding.description.starts_with(finding.title);

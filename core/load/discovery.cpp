@@ -29,6 +29,7 @@ std::vector<ReportInfo> discover_reports(const std::string& root, const Config& 
     if (!exists(last_scan_file(state, source))) continue;
     auto& report = reports.emplace_back(report_at(root, last_scan_file(state, source)));
     report.name = fmt::format("the source `{}`", source.name);
+    report.scanned = true;
     // Each scan has a baseline of its own, even if it says the same as an earlier one.
     report.digest = std::to_string(report.written_ns);
   }

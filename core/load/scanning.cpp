@@ -48,7 +48,7 @@ std::string last_scan_file(const StateFolder& state, const Source& source) {
 }
 
 void scan(Project& project, const std::stop_token& stop) {
-  project.repository();
+  project.require_repository();
   if (project.config().sources.empty())
     fail("there is nothing to scan with. Add a [[source]] to fixwright.toml; `fixwright init` writes one.");
   for (const auto& source : project.config().sources) {

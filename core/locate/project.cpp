@@ -14,18 +14,22 @@ Project::Project(const std::string& folder, Warn warn)
       form_(repository_ ? std::make_unique<CheckoutForm>(*repository_, *objects_) : nullptr),
       texts_(state_, objects_.get()) {}
 
-const Repository& Project::repository() const {
+void Project::require_repository() const {
   if (!repository_) throw Error(repository_.refusal().reason);
+}
+
+const Repository& Project::repository() const {
+  require_repository();
   return *repository_;
 }
 
 Objects& Project::objects() {
-  repository();
+  require_repository();
   return *objects_;
 }
 
 CheckoutForm& Project::form() {
-  repository();
+  require_repository();
   return *form_;
 }
 

@@ -28,6 +28,7 @@ public:
   bool has_repository() const { return static_cast<bool>(repository_); }
   std::string why_no_repository() const { return repository_ ? "" : repository_.refusal().reason; }
   /// These throw, with git's reason, where there is no repository.
+  void require_repository() const;
   const Repository& repository() const;
   Objects& objects();
   CheckoutForm& form();

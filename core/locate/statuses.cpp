@@ -101,7 +101,7 @@ Statuses statuses_of(Project& project, const Catalog& catalog) {
 }
 
 void dismiss(Project& project, const Catalog& catalog, const FindingIndexes& findings, const std::string& reason) {
-  project.repository();
+  project.require_repository();
   undismiss(project, catalog, findings);
   Dismissals added;
   for (const auto index : findings) {

@@ -2,10 +2,16 @@
 
 #include <algorithm>
 
+#include "core/base/unicode.hpp"
+
 namespace fixwright {
 
 std::string Option::heading() const {
   return letter + (": " + label) + (complexity.empty() ? "" : " [" + complexity + "]");
+}
+
+std::string Place::where(std::size_t line_now) const {
+  return one_line(path) + (line_now == 0 ? "" : ':' + std::to_string(line_now));
 }
 
 const Option* Finding::option(char letter) const {

@@ -46,6 +46,9 @@ struct Statement {
   std::shared_ptr<const RuleInfo> rule_info;
   std::shared_ptr<const Review> review;  ///< Null for a tool's finding.
   Severity severity = Severity::medium;
+
+  /// What editors show as its code, and what `--rule` matches.
+  const std::string& rule_or_id() const { return rule.empty() ? id : rule; }
 };
 
 /// What a report says of an option, apart from its edits.
@@ -75,6 +78,10 @@ struct Place {
   Text text;             ///< The text that the report saw, or the best guess at it.
   Range range;
   std::string note;
+
+  /// Such as "src/a.c:12", safe to show. `line_now` is where the place has moved to.
+  std::string where(std::size_t line_now) const;
+  std::string where() const { return where(line); }
 };
 
 struct Finding : Statement {

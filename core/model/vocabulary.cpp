@@ -14,6 +14,7 @@ constexpr std::array safeties{"safe", "unknown", "unsafe", "manual"};
 constexpr std::array statuses{"open", "fixed", "stale", "dismissed"};
 constexpr std::array strategies{"per-fix", "per-phase", "per-rule", "per-file", "none"};
 constexpr std::array check_modes{"each", "batch"};
+constexpr std::array conflict_kinds{"files", "imports"};
 constexpr std::array validations{"none", "success", "skipped"};
 constexpr std::array codes{"stale",
                            "conflict",
@@ -106,6 +107,10 @@ std::optional<CommitStrategy> parse_commit_strategy(std::string_view word) {
 }
 std::optional<CheckMode> parse_check_mode(std::string_view word) {
   return parse<CheckMode>(check_modes, word);
+}
+
+std::optional<Conflicts> parse_conflicts(std::string_view word) {
+  return parse<Conflicts>(conflict_kinds, word);
 }
 
 }  // namespace fixwright

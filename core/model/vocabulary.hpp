@@ -13,6 +13,7 @@ enum class Safety : std::uint8_t { safe, unknown, unsafe, manual };
 enum class Status : std::uint8_t { open, fixed, stale, dismissed };
 enum class CommitStrategy : std::uint8_t { per_fix, per_phase, per_rule, per_file, none };
 enum class CheckMode : std::uint8_t { each, batch };
+enum class Conflicts : std::uint8_t { files, imports };
 enum class Validation : std::uint8_t { none, success, skipped };
 
 /// Why a finding was not fixed.
@@ -61,6 +62,7 @@ std::optional<Severity> parse_severity(std::string_view word);
 std::optional<Safety> parse_safety(std::string_view word);
 std::optional<CommitStrategy> parse_commit_strategy(std::string_view word);
 std::optional<CheckMode> parse_check_mode(std::string_view word);
+std::optional<Conflicts> parse_conflicts(std::string_view word);
 
 inline constexpr std::string_view commit_strategy_names = "per-fix, per-phase, per-rule, per-file or none";
 

@@ -32,8 +32,7 @@ FindingIndexes apply_filter(Project& project, const Catalog& catalog, const Filt
   for (FindingIndex i = 0; i < catalog.findings.size(); ++i) {
     const auto& finding = catalog.findings[i];
     if (!filter.severities.empty() && std::ranges::count(filter.severities, finding.severity) == 0) continue;
-    if (!filter.rules.empty() && !matches_name(filter.rules, finding.rule.empty() ? finding.id : finding.rule))
-      continue;
+    if (!filter.rules.empty() && !matches_name(filter.rules, finding.rule_or_id())) continue;
     if (path_passes(finding.place.path)) kept.push_back(i);
   }
   return kept;

@@ -85,7 +85,7 @@ void take_turn(Project& project, const std::stop_token& stop) {
   constexpr int interval_ms = 20;
   constexpr int tries_before_telling = 100;
   if (project.run_lock) return;
-  project.repository();
+  project.require_repository();
   for (int tries = 0; !(project.run_lock = FileLock::try_take(project.state().path(lock_name))); ++tries) {
     if (stop.stop_requested()) fail("cancelled while waiting for another fixwright. Nothing was changed.");
     if (tries == tries_before_telling) project.warn()("waiting for another fixwright in this repository to finish.");

@@ -85,7 +85,8 @@ struct ReportInfo {
   std::string path;  ///< Absolute; empty for standard input.
   std::string digest;
   std::int64_t written_ns = 0;
-  bool named = false;  ///< By the user, and not discovered.
+  bool named = false;    ///< By the user, and not discovered.
+  bool scanned = false;  ///< It is a source's last scan, so it has no file that the user knows.
   Wishes wishes;
   std::optional<Evaluation> evaluation;
   std::string review_run;  ///< A team review's folder.

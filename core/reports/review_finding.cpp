@@ -66,9 +66,7 @@ public:
 private:
   Node field(std::initializer_list<std::string_view> keys) const {
     for (const auto version : versions_) {
-      for (const auto key : keys) {
-        if (const auto value = version[key]) return value;
-      }
+      if (const auto value = first_of(version, keys)) return value;
     }
     return {};
   }

@@ -29,10 +29,6 @@ std::string code_near(const LineIndex& lines, Range range) {
   return printable(code);
 }
 
-std::string where(const Place& place, std::size_t line) {
-  return line == 0 ? place.path : fmt::format("{}:{}", place.path, line);
-}
-
 }  // namespace
 
 Brief make_brief(const Job& job, const FileText& code, const std::string& last_failure) {
@@ -48,7 +44,7 @@ Brief make_brief(const Job& job, const FileText& code, const std::string& last_f
   }
   Strings related;
   for (const auto& place : finding.related)
-    related.push_back(where(place, place.line) + (place.note.empty() ? "" : " " + place.note));
+    related.push_back(place.where() + (place.note.empty() ? "" : " " + place.note));
 
   struct Section {
     std::string_view key;
@@ -72,7 +68,7 @@ Brief make_brief(const Job& job, const FileText& code, const std::string& last_f
   Brief brief;
   brief.text = fmt::format("# Fix {}: {}\n\nSeverity: {}\nFrom: {} {}\n", finding.id, finding.title,
                            name(finding.severity), finding.tool, finding.rule);
-  if (!finding.place.path.empty()) brief.text += fmt::format("Place: {}\n", where(finding.place, line));
+  if (!finding.place.path.empty()) brief.text += fmt::format("Place: {}\n", finding.place.where(line));
   if (finding.files.size() > 1) brief.text += fmt::format("Files: {}\n", join(finding.files, ", "));
   brief.text += fmt::format("Chosen option: {}\n", option.heading());
   JsonWriter out;

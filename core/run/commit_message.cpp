@@ -48,17 +48,12 @@ std::string paragraph(std::string_view words) {
   return text.empty() ? text : text + '\n';
 }
 
-std::string where(const Finding& finding) {
-  const auto& place = finding.place;
-  return one_line(place.line == 0 ? place.path : fmt::format("{}:{}", place.path, place.line));
-}
-
 std::string body_for_one(const Job& job) {
   const auto& finding = *job.finding;
   if (job.choice->undoes)
     return paragraph(
         fmt::format("Take back the fix for {}, made in commit {}.", finding.id, job.choice->undoes->commit));
-  const auto place = where(finding);
+  const auto place = finding.place.where();
   auto body = paragraph(fmt::format("Found by {}{}{}{} ({}): {}", finding.tool,
                                     finding.rule.empty() ? "" : " as " + finding.rule, place.empty() ? "" : " in ",
                                     place, name(finding.severity), finding.title));
@@ -74,8 +69,8 @@ std::string body_for_many(const Jobs& jobs) {
   constexpr std::size_t max_listed = 100;
   std::string body;
   for (std::size_t i = 0; i < std::min(jobs.size(), max_listed); ++i) {
-    body += fmt::format("- {} {} ({})\n", where(*jobs[i]->finding), shortened(jobs[i]->finding->title, max_width),
-                        jobs[i]->finding->id);
+    body += fmt::format("- {} {} ({})\n", jobs[i]->finding->place.where(),
+                        shortened(jobs[i]->finding->title, max_width), jobs[i]->finding->id);
   }
   if (jobs.size() > max_listed) body += fmt::format("- and {} more\n", jobs.size() - max_listed);
   return body + '\n';

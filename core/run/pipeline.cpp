@@ -39,7 +39,7 @@ LedgerEntry record_of(const Catalog& catalog, const Listing& committed, const Jo
 Pipeline::Pipeline(RunContext& run, std::optional<Identity> identity)
     : run_(run),
       preparer_(run, std::move(identity)),
-      has_batch_checks_(std::ranges::count(run.project.config().checks, CheckMode::batch, &Check::mode) > 0),
+      has_batch_checks_(run.project.config().has_batch_checks()),
       has_post_commit_(run.committing() && run.project.repository().has_hook("post-commit")),
       published_at_(steady_seconds()) {}
 

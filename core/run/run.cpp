@@ -99,9 +99,8 @@ RunResult run(Project& project, const Catalog& catalog, const Selection& selecti
   const auto strategy = options.purpose == Purpose::propose ? CommitStrategy::per_fix : options.strategy;
   RunContext context{
       project, catalog, selection, options, host, stop, {catalog, selection, project.config(), strategy, one_unit}};
-  const bool has_batch_checks = std::ranges::count(checks, CheckMode::batch, &Check::mode) > 0;
-  context.publishes_each_commit =
-      has_fixers || (!checks.empty() && !has_batch_checks) || (committing && repository.has_hook("post-commit"));
+  context.publishes_each_commit = has_fixers || (!checks.empty() && !project.config().has_batch_checks()) ||
+                                  (committing && repository.has_hook("post-commit"));
 
   RunResult result;
   const auto commands = idle || options.purpose == Purpose::preview ? Strings() : repository_commands(project);

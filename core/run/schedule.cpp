@@ -42,7 +42,7 @@ std::string unit_key(const Job& job, CommitStrategy strategy) {
   const auto& finding = *job.finding;
   if (strategy == CommitStrategy::per_phase) return std::to_string(job.outcome.phase);
   if (strategy == CommitStrategy::per_file) return finding.place.path;
-  return finding.tool + ' ' + (finding.rule.empty() ? finding.id : finding.rule);
+  return finding.tool + ' ' + finding.rule_or_id();
 }
 
 }  // namespace

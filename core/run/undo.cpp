@@ -46,7 +46,7 @@ std::vector<const LedgerEntry*> entries_to_undo(Project& project, const Strings&
 }  // namespace
 
 Summary undo(Project& project, const Strings& ids, Purpose purpose, Host& host, const std::stop_token& stop) {
-  project.repository();
+  project.require_repository();
   if (purpose == Purpose::land) take_turn(project, stop);
   Catalog catalog;
   Selection selection;

@@ -4,15 +4,10 @@
 #include "core/state/stored_fix.hpp"
 
 namespace fixwright {
-namespace {
-
-constexpr std::string_view file_name = "dismissals.json";
-
-}  // namespace
 
 Dismissals load_dismissals(const StateFolder& folder) {
   Dismissals dismissals;
-  const bool sound = folder.read_json(file_name, [&](Node root) {
+  const bool sound = folder.read_json(dismissals_file, [&](Node root) {
     if (!root.is_array()) fail("it is not a list");
     for (const auto node : root.items()) {
       const auto offset = [&](const char* key) { return static_cast<std::size_t>(node[key].integer().value_or(0)); };
@@ -42,7 +37,7 @@ void update_dismissals(const StateFolder& folder, const std::function<void(Dismi
         .field("end", each.range.end)
         .field("reason", each.reason);
   });
-  folder.write(file_name, out.finish());
+  folder.write(dismissals_file, out.finish());
 }
 
 }  // namespace fixwright

@@ -9,6 +9,8 @@
 
 namespace fixwright {
 
+inline constexpr std::string_view dismissals_file = "dismissals.json";
+
 /// A finding that the user has hidden. It names a spot in the code, so that it outlasts the report.
 struct Dismissal {
   std::string id;

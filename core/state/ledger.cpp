@@ -7,8 +7,6 @@
 namespace fixwright {
 namespace {
 
-constexpr std::string_view file_name = "ledger.jsonl";
-
 std::optional<LedgerEntry> parse_line(std::string_view line) {
   try {
     const auto document = Document::parse(std::string(line));
@@ -54,8 +52,8 @@ std::string Ledger::Addition::finish() {
 }
 
 Ledger::Ledger(const StateFolder& folder) : folder_(folder) {
-  const auto lock = exists(folder.path(file_name)) ? folder.lock_briefly() : std::nullopt;
-  const auto bytes = folder.read(file_name).value_or("");
+  const auto lock = exists(folder.path(ledger_file)) ? folder.lock_briefly() : std::nullopt;
+  const auto bytes = folder.read(ledger_file).value_or("");
   std::size_t damaged = 0;
   bool last_is_damaged = false;
   for (const auto line : split(bytes, '\n')) {
@@ -70,10 +68,10 @@ Ledger::Ledger(const StateFolder& folder) : folder_(folder) {
   // A last line that a crash cut short is expected, and claims nothing that happened.
   const bool cut_short =
       unfinished && last_is_damaged && std::string_view(bytes).substr(bytes.rfind('\n') + 1).starts_with(R"({"name")");
-  if (damaged > (cut_short ? 1 : 0)) folder.set_aside(file_name);
+  if (damaged > (cut_short ? 1 : 0)) folder.set_aside(ledger_file);
   Addition sound(size_);
   for (const auto& entry : entries_) sound.add(entry);
-  folder.write(file_name, sound.finish());
+  folder.write(ledger_file, sound.finish());
 }
 
 const std::deque<LedgerEntry>& Ledger::entries() {
@@ -103,7 +101,7 @@ const Ledger::Entries& Ledger::look_up(const Index& index, const std::string& ke
 void Ledger::append(Addition addition) {
   auto lines = addition.finish();
   const auto lock = folder_.lock_briefly();
-  folder_.append(file_name, lines);
+  folder_.append(ledger_file, lines);
   unread_.push_back(std::move(lines));
   size_ += addition.size();
 }

@@ -11,6 +11,8 @@
 
 namespace fixwright {
 
+inline constexpr std::string_view ledger_file = "ledger.jsonl";
+
 /// One fix, or one undo, that a run set out to publish.
 struct LedgerEntry {
   struct Settled {

@@ -33,20 +33,19 @@ constexpr auto list_examples = R"(Examples:
   fixwright list scan.sarif --severity critical,high
   ruff check --output-format json | fixwright list - --changed-since main)";
 
-/// An option whose words `parse` turns into values for `store`.
+/// An option whose word `parse` turns into a value for `store`. With a `separator`, it takes several at once.
 CLI::Option* add_words(CLI::App& app, const std::string& flag, const std::string& choices, const std::string& help,
-                       const auto& parse, auto store) {
+                       const auto& parse, auto store, char separator = '\0') {
   const auto one = [=](const std::string& words) {
-    for (const auto word :
-         words.empty() || choices == "FROM=TO" ? std::vector<std::string_view>{words} : split(words, ',')) {
-      const auto value = parse(std::string(word));
+    for (const auto& word : words.empty() ? Strings{words} : split_copies(words, separator)) {
+      const auto value = parse(word);
       if (!value) throw CLI::ValidationError(fmt::format("{} takes {}, not `{}`", flag, choices, word));
       store(*value);
     }
   };
   return app.add_option_function<std::string>(flag, one, fmt::format("{}: {}", help, choices))
       ->trigger_on_parse()
-      ->type_name("WORD");
+      ->type_name(separator == '\0' ? "WORD" : "A,B");
 }
 
 CLI::Option* add_count(CLI::App& app, const std::string& flag, const std::string& help, auto store) {
@@ -98,9 +97,9 @@ void add_shared(CLI::App& app, Arguments& arguments) {
       ->type_name("");
   add_reading(app, arguments);
   const auto filters = "Filters";
-  add_words(app, "--severity", "critical, high, medium, low, info", "Only these", &parse_severity,
-            [&](Severity each) { filter.severities.push_back(each); })
-      ->type_name("A,B")
+  add_words(
+      app, "--severity", "critical, high, medium, low, info", "Only these", &parse_severity,
+      [&](Severity each) { filter.severities.push_back(each); }, ',')
       ->group(filters);
   add_list(app, "--rule", filter.rules, "GLOB", "Only these rules")->delimiter(',')->group(filters);
   add_list(app, "--path", filter.paths, "GLOB", "Only these files or folders")->group(filters);
@@ -112,11 +111,8 @@ void add_shared(CLI::App& app, Arguments& arguments) {
   add_count(app, "--max-parallel", "Findings in a phase: 4 by default, 0 for no cap", [&](std::int64_t count) {
     load.max_parallel = count;
   })->group(planning);
-  const auto parse_conflicts = [](const std::string& word) {
-    return word == "files" || word == "imports" ? std::optional(word == "files" ? Conflicts::files : Conflicts::imports)
-                                                : std::nullopt;
-  };
-  add_words(app, "--conflicts", "files or imports", "What keeps findings out of one phase", parse_conflicts,
+
+  add_words(app, "--conflicts", "files or imports", "What keeps findings out of one phase", &parse_conflicts,
             [&](Conflicts kind) { load.conflicts = kind; })
       ->group(planning);
   app.add_option("--out", arguments.out, "Write fix-plan.json and a run's results there")
@@ -148,9 +144,9 @@ void add_fix(CLI::App& app, Arguments& arguments) {
   const auto parse_allowed = [](const std::string& word) {
     return parse_safety(word) == Safety::manual ? std::nullopt : parse_safety(word);
   };
-  add_words(app, "--allow", "unknown, unsafe", "Widen --all and --auto to such fixes", parse_allowed,
-            [&](Safety each) { arguments.allow.push_back(each); })
-      ->type_name("A,B")
+  add_words(
+      app, "--allow", "unknown, unsafe", "Widen --all and --auto to such fixes", parse_allowed,
+      [&](Safety each) { arguments.allow.push_back(each); }, ',')
       ->group(choosing);
   add_count(app, "--limit", "At most this many fixes, the most severe first", [&](std::int64_t count) {
     arguments.limit = count;

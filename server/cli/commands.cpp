@@ -146,7 +146,7 @@ int run_command(Arguments arguments) {
   watch_for_interrupts();
   arguments.load.folder = current_folder();
   Project project(arguments.load.folder, print_warning);
-  project.repository();
+  project.require_repository();
   apply_flags(project.config(), arguments);
 
   const std::map<std::string, int (*)(Project&, const Arguments&)> commands{

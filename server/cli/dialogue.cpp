@@ -40,7 +40,7 @@ std::string what_it_does(Project& project, const Catalog& catalog, FindingIndex 
 void show_question(Project& project, const Catalog& catalog, FindingIndex index, const std::string& count) {
   const auto& finding = catalog.findings[index];
   auto text = fmt::format("\n{} {}  {}  {}\n{}\n", paint(Colour::dim, count), painted_severity(finding.severity),
-                          finding.id, where(finding.place, finding.place.line), paint(Colour::bold, finding.title));
+                          finding.id, finding.place.where(), paint(Colour::bold, finding.title));
   for (const auto& more :
        {finding.description == finding.title ? "" : finding.description, finding.review_or_empty().suggested_fix}) {
     if (!more.empty()) text += shortened(more, 600) + '\n';

@@ -107,10 +107,6 @@ std::string painted_severity(Severity severity, std::size_t width) {
   return paint(colours.at(static_cast<std::size_t>(severity)), word);
 }
 
-std::string where(const Place& place, std::size_t line) {
-  return one_line(place.path) + (line == 0 ? "" : ':' + std::to_string(line));
-}
-
 std::string indented(std::string_view text, std::string_view indent) {
   std::string result;
   for (const auto line : split(text, '\n'))
@@ -163,7 +159,7 @@ std::string plan_text(const Catalog& catalog, const Plan& plan) {
     for (const auto index : phase) {
       const auto& finding = catalog.findings[index];
       text += fmt::format("  {}  {}  {}  {}\n", painted_severity(finding.severity, severity_width), finding.id,
-                          where(finding.place, finding.place.line), shortened(finding.title, 100));
+                          finding.place.where(), shortened(finding.title, 100));
       for (const auto dependency : plan.slots[index].dependencies)
         text += paint(Colour::dim, "            needs " + catalog.findings[dependency].id) + '\n';
       for (const auto& conflict : plan.slots[index].conflicts) {

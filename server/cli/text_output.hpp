@@ -13,7 +13,6 @@ std::string plan_text(const Catalog& catalog, const Plan& plan);
 std::string summary_text(const Summary& summary);
 
 std::string painted_severity(Severity severity, std::size_t width = 0);
-std::string where(const Place& place, std::size_t line);
 std::string indented(std::string_view text, std::string_view indent);
 
 /// Prints `json` as it is, or as YAML.

@@ -115,7 +115,7 @@ CommandResult apply_rule(CommandContext& context) {
   const auto rule = text_of(context, "rule");
   const auto has_rule = [&](FindingIndex index) {
     const auto& finding = context.view.catalog->findings[index];
-    return (finding.rule.empty() ? finding.id : finding.rule) == rule;
+    return finding.rule_or_id() == rule;
   };
   return apply_where(context, has_rule, take_safe);
 }

@@ -66,8 +66,7 @@ std::string diagnostics_json(const View& view, const FindingIndexes& findings, P
     const auto& finding = view.catalog->findings[index];
     write_range(out, follower.lines(), range_in(follower, finding));
     out.field("severity", severities.at(static_cast<std::size_t>(finding.severity))).field("source", finding.tool);
-    out.field("code", finding.rule.empty() ? finding.id : finding.rule)
-        .field("message", message_of(finding, view.statuses[index]));
+    out.field("code", finding.rule_or_id()).field("message", message_of(finding, view.statuses[index]));
     if (finding.rule_info && !finding.rule_info->url.empty())
       out.key("codeDescription").object([&] { out.field("href", finding.rule_info->url); });
     if (!finding.related.empty()) write_related(out, view, finding, follower);

@@ -6,6 +6,7 @@
 #include "core/load/discovery.hpp"
 #include "core/load/loading.hpp"
 #include "core/publish/recovery.hpp"
+#include "core/state/dismissals.hpp"
 #include "server/lsp/diagnostics.hpp"
 
 namespace fixwright::lsp {
@@ -65,8 +66,8 @@ Strings git_files_of(Project& project) {
           join_path(repository.common_dir(), trim(head.substr(head.find(' ') + 1))),
           repository.common_dir() + "/packed-refs",
           repository.common_dir() + "/reftable/tables.list",
-          project.state().path("ledger.jsonl"),
-          project.state().path("dismissals.json")};
+          project.state().path(ledger_file),
+          project.state().path(dismissals_file)};
 }
 
 void fill_files(View& view, Project& project, const View& previous, Counting counting) {
@@ -138,8 +139,8 @@ std::string Scope::uri_of(const std::string& path) const {
 
 std::string View::home_of(const Finding& finding) const {
   if (finding.place.resolved) return join_path(scope.root, finding.place.path);
-  const auto& report = catalog->reports[finding.report].path;
-  return contains(report, "/fixwright/scans/") ? join_path(scope.root, config_files[0]) : report;
+  const auto& report = catalog->reports[finding.report];
+  return report.scanned ? join_path(scope.root, config_files[0]) : report.path;
 }
 
 bool View::is_usable(const Finding& finding, const Option& option) const {

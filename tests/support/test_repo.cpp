@@ -12,11 +12,6 @@
 namespace fixwright::test {
 namespace {
 
-Strings lines_in(std::string_view text) {
-  const auto lines = split(text, '\n');
-  return {lines.begin(), lines.end()};
-}
-
 /// Gives what puts it back.
 Environment change_environment(const Environment& changes) {
   Environment before;
@@ -106,13 +101,13 @@ std::string TestRepo::staged(const std::string& path) const {
 
 Files TestRepo::tree() const {
   Files files;
-  for (const auto& path : lines_in(sh("find . -name .git -prune -o -type f -print")))
+  for (const auto& path : split_copies(sh("find . -name .git -prune -o -type f -print"), '\n'))
     files[path.substr(2)] = read(path);
   return files;
 }
 
 Strings TestRepo::status() const {
-  auto lines = lines_in(sh("git status --porcelain"));
+  auto lines = split_copies(sh("git status --porcelain"), '\n');
   std::ranges::sort(lines);
   return lines;
 }
@@ -123,7 +118,7 @@ void TestRepo::commit(const std::string& message) {
 }
 
 Strings TestRepo::commits() const {
-  return lines_in(sh("git rev-list --reverse " + base + "..HEAD"));
+  return split_copies(sh("git rev-list --reverse " + base + "..HEAD"), '\n');
 }
 
 std::string TestRepo::report(std::string_view content, const std::string& name) const {
@@ -137,7 +132,7 @@ std::string TestRepo::script(const std::string& name, std::string_view body) con
 }
 
 Strings TestRepo::log(const std::string& name) const {
-  return lines_in(read_file(join_path(side, name)).value_or(""));
+  return split_copies(read_file(join_path(side, name)).value_or(""), '\n');
 }
 
 Command TestRepo::command(Strings arguments) const {

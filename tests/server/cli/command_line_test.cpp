@@ -61,6 +61,7 @@ TEST_CASE("command line: bad usage is refused with its cause and changes nothing
                                                     {{"--auto", "--policy", policy}, "policy.yaml:3"},
                                                     {{"--all", "--auto"}, "--auto"},
                                                     {{"--all", "--limit", "-1"}, "--limit"},
+                                                    {{"--all", "--limit", "1,000"}, "--limit"},
                                                     {{"--all", "--commit", "often"}, "per-fix"},
                                                     {{"--all", "--format", "mermaid"}, "markdown"},
                                                     {{"--all", "--check", " "}, "needs a command"},
