@@ -2,10 +2,11 @@ import * as vscode from "vscode";
 import { ShowMessageRequest } from "vscode-languageclient/node";
 import { inspect, save } from "./documents";
 import { FindingsView } from "./findingsView";
-import { ask, showNotice } from "./messages";
+import { showNotice } from "./messages";
 import { nodeCommands } from "./nodeCommands";
 import { Previews } from "./previews";
 import { inspectRequest, noticeNotification, saveRequest, showDiffRequest } from "./protocol";
+import { Questions } from "./questions";
 import { Server } from "./server";
 import { StatusBar } from "./statusBar";
 import { workspaceCommands } from "./workspaceCommands";
@@ -14,9 +15,10 @@ let running: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("Fixwright", { log: true });
-  const server = (running = new Server(context.extensionPath, log));
+  const questions = new Questions();
+  const server = (running = new Server(context.extensionPath, log, questions));
   const view = new FindingsView(server, context.workspaceState, log);
-  const statusBar = new StatusBar();
+  const statusBar = new StatusBar(questions);
   const previews = new Previews();
 
   server.onDidChangeState((state) => {
@@ -30,7 +32,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     client.onRequest(inspectRequest, inspect);
     client.onRequest(saveRequest, save);
     client.onRequest(showDiffRequest, (diff) => previews.show(diff));
-    client.onRequest(ShowMessageRequest.type, (question) => statusBar.whileAsking(ask(question)));
+    client.onRequest(ShowMessageRequest.type, (question) => questions.ask(question));
     client.onNotification(noticeNotification, (notice) => {
       // A preview from before a commit no longer shows the code as it is.
       if (notice.undo) void previews.close();

@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import type { Workspace } from "./protocol";
+import { isInUse } from "./repository";
 import type { Server, ServerState } from "./server";
-import { childrenOf, type Grouping, topNodes, type TreeNode } from "./tree";
+import { childrenOf, defaultGrouping, type Grouping, topNodes, type TreeNode } from "./tree";
 import { treeItem } from "./treeItems";
 import { counted } from "./wording";
 
@@ -12,9 +11,8 @@ import { counted } from "./wording";
 const mostToExpand = 60;
 
 /** A message hides the empty view's advice, so a folder that has not begun to use Fixwright gets none. */
-function problemOf({ root, reports, problem }: Workspace): string[] {
-  const inUse = reports.length > 0 || existsSync(join(vscode.Uri.parse(root).fsPath, "fixwright.toml"));
-  return problem && inUse ? [`Cannot commit: ${problem}`] : [];
+function problemOf(workspace: Workspace): string[] {
+  return workspace.problem && isInUse(workspace) ? [`Cannot commit: ${workspace.problem}`] : [];
 }
 
 export class FindingsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
@@ -37,7 +35,7 @@ export class FindingsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
   }
 
   get grouping(): Grouping {
-    return this.memory.get("grouping", "phase");
+    return this.memory.get<Grouping>("grouping") ?? defaultGrouping(this.workspaces);
   }
 
   async groupBy(grouping: Grouping): Promise<void> {
@@ -75,7 +73,7 @@ export class FindingsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
       this.outdated = false;
       const { state } = this;
       try {
-        this.show(state, typeof state === "string" ? [] : await this.server.findings());
+        this.show(state, state === "loading" ? [] : await this.server.findings());
       } catch (error) {
         this.log.error(`The findings could not be listed: ${String(error)}`);
       }
@@ -90,8 +88,6 @@ export class FindingsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
       this.changed.fire(undefined);
     }
     this.view.message = workspaces.flatMap(problemOf).join("\n") || undefined;
-    // Picks the text of the empty view, from `viewsWelcome` in package.json.
-    const welcome = typeof state === "string" ? state : state.reports > 0 ? "loaded" : "noReports";
-    void vscode.commands.executeCommand("setContext", "fixwright.state", welcome);
+    void vscode.commands.executeCommand("setContext", "fixwright.state", typeof state === "string" ? state : "loaded");
   }
 }

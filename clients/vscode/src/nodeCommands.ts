@@ -13,7 +13,7 @@ async function chooseOption(node: FindingNode | OptionNode, placeHolder: string)
 }
 
 /** VS Code passes no node for a row that was clicked during a redraw. */
-function needingNode(run: (node: never) => Promise<void>) {
+function needingNode(run: (node: never) => Promise<unknown>) {
   return async (node: unknown) => {
     if (node) await run(node as never);
     else void vscode.window.showInformationMessage("The findings had just changed, so nothing was done. Try again.");

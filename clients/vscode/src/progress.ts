@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import type { WorkDoneProgressBegin, WorkDoneProgressEnd, WorkDoneProgressReport } from "vscode-languageclient/node";
+import type { Questions } from "./questions";
 import { withoutLinks } from "./wording";
 
 /** Most fixes are done by then, and a notification would only flicker. */
@@ -13,8 +14,11 @@ export class CommandProgress {
   private close: (() => void) | undefined;
   private latest: WorkDoneProgressReport = { kind: "report" };
   private shownPercentage = 0;
+  private listener: vscode.Disposable | undefined;
 
   readonly cancellation = this.source.token;
+
+  constructor(private readonly questions: Questions) {}
 
   update(step: WorkDoneProgressBegin | WorkDoneProgressReport | WorkDoneProgressEnd): void {
     if (step.kind === "begin") {
@@ -25,12 +29,14 @@ export class CommandProgress {
       this.latest = step;
       this.draw();
     } else {
+      this.questions.withdraw();
       this.end();
     }
   }
 
   end(): void {
     clearTimeout(this.timer);
+    this.listener?.dispose();
     this.close?.();
   }
 
@@ -38,6 +44,9 @@ export class CommandProgress {
     const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
     void vscode.window.withProgress(options, (bar, cancelled) => {
       this.bar = bar;
+      this.listener = this.questions.onDidChange(() => {
+        this.draw();
+      });
       this.draw();
       cancelled.onCancellationRequested(() => {
         this.source.cancel();
@@ -50,6 +59,12 @@ export class CommandProgress {
     if (!this.bar) return;
     const increment = Math.max(0, (this.latest.percentage ?? 0) - this.shownPercentage);
     this.shownPercentage += increment;
-    this.bar.report({ message: withoutLinks(this.latest.message ?? ""), increment: increment || undefined });
+    this.bar.report({ message: this.message(), increment: increment || undefined });
+  }
+
+  /** Never empty, since that would leave the last message on show. */
+  private message(): string {
+    if (this.questions.mayBeHidden) return "waiting for [your answer](command:notifications.showList)";
+    return this.questions.waiting ? "waiting for your answer" : withoutLinks(this.latest.message ?? "working…");
   }
 }

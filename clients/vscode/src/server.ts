@@ -3,9 +3,12 @@ import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { CommandProgress } from "./progress";
 import { type Counts, didChangeFindings, findingsRequest, type Workspace } from "./protocol";
+import type { Questions } from "./questions";
+import { hasSources } from "./repository";
 import { initializationOptions, serverPath } from "./settings";
 
-export type ServerState = "noFolder" | "loading" | "stopped" | Counts;
+/** Counts, once there is a report. The names pick the text of the empty view, from `viewsWelcome` in package.json. */
+export type ServerState = "noFolder" | "loading" | "stopped" | "noReports" | "unscanned" | Counts;
 
 export interface Answer {
   argument: object;
@@ -22,6 +25,7 @@ class Client extends lsp.LanguageClient {
 /** The language server's process, across restarts. */
 export class Server {
   private client: Client | undefined;
+  private counts: Counts | undefined;
   private turn = Promise.resolve();
   private readonly changed = new vscode.EventEmitter<ServerState>();
   private readonly answered = new vscode.EventEmitter<Answer>();
@@ -35,6 +39,7 @@ export class Server {
   constructor(
     private readonly extensionPath: string,
     private readonly log: vscode.LogOutputChannel,
+    private readonly questions: Questions,
   ) {}
 
   /** Restarts take turns, since two clients cannot register the same commands. */
@@ -53,7 +58,8 @@ export class Server {
 
   async stop(): Promise<void> {
     const client = this.client;
-    this.client = undefined;
+    this.client = this.counts = undefined;
+    this.questions.withdraw();
     if (!client?.isRunning()) return;
     await client.dispose(10_000).catch((error: unknown) => {
       this.log.warn(`The server did not stop cleanly: ${String(error)}`);
@@ -71,14 +77,15 @@ export class Server {
     return diagnostics.find((diagnostic) => diagnostic.data?.id === id)?.range;
   }
 
-  async execute(command: string, argument: object): Promise<void> {
+  /** False if the command was refused. */
+  async execute(command: string, argument: object): Promise<boolean> {
     const client = this.client;
     if (!client?.isRunning()) {
       void vscode.window.showErrorMessage("Fixwright is not running. Open a folder, or see Fixwright: Show Log.");
-      return;
+      return false;
     }
     const workDoneToken = randomUUID();
-    const progress = new CommandProgress();
+    const progress = new CommandProgress(this.questions);
     const listener = client.onProgress(lsp.WorkDoneProgress.type, workDoneToken, (step) => {
       progress.update(step);
     });
@@ -86,13 +93,26 @@ export class Server {
       const params = { command, arguments: [argument], workDoneToken };
       const result: unknown = await client.sendRequest(lsp.ExecuteCommandRequest.type, params, progress.cancellation);
       this.answered.fire({ argument, result });
+      return true;
     } catch (error) {
-      // The server has told the user why it refused.
-      this.log.error(`${command}: ${String(error)}`);
+      // The server itself shows and logs why it refused.
+      const refused = error instanceof lsp.ResponseError && error.code === lsp.LSPErrorCodes.RequestFailed;
+      if (!refused) this.log.error(`${command}: ${String(error)}`);
+      return false;
     } finally {
       listener.dispose();
       progress.end();
     }
+  }
+
+  private async noteCounts(counts: Counts): Promise<void> {
+    this.counts = counts;
+    if (counts.reports > 0) {
+      this.changed.fire(counts);
+      return;
+    }
+    const workspaces = await this.findings().catch(() => []);
+    if (this.counts === counts) this.changed.fire(workspaces.some(hasSources) ? "unscanned" : "noReports");
   }
 
   private async start(): Promise<void> {
@@ -113,9 +133,7 @@ export class Server {
         middleware: { executeCommand: (command, [argument]) => this.execute(command, (argument ?? {}) as object) },
       },
     );
-    client.onNotification(didChangeFindings, (counts) => {
-      this.changed.fire(counts);
-    });
+    client.onNotification(didChangeFindings, (counts) => this.noteCounts(counts));
     client.onDidChangeState(({ newState }) => {
       if (newState === lsp.State.Stopped && client === this.client) this.changed.fire("stopped");
     });

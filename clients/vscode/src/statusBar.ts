@@ -1,32 +1,23 @@
 import * as vscode from "vscode";
+import type { Questions } from "./questions";
 import type { ServerState } from "./server";
 import { counted } from "./wording";
 
-/** The number of open findings. A workspace with no report shows nothing. */
+/** The number of open findings. A workspace with no report and nothing to scan with shows nothing. */
 export class StatusBar implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left);
   private state: ServerState = "loading";
-  private questions = 0;
 
-  constructor() {
+  constructor(private readonly questions: Questions) {
     this.item.name = "Fixwright";
+    questions.onDidChange(() => {
+      this.draw();
+    });
   }
 
   update(state: ServerState): void {
     this.state = state;
     this.draw();
-  }
-
-  /** A toast hides itself after some seconds, while its question still holds up every fix. */
-  async whileAsking<T>(answer: Promise<T>): Promise<T> {
-    this.questions++;
-    this.draw();
-    try {
-      return await answer;
-    } finally {
-      this.questions--;
-      this.draw();
-    }
   }
 
   dispose(): void {
@@ -37,9 +28,11 @@ export class StatusBar implements vscode.Disposable {
     const { state } = this;
     if (state === "stopped") {
       this.show("$(warning) Fixwright", "The server is not running. Click for the log.", "fixwright.ui.showLog");
-    } else if (this.questions > 0) {
+    } else if (this.questions.mayBeHidden) {
       this.show("$(question) Fixwright is waiting for your answer", "Show the question", "notifications.showList");
-    } else if (typeof state === "string" || state.reports === 0) {
+    } else if (state === "unscanned") {
+      this.show("$(search) Scan with Fixwright", "Run the linters that fixwright.toml names", "fixwright.ui.scan");
+    } else if (typeof state === "string") {
       this.item.hide();
     } else {
       const { open, stale, fixed, dismissed, reports } = state;

@@ -22,6 +22,8 @@ export interface FindingNode {
   id: string;
   root: string;
   finding: Finding;
+  /** What it shares with the rows beside it. */
+  by: Grouping;
 }
 
 export interface OptionNode extends Omit<FindingNode, "kind"> {
@@ -33,6 +35,9 @@ export type TreeNode = GroupNode | FindingNode | OptionNode;
 
 /** VS Code fetches every child of an open node at once, so longer lists are cut into pages. */
 const pageSize = 250;
+
+/** A linter's report has a phase for every few findings, and such a list says nothing. */
+const mostPhases = 12;
 
 const groupings: Record<Grouping, { keyOf: (finding: Finding) => string; labelOf: (key: string) => string }> = {
   phase: {
@@ -51,6 +56,11 @@ export function isPending({ status }: Finding): boolean {
 
 export function usableOptions(finding: Finding): FixOption[] {
   return finding.status === "open" ? finding.options.filter((option) => option.usable) : [];
+}
+
+export function defaultGrouping(workspaces: Workspace[]): Grouping {
+  const isLate = ({ phase, rule }: Finding) => phase > mostPhases && rule !== "";
+  return workspaces.some(({ findings }) => findings.some(isLate)) ? "rule" : "phase";
 }
 
 function paged(parentId: string, nodes: (GroupNode | FindingNode)[]): TreeNode[] {
@@ -86,7 +96,7 @@ function bySeverity(a: Finding, b: Finding): number {
 function findingNodes(root: string, findings: Finding[], by: Grouping): FindingNode[] {
   return findings
     .toSorted(by === "file" ? byPlace : bySeverity)
-    .map((finding) => ({ kind: "finding", id: `${root} finding ${finding.id}`, root, finding }));
+    .map((finding) => ({ kind: "finding", id: `${root} finding ${finding.id}`, root, finding, by }));
 }
 
 function groupNodes({ root, findings }: Workspace, by: Grouping): TreeNode[] {

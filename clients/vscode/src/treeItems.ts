@@ -1,8 +1,8 @@
 // How each node of the Findings view looks. The words in `contextValue` switch on its buttons in package.json.
+import { basename } from "node:path";
 import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState } from "vscode";
 import type { Finding, FixOption, Severity } from "./protocol";
 import { type FindingNode, type GroupNode, isPending, type OptionNode, type TreeNode, usableOptions } from "./tree";
-import { placeOf } from "./wording";
 
 const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
 
@@ -32,8 +32,14 @@ const safetyRemarks: Record<FixOption["safety"], string> = {
   manual: "needs your judgement",
 };
 
+const staleAdvice = "Its fix does not fit the code as it is now. Scan again, or say which version the report saw.";
+
 function joined(...parts: (string | false)[]): string {
   return parts.filter(Boolean).join(" · ");
+}
+
+function placeOf({ path, range }: Finding): string {
+  return path ? `${path}:${range.start.line + 1}` : "";
 }
 
 function groupItem({ by, key, label, findings }: GroupNode, expanded: boolean): TreeItem {
@@ -51,16 +57,21 @@ function groupItem({ by, key, label, findings }: GroupNode, expanded: boolean): 
 
 function findingIcon({ status, severity }: Finding): ThemeIcon {
   if (status === "fixed") return doneIcon;
+  if (status === "stale") return icon("history", "disabledForeground");
   return status === "dismissed" ? icon("eye-closed", "disabledForeground") : severityIcons[severity];
 }
 
 function findingItem(node: FindingNode, expanded: boolean): TreeItem {
-  const { finding } = node;
+  const { finding, by } = node;
   const { id, title, status, severity, tool, rule, options } = finding;
   const hasChildren = isPending(finding) && options.length > 0;
-  const item = new TreeItem(title, hasChildren ? (expanded && options.length > 1 ? Expanded : Collapsed) : None);
-  item.description = joined(status !== "open" && status, rule || id, placeOf(finding));
-  item.tooltip = [title, joined(id, severity, status), joined(tool, rule, placeOf(finding))].join("\n");
+  const place = placeOf(finding);
+  // The findings of one rule mostly have one title, which would fill the row.
+  const [label, detail] = by === "rule" && rule && place ? [basename(place), title] : [title, rule || id];
+  const item = new TreeItem(label, hasChildren ? (expanded && options.length > 1 ? Expanded : Collapsed) : None);
+  item.description = joined(status !== "open" && status, detail, place);
+  item.tooltip = [title, joined(id, severity, status), joined(tool, rule, place)].join("\n");
+  if (status === "stale") item.tooltip += `\n${staleAdvice}`;
   item.iconPath = findingIcon(finding);
   item.contextValue = joined(status, isPending(finding) && "pending", usableOptions(finding).length > 0 && "fixable");
   item.command = { command: "fixwright.ui.reveal", title: "Go to Finding", arguments: [node] };

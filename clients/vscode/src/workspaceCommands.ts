@@ -3,7 +3,8 @@ import * as vscode from "vscode";
 import type { FindingsView } from "./findingsView";
 import type { Workspace } from "./protocol";
 import type { Server } from "./server";
-import { folderName, type Grouping, usableOptions } from "./tree";
+import { folderName, type Grouping, isPending, usableOptions } from "./tree";
+import { counted } from "./wording";
 
 async function chooseWorkspace(server: Server): Promise<Workspace | undefined> {
   const workspaces = await server.findings();
@@ -14,18 +15,25 @@ async function chooseWorkspace(server: Server): Promise<Workspace | undefined> {
 }
 
 export function workspaceCommands(server: Server, view: FindingsView) {
-  const inWorkspace = (action: (workspace: Workspace) => Promise<void>) => async () => {
+  const inWorkspace = (action: (workspace: Workspace) => Promise<unknown>) => async () => {
     const workspace = await chooseWorkspace(server);
     if (workspace) await action(workspace);
   };
   const run = (command: string) => inWorkspace(({ root }) => server.execute(command, { root }));
 
   return {
-    scan: run("fixwright.scan"),
     reload: run("fixwright.reload"),
     applyPolicy: run("fixwright.applyPolicy"),
     undoLast: run("fixwright.undo"),
     restart: () => server.restart(),
+
+    scan: inWorkspace(async ({ root }) => {
+      if (!(await server.execute("fixwright.scan", { root }))) return;
+      const findings = (await server.findings()).find((workspace) => workspace.root === root)?.findings ?? [];
+      const open = findings.filter(isPending).length;
+      void vscode.window.showInformationMessage(`The scan is done: ${counted(open, "open finding")}.`);
+      if (open > 0) await vscode.commands.executeCommand("fixwright.findings.focus");
+    }),
 
     applyNextPhase: inWorkspace(async ({ root, findings }) => {
       const phase = findings
