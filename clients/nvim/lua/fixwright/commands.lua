@@ -48,6 +48,13 @@ local function with_finding(client, id, use)
   choose(matches, 'Which finding?', 'title', use)
 end
 
+local why_no_fix = {
+  open = 'has no fix. Edit the code, then use :Fixwright commit',
+  stale = 'is stale. Use :Fixwright scan, or :Fixwright base for an older report',
+  fixed = 'is fixed already',
+  dismissed = 'is dismissed. Use :Fixwright restore',
+}
+
 ---@param command 'apply'|'preview'
 ---@return fixwright.Subcommand
 local function on_option(command)
@@ -59,7 +66,7 @@ local function on_option(command)
     with_finding(client, id, function(finding)
       local options = findings.usable_options(finding)
       if #options == 0 then
-        return refuse(('%s is %s, and has no fix to %s.'):format(finding.id, finding.status, command))
+        return refuse(('%s %s.'):format(finding.id, why_no_fix[finding.status]))
       end
       choose(options, finding.title, 'heading', function(option)
         server.execute(client, command, { id = finding.id, option = option.letter })
@@ -69,14 +76,42 @@ local function on_option(command)
   return { run = run, complete = completion.fix }
 end
 
+---@param send fun(client: vim.lsp.Client, command: string)
 ---@param command string
 ---@return fixwright.Subcommand
-local function plain(command)
+local function plain(send, command)
   return {
     run = function(client)
-      server.execute(client, command)
+      send(client, command)
     end,
   }
+end
+
+---A subcommand whose first argument is an id, or is left out for the finding at the cursor.
+---@param command string
+---@param argument_of fun(rest?: string): table Gets the words after the id.
+---@return fixwright.Subcommand
+local function on_finding(command, argument_of)
+  local function run(client, arguments)
+    with_finding(client, arguments[1], function(finding)
+      local argument = argument_of(arguments[2] and table.concat(arguments, ' ', 2))
+      server.execute(client, command, vim.tbl_extend('error', argument, { id = finding.id }))
+    end)
+  end
+  return { run = run, complete = completion.pending }
+end
+
+---For the commands that read reports, of which the server says nothing when they succeed.
+---@param client vim.lsp.Client
+---@param command 'scan'|'reload'
+---@param argument? table
+local function load_reports(client, command, argument)
+  server.execute(client, command, argument, function()
+    local counts = require('fixwright.handlers').counts[client.id]
+    local open = counts and counts.open + counts.stale or 0
+    vim.cmd.redraw()
+    vim.notify(open == 0 and 'No finding is open.' or ('Open findings: %d. (:Fixwright plan)'):format(open))
+  end)
 end
 
 ---@param usage string
@@ -101,9 +136,9 @@ local subcommands = {
   log = { run = require('fixwright.log').show },
   apply = on_option('apply'),
   preview = on_option('preview'),
-  policy = plain('applyPolicy'),
-  scan = plain('scan'),
-  reload = plain('reload'),
+  policy = plain(server.execute, 'applyPolicy'),
+  scan = plain(load_reports, 'scan'),
+  reload = plain(load_reports, 'reload'),
   phase = {
     complete = completion.phases,
     run = function(client, arguments)
@@ -120,14 +155,15 @@ local subcommands = {
       server.execute(client, 'undo', arguments[1] and { id = arguments[1] })
     end,
   },
-  dismiss = {
-    complete = completion.pending,
-    run = function(client, arguments)
-      with_finding(client, arguments[1], function(finding)
-        server.execute(client, 'dismiss', { id = finding.id, reason = table.concat(arguments, ' ', 2) })
-      end)
-    end,
-  },
+  commit = on_finding('apply', function()
+    return { option = 'manual' }
+  end),
+  base = on_finding('setBase', function(revision)
+    return { base = revision }
+  end),
+  dismiss = on_finding('dismiss', function(reason)
+    return { reason = reason }
+  end),
   restore = with_argument('restore ID', completion.dismissed, function(client, id)
     server.execute(client, 'dismiss', { id = id, undo = true })
   end),
@@ -135,10 +171,13 @@ local subcommands = {
     server.execute(client, 'applyRule', { rule = rule })
   end),
   open = with_argument('open FILE', completion.files, function(client, file)
-    server.execute(client, 'reload', { open = vim.uri_from_fname(vim.fs.abspath(file)) })
+    load_reports(client, 'reload', { open = vim.uri_from_fname(vim.fs.abspath(file)) })
   end),
   cancel = {
     run = function(client)
+      if not next(client.progress.pending) then
+        return refuse('nothing is running.')
+      end
       for token in pairs(client.progress.pending) do
         client:notify('window/workDoneProgress/cancel', { token = token })
       end

@@ -1,4 +1,5 @@
 -- What the server asks of, and tells, the editor. docs/editors.md describes the methods.
+local advice = require('fixwright.advice')
 local buffers = require('fixwright.buffers')
 local config = require('fixwright.config')
 local log = require('fixwright.log')
@@ -6,8 +7,14 @@ local pane = require('fixwright.pane')
 
 local M = {}
 
+---@class fixwright.Counts
+---@field open integer
+---@field stale integer
+---@field reports integer
+---@field unscanned boolean There is no report, but there are sources to make one. The plugin adds this.
+
 ---By client id.
----@type table<integer, { open: integer, stale: integer, fixed: integer, dismissed: integer, reports: integer }>
+---@type table<integer, fixwright.Counts>
 M.counts = {}
 
 ---@type table<string, lsp.Handler>
@@ -37,6 +44,11 @@ on('fixwright/showDiff', function(params)
 end)
 
 on('fixwright/didChangeFindings', function(counts, client)
+  counts.unscanned = counts.reports == 0 and advice.has_sources(client.root_dir)
+  -- A command that starts the server speaks for itself.
+  if counts.unscanned and not M.counts[client.id] and next(client.attached_buffers) then
+    vim.notify('fixwright: ' .. advice.without_report(client.root_dir))
+  end
   M.counts[client.id] = counts
   require('fixwright.plan').refresh(client)
   vim.cmd.redrawstatus({ bang = true })

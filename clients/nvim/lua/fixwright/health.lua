@@ -24,7 +24,7 @@ local function check_workspace(client)
     return vim.health.warn('The server did not answer in time.')
   end
   if #workspace.reports == 0 then
-    vim.health.info('No report was found. Save one as *.sarif or in .fixwright/, or use :Fixwright open FILE.')
+    vim.health.info(require('fixwright.advice').without_report(client.root_dir))
   else
     vim.health.ok(('Findings: %d, from %s'):format(#workspace.findings, table.concat(workspace.reports, ', ')))
   end

@@ -8,11 +8,15 @@ function M.setup(options)
   end
 end
 
----For a status line: the number of open findings in the current buffer's repository, or '' if it has no report.
+---For a status line: the number of open findings in the current buffer's repository, or '' where there is no report
+---and nothing to scan with.
 ---@return string
 function M.status()
   local client = vim.lsp.get_clients({ name = 'fixwright', bufnr = 0 })[1]
   local counts = client and require('fixwright.handlers').counts[client.id]
+  if counts and counts.unscanned then
+    return 'fixwright: not scanned'
+  end
   return counts and counts.reports > 0 and ('fixwright: %d open'):format(counts.open + counts.stale) or ''
 end
 

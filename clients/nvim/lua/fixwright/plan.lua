@@ -46,13 +46,41 @@ function M.show(client)
   end
   local items = entries(client, workspace.findings)
   if #items == 0 then
-    local no_report = 'No report was found. Save one as *.sarif or in .fixwright/, or use :Fixwright open FILE.'
+    local no_report = require('fixwright.advice').without_report(client.root_dir)
     local problem = type(workspace.problem) == 'string' and workspace.problem
     return vim.notify(problem or #workspace.reports == 0 and no_report or 'No finding is open.')
   end
   local list = { title = 'fixwright plan', items = items, context = { fixwright = client.root_dir } }
   vim.fn.setqflist({}, shown_list(client) and 'r' or ' ', list)
   vim.cmd('botright copen')
+end
+
+---Keeps the current entry and the cursor on their findings, or else on the next that is left. Neovim itself would
+---move both to the nearest entry in the same file, past those of other files.
+---@param id integer
+---@param items vim.quickfix.entry[]
+local function replace(id, items)
+  local old = vim.fn.getqflist({ id = id, items = 0, idx = 0 })
+  local rows = {}
+  for row, item in ipairs(items) do
+    rows[item.user_data.id] = row
+  end
+  local function new_row(old_row)
+    for row = old_row, #old.items do
+      local found = rows[vim.tbl_get(old.items, row, 'user_data', 'id')]
+      if found then
+        return found
+      end
+    end
+    return math.max(#items, 1)
+  end
+
+  local shown = vim.fn.getqflist({ id = 0, winid = 0 })
+  local cursor = shown.id == id and shown.winid ~= 0 and vim.fn.line('.', shown.winid)
+  vim.fn.setqflist({}, 'r', { id = id, items = items, idx = new_row(old.idx) })
+  if cursor then
+    vim.api.nvim_win_set_cursor(shown.winid, { new_row(cursor), 0 })
+  end
 end
 
 ---@param client vim.lsp.Client
@@ -64,7 +92,7 @@ function M.refresh(client)
   client:request('fixwright/findings', vim.empty_dict(), function(_, result)
     local workspace = result and result.workspaces[1]
     if workspace then
-      vim.fn.setqflist({}, 'u', { id = id, items = entries(client, workspace.findings) })
+      replace(id, entries(client, workspace.findings))
     end
   end)
 end

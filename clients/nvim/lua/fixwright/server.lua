@@ -89,10 +89,15 @@ end
 ---@param client vim.lsp.Client
 ---@param command string Without the prefix `fixwright.`.
 ---@param argument? table
-function M.execute(client, command, argument)
+---@param on_success? fun() Runs once the findings are current.
+function M.execute(client, command, argument, on_success)
   local params = { command = 'fixwright.' .. command, arguments = { argument or vim.empty_dict() } }
   -- The outcome, a refusal too, comes as a notice.
-  client:request('workspace/executeCommand', params, function() end)
+  client:request('workspace/executeCommand', params, function(refusal)
+    if on_success and not refusal then
+      on_success()
+    end
+  end)
 end
 
 return M
