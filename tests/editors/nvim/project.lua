@@ -1,4 +1,4 @@
--- A throwaway repository with a copy of examples/shop, and what the scenarios do in it.
+-- A throwaway repository with a copy of an example, and what the scenarios do in it.
 local M = {}
 
 M.checkout = vim.fs.normalize(vim.fs.abspath(debug.getinfo(1, 'S').source:sub(2)) .. '/../../../..')
@@ -29,15 +29,16 @@ function M.write(path, text)
 end
 
 ---Makes the repository in the working folder.
+---@param example string A folder of the checkout.
 ---@param files table<string, string> Files to add or replace.
-function M.create(files)
-  assert(vim.system({ 'cp', '-R', M.checkout .. '/examples/shop/.', '.' }):wait().code == 0)
+function M.create(example, files)
+  assert(vim.system({ 'cp', '-R', ('%s/%s/.'):format(M.checkout, example), '.' }):wait().code == 0)
   vim.iter(files):each(M.write)
   M.git('init', '--quiet')
   M.git('config', 'user.name', 'Test')
   M.git('config', 'user.email', 'test@example.com')
   M.git('add', '--all')
-  M.git('commit', '--quiet', '--message', 'feat: start the shop')
+  M.git('commit', '--quiet', '--message', 'feat: start')
 end
 
 ---@return string[] ids The findings that the commits name, oldest first.

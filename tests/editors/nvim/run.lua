@@ -6,7 +6,7 @@ local scenarios = require('scenarios')
 
 if arg[1] == '--scenario' then
   local scenario = scenarios[tonumber(arg[2])]
-  require('project').create(scenario.files or {})
+  require('project').create(scenario.example, scenario.files or {})
   scenario.run()
   return
 end

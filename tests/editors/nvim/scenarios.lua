@@ -3,11 +3,15 @@ local user = require('user')
 
 local cart = 'shop/cart.py'
 
----@type { name: string, files?: table<string, string>, run: fun() }[]
+---@type { name: string, example: string, files?: table<string, string>, run: fun() }[]
 local scenarios = {}
 
 local function scenario(name, run, files)
-  table.insert(scenarios, { name = name, run = run, files = files })
+  table.insert(scenarios, { name = name, example = 'examples/shop', run = run, files = files })
+end
+
+local function linter_scenario(name, run)
+  table.insert(scenarios, { name = name, example = 'tests/editors/linted', run = run })
 end
 
 local function same(actual, expected)
@@ -27,6 +31,13 @@ local function install(options)
   vim.opt.runtimepath:prepend(project.checkout)
   require('fixwright').setup(vim.tbl_extend('force', { server = vim.env.FIXWRIGHT, trusted = true }, options or {}))
   vim.cmd.runtime('plugin/fixwright.lua')
+end
+
+local function scan_notes()
+  install()
+  vim.cmd.edit('notes.txt')
+  vim.cmd('Fixwright scan')
+  user.wait_for_message('Open findings')
 end
 
 local function complete(line)
@@ -74,6 +85,19 @@ scenario('the plan fills the quickfix list, and follows an applied phase', funct
   user.wait_for('the entry under the cursor to go', function()
     return #vim.fn.getqflist() == 2
   end)
+end)
+
+scenario('the cursor in the plan moves on to the next finding', function()
+  install()
+  vim.cmd('Fixwright plan')
+  local plan = vim.fn.getqflist()
+  vim.fn.cursor(3, 1)
+  vim.cmd('Fixwright dismiss')
+  user.wait_for('a shorter plan', function()
+    return #vim.fn.getqflist() == 4
+  end)
+  has(vim.fn.getline('.'), plan[4].user_data.id)
+  same(vim.fn.getqflist({ idx = 0 }).idx, 1)
 end)
 
 scenario('a failing check changes nothing, and its output is in the log', function()
@@ -170,6 +194,66 @@ scenario('a Latin-1 file from an opened report is fixed on disk and reloaded', f
   user.wait_for_message('Fixed L-1')
   same({ project.read('old.txt'), user.text_of() }, { 'good\ncaf\233\n', 'good\ncafé' })
 end, { ['old.txt'] = 'bad\ncaf\233\n', ['other.json'] = report('L-1', 'old.txt', 'bad', 'good') })
+
+linter_scenario('the first scan is suggested, and waits for consent', function()
+  install({ trusted = false })
+  vim.cmd.edit('notes.txt')
+  user.wait_for_message(':Fixwright scan runs your linters')
+  same(require('fixwright').status(), 'fixwright: not scanned')
+  vim.cmd('Fixwright plan')
+  user.wait_for_message(':Fixwright scan runs your linters')
+  user.will_pick("Don't allow", 'Allow')
+  vim.cmd('Fixwright scan')
+  user.wait_for_message('were not allowed to run')
+  has(user.prompts[1], 'python3 lint.py')
+  vim.cmd('Fixwright scan')
+  user.wait_for_message('Open findings: 16.')
+  same(#vim.diagnostic.get(0), 16)
+end)
+
+linter_scenario('all of a rule is applied, and the policy asks about unsafe fixes', function()
+  scan_notes()
+  same(complete('Fixwright rule '), { 'W1', 'W2', 'W3', 'W4' })
+  vim.cmd('Fixwright rule W1')
+  user.wait_for_message('Fixed 12 findings in 12 commits')
+  user.will_pick('A: Write surely', 'Skip')
+  vim.cmd('Fixwright policy')
+  user.wait_for_message('Fixed 2 findings')
+  has(project.read('notes.txt'), 'A color.\n\nIt is surely good.\nIt is maybe cheap.\n\nThis is the line 1.')
+  same({ #project.committed(), project.git('status', '--porcelain') }, { 14, '' })
+end)
+
+linter_scenario("the user's own unsaved fix is shown, and committed", function()
+  scan_notes()
+  vim.cmd('Fixwright apply')
+  user.wait_for_message('has no fix. Edit the code, then use :Fixwright commit')
+  vim.cmd('normal! A, at last')
+  user.will_pick('Commit')
+  vim.cmd('Fixwright commit')
+  user.wait_for_message('Fixed W4')
+  has(user.prompts[1], 'Commit this change')
+  has(project.git('show', 'HEAD:notes.txt'), 'a title, at last\n')
+end)
+
+linter_scenario('a report older than its file is stale until its version is named', function()
+  project.write('old.json', vim.fn.system({ 'python3', 'lint.py' }))
+  assert(vim.uv.fs_utime('old.json', 1e9, 1e9))
+  project.write('notes.txt', 'First.\n' .. project.read('notes.txt'))
+  project.git('commit', '--all', '--message', 'docs: add a line')
+  install()
+  vim.cmd('Fixwright open old.json')
+  user.wait_for_message('Open findings: 16.')
+  local id = complete('Fixwright base W2')[1]
+  vim.cmd('Fixwright apply ' .. id)
+  user.wait_for_message('is stale')
+  vim.cmd('Fixwright base ' .. id .. ' HEAD~')
+  user.wait_for('a usable fix', function()
+    return #complete('Fixwright apply ' .. id .. ' ') > 0
+  end)
+  vim.cmd('Fixwright apply ' .. id)
+  user.wait_for_message('Fixed W2')
+  has(project.read('notes.txt'), 'First.\nTODO: a title\n\nA color.')
+end)
 
 scenario('a slow check can be cancelled', function()
   install()

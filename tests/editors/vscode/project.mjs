@@ -9,11 +9,15 @@ export class Project {
   constructor(root, env) {
     this.root = root;
     this.env = env;
-    cpSync(join(checkout, "examples/shop"), root, { recursive: true });
+    this.copy("examples/shop");
     this.git("init", "--quiet", "--initial-branch=main");
     this.git("config", "user.name", "Test");
     this.git("config", "user.email", "test@example.com");
     this.commit("feat: start the shop");
+  }
+
+  copy(folder) {
+    cpSync(join(checkout, folder), this.root, { recursive: true });
   }
 
   git(...words) {

@@ -1,6 +1,7 @@
 // One story in one window, because a window takes long to open: each scenario starts where the last one ended.
 import assert from "node:assert/strict";
-import { rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { renameSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { eventually } from "./workbench.mjs";
 
@@ -39,7 +40,7 @@ export const scenarios = {
 
   async "option B from the squiggle's menu is saved without formatters, and committed"({ ui, project, base }) {
     await ui.quickFix("An empty cart", "B: Raise a clear error");
-    const consent = ui.page.locator(".monaco-dialog-box", { hasText: "python3 -m unittest" });
+    const consent = ui.dialog("python3 -m unittest");
     await ui.press(consent, "Allow");
     await ui.toast("Fixed COR-001").waitFor();
     assert.deepEqual(project.fixedSince(base), ["COR-001"]);
@@ -114,21 +115,88 @@ export const scenarios = {
     await ui.row("os is imported").getByText("cart.py:2").waitFor({ state: "attached" });
   },
 
-  async "a finding is dismissed and restored, with the view grouped by file"({ ui }) {
-    await ui.run("Fixwright: Group Findings By…");
-    await ui.pick("File");
-    await ui.row("shop/users.py1 open").waitFor();
+  async "a finding is dismissed and restored"({ ui }) {
     await ui.pressInRow("pasted into SQL", "Dismiss");
-    await ui.row("shop/users.py1 dismissed").waitFor();
+    await ui.row("Phase 11 open · 1 dismissed").waitFor();
     await ui.pressInRow("pasted into SQL", "Restore");
-    await ui.row("shop/users.py1 open").waitFor();
+    await ui.row("Phase 12 open").waitFor();
+  },
+
+  async "before the first scan the status bar offers one, which waits for consent"({ ui, project }) {
+    rmSync(join(project.root, ".fixwright"), { recursive: true });
+    project.copy("tests/editors/linted");
+    project.commit("chore: add a linter");
+    await ui.page.locator(".sidebar").getByText("has not been scanned yet").waitFor();
+    await ui.status("Scan with Fixwright").click();
+    await ui.press(ui.dialog("python3 lint.py"), "Don't allow");
+    await ui.toast("were not allowed to run").getByRole("button", { name: "Show Log" }).waitFor();
+    await ui.press(ui.page.locator(".sidebar .welcome-view"), "Scan");
+    await ui.press(ui.dialog("python3 lint.py"), "Allow");
+    await ui.toast("The scan is done: 16 open findings").waitFor();
+  },
+
+  async "a linter's findings are grouped by rule, and all of a rule is applied"({ ui, project, base }) {
+    await ui.pressInRow("W112 open", "Apply All and Commit");
+    await ui.toast("Fixed 12 findings in 12 commits").waitFor();
+    assert.equal(project.fixedSince(base).length, 12);
+    assert.doesNotMatch(project.read("notes.txt"), /teh/);
+    await ui.row("W112 fixed").click();
+  },
+
+  async "the policy takes a safe fix, and asks about unsafe ones in a list"({ ui, project, base }) {
+    await ui.run("Fixwright: Apply Fixes by Policy");
+    await ui.toast("waiting for your answer").waitFor();
+    await ui.pick("A: Write surely");
+    await ui.page.locator(".quick-input-list").getByText("Skip the rest").waitFor({ state: "hidden" });
+    await ui.press(ui.toast("How should it be fixed"), "Skip");
+    await ui.toast("Fixed 2 findings").waitFor();
+    assert.equal(project.fixedSince(base).length, 2);
+    assert.match(project.read("notes.txt"), /color[^]*surely good[^]*maybe cheap/);
+    await ui.row("W31 open · 1 fixed").waitFor();
+  },
+
+  async "the user's own fix is shown, and committed"({ ui, project, base }) {
+    await ui.row("Avoid TODO").click();
+    await ui.line("TODO: a title").click();
+    await ui.page.keyboard.press("Shift+Home");
+    await ui.page.keyboard.insertText("Notes");
+    await ui.page.keyboard.press("Control+s");
+    await eventually(() => assert.match(project.read("notes.txt"), /^Notes\n/));
+    await ui.row("W41 open").waitFor();
+    await ui.chooseInRowMenu("Avoid TODO", "Commit My Own Fix");
+    await ui.page.locator(".tab", { hasText: "to be committed" }).waitFor();
+    await ui.press(ui.toast("Commit this change"), "Commit");
+    await ui.toast("Fixed W4").waitFor();
+    assert.deepEqual([project.fixedSince(base).length, project.uncommitted()], [1, ""]);
+  },
+
+  async "a report older than its file is stale until its version is named"({ ui, project }) {
+    project.commit("docs: what the report saw", { "notes.txt": "A colour.\n" });
+    const report = execFileSync("python3", ["lint.py"], { cwd: project.root });
+    project.commit("docs: add a line", {
+      "notes.txt": "First.\n\nA colour.\n",
+      "fixwright.toml": "",
+      ".gitignore": ".fixwright\n",
+    });
+    // Aged before the server can find it.
+    project.write("old/old.json", report);
+    utimesSync(join(project.root, "old/old.json"), 1e9, 1e9);
+    renameSync(join(project.root, "old"), join(project.root, ".fixwright"));
+    await ui.row("1 stale").waitFor();
+    await ui.chooseInRowMenu("Avoid colour", "Say Which Version");
+    await ui.pick("what the report saw");
+    await ui.pressInRow("Avoid colour", "Apply and Commit");
+    await ui.toast("Fixed W2").waitFor();
+    assert.equal(project.read("notes.txt"), "First.\n\nA color.\n");
   },
 
   async "a wrong server path is explained, and mending it restarts the server"({ ui, editor }) {
+    await ui.run("Fixwright: Group Findings By…");
+    await ui.pick("File");
     editor.configure({ "fixwright.serverPath": "/nowhere/fixwright" });
     await ui.page.locator(".sidebar").getByText("The Fixwright server is not running").waitFor();
     editor.configure({});
-    await ui.row("shop/users.py1 open").waitFor();
+    await ui.row("notes.txt1 fixed").waitFor();
   },
 
   async "with no report the view says what to do, and Open Report reads one"({ ui, project }) {
@@ -146,7 +214,7 @@ export const scenarios = {
 
   async "a fixer's proposal is shown as a diff before it is committed"({ ui, project, base }) {
     await ui.pressInRow("Nothing is documented", "Apply and Commit");
-    await ui.press(ui.page.locator(".monaco-dialog-box", { hasText: "tee NOTES" }), "Allow");
+    await ui.press(ui.dialog("tee NOTES"), "Allow");
     await ui.line("A shop.").waitFor();
     await ui.status("waiting for your answer").waitFor();
     assert.equal(project.head(), base);
@@ -162,7 +230,7 @@ export const scenarios = {
     });
     const base = project.head();
     await ui.pressInRow("Nothing is documented", "Undo Fix");
-    await ui.press(ui.page.locator(".monaco-dialog-box", { hasText: "sleep 100" }), "Allow");
+    await ui.press(ui.dialog("sleep 100"), "Allow");
     await ui.press(ui.toast("Undoing"), "Cancel");
     await ui.toast("DOC-1 was not undone").waitFor();
     assert.deepEqual([project.head(), project.uncommitted()], [base, ""]);

@@ -40,6 +40,10 @@ export class Workbench {
     return this.page.locator(".notification-toast", { hasText: text }).first();
   }
 
+  dialog(text) {
+    return this.page.locator(".monaco-dialog-box", { hasText: text });
+  }
+
   menuEntry(text) {
     return this.page.locator(".action-widget .monaco-list-row", { hasText: text });
   }
@@ -55,6 +59,17 @@ export class Workbench {
       await this.row(text).getByRole("button", { name, exact: true }).waitFor({ timeout: 2000 });
     });
     await this.press(this.row(text), name);
+  }
+
+  async chooseInRowMenu(text, name) {
+    const entry = this.page.getByRole("menuitem", { name });
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.row(text).click({ button: "right" });
+      await entry.hover({ timeout: 2000 });
+    });
+    // A menu that has just opened ignores the mouse.
+    await this.page.keyboard.press("Enter");
   }
 
   async pick(text) {
