@@ -6,6 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/data/json_repair.hpp"
+#include "core/data/json_text.hpp"
 #include "core/data/yaml.hpp"
 
 namespace fixwright {
@@ -76,25 +77,11 @@ std::string with_plain_line_ends(std::string text) {
   return contains(text, "\r\n") ? replace_all(text, "\r\n", "\n") : std::move(text);
 }
 
-/// Just past the bracket that closes the one at `start`; npos if it never closes.
-std::size_t end_of_value(std::string_view text, std::size_t start) {
-  std::size_t depth = 0;
-  for (auto i = start; i < text.size(); ++i) {
-    if (text[i] == '"') {
-      for (++i; i < text.size() && text[i] != '"'; ++i) i += text[i] == '\\' ? 1 : 0;
-    } else if (text[i] == '{' || text[i] == '[') {
-      ++depth;
-    } else if ((text[i] == '}' || text[i] == ']') && --depth == 0) {
-      return i + 1;
-    }
-  }
-  return npos;
-}
-
-/// Tells a report's opening from a banner such as `[INFO] started` or `[1/4] Resolving`.
+/// Tells a report's opening from a banner such as `[INFO] started` or `[1/4] Resolving`, and from YAML's `[{key: 1}]`.
 bool opens_json(std::string_view text) {
   if (!text.starts_with('{') && !text.starts_with('[')) return false;
   const auto next = text.find_first_not_of(" \t\r\n", 1);
+  if (next != npos && text[0] == '[' && text[next] == '{') return opens_json(text.substr(next));
   return next == npos || contains(text[0] == '{' ? "\"}/" : "{[]\"/", text.substr(next, 1));
 }
 

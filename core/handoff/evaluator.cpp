@@ -1,12 +1,12 @@
 #include "core/handoff/evaluator.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include <algorithm>
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
+#include "core/data/json_text.hpp"
+#include "core/data/json_writer.hpp"
 
 namespace fixwright {
 namespace {
@@ -49,25 +49,20 @@ std::string signal_for(const std::string& feature, const Endings& endings) {
   return join(parts, "; ");
 }
 
-/// Keeps the file's indentation, line ends and BOM, so that only the note shows in a diff.
 std::string with_correction(const std::string& original, const Evaluation& evaluation, const Review& review,
                             const Outcome& outcome) {
   constexpr std::size_t short_hash = 7;
-  if (!Document::parse(std::string(without_bom(original)))) fail("it is not valid JSON");
-  auto progress = nlohmann::ordered_json::parse(original);
-  progress["features"][evaluation.feature]["lastCorrection"] = {{"attempt", evaluation.attempt},
-                                                                {"by", "fix-runner"},
-                                                                {"commit", outcome.commit.substr(0, short_hash)},
-                                                                {"ref", review.gate},
-                                                                {"at", now_iso8601()}};
-
-  const auto lines = split(trim(original), '\n');
-  const auto indent = lines.size() > 1 ? lines[1].substr(0, lines[1].find_first_not_of(" \t")) : "";
-  auto text =
-      progress.dump(lines.size() > 1 ? static_cast<int>(indent.size()) : -1, indent.starts_with('\t') ? '\t' : ' ');
-  if (original.ends_with('\n')) text += '\n';
-  return std::string(original.starts_with(byte_order_mark) ? byte_order_mark : "") +
-         (uses_crlf(original) ? with_crlf(text) : text);
+  std::string json(without_bom(original));
+  if (!Document::parse(json)) fail("it is not valid JSON");
+  const auto bom = original.substr(0, original.size() - json.size());
+  JsonWriter note;
+  note.object([&] {
+    note.field("attempt", evaluation.attempt)
+        .field("by", "fix-runner")
+        .field("commit", outcome.commit.substr(0, short_hash));
+    note.field("ref", review.gate).field("at", now_iso8601());
+  });
+  return bom + with_member(std::move(json), {"features", evaluation.feature, "lastCorrection"}, note.finish());
 }
 
 }  // namespace

@@ -62,6 +62,10 @@ TEST_CASE("saved JSON is found among log lines, and none of several values is lo
   CHECK(values_in("a: |\n  {\"b\":1}\n") == R"({"a":"{\"b\":1}\n"})");
 }
 
+TEST_CASE("a YAML list in flow style is not taken for broken JSON") {
+  CHECK(values_in("[{id: A, line: 2}, { id: B }]\n") == R"([{"id":"A","line":2},{"id":"B"}])");
+}
+
 TEST_CASE("saved JSON may have what people and scripting languages leave in it") {
   CHECK(values_in("{/* a */ \"a\": [1, 2,], // b\n \"b\": \"// ,]\",}") == R"({"a":[1,2],"b":"// ,]"})");
   CHECK(values_in(R"({"a": NaN, "b": -Infinity, "c": "NaN"})") == R"({"a":[],"b":[],"c":"NaN"})");
