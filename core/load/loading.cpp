@@ -63,9 +63,16 @@ std::string bytes_of(const ReportInfo& report) {
 
 std::vector<Report> read_reports(Project& project, const LoadRequest& request) {
   std::vector<Report> reports;
+  const auto read = [&](const ReportInfo& info) {
+    try {
+      return read_report(bytes_of(info), info, project.root(), project.warn());
+    } catch (const std::bad_alloc&) {
+      fail("{}: there is not enough memory to read it. Split the report, or allow more.", info.name);
+    }
+  };
   for (const auto& info : reports_for(project, request)) {
     try {
-      reports.push_back(read_report(bytes_of(info), info, project.root(), project.warn()));
+      reports.push_back(read(info));
     } catch (const ForeignFile& error) {
       if (info.named && !request.tolerant) throw;
       project.warn()(error.what());

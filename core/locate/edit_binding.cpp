@@ -77,6 +77,10 @@ bool IndexedText::crlf() {
   return *crlf_;
 }
 
+Refusal unknown_baseline(std::string reason) {
+  return {.code = Code::stale, .reason = std::move(reason), .needs_base = true};
+}
+
 Evidence weigh(IndexedText& text, const Region& region, std::string_view snippet) {
   if (snippet.empty() || region.kind == Region::Kind::none) return Evidence::none;
   const auto quoted = without_blanks(snippet);
@@ -103,8 +107,7 @@ Evidence weigh(IndexedText& text, const Region& region, std::string_view snippet
 Result<Replacements> bind_edit(IndexedText& text, const ReportedEdit& edit, const std::string& path, bool& ambiguous) {
   if (edit.kind == ReportedEdit::Kind::positional) {
     const auto range = edit.region.exactly(text.lines(edit.region.counting));
-    if (!range)
-      return Refusal{Code::stale, fmt::format("{} has no such position. Run the tool again, or give --base", path)};
+    if (!range) return unknown_baseline(path + " has no such position. Run the tool again, or give --base");
     return Replacements{{*range, edit.text}};
   }
   const auto shown = [&] { return shortened(one_line(edit.old), 60); };

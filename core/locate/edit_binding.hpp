@@ -27,6 +27,9 @@ private:
   std::optional<bool> crlf_;
 };
 
+/// For positions that may be meant for another text.
+Refusal unknown_baseline(std::string reason);
+
 /// What a snippet says about whether a text is the one that the report saw.
 enum class Evidence : std::uint8_t { none, confirms, contradicts };
 

@@ -157,7 +157,7 @@ Result<FileFix> ReportLocator::edit_of(File& file, const Edits& edits, const Rep
     } else if (!first_refusal) {
       const auto mismatch =
           fmt::format("{} does not hold the text that the report quotes. Run the tool again, or give --base", path);
-      first_refusal = {Code::stale, file.baseline->certain() ? mismatch : file.baseline->doubt};
+      first_refusal = unknown_baseline(file.baseline->certain() ? mismatch : file.baseline->doubt);
     }
     add_current_texts(file);
   }
@@ -190,10 +190,9 @@ Result<FileFix> ReportLocator::part_of(const Edits& edits, const ReportedFinding
   if (file_info(join_path(project_.root(), report_.files[edit.file].path)).kind == FileKind::link) {
     return Refusal{Code::unsupported, report_.files[edit.file].path + " is a symbolic link"};
   }
-  if (edit.old.empty() ? !file.baseline->certain() : with_lf(edit.old) != with_lf(text.view())) {
-    return Refusal{Code::stale,
-                   edit.old.empty() ? file.baseline->doubt : resolved.path + " is not the file that the patch deletes"};
-  }
+  if (edit.old.empty() && !file.baseline->certain()) return unknown_baseline(file.baseline->doubt);
+  if (!edit.old.empty() && with_lf(edit.old) != with_lf(text.view()))
+    return Refusal{Code::stale, resolved.path + " is not the file that the patch deletes"};
   return FileFix(resolved.path, Action::remove, Change::make(text, {{{0, text.size()}, ""}}).value());
 }
 

@@ -15,7 +15,9 @@ struct Refusal {
   std::string reason;
   std::string output;  ///< What a failed command wrote, until a run stores it in `log`.
   std::string log;
-  bool regardless = false;  ///< The same happens without the fix, so no one fix is to blame.
+  bool regardless = false;       ///< The same happens without the fix, so no one fix is to blame.
+  bool could_not_start = false;  ///< The command is missing or not executable.
+  bool needs_base = false;       ///< It may do once the user says which text the report saw.
 };
 
 template <typename T>

@@ -11,6 +11,11 @@
 namespace fixwright {
 namespace {
 
+/// Results are written into the run's folder, so a link in the repository must not lead a discovered one outside.
+void note_review_run(const std::string& run, Reading& reading) {
+  if (reading.report().named || path_below(reading.root(), real_path(run))) reading.report().review_run = run;
+}
+
 /// The same findings in a team review's other files, which often hold fields that the report lost.
 class Siblings {
 public:
@@ -21,7 +26,7 @@ public:
     if ((name != "review" && name != "scan") ||
         (!exists(run + "/review/review-report.json") && !exists(run + "/scan/scan-results.json")))
       return;
-    if (name_of(run).starts_with("RV-") || name_of(run).starts_with("RC-")) reading.report().review_run = run;
+    if (name_of(run).starts_with("RV-") || name_of(run).starts_with("RC-")) note_review_run(run, reading);
     for (const auto* sibling : {"/review/enriched-findings.json", "/scan/scan-results.json"}) {
       if (run + sibling == path) continue;
       try {
@@ -144,7 +149,7 @@ void read_manifest(Node manifest, Reading& reading) {
   if (values.roots.size() != 1 || !is_envelope(values.roots[0]))
     fail("its source {} is no review report", manifest["source"].view());
   read_envelope(values.roots[0], source, context, reading);
-  if (name_of(parent_of(report.path)) == "fix") report.review_run = run;
+  if (name_of(parent_of(report.path)) == "fix") note_review_run(run, reading);
 }
 
 }  // namespace

@@ -19,8 +19,10 @@ Refusal failure(const Check& check, const Exit& exit, std::string_view what = {}
   if (exit.how == Exit::How::timed_out) how += fmt::format(" after {} s", check.timeout);
   if (exit.could_not_start()) how += ". It runs in a checkout of HEAD, with no untracked file but those in `share`";
   const auto tail = exit.tail();
-  return {Code::check_failed, fmt::format("the check `{}` {}{}{}", check.name, how, tail.empty() ? "" : ":\n", tail),
-          fmt::format("$ {}\n{}{}", check.command, exit.out, exit.err)};
+  return {.code = Code::check_failed,
+          .reason = fmt::format("the check `{}` {}{}{}", check.name, how, tail.empty() ? "" : ":\n", tail),
+          .output = fmt::format("$ {}\n{}{}", check.command, exit.out, exit.err),
+          .could_not_start = exit.could_not_start()};
 }
 
 const std::string& gate_of(const Job* job) {
@@ -62,7 +64,7 @@ Strings Checker::existing(const Strings& files) {
   return found;
 }
 
-Checker::Verdict Checker::run_plain(const Trial& trial) {
+std::optional<Refusal> Checker::run_plain(const Trial& trial) {
   const auto& check = trial.check;
   const auto key = check.name + '\0' + (takes_files(check) ? nul_terminated(trial.files) : "");
   const auto run_on = [&](const Patch& overlay) {
@@ -76,8 +78,8 @@ Checker::Verdict Checker::run_plain(const Trial& trial) {
     without_fix_[key].reset();
     return {};
   }
-  if (exit.how != Exit::How::exited || exit.could_not_start() || trial.is_gate)
-    return {failure(check, exit), exit.could_not_start()};
+  if (exit.how != Exit::How::exited || trial.is_gate || (exit.could_not_start() && check.optional))
+    return failure(check, exit);
 
   if (!without_fix_.contains(key)) {
     auto& refusal = without_fix_[key];
@@ -86,17 +88,23 @@ Checker::Verdict Checker::run_plain(const Trial& trial) {
       refusal->regardless = !takes_files(check);
     }
   }
-  auto refusal = without_fix_[key].value_or(failure(check, exit));
+  const auto& without_fix = without_fix_[key];
+  if (exit.could_not_start() || (without_fix && without_fix->could_not_start)) {
+    auto own = failure(check, exit);
+    own.regardless = own.could_not_start && without_fix && without_fix->could_not_start;
+    return own;
+  }
+  auto refusal = without_fix.value_or(failure(check, exit));
   // The message is shared, so the log is the only place for what the check said of this fix.
-  if (without_fix_[key])
+  if (without_fix)
     refusal.output =
         fmt::format("Without the fix:\n{}\nWith the fix:\n{}", refusal.output, failure(check, exit).output);
   // A fixer may be meant to mend this very check, and its next try needs to know how far it got.
-  if (without_fix_[key] && trial.from_fixer) refusal.reason = failure(check, exit, fails_anyway).reason;
-  return {std::move(refusal)};
+  if (without_fix && trial.from_fixer) refusal.reason = failure(check, exit, fails_anyway).reason;
+  return refusal;
 }
 
-Result<Checker::Tally> Checker::tally(const Trial& trial, const Patch& overlay, bool& could_not_start) {
+Result<Checker::Tally> Checker::tally(const Trial& trial, const Patch& overlay) {
   constexpr std::size_t max_kept = 4;
   const auto& check = trial.check;
   const auto& checkout = checkout_with(overlay);
@@ -110,8 +118,7 @@ Result<Checker::Tally> Checker::tally(const Trial& trial, const Patch& overlay, 
   command.merge_errors = false;
   command.keep_bytes = UINT64_MAX;
   const auto exit = execute(command);
-  could_not_start = exit.could_not_start();
-  if (exit.how != Exit::How::exited || could_not_start) return failure(check, exit);
+  if (exit.how != Exit::How::exited || exit.could_not_start()) return failure(check, exit);
   Tally counts;
   try {
     if (!exit.ok() || !trim(exit.out).empty()) {
@@ -132,31 +139,30 @@ Result<Checker::Tally> Checker::tally(const Trial& trial, const Patch& overlay, 
   return kept[key] = counts;
 }
 
-Checker::Verdict Checker::run_comparing(const Trial& trial) {
+std::optional<Refusal> Checker::run_comparing(const Trial& trial) {
   constexpr std::size_t max_shown = 20;
-  Verdict verdict;
-  const auto before = tally(trial, trial.below, verdict.could_not_start);
-  const auto after = before ? tally(trial, trial.with_fixes, verdict.could_not_start) : before;
+  const auto before = tally(trial, trial.below);
+  const auto after = before ? tally(trial, trial.with_fixes) : before;
   if (!after) {
-    verdict.refusal = after.refusal();
-    verdict.refusal->regardless = !before;
-    return verdict;
+    auto refusal = after.refusal();
+    refusal.regardless = !before;
+    return refusal;
   }
   Strings fresh;
   for (const auto& [finding, count] : *after) {
     if (!before->contains(finding) || before->at(finding) < count) fresh.push_back(finding);
   }
-  if (fresh.empty()) return verdict;
+  if (fresh.empty()) return std::nullopt;
   const auto all = join(fresh, "\n");
   const auto heading = fmt::format("the check `{}` has {}:\n", trial.check.name, counted(fresh.size(), "new finding"));
   fresh.resize(std::min(fresh.size(), max_shown));
-  return {Refusal{Code::check_failed, heading + join(fresh, "\n"), all}};
+  return Refusal{Code::check_failed, heading + join(fresh, "\n"), all};
 }
 
 std::optional<Refusal> Checker::check_alone(const Check& check, const Strings& files, const Patch& overlay) {
   const Patch nothing;
   const Trial trial{check, files, nothing, overlay, true};
-  return (check.compare ? run_comparing(trial) : run_plain(trial)).refusal;
+  return check.compare ? run_comparing(trial) : run_plain(trial);
 }
 
 std::optional<Refusal> Checker::check(const Jobs& jobs, const Patch& below, const Patch& with_fixes,
@@ -175,9 +181,9 @@ std::optional<Refusal> Checker::check(const Jobs& jobs, const Patch& below, cons
         record(covered, Validation::skipped, fmt::format("the check `{}` covers no changed file", check.name));
       continue;
     }
-    const auto verdict = check.compare ? run_comparing(trial) : run_plain(trial);
-    const bool skipped = verdict.could_not_start && (check.optional || trial.is_gate);
-    if (verdict.refusal && !skipped) return verdict.refusal;
+    auto refusal = check.compare ? run_comparing(trial) : run_plain(trial);
+    const bool skipped = refusal && refusal->could_not_start && (check.optional || trial.is_gate);
+    if (refusal && !skipped) return refusal;
     skipped ? record(covered, Validation::skipped, fmt::format("the check `{}` could not start", check.name))
             : record(covered, Validation::success, {});
   }

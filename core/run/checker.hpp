@@ -33,16 +33,12 @@ private:
     bool is_gate = false;
     bool from_fixer = false;
   };
-  struct Verdict {
-    std::optional<Refusal> refusal;
-    bool could_not_start = false;
-  };
 
   Checkout& checkout_with(const Patch& overlay);
   Strings existing(const Strings& files);
-  Verdict run_plain(const Trial& trial);
-  Verdict run_comparing(const Trial& trial);
-  Result<Tally> tally(const Trial& trial, const Patch& overlay, bool& could_not_start);
+  std::optional<Refusal> run_plain(const Trial& trial);
+  std::optional<Refusal> run_comparing(const Trial& trial);
+  Result<Tally> tally(const Trial& trial, const Patch& overlay);
 
   Project& project_;
   Checkouts& checkouts_;

@@ -189,8 +189,8 @@ Result<Candidate> Preparer::prepare_one(Job& job) {
       job.approved = job.fix;
       return candidate;
     }
-    if (job.fixer == nullptr || refusal->code != Code::check_failed || job.outcome.retries >= run_.options.retries)
-      return *refusal;
+    const bool mendable = refusal->code == Code::check_failed && !(refusal->could_not_start && refusal->regardless);
+    if (job.fixer == nullptr || !mendable || job.outcome.retries >= run_.options.retries) return *refusal;
     last_failure = fmt::format("{}\n\nIt had made this change:\n{}", refusal->reason, unified_diff(candidate.head));
   }
 }

@@ -40,7 +40,7 @@ Diagnosis try_check(Project& project, Checker& checker, const Check& check) {
   const auto files = files_to_break(project, check);
   if (files.empty()) return {note, subject, "it covers no committed file"};
   if (const auto refusal = checker.check_alone(check, files, {})) {
-    if (check.optional && contains(refusal->reason, "could not start"))
+    if (check.optional && refusal->could_not_start)
       return {note, subject, "it cannot start here, so fixes land without it"};
     return {problem, subject, "it fails on HEAD, so no fix can land: " + refusal->reason};
   }

@@ -87,9 +87,7 @@ private:
   }
 
   void add_rest(FindingIndex /*index*/, const Finding& finding) {
-    const auto lacks_base = [](const Option& option) {
-      return option.problem && contains(option.problem->reason, "--base");
-    };
+    const auto lacks_base = [](const Option& option) { return option.problem && option.problem->needs_base; };
     if (std::ranges::any_of(finding.options, lacks_base) && seen_.insert("base").second)
       add("Say which version the report saw…", "setBase", {{"id", finding.id}});
     add("Commit my own fix for " + finding.id, "apply", {{"id", finding.id}, {"option", "manual"}});

@@ -42,6 +42,13 @@ TEST_CASE("team review: a run is found and joined and gets its plan") {
   CHECK_FALSE(group["findings"].at(0)["root_cause"].present());
 }
 
+TEST_CASE("team review: a link does not lead a discovered run's results out of the work tree") {
+  const TestRepo repo(team_review());
+  repo.sh("mv .workflow ../outside && ln -s ../outside .workflow");
+  repo.fixwright({"plan"});
+  CHECK_FALSE(exists(join_path(repo.root, review_run) + "/fix"));
+}
+
 TEST_CASE("team review: results and summary account for each fix across runs") {
   const TestRepo repo(team_review());
   repo.fix({"--all", "--fixer", mend, "--check", "grep -q old a"}, 1);

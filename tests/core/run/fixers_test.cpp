@@ -30,6 +30,21 @@ TEST_CASE("fixers: the brief holds the finding and no text of it is run") {
   CHECK_FALSE(exists(repo.side + "/ran"));
 }
 
+TEST_CASE("fixers: a check that cannot start costs a retry only if the fixer broke it") {
+  TestRepo repo(Files{{"a", "old\n"}});
+  const auto report = repo.report(findings({worded("A", "a")}));
+  const auto tries = [&](const std::string& fixer) {
+    const auto before = repo.log().size();
+    CHECK(repo.fix({report, "--all", "--fixer", "echo >> $SIDE/log; " + fixer, "--check", "./verify"}, 1).failed ==
+          Codes{{"A", "check-failed"}});
+    return repo.log().size() - before;
+  };
+  CHECK(tries("echo new > a") == 1);
+  repo.script(repo.root + "/verify", "true");
+  repo.commit("Add the check");
+  CHECK(tries("rm verify") == 3);
+}
+
 TEST_CASE("fixers: a configured one gives three options and runs only when asked") {
   const TestRepo repo(Files{{"a", "old\n"},
                             {"b", "old\n"},
