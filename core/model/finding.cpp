@@ -19,6 +19,10 @@ const Option* Finding::option(char letter) const {
   return found == options.end() ? nullptr : &*found;
 }
 
+bool Finding::needs_base() const {
+  return std::ranges::any_of(options, [](const Option& each) { return each.problem && each.problem->needs_base; });
+}
+
 const Review& Finding::review_or_empty() const {
   static const Review empty;
   return review ? *review : empty;

@@ -98,6 +98,8 @@ struct Finding : Statement {
 
   const Option* option(char letter) const;
   const Review& review_or_empty() const;
+  /// Whether an option waits for the user to say which text the report saw.
+  bool needs_base() const;
   /// What a commit's subject names: the feature, else the report's own id, else the rule.
   std::string scope() const;
 };

@@ -61,12 +61,13 @@ private:
 
   void add_phase(FindingIndex index, const Finding& /*finding*/) {
     const auto phase = catalog_.phase_of(index);
-    if (phase == 0 || !seen_.insert(std::to_string(phase)).second) return;
+    // Findings in one file are all in different phases, so only the earliest is offered.
+    if (phase == 0 || seen_.contains("phase")) return;
     const auto open = std::ranges::count_if(catalog_.plan.phases[phase - 1], [&](FindingIndex each) {
       return std::ranges::any_of(catalog_.findings[each].options,
                                  [&](const Option& option) { return is_offered(each, option); });
     });
-    if (open > 0)
+    if (open > 0 && seen_.insert("phase").second)
       add(fmt::format("Apply phase {} ({})", phase, counted(static_cast<std::size_t>(open), "finding")), "applyPhase",
           {{"phase", phase}});
   }
@@ -87,8 +88,7 @@ private:
   }
 
   void add_rest(FindingIndex /*index*/, const Finding& finding) {
-    const auto lacks_base = [](const Option& option) { return option.problem && option.problem->needs_base; };
-    if (std::ranges::any_of(finding.options, lacks_base) && seen_.insert("base").second)
+    if (finding.needs_base() && seen_.insert("base").second)
       add("Say which version the report saw…", "setBase", {{"id", finding.id}});
     add("Commit my own fix for " + finding.id, "apply", {{"id", finding.id}, {"option", "manual"}});
     add("Dismiss " + finding.id, "dismiss", {{"id", finding.id}});

@@ -47,6 +47,7 @@ void write_finding(JsonWriter& out, const View& view, FindingIndex index, PlaceF
       .field("uri", view.scope.uri_of(view.home_of(finding)));
   write_range(out, follower.lines(), range_in(follower, finding));
   out.field("phase", view.catalog->phase_of(index)).field("status", name(view.statuses[index]));
+  out.field("needsBase", finding.needs_base());
   out.key("options").objects(finding.options, [&](const Option& option) {
     out.field("letter", {&option.letter, 1}).field("heading", option.heading()).field("safety", name(option.safety));
     out.field("worded", option.worded()).field("usable", view.is_usable(finding, option));

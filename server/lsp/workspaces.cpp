@@ -168,11 +168,13 @@ void Workspaces::publish_all() {
   std::set<std::string> closed;
   std::array<std::size_t, 4> counts{};
   std::size_t reports = 0;
+  std::size_t sources = 0;
   for (const auto& entry : published_) closed.insert(entry.first);
   for (const auto& view : views()) {
     for (const auto& file : view->files) closed.insert(file.first);
     for (const auto status : view->statuses) ++counts.at(static_cast<std::size_t>(status));
     reports += view->catalog->reports.size();
+    sources += view->config.sources.size();
   }
   for (const auto& buffer : client_.buffers()) {
     if (closed.erase(buffer.first) > 0) publish(buffer.first);
@@ -180,7 +182,7 @@ void Workspaces::publish_all() {
   for (const auto& path : closed) publish(path);
 
   if (!protocol::at_path(client_.can().experimental, "/fixwright").is_object()) return;
-  Json totals{{"reports", reports}};
+  Json totals{{"reports", reports}, {"sources", sources}};
   for (std::size_t i = 0; i < counts.size(); ++i) totals[std::string(name(static_cast<Status>(i)))] = counts.at(i);
   client_.connection().notify("fixwright/didChangeFindings", std::move(totals));
 }

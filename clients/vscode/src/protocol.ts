@@ -26,6 +26,8 @@ export interface Finding {
   /** 0 if the finding is not in the plan. */
   phase: number;
   status: Status;
+  /** Its fix may fit once the user says which version the report saw. */
+  needsBase?: boolean;
   options: FixOption[];
 }
 
@@ -36,7 +38,7 @@ export interface Workspace {
   findings: Finding[];
 }
 
-export type Counts = Record<Status | "reports", number>;
+export type Counts = Record<Status | "reports", number> & { sources?: number };
 
 export interface Diff {
   title: string;

@@ -1,5 +1,5 @@
 // What a repository's config files say about its use of Fixwright.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import type { Workspace } from "./protocol";
@@ -11,14 +11,4 @@ function configFiles({ root }: Workspace): string[] {
 
 export function isInUse(workspace: Workspace): boolean {
   return workspace.reports.length > 0 || configFiles(workspace).length > 0;
-}
-
-export function hasSources(workspace: Workspace): boolean {
-  return configFiles(workspace).some((file) => {
-    try {
-      return /^\s*\[\[\s*source\s*\]\]/m.test(readFileSync(file, "utf8"));
-    } catch {
-      return false; // The server tells of a config that cannot be read.
-    }
-  });
 }

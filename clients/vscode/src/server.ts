@@ -4,7 +4,6 @@ import * as lsp from "vscode-languageclient/node";
 import { CommandProgress } from "./progress";
 import { type Counts, didChangeFindings, findingsRequest, type Workspace } from "./protocol";
 import type { Questions } from "./questions";
-import { hasSources } from "./repository";
 import { initializationOptions, serverPath } from "./settings";
 
 /** Counts, once there is a report. The names pick the text of the empty view, from `viewsWelcome` in package.json. */
@@ -25,7 +24,6 @@ class Client extends lsp.LanguageClient {
 /** The language server's process, across restarts. */
 export class Server {
   private client: Client | undefined;
-  private counts: Counts | undefined;
   private turn = Promise.resolve();
   private readonly changed = new vscode.EventEmitter<ServerState>();
   private readonly answered = new vscode.EventEmitter<Answer>();
@@ -58,7 +56,7 @@ export class Server {
 
   async stop(): Promise<void> {
     const client = this.client;
-    this.client = this.counts = undefined;
+    this.client = undefined;
     this.questions.withdraw();
     if (!client?.isRunning()) return;
     await client.dispose(10_000).catch((error: unknown) => {
@@ -105,16 +103,6 @@ export class Server {
     }
   }
 
-  private async noteCounts(counts: Counts): Promise<void> {
-    this.counts = counts;
-    if (counts.reports > 0) {
-      this.changed.fire(counts);
-      return;
-    }
-    const workspaces = await this.findings().catch(() => []);
-    if (this.counts === counts) this.changed.fire(workspaces.some(hasSources) ? "unscanned" : "noReports");
-  }
-
   private async start(): Promise<void> {
     if (!vscode.workspace.workspaceFolders?.length) {
       this.changed.fire("noFolder");
@@ -133,7 +121,10 @@ export class Server {
         middleware: { executeCommand: (command, [argument]) => this.execute(command, (argument ?? {}) as object) },
       },
     );
-    client.onNotification(didChangeFindings, (counts) => this.noteCounts(counts));
+    client.onNotification(didChangeFindings, (counts) => {
+      const withoutReport = counts.sources ? "unscanned" : "noReports";
+      this.changed.fire(counts.reports > 0 ? counts : withoutReport);
+    });
     client.onDidChangeState(({ newState }) => {
       if (newState === lsp.State.Stopped && client === this.client) this.changed.fire("stopped");
     });

@@ -73,7 +73,12 @@ function findingItem(node: FindingNode, expanded: boolean): TreeItem {
   item.tooltip = [title, joined(id, severity, status), joined(tool, rule, place)].join("\n");
   if (status === "stale") item.tooltip += `\n${staleAdvice}`;
   item.iconPath = findingIcon(finding);
-  item.contextValue = joined(status, isPending(finding) && "pending", usableOptions(finding).length > 0 && "fixable");
+  item.contextValue = joined(
+    status,
+    isPending(finding) && "pending",
+    usableOptions(finding).length > 0 && "fixable",
+    isPending(finding) && finding.needsBase === true && "needsBase",
+  );
   item.command = { command: "fixwright.ui.reveal", title: "Go to Finding", arguments: [node] };
   return item;
 }

@@ -1,19 +1,17 @@
 -- What to do next in a repository that has no report.
 local M = {}
 
----@param root string
+---@param counts? fixwright.Counts
 ---@return boolean
-function M.has_sources(root)
-  return vim.iter({ 'fixwright.toml', 'fixwright.local.toml' }):any(function(name)
-    local readable, lines = pcall(vim.fn.readfile, vim.fs.joinpath(root, name))
-    return readable and vim.fn.match(lines, [=[^\s*\[\[\s*source\s*\]\]]=]) >= 0
-  end)
+function M.is_unscanned(counts)
+  return counts ~= nil and counts.reports == 0 and (counts.sources or 0) > 0
 end
 
----@param root string
+---@param client vim.lsp.Client
 ---@return string
-function M.without_report(root)
-  return M.has_sources(root) and 'Not scanned yet. :Fixwright scan runs your linters.'
+function M.without_report(client)
+  return M.is_unscanned(require('fixwright.handlers').counts[client.id])
+      and 'Not scanned yet. :Fixwright scan runs your linters.'
     or 'No report was found. Run `fixwright init`, or use :Fixwright open FILE.'
 end
 

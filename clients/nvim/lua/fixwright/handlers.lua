@@ -11,7 +11,7 @@ local M = {}
 ---@field open integer
 ---@field stale integer
 ---@field reports integer
----@field unscanned boolean There is no report, but there are sources to make one. The plugin adds this.
+---@field sources? integer
 
 ---By client id.
 ---@type table<integer, fixwright.Counts>
@@ -44,12 +44,12 @@ on('fixwright/showDiff', function(params)
 end)
 
 on('fixwright/didChangeFindings', function(counts, client)
-  counts.unscanned = counts.reports == 0 and advice.has_sources(client.root_dir)
-  -- A command that starts the server speaks for itself.
-  if counts.unscanned and not M.counts[client.id] and next(client.attached_buffers) then
-    vim.notify('fixwright: ' .. advice.without_report(client.root_dir))
-  end
+  local is_first = not M.counts[client.id]
   M.counts[client.id] = counts
+  -- A command that starts the server speaks for itself.
+  if is_first and advice.is_unscanned(counts) and next(client.attached_buffers) then
+    vim.notify('fixwright: ' .. advice.without_report(client))
+  end
   require('fixwright.plan').refresh(client)
   vim.cmd.redrawstatus({ bang = true })
 end)

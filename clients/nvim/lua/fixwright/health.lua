@@ -24,7 +24,7 @@ local function check_workspace(client)
     return vim.health.warn('The server did not answer in time.')
   end
   if #workspace.reports == 0 then
-    vim.health.info(require('fixwright.advice').without_report(client.root_dir))
+    vim.health.info(require('fixwright.advice').without_report(client))
   else
     vim.health.ok(('Findings: %d, from %s'):format(#workspace.findings, table.concat(workspace.reports, ', ')))
   end

@@ -14,7 +14,7 @@ end
 function M.status()
   local client = vim.lsp.get_clients({ name = 'fixwright', bufnr = 0 })[1]
   local counts = client and require('fixwright.handlers').counts[client.id]
-  if counts and counts.unscanned then
+  if require('fixwright.advice').is_unscanned(counts) then
     return 'fixwright: not scanned'
   end
   return counts and counts.reports > 0 and ('fixwright: %d open'):format(counts.open + counts.stale) or ''

@@ -46,7 +46,7 @@ function M.show(client)
   end
   local items = entries(client, workspace.findings)
   if #items == 0 then
-    local no_report = require('fixwright.advice').without_report(client.root_dir)
+    local no_report = require('fixwright.advice').without_report(client)
     local problem = type(workspace.problem) == 'string' and workspace.problem
     return vim.notify(problem or #workspace.reports == 0 and no_report or 'No finding is open.')
   end
