@@ -21,6 +21,10 @@ FileKind kind_of(mode_t mode) {
   return S_ISLNK(mode) ? FileKind::link : FileKind::other;
 }
 
+std::int64_t nanoseconds(const timespec& time) {
+  return time.tv_sec * 1'000'000'000 + time.tv_nsec;
+}
+
 Descriptor open_for_writing(const std::string& path, int flags, unsigned permissions) {
   const auto open = [&] {
     return Descriptor(::open(path.c_str(), flags | O_WRONLY | O_CREAT | O_CLOEXEC, permissions));
@@ -47,8 +51,8 @@ void fail_on_file(std::string_view action, const std::string& path) {
 FileInfo file_info(const std::string& path, Links links) {
   struct stat status {};
   if ((links == Links::follow ? ::stat : ::lstat)(path.c_str(), &status) != 0) return {};
-  return {kind_of(status.st_mode), status.st_mode & 07777U, static_cast<std::uint64_t>(status.st_size), status.st_ino,
-          status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec};
+  return {kind_of(status.st_mode), status.st_mode & 07777U,     static_cast<std::uint64_t>(status.st_size),
+          status.st_ino,           nanoseconds(status.st_mtim), nanoseconds(status.st_ctim)};
 }
 
 std::string read_all(int descriptor, const std::string& name, std::uint64_t limit) {
@@ -129,8 +133,8 @@ void append_file(const std::string& path, std::string_view bytes) {
   write_all(open_for_writing(path, O_APPEND, 0666).get(), bytes, path);
 }
 
-void set_modified(const std::string& path, std::int64_t nanoseconds) {
-  const std::array<timespec, 2> times{{{0, UTIME_OMIT}, {nanoseconds / 1'000'000'000, nanoseconds % 1'000'000'000}}};
+void set_modified(const std::string& path, std::int64_t time_ns) {
+  const std::array<timespec, 2> times{{{0, UTIME_OMIT}, {time_ns / 1'000'000'000, time_ns % 1'000'000'000}}};
   if (::utimensat(AT_FDCWD, path.c_str(), times.data(), 0) != 0) fail_on_file("set the time of", path);
 }
 

@@ -40,6 +40,7 @@ struct FileInfo {
   std::uint64_t size = 0;
   std::uint64_t inode = 0;
   std::int64_t modified_ns = 0;
+  std::int64_t changed_ns = 0;  ///< Also by a rename, which keeps the time above.
 
   bool executable() const { return (permissions & 0100U) != 0; }
   bool operator==(const FileInfo&) const = default;
@@ -73,7 +74,7 @@ void replace_file(const std::string& path, std::string_view bytes, Flush flush =
 void append_file(const std::string& path, std::string_view bytes);
 void write_all(int descriptor, std::string_view bytes, const std::string& name);
 
-void set_modified(const std::string& path, std::int64_t nanoseconds);
+void set_modified(const std::string& path, std::int64_t time_ns);
 void rename_file(const std::string& from, const std::string& to);
 void make_link(const std::string& target, const std::string& path);
 void make_folders(const std::string& path);

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "core/git/repository.hpp"
@@ -19,6 +20,16 @@ Strings recent_subjects(const Git& git, std::string_view except_with_trailer);
 
 /// The latest commits that touched `path`, newest first.
 Strings commits_touching(const Git& git, const std::string& path, int limit);
+
+/// A version of a file that a commit has replaced or removed.
+struct PastVersion {
+  ObjectId blob;
+  std::int64_t until = 0;  ///< That commit's time, in seconds.
+};
+using PastVersions = std::unordered_map<std::string, PastVersion>;
+
+/// By path, the last such version of each file, as far as the latest commits tell.
+PastVersions past_versions(const Git& git);
 
 /// Files that differ between the work tree and the point where HEAD's history left `revision`, and untracked ones.
 Strings files_changed_since(const Git& git, const std::string& revision);

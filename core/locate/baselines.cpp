@@ -70,6 +70,22 @@ Baseline Baselines::by_hash(const ReportedFile& file, const std::string& path, c
   return {{}, fmt::format("no version of {} here has the hash that the report gives. {}", path, ask_for_base)};
 }
 
+bool Baselines::is_older_than_report(const std::string& path) {
+  const auto info = file_info(join_path(project_.root(), path));
+  if (info.modified_ns > report_.written_ns) return false;
+  if (info.changed_ns <= report_.written_ns) return true;
+  // Since then it was only copied or given another mode, or else an older file was moved over it.
+  auto& files = project_.files();
+  const auto past = files.past_version(path);
+  return files.disk_text(path) == files.head_text(path) && (!past || past->until < report_.written_ns / 1'000'000'000);
+}
+
+Baseline Baselines::by_snapshot(const ResolvedPath& resolved, const Text& snapshot) {
+  const auto& path = resolved.path;
+  if (project_.files().disk_text(path) == snapshot || has_fixes_on(path, snapshot)) return {snapshot};
+  return {snapshot, {}, by_time(resolved).text};
+}
+
 Baseline Baselines::by_time(const ResolvedPath& resolved) {
   const auto& path = resolved.path;
   if (resolved.foreign)
@@ -77,7 +93,7 @@ Baseline Baselines::by_time(const ResolvedPath& resolved) {
             fmt::format("the report was made elsewhere, so the text that it saw of {} is not known. {}", path,
                         ask_for_base)};
   const auto& text = project_.files().disk_text(path);
-  const bool unchanged = text && file_info(join_path(project_.root(), path)).modified_ns <= report_.written_ns &&
+  const bool unchanged = text && is_older_than_report(path) &&
                          (report_commit_.empty() || project_.files().text_at(report_commit_, path) == text);
   if (unchanged) return {text};
   return {{}, fmt::format("{} has changed since the report was written. {}", path, ask_for_base)};
@@ -105,7 +121,7 @@ Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved)
     return found.certain() || !settled ? found : Baseline{snapshot};
   }
   if (!file.revision.empty() && commit_named(file.revision)) return at(commit_named(file.revision).value());
-  if (settled) return {snapshot};
+  if (settled) return by_snapshot(resolved, *snapshot);
   if (file.revision.empty()) return by_time(resolved);
   return {{},
           fmt::format("the report was made at {0}, which is not here. Run `git fetch origin {0}`, or give --base",

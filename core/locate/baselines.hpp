@@ -14,6 +14,9 @@ struct Baseline {
   FileText text;      ///< The best guess, if there is a `doubt`.
   std::string doubt;  ///< Why positions cannot be trusted, with the next step.
 
+  /// Beside our snapshot, the text that the report saw if it was written anew with the very same bytes.
+  FileText rival;
+
   bool certain() const { return doubt.empty(); }
 };
 
@@ -31,6 +34,8 @@ private:
   Baseline find(const ReportedFile& file, const ResolvedPath& resolved);
   Baseline by_hash(const ReportedFile& file, const std::string& path, const FileText& snapshot);
   Baseline by_time(const ResolvedPath& resolved);
+  bool is_older_than_report(const std::string& path);
+  Baseline by_snapshot(const ResolvedPath& resolved, const Text& snapshot);
   FileText snapshot_of(const std::string& path);
   bool has_fixes_on(const std::string& path, const Text& text);
   const std::optional<ObjectId>& commit_named(const std::string& revision);

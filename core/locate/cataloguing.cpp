@@ -88,7 +88,8 @@ public:
     std::ranges::copy(project_.config().path_mappings, std::back_inserter(mappings));
     Strings starts;
     for (const auto& folder : {options_.folder, parent_of(report.path)}) {
-      if (!path_below(project_.root(), folder).value_or("").empty()) starts.push_back(folder);
+      // Sources run at the top, wherever the user is.
+      if (!report.scanned && !path_below(project_.root(), folder).value_or("").empty()) starts.push_back(folder);
     }
     PathResolver paths(project_, std::move(mappings), std::move(starts));
     ReportLocator locator(project_, report, paths, options_.base);

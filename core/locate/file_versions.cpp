@@ -65,6 +65,12 @@ FileText FileVersions::text_at(const ObjectId& commit, const std::string& path) 
   return text_of(path, earlier_[commit].find(path));
 }
 
+std::optional<PastVersion> FileVersions::past_version(const std::string& path) {
+  if (!past_versions_) past_versions_ = repository_ == nullptr ? PastVersions() : past_versions(repository_->git());
+  const auto found = past_versions_->find(path);
+  return found == past_versions_->end() ? std::nullopt : std::optional(found->second);
+}
+
 void FileVersions::reread_index() {
   if (!index_.is_current(*repository_)) index_ = IndexListing::read(*repository_);
 }

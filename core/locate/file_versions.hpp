@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "core/git/checkout_form.hpp"
+#include "core/git/history.hpp"
 #include "core/git/listing.hpp"
 
 namespace fixwright {
@@ -35,6 +36,9 @@ public:
   FileText index_text(const std::string& path);
   FileText text_at(const ObjectId& commit, const std::string& path);
 
+  /// What the path held before a recent commit changed or removed it.
+  std::optional<PastVersion> past_version(const std::string& path);
+
   /// Lists the index again if it has changed.
   void reread_index();
   /// After a publication of our own, which spares listing everything again.
@@ -53,6 +57,7 @@ private:
   std::unordered_map<std::string, FileText> disk_texts_;
   std::unordered_map<std::string, FileText> head_texts_;
   std::unordered_map<ObjectId, Listing> earlier_;
+  std::optional<PastVersions> past_versions_;
 };
 
 }  // namespace fixwright

@@ -8,6 +8,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/unicode.hpp"
 #include "core/locate/lanes.hpp"
+#include "core/text/diff.hpp"
 
 namespace fixwright {
 namespace {
@@ -140,6 +141,27 @@ Result<FileFix> ReportLocator::bind_all(IndexedText& text, const std::string& pa
   return FileFix(path, Action::edit, std::move(*change), executable);
 }
 
+/// A copy of an old report and a fresh one with the same bytes look alike. It matters only where the positions hold
+/// the same text in both versions of the file, and yet the old text has moved.
+bool ReportLocator::fits_rival_elsewhere(File& file, const Edits& edits, const FileFix& fix) {
+  const auto& rival = file.baseline->rival;
+  if (!rival) return false;
+  if (!file.rival) {
+    file.rival.emplace(*rival);
+    file.to_rival = diff(fix.baseline(), *rival, Grain::words);
+  }
+  bool ambiguous = false;
+  const auto there = bind_all(*file.rival, fix.path(), edits, ambiguous);
+  const auto followed = fix.change().rebase(file.to_rival.value(), *rival);
+  if (!there || !followed ||
+      std::ranges::equal(followed->parts(), there->change().parts(), {}, &Replacement::range, &Replacement::range))
+    return false;
+  const auto replaced_in = [](const FileFix& each) {
+    return [&](const Replacement& part) { return each.baseline().view(part.range); };
+  };
+  return std::ranges::equal(fix.change().parts(), there->change().parts(), {}, replaced_in(fix), replaced_in(*there));
+}
+
 Result<FileFix> ReportLocator::edit_of(File& file, const Edits& edits, const ReportedFinding& finding) {
   const auto& path = file.resolved.path;
   const bool positional = std::ranges::any_of(edits, is_positional);
@@ -152,6 +174,10 @@ Result<FileFix> ReportLocator::edit_of(File& file, const Edits& edits, const Rep
       if (auto text = positional ? std::nullopt : before_additions(file.texts[i], edits))
         earlier.emplace(std::move(*text));
       auto fix = bind_all(earlier ? *earlier : file.texts[i], path, edits, ambiguous);
+      if (fix && evidence == Evidence::none && fits_rival_elsewhere(file, edits, *fix))
+        return unknown_baseline(path +
+                                " has changed, and this report is the same as one from before that. Name the text that "
+                                "it saw with --base REV or --base worktree");
       if (fix) return fix;
       if (!first_refusal) first_refusal = fix.refusal();
     } else if (!first_refusal) {
@@ -173,6 +199,9 @@ Result<FileFix> ReportLocator::part_of(const Edits& edits, const ReportedFinding
   if (edits.size() > 1 && std::ranges::any_of(edits, is_whole_file)) {
     return Refusal{Code::unsupported, fmt::format("it creates or deletes {} and edits it too", path_of(edit.file))};
   }
+  const auto& written = report_.files[edit.file].path;
+  if (is_whole_file(&edit) && file_info(join_path(project_.root(), written)).kind == FileKind::link)
+    return Refusal{Code::unsupported, one_line(written) + " is a symbolic link"};
   // A file is made or removed at the very path given, never at one that only ends like it.
   const auto& literal = resolved.literal_path.empty() ? resolved.path : resolved.literal_path;
   if (edit.kind == Kind::create && !literal.empty()) {
@@ -187,9 +216,7 @@ Result<FileFix> ReportLocator::part_of(const Edits& edits, const ReportedFinding
 
   const auto& text = *file.baseline->text;
   if (literal != resolved.path) return Refusal{Code::unresolved_path, fmt::format("there is no {} to delete", literal)};
-  if (file_info(join_path(project_.root(), report_.files[edit.file].path)).kind == FileKind::link) {
-    return Refusal{Code::unsupported, report_.files[edit.file].path + " is a symbolic link"};
-  }
+
   if (edit.old.empty() && !file.baseline->certain()) return unknown_baseline(file.baseline->doubt);
   if (!edit.old.empty() && with_lf(edit.old) != with_lf(text.view()))
     return Refusal{Code::stale, resolved.path + " is not the file that the patch deletes"};

@@ -33,6 +33,8 @@ private:
     /// The baseline first. Edits that quote their text may also fit the file as it is now.
     std::deque<IndexedText> texts;
     bool has_current_texts = false;
+    std::optional<IndexedText> rival;
+    std::optional<Change> to_rival;
     /// The order in which different insertions first came up, by offset, precedence and text.
     std::map<std::tuple<std::size_t, int, std::string>, std::int64_t> insertions;
   };
@@ -45,6 +47,7 @@ private:
   Result<Fix> fix_of(const ReportedOption& option, const ReportedFinding& finding);
   Result<FileFix> part_of(const Edits& edits, const ReportedFinding& finding);
   Result<FileFix> edit_of(File& file, const Edits& edits, const ReportedFinding& finding);
+  bool fits_rival_elsewhere(File& file, const Edits& edits, const FileFix& fix);
   Result<FileFix> bind_all(IndexedText& text, const std::string& path, const Edits& edits, bool& ambiguous);
   std::int64_t rank_of(const ReportedEdit& edit, const Replacement& part);
 

@@ -128,16 +128,15 @@ void Tracker::note_undone(const LedgerEntry& entry) {
 
 bool Tracker::stands(const LedgerEntry& entry) {
   auto& files = project_.files();
-  // After a `git revert` the commit is still in history.
-  const bool reverted = std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
-    const auto& text = files.head_text(part.path);
-    return part.action == Action::create ? !text : text && text->id() == part.baseline && !part.parts.empty();
-  });
-  if (!reverted && !is_undone(entry) && is_in_history(entry)) return true;
-  return std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
-    const auto fix = part.bind(project_.texts().find(part.baseline));
-    return fix && place(*fix, files.head_text(part.path), Layer::head).kind == Kind::present;
-  });
+  const auto each_part_is = [&](Kind kind) {
+    return std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
+      const auto fix = part.bind(project_.texts().find(part.baseline));
+      return fix && (kind != Kind::fits || !fix->change().empty() || fix->action() != Action::edit) &&
+             place(*fix, files.head_text(part.path), Layer::head).kind == kind;
+    });
+  };
+  // After a `git revert` the commit is still in history, and the old text is back.
+  return !is_undone(entry) && is_in_history(entry) ? !each_part_is(Kind::fits) : each_part_is(Kind::present);
 }
 
 bool Tracker::is_recorded_as_fixed(const Finding& finding) {

@@ -99,6 +99,14 @@ TEST_CASE("a report older than its file needs a base, which is then remembered")
   CHECK(repo.head("a.c") == "new;\n" + with(text, "line 5;", "five 5;"));
 }
 
+TEST_CASE("git revert reopens its finding, and no other in the file") {
+  const TestRepo repo{{{"a.c", text}}};
+  const auto report =
+      repo.report(findings({finding("A", "a.c", "line 2;", "two;"), finding("B", "a.c", "line 8;", "eight;")}));
+  repo.sh(fix_all(repo, report).entries.at("A")["revert_command"].text() + " --no-edit");
+  CHECK(repo.listed({report}) == Codes{{"A", "open"}, {"B", "fixed"}});
+}
+
 TEST_CASE("a committed report does not pass for new after a checkout") {
   TestRepo repo({{"a.c", text}, {"scan.sarif", sarif({result("R", "a.c", 5, 1, 5, "five")})}});
   repo.write("a.c", "new;\n" + text);

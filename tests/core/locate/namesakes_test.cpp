@@ -1,0 +1,106 @@
+// Cases in which positions would fit a text that the report never saw.
+#include "core/base/clock.hpp"
+#include "tests/support/samples.hpp"
+#include "tests/support/test_repo.hpp"
+
+namespace fixwright::test {
+namespace {
+
+const std::string text = numbered(9);
+const std::string other = replace_all(text, "line", "mine");
+const std::string fixed = with(text, "line 5;", "five 5;");
+const std::string one_fix = sarif({result("R", "a.c", 5, 1, 5, "five")});
+const std::string fix_all = "$FIXWRIGHT fix $SIDE/report.json --all --allow unknown";
+
+/// File times move in ticks of some milliseconds.
+void let_time_pass() {
+  sleep_ms(30);
+}
+
+void check_refused(const TestRepo& repo, const std::string& command, std::string_view words) {
+  const auto exit = repo.try_sh(command);
+  CHECK(exit.status == 1);
+  CHECK_CONTAINS(exit.out, words);
+  CHECK(repo.untouched());
+}
+
+}  // namespace
+
+TEST_CASE("a path that fits from the top and from the user's folder is not guessed") {
+  const TestRepo repo{{{"a.c", other}, {"sub/a.c", text}, {"sub/b.c", text}}};
+  SECTION("the user says which") {
+    repo.report(one_fix);
+    check_refused(repo, "cd sub && " + fix_all, "sub/a.c (--map-path .=sub)");
+    repo.sh("cd sub && " + fix_all + " --map-path .=sub --base worktree");
+  }
+  SECTION("or the report's other paths do") {
+    repo.report(sarif({result("R", "a.c", 5, 1, 5, "five"), result("R", "b.c", 5, 1, 5, "five")}));
+    repo.sh("cd sub && " + fix_all);
+  }
+  CHECK(repo.head("sub/a.c") == fixed);
+  CHECK(repo.head("a.c") == other);
+}
+
+TEST_CASE("a removed file is not taken for another of its name, unless it was moved there") {
+  TestRepo repo({{"a.c", text}, {"lib/a.c", other}});
+  repo.sh("git rm -q a.c");
+  repo.commit("Remove it");
+  repo.report(one_fix);
+  check_refused(repo, fix_all, "has been removed");
+  repo.write("lib/a.c", text);
+  repo.commit("Bring it back elsewhere");
+  repo.report(one_fix);
+  repo.sh(fix_all);
+  CHECK(repo.head("lib/a.c") == fixed);
+}
+
+TEST_CASE("an older file that is moved over the reported one does not pass for it") {
+  TestRepo repo({{"a.c", text}, {"b.c", other}});
+  repo.report(one_fix);
+  let_time_pass();
+  SECTION("moved") {
+    repo.sh("git mv -f b.c a.c");
+    repo.commit("Replace it");
+    check_refused(repo, fix_all, "stale");
+  }
+  SECTION("only given another mode") {
+    repo.sh("chmod go-r a.c && " + fix_all);
+    CHECK(repo.head("a.c") == fixed);
+  }
+}
+
+TEST_CASE("a report that comes again byte for byte is doubted only where it could mean two places") {
+  TestRepo repo({{"a.c", text}});
+  repo.listed({repo.report(one_fix)});
+  const auto edit_and_report = [&](const std::string& edited) {
+    repo.write("a.c", edited);
+    repo.commit("Edit");
+    repo.report(one_fix);
+  };
+  SECTION("its line has not moved") {
+    edit_and_report(text + "more;\n");
+    repo.sh(fix_all);
+    CHECK(repo.head("a.c") == fixed + "more;\n");
+  }
+  SECTION("its line has moved, and other text is in that place") {
+    edit_and_report(other + text);
+    repo.sh(fix_all);
+    CHECK(repo.head("a.c") == other + fixed);
+  }
+  SECTION("its line has moved, and the like of it is in that place") {
+    edit_and_report(with(text, "line 5;", "line new;\nline 5;"));
+    check_refused(repo, fix_all, "--base worktree");
+    repo.sh(fix_all + " --base worktree");
+    CHECK(repo.head("a.c") == with(text, "line 5;", "five new;\nline 5;"));
+  }
+}
+
+TEST_CASE("a new file is not made through the user's link") {
+  const TestRepo repo{{{"a.c", text}}};
+  repo.sh("ln -s nowhere link");
+  const auto report =
+      repo.report(findings({worded("N", "a.c", R"("options":[{"label":"Add","edits":[{"file":"link","new":"x"}]}])")}));
+  CHECK(repo.fix({report, "--all"}, 1).failed == Codes{{"N", "unsupported"}});
+}
+
+}  // namespace fixwright::test
