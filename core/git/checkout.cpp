@@ -146,9 +146,7 @@ Environment Checkout::environment() const {
     environment[variable] = join(folders, ":");
   }
   // An active Python environment that is not shared would import from the user's tree.
-  const char* python = std::getenv("VIRTUAL_ENV");
-  if (python == nullptr) python = std::getenv("CONDA_PREFIX");
-  if (python != nullptr && !environment.contains("VIRTUAL_ENV")) {
+  if (const auto python = active_python_environment(); !python.empty() && !environment.contains("VIRTUAL_ENV")) {
     for (const auto& each : editable_folders(real_.root(), python)) {
       auto& modules = environment["PYTHONPATH"];
       modules = (modules ? *modules + ':' : "") + join_path(folder(), each);
@@ -167,6 +165,11 @@ Command Checkout::shell(const NamedCommand& named, const Strings& files) const {
 
 ObjectId Checkout::staged_tree() const {
   return git_.line({"write-tree"});
+}
+
+Strings Checkout::changed_submodules() const {
+  if (!exists(folder() + "/.gitmodules")) return {};
+  return nul_separated(git_.output({"diff", "--name-only", "-z", "--no-ext-diff", "--ignore-submodules=none"}));
 }
 
 EntryChanges Checkout::changes_since(const ObjectId& tree) const {

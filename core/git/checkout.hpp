@@ -35,6 +35,8 @@ public:
   ObjectId staged_tree() const;
   /// All that differs from `tree` now, staged, committed or neither.
   EntryChanges changes_since(const ObjectId& tree) const;
+  /// After `changes_since`: those with edits of their own, which it cannot hold.
+  Strings changed_submodules() const;
 
 private:
   void check_out(const Head& head);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "core/base/files.hpp"
 #include "core/base/glob.hpp"
@@ -105,6 +106,16 @@ Strings find_shared(const Repository& repository, const Strings& patterns, const
     return true;
   });
   return shared;
+}
+
+std::string active_python_environment() {
+  if (const char* activated = std::getenv("VIRTUAL_ENV")) return activated;
+  const char* path = std::getenv("PATH");
+  for (const auto folder : split(path != nullptr ? path : "", ':')) {
+    if (auto top = parent_of(normal_path(folder)); top.starts_with('/') && exists(top + "/pyvenv.cfg")) return top;
+  }
+  const char* conda = std::getenv("CONDA_PREFIX");
+  return conda != nullptr ? conda : "";
 }
 
 Strings editable_folders(const std::string& root, const std::string& environment) {

@@ -42,6 +42,10 @@ Refusal not_allowed(Safety safety) {
 
 }  // namespace
 
+Refusal unchecked_by_policy() {
+  return {Code::policy, "the policy has require_tests, and no check covers it; give --check or add a [[check]]"};
+}
+
 Selector::Selector(const Catalog& catalog, const Statuses& statuses, const Config& config, FindingIndexes findings)
     : catalog_(catalog),
       statuses_(statuses),
@@ -150,7 +154,7 @@ bool Selector::is_checked(const Choice& choice) const {
 }
 
 void Selector::take_by_policy(const Policy& policy, const std::vector<Safety>& allowed) {
-  max_files_per_fix_ = policy.max_files_per_fix;
+  policy_ = policy;
   for (std::size_t i = 0; i < findings_.size(); ++i) {
     auto& decision = decisions_[i];
     if (decision.index() != 0) continue;
@@ -173,8 +177,7 @@ void Selector::take_by_policy(const Policy& policy, const std::vector<Safety>& a
     }
     if (const auto* choice = std::get_if<Choice>(&decision);
         choice != nullptr && policy.require_tests && !is_checked(*choice)) {
-      decision = Refusal{Code::policy,
-                         "the policy has require_tests, and no check covers it; give --check or add a [[check]]"};
+      decision = unchecked_by_policy();
     }
   }
   limit(
@@ -207,7 +210,7 @@ void Selector::reopen_unsafe() {
 }
 
 Selection Selector::finish() && {
-  Selection selection{{}, {}, max_files_per_fix_};
+  Selection selection{{}, {}, policy_};
   auto decisions = std::move(decisions_);
   const auto chosen = static_cast<std::size_t>(
       std::ranges::count_if(decisions, [](const Decision& each) { return std::holds_alternative<Choice>(each); }));

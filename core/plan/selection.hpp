@@ -28,9 +28,11 @@ struct Choice {
 struct Selection {
   std::vector<Choice> choices;
   std::vector<std::pair<FindingIndex, Refusal>> skipped;
-  /// A policy's limit, which unattended choices must keep.
-  std::optional<std::size_t> max_files_per_fix;
+  std::optional<Policy> policy;  ///< If one made the unattended choices, they must keep its constraints.
 };
+
+/// For a fix that `require_tests` rules out.
+Refusal unchecked_by_policy();
 
 /// Builds a selection. The first word on a finding counts, so answers go before rules.
 class Selector {
@@ -68,7 +70,7 @@ private:
   const Config& config_;
   FindingIndexes findings_;
   std::vector<Decision> decisions_;  ///< One for each of `findings_`.
-  std::optional<std::size_t> max_files_per_fix_;
+  std::optional<Policy> policy_;
 };
 
 }  // namespace fixwright

@@ -88,6 +88,7 @@ private:
   }
 
   void read_file_header() {
+    if (!awaits_hunk_) executable_.reset();  // It has no `diff --git` lines of its own.
     old_name_ = name_in(lines_[at_]);
     new_name_ = name_in(lines_[at_ + 1]);
     at_ += 2;

@@ -159,10 +159,19 @@ std::optional<Refusal> Checker::run_comparing(const Trial& trial) {
   return Refusal{Code::check_failed, heading + join(fresh, "\n"), all};
 }
 
+std::optional<Refusal> Checker::run(const Trial& trial) {
+  // It would look at nothing, and pass.
+  if (const auto fault = misplaced_files(trial.check); !fault.empty())
+    return Refusal{.code = Code::check_failed,
+                   .reason = fmt::format("the check `{}` {}", trial.check.name, fault),
+                   .regardless = true,
+                   .could_not_start = true};
+  return trial.check.compare ? run_comparing(trial) : run_plain(trial);
+}
+
 std::optional<Refusal> Checker::check_alone(const Check& check, const Strings& files, const Patch& overlay) {
   const Patch nothing;
-  const Trial trial{check, files, nothing, overlay, true};
-  return check.compare ? run_comparing(trial) : run_plain(trial);
+  return run({check, files, nothing, overlay, true});
 }
 
 std::optional<Refusal> Checker::check(const Jobs& jobs, const Patch& below, const Patch& with_fixes,
@@ -181,7 +190,7 @@ std::optional<Refusal> Checker::check(const Jobs& jobs, const Patch& below, cons
         record(covered, Validation::skipped, fmt::format("the check `{}` covers no changed file", check.name));
       continue;
     }
-    auto refusal = check.compare ? run_comparing(trial) : run_plain(trial);
+    auto refusal = run(trial);
     const bool skipped = refusal && refusal->could_not_start && (check.optional || trial.is_gate);
     if (refusal && !skipped) return refusal;
     skipped ? record(covered, Validation::skipped, fmt::format("the check `{}` could not start", check.name))

@@ -36,6 +36,7 @@ private:
 
   Checkout& checkout_with(const Patch& overlay);
   Strings existing(const Strings& files);
+  std::optional<Refusal> run(const Trial& trial);
   std::optional<Refusal> run_plain(const Trial& trial);
   std::optional<Refusal> run_comparing(const Trial& trial);
   Result<Tally> tally(const Trial& trial, const Patch& overlay);

@@ -13,7 +13,8 @@ using Kind = Placement::Kind;
 
 Refusal overlap(const std::string& path, std::string_view what) {
   return {Code::overlaps_your_changes,
-          fmt::format("it touches your {} changes in {}. Commit them first, or fix it by hand", what, path)};
+          fmt::format("it touches your {} changes in {}. {}", what, path,
+                      what == "staged" ? "Commit or unstage them first" : "Commit them first, or fix it by hand")};
 }
 
 Refusal conflict(const std::string& path) {

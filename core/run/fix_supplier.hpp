@@ -14,7 +14,7 @@ namespace fixwright {
 class FixSupplier {
 public:
   FixSupplier(RunContext& run, Checkouts& checkouts)
-      : run_(run), checkouts_(checkouts), guard_(run.project, run.catalog, run.selection.max_files_per_fix) {}
+      : run_(run), checkouts_(checkouts), guard_(run.project, run.catalog, run.selection.policy) {}
 
   /// Sets `job.fix`, or refuses. Starting one fixer starts the others of its phase. With a `last_failure`, the job's
   /// fixer tries again.

@@ -17,6 +17,8 @@ Result<EntryChanges> run_fixer(Checkout& checkout, const Job& job, const Brief& 
                                const Patch& overlay) {
   const auto& fixer = *job.fixer;
   if (takes_files(fixer) && job.finding->files.empty() && job.finding->path_problem) return *job.finding->path_problem;
+  if (const auto fault = misplaced_files(fixer); !fault.empty())
+    return Refusal{Code::fixer_failed, fmt::format("the fixer `{}` {}", fixer.name, fault)};
   checkout.reset(head);
   checkout.stage(overlay);
   const auto tree = checkout.staged_tree();
@@ -45,6 +47,10 @@ Result<EntryChanges> run_fixer(Checkout& checkout, const Job& job, const Brief& 
   try {
     auto changes = checkout.changes_since(tree);
     std::erase_if(changes, [&](const auto& change) { return matches_path(fixer.ignore, change.first); });
+    for (const auto& path : checkout.changed_submodules()) {
+      if (!matches_path(fixer.ignore, path))
+        return Refusal{Code::unsupported, fmt::format("the fixer changed files in the submodule {}", path)};
+    }
     if (changes.empty()) return failed("changed nothing");
     return changes;
   } catch (const Error& error) {

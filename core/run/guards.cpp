@@ -6,6 +6,7 @@
 
 #include "core/base/glob.hpp"
 #include "core/base/unicode.hpp"
+#include "core/exec/shell.hpp"
 #include "core/git/hooks.hpp"
 
 namespace fixwright {
@@ -15,6 +16,16 @@ namespace {
 const Strings hook_configs{".pre-commit-config.yaml", "lefthook.yml",          ".lefthook.yml",
                            "lefthook.yaml",           ".lintstagedrc",         ".lintstagedrc.json",
                            ".lintstagedrc.yaml",      "lint-staged.config.js", "lint-staged.config.mjs"};
+
+std::string with_content(const std::string& shown, const std::string& content) {
+  return fmt::format("{} (content {:.8})", shown, to_hex(secure_hash(HashKind::sha256, {content})));
+}
+
+/// On one line. Where that hides anything, a hash tells it from a command that looks the same.
+std::string shown_command(const std::string& command) {
+  const auto shown = printable(replace_all(command, "\n", "; "));
+  return shown == command ? shown : with_content(shown, command);
+}
 
 Strings all_hooks() {
   auto hooks = hooks_before_commit;
@@ -38,11 +49,8 @@ Strings hook_files(const Repository& repository) {
 
 }  // namespace
 
-ReachGuard::ReachGuard(Project& project, const Catalog& catalog, std::optional<std::size_t> policy_max_files)
-    : patterns_(project.config().protected_paths),
-      paths_(hook_files(project.repository())),
-      policy_max_files_(policy_max_files),
-      fixer_max_files_(policy_max_files.value_or(project.config().policy.value_or(Policy()).max_files_per_fix)) {
+ReachGuard::ReachGuard(Project& project, const Catalog& catalog, const std::optional<Policy>& policy)
+    : config_(project.config()), paths_(hook_files(project.repository())), policy_(policy) {
   paths_.insert(paths_.end(), config_files.begin(), config_files.end());
   paths_.insert(paths_.end(), hook_configs.begin(), hook_configs.end());
   paths_.insert(paths_.end(), {".husky", ".claude/fix-policy.yaml"});
@@ -58,9 +66,18 @@ ReachGuard::ReachGuard(Project& project, const Catalog& catalog, std::optional<s
 bool ReachGuard::is_protected(const std::string& path) {
   const auto [verdict, fresh] = verdicts_.try_emplace(path);
   if (fresh)
-    verdict->second = matches_path(patterns_, path) ||
+    verdict->second = matches_path(config_.protected_paths, path) ||
                       std::ranges::any_of(paths_, [&](const auto& own) { return path_below(own, path).has_value(); });
   return verdict->second;
+}
+
+bool ReachGuard::is_checked(const Job& job, const Fix& fix) const {
+  return std::ranges::any_of(config_.checks, [&](const Check& check) {
+    return std::ranges::any_of(fix, [&](const FileFix& part) {
+      return check.applies(job.finding->review_or_empty().gate, {part.path()}) &&
+             (part.action() != Action::remove || !takes_files(check));
+    });
+  });
 }
 
 std::optional<Refusal> ReachGuard::check(const Job& job, const Fix& fix) {
@@ -72,11 +89,16 @@ std::optional<Refusal> ReachGuard::check(const Job& job, const Fix& fix) {
                        ? fmt::format("the fixer changed {}, which is protected", part.path())
                        : fmt::format("{} is protected. Read the fix, and pick it with --select", part.path())};
   }
-  const auto limit = job.fixer != nullptr ? fixer_max_files_ : policy_max_files_;
-  if (!limit || fix.size() <= *limit) return std::nullopt;
-  return Refusal{
-      job.fixer != nullptr ? Code::out_of_scope : Code::constraint,
-      fmt::format("it changes {}, and the policy's max_files_per_fix is {}", counted(fix.size(), "file"), *limit)};
+  if (!policy_ && job.fixer == nullptr) return std::nullopt;
+  if (const auto limit = policy_.value_or(config_.policy.value_or(Policy())).max_files_per_fix; fix.size() > limit) {
+    return Refusal{
+        job.fixer != nullptr ? Code::out_of_scope : Code::constraint,
+        fmt::format("it changes {}, and the policy's max_files_per_fix is {}", counted(fix.size(), "file"), limit)};
+  }
+  // The selection went by the finding's files, and only now are the fix's own known.
+  if (policy_ && policy_->require_tests && job.choice->unattended && !is_checked(job, fix))
+    return unchecked_by_policy();
+  return std::nullopt;
 }
 
 Strings repository_commands(Project& project) {
@@ -84,18 +106,16 @@ Strings repository_commands(Project& project) {
   Strings lines;
   const auto add = [&](std::string_view kind, const auto& commands) {
     for (const NamedCommand& each : commands)
-      lines.push_back(
-          fmt::format("{} {}: {}", kind, one_line(each.name), printable(replace_all(each.command, "\n", "; "))));
+      lines.push_back(fmt::format("{} {}: {}", kind, one_line(each.name), shown_command(each.command)));
   };
-  if (!config.setup.empty()) lines.push_back("setup: " + printable(replace_all(config.setup, "\n", "; ")));
+  if (!config.setup.empty()) lines.push_back("setup: " + shown_command(config.setup));
   add("check", config.checks);
   add("fixer", config.fixers);
   add("source", config.sources);
   for (const auto& path : project.has_repository() ? hook_files(project.repository()) : Strings()) {
     const auto file = join_path(project.root(), path);
     if (file_info(file, Links::follow).kind != FileKind::regular) continue;
-    lines.push_back(fmt::format("hook {} (content {:.8})", path,
-                                to_hex(secure_hash(HashKind::sha256, {read_file(file).value_or("")}))));
+    lines.push_back(with_content("hook " + path, read_file(file).value_or("")));
   }
   return lines;
 }

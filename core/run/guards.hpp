@@ -8,19 +8,20 @@
 // What a run may not do unasked.
 namespace fixwright {
 
-/// Holds fixes that no person has read to the protected paths and the limits on their width.
+/// Holds fixes that no person has read to the protected paths and the policy's constraints.
 class ReachGuard {
 public:
-  ReachGuard(Project& project, const Catalog& catalog, std::optional<std::size_t> policy_max_files);
+  ReachGuard(Project& project, const Catalog& catalog, const std::optional<Policy>& policy);
   std::optional<Refusal> check(const Job& job, const Fix& fix);
 
 private:
   bool is_protected(const std::string& path);
 
-  Strings patterns_;
+  bool is_checked(const Job& job, const Fix& fix) const;
+
+  const Config& config_;
   Strings paths_;  ///< Files and folders, taken literally.
-  std::optional<std::size_t> policy_max_files_;
-  std::size_t fixer_max_files_;
+  const std::optional<Policy>& policy_;
   std::unordered_map<std::string, bool> verdicts_;
 };
 

@@ -30,6 +30,8 @@ struct Job {
 
   const Fix& committed_fix() const { return rewritten != nullptr ? *rewritten : *fix; }
   bool is_settled() const { return landed || outcome.refusal; }
+  /// A fixer needs to hear at once what fails, and a person should be asked only about what has passed.
+  bool needs_all_checks_at_once() const { return fixer != nullptr || choice->is_manual(); }
   /// Its edits come from the report.
   bool is_ready_made() const { return choice->option != nullptr && fixer == nullptr; }
 };

@@ -72,7 +72,7 @@ void Pipeline::advance() {
   const auto& jobs = run_.schedule.units()[unit];
   auto& candidates = run_.bench.candidates();
   // These run all checks themselves, which tells something only on top of fixes that have passed.
-  const bool fully_checked = suspect_unit_ == unit || !std::ranges::all_of(jobs, &Job::is_ready_made);
+  const bool fully_checked = suspect_unit_ == unit || std::ranges::any_of(jobs, &Job::needs_all_checks_at_once);
   if (fully_checked && has_batch_checks_ && !candidates.empty()) return settle();
 
   auto candidate = preparer_.prepare(jobs, fully_checked ? std::nullopt : std::optional(CheckMode::each));

@@ -55,7 +55,7 @@ Preparer::Preparer(RunContext& run, std::optional<Identity> identity)
 }
 
 std::optional<Candidate> Preparer::prepare(const Jobs& unit, std::optional<CheckMode> mode) {
-  return std::ranges::all_of(unit, &Job::is_ready_made) ? prepare_together(unit, mode) : prepare_in_turn(unit);
+  return std::ranges::all_of(unit, &Job::is_ready_made) ? prepare_together(unit, mode) : prepare_in_turn(unit, mode);
 }
 
 Candidate Preparer::compose(const Jobs& jobs) {
@@ -100,6 +100,10 @@ std::optional<Refusal> Preparer::adopt_rewrites(Candidate& candidate, const Comm
     if (const auto& entry = commit.entries.at(path); entry && entry->mode != run_.bench.mode(path))
       file.executable = entry->mode == Mode::executable;
   }
+  Strings added;
+  for (const auto& file : patch) {
+    if (!candidate.head.contains(file.first)) added.push_back(file.first);
+  }
   const auto* fix = supplier_.keep(patch);
   Composer composer(run_.project, run_.bench, *run_.tracker, true);
   if (auto refusal = composer.add(*fix)) {
@@ -114,6 +118,9 @@ std::optional<Refusal> Preparer::adopt_rewrites(Candidate& candidate, const Comm
     job.rewritten = fix;
     job.outcome.files.clear();
     for (const auto& file : patch) job.outcome.files.push_back(file.first);
+  } else {
+    // A file that a hook has added must be some job's, or no check would cover it.
+    std::ranges::copy(added, std::back_inserter(job.outcome.files));
   }
   return check(candidate, std::nullopt);
 }
@@ -158,6 +165,17 @@ std::optional<Candidate> Preparer::prepare_together(const Jobs& unit, std::optio
       for (const auto* job : jobs) note(*job);
       return candidate;
     }
+    // Some hooks fail on the empty commit that tries them without a fix. One that passes shows them to be sound.
+    const auto passes_alone = [&](Job* job) {
+      auto alone = compose({job});
+      return !alone.jobs.empty() && !attempt(alone);
+    };
+    if (refusal->regardless && refusal->code == Code::hook_failed && jobs.size() > 1 &&
+        (passes_alone(jobs.back()) || passes_alone(jobs[0]))) {
+      candidate = compose(jobs);
+      refusal = attempt(candidate).value_or(*refusal);
+      refusal->regardless = false;
+    }
     // One bad fix must not sink the others of its commit.
     const auto count = refusal->regardless ? 0 : first_failing(jobs.size(), *refusal, [&](std::size_t some) {
       auto part = compose({jobs.begin(), jobs.begin() + static_cast<std::ptrdiff_t>(some)});
@@ -176,14 +194,14 @@ std::optional<Candidate> Preparer::prepare_together(const Jobs& unit, std::optio
   }
 }
 
-Result<Candidate> Preparer::prepare_one(Job& job) {
+Result<Candidate> Preparer::prepare_one(Job& job, std::optional<CheckMode> mode) {
   for (std::string last_failure;; ++job.outcome.retries) {
     if (auto refusal = supplier_.obtain(job, last_failure)) return *refusal;
     auto candidate = compose({&job});
     if (job.outcome.refusal) return *job.outcome.refusal;
-    auto refusal = check(candidate, std::nullopt);
+    auto refusal = check(candidate, mode);
     if (!refusal) {
-      const bool unseen = (job.fixer != nullptr || job.choice->is_manual()) && run_.options.purpose == Purpose::land;
+      const bool unseen = job.needs_all_checks_at_once() && run_.options.purpose == Purpose::land;
       if (unseen && job.approved != job.fix && !run_.host.approves(*job.finding, candidate.head))
         return Refusal{Code::edit_declined, "you declined the change"};
       job.approved = job.fix;
@@ -195,12 +213,12 @@ Result<Candidate> Preparer::prepare_one(Job& job) {
   }
 }
 
-std::optional<Candidate> Preparer::prepare_in_turn(const Jobs& unit) {
+std::optional<Candidate> Preparer::prepare_in_turn(const Jobs& unit, std::optional<CheckMode> mode) {
   auto& stack = run_.bench.candidates();
   const auto first = stack.size();
   for (auto* job : unit) {
     if (job->is_settled() || run_.stop.stop_requested()) continue;
-    auto one = prepare_one(*job);
+    auto one = prepare_one(*job, mode);
     if (!one) {
       run_.refuse(*job, one.refusal());
       continue;

@@ -26,9 +26,9 @@ public:
 
 private:
   std::optional<Candidate> prepare_together(const Jobs& unit, std::optional<CheckMode> mode);
-  std::optional<Candidate> prepare_in_turn(const Jobs& unit);
-  /// One job with all its checks, retries and approval, but no commit.
-  Result<Candidate> prepare_one(Job& job);
+  std::optional<Candidate> prepare_in_turn(const Jobs& unit, std::optional<CheckMode> mode);
+  /// One job with its checks, retries and approval, but no commit.
+  Result<Candidate> prepare_one(Job& job, std::optional<CheckMode> mode);
 
   Candidate compose(const Jobs& jobs);
   std::optional<Refusal> check(const Candidate& candidate, std::optional<CheckMode> mode);

@@ -5,11 +5,27 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
+#include "core/base/unicode.hpp"
 #include "core/publish/recovery.hpp"
 #include "core/run/pipeline.hpp"
 
 namespace fixwright {
 namespace {
+
+/// A proposal is a patch in our own format: UTF-8 text, in which a newline stands for the file's own line ending.
+void warn_of_lossy_proposal(const Candidate& candidate) {
+  for (const auto& [path, file] : candidate.head) {
+    const auto before = file.before.value_or(Text());
+    const auto after = file.after.value_or(Text());
+    const bool edited = file.before && file.after;
+    if (is_utf8(before.view()) && is_utf8(after.view()) &&
+        (!edited || (before != after && uses_crlf(before.view()) == uses_crlf(after.view()))))
+      continue;
+    candidate.jobs[0]->outcome.warnings.push_back(fmt::format(
+        "a saved patch cannot hold this change to {} whole: it is one of mode alone or of line ends, or not UTF-8",
+        path));
+  }
+}
 
 /// Prepares each unit and records its diff. A proposal stands alone on HEAD; a preview builds on those before it.
 Patch rehearse(RunContext& run) {
@@ -28,6 +44,7 @@ Patch rehearse(RunContext& run) {
     candidate->jobs[0]->outcome.diff = unified_diff(candidate->head);
     for (auto* job : candidate->jobs) job->landed = true;
     if (proposing) {
+      warn_of_lossy_proposal(*candidate);
       run.refuse(candidate->jobs, {Code::proposed, "it is saved as a proposal"});
       whole = std::move(*candidate);
     } else {

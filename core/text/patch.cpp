@@ -76,6 +76,12 @@ void write_hunks(std::string& out, const Text& before, const Text& after) {
   }
 }
 
+std::string mode_header(const std::string& path, bool existed, bool executable) {
+  const auto mode = [](bool is_executable) { return is_executable ? "100755" : "100644"; };
+  if (!existed) return executable ? fmt::format("diff --git a/{0} b/{0}\nnew file mode {1}\n", path, mode(true)) : "";
+  return fmt::format("diff --git a/{0} b/{0}\nold mode {1}\nnew mode {2}\n", path, mode(!executable), mode(executable));
+}
+
 }  // namespace
 
 FileChange FileChange::of(Change change) {
@@ -102,6 +108,7 @@ void append(Patch& patch, const Patch& next) {
 std::string unified_diff(const Patch& patch) {
   std::string out;
   for (const auto& [path, file] : patch) {
+    if (file.executable && file.after) out += mode_header(path, file.before.has_value(), *file.executable);
     out += fmt::format("--- {}\n+++ {}\n", file.before ? "a/" + path : "/dev/null",
                        file.after ? "b/" + path : "/dev/null");
     write_hunks(out, file.before.value_or(Text()), file.after.value_or(Text()));

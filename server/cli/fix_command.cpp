@@ -45,6 +45,8 @@ public:
       answers_.push_back({pair.substr(0, equals), pair.substr(equals + 1)});
     }
     if (!arguments.policy.empty()) policy_file_ = read_policy(Setting::load(arguments.policy));
+    if (const auto inside = policy_file_ ? path_below(project.root(), real_path(arguments.policy)) : std::nullopt)
+      project.config().protected_paths.push_back('/' + *inside);
     if (arguments.dry_run) purpose_ = Purpose::preview;
     if (!arguments.propose.empty()) purpose_ = Purpose::propose;
     check_usage();
@@ -175,6 +177,8 @@ private:
       print_note("The policy selects nothing. Give another with --policy FILE, or take every safe fix with --all.");
     if (any(Code::conflict) && uses_sources() && !arguments_.until_clean && !summary.commits.empty())
       print_note("With --all or --auto, --until-clean scans again and takes the fixes that overlapped.");
+    if (purpose_ != Purpose::land && !arguments_.out.empty())
+      print_note("Nothing landed, so --out was not written. `fixwright plan --out` writes the plan.");
     if (any(Code::proposed))
       print_note(fmt::format("Nothing was committed. `fixwright fix {}` offers them.", arguments_.propose));
   }
