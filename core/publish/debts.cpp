@@ -26,6 +26,7 @@ std::optional<FileChange> Debts::owed(const std::string& path, const FileText& d
   const auto debt = debts_.find(path);
   const auto fix = debt == debts_.end() ? std::nullopt : debt->second.bind(disk.value_or(Text()));
   if (!fix || disk.has_value() == (fix->action() == Action::create)) return std::nullopt;
+  if (disk == project_.files().head_text(path)) return std::nullopt;
   return fix->on_baseline();
 }
 

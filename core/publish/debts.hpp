@@ -15,6 +15,7 @@ public:
   explicit Debts(Project& project);
 
   /// From `disk` to what it should hold; empty if nothing is owed, or if the file has been written since.
+  /// Nor is anything owed to a file that is as HEAD has it, as after a reset or on another branch.
   std::optional<FileChange> owed(const std::string& path, const FileText& disk) const;
 
   void record(const std::string& path, const FileChange& change);

@@ -28,8 +28,8 @@ public:
   virtual std::optional<Refusal> deliver(const Patch& /*patch*/) { return std::nullopt; }
   /// Reverses a delivery. Gives the files that are left changed.
   virtual Strings take_back(const Patch& /*patch*/) { return {}; }
-  /// The commits for this delivery have landed.
-  virtual void published(const Patch& /*patch*/) {}
+  /// The commits have landed, and these files have their fixes only in buffers.
+  virtual void published(const Strings& /*paths*/) {}
 
   /// Whether the repository's own commands may run.
   virtual bool trusts(const Strings& /*commands*/) { return true; }

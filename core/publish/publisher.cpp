@@ -205,7 +205,10 @@ private:
     if (!trouble.empty())
       project_.warn()(fmt::format(
           "the fixes have landed, but {}. Mend that, and any fixwright command finishes the rest.", trouble));
-    if (!buffers_.empty()) host_.published(buffers_);
+    buffers_.merge(owed_);
+    Strings unsaved;
+    for (const auto& file : buffers_) unsaved.push_back(file.first);
+    host_.published(unsaved);
   }
 
   Project& project_;

@@ -21,10 +21,12 @@ bool is_fragile(const Text& text) {
   return mixes_line_ends(text.view()) || !is_utf8(text.view());
 }
 
-/// What survives in any editor's reading of a fragile file.
-std::string skeleton(std::string_view text) {
-  std::string kept(text);
-  std::erase_if(kept, [](unsigned char c) { return c >= 0x80 || c == '\r' || c == '\n'; });
+/// What survives in any editor's reading of the fragile file `saved`.
+std::string skeleton(std::string_view text, const Text& saved) {
+  auto kept = with_lf(text);
+  std::ranges::replace(kept, '\r', '\n');
+  if (kept.ends_with('\n')) kept.pop_back();
+  if (!is_utf8(saved.view())) std::erase_if(kept, [](unsigned char c) { return c >= 0x80; });
   return kept;
 }
 
@@ -79,7 +81,7 @@ FileText BufferEditor::working_text(const std::string& path, const FileText& dis
   const auto text = in_checkout_form(buffer->text, disk);
   const auto saved = read_working_file(root_, path).value_or(Text());
   const bool lossy = is_fragile(*disk);
-  const bool as_saved = lossy ? skeleton(text.view()) == skeleton(saved.view()) : text == saved;
+  const bool as_saved = lossy ? skeleton(text.view(), saved) == skeleton(saved.view(), saved) : text == saved;
   // A clean buffer that differs from the disk has not been reloaded yet. Then the disk is the truth.
   const bool lagging = modified == false && !as_saved;
   const auto& seen = seen_[path] = {*buffer, modified.value_or(!as_saved), lossy || lagging};
@@ -88,6 +90,9 @@ FileText BufferEditor::working_text(const std::string& path, const FileText& dis
 
 bool BufferEditor::takes(const std::string& path, const FileChange& change) {
   const auto seen = seen_.find(path);
+  if (const auto fresh = change.before ? std::nullopt : client_.buffer(join_path(root_, path));
+      fresh && !trim(fresh->text.view()).empty() && fresh->text != change.after)
+    fail("it creates {}, which is open with other text that is not saved. Save or close it first", path);
   if (seen == seen_.end()) return false;
   const auto has_bom = [](const FileText& text) { return text && text->view().starts_with(byte_order_mark); };
   const bool expressible = !seen->second.lossy && change.after && !is_fragile(*change.after) && !change.executable &&

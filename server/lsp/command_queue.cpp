@@ -117,7 +117,10 @@ void CommandQueue::end(const Task& task, const View& view, Ending ending) {
       client_.log(MessageType::error, fmt::format("{} ({}): {}{}", outcome.id, name(refusal.code), refusal.reason,
                                                   refusal.log.empty() ? "" : "\nWhole output: " + refusal.log));
     }
-    tell(notice_for(*summary, ending.unsaved), view.scope);
+    const bool came_to_nothing =
+        task.stop.stop_requested() && summary->count(&Outcome::skipped) == summary->outcomes.size();
+    tell(came_to_nothing ? Notice{.message = "Cancelled. Nothing was fixed."} : notice_for(*summary, ending.unsaved),
+         view.scope);
   }
   // The answer waits for the new diagnostics, so that a client which acts on it sees the result.
   workspaces_.refresh(root, ending.result.refresh);

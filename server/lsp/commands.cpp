@@ -36,7 +36,9 @@ CommandResult result_of(Summary summary) {
 void ask_about_rest(CommandContext& context, Selector& selector) {
   selector.reopen_unsafe();
   const auto open = selector.askable();
+  std::size_t number = 0;
   for (const auto index : open) {
+    const auto count = open.size() > 1 ? fmt::format("({} of {}) ", ++number, open.size()) : "";
     const auto& finding = context.view.catalog->findings[index];
     Strings buttons;
     std::string safety;
@@ -49,8 +51,8 @@ void ask_about_rest(CommandContext& context, Selector& selector) {
     if (options == 0) continue;
     buttons.emplace_back("Skip");
     if (index != open.back()) buttons.emplace_back("Skip the rest");
-    const auto question =
-        fmt::format("{} in {}: {}. How should it be fixed{}?", finding.id, finding.place.path, finding.title, safety);
+    const auto question = fmt::format("{}{} in {}: {}. How should it be fixed{}?", count, finding.id,
+                                      finding.place.where(), finding.title, safety);
     const auto pressed = context.client.ask(MessageType::info, question, buttons, context.stop);
     if (!pressed || *pressed > options) return;
     selector.answer({finding.id, *pressed == options ? "skip" : buttons[*pressed]});
@@ -180,7 +182,7 @@ std::string ask_for_base(CommandContext& context, const ReportInfo& report) {
   for (const auto line :
        split(context.project.repository().git().attempt({"log", "-3", "--no-show-signature", "--format=%h %s"}).out,
              '\n')) {
-    buttons.push_back(shortened(one_line(line), 40));
+    buttons.push_back(shortened(one_line(line), 60));
   }
   const auto question = fmt::format(
       "Which version of the code was {} made from? A wrong answer puts fixes in wrong places. For an older commit, run "

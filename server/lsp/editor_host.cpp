@@ -8,12 +8,12 @@
 
 namespace fixwright::lsp {
 
-void EditorHost::published(const Patch& patch) {
-  for (const auto& entry : patch) {
-    if (buffers_.save(entry.first)) {
-      Debts(project_).cancel(entry.first);
+void EditorHost::published(const Strings& paths) {
+  for (const auto& path : paths) {
+    if (buffers_.save(path)) {
+      Debts(project_).cancel(path);
     } else {
-      unsaved_.insert(entry.first);
+      unsaved_.insert(path);
     }
   }
 }

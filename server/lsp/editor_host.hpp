@@ -28,7 +28,7 @@ public:
   bool takes(const std::string& path, const FileChange& change) override { return buffers_.takes(path, change); }
   std::optional<Refusal> deliver(const Patch& patch) override { return buffers_.deliver(patch); }
   Strings take_back(const Patch& patch) override { return buffers_.take_back(patch); }
-  void published(const Patch& patch) override;
+  void published(const Strings& paths) override;
   bool trusts(const Strings& commands) override;
   bool approves(const Finding& finding, const Patch& patch) override;
   void show(const Progress& progress) override;

@@ -16,6 +16,32 @@ std::string why(const Outcome& outcome) {
   return shortened(one_line(refusal.reason.substr(0, output)), 300) + (output == std::string::npos ? "" : ".");
 }
 
+/// The engine's own reasons for these name command-line flags.
+std::string why_skipped(const Outcome& outcome) {
+  const auto code = outcome.refusal.value().code;
+  if (code == Code::no_fix && outcome.option.empty())
+    return "it comes with no edits. Edit the code and choose Commit my own fix, or add a [[fixer]] to fixwright.toml";
+  if (code == Code::dismissed) return "it was dismissed";
+  return why(outcome);
+}
+
+/// The commonest reason, where that is news. With `fallback`, any reason will do.
+std::string what_was_skipped(const Summary& summary, bool fallback) {
+  const auto is_news = [](const Outcome& outcome) {
+    const auto code = outcome.refusal.value().code;
+    return code != Code::already_fixed && code != Code::dismissed && code != Code::not_selected;
+  };
+  const auto groups = summary.by_reason(&Outcome::skipped);
+  const auto commonest = std::ranges::max_element(
+      groups, {}, [&](const auto& group) { return std::pair(is_news(*group[0]), group.size()); });
+  if (commonest == groups.end() || (!fallback && !is_news(*commonest->front()))) return {};
+  const auto& first = *commonest->front();
+  const auto reason = why_skipped(first);
+  return fmt::format("{} skipped: {}{}",
+                     commonest->size() == 1 ? first.id + " was" : fmt::format("{} were", commonest->size()), reason,
+                     reason.ends_with('.') ? "" : ".");
+}
+
 std::string what_landed(const Summary& summary) {
   const auto& first = *std::ranges::find_if(summary.outcomes, &Outcome::fixed);
   const auto count = summary.count(&Outcome::fixed);
@@ -35,12 +61,13 @@ Notice notice_for(const Summary& summary, const std::set<std::string>& unsaved) 
     if (!outcome.is_undo()) notice.undoable.push_back(outcome.id);
     if (!outcome.warnings.empty() && parts.size() == 1) parts.push_back(fmt::format("Note: {}.", outcome.warnings[0]));
   }
+  if (std::ranges::any_of(summary.outcomes, [](const Outcome& each) { return each.fixed() && each.rewritten_by_hook; }))
+    parts.emplace_back("A commit hook made further changes, and they are committed too.");
   if (!unsaved.empty())
     parts.push_back(fmt::format("Save {} to have it on disk too.",
                                 unsaved.size() == 1 ? *unsaved.begin() : counted(unsaved.size(), "file")));
 
   const auto failed = std::ranges::find_if(summary.outcomes, &Outcome::failed);
-  const auto skipped = std::ranges::find_if(summary.outcomes, &Outcome::skipped);
   if (failed != summary.outcomes.end()) {
     const auto others = summary.count(&Outcome::failed) - 1;
     const auto code = failed->refusal.value().code;
@@ -51,8 +78,8 @@ Notice notice_for(const Summary& summary, const std::set<std::string>& unsaved) 
     parts.push_back(fmt::format("{}{} not {}: {}", failed->id,
                                 others > 0 ? fmt::format(" and {} more were", others) : " was",
                                 failed->is_undo() ? "undone" : "fixed", why(*failed)));
-  } else if (skipped != summary.outcomes.end() && parts.empty()) {
-    parts.push_back(fmt::format("Nothing was fixed. {}: {}", skipped->id, why(*skipped)));
+  } else if (const auto skipped = what_was_skipped(summary, parts.empty()); !skipped.empty()) {
+    parts.push_back(parts.empty() ? "Nothing was fixed. " + skipped : skipped);
   }
   notice.message = parts.empty() ? "There is nothing to fix." : join(parts, " ");
   return notice;

@@ -164,6 +164,52 @@ TEST_CASE("a rule and a policy take what is safe, and ask about the rest") {
   CHECK(editor.run("applyRule", {{"rule", "R"}}).fixed == Strings{"B-1"});
 }
 
+TEST_CASE("the disk is owed nothing once the commit has been reset away") {
+  TestRepo repo(project({five("A-1", "a.c")}));
+  TestEditor editor(repo);
+  editor.open("a.c");
+  editor.run("apply", first);
+  repo.sh("git reset -q HEAD~");
+  CHECK(editor.quit() == 0);
+  CHECK(repo.untouched());
+}
+
+TEST_CASE("the user's own fix reaches the disk, even if they never save it") {
+  TestRepo repo(project({five("A-1", "a.c")}));
+  TestEditor editor(repo);
+  editor.open("a.c");
+  editor.type("a.c", 4, "mine;\n");
+  editor.presses = [](const std::string& question) { return contains(question, "Commit this") ? "Commit" : ""; };
+  CHECK(editor.run("apply", {{"id", "A-1"}, {"option", "manual"}}).fixed.size() == 1);
+  CHECK_CONTAINS(editor.said("window/showMessageRequest"), "Save a.c");
+  CHECK(editor.quit() == 0);
+  CHECK(repo.status().empty());
+}
+
+TEST_CASE("nothing is written under unsaved text that the editor's edits cannot reach") {
+  const auto creates = worded("N", "a.c", R"("options":[{"label":"Add","edits":[{"file":"new.c","new":"x\n"}]}])");
+  TestRepo repo(project({finding("M", "mixed.c", "one", "two"), creates}, {{"mixed.c", "one\r\nend\n"}}));
+  TestEditor editor(repo);
+  editor.open("mixed.c");
+  editor.type("mixed.c", 1, "語\n");
+  editor.open("new.c", "mine\n");
+  for (const auto* id : {"M", "N"}) CHECK(editor.run("apply", {{"id", id}}).failed == Codes{{id, "commit-failed"}});
+  CHECK(repo.untouched());
+}
+
+TEST_CASE("consent for a command does not cover one that only looks the same") {
+  const auto config = [](const std::string& gap) {
+    return "[[check]]\nname = 'c'\ncommand = \"true #" + gap + "false\"\n";
+  };
+  TestRepo repo(project({five("A-1", "a.c"), five("B-1", "b.c")}, {{"fixwright.toml", config("; ")}}));
+  TestEditor editor(repo, {{"initializationOptions", nullptr}});
+  editor.presses = [](const std::string& question) { return contains(question, "Allow") ? "Allow" : ""; };
+  CHECK(editor.run("apply", first).fixed.size() == 1);
+  editor.presses = [](const std::string&) { return ""; };
+  repo.write("fixwright.toml", config("\\n"));
+  CHECK(editor.run("apply", {{"id", "B-1"}}).failed == Codes{{"B-1", "untrusted"}});
+}
+
 TEST_CASE("consent is asked once, and again when the commands change") {
   const auto config = [](const std::string& word) {
     return fmt::format("[[check]]\nname = 'c'\ncommand = 'echo {} >> \"$SIDE/log\"'\n", word);
