@@ -74,7 +74,7 @@ std::string Setting::text() const {
 
 std::string Setting::required_text() const {
   auto value = text();
-  if (trim(value).empty()) reject("is missing. Add it.");
+  if (trim(value).empty()) reject(node_ ? "is empty. Fill it in." : "is missing. Add it.");
   return value;
 }
 

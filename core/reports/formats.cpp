@@ -15,6 +15,31 @@ constexpr std::array formats{&sarif_format,      &ruff_format,       &eslint_for
                              &rustc_format,      &shellcheck_format, &gcc_format,      &rdjson_format,
                              &evaluation_format, &manifest_format,   &findings_format, &single_finding_format};
 
+/// Whether the text starts as a linter's plain output does: `path:12:3: message`, or that below a heading.
+bool is_for_people(std::string_view bytes) {
+  constexpr std::size_t looked_at = 300;
+  const auto lines = split(trim(bytes.substr(0, looked_at)), '\n');
+  const auto names_place = [](std::string_view line) {
+    line = trim(line);
+    if (line.starts_with("--> ")) line.remove_prefix(4);
+    const auto parts = split(line.substr(0, line.find(' ')), ':');
+    return parts.size() > 2 && !contains(parts[0], "\"") && parse_integer(parts[1]) && parse_integer(parts[2]);
+  };
+  return !lines.empty() && (names_place(lines[0]) || (lines.size() > 1 && names_place(lines[1])));
+}
+
+Values parse_report(std::string bytes, const std::string& name) {
+  const bool for_people = is_for_people(bytes);
+  try {
+    return parse_saved(std::move(bytes));
+  } catch (const Error&) {
+    if (!for_people) throw;
+    throw ForeignFile(name +
+                      ": it is a tool's plain text, which has no fixes. Have the tool write JSON or SARIF, as in `ruff "
+                      "check --output-format json`.");
+  }
+}
+
 /// Says what a near miss is, and what to give in its place.
 std::string_view advice_for(Node value) {
   if (value["plan_id"]) return "it is a fix plan. Name the review report that it was made from";
@@ -66,7 +91,7 @@ Report read_report(std::string bytes, ReportInfo info, const std::string& root, 
   Report report{std::move(info)};
   Reading reading(report, root, warn);
   try {
-    if (!read_piecewise(bytes, root, report)) read_values(parse_saved(std::move(bytes)), reading);
+    if (!read_piecewise(bytes, root, report)) read_values(parse_report(std::move(bytes), report.name), reading);
     for (const auto* format : formats) {
       if (format->finish != nullptr) format->finish(reading);
     }

@@ -142,7 +142,9 @@ void add_fix(CLI::App& app, Arguments& arguments) {
   app.add_flag("--auto", arguments.automatic, "Choose by policy")->group(choosing);
   app.add_option("--policy", arguments.policy, "The policy for --auto")->type_name("FILE")->group(choosing);
   const auto parse_allowed = [](const std::string& word) {
-    return parse_safety(word) == Safety::manual ? std::nullopt : parse_safety(word);
+    if (parse_safety(word) == Safety::manual)
+      fail("--allow cannot take manual fixes, since each needs a person's choice. Pick them with --select ID=LETTER.");
+    return parse_safety(word);
   };
   add_words(
       app, "--allow", "unknown, unsafe", "Widen --all and --auto to such fixes", parse_allowed,
@@ -262,8 +264,10 @@ std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
     const auto used = app.get_subcommands();
-    print_error(
-        fmt::format("{}. See `fixwright {}--help`.", error.what(), used.empty() ? "" : used[0]->get_name() + ' '));
+    const bool unknown_command = used.empty() && argc > 1 && *argv[1] != '-';
+    print_error(fmt::format("{}. See `fixwright {}--help`.",
+                            unknown_command ? fmt::format("there is no command `{}`", argv[1]) : error.what(),
+                            used.empty() ? "" : used[0]->get_name() + ' '));
     return exit_refused;
   }
   if (arguments.all && arguments.automatic) fail("--all and --auto each choose every fix. Give one of them.");

@@ -61,7 +61,14 @@ int plan(Project& project, const Arguments& arguments) {
 }
 
 int dismiss_findings(Project& project, const Arguments& arguments) {
-  const auto catalog = look(project, arguments);
+  const auto catalog = [&] {
+    try {
+      return look(project, arguments);
+    } catch (const NoReport&) {
+      if (!project.config().sources.empty()) throw;
+      fail("there is no report to read. Name the one that has {} with --report FILE.", arguments.ids[0]);
+    }
+  }();
   FindingIndexes findings;
   for (const auto& id : arguments.ids) {
     const auto index = catalog.find(id);
