@@ -1,6 +1,7 @@
 #include "core/load/scanning.hpp"
 
 #include "core/base/clock.hpp"
+#include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
 #include "core/reports/formats.hpp"
 
@@ -47,11 +48,12 @@ std::string last_scan_file(const StateFolder& state, const Source& source) {
   return state.path(state_name(source));
 }
 
-void scan(Project& project, const std::stop_token& stop) {
+void scan(Project& project, const ShowActivity& show, const std::stop_token& stop) {
   project.require_repository();
   if (project.config().sources.empty())
     fail("there is nothing to scan with. Add a [[source]] to fixwright.toml; `fixwright init` writes one.");
   for (const auto& source : project.config().sources) {
+    show("scanning with " + one_line(source.name));
     const auto started = now_ns();
     project.state().write(state_name(source), run_source(project, source, stop));
     if (project.state().writable()) set_modified(last_scan_file(project.state(), source), started);

@@ -39,5 +39,7 @@ private:
 
 /// The core never prints. It tells of problems that do not stop it through this.
 using Warn = std::function<void(const std::string&)>;
+/// And through this, of a step that may take long.
+using ShowActivity = std::function<void(const std::string&)>;
 
 }  // namespace fixwright

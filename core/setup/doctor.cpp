@@ -105,10 +105,11 @@ Diagnosis describe_reports(Project& project, const LoadRequest& request) {
 }  // namespace
 
 void examine(Project& project, const LoadRequest& request, const std::function<void(Diagnosis)>& tell,
-             const std::stop_token& stop) {
+             const ShowActivity& show, const std::stop_token& stop) {
   take_turn(project, stop);
   const auto attempt = [&](const std::string& subject, const std::function<Diagnosis()>& test) {
     try {
+      show("trying " + subject);
       auto diagnosis = test();
       if (!stop.stop_requested()) tell(std::move(diagnosis));
     } catch (const Error& error) {

@@ -17,6 +17,6 @@ struct Diagnosis {
 
 /// Tries the set-up: git, identity, reports, and that each check passes on HEAD and fails on broken code.
 void examine(Project& project, const LoadRequest& request, const std::function<void(Diagnosis)>& tell,
-             const std::stop_token& stop);
+             const ShowActivity& show, const std::stop_token& stop);
 
 }  // namespace fixwright

@@ -135,10 +135,13 @@ private:
     const bool configures = database == "build" && has("CMakeLists.txt");
     std::string missing = configures || has(database + "/compile_commands.json") ? "" : "make a compile_commands.json";
     if (!is_installed("clang-tidy")) missing = "install clang-tidy";
+    // The script uses every core, and keeps to the files that are built.
+    const auto* const tidy = is_installed("run-clang-tidy")
+                                 ? "run-clang-tidy -quiet"
+                                 : "git ls-files -z '*.c' '*.cc' '*.cpp' '*.cxx' | xargs -0 clang-tidy -quiet";
     source("clang-tidy",
-           fmt::format("{1}git ls-files -z '*.c' '*.cc' '*.cpp' '*.cxx' | xargs -0 clang-tidy --quiet -p {0} "
-                       "--export-fixes={0}/clang-tidy.yaml",
-                       database, configures ? "cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON && " : ""),
+           fmt::format("{0}{1} -p {2} -export-fixes {2}/clang-tidy.yaml",
+                       configures ? "cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON && " : "", tidy, database),
            missing, fmt::format("\noutput = \"{}/clang-tidy.yaml\"\ntimeout = 3600", database));
     if (has("CMakeLists.txt")) {
       setup_ = "cmake -B build";

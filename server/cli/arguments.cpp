@@ -199,6 +199,7 @@ void describe(CLI::App& app, Arguments& arguments) {
   add_format(fix, arguments, {"text", "json", "yaml", "markdown"});
   add_fix(fix, arguments);
   add_shared(fix, arguments);
+  fix.add_flag("--no-scan", arguments.no_scan, "Use the sources' last scan")->group("Reading reports");
 
   auto& undo = command("undo", "Take fixes back with new commits; their findings reopen",
                        "Examples:\n  fixwright undo\n  fixwright undo RF-001");

@@ -23,6 +23,7 @@ struct Arguments {
   std::string out;
 
   // fix
+  bool no_scan = false;
   Strings select;
   std::string selections;
   bool all = false;

@@ -121,7 +121,7 @@ int doctor(Project& project, const Arguments& arguments) {
           print(paint(colours.at(verdict), fmt::format("{:<9}", words.at(verdict))) + text.substr(9));
         all.push_back(std::move(diagnosis));
       },
-      Interruptible::token());
+      show_activity, Interruptible::token());
   if (arguments.format != "text") {
     JsonWriter out;
     out.open('{').key("diagnoses").objects(all, [&](const Diagnosis& each) {

@@ -90,6 +90,8 @@ private:
     }
     if (file_info(arguments_.propose, Links::follow).kind == FileKind::folder)
       fail("{} is a folder. Give --propose the name of a file.", arguments_.propose);
+    if (arguments_.no_scan && (arguments_.scan || arguments_.until_clean))
+      fail("--no-scan goes with neither --scan nor --until-clean.");
     if (!arguments_.until_clean) return;
     if (!uses_sources())
       fail(
@@ -103,7 +105,8 @@ private:
 
   /// Empty if it only printed questions.
   std::optional<Summary> round(std::size_t fixed_so_far) {
-    if (arguments_.scan || (uses_sources() && purpose_ != Purpose::preview)) scan_with_status(project_);
+    if (arguments_.scan || (uses_sources() && purpose_ != Purpose::preview && !arguments_.no_scan))
+      scan_with_status(project_);
     catalog_ = load_catalog(project_, arguments_.load);
     findings_ = apply_filter(project_, catalog_, arguments_.filter, arguments_.load.folder);
     const auto statuses = statuses_of(project_, catalog_);
@@ -207,8 +210,7 @@ private:
 
 void scan_with_status(Project& project) {
   const Interruptible interruptible;
-  show_status("Scanning…");
-  scan(project, Interruptible::token());
+  scan(project, show_activity, Interruptible::token());
   show_status({});
 }
 

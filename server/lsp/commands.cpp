@@ -173,7 +173,13 @@ CommandResult scan_sources(CommandContext& context) {
   if (!context.project.config().sources.empty() && !context.host.trusts(repository_commands(context.project))) {
     fail("untrusted: this repository's commands were not allowed to run.");
   }
-  scan(context.project, context.stop);
+  Progress progress{0, context.project.config().sources.size()};
+  const auto show = [&](const std::string& activity) {
+    progress.activity = activity;
+    context.host.show(progress);
+    ++progress.done;
+  };
+  scan(context.project, show, context.stop);
   return {.refresh = Refresh::all};
 }
 

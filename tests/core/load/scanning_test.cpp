@@ -31,6 +31,16 @@ TEST_CASE("sources: they run only for a real fix or when asked") {
   CHECK(repo.log().size() == 2);
 }
 
+TEST_CASE("sources: a slow scan need not be repeated for a fix") {
+  TestRepo repo(Files{{"a", "old\n"}});
+  repo.write("fixwright.toml",
+             source("echo >> $SIDE/log; cat " + repo.report(findings({finding("A", "a", "old", "new")}))));
+  CHECK_CONTAINS(repo.fixwright({"fix", "--all", "--no-scan"}, 2).err, "--scan");
+  repo.listed({"--scan"});
+  CHECK(repo.fix({"--all", "--no-scan"}).fixed == Strings{"A"});
+  CHECK(repo.log().size() == 1);
+}
+
 TEST_CASE("sources: no report is a clean scan only after success") {
   const TestRepo repo(Files{{"a", "old"}});
   const auto scan = [&](const std::string& config, int status) {
