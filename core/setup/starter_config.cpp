@@ -8,6 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/base/glob.hpp"
 #include "core/config/toml_file.hpp"
+#include "core/exec/shell.hpp"
 #include "core/setup/agent_presets.hpp"
 
 namespace fixwright {
@@ -58,6 +59,18 @@ private:
                                [&](const auto& entry) { return matches_path(patterns, entry.first); });
   }
 
+  /// The tracked file of such a name that is nearest the top, in tests/ or test/ if there is one there.
+  std::string shallowest(const std::string& pattern) const {
+    Strings found;
+    for (const auto& entry : project_.files().index().entries()) {
+      if (matches_name({pattern}, name_of(entry.first))) found.push_back(entry.first);
+    }
+    const auto order = [](const std::string& path) {
+      return std::tuple(!path.starts_with("tests/") && !path.starts_with("test/"), std::ranges::count(path, '/'), path);
+    };
+    return found.empty() ? "" : std::ranges::min(found, {}, order);
+  }
+
   /// With something `missing`, the table is commented out.
   void source(const std::string& name, const std::string& command, const std::string& missing,
               const std::string& more = {}) {
@@ -95,13 +108,13 @@ private:
     // This goes before any installed copy of the project, which would not hold the fix.
     const std::string modules = tracks({"/src/**/*.py"}) ? "PYTHONPATH=src:. " : "PYTHONPATH=. ";
     if (has_pytest) return check("tests", modules + "pytest -q", {"*.py"});
-    std::string command = "python3 -m unittest";
-    for (const std::string folder : {"tests", "test"}) {
-      if (has(folder) && !has(folder + "/__init__.py")) command = "python3 -m unittest discover -s " + folder;
-    }
-    if (!tracks({"test*.py"}))
-      command += contains(command, "discover") ? " -p '*_test.py'" : " discover -p '*_test.py'";
-    check("tests", modules + command, {"*.py"});
+    const std::string pattern = tracks({"test*.py"}) ? "test*.py" : "*_test.py";
+    // unittest looks only into packages, so it must start where the tests' own outermost package is.
+    auto start = parent_of(shallowest(pattern));
+    while (!start.empty() && has(start + "/__init__.py")) start = parent_of(start);
+    auto flags = start.empty() ? "" : " -s " + (start == "tests" || start == "test" ? start : shell_quoted(start));
+    if (pattern != "test*.py") flags += " -p " + shell_quoted(pattern);
+    check("tests", modules + "python3 -m unittest" + (flags.empty() ? "" : " discover" + flags), {"*.py"});
   }
 
   void javascript() {

@@ -32,6 +32,13 @@ TEST_CASE("init: a Python project") {
   CHECK(trim(repo.head("src/shop/cart.py")) == "print(\"hi\")");
 }
 
+TEST_CASE("init: unittest starts where the Python tests are") {
+  if (!available("python3")) return;
+  const TestRepo repo(Files{{"tests/other.c", ""}, {"tools/shop.py", ""}, {"tools/test_shop.py", "import shop\n"}});
+  repo.fixwright({"init"});
+  repo.fixwright({"doctor"});
+}
+
 TEST_CASE("init: a JavaScript project") {
   if (!available("npm")) return;
   const TestRepo repo(Files{{"package.json", R"({"scripts":{"test":"node a.js"}})"},
