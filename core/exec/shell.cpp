@@ -2,44 +2,48 @@
 
 #include <algorithm>
 
+#include "core/base/paths.hpp"
+
 namespace fixwright {
 
 namespace {
 
-std::string with_bare_files(const std::string& command) {
-  return replace_all(replace_all(command, "\"{files}\"", "{files}"), "'{files}'", "{files}");
+constexpr std::string_view all_arguments = "\"$@\"";
+
+/// Whether a quotation that comes after `before` is another shell's script, as after `bash -ec`.
+bool starts_script(std::string_view before) {
+  auto words = split(before.substr(before.find_last_of("\n;&|(") + 1), ' ');
+  std::erase(words, "");
+  if (words.empty() || !words.back().starts_with('-') || !words.back().ends_with('c')) return false;
+  return std::ranges::any_of(
+      words, [](auto word) { return contains(" sh bash dash ksh zsh ", ' ' + std::string(name_of(word)) + ' '); });
 }
 
-/// Whether a quotation that comes after `before` is a script: `sh -c`, `bash -ec`, `eval`.
-bool starts_script(std::string_view before) {
-  const auto word = trim(before).substr(trim(before).find_last_of(" \t\n") + 1);
-  return word == "eval" || (word.starts_with('-') && !word.starts_with("--") && word.ends_with('c'));
+/// In a nested shell's script, `"$@"` would be empty, or else be pasted in as code. So that shell gets the files as
+/// arguments of its own, unless the user passes some on already.
+std::string with_files_passed_on(std::string command) {
+  for (std::size_t at = 0; at < command.size(); ++at) {
+    const char mark = command[at];
+    if (mark == '\\') ++at;
+    if (mark == '#' && (at == 0 || contains(" \t\n", {&command[at - 1], 1})))
+      at = std::min(command.find('\n', at), command.size());
+    if (mark != '\'' && mark != '"') continue;
+    const auto open = at;
+    for (++at; at < command.size() && command[at] != mark; ++at) at += mark == '"' && command[at] == '\\' ? 1 : 0;
+    if (at >= command.size()) break;
+    const auto script = command.substr(open, at + 1 - open);
+    const auto next = command.substr(std::min(command.find_first_not_of(" \t", at + 1), command.size()), 2);
+    const bool has_arguments = !next.empty() && !contains("\n;&|)<>#", next.substr(0, 1)) && next != "2>";
+    if (has_arguments || !contains(script, "{files}") || !starts_script(command.substr(0, open))) continue;
+    const auto passing =
+        replace_all(script, "{files}", mark == '"' ? R"(\"\$@\")" : all_arguments).append(" sh ").append(all_arguments);
+    command.replace(open, script.size(), passing);
+    at = open + passing.size() - 1;
+  }
+  return command;
 }
 
 }  // namespace
-
-std::string misplaced_files(const NamedCommand& named) {
-  const auto command = with_bare_files(named.command);
-  const std::string_view text = command;
-  bool hidden = false;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text.substr(at).starts_with("{files}")) return {};
-    if (text[at] == '#' && (at == 0 || contains(" \t\n", text.substr(at - 1, 1))))
-      at = std::min(text.find('\n', at), text.size() - 1);
-    if (text[at] == '\\') {
-      ++at;
-    } else if (const char quote = text[at]; quote == '\'' || quote == '"') {
-      const auto open = at;
-      for (++at; at < text.size() && text[at] != quote; ++at) at += quote == '"' && text[at] == '\\' ? 1 : 0;
-      if (!contains(text.substr(open, at - open), "{files}")) continue;
-      if (at >= text.size() || (quote == '"' && !starts_script(text.substr(0, open)))) return {};
-      hidden = true;
-    }
-  }
-  return hidden ? "has {files} inside quotes, where it does not stand for the files. Pass them on, as in: bash -c "
-                  "'lint \"$@\"' bash {files}"
-                : "";
-}
 
 Environment without_git_variables() {
   Environment environment;
@@ -54,14 +58,16 @@ Environment without_git_variables() {
 
 Command shell_command(const NamedCommand& named, const std::string& folder, const Strings& files) {
   constexpr std::uint64_t mebibyte = 1U << 20U;
-  Command command{.arguments = {"sh", "-c", replace_all(with_bare_files(named.command), "{files}", "\"$@\""), "sh"},
-                  .folder = folder,
-                  .environment = without_git_variables(),
-                  .timeout = named.timeout,
-                  .merge_errors = true,
-                  .keep_bytes = 2 * mebibyte,
-                  .max_bytes = 256 * mebibyte,
-                  .end_leftovers = true};
+  const auto unquoted = replace_all(replace_all(named.command, "\"{files}\"", "{files}"), "'{files}'", "{files}");
+  Command command{
+      .arguments = {"sh", "-c", replace_all(with_files_passed_on(unquoted), "{files}", all_arguments), "sh"},
+      .folder = folder,
+      .environment = without_git_variables(),
+      .timeout = named.timeout,
+      .merge_errors = true,
+      .keep_bytes = 2 * mebibyte,
+      .max_bytes = 256 * mebibyte,
+      .end_leftovers = true};
   command.environment["PWD"] = folder;
   if (takes_files(named)) {
     // A leading dash would make a file name an option.

@@ -18,9 +18,6 @@ inline bool takes_files(const NamedCommand& named) {
   return contains(named.command, "{files}");
 }
 
-/// Why `{files}` cannot work where the command has it, such as in the script of a nested shell. Empty if it can.
-std::string misplaced_files(const NamedCommand& named);
-
 /// One word for `sh`.
 std::string shell_quoted(std::string_view word);
 

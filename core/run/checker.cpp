@@ -160,12 +160,6 @@ std::optional<Refusal> Checker::run_comparing(const Trial& trial) {
 }
 
 std::optional<Refusal> Checker::run(const Trial& trial) {
-  // It would look at nothing, and pass.
-  if (const auto fault = misplaced_files(trial.check); !fault.empty())
-    return Refusal{.code = Code::check_failed,
-                   .reason = fmt::format("the check `{}` {}", trial.check.name, fault),
-                   .regardless = true,
-                   .could_not_start = true};
   return trial.check.compare ? run_comparing(trial) : run_plain(trial);
 }
 

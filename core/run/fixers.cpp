@@ -17,8 +17,7 @@ Result<EntryChanges> run_fixer(Checkout& checkout, const Job& job, const Brief& 
                                const Patch& overlay) {
   const auto& fixer = *job.fixer;
   if (takes_files(fixer) && job.finding->files.empty() && job.finding->path_problem) return *job.finding->path_problem;
-  if (const auto fault = misplaced_files(fixer); !fault.empty())
-    return Refusal{Code::fixer_failed, fmt::format("the fixer `{}` {}", fixer.name, fault)};
+
   checkout.reset(head);
   checkout.stage(overlay);
   const auto tree = checkout.staged_tree();

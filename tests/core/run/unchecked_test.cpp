@@ -13,15 +13,18 @@ std::string good_and_bad(const TestRepo& repo) {
 
 }  // namespace
 
-TEST_CASE("a check that hides {files} in a nested shell fails, and says how to pass them on") {
-  const TestRepo repo(two_files);
-  for (const auto* check : {"sh -c 'for f in {files}; do ! grep BAD $f; done'", R"(sh -ec "! grep BAD {files}")"}) {
-    const auto run = repo.fix({good_and_bad(repo), "--all", "--check", check}, 1);
-    CHECK(run.fixed.empty());
-    CHECK_CONTAINS(run.entries.at("B")["error"].text(), "inside quotes");
+TEST_CASE("{files} reaches a nested shell, as arguments") {
+  const std::string odd = "$(touch ran) b";
+  for (const auto* check : {"sh -c 'for f in {files}; do ! grep BAD \"$f\" || exit 1; done'",
+                            R"(true && bash -ec "! grep BAD {files}" 2>&1)",
+                            "# It's passed on.\nsh -c '! grep BAD \"$@\"' sh {files}", "eval '! grep BAD {files}'"}) {
+    CAPTURE(check);
+    const TestRepo repo(Files{{"a", "old\n"}, {odd, "old\n"}});
+    const auto report = repo.report(findings({finding("A", "a", "old", "good"), finding("B", odd, "old", "BAD")}));
+    const auto run = repo.fix({report, "--all", "--check", check}, 1);
+    CHECK(run.fixed == Strings{"A"});
+    CHECK(run.failed == Codes{{"B", "check-failed"}});
   }
-  const auto* const sound = "# It's fine.\necho 'a b' && sh -c '! grep BAD \"$@\"' sh {files}";
-  CHECK(repo.fix({good_and_bad(repo), "--all", "--check", sound}, 1).fixed == Strings{"A"});
 }
 
 TEST_CASE("a file that a hook adds to a commit of several fixes is checked") {
@@ -62,7 +65,7 @@ TEST_CASE("a fixer's change that reaches into a submodule is refused whole") {
   repo.commit("Add the library");
   const auto report = repo.report(findings({worded("W", "a")}));
   CHECK(repo.fix({report, "--all", "--fixer", "echo new | tee a library/a"}, 1).failed == Codes{{"W", "unsupported"}});
-  CHECK(repo.fix({report, "--all", "--fixer", "echo new > a"}).fixed == Strings{"W"});
+  CHECK(repo.fix({report, "--all", "--fixer", "echo new | tee a library/built.o"}).fixed == Strings{"W"});
 }
 
 TEST_CASE("a proposal keeps modes, and says what it cannot keep") {
