@@ -35,7 +35,18 @@ Strings commits_touching(const Git& git, const std::string& path, int limit) {
                       '\n');
 }
 
-PastVersions past_versions(const Git& git) {
+Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& tip) {
+  const std::string opening = "This reverts commit ";
+  const auto log =
+      git.attempt({"log", "--no-show-signature", "--format=%b", "--grep=^" + opening, since + ".." + tip, "--"});
+  Strings commits;
+  for (const auto line : split(log.out, '\n')) {
+    if (line.starts_with(opening)) commits.emplace_back(line.substr(opening.size(), tip.size()));
+  }
+  return commits;
+}
+
+PastVersions read_past_versions(const Git& git) {
   const auto commits = git.attempt({"rev-list", "-200", "--first-parent", "HEAD", "--"}).out;
   const auto log = git.attempt({"diff-tree", "--stdin", "-r", "--raw", "-z", "--no-renames",
                                 "--diff-merges=first-parent", "--diff-filter=a", "--format=%ct"},

@@ -29,7 +29,10 @@ struct PastVersion {
 using PastVersions = std::unordered_map<std::string, PastVersion>;
 
 /// By path, the last such version of each file, as far as the latest commits tell.
-PastVersions past_versions(const Git& git);
+PastVersions read_past_versions(const Git& git);
+
+/// The commits that `git revert` says it took back, in messages after `since` up to `tip`.
+Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& tip);
 
 /// Files that differ between the work tree and the point where HEAD's history left `revision`, and untracked ones.
 Strings files_changed_since(const Git& git, const std::string& revision);

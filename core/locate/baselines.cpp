@@ -70,19 +70,36 @@ Baseline Baselines::by_hash(const ReportedFile& file, const std::string& path, c
   return {{}, fmt::format("no version of {} here has the hash that the report gives. {}", path, ask_for_base)};
 }
 
-bool Baselines::is_older_than_report(const std::string& path) {
+std::optional<ObjectId> Baselines::replaced_since_report(const std::string& path) {
+  const auto& versions = project_.files().past_versions();
+  const auto past = versions.find(path);
+  if (past == versions.end() || past->second.until < report_.written_ns / 1'000'000'000) return std::nullopt;
+  return past->second.blob;
+}
+
+bool Baselines::was_removed(const std::string& path, const std::string& namesake) {
+  const auto removed = has_snapshot(namesake) ? std::nullopt : replaced_since_report(path);
+  return removed && removed != project_.files().committed_id(namesake);
+}
+
+bool Baselines::is_older_than_report(const std::string& path, const Text& text) {
   const auto info = file_info(join_path(project_.root(), path));
   if (info.modified_ns > report_.written_ns) return false;
-  if (info.changed_ns <= report_.written_ns) return true;
-  // Since then it was only copied or given another mode, or else an older file was moved over it.
   auto& files = project_.files();
-  const auto past = files.past_version(path);
-  return files.disk_text(path) == files.head_text(path) && (!past || past->until < report_.written_ns / 1'000'000'000);
+  if (info.changed_ns <= report_.written_ns || (files.head_text(path) == text && !replaced_since_report(path)))
+    return true;
+  // A file keeps its time when it is moved over another, but git knows its text under the old name.
+  const auto id = files.head_text(path) == text ? files.committed_id(path) : text.id();
+  const auto stands_elsewhere = [&](const auto& entry) { return entry.first != path && entry.second.id == id; };
+  const auto stood_elsewhere = [&](const auto& past) { return past.first != path && past.second.blob == id; };
+  return std::ranges::none_of(files.committed().entries(), stands_elsewhere) &&
+         std::ranges::none_of(files.past_versions(), stood_elsewhere);
 }
 
 Baseline Baselines::by_snapshot(const ResolvedPath& resolved, const Text& snapshot) {
   const auto& path = resolved.path;
-  if (project_.files().disk_text(path) == snapshot || has_fixes_on(path, snapshot)) return {snapshot};
+  if (stored_.at(path).named || project_.files().disk_text(path) == snapshot || has_fixes_on(path, snapshot))
+    return {snapshot};
   return {snapshot, {}, by_time(resolved).text};
 }
 
@@ -93,7 +110,7 @@ Baseline Baselines::by_time(const ResolvedPath& resolved) {
             fmt::format("the report was made elsewhere, so the text that it saw of {} is not known. {}", path,
                         ask_for_base)};
   const auto& text = project_.files().disk_text(path);
-  const bool unchanged = text && is_older_than_report(path) &&
+  const bool unchanged = text && is_older_than_report(path, *text) &&
                          (report_commit_.empty() || project_.files().text_at(report_commit_, path) == text);
   if (unchanged) return {text};
   return {{}, fmt::format("{} has changed since the report was written. {}", path, ask_for_base)};
@@ -137,7 +154,8 @@ Baseline Baselines::establish(const ReportedFile& file, const ResolvedPath& reso
   if (!baseline.text) baseline.text = project_.files().head_text(path);
   if (!baseline.text) return baseline;
 
-  const Snapshot snapshot{baseline.text->id(), baseline.certain()};
+  Snapshot snapshot{baseline.text->id(), baseline.certain()};
+  snapshot.named = !base_.empty() || (stored_.contains(path) && stored_.at(path).named);
   if (!stored_.contains(path) || stored_.at(path) != snapshot) {
     project_.keep(path, *baseline.text);
     fresh_[path] = snapshot;

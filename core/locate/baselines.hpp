@@ -28,13 +28,17 @@ public:
 
   Baseline establish(const ReportedFile& file, const ResolvedPath& resolved);
   bool has_snapshot(const std::string& path) const { return stored_.contains(path); }
+  /// Whether the file at `path` was removed after the report was written, and `namesake` is not that file moved.
+  bool was_removed(const std::string& path, const std::string& namesake);
   void save() const;
 
 private:
   Baseline find(const ReportedFile& file, const ResolvedPath& resolved);
   Baseline by_hash(const ReportedFile& file, const std::string& path, const FileText& snapshot);
   Baseline by_time(const ResolvedPath& resolved);
-  bool is_older_than_report(const std::string& path);
+  /// What the path held before a commit that is no older than the report.
+  std::optional<ObjectId> replaced_since_report(const std::string& path);
+  bool is_older_than_report(const std::string& path, const Text& text);
   Baseline by_snapshot(const ResolvedPath& resolved, const Text& snapshot);
   FileText snapshot_of(const std::string& path);
   bool has_fixes_on(const std::string& path, const Text& text);

@@ -84,14 +84,7 @@ public:
   Cataloguer(Project& project, const LocateOptions& options) : project_(project), options_(options) {}
 
   void add(Report report) {
-    auto mappings = options_.mappings;
-    std::ranges::copy(project_.config().path_mappings, std::back_inserter(mappings));
-    Strings starts;
-    for (const auto& folder : {options_.folder, parent_of(report.path)}) {
-      // Sources run at the top, wherever the user is.
-      if (!report.scanned && !path_below(project_.root(), folder).value_or("").empty()) starts.push_back(folder);
-    }
-    PathResolver paths(project_, std::move(mappings), std::move(starts));
+    auto paths = resolver_for(report);
     ReportLocator locator(project_, report, paths, options_.base);
 
     const auto first = catalog_.findings.size();
@@ -130,6 +123,20 @@ public:
   }
 
 private:
+  PathResolver resolver_for(const Report& report) const {
+    auto mappings = options_.mappings;
+    std::ranges::copy(project_.config().path_mappings, std::back_inserter(mappings));
+    const auto is_subfolder = [&](const std::string& folder) {
+      return !path_below(project_.root(), folder).value_or("").empty();
+    };
+    Strings starts{options_.folder, parent_of(report.path)};
+    std::erase_if(starts, std::not_fn(is_subfolder));
+    // Linters name files from where they ran. Sources run at the top, and reviews count from there.
+    const auto folder = path_below(project_.root(), report.path) ? parent_of(report.path) : options_.folder;
+    const bool from_linter = !report.scanned && !report.findings.empty() && !report.findings[0].review;
+    return {project_, std::move(mappings), std::move(starts), from_linter && is_subfolder(folder) ? folder : ""};
+  }
+
   /// Changes nothing but the finding, so it may run on any thread.
   void complete(Finding& finding, const Names& names) const {
     finding.key = names.key.hex();

@@ -65,10 +65,10 @@ FileText FileVersions::text_at(const ObjectId& commit, const std::string& path) 
   return text_of(path, earlier_[commit].find(path));
 }
 
-std::optional<PastVersion> FileVersions::past_version(const std::string& path) {
-  if (!past_versions_) past_versions_ = repository_ == nullptr ? PastVersions() : past_versions(repository_->git());
-  const auto found = past_versions_->find(path);
-  return found == past_versions_->end() ? std::nullopt : std::optional(found->second);
+const PastVersions& FileVersions::past_versions() {
+  if (!past_versions_)
+    past_versions_ = repository_ == nullptr ? PastVersions() : read_past_versions(repository_->git());
+  return *past_versions_;
 }
 
 void FileVersions::reread_index() {

@@ -36,8 +36,7 @@ public:
   FileText index_text(const std::string& path);
   FileText text_at(const ObjectId& commit, const std::string& path);
 
-  /// What the path held before a recent commit changed or removed it.
-  std::optional<PastVersion> past_version(const std::string& path);
+  const PastVersions& past_versions();
 
   /// Lists the index again if it has changed.
   void reread_index();

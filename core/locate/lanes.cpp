@@ -1,11 +1,23 @@
 #include "core/locate/lanes.hpp"
 
+#include <algorithm>
+
 #include "core/base/disjoint_sets.hpp"
 
 namespace fixwright {
+namespace {
 
-std::vector<std::vector<std::size_t>> lanes_of(const std::vector<ReportedFinding*>& findings,
-                                               const std::vector<std::size_t>& file_of) {
+/// False only if the edit replaces at least one character, in whatever text it fits.
+bool may_insert(const ReportedEdit& edit) {
+  const auto& region = edit.region;
+  if (edit.kind != ReportedEdit::Kind::positional) return true;
+  if (region.kind == Region::Kind::offsets) return region.end <= std::max<std::int64_t>(region.begin, 0);
+  return region.end_column <= (region.end_line > region.line ? 1 : std::max(region.column, 1U));
+}
+
+}  // namespace
+
+Lanes lanes_of(const std::vector<ReportedFinding*>& findings, const std::vector<std::size_t>& file_of) {
   const auto no_file = file_of.size();
   DisjointSets linked(no_file + 1);
   std::vector<std::size_t> first_files(findings.size(), no_file);
@@ -20,9 +32,12 @@ std::vector<std::vector<std::size_t>> lanes_of(const std::vector<ReportedFinding
     link(findings[i]->related);
     for (const auto& option : findings[i]->options) link(option.edits);
   }
-  std::vector<std::vector<std::size_t>> lanes(no_file + 1);
-  for (std::size_t i = 0; i < findings.size(); ++i) lanes[linked.find(first_files[i])].push_back(i);
-  std::erase_if(lanes, [](const auto& lane) { return lane.empty(); });
+  Lanes lanes{std::vector<Lane>(no_file + 1), {}};
+  const auto inserts = [](const ReportedOption& option) { return std::ranges::any_of(option.edits, may_insert); };
+  for (std::size_t i = 0; i < findings.size(); ++i)
+    (std::ranges::any_of(findings[i]->options, inserts) ? lanes.in_order : lanes.parallel[linked.find(first_files[i])])
+        .push_back(i);
+  std::erase_if(lanes.parallel, [](const Lane& lane) { return lane.empty(); });
   return lanes;
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "core/base/unicode.hpp"
@@ -63,8 +62,12 @@ struct Guess {
 
 }  // namespace
 
-PathResolver::PathResolver(Project& project, std::vector<PathMapping> mappings, Strings other_starts)
-    : project_(project), mappings_(std::move(mappings)), other_starts_(std::move(other_starts)) {
+PathResolver::PathResolver(Project& project, std::vector<PathMapping> mappings, Strings other_starts,
+                           std::string made_in)
+    : project_(project),
+      mappings_(std::move(mappings)),
+      other_starts_(std::move(other_starts)),
+      made_in_(std::move(made_in)) {
   for (auto& mapping : mappings_) mapping.from = normal_path(in_one_spelling(mapping.from));
   std::ranges::stable_sort(mappings_, std::greater(), [](const PathMapping& mapping) { return mapping.from.size(); });
 }
@@ -146,56 +149,23 @@ std::optional<std::string> PathResolver::found_from(const std::string& start, co
   return found && !enters_git(*found) && is_known(*found) ? found : std::nullopt;
 }
 
-void PathResolver::weigh_starts(const Strings& written) {
-  if (other_starts_.empty()) return;
-  auto starts = other_starts_;
-  starts.insert(starts.begin(), project_.root());
-  std::ptrdiff_t most = 0;
-  for (const auto& start : starts) {
-    const auto count = std::ranges::count_if(
-        written, [&](const std::string& path) { return found_from(start, in_one_spelling(path)).has_value(); });
-    if (count > most) likeliest_starts_.clear();
-    if (count >= most) likeliest_starts_.push_back(start);
-    most = std::max(most, count);
-  }
-}
-
 ResolvedPath PathResolver::resolve_relative(const std::string& path, bool foreign) {
   const auto direct = inside(join_path(project_.root(), path));
   if (direct && enters_git(*direct)) return unsafe(path);
-  std::map<std::string, std::string> starts_by_file;
-  for (const auto& start : foreign ? Strings() : likeliest_starts_) {
-    if (const auto found = found_from(start, path))
-      starts_by_file.try_emplace(*found, path_below(project_.root(), start).value_or(""));
+  if (direct && is_known(*direct)) {
+    const auto namesake = foreign || made_in_.empty() ? std::nullopt : found_from(made_in_, path);
+    if (!namesake || namesake == direct) return {*direct, foreign};
+    const auto reason = fmt::format(
+        "{} could be {} (--map-path .=.) or {} (--map-path .={}). Say which, and add --base worktree if it has not "
+        "changed",
+        path, *direct, *namesake, path_below(project_.root(), made_in_).value());
+    return refused(Code::unresolved_path, reason, *direct);
   }
-  if (starts_by_file.size() > 1) {
-    Strings choices;
-    for (const auto& [file, start] : starts_by_file)
-      choices.push_back(fmt::format("{} (--map-path .={})", file, start.empty() ? "." : start));
-    return refused(Code::unresolved_path,
-                   fmt::format("{} could be {}. Say which, and add --base worktree if it has not changed", path,
-                               join(choices, " or ")),
-                   direct.value_or(""));
-  }
-  if (!starts_by_file.empty() && starts_by_file.begin()->first != direct) {
-    const bool has_namesake = direct && is_known(*direct);
-    return {starts_by_file.begin()->first, foreign, nullptr, has_namesake ? "" : direct.value_or("")};
-  }
-  if (direct && is_known(*direct)) return {*direct, foreign};
   for (const auto& start : other_starts_) {
     if (const auto other = found_from(start, path)) return {*other, foreign, nullptr, direct.value_or("")};
   }
   if (!direct || direct->empty()) return unsafe(path);
-  auto candidates = path.starts_with('/') ? Strings() : by_suffix(normal_path(path), true);
-  // The very file was here until lately, so one that ends like it is another, unless it is that file moved.
-  if (const auto past = candidates.empty() ? std::nullopt : project_.files().past_version(*direct)) {
-    std::erase_if(candidates,
-                  [&](const std::string& other) { return project_.files().committed_id(other) != past->blob; });
-    if (candidates.empty())
-      return refused(Code::unresolved_path,
-                     path + " has been removed. If it has another path now, give --map-path FROM=TO", *direct);
-  }
-  return settle(path, candidates, foreign, *direct);
+  return settle(path, path.starts_with('/') ? Strings() : by_suffix(normal_path(path), true), foreign, *direct);
 }
 
 ResolvedPath PathResolver::resolve(std::string_view written) {
@@ -231,7 +201,6 @@ std::vector<ResolvedPath> PathResolver::resolve_all(const Strings& written) {
   std::vector<ResolvedPath> all;
   std::vector<std::pair<std::size_t, std::string>> guessed;
   std::optional<Guess> best;
-  weigh_starts(written);
   for (const auto& each : written) {
     const auto& resolved = all.emplace_back(resolve(each));
     if (!resolved.foreign || resolved.problem) continue;

@@ -22,8 +22,9 @@ struct ResolvedPath {
 /// Finds the file that a report means. No result leaves the work tree, enters .git or is a symbolic link.
 class PathResolver {
 public:
-  /// A relative path starts at the top of the work tree, or at one of `other_starts`.
-  PathResolver(Project& project, std::vector<PathMapping> mappings, Strings other_starts);
+  /// A relative path is tried from the top of the work tree, and then from each of `other_starts`.
+  /// `made_in`, if given, is a subfolder in which the tool may have run: a path that fits there too is ambiguous.
+  PathResolver(Project& project, std::vector<PathMapping> mappings, Strings other_starts, std::string made_in);
 
   /// The paths of one report, whose matches by suffix must agree with one another.
   std::vector<ResolvedPath> resolve_all(const Strings& written);
@@ -35,7 +36,6 @@ private:
   ResolvedPath resolve(std::string_view written);
   /// The file at `path` from `start`, if there is one.
   std::optional<std::string> found_from(const std::string& start, const std::string& path) const;
-  void weigh_starts(const Strings& written);
   const Endings& endings(bool fold_case);
   bool is_known(const std::string& path) const;
   std::optional<std::string> mapped(const std::string& path) const;
@@ -48,7 +48,7 @@ private:
   Project& project_;
   std::vector<PathMapping> mappings_;
   Strings other_starts_;
-  Strings likeliest_starts_;  ///< Those from which most of the report's paths are found.
+  std::string made_in_;
   Endings endings_;
   Endings folded_endings_;
 };

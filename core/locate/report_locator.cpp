@@ -68,6 +68,13 @@ ReportLocator::ReportLocator(Project& project, const Report& report, PathResolve
     // A file that has gone since we first saw it, perhaps by this report's own fix, is still the one that it means.
     const auto& literal = resolved.problem ? resolved.path : resolved.literal_path;
     if (!literal.empty() && baselines_.has_snapshot(literal)) resolved = {std::string(literal), resolved.foreign};
+    if (!resolved.problem && !resolved.literal_path.empty() &&
+        baselines_.was_removed(resolved.literal_path, resolved.path)) {
+      const auto reason =
+          one_line(resolved.literal_path) + " has been removed. If it has another path now, give --map-path FROM=TO";
+      resolved = {std::string(resolved.literal_path), resolved.foreign,
+                  std::make_shared<Refusal>(Refusal{Code::unresolved_path, reason})};
+    }
     files_[i].shown_path = resolved.problem ? one_line(report.files[i].path) : resolved.path;
     first_name_.push_back(by_path.try_emplace(files_[i].shown_path, i).first->second);
     if (!resolved.problem) found.push_back(resolved.path);
@@ -111,12 +118,11 @@ Place ReportLocator::place_of(const ReportedPlace& reported) {
   return place;
 }
 
-std::int64_t ReportLocator::rank_of(const ReportedEdit& edit, const Replacement& part) {
+std::int64_t ReportLocator::rank_of(const std::string& path, const ReportedEdit& edit, const Replacement& part) {
   if (!part.range.empty()) return 0;
   // Equal insertions get one rank, so that it does not matter which fix brings a shared one.
-  auto& insertions = files_[first_name_[edit.file]].insertions;
   const auto order =
-      insertions.try_emplace({part.range.begin, edit.precedence, part.text}, insertions.size()).first->second;
+      ranks_.try_emplace({path, part.range.begin, edit.precedence, part.text}, ranks_.size()).first->second;
   return edit.precedence * (std::int64_t{1} << 32U) + order;
 }
 
@@ -128,7 +134,7 @@ Result<FileFix> ReportLocator::bind_all(IndexedText& text, const std::string& pa
     auto bound = bind_edit(text, *edit, path, ambiguous);
     if (!bound) return bound.refusal();
     for (auto& part : *bound) {
-      part.rank = rank_of(*edit, part);
+      part.rank = rank_of(path, *edit, part);
       // Within one fix, the order given is the order meant.
       const bool same_point = !parts.empty() && parts.back().range == part.range && edit->precedence == 0;
       if (same_point) part.rank = std::max(part.rank, parts.back().rank + 1);
@@ -250,9 +256,11 @@ Result<Fix> ReportLocator::fix_of(const ReportedOption& option, const ReportedFi
 void ReportLocator::locate_all(const std::vector<ReportedFinding*>& findings,
                                const std::function<void(std::size_t, Finding)>& take) {
   const auto lanes = lanes_of(findings, first_name_);
-  for_each_index(lanes.size(), [&](std::size_t lane) {
-    for (const auto index : lanes[lane]) take(index, locate(std::move(*findings[index])));
-  });
+  const auto locate_lane = [&](const Lane& lane) {
+    for (const auto index : lane) take(index, locate(std::move(*findings[index])));
+  };
+  for_each_index(lanes.parallel.size(), [&](std::size_t i) { locate_lane(lanes.parallel[i]); });
+  locate_lane(lanes.in_order);
 }
 
 Finding ReportLocator::locate(ReportedFinding reported) {

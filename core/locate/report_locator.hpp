@@ -35,8 +35,6 @@ private:
     bool has_current_texts = false;
     std::optional<IndexedText> rival;
     std::optional<Change> to_rival;
-    /// The order in which different insertions first came up, by offset, precedence and text.
-    std::map<std::tuple<std::size_t, int, std::string>, std::int64_t> insertions;
   };
   using Edits = std::vector<const ReportedEdit*>;
 
@@ -49,14 +47,17 @@ private:
   Result<FileFix> edit_of(File& file, const Edits& edits, const ReportedFinding& finding);
   bool fits_rival_elsewhere(File& file, const Edits& edits, const FileFix& fix);
   Result<FileFix> bind_all(IndexedText& text, const std::string& path, const Edits& edits, bool& ambiguous);
-  std::int64_t rank_of(const ReportedEdit& edit, const Replacement& part);
+  std::int64_t rank_of(const std::string& path, const ReportedEdit& edit, const Replacement& part);
 
   Project& project_;
   const Report& report_;
   Baselines baselines_;
   std::vector<File> files_;
   std::vector<std::size_t> first_name_;  ///< For each file, the first of the report's names for it.
+  /// For `project_` and `baselines_`. A `File` needs none, since only one lane has it.
   std::mutex project_mutex_;
+  /// The order in which different insertions first came up in the report. The ledger stores these numbers.
+  std::map<std::tuple<std::string, std::size_t, int, std::string>, std::int64_t> ranks_;
 };
 
 }  // namespace fixwright

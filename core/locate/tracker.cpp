@@ -26,7 +26,12 @@ bool Tracker::is_in_history(const LedgerEntry& entry) {
     for (const auto& each : project_.ledger().entries()) {
       if (!each.commit.empty() && (commits.empty() || commits.back() != each.commit)) commits.push_back(each.commit);
     }
-    history_ = in_history(project_.repository().git(), commits, project_.files().head().commit);
+    const auto& git = project_.repository().git();
+    const auto& tip = project_.files().head().commit;
+    history_ = in_history(git, commits, tip);
+    const auto oldest = std::ranges::find_if(commits, [&](const auto& commit) { return history_->contains(commit); });
+    for (const auto& commit : oldest == commits.end() ? Strings() : reverted_commits(git, *oldest, tip))
+      history_->erase(commit);
   }
   return history_->contains(entry.commit);
 }
@@ -128,15 +133,15 @@ void Tracker::note_undone(const LedgerEntry& entry) {
 
 bool Tracker::stands(const LedgerEntry& entry) {
   auto& files = project_.files();
-  const auto each_part_is = [&](Kind kind) {
-    return std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
-      const auto fix = part.bind(project_.texts().find(part.baseline));
-      return fix && (kind != Kind::fits || !fix->change().empty() || fix->action() != Action::edit) &&
-             place(*fix, files.head_text(part.path), Layer::head).kind == kind;
-    });
-  };
-  // After a `git revert` the commit is still in history, and the old text is back.
-  return !is_undone(entry) && is_in_history(entry) ? !each_part_is(Kind::fits) : each_part_is(Kind::present);
+  const bool all_as_before = std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
+    const auto& text = files.head_text(part.path);
+    return part.action == Action::create ? !text : text && text->id() == part.baseline && !part.parts.empty();
+  });
+  if (!all_as_before && !is_undone(entry) && is_in_history(entry)) return true;
+  return std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
+    const auto fix = part.bind(project_.texts().find(part.baseline));
+    return fix && place(*fix, files.head_text(part.path), Layer::head).kind == Kind::present;
+  });
 }
 
 bool Tracker::is_recorded_as_fixed(const Finding& finding) {

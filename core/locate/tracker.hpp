@@ -48,6 +48,7 @@ private:
   Lineage& lineage_of(const FileFix& fix);
   const Alignment& align(const FileFix& fix, const Text& target, Layer layer);
   FileFixes offered_for(const FileFix& fix);
+  /// And not taken back by `git revert`.
   bool is_in_history(const LedgerEntry& entry);
   bool is_undone(const LedgerEntry& entry);
 

@@ -18,7 +18,8 @@ Snapshots load_snapshots(const StateFolder& folder, const std::string& report) {
     if (!root.is_array()) fail("it is not a list");
     for (const auto node : root.items()) {
       snapshots[read_stored_path(node["path"])] = {read_stored_id(node["text"]),
-                                                   node["certain"].boolean().value_or(false)};
+                                                   node["certain"].boolean().value_or(false),
+                                                   node["named"].boolean().value_or(false)};
     }
   });
   return sound ? snapshots : Snapshots();
@@ -36,6 +37,7 @@ void save_snapshots(const StateFolder& folder, const std::string& report, const 
   out.objects(all, [&](const auto& entry) {
     write_bytes(out.key("path"), entry.first);
     out.field("text", entry.second.text).field("certain", entry.second.certain);
+    if (entry.second.named) out.field("named", true);
   });
   folder.write(file_for(report), out.finish());
 }

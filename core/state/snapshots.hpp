@@ -12,6 +12,7 @@ struct Snapshot {
   std::string text;  ///< Its id in the `TextStore`.
   /// Otherwise it is only the file as we first saw it, good for edits that quote the text they replace.
   bool certain = false;
+  bool named = false;  ///< By the user, as the base.
 
   bool operator==(const Snapshot&) const = default;
 };

@@ -27,31 +27,37 @@ void check_refused(const TestRepo& repo, const std::string& command, std::string
 }  // namespace
 
 TEST_CASE("a path that fits from the top and from the user's folder is not guessed") {
-  const TestRepo repo{{{"a.c", other}, {"sub/a.c", text}, {"sub/b.c", text}}};
-  SECTION("the user says which") {
-    repo.report(one_fix);
-    check_refused(repo, "cd sub && " + fix_all, "sub/a.c (--map-path .=sub)");
-    repo.sh("cd sub && " + fix_all + " --map-path .=sub --base worktree");
-  }
-  SECTION("or the report's other paths do") {
-    repo.report(sarif({result("R", "a.c", 5, 1, 5, "five"), result("R", "b.c", 5, 1, 5, "five")}));
-    repo.sh("cd sub && " + fix_all);
-  }
+  const TestRepo repo{{{"a.c", other}, {"sub/a.c", text}}};
+  repo.report(one_fix);
+  check_refused(repo, "cd sub && " + fix_all, "sub/a.c (--map-path .=sub)");
+  repo.sh("cd sub && " + fix_all + " --map-path .=sub --base worktree");
   CHECK(repo.head("sub/a.c") == fixed);
   CHECK(repo.head("a.c") == other);
 }
 
-TEST_CASE("a removed file is not taken for another of its name, unless it was moved there") {
+TEST_CASE("a review's paths, and those of a report at the top, count from the top") {
+  const TestRepo repo{{{"a.c", text}, {"sub/a.c", other}}};
+  repo.report(one_fix, repo.root + "/top.sarif");
+  repo.report(findings({finding("R", "a.c", "line 1;", "one;")}), repo.root + "/sub/review.json");
+  repo.sh("cd sub && $FIXWRIGHT fix ../top.sarif review.json --all --allow unknown");
+  CHECK(repo.head("a.c") == with(fixed, "line 1;", "one;"));
+}
+
+TEST_CASE("a removed file is not taken for another of its name") {
   TestRepo repo({{"a.c", text}, {"lib/a.c", other}});
+  repo.report(one_fix);
   repo.sh("git rm -q a.c");
   repo.commit("Remove it");
-  repo.report(one_fix);
   check_refused(repo, fix_all, "has been removed");
-  repo.write("lib/a.c", text);
-  repo.commit("Bring it back elsewhere");
-  repo.report(one_fix);
-  repo.sh(fix_all);
-  CHECK(repo.head("lib/a.c") == fixed);
+}
+
+TEST_CASE("a moved file keeps its findings, also after the first fix") {
+  TestRepo repo({{"a.c", text}});
+  repo.sh("mkdir lib && git mv a.c lib");
+  repo.commit("Move it");
+  repo.report(sarif({result("R", "a.c", 5, 1, 5, "five"), result("R", "a.c", 7, 1, 5, "seven")}));
+  repo.sh(fix_all + " --limit 1 && " + fix_all);
+  CHECK(repo.head("lib/a.c") == with(fixed, "line 7;", "seven 7;"));
 }
 
 TEST_CASE("an older file that is moved over the reported one does not pass for it") {
@@ -63,7 +69,14 @@ TEST_CASE("an older file that is moved over the reported one does not pass for i
     repo.commit("Replace it");
     check_refused(repo, fix_all, "stale");
   }
-  SECTION("only given another mode") {
+  SECTION("moved, and not committed") {
+    repo.sh("mv b.c a.c");
+    CHECK(repo.listed({repo.side + "/report.json"}).begin()->second == "stale");
+  }
+  SECTION("only given another mode, while it has uncommitted lines") {
+    repo.write("a.c", text + "mine;\n");
+    repo.report(one_fix);
+    let_time_pass();
     repo.sh("chmod go-r a.c && " + fix_all);
     CHECK(repo.head("a.c") == fixed);
   }
@@ -90,8 +103,9 @@ TEST_CASE("a report that comes again byte for byte is doubted only where it coul
   SECTION("its line has moved, and the like of it is in that place") {
     edit_and_report(with(text, "line 5;", "line new;\nline 5;"));
     check_refused(repo, fix_all, "--base worktree");
-    repo.sh(fix_all + " --base worktree");
-    CHECK(repo.head("a.c") == with(text, "line 5;", "five new;\nline 5;"));
+    repo.listed({repo.side + "/report.json", "--base", "HEAD~"});
+    repo.sh(fix_all);
+    CHECK(repo.head("a.c") == with(text, "line 5;", "line new;\nfive 5;"));
   }
 }
 

@@ -99,6 +99,31 @@ TEST_CASE("a report older than its file needs a base, which is then remembered")
   CHECK(repo.head("a.c") == "new;\n" + with(text, "line 5;", "five 5;"));
 }
 
+TEST_CASE("an inserted line that someone has moved is not inserted again") {
+  TestRepo repo({{"a.c", text}});
+  const auto report = repo.report(sarif({result("R", "a.c", 1, 1, 1, "import;\n")}));
+  fix_all(repo, report);
+  repo.write("a.c", text + "import;\n");
+  repo.commit("Sort the imports");
+  CHECK(fix_all(repo, report).fixed.empty());
+}
+
+TEST_CASE("many files located at once give what each gives alone") {
+  Files files;
+  Strings results;
+  for (int i = 0; i < 80; ++i) {
+    const auto path = fmt::format("f{}.c", i);
+    files[path] = text;
+    for (const auto& each : {result("A", path, 2, 1, 1, "first "), result("B", path, 5, 1, 5, "five"),
+                             result("C", path, 2, 1, 1, "second ")})
+      results.push_back(each);
+  }
+  const TestRepo repo(files);
+  fix_all(repo, repo.report(sarif(results)), {"--commit", "none"});
+  for (auto& file : files) file.second = with(with(text, "line 2;", "first second line 2;"), "line 5;", "five 5;");
+  CHECK(repo.tree() == files);
+}
+
 TEST_CASE("git revert reopens its finding, and no other in the file") {
   const TestRepo repo{{{"a.c", text}}};
   const auto report =
