@@ -1,6 +1,7 @@
 #include "core/data/json_text.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "core/base/error.hpp"
 #include "core/data/json_writer.hpp"
@@ -17,23 +18,29 @@ std::size_t closing_quote(std::string_view text, std::size_t at) {
 }
 
 struct Member {
-  std::size_t key = npos;
-  std::size_t value = npos;
-  std::size_t end = npos;
+  std::string name;
+  std::size_t key;
+  std::size_t value;
+  std::size_t end;
 };
 
-/// The member called `name` of the object that opens at `brace`. Failing that, `found` is false and it is the last.
-Member find_member(std::string_view json, std::size_t brace, std::string_view name, bool& found) {
-  Member member;
-  found = false;
-  for (auto at = json.find_first_of("\"}", brace); !found && json[at] == '"';
-       at = json.find_first_of("\"}", member.end)) {
+/// Of the object that opens at `brace`.
+std::vector<Member> members_at(std::string_view json, std::size_t brace) {
+  std::vector<Member> members;
+  for (auto at = json.find_first_of("\"}", brace); json[at] == '"';
+       at = json.find_first_of("\"}", members.back().end)) {
     const auto key_end = end_of_value(json, at);
     const auto value = json.find_first_not_of(" \t\r\n:", key_end);
-    member = {at, value, end_of_value(json, value)};
-    found = Document::parse(std::string(json.substr(at, key_end - at))).value().root().view() == name;
+    members.push_back({Document::parse(std::string(json.substr(at, key_end - at))).value().root().text(), at, value,
+                       end_of_value(json, value)});
   }
-  return member;
+  return members;
+}
+
+std::string nested(std::span<const std::string> path, std::string value) {
+  for (auto key = path.rbegin(); key != path.rend(); ++key)
+    value = JsonWriter().open('{').key(*key).raw(value).close('}').finish();
+  return value;
 }
 
 /// The blanks at the start of the line that holds `at`.
@@ -76,31 +83,27 @@ std::size_t end_of_value(std::string_view text, std::size_t start) {
   return npos;
 }
 
-std::string with_member(std::string json, const Strings& path, std::string value) {
-  auto object = json.find_first_not_of(blanks);
-  Member member;
-  auto key = path.begin();
-  for (bool found = true; key != path.end(); ++key) {
-    if (json[object] != '{') fail("`{}` has no object to go into", *key);
-    member = find_member(json, object, *key, found);
-    if (!found) break;
-    object = member.value;
+std::string with_member(std::string json, const Strings& path, const std::string& value) {
+  auto at = json.find_first_not_of(blanks);
+  std::span rest(path);
+  for (; !rest.empty() && json[at] != 'n'; rest = rest.subspan(1)) {
+    if (json[at] != '{') fail("`{}` has no object to go into", rest[0]);
+    const auto members = members_at(json, at);
+    if (members.empty()) break;
+    // Of two with one name, JavaScript and Python read the last.
+    const auto found = std::ranges::find(members.rbegin(), members.rend(), rest[0], &Member::name);
+    if (found != members.rend()) {
+      at = found->value;
+      continue;
+    }
+    const auto& last = members.back();
+    const auto gap = json.find_last_not_of(blanks, last.key - 1) + 1;
+    const auto key_end = end_of_value(json, last.key);
+    const auto key = json.substr(gap, last.key - gap) + std::string(trim(JsonWriter().string(rest[0]).finish())) +
+                     json.substr(key_end, last.value - key_end);
+    return json.insert(last.end, ',' + key + laid_out(nested(rest.subspan(1), value), json, indent_at(json, last.key)));
   }
-  if (key == path.end())
-    return json.replace(member.value, member.end - member.value, laid_out(value, json, indent_at(json, member.key)));
-
-  for (auto inner = path.end() - 1; inner != key; --inner)
-    value = JsonWriter().open('{').key(*inner).raw(value).close('}').finish();
-  if (member.key == npos) {
-    const auto filled = JsonWriter().open('{').key(*key).raw(value).close('}').finish();
-    return json.replace(object, end_of_value(json, object) - object, laid_out(filled, json, indent_at(json, object)));
-  }
-  const auto gap_start = json.find_last_not_of(blanks, member.key - 1) + 1;
-  const auto key_end = end_of_value(json, member.key);
-  const auto addition =
-      ',' + json.substr(gap_start, member.key - gap_start) + std::string(trim(JsonWriter().string(*key).finish())) +
-      json.substr(key_end, member.value - key_end) + laid_out(value, json, indent_at(json, member.key));
-  return json.insert(member.end, addition);
+  return json.replace(at, end_of_value(json, at) - at, laid_out(nested(rest, value), json, indent_at(json, at)));
 }
 
 }  // namespace fixwright

@@ -13,7 +13,7 @@ std::size_t end_of_value(std::string_view text, std::size_t start);
 
 /// `json`, which must be valid, with the member at `path` set to `value`. Missing objects on the way are made.
 /// No other byte changes, and the new text follows the indentation and the line ends around it.
-/// Throws if the path leads through something that is no object.
-std::string with_member(std::string json, const Strings& path, std::string value);
+/// Throws if the path leads through something that is neither an object nor null.
+std::string with_member(std::string json, const Strings& path, const std::string& value);
 
 }  // namespace fixwright

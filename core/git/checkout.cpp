@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <cstdlib>
+#include <future>
 
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
@@ -65,10 +66,12 @@ void Checkout::check_out(const Head& head) {
   created_ = true;
 }
 
-bool Checkout::is_clean() const {
-  const auto status = git_.attempt({"--no-optional-locks", "status", "--porcelain", "--no-renames",
-                                    "--untracked-files=normal", "--ignore-submodules=none"});
-  return status.ok() && status.out.empty();
+bool Checkout::tidy_up() const {
+  if (exists(folder() + "/.gitmodules")) return false;
+  auto cleaned = std::async(std::launch::async, [&] { return git_.attempt({"clean", "-ffdq"}).ok(); });
+  const auto status =
+      git_.attempt({"--no-optional-locks", "status", "--porcelain", "--no-renames", "--untracked-files=no"});
+  return cleaned.get() && status.ok() && status.out.empty();
 }
 
 void Checkout::reset(const Head& head) {
@@ -146,7 +149,7 @@ Environment Checkout::environment() const {
     environment[variable] = join(folders, ":");
   }
   // An active Python environment that is not shared would import from the user's tree.
-  if (const auto python = active_python_environment(); !python.empty() && !environment.contains("VIRTUAL_ENV")) {
+  for (const auto& python : environment.contains("VIRTUAL_ENV") ? Strings() : python_environments()) {
     for (const auto& each : editable_folders(real_.root(), python)) {
       auto& modules = environment["PYTHONPATH"];
       modules = (modules ? *modules + ':' : "") + join_path(folder(), each);
@@ -169,7 +172,7 @@ ObjectId Checkout::staged_tree() const {
 
 Strings Checkout::changed_submodules() const {
   if (!exists(folder() + "/.gitmodules")) return {};
-  return nul_separated(git_.output({"diff", "--name-only", "-z", "--no-ext-diff", "--ignore-submodules=none"}));
+  return nul_separated(git_.output({"diff", "--name-only", "-z", "--no-ext-diff", "--ignore-submodules=untracked"}));
 }
 
 EntryChanges Checkout::changes_since(const ObjectId& tree) const {

@@ -108,14 +108,18 @@ Strings find_shared(const Repository& repository, const Strings& patterns, const
   return shared;
 }
 
-std::string active_python_environment() {
-  if (const char* activated = std::getenv("VIRTUAL_ENV")) return activated;
+Strings python_environments() {
+  Strings found;
+  for (const auto* variable : {"VIRTUAL_ENV", "CONDA_PREFIX"}) {
+    if (const char* activated = std::getenv(variable)) found.emplace_back(activated);
+  }
   const char* path = std::getenv("PATH");
   for (const auto folder : split(path != nullptr ? path : "", ':')) {
-    if (auto top = parent_of(normal_path(folder)); top.starts_with('/') && exists(top + "/pyvenv.cfg")) return top;
+    const auto top = parent_of(normal_path(folder));
+    if (top.starts_with('/') && exists(top + "/pyvenv.cfg") && std::ranges::count(found, top) == 0)
+      found.push_back(top);
   }
-  const char* conda = std::getenv("CONDA_PREFIX");
-  return conda != nullptr ? conda : "";
+  return found;
 }
 
 Strings editable_folders(const std::string& root, const std::string& environment) {

@@ -14,8 +14,8 @@ Strings find_shared(const Repository& repository, const Strings& patterns, const
 /// (workspace links, editable installs, launcher scripts) leads to the scratch checkout's instead.
 void share_into(const std::string& root, const std::string& scratch, const std::string& path);
 
-/// The virtualenv or conda environment that is activated, or else the virtualenv on PATH. Empty if there is none.
-std::string active_python_environment();
+/// The virtualenvs and conda environments that are activated, or on PATH.
+Strings python_environments();
 
 /// The folders of the work tree, from its top, that a Python `environment` imports from through editable installs.
 Strings editable_folders(const std::string& root, const std::string& environment);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/exec/shell.hpp"
 
 namespace fixwright {
 namespace {
@@ -42,8 +43,16 @@ Refusal not_allowed(Safety safety) {
 
 }  // namespace
 
-Refusal unchecked_by_policy() {
-  return {Code::policy, "the policy has require_tests, and no check covers it; give --check or add a [[check]]"};
+std::optional<Refusal> require_tests(const Config& config, const Finding& finding, const Fix& fix) {
+  const auto sees_it = [&](const Check& check) {
+    auto files = fix.empty() ? finding.files : Strings();
+    for (const auto& part : fix) {
+      if (part.action() != Action::remove || !takes_files(check)) files.push_back(part.path());
+    }
+    return (fix.empty() || !files.empty()) && check.applies(finding.review_or_empty().gate, files);
+  };
+  if (std::ranges::any_of(config.checks, sees_it)) return std::nullopt;
+  return Refusal{Code::policy, "the policy has require_tests, and no check covers it; give --check or add a [[check]]"};
 }
 
 Selector::Selector(const Catalog& catalog, const Statuses& statuses, const Config& config, FindingIndexes findings)
@@ -144,15 +153,6 @@ void Selector::take_all(const std::vector<Safety>& allowed, bool with_fixer) {
   }
 }
 
-bool Selector::is_checked(const Choice& choice) const {
-  const auto& finding = catalog_.findings[choice.finding];
-  Strings files;
-  for (const auto& part : choice.option->fix) files.push_back(part.path());
-  const auto& gate = finding.review_or_empty().gate;
-  return std::ranges::any_of(
-      config_.checks, [&](const Check& check) { return check.applies(gate, files.empty() ? finding.files : files); });
-}
-
 void Selector::take_by_policy(const Policy& policy, const std::vector<Safety>& allowed) {
   policy_ = policy;
   for (std::size_t i = 0; i < findings_.size(); ++i) {
@@ -175,9 +175,8 @@ void Selector::take_by_policy(const Policy& policy, const std::vector<Safety>& a
     } else {
       decision = pick(findings_[i], options, allowed, true);
     }
-    if (const auto* choice = std::get_if<Choice>(&decision);
-        choice != nullptr && policy.require_tests && !is_checked(*choice)) {
-      decision = unchecked_by_policy();
+    if (const auto* choice = std::get_if<Choice>(&decision); choice != nullptr && policy.require_tests) {
+      if (auto refusal = require_tests(config_, finding, choice->option->fix)) decision = std::move(*refusal);
     }
   }
   limit(

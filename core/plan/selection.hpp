@@ -31,8 +31,8 @@ struct Selection {
   std::optional<Policy> policy;  ///< If one made the unattended choices, they must keep its constraints.
 };
 
-/// For a fix that `require_tests` rules out.
-Refusal unchecked_by_policy();
+/// The refusal under `require_tests`, if no check would see the fix. While a `fix` is empty, the finding's files count.
+std::optional<Refusal> require_tests(const Config& config, const Finding& finding, const Fix& fix);
 
 /// Builds a selection. The first word on a finding counts, so answers go before rules.
 class Selector {
@@ -63,7 +63,6 @@ private:
   Decision pick(FindingIndex index, const std::vector<const Option*>& options, const std::vector<Safety>& allowed,
                 bool with_fixer) const;
   bool has_fixer(const Finding& finding) const;
-  bool is_checked(const Choice& choice) const;
 
   const Catalog& catalog_;
   const Statuses& statuses_;

@@ -6,7 +6,6 @@
 
 #include "core/base/glob.hpp"
 #include "core/base/unicode.hpp"
-#include "core/exec/shell.hpp"
 #include "core/git/hooks.hpp"
 
 namespace fixwright {
@@ -71,15 +70,6 @@ bool ReachGuard::is_protected(const std::string& path) {
   return verdict->second;
 }
 
-bool ReachGuard::is_checked(const Job& job, const Fix& fix) const {
-  return std::ranges::any_of(config_.checks, [&](const Check& check) {
-    return std::ranges::any_of(fix, [&](const FileFix& part) {
-      return check.applies(job.finding->review_or_empty().gate, {part.path()}) &&
-             (part.action() != Action::remove || !takes_files(check));
-    });
-  });
-}
-
 std::optional<Refusal> ReachGuard::check(const Job& job, const Fix& fix) {
   if (job.fixer == nullptr && !job.choice->unattended) return std::nullopt;
   for (const auto& part : fix) {
@@ -96,8 +86,7 @@ std::optional<Refusal> ReachGuard::check(const Job& job, const Fix& fix) {
         fmt::format("it changes {}, and the policy's max_files_per_fix is {}", counted(fix.size(), "file"), limit)};
   }
   // The selection went by the finding's files, and only now are the fix's own known.
-  if (policy_ && policy_->require_tests && job.choice->unattended && !is_checked(job, fix))
-    return unchecked_by_policy();
+  if (policy_ && policy_->require_tests && job.choice->unattended) return require_tests(config_, *job.finding, fix);
   return std::nullopt;
 }
 

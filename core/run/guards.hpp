@@ -17,8 +17,6 @@ public:
 private:
   bool is_protected(const std::string& path);
 
-  bool is_checked(const Job& job, const Fix& fix) const;
-
   const Config& config_;
   Strings paths_;  ///< Files and folders, taken literally.
   const std::optional<Policy>& policy_;

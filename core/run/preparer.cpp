@@ -156,7 +156,7 @@ std::optional<Candidate> Preparer::prepare_together(const Jobs& unit, std::optio
     auto refusal = check(candidate, mode);
     return refusal ? refusal : commit(candidate);
   };
-  while (true) {
+  for (bool hooks_are_sound = false;;) {
     auto candidate = compose(unit);
     const auto jobs = candidate.jobs;
     if (jobs.empty()) return std::nullopt;
@@ -170,12 +170,12 @@ std::optional<Candidate> Preparer::prepare_together(const Jobs& unit, std::optio
       auto alone = compose({job});
       return !alone.jobs.empty() && !attempt(alone);
     };
-    if (refusal->regardless && refusal->code == Code::hook_failed && jobs.size() > 1 &&
+    if (!hooks_are_sound && refusal->regardless && refusal->code == Code::hook_failed && jobs.size() > 1 &&
         (passes_alone(jobs.back()) || passes_alone(jobs[0]))) {
-      candidate = compose(jobs);
-      refusal = attempt(candidate).value_or(*refusal);
-      refusal->regardless = false;
+      hooks_are_sound = true;
+      continue;
     }
+    if (hooks_are_sound && refusal->code == Code::hook_failed) refusal->regardless = false;
     // One bad fix must not sink the others of its commit.
     const auto count = refusal->regardless ? 0 : first_failing(jobs.size(), *refusal, [&](std::size_t some) {
       auto part = compose({jobs.begin(), jobs.begin() + static_cast<std::ptrdiff_t>(some)});

@@ -14,6 +14,7 @@ TEST_CASE("setting a member changes no other byte, and follows the layout around
   CHECK(set("{\r\n\t\"a\": {\r\n\t\t\"c\": [1, 2]\r\n\t}\r\n}") ==
         "{\r\n\t\"a\": {\r\n\t\t\"c\": [1, 2],\r\n\t\t\"b\": {\r\n\t\t\t\"n\": 1\r\n\t\t}\r\n\t}\r\n}");
   CHECK(set("{\n \"a\": {}\n}\n") == "{\n \"a\": {\n  \"b\": {\n   \"n\": 1\n  }\n }\n}\n");
+  CHECK(set(R"({"a":1,"a":null})") == R"({"a":1,"a":{"b":{"n":1}}})");
   CHECK_THROWS_AS(set(R"({"a": []})"), Error);
 }
 

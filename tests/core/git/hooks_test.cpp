@@ -64,7 +64,7 @@ TEST_CASE("what a hook rewrites is checked again") {
 }
 
 TEST_CASE("what a hook leaves lying about does not reach the next commit or its hook") {
-  for (const auto* mess : {"echo stray > stray.c", "echo stray >> b.c", "rm b.c", "true"}) {
+  for (const auto* mess : {"echo stray > stray.c", "echo stray >> b.c", "rm b.c", "mkdir out", "true"}) {
     CAPTURE(mess);
     TestRepo repo({{"a.c", text}, {"b.c", "b\n"}});
     repo.hook("pre-commit", std::string(R"(git status --porcelain >> "$SIDE/log"; )") + mess);
