@@ -41,7 +41,9 @@ struct RunContext {
       refusal = job->outcome.refusal.value();
     }
   }
-  void show(std::string activity) { host.show({done, schedule.jobs().size(), std::move(activity)}); }
+  void show(std::string activity) {
+    host.show({done, schedule.jobs().size(), std::move(activity), !project.config().has_batch_checks()});
+  }
 };
 
 }  // namespace fixwright

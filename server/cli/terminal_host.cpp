@@ -48,7 +48,8 @@ void TerminalHost::show(const Progress& progress) {
   std::string bar;
   for (std::size_t i = 0; i < width; ++i) bar += i * progress.total < progress.done * width ? "█" : "░";
   show_status(fmt::format("{} {}/{}{}  {}", bar, progress.done, progress.total,
-                          can_tell ? ", " + duration(seconds_left) + " left" : "", progress.activity));
+                          can_tell && progress.is_steady ? ", " + duration(seconds_left) + " left" : "",
+                          progress.activity));
 }
 
 }  // namespace fixwright::cli

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <span>
 
 #include "core/base/unicode.hpp"
@@ -40,22 +41,35 @@ bool is_proposed(const Outcome& outcome) {
 
 std::string fixed_lines(const Summary& summary) {
   constexpr std::size_t max_listed = 30;
+  constexpr std::size_t max_of_a_commit = 5;
   std::string text;
   std::size_t count = 0;
+  std::size_t lines = 0;
+  std::map<std::string_view, std::size_t> commit_sizes;
+  for (const auto& outcome : summary.outcomes) {
+    if (!outcome.commit.empty()) ++commit_sizes[outcome.commit];
+  }
+  std::set<std::string_view> named_commits;
   for (const auto& outcome : summary.outcomes) {
     const bool proposed = is_proposed(outcome);
     if (!outcome.fixed() && !proposed) continue;
     auto notes = outcome.warnings;
     if (outcome.validation == Validation::skipped) notes.push_back("not checked: " + outcome.validation_note);
-    if (++count > max_listed && !summary.dry_run && outcome.warnings.empty()) continue;
+    ++count;
+    // A large commit gets one line, or it would crowd the others out.
+    const auto size = outcome.commit.empty() ? 0 : commit_sizes[outcome.commit];
+    const bool stands_for_commit = size > max_of_a_commit && named_commits.insert(outcome.commit).second;
+    const bool left_out = (size > max_of_a_commit && !stands_for_commit) || ++lines > max_listed;
+    if (left_out && !summary.dry_run && outcome.warnings.empty()) continue;
     const auto mark = summary.dry_run ? "" : paint(Colour::green, proposed ? "proposed " : "✓ ");
-    text += fmt::format("{}{}{}  {}\n", mark,
+    text += fmt::format("{}{}{}  {}{}\n", mark,
                         outcome.commit.empty() ? "" : paint(Colour::yellow, outcome.commit.substr(0, 7)) + ' ',
-                        paint(Colour::bold, outcome.id), outcome.title);
+                        paint(Colour::bold, outcome.id), outcome.title,
+                        stands_for_commit ? fmt::format("  (and {} more)", size - 1) : "");
     for (const auto& note : notes) text += "    " + paint(Colour::yellow, printable(note)) + '\n';
     if (summary.dry_run && !outcome.diff.empty()) text += painted_diff(outcome.diff) + '\n';
   }
-  return count > max_listed && !summary.dry_run ? text + fmt::format("  … {} in all\n", count) : text;
+  return lines > max_listed && !summary.dry_run ? text + fmt::format("  … {} in all\n", count) : text;
 }
 
 std::string failed_lines(const Summary& summary) {

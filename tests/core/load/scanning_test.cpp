@@ -39,6 +39,7 @@ TEST_CASE("sources: a slow scan need not be repeated for a fix") {
   repo.listed({"--scan"});
   CHECK(repo.fix({"--all", "--no-scan"}).fixed == Strings{"A"});
   CHECK(repo.log().size() == 1);
+  repo.fixwright({"fix", "--all", "--no-scan", "--until-clean"}, 2);
 }
 
 TEST_CASE("sources: no report is a clean scan only after success") {

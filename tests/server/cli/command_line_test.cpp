@@ -16,6 +16,15 @@ std::string mixed(const TestRepo& repo) {
 }
 const std::string failing_check = "! grep BAD b";
 
+TEST_CASE("a commit of many fixes gets one line of the summary") {
+  const TestRepo repo(Files{{"a", numbered(40)}, {"b", "old\n"}});
+  Strings items{finding("B", "b", "old", "new")};
+  for (int i = 1; i <= 40; ++i) items.push_back(finding(fmt::format("A{}", i), "a", fmt::format("line {};", i), "x;"));
+  const auto out = repo.fixwright({"fix", repo.report(findings(items)), "--all", "--commit", "per-file"}).out;
+  CHECK_CONTAINS(out, "(and 39 more)");
+  CHECK(split(out, '\n').size() == 4);
+}
+
 TEST_CASE("command line: the summary comes in four formats with the same status") {
   const auto [format, parts] = GENERATE(table<std::string, Strings>(
       {{"text",
