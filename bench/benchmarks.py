@@ -59,7 +59,7 @@ def commits_beside_a_git_loop() -> Iterator[Row]:
         yield "the same / git add and git commit", repo.cost(FIX).seconds, git_loop_seconds(repo), "s"
 
 
-@benchmark(rounds=1)
+@benchmark(rounds=3)
 def commits_with_a_hook() -> Iterator[Row]:
     for name, body in {"an empty hook": "true", "a 0.1 s hook": "sleep 0.1"}.items():
         with repository(standard_library()) as repo:
@@ -131,7 +131,7 @@ def chained_fixes() -> Iterator[Row]:
     yield "50000 chained fixes / 5000", seconds(50_000), seconds(5_000), "s"
 
 
-@benchmark(rounds=1)
+@benchmark(rounds=3)
 def one_fix_in_a_large_repository() -> Iterator[Row]:
     with repository(numbered_files(50_000, 3)) as repo:
         repo.shell(

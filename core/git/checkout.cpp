@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include <cstdlib>
-#include <future>
 
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
@@ -66,12 +65,16 @@ void Checkout::check_out(const Head& head) {
   created_ = true;
 }
 
-bool Checkout::tidy_up() const {
-  if (exists(folder() + "/.gitmodules")) return false;
-  auto cleaned = std::async(std::launch::async, [&] { return git_.attempt({"clean", "-ffdq"}).ok(); });
-  const auto status =
-      git_.attempt({"--no-optional-locks", "status", "--porcelain", "--no-renames", "--untracked-files=no"});
-  return cleaned.get() && status.ok() && status.out.empty();
+bool Checkout::is_clean_after_commit() const {
+  const auto is_silent = [&](Strings arguments) {
+    const auto exit = git_.attempt(std::move(arguments));
+    return exit.ok() && exit.out.empty();
+  };
+  // git makes the commit from the index as pre-commit left it, so only a later hook can make the two differ.
+  const bool has_later_hooks = real_.has_hook("prepare-commit-msg") || real_.has_hook("commit-msg");
+  return !exists(folder() + "/.gitmodules") &&
+         is_silent({"ls-files", "--modified", "--others", "--directory", "--exclude-standard"}) &&
+         (!has_later_hooks || is_silent({"diff-index", "--cached", "--name-only", "HEAD", "--"}));
 }
 
 void Checkout::reset(const Head& head) {

@@ -82,7 +82,7 @@ private:
   Result<Commit> read_back(const CommitRequest& request) {
     tried_without_fix_ = true;  // Hooks that let one fix through do not fail everything.
     without_fix_.reset();
-    auto is_clean = std::async(std::launch::async, [&] { return checkout_.tidy_up(); });
+    auto is_clean = std::async(std::launch::async, [&] { return checkout_.is_clean_after_commit(); });
     const auto output =
         git().output({"diff-tree", "-r", "--raw", "-z", "--no-renames", "--parents", "--always", "HEAD"});
     const auto ids = split(std::string_view(output).substr(0, output.find('\0')), ' ');

@@ -64,7 +64,8 @@ TEST_CASE("what a hook rewrites is checked again") {
 }
 
 TEST_CASE("what a hook leaves lying about does not reach the next commit or its hook") {
-  for (const auto* mess : {"echo stray > stray.c", "echo stray >> b.c", "rm b.c", "mkdir out", "true"}) {
+  for (const auto* mess :
+       {"echo stray > stray.c", "echo stray >> b.c", "rm b.c", "mkdir out", "chmod +x b.c", "true"}) {
     CAPTURE(mess);
     TestRepo repo({{"a.c", text}, {"b.c", "b\n"}});
     repo.hook("pre-commit", std::string(R"(git status --porcelain >> "$SIDE/log"; )") + mess);
@@ -72,6 +73,13 @@ TEST_CASE("what a hook leaves lying about does not reach the next commit or its 
     CHECK(repo.log() == Strings(3, "M  a.c"));
     CHECK(repo.sh("git diff --name-only " + repo.base) == "a.c\n");
   }
+}
+
+TEST_CASE("what a message hook stages is not in the next commit") {
+  TestRepo repo({{"a.c", text}});
+  repo.hook("commit-msg", "echo late > late.c && git add late.c");
+  repo.fix({good_and_bad(repo), "--all"});
+  CHECK(repo.sh("git diff --name-only " + repo.base) == "a.c\n");
 }
 
 TEST_CASE("work that is staged during a batch check outlasts each of the batch's commits") {
