@@ -34,7 +34,10 @@ TEST_CASE("init: a Python project") {
 
 TEST_CASE("init: unittest starts where the Python tests are") {
   if (!available("python3")) return;
-  const TestRepo repo(Files{{"tests/other.c", ""}, {"tools/shop.py", ""}, {"tools/test_shop.py", "import shop\n"}});
+  const TestRepo repo(Files{
+      {"tests/other.c", ""},
+      {"tools/shop.py", ""},
+      {"tools/test_shop.py", "import unittest, shop\nclass Test(unittest.TestCase):\n    def test(self): pass\n"}});
   repo.fixwright({"init"});
   repo.fixwright({"doctor"});
 }
