@@ -185,11 +185,8 @@ CommandResult scan_sources(CommandContext& context) {
 
 std::string ask_for_base(CommandContext& context, const ReportInfo& report) {
   Strings buttons{"The files as they are now"};
-  for (const auto line :
-       split(context.project.repository().git().attempt({"log", "-3", "--no-show-signature", "--format=%h %s"}).out,
-             '\n')) {
-    buttons.push_back(shortened(one_line(line), 60));
-  }
+  const auto log = context.project.repository().git().attempt({"log", "-3", "--no-show-signature", "--format=%h %s"});
+  for (const auto line : split(log.out, '\n')) buttons.push_back(shortened(one_line(line), 60));
   const auto question = fmt::format(
       "Which version of the code was {} made from? A wrong answer puts fixes in wrong places. For an older commit, run "
       "`fixwright list --base REV`.",
