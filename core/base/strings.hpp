@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -23,6 +24,9 @@ inline bool contains(std::string_view text, std::string_view part) {
 
 /// The pieces between separators. A final separator ends the last piece and starts no other.
 std::vector<std::string_view> split(std::string_view text, char separator);
+/// The pieces would outlive a temporary.
+template <std::same_as<std::string> Temporary>
+void split(Temporary&& text, char separator) = delete;
 /// The same as strings of their own, for a text that will not outlive them.
 Strings split_copies(std::string_view text, char separator);
 std::string join(const Strings& parts, std::string_view separator);
