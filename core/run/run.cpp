@@ -121,7 +121,9 @@ RunResult run(Project& project, const Catalog& catalog, const Selection& selecti
 
   RunResult result;
   const auto commands = idle || options.purpose == Purpose::preview ? Strings() : repository_commands(project);
+  // A filtered file sends its commit through a scratch checkout too, and `setup` runs there.
   const bool runs_commands = has_fixers || !checks.empty() || needs_real_git(repository) ||
+                             !project.config().setup.empty() ||
                              std::ranges::any_of(commands, [](const auto& line) { return line.starts_with("hook "); });
   if (runs_commands && !commands.empty() && !host.trusts(commands)) {
     for (auto& job : context.schedule.jobs())

@@ -210,6 +210,17 @@ TEST_CASE("consent for a command does not cover one that only looks the same") {
   CHECK(editor.run("apply", {{"id", "B-1"}}).failed == Codes{{"B-1", "untrusted"}});
 }
 
+TEST_CASE("setup waits for consent when only a filter calls for a scratch checkout") {
+  TestRepo repo(project({five("A-1", "a.c")}, {{".gitattributes", "*.c ident\n"},
+                                               {"fixwright.toml", "setup = 'echo ran >> \"$SIDE/log\"'\n"}}));
+  TestEditor editor(repo, {{"initializationOptions", nullptr}});
+  CHECK(editor.run("apply", first).failed == Codes{{"A-1", "untrusted"}});
+  CHECK(repo.log().empty());
+  editor.presses = [](const std::string& question) { return contains(question, "echo ran") ? "Allow" : ""; };
+  CHECK(editor.run("apply", first).fixed.size() == 1);
+  CHECK(repo.log() == Strings{"ran"});
+}
+
 TEST_CASE("consent is asked once, and again when the commands change") {
   const auto config = [](const std::string& word) {
     return fmt::format("[[check]]\nname = 'c'\ncommand = 'echo {} >> \"$SIDE/log\"'\n", word);
