@@ -1,10 +1,15 @@
 #include "core/base/unicode.hpp"
 
-#include <array>
+#include <boost/nowide/utf/utf.hpp>
+#include <simdjson.h>
+
 #include <cstring>
+#include <iterator>
 
 namespace fixwright {
 namespace {
+
+using Utf8 = boost::nowide::utf::utf_traits<char>;
 
 constexpr char32_t replacement_character = 0xFFFD;
 
@@ -29,31 +34,14 @@ bool marks_any_byte(std::string_view text, auto mark) {
 }  // namespace
 
 CodePoint first_code_point(std::string_view text) {
-  constexpr CodePoint invalid{replacement_character, 1, false};
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return {lead, 1, true};
-  if (lead < 0xC2 || lead > 0xF4) return invalid;
-  const std::size_t length = 2 + static_cast<std::size_t>(lead >= 0xE0) + static_cast<std::size_t>(lead >= 0xF0);
-  if (text.size() < length) return invalid;
-  char32_t value = lead & (0x7FU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    const auto next = static_cast<unsigned char>(text[i]);
-    if ((next & 0xC0U) != 0x80) return invalid;
-    value = (value << 6U) | (next & 0x3FU);
-  }
-  constexpr std::array<char32_t, 5> smallest{0, 0, 0x80, 0x800, 0x10000};
-  if (value < smallest.at(length) || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF)) return invalid;
-  return {value, static_cast<std::uint8_t>(length), true};
+  const auto* next = text.data();
+  const auto value = Utf8::decode(next, next + text.size());
+  if (!boost::nowide::utf::is_valid_codepoint(value)) return {replacement_character, 1, false};
+  return {value, static_cast<std::uint8_t>(next - text.data()), true};
 }
 
 void append_utf8(std::string& text, char32_t value) {
-  if (value < 0x80) {
-    text += static_cast<char>(value);
-    return;
-  }
-  unsigned more = 1U + static_cast<unsigned>(value >= 0x800) + static_cast<unsigned>(value >= 0x10000);
-  text += static_cast<char>((0xFF80U >> more) | (value >> (6 * more)));
-  while (more-- > 0) text += static_cast<char>(0x80U | ((value >> (6 * more)) & 0x3FU));
+  Utf8::encode(value, std::back_inserter(text));
 }
 
 bool is_ascii(std::string_view text) {
@@ -67,13 +55,7 @@ bool is_plain_ascii(std::string_view text) {
 }
 
 bool is_utf8(std::string_view text) {
-  if (is_ascii(text)) return true;
-  while (!text.empty()) {
-    const auto point = first_code_point(text);
-    if (!point.valid) return false;
-    text.remove_prefix(point.bytes);
-  }
-  return true;
+  return simdjson::validate_utf8(text);
 }
 
 std::string_view without_bom(std::string_view text) {
