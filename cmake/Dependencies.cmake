@@ -4,10 +4,11 @@ find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+pkg_check_modules(rapidjson REQUIRED IMPORTED_TARGET RapidJSON)
 
 add_library(fixwright_dependencies INTERFACE)
 target_link_libraries(fixwright_dependencies INTERFACE
-  Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+  Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::rapidjson Threads::Threads)
 
 # Later releases took fmt::format out of the light header, which keeps our build and lint times down on Debian 12.
 if(fmt_VERSION VERSION_GREATER_EQUAL 11)

@@ -1,5 +1,8 @@
 #include "core/data/saved_text.hpp"
 
+#include <rapidjson/encodedstream.h>
+#include <rapidjson/stringbuffer.h>
+
 #include <algorithm>
 #include <array>
 
@@ -13,25 +16,6 @@ namespace fixwright {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
-
-std::string from_utf16(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) {
-    const auto byte = [&](std::size_t i) { return static_cast<char32_t>(static_cast<unsigned char>(bytes[i])); };
-    return big_endian ? byte(at) << 8U | byte(at + 1) : byte(at + 1) << 8U | byte(at);
-  };
-  std::string text;
-  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    auto value = unit(at);
-    if (value >= 0xD800 && value <= 0xDFFF) {
-      if (value > 0xDBFF || at + 3 >= bytes.size() || (unit(at + 2) & 0xFC00U) != 0xDC00)
-        fail("it is not valid UTF-16");
-      at += 2;
-      value = 0x10000 + ((value - 0xD800) << 10U) + (unit(at) - 0xDC00);
-    }
-    append_utf8(text, value);
-  }
-  return text;
-}
 
 std::size_t next_line(std::string_view text, std::size_t at) {
   const auto end = text.find('\n', at);
@@ -136,13 +120,20 @@ std::string without_banner(std::string text) {
 }  // namespace
 
 std::string decoded(std::string bytes) {
-  using namespace std::string_view_literals;
+  using namespace rapidjson;
   if (bytes.starts_with("\x1F\x8B") || bytes.starts_with("PK\x03\x04")) fail("it is compressed; unpack it first");
-  if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv))
-    fail("it is UTF-32; save it as UTF-8");
-  const bool little = bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[0] != '\0' && bytes[1] == '\0');
-  const bool big = bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == '\0' && bytes[1] != '\0');
-  if (little || big) bytes = from_utf16(bytes, big);
+  if (bytes == "\xFF\xFE" || bytes == "\xFE\xFF") return {};  // Too short for RapidJSON to look at.
+  MemoryStream units(bytes.data(), bytes.size() / 2 * 2);
+  // The default decides where there is no BOM and the second character is not Latin, as in "I’ve".
+  const auto nul = bytes.substr(0, 2).find('\0');
+  AutoUTFInputStream<unsigned, MemoryStream> in(units, nul == npos ? kUTF8 : nul == 0 ? kUTF16BE : kUTF16LE);
+  if (in.GetType() != kUTF8) {
+    StringBuffer out;
+    while (in.Peek() != 0 || in.Tell() < units.size_) {
+      if (!Transcoder<AutoUTF<unsigned>, UTF8<>>::Transcode(in, out)) fail("it is not valid UTF-16 or UTF-32");
+    }
+    bytes.assign(out.GetString(), out.GetSize());
+  }
   std::string_view rest = bytes;
   while (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
   bytes.erase(0, bytes.size() - rest.size());
