@@ -1,93 +1,79 @@
 #include "core/data/json_repair.hpp"
 
-#include <nlohmann/json.hpp>
+#include <rapidjson/error/en.h>
+#include <rapidjson/ostreamwrapper.h>
+#include <rapidjson/reader.h>
+#include <rapidjson/writer.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "core/base/error.hpp"
-#include "core/base/strings.hpp"
+#include "core/data/json_text.hpp"
 #include "core/data/node.hpp"
 
 namespace fixwright {
 namespace {
 
-/// Mends the string that opens at `at`, and gives its closing quote. JavaScript tools may write half of a surrogate
-/// pair, which UTF-8 cannot hold.
-std::size_t mend_string(std::string& json, std::size_t at) {
-  const auto is_half = [&](std::size_t escape, std::string_view second_digits) {
-    return escape + 6 <= json.size() && json[escape] == '\\' && json[escape + 1] == 'u' &&
-           contains("dD", {&json[escape + 2], 1}) && contains(second_digits, {&json[escape + 3], 1});
+/// JavaScript tools may write half of a surrogate pair, which UTF-8 cannot hold and RapidJSON refuses.
+std::string without_half_surrogates(std::string json) {
+  const auto is_half = [&](std::size_t at, std::string_view second_digits) {
+    return at + 6 <= json.size() && lower(json.substr(at, 3)) == "\\ud" && contains(second_digits, {&json[at + 3], 1});
   };
-  for (++at; at < json.size() && json[at] != '"'; ++at) {
-    if (json[at] != '\\') continue;
+  for (auto at = json.find('\\'); at != std::string::npos; at = json.find('\\', at + 2)) {
     if (is_half(at, "89abAB") && is_half(at + 6, "cdefCDEF")) {
       at += 6;
     } else if (is_half(at, "89abcdefABCDEF")) {
       json.replace(at + 2, 4, "fffd");
     }
-    ++at;
-  }
-  return at;
-}
-
-/// Blanks each comma before a closing bracket, and each comment, so that positions stay as they were.
-/// Python's NaN and Infinity become an empty list, which fits in their place and reads as no value.
-std::string without_extras(std::string json) {
-  auto comma = std::string::npos;
-  const auto blank_until = [&](std::size_t& at, std::size_t end) {
-    for (; at < std::min(end, json.size()); ++at) json[at] = json[at] == '\n' ? '\n' : ' ';
-    --at;
-  };
-  for (std::size_t i = 0; i < json.size(); ++i) {
-    const char c = json[i];
-    if (c == '/' && json[i + 1] == '/') {
-      blank_until(i, json.find('\n', i));
-    } else if (c == '/' && json[i + 1] == '*') {
-      blank_until(i, std::min(json.find("*/", i + 2), json.size()) + 2);
-    } else if (!contains(" \t\r\n", {&c, 1})) {
-      if ((c == ']' || c == '}') && comma != std::string::npos) json[comma] = ' ';
-      comma = c == ',' ? i : std::string::npos;
-      for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
-        if (c == word[0] && json.compare(i, word.size(), word) == 0)
-          json.replace(i, word.size(), fmt::format("{:{}}", "[]", word.size()));
-      }
-      if (c == '"') i = mend_string(json, i);
-    }
   }
   return json;
 }
 
-std::string cause_of(std::string_view message) {
-  if (contains(message, "ill-formed UTF-8")) return "it is not UTF-8; save it as UTF-8";
-  if (contains(message, "control character"))
+/// Writes what RapidJSON reads as JSON that simdjson takes.
+struct Rewriter : rapidjson::Writer<rapidjson::OStreamWrapper> {
+  using Writer::Writer;
+
+  bool StartObject() { return may_nest() && Writer::StartObject(); }
+  bool StartArray() { return may_nest() && Writer::StartArray(); }
+  bool may_nest() const { return level_stack_.GetSize() / sizeof(Level) <= max_nesting; }
+
+  bool RawNumber(const char* text, std::size_t size, bool /*copy*/) {
+    std::string number(text, size);
+    // NaN and Infinity become an empty list, which reads as no value. Only a fraction may pass 64 bits.
+    if (number.find_first_of("NI") != std::string::npos) number = "[]";
+    if (number.size() > 18 && !Document::parse(number)) number += ".0";
+    return RawValue(number.data(), number.size(), rapidjson::kNumberType);
+  }
+};
+
+std::string cause_of(rapidjson::ParseErrorCode code, unsigned char found) {
+  if (code == rapidjson::kParseErrorStringInvalidEncoding) return "it is not UTF-8; save it as UTF-8";
+  if (code == rapidjson::kParseErrorStringEscapeInvalid && found < ' ')
     return "a string holds a raw line break or tab, or lacks its closing quote. Write them as \\n and \\t";
-  if (const auto dash = message.find(" - "); dash != std::string_view::npos) message.remove_prefix(dash + 3);
-  return fmt::format("it is not valid JSON ({})", message.substr(0, message.find("; last read")));
+  return fmt::format("it is not valid JSON. {}", rapidjson::GetParseError_En(code));
 }
 
 }  // namespace
 
 std::string repaired_json(const std::string& json, std::size_t first_line) {
-  using Json = nlohmann::json;
-  const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (static_cast<std::size_t>(depth) > max_nesting) fail_on_nesting();
-    return false;
-  };
-  auto plain = without_extras(json);
-  try {
-    // The first pass keeps nothing, so that a large cut-off file costs no memory.
-    std::ignore = Json::parse(plain, limit_depth);
-    // Only numbers past 64 bits need a tree. Ordered keys would make a wide object take quadratic time.
-    if (Document::parse(plain)) return plain;
-    return Json::parse(plain).dump();
-  } catch (const Json::parse_error& error) {
-    const auto before = std::string_view(json).substr(0, error.byte > 0 ? error.byte - 1 : 0);
-    const auto line = first_line + static_cast<std::size_t>(std::ranges::count(before, '\n'));
-    if (error.byte > json.size()) fail("line {}: the JSON is cut off. Write the report again, whole", line);
-    fail("line {}, column {}: {}", line, before.size() - (before.rfind('\n') + 1) + 1, cause_of(error.what()));
-  } catch (const Json::exception& error) {
-    fail("{}", cause_of(error.what()));
-  }
+  using namespace rapidjson;
+  constexpr unsigned lenient = kParseCommentsFlag | kParseTrailingCommasFlag | kParseNanAndInfFlag |
+                               kParseNumbersAsStringsFlag | kParseValidateEncodingFlag;
+  const auto text = without_half_surrogates(json);
+  MemoryStream in(text.data(), text.size());
+  std::ostringstream strict;
+  OStreamWrapper out(strict);
+  Rewriter rewriter(out);
+  const auto result = Reader().Parse<lenient>(in, rewriter);
+  if (!result.IsError()) return std::move(strict).str();
+  if (result.Code() == kParseErrorTermination) fail_on_nesting();
+  const auto before = std::string_view(text).substr(0, result.Offset());
+  const auto line = first_line + static_cast<std::size_t>(std::ranges::count(before, '\n'));
+  if (in.Tell() == text.size() && end_of_value(text, 0) == std::string::npos)
+    fail("line {}: the JSON is cut off. Write the report again, whole", line);
+  fail("line {}, column {}: {}", line, before.size() - before.rfind('\n'),
+       cause_of(result.Code(), text[before.size()]));
 }
 
 }  // namespace fixwright

@@ -17,10 +17,12 @@ std::string values_in(std::string bytes) {
   return join(all, " ");
 }
 
-std::string utf16(std::u16string_view text, bool big_endian) {
+template <typename Unit>
+std::string bytes_of(const Unit* text, bool big_endian) {
   std::string bytes;
-  for (const unsigned unit : text) {
-    for (const bool high : {big_endian, !big_endian}) bytes += static_cast<char>(high ? unit >> 8U : unit & 0xFFU);
+  for (const unsigned unit : std::basic_string_view(text)) {
+    for (std::size_t i = 0; i < sizeof(Unit); ++i)
+      bytes += static_cast<char>(unit >> 8 * (big_endian ? sizeof(Unit) - 1 - i : i));
   }
   return bytes;
 }
@@ -47,10 +49,16 @@ TEST_CASE("saved JSON and YAML read the same however they were saved") {
   }
 }
 
-TEST_CASE("saved text may be UTF-16, with or without a BOM") {
+TEST_CASE("saved text may be UTF-16 or UTF-32, with or without a BOM") {
   for (const bool big_endian : {false, true}) {
-    CHECK(values_in(utf16(u"\uFEFF[\"é😀\"]", big_endian)) == R"(["é😀"])");
-    CHECK(values_in(utf16(u"[\"é😀\"]", big_endian)) == R"(["é😀"])");
+    CHECK(values_in(bytes_of(u"\uFEFF[\"é😀\"]", big_endian)) == R"(["é😀"])");
+    CHECK(values_in(bytes_of(u"[\"é😀\"]", big_endian)) == R"(["é😀"])");
+    CHECK(values_in(bytes_of(U"\uFEFF[\"é😀\"]", big_endian)) == R"(["é😀"])");
+    CHECK(values_in(bytes_of(U"[\"é😀\"]", big_endian)) == R"(["é😀"])");
+    CHECK(decoded(bytes_of(u"I’ve 😀", big_endian)) == "I’ve 😀");
+    CHECK(decoded(bytes_of(u"\uFEFF", big_endian)).empty());
+    CHECK(decoded(bytes_of(u"ab", big_endian) + std::string(2, '\0') + bytes_of(u"c", big_endian) + '\n') ==
+          std::string("ab\0c", 4));
   }
 }
 
@@ -71,18 +79,24 @@ TEST_CASE("saved JSON may have what people and scripting languages leave in it")
   CHECK(values_in(R"({"a": NaN, "b": -Infinity, "c": "NaN"})") == R"({"a":[],"b":[],"c":"NaN"})");
   CHECK(values_in(R"(["\ud83d x \ude00 \ud83d\ude00 \\ud83d"])") == "[\"\uFFFD x \uFFFD 😀 \\\\ud83d\"]");
   CHECK(parse_saved(R"({"a": 123456789012345678901234567890, "b": 1})").roots[0]["b"].integer() == 1);
+  CHECK(values_in("[[18446744073709551615, -9223372036854775808, 0.1234567890123456, 1E2,]]") ==
+        values_in("[[18446744073709551615, -9223372036854775808, 0.1234567890123456, 1E2]]"));
 }
 
 TEST_CASE("saved text that cannot be read is refused with the place and the cause") {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "it is empty"},
       {"banner\n{\"findings\": [\n{\"id\": 1", "line 3: the JSON is cut off"},
-      {"{\"findings\": [\n{\"id\" 1}]}", "line 2, column 7"},
+      {"{\"findings\": [\n{\"id\" 1}]}", "line 2, column 7: it is not valid JSON. Missing a colon"},
+      {"[\"a\\", "line 1: the JSON is cut off"},
+      {"[\"caf\xC3", "line 1: the JSON is cut off"},
+      {"[\"caf\xE9\"]", "line 1, column 6: it is not UTF-8"},
+      {"[\"C:\\dir\"]", "line 1, column 5: it is not valid JSON. Invalid escape"},
       {"{\"findings\": [{\"title\": \"a\nb\"}]}", "raw line break"},
       {"{\"findings\": [{\"title\": \"caf\xE9\"}]}", "not UTF-8"},
       {"findings:\n- title: caf\xE9\n", "not UTF-8"},
       {"\x1F\x8B\x08", "compressed"},
-      {std::string("\xFF\xFE\0\0[\0\0\0", 8), "UTF-32"},
+      {bytes_of(u"[\"\xD83D\"]", false), "not valid UTF-16"},
       {"findings:\n\t- id: A\n\t  title: B\n", "not tabs"},
       {"findings:\n  - id:\u00A0A\n    title: B\n", "no-break spaces"},
       {"findings:\n\u00A0\u00A0- id: A\n", "line 2: it is indented with no-break spaces"},
@@ -117,6 +131,9 @@ TEST_CASE("written YAML and JSON read back as the same value") {
   CHECK(values_in(to_yaml(document.root())) == json);
   CHECK(values_in(JsonWriter().node(document.root()).finish()) == json);
   CHECK(json_string("\xFF\x1b") == "\"\uFFFD\\u001b\"");
+  // Cut short, overlong and a surrogate: each byte counts as one character.
+  CHECK(json_string("\xE2\x82 \xC0\x80 \xED\xA0\x80") == "\"\uFFFD\uFFFD \uFFFD\uFFFD \uFFFD\uFFFD\uFFFD\"");
+  CHECK(json_string("\x7F\u009B") == R"("\u007f\u009b")");
 }
 
 TEST_CASE("a node is lenient about case, types and missing values") {
