@@ -10,7 +10,7 @@ foreach(name yaml-cpp deflate xxhash git2 mbedtls mbedx509 mbedcrypto http_parse
   target_link_libraries(fixwright_dependencies INTERFACE ${archive_${name}})
 endforeach()
 
-# We use libgit2 for objects only, yet its start-up refers to its network code, and that to Kerberos, of which there is
-# no archive. This is the stand-in that libgit2 itself uses when built without it.
+# We use libgit2 for objects and diffs only, yet its start-up refers to its network code, and that to Kerberos, of
+# which there is no archive. This is the stand-in that libgit2 itself uses when built without it.
 target_link_options(fixwright_dependencies INTERFACE -static-libstdc++ -static-libgcc
   LINKER:--defsym=git_http_auth_negotiate=git_http_auth_dummy LINKER:--gc-sections)
