@@ -5,6 +5,7 @@
 #include "server/cli/arguments.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/terminal.hpp"
+#include "server/cli/wording.hpp"
 
 int main(int argc, char** argv) {
   using namespace fixwright;
@@ -17,6 +18,8 @@ int main(int argc, char** argv) {
     return cli::run_command(std::get<cli::Arguments>(parsed));
   } catch (const std::bad_alloc&) {
     cli::print_error("there is not enough memory. Split the report, or allow more.");
+  } catch (const Error& error) {
+    cli::print_error(cli::worded_error(error));
   } catch (const std::exception& error) {
     cli::print_error(error.what());
   }

@@ -67,7 +67,9 @@ PastVersions read_past_versions(const Git& git) {
 
 Strings files_changed_since(const Git& git, const std::string& revision) {
   const auto commit = resolve_commit(git, revision);
-  if (!commit) fail("--changed-since {}: git knows no such revision. Check the name, or run `git fetch`.", revision);
+  if (!commit)
+    fail({Hint::Kind::mend_changed_since}, "{}: git knows no such revision. Check the name, or run `git fetch`.",
+         revision);
   const auto fork = git.attempt({"merge-base", *commit, "HEAD"});
   return nul_separated(git.output({"diff", "--name-only", "--no-renames", "-z",
                                    fork.ok() ? std::string(trim(fork.out)) : *commit, "--"}) +

@@ -27,10 +27,10 @@ public:
     if (exit.ok()) return read_back(request);
     if (stop_.stop_requested()) return Refusal{Code::cancelled, "cancelled"};
     if (!has_commit_hooks(repository_) || contains(exit.out, "failed to write commit object")) {
-      return Refusal{Code::commit_failed, "git could not make the commit:\n" + exit.tail()};
+      return Refusal{Code::commit_failed, "git could not make the commit", {}, exit.tail()};
     }
     if (const auto shared = failure_without_fix(request)) return *shared;
-    return Refusal{Code::hook_failed, "a commit hook refused the fix:\n" + exit.tail(), exit.out};
+    return Refusal{Code::hook_failed, "a commit hook refused the fix", {}, exit.tail(), exit.out};
   }
 
   void store(const ObjectId& base, const ObjectId& tip) override {
@@ -68,11 +68,11 @@ private:
       checkout_.reset(request.parent);
       if (const auto exit = run_commit("fix: try the hooks without a fix\n");
           exit.how == Exit::How::exited && !exit.ok()) {
-        without_fix_ = Refusal{Code::hook_failed,
-                               "a commit hook also fails without the fix. Mend that first:\n" + exit.tail(),
-                               exit.out,
-                               {},
-                               true};
+        without_fix_ = Refusal{.code = Code::hook_failed,
+                               .cause = "a commit hook also fails without the fix. Mend that first",
+                               .excerpt = exit.tail(),
+                               .output = exit.out,
+                               .regardless = true};
       }
     }
     return without_fix_;

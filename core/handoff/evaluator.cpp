@@ -34,9 +34,9 @@ std::string signal_for(const std::string& feature, const Endings& endings) {
   Strings missing;
   for (const auto& [review, outcome] : endings) {
     if (outcome->refusal && outcome->refusal->code != Code::already_fixed) {
-      const std::string_view reason = outcome->refusal->reason;
-      parts.push_back(fmt::format("not resolved — {}: {}", review->gate,
-                                  one_line(reason.substr(0, std::min(reason.find(":\n"), reason.find('\n'))))));
+      const std::string_view reason = outcome->refusal->cause;
+      parts.push_back(
+          fmt::format("not resolved — {}: {}", review->gate, one_line(reason.substr(0, reason.find('\n')))));
     } else {
       applied = true;
       if (outcome->validation == Validation::skipped) unchecked.push_back(outcome->validation_note);

@@ -20,7 +20,7 @@ FindingList list_findings(Project& project, const Catalog& catalog, const Findin
   return list;
 }
 
-std::string to_json(const FindingList& list) {
+std::string to_json(const FindingList& list, Wording wording) {
   JsonWriter out;
   const auto number_or_null = [&](std::string_view key, std::size_t number) {
     number == 0 ? out.key(key).null() : out.field(key, number);
@@ -40,7 +40,8 @@ std::string to_json(const FindingList& list) {
       out.key("options").objects(finding.options, [&](const Option& option) {
         out.field("letter", {&option.letter, 1}).field("label", option.label).field("safety", name(option.safety));
         out.field("worded", option.worded());
-        if (option.problem) out.field("code", name(option.problem->code)).field("problem", option.problem->reason);
+        if (option.problem)
+          out.field("code", name(option.problem->code)).field("problem", option.problem->told(wording));
       });
     });
     out.field("hidden", list.catalog.hidden).field("duplicates", list.catalog.duplicates);

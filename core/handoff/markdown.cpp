@@ -19,7 +19,7 @@ std::string markdown_escaped(std::string_view text) {
   return escaped;
 }
 
-std::string summary_markdown(const Summary& summary) {
+std::string summary_markdown(const Summary& summary, Wording wording) {
   constexpr std::size_t max_rows = 200;  // Forges limit a pull request's text.
   const auto cell = [](std::string_view text) { return markdown_escaped(shortened(one_line(text), 160)); };
   const auto fixed = summary.count(&Outcome::fixed);
@@ -42,10 +42,10 @@ std::string summary_markdown(const Summary& summary) {
     const auto groups = summary.by_reason(kind);
     if (!groups.empty()) text += fmt::format("\n### {}\n\n| Findings | Code | Reason |\n|---|---|---|\n", heading);
     for (const auto& group : std::span(groups).first(std::min(groups.size(), max_rows / 4))) {
-      const auto& refusal = group[0]->refusal.value();
+      const auto& refusal = *group[0]->refusal;
       text += fmt::format("| {}{} | {} | {} |\n", cell(group[0]->id),
                           group.size() > 1 ? fmt::format(" and {} more", group.size() - 1) : "", name(refusal.code),
-                          cell(refusal.reason));
+                          cell(refusal.told(wording)));
     }
     if (groups.size() > max_rows / 4)
       text += fmt::format("\nAnd {}.\n", counted(groups.size() - max_rows / 4, "other reason"));

@@ -47,7 +47,7 @@ std::string execution_results(const Results& results) {
   const auto write_list = [&](std::string_view key, const std::vector<Ending>& endings) {
     out.key(key).objects(endings, [&](const Ending& ending) {
       write_plan_finding(out, *ending.finding);
-      if (key != "fixed") out.field("error", ending.outcome->refusal.value().reason);
+      if (key != "fixed") out.field("error", ending.outcome->refusal->told());
     });
   };
   out.object([&] {
@@ -89,7 +89,7 @@ std::string fix_summary(const Config& config, const Plan& plan, const std::strin
     out.key("verification").object([&] { write_verification(out, config, results); });
     out.key("fixed_ids").array(results.fixed, write_id);
     out.key("failed_ids").objects(results.failed, [&](const Ending& ending) {
-      out.field("id", ending.finding->id).field("error", ending.outcome->refusal.value().reason);
+      out.field("id", ending.finding->id).field("error", ending.outcome->refusal->told());
     });
     out.key("skipped_ids").array(results.skipped, write_id);
   });
@@ -117,7 +117,7 @@ void write_review_files(const Catalog& catalog, const Config& config, const Find
     const auto& report = catalog.reports[i];
     if (report.review_run.empty()) continue;
     if (file_info(report.review_run + "/fix").kind == FileKind::link)
-      fail("{}/fix is a symbolic link. Give --out to say where its files go.", report.review_run);
+      fail({Hint::Kind::name_results_folder}, "{}/fix is a symbolic link.", report.review_run);
     auto own = findings;
     std::erase_if(own, [&](FindingIndex index) { return catalog.findings[index].report != i; });
     write_into(report.review_run + "/fix", catalog, config, own, summary, report.review_scope);

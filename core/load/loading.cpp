@@ -16,7 +16,8 @@ namespace {
 
 [[noreturn]] void explain_no_report(Project& project) {
   const auto& config = project.config();
-  if (!config.sources.empty()) throw NoReport("the sources in fixwright.toml have not been run yet. Add --scan.");
+  if (!config.sources.empty())
+    throw NoReport("the sources in fixwright.toml have not been run yet.", {Hint::Kind::scan});
   if (!config.reports.empty())
     throw NoReport(fmt::format("no file matches `reports` in fixwright.toml ({}). Run your tool first.",
                                join(config.reports, ", ")));

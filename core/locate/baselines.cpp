@@ -5,12 +5,10 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/git/history.hpp"
+#include "core/locate/edit_binding.hpp"
 
 namespace fixwright {
 namespace {
-
-constexpr std::string_view ask_for_base =
-    "Run the tool again, or name the text that it saw with --base REV or --base worktree";
 
 bool has_hash(const ReportedFile& file, const FileText& text) {
   if (!text) return false;
@@ -26,7 +24,7 @@ Baselines::Baselines(Project& project, const ReportInfo& report, std::string bas
       base_(std::move(base)),
       stored_(load_snapshots(project.state(), report.digest)) {
   if (!base_.empty() && base_ != "worktree" && !commit_named(base_)) {
-    fail("--base {}: git knows no such commit. Check the name, or run `git fetch`.", base_);
+    fail({Hint::Kind::mend_base}, "{}: git knows no such commit. Check the name, or run `git fetch`.", base_);
   }
   const auto path = path_below(project.root(), report.path);
   if (path && project.files().committed().find(*path) &&
@@ -67,7 +65,7 @@ Baseline Baselines::by_hash(const ReportedFile& file, const std::string& path, c
        project_.has_repository() ? commits_touching(project_.repository().git(), path, versions_to_try) : Strings()) {
     if (auto text = files.text_at(commit, path); has_hash(file, text)) return {std::move(text)};
   }
-  return {{}, fmt::format("no version of {} here has the hash that the report gives. {}", path, ask_for_base)};
+  return {{}, unknown_baseline(fmt::format("no version of {} here has the hash that the report gives", path))};
 }
 
 std::optional<ObjectId> Baselines::replaced_since_report(const std::string& path) {
@@ -107,13 +105,13 @@ Baseline Baselines::by_time(const ResolvedPath& resolved) {
   const auto& path = resolved.path;
   if (resolved.foreign)
     return {{},
-            fmt::format("the report was made elsewhere, so the text that it saw of {} is not known. {}", path,
-                        ask_for_base)};
+            unknown_baseline(
+                fmt::format("the report was made elsewhere, so the text that it saw of {} is not known", path))};
   const auto& text = project_.files().disk_text(path);
   const bool unchanged = text && is_older_than_report(path, *text) &&
                          (report_commit_.empty() || project_.files().text_at(report_commit_, path) == text);
   if (unchanged) return {text};
-  return {{}, fmt::format("{} has changed since the report was written. {}", path, ask_for_base)};
+  return {{}, unknown_baseline(path + " has changed since the report was written")};
 }
 
 Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved) {
@@ -123,7 +121,7 @@ Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved)
   const auto at = [&](const ObjectId& commit) {
     auto text = project_.files().text_at(commit, path);
     return text ? Baseline{std::move(text)}
-                : Baseline{{}, fmt::format("{} is not in commit {:.12}. {}", path, commit, ask_for_base)};
+                : Baseline{{}, unknown_baseline(fmt::format("{} is not in commit {:.12}", path, commit))};
   };
   // The same command again must not take our own fixes for what the report saw.
   if (base_ == "worktree")
@@ -140,15 +138,17 @@ Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved)
   if (!file.revision.empty() && commit_named(file.revision)) return at(commit_named(file.revision).value());
   if (settled) return by_snapshot(resolved, *snapshot);
   if (file.revision.empty()) return by_time(resolved);
+  const auto revision = one_line(file.revision);
   return {{},
-          fmt::format("the report was made at {0}, which is not here. Run `git fetch origin {0}`, or give --base",
-                      one_line(file.revision))};
+          Refusal{Code::stale,
+                  fmt::format("the report was made at {}, which is not here", revision),
+                  {Hint::Kind::fetch_or_name_base, revision}}};
 }
 
 Baseline Baselines::establish(const ReportedFile& file, const ResolvedPath& resolved) {
   const auto& path = resolved.path;
   auto baseline = find(file, resolved);
-  if (!baseline.text && baseline.certain()) baseline.doubt = path + " is not in the work tree";
+  if (!baseline.text && baseline.certain()) baseline.doubt = unknown_baseline(path + " is not in the work tree");
   if (!baseline.text) baseline.text = snapshot_of(path);
   if (!baseline.text) baseline.text = project_.files().disk_text(path);
   if (!baseline.text) baseline.text = project_.files().head_text(path);

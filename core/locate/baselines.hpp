@@ -11,13 +11,13 @@ namespace fixwright {
 
 /// Which text a report saw of one file.
 struct Baseline {
-  FileText text;      ///< The best guess, if there is a `doubt`.
-  std::string doubt;  ///< Why positions cannot be trusted, with the next step.
+  FileText text;                 ///< The best guess, if there is a `doubt`.
+  std::optional<Refusal> doubt;  ///< Why positions cannot be trusted.
 
   /// Beside our snapshot, the text that the report saw if it was written anew with the very same bytes.
   FileText rival;
 
-  bool certain() const { return doubt.empty(); }
+  bool certain() const { return !doubt; }
 };
 
 /// Establishes the baselines of one report, and remembers them for later runs.

@@ -77,8 +77,8 @@ bool IndexedText::crlf() {
   return *crlf_;
 }
 
-Refusal unknown_baseline(std::string reason) {
-  return {.code = Code::stale, .reason = std::move(reason), .needs_base = true};
+Refusal unknown_baseline(std::string cause) {
+  return {Code::stale, std::move(cause), {Hint::Kind::rescan_or_name_base}};
 }
 
 Evidence weigh(IndexedText& text, const Region& region, std::string_view snippet) {
@@ -107,7 +107,7 @@ Evidence weigh(IndexedText& text, const Region& region, std::string_view snippet
 Result<Replacements> bind_edit(IndexedText& text, const ReportedEdit& edit, const std::string& path, bool& ambiguous) {
   if (edit.kind == ReportedEdit::Kind::positional) {
     const auto range = edit.region.exactly(text.lines(edit.region.counting));
-    if (!range) return unknown_baseline(path + " has no such position. Run the tool again, or give --base");
+    if (!range) return unknown_baseline(path + " has no such position");
     return Replacements{{*range, edit.text}};
   }
   const auto shown = [&] { return shortened(one_line(edit.old), 60); };

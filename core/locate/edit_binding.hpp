@@ -28,7 +28,7 @@ private:
 };
 
 /// For positions that may be meant for another text.
-Refusal unknown_baseline(std::string reason);
+Refusal unknown_baseline(std::string cause);
 
 /// What a snippet says about whether a text is the one that the report saw.
 enum class Evidence : std::uint8_t { none, confirms, contradicts };

@@ -11,8 +11,8 @@
 namespace fixwright {
 namespace {
 
-ResolvedPath refused(Code code, const std::string& reason, std::string path = {}) {
-  return {std::move(path), false, std::make_shared<Refusal>(Refusal{code, one_line(reason)})};
+ResolvedPath refused(Code code, const std::string& cause, std::string path = {}, Hint next = {}) {
+  return {std::move(path), false, std::make_shared<Refusal>(Refusal{code, one_line(cause), std::move(next)})};
 }
 
 ResolvedPath unsafe(std::string_view path) {
@@ -132,16 +132,15 @@ ResolvedPath PathResolver::settle(const std::string& written, const Strings& can
     return path && !enters_git(*path) ? ResolvedPath{*path, foreign, nullptr, literal} : unsafe(written);
   }
   if (candidates.empty()) {
-    return refused(Code::unresolved_path,
-                   fmt::format("no file here matches {}. If it has another path, give --map-path FROM=TO", written),
-                   literal);
+    return refused(Code::unresolved_path, fmt::format("no file here matches {}", written), literal,
+                   {Hint::Kind::map_path});
   }
   const Strings named(candidates.begin(),
                       candidates.begin() + static_cast<std::ptrdiff_t>(std::min(candidates.size(), max_named)));
-  return refused(Code::unresolved_path,
-                 fmt::format("{} could be {}{}. Say which with --map-path FROM=TO", written, join(named, " or "),
-                             candidates.size() > max_named ? " or others" : ""),
-                 literal);
+  return refused(
+      Code::unresolved_path,
+      fmt::format("{} could be {}{}", written, join(named, " or "), candidates.size() > max_named ? " or others" : ""),
+      literal, {Hint::Kind::choose_path});
 }
 
 std::optional<std::string> PathResolver::found_from(const std::string& start, const std::string& path) const {
@@ -155,11 +154,8 @@ ResolvedPath PathResolver::resolve_relative(const std::string& path, bool foreig
   if (direct && is_known(*direct)) {
     const auto namesake = foreign || made_in_.empty() ? std::nullopt : found_from(made_in_, path);
     if (!namesake || namesake == direct) return {*direct, foreign};
-    const auto reason = fmt::format(
-        "{} could be {} (--map-path .=.) or {} (--map-path .={}). Say which, and add --base worktree if it has not "
-        "changed",
-        path, *direct, *namesake, path_below(project_.root(), made_in_).value());
-    return refused(Code::unresolved_path, reason, *direct);
+    return refused(Code::unresolved_path, fmt::format("{} could be {} or {}", path, *direct, *namesake), *direct,
+                   {Hint::Kind::choose_start, one_line(path_below(project_.root(), made_in_).value())});
   }
   for (const auto& start : other_starts_) {
     if (const auto other = found_from(start, path)) return {*other, foreign, nullptr, direct.value_or("")};

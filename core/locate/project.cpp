@@ -15,7 +15,7 @@ Project::Project(const std::string& folder, Warn warn)
       texts_(state_, objects_.get()) {}
 
 void Project::require_repository() const {
-  if (!repository_) throw Error(repository_.refusal().reason);
+  if (!repository_) throw Error(repository_.refusal().cause);
 }
 
 const Repository& Project::repository() const {

@@ -26,7 +26,7 @@ public:
   TextStore& texts() { return texts_; }
 
   bool has_repository() const { return static_cast<bool>(repository_); }
-  std::string why_no_repository() const { return repository_ ? "" : repository_.refusal().reason; }
+  std::string why_no_repository() const { return repository_ ? "" : repository_.refusal().cause; }
   /// These throw, with git's reason, where there is no repository.
   void require_repository() const;
   const Repository& repository() const;

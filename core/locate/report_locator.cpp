@@ -70,10 +70,9 @@ ReportLocator::ReportLocator(Project& project, const Report& report, PathResolve
     if (!literal.empty() && baselines_.has_snapshot(literal)) resolved = {std::string(literal), resolved.foreign};
     if (!resolved.problem && !resolved.literal_path.empty() &&
         baselines_.was_removed(resolved.literal_path, resolved.path)) {
-      const auto reason =
-          one_line(resolved.literal_path) + " has been removed. If it has another path now, give --map-path FROM=TO";
+      const auto cause = one_line(resolved.literal_path) + " has been removed";
       resolved = {std::string(resolved.literal_path), resolved.foreign,
-                  std::make_shared<Refusal>(Refusal{Code::unresolved_path, reason})};
+                  std::make_shared<Refusal>(Refusal{Code::unresolved_path, cause, {Hint::Kind::map_path}})};
     }
     files_[i].shown_path = resolved.problem ? one_line(report.files[i].path) : resolved.path;
     first_name_.push_back(by_path.try_emplace(files_[i].shown_path, i).first->second);
@@ -181,15 +180,14 @@ Result<FileFix> ReportLocator::edit_of(File& file, const Edits& edits, const Rep
         earlier.emplace(std::move(*text));
       auto fix = bind_all(earlier ? *earlier : file.texts[i], path, edits, ambiguous);
       if (fix && evidence == Evidence::none && fits_rival_elsewhere(file, edits, *fix))
-        return unknown_baseline(path +
-                                " has changed, and this report is the same as one from before that. Name the text that "
-                                "it saw with --base REV or --base worktree");
+        return Refusal{Code::stale,
+                       path + " has changed, and this report is the same as one from before that",
+                       {Hint::Kind::name_base}};
       if (fix) return fix;
       if (!first_refusal) first_refusal = fix.refusal();
     } else if (!first_refusal) {
-      const auto mismatch =
-          fmt::format("{} does not hold the text that the report quotes. Run the tool again, or give --base", path);
-      first_refusal = unknown_baseline(file.baseline->certain() ? mismatch : file.baseline->doubt);
+      first_refusal =
+          file.baseline->doubt.value_or(unknown_baseline(path + " does not hold the text that the report quotes"));
     }
     add_current_texts(file);
   }
@@ -223,7 +221,7 @@ Result<FileFix> ReportLocator::part_of(const Edits& edits, const ReportedFinding
   const auto& text = *file.baseline->text;
   if (literal != resolved.path) return Refusal{Code::unresolved_path, fmt::format("there is no {} to delete", literal)};
 
-  if (edit.old.empty() && !file.baseline->certain()) return unknown_baseline(file.baseline->doubt);
+  if (edit.old.empty() && !file.baseline->certain()) return *file.baseline->doubt;
   if (!edit.old.empty() && with_lf(edit.old) != with_lf(text.view()))
     return Refusal{Code::stale, resolved.path + " is not the file that the patch deletes"};
   return FileFix(resolved.path, Action::remove, Change::make(text, {{{0, text.size()}, ""}}).value());

@@ -20,7 +20,8 @@ const Option* Finding::option(char letter) const {
 }
 
 bool Finding::needs_base() const {
-  return std::ranges::any_of(options, [](const Option& each) { return each.problem && each.problem->needs_base; });
+  return std::ranges::any_of(options,
+                             [](const Option& each) { return each.problem && each.problem->next.is_about_base(); });
 }
 
 const Review& Finding::review_or_empty() const {

@@ -5,6 +5,7 @@
 #include <utility>
 #include <variant>
 
+#include "core/base/hint.hpp"
 #include "core/model/vocabulary.hpp"
 
 namespace fixwright {
@@ -12,12 +13,18 @@ namespace fixwright {
 /// Why one fix cannot go on. The others can.
 struct Refusal {
   Code code;
-  std::string reason;
-  std::string output;  ///< What a failed command wrote, until a run stores it in `log`.
+  std::string cause;
+  Hint next;
+  std::string excerpt;  ///< The end of what a failed command wrote.
+  std::string output;   ///< All of it, until a run stores it in `log`.
   std::string log;
   bool regardless = false;       ///< The same happens without the fix, so no one fix is to blame.
   bool could_not_start = false;  ///< The command is missing or not executable.
-  bool needs_base = false;       ///< It may do once the user says which text the report saw.
+
+  /// Without a front end's next step.
+  std::string told() const { return with_excerpt(cause); }
+  std::string told(Wording wording) const { return with_excerpt(wording(cause, next)); }
+  std::string with_excerpt(const std::string& words) const { return excerpt.empty() ? words : words + ":\n" + excerpt; }
 };
 
 template <typename T>

@@ -11,34 +11,30 @@ namespace {
 /// Why not even a person can pick it.
 std::optional<Refusal> closed(const Finding& finding, Status status) {
   if (status == Status::fixed) return Refusal{Code::already_fixed, "it is fixed already"};
-  if (status == Status::dismissed)
-    return Refusal{Code::dismissed, "it was dismissed; `fixwright dismiss --undo` brings it back"};
+  if (status == Status::dismissed) return Refusal{Code::dismissed, "it was dismissed", {Hint::Kind::undismiss}};
   if (finding.review_or_empty().test_failure)
     return Refusal{Code::test_failure, "test failures must be routed to a test-writer"};
   return std::nullopt;
 }
 
 Refusal no_fix() {
-  return {Code::no_fix, "it comes with no edits; give --fixer, or fix it yourself and use --select ID=manual"};
+  return {Code::no_fix, "it comes with no edits", {Hint::Kind::add_fixer}};
 }
 
-Refusal needs_fixer_flag(const Fixer& fixer) {
-  return {Code::no_fix, fmt::format("it comes with no edits; --fixer {} takes it", fixer.name)};
+Refusal fixer_not_asked_for(const Fixer& fixer) {
+  return {Code::no_fix, "it comes with no edits", {Hint::Kind::use_fixer, fixer.name}};
 }
 
 Refusal not_chosen(Status status) {
-  return {Code::not_selected, status == Status::stale
-                                  ? "it is stale: run the tool again, or name the text that it saw with --base"
-                                  : "it was not selected"};
+  if (status == Status::stale) return {Code::not_selected, "it is stale", {Hint::Kind::rescan_or_name_base}};
+  return {Code::not_selected, "it was not selected"};
 }
 
 Refusal not_allowed(Safety safety) {
-  if (safety == Safety::manual)
-    return {Code::safety, "its fix needs a person's choice; pick it with --select ID=LETTER"};
+  if (safety == Safety::manual) return {Code::safety, "its fix needs a person's choice", {Hint::Kind::select}};
   return {Code::safety,
-          fmt::format("{}; --allow {} takes it",
-                      safety == Safety::unsafe ? "its fix is unsafe" : "the report does not say that its fix is safe",
-                      name(safety))};
+          safety == Safety::unsafe ? "its fix is unsafe" : "the report does not say that its fix is safe",
+          {Hint::Kind::allow, std::string(name(safety))}};
 }
 
 }  // namespace
@@ -52,7 +48,7 @@ std::optional<Refusal> require_tests(const Config& config, const Finding& findin
     return (fix.empty() || !files.empty()) && check.applies(finding.review_or_empty().gate, files);
   };
   if (std::ranges::any_of(config.checks, sees_it)) return std::nullopt;
-  return Refusal{Code::policy, "the policy has require_tests, and no check covers it; give --check or add a [[check]]"};
+  return Refusal{Code::policy, "the policy has require_tests, and no check covers it", {Hint::Kind::add_check}};
 }
 
 Selector::Selector(const Catalog& catalog, const Statuses& statuses, const Config& config, FindingIndexes findings)
@@ -71,7 +67,7 @@ std::optional<Refusal> Selector::ruled_out(FindingIndex index) const {
   if (auto refusal = closed(finding, statuses_[index])) return refusal;
   if (finding.review_or_empty().skip) return Refusal{Code::policy, "the report says fix_strategy: skip"};
   if (finding.severity == Severity::info)
-    return Refusal{Code::policy, "it is only for information; --select ID=LETTER takes it"};
+    return Refusal{Code::policy, "it is only for information", {Hint::Kind::select_information}};
   if (finding.options.empty()) return no_fix();
   return std::nullopt;
 }
@@ -103,8 +99,7 @@ void Selector::answer(const Answer& answer) {
     Strings letters;
     for (const auto& each : finding.options) letters.emplace_back(1, each.letter);
     if (letters.empty())
-      fail("{} has no option {}: it comes with no edits. Give --fixer, or select `manual` or `skip`.", answer.id,
-           answer.option);
+      fail({Hint::Kind::add_fixer_or_skip}, "{} has no option {}: it comes with no edits.", answer.id, answer.option);
     fail("{} has no option {}. Select {}, `manual` or `skip`.", answer.id, answer.option, join(letters, ", "));
   }
   if (auto refusal = closed(finding, statuses_[*index])) {
@@ -135,7 +130,7 @@ Selector::Decision Selector::pick(FindingIndex index, const std::vector<const Op
     }
   }
   if (mildest) return not_allowed(*mildest);
-  return fixer != nullptr ? needs_fixer_flag(*fixer) : no_fix();
+  return fixer != nullptr ? fixer_not_asked_for(*fixer) : no_fix();
 }
 
 void Selector::take_all(const std::vector<Safety>& allowed, bool with_fixer) {

@@ -41,15 +41,19 @@ Values parse_report(std::string bytes, const std::string& name) {
 }
 
 /// Says what a near miss is, and what to give in its place.
-std::string_view advice_for(Node value) {
-  if (value["plan_id"]) return "it is a fix plan. Name the review report that it was made from";
-  if (value["features"]) return "it is a progress file. Use --feature, or name the evaluation report";
-  if (value["fix_policy"]) return "it is a policy. Give it with --policy";
-  if (value["user_selections"]) return "it holds selections. Give it with --selections";
-  if (value["execution_summary"]) return "it is the summary of a run. Name the report that was fixed";
-  if (value["results"].at(0)["check_id"]) return "it is Semgrep's own JSON. Run Semgrep with --sarif";
-  return "it is not a findings report. fixwright reads SARIF 2.1.0; the JSON of ruff, ESLint, cargo, gcc, reviewdog "
-         "and ShellCheck (json1); clang-tidy's YAML; and a `findings` list in JSON or YAML";
+ForeignFile near_miss(const std::string& name, Node value) {
+  const auto it_is = [&](std::string_view what, Hint::Kind next = Hint::Kind::none) {
+    return ForeignFile(fmt::format("{}: {}.", name, what), {next});
+  };
+  if (value["plan_id"]) return it_is("it is a fix plan. Name the review report that it was made from");
+  if (value["features"]) return it_is("it is a progress file", Hint::Kind::use_as_feature);
+  if (value["fix_policy"]) return it_is("it is a policy", Hint::Kind::use_as_policy);
+  if (value["user_selections"]) return it_is("it holds selections", Hint::Kind::use_as_selections);
+  if (value["execution_summary"]) return it_is("it is the summary of a run. Name the report that was fixed");
+  if (value["results"].at(0)["check_id"]) return it_is("it is Semgrep's own JSON. Run Semgrep with --sarif");
+  return it_is(
+      "it is not a findings report. fixwright reads SARIF 2.1.0; the JSON of ruff, ESLint, cargo, gcc, reviewdog "
+      "and ShellCheck (json1); clang-tidy's YAML; and a `findings` list in JSON or YAML");
 }
 
 void read_items(const std::vector<Node>& items, Reading& reading) {
@@ -68,7 +72,7 @@ void read_values(const Values& values, Reading& reading) {
   std::vector<Node> items;
   for (const auto root : values.roots) std::ranges::copy(root.items(), std::back_inserter(items));
   if (items.empty()) return;
-  if (std::ranges::none_of(items, format_of)) throw ForeignFile(fmt::format("{}: {}.", name, advice_for(items[0])));
+  if (std::ranges::none_of(items, format_of)) throw near_miss(name, items[0]);
 
   // What is wrong with a whole document sinks the report. What is wrong with one entry of a list does not.
   if (items.size() == 1 && !values.roots[0].is_array()) return format_of(items[0])->read(items[0], reading);

@@ -18,9 +18,10 @@ Refusal failure(const Check& check, const Exit& exit, std::string_view what = {}
   auto how = what.empty() ? exit.describe() : std::string(what);
   if (exit.how == Exit::How::timed_out) how += fmt::format(" after {} s", check.timeout);
   if (exit.could_not_start()) how += ". It runs in a checkout of HEAD, with no untracked file but those in `share`";
-  const auto tail = exit.tail();
+
   return {.code = Code::check_failed,
-          .reason = fmt::format("the check `{}` {}{}{}", check.name, how, tail.empty() ? "" : ":\n", tail),
+          .cause = fmt::format("the check `{}` {}", check.name, how),
+          .excerpt = exit.tail(),
           .output = fmt::format("$ {}\n{}{}", check.command, exit.out, exit.err),
           .could_not_start = exit.could_not_start()};
 }
@@ -100,7 +101,7 @@ std::optional<Refusal> Checker::run_plain(const Trial& trial) {
     refusal.output =
         fmt::format("Without the fix:\n{}\nWith the fix:\n{}", refusal.output, failure(check, exit).output);
   // A fixer may be meant to mend this very check, and its next try needs to know how far it got.
-  if (without_fix && trial.from_fixer) refusal.reason = failure(check, exit, fails_anyway).reason;
+  if (without_fix && trial.from_fixer) refusal.excerpt = exit.tail();
   return refusal;
 }
 
@@ -154,9 +155,9 @@ std::optional<Refusal> Checker::run_comparing(const Trial& trial) {
   }
   if (fresh.empty()) return std::nullopt;
   const auto all = join(fresh, "\n");
-  const auto heading = fmt::format("the check `{}` has {}:\n", trial.check.name, counted(fresh.size(), "new finding"));
+  const auto heading = fmt::format("the check `{}` has {}", trial.check.name, counted(fresh.size(), "new finding"));
   fresh.resize(std::min(fresh.size(), max_shown));
-  return Refusal{Code::check_failed, heading + join(fresh, "\n"), all};
+  return Refusal{Code::check_failed, heading, {}, join(fresh, "\n"), all};
 }
 
 std::optional<Refusal> Checker::run(const Trial& trial) {

@@ -36,9 +36,10 @@ Result<EntryChanges> run_fixer(Checkout& checkout, const Job& job, const Brief& 
   const auto exit = execute(command);
   if (exit.how == Exit::How::cancelled) return Refusal{Code::cancelled, "cancelled"};
   const auto failed = [&](const std::string& how) {
-    const auto tail = exit.tail();
     return Refusal{Code::fixer_failed,
-                   fmt::format("the fixer `{}` {}{}{}", fixer.name, how, tail.empty() ? "" : ":\n", tail),
+                   fmt::format("the fixer `{}` {}", fixer.name, how),
+                   {},
+                   exit.tail(),
                    fmt::format("$ {}\n{}", fixer.command, exit.out)};
   };
   if (exit.how == Exit::How::timed_out) return failed(fmt::format("{} after {} s", exit.describe(), fixer.timeout));

@@ -74,10 +74,9 @@ std::optional<Refusal> ReachGuard::check(const Job& job, const Fix& fix) {
   if (job.fixer == nullptr && !job.choice->unattended) return std::nullopt;
   for (const auto& part : fix) {
     if (!is_protected(part.path())) continue;
-    return Refusal{Code::protected_path,
-                   job.fixer != nullptr
-                       ? fmt::format("the fixer changed {}, which is protected", part.path())
-                       : fmt::format("{} is protected. Read the fix, and pick it with --select", part.path())};
+    if (job.fixer != nullptr)
+      return Refusal{Code::protected_path, fmt::format("the fixer changed {}, which is protected", part.path())};
+    return Refusal{Code::protected_path, part.path() + " is protected", {Hint::Kind::select_protected}};
   }
   if (!policy_ && job.fixer == nullptr) return std::nullopt;
   if (const auto limit = policy_.value_or(config_.policy.value_or(Policy())).max_files_per_fix; fix.size() > limit) {

@@ -107,7 +107,7 @@ std::optional<Refusal> Preparer::adopt_rewrites(Candidate& candidate, const Comm
   const auto* fix = supplier_.keep(patch);
   Composer composer(run_.project, run_.bench, *run_.tracker, true);
   if (auto refusal = composer.add(*fix)) {
-    refusal->reason = "as a commit hook rewrote it, " + refusal->reason;
+    refusal->cause = "as a commit hook rewrote it, " + refusal->cause;
     return refusal;
   }
   auto jobs = std::move(candidate.jobs);
@@ -209,7 +209,7 @@ Result<Candidate> Preparer::prepare_one(Job& job, std::optional<CheckMode> mode)
     }
     const bool mendable = refusal->code == Code::check_failed && !(refusal->could_not_start && refusal->regardless);
     if (job.fixer == nullptr || !mendable || job.outcome.retries >= run_.options.retries) return *refusal;
-    last_failure = fmt::format("{}\n\nIt had made this change:\n{}", refusal->reason, unified_diff(candidate.head));
+    last_failure = fmt::format("{}\n\nIt had made this change:\n{}", refusal->told(), unified_diff(candidate.head));
   }
 }
 

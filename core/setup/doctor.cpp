@@ -42,7 +42,7 @@ Diagnosis try_check(Project& project, Checker& checker, const Check& check) {
   if (const auto refusal = checker.check_alone(check, files, {})) {
     if (check.optional && refusal->could_not_start)
       return {note, subject, "it cannot start here, so fixes land without it"};
-    return {problem, subject, "it fails on HEAD, so no fix can land: " + refusal->reason};
+    return {problem, subject, "it fails on HEAD, so no fix can land: " + refusal->told()};
   }
   Patch broken;
   for (const auto& path : files)
@@ -91,14 +91,14 @@ Diagnosis describe_reports(Project& project, const LoadRequest& request) {
         catalog.findings, [](const Finding& finding) { return finding.path_problem != nullptr; }));
     const auto counts =
         fmt::format("{} in {}", counted(catalog.findings.size(), "finding"), counted(catalog.reports.size(), "report"));
-    return lost == 0
-               ? Diagnosis{ok, "reports", counts}
-               : Diagnosis{note, "reports", fmt::format("{}; {} name no file here. See --map-path", counts, lost)};
+    return lost == 0 ? Diagnosis{ok, "reports", counts}
+                     : Diagnosis{note,
+                                 "reports",
+                                 fmt::format("{}; {} name no file here", counts, lost),
+                                 {Hint::Kind::map_lost_paths}};
   } catch (const NoReport& error) {
-    return {note, "reports",
-            project.config().sources.empty()
-                ? error.what()
-                : "the sources have not run yet. `fixwright fix` runs them, and `doctor --scan` tries them"};
+    if (project.config().sources.empty()) return {note, "reports", error.what()};
+    return {note, "reports", "the sources have not run yet", {Hint::Kind::try_sources}};
   }
 }
 
@@ -113,7 +113,7 @@ void examine(Project& project, const LoadRequest& request, const std::function<v
       auto diagnosis = test();
       if (!stop.stop_requested()) tell(std::move(diagnosis));
     } catch (const Error& error) {
-      tell({problem, subject, error.what()});
+      tell({problem, subject, error.what(), error.next()});
     }
   };
   attempt("git", [&] { return describe_git(project); });

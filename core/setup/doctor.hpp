@@ -13,6 +13,7 @@ struct Diagnosis {
   Verdict verdict;
   std::string subject;
   std::string text;
+  Hint next;
 };
 
 /// Tries the set-up: git, identity, reports, and that each check passes on HEAD and fails on broken code.

@@ -17,6 +17,7 @@
 #include "server/cli/interrupts.hpp"
 #include "server/cli/terminal.hpp"
 #include "server/cli/text_output.hpp"
+#include "server/cli/wording.hpp"
 #include "server/lsp/server.hpp"
 
 namespace fixwright::cli {
@@ -38,7 +39,7 @@ int list(Project& project, const Arguments& arguments) {
   } else if (arguments.format == "sarif") {
     print(to_sarif(project, findings));
   } else {
-    print_data(to_json(findings), arguments.format);
+    print_data(to_json(findings, worded), arguments.format);
   }
   return exit_ok;
 }
@@ -78,7 +79,7 @@ int dismiss_findings(Project& project, const Arguments& arguments) {
   }
   arguments.undo ? undismiss(project, catalog, findings) : dismiss(project, catalog, findings, arguments.reason);
   if (arguments.format != "text") {
-    print_data(to_json(list_findings(project, catalog, findings)), arguments.format);
+    print_data(to_json(list_findings(project, catalog, findings), worded), arguments.format);
     return exit_ok;
   }
   for (const auto index : findings) {
@@ -115,6 +116,7 @@ int doctor(Project& project, const Arguments& arguments) {
   examine(
       project, arguments.load,
       [&](Diagnosis diagnosis) {
+        diagnosis.text = worded(diagnosis.text, diagnosis.next);
         const auto verdict = static_cast<std::size_t>(diagnosis.verdict);
         const auto text = indented(printable(diagnosis.subject + ": " + diagnosis.text), "         ");
         if (arguments.format == "text")
@@ -162,7 +164,7 @@ int run_command(Arguments arguments) {
   try {
     leave(commands.at(arguments.command)(project, arguments));
   } catch (const Error& error) {
-    print_error(error.what());
+    print_error(worded_error(error));
     leave(exit_refused);
   }
 }

@@ -8,6 +8,7 @@
 #include "core/run/run.hpp"
 #include "server/cli/terminal.hpp"
 #include "server/cli/text_output.hpp"
+#include "server/cli/wording.hpp"
 
 namespace fixwright::cli {
 namespace {
@@ -25,7 +26,7 @@ std::string what_it_does(Project& project, const Catalog& catalog, FindingIndex 
   const auto summary = run(project, catalog, {{{index, &option}}}, {.purpose = Purpose::preview}, silent, {}).summary;
   const auto& outcome = summary.outcomes[0];
   if (outcome.refusal)
-    return paint(Colour::yellow, "It cannot be applied: " + printable(outcome.refusal->reason)) + '\n';
+    return paint(Colour::yellow, "It cannot be applied: " + printable(outcome.refusal->told(worded))) + '\n';
   auto lines = split(outcome.diff, '\n');
   // The question names the file already, but not that it is made or deleted.
   if (outcome.files == Strings{finding.place.path} && lines.size() > 2 && lines[2].starts_with("@@") &&

@@ -18,16 +18,17 @@
 #include "server/cli/terminal.hpp"
 #include "server/cli/terminal_host.hpp"
 #include "server/cli/text_output.hpp"
+#include "server/cli/wording.hpp"
 
 namespace fixwright::cli {
 namespace {
 
 int print_summary(const Summary& summary, const std::string& signal, const std::string& format) {
   if (format == "text" || format == "markdown") {
-    print((format == "text" ? summary_text(summary) : summary_markdown(summary)) +
+    print((format == "text" ? summary_text(summary) : summary_markdown(summary, worded)) +
           (signal.empty() ? "" : '\n' + signal + '\n'));
   } else {
-    print_data(summary_json(summary, signal), format);
+    print_data(summary_json(summary, worded, signal), format);
   }
   return summary.count(&Outcome::failed) > 0 ? exit_failed_fixes : exit_ok;
 }
@@ -66,7 +67,7 @@ public:
       name_next_step(*summary);
     } catch (const Error& error) {
       if (summary->commits.empty()) throw;
-      print_error(error.what());
+      print_error(worded_error(error));
       return exit_failed_fixes;
     }
     return status;

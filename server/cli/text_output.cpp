@@ -11,6 +11,7 @@
 #include "core/data/yaml.hpp"
 #include "core/plan/planning.hpp"
 #include "server/cli/terminal.hpp"
+#include "server/cli/wording.hpp"
 
 namespace fixwright::cli {
 namespace {
@@ -84,8 +85,8 @@ std::string failed_lines(const Summary& summary) {
                           outcome->retries > 0 ? fmt::format("  ({} tries)", outcome->retries + 1) : "");
     }
     if (group.size() > max_named) text += fmt::format("  … and {} more\n", group.size() - max_named);
-    const auto& refusal = group[0]->refusal.value();
-    text += indented(paint(Colour::red, name(refusal.code)) + ": " + printable(refusal.reason), "    ");
+    const auto& refusal = *group[0]->refusal;
+    text += indented(paint(Colour::red, name(refusal.code)) + ": " + printable(refusal.told(worded)), "    ");
     if (!refusal.log.empty()) text += "    " + paint(Colour::dim, "Whole output: " + printable(refusal.log)) + '\n';
   }
   return groups.size() > max_groups ? text + "  … and more; --format json has them all\n" : text;
@@ -140,7 +141,7 @@ std::string list_text(const FindingList& list) {
     std::ranges::stable_sort(rows, {}, &FindingList::Row::line);
     const auto& problem = rows[0]->finding.path_problem;
     text += paint(Colour::bold, path.empty() ? "(no file)" : one_line(path)) +
-            (problem ? paint(Colour::yellow, "  " + problem->reason) : "") + '\n';
+            (problem ? paint(Colour::yellow, "  " + problem->told(worded)) : "") + '\n';
     std::size_t width = 0;
     for (const auto* row : rows) width = std::min(std::max(width, row->finding.id.size()), max_id_width);
     for (const auto* row : rows) {
@@ -196,9 +197,9 @@ std::string summary_text(const Summary& summary) {
   auto skipped = summary.by_reason(&Outcome::skipped);
   std::erase_if(skipped, [](const auto& group) { return is_proposed(*group[0]); });
   for (const auto& group : std::span(skipped).first(std::min(skipped.size(), max_reasons))) {
-    const auto& refusal = group[0]->refusal.value();
+    const auto& refusal = *group[0]->refusal;
     text += fmt::format("  {} skipped ({}): {}\n", group.size() == 1 ? group[0]->id : std::to_string(group.size()),
-                        name(refusal.code), one_line(refusal.reason));
+                        name(refusal.code), one_line(refusal.told(worded)));
   }
   return skipped.size() > max_reasons ? text + "  … and more; --format json has them all\n" : text;
 }

@@ -4,6 +4,7 @@
 
 #include "core/base/error.hpp"
 #include "core/publish/debts.hpp"
+#include "server/lsp/wording.hpp"
 
 namespace fixwright::lsp {
 
@@ -89,7 +90,7 @@ CommandQueue::Ending CommandQueue::run(const Task& task, const View& view, const
   } catch (const Json::exception& error) {
     ending.error = fmt::format("the command's argument is wrong: {}", error.what());
   } catch (const std::exception& error) {
-    ending.error = error.what();
+    ending.error = worded_error(error);
     ending.code = ErrorCode::request_failed;
   }
   report({{"kind", "end"}});
@@ -113,8 +114,8 @@ void CommandQueue::end(const Task& task, const View& view, Ending ending) {
       if (outcome.fixed() && outcome.validation == Validation::success)
         client_.log(MessageType::info, outcome.id + " passed its checks.");
       if (!outcome.failed()) continue;
-      const auto& refusal = outcome.refusal.value();
-      client_.log(MessageType::error, fmt::format("{} ({}): {}{}", outcome.id, name(refusal.code), refusal.reason,
+      const auto& refusal = *outcome.refusal;
+      client_.log(MessageType::error, fmt::format("{} ({}): {}{}", outcome.id, name(refusal.code), refusal.told(worded),
                                                   refusal.log.empty() ? "" : "\nWhole output: " + refusal.log));
     }
     const bool came_to_nothing =

@@ -13,6 +13,7 @@
 #include "core/run/guards.hpp"
 #include "core/run/undo.hpp"
 #include "server/lsp/code_actions.hpp"
+#include "server/lsp/wording.hpp"
 
 namespace fixwright::lsp {
 namespace {
@@ -28,7 +29,7 @@ FindingIndex finding_of(const CommandContext& context) {
 }
 
 CommandResult result_of(Summary summary) {
-  auto json = summary_json(summary);
+  auto json = summary_json(summary, worded);
   return {std::move(json), std::move(summary)};
 }
 

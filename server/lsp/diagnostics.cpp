@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/git/working_file.hpp"
+#include "server/lsp/wording.hpp"
 
 namespace fixwright::lsp {
 namespace {
@@ -32,7 +33,7 @@ void write_related(JsonWriter& out, const View& view, const Finding& finding, Pl
 
 std::string message_of(const Finding& finding, Status status) {
   auto message = finding.title;
-  if (finding.path_problem) message += fmt::format(" ({})", finding.path_problem->reason);
+  if (finding.path_problem) message += fmt::format(" ({})", finding.path_problem->told(worded));
   return status == Status::stale ? message + " (its fix is stale)" : message;
 }
 

@@ -5,6 +5,7 @@
 #include "core/base/unicode.hpp"
 #include "core/handoff/markdown.hpp"
 #include "server/lsp/spot.hpp"
+#include "server/lsp/wording.hpp"
 
 namespace fixwright::lsp {
 namespace {
@@ -31,7 +32,7 @@ std::string hover_text(const View& view, FindingIndex index, bool markdown) {
   add("Depends on:", join(finding.dependencies, ", "));
   Strings options;
   for (const auto& option : finding.options) {
-    auto remark = option.problem ? option.problem->reason : option.description;
+    auto remark = option.problem ? option.problem->told(worded) : option.description;
     if (!option.problem && !view.is_usable(finding, option)) remark = "needs a [[fixer]] in fixwright.toml";
     options.push_back(
         fmt::format("- {}{}{}", plain(option.heading()),

@@ -5,30 +5,22 @@
 #include <algorithm>
 
 #include "core/base/unicode.hpp"
+#include "server/lsp/wording.hpp"
 
 namespace fixwright::lsp {
 namespace {
 
 /// Without a command's output, which is one click away.
 std::string why(const Outcome& outcome) {
-  const auto& refusal = outcome.refusal.value();
-  const auto output = refusal.log.empty() ? std::string::npos : refusal.reason.find(":\n");
-  return shortened(one_line(refusal.reason.substr(0, output)), 300) + (output == std::string::npos ? "" : ".");
-}
-
-/// The engine's own reasons for these name command-line flags.
-std::string why_skipped(const Outcome& outcome) {
-  const auto code = outcome.refusal.value().code;
-  if (code == Code::no_fix && outcome.option.empty())
-    return "it comes with no edits. Edit the code and choose Commit my own fix, or add a [[fixer]] to fixwright.toml";
-  if (code == Code::dismissed) return "it was dismissed";
-  return why(outcome);
+  const auto& refusal = *outcome.refusal;
+  if (refusal.log.empty()) return shortened(one_line(refusal.told(worded)), 300);
+  return shortened(one_line(worded(refusal.cause, refusal.next)), 300) + '.';
 }
 
 /// The commonest reason, where that is news. With `fallback`, any reason will do.
 std::string what_was_skipped(const Summary& summary, bool fallback) {
   const auto is_news = [](const Outcome& outcome) {
-    const auto code = outcome.refusal.value().code;
+    const auto code = outcome.refusal->code;
     return code != Code::already_fixed && code != Code::dismissed && code != Code::not_selected;
   };
   const auto groups = summary.by_reason(&Outcome::skipped);
@@ -36,7 +28,7 @@ std::string what_was_skipped(const Summary& summary, bool fallback) {
       groups, {}, [&](const auto& group) { return std::pair(is_news(*group[0]), group.size()); });
   if (commonest == groups.end() || (!fallback && !is_news(*commonest->front()))) return {};
   const auto& first = *commonest->front();
-  const auto reason = why_skipped(first);
+  const auto reason = why(first);
   return fmt::format("{} skipped: {}{}",
                      commonest->size() == 1 ? first.id + " was" : fmt::format("{} were", commonest->size()), reason,
                      reason.ends_with('.') ? "" : ".");
@@ -70,11 +62,11 @@ Notice notice_for(const Summary& summary, const std::set<std::string>& unsaved) 
   const auto failed = std::ranges::find_if(summary.outcomes, &Outcome::failed);
   if (failed != summary.outcomes.end()) {
     const auto others = summary.count(&Outcome::failed) - 1;
-    const auto code = failed->refusal.value().code;
+    const auto code = failed->refusal->code;
     if (code != Code::cancelled)
       notice.type =
           parts.empty() && code != Code::edit_declined ? protocol::MessageType::error : protocol::MessageType::warning;
-    notice.log = failed->refusal.value().log;
+    notice.log = failed->refusal->log;
     parts.push_back(fmt::format("{}{} not {}: {}", failed->id,
                                 others > 0 ? fmt::format(" and {} more were", others) : " was",
                                 failed->is_undo() ? "undone" : "fixed", why(*failed)));

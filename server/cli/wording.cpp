@@ -1,0 +1,44 @@
+#include "server/cli/wording.hpp"
+
+namespace fixwright::cli {
+
+std::string worded(const std::string& cause, const Hint& next) {
+  using enum Hint::Kind;
+  const auto& subject = next.subject;
+  switch (next.kind) {
+    case none: break;
+    case rescan_or_name_base:
+      return cause + ". Run the tool again, or name the text that it saw with --base REV or --base worktree";
+    case name_base: return cause + ". Name the text that it saw with --base REV or --base worktree";
+    case fetch_or_name_base: return fmt::format("{}. Run `git fetch origin {}`, or give --base", cause, subject);
+    case mend_base: return "--base " + cause;
+    case mend_changed_since: return "--changed-since " + cause;
+    case map_path: return cause + ". If it has another path, give --map-path FROM=TO";
+    case choose_path: return cause + ". Say which with --map-path FROM=TO";
+    case choose_start:
+      return fmt::format(
+          "{}. Say which with --map-path .=. or --map-path .={}, and add --base worktree if it has not changed", cause,
+          subject);
+    case map_lost_paths: return cause + ". See --map-path";
+    case add_fixer: return cause + "; give --fixer, or fix it yourself and use --select ID=manual";
+    case add_fixer_or_skip: return cause + " Give --fixer, or select `manual` or `skip`.";
+    case use_fixer: return fmt::format("{}; --fixer {} takes it", cause, subject);
+    case select: return cause + "; pick it with --select ID=LETTER";
+    case select_information: return cause + "; --select ID=LETTER takes it";
+    case select_protected: return cause + ". Read the fix, and pick it with --select";
+    case allow: return fmt::format("{}; --allow {} takes it", cause, subject);
+    case add_check: return cause + "; give --check or add a [[check]]";
+    case undismiss: return cause + "; `fixwright dismiss --undo` brings it back";
+    case scan: return cause + " Add --scan.";
+    case try_sources: return cause + ". `fixwright fix` runs them, and `doctor --scan` tries them";
+    case use_as_feature: return cause + " Use --feature, or name the evaluation report.";
+    case use_as_policy: return cause + " Give it with --policy.";
+    case use_as_selections: return cause + " Give it with --selections.";
+    case name_results_folder: return cause + " Give --out to say where its files go.";
+    case mend_agent: return "--agent takes " + cause;
+    case add_source_for_rounds: return "--until-clean " + cause;
+  }
+  return cause;
+}
+
+}  // namespace fixwright::cli

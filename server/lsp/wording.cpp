@@ -1,0 +1,37 @@
+#include "server/lsp/wording.hpp"
+
+#include "core/base/error.hpp"
+
+namespace fixwright::lsp {
+
+std::string worded(const std::string& cause, const Hint& next) {
+  using enum Hint::Kind;
+  switch (next.kind) {
+    case rescan_or_name_base: return cause + ". Run the tool again, or choose Say which version the report saw";
+    case name_base: return cause + ". Choose Say which version the report saw";
+    case fetch_or_name_base:
+      return fmt::format("{}. Run `git fetch origin {}`, or choose Say which version the report saw", cause,
+                         next.subject);
+    case map_path: return cause + ". If it has another path, set `map_path` in fixwright.toml";
+    case choose_path: return cause + ". Say which with `map_path` in fixwright.toml";
+    case choose_start:
+      return fmt::format(R"({}. Say which with map_path = [".=."] or [".={}"] in fixwright.toml)", cause, next.subject);
+    case add_fixer: return cause + ". Edit the code and choose Commit my own fix, or add a [[fixer]] to fixwright.toml";
+    case add_fixer_or_skip: return cause + " Choose Commit my own fix, or add a [[fixer]] to fixwright.toml.";
+    case use_fixer:
+    case select:
+    case select_information:
+    case allow: return cause + ". Choose its quick fix to take it";
+    case select_protected: return cause + ". Read the fix, and choose its quick fix";
+    case add_check: return cause + ". Add a [[check]] to fixwright.toml";
+    case scan: return cause + " Choose Scan.";
+    default: return cause;
+  }
+}
+
+std::string worded_error(const std::exception& error) {
+  const auto* own = dynamic_cast<const Error*>(&error);
+  return own != nullptr ? worded(own->what(), own->next()) : error.what();
+}
+
+}  // namespace fixwright::lsp
