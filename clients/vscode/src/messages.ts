@@ -2,14 +2,7 @@ import * as vscode from "vscode";
 import { MessageType } from "vscode-languageclient/node";
 import type { Notice } from "./protocol";
 import type { Server } from "./server";
-import { withoutLinks } from "./wording";
-
-export function toast(type: MessageType, message: string, buttons: string[]): Thenable<string | undefined> {
-  const text = withoutLinks(message);
-  if (type === MessageType.Error) return vscode.window.showErrorMessage(text, ...buttons);
-  if (type === MessageType.Warning) return vscode.window.showWarningMessage(text, ...buttons);
-  return vscode.window.showInformationMessage(text, ...buttons);
-}
+import { toast } from "./toast";
 
 /** Says how a command ended. */
 export async function showNotice({ type, message, undo, log }: Notice, server: Server): Promise<void> {

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { type MessageActionItem, MessageType, type ShowMessageRequestParams } from "vscode-languageclient/node";
-import { toast } from "./messages";
+import { toast } from "./toast";
 
 /** A toast cuts the labels of more buttons than this down to a few letters. */
 const mostButtons = 2;

@@ -1,0 +1,10 @@
+import * as vscode from "vscode";
+import { MessageType } from "vscode-languageclient/node";
+import { withoutLinks } from "./wording";
+
+export function toast(type: MessageType, message: string, buttons: string[]): Thenable<string | undefined> {
+  const text = withoutLinks(message);
+  if (type === MessageType.Error) return vscode.window.showErrorMessage(text, ...buttons);
+  if (type === MessageType.Warning) return vscode.window.showWarningMessage(text, ...buttons);
+  return vscode.window.showInformationMessage(text, ...buttons);
+}
