@@ -1,15 +1,34 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
-fixwright_sources(sources)
-list(FILTER sources EXCLUDE REGEX "/fuzz/")
-add_executable(fixwright_tests ${sources})
-fixwright_configure(fixwright_tests "${CMAKE_CURRENT_SOURCE_DIR}/support/catch.hpp")
-target_link_libraries(fixwright_tests PRIVATE fixwright_core fixwright_protocol Catch2::Catch2)
-# The tests spend their time in other processes, so optimising them would only slow the build.
-target_compile_options(fixwright_tests PRIVATE -O0)
-target_compile_definitions(fixwright_tests PRIVATE
-  FIXWRIGHT_BINARY="$<TARGET_FILE:fixwright>" FIXWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*.cpp")
+set(support_sources ${sources})
+set(engine_sources ${sources})
+list(FILTER support_sources INCLUDE REGEX "^support/")
+list(FILTER engine_sources INCLUDE REGEX "^engine/")
+list(FILTER sources EXCLUDE REGEX "^(engine|fuzz|support)/")
+
+add_library(fixwright_test_support OBJECT ${support_sources})
+fixwright_configure(fixwright_test_support "${CMAKE_CURRENT_SOURCE_DIR}/support/catch.hpp")
+target_link_libraries(fixwright_test_support PUBLIC fixwright_core Catch2::Catch2)
+# The tests spend their time in other processes and in core, so optimising them would only slow the build.
+target_compile_options(fixwright_test_support PUBLIC -O0)
+# TARGET_FILE would make the engine's tests wait for the program, which they do not run.
+target_compile_definitions(fixwright_test_support PUBLIC
+  FIXWRIGHT_BINARY="$<TARGET_FILE_DIR:fixwright>/$<TARGET_FILE_NAME:fixwright>"
+  FIXWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+
+function(fixwright_add_tests target label)
+  add_executable(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE fixwright_test_support)
+  target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:fixwright_test_support,COMPILE_OPTIONS>)
+  target_precompile_headers(${target} REUSE_FROM fixwright_test_support)
+  catch_discover_tests(${target} PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION "SKIPPED for want of")
+endfunction()
+
+fixwright_add_tests(fixwright_engine_tests engine ${engine_sources})
+
+fixwright_add_tests(fixwright_tests program ${sources})
+target_link_libraries(fixwright_tests PRIVATE fixwright_protocol)
 add_dependencies(fixwright_tests fixwright)
-catch_discover_tests(fixwright_tests PROPERTIES SKIP_REGULAR_EXPRESSION "SKIPPED for want of")
