@@ -1,0 +1,10 @@
+mine;
+line 1;
+line 2;
+line 3;
+line 4;
+line 5;
+line 6;
+line 7;
+line 8;
+line 9;
