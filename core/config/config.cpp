@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/glob.hpp"
+#include "core/base/unicode.hpp"
 #include "core/config/toml_file.hpp"
 
 namespace fixwright {
@@ -86,10 +87,24 @@ void add_file(Config& config, const Setting& file, bool& names_share) {
   add_entries(config.sources, file["source"], read_source);
 }
 
+void add_overrides(Config& config, const Overrides& overrides, const std::string& root) {
+  const auto unnamed = [](const std::string& command) {
+    return NamedCommand{shortened(one_line(command), 60), command};
+  };
+  for (const auto& command : overrides.checks) config.checks.emplace_back(Check{unnamed(command)}).covers_gates = true;
+  for (auto& check : config.checks) check.mode = overrides.check_mode.value_or(check.mode);
+  for (const auto& file : overrides.protected_files) {
+    if (const auto inside = path_below(root, file)) config.protected_paths.push_back('/' + *inside);
+  }
+  if (overrides.fixer.empty()) return;
+  const auto named = std::ranges::find(config.fixers, overrides.fixer, &Fixer::name);
+  config.fixers = {named != config.fixers.end() ? *named : Fixer{unnamed(overrides.fixer)}};
+}
+
 }  // namespace
 
 bool Check::applies(std::string_view gate, const Strings& paths) const {
-  return gate.empty() || from_flag ? any_path_matches(files, paths) : name == gate;
+  return gate.empty() || covers_gates ? any_path_matches(files, paths) : name == gate;
 }
 
 bool Fixer::covers(std::string_view rule, const Strings& paths) const {
@@ -111,7 +126,7 @@ std::optional<PathMapping> PathMapping::parse(std::string_view text) {
   return PathMapping{std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
 }
 
-Config load_config(const std::string& root) {
+Config load_config(const std::string& root, const Overrides& overrides) {
   Config config;
   bool names_share = false;
   for (const auto name : config_files) {
@@ -119,6 +134,7 @@ Config load_config(const std::string& root) {
       read_toml(*bytes, std::string(name), [&](const Setting& file) { add_file(config, file, names_share); });
     }
   }
+  add_overrides(config, overrides, root);
   return config;
 }
 

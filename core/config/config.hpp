@@ -23,7 +23,7 @@ struct Check : NamedCommand {
   bool compare = false;
   CheckMode mode = CheckMode::each;
 
-  bool from_flag = false;  ///< Given with --check, for every fix of the run.
+  bool covers_gates = false;  ///< It was given for this run, and so is for every fix of it.
 
   /// For a finding that names a `gate`, only the check of that name applies.
   bool applies(std::string_view gate, const Strings& paths) const;
@@ -69,7 +69,15 @@ struct Config {
   const Fixer* fixer_for(std::string_view rule, const Strings& paths) const;
 };
 
+/// What one request sets differently from the config.
+struct Overrides {
+  Strings checks;  ///< More commands that each fix must pass.
+  std::optional<CheckMode> check_mode;
+  std::string fixer;        ///< A fixer's name or a command, to be the only one.
+  Strings protected_files;  ///< Absolute.
+};
+
 /// fixwright.toml, with fixwright.local.toml added to it. Either may be missing.
-Config load_config(const std::string& root);
+Config load_config(const std::string& root, const Overrides& overrides = {});
 
 }  // namespace fixwright

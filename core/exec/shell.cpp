@@ -56,7 +56,7 @@ Environment without_git_variables() {
   return environment;
 }
 
-Command shell_command(const NamedCommand& named, const std::string& folder, const Strings& files) {
+Command shell_command(Consent /*consent*/, const NamedCommand& named, const std::string& folder, const Strings& files) {
   constexpr std::uint64_t mebibyte = 1U << 20U;
   const auto unquoted = replace_all(replace_all(named.command, "\"{files}\"", "{files}"), "'{files}'", "{files}");
   Command command{

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "core/config/config.hpp"
+#include "core/exec/consent.hpp"
 #include "core/exec/process.hpp"
 
 namespace fixwright {
@@ -12,7 +13,7 @@ Environment without_git_variables();
 
 /// A user's command for `sh -c`, with its time-out and bounded output.
 /// `{files}` becomes the shell's own arguments, so no file name is ever read as code.
-Command shell_command(const NamedCommand& named, const std::string& folder, const Strings& files = {});
+Command shell_command(Consent consent, const NamedCommand& named, const std::string& folder, const Strings& files = {});
 
 inline bool takes_files(const NamedCommand& named) {
   return contains(named.command, "{files}");

@@ -48,8 +48,10 @@ void restore_files(const Repository& real, const std::string& folder, const Head
 
 }  // namespace
 
-Checkout::Checkout(const Repository& real, std::size_t slot, Strings shared, std::string setup, std::stop_token stop)
-    : real_(real),
+Checkout::Checkout(Consent consent, const Repository& real, std::size_t slot, Strings shared, std::string setup,
+                   std::stop_token stop)
+    : consent_(consent),
+      real_(real),
       git_(folder_for(real, slot)),
       shared_(std::move(shared)),
       setup_(std::move(setup)),
@@ -163,7 +165,7 @@ Environment Checkout::environment() const {
 }
 
 Command Checkout::shell(const NamedCommand& named, const Strings& files) const {
-  auto command = shell_command(named, folder(), files);
+  auto command = shell_command(consent_, named, folder(), files);
   command.environment.merge(environment());
   command.stop = stop_;
   return command;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/config/config.hpp"
+#include "core/exec/consent.hpp"
 #include "core/git/listing.hpp"
 #include "core/text/patch.hpp"
 
@@ -14,7 +15,8 @@ namespace fixwright {
 class Checkout {
 public:
   /// `shared` is the result of `find_shared`. Each `slot` is a separate checkout. The caller holds the run lock.
-  Checkout(const Repository& real, std::size_t slot, Strings shared, std::string setup, std::stop_token stop);
+  Checkout(Consent consent, const Repository& real, std::size_t slot, Strings shared, std::string setup,
+           std::stop_token stop);
 
   const Git& git() const { return git_; }
   const std::string& folder() const { return git_.folder(); }
@@ -42,6 +44,7 @@ private:
   void check_out(const Head& head);
   void set_up();
 
+  Consent consent_;
   const Repository& real_;
   Git git_;
   Strings shared_;

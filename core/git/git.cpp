@@ -21,10 +21,10 @@ Exit Git::attempt(Strings arguments, std::string input) const {
 
 std::string Git::output(const Command& command) {
   auto exit = execute(command);
-  if (!exit.ok())
-    fail("`git {}` {}: {}", command.arguments.at(command.arguments.at(1) == "-c" ? 3 : 1), exit.describe(),
-         Exit{.err = exit.err}.tail());
-  return std::move(exit.out);
+  if (exit.ok()) return std::move(exit.out);
+  std::size_t verb = 1;
+  while (command.arguments.at(verb) == "-c") verb += 2;
+  fail("`git {}` {}: {}", command.arguments[verb], exit.describe(), Exit{.err = exit.err}.tail());
 }
 
 std::string Git::output(Strings arguments, std::string input) const {

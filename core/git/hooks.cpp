@@ -10,7 +10,25 @@ bool has_commit_hooks(const Repository& repository) {
   return std::ranges::any_of(hooks_before_commit, [&](const auto& hook) { return repository.has_hook(hook); });
 }
 
-void run_post_commit_hook(const Repository& repository, const std::stop_token& stop) {
+Strings hook_files(const Repository& repository, const Strings& hooks) {
+  Strings files;
+  for (const auto& hook : hooks) {
+    if (!repository.has_hook_file(hook)) continue;
+    const auto path = path_below(repository.root(), real_path(join_path(repository.hooks_dir(), hook)));
+    if (path && !path->starts_with(".git/")) files.push_back(path->starts_with(".husky/_/") ? ".husky/" + hook : *path);
+  }
+  return files;
+}
+
+Result<PublishingHooks> PublishingHooks::allow(const Repository& repository, const AskConsent& ask) {
+  // A hook of the user's own may be a hook manager's, which runs what the work tree says.
+  const auto is_installed = [&](const std::string& hook) { return repository.has_hook(hook); };
+  if (std::ranges::any_of(hooks_on_publishing, is_installed) && !ask()) return ask().refusal();
+  return PublishingHooks(repository);
+}
+
+void PublishingHooks::run_post_commit(const std::stop_token& stop) const {
+  const auto& repository = *repository_;
   auto command = repository.git().command({"hook", "run", "--ignore-missing", "post-commit"});
   command.environment["GIT_EDITOR"] = ":";
   command.stop = stop;

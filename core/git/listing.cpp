@@ -30,7 +30,7 @@ std::uint64_t index_digest(const Repository& repository) {
 }  // namespace
 
 void Listing::add(std::string_view path, std::string_view mode, std::string_view id) {
-  entries_.try_emplace(std::string(path), Entry{parse_mode(mode), std::string(id)});
+  listed_->try_emplace(std::string(path), Entry{parse_mode(mode), std::string(id)});
 }
 
 Listing Listing::of_commit(const Git& git, const ObjectId& commit) {
@@ -42,23 +42,26 @@ Listing Listing::of_commit(const Git& git, const ObjectId& commit) {
 }
 
 std::optional<Entry> Listing::find(const std::string& path) const {
-  const auto found = entries_.find(path);
-  return found == entries_.end() ? std::nullopt : std::optional(found->second);
+  if (const auto changed = changes_.find(path); changed != changes_.end()) return changed->second;
+  const auto found = listed_->find(path);
+  return found == listed_->end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<std::pair<std::string_view, Entry>> Listing::entries() const {
+  std::vector<std::pair<std::string_view, Entry>> all;
+  for (const auto& [path, entry] : *listed_) {
+    if (!changes_.contains(path)) all.emplace_back(path, entry);
+  }
+  for (const auto& [path, entry] : changes_) {
+    if (entry) all.emplace_back(path, *entry);
+  }
+  return all;
 }
 
 bool Listing::has_folder(const std::string& path) const {
   const auto prefix = path + '/';
-  return std::ranges::any_of(entries_, [&](const auto& entry) { return entry.first.starts_with(prefix); });
-}
-
-void Listing::update(const EntryChanges& changes) {
-  for (const auto& [path, entry] : changes) {
-    if (entry) {
-      entries_[path] = *entry;
-    } else {
-      entries_.erase(path);
-    }
-  }
+  const auto is_in_it = [&](const auto& entry) { return entry.first.starts_with(prefix) && find(entry.first); };
+  return std::ranges::any_of(*listed_, is_in_it) || std::ranges::any_of(changes_, is_in_it);
 }
 
 IndexListing IndexListing::read(const Repository& repository) {
@@ -67,7 +70,7 @@ IndexListing IndexListing::read(const Repository& repository) {
   for_each_record(repository.git().output({"ls-files", "--stage", "-v", "-z"}), [&](const auto& fields, auto path) {
     index.add(path, fields.at(1), fields.at(2));
     if (fields.at(3) != "0") index.unmerged_path_ = path;
-    if (fields[0] != "H") index.tags_.try_emplace(std::string(path), fields[0][0]);
+    if (fields[0] != "H") index.tags_->try_emplace(std::string(path), fields[0][0]);
   });
   if (index_digest(repository) == before) index.file_digest_ = before;
   return index;
@@ -78,13 +81,13 @@ bool IndexListing::is_current(const Repository& repository) const {
 }
 
 bool IndexListing::skips_worktree(const std::string& path) const {
-  const auto tag = tags_.find(path);
-  return tag != tags_.end() && std::toupper(tag->second) == 'S';
+  const auto tag = tags_->find(path);
+  return tag != tags_->end() && std::toupper(tag->second) == 'S';
 }
 
 bool IndexListing::assumes_unchanged(const std::string& path) const {
-  const auto tag = tags_.find(path);
-  return tag != tags_.end() && std::islower(tag->second) != 0;
+  const auto tag = tags_->find(path);
+  return tag != tags_->end() && std::islower(tag->second) != 0;
 }
 
 EntryChanges parse_raw_diff(std::string_view output) {

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "core/git/repository.hpp"
 
@@ -29,20 +31,28 @@ struct Entry {
 /// By path. An empty value stands for a removal.
 using EntryChanges = std::map<std::string, std::optional<Entry>>;
 
+/// The files of a commit or of the index. It never changes, and copies share the bulk of it.
 class Listing {
 public:
   static Listing of_commit(const Git& git, const ObjectId& commit);
 
   std::optional<Entry> find(const std::string& path) const;
-  const std::unordered_map<std::string, Entry>& entries() const { return entries_; }
+  /// In no order. The paths live as long as the listing.
+  std::vector<std::pair<std::string_view, Entry>> entries() const;
   bool has_folder(const std::string& path) const;
-  void update(const EntryChanges& changes);
+  template <std::derived_from<Listing> Kind>
+  friend Kind updated(Kind listing, const EntryChanges& changes) {
+    for (const auto& [path, entry] : changes) listing.changes_[path] = entry;
+    return listing;
+  }
 
 protected:
   void add(std::string_view path, std::string_view mode, std::string_view id);
 
 private:
-  std::unordered_map<std::string, Entry> entries_;
+  using Entries = std::unordered_map<std::string, Entry>;
+  std::shared_ptr<Entries> listed_ = std::make_shared<Entries>();
+  EntryChanges changes_;
 };
 
 class IndexListing : public Listing {
@@ -60,7 +70,8 @@ public:
 private:
   std::optional<std::uint64_t> file_digest_;
   std::string unmerged_path_;
-  std::unordered_map<std::string, char> tags_;
+  using Tags = std::unordered_map<std::string, char>;
+  std::shared_ptr<Tags> tags_ = std::make_shared<Tags>();
 };
 
 /// Reads the `--raw -z` output of git's diff commands: the new side of each path.

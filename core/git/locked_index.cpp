@@ -39,8 +39,9 @@ bool try_lock(const Repository& repository) {
 
 }  // namespace
 
-LockedIndex::LockedIndex(const Repository& repository, int run_lock, const std::stop_token& stop)
-    : repository_(repository), run_lock_(run_lock) {
+LockedIndex::LockedIndex(const Repository& repository, int run_lock, const std::optional<PublishingHooks>& hooks,
+                         const std::stop_token& stop)
+    : repository_(repository), run_lock_(run_lock), runs_hooks_(hooks) {
   write_file(token_file(repository), signature);
   for (const double started = steady_seconds(); !try_lock(repository); sleep_ms(20)) {
     if (steady_seconds() - started > patience_seconds || stop.stop_requested()) {
@@ -64,11 +65,17 @@ void LockedIndex::clear_leftovers(const Repository& repository) {
   }
 }
 
-Command LockedIndex::on_draft(Strings arguments, std::string input) const {
+Command LockedIndex::command(Strings arguments, std::string input) const {
+  if (!runs_hooks_) arguments.insert(arguments.begin(), {"-c", "core.hooksPath=/dev/null"});
   auto command = repository_.git().command(std::move(arguments), std::move(input));
-  command.environment["GIT_INDEX_FILE"] = draft_file(repository_);
   command.inherited_descriptor = run_lock_;
   return command;
+}
+
+Command LockedIndex::on_draft(Strings arguments, std::string input) const {
+  auto drafting = command(std::move(arguments), std::move(input));
+  drafting.environment["GIT_INDEX_FILE"] = draft_file(repository_);
+  return drafting;
 }
 
 void LockedIndex::prepare(const EntryChanges& changes, const IndexListing& current) {
@@ -99,9 +106,7 @@ void LockedIndex::prepare(const EntryChanges& changes, const IndexListing& curre
 }
 
 void LockedIndex::move_branch(const ObjectId& from, const ObjectId& to, const std::string& reason) const {
-  auto command = repository_.git().command({"update-ref", "-m", reason, "HEAD", to, from});
-  command.inherited_descriptor = run_lock_;
-  Git::output(command);
+  Git::output(command({"update-ref", "-m", reason, "HEAD", to, from}));
 }
 
 void LockedIndex::install() {

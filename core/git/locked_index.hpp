@@ -4,6 +4,7 @@
 #include <stop_token>
 #include <string>
 
+#include "core/git/hooks.hpp"
 #include "core/git/listing.hpp"
 
 namespace fixwright {
@@ -15,8 +16,9 @@ namespace fixwright {
 class LockedIndex {
 public:
   /// Waits ten seconds for another process's lock and then throws. Children inherit `run_lock`, so that one which
-  /// outlives a killed run finishes before the next run looks.
-  LockedIndex(const Repository& repository, int run_lock, const std::stop_token& stop);
+  /// outlives a killed run finishes before the next run looks. Without `hooks`, none runs.
+  LockedIndex(const Repository& repository, int run_lock, const std::optional<PublishingHooks>& hooks,
+              const std::stop_token& stop);
   LockedIndex(const LockedIndex&) = delete;
   LockedIndex& operator=(const LockedIndex&) = delete;
   ~LockedIndex();
@@ -32,10 +34,12 @@ public:
   static void clear_leftovers(const Repository& repository);
 
 private:
+  Command command(Strings arguments, std::string input = {}) const;
   Command on_draft(Strings arguments, std::string input = {}) const;
 
   const Repository& repository_;
   int run_lock_;
+  bool runs_hooks_;
 };
 
 }  // namespace fixwright

@@ -76,7 +76,7 @@ std::string evaluator_signal(const Catalog& catalog, const Summary& summary) {
   return join(signals, "\n");
 }
 
-void record_corrections(Project& project, const Catalog& catalog, const Summary& summary) {
+void record_corrections(const Workspace& workspace, const Catalog& catalog, const Summary& summary) {
   for (std::size_t i = 0; i < catalog.reports.size(); ++i) {
     const auto& evaluation = catalog.reports[i].evaluation;
     if (!evaluation || evaluation->progress.empty()) continue;
@@ -84,11 +84,11 @@ void record_corrections(Project& project, const Catalog& catalog, const Summary&
     const auto last = std::find_if(endings.rbegin(), endings.rend(),
                                    [](const auto& ending) { return !ending.second->commit.empty(); });
     if (last == endings.rend()) continue;
-    const auto file = join_path(project.root(), evaluation->progress);
+    const auto file = join_path(workspace.root, evaluation->progress);
     try {
       replace_file(file, with_correction(read_file(file).value_or(""), *evaluation, *last->first, *last->second));
     } catch (const std::exception& error) {
-      project.warn()(fmt::format("the correction is committed, but {} could not be updated: {}", evaluation->progress,
+      workspace.warn(fmt::format("the correction is committed, but {} could not be updated: {}", evaluation->progress,
                                  error.what()));
     }
   }

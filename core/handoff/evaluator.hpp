@@ -3,8 +3,8 @@
 #include <string>
 
 #include "core/locate/catalog.hpp"
-#include "core/locate/project.hpp"
 #include "core/model/outcome.hpp"
+#include "core/workspace/repo_state.hpp"
 
 // Handing back to an evaluator.
 namespace fixwright {
@@ -13,6 +13,6 @@ namespace fixwright {
 std::string evaluator_signal(const Catalog& catalog, const Summary& summary);
 
 /// Notes `lastCorrection` in progress.json for each feature that got a commit, and changes nothing else there.
-void record_corrections(Project& project, const Catalog& catalog, const Summary& summary);
+void record_corrections(const Workspace& workspace, const Catalog& catalog, const Summary& summary);
 
 }  // namespace fixwright

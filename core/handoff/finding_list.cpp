@@ -5,15 +5,15 @@
 
 namespace fixwright {
 
-FindingList list_findings(Project& project, const Catalog& catalog, const FindingIndexes& findings) {
-  const auto statuses = statuses_of(project, catalog);
+FindingList list_findings(const RepoState& state, const Catalog& catalog, const Statuses& statuses,
+                          const FindingIndexes& findings) {
   std::unordered_map<std::string_view, PlaceFollower> followers;
   FindingList list{catalog, {}};
   for (const auto index : findings) {
     const auto& place = catalog.findings[index].place;
     auto line = place.line;
-    if (place.resolved && project.files().disk_text(place.path)) {
-      line = followers.try_emplace(place.path, *project.files().disk_text(place.path)).first->second.line_of(place);
+    if (place.resolved && state.disk_text(place.path)) {
+      line = followers.try_emplace(place.path, *state.disk_text(place.path)).first->second.line_of(place);
     }
     list.rows.push_back({catalog.findings[index], statuses[index], catalog.phase_of(index), line});
   }

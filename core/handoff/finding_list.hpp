@@ -20,11 +20,12 @@ struct FindingList {
   std::vector<Row> rows;
 };
 
-FindingList list_findings(Project& project, const Catalog& catalog, const FindingIndexes& findings);
+FindingList list_findings(const RepoState& state, const Catalog& catalog, const Statuses& statuses,
+                          const FindingIndexes& findings);
 
 std::string to_json(const FindingList& list, Wording wording);
 
 /// The findings that are neither fixed nor dismissed, as SARIF 2.1.0, at their places in the working files.
-std::string to_sarif(Project& project, const FindingList& list);
+std::string to_sarif(const RepoState& state, const FindingList& list);
 
 }  // namespace fixwright

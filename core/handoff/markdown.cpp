@@ -23,7 +23,7 @@ std::string summary_markdown(const Summary& summary, Wording wording) {
   constexpr std::size_t max_rows = 200;  // Forges limit a pull request's text.
   const auto cell = [](std::string_view text) { return markdown_escaped(shortened(one_line(text), 160)); };
   const auto fixed = summary.count(&Outcome::fixed);
-  const bool undoing = summary.undoes();
+  const bool undoing = summary.undoes;
   const auto title = undoing ? "Undo " + counted(fixed, "fix", "fixes") : "Fix " + counted(fixed, "finding");
   const auto how = summary.dry_run ? "in a dry run" : "in " + counted(summary.commits.size(), "commit");
   auto text = fmt::format("## {}\n\n{} {} {}, {} failed, {} skipped.\n", title, fixed, undoing ? "undone" : "fixed",

@@ -4,8 +4,8 @@
 #include "core/base/unicode.hpp"
 #include "core/data/json_writer.hpp"
 #include "core/handoff/finding_list.hpp"
+#include "core/locate/claims.hpp"
 #include "core/locate/place_follower.hpp"
-#include "core/locate/tracker.hpp"
 
 namespace fixwright {
 namespace {
@@ -19,7 +19,7 @@ std::string_view level_of(Severity severity) {
 
 class SarifWriter {
 public:
-  SarifWriter(Project& project, const Catalog& catalog) : project_(project), tracker_(project, catalog) {}
+  SarifWriter(const RepoState& state, const Catalog& catalog) : state_(state), claims_(state, catalog.findings) {}
 
   std::string write(const std::map<std::string, Rows>& by_tool) {
     out_.object([&] {
@@ -35,7 +35,7 @@ private:
   }
 
   PlaceFollower* follower(const std::string& path) {
-    const auto& text = project_.files().disk_text(path);
+    const auto& text = state_.disk_text(path);
     return text ? &followers_.try_emplace(path, *text, Counting{Unit::utf16}).first->second : nullptr;
   }
 
@@ -67,7 +67,7 @@ private:
   std::vector<std::pair<std::string, Change>> changes_of(const Option& option) {
     std::vector<std::pair<std::string, Change>> changes;
     for (const auto& part : option.fix) {
-      auto placed = tracker_.place(part, project_.files().disk_text(part.path()), Layer::working);
+      auto placed = claims_.tracker().place(part, state_.disk_text(part.path()), Layer::working);
       if (part.action() != Action::edit || placed.kind != Placement::Kind::fits) return {};
       const auto bom = placed.change.base().size() - without_bom(placed.change.base().view()).size();
       if (std::ranges::any_of(placed.change.parts(),
@@ -140,21 +140,21 @@ private:
     out_.key("results").objects(rows, [&](const auto* row) { write_result(row->finding); });
   }
 
-  Project& project_;
-  Tracker tracker_;
+  const RepoState& state_;
+  Claims claims_;
   JsonWriter out_;
   std::map<std::string, PlaceFollower> followers_;
 };
 
 }  // namespace
 
-std::string to_sarif(Project& project, const FindingList& list) {
+std::string to_sarif(const RepoState& state, const FindingList& list) {
   std::map<std::string, Rows> by_tool;
   for (const auto& row : list.rows) {
     if (row.status == Status::open || row.status == Status::stale) by_tool[row.finding.tool].push_back(&row);
   }
   if (by_tool.empty()) by_tool["fixwright"];
-  return SarifWriter(project, list.catalog).write(by_tool);
+  return SarifWriter(state, list.catalog).write(by_tool);
 }
 
 }  // namespace fixwright

@@ -5,7 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/glob.hpp"
 #include "core/data/saved_text.hpp"
-#include "core/load/scanning.hpp"
+#include "core/state/scans.hpp"
 
 namespace fixwright {
 
@@ -26,12 +26,8 @@ std::vector<ReportInfo> discover_reports(const std::string& root, const Config& 
   };
   for (const auto& pattern : config.reports) add_matches(root, pattern);
   for (const auto& source : config.sources) {
-    if (!exists(last_scan_file(state, source))) continue;
-    auto& report = reports.emplace_back(report_at(root, last_scan_file(state, source)));
-    report.name = fmt::format("the source `{}`", source.name);
-    report.scanned = true;
-    // Each scan has a baseline of its own, even if it says the same as an earlier one.
-    report.digest = std::to_string(report.written_ns);
+    if (auto file = scan_file(state, source.name); !file.empty())
+      reports.push_back({.path = std::move(file), .source = source.name});
   }
   if (!config.reports.empty() || !config.sources.empty()) return reports;
 

@@ -3,8 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "core/locate/project.hpp"
+#include "core/config/config.hpp"
 #include "core/reports/report.hpp"
+#include "core/state/state_folder.hpp"
 
 namespace fixwright {
 

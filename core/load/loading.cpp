@@ -3,25 +3,26 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <future>
 #include <set>
 
 #include "core/base/clock.hpp"
+#include "core/base/glob.hpp"
 #include "core/load/discovery.hpp"
+#include "core/load/scanning.hpp"
 #include "core/plan/planning.hpp"
 #include "core/reports/formats.hpp"
 
 namespace fixwright {
 namespace {
 
-[[noreturn]] void explain_no_report(Project& project) {
-  const auto& config = project.config();
+[[noreturn]] void explain_no_report(const Workspace& workspace) {
+  const auto& config = workspace.config;
   if (!config.sources.empty())
     throw NoReport("the sources in fixwright.toml have not been run yet.", {Hint::Kind::scan});
   if (!config.reports.empty())
     throw NoReport(fmt::format("no file matches `reports` in fixwright.toml ({}). Run your tool first.",
                                join(config.reports, ", ")));
-  const bool configured = exists(join_path(project.root(), config_files[0]));
+  const bool configured = exists(join_path(workspace.root, config_files[0]));
   throw NoReport(
       fmt::format("there is no report to read. Either:\n"
                   "  {};\n"
@@ -29,28 +30,6 @@ namespace {
                   "  put one in .fixwright/, or a *.sarif file at the top of the repository.",
                   configured ? "add a [[source]] to fixwright.toml"
                              : "run `fixwright init`, which sets up the linters that it finds here"));
-}
-
-std::vector<ReportInfo> reports_for(Project& project, const LoadRequest& request) {
-  std::vector<ReportInfo> reports;
-  for (const auto& name : request.reports) {
-    auto& report = reports.emplace_back(
-        report_at(project.root(), name == "-" ? "/dev/stdin" : normal_path(join_path(request.folder, name))));
-    report.name = name == "-" ? "standard input" : name;
-    report.named = true;
-    // What comes through a pipe has just been made.
-    if (file_info(report.path, Links::follow).kind == FileKind::other) report.written_ns = now_ns();
-    if (name == "-") report.path.clear();
-  }
-  if (!reports.empty()) return reports;
-  if (!request.feature.empty()) return {evaluation_report_of(project.root(), request.feature)};
-  if (request.discovers)
-    reports = discover_reports(project.root(), project.config(), project.state(), request.other_folders);
-  for (const auto& path : request.extra_reports) {
-    if (std::ranges::count(reports, path, &ReportInfo::path) == 0) reports.push_back(report_at(project.root(), path));
-  }
-  if (reports.empty() && !request.tolerant) explain_no_report(project);
-  return reports;
 }
 
 std::string bytes_of(const ReportInfo& report) {
@@ -62,49 +41,63 @@ std::string bytes_of(const ReportInfo& report) {
   return std::move(*bytes);
 }
 
-std::vector<Report> read_reports(Project& project, const LoadRequest& request) {
-  std::vector<Report> reports;
-  const auto read = [&](const ReportInfo& info) {
-    try {
-      return read_report(bytes_of(info), info, project.root(), project.warn());
-    } catch (const std::bad_alloc&) {
-      fail("{}: there is not enough memory to read it. Split the report, or allow more.", info.name);
-    }
-  };
-  for (const auto& info : reports_for(project, request)) {
-    try {
-      reports.push_back(read(info));
-    } catch (const ForeignFile& error) {
-      if (info.named && !request.tolerant) throw;
-      project.warn()(error.what());
-    } catch (const Error& error) {
-      if (!request.tolerant) throw;
-      project.warn()(error.what());
-    }
-  }
-  const auto is_features = [&](const Report& report) {
-    return report.evaluation && same_name(report.evaluation->feature, request.feature);
-  };
-  if (!request.feature.empty() && std::ranges::none_of(reports, is_features))
-    fail("{} None of these is for {}.", no_evaluation_report, request.feature);
-  if (reports.empty() && !request.tolerant) explain_no_report(project);
-  return reports;
-}
-
-ImportLinks import_links(Project& project, const Catalog& catalog) {
+ImportLinks import_links(const RepoState& state, const Catalog& catalog) {
   std::set<std::string> files;
   for (const auto& finding : catalog.findings) files.insert(finding.files.begin(), finding.files.end());
   try {
     return find_import_links({files.begin(), files.end()},
-                             [&](const std::string& path) { return project.files().disk_text(path); });
+                             [&](const std::string& path) { return state.disk_text(path); });
   } catch (const Error& error) {
-    project.warn()(
+    state.workspace().warn(
         fmt::format("imports could not be analysed ({}), so only shared files count as conflicts.", error.what()));
     return {};
   }
 }
 
 }  // namespace
+
+std::vector<ReportInfo> reports_for(const Workspace& workspace, const LoadRequest& request) {
+  const auto& root = workspace.root;
+  std::vector<ReportInfo> reports;
+  for (const auto& name : request.reports) {
+    auto& report = reports.emplace_back(
+        report_at(root, name == "-" ? "/dev/stdin" : normal_path(join_path(request.folder, name))));
+    report.name = name == "-" ? "standard input" : name;
+    report.named = true;
+    // What comes through a pipe has just been made.
+    if (file_info(report.path, Links::follow).kind == FileKind::other) report.written_ns = now_ns();
+    if (name == "-") report.path.clear();
+  }
+  if (!reports.empty()) return reports;
+  if (!request.feature.empty()) return {evaluation_report_of(root, request.feature)};
+
+  if (request.patterns.empty())
+    reports = discover_reports(root, workspace.config, workspace.state, request.other_folders);
+  auto paths = request.extra_reports;
+  for (const auto& pattern : request.patterns)
+    std::ranges::move(exists(pattern) ? Strings{pattern} : expand_glob("/", pattern), std::back_inserter(paths));
+  for (const auto& path : paths) {
+    if (std::ranges::count(reports, path, &ReportInfo::path) == 0) reports.push_back(report_at(root, path));
+  }
+  return reports;
+}
+
+std::optional<LocatedReport> load_report(const RepoState& state, const ReportInfo& report, const LoadRequest& request) {
+  const auto& warn = state.workspace().warn;
+  try {
+    if (!report.source.empty()) return locate_last_scan(state, report.source, request, warn);
+    return locate_report(state, read_report(bytes_of(report), report, state.root(), warn), request);
+  } catch (const std::bad_alloc&) {
+    fail("{}: there is not enough memory to read it. Split the report, or allow more.", report.name);
+  } catch (const ForeignFile& error) {
+    if (report.named && !request.tolerant) throw;
+    warn(error.what());
+  } catch (const Error& error) {
+    if (!request.tolerant) throw;
+    warn(error.what());
+  }
+  return std::nullopt;
+}
 
 Wishes wishes_of(const Catalog& catalog) {
   Wishes all;
@@ -119,27 +112,38 @@ Wishes wishes_of(const Catalog& catalog) {
   return all;
 }
 
-Policy policy_in_force(Project& project, const Wishes& wishes) {
+Policy policy_in_force(const Workspace& workspace, const Wishes& wishes) {
   if (wishes.policy) return *wishes.policy;
-  if (const auto& policy = project.config().policy) return *policy;
-  const auto file = join_path(project.root(), ".claude/fix-policy.yaml");
+  if (const auto& policy = workspace.config.policy) return *policy;
+  const auto file = join_path(workspace.root, ".claude/fix-policy.yaml");
   return exists(file) ? read_policy(Setting::load(file)) : Policy();
 }
 
-Catalog load_catalog(Project& project, const LoadRequest& request) {
-  // git lists the files while we parse. Reading reports does not touch them.
-  auto listing = std::async(std::launch::async, [&] { project.files(); });
-  auto reports = read_reports(project, request);
-  listing.get();
+Catalog make_catalog(const RepoState& state, std::vector<LocatedReport> reports, const LoadRequest& request) {
+  const auto& workspace = state.workspace();
+  const auto is_features = [&](const LocatedReport& report) {
+    return report.info.evaluation && same_name(report.info.evaluation->feature, request.feature);
+  };
+  if (!request.feature.empty() && std::ranges::none_of(reports, is_features))
+    fail("{} None of these is for {}.", no_evaluation_report, request.feature);
+  if (reports.empty() && !request.tolerant) explain_no_report(workspace);
 
-  auto catalog = make_catalog(project, std::move(reports), request);
+  auto catalog = join_reports(std::move(reports), workspace.warn);
   const auto wishes = wishes_of(catalog);
-  const auto& config = project.config();
+  const auto& config = workspace.config;
   const bool by_imports =
       request.conflicts.value_or(wishes.import_conflicts ? Conflicts::imports : config.conflicts) == Conflicts::imports;
   catalog.plan = make_plan(catalog, request.max_parallel.value_or(wishes.max_parallel.value_or(config.max_parallel)),
-                           by_imports ? import_links(project, catalog) : ImportLinks(), project.warn());
+                           by_imports ? import_links(state, catalog) : ImportLinks(), workspace.warn);
   return catalog;
+}
+
+Catalog load_catalog(const RepoState& state, const LoadRequest& request) {
+  std::vector<LocatedReport> reports;
+  for (const auto& info : reports_for(state.workspace(), request)) {
+    if (auto report = load_report(state, info, request)) reports.push_back(std::move(*report));
+  }
+  return make_catalog(state, std::move(reports), request);
 }
 
 }  // namespace fixwright

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -11,8 +12,8 @@ namespace fixwright {
 struct LoadRequest : LocateOptions {
   Strings reports;  ///< Paths from `folder`, or `-` for standard input. With none, they are discovered.
   std::string feature;
+  Strings patterns;       ///< Absolute. If there are any, they replace discovery.
   Strings extra_reports;  ///< Absolute paths, read as if they had been discovered.
-  bool discovers = true;
   Strings other_folders;  ///< To discover reports in, besides the top of the work tree.
   std::optional<std::size_t> max_parallel;
   std::optional<Conflicts> conflicts;
@@ -26,13 +27,22 @@ public:
   using Error::Error;
 };
 
-/// Reads, locates and plans.
-Catalog load_catalog(Project& project, const LoadRequest& request);
+/// The reports that the request means now.
+std::vector<ReportInfo> reports_for(const Workspace& workspace, const LoadRequest& request);
+
+/// Reads and locates one of them. Empty, after a warning, for one that the request can do without.
+std::optional<LocatedReport> load_report(const RepoState& state, const ReportInfo& report, const LoadRequest& request);
+
+/// Joins and plans.
+Catalog make_catalog(const RepoState& state, std::vector<LocatedReport> reports, const LoadRequest& request);
+
+/// All three in turn.
+Catalog load_catalog(const RepoState& state, const LoadRequest& request);
 
 /// What the reports that the user named ask for, together.
 Wishes wishes_of(const Catalog& catalog);
 
 /// The reports' policy, else the config's, else that of .claude/fix-policy.yaml, else the defaults.
-Policy policy_in_force(Project& project, const Wishes& wishes);
+Policy policy_in_force(const Workspace& workspace, const Wishes& wishes);
 
 }  // namespace fixwright

@@ -4,61 +4,93 @@
 #include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
 #include "core/reports/formats.hpp"
+#include "core/state/snapshots.hpp"
 
 namespace fixwright {
 namespace {
 
-std::string state_name(const Source& source) {
-  return "scans/" + Digest().add(source.name).hex();
+void stay_silent(const std::string& /*warning*/) {}
+
+ReportInfo info_of(const std::string& source, const StoredScan& scan) {
+  // Each scan has baselines and keys of its own, even if it says the same as an earlier one.
+  return {.name = fmt::format("the source `{}`", source),
+          .digest = std::to_string(scan.started_ns),
+          .written_ns = scan.started_ns,
+          .source = source};
 }
 
-std::string run_source(Project& project, const Source& source, const std::stop_token& stop) {
-  auto command = shell_command(source, project.root());
+/// Fills in `scan`, and gives its report as read.
+Report run_source(Consent consent, const std::string& root, const Source& source, StoredScan& scan,
+                  const std::stop_token& stop) {
+  scan.started_ns = now_ns();
+  auto command = shell_command(consent, source, root);
   command.stop = stop;
   command.merge_errors = !source.output.empty();
   if (source.output.empty()) command.keep_bytes = UINT64_MAX;
   command.max_bytes = max_report_size;
-  const auto output_file = join_path(project.root(), source.output);
+  const auto output_file = join_path(root, source.output);
   const auto earlier = file_info(output_file, Links::follow);
   auto exit = execute(command);
   if (exit.how == Exit::How::cancelled) fail("the scan was cancelled.");
 
   // An output file that this run did not write is an old one: clang-tidy writes none when it finds nothing.
-  auto report = source.output.empty() ? std::exchange(exit.out, {}) : std::string();
+  auto& report = scan.report = source.output.empty() ? std::exchange(exit.out, {}) : std::string();
   if (!source.output.empty() && file_info(output_file, Links::follow) != earlier)
     report = read_file(output_file, max_report_size).value_or("");
   std::string problem = "gave no report";
+  if (exit.ok() && trim(report).empty()) report = "[]";
   if (exit.how == Exit::How::exited && !trim(report).empty()) {
     try {
-      read_report(report, {.name = "its output"}, project.root(), [](const std::string&) {});
-      return report;
+      auto info = info_of(source.name, scan);
+      info.name = "its output";
+      return read_report(report, std::move(info), root, stay_silent);
     } catch (const Error& error) {
       problem += fmt::format(" ({})", error.what());
     }
-  } else if (exit.ok()) {
-    return "[]";
   }
   fail("the source `{}` {} and {}. Try its command in a shell: {}\n{}", source.name, exit.describe(), problem,
        source.command, exit.tail());
 }
 
-}  // namespace
-
-std::string last_scan_file(const StateFolder& state, const Source& source) {
-  return state.path(state_name(source));
+/// One that can no longer be read has nothing to hand down.
+std::optional<LocatedReport> earlier_scan(const RepoState& state, const Source& source) {
+  try {
+    return locate_last_scan(state, source.name, {}, stay_silent);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
-void scan(Project& project, const ShowActivity& show, const std::stop_token& stop) {
-  project.require_repository();
-  if (project.config().sources.empty())
+}  // namespace
+
+std::optional<LocatedReport> locate_last_scan(const RepoState& state, const std::string& source,
+                                              const LocateOptions& options, const Warn& warn) {
+  auto scan = load_scan(state.workspace().state, source);
+  if (!scan) return std::nullopt;
+  auto info = info_of(source, *scan);
+  return locate_report(state, read_report(std::move(scan->report), std::move(info), state.root(), warn), options,
+                       scan->ids);
+}
+
+void scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, const ShowActivity& show,
+          const std::stop_token& stop) {
+  const auto& sources = workspace->config.sources;
+  if (sources.empty())
     fail("there is nothing to scan with. Add a [[source]] to fixwright.toml; `fixwright init` writes one.");
-  for (const auto& source : project.config().sources) {
+  if (!ask()) fail("untrusted: {}.", ask().refusal().cause);
+  for (const auto& source : sources) {
     show("scanning with " + one_line(source.name));
-    const auto started = now_ns();
-    project.state().write(state_name(source), run_source(project, source, stop));
-    if (project.state().writable()) set_modified(last_scan_file(project.state(), source), started);
+    StoredScan next;
+    auto report = run_source(*ask(), workspace->root, source, next, stop);
+    std::optional<LocatedReport> earlier;
+    if (!scan_file(workspace->state, source.name).empty()) {
+      const RepoState state(workspace);
+      earlier = earlier_scan(state, source);
+      if (earlier) next.ids = inherit_ids(*earlier, locate_report(state, std::move(report), {}));
+    }
+    save_scan(workspace->state, source.name, next);
+    if (earlier) remove_snapshots(workspace->state, earlier->info.digest);
   }
-  project.refresh();
 }
 
 }  // namespace fixwright

@@ -1,17 +1,19 @@
 #pragma once
 
 #include <stop_token>
-#include <string>
 
-#include "core/locate/project.hpp"
+#include "core/exec/consent.hpp"
+#include "core/locate/cataloguing.hpp"
 
 namespace fixwright {
 
 /// Runs each configured source in the work tree, and keeps its report as that source's last scan.
 /// Throws if one gives no report and does not exit with 0.
-void scan(Project& project, const ShowActivity& show, const std::stop_token& stop);
+void scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, const ShowActivity& show,
+          const std::stop_token& stop);
 
-/// Where a source's last scan is kept. The file's time is when that scan began.
-std::string last_scan_file(const StateFolder& state, const Source& source);
+/// Empty if the source has no last scan.
+std::optional<LocatedReport> locate_last_scan(const RepoState& state, const std::string& source,
+                                              const LocateOptions& options, const Warn& warn);
 
 }  // namespace fixwright

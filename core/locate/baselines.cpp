@@ -18,18 +18,18 @@ bool has_hash(const ReportedFile& file, const FileText& text) {
 
 }  // namespace
 
-Baselines::Baselines(Project& project, const ReportInfo& report, std::string base)
-    : project_(project),
+Baselines::Baselines(const RepoState& state, const ReportInfo& report, std::string base)
+    : state_(state),
       report_(report),
       base_(std::move(base)),
-      stored_(load_snapshots(project.state(), report.digest)) {
+      stored_(load_snapshots(state.workspace().state, report.digest)) {
   if (!base_.empty() && base_ != "worktree" && !commit_named(base_)) {
     fail({Hint::Kind::mend_base}, "{}: git knows no such commit. Check the name, or run `git fetch`.", base_);
   }
-  const auto path = path_below(project.root(), report.path);
-  if (path && project.files().committed().find(*path) &&
-      project.files().head_text(*path) == project.files().disk_text(*path)) {
-    const auto commits = commits_touching(project.repository().git(), *path, 1);
+  const auto path = path_below(state.root(), report.path);
+  if (path && state.committed().find(*path) &&
+      state.head_text(*path) == state.disk_text(*path)) {
+    const auto commits = commits_touching(state.workspace().repository().git(), *path, 1);
     if (!commits.empty()) report_commit_ = commits[0];
   }
 }
@@ -37,39 +37,38 @@ Baselines::Baselines(Project& project, const ReportInfo& report, std::string bas
 const std::optional<ObjectId>& Baselines::commit_named(const std::string& revision) {
   if (!commits_.contains(revision))
     commits_[revision] =
-        project_.has_repository() ? resolve_commit(project_.repository().git(), revision) : std::nullopt;
+        state_.workspace().git ? resolve_commit(state_.workspace().repository().git(), revision) : std::nullopt;
   return commits_[revision];
 }
 
 FileText Baselines::snapshot_of(const std::string& path) {
   const auto stored = stored_.find(path);
   if (stored == stored_.end()) return std::nullopt;
-  const auto& disk = project_.files().disk_text(path);
-  return disk && disk->id() == stored->second.text ? disk : project_.texts().find(stored->second.text);
+  const auto& disk = state_.disk_text(path);
+  return disk && disk->id() == stored->second.text ? disk : state_.kept_text(stored->second.text);
 }
 
 bool Baselines::has_fixes_on(const std::string& path, const Text& text) {
-  return std::ranges::any_of(project_.ledger().for_file(path), [&](const LedgerEntry* entry) {
-    return project_.ledger().undos_of(*entry).empty() &&
+  return std::ranges::any_of(state_.ledger().for_file(path), [&](const LedgerEntry* entry) {
+    return state_.ledger().undos_of(*entry).empty() &&
            std::ranges::count(entry->parts, text.id(), &StoredFix::baseline) > 0;
   });
 }
 
 Baseline Baselines::by_hash(const ReportedFile& file, const std::string& path, const FileText& snapshot) {
   constexpr int versions_to_try = 30;
-  auto& files = project_.files();
-  for (const auto& text : {snapshot, files.disk_text(path), files.head_text(path)}) {
+    for (const auto& text : {snapshot, state_.disk_text(path), state_.head_text(path)}) {
     if (has_hash(file, text)) return {text};
   }
   for (const auto& commit :
-       project_.has_repository() ? commits_touching(project_.repository().git(), path, versions_to_try) : Strings()) {
-    if (auto text = files.text_at(commit, path); has_hash(file, text)) return {std::move(text)};
+       state_.workspace().git ? commits_touching(state_.workspace().repository().git(), path, versions_to_try) : Strings()) {
+    if (auto text = state_.text_at(commit, path); has_hash(file, text)) return {std::move(text)};
   }
   return {{}, unknown_baseline(fmt::format("no version of {} here has the hash that the report gives", path))};
 }
 
 std::optional<ObjectId> Baselines::replaced_since_report(const std::string& path) {
-  const auto& versions = project_.files().past_versions();
+  const auto& versions = state_.past_versions();
   const auto past = versions.find(path);
   if (past == versions.end() || past->second.until < report_.written_ns / 1'000'000'000) return std::nullopt;
   return past->second.blob;
@@ -77,26 +76,25 @@ std::optional<ObjectId> Baselines::replaced_since_report(const std::string& path
 
 bool Baselines::was_removed(const std::string& path, const std::string& namesake) {
   const auto removed = has_snapshot(namesake) ? std::nullopt : replaced_since_report(path);
-  return removed && removed != project_.files().committed_id(namesake);
+  return removed && removed != state_.committed_id(namesake);
 }
 
 bool Baselines::is_older_than_report(const std::string& path, const Text& text) {
-  const auto info = file_info(join_path(project_.root(), path));
+  const auto info = file_info(join_path(state_.root(), path));
   if (info.modified_ns > report_.written_ns) return false;
-  auto& files = project_.files();
-  if (info.changed_ns <= report_.written_ns || (files.head_text(path) == text && !replaced_since_report(path)))
+    if (info.changed_ns <= report_.written_ns || (state_.head_text(path) == text && !replaced_since_report(path)))
     return true;
   // A file keeps its time when it is moved over another, but git knows its text under the old name.
-  const auto id = files.head_text(path) == text ? files.committed_id(path) : text.id();
+  const auto id = state_.head_text(path) == text ? state_.committed_id(path) : text.id();
   const auto stands_elsewhere = [&](const auto& entry) { return entry.first != path && entry.second.id == id; };
   const auto stood_elsewhere = [&](const auto& past) { return past.first != path && past.second.blob == id; };
-  return std::ranges::none_of(files.committed().entries(), stands_elsewhere) &&
-         std::ranges::none_of(files.past_versions(), stood_elsewhere);
+  return std::ranges::none_of(state_.committed().entries(), stands_elsewhere) &&
+         std::ranges::none_of(state_.past_versions(), stood_elsewhere);
 }
 
 Baseline Baselines::by_snapshot(const ResolvedPath& resolved, const Text& snapshot) {
   const auto& path = resolved.path;
-  if (stored_.at(path).named || project_.files().disk_text(path) == snapshot || has_fixes_on(path, snapshot))
+  if (stored_.at(path).named || state_.disk_text(path) == snapshot || has_fixes_on(path, snapshot))
     return {snapshot};
   return {snapshot, {}, by_time(resolved).text};
 }
@@ -107,9 +105,9 @@ Baseline Baselines::by_time(const ResolvedPath& resolved) {
     return {{},
             unknown_baseline(
                 fmt::format("the report was made elsewhere, so the text that it saw of {} is not known", path))};
-  const auto& text = project_.files().disk_text(path);
+  const auto& text = state_.disk_text(path);
   const bool unchanged = text && is_older_than_report(path, *text) &&
-                         (report_commit_.empty() || project_.files().text_at(report_commit_, path) == text);
+                         (report_commit_.empty() || state_.text_at(report_commit_, path) == text);
   if (unchanged) return {text};
   return {{}, unknown_baseline(path + " has changed since the report was written")};
 }
@@ -119,16 +117,16 @@ Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved)
   const auto snapshot = snapshot_of(path);
   const bool settled = snapshot && stored_.at(path).certain;
   const auto at = [&](const ObjectId& commit) {
-    auto text = project_.files().text_at(commit, path);
+    auto text = state_.text_at(commit, path);
     return text ? Baseline{std::move(text)}
                 : Baseline{{}, unknown_baseline(fmt::format("{} is not in commit {:.12}", path, commit))};
   };
   // The same command again must not take our own fixes for what the report saw.
   if (base_ == "worktree")
-    return {snapshot && has_fixes_on(path, *snapshot) ? snapshot : project_.files().disk_text(path)};
+    return {snapshot && has_fixes_on(path, *snapshot) ? snapshot : state_.disk_text(path)};
   if (!base_.empty()) return at(commit_named(base_).value());
   if (file.source) {
-    const auto& disk = project_.files().disk_text(path);
+    const auto& disk = state_.disk_text(path);
     return {disk && without_bom(disk->view()) == without_bom(file.source->view()) ? disk : file.source};
   }
   if (!file.sha256.empty() || !file.sha1.empty()) {
@@ -150,21 +148,21 @@ Baseline Baselines::establish(const ReportedFile& file, const ResolvedPath& reso
   auto baseline = find(file, resolved);
   if (!baseline.text && baseline.certain()) baseline.doubt = unknown_baseline(path + " is not in the work tree");
   if (!baseline.text) baseline.text = snapshot_of(path);
-  if (!baseline.text) baseline.text = project_.files().disk_text(path);
-  if (!baseline.text) baseline.text = project_.files().head_text(path);
+  if (!baseline.text) baseline.text = state_.disk_text(path);
+  if (!baseline.text) baseline.text = state_.head_text(path);
   if (!baseline.text) return baseline;
 
   Snapshot snapshot{baseline.text->id(), baseline.certain()};
   snapshot.named = !base_.empty() || (stored_.contains(path) && stored_.at(path).named);
   if (!stored_.contains(path) || stored_.at(path) != snapshot) {
-    project_.keep(path, *baseline.text);
+    state_.keep(path, *baseline.text);
     fresh_[path] = snapshot;
   }
   return baseline;
 }
 
 void Baselines::save() const {
-  save_snapshots(project_.state(), report_.digest, fresh_, !base_.empty());
+  save_snapshots(state_.workspace().state, report_.digest, fresh_, !base_.empty());
 }
 
 }  // namespace fixwright

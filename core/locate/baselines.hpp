@@ -24,7 +24,7 @@ struct Baseline {
 class Baselines {
 public:
   /// `base` is the user's word for it: a revision, "worktree" or nothing. Throws for an unknown revision.
-  Baselines(Project& project, const ReportInfo& report, std::string base);
+  Baselines(const RepoState& state, const ReportInfo& report, std::string base);
 
   Baseline establish(const ReportedFile& file, const ResolvedPath& resolved);
   bool has_snapshot(const std::string& path) const { return stored_.contains(path); }
@@ -44,7 +44,7 @@ private:
   bool has_fixes_on(const std::string& path, const Text& text);
   const std::optional<ObjectId>& commit_named(const std::string& revision);
 
-  Project& project_;
+  const RepoState& state_;
   const ReportInfo& report_;
   std::string base_;
   /// The commit that last changed the report, if it is tracked: a checkout gives it a new time.

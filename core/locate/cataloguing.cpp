@@ -7,6 +7,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/locate/holding_back.hpp"
+#include "core/locate/match.hpp"
 #include "core/locate/report_locator.hpp"
 
 namespace fixwright {
@@ -79,104 +80,139 @@ void add_worded_options(Finding& finding) {
       "Resolve the finding and prevent others of its kind in the code that it touches.");
 }
 
-class Cataloguer {
-public:
-  Cataloguer(Project& project, const LocateOptions& options) : project_(project), options_(options) {}
+/// For a finding whose usual id another has.
+std::string long_id(const Finding& finding, const Digest& identity) {
+  return id_prefix(finding) + '-' + identity.hex();
+}
 
-  void add(Report report) {
-    auto paths = resolver_for(report);
-    ReportLocator locator(project_, report, paths, options_.base);
+PathResolver resolver_for(const RepoState& state, const Report& report, const LocateOptions& options) {
+  auto mappings = options.mappings;
+  std::ranges::copy(state.workspace().config.path_mappings, std::back_inserter(mappings));
+  const auto is_subfolder = [&](const std::string& folder) {
+    return !path_below(state.root(), folder).value_or("").empty();
+  };
+  Strings starts{options.folder, parent_of(report.path)};
+  std::erase_if(starts, std::not_fn(is_subfolder));
+  // Linters name files from where they ran. Sources run at the top, and reviews count from there.
+  const auto folder = path_below(state.root(), report.path) ? parent_of(report.path) : options.folder;
+  const bool from_linter = report.source.empty() && !report.findings.empty() && !report.findings[0].review;
+  return {state, std::move(mappings), std::move(starts), from_linter && is_subfolder(folder) ? folder : ""};
+}
 
-    const auto first = catalog_.findings.size();
-    std::vector<ReportedFinding*> fresh;
-    std::vector<Names> names;
-    seen_.reserve(first + report.findings.size());
-    auto* reported = report.findings.data();
-    for (const auto& each : names_of(report, locator)) {
-      if (seen_.insert(each.identity.value()).second) {
-        fresh.push_back(reported);
-        names.push_back(each);
-      }
-      ++reported;
-    }
-    catalog_.duplicates += report.findings.size() - fresh.size();
-
-    catalog_.findings.resize(first + fresh.size());
-    locator.locate_all(fresh, [&](std::size_t i, Finding finding) {
-      complete(finding, names[i]);
-      catalog_.findings[first + i] = std::move(finding);
-    });
-    std::unordered_map<std::string, std::string> renamed;
-    catalog_.by_id.reserve(catalog_.findings.size());
-    for (std::size_t i = 0; i < fresh.size(); ++i) claim_id(first + i, names[i].identity, first, renamed);
-    for (auto i = first; i < catalog_.findings.size() && !renamed.empty(); ++i) {
-      for (auto& id : catalog_.findings[i].dependencies) id = renamed.contains(id) ? renamed[id] : id;
-    }
-    locator.save_baselines();
-    catalog_.hidden += report.hidden;
-    catalog_.reports.push_back(std::move(static_cast<ReportInfo&>(report)));
+/// Changes nothing but the finding, so it may run on any thread.
+void complete(Finding& finding, const Names& names, const InheritedIds& ids, const Config& config) {
+  finding.key = names.key.hex();
+  finding.has_own_id = !finding.id.empty();
+  if (!finding.has_own_id) {
+    const auto identity = names.identity.hex();
+    const auto inherited = ids.find(identity);
+    finding.id = inherited != ids.end() ? inherited->second : id_prefix(finding) + '-' + identity.substr(0, short_hash);
   }
+  if (finding.options.empty() && config.fixer_for(finding.rule, finding.files) != nullptr) add_worded_options(finding);
+}
 
-  Catalog finish() {
-    hold_back_hazards(catalog_.findings);
-    return std::move(catalog_);
+/// Takes out the findings that an earlier report has too.
+void drop_seen(LocatedReport& report, std::unordered_set<std::uint64_t>& seen) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < report.findings.size(); ++i) {
+    if (!seen.insert(report.identities[i].value()).second) continue;
+    if (kept < i) report.findings[kept] = std::move(report.findings[i]);
+    report.identities[kept++] = report.identities[i];
   }
+  report.duplicates += report.findings.size() - kept;
+  report.findings.resize(kept);
+}
 
-private:
-  PathResolver resolver_for(const Report& report) const {
-    auto mappings = options_.mappings;
-    std::ranges::copy(project_.config().path_mappings, std::back_inserter(mappings));
-    const auto is_subfolder = [&](const std::string& folder) {
-      return !path_below(project_.root(), folder).value_or("").empty();
-    };
-    Strings starts{options_.folder, parent_of(report.path)};
-    std::erase_if(starts, std::not_fn(is_subfolder));
-    // Linters name files from where they ran. Sources run at the top, and reviews count from there.
-    const auto folder = path_below(project_.root(), report.path) ? parent_of(report.path) : options_.folder;
-    const bool from_linter = !report.scanned && !report.findings.empty() && !report.findings[0].review;
-    return {project_, std::move(mappings), std::move(starts), from_linter && is_subfolder(folder) ? folder : ""};
-  }
-
-  /// Changes nothing but the finding, so it may run on any thread.
-  void complete(Finding& finding, const Names& names) const {
-    finding.key = names.key.hex();
-    finding.report = catalog_.reports.size();
-    finding.has_own_id = !finding.id.empty();
-    if (!finding.has_own_id) finding.id = id_prefix(finding) + '-' + names.identity.hex().substr(0, short_hash);
-    if (finding.options.empty() && project_.config().fixer_for(finding.rule, finding.files) != nullptr)
-      add_worded_options(finding);
-  }
-
-  /// `first` is this report's first finding. Its dependencies mean its own findings, even if those were `renamed`.
-  void claim_id(FindingIndex index, const Digest& identity, FindingIndex first,
-                std::unordered_map<std::string, std::string>& renamed) {
-    auto& finding = catalog_.findings[index];
-    const auto [holder, free] = catalog_.by_id.try_emplace(finding.id, index);
-    if (free) return;
+/// The catalog's findings from `first` on are one report's. Their dependencies mean its own, even those renamed here.
+void claim_ids(Catalog& catalog, FindingIndex first, const std::vector<Digest>& identities, const Warn& warn) {
+  std::unordered_map<std::string, std::string> renamed;
+  catalog.by_id.reserve(catalog.findings.size());
+  for (auto index = first; index < catalog.findings.size(); ++index) {
+    auto& finding = catalog.findings[index];
+    finding.report = catalog.reports.size();
+    const auto [holder, free] = catalog.by_id.try_emplace(finding.id, index);
+    if (free) continue;
     const auto wanted = finding.id;
     const bool other_report = holder->second < first;
-    for (auto digest = identity; !catalog_.by_id.try_emplace(finding.id, index).second; digest.add(wanted)) {
-      finding.id = finding.has_own_id ? wanted + '-' + digest.hex().substr(0, short_hash)
-                                      : id_prefix(finding) + '-' + digest.hex();
-    }
-    if (!finding.has_own_id) return;
+    for (auto digest = identities[index - first]; !catalog.by_id.try_emplace(finding.id, index).second;
+         digest.add(wanted))
+      finding.id = finding.has_own_id ? wanted + '-' + digest.hex().substr(0, short_hash) : long_id(finding, digest);
+    if (!finding.has_own_id) continue;
     if (other_report) renamed.try_emplace(wanted, finding.id);
-    project_.warn()(
-        fmt::format("two different findings have the id {}. The later one is called {}.", wanted, finding.id));
+    warn(fmt::format("two different findings have the id {}. The later one is called {}.", wanted, finding.id));
   }
-
-  Project& project_;
-  const LocateOptions& options_;
-  Catalog catalog_;
-  std::unordered_set<std::uint64_t> seen_;
-};
+  for (auto index = first; index < catalog.findings.size() && !renamed.empty(); ++index) {
+    for (auto& id : catalog.findings[index].dependencies) id = renamed.contains(id) ? renamed[id] : id;
+  }
+}
 
 }  // namespace
 
-Catalog make_catalog(Project& project, std::vector<Report> reports, const LocateOptions& options) {
-  Cataloguer cataloguer(project, options);
-  for (auto& report : reports) cataloguer.add(std::move(report));
-  return cataloguer.finish();
+LocatedReport locate_report(const RepoState& state, Report report, const LocateOptions& options,
+                            const InheritedIds& ids) {
+  auto paths = resolver_for(state, report, options);
+  ReportLocator locator(state, report, paths, options.base);
+  LocatedReport located;
+  std::vector<ReportedFinding*> distinct;
+  std::vector<Names> names;
+  std::unordered_set<std::uint64_t> seen(report.findings.size());
+  auto* reported = report.findings.data();
+  for (const auto& each : names_of(report, locator)) {
+    if (seen.insert(each.identity.value()).second) {
+      distinct.push_back(reported);
+      names.push_back(each);
+      located.identities.push_back(each.identity);
+    }
+    ++reported;
+  }
+  located.findings.resize(distinct.size());
+  locator.locate_all(distinct, [&](std::size_t i, Finding finding) {
+    complete(finding, names[i], ids, state.workspace().config);
+    located.findings[i] = std::move(finding);
+  });
+  locator.save_baselines();
+  located.duplicates = report.findings.size() - distinct.size();
+  located.hidden = report.hidden;
+  located.info = std::move(static_cast<ReportInfo&>(report));
+  return located;
+}
+
+InheritedIds inherit_ids(const LocatedReport& earlier, const LocatedReport& next) {
+  const auto matches = match(marks_of(earlier.findings), marks_of(next.findings));
+  InheritedIds ids;
+  std::unordered_set<std::string_view> taken;
+  std::vector<bool> is_heir(next.findings.size());
+  for (const auto [old, now] : matches.kept) {
+    const auto& id = earlier.findings[old].id;
+    if (is_heir[now] || !taken.insert(id).second) continue;
+    is_heir[now] = true;
+    if (id != next.findings[now].id) ids[next.identities[now].hex()] = id;
+  }
+  // A new finding may stand where a kept one stood, and so would get its id.
+  for (std::size_t i = 0; i < next.findings.size(); ++i) {
+    if (is_heir[i] || !taken.contains(next.findings[i].id)) continue;
+    auto digest = next.identities[i];
+    while (taken.contains(long_id(next.findings[i], digest))) digest.add(next.findings[i].id);
+    ids[next.identities[i].hex()] = long_id(next.findings[i], digest);
+  }
+  return ids;
+}
+
+Catalog join_reports(std::vector<LocatedReport> reports, const Warn& warn) {
+  Catalog catalog;
+  std::unordered_set<std::uint64_t> seen;
+  for (auto& report : reports) {
+    if (reports.size() > 1) drop_seen(report, seen);
+    const auto first = catalog.findings.size();
+    if (first == 0) catalog.findings.swap(report.findings);
+    std::ranges::move(report.findings, std::back_inserter(catalog.findings));
+    claim_ids(catalog, first, report.identities, warn);
+    catalog.hidden += report.hidden;
+    catalog.duplicates += report.duplicates;
+    catalog.reports.push_back(std::move(report.info));
+  }
+  hold_back_hazards(catalog.findings);
+  return catalog;
 }
 
 }  // namespace fixwright

@@ -3,8 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "core/base/digest.hpp"
 #include "core/locate/catalog.hpp"
-#include "core/locate/project.hpp"
+#include "core/state/scans.hpp"
+#include "core/workspace/repo_state.hpp"
 
 namespace fixwright {
 
@@ -14,7 +16,23 @@ struct LocateOptions {
   std::string folder;  ///< Where the user is.
 };
 
-/// Locates every finding, merges duplicates and gives each its id. The plan is left empty.
-Catalog make_catalog(Project& project, std::vector<Report> reports, const LocateOptions& options);
+/// One report's part of a catalog.
+struct LocatedReport {
+  ReportInfo info;
+  std::vector<Finding> findings;
+  std::vector<Digest> identities;  ///< One for each finding. They are equal for duplicates.
+  std::size_t hidden = 0;
+  std::size_t duplicates = 0;
+};
+
+/// Locates every finding, gives each its id, and stores the baselines for later runs.
+LocatedReport locate_report(const RepoState& state, Report report, const LocateOptions& options,
+                            const InheritedIds& ids = {});
+
+/// What lets the findings of `next` keep the ids that they had in `earlier`, a scan of the same source.
+InheritedIds inherit_ids(const LocatedReport& earlier, const LocatedReport& next);
+
+/// Merges duplicates, and makes the ids unique. The plan is left empty.
+Catalog join_reports(std::vector<LocatedReport> reports, const Warn& warn);
 
 }  // namespace fixwright

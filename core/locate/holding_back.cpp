@@ -1,5 +1,7 @@
 #include "core/locate/holding_back.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -105,6 +107,32 @@ void hold_back_hazards(std::vector<Finding>& findings) {
         if (auto hazard = hazards.of(finding, fix)) option.problem = std::make_shared<Refusal>(std::move(*hazard));
       }
       if (option.problem) option.fix.clear();
+    }
+  }
+}
+
+void warn_of_missing_includes(const Catalog& catalog, const Summary& summary,
+                              const std::function<FileText(const std::string&)>& read, const Warn& warn) {
+  const auto may_include = [](const Finding& finding) { return finding.tool == "clang-tidy" || finding.tool == "gcc"; };
+  if (std::ranges::none_of(catalog.findings, may_include)) return;
+  std::map<std::string, const Finding*> first_of_kind;
+  std::set<const Finding*> landed;
+  for (const auto& outcome : summary.outcomes) {
+    const auto& finding = catalog.findings[catalog.find(outcome.id).value()];
+    if (!outcome.fixed() || !may_include(finding)) continue;
+    first_of_kind.try_emplace(finding.place.path + '\n' + finding.rule, &finding);
+    landed.insert(&finding);
+  }
+  for (const auto& finding : catalog.findings) {
+    const auto other = first_of_kind.find(finding.place.path + '\n' + finding.rule);
+    if (other == first_of_kind.end() || landed.contains(&finding) || finding.options.empty()) continue;
+    for (const auto& part : finding.options[0].fix) {
+      const auto text = read(part.path());
+      for (const auto& edit : part.change().parts()) {
+        if (!trim(edit.text).starts_with("#include") || !text || contains(text->view(), trim(edit.text))) continue;
+        warn(fmt::format("{} may need `{}`, which only the fix for {} adds.", other->second->id, trim(edit.text),
+                         finding.id));
+      }
     }
   }
 }

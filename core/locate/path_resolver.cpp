@@ -62,9 +62,9 @@ struct Guess {
 
 }  // namespace
 
-PathResolver::PathResolver(Project& project, std::vector<PathMapping> mappings, Strings other_starts,
+PathResolver::PathResolver(const RepoState& state, std::vector<PathMapping> mappings, Strings other_starts,
                            std::string made_in)
-    : project_(project),
+    : state_(state),
       mappings_(std::move(mappings)),
       other_starts_(std::move(other_starts)),
       made_in_(std::move(made_in)) {
@@ -73,9 +73,9 @@ PathResolver::PathResolver(Project& project, std::vector<PathMapping> mappings, 
 }
 
 bool PathResolver::is_known(const std::string& path) const {
-  const auto entry = project_.files().index().find(path);
-  if (entry || project_.files().committed().find(path)) return true;
-  return file_info(join_path(project_.root(), path)).kind == FileKind::regular;
+  const auto entry = state_.index().find(path);
+  if (entry || state_.committed().find(path)) return true;
+  return file_info(join_path(state_.root(), path)).kind == FileKind::regular;
 }
 
 std::optional<std::string> PathResolver::mapped(const std::string& path) const {
@@ -91,13 +91,13 @@ std::optional<std::string> PathResolver::mapped(const std::string& path) const {
 }
 
 std::optional<std::string> PathResolver::inside(const std::string& absolute) const {
-  return path_below(project_.root(), real_path(absolute));
+  return path_below(state_.root(), real_path(absolute));
 }
 
 const PathResolver::Endings& PathResolver::endings(bool fold_case) {
   auto& known = fold_case ? folded_endings_ : endings_;
   if (!known.empty()) return known;
-  for (const auto& [tracked, entry] : project_.files().index().entries()) {
+  for (const auto& [tracked, entry] : state_.index().entries()) {
     if (!entry.is_file()) continue;
     const auto spelling = fold_case ? lower(tracked) : std::string(tracked);
     for (const auto ending : endings_of(spelling)) known[std::string(ending)].emplace_back(tracked);
@@ -128,7 +128,7 @@ ResolvedPath PathResolver::settle(const std::string& written, const Strings& can
                                   const std::string& literal) {
   constexpr std::size_t max_named = 5;
   if (candidates.size() == 1) {
-    const auto path = inside(join_path(project_.root(), candidates[0]));
+    const auto path = inside(join_path(state_.root(), candidates[0]));
     return path && !enters_git(*path) ? ResolvedPath{*path, foreign, nullptr, literal} : unsafe(written);
   }
   if (candidates.empty()) {
@@ -149,13 +149,13 @@ std::optional<std::string> PathResolver::found_from(const std::string& start, co
 }
 
 ResolvedPath PathResolver::resolve_relative(const std::string& path, bool foreign) {
-  const auto direct = inside(join_path(project_.root(), path));
+  const auto direct = inside(join_path(state_.root(), path));
   if (direct && enters_git(*direct)) return unsafe(path);
   if (direct && is_known(*direct)) {
     const auto namesake = foreign || made_in_.empty() ? std::nullopt : found_from(made_in_, path);
     if (!namesake || namesake == direct) return {*direct, foreign};
     return refused(Code::unresolved_path, fmt::format("{} could be {} or {}", path, *direct, *namesake), *direct,
-                   {Hint::Kind::choose_start, one_line(path_below(project_.root(), made_in_).value())});
+                   {Hint::Kind::choose_start, one_line(path_below(state_.root(), made_in_).value())});
   }
   for (const auto& start : other_starts_) {
     if (const auto other = found_from(start, path)) return {*other, foreign, nullptr, direct.value_or("")};
@@ -170,14 +170,14 @@ ResolvedPath PathResolver::resolve(std::string_view written) {
   if (written.size() > max_path || std::cmp_greater(depth, max_nesting) || written.find('\0') != std::string_view::npos)
     return unsafe(shortened(written, 80));
   // A backslash may be part of a name here.
-  const auto path = contains(written, "\\") && project_.files().index().find(std::string(written))
+  const auto path = contains(written, "\\") && state_.index().find(std::string(written))
                         ? std::string(written)
                         : in_one_spelling(written);
   if (const auto target = mapped(path)) return resolve_relative(*target, true);
-  if (enters_git(normal_path(path_below(project_.root(), path).value_or(path)))) return unsafe(path);
+  if (enters_git(normal_path(path_below(state_.root(), path).value_or(path)))) return unsafe(path);
   if (contains(path, "://") && !has_drive(path)) return refused(Code::unresolved_path, path + " is not a file");
   if (!path.starts_with('/') && !has_drive(path)) return resolve_relative(path, false);
-  if (path_below(project_.root(), path) || (path.starts_with('/') && inside(path)))
+  if (path_below(state_.root(), path) || (path.starts_with('/') && inside(path)))
     return resolve_relative(path, false);
 
   // A file that is here but outside the work tree, such as a system header, is ours only if a whole path of ours ends

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/locate/project.hpp"
+#include "core/workspace/repo_state.hpp"
 
 namespace fixwright {
 
@@ -24,7 +24,7 @@ class PathResolver {
 public:
   /// A relative path is tried from the top of the work tree, and then from each of `other_starts`.
   /// `made_in`, if given, is a subfolder in which the tool may have run: a path that fits there too is ambiguous.
-  PathResolver(Project& project, std::vector<PathMapping> mappings, Strings other_starts, std::string made_in);
+  PathResolver(const RepoState& state, std::vector<PathMapping> mappings, Strings other_starts, std::string made_in);
 
   /// The paths of one report, whose matches by suffix must agree with one another.
   std::vector<ResolvedPath> resolve_all(const Strings& written);
@@ -45,7 +45,7 @@ private:
   ResolvedPath resolve_relative(const std::string& path, bool foreign);
   ResolvedPath settle(const std::string& written, const Strings& candidates, bool foreign, const std::string& literal);
 
-  Project& project_;
+  const RepoState& state_;
   std::vector<PathMapping> mappings_;
   Strings other_starts_;
   std::string made_in_;

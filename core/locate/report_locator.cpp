@@ -56,8 +56,8 @@ FileText before_additions(IndexedText& text, const std::vector<const ReportedEdi
 
 }  // namespace
 
-ReportLocator::ReportLocator(Project& project, const Report& report, PathResolver& paths, const std::string& base)
-    : project_(project), report_(report), baselines_(project, report, base), files_(report.files.size()) {
+ReportLocator::ReportLocator(const RepoState& state, const Report& report, PathResolver& paths, const std::string& base)
+    : state_(state), report_(report), baselines_(state, report, base), files_(report.files.size()) {
   Strings found;
   Strings written;
   for (const auto& file : report.files) written.push_back(file.path);
@@ -78,7 +78,7 @@ ReportLocator::ReportLocator(Project& project, const Report& report, PathResolve
     first_name_.push_back(by_path.try_emplace(files_[i].shown_path, i).first->second);
     if (!resolved.problem) found.push_back(resolved.path);
   }
-  project.files().read_ahead(found);
+  state.read_ahead(found);
 }
 
 const std::string& ReportLocator::path_of(FileNumber file) const {
@@ -88,7 +88,7 @@ const std::string& ReportLocator::path_of(FileNumber file) const {
 ReportLocator::File& ReportLocator::opened(FileNumber number) {
   auto& file = files_[number];
   if (!file.baseline && !file.resolved.problem) {
-    const std::scoped_lock lock(project_mutex_);
+    const std::scoped_lock lock(baselines_mutex_);
     file.baseline = baselines_.establish(report_.files[number], file.resolved);
     file.texts.emplace_back(file.baseline->text.value_or(Text()));
   }
@@ -97,9 +97,7 @@ ReportLocator::File& ReportLocator::opened(FileNumber number) {
 
 void ReportLocator::add_current_texts(File& file) {
   if (std::exchange(file.has_current_texts, true)) return;
-  const std::scoped_lock lock(project_mutex_);
-  for (const auto& text :
-       {project_.files().disk_text(file.resolved.path), project_.files().head_text(file.resolved.path)}) {
+  for (const auto& text : {state_.disk_text(file.resolved.path), state_.head_text(file.resolved.path)}) {
     if (text && std::ranges::count(file.texts, *text, &IndexedText::text) == 0) file.texts.emplace_back(*text);
   }
 }
@@ -204,7 +202,7 @@ Result<FileFix> ReportLocator::part_of(const Edits& edits, const ReportedFinding
     return Refusal{Code::unsupported, fmt::format("it creates or deletes {} and edits it too", path_of(edit.file))};
   }
   const auto& written = report_.files[edit.file].path;
-  if (is_whole_file(&edit) && file_info(join_path(project_.root(), written)).kind == FileKind::link)
+  if (is_whole_file(&edit) && file_info(join_path(state_.root(), written)).kind == FileKind::link)
     return Refusal{Code::unsupported, one_line(written) + " is a symbolic link"};
   // A file is made or removed at the very path given, never at one that only ends like it.
   const auto& literal = resolved.literal_path.empty() ? resolved.path : resolved.literal_path;

@@ -16,7 +16,7 @@ namespace fixwright {
 /// Resolves the findings of one report: paths to files, and positions to bytes of the text that the report saw.
 class ReportLocator {
 public:
-  ReportLocator(Project& project, const Report& report, PathResolver& paths, const std::string& base);
+  ReportLocator(const RepoState& state, const Report& report, PathResolver& paths, const std::string& base);
 
   /// Uses the findings up, and gives `take` each result with its index. A result has no key yet, and no id unless the
   /// report gave one. `take` may be called on several threads at once.
@@ -49,13 +49,13 @@ private:
   Result<FileFix> bind_all(IndexedText& text, const std::string& path, const Edits& edits, bool& ambiguous);
   std::int64_t rank_of(const std::string& path, const ReportedEdit& edit, const Replacement& part);
 
-  Project& project_;
+  const RepoState& state_;
   const Report& report_;
   Baselines baselines_;
   std::vector<File> files_;
   std::vector<std::size_t> first_name_;  ///< For each file, the first of the report's names for it.
-  /// For `project_` and `baselines_`. A `File` needs none, since only one lane has it.
-  std::mutex project_mutex_;
+  /// A `File` needs none, since only one lane has it.
+  std::mutex baselines_mutex_;
   /// The order in which different insertions first came up in the report. The ledger stores these numbers.
   std::map<std::tuple<std::string, std::size_t, int, std::string>, std::int64_t> ranks_;
 };

@@ -1,21 +1,15 @@
 #pragma once
 
-#include <map>
-#include <string>
 #include <vector>
 
 #include "core/locate/catalog.hpp"
-#include "core/locate/project.hpp"
+#include "core/workspace/repo_state.hpp"
 
 namespace fixwright {
 
 /// One for each finding. They are derived from the catalog, the ledger and HEAD, and never stored.
 using Statuses = std::vector<Status>;
 
-Statuses statuses_of(Project& project, const Catalog& catalog);
-
-/// Hides the findings, in this report and in later ones, or shows them again.
-void dismiss(Project& project, const Catalog& catalog, const FindingIndexes& findings, const std::string& reason);
-void undismiss(Project& project, const Catalog& catalog, const FindingIndexes& findings);
+Statuses statuses_of(const RepoState& state, const Catalog& catalog);
 
 }  // namespace fixwright

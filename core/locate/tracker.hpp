@@ -1,36 +1,51 @@
 #pragma once
 
+#include <array>
 #include <deque>
+#include <functional>
 #include <map>
-#include <string>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "core/locate/alignment.hpp"
-#include "core/locate/catalog.hpp"
-#include "core/locate/project.hpp"
 
 namespace fixwright {
 
 /// The three texts that a file has at once.
 enum class Layer : std::uint8_t { head, index, working };
 
-/// Follows fixes from their baselines into later texts, with the ledger's record of what was done since.
+/// A fix that an earlier run made.
+struct Precedent {
+  enum class Fate : std::uint8_t { committed, uncommitted, unknown, undone };
+
+  FileFix fix;
+  Fate fate;
+};
+
+/// What is known of the other fixes that were written for the same text as `fix`.
+class Relatives {
+public:
+  virtual ~Relatives() = default;
+
+  /// Newest first.
+  virtual std::vector<Precedent> recorded(const FileFix& fix) = 0;
+  /// Those of the reports, which someone else may have applied.
+  virtual FileFixes offered(const FileFix& fix) = 0;
+};
+
+/// Follows fixes from their baselines into later texts.
 class Tracker {
 public:
-  Tracker(Project& project, const Catalog& catalog);
+  explicit Tracker(Relatives& relatives) : relatives_(relatives) {}
 
   Placement place(const FileFix& fix, const FileText& target, Layer layer);
-  /// What takes a part of a recorded fix back out of `target`; empty if its text has changed since.
-  std::optional<FileChange> withdraw(const StoredFix& part, const FileText& target);
+  /// What takes a fix back out of `target`; empty if its text has changed since.
+  std::optional<FileChange> withdraw(const FileFix& fix, const FileText& target);
 
-  /// For fixes and undos of the run in progress, which the ledger does not have yet. `fix` must outlive the tracker.
+  /// For the fixes and undos of the run in progress. `fix` must live until it is forgotten.
   void note(const FileFix& fix);
-  void note_undone(const LedgerEntry& entry);
-
-  /// Whether the fix is in effect at HEAD: by its commit, or after a squash or rebase by its result.
-  bool stands(const LedgerEntry& entry);
-  bool is_recorded_as_fixed(const Finding& finding);
+  void note_undone(const FileFix& fix);
+  std::size_t note_count() const { return notes_.size(); }
+  void forget_notes_from(std::size_t count);
 
 private:
   struct Followed {
@@ -39,25 +54,22 @@ private:
   };
   /// All that is known of the fixes written for one text of one file.
   struct Lineage {
-    std::deque<FileFix> recorded;
-    std::vector<const LedgerEntry*> entries;  ///< One for each recorded fix.
+    std::vector<Precedent> recorded;
     FileFixes noted;
+    std::unordered_multiset<std::uint64_t> undone;  ///< By fingerprint.
     std::array<Followed, 3> layers;
+  };
+  struct Note {
+    Lineage* lineage;
+    std::optional<std::uint64_t> undone;
   };
 
   Lineage& lineage_of(const FileFix& fix);
   const Alignment& align(const FileFix& fix, const Text& target, Layer layer);
-  FileFixes offered_for(const FileFix& fix);
-  /// And not taken back by `git revert`.
-  bool is_in_history(const LedgerEntry& entry);
-  bool is_undone(const LedgerEntry& entry);
 
-  Project& project_;
-  const Catalog& catalog_;
+  Relatives& relatives_;
   std::unordered_map<std::string, std::map<std::string, Lineage>> lineages_;  ///< By path and baseline.
-  std::optional<std::unordered_map<std::string, FileFixes>> offered_;
-  std::optional<std::unordered_set<ObjectId>> history_;
-  std::unordered_set<std::string> undone_;
+  std::vector<Note> notes_;
 };
 
 }  // namespace fixwright

@@ -14,7 +14,7 @@ struct Outcome {
   std::string id;
   std::string title;
   std::string option;  ///< A letter, "manual" or "undo"; empty if none was selected.
-  std::optional<Refusal> refusal;
+  SharedRefusal refusal;
   std::string commit;
   Strings files;
   Validation validation = Validation::none;
@@ -25,7 +25,6 @@ struct Outcome {
   std::size_t phase = 0;
   std::string diff;  ///< Only for a dry run or a proposal.
 
-  bool is_undo() const { return option == "undo"; }
   bool fixed() const { return !refusal; }
   bool failed() const { return refusal && is_failure(refusal->code); }
   bool skipped() const { return refusal && !is_failure(refusal->code); }
@@ -36,8 +35,8 @@ struct Summary {
   std::vector<Outcome> outcomes;
   Strings commits;  ///< Oldest first.
   bool dry_run = false;
+  bool undoes = false;
 
-  bool undoes() const { return !outcomes.empty() && outcomes[0].is_undo(); }
   /// Outcomes that ended for the same reason, in the order in which the reasons first came up.
   std::vector<std::vector<const Outcome*>> by_reason(bool (Outcome::*kind)() const) const;
   std::size_t count(bool (Outcome::*kind)() const) const {

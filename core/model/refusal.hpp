@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <utility>
 #include <variant>
@@ -26,6 +27,9 @@ struct Refusal {
   std::string told(Wording wording) const { return with_excerpt(wording(cause, next)); }
   std::string with_excerpt(const std::string& words) const { return excerpt.empty() ? words : words + ":\n" + excerpt; }
 };
+
+/// Many findings may end for one reason.
+using SharedRefusal = std::shared_ptr<const Refusal>;
 
 template <typename T>
 class Result {

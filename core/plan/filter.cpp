@@ -8,15 +8,15 @@
 
 namespace fixwright {
 
-FindingIndexes apply_filter(Project& project, const Catalog& catalog, const Filter& filter, const std::string& folder) {
+FindingIndexes apply_filter(const RepoState& state, const Catalog& catalog, const Filter& filter, const std::string& folder) {
   auto patterns = filter.paths;
   for (const auto& pattern : filter.paths) {
-    if (const auto below = path_below(project.root(), normal_path(join_path(folder, pattern))))
+    if (const auto below = path_below(state.root(), normal_path(join_path(folder, pattern))))
       patterns.push_back('/' + (below->empty() ? "**" : *below));
   }
   std::unordered_set<std::string> changed;
   if (!filter.changed_since.empty()) {
-    std::ranges::move(files_changed_since(project.repository().git(), filter.changed_since),
+    std::ranges::move(files_changed_since(state.workspace().repository().git(), filter.changed_since),
                       std::inserter(changed, changed.end()));
   }
   std::unordered_map<std::string_view, bool> verdicts;

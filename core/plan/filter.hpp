@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/locate/catalog.hpp"
-#include "core/locate/project.hpp"
+#include "core/workspace/repo_state.hpp"
 
 namespace fixwright {
 
@@ -17,6 +17,6 @@ struct Filter {
 };
 
 /// In the catalog's order. Paths count from `folder` as well as from the top.
-FindingIndexes apply_filter(Project& project, const Catalog& catalog, const Filter& filter, const std::string& folder);
+FindingIndexes apply_filter(const RepoState& state, const Catalog& catalog, const Filter& filter, const std::string& folder);
 
 }  // namespace fixwright

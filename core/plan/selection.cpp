@@ -1,6 +1,7 @@
 #include "core/plan/selection.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "core/base/error.hpp"
 #include "core/exec/shell.hpp"
@@ -49,6 +50,20 @@ std::optional<Refusal> require_tests(const Config& config, const Finding& findin
   };
   if (std::ranges::any_of(config.checks, sees_it)) return std::nullopt;
   return Refusal{Code::policy, "the policy has require_tests, and no check covers it", {Hint::Kind::add_check}};
+}
+
+FindingIndexes open_prerequisites(const Catalog& catalog, const Statuses& statuses, FindingIndex finding) {
+  FindingIndexes found{finding};
+  std::unordered_set<FindingIndex> seen{finding};
+  for (std::size_t next = 0; next < found.size(); ++next) {
+    for (const auto dependency : catalog.plan.slots[found[next]].dependencies) {
+      const bool waits = statuses[dependency] == Status::open || statuses[dependency] == Status::stale;
+      if (waits && !catalog.findings[dependency].options.empty() && seen.insert(dependency).second)
+        found.push_back(dependency);
+    }
+  }
+  found.erase(found.begin());
+  return found;
 }
 
 Selector::Selector(const Catalog& catalog, const Statuses& statuses, const Config& config, FindingIndexes findings)

@@ -9,19 +9,15 @@
 #include "core/locate/catalog.hpp"
 #include "core/locate/statuses.hpp"
 #include "core/plan/answers.hpp"
-#include "core/state/ledger.hpp"
 
 namespace fixwright {
 
 /// How one finding is to be fixed.
 struct Choice {
   FindingIndex finding = 0;
-  const Option* option = nullptr;  ///< Null for the user's own changes, and for an undo.
+  const Option* option = nullptr;  ///< Null for the user's own changes.
   std::string instructions;        ///< The user's words for the fixer.
   bool unattended = false;         ///< No person picked it.
-  std::shared_ptr<const LedgerEntry> undoes;
-
-  bool is_manual() const { return option == nullptr && !undoes; }
 };
 
 /// Every finding that a command is about, either chosen or passed over.
@@ -33,6 +29,9 @@ struct Selection {
 
 /// The refusal under `require_tests`, if no check would see the fix. While a `fix` is empty, the finding's files count.
 std::optional<Refusal> require_tests(const Config& config, const Finding& finding, const Fix& fix);
+
+/// The open findings that must be fixed before this one, directly or not.
+FindingIndexes open_prerequisites(const Catalog& catalog, const Statuses& statuses, FindingIndex finding);
 
 /// Builds a selection. The first word on a finding counts, so answers go before rules.
 class Selector {

@@ -14,10 +14,10 @@ std::string file_for(const std::string& path) {
 
 }  // namespace
 
-Debts::Debts(Project& project) : project_(project) {
-  if (!project.has_repository()) return;
-  for (const auto& name : list_folder(project.state().path("owed"))) {
-    const auto journal = name.ends_with(".json") ? load_journal(project.state(), "owed/" + name) : std::nullopt;
+Debts::Debts(const RepoState& state) : state_(state) {
+  if (!state.workspace().git) return;
+  for (const auto& name : list_folder(state.workspace().state.path("owed"))) {
+    const auto journal = name.ends_with(".json") ? load_journal(state.workspace().state, "owed/" + name) : std::nullopt;
     if (journal && !journal->writes.empty()) debts_[journal->writes[0].path] = journal->writes[0];
   }
 }
@@ -26,34 +26,34 @@ std::optional<FileChange> Debts::owed(const std::string& path, const FileText& d
   const auto debt = debts_.find(path);
   const auto fix = debt == debts_.end() ? std::nullopt : debt->second.bind(disk.value_or(Text()));
   if (!fix || disk.has_value() == (fix->action() == Action::create)) return std::nullopt;
-  if (disk == project_.files().head_text(path)) return std::nullopt;
+  if (disk == state_.head_text(path)) return std::nullopt;
   return fix->on_baseline();
 }
 
 void Debts::record(const std::string& path, const FileChange& change) {
   const auto& debt = debts_[path] = StoredFix::of(FileFix::of(path, change));
-  save_journal(project_.state(), file_for(path), {.writes = {debt}});
+  save_journal(state_.workspace().state, file_for(path), {.writes = {debt}});
 }
 
 void Debts::cancel(const std::string& path) {
-  if (debts_.erase(path) > 0) project_.state().remove(file_for(path));
+  if (debts_.erase(path) > 0) state_.workspace().state.remove(file_for(path));
 }
 
 void Debts::cancel_void() {
   for (const auto& debt : std::map(debts_)) {
-    if (!owed(debt.first, read_working_file(project_.root(), debt.first))) cancel(debt.first);
+    if (!owed(debt.first, read_working_file(state_.root(), debt.first))) cancel(debt.first);
   }
 }
 
 void Debts::pay(const std::string& path) {
   if (!debts_.contains(path)) return;
-  if (auto change = owed(path, read_working_file(project_.root(), path)))
-    PendingWrite(project_.root(), path, std::move(*change)).write().finish();
+  if (auto change = owed(path, read_working_file(state_.root(), path)))
+    PendingWrite(state_.root(), path, std::move(*change)).write().finish();
   cancel(path);
 }
 
 void Debts::pay_abandoned() {
-  if (debts_.empty() || !FileLock::try_take(project_.state().path(lock_name))) return;
+  if (debts_.empty() || !FileLock::try_take(state_.workspace().state.path(lock_name))) return;
   while (!debts_.empty()) pay(std::string(debts_.begin()->first));
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "core/locate/project.hpp"
+#include "core/workspace/repo_state.hpp"
 
 namespace fixwright {
 
@@ -12,7 +12,7 @@ namespace fixwright {
 /// under that buffer. If the user never saves it, we write the fix when the file is closed or the editor has gone.
 class Debts {
 public:
-  explicit Debts(Project& project);
+  explicit Debts(const RepoState& state);
 
   /// From `disk` to what it should hold; empty if nothing is owed, or if the file has been written since.
   /// Nor is anything owed to a file that is as HEAD has it, as after a reset or on another branch.
@@ -31,7 +31,7 @@ public:
   static FileLock editor_lock(const StateFolder& state);
 
 private:
-  Project& project_;
+  RepoState state_;
   std::map<std::string, StoredFix> debts_;
 };
 

@@ -15,7 +15,7 @@ struct Progress {
 };
 
 /// What a front end does for a run: it gives working text, delivers edits, asks and shows progress.
-/// The defaults suit a run that nobody watches. Calls come from the thread that called `run`.
+/// The defaults suit one that has no buffers. Calls come from the thread that called the engine.
 class Host {
 public:
   virtual ~Host() = default;
@@ -29,14 +29,16 @@ public:
   virtual std::optional<Refusal> deliver(const Patch& /*patch*/) { return std::nullopt; }
   /// Reverses a delivery. Gives the files that are left changed.
   virtual Strings take_back(const Patch& /*patch*/) { return {}; }
-  /// The commits have landed, and these files have their fixes only in buffers.
-  virtual void published(const Strings& /*paths*/) {}
+  /// The commits have landed, and these files have their fixes only in buffers. Gives those that it has saved.
+  virtual Strings published(const Strings& /*paths*/) { return {}; }
 
   /// Whether the repository's own commands may run.
-  virtual bool trusts(const Strings& /*commands*/) { return true; }
+  virtual bool trusts(const Strings& commands) = 0;
   /// Whether to commit what a fixer or the user has changed.
-  virtual bool approves(const Finding& /*finding*/, const Patch& /*patch*/) { return true; }
+  virtual bool approves(const Finding& finding, const Patch& patch) = 0;
   virtual void show(const Progress& /*progress*/) {}
+  /// While it is true, children may run or files change, so stopping must go through the stop token.
+  virtual void set_busy(bool /*busy*/) {}
 };
 
 }  // namespace fixwright

@@ -8,7 +8,7 @@
 #include "core/git/locked_index.hpp"
 #include "core/git/working_file.hpp"
 #include "core/publish/debts.hpp"
-#include "core/publish/recovery.hpp"
+#include "core/publish/write_lock.hpp"
 #include "core/state/journal.hpp"
 
 namespace fixwright {
@@ -34,29 +34,29 @@ bool changes_something(const FileChange& file) {
 
 class Publisher {
 public:
-  Publisher(Project& project, Host& host, const Changeset& changeset, const StepObserver& observer)
-      : project_(project),
-        repository_(project.repository()),
-        host_(host),
+  Publisher(const Publishing& run, const RepoState& state, const Changeset& changeset)
+      : run_(run),
+        state_(state),
+        repository_(state.workspace().repository()),
+        host_(run.host),
         changeset_(changeset),
-        observer_(observer),
-        debts_(project) {
-    journal_.from = project.files().head();
+        debts_(state) {
+    journal_.from = state.head();
     if (!changeset.commits.empty()) journal_.to = changeset.commits.back();
   }
 
-  Publication publish(std::future<Ledger::Addition> records, const std::stop_token& stop) {
+  Publication publish(LedgerAddition& records) {
     try {
-      if (!plan(stop)) return {Publication::Result::outdated};
+      if (!plan()) return {Publication::Result::outdated};
       // First, so that the next run also knows of the drafts that a kill leaves.
       step(journal);
-      save_journal(project_.state(), journal_file, journal_);
+      save_journal(state_.workspace().state, journal_file, journal_);
       step(write_drafts);
       for_each_index(drafts_.size(), [&](std::size_t i) { drafts_[i].write(); });
       step(prepare_index);
-      if (lock_) lock_->prepare(journal_.index_after, project_.files().index());
+      if (lock_) lock_->prepare(journal_.index_after, state_.index());
       step(record);
-      project_.ledger().append(records.get());
+      records.append_to(state_.workspace().state);
       step(deliver);
       if (auto refusal = buffers_.empty() ? std::nullopt : host_.deliver(buffers_)) {
         discard();
@@ -76,12 +76,13 @@ public:
       if (!lock_ || repository_.head().commit != journal_.to) return abandon(error.what());
     }
     complete();
-    return {};
+    return {.next = journal_.to.empty() ? state_.with_disk_now()
+                                        : state_.after(journal_.to, changeset_.entries, journal_.index_after)};
   }
 
 private:
   void step(PublishStep next) const {
-    if (observer_) observer_(next);
+    if (run_.observer) run_.observer(next);
   }
 
   static Publication refused(const std::string& reason) {
@@ -90,20 +91,20 @@ private:
 
   void discard() {
     drafts_.clear();
-    project_.state().remove(journal_file);
+    state_.workspace().state.remove(journal_file);
   }
 
   /// Works out every write from the state as it is now. False if the changeset is outdated.
-  bool plan(const std::stop_token& stop) {
+  bool plan() {
     step(lock);
     if (!journal_.to.empty()) {
-      lock_.emplace(repository_, project_.run_lock->descriptor(), stop);
+      lock_.emplace(repository_, run_.lock.descriptor(), run_.hooks.value(), run_.stop);
       const auto head = repository_.head();
       if (head.branch != journal_.from.branch)
         fail("another branch was checked out during the run. Run it again on the branch that you want");
       if (const auto operation = repository_.operation_in_progress(); !operation.empty())
         fail("{} began during the run. Finish it first", operation);
-      project_.files().reread_index();
+      state_ = state_.with_index_now();
       if (head != journal_.from || !plan_index()) return false;
     }
     return std::ranges::all_of(changeset_.head,
@@ -112,24 +113,22 @@ private:
 
   /// Whether the index has the text that the changeset was prepared on.
   bool is_staged_as_expected(const std::string& path) const {
-    auto& files = project_.files();
     if (const auto own = changeset_.index.find(path); own != changeset_.index.end())
-      return own->second.before == files.index_text(path);
-    return files.index().find(path).value_or(Entry()).id == files.committed_id(path) ||
-           files.index_text(path) == files.head_text(path);
+      return own->second.before == state_.index_text(path);
+    return state_.index().find(path).value_or(Entry()).id == state_.committed_id(path) ||
+           state_.index_text(path) == state_.head_text(path);
   }
 
   bool plan_index() {
-    auto& files = project_.files();
     for (const auto& [path, committed] : changeset_.entries) {
       if (!is_staged_as_expected(path)) return false;
-      const auto staged = files.index().find(path);
+      const auto staged = state_.index().find(path);
       auto entry = committed;
       if (const auto own = changeset_.index.find(path); own != changeset_.index.end() && own->second.after && entry) {
-        entry->id = project_.objects().add(ObjectType::blob, path, project_.form().blob_of(path, *own->second.after));
+        entry->id = state_.objects().add(ObjectType::blob, path, state_.form().blob_of(path, *own->second.after));
       }
       // A staged change of mode is the user's work too.
-      if (const auto old = files.committed().find(path); entry && staged && old && staged->mode != old->mode)
+      if (const auto old = state_.committed().find(path); entry && staged && old && staged->mode != old->mode)
         entry->mode = staged->mode;
       journal_.index_before[path] = staged;
       journal_.index_after[path] = entry;
@@ -138,8 +137,8 @@ private:
   }
 
   bool plan_working(const std::string& path, const FileChange& on_head) {
-    const auto disk = read_working_file(project_.root(), path);
-    if (!disk && project_.files().index().skips_worktree(path)) return true;
+    const auto disk = read_working_file(state_.root(), path);
+    if (!disk && state_.index().skips_worktree(path)) return true;
     const auto lag = debts_.owed(path, disk);
     const auto& saved = lag ? lag->after : disk;
     const auto own = changeset_.working.find(path);
@@ -153,13 +152,13 @@ private:
     if (in_buffer && changes_something(*change)) buffers_[path] = *change;
     if (!on_disk || !changes_something(*on_disk)) return in_buffer || on_disk;
 
-    if (on_disk->before) project_.keep(path, *on_disk->before);
+    if (on_disk->before) state_.keep(path, *on_disk->before);
     journal_.writes.push_back(StoredFix::of(FileFix::of(path, *on_disk)));
     if (in_buffer) {
       owed_[path] = std::move(*on_disk);
     } else {
-      const bool is_committed = on_disk->before && on_disk->before->id() == project_.files().committed_id(path);
-      drafts_.emplace_back(project_.root(), path, std::move(*on_disk), is_committed);
+      const bool is_committed = on_disk->before && on_disk->before->id() == state_.committed_id(path);
+      drafts_.emplace_back(state_.root(), path, std::move(*on_disk), is_committed);
     }
     return true;
   }
@@ -188,8 +187,8 @@ private:
             [&] { for_each_index(drafts_.size(), [&](std::size_t i) { written[i] = drafts_[i].finish() ? 1 : 0; }); });
     for (std::size_t i = 0; i < drafts_.size(); ++i) {
       attempt(write_file, [&, &draft = drafts_[i]] {
-        if (written[i] == 0 && !finish_write(project_, StoredFix::of(FileFix::of(draft.path(), draft.file())))) {
-          project_.warn()(fmt::format(
+        if (written[i] == 0 && !finish_write(state_, StoredFix::of(FileFix::of(draft.path(), draft.file())))) {
+          state_.workspace().warn(fmt::format(
               "{} was saved just now with changes to the fixed lines, so it does not have the fix.", draft.path()));
         }
         debts_.cancel(draft.path());
@@ -199,23 +198,23 @@ private:
     if (lock_) {
       attempt(install_index, [&] { lock_->install(); });
       lock_.reset();
-      project_.files().advance(journal_.to, changeset_.entries, journal_.index_after);
     }
-    if (trouble.empty()) attempt(finish, [&] { project_.state().remove(journal_file); });
+    if (trouble.empty()) attempt(finish, [&] { state_.workspace().state.remove(journal_file); });
     if (!trouble.empty())
-      project_.warn()(fmt::format(
+      state_.workspace().warn(fmt::format(
           "the fixes have landed, but {}. Mend that, and any fixwright command finishes the rest.", trouble));
     buffers_.merge(owed_);
     Strings unsaved;
     for (const auto& file : buffers_) unsaved.push_back(file.first);
-    host_.published(unsaved);
+    for (const auto& path : host_.published(unsaved)) debts_.cancel(path);
   }
 
-  Project& project_;
+  const Publishing& run_;
+  RepoState state_;
   const Repository& repository_;
   Host& host_;
   const Changeset& changeset_;
-  const StepObserver& observer_;
+
   Debts debts_;
   Journal journal_;
   std::optional<LockedIndex> lock_;
@@ -226,13 +225,12 @@ private:
 
 }  // namespace
 
-Publication publish(Project& project, Host& host, const Changeset& changeset, std::future<Ledger::Addition> records,
-                    const StepObserver& observer, const std::stop_token& stop) {
-  if (exists(project.state().path(journal_file))) {
+Publication publish(const Publishing& run, const RepoState& state, const Changeset& changeset, LedgerAddition records) {
+  if (exists(state.workspace().state.path(journal_file))) {
     return {Publication::Result::refused,
             Refusal{Code::commit_failed, "the fixes before it could not be finished; see the warning"}};
   }
-  return Publisher(project, host, changeset, observer).publish(std::move(records), stop);
+  return Publisher(run, state, changeset).publish(records);
 }
 
 }  // namespace fixwright

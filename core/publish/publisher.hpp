@@ -1,13 +1,13 @@
 #pragma once
 
 #include <functional>
-#include <future>
 #include <optional>
 #include <stop_token>
 
-#include "core/locate/project.hpp"
+#include "core/git/hooks.hpp"
 #include "core/publish/changeset.hpp"
 #include "core/publish/host.hpp"
+#include "core/publish/write_lock.hpp"
 
 namespace fixwright {
 
@@ -36,12 +36,21 @@ struct Publication {
   };
   Result result = Result::landed;
   std::optional<Refusal> refusal;
+  std::optional<RepoState> next;  ///< Once it has landed.
+};
+
+/// What stays the same for all publications of a run.
+struct Publishing {
+  const WriteLock& lock;
+  std::optional<PublishingHooks> hooks;  ///< Needed for commits.
+  Host& host;
+  const StepObserver& observer;
+  std::stop_token stop;
 };
 
 /// The only code that changes the user's branch, index and working text. Until the branch moves, a failure changes
 /// nothing. After that, what cannot be finished stays in the journal for the next run.
-/// The changeset's objects must be stored, and the project must hold the run lock.
-Publication publish(Project& project, Host& host, const Changeset& changeset, std::future<Ledger::Addition> records,
-                    const StepObserver& observer, const std::stop_token& stop);
+/// The changeset's objects must be stored, and `state` is the one that it was prepared on.
+Publication publish(const Publishing& run, const RepoState& state, const Changeset& changeset, LedgerAddition records);
 
 }  // namespace fixwright

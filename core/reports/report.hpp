@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "core/config/policy.hpp"
@@ -85,8 +86,8 @@ struct ReportInfo {
   std::string path;  ///< Absolute; empty for standard input.
   std::string digest;
   std::int64_t written_ns = 0;
-  bool named = false;    ///< By the user, and not discovered.
-  bool scanned = false;  ///< It is a source's last scan, so it has no file that the user knows.
+  bool named = false;  ///< By the user, and not discovered.
+  std::string source;  ///< Set for a source's scan, which has no file that the user knows.
   Wishes wishes;
   std::optional<Evaluation> evaluation;
   std::string review_run;  ///< A team review's folder.

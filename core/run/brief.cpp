@@ -31,9 +31,9 @@ std::string code_near(const LineIndex& lines, Range range) {
 
 }  // namespace
 
-Brief make_brief(const Job& job, const FileText& code, const std::string& last_failure) {
-  const auto& finding = *job.finding;
-  const auto& option = *job.choice->option;
+Brief make_brief(const Target& target, const FileText& code, int attempt, const std::string& last_failure) {
+  const auto& finding = *target.finding;
+  const auto& option = *target.option;
   const auto& review = finding.review_or_empty();
   auto line = finding.place.line;
   std::string nearby;
@@ -58,7 +58,7 @@ Brief make_brief(const Job& job, const FileText& code, const std::string& last_f
       {"criterion", "Violated criterion", review.criterion},
       {"suggested_fix", "Suggested fix", review.suggested_fix},
       {"option_description", "About the chosen option", option.description},
-      {"custom_input", "The user adds", job.choice->instructions},
+      {"custom_input", "The user adds", target.choice->instructions},
       {"rule_help", "About the rule", finding.rule_info ? finding.rule_info->help + '\n' + finding.rule_info->url : ""},
       {"related", "Related places and data flow", join(related, "\n")},
       {"code", "Code nearby", nearby},
@@ -81,9 +81,7 @@ Brief make_brief(const Job& job, const FileText& code, const std::string& last_f
         .field_or_null("file", finding.place.path)
         .field("line", line)
         .field("files", finding.files);
-    out.field("option", job.outcome.option)
-        .field("option_label", option.label)
-        .field("attempt", job.outcome.retries + 1);
+    out.field("option", std::string(1, option.letter)).field("option_label", option.label).field("attempt", attempt);
     for (const auto& section : sections) {
       if (trim(section.text).empty()) continue;
       const auto text = shortened(section.text.substr(0, section.text.find_last_not_of('\n') + 1), 2 * max_section);

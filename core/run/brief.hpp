@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/run/job.hpp"
+#include "core/run/task.hpp"
 
 namespace fixwright {
 
@@ -13,6 +13,6 @@ struct Brief {
 };
 
 /// `code` is the finding's file as the fixer will see it. `last_failure` is empty on the first attempt.
-Brief make_brief(const Job& job, const FileText& code, const std::string& last_failure);
+Brief make_brief(const Target& target, const FileText& code, int attempt, const std::string& last_failure);
 
 }  // namespace fixwright

@@ -1,52 +1,49 @@
 #pragma once
 
+#include <list>
 #include <map>
-#include <optional>
-#include <string>
 
-#include "core/run/checkouts.hpp"
-#include "core/run/job.hpp"
+#include "core/run/candidate.hpp"
+#include "core/run/verdict.hpp"
 
 namespace fixwright {
 
-/// Runs the configured checks on HEAD plus some fixes, in a scratch checkout.
+/// The trees without and with some fixes.
+struct Step {
+  Tree before;
+  Tree after;
+  Patch change;  ///< From one to the other, if that is known.
+};
+
+/// Decides by the configured checks whether fixes may land. A tree's verdict is kept, and so serves as the next
+/// "before".
 class Checker {
 public:
-  Checker(Project& project, Checkouts& checkouts) : project_(project), checkouts_(checkouts) {}
+  Checker(const std::vector<Check>& checks, Verify verify) : checks_(checks), verify_(std::move(verify)) {}
 
-  /// Runs the checks that apply to `jobs`, of one `mode` or of both, and records each job's validation.
-  /// `below` and `with_fixes` are overlays on HEAD without and with the jobs' fixes.
-  std::optional<Refusal> check(const Jobs& jobs, const Patch& below, const Patch& with_fixes,
-                               std::optional<CheckMode> mode);
+  /// Runs the checks that apply to `fixes`, of one `mode` or of both. Gives what they have shown of each.
+  /// `step` is asked for only if there is such a check.
+  Result<std::vector<Validated>> check(const std::vector<const Ending*>& fixes, const std::function<Step()>& step,
+                                       std::optional<CheckMode> mode);
 
-  /// One check on one overlay, for `doctor`. A comparing check compares with HEAD.
-  std::optional<Refusal> check_alone(const Check& check, const Strings& files, const Patch& overlay);
-
-private:
-  /// How often each finding occurs in a comparing check's report, without its position.
-  using Tally = std::map<std::string, std::size_t>;
   struct Trial {
     const Check& check;
     Strings files;
-    const Patch& below;
-    const Patch& with_fixes;
-    bool is_gate = false;
+    const Step& step;
+    bool is_gate = false;  ///< It is expected to fail without the fix.
     bool from_fixer = false;
   };
+  std::optional<Refusal> judge(const Trial& trial);
 
-  Checkout& checkout_with(const Patch& overlay);
-  Strings existing(const Strings& files);
-  std::optional<Refusal> run(const Trial& trial);
-  std::optional<Refusal> run_plain(const Trial& trial);
-  std::optional<Refusal> run_comparing(const Trial& trial);
-  Result<Tally> tally(const Trial& trial, const Patch& overlay);
+private:
+  Verdict verdict(const Trial& trial, const Tree& tree);
+  std::optional<Refusal> judge_plain(const Trial& trial);
+  std::optional<Refusal> judge_comparing(const Trial& trial);
 
-  Project& project_;
-  Checkouts& checkouts_;
-  /// By check and arguments: its failure without any fix, or nothing if it passes.
-  std::map<std::string, std::optional<Refusal>> without_fix_;
-  /// By check: the latest tallies, each under the tree and arguments that it is for.
-  std::map<std::string, std::map<std::string, Tally>> tallies_;
+  const std::vector<Check>& checks_;
+  Verify verify_;
+  /// For each check, the latest first, each under its tree and files.
+  std::map<const Check*, std::list<std::pair<std::string, Verdict>>> verdicts_;
 };
 
 }  // namespace fixwright

@@ -48,53 +48,64 @@ std::string paragraph(std::string_view words) {
   return text.empty() ? text : text + '\n';
 }
 
-std::string body_for_one(const Job& job) {
-  const auto& finding = *job.finding;
-  if (job.choice->undoes)
+using Fixes = std::vector<const Ending*>;
+
+const Finding& finding_of(const Ending* fix) {
+  return *fix->targets[0].finding;
+}
+
+std::string body_for_one(const Ending& fix) {
+  if (const auto* undo = fix.task->undo())
     return paragraph(
-        fmt::format("Take back the fix for {}, made in commit {}.", finding.id, job.choice->undoes->commit));
+        fmt::format("Take back the fix for {}, made in commit {}.", undo->finding->id, undo->entry->commit));
+  const auto& finding = finding_of(&fix);
   const auto place = finding.place.where();
   auto body = paragraph(fmt::format("Found by {}{}{}{} ({}): {}", finding.tool,
                                     finding.rule.empty() ? "" : " as " + finding.rule, place.empty() ? "" : " in ",
                                     place, name(finding.severity), finding.title));
   if (finding.description != finding.title) body += paragraph(finding.description);
-  if (job.choice->is_manual()) return body + paragraph("Fixed by hand.");
-  const auto& option = *job.choice->option;
-  const auto by = job.fixer != nullptr ? ", made by a fixer" : "";
-  return body + paragraph(fmt::format("Fixed with option {}{}: {}{} {}", option.letter, by, option.label,
-                                      option.label.ends_with('.') ? "" : ".", option.description));
+  const auto* option = fix.targets[0].option;
+  if (option == nullptr) return body + paragraph("Fixed by hand.");
+  const auto* const by = fix.task->fixer() != nullptr ? ", made by a fixer" : "";
+  return body + paragraph(fmt::format("Fixed with option {}{}: {}{} {}", option->letter, by, option->label,
+                                      option->label.ends_with('.') ? "" : ".", option->description));
 }
 
-std::string body_for_many(const Jobs& jobs) {
+std::string body_for_many(const Fixes& fixes) {
   constexpr std::size_t max_listed = 100;
   std::string body;
-  for (std::size_t i = 0; i < std::min(jobs.size(), max_listed); ++i) {
-    body += fmt::format("- {} {} ({})\n", jobs[i]->finding->place.where(),
-                        shortened(jobs[i]->finding->title, max_width), jobs[i]->finding->id);
+  for (const auto* fix : std::span(fixes).first(std::min(fixes.size(), max_listed))) {
+    const auto& finding = finding_of(fix);
+    body += fmt::format("- {} {} ({})\n", finding.place.where(), shortened(finding.title, max_width), finding.id);
   }
-  if (jobs.size() > max_listed) body += fmt::format("- and {} more\n", jobs.size() - max_listed);
+  if (fixes.size() > max_listed) body += fmt::format("- and {} more\n", fixes.size() - max_listed);
   return body + '\n';
 }
 
 struct Subject {
   std::string scope;
   std::string title;
+  std::string rule;
 };
 
-Subject subject_for(const Jobs& jobs) {
-  const auto& first = *jobs[0]->finding;
-  if (jobs.size() == 1) return {first.scope(), (jobs[0]->choice->undoes ? "undo: " : "") + first.title};
+Subject subject_for(const Fixes& fixes) {
+  if (const auto* undo = fixes[0]->task->undo()) {
+    const auto& scope = undo->entry->scope;
+    return {scope.empty() ? undo->finding->id : scope, "undo: " + undo->entry->title, scope};
+  }
+  const auto& first = finding_of(fixes[0]);
+  if (fixes.size() == 1) return {first.scope(), first.title, first.rule};
   const auto all_share = [&](auto of) {
-    return std::ranges::all_of(jobs, [&](const Job* job) { return of(*job) == of(*jobs[0]); });
+    return std::ranges::all_of(
+        fixes, [&](const Ending* fix) { return std::invoke(of, finding_of(fix)) == std::invoke(of, first); });
   };
-  const auto count = counted(jobs.size(), "finding");
-  const bool one_title = all_share([](const Job& job) { return job.finding->title; });
-  const auto title = one_title ? fmt::format("{} ({} places)", first.title, jobs.size()) : "resolve " + count;
-  if (all_share([](const Job& job) { return job.finding->scope(); })) return {first.scope(), title};
-  if (!first.rule.empty() && all_share([](const Job& job) { return job.finding->rule; })) return {first.rule, title};
-  if (first.place.resolved && all_share([](const Job& job) { return job.finding->place.path; }))
-    return {one_line(name_of(first.place.path)), title};
-  return {fmt::format("phase-{}", jobs[0]->outcome.phase), title};
+  const auto title = all_share(&Finding::title) ? fmt::format("{} ({} places)", first.title, fixes.size())
+                                                : "resolve " + counted(fixes.size(), "finding");
+  if (all_share(&Finding::scope)) return {first.scope(), title, first.rule};
+  if (!first.rule.empty() && all_share(&Finding::rule)) return {first.rule, title, first.rule};
+  if (first.place.resolved && all_share([](const Finding& each) { return each.place.path; }))
+    return {one_line(name_of(first.place.path)), title, first.rule};
+  return {fmt::format("phase-{}", fixes[0]->task->phase), title, first.rule};
 }
 
 }  // namespace
@@ -109,21 +120,19 @@ std::string subject_template_like(const Strings& subjects) {
   return std::string(conventional);
 }
 
-std::string commit_message(const Catalog& catalog, const Jobs& jobs, const std::string& subject_template) {
+std::string commit_message(const Fixes& fixes, const std::string& subject_template) {
   constexpr std::size_t max_scope = 40;
-  const auto& first = *jobs[0]->finding;
-  const auto [scope, title] = subject_for(jobs);
+  const auto [scope, title, rule] = subject_for(fixes);
   auto subject = subject_template;
   const std::array<std::pair<std::string_view, std::string>, 4> fields{
-      {{"{id}", first.id}, {"{rule}", first.rule}, {"{scope}", shortened(scope, max_scope)}, {"{title}", title}}};
+      {{"{id}", fixes[0]->task->id()}, {"{rule}", rule}, {"{scope}", shortened(scope, max_scope)}, {"{title}", title}}};
   for (const auto& [field, value] : fields) subject = replace_all(subject, field, value);
 
   auto message = shortened(one_line(subject), max_width) + "\n\n" +
-                 (jobs.size() == 1 ? body_for_one(*jobs[0]) : body_for_many(jobs));
-  for (const auto* job : jobs) {
-    const auto trailer = job->choice->undoes ? "Fixwright-Undo" : finding_trailer;
-    message += fmt::format("{}: {}\n", trailer, job->finding->id);
-    for (const auto& twin : job->twins) message += fmt::format("{}: {}\n", trailer, catalog.findings[twin.finding].id);
+                 (fixes.size() == 1 ? body_for_one(*fixes[0]) : body_for_many(fixes));
+  for (const auto* fix : fixes) {
+    if (fix->task->undo() != nullptr) message += fmt::format("Fixwright-Undo: {}\n", fix->task->id());
+    for (const auto& target : fix->targets) message += fmt::format("{}: {}\n", finding_trailer, target.finding->id);
   }
   return message;
 }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/git/working_file.hpp"
+#include "core/base/paths.hpp"
 
 namespace fixwright {
 namespace {
@@ -32,36 +32,18 @@ FileChange Composer::Draft::result() const {
 
 Result<Composer::File*> Composer::open(const std::string& path) {
   if (const auto known = files_.find(path); known != files_.end()) return &known->second;
-  if (!bench_.has_changed(path)) {
-    const auto& files = project_.files();
-    if (const auto module = files.submodule_of(path); !module.empty()) {
-      return Refusal{Code::unsupported,
-                     fmt::format("{} is in the submodule {}. Run fixwright inside that folder", path, module)};
-    }
-    if (const auto entry = files.committed().find(path); entry && !entry->is_file())
-      return Refusal{Code::unsupported, path + " is not a regular file in HEAD"};
-    if (const auto obstacle = obstacle_to_writing(project_.root(), path); !obstacle.empty())
-      return Refusal{Code::commit_failed, obstacle};
-  }
+  if (auto obstacle = ground_.obstacle(path)) return std::move(*obstacle);
   // A tree cannot hold a file and a folder of one name.
-  for (auto folder = parent_of(path); !folder.empty() && !bench_.head(path); folder = parent_of(folder)) {
-    if (bench_.head(folder) || files_.contains(folder))
+  for (auto folder = parent_of(path); !folder.empty() && !ground_.head(path); folder = parent_of(folder)) {
+    if (ground_.head(folder) || files_.contains(folder))
       return Refusal{Code::conflict, folder + " is a file, not a folder"};
   }
-  if (!bench_.head(path) && has_files_below(path)) return Refusal{Code::conflict, path + " is a folder"};
-  File file{Draft(bench_.head(path))};
-  if (auto text = committing_ ? bench_.own_index(path) : std::nullopt) file.index.emplace(std::move(*text));
-  if (auto text = bench_.own_working(path)) file.working.emplace(std::move(*text));
+  if (!ground_.head(path) && (has_files_below(files_, path) || ground_.has_folder(path)))
+    return Refusal{Code::conflict, path + " is a folder"};
+  File file{Draft(ground_.head(path))};
+  if (auto text = committing_ ? ground_.own(Layer::index, path) : std::nullopt) file.index.emplace(std::move(*text));
+  if (auto text = ground_.own(Layer::working, path)) file.working.emplace(std::move(*text));
   return &files_.emplace(path, std::move(file)).first->second;
-}
-
-bool Composer::has_files_below(const std::string& path) const {
-  const auto in = [&](const auto& by_path) {
-    const auto next = by_path.lower_bound(path + '/');
-    return next != by_path.end() && next->first.starts_with(path + '/');
-  };
-  return in(files_) || std::ranges::any_of(bench_.candidates(), in, &Candidate::head) ||
-         project_.files().committed().has_folder(path);
 }
 
 Refusal Composer::misfit(const FileFix& part, const File& file, Kind kind) {
@@ -135,15 +117,15 @@ std::optional<Refusal> Composer::add(const Fix& fix) {
   return std::nullopt;
 }
 
-Candidate Composer::finish() const {
-  Candidate candidate;
+Changeset Composer::finish() const {
+  Changeset changeset;
   for (const auto& [path, file] : files_) {
     if (file.fixes.empty()) continue;
-    (candidate.head[path] = file.head.result()).executable = file.executable;
-    if (file.index) candidate.index[path] = file.index->result();
-    if (file.working) (candidate.working[path] = file.working->result()).executable = file.executable;
+    (changeset.head[path] = file.head.result()).executable = file.executable;
+    if (file.index) changeset.index[path] = file.index->result();
+    if (file.working) (changeset.working[path] = file.working->result()).executable = file.executable;
   }
-  return candidate;
+  return changeset;
 }
 
 }  // namespace fixwright

@@ -6,22 +6,41 @@
 #include <unordered_set>
 
 #include "core/locate/tracker.hpp"
-#include "core/run/workbench.hpp"
+#include "core/model/refusal.hpp"
+#include "core/publish/changeset.hpp"
 #include "core/text/edit_set.hpp"
 
 namespace fixwright {
 
-/// Makes one candidate from fixes. Each is rebased onto HEAD, and from there onto the index and the working text.
+/// The texts that fixes are composed on.
+class Ground {
+public:
+  virtual ~Ground() = default;
+
+  virtual FileText head(const std::string& path) = 0;
+  /// Empty where the layer follows HEAD, and else its own text.
+  virtual std::optional<FileText> own(Layer layer, const std::string& path) = 0;
+  /// Why no fix may write to `path`.
+  virtual std::optional<Refusal> obstacle(const std::string& path) = 0;
+  virtual bool has_folder(const std::string& path) = 0;
+};
+
+bool has_files_below(const auto& by_path, const std::string& folder) {
+  const auto next = by_path.lower_bound(folder + '/');
+  return next != by_path.end() && next->first.starts_with(folder + '/');
+}
+
+/// Makes one changeset from fixes. Each is rebased onto HEAD, and from there onto the index and the working text.
 /// `stale`, `conflict` and `overlaps-your-changes` are the one refusal of a rebase at those three places.
 class Composer {
 public:
   /// If not `committing`, the index is left alone.
-  Composer(Project& project, Workbench& bench, Tracker& tracker, bool committing)
-      : project_(project), bench_(bench), tracker_(tracker), committing_(committing) {}
+  Composer(Ground& ground, Tracker& tracker, bool committing)
+      : ground_(ground), tracker_(tracker), committing_(committing) {}
 
   /// Takes the whole fix, or with a refusal none of it.
   std::optional<Refusal> add(const Fix& fix);
-  Candidate finish() const;
+  Changeset finish() const;
 
 private:
   /// One of a file's three texts, with the edits gathered for it.
@@ -48,15 +67,14 @@ private:
   };
 
   Result<File*> open(const std::string& path);
-  bool has_files_below(const std::string& path) const;
+
   /// Adds the part's steps, and tells whether there is anything left to do for it.
   Result<bool> plan(const FileFix& part, File& file, std::vector<Step>& steps);
   Refusal misfit(const FileFix& part, const File& file, Placement::Kind kind);
   /// Empty if it overlaps the user's changes; an empty change if the layer has the result already.
   std::optional<Change> carry(const FileFix& part, const Change& on_head, const Draft& head, Draft& layer, Layer which);
 
-  Project& project_;
-  Workbench& bench_;
+  Ground& ground_;
   Tracker& tracker_;
   bool committing_;
   std::map<std::string, File> files_;

@@ -1,17 +1,23 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "core/run/checkouts.hpp"
-#include "core/run/workbench.hpp"
+#include "core/run/brief.hpp"
+#include "core/run/stack.hpp"
 
 namespace fixwright {
 
-/// Runs the jobs' fixers at the same time, each in a checkout of its own that shows the workbench.
-/// Gives what each has changed. `last_failure` is for a second try.
-std::vector<Result<Patch>> run_fixers(Project& project, Checkouts& checkouts, Workbench& bench, const Jobs& jobs,
-                                      const std::string& last_failure);
+/// One call of a fixer.
+struct FixerOrder {
+  const Fixer* fixer;
+  Target target;
+  int attempt;
+  Brief brief;
+};
+
+/// Touches nothing but its checkout, so that several may run at once.
+Result<EntryChanges> run_fixer(const FixerOrder& order, const Tree& tree, Checkout& checkout);
+
+/// What a fixer has left in `checkout`, which showed the top of `stack`.
+Result<Patch> patch_of(const EntryChanges& changes, const Checkout& checkout, Stack& stack);
 
 /// A warning for each comment that the patch adds to silence a linter or a type checker.
 Strings added_suppressions(const Patch& patch);

@@ -1,18 +1,17 @@
 #pragma once
 
-#include <optional>
+#include <unordered_map>
 
-#include "core/locate/project.hpp"
-#include "core/run/job.hpp"
+#include "core/run/schedule.hpp"
 
-// What a run may not do unasked.
 namespace fixwright {
 
 /// Holds fixes that no person has read to the protected paths and the policy's constraints.
 class ReachGuard {
 public:
-  ReachGuard(Project& project, const Catalog& catalog, const std::optional<Policy>& policy);
-  std::optional<Refusal> check(const Job& job, const Fix& fix);
+  ReachGuard(const Workspace& workspace, const Schedule& schedule);
+
+  std::optional<Refusal> check(const Task& task, const Fix& fix);
 
 private:
   bool is_protected(const std::string& path);
@@ -20,11 +19,8 @@ private:
   const Config& config_;
   Strings paths_;  ///< Files and folders, taken literally.
   const std::optional<Policy>& policy_;
+  std::size_t max_files_;
   std::unordered_map<std::string, bool> verdicts_;
 };
-
-/// The commands that the repository itself supplies, one to a line: the config's, and hooks in the work tree.
-/// A line changes when its command does.
-Strings repository_commands(Project& project);
 
 }  // namespace fixwright

@@ -3,237 +3,199 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_set>
 
-#include "core/git/history.hpp"
-#include "core/locate/distinct_paths.hpp"
-#include "core/run/commit_message.hpp"
-#include "core/run/composer.hpp"
+#include "core/run/bisection.hpp"
 
 namespace fixwright {
+namespace {
 
-bool is_circumstantial(const Refusal& refusal) {
-  using enum Code;
-  const auto code = refusal.code;
-  return code == conflict || code == stale || code == overlaps_your_changes || code == dependency_failed ||
-         code == already_fixed;
+Strings paths_of(const Fix& fix) {
+  Strings paths;
+  for (const auto& part : fix) paths.push_back(part.path());
+  std::ranges::sort(paths);
+  return paths;
 }
 
-std::size_t first_failing(std::size_t count, Refusal& refusal,
-                          const std::function<std::optional<Refusal>(std::size_t)>& fails) {
-  for (std::size_t passing = 0; count - passing > 1 && refusal.code != Code::cancelled;) {
-    const auto middle = passing + (count - passing) / 2;
-    auto failure = fails(middle);
-    (failure ? count : passing) = middle;
-    if (failure) refusal = std::move(*failure);
-  }
-  return count;
+}  // namespace
+
+SharedRefusal Preparer::logged(const Task& task, Refusal refusal) const {
+  if (!refusal.output.empty())
+    refusal.log = tools_.stack.state().workspace().state.keep_log(task.id(), std::exchange(refusal.output, {}));
+  return std::make_shared<Refusal>(std::move(refusal));
 }
 
-Preparer::Preparer(RunContext& run, std::optional<Identity> identity)
-    : run_(run), checkouts_(run.project, run.stop), checker_(run.project, checkouts_), supplier_(run, checkouts_) {
-  constexpr std::size_t commits_worth_a_pack = 16;
-  auto& project = run.project;
-  DistinctPaths distinct;
-  for (const auto& choice : run.selection.choices) distinct.add(run.catalog.findings[choice.finding].files);
-  const auto& paths = distinct.paths();
-  project.files().expect(paths);
-  if (!identity) return;
-
-  const auto& repository = project.repository();
-  subject_template_ = project.config().subject;
-  if (subject_template_.empty())
-    subject_template_ = subject_template_like(recent_subjects(repository.git(), "Fixwright-[A-Za-z]*"));
-  slow_route_ = needs_real_git(repository) ||
-                std::ranges::any_of(paths, [&](const auto& path) { return project.form().is_filtered(path); });
-  if (slow_route_) {
-    route_ = scratch_route(repository, project.form(), checkouts_.for_checks(), run.stop);
-  } else {
-    const bool in_bulk = run.schedule.units().size() >= commits_worth_a_pack && !run.publishes_each_commit;
-    route_ = memory_route(repository, project.objects(), project.form(), std::move(*identity),
-                          in_bulk ? Storage::pack : Storage::loose);
-  }
-}
-
-std::optional<Candidate> Preparer::prepare(const Jobs& unit, std::optional<CheckMode> mode) {
-  return std::ranges::all_of(unit, &Job::is_ready_made) ? prepare_together(unit, mode) : prepare_in_turn(unit, mode);
-}
-
-Candidate Preparer::compose(const Jobs& jobs) {
-  Composer composer(run_.project, run_.bench, *run_.tracker, run_.committing());
-  Jobs taken;
-  for (auto* job : jobs) {
-    if (job->is_settled()) continue;
-    auto refusal = job->is_ready_made() ? supplier_.obtain(*job) : std::nullopt;
-    if (!refusal) refusal = composer.add(*job->fix);
-    if (refusal) {
-      run_.refuse(*job, std::move(*refusal));
-      continue;
+Candidate Preparer::compose(Tasks tasks, const Blame& blame) {
+  auto& stack = tools_.stack;
+  Composer composer(stack, stack.claims().tracker(), stack.committing());
+  std::unordered_set<FindingIndex> failed_here;
+  const auto take = [&](Ending& ending) -> std::optional<Refusal> {
+    for (const auto needed : ending.task->dependencies) {
+      if (stack.standing(needed) == Stack::Standing::failed || failed_here.contains(needed))
+        return Refusal{Code::dependency_failed,
+                       fmt::format("it depends on {}, which was not fixed", tools_.schedule.findings[needed].id)};
     }
-    job->outcome.files.clear();
-    for (const auto& part : *job->fix) job->outcome.files.push_back(part.path());
-    std::ranges::sort(job->outcome.files);
-    taken.push_back(job);
+    auto refusal = tools_.supplier.supply(ending);
+    return refusal || ending.fix == nullptr ? refusal : composer.add(*ending.fix);
+  };
+
+  Candidate candidate;
+  candidate.endings.reserve(tasks.size());
+  for (const auto* task : tasks) {
+    auto& ending = candidate.endings.emplace_back(
+        Ending{.task = task, .targets = task->targets, .retries = tools_.supplier.retries_of(*task)});
+    if (const auto blamed = blame.find(task); blamed != blame.end()) {
+      ending.refusal = blamed->second;
+    } else if (auto refusal = take(ending)) {
+      ending.refusal = logged(*task, std::move(*refusal));
+    }
+    if (ending.is_taken()) ending.files = paths_of(*ending.fix);
+    if (!ending.refusal || !blocks_dependents(*ending.refusal)) continue;
+    for (const auto& target : ending.targets) failed_here.insert(target.index);
   }
-  auto candidate = composer.finish();
-  candidate.jobs = std::move(taken);
+  candidate.change = composer.finish();
   return candidate;
 }
 
-std::optional<Refusal> Preparer::check(const Candidate& candidate, std::optional<CheckMode> mode) {
-  if (run_.options.purpose == Purpose::preview) return std::nullopt;
-  const auto& checks = run_.project.config().checks;
-  Patch below;
-  Patch with_fixes;
-  if (std::ranges::any_of(checks, [&](const Check& each) { return !mode || each.mode == mode; })) {
-    run_.show("checking " + candidate.jobs[0]->finding->id);
-    with_fixes = below = run_.bench.overlay();
-    lay_over(with_fixes, candidate.head);
+std::optional<Refusal> Preparer::check(Candidate& candidate, std::optional<CheckMode> mode) {
+  if (tools_.purpose == Purpose::preview) return std::nullopt;
+  const auto& stack = tools_.stack;
+  const auto& patch = candidate.change.head;
+  const auto fixes = candidate.taken();
+  const auto step = [&] {
+    tools_.show("checking " + fixes[0]->task->id());
+    return Step{stack.tree(stack.size()), stack.tree(stack.size(), patch), patch};
+  };
+  const auto shown = tools_.checker.check(fixes, step, mode);
+  if (!shown) return shown.refusal();
+  auto next = shown->begin();
+  for (auto& ending : candidate.endings) {
+    if (ending.is_taken()) ending.checks.add(*next++);
   }
-  return checker_.check(candidate.jobs, below, with_fixes, mode);
+  return std::nullopt;
 }
 
 std::optional<Refusal> Preparer::adopt_rewrites(Candidate& candidate, const Commit& commit) {
-  auto patch = candidate.head;
-  for (const auto& [path, text] : commit.rewritten) patch[path] = FileChange::between(run_.bench.head(path), text);
+  auto& stack = tools_.stack;
+  auto patch = candidate.change.head;
+  for (const auto& [path, text] : commit.rewritten) patch[path] = FileChange::between(stack.head(path), text);
   std::erase_if(patch, [&](const auto& file) { return !commit.entries.contains(file.first); });
-  for (auto& [path, file] : patch) {
-    if (const auto& entry = commit.entries.at(path); entry && entry->mode != run_.bench.mode(path))
-      file.executable = entry->mode == Mode::executable;
-  }
   Strings added;
-  for (const auto& file : patch) {
-    if (!candidate.head.contains(file.first)) added.push_back(file.first);
+  for (auto& [path, file] : patch) {
+    if (const auto& entry = commit.entries.at(path); entry && entry->mode != stack.mode(path))
+      file.executable = entry->mode == Mode::executable;
+    if (!candidate.change.head.contains(path)) added.push_back(path);
   }
-  const auto* fix = supplier_.keep(patch);
-  Composer composer(run_.project, run_.bench, *run_.tracker, true);
+
+  const auto* fix = tools_.supplier.keep(patch);
+  Composer composer(stack, stack.claims().tracker(), true);
   if (auto refusal = composer.add(*fix)) {
     refusal->cause = "as a commit hook rewrote it, " + refusal->cause;
     return refusal;
   }
-  auto jobs = std::move(candidate.jobs);
-  candidate = composer.finish();
-  candidate.jobs = std::move(jobs);
-  for (auto* job : candidate.jobs) job->outcome.rewritten_by_hook = true;
-  if (auto& job = *candidate.jobs[0]; candidate.jobs.size() == 1) {
-    job.rewritten = fix;
-    job.outcome.files.clear();
-    for (const auto& file : patch) job.outcome.files.push_back(file.first);
+  candidate.change = composer.finish();
+  for (auto& ending : candidate.endings) ending.rewritten_by_hook = ending.is_taken();
+  auto& first = *std::ranges::find_if(candidate.endings, &Ending::is_taken);
+  if (candidate.taken().size() == 1) {
+    first.committed = fix;
+    first.files = paths_of(*fix);
   } else {
-    // A file that a hook has added must be some job's, or no check would cover it.
-    std::ranges::copy(added, std::back_inserter(job.outcome.files));
+    // A file that a hook has added must be some fix's, or no check would cover it.
+    std::ranges::copy(added, std::back_inserter(first.files));
   }
   return check(candidate, std::nullopt);
 }
 
 std::optional<Refusal> Preparer::commit(Candidate& candidate) {
-  if (!route_) return std::nullopt;
-  std::map<std::string, Mode> modes;
-  for (const auto& [path, file] : candidate.head) {
-    modes[path] = file.executable.value_or(run_.bench.mode(path) == Mode::executable) ? Mode::executable : Mode::file;
-  }
-  for (auto* job : candidate.jobs) {
-    job->rewritten = nullptr;
-    job->outcome.rewritten_by_hook = false;
-  }
-  if (slow_route_) run_.show("committing " + candidate.jobs[0]->finding->id);
-  auto commit = route_->commit(
-      {run_.bench.tip(), candidate.head, modes, commit_message(run_.catalog, candidate.jobs, subject_template_)});
+  auto& committer = tools_.committer;
+  if (!committer) return std::nullopt;
+  if (committer->is_slow()) tools_.show("committing " + candidate.taken()[0]->task->id());
+  auto commit = committer->commit(candidate, tools_.stack);
   if (!commit) return commit.refusal();
   if (auto refusal = commit->rewritten.empty() ? std::nullopt : adopt_rewrites(candidate, *commit)) return refusal;
-  for (auto* job : candidate.jobs) job->outcome.commit = commit->id;
-  candidate.commits = {std::move(commit->id)};
-  candidate.entries = std::move(commit->entries);
+  for (auto& ending : candidate.endings) {
+    if (ending.is_taken()) ending.commit = commit->id;
+  }
+  candidate.change.commits = {std::move(commit->id)};
+  candidate.change.entries = std::move(commit->entries);
   return std::nullopt;
 }
 
-void Preparer::note(const Job& job) {
-  if (job.choice->undoes) return run_.tracker->note_undone(*job.choice->undoes);
-  for (const auto& part : *job.fix) run_.tracker->note(part);
+std::optional<Refusal> Preparer::approval(const Candidate& candidate) {
+  const auto& ending = candidate.endings[0];
+  if (!ending.task->is_handmade() || tools_.purpose != Purpose::land) return std::nullopt;
+  const auto [answer, fresh] = approvals_.try_emplace({ending.task, fingerprint(*ending.fix)});
+  if (fresh) answer->second = tools_.host.approves(*ending.targets[0].finding, candidate.change.head);
+  return answer->second ? std::nullopt : std::optional(Refusal{Code::edit_declined, "you declined the change"});
 }
 
-std::optional<Candidate> Preparer::prepare_together(const Jobs& unit, std::optional<CheckMode> mode) {
-  const auto attempt = [&](Candidate& candidate) {
+Candidate Preparer::prepare_one(const Task* task, std::optional<CheckMode> mode, const Blame& blame) {
+  while (true) {
+    auto candidate = compose({&task, 1}, blame);
+    if (!candidate.has_fixes()) return candidate;
     auto refusal = check(candidate, mode);
+    if (!refusal) refusal = approval(candidate);
+    if (!refusal) return candidate;
+    const bool mendable = refusal->code == Code::check_failed && !(refusal->could_not_start && refusal->regardless);
+    if (!mendable ||
+        !tools_.supplier.try_again(*task, fmt::format("{}\n\nIt had made this change:\n{}", refusal->told(),
+                                                      unified_diff(candidate.change.head))))
+      return std::move(candidate).refused(logged(*task, std::move(*refusal)));
+  }
+}
+
+Candidate Preparer::compose_in_turn(Tasks tasks, std::optional<CheckMode> mode, const Blame& blame) {
+  if (tasks.size() == 1) return prepare_one(tasks[0], mode, blame);
+  auto& stack = tools_.stack;
+  const auto first = stack.size();
+  try {
+    for (const auto* task : tasks) {
+      if (!tools_.stop.stop_requested()) stack.push(prepare_one(task, mode, blame));
+    }
+  } catch (...) {
+    stack.take_from(first);
+    throw;
+  }
+  return stack.take_from(first);
+}
+
+Candidate Preparer::prepare(const CommitUnit& unit, std::optional<CheckMode> mode, const Blame& known) {
+  // A fix that is made for the top of the stack needs those before it to be there.
+  const bool together = std::ranges::all_of(unit, &Task::has_edits);
+  const auto attempt = [&](Candidate& candidate) {
+    auto refusal = together ? check(candidate, mode) : std::nullopt;
     return refusal ? refusal : commit(candidate);
   };
-  for (bool hooks_are_sound = false;;) {
-    auto candidate = compose(unit);
-    const auto jobs = candidate.jobs;
-    if (jobs.empty()) return std::nullopt;
+  Blame blame;
+  for (const auto* task : known.empty() ? Tasks() : Tasks(unit)) {
+    if (known.contains(task)) blame[task] = known.at(task);
+  }
+  for (std::size_t passing = 0;;) {
+    auto candidate = together ? compose(unit, blame) : compose_in_turn(unit, mode, blame);
+    if (!candidate.has_fixes()) return candidate;
     auto refusal = attempt(candidate);
-    if (!refusal) {
-      for (const auto* job : jobs) note(*job);
-      return candidate;
-    }
-    // Some hooks fail on the empty commit that tries them without a fix. One that passes shows them to be sound.
-    const auto passes_alone = [&](Job* job) {
-      auto alone = compose({job});
-      return !alone.jobs.empty() && !attempt(alone);
+    if (!refusal) return candidate;
+
+    CommitUnit taken;
+    for (const auto* ending : candidate.taken()) taken.push_back(ending->task);
+    const auto fails = [&](Tasks some) {
+      auto part = compose(some, blame);
+      return part.has_fixes() ? attempt(part) : refusal;
     };
-    if (!hooks_are_sound && refusal->regardless && refusal->code == Code::hook_failed && jobs.size() > 1 &&
-        (passes_alone(jobs.back()) || passes_alone(jobs[0]))) {
-      hooks_are_sound = true;
+    // Some hooks fail on the empty commit that tries them without a fix. Once one fix passes, they count as sound.
+    if (together && taken.size() > 1 && refusal->regardless && refusal->code == Code::hook_failed &&
+        (!fails(Tasks(taken).last(1)) || !fails(Tasks(taken).first(1))))
       continue;
-    }
-    if (hooks_are_sound && refusal->code == Code::hook_failed) refusal->regardless = false;
+
     // One bad fix must not sink the others of its commit.
-    const auto count = refusal->regardless ? 0 : first_failing(jobs.size(), *refusal, [&](std::size_t some) {
-      auto part = compose({jobs.begin(), jobs.begin() + static_cast<std::ptrdiff_t>(some)});
-      return attempt(part);
-    });
-    if (refusal->code == Code::cancelled) {
-      run_.refuse(jobs, std::move(*refusal));
-      return std::nullopt;
+    if (together) {
+      const auto count = first_failing(std::min(passing, taken.size() - 1), taken.size(), *refusal,
+                                       [&](std::size_t some) { return fails(Tasks(taken).first(some)); });
+      if (has_one_culprit(*refusal)) taken = {taken[passing = count - 1]};
     }
-    for (auto* job : unit) {
-      if (job->outcome.refusal && is_circumstantial(*job->outcome.refusal) && job->outcome.files.empty())
-        job->outcome.refusal.reset();
-    }
-    const auto to_blame = refusal->regardless ? jobs : Jobs{jobs[count - 1]};
-    run_.refuse(to_blame, std::move(*refusal));
+    const auto shared = logged(*taken[0], std::move(*refusal));
+    for (const auto* task : taken) blame[task] = shared;
   }
-}
-
-Result<Candidate> Preparer::prepare_one(Job& job, std::optional<CheckMode> mode) {
-  for (std::string last_failure;; ++job.outcome.retries) {
-    if (auto refusal = supplier_.obtain(job, last_failure)) return *refusal;
-    auto candidate = compose({&job});
-    if (job.outcome.refusal) return *job.outcome.refusal;
-    auto refusal = check(candidate, mode);
-    if (!refusal) {
-      const bool unseen = job.needs_all_checks_at_once() && run_.options.purpose == Purpose::land;
-      if (unseen && job.approved != job.fix && !run_.host.approves(*job.finding, candidate.head))
-        return Refusal{Code::edit_declined, "you declined the change"};
-      job.approved = job.fix;
-      return candidate;
-    }
-    const bool mendable = refusal->code == Code::check_failed && !(refusal->could_not_start && refusal->regardless);
-    if (job.fixer == nullptr || !mendable || job.outcome.retries >= run_.options.retries) return *refusal;
-    last_failure = fmt::format("{}\n\nIt had made this change:\n{}", refusal->told(), unified_diff(candidate.head));
-  }
-}
-
-std::optional<Candidate> Preparer::prepare_in_turn(const Jobs& unit, std::optional<CheckMode> mode) {
-  auto& stack = run_.bench.candidates();
-  const auto first = stack.size();
-  for (auto* job : unit) {
-    if (job->is_settled() || run_.stop.stop_requested()) continue;
-    auto one = prepare_one(*job, mode);
-    if (!one) {
-      run_.refuse(*job, one.refusal());
-      continue;
-    }
-    note(*job);
-    stack.push_back(std::move(*one));
-  }
-  auto candidate = run_.bench.take_from(first);
-  if (candidate.jobs.empty()) return std::nullopt;
-  const auto jobs = candidate.jobs;
-  if (auto refusal = commit(candidate)) {
-    run_.refuse(jobs, std::move(*refusal));
-    return std::nullopt;
-  }
-  return candidate;
 }
 
 }  // namespace fixwright

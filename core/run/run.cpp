@@ -1,87 +1,260 @@
 #include "core/run/run.hpp"
 
 #include <algorithm>
-#include <span>
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
-#include "core/publish/recovery.hpp"
-#include "core/run/pipeline.hpp"
+#include "core/locate/distinct_paths.hpp"
+#include "core/run/accounting.hpp"
+#include "core/run/bisection.hpp"
+#include "core/run/preparer.hpp"
 
 namespace fixwright {
 namespace {
 
+Strings paths_of(const Schedule& schedule) {
+  DistinctPaths distinct;
+  Strings undone;
+  for (const auto& task : schedule.tasks) {
+    for (const auto& target : task.targets) distinct.add(target.finding->files);
+    if (task.undo() != nullptr)
+      std::ranges::transform(task.undo()->entry->parts, std::back_inserter(undone), &StoredFix::path);
+  }
+  distinct.add(undone);
+  return distinct.paths();
+}
+
 /// A proposal is a patch in our own format: UTF-8 text, in which a newline stands for the file's own line ending.
-void warn_of_lossy_proposal(const Candidate& candidate) {
-  for (const auto& [path, file] : candidate.head) {
+void warn_of_lossy_proposal(const Patch& patch, Strings& warnings) {
+  for (const auto& [path, file] : patch) {
     const auto before = file.before.value_or(Text());
     const auto after = file.after.value_or(Text());
     const bool edited = file.before && file.after;
     if (is_utf8(before.view()) && is_utf8(after.view()) &&
         (!edited || (before != after && uses_crlf(before.view()) == uses_crlf(after.view()))))
       continue;
-    candidate.jobs[0]->outcome.warnings.push_back(fmt::format(
+    warnings.push_back(fmt::format(
         "a saved patch cannot hold this change to {} whole: it is one of mode alone or of line ends, or not UTF-8",
         path));
   }
 }
 
-/// Prepares each unit and records its diff. A proposal stands alone on HEAD; a preview builds on those before it.
-Patch rehearse(RunContext& run) {
-  const bool proposing = run.options.purpose == Purpose::propose;
-  Preparer preparer(run, std::nullopt);
-  Candidate whole;
-  for (const auto& unit : run.schedule.units()) {
-    for (auto* job : unit) {
-      if (job->fixer == nullptr || proposing) continue;
-      job->landed = true;
-      job->outcome.warnings.push_back(fmt::format("the fixer `{}` would run", job->fixer->name));
-    }
-    auto candidate = run.stop.stop_requested() ? std::nullopt : preparer.prepare(unit, std::nullopt);
-    run.done += unit.size();
-    if (!candidate) continue;
-    candidate->jobs[0]->outcome.diff = unified_diff(candidate->head);
-    for (auto* job : candidate->jobs) job->landed = true;
-    if (proposing) {
-      warn_of_lossy_proposal(*candidate);
-      run.refuse(candidate->jobs, {Code::proposed, "it is saved as a proposal"});
-      whole = std::move(*candidate);
-    } else {
-      auto& so_far = run.bench.candidates();
-      (so_far.empty() ? so_far.emplace_back() : so_far.back()).absorb(std::move(*candidate));
-    }
-  }
-  for (auto& job : run.schedule.jobs()) {
-    if (!job.is_settled()) run.refuse(job, {Code::cancelled, "cancelled"});
-  }
-  if (!proposing) whole = run.bench.take_from(0);
-  whole.working.merge(whole.head);
-  return std::move(whole.working);
-}
+/// Owns all that changes in a run. It stacks a candidate for each unit, runs batch checks on the stack, and publishes
+/// it. When a batch check or the user gets in the way, it drops candidates and prepares their units again.
+class Driver {
+public:
+  Driver(const Schedule& schedule, const RunOptions& options, const RunSetting& setting)
+      : schedule_(schedule), options_(options), setting_(setting) {}
 
-/// clang-tidy and gcc put an `#include` only into the first fix of a file that needs it.
-void warn_of_missing_includes(RunContext& run) {
-  std::unordered_map<std::string, const Job*> landed;
-  std::unordered_set<const Finding*> fixed;
-  for (const auto& job : run.schedule.jobs()) {
-    if (!job.landed || (job.finding->tool != "clang-tidy" && job.finding->tool != "gcc")) continue;
-    landed.try_emplace(job.finding->place.path + '\n' + job.finding->rule, &job);
-    fixed.insert(job.finding);
+  RunResult run() {
+    stack_.state().expect(paths_);
+    if (landing_ && options_.committing) halt_ = get_ready_to_commit();
+    const auto guarded = [&](void (Driver::*action)()) {
+      try {
+        (this->*action)();
+      } catch (const Error& error) {
+        halt_ = Refusal{Code::commit_failed, error.what(), error.next()};
+      }
+    };
+    const auto can_go_on = [&] {
+      return next_unit_ < schedule_.units.size() && !halt_ && !setting_.stop.stop_requested();
+    };
+    do {
+      while (can_go_on()) guarded(&Driver::advance);
+      guarded(&Driver::settle);
+    } while (can_go_on());
+
+    const auto unfinished = halt_ && !setting_.stop.stop_requested() ? *halt_ : Refusal{Code::cancelled, "cancelled"};
+    result_.summary.outcomes = outcomes_of(schedule_, stack_.take_settled(), unfinished);
+    return std::move(result_);
   }
-  for (const auto& finding : landed.empty() ? std::span<const Finding>() : run.catalog.findings) {
-    const auto other = landed.find(finding.place.path + '\n' + finding.rule);
-    if (other == landed.end() || fixed.contains(&finding) || finding.options.empty()) continue;
-    for (const auto& part : finding.options[0].fix) {
-      const auto& text = run.project.files().disk_text(part.path());
-      for (const auto& edit : part.change().parts()) {
-        if (!trim(edit.text).starts_with("#include") || !text || contains(text->view(), trim(edit.text))) continue;
-        run.project.warn()(fmt::format("{} may need `{}`, which only the fix for {} adds.", other->second->finding->id,
-                                       trim(edit.text), finding.id));
+
+private:
+  std::optional<Refusal> get_ready_to_commit() {
+    constexpr std::size_t commits_worth_a_pack = 16;
+    auto identity = require_committable(stack_.state());
+    const auto hooks = PublishingHooks::allow(workspace_.repository(), setting_.consent);
+    if (!hooks) return hooks.refusal();
+    hooks_ = *hooks;
+    const bool in_bulk = schedule_.units.size() >= commits_worth_a_pack && !publishes_each_commit_;
+    auto committer = Committer::open(stack_.state(), paths_, std::move(identity), in_bulk, checkouts_, setting_.stop);
+    if (!committer) return committer.refusal();
+    committer_ = std::move(*committer);
+    return std::nullopt;
+  }
+
+  void show(std::string activity) const {
+    setting_.host.show({done_, schedule_.tasks.size(), std::move(activity), !has_batch_checks_});
+  }
+
+  void advance() {
+    const auto& unit = schedule_.units[next_unit_];
+    // These run all checks themselves, which tells something only on top of fixes that have passed.
+    const bool fully_checked =
+        !has_batch_checks_ || suspect_unit_ == next_unit_ || std::ranges::any_of(unit, &Task::is_handmade);
+    if (fully_checked && has_batch_checks_ && stack_.size() > 0) return settle();
+
+    auto candidate = preparer_.prepare(unit, fully_checked ? std::nullopt : std::optional(CheckMode::each), blame_);
+    candidate.unit = next_unit_++;
+    candidate.awaits_batch_checks = !fully_checked;
+    done_ += unit.size();
+    show({});
+    if (!landing_ && candidate.has_fixes()) candidate = rehearsed(std::move(candidate));
+
+    const bool has_fixes = candidate.has_fixes();
+    stack_.push(std::move(candidate));
+    if (!has_fixes && stack_.size() == 1) return stack_.settle_first();
+    if (stack_.size() > 1 && (!has_fixes || fully_checked)) stack_.fold(stack_.size() - 2, 2);
+    if (has_fixes && landing_ && is_due()) settle();
+  }
+
+  /// With its diff. A proposal stands alone on HEAD, and a preview builds on those before it.
+  Candidate rehearsed(Candidate candidate) {
+    auto& first = *std::ranges::find_if(candidate.endings, &Ending::is_taken);
+    first.diff = unified_diff(candidate.change.head);
+    if (options_.purpose == Purpose::preview) return candidate;
+    warn_of_lossy_proposal(candidate.change.head, first.warnings);
+    show_as_preview(candidate.change);
+    return std::move(candidate).refused(
+        std::make_shared<Refusal>(Refusal{Code::proposed, "it is saved as a proposal"}));
+  }
+
+  void show_as_preview(const Changeset& change) {
+    result_.preview = change.working;
+    result_.preview.insert(change.head.begin(), change.head.end());
+  }
+
+  bool is_due() const {
+    // After a failure, the commits behind the culprit are made again. That bounds a batch where commits are slow.
+    constexpr std::size_t batch_size = 1024;
+    constexpr std::size_t slow_batch_size = 64;
+    const bool slow = committer_ && committer_->is_slow();
+    if (stack_.candidates().back().awaits_batch_checks) return stack_.size() >= (slow ? slow_batch_size : batch_size);
+    return has_batch_checks_ || publishes_each_commit_ || steady_seconds() - published_at_ > (slow ? 1 : 5);
+  }
+
+  Result<std::vector<Validated>> check_first(std::size_t count) {
+    std::vector<const Ending*> fixes;
+    for (std::size_t i = 0; i < count; ++i)
+      std::ranges::copy(stack_.candidates()[i].taken(), std::back_inserter(fixes));
+    const auto step = [&] {
+      show("checking " + counted(fixes.size(), "fix", "fixes"));
+      Step trees{stack_.tree(0), stack_.tree(count)};
+      for (std::size_t i = 0; i < count; ++i) append(trees.change, stack_.candidates()[i].change.head);
+      return trees;
+    };
+    return checker_.check(fixes, step, CheckMode::batch);
+  }
+
+  /// Leaves only the candidates below the first that fails a batch check.
+  void drop_failing() {
+    std::vector<Validated> shown;
+    const auto fails = [&](std::size_t count) {
+      auto result = check_first(count);
+      if (result) shown = std::move(*result);
+      return result ? std::nullopt : std::optional(result.refusal());
+    };
+    if (auto refusal = fails(stack_.size())) {
+      const auto count = first_failing(0, stack_.size(), *refusal, fails);
+      const bool one_culprit = has_one_culprit(*refusal);
+      if (one_culprit) stack_.take_from(count);
+      const auto dropped = stack_.take_from(one_culprit ? count - 1 : 0);
+      go_back_to(dropped.unit);
+      const auto fixes = dropped.taken();
+      if (one_culprit && fixes.size() > 1) {
+        suspect_unit_ = dropped.unit;
+      } else {
+        const auto shared = preparer_.logged(*fixes[0]->task, std::move(*refusal));
+        for (const auto* fix : fixes) blame_[fix->task] = shared;
       }
     }
+    stack_.record(shown);
   }
-}
+
+  /// Checks and publishes all candidates, or as many as pass.
+  void settle() {
+    if (stack_.size() == 0) return;
+    if (!landing_) {
+      show_as_preview(stack_.candidates()[0].change);
+      return stack_.settle_first();
+    }
+    try {
+      if (stack_.candidates()[0].awaits_batch_checks) drop_failing();
+      if (!has_post_commit_ && stack_.size() > 1) stack_.fold(0, stack_.size());
+      while (stack_.size() > 0) publish_first();
+    } catch (const Error&) {
+      stack_.take_from(0);
+      throw;
+    }
+    published_at_ = steady_seconds();
+  }
+
+  void publish_first() {
+    constexpr int max_times_outdated = 5;
+    const auto state = stack_.state();
+    const auto& candidate = stack_.candidates()[0];
+    auto records = records_of(candidate, state, options_.name, next_record_);
+    if (committer_) committer_->store(state, candidate.change);
+    const auto publication = publish({*setting_.lock, hooks_, setting_.host, options_.before_step, setting_.stop},
+                                     state, candidate.change, std::move(records));
+    if (publication.result == Publication::Result::landed) {
+      times_outdated_ = 0;
+      std::ranges::copy(candidate.change.commits, std::back_inserter(result_.summary.commits));
+      stack_.settle_first(publication.next);
+      if (has_post_commit_) hooks_->run_post_commit(setting_.stop.stop_requested() ? std::stop_token() : setting_.stop);
+      return;
+    }
+    // What was held against a task was found in a tree that will not come about.
+    go_back_to(candidate.unit);
+    blame_.clear();
+    stack_.start_over();
+    if (publication.refusal || ++times_outdated_ > max_times_outdated) {
+      halt_ = publication.refusal.value_or(
+          Refusal{Code::commit_failed, "the branch or the files kept changing during the run. Try again"});
+    } else if (stack_.state().head().branch != state.head().branch) {
+      halt_ = Refusal{Code::commit_failed, "another branch was checked out during the run"};
+    }
+  }
+
+  void go_back_to(std::size_t unit) {
+    while (next_unit_ > unit) done_ -= schedule_.units[--next_unit_].size();
+  }
+
+  const Schedule& schedule_;
+  const RunOptions& options_;
+  const RunSetting& setting_;
+  const Workspace& workspace_ = setting_.state.workspace();
+  const Strings paths_ = paths_of(schedule_);
+  const bool landing_ = options_.purpose == Purpose::land;
+  const bool has_batch_checks_ = landing_ && workspace_.config.has_batch_checks();
+  const bool has_post_commit_ = landing_ && options_.committing && workspace_.repository().has_hook("post-commit");
+  /// Otherwise commits gather for a moment, since publishing costs more than making one.
+  const bool publishes_each_commit_ =
+      has_post_commit_ || (!workspace_.config.checks.empty() && !has_batch_checks_) ||
+      std::ranges::any_of(schedule_.tasks, [](const Task& task) { return task.fixer() != nullptr; });
+
+  Stack stack_{setting_.state, schedule_.findings, setting_.host, options_.committing};
+  Checkouts checkouts_{workspace_, setting_.consent, setting_.stop};
+  Checker checker_{workspace_.config.checks, options_.verify ? options_.verify : checkouts_.verifier()};
+  const ShowActivity show_ = [this](const std::string& activity) { show(activity); };
+  Supplier supplier_{schedule_, options_, stack_, checkouts_, show_};
+  std::optional<PublishingHooks> hooks_;
+  std::optional<Committer> committer_;
+  Preparer preparer_{
+      {schedule_, options_.purpose, stack_, supplier_, checker_, committer_, setting_.host, show_, setting_.stop}};
+
+  std::size_t next_unit_ = 0;
+  std::size_t done_ = 0;
+  std::size_t next_record_ = setting_.state.ledger().entries().size();
+  Blame blame_;
+  /// A unit that failed a batch check as a whole. Its tasks are told apart with all checks.
+  std::optional<std::size_t> suspect_unit_;
+  std::optional<Refusal> halt_;
+  int times_outdated_ = 0;
+  double published_at_ = steady_seconds();
+  RunResult result_;
+};
 
 }  // namespace
 
@@ -89,54 +262,8 @@ std::string new_run_name() {
   return fmt::format("{:x}", now_ns());
 }
 
-Identity require_committable(Project& project) {
-  const auto& repository = project.repository();
-  if (const auto operation = repository.operation_in_progress(); !operation.empty()) {
-    fail("{} is in progress. Finish or abort it, and run this again.", operation);
-  }
-  if (const auto& path = project.files().index().unmerged_path(); !path.empty())
-    fail("{} has an unresolved merge conflict. Resolve it first.", path);
-  if (project.files().head().commit.empty()) fail("this branch has no commit yet. Commit your files first.");
-  return repository.identity();
-}
-
-RunResult run(Project& project, const Catalog& catalog, const Selection& selection, const RunOptions& options,
-              Host& host, const std::stop_token& stop) {
-  const bool idle = selection.choices.empty();
-  const bool landing = options.purpose == Purpose::land;
-  const bool committing = landing && options.strategy != CommitStrategy::none;
-  const auto& repository = project.repository();
-  if (!idle && options.purpose != Purpose::preview) take_turn(project, stop);
-  auto identity = committing && !idle ? std::optional(require_committable(project)) : std::nullopt;
-
-  const auto& checks = project.config().checks;
-  const bool has_fixers = std::ranges::any_of(
-      selection.choices, [](const Choice& choice) { return choice.option != nullptr && choice.option->worded(); });
-  const bool one_unit = landing && !committing && checks.empty() && !has_fixers;
-  const auto strategy = options.purpose == Purpose::propose ? CommitStrategy::per_fix : options.strategy;
-  RunContext context{
-      project, catalog, selection, options, host, stop, {catalog, selection, project.config(), strategy, one_unit}};
-  context.publishes_each_commit = has_fixers || (!checks.empty() && !project.config().has_batch_checks()) ||
-                                  (committing && repository.has_hook("post-commit"));
-
-  RunResult result;
-  const auto commands = idle || options.purpose == Purpose::preview ? Strings() : repository_commands(project);
-  // A filtered file sends its commit through a scratch checkout too, and `setup` runs there.
-  const bool runs_commands = has_fixers || !checks.empty() || needs_real_git(repository) ||
-                             !project.config().setup.empty() ||
-                             std::ranges::any_of(commands, [](const auto& line) { return line.starts_with("hook "); });
-  if (runs_commands && !commands.empty() && !host.trusts(commands)) {
-    for (auto& job : context.schedule.jobs())
-      context.refuse(job, {Code::untrusted, "this repository's commands were not allowed to run"});
-  } else if (!landing) {
-    result.preview = rehearse(context);
-  } else if (!idle) {
-    Pipeline pipeline(context, std::move(identity));
-    pipeline.land();
-    result.summary.commits = pipeline.commits();
-    warn_of_missing_includes(context);
-  }
-  result.summary.outcomes = context.schedule.outcomes();
+RunResult run(const Schedule& schedule, const RunOptions& options, const RunSetting& setting) {
+  auto result = schedule.tasks.empty() ? RunResult() : Driver(schedule, options, setting).run();
   result.summary.dry_run = options.purpose == Purpose::preview;
   return result;
 }

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <optional>
 #include <stop_token>
+#include <string>
 
-#include "core/locate/project.hpp"
 #include "core/model/outcome.hpp"
-#include "core/plan/selection.hpp"
-#include "core/publish/host.hpp"
 #include "core/publish/publisher.hpp"
+#include "core/run/schedule.hpp"
+#include "core/run/verdict.hpp"
 
 namespace fixwright {
 
@@ -21,11 +20,12 @@ std::string new_run_name();
 
 struct RunOptions {
   Purpose purpose = Purpose::land;
-  CommitStrategy strategy = CommitStrategy::per_fix;
+  bool committing = true;  ///< Whether the fixes are meant for commits, be it only in a preview.
   int retries = 2;
-  StepObserver before_step;
   /// Runs that share a name are one run to `undo`.
   std::string name = new_run_name();
+  StepObserver before_step;
+  Verify verify;  ///< If set, it stands in for running the checks.
 };
 
 struct RunResult {
@@ -33,12 +33,17 @@ struct RunResult {
   Patch preview;  ///< For a preview or a proposal: what the fixes would do to the working text.
 };
 
-/// Prepares, checks, commits and publishes the selection. Both front ends do all their fixing through this.
-/// Throws `Error`, with nothing changed, if no commit can be made at all. When stopped, it keeps what is finished.
-RunResult run(Project& project, const Catalog& catalog, const Selection& selection, const RunOptions& options,
-              Host& host, const std::stop_token& stop);
+/// What a run is given from outside.
+struct RunSetting {
+  RepoState state;
+  const WriteLock* lock;  ///< The one that `state` was read under. Only a preview needs none.
+  AskConsent consent;
+  Host& host;
+  std::stop_token stop;
+};
 
-/// Throws unless commits can be made now, and gives who would make them.
-Identity require_committable(Project& project);
+/// Prepares, checks, commits and publishes the schedule, and gives an outcome for each of its findings.
+/// Throws `Error`, with nothing changed, if no commit can be made at all. When stopped, it keeps what is finished.
+RunResult run(const Schedule& schedule, const RunOptions& options, const RunSetting& setting);
 
 }  // namespace fixwright

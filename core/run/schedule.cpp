@@ -3,18 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
+
+#include "core/base/paths.hpp"
 
 namespace fixwright {
 namespace {
-
-Outcome outcome_for(const Catalog& catalog, FindingIndex index) {
-  Outcome outcome;
-  outcome.id = catalog.findings[index].id;
-  outcome.title = catalog.findings[index].title;
-  outcome.phase = catalog.phase_of(index);
-  return outcome;
-}
 
 /// Phase by phase, in each phase's order. What the plan leaves out goes last, as it was chosen.
 /// Where all go into one unit, group order does as well: it has the same order in each file, and stays in the cache.
@@ -38,138 +33,117 @@ std::vector<const Choice*> in_landing_order(const Catalog& catalog, const Select
   return ordered;
 }
 
-std::string unit_key(const Job& job, CommitStrategy strategy) {
-  const auto& finding = *job.finding;
-  if (strategy == CommitStrategy::per_phase) return std::to_string(job.outcome.phase);
+std::string unit_key(const Task& task, CommitStrategy strategy) {
+  const auto& finding = *task.targets[0].finding;
+  if (strategy == CommitStrategy::per_phase) return std::to_string(task.phase);
   if (strategy == CommitStrategy::per_file) return finding.place.path;
   return finding.tool + ' ' + finding.rule_or_id();
 }
 
+class Scheduler {
+public:
+  Scheduler(const Catalog& catalog, const Config& config, Schedule& schedule)
+      : catalog_(catalog), config_(config), schedule_(schedule), task_of_(catalog.findings.size()) {}
+
+  /// Findings with one and the same fix are twins, and share a task.
+  void add(const Choice& choice) {
+    const auto* option = choice.option;
+    const bool has_edits = option != nullptr && !option->fix.empty();
+    Task* own = nullptr;
+    auto& task = has_edits ? by_fix_[fingerprint(option->fix)] : own;
+    if (task == nullptr)
+      task = &schedule_.tasks.emplace_back(Task{
+          .source = source_of(choice), .phase = catalog_.phase_of(choice.finding), .number = schedule_.tasks.size()});
+    join(*task, choice.finding, option, &choice);
+    task_of_[choice.finding] = task;
+  }
+
+  void add_if_twin(FindingIndex index) {
+    for (const auto& option : catalog_.findings[index].options) {
+      const auto task = option.fix.empty() ? by_fix_.end() : by_fix_.find(fingerprint(option.fix));
+      if (task != by_fix_.end()) return join(*task->second, index, &option, nullptr);
+    }
+  }
+
+  /// A finding that is not selected holds nothing up.
+  void link() {
+    for (auto& task : schedule_.tasks) {
+      const auto is_no_other_task = [&](FindingIndex index) {
+        return task_of_[index] == nullptr || task_of_[index] == &task;
+      };
+      std::erase_if(task.dependencies, is_no_other_task);
+      auto* call = std::get_if<Task::FixerCall>(&task.source);
+      if (call == nullptr) continue;
+      call->after = task.dependencies;
+      for (const auto& target : task.targets) {
+        for (const auto& conflict : catalog_.plan.slots[target.index].conflicts) call->after.push_back(conflict.with);
+      }
+      std::erase_if(call->after, is_no_other_task);
+    }
+  }
+
+  void cut_into_units(CommitStrategy strategy, bool one_unit) {
+    auto& units = schedule_.units;
+    const bool grouped = strategy != CommitStrategy::per_fix && strategy != CommitStrategy::none;
+    std::unordered_map<std::string, std::size_t> open_unit;
+    std::unordered_map<const Task*, std::size_t> unit_of;
+    for (const auto& task : schedule_.tasks) {
+      if (one_unit || !grouped) {
+        (one_unit && !units.empty() ? units[0] : units.emplace_back()).push_back(&task);
+        continue;
+      }
+      auto& unit = open_unit.try_emplace(unit_key(task, strategy), units.size()).first->second;
+      // A fix never lands before what it depends on, even if that splits its rule or file into two commits.
+      for (const auto dependency : task.dependencies) {
+        if (const auto earlier = unit_of.find(task_of_[dependency]); earlier != unit_of.end() && earlier->second > unit)
+          unit = units.size();
+      }
+      if (unit == units.size()) units.emplace_back();
+      units[unit].push_back(&task);
+      unit_of[&task] = unit;
+    }
+  }
+
+private:
+  decltype(Task::source) source_of(const Choice& choice) const {
+    if (choice.option == nullptr) return Task::OwnChanges{};
+    const auto& finding = catalog_.findings[choice.finding];
+    const auto* fixer = choice.option->worded() ? config_.fixer_for(finding.rule, finding.files) : nullptr;
+    if (fixer != nullptr) return Task::FixerCall{fixer};
+    return Task::Edits{choice.option};
+  }
+
+  void join(Task& task, FindingIndex index, const Option* option, const Choice* choice) const {
+    task.targets.push_back({&catalog_.findings[index], index, option, choice});
+    std::ranges::copy(catalog_.plan.slots[index].dependencies, std::back_inserter(task.dependencies));
+  }
+
+  const Catalog& catalog_;
+  const Config& config_;
+  Schedule& schedule_;
+  std::vector<Task*> task_of_;  ///< By finding; null for one that is not selected.
+  std::unordered_map<std::uint64_t, Task*> by_fix_{task_of_.size()};
+};
+
 }  // namespace
 
-Schedule::Schedule(const Catalog& catalog, const Selection& selection, const Config& config, CommitStrategy strategy,
-                   bool one_unit)
-    : catalog_(catalog), selection_(selection), job_of_(catalog.findings.size()) {
-  std::unordered_map<std::uint64_t, Job*> by_fix(selection.choices.size());
-  for (const auto* choice : in_landing_order(catalog, selection, one_unit)) {
-    const auto* option = choice->option;
-    const bool has_edits = option != nullptr && !option->fix.empty();
-    if (const auto leader = has_edits ? by_fix.find(fingerprint(option->fix)) : by_fix.end(); leader != by_fix.end()) {
-      leader->second->twins.push_back({choice->finding, option->letter, true});
-      job_of_[choice->finding] = leader->second;
-      continue;
-    }
-    auto& job = jobs_.emplace_back(Job{.choice = choice,
-                                       .finding = &catalog.findings[choice->finding],
-                                       .outcome = outcome_for(catalog, choice->finding)});
-    job_of_[choice->finding] = &job;
-    job.outcome.option = choice->undoes ? "undo" : "manual";
-    if (option == nullptr) continue;
-    job.outcome.option.assign(1, option->letter);
-    if (has_edits) by_fix[fingerprint(*(job.fix = &option->fix))] = &job;
-    if (!option->worded()) continue;
-    job.fixer = config.fixer_for(job.finding->rule, job.finding->files);
-    worded_by_phase_[job.outcome.phase].push_back(&job);
+Schedule make_schedule(const Catalog& catalog, const Selection& selection, const Workspace& workspace,
+                       CommitStrategy strategy, bool one_unit) {
+  Schedule schedule{.findings = catalog.findings, .policy = selection.policy};
+  Scheduler scheduler(catalog, workspace.config, schedule);
+  for (const auto* choice : in_landing_order(catalog, selection, one_unit)) scheduler.add(*choice);
+  for (const auto& [index, refusal] : selection.skipped) {
+    if (refusal.code != Code::already_fixed && refusal.code != Code::dismissed) scheduler.add_if_twin(index);
   }
-  find_twins(by_fix);
-  cut_into_units(strategy, one_unit);
-}
-
-void Schedule::find_twins(std::unordered_map<std::uint64_t, Job*>& by_fix) {
-  for (const auto& [index, refusal] : selection_.skipped) {
-    if (refusal.code == Code::already_fixed || refusal.code == Code::dismissed) continue;
-    for (const auto& option : catalog_.findings[index].options) {
-      const auto leader = option.fix.empty() ? by_fix.end() : by_fix.find(fingerprint(option.fix));
-      if (leader == by_fix.end()) continue;
-      leader->second->twins.push_back({index, option.letter, false});
-      break;
-    }
+  scheduler.link();
+  scheduler.cut_into_units(strategy, one_unit);
+  for (const auto& report : catalog.reports) {
+    if (!report.evaluation) continue;
+    for (const auto& path : {report.evaluation->contract, report.evaluation->progress,
+                             path_below(workspace.root, report.path).value_or("")})
+      schedule.evaluation_files.push_back(path);
   }
-}
-
-FindingIndexes Schedule::dependencies_of(const Job& job) const {
-  auto dependencies = catalog_.plan.slots[job.choice->finding].dependencies;
-  for (const auto& twin : job.twins)
-    std::ranges::copy(catalog_.plan.slots[twin.finding].dependencies, std::back_inserter(dependencies));
-  return dependencies;
-}
-
-void Schedule::cut_into_units(CommitStrategy strategy, bool one_unit) {
-  if (one_unit) {
-    auto& all = units_.emplace_back();
-    for (auto& job : jobs_) all.push_back(&job);
-    return;
-  }
-  const bool grouped = strategy != CommitStrategy::per_fix && strategy != CommitStrategy::none;
-  std::unordered_map<std::string, std::size_t> open_unit;
-  std::unordered_map<const Job*, std::size_t> unit_of;
-  for (auto& job : jobs_) {
-    if (!grouped) {
-      units_.push_back({&job});
-      continue;
-    }
-    auto& unit = open_unit.try_emplace(unit_key(job, strategy), units_.size()).first->second;
-    // A fix never lands before what it depends on, even if that splits its rule or file into two commits.
-    for (const auto dependency : dependencies_of(job)) {
-      if (const auto earlier = unit_of.find(job_of_[dependency]); earlier != unit_of.end() && earlier->second > unit)
-        unit = units_.size();
-    }
-    if (unit == units_.size()) units_.emplace_back();
-    units_[unit].push_back(&job);
-    unit_of[&job] = unit;
-  }
-}
-
-std::optional<Refusal> Schedule::blocked(const Job& job) const {
-  for (const auto dependency : dependencies_of(job)) {
-    const auto* other = job_of_[dependency];
-    if (other == nullptr || other == &job || !other->outcome.refusal) continue;
-    if (other->outcome.failed() || other->outcome.refusal->code == Code::dependency_failed) {
-      return Refusal{Code::dependency_failed,
-                     fmt::format("it depends on {}, which was not fixed", catalog_.findings[dependency].id)};
-    }
-  }
-  return std::nullopt;
-}
-
-Jobs Schedule::ready_with(Job& job) const {
-  const auto is_done = [&](FindingIndex index) {
-    return job_of_[index] == nullptr || job_of_[index]->is_settled() || !job_of_[index]->outcome.files.empty();
-  };
-  Jobs ready{&job};
-  for (auto* other : worded_by_phase_.at(job.outcome.phase)) {
-    if (other == &job || other->fix != nullptr || other->is_settled() || job.outcome.phase == 0 || blocked(*other))
-      continue;
-    const auto& slot = catalog_.plan.slots[other->choice->finding];
-    if (std::ranges::all_of(slot.dependencies, is_done) &&
-        std::ranges::all_of(slot.conflicts, is_done, &Conflict::with))
-      ready.push_back(other);
-  }
-  return ready;
-}
-
-std::vector<Outcome> Schedule::outcomes() {
-  std::vector<Outcome> outcomes;
-  outcomes.reserve(selection_.choices.size() + selection_.skipped.size());
-  std::unordered_set<FindingIndex> settled_as_twin;
-  for (auto& job : jobs_) {
-    const auto leader = outcomes.size();
-    outcomes.push_back(std::move(job.outcome));
-    for (const auto& twin : job.twins) {
-      if (!twin.selected && outcomes[leader].refusal) continue;
-      auto outcome = outcomes[leader];
-      outcome.id = catalog_.findings[twin.finding].id;
-      outcome.title = catalog_.findings[twin.finding].title;
-      outcome.option.assign(1, twin.letter);
-      outcome.diff.clear();
-      outcomes.push_back(std::move(outcome));
-      settled_as_twin.insert(twin.finding);
-    }
-  }
-  for (const auto& [index, refusal] : selection_.skipped) {
-    if (!settled_as_twin.contains(index)) outcomes.emplace_back(outcome_for(catalog_, index)).refusal = refusal;
-  }
-  return outcomes;
+  return schedule;
 }
 
 }  // namespace fixwright

@@ -1,42 +1,22 @@
 #pragma once
 
 #include <deque>
-#include <unordered_map>
-#include <vector>
 
-#include "core/run/job.hpp"
+#include "core/run/task.hpp"
 
 namespace fixwright {
 
-/// A run's jobs in the order in which they land, cut into units: one for each commit.
-class Schedule {
-public:
-  /// With `one_unit`, all jobs go together whatever the strategy.
-  Schedule(const Catalog& catalog, const Selection& selection, const Config& config, CommitStrategy strategy,
-           bool one_unit);
-
-  std::deque<Job>& jobs() { return jobs_; }
-  const std::vector<Jobs>& units() const { return units_; }
-
-  /// The refusal for a job whose dependency has failed.
-  std::optional<Refusal> blocked(const Job& job) const;
-  /// The worded jobs of the same phase whose fixers can start now, `job` first.
-  Jobs ready_with(Job& job) const;
-
-  /// One outcome for each finding of the selection.
-  std::vector<Outcome> outcomes();
-
-private:
-  void find_twins(std::unordered_map<std::uint64_t, Job*>& by_fix);
-  void cut_into_units(CommitStrategy strategy, bool one_unit);
-  FindingIndexes dependencies_of(const Job& job) const;
-
-  const Catalog& catalog_;
-  const Selection& selection_;
-  std::deque<Job> jobs_;
-  std::vector<Job*> job_of_;  ///< By finding; null for one that is not selected.
-  std::unordered_map<std::size_t, Jobs> worded_by_phase_;
-  std::vector<Jobs> units_;
+/// All that a run is to do. It points into the catalog and the selection that it was made from.
+struct Schedule {
+  std::deque<Task> tasks;
+  std::vector<CommitUnit> units;  ///< In the order in which they land.
+  std::span<const Finding> findings;
+  std::optional<Policy> policy;  ///< If one made the unattended choices, they must keep its constraints.
+  Strings evaluation_files;      ///< What a fix is judged by, and so may not change.
 };
+
+/// With `one_unit`, all tasks go together whatever the strategy.
+Schedule make_schedule(const Catalog& catalog, const Selection& selection, const Workspace& workspace,
+                       CommitStrategy strategy, bool one_unit);
 
 }  // namespace fixwright

@@ -5,9 +5,9 @@
 #include "core/base/error.hpp"
 #include "core/base/glob.hpp"
 #include "core/git/commit_route.hpp"
-#include "core/publish/recovery.hpp"
 #include "core/run/checker.hpp"
-#include "core/run/run.hpp"
+#include "core/run/checkouts.hpp"
+#include "core/run/committer.hpp"
 
 namespace fixwright {
 namespace {
@@ -22,10 +22,11 @@ bool is_plain_source(const std::string& path) {
   return matches_path(sources, path) && !matches_path(others, path);
 }
 
-Strings files_to_break(Project& project, const Check& check) {
+Strings files_to_break(const RepoState& state, const Check& check) {
   constexpr std::size_t max_files = 200;
   Strings covered;
-  for (const auto& [path, entry] : project.files().committed().entries()) {
+  for (const auto& [name, entry] : state.committed().entries()) {
+    const std::string path(name);
     if (entry.is_file() && check.applies({}, {path}) && !name_of(path).starts_with(".git") && path != config_files[0])
       covered.push_back(path);
   }
@@ -35,11 +36,15 @@ Strings files_to_break(Project& project, const Check& check) {
   return covered;
 }
 
-Diagnosis try_check(Project& project, Checker& checker, const Check& check) {
+Diagnosis try_check(const RepoState& state, Checker& checker, const Check& check) {
   const auto subject = "check " + check.name;
-  const auto files = files_to_break(project, check);
+  const auto files = files_to_break(state, check);
   if (files.empty()) return {note, subject, "it covers no committed file"};
-  if (const auto refusal = checker.check_alone(check, files, {})) {
+  const auto judge = [&](const Patch& overlay) {
+    const Step step{{state.head(), {}, "HEAD"}, {state.head(), overlay, overlay.empty() ? "HEAD" : "broken"}};
+    return checker.judge({.check = check, .files = files, .step = step, .is_gate = true});
+  };
+  if (const auto refusal = judge({})) {
     if (check.optional && refusal->could_not_start)
       return {note, subject, "it cannot start here, so fixes land without it"};
     return {problem, subject, "it fails on HEAD, so no fix can land: " + refusal->told()};
@@ -47,11 +52,10 @@ Diagnosis try_check(Project& project, Checker& checker, const Check& check) {
   Patch broken;
   for (const auto& path : files)
     broken[path].after.emplace(")}]\"\n#error broken on purpose\n" +
-                               std::string(project.files().head_text(path).value_or(Text()).view()));
+                               std::string(state.head_text(path).value_or(Text()).view()));
   const auto what =
       files.size() == 1 ? files[0] : fmt::format("{} and {}", files[0], counted(files.size() - 1, "other file"));
-  if (checker.check_alone(check, files, broken))
-    return {ok, subject, fmt::format("it passes on HEAD, and fails with {} broken", what)};
+  if (judge(broken)) return {ok, subject, fmt::format("it passes on HEAD, and fails with {} broken", what)};
   return {problem, subject,
           fmt::format("it still passes with {} broken. Either it never loads that code, or it tests your work tree and "
                       "not the scratch checkout: "
@@ -60,20 +64,23 @@ Diagnosis try_check(Project& project, Checker& checker, const Check& check) {
 }
 
 /// A fixer may cost money, so it is looked for and never run.
-Diagnosis find_fixer(Checkout& checkout, const Head& head, const Fixer& fixer) {
+Diagnosis find_fixer(Checkouts& checkouts, const Head& head, const Fixer& fixer) {
   const auto subject = "fixer " + fixer.name;
   const auto words = split(fixer.command, ' ');
   const auto program = std::ranges::find_if(words, [](auto word) { return !word.empty() && !contains(word, "="); });
   if (program == words.end() || program->find_first_of("$`'\"\\({~;\n") != std::string_view::npos)
     return {note, subject, "it is not tried"};
+  const auto allowed = checkouts.for_checks();
+  if (!allowed) return {note, subject, allowed.refusal().cause};
+  auto& checkout = **allowed;
   checkout.reset(head);
   if (execute(checkout.shell({fixer.name, "command -v {files}"}, {std::string(*program)})).ok())
     return {ok, subject, fmt::format("`{}` is there; it was not run", *program)};
   return {problem, subject, fmt::format("`{}` is neither on PATH nor in a checkout of HEAD", *program)};
 }
 
-Diagnosis describe_git(Project& project) {
-  const auto& repository = project.repository();
+Diagnosis describe_git(const RepoState& state) {
+  const auto& repository = state.workspace().repository();
   Strings used;
   for (const auto* hook : {"pre-commit", "prepare-commit-msg", "commit-msg", "post-commit"}) {
     if (repository.has_hook(hook)) used.push_back(fmt::format("the {} hook", hook));
@@ -84,9 +91,9 @@ Diagnosis describe_git(Project& project) {
                       used.empty() ? "no hook" : join(used, ", "))};
 }
 
-Diagnosis describe_reports(Project& project, const LoadRequest& request) {
+Diagnosis describe_reports(const RepoState& state, const LoadRequest& request) {
   try {
-    const auto catalog = load_catalog(project, request);
+    const auto catalog = load_catalog(state, request);
     const auto lost = static_cast<std::size_t>(std::ranges::count_if(
         catalog.findings, [](const Finding& finding) { return finding.path_problem != nullptr; }));
     const auto counts =
@@ -97,16 +104,16 @@ Diagnosis describe_reports(Project& project, const LoadRequest& request) {
                                  fmt::format("{}; {} name no file here", counts, lost),
                                  {Hint::Kind::map_lost_paths}};
   } catch (const NoReport& error) {
-    if (project.config().sources.empty()) return {note, "reports", error.what()};
+    if (state.workspace().config.sources.empty()) return {note, "reports", error.what()};
     return {note, "reports", "the sources have not run yet", {Hint::Kind::try_sources}};
   }
 }
 
 }  // namespace
 
-void examine(Project& project, const LoadRequest& request, const std::function<void(Diagnosis)>& tell,
-             const ShowActivity& show, const std::stop_token& stop) {
-  take_turn(project, stop);
+void examine(const WriteLock& lock, const AskConsent& consent, const LoadRequest& request,
+             const std::function<void(Diagnosis)>& tell, const ShowActivity& show, const std::stop_token& stop) {
+  const auto state = lock.read();
   const auto attempt = [&](const std::string& subject, const std::function<Diagnosis()>& test) {
     try {
       show("trying " + subject);
@@ -116,23 +123,23 @@ void examine(Project& project, const LoadRequest& request, const std::function<v
       tell({problem, subject, error.what(), error.next()});
     }
   };
-  attempt("git", [&] { return describe_git(project); });
+  attempt("git", [&] { return describe_git(state); });
   attempt("commits", [&] {
-    const auto author = require_committable(project).author;
+    const auto author = require_committable(state).author;
     return Diagnosis{ok, "commits", "by " + author.substr(0, author.rfind('>') + 1)};
   });
-  attempt("reports", [&] { return describe_reports(project, request); });
+  attempt("reports", [&] { return describe_reports(state, request); });
 
-  if (project.config().checks.empty())
+  if (state.workspace().config.checks.empty())
     tell({note, "checks", "there are none, so fixes are committed unchecked. Add a [[check]] to fixwright.toml"});
-  Checkouts checkouts(project, stop);
-  Checker checker(project, checkouts);
-  for (const auto& check : project.config().checks) {
-    if (!stop.stop_requested()) attempt("check " + check.name, [&] { return try_check(project, checker, check); });
+  Checkouts checkouts(state.workspace(), consent, stop);
+  Checker checker(state.workspace().config.checks, checkouts.verifier());
+  for (const auto& check : state.workspace().config.checks) {
+    if (!stop.stop_requested()) attempt("check " + check.name, [&] { return try_check(state, checker, check); });
   }
-  for (const auto& fixer : project.config().fixers) {
+  for (const auto& fixer : state.workspace().config.fixers) {
     if (!stop.stop_requested())
-      attempt("fixer " + fixer.name, [&] { return find_fixer(checkouts.for_checks(), project.files().head(), fixer); });
+      attempt("fixer " + fixer.name, [&] { return find_fixer(checkouts, state.head(), fixer); });
   }
 }
 

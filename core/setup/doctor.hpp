@@ -4,7 +4,9 @@
 #include <stop_token>
 #include <string>
 
+#include "core/exec/consent.hpp"
 #include "core/load/loading.hpp"
+#include "core/publish/write_lock.hpp"
 
 namespace fixwright {
 
@@ -17,7 +19,7 @@ struct Diagnosis {
 };
 
 /// Tries the set-up: git, identity, reports, and that each check passes on HEAD and fails on broken code.
-void examine(Project& project, const LoadRequest& request, const std::function<void(Diagnosis)>& tell,
-             const ShowActivity& show, const std::stop_token& stop);
+void examine(const WriteLock& lock, const AskConsent& consent, const LoadRequest& request,
+             const std::function<void(Diagnosis)>& tell, const ShowActivity& show, const std::stop_token& stop);
 
 }  // namespace fixwright

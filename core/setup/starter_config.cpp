@@ -27,7 +27,7 @@ bool is_installed(std::string_view program) {
 
 class Survey {
 public:
-  explicit Survey(Project& project) : project_(project) {}
+  explicit Survey(const RepoState& state) : state_(state) {}
 
   StarterConfig write() {
     python();
@@ -53,17 +53,17 @@ public:
   }
 
 private:
-  bool has(std::string_view path) const { return exists(join_path(project_.root(), path)); }
+  bool has(std::string_view path) const { return exists(join_path(state_.root(), path)); }
   bool tracks(const Strings& patterns) const {
-    return std::ranges::any_of(project_.files().index().entries(),
+    return std::ranges::any_of(state_.index().entries(),
                                [&](const auto& entry) { return matches_path(patterns, entry.first); });
   }
 
   /// The tracked file of such a name that is nearest the top, in tests/ or test/ if there is one there.
   std::string shallowest(const std::string& pattern) const {
     Strings found;
-    for (const auto& entry : project_.files().index().entries()) {
-      if (matches_name({pattern}, name_of(entry.first))) found.push_back(entry.first);
+    for (const auto& entry : state_.index().entries()) {
+      if (matches_name({pattern}, name_of(entry.first))) found.emplace_back(entry.first);
     }
     const auto order = [](const std::string& path) {
       return std::tuple(!path.starts_with("tests/") && !path.starts_with("test/"), std::ranges::count(path, '/'), path);
@@ -118,15 +118,15 @@ private:
   }
 
   void javascript() {
-    const auto package = Document::parse(read_file(join_path(project_.root(), "package.json")).value_or(""));
+    const auto package = Document::parse(read_file(join_path(state_.root(), "package.json")).value_or(""));
     if (!package) return;
     const Strings files{"*.js", "*.[cm][jt]s", "*.jsx", "*.ts", "*.tsx", "*.vue"};
     share_.emplace_back("**/node_modules");
     const bool global = !has("node_modules/.bin/eslint") && is_installed("eslint");
     std::string missing = global || has("node_modules/.bin/eslint") ? "" : "install ESLint";
     // Without settings ESLint prints no report, and that would stop every run.
-    if (missing.empty() && !package->root()["eslintConfig"] &&
-        expand_glob(project_.root(), "eslint.config.*").empty() && expand_glob(project_.root(), ".eslintrc*").empty())
+    if (missing.empty() && !package->root()["eslintConfig"] && expand_glob(state_.root(), "eslint.config.*").empty() &&
+        expand_glob(state_.root(), ".eslintrc*").empty())
       missing = "write an eslint.config.js";
     source("eslint", fmt::format("{} --format json .", global ? "eslint" : "node_modules/.bin/eslint"), missing);
     if (has("tsconfig.json") && has("node_modules/.bin/tsc")) check("tsc", "tsc --noEmit", {"*.ts", "*.tsx"});
@@ -171,7 +171,7 @@ private:
     check("shell-syntax", R"(for file in {files}; do bash -n "$file" || exit 1; done)", {"*.sh", "*.bash"});
   }
 
-  Project& project_;
+  const RepoState& state_;
   Strings share_;
   std::string setup_;
   Strings sources_;
@@ -183,8 +183,8 @@ private:
 
 }  // namespace
 
-StarterConfig starter_config(Project& project, const std::string& agent) {
-  auto starter = Survey(project).write();
+StarterConfig starter_config(const RepoState& state, const std::string& agent) {
+  auto starter = Survey(state).write();
   if (agent.empty()) return starter;
   starter.text += agent_config(agent);
   starter.notes.push_back("fixer " + agent);

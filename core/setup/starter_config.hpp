@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/locate/project.hpp"
+#include "core/workspace/repo_state.hpp"
 
 namespace fixwright {
 
@@ -12,6 +12,6 @@ struct StarterConfig {
 };
 
 /// A fixwright.toml with the linters and tests that this project has. `agent` may be empty.
-StarterConfig starter_config(Project& project, const std::string& agent);
+StarterConfig starter_config(const RepoState& state, const std::string& agent);
 
 }  // namespace fixwright

@@ -26,12 +26,12 @@ std::optional<LedgerEntry> parse_line(std::string_view line) {
 
 }  // namespace
 
-Ledger::Addition::Addition(std::size_t expected) {
+LedgerAddition::LedgerAddition(std::size_t expected) {
   constexpr std::size_t usual_line_size = 400;
   lines_.reserve(expected * usual_line_size);
 }
 
-void Ledger::Addition::add(const LedgerEntry& entry) {
+void LedgerAddition::add(const LedgerEntry& entry) {
   auto& out = lines_;
   out.object([&] {
     out.field("name", entry.name).field_if_any("commit", entry.commit).field_if_any("scope", entry.scope);
@@ -42,16 +42,15 @@ void Ledger::Addition::add(const LedgerEntry& entry) {
     out.key("parts").array(entry.parts, [&](const StoredFix& part) { part.write(out); });
   });
   out.end_line();
-  ++size_;
 }
 
-std::string Ledger::Addition::finish() {
+std::string LedgerAddition::finish() {
   auto lines = lines_.finish();
   lines.pop_back();
   return lines;
 }
 
-Ledger::Ledger(const StateFolder& folder) : folder_(folder) {
+Ledger::Ledger(const StateFolder& folder) {
   const auto lock = exists(folder.path(ledger_file)) ? folder.lock_briefly() : std::nullopt;
   const auto bytes = folder.read(ledger_file).value_or("");
   std::size_t damaged = 0;
@@ -60,50 +59,35 @@ Ledger::Ledger(const StateFolder& folder) : folder_(folder) {
     auto entry = parse_line(line);
     last_is_damaged = !entry;
     damaged += entry ? 0 : 1;
-    if (entry) entries_.push_back(std::move(*entry));
+    if (entry) add(std::move(*entry));
   }
-  size_ = entries_.size();
   const bool unfinished = !bytes.empty() && !bytes.ends_with('\n');
   if (damaged == 0 && !unfinished) return;
   // A last line that a crash cut short is expected, and claims nothing that happened.
   const bool cut_short =
       unfinished && last_is_damaged && std::string_view(bytes).substr(bytes.rfind('\n') + 1).starts_with(R"({"name")");
   if (damaged > (cut_short ? 1 : 0)) folder.set_aside(ledger_file);
-  Addition sound(size_);
+  LedgerAddition sound(entries_.size());
   for (const auto& entry : entries_) sound.add(entry);
   folder.write(ledger_file, sound.finish());
 }
 
-const std::deque<LedgerEntry>& Ledger::entries() {
-  for (const auto& lines : std::exchange(unread_, {})) {
-    for (const auto line : split(lines, '\n')) {
-      if (auto entry = parse_line(line)) entries_.push_back(std::move(*entry));
-    }
-  }
-  return entries_;
+void Ledger::add(LedgerEntry entry) {
+  const auto& added = entries_.emplace_back(std::move(entry));
+  if (!added.undoes.empty()) return undos_[added.undoes].push_back(&added);
+  for (const auto& finding : added.findings) by_key_[finding.key].push_back(&added);
+  for (const auto& part : added.parts) by_path_[part.path].push_back(&added);
 }
 
 const Ledger::Entries& Ledger::look_up(const Index& index, const std::string& key) {
   static const Entries none;
-  for (const auto count = entries().size(); indexed_ < count; ++indexed_) {
-    const auto& entry = entries_[indexed_];
-    if (!entry.undoes.empty()) {
-      undos_[entry.undoes].push_back(&entry);
-      continue;
-    }
-    for (const auto& finding : entry.findings) by_key_[finding.key].push_back(&entry);
-    for (const auto& part : entry.parts) by_path_[part.path].push_back(&entry);
-  }
   const auto found = index.find(key);
   return found == index.end() ? none : found->second;
 }
 
-void Ledger::append(Addition addition) {
-  auto lines = addition.finish();
-  const auto lock = folder_.lock_briefly();
-  folder_.append(ledger_file, lines);
-  unread_.push_back(std::move(lines));
-  size_ += addition.size();
+void LedgerAddition::append_to(const StateFolder& folder) {
+  const auto lock = folder.lock_briefly();
+  folder.append(ledger_file, finish());
 }
 
 }  // namespace fixwright

@@ -42,4 +42,8 @@ void save_snapshots(const StateFolder& folder, const std::string& report, const 
   folder.write(file_for(report), out.finish());
 }
 
+void remove_snapshots(const StateFolder& folder, const std::string& report) {
+  folder.remove(file_for(report));
+}
+
 }  // namespace fixwright

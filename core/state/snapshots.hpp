@@ -25,5 +25,6 @@ Snapshots load_snapshots(const StateFolder& folder, const std::string& report);
 
 /// Adds to what is stored. A stored snapshot that is as certain stays, unless `overwrite`.
 void save_snapshots(const StateFolder& folder, const std::string& report, const Snapshots& snapshots, bool overwrite);
+void remove_snapshots(const StateFolder& folder, const std::string& report);
 
 }  // namespace fixwright

@@ -23,6 +23,10 @@ StateFolder::StateFolder(std::string folder, Warn warn)
   }
 }
 
+bool StateFolder::is_of_earlier_format() const {
+  return parse_integer(read("format").value_or("")).value_or(state_format) < state_format;
+}
+
 std::string StateFolder::path(std::string_view name) const {
   return join_path(folder_, name);
 }

@@ -10,7 +10,7 @@
 
 namespace fixwright {
 
-inline constexpr int state_format = 1;
+inline constexpr int state_format = 2;
 
 /// The folder below the git directory in which fixwright remembers things.
 class StateFolder {
@@ -21,6 +21,7 @@ public:
   std::string path(std::string_view name) const;
   /// Commands that only look also work in a repository that we may not write to.
   bool writable() const { return writable_; }
+  bool is_of_earlier_format() const;
   const Warn& warn() const { return warn_; }
 
   std::optional<std::string> read(std::string_view name) const;

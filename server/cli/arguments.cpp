@@ -75,7 +75,7 @@ void add_format(CLI::App& app, Arguments& arguments, const Strings& formats) {
 }
 
 void add_reading(CLI::App& app, Arguments& arguments) {
-  auto& load = arguments.load;
+  auto& load = arguments.request.load;
   const auto group = "Reading reports";
   app.add_option("--base", load.base, "The text that the report saw: a revision, or `worktree`")
       ->type_name("REV")
@@ -90,8 +90,8 @@ void add_reading(CLI::App& app, Arguments& arguments) {
 }
 
 void add_shared(CLI::App& app, Arguments& arguments) {
-  auto& load = arguments.load;
-  auto& filter = arguments.filter;
+  auto& load = arguments.request.load;
+  auto& filter = arguments.request.filter;
   app.add_option("report", load.reports,
                  "Report files, or - for standard input. Default: those of fixwright.toml, or *.sarif and .fixwright/*")
       ->type_name("");
@@ -115,7 +115,7 @@ void add_shared(CLI::App& app, Arguments& arguments) {
   add_words(app, "--conflicts", "files or imports", "What keeps findings out of one phase", &parse_conflicts,
             [&](Conflicts kind) { load.conflicts = kind; })
       ->group(planning);
-  app.add_option("--out", arguments.out, "Write fix-plan.json and a run's results there")
+  app.add_option("--out", arguments.request.results_folder, "Write fix-plan.json and a run's results there")
       ->type_name("DIR")
       ->group(planning);
 }
@@ -123,10 +123,10 @@ void add_shared(CLI::App& app, Arguments& arguments) {
 void add_checking(CLI::App& app, Arguments& arguments) {
   const auto group = "Checking and committing";
   app.add_flag("--dry-run", arguments.dry_run, "Print the diffs; run and change nothing")->group(group);
-  add_list(app, "--check", arguments.checks, "CMD", "A command that each fix must pass; {files} stands for its files")
+  add_list(app, "--check", arguments.request.overrides.checks, "CMD", "A command that each fix must pass; {files} stands for its files")
       ->group(group);
   add_words(app, "--check-mode", "each or batch", "Check every commit, or many at once", &parse_check_mode,
-            [&](CheckMode mode) { arguments.check_mode = mode; })
+            [&](CheckMode mode) { arguments.request.overrides.check_mode = mode; })
       ->group(group);
 }
 
@@ -148,27 +148,27 @@ void add_fix(CLI::App& app, Arguments& arguments) {
   };
   add_words(
       app, "--allow", "unknown, unsafe", "Widen --all and --auto to such fixes", parse_allowed,
-      [&](Safety each) { arguments.allow.push_back(each); }, ',')
+      [&](Safety each) { arguments.request.allow.push_back(each); }, ',')
       ->group(choosing);
   add_count(app, "--limit", "At most this many fixes, the most severe first", [&](std::int64_t count) {
-    arguments.limit = count;
+    arguments.request.limit = count;
   })->group(choosing);
-  app.add_flag("--until-clean", arguments.until_clean, "Scan and fix again until nothing more can be fixed")
+  app.add_flag("--until-clean", arguments.request.until_clean, "Scan and fix again until nothing more can be fixed")
       ->group(choosing);
 
   add_checking(app, arguments);
   add_words(app, "--commit", std::string(commit_strategy_names), "What a commit holds", &parse_commit_strategy,
-            [&](CommitStrategy each) { arguments.commit = each; })
+            [&](CommitStrategy each) { arguments.request.strategy = each; })
       ->group("Checking and committing");
 
   const auto fixers = "Fixers";
-  app.add_option("--fixer", arguments.fixer, "What edits the files for a finding that comes only as words")
+  app.add_option("--fixer", arguments.request.overrides.fixer, "What edits the files for a finding that comes only as words")
       ->type_name("NAME|CMD")
       ->group(fixers);
   add_count(app, "--retries", "More tries for a fixer after a failed check: 2 by default", [&](std::int64_t count) {
-    arguments.retries = static_cast<int>(count);
+    arguments.request.retries = static_cast<int>(count);
   })->group(fixers);
-  app.add_option("--propose", arguments.propose, "Commit nothing; save the chosen fixes' checked diffs as a report")
+  app.add_option("--propose", arguments.request.proposal_file, "Commit nothing; save the chosen fixes' checked diffs as a report")
       ->type_name("FILE")
       ->group(fixers);
   app.add_flag("-y,--yes", arguments.yes, "Do not ask before committing a fixer's diff")->group(fixers);
@@ -213,7 +213,7 @@ void describe(CLI::App& app, Arguments& arguments) {
   add_format(dismiss, arguments, {"text", "json", "yaml"});
   dismiss.add_option("--reason", arguments.reason, "Why, for your own record")->type_name("TEXT");
   dismiss.add_flag("--undo", arguments.undo, "Show them again");
-  add_list(dismiss, "--report", arguments.load.reports, "FILE",
+  add_list(dismiss, "--report", arguments.request.load.reports, "FILE",
            "The report that holds them, if it is not found by itself");
   add_reading(dismiss, arguments);
 
@@ -223,10 +223,10 @@ void describe(CLI::App& app, Arguments& arguments) {
       ->type_name("NAME");
 
   auto& doctor = command("doctor", "Try the set-up: git, identity, reports, and that each check can fail", "");
-  doctor.add_option("report", arguments.load.reports, "Reports to try. Default: those found by themselves")
+  doctor.add_option("report", arguments.request.load.reports, "Reports to try. Default: those found by themselves")
       ->type_name("");
   add_format(doctor, arguments, {"text", "json", "yaml"});
-  add_list(doctor, "--check", arguments.checks, "CMD", "Try this check too");
+  add_list(doctor, "--check", arguments.request.overrides.checks, "CMD", "Try this check too");
   add_reading(doctor, arguments);
 
   command("generate", "Print the manual page or a shell's completions",
@@ -272,6 +272,9 @@ std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
     return exit_refused;
   }
   if (arguments.all && arguments.automatic) fail("--all and --auto each choose every fix. Give one of them.");
+  for (const auto& command : arguments.request.overrides.checks) {
+    if (trim(command).empty()) fail("--check needs a command.");
+  }
   if (arguments.command == "generate") {
     std::vector<CommandHelp> commands;
     for (const auto* each : app.get_subcommands({})) commands.push_back(help_of(*each));

@@ -5,8 +5,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/load/loading.hpp"
-#include "core/plan/filter.hpp"
+#include "core/app/requests.hpp"
 
 namespace fixwright::cli {
 
@@ -17,10 +16,9 @@ inline constexpr int exit_refused = 2;
 struct Arguments {
   std::string command;
   std::string format = "text";
-  LoadRequest load;
-  Filter filter;
+  /// What the flags say directly. The other commands use its reading and filtering parts.
+  FixRequest request;
   bool scan = false;
-  std::string out;
 
   // fix
   bool no_scan = false;
@@ -28,17 +26,11 @@ struct Arguments {
   std::string selections;
   bool all = false;
   bool automatic = false;
-  std::vector<Safety> allow;
+
   std::string policy;
-  std::optional<CommitStrategy> commit;
+
   bool dry_run = false;
-  std::optional<std::size_t> limit;
-  Strings checks;
-  std::optional<CheckMode> check_mode;
-  std::string fixer;
-  int retries = 2;
-  std::string propose;
-  bool until_clean = false;
+
   bool yes = false;
 
   // The other commands

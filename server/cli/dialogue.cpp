@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/base/unicode.hpp"
-#include "core/run/run.hpp"
 #include "server/cli/terminal.hpp"
 #include "server/cli/text_output.hpp"
 #include "server/cli/wording.hpp"
@@ -13,18 +12,16 @@
 namespace fixwright::cli {
 namespace {
 
-std::string what_it_does(Project& project, const Catalog& catalog, FindingIndex index, const Option& option) {
+std::string what_it_does(const Questions& questions, FindingIndex index, const Option& option) {
   constexpr std::size_t max_lines = 40;
-  const auto& finding = catalog.findings[index];
+  const auto& finding = questions.view.catalog()->findings[index];
   if (option.worded()) {
-    const auto* fixer = project.config().fixer_for(finding.rule, finding.files);
+    const auto* fixer = questions.view.config().fixer_for(finding.rule, finding.files);
     return paint(Colour::dim, fixer != nullptr ? fmt::format("The fixer `{}` makes the edits.", fixer->name)
                                                : "It has no edits, so it needs --fixer.") +
            '\n';
   }
-  Host silent;
-  const auto summary = run(project, catalog, {{{index, &option}}}, {.purpose = Purpose::preview}, silent, {}).summary;
-  const auto& outcome = summary.outcomes[0];
+  const auto outcome = questions.preview(index, option);
   if (outcome.refusal)
     return paint(Colour::yellow, "It cannot be applied: " + printable(outcome.refusal->told(worded))) + '\n';
   auto lines = split(outcome.diff, '\n');
@@ -38,8 +35,8 @@ std::string what_it_does(Project& project, const Catalog& catalog, FindingIndex 
                                : "");
 }
 
-void show_question(Project& project, const Catalog& catalog, FindingIndex index, const std::string& count) {
-  const auto& finding = catalog.findings[index];
+void show_question(const Questions& questions, FindingIndex index, const std::string& count) {
+  const auto& finding = questions.view.catalog()->findings[index];
   auto text = fmt::format("\n{} {}  {}  {}\n{}\n", paint(Colour::dim, count), painted_severity(finding.severity),
                           finding.id, finding.place.where(), paint(Colour::bold, finding.title));
   for (const auto& more :
@@ -51,21 +48,24 @@ void show_question(Project& project, const Catalog& catalog, FindingIndex index,
         option.safety == Safety::safe ? "" : paint(Colour::yellow, fmt::format("  (safety: {})", name(option.safety)));
     text += fmt::format("\n{}{}\n", paint(Colour::bold, option.heading()), caution);
     if (!option.description.empty()) text += indented(option.description, "   ");
-    text += indented(what_it_does(project, catalog, index, option), "   ");
+    text += indented(what_it_does(questions, index, option), "   ");
   }
   print(text + '\n');
 }
 
 class Dialogue {
 public:
-  Dialogue(Project& project, const Catalog& catalog, Selector& selector)
-      : project_(project), catalog_(catalog), selector_(selector), open_(selector.askable()) {}
+  explicit Dialogue(const Questions& questions)
+      : questions_(questions),
+        catalog_(*questions.view.catalog()),
+        selector_(questions.selector),
+        open_(selector_.askable()) {}
 
   void hold() {
     if (open_.size() > 1) print("Nothing changes until the last answer or q. Ctrl-C leaves without a change.\n");
     for (std::size_t i = 0; i < open_.size() && !quit_; ++i) {
       if (answered_.contains(open_[i])) continue;
-      show_question(project_, catalog_, open_[i], fmt::format("[{}/{}]", i + 1, open_.size()));
+      show_question(questions_, open_[i], fmt::format("[{}/{}]", i + 1, open_.size()));
       while (!quit_ && !answered_.contains(open_[i])) take_answer(open_[i]);
     }
   }
@@ -128,7 +128,7 @@ private:
     }
   }
 
-  Project& project_;
+  const Questions& questions_;
   const Catalog& catalog_;
   Selector& selector_;
   FindingIndexes open_;
@@ -138,8 +138,8 @@ private:
 
 }  // namespace
 
-void hold_dialogue(Project& project, const Catalog& catalog, Selector& selector) {
-  Dialogue(project, catalog, selector).hold();
+void hold_dialogue(const Questions& questions) {
+  Dialogue(questions).hold();
 }
 
 }  // namespace fixwright::cli

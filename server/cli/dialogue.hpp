@@ -1,11 +1,10 @@
 #pragma once
 
-#include "core/locate/project.hpp"
-#include "core/plan/selection.hpp"
+#include "core/app/requests.hpp"
 
 namespace fixwright::cli {
 
-/// Asks about each open finding, most severe first, showing each option's diff. The answers go to `selector`.
-void hold_dialogue(Project& project, const Catalog& catalog, Selector& selector);
+/// Asks about each open finding, most severe first, showing each option's diff. The answers go to the selector.
+void hold_dialogue(const Questions& questions);
 
 }  // namespace fixwright::cli

@@ -101,10 +101,6 @@ void show_status(std::string_view text) {
   status_is_shown() = !text.empty();
 }
 
-void show_activity(const std::string& activity) {
-  show_status(activity + "…");
-}
-
 bool can_ask(bool input_is_used) {
   return ::isatty(STDOUT_FILENO) != 0 && (::isatty(STDIN_FILENO) != 0 || (input_is_used && keyboard() >= 0));
 }

@@ -23,7 +23,6 @@ void print_error(const std::string& text);
 
 /// One line on standard error that the next replaces. Only on a terminal; an empty text removes it.
 void show_status(std::string_view text);
-void show_activity(const std::string& activity);
 
 /// Whether there is a person to ask. A report may have come through standard input.
 bool can_ask(bool input_is_used);

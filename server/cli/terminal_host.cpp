@@ -28,12 +28,19 @@ bool TerminalHost::approves(const Finding& finding, const Patch& patch) {
   return answer.starts_with('y');
 }
 
+void TerminalHost::set_busy(bool busy) {
+  busy ? void(busy_.emplace_back()) : busy_.pop_back();
+  show_status({});
+  started_ = steady_seconds();
+}
+
 void TerminalHost::show(const Progress& progress) {
   constexpr std::size_t width = 20;
   constexpr double slow_seconds = 60;
   constexpr std::size_t many = 20;
   const double now = steady_seconds();
-  if (progress.total == 0 || (progress.activity.empty() && now - shown_ < 0.1)) return;
+  if (progress.total == 0) return show_status(progress.activity + "…");
+  if (busy_.empty() || (progress.activity.empty() && now - shown_ < 0.1)) return;
   shown_ = now;
   const auto left = progress.total - progress.done;
   const bool can_tell = progress.done > 0 && now - started_ > 1;

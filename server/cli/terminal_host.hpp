@@ -1,7 +1,10 @@
 #pragma once
 
+#include <deque>
+
 #include "core/base/clock.hpp"
 #include "core/publish/host.hpp"
+#include "server/cli/interrupts.hpp"
 
 namespace fixwright::cli {
 
@@ -14,11 +17,15 @@ public:
   };
   explicit TerminalHost(Manner manner) : manner_(manner) {}
 
+  /// Whoever runs a command in a repository has chosen to.
+  bool trusts(const Strings& /*commands*/) override { return true; }
   bool approves(const Finding& finding, const Patch& patch) override;
   void show(const Progress& progress) override;
+  void set_busy(bool busy) override;
 
 private:
   Manner manner_;
+  std::deque<Interruptible> busy_;
   double started_ = steady_seconds();
   double shown_ = started_;
 };

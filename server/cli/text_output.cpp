@@ -96,7 +96,7 @@ std::string totals(const Summary& summary) {
   const auto fixed = summary.count(&Outcome::fixed);
   const auto cancelled = static_cast<std::size_t>(std::ranges::count_if(summary.outcomes, is_cancelled));
   const auto failed = summary.count(&Outcome::failed) - cancelled;
-  const bool undoing = summary.undoes();
+  const bool undoing = summary.undoes;
   const auto proposed = static_cast<std::size_t>(std::ranges::count_if(summary.outcomes, is_proposed));
   if (summary.outcomes.empty()) return "There are no findings to fix.";
   const std::array verbs{"Fixed", "Would fix", "Undid", "Would undo"};

@@ -4,9 +4,9 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
+#include "core/base/files.hpp"
 #include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
-#include "core/git/working_file.hpp"
 #include "core/locate/alignment.hpp"
 
 namespace fixwright::lsp {
@@ -79,7 +79,7 @@ FileText BufferEditor::working_text(const std::string& path, const FileText& dis
   const auto buffer = disk ? settled_buffer(path, modified) : std::nullopt;
   if (!buffer) return disk;
   const auto text = in_checkout_form(buffer->text, disk);
-  const auto saved = read_working_file(root_, path).value_or(Text());
+  const auto saved = Text(read_file(join_path(root_, path)).value_or(""));
   const bool lossy = is_fragile(*disk);
   const bool as_saved = lossy ? skeleton(text.view(), saved) == skeleton(saved.view(), saved) : text == saved;
   // A clean buffer that differs from the disk has not been reloaded yet. Then the disk is the truth.

@@ -15,7 +15,7 @@ constexpr std::string_view base_kind = "quickfix.fixwright";
 
 class ActionList {
 public:
-  explicit ActionList(Spot& spot) : spot_(spot), view_(*spot.view), catalog_(*view_.catalog) {}
+  explicit ActionList(Spot& spot) : spot_(spot), display_(*spot.display), catalog_(*display_.catalog) {}
 
   Json build() {
     for (const auto add : {&ActionList::add_fixes, &ActionList::add_phase, &ActionList::add_rule,
@@ -28,7 +28,7 @@ public:
 private:
   /// There is never an `edit`: an editor would apply it to a newer text without checking.
   Json& add(const std::string& title, std::string_view command, Json argument) {
-    argument["root"] = view_.scope.uri_of(view_.scope.root);
+    argument["root"] = display_.scope.uri_of(display_.scope.root);
     actions_.push_back({{"title", title},
                         {"kind", base_kind},
                         {"command",
@@ -39,12 +39,12 @@ private:
   }
 
   bool is_offered(FindingIndex index, const Option& option) const {
-    return view_.statuses[index] == Status::open && view_.is_usable(catalog_.findings[index], option);
+    return display_.statuses[index] == Status::open && display_.is_usable(catalog_.findings[index], option);
   }
 
   void add_fixes(FindingIndex index, const Finding& finding) {
     const auto phase = catalog_.phase_of(index);
-    const auto first = open_prerequisites(catalog_, view_.statuses, index);
+    const auto first = open_prerequisites(catalog_, display_.statuses, index);
     std::string note;
     if (!first.empty())
       note = fmt::format(" (first fixes {}{})", catalog_.findings[first[0]].id,
@@ -55,7 +55,7 @@ private:
                                      option.heading(), option.safety == Safety::unsafe ? " (unsafe)" : "", note);
       auto& action = add(title, "apply", {{"id", finding.id}, {"option", std::string(1, option.letter)}});
       if (phase > 0) action["kind"] = fmt::format("{}.phase{}", base_kind, phase);
-      action["diagnostics"] = Json::parse(diagnostics_json(view_, {index}, spot_.follower));
+      action["diagnostics"] = Json::parse(diagnostics_json(display_, {index}, spot_.follower));
     }
   }
 
@@ -73,8 +73,8 @@ private:
   }
 
   void add_rule(FindingIndex /*index*/, const Finding& finding) {
-    const auto open = view_.open_by_rule.find(finding.rule);
-    if (open == view_.open_by_rule.end() || !seen_.insert("rule " + finding.rule).second) return;
+    const auto open = display_.open_by_rule.find(finding.rule);
+    if (open == display_.open_by_rule.end() || !seen_.insert("rule " + finding.rule).second) return;
     add(fmt::format("Apply all of {} ({})", finding.rule, counted(open->second, "finding")), "applyRule",
         {{"rule", finding.rule}});
   }
@@ -95,7 +95,7 @@ private:
   }
 
   Spot& spot_;
-  const View& view_;
+  const Display& display_;
   const Catalog& catalog_;
   Json actions_ = Json::array();
   std::set<std::string> seen_;
@@ -122,20 +122,6 @@ Json of_kinds(const Json& actions, const Json& only) {
 }
 
 }  // namespace
-
-FindingIndexes open_prerequisites(const Catalog& catalog, const Statuses& statuses, FindingIndex finding) {
-  FindingIndexes found{finding};
-  std::unordered_set<FindingIndex> seen{finding};
-  for (std::size_t next = 0; next < found.size(); ++next) {
-    for (const auto dependency : catalog.plan.slots[found[next]].dependencies) {
-      const bool waits = statuses[dependency] == Status::open || statuses[dependency] == Status::stale;
-      if (waits && !catalog.findings[dependency].options.empty() && seen.insert(dependency).second)
-        found.push_back(dependency);
-    }
-  }
-  found.erase(found.begin());
-  return found;
-}
 
 Json code_actions(Client& client, const Workspaces& workspaces, const Json& params) {
   constexpr int automatic_trigger = 2;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/publish/debts.hpp"
 #include "server/lsp/wording.hpp"
 
 namespace fixwright::lsp {
@@ -24,47 +23,47 @@ void CommandQueue::execute(const Json& params, const Reply& reply) {
   workspaces_.when_loaded([this, task] { start(task); });
 }
 
-std::shared_ptr<const View> CommandQueue::view_for(const Json& argument) const {
+std::shared_ptr<const Display> CommandQueue::display_for(const Json& argument) const {
   for (const auto* key : {"/root", "/open"}) {
     const auto& uri = at_path(argument, key);
-    if (auto view =
-            uri.is_string() ? workspaces_.view_holding(real_path(path_of_uri(uri.get<std::string>()))) : nullptr)
-      return view;
+    if (auto display =
+            uri.is_string() ? workspaces_.display_holding(real_path(path_of_uri(uri.get<std::string>()))) : nullptr)
+      return display;
   }
-  auto views = workspaces_.views();
-  if (views.empty()) fail("no folder is open.");
+  auto displays = workspaces_.displays();
+  if (displays.empty()) fail("no folder is open.");
   const auto& id = at_path(argument, "/id");
-  const auto fit = [&](const std::shared_ptr<const View>& view) {
-    return std::tuple(id.is_string() && view->catalog->find(id.get<std::string>()), view->scope.root == last_root_,
-                      !view->catalog->findings.empty());
+  const auto fit = [&](const std::shared_ptr<const Display>& display) {
+    return std::tuple(id.is_string() && display->catalog->find(id.get<std::string>()),
+                      display->scope.root == last_root_, !display->catalog->findings.empty());
   };
-  return *std::ranges::max_element(views, {}, fit);
+  return *std::ranges::max_element(displays, {}, fit);
 }
 
 void CommandQueue::start(const Task& task) {
-  std::shared_ptr<const View> view;
+  std::shared_ptr<const Display> display;
   try {
     if (finishing_) fail("the server is shutting down.");
-    view = view_for(task.argument);
+    display = display_for(task.argument);
     if (const auto& report = at_path(task.argument, "/open"); report.is_string())
-      workspaces_.open_report(view->scope.root, real_path(path_of_uri(report.get<std::string>())));
+      workspaces_.open_report(display->scope.root, real_path(path_of_uri(report.get<std::string>())));
   } catch (const std::exception& error) {
     if (task.reply) task.reply->fail(ErrorCode::invalid_params, error.what());
     return;
   }
-  last_root_ = view->scope.root;
+  last_root_ = display->scope.root;
   const auto token =
       task.progress_token.is_null() ? Json(fmt::format("fixwright-{}", ++started_)) : task.progress_token;
   running_.emplace(token, task.stop);
-  worker_.add([this, task, view, token] {
-    client_.transport().post([this, task, view, token, ending = run(task, *view, token)] {
+  worker_.add([this, task, display, token] {
+    client_.transport().post([this, task, display, token, ending = run(task, *display, token)] {
       running_.erase(token);
-      end(task, *view, ending);
+      end(task, *display, ending);
     });
   });
 }
 
-CommandQueue::Ending CommandQueue::run(const Task& task, const View& view, const Json& token) {
+CommandQueue::Ending CommandQueue::run(const Task& task, const Display& display, const Json& token) {
   const auto stop = task.stop.get_token();
   const auto create = [&] {
     return client_.can().work_done_progress && client_.call("window/workDoneProgress/create", {{"token", token}}, 2);
@@ -76,15 +75,15 @@ CommandQueue::Ending CommandQueue::run(const Task& task, const View& view, const
   report({{"kind", "begin"}, {"title", task.command->activity}, {"cancellable", true}, {"percentage", 0}});
   Ending ending;
   try {
-    Project project(view.scope.root, [this](const std::string& warning) {
+    auto& engine = *display.scope.engine;
+    engine.attach_editor();
+    const auto warn = [this](const std::string& warning) {
       client_.show(MessageType::warning, "fixwright: " + warning);
-    });
-    if (project.state().writable() && !editor_locks_.contains(project.root())) {
-      Debts(project).pay_abandoned();
-      editor_locks_.emplace(project.root(), Debts::editor_lock(project.state()));
-    }
-    EditorHost host(client_, project, view.scope, shows_progress ? token : Json(), stop);
-    CommandContext context{client_, project, view, host, task.argument, stop};
+    };
+    EditorHost host(client_, display.scope, shows_progress ? token : Json(), stop);
+    CommandContext context{client_, engine, {.load = display.scope.load_request(), .warn = warn, .watched = true},
+                           display, host,   task.argument,
+                           stop};
     ending.result = task.command->run(context);
     ending.unsaved = host.unsaved();
   } catch (const Json::exception& error) {
@@ -97,15 +96,15 @@ CommandQueue::Ending CommandQueue::run(const Task& task, const View& view, const
   return ending;
 }
 
-void CommandQueue::end(const Task& task, const View& view, Ending ending) {
-  const auto& root = view.scope.root;
+void CommandQueue::end(const Task& task, const Display& display, Ending ending) {
+  const auto& root = display.scope.root;
   for (const auto& path : ending.unsaved) {
     const auto file = join_path(root, path);
-    owed_[file] = root;
+    owed_[file] = display.scope;
     if (!client_.buffers().contains(file)) closed(file);
   }
   if (!ending.error.empty()) {
-    tell({MessageType::error, ending.error}, view.scope);
+    tell({MessageType::error, ending.error}, display.scope);
     if (task.reply) task.reply->fail(ending.code, ending.error);
     return;
   }
@@ -121,7 +120,7 @@ void CommandQueue::end(const Task& task, const View& view, Ending ending) {
     const bool came_to_nothing =
         task.stop.stop_requested() && summary->count(&Outcome::skipped) == summary->outcomes.size();
     tell(came_to_nothing ? Notice{.message = "Cancelled. Nothing was fixed."} : notice_for(*summary, ending.unsaved),
-         view.scope);
+         display.scope);
   }
   // The answer waits for the new diagnostics, so that a client which acts on it sees the result.
   workspaces_.refresh(root, ending.result.refresh);
@@ -161,11 +160,10 @@ void CommandQueue::cancel(const Json& progress_token) {
     std::stop_source(task->second).request_stop();
 }
 
-void CommandQueue::with_debts(const std::string& root, std::function<void(Project&)> action) {
-  worker_.add([this, root, action = std::move(action)] {
+void CommandQueue::with_debts(std::function<void()> action) {
+  worker_.add([this, action = std::move(action)] {
     try {
-      Project project(root, [](const std::string&) {});
-      action(project);
+      action();
     } catch (const std::exception& error) {
       client_.show(MessageType::error,
                    fmt::format("fixwright could not write a committed fix to disk: {}", error.what()));
@@ -173,23 +171,23 @@ void CommandQueue::with_debts(const std::string& root, std::function<void(Projec
   });
 }
 
+void CommandQueue::settle_debt(const std::string& path, void (Engine::*settle)(const std::string&)) {
+  if (const auto debt = owed_.extract(path))
+    with_debts([path, settle, scope = debt.mapped()] {
+      std::invoke(settle, *scope.engine, path_below(scope.root, path).value());
+    });
+}
+
 void CommandQueue::saved(const std::string& path) {
-  const auto debt = owed_.extract(path);
-  if (!debt.empty())
-    with_debts(debt.mapped(),
-               [path](Project& project) { Debts(project).cancel(path_below(project.root(), path).value()); });
+  settle_debt(path, &Engine::cancel_debt);
 }
-
 void CommandQueue::closed(const std::string& path) {
-  const auto debt = owed_.extract(path);
-  if (!debt.empty())
-    with_debts(debt.mapped(),
-               [path](Project& project) { Debts(project).pay(path_below(project.root(), path).value()); });
+  settle_debt(path, &Engine::pay_debt);
 }
 
-void CommandQueue::review_debts(const View& view) {
-  if (std::ranges::none_of(owed_, [&](const auto& debt) { return debt.second == view.scope.root; })) return;
-  with_debts(view.scope.root, [](Project& project) { Debts(project).cancel_void(); });
+void CommandQueue::review_debts(const Display& display) {
+  if (std::ranges::any_of(owed_, [&](const auto& debt) { return debt.second.root == display.scope.root; }))
+    with_debts([engine = display.scope.engine] { engine->cancel_void_debts(); });
 }
 
 void CommandQueue::finish(std::function<void()> done) {

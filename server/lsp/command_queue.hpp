@@ -24,7 +24,7 @@ public:
   void saved(const std::string& path);
   void closed(const std::string& path);
   /// Forgets what is owed to files that have been written since.
-  void review_debts(const View& view);
+  void review_debts(const Display& display);
 
   /// Stops all commands, pays what is owed, and then calls `done`.
   void finish(std::function<void()> done);
@@ -45,21 +45,22 @@ private:
   };
 
   void start(const Task& task);
-  std::shared_ptr<const View> view_for(const Json& argument) const;
+  std::shared_ptr<const Display> display_for(const Json& argument) const;
   /// On the worker.
-  Ending run(const Task& task, const View& view, const Json& token);
-  void end(const Task& task, const View& view, Ending ending);
+  Ending run(const Task& task, const Display& display, const Json& token);
+  void end(const Task& task, const Display& display, Ending ending);
   void tell(const Notice& notice, const Scope& scope);
-  void with_debts(const std::string& root, std::function<void(Project&)> action);
+  void with_debts(std::function<void()> action);
+  void settle_debt(const std::string& path, void (Engine::*settle)(const std::string&));
 
   Client& client_;
   Workspaces& workspaces_;
   std::map<Json, std::stop_source> running_;  ///< By progress token.
   std::int64_t started_ = 0;
   bool finishing_ = false;
-  std::map<std::string, std::string> owed_;  ///< Each file's workspace root, by absolute path.
+  std::map<std::string, Scope> owed_;  ///< Each file's workspace, by absolute path.
   std::string last_root_;
-  std::map<std::string, FileLock> editor_locks_;  ///< By root. The worker's alone.
+
   Worker worker_;
 };
 

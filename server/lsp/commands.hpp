@@ -12,8 +12,9 @@ namespace fixwright::lsp {
 
 struct CommandContext {
   Client& client;
-  Project& project;
-  const View& view;
+  Engine& engine;
+  Request request;
+  const Display& display;
   EditorHost& host;
   const Json& argument;
   std::stop_token stop;

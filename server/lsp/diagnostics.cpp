@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/git/working_file.hpp"
 #include "server/lsp/wording.hpp"
 
 namespace fixwright::lsp {
@@ -17,12 +16,12 @@ void write_range(JsonWriter& out, const LineIndex& lines, Range range) {
   write_range(out, lines.position(range.begin), lines.position(range.end));
 }
 
-void write_related(JsonWriter& out, const View& view, const Finding& finding, PlaceFollower& follower) {
+void write_related(JsonWriter& out, const Display& display, const Finding& finding, PlaceFollower& follower) {
   out.key("relatedInformation").array(finding.related, [&](const Place& place) {
     if (!place.resolved) return;
     out.object([&] {
       out.field("message", place.note.empty() ? "Related place" : place.note).key("location").object([&] {
-        out.field("uri", view.scope.uri_of(join_path(view.scope.root, place.path)));
+        out.field("uri", display.scope.uri_of(join_path(display.scope.root, place.path)));
         if (place.path == finding.place.path) return write_range(out, follower.lines(), follower.range_of(place));
         const Position line{std::max<std::size_t>(place.line, 1) - 1, 0};
         write_range(out, line, line);
@@ -37,21 +36,21 @@ std::string message_of(const Finding& finding, Status status) {
   return status == Status::stale ? message + " (its fix is stale)" : message;
 }
 
-void write_finding(JsonWriter& out, const View& view, FindingIndex index, PlaceFollower& follower) {
-  const auto& finding = view.catalog->findings[index];
+void write_finding(JsonWriter& out, const Display& display, FindingIndex index, PlaceFollower& follower) {
+  const auto& finding = display.catalog->findings[index];
   out.field("id", finding.id)
       .field("tool", finding.tool)
       .field("rule", finding.rule)
       .field("severity", name(finding.severity));
   out.field("title", finding.title)
       .field("path", finding.place.path)
-      .field("uri", view.scope.uri_of(view.home_of(finding)));
+      .field("uri", display.scope.uri_of(display.home_of(finding)));
   write_range(out, follower.lines(), range_in(follower, finding));
-  out.field("phase", view.catalog->phase_of(index)).field("status", name(view.statuses[index]));
+  out.field("phase", display.catalog->phase_of(index)).field("status", name(display.statuses[index]));
   out.field("needsBase", finding.needs_base());
   out.key("options").objects(finding.options, [&](const Option& option) {
     out.field("letter", {&option.letter, 1}).field("heading", option.heading()).field("safety", name(option.safety));
-    out.field("worded", option.worded()).field("usable", view.is_usable(finding, option));
+    out.field("worded", option.worded()).field("usable", display.is_usable(finding, option));
   });
 }
 
@@ -61,36 +60,36 @@ Range range_in(PlaceFollower& follower, const Finding& finding) {
   return finding.place.resolved ? follower.range_of(finding.place) : follower.lines().line(0);
 }
 
-std::string diagnostics_json(const View& view, const FindingIndexes& findings, PlaceFollower& follower) {
+std::string diagnostics_json(const Display& display, const FindingIndexes& findings, PlaceFollower& follower) {
   constexpr std::array severities{1, 1, 2, 3, 4};
   JsonWriter out(JsonWriter::Layout::compact);
   out.objects(findings, [&](FindingIndex index) {
-    const auto& finding = view.catalog->findings[index];
+    const auto& finding = display.catalog->findings[index];
     write_range(out, follower.lines(), range_in(follower, finding));
     out.field("severity", severities.at(static_cast<std::size_t>(finding.severity))).field("source", finding.tool);
-    out.field("code", finding.rule_or_id()).field("message", message_of(finding, view.statuses[index]));
+    out.field("code", finding.rule_or_id()).field("message", message_of(finding, display.statuses[index]));
     if (finding.rule_info && !finding.rule_info->url.empty())
       out.key("codeDescription").object([&] { out.field("href", finding.rule_info->url); });
-    if (!finding.related.empty()) write_related(out, view, finding, follower);
+    if (!finding.related.empty()) write_related(out, display, finding, follower);
     out.key("data").object([&] { out.field("id", finding.id); });
   });
   return out.finish();
 }
 
-std::string findings_json(const std::vector<std::shared_ptr<const View>>& views, Counting counting) {
+std::string findings_json(const std::vector<std::shared_ptr<const Display>>& displays, Counting counting) {
   JsonWriter out(JsonWriter::Layout::compact);
-  out.open('{').key("workspaces").objects(views, [&](const std::shared_ptr<const View>& view) {
-    out.field("root", view->scope.uri_of(view->scope.root)).field_or_null("problem", view->problem);
-    out.key("reports").array(view->catalog->reports, [&](const ReportInfo& report) { out.string(report.name); });
+  out.open('{').key("workspaces").objects(displays, [&](const std::shared_ptr<const Display>& display) {
+    out.field("root", display->scope.uri_of(display->scope.root)).field_or_null("problem", display->problem);
+    out.key("reports").array(display->catalog->reports, [&](const ReportInfo& report) { out.string(report.name); });
     std::unordered_map<std::string_view, PlaceFollower> followers;
-    out.key("findings").objects(view->catalog->findings, [&](const Finding& finding) {
+    out.key("findings").objects(display->catalog->findings, [&](const Finding& finding) {
       auto follower = followers.find(finding.place.path);
       if (follower == followers.end()) {
-        auto text = view->files.at(view->home_of(finding)).disk;
-        if (!text && finding.place.resolved) text = read_working_file(view->scope.root, finding.place.path);
+        const auto& text = display->files.at(display->home_of(finding)).disk;
         follower = followers.try_emplace(finding.place.path, text.value_or(Text()), counting).first;
       }
-      write_finding(out, *view, static_cast<FindingIndex>(&finding - view->catalog->findings.data()), follower->second);
+      write_finding(out, *display, static_cast<FindingIndex>(&finding - display->catalog->findings.data()),
+                    follower->second);
     });
   });
   return out.close('}').finish();

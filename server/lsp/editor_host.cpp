@@ -4,18 +4,19 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/unicode.hpp"
-#include "core/publish/debts.hpp"
 
 namespace fixwright::lsp {
 
-void EditorHost::published(const Strings& paths) {
+Strings EditorHost::published(const Strings& paths) {
+  Strings saved;
   for (const auto& path : paths) {
     if (buffers_.save(path)) {
-      Debts(project_).cancel(path);
+      saved.push_back(path);
     } else {
       unsaved_.insert(path);
     }
   }
+  return saved;
 }
 
 bool EditorHost::trusts(const Strings& commands) {
@@ -47,12 +48,9 @@ bool EditorHost::show_diff(const std::string& title, const Patch& patch) {
               stop_)
         .has_value();
   }
-  if (!client_.can().show_document || !project_.state().writable()) return false;
-  const auto name = fmt::format("previews/{}.diff", now_ms());
-  project_.state().remove("previews");
-  project_.state().write(name, diff);
-  const auto answer =
-      client_.call("window/showDocument", {{"uri", file_uri(project_.state().path(name))}}, answer_seconds, stop_);
+  const auto file = client_.can().show_document ? scope_.engine->keep_preview(diff) : "";
+  if (file.empty()) return false;
+  const auto answer = client_.call("window/showDocument", {{"uri", file_uri(file)}}, answer_seconds, stop_);
   return answer && protocol::at_path(*answer, "/success") == true;
 }
 
@@ -63,15 +61,14 @@ bool EditorHost::approves(const Finding& finding, const Patch& patch) {
 }
 
 void EditorHost::show(const Progress& progress) {
-  if (progress_.is_null() || progress.total == 0 || (progress.activity.empty() && steady_seconds() - shown_ < 0.2))
-    return;
+  if (progress_.is_null() || (progress.activity.empty() && steady_seconds() - shown_ < 0.2)) return;
   shown_ = steady_seconds();
-  const auto message = fmt::format("{}/{} {}", progress.done, progress.total, progress.activity);
-  client_.notify(
-      "$/progress",
-      {{"token", progress_},
-       {"value",
-        {{"kind", "report"}, {"message", trim(message)}, {"percentage", 100 * progress.done / progress.total}}}});
+  Json value{{"kind", "report"}, {"message", progress.activity}};
+  if (progress.total > 0) {
+    value["message"] = trim(fmt::format("{}/{} {}", progress.done, progress.total, progress.activity));
+    value["percentage"] = 100 * progress.done / progress.total;
+  }
+  client_.notify("$/progress", {{"token", progress_}, {"value", std::move(value)}});
 }
 
 }  // namespace fixwright::lsp

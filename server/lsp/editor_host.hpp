@@ -3,10 +3,9 @@
 #include <set>
 #include <string>
 
-#include "core/locate/project.hpp"
 #include "core/publish/host.hpp"
 #include "server/lsp/buffer_editor.hpp"
-#include "server/lsp/view.hpp"
+#include "server/lsp/display.hpp"
 
 namespace fixwright::lsp {
 
@@ -14,9 +13,9 @@ namespace fixwright::lsp {
 class EditorHost : public Host {
 public:
   /// `progress` is a work-done token that has begun, or null.
-  EditorHost(Client& client, Project& project, const Scope& scope, Json progress, std::stop_token stop)
+  EditorHost(Client& client, const Scope& scope, Json progress, std::stop_token stop)
       : client_(client),
-        project_(project),
+
         scope_(scope),
         buffers_(client, scope.root),
         progress_(std::move(progress)),
@@ -28,7 +27,7 @@ public:
   bool takes(const std::string& path, const FileChange& change) override { return buffers_.takes(path, change); }
   std::optional<Refusal> deliver(const Patch& patch) override { return buffers_.deliver(patch); }
   Strings take_back(const Patch& patch) override { return buffers_.take_back(patch); }
-  void published(const Strings& paths) override;
+  Strings published(const Strings& paths) override;
   bool trusts(const Strings& commands) override;
   bool approves(const Finding& finding, const Patch& patch) override;
   void show(const Progress& progress) override;
@@ -40,7 +39,7 @@ public:
 
 private:
   Client& client_;
-  Project& project_;
+
   const Scope& scope_;
   BufferEditor buffers_;
   Json progress_;

@@ -37,7 +37,7 @@ std::string what_was_skipped(const Summary& summary, bool fallback) {
 std::string what_landed(const Summary& summary) {
   const auto& first = *std::ranges::find_if(summary.outcomes, &Outcome::fixed);
   const auto count = summary.count(&Outcome::fixed);
-  const auto* verb = first.is_undo() ? "Undid" : "Fixed";
+  const auto* verb = summary.undoes ? "Undid" : "Fixed";
   if (count == 1) return fmt::format("{} {} in commit {:.7}.", verb, first.id, first.commit);
   return fmt::format("{} {} in {}.", verb, counted(count, "finding"), counted(summary.commits.size(), "commit"));
 }
@@ -50,7 +50,7 @@ Notice notice_for(const Summary& summary, const std::set<std::string>& unsaved) 
   if (summary.count(&Outcome::fixed) > 0) parts.push_back(what_landed(summary));
   for (const auto& outcome : summary.outcomes) {
     if (!outcome.fixed()) continue;
-    if (!outcome.is_undo()) notice.undoable.push_back(outcome.id);
+    if (!summary.undoes) notice.undoable.push_back(outcome.id);
     if (!outcome.warnings.empty() && parts.size() == 1) parts.push_back(fmt::format("Note: {}.", outcome.warnings[0]));
   }
   if (std::ranges::any_of(summary.outcomes, [](const Outcome& each) { return each.fixed() && each.rewritten_by_hook; }))
@@ -69,7 +69,7 @@ Notice notice_for(const Summary& summary, const std::set<std::string>& unsaved) 
     notice.log = failed->refusal->log;
     parts.push_back(fmt::format("{}{} not {}: {}", failed->id,
                                 others > 0 ? fmt::format(" and {} more were", others) : " was",
-                                failed->is_undo() ? "undone" : "fixed", why(*failed)));
+                                summary.undoes ? "undone" : "fixed", why(*failed)));
   } else if (const auto skipped = what_was_skipped(summary, parts.empty()); !skipped.empty()) {
     parts.push_back(parts.empty() ? "Nothing was fixed. " + skipped : skipped);
   }

@@ -103,7 +103,7 @@ private:
       workspaces_.change_folders(folders_in(params.at("event").at("added")),
                                  folders_in(params.at("event").at("removed")));
     });
-    workspaces_.on_new_view = [this](const View& view) { commands_.review_debts(view); };
+    workspaces_.on_new_display = [this](const Display& display) { commands_.review_debts(display); };
   }
 
   void bind_documents() {
@@ -144,9 +144,9 @@ private:
   }
 
   void list_findings(const Reply& reply) {
-    workspaces_.in_background([this, reply, views = workspaces_.views()] {
+    workspaces_.in_background([this, reply, displays = workspaces_.displays()] {
       try {
-        transport_.post([reply, json = findings_json(views, client_.counting())] { reply.raw(json); });
+        transport_.post([reply, json = findings_json(displays, client_.counting())] { reply.raw(json); });
       } catch (const std::exception& error) {
         transport_.post(
             [reply, message = std::string(error.what())] { reply.fail(ErrorCode::request_failed, message); });

@@ -13,11 +13,11 @@ std::optional<Spot> spot_at(Client& client, const Workspaces& workspaces, const 
                             const protocol::Range& asked) {
   constexpr std::size_t max_findings = 50;
   const auto path = client.path_of(params.at("textDocument").at("uri").get<std::string>());
-  const auto view = path ? workspaces.view_showing(*path) : nullptr;
-  if (!view) return std::nullopt;
-  const auto& file = view->files.at(*path);
+  const auto display = path ? workspaces.display_showing(*path) : nullptr;
+  if (!display) return std::nullopt;
+  const auto& file = display->files.at(*path);
   const auto buffer = client.buffers().find(*path);
-  Spot spot{view,
+  Spot spot{display,
             PlaceFollower(buffer != client.buffers().end() ? in_checkout_form(buffer->second.text, file.disk)
                                                            : file.disk.value_or(Text()),
                           client.counting()),
@@ -26,16 +26,16 @@ std::optional<Spot> spot_at(Client& client, const Workspaces& workspaces, const 
   std::set<FindingIndex> named;
   for (const auto& diagnostic : at_path(params, "/context/diagnostics")) {
     const auto& id = at_path(diagnostic, "/data/id");
-    if (const auto index = id.is_string() ? view->catalog->find(id.get<std::string>()) : std::nullopt)
+    if (const auto index = id.is_string() ? display->catalog->find(id.get<std::string>()) : std::nullopt)
       named.insert(*index);
   }
   const auto range = from_lsp(spot.follower.lines(), asked);
   for (const auto index : file.findings) {
-    const auto own = range_in(spot.follower, view->catalog->findings[index]);
+    const auto own = range_in(spot.follower, display->catalog->findings[index]);
     if ((own.begin <= range.end && range.begin <= own.end) || named.contains(index)) spot.findings.push_back(index);
   }
   std::ranges::stable_sort(
-      spot.findings, {}, [&](FindingIndex index) { return view->catalog->phase_of(index) - 1; });  // Phase 0 goes last.
+      spot.findings, {}, [&](FindingIndex index) { return display->catalog->phase_of(index) - 1; });  // Phase 0 goes last.
   spot.findings.resize(std::min(spot.findings.size(), max_findings));
   return spot;
 }

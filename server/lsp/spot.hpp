@@ -9,7 +9,7 @@ namespace fixwright::lsp {
 
 /// The findings at a place in a file, by phase.
 struct Spot {
-  std::shared_ptr<const View> view;
+  std::shared_ptr<const Display> display;
   PlaceFollower follower;
   FindingIndexes findings;
 };

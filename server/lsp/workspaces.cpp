@@ -7,18 +7,6 @@
 #include "server/lsp/diagnostics.hpp"
 
 namespace fixwright::lsp {
-namespace {
-
-std::string root_of(const std::string& folder) {
-  try {
-    if (const auto repository = Repository::find(folder)) return repository->root();
-  } catch (const std::exception&) {
-    return real_path(folder);  // Loading will meet the same fault, and tell of it.
-  }
-  return real_path(folder);
-}
-
-}  // namespace
 
 void Workspaces::start(const Strings& folders, Strings reports) {
   report_patterns_ = std::move(reports);
@@ -29,7 +17,7 @@ void Workspaces::start(const Strings& folders, Strings reports) {
 void Workspaces::change_folders(const Strings& added, const Strings& removed) {
   for (const auto& folder : added) {
     loader_.add([this, folder] {
-      client_.transport().post([this, folder, root = root_of(folder)] { add_folder(folder, root); });
+      client_.transport().post([this, folder, root = Engine::root_of(folder)] { add_folder(folder, root); });
     });
   }
   if (removed.empty()) return;
@@ -46,6 +34,7 @@ void Workspaces::change_folders(const Strings& added, const Strings& removed) {
 void Workspaces::add_folder(const std::string& spelt, const std::string& root) {
   auto& scope = workspaces_[root].scope;
   scope.root = root;
+  if (!scope.engine) scope.engine = std::make_shared<Engine>(root);
   scope.folders[real_path(spelt)] = spelt;
   for (const auto& pattern : report_patterns_) {
     const auto path =
@@ -67,8 +56,9 @@ void Workspaces::refresh(const std::string& root, Refresh refresh) {
   if (workspace == workspaces_.end()) return;
   loader_.add([this, refresh, scope = workspace->second.scope, latest = workspace->second.latest,
                counting = client_.counting()] {
-    if (auto view = refresh_view(scope, **latest, refresh, counting)) {
-      client_.transport().post([this, root = scope.root, view = *latest = std::move(view)] { adopt(root, view); });
+    if (auto display = refresh_display(scope, **latest, refresh, counting)) {
+      client_.transport().post(
+          [this, root = scope.root, display = *latest = std::move(display)] { adopt(root, display); });
     }
   });
 }
@@ -89,58 +79,58 @@ void Workspaces::poll() {
   });
 }
 
-void Workspaces::adopt(const std::string& root, const std::shared_ptr<const View>& view) {
+void Workspaces::adopt(const std::string& root, const std::shared_ptr<const Display>& display) {
   const auto workspace = workspaces_.find(root);
   if (workspace == workspaces_.end()) return;
-  const auto previous = std::exchange(workspace->second.view, view);
+  const auto previous = std::exchange(workspace->second.display, display);
   publish_all();
-  if (on_new_view) on_new_view(*view);
+  if (on_new_display) on_new_display(*display);
 
-  for (const auto& warning : view->warnings) client_.log(MessageType::warning, warning);
-  const auto fresh =
-      std::ranges::find_if(view->warnings, [&](const auto& warning) { return !told_.contains(warning); });
-  if (fresh != view->warnings.end()) client_.show(MessageType::warning, "fixwright: " + *fresh);
-  told_.insert(view->warnings.begin(), view->warnings.end());
+  const auto& warnings = display->sight->warnings;
+  for (const auto& warning : warnings) client_.log(MessageType::warning, warning);
+  const auto fresh = std::ranges::find_if(warnings, [&](const auto& warning) { return !told_.contains(warning); });
+  if (fresh != warnings.end()) client_.show(MessageType::warning, "fixwright: " + *fresh);
+  told_.insert(warnings.begin(), warnings.end());
   // A folder that has nothing to do with fixwright gets no message.
-  const auto matters = [](const View& each) {
+  const auto matters = [](const Display& each) {
     return !each.problem.empty() &&
            (!each.catalog->reports.empty() || exists(join_path(each.scope.root, config_files[0])));
   };
-  if (matters(*view) && (!matters(*previous) || previous->problem != view->problem)) {
-    client_.show(MessageType::warning, "fixwright cannot commit fixes: " + view->problem);
+  if (matters(*display) && (!matters(*previous) || previous->problem != display->problem)) {
+    client_.show(MessageType::warning, "fixwright cannot commit fixes: " + display->problem);
   }
 }
 
-Workspaces::Views Workspaces::views() const {
-  Views views;
+Workspaces::Displays Workspaces::displays() const {
+  Displays displays;
   for (const auto& entry : workspaces_) {
-    if (!entry.second.view->scope.root.empty()) views.push_back(entry.second.view);
+    if (!entry.second.display->scope.root.empty()) displays.push_back(entry.second.display);
   }
-  return views;
+  return displays;
 }
 
-std::shared_ptr<const View> Workspaces::view_showing(const std::string& path) const {
+std::shared_ptr<const Display> Workspaces::display_showing(const std::string& path) const {
   const auto found = std::find_if(workspaces_.rbegin(), workspaces_.rend(),
-                                  [&](const auto& entry) { return entry.second.view->files.contains(path); });
-  return found == workspaces_.rend() ? nullptr : found->second.view;
+                                  [&](const auto& entry) { return entry.second.display->files.contains(path); });
+  return found == workspaces_.rend() ? nullptr : found->second.display;
 }
 
-std::shared_ptr<const View> Workspaces::view_holding(const std::string& path) const {
+std::shared_ptr<const Display> Workspaces::display_holding(const std::string& path) const {
   const auto found = std::find_if(workspaces_.rbegin(), workspaces_.rend(),
                                   [&](const auto& entry) { return path_below(entry.first, path).has_value(); });
-  return found == workspaces_.rend() ? nullptr : found->second.view;
+  return found == workspaces_.rend() ? nullptr : found->second.display;
 }
 
 void Workspaces::follow(const std::string& path, std::chrono::milliseconds delay) {
-  if (!view_showing(path)) return;
+  if (!display_showing(path)) return;
   client_.transport().after(delay, [this, path, keystroke = ++keystrokes_[path]] {
     if (keystrokes_[path] == keystroke) publish(path);
   });
 }
 
 void Workspaces::publish(const std::string& path) {
-  const auto view = view_showing(path);
-  const auto* file = view ? &view->files.at(path) : nullptr;
+  const auto display = display_showing(path);
+  const auto* file = display ? &display->files.at(path) : nullptr;
   const auto buffer = client_.buffers().find(path);
   const auto send = [&](const std::string& uri, std::string_view diagnostics) {
     client_.connection().notify_raw("textDocument/publishDiagnostics",
@@ -151,10 +141,10 @@ void Workspaces::publish(const std::string& path) {
     return;
   }
   std::string followed;
-  Published next{view->scope.uri_of(path), file->signature};
+  Published next{display->scope.uri_of(path), file->signature};
   if (buffer != client_.buffers().end()) {
     PlaceFollower follower(in_checkout_form(buffer->second.text, file->disk), client_.counting());
-    followed = diagnostics_json(*view, file->findings, follower);
+    followed = diagnostics_json(*display, file->findings, follower);
     next = {buffer->second.uri, Digest().add(followed).value()};
   }
   auto& old = published_[path];
@@ -170,11 +160,11 @@ void Workspaces::publish_all() {
   std::size_t reports = 0;
   std::size_t sources = 0;
   for (const auto& entry : published_) closed.insert(entry.first);
-  for (const auto& view : views()) {
-    for (const auto& file : view->files) closed.insert(file.first);
-    for (const auto status : view->statuses) ++counts.at(static_cast<std::size_t>(status));
-    reports += view->catalog->reports.size();
-    sources += view->config.sources.size();
+  for (const auto& display : displays()) {
+    for (const auto& file : display->files) closed.insert(file.first);
+    for (const auto status : display->statuses) ++counts.at(static_cast<std::size_t>(status));
+    reports += display->catalog->reports.size();
+    sources += display->config.sources.size();
   }
   for (const auto& buffer : client_.buffers()) {
     if (closed.erase(buffer.first) > 0) publish(buffer.first);

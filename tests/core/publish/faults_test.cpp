@@ -3,13 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <numeric>
 
+#include "core/app/engine.hpp"
 #include "core/base/error.hpp"
-#include "core/load/loading.hpp"
-#include "core/run/run.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
+#include "tests/support/trusting_host.hpp"
 
 namespace fixwright::test {
 namespace {
@@ -24,16 +23,11 @@ std::string two_fixes(const TestRepo& repo) {
 /// The engine in this process, with `observer` before each step of publishing.
 Summary fix_observed(const TestRepo& repo, const std::string& report, CommitStrategy strategy,
                      const StepObserver& observer) {
-  Project project(repo.root, [](const std::string&) {});
-  const auto catalog = load_catalog(project, {.reports = {report}});
-  FindingIndexes all(catalog.findings.size());
-  std::iota(all.begin(), all.end(), 0);
-  const auto statuses = statuses_of(project, catalog);
-  Selector selector(catalog, statuses, project.config(), all);
-  selector.take_all({}, false);
-  Host host;
-  return run(project, catalog, std::move(selector).finish(), {.strategy = strategy, .before_step = observer}, host, {})
-      .summary;
+  FixRequest request{.rule = FixRequest::Rule::all, .strategy = strategy, .before_step = observer};
+  request.load.reports = {report};
+  request.warn = [](const std::string&) {};
+  TrustingHost host;
+  return Engine(repo.root).fix(request, host, {}).summary.value();
 }
 
 /// Runs a shell command in the user's tree the first time that a check runs.

@@ -1,4 +1,4 @@
-#include "core/run/rounds.hpp"
+#include "core/app/rounds.hpp"
 
 #include <algorithm>
 #include <unordered_set>
@@ -23,7 +23,8 @@ Summary until_clean(const std::function<Summary(std::size_t)>& round, const Warn
       latest.outcomes.push_back(
           {.id = "scan",
            .title = "The next scan",
-           .refusal = Refusal{stop.stop_requested() ? Code::cancelled : Code::check_failed, error.what()}});
+           .refusal = std::make_shared<Refusal>(
+               Refusal{stop.stop_requested() ? Code::cancelled : Code::check_failed, error.what(), error.next()})});
     }
     const bool progressed = latest.count(&Outcome::fixed) > 0;
     const bool last = !progressed || stop.stop_requested() || number == max_rounds;

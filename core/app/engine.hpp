@@ -1,0 +1,69 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+
+#include "core/app/requests.hpp"
+#include "core/app/watch.hpp"
+#include "core/setup/doctor.hpp"
+
+namespace fixwright {
+
+/// All that a front end can ask for, in one work tree. Each request finds the config and the repository afresh.
+/// Requests throw `Error` for bad input or a refusal. `watch` may be called beside the others, which take turns.
+class Engine {
+public:
+  /// `folder` is anywhere in the work tree; for `watch`, its top.
+  explicit Engine(const std::string& folder) : folder_(folder), watch_(folder) {}
+
+  /// The top of the work tree that holds `folder`, or else `folder` itself.
+  static std::string root_of(const std::string& folder);
+
+  std::shared_ptr<const View> look(const Request& request);
+  std::shared_ptr<const Sight> watch(const LoadRequest& request, Refresh refresh) {
+    return watch_.look(request, refresh);
+  }
+
+  void scan(const Request& request, Host& host, const std::stop_token& stop);
+  FixResult fix(const FixRequest& request, Host& host, const std::stop_token& stop);
+  /// What one option would do to the working text. A worded one runs its fixer and the checks.
+  RunResult preview(const Request& request, const View& view, FindingIndex finding, const Option& option, Host& host,
+                    const std::stop_token& stop);
+  /// With no ids, the last run's fixes.
+  Summary undo(const Request& request, const Strings& ids, Purpose purpose, Host& host, const std::stop_token& stop);
+  /// Without a `reason`, shows them again. Gives the view after it.
+  static std::shared_ptr<const View> dismiss(const View& view, const FindingIndexes& findings,
+                                             const std::optional<std::string>& reason);
+  /// Stores which text a report saw: a revision, or "worktree".
+  void name_base(const Request& request, const ReportInfo& report, const std::string& base);
+
+  /// Writes fixwright.toml, or adds a coding agent to the one that is there. Gives what it has set up, if it is new.
+  std::optional<Strings> init(const Request& request, const std::string& agent);
+  void doctor(const Request& request, const std::function<void(Diagnosis)>& tell, Host& host,
+              const std::stop_token& stop);
+
+  /// Each as its short hash and subject, newest first.
+  static Strings recent_commits(const View& view, int count);
+  /// Stores a diff for a client that can only open files, and gives its path; empty if the state is read-only.
+  std::string keep_preview(const std::string& diff);
+
+  // Writes that the disk is owed. Paths are from the top.
+  /// From now on an editor is running, and pays them itself.
+  void attach_editor();
+  void pay_debt(const std::string& path);
+  void cancel_debt(const std::string& path);
+  void cancel_void_debts();
+
+private:
+  std::shared_ptr<const Workspace> open(const Request& request) const;
+  std::shared_ptr<const View> view_of(const RepoState& state, const Request& request);
+  RepoState quiet_state() const;
+
+  std::string folder_;
+  Watch watch_;
+  std::optional<FileLock> editor_lock_;
+};
+
+}  // namespace fixwright

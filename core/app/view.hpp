@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "core/handoff/finding_list.hpp"
+#include "core/locate/statuses.hpp"
+#include "core/plan/filter.hpp"
+
+namespace fixwright {
+
+/// A catalog, and how its findings stand at one moment. It never changes, and any thread may read it.
+class View {
+public:
+  View(RepoState state, std::shared_ptr<const Catalog> catalog)
+      : state_(std::move(state)), catalog_(std::move(catalog)) {}
+
+  const std::string& root() const { return state_.root(); }
+  const Config& config() const { return state_.workspace().config; }
+  const std::shared_ptr<const Catalog>& catalog() const { return catalog_; }
+  const Statuses& statuses() const {
+    std::call_once(derived_, [&] { statuses_ = statuses_of(state_, *catalog_); });
+    return statuses_;
+  }
+  const FileText& disk_text(const std::string& path) const { return state_.disk_text(path); }
+
+  FindingIndexes select(const Filter& filter, const std::string& folder) const {
+    return apply_filter(state_, *catalog_, filter, folder);
+  }
+  FindingList list(const FindingIndexes& findings) const {
+    return list_findings(state_, *catalog_, statuses(), findings);
+  }
+  std::string sarif(const FindingIndexes& findings) const { return to_sarif(state_, list(findings)); }
+
+private:
+  friend class Engine;
+
+  RepoState state_;
+  std::shared_ptr<const Catalog> catalog_;
+  mutable std::once_flag derived_;
+  mutable Statuses statuses_;
+};
+
+}  // namespace fixwright

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "core/app/view.hpp"
+#include "core/load/loading.hpp"
+
+namespace fixwright {
+
+/// The latest look at a work tree that is being watched.
+struct Sight {
+  std::shared_ptr<const View> view;  ///< Null until a look has worked. While there is a problem, the last good one.
+  std::optional<Error> problem;      ///< Why nothing can be loaded or committed here.
+  Strings warnings;
+};
+
+enum class Refresh : std::uint8_t { if_changed, statuses, all };
+
+/// Tells when findings are out of date, and then reads only the reports that have changed. Any thread may ask.
+class Watch {
+public:
+  explicit Watch(std::string folder) : folder_(std::move(folder)) {}
+
+  /// The same sight as before if nothing has changed. It does not throw: a fault becomes the `problem`.
+  std::shared_ptr<const Sight> look(const LoadRequest& request, Refresh refresh);
+
+private:
+  /// Digests of the times and sizes of what a sight was made from.
+  struct Stamps {
+    std::uint64_t inputs = 0;
+    std::uint64_t git = 0;
+    std::uint64_t files = 0;
+    bool operator==(const Stamps&) const = default;
+  };
+  struct Part {
+    std::uint64_t stamp;
+    LocatedReport report;
+  };
+
+  Stamps stamps_now(const LoadRequest& request) const;
+  std::uint64_t inputs_stamp(const LoadRequest& request) const;
+  std::uint64_t stamp_of_part(const ReportInfo& report) const;
+  std::shared_ptr<const Catalog> load(const RepoState& state, const LoadRequest& request, bool git_changed);
+  void renew(Sight& sight, const LoadRequest& request, bool reloads, bool git_changed);
+
+  std::string folder_;
+  std::mutex mutex_;
+  std::shared_ptr<const Sight> sight_ = std::make_shared<Sight>();
+  std::shared_ptr<const Workspace> workspace_;
+  std::map<std::string, Part> parts_;  ///< By the report's path.
+  Strings git_files_;
+  Strings files_;
+  Stamps stamps_;
+};
+
+}  // namespace fixwright

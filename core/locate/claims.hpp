@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "core/locate/tracker.hpp"
+#include "core/model/finding.hpp"
+#include "core/workspace/repo_state.hpp"
+
+namespace fixwright {
+
+/// The ledger's claims, held against the history and the files of one moment.
+class Claims : private Relatives {
+public:
+  /// The fixes of `findings` are recognised where someone else has applied them.
+  Claims(RepoState state, std::span<const Finding> findings) : state_(std::move(state)), findings_(findings) {}
+  Claims(const Claims&) = delete;
+  Claims& operator=(const Claims&) = delete;
+  ~Claims() override = default;
+
+  Tracker& tracker() { return tracker_; }
+
+  /// Empty if its baseline has been lost.
+  std::optional<FileFix> fix_of(const StoredFix& part) const { return part.bind(state_.kept_text(part.baseline)); }
+  /// Whether the fix is in effect at HEAD: by its commit, or after a squash or rebase by its result.
+  bool stands(const LedgerEntry& entry);
+  bool has_fixed(const Finding& finding);
+
+private:
+  std::vector<Precedent> recorded(const FileFix& fix) override;
+  FileFixes offered(const FileFix& fix) override;
+  Precedent::Fate fate_of(const LedgerEntry& entry);
+
+  RepoState state_;
+  std::span<const Finding> findings_;
+  std::optional<std::unordered_map<std::string, FileFixes>> offered_;
+  /// The recorded commits that HEAD descends from, and that `git revert` has not taken back.
+  std::optional<std::unordered_set<ObjectId>> history_;
+  Tracker tracker_{*this};
+};
+
+}  // namespace fixwright

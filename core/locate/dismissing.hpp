@@ -1,0 +1,17 @@
+#pragma once
+
+#include <span>
+
+#include "core/locate/catalog.hpp"
+#include "core/workspace/repo_state.hpp"
+
+namespace fixwright {
+
+/// Those of `findings` that the user has dismissed, in this report or in an earlier one.
+FindingIndexes dismissed_among(const RepoState& state, std::span<const Finding> findings);
+
+/// Hides the findings, or shows them again.
+void dismiss(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings, const std::string& reason);
+void undismiss(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings);
+
+}  // namespace fixwright

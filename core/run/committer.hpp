@@ -1,0 +1,39 @@
+#pragma once
+
+#include <memory>
+
+#include "core/git/commit_route.hpp"
+#include "core/run/checkouts.hpp"
+#include "core/run/schedule.hpp"
+#include "core/run/stack.hpp"
+
+namespace fixwright {
+
+/// Makes a run's commits out of sight, by the route that its repository and files call for.
+class Committer {
+public:
+  /// Refuses if the commits need a scratch checkout and there is no consent. `in_bulk` says that many are made
+  /// before any is published.
+  static Result<Committer> open(const RepoState& state, const Strings& paths, Identity identity, bool in_bulk,
+                                Checkouts& checkouts, const std::stop_token& stop);
+
+  bool is_slow() const { return is_slow_; }
+  /// On top of `stack`.
+  Result<Commit> commit(const Candidate& candidate, const Stack& stack);
+  /// Puts the commits of `change`, which is about to be published, into the user's repository.
+  void store(const RepoState& state, const Changeset& change) {
+    route_->store(state.head().commit, change.commits.back());
+  }
+
+private:
+  Committer() = default;
+
+  std::unique_ptr<CommitRoute> route_;
+  bool is_slow_ = false;
+  std::string subject_template_;
+};
+
+/// Throws unless commits can be made now, and gives who would make them.
+Identity require_committable(const RepoState& state);
+
+}  // namespace fixwright

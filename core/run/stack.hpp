@@ -1,0 +1,78 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "core/locate/claims.hpp"
+#include "core/publish/debts.hpp"
+#include "core/publish/host.hpp"
+#include "core/run/candidate.hpp"
+#include "core/run/composer.hpp"
+#include "core/run/verdict.hpp"
+
+namespace fixwright {
+
+/// The repository as it will be once the candidates so far are published, and how the tasks so far have ended.
+class Stack : public Ground {
+public:
+  enum class Standing : std::uint8_t { waiting, over, failed };
+
+  Stack(const RepoState& state, std::span<const Finding> findings, Host& host, bool committing);
+
+  const RepoState& state() const { return state_; }
+  Claims& claims() { return *claims_; }
+  bool committing() const { return committing_; }
+  Standing standing(FindingIndex finding) const { return standings_[finding]; }
+
+  FileText head(const std::string& path) override;
+  std::optional<FileText> own(Layer layer, const std::string& path) override;
+  std::optional<Refusal> obstacle(const std::string& path) override;
+  bool has_folder(const std::string& path) override;
+  Mode mode(const std::string& path) const;
+  Head tip() const;
+  /// With the first `count` candidates, and `top` on them.
+  Tree tree(std::size_t count, const Patch& top = {}) const;
+
+  /// Oldest first.
+  const std::deque<Candidate>& candidates() const { return candidates_; }
+  std::size_t size() const { return candidates_.size(); }
+  void push(Candidate candidate);
+  /// Makes one of `count` candidates from `first` on, which keeps look-ups short.
+  void fold(std::size_t first, std::size_t count);
+  /// Removes the candidates from `first` on, and gives them as one.
+  Candidate take_from(std::size_t first);
+  /// What batch checks have shown of the first fixes, in order.
+  void record(const std::vector<Validated>& checks);
+
+  /// Makes the endings of the first candidate final. It has no fix, or it has been published and gave `next`.
+  void settle_first(const std::optional<RepoState>& next = {});
+  /// Drops all candidates, since the repository has changed under them.
+  void start_over();
+  Endings take_settled() { return std::move(settled_); }
+
+private:
+  void move_to(const RepoState& state);
+  FileText published_text(Layer layer, const std::string& path);
+
+  RepoState state_;
+  std::span<const Finding> findings_;
+  Host& host_;
+  bool committing_;
+  std::optional<Claims> claims_;
+  std::optional<Debts> debts_;
+  std::unordered_map<std::string, FileText> working_;
+
+  ObjectId base_;
+  Patch landed_;  ///< Since `base_`. Without commits, later fixes are placed and checked on top of these.
+  std::deque<Candidate> candidates_;
+  std::deque<std::size_t> notes_below_;  ///< For each candidate, how many notes the tracker had before it.
+  std::vector<Standing> standings_;
+  Endings settled_;
+};
+
+/// Whether what depends on a finding with this refusal must wait.
+inline bool blocks_dependents(const Refusal& refusal) {
+  return is_failure(refusal.code) || refusal.code == Code::dependency_failed;
+}
+
+}  // namespace fixwright

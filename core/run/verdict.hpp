@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "core/git/checkout.hpp"
+#include "core/locate/match.hpp"
+
+namespace fixwright {
+
+/// A commit, and a patch on top of it of which only the results count.
+struct Tree {
+  Head head;
+  Patch overlay;
+  std::string key;  ///< Equal for equal content, however much of it is published by now.
+
+  void check_out(Checkout& checkout) const;
+};
+
+/// What one check says of one tree.
+struct Verdict {
+  std::optional<Refusal> failure;
+  bool ran_to_its_end = true;
+  std::shared_ptr<const Marks> findings;  ///< Of a comparing check that did not fail.
+};
+
+/// `files` are for `{files}`. It touches nothing but its checkout, so several may run at once.
+Verdict verify(const Check& check, const Strings& files, const Tree& tree, Checkout& checkout);
+
+using Verify = std::function<Verdict(const Check& check, const Strings& files, const Tree& tree)>;
+
+}  // namespace fixwright

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "core/state/state_folder.hpp"
+
+namespace fixwright {
+
+/// By a finding's identity, its id where that is not the one that it would be given afresh.
+using InheritedIds = std::map<std::string, std::string>;
+
+/// The last scan of a source.
+struct StoredScan {
+  std::int64_t started_ns = 0;
+  InheritedIds ids;
+  std::string report;  ///< As the source wrote it.
+};
+
+/// The file that holds it; empty if the source has not been run.
+std::string scan_file(const StateFolder& folder, const std::string& source);
+std::optional<StoredScan> load_scan(const StateFolder& folder, const std::string& source);
+void save_scan(const StateFolder& folder, const std::string& source, const StoredScan& scan);
+
+/// Raises a folder of an earlier format to `state_format`. One that is read-only stays, and is read as it is.
+void migrate(const StateFolder& folder);
+
+}  // namespace fixwright

@@ -1,0 +1,73 @@
+#include "core/workspace/trust.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/digest.hpp"
+#include "core/base/paths.hpp"
+#include "core/base/unicode.hpp"
+#include "core/git/hooks.hpp"
+
+namespace fixwright {
+namespace {
+
+/// Files through which the usual hook managers are told what to run.
+const Strings hook_configs{".pre-commit-config.yaml", "lefthook.yml",          ".lefthook.yml",
+                           "lefthook.yaml",           ".lintstagedrc",         ".lintstagedrc.json",
+                           ".lintstagedrc.yaml",      "lint-staged.config.js", "lint-staged.config.mjs"};
+
+std::string with_content(const std::string& shown, const std::string& content) {
+  return fmt::format("{} (content {:.8})", shown, to_hex(secure_hash(HashKind::sha256, {content})));
+}
+
+/// On one line. Where that hides anything, a hash tells it from a command that looks the same.
+std::string shown_command(const std::string& command) {
+  const auto shown = printable(replace_all(command, "\n", "; "));
+  return shown == command ? shown : with_content(shown, command);
+}
+
+Strings all_hooks() {
+  auto hooks = hooks_before_commit;
+  hooks.insert(hooks.end(), hooks_on_publishing.begin(), hooks_on_publishing.end());
+  return hooks;
+}
+
+}  // namespace
+
+Strings hook_inputs(const Repository& repository) {
+  auto files = hook_files(repository, all_hooks());
+  files.insert(files.end(), hook_configs.begin(), hook_configs.end());
+  return files;
+}
+
+Strings repository_commands(const Workspace& workspace) {
+  const auto& config = workspace.config;
+  Strings lines;
+  const auto add = [&](std::string_view kind, const auto& commands) {
+    for (const NamedCommand& each : commands)
+      lines.push_back(fmt::format("{} {}: {}", kind, one_line(each.name), shown_command(each.command)));
+  };
+  if (!config.setup.empty()) lines.push_back("setup: " + shown_command(config.setup));
+  add("check", config.checks);
+  add("fixer", config.fixers);
+  add("source", config.sources);
+  const auto is_installed = [&](const std::string& hook) { return workspace.git->has_hook_file(hook); };
+  if (!workspace.git || std::ranges::none_of(all_hooks(), is_installed)) return lines;
+  for (const auto& path : hook_inputs(*workspace.git)) {
+    const auto file = join_path(workspace.root, path);
+    if (file_info(file, Links::follow).kind != FileKind::regular) continue;
+    lines.push_back(with_content("hook " + path, read_file(file).value_or("")));
+  }
+  return lines;
+}
+
+AskConsent consent_at_first_need(const Workspace& workspace, AskToTrust ask) {
+  const auto answer = std::make_shared<std::optional<Result<Consent>>>();
+  return [&workspace, ask = std::move(ask), answer]() -> const Result<Consent>& {
+    if (!*answer) *answer = ask_consent(repository_commands(workspace), ask);
+    return **answer;
+  };
+}
+
+}  // namespace fixwright

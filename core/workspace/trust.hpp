@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/exec/consent.hpp"
+#include "core/workspace/workspace.hpp"
+
+namespace fixwright {
+
+/// The files of the work tree that say what its hooks run, whether or not they exist.
+Strings hook_inputs(const Repository& repository);
+
+/// The commands that the repository itself supplies, one to a line: the config's, and hooks in the work tree.
+/// A line changes when its command does.
+Strings repository_commands(const Workspace& workspace);
+
+/// `workspace` must outlive the result.
+AskConsent consent_at_first_need(const Workspace& workspace, AskToTrust ask);
+
+}  // namespace fixwright

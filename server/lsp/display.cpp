@@ -1,0 +1,86 @@
+#include "server/lsp/display.hpp"
+
+#include <algorithm>
+
+#include "core/base/digest.hpp"
+#include "core/base/paths.hpp"
+#include "server/lsp/diagnostics.hpp"
+#include "server/lsp/wording.hpp"
+
+namespace fixwright::lsp {
+namespace {
+
+void fill(Display& display, const View& view, const Display& previous, Counting counting) {
+  display.config = view.config();
+  display.catalog = view.catalog();
+  display.generation = previous.generation + (display.catalog == previous.catalog ? 0 : 1);
+  display.statuses = view.statuses();
+  const auto& findings = display.catalog->findings;
+  for (FindingIndex i = 0; i < findings.size(); ++i) {
+    const auto& finding = findings[i];
+    auto& file = display.files[display.home_of(finding)];
+    if (finding.place.resolved && !file.disk) file.disk = view.disk_text(finding.place.path);
+    if (display.statuses[i] == Status::open || display.statuses[i] == Status::stale) file.findings.push_back(i);
+    if (display.statuses[i] == Status::open && !finding.rule.empty() && !finding.options.empty())
+      ++display.open_by_rule[finding.rule];
+  }
+  for (auto& [path, file] : display.files) {
+    Digest signature;
+    signature.add(display.generation).add(file.disk.value_or(Text()).id());
+    for (const auto index : file.findings)
+      signature.add(index).add(static_cast<std::uint64_t>(display.statuses[index]));
+    file.signature = signature.value();
+    if (const auto old = previous.files.find(path);
+        old != previous.files.end() && old->second.signature == file.signature) {
+      file.diagnostics = old->second.diagnostics;
+    } else {
+      PlaceFollower follower(file.disk.value_or(Text()), counting);
+      file.diagnostics = std::make_shared<std::string>(diagnostics_json(display, file.findings, follower));
+    }
+  }
+}
+
+}  // namespace
+
+std::string Scope::uri_of(const std::string& path) const {
+  for (const auto& [real, spelt] : folders) {
+    if (const auto below = path_below(real, path)) return file_uri(join_path(spelt, *below));
+  }
+  return file_uri(path);
+}
+
+LoadRequest Scope::load_request() const {
+  LoadRequest request{.patterns = report_patterns, .extra_reports = opened_reports, .tolerant = true};
+  request.folder = folders.empty() ? root : folders.begin()->first;
+  for (const auto& folder : folders) request.other_folders.push_back(folder.first);
+  return request;
+}
+
+std::string Display::home_of(const Finding& finding) const {
+  if (finding.place.resolved) return join_path(scope.root, finding.place.path);
+  const auto& report = catalog->reports[finding.report];
+  return report.source.empty() ? report.path : join_path(scope.root, config_files[0]);
+}
+
+bool Display::is_usable(const Finding& finding, const Option& option) const {
+  return !option.problem && (!option.worded() || config.fixer_for(finding.rule, finding.files) != nullptr);
+}
+
+std::shared_ptr<const Display> refresh_display(const Scope& scope, const Display& previous, Refresh refresh,
+                                               Counting counting) {
+  auto sight = scope.engine->watch(scope.load_request(), refresh);
+  if (sight == previous.sight) return nullptr;
+  auto display = std::make_shared<Display>(Display{scope, sight});
+  try {
+    if (sight->view) fill(*display, *sight->view, previous, counting);
+    if (sight->problem) display->problem = worded_error(*sight->problem);
+  } catch (const std::exception& error) {
+    *display = previous;
+    display->scope = scope;
+    display->sight = std::move(sight);
+    display->problem = worded_error(error);
+  }
+  return display;
+}
+
+}  // namespace fixwright::lsp

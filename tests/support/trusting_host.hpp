@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/publish/host.hpp"
+
+namespace fixwright::test {
+
+/// For the engine in this process, with nobody to ask.
+class TrustingHost : public Host {
+public:
+  bool trusts(const Strings& /*commands*/) override { return true; }
+  bool approves(const Finding& /*finding*/, const Patch& /*patch*/) override { return true; }
+};
+
+}  // namespace fixwright::test
