@@ -1,0 +1,279 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <random>
+#include <set>
+
+#include "core/app/fixing.hpp"
+#include "core/app/hosting.hpp"
+#include "tests/support/samples.hpp"
+#include "tests/support/test_repo.hpp"
+#include "tests/support/trusting_host.hpp"
+
+namespace fixwright::test {
+namespace {
+
+const Files start{{"a.c", numbered(7)}, {"b.c", numbered(7)}, {"c.c", numbered(7)}};
+constexpr std::array strategies{CommitStrategy::per_fix, CommitStrategy::per_phase, CommitStrategy::per_rule,
+                                CommitStrategy::per_file, CommitStrategy::none};
+
+/// It rewrites one line. Fixes of one line overlap, and are twins if their words are equal too.
+struct LineFix {
+  std::string file;
+  std::size_t line;
+  std::string word;
+  Strings dependencies;
+  std::string rule = "R";
+
+  std::string old() const { return fmt::format("line {};", line); }
+};
+
+bool holds(const Files& files, const std::string& word) {
+  return std::ranges::any_of(files, [&](const auto& file) { return contains(file.second, word); });
+}
+
+/// It fails a tree that has all the words of one of its lists.
+struct ScriptedCheck {
+  std::string mode;
+  std::vector<Strings> forbidden;
+  std::string command = "unused";
+
+  bool fails(const Files& files) const {
+    return std::ranges::any_of(forbidden, [&](const Strings& words) {
+      return std::ranges::all_of(words, [&](const std::string& word) { return holds(files, word); });
+    });
+  }
+};
+
+struct Scenario {
+  std::map<std::string, LineFix> fixes;  ///< By id.
+  std::vector<ScriptedCheck> checks;
+  CommitStrategy strategy = CommitStrategy::per_fix;
+
+  std::string report() const {
+    Strings items;
+    for (const auto& [id, fix] : fixes) {
+      Strings needed;
+      std::ranges::transform(fix.dependencies, std::back_inserter(needed), json_string);
+      items.push_back(finding(id, fix.file, fix.old(), fix.word,
+                              fmt::format(R"("rule":"{}","fix_dependencies":[{}])", fix.rule, join(needed, ","))));
+    }
+    return findings(items);
+  }
+
+  Files files() const {
+    auto all = start;
+    for (std::size_t i = 0; i < checks.size(); ++i) {
+      all["fixwright.toml"] +=
+          fmt::format("[[check]]\nname = '{}'\ncommand = '{}'\nmode = '{}'\n", i, checks[i].command, checks[i].mode);
+    }
+    return all;
+  }
+};
+
+Scenario random_scenario(unsigned seed) {
+  constexpr std::size_t fix_count = 10;
+  std::mt19937 random(seed);
+  const auto below = [&](std::size_t count) -> std::size_t { return random() % count; };
+  const auto id = [](std::size_t number) { return fmt::format("F-{}", number); };
+  Scenario scenario{.strategy = strategies.at(seed % strategies.size())};
+  for (std::size_t i = 0; i < fix_count; ++i) {
+    LineFix fix{fmt::format("{}.c", "abc"[below(3)]), 1 + 2 * below(4), fmt::format("fix{};", i)};
+    if (i > 0 && below(7) == 0) fix = scenario.fixes.at(id(below(i)));
+    if (i > 0 && below(4) == 0) fix.dependencies = {id(below(i))};
+    fix.rule = fmt::format("R{}", below(3));
+    scenario.fixes[id(i)] = fix;
+  }
+  const auto word = [&] { return scenario.fixes.at(id(below(fix_count))).word; };
+  // By the seed, so that each strategy meets each mix of checks.
+  const std::vector<Strings> mixes{{"each", "batch"}, {"batch"}, {"each"}, {"batch", "each", "batch"}, {}};
+  for (const auto& mode : mixes[seed / strategies.size() % mixes.size()]) {
+    scenario.checks.push_back(
+        {mode, {{word()}, {word(), word()}, {word(), word()}}, below(3) == 0 ? "unused {files}" : "unused"});
+  }
+  return scenario;
+}
+
+struct History {
+  Codes outcomes;
+  std::vector<Files> commits;
+  std::map<std::string, std::size_t> commit_of;  ///< By id.
+  Files files = start;
+};
+
+/// The model: one fix at a time, with every check after each. Only the order and the units are the schedule's.
+History serial_history(const Scenario& scenario, const Schedule& schedule) {
+  History history;
+  const auto attempt = [&](const Strings& ids) -> std::string {
+    for (const auto& id : ids) {
+      for (const auto& needed : scenario.fixes.at(id).dependencies) {
+        if (history.outcomes.contains(needed) && history.outcomes[needed] != "fixed") return "dependency-failed";
+      }
+    }
+    const auto& fix = scenario.fixes.at(ids[0]);
+    auto next = history.files;
+    if (!contains(next[fix.file], fix.old())) return "conflict";
+    next[fix.file] = with(next[fix.file], fix.old(), fix.word);
+    if (std::ranges::any_of(scenario.checks, [&](const auto& check) { return check.fails(next); }))
+      return "check-failed";
+    history.files = next;
+    return "fixed";
+  };
+  const bool committing = scenario.strategy != CommitStrategy::none;
+  for (const auto& unit : schedule.units) {
+    const auto before = history.files;
+    for (const auto* task : unit) {
+      Strings twins;
+      for (const auto& [id, fix] : scenario.fixes) {
+        if (fix.word == scenario.fixes.at(task->id()).word) twins.push_back(id);
+      }
+      const auto outcome = attempt(twins);
+      for (const auto& id : twins) {
+        history.outcomes[id] = outcome;
+        if (committing && outcome == "fixed") history.commit_of[id] = history.commits.size();
+      }
+    }
+    if (committing && history.files != before) history.commits.push_back(history.files);
+  }
+  return history;
+}
+
+/// One run of a scenario, in a repository of its own.
+class Trial {
+public:
+  explicit Trial(Scenario scenario) : repo(scenario.files()), scenario_(std::move(scenario)) {}
+
+  TestRepo repo;
+  /// Called with its number before each verdict.
+  std::function<void(std::size_t)> before_verdict = [](std::size_t) {};
+
+  History run() {
+    const auto workspace = Workspace::open(repo.root, [](const std::string& warning) { FAIL(warning); });
+    const WriteLock lock(workspace, {});
+    const auto state = lock.read();
+    LoadRequest request;
+    request.folder = repo.root;
+    request.reports = {repo.report(scenario_.report())};
+    const auto catalog = load_catalog(state, request);
+    Selection selection;
+    for (FindingIndex i = 0; i < catalog.findings.size(); ++i)
+      selection.choices.push_back({i, &catalog.findings[i].options.at(0)});
+    model_ = serial_history(scenario_, make_schedule(catalog, selection, *workspace, scenario_.strategy, false));
+
+    TrustingHost host;
+    RunOptions options;
+    options.verify = [&](const Check& check, const Strings& files, const Tree& tree) {
+      return verdict(check, files, content_of(state, tree));
+    };
+    const auto result = run_selection(catalog, selection, scenario_.strategy, options,
+                                      {state, &lock, consent_from(host, *workspace), host, {}});
+    return history_of(state, result.summary);
+  }
+
+  History run_as_modelled() {
+    INFO(name(scenario_.strategy) << '\n' << scenario_.report());
+    auto history = run();
+    CHECK(history.outcomes == model_.outcomes);
+    CHECK(history.commits == model_.commits);
+    CHECK(history.commit_of == model_.commit_of);
+    CHECK(history.files == model_.files);
+    return history;
+  }
+
+private:
+  static Files files_at(const RepoState& state, const ObjectId& commit) {
+    auto files = start;
+    for (auto& [path, bytes] : files) bytes = state.text_at(commit, path).value().view();
+    return files;
+  }
+
+  static Files content_of(const RepoState& state, const Tree& tree) {
+    auto files = files_at(state, tree.head.commit);
+    if (const auto notes = state.text_at(tree.head.commit, "notes")) files["notes"] = notes->view();
+    for (const auto& [path, file] : tree.overlay) files[path] = file.after.value().view();
+    return files;
+  }
+
+  Verdict verdict(const Check& check, const Strings& files, const Files& content) {
+    before_verdict(asked_.size());
+    CAPTURE(check.name, files, content);
+    const bool is_first_time = asked_.emplace(check.name, files, content).second;
+    CHECK(is_first_time);
+    if (!scenario_.checks.at(std::stoul(check.name)).fails(content)) return {};
+    return {Refusal{Code::check_failed, "it is forbidden"}};
+  }
+
+  History history_of(const RepoState& state, const Summary& summary) const {
+    History history;
+    for (const auto& outcome : summary.outcomes) {
+      CHECK(history.outcomes.emplace(outcome.id, outcome.fixed() ? "fixed" : name(outcome.refusal->code)).second);
+      if (outcome.commit.empty()) continue;
+      history.commit_of[outcome.id] =
+          static_cast<std::size_t>(std::ranges::find(summary.commits, outcome.commit) - summary.commits.begin());
+    }
+    for (const auto& commit : summary.commits) history.commits.push_back(files_at(state, commit));
+    for (auto& [path, bytes] : history.files) bytes = repo.read(path);
+    CHECK(split_copies(repo.sh("git rev-list --reverse --grep=^Fixwright- HEAD"), '\n') == summary.commits);
+    if (scenario_.strategy != CommitStrategy::none) CHECK(repo.status().empty());
+    return history;
+  }
+
+  Scenario scenario_;
+  History model_;
+  std::set<std::tuple<std::string, Strings, Files>> asked_;
+};
+
+}  // namespace
+
+TEST_CASE("driver: what failed only on top of a dropped fix gets another try") {
+  const auto strategy = GENERATE(CommitStrategy::per_fix, CommitStrategy::per_rule, CommitStrategy::none);
+  Trial trial({{{"A", {"a.c", 1, "first;"}},
+                {"B", {"a.c", 3, "second;"}},
+                {"C", {"a.c", 1, "rival;"}},
+                {"D", {"a.c", 5, "fourth;", {"B"}}},
+                {"E", {"a.c", 7, "last;", {"A"}}}},
+               {{"each", {{"first;", "second;"}}}, {"batch", {{"first;"}}}},
+               strategy});
+  CHECK(trial.run_as_modelled().outcomes ==
+        Codes{{"A", "check-failed"}, {"B", "fixed"}, {"C", "fixed"}, {"D", "fixed"}, {"E", "dependency-failed"}});
+}
+
+TEST_CASE("driver: random runs end as the serial model does") {
+  std::set<std::string> seen;
+  for (unsigned seed = 0; seed < 25; ++seed) {
+    CAPTURE(seed);
+    for (const auto& [id, outcome] : Trial(random_scenario(seed)).run_as_modelled().outcomes) seen.insert(outcome);
+  }
+  CHECK(seen == std::set<std::string>{"check-failed", "conflict", "dependency-failed", "fixed"});
+}
+
+TEST_CASE("driver: a commit elsewhere in mid-run changes no outcome") {
+  for (unsigned seed = 100; seed < 105; ++seed) {
+    CAPTURE(seed);
+    Trial trial(random_scenario(seed));
+    trial.before_verdict = [&](std::size_t number) {
+      if (number == seed % 4) trial.repo.sh("echo mine > notes && git add notes && git commit -q -m mine notes");
+    };
+    trial.run_as_modelled();
+    CHECK(trial.repo.head("notes") == "mine\n");
+  }
+}
+
+TEST_CASE("driver: when the branch moves the fixes are judged again on the new commit") {
+  const std::string mode = GENERATE("each", "batch");
+  Trial trial({{{"A", {"a.c", 1, "first;"}}, {"B", {"b.c", 1, "second;"}}, {"C", {"c.c", 1, "third;"}}},
+               {{mode, {{"first;", "mine;"}}}}});
+  const auto mine = with(start.at("b.c"), "line 1;", "mine;");
+  trial.before_verdict = [&](std::size_t number) {
+    if (number > 0) return;
+    trial.repo.write("b.c", mine);
+    trial.repo.commit("mine");
+  };
+  const auto history = trial.run();
+  CHECK(history.outcomes == Codes{{"A", "check-failed"}, {"B", "stale"}, {"C", "fixed"}});
+  const Files expected{{"a.c", start.at("a.c")}, {"b.c", mine}, {"c.c", with(start.at("c.c"), "line 1;", "third;")}};
+  CHECK(history.commits == std::vector{expected});
+  CHECK(history.files == expected);
+}
+
+}  // namespace fixwright::test

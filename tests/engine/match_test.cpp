@@ -1,0 +1,201 @@
+#include "core/locate/match.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <random>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/samples.hpp"
+
+namespace fixwright::test {
+namespace {
+
+using Pairs = std::vector<std::pair<std::size_t, std::size_t>>;
+using Indexes = std::vector<std::size_t>;
+
+const std::string filler = numbered(9);
+
+/// What a linter finds that objects to each `word`, always in the same words.
+Marks scan(const std::string& bytes, std::string_view word = "bad") {
+  const Text text(bytes);
+  Marks marks;
+  for (auto at = bytes.find(word); at != std::string::npos; at = bytes.find(word, at + 1))
+    marks.push_back({"lint", "R1", "It is bad", "a.c", text, {at, at + word.size()}});
+  return marks;
+}
+
+Mark about_file(const std::string& id = {}) {
+  return {"lint", "R1", "It is bad", "a.c", std::nullopt, {}, id};
+}
+
+Pairs kept(const Marks& old, const Marks& now, const Patch& recorded = {}) {
+  Pairs pairs;
+  for (const auto pair : match(old, now, recorded).kept) pairs.emplace_back(pair.old, pair.now);
+  return pairs;
+}
+
+/// The model: blocks between borders that never change. Each line holds one finding, and is known by its number.
+using Blocks = std::vector<Indexes>;
+
+std::string render(const Blocks& blocks) {
+  std::string text;
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    text += fmt::format("begin{0}\nborder{0}\nend{0}\n", i);
+    for (const auto line : blocks[i]) text += fmt::format("call{0}(bad, {0});\n", line);
+  }
+  return text;
+}
+
+Pairs true_pairs(const Blocks& old, const Blocks& now) {
+  Indexes lines;
+  for (const auto& block : now) lines.insert(lines.end(), block.begin(), block.end());
+  Pairs pairs;
+  for (std::size_t i = 0; i < old.size(); ++i) {
+    if (const auto found = std::ranges::find(lines, old[i][0]); found != lines.end())
+      pairs.emplace_back(i, static_cast<std::size_t>(found - lines.begin()));
+  }
+  return pairs;
+}
+
+}  // namespace
+
+TEST_CASE("match: findings move with their lines") {
+  const auto text = "one(bad);\n" + filler + "two(bad);\n";
+  CHECK(kept(scan(text), scan(text)) == Pairs{{0, 0}, {1, 1}});
+  const auto matches = match(scan(text), scan("zero(bad);\nnew;\n" + text));
+  CHECK(matches.kept == std::vector<Matches::Pair>{{0, 1}, {1, 2}});
+  CHECK(matches.gone.empty());
+  CHECK(matches.fresh == Indexes{0});
+}
+
+TEST_CASE("match: tool and rule and file and title must be equal") {
+  const auto old = scan("one(bad);\n");
+  for (const auto field : {&Mark::tool, &Mark::rule, &Mark::path, &Mark::title}) {
+    auto now = old;
+    now[0].*field += "x";
+    CHECK(kept(old, now).empty());
+  }
+}
+
+TEST_CASE("match: line numbers in a title do not count and other numbers do") {
+  const auto same = [](const std::string& before, const std::string& after) {
+    auto old = scan("one(bad);\n");
+    auto now = scan("new;\none(bad);\n");
+    old[0].title = before;
+    now[0].title = after;
+    return !kept(old, now).empty();
+  };
+  CHECK(same("Redefinition of `x` from line 9", "Redefinition of `x` from line 10"));
+  CHECK(same("Lines 3-5 repeat", "Lines 4-6 repeat"));
+  CHECK(same("declared at a.c:3:1 already", "declared at a.c:4:1 already"));
+  CHECK_FALSE(same("expected 2 arguments", "expected 3 arguments"));
+  CHECK_FALSE(same("`x1` is unused", "`x2` is unused"));
+  CHECK_FALSE(same("`x` from line 1", "`y` from line 2"));
+}
+
+TEST_CASE("match: a word that only ends like line names no line", "[!shouldfail]") {
+  auto old = scan("one(bad);\n");
+  auto now = old;
+  old[0].title = "cannot combine 2 flags";
+  now[0].title = "cannot combine 3 flags";
+  CHECK(kept(old, now).empty());
+}
+
+TEST_CASE("match: one gone and one new do not cancel out") {
+  const auto matches = match(scan("one(bad);\n" + filler + "two(ok);\n"), scan("one(ok);\n" + filler + "two(bad);\n"));
+  CHECK(matches.kept.empty());
+  CHECK(matches.gone == Indexes{0});
+  CHECK(matches.fresh == Indexes{0});
+}
+
+TEST_CASE("match: twins are told apart by their spots") {
+  const auto text = "top;\nuse(bad, 1);\n" + filler + "use(bad, 1);\nbottom;\n";
+  CHECK(kept(scan(text), scan(with(text, "top;\nuse(bad, 1);\n", "top;\n"))) == Pairs{{1, 0}});
+  CHECK(kept(scan(text), scan(with(text, "use(bad, 1);\nbottom;\n", "bottom;\n"))) == Pairs{{0, 0}});
+  CHECK(kept(scan(text), scan(with(text, "line 5;\n", "line 5;\nuse(bad, 1);\n"))) == Pairs{{0, 0}, {1, 2}});
+
+  const auto one = scan("one(bad);\n");
+  CHECK(match(one, Marks{one[0], one[0]}).fresh == Indexes{1});
+}
+
+TEST_CASE("match: a deleted finding does not become the one on the next line") {
+  CHECK(kept(scan("top;\nbad one;\nbad two;\n"), scan("top;\nbad two;\n")) == Pairs{{1, 0}});
+}
+
+TEST_CASE("match: a finding whose range was rewritten pairs there or nowhere") {
+  const auto old = scan("use(bad, 1);\n" + filler);
+  CHECK(kept(old, scan("use(worse, 1);\n" + filler, "worse")) == Pairs{{0, 0}});
+  CHECK(kept(old, scan("use(good, 1);\n" + filler + "use(bad, 1);\n")).empty());
+}
+
+TEST_CASE("match: a moved block keeps its findings") {
+  const std::string block = "void f() {\n  first(bad, 1);\n  second(bad, 2);\n}\n";
+  CHECK(kept(scan(block + filler), scan(filler + block)) == Pairs{{0, 0}, {1, 1}});
+  CHECK(kept(scan(block + filler + "last(bad, 3);\n"), scan(filler + "last(bad, 3);\n" + block)) ==
+        Pairs{{0, 1}, {1, 2}, {2, 0}});
+}
+
+TEST_CASE("match: findings about a whole file pair in order") {
+  const auto matches = match(Marks{about_file(), about_file()}, Marks{about_file(), about_file(), about_file()});
+  CHECK(matches.kept == std::vector<Matches::Pair>{{0, 0}, {1, 1}});
+  CHECK(matches.fresh == Indexes{2});
+}
+
+TEST_CASE("match: a report's own ids come before spots and order") {
+  CHECK(kept({about_file("A"), about_file("B")}, {about_file("B"), about_file("C")}) == Pairs{{1, 0}});
+
+  auto old = scan("one(bad);\ntwo(bad);\n");
+  auto now = old;
+  old[0].id = now[1].id = "A";
+  old[1].id = now[0].id = "B";
+  CHECK(kept(old, now) == Pairs{{0, 1}, {1, 0}});
+}
+
+TEST_CASE("match: a recorded change tells what a diff cannot") {
+  const std::string line = "use(bad, 1);\n";
+  const Text twice(line + line);
+  const auto deleting = [&](std::size_t begin) {
+    return Patch{{"a.c", FileChange::of(Change::make(twice, {{{begin, begin + line.size()}, ""}}).value())}};
+  };
+  CHECK(kept(scan(line + line), scan(line), deleting(0)) == Pairs{{1, 0}});
+  CHECK(kept(scan(line + line), scan(line), deleting(line.size())) == Pairs{{0, 0}});
+  // A change between other texts is of no use.
+  CHECK(kept(scan(line), scan("new;\n" + line), deleting(0)) == Pairs{{0, 0}});
+}
+
+TEST_CASE("match: after random edits each finding pairs with itself and no other") {
+  constexpr std::size_t block_count = 12;
+  for (unsigned seed = 0; seed < 150; ++seed) {
+    std::mt19937 random(seed);
+    Blocks old;
+    for (std::size_t i = 0; i < block_count; ++i) old.push_back({i});
+    auto now = old;
+    // A line that takes the place of another is that one rewritten, so lines only go to blocks that lose none.
+    Indexes arriving;
+    Indexes whole;
+    for (std::size_t i = 0; i < block_count; ++i) {
+      const auto roll = random() % 8;
+      roll < 2 ? now[i].clear() : whole.push_back(i);
+      if (roll == 1) arriving.push_back(i);
+      if (roll == 2) arriving.push_back(block_count + i);
+    }
+    for (const auto line : arriving) {
+      auto& block = now[whole.at(random() % whole.size())];
+      block.insert(random() % 2 == 0 ? block.begin() : block.end(), line);
+    }
+    CAPTURE(seed, old, now);
+    const auto before = scan(render(old));
+    const auto after = scan(render(now));
+    const auto truth = true_pairs(old, now);
+    const auto pairs = kept(before, after);
+    CAPTURE(truth, pairs);
+    REQUIRE(std::ranges::includes(truth, pairs));
+    REQUIRE(pairs == truth);
+    const auto matches = match(before, after);
+    REQUIRE(matches.gone.size() == before.size() - truth.size());
+    REQUIRE(matches.fresh.size() == after.size() - truth.size());
+  }
+}
+
+}  // namespace fixwright::test

@@ -1,0 +1,203 @@
+#include "core/locate/tracker.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <random>
+
+#include "tests/support/catch.hpp"
+#include "tests/support/samples.hpp"
+
+namespace fixwright::test {
+namespace {
+
+using Kind = Placement::Kind;
+using Fate = Precedent::Fate;
+
+const std::string baseline = numbered(19);
+
+struct KnownRelatives : Relatives {
+  std::vector<Precedent> recorded(const FileFix& fix) override {
+    auto own = precedents;
+    std::erase_if(own, [&](const Precedent& each) { return each.fix.path() != fix.path(); });
+    return own;
+  }
+  FileFixes offered(const FileFix& /*fix*/) override { return offers; }
+
+  std::vector<Precedent> precedents;
+  FileFixes offers;
+};
+
+FileFix replacing(std::string_view old, const std::string& text, const std::string& path = "a.c") {
+  const auto begin = baseline.find(old);
+  return {path, Action::edit, Change::make(Text(baseline), {{{begin, begin + old.size()}, text}}).value()};
+}
+
+/// The text with the fix, or else the word for why it does not fit.
+std::string placed(Tracker& tracker, const FileFix& fix, const std::string& target, Layer layer = Layer::head) {
+  const auto placement = tracker.place(fix, Text(target), layer);
+  if (placement.kind == Kind::fits) return std::string(placement.change.apply().view());
+  if (placement.kind == Kind::present) return "present";
+  return placement.kind == Kind::conflict ? "conflict" : "changed";
+}
+
+std::string withdrawn(Tracker& tracker, const FileFix& fix, const std::string& target) {
+  const auto back = tracker.withdraw(fix, Text(target));
+  return back ? std::string(back->after.value().view()) : "refused";
+}
+
+struct Tracking {
+  const FileFix five = replacing("line 5;", "five;");
+  const FileFix rival = replacing("line 5;", "cinq;");
+  const FileFix seven = replacing("line 7;", "seven;");
+  const std::string with_five = with(baseline, "line 5;", "five;");
+  const std::string with_seven = with(baseline, "line 7;", "seven;");
+  const std::string with_both = with(with_five, "line 7;", "seven;");
+  KnownRelatives relatives;
+  Tracker tracker{relatives};
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Tracking, "tracker: a fix follows its text and no further") {
+  CHECK(placed(tracker, five, baseline) == with_five);
+  CHECK(placed(tracker, five, "new;\n" + baseline) == "new;\n" + with_five);
+  CHECK(placed(tracker, five, with(baseline, "line 5;", "mine;")) == "changed");
+  CHECK(tracker.place(five, std::nullopt, Layer::head).kind == Kind::changed);
+}
+
+TEST_CASE_METHOD(Tracking, "tracker: a noted fix is present and its rival conflicts") {
+  tracker.note(five);
+  CHECK(placed(tracker, five, with_five) == "present");
+  CHECK(placed(tracker, rival, with_five) == "conflict");
+  CHECK(placed(tracker, seven, with_five) == with_both);
+  CHECK(placed(tracker, replacing("line 5;", "cinq;", "b.c"), with_five) == "changed");
+  CHECK(placed(tracker, five, baseline, Layer::working) == with_five);
+}
+
+TEST_CASE_METHOD(Tracking, "tracker: forgotten notes explain nothing") {
+  tracker.note(seven);
+  const auto count = tracker.note_count();
+  tracker.note(five);
+  REQUIRE(placed(tracker, rival, with_both) == "conflict");
+  tracker.forget_notes_from(count);
+  CHECK(tracker.note_count() == 1);
+  CHECK(placed(tracker, rival, with_both) == "changed");
+  CHECK(placed(tracker, rival, with_seven) == with(with_seven, "line 5;", "cinq;"));
+  CHECK(placed(tracker, seven, with_seven) == "present");
+}
+
+TEST_CASE_METHOD(Tracking, "tracker: a precedent of any fate counts only where its result is") {
+  relatives.precedents = {{five, GENERATE(Fate::committed, Fate::uncommitted, Fate::unknown, Fate::undone)}};
+  CHECK(placed(tracker, five, with_five) == "present");
+  CHECK(placed(tracker, rival, with_five) == "conflict");
+  CHECK(placed(tracker, five, with_seven) == with_both);
+  CHECK(placed(tracker, five, baseline) == with_five);
+}
+
+TEST_CASE_METHOD(Tracking, "tracker: an offered fix is recognised where someone else has made it") {
+  relatives.offers = {&five, &rival, &seven};
+  CHECK(placed(tracker, five, "new;\n" + with_five) == "present");
+  CHECK(placed(tracker, rival, "new;\n" + with_five) == "conflict");
+  CHECK(placed(tracker, seven, "new;\n" + with_five) == "new;\n" + with_both);
+}
+
+TEST_CASE_METHOD(Tracking, "tracker: only fixes that were surely made can have cancelled out") {
+  const Text text("a;\nx;\nx;\nb;\n");
+  const FileFix remove("a.c", Action::edit, Change::make(text, {{{3, 6}, ""}}).value());
+  const FileFix add("a.c", Action::edit, Change::make(text, {{{9, 9}, "x;\n"}}).value());
+  const auto kind = [&](Layer layer) { return tracker.place(remove, text, layer).kind; };
+  const auto record = [&](Fate fate) { relatives.precedents = {{add, fate}, {remove, fate}}; };
+
+  SECTION("committed ones until they are undone") {
+    record(Fate::committed);
+    tracker.note_undone(add);
+    tracker.note_undone(remove);
+    CHECK(kind(Layer::head) == Kind::fits);
+    tracker.forget_notes_from(0);
+    CHECK(kind(Layer::head) == Kind::present);
+  }
+  SECTION("uncommitted ones in the working text") {
+    record(Fate::uncommitted);
+    CHECK(kind(Layer::working) == Kind::present);
+    CHECK(kind(Layer::head) == Kind::fits);
+  }
+  SECTION("no others") {
+    record(GENERATE(Fate::unknown, Fate::undone));
+    CHECK(kind(Layer::working) == Kind::fits);
+    CHECK(kind(Layer::head) == Kind::fits);
+  }
+}
+
+TEST_CASE_METHOD(Tracking, "tracker: withdrawing takes out one fix and keeps the rest") {
+  relatives.precedents = {{seven, Fate::committed}, {five, Fate::committed}};
+  CHECK(withdrawn(tracker, five, with_both) == with_seven);
+  CHECK(withdrawn(tracker, five, "new;\n" + with_both) == "new;\n" + with_seven);
+  CHECK(withdrawn(tracker, five, with(with_both, "five;", "mine;")) == "refused");
+  CHECK(withdrawn(tracker, five, with_seven) == "refused");
+  CHECK_FALSE(tracker.withdraw(five, std::nullopt));
+}
+
+TEST_CASE_METHOD(Tracking, "tracker: a whole file is made or removed only as it was written") {
+  const Text text(baseline);
+  const auto create = FileFix::of("a.c", FileChange::between(std::nullopt, text));
+  CHECK(tracker.place(create, std::nullopt, Layer::head).kind == Kind::fits);
+  CHECK(placed(tracker, create, baseline) == "present");
+  CHECK(placed(tracker, create, with_five) == "changed");
+  CHECK_FALSE(tracker.withdraw(create, text).value().after);
+  CHECK(withdrawn(tracker, create, with_five) == "refused");
+
+  const FileFix remove("a.c", Action::remove, FileChange::between(text, std::nullopt).change, true);
+  CHECK(tracker.place(remove, text, Layer::head).kind == Kind::fits);
+  CHECK(tracker.place(remove, std::nullopt, Layer::head).kind == Kind::present);
+  CHECK(placed(tracker, remove, with_five) == "changed");
+  tracker.note(five);
+  CHECK(placed(tracker, remove, with_five) == "conflict");
+  const auto back = tracker.withdraw(remove, std::nullopt).value();
+  CHECK(back.after == text);
+  CHECK(back.executable == true);
+}
+
+TEST_CASE("tracker: random notes and rewinds agree with a list of the fixes made") {
+  // Fixes 2n and 2n + 1 are rivals for one line, and an untouched line lies between any two such lines.
+  constexpr std::size_t fix_count = 16;
+  const auto line_of = [](std::size_t fix) { return fmt::format("line {};", fix / 2 * 2 + 2); };
+  const auto text_of = [](std::size_t fix) { return fmt::format("fix{}();", fix); };
+  std::vector<FileFix> fixes;
+  for (std::size_t i = 0; i < fix_count; ++i) fixes.push_back(replacing(line_of(i), text_of(i)));
+
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    std::mt19937 random(seed);
+    const auto render = [&, drift = std::string(seed % 2 == 0 ? "" : "mine\n")](const std::vector<std::size_t>& made) {
+      auto text = drift + baseline;
+      for (const auto fix : made) text = with(text, line_of(fix), text_of(fix));
+      return text;
+    };
+    KnownRelatives relatives;
+    Tracker tracker(relatives);
+    std::vector<std::size_t> made;
+    for (int step = 0; step < 25; ++step) {
+      if (random() % 6 == 0) {
+        made.resize(random() % (made.size() + 1));
+        tracker.forget_notes_from(made.size());
+      }
+      const std::size_t fix = random() % fix_count;
+      CAPTURE(made, fix);
+      const auto text = render(made);
+      const auto result = placed(tracker, fixes[fix], text);
+      if (std::ranges::count(made, fix) > 0) {
+        REQUIRE(result == "present");
+        REQUIRE(withdrawn(tracker, fixes[fix], text) == with(text, text_of(fix), line_of(fix)));
+      } else if (std::ranges::count(made, fix ^ 1U) > 0) {
+        REQUIRE(result == "conflict");
+      } else {
+        made.push_back(fix);
+        REQUIRE(result == render(made));
+        tracker.note(fixes[fix]);
+      }
+    }
+  }
+}
+
+}  // namespace fixwright::test
