@@ -34,14 +34,6 @@ RepoState Engine::quiet_state() const {
   return RepoState(Workspace::open(folder_, [](const std::string&) {}));
 }
 
-std::shared_ptr<const View> Engine::view_of(const RepoState& state, const Request& request) {
-  if (!request.watched)
-    return std::make_shared<View>(state, std::make_shared<Catalog>(load_catalog(state, request.load)));
-  const auto sight = watch(request.load, Refresh::if_changed);
-  if (!sight->view) throw Error(sight->problem.value());
-  return std::make_shared<View>(state, sight->view->catalog());
-}
-
 std::shared_ptr<const View> Engine::look(const Request& request) {
   const auto workspace = open(request);
   WriteLock::recover_if_idle(workspace);
@@ -56,8 +48,7 @@ void Engine::scan(const Request& request, Host& host, const std::stop_token& sto
 }
 
 FixResult Engine::fix(const FixRequest& request, Host& host, const std::stop_token& stop) {
-  return fix_findings(
-      open(request), request, [&](const RepoState& state) { return view_of(state, request); }, host, stop);
+  return fix_findings(open(request), request, host, stop);
 }
 
 RunResult Engine::preview(const Request& request, const View& view, FindingIndex finding, const Option& option,

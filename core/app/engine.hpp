@@ -58,7 +58,7 @@ public:
 
 private:
   std::shared_ptr<const Workspace> open(const Request& request) const;
-  std::shared_ptr<const View> view_of(const RepoState& state, const Request& request);
+
   RepoState quiet_state() const;
 
   std::string folder_;

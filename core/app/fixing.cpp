@@ -1,6 +1,7 @@
 #include "core/app/fixing.hpp"
 
 #include <algorithm>
+#include <set>
 #include <unordered_set>
 
 #include "core/app/hosting.hpp"
@@ -17,9 +18,8 @@ namespace {
 
 class Fixing {
 public:
-  Fixing(std::shared_ptr<const Workspace> workspace, const FixRequest& request, const MakeView& view_of, Host& host,
-         std::stop_token stop)
-      : workspace_(std::move(workspace)), request_(request), view_of_(view_of), host_(host), stop_(std::move(stop)) {
+  Fixing(std::shared_ptr<const Workspace> workspace, const FixRequest& request, Host& host, std::stop_token stop)
+      : workspace_(std::move(workspace)), request_(request), host_(host), stop_(std::move(stop)) {
     result_.from_sources =
         request.load.reports.empty() && request.load.feature.empty() && !workspace_->config.sources.empty();
   }
@@ -39,7 +39,6 @@ public:
     try {
       hand_off(*result_.summary);
     } catch (const Error& error) {
-      if (result_.summary->commits.empty()) throw;
       result_.trouble = error;
     }
     std::erase_if(result_.summary->outcomes,
@@ -58,7 +57,7 @@ private:
       scan(workspace_, consent_, activity_to(host_), stop_);
     }
     auto state = lock_ ? lock_->read() : RepoState(workspace_);
-    result_.view = view_of_(state);
+    result_.view = view_of(state, request_);
     result_.findings = result_.view->select(request_.filter, request_.load.folder);
     const auto selection = select(state, fixed_so_far);
     if (!selection) return std::nullopt;
@@ -115,6 +114,8 @@ private:
     auto selection = std::move(selector).finish();
     FindingIndexes others;
     std::ranges::set_difference(result_.findings, scope, std::back_inserter(others));
+    for (const auto index : request_.scope ? scope : FindingIndexes())
+      reports_in_scope_.insert(catalog().findings[index].report);
     for (const auto index : others) out_of_scope_.insert(catalog().findings[index].id);
     std::ranges::move(Selector(catalog(), view.statuses(), workspace_->config, others).finish().skipped,
                       std::back_inserter(selection.skipped));
@@ -136,12 +137,13 @@ private:
     if (request_.purpose == Purpose::propose) replace_file(request_.proposal_file, proposal_json(catalog(), summary));
     if (!landing_) return;
     record_corrections(*workspace_, catalog(), summary);
-    write_review_files(catalog(), workspace_->config, result_.findings, &summary, request_.results_folder);
+    write_review_files(catalog(), workspace_->config, result_.findings, &summary, request_.results_folder,
+                       reports_in_scope_);
   }
 
   std::shared_ptr<const Workspace> workspace_;
   const FixRequest& request_;
-  const MakeView& view_of_;
+
   Host& host_;
   std::stop_token stop_;
   const bool landing_ = request_.purpose == Purpose::land;
@@ -151,6 +153,7 @@ private:
   std::optional<WriteLock> lock_;
   std::optional<CommitStrategy> policy_strategy_;
   std::unordered_set<std::string_view> out_of_scope_;
+  std::set<std::size_t> reports_in_scope_;
   FixResult result_;
 };
 
@@ -179,6 +182,11 @@ void add_skipped(const Catalog& catalog, const Schedule& schedule, const Selecti
 
 }  // namespace
 
+std::shared_ptr<const View> view_of(const RepoState& state, const Request& request) {
+  return std::make_shared<View>(
+      state, request.catalog ? request.catalog : std::make_shared<Catalog>(load_catalog(state, request.load)));
+}
+
 RunResult run_selection(const Catalog& catalog, const Selection& selection, CommitStrategy strategy, RunOptions options,
                         const RunSetting& setting) {
   const auto& workspace = setting.state.workspace();
@@ -199,9 +207,9 @@ RunResult run_selection(const Catalog& catalog, const Selection& selection, Comm
   return result;
 }
 
-FixResult fix_findings(const std::shared_ptr<const Workspace>& workspace, const FixRequest& request,
-                       const MakeView& view_of, Host& host, const std::stop_token& stop) {
-  return Fixing(workspace, request, view_of, host, stop).run();
+FixResult fix_findings(const std::shared_ptr<const Workspace>& workspace, const FixRequest& request, Host& host,
+                       const std::stop_token& stop) {
+  return Fixing(workspace, request, host, stop).run();
 }
 
 }  // namespace fixwright

@@ -15,8 +15,8 @@ struct Request {
   LoadRequest load;
   Overrides overrides;
   Warn warn;  ///< It must outlive the result.
-  /// The findings are those of `Engine::watch`, and are read again only if they have changed.
-  bool watched = false;
+  /// The findings that the user was looking at. If set, no report is read.
+  std::shared_ptr<const Catalog> catalog;
 };
 
 /// The findings that are still undecided, for a person to choose among.
@@ -64,7 +64,7 @@ struct FixResult {
   Patch preview;
   bool by_policy = false;
   bool from_sources = false;
-  /// Why the hand-off files could not be written, though commits have landed.
+  /// Why the hand-off files could not be written.
   std::optional<Error> trouble;
 };
 

@@ -109,13 +109,13 @@ void write_into(const std::string& folder, const Catalog& catalog, const Config&
 }  // namespace
 
 void write_review_files(const Catalog& catalog, const Config& config, const FindingIndexes& findings,
-                        const Summary* summary, const std::string& folder) {
+                        const Summary* summary, const std::string& folder, const std::set<std::size_t>& only_reports) {
   if (!folder.empty())
     return write_into(folder, catalog, config, findings, summary,
                       catalog.reports.size() == 1 ? catalog.reports[0].review_scope : "all");
   for (std::size_t i = 0; i < catalog.reports.size(); ++i) {
     const auto& report = catalog.reports[i];
-    if (report.review_run.empty()) continue;
+    if (report.review_run.empty() || (!only_reports.empty() && !only_reports.contains(i))) continue;
     if (file_info(report.review_run + "/fix").kind == FileKind::link)
       fail({Hint::Kind::name_results_folder}, "{}/fix is a symbolic link.", report.review_run);
     auto own = findings;

@@ -12,18 +12,29 @@ namespace {
 std::vector<Matches::Pair> pairs_of(const RepoState& state, const Dismissals& dismissals,
                                     std::span<const Finding> findings) {
   std::set<std::string_view> paths;
-  for (const auto& each : dismissals) paths.insert(each.path);
+  std::set<std::pair<std::string_view, std::string_view>> ids;
+  for (const auto& each : dismissals) {
+    paths.insert(each.path);
+    ids.emplace(each.id, each.text);
+  }
   Marks now;
   FindingIndexes indexes;
   for (FindingIndex i = 0; i < findings.size() && !paths.empty(); ++i) {
     if (!paths.contains(findings[i].place.path)) continue;
     now.push_back(Mark::of(findings[i]));
+    // In the very text that it was dismissed in, an id that we made up tells a finding too.
+    if (ids.contains({findings[i].id, findings[i].place.text.id()})) now.back().id = findings[i].id;
     indexes.push_back(i);
   }
   Marks old;
   for (const auto& each : dismissals)
     old.push_back({each.tool, each.rule, each.title, each.path, state.kept_text(each.text), each.range, each.id});
   auto pairs = match(old, now).kept;
+  // The user's judgement was of the code as it was.
+  std::erase_if(pairs, [&](Matches::Pair pair) {
+    const auto& [then, mark] = std::tie(old[pair.old], now[pair.now]);
+    return then.id != mark.id && mark.text && then.text->view(then.range) != mark.text->view(mark.range);
+  });
   for (auto& pair : pairs) pair.now = indexes[pair.now];
   return pairs;
 }

@@ -20,9 +20,12 @@ using Indexes = std::vector<std::size_t>;
 std::string without_line_numbers(std::string_view title) {
   std::string words;
   for (std::size_t at = 0; at < title.size(); ++at) {
-    const bool names_line =
-        std::isdigit(static_cast<unsigned char>(title[at])) != 0 && at > 1 &&
-        (words.ends_with("ine ") || words.ends_with("ines ") || (words.ends_with(':') && title[at - 2] != ' '));
+    const auto follows_word = [&] {
+      const auto word = lower(words.substr(words.find_last_of(" (", words.size() - 2) + 1));
+      return word == "line " || word == "lines ";
+    };
+    const bool names_line = std::isdigit(static_cast<unsigned char>(title[at])) != 0 && words.size() > 1 &&
+                            (words.ends_with(':') ? title[at - 2] != ' ' : words.ends_with(' ') && follows_word());
     if (names_line) at = title.find_first_not_of("0123456789:-", at);
     if (at >= title.size()) break;
     words += title[at];
@@ -206,7 +209,9 @@ Matches match(std::span<const Mark> old, std::span<const Mark> now, const Patch&
     const auto& next = now[nows.second[0]];
     if (nows.first.empty()) {
       // Findings about a whole file have only their order.
-      pairing.by_key([&](const Mark&, bool) { return next.id.empty() ? std::optional(0) : std::nullopt; }, false);
+      pairing.by_key(
+          [](const Mark& mark, bool is_old) { return is_old || mark.id.empty() ? std::optional(0) : std::nullopt; },
+          false);
     } else if (!olds.first.empty()) {
       const auto known = recorded.find(first.path);
       const auto* change = known == recorded.end() ? nullptr : &known->second;

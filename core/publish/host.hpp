@@ -12,6 +12,7 @@ struct Progress {
   std::size_t total = 0;
   std::string activity;
   bool is_steady = true;  ///< Not with batch checks, whose time comes after their fixes count as done.
+  bool commits_each_fix = false;
 };
 
 /// What a front end does for a run: it gives working text, delivers edits, asks and shows progress.

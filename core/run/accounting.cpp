@@ -1,8 +1,12 @@
 #include "core/run/accounting.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
+
+#include "core/base/clock.hpp"
 
 namespace fixwright {
 namespace {
@@ -58,12 +62,13 @@ void add_outcomes(Ending ending, std::vector<Outcome>& outcomes) {
 
 }  // namespace
 
-LedgerAddition records_of(const Candidate& candidate, const RepoState& state, const std::string& run,
-                          std::size_t& number) {
+LedgerAddition records_of(const Candidate& candidate, const RepoState& state, const std::string& run) {
+  const auto prefix = fmt::format("{}.{:x}-", run, now_ns());
+  std::size_t number = 0;
   LedgerAddition records(candidate.endings.size());
   std::unordered_set<const char*> kept;
   for (const auto* fix : candidate.taken()) {
-    records.add(record_of(*fix, state.committed(), run + '.' + std::to_string(number++)));
+    records.add(record_of(*fix, state.committed(), prefix + std::to_string(number++)));
     for (const auto& part : *fix->committed) {
       if (fix->task->undo() == nullptr && kept.insert(part.baseline().view().data()).second)
         state.keep(part.path(), part.baseline());

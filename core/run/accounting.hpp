@@ -7,9 +7,8 @@
 namespace fixwright {
 
 /// The ledger's entries for a candidate that is about to be published. Keeps the texts that they refer to.
-/// They are numbered from `number` on, which moves past them.
-LedgerAddition records_of(const Candidate& candidate, const RepoState& state, const std::string& run,
-                          std::size_t& number);
+
+LedgerAddition records_of(const Candidate& candidate, const RepoState& state, const std::string& run);
 
 /// In the schedule's order. A selected finding that has no ending gets `unfinished`.
 std::vector<Outcome> outcomes_of(const Schedule& schedule, Endings endings, const Refusal& unfinished);

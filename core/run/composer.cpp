@@ -96,6 +96,16 @@ Result<bool> Composer::plan(const FileFix& part, File& file, std::vector<Step>& 
 }
 
 std::optional<Refusal> Composer::add(const Fix& fix) {
+  auto refusal = take(fix);
+  // A file that was only looked at must not stand in the way of a folder of its name.
+  for (const auto& part : refusal ? std::span(fix) : std::span<const FileFix>()) {
+    const auto file = files_.find(part.path());
+    if (file != files_.end() && file->second.fixes.empty() && !file->second.head.before) files_.erase(file);
+  }
+  return refusal;
+}
+
+std::optional<Refusal> Composer::take(const Fix& fix) {
   std::vector<Step> steps;
   std::vector<std::pair<File*, const FileFix*>> touched;
   for (const auto& part : fix) {

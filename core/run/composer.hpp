@@ -66,6 +66,7 @@ private:
     Action action;
   };
 
+  std::optional<Refusal> take(const Fix& fix);
   Result<File*> open(const std::string& path);
 
   /// Adds the part's steps, and tells whether there is anything left to do for it.

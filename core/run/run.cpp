@@ -85,7 +85,8 @@ private:
   }
 
   void show(std::string activity) const {
-    setting_.host.show({done_, schedule_.tasks.size(), std::move(activity), !has_batch_checks_});
+    setting_.host.show({done_, schedule_.tasks.size(), std::move(activity), !has_batch_checks_,
+                        options_.committing && schedule_.units.size() == schedule_.tasks.size()});
   }
 
   void advance() {
@@ -194,7 +195,7 @@ private:
     constexpr int max_times_outdated = 5;
     const auto state = stack_.state();
     const auto& candidate = stack_.candidates()[0];
-    auto records = records_of(candidate, state, options_.name, next_record_);
+    auto records = records_of(candidate, state, options_.name);
     if (committer_) committer_->store(state, candidate.change);
     const auto publication = publish({*setting_.lock, hooks_, setting_.host, options_.before_step, setting_.stop},
                                      state, candidate.change, std::move(records));
@@ -246,7 +247,7 @@ private:
 
   std::size_t next_unit_ = 0;
   std::size_t done_ = 0;
-  std::size_t next_record_ = setting_.state.ledger().entries().size();
+
   Blame blame_;
   /// A unit that failed a batch check as a whole. Its tasks are told apart with all checks.
   std::optional<std::size_t> suspect_unit_;

@@ -20,7 +20,7 @@ struct LedgerEntry {
     std::string key;
   };
 
-  std::string name;  ///< The run's name, a dot and a number.
+  std::string name;  ///< The run's name, a dot, and what tells it from the run's others.
   ObjectId commit;   ///< Empty if only the working files were edited.
   std::vector<Settled> findings;
   std::string scope;

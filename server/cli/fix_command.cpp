@@ -123,9 +123,7 @@ int fix(Engine& engine, const Arguments& arguments) {
     request.ask = [&](const Questions& questions) {
       return ask_or_print_questions(questions, has_person, arguments.format);
     };
-  TerminalHost host(
-      {.asks = has_person && !arguments.yes,
-       .suggests_batching = request.strategy.value_or(CommitStrategy::per_fix) == CommitStrategy::per_fix});
+  TerminalHost host({.asks = has_person && !arguments.yes, .suggests_batching = true});
   const auto result = engine.fix(request, host, Interruptible::token());
   if (!result.summary) leave(exit_ok);
 
@@ -133,7 +131,8 @@ int fix(Engine& engine, const Arguments& arguments) {
       request.purpose == Purpose::land ? evaluator_signal(*result.view->catalog(), *result.summary) : "";
   const int status = print_summary(*result.summary, signal, arguments.format);
   result.trouble ? print_error(worded_error(*result.trouble)) : name_next_step(request, result);
-  leave(result.trouble ? exit_failed_fixes : status);
+  if (!result.trouble) leave(status);
+  leave(result.summary->commits.empty() ? exit_refused : exit_failed_fixes);
 }
 
 int undo_fixes(Engine& engine, const Arguments& arguments) {

@@ -46,7 +46,7 @@ void TerminalHost::show(const Progress& progress) {
   const bool can_tell = progress.done > 0 && now - started_ > 1;
   const double seconds_left =
       can_tell ? (now - started_) / static_cast<double>(progress.done) * static_cast<double>(left) : 0;
-  if (seconds_left > slow_seconds && left >= many && progress.done > 2 &&
+  if (progress.commits_each_fix && seconds_left > slow_seconds && left >= many && progress.done > 2 &&
       std::exchange(manner_.suggests_batching, false)) {
     print_note(fmt::format(
         "About {} left. `--commit per-rule --check-mode batch` would be much quicker; Ctrl-C keeps what is finished.",

@@ -17,8 +17,9 @@ std::string worded(const std::string& cause, const Hint& next) {
     case choose_path: return cause + ". Say which with --map-path FROM=TO";
     case choose_start:
       return fmt::format(
-          "{}. Say which with --map-path .=. or --map-path .={}, and add --base worktree if it has not changed", cause,
-          subject);
+          "{} (--map-path .={}). Say which, with --map-path .=. for the first, and add --base worktree if it has not "
+          "changed",
+          cause, subject);
     case map_lost_paths: return cause + ". See --map-path";
     case add_fixer: return cause + "; give --fixer, or fix it yourself and use --select ID=manual";
     case add_fixer_or_skip: return cause + " Give --fixer, or select `manual` or `skip`.";

@@ -81,9 +81,10 @@ CommandQueue::Ending CommandQueue::run(const Task& task, const Display& display,
       client_.show(MessageType::warning, "fixwright: " + warning);
     };
     EditorHost host(client_, display.scope, shows_progress ? token : Json(), stop);
-    CommandContext context{client_, engine, {.load = display.scope.load_request(), .warn = warn, .watched = true},
-                           display, host,   task.argument,
-                           stop};
+    CommandContext context{
+        client_, engine, {.load = display.scope.load_request(), .warn = warn, .catalog = display.catalog},
+        display, host,   task.argument,
+        stop};
     ending.result = task.command->run(context);
     ending.unsaved = host.unsaved();
   } catch (const Json::exception& error) {

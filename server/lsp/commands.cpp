@@ -121,7 +121,7 @@ CommandResult preview(CommandContext& context) {
   if (option == nullptr) fail("{} has no option {}.", finding.id, letter);
 
   auto result =
-      context.engine.preview(context.request, *context.display.sight->view, index, *option, context.host, context.stop);
+      context.engine.preview(context.request, *context.display.view, index, *option, context.host, context.stop);
   if (std::ranges::any_of(result.summary.outcomes,
                           [](const Outcome& each) { return each.refusal && each.refusal->code != Code::proposed; }))
     return result_of(std::move(result.summary));
@@ -135,7 +135,7 @@ CommandResult dismiss_finding(CommandContext& context) {
   const auto index = finding_of(context);
   const auto reason =
       context.argument.value("undo", false) ? std::nullopt : std::optional(context.argument.value("reason", ""));
-  Engine::dismiss(*context.display.sight->view, {index}, reason);
+  Engine::dismiss(*context.display.view, {index}, reason);
   return {};
 }
 
@@ -156,7 +156,7 @@ CommandResult scan_sources(CommandContext& context) {
 
 std::string ask_for_base(CommandContext& context, const ReportInfo& report) {
   Strings buttons{"The files as they are now"};
-  for (const auto& line : Engine::recent_commits(*context.display.sight->view, 3))
+  for (const auto& line : Engine::recent_commits(*context.display.view, 3))
     buttons.push_back(shortened(one_line(line), 60));
   const auto question = fmt::format(
       "Which version of the code was {} made from? A wrong answer puts fixes in wrong places.", report.name);

@@ -74,6 +74,7 @@ std::shared_ptr<const Display> refresh_display(const Scope& scope, const Display
   try {
     if (sight->view) fill(*display, *sight->view, previous, counting);
     if (sight->problem) display->problem = worded_error(*sight->problem);
+    display->view = sight->view;
   } catch (const std::exception& error) {
     *display = previous;
     display->scope = scope;

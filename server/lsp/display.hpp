@@ -36,6 +36,7 @@ struct ShownFile {
 struct Display {
   Scope scope;
   std::shared_ptr<const Sight> sight;
+  std::shared_ptr<const View> view;  ///< The one that `catalog` is of; null while there is none.
   Config config;
   std::shared_ptr<const Catalog> catalog = std::make_shared<Catalog>();
   std::uint64_t generation = 0;  ///< Counts the catalogs.

@@ -227,7 +227,7 @@ TEST_CASE_METHOD(Composing, "composer: whole files") {
   CHECK(results(composer.finish().head) == Texts{{"a.c", with_five}, {"b.c", "<removed>"}, {"new/d.c", "new\n"}});
 }
 
-TEST_CASE_METHOD(Composing, "composer: a refused fix does not hold a file's name", "[!shouldfail]") {
+TEST_CASE_METHOD(Composing, "composer: a refused fix does not hold a file's name") {
   REQUIRE(add({creating("new"), five("link")}) == "unsupported");
   CHECK(add({creating("new/d.c")}) == "taken");
 }

@@ -94,7 +94,7 @@ TEST_CASE("match: line numbers in a title do not count and other numbers do") {
   CHECK_FALSE(same("`x` from line 1", "`y` from line 2"));
 }
 
-TEST_CASE("match: a word that only ends like line names no line", "[!shouldfail]") {
+TEST_CASE("match: a word that only ends like line names no line") {
   auto old = scan("one(bad);\n");
   auto now = old;
   old[0].title = "cannot combine 2 flags";
