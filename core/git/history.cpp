@@ -46,25 +46,6 @@ Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& 
   return commits;
 }
 
-PastVersions read_past_versions(const Git& git) {
-  const auto commits = git.attempt({"rev-list", "-200", "--first-parent", "HEAD", "--"}).out;
-  const auto log = git.attempt({"diff-tree", "--stdin", "-r", "--raw", "-z", "--no-renames",
-                                "--diff-merges=first-parent", "--diff-filter=a", "--format=%ct"},
-                               commits);
-  PastVersions versions;
-  std::int64_t time = 0;
-  const auto records = split(log.out, '\0');
-  for (std::size_t i = 0; i + 1 < records.size(); ++i) {
-    const auto record = trim(records[i]);
-    if (record.starts_with(':')) {
-      versions.try_emplace(std::string(records[++i]), PastVersion{ObjectId(split(record, ' ').at(2)), time});
-    } else {
-      time = parse_integer(record).value_or(time);
-    }
-  }
-  return versions;
-}
-
 Strings files_changed_since(const Git& git, const std::string& revision) {
   const auto commit = resolve_commit(git, revision);
   if (!commit)

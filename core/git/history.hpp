@@ -21,16 +21,6 @@ Strings recent_subjects(const Git& git, std::string_view except_with_trailer);
 /// The latest commits that touched `path`, newest first.
 Strings commits_touching(const Git& git, const std::string& path, int limit);
 
-/// A version of a file that a commit has replaced or removed.
-struct PastVersion {
-  ObjectId blob;
-  std::int64_t until = 0;  ///< That commit's time, in seconds.
-};
-using PastVersions = std::unordered_map<std::string, PastVersion>;
-
-/// By path, the last such version of each file, as far as the latest commits tell.
-PastVersions read_past_versions(const Git& git);
-
 /// The commits that `git revert` says it took back, in messages after `since` up to `tip`.
 Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& tip);
 

@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/git/history.hpp"
+#include "core/locate/baseline_trials.hpp"
 #include "core/locate/edit_binding.hpp"
 
 namespace fixwright {
@@ -27,8 +28,7 @@ Baselines::Baselines(const RepoState& state, const ReportInfo& report, std::stri
     fail({Hint::Kind::mend_base}, "{}: git knows no such commit. Check the name, or run `git fetch`.", base_);
   }
   const auto path = path_below(state.root(), report.path);
-  if (path && state.committed().find(*path) &&
-      state.head_text(*path) == state.disk_text(*path)) {
+  if (path && state.committed().find(*path) && state.head_text(*path) == state.disk_text(*path)) {
     const auto commits = commits_touching(state.workspace().repository().git(), *path, 1);
     if (!commits.empty()) report_commit_ = commits[0];
   }
@@ -57,18 +57,19 @@ bool Baselines::has_fixes_on(const std::string& path, const Text& text) {
 
 Baseline Baselines::by_hash(const ReportedFile& file, const std::string& path, const FileText& snapshot) {
   constexpr int versions_to_try = 30;
-    for (const auto& text : {snapshot, state_.disk_text(path), state_.head_text(path)}) {
+  for (const auto& text : {snapshot, state_.disk_text(path), state_.head_text(path)}) {
     if (has_hash(file, text)) return {text};
   }
-  for (const auto& commit :
-       state_.workspace().git ? commits_touching(state_.workspace().repository().git(), path, versions_to_try) : Strings()) {
+  for (const auto& commit : state_.workspace().git
+                                ? commits_touching(state_.workspace().repository().git(), path, versions_to_try)
+                                : Strings()) {
     if (auto text = state_.text_at(commit, path); has_hash(file, text)) return {std::move(text)};
   }
   return {{}, unknown_baseline(fmt::format("no version of {} here has the hash that the report gives", path))};
 }
 
 std::optional<ObjectId> Baselines::replaced_since_report(const std::string& path) {
-  const auto& versions = state_.past_versions();
+  const auto& versions = state_.past().replaced;
   const auto past = versions.find(path);
   if (past == versions.end() || past->second.until < report_.written_ns / 1'000'000'000) return std::nullopt;
   return past->second.blob;
@@ -82,19 +83,21 @@ bool Baselines::was_removed(const std::string& path, const std::string& namesake
 bool Baselines::is_older_than_report(const std::string& path, const Text& text) {
   const auto info = file_info(join_path(state_.root(), path));
   if (info.modified_ns > report_.written_ns) return false;
-    if (info.changed_ns <= report_.written_ns || (state_.head_text(path) == text && !replaced_since_report(path)))
+  if (info.changed_ns <= report_.written_ns || (state_.head_text(path) == text && !replaced_since_report(path)))
     return true;
   // A file keeps its time when it is moved over another, but git knows its text under the old name.
   const auto id = state_.head_text(path) == text ? state_.committed_id(path) : text.id();
   const auto stands_elsewhere = [&](const auto& entry) { return entry.first != path && entry.second.id == id; };
   const auto stood_elsewhere = [&](const auto& past) { return past.first != path && past.second.blob == id; };
   return std::ranges::none_of(state_.committed().entries(), stands_elsewhere) &&
-         std::ranges::none_of(state_.past_versions(), stood_elsewhere);
+         std::ranges::none_of(state_.past().replaced, stood_elsewhere);
 }
 
 Baseline Baselines::by_snapshot(const ResolvedPath& resolved, const Text& snapshot) {
   const auto& path = resolved.path;
-  if (stored_.at(path).named || state_.disk_text(path) == snapshot || has_fixes_on(path, snapshot))
+  const auto& stored = stored_.at(path);
+  if (stored.named || report_.written_ns <= stored.report_ns || state_.disk_text(path) == snapshot ||
+      has_fixes_on(path, snapshot))
     return {snapshot};
   return {snapshot, {}, by_time(resolved).text};
 }
@@ -108,7 +111,9 @@ Baseline Baselines::by_time(const ResolvedPath& resolved) {
   const auto& text = state_.disk_text(path);
   const bool unchanged = text && is_older_than_report(path, *text) &&
                          (report_commit_.empty() || state_.text_at(report_commit_, path) == text);
-  if (unchanged) return {text};
+  // A time can show a report to be old. That it is new, we know only of our own scans.
+  if (unchanged)
+    return {.text = text, .basis = report_.source.empty() ? Baseline::Basis::presumed : Baseline::Basis::told};
   return {{}, unknown_baseline(path + " has changed since the report was written")};
 }
 
@@ -118,12 +123,13 @@ Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved)
   const bool settled = snapshot && stored_.at(path).certain;
   const auto at = [&](const ObjectId& commit) {
     auto text = state_.text_at(commit, path);
-    return text ? Baseline{std::move(text)}
+    return text ? Baseline{.text = std::move(text), .basis = Baseline::Basis::told}
                 : Baseline{{}, unknown_baseline(fmt::format("{} is not in commit {:.12}", path, commit))};
   };
   // The same command again must not take our own fixes for what the report saw.
   if (base_ == "worktree")
-    return {snapshot && has_fixes_on(path, *snapshot) ? snapshot : state_.disk_text(path)};
+    return {.text = snapshot && has_fixes_on(path, *snapshot) ? snapshot : state_.disk_text(path),
+            .basis = Baseline::Basis::told};
   if (!base_.empty()) return at(commit_named(base_).value());
   if (file.source) {
     const auto& disk = state_.disk_text(path);
@@ -143,22 +149,40 @@ Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved)
                   {Hint::Kind::fetch_or_name_base, revision}}};
 }
 
-Baseline Baselines::establish(const ReportedFile& file, const ResolvedPath& resolved) {
-  const auto& path = resolved.path;
-  auto baseline = find(file, resolved);
+void Baselines::guess_text(SeenFile& seen) {
+  const auto& path = seen.resolved.path;
+  auto& baseline = seen.baseline;
   if (!baseline.text && baseline.certain()) baseline.doubt = unknown_baseline(path + " is not in the work tree");
   if (!baseline.text) baseline.text = snapshot_of(path);
   if (!baseline.text) baseline.text = state_.disk_text(path);
   if (!baseline.text) baseline.text = state_.head_text(path);
-  if (!baseline.text) return baseline;
+  seen.indexed.emplace(baseline.text.value_or(Text()));
+}
 
-  Snapshot snapshot{baseline.text->id(), baseline.certain()};
-  snapshot.named = !base_.empty() || (stored_.contains(path) && stored_.at(path).named);
-  if (!stored_.contains(path) || stored_.at(path) != snapshot) {
-    state_.keep(path, *baseline.text);
-    fresh_[path] = snapshot;
+void Baselines::remember(const SeenFile& seen) {
+  const auto& path = seen.resolved.path;
+  const auto& baseline = seen.baseline;
+  const auto stored = stored_.find(path);
+  // A base that the report contradicts must not displace one that is sound.
+  if (!baseline.text || (!baseline.certain() && stored != stored_.end() && stored->second.certain)) return;
+  Snapshot snapshot{baseline.text->id(), baseline.certain(), baseline.certain() && !base_.empty(), report_.written_ns};
+  if (stored != stored_.end()) {
+    snapshot.named |= stored->second.named;
+    if (std::tie(snapshot.text, snapshot.certain, snapshot.named) ==
+        std::tie(stored->second.text, stored->second.certain, stored->second.named))
+      return;
   }
-  return baseline;
+  state_.keep(path, *baseline.text);
+  fresh_[path] = snapshot;
+}
+
+void Baselines::establish(std::vector<SeenFile>& files) {
+  for (auto& seen : files) {
+    seen.baseline = find(seen.file, seen.resolved);
+    guess_text(seen);
+  }
+  try_baselines(state_, files);
+  for (const auto& seen : files) remember(seen);
 }
 
 void Baselines::save() const {

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "core/locate/path_resolver.hpp"
+#include "core/locate/testimony.hpp"
 #include "core/reports/report.hpp"
 #include "core/state/snapshots.hpp"
 
@@ -16,8 +17,21 @@ struct Baseline {
 
   /// Beside our snapshot, the text that the report saw if it was written anew with the very same bytes.
   FileText rival;
+  /// What there is to say for `text`, in rising order of how easily the report's own positions overturn it.
+  enum class Basis : std::uint8_t { known, told, presumed } basis = Basis::known;
+  /// With a doubt, those of the file's texts that the report rules out.
+  std::vector<Text> contradicted;
 
   bool certain() const { return !doubt; }
+};
+
+/// One of a report's files, while its baseline is being established.
+struct SeenFile {
+  const ReportedFile& file;
+  const ResolvedPath& resolved;
+  const Testimony& testimony;
+  Baseline baseline;
+  std::optional<IndexedText> indexed;  ///< The baseline's text.
 };
 
 /// Establishes the baselines of one report, and remembers them for later runs.
@@ -26,7 +40,8 @@ public:
   /// `base` is the user's word for it: a revision, "worktree" or nothing. Throws for an unknown revision.
   Baselines(const RepoState& state, const ReportInfo& report, std::string base);
 
-  Baseline establish(const ReportedFile& file, const ResolvedPath& resolved);
+  /// For all files at once, since each says something of the others' age.
+  void establish(std::vector<SeenFile>& files);
   bool has_snapshot(const std::string& path) const { return stored_.contains(path); }
   /// Whether the file at `path` was removed after the report was written, and `namesake` is not that file moved.
   bool was_removed(const std::string& path, const std::string& namesake);
@@ -34,6 +49,8 @@ public:
 
 private:
   Baseline find(const ReportedFile& file, const ResolvedPath& resolved);
+  void guess_text(SeenFile& seen);
+  void remember(const SeenFile& seen);
   Baseline by_hash(const ReportedFile& file, const std::string& path, const FileText& snapshot);
   Baseline by_time(const ResolvedPath& resolved);
   /// What the path held before a commit that is no older than the report.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/text/diff.hpp"
+
 namespace fixwright {
 
 Precedent::Fate Claims::fate_of(const LedgerEntry& entry) {
@@ -51,12 +53,33 @@ FileFixes Claims::offered(const FileFix& fix) {
   return fixes;
 }
 
+bool Claims::has_moved(const FileFix& fix, const Replacement& edit, const Text& now) {
+  if (!edit.range.empty() || !edit.text.ends_with('\n') || trim(edit.text).empty()) return false;
+  const auto line = lines_of(trim(edit.text))[0];
+  const auto count_in = [&](std::string_view text) { return std::ranges::count(lines_of(text), trim(line), trim); };
+  auto expected = count_in(fix.baseline().view());
+  for (const auto& other : recorded(fix)) {
+    if (tracker_.place(other.fix, now, Layer::head).kind != Placement::Kind::present) continue;
+    for (const auto& part : other.fix.change().parts()) expected += count_in(part.text);
+  }
+  return count_in(now.view()) > expected;
+}
+
+bool Claims::is_taken_back(const StoredFix& part) {
+  const auto& now = state_.head_text(part.path);
+  if (part.action == Action::create) return !now;
+  if (!now || part.parts.empty()) return false;
+  if (now->id() == part.baseline) return true;
+  const auto fix = part.action == Action::edit ? fix_of(part) : std::nullopt;
+  return fix && tracker_.place(*fix, now, Layer::head).kind == Placement::Kind::fits &&
+         std::ranges::none_of(fix->change().parts(),
+                              [&](const Replacement& edit) { return has_moved(*fix, edit, *now); });
+}
+
 bool Claims::stands(const LedgerEntry& entry) {
-  const bool all_as_before = std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
-    const auto& text = state_.head_text(part.path);
-    return part.action == Action::create ? !text : text && text->id() == part.baseline && !part.parts.empty();
-  });
-  if (!all_as_before && fate_of(entry) == Precedent::Fate::committed) return true;
+  if (fate_of(entry) == Precedent::Fate::committed &&
+      !std::ranges::all_of(entry.parts, [&](const auto& part) { return is_taken_back(part); }))
+    return true;
   return std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
     const auto fix = fix_of(part);
     return fix && tracker_.place(*fix, state_.head_text(part.path), Layer::head).kind == Placement::Kind::present;

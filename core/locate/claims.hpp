@@ -30,6 +30,9 @@ public:
 private:
   std::vector<Precedent> recorded(const FileFix& fix) override;
   FileFixes offered(const FileFix& fix) override;
+  /// Whether HEAD has the part's place as it was before the fix.
+  bool is_taken_back(const StoredFix& part);
+  bool has_moved(const FileFix& fix, const Replacement& edit, const Text& now);
   Precedent::Fate fate_of(const LedgerEntry& entry);
 
   RepoState state_;

@@ -161,7 +161,9 @@ ResolvedPath PathResolver::resolve_relative(const std::string& path, bool foreig
     if (const auto other = found_from(start, path)) return {*other, foreign, nullptr, direct.value_or("")};
   }
   if (!direct || direct->empty()) return unsafe(path);
-  return settle(path, path.starts_with('/') ? Strings() : by_suffix(normal_path(path), true), foreign, *direct);
+  const auto folder = parent_of(*direct);
+  const bool is_literal = path.starts_with('/') || (!folder.empty() && exists(join_path(state_.root(), folder)));
+  return settle(path, is_literal ? Strings() : by_suffix(normal_path(path), true), foreign, *direct);
 }
 
 ResolvedPath PathResolver::resolve(std::string_view written) {
@@ -170,15 +172,13 @@ ResolvedPath PathResolver::resolve(std::string_view written) {
   if (written.size() > max_path || std::cmp_greater(depth, max_nesting) || written.find('\0') != std::string_view::npos)
     return unsafe(shortened(written, 80));
   // A backslash may be part of a name here.
-  const auto path = contains(written, "\\") && state_.index().find(std::string(written))
-                        ? std::string(written)
-                        : in_one_spelling(written);
+  const auto path = contains(written, "\\") && state_.index().find(std::string(written)) ? std::string(written)
+                                                                                         : in_one_spelling(written);
   if (const auto target = mapped(path)) return resolve_relative(*target, true);
   if (enters_git(normal_path(path_below(state_.root(), path).value_or(path)))) return unsafe(path);
   if (contains(path, "://") && !has_drive(path)) return refused(Code::unresolved_path, path + " is not a file");
   if (!path.starts_with('/') && !has_drive(path)) return resolve_relative(path, false);
-  if (path_below(state_.root(), path) || (path.starts_with('/') && inside(path)))
-    return resolve_relative(path, false);
+  if (path_below(state_.root(), path) || (path.starts_with('/') && inside(path))) return resolve_relative(path, false);
 
   // A file that is here but outside the work tree, such as a system header, is ours only if a whole path of ours ends
   // it.
@@ -197,20 +197,26 @@ std::vector<ResolvedPath> PathResolver::resolve_all(const Strings& written) {
   std::vector<ResolvedPath> all;
   std::vector<std::pair<std::size_t, std::string>> guessed;
   std::optional<Guess> best;
+  const auto strength = [](const Guess& guess) { return std::pair(guess.shared, SIZE_MAX - guess.from.size()); };
   for (const auto& each : written) {
     const auto& resolved = all.emplace_back(resolve(each));
-    if (!resolved.foreign || resolved.problem) continue;
+    if (resolved.problem || (!resolved.foreign && resolved.literal_path.empty())) continue;
     const auto path = normal_path(in_one_spelling(each));
-    if (mapped(path)) continue;
+    Guess guess(path, resolved.path);
+    if (mapped(path) || guess.from.empty() || path.starts_with("../")) continue;
     guessed.emplace_back(all.size() - 1, path);
-    if (Guess guess(path, resolved.path); !best || guess.shared > best->shared) best = std::move(guess);
+    // A name alone shows where the checkout was only for a file at its top.
+    const bool is_at_top = guess.to.empty() && (resolved.foreign || name_of(guess.from) == name_of(state_.root()));
+    if ((guess.shared > 1 || is_at_top) && (!best || strength(guess) > strength(*best))) best = std::move(guess);
   }
-  // The longest match shows where the checkout was. A file elsewhere in it, such as a generated one, only has the
-  // name of one of ours.
+  // The longest match shows where the checkout was. A file elsewhere, such as a generated one, only has the name of
+  // one of ours.
   for (const auto& [index, path] : guessed) {
-    const auto rest = best->from.empty() ? std::nullopt : path_below(best->from, path);
-    if (!rest || Guess(path, all[index].path).shared >= best->shared) continue;
-    if (lower(join_path(best->to, *rest)) != lower(all[index].path)) all[index] = settle(path, {}, true, {});
+    const auto shared = Guess(path, all[index].path).shared;
+    const auto rest = best ? path_below(lower(best->from), lower(path)) : std::nullopt;
+    const bool agrees = rest && join_path(lower(best->to), *rest) == lower(all[index].path);
+    if (!agrees && (shared == 1 || (rest && shared < best->shared)))
+      all[index] = settle(path, {}, all[index].foreign, all[index].literal_path);
   }
   return all;
 }

@@ -79,20 +79,28 @@ ReportLocator::ReportLocator(const RepoState& state, const Report& report, PathR
     if (!resolved.problem) found.push_back(resolved.path);
   }
   state.read_ahead(found);
+  establish_baselines();
 }
 
 const std::string& ReportLocator::path_of(FileNumber file) const {
   return files_[file].shown_path;
 }
 
-ReportLocator::File& ReportLocator::opened(FileNumber number) {
-  auto& file = files_[number];
-  if (!file.baseline && !file.resolved.problem) {
-    const std::scoped_lock lock(baselines_mutex_);
-    file.baseline = baselines_.establish(report_.files[number], file.resolved);
-    file.texts.emplace_back(file.baseline->text.value_or(Text()));
+void ReportLocator::establish_baselines() {
+  const auto testimonies = testimonies_of(report_, first_name_);
+  std::vector<SeenFile> seen;
+  std::vector<std::size_t> position(files_.size());
+  for (std::size_t i = 0; i < files_.size(); ++i) {
+    if (files_[i].resolved.problem) continue;
+    position[i] = seen.size();
+    seen.push_back({report_.files[i], files_[i].resolved, testimonies[first_name_[i]]});
   }
-  return file;
+  baselines_.establish(seen);
+  for (std::size_t i = 0; i < files_.size(); ++i) {
+    if (files_[i].resolved.problem) continue;
+    files_[i].baseline = std::move(seen[position[i]].baseline);
+    files_[i].texts.push_back(std::move(*seen[position[i]].indexed));
+  }
 }
 
 void ReportLocator::add_current_texts(File& file) {
@@ -103,7 +111,7 @@ void ReportLocator::add_current_texts(File& file) {
 }
 
 Place ReportLocator::place_of(const ReportedPlace& reported) {
-  auto& file = opened(reported.file);
+  auto& file = files_[reported.file];
   Place place{file.shown_path, !file.resolved.problem, reported.region.line};
   if (!reported.note.empty()) place.note = one_line(reported.note);
   if (!place.resolved) return place;
@@ -123,12 +131,14 @@ std::int64_t ReportLocator::rank_of(const std::string& path, const ReportedEdit&
   return edit.precedence * (std::int64_t{1} << 32U) + order;
 }
 
-Result<FileFix> ReportLocator::bind_all(IndexedText& text, const std::string& path, const Edits& edits,
+Result<FileFix> ReportLocator::bind_all(IndexedText& text, const std::string& path, const Edits& edits, bool by_line,
                                         bool& ambiguous) {
   Replacements parts;
   std::optional<bool> executable;
   for (const auto* edit : edits) {
-    auto bound = bind_edit(text, *edit, path, ambiguous);
+    std::optional<ReportedEdit> anywhere;
+    if (!by_line && !is_positional(edit)) anywhere.emplace(*edit).region = {};
+    auto bound = bind_edit(text, anywhere ? *anywhere : *edit, path, ambiguous);
     if (!bound) return bound.refusal();
     for (auto& part : *bound) {
       part.rank = rank_of(path, *edit, part);
@@ -144,9 +154,9 @@ Result<FileFix> ReportLocator::bind_all(IndexedText& text, const std::string& pa
   return FileFix(path, Action::edit, std::move(*change), executable);
 }
 
-/// A copy of an old report and a fresh one with the same bytes look alike. It matters only where the positions hold
-/// the same text in both versions of the file, and yet the old text has moved.
-bool ReportLocator::fits_rival_elsewhere(File& file, const Edits& edits, const FileFix& fix) {
+/// A copy of an old report and a fresh one with the same bytes look alike. It matters where the two would edit
+/// different places.
+bool ReportLocator::rival_disagrees(File& file, const Edits& edits, const FileFix& fix) {
   const auto& rival = file.baseline->rival;
   if (!rival) return false;
   if (!file.rival) {
@@ -154,38 +164,39 @@ bool ReportLocator::fits_rival_elsewhere(File& file, const Edits& edits, const F
     file.to_rival = diff(fix.baseline(), *rival, Grain::words);
   }
   bool ambiguous = false;
-  const auto there = bind_all(*file.rival, fix.path(), edits, ambiguous);
+  const auto there = bind_all(*file.rival, fix.path(), edits, true, ambiguous);
   const auto followed = fix.change().rebase(file.to_rival.value(), *rival);
-  if (!there || !followed ||
-      std::ranges::equal(followed->parts(), there->change().parts(), {}, &Replacement::range, &Replacement::range))
-    return false;
-  const auto replaced_in = [](const FileFix& each) {
-    return [&](const Replacement& part) { return each.baseline().view(part.range); };
-  };
-  return std::ranges::equal(fix.change().parts(), there->change().parts(), {}, replaced_in(fix), replaced_in(*there));
+  if (!there || (followed && followed->empty())) return false;
+  return !followed ||
+         !std::ranges::equal(followed->parts(), there->change().parts(), {}, &Replacement::range, &Replacement::range);
 }
 
 Result<FileFix> ReportLocator::edit_of(File& file, const Edits& edits, const ReportedFinding& finding) {
   const auto& path = file.resolved.path;
   const bool positional = std::ranges::any_of(edits, is_positional);
+  const auto& baseline = file.baseline.value();
   std::optional<Refusal> first_refusal;
   bool ambiguous = false;
   for (std::size_t i = 0; i < file.texts.size() && !ambiguous; ++i) {
-    const auto evidence = positional ? evidence_for(file.texts[i], edits, finding) : Evidence::confirms;
-    if (evidence == Evidence::confirms || (evidence == Evidence::none && i == 0 && file.baseline->certain())) {
+    auto& text = file.texts[i];
+    const bool was_seen = i == 0 && baseline.certain();
+    const bool ruled_out = baseline.certain() ? !was_seen : std::ranges::count(baseline.contradicted, text.text()) > 0;
+    const auto evidence = positional ? evidence_for(text, edits, finding) : Evidence::confirms;
+    if (!positional || (!ruled_out && (evidence == Evidence::confirms || (evidence == Evidence::none && was_seen)))) {
       std::optional<IndexedText> earlier;
-      if (auto text = positional ? std::nullopt : before_additions(file.texts[i], edits))
-        earlier.emplace(std::move(*text));
-      auto fix = bind_all(earlier ? *earlier : file.texts[i], path, edits, ambiguous);
-      if (fix && evidence == Evidence::none && fits_rival_elsewhere(file, edits, *fix))
+      if (auto before = positional ? std::nullopt : before_additions(text, edits)) earlier.emplace(std::move(*before));
+      auto fix = bind_all(earlier ? *earlier : text, path, edits, was_seen, ambiguous);
+      if (fix && was_seen && positional && rival_disagrees(file, edits, *fix))
         return Refusal{Code::stale,
                        path + " has changed, and this report is the same as one from before that",
                        {Hint::Kind::name_base}};
       if (fix) return fix;
+      // The edit's `line` would tell which is meant, if this were the text that it counts in.
+      if (ambiguous && baseline.doubt && edits[0]->region.line > 0) return *baseline.doubt;
       if (!first_refusal) first_refusal = fix.refusal();
     } else if (!first_refusal) {
       first_refusal =
-          file.baseline->doubt.value_or(unknown_baseline(path + " does not hold the text that the report quotes"));
+          baseline.doubt.value_or(unknown_baseline(path + " does not hold the text that the report quotes"));
     }
     add_current_texts(file);
   }
@@ -212,7 +223,7 @@ Result<FileFix> ReportLocator::part_of(const Edits& edits, const ReportedFinding
   if (resolved.problem)
     return edit.kind == Kind::create ? Refusal{Code::unsafe_path, path_of(edit.file) + " is outside the work tree"}
                                      : *resolved.problem;
-  auto& file = opened(edit.file);
+  auto& file = files_[edit.file];
   if (!file.baseline->text) return Refusal{Code::stale, resolved.path + " is not a file in the work tree"};
   if (edit.kind != Kind::remove) return edit_of(file, edits, finding);
 

@@ -3,7 +3,6 @@
 #include <deque>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -39,14 +38,15 @@ private:
   using Edits = std::vector<const ReportedEdit*>;
 
   Finding locate(ReportedFinding reported);
-  File& opened(FileNumber number);
+  void establish_baselines();
   void add_current_texts(File& file);
   Place place_of(const ReportedPlace& reported);
   Result<Fix> fix_of(const ReportedOption& option, const ReportedFinding& finding);
   Result<FileFix> part_of(const Edits& edits, const ReportedFinding& finding);
   Result<FileFix> edit_of(File& file, const Edits& edits, const ReportedFinding& finding);
-  bool fits_rival_elsewhere(File& file, const Edits& edits, const FileFix& fix);
-  Result<FileFix> bind_all(IndexedText& text, const std::string& path, const Edits& edits, bool& ambiguous);
+  bool rival_disagrees(File& file, const Edits& edits, const FileFix& fix);
+  Result<FileFix> bind_all(IndexedText& text, const std::string& path, const Edits& edits, bool by_line,
+                           bool& ambiguous);
   std::int64_t rank_of(const std::string& path, const ReportedEdit& edit, const Replacement& part);
 
   const RepoState& state_;
@@ -54,8 +54,7 @@ private:
   Baselines baselines_;
   std::vector<File> files_;
   std::vector<std::size_t> first_name_;  ///< For each file, the first of the report's names for it.
-  /// A `File` needs none, since only one lane has it.
-  std::mutex baselines_mutex_;
+
   /// The order in which different insertions first came up in the report. The ledger stores these numbers.
   std::map<std::tuple<std::string, std::size_t, int, std::string>, std::int64_t> ranks_;
 };

@@ -16,10 +16,11 @@ Snapshots load_snapshots(const StateFolder& folder, const std::string& report) {
   Snapshots snapshots;
   const bool sound = folder.read_json(file_for(report), [&](Node root) {
     if (!root.is_array()) fail("it is not a list");
+    const auto saved_ns = file_info(folder.path(file_for(report))).modified_ns;  // Format 1 has no other time.
     for (const auto node : root.items()) {
-      snapshots[read_stored_path(node["path"])] = {read_stored_id(node["text"]),
-                                                   node["certain"].boolean().value_or(false),
-                                                   node["named"].boolean().value_or(false)};
+      snapshots[read_stored_path(node["path"])] = {
+          read_stored_id(node["text"]), node["certain"].boolean().value_or(false),
+          node["named"].boolean().value_or(false), node["report_time"].integer().value_or(saved_ns)};
     }
   });
   return sound ? snapshots : Snapshots();
@@ -37,6 +38,7 @@ void save_snapshots(const StateFolder& folder, const std::string& report, const 
   out.objects(all, [&](const auto& entry) {
     write_bytes(out.key("path"), entry.first);
     out.field("text", entry.second.text).field("certain", entry.second.certain);
+    out.field("report_time", entry.second.report_ns);
     if (entry.second.named) out.field("named", true);
   });
   folder.write(file_for(report), out.finish());

@@ -14,7 +14,8 @@ struct Snapshot {
   bool certain = false;
   bool named = false;  ///< By the user, as the base.
 
-  bool operator==(const Snapshot&) const = default;
+  /// The report's time when this was taken. One with the same bytes that is no newer is that very report.
+  std::int64_t report_ns = 0;
 };
 
 /// By path.

@@ -13,14 +13,15 @@ FileText TextStore::find(const std::string& id) {
   }
   if (!text && objects_ != nullptr) text = objects_->find(ObjectType::blob, id);
   if (!text || text->id() != id) return std::nullopt;
+
   kept_.insert(id);
   return found_[id] = *text;
 }
 
 void TextStore::keep(const Text& text, const ObjectId& committed) {
   if (text.size() == 0 || kept_.contains(text.id())) return;
-  if (text.id() != committed && !exists(folder_.path("texts/" + text.id())))
-    folder_.write("texts/" + text.id(), text.view());
+  // One that is there is written again, which shows that it is still in use.
+  if (text.id() != committed) folder_.write("texts/" + text.id(), text.view());
   kept_.insert(text.id());
 }
 

@@ -36,7 +36,7 @@ struct RepoState::Moment {
   std::shared_future<Listings> listings;
   std::unordered_map<std::string, FileText> disk_texts;
   std::unordered_map<std::string, FileText> head_texts;
-  std::optional<PastVersions> past_versions;
+  std::optional<Past> past;
   std::once_flag ledger_read;
   std::optional<Ledger> ledger;
 };
@@ -86,11 +86,11 @@ const Ledger& RepoState::ledger() const {
   return *moment_->ledger;
 }
 
-const PastVersions& RepoState::past_versions() const {
+const Past& RepoState::past() const {
   const std::scoped_lock lock(stores_->mutex);
-  auto& versions = moment_->past_versions;
-  if (!versions) versions = workspace().git ? read_past_versions(workspace().git->git()) : PastVersions();
-  return *versions;
+  auto& past = moment_->past;
+  if (!past) past = workspace().git ? Past::read(workspace().git->git(), head().commit) : Past();
+  return *past;
 }
 
 std::string RepoState::submodule_of(const std::string& path) const {

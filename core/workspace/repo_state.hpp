@@ -6,6 +6,7 @@
 #include "core/git/checkout_form.hpp"
 #include "core/git/history.hpp"
 #include "core/git/listing.hpp"
+#include "core/git/past.hpp"
 #include "core/state/ledger.hpp"
 #include "core/workspace/workspace.hpp"
 
@@ -25,7 +26,7 @@ public:
   const Listing& committed() const;
   const IndexListing& index() const;
   const Ledger& ledger() const;
-  const PastVersions& past_versions() const;
+  const Past& past() const;
   /// HEAD's blob for the path; empty if there is none.
   ObjectId committed_id(const std::string& path) const { return committed().find(path).value_or(Entry()).id; }
   /// The submodule that holds `path`; empty if none does.
@@ -36,6 +37,7 @@ public:
   const FileText& head_text(const std::string& path) const;
   FileText index_text(const std::string& path) const;
   FileText text_at(const ObjectId& commit, const std::string& path) const;
+  FileText text_of(const std::string& path, const std::optional<Entry>& entry) const;
 
   /// Only a speed-up, for files that are about to be asked for.
   void expect(const Strings& paths) const;
@@ -66,7 +68,6 @@ private:
 
   explicit RepoState(std::shared_ptr<Stores> stores);
   RepoState(std::shared_ptr<Stores> stores, Listings listings);
-  FileText text_of(const std::string& path, const std::optional<Entry>& entry) const;
 
   std::shared_ptr<Stores> stores_;
   std::shared_ptr<Moment> moment_;

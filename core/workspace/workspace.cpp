@@ -3,6 +3,7 @@
 #include "core/base/error.hpp"
 #include "core/base/paths.hpp"
 #include "core/state/scans.hpp"
+#include "core/state/tidying.hpp"
 
 namespace fixwright {
 
@@ -13,6 +14,7 @@ std::shared_ptr<const Workspace> Workspace::open(const std::string& folder, cons
   auto config = load_config(root, overrides);
   StateFolder state(git ? git->git_dir() + "/fixwright" : "", warn);
   migrate(state);
+  tidy(state);
   return std::make_shared<const Workspace>(
       Workspace{std::move(root), std::move(git), std::move(config), std::move(state), warn});
 }

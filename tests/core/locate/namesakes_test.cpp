@@ -95,9 +95,15 @@ TEST_CASE("a report that comes again byte for byte is doubted only where it coul
     repo.sh(fix_all);
     CHECK(repo.head("a.c") == fixed + "more;\n");
   }
+  SECTION("its line has moved, and its position now cuts a word") {
+    edit_and_report(replace_all(text, "line", "lengthy") + text);
+    repo.sh(fix_all);
+    CHECK(repo.head("a.c").ends_with(fixed));
+  }
   SECTION("its line has moved, and other text is in that place") {
     edit_and_report(other + text);
-    repo.sh(fix_all);
+    check_refused(repo, fix_all, "--base worktree");
+    repo.sh(fix_all + " --base HEAD~");
     CHECK(repo.head("a.c") == other + fixed);
   }
   SECTION("its line has moved, and the like of it is in that place") {

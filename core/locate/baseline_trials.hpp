@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/locate/baselines.hpp"
+
+namespace fixwright {
+
+/// Holds each file's baseline against the report's own positions, snippets and words, and doubts those that fail.
+void try_baselines(const RepoState& state, std::vector<SeenFile>& files);
+
+}  // namespace fixwright

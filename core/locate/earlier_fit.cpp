@@ -1,0 +1,92 @@
+#include "core/locate/earlier_fit.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+namespace fixwright {
+namespace {
+
+/// Bounds the time spent on a history of sweeping commits.
+constexpr std::size_t max_versions = 5000;
+
+/// The report's files as one commit after another has them.
+class Walk {
+public:
+  Walk(const RepoState& state, const std::vector<Presumed>& files) : state_(state) {
+    for (const auto& file : files) files_.emplace(file.path, &file);
+    for (const auto& file : files) consider(file, state.head_text(file.path), at_head_);
+    judge(state.head().commit, at_head_);
+  }
+
+  std::optional<EarlierFit> best() && {
+    auto versions = at_head_;
+    for (const auto& step : state_.past().ancestors) take(step, versions);
+    for (const auto& step : state_.past().visited) take(step, versions = at_head_);
+    return std::move(best_);
+  }
+
+private:
+  /// Only of the files that are not as presumed.
+  struct Versions {
+    std::map<std::string, std::pair<Text, std::ptrdiff_t>> files;
+    std::ptrdiff_t gain = 0;  ///< By how many misfits they are better.
+  };
+
+  static void consider(const Presumed& file, const FileText& text, Versions& versions) {
+    if (!text) return;
+    if (const auto earlier = versions.files.extract(file.path)) versions.gain -= earlier.mapped().second;
+    if (*text == file.text) return;
+    const auto gain = static_cast<std::ptrdiff_t>(file.misfit.total() - file.testimony.misfit_of(*text).total());
+    versions.files[file.path] = {*text, gain};
+    versions.gain += gain;
+  }
+
+  void take(const Past::Step& step, Versions& versions) {
+    for (const auto& [path, blob] : step.blobs) {
+      const auto file = files_.find(path);
+      if (file == files_.end()) continue;
+      if (++read_ > max_versions) return;
+      consider(*file->second, state_.text_of(path, Entry{Mode::file, blob}), versions);
+    }
+    judge(step.commit, versions);
+  }
+
+  void judge(const ObjectId& commit, const Versions& versions) {
+    if (versions.gain <= best_gain_) return;
+    best_gain_ = versions.gain;
+    best_ = {commit, {}};
+    for (const auto& [path, version] : versions.files) best_->differing.emplace(path, version.first);
+  }
+
+  const RepoState& state_;
+  std::unordered_map<std::string_view, const Presumed*> files_;
+  Versions at_head_;
+  std::size_t read_ = 0;
+  std::ptrdiff_t best_gain_ = 0;
+  std::optional<EarlierFit> best_;
+};
+
+}  // namespace
+
+std::optional<EarlierFit> better_commit(const RepoState& state, const std::vector<Presumed>& files) {
+  if (!state.workspace().git ||
+      std::ranges::all_of(files, [](const Presumed& file) { return file.misfit.total() == 0; }))
+    return std::nullopt;
+  return Walk(state, files).best();
+}
+
+bool has_better_version(const RepoState& state, const Presumed& file) {
+  const auto is_better = [&](const FileText& text) {
+    const auto misfit = text ? file.testimony.misfit_of(*text) : file.misfit;
+    return misfit.contradictions == 0 && misfit.total() <= file.misfit.total();
+  };
+  const auto has_better = [&](const Past::Step& step) {
+    const auto blob = step.blobs.find(file.path);
+    return blob != step.blobs.end() && is_better(state.text_of(file.path, Entry{Mode::file, blob->second}));
+  };
+  return is_better(state.disk_text(file.path)) || is_better(state.head_text(file.path)) ||
+         std::ranges::any_of(state.past().ancestors, has_better) ||
+         std::ranges::any_of(state.past().visited, has_better);
+}
+
+}  // namespace fixwright

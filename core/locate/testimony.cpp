@@ -1,0 +1,120 @@
+#include "core/locate/testimony.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+namespace fixwright {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+bool in_word(char c) {
+  return static_cast<unsigned char>(c) >= 0x80 || c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0;
+}
+
+bool is_blank(char c) {
+  return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+std::size_t cuts(std::string_view text, Range range) {
+  const auto is_inside = [&](std::size_t at) {
+    return at > 0 && at < text.size() && in_word(text[at - 1]) && in_word(text[at]);
+  };
+  return is_inside(range.begin) || is_inside(range.end) ? 1 : 0;
+}
+
+bool is_about_layout(std::string_view title) {
+  const auto words = lower(title);
+  return std::ranges::any_of(std::array{"space", "blank", "indent", "tab", "newline"},
+                             [&](const char* word) { return contains(words, word); });
+}
+
+/// Of `os.path`, `path` will do: a tool may mark either.
+bool lacks_quoted_names(std::string_view marked, std::string_view title) {
+  bool quotes_any = false;
+  for (auto open = title.find_first_of("`'\""); open != npos; open = title.find_first_of("`'\"", open + 1)) {
+    const auto close = open > 0 && in_word(title[open - 1]) ? npos : title.find(title[open], open + 1);
+    if (close == npos) continue;
+    const auto name = title.substr(open + 1, close - open - 1);
+    if (!name.empty() &&
+        (contains(marked, name) || contains(marked, name.substr(name.find_last_of(".:", name.size() - 2) + 1))))
+      return false;
+    quotes_any |= !name.empty();
+    open = close;
+  }
+  return quotes_any;
+}
+
+/// Some tools end a range past its line, so only its start must exist.
+bool has_start(const Region& region, const LineIndex& lines) {
+  if (region.kind == Region::Kind::offsets)
+    return region.begin < 0 || lines.offset(static_cast<std::size_t>(region.begin));
+  return lines.offset(Position{region.line - 1U, std::max(region.column, 1U) - 1U}).has_value();
+}
+
+void weigh_place(const ReportedFinding& finding, const ReportedPlace& place, IndexedText& text, Misfit& misfit) {
+  const auto& region = place.region;
+  const auto& lines = text.lines(region.counting);
+  const auto exact = region.exactly(lines);
+  if ((!exact && !has_start(region, lines)) || weigh(text, region, place.snippet) == Evidence::contradicts) {
+    ++misfit.contradictions;
+    return;
+  }
+  const auto bytes = text.text().view();
+  const auto range = exact ? *exact : region.nearest(lines);
+  const auto marked = text.text().view(range.empty() ? lines.line(lines.position(range.begin).line) : range);
+  const bool has_end = !range.empty() && (region.kind == Region::Kind::offsets || region.end_column > 0);
+  const bool on_blank =
+      has_end && (is_blank(marked.front()) || is_blank(marked.back())) && !is_about_layout(finding.title);
+  misfit.oddities += cuts(bytes, range) + static_cast<std::size_t>(!exact || on_blank) +
+                     static_cast<std::size_t>(lacks_quoted_names(marked, finding.title));
+}
+
+void weigh_edit(const ReportedEdit& edit, IndexedText& text, Misfit& misfit) {
+  const auto& lines = text.lines(edit.region.counting);
+  if (edit.kind == ReportedEdit::Kind::positional) {
+    const auto range = edit.region.exactly(lines);
+    if (!range || weigh(text, edit.region, edit.old) == Evidence::contradicts) ++misfit.contradictions;
+    if (range) misfit.oddities += cuts(text.text().view(), *range);
+    return;
+  }
+  const auto first_line = trim(std::string_view(edit.old).substr(0, edit.old.find('\n')));
+  if (edit.region.line > lines.line_count() ||
+      !contains(text.text().view(lines.line(edit.region.line - 1)), first_line))
+    ++misfit.oddities;
+}
+
+}  // namespace
+
+Misfit Testimony::misfit_of(IndexedText& text) const {
+  Misfit misfit;
+  for (const auto& [finding, place] : places_) weigh_place(*finding, *place, text, misfit);
+  for (const auto* edit : edits_) weigh_edit(*edit, text, misfit);
+  return misfit;
+}
+
+Misfit Testimony::misfit_of(const Text& text) const {
+  IndexedText indexed(text);
+  return misfit_of(indexed);
+}
+
+std::vector<Testimony> testimonies_of(const Report& report, const std::vector<std::size_t>& first_name) {
+  std::vector<Testimony> testimonies(first_name.size());
+  for (const auto& finding : report.findings) {
+    for (const auto& place : finding.places) {
+      // A reviewer's lines are approximate, so they neither prove nor disprove.
+      if (!finding.review && place.region.kind != Region::Kind::none)
+        testimonies[first_name[place.file]].add(finding, place);
+    }
+    for (const auto& option : finding.options) {
+      for (const auto& edit : option.edits) {
+        if (option.held_back.empty() && edit.region.kind != Region::Kind::none)
+          testimonies[first_name[edit.file]].add(edit);
+      }
+    }
+  }
+  return testimonies;
+}
+
+}  // namespace fixwright

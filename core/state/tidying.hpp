@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/state/state_folder.hpp"
+
+namespace fixwright {
+
+/// Keeps the state from growing without bound. It does its work once a day at most.
+void tidy(const StateFolder& folder);
+
+}  // namespace fixwright
