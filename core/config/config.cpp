@@ -77,7 +77,8 @@ void add_file(Config& config, const Setting& file, bool& names_share) {
   }
 
   const auto commit = file["commit"];
-  commit.allow_only({"subject", "strategy"});
+  commit.allow_only({"subject", "signoff", "strategy"});
+  config.signoff = commit["signoff"].flag(config.signoff);
   if (commit["subject"]) config.subject = commit["subject"].required_text();
   if (const auto strategy = commit["strategy"].commit_strategy()) config.commit_strategy = strategy;
   if (file["policy"]) config.policy = read_policy(file["policy"], config.policy.value_or(Policy()));

@@ -9,6 +9,8 @@
 namespace fixwright {
 
 inline constexpr std::array<std::string_view, 2> config_files{"fixwright.toml", "fixwright.local.toml"};
+/// What `commit.subject` can name.
+inline constexpr std::array<std::string_view, 4> subject_fields{"{scope}", "{title}", "{id}", "{rule}"};
 
 /// A shell command that the user named.
 struct NamedCommand {
@@ -59,6 +61,7 @@ struct Config {
   std::size_t max_parallel = 4;
   Conflicts conflicts = Conflicts::files;
   std::string subject;
+  bool signoff = false;
   std::optional<CommitStrategy> commit_strategy;
   std::optional<Policy> policy;
   std::vector<Check> checks;

@@ -3,48 +3,43 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
-#include <map>
 
-#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
+#include "core/run/inert_text.hpp"
 
 namespace fixwright {
 namespace {
 
-constexpr std::size_t max_width = 72;
-constexpr std::string_view conventional = "fix({scope}): {title}";
+constexpr std::size_t usual_width = 72;
 
-std::string_view template_of(std::string_view subject) {
-  const auto colon = subject.find(": ");
-  const auto prefix = subject.substr(0, colon);
-  if (colon != std::string_view::npos && !contains(prefix.substr(0, prefix.find('(')), " ")) {
-    const auto type = ' ' + std::string(prefix.substr(0, prefix.find_first_of("(!"))) + ' ';
-    return contains(" feat fix chore docs style refactor perf test build ci revert ", type) ? conventional
-                                                                                            : "{scope}: {title}";
-  }
-  if (subject.starts_with('[') && contains(subject, "] ")) return "[{scope}] {title}";
-  if (subject.empty() || std::isalpha(static_cast<unsigned char>(subject[0])) == 0) return {};
-  return std::isupper(static_cast<unsigned char>(subject[0])) != 0 ? "Fix {scope}: {title}" : "fix {scope}: {title}";
+/// Where the first line of `text` ends. A word is cut only if it would pass 80 columns with an indent and a quote mark.
+std::size_t line_end(std::string_view text) {
+  constexpr std::size_t longest_word = 76;
+  if (text.size() <= usual_width) return text.size();
+  if (const auto space = text.rfind(' ', usual_width); space != std::string_view::npos) return space;
+  if (const auto word = std::min(text.find(' '), text.size()); word <= longest_word) return word;
+  if (const auto slash = text.rfind('/', usual_width); slash != std::string_view::npos && slash > usual_width / 2)
+    return slash + 1;
+  std::size_t end = 0;
+  while (end < usual_width) end += first_code_point(text.substr(end)).bytes;
+  return end;
 }
 
-/// git and forges read such a line as a trailer, a divider or a comment, in whichever paragraph it stands.
-bool is_special(std::string_view line) {
-  const auto end = line.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-");
-  return line.starts_with('#') || line.starts_with("---") || line.starts_with("diff -") ||
-         (end != std::string_view::npos && end > 0 && trim(line.substr(end)).starts_with(':'));
+/// The first line starts with `bullet`, and the others with as many spaces.
+std::string wrapped(std::string_view words, std::string bullet = {}) {
+  constexpr std::size_t max_size = 1000;
+  const auto flat = inert(shortened(one_line(words), max_size));
+  std::string text;
+  for (std::string_view rest = flat; !rest.empty(); bullet.assign(bullet.size(), ' ')) {
+    const auto line = rest.substr(0, line_end(rest));
+    text += fmt::format("{}{}{}\n", bullet, is_special_line(line) ? "> " : "", line);
+    rest = trim(rest.substr(line.size()));
+  }
+  return text;
 }
 
 std::string paragraph(std::string_view words) {
-  constexpr std::size_t max_size = 1000;
-  const auto flat = shortened(one_line(words), max_size);
-  std::string text;
-  for (std::string_view rest = flat; !rest.empty();) {
-    auto end = rest.size() <= max_width ? rest.size() : rest.rfind(' ', max_width);
-    if (end == std::string_view::npos) end = std::min(rest.find(' '), rest.size());
-    text.append(is_special(rest.substr(0, end)) ? "> " : "").append(rest.substr(0, end)).append("\n");
-    rest.remove_prefix(std::min(end + 1, rest.size()));
-  }
+  const auto text = wrapped(words);
   return text.empty() ? text : text + '\n';
 }
 
@@ -76,64 +71,25 @@ std::string body_for_many(const Fixes& fixes) {
   std::string body;
   for (const auto* fix : std::span(fixes).first(std::min(fixes.size(), max_listed))) {
     const auto& finding = finding_of(fix);
-    body += fmt::format("- {} {} ({})\n", finding.place.where(), shortened(finding.title, max_width), finding.id);
+    body += wrapped(fmt::format("{} {} ({})", finding.place.where(), shortened(finding.title, usual_width), finding.id),
+                    "- ");
   }
   if (fixes.size() > max_listed) body += fmt::format("- and {} more\n", fixes.size() - max_listed);
   return body + '\n';
 }
 
-struct Subject {
-  std::string scope;
-  std::string title;
-  std::string rule;
-};
-
-Subject subject_for(const Fixes& fixes) {
-  if (const auto* undo = fixes[0]->task->undo()) {
-    const auto& scope = undo->entry->scope;
-    return {scope.empty() ? undo->finding->id : scope, "undo: " + undo->entry->title, scope};
-  }
-  const auto& first = finding_of(fixes[0]);
-  if (fixes.size() == 1) return {first.scope(), first.title, first.rule};
-  const auto all_share = [&](auto of) {
-    return std::ranges::all_of(
-        fixes, [&](const Ending* fix) { return std::invoke(of, finding_of(fix)) == std::invoke(of, first); });
-  };
-  const auto title = all_share(&Finding::title) ? fmt::format("{} ({} places)", first.title, fixes.size())
-                                                : "resolve " + counted(fixes.size(), "finding");
-  if (all_share(&Finding::scope)) return {first.scope(), title, first.rule};
-  if (!first.rule.empty() && all_share(&Finding::rule)) return {first.rule, title, first.rule};
-  if (first.place.resolved && all_share([](const Finding& each) { return each.place.path; }))
-    return {one_line(name_of(first.place.path)), title, first.rule};
-  return {fmt::format("phase-{}", fixes[0]->task->phase), title, first.rule};
-}
-
 }  // namespace
 
-std::string subject_template_like(const Strings& subjects) {
-  constexpr std::size_t min_subjects = 3;
-  std::map<std::string_view, std::size_t> votes;
-  for (const auto& subject : subjects) ++votes[template_of(subject)];
-  for (const auto& [style, count] : votes) {
-    if (!style.empty() && count >= min_subjects && 10 * count >= 7 * subjects.size()) return std::string(style);
-  }
-  return std::string(conventional);
-}
-
-std::string commit_message(const Fixes& fixes, const std::string& subject_template) {
-  constexpr std::size_t max_scope = 40;
-  const auto [scope, title, rule] = subject_for(fixes);
-  auto subject = subject_template;
-  const std::array<std::pair<std::string_view, std::string>, 4> fields{
-      {{"{id}", fixes[0]->task->id()}, {"{rule}", rule}, {"{scope}", shortened(scope, max_scope)}, {"{title}", title}}};
-  for (const auto& [field, value] : fields) subject = replace_all(subject, field, value);
-
-  auto message = shortened(one_line(subject), max_width) + "\n\n" +
-                 (fixes.size() == 1 ? body_for_one(*fixes[0]) : body_for_many(fixes));
+std::string commit_message(const Fixes& fixes, const SubjectStyle& style, std::string_view signer) {
+  // Once more for the whole, since cutting a word or joining two paragraphs can form an order.
+  const auto body = inert(fixes.size() == 1 ? body_for_one(*fixes[0]) : body_for_many(fixes));
+  auto message = commit_subject(fixes, style) + "\n\n" + body;
   for (const auto* fix : fixes) {
-    if (fix->task->undo() != nullptr) message += fmt::format("Fixwright-Undo: {}\n", fix->task->id());
-    for (const auto& target : fix->targets) message += fmt::format("{}: {}\n", finding_trailer, target.finding->id);
+    if (fix->task->undo() != nullptr) message += fmt::format("Fixwright-Undo: {}\n", inert(fix->task->id()));
+    for (const auto& target : fix->targets)
+      message += fmt::format("{}: {}\n", finding_trailer, inert(target.finding->id));
   }
+  if (!signer.empty()) message += fmt::format("Signed-off-by: {}\n", signer);
   return message;
 }
 

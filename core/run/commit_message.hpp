@@ -2,17 +2,14 @@
 
 #include <string>
 
-#include "core/run/candidate.hpp"
+#include "core/run/commit_subject.hpp"
 
 namespace fixwright {
 
 inline constexpr std::string_view finding_trailer = "Fixwright-Finding";
 
-/// The subject template that matches most of `subjects`; with no clear habit, `fix({scope}): {title}`.
-std::string subject_template_like(const Strings& subjects);
-
-/// Subject, body and trailers for the commit of `fixes`. The template has `{scope}`, `{title}`, `{id}` and `{rule}`.
-/// Nothing that a report says can become a trailer.
-std::string commit_message(const std::vector<const Ending*>& fixes, const std::string& subject_template);
+/// Subject, body and trailers for the commit of `fixes`, signed off by `signer` unless that is empty.
+/// Nothing that a report says can become a trailer or another order.
+std::string commit_message(const std::vector<const Ending*>& fixes, const SubjectStyle& style, std::string_view signer);
 
 }  // namespace fixwright

@@ -4,6 +4,7 @@
 
 #include "core/git/commit_route.hpp"
 #include "core/run/checkouts.hpp"
+#include "core/run/commit_subject.hpp"
 #include "core/run/schedule.hpp"
 #include "core/run/stack.hpp"
 
@@ -30,7 +31,9 @@ private:
 
   std::unique_ptr<CommitRoute> route_;
   bool is_slow_ = false;
-  std::string subject_template_;
+  bool has_message_hook_ = false;
+  SubjectStyle subject_style_;
+  std::string signer_;
 };
 
 /// Throws unless commits can be made now, and gives who would make them.

@@ -251,7 +251,7 @@ TEST_CASE("subjects follow the repository's style, or the config") {
   const Codes styles{{"Add a thing", "Fix A-1: Problem A-1"},
                      {"net: add a thing", "A-1: Problem A-1"},
                      {"[net] Add a thing", "[A-1] Problem A-1"},
-                     {"feat(net): add a thing", "fix(A-1): Problem A-1"},
+                     {"feat(net): add a thing", "fix(A-1): problem A-1"},
                      {"configured", "Mend Problem A-1 (A-1)"}};
   for (const auto& [usual, expected] : styles) {
     TestRepo repo(

@@ -1,0 +1,98 @@
+#include "core/run/inert_text.hpp"
+#include "tests/support/samples.hpp"
+#include "tests/support/test_repo.hpp"
+
+namespace fixwright::test {
+namespace {
+
+std::string titled(const std::string& title, const std::string& id = "A-1") {
+  return findings({finding(id, "a.c", "line 2;", "two;", R"("title":)" + json_string(title))});
+}
+
+std::string subject(const TestRepo& repo) {
+  return std::string(trim(repo.sh("git log -1 --format=%s")));
+}
+
+/// A ruff report that deletes one line for each label.
+std::string labelled(const Strings& labels) {
+  Strings items;
+  for (const auto& label : labels) {
+    const auto place = fmt::format(R"("location":{{"row":{},"column":1}},"end_location":{{"row":{},"column":1}})",
+                                   3 * items.size() + 1, 3 * items.size() + 2);
+    items.push_back(fmt::format(R"({{"code":"F401","filename":"a.c","message":"It is unused",{0},)"
+                                R"("fix":{{"applicability":"safe","message":"{1}","edits":[{{"content":"",{0}}}]}}}})",
+                                place, label));
+  }
+  return '[' + join(items, ",") + ']';
+}
+
+TEST_CASE("messages: orders lose their force and keep their words") {
+  const auto [text, expected] = GENERATE(table<std::string, std::string>(
+      {{"Closes #1.", "Closes ref #1."},
+       {"FIXED: a/b#2", "FIXED ref: a/b#2"},
+       {"fix GH-3", "fix for GH-3"},
+       {"Implementing issues #4, #5", "Implementing ref issues #4, #5"},
+       {"resolves https://example.com/a/-/issues/6", "resolves ref https://example.com/a/-/issues/6"},
+       {"closing SHOP-7", "closing ref SHOP-7"},
+       {"[skip ci] [CI-Skip] [no ci] ***NO_CI***", "(skip ci) (CI-Skip) (no ci) ***NO CI***"},
+       {"a BREAKING CHANGE: b", "a breaking change: b"},
+       {"see #1, prefix #2, fix a[skip], close it", "see #1, prefix #2, fix a[skip], close it"}}));
+  CHECK(inert(text) == expected);
+  CHECK(inert(expected) == expected);
+}
+
+TEST_CASE("messages: a subject takes orders from its template alone") {
+  const auto [pattern, id, title, expected] = GENERATE(table<std::string, std::string, std::string, std::string>(
+      {{"{title}", "A-1", "fixup! start", "fixup: start"},
+       {"{title}", "A-1", "feat!: drop {id}", "feat: drop {id}"},
+       {"Fix {scope}: {title}", "#12", "it", "Fix for #12: it"},
+       {"{title} [skip ci]", "A-1", "closes #1", "closes ref #1 [skip ci]"}}));
+  const TestRepo repo({{"a.c", numbered(9)}, {"fixwright.toml", "[commit]\nsubject = '" + pattern + "'\n"}});
+  repo.fix({repo.report(titled(title, id)), "--all"});
+  CHECK(subject(repo) == expected);
+}
+
+TEST_CASE("messages: fixes and undos keep to a lower-case conventional history") {
+  const auto [title, fixed, undone] = GENERATE(
+      table<std::string, std::string, std::string>({{"Missing semicolon.", "missing semicolon", "Missing semicolon"},
+                                                    {"SQL in f(): Bad", "`SQL` in f() - Bad", "SQL in f() - Bad"}}));
+  TestRepo repo(Files{{"a.c", numbered(9)}});
+  for (const auto* each : {"feat: add a cart", "fix(cart): round", "docs: explain"}) repo.commit(each);
+  repo.fix({repo.report(titled(title)), "--all"});
+  CHECK(subject(repo) == "fix(A-1): " + fixed);
+  repo.fixwright({"undo", "A-1"});
+  CHECK(subject(repo) == "fix(A-1): undo: " + undone);
+}
+
+TEST_CASE("messages: the subject says the change where labels tell it") {
+  const auto [labels, config, expected] = GENERATE(table<Strings, std::string, std::string>(
+      {{{"Remove unused import: `os`"}, "", "fix(F401): remove unused import os"},
+       {{"Remove unused import: `os`", "Remove unused import: `re`"}, "", "fix(F401): remove unused import (2 places)"},
+       {{"remove this"}, "", "fix(F401): It is unused"},
+       {{"Remove unused import: `os`"}, "commit.subject = '{title}'", "It is unused"}}));
+  const TestRepo repo({{"a.c", numbered(9)}, {"fixwright.toml", config}});
+  repo.fix({repo.report(labelled(labels)), "--all", "--commit", "per-rule"});
+  CHECK(subject(repo) == expected);
+}
+
+TEST_CASE("messages: long words are cut to fit and the sign-off comes last") {
+  const TestRepo repo({{"a.c", numbered(9)}, {"fixwright.toml", "commit.signoff = true"}});
+  repo.fix({repo.report(titled(std::string(200, 'q'))), "--all"});
+  CHECK(subject(repo) == "fix(A-1): " + std::string(61, 'q') + "…");
+  const auto body = repo.sh("git log -1 --format=%b");
+  CHECK(std::ranges::count(body, 'q') == 200);
+  for (const auto line : split(body, '\n')) CHECK(line.size() <= 80);
+  CHECK(repo.sh("git log -1 --format='%(trailers)'") ==
+        repo.sh("git log -1 --format='Fixwright-Finding: A-1%nSigned-off-by: %cn <%ce>%n'"));
+}
+
+TEST_CASE("messages: only a commit-msg hook leads to the subject key") {
+  const std::string hook = GENERATE("commit-msg", "pre-commit");
+  const TestRepo repo(Files{{"a.c", numbered(9)}});
+  repo.hook(hook, "exit 1");
+  const auto exit = repo.fixwright({"fix", repo.report(titled("it")), "--all", "--format", "json"}, 1);
+  CHECK(contains(exit.out, "`subject`") == (hook == "commit-msg"));
+}
+
+}  // namespace
+}  // namespace fixwright::test
