@@ -1,6 +1,7 @@
 #include "core/plan/selection.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "core/base/error.hpp"
@@ -199,15 +200,42 @@ void Selector::limit(std::size_t count, Code code, const std::string& reason) {
   for (std::size_t i = 0; i < decisions_.size(); ++i) {
     if (std::holds_alternative<Choice>(decisions_[i])) chosen.push_back(i);
   }
+  if (chosen.size() <= count) return;
+  const auto choice_at = [&](std::size_t i) -> const Choice& { return std::get<Choice>(decisions_[i]); };
+  std::unordered_map<FindingIndex, std::size_t> positions;
+  for (const auto i : chosen) positions.emplace(findings_[i], i);
+  const auto with_prerequisites = [&](std::size_t i) {
+    std::vector<std::size_t> steps{i};
+    for (const auto needed : open_prerequisites(catalog_, statuses_, findings_[i])) {
+      if (const auto found = positions.find(needed); found != positions.end()) steps.push_back(found->second);
+    }
+    std::ranges::reverse(steps);
+    std::ranges::stable_sort(steps, {}, [&](std::size_t step) { return catalog_.phase_of(findings_[step]); });
+    return steps;
+  };
+
   // Fixes that are bound to fail go last, or they would use up the limit on every run.
+  std::vector<bool> doomed(decisions_.size());
+  for (const auto i : chosen) {
+    doomed[i] = std::ranges::any_of(with_prerequisites(i), [&](std::size_t step) {
+      const auto* option = choice_at(step).option;
+      return statuses_[findings_[step]] == Status::stale || (option != nullptr && option->problem);
+    });
+  }
   std::ranges::stable_sort(chosen, {}, [&](std::size_t i) {
-    const auto& choice = std::get<Choice>(decisions_[i]);
-    const bool doomed =
-        statuses_[choice.finding] == Status::stale || (choice.option != nullptr && choice.option->problem);
-    return std::tuple(choice.unattended, doomed, catalog_.findings[choice.finding].severity,
-                      catalog_.phase_of(choice.finding));
+    return std::tuple(choice_at(i).unattended, static_cast<bool>(doomed[i]), catalog_.findings[findings_[i]].severity,
+                      catalog_.phase_of(findings_[i]));
   });
-  for (auto i = count; i < chosen.size(); ++i) decisions_[chosen[i]] = Refusal{code, reason};
+  std::unordered_set<std::size_t> kept;
+  for (const auto i : chosen) {
+    if (kept.size() == count) break;
+    for (const auto step : with_prerequisites(i)) {
+      if (kept.size() < count) kept.insert(step);
+    }
+  }
+  for (const auto i : chosen) {
+    if (!kept.contains(i)) decisions_[i] = Refusal{code, reason};
+  }
 }
 
 void Selector::reopen_unsafe() {

@@ -20,13 +20,17 @@ ReachGuard::ReachGuard(const Workspace& workspace, const Schedule& schedule)
   paths_.insert(paths_.end(), {".husky", ".claude/fix-policy.yaml"});
   paths_.push_back(path_below(workspace.root, workspace.repository().hooks_dir()).value_or(""));
   std::erase(paths_, "");
+  // On a disk that ignores letter case, another spelling is the same file.
+  for (auto& path : paths_) path = lower(path);
+  for (const auto& pattern : config_.protected_paths) lower_patterns_.push_back(lower(pattern));
 }
 
 bool ReachGuard::is_protected(const std::string& path) {
   const auto [verdict, fresh] = verdicts_.try_emplace(path);
-  if (fresh)
-    verdict->second = matches_path(config_.protected_paths, path) ||
-                      std::ranges::any_of(paths_, [&](const auto& own) { return path_below(own, path).has_value(); });
+  if (!fresh) return verdict->second;
+  const auto small = lower(path);
+  verdict->second = matches_path(config_.protected_paths, path) || matches_path(lower_patterns_, small) ||
+                    std::ranges::any_of(paths_, [&](const auto& own) { return path_below(own, small).has_value(); });
   return verdict->second;
 }
 

@@ -17,7 +17,8 @@ private:
   bool is_protected(const std::string& path);
 
   const Config& config_;
-  Strings paths_;  ///< Files and folders, taken literally.
+  Strings paths_;  ///< Files and folders, taken literally, in lower case.
+  Strings lower_patterns_;
   const std::optional<Policy>& policy_;
   std::size_t max_files_;
   std::unordered_map<std::string, bool> verdicts_;
