@@ -21,7 +21,7 @@ std::string agent_config(const std::string& agent) {
         R"(GEMINI_CLI_TRUST_WORKSPACE=true gemini --approval-mode auto_edit -p "Make the fix described in the input.")",
         ""},
        {"aider",
-        R"(aider --message-file "$FIXWRIGHT_PROMPT" --yes-always --no-auto-commits --no-dirty-commits --no-gitignore --no-auto-lint {files})",
+        R"(aider --message-file "$FIXWRIGHT_PROMPT" --yes-always --no-auto-commits --no-dirty-commits --no-gitignore --no-auto-lint --no-detect-urls {files})",
         "ignore = [\".aider*\"]\n"},
        {"opencode",
         R"(opencode run --standalone --auto --file "$FIXWRIGHT_PROMPT" "Make the fix described in the attached file.")",

@@ -1,6 +1,8 @@
 #include "core/setup/doctor.hpp"
 
 #include <algorithm>
+#include <chrono>
+#include <map>
 
 #include "core/base/error.hpp"
 #include "core/base/glob.hpp"
@@ -32,35 +34,57 @@ Strings files_to_break(const RepoState& state, const Check& check) {
   }
   if (std::ranges::any_of(covered, is_plain_source)) std::erase_if(covered, std::not_fn(is_plain_source));
   std::ranges::sort(covered);
+  // Only the first few are tried, so each kind of file in each top folder gets a turn before any gets a second.
+  std::map<std::pair<std::string, std::string>, std::size_t> seen;
+  std::map<std::string, std::size_t> turns;
+  for (const auto& path : covered)
+    turns[path] = seen[{path.substr(0, path.find('/') + 1), path.substr(std::min(path.rfind('.'), path.size()))}]++;
+  std::ranges::stable_sort(covered, {}, [&](const std::string& path) { return turns[path]; });
   covered.resize(std::min(covered.size(), max_files));
   return covered;
 }
 
-Diagnosis try_check(const RepoState& state, Checker& checker, const Check& check) {
+/// How the check judges HEAD with `files` broken, or else as it is.
+std::optional<Refusal> judge(const RepoState& state, Checker& checker, const Check& check, const Strings& files,
+                             bool broken) {
+  Patch overlay;
+  for (const auto& path : broken ? files : Strings())
+    overlay[path].after.emplace(")}]\"\n#error broken on purpose\n" +
+                                std::string(state.head_text(path).value_or(Text()).view()));
+  const Step step{{state.head(), {}, "HEAD"}, {state.head(), overlay, broken ? "broken " + join(files, " ") : "HEAD"}};
+  return checker.judge({.check = check, .files = files, .step = step, .is_gate = true});
+}
+
+Diagnosis try_check(const RepoState& state, Checker& checker, const Check& check, const std::stop_token& stop) {
   const auto subject = "check " + check.name;
   const auto files = files_to_break(state, check);
   if (files.empty()) return {note, subject, "it covers no committed file"};
-  const auto judge = [&](const Patch& overlay) {
-    const Step step{{state.head(), {}, "HEAD"}, {state.head(), overlay, overlay.empty() ? "HEAD" : "broken"}};
-    return checker.judge({.check = check, .files = files, .step = step, .is_gate = true});
-  };
-  if (const auto refusal = judge({})) {
+  if (const auto refusal = judge(state, checker, check, files, false)) {
     if (check.optional && refusal->could_not_start)
       return {note, subject, "it cannot start here, so fixes land without it"};
     return {problem, subject, "it fails on HEAD, so no fix can land: " + refusal->told()};
   }
-  Patch broken;
-  for (const auto& path : files)
-    broken[path].after.emplace(")}]\"\n#error broken on purpose\n" +
-                               std::string(state.head_text(path).value_or(Text()).view()));
-  const auto what =
-      files.size() == 1 ? files[0] : fmt::format("{} and {}", files[0], counted(files.size() - 1, "other file"));
-  if (judge(broken)) return {ok, subject, fmt::format("it passes on HEAD, and fails with {} broken", what)};
-  return {problem, subject,
-          fmt::format("it still passes with {} broken. Either it never loads that code, or it tests your work tree and "
-                      "not the scratch checkout: "
-                      "use relative paths, and see `share` and `setup`",
-                      what)};
+  // One at a time, as a fix comes: among many, the one file that a check does load would hide the rest.
+  constexpr std::size_t max_tries = 8;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  Strings caught;
+  Strings missed;
+  for (const auto& path : std::span(files).first(std::min(files.size(), max_tries))) {
+    (judge(state, checker, check, {path}, true) ? caught : missed).push_back(path);
+    if (stop.stop_requested() || std::chrono::steady_clock::now() > deadline) break;
+  }
+  if (missed.empty())
+    return {ok, subject, fmt::format("it passes on HEAD, and fails with {} broken", join(caught, " or "))};
+  const auto blindness = fmt::format(
+      "it still passes with {} broken. Either it never loads that code, or it tests your work tree and not the scratch "
+      "checkout: use relative paths, and see `share` and `setup`",
+      join(missed, " or "));
+  if (!caught.empty())
+    return {note, subject, fmt::format("it fails with {} broken, but {}", join(caught, " or "), blindness)};
+  if (missed.size() < files.size() && judge(state, checker, check, files, true))
+    return {note, subject,
+            fmt::format("it fails with {} broken at once, but {}", counted(files.size(), "file"), blindness)};
+  return {problem, subject, blindness};
 }
 
 /// A fixer may cost money, so it is looked for and never run.
@@ -135,7 +159,7 @@ void examine(const WriteLock& lock, const AskConsent& consent, const LoadRequest
   Checkouts checkouts(state.workspace(), consent, stop);
   Checker checker(state.workspace().config.checks, checkouts.verifier());
   for (const auto& check : state.workspace().config.checks) {
-    if (!stop.stop_requested()) attempt("check " + check.name, [&] { return try_check(state, checker, check); });
+    if (!stop.stop_requested()) attempt("check " + check.name, [&] { return try_check(state, checker, check, stop); });
   }
   for (const auto& fixer : state.workspace().config.fixers) {
     if (!stop.stop_requested())

@@ -99,7 +99,9 @@ private:
     const std::string environment = has("venv/pyvenv.cfg") && !has(".venv") ? "venv" : ".venv";
     if (has(environment)) share_.push_back(environment);
     const auto in_environment = [&](const std::string& tool) { return has(environment + "/bin/" + tool); };
-    source("ruff", (in_environment("ruff") ? environment + "/bin/" : "") + "ruff check --no-fix --output-format json",
+    source("ruff",
+           (in_environment("ruff") ? environment + "/bin/" : "") +
+               "ruff check --no-fix --no-fix-only --output-format json",
            in_environment("ruff") || is_installed("ruff") ? "" : "install ruff");
     // A cached file that goes by time and size could be taken for the next fix by the tests.
     check("python-syntax", "python3 -m compileall -qf --invalidation-mode checked-hash {files}", {"*.py"});
@@ -136,9 +138,9 @@ private:
 
   void rust() {
     if (!has("Cargo.toml")) return;
-    source("clippy", "cargo clippy --all-targets --message-format json",
+    source("clippy", "cargo clippy --workspace --all-targets --message-format json",
            is_installed("cargo-clippy") ? "" : "install clippy");
-    check("tests", "cargo test --quiet", {"*.rs"});
+    check("tests", "cargo test --workspace --quiet", {"*.rs"});
   }
 
   void cpp() {

@@ -1,17 +1,45 @@
 #include "core/workspace/workspace.hpp"
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
+#include "core/base/files.hpp"
 #include "core/base/paths.hpp"
+#include "core/base/unicode.hpp"
 #include "core/state/scans.hpp"
 #include "core/state/tidying.hpp"
 
 namespace fixwright {
+namespace {
+
+void warn_of_unknown_fields(std::string_view subject, const Warn& warn) {
+  for (auto open = subject.find('{'); open != std::string_view::npos; open = subject.find('{', open + 1)) {
+    const auto close = subject.find_first_of("{}", open + 1);
+    if (close == std::string_view::npos || subject[close] == '{') continue;
+    const auto field = subject.substr(open, close - open + 1);
+    if (std::ranges::count(subject_fields, field) == 0)
+      warn(fmt::format("`commit.subject` has the unknown field {}, which stays as it is written. The fields are {}.",
+                       one_line(field), join(Strings(subject_fields.begin(), subject_fields.end()), ", ")));
+  }
+}
+
+void warn_of_tracked_local_config(const Repository& repository, const Warn& warn) {
+  const std::string local(config_files[1]);
+  if (exists(join_path(repository.root(), local)) && !repository.git().attempt({"ls-files", "--", local}).out.empty())
+    warn(fmt::format(
+        "{0} is tracked, so its settings apply to everyone. Run `git rm --cached {0}`, and add it to .gitignore.",
+        local));
+}
+
+}  // namespace
 
 std::shared_ptr<const Workspace> Workspace::open(const std::string& folder, const Warn& warn,
                                                  const Overrides& overrides) {
   auto git = Repository::find(folder);
   auto root = git ? git->root() : real_path(folder);
   auto config = load_config(root, overrides);
+  warn_of_unknown_fields(config.subject, warn);
+  if (git) warn_of_tracked_local_config(*git, warn);
   StateFolder state(git ? git->git_dir() + "/fixwright" : "", warn);
   migrate(state);
   tidy(state);
