@@ -60,7 +60,7 @@ echo '[{"filePath":"a.js","source":"var a = 1;\\n","messages":[{"ruleId":"no-var
 TEST_CASE("init: a Rust project") {
   const TestRepo repo(Files{{"Cargo.toml", "[package]\nname = 'a'\nversion = '0.1.0'\n"}, {"src/lib.rs", ""}});
   CHECK_CONTAINS(repo.fixwright({"init"}).out, "check tests: cargo test");
-  CHECK_CONTAINS(repo.read("fixwright.toml"), "cargo clippy --all-targets --message-format json");
+  CHECK_CONTAINS(repo.read("fixwright.toml"), "cargo clippy --workspace --all-targets --message-format json");
   CHECK(repo.listed({repo.report("[]")}).empty());
 }
 
