@@ -2,6 +2,7 @@
 #include <exception>
 
 #include "core/base/error.hpp"
+#include "core/exec/supervisor.hpp"
 #include "server/cli/arguments.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/terminal.hpp"
@@ -9,6 +10,7 @@
 
 int main(int argc, char** argv) {
   using namespace fixwright;
+  supervise_if_asked(argc, argv);
   // A closed pipe or a file size limit must come back as an error from `write`, not end us between two steps.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);

@@ -2,9 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
-#include <sys/mman.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,15 +13,13 @@
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/unicode.hpp"
+#include "core/exec/supervisor.hpp"
 
-// posix_spawn rather than Boost.Process 1.81, which forks (slow beside a large report), has no process groups,
-// and reports a signal as if it were an exit status.
 namespace fixwright {
 namespace {
 
 constexpr int poll_interval_ms = 50;
 constexpr double grace_seconds = 1;
-constexpr int inherited_number = 3;
 
 /// One pipe from the child, read into bounded memory.
 class Capture {
@@ -82,50 +77,31 @@ Strings variables_for(const Environment& changes) {
   return variables;
 }
 
-std::vector<char*> pointers_to(Strings& strings) {
-  std::vector<char*> pointers;
-  for (auto& each : strings) pointers.push_back(each.data());
-  pointers.push_back(nullptr);
-  return pointers;
+/// Whatever we may have to end. A plain git call is spared the cost, and one that holds our lock must outlast us.
+bool needs_supervisor(const Command& command) {
+  return command.inherited_descriptor < 0 &&
+         (command.timeout > 0 || command.stop.stop_possible() || command.end_leftovers);
 }
 
-pid_t spawn(const Command& command, int out, int err) {
-  // A file in memory never blocks us, whether or not the child reads it.
-  const Descriptor input(::memfd_create("input", MFD_CLOEXEC));
-  if (!input) fail_on_file("open", "a child's input");
-  write_all(input.get(), command.input, "a child's input");
-  ::lseek(input.get(), 0, SEEK_SET);
+[[noreturn]] void fail_to_start(const Command& command, int error) {
+  fail("cannot run {}: {}", command.arguments[0], std::generic_category().message(error));
+}
 
-  posix_spawn_file_actions_t actions;
-  ::posix_spawn_file_actions_init(&actions);
-  ::posix_spawn_file_actions_adddup2(&actions, input.get(), STDIN_FILENO);
-  ::posix_spawn_file_actions_adddup2(&actions, out, STDOUT_FILENO);
-  ::posix_spawn_file_actions_adddup2(&actions, err, STDERR_FILENO);
-  const bool inherits = command.inherited_descriptor >= 0;
-  if (inherits) ::posix_spawn_file_actions_adddup2(&actions, command.inherited_descriptor, inherited_number);
-  ::posix_spawn_file_actions_addclosefrom_np(&actions, inherited_number + (inherits ? 1 : 0));
-  if (!command.folder.empty()) ::posix_spawn_file_actions_addchdir_np(&actions, command.folder.c_str());
-
-  posix_spawnattr_t attributes;
-  ::posix_spawnattr_init(&attributes);
-  sigset_t signals;
-  sigemptyset(&signals);
-  ::posix_spawnattr_setsigmask(&attributes, &signals);
-  sigaddset(&signals, SIGPIPE);
-  sigaddset(&signals, SIGXFSZ);
-  ::posix_spawnattr_setsigdefault(&attributes, &signals);
-  // In a session of its own, a child that opens the terminal gets an error and is not stopped for ever.
-  const int session = command.foreground ? 0 : POSIX_SPAWN_SETSID;
-  ::posix_spawnattr_setflags(&attributes, static_cast<short>(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | session));
-
-  auto arguments = command.arguments;
-  auto variables = variables_for(command.environment);
-  pid_t child = 0;
-  const int error = ::posix_spawnp(&child, arguments.at(0).c_str(), &actions, &attributes,
-                                   pointers_to(arguments).data(), pointers_to(variables).data());
-  ::posix_spawnattr_destroy(&attributes);
-  ::posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) fail("cannot run {}: {}", arguments[0], std::generic_category().message(error));
+pid_t spawn(const Command& command, int out, int err, std::optional<Supervision>& supervision) {
+  const auto input = file_in_memory(command.input);
+  Launch what{.program = command.arguments.at(0),
+              .arguments = command.arguments,
+              .variables = variables_for(command.environment),
+              .folder = command.folder,
+              .in = input.get(),
+              .out = out,
+              .err = err,
+              .extra = command.inherited_descriptor,
+              .own_session = !command.foreground};
+  if (auto program = needs_supervisor(command) ? own_program() : std::nullopt)
+    supervision.emplace(what, std::move(*program), command.end_leftovers);
+  const auto child = launch(std::move(what));
+  if (child < 0) fail_to_start(command, -child);
   return child;
 }
 
@@ -148,10 +124,12 @@ Exit execute(const Command& command) {
   constexpr std::uint64_t max_error_bytes = 1U << 20U;
   Capture out(command.keep_bytes);
   Capture err(max_error_bytes);
-  const auto child = spawn(command, out.writing().get(), (command.merge_errors ? out : err).writing().get());
+  std::optional<Supervision> supervision;
+  const auto child =
+      spawn(command, out.writing().get(), (command.merge_errors ? out : err).writing().get(), supervision);
   out.writing().close();
   err.writing().close();
-  const Descriptor ending(static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
+  const auto ending = ending_of(child);
   const auto target = command.foreground ? child : -child;
 
   const double started = steady_seconds();
@@ -164,17 +142,19 @@ Exit execute(const Command& command) {
     out.read_available();
     err.read_available();
     if (ended_by_us) {
-      if (steady_seconds() > kill_at) ::kill(target, SIGKILL);
+      if (!supervision && steady_seconds() > kill_at) ::kill(target, SIGKILL);
     } else if (const auto reason = ended ? std::nullopt : reason_to_end(command, started, out.total() + err.total())) {
       ended_by_us = reason;
       kill_at = steady_seconds() + grace_seconds;
-      ::kill(target, SIGTERM);
+      supervision ? supervision->end_all() : void(::kill(target, SIGTERM));
     }
   }
-  if (ended_by_us || command.end_leftovers) ::kill(target, SIGKILL);
+  if (!supervision && (ended_by_us || command.end_leftovers)) ::kill(target, SIGKILL);
   int status = 0;
   while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
+  if (supervision) status = supervision->result().value_or(status);
+  if (status < 0) fail_to_start(command, -status);
   const auto how = ended_by_us.value_or(WIFEXITED(status) ? Exit::How::exited : Exit::How::signalled);
   return {how, WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status), out.take(), err.take()};
 }

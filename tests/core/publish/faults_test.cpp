@@ -125,9 +125,10 @@ TEST_CASE("the user may commit, save, stage or switch branch during a run") {
 
 TEST_CASE("Ctrl-C keeps what is finished, ends the check and exits 130") {
   TestRepo repo({{"a.c", text}, {"b.c", text}});
-  const auto run = repo.fix({two_fixes(repo), "--all", "--check",
-                             R"([ {files} = a.c ] || { sleep 100 & echo $! > "$SIDE/log"; kill -INT $PPID; wait; })"},
-                            130);
+  const auto run = repo.fix(
+      {two_fixes(repo), "--all", "--check",
+       R"([ {files} = a.c ] || { sleep 100 & echo $! > "$SIDE/log"; kill -INT $(cut -d' ' -f4 /proc/$PPID/stat); wait; })"},
+      130);
   CHECK(run.fixed == Strings{"A-1"});
   CHECK(run.failed == Codes{{"B-1", "cancelled"}});
   CHECK(repo.status().empty());

@@ -1,0 +1,53 @@
+#include <csignal>
+
+#include "tests/support/samples.hpp"
+#include "tests/support/test_repo.hpp"
+
+namespace fixwright::test {
+namespace {
+
+/// Leaves an orphan in a session of its own, which ignores SIGTERM.
+const std::string start_daemon = R"((setsid sh -c 'trap "" TERM; echo $$ > "$SIDE/log"; exec sleep 60' &)
+until [ -s "$SIDE/log" ]; do sleep 0.01; done
+)";
+
+bool is_running(const std::string& id) {
+  const auto stat = execute({.arguments = {"cat", "/proc/" + id + "/stat"}});
+  return stat.ok() && !contains(stat.out, ") Z ");
+}
+
+}  // namespace
+
+TEST_CASE("a command that is ended takes its orphans in other sessions along") {
+  const TestRepo repo({{"a.c", "a\n"}});
+  const auto exit = execute({.arguments = {"sh", "-c", start_daemon + "yes"}, .timeout = 60, .max_bytes = 1000});
+  CHECK(exit.how == Exit::How::flooded);
+  CHECK_FALSE(is_running(repo.log().at(0)));
+}
+
+TEST_CASE("a daemon outlives a command that ends by itself") {
+  const TestRepo repo({{"a.c", "a\n"}});
+  CHECK(execute({.arguments = {"sh", "-c", start_daemon + "exit 7"}, .end_leftovers = true}).status == 7);
+  REQUIRE(is_running(repo.log().at(0)));
+  ::kill(std::stoi(repo.log()[0]), SIGKILL);
+}
+
+TEST_CASE("a supervisor passes on a signal, and a failure to start") {
+  CHECK(execute({.arguments = {"sh", "-c", "kill -USR1 $$"}, .timeout = 60}).describe() ==
+        "was ended by signal " + std::to_string(SIGUSR1));
+  CHECK_THROWS_WITH(execute({.arguments = {"/no/such"}, .timeout = 60}),
+                    "cannot run /no/such: No such file or directory");
+}
+
+TEST_CASE("nothing that a hook started outlives our own death") {
+  const TestRepo repo({{"a.c", "old\n"}});
+  repo.hook("pre-commit", start_daemon + "sleep 60");
+  auto command = repo.command({"fix", repo.report(findings({finding("A-1", "a.c", "old", "new")})), "--all"});
+  command.arguments.insert(command.arguments.begin(),
+                           {"sh", "-c", R"("$@" & until [ -s "$SIDE/log" ]; do sleep 0.01; done; kill -9 $!)", "sh"});
+  REQUIRE(execute(command).ok());
+  wait_for("the hook's daemon to end", [&] { return !is_running(repo.log().at(0)); });
+  CHECK(repo.untouched());
+}
+
+}  // namespace fixwright::test
