@@ -1,9 +1,13 @@
 #include "core/git/sharing.hpp"
 
+#include <dirent.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <memory>
+#include <set>
 
 #include "core/base/files.hpp"
 #include "core/base/glob.hpp"
@@ -17,34 +21,88 @@ bool records_install(std::string_view name) {
          name.starts_with("__editable__");
 }
 
+/// Caches are keyed by path or time, and would be filled from the wrong tree.
+bool is_cache(std::string_view name) {
+  return name == "__pycache__" || name == ".cache" || name == ".vite";
+}
+
+/// Reads only folders, since a look at each file of a large node_modules would take seconds.
+void find_links(const std::string& folder, Strings& links) {
+  const auto close = [](DIR* open) { ::closedir(open); };
+  const std::unique_ptr<DIR, decltype(close)> listing(::opendir(folder.c_str()), close);
+  while (const auto* entry = listing ? ::readdir(listing.get()) : nullptr) {
+    if (entry->d_type == DT_REG) continue;
+    const std::string_view name = entry->d_name;
+    if (name == "." || name == ".." || is_cache(name)) continue;
+    auto path = join_path(folder, name);
+    const auto kind = entry->d_type == DT_DIR ? FileKind::folder : file_info(path).kind;
+    if (kind == FileKind::folder) find_links(path, links);
+    if (kind == FileKind::link) links.push_back(std::move(path));
+  }
+}
+
+/// The folders of `top`, at any depth, from which links lead to the rest of `root`. Both are real paths.
+std::set<std::string> folders_leading_back(const std::string& root, const std::string& top) {
+  Strings links;
+  find_links(top, links);
+  std::vector<std::pair<std::string, std::string>> targets;
+  for (const auto& link : links) targets.emplace_back(link, real_path(link));
+  std::set<std::string> folders;
+  const auto leads_back = [&](const auto& link) {
+    if (!folders.contains(link.second) && (path_below(top, link.second) || !path_below(root, link.second)))
+      return false;
+    for (auto folder = parent_of(link.first); folders.insert(folder).second && folder != top;)
+      folder = parent_of(folder);
+    return true;
+  };
+  // A link to such a folder leads back too, as between pnpm's packages.
+  while (std::erase_if(targets, leads_back) > 0) {
+  }
+  return folders;
+}
+
+void copy_file(const std::string& from, const std::string& to, const FileInfo& info) {
+  write_file(to, read_file(from).value_or(""), info.permissions);
+  set_modified(to, info.modified_ns);  // Lest a build take it for new at each run.
+}
+
+/// Rebuilds one shared folder in the scratch checkout. What cannot lead back is linked whole, which keeps it quick.
 class Mirror {
 public:
-  Mirror(std::string root, std::string scratch) : root_(std::move(root)), scratch_(std::move(scratch)) {}
+  Mirror(std::string root, std::string scratch, const std::string& path)
+      : root_(std::move(root)),
+        scratch_(std::move(scratch)),
+        top_(real_path(join_path(root_, path))),
+        mirrored_top_(join_path(scratch_, path)),
+        leading_back_(folders_leading_back(root_, top_)) {}
 
-  void folder(const std::string& path) const {
-    make_folders(join_path(scratch_, path));
-    for (const auto& name : list_folder(join_path(root_, path))) {
-      // Caches are keyed by path or time, and would be filled from the wrong tree.
-      if (name != "__pycache__" && name != ".cache" && name != ".vite") entry(join_path(path, name));
+  void build() { folder(top_, mirrored_top_); }
+
+private:
+  void folder(const std::string& from, const std::string& to) {
+    make_folders(to);
+    for (const auto& name : list_folder(from)) {
+      if (!is_cache(name)) entry(join_path(from, name), join_path(to, name));
     }
   }
 
-  void entry(const std::string& path) const {
-    const auto from = join_path(root_, path);
-    const auto to = join_path(scratch_, path);
+  void entry(const std::string& from, const std::string& to) {
     const auto info = file_info(from);
+    const bool is_file = info.kind == FileKind::regular && ::access(from.c_str(), R_OK) == 0;
     if (info.kind == FileKind::link) {
       make_link(link_target(from), to);
-    } else if (info.kind == FileKind::folder && may_lead_back(path)) {
-      folder(path);
-    } else if (const auto text = info.kind == FileKind::regular ? redirected(path, info) : std::nullopt) {
+    } else if (info.kind == FileKind::folder && (may_lead_back(from) || leading_back_.contains(from))) {
+      folder(from, to);
+    } else if (const auto text = is_file ? redirected(from, info) : std::nullopt) {
       write_file(to, *text, info.permissions);
+    } else if (is_file && info.size <= max_small_size && copied_ < max_copied) {
+      copied_ += std::max(info.size, block_size);
+      copy_file(from, to, info);
     } else {
       make_link(from, to);
     }
   }
 
-private:
   /// The folders of npm and Python environments in which links and paths to the sources are kept.
   static bool may_lead_back(std::string_view path) {
     const auto name = name_of(path);
@@ -54,18 +112,21 @@ private:
   }
 
   std::string link_target(const std::string& link) const {
-    const auto target = normal_path(join_path(parent_of(link), read_link(link)));
-    const auto inside = path_below(root_, target);
-    return inside ? join_path(scratch_, *inside) : target;
+    auto target = normal_path(join_path(parent_of(link), read_link(link)));
+    // The second is for a link that names the work tree by way of another link.
+    for (const auto& each : {target, real_path(link)}) {
+      if (const auto inside = path_below(top_, each)) return join_path(mirrored_top_, *inside);
+      if (const auto inside = path_below(root_, each)) return join_path(scratch_, *inside);
+    }
+    return target;
   }
 
   std::optional<std::string> redirected(const std::string& path, const FileInfo& info) const {
-    constexpr std::uint64_t max_script_size = 1U << 20U;
     const auto folder = parent_of(path);
     const bool is_launcher = name_of(folder) == "bin" || name_of(folder) == ".bin";
     const bool is_install = name_of(path) == "pyvenv.cfg" || records_install(name_of(path));
-    if ((!is_launcher && !is_install) || info.size > max_script_size) return std::nullopt;
-    const auto text = read_file(join_path(root_, path));
+    if ((!is_launcher && !is_install) || info.size > max_small_size) return std::nullopt;
+    const auto text = read_file(path);
     if (!text || text->find('\0') != std::string::npos) return std::nullopt;
     std::string result;
     std::string_view rest = *text;
@@ -77,8 +138,16 @@ private:
     return result.append(rest);
   }
 
+  static constexpr std::uint64_t block_size = 4096;
+  static constexpr std::uint64_t max_small_size = 1U << 20U;
+  static constexpr std::uint64_t max_copied = 32U << 20U;
+
   std::string root_;
   std::string scratch_;
+  std::string top_;
+  std::string mirrored_top_;
+  std::set<std::string> leading_back_;
+  std::uint64_t copied_ = 0;
 };
 
 }  // namespace
@@ -143,13 +212,19 @@ Strings editable_folders(const std::string& root, const std::string& environment
 }
 
 void share_into(const std::string& root, const std::string& scratch, const std::string& path) {
-  remove_path(join_path(scratch, path));
-  make_folders(parent_of(join_path(scratch, path)));
-  const Mirror mirror(root, scratch);
-  if (file_info(join_path(root, path), Links::follow).kind == FileKind::folder) {
-    mirror.folder(path);
-  } else {
-    mirror.entry(path);
+  const auto from = join_path(root, path);
+  const auto to = join_path(scratch, path);
+  remove_path(to);
+  make_folders(parent_of(to));
+  const auto info = file_info(from, Links::follow);
+  if (const auto inside = path_below(root, real_path(from)); inside && exists(join_path(scratch, *inside))) {
+    make_link(join_path(scratch, *inside), to);  // It is a link to something that the checkout has too.
+  } else if (info.kind == FileKind::folder) {
+    Mirror(root, scratch, path).build();
+  } else if (info.kind == FileKind::regular) {
+    copy_file(from, to, info);
+  } else if (info.kind != FileKind::missing) {
+    make_link(from, to);
   }
 }
 

@@ -10,8 +10,8 @@ namespace fixwright {
 /// they would go on building the user's sources.
 Strings find_shared(const Repository& repository, const Strings& patterns, const Warn& warn);
 
-/// Makes `root/path` usable at `scratch/path`, mostly through links. Whatever in it leads back to the user's sources
-/// (workspace links, editable installs, launcher scripts) leads to the scratch checkout's instead.
+/// Makes `root/path` usable at `scratch/path`: a file as a copy, a folder mostly through links. Whatever in it leads
+/// back to the user's sources (links at any depth, editable installs, launchers) leads to the scratch checkout's.
 void share_into(const std::string& root, const std::string& scratch, const std::string& path);
 
 /// The virtualenvs and conda environments that are activated, or on PATH.
