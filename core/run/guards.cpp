@@ -6,13 +6,23 @@
 
 #include "core/base/glob.hpp"
 #include "core/base/paths.hpp"
-#include "core/workspace/trust.hpp"
+#include "core/workspace/hook_inputs.hpp"
 
 namespace fixwright {
+namespace {
+
+bool changes_hook_settings(const FileFix& part) {
+  if (name_of(part.path()) != "package.json") return false;
+  const auto change = part.on_baseline();
+  return hook_settings_in(change.before.value_or(Text()).view()) !=
+         hook_settings_in(change.after.value_or(Text()).view());
+}
+
+}  // namespace
 
 ReachGuard::ReachGuard(const Workspace& workspace, const Schedule& schedule)
     : config_(workspace.config),
-      paths_(hook_inputs(workspace.repository())),
+      paths_(HookInputs(workspace.repository()).files),
       policy_(schedule.policy),
       max_files_(policy_.value_or(config_.policy.value_or(Policy())).max_files_per_fix) {
   paths_.insert(paths_.end(), config_files.begin(), config_files.end());
@@ -39,7 +49,7 @@ std::optional<Refusal> ReachGuard::check(const Task& task, const Fix& fix) {
   const bool unattended = !task.targets.empty() && task.targets[0].choice->unattended;
   if (!by_fixer && !unattended) return std::nullopt;
   for (const auto& part : fix) {
-    if (!is_protected(part.path())) continue;
+    if (!is_protected(part.path()) && !changes_hook_settings(part)) continue;
     if (by_fixer)
       return Refusal{Code::protected_path, fmt::format("the fixer changed {}, which is protected", part.path())};
     return Refusal{Code::protected_path, part.path() + " is protected", {Hint::Kind::select_protected}};

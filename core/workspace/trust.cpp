@@ -2,20 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "core/base/digest.hpp"
 #include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
-#include "core/git/hooks.hpp"
+#include "core/workspace/hook_inputs.hpp"
 
 namespace fixwright {
 namespace {
-
-/// Files through which the usual hook managers are told what to run.
-const Strings hook_configs{".pre-commit-config.yaml", "lefthook.yml",          ".lefthook.yml",
-                           "lefthook.yaml",           ".lintstagedrc",         ".lintstagedrc.json",
-                           ".lintstagedrc.yaml",      "lint-staged.config.js", "lint-staged.config.mjs"};
 
 std::string with_content(const std::string& shown, const std::string& content) {
   return fmt::format("{} (content {:.8})", shown, to_hex(secure_hash(HashKind::sha256, {content})));
@@ -27,19 +20,7 @@ std::string shown_command(const std::string& command) {
   return shown == command ? shown : with_content(shown, command);
 }
 
-Strings all_hooks() {
-  auto hooks = hooks_before_commit;
-  hooks.insert(hooks.end(), hooks_on_publishing.begin(), hooks_on_publishing.end());
-  return hooks;
-}
-
 }  // namespace
-
-Strings hook_inputs(const Repository& repository) {
-  auto files = hook_files(repository, all_hooks());
-  files.insert(files.end(), hook_configs.begin(), hook_configs.end());
-  return files;
-}
 
 Strings repository_commands(const Workspace& workspace) {
   const auto& config = workspace.config;
@@ -52,13 +33,16 @@ Strings repository_commands(const Workspace& workspace) {
   add("check", config.checks);
   add("fixer", config.fixers);
   add("source", config.sources);
-  const auto is_installed = [&](const std::string& hook) { return workspace.git->has_hook_file(hook); };
-  if (!workspace.git || std::ranges::none_of(all_hooks(), is_installed)) return lines;
-  for (const auto& path : hook_inputs(*workspace.git)) {
+  if (!workspace.git) return lines;
+  const HookInputs hooks(*workspace.git);
+  if (!hooks.any_installed) return lines;
+  for (const auto& path : hooks.files) {
     const auto file = join_path(workspace.root, path);
     if (file_info(file, Links::follow).kind != FileKind::regular) continue;
     lines.push_back(with_content("hook " + path, read_file(file).value_or("")));
   }
+  for (const auto& [path, settings] : hooks.package_settings)
+    lines.push_back(with_content("hook settings in " + path, settings));
   return lines;
 }
 

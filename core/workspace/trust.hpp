@@ -5,9 +5,6 @@
 
 namespace fixwright {
 
-/// The files of the work tree that say what its hooks run, whether or not they exist.
-Strings hook_inputs(const Repository& repository);
-
 /// The commands that the repository itself supplies, one to a line: the config's, and hooks in the work tree.
 /// A line changes when its command does.
 Strings repository_commands(const Workspace& workspace);

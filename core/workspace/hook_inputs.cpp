@@ -1,0 +1,218 @@
+#include "core/workspace/hook_inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/error.hpp"
+#include "core/base/files.hpp"
+#include "core/data/node.hpp"
+#include "core/git/hooks.hpp"
+
+namespace fixwright {
+namespace {
+
+constexpr std::uint64_t max_script_size = 1U << 20U;
+
+bool is_one_of(std::string_view words, std::string_view word) {
+  return !word.empty() && contains(words, fmt::format(" {} ", word));
+}
+
+/// Files through which the usual hook managers are told what to run. Stored consent depends on the order.
+Strings manager_configs() {
+  Strings names{".pre-commit-config.yaml", "lefthook.yml",          ".lefthook.yml",
+                "lefthook.yaml",           ".lintstagedrc",         ".lintstagedrc.json",
+                ".lintstagedrc.yaml",      "lint-staged.config.js", "lint-staged.config.mjs"};
+  for (const auto* stem :
+       {".pre-commit-config", "prek", "lefthook", ".lefthook", ".config/lefthook", "lefthook-local", ".lefthook-local",
+        ".lintstagedrc", "lint-staged.config", ".nano-staged", ".huskyrc", "husky.config", ".simple-git-hooks",
+        "simple-git-hooks", ".commitlintrc", "commitlint.config", ".overcommit"}) {
+    for (const auto* ending : {".yml", ".yaml", ".json", ".toml", ".js", ".cjs", ".mjs", ".ts"}) {
+      if (auto name = std::string(stem) + ending; std::ranges::count(names, name) == 0)
+        names.push_back(std::move(name));
+    }
+  }
+  names.insert(names.end(), {".huskyrc", ".commitlintrc"});
+  return names;
+}
+
+/// Hooks that no commit of ours sets off, their parts, and what is only for reading.
+bool never_runs(std::string_view name) {
+  return name.ends_with(".md") || name.ends_with(".sample") || name == ".gitignore" ||
+         is_one_of(
+             " pre-push pre-rebase pre-merge-commit post-merge post-checkout post-rewrite pre-auto-gc "
+             "applypatch-msg pre-applypatch post-applypatch ",
+             name.substr(0, name.find('.')));
+}
+
+/// Without quotes, and without the `$(…)` or `$NAME` through which a script finds its own folder or the project's.
+Strings words_of(std::string_view command) {
+  Strings words(1);
+  int depth = 0;
+  for (std::size_t i = 0; i < command.size(); ++i) {
+    const char c = command[i];
+    if (command.substr(i, 2) == "$(") {
+      ++depth;
+    } else if (depth > 0) {
+      depth -= c == ')' ? 1 : 0;
+    } else if (contains(" \t\r,[]()", {&c, 1})) {
+      words.emplace_back();
+    } else if (c != '"' && c != '\'') {
+      words.back() += c;
+    }
+  }
+  for (auto& word : words) {
+    if (word.starts_with('$') || word.starts_with('/'))
+      word.erase(0, std::min(word.rfind('/', word.find('/')), word.size()));
+  }
+  std::erase(words, "");
+  return words;
+}
+
+/// The word that names what a simple command runs: its first, or the script that it gives an interpreter.
+std::string program_of(const Strings& words) {
+  const auto program = std::ranges::find_if(words, [](const std::string& word) {
+    return !word.starts_with('-') && !word.ends_with(':') && !contains(word, "=") &&
+           !is_one_of(
+               " if then else elif do ! { exec env command . source sh bash dash zsh python python3 node ruby "
+               "perl php ",
+               word == "." ? word : name_of(word));
+  });
+  return program == words.end() ? "" : *program;
+}
+
+std::optional<Document> parse_package(std::string_view text) {
+  try {
+    return Document::parse(std::string(text));
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+/// Follows hooks to the files of the work tree that they run.
+class Search {
+public:
+  Search(const Repository& repository, HookInputs& found) : repository_(repository), found_(found) {}
+
+  void add(const std::string& path) {
+    if (std::ranges::count(found_.files, path) == 0) found_.files.push_back(path);
+    read_script(join_path(repository_.root(), path));
+  }
+
+  void add_folder(const std::string& path) {
+    if (path == ".husky/_") return;  // husky makes it, and it only passes the call on.
+    for (const auto& name : list_folder(join_path(repository_.root(), path))) {
+      if (never_runs(name)) continue;
+      const auto part = join_path(path, name);
+      file_info(join_path(repository_.root(), part)).kind == FileKind::folder ? add_folder(part) : add(part);
+    }
+  }
+
+  void read_script(const std::string& file) {
+    if (read_.insert(file).second) read_commands(text_of(file), parent_of(real_path(file)));
+  }
+
+  void add_package(const std::string& path) {
+    const auto file = join_path(repository_.root(), path);
+    const auto text = text_of(file);
+    auto settings = hook_settings_in(text);
+    read_commands(replace_all(settings, "\"", "\n"), parent_of(file));
+    const auto package = parse_package(text);
+    auto scripts = (package ? package->root()["scripts"] : Node()).members();
+    // One script may run another.
+    for (auto left = scripts.size() + 1; std::exchange(left, scripts.size()) != scripts.size();) {
+      std::erase_if(scripts, [&](const auto& script) {
+        if (!runs_package_script(script.first)) return false;
+        settings += fmt::format("script {}: {}\n", script.first, script.second.json());
+        read_commands(script.second.text(), parent_of(file));
+        return true;
+      });
+    }
+    if (!settings.empty()) found_.package_settings[path] = settings;
+  }
+
+  bool runs_lint_staged() const { return runs_lint_staged_; }
+
+private:
+  static std::string text_of(const std::string& file) {
+    const auto info = file_info(file, Links::follow);
+    return info.kind == FileKind::regular && info.size <= max_script_size ? read_file(file).value_or("") : "";
+  }
+
+  bool runs_package_script(std::string_view name) const {
+    return std::ranges::any_of(package_words_, [&](const std::string& word) {
+      return name == word || name == "pre" + word || name == "post" + word;
+    });
+  }
+
+  void read_commands(std::string text, const std::string& folder) {
+    runs_lint_staged_ = runs_lint_staged_ || contains(text, "lint-staged");
+    std::ranges::replace_if(
+        text, [](char c) { return c == ';' || c == '&' || c == '|'; }, '\n');
+    for (const auto command : split(text, '\n')) {
+      const auto words = words_of(command);
+      const auto program = program_of(words);
+      if (program.empty() || program.starts_with('#')) continue;
+      if (is_one_of(" npm pnpm yarn bun run-s run-p npm-run-all ", program))
+        package_words_.insert(words.begin(), words.end());
+      for (const auto& start : {repository_.root(), folder}) add_script(normal_path(start + '/' + program));
+    }
+  }
+
+  void add_script(const std::string& file) {
+    const auto path = path_below(repository_.root(), file);
+    if (!path || file_info(file, Links::follow).kind != FileKind::regular) return;
+    const auto is_installed = [](std::string_view part) { return is_one_of(" .git _ node_modules .venv venv ", part); };
+    if (std::ranges::none_of(split(*path, '/'), is_installed)) add(*path);
+  }
+
+  const Repository& repository_;
+  HookInputs& found_;
+  std::set<std::string> read_;
+  std::set<std::string> package_words_;  ///< Of the commands that call a package manager.
+  bool runs_lint_staged_ = false;
+};
+
+}  // namespace
+
+std::string hook_settings_in(std::string_view package) {
+  const auto document = parse_package(package);
+  std::string settings;
+  for (const auto& [key, value] : (document ? document->root() : Node()).members()) {
+    if (is_one_of(" lint-staged nano-staged husky simple-git-hooks gitHooks pre-commit commitlint ", key))
+      settings += fmt::format("{}: {}\n", key, value.json());
+  }
+  return settings;
+}
+
+HookInputs::HookInputs(const Repository& repository) {
+  auto hooks = hooks_before_commit;
+  hooks.insert(hooks.end(), hooks_on_publishing.begin(), hooks_on_publishing.end());
+  const auto tracked_hooks = hook_files(repository, hooks);
+  const auto configs = manager_configs();
+  files = tracked_hooks;
+  files.insert(files.end(), configs.begin(), configs.end());
+  std::erase_if(hooks, [&](const std::string& hook) { return !repository.has_hook_file(hook); });
+  any_installed = !hooks.empty();
+  if (!any_installed) return;
+
+  Search search(repository, *this);
+  for (const auto& path : Strings(files)) search.add(path);
+  for (const auto& hook : hooks) search.read_script(join_path(repository.hooks_dir(), hook));
+  for (const auto& hook : tracked_hooks) search.add_folder(hook + ".d");
+  // A folder that is only for hooks also holds what they share. `scripts`, which one may be linked from, is not such.
+  const auto folder = path_below(repository.root(), real_path(repository.hooks_dir())).value_or("");
+  if (contains(lower(folder), "hook") && !folder.starts_with(".git/")) search.add_folder(folder);
+  for (const auto* own : {".husky", ".lefthook", ".lefthook-local"}) search.add_folder(own);
+  search.add_package("package.json");
+  if (!search.runs_lint_staged()) return;
+  // It takes the settings that are nearest to each file.
+  for (const auto& path : nul_separated(repository.git().output({"ls-files", "-z"}))) {
+    const auto name = name_of(path);
+    if (name == "package.json" && name != path) search.add_package(path);
+    if (name.starts_with(".lintstagedrc") || name.starts_with("lint-staged.config.")) search.add(path);
+  }
+}
+
+}  // namespace fixwright
