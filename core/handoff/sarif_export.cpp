@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <span>
 
+#include "core/base/files.hpp"
 #include "core/base/unicode.hpp"
 #include "core/data/json_writer.hpp"
+#include "core/data/node.hpp"
 #include "core/handoff/finding_list.hpp"
 #include "core/locate/claims.hpp"
 #include "core/locate/place_follower.hpp"
@@ -15,6 +17,30 @@ using Rows = std::vector<const FindingList::Row*>;
 std::string_view level_of(Severity severity) {
   constexpr std::array levels{"error", "error", "warning", "note", "none"};
   return levels.at(static_cast<std::size_t>(severity));
+}
+
+/// GitHub files every rule with a score under security, so lesser ones get none. "0.0" is its word for none.
+std::string_view score_of(Severity severity) {
+  if (severity == Severity::critical) return "9.0";
+  return severity == Severity::high ? "7.0" : "0.0";
+}
+
+std::string title_of(const Finding& finding) {
+  return finding.title.empty() ? finding.rule_or_id() : finding.title;
+}
+
+/// The tools that a report without findings speaks for, as far as it says.
+Strings tools_of_clean(const ReportInfo& report) {
+  if (!report.source.empty()) return {report.source};
+  if (file_info(report.path, Links::follow).kind != FileKind::regular) return {};
+  const auto log = Document::parse(std::string(without_bom(read_file(report.path).value_or(""))));
+  Strings tools;
+  for (const auto run : (log ? log->root()["runs"] : Node()).items()) {
+    // A run that failed must not close the alerts.
+    if (run["invocations"].at(0)["executionSuccessful"].boolean() == false) continue;
+    if (auto tool = run["tool"]["driver"]["name"].text(); !tool.empty()) tools.push_back(std::move(tool));
+  }
+  return tools;
 }
 
 class SarifWriter {
@@ -55,10 +81,9 @@ private:
   void write_place(const Place& place) {
     out_.key("physicalLocation").object([&] {
       write_file(place.path);
-      if (place.line == 0) return;
-      if (auto* now = place.resolved ? follower(place.path) : nullptr)
+      if (auto* now = place.resolved && place.line > 0 ? follower(place.path) : nullptr)
         return write_region("region", now->lines(), now->range_of(place));
-      out_.key("region").object([&] { out_.field("startLine", place.line); });
+      out_.key("region").object([&] { out_.field("startLine", std::max<std::size_t>(place.line, 1)); });
     });
     if (!place.note.empty()) text("message", place.note);
   }
@@ -101,43 +126,56 @@ private:
     if (any) out_.close(']');
   }
 
-  void write_result(const Finding& finding) {
+  void write_result(const Finding& finding, Severity of_rule) {
     out_.field("ruleId", finding.rule_or_id()).field("level", level_of(finding.severity));
     // The level `none` is only for results that are not failures.
     if (finding.severity == Severity::info) out_.field("kind", "informational");
     const bool adds_to_title = !finding.description.empty() && !finding.description.starts_with(finding.title);
-    text("message",
-         adds_to_title ? finding.title + '\n' + finding.description : std::max(finding.title, finding.description));
-    if (!finding.place.path.empty())
-      out_.key("locations").objects(std::span(&finding.place, 1), [&](const Place& place) { write_place(place); });
-    if (!finding.related.empty()) {
-      out_.key("relatedLocations").objects(finding.related, [&](const Place& place) {
-        out_.field("id", &place - finding.related.data());
+    text("message", adds_to_title ? finding.title + '\n' + finding.description
+                                  : std::max(finding.title,
+                                             finding.description.empty() ? title_of(finding) : finding.description));
+    out_.key("locations").objects(std::span(&finding.place, 1), [&](const Place& place) { write_place(place); });
+    auto related = finding.related;
+    std::erase_if(related, [](const Place& place) { return place.path.empty(); });
+    if (!related.empty()) {
+      out_.key("relatedLocations").objects(related, [&](const Place& place) {
+        out_.field("id", &place - related.data());
         write_place(place);
       });
     }
     write_fixes(finding);
     out_.key("properties").object([&] {
       out_.field("id", finding.id).field("severity", name(finding.severity));
-      if (finding.severity == Severity::critical) out_.field("security-severity", "9.0");
+      if (of_rule <= Severity::high) out_.field("security-severity", score_of(finding.severity));
     });
   }
 
+  /// A rule is described by the worst of its findings.
+  void write_rule(const Finding& worst) {
+    constexpr std::size_t max_description = 1000;
+    const auto info = worst.rule_info ? *worst.rule_info : RuleInfo();
+    const auto full = worst.description.empty() ? title_of(worst) : worst.description;
+    out_.field("id", worst.rule_or_id());
+    text("shortDescription", shortened(one_line(title_of(worst)), max_description));
+    text("fullDescription", shortened(full, max_description));
+    text("help", info.help.empty() ? full : info.help);
+    out_.field_if_any("helpUri", replace_all(info.url, " ", "%20"));
+    if (worst.severity <= Severity::high)
+      out_.key("properties").object([&] { out_.field("security-severity", score_of(worst.severity)); });
+  }
+
   void write_run(const std::string& tool, const Rows& rows) {
-    std::map<std::string, const RuleInfo*> rules;
+    std::map<std::string, const Finding*> rules;
     for (const auto* row : rows) {
-      if (!row->finding.rule.empty()) rules[row->finding.rule] = row->finding.rule_info.get();
+      auto& worst = rules[row->finding.rule_or_id()];
+      if (worst == nullptr || row->finding.severity < worst->severity) worst = &row->finding;
     }
     out_.key("tool").open('{').key("driver").object([&] {
-      out_.field("name", tool).key("rules").objects(rules, [&](const auto& rule) {
-        out_.field("id", rule.first);
-        if (rule.second == nullptr) return;
-        out_.field_if_any("helpUri", replace_all(rule.second->url, " ", "%20"));
-        if (!rule.second->help.empty()) text("help", rule.second->help);
-      });
+      out_.field("name", tool).key("rules").objects(rules, [&](const auto& rule) { write_rule(*rule.second); });
     });
     out_.close('}').field("columnKind", "utf16CodeUnits").field("newlineSequences", Strings{"\r\n", "\n"});
-    out_.key("results").objects(rows, [&](const auto* row) { write_result(row->finding); });
+    out_.key("results").objects(
+        rows, [&](const auto* row) { write_result(row->finding, rules.at(row->finding.rule_or_id())->severity); });
   }
 
   const RepoState& state_;
@@ -150,8 +188,19 @@ private:
 
 std::string to_sarif(const RepoState& state, const FindingList& list) {
   std::map<std::string, Rows> by_tool;
+  // GitHub closes a tool's alerts only when a later run of that tool lacks them.
+  std::vector<bool> has_findings(list.catalog.reports.size());
+  for (const auto& finding : list.catalog.findings) {
+    by_tool[finding.tool];
+    has_findings.at(finding.report) = true;
+  }
+  for (std::size_t i = 0; i < has_findings.size(); ++i) {
+    for (const auto& tool : has_findings[i] ? Strings() : tools_of_clean(list.catalog.reports[i])) by_tool[tool];
+  }
   for (const auto& row : list.rows) {
-    if (row.status == Status::open || row.status == Status::stale) by_tool[row.finding.tool].push_back(&row);
+    // It refuses a whole upload for one result that has no file.
+    if ((row.status == Status::open || row.status == Status::stale) && !row.finding.place.path.empty())
+      by_tool[row.finding.tool].push_back(&row);
   }
   if (by_tool.empty()) by_tool["fixwright"];
   return SarifWriter(state, list.catalog).write(by_tool);
