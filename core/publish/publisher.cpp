@@ -150,6 +150,7 @@ private:
     if (on_disk && lag) on_disk = lag->then(*on_disk);
     const bool in_buffer = host_.takes(path, *change);
     if (in_buffer && changes_something(*change)) buffers_[path] = *change;
+    if (lag && on_disk && !changes_something(*on_disk)) no_longer_owed_.push_back(path);
     if (!on_disk || !changes_something(*on_disk)) return in_buffer || on_disk;
 
     if (on_disk->before) state_.keep(path, *on_disk->before);
@@ -194,6 +195,7 @@ private:
         debts_.cancel(draft.path());
       });
     }
+    for (const auto& path : no_longer_owed_) debts_.cancel(path);
     for (const auto& debt : owed_) attempt(write_file, [&] { debts_.record(debt.first, debt.second); });
     if (lock_) {
       attempt(install_index, [&] { lock_->install(); });
@@ -221,6 +223,7 @@ private:
   std::deque<PendingWrite> drafts_;
   Patch buffers_;
   Patch owed_;
+  Strings no_longer_owed_;  ///< The change takes back what their disk never got.
 };
 
 }  // namespace
