@@ -49,6 +49,13 @@ ClientCapabilities ClientCapabilities::read(const Json& capabilities) {
     if (lists(offered, "utf-32")) client.encoding = PositionEncoding::utf32;
     if (lists(offered, "utf-8")) client.encoding = PositionEncoding::utf8;
   }
+  const auto& diagnostics = at_path(capabilities, "/textDocument/publishDiagnostics");
+  client.diagnostic_parts = {.related_information = at_path(diagnostics, "/relatedInformation") == true,
+                             .code_description = at_path(diagnostics, "/codeDescriptionSupport") == true,
+                             .data = at_path(diagnostics, "/dataSupport") == true};
+  client.apply_edit = at_path(capabilities, "/workspace/applyEdit") == true;
+  client.document_changes = at_path(capabilities, "/workspace/workspaceEdit/documentChanges") == true;
+  client.message_requests = at_path(capabilities, "/window/showMessage").is_object();
   client.code_action_literals = at_path(capabilities, "/textDocument/codeAction/codeActionLiteralSupport").is_object();
   client.work_done_progress = at_path(capabilities, "/window/workDoneProgress") == true;
   client.markdown_hover = lists(at_path(capabilities, "/textDocument/hover/contentFormat"), "markdown");

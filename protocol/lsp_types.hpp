@@ -29,9 +29,20 @@ enum class PositionEncoding : std::uint8_t { utf16, utf8, utf32 };
 
 std::string name(PositionEncoding encoding);
 
+/// The optional parts of a diagnostic that a client takes.
+struct DiagnosticParts {
+  bool related_information = false;
+  bool code_description = false;
+  bool data = false;
+};
+
 /// What a client can do, reduced once to plain flags.
 struct ClientCapabilities {
   PositionEncoding encoding = PositionEncoding::utf16;
+  DiagnosticParts diagnostic_parts;
+  bool apply_edit = false;
+  bool document_changes = false;
+  bool message_requests = false;
   bool code_action_literals = false;
   bool work_done_progress = false;
   bool markdown_hover = false;

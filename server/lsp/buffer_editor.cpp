@@ -95,7 +95,8 @@ bool BufferEditor::takes(const std::string& path, const FileChange& change) {
     fail("it creates {}, which is open with other text that is not saved. Save or close it first", path);
   if (seen == seen_.end()) return false;
   const auto has_bom = [](const FileText& text) { return text && text->view().starts_with(byte_order_mark); };
-  const bool expressible = !seen->second.lossy && change.after && !is_fragile(*change.after) && !change.executable &&
+  const bool expressible = client_.can().apply_edit && !seen->second.lossy && change.after &&
+                           !is_fragile(*change.after) && !change.executable &&
                            has_bom(change.before) == has_bom(change.after) &&
                            (!contains(change.after->view(), "\n") ||
                             uses_crlf(change.after->view()) == uses_crlf(change.change.base().view()));
@@ -105,15 +106,19 @@ bool BufferEditor::takes(const std::string& path, const FileChange& change) {
 }
 
 bool BufferEditor::send(const Patch& patch, const std::map<std::string, Buffer>& buffers) {
-  auto changes = Json::array();
+  Json edit;
   for (const auto& [path, file] : patch) {
     const auto& buffer = buffers.at(path);
-    changes.push_back({{"textDocument", {{"uri", buffer.uri}, {"version", buffer.version}}},
-                       {"edits", text_edits(file, client_.counting())}});
+    auto edits = text_edits(file, client_.counting());
+    if (client_.can().document_changes) {
+      edit["documentChanges"].push_back(
+          {{"textDocument", {{"uri", buffer.uri}, {"version", buffer.version}}}, {"edits", std::move(edits)}});
+    } else {
+      edit["changes"][buffer.uri] = std::move(edits);
+    }
   }
   const auto answer =
-      client_.call("workspace/applyEdit", {{"label", "fixwright"}, {"edit", {{"documentChanges", std::move(changes)}}}},
-                   answer_seconds);
+      client_.call("workspace/applyEdit", {{"label", "fixwright"}, {"edit", std::move(edit)}}, answer_seconds);
   return answer && protocol::at_path(*answer, "/applied") == true;
 }
 

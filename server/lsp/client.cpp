@@ -133,6 +133,11 @@ std::optional<Json> Client::call(const std::string& method, Json params, double 
 std::optional<std::size_t> Client::ask(MessageType type, const std::string& question, const Strings& buttons,
                                        const std::stop_token& stop) {
   const auto answer = call("window/showMessageRequest", question_of(type, question, buttons), 0, stop);
+  // Eglot answers without declaring that it can, so only the attempt tells.
+  if (!answer && !stop.stop_requested())
+    show(MessageType::warning,
+         "This editor cannot show a question, so this one counts as declined. Use fixwright in a terminal instead. " +
+             question);
   for (std::size_t i = 0; answer && i < buttons.size(); ++i) {
     if (protocol::at_path(*answer, "/title") == buttons[i]) return i;
   }

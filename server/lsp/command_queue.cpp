@@ -138,6 +138,8 @@ void CommandQueue::tell(const Notice& notice, const Scope& scope) {
     if (!notice.log.empty()) params["log"] = file_uri(notice.log);
     return client_.connection().notify("fixwright/notice", std::move(params));
   }
+  if (!client_.can().message_requests)
+    return client_.show(notice.type, notice.message + (notice.log.empty() ? "" : " The output is in " + notice.log));
   Strings buttons;
   if (!notice.undoable.empty()) buttons.emplace_back("Undo");
   if (!notice.log.empty()) buttons.emplace_back("Show output");

@@ -61,6 +61,7 @@ Range range_in(PlaceFollower& follower, const Finding& finding) {
 }
 
 std::string diagnostics_json(const Display& display, const FindingIndexes& findings, PlaceFollower& follower) {
+  const auto& parts = display.scope.diagnostic_parts;
   constexpr std::array severities{1, 1, 2, 3, 4};
   JsonWriter out(JsonWriter::Layout::compact);
   out.objects(findings, [&](FindingIndex index) {
@@ -68,10 +69,10 @@ std::string diagnostics_json(const Display& display, const FindingIndexes& findi
     write_range(out, follower.lines(), range_in(follower, finding));
     out.field("severity", severities.at(static_cast<std::size_t>(finding.severity))).field("source", finding.tool);
     out.field("code", finding.rule_or_id()).field("message", message_of(finding, display.statuses[index]));
-    if (finding.rule_info && !finding.rule_info->url.empty())
+    if (parts.code_description && finding.rule_info && !finding.rule_info->url.empty())
       out.key("codeDescription").object([&] { out.field("href", finding.rule_info->url); });
-    if (!finding.related.empty()) write_related(out, display, finding, follower);
-    out.key("data").object([&] { out.field("id", finding.id); });
+    if (parts.related_information && !finding.related.empty()) write_related(out, display, finding, follower);
+    if (parts.data) out.key("data").object([&] { out.field("id", finding.id); });
   });
   return out.finish();
 }

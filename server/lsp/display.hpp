@@ -7,6 +7,7 @@
 
 #include "core/app/engine.hpp"
 #include "core/text/line_index.hpp"
+#include "protocol/lsp_types.hpp"
 
 namespace fixwright::lsp {
 
@@ -18,6 +19,7 @@ struct Scope {
   std::map<std::string, std::string> folders;
   Strings report_patterns;  ///< Absolute. If there are any, they replace discovery.
   Strings opened_reports;
+  protocol::DiagnosticParts diagnostic_parts;
 
   std::string uri_of(const std::string& path) const;
   LoadRequest load_request() const;

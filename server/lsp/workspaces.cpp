@@ -34,6 +34,7 @@ void Workspaces::change_folders(const Strings& added, const Strings& removed) {
 void Workspaces::add_folder(const std::string& spelt, const std::string& root) {
   auto& scope = workspaces_[root].scope;
   scope.root = root;
+  scope.diagnostic_parts = client_.can().diagnostic_parts;
   if (!scope.engine) scope.engine = std::make_shared<Engine>(root);
   scope.folders[real_path(spelt)] = spelt;
   for (const auto& pattern : report_patterns_) {

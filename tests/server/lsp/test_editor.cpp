@@ -24,9 +24,11 @@ TestEditor::TestEditor(const TestRepo& repo, const Json& initialize) : root_(rep
   }
   ::close(ends[1]);
   socket_ = Descriptor(ends[0]);
-  auto params =
-      Json::parse(R"({"initializationOptions": {"trusted": true}, "capabilities": {"window": {"workDoneProgress": true},
-                                "textDocument": {"codeAction": {"codeActionLiteralSupport": {}}}}})");
+  auto params = Json::parse(R"({"initializationOptions": {"trusted": true}, "capabilities": {
+      "window": {"workDoneProgress": true, "showMessage": {}},
+      "workspace": {"applyEdit": true, "workspaceEdit": {"documentChanges": true}},
+      "textDocument": {"codeAction": {"codeActionLiteralSupport": {}}, "publishDiagnostics":
+          {"relatedInformation": true, "codeDescriptionSupport": true, "dataSupport": true}}}})");
   params["rootUri"] = file_uri(root_);
   params.merge_patch(initialize);
   request("initialize", params);
@@ -134,8 +136,12 @@ void TestEditor::handle(const Json& message) {
 }
 
 void TestEditor::apply_edit(const Json& edit) {
-  for (const auto& change : edit["documentChanges"]) {
-    REQUIRE(change["textDocument"]["version"].is_number());
+  auto changes = edit.value("documentChanges", Json::array());
+  for (const auto& change : changes) REQUIRE(change["textDocument"]["version"].is_number());
+  const auto plain = edit.value("changes", Json::object());
+  for (const auto& file : plain.items())
+    changes.push_back({{"textDocument", {{"uri", file.key()}}}, {"edits", file.value()}});
+  for (const auto& change : changes) {
     const auto path = path_below(root_, path_of_uri(change["textDocument"]["uri"].get<std::string>())).value();
     if (!applies(path)) continue;
     auto& text = buffers.at(path);

@@ -26,6 +26,8 @@ local function start(root, start_options)
     return nil
   end
   local capabilities = vim.lsp.protocol.make_client_capabilities()
+  -- Neovim takes versioned edits without declaring it.
+  capabilities.workspace.workspaceEdit.documentChanges = true
   capabilities.experimental = { fixwright = { inspect = true, save = true, showDiff = true, notice = true } }
   local id = vim.lsp.start({
     name = 'fixwright',
