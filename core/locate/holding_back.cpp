@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "core/text/line_index.hpp"
+#include "core/reports/code_pages.hpp"
 
 namespace fixwright {
 namespace {
@@ -36,75 +36,32 @@ bool leaves_stray_punctuation(const FileFix& fix) {
   });
 }
 
-/// ruff applies at most one deletion to each block in a pass, lest the block end up empty. Its reports do not say so.
-class PythonBlocks {
-public:
-  explicit PythonBlocks(const Text& text) : lines_(text, {Unit::byte, Breaks::lf_cr}), deleted_(lines_.line_count()) {}
-
-  /// Takes in a deletion of whole lines, unless that would leave a block without a statement.
-  bool allow(Range range) {
-    const auto first = lines_.position(range.begin);
-    const auto end = lines_.position(range.end);
-    const auto past = range.end == lines_.text().size() ? lines_.line_count() : end.line;
-    if (first.column != 0 || (end.column != 0 && past == end.line) || !is_statement(first.line)) return true;
-    auto above = first.line;
-    while (above > 0 && !is_statement(above - 1)) --above;
-    auto below = past;
-    while (below < lines_.line_count() && !is_statement(below)) ++below;
-    const auto depth = indent(first.line);
-    const bool was_first = above > 0 && indent(above - 1) != depth && code(above - 1).ends_with(':');
-    if (was_first && depth > 0 && (below == lines_.line_count() || indent(below) < depth)) return false;
-    std::fill(deleted_.begin() + static_cast<std::ptrdiff_t>(first.line),
-              deleted_.begin() + static_cast<std::ptrdiff_t>(past), true);
-    return true;
+std::optional<Refusal> hazard_of(const Finding& finding, const FileFix& fix) {
+  if (fix.path().ends_with(".ipynb") && !finding.review) {
+    return Refusal{Code::unsupported,
+                   "positions in a notebook count within its cells, not in the file. Use the tool's own fixer"};
   }
-
-private:
-  std::string_view line(std::size_t number) const { return lines_.text().view(lines_.line(number)); }
-  std::string_view code(std::size_t number) const { return trim(line(number).substr(0, line(number).find('#'))); }
-  std::size_t indent(std::size_t number) const { return line(number).find_first_not_of(" \t"); }
-  bool is_statement(std::size_t number) const { return !deleted_[number] && !code(number).empty(); }
-
-  LineIndex lines_;
-  std::vector<bool> deleted_;
-};
-
-class Hazards {
-public:
-  std::optional<Refusal> of(const Finding& finding, const FileFix& fix) {
-    if (fix.path().ends_with(".ipynb") && !finding.review) {
-      return Refusal{Code::unsupported,
-                     "positions in a notebook count within its cells, not in the file. Use the tool's own fixer"};
-    }
-    if (finding.tool == "clang-tidy" && leaves_stray_punctuation(fix)) {
-      return Refusal{
-          Code::unsupported,
-          "it leaves a stray comma or colon that only clang's fixer tidies. Use `clang-tidy --fix` as a fixer"};
-    }
-    if (!same_name(finding.tool, "ruff")) return std::nullopt;
-    for (const auto& part : fix.change().parts()) {
-      if (!part.text.empty() || !contains(fix.baseline().view(part.range), "\n")) continue;
-      if (!blocks_.try_emplace(fix.path() + fix.baseline().id(), fix.baseline()).first->second.allow(part.range)) {
-        return Refusal{
-            Code::conflict,
-            "with the other fixes of its block it would leave that block empty. Apply those, then run ruff again"};
-      }
-    }
-    return std::nullopt;
+  if (finding.tool == "clang-tidy" && leaves_stray_punctuation(fix)) {
+    return Refusal{
+        Code::unsupported,
+        "it leaves a stray comma or colon that only clang's fixer tidies. Use `clang-tidy --fix` as a fixer"};
   }
-
-private:
-  std::map<std::string, PythonBlocks> blocks_;
-};
+  const auto garbled = [&](const Replacement& part) { return is_garbled(part.text, fix.baseline().view()); };
+  if (std::ranges::any_of(fix.change().parts(), garbled)) {
+    return Refusal{Code::unsupported,
+                   "a code page has garbled its new text, as PowerShell's `>` does. Have the tool write the report "
+                   "file itself"};
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
 void hold_back_hazards(std::vector<Finding>& findings) {
-  Hazards hazards;
   for (auto& finding : findings) {
     for (auto& option : finding.options) {
       for (const auto& fix : option.fix) {
-        if (auto hazard = hazards.of(finding, fix)) option.problem = std::make_shared<Refusal>(std::move(*hazard));
+        if (auto hazard = hazard_of(finding, fix)) option.problem = std::make_shared<Refusal>(std::move(*hazard));
       }
       if (option.problem) option.fix.clear();
     }

@@ -95,8 +95,8 @@ Result<bool> Composer::plan(const FileFix& part, File& file, std::vector<Step>& 
   return needed;
 }
 
-std::optional<Refusal> Composer::add(const Fix& fix) {
-  auto refusal = take(fix);
+std::optional<Refusal> Composer::add(const Fix& fix, std::string_view tool) {
+  auto refusal = take(fix, tool);
   // A file that was only looked at must not stand in the way of a folder of its name.
   for (const auto& part : refusal ? std::span(fix) : std::span<const FileFix>()) {
     const auto file = files_.find(part.path());
@@ -105,7 +105,7 @@ std::optional<Refusal> Composer::add(const Fix& fix) {
   return refusal;
 }
 
-std::optional<Refusal> Composer::take(const Fix& fix) {
+std::optional<Refusal> Composer::take(const Fix& fix, std::string_view tool) {
   std::vector<Step> steps;
   std::vector<std::pair<File*, const FileFix*>> touched;
   for (const auto& part : fix) {
@@ -116,7 +116,14 @@ std::optional<Refusal> Composer::take(const Fix& fix) {
     if (*needed) touched.emplace_back(*file, &part);
   }
   if (touched.empty()) return Refusal{Code::already_fixed, "its result is there already"};
+  const bool from_ruff = same_name(tool, "ruff");
+  const auto empties_block = [](const Step& step) { return step.draft->blocks.is_emptied_by(step.change); };
+  if (from_ruff && std::ranges::any_of(steps, empties_block)) {
+    return Refusal{Code::conflict,
+                   "it would leave its block empty, now that the rest of that has gone. Run ruff again"};
+  }
   for (const auto& step : steps) {
+    if (from_ruff) step.draft->blocks.take(step.change);
     step.draft->edits.add(step.change);
     step.draft->exists = step.action != Action::remove;
   }

@@ -5,6 +5,7 @@
 #include <string>
 #include <unordered_set>
 
+#include "core/locate/python_blocks.hpp"
 #include "core/locate/tracker.hpp"
 #include "core/model/refusal.hpp"
 #include "core/publish/changeset.hpp"
@@ -38,8 +39,8 @@ public:
   Composer(Ground& ground, Tracker& tracker, bool committing)
       : ground_(ground), tracker_(tracker), committing_(committing) {}
 
-  /// Takes the whole fix, or with a refusal none of it.
-  std::optional<Refusal> add(const Fix& fix);
+  /// Takes the whole fix, or with a refusal none of it. `tool` is the one that wrote its edits, if any did.
+  std::optional<Refusal> add(const Fix& fix, std::string_view tool = {});
   Changeset finish() const;
 
 private:
@@ -52,6 +53,7 @@ private:
     EditSet edits;
     bool exists;
     std::optional<Change> from_head;  ///< The user's own changes.
+    PythonBlocks blocks;
   };
   struct File {
     Draft head;
@@ -66,7 +68,7 @@ private:
     Action action;
   };
 
-  std::optional<Refusal> take(const Fix& fix);
+  std::optional<Refusal> take(const Fix& fix, std::string_view tool);
   Result<File*> open(const std::string& path);
 
   /// Adds the part's steps, and tells whether there is anything left to do for it.

@@ -36,7 +36,8 @@ Candidate Preparer::compose(Tasks tasks, const Blame& blame) {
                        fmt::format("it depends on {}, which was not fixed", tools_.schedule.findings[needed].id)};
     }
     auto refusal = tools_.supplier.supply(ending);
-    return refusal || ending.fix == nullptr ? refusal : composer.add(*ending.fix);
+    if (refusal || ending.fix == nullptr) return refusal;
+    return composer.add(*ending.fix, ending.task->has_edits() ? ending.targets[0].finding->tool : "");
   };
 
   Candidate candidate;
