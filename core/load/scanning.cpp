@@ -3,6 +3,7 @@
 #include "core/base/clock.hpp"
 #include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
+#include "core/reports/command_report.hpp"
 #include "core/reports/formats.hpp"
 #include "core/state/snapshots.hpp"
 
@@ -30,26 +31,23 @@ Report run_source(Consent consent, const std::string& root, const Source& source
   command.max_bytes = max_report_size;
   const auto output_file = join_path(root, source.output);
   const auto earlier = file_info(output_file, Links::follow);
-  auto exit = execute(command);
+  const auto exit = execute(command);
   if (exit.how == Exit::How::cancelled) fail("the scan was cancelled.");
 
   // An output file that this run did not write is an old one: clang-tidy writes none when it finds nothing.
-  auto& report = scan.report = source.output.empty() ? std::exchange(exit.out, {}) : std::string();
-  if (!source.output.empty() && file_info(output_file, Links::follow) != earlier)
-    report = read_file(output_file, max_report_size).value_or("");
-  std::string problem = "gave no report";
-  if (exit.ok() && trim(report).empty()) report = "[]";
-  if (exit.how == Exit::How::exited && !trim(report).empty()) {
-    try {
-      auto info = info_of(source.name, scan);
-      info.name = "its output";
-      return read_report(report, std::move(info), root, stay_silent);
-    } catch (const Error& error) {
-      problem += fmt::format(" ({})", error.what());
-    }
+  std::optional<std::string> written;
+  if (!source.output.empty()) {
+    const bool fresh = file_info(output_file, Links::follow) != earlier;
+    written = fresh ? read_file(output_file, max_report_size).value_or("") : "";
   }
-  fail("the source `{}` {} and {}. Try its command in a shell: {}\n{}", source.name, exit.describe(), problem,
-       source.command, exit.tail());
+  try {
+    auto result = read_command_report(exit, std::move(written), info_of(source.name, scan), root);
+    scan.report = std::move(result.bytes);
+    return std::move(result.report);
+  } catch (const Error& error) {
+    fail("the source `{}` {}. Try its command in a shell: {}\n{}", source.name, error.what(), source.command,
+         exit.tail());
+  }
 }
 
 /// One that can no longer be read has nothing to hand down.

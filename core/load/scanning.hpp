@@ -8,7 +8,7 @@
 namespace fixwright {
 
 /// Runs each configured source in the work tree, and keeps its report as that source's last scan.
-/// Throws if one gives no report and does not exit with 0.
+/// Throws if one fails.
 void scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, const ShowActivity& show,
           const std::stop_token& stop);
 

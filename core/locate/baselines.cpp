@@ -11,8 +11,20 @@
 namespace fixwright {
 namespace {
 
+/// git may store the text with LF, and may name it by either hash.
+bool is_blob(const std::string& prefix, const Text& text) {
+  for (const auto& bytes : {std::string(text.view()), with_lf(text.view())}) {
+    const auto header = "blob " + std::to_string(bytes.size()) + '\0';
+    for (const auto kind : {HashKind::sha1, HashKind::sha256}) {
+      if (to_hex(secure_hash(kind, {header, bytes})).starts_with(prefix)) return true;
+    }
+  }
+  return false;
+}
+
 bool has_hash(const ReportedFile& file, const FileText& text) {
   if (!text) return false;
+  if (!file.blob.empty()) return is_blob(file.blob, *text);
   if (!file.sha256.empty()) return to_hex(secure_hash(HashKind::sha256, {text->view()})) == file.sha256;
   return to_hex(secure_hash(HashKind::sha1, {text->view()})) == file.sha1;
 }
@@ -135,7 +147,7 @@ Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved)
     const auto& disk = state_.disk_text(path);
     return {disk && without_bom(disk->view()) == without_bom(file.source->view()) ? disk : file.source};
   }
-  if (!file.sha256.empty() || !file.sha1.empty()) {
+  if (!file.sha256.empty() || !file.sha1.empty() || !file.blob.empty()) {
     auto found = by_hash(file, path, snapshot);
     return found.certain() || !settled ? found : Baseline{snapshot};
   }

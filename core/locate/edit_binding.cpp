@@ -66,6 +66,59 @@ Replacements replacements_at(std::size_t at, const Quotation& quotation, bool on
   return parts;
 }
 
+/// By how many lines a hunk stands below the line that it names. Empty unless it is found once.
+std::optional<std::int64_t> shift_of(IndexedText& text, const Landmark& landmark) {
+  const ReportedEdit hunk{.kind = ReportedEdit::Kind::hunk, .region = {.line = landmark.line}, .old = landmark.old};
+  for (const auto& quotation : spellings(text, hunk)) {
+    const auto found = find_quotation(text, hunk, quotation.old);
+    if (found.size() == 1) return static_cast<std::int64_t>(text.lines().position(found[0]).line + 1) - landmark.line;
+  }
+  return std::nullopt;
+}
+
+/// Empty if the edit's landmarks are lost, or have moved apart.
+std::optional<Region> moved_region(IndexedText& text, const ReportedEdit& edit) {
+  if (edit.landmarks.empty()) return edit.region;
+  const auto shift = shift_of(text, edit.landmarks.front());
+  if (!shift || shift != shift_of(text, edit.landmarks.back()) || edit.region.line + *shift < 1) return std::nullopt;
+  auto region = edit.region;
+  region.line = region.end_line = static_cast<std::uint32_t>(region.line + *shift);
+  return region;
+}
+
+/// What `new_lines` has in place of `range`. Empty unless it repeats the rest of that range's lines.
+std::optional<std::string> within_lines(const LineIndex& lines, Range range, std::string_view new_lines) {
+  const auto without_trailing_blanks = [](std::string_view text) {
+    return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+  };
+  const auto bytes = lines.text().view();
+  const auto begin = lines.line(lines.position(range.begin).line).begin;
+  const auto end = std::max(range.end, lines.line(lines.position(range.end).line).end);
+  const auto before = without_bom(bytes.substr(begin, range.begin - begin));
+  const auto after = without_trailing_blanks(bytes.substr(range.end, end - range.end));
+  new_lines = without_trailing_blanks(without_bom(new_lines));
+  if (after.empty() && new_lines == without_trailing_blanks(before)) return "";
+  if (new_lines.size() < before.size() + after.size() || !new_lines.starts_with(before) || !new_lines.ends_with(after))
+    return std::nullopt;
+  return std::string(new_lines.substr(before.size(), new_lines.size() - before.size() - after.size()));
+}
+
+Result<Replacements> bind_position(IndexedText& text, const ReportedEdit& edit, const std::string& path) {
+  const auto region = moved_region(text, edit);
+  if (!region) {
+    return Refusal{Code::stale, fmt::format("the patch inserts lines with no context, and its other hunks do not show "
+                                            "where in {}. Make the patch again, with context",
+                                            path)};
+  }
+  const auto& lines = text.lines(region->counting);
+  const auto range = region->exactly(lines);
+  if (!range) return unknown_baseline(path + " has no such position");
+  auto inserted = edit.whole_lines ? within_lines(lines, *range, edit.text) : edit.text;
+  if (!inserted) return unknown_baseline(path + " does not hold the lines that the fix rewrites");
+  if (edit.own_line_ends) inserted = text.crlf() ? with_crlf(*inserted) : with_lf(*inserted);
+  return Replacements{{*range, std::move(*inserted)}};
+}
+
 }  // namespace
 
 const LineIndex& IndexedText::lines(Counting counting) {
@@ -105,11 +158,7 @@ Evidence weigh(IndexedText& text, const Region& region, std::string_view snippet
 }
 
 Result<Replacements> bind_edit(IndexedText& text, const ReportedEdit& edit, const std::string& path, bool& ambiguous) {
-  if (edit.kind == ReportedEdit::Kind::positional) {
-    const auto range = edit.region.exactly(text.lines(edit.region.counting));
-    if (!range) return unknown_baseline(path + " has no such position");
-    return Replacements{{*range, edit.text}};
-  }
+  if (edit.kind == ReportedEdit::Kind::positional) return bind_position(text, edit, path);
   const auto shown = [&] { return shortened(one_line(edit.old), 60); };
   for (const auto& quotation : spellings(text, edit)) {
     const auto found = find_quotation(text, edit, quotation.old);

@@ -74,25 +74,14 @@ std::string_view name(Code code) {
 
 std::optional<Severity> parse_severity(std::string_view word) {
   using enum Severity;
-  constexpr auto levels = std::to_array<std::pair<std::string_view, Severity>>({{"error", high},
-                                                                                {"warning", medium},
-                                                                                {"note", low},
-                                                                                {"style", low},
-                                                                                {"help", low},
-                                                                                {"remark", low},
-                                                                                {"warn", medium},
-                                                                                {"med", medium},
-                                                                                {"moderate", medium},
-                                                                                {"minor", low},
-                                                                                {"major", high},
-                                                                                {"crit", critical},
-                                                                                {"blocker", critical},
-                                                                                {"fatal", high},
-                                                                                {"fatal error", high},
-                                                                                {"none", info},
-                                                                                {"hint", info},
-                                                                                {"informational", info},
-                                                                                {"information", info}});
+  constexpr auto levels = std::to_array<std::pair<std::string_view, Severity>>(
+      {{"error", high},       {"warning", medium}, {"note", low},         {"style", low},
+       {"help", low},         {"remark", low},     {"warn", medium},      {"med", medium},
+       {"moderate", medium},  {"minor", low},      {"nit", low},          {"nitpick", low},
+       {"p0", critical},      {"p1", high},        {"p2", medium},        {"p3", low},
+       {"major", high},       {"crit", critical},  {"blocker", critical}, {"fatal", high},
+       {"fatal error", high}, {"none", info},      {"hint", info},        {"informational", info},
+       {"information", info}});
   for (const auto& [level, severity] : levels) {
     if (same_name(level, trim(word))) return severity;
   }

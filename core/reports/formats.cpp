@@ -4,6 +4,8 @@
 #include <array>
 
 #include "core/base/digest.hpp"
+#include "core/base/unicode.hpp"
+#include "core/reports/code_pages.hpp"
 #include "core/reports/piecewise.hpp"
 #include "core/reports/reading.hpp"
 
@@ -65,6 +67,20 @@ void read_items(const std::vector<Node>& items, Reading& reading) {
   });
 }
 
+bool is_agents_answer(Node value) {
+  return value["structured_output"] || (value["type"].view() == "result" && (value["result"] || value["is_error"]));
+}
+
+/// What a coding agent has answered, out of the record of its run.
+Values answer_in(Node record, const std::string& name) {
+  if (record["is_error"].boolean().value_or(false) || record["subtype"].view().starts_with("error")) {
+    fail("the agent's run failed ({}). Run it again",
+         shortened(one_line(record["result"].otherwise(record["subtype"]).view()), 200));
+  }
+  const auto answer = record["structured_output"].otherwise(record["result"]);
+  return parse_report(answer.is_string() ? answer.text() : answer.json(), name);
+}
+
 void read_values(const Values& values, Reading& reading) {
   const auto& name = reading.report().name;
   if (values.roots.empty())
@@ -72,6 +88,8 @@ void read_values(const Values& values, Reading& reading) {
   std::vector<Node> items;
   for (const auto root : values.roots) std::ranges::copy(root.items(), std::back_inserter(items));
   if (items.empty()) return;
+  if (is_agents_answer(items.back()) && format_of(items.back()) == nullptr)
+    return read_values(answer_in(items.back(), name), reading);
   if (std::ranges::none_of(items, format_of)) throw near_miss(name, items[0]);
 
   // What is wrong with a whole document sinks the report. What is wrong with one entry of a list does not.
@@ -98,6 +116,14 @@ Report read_report(std::string bytes, ReportInfo info, const std::string& root, 
     if (!read_piecewise(bytes, root, report)) read_values(parse_report(std::move(bytes), report.name), reading);
     for (const auto* format : formats) {
       if (format->finish != nullptr) format->finish(reading);
+    }
+    if (report.findings.empty() && !report.failures.empty()) {
+      fail("{}, so this is no clean scan. Mend that, and run the tool again",
+           shortened(one_line(join(report.failures, "; ")), 600));
+    }
+    // The report's offsets count in the true text, not in a garbled copy of it.
+    for (auto& file : report.files) {
+      if (file.source && may_be_garbled(file.source->view())) file.source.reset();
     }
   } catch (const ForeignFile&) {
     throw;

@@ -29,7 +29,8 @@ bool read_piece(std::string_view piece, const Format& format, const std::string&
   } catch (const Error&) {
     return false;
   }
-  return clean;
+  // A patch's blob id speaks for its file in the whole report.
+  return clean && std::ranges::all_of(part.files, [](const ReportedFile& file) { return file.blob.empty(); });
 }
 
 void join_part(Report part, Reading& whole) {

@@ -30,6 +30,23 @@ ReportedEdit edit_of(Node suggestion, FileNumber file, Counting counting) {
   return edit;
 }
 
+std::optional<Document> eslints_message(Node diagnostic) {
+  const auto original = diagnostic["original_output"].otherwise(diagnostic["originalOutput"]).view();
+  auto message = original.starts_with('{') ? Document::parse(std::string(original)) : std::nullopt;
+  return message && message->root()["ruleId"] ? message : std::nullopt;
+}
+
+/// ESLint's list holds its fix, if it has one, and then its suggestions. Each stands alone.
+void add_eslints_options(std::vector<ReportedEdit> edits, Node message, ReportedFinding& finding) {
+  const std::size_t fixes = (message ? static_cast<bool>(message["fix"]) : edits.size() == 1) ? 1 : 0;
+  for (std::size_t i = 0; i < edits.size(); ++i) {
+    auto& option = finding.options.emplace_back();
+    option.safety = i < fixes ? Safety::unknown : Safety::manual;
+    option.label = i < fixes ? "" : message["suggestions"].at(i - fixes)["desc"].text();
+    option.edits.push_back(std::move(edits[i]));
+  }
+}
+
 void read_diagnostic(Node diagnostic, Node result, Reading& reading) {
   ReportedFinding finding;
   finding.tool = diagnostic["source"].otherwise(result["source"])["name"].text();
@@ -40,10 +57,12 @@ void read_diagnostic(Node diagnostic, Node result, Reading& reading) {
   finding.severity = tool_severity(
       level.integer() ? numbered.at(static_cast<std::size_t>(*level.integer()) % numbered.size()) : level.view());
   finding.rule_info = reading.rule_link(finding.rule, diagnostic["code"]["url"].view());
-  // The format says bytes; ruff writes code points.
   const bool from_ruff =
       same_name(finding.tool, "ruff") || contains(diagnostic["code"]["url"].view(), "astral.sh/ruff");
-  const auto counting = from_ruff ? Counting{Unit::code_point, Breaks::lf_cr} : Counting{Unit::byte, Breaks::lf, true};
+  const bool from_biome = same_name(finding.tool, "biome") || contains(diagnostic["code"]["url"].view(), "biomejs.dev");
+  // The format says bytes; these two write code points.
+  const auto counting = from_ruff ? Counting{Unit::code_point, Breaks::lf_cr}
+                                  : Counting{from_biome ? Unit::code_point : Unit::byte, Breaks::lf, true};
 
   const auto location = diagnostic["location"];
   const auto file = reading.file(location["path"].view());
@@ -55,11 +74,19 @@ void read_diagnostic(Node diagnostic, Node result, Reading& reading) {
                                related["message"].text()});
   }
   ReportedOption option{{.safety = Safety::unknown}};
-  for (const auto suggestion : diagnostic["suggestions"].items())
-    option.edits.push_back(edit_of(suggestion, file, counting));
-  if (!option.edits.empty()) {
+  for (const auto suggestion : diagnostic["suggestions"].items()) {
+    // The versions of Biome that write no severity put sentences of advice here.
+    if (from_biome && !diagnostic["severity"]) {
+      finding.related.push_back({file, region_of(suggestion["range"], counting), {}, suggestion["text"].text()});
+    } else {
+      option.edits.push_back(edit_of(suggestion, file, counting));
+    }
+  }
+  if (const auto original = eslints_message(diagnostic); original || same_name(finding.tool, "eslint")) {
+    add_eslints_options(std::move(option.edits), original ? original->root() : Node(), finding);
+  } else if (!option.edits.empty()) {
     if (from_ruff) reading.warn("rdjson does not say which of ruff's fixes are safe. `--output-format json` does");
-    finding.options.push_back(std::move(option));
+    add_alternatives(std::move(option), finding);
   }
   reading.add(std::move(finding), diagnostic["message"].view());
 }

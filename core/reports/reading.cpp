@@ -1,6 +1,7 @@
 #include "core/reports/reading.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
@@ -57,6 +58,31 @@ std::string new_text(Node value) {
   return text;
 }
 
+void add_alternatives(ReportedOption option, ReportedFinding& finding) {
+  const auto stretch = [](const ReportedEdit& edit) {
+    const auto& at = edit.region;
+    return std::tuple(edit.file, at.line, at.column, at.end_line, at.end_column, at.begin, at.end);
+  };
+  const auto is_rival = [&](const ReportedEdit& edit) {
+    const auto& at = edit.region;
+    // Insertions at one point are parts of one fix.
+    const bool inserts = at.kind == Region::Kind::offsets
+                             ? at.begin == at.end
+                             : at.end_line <= at.line && at.end_column == std::max(at.column, 1U);
+    return !inserts && stretch(edit) == stretch(option.edits[0]);
+  };
+  const auto differs = [&](const ReportedEdit& edit) { return edit.text != option.edits[0].text; };
+  if (!std::ranges::all_of(option.edits, is_rival) || std::ranges::none_of(option.edits, differs))
+    return finding.options.push_back(std::move(option));
+  for (auto& edit : option.edits) {
+    auto& alternative = finding.options.emplace_back();
+    alternative.safety = Safety::manual;
+    alternative.label = fmt::format("Replace with `{}`", shortened(one_line(edit.text), 60));
+    alternative.held_back = option.held_back;
+    alternative.edits.push_back(std::move(edit));
+  }
+}
+
 Severity tool_severity(std::string_view level, Severity fallback) {
   return same_name(level, "info") ? Severity::low : parse_severity(level).value_or(fallback);
 }
@@ -68,6 +94,17 @@ FileNumber Reading::file(std::string_view path) {
       file_numbers_.try_emplace(std::string(path), static_cast<FileNumber>(report_.files.size()));
   if (fresh) report_.files.push_back({std::string(path)});
   return last_file_ = entry->second;
+}
+
+FileNumber Reading::file_with_blob(std::string_view path, const std::string& blob) {
+  const auto number = file(path);
+  auto& known = report_.files[number].blob;
+  if (known.empty()) known = blob;
+  if (known.starts_with(blob) || blob.starts_with(known)) return number;
+  const auto [entry, fresh] =
+      file_numbers_.try_emplace(std::string(path) + '\0' + blob, static_cast<FileNumber>(report_.files.size()));
+  if (fresh) report_.files.push_back({.path = std::string(path), .blob = blob});
+  return entry->second;
 }
 
 std::shared_ptr<const RuleInfo> Reading::rule_info(const std::string& rule, const std::function<RuleInfo()>& make) {

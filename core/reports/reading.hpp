@@ -20,6 +20,8 @@ public:
   const std::string& root() const { return root_; }
 
   FileNumber file(std::string_view path);
+  /// The same in the version that `blob` names, if it is not empty. Patches of one report may name several.
+  FileNumber file_with_blob(std::string_view path, const std::string& blob);
   /// One for each rule; `make` is called only the first time.
   std::shared_ptr<const RuleInfo> rule_info(const std::string& rule, const std::function<RuleInfo()>& make);
   std::shared_ptr<const RuleInfo> rule_link(const std::string& rule, std::string_view url);
@@ -66,6 +68,9 @@ const Format* format_of(Node value);
 
 /// What an edit puts in. Throws if that is missing, since taking it for empty would delete code.
 std::string new_text(Node value);
+
+/// Adds the option. If its edits all replace one and the same stretch, each becomes a manual option of its own.
+void add_alternatives(ReportedOption option, ReportedFinding& finding);
 
 /// A tool's level, by which `info` is low and not below it.
 Severity tool_severity(std::string_view level, Severity fallback = Severity::medium);

@@ -23,6 +23,13 @@ struct ReportedFile {
   std::string sha256;
   std::string sha1;
   std::string revision;
+  std::string blob;  ///< The start of its git blob id.
+};
+
+/// A hunk of a patch, by the line that its header names and the text that it replaces.
+struct Landmark {
+  std::uint32_t line = 0;
+  std::string old;
 };
 
 struct ReportedEdit {
@@ -41,6 +48,12 @@ struct ReportedEdit {
   /// Orders insertions at one point ahead of the report's own order.
   int precedence = 0;
   std::optional<bool> executable;
+  /// The next three are for positional edits. With this one, `text` repeats the rest of the region's lines.
+  bool whole_lines = false;
+  /// A newline in `text` stands for the file's own line ending.
+  bool own_line_ends = false;
+  /// The hunks above and below a bare insertion. It moves as far as they have.
+  std::vector<Landmark> landmarks;
 };
 
 struct ReportedOption : Offer {
@@ -99,6 +112,8 @@ struct Report : ReportInfo {
   std::vector<ReportedFile> files;
   std::vector<ReportedFinding> findings;
   std::size_t hidden = 0;
+  Strings failures;            ///< What it says of a run that failed. Findings may then be missing.
+  bool lacks_results = false;  ///< It has no list of findings, not even an empty one.
 };
 
 }  // namespace fixwright

@@ -77,6 +77,30 @@ Node envelope_of(Node value) {
   return first_of(value, {"orchestrator_input", "attack_results"}).otherwise(value);
 }
 
+bool says_something(Node value) {
+  return first_of(value, {"title", "description", "summary", "issue", "body", "content", "comment"}).is_string();
+}
+
+bool has_place(Node value) {
+  return first_of(value, {"location", "code_location", "affected_files"}) || file_in(value).is_string();
+}
+
+/// Other tools use the other names too, so what they hold must look like findings.
+Node list_in(Node envelope) {
+  if (envelope["findings"].present()) return envelope["findings"];
+  Node empty;
+  for (const auto* key : {"issues", "comments", "review_comments", "problems"}) {
+    const auto list = envelope[key];
+    if (!list.is_array()) continue;
+    const auto first = list.at(0);
+    const bool speaks = says_something(first) || first["message"].is_string();
+    if (speaks && (has_place(first) || first["severity"])) return list;
+    if (first.present()) return {};
+    if (!has_place(envelope) && !has_edits(envelope) && !envelope["options"]) empty = list;
+  }
+  return empty;
+}
+
 void read_envelope(Node value, const std::string& path, ReviewContext context, Reading& reading) {
   const auto envelope = envelope_of(value);
   auto& report = reading.report();
@@ -90,7 +114,7 @@ void read_envelope(Node value, const std::string& path, ReviewContext context, R
     reading.each(list.items(),
                  [&](Node finding) { read_review_finding(siblings.versions_of(finding), context, reading); });
   };
-  const auto findings = envelope["findings"];
+  const auto findings = list_in(envelope);
   if (!findings.is_object() || findings["id"] || findings["title"]) return read_list(findings);
   for (const auto& [level, list] : findings.members()) {
     const auto severity = parse_severity(level);
@@ -101,7 +125,7 @@ void read_envelope(Node value, const std::string& path, ReviewContext context, R
 }
 
 bool is_envelope(Node value) {
-  const auto findings = envelope_of(value)["findings"];
+  const auto findings = list_in(envelope_of(value));
   return findings.present() && (!findings || findings.is_array() || findings.is_object());
 }
 
@@ -110,8 +134,12 @@ void read_findings(Node value, Reading& reading) {
 }
 
 bool is_finding(Node value) {
-  const bool says_something = first_of(value, {"title", "description", "summary"}).is_string();
-  return says_something && first_of(value, {"severity", "location", "affected_files", "edits", "patch"});
+  // With a list that could not be read, it is a review's summary and no finding.
+  if (value["issues"].at(0).is_object()) return false;
+  const bool has_line = first_of(value, {"line", "start_line", "line_start", "line_number", "lineNumber"}).present();
+  return says_something(value) &&
+         (first_of(value, {"severity", "location", "code_location", "affected_files", "edits", "patch"}) ||
+          (file_in(value) && has_line));
 }
 
 void read_finding(Node value, Reading& reading) {

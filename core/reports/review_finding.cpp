@@ -29,6 +29,27 @@ std::string_view bare_word(std::string_view text) {
   return text;
 }
 
+/// `P0` to `P3`, perhaps in brackets and before more words.
+std::optional<Severity> priority_in(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of("[(* "), text.size()));
+  const bool stands_alone = text.size() == 2 || (text.size() > 2 && contains("])*: ", text.substr(2, 1)));
+  return stands_alone ? parse_severity(text.substr(0, 2)) : std::nullopt;
+}
+
+Region lines_in(Node node) {
+  if (const auto span = first_of(node, {"lines", "positions", "line_range", "lineRange", "range"}); span.is_object()) {
+    const auto line_of = [](Node end) { return end["line"].otherwise(end); };
+    return written_lines(line_of(first_of(span, {"begin", "start"})), line_of(span["end"]));
+  }
+  const auto last = first_of(node, {"end_line", "endLine", "line_end", "lineEnd"});
+  // Beside a start, GitHub's `line` is the end.
+  if (const auto first = first_of(node, {"start_line", "startLine", "line_start", "lineStart"}))
+    return written_lines(first, last.otherwise(node["line"]));
+  return written_lines(
+      first_of(node, {"line", "lines", "line_numbers", "line_ranges", "line_range", "line_number", "lineNumber"}),
+      last);
+}
+
 class FindingReader {
 public:
   FindingReader(const std::vector<Node>& versions, const ReviewContext& context, Reading& reading)
@@ -37,7 +58,8 @@ public:
   void read() {
     finding_.id = field({"id", "finding_id"}).text();
     finding_.title = field({"title", "finding_title"}).text();
-    finding_.description = words_of(field({"description", "summary", "issue", "message"}));
+    finding_.description =
+        words_of(field({"description", "summary", "issue", "message", "body", "content", "comment"}));
     if (finding_.id.empty() && finding_.title.empty() && finding_.description.empty())
       fail("it has no id, title or description");
     finding_.severity = severity();
@@ -73,7 +95,14 @@ private:
 
   Severity severity() {
     const auto word = field({"severity", "level"});
-    const auto parsed = parse_severity(bare_word(word.view()));
+    auto parsed = parse_severity(bare_word(word.view()));
+    if (!parsed) parsed = priority_in(word.view());
+    if (!word) {
+      const auto priority = field({"priority"});
+      parsed = parse_severity(bare_word(priority.view()));
+      if (!parsed) parsed = priority_in((priority.integer() ? "P" : "") + priority.text());
+      if (!parsed && finding_.title.starts_with('[')) parsed = priority_in(finding_.title);
+    }
     if (word && !parsed) {
       reading_.warn(fmt::format("{} has the severity {}, and counts as {}. Use critical, high, medium, low or info",
                                 finding_.id, shortened(word.json(), 40), name(context_.severity)));
@@ -97,23 +126,22 @@ private:
   }
 
   void read_places() {
-    const auto lines = [](Node node) {
-      if (const auto span = first_of(node, {"lines", "positions"}); span.is_object()) {
-        const auto line_of = [](Node end) { return end["line"].otherwise(end); };
-        return written_lines(line_of(first_of(span, {"begin", "start"})), line_of(span["end"]));
-      }
-      return written_lines(
-          first_of(node, {"line", "start_line", "lines", "line_numbers", "line_ranges", "line_number"}),
-          node["end_line"]);
-    };
-    for (const auto where : field({"location", "locations", "target"}).items()) {
-      if (where.is_string()) add_place(where.view(), lines(versions_[0]));
-      add_place(first_of(where, {"file", "path", "file_path"}).text(), lines(where),
+    std::string own_file;
+    for (const auto version : versions_) {
+      if (own_file.empty()) own_file = file_in(version).text();
+    }
+    const auto own_lines = lines_in(versions_[0]);
+    for (const auto where : field({"location", "locations", "code_location", "target"}).items()) {
+      // Beside a file, a location is often prose: "in the second loop".
+      if (where.is_string() &&
+          (own_file.empty() || WrittenLocation::parse(where.view()).region.kind != Region::Kind::none))
+        add_place(where.view(), own_lines);
+      const auto lines = lines_in(where);
+      if (!file_in(where) && lines.kind == Region::Kind::none) continue;
+      add_place(file_in(where) ? file_in(where).text() : own_file, lines,
                 first_of(where, {"code_snippet", "snippet"}).text());
     }
-    if (finding_.places.empty())
-      add_place(field({"file", "file_path", "path"}).text(), lines(versions_[0]),
-                field({"code_snippet", "snippet"}).text());
+    if (finding_.places.empty()) add_place(own_file, own_lines, field({"code_snippet", "snippet"}).text());
     for (const auto& file : field({"affected_files", "files"}).texts()) add_place(file);
   }
 
@@ -162,6 +190,11 @@ private:
 };
 
 }  // namespace
+
+Node file_in(Node object) {
+  return first_of(object, {"file", "path", "file_path", "filePath", "filename", "file_name", "absolute_file_path",
+                           "relative_file_path", "relevant_file"});
+}
 
 void read_review_finding(const std::vector<Node>& versions, const ReviewContext& context, Reading& reading) {
   FindingReader(versions, context, reading).read();

@@ -18,4 +18,7 @@ struct ReviewContext {
 /// `versions` are the same finding in several files; a field is taken from the first that has it.
 void read_review_finding(const std::vector<Node>& versions, const ReviewContext& context, Reading& reading);
 
+/// What a finding or a location names as its file, under any of the usual keys.
+Node file_in(Node object);
+
 }  // namespace fixwright

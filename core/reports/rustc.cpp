@@ -53,6 +53,12 @@ void add_options(Node child, ReportedFinding& finding, Reading& reading) {
 }
 
 void read(Node value, Reading& reading) {
+  // A denied lint fails the build too, and then the report says why.
+  if (value["reason"].view() == "build-finished" && !value["success"].boolean().value_or(true) &&
+      std::ranges::count(reading.report().findings, Severity::high, &ReportedFinding::severity) == 0) {
+    reading.report().failures.emplace_back("cargo's build failed");
+    reading.warn("cargo's build failed, so findings may be missing");
+  }
   const auto message = value["reason"] ? value["message"] : value;
   const auto spans = message["spans"].items();
   if (spans.empty()) return;  // Build progress, and summaries such as "2 warnings emitted".

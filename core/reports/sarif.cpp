@@ -89,7 +89,7 @@ private:
         option.edits.clear();
         option.held_back.clear();
       }
-      if (!option.edits.empty() || !option.label.empty()) finding.options.push_back(std::move(option));
+      if (!option.edits.empty() || !option.label.empty()) add_alternatives(std::move(option), finding);
     }
   }
 
@@ -103,17 +103,25 @@ private:
 void pass_on_notices(Node run, Reading& reading) {
   const auto tool = run["tool"]["driver"]["name"].text();
   bool failed = false;
+  Strings errors;
   for (const auto invocation : run["invocations"].items()) {
     failed |= !invocation["executionSuccessful"].boolean().value_or(true);
     for (const auto* list : {"toolExecutionNotifications", "toolConfigurationNotifications"}) {
       for (const auto notice : invocation[list].items()) {
         if (!same_name(notice["level"].view(), "error")) continue;
         const auto where = notice["locations"].at(0)["physicalLocation"]["artifactLocation"]["uri"].view();
-        reading.warn(fmt::format("{} reported an error{}{}: {}", tool, where.empty() ? "" : " in ", where,
-                                 shortened(notice["message"]["text"].view(), 300)));
+        errors.push_back(fmt::format("{} reported an error{}{}: {}", tool, where.empty() ? "" : " in ", where,
+                                     shortened(notice["message"]["text"].view(), 300)));
+        reading.warn(errors.back());
       }
     }
   }
+  auto& report = reading.report();
+  if (failed) {
+    report.failures.push_back(tool + " did not finish its run");
+    std::ranges::move(errors, std::back_inserter(report.failures));
+  }
+  report.lacks_results |= !run["results"];
   if (failed || !run["results"])
     reading.warn(fmt::format("{} did not finish its run, so findings may be missing", tool));
   if (run["results"].items().empty()) return;
@@ -126,6 +134,7 @@ void read(Node log, Reading& reading) {
   if (const auto version = log["version"].text(); version.starts_with('1') || version.starts_with("2.0")) {
     fail("it is SARIF {}. Have the tool write SARIF 2.1.0", version);
   }
+  reading.report().lacks_results |= !log["runs"];
   if (!log["runs"]) reading.warn("it has no runs, so the tool may have failed");
   for (const auto run : log["runs"].items()) {
     pass_on_notices(run, reading);

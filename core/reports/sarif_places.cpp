@@ -8,11 +8,17 @@
 namespace fixwright {
 namespace {
 
+bool is_semgrep(std::string_view tool) {
+  return lower(tool).starts_with("semgrep") || lower(tool).starts_with("opengrep");
+}
+
 /// `columnKind` has no default, and tools that leave it out differ.
 Counting counting_of(Node run, std::string_view tool) {
   Counting counting;
   if (same_name(tool, "ruff")) counting.breaks = Breaks::lf_cr;
   if (same_name(tool, "eslint")) counting = {Unit::utf16, Breaks::javascript};
+  if (is_semgrep(tool)) counting = {Unit::byte, Breaks::lf, true};
+  if (tool.starts_with("GNU ")) counting = {Unit::cell, Breaks::lf_cr};  // gcc goes by its language: "GNU C17".
   if (const auto kind = run["columnKind"])
     counting.unit = same_name(kind.view(), "utf16CodeUnits") ? Unit::utf16 : Unit::code_point;
   if (const auto sequences = run["newlineSequences"].texts(); !sequences.empty()) {
@@ -72,7 +78,8 @@ SarifPlaces::SarifPlaces(Node run, std::string_view tool, Reading& reading)
     : reading_(reading),
       default_encoding_(run["defaultEncoding"]),
       artifacts_(run["artifacts"].items()),
-      counting_(counting_of(run, tool)) {
+      counting_(counting_of(run, tool)),
+      repeats_lines_(is_semgrep(tool)) {
   for (const auto& [id, base] : run["originalUriBaseIds"].members()) bases_.try_emplace(lower(id), base);
   for (const auto artifact : artifacts_) artifacts_by_path_.try_emplace(path(artifact["location"]), artifact);
   // With several repositories, the first is the one that was scanned.
@@ -163,7 +170,9 @@ void SarifPlaces::add_edits(Node change, ReportedOption& option) {
     option.edits.push_back({.file = *number,
                             .region = region(deleted),
                             .text = content_of(replacement["insertedContent"]),
-                            .old = snippet_of(deleted)});
+                            .old = snippet_of(deleted),
+                            .whole_lines = repeats_lines_,
+                            .own_line_ends = repeats_lines_});
     const auto& where = option.edits.back().region;
     if (where.kind == Region::Kind::none) option.held_back = "its fix does not say which text to replace";
     if (where.kind == Region::Kind::lines && (where.column == 0 || where.end_column == 0)) {

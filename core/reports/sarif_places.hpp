@@ -32,6 +32,7 @@ private:
   std::unordered_map<std::string, Node> artifacts_by_path_;
   std::string revision_;
   Counting counting_;
+  bool repeats_lines_;
   std::unordered_map<std::string, FileNumber> files_;
   std::string key_;
 };

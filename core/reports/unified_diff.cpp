@@ -1,5 +1,7 @@
 #include "core/reports/unified_diff.hpp"
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
 #include "core/text/diff.hpp"
 
@@ -44,6 +46,30 @@ Span span_after(std::string_view header, std::string_view sign) {
   return {*start, numbers.size() > 1 ? parse_integer(numbers[1]).value_or(-1) : 1};
 }
 
+/// From `index 1a2b3c4..5d6e7f8 100644`. Empty for a new file, and for what is no id.
+std::string old_blob_in(std::string_view line) {
+  constexpr std::size_t shortest = 4;
+  line.remove_prefix(std::string_view("index ").size());
+  const auto id = line.substr(0, line.find_first_not_of("0123456789abcdef"));
+  const bool names_blob = id.size() >= shortest && line.substr(id.size()).starts_with("..") &&
+                          id.find_first_not_of('0') != std::string_view::npos;
+  return std::string(names_blob ? id : "");
+}
+
+/// Tells each bare insertion of the nearest hunk on either side that can be found by its text.
+void note_landmarks(std::vector<ReportedEdit>& edits) {
+  const auto pass = [](auto begin, auto end) {
+    const ReportedEdit* hunk = nullptr;
+    for (auto edit = begin; edit != end; ++edit) {
+      if (edit->kind == Kind::hunk && edit->region.line > 0) hunk = &*edit;
+      if (edit->kind == Kind::positional && hunk != nullptr && hunk->file == edit->file)
+        edit->landmarks.push_back({hunk->region.line, hunk->old});
+    }
+  };
+  pass(edits.begin(), edits.end());
+  pass(edits.rbegin(), edits.rend());
+}
+
 class DiffReader {
 public:
   DiffReader(std::string_view diff, std::string_view default_file, Reading& reading)
@@ -64,6 +90,7 @@ public:
       }
     }
     if (edits_.empty() || awaits_hunk_) fail("the patch holds a file with no hunk, or no hunk at all");
+    note_landmarks(edits_);
     return std::move(edits_);
   }
 
@@ -78,6 +105,7 @@ private:
       if (std::exchange(awaits_hunk_, true)) fail("line {} of the patch follows a file with no hunk", at_);
       executable_.reset();
     }
+    if (line.starts_with("index ")) next_blob_ = old_blob_in(line);
     if (line.starts_with("new file mode ") || line.starts_with("new mode ")) executable_ = contains(line, "100755");
     const bool unsupported = line.starts_with("rename ") || line.starts_with("copy ") ||
                              line.starts_with("GIT binary") || line.starts_with("Binary files") ||
@@ -89,6 +117,7 @@ private:
 
   void read_file_header() {
     if (!awaits_hunk_) executable_.reset();  // It has no `diff --git` lines of its own.
+    blob_ = std::exchange(next_blob_, {});
     old_name_ = name_in(lines_[at_]);
     new_name_ = name_in(lines_[at_ + 1]);
     at_ += 2;
@@ -133,7 +162,7 @@ private:
 
   void add(ReportedEdit edit, Span before) {
     awaits_hunk_ = false;
-    edit.file = reading_.file(new_name_ == no_file ? old_name_ : new_name_);
+    edit.file = reading_.file_with_blob(new_name_ == no_file ? old_name_ : new_name_, blob_);
     edit.executable = executable_;
     const auto line = static_cast<std::uint32_t>(before.start);
     edit.region = {.kind = line > 0 ? Region::Kind::lines : Region::Kind::none, .line = line};
@@ -142,6 +171,7 @@ private:
     } else if (edit.old.empty()) {
       if (before.count < 0) fail("a hunk of the patch has neither context nor a line number");
       edit.kind = Kind::positional;
+      edit.own_line_ends = true;
       edit.region = {Region::Kind::lines, {}, line + 1, 1, line + 1, 1};
     }
     edits_.push_back(std::move(edit));
@@ -152,6 +182,8 @@ private:
   std::size_t at_ = 0;
   std::string old_name_;
   std::string new_name_;
+  std::string blob_;
+  std::string next_blob_;  ///< An `index` line comes before its file's header.
   std::optional<bool> executable_;
   bool awaits_hunk_ = false;
   Reading& reading_;

@@ -81,6 +81,13 @@ std::optional<Refusal> Checker::judge_comparing(const Trial& trial) {
   }
   const auto after = verdict(trial, trial.step.after);
   if (after.failure) return after.failure;
+  auto trouble = after.unfinished;
+  std::erase_if(trouble, [&](const auto& each) { return std::ranges::count(before.unfinished, each) > 0; });
+  if (!trouble.empty()) {
+    return Refusal{.code = Code::check_failed,
+                   .cause = fmt::format("the check `{}` no longer finishes", trial.check.name),
+                   .excerpt = join(trouble, "\n")};
+  }
 
   Strings fresh;
   for (const auto index : match(*before.findings, *after.findings, trial.step.change).fresh) {

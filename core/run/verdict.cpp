@@ -3,9 +3,10 @@
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/paths.hpp"
+#include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
 #include "core/locate/scan_marks.hpp"
-#include "core/reports/formats.hpp"
+#include "core/reports/command_report.hpp"
 
 namespace fixwright {
 namespace {
@@ -32,11 +33,15 @@ Verdict read_findings(const Check& check, Command command, const std::string& fo
   command.keep_bytes = UINT64_MAX;
   const auto exit = execute(command);
   if (exit.how != Exit::How::exited || exit.could_not_start()) return failed(check, exit);
-  if (exit.ok() && trim(exit.out).empty()) return found({});
   try {
-    return found(marks_in(read_report(exit.out, {.name = "its output"}, folder, [](const std::string&) {}), folder));
+    const auto report = read_command_report(exit, std::nullopt, {}, folder).report;
+    auto verdict = found(marks_in(report, folder));
+    // The two trees may be in different checkouts.
+    for (const auto& failure : report.failures)
+      verdict.unfinished.push_back(one_line(replace_all(failure, folder, "")));
+    return verdict;
   } catch (const Error& error) {
-    return failed(check, exit, fmt::format("printed no report to compare ({})", error.what()));
+    return failed(check, exit, error.what());
   }
 }
 

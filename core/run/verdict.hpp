@@ -22,6 +22,7 @@ struct Verdict {
   std::optional<Refusal> failure;
   bool ran_to_its_end = true;
   std::shared_ptr<const Marks> findings;  ///< Of a comparing check that did not fail.
+  Strings unfinished;                     ///< What its tool says that it could not do, beside those findings.
 };
 
 /// `files` are for `{files}`. It touches nothing but its checkout, so several may run at once.

@@ -1,26 +1,50 @@
 #include "core/text/line_index.hpp"
 
 #include <algorithm>
+#include <clocale>
+#include <cwchar>
 #include <iterator>
 
 #include "core/base/strings.hpp"
 #include "core/base/unicode.hpp"
 
 namespace fixwright {
+namespace {
+
+constexpr std::size_t tab_stop = 8;
+
+std::size_t cells_of(char32_t value) {
+  static auto* const utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+  auto* const earlier = uselocale(utf8);
+  const int width = wcwidth(static_cast<wchar_t>(value));
+  uselocale(earlier);
+  return width < 0 ? 1 : static_cast<std::size_t>(width);
+}
+
+std::size_t units_of(CodePoint point, Unit unit, std::size_t column) {
+  if (unit == Unit::byte) return point.bytes;
+  if (unit == Unit::cell && point.value == '\t') return tab_stop - column % tab_stop;
+  if (unit == Unit::cell && point.bytes > 1) return cells_of(point.value);
+  return unit == Unit::utf16 && point.bytes == 4 ? 2 : 1;
+}
+
+}  // namespace
 
 LineIndex::LineIndex(Text text, Counting counting) : text_(std::move(text)), unit_(counting.unit) {
   const auto bytes = text_.view();
   starts_.push_back(counting.counts_bom ? 0 : bytes.size() - without_bom(bytes).size());
-  if (is_ascii(bytes) && !contains(bytes, "\r")) {
+  if (unit_ != Unit::cell && is_ascii(bytes) && !contains(bytes, "\r")) {
     for (auto at = bytes.find('\n'); at != std::string_view::npos; at = bytes.find('\n', at + 1))
       starts_.push_back(at + 1);
     return;
   }
-  for (std::size_t at = 0, units = 0; at < bytes.size();) {
+  for (std::size_t at = 0, units = 0, line_start = 0; at < bytes.size();) {
+    if (at == starts_.back()) line_start = units;
     const auto point = first_code_point(bytes.substr(at));
     at += point.bytes;
-    units += unit_ == Unit::utf16 && point.bytes == 4 ? 2 : 1;
-    if (point.bytes > 1 && unit_ != Unit::byte) wide_.push_back({{at - point.bytes, at}, units});
+    const auto width = units_of(point, unit_, units - line_start);
+    units += width;
+    if (unit_ != Unit::byte && (point.bytes > 1 || width > 1)) wide_.push_back({{at - point.bytes, at}, units});
     const bool lone_cr = point.value == '\r' && !bytes.substr(at).starts_with('\n');
     const bool separator = point.value == 0x2028 || point.value == 0x2029;
     if (point.value == '\n' || (lone_cr && counting.breaks != Breaks::lf) ||
@@ -54,6 +78,9 @@ std::size_t LineIndex::units_before(std::size_t offset) const {
 
 std::optional<std::size_t> LineIndex::offset_of_unit(std::size_t units) const {
   const auto next = std::ranges::partition_point(wide_, [&](const Wide& wide) { return wide.units_after <= units; });
+  // gcc names the place before a tab by the tab's last cell.
+  if (next != wide_.end() && units + 1 == next->units_after && text_.view(next->bytes) == "\t")
+    return next->bytes.begin;
   const auto offset =
       next == wide_.begin() ? units : std::prev(next)->bytes.end + (units - std::prev(next)->units_after);
   if (offset > (next == wide_.end() ? text_.size() : next->bytes.begin)) return std::nullopt;
@@ -68,7 +95,7 @@ std::optional<std::size_t> LineIndex::offset(std::size_t units) const {
 std::optional<std::size_t> LineIndex::offset(Position position) const {
   // Tools name the end of a file that has no final newline as the start of the line after.
   if (position.line == starts_.size() && position.column == 0) return text_.size();
-  if (position.line >= starts_.size() || position.column > text_.size()) return std::nullopt;
+  if (position.line >= starts_.size() || position.column > text_.size() * tab_stop) return std::nullopt;
   const auto whole = line_with_end(position.line);
   const auto offset = offset_of_unit(units_before(whole.begin) + position.column);
   return offset && *offset <= whole.end ? offset : std::nullopt;

@@ -8,7 +8,12 @@
 
 namespace fixwright {
 
-enum class Unit : std::uint8_t { byte, code_point, utf16 };
+enum class Unit : std::uint8_t {
+  byte,
+  code_point,
+  utf16,
+  cell,  ///< Of a screen: tab stops of 8, and wide characters take two.
+};
 
 /// What ends a line.
 enum class Breaks : std::uint8_t {
@@ -56,7 +61,7 @@ public:
   Position position(std::size_t offset) const;
 
 private:
-  /// A character that has more bytes than units.
+  /// A character whose bytes and units differ in number.
   struct Wide {
     Range bytes;
     std::size_t units_after;
