@@ -7,6 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/exec/shell.hpp"
+#include "core/git/scratch_config.hpp"
 #include "core/git/scratch_repository.hpp"
 #include "core/git/sharing.hpp"
 
@@ -39,9 +40,15 @@ void restore_submodules(const Repository& real, const std::string& folder, const
 }
 
 void restore_files(const Repository& real, const std::string& folder, const Head& head, bool first_time) {
-  const Git git(folder, {{"GIT_DIR", folder + "/.git"}});
+  const auto git = scratch_git(folder);
   set_scratch_head(folder, head);
-  git.output({"read-tree", "-u", "--reset", head.commit});
+  const Strings read_tree{"read-tree", "-u", "--reset", head.commit};
+  if (!git.attempt(read_tree).ok()) {
+    // A filter may be a tracked script that is not there yet.
+    git.output(with_filters_required(real, false, read_tree));
+    remove_path(folder + "/.git/index");
+    git.output(read_tree);
+  }
   git.output({"clean", "-ffdq"});
   restore_submodules(real, folder, head.commit, first_time);
 }
@@ -52,13 +59,10 @@ Checkout::Checkout(Consent consent, const Repository& real, std::size_t slot, St
                    std::stop_token stop)
     : consent_(consent),
       real_(real),
-      git_(folder_for(real, slot)),
+      git_(scratch_git(folder_for(real, slot))),
       shared_(std::move(shared)),
       setup_(std::move(setup)),
-      stop_(std::move(stop)) {
-  // Should a child delete .git, git must not go looking for a repository further up.
-  git_ = Git(folder(), {{"GIT_CEILING_DIRECTORIES", parent_of(folder())}});
-}
+      stop_(std::move(stop)) {}
 
 void Checkout::check_out(const Head& head) {
   const bool first_time = !created_;
@@ -106,6 +110,7 @@ void Checkout::set_up() {
     fail("the `setup` command {} in {}. Mend it in fixwright.toml.\n{}", exit.describe(), folder(), exit.tail());
   }
   write_file(setup_record, setup_);
+  write_scratch_config(real_, folder());
   // What it made must outlast each reset, also where the project does not ignore it; what it edited must not.
   git_.output({"read-tree", "-u", "--reset", "HEAD"});
   auto kept = read_file(folder() + "/.git/fixwright/exclude").value_or("");
@@ -117,9 +122,13 @@ void Checkout::set_up() {
 }
 
 void Checkout::stage(const Patch& patch) const {
+  const bool is_sparse = real_.config_flag("core.sparsecheckout");
   Strings paths;
   for (const auto& [path, file] : patch) {
     const auto target = join_path(folder(), path);
+    // A file outside a sparse checkout comes in first, so that git reads it and it keeps its mode.
+    if (is_sparse && !exists(target) && git_.attempt({"update-index", "--no-skip-worktree", "--", path}).ok())
+      git_.output({"checkout-index", "--", path});
     if (file.after) {
       write_file(target, file.after->view(), file.executable.value_or(file_info(target).executable()) ? 0777 : 0666);
     } else {
@@ -181,7 +190,7 @@ Strings Checkout::changed_submodules() const {
 }
 
 EntryChanges Checkout::changes_since(const ObjectId& tree) const {
-  git_.output({"add", "--all"});
+  git_.output(real_.config_flag("core.sparsecheckout") ? Strings{"add", "--all", "--sparse"} : Strings{"add", "--all"});
   return parse_raw_diff(git_.output({"diff-index", "--cached", "--raw", "-z", "--no-renames", tree}));
 }
 

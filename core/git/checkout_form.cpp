@@ -1,5 +1,7 @@
 #include "core/git/checkout_form.hpp"
 
+#include "core/git/scratch_config.hpp"
+
 namespace fixwright {
 namespace {
 
@@ -56,7 +58,11 @@ Text CheckoutForm::text_of(const std::string& path, const ObjectId& blob, const 
     content = holder != nullptr ? Text(git.output({"cat-file", "blob", blob})) : objects_.read(ObjectType::blob, blob);
   }
   // A blob that was committed with CRLF keeps it: normalising would change lines that are not part of the fix.
-  if (rule.normalised && contains(content.view(), "\r\n")) rule.normalised = false;
+  // Only HEAD's blob has a say in that, not one from before the file was normalised.
+  if (rule.normalised && contains(content.view(), "\r\n")) {
+    rule.normalised = trim(repository_.git().attempt({"rev-parse", "-q", "--verify", "HEAD:" + path}).out) != blob;
+    return content;
+  }
   if (!rule.normalised || (rule.only_if_text && looks_binary(content.view()))) return content;
   if (like && blob_of(path, *like) == content) return *like;
   const bool crlf = like && contains(like->view(), "\n") ? uses_crlf(like->view()) : rule.checks_out_crlf;
@@ -66,7 +72,9 @@ Text CheckoutForm::text_of(const std::string& path, const ObjectId& blob, const 
 Text CheckoutForm::blob_of(const std::string& path, const Text& text) {
   const auto& rule = rule_for(path);
   if (rule.filtered) {
-    const auto id = repository_.git().line({"hash-object", "-w", "--stdin", "--path", path}, std::string(text.view()));
+    const auto id = repository_.git().line(
+        with_filters_required(repository_, true, {"hash-object", "-w", "--stdin", "--path", path}),
+        std::string(text.view()));
     return objects_.read(ObjectType::blob, id);
   }
   if (!rule.normalised || !contains(text.view(), "\r\n") || (rule.only_if_text && looks_binary(text.view())))

@@ -52,6 +52,8 @@ Strings files_changed_since(const Git& git, const std::string& revision) {
     fail({Hint::Kind::mend_changed_since}, "{}: git knows no such revision. Check the name, or run `git fetch`.",
          revision);
   const auto fork = git.attempt({"merge-base", *commit, "HEAD"});
+  if (!fork.ok() && git.line({"rev-parse", "--is-shallow-repository"}) == "true")
+    fail("this clone is too shallow to tell where it forked from {}. Run `git fetch --unshallow`.", revision);
   return nul_separated(git.output({"diff", "--name-only", "--no-renames", "-z",
                                    fork.ok() ? std::string(trim(fork.out)) : *commit, "--"}) +
                        git.output({"ls-files", "--others", "--exclude-standard", "-z"}));

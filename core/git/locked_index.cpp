@@ -8,6 +8,7 @@
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
+#include "core/base/group_access.hpp"
 
 namespace fixwright {
 namespace {
@@ -43,6 +44,7 @@ LockedIndex::LockedIndex(const Repository& repository, int run_lock, const std::
                          const std::stop_token& stop)
     : repository_(repository), run_lock_(run_lock), runs_hooks_(hooks) {
   write_file(token_file(repository), signature);
+  open_to_group(repository.git_dir(), token_file(repository));
   for (const double started = steady_seconds(); !try_lock(repository); sleep_ms(20)) {
     if (steady_seconds() - started > patience_seconds || stop.stop_requested()) {
       fail("another process holds {}. Let it finish; if no git is running, remove that file.", lock_file(repository));

@@ -1,57 +1,55 @@
 #include "core/git/scratch_repository.hpp"
 
-#include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/files.hpp"
-#include "core/exec/shell.hpp"
-#include "core/git/hooks.hpp"
+#include "core/git/scratch_config.hpp"
 
 namespace fixwright {
 namespace {
 
-bool describes_real_layout(std::string_view key) {
-  constexpr std::array prefixes{"include.",
-                                "includeif.",
-                                "extensions.",
-                                "core.worktree",
-                                "core.bare",
-                                "core.sparsecheckout",
-                                "core.repositoryformatversion",
-                                "index.sparse",
-                                "core.splitindex",
-                                "submodule."};
-  return std::ranges::any_of(prefixes, [&](const char* prefix) { return key.starts_with(prefix); });
+/// Whether a tool put this in the git directory, as git-crypt does with its keys.
+bool is_a_tools(const std::string& name) {
+  constexpr std::array own{"branches",    "commondir", "common",   "fixwright", "gitdir",   "hooks",
+                           "info",        "lfs",       "locked",   "logs",      "modules",  "objects",
+                           "packed-refs", "refs",      "reftable", "remotes",   "rr-cache", "sequencer",
+                           "shallow",     "worktrees", "config",   "index"};
+  constexpr std::array own_prefixes{"config.", "index.", "sharedindex.", "gc.", "rebase-", "fsmonitor"};
+  const bool is_state = std::ranges::all_of(name, [](char c) { return c == '_' || (c >= 'A' && c <= 'Z'); });
+  return !is_state && !name.ends_with(".lock") && std::ranges::find(own, name) == own.end() &&
+         std::ranges::none_of(own_prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
 }
 
-std::string config_entry(std::string_view key, std::string_view value) {
-  const auto quoted = [](std::string_view text) {
-    return '"' + replace_all(replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n") + '"';
-  };
-  const auto first = key.find('.');
-  const auto last = key.rfind('.');
-  const auto subsection = first == last ? "" : ' ' + quoted(key.substr(first + 1, last - first - 1));
-  return fmt::format("[{}{}]\n\t{} = {}\n", key.substr(0, first), subsection, key.substr(last + 1), quoted(value));
+void bring_tools_files(const Repository& real, const std::string& git_dir) {
+  constexpr std::uint64_t max_copied = 1U << 20U;
+  for (const auto& home : {real.git_dir(), real.common_dir()}) {
+    for (const auto& name : list_folder(home)) {
+      const auto from = join_path(home, name);
+      const auto to = join_path(git_dir, name);
+      // Hooks go by their own path, so theirs is copied for each commit.
+      if (!is_a_tools(name) || exists(to) || path_below(from, real.hooks_dir())) continue;
+      const auto info = file_info(from, Links::follow);
+      if (info.kind == FileKind::folder) make_link(from, to);
+      if (info.kind == FileKind::regular && info.size <= max_copied && ::access(from.c_str(), R_OK) == 0)
+        write_file(to, read_file(from).value_or(""), info.permissions);
+    }
+  }
 }
 
-/// The resolved values are copied, since an include that depends on the repository's place would not match here.
-std::string config_for(const Repository& real, const std::string& git_dir) {
-  const bool sha256 = real.hash_kind() == HashKind::sha256;
-  auto config = config_entry("core.repositoryformatversion", sha256 ? "1" : "0") + config_entry("core.bare", "false");
-  if (sha256) config += config_entry("extensions.objectformat", "sha256");
+/// git would not write files again that were checked out under other filters or patterns, as before an unlock.
+void drop_outdated_index(const Repository& real, const std::string& git_dir) {
+  Digest settings;
   for (const auto& [key, value] : real.config()) {
-    const bool other_hook =
-        key.starts_with("hook.") && key.ends_with(".event") && std::ranges::count(hooks_before_commit, value) == 0;
-    if (!describes_real_layout(key) && !other_hook) config += config_entry(key, value);
+    if (key.starts_with("filter.") || key.starts_with("core.sparse") || key == "core.autocrlf" || key == "core.eol")
+      settings.add(key).add(value);
   }
-  for (const auto* key : {"maintenance.auto", "core.fsmonitor", "core.safecrlf", "core.sparsecheckout",
-                          "core.splitindex", "core.ignorestat", "core.logallrefupdates", "submodule.recurse"}) {
-    config += config_entry(key, "false");
-  }
-  const auto lfs = real.config_value("lfs.storage");
-  return config + config_entry("gc.auto", "0") + config_entry("core.hookspath", git_dir + "/hooks") +
-         config_entry("lfs.storage", join_path(real.common_dir(), lfs.empty() ? "lfs" : lfs));
+  const auto record = git_dir + "/fixwright/checkout-settings";
+  if (read_file(record) == settings.hex()) return;
+  remove_path(git_dir + "/index");
+  write_file(record, settings.hex());
 }
 
 }  // namespace
@@ -66,7 +64,7 @@ void make_scratch_repository(const Repository& real, const std::string& folder, 
   make_folders(git_dir + "/refs");
   make_folders(git_dir + "/objects/pack");
   write_file(git_dir + "/objects/info/alternates", real.objects_dir() + '\n');
-  write_file(git_dir + "/config", config_for(real, git_dir), 0600);  // It may hold credentials.
+  write_scratch_config(real, folder);
   write_file(git_dir + "/packed-refs", real.git().output({"for-each-ref", "--format=%(objectname) %(refname)",
                                                           "refs/heads", "refs/remotes", "refs/tags"}));
   for (const auto* name : {"shallow", "info/attributes"}) {
@@ -74,15 +72,29 @@ void make_scratch_repository(const Repository& real, const std::string& folder, 
   }
   auto exclude = read_file(real.common_dir() + "/info/exclude").value_or("") + '\n' +
                  read_file(git_dir + "/fixwright/exclude").value_or("");
-  for (const auto& path : excluded) exclude += "\n/" + replace_all(replace_all(path, "[", "\\["), "*", "\\*");
+  for (const auto& path : excluded) exclude += '\n' + ignore_pattern(path);
   write_file(git_dir + "/info/exclude", exclude + '\n');
+  if (const auto patterns = read_file(real.git_dir() + "/info/sparse-checkout"))
+    write_file(git_dir + "/info/sparse-checkout", *patterns);
+  make_folders(git_dir + "/hooks");
+  bring_tools_files(real, git_dir);
+  drop_outdated_index(real, git_dir);
+}
 
-  // Hooks find their helpers through their own path, so they run from where they are.
-  for (const auto& hook : hooks_before_commit) {
-    if (!real.has_hook_file(hook)) continue;
-    write_file(fmt::format("{}/hooks/{}", git_dir, hook),
-               fmt::format("#!/bin/sh\nexec {} \"$@\"\n", shell_quoted(join_path(real.hooks_dir(), hook))), 0755);
-  }
+Git scratch_git(const std::string& folder) {
+  // Should a child delete .git, git must not go looking for a repository further up. The values of `git -c` are in
+  // the copied config.
+  return Git(folder, {{"GIT_CEILING_DIRECTORIES", parent_of(folder)},
+                      {"GIT_CONFIG_COUNT", std::nullopt},
+                      {"GIT_CONFIG_PARAMETERS", "'core.hooksPath=/dev/null'"}});
+}
+
+void distrust_scratch_index(const std::string& folder) {
+  remove_path(folder + "/.git/fixwright/checkout-settings");
+}
+
+std::string ignore_pattern(const std::string& path) {
+  return '/' + replace_all(replace_all(path, "[", "\\["), "*", "\\*");
 }
 
 void set_scratch_head(const std::string& folder, const Head& head) {

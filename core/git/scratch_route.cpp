@@ -7,6 +7,7 @@
 #include "core/base/paths.hpp"
 #include "core/git/commit_route.hpp"
 #include "core/git/hooks.hpp"
+#include "core/git/scratch_hooks.hpp"
 #include "core/git/working_file.hpp"
 
 namespace fixwright {
@@ -19,11 +20,19 @@ public:
 
   Result<Commit> commit(const CommitRequest& request) override {
     checkout_.reset(request.parent);
-    checkout_.stage(request.patch);
-    auto exit = run_commit(request.message);
+    try {
+      checkout_.stage(request.patch);
+    } catch (const Error& error) {
+      return Refusal{Code::commit_failed,
+                     "git could not stage the fix. If a filter failed, mend it, or add what it needs to `share`",
+                     {},
+                     error.what()};
+    }
+    for (const auto& [path, file] : request.patch) keep_line_ends(path, file.after, request);
+    auto exit = run_commit(request.message, request.patch);
     // The pre-commit framework reformats a file and then fails. A person would stage that and commit again.
-    if (exit.how == Exit::How::exited && !exit.ok() && stage_rewrites(request.patch))
-      exit = run_commit(request.message);
+    if (exit.how == Exit::How::exited && !exit.ok() && stage_rewrites(request))
+      exit = run_commit(request.message, request.patch);
     if (exit.ok()) return read_back(request);
     if (stop_.stop_requested()) return Refusal{Code::cancelled, "cancelled"};
     if (!has_commit_hooks(repository_) || contains(exit.out, "failed to write commit object")) {
@@ -42,8 +51,22 @@ public:
 private:
   const Git& git() const { return checkout_.git(); }
 
-  Exit run_commit(const std::string& message) const {
-    auto command = git().command({"commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"}, message);
+  /// Staging turns CRLF into LF also in a file that was committed with it, which would change every line.
+  void keep_line_ends(const std::string& path, const FileText& text, const CommitRequest& request) {
+    if (!text || !contains(text->view(), "\r\n") || form_.is_filtered(path) || form_.blob_of(path, *text) != *text)
+      return;
+    const auto blob = git().line({"hash-object", "-w", "--no-filters", "--stdin"}, std::string(text->view()));
+    if (git().line({"rev-parse", ":0:" + path}) == blob) return;
+    git().output({"update-index", "--cacheinfo", fmt::format("{:o}", static_cast<unsigned>(request.modes.at(path))),
+                  blob, path});
+  }
+
+  Exit run_commit(const std::string& message, const Patch& patch = {}) const {
+    const ScratchHooks hooks(repository_, git(), patch);
+    // The encoding only labels the message, and ours is UTF-8.
+    auto command = git().command({"-c", "core.hooksPath=" + hooks.wrappers(), "-c", "i18n.commitEncoding=UTF-8",
+                                  "commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"},
+                                 message);
     command.environment.merge(checkout_.environment());
     command.stop = stop_;
     command.merge_errors = true;
@@ -54,12 +77,13 @@ private:
   }
 
   /// Stages what hooks did to the fix's own files; false if they did nothing.
-  bool stage_rewrites(const Patch& patch) {
+  bool stage_rewrites(const CommitRequest& request) {
     Strings paths;
-    for (const auto& [path, file] : patch) {
+    for (const auto& [path, file] : request.patch) {
       if (file.after && read_working_file(checkout_.folder(), path) != file.after) paths.push_back(path);
     }
     if (!paths.empty()) git().output({"update-index", "--remove", "-z", "--stdin"}, nul_terminated(paths));
+    for (const auto& path : paths) keep_line_ends(path, read_working_file(checkout_.folder(), path), request);
     return !paths.empty();
   }
 

@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <climits>
 #include <cstdio>
 
 #include "core/base/digest.hpp"
@@ -22,6 +24,13 @@ void remove_empty_parents(const std::string& root, const std::string& path) {
   for (auto folder = parent_of(path); !folder.empty(); folder = parent_of(folder)) {
     if (::rmdir(join_path(root, folder).c_str()) != 0) return;
   }
+}
+
+bool is_too_long(const std::string& root, const std::string& path, const std::string& existing_folder) {
+  const auto limit = ::pathconf(join_path(root, existing_folder).c_str(), _PC_NAME_MAX);
+  const auto is_over = [&](auto name) { return limit > 0 && name.size() > static_cast<std::size_t>(limit); };
+  return std::ranges::any_of(split(path, '/'), is_over) ||
+         std::max(join_path(root, path).size(), draft_of(root, path).size()) >= PATH_MAX;
 }
 
 }  // namespace
@@ -44,6 +53,8 @@ std::string obstacle_to_writing(const std::string& root, const std::string& path
     if (above != FileKind::folder && above != FileKind::missing) return folder + " is not a folder";
     if (above == FileKind::folder && nearest.empty()) nearest = folder;
   }
+  if (kind == FileKind::missing && is_too_long(root, path, nearest))
+    return fmt::format("the name {} is too long for this file system. Choose a shorter one", path);
   return ::access(join_path(root, nearest).c_str(), W_OK) == 0 ? ""
                                                                : fmt::format("the folder of {} is read-only", path);
 }

@@ -69,6 +69,8 @@ public:
     }
     try {
       step(move_branch);
+      if (lock_ && !has_all_objects())
+        return abandon("objects of the new commits are gone, as after `git gc --prune=now`. Try again", true);
       if (lock_)
         lock_->move_branch(journal_.from.commit, journal_.to,
                            "fixwright: " + counted(changeset_.commits.size(), "commit"));
@@ -164,11 +166,20 @@ private:
     return true;
   }
 
-  Publication abandon(const std::string& reason) {
+  /// Nothing refers to the new objects yet, so a `git gc` may have taken some. `update-ref` looks only at the tip.
+  bool has_all_objects() const {
+    auto wanted = fmt::format("{}\n^{}\n", journal_.to, journal_.from.commit);
+    for (const auto& [path, entry] : journal_.index_after) {
+      if (entry && changeset_.index.contains(path)) wanted += entry->id + '\n';
+    }
+    return repository_.git().attempt({"rev-list", "--quiet", "--objects", "--stdin"}, wanted).ok();
+  }
+
+  Publication abandon(const std::string& reason, bool is_worth_another_try = false) {
     discard();
     const auto left = buffers_.empty() ? Strings() : host_.take_back(buffers_);
     if (!left.empty()) return refused(fmt::format("{}\nThe editor still has the fix in {}.", reason, join(left, ", ")));
-    if (lock_ && repository_.head() != journal_.from) return {Publication::Result::outdated};
+    if (is_worth_another_try || (lock_ && repository_.head() != journal_.from)) return {Publication::Result::outdated};
     return refused(reason);
   }
 

@@ -7,6 +7,7 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
+#include "core/base/group_access.hpp"
 
 namespace fixwright {
 
@@ -53,19 +54,23 @@ bool StateFolder::read_json(std::string_view name, const std::function<void(Node
 }
 
 void StateFolder::mark_format() const {
-  if (!exists(path("format"))) replace_file(path("format"), fmt::format("{}\n", state_format));
+  if (exists(path("format"))) return;
+  replace_file(path("format"), fmt::format("{}\n", state_format));
+  open_to_group(parent_of(folder_), path("format"));
 }
 
 void StateFolder::write(std::string_view name, std::string_view bytes, Flush flush) const {
   if (!writable()) return;
   mark_format();
   replace_file(path(name), bytes, flush);
+  open_to_group(parent_of(folder_), path(name));
 }
 
 void StateFolder::append(std::string_view name, std::string_view bytes) const {
   if (!writable()) return;
   mark_format();
   append_file(path(name), bytes);
+  open_to_group(parent_of(folder_), path(name));
 }
 
 void StateFolder::remove(std::string_view name) const {

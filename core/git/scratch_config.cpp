@@ -1,0 +1,99 @@
+#include "core/git/scratch_config.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "core/base/files.hpp"
+#include "core/git/hooks.hpp"
+
+namespace fixwright {
+namespace {
+
+bool describes_real_layout(std::string_view key) {
+  constexpr std::array prefixes{"include.",
+                                "includeif.",
+                                "extensions.",
+                                "core.worktree",
+                                "core.bare",
+                                "core.hookspath",
+                                "core.repositoryformatversion",
+                                "index.sparse",
+                                "core.splitindex",
+                                "submodule."};
+  return std::ranges::any_of(prefixes, [&](const char* prefix) { return key.starts_with(prefix); });
+}
+
+std::string config_entry(std::string_view key, std::string_view value) {
+  const auto quoted = [](std::string_view text) {
+    return '"' + replace_all(replace_all(replace_all(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n") + '"';
+  };
+  const auto first = key.find('.');
+  const auto last = key.rfind('.');
+  const auto subsection = first == last ? "" : ' ' + quoted(key.substr(first + 1, last - first - 1));
+  return fmt::format("[{}{}]\n\t{} = {}\n", key.substr(0, first), subsection, key.substr(last + 1), quoted(value));
+}
+
+Repository::ConfigEntries filter_settings(const Repository& repository, bool required) {
+  std::set<std::string> filters;
+  for (const auto& [key, value] : repository.config()) {
+    const bool is_command = key.ends_with(".clean") || key.ends_with(".smudge") || key.ends_with(".process");
+    if (key.starts_with("filter.") && is_command) filters.insert(key.substr(0, key.rfind('.') + 1));
+  }
+  Repository::ConfigEntries settings;
+  for (const auto& filter : filters) {
+    settings.emplace_back(filter + "required", required ? "true" : "false");
+    if (repository.config_flag(filter + "required") || !repository.config_value(filter + "process").empty()) continue;
+    // A required filter must work in both directions.
+    for (const auto* direction : {"clean", "smudge"}) {
+      if (repository.config_value(filter + direction).empty()) settings.emplace_back(filter + direction, "cat");
+    }
+  }
+  return settings;
+}
+
+/// A partial clone fetches from its remote, which may be named by a path from the work tree.
+bool is_relative_remote(const Repository& real, std::string_view key, const std::string& value) {
+  return key.starts_with("remote.") && key.ends_with(".url") && !value.empty() && exists(join_path(real.root(), value));
+}
+
+/// The resolved values are copied, since an include that depends on the repository's place would not match here.
+std::string config_for(const Repository& real, const std::string& hooks_path) {
+  const bool sha256 = real.hash_kind() == HashKind::sha256;
+  auto config = config_entry("core.repositoryformatversion", sha256 ? "1" : "0") + config_entry("core.bare", "false");
+  if (sha256) config += config_entry("extensions.objectformat", "sha256");
+  for (const auto& [key, value] : real.config()) {
+    const bool other_hook =
+        key.starts_with("hook.") && key.ends_with(".event") && std::ranges::count(hooks_before_commit, value) == 0;
+    if (key == "extensions.partialclone") config += config_entry("remote." + value + ".promisor", "true");
+    if (describes_real_layout(key) || other_hook) continue;
+    config += config_entry(key, is_relative_remote(real, key, value) ? join_path(real.root(), value) : value);
+  }
+  for (const auto& [key, value] : filter_settings(real, true)) config += config_entry(key, value);
+  if (!real.config_value("core.hookspath").empty()) config += config_entry("core.hookspath", hooks_path);
+  for (const auto* key : {"maintenance.auto", "core.fsmonitor", "core.safecrlf", "core.splitindex", "core.ignorestat",
+                          "core.logallrefupdates", "submodule.recurse", "index.sparse"}) {
+    config += config_entry(key, "false");
+  }
+  const auto lfs = real.config_value("lfs.storage");
+  return config + config_entry("gc.auto", "0") +
+         config_entry("lfs.storage", join_path(real.common_dir(), lfs.empty() ? "lfs" : lfs));
+}
+
+}  // namespace
+
+void write_scratch_config(const Repository& real, const std::string& folder, const std::string& hooks_path) {
+  write_file(folder + "/.git/config", config_for(real, hooks_path), 0600);  // It may hold credentials.
+}
+
+Strings with_filters_required(const Repository& repository, bool required, const Strings& arguments) {
+  Strings all;
+  for (const auto& [key, value] : filter_settings(repository, required))
+    all.insert(all.end(), {"-c", fmt::format("{}={}", key, value)});
+  all.insert(all.end(), arguments.begin(), arguments.end());
+  return all;
+}
+
+}  // namespace fixwright

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/base/files.hpp"
+#include "core/git/repository.hpp"
+#include "core/text/patch.hpp"
+
+namespace fixwright {
+
+/// Puts copies of the user's hooks into a scratch repository for the time of one commit, each where the real one has
+/// it. So a hook that goes by its own path finds the scratch checkout, and nothing that ran there before has a say in
+/// which hooks run.
+class ScratchHooks {
+public:
+  /// The files of `fix` stay as they are.
+  ScratchHooks(const Repository& real, const Git& scratch, const Patch& fix);
+  ScratchHooks(const ScratchHooks&) = delete;
+  ScratchHooks& operator=(const ScratchHooks&) = delete;
+  ~ScratchHooks();
+
+  /// The hooks path for `git commit`. It leads to the hooks before a commit, and to no other.
+  std::string wrappers() const { return scratch_.folder() + "/.git/fixwright/hooks"; }
+
+private:
+  /// What stood in the scratch repository where a copy is now.
+  struct Covered {
+    std::string path;
+    FileInfo info;
+    std::string content;  ///< Or a link's target.
+  };
+
+  /// The same place in the scratch repository; a path outside the real one stays.
+  std::string twin_of(const std::string& path) const;
+  void copy(const std::string& path);
+  void copy_link(const std::string& path);
+  /// Makes room for a copy; false if there must be none.
+  bool cover(const std::string& twin);
+  void hide_copies();
+  void install();
+  void take_out() noexcept;
+
+  const Repository& real_;
+  const Git& scratch_;
+  const Patch& fix_;
+  std::set<std::string> seen_;
+  std::vector<Covered> covered_;
+  Strings assumed_unchanged_;
+};
+
+}  // namespace fixwright
