@@ -19,8 +19,14 @@ std::unordered_set<ObjectId> in_history(const Git& git, const Strings& commits, 
     existing.append(line).append("\n");
     found.insert(std::move(line));
   }
-  for (const auto& outside : split_copies(git.output({"rev-list", "--stdin"}, existing + '^' + tip + '\n'), '\n'))
-    found.erase(outside);
+  if (const auto outside = git.attempt({"rev-list", "--stdin"}, existing + '^' + tip + '\n'); outside.ok()) {
+    for (const auto& commit : split_copies(outside.out, '\n')) found.erase(commit);
+    return found;
+  }
+  // A commit that never landed may have lost its parent to a `git gc`. Only the long way avoids it.
+  const auto history = split_copies(git.output({"rev-list", tip, "--"}), '\n');
+  const std::unordered_set<ObjectId> inside(history.begin(), history.end());
+  std::erase_if(found, [&](const auto& commit) { return !inside.contains(commit); });
   return found;
 }
 
