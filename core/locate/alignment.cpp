@@ -69,7 +69,7 @@ void Alignment::hold(const FileFix& fix) {
 }
 
 void Alignment::measure_drift() {
-  drift_ = known_.produces(target_) ? Change(target_) : diff(known_.apply(), target_, Grain::words);
+  drift_ = known_.produces(target_) ? Change(target_) : cautious_diff(known_.apply(), target_, Grain::words);
 }
 
 FileFixes Alignment::hold_present(const FileFixes& candidates) {
@@ -87,7 +87,7 @@ FileFixes Alignment::hold_present(const FileFixes& candidates) {
   const auto whole = trial.change();
   if (!whole.produces(target_)) {
     const auto expected = whole.apply();
-    const auto drift = diff(expected, target_, Grain::words);
+    const auto drift = cautious_diff(expected, target_, Grain::words);
     std::erase_if(tried, [&](const FileFix* fix) {
       return !untouched_by(drift, inverse_of(fix->change().parts(), whole, expected), target_);
     });

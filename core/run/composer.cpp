@@ -61,7 +61,7 @@ Refusal Composer::misfit(const FileFix& part, const File& file, Kind kind) {
 std::optional<Change> Composer::carry(const FileFix& part, const Change& on_head, const Draft& head, Draft& layer,
                                       Layer which) {
   if (part.action() == Action::edit && layer.before) {
-    if (!layer.from_head) layer.from_head = diff(head.before.value(), *layer.before, Grain::lines);
+    if (!layer.from_head) layer.from_head = cautious_diff(head.before.value(), *layer.before, Grain::lines);
     if (auto moved = on_head.rebase(*layer.from_head, *layer.before)) return moved;
   }
   if (layer.before == head.before) return on_head;

@@ -5,6 +5,7 @@
 
 #include "core/base/strings.hpp"
 #include "core/base/unicode.hpp"
+#include "core/text/look_alikes.hpp"
 #include "core/text/matching.hpp"
 
 namespace fixwright {
@@ -68,6 +69,101 @@ void for_each_gap(std::string_view before, std::string_view after, const Pieces&
   gap_until(before.data() + before.size(), after.data() + after.size());
 }
 
+/// The number of the line that `piece` begins in.
+std::size_t line_of(const Pieces& lines, std::string_view piece) {
+  const auto next = std::ranges::upper_bound(lines, piece.data(), {}, [](auto line) { return line.data(); });
+  return static_cast<std::size_t>(next - lines.begin()) - 1;
+}
+
+/// Two texts as lines, and the replacements found between them so far.
+class Comparison {
+public:
+  Comparison(const Text& before, const Text& after, Grain grain) : before_(before), grain_(grain) {
+    // A BOM belongs to the file, and not to whichever line comes first.
+    const bool keeps_bom = before.view().starts_with(byte_order_mark) && after.view().starts_with(byte_order_mark);
+    old_body_ = before.view().substr(keeps_bom ? byte_order_mark.size() : 0);
+    new_body_ = after.view().substr(keeps_bom ? byte_order_mark.size() : 0);
+    old_lines_ = lines_of(old_body_);
+    new_lines_ = lines_of(new_body_);
+  }
+
+  Change shortest() && {
+    for_each_gap(old_body_, new_body_, old_lines_, new_lines_, certain_matches(old_lines_, new_lines_),
+                 [&](auto old_text, auto new_text) { refine(old_text, new_text, nullptr); });
+    return Change::make(before_, std::move(parts_)).value();
+  }
+
+  Change cautious() && {
+    const LookAlikes look_alikes(old_lines_, new_lines_);
+    const auto& matches = look_alikes.matches();
+    auto next = matches.begin();
+    const auto refine_blanks_until = [&](const char* end) {
+      for (; next != matches.end() && old_lines_[next->before].data() < end; ++next) {
+        const auto old_line = old_lines_[next->before];
+        if (old_line != new_lines_[next->after]) refine(old_line, new_lines_[next->after], nullptr);
+      }
+    };
+    for_each_gap(old_body_, new_body_, old_lines_, new_lines_, matches, [&](auto old_text, auto new_text) {
+      refine_blanks_until(old_text.data());
+      refine(old_text, new_text, &look_alikes);
+    });
+    refine_blanks_until(old_body_.data() + old_body_.size());
+    return Change::make(before_, std::move(parts_)).value();
+  }
+
+private:
+  /// Parts that touch become one, since the border between them is a guess.
+  void record(std::string_view old_text, std::string_view new_text) {
+    const auto begin = static_cast<std::size_t>(old_text.data() - before_.view().data());
+    if (parts_.empty() || parts_.back().range.end != begin) parts_.push_back({{begin, begin}, {}, 0, true});
+    parts_.back().range.end += old_text.size();
+    parts_.back().text += new_text;
+  }
+
+  void refine(std::string_view old_text, std::string_view new_text, const LookAlikes* look_alikes) {
+    if (grain_ == Grain::lines || old_text.empty() || new_text.empty()) return record(old_text, new_text);
+    const auto old_words = words_of(old_text);
+    const auto new_words = words_of(new_text);
+    auto matches = in_surviving_lines(old_words, certain_matches(old_words, new_words));
+    if (look_alikes != nullptr) matches = in_edited_lines(old_words, new_words, matches, *look_alikes);
+    for_each_gap(old_text, new_text, old_words, new_words, matches,
+                 [&](auto old_part, auto new_part) { record(old_part, new_part); });
+  }
+
+  /// Leaves out the words that an old line shares with a mere look-alike.
+  std::vector<Match> in_edited_lines(const Pieces& old_words, const Pieces& new_words,
+                                     const std::vector<Match>& matches, const LookAlikes& look_alikes) const {
+    std::vector<Match> pairs;
+    std::vector<std::size_t> pair_of;
+    for (const auto match : matches) {
+      const Match pair{line_of(old_lines_, old_words[match.before]), line_of(new_lines_, new_words[match.after])};
+      if (pairs.empty() || pairs.back().before != pair.before || pairs.back().after != pair.after)
+        pairs.push_back(pair);
+      pair_of.push_back(pairs.size() - 1);
+    }
+    std::vector<bool> edited;
+    for (const auto pair : pairs) {
+      const auto split = std::ranges::equal_range(pairs, pair.before, {}, &Match::before);
+      const auto join = std::ranges::equal_range(pairs, pair.after, {}, &Match::after);
+      edited.push_back(
+          look_alikes.is_edit(pair, {std::min(split.begin(), join.begin()), std::max(split.end(), join.end())}));
+    }
+    std::vector<Match> kept;
+    for (std::size_t i = 0; i < matches.size(); ++i) {
+      if (edited[pair_of[i]]) kept.push_back(matches[i]);
+    }
+    return in_surviving_lines(old_words, kept);
+  }
+
+  Text before_;
+  Grain grain_;
+  std::string_view old_body_;
+  std::string_view new_body_;
+  Pieces old_lines_;
+  Pieces new_lines_;
+  Replacements parts_;
+};
+
 }  // namespace
 
 Pieces lines_of(std::string_view text) {
@@ -81,27 +177,11 @@ Pieces lines_of(std::string_view text) {
 }
 
 Change diff(const Text& before, const Text& after, Grain grain) {
-  if (before == after) return Change(before);
-  Replacements parts;
-  const auto record = [&](std::string_view old_text, std::string_view new_text) {
-    const auto begin = static_cast<std::size_t>(old_text.data() - before.view().data());
-    parts.push_back({{begin, begin + old_text.size()}, std::string(new_text), 0, true});
-  };
-  const auto refine = [&](std::string_view old_text, std::string_view new_text) {
-    if (grain == Grain::lines || old_text.empty() || new_text.empty()) return record(old_text, new_text);
-    const auto old_words = words_of(old_text);
-    const auto new_words = words_of(new_text);
-    for_each_gap(old_text, new_text, old_words, new_words,
-                 in_surviving_lines(old_words, certain_matches(old_words, new_words)), record);
-  };
-  // A BOM belongs to the file, and not to whichever line comes first.
-  const bool keeps_bom = before.view().starts_with(byte_order_mark) && after.view().starts_with(byte_order_mark);
-  const auto old_body = before.view().substr(keeps_bom ? byte_order_mark.size() : 0);
-  const auto new_body = after.view().substr(keeps_bom ? byte_order_mark.size() : 0);
-  const auto old_lines = lines_of(old_body);
-  const auto new_lines = lines_of(new_body);
-  for_each_gap(old_body, new_body, old_lines, new_lines, certain_matches(old_lines, new_lines), refine);
-  return Change::make(before, std::move(parts)).value();
+  return before == after ? Change(before) : Comparison(before, after, grain).shortest();
+}
+
+Change cautious_diff(const Text& before, const Text& after, Grain grain) {
+  return before == after ? Change(before) : Comparison(before, after, grain).cautious();
 }
 
 }  // namespace fixwright

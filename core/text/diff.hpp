@@ -16,6 +16,9 @@ enum class Grain {
 /// over it refuses there.
 Change diff(const Text& before, const Text& after, Grain grain);
 
+/// The same, for carrying edits over: a line that could be taken for a look-alike counts as changed too.
+Change cautious_diff(const Text& before, const Text& after, Grain grain);
+
 /// Each line with its line end.
 std::vector<std::string_view> lines_of(std::string_view text);
 

@@ -167,7 +167,7 @@ Strings BufferEditor::take_back(const Patch& patch) {
     if (!buffer) continue;
     const auto now = in_checkout_form(buffer->text, file.before);
     const auto& fixed = file.after.value();
-    if (auto change = file.change.invert(fixed).rebase(diff(fixed, now, Grain::words), now))
+    if (auto change = file.change.invert(fixed).rebase(cautious_diff(fixed, now, Grain::words), now))
       back[path] = FileChange::of(std::move(*change));
     buffers[path] = *buffer;
   }

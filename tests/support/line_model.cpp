@@ -1,0 +1,158 @@
+#include "tests/support/line_model.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <tuple>
+
+namespace fixwright::test {
+namespace {
+
+bool is_header(const Line& line) {
+  return line.text.starts_with("void");
+}
+
+bool is_statement(const Line& line) {
+  return line.text.starts_with(' ');
+}
+
+std::vector<std::ptrdiff_t> rows_where(const Lines& lines, bool (*wanted)(const Line&)) {
+  std::vector<std::ptrdiff_t> rows;
+  for (auto at = lines.begin(); at != lines.end(); ++at) {
+    if (wanted(*at)) rows.push_back(at - lines.begin());
+  }
+  return rows;
+}
+
+const Line& header_above(const Lines& lines, std::size_t row) {
+  while (!is_header(lines[row])) --row;
+  return lines[row];
+}
+
+std::string unfixed(std::string text) {
+  const auto at = text.find(cure);
+  return at == std::string::npos ? text : text.replace(at, cure.size(), flaw);
+}
+
+}  // namespace
+
+Line Author::header() {
+  return line(fmt::format("void task{}() {{", ids_));
+}
+
+Line Author::statement() {
+  const std::array names{"source", "größe", "名前"};
+  const auto* name = names.at(below(names.size()));
+  switch (below(4)) {
+    case 0: return line(fmt::format("  return {}({});", flaw, name));
+    case 1: return line(fmt::format("  {} = open({}, {});", name, flaw, below(4)));
+    default: return line(fmt::format("  step({}, {}, {});", name, ids_, flaw));
+  }
+}
+
+Lines Author::function() {
+  Lines lines{header()};
+  for (auto count = 2 + below(5); count > 0; --count) lines.push_back(statement());
+  lines.push_back(line("}"));
+  lines.push_back(line(""));
+  return lines;
+}
+
+Lines Author::file() {
+  Lines lines;
+  for (int count = 0; count < 10; ++count) std::ranges::move(function(), std::back_inserter(lines));
+  return lines;
+}
+
+void Author::edit(Lines& lines) {
+  below(4) == 0 || rows_where(lines, is_statement).size() < 5 ? edit_function(lines) : edit_statement(lines);
+}
+
+void Author::edit_statement(Lines& lines) {
+  const auto any = [&] {
+    const auto rows = rows_where(lines, is_statement);
+    return lines.begin() + rows[below(rows.size())];
+  };
+  const auto at = any();
+  auto chosen = *at;
+  switch (below(7)) {
+    case 0:
+    case 1: at->text.insert(at->text.rfind(')'), fmt::format(", x{}", ++ids_)); break;
+    case 2: lines.insert(at, statement()); break;
+    case 3: lines.erase(at); break;
+    case 4: at->text.insert(0, "  "); break;
+    case 5: lines.insert(below(2) == 0 ? at : any(), {++ids_, chosen.text}); break;
+    default:
+      lines.erase(at);
+      ++chosen.moves;
+      lines.insert(any(), chosen);
+  }
+}
+
+void Author::edit_function(Lines& lines) {
+  const auto any = [&] {
+    const auto rows = rows_where(lines, is_header);
+    return lines.begin() + rows[below(rows.size())];
+  };
+  const auto begin = any();
+  const auto end = std::find_if(begin + 1, lines.end(), is_header);
+  Lines chosen(begin, end);
+  switch (rows_where(lines, is_header).size() < 4 ? 0 : below(5)) {
+    case 0: chosen = function(); break;
+    case 1: lines.erase(begin, end); return;
+    case 2:
+      for (auto& each : chosen) each = {++ids_, each.text};
+      chosen.front() = header();
+      break;
+    default:
+      lines.erase(begin, end);
+      for (auto& each : chosen) ++each.rides;
+  }
+  lines.insert(any(), chosen.begin(), chosen.end());
+}
+
+std::string render(const Lines& lines) {
+  std::string text;
+  for (const auto& line : lines) text += line.text;
+  return text;
+}
+
+std::optional<std::size_t> row_of(const Lines& lines, int id) {
+  const auto found = std::ranges::find(lines, id, &Line::id);
+  return found == lines.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - lines.begin()));
+}
+
+bool is_disturbed(const Lines& before, const Lines& after, int id) {
+  const auto row = row_of(before, id);
+  if (!row) return true;
+  const auto bare = [](const Line& line) { return unfixed(line.text.substr(line.text.find_first_not_of(' '))); };
+  const auto twins = [&, own = bare(before[*row])](const Lines& lines) {
+    std::set<std::tuple<int, int, int, std::string>> found;
+    for (const auto& line : lines) {
+      if (bare(line) == own) found.emplace(line.id, line.moves, line.rides, unfixed(line.text));
+    }
+    return found;
+  };
+  return twins(before) != twins(after);
+}
+
+bool stands_in(const Lines& before, const Lines& after, int id, std::size_t row) {
+  const auto old_row = row_of(before, id);
+  if (!old_row) return false;
+  const auto& own = before[*old_row];
+  const auto& other = after[row];
+  const auto own_row = row_of(after, id);
+  const auto others_old_row = row_of(before, other.id);
+  // A function that is gone, with a new one in its place, reads as one that was renamed.
+  const auto home = header_above(before, *old_row).id;
+  const auto host = header_above(after, row).id;
+  if (home != host && (row_of(after, home) || row_of(before, host))) return false;
+  const auto bare = [](const Line& line) { return unfixed(line.text.substr(line.text.find_first_not_of(' '))); };
+  if (bare(own) != bare(other)) return !others_old_row && !own_row;
+  return !others_old_row || before[*others_old_row].moves != other.moves ||
+         (own_row && after[*own_row].moves != own.moves);
+}
+
+}  // namespace fixwright::test
