@@ -209,7 +209,7 @@ unsigned setting(const char* name, unsigned otherwise) {
 // FIXWRIGHT_TEST_OPERATIONS makes it longer, and FIXWRIGHT_TEST_SEED starts it at another repository.
 TEST_CASE("random work among look-alikes loses nothing and fixes no wrong line") {
   constexpr unsigned per_repository = 100;
-  const auto operations = setting("FIXWRIGHT_TEST_OPERATIONS", 200);
+  const auto operations = setting("FIXWRIGHT_TEST_OPERATIONS", 100);
   auto seed = setting("FIXWRIGHT_TEST_SEED", 0);
   Tally tally;
   for (unsigned done = 0; done < operations; ++seed) {

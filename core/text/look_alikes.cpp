@@ -37,6 +37,14 @@ double likeness(const std::vector<std::size_t>& one, const std::vector<std::size
   return static_cast<double>(2 * common + 1) / static_cast<double>(one.size() + other.size() + 1);
 }
 
+/// For each line, the first line of its paragraph.
+std::vector<std::size_t> headings_of(const std::vector<std::string_view>& lines) {
+  std::vector<std::size_t> headings;
+  for (std::size_t line = 0; line < lines.size(); ++line)
+    headings.push_back(line == 0 || lines[line - 1].empty() ? line : headings.back());
+  return headings;
+}
+
 bool adjoin(Match first, Match second) {
   return first.before + 1 == second.before && first.after + 1 == second.after;
 }
@@ -59,6 +67,8 @@ LookAlikes::LookAlikes(const std::vector<std::string_view>& before, const std::v
     for (const auto kind : side->kinds) ++side->count[kind];
   }
   matches_ = certain_matches(old_lines, new_lines);
+  count_unmatched();
+  drop_strays(headings_of(old_lines), headings_of(new_lines));
   count_unmatched();
   drop_doubtful_twins();
   count_unmatched();
@@ -83,6 +93,22 @@ void LookAlikes::count_unmatched() {
     --before_.unmatched[before_.kinds[match.before]];
     --after_.unmatched[after_.kinds[match.after]];
   }
+}
+
+/// A line that seems to have left its paragraph for a new one is likelier to be a copy or a coincidence.
+void LookAlikes::drop_strays(const std::vector<std::size_t>& old_headings,
+                             const std::vector<std::size_t>& new_headings) {
+  std::vector<std::size_t> new_line(after_.count.size());
+  for (std::size_t line = 0; line < after_.kinds.size(); ++line) new_line[after_.kinds[line]] = line;
+  std::erase_if(matches_, [&](Match match) {
+    const auto heading = before_.kinds[old_headings[match.before]];
+    const auto successor = new_headings[match.after];
+    if (!is_landmark(heading) || after_.unmatched[after_.kinds[successor]] == 0) return false;
+    const auto home = new_headings[new_line[heading]];
+    // A paragraph that was only split in two is too short to hold the line still.
+    const auto row = new_line[heading] + match.before - old_headings[match.before];
+    return home != successor && (has_moved(heading) || (row < new_headings.size() && new_headings[row] == home));
+  });
 }
 
 /// For each kind, whether it stands next to a moved landmark in both texts, and so may have moved along with it.
