@@ -168,7 +168,7 @@ TEST_CASE("SARIF: related locations and code flows are kept in order") {
 }
 
 TEST_CASE("SARIF: a tool's own failure, and what its log has lost, are passed on") {
-  const Read failed(sarif({}, R"("invocations":[{"executionSuccessful":false,
+  const Read failed(sarif({result("R", "a.c", 1, 1, 2, "x")}, R"("invocations":[{"executionSuccessful":false,
       "toolConfigurationNotifications":[{"level":"error","message":{"text":"Unexpected token"}}]}])"));
   CHECK_CONTAINS(failed.warnings, "Unexpected token");
   CHECK_CONTAINS(failed.warnings, "did not finish");
