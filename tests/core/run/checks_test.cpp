@@ -121,7 +121,7 @@ TEST_CASE("checks: a comparing linter fails only new findings") {
   CHECK(run.fixed == Strings{"MOVES"});
   CHECK_CONTAINS(run.entries["NEW"]["error"].text(), "1 new finding:\na.py: F821");
   repo.write("fixwright.local.toml", check("echo no report", "compare = true"));
-  CHECK_CONTAINS(repo.fix({report, "--all"}, 1).entries["NEW"]["error"].text(), "printed no report");
+  CHECK_CONTAINS(repo.fix({report, "--all"}, 1).entries["NEW"]["error"].text(), "gave no report");
 }
 
 TEST_CASE("checks: the checkout is set up once and reset for each use") {
