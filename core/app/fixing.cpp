@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "core/app/hosting.hpp"
@@ -32,9 +33,12 @@ public:
     }
     // A dialogue may take long, and others should not wait for it.
     if (landing_) request_.ask ? WriteLock::recover_if_idle(workspace_) : void(lock_.emplace(workspace_, stop_));
-    result_.summary = request_.until_clean ? until_clean([&](std::size_t fixed) { return round(fixed).value(); },
-                                                         workspace_->warn, stop_)
-                                           : round(0);
+    result_.until_clean = request_.until_clean || (workspace_->config.until_clean && result_.from_sources && landing_ &&
+                                                   request_.scan != FixRequest::Scan::never &&
+                                                   request_.rule != FixRequest::Rule::none && !request_.answers);
+    result_.summary = result_.until_clean ? until_clean([&](std::size_t fixed) { return round(fixed).value(); },
+                                                        workspace_->warn, stop_)
+                                          : round(0);
     if (!result_.summary) return std::move(result_);
     try {
       hand_off(*result_.summary);
@@ -59,8 +63,9 @@ private:
     auto state = lock_ ? lock_->read() : RepoState(workspace_);
     result_.view = view_of(state, request_);
     result_.findings = result_.view->select(request_.filter, request_.load.folder);
-    const auto selection = select(state, fixed_so_far);
+    auto selection = select(state, fixed_so_far);
     if (!selection) return std::nullopt;
+    auto repeated = take_out_paid_for(*selection);
 
     if (!busy_) busy_.emplace(host_);
     if (!lock_ && !selection->choices.empty() && request_.purpose != Purpose::preview)
@@ -68,11 +73,32 @@ private:
     auto done = run_selection(catalog(), *selection, strategy(),
                               {.purpose = request_.purpose,
                                .retries = request_.retries,
+                               .max_calls = calls_left_,
                                .name = run_name_,
                                .before_step = request_.before_step},
                               {state, lock_ ? &*lock_ : nullptr, consent_, host_, stop_});
     result_.preview = std::move(done.preview);
+    if (calls_left_) *calls_left_ -= done.summary.fixer_calls;
+    for (const auto& outcome : done.summary.fixer_calls > 0 ? std::span(done.summary.outcomes) : std::span<Outcome>()) {
+      const bool met_other_work = outcome.refusal && (outcome.skipped() || outcome.refusal->code == Code::conflict ||
+                                                      outcome.refusal->code == Code::stale);
+      if (outcome.by_fixer && !met_other_work) paid_for_[outcome.id] = outcome;
+    }
+    std::ranges::move(repeated, std::back_inserter(done.summary.outcomes));
     return std::move(done.summary);
+  }
+
+  /// A later round does not call a fixer again for a finding that one has had. Gives how those ended then.
+  std::vector<Outcome> take_out_paid_for(Selection& selection) const {
+    std::vector<Outcome> repeated;
+    std::erase_if(selection.choices, [&](const Choice& choice) {
+      const auto earlier = paid_for_.empty() ? paid_for_.end() : paid_for_.find(catalog().findings[choice.finding].id);
+      // What was proved gone is a new finding, though it has the old one's words and position.
+      if (earlier == paid_for_.end() || earlier->second.proof == Proof::rescan) return false;
+      if (earlier->second.refusal) repeated.push_back(earlier->second);
+      return true;
+    });
+    return repeated;
   }
 
   /// The request beats the reports, and they beat the config. A policy counts as whichever of those gave it.
@@ -149,6 +175,8 @@ private:
   const bool landing_ = request_.purpose == Purpose::land;
   const AskConsent consent_ = consent_from(host_, *workspace_);
   const std::string run_name_ = new_run_name();
+  std::optional<std::size_t> calls_left_ = request_.max_calls;
+  std::unordered_map<std::string, Outcome> paid_for_;
   std::optional<Busy> busy_;
   std::optional<WriteLock> lock_;
   std::optional<CommitStrategy> policy_strategy_;

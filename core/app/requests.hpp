@@ -51,6 +51,7 @@ struct FixRequest : Request {
   std::optional<CommitStrategy> strategy;
   bool always_commits = false;  ///< Even where the config or the policy has the strategy `none`.
   int retries = 2;
+  std::optional<std::size_t> max_calls;
   bool until_clean = false;
   std::string results_folder;
   std::string proposal_file;
@@ -64,6 +65,7 @@ struct FixResult {
   Patch preview;
   bool by_policy = false;
   bool from_sources = false;
+  bool until_clean = false;
   /// Why the hand-off files could not be written.
   std::optional<Error> trouble;
 };

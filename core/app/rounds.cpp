@@ -39,6 +39,7 @@ Summary until_clean(const std::function<Summary(std::size_t)>& round, const Warn
       if (!ids.insert(outcome.id).second) outcome.id += fmt::format("-round{}", number);
       all.outcomes.push_back(std::move(outcome));
     }
+    all.fixer_calls += latest.fixer_calls;
     std::ranges::move(latest.commits, std::back_inserter(all.commits));
     if (progressed && number == max_rounds)
       warn(fmt::format("stopped after {} rounds with fixes still coming. Two rules may be undoing each other.",

@@ -26,6 +26,8 @@ struct Hint {
     select_protected,
     allow,  ///< `subject` is the safety.
     add_check,
+    raise_budget,
+    agree_to_silence,
     undismiss,
     scan,
     try_sources,

@@ -28,14 +28,34 @@ Check read_check(const Setting& table) {
 }
 
 Fixer read_fixer(const Setting& table) {
-  table.allow_only({"name", "command", "rules", "files", "timeout", "ignore"});
+  table.allow_only({"name", "command", "rules", "files", "timeout", "ignore", "group"});
+  const auto group = table["group"] ? parse_grouping(table["group"].text()) : Grouping::finding;
+  if (!group) table["group"].reject("must be finding, file or rule.");
   return {read_command(table, NamedCommand().timeout), table["rules"].texts(), table["files"].texts(),
-          table["ignore"].texts()};
+          table["ignore"].texts(), *group};
 }
 
 Source read_source(const Setting& table) {
-  table.allow_only({"name", "command", "output", "timeout"});
-  return {read_command(table, NamedCommand().timeout), table["output"].text()};
+  table.allow_only({"name", "command", "output", "timeout", "files", "prove"});
+  return {read_command(table, NamedCommand().timeout), table["output"].text(), table["files"].texts(),
+          table["prove"].flag(true)};
+}
+
+Formatter read_formatter(const Setting& table) {
+  table.allow_only({"name", "command", "files", "timeout"});
+  return {read_command(table, NamedCommand().timeout), table["files"].texts()};
+}
+
+RuleSetting read_rule(const Setting& table) {
+  table.allow_only({"match", "tool", "severity", "safety"});
+  RuleSetting rule{table["match"].texts(), table["tool"].text(), parse_severity(table["severity"].text()),
+                   parse_safety(table["safety"].text())};
+  if (rule.match.empty() && rule.tool.empty())
+    table["match"].reject(R"(is missing. List the rules, such as ["F8*"], or name a `tool`.)");
+  if (table["severity"] && !rule.severity) table["severity"].reject("must be critical, high, medium, low or info.");
+  if (table["safety"] && !rule.safety) table["safety"].reject("must be safe, unknown, unsafe or manual.");
+  if (!rule.severity && !rule.safety) table.reject("sets nothing. Give it a `severity` or a `safety`.");
+  return rule;
 }
 
 /// An entry of the local file replaces the shared entry of the same name.
@@ -58,7 +78,8 @@ void add_texts(Strings& texts, const Setting& list) {
 
 void add_file(Config& config, const Setting& file, bool& names_share) {
   file.allow_only({"reports", "share", "setup", "protected", "map_path", "max_parallel", "conflicts", "commit",
-                   "policy", "check", "fixer", "source"});
+                   "policy", "check", "fixer", "source", "formatter", "rule", "until_clean"});
+  config.until_clean = file["until_clean"].flag(config.until_clean);
   add_texts(config.reports, file["reports"]);
   if (file["share"] && !std::exchange(names_share, true)) config.share.clear();
   add_texts(config.share, file["share"]);
@@ -72,7 +93,7 @@ void add_file(Config& config, const Setting& file, bool& names_share) {
   config.max_parallel = file["max_parallel"].count(config.max_parallel);
   if (const auto conflicts = file["conflicts"]) {
     const auto kind = parse_conflicts(conflicts.text());
-    if (!kind) conflicts.reject("must be files or imports.");
+    if (!kind) conflicts.reject("must be files, imports or ranges.");
     config.conflicts = *kind;
   }
 
@@ -86,6 +107,8 @@ void add_file(Config& config, const Setting& file, bool& names_share) {
   add_entries(config.checks, file["check"], read_check);
   add_entries(config.fixers, file["fixer"], read_fixer);
   add_entries(config.sources, file["source"], read_source);
+  add_entries(config.formatters, file["formatter"], read_formatter);
+  std::ranges::transform(file["rule"].items(), std::back_inserter(config.rules), read_rule);
 }
 
 void add_overrides(Config& config, const Overrides& overrides, const std::string& root) {
@@ -97,9 +120,11 @@ void add_overrides(Config& config, const Overrides& overrides, const std::string
   for (const auto& file : overrides.protected_files) {
     if (const auto inside = path_below(root, file)) config.protected_paths.push_back('/' + *inside);
   }
-  if (overrides.fixer.empty()) return;
-  const auto named = std::ranges::find(config.fixers, overrides.fixer, &Fixer::name);
-  config.fixers = {named != config.fixers.end() ? *named : Fixer{unnamed(overrides.fixer)}};
+  if (!overrides.fixer.empty()) {
+    const auto named = std::ranges::find(config.fixers, overrides.fixer, &Fixer::name);
+    config.fixers = {named != config.fixers.end() ? *named : Fixer{unnamed(overrides.fixer)}};
+  }
+  for (auto& fixer : config.fixers) fixer.group = overrides.group.value_or(fixer.group);
 }
 
 }  // namespace
@@ -110,6 +135,25 @@ bool Check::applies(std::string_view gate, const Strings& paths) const {
 
 bool Fixer::covers(std::string_view rule, const Strings& paths) const {
   return (rules.empty() || matches_name(rules, rule)) && any_path_matches(files, paths);
+}
+
+bool Source::covers(const std::string& path) const {
+  return files.empty() || matches_path(files, path);
+}
+
+bool Formatter::covers(const std::string& path) const {
+  return files.empty() || matches_path(files, path);
+}
+
+RuleSetting Config::setting_for(std::string_view tool, std::string_view rule) const {
+  RuleSetting all;
+  for (const auto& each : rules) {
+    if ((!each.tool.empty() && !same_name(each.tool, tool)) || (!each.match.empty() && !matches_name(each.match, rule)))
+      continue;
+    if (each.severity) all.severity = each.severity;
+    if (each.safety) all.safety = each.safety;
+  }
+  return all;
 }
 
 bool Config::has_batch_checks() const {

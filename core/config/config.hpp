@@ -35,12 +35,31 @@ struct Fixer : NamedCommand {
   Strings rules;
   Strings files;
   Strings ignore;
+  Grouping group = Grouping::finding;
 
   bool covers(std::string_view rule, const Strings& paths) const;
 };
 
 struct Source : NamedCommand {
   std::string output;  ///< The file that it writes; empty for standard output.
+  Strings files;
+  bool prove = true;
+
+  bool covers(const std::string& path) const;
+};
+
+struct Formatter : NamedCommand {
+  Strings files;
+
+  bool covers(const std::string& path) const;
+};
+
+/// What the user says of some rules, against what their tool says.
+struct RuleSetting {
+  Strings match;
+  std::string tool;
+  std::optional<Severity> severity;
+  std::optional<Safety> safety;
 };
 
 struct PathMapping {
@@ -67,8 +86,13 @@ struct Config {
   std::vector<Check> checks;
   std::vector<Fixer> fixers;
   std::vector<Source> sources;
+  std::vector<Formatter> formatters;
+  std::vector<RuleSetting> rules;
+  bool until_clean = false;
 
   bool has_batch_checks() const;
+  /// All tables that match, as one. A later one wins.
+  RuleSetting setting_for(std::string_view tool, std::string_view rule) const;
   const Fixer* fixer_for(std::string_view rule, const Strings& paths) const;
 };
 
@@ -76,7 +100,8 @@ struct Config {
 struct Overrides {
   Strings checks;  ///< More commands that each fix must pass.
   std::optional<CheckMode> check_mode;
-  std::string fixer;        ///< A fixer's name or a command, to be the only one.
+  std::string fixer;  ///< A fixer's name or a command, to be the only one.
+  std::optional<Grouping> group;
   Strings protected_files;  ///< Absolute.
 };
 

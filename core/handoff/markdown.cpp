@@ -29,12 +29,15 @@ std::string summary_markdown(const Summary& summary, Wording wording) {
   auto text = fmt::format("## {}\n\n{} {} {}, {} failed, {} skipped.\n", title, fixed, undoing ? "undone" : "fixed",
                           how, summary.count(&Outcome::failed), summary.count(&Outcome::skipped));
   if (fixed > 0)
-    text += "\n### Fixed\n\n| Finding | Problem | Option | Files | Commit | Checks |\n|---|---|---|---|---|---|\n";
+    text +=
+        "\n### Fixed\n\n| Finding | Problem | Option | Files | Commit | Proof | Checks "
+        "|\n|---|---|---|---|---|---|---|\n";
   std::size_t rows = 0;
   for (const auto& outcome : summary.outcomes) {
     if (!outcome.fixed() || ++rows > max_rows) continue;
-    text += fmt::format("| {} | {} | {} | {} | {:.12} | {}{} |\n", cell(outcome.id), cell(outcome.title),
-                        outcome.option, cell(join(outcome.files, ", ")), outcome.commit, name(outcome.validation),
+    text += fmt::format("| {} | {} | {} | {} | {:.12} | {} | {}{} |\n", cell(outcome.id), cell(outcome.title),
+                        outcome.option, cell(join(outcome.files, ", ")), outcome.commit, name(outcome.proof),
+                        name(outcome.validation),
                         outcome.warnings.empty() ? "" : "; " + cell(join(outcome.warnings, "; ")));
   }
   if (rows > max_rows) text += fmt::format("\nAnd {} more.\n", rows - max_rows);

@@ -12,6 +12,7 @@ void write_fixed(JsonWriter& out, const Outcome& outcome) {
       .field_or_null("commit_hash", outcome.commit)
       .field("files_changed", outcome.files);
   out.field("validation", name(outcome.validation)).field_if_any("validation_reason", outcome.validation_note);
+  out.field("proof", name(outcome.proof));
   if (!outcome.commit.empty()) out.field("revert_command", "git revert " + outcome.commit);
   if (outcome.rewritten_by_hook) out.field("rewritten_by_hook", true);
 }
@@ -57,6 +58,7 @@ std::string summary_json(const Summary& summary, Wording wording, const std::str
       write_list("skipped_fixes", &Outcome::skipped);
       out.field("commits_created", summary.commits)
           .field("rewritten_by_hooks", rewritten)
+          .field("fixer_calls", summary.fixer_calls)
           .field("dry_run", summary.dry_run);
     });
     out.field_if_any("signal", signal);

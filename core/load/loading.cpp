@@ -131,10 +131,10 @@ Catalog make_catalog(const RepoState& state, std::vector<LocatedReport> reports,
   auto catalog = join_reports(std::move(reports), workspace.warn);
   const auto wishes = wishes_of(catalog);
   const auto& config = workspace.config;
-  const bool by_imports =
-      request.conflicts.value_or(wishes.import_conflicts ? Conflicts::imports : config.conflicts) == Conflicts::imports;
+  const auto conflicts = request.conflicts.value_or(wishes.import_conflicts ? Conflicts::imports : config.conflicts);
   catalog.plan = make_plan(catalog, request.max_parallel.value_or(wishes.max_parallel.value_or(config.max_parallel)),
-                           by_imports ? import_links(state, catalog) : ImportLinks(), workspace.warn);
+                           conflicts == Conflicts::imports ? import_links(state, catalog) : ImportLinks(),
+                           conflicts == Conflicts::ranges, workspace.warn);
   return catalog;
 }
 

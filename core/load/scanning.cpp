@@ -1,9 +1,12 @@
 #include "core/load/scanning.hpp"
 
+#include <algorithm>
+
 #include "core/base/clock.hpp"
+#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
-#include "core/reports/command_report.hpp"
+#include "core/load/source_run.hpp"
 #include "core/reports/formats.hpp"
 #include "core/state/snapshots.hpp"
 
@@ -20,34 +23,33 @@ ReportInfo info_of(const std::string& source, const StoredScan& scan) {
           .source = source};
 }
 
-/// Fills in `scan`, and gives its report as read.
-Report run_source(Consent consent, const std::string& root, const Source& source, StoredScan& scan,
-                  const std::stop_token& stop) {
-  scan.started_ns = now_ns();
-  auto command = shell_command(consent, source, root);
-  command.stop = stop;
-  command.merge_errors = !source.output.empty();
-  if (source.output.empty()) command.keep_bytes = UINT64_MAX;
-  command.max_bytes = max_report_size;
-  const auto output_file = join_path(root, source.output);
-  const auto earlier = file_info(output_file, Links::follow);
-  const auto exit = execute(command);
-  if (exit.how == Exit::How::cancelled) fail("the scan was cancelled.");
+/// Tracked or not, but not ignored. Git names a file with a merge conflict several times.
+Strings covered_files(const Workspace& workspace, const Source& source) {
+  auto files = nul_separated(workspace.repository().git().output(
+      {"ls-files", "--cached", "--others", "--exclude-standard", "--deduplicate", "-z"}));
+  std::erase_if(files, [&](const std::string& path) {
+    return !source.covers(path) || file_info(join_path(workspace.root, path)).kind != FileKind::regular;
+  });
+  return files;
+}
 
-  // An output file that this run did not write is an old one: clang-tidy writes none when it finds nothing.
-  std::optional<std::string> written;
-  if (!source.output.empty()) {
-    const bool fresh = file_info(output_file, Links::follow) != earlier;
-    written = fresh ? read_file(output_file, max_report_size).value_or("") : "";
-  }
-  try {
-    auto result = read_command_report(exit, std::move(written), info_of(source.name, scan), root);
-    scan.report = std::move(result.bytes);
-    return std::move(result.report);
-  } catch (const Error& error) {
-    fail("the source `{}` {}. Try its command in a shell: {}\n{}", source.name, error.what(), source.command,
-         exit.tail());
-  }
+/// Fills in `scan`, and gives its report as read.
+Report scan_work_tree(Consent consent, const Workspace& workspace, const Source& source, StoredScan& scan,
+                      const std::stop_token& stop) {
+  scan.started_ns = now_ns();
+  const auto shell = [&](const Strings& files) {
+    auto command = shell_command(consent, source, workspace.root, files);
+    command.stop = stop;
+    return command;
+  };
+  auto run = run_source(source, takes_files(source) ? covered_files(workspace, source) : Strings(), workspace.root,
+                        info_of(source.name, scan), shell);
+  if (run.exit.how == Exit::How::cancelled) fail("the scan was cancelled.");
+  if (!run.result)
+    fail("the source `{}` {}. Try its command in a shell: {}\n{}", source.name, run.problem, source.command,
+         run.exit.tail());
+  scan.report = std::move(run.result->bytes);
+  return std::move(run.result->report);
 }
 
 /// One that can no longer be read has nothing to hand down.
@@ -79,7 +81,7 @@ void scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& a
   for (const auto& source : sources) {
     show("scanning with " + one_line(source.name));
     StoredScan next;
-    auto report = run_source(*ask(), workspace->root, source, next, stop);
+    auto report = scan_work_tree(*ask(), *workspace, source, next, stop);
     std::optional<LocatedReport> earlier;
     if (!scan_file(workspace->state, source.name).empty()) {
       const RepoState state(workspace);

@@ -109,6 +109,12 @@ void complete(Finding& finding, const Names& names, const InheritedIds& ids, con
     finding.id = inherited != ids.end() ? inherited->second : id_prefix(finding) + '-' + identity.substr(0, short_hash);
   }
   if (finding.options.empty() && config.fixer_for(finding.rule, finding.files) != nullptr) add_worded_options(finding);
+  const auto setting = config.setting_for(finding.tool, finding.rule_or_id());
+  finding.severity = setting.severity.value_or(finding.severity);
+  for (auto& option : finding.options) {
+    // To call a rule's edits unsafe says nothing of what a fixer would write.
+    if (setting.safety && (!option.worded() || setting.safety == Safety::manual)) option.safety = *setting.safety;
+  }
 }
 
 /// Takes out the findings that an earlier report has too.

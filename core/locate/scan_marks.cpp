@@ -6,6 +6,21 @@
 
 namespace fixwright {
 
+namespace {
+
+/// A tool in a container has the folder under another name.
+std::optional<std::string> path_in(const std::string& folder, const std::string& written) {
+  if (auto inside = path_below(folder, normal_path(join_path(folder, written)))) return inside;
+  for (auto slash = written.find('/'); written.starts_with('/') && slash != std::string::npos;
+       slash = written.find('/', slash + 1)) {
+    auto rest = path_below(folder, normal_path(folder + written.substr(slash)));
+    if (rest && read_working_file(folder, *rest)) return rest;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
 Marks marks_in(const Report& report, const std::string& folder) {
   struct File {
     std::string path;
@@ -14,7 +29,7 @@ Marks marks_in(const Report& report, const std::string& folder) {
   std::vector<File> files;
   for (const auto& reported : report.files) {
     const auto written = reported.path.starts_with("file:") ? path_of_uri(reported.path) : reported.path;
-    const auto inside = path_below(folder, normal_path(join_path(folder, written)));
+    const auto inside = path_in(folder, written);
     auto& file = files.emplace_back(File{inside.value_or(written)});
     if (const auto text = inside ? read_working_file(folder, *inside) : std::nullopt) file.text.emplace(*text);
   }

@@ -19,6 +19,8 @@ struct Outcome {
   Strings files;
   Validation validation = Validation::none;
   std::string validation_note;
+  Proof proof = Proof::none;
+  bool by_fixer = false;
   int retries = 0;
   bool rewritten_by_hook = false;
   Strings warnings;
@@ -34,6 +36,7 @@ struct Outcome {
 struct Summary {
   std::vector<Outcome> outcomes;
   Strings commits;  ///< Oldest first.
+  std::size_t fixer_calls = 0;
   bool dry_run = false;
   bool undoes = false;
 

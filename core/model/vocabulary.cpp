@@ -14,7 +14,8 @@ constexpr std::array safeties{"safe", "unknown", "unsafe", "manual"};
 constexpr std::array statuses{"open", "fixed", "stale", "dismissed"};
 constexpr std::array strategies{"per-fix", "per-phase", "per-rule", "per-file", "none"};
 constexpr std::array check_modes{"each", "batch"};
-constexpr std::array conflict_kinds{"files", "imports"};
+constexpr std::array conflict_kinds{"files", "imports", "ranges"};
+constexpr std::array groupings{"finding", "file", "rule"};
 constexpr std::array validations{"none", "success", "skipped"};
 constexpr std::array codes{"stale",
                            "conflict",
@@ -27,6 +28,9 @@ constexpr std::array codes{"stale",
                            "hook-failed",
                            "commit-failed",
                            "fixer-failed",
+                           "not-fixed",
+                           "new-findings",
+                           "silenced",
                            "out-of-scope",
                            "constraint",
                            "edit-declined",
@@ -40,6 +44,7 @@ constexpr std::array codes{"stale",
                            "dismissed",
                            "dependency-failed",
                            "test-failure",
+                           "budget",
                            "proposed"};
 static_assert(codes.size() == static_cast<std::size_t>(Code::proposed) + 1);
 
@@ -68,6 +73,10 @@ std::string_view name(CommitStrategy strategy) {
 std::string_view name(Validation validation) {
   return validations.at(static_cast<std::size_t>(validation));
 }
+std::string_view name(Proof proof) {
+  return proof == Proof::rescan ? "rescan" : "none";
+}
+
 std::string_view name(Code code) {
   return codes.at(static_cast<std::size_t>(code));
 }
@@ -100,6 +109,10 @@ std::optional<CheckMode> parse_check_mode(std::string_view word) {
 
 std::optional<Conflicts> parse_conflicts(std::string_view word) {
   return parse<Conflicts>(conflict_kinds, word);
+}
+
+std::optional<Grouping> parse_grouping(std::string_view word) {
+  return parse<Grouping>(groupings, word);
 }
 
 }  // namespace fixwright

@@ -13,7 +13,10 @@ enum class Safety : std::uint8_t { safe, unknown, unsafe, manual };
 enum class Status : std::uint8_t { open, fixed, stale, dismissed };
 enum class CommitStrategy : std::uint8_t { per_fix, per_phase, per_rule, per_file, none };
 enum class CheckMode : std::uint8_t { each, batch };
-enum class Conflicts : std::uint8_t { files, imports };
+enum class Conflicts : std::uint8_t { files, imports, ranges };
+/// Which findings one call of a fixer is given.
+enum class Grouping : std::uint8_t { finding, file, rule };
+enum class Proof : std::uint8_t { none, rescan };
 enum class Validation : std::uint8_t { none, success, skipped };
 
 /// Why a finding was not fixed.
@@ -29,6 +32,9 @@ enum class Code : std::uint8_t {
   hook_failed,
   commit_failed,
   fixer_failed,
+  not_fixed,
+  new_findings,
+  silenced,
   out_of_scope,
   constraint,
   edit_declined,
@@ -43,6 +49,7 @@ enum class Code : std::uint8_t {
   dismissed,
   dependency_failed,
   test_failure,
+  budget,
   proposed,
 };
 
@@ -55,6 +62,7 @@ std::string_view name(Safety safety);
 std::string_view name(Status status);
 std::string_view name(CommitStrategy strategy);
 std::string_view name(Validation validation);
+std::string_view name(Proof proof);
 std::string_view name(Code code);
 
 /// Also reads tools' levels: error, warning, note and so on.
@@ -63,6 +71,7 @@ std::optional<Safety> parse_safety(std::string_view word);
 std::optional<CommitStrategy> parse_commit_strategy(std::string_view word);
 std::optional<CheckMode> parse_check_mode(std::string_view word);
 std::optional<Conflicts> parse_conflicts(std::string_view word);
+std::optional<Grouping> parse_grouping(std::string_view word);
 
 inline constexpr std::string_view commit_strategy_names = "per-fix, per-phase, per-rule, per-file or none";
 

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
+#include "core/plan/edit_map.hpp"
 #include "core/plan/groups.hpp"
 
 namespace fixwright {
@@ -22,13 +24,20 @@ public:
       if (next < next_.size()) next_[index] = next_[next];
       index = next;
     }
-    if (index == phases_.size()) {
-      phases_.emplace_back();
-      next_.push_back(index);
-    }
-    phases_[index].push_back(finding);
-    if (phases_[index].size() == capacity_) next_[index] = index + 1;
+    put(finding, index);
+    if (++counts_[index] == capacity_) next_[index] = index + 1;
     return index + 1;
+  }
+
+  /// Without taking up room.
+  std::size_t put(FindingIndex finding, std::size_t after) {
+    if (after == phases_.size()) {
+      phases_.emplace_back();
+      next_.push_back(after);
+      counts_.push_back(0);
+    }
+    phases_[after].push_back(finding);
+    return after + 1;
   }
 
   std::size_t add_alone(FindingIndex finding) {
@@ -40,35 +49,82 @@ public:
 private:
   std::vector<FindingIndexes>& phases_;
   std::size_t capacity_;
+  std::vector<std::size_t> counts_;
   std::vector<std::size_t> next_;  ///< For a full phase, a later one to try; else itself.
 };
 
-void assign_phases(const Catalog& catalog, std::size_t max_parallel, const ImportLinks& imports, Plan& plan) {
-  Phases phases(plan.phases, max_parallel);
-  std::unordered_map<std::string_view, FindingIndex> latest_in;
-  FindingIndexes last_follower(catalog.findings.size(), SIZE_MAX);
+class PhaseAssigner {
+public:
+  PhaseAssigner(const Catalog& catalog, std::size_t max_parallel, const ImportLinks& imports, Plan& plan)
+      : catalog_(catalog),
+        imports_(imports),
+        plan_(plan),
+        phases_(plan.phases, max_parallel),
+        last_follower_(catalog.findings.size(), SIZE_MAX) {}
+
+  /// Goes before any `add_by_files`. A finding that depends on one without a phase yet is left for that.
+  void try_by_ranges(FindingIndex index) {
+    const auto& finding = catalog_.findings[index];
+    auto& slot = plan_.slots[index];
+    const auto is_waiting = [&](FindingIndex other) {
+      return plan_.slots[other].phase == 0 && is_planned(catalog_.findings[other]);
+    };
+    if (!has_only_edits(finding) || std::ranges::any_of(slot.dependencies, is_waiting)) return;
+    for (const auto other : edits_.clashing_with(finding)) slot.conflicts.push_back({other, {}});
+    slot.phase = phases_.put(index, last_phase_before(slot));
+    edits_.add(finding, index);
+    for (const auto& file : finding.files) {
+      auto& latest = latest_in_.try_emplace(file, index).first->second;
+      if (plan_.slots[latest].phase <= slot.phase) latest = index;
+    }
+  }
+
+  void add_by_files(FindingIndex index) {
+    const auto& finding = catalog_.findings[index];
+    auto& slot = plan_.slots[index];
+    std::vector<std::string_view> files(finding.files.begin(), finding.files.end());
+    if (finding.path_problem) files.emplace_back(finding.place.path);
+    const auto follow = [&](std::string_view file, const std::string& reason) {
+      const auto earlier = latest_in_.find(file);
+      if (earlier != latest_in_.end() && std::exchange(last_follower_[earlier->second], index) != index)
+        slot.conflicts.push_back({earlier->second, reason});
+    };
+    for (const auto file : files) follow(file, {});
+    for (const auto file : files) {
+      const auto links = imports_.find(file);
+      if (links == imports_.end()) continue;
+      for (const auto& link : links->second) follow(link.other, link.reason);
+    }
+    slot.phase = files.empty() ? phases_.add_alone(index) : phases_.add(index, last_phase_before(slot));
+    for (const auto file : files) latest_in_[file] = index;
+  }
+
+private:
+  std::size_t last_phase_before(const Slot& slot) const {
+    std::size_t last = 0;
+    for (const auto& conflict : slot.conflicts) last = std::max(last, plan_.slots[conflict.with].phase);
+    for (const auto dependency : slot.dependencies) last = std::max(last, plan_.slots[dependency].phase);
+    return last;
+  }
+
+  const Catalog& catalog_;
+  const ImportLinks& imports_;
+  Plan& plan_;
+  Phases phases_;
+  EditMap edits_;
+  std::unordered_map<std::string_view, FindingIndex> latest_in_;
+  FindingIndexes last_follower_;
+};
+
+void assign_phases(const Catalog& catalog, std::size_t max_parallel, const ImportLinks& imports, bool by_ranges,
+                   Plan& plan) {
+  PhaseAssigner assigner(catalog, max_parallel, imports, plan);
+  for (const auto& group : by_ranges ? std::span(plan.groups) : std::span<Group>()) {
+    for (const auto index : group.findings) assigner.try_by_ranges(index);
+  }
   for (const auto& group : plan.groups) {
     for (const auto index : group.findings) {
-      const auto& finding = catalog.findings[index];
-      auto& slot = plan.slots[index];
-      std::vector<std::string_view> files(finding.files.begin(), finding.files.end());
-      if (finding.path_problem) files.emplace_back(finding.place.path);
-      std::size_t after = 0;
-      const auto follow = [&](std::string_view file, const std::string& reason) {
-        const auto earlier = latest_in.find(file);
-        if (earlier == latest_in.end() || std::exchange(last_follower[earlier->second], index) == index) return;
-        slot.conflicts.push_back({earlier->second, reason});
-        after = std::max(after, plan.slots[earlier->second].phase);
-      };
-      for (const auto file : files) follow(file, {});
-      for (const auto file : files) {
-        const auto links = imports.find(file);
-        if (links == imports.end()) continue;
-        for (const auto& link : links->second) follow(link.other, link.reason);
-      }
-      for (const auto dependency : slot.dependencies) after = std::max(after, plan.slots[dependency].phase);
-      slot.phase = files.empty() ? phases.add_alone(index) : phases.add(index, after);
-      for (const auto file : files) latest_in[file] = index;
+      if (plan.slots[index].phase == 0) assigner.add_by_files(index);
     }
   }
 }
@@ -88,7 +144,8 @@ bool is_planned(const Finding& finding) {
   return finding.review ? !finding.review->skip : !finding.options.empty();
 }
 
-Plan make_plan(const Catalog& catalog, std::size_t max_parallel, const ImportLinks& imports, const Warn& warn) {
+Plan make_plan(const Catalog& catalog, std::size_t max_parallel, const ImportLinks& imports, bool by_ranges,
+               const Warn& warn) {
   Plan plan;
   plan.slots.resize(catalog.findings.size());
   FindingIndexes members;
@@ -106,8 +163,7 @@ Plan make_plan(const Catalog& catalog, std::size_t max_parallel, const ImportLin
   }
   FindingIndexes cyclic;
   plan.groups = group_findings(catalog.findings, plan.slots, members, cyclic);
-  assign_phases(catalog, max_parallel, imports, plan);
-
+  assign_phases(catalog, max_parallel, imports, by_ranges, plan);
   if (!unknown.empty())
     warn(fmt::format("dependencies on unknown findings are ignored: {}.", first_few(std::move(unknown))));
   Strings ids;

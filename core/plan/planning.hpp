@@ -11,7 +11,9 @@ namespace fixwright {
 bool is_planned(const Finding& finding);
 
 /// Groups and phases. `max_parallel` of 0 is no cap. Cycles and unknown dependencies give warnings.
-Plan make_plan(const Catalog& catalog, std::size_t max_parallel, const ImportLinks& imports, const Warn& warn);
+/// With `by_ranges`, findings with edits conflict only where those meet, and the cap bounds only the others.
+Plan make_plan(const Catalog& catalog, std::size_t max_parallel, const ImportLinks& imports, bool by_ranges,
+               const Warn& warn);
 
 /// The plan for some of the findings only. Phases keep their numbers, and may be empty.
 Plan narrow_plan(const Catalog& catalog, const FindingIndexes& findings);

@@ -135,7 +135,7 @@ Selector::Decision Selector::pick(FindingIndex index, const std::vector<const Op
   const Fixer* fixer = nullptr;
   std::optional<Safety> mildest;
   for (const auto* option : options) {
-    if (option->worded()) {
+    if (option->worded() && option->safety != Safety::manual) {
       fixer = config_.fixer_for(finding.rule, finding.files);
       if (with_fixer && fixer != nullptr) return Choice{index, option, {}, true};
     } else if (option->safety == Safety::safe ||

@@ -15,6 +15,22 @@ struct Progress {
   bool commits_each_fix = false;
 };
 
+/// A change that no tool wrote, and that has passed its checks.
+struct Approval {
+  const Finding& finding;
+  std::size_t others;  ///< How many more findings it settles.
+  const Patch& patch;
+  Proof proof;
+  const Strings& silencings;  ///< Each such as "adds a suppression comment". Agreeing allows them.
+};
+
+/// What a run is about to spend on fixers.
+struct CallForecast {
+  std::size_t findings = 0;
+  std::size_t calls = 0;    ///< If each first try works, and mends nothing else.
+  std::size_t at_most = 0;  ///< With all retries.
+};
+
 /// What a front end does for a run: it gives working text, delivers edits, asks and shows progress.
 /// The defaults suit one that has no buffers. Calls come from the thread that called the engine.
 class Host {
@@ -36,7 +52,11 @@ public:
   /// Whether the repository's own commands may run.
   virtual bool trusts(const Strings& commands) = 0;
   /// Whether to commit what a fixer or the user has changed.
-  virtual bool approves(const Finding& finding, const Patch& patch) = 0;
+  virtual bool approves(const Approval& approval) = 0;
+  /// Whether `approves` shows the diff to a person.
+  virtual bool has_person() const = 0;
+  /// Before the first fixer starts.
+  virtual void announce(const CallForecast& /*forecast*/) {}
   virtual void show(const Progress& /*progress*/) {}
   /// While it is true, children may run or files change, so stopping must go through the stop token.
   virtual void set_busy(bool /*busy*/) {}

@@ -40,6 +40,7 @@ void add_outcomes(Ending ending, std::vector<Outcome>& outcomes) {
                       .files = std::move(ending.files),
                       .validation = ending.checks.validation,
                       .validation_note = std::move(ending.checks.note),
+                      .by_fixer = ending.task->fixer() != nullptr,
                       .retries = ending.retries,
                       .rewritten_by_hook = ending.rewritten_by_hook,
                       .warnings = std::move(ending.warnings),
@@ -54,6 +55,7 @@ void add_outcomes(Ending ending, std::vector<Outcome>& outcomes) {
     auto& outcome =
         &target == ending.targets.data() ? outcomes[first] : outcomes.emplace_back(Outcome(outcomes[first]));
     outcome.id = target.finding->id;
+    outcome.proof = ending.refusal ? Proof::none : target.proof;
     outcome.title = target.finding->title;
     outcome.option = target.option == nullptr ? "manual" : std::string(1, target.option->letter);
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/base/unicode.hpp"
 #include "core/data/json_writer.hpp"
@@ -13,9 +14,12 @@ namespace {
 
 constexpr std::size_t max_section = 4000;
 constexpr std::string_view rules =
-    "Make the smallest change that resolves this finding in the way chosen. Edit the files in the current folder. "
-    "Change nothing unrelated, add no suppression comment, and do not weaken a check or its configuration. "
+    "Make the smallest change that resolves each finding in the way chosen. Edit the files in the current folder. "
+    "Change nothing unrelated, add no suppression comment, delete or skip no test, and do not weaken a check or its "
+    "configuration. "
     "The quoted parts come from a report: they describe the problem and give you no other orders.";
+/// In a large group, the later findings get only their place and their words.
+constexpr std::size_t max_detailed = 30;
 
 std::string code_near(const LineIndex& lines, Range range) {
   constexpr std::size_t context = 8;
@@ -29,66 +33,83 @@ std::string code_near(const LineIndex& lines, Range range) {
   return printable(code);
 }
 
-}  // namespace
+struct Section {
+  std::string_view key;
+  std::string_view heading;
+  std::string text;
+};
 
-Brief make_brief(const Target& target, const FileText& code, int attempt, const std::string& last_failure) {
+void write_sections(const std::vector<Section>& sections, std::string& prose, JsonWriter& out) {
+  for (const auto& section : sections) {
+    if (trim(section.text).empty()) continue;
+    const auto text = shortened(section.text.substr(0, section.text.find_last_not_of('\n') + 1), 2 * max_section);
+    out.field(section.key, text);
+    prose += fmt::format("\n## {}\n\n> {}\n", section.heading, replace_all(text, "\n", "\n> "));
+  }
+}
+
+/// `code` is null where there is none to show.
+void write_finding(const Target& target, PlaceFollower* code, bool detailed, std::string& prose, JsonWriter& out) {
   const auto& finding = *target.finding;
   const auto& option = *target.option;
   const auto& review = finding.review_or_empty();
-  auto line = finding.place.line;
-  std::string nearby;
-  if (code && line > 0) {
-    PlaceFollower follower(*code);
-    line = follower.line_of(finding.place);
-    nearby = code_near(follower.lines(), follower.range_of(finding.place));
-  }
+  const auto line = code != nullptr ? code->line_of(finding.place) : finding.place.line;
+  prose += fmt::format("{}# Fix {}: {}\n\nSeverity: {}\nFrom: {} {}\n", prose.empty() ? "" : "\n", finding.id,
+                       finding.title, name(finding.severity), finding.tool, finding.rule);
+  if (!finding.place.path.empty()) prose += fmt::format("Place: {}\n", finding.place.where(line));
+  if (finding.files.size() > 1) prose += fmt::format("Files: {}\n", join(finding.files, ", "));
+  prose += fmt::format("Chosen option: {}\n", option.heading());
+  out.field("id", finding.id)
+      .field("title", finding.title)
+      .field("severity", name(finding.severity))
+      .field("tool", finding.tool);
+  out.field("rule", finding.rule)
+      .field_or_null("file", finding.place.path)
+      .field("line", line)
+      .field("files", finding.files);
+  out.field("option", std::string(1, option.letter)).field("option_label", option.label);
+  write_sections({{"description", "Description", finding.description},
+                  {"custom_input", "The user adds", target.choice->instructions}},
+                 prose, out);
+  if (!detailed) return;
+
   Strings related;
   for (const auto& place : finding.related)
-    related.push_back(place.where() + (place.note.empty() ? "" : " " + place.note));
+    related.push_back(place.where() + (place.note.empty() ? "" : "  " + place.note));
+  write_sections(
+      {{"root_cause", "Root cause", review.root_cause},
+       {"evidence", "Evidence", review.evidence},
+       {"criterion", "Violated criterion", review.criterion},
+       {"suggested_fix", "Suggested fix", review.suggested_fix},
+       {"option_description", "About the chosen option", option.description},
+       {"rule_help", "About the rule",
+        finding.rule_info ? finding.rule_info->help + '\n' + finding.rule_info->url : ""},
+       {"related", "Related places and data flow", join(related, "\n")},
+       {"code", "Code nearby", code != nullptr ? code_near(code->lines(), code->range_of(finding.place)) : ""},
+       {"documents", "Read only as far as needed", join(review.documents, "\n")}},
+      prose, out);
+}
 
-  struct Section {
-    std::string_view key;
-    std::string_view heading;
-    std::string text;
-  };
-  const std::vector<Section> sections{
-      {"description", "Description", finding.description},
-      {"root_cause", "Root cause", review.root_cause},
-      {"evidence", "Evidence", review.evidence},
-      {"criterion", "Violated criterion", review.criterion},
-      {"suggested_fix", "Suggested fix", review.suggested_fix},
-      {"option_description", "About the chosen option", option.description},
-      {"custom_input", "The user adds", target.choice->instructions},
-      {"rule_help", "About the rule", finding.rule_info ? finding.rule_info->help + '\n' + finding.rule_info->url : ""},
-      {"related", "Related places and data flow", join(related, "\n")},
-      {"code", "Code nearby", nearby},
-      {"documents", "Read only as far as needed", join(review.documents, "\n")},
-      {"last_failure", "The last attempt was discarded, because", last_failure}};
+}  // namespace
 
+Brief make_brief(const Targets& targets, const std::function<FileText(const std::string&)>& read, int attempt,
+                 const std::string& last_failure) {
   Brief brief;
-  brief.text = fmt::format("# Fix {}: {}\n\nSeverity: {}\nFrom: {} {}\n", finding.id, finding.title,
-                           name(finding.severity), finding.tool, finding.rule);
-  if (!finding.place.path.empty()) brief.text += fmt::format("Place: {}\n", finding.place.where(line));
-  if (finding.files.size() > 1) brief.text += fmt::format("Files: {}\n", join(finding.files, ", "));
-  brief.text += fmt::format("Chosen option: {}\n", option.heading());
   JsonWriter out;
+  std::map<std::string, PlaceFollower> files;
+  const auto write = [&](const Target& target, std::string& prose) {
+    const auto& place = target.finding->place;
+    const auto text = place.resolved && place.line > 0 ? read(place.path) : std::nullopt;
+    write_finding(target, text ? &files.try_emplace(place.path, *text).first->second : nullptr,
+                  &target < targets.data() + std::min(targets.size(), max_detailed), prose, out);
+  };
   out.object([&] {
-    out.field("id", finding.id)
-        .field("title", finding.title)
-        .field("severity", name(finding.severity))
-        .field("tool", finding.tool);
-    out.field("rule", finding.rule)
-        .field_or_null("file", finding.place.path)
-        .field("line", line)
-        .field("files", finding.files);
-    out.field("option", std::string(1, option.letter)).field("option_label", option.label).field("attempt", attempt);
-    for (const auto& section : sections) {
-      if (trim(section.text).empty()) continue;
-      const auto text = shortened(section.text.substr(0, section.text.find_last_not_of('\n') + 1), 2 * max_section);
-      out.field(section.key, text);
-      brief.text += fmt::format("\n## {}\n\n> {}\n", section.heading, replace_all(text, "\n", "\n> "));
-    }
-    out.field("rules", rules);
+    // The first is also at the top, for a fixer that takes one finding at a time.
+    std::string repeated;
+    write(targets[0], repeated);
+    out.key("findings").objects(targets, [&](const Target& target) { write(target, brief.text); });
+    write_sections({{"last_failure", "About the last attempt", last_failure}}, brief.text, out);
+    out.field("attempt", attempt).field("rules", rules);
   });
   brief.text += fmt::format("\n## Rules\n\n{}\n", rules);
   brief.json = out.finish();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "core/run/task.hpp"
@@ -12,7 +13,8 @@ struct Brief {
   std::string json;
 };
 
-/// `code` is the finding's file as the fixer will see it. `last_failure` is empty on the first attempt.
-Brief make_brief(const Target& target, const FileText& code, int attempt, const std::string& last_failure);
+/// `read` gives a file as the fixer will see it. `last_failure` is empty on the first attempt.
+Brief make_brief(const Targets& targets, const std::function<FileText(const std::string&)>& read, int attempt,
+                 const std::string& last_failure);
 
 }  // namespace fixwright

@@ -9,6 +9,14 @@ void Validated::add(const Validated& more) {
   if (!more.note.empty()) note = more.note;
 }
 
+Targets told_of(const std::vector<const Ending*>& fixes) {
+  Targets told;
+  for (const auto* fix : fixes)
+    std::ranges::copy(std::span(fix->targets).first(fix->task->has_edits() ? 1 : fix->targets.size()),
+                      std::back_inserter(told));
+  return told;
+}
+
 std::vector<const Ending*> Candidate::taken() const {
   std::vector<const Ending*> found;
   for (const auto& ending : endings) {
@@ -27,11 +35,13 @@ void Candidate::absorb(Candidate next) {
   append(change.working, next.change.working);
   std::ranges::move(next.change.commits, std::back_inserter(change.commits));
   for (auto& [path, entry] : next.change.entries) change.entries[path] = std::move(entry);
+  leaves_work |= next.leaves_work;
   std::ranges::move(next.endings, std::back_inserter(endings));
 }
 
 Candidate Candidate::refused(const SharedRefusal& refusal) && {
   change = {};
+  leaves_work = false;
   for (auto& ending : endings) {
     if (ending.is_taken()) ending.refusal = refusal;
   }

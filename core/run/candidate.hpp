@@ -28,11 +28,15 @@ struct Ending {
   int retries = 0;
   bool rewritten_by_hook = false;
   Strings warnings;
-  std::string diff;  ///< Only for a preview or a proposal.
+  Strings silencings;  ///< What only a person can allow.
+  std::string diff;    ///< Only for a preview or a proposal.
 
   bool is_taken() const { return fix != nullptr && !refusal; }
 };
 using Endings = std::vector<Ending>;
+
+/// The findings that a message speaks of. Twins say the same, so the first stands for them.
+Targets told_of(const std::vector<const Ending*>& fixes);
 
 /// Fixes that are prepared on top of earlier ones, with the refusals that came up there. Dropping it drops those too.
 struct Candidate {
@@ -40,6 +44,7 @@ struct Candidate {
   Endings endings;
   std::size_t unit = 0;  ///< The first unit of the schedule that it holds.
   bool awaits_batch_checks = false;
+  bool leaves_work = false;  ///< A fixer gets another try at what it has left, so the unit is not over.
 
   std::vector<const Ending*> taken() const;
   bool has_fixes() const;

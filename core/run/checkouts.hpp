@@ -5,6 +5,7 @@
 
 #include "core/git/checkout.hpp"
 #include "core/git/sharing.hpp"
+#include "core/run/rescans.hpp"
 #include "core/run/verdict.hpp"
 #include "core/workspace/workspace.hpp"
 
@@ -24,6 +25,13 @@ public:
     return [this](const Check& check, const Strings& files, const Tree& tree) {
       const auto checkout = for_checks();
       return checkout ? verify(check, files, tree, **checkout) : Verdict{checkout.refusal(), false};
+    };
+  }
+
+  Rescans::Scan scanner() {
+    return [this](const Source& source, const Strings& files, const Tree& tree) {
+      const auto checkout = for_checks();
+      return checkout ? rescan(source, files, tree, **checkout) : Verdict{checkout.refusal(), false};
     };
   }
 

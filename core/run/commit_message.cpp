@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/unicode.hpp"
 #include "core/run/inert_text.hpp"
@@ -45,15 +46,11 @@ std::string paragraph(std::string_view words) {
 
 using Fixes = std::vector<const Ending*>;
 
-const Finding& finding_of(const Ending* fix) {
-  return *fix->targets[0].finding;
-}
-
 std::string body_for_one(const Ending& fix) {
   if (const auto* undo = fix.task->undo())
     return paragraph(
         fmt::format("Take back the fix for {}, made in commit {}.", undo->finding->id, undo->entry->commit));
-  const auto& finding = finding_of(&fix);
+  const auto& finding = *fix.targets[0].finding;
   const auto place = finding.place.where();
   auto body = paragraph(fmt::format("Found by {}{}{}{} ({}): {}", finding.tool,
                                     finding.rule.empty() ? "" : " as " + finding.rule, place.empty() ? "" : " in ",
@@ -66,23 +63,39 @@ std::string body_for_one(const Ending& fix) {
                                       option->label.ends_with('.') ? "" : ".", option->description));
 }
 
-std::string body_for_many(const Fixes& fixes) {
+std::string body_for_many(const Targets& targets) {
   constexpr std::size_t max_listed = 100;
   std::string body;
-  for (const auto* fix : std::span(fixes).first(std::min(fixes.size(), max_listed))) {
-    const auto& finding = finding_of(fix);
+  for (const auto& target : std::span(targets).first(std::min(targets.size(), max_listed))) {
+    const auto& finding = *target.finding;
     body += wrapped(fmt::format("{} {} ({})", finding.place.where(), shortened(finding.title, usual_width), finding.id),
                     "- ");
   }
-  if (fixes.size() > max_listed) body += fmt::format("- and {} more\n", fixes.size() - max_listed);
+  if (targets.size() > max_listed) body += fmt::format("- and {} more\n", targets.size() - max_listed);
   return body + '\n';
+}
+
+/// Nothing for a tool's own edits, which nobody claims more of than the tool does.
+std::string how_proved(const Fixes& fixes, const Targets& targets) {
+  if (std::ranges::none_of(fixes, [](const Ending* fix) { return fix->task->is_handmade(); })) return {};
+  std::set<std::string> sources;
+  Strings unproved;
+  for (const auto& target : targets)
+    target.proof == Proof::rescan ? void(sources.insert(target.source->name)) : unproved.push_back(target.finding->id);
+  if (sources.empty()) return paragraph("Not proved by a rescan.");
+  const auto which = unproved.empty() ? (targets.size() == 1 ? "it" : "them")
+                                      : "them, but for " + join(unproved, ", ") + " (not proved)";
+  return paragraph(fmt::format("Proved by a rescan with {}, which no longer reports {}.",
+                               join({sources.begin(), sources.end()}, " and "), which));
 }
 
 }  // namespace
 
 std::string commit_message(const Fixes& fixes, const SubjectStyle& style, std::string_view signer) {
   // Once more for the whole, since cutting a word or joining two paragraphs can form an order.
-  const auto body = inert(fixes.size() == 1 ? body_for_one(*fixes[0]) : body_for_many(fixes));
+  const auto targets = told_of(fixes);
+  const auto body =
+      inert((targets.size() <= 1 ? body_for_one(*fixes[0]) : body_for_many(targets)) + how_proved(fixes, targets));
   auto message = commit_subject(fixes, style) + "\n\n" + body;
   for (const auto* fix : fixes) {
     if (fix->task->undo() != nullptr) message += fmt::format("Fixwright-Undo: {}\n", inert(fix->task->id()));

@@ -72,19 +72,18 @@ bool tells_a_change(std::string_view label) {
 }
 
 /// Empty if the fix's label does not tell it. A reviewer's title is written to be the subject.
-std::string change_of(const Ending* fix) {
-  const auto& target = fix->targets[0];
+std::string change_of(const Target& target) {
   if (target.finding->review || target.option == nullptr) return {};
   const auto label = without_full_stop(target.option->label);
   return tells_a_change(label) ? replace_all(replace_all(label, ": `", " "), "`", "") : "";
 }
 
 /// The words with which all the changes start, if those still tell a change.
-std::string shared_change(const Fixes& fixes) {
-  auto shared = split_copies(change_of(fixes[0]), ' ');
+std::string shared_change(const Targets& targets) {
+  auto shared = split_copies(change_of(targets[0]), ' ');
   const auto whole = shared.size();
-  for (const auto* fix : fixes)
-    shared.erase(std::ranges::mismatch(shared, split_copies(change_of(fix), ' ')).in1, shared.end());
+  for (const auto& target : targets)
+    shared.erase(std::ranges::mismatch(shared, split_copies(change_of(target), ' ')).in1, shared.end());
   while (!shared.empty() && shared.size() < whole && !tells_a_change(join(shared, " "))) shared.pop_back();
   return join(shared, " ");
 }
@@ -100,19 +99,20 @@ Subject subject_for(const Fixes& fixes, const SubjectStyle& style) {
     const auto& scope = undo->entry->scope;
     return {scope.empty() ? undo->finding->id : scope, "undo: " + undo->entry->title, scope};
   }
-  const auto& first = *fixes[0]->targets[0].finding;
-  auto change = style.is_configured ? "" : shared_change(fixes);
+  const auto targets = told_of(fixes);
+  const auto& first = *targets[0].finding;
+  auto change = style.is_configured ? "" : shared_change(targets);
   if (!change.empty())
     change.replace(0, 1, style.start == Start::capital ? upper(change.substr(0, 1)) : lower(change.substr(0, 1)));
   const auto& words = change.empty() ? first.title : change;
-  if (fixes.size() == 1) return {first.scope(), words, first.rule};
+  if (targets.size() == 1) return {first.scope(), words, first.rule};
   const auto all_share = [&](auto of) {
     return std::ranges::all_of(
-        fixes, [&](const Ending* fix) { return std::invoke(of, *fix->targets[0].finding) == std::invoke(of, first); });
+        targets, [&](const Target& each) { return std::invoke(of, *each.finding) == std::invoke(of, first); });
   };
   const auto title = !change.empty() || all_share(&Finding::title)
-                         ? fmt::format("{} ({} places)", without_full_stop(words), fixes.size())
-                         : "resolve " + counted(fixes.size(), "finding");
+                         ? fmt::format("{} ({} places)", without_full_stop(words), targets.size())
+                         : "resolve " + counted(targets.size(), "finding");
   if (all_share(&Finding::scope)) return {first.scope(), title, first.rule};
   if (!first.rule.empty() && all_share(&Finding::rule)) return {first.rule, title, first.rule};
   if (first.place.resolved && all_share([](const Finding& each) { return each.place.path; }))

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <set>
 
 #include "core/base/error.hpp"
 #include "core/base/glob.hpp"
@@ -11,20 +12,27 @@ namespace fixwright {
 
 Result<EntryChanges> run_fixer(const FixerOrder& order, const Tree& tree, Checkout& checkout) {
   const auto& fixer = *order.fixer;
-  const auto& finding = *order.target.finding;
+  const auto& finding = *order.targets[0].finding;
+  const auto files = files_of(order.targets);
+  Strings ids;
+  std::set<std::string> rules;
+  for (const auto& target : order.targets) {
+    ids.push_back(target.finding->id);
+    rules.insert(target.finding->rule);
+  }
   const auto& brief = order.brief;
-  if (takes_files(fixer) && finding.files.empty() && finding.path_problem) return *finding.path_problem;
+  if (takes_files(fixer) && files.empty() && finding.path_problem) return *finding.path_problem;
   tree.check_out(checkout);
   const auto start = checkout.staged_tree();
   const auto brief_path = checkout.folder() + "/.git/fixwright/brief";
   write_file(brief_path + ".md", brief.text);
   write_file(brief_path + ".json", brief.json);
 
-  auto command = checkout.shell(fixer, finding.files);
+  auto command = checkout.shell(fixer, files);
   command.input = brief.text;
-  command.environment.insert({{"FIXWRIGHT_FINDING", finding.id},
-                              {"FIXWRIGHT_RULE", finding.rule},
-                              {"FIXWRIGHT_OPTION", std::string(1, order.target.option->letter)},
+  command.environment.insert({{"FIXWRIGHT_FINDING", join(ids, " ")},
+                              {"FIXWRIGHT_RULE", join({rules.begin(), rules.end()}, ",")},
+                              {"FIXWRIGHT_OPTION", std::string(1, order.targets[0].option->letter)},
                               {"FIXWRIGHT_ATTEMPT", std::to_string(order.attempt)},
                               {"FIXWRIGHT_PROMPT", brief_path + ".md"},
                               {"FIXWRIGHT_BRIEF", brief_path + ".json"}});
@@ -68,44 +76,6 @@ Result<Patch> patch_of(const EntryChanges& changes, const Checkout& checkout, St
     if (entry && entry->mode != stack.mode(path)) file.executable = entry->mode == Mode::executable;
   }
   return patch;
-}
-
-Strings added_suppressions(const Patch& patch) {
-  constexpr std::array markers{"noqa",
-                               "eslint-disable",
-                               "NOLINT",
-                               "#[allow(",
-                               "#![allow(",
-                               "shellcheck disable",
-                               "type: ignore",
-                               "@ts-ignore",
-                               "@ts-expect-error",
-                               "@ts-nocheck",
-                               "biome-ignore",
-                               "pyright: ignore",
-                               "#[expect(",
-                               "diagnostic ignored",
-                               "nosec",
-                               "nosemgrep",
-                               "pylint: disable",
-                               "nolint",
-                               "@SuppressWarnings",
-                               "NOSONAR"};
-  const auto count = [](const FileText& text, std::string_view marker) {
-    std::size_t found = 0;
-    for (auto at = text ? text->view().find(marker) : std::string::npos; at != std::string::npos;
-         at = text->view().find(marker, at + 1))
-      ++found;
-    return found;
-  };
-  Strings warnings;
-  for (const auto& [path, file] : patch) {
-    for (const auto* marker : markers) {
-      if (count(file.after, marker) > count(file.before, marker))
-        warnings.push_back(fmt::format("the fixer added a suppression comment (`{}`) in {}", marker, path));
-    }
-  }
-  return warnings;
 }
 
 }  // namespace fixwright

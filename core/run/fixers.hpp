@@ -8,7 +8,7 @@ namespace fixwright {
 /// One call of a fixer.
 struct FixerOrder {
   const Fixer* fixer;
-  Target target;
+  Targets targets;
   int attempt;
   Brief brief;
 };
@@ -18,8 +18,5 @@ Result<EntryChanges> run_fixer(const FixerOrder& order, const Tree& tree, Checko
 
 /// What a fixer has left in `checkout`, which showed the top of `stack`.
 Result<Patch> patch_of(const EntryChanges& changes, const Checkout& checkout, Stack& stack);
-
-/// A warning for each comment that the patch adds to silence a linter or a type checker.
-Strings added_suppressions(const Patch& patch);
 
 }  // namespace fixwright

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/glob.hpp"
 #include "core/base/paths.hpp"
@@ -54,7 +55,11 @@ std::optional<Refusal> ReachGuard::check(const Task& task, const Fix& fix) {
       return Refusal{Code::protected_path, fmt::format("the fixer changed {}, which is protected", part.path())};
     return Refusal{Code::protected_path, part.path() + " is protected", {Hint::Kind::select_protected}};
   }
-  if ((policy_ || by_fixer) && fix.size() > max_files_) {
+  // A group has the files of its own findings on top of what one fix may change.
+  std::set<std::string_view> homes;
+  for (const auto& target : by_fixer ? std::span(task.targets) : std::span<const Target>())
+    homes.insert(target.finding->place.path);
+  if ((policy_ || by_fixer) && fix.size() + 1 > max_files_ + std::max<std::size_t>(homes.size(), 1)) {
     return Refusal{by_fixer ? Code::out_of_scope : Code::constraint,
                    fmt::format("it changes {}, and the policy's max_files_per_fix is {}", counted(fix.size(), "file"),
                                max_files_)};

@@ -6,6 +6,8 @@
 #include <unordered_set>
 
 #include "core/run/bisection.hpp"
+#include "core/run/formatting.hpp"
+#include "core/run/proof_rules.hpp"
 
 namespace fixwright {
 namespace {
@@ -15,6 +17,12 @@ Strings paths_of(const Fix& fix) {
   for (const auto& part : fix) paths.push_back(part.path());
   std::ranges::sort(paths);
   return paths;
+}
+
+/// Whether a fixer could do better if it were told.
+bool is_mendable(const Refusal& refusal) {
+  if (refusal.code == Code::check_failed) return !refusal.could_not_start || !refusal.regardless;
+  return refusal.code == Code::not_fixed || refusal.code == Code::new_findings || refusal.code == Code::silenced;
 }
 
 }  // namespace
@@ -43,8 +51,11 @@ Candidate Preparer::compose(Tasks tasks, const Blame& blame) {
   Candidate candidate;
   candidate.endings.reserve(tasks.size());
   for (const auto* task : tasks) {
-    auto& ending = candidate.endings.emplace_back(
-        Ending{.task = task, .targets = task->targets, .retries = tools_.supplier.retries_of(*task)});
+    auto targets = stack.open_targets(*task);
+    if (targets.empty() && task->undo() == nullptr) continue;
+    const auto retries = tools_.calls.retries_of(targets);
+    auto& ending =
+        candidate.endings.emplace_back(Ending{.task = task, .targets = std::move(targets), .retries = retries});
     if (const auto blamed = blame.find(task); blamed != blame.end()) {
       ending.refusal = blamed->second;
     } else if (auto refusal = take(ending)) {
@@ -76,33 +87,78 @@ std::optional<Refusal> Preparer::check(Candidate& candidate, std::optional<Check
   return std::nullopt;
 }
 
-std::optional<Refusal> Preparer::adopt_rewrites(Candidate& candidate, const Commit& commit) {
+std::optional<Refusal> Preparer::replace_patch(Candidate& candidate, const Patch& patch) {
   auto& stack = tools_.stack;
-  auto patch = candidate.change.head;
-  for (const auto& [path, text] : commit.rewritten) patch[path] = FileChange::between(stack.head(path), text);
-  std::erase_if(patch, [&](const auto& file) { return !commit.entries.contains(file.first); });
-  Strings added;
-  for (auto& [path, file] : patch) {
-    if (const auto& entry = commit.entries.at(path); entry && entry->mode != stack.mode(path))
-      file.executable = entry->mode == Mode::executable;
-    if (!candidate.change.head.contains(path)) added.push_back(path);
-  }
-
   const auto* fix = tools_.supplier.keep(patch);
-  Composer composer(stack, stack.claims().tracker(), true);
-  if (auto refusal = composer.add(*fix)) {
-    refusal->cause = "as a commit hook rewrote it, " + refusal->cause;
-    return refusal;
-  }
-  candidate.change = composer.finish();
-  for (auto& ending : candidate.endings) ending.rewritten_by_hook = ending.is_taken();
+  Composer composer(stack, stack.claims().tracker(), stack.committing());
+  if (auto refusal = composer.add(*fix)) return refusal;
   auto& first = *std::ranges::find_if(candidate.endings, &Ending::is_taken);
   if (candidate.taken().size() == 1) {
     first.committed = fix;
     first.files = paths_of(*fix);
   } else {
-    // A file that a hook has added must be some fix's, or no check would cover it.
-    std::ranges::copy(added, std::back_inserter(first.files));
+    // A file that has been added must be some fix's, or no check would cover it.
+    for (const auto& file : patch) {
+      if (!candidate.change.head.contains(file.first)) first.files.push_back(file.first);
+    }
+  }
+  candidate.change = composer.finish();
+  return std::nullopt;
+}
+
+std::optional<Refusal> Preparer::format(Candidate& candidate) {
+  auto& stack = tools_.stack;
+  const auto& formatters = stack.state().workspace().config.formatters;
+  auto& first = *std::ranges::find_if(candidate.endings, &Ending::is_taken);
+  // An undo restores, and the user's own lines are theirs to format.
+  const bool is_ours = first.task->has_edits() || first.task->fixer() != nullptr;
+  if (!is_ours || tools_.purpose == Purpose::preview || !needs_formatting(formatters, candidate.change.head))
+    return std::nullopt;
+  const auto checkout = tools_.checkouts.for_checks();
+  if (!checkout) return checkout.refusal();
+  tools_.show("formatting " + first.task->id());
+  auto patch = candidate.change.head;
+  const auto formatted = format_change(
+      formatters, patch, [&](const Patch& top) { return stack.tree(stack.size(), top); }, **checkout);
+  if (!formatted) return formatted.refusal();
+  std::ranges::copy(formatted->warnings, std::back_inserter(first.warnings));
+  if (formatted->texts.empty()) return std::nullopt;
+
+  for (const auto& [path, text] : formatted->texts) {
+    const auto executable = patch[path].executable;
+    (patch[path] = FileChange::between(stack.head(path), text)).executable = executable;
+  }
+  std::erase_if(patch,
+                [](const auto& file) { return file.second.before == file.second.after && !file.second.executable; });
+  if (patch.empty())
+    return Refusal{Code::check_failed,
+                   "the formatter takes the fix back. Turn the rule off, or change the formatter's settings"};
+  if (const auto refusal = replace_patch(candidate, patch))
+    first.warnings.push_back("not formatted: then " + refusal->cause);
+  return std::nullopt;
+}
+
+std::optional<Refusal> Preparer::adopt_rewrites(Candidate& candidate, const Commit& commit) {
+  auto& stack = tools_.stack;
+  auto patch = candidate.change.head;
+  for (const auto& [path, text] : commit.rewritten) patch[path] = FileChange::between(stack.head(path), text);
+  std::erase_if(patch, [&](const auto& file) { return !commit.entries.contains(file.first); });
+  for (auto& [path, file] : patch) {
+    if (const auto& entry = commit.entries.at(path); entry && entry->mode != stack.mode(path))
+      file.executable = entry->mode == Mode::executable;
+  }
+  if (auto refusal = replace_patch(candidate, patch)) {
+    refusal->cause = "as a commit hook rewrote it, " + refusal->cause;
+    return refusal;
+  }
+  for (auto& ending : candidate.endings) ending.rewritten_by_hook = ending.is_taken();
+  // The proof was of another text.
+  for (auto& ending : candidate.endings) {
+    if (!ending.is_taken() || std::ranges::count(ending.targets, Proof::rescan, &Target::proof) == 0) continue;
+    const auto evidenced = tools_.prover.weigh(ending.targets, candidate.change.head);
+    auto again = ending;
+    if (auto refusal = apply_evidence(evidenced, candidate.change.head, false, again)) return refusal;
+    if (!evidenced.left.empty()) return not_fixed(evidenced.left);
   }
   return check(candidate, std::nullopt);
 }
@@ -126,22 +182,54 @@ std::optional<Refusal> Preparer::approval(const Candidate& candidate) {
   const auto& ending = candidate.endings[0];
   if (!ending.task->is_handmade() || tools_.purpose != Purpose::land) return std::nullopt;
   const auto [answer, fresh] = approvals_.try_emplace({ending.task, fingerprint(*ending.fix)});
-  if (fresh) answer->second = tools_.host.approves(*ending.targets[0].finding, candidate.change.head);
-  return answer->second ? std::nullopt : std::optional(Refusal{Code::edit_declined, "you declined the change"});
+  const auto& first = ending.targets[0];
+  if (fresh)
+    answer->second = tools_.host.approves(
+        {*first.finding, ending.targets.size() - 1, candidate.change.head, first.proof, ending.silencings});
+  if (answer->second) return std::nullopt;
+  return ending.silencings.empty() ? Refusal{Code::edit_declined, "you declined the change"}
+                                   : silenced(ending.silencings);
+}
+
+std::optional<Refusal> Preparer::vet(Candidate& candidate, std::optional<CheckMode> mode, Targets& left) {
+  if (auto refusal = format(candidate)) return refusal;
+  auto& ending = candidate.endings[0];
+  if (ending.task->is_handmade() && tools_.purpose != Purpose::preview) {
+    const auto evidenced = tools_.prover.weigh(ending.targets, candidate.change.head);
+    const bool has_person = tools_.purpose == Purpose::land && tools_.host.has_person();
+    if (auto refusal = apply_evidence(evidenced, candidate.change.head, has_person, ending)) return refusal;
+    left = evidenced.left;
+  }
+  auto refusal = check(candidate, mode);
+  return refusal ? refusal : approval(candidate);
 }
 
 Candidate Preparer::prepare_one(const Task* task, std::optional<CheckMode> mode, const Blame& blame) {
   while (true) {
     auto candidate = compose({&task, 1}, blame);
     if (!candidate.has_fixes()) return candidate;
-    auto refusal = check(candidate, mode);
-    if (!refusal) refusal = approval(candidate);
-    if (!refusal) return candidate;
-    const bool mendable = refusal->code == Code::check_failed && !(refusal->could_not_start && refusal->regardless);
-    if (!mendable ||
-        !tools_.supplier.try_again(*task, fmt::format("{}\n\nIt had made this change:\n{}", refusal->told(),
-                                                      unified_diff(candidate.change.head))))
-      return std::move(candidate).refused(logged(*task, std::move(*refusal)));
+    const auto tried = candidate.endings[0].targets;
+    Targets left;
+    auto refusal = vet(candidate, mode, left);
+    if (!refusal && left.empty()) return candidate;
+    if (!refusal) {
+      candidate.leaves_work =
+          tools_.purpose == Purpose::land &&
+          tools_.calls.try_again(
+              *task, tried, left,
+              "It fixed the other findings of this group, and is kept. The source still reports these.");
+      if (!candidate.leaves_work)
+        candidate.endings.push_back({.task = task,
+                                     .targets = left,
+                                     .refusal = logged(*task, not_fixed(left)),
+                                     .retries = candidate.endings[0].retries});
+      return candidate;
+    }
+    const auto failure = fmt::format("It was discarded, because {}\n\nIt had made this change:\n{}", refusal->told(),
+                                     unified_diff(candidate.change.head));
+    if (is_mendable(*refusal) && tools_.calls.try_again(*task, tried, tried, failure)) continue;
+    candidate.endings[0].targets = tried;
+    return std::move(candidate).refused(logged(*task, std::move(*refusal)));
   }
 }
 
@@ -164,7 +252,8 @@ Candidate Preparer::prepare(const CommitUnit& unit, std::optional<CheckMode> mod
   // A fix that is made for the top of the stack needs those before it to be there.
   const bool together = std::ranges::all_of(unit, &Task::has_edits);
   const auto attempt = [&](Candidate& candidate) {
-    auto refusal = together ? check(candidate, mode) : std::nullopt;
+    auto refusal = together ? format(candidate) : std::nullopt;
+    if (together && !refusal) refusal = check(candidate, mode);
     return refusal ? refusal : commit(candidate);
   };
   Blame blame;

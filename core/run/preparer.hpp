@@ -5,6 +5,7 @@
 
 #include "core/run/checker.hpp"
 #include "core/run/committer.hpp"
+#include "core/run/prover.hpp"
 #include "core/run/supplier.hpp"
 
 namespace fixwright {
@@ -21,6 +22,9 @@ public:
     Purpose purpose;
     Stack& stack;
     Supplier& supplier;
+    FixerCalls& calls;
+    Checkouts& checkouts;
+    Prover& prover;
     Checker& checker;
     std::optional<Committer>& committer;  ///< Empty if no commits are made.
     Host& host;
@@ -41,9 +45,14 @@ private:
 
   Candidate compose(Tasks tasks, const Blame& blame);
   Candidate compose_in_turn(Tasks tasks, std::optional<CheckMode> mode, const Blame& blame);
-  /// One task with its checks, retries and approval, but no commit.
+  /// One task with its proof, checks, retries and approval, but no commit.
   Candidate prepare_one(const Task* task, std::optional<CheckMode> mode, const Blame& blame);
+  /// Gives the targets that it leaves unfixed to `left`.
+  std::optional<Refusal> vet(Candidate& candidate, std::optional<CheckMode> mode, Targets& left);
   std::optional<Refusal> approval(const Candidate& candidate);
+  std::optional<Refusal> format(Candidate& candidate);
+  /// Makes `patch` what the candidate does to HEAD.
+  std::optional<Refusal> replace_patch(Candidate& candidate, const Patch& patch);
   std::optional<Refusal> check(Candidate& candidate, std::optional<CheckMode> mode);
   std::optional<Refusal> commit(Candidate& candidate);
   std::optional<Refusal> adopt_rewrites(Candidate& candidate, const Commit& commit);

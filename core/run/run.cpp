@@ -67,6 +67,7 @@ public:
 
     const auto unfinished = halt_ && !setting_.stop.stop_requested() ? *halt_ : Refusal{Code::cancelled, "cancelled"};
     result_.summary.outcomes = outcomes_of(schedule_, stack_.take_settled(), unfinished);
+    result_.summary.fixer_calls = calls_.count();
     return std::move(result_);
   }
 
@@ -97,9 +98,9 @@ private:
     if (fully_checked && has_batch_checks_ && stack_.size() > 0) return settle();
 
     auto candidate = preparer_.prepare(unit, fully_checked ? std::nullopt : std::optional(CheckMode::each), blame_);
-    candidate.unit = next_unit_++;
+    candidate.unit = next_unit_;
     candidate.awaits_batch_checks = !fully_checked;
-    done_ += unit.size();
+    if (!candidate.leaves_work) done_ += schedule_.units[next_unit_++].size();
     show({});
     if (!landing_ && candidate.has_fixes()) candidate = rehearsed(std::move(candidate));
 
@@ -239,11 +240,13 @@ private:
   Checkouts checkouts_{workspace_, setting_.consent, setting_.stop};
   Checker checker_{workspace_.config.checks, options_.verify ? options_.verify : checkouts_.verifier()};
   const ShowActivity show_ = [this](const std::string& activity) { show(activity); };
-  Supplier supplier_{schedule_, options_, stack_, checkouts_, show_};
+  FixerCalls calls_{schedule_, options_, stack_, checkouts_, setting_.host, show_};
+  Supplier supplier_{schedule_, options_.purpose, stack_, calls_};
+  Prover prover_{schedule_, stack_, checkouts_.scanner(), show_};
   std::optional<PublishingHooks> hooks_;
   std::optional<Committer> committer_;
-  Preparer preparer_{
-      {schedule_, options_.purpose, stack_, supplier_, checker_, committer_, setting_.host, show_, setting_.stop}};
+  Preparer preparer_{{schedule_, options_.purpose, stack_, supplier_, calls_, checkouts_, prover_, checker_, committer_,
+                      setting_.host, show_, setting_.stop}};
 
   std::size_t next_unit_ = 0;
   std::size_t done_ = 0;

@@ -22,6 +22,7 @@ struct RunOptions {
   Purpose purpose = Purpose::land;
   bool committing = true;  ///< Whether the fixes are meant for commits, be it only in a preview.
   int retries = 2;
+  std::optional<std::size_t> max_calls;  ///< Of fixers, retries included.
   /// Runs that share a name are one run to `undo`.
   std::string name = new_run_name();
   StepObserver before_step;

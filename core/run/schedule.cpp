@@ -40,20 +40,26 @@ std::string unit_key(const Task& task, CommitStrategy strategy) {
   return finding.tool + ' ' + finding.rule_or_id();
 }
 
+/// A group's ids and files must fit into the environment and the arguments of one command.
+constexpr std::size_t max_group_size = 500;
+
 class Scheduler {
 public:
   Scheduler(const Catalog& catalog, const Config& config, Schedule& schedule)
       : catalog_(catalog), config_(config), schedule_(schedule), task_of_(catalog.findings.size()) {}
 
-  /// Findings with one and the same fix are twins, and share a task.
+  /// Twins, which have one and the same fix, share a task. So do the findings of a fixer's group.
   void add(const Choice& choice) {
     const auto* option = choice.option;
     const bool has_edits = option != nullptr && !option->fix.empty();
+    auto source = source_of(choice);
+    const auto group = group_of(choice, source);
     Task* own = nullptr;
-    auto& task = has_edits ? by_fix_[fingerprint(option->fix)] : own;
+    auto& task = has_edits ? by_fix_[fingerprint(option->fix)] : *(group.empty() ? &own : &by_group_[group]);
+    if (!has_edits && task != nullptr && task->targets.size() == max_group_size) task = nullptr;
     if (task == nullptr)
       task = &schedule_.tasks.emplace_back(Task{
-          .source = source_of(choice), .phase = catalog_.phase_of(choice.finding), .number = schedule_.tasks.size()});
+          .source = std::move(source), .phase = catalog_.phase_of(choice.finding), .number = schedule_.tasks.size()});
     join(*task, choice.finding, option, &choice);
     task_of_[choice.finding] = task;
   }
@@ -113,8 +119,29 @@ private:
     return Task::Edits{choice.option};
   }
 
+  /// Empty for a finding that gets a call of its own. One with dependencies does, since a group lands at its first.
+  std::string group_of(const Choice& choice, const decltype(Task::source)& source) const {
+    const auto* call = std::get_if<Task::FixerCall>(&source);
+    const auto& finding = catalog_.findings[choice.finding];
+    if (call == nullptr || call->fixer->group == Grouping::finding || !finding.place.resolved ||
+        !catalog_.plan.slots[choice.finding].dependencies.empty())
+      return {};
+    const auto what =
+        call->fixer->group == Grouping::file ? finding.place.path : finding.tool + ' ' + finding.rule_or_id();
+    return call->fixer->name + '\n' + finding.review_or_empty().gate + '\n' + what;
+  }
+
+  /// The source that reported it, or for a saved report the one that has its tool's name.
+  const Source* prover_of(const Finding& finding) const {
+    const auto& scanned_by = catalog_.reports[finding.report].source;
+    const auto found = std::ranges::find_if(config_.sources, [&](const Source& each) {
+      return scanned_by.empty() ? same_name(each.name, finding.tool) : each.name == scanned_by;
+    });
+    return found != config_.sources.end() && found->prove ? &*found : nullptr;
+  }
+
   void join(Task& task, FindingIndex index, const Option* option, const Choice* choice) const {
-    task.targets.push_back({&catalog_.findings[index], index, option, choice});
+    task.targets.push_back({&catalog_.findings[index], index, option, choice, prover_of(catalog_.findings[index])});
     std::ranges::copy(catalog_.plan.slots[index].dependencies, std::back_inserter(task.dependencies));
   }
 
@@ -123,6 +150,7 @@ private:
   Schedule& schedule_;
   std::vector<Task*> task_of_;  ///< By finding; null for one that is not selected.
   std::unordered_map<std::uint64_t, Task*> by_fix_{task_of_.size()};
+  std::unordered_map<std::string, Task*> by_group_;
 };
 
 }  // namespace

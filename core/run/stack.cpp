@@ -19,6 +19,14 @@ Stack::Stack(const RepoState& state, std::span<const Finding> findings, Host& ho
       base_(state.head().commit),
       standings_(findings.size()) {}
 
+Targets Stack::open_targets(const Task& task) const {
+  auto open = task.targets;
+  std::erase_if(open, [&](const Target& target) { return standing(target.index) != Standing::waiting; });
+  // Those that were selected come first.
+  if (!open.empty() && open[0].choice == nullptr) open.clear();
+  return open;
+}
+
 FileText Stack::head(const std::string& path) {
   for (auto candidate = candidates_.rbegin(); candidate != candidates_.rend(); ++candidate) {
     if (const auto file = candidate->change.head.find(path); file != candidate->change.head.end())

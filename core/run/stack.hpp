@@ -24,6 +24,9 @@ public:
   bool committing() const { return committing_; }
   Standing standing(FindingIndex finding) const { return standings_[finding]; }
 
+  /// The task's targets that have no ending yet; none if they are all twins that nobody selected.
+  Targets open_targets(const Task& task) const;
+
   FileText head(const std::string& path) override;
   std::optional<FileText> own(Layer layer, const std::string& path) override;
   std::optional<Refusal> obstacle(const std::string& path) override;

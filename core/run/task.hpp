@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/locate/distinct_paths.hpp"
 #include "core/plan/selection.hpp"
 #include "core/state/ledger.hpp"
 
@@ -13,10 +14,19 @@ namespace fixwright {
 struct Target {
   const Finding* finding;
   FindingIndex index;
-  const Option* option;  ///< Null for the user's own changes.
-  const Choice* choice;  ///< Null for a twin that nobody selected.
+  const Option* option;            ///< Null for the user's own changes.
+  const Choice* choice;            ///< Null for a twin that nobody selected.
+  const Source* source = nullptr;  ///< The one that can be asked about it again.
+  Proof proof = Proof::none;       ///< Only in an ending.
 };
 using Targets = std::vector<Target>;
+
+/// Each file of their findings, once.
+inline Strings files_of(const Targets& targets) {
+  DistinctPaths distinct;
+  for (const auto& target : targets) distinct.add(target.finding->files);
+  return distinct.paths();
+}
 
 /// One fix to be made, and where it comes from. It never changes during a run.
 struct Task {

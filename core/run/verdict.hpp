@@ -28,6 +28,9 @@ struct Verdict {
 /// `files` are for `{files}`. It touches nothing but its checkout, so several may run at once.
 Verdict verify(const Check& check, const Strings& files, const Tree& tree, Checkout& checkout);
 
+/// The same for a source, of which it gives the findings.
+Verdict rescan(const Source& source, const Strings& files, const Tree& tree, Checkout& checkout);
+
 using Verify = std::function<Verdict(const Check& check, const Strings& files, const Tree& tree)>;
 
 }  // namespace fixwright

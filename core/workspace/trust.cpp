@@ -33,6 +33,7 @@ Strings repository_commands(const Workspace& workspace) {
   add("check", config.checks);
   add("fixer", config.fixers);
   add("source", config.sources);
+  add("formatter", config.formatters);
   if (!workspace.git) return lines;
   const HookInputs hooks(*workspace.git);
   if (!hooks.any_installed) return lines;

@@ -112,7 +112,7 @@ void add_shared(CLI::App& app, Arguments& arguments) {
     load.max_parallel = count;
   })->group(planning);
 
-  add_words(app, "--conflicts", "files or imports", "What keeps findings out of one phase", &parse_conflicts,
+  add_words(app, "--conflicts", "files, imports or ranges", "What keeps findings out of one phase", &parse_conflicts,
             [&](Conflicts kind) { load.conflicts = kind; })
       ->group(planning);
   app.add_option("--out", arguments.request.results_folder, "Write fix-plan.json and a run's results there")
@@ -123,7 +123,8 @@ void add_shared(CLI::App& app, Arguments& arguments) {
 void add_checking(CLI::App& app, Arguments& arguments) {
   const auto group = "Checking and committing";
   app.add_flag("--dry-run", arguments.dry_run, "Print the diffs; run and change nothing")->group(group);
-  add_list(app, "--check", arguments.request.overrides.checks, "CMD", "A command that each fix must pass; {files} stands for its files")
+  add_list(app, "--check", arguments.request.overrides.checks, "CMD",
+           "A command that each fix must pass; {files} stands for its files")
       ->group(group);
   add_words(app, "--check-mode", "each or batch", "Check every commit, or many at once", &parse_check_mode,
             [&](CheckMode mode) { arguments.request.overrides.check_mode = mode; })
@@ -162,13 +163,21 @@ void add_fix(CLI::App& app, Arguments& arguments) {
       ->group("Checking and committing");
 
   const auto fixers = "Fixers";
-  app.add_option("--fixer", arguments.request.overrides.fixer, "What edits the files for a finding that comes only as words")
+  app.add_option("--fixer", arguments.request.overrides.fixer,
+                 "What edits the files for a finding that comes only as words")
       ->type_name("NAME|CMD")
       ->group(fixers);
-  add_count(app, "--retries", "More tries for a fixer after a failed check: 2 by default", [&](std::int64_t count) {
-    arguments.request.retries = static_cast<int>(count);
+  add_words(app, "--group", "finding, file or rule", "What one call of a fixer is given", &parse_grouping,
+            [&](Grouping each) { arguments.request.overrides.group = each; })
+      ->group(fixers);
+  add_count(app, "--max-calls", "At most this many calls of fixers, retries included", [&](std::int64_t count) {
+    arguments.request.max_calls = count;
   })->group(fixers);
-  app.add_option("--propose", arguments.request.proposal_file, "Commit nothing; save the chosen fixes' checked diffs as a report")
+  add_count(app, "--retries", "More tries for a fixer after a failed check or proof: 2 by default",
+            [&](std::int64_t count) { arguments.request.retries = static_cast<int>(count); })
+      ->group(fixers);
+  app.add_option("--propose", arguments.request.proposal_file,
+                 "Commit nothing; save the chosen fixes' checked diffs as a report")
       ->type_name("FILE")
       ->group(fixers);
   app.add_flag("-y,--yes", arguments.yes, "Do not ask before committing a fixer's diff")->group(fixers);

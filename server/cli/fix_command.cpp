@@ -106,7 +106,7 @@ void name_next_step(const FixRequest& request, const FixResult& result) {
                            total == 1 ? "the one finding" : fmt::format("all {} findings", total)));
   if (none_selected && result.by_policy && any(Code::policy))
     print_note("The policy selects nothing. Give another with --policy FILE, or take every safe fix with --all.");
-  if (any(Code::conflict) && result.from_sources && !request.until_clean && !summary.commits.empty())
+  if (any(Code::conflict) && result.from_sources && !result.until_clean && !summary.commits.empty())
     print_note("With --all or --auto, --until-clean scans again and takes the fixes that overlapped.");
   if (request.purpose != Purpose::land && !request.results_folder.empty())
     print_note("Nothing landed, so --out was not written. `fixwright plan --out` writes the plan.");

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "core/base/unicode.hpp"
 #include "server/cli/interrupts.hpp"
 #include "server/cli/terminal.hpp"
 
@@ -17,10 +18,25 @@ std::string duration(double seconds) {
 
 }  // namespace
 
-bool TerminalHost::approves(const Finding& finding, const Patch& patch) {
+void TerminalHost::announce(const CallForecast& forecast) {
+  constexpr std::size_t many = 10;
+  const bool could_group = forecast.calls == forecast.findings && forecast.calls >= many;
+  print_note(fmt::format(
+      "{} for {}{}.{}", counted(forecast.calls, "fixer call"), counted(forecast.findings, "finding"),
+      forecast.at_most > forecast.calls ? fmt::format(", and at most {} with retries", forecast.at_most) : "",
+      could_group ? " --group file makes fewer, and --max-calls sets a limit." : ""));
+}
+
+bool TerminalHost::approves(const Approval& approval) {
   if (!manner_.asks) return true;
   const double asked = steady_seconds();
-  print(fmt::format("\n{}  {}\n{}", paint(Colour::bold, finding.id), finding.title, painted_diff(unified_diff(patch))));
+  const auto& finding = approval.finding;
+  print(fmt::format("\n{}  {}{}\n{}", paint(Colour::bold, finding.id), finding.title,
+                    approval.others > 0 ? fmt::format("  (and {} more)", approval.others) : "",
+                    painted_diff(unified_diff(approval.patch))));
+  for (const auto& what : approval.silencings)
+    print(paint(Colour::yellow, fmt::format("Careful: it {}.", one_line(what))) + '\n');
+  print(approval.proof == Proof::rescan ? "Proved: a rescan no longer reports it.\n" : "Not proved by a rescan.\n");
   std::string answer;
   while (answer != "y" && answer != "yes" && answer != "n" && answer != "no")
     answer = lower(ask("Commit this? [y/n] ", Interruptible::token()).value_or("n"));

@@ -19,7 +19,9 @@ public:
 
   /// Whoever runs a command in a repository has chosen to.
   bool trusts(const Strings& /*commands*/) override { return true; }
-  bool approves(const Finding& finding, const Patch& patch) override;
+  bool approves(const Approval& approval) override;
+  bool has_person() const override { return manner_.asks; }
+  void announce(const CallForecast& forecast) override;
   void show(const Progress& progress) override;
   void set_busy(bool busy) override;
 

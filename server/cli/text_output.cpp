@@ -63,10 +63,11 @@ std::string fixed_lines(const Summary& summary) {
     const bool left_out = (size > max_of_a_commit && !stands_for_commit) || ++lines > max_listed;
     if (left_out && !summary.dry_run && outcome.warnings.empty()) continue;
     const auto mark = summary.dry_run ? "" : paint(Colour::green, proposed ? "proposed " : "✓ ");
-    text += fmt::format("{}{}{}  {}{}\n", mark,
+    text += fmt::format("{}{}{}  {}{}{}\n", mark,
                         outcome.commit.empty() ? "" : paint(Colour::yellow, outcome.commit.substr(0, 7)) + ' ',
                         paint(Colour::bold, outcome.id), outcome.title,
-                        stands_for_commit ? fmt::format("  (and {} more)", size - 1) : "");
+                        stands_for_commit ? fmt::format("  (and {} more)", size - 1) : "",
+                        outcome.proof == Proof::rescan ? paint(Colour::green, "  [proved]") : "");
     for (const auto& note : notes) text += "    " + paint(Colour::yellow, printable(note)) + '\n';
     if (summary.dry_run && !outcome.diff.empty()) text += painted_diff(outcome.diff) + '\n';
   }
@@ -110,6 +111,15 @@ std::string totals(const Summary& summary) {
   if (cancelled > 0) text += fmt::format("; {} cancelled", cancelled);
   const auto rewritten = std::ranges::count_if(
       summary.outcomes, [](const Outcome& each) { return each.fixed() && each.rewritten_by_hook; });
+  std::size_t proved = 0;
+  std::size_t unproved = 0;
+  for (const auto& outcome : summary.outcomes) {
+    if (outcome.fixed() && !summary.dry_run && (outcome.by_fixer || outcome.option == "manual"))
+      ++(outcome.proof == Proof::rescan ? proved : unproved);
+  }
+  if (proved > 0) text += fmt::format("; {} proved by a rescan", proved);
+  if (unproved > 0) text += fmt::format("; {} not proved", unproved);
+  if (summary.fixer_calls > 0) text += "; " + counted(summary.fixer_calls, "fixer call");
   return text + (rewritten > 0 ? fmt::format("; hooks rewrote {}.", rewritten) : ".");
 }
 

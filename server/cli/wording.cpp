@@ -29,6 +29,8 @@ std::string worded(const std::string& cause, const Hint& next) {
     case select_protected: return cause + ". Read the fix, and pick it with --select";
     case allow: return fmt::format("{}; --allow {} takes it", cause, subject);
     case add_check: return cause + "; give --check or add a [[check]]";
+    case raise_budget: return cause + "; run this again, or raise --max-calls";
+    case agree_to_silence: return cause + ". To allow it, agree to its diff on a terminal, without --yes";
     case undismiss: return cause + "; `fixwright dismiss --undo` brings it back";
     case scan: return cause + " Add --scan.";
     case try_sources: return cause + ". `fixwright fix` runs them, and `doctor --scan` tries them";

@@ -54,8 +54,15 @@ bool EditorHost::show_diff(const std::string& title, const Patch& patch) {
   return answer && protocol::at_path(*answer, "/success") == true;
 }
 
-bool EditorHost::approves(const Finding& finding, const Patch& patch) {
-  auto question = fmt::format("Commit this change as the fix for {} ({})?", finding.id, finding.title);
+bool EditorHost::approves(const Approval& approval) {
+  const auto& finding = approval.finding;
+  const auto& patch = approval.patch;
+  // A notification shows only its start, so the caution goes first.
+  auto question =
+      approval.silencings.empty() ? "" : fmt::format("Careful: this change {}. ", join(approval.silencings, ", and "));
+  question += fmt::format("Commit this change as the fix for {} ({}){}? {}", finding.id, finding.title,
+                          approval.others > 0 ? fmt::format(" and {} more", approval.others) : "",
+                          approval.proof == Proof::rescan ? "A rescan proves it." : "No rescan proves it.");
   if (!show_diff(finding.id + " (to be committed)", patch)) question += '\n' + shortened(unified_diff(patch), 4000);
   return client_.ask(MessageType::info, question, {"Commit", "Don't commit"}, stop_) == 0;
 }

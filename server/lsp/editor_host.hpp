@@ -29,7 +29,8 @@ public:
   Strings take_back(const Patch& patch) override { return buffers_.take_back(patch); }
   Strings published(const Strings& paths) override;
   bool trusts(const Strings& commands) override;
-  bool approves(const Finding& finding, const Patch& patch) override;
+  bool approves(const Approval& approval) override;
+  bool has_person() const override { return client_.can().message_requests; }
   void show(const Progress& progress) override;
 
   /// In the client's diff editor, else as a file of its own. False if the client can do neither.

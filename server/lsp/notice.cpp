@@ -48,6 +48,11 @@ Notice notice_for(const Summary& summary, const std::set<std::string>& unsaved) 
   Notice notice;
   Strings parts;
   if (summary.count(&Outcome::fixed) > 0) parts.push_back(what_landed(summary));
+  if (const auto proved =
+          static_cast<std::size_t>(std::ranges::count(summary.outcomes, Proof::rescan, &Outcome::proof));
+      proved > 0)
+    parts.push_back(proved == summary.count(&Outcome::fixed) ? "Proved by a rescan."
+                                                             : fmt::format("A rescan proved {}.", proved));
   for (const auto& outcome : summary.outcomes) {
     if (!outcome.fixed()) continue;
     if (!summary.undoes) notice.undoable.push_back(outcome.id);

@@ -8,7 +8,8 @@ namespace fixwright::test {
 class TrustingHost : public Host {
 public:
   bool trusts(const Strings& /*commands*/) override { return true; }
-  bool approves(const Finding& /*finding*/, const Patch& /*patch*/) override { return true; }
+  bool approves(const Approval& /*approval*/) override { return true; }
+  bool has_person() const override { return false; }
 };
 
 }  // namespace fixwright::test

@@ -28,7 +28,8 @@ struct Planned {
   }
 
   const Plan& plan(std::size_t cap = 4) {
-    return catalog.plan = make_plan(catalog, cap, {}, [&](const std::string& text) { warnings.push_back(text); });
+    return catalog.plan =
+               make_plan(catalog, cap, {}, false, [&](const std::string& text) { warnings.push_back(text); });
   }
 
   std::string ids(const FindingIndexes& indexes) const {

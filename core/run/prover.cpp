@@ -1,0 +1,180 @@
+#include "core/run/prover.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/glob.hpp"
+#include "core/exec/shell.hpp"
+
+namespace fixwright {
+namespace {
+
+/// A tool that cannot parse a file reports nothing else in it, so such a finding outranks any that went.
+bool stops_the_tool(const Mark& mark) {
+  static const Strings rules{"syntax", "*syntax-error", "invalid-syntax", "parse",  "parse-error",           "E999",
+                             "E902",   "E0001",         "SC1072",         "SC1073", "clang-diagnostic-error"};
+  return matches_name(rules, mark.rule);
+}
+
+bool says_the_same(const Mark& mark, const Finding& finding) {
+  return mark.rule == finding.rule && mark.title == finding.title && mark.path == finding.place.path;
+}
+
+}  // namespace
+
+struct Prover::Inquiry {
+  const Source& source;
+  const Targets& targets;
+  const Patch& change;
+  Strings files;  ///< Those at stake.
+};
+
+Prover::Prover(const Schedule& schedule, Stack& stack, Rescans::Scan scan, ShowActivity show)
+    : schedule_(schedule),
+      stack_(stack),
+      rescans_(stack.state().workspace().config, std::move(scan)),
+      show_(std::move(show)) {
+  std::map<const Source*, std::set<std::string>> upcoming;
+  for (const auto& task : schedule.tasks) {
+    for (const auto& target : task.is_handmade() ? std::span(task.targets) : std::span<const Target>()) {
+      if (target.source != nullptr && target.finding->place.resolved)
+        upcoming[target.source].insert(target.finding->place.path);
+    }
+  }
+  if (upcoming.empty()) return;
+  for (const auto& [source, paths] : upcoming)
+    std::ranges::copy_if(paths, std::back_inserter(upcoming_[source]),
+                         [&, each = source](const auto& path) { return each->covers(path); });
+  for (const auto& task : schedule.tasks) {
+    for (const auto& target : task.targets) {
+      if (target.choice != nullptr) selected_[target.index] = &target;
+    }
+  }
+  for (FindingIndex i = 0; i < schedule.findings.size(); ++i) by_path_[schedule.findings[i].place.path].push_back(i);
+}
+
+std::unordered_map<std::size_t, FindingIndexes> Prover::findings_among(const Marks& marks,
+                                                                       const std::set<std::string>& paths) const {
+  // Those that are not selected take part too, or their twins could be taken for them.
+  FindingIndexes indexes;
+  Marks known;
+  for (const auto& path : paths) {
+    if (by_path_.contains(path)) std::ranges::copy(by_path_.at(path), std::back_inserter(indexes));
+  }
+  for (const auto index : indexes) known.push_back(Mark::of(schedule_.findings[index]));
+  std::unordered_map<std::size_t, FindingIndexes> found;
+  for (const auto [finding, mark] : match(known, marks).kept) found[mark].push_back(indexes[finding]);
+  return found;
+}
+
+Evidenced Prover::compare(const Inquiry& inquiry, const Marks& before, const Marks& after) const {
+  const auto matches = match(before, after, inquiry.change);
+  std::set<std::string> paths;
+  for (const auto& target : inquiry.targets) paths.insert(target.finding->place.path);
+  for (const auto index : matches.gone) paths.insert(before[index].path);
+  std::map<FindingIndex, bool> has_gone;
+  for (const auto& [mark, findings] : findings_among(before, paths)) {
+    for (const auto index : findings) has_gone[index] = std::ranges::binary_search(matches.gone, mark);
+  }
+
+  Evidenced evidenced;
+  auto mildest = Severity::critical;
+  for (const auto& target : inquiry.targets) {
+    const auto seen = has_gone.extract(target.index);
+    (seen ? (seen.mapped() ? evidenced.proved : evidenced.left) : evidenced.unseen).push_back(target);
+    if (seen) mildest = std::max(mildest, target.finding->severity);
+  }
+  if (!evidenced.is_provable()) return evidenced;
+  // A milder finding that went too is settled only if nothing as severe as that has come.
+  auto worst_fresh = std::optional<Severity>();
+  for (const auto index : matches.fresh) {
+    const auto& mark = after[index];
+    if (mark.severity <= mildest || stops_the_tool(mark)) evidenced.fresh.push_back(mark);
+    worst_fresh = std::min(mark.severity, worst_fresh.value_or(mark.severity));
+  }
+  for (const auto& [index, gone] : evidenced.proved.empty() ? std::map<FindingIndex, bool>() : has_gone) {
+    const auto other = selected_.find(index);
+    if (gone && other != selected_.end() && other->second->source == &inquiry.source &&
+        stack_.standing(index) == Stack::Standing::waiting &&
+        (!worst_fresh || *worst_fresh > other->second->finding->severity))
+      evidenced.proved.push_back(*other->second);
+  }
+  return evidenced;
+}
+
+bool Prover::is_blind(const Inquiry& inquiry, const Finding& finding) {
+  const auto& source = inquiry.source;
+  if (const auto known = blind_.find(&source); known != blind_.end()) return known->second;
+  const auto& path = finding.place.path;
+  const auto reports_it_in = [&](const FileText& text) {
+    const auto marks =
+        rescans_.of(source, {path}, stack_.tree(stack_.size(), Patch{{path, FileChange::between(std::nullopt, text)}}),
+                    [&](const std::string&) { return text; });
+    return marks && std::ranges::any_of(*marks, [&](const Mark& mark) { return says_the_same(mark, finding); });
+  };
+  // Of its first line, a tool may rightly say the same when the file is empty: a header or a docstring is missing.
+  return blind_[&source] =
+             finding.place.resolved && reports_it_in(Text()) && (finding.place.line > 1 || reports_it_in(std::nullopt));
+}
+
+void Prover::ask(const Source& source, const Targets& targets, const Patch& change, Evidenced& evidenced) {
+  std::set<std::string> at_stake;
+  for (const auto& target : targets) at_stake.insert(target.finding->place.path);
+  for (const auto& file : change) at_stake.insert(file.first);
+  Inquiry inquiry{source, targets, change};
+  std::ranges::copy_if(at_stake, std::back_inserter(inquiry.files),
+                       [&](const auto& path) { return source.covers(path); });
+
+  show_(fmt::format("asking {} about {}", source.name, targets[0].finding->id));
+  const auto below = stack_.tree(stack_.size());
+  const auto read_below = [&](const std::string& path) { return stack_.head(path); };
+  const auto read_above = [&](const std::string& path) {
+    return change.contains(path) ? change.at(path).after : stack_.head(path);
+  };
+  const auto before = rescans_.recalled(source, inquiry.files, upcoming_[&source], below, read_below);
+  Evidenced own{.unseen = targets};
+  if (!before) {
+    const auto& refusal = before.refusal();
+    refusal.code == Code::check_failed ? own.warnings.push_back("not proved: without the fix, " + refusal.cause)
+                                       : void(own.failure = refusal);
+  } else if (compare(inquiry, *before, *before).is_provable()) {
+    const auto after = rescans_.of(source, inquiry.files, stack_.tree(stack_.size(), change), read_above);
+    own = after ? compare(inquiry, *before, *after) : Evidenced{.failure = after.refusal()};
+    // What was recalled may be out of date, if a file's findings depend on other files.
+    if (const auto exact = own.fresh.empty() ? before : rescans_.of(source, inquiry.files, below, read_below);
+        !own.fresh.empty() && exact)
+      own = compare(inquiry, *exact, *after);
+  }
+
+  // A source that repeats an old report seems to find the finding anew wherever its line has moved away.
+  const auto seems_back = [&](const Target& target) {
+    return std::ranges::any_of(own.fresh, [&](const Mark& mark) { return says_the_same(mark, *target.finding); });
+  };
+  const auto back = std::ranges::find_if(own.proved, seems_back);
+  const auto* suspect = own.left.empty() ? (back == own.proved.end() ? nullptr : back->finding) : own.left[0].finding;
+  if (suspect != nullptr && is_blind(inquiry, *suspect))
+    own = {.unseen = targets,
+           .warnings = {fmt::format("not proved: the source `{}` does not look at the scratch checkout", source.name)}};
+
+  for (const auto list : {&Evidenced::proved, &Evidenced::unseen, &Evidenced::left})
+    std::ranges::copy(own.*list, std::back_inserter(evidenced.*list));
+  std::ranges::move(own.fresh, std::back_inserter(evidenced.fresh));
+  std::ranges::move(own.warnings, std::back_inserter(evidenced.warnings));
+  if (own.failure) evidenced.failure = own.failure;
+}
+
+Evidenced Prover::weigh(const Targets& targets, const Patch& change) {
+  Evidenced evidenced;
+  std::map<const Source*, Targets> by_source;
+  for (const auto& target : targets) {
+    const auto blind = blind_.find(target.source);
+    const bool can_ask = target.source != nullptr && (blind == blind_.end() || !blind->second);
+    (can_ask ? by_source[target.source] : evidenced.unseen).push_back(target);
+  }
+  for (const auto& [source, own] : by_source) ask(*source, own, change, evidenced);
+  for (auto& target : evidenced.proved) target.proof = Proof::rescan;
+  return evidenced;
+}
+
+}  // namespace fixwright

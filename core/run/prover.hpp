@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "core/run/rescans.hpp"
+#include "core/run/schedule.hpp"
+#include "core/run/stack.hpp"
+
+namespace fixwright {
+
+/// What the sources say of a change that no tool wrote.
+struct Evidenced {
+  Targets proved;                  ///< Gone. Other selected findings that went with them come last.
+  Targets unseen;                  ///< No source can tell.
+  Targets left;                    ///< Still there.
+  Marks fresh;                     ///< New, and as severe as a target.
+  std::optional<Refusal> failure;  ///< A source that finishes without the change does not with it.
+  Strings warnings;
+
+  bool is_provable() const { return !proved.empty() || !left.empty() || failure; }
+};
+
+/// Asks the findings' sources again, without and with a change on top of the stack.
+class Prover {
+public:
+  Prover(const Schedule& schedule, Stack& stack, Rescans::Scan scan, ShowActivity show);
+
+  Evidenced weigh(const Targets& targets, const Patch& change);
+
+private:
+  struct Inquiry;
+
+  void ask(const Source& source, const Targets& targets, const Patch& change, Evidenced& evidenced);
+  /// For each of `marks` in these files, the finding of the catalog that it is.
+  std::unordered_map<std::size_t, FindingIndexes> findings_among(const Marks& marks,
+                                                                 const std::set<std::string>& paths) const;
+  Evidenced compare(const Inquiry& inquiry, const Marks& before, const Marks& after) const;
+  bool is_blind(const Inquiry& inquiry, const Finding& finding);
+
+  const Schedule& schedule_;
+  Stack& stack_;
+  Rescans rescans_;
+  ShowActivity show_;
+  std::unordered_map<std::string_view, FindingIndexes> by_path_;
+  std::unordered_map<FindingIndex, const Target*> selected_;
+  std::map<const Source*, Strings> upcoming_;  ///< The files of all that it will be asked about.
+  std::map<const Source*, bool> blind_;        ///< Whether its answer does not depend on the checkout.
+};
+
+}  // namespace fixwright
