@@ -27,12 +27,14 @@ std::vector<std::size_t> hashed_words(std::string_view line) {
 /// The share of their words that two lines have in common.
 double likeness(const std::vector<std::size_t>& one, const std::vector<std::size_t>& other) {
   std::size_t common = 0;
-  for (std::size_t i = 0, k = 0; i < one.size() && k < other.size();) {
-    const auto left = one[i];
-    const auto right = other[k];
-    common += left == right ? 1 : 0;
-    i += left <= right ? 1 : 0;
-    k += right <= left ? 1 : 0;
+  // By the shorter one, since a minified line may be compared with each of the lines that it was split into.
+  const auto& longer = one.size() < other.size() ? other : one;
+  auto at = longer.begin();
+  for (const auto word : one.size() < other.size() ? one : other) {
+    at = std::lower_bound(at, longer.end(), word);
+    if (at == longer.end() || *at != word) continue;
+    ++common;
+    ++at;
   }
   return static_cast<double>(2 * common + 1) / static_cast<double>(one.size() + other.size() + 1);
 }
@@ -184,7 +186,7 @@ bool LookAlikes::is_edit(Match pair, std::span<const Match> parts) const {
     return std::any_of(first, last, [&](const Loose& rival) {
       const auto theirs = likeness(rival.words, partner.words);
       return (wins_ties ? theirs > own : theirs >= own) && rival.line != line->line &&
-             std::ranges::find(parts, rival.line, end) == parts.end();
+             !std::ranges::binary_search(parts, rival.line, {}, end);
     });
   };
   return !has_rival(before_, old_line, *new_line, &Match::before) &&
