@@ -36,9 +36,9 @@ Fixer read_fixer(const Setting& table) {
 }
 
 Source read_source(const Setting& table) {
-  table.allow_only({"name", "command", "output", "timeout", "files", "prove"});
+  table.allow_only({"name", "command", "output", "timeout", "files", "prove", "watch"});
   return {read_command(table, NamedCommand().timeout), table["output"].text(), table["files"].texts(),
-          table["prove"].flag(true)};
+          table["prove"].flag(true), table["watch"].flag(false)};
 }
 
 Formatter read_formatter(const Setting& table) {

@@ -44,6 +44,7 @@ struct Source : NamedCommand {
   std::string output;  ///< The file that it writes; empty for standard output.
   Strings files;
   bool prove = true;
+  bool watch = false;  ///< An editor runs it whenever its files change.
 
   bool covers(const std::string& path) const;
 };

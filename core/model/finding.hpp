@@ -15,6 +15,7 @@ namespace fixwright {
 struct RuleInfo {
   std::string url;
   std::string help;
+  bool is_about_security = false;  ///< Its tool gave it a security score.
 };
 
 /// What a reviewer or an evaluator says beyond a title and a description.

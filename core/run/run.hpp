@@ -18,6 +18,12 @@ enum class Purpose : std::uint8_t {
 
 std::string new_run_name();
 
+/// What fixers have made for previews, by what they were asked.
+using Drafts = std::map<std::uint64_t, Patch>;
+
+/// Which of the user's own changes to a finding's files make its fix.
+enum class Hunks : std::uint8_t { all, near };
+
 struct RunOptions {
   Purpose purpose = Purpose::land;
   bool committing = true;  ///< Whether the fixes are meant for commits, be it only in a preview.
@@ -26,7 +32,9 @@ struct RunOptions {
   /// Runs that share a name are one run to `undo`.
   std::string name = new_run_name();
   StepObserver before_step;
-  Verify verify;  ///< If set, it stands in for running the checks.
+  Hunks hunks = Hunks::all;
+  Drafts* drafts = nullptr;  ///< A proposal adds to them, and a landing takes from them in place of a call.
+  Verify verify;             ///< If set, it stands in for running the checks.
 };
 
 struct RunResult {
