@@ -19,10 +19,14 @@ std::string_view level_of(Severity severity) {
   return levels.at(static_cast<std::size_t>(severity));
 }
 
-/// GitHub files every rule with a score under security, so lesser ones get none. "0.0" is its word for none.
+/// GitHub files every rule with a score under security. So a lesser one gets none, unless it came with one.
+bool is_scored(const Finding& worst) {
+  return worst.severity <= Severity::high || (worst.rule_info && worst.rule_info->is_about_security);
+}
+
 std::string_view score_of(Severity severity) {
-  if (severity == Severity::critical) return "9.0";
-  return severity == Severity::high ? "7.0" : "0.0";
+  constexpr std::array scores{"9.0", "7.0", "4.0", "0.1", "0.0"};
+  return scores.at(static_cast<std::size_t>(severity));
 }
 
 std::string title_of(const Finding& finding) {
@@ -126,7 +130,7 @@ private:
     if (any) out_.close(']');
   }
 
-  void write_result(const Finding& finding, Severity of_rule) {
+  void write_result(const Finding& finding, const Finding& worst) {
     out_.field("ruleId", finding.rule_or_id()).field("level", level_of(finding.severity));
     // The level `none` is only for results that are not failures.
     if (finding.severity == Severity::info) out_.field("kind", "informational");
@@ -146,7 +150,7 @@ private:
     write_fixes(finding);
     out_.key("properties").object([&] {
       out_.field("id", finding.id).field("severity", name(finding.severity));
-      if (of_rule <= Severity::high) out_.field("security-severity", score_of(finding.severity));
+      if (is_scored(worst)) out_.field("security-severity", score_of(finding.severity));
     });
   }
 
@@ -160,7 +164,7 @@ private:
     text("fullDescription", shortened(full, max_description));
     text("help", info.help.empty() ? full : info.help);
     out_.field_if_any("helpUri", replace_all(info.url, " ", "%20"));
-    if (worst.severity <= Severity::high)
+    if (is_scored(worst))
       out_.key("properties").object([&] { out_.field("security-severity", score_of(worst.severity)); });
   }
 
@@ -175,7 +179,7 @@ private:
     });
     out_.close('}').field("columnKind", "utf16CodeUnits").field("newlineSequences", Strings{"\r\n", "\n"});
     out_.key("results").objects(
-        rows, [&](const auto* row) { write_result(row->finding, rules.at(row->finding.rule_or_id())->severity); });
+        rows, [&](const auto* row) { write_result(row->finding, *rules.at(row->finding.rule_or_id())); });
   }
 
   const RepoState& state_;

@@ -113,7 +113,8 @@ std::shared_ptr<const RuleInfo> Reading::rule_info(const std::string& rule, cons
     const auto made = make();
     // Editors open the link on a click, so it may only be a web page.
     const bool web = made.url.starts_with("https://") || made.url.starts_with("http://");
-    info = std::make_shared<RuleInfo>(RuleInfo{web ? one_line(made.url) : "", printable(made.help)});
+    info = std::make_shared<RuleInfo>(
+        RuleInfo{web ? one_line(made.url) : "", printable(made.help), made.is_about_security});
   }
   return info;
 }

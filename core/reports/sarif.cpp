@@ -39,7 +39,8 @@ public:
     finding.severity = rules_.severity(result, rule);
     finding.rule_info = reading_.rule_info(tool_ + ' ' + rule.id, [&] {
       const auto help = rule.descriptor["help"].otherwise(rule.descriptor["fullDescription"]);
-      return RuleInfo{rule.descriptor["helpUri"].text(), help["text"].otherwise(help["markdown"]).text()};
+      return RuleInfo{rule.descriptor["helpUri"].text(), help["text"].otherwise(help["markdown"]).text(),
+                      SarifRules::security_score(result, rule) > 0};
     });
     read_places(result, finding);
     read_fixes(result, rule, finding);

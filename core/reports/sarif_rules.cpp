@@ -93,10 +93,13 @@ SarifRules::Rule SarifRules::rule_of(Node result) const {
   return rule;
 }
 
+double SarifRules::security_score(Node result, const Rule& rule) {
+  const auto of_rule = rule.descriptor["properties"]["security-severity"];
+  return result["properties"]["security-severity"].otherwise(of_rule).number().value_or(0);
+}
+
 Severity SarifRules::severity(Node result, const Rule& rule) const {
-  const auto score =
-      result["properties"]["security-severity"].otherwise(rule.descriptor["properties"]["security-severity"]).number();
-  if (score > 0) {
+  if (const auto score = security_score(result, rule); score > 0) {
     if (score >= 9) return Severity::critical;
     if (score >= 7) return Severity::high;
     return score >= 4 ? Severity::medium : Severity::low;

@@ -21,6 +21,8 @@ public:
   };
   Rule rule_of(Node result) const;
 
+  /// 0 if it has none.
+  static double security_score(Node result, const Rule& rule);
   Severity severity(Node result, const Rule& rule) const;
   /// A message object as plain text, with its template filled in.
   std::string text(Node message, const Rule& rule) const;
