@@ -76,10 +76,19 @@ void Connection::notify_raw(const std::string& method, std::string_view params) 
   transport_.send((R"({"jsonrpc":"2.0","method":)" + dumped(method) + R"(,"params":)").append(params).append("}"));
 }
 
-void Connection::request(const std::string& method, Json params, ResponseHandler handler) {
-  if (abandoned_) return handler ? handler(std::nullopt) : void();
-  send({{"jsonrpc", "2.0"}, {"id", ++last_id_}, {"method", method}, {"params", std::move(params)}});
-  if (handler) waiting_[last_id_] = std::move(handler);
+std::int64_t Connection::request(const std::string& method, Json params, ResponseHandler handler) {
+  const auto id = ++last_id_;
+  if (abandoned_) {
+    if (handler) handler(std::nullopt);
+    return id;
+  }
+  send({{"jsonrpc", "2.0"}, {"id", id}, {"method", method}, {"params", std::move(params)}});
+  if (handler) waiting_[id] = std::move(handler);
+  return id;
+}
+
+void Connection::withdraw(std::int64_t id) {
+  if (waiting_.erase(id) > 0) notify("$/cancelRequest", {{"id", id}});
 }
 
 void Connection::abandon_requests() {

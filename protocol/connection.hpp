@@ -76,7 +76,10 @@ public:
   void notify(const std::string& method, Json params);
   /// For parameters that are JSON text already.
   void notify_raw(const std::string& method, std::string_view params);
-  void request(const std::string& method, Json params, ResponseHandler handler = {});
+  /// Gives the request's id.
+  std::int64_t request(const std::string& method, Json params, ResponseHandler handler = {});
+  /// Tells the other side that the answer is no longer wanted, and ignores it if it still comes.
+  void withdraw(std::int64_t id);
   /// The other side will answer no more: ends all waiting, now and from now on.
   void abandon_requests();
 

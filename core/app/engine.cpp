@@ -44,26 +44,39 @@ void Engine::scan(const Request& request, Host& host, const std::stop_token& sto
   const auto workspace = open(request);
   WriteLock::recover_if_idle(workspace);
   const Busy busy(host);
-  fixwright::scan(workspace, consent_from(host, *workspace), activity_to(host), stop);
+  const auto consent = consent_from(host, *workspace);
+  if (!workspace->config.sources.empty()) consent();  // A question must not hold the watched sources up.
+  const std::scoped_lock lock(scanning_);
+  fixwright::scan(workspace, consent, activity_to(host), stop);
+}
+
+SourceWatch::Round Engine::follow_sources(const View& view, Strings saved, Host& host, const std::stop_token& stop) {
+  const auto& state = view.state_;
+  const std::shared_ptr<const Workspace> workspace(std::make_shared<RepoState>(state), &state.workspace());
+  const std::scoped_lock lock(scanning_);
+  return source_watch_.catch_up({workspace, *view.catalog(), state.head().commit, std::move(saved)},
+                                consent_from(host, state.workspace()), activity_to(host), stop);
 }
 
 FixResult Engine::fix(const FixRequest& request, Host& host, const std::stop_token& stop) {
-  return fix_findings(open(request), request, host, stop);
+  return fix_findings(open(request), request, drafts_, host, stop);
 }
 
-RunResult Engine::preview(const Request& request, const View& view, FindingIndex finding, const Option& option,
-                          Host& host, const std::stop_token& stop) {
+RunResult Engine::preview(const Request& request, const View& view, std::vector<Choice> choices, Host& host,
+                          const std::stop_token& stop) {
   if (!view.state_.workspace().git) {
     RunResult result;
-    for (const auto& part : option.fix) result.preview[part.path()] = part.on_baseline();
+    for (const auto& choice : choices) {
+      for (const auto& part : choice.option->fix) result.preview.try_emplace(part.path(), part.on_baseline());
+    }
     return result;
   }
   const auto workspace = open(request);
   const Busy busy(host);
   std::optional<WriteLock> lock;
-  if (option.worded()) lock.emplace(workspace, stop);
-  return run_selection(*view.catalog(), {{{finding, &option}}}, CommitStrategy::per_fix,
-                       {.purpose = lock ? Purpose::propose : Purpose::preview},
+  if (choices.size() == 1 && choices[0].option->worded()) lock.emplace(workspace, stop);
+  return run_selection(*view.catalog(), {std::move(choices)}, CommitStrategy::per_fix,
+                       {.purpose = lock ? Purpose::propose : Purpose::preview, .drafts = &drafts_},
                        {RepoState(workspace), lock ? &*lock : nullptr, consent_from(host, *workspace), host, stop});
 }
 
@@ -121,6 +134,20 @@ void Engine::doctor(const Request& request, const std::function<void(Diagnosis)>
   examine(WriteLock(workspace, stop), consent_from(host, *workspace), request.load, tell, activity_to(host), stop);
 }
 
+Strings Engine::commands(const Request& request) const {
+  return repository_commands(*open(request));
+}
+
+Patch Engine::changes_in(const View& view, const ObjectId& commit) {
+  const auto& state = view.state_;
+  const auto& git = state.workspace().repository().git();
+  const ObjectId parent(trim(git.output({"rev-parse", "--verify", commit + '^'})));
+  Patch patch;
+  for (const auto& path : nul_separated(git.output({"diff-tree", "-r", "--name-only", "-z", parent, commit})))
+    patch[path] = FileChange::between(state.text_at(parent, path), state.text_at(commit, path));
+  return patch;
+}
+
 Strings Engine::recent_commits(const View& view, int count) {
   const auto& git = view.state_.workspace().repository().git();
   return split_copies(git.attempt({"log", fmt::format("-{}", count), "--no-show-signature", "--format=%h %s"}).out,
@@ -138,11 +165,27 @@ std::string Engine::keep_preview(const std::string& diff) {
 }
 
 void Engine::attach_editor() {
+  const std::scoped_lock lock(attaching_);
   if (editor_lock_) return;
   const auto state = quiet_state();
   if (!state.workspace().state.writable()) return;
   Debts(state).pay_abandoned();
   editor_lock_ = Debts::editor_lock(state.workspace().state);
+}
+
+Strings Engine::adopt_debts() {
+  const std::scoped_lock lock(attaching_);
+  const auto folder = watch_.state_folder();
+  if (editor_lock_ || (folder && !owes_writes(*folder))) return {};
+  const auto state = quiet_state();
+  auto paths = state.workspace().state.writable() ? Debts(state).abandoned() : Strings();
+  if (!paths.empty()) editor_lock_ = Debts::editor_lock(state.workspace().state);
+  return paths;
+}
+
+std::optional<FileChange> Engine::debt(const std::string& path) const {
+  const auto state = quiet_state();
+  return Debts(state).owed(path, state.disk_text(path));
 }
 
 void Engine::pay_debt(const std::string& path) {

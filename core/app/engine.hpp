@@ -6,13 +6,15 @@
 #include <stop_token>
 
 #include "core/app/requests.hpp"
+#include "core/app/source_watch.hpp"
 #include "core/app/watch.hpp"
 #include "core/setup/doctor.hpp"
 
 namespace fixwright {
 
 /// All that a front end can ask for, in one work tree. Each request finds the config and the repository afresh.
-/// Requests throw `Error` for bad input or a refusal. `watch` may be called beside the others, which take turns.
+/// Requests throw `Error` for bad input or a refusal. They take turns, but for `watch`, `follow_sources` and
+/// `adopt_debts`, which may each be called beside the others.
 class Engine {
 public:
   /// `folder` is anywhere in the work tree; for `watch`, its top.
@@ -27,9 +29,12 @@ public:
   }
 
   void scan(const Request& request, Host& host, const std::stop_token& stop);
+  /// Runs the watched sources that are behind `view`, the latest one, or behind the `saved` files.
+  SourceWatch::Round follow_sources(const View& view, Strings saved, Host& host, const std::stop_token& stop);
   FixResult fix(const FixRequest& request, Host& host, const std::stop_token& stop);
-  /// What one option would do to the working text. A worded one runs its fixer and the checks.
-  RunResult preview(const Request& request, const View& view, FindingIndex finding, const Option& option, Host& host,
+  /// What the choices would do to the working text. A lone worded one runs its fixer and the checks, and `fix` then
+  /// takes that change without another call.
+  RunResult preview(const Request& request, const View& view, std::vector<Choice> choices, Host& host,
                     const std::stop_token& stop);
   /// With no ids, the last run's fixes.
   Summary undo(const Request& request, const Strings& ids, Purpose purpose, Host& host, const std::stop_token& stop);
@@ -44,6 +49,10 @@ public:
   void doctor(const Request& request, const std::function<void(Diagnosis)>& tell, Host& host,
               const std::stop_token& stop);
 
+  /// All that the repository supplies and that needs consent.
+  Strings commands(const Request& request) const;
+
+  static Patch changes_in(const View& view, const ObjectId& commit);
   /// Each as its short hash and subject, newest first.
   static Strings recent_commits(const View& view, int count);
   /// Stores a diff for a client that can only open files, and gives its path; empty if the state is read-only.
@@ -52,6 +61,9 @@ public:
   // Writes that the disk is owed. Paths are from the top.
   /// From now on an editor is running, and pays them itself.
   void attach_editor();
+  /// Takes over those that no running editor answers for, and gives their paths.
+  Strings adopt_debts();
+  std::optional<FileChange> debt(const std::string& path) const;
   void pay_debt(const std::string& path);
   void cancel_debt(const std::string& path);
   void cancel_void_debts();
@@ -63,6 +75,10 @@ private:
 
   std::string folder_;
   Watch watch_;
+  SourceWatch source_watch_;
+  std::mutex scanning_;
+  Drafts drafts_;
+  std::mutex attaching_;
   std::optional<FileLock> editor_lock_;
 };
 

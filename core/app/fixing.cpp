@@ -19,8 +19,9 @@ namespace {
 
 class Fixing {
 public:
-  Fixing(std::shared_ptr<const Workspace> workspace, const FixRequest& request, Host& host, std::stop_token stop)
-      : workspace_(std::move(workspace)), request_(request), host_(host), stop_(std::move(stop)) {
+  Fixing(std::shared_ptr<const Workspace> workspace, const FixRequest& request, Drafts& drafts, Host& host,
+         std::stop_token stop)
+      : workspace_(std::move(workspace)), request_(request), drafts_(drafts), host_(host), stop_(std::move(stop)) {
     result_.from_sources =
         request.load.reports.empty() && request.load.feature.empty() && !workspace_->config.sources.empty();
   }
@@ -75,7 +76,9 @@ private:
                                .retries = request_.retries,
                                .max_calls = calls_left_,
                                .name = run_name_,
-                               .before_step = request_.before_step},
+                               .before_step = request_.before_step,
+                               .hunks = request_.hunks,
+                               .drafts = &drafts_},
                               {state, lock_ ? &*lock_ : nullptr, consent_, host_, stop_});
     result_.preview = std::move(done.preview);
     if (calls_left_) *calls_left_ -= done.summary.fixer_calls;
@@ -169,6 +172,7 @@ private:
 
   std::shared_ptr<const Workspace> workspace_;
   const FixRequest& request_;
+  Drafts& drafts_;
 
   Host& host_;
   std::stop_token stop_;
@@ -235,9 +239,9 @@ RunResult run_selection(const Catalog& catalog, const Selection& selection, Comm
   return result;
 }
 
-FixResult fix_findings(const std::shared_ptr<const Workspace>& workspace, const FixRequest& request, Host& host,
-                       const std::stop_token& stop) {
-  return Fixing(workspace, request, host, stop).run();
+FixResult fix_findings(const std::shared_ptr<const Workspace>& workspace, const FixRequest& request, Drafts& drafts,
+                       Host& host, const std::stop_token& stop) {
+  return Fixing(workspace, request, drafts, host, stop).run();
 }
 
 }  // namespace fixwright

@@ -50,6 +50,7 @@ struct FixRequest : Request {
   Purpose purpose = Purpose::land;
   std::optional<CommitStrategy> strategy;
   bool always_commits = false;  ///< Even where the config or the policy has the strategy `none`.
+  Hunks hunks = Hunks::all;
   int retries = 2;
   std::optional<std::size_t> max_calls;
   bool until_clean = false;

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "core/handoff/finding_list.hpp"
+#include "core/locate/dismissing.hpp"
 #include "core/locate/statuses.hpp"
 #include "core/plan/filter.hpp"
 
@@ -23,6 +24,14 @@ public:
     return statuses_;
   }
   const FileText& disk_text(const std::string& path) const { return state_.disk_text(path); }
+
+  /// Empty unless a commit of ours has fixed it.
+  ObjectId commit_of(FindingIndex index) const {
+    if (statuses()[index] != Status::fixed) return {};
+    const auto& entries = state_.ledger().for_finding(catalog_->findings[index].key);
+    return entries.empty() ? ObjectId() : entries.back()->commit;
+  }
+  DismissalReasons dismissal_reasons() const { return dismissed_among(state_, catalog_->findings); }
 
   FindingIndexes select(const Filter& filter, const std::string& folder) const {
     return apply_filter(state_, *catalog_, filter, folder);

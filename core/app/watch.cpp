@@ -71,8 +71,10 @@ std::uint64_t Watch::stamp_of_part(const ReportInfo& report) const {
 
 std::uint64_t Watch::inputs_stamp(const LoadRequest& request) const {
   auto paths = config_paths(folder_);
-  if (workspace_)
-    std::ranges::transform(reports_for(*workspace_, request), std::back_inserter(paths), &ReportInfo::path);
+  for (const auto& report : workspace_ ? reports_for(*workspace_, request) : std::vector<ReportInfo>()) {
+    paths.push_back(report.path);
+    if (!report.source.empty()) paths.push_back(partial_scans_file(workspace_->state, report.source));
+  }
   return Digest().add(stamp_of(paths)).add(static_cast<std::uint64_t>(exists(folder_ + "/.git"))).value();
 }
 

@@ -26,6 +26,12 @@ public:
   /// The same sight as before if nothing has changed. It does not throw: a fault becomes the `problem`.
   std::shared_ptr<const Sight> look(const LoadRequest& request, Refresh refresh);
 
+  /// Empty until a look has opened the work tree.
+  std::optional<StateFolder> state_folder() {
+    const std::scoped_lock lock(mutex_);
+    return workspace_ ? std::optional(workspace_->state) : std::nullopt;
+  }
+
 private:
   /// Digests of the times and sizes of what a sight was made from.
   struct Stamps {

@@ -8,7 +8,7 @@
 #include "core/base/clock.hpp"
 #include "core/base/glob.hpp"
 #include "core/load/discovery.hpp"
-#include "core/load/scanning.hpp"
+#include "core/load/last_scan.hpp"
 #include "core/plan/planning.hpp"
 #include "core/reports/formats.hpp"
 
@@ -85,7 +85,7 @@ std::vector<ReportInfo> reports_for(const Workspace& workspace, const LoadReques
 std::optional<LocatedReport> load_report(const RepoState& state, const ReportInfo& report, const LoadRequest& request) {
   const auto& warn = state.workspace().warn;
   try {
-    if (!report.source.empty()) return locate_last_scan(state, report.source, request, warn);
+    if (!report.source.empty()) return locate_whole_scan(state, report.source, request, warn);
     return locate_report(state, read_report(bytes_of(report), report, state.root(), warn), request);
   } catch (const std::bad_alloc&) {
     fail("{}: there is not enough memory to read it. Split the report, or allow more.", report.name);
@@ -128,6 +128,9 @@ Catalog make_catalog(const RepoState& state, std::vector<LocatedReport> reports,
     fail("{} None of these is for {}.", no_evaluation_report, request.feature);
   if (reports.empty() && !request.tolerant) explain_no_report(workspace);
 
+  for (auto& report : reports) {
+    if (!report.info.source.empty()) add_partial_scans(state, report, request);
+  }
   auto catalog = join_reports(std::move(reports), workspace.warn);
   const auto wishes = wishes_of(catalog);
   const auto& config = workspace.config;

@@ -3,47 +3,30 @@
 #include <algorithm>
 
 #include "core/base/clock.hpp"
+#include "core/base/error.hpp"
 #include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
+#include "core/load/last_scan.hpp"
 #include "core/load/source_run.hpp"
-#include "core/reports/formats.hpp"
 #include "core/state/snapshots.hpp"
 
 namespace fixwright {
 namespace {
 
-void stay_silent(const std::string& /*warning*/) {}
-
-ReportInfo info_of(const std::string& source, const StoredScan& scan) {
-  // Each scan has baselines and keys of its own, even if it says the same as an earlier one.
-  return {.name = fmt::format("the source `{}`", source),
-          .digest = std::to_string(scan.started_ns),
-          .written_ns = scan.started_ns,
-          .source = source};
-}
-
-/// Tracked or not, but not ignored. Git names a file with a merge conflict several times.
-Strings covered_files(const Workspace& workspace, const Source& source) {
-  auto files = nul_separated(workspace.repository().git().output(
-      {"ls-files", "--cached", "--others", "--exclude-standard", "--deduplicate", "-z"}));
+/// Fills in `scan`, and gives its report as read.
+Report scan_work_tree(Consent consent, const Workspace& workspace, const Source& source, Strings files,
+                      StoredScan& scan, const std::stop_token& stop) {
+  scan.started_ns = now_ns();
   std::erase_if(files, [&](const std::string& path) {
     return !source.covers(path) || file_info(join_path(workspace.root, path)).kind != FileKind::regular;
   });
-  return files;
-}
-
-/// Fills in `scan`, and gives its report as read.
-Report scan_work_tree(Consent consent, const Workspace& workspace, const Source& source, StoredScan& scan,
-                      const std::stop_token& stop) {
-  scan.started_ns = now_ns();
-  const auto shell = [&](const Strings& files) {
-    auto command = shell_command(consent, source, workspace.root, files);
+  const auto shell = [&](const Strings& some) {
+    auto command = shell_command(consent, source, workspace.root, some);
     command.stop = stop;
     return command;
   };
-  auto run = run_source(source, takes_files(source) ? covered_files(workspace, source) : Strings(), workspace.root,
-                        info_of(source.name, scan), shell);
+  auto run = run_source(source, files, workspace.root, scan_info(source.name, scan), shell);
   if (run.exit.how == Exit::How::cancelled) fail("the scan was cancelled.");
   if (!run.result)
     fail("the source `{}` {}. Try its command in a shell: {}\n{}", source.name, run.problem, source.command,
@@ -55,7 +38,9 @@ Report scan_work_tree(Consent consent, const Workspace& workspace, const Source&
 /// One that can no longer be read has nothing to hand down.
 std::optional<LocatedReport> earlier_scan(const RepoState& state, const Source& source) {
   try {
-    return locate_last_scan(state, source.name, {}, stay_silent);
+    auto scan = locate_whole_scan(state, source.name, {}, [](const std::string&) {});
+    if (scan) add_partial_scans(state, *scan, {});
+    return scan;
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -63,13 +48,59 @@ std::optional<LocatedReport> earlier_scan(const RepoState& state, const Source& 
 
 }  // namespace
 
-std::optional<LocatedReport> locate_last_scan(const RepoState& state, const std::string& source,
-                                              const LocateOptions& options, const Warn& warn) {
-  auto scan = load_scan(state.workspace().state, source);
-  if (!scan) return std::nullopt;
-  auto info = info_of(source, *scan);
-  return locate_report(state, read_report(std::move(scan->report), std::move(info), state.root(), warn), options,
-                       scan->ids);
+Strings work_tree_files(const Workspace& workspace) {
+  // Git names a file with a merge conflict several times.
+  return nul_separated(workspace.repository().git().output(
+      {"ls-files", "--cached", "--others", "--exclude-standard", "--deduplicate", "-z"}));
+}
+
+void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,
+                const std::stop_token& stop) {
+  const auto& folder = workspace->state;
+  StoredScan next;
+  auto report = scan_work_tree(consent, *workspace, source,
+                               takes_files(source) ? work_tree_files(*workspace) : Strings(), next, stop);
+  Strings replaced;
+  if (!scan_file(folder, source.name).empty()) {
+    const RepoState state(workspace);
+    if (const auto earlier = earlier_scan(state, source)) {
+      next.ids = inherit_ids(*earlier, locate_report(state, std::move(report), {}));
+      replaced.push_back(earlier->info.digest);
+      for (const auto& part : load_partial_scans(folder, source.name, earlier->info.written_ns))
+        replaced.push_back(scan_info(source.name, part).digest);
+    }
+  }
+  save_scan(folder, source.name, next);
+  for (const auto& digest : replaced) remove_snapshots(folder, digest);
+}
+
+void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,
+                const std::set<std::string>& files, const Catalog& known, const std::stop_token& stop) {
+  // Each is read at every load, so in time one whole scan is cheaper.
+  constexpr std::size_t max_partial_scans = 64;
+  const auto& folder = workspace->state;
+  const auto whole = std::ranges::find(known.reports, source.name, &ReportInfo::source);
+  if (!takes_files(source) || whole == known.reports.end()) return scan_whole(consent, workspace, source, stop);
+  auto scans = load_partial_scans(folder, source.name, whole->written_ns);
+  if (scans.size() >= max_partial_scans) return scan_whole(consent, workspace, source, stop);
+
+  const RepoState state(workspace);
+  PartialScan next{{}, {files.begin(), files.end()}};
+  auto report = scan_work_tree(consent, *workspace, source, next.files, next, stop);
+  LocatedReport earlier;
+  for (const auto& finding : known.findings) {
+    if (&known.reports[finding.report] == &*whole && files.contains(finding.place.path))
+      earlier.findings.push_back(finding);
+  }
+  next.ids = inherit_ids(earlier, locate_report(state, std::move(report), {}));
+
+  for (auto& scan : scans) {
+    std::erase_if(scan.files, [&](const std::string& path) { return files.contains(path); });
+    if (scan.files.empty()) remove_snapshots(folder, scan_info(source.name, scan).digest);
+  }
+  std::erase_if(scans, [](const PartialScan& scan) { return scan.files.empty(); });
+  scans.push_back(std::move(next));
+  save_partial_scans(folder, source.name, whole->written_ns, scans);
 }
 
 void scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, const ShowActivity& show,
@@ -80,16 +111,7 @@ void scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& a
   if (!ask()) fail("untrusted: {}.", ask().refusal().cause);
   for (const auto& source : sources) {
     show("scanning with " + one_line(source.name));
-    StoredScan next;
-    auto report = scan_work_tree(*ask(), *workspace, source, next, stop);
-    std::optional<LocatedReport> earlier;
-    if (!scan_file(workspace->state, source.name).empty()) {
-      const RepoState state(workspace);
-      earlier = earlier_scan(state, source);
-      if (earlier) next.ids = inherit_ids(*earlier, locate_report(state, std::move(report), {}));
-    }
-    save_scan(workspace->state, source.name, next);
-    if (earlier) remove_snapshots(workspace->state, earlier->info.digest);
+    scan_whole(*ask(), workspace, source, stop);
   }
 }
 

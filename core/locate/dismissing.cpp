@@ -50,10 +50,10 @@ void lift(const RepoState& state, const Catalog& catalog, const FindingIndexes& 
 
 }  // namespace
 
-FindingIndexes dismissed_among(const RepoState& state, std::span<const Finding> findings) {
-  FindingIndexes dismissed;
-  for (const auto pair : pairs_of(state, load_dismissals(state.workspace().state), findings))
-    dismissed.push_back(pair.now);
+DismissalReasons dismissed_among(const RepoState& state, std::span<const Finding> findings) {
+  const auto dismissals = load_dismissals(state.workspace().state);
+  DismissalReasons dismissed;
+  for (const auto pair : pairs_of(state, dismissals, findings)) dismissed[pair.now] = dismissals[pair.old].reason;
   return dismissed;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 
 #include "core/locate/catalog.hpp"
@@ -7,8 +8,10 @@
 
 namespace fixwright {
 
+using DismissalReasons = std::map<FindingIndex, std::string>;
+
 /// Those of `findings` that the user has dismissed, in this report or in an earlier one.
-FindingIndexes dismissed_among(const RepoState& state, std::span<const Finding> findings);
+DismissalReasons dismissed_among(const RepoState& state, std::span<const Finding> findings);
 
 /// Hides the findings, or shows them again.
 void dismiss(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings, const std::string& reason);

@@ -48,7 +48,7 @@ Statuses statuses_of(const RepoState& state, const Catalog& catalog) {
   Statuses statuses;
   statuses.reserve(catalog.findings.size());
   for (const auto& finding : catalog.findings) statuses.push_back(status_of(finding, claims, state));
-  for (const auto index : dismissed_among(state, catalog.findings)) {
+  for (const auto& [index, reason] : dismissed_among(state, catalog.findings)) {
     if (statuses[index] != Status::fixed) statuses[index] = Status::dismissed;
   }
   return statuses;

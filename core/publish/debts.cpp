@@ -14,6 +14,10 @@ std::string file_for(const std::string& path) {
 
 }  // namespace
 
+bool owes_writes(const StateFolder& folder) {
+  return !list_folder(folder.path("owed")).empty();
+}
+
 Debts::Debts(const RepoState& state) : state_(state) {
   if (!state.workspace().git) return;
   for (const auto& name : list_folder(state.workspace().state.path("owed"))) {
@@ -52,9 +56,15 @@ void Debts::pay(const std::string& path) {
   cancel(path);
 }
 
+Strings Debts::abandoned() const {
+  Strings paths;
+  if (debts_.empty() || !FileLock::try_take(state_.workspace().state.path(lock_name))) return paths;
+  for (const auto& debt : debts_) paths.push_back(debt.first);
+  return paths;
+}
+
 void Debts::pay_abandoned() {
-  if (debts_.empty() || !FileLock::try_take(state_.workspace().state.path(lock_name))) return;
-  while (!debts_.empty()) pay(std::string(debts_.begin()->first));
+  for (const auto& path : abandoned()) pay(path);
 }
 
 FileLock Debts::editor_lock(const StateFolder& state) {

@@ -8,6 +8,8 @@
 
 namespace fixwright {
 
+bool owes_writes(const StateFolder& folder);
+
 /// Writes that the disk is owed. A fix for an open file goes to the editor's buffer, and the disk must not change
 /// under that buffer. If the user never saves it, we write the fix when the file is closed or the editor has gone.
 class Debts {
@@ -24,7 +26,8 @@ public:
   void cancel_void();
   /// Writes what is owed, if the file is as it was then.
   void pay(const std::string& path);
-  /// The same for all files, unless an editor is running.
+  /// All files that are owed a write, unless an editor is running.
+  Strings abandoned() const;
   void pay_abandoned();
 
   /// An editor holds this for as long as it runs.

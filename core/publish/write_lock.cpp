@@ -56,10 +56,6 @@ void finish_publication(const WriteLock& turn, const Journal& journal) {
   state.workspace().warn("finished the commits of an interrupted run.");
 }
 
-bool owes_writes(const StateFolder& folder) {
-  return !list_folder(folder.path("owed")).empty();
-}
-
 FileLock wait_for_turn(const Workspace& workspace, const std::stop_token& stop) {
   constexpr int interval_ms = 20;
   constexpr int tries_before_telling = 100;

@@ -241,7 +241,7 @@ private:
   Checker checker_{workspace_.config.checks, options_.verify ? options_.verify : checkouts_.verifier()};
   const ShowActivity show_ = [this](const std::string& activity) { show(activity); };
   FixerCalls calls_{schedule_, options_, stack_, checkouts_, setting_.host, show_};
-  Supplier supplier_{schedule_, options_.purpose, stack_, calls_};
+  Supplier supplier_{schedule_, options_, stack_, calls_};
   Prover prover_{schedule_, stack_, checkouts_.scanner(), show_};
   std::optional<PublishingHooks> hooks_;
   std::optional<Committer> committer_;

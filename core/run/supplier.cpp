@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/base/paths.hpp"
+#include "core/locate/place_follower.hpp"
+#include "core/text/diff.hpp"
 
 namespace fixwright {
 
@@ -10,7 +12,7 @@ Result<const Fix*> Supplier::from_fixer(Ending& ending) {
   const auto& task = *ending.task;
   if (const auto& problem = task.targets[0].finding->path_problem; problem && problem->code == Code::unsafe_path)
     return *problem;
-  if (purpose_ == Purpose::preview) {
+  if (options_.purpose == Purpose::preview) {
     ending.warnings = {fmt::format("the fixer `{}` would run", task.fixer()->name)};
     return nullptr;
   }
@@ -22,6 +24,7 @@ Result<const Fix*> Supplier::from_user(const Finding& finding) {
     if (finding.path_problem) return *finding.path_problem;
     return Refusal{Code::unsupported, "it names no file, so there is no telling which of your changes are its fix"};
   }
+  if (options_.hunks == Hunks::near) return from_user_near(finding.place);
   Patch patch;
   for (const auto& path : finding.files) {
     const auto working = stack_.own(Layer::working, path);
@@ -32,6 +35,25 @@ Result<const Fix*> Supplier::from_user(const Finding& finding) {
   if (patch.empty())
     return Refusal{Code::no_fix, fmt::format("you have no uncommitted changes in {}", join(finding.files, ", "))};
   return keep(patch);
+}
+
+Result<const Fix*> Supplier::from_user_near(const Place& place) {
+  constexpr std::size_t context_lines = 3;
+  const auto head = place.resolved && place.line > 0 ? stack_.head(place.path) : std::nullopt;
+  if (!head)
+    return Refusal{Code::unsupported, "it names no committed line, so there is no telling which changes are near it"};
+  const auto working = stack_.own(Layer::working, place.path).value_or(head).value_or(*head);
+  PlaceFollower follower(*head);
+  const auto line_of = [&](std::size_t offset) { return follower.lines().position(offset).line; };
+  const auto last_line_of = [&](Range range) { return line_of(range.end - (range.size() > 0 ? 1 : 0)); };
+  const auto at = follower.range_of(place);
+  auto hunks = diff(*head, working, Grain::lines).parts();
+  std::erase_if(hunks, [&](const Replacement& hunk) {
+    return last_line_of(hunk.range) + context_lines < line_of(at.begin) ||
+           line_of(hunk.range.begin) > last_line_of(at) + context_lines;
+  });
+  if (hunks.empty()) return Refusal{Code::no_fix, "you have no uncommitted changes near " + place.where()};
+  return keep({{place.path, FileChange::between(head, Change::make(*head, std::move(hunks)).value().apply())}});
 }
 
 Result<const Fix*> Supplier::from_ledger(const LedgerEntry& entry) {

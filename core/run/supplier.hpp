@@ -10,8 +10,8 @@ namespace fixwright {
 /// Gets each task its fix, from one of four sources: the report's edits, a fixer, the user's own changes, or an undo.
 class Supplier {
 public:
-  Supplier(const Schedule& schedule, Purpose purpose, Stack& stack, FixerCalls& calls)
-      : purpose_(purpose), stack_(stack), calls_(calls), guard_(stack.state().workspace(), schedule) {}
+  Supplier(const Schedule& schedule, const RunOptions& options, Stack& stack, FixerCalls& calls)
+      : options_(options), stack_(stack), calls_(calls), guard_(stack.state().workspace(), schedule) {}
 
   /// Sets the fix for the top of the stack, or refuses.
   std::optional<Refusal> supply(Ending& ending);
@@ -22,10 +22,11 @@ public:
 private:
   Result<const Fix*> from_fixer(Ending& ending);
   Result<const Fix*> from_user(const Finding& finding);
+  Result<const Fix*> from_user_near(const Place& place);
   Result<const Fix*> from_ledger(const LedgerEntry& entry);
   Result<const Fix*> fix_for(Ending& ending);
 
-  Purpose purpose_;
+  const RunOptions& options_;
   Stack& stack_;
   FixerCalls& calls_;
   ReachGuard guard_;

@@ -21,13 +21,26 @@ std::optional<StoredScan> load_format_1(const StateFolder& folder, const std::st
   return StoredScan{file_info(folder.path(name)).modified_ns, {}, std::move(*report)};
 }
 
+// The partial scans since are in a second file of the same build, so that a save does not rewrite the whole scan.
+std::string partial_name(const std::string& source) {
+  return bare_name(source) + ".since";
+}
+
+void write_header(JsonWriter& out, const StoredScan& scan) {
+  out.field("started", scan.started_ns).key("ids").object([&] {
+    for (const auto& [identity, id] : scan.ids) out.field(identity, id);
+  });
+}
+
+StoredScan read_header(Node header, std::string report) {
+  StoredScan scan{header["started"].integer().value_or(0), {}, std::move(report)};
+  for (const auto& [identity, id] : header["ids"].members()) scan.ids.emplace(identity, id.view());
+  return scan;
+}
+
 void save(const StateFolder& folder, const std::string& name, const StoredScan& scan) {
   JsonWriter out(JsonWriter::Layout::compact);
-  out.object([&] {
-    out.field("started", scan.started_ns).key("ids").object([&] {
-      for (const auto& [identity, id] : scan.ids) out.field(identity, id);
-    });
-  });
+  out.object([&] { write_header(out, scan); });
   folder.write(name + std::string(ending), out.finish() + scan.report);
 }
 
@@ -46,19 +59,50 @@ std::optional<StoredScan> load_scan(const StateFolder& folder, const std::string
   if (!bytes) return load_format_1(folder, bare_name(source));
   const auto header_size = bytes->find('\n') + 1;
   const auto header = Document::parse(bytes->substr(0, header_size));
-  const auto started = header ? header->root()["started"].integer() : std::nullopt;
-  if (!started) {
+  if (!header || !header->root()["started"].integer()) {
     folder.set_aside(name);
     return std::nullopt;
   }
-  StoredScan scan{*started, {}, std::move(bytes->erase(0, header_size))};
-  for (const auto& [identity, id] : header->root()["ids"].members()) scan.ids.emplace(identity, id.view());
-  return scan;
+  return read_header(header->root(), std::move(bytes->erase(0, header_size)));
 }
 
 void save_scan(const StateFolder& folder, const std::string& source, const StoredScan& scan) {
   save(folder, bare_name(source), scan);
   folder.remove(bare_name(source));
+  folder.remove(partial_name(source));
+}
+
+std::string partial_scans_file(const StateFolder& folder, const std::string& source) {
+  return folder.path(partial_name(source));
+}
+
+std::vector<PartialScan> load_partial_scans(const StateFolder& folder, const std::string& source,
+                                            std::int64_t whole_ns) {
+  const auto bytes = folder.read(partial_name(source)).value_or("");
+  auto offset = bytes.find('\n') + 1;
+  const auto header = Document::parse(bytes.substr(0, offset));
+  if (!header || header->root()["after"].integer() != whole_ns) return {};
+  std::vector<PartialScan> scans;
+  for (const auto each : header->root()["scans"].items()) {
+    const auto size = static_cast<std::size_t>(each["size"].integer().value_or(-1));
+    if (size > bytes.size() - offset) break;
+    auto& scan = scans.emplace_back(PartialScan{read_header(each, bytes.substr(offset, size)), {}});
+    for (const auto file : each["files"].items()) scan.files.emplace_back(file.view());
+    offset += size;
+  }
+  return scans;
+}
+
+void save_partial_scans(const StateFolder& folder, const std::string& source, std::int64_t whole_ns,
+                        const std::vector<PartialScan>& scans) {
+  JsonWriter out(JsonWriter::Layout::compact);
+  std::string reports;
+  out.open('{').field("after", whole_ns).key("scans").objects(scans, [&](const PartialScan& scan) {
+    write_header(out, scan);
+    out.field("files", scan.files).field("size", scan.report.size());
+    reports += scan.report;
+  });
+  folder.write(partial_name(source), out.close('}').finish() + reports);
 }
 
 void migrate(const StateFolder& folder) {

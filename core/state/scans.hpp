@@ -3,7 +3,9 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "core/base/strings.hpp"
 #include "core/state/state_folder.hpp"
 
 namespace fixwright {
@@ -18,10 +20,23 @@ struct StoredScan {
   std::string report;  ///< As the source wrote it.
 };
 
+/// A later scan of some files. It replaces what the whole scan found in them.
+struct PartialScan : StoredScan {
+  Strings files;  ///< Those that no still later one has scanned.
+};
+
 /// The file that holds it; empty if the source has not been run.
 std::string scan_file(const StateFolder& folder, const std::string& source);
 std::optional<StoredScan> load_scan(const StateFolder& folder, const std::string& source);
 void save_scan(const StateFolder& folder, const std::string& source, const StoredScan& scan);
+
+/// It need not exist.
+std::string partial_scans_file(const StateFolder& folder, const std::string& source);
+/// Those that followed the whole scan which started at `whole_ns`.
+std::vector<PartialScan> load_partial_scans(const StateFolder& folder, const std::string& source,
+                                            std::int64_t whole_ns);
+void save_partial_scans(const StateFolder& folder, const std::string& source, std::int64_t whole_ns,
+                        const std::vector<PartialScan>& scans);
 
 /// Raises a folder of an earlier format to `state_format`. One that is read-only stays, and is read as it is.
 void migrate(const StateFolder& folder);

@@ -238,6 +238,10 @@ void describe(CLI::App& app, Arguments& arguments) {
   add_list(doctor, "--check", arguments.request.overrides.checks, "CMD", "Try this check too");
   add_reading(doctor, arguments);
 
+  auto& trust = command("trust", "Let editors run this repository's commands, until they change", "");
+  trust.add_flag("--revoke", arguments.revoke, "Take that back")
+      ->excludes(trust.add_flag("-y,--yes", arguments.yes, "Show the commands, but do not ask"));
+
   command("generate", "Print the manual page or a shell's completions",
           "Example:\n  fixwright generate bash > ~/.local/share/bash-completion/completions/fixwright")
       .add_option("what", arguments.generate, "man, bash, zsh or fish")

@@ -39,6 +39,7 @@ struct Arguments {
   std::string reason;
   bool undo = false;
   std::string agent;
+  bool revoke = false;
 };
 
 /// The arguments, or the exit status if there is nothing more to do: after --help, or a message about bad usage.

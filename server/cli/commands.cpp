@@ -10,6 +10,7 @@
 #include "core/handoff/plan_output.hpp"
 #include "core/handoff/team_review.hpp"
 #include "core/plan/planning.hpp"
+#include "core/state/trusted.hpp"
 #include "server/cli/fix_command.hpp"
 #include "server/cli/interrupts.hpp"
 #include "server/cli/terminal.hpp"
@@ -132,6 +133,29 @@ int doctor(Engine& engine, const Arguments& arguments) {
   return std::ranges::count(all, Diagnosis::Verdict::problem, &Diagnosis::verdict) > 0 ? exit_failed_fixes : exit_ok;
 }
 
+int trust(Engine& engine, const Arguments& arguments) {
+  const auto root = Engine::root_of(arguments.request.load.folder);
+  if (arguments.revoke) {
+    forget_trust(root);
+    print("Editors will ask again before they run this repository's commands.\n");
+    return exit_ok;
+  }
+  const auto commands = engine.commands(arguments.request);
+  if (commands.empty()) {
+    print("This repository has no commands, so there is nothing to allow.\n");
+    return exit_ok;
+  }
+  print(fmt::format("The commands of {}:\n{}", printable(root), indented(printable(join(commands, "\n")), "  ")));
+  if (!arguments.yes) {
+    if (!can_ask(false)) fail("there is no terminal to ask on. Read the commands, and give --yes to allow them.");
+    const auto answer = lower(ask("Let editors run them? [y/N] ", Interruptible::token()).value_or(""));
+    if (answer != "y" && answer != "yes") fail("nothing was allowed.");
+  }
+  remember_trust(root, commands);
+  print("Editors may run them until they change. `fixwright trust --revoke` takes that back.\n");
+  return exit_ok;
+}
+
 }  // namespace
 
 int run_command(Arguments arguments) {
@@ -141,8 +165,8 @@ int run_command(Arguments arguments) {
   arguments.request.warn = print_warning;
   Engine engine(arguments.request.load.folder);
   const std::map<std::string, int (*)(Engine&, const Arguments&)> commands{
-      {"list", list}, {"plan", plan},    {"fix", fix}, {"undo", undo_fixes}, {"dismiss", dismiss_findings},
-      {"init", init}, {"doctor", doctor}};
+      {"list", list}, {"plan", plan},     {"fix", fix},    {"undo", undo_fixes}, {"dismiss", dismiss_findings},
+      {"init", init}, {"doctor", doctor}, {"trust", trust}};
   try {
     leave(commands.at(arguments.command)(engine, arguments));
   } catch (const Error& error) {

@@ -5,6 +5,7 @@
 #include "core/base/clock.hpp"
 #include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
+#include "core/state/trusted.hpp"
 
 namespace fixwright::lsp {
 namespace {
@@ -41,6 +42,7 @@ Json question_of(MessageType type, const std::string& message, const Strings& bu
 void Client::introduce(const Json& initialize_params) {
   capabilities_ = protocol::ClientCapabilities::read(protocol::at_path(initialize_params, "/capabilities"));
   trusted_ = protocol::at_path(initialize_params, "/initializationOptions/trusted") == true;
+  eglot_ = protocol::at_path(initialize_params, "/clientInfo/name") == "Eglot";
 }
 
 Counting Client::counting() const {
@@ -119,25 +121,60 @@ std::optional<Buffer> Client::buffer(const std::string& path) {
 std::optional<Json> Client::call(const std::string& method, Json params, double seconds, const std::stop_token& stop) {
   const auto promise = std::make_shared<std::promise<std::optional<Json>>>();
   auto answer = promise->get_future();
-  transport_.post([this, promise, method, params = std::move(params)] {
-    connection_.request(method, params,
-                        [promise](std::optional<Json> result) { promise->set_value(std::move(result)); });
+  const auto id = std::make_shared<std::int64_t>();
+  transport_.post([this, promise, id, method, params = std::move(params)] {
+    *id = connection_.request(method, params,
+                              [promise](std::optional<Json> result) { promise->set_value(std::move(result)); });
   });
   const double started = steady_seconds();
   while (answer.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
-    if (stop.stop_requested() || (seconds > 0 && steady_seconds() - started > seconds)) return std::nullopt;
+    if (stop.stop_requested() || (seconds > 0 && steady_seconds() - started > seconds)) break;
   }
-  return answer.get();
+  if (!stop.stop_requested() && answer.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
+    return answer.get();
+  transport_.post([this, id] { connection_.withdraw(*id); });
+  return std::nullopt;
+}
+
+void Client::withdraw_questions() {
+  const std::scoped_lock lock(asking_);
+  std::exchange(questions_, {}).request_stop();
+}
+
+bool Client::allows(const std::string& root, const Strings& commands, bool insisting, const std::stop_token& stop) {
+  if (trusted_ || fixwright::is_trusted(root, commands)) return true;
+  // One question at a time, so that a scan and a command do not both ask.
+  std::unique_lock lock(consenting_, std::try_to_lock);
+  if (!lock && insisting) lock.lock();
+  if (!lock || (!refused_.emplace(root, commands).second && !insisting)) return false;
+  if (fixwright::is_trusted(root, commands)) return true;
+  const auto question =
+      fmt::format("Allow fixwright to run these commands from {}?\n{}", name_of(root), join(commands, "\n"));
+  if (ask(MessageType::warning, question, {"Allow", "Don't allow"},
+          "To allow this project's commands, run `fixwright trust` in a terminal.", stop) != 0)
+    return false;
+  remember_trust(root, commands);
+  return true;
 }
 
 std::optional<std::size_t> Client::ask(MessageType type, const std::string& question, const Strings& buttons,
                                        const std::stop_token& stop) {
-  const auto answer = call("window/showMessageRequest", question_of(type, question, buttons), 0, stop);
-  // Eglot answers without declaring that it can, so only the attempt tells.
-  if (!answer && !stop.stop_requested())
+  return ask(type, question, buttons, "Use fixwright in a terminal instead.", stop);
+}
+
+std::optional<std::size_t> Client::ask(MessageType type, const std::string& question, const Strings& buttons,
+                                       const std::string& otherwise, const std::stop_token& stop) {
+  std::stop_source ended;
+  const auto end = [&] { ended.request_stop(); };
+  const std::stop_callback when_cancelled(stop, end);
+  std::unique_lock lock(asking_);
+  const std::stop_callback when_withdrawn(questions_.get_token(), end);
+  lock.unlock();
+  const auto answer = call("window/showMessageRequest", question_of(type, question, buttons), 0, ended.get_token());
+  // Not all that can ask declare it, so only the attempt tells. A status line shows only the start.
+  if (!answer && !ended.stop_requested())
     show(MessageType::warning,
-         "This editor cannot show a question, so this one counts as declined. Use fixwright in a terminal instead. " +
-             question);
+         fmt::format("{} This editor cannot show a question, so this one counts as declined: {}", otherwise, question));
   for (std::size_t i = 0; answer && i < buttons.size(); ++i) {
     if (protocol::at_path(*answer, "/title") == buttons[i]) return i;
   }

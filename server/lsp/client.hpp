@@ -2,7 +2,9 @@
 
 #include <future>
 #include <map>
+#include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "core/base/strings.hpp"
@@ -38,13 +40,18 @@ public:
   std::optional<std::string> close(const Json& params);
   std::optional<std::string> path_of(const std::string& uri) const;
 
+  /// Each open question counts as closed.
+  void withdraw_questions();
+
   // For any thread, once the client is introduced.
   const protocol::ClientCapabilities& can() const { return capabilities_; }
   /// One of our own extensions.
   bool supports(const std::string& extension) const {
     return protocol::at_path(capabilities_.experimental, "/fixwright/" + extension) == true;
   }
-  bool is_trusted() const { return trusted_; }
+
+  /// Eglot sends no `didChange` while it waits for an answer, and answers questions without declaring that it can.
+  bool is_eglot() const { return eglot_; }
   Counting counting() const;
   void notify(std::string method, Json params);
   void show(MessageType type, const std::string& message);
@@ -58,11 +65,23 @@ public:
   std::optional<std::size_t> ask(MessageType type, const std::string& question, const Strings& buttons,
                                  const std::stop_token& stop);
 
+  /// Whether the user lets the `commands` of `root` run. Without `insisting`, one refusal is not asked about again.
+  bool allows(const std::string& root, const Strings& commands, bool insisting, const std::stop_token& stop);
+
 private:
+  /// `otherwise` is the next step in an editor that cannot ask.
+  std::optional<std::size_t> ask(MessageType type, const std::string& question, const Strings& buttons,
+                                 const std::string& otherwise, const std::stop_token& stop);
+
   protocol::Transport& transport_;
   protocol::Connection connection_;
   protocol::ClientCapabilities capabilities_;
   bool trusted_ = false;
+  bool eglot_ = false;
+  std::mutex asking_;
+  std::stop_source questions_;  ///< Of those that are open.
+  std::mutex consenting_;
+  std::set<std::pair<std::string, Strings>> refused_;
   std::map<std::string, Buffer> buffers_;
   std::map<std::string, std::string> paths_;  ///< Of open files, by URI.
 };

@@ -47,12 +47,13 @@ private:
     const auto first = open_prerequisites(catalog_, display_.statuses, index);
     std::string note;
     if (!first.empty())
-      note = fmt::format(" (first fixes {}{})", catalog_.findings[first[0]].id,
+      note = fmt::format(" (first fixes {}{})", label_of(catalog_.findings[first[0]]),
                          first.size() > 1 ? fmt::format(" and {} more", first.size() - 1) : "");
     for (const auto& option : finding.options) {
       if (!is_offered(index, option)) continue;
-      const auto title = fmt::format("{}{} · {}{}{}", phase == 0 ? "" : fmt::format("Phase {} · ", phase), finding.id,
-                                     option.heading(), option.safety == Safety::unsafe ? " (unsafe)" : "", note);
+      const auto title =
+          fmt::format("{}{} · {}{}{}", phase == 0 ? "" : fmt::format("Phase {} · ", phase), label_of(finding),
+                      option.heading(), option.safety == Safety::unsafe ? " (unsafe)" : "", note);
       auto& action = add(title, "apply", {{"id", finding.id}, {"option", std::string(1, option.letter)}});
       if (phase > 0) action["kind"] = fmt::format("{}.phase{}", base_kind, phase);
       action["diagnostics"] = Json::parse(diagnostics_json(display_, {index}, spot_.follower));
@@ -69,20 +70,20 @@ private:
     });
     if (open > 0 && seen_.insert("phase").second)
       add(fmt::format("Apply phase {} ({})", phase, counted(static_cast<std::size_t>(open), "finding")), "applyPhase",
-          {{"phase", phase}});
+          {{"phase", phase}, {"confirm", true}});
   }
 
   void add_rule(FindingIndex /*index*/, const Finding& finding) {
     const auto open = display_.open_by_rule.find(finding.rule);
     if (open == display_.open_by_rule.end() || !seen_.insert("rule " + finding.rule).second) return;
     add(fmt::format("Apply all of {} ({})", finding.rule, counted(open->second, "finding")), "applyRule",
-        {{"rule", finding.rule}});
+        {{"rule", finding.rule}, {"confirm", true}});
   }
 
   void add_previews(FindingIndex index, const Finding& finding) {
     for (const auto& option : finding.options) {
       if (is_offered(index, option))
-        add(fmt::format("Preview {} · {}", finding.id, option.letter), "preview",
+        add(fmt::format("Preview {} · {}", label_of(finding), option.letter), "preview",
             {{"id", finding.id}, {"option", std::string(1, option.letter)}});
     }
   }
@@ -90,8 +91,11 @@ private:
   void add_rest(FindingIndex /*index*/, const Finding& finding) {
     if (finding.needs_base() && seen_.insert("base").second)
       add("Say which version the report saw…", "setBase", {{"id", finding.id}});
-    add("Commit my own fix for " + finding.id, "apply", {{"id", finding.id}, {"option", "manual"}});
-    add("Dismiss " + finding.id, "dismiss", {{"id", finding.id}});
+    const auto own = "Commit my own fix for " + label_of(finding);
+    add(own, "apply", {{"id", finding.id}, {"option", "manual"}});
+    if (finding.place.resolved && finding.place.line > 0)
+      add(own + " (only the changes near it)", "apply", {{"id", finding.id}, {"option", "manual"}, {"hunks", "near"}});
+    add("Dismiss " + label_of(finding), "dismiss", {{"id", finding.id}});
   }
 
   Spot& spot_;

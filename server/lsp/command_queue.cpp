@@ -18,8 +18,13 @@ void CommandQueue::execute(const Json& params, const Reply& reply) {
   const auto& given = at_path(params, "/arguments/0");
   // Lua cannot tell an empty object from an empty list.
   if (!given.empty() && !given.is_object()) throw RpcError(ErrorCode::invalid_params, name + " takes one object");
-  const Task task{&command->second, given.is_object() ? given : Json::object(), at_path(params, "/workDoneToken"),
-                  reply.cancellation(), reply};
+  Task task{&command->second, given.is_object() ? given : Json::object(), at_path(params, "/workDoneToken"),
+            reply.cancellation(), reply};
+  // The user is told the result in any case.
+  if (client_.is_eglot() && !command->second.activity.empty()) {
+    reply(nullptr);
+    task.reply.reset();
+  }
   workspaces_.when_loaded([this, task] { start(task); });
 }
 
@@ -48,9 +53,11 @@ void CommandQueue::start(const Task& task) {
     if (const auto& report = at_path(task.argument, "/open"); report.is_string())
       workspaces_.open_report(display->scope.root, real_path(path_of_uri(report.get<std::string>())));
   } catch (const std::exception& error) {
-    if (task.reply) task.reply->fail(ErrorCode::invalid_params, error.what());
-    return;
+    return task.reply ? task.reply->fail(ErrorCode::invalid_params, error.what())
+                      : client_.show(MessageType::error, error.what());
   }
+  // An open question would hold this command up for as long as it is overlooked.
+  client_.withdraw_questions();
   last_root_ = display->scope.root;
   const auto token =
       task.progress_token.is_null() ? Json(fmt::format("fixwright-{}", ++started_)) : task.progress_token;
@@ -99,11 +106,7 @@ CommandQueue::Ending CommandQueue::run(const Task& task, const Display& display,
 
 void CommandQueue::end(const Task& task, const Display& display, Ending ending) {
   const auto& root = display.scope.root;
-  for (const auto& path : ending.unsaved) {
-    const auto file = join_path(root, path);
-    owed_[file] = display.scope;
-    if (!client_.buffers().contains(file)) closed(file);
-  }
+  for (const auto& path : ending.unsaved) owed_.add(display.scope, join_path(root, path));
   if (!ending.error.empty()) {
     tell({MessageType::error, ending.error}, display.scope);
     if (task.reply) task.reply->fail(ending.code, ending.error);
@@ -146,51 +149,21 @@ void CommandQueue::tell(const Notice& notice, const Scope& scope) {
   auto params = question_of(notice.type, notice.message, buttons);
   if (buttons.empty())
     return client_.connection().notify("window/showMessage", {{"type", notice.type}, {"message", params["message"]}});
-  client_.connection().request("window/showMessageRequest", std::move(params),
-                               [this, undo, log = notice.log](const std::optional<Json>& answer) {
-                                 const auto pressed = answer ? at_path(*answer, "/title") : Json();
-                                 if (pressed == "Undo") start({&command_table().at("fixwright.undo"), undo});
-                                 if (pressed != "Show output") return;
-                                 client_.can().show_document
-                                     ? client_.connection().request("window/showDocument",
-                                                                    {{"uri", file_uri(log)}, {"takeFocus", true}})
-                                     : client_.show(MessageType::info, "The output is in " + log);
-                               });
+  client_.connection().request(
+      "window/showMessageRequest", std::move(params),
+      [this, undo, log = notice.log](const std::optional<Json>& answer) {
+        const auto pressed = answer ? at_path(*answer, "/title") : Json();
+        if (pressed == "Undo") start({&command_table().at("fixwright.undo"), undo});
+        if (pressed != "Show output") return;
+        client_.can().show_document
+            ? void(client_.connection().request("window/showDocument", {{"uri", file_uri(log)}, {"takeFocus", true}}))
+            : client_.show(MessageType::info, "The output is in " + log);
+      });
 }
 
 void CommandQueue::cancel(const Json& progress_token) {
   if (const auto task = running_.find(progress_token); task != running_.end())
     std::stop_source(task->second).request_stop();
-}
-
-void CommandQueue::with_debts(std::function<void()> action) {
-  worker_.add([this, action = std::move(action)] {
-    try {
-      action();
-    } catch (const std::exception& error) {
-      client_.show(MessageType::error,
-                   fmt::format("fixwright could not write a committed fix to disk: {}", error.what()));
-    }
-  });
-}
-
-void CommandQueue::settle_debt(const std::string& path, void (Engine::*settle)(const std::string&)) {
-  if (const auto debt = owed_.extract(path))
-    with_debts([path, settle, scope = debt.mapped()] {
-      std::invoke(settle, *scope.engine, path_below(scope.root, path).value());
-    });
-}
-
-void CommandQueue::saved(const std::string& path) {
-  settle_debt(path, &Engine::cancel_debt);
-}
-void CommandQueue::closed(const std::string& path) {
-  settle_debt(path, &Engine::pay_debt);
-}
-
-void CommandQueue::review_debts(const Display& display) {
-  if (std::ranges::any_of(owed_, [&](const auto& debt) { return debt.second.root == display.scope.root; }))
-    with_debts([engine = display.scope.engine] { engine->cancel_void_debts(); });
 }
 
 void CommandQueue::finish(std::function<void()> done) {
@@ -200,7 +173,7 @@ void CommandQueue::finish(std::function<void()> done) {
     worker_.add([this, next = std::move(next)] { client_.transport().post(next); });
   };
   after_worker([this, after_worker, done = std::move(done)] {
-    while (!owed_.empty()) closed(std::string(owed_.begin()->first));
+    owed_.finish();
     after_worker([this, done] { workspaces_.when_loaded(done); });
   });
 }

@@ -6,12 +6,12 @@
 
 #include "server/lsp/commands.hpp"
 #include "server/lsp/notice.hpp"
+#include "server/lsp/owed_writes.hpp"
 #include "server/lsp/workspaces.hpp"
 
 namespace fixwright::lsp {
 
-/// Runs commands one after another on a worker, with progress and cancelling, and settles the writes that the disk
-/// is owed for them. Its members are for the loop's thread.
+/// Runs commands one after another on a worker, with progress and cancelling. Its members are for the loop's thread.
 class CommandQueue {
 public:
   using Reply = protocol::Connection::Reply;
@@ -21,10 +21,7 @@ public:
   void execute(const Json& params, const Reply& reply);
   void cancel(const Json& progress_token);
 
-  void saved(const std::string& path);
-  void closed(const std::string& path);
-  /// Forgets what is owed to files that have been written since.
-  void review_debts(const Display& display);
+  OwedWrites& owed_writes() { return owed_; }
 
   /// Stops all commands, pays what is owed, and then calls `done`.
   void finish(std::function<void()> done);
@@ -50,17 +47,16 @@ private:
   Ending run(const Task& task, const Display& display, const Json& token);
   void end(const Task& task, const Display& display, Ending ending);
   void tell(const Notice& notice, const Scope& scope);
-  void with_debts(std::function<void()> action);
-  void settle_debt(const std::string& path, void (Engine::*settle)(const std::string&));
 
   Client& client_;
   Workspaces& workspaces_;
   std::map<Json, std::stop_source> running_;  ///< By progress token.
   std::int64_t started_ = 0;
   bool finishing_ = false;
-  std::map<std::string, Scope> owed_;  ///< Each file's workspace, by absolute path.
+
   std::string last_root_;
 
+  OwedWrites owed_{client_, worker_};
   Worker worker_;
 };
 

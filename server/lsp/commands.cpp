@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "core/base/unicode.hpp"
 #include "core/handoff/summary_output.hpp"
+#include "server/lsp/choosing.hpp"
 #include "server/lsp/wording.hpp"
 
 namespace fixwright::lsp {
@@ -30,46 +32,37 @@ CommandResult result_of(Summary summary) {
   return {std::move(json), std::move(summary)};
 }
 
-/// Asks about each finding that a rule could not decide.
-void ask_about_rest(CommandContext& context, const Questions& questions) {
-  auto& selector = questions.selector;
-  selector.reopen_unsafe();
-  const auto open = selector.askable();
-  std::size_t number = 0;
-  for (const auto index : open) {
-    const auto count = open.size() > 1 ? fmt::format("({} of {}) ", ++number, open.size()) : "";
-    const auto& finding = questions.view.catalog()->findings[index];
-    Strings buttons;
-    std::string safety;
-    for (const auto& option : finding.options) {
-      if (!context.display.is_usable(finding, option)) continue;
-      buttons.push_back(shortened(option.heading(), 60));
-      if (option.safety != Safety::safe) safety = fmt::format(" (safety: {})", name(option.safety));
-    }
-    const auto options = buttons.size();
-    if (options == 0) continue;
-    buttons.emplace_back("Skip");
-    if (index != open.back()) buttons.emplace_back("Skip the rest");
-    const auto question = fmt::format("{}{} in {}: {}. How should it be fixed{}?", count, finding.id,
-                                      finding.place.where(), finding.title, safety);
-    const auto pressed = context.client.ask(MessageType::info, question, buttons, context.stop);
-    if (!pressed || *pressed > options) return;
-    selector.answer({finding.id, *pressed == options ? "skip" : buttons[*pressed]});
+/// Those that a scan has dropped since are left out.
+std::set<FindingIndex> findings_named(const Catalog& catalog, const CommandContext& context) {
+  std::set<FindingIndex> findings;
+  for (const auto& id : context.argument.at("ids")) {
+    if (const auto index = catalog.find(id.get<std::string>())) findings.insert(*index);
   }
+  if (findings.empty()) fail("there is no such finding. Its report may have changed.");
+  return findings;
+}
+
+CommandResult diff_result(CommandContext& context, const std::string& title, const Patch& patch) {
+  const Json result{{"diff", show_patch(context, title, patch)}};
+  return {result.dump(-1, ' ', false, Json::error_handler_t::replace), {}, Refresh::if_changed};
 }
 
 /// Takes the safe fixes of the findings in `request`'s scope, unless it has another rule, and asks about the rest.
 CommandResult fix(CommandContext& context, FixRequest request) {
   static_cast<Request&>(request) = context.request;
   if (request.rule == FixRequest::Rule::none) request.rule = FixRequest::Rule::all;
-  request.always_commits = true;
+  request.always_commits = context.argument.value("commit", true);
+  if (!request.always_commits) request.strategy = CommitStrategy::none;
   request.ask = [&](const Questions& questions) {
+    if (context.argument.value("confirm", false) && !request.answers)
+      return confirm(context, questions, request.rule == FixRequest::Rule::by_policy);
     ask_about_rest(context, questions);
     return true;
   };
   auto result = context.engine.fix(request, context.host, context.stop);
   if (result.trouble) request.warn(worded_error(*result.trouble));
-  return result_of(std::move(result.summary.value()));
+  if (!result.summary) return {summary_json({}, worded), {}, Refresh::if_changed};
+  return result_of(std::move(*result.summary));
 }
 
 CommandResult apply_where(CommandContext& context, const std::function<bool(const Catalog&, FindingIndex)>& wanted) {
@@ -93,7 +86,16 @@ CommandResult apply(CommandContext& context) {
     return findings;
   };
   const Answer answer{text_of(context, "id"), context.argument.value("option", "A")};
-  return fix(context, {.scope = with_prerequisites, .answers = std::vector{answer}});
+  const auto hunks = context.argument.value("hunks", "all");
+  if (hunks != "all" && hunks != "near") fail("`hunks` is `all` or `near`, not `{}`.", hunks);
+  return fix(context, {.scope = with_prerequisites,
+                       .answers = std::vector{answer},
+                       .hunks = hunks == "near" ? Hunks::near : Hunks::all});
+}
+
+CommandResult apply_many(CommandContext& context) {
+  const auto named = findings_named(*context.display.catalog, context);
+  return apply_where(context, [&](const Catalog&, FindingIndex index) { return named.contains(index); });
 }
 
 CommandResult apply_phase(CommandContext& context) {
@@ -113,7 +115,27 @@ CommandResult apply_policy(CommandContext& context) {
   return fix(context, {.rule = FixRequest::Rule::by_policy});
 }
 
+/// Each finding's first safe option with edits, else its first with edits.
+CommandResult preview_many(CommandContext& context) {
+  const auto& display = context.display;
+  std::vector<Choice> choices;
+  for (const auto index : findings_named(*display.catalog, context)) {
+    const auto& options = display.catalog->findings[index].options;
+    const auto best = std::ranges::min_element(options, {}, [](const Option& option) {
+      return std::pair(option.worded() || option.problem, option.safety != Safety::safe);
+    });
+    if (display.statuses[index] == Status::open && best != options.end() && !best->worded() && !best->problem)
+      choices.push_back({index, &*best});
+  }
+  if (choices.empty()) fail("none of these findings is open and comes with edits, so there is nothing to show.");
+  const auto title = counted(choices.size(), "fix", "fixes");
+  return diff_result(
+      context, title,
+      context.engine.preview(context.request, *display.view, std::move(choices), context.host, context.stop).preview);
+}
+
 CommandResult preview(CommandContext& context) {
+  if (!context.argument.contains("id") && context.argument.contains("ids")) return preview_many(context);
   const auto index = finding_of(context);
   const auto& finding = context.display.catalog->findings[index];
   const auto letter = upper(context.argument.value("option", "A"));
@@ -121,14 +143,19 @@ CommandResult preview(CommandContext& context) {
   if (option == nullptr) fail("{} has no option {}.", finding.id, letter);
 
   auto result =
-      context.engine.preview(context.request, *context.display.view, index, *option, context.host, context.stop);
+      context.engine.preview(context.request, *context.display.view, {{index, option}}, context.host, context.stop);
   if (std::ranges::any_of(result.summary.outcomes,
                           [](const Outcome& each) { return each.refusal && each.refusal->code != Code::proposed; }))
     return result_of(std::move(result.summary));
-  const auto diff = unified_diff(result.preview);
-  if (!context.host.show_diff(finding.id + " · " + option->heading(), result.preview))
-    context.client.show(MessageType::info, shortened(diff, 4000));
-  return {Json{{"diff", diff}}.dump(-1, ' ', false, Json::error_handler_t::replace), {}, Refresh::if_changed};
+  return diff_result(context, label_of(finding) + " · " + option->heading(), result.preview);
+}
+
+CommandResult show_commit(CommandContext& context) {
+  const auto index = finding_of(context);
+  const auto& view = *context.display.view;
+  const auto commit = view.commit_of(index);
+  if (commit.empty()) fail("no commit of fixwright's has fixed {}.", text_of(context, "id"));
+  return diff_result(context, fmt::format("Commit {:.7}", commit), Engine::changes_in(view, commit));
 }
 
 CommandResult dismiss_finding(CommandContext& context) {
@@ -154,6 +181,14 @@ CommandResult scan_sources(CommandContext& context) {
   return {};
 }
 
+CommandResult init(CommandContext& context) {
+  if (!exists(join_path(context.display.scope.root, config_files[0]))) {
+    const auto notes = context.engine.init(context.request, "").value_or(Strings());
+    context.client.show(MessageType::info, fmt::format("Wrote {}. {}", config_files[0], join(notes, "\n")));
+  }
+  return scan_sources(context);
+}
+
 std::string ask_for_base(CommandContext& context, const ReportInfo& report) {
   Strings buttons{"The files as they are now"};
   for (const auto& line : Engine::recent_commits(*context.display.view, 3))
@@ -175,11 +210,20 @@ CommandResult set_base(CommandContext& context) {
 
 }  // namespace
 
+std::string show_patch(CommandContext& context, const std::string& title, const Patch& patch) {
+  auto diff = unified_diff(patch);
+  if (!context.host.show_diff(title, patch)) context.client.show(MessageType::info, shortened(diff, 4000));
+  return diff;
+}
+
 const std::map<std::string, CommandEntry>& command_table() {
   static const std::map<std::string, CommandEntry> table{{"fixwright.apply", {"Fixing", apply}},
                                                          {"fixwright.applyPhase", {"Fixing", apply_phase}},
                                                          {"fixwright.applyRule", {"Fixing", apply_rule}},
                                                          {"fixwright.applyPolicy", {"Fixing", apply_policy}},
+                                                         {"fixwright.applyMany", {"Fixing", apply_many}},
+                                                         {"fixwright.init", {"Setting up", init}},
+                                                         {"fixwright.showCommit", {{}, show_commit}},
                                                          {"fixwright.preview", {"Preparing a preview", preview}},
                                                          {"fixwright.dismiss", {{}, dismiss_finding}},
                                                          {"fixwright.undo", {"Undoing", undo_fix}},

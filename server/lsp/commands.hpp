@@ -32,6 +32,9 @@ struct CommandEntry {
   CommandResult (*run)(CommandContext&);
 };
 
+/// In the best way that the client has. Gives the diff.
+std::string show_patch(CommandContext& context, const std::string& title, const Patch& patch);
+
 /// By name. They throw `Error` to refuse.
 const std::map<std::string, CommandEntry>& command_table();
 

@@ -47,7 +47,11 @@ void write_finding(JsonWriter& out, const Display& display, FindingIndex index, 
       .field("uri", display.scope.uri_of(display.home_of(finding)));
   write_range(out, follower.lines(), range_in(follower, finding));
   out.field("phase", display.catalog->phase_of(index)).field("status", name(display.statuses[index]));
-  out.field("needsBase", finding.needs_base());
+  out.field("needsBase", finding.needs_base())
+      .field("label", label_of(finding))
+      .field("description", finding.description);
+  if (finding.rule_info) out.field_if_any("url", finding.rule_info->url);
+  out.field_if_any("commit", display.view->commit_of(index));
   out.key("options").objects(finding.options, [&](const Option& option) {
     out.field("letter", {&option.letter, 1}).field("heading", option.heading()).field("safety", name(option.safety));
     out.field("worded", option.worded()).field("usable", display.is_usable(finding, option));
@@ -81,6 +85,8 @@ std::string findings_json(const std::vector<std::shared_ptr<const Display>>& dis
   JsonWriter out(JsonWriter::Layout::compact);
   out.open('{').key("workspaces").objects(displays, [&](const std::shared_ptr<const Display>& display) {
     out.field("root", display->scope.uri_of(display->scope.root)).field_or_null("problem", display->problem);
+    out.field("configured", display->is_configured);
+    const auto reasons = display->view ? display->view->dismissal_reasons() : DismissalReasons();
     out.key("reports").array(display->catalog->reports, [&](const ReportInfo& report) { out.string(report.name); });
     std::unordered_map<std::string_view, PlaceFollower> followers;
     out.key("findings").objects(display->catalog->findings, [&](const Finding& finding) {
@@ -89,8 +95,10 @@ std::string findings_json(const std::vector<std::shared_ptr<const Display>>& dis
         const auto& text = display->files.at(display->home_of(finding)).disk;
         follower = followers.try_emplace(finding.place.path, text.value_or(Text()), counting).first;
       }
-      write_finding(out, *display, static_cast<FindingIndex>(&finding - display->catalog->findings.data()),
-                    follower->second);
+      const auto index = static_cast<FindingIndex>(&finding - display->catalog->findings.data());
+      write_finding(out, *display, index, follower->second);
+      if (display->statuses[index] == Status::dismissed && reasons.contains(index))
+        out.field("reason", reasons.at(index));
     });
   });
   return out.close('}').finish();

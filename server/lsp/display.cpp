@@ -10,10 +10,23 @@
 namespace fixwright::lsp {
 namespace {
 
+/// Adds all that its diagnostic is made from, so that a scan of one file leaves the others' alone.
+void sign(Digest& signature, const Finding& finding, Status status) {
+  const auto add_place = [&](const Place& place) {
+    signature.add(place.path).add(place.text.id()).add(place.range.begin).add(place.range.end).add(place.note);
+  };
+  signature.add(finding.id).add(finding.tool).add(finding.rule).add(finding.title);
+  signature.add(static_cast<std::uint64_t>(finding.severity)).add(static_cast<std::uint64_t>(status));
+  if (finding.rule_info) signature.add(finding.rule_info->url);
+  if (finding.path_problem) signature.add(finding.path_problem->cause);
+  add_place(finding.place);
+  std::ranges::for_each(finding.related, add_place);
+}
+
 void fill(Display& display, const View& view, const Display& previous, Counting counting) {
   display.config = view.config();
   display.catalog = view.catalog();
-  display.generation = previous.generation + (display.catalog == previous.catalog ? 0 : 1);
+
   display.statuses = view.statuses();
   const auto& findings = display.catalog->findings;
   for (FindingIndex i = 0; i < findings.size(); ++i) {
@@ -26,9 +39,8 @@ void fill(Display& display, const View& view, const Display& previous, Counting 
   }
   for (auto& [path, file] : display.files) {
     Digest signature;
-    signature.add(display.generation).add(file.disk.value_or(Text()).id());
-    for (const auto index : file.findings)
-      signature.add(index).add(static_cast<std::uint64_t>(display.statuses[index]));
+    signature.add(file.disk.value_or(Text()).id());
+    for (const auto index : file.findings) sign(signature, findings[index], display.statuses[index]);
     file.signature = signature.value();
     if (const auto old = previous.files.find(path);
         old != previous.files.end() && old->second.signature == file.signature) {
@@ -81,6 +93,7 @@ std::shared_ptr<const Display> refresh_display(const Scope& scope, const Display
     display->sight = std::move(sight);
     display->problem = worded_error(error);
   }
+  display->is_configured = exists(join_path(scope.root, config_files[0]));
   return display;
 }
 

@@ -40,8 +40,9 @@ struct Display {
   std::shared_ptr<const Sight> sight;
   std::shared_ptr<const View> view;  ///< The one that `catalog` is of; null while there is none.
   Config config;
+  bool is_configured = false;
   std::shared_ptr<const Catalog> catalog = std::make_shared<Catalog>();
-  std::uint64_t generation = 0;  ///< Counts the catalogs.
+
   Statuses statuses;
   std::map<std::string, ShownFile> files;  ///< By absolute path.
   std::unordered_map<std::string, std::size_t> open_by_rule;
@@ -51,6 +52,11 @@ struct Display {
   std::string home_of(const Finding& finding) const;
   bool is_usable(const Finding& finding, const Option& option) const;
 };
+
+/// What a menu calls it: an id that we made up tells nobody anything.
+inline const std::string& label_of(const Finding& finding) {
+  return finding.has_own_id || finding.rule.empty() ? finding.id : finding.rule;
+}
 
 /// A newer display than `previous`, or null if nothing has changed. It does not throw: a fault becomes the `problem`.
 std::shared_ptr<const Display> refresh_display(const Scope& scope, const Display& previous, Refresh refresh,

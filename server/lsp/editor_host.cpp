@@ -19,19 +19,6 @@ Strings EditorHost::published(const Strings& paths) {
   return saved;
 }
 
-bool EditorHost::trusts(const Strings& commands) {
-  if (client_.is_trusted()) return true;
-  // Outside the work tree, so that a repository cannot bring its own consent.
-  const auto record = fmt::format("{}/trusted/{}", user_folder("XDG_STATE_HOME", ".local/state"),
-                                  to_hex(secure_hash(HashKind::sha256, {scope_.root})));
-  const auto listed = join(commands, "\n");
-  if (read_file(record) == listed) return true;
-  const auto question = fmt::format("Allow fixwright to run these commands from {}?\n{}", name_of(scope_.root), listed);
-  if (client_.ask(MessageType::warning, question, {"Allow", "Don't allow"}, stop_) != 0) return false;
-  replace_file(record, listed);
-  return true;
-}
-
 bool EditorHost::show_diff(const std::string& title, const Patch& patch) {
   constexpr double answer_seconds = 10;
   const auto diff = unified_diff(patch);
@@ -60,10 +47,11 @@ bool EditorHost::approves(const Approval& approval) {
   // A notification shows only its start, so the caution goes first.
   auto question =
       approval.silencings.empty() ? "" : fmt::format("Careful: this change {}. ", join(approval.silencings, ", and "));
-  question += fmt::format("Commit this change as the fix for {} ({}){}? {}", finding.id, finding.title,
+  question += fmt::format("Commit this change as the fix for {} ({}){}? {}", label_of(finding), finding.title,
                           approval.others > 0 ? fmt::format(" and {} more", approval.others) : "",
                           approval.proof == Proof::rescan ? "A rescan proves it." : "No rescan proves it.");
-  if (!show_diff(finding.id + " (to be committed)", patch)) question += '\n' + shortened(unified_diff(patch), 4000);
+  if (!show_diff(label_of(finding) + " (to be committed)", patch))
+    question += '\n' + shortened(unified_diff(patch), 4000);
   return client_.ask(MessageType::info, question, {"Commit", "Don't commit"}, stop_) == 0;
 }
 

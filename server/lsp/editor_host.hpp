@@ -28,9 +28,9 @@ public:
   std::optional<Refusal> deliver(const Patch& patch) override { return buffers_.deliver(patch); }
   Strings take_back(const Patch& patch) override { return buffers_.take_back(patch); }
   Strings published(const Strings& paths) override;
-  bool trusts(const Strings& commands) override;
+  bool trusts(const Strings& commands) override { return client_.allows(scope_.root, commands, true, stop_); }
   bool approves(const Approval& approval) override;
-  bool has_person() const override { return client_.can().message_requests; }
+  bool has_person() const override { return client_.can().message_requests || client_.is_eglot(); }
   void show(const Progress& progress) override;
 
   /// In the client's diff editor, else as a file of its own. False if the client can do neither.

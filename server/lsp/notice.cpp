@@ -38,6 +38,8 @@ std::string what_landed(const Summary& summary) {
   const auto& first = *std::ranges::find_if(summary.outcomes, &Outcome::fixed);
   const auto count = summary.count(&Outcome::fixed);
   const auto* verb = summary.undoes ? "Undid" : "Fixed";
+  if (summary.commits.empty())
+    return fmt::format("{} {}, with no commit.", verb, count == 1 ? first.id : counted(count, "finding"));
   if (count == 1) return fmt::format("{} {} in commit {:.7}.", verb, first.id, first.commit);
   return fmt::format("{} {} in {}.", verb, counted(count, "finding"), counted(summary.commits.size(), "commit"));
 }

@@ -8,6 +8,7 @@
 #include "server/lsp/command_queue.hpp"
 #include "server/lsp/diagnostics.hpp"
 #include "server/lsp/hover.hpp"
+#include "server/lsp/watched_sources.hpp"
 
 namespace fixwright::lsp {
 namespace {
@@ -83,10 +84,12 @@ private:
     reply({{"capabilities", capabilities_for(client_)},
            {"serverInfo", {{"name", "fixwright"}, {"version", FIXWRIGHT_VERSION}}}});
     workspaces_.start(folders, std::move(reports));
+    sources_.start();
   }
 
   void end() {
     if (std::exchange(ending_, true)) return;
+    sources_.stop();
     client_.connection().abandon_requests();
     commands_.finish([this] { transport_.stop(); });
   }
@@ -97,6 +100,7 @@ private:
     connection.on_request("initialize", [this](const Json& params, const Reply& reply) { initialize(params, reply); });
     connection.on_request("shutdown", [this](const Json&, const Reply& reply) {
       stage_ = Stage::shut_down;
+      sources_.stop();
       commands_.finish([reply] { reply(nullptr); });
     });
     connection.on_notification("exit", [this](const Json&) { end(); });
@@ -104,25 +108,34 @@ private:
       workspaces_.change_folders(folders_in(params.at("event").at("added")),
                                  folders_in(params.at("event").at("removed")));
     });
-    workspaces_.on_new_display = [this](const Display& display) { commands_.review_debts(display); };
+    workspaces_.on_new_display = [this](const Display& display) { commands_.owed_writes().review(display); };
+    workspaces_.on_adopted_debts = [this](const Scope& scope, const Strings& paths) {
+      commands_.owed_writes().adopt(scope, paths);
+    };
+  }
+
+  void follow(const std::optional<std::string>& path, std::chrono::milliseconds delay) {
+    if (!path) return;
+    workspaces_.follow(*path, delay);
+    commands_.owed_writes().changed(*path);
   }
 
   void bind_documents() {
     auto& connection = client_.connection();
-    connection.on_notification("textDocument/didOpen", [this](const Json& params) {
-      if (const auto path = client_.open(params)) workspaces_.follow(*path, 0ms);
-    });
-    connection.on_notification("textDocument/didChange", [this](const Json& params) {
-      if (const auto path = client_.change(params)) workspaces_.follow(*path, 75ms);
-    });
+    connection.on_notification("textDocument/didOpen",
+                               [this](const Json& params) { follow(client_.open(params), 0ms); });
+    connection.on_notification("textDocument/didChange",
+                               [this](const Json& params) { follow(client_.change(params), 75ms); });
     connection.on_notification("textDocument/didSave", [this](const Json& params) {
-      if (const auto path = client_.path_of(params.at("textDocument").at("uri").get<std::string>()))
-        commands_.saved(*path);
+      const auto path = client_.path_of(params.at("textDocument").at("uri").get<std::string>());
+      if (!path) return;
+      commands_.owed_writes().saved(*path);
+      sources_.saved(*path);
     });
     connection.on_notification("textDocument/didClose", [this](const Json& params) {
       const auto path = client_.close(params);
       if (!path) return;
-      commands_.closed(*path);
+      commands_.owed_writes().closed(*path);
       workspaces_.follow(*path, 0ms);
     });
   }
@@ -159,6 +172,7 @@ private:
   Client client_{transport_};
   Workspaces workspaces_{client_};
   CommandQueue commands_{client_, workspaces_};
+  WatchedSources sources_{client_, workspaces_};
   Stage stage_ = Stage::waiting;
   bool ending_ = false;
 };

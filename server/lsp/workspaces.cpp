@@ -57,11 +57,22 @@ void Workspaces::refresh(const std::string& root, Refresh refresh) {
   if (workspace == workspaces_.end()) return;
   loader_.add([this, refresh, scope = workspace->second.scope, latest = workspace->second.latest,
                counting = client_.counting()] {
+    adopt_debts(scope);
     if (auto display = refresh_display(scope, **latest, refresh, counting)) {
       client_.transport().post(
           [this, root = scope.root, display = *latest = std::move(display)] { adopt(root, display); });
     }
   });
+}
+
+/// A look would pay them, and the editor may be about to bring their buffers back.
+void Workspaces::adopt_debts(const Scope& scope) {
+  try {
+    if (auto paths = scope.engine->adopt_debts(); !paths.empty())
+      client_.transport().post([this, scope, paths = std::move(paths)] { on_adopted_debts(scope, paths); });
+  } catch (const std::exception&) {
+    return;  // The look will meet the same fault, and tell of it.
+  }
 }
 
 void Workspaces::when_loaded(std::function<void()> task) {
@@ -94,8 +105,7 @@ void Workspaces::adopt(const std::string& root, const std::shared_ptr<const Disp
   told_.insert(warnings.begin(), warnings.end());
   // A folder that has nothing to do with fixwright gets no message.
   const auto matters = [](const Display& each) {
-    return !each.problem.empty() &&
-           (!each.catalog->reports.empty() || exists(join_path(each.scope.root, config_files[0])));
+    return !each.problem.empty() && (!each.catalog->reports.empty() || each.is_configured);
   };
   if (matters(*display) && (!matters(*previous) || previous->problem != display->problem)) {
     client_.show(MessageType::warning, "fixwright cannot commit fixes: " + display->problem);
@@ -160,12 +170,14 @@ void Workspaces::publish_all() {
   std::array<std::size_t, 4> counts{};
   std::size_t reports = 0;
   std::size_t sources = 0;
+  bool configured = false;
   for (const auto& entry : published_) closed.insert(entry.first);
   for (const auto& display : displays()) {
     for (const auto& file : display->files) closed.insert(file.first);
     for (const auto status : display->statuses) ++counts.at(static_cast<std::size_t>(status));
     reports += display->catalog->reports.size();
     sources += display->config.sources.size();
+    configured |= display->is_configured;
   }
   for (const auto& buffer : client_.buffers()) {
     if (closed.erase(buffer.first) > 0) publish(buffer.first);
@@ -173,7 +185,7 @@ void Workspaces::publish_all() {
   for (const auto& path : closed) publish(path);
 
   if (!protocol::at_path(client_.can().experimental, "/fixwright").is_object()) return;
-  Json totals{{"reports", reports}, {"sources", sources}};
+  Json totals{{"reports", reports}, {"sources", sources}, {"configured", configured}};
   for (std::size_t i = 0; i < counts.size(); ++i) totals[std::string(name(static_cast<Status>(i)))] = counts.at(i);
   client_.connection().notify("fixwright/didChangeFindings", std::move(totals));
 }

@@ -41,6 +41,8 @@ public:
 
   /// Called with each new display.
   std::function<void(const Display&)> on_new_display;
+  /// Called with the files that an earlier server still owed a write, from the top.
+  std::function<void(const Scope&, const Strings&)> on_adopted_debts;
 
 private:
   struct Workspace {
@@ -53,6 +55,8 @@ private:
 
   void add_folder(const std::string& spelt, const std::string& root);
   void poll();
+  /// On the loader.
+  void adopt_debts(const Scope& scope);
   void adopt(const std::string& root, const std::shared_ptr<const Display>& display);
   void publish(const std::string& path);
   void publish_all();

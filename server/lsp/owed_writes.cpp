@@ -1,0 +1,91 @@
+#include "server/lsp/owed_writes.hpp"
+
+#include <algorithm>
+
+#include "core/base/paths.hpp"
+#include "core/base/unicode.hpp"
+#include "server/lsp/buffer_editor.hpp"
+
+namespace fixwright::lsp {
+
+void OwedWrites::on_worker(std::function<void()> action) {
+  worker_.add([this, action = std::move(action)] {
+    try {
+      action();
+    } catch (const std::exception& error) {
+      client_.show(MessageType::error,
+                   fmt::format("fixwright could not write a committed fix to disk: {}", error.what()));
+    }
+  });
+}
+
+void OwedWrites::add(const Scope& scope, const std::string& path) {
+  debts_.insert_or_assign(path, Debt{scope, path_below(scope.root, path).value()});
+  client_.buffers().contains(path) ? changed(path) : closed(path);
+}
+
+void OwedWrites::adopt(const Scope& scope, const Strings& paths) {
+  constexpr std::chrono::seconds time_to_open_buffers(3);
+  for (const auto& each : paths) {
+    const auto path = join_path(scope.root, each);
+    debts_.insert_or_assign(path, Debt{scope, each});
+    changed(path);
+    client_.transport().after(time_to_open_buffers, [this, path] {
+      if (!client_.buffers().contains(path)) closed(path);
+    });
+  }
+}
+
+void OwedWrites::restore(const Debt& debt) {
+  const auto change = debt.scope.engine->debt(debt.path);
+  BufferEditor editor(client_, debt.scope.root);
+  if (!change || editor.working_text(debt.path, change->before) != change->before ||
+      !editor.takes(debt.path, *change) || editor.deliver({{debt.path, *change}}))
+    return;
+  const bool saved = editor.save(debt.path);
+  if (saved) debt.scope.engine->cancel_debt(debt.path);
+  client_.show(MessageType::info,
+               fmt::format("The fix in {} is committed, so it was put back. {}To take it out, use fixwright's Undo.",
+                           debt.path, saved ? "" : "Save the file to have it on disk too. "));
+}
+
+void OwedWrites::changed(const std::string& path) {
+  const auto debt = debts_.find(path);
+  const auto buffer = client_.buffers().find(path);
+  if (debt == debts_.end() || debt->second.restored || buffer == client_.buffers().end()) return;
+  // Nearly every keystroke is told from a revert by the size alone.
+  const auto text = buffer->second.text.view();
+  if (const auto extra = file_info(path).size - text.size(); extra != 0 && extra != byte_order_mark.size()) return;
+  if (without_bom(read_file(path).value_or("")) != text) return;
+  debt->second.restored = true;
+  on_worker([this, owed = debt->second] { restore(owed); });
+}
+
+void OwedWrites::saved(const std::string& path) {
+  if (const auto debt = debts_.extract(path))
+    on_worker([owed = debt.mapped()] { owed.scope.engine->cancel_debt(owed.path); });
+}
+
+void OwedWrites::closed(const std::string& path) {
+  if (const auto debt = debts_.extract(path))
+    on_worker([owed = debt.mapped()] { owed.scope.engine->pay_debt(owed.path); });
+}
+
+void OwedWrites::review(const Display& display) {
+  if (std::ranges::any_of(debts_, [&](const auto& debt) { return debt.second.scope.root == display.scope.root; }))
+    on_worker([engine = display.scope.engine] { engine->cancel_void_debts(); });
+}
+
+void OwedWrites::finish() {
+  for (const auto& [path, debt] : debts_) {
+    const auto buffer = client_.buffers().find(path);
+    on_worker([owed = debt, text = buffer == client_.buffers().end() ? FileText() : buffer->second.text] {
+      const auto change = owed.scope.engine->debt(owed.path);
+      const auto is_shown = [&](const FileText& form) { return in_checkout_form(*text, change->before) == form; };
+      if (!change || !text || is_shown(change->before) || is_shown(change->after))
+        owed.scope.engine->pay_debt(owed.path);
+    });
+  }
+}
+
+}  // namespace fixwright::lsp

@@ -1,0 +1,102 @@
+#include "server/lsp/watched_sources.hpp"
+
+#include <algorithm>
+
+#include "core/base/clock.hpp"
+#include "core/base/paths.hpp"
+#include "server/lsp/wording.hpp"
+
+namespace fixwright::lsp {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// Nobody asked for these scans, so it does not press for consent.
+class ScanHost : public Host {
+public:
+  ScanHost(Client& client, std::string root, std::stop_token stop)
+      : client_(client), root_(std::move(root)), stop_(std::move(stop)) {}
+
+  bool trusts(const Strings& commands) override { return client_.allows(root_, commands, false, stop_); }
+  bool approves(const Approval& /*approval*/) override { return false; }
+  bool has_person() const override { return false; }
+  void show(const Progress& progress) override { client_.log(MessageType::log, progress.activity); }
+
+private:
+  Client& client_;
+  std::string root_;
+  std::stop_token stop_;
+};
+
+/// Reports that the client names replace the sources' scans.
+bool has_watched_sources(const Display& display) {
+  return display.view && display.problem.empty() && display.scope.report_patterns.empty() &&
+         std::ranges::any_of(display.config.sources, &Source::watch);
+}
+
+}  // namespace
+
+void WatchedSources::start() {
+  workspaces_.when_loaded([this] { poll(); });
+}
+
+void WatchedSources::poll() {
+  if (stop_.stop_requested()) return;
+  run_soon();
+  client_.transport().after(500ms, [this] { poll(); });
+}
+
+void WatchedSources::saved(const std::string& path) {
+  saved_.insert(path);
+  run_soon();
+}
+
+/// The first save is scanned at once, and those that follow it quickly share a scan.
+void WatchedSources::run_soon() {
+  constexpr double rest_seconds = 0.35;
+  if (std::exchange(busy_, true)) return;
+  const auto wait = std::max(0.0, last_scan_ + rest_seconds - steady_seconds());
+  client_.transport().after(std::chrono::milliseconds(static_cast<int>(1000 * wait)), [this] { run(); });
+}
+
+bool WatchedSources::catch_up(const Display& display, const std::set<std::string>& saved) {
+  const auto& root = display.scope.root;
+  Strings own;
+  for (const auto& path : saved) {
+    if (const auto below = path_below(root, path)) own.emplace_back(*below);
+  }
+  try {
+    ScanHost host(client_, root, stop_.get_token());
+    const auto round = display.scope.engine->follow_sources(*display.view, std::move(own), host, stop_.get_token());
+    for (const auto& failure : round.failures)
+      client_.show(MessageType::warning, "fixwright keeps the earlier findings, because " + worded_error(failure));
+    return round.scanned;
+  } catch (const std::exception& error) {
+    client_.log(MessageType::error, worded_error(error));
+    return false;
+  }
+}
+
+void WatchedSources::run() {
+  auto displays = workspaces_.displays();
+  std::erase_if(displays, [](const auto& display) { return !has_watched_sources(*display); });
+  worker_.add([this, displays = std::move(displays), saved = std::exchange(saved_, {})] {
+    Strings scanned;
+    for (const auto& display : displays) {
+      if (catch_up(*display, saved)) scanned.push_back(display->scope.root);
+    }
+    client_.transport().post([this, scanned] {
+      const auto next = [this] {
+        busy_ = false;
+        if (!saved_.empty()) run_soon();
+      };
+      if (scanned.empty()) return next();
+      last_scan_ = steady_seconds();
+      for (const auto& root : scanned) workspaces_.refresh(root, Refresh::if_changed);
+      // The next scan hands down the ids of this one.
+      workspaces_.when_loaded(next);
+    });
+  });
+}
+
+}  // namespace fixwright::lsp
