@@ -1,0 +1,202 @@
+#include "tests/server/lsp/test_editor.hpp"
+#include "tests/support/samples.hpp"
+
+namespace fixwright::test {
+namespace {
+
+const std::string text = numbered(30);
+const std::string fixed = with(text, "line 5;", "five;");
+const Json first{{"id", "A-1"}, {"option", "A"}};
+const Json untrusted{{"initializationOptions", {{"trusted", false}}}};
+
+std::string five(const std::string& id, const std::string& file) {
+  return finding(id, file, "line 5;", "five;");
+}
+
+Files project(const Strings& items, Files more = {}) {
+  more.insert(
+      {{"a.c", text}, {"b.c", text}, {".fixwright/review.json", findings(items)}, {".gitignore", ".fixwright/\n"}});
+  return more;
+}
+
+/// Its source reports each line with `teh`, and logs the files that it was given.
+Files spelt() {
+  const std::string script = R"sh(echo "$*" >> ../scans
+test -e ../broken && echo no dictionary >&2 && exit 2
+grep -Hn teh "$@" | awk -F: '{ printf "{\"message\":\"typo\",\"code\":{\"value\":\"TEH\"},\"location\":" }
+  { printf "{\"path\":\"%s\",\"range\":{\"start\":{\"line\":%d}}}}\n", $1, $2 }'
+)sh";
+  return {{"a.txt", "teh cat\n"},
+          {"b.txt", "teh dog\n"},
+          {"spell", script},
+          {"fixwright.toml",
+           "[[source]]\nname = 'spell'\nfiles = ['*.txt']\nwatch = true\ncommand = 'sh spell {files}'\n"}};
+}
+
+void save(const TestRepo& repo, TestEditor& editor, const std::string& path) {
+  repo.write(path, editor.buffers[path]);
+  editor.notify("textDocument/didSave", {{"textDocument", {{"uri", editor.uri(path)}}}});
+}
+
+void revert(TestEditor& editor, const std::string& path) {
+  editor.buffers[path] = text;
+  editor.notify("textDocument/didChange", {{"textDocument", {{"uri", editor.uri(path)}, {"version", 0}}},
+                                           {"contentChanges", {{{"text", text}}}}});
+}
+
+}  // namespace
+
+TEST_CASE("a watched source scans only what has changed, and ids last") {
+  TestRepo repo(spelt());
+  TestEditor editor(repo);
+  const auto id = editor.shown("a.txt", 1)[0]["data"]["id"];
+  editor.open("a.txt");
+  editor.type("a.txt", 0, "teh first words\n\n");
+  save(repo, editor, "a.txt");
+  CHECK(editor.shown("a.txt", 2)[1]["data"]["id"] == id);
+  CHECK(repo.sh("head -2 ../scans") == "a.txt b.txt\na.txt\n");
+  CHECK(repo.json({"list"})["findings"].items().size() == 3);
+
+  repo.write("new.txt", "teh end\n");
+  editor.shown("new.txt", 1);
+  repo.sh("rm b.txt");
+  editor.shown("b.txt", 0);
+  CHECK(repo.json({"list"})["findings"].items().size() == 3);
+
+  // A linter's settings bear on every file.
+  repo.write("ruff.toml", "line-length = 80\n");
+  editor.wait_until("a whole scan", [&] { return repo.sh("tail -1 ../scans") == "a.txt new.txt\n"; });
+}
+
+TEST_CASE("a failed watched scan keeps the findings, and is made up for") {
+  TestRepo repo(spelt());
+  TestEditor editor(repo);
+  editor.shown("b.txt", 1);
+  repo.sh("touch ../broken");
+  repo.write("b.txt", "the dog\n");
+  editor.wait_until("a message", [&] { return contains(editor.said("window/showMessage"), "`spell`"); });
+  CHECK(editor.diagnostics["b.txt"].size() == 1);
+  repo.sh("rm ../broken");
+  repo.write("a.txt", "teh cat\nteh mat\n");
+  editor.shown("a.txt", 2);
+  editor.shown("b.txt", 0);
+}
+
+TEST_CASE("a watched source starts once `trust` has allowed it") {
+  TestRepo repo(spelt());
+  TestEditor editor(repo, untrusted);
+  editor.wait_until("the question", [&] { return contains(editor.said("window/showMessageRequest"), "sh spell"); });
+  CHECK_CONTAINS(repo.fixwright({"trust"}, 2).err, "--yes");
+  CHECK(repo.sh("ls .. | grep -c scans || true") == "0\n");
+  CHECK_CONTAINS(repo.fixwright({"trust", "--yes"}).out, "source spell: sh spell {files}");
+  editor.shown("a.txt", 1);
+
+  repo.fixwright({"trust", "--revoke"});
+  const Json scan{{"command", "fixwright.scan"}, {"arguments", Json::array()}};
+  CHECK_CONTAINS(editor.reply(editor.ask("workspace/executeCommand", scan)).dump(), "untrusted");
+}
+
+TEST_CASE("a bulk command asks once, and closing the question changes nothing") {
+  const std::string unsafe = R"({"id": "U-1", "title": "Risky", "location": {"file": "b.c"}, "options": [
+      {"label": "Do it", "safety": "unsafe", "edits": [{"file": "b.c", "old": "line 9;", "new": "nine;"}]}]})";
+  TestRepo repo(project({five("A-1", "a.c"), five("B-1", "b.c"), unsafe, worded("W-1", "a.c")}));
+  TestEditor editor(repo);
+  const Json all{{"ids", {"A-1", "B-1", "U-1", "W-1"}}, {"confirm", true}};
+  Strings buttons{"Preview", "", "Apply 2 safe", "Apply all 1"};
+  Strings questions;
+  editor.presses = [&](const std::string& question) {
+    if (question.starts_with("Fixed")) return std::string();
+    questions.push_back(question);
+    return buttons.at(questions.size() - 1);
+  };
+  CHECK(editor.run("applyMany", all).fixed.empty());
+  CHECK(questions.at(0) ==
+        "Apply and commit 2 safe fixes? 1 other fix may change what the code does. 1 finding will be left.");
+  CHECK_CONTAINS(editor.said("window/showMessage"), "+++ b/b.c");
+  CHECK(repo.head("a.c") == text);
+  CHECK(editor.run("applyMany", all).fixed == Strings{"A-1", "B-1"});
+  CHECK(editor.run("applyMany", all).fixed == Strings{"U-1"});
+  CHECK(questions.size() == 4);
+}
+
+TEST_CASE("a previewed fixer change lands, unless its file has changed") {
+  const std::string config = "[[fixer]]\nname = 'f'\ncommand = 'echo x >> \"$CALLS\"; grep -c x \"$CALLS\" >> a.c'\n";
+  TestRepo repo(project({worded("A-1", "a.c"), worded("A-2", "a.c")}));
+  repo.write("fixwright.local.toml", replace_all(config, "$CALLS", repo.root + "/../calls"));
+  TestEditor editor(repo);
+  editor.presses = [](const std::string& question) { return question.starts_with("Commit") ? "Commit" : ""; };
+  CHECK_CONTAINS(editor.execute("preview", first).dump(), "+1");
+  CHECK_CONTAINS(editor.execute("preview", {{"id", "A-2"}}).dump(), "+2");
+  editor.run("apply", first);
+  editor.run("apply", {{"id", "A-2"}});
+  CHECK(repo.head("a.c") == text + "1\n3\n");
+}
+
+TEST_CASE("my own fix can be only the changes near the finding") {
+  TestRepo repo(project({five("A-1", "a.c")}));
+  TestEditor editor(repo);
+  editor.presses = [](const std::string& question) { return question.starts_with("Commit") ? "Commit" : ""; };
+  const Json near{{"id", "A-1"}, {"option", "manual"}, {"hunks", "near"}};
+  const auto far = with(text, "line 20;", "far;");
+  repo.write("a.c", far);
+  CHECK(editor.run("apply", near).fixed.empty());
+  repo.write("a.c", with(far, "line 5;", "mine;"));
+  CHECK(editor.run("apply", near).fixed == Strings{"A-1"});
+  CHECK(repo.head("a.c") == with(text, "line 5;", "mine;"));
+  CHECK(repo.read("a.c") == with(far, "line 5;", "mine;"));
+}
+
+TEST_CASE("a fix can be applied with no commit, and a committed one shows its commit") {
+  TestRepo repo(project({five("A-1", "a.c"), five("B-1", "b.c")}));
+  TestEditor editor(repo);
+  editor.run("apply", {{"id", "B-1"}, {"commit", false}});
+  CHECK(repo.read("b.c") == fixed);
+  CHECK(repo.head("b.c") == text);
+  editor.run("apply", first);
+  editor.execute("dismiss", {{"id", "B-1"}, {"reason", "later"}});
+  const auto listed = editor.request("fixwright/findings", Json::object())["workspaces"][0]["findings"];
+  CHECK(listed[0]["commit"] == trim(repo.sh("git rev-parse HEAD")));
+  CHECK(listed[1]["reason"] == "later");
+  CHECK_CONTAINS(editor.execute("showCommit", first).dump(), "+five;");
+}
+
+TEST_CASE("a reverted buffer gets its committed fix again") {
+  TestRepo repo(project({five("A-1", "a.c")}));
+  TestEditor editor(repo);
+  editor.open("a.c");
+  editor.type("a.c", 0, "unsaved;\n");
+  editor.run("apply", first);
+  revert(editor, "a.c");
+  editor.wait_until("the fix", [&] { return editor.buffers["a.c"] == fixed; });
+  CHECK(repo.read("a.c") == text);
+  editor.quit();
+  CHECK(repo.read("a.c") == fixed);
+}
+
+TEST_CASE("a debt under unsaved typing waits for the next start") {
+  TestRepo repo(project({five("A-1", "a.c")}));
+  {
+    TestEditor editor(repo);
+    editor.open("a.c");
+    editor.type("a.c", 0, "unsaved;\n");
+    editor.run("apply", first);
+    editor.quit();
+  }
+  TestEditor editor(repo);
+  editor.open("a.c", "unsaved;\n" + fixed);
+  editor.execute("reload");
+  CHECK(repo.read("a.c") == text);
+  editor.close("a.c");
+  editor.wait_until("the write", [&] { return repo.read("a.c") == fixed; });
+}
+
+TEST_CASE("Eglot is answered before the edit, and then gets its commit") {
+  TestRepo repo(project({five("A-1", "a.c")}));
+  TestEditor editor(repo, {{"clientInfo", {{"name", "Eglot"}}}});
+  editor.open("a.c");
+  CHECK(editor.execute("apply", first).is_null());
+  editor.wait_until("the commit", [&] { return repo.head("a.c") == fixed; });
+  CHECK(editor.buffers["a.c"] == fixed);
+}
+
+}  // namespace fixwright::test
