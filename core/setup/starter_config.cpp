@@ -10,14 +10,10 @@
 #include "core/config/toml_file.hpp"
 #include "core/exec/shell.hpp"
 #include "core/setup/agent_presets.hpp"
+#include "core/setup/config_draft.hpp"
 
 namespace fixwright {
 namespace {
-
-std::string toml_list(Strings items) {
-  for (auto& item : items) item = toml_string(item);
-  return '[' + join(items, ", ") + ']';
-}
 
 bool is_installed(std::string_view program) {
   const char* path = std::getenv("PATH");
@@ -25,6 +21,11 @@ bool is_installed(std::string_view program) {
                              [&](auto folder) { return ::access(join_path(folder, program).c_str(), X_OK) == 0; });
 }
 
+std::string unless_installed(const std::string& program) {
+  return is_installed(program) ? "" : "install " + program;
+}
+
+/// Finds out which tools a project uses.
 class Survey {
 public:
   explicit Survey(const RepoState& state) : state_(state) {}
@@ -35,21 +36,7 @@ public:
     rust();
     cpp();
     shell();
-    std::string text = "# How fixwright finds and checks fixes here. `fixwright doctor` tries it.\n";
-    if (!share_.empty())
-      text += fmt::format(
-          "\n# Ignored folders that checks need. They are linked into the checkout in which checks run.\nshare = {}\n",
-          toml_list(share_));
-    if (!setup_.empty()) text += fmt::format("\n# Runs once in each new checkout.\nsetup = {}\n", toml_string(setup_));
-    text += "\n# Sources print a report. `fixwright fix` runs them.\n";
-    text += sources_.empty() ? "# [[source]]\n# name = \"lint\"\n# command = \"my-linter --format sarif\"\n"
-                             : join(sources_, "\n");
-    text += "\n# A fix is committed only if it passes the checks that cover its files.\n";
-    text += checks_.empty() ? "# [[check]]\n# name = \"tests\"\n# command = \"make test\"\n" : join(checks_, "\n");
-    if (!has_source_)
-      notes_.emplace_back("no linter is ready to run; add a [[source]], or put a report in .fixwright/");
-    if (checks_.empty()) notes_.emplace_back("no tests were found; add a [[check]]");
-    return {text, notes_};
+    return draft_.finish(has(".claude/fix-policy.yaml"));
   }
 
 private:
@@ -71,76 +58,108 @@ private:
     return found.empty() ? "" : std::ranges::min(found, {}, order);
   }
 
-  /// With something `missing`, the table is commented out.
-  void source(const std::string& name, const std::string& command, const std::string& missing,
-              const std::string& more = {}) {
-    const auto table =
-        fmt::format("[[source]]\nname = {}\ncommand = {}{}", toml_string(name), toml_string(command), more);
-    sources_.push_back(
-        (missing.empty() ? table : fmt::format("# To use this, {}.\n# {}", missing, replace_all(table, "\n", "\n# "))) +
-        '\n');
-    notes_.push_back(missing.empty() ? "source " + name : fmt::format("source {} is commented out: {}", name, missing));
-    has_source_ |= missing.empty();
+  /// Whether the project's settings, hooks or CI say one of `phrases`. That a formatter is installed shows nothing.
+  bool mentions(const Strings& phrases) const {
+    static const Strings places{"/*.toml",   "/.pre-commit-config.yaml", "/lefthook.yml", "/.github/workflows",
+                                "/Makefile", "/.gitlab-ci.yml",          "/[Jj]ustfile",  "/tox.ini"};
+    for (const auto& entry : state_.index().entries()) {
+      if (!entry.second.is_file() || !matches_path(places, entry.first)) continue;
+      const auto text = read_file(join_path(state_.root(), entry.first)).value_or("");
+      for (const auto line : split(text, '\n')) {
+        const auto said = line.substr(0, line.find('#'));
+        if (std::ranges::any_of(phrases, [&](const auto& phrase) { return contains(said, phrase); })) return true;
+      }
+    }
+    return false;
   }
 
-  /// Test suites are slow, so they run on many fixes at once.
-  void check(const std::string& name, const std::string& command, const Strings& files) {
-    const bool taken = std::ranges::count(check_names_, name) > 0;
-    check_names_.push_back(taken ? fmt::format("{}-{}", name, check_names_.size() + 1) : name);
-    checks_.push_back(
-        fmt::format("[[check]]\nname = {}\ncommand = {}\nfiles = {}\nmode = \"batch\"  # Many fixes at once; \"each\" "
-                    "checks every commit.\n",
-                    toml_string(check_names_.back()), toml_string(command), toml_list(files)));
-    notes_.push_back(fmt::format("check {}: {}", check_names_.back(), command));
+  bool has_any(const Strings& patterns) const {
+    return std::ranges::any_of(patterns, [&](const auto& each) { return !expand_glob(state_.root(), each).empty(); });
+  }
+
+  /// The project's own copy in `folder` goes before one on PATH.
+  ConfigDraft::Tool tool(const std::string& folder, const std::string& program, const std::string& arguments,
+                         const Strings& files) const {
+    const bool is_own = has(folder + program);
+    return {program, fmt::format("{}{} {}", is_own ? folder : "", program, arguments),
+            is_own ? "" : unless_installed(program), files};
   }
 
   void python() {
     if (!tracks({"*.py"})) return;
     const std::string environment = has("venv/pyvenv.cfg") && !has(".venv") ? "venv" : ".venv";
-    if (has(environment)) share_.push_back(environment);
-    const auto in_environment = [&](const std::string& tool) { return has(environment + "/bin/" + tool); };
-    source("ruff",
-           (in_environment("ruff") ? environment + "/bin/" : "") +
-               "ruff check --no-fix --no-fix-only --output-format json",
-           in_environment("ruff") || is_installed("ruff") ? "" : "install ruff");
+    if (has(environment)) draft_.share(environment);
+    const auto bin = environment + "/bin/";
+    // Without --force-exclude, ruff looks at every file that it is given.
+    draft_.source(tool(bin, "ruff", "check --no-fix --no-fix-only --force-exclude --output-format json {files}",
+                       {"*.py", "*.pyi", "*.ipynb"}));
+    draft_.real_errors("ruff", {"*syntax*", "E9*", "F50*", "F63*", "F7*", "F82*", "PLE*"});
+    const auto has_format_table = [&](const char* path) {
+      return contains('\n' + read_file(join_path(state_.root(), path)).value_or(""), "\n[format]");
+    };
+    if (mentions({"tool.ruff.format", "ruff-format", "ruff format"}) || has_format_table("ruff.toml") ||
+        has_format_table(".ruff.toml"))
+      draft_.formatter(tool(bin, "ruff", "format --force-exclude {files}", {"*.py", "*.pyi"}));
+    else if (mentions({"[tool.black]", "psf/black", "black --check", "black ."}))
+      draft_.formatter(tool(bin, "black", "--quiet {files}", {"*.py", "*.pyi"}));
+    python_checks(has(bin + "pytest") || is_installed("pytest"));
+  }
+
+  void python_checks(bool has_pytest) {
     // A cached file that goes by time and size could be taken for the next fix by the tests.
-    check("python-syntax", "python3 -m compileall -qf --invalidation-mode checked-hash {files}", {"*.py"});
+    draft_.check("python-syntax", "python3 -m compileall -qf --invalidation-mode checked-hash {files}", {"*.py"});
     if (!tracks({"test_*.py", "*_test.py"})) return;
-    const bool has_pytest = in_environment("pytest") || is_installed("pytest");
     // This goes before any installed copy of the project, which would not hold the fix.
     const std::string modules = tracks({"/src/**/*.py"}) ? "PYTHONPATH=src:. " : "PYTHONPATH=. ";
-    if (has_pytest) return check("tests", modules + "pytest -q", {"*.py"});
+    if (has_pytest) return draft_.check("tests", modules + "pytest -q", {"*.py"});
     const std::string pattern = tracks({"test*.py"}) ? "test*.py" : "*_test.py";
     // unittest looks only into packages, so it must start where the tests' own outermost package is.
     auto start = parent_of(shallowest(pattern));
     while (!start.empty() && has(start + "/__init__.py")) start = parent_of(start);
     auto flags = start.empty() ? "" : " -s " + (start == "tests" || start == "test" ? start : shell_quoted(start));
     if (pattern != "test*.py") flags += " -p " + shell_quoted(pattern);
-    check("tests", modules + "python3 -m unittest" + (flags.empty() ? "" : " discover" + flags), {"*.py"});
+    draft_.check("tests", modules + "python3 -m unittest" + (flags.empty() ? "" : " discover" + flags), {"*.py"});
   }
 
   void javascript() {
     const auto package = Document::parse(read_file(join_path(state_.root(), "package.json")).value_or(""));
     if (!package) return;
     const Strings files{"*.js", "*.[cm][jt]s", "*.jsx", "*.ts", "*.tsx", "*.vue"};
-    share_.emplace_back("**/node_modules");
-    const bool global = !has("node_modules/.bin/eslint") && is_installed("eslint");
-    std::string missing = global || has("node_modules/.bin/eslint") ? "" : "install ESLint";
+    const std::string bin = "node_modules/.bin/";
+    draft_.share("**/node_modules");
+    // An older ESLint cannot be told to keep quiet about a named file that it ignores.
+    const auto installed =
+        Document::parse(read_file(join_path(state_.root(), "node_modules/eslint/package.json")).value_or(""));
+    const bool is_old = installed && installed->root()["version"].view().starts_with("8.");
+    const bool is_flat = has_any({"eslint.config.*"});
+    const bool has_old_settings = package->root()["eslintConfig"] || has_any({".eslintrc*"});
+    auto linted = files;
+    linted.insert(linted.end(), {"*.svelte", "*.astro"});
+    auto eslint = is_old || (has_old_settings && !is_flat)
+                      ? tool(bin, "eslint", "--format json .", {})
+                      : tool(bin, "eslint", "--no-warn-ignored --format json {files}", linted);
+    if (!eslint.missing.empty()) eslint.missing = "install ESLint";
     // Without settings ESLint prints no report, and that would stop every run.
-    if (missing.empty() && !package->root()["eslintConfig"] && expand_glob(state_.root(), "eslint.config.*").empty() &&
-        expand_glob(state_.root(), ".eslintrc*").empty())
-      missing = "write an eslint.config.js";
-    source("eslint", fmt::format("{} --format json .", global ? "eslint" : "node_modules/.bin/eslint"), missing);
-    if (has("tsconfig.json") && has("node_modules/.bin/tsc")) check("tsc", "tsc --noEmit", {"*.ts", "*.tsx"});
+    if (eslint.missing.empty() && !is_flat && !has_old_settings) eslint.missing = "write an eslint.config.js";
+    draft_.source(eslint);
+    draft_.real_errors("eslint", {"parse-error", "no-undef", "no-const-assign", "no-import-assign", "no-dupe-*",
+                                  "no-obj-calls", "no-this-before-super", "no-unsafe-*", "use-isnan", "valid-typeof"});
+    const auto scripts = package->root()["scripts"] ? package->root()["scripts"].json() : "";
+    if (package->root()["prettier"] || contains(scripts, "prettier") || has_any({".prettierrc*", "prettier.config.*"}))
+      draft_.formatter(tool(bin, "prettier", "--write {files}", files));
+    if (has("tsconfig.json") && has("node_modules/.bin/tsc")) draft_.check("tsc", "tsc --noEmit", {"*.ts", "*.tsx"});
     const auto test = package->root()["scripts"]["test"].view();
-    if (!test.empty() && !contains(test, "no test specified")) check("tests", "CI=true npm test", files);
+    if (!test.empty() && !contains(test, "no test specified")) draft_.check("tests", "CI=true npm test", files);
   }
 
   void rust() {
     if (!has("Cargo.toml")) return;
-    source("clippy", "cargo clippy --workspace --all-targets --message-format json",
-           is_installed("cargo-clippy") ? "" : "install clippy");
-    check("tests", "cargo test --workspace --quiet", {"*.rs"});
+    draft_.source({"clippy", "cargo clippy --workspace --all-targets --message-format json",
+                   is_installed("cargo-clippy") ? "" : "install clippy"});
+    // Only cargo knows the edition that rustfmt needs.
+    if (has_any({"rustfmt.toml", ".rustfmt.toml"}) || mentions({"cargo fmt", "rustfmt"}))
+      draft_.formatter({"rustfmt", "cargo fmt --all", is_installed("cargo-fmt") ? "" : "install rustfmt", {"*.rs"}});
+    draft_.check("tests", "cargo test --workspace --quiet", {"*.rs"});
   }
 
   void cpp() {
@@ -154,33 +173,37 @@ private:
     const auto* const tidy = is_installed("run-clang-tidy")
                                  ? "run-clang-tidy -quiet"
                                  : "git ls-files -z '*.c' '*.cc' '*.cpp' '*.cxx' | xargs -0 clang-tidy -quiet";
-    source("clang-tidy",
-           fmt::format("{0}{1} -p {2} -export-fixes {2}/clang-tidy.yaml",
-                       configures ? "cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON && " : "", tidy, database),
-           missing, fmt::format("\noutput = \"{}/clang-tidy.yaml\"\ntimeout = 3600", database));
+    draft_.source(
+        {"clang-tidy",
+         fmt::format("{0}{1} -p {2} -export-fixes {2}/clang-tidy.yaml",
+                     configures ? "cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON && " : "", tidy, database),
+         missing,
+         {},
+         fmt::format("\noutput = \"{}/clang-tidy.yaml\"\ntimeout = 3600", database)});
+    draft_.real_errors("clang-tidy", {"clang-diagnostic-error", "clang-analyzer-core.*", "bugprone-use-after-move"});
+    if (has_any({".clang-format", "_clang-format"}))
+      draft_.formatter({"clang-format", "clang-format -i {files}", unless_installed("clang-format"), files});
     if (has("CMakeLists.txt")) {
-      setup_ = "cmake -B build";
-      check("build", "cmake --build build --parallel $(nproc) && ctest --test-dir build --output-on-failure", files);
+      draft_.set_up_with("cmake -B build");
+      draft_.check("build", "cmake --build build --parallel $(nproc) && ctest --test-dir build --output-on-failure",
+                   files);
     } else if (has("Makefile")) {
-      check("build", "make", files);
+      draft_.check("build", "make", files);
     }
   }
 
   void shell() {
     if (!tracks({"*.sh", "*.bash"})) return;
-    source("shellcheck", "git ls-files -z '*.sh' '*.bash' | xargs -0 shellcheck --format json1",
-           is_installed("shellcheck") ? "" : "install ShellCheck");
-    check("shell-syntax", R"(for file in {files}; do bash -n "$file" || exit 1; done)", {"*.sh", "*.bash"});
+    // Otherwise what it says of a script depends on whether the scripts that it reads in are named too.
+    draft_.source({"shellcheck",
+                   "shellcheck --external-sources --format json1 {files}",
+                   is_installed("shellcheck") ? "" : "install ShellCheck",
+                   {"*.sh", "*.bash"}});
+    draft_.check("shell-syntax", R"(for file in {files}; do bash -n "$file" || exit 1; done)", {"*.sh", "*.bash"});
   }
 
   const RepoState& state_;
-  Strings share_;
-  std::string setup_;
-  Strings sources_;
-  Strings checks_;
-  Strings check_names_;
-  Strings notes_;
-  bool has_source_ = false;
+  ConfigDraft draft_;
 };
 
 }  // namespace

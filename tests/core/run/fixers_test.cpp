@@ -170,7 +170,7 @@ TEST_CASE("fixers: a proposal commits nothing and can be applied later") {
   const auto run = repo.fix(arguments, 1);
   CHECK(run.skipped == Codes{{"A", "proposed"}, {"B", "proposed"}});
   arguments.insert(arguments.begin(), "fix");
-  CHECK_CONTAINS(repo.fixwright(arguments, 1).out, "Proposed fixes for 2 of 3 findings; 1 failed.");
+  CHECK_CONTAINS(repo.fixwright(arguments, 1).out, "Proposed fixes for 2 of 3 findings; 1 failed; 5 fixer calls.");
   CHECK(repo.untouched());
 
   CHECK(repo.listed({proposal}, "phase") == Codes{{"A", "2"}, {"B", "1"}});

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
@@ -30,6 +32,39 @@ TEST_CASE("init: a Python project") {
   const TestRepo repo(files);
   CHECK(init_and_fix(repo) == Strings{"python-syntax", "tests"});
   CHECK(trim(repo.head("src/shop/cart.py")) == "print(\"hi\")");
+}
+
+TEST_CASE("init: ruff keeps its excludes, and only broken code is high") {
+  if (!available("ruff")) return;
+  const TestRepo repo(Files{{"ruff.toml", "exclude = ['made']\nlint.select = ['F']\n"},
+                            {"made/a.py", "import os\n"},
+                            {"b.py", "import os\nprint(nothing)\n"},
+                            {"c.py", "def f(:\n"}});
+  repo.fixwright({"init"});
+  std::set<std::string> found;
+  const auto listed = repo.json({"list", "--scan"});
+  for (const auto each : listed["findings"].items()) found.insert(each["file"].text() + ' ' + each["severity"].text());
+  CHECK(found == std::set<std::string>{"b.py high", "b.py medium", "c.py high"});
+  for (const auto* key : {"\nconflicts = \"ranges\"", "\nuntil_clean = true", "\nwatch = true"})
+    CHECK_CONTAINS(repo.read("fixwright.toml"), key);
+}
+
+TEST_CASE("init: it writes a formatter only where the project uses one") {
+  const auto formatter_with = [](Files files) {
+    files.insert({{"a.py", ""}, {"a.c", ""}, {"Cargo.toml", ""}, {"package.json", "{}"}});
+    const TestRepo repo(files);
+    const auto notes = repo.fixwright({"init"}).out;
+    repo.listed({repo.report("[]")});
+    const auto at = notes.find("formatter ");
+    return at == std::string::npos ? "" : notes.substr(at + 10, notes.find_first_of(" \n", at + 10) - at - 10);
+  };
+  CHECK(formatter_with({{"Makefile", "# Some day: ruff format\n"}, {"notes.md", "cargo fmt\n"}}).empty());
+  CHECK(formatter_with({{"ruff.toml", "[format]\n"}}) == "ruff");
+  CHECK(formatter_with({{".pre-commit-config.yaml", "- id: ruff-format\n"}}) == "ruff");
+  CHECK(formatter_with({{"pyproject.toml", "[tool.black]\n"}}) == "black");
+  CHECK(formatter_with({{".prettierrc.json", "{}"}}) == "prettier");
+  CHECK(formatter_with({{".github/workflows/ci.yml", "run: cargo fmt --check\n"}}) == "rustfmt");
+  CHECK(formatter_with({{".clang-format", ""}}) == "clang-format");
 }
 
 TEST_CASE("init: unittest starts where the Python tests are") {

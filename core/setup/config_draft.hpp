@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+
+#include "core/setup/starter_config.hpp"
+
+namespace fixwright {
+
+/// A fixwright.toml in the making, with a note for each thing that goes into it.
+class ConfigDraft {
+public:
+  struct Tool {
+    std::string name;
+    std::string command;
+    std::string missing;  ///< What the user must do first. Until then the table is commented out.
+    Strings files;
+    std::string more;  ///< Further keys, each after a line break.
+  };
+
+  void share(std::string folder) { share_.push_back(std::move(folder)); }
+  void set_up_with(std::string command) { setup_ = std::move(command); }
+  /// One that takes `{files}` is quick, and so is watched.
+  void source(Tool tool);
+  void formatter(const Tool& tool);
+  void check(const std::string& name, const std::string& command, const Strings& files);
+  /// For a tool that calls nearly everything an error: only these rules stay `high`.
+  void real_errors(const std::string& tool, const Strings& rules);
+
+  /// A `[policy]` would hide the project's own policy file, if it has one.
+  StarterConfig finish(bool has_policy_file) const;
+
+private:
+  std::string table_of(std::string_view kind, const Tool& tool);
+
+  Strings share_;
+  std::string setup_;
+  Strings sources_;
+  Strings formatters_;
+  Strings checks_;
+  Strings check_names_;
+  Strings rules_;
+  Strings notes_;
+  bool has_source_ = false;
+};
+
+}  // namespace fixwright
