@@ -6,6 +6,13 @@
 #include "core/exec/shell.hpp"
 
 namespace fixwright {
+namespace {
+
+bool are_alike(const Mark& one, const Mark& other) {
+  return one.rule == other.rule && one.title == other.title && one.range == other.range;
+}
+
+}  // namespace
 
 Result<Marks> Rescans::of(const Source& source, const Strings& files, const Tree& tree, const Read& read) {
   constexpr std::size_t max_kept = 6;
@@ -21,16 +28,20 @@ Result<Marks> Rescans::of(const Source& source, const Strings& files, const Tree
   const auto verdict = scan_(source, named, tree);
   if (verdict.failure) return memory.trees.emplace_front(key, *verdict.failure).second;
 
-  std::map<std::string_view, Marks*> by_file;
+  std::map<std::string, Marks> by_file;
   for (const auto& path : named) {
-    if (const auto text = read(path)) by_file[path] = &(memory.files[path][text->id()] = {});
+    if (read(path)) by_file[path] = {};
   }
   Marks marks;
   for (auto mark : *verdict.findings) {
     mark.severity = config_.setting_for(mark.tool, mark.rule).severity.value_or(mark.severity);
     const auto file = by_file.find(mark.path);
-    if (file != by_file.end()) file->second->push_back(mark);
+    if (file != by_file.end()) file->second.push_back(mark);
     if (file != by_file.end() || !takes_files(source)) marks.push_back(std::move(mark));
+  }
+  for (const auto& [path, own] : by_file) {
+    const auto [known, fresh] = memory.files[path].try_emplace(read(path).value().id(), own);
+    if (!fresh && !std::ranges::is_permutation(known->second, own, are_alike)) memory.swayed.insert(path);
   }
   // What a tool could not do counts as a finding that stops it.
   for (const auto& trouble : verdict.unfinished) marks.push_back({source.name, "parse-error", trouble});
@@ -39,7 +50,8 @@ Result<Marks> Rescans::of(const Source& source, const Strings& files, const Tree
 
 Result<Marks> Rescans::recalled(const Source& source, const Strings& files, const Strings& upcoming, const Tree& tree,
                                 const Read& read) {
-  if (!takes_files(source)) return of(source, files, tree, read);
+  const auto is_swayed = [&](const std::string& path) { return memories_[&source].swayed.contains(path); };
+  if (!takes_files(source) || std::ranges::any_of(files, is_swayed)) return of(source, files, tree, read);
   auto& known = memories_[&source].files;
   const auto is_unknown = [&](const std::string& path) {
     const auto text = read(path);
@@ -51,6 +63,7 @@ Result<Marks> Rescans::recalled(const Source& source, const Strings& files, cons
     // One file on which the source fails must not cost the others their proof.
     if (!of(source, {wanted.begin(), wanted.end()}, tree, read)) return of(source, files, tree, read);
   }
+  if (std::ranges::any_of(files, is_swayed)) return of(source, files, tree, read);
   Marks marks;
   for (const auto& path : files) {
     if (const auto text = read(path)) std::ranges::copy(known[path][text->id()], std::back_inserter(marks));

@@ -2,6 +2,7 @@
 
 #include <list>
 #include <map>
+#include <set>
 
 #include "core/run/verdict.hpp"
 
@@ -27,6 +28,8 @@ private:
   struct Memory {
     std::list<std::pair<std::string, Result<Marks>>> trees;     ///< The latest first.
     std::map<std::string, std::map<std::string, Marks>> files;  ///< By path and the id of its text.
+    /// Files of which it has said two things in one text, since another file had changed. They are not recalled.
+    std::set<std::string> swayed;
   };
 
   const Config& config_;
