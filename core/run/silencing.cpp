@@ -85,6 +85,12 @@ void count_tests(const Strings& lines, const Strings& signs, int weight, Counts&
   }
 }
 
+/// Imports do not count: a file may rightly be left with nothing when its unused ones go.
+std::ptrdiff_t lines_of_code(const Strings& lines) {
+  static const Strings others{"", "#*", "//*", "/\\**", "\\**", "import[ {]*", "from*import*", "use *"};
+  return std::ranges::count_if(lines, [](const std::string& line) { return !matches_name(others, line); });
+}
+
 class Inspection {
 public:
   explicit Inspection(const Strings& finding_files) : finding_files_(finding_files) {}
@@ -94,6 +100,8 @@ public:
     const auto after = plain_lines(file.after);
     const bool is_own = std::ranges::count(finding_files_, path) > 0;
     if (is_own && !file.after) found_.push_back({"deletes " + path});
+    if (is_own && file.after && lines_of_code(after) == 0 && lines_of_code(before) > 1)
+      found_.push_back({"leaves no code in " + path});
     for (const auto& row : silencing_table()) {
       if (!row.files.empty() && !matches_path(row.files, path)) continue;
       if (row.kind == suppression || row.kind == skip) look_for_signs(row, path, before, after);

@@ -17,6 +17,7 @@ const std::vector<SilencingRow>& silencing_table() {
                          "oxlint-disable", "prettier-ignore", "stylelint-disable", "markdownlint-disable"}},
       {suppression, {}, {"nolint", "nolintnextline", "nolintbegin", "diagnostic ignored", "warning(disable", "pragma gcc system_header",
                          "cppcheck-suppress", "clang-format off", "lint:ignore", "lint:file-ignore", "revive:disable", "go:build ignore"}},
+      {suppression, cpp, {"#if 0", "#if false", "ifndef__clang_analyzer__"}},
       {suppression, {"*.rs"}, {"[allow(", ",allow(", "[expect(", "rustfmt::skip"}},
       {suppression, {}, {"shellcheck disable", "hadolint ignore", "hadolint global ignore", "yamllint disable", "rubocop:disable",
                          "rubocop:todo", "@suppresswarnings", "checkstyle:off", "nopmd", "nosonar", "nosemgrep", "nosem", "lgtm[", "codeql[",
