@@ -67,7 +67,11 @@ FixRequest request_for(const Arguments& arguments) {
   }
   if (arguments.all) request.rule = FixRequest::Rule::all;
   if (arguments.automatic) request.rule = FixRequest::Rule::by_policy;
-  if (!arguments.no_scan)
+  // The user's own change has mended the finding, so a new scan would no longer know its id.
+  const bool by_hand = request.answers && std::ranges::any_of(*request.answers, [](const Answer& answer) {
+                         return same_name(trim(answer.option), "manual");
+                       });
+  if (!arguments.no_scan && (arguments.scan || !by_hand))
     request.scan = arguments.scan ? FixRequest::Scan::always : FixRequest::Scan::unless_reports_are_named;
   if (arguments.dry_run) request.purpose = Purpose::preview;
   if (!request.proposal_file.empty()) request.purpose = Purpose::propose;
@@ -101,7 +105,8 @@ void name_next_step(const FixRequest& request, const FixResult& result) {
                                [&](const Outcome& each) { return each.refusal && each.refusal->code == code; });
   };
   const bool none_selected = std::ranges::all_of(summary.outcomes, &std::string::empty, &Outcome::option);
-  if (const auto total = result.view->catalog()->findings.size(); result.findings.empty() && total > 0)
+  if (const auto total = result.view->catalog()->findings.size();
+      result.findings.empty() && summary.outcomes.empty() && total > 0)
     print_note(fmt::format("The filters leave out {}. See --severity, --rule, --path and --changed-since.",
                            total == 1 ? "the one finding" : fmt::format("all {} findings", total)));
   if (none_selected && result.by_policy && any(Code::policy))
