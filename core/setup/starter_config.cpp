@@ -210,6 +210,8 @@ private:
 
 StarterConfig starter_config(const RepoState& state, const std::string& agent) {
   auto starter = Survey(state).write();
+  if (state.index().entries().empty())
+    starter.notes.emplace_back("git tracks no file yet; `git add` yours, remove fixwright.toml and do this again");
   if (agent.empty()) return starter;
   starter.text += agent_config(agent);
   starter.notes.push_back("fixer " + agent);
