@@ -131,6 +131,24 @@ def chained_fixes() -> Iterator[Row]:
     yield "50000 chained fixes / 5000", seconds(50_000), seconds(5_000), "s"
 
 
+@benchmark(rounds=1)
+def scans_for_each_proof() -> Iterator[Row]:
+    body = b"".join(b"try:\n    step%d()\nexcept:\n    pass\n" % number for number in range(5))
+    for kind, files in {"the files at stake": "{files}", "the whole tree": "."}.items():
+        scan = f"echo >> ~/scans; {ruff('E722').removesuffix('.')} --output-format json {files}"
+        config = f'[[source]]\nname = "ruff"\ncommand = "{scan}"\nfiles = ["*.py"]\n'
+        with repository({"fixwright.toml": config.encode(), **{f"m{n}.py": body for n in range(40)}}) as repo:
+            repo.cost(f"{FIXWRIGHT} fix --all --group file --fixer 'sed -i \"s/except:/except OSError:/\" {{files}}'")
+            assert repo.new_commits() == 40
+            assert repo.shell("git log --format=%b").count(b"Proved by a rescan") == 40
+            yield (
+                f"40 proved commits, scanning {kind}",
+                len((repo.side / "scans").read_bytes()) / 40,
+                None,
+                "scans each",
+            )
+
+
 @benchmark(rounds=3)
 def one_fix_in_a_large_repository() -> Iterator[Row]:
     with repository(numbered_files(50_000, 3)) as repo:
