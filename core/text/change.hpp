@@ -18,6 +18,9 @@ public:
   /// Sorts `parts` and drops those that change nothing. Refuses if two overlap or one runs past the end.
   static std::optional<Change> make(Text base, Replacements parts);
 
+  /// For sorted, disjoint `parts` of a comparison. One that changes nothing stays, and no edit is carried across it.
+  static Change with_doubts(Text base, Replacements parts) { return {std::move(base), std::move(parts)}; }
+
   const Text& base() const { return base_; }
   const Replacements& parts() const { return parts_; }
   bool empty() const { return parts_.empty(); }

@@ -108,7 +108,8 @@ public:
       refine(old_text, new_text, &look_alikes);
     });
     refine_blanks_until(old_body_.data() + old_body_.size());
-    return Change::make(before_, std::move(parts_)).value();
+    // A stretch that reads the same may still be a copy's.
+    return Change::with_doubts(before_, std::move(parts_));
   }
 
 private:

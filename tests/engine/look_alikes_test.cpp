@@ -30,6 +30,8 @@ TEST_CASE("look-alikes: a fix does not pass to another line") {
   CHECK(followed("open(a, slow);\nopen(b, slow);\n", "open(b, slow, 1);\n") == "refused");
   CHECK(followed("open(a, slow);\nopen(b, slow);\n", "open(b, slow, 1);\nopen(a, slow, 1);\n") == "refused");
   CHECK(followed("open(a, slow);\nx;\ny;\nopen(b, slow);\n", "open(b, slow);\nx;\ny;\n") == "refused");
+  CHECK(followed("a {\nopen(old, 3);\nslow;\n}\n\nz;\n",
+                 "a {\nopen(new, 3);\nslow;\n}\n\nb {\nopen(new, 3);\nslow;\n}\n\nz;\n") == "refused");
 }
 
 TEST_CASE("look-alikes: a fix follows its line through indenting, renaming and wrapping") {
