@@ -90,8 +90,10 @@ private:
   std::optional<Refusal> failure_without_fix(const CommitRequest& request) {
     if (!std::exchange(tried_without_fix_, true)) {
       checkout_.reset(request.parent);
-      if (const auto exit = run_commit("fix: try the hooks without a fix\n");
-          exit.how == Exit::How::exited && !exit.ok()) {
+      // A hook may refuse either message for its own sake: this one lacks what the config adds, such as a sign-off.
+      auto exit = run_commit("fix: try the hooks without a fix\n");
+      if (!exit.ok()) exit = run_commit(request.message);
+      if (exit.how == Exit::How::exited && !exit.ok()) {
         without_fix_ = Refusal{.code = Code::hook_failed,
                                .cause = "a commit hook also fails without the fix. Mend that first",
                                .excerpt = exit.tail(),

@@ -112,6 +112,13 @@ TEST_CASE("one fix that a hook refuses does not sink the others of its commit") 
   CHECK(repo.commits().size() == 1);
 }
 
+TEST_CASE("a hook that wants a sign-off is not blamed for one bad fix") {
+  TestRepo repo({{"a.c", text}, {"fixwright.toml", "[commit]\nsignoff = true\n"}});
+  repo.hook("pre-commit", "! grep -q BAD a.c");
+  repo.hook("commit-msg", "grep -q Signed-off-by \"$1\"");
+  CHECK(repo.fix({good_and_bad(repo), "--all"}, 1).fixed == Strings{"A-1", "A-3"});
+}
+
 TEST_CASE("commits are signed, and a broken key commits nothing") {
   if (!available("ssh-keygen")) return;
   TestRepo repo({{"a.c", text}});
