@@ -179,6 +179,29 @@ def code_actions_after_a_keystroke() -> Iterator[Row]:
     yield "code action, 95th percentile: all rules / 17", milliseconds("ALL"), milliseconds(SIMPLE_RULES), "ms"
 
 
+@benchmark(rounds=1)
+def save_to_fresh_diagnostics() -> Iterator[Row]:
+    command = ruff("ALL").removesuffix(".") + "--output-format json "
+    config = f"conflicts = 'ranges'\n[[source]]\nname = 'ruff'\nfiles = ['*.py']\nwatch = true\ncommand = '{command}{{files}}'\n"
+    with repository({**standard_library(), "fixwright.toml": config.encode()}) as repo:
+        client = LanguageClient(repo, "argparse.py")
+        count = len(client.request("fixwright/findings", {})["workspaces"][0]["findings"])
+        saves, actions = [], []
+        for number in range(9):
+            time.sleep(1)
+            started = time.perf_counter()
+            client.save_with(f"import unused{number}\n")
+            assert client.actions_at(client.diagnostics[0])
+            actions.append(1000 * (time.perf_counter() - started))
+            while not any(f"unused{number}" in each["message"] for each in client.next_diagnostics()):
+                pass
+            saves.append(time.perf_counter() - started)
+        client.close()
+        alone = repo.cost(f"{command}argparse.py > ../out").seconds
+        yield f"save to diagnostics, among {count} findings / ruff on that file", statistics.median(saves), alone, "s"
+        yield "a code action during that scan", statistics.median(actions), None, "ms"
+
+
 def main() -> None:
     print("| Work / peer | fixwright | Peer | Ratio |\n|---|---|---|---|")
     for body, rounds in BENCHMARKS:

@@ -21,12 +21,24 @@ class LanguageClient:
         self.count = 0
         text = (repository.root / path).read_text()
         self.last_line = text.count("\n")
-        options = {"reports": [str(repository.side / "report")]}
+        self.file = repository.root / path
+        report = repository.side / "report"
+        options = {"reports": [str(report)]} if report.exists() else {"trusted": True}
         self.request("initialize", {"rootUri": repository.root.as_uri(), "initializationOptions": options})
         self.send(method="textDocument/didOpen", params={"textDocument": {"uri": self.uri, "version": 0, "text": text}})
+        self.diagnostics = self.next_diagnostics()
+
+    def next_diagnostics(self) -> list[dict[str, Any]]:
         while (params := self.receive().get("params", {})).get("uri") != self.uri:
             pass
-        self.diagnostics: list[dict[str, Any]] = params["diagnostics"]
+        return list(params["diagnostics"])
+
+    def save_with(self, line: str) -> None:
+        text = self.file.read_text() + line
+        self.file.write_text(text)
+        document = {"uri": self.uri, "version": len(text)}
+        self.send(method="textDocument/didChange", params={"textDocument": document, "contentChanges": [{"text": text}]})
+        self.send(method="textDocument/didSave", params={"textDocument": document})
 
     def send(self, **message: object) -> None:
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
