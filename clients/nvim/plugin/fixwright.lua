@@ -9,9 +9,10 @@ if vim.fn.has('nvim-0.11') == 0 then
 end
 
 vim.api.nvim_create_user_command('Fixwright', function(call)
-  require('fixwright.commands').run(call.fargs)
+  require('fixwright.commands').run(call.fargs, call.range > 0 and { first = call.line1, last = call.line2 } or nil)
 end, {
   nargs = '*',
+  range = true,
   desc = 'Plan, preview, apply and undo fixes',
   complete = function(lead, line, column)
     return require('fixwright.commands').complete(lead, line:sub(1, column))

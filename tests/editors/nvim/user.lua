@@ -22,6 +22,20 @@ vim.ui.select = function(items, options, choose)
   end))
 end
 
+---@type string?
+local typed
+
+---@diagnostic disable-next-line: duplicate-set-field
+vim.ui.input = function(_, enter)
+  enter(typed)
+  typed = nil
+end
+
+---@param text string For the next line of input.
+function M.will_type(text)
+  typed = text
+end
+
 ---Picks the entries with these texts in the coming prompts. Other prompts are cancelled.
 ---@param ... string
 function M.will_pick(...)
@@ -72,7 +86,7 @@ function M.code_action(title, ...)
   vim.lsp.buf.code_action()
 end
 
----@param name? string The current buffer by default.
+---@param name? string|integer The current buffer by default.
 ---@return string
 function M.text_of(name)
   local buffer = vim.fn.bufnr(name or '%')

@@ -10,9 +10,13 @@ end
 ---@param client vim.lsp.Client
 ---@return string
 function M.without_report(client)
-  return M.is_unscanned(require('fixwright.handlers').counts[client.id])
-      and 'Not scanned yet. :Fixwright scan runs your linters.'
-    or 'No report was found. Run `fixwright init`, or use :Fixwright open FILE.'
+  local counts = require('fixwright.handlers').counts[client.id]
+  if M.is_unscanned(counts) then
+    return 'Not scanned yet. :Fixwright scan runs your linters.'
+  elseif counts and counts.configured then
+    return 'No report was found. Add a [[source]] to fixwright.toml, or use :Fixwright open FILE.'
+  end
+  return 'No report was found. :Fixwright init sets up your linters.'
 end
 
 return M

@@ -13,7 +13,46 @@ end
 ---@param buffer integer
 local function reload_if_clean(buffer)
   if vim.api.nvim_buf_is_loaded(buffer) and not vim.bo[buffer].modified then
+    -- Without 'autoread', Neovim would ask, in Insert mode too.
+    local autoread = vim.go.autoread
+    vim.go.autoread = true
     vim.cmd(('silent! checktime %d'):format(buffer))
+    vim.go.autoread = autoread
+  end
+end
+
+---The files that got a fix, by name.
+---@type table<string, true?>
+local edited = {}
+
+---@param client vim.lsp.Client
+---@param edit lsp.WorkspaceEdit
+---@return lsp.ApplyWorkspaceEditResult
+function M.apply(client, edit)
+  for _, change in ipairs(edit.documentChanges or {}) do
+    if change.textDocument then
+      edited[vim.uri_to_fname(change.textDocument.uri)] = true
+    end
+  end
+  local applied, problem = pcall(vim.lsp.util.apply_workspace_edit, edit, client.offset_encoding)
+  return { applied = applied, failureReason = problem }
+end
+
+---To the server, `:edit!` closes the file, so it writes an unsaved fix to disk. By then Neovim has read the old text.
+---@param buffer integer One that was just read.
+function M.await_owed_fix(buffer)
+  local interval_ms, checks_left = 100, 100
+  local function check()
+    reload_if_clean(buffer)
+    checks_left = checks_left - 1
+    if checks_left > 0 then
+      vim.defer_fn(check, interval_ms)
+    end
+  end
+  local name = vim.api.nvim_buf_get_name(buffer)
+  if edited[name] then
+    edited[name] = nil
+    vim.defer_fn(check, interval_ms)
   end
 end
 

@@ -1,79 +1,43 @@
 -- The subcommands of :Fixwright.
+local choice = require('fixwright.choice')
 local completion = require('fixwright.completion')
 local findings = require('fixwright.findings')
 local server = require('fixwright.server')
 
 ---@class fixwright.Subcommand
 ---@field run fun(client: vim.lsp.Client, arguments: string[])
+---@field run_many? fun(client: vim.lsp.Client, ids: string[]) For a range of lines.
 ---@field complete? fixwright.Completer
 
 local M = {}
 
----@param message string
-local function refuse(message)
-  vim.notify('fixwright: ' .. message, vim.log.levels.WARN)
-end
-
----Asks only if there is a choice.
----@param items table[]
----@param prompt string
----@param field string What is shown of an item.
----@param use fun(item: table)
-local function choose(items, prompt, field, use)
-  if #items == 1 then
-    return use(items[1])
-  end
-  local function format_item(item)
-    return item[field]
-  end
-  vim.ui.select(items, { prompt = prompt, format_item = format_item }, function(item)
-    if item then
-      use(item)
-    end
-  end)
-end
-
----@param client vim.lsp.Client
----@param id? string Without one, the finding at the cursor.
----@param use fun(finding: fixwright.Finding)
-local function with_finding(client, id, use)
-  local all = findings.list(client)
-  local matches = not id and findings.at_cursor(all)
-    or vim.tbl_filter(function(finding)
-      return finding.id == id
-    end, all)
-  if #matches == 0 then
-    return refuse(id and ('no finding has the id %s.'):format(id) or 'there is no finding on this line.')
-  end
-  choose(matches, 'Which finding?', 'title', use)
-end
-
-local why_no_fix = {
-  open = 'has no fix. Edit the code, then use :Fixwright commit',
-  stale = 'is stale. Use :Fixwright scan, or :Fixwright base for an older report',
-  fixed = 'is fixed already',
-  dismissed = 'is dismissed. Use :Fixwright restore',
-}
+local refuse = choice.refuse
 
 ---@param command 'apply'|'preview'
+---@param command_for_many 'applyMany'|'preview'
+---@param extra? table More of the argument.
 ---@return fixwright.Subcommand
-local function on_option(command)
-  local function run(client, arguments)
-    local id, letter = arguments[1], arguments[2]
-    if letter then
-      return server.execute(client, command, { id = id, option = letter })
-    end
-    with_finding(client, id, function(finding)
-      local options = findings.usable_options(finding)
-      if #options == 0 then
-        return refuse(('%s %s.'):format(finding.id, why_no_fix[finding.status]))
-      end
-      choose(options, finding.title, 'heading', function(option)
-        server.execute(client, command, { id = finding.id, option = option.letter })
-      end)
-    end)
+local function on_fixes(command, command_for_many, extra)
+  local function send(client, name, argument)
+    server.execute(client, name, vim.tbl_extend('error', argument, extra or {}))
   end
-  return { run = run, complete = completion.fix }
+  return {
+    complete = completion.fix,
+    run = function(client, arguments)
+      choice.finding(client, arguments[1], function(id)
+        local function use(letter)
+          send(client, command, { id = id, option = letter })
+        end
+        if arguments[2] then
+          return use(arguments[2])
+        end
+        choice.option(client, id, use)
+      end)
+    end,
+    run_many = function(client, ids)
+      send(client, command_for_many, { ids = ids })
+    end,
+  }
 end
 
 ---@param send fun(client: vim.lsp.Client, command: string)
@@ -93,24 +57,25 @@ end
 ---@return fixwright.Subcommand
 local function on_finding(command, argument_of)
   local function run(client, arguments)
-    with_finding(client, arguments[1], function(finding)
+    choice.finding(client, arguments[1], function(id)
       local argument = argument_of(arguments[2] and table.concat(arguments, ' ', 2))
-      server.execute(client, command, vim.tbl_extend('error', argument, { id = finding.id }))
+      server.execute(client, command, vim.tbl_extend('error', argument, { id = id }))
     end)
   end
   return { run = run, complete = completion.pending }
 end
 
----For the commands that read reports, of which the server says nothing when they succeed.
+---For the commands that read reports, whose findings the server does not count aloud.
 ---@param client vim.lsp.Client
----@param command 'scan'|'reload'
+---@param command 'init'|'scan'|'reload'
 ---@param argument? table
 local function load_reports(client, command, argument)
   server.execute(client, command, argument, function()
     local counts = require('fixwright.handlers').counts[client.id]
     local open = counts and counts.open + counts.stale or 0
-    vim.cmd.redraw()
-    vim.notify(open == 0 and 'No finding is open.' or ('Open findings: %d. (:Fixwright plan)'):format(open))
+    require('fixwright.idle').notify(
+      open == 0 and 'No finding is open.' or ('Open findings: %d. (:Fixwright plan)'):format(open)
+    )
   end)
 end
 
@@ -132,13 +97,33 @@ end
 
 ---@type table<string, fixwright.Subcommand>
 local subcommands = {
-  plan = { run = require('fixwright.plan').show },
-  log = { run = require('fixwright.log').show },
-  apply = on_option('apply'),
-  preview = on_option('preview'),
+  plan = {
+    complete = completion.filters,
+    run = function(client, words)
+      require('fixwright.plan').show(
+        client,
+        vim.tbl_map(function(word)
+          return word == '%' and vim.fs.relpath(client.root_dir, vim.api.nvim_buf_get_name(0)) or word
+        end, words)
+      )
+    end,
+  },
+  apply = on_fixes('apply', 'applyMany'),
+  edit = on_fixes('apply', 'applyMany', { commit = false }),
+  preview = on_fixes('preview', 'preview'),
   policy = plain(server.execute, 'applyPolicy'),
+  init = plain(load_reports, 'init'),
   scan = plain(load_reports, 'scan'),
   reload = plain(load_reports, 'reload'),
+  all = {
+    run = function(client)
+      local ids = findings.ids(vim.tbl_filter(findings.is_pending, findings.list(client)))
+      if #ids == 0 then
+        return refuse('no finding is open.')
+      end
+      server.execute(client, 'applyMany', { ids = ids })
+    end,
+  },
   phase = {
     complete = completion.phases,
     run = function(client, arguments)
@@ -155,18 +140,45 @@ local subcommands = {
       server.execute(client, 'undo', arguments[1] and { id = arguments[1] })
     end,
   },
+  show = {
+    complete = completion.any,
+    run = function(client, arguments)
+      choice.finding(client, arguments[1], function(id)
+        require('fixwright.details').show(client, id)
+      end)
+    end,
+  },
   commit = on_finding('apply', function()
     return { option = 'manual' }
+  end),
+  ['commit-near'] = on_finding('apply', function()
+    return { option = 'manual', hunks = 'near' }
   end),
   base = on_finding('setBase', function(revision)
     return { base = revision }
   end),
-  dismiss = on_finding('dismiss', function(reason)
-    return { reason = reason }
-  end),
-  restore = with_argument('restore ID', completion.dismissed, function(client, id)
-    server.execute(client, 'dismiss', { id = id, undo = true })
-  end),
+  dismiss = {
+    complete = completion.pending,
+    run = function(client, arguments)
+      if arguments[1] then
+        return server.execute(client, 'dismiss', { id = arguments[1], reason = table.concat(arguments, ' ', 2) })
+      end
+      choice.finding(client, nil, function(id)
+        server.dismiss_with_reason(client, { id = id })
+      end)
+    end,
+  },
+  restore = {
+    complete = completion.dismissed,
+    run = function(client, arguments)
+      if not arguments[1] and vim.fn.win_gettype() ~= 'quickfix' then
+        return refuse('usage: :Fixwright restore ID, or pick one in :Fixwright plan dismissed')
+      end
+      choice.finding(client, arguments[1], function(id)
+        server.execute(client, 'dismiss', { id = id, undo = true })
+      end)
+    end,
+  },
   rule = with_argument('rule RULE', completion.rules, function(client, rule)
     server.execute(client, 'applyRule', { rule = rule })
   end),
@@ -185,20 +197,39 @@ local subcommands = {
   },
 }
 
-local names = vim.tbl_keys(subcommands)
+---@type table<string, fun()>
+local without_server = {
+  build = require('fixwright.build').start,
+  log = require('fixwright.log').show,
+  restart = server.restart,
+}
+
+local names = vim.list_extend(vim.tbl_keys(subcommands), vim.tbl_keys(without_server))
 table.sort(names)
 
 ---@param words string[]
-function M.run(words)
-  local subcommand = subcommands[words[1] or 'plan']
-  if not subcommand then
-    return refuse(('there is no subcommand %s. Try %s.'):format(words[1], table.concat(names, ', ')))
+---@param lines? fixwright.Lines
+function M.run(words, lines)
+  local name, arguments = words[1] or 'plan', vim.list_slice(words, 2)
+  local subcommand = subcommands[name]
+  if not vim.list_contains(names, name) then
+    return refuse(('there is no subcommand %s. Try %s.'):format(name, table.concat(names, ', ')))
+  elseif lines and not (subcommand and subcommand.run_many and #arguments == 0) then
+    return refuse('only apply, edit and preview take a range, and then no id.')
+  elseif not subcommand then
+    return without_server[name]()
   end
   local client = server.current()
   if not client then
     return refuse('the server is not running. See :checkhealth fixwright')
+  elseif not lines then
+    return subcommand.run(client, arguments)
   end
-  subcommand.run(client, vim.list_slice(words, 2))
+  local ids = findings.ids(choice.on_lines(client, lines))
+  if #ids == 0 then
+    return refuse('there is no finding on these lines.')
+  end
+  subcommand.run_many(client, ids)
 end
 
 ---@param lead string The word being completed.

@@ -35,6 +35,14 @@ M.pending = field_of('id', findings.is_pending)
 M.rules = field_of('rule', findings.is_pending)
 M.fixed = ids_with('fixed')
 M.dismissed = ids_with('dismissed')
+M.any = field_of('id', function()
+  return true
+end)
+
+---@type fixwright.Completer
+function M.filters(client, _, lead)
+  return vim.list_extend(M.rules(client, {}, lead), require('fixwright.plan').statuses)
+end
 
 ---An id, and then its letters.
 ---@type fixwright.Completer
@@ -42,9 +50,7 @@ function M.fix(client, before, lead)
   if #before ~= 1 then
     return M.pending(client, before, lead)
   end
-  local finding = vim.iter(findings.list(client)):find(function(each)
-    return each.id == before[1]
-  end)
+  local finding = findings.find(client, before[1])
   return vim.tbl_map(function(option)
     return option.letter
   end, finding and findings.usable_options(finding) or {})

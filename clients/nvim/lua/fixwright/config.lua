@@ -3,11 +3,20 @@
 ---@field reports? string[] Paths or globs to read instead of the reports that the server finds.
 ---@field trusted? boolean Run every repository's commands without asking.
 ---@field progress? boolean Show the progress of a fix in the message area.
+---@field commit? boolean With `false`, fixes only edit the files.
+---@field hide? string[] Tools whose findings get no diagnostics, because another server shows them.
 
 local M = {}
 
-local types = { server = 'string', reports = 'table', trusted = 'boolean', progress = 'boolean' }
-local defaults = { reports = {}, trusted = false, progress = true }
+local types = {
+  server = 'string',
+  reports = 'table',
+  trusted = 'boolean',
+  progress = 'boolean',
+  commit = 'boolean',
+  hide = 'table',
+}
+local defaults = { reports = {}, trusted = false, progress = true, commit = true, hide = {} }
 
 ---@type fixwright.Options
 M.options = defaults
@@ -25,7 +34,8 @@ end
 
 -- The real path, since plugin managers load this file through a link at the top of the checkout.
 local this_file = assert(vim.uv.fs_realpath(debug.getinfo(1, 'S').source:sub(2)))
-local built_server = vim.fs.normalize(vim.fs.dirname(this_file) .. '/../../../../build/bin/fixwright')
+M.checkout = vim.fs.normalize(vim.fs.dirname(this_file) .. '/../../../..')
+local built_server = M.checkout .. '/build/bin/fixwright'
 
 ---@return string? path
 ---@return string? problem Why there is no path.

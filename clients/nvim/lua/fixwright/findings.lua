@@ -7,7 +7,10 @@
 
 ---@class fixwright.Finding
 ---@field id string
+---@field label? string Its id if the report gave one, else its rule. An older server gives none.
+---@field tool string
 ---@field rule string
+---@field path string
 ---@field severity 'critical'|'high'|'medium'|'low'|'info'
 ---@field title string
 ---@field uri string
@@ -15,6 +18,8 @@
 ---@field phase integer 0 if it is not in the plan.
 ---@field status 'open'|'fixed'|'stale'|'dismissed'
 ---@field options fixwright.Option[]
+---@field commit string|vim.NIL|nil
+---@field reason string|vim.NIL|nil
 
 ---@class fixwright.Workspace
 ---@field root string
@@ -24,12 +29,24 @@
 
 local M = {}
 
+---By client id. Completion may ask at every key.
+---@type table<integer, fixwright.Workspace?>
+local fetched = {}
+
+---@param client_id integer
+function M.forget(client_id)
+  fetched[client_id] = nil
+end
+
 ---Waits for the answer, as completion must. Each server has one workspace.
 ---@param client vim.lsp.Client
 ---@return fixwright.Workspace?
 function M.workspace(client)
-  local answer = client:request_sync('fixwright/findings', vim.empty_dict(), 10000)
-  return answer and answer.result and answer.result.workspaces[1]
+  if not fetched[client.id] then
+    local answer = client:request_sync('fixwright/findings', vim.empty_dict(), 10000)
+    fetched[client.id] = answer and answer.result and answer.result.workspaces[1]
+  end
+  return fetched[client.id]
 end
 
 ---@param client vim.lsp.Client
@@ -37,6 +54,15 @@ end
 function M.list(client)
   local workspace = M.workspace(client)
   return workspace and workspace.findings or {}
+end
+
+---@param client vim.lsp.Client
+---@param id string
+---@return fixwright.Finding?
+function M.find(client, id)
+  return vim.iter(M.list(client)):find(function(finding)
+    return finding.id == id
+  end)
 end
 
 ---@param finding fixwright.Finding
@@ -68,21 +94,27 @@ function M.open_phases(findings)
   return phases
 end
 
----The findings on the cursor's line, in a file or in the plan's quickfix window.
----@param findings fixwright.Finding[]
----@return fixwright.Finding[]
-function M.at_cursor(findings)
-  local line = vim.fn.line('.')
-  local ids = {}
-  if vim.fn.win_gettype() == 'quickfix' then
-    ids[vim.tbl_get(vim.fn.getqflist({ idx = line, items = 0 }), 'items', 1, 'user_data', 'id') or ''] = true
-  end
-  for _, diagnostic in ipairs(vim.diagnostic.get(0, { lnum = line - 1 })) do
-    ids[vim.tbl_get(diagnostic, 'user_data', 'lsp', 'data', 'id') or ''] = true
-  end
-  return vim.tbl_filter(function(finding)
-    return ids[finding.id] == true
+---@param findings { id: string }[]
+---@return string[]
+function M.ids(findings)
+  return vim.tbl_map(function(finding)
+    return finding.id
   end, findings)
+end
+
+---@param finding fixwright.Finding
+---@return string line
+function M.describe(finding)
+  local text = ('%s · %s'):format(finding.label or finding.id, finding.title)
+  if finding.status == 'fixed' then
+    local commit = type(finding.commit) == 'string' and ' in ' .. finding.commit:sub(1, 7) or ''
+    return ('Fixed%s · %s'):format(commit, text)
+  elseif finding.status == 'dismissed' then
+    local has_reason = type(finding.reason) == 'string' and finding.reason ~= ''
+    return ('Dismissed%s · %s'):format(has_reason and ': ' .. finding.reason or '', text)
+  end
+  local phase = finding.phase > 0 and ('Phase %d'):format(finding.phase) or 'Not planned'
+  return ('%s · %s%s'):format(phase, text, finding.status == 'stale' and ' (stale)' or '')
 end
 
 return M

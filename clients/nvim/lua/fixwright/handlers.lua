@@ -2,8 +2,12 @@
 local advice = require('fixwright.advice')
 local buffers = require('fixwright.buffers')
 local config = require('fixwright.config')
+local diagnostics = require('fixwright.diagnostics')
+local findings = require('fixwright.findings')
+local idle = require('fixwright.idle')
 local log = require('fixwright.log')
 local pane = require('fixwright.pane')
+local questions = require('fixwright.questions')
 
 local M = {}
 
@@ -12,6 +16,7 @@ local M = {}
 ---@field stale integer
 ---@field reports integer
 ---@field sources? integer
+---@field configured? boolean
 
 ---By client id.
 ---@type table<integer, fixwright.Counts>
@@ -31,6 +36,35 @@ local function on(method, handle)
   end
 end
 
+---@param params lsp.ShowMessageParams
+local function show_message(params)
+  log.add(params.message)
+  -- A failed scan comes with every save, so it gets one line.
+  local message = levels[params.type] and params.message:gsub('%s*\n.*%S.*', ' (:Fixwright log)') or params.message
+  idle.notify(message, levels[params.type])
+end
+
+on('window/showMessage', show_message)
+
+on('window/showMessageRequest', function(params, client)
+  if not next(params.actions or {}) then
+    return show_message(params)
+  end
+  return questions.ask(client, params)
+end)
+
+on('$/cancelRequest', function(_, client)
+  questions.withdraw(client)
+end)
+
+on('textDocument/publishDiagnostics', function(params, client, context)
+  diagnostics.receive(client, params, context)
+end)
+
+on('workspace/applyEdit', function(params, client)
+  return buffers.apply(client, params.edit)
+end)
+
 on('fixwright/inspect', function(params, client)
   return buffers.inspect(client, params.uri)
 end)
@@ -40,33 +74,37 @@ on('fixwright/save', function(params)
 end)
 
 on('fixwright/showDiff', function(params)
-  pane.show('preview', params.title, vim.split(params.diff, '\r?\n', { trimempty = true }), 'diff')
+  idle.run(function()
+    pane.show('preview', params.title, vim.split(params.diff, '\r?\n', { trimempty = true }), 'diff')
+  end)
 end)
 
 on('fixwright/didChangeFindings', function(counts, client)
   local is_first = not M.counts[client.id]
   M.counts[client.id] = counts
+  findings.forget(client.id)
   -- A command that starts the server speaks for itself.
   if is_first and advice.is_unscanned(counts) and next(client.attached_buffers) then
-    vim.notify('fixwright: ' .. advice.without_report(client))
+    idle.notify('fixwright: ' .. advice.without_report(client))
   end
   require('fixwright.plan').refresh(client)
   vim.cmd.redrawstatus({ bang = true })
 end)
 
 on('fixwright/notice', function(notice, client)
+  findings.forget(client.id)
   buffers.reload_clean(client)
   local message = notice.message
   if notice.log then
     message = message .. ' (:Fixwright log)'
   end
   if notice.undo then
-    pane.close('preview')
+    idle.run(function()
+      pane.close('preview')
+    end)
     message = message .. ' (:Fixwright undo)'
   end
-  -- Clears the progress line, which would otherwise bring a "Press ENTER" prompt.
-  vim.cmd.redraw()
-  vim.notify(message, levels[notice.type] or vim.log.levels.INFO)
+  idle.notify(message, levels[notice.type])
 end)
 
 on('window/logMessage', function(params)

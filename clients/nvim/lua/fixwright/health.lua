@@ -4,8 +4,10 @@ local M = {}
 
 local function check_program()
   local path, problem = config.server_path()
-  if not path then
-    local advice = "Run scripts/build in the plugin's folder, or name the program: setup({ server = PATH })."
+  if require('fixwright.build').is_running() then
+    return vim.health.info(('The server is being built. The output is in %s/build/nvim.log.'):format(config.checkout))
+  elseif not path then
+    local advice = 'Run :Fixwright build, or name the program: setup({ server = PATH }).'
     return vim.health.error(assert(problem), advice)
   end
   local result = vim.system({ path, '--version' }, { text = true }):wait(5000)
@@ -13,6 +15,20 @@ local function check_program()
     vim.health.ok(('%s at %s'):format(vim.trim(result.stdout), path))
   else
     vim.health.error(('%s does not run: %s'):format(path, vim.trim(result.stderr or '')))
+  end
+end
+
+---@param workspace fixwright.Workspace
+local function check_doubles(workspace)
+  local tools = {}
+  for _, finding in ipairs(workspace.findings) do
+    tools[finding.tool] = true
+  end
+  for tool in vim.spairs(tools) do
+    if #vim.lsp.get_clients({ name = tool:lower() }) > 0 and not vim.list_contains(config.options.hide, tool) then
+      local advice = ('setup({ hide = { %q } }) hides our diagnostics, and keeps our fixes.'):format(tool)
+      vim.health.warn(("%s's own server runs too, so its findings show twice."):format(tool), advice)
+    end
   end
 end
 
@@ -28,6 +44,7 @@ local function check_workspace(client)
   else
     vim.health.ok(('Findings: %d, from %s'):format(#workspace.findings, table.concat(workspace.reports, ', ')))
   end
+  check_doubles(workspace)
   if type(workspace.problem) == 'string' then
     vim.health.warn('Fixes cannot be committed: ' .. workspace.problem, 'Run `fixwright doctor` there.')
   end
@@ -44,6 +61,9 @@ function M.check()
   end
   if config.options.trusted then
     vim.health.warn("`trusted` is set: every repository's commands run without a question.")
+  end
+  if not config.options.commit then
+    vim.health.info('`commit` is off: fixes only edit the files.')
   end
   local clients = require('fixwright.server').clients()
   if #clients == 0 then

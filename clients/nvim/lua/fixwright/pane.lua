@@ -2,12 +2,31 @@
 local M = {}
 
 ---@param name string
+---@return integer? window
+function M.window(name)
+  return vim.iter(vim.api.nvim_list_wins()):find(function(window)
+    return vim.api.nvim_buf_get_name(vim.api.nvim_win_get_buf(window)) == 'fixwright://' .. name
+  end)
+end
+
+---@param name string
 function M.close(name)
-  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
-    if vim.api.nvim_buf_get_name(buffer) == 'fixwright://' .. name then
-      vim.api.nvim_buf_delete(buffer, { force = true })
-    end
+  local window = M.window(name)
+  if window then
+    vim.api.nvim_buf_delete(vim.api.nvim_win_get_buf(window), { force = true })
   end
+end
+
+---Moves the cursor into a pane, until the user closes or leaves it.
+---@param name string
+---@param on_leave fun()
+function M.visit(name, on_leave)
+  local window = M.window(name)
+  if not window then
+    return on_leave()
+  end
+  vim.api.nvim_set_current_win(window)
+  vim.api.nvim_create_autocmd('BufLeave', { buffer = 0, once = true, callback = vim.schedule_wrap(on_leave) })
 end
 
 ---@param name string

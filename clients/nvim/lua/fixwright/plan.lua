@@ -1,100 +1,235 @@
 -- The plan as a quickfix list, kept current while it is the list on show.
+local diagnostics = require('fixwright.diagnostics')
 local findings = require('fixwright.findings')
+
+---@class fixwright.PlanContext
+---@field fixwright string The root.
+---@field words string[]
 
 local M = {}
 
 local types = { critical = 'E', high = 'E', medium = 'W', low = 'I', info = 'N' }
 
----@param finding fixwright.Finding
----@return string
-local function describe(finding)
-  local phase = finding.phase > 0 and ('Phase %d'):format(finding.phase) or 'Not planned'
-  return ('%s · %s · %s%s'):format(phase, finding.id, finding.title, finding.status == 'stale' and ' (stale)' or '')
-end
+-- Beyond this, filling the list, or fetching all findings after each save, is a pause that one notices.
+local most_entries = 5000
+local refresh_delay_ms = 100
 
----@param client vim.lsp.Client
----@param all fixwright.Finding[]
----@return vim.quickfix.entry[]
-local function entries(client, all)
-  -- A finding has the fields of a location, and comes back as the item's `user_data`.
-  local items = vim.lsp.util.locations_to_items(vim.tbl_filter(findings.is_pending, all), client.offset_encoding)
-  for index, item in ipairs(items) do
-    local finding = item.user_data
-    item.text, item.type = describe(finding), types[finding.severity]
-    item.end_lnum, item.end_col = nil, nil
-    item.user_data = { id = finding.id, phase = finding.phase > 0 and finding.phase or #all + 1, index = index }
-  end
-  table.sort(items, function(left, right)
-    local a, b = left.user_data, right.user_data
-    return a.phase < b.phase or a.phase == b.phase and a.index < b.index
+M.statuses = { 'open', 'stale', 'fixed', 'dismissed' }
+
+---Each word must be the finding's status, severity, tool or rule, or a part of its path or title.
+---@param words string[]
+---@return fun(finding: fixwright.Finding): boolean
+local function filter_of(words)
+  local names_status = vim.iter(words):any(function(word)
+    return vim.list_contains(M.statuses, word)
   end)
-  return items
+  return function(finding)
+    for _, word in ipairs(words) do
+      local matches = word == finding.status
+      if not vim.list_contains(M.statuses, word) then
+        matches = vim.list_contains({ finding.severity, finding.tool, finding.rule, finding.label }, word)
+          or not types[word] and (finding.path .. '\n' .. finding.title):find(word, 1, true) ~= nil
+      end
+      if not matches then
+        return false
+      end
+    end
+    return names_status or findings.is_pending(finding)
+  end
+end
+
+---The server's order changes when one file is scanned again.
+---@param left fixwright.Finding
+---@param right fixwright.Finding
+---@return boolean
+local function is_earlier(left, right)
+  if left.path ~= right.path then
+    return left.path < right.path
+  end
+  local a, b = left.range.start.line, right.range.start.line
+  return a < b or a == b and left.id < right.id
+end
+
+---@param all fixwright.Finding[]
+---@param words string[]
+---@return fixwright.Finding[] listed By phase, with those outside the plan last.
+---@return string title
+local function choose_listed(all, words)
+  local by_phase = vim.defaulttable(function()
+    return {}
+  end)
+  local matches = vim.tbl_filter(filter_of(words), all)
+  for _, finding in ipairs(matches) do
+    table.insert(by_phase[finding.phase > 0 and finding.phase or math.huge], finding)
+  end
+  local listed = {}
+  for _, phase in vim.spairs(by_phase) do
+    if #listed == most_entries then
+      break
+    end
+    table.sort(phase, is_earlier)
+    vim.list_extend(listed, phase, 1, math.min(#phase, most_entries - #listed))
+  end
+  local title = vim.trim('fixwright plan ' .. table.concat(words, ' '))
+  if #listed < #matches then
+    title = ('%s: the first %d of %d. Narrow it with :Fixwright plan WORD'):format(title, #listed, #matches)
+  end
+  return listed, title
 end
 
 ---@param client vim.lsp.Client
----@return integer? id The current quickfix list, if it is this server's plan.
+---@param listed fixwright.Finding[]
+---@return vim.quickfix.entry[]
+local function entries(client, listed)
+  -- A buffer's number spares Neovim a search by name for each entry.
+  local files = vim.defaulttable(function(uri)
+    local buffer = vim.uri_to_bufnr(uri)
+    local is_read, lines = pcall(vim.fn.readfile, vim.uri_to_fname(uri))
+    return { buffer = buffer, lines = is_read and lines or {} }
+  end)
+  return vim.tbl_map(function(finding)
+    local file, start = files[finding.uri], finding.range.start
+    return {
+      bufnr = file.buffer,
+      lnum = start.line + 1,
+      col = vim.str_byteindex(file.lines[start.line + 1] or '', client.offset_encoding, start.character, false) + 1,
+      type = types[finding.severity],
+      text = findings.describe(finding),
+      user_data = { id = finding.id, label = finding.label or finding.id, title = finding.title },
+    }
+  end, listed)
+end
+
+---@param client vim.lsp.Client
+---@return { id: integer, context: fixwright.PlanContext }? list The current quickfix list, if it is this server's plan.
 local function shown_list(client)
   local list = vim.fn.getqflist({ id = 0, context = 0 })
-  return type(list.context) == 'table' and list.context.fixwright == client.root_dir and list.id or nil
+  return type(list.context) == 'table' and list.context.fixwright == client.root_dir and list or nil
 end
 
+---What was last put in a list.
+---@type { id?: integer, listed: fixwright.Finding[] }
+local latest = { listed = {} }
+
 ---@param client vim.lsp.Client
-function M.show(client)
+---@param words string[]
+function M.show(client, words)
   local workspace = findings.workspace(client)
   if not workspace then
     return vim.notify('fixwright is still reading the reports.')
   end
-  local items = entries(client, workspace.findings)
-  if #items == 0 then
-    local no_report = require('fixwright.advice').without_report(client)
+  local listed, title = choose_listed(workspace.findings, words)
+  if #listed == 0 then
+    local no_report = #workspace.reports == 0 and require('fixwright.advice').without_report(client)
     local problem = type(workspace.problem) == 'string' and workspace.problem
-    return vim.notify(problem or #workspace.reports == 0 and no_report or 'No finding is open.')
+    return vim.notify(problem or no_report or #words > 0 and 'No finding matches.' or 'No finding is open.')
   end
-  local list = { title = 'fixwright plan', items = items, context = { fixwright = client.root_dir } }
+  local context = { fixwright = client.root_dir, words = words }
+  local list = { title = title, items = entries(client, listed), context = context }
   vim.fn.setqflist({}, shown_list(client) and 'r' or ' ', list)
+  latest = { id = vim.fn.getqflist({ id = 0 }).id, listed = listed }
   vim.cmd('botright copen')
 end
 
 ---Keeps the current entry and the cursor on their findings, or else on the next that is left. Neovim itself would
 ---move both to the nearest entry in the same file, past those of other files.
+---@param client vim.lsp.Client
 ---@param id integer
----@param items vim.quickfix.entry[]
-local function replace(id, items)
-  local old = vim.fn.getqflist({ id = id, items = 0, idx = 0 })
+---@param listed fixwright.Finding[]
+---@param title? string
+local function replace(client, id, listed, title)
+  if latest.id == id and vim.deep_equal(latest.listed, listed) then
+    return
+  end
+  latest = { id = id, listed = listed }
   local rows = {}
-  for row, item in ipairs(items) do
-    rows[item.user_data.id] = row
+  for row, finding in ipairs(listed) do
+    rows[finding.id] = row
   end
   local function new_row(old_row)
-    for row = old_row, #old.items do
-      local found = rows[vim.tbl_get(old.items, row, 'user_data', 'id')]
+    for row = old_row, vim.fn.getqflist({ id = id, size = 0 }).size do
+      local entry = vim.fn.getqflist({ id = id, idx = row, items = 0 })
+      local found = rows[vim.tbl_get(entry, 'items', 1, 'user_data', 'id')]
       if found then
         return found
       end
     end
-    return math.max(#items, 1)
+    return math.max(#listed, 1)
   end
 
   local shown = vim.fn.getqflist({ id = 0, winid = 0 })
-  local cursor = shown.id == id and shown.winid ~= 0 and vim.fn.line('.', shown.winid)
-  vim.fn.setqflist({}, 'r', { id = id, items = items, idx = new_row(old.idx) })
+  local cursor = shown.id == id and shown.winid ~= 0 and new_row(vim.fn.line('.', shown.winid))
+  local idx = new_row(vim.fn.getqflist({ id = id, idx = 0 }).idx)
+  vim.fn.setqflist({}, 'r', { id = id, items = entries(client, listed), idx = idx, title = title })
   if cursor then
-    vim.api.nvim_win_set_cursor(shown.winid, { new_row(cursor), 0 })
+    vim.api.nvim_win_set_cursor(shown.winid, { cursor, 0 })
   end
 end
 
+---Drops the findings that are gone and moves the others, without fetching any.
 ---@param client vim.lsp.Client
-function M.refresh(client)
-  local id = shown_list(client)
-  if not id then
+---@return fixwright.Finding[]
+local function still_published(client)
+  local listed = {}
+  for _, finding in ipairs(latest.listed) do
+    local mark = diagnostics.find(client, finding.id, finding.uri)
+    if mark then
+      table.insert(listed, vim.tbl_extend('force', finding, { range = mark.range }))
+    elseif not findings.is_pending(finding) then
+      table.insert(listed, finding)
+    end
+  end
+  return listed
+end
+
+---@param client vim.lsp.Client
+local function refresh_now(client)
+  local list = shown_list(client)
+  if not list or client:is_stopped() then
     return
+  end
+  local counts = require('fixwright.handlers').counts[client.id]
+  if counts.open + counts.stale > most_entries and latest.id == list.id then
+    return replace(client, list.id, still_published(client))
   end
   client:request('fixwright/findings', vim.empty_dict(), function(_, result)
     local workspace = result and result.workspaces[1]
-    if workspace then
-      replace(id, entries(client, workspace.findings))
+    if workspace and vim.deep_equal(shown_list(client), list) then
+      replace(client, list.id, choose_listed(workspace.findings, list.context.words))
     end
   end)
+end
+
+---By client id.
+---@type table<integer, true?>
+local is_due = {}
+
+---Waits for Normal mode, so that the rows do not move under a selection, and typing is not held up.
+---@param client vim.lsp.Client
+function M.refresh(client)
+  if is_due[client.id] or not shown_list(client) then
+    return
+  end
+  is_due[client.id] = true
+  vim.defer_fn(function()
+    require('fixwright.idle').run(function()
+      is_due[client.id] = nil
+      refresh_now(client)
+    end)
+  end, refresh_delay_ms)
+end
+
+---@param lines fixwright.Lines Of the quickfix window.
+---@return { id: string, label: string, title: string }[]
+function M.on_lines(lines)
+  local found = {}
+  for row = lines.first, lines.last do
+    local data = vim.tbl_get(vim.fn.getqflist({ idx = row, items = 0 }), 'items', 1, 'user_data')
+    if type(data) == 'table' and data.id and data.label then
+      table.insert(found, data)
+    end
+  end
+  return found
 end
 
 return M

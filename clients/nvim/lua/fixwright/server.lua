@@ -16,18 +16,51 @@ local function root_of(source)
   return vim.fs.root(source, '.git') or vim.fs.root(source, { 'fixwright.toml', '.fixwright' })
 end
 
+---Neovim maps K for any server that can hover, and ours attaches to every file.
+---@param client vim.lsp.Client
+---@param buffer integer
+local function give_back_k(client, buffer)
+  local others = vim.tbl_filter(function(other)
+    return other.name ~= client.name
+  end, vim.lsp.get_clients({ bufnr = buffer, method = 'textDocument/hover' }))
+  for _, map in ipairs(#others == 0 and vim.api.nvim_buf_get_keymap(buffer, 'n') or {}) do
+    if map.lhs == 'K' and map.desc == 'vim.lsp.buf.hover()' then
+      vim.keymap.del('n', 'K', { buffer = buffer })
+    end
+  end
+end
+
+local is_bulk = { applyMany = true, applyPhase = true, applyRule = true, applyPolicy = true }
+
+---Code actions go the way of :Fixwright, so that the options hold for them too.
+---@type table<string, fun(command: lsp.Command, context: table)>
+local code_action_commands = {}
+for _, name in ipairs(vim.list_extend({ 'apply', 'dismiss' }, vim.tbl_keys(is_bulk))) do
+  code_action_commands['fixwright.' .. name] = function(command, context)
+    local client = assert(vim.lsp.get_client_by_id(context.client_id))
+    if name == 'dismiss' then
+      return M.dismiss_with_reason(client, command.arguments[1])
+    end
+    M.execute(client, name, command.arguments[1])
+  end
+end
+
 ---@param root string
 ---@param start_options vim.lsp.start.Opts
 ---@return vim.lsp.Client?
 local function start(root, start_options)
   local path, problem = config.server_path()
   if not path then
-    vim.notify_once(('fixwright: %s. See :checkhealth fixwright'):format(problem), vim.log.levels.WARN)
+    if not require('fixwright.build').is_running() then
+      vim.notify_once(('fixwright: %s. See :checkhealth fixwright'):format(problem), vim.log.levels.WARN)
+    end
     return nil
   end
   local capabilities = vim.lsp.protocol.make_client_capabilities()
   -- Neovim takes versioned edits without declaring it.
   capabilities.workspace.workspaceEdit.documentChanges = true
+  -- Neovim would show the backslashes of escaped Markdown.
+  capabilities.textDocument.hover.contentFormat = { 'plaintext' }
   capabilities.experimental = { fixwright = { inspect = true, save = true, showDiff = true, notice = true } }
   local id = vim.lsp.start({
     name = 'fixwright',
@@ -36,6 +69,12 @@ local function start(root, start_options)
     capabilities = capabilities,
     init_options = { reports = config.options.reports, trusted = config.options.trusted },
     handlers = require('fixwright.handlers').by_method,
+    commands = code_action_commands,
+    on_attach = give_back_k,
+    on_exit = vim.schedule_wrap(function(_, _, client_id)
+      require('fixwright.diagnostics').forget(client_id)
+      require('fixwright.findings').forget(client_id)
+    end),
   }, start_options)
   return id and vim.lsp.get_client_by_id(id)
 end
@@ -59,6 +98,7 @@ function M.attach(buffer)
   local root = root_of(buffer) or holder and holder.root_dir
   if root then
     start(root, { bufnr = buffer })
+    require('fixwright.buffers').await_owed_fix(buffer)
   end
 end
 
@@ -93,11 +133,27 @@ end
 ---@param argument? table
 ---@param on_success? fun() Runs once the findings are current.
 function M.execute(client, command, argument, on_success)
-  local params = { command = 'fixwright.' .. command, arguments = { argument or vim.empty_dict() } }
+  argument = vim.tbl_extend('keep', vim.empty_dict(), argument or {}, { confirm = is_bulk[command] })
+  -- The user's own fix is in the file already, so there is nothing to do but commit it.
+  if not config.options.commit and vim.startswith(command, 'apply') and argument.option ~= 'manual' then
+    argument.commit = false
+  end
+  require('fixwright.findings').forget(client.id)
+  local params = { command = 'fixwright.' .. command, arguments = { argument } }
   -- The outcome, a refusal too, comes as a notice.
   client:request('workspace/executeCommand', params, function(refusal)
     if on_success and not refusal then
       on_success()
+    end
+  end)
+end
+
+---@param client vim.lsp.Client
+---@param argument { id: string }
+function M.dismiss_with_reason(client, argument)
+  vim.ui.input({ prompt = 'Why is it dismissed? ' }, function(reason)
+    if reason then
+      M.execute(client, 'dismiss', vim.tbl_extend('force', argument, { reason = reason }))
     end
   end)
 end

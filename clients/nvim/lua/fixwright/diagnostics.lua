@@ -1,0 +1,117 @@
+-- The findings as last published. They reach vim.diagnostic a few files at a time, so that typing goes on.
+local config = require('fixwright.config')
+
+---What is known of a finding without asking for the whole list.
+---@class fixwright.Mark
+---@field id string
+---@field label string
+---@field title string
+---@field uri string
+---@field range lsp.Range
+---@field url? string
+
+local M = {}
+
+local slice_ns = 10e6
+
+---By client id, then by URI.
+---@type table<integer, table<string, lsp.Diagnostic[]>>
+local published = vim.defaulttable(function()
+  return {}
+end)
+
+---@type table<string, fun()>
+local unshown = {}
+
+local function show_some()
+  local deadline = vim.uv.hrtime() + slice_ns
+  for key, show in pairs(unshown) do
+    if vim.uv.hrtime() > deadline then
+      return vim.defer_fn(show_some, 1)
+    end
+    unshown[key] = nil
+    -- One file's failure must not strand the others.
+    xpcall(show, require('fixwright.log').add)
+  end
+end
+
+---@param client vim.lsp.Client
+---@param params lsp.PublishDiagnosticsParams
+---@param context lsp.HandlerContext
+function M.receive(client, params, context)
+  published[client.id][params.uri] = params.diagnostics
+  local function show()
+    if not client:is_stopped() then
+      local shown = vim.tbl_filter(function(diagnostic)
+        return not vim.list_contains(config.options.hide, diagnostic.source)
+      end, params.diagnostics)
+      vim.lsp.handlers[context.method](nil, vim.tbl_extend('force', params, { diagnostics = shown }), context)
+    end
+  end
+  local key, name = client.id .. params.uri, vim.uri_to_fname(params.uri)
+  local is_open = vim.iter(pairs(client.attached_buffers)):any(function(buffer)
+    return vim.api.nvim_buf_is_valid(buffer) and vim.api.nvim_buf_get_name(buffer) == name
+  end)
+  if is_open then
+    unshown[key] = nil
+    return show()
+  end
+  if not next(unshown) then
+    vim.defer_fn(show_some, 1)
+  end
+  unshown[key] = show
+end
+
+---@param client_id integer
+function M.forget(client_id)
+  published[client_id] = nil
+end
+
+---@param uri string
+---@param diagnostic lsp.Diagnostic
+---@return fixwright.Mark
+local function mark_of(uri, diagnostic)
+  return {
+    id = diagnostic.data.id,
+    label = tostring(diagnostic.code),
+    title = diagnostic.message,
+    uri = uri,
+    range = diagnostic.range,
+    url = diagnostic.codeDescription and diagnostic.codeDescription.href,
+  }
+end
+
+---@param client vim.lsp.Client
+---@param id string
+---@param uri? string Its file, if known.
+---@return fixwright.Mark?
+function M.find(client, id, uri)
+  local files = published[client.id]
+  for each, diagnostics in pairs(uri and { [uri] = files[uri] } or files) do
+    for _, diagnostic in ipairs(diagnostics) do
+      if diagnostic.data.id == id then
+        return mark_of(each, diagnostic)
+      end
+    end
+  end
+end
+
+---@param client vim.lsp.Client
+---@param first integer
+---@param last integer
+---@return fixwright.Mark[] marks Those that touch these lines of the current buffer.
+function M.on_lines(client, first, last)
+  local marks, name = {}, vim.api.nvim_buf_get_name(0)
+  for uri, diagnostics in pairs(published[client.id]) do
+    for _, diagnostic in ipairs(vim.uri_to_fname(uri) == name and diagnostics or {}) do
+      local start, stop = diagnostic.range.start, diagnostic.range['end']
+      local last_line = math.max(start.line, stop.character == 0 and stop.line - 1 or stop.line)
+      if start.line < last and last_line >= first - 1 then
+        table.insert(marks, mark_of(uri, diagnostic))
+      end
+    end
+  end
+  return marks
+end
+
+return M
