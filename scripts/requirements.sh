@@ -29,19 +29,29 @@ require_build_packages() {
     libjemalloc-dev nlohmann-json3-dev rapidjson-dev
 }
 
-# Puts the programs that Debian lacks on PATH: Neovim 0.11 or later, VS Code's server, ruff and pre-commit.
-require_conda_tools() {
-  local tools=${XDG_CACHE_HOME:-$HOME/.cache}/fixwright-dev/tools
-  if [[ ! -e $tools/complete ]]; then
-    if ! command -v micromamba >/dev/null; then
-      echo "micromamba is not installed, so tests that need a missing editor or tool will be SKIPPED." >&2
-      return
-    fi
-    rm -rf "$tools"
-    micromamba create --yes --quiet --prefix "$tools" --channel conda-forge 'nvim>=0.11' code-server ruff pre-commit
-    touch "$tools/complete"
+# Installs conda-forge packages in a folder, unless that has been done.
+install_from_conda() {
+  local prefix=$1
+  shift
+  [[ ! -e $prefix/complete ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "micromamba is not installed, so tests that need one of these may be SKIPPED: $*" >&2
+    return
   fi
-  export PATH=$tools/bin:$PATH
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$@"
+  touch "$prefix/complete"
+}
+
+# Puts the programs that Debian lacks, or has too old, on PATH: the editors, ruff and pre-commit.
+require_conda_tools() {
+  local cache=${XDG_CACHE_HOME:-$HOME/.cache}/fixwright-dev
+  install_from_conda "$cache/tools" 'nvim>=0.11' code-server ruff pre-commit
+  # Emacs brings a linker and an assembler, which must not take the place of the system's.
+  install_from_conda "$cache/editors" 'emacs>=30' helix
+  mkdir -p "$cache/links"
+  ln -sf "$cache"/editors/bin/{emacs,hx} "$cache/links"
+  export PATH=$cache/links:$cache/tools/bin:$PATH
 }
 
 require_node() {

@@ -17,11 +17,20 @@ void require_success(Strings arguments) {
 }  // namespace
 
 TEST_CASE("the real Neovim shows, fixes and commits") {
-  if (available("nvim")) require_success({"nvim", "--clean", "--headless", "-l", "tests/editors/nvim/run.lua"});
+  if (available("nvim") && available("ruff"))
+    require_success({"nvim", "--clean", "--headless", "-l", "tests/editors/nvim/run.lua"});
 }
 
 TEST_CASE("the real VS Code shows, fixes and commits") {
   if (available("code-server") && available("chromium")) require_success({"node", "tests/editors/vscode/run.mjs"});
+}
+
+TEST_CASE("the real Emacs commits a fix through Eglot") {
+  if (available("emacs")) require_success({"tests/editors/emacs/run"});
+}
+
+TEST_CASE("the real Helix commits a fix once the repository is trusted") {
+  if (available("hx") && available("tmux")) require_success({"tests/editors/helix/run"});
 }
 
 TEST_CASE("the demo runs") {
