@@ -9,19 +9,17 @@
 namespace fixwright {
 namespace {
 
-using Kind = Placement::Kind;
+using Fit = Placement::Kind;
 
 Status status_of(const Option& option, Tracker& tracker, const RepoState& state) {
   if (option.problem) return option.problem->code == Code::stale ? Status::stale : Status::open;
   bool present = !option.fix.empty();
   for (const auto& part : option.fix) {
     const auto kind = tracker.place(part, state.head_text(part.path()), Layer::head).kind;
-    present &= kind == Kind::present;
-    // A fix for the user's uncommitted lines is not stale. It waits for them to be committed.
-    const auto fits_on_disk = [&] {
-      return tracker.place(part, state.disk_text(part.path()), Layer::working).kind <= Kind::present;
-    };
-    if (kind == Kind::conflict || (kind == Kind::changed && !fits_on_disk())) return Status::stale;
+    const auto on_disk = [&] { return tracker.place(part, state.disk_text(part.path()), Layer::working).kind; };
+    // A fix for uncommitted lines is not stale, nor fixed because HEAD lacks them. It waits for their commit.
+    present = present && kind == Fit::present && on_disk() != Fit::fits;
+    if (kind == Fit::conflict || (kind == Fit::changed && on_disk() > Fit::present)) return Status::stale;
   }
   return present ? Status::fixed : Status::open;
 }

@@ -75,7 +75,11 @@ std::optional<Change> Composer::carry(const FileFix& part, const Change& on_head
 Result<bool> Composer::plan(const FileFix& part, File& file, std::vector<Step>& steps) {
   if (file.fixes.contains(part.fingerprint())) return false;
   auto placed = tracker_.place(part, file.head.before, Layer::head);
-  if (placed.kind == Kind::present) return false;
+  // A fix that takes out what the user has added leaves HEAD's text.
+  const auto is_for_own_lines = [&] {
+    return committing_ && file.working && tracker_.place(part, file.working->before, Layer::working).kind == Kind::fits;
+  };
+  if (placed.kind == Kind::present && !is_for_own_lines()) return false;
   if (placed.kind != Kind::fits) return misfit(part, file, placed.kind);
   const bool whole_file = part.action() != Action::edit || !file.head.exists;
   if ((whole_file && !file.fixes.empty()) || !file.head.edits.accepts(placed.change)) return conflict(part.path());

@@ -160,6 +160,14 @@ TEST_CASE("a fix can be applied with no commit, and a committed one shows its co
   CHECK_CONTAINS(editor.execute("showCommit", first).dump(), "+five;");
 }
 
+TEST_CASE("a finding whose fix takes out an uncommitted line is open") {
+  TestRepo repo({{"a.c", text}});
+  repo.write("a.c", "unused;\n" + text);
+  const auto report = repo.report(findings({finding("A-1", "a.c", "unused;\n", "")}));
+  CHECK(repo.json({"list", report})["findings"].at(0)["status"].text() == "open");
+  CHECK(repo.fix({report, "--all"}, 1).failed == Codes{{"A-1", "overlaps-your-changes"}});
+}
+
 TEST_CASE("a reverted buffer gets its committed fix again") {
   TestRepo repo(project({five("A-1", "a.c")}));
   TestEditor editor(repo);
