@@ -150,9 +150,7 @@ bool Client::allows(const std::string& root, const Strings& commands, bool insis
   if (fixwright::is_trusted(root, commands)) return true;
   const auto question =
       fmt::format("Allow fixwright to run these commands from {}?\n{}", name_of(root), join(commands, "\n"));
-  if (ask(MessageType::warning, question, {"Allow", "Don't allow"},
-          "To allow this project's commands, run `fixwright trust` in a terminal.", stop) != 0)
-    return false;
+  if (ask(MessageType::warning, question, {"Allow", "Don't allow"}, std::string(trust_advice), stop) != 0) return false;
   remember_trust(root, commands);
   return true;
 }

@@ -16,6 +16,9 @@ namespace fixwright::lsp {
 using protocol::Json;
 using protocol::MessageType;
 
+inline constexpr std::string_view trust_advice =
+    "To allow this project's commands, run `fixwright trust` in a terminal.";
+
 /// An open file, as the editor has it: without a BOM, and perhaps with other line ends than the disk.
 struct Buffer {
   std::string uri;

@@ -81,13 +81,13 @@ CommandQueue::Ending CommandQueue::run(const Task& task, const Display& display,
   };
   report({{"kind", "begin"}, {"title", task.command->activity}, {"cancellable", true}, {"percentage", 0}});
   Ending ending;
+  EditorHost host(client_, display.scope, shows_progress ? token : Json(), stop);
   try {
     auto& engine = *display.scope.engine;
     engine.attach_editor();
     const auto warn = [this](const std::string& warning) {
       client_.show(MessageType::warning, "fixwright: " + warning);
     };
-    EditorHost host(client_, display.scope, shows_progress ? token : Json(), stop);
     CommandContext context{
         client_, engine, {.load = display.scope.load_request(), .warn = warn, .catalog = display.catalog},
         display, host,   task.argument,
@@ -100,6 +100,7 @@ CommandQueue::Ending CommandQueue::run(const Task& task, const Display& display,
     ending.error = worded_error(error);
     ending.code = ErrorCode::request_failed;
   }
+  ending.lacked_consent = host.lacked_consent();
   report({{"kind", "end"}});
   return ending;
 }
@@ -107,7 +108,10 @@ CommandQueue::Ending CommandQueue::run(const Task& task, const Display& display,
 void CommandQueue::end(const Task& task, const Display& display, Ending ending) {
   const auto& root = display.scope.root;
   for (const auto& path : ending.unsaved) owed_.add(display.scope, join_path(root, path));
+  // Helix shows only the start of the last message.
+  const std::string advice = ending.lacked_consent ? std::string(trust_advice) + ' ' : "";
   if (!ending.error.empty()) {
+    ending.error.insert(0, advice);
     tell({MessageType::error, ending.error}, display.scope);
     if (task.reply) task.reply->fail(ending.code, ending.error);
     return;
@@ -123,8 +127,10 @@ void CommandQueue::end(const Task& task, const Display& display, Ending ending) 
     }
     const bool came_to_nothing =
         task.stop.stop_requested() && summary->count(&Outcome::skipped) == summary->outcomes.size();
-    tell(came_to_nothing ? Notice{.message = "Cancelled. Nothing was fixed."} : notice_for(*summary, ending.unsaved),
-         display.scope);
+    auto notice = came_to_nothing ? Notice{.message = "Cancelled. Nothing was fixed."}
+                                  : notice_for(*summary, *display.catalog, ending.unsaved);
+    notice.message.insert(0, advice);
+    tell(notice, display.scope);
   }
   // The answer waits for the new diagnostics, so that a client which acts on it sees the result.
   workspaces_.refresh(root, ending.result.refresh);

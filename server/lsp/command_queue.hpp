@@ -38,6 +38,7 @@ private:
     CommandResult result;
     std::set<std::string> unsaved;
     std::string error;
+    bool lacked_consent = false;
     protocol::ErrorCode code = protocol::ErrorCode::invalid_params;
   };
 

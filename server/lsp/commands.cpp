@@ -184,7 +184,7 @@ CommandResult scan_sources(CommandContext& context) {
 CommandResult init(CommandContext& context) {
   if (!exists(join_path(context.display.scope.root, config_files[0]))) {
     const auto notes = context.engine.init(context.request, "").value_or(Strings());
-    context.client.show(MessageType::info, fmt::format("Wrote {}. {}", config_files[0], join(notes, "\n")));
+    context.client.show(MessageType::info, fmt::format("Wrote {}, with: {}.", config_files[0], join(notes, "; ")));
   }
   return scan_sources(context);
 }

@@ -28,13 +28,18 @@ public:
   std::optional<Refusal> deliver(const Patch& patch) override { return buffers_.deliver(patch); }
   Strings take_back(const Patch& patch) override { return buffers_.take_back(patch); }
   Strings published(const Strings& paths) override;
-  bool trusts(const Strings& commands) override { return client_.allows(scope_.root, commands, true, stop_); }
+  bool trusts(const Strings& commands) override {
+    refused_ = !client_.allows(scope_.root, commands, true, stop_);
+    return !refused_;
+  }
   bool approves(const Approval& approval) override;
   bool has_person() const override { return client_.can().message_requests || client_.is_eglot(); }
   void show(const Progress& progress) override;
 
   /// In the client's diff editor, else as a file of its own. False if the client can do neither.
   bool show_diff(const std::string& title, const Patch& patch);
+  /// Whether it needed consent, and nobody could be asked.
+  bool lacked_consent() const { return refused_ && !has_person(); }
   /// The files whose fixes are in buffers and not yet on disk.
   const std::set<std::string>& unsaved() const { return unsaved_; }
 
@@ -46,6 +51,7 @@ private:
   Json progress_;
   std::stop_token stop_;
   double shown_ = 0;
+  bool refused_ = false;
   std::set<std::string> unsaved_;
 };
 

@@ -20,7 +20,7 @@ std::string hover_text(const Display& display, FindingIndex index, bool markdown
     return markdown ? fmt::format("**{}**", plain(text)) : std::string(text);
   };
   const auto phase = display.catalog->phase_of(index);
-  Strings parts{fmt::format("{} · {}{}", bold(finding.id), name(finding.severity),
+  Strings parts{fmt::format("{} · {}{}", bold(label_of(finding)), name(finding.severity),
                             phase == 0 ? "" : fmt::format(" · Phase {}", phase)),
                 plain(finding.description.empty() ? finding.title : finding.description)};
   const auto add = [&](std::string_view label, const std::string& text) {

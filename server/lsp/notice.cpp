@@ -5,10 +5,16 @@
 #include <algorithm>
 
 #include "core/base/unicode.hpp"
+#include "server/lsp/display.hpp"
 #include "server/lsp/wording.hpp"
 
 namespace fixwright::lsp {
 namespace {
+
+const std::string& label_in(const Catalog& catalog, const Outcome& outcome) {
+  const auto index = catalog.find(outcome.id);
+  return index ? label_of(catalog.findings[*index]) : outcome.id;
+}
 
 /// Without a command's output, which is one click away.
 std::string why(const Outcome& outcome) {
@@ -18,7 +24,7 @@ std::string why(const Outcome& outcome) {
 }
 
 /// The commonest reason, where that is news. With `fallback`, any reason will do.
-std::string what_was_skipped(const Summary& summary, bool fallback) {
+std::string what_was_skipped(const Summary& summary, const Catalog& catalog, bool fallback) {
   const auto is_news = [](const Outcome& outcome) {
     const auto code = outcome.refusal->code;
     return code != Code::already_fixed && code != Code::dismissed && code != Code::not_selected;
@@ -29,27 +35,29 @@ std::string what_was_skipped(const Summary& summary, bool fallback) {
   if (commonest == groups.end() || (!fallback && !is_news(*commonest->front()))) return {};
   const auto& first = *commonest->front();
   const auto reason = why(first);
-  return fmt::format("{} skipped: {}{}",
-                     commonest->size() == 1 ? first.id + " was" : fmt::format("{} were", commonest->size()), reason,
-                     reason.ends_with('.') ? "" : ".");
+  return fmt::format(
+      "{} skipped: {}{}",
+      commonest->size() == 1 ? label_in(catalog, first) + " was" : fmt::format("{} were", commonest->size()), reason,
+      reason.ends_with('.') ? "" : ".");
 }
 
-std::string what_landed(const Summary& summary) {
+std::string what_landed(const Summary& summary, const Catalog& catalog) {
   const auto& first = *std::ranges::find_if(summary.outcomes, &Outcome::fixed);
   const auto count = summary.count(&Outcome::fixed);
   const auto* verb = summary.undoes ? "Undid" : "Fixed";
   if (summary.commits.empty())
-    return fmt::format("{} {}, with no commit.", verb, count == 1 ? first.id : counted(count, "finding"));
-  if (count == 1) return fmt::format("{} {} in commit {:.7}.", verb, first.id, first.commit);
+    return fmt::format("{} {}, with no commit.", verb,
+                       count == 1 ? label_in(catalog, first) : counted(count, "finding"));
+  if (count == 1) return fmt::format("{} {} in commit {:.7}.", verb, label_in(catalog, first), first.commit);
   return fmt::format("{} {} in {}.", verb, counted(count, "finding"), counted(summary.commits.size(), "commit"));
 }
 
 }  // namespace
 
-Notice notice_for(const Summary& summary, const std::set<std::string>& unsaved) {
+Notice notice_for(const Summary& summary, const Catalog& catalog, const std::set<std::string>& unsaved) {
   Notice notice;
   Strings parts;
-  if (summary.count(&Outcome::fixed) > 0) parts.push_back(what_landed(summary));
+  if (summary.count(&Outcome::fixed) > 0) parts.push_back(what_landed(summary, catalog));
   if (const auto proved =
           static_cast<std::size_t>(std::ranges::count(summary.outcomes, Proof::rescan, &Outcome::proof));
       proved > 0)
@@ -74,10 +82,10 @@ Notice notice_for(const Summary& summary, const std::set<std::string>& unsaved) 
       notice.type =
           parts.empty() && code != Code::edit_declined ? protocol::MessageType::error : protocol::MessageType::warning;
     notice.log = failed->refusal->log;
-    parts.push_back(fmt::format("{}{} not {}: {}", failed->id,
+    parts.push_back(fmt::format("{}{} not {}: {}", label_in(catalog, *failed),
                                 others > 0 ? fmt::format(" and {} more were", others) : " was",
                                 summary.undoes ? "undone" : "fixed", why(*failed)));
-  } else if (const auto skipped = what_was_skipped(summary, parts.empty()); !skipped.empty()) {
+  } else if (const auto skipped = what_was_skipped(summary, catalog, parts.empty()); !skipped.empty()) {
     parts.push_back(parts.empty() ? "Nothing was fixed. " + skipped : skipped);
   }
   notice.message = parts.empty() ? "There is nothing to fix." : join(parts, " ");

@@ -3,6 +3,7 @@
 #include <set>
 #include <string>
 
+#include "core/locate/catalog.hpp"
 #include "core/model/outcome.hpp"
 #include "protocol/lsp_types.hpp"
 
@@ -16,6 +17,6 @@ struct Notice {
   std::string log;   ///< The file behind a Show output button.
 };
 
-Notice notice_for(const Summary& summary, const std::set<std::string>& unsaved);
+Notice notice_for(const Summary& summary, const Catalog& catalog, const std::set<std::string>& unsaved);
 
 }  // namespace fixwright::lsp
