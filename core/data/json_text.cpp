@@ -9,7 +9,6 @@
 namespace fixwright {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view blanks = " \t\r\n";
 
 std::size_t closing_quote(std::string_view text, std::size_t at) {
@@ -52,7 +51,7 @@ std::string_view indent_at(std::string_view json, std::size_t at) {
 /// `value` in the document's own layout, for a place on a line with `indent`.
 std::string laid_out(const std::string& value, std::string_view json, std::string_view indent) {
   const auto first_break = trim(json).find('\n');
-  JsonWriter out(first_break == npos ? JsonWriter::Layout::compact : JsonWriter::Layout::indented);
+  JsonWriter out(first_break == std::string_view::npos ? JsonWriter::Layout::compact : JsonWriter::Layout::indented);
   const auto lines = split_copies(out.node(Document::parse(value).value().root()).finish(), '\n');
   const auto step = indent_at(json, json.find('"'));
   std::string text = lines[0];
@@ -80,7 +79,7 @@ std::size_t end_of_value(std::string_view text, std::size_t start) {
     }
     if (depth == 0 && i < text.size()) return i + 1;
   }
-  return npos;
+  return std::string_view::npos;
 }
 
 std::string with_member(std::string json, const Strings& path, const std::string& value) {

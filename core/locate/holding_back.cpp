@@ -11,7 +11,6 @@
 namespace fixwright {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view blanks = " \t\r\n";
 
 /// clang's fixer removes the colons and commas that a deletion leaves behind.
@@ -21,11 +20,13 @@ bool leaves_stray_punctuation(const FileFix& fix) {
     if (!part.text.empty() || part.range.begin == 0) return false;
     const auto before = text.find_last_not_of(blanks, part.range.begin - 1);
     auto after = text.find_first_not_of(blanks, part.range.end);
-    while (after != npos && (text.substr(after).starts_with("//") || text.substr(after).starts_with("/*"))) {
+    while (after != std::string_view::npos &&
+           (text.substr(after).starts_with("//") || text.substr(after).starts_with("/*"))) {
       const auto end = text.find(text[after + 1] == '/' ? "\n" : "*/", after + 2);
-      after = end == npos ? npos : text.find_first_not_of(blanks, end + (text[end] == '*' ? 2 : 1));
+      after = end == std::string_view::npos ? std::string_view::npos
+                                            : text.find_first_not_of(blanks, end + (text[end] == '*' ? 2 : 1));
     }
-    if (before == npos || after == npos) return false;
+    if (before == std::string_view::npos || after == std::string_view::npos) return false;
     // A comment may hide the colon or comma before the deletion, so an initialiser's own shape counts too.
     const auto removed = trim(fix.baseline().view(part.range));
     const bool initialiser =

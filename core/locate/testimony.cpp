@@ -7,8 +7,6 @@
 namespace fixwright {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 bool in_word(char c) {
   return static_cast<unsigned char>(c) >= 0x80 || c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0;
 }
@@ -33,9 +31,11 @@ bool is_about_layout(std::string_view title) {
 /// Of `os.path`, `path` will do: a tool may mark either.
 bool lacks_quoted_names(std::string_view marked, std::string_view title) {
   bool quotes_any = false;
-  for (auto open = title.find_first_of("`'\""); open != npos; open = title.find_first_of("`'\"", open + 1)) {
-    const auto close = open > 0 && in_word(title[open - 1]) ? npos : title.find(title[open], open + 1);
-    if (close == npos) continue;
+  for (auto open = title.find_first_of("`'\""); open != std::string_view::npos;
+       open = title.find_first_of("`'\"", open + 1)) {
+    const auto close =
+        open > 0 && in_word(title[open - 1]) ? std::string_view::npos : title.find(title[open], open + 1);
+    if (close == std::string_view::npos) continue;
     const auto name = title.substr(open + 1, close - open - 1);
     if (!name.empty() &&
         (contains(marked, name) || contains(marked, name.substr(name.find_last_of(".:", name.size() - 2) + 1))))

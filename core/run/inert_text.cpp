@@ -9,8 +9,6 @@
 namespace fixwright {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 bool is_letter(char c) {
   return std::isalpha(static_cast<unsigned char>(c)) != 0;
 }
@@ -30,10 +28,11 @@ bool starts_with_issue(std::string_view text) {
   constexpr auto marks = std::to_array<std::string_view>(
       {"#", "gh-", "gl-", "[issue:", "[work_item:", "/issues/", "/incident/", "/work_items/", "/pull/"});
   const auto key_end = word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-  if (key_end != npos && key_end > 1 && is_letter(word[0]) && word[key_end] == '-' && has_digit_at(word, key_end + 1))
+  if (key_end != std::string_view::npos && key_end > 1 && is_letter(word[0]) && word[key_end] == '-' &&
+      has_digit_at(word, key_end + 1))
     return true;
   return std::ranges::any_of(marks, [&](std::string_view mark) {
-    for (auto at = small.find(mark); at != npos; at = small.find(mark, at + 1)) {
+    for (auto at = small.find(mark); at != std::string_view::npos; at = small.find(mark, at + 1)) {
       if (has_digit_at(small, at + mark.size())) return true;
     }
     return false;
@@ -74,22 +73,23 @@ bool is_skip_mark(std::string_view inside) {
 }
 
 void remove_skip_marks(std::string& text) {
-  auto open = npos;
+  auto open = std::string_view::npos;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '[') open = at;
-    if (text[at] != ']' || open == npos) continue;
+    if (text[at] != ']' || open == std::string_view::npos) continue;
     if (is_skip_mark(std::string_view(text).substr(open + 1, at - open - 1))) {
       text[open] = '(';
       text[at] = ')';
     }
-    open = npos;
+    open = std::string_view::npos;
   }
 }
 
 /// `from` is in lower case, matches in any case, and is as long as `to`.
 void overwrite(std::string& text, std::string_view from, std::string_view to) {
   const auto small = lower(text);
-  for (auto at = small.find(from); at != npos; at = small.find(from, at + 1)) text.replace(at, to.size(), to);
+  for (auto at = small.find(from); at != std::string_view::npos; at = small.find(from, at + 1))
+    text.replace(at, to.size(), to);
 }
 
 bool announces_breaking_change(std::string_view line) {
@@ -121,7 +121,7 @@ bool is_special_line(std::string_view line) {
   const auto end = line.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-");
   return line.starts_with('#') || line.starts_with("---") || line.starts_with("diff -") ||
          line.starts_with("This reverts commit") || announces_breaking_change(line) ||
-         (end != npos && end > 0 && trim(line.substr(end)).starts_with(':'));
+         (end != std::string_view::npos && end > 0 && trim(line.substr(end)).starts_with(':'));
 }
 
 }  // namespace fixwright
