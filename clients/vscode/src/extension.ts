@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
-import { ShowMessageRequest } from "vscode-languageclient/node";
+import { ShowMessageNotification, ShowMessageRequest } from "vscode-languageclient/node";
+import { DetailsView } from "./detailsView";
 import { inspect, save } from "./documents";
 import { FindingsView } from "./findingsView";
 import { showNotice } from "./messages";
@@ -7,8 +8,12 @@ import { nodeCommands } from "./nodeCommands";
 import { Previews } from "./previews";
 import { inspectRequest, noticeNotification, saveRequest, showDiffRequest } from "./protocol";
 import { Questions } from "./questions";
+import { applyAtCursorWithoutCommit } from "./quickFixes";
 import { Server } from "./server";
+import { needsRestart } from "./settings";
 import { StatusBar } from "./statusBar";
+import { addToTerminalPath } from "./terminal";
+import { viewCommands } from "./viewCommands";
 import { workspaceCommands } from "./workspaceCommands";
 
 let running: Server | undefined;
@@ -18,8 +23,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const questions = new Questions();
   const server = (running = new Server(context.extensionPath, log, questions));
   const view = new FindingsView(server, context.workspaceState, log);
+  const details = new DetailsView(view);
   const statusBar = new StatusBar(questions);
   const previews = new Previews();
+  addToTerminalPath(context);
 
   server.onDidChangeState((state) => {
     view.update(state);
@@ -32,7 +39,11 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     client.onRequest(inspectRequest, inspect);
     client.onRequest(saveRequest, save);
     client.onRequest(showDiffRequest, (diff) => previews.show(diff));
-    client.onRequest(ShowMessageRequest.type, (question) => questions.ask(question));
+    client.onRequest(ShowMessageRequest.type, (question, withdrawn) => questions.ask(question, withdrawn));
+    client.onNotification(
+      ShowMessageNotification.type,
+      ({ type, message }) => void showNotice({ type, message }, server),
+    );
     client.onNotification(noticeNotification, (notice) => {
       // A preview from before a commit no longer shows the code as it is.
       if (notice.undo) void previews.close();
@@ -41,24 +52,26 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   });
 
   const commands = {
-    ...nodeCommands(server),
-    ...workspaceCommands(server, view),
+    ...nodeCommands(server, details),
+    ...workspaceCommands(server),
+    ...viewCommands(view),
     showLog: () => {
       log.show();
     },
-    applyPreviewed: async () => {
-      if (previews.previewedFix) await server.execute("fixwright.apply", previews.previewedFix);
-    },
+    applyPreviewed: () => previews.apply(server, true),
+    applyPreviewedWithoutCommit: () => previews.apply(server, false),
+    applyAtCursorWithoutCommit: () => applyAtCursorWithoutCommit(server),
   };
   context.subscriptions.push(
     log,
     view,
+    details,
     statusBar,
     previews,
     // The language client registers the server's own `fixwright.*` commands, so these have another prefix.
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`fixwright.ui.${name}`, run)),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      if (change.affectsConfiguration("fixwright")) void server.restart();
+      if (needsRestart(change)) void server.restart();
     }),
   );
   await server.restart();

@@ -1,49 +1,109 @@
 // The commands on the rows of the Findings view.
 import * as vscode from "vscode";
+import type { DetailsView } from "./detailsView";
+import { askForReason } from "./dismissal";
+import type { Finding } from "./protocol";
 import type { Server } from "./server";
-import { type FindingNode, type GroupNode, type OptionNode, usableOptions } from "./tree";
-import { remarkOn } from "./treeItems";
+import {
+  type FindingNode,
+  findingsByRoot,
+  isFixable,
+  isPending,
+  type OptionNode,
+  type TreeNode,
+  usableOptions,
+} from "./tree";
+import { counted, remarkOn, withoutIcons } from "./wording";
 
-async function chooseOption(node: FindingNode | OptionNode, placeHolder: string): Promise<string | undefined> {
+type Row = FindingNode | OptionNode;
+
+async function chooseOption(node: Row, placeHolder: string): Promise<string | undefined> {
   if (node.kind === "option") return node.option.letter;
   const options = usableOptions(node.finding);
   if (options.length === 1) return options[0]?.letter;
-  const items = options.map((option) => ({ label: option.heading, description: remarkOn(option), option }));
+  const items = options.map((option) => ({
+    label: withoutIcons(option.heading),
+    description: remarkOn(option),
+    option,
+  }));
   return (await vscode.window.showQuickPick(items, { title: node.finding.title, placeHolder }))?.option.letter;
 }
 
-/** VS Code passes no node for a row that was clicked during a redraw. */
-function needingNode(run: (node: never) => Promise<unknown>) {
-  return async (node: unknown) => {
-    if (node) await run(node as never);
+/** VS Code passes the selection too if the row is part of it, and no node for a row that was clicked during a redraw. */
+function needingNode(run: (node: never, selection: TreeNode[]) => Promise<unknown>) {
+  return async (node?: TreeNode, selection?: TreeNode[]) => {
+    if (node && (selection ?? []).every(Boolean)) await run(node as never, selection ?? [node]);
     else void vscode.window.showInformationMessage("The findings had just changed, so nothing was done. Try again.");
   };
 }
 
-export function nodeCommands(server: Server) {
+/** Says so if there are none. */
+function those(selection: TreeNode[], wanted: (finding: Finding) => boolean, lack: string): Map<string, Finding[]> {
+  const found = findingsByRoot(selection, wanted);
+  if (found.size === 0) void vscode.window.showInformationMessage(`No selected finding ${lack}.`);
+  return found;
+}
+
+const idsOf = (findings: Finding[]) => findings.map(({ id }) => id);
+
+export function nodeCommands(server: Server, details: DetailsView) {
   const onFinding =
     (command: string, more: object = {}) =>
-    ({ root, finding }: FindingNode | OptionNode) =>
+    ({ root, finding }: Row) =>
       server.execute(command, { root, id: finding.id, ...more });
 
-  const onOption = (command: string, question: string) => async (node: FindingNode | OptionNode) => {
-    const option = await chooseOption(node, question);
-    if (option) await onFinding(command, { option })(node);
+  const onEachRoot = async (findings: Map<string, Finding[]>, command: string, more: object = {}) => {
+    for (const [root, each] of findings) await server.execute(command, { root, ids: idsOf(each), ...more });
   };
 
-  const commands = {
-    apply: onOption("fixwright.apply", "Which fix should be committed?"),
-    preview: onOption("fixwright.preview", "Which fix should be shown?"),
-    commitOwn: onFinding("fixwright.apply", { option: "manual" }),
-    setBase: onFinding("fixwright.setBase"),
-    dismiss: onFinding("fixwright.dismiss"),
-    restore: onFinding("fixwright.dismiss", { undo: true }),
-    undo: onFinding("fixwright.undo"),
+  /** For one finding the user picks the option. For more, the server picks, from just the rows that are on show. */
+  const onFixes =
+    (commands: { one: string; many: string }, question: string, more: object = {}) =>
+    async (node: TreeNode, selection: TreeNode[]) => {
+      if (node.kind === "option" || (node.kind === "finding" && selection.length === 1 && isFixable(node.finding))) {
+        const option = await chooseOption(node, question);
+        if (option) await onFinding(commands.one, { option, ...more })(node);
+      } else {
+        await onEachRoot(those(selection, isFixable, "has a fix to apply"), commands.many, { confirm: true, ...more });
+      }
+    };
+  const applying = { one: "fixwright.apply", many: "fixwright.applyMany" };
+  const apply = onFixes(applying, "Which fix should be committed?");
+  const applyWithoutCommit = onFixes(applying, "Which fix should be applied?", { commit: false });
 
-    applyGroup: ({ root, by, key }: GroupNode) =>
-      by === "phase"
-        ? server.execute("fixwright.applyPhase", { root, phase: Number(key) })
-        : server.execute("fixwright.applyRule", { root, rule: key }),
+  const commands = {
+    apply,
+    applyGroup: apply,
+    applyWithoutCommit,
+    applyGroupWithoutCommit: applyWithoutCommit,
+    preview: onFixes({ one: "fixwright.preview", many: "fixwright.preview" }, "Which fix should be shown?"),
+    commitOwn: onFinding("fixwright.apply", { option: "manual" }),
+    commitOwnNear: onFinding("fixwright.apply", { option: "manual", hunks: "near" }),
+    setBase: onFinding("fixwright.setBase"),
+    showCommit: onFinding("fixwright.showCommit"),
+    showDetails: (node: Row) => details.show(node),
+
+    undo: (_: TreeNode, selection: TreeNode[]) =>
+      onEachRoot(
+        those(selection, ({ status }) => status === "fixed", "is fixed"),
+        "fixwright.undo",
+      ),
+
+    dismiss: async (_: TreeNode, selection: TreeNode[]) => {
+      const pending = those(selection, isPending, "is open");
+      const all = [...pending.values()].flat();
+      if (!all[0]) return;
+      const reason = await askForReason(
+        all.length > 1 ? counted(all.length, "finding") : `${all[0].label}: ${all[0].title}`,
+      );
+      if (reason !== undefined) await dismissEach(pending, { reason });
+    },
+
+    restore: (_: TreeNode, selection: TreeNode[]) =>
+      dismissEach(
+        those(selection, ({ status }) => status === "dismissed", "is dismissed"),
+        { undo: true },
+      ),
 
     reveal: async ({ finding }: FindingNode) => {
       const uri = vscode.Uri.parse(finding.uri);
@@ -52,5 +112,15 @@ export function nodeCommands(server: Server) {
       await vscode.window.showTextDocument(uri, { selection, preserveFocus: true });
     },
   };
+
+  /** The server takes one finding at a time. */
+  async function dismissEach(findings: Map<string, Finding[]>, more: object): Promise<void> {
+    await vscode.window.withProgress({ location: { viewId: "fixwright.findings" } }, async () => {
+      for (const [root, each] of findings) {
+        for (const { id } of each) if (!(await server.execute("fixwright.dismiss", { root, id, ...more }))) return;
+      }
+    });
+  }
+
   return Object.fromEntries(Object.entries(commands).map(([name, run]) => [name, needingNode(run)]));
 }

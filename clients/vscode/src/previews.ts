@@ -1,15 +1,19 @@
 import * as vscode from "vscode";
-import type { Diff } from "./protocol";
-import type { Answer } from "./server";
+import type { Diff, Outcome } from "./protocol";
+import type { Answer, Server } from "./server";
 
 const scheme = "fixwright-preview";
+
+function hasFixed(result: unknown): boolean {
+  return ((result as Partial<Outcome> | null)?.execution_summary?.successful_fixes.length ?? 0) > 0;
+}
 
 /** Shows one change at a time in the diff editor. Both sides are read-only copies. */
 export class Previews implements vscode.Disposable {
   private readonly texts = new Map<string, string>();
   private serial = 0;
   private shown: Diff | undefined;
-  /** The argument of `fixwright.apply` that makes the change on show. */
+  /** The argument of the preview that is on show. */
   private fix: object | undefined;
 
   private readonly registrations = vscode.Disposable.from(
@@ -24,8 +28,10 @@ export class Previews implements vscode.Disposable {
     }),
   );
 
-  get previewedFix(): object | undefined {
-    return this.fix;
+  async apply(server: Server, commit: boolean): Promise<void> {
+    if (!this.fix) return;
+    if ("ids" in this.fix) await server.execute("fixwright.applyMany", { ...this.fix, commit, confirm: true });
+    else await server.execute("fixwright.apply", { ...this.fix, commit });
   }
 
   async show(diff: Diff): Promise<null> {
@@ -43,8 +49,11 @@ export class Previews implements vscode.Disposable {
   }
 
   /** The answer to a preview command repeats the diff, which ties the command's fix to what is on show. */
-  noteAnswer({ argument, result }: Answer): void {
-    if (!this.shown || (result as Partial<Diff> | null)?.diff !== this.shown.diff) return;
+  noteAnswer({ command, argument, result }: Answer): void {
+    // Once fixes have been made, a preview no longer shows the code as it is.
+    if (command.startsWith("fixwright.apply") && hasFixed(result)) void this.close();
+    if (command !== "fixwright.preview" || !this.shown) return;
+    if ((result as Partial<Diff> | null)?.diff !== this.shown.diff) return;
     this.fix = argument;
     this.updateApplyButton();
   }

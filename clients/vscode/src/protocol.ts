@@ -15,10 +15,15 @@ export interface FixOption {
 
 export interface Finding {
   id: string;
+  /** What to call it: the id if the report gave one, else the rule. */
+  label: string;
   tool: string;
   rule: string;
   severity: Severity;
   title: string;
+  description?: string;
+  /** The rule's documentation. */
+  url?: string | null;
   /** From the workspace's root; empty if the finding names no file. */
   path: string;
   uri: string;
@@ -26,6 +31,10 @@ export interface Finding {
   /** 0 if the finding is not in the plan. */
   phase: number;
   status: Status;
+  /** The commit that fixed it. */
+  commit?: string | null;
+  /** Why it was dismissed. */
+  reason?: string | null;
   /** Its fix may fit once the user says which version the report saw. */
   needsBase?: boolean;
   options: FixOption[];
@@ -33,17 +42,24 @@ export interface Finding {
 
 export interface Workspace {
   root: string;
+  /** It has a fixwright.toml. */
+  configured: boolean;
   reports: string[];
   problem: string | null;
   findings: Finding[];
 }
 
-export type Counts = Record<Status | "reports", number> & { sources?: number };
+export type Counts = Record<Status | "reports", number> & { sources?: number; configured?: boolean };
 
 export interface Diff {
   title: string;
   diff: string;
   files: { uri: string; before: string | null; after: string | null }[];
+}
+
+/** Of the answer to an apply command, what the extension reads. */
+export interface Outcome {
+  execution_summary: { successful_fixes: unknown[] };
 }
 
 export interface Notice {

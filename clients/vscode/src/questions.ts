@@ -1,9 +1,17 @@
 import * as vscode from "vscode";
 import { type MessageActionItem, MessageType, type ShowMessageRequestParams } from "vscode-languageclient/node";
 import { toast } from "./toast";
+import { withoutIcons } from "./wording";
 
-/** A toast cuts the labels of more buttons than this down to a few letters. */
-const mostButtons = 2;
+/** A toast cuts the labels of many buttons down to a few letters. */
+function fitInToast(titles: string[]): boolean {
+  return titles.length <= 2 || (titles.length === 3 && titles.join("").length <= 40);
+}
+
+async function askInList(message: string, titles: string[], withdrawn: vscode.CancellationToken) {
+  const items = titles.map((title) => ({ label: withoutIcons(title), title }));
+  return (await vscode.window.showQuickPick(items, { title: message, ignoreFocusOut: true }, withdrawn))?.title;
+}
 
 /** Consent to run commands gets a dialog, since a toast would run its lines together. */
 async function askInDialog(message: string, titles: string[]): Promise<string | undefined> {
@@ -29,18 +37,28 @@ export class Questions {
     return this.waiting && this.inToast;
   }
 
-  async ask({ type, message, actions = [] }: ShowMessageRequestParams): Promise<MessageActionItem | null> {
+  async ask(
+    { type, message, actions = [] }: ShowMessageRequestParams,
+    withdrawn: vscode.CancellationToken,
+  ): Promise<MessageActionItem | null> {
     const titles = actions.map(({ title }) => title);
     const question = (this.open = new vscode.CancellationTokenSource());
+    withdrawn.onCancellationRequested(() => {
+      if (this.open === question) this.withdraw();
+    });
     const isConsent = type === MessageType.Warning;
-    this.inToast = !isConsent && titles.length <= mostButtons;
+    this.inToast = !isConsent && fitInToast(titles);
     this.changed.fire();
     const answer = this.inToast
       ? toast(type, message, titles)
       : isConsent
         ? askInDialog(message, titles)
-        : vscode.window.showQuickPick(titles, { title: message, ignoreFocusOut: true }, question.token);
+        : askInList(message, titles, question.token);
     const title = await answer;
+    // An extension cannot take a toast or a dialog away.
+    if (title !== undefined && withdrawn.isCancellationRequested) {
+      void vscode.window.showInformationMessage("That question was no longer open, so nothing was done.");
+    }
     if (this.open === question) this.withdraw();
     return title === undefined ? null : { title };
   }

@@ -4,12 +4,14 @@ import * as lsp from "vscode-languageclient/node";
 import { CommandProgress } from "./progress";
 import { type Counts, didChangeFindings, findingsRequest, type Workspace } from "./protocol";
 import type { Questions } from "./questions";
+import { runQuickFix } from "./quickFixes";
 import { initializationOptions, serverPath } from "./settings";
 
 /** Counts, once there is a report. The names pick the text of the empty view, from `viewsWelcome` in package.json. */
-export type ServerState = "noFolder" | "loading" | "stopped" | "noReports" | "unscanned" | Counts;
+export type ServerState = "noFolder" | "loading" | "stopped" | "unconfigured" | "noReports" | "unscanned" | Counts;
 
 export interface Answer {
+  command: string;
   argument: object;
   result: unknown;
 }
@@ -90,7 +92,7 @@ export class Server {
     try {
       const params = { command, arguments: [argument], workDoneToken };
       const result: unknown = await client.sendRequest(lsp.ExecuteCommandRequest.type, params, progress.cancellation);
-      this.answered.fire({ argument, result });
+      this.answered.fire({ command, argument, result });
       return true;
     } catch (error) {
       // The server itself shows and logs why it refused.
@@ -118,11 +120,11 @@ export class Server {
         initializationOptions,
         outputChannel: this.log,
         // Quick fixes go the same way as the view's commands, so that they can be cancelled too.
-        middleware: { executeCommand: (command, [argument]) => this.execute(command, (argument ?? {}) as object) },
+        middleware: { executeCommand: (command, [argument]) => runQuickFix(this, command, (argument ?? {}) as object) },
       },
     );
     client.onNotification(didChangeFindings, (counts) => {
-      const withoutReport = counts.sources ? "unscanned" : "noReports";
+      const withoutReport = counts.sources ? "unscanned" : counts.configured ? "noReports" : "unconfigured";
       this.changed.fire(counts.reports > 0 ? counts : withoutReport);
     });
     client.onDidChangeState(({ newState }) => {

@@ -8,13 +8,25 @@ function userSetting<T>(name: string, fallback: T): T {
   return vscode.workspace.getConfiguration("fixwright").inspect<T>(name)?.globalValue ?? fallback;
 }
 
+export function bundledServer(extensionPath: string): string | undefined {
+  const path = join(extensionPath, "bin", "fixwright");
+  return existsSync(path) ? path : undefined;
+}
+
 export function serverPath(extensionPath: string): string {
   const chosen = userSetting<string>("serverPath", "").replace(/^~(?=\/)/, homedir());
   if (chosen.includes("/") && !isAbsolute(chosen)) {
     throw new Error("fixwright.serverPath must be an absolute path or a name on PATH");
   }
-  const bundled = join(extensionPath, "bin", "fixwright");
-  return chosen || (existsSync(bundled) ? bundled : "fixwright");
+  return chosen || (bundledServer(extensionPath) ?? "fixwright");
+}
+
+export function commitsFixes(): boolean {
+  return vscode.workspace.getConfiguration("fixwright").get("commit", true);
+}
+
+export function needsRestart(change: vscode.ConfigurationChangeEvent): boolean {
+  return ["reports", "serverPath", "trusted"].some((name) => change.affectsConfiguration(`fixwright.${name}`));
 }
 
 export function initializationOptions(): { reports: string[]; trusted: boolean } {

@@ -1,8 +1,8 @@
 // The shape of the Findings view. Nodes below a group are made only when it is opened.
 import { basename } from "node:path";
-import { type Finding, type FixOption, severities, type Workspace } from "./protocol";
+import { type Finding, type FixOption, severities, type Severity, type Workspace } from "./protocol";
 
-export type Grouping = "phase" | "file" | "rule";
+export type Grouping = "phase" | "rule" | "file" | "severity";
 
 export interface GroupNode {
   kind: "group";
@@ -10,7 +10,7 @@ export interface GroupNode {
   id: string;
   root: string;
   by: Grouping | "workspace" | "page";
-  /** The phase, path or rule that its findings share; empty for those that have none. */
+  /** The phase, rule, path or severity that its findings share; empty for those that have none. */
   key: string;
   label: string;
   findings: Finding[];
@@ -39,13 +39,25 @@ const pageSize = 250;
 /** A linter's report has a phase for every few findings, and such a list says nothing. */
 const mostPhases = 12;
 
-const groupings: Record<Grouping, { keyOf: (finding: Finding) => string; labelOf: (key: string) => string }> = {
+interface GroupingRule {
+  keyOf: (finding: Finding) => string;
+  labelOf: (key: string) => string;
+  /** Without it, groups are in the order of their keys. */
+  rankOf?: (key: string) => number;
+}
+
+const groupings: Record<Grouping, GroupingRule> = {
   phase: {
     keyOf: ({ phase }) => (phase ? String(phase) : ""),
     labelOf: (key) => (key ? `Phase ${key}` : "Not planned"),
   },
   file: { keyOf: ({ path }) => path, labelOf: (key) => key || "No file" },
   rule: { keyOf: ({ rule }) => rule, labelOf: (key) => key || "No rule" },
+  severity: {
+    keyOf: ({ severity }) => severity,
+    labelOf: (key) => key.charAt(0).toUpperCase() + key.slice(1),
+    rankOf: (key) => severities.indexOf(key as Severity),
+  },
 };
 
 const collator = new Intl.Collator("en", { numeric: true });
@@ -56,6 +68,27 @@ export function isPending({ status }: Finding): boolean {
 
 export function usableOptions(finding: Finding): FixOption[] {
   return finding.status === "open" ? finding.options.filter((option) => option.usable) : [];
+}
+
+export function isFixable(finding: Finding): boolean {
+  return usableOptions(finding).length > 0;
+}
+
+export function countOf(workspaces: Workspace[]): number {
+  return workspaces.reduce((sum, { findings }) => sum + findings.length, 0);
+}
+
+/** The wanted findings in and below `nodes`, each once. */
+export function findingsByRoot(nodes: TreeNode[], wanted: (finding: Finding) => boolean): Map<string, Finding[]> {
+  const found = new Map<string, Finding[]>();
+  for (const root of new Set(nodes.map((node) => node.root))) {
+    const all = nodes
+      .filter((node) => node.root === root)
+      .flatMap((node) => (node.kind === "group" ? node.findings : node.finding));
+    const kept = [...new Set(all)].filter(wanted);
+    if (kept.length > 0) found.set(root, kept);
+  }
+  return found;
 }
 
 export function defaultGrouping(workspaces: Workspace[]): Grouping {
@@ -100,7 +133,7 @@ function findingNodes(root: string, findings: Finding[], by: Grouping): FindingN
 }
 
 function groupNodes({ root, findings }: Workspace, by: Grouping): TreeNode[] {
-  const { keyOf, labelOf } = groupings[by];
+  const { keyOf, labelOf, rankOf = (key) => Number(!key) } = groupings[by];
   const members = new Map<string, Finding[]>();
   for (const finding of findings) {
     const key = keyOf(finding);
@@ -108,7 +141,7 @@ function groupNodes({ root, findings }: Workspace, by: Grouping): TreeNode[] {
     members.get(key)?.push(finding);
   }
   const groups = [...members]
-    .sort(([a], [b]) => Number(!a) - Number(!b) || collator.compare(a, b))
+    .sort(([a], [b]) => rankOf(a) - rankOf(b) || collator.compare(a, b))
     .map(([key, findings]): GroupNode => {
       const id = `${root} ${by} of ${key}`;
       const children = () => paged(id, findingNodes(root, findings, by));

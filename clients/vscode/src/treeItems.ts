@@ -1,8 +1,17 @@
 // How each node of the Findings view looks. The words in `contextValue` switch on its buttons in package.json.
 import { basename } from "node:path";
 import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState } from "vscode";
-import type { Finding, FixOption, Severity } from "./protocol";
-import { type FindingNode, type GroupNode, isPending, type OptionNode, type TreeNode, usableOptions } from "./tree";
+import type { Finding, Severity } from "./protocol";
+import {
+  type FindingNode,
+  type GroupNode,
+  isFixable,
+  isPending,
+  type OptionNode,
+  type TreeNode,
+  usableOptions,
+} from "./tree";
+import { joined, placeOf, remarkOn, shortCommit, staleAdvice } from "./wording";
 
 const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
 
@@ -17,30 +26,13 @@ const severityIcons: Record<Severity, ThemeIcon> = {
   info: icon("comment", "descriptionForeground"),
 };
 
-const groupIcons: Record<GroupNode["by"], string> = {
+const groupIcons: Record<Exclude<GroupNode["by"], "severity">, string> = {
   phase: "layers",
   file: "file",
   rule: "law",
   workspace: "root-folder",
   page: "list-flat",
 };
-
-const safetyRemarks: Record<FixOption["safety"], string> = {
-  safe: "",
-  unknown: "safety unknown",
-  unsafe: "unsafe",
-  manual: "needs your judgement",
-};
-
-const staleAdvice = "Its fix does not fit the code as it is now. Scan again, or say which version the report saw.";
-
-function joined(...parts: (string | false)[]): string {
-  return parts.filter(Boolean).join(" · ");
-}
-
-function placeOf({ path, range }: Finding): string {
-  return path ? `${path}:${range.start.line + 1}` : "";
-}
 
 function groupItem({ by, key, label, findings }: GroupNode, expanded: boolean): TreeItem {
   const counts = { open: 0, stale: 0, fixed: 0, dismissed: 0 };
@@ -49,9 +41,14 @@ function groupItem({ by, key, label, findings }: GroupNode, expanded: boolean): 
   item.description = joined(
     ...Object.entries(counts).map(([status, count]) => count > 0 && `${count.toLocaleString("en")} ${status}`),
   );
-  item.iconPath = counts.open + counts.stale === 0 ? doneIcon : new ThemeIcon(groupIcons[by]);
-  const isBatch = (by === "phase" || by === "rule") && key !== "";
-  if (isBatch && findings.some((finding) => usableOptions(finding).length > 0)) item.contextValue = "batch";
+  const pending = counts.open + counts.stale > 0;
+  const ownIcon = by === "severity" ? severityIcons[key as Severity] : new ThemeIcon(groupIcons[by]);
+  item.iconPath = pending ? ownIcon : doneIcon;
+  item.contextValue = joined(
+    findings.some(isFixable) && "batch",
+    pending && "somePending",
+    counts.dismissed > 0 && "someDismissed",
+  );
   return item;
 }
 
@@ -63,29 +60,27 @@ function findingIcon({ status, severity }: Finding): ThemeIcon {
 
 function findingItem(node: FindingNode, expanded: boolean): TreeItem {
   const { finding, by } = node;
-  const { id, title, status, severity, tool, rule, options } = finding;
+  const { label, title, status, severity, tool, rule, commit, reason, options } = finding;
   const hasChildren = isPending(finding) && options.length > 0;
   const place = placeOf(finding);
   // The findings of one rule mostly have one title, which would fill the row.
-  const [label, detail] = by === "rule" && rule && place ? [basename(place), title] : [title, rule || id];
-  const item = new TreeItem(label, hasChildren ? (expanded && options.length > 1 ? Expanded : Collapsed) : None);
-  item.description = joined(status !== "open" && status, detail, place);
-  item.tooltip = [title, joined(id, severity, status), joined(tool, rule, place)].join("\n");
+  const [name, detail] = by === "rule" && rule && place ? [basename(place), title] : [title, rule || label];
+  const item = new TreeItem(name, hasChildren ? (expanded && options.length > 1 ? Expanded : Collapsed) : None);
+  const state = commit ? `${status} in ${shortCommit(commit)}` : reason ? `${status}: ${reason}` : status;
+  item.description = joined(status !== "open" && state, detail, place);
+  item.tooltip = [title, joined(label !== rule && label, severity, state), joined(tool, rule, place)].join("\n");
   if (status === "stale") item.tooltip += `\n${staleAdvice}`;
   item.iconPath = findingIcon(finding);
   item.contextValue = joined(
+    "finding",
     status,
+    commit && "committed",
     isPending(finding) && "pending",
-    usableOptions(finding).length > 0 && "fixable",
+    isFixable(finding) && "fixable",
     isPending(finding) && finding.needsBase === true && "needsBase",
   );
   item.command = { command: "fixwright.ui.reveal", title: "Go to Finding", arguments: [node] };
   return item;
-}
-
-export function remarkOn({ usable, worded, safety }: FixOption): string {
-  if (!usable) return worded ? "needs a fixer in fixwright.toml" : "cannot be applied to the code as it is now";
-  return joined(worded && "by a fixer", safetyRemarks[safety]);
 }
 
 function optionItem(node: OptionNode): TreeItem {
@@ -96,19 +91,13 @@ function optionItem(node: OptionNode): TreeItem {
   item.iconPath = usable
     ? new ThemeIcon(option.worded ? "sparkle" : "lightbulb")
     : icon("circle-slash", "disabledForeground");
-  if (usable) item.contextValue = "fixable";
+  if (usable) item.contextValue = "option fixable";
   // Previewing a worded option runs its fixer, which is too much for a mere click.
   if (usable && !option.worded) item.command = { command: "fixwright.ui.preview", title: "Preview", arguments: [node] };
   return item;
 }
 
 export function treeItem(node: TreeNode, expanded: boolean): TreeItem {
-  const item =
-    node.kind === "group"
-      ? groupItem(node, expanded)
-      : node.kind === "finding"
-        ? findingItem(node, expanded)
-        : optionItem(node);
-  item.id = node.id;
-  return item;
+  if (node.kind === "group") return groupItem(node, expanded);
+  return node.kind === "finding" ? findingItem(node, expanded) : optionItem(node);
 }

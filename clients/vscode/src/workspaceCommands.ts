@@ -1,9 +1,9 @@
 // The commands of the palette and of the Findings view's title.
 import * as vscode from "vscode";
-import type { FindingsView } from "./findingsView";
 import type { Workspace } from "./protocol";
 import type { Server } from "./server";
-import { folderName, type Grouping, isPending, usableOptions } from "./tree";
+import { commitsFixes } from "./settings";
+import { folderName, isFixable, isPending } from "./tree";
 import { counted } from "./wording";
 
 async function chooseWorkspace(server: Server): Promise<Workspace | undefined> {
@@ -14,32 +14,37 @@ async function chooseWorkspace(server: Server): Promise<Workspace | undefined> {
   return (await vscode.window.showQuickPick(items, { placeHolder: "In which repository?" }))?.workspace;
 }
 
-export function workspaceCommands(server: Server, view: FindingsView) {
+const inBulk = () => ({ confirm: true, commit: commitsFixes() });
+
+export function workspaceCommands(server: Server) {
   const inWorkspace = (action: (workspace: Workspace) => Promise<unknown>) => async () => {
     const workspace = await chooseWorkspace(server);
     if (workspace) await action(workspace);
   };
   const run = (command: string) => inWorkspace(({ root }) => server.execute(command, { root }));
+  const scanBy = (command: string) =>
+    inWorkspace(async ({ root }) => {
+      if (!(await server.execute(command, { root }))) return;
+      const scanned = (await server.findings()).find((workspace) => workspace.root === root);
+      if (!scanned?.reports.length) return;
+      const open = scanned.findings.filter(isPending).length;
+      void vscode.window.showInformationMessage(`The scan is done: ${counted(open, "open finding")}.`);
+      if (open > 0) await vscode.commands.executeCommand("fixwright.findings.focus");
+    });
 
   return {
+    init: scanBy("fixwright.init"),
+    scan: scanBy("fixwright.scan"),
     reload: run("fixwright.reload"),
-    applyPolicy: run("fixwright.applyPolicy"),
+    applyPolicy: inWorkspace(({ root }) => server.execute("fixwright.applyPolicy", { root, ...inBulk() })),
     undoLast: run("fixwright.undo"),
     restart: () => server.restart(),
 
-    scan: inWorkspace(async ({ root }) => {
-      if (!(await server.execute("fixwright.scan", { root }))) return;
-      const findings = (await server.findings()).find((workspace) => workspace.root === root)?.findings ?? [];
-      const open = findings.filter(isPending).length;
-      void vscode.window.showInformationMessage(`The scan is done: ${counted(open, "open finding")}.`);
-      if (open > 0) await vscode.commands.executeCommand("fixwright.findings.focus");
-    }),
-
     applyNextPhase: inWorkspace(async ({ root, findings }) => {
       const phase = findings
-        .filter((finding) => finding.phase > 0 && usableOptions(finding).length > 0)
+        .filter((finding) => finding.phase > 0 && isFixable(finding))
         .reduce((earliest, finding) => Math.min(earliest, finding.phase), Infinity);
-      if (Number.isFinite(phase)) await server.execute("fixwright.applyPhase", { root, phase });
+      if (Number.isFinite(phase)) await server.execute("fixwright.applyPhase", { root, phase, ...inBulk() });
       else void vscode.window.showInformationMessage("No phase has a fix left to apply.");
     }),
 
@@ -50,16 +55,5 @@ export function workspaceCommands(server: Server, view: FindingsView) {
       await server.execute("fixwright.reload", { root, open: report.toString() });
       await vscode.commands.executeCommand("fixwright.findings.focus");
     }),
-
-    groupBy: async () => {
-      const labels: [Grouping, string][] = [
-        ["phase", "Phase"],
-        ["file", "File"],
-        ["rule", "Rule"],
-      ];
-      const items = labels.map(([by, label]) => ({ by, label, description: by === view.grouping ? "current" : "" }));
-      const picked = await vscode.window.showQuickPick(items, { placeHolder: "Group findings by" });
-      if (picked) await view.groupBy(picked.by);
-    },
   };
 }

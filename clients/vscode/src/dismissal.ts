@@ -1,0 +1,12 @@
+import * as vscode from "vscode";
+
+/** Undefined if the user backs out. An empty reason is allowed. */
+export async function askForReason(subject: string): Promise<string | undefined> {
+  const reason = await vscode.window.showInputBox({
+    title: `Dismiss ${subject}`,
+    prompt: "Why does it need no fix?",
+    placeHolder: "Reason",
+    ignoreFocusOut: true,
+  });
+  return reason?.trim();
+}

@@ -1,0 +1,66 @@
+// The commands that choose what the Findings view shows.
+import * as vscode from "vscode";
+import type { FindingsView } from "./findingsView";
+import type { Grouping } from "./tree";
+
+const groupingLabels: [Grouping, string][] = [
+  ["phase", "Phase"],
+  ["rule", "Rule"],
+  ["file", "File"],
+  ["severity", "Severity"],
+];
+
+/** A long list is not filtered anew for every key. */
+const typingPauseMilliseconds = 150;
+
+/** The view follows the typing. Enter keeps the filter, and Escape brings back the one before. */
+function editFilter(view: FindingsView): void {
+  let kept = view.filter;
+  let timer: NodeJS.Timeout | undefined;
+  const box = Object.assign(vscode.window.createInputBox(), {
+    title: "Filter Findings",
+    value: kept,
+    placeholder: "For example: unused open -tests/",
+    prompt: "Words from the rule, title, path, tool, severity or status. A minus excludes a word.",
+    ignoreFocusOut: true,
+  });
+  box.onDidChangeValue((text) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      view.filterBy(text);
+    }, typingPauseMilliseconds);
+  });
+  box.onDidAccept(() => {
+    kept = box.value;
+    box.hide();
+  });
+  box.onDidHide(() => {
+    clearTimeout(timer);
+    view.filterBy(kept);
+    box.dispose();
+  });
+  box.show();
+}
+
+export function viewCommands(view: FindingsView) {
+  return {
+    groupBy: async () => {
+      const items = groupingLabels.map(([by, label]) => ({
+        by,
+        label,
+        description: by === view.grouping ? "current" : "",
+      }));
+      const picked = await vscode.window.showQuickPick(items, { placeHolder: "Group findings by" });
+      if (picked) await view.groupBy(picked.by);
+    },
+
+    filter: async () => {
+      if (!view.visible) await vscode.commands.executeCommand("fixwright.findings.focus");
+      editFilter(view);
+    },
+
+    clearFilter: () => {
+      view.filterBy("");
+    },
+  };
+}
