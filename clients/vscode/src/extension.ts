@@ -40,10 +40,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     client.onRequest(saveRequest, save);
     client.onRequest(showDiffRequest, (diff) => previews.show(diff));
     client.onRequest(ShowMessageRequest.type, (question, withdrawn) => questions.ask(question, withdrawn));
-    client.onNotification(
-      ShowMessageNotification.type,
-      ({ type, message }) => void showNotice({ type, message }, server),
-    );
+    client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
+      log.info(message);
+      void showNotice({ type, message }, server);
+    });
     client.onNotification(noticeNotification, (notice) => {
       // A preview from before a commit no longer shows the code as it is.
       if (notice.undo) void previews.close();

@@ -3,9 +3,9 @@ import { type MessageActionItem, MessageType, type ShowMessageRequestParams } fr
 import { toast } from "./toast";
 import { withoutIcons } from "./wording";
 
-/** A toast cuts the labels of many buttons down to a few letters. */
+/** A toast cuts the labels of more than two buttons. Escape only hides it, so one of the two must say no. */
 function fitInToast(titles: string[]): boolean {
-  return titles.length <= 2 || (titles.length === 3 && titles.join("").length <= 40);
+  return titles.length <= 2 && titles.some((title) => /^(Don't|Skip)/.test(title));
 }
 
 async function askInList(message: string, titles: string[], withdrawn: vscode.CancellationToken) {

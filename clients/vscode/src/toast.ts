@@ -3,7 +3,8 @@ import { MessageType } from "vscode-languageclient/node";
 import { withoutLinks } from "./wording";
 
 export function toast(type: MessageType, message: string, buttons: string[]): Thenable<string | undefined> {
-  const text = withoutLinks(message);
+  // A toast runs lines together.
+  const text = withoutLinks(message.trim().replace(/\s*\n\s*/g, " · "));
   if (type === MessageType.Error) return vscode.window.showErrorMessage(text, ...buttons);
   if (type === MessageType.Warning) return vscode.window.showWarningMessage(text, ...buttons);
   return vscode.window.showInformationMessage(text, ...buttons);

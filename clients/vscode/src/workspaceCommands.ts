@@ -48,6 +48,13 @@ export function workspaceCommands(server: Server) {
       else void vscode.window.showInformationMessage("No phase has a fix left to apply.");
     }),
 
+    openConfig: inWorkspace(async ({ root }) => {
+      await vscode.commands.executeCommand(
+        "vscode.open",
+        vscode.Uri.joinPath(vscode.Uri.parse(root), "fixwright.toml"),
+      );
+    }),
+
     openReport: inWorkspace(async ({ root }) => {
       const [report] =
         (await vscode.window.showOpenDialog({ title: "Open Report", defaultUri: vscode.Uri.parse(root) })) ?? [];
