@@ -56,6 +56,14 @@ export function nodeCommands(server: Server, details: DetailsView) {
     for (const [root, each] of findings) await server.execute(command, { root, ids: idsOf(each), ...more });
   };
 
+  /** The server takes one finding at a time. Sent together, they share its refreshes. */
+  const dismissEach = async (findings: Map<string, Finding[]>, more: object) => {
+    const sent = [...findings].flatMap(([root, each]) =>
+      each.map(({ id }) => server.execute("fixwright.dismiss", { root, id, ...more })),
+    );
+    await vscode.window.withProgress({ location: { viewId: "fixwright.findings" } }, () => Promise.all(sent));
+  };
+
   /** For one finding the user picks the option. For more, the server picks, from just the rows that are on show. */
   const onFixes =
     (commands: { one: string; many: string }, question: string, more: object = {}) =>
@@ -112,15 +120,6 @@ export function nodeCommands(server: Server, details: DetailsView) {
       await vscode.window.showTextDocument(uri, { selection, preserveFocus: true });
     },
   };
-
-  /** The server takes one finding at a time. */
-  async function dismissEach(findings: Map<string, Finding[]>, more: object): Promise<void> {
-    await vscode.window.withProgress({ location: { viewId: "fixwright.findings" } }, async () => {
-      for (const [root, each] of findings) {
-        for (const { id } of each) if (!(await server.execute("fixwright.dismiss", { root, id, ...more }))) return;
-      }
-    });
-  }
 
   return Object.fromEntries(Object.entries(commands).map(([name, run]) => [name, needingNode(run)]));
 }

@@ -1,8 +1,15 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { Diff, Outcome } from "./protocol";
 import type { Answer, Server } from "./server";
 
 const scheme = "fixwright-preview";
+
+/** The diff editor loads every file before it shows one, so a wider change is shown as a patch. */
+const mostFiles = 100;
+
+/** The server takes a longer silence to mean that the diff cannot be shown. */
+const longestOpeningMilliseconds = 5000;
 
 function hasFixed(result: unknown): boolean {
   return ((result as Partial<Outcome> | null)?.execution_summary?.successful_fixes.length ?? 0) > 0;
@@ -37,14 +44,11 @@ export class Previews implements vscode.Disposable {
   async show(diff: Diff): Promise<null> {
     await this.close();
     this.shown = diff;
-    const files = diff.files.map(({ uri, before, after }) => {
-      const file = vscode.Uri.parse(uri);
-      return [file, this.copyOf(file, before), this.copyOf(file, after)] as const;
-    });
-    const [only, ...others] = files;
-    await (only && others.length === 0
-      ? vscode.commands.executeCommand("vscode.diff", only[1], only[2], diff.title, { preview: true })
-      : vscode.commands.executeCommand("vscode.changes", diff.title, files));
+    const opening = vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: "Opening a diff" },
+      () => this.open(diff),
+    );
+    await Promise.race([opening, sleep(longestOpeningMilliseconds)]);
     return null;
   }
 
@@ -69,6 +73,22 @@ export class Previews implements vscode.Disposable {
     this.registrations.dispose();
   }
 
+  private async open(diff: Diff): Promise<void> {
+    if (diff.files.length > mostFiles) {
+      const patch = this.copyOf(vscode.Uri.file(`/${diff.title}.diff`), diff.diff);
+      await vscode.window.showTextDocument(patch, { preview: true });
+      return;
+    }
+    const files = diff.files.map(({ uri, before, after }) => {
+      const file = vscode.Uri.parse(uri);
+      return [file, this.copyOf(file, before), this.copyOf(file, after)] as const;
+    });
+    const [only, ...others] = files;
+    await (only && others.length === 0
+      ? vscode.commands.executeCommand("vscode.diff", only[1], only[2], diff.title, { preview: true })
+      : vscode.commands.executeCommand("vscode.changes", diff.title, files));
+  }
+
   /** The path is kept for syntax colours, and the query is new each time because documents are cached by URI. */
   private copyOf(file: vscode.Uri, text: string | null): vscode.Uri {
     const copy = file.with({ scheme, query: String(++this.serial) });
@@ -78,8 +98,9 @@ export class Previews implements vscode.Disposable {
 
   private isPreview({ input, label }: vscode.Tab): boolean {
     if (input instanceof vscode.TabInputTextDiff) return input.modified.scheme === scheme;
+    if (input instanceof vscode.TabInputText) return input.uri.scheme === scheme;
     // The stable API has no type for the tab of a change to several files.
-    return this.shown !== undefined && !(input instanceof vscode.TabInputText) && label.startsWith(this.shown.title);
+    return this.shown !== undefined && label.startsWith(this.shown.title);
   }
 
   private updateApplyButton(): void {

@@ -36,8 +36,9 @@ export type TreeNode = GroupNode | FindingNode | OptionNode;
 /** VS Code fetches every child of an open node at once, so longer lists are cut into pages. */
 const pageSize = 250;
 
-/** A linter's report has a phase for every few findings, and such a list says nothing. */
+/** A linter's report has a phase for every few findings, or one for nearly all, and such a list says nothing. */
 const mostPhases = 12;
+const mostInPhases = 60;
 
 interface GroupingRule {
   keyOf: (finding: Finding) => string;
@@ -92,8 +93,8 @@ export function findingsByRoot(nodes: TreeNode[], wanted: (finding: Finding) => 
 }
 
 export function defaultGrouping(workspaces: Workspace[]): Grouping {
-  const isLate = ({ phase, rule }: Finding) => phase > mostPhases && rule !== "";
-  return workspaces.some(({ findings }) => findings.some(isLate)) ? "rule" : "phase";
+  const ruled = workspaces.flatMap(({ findings }) => findings.filter(({ rule }) => rule !== ""));
+  return ruled.length > mostInPhases || ruled.some(({ phase }) => phase > mostPhases) ? "rule" : "phase";
 }
 
 function paged(parentId: string, nodes: (GroupNode | FindingNode)[]): TreeNode[] {
