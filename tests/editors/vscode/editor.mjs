@@ -1,7 +1,7 @@
 // Starts a real VS Code, as code-server in Chromium, with the extension installed from its .vsix.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
@@ -17,6 +17,7 @@ const settings = {
   "files.autoSave": "off",
   // Stands for any formatter: the tests check that saving a fix does not run it.
   "files.trimTrailingWhitespace": true,
+  "terminal.integrated.gpuAcceleration": "off",
   "workbench.colorTheme": "Default Dark Modern",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
@@ -59,6 +60,8 @@ export class Editor {
     writeFileSync(join(this.home, "data/User/settings.json"), JSON.stringify(settings));
     mkdirSync(join(this.home, "data/Machine"));
     this.configure({});
+    // Extensions get the PATH of a login shell, and the system's profile replaces it.
+    writeFileSync(join(this.home, ".profile"), `export PATH='${dirname(onPath("ruff"))}':$PATH\n`);
     const folders = ["--user-data-dir", join(this.home, "data"), "--extensions-dir", join(this.home, "extensions")];
     execFileSync(onPath("code-server"), [...folders, "--install-extension", vsix], { env: this.env });
     this.#url = await this.#serve(folders);
@@ -71,6 +74,13 @@ export class Editor {
   /** code-server is a remote window, which reads settings of machine scope from this file only. */
   configure(machineSettings) {
     writeFileSync(join(this.home, "data/Machine/settings.json"), JSON.stringify(machineSettings));
+  }
+
+  /** Whether an unsaved buffer with this text would outlive a reload. */
+  hasBackup(text) {
+    return readdirSync(join(this.home, "data/User/Backups"), { recursive: true, withFileTypes: true }).some(
+      (entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name), "utf8").includes(text),
+    );
   }
 
   async open(folder, pageOptions = { viewport: { width: 1400, height: 900 } }) {

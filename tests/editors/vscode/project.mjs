@@ -4,16 +4,15 @@ import { dirname, join, resolve } from "node:path";
 
 export const checkout = resolve(import.meta.dirname, "../../..");
 
-/** A throwaway repository with a copy of examples/shop. */
+/** A throwaway repository. */
 export class Project {
   constructor(root, env) {
     this.root = root;
     this.env = env;
-    this.copy("examples/shop");
+    mkdirSync(root);
     this.git("init", "--quiet", "--initial-branch=main");
     this.git("config", "user.name", "Test");
     this.git("config", "user.email", "test@example.com");
-    this.commit("feat: start the shop");
   }
 
   copy(folder) {

@@ -1,25 +1,32 @@
 // Tests the packaged extension and the server in a real VS Code:
-//   FIXWRIGHT=build/bin/fixwright node tests/editors/vscode/run.mjs
+//   FIXWRIGHT=build/bin/fixwright node tests/editors/vscode/run.mjs [STORY...]
 // With SCREENSHOTS=FOLDER, it saves a picture of the window after each scenario.
 import { join, resolve } from "node:path";
 import { Editor } from "./editor.mjs";
 import { Project } from "./project.mjs";
-import { prepare, scenarios } from "./scenarios.mjs";
+import * as shop from "./shop.mjs";
+import * as workday from "./workday.mjs";
 
 const { FIXWRIGHT, SCREENSHOTS } = process.env;
 if (!FIXWRIGHT) throw new Error("FIXWRIGHT must name the server");
 
+const stories = { workday, shop };
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(stories);
+if (!chosen.every((name) => name in stories)) throw new Error(`The stories are ${Object.keys(stories).join(" and ")}`);
+
 const editor = new Editor();
 for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => editor.stop().finally(() => process.exit(1)));
 
-try {
-  await editor.start(resolve(FIXWRIGHT));
-  const project = new Project(join(editor.home, "shop"), editor.env);
+/** A story has one window, because a window takes long to open: each scenario starts where the last one ended. */
+async function tell(story) {
+  const { prepare, scenarios } = stories[story];
+  const project = new Project(join(editor.home, story), editor.env);
   prepare(project);
   const ui = await editor.open(project.root);
+  let failed = false;
 
   for (const [index, [name, scenario]] of Object.entries(scenarios).entries()) {
-    if (process.exitCode) {
+    if (failed) {
       console.log(`not run  ${name}`);
       continue;
     }
@@ -32,10 +39,17 @@ try {
       await ui.run("Notifications: Show Notifications").catch(() => undefined);
       const notifications = await ui.page.locator(".notification-list-item-message").allInnerTexts();
       console.log(`FAIL  ${name}\n${error.stack}\nNotifications: ${notifications.join(" | ")}`);
-      process.exitCode = 1;
+      failed = true;
     }
-    if (SCREENSHOTS) await ui.page.screenshot({ path: join(SCREENSHOTS, `${index + 1}.png`) });
+    if (SCREENSHOTS) await ui.page.screenshot({ path: join(SCREENSHOTS, `${story}-${index + 1}.png`) });
   }
+  if (failed) process.exitCode = 1;
+  await ui.page.close();
+}
+
+try {
+  await editor.start(resolve(FIXWRIGHT));
+  for (const story of chosen) await tell(story);
 } finally {
   await editor.stop();
 }

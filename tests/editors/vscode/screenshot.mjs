@@ -9,6 +9,8 @@ try {
   await editor.start(resolve(process.env.FIXWRIGHT));
   editor.configure({ "fixwright.trusted": true, "git.blame.statusBarItem.enabled": false });
   const project = new Project(join(editor.home, "shop"), editor.env);
+  project.copy("examples/shop");
+  project.commit("feat: start the shop");
   const ui = await editor.open(project.root, { viewport: { width: 1180, height: 640 }, deviceScaleFactor: 1.5 });
   const { mouse } = ui.page;
 

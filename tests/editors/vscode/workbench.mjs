@@ -1,6 +1,9 @@
+import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const patience = 60_000;
+
+const anySquiggle = ".part.editor :is(.squiggly-error, .squiggly-warning)";
 
 /** Repeats `attempt` until it stops throwing. */
 export async function eventually(attempt) {
@@ -48,21 +51,34 @@ export class Workbench {
     return this.page.locator(".action-widget .monaco-list-row", { hasText: text });
   }
 
+  /** The page in the Details pane. */
+  details() {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  }
+
+  async squiggles(count) {
+    await eventually(async () => assert.equal(await this.page.locator(anySquiggle).count(), count));
+  }
+
   async press(container, name) {
     await container.getByRole("button", { name, exact: true }).click();
   }
 
-  async pressInRow(text, name) {
+  async buttonInRow(text, name) {
     // A refresh of the view can replace the row, and its buttons show only under the mouse.
     await eventually(async () => {
       await this.row(text).hover();
       await this.row(text).getByRole("button", { name, exact: true }).waitFor({ timeout: 2000 });
     });
+  }
+
+  async pressInRow(text, name) {
+    await this.buttonInRow(text, name);
     await this.press(this.row(text), name);
   }
 
   async chooseInRowMenu(text, name) {
-    const entry = this.page.getByRole("menuitem", { name });
+    const entry = this.page.getByRole("menuitem", { name }).first();
     await eventually(async () => {
       await this.page.keyboard.press("Escape");
       await this.row(text).click({ button: "right" });
@@ -70,6 +86,11 @@ export class Workbench {
     });
     // A menu that has just opened ignores the mouse.
     await this.page.keyboard.press("Enter");
+  }
+
+  /** A question that is answered from a list. */
+  question(text) {
+    return this.page.locator(".quick-input-title", { hasText: text });
   }
 
   async pick(text) {
@@ -85,12 +106,45 @@ export class Workbench {
     await this.page.keyboard.press("Enter");
   }
 
+  async answer(title, text) {
+    await this.question(title).waitFor();
+    await this.page.locator(".quick-input-box input").fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  async groupBy(grouping) {
+    await this.run("Fixwright: Group Findings By…");
+    await this.page.getByPlaceholder("Group findings by").waitFor();
+    await this.pick(grouping);
+  }
+
+  async filter(text) {
+    await this.run("Fixwright: Filter Findings…");
+    await this.answer("Filter Findings", text);
+  }
+
+  async typeAtTop(text) {
+    await this.page.locator(".part.editor .view-line").first().click();
+    await this.page.keyboard.press("Control+Home");
+    await this.page.keyboard.insertText(text);
+  }
+
+  async inTerminal(command) {
+    await this.run("Terminal: Create New Terminal");
+    await this.page.locator(".terminal.xterm.focus").waitFor();
+    await this.page.keyboard.type(`${command}\n`);
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent("load"), this.run("Developer: Reload Window")]);
+  }
+
   /** Goes to a finding by its row in the view, and opens the quick-fix menu there. */
   async openQuickFixes(title, entry) {
     await eventually(async () => {
       await this.page.keyboard.press("Escape");
       await this.row(title).click();
-      await this.page.locator(".part.editor .squiggly-error").first().waitFor({ state: "attached" });
+      await this.page.locator(anySquiggle).first().waitFor({ state: "attached" });
       await this.page.keyboard.press("Control+1");
       await this.page.keyboard.press("Control+.");
       await this.menuEntry(entry).waitFor({ timeout: 5000 });

@@ -1,4 +1,4 @@
-// One story in one window, because a window takes long to open: each scenario starts where the last one ended.
+// The example shop with its review, and then other kinds of report.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { renameSync, rmSync, utimesSync } from "node:fs";
@@ -9,6 +9,7 @@ const cart = "shop/cart.py";
 const untidyLine = "# This line ends in spaces.  \n";
 
 export function prepare(project) {
+  project.copy("examples/shop");
   project.commit("chore: add things that must have no effect", {
     [cart]: project.read(cart) + untidyLine,
     ".vscode/settings.json": JSON.stringify({ "fixwright.serverPath": "/bin/false", "fixwright.trusted": true }),
@@ -50,6 +51,16 @@ export const scenarios = {
     await ui.status("4 findings").waitFor();
   },
 
+  async "a fixed finding leads to its commit"({ ui, base, project }) {
+    await ui
+      .row("An empty cart")
+      .getByText(`fixed in ${base.slice(0, 7)}`)
+      .waitFor({ state: "attached" });
+    await ui.pressInRow("An empty cart", "Show Commit");
+    await ui.page.locator(".monaco-diff-editor .view-line", { hasText: /cart\sis\sempty/ }).waitFor();
+    assert.equal(project.head(), base);
+  },
+
   async "Undo in the tree reverts the fix in a new commit"({ ui, project, base }) {
     await ui.pressInRow("An empty cart", "Undo Fix");
     await ui.toast("Undid COR-001").waitFor();
@@ -64,6 +75,7 @@ export const scenarios = {
     await ui.row("pasted into SQL").click();
     await ui.line("def find_user").waitFor();
     await ui.pressInRow("Phase 1", "Apply All and Commit");
+    await ui.pick("Apply 2 safe");
     await ui.toast("Fixed 2 findings in 2 commits").waitFor();
     assert.equal(project.fixedSince(base).length, 2);
     assert.match(project.read("shop/users.py"), /name = \?/);
@@ -115,9 +127,16 @@ export const scenarios = {
     await ui.row("os is imported").getByText("cart.py:2").waitFor({ state: "attached" });
   },
 
-  async "a finding is dismissed and restored"({ ui }) {
+  async "a finding is dismissed with a reason, which its row and its details show as text"({ ui }) {
+    const reason = "<b>only</b> [ours](command:x) $(bug)";
     await ui.pressInRow("pasted into SQL", "Dismiss");
+    await ui.answer("Dismiss SEC-001", reason);
     await ui.row("Phase 11 open · 1 dismissed").waitFor();
+    await ui.row(`dismissed: ${reason}`).waitFor();
+    await ui.chooseInRowMenu("pasted into SQL", "Show Details");
+    await ui.details().getByText(reason, { exact: true }).waitFor();
+    await ui.details().getByRole("link", { name: "shop/users.py" }).click();
+    await ui.line("def find_user").waitFor();
     await ui.pressInRow("pasted into SQL", "Restore");
     await ui.row("Phase 12 open").waitFor();
   },
@@ -137,22 +156,21 @@ export const scenarios = {
 
   async "a linter's findings are grouped by rule, and all of a rule is applied"({ ui, project, base }) {
     await ui.pressInRow("W112 open", "Apply All and Commit");
+    await ui.pick("Apply 12 safe");
     await ui.toast("Fixed 12 findings in 12 commits").waitFor();
     assert.equal(project.fixedSince(base).length, 12);
     assert.doesNotMatch(project.read("notes.txt"), /teh/);
     await ui.row("W112 fixed").click();
   },
 
-  async "the policy takes a safe fix, and asks about unsafe ones in a list"({ ui, project, base }) {
+  async "the policy asks once, and takes the safe fix"({ ui, project, base }) {
     await ui.run("Fixwright: Apply Fixes by Policy");
-    await ui.toast("waiting for your answer").waitFor();
-    await ui.pick("A: Write surely");
-    await ui.page.locator(".quick-input-list").getByText("Skip the rest").waitFor({ state: "hidden" });
-    await ui.press(ui.toast("How should it be fixed"), "Skip");
-    await ui.toast("Fixed 2 findings").waitFor();
-    assert.equal(project.fixedSince(base).length, 2);
-    assert.match(project.read("notes.txt"), /color[^]*surely good[^]*maybe cheap/);
-    await ui.row("W31 open · 1 fixed").waitFor();
+    await ui.toast("waiting for").waitFor();
+    await ui.pick("Apply 1 safe");
+    await ui.toast("Fixed W2").waitFor();
+    assert.equal(project.fixedSince(base).length, 1);
+    assert.match(project.read("notes.txt"), /color[^]*maybe good[^]*maybe cheap/);
+    await ui.row("W21 fixed").waitFor();
   },
 
   async "the user's own fix is shown, and committed"({ ui, project, base }) {
@@ -191,8 +209,7 @@ export const scenarios = {
   },
 
   async "a wrong server path is explained, and mending it restarts the server"({ ui, editor }) {
-    await ui.run("Fixwright: Group Findings By…");
-    await ui.pick("File");
+    await ui.groupBy("File");
     editor.configure({ "fixwright.serverPath": "/nowhere/fixwright" });
     await ui.page.locator(".sidebar").getByText("The Fixwright server is not running").waitFor();
     editor.configure({});
@@ -222,6 +239,22 @@ export const scenarios = {
     await ui.toast("Fixed DOC-1").waitFor();
     assert.equal(project.git("show", "HEAD:NOTES", "HEAD:ABOUT"), "A shop.\nA shop.\n");
     await ui.page.locator(".tab", { hasText: "DOC-1" }).waitFor({ state: "detached" });
+  },
+
+  async "the fixer's change that was previewed is the one that lands"({ ui, project }) {
+    const command = `echo ran >> '${project.root}/.git/runs'; echo try $(grep -c . '${project.root}/.git/runs') > NOTES`;
+    await ui.pressInRow("Nothing is documented", "Undo Fix");
+    await ui.toast("Undid DOC-1").waitFor();
+    project.commit("chore: take a fixer that never repeats itself", {
+      "fixwright.toml": `[[fixer]]\nname = "notes"\ncommand = "${command}"\n`,
+    });
+    await ui.pressInRow("Nothing is documented", "Preview");
+    await ui.press(ui.dialog("echo try"), "Allow");
+    await ui.line("try 1").waitFor();
+    await ui.press(ui.page.locator(".part.editor"), "Apply This Fix and Commit");
+    await ui.press(ui.toast("Commit this change"), "Commit");
+    await ui.toast("Fixed DOC-1").waitFor();
+    assert.deepEqual([project.git("show", "HEAD:NOTES"), project.read(".git/runs")], ["try 1\n", "ran\n"]);
   },
 
   async "a slow check shows progress, and can be cancelled"({ ui, project }) {
