@@ -11,7 +11,7 @@ try {
   const project = new Project(join(editor.home, "shop"), editor.env);
   project.copy("examples/shop");
   project.commit("feat: start the shop");
-  const ui = await editor.open(project.root, { viewport: { width: 1180, height: 640 }, deviceScaleFactor: 1.5 });
+  const ui = await editor.open(project.root, { viewport: { width: 1180, height: 720 }, deviceScaleFactor: 1.5 });
   const { mouse } = ui.page;
 
   await ui.status("5 findings").click();
@@ -26,6 +26,7 @@ try {
   await mouse.up();
 
   await ui.openQuickFixes("An empty cart", "B: Raise a clear error");
+  await ui.details().getByRole("heading", { name: "An empty cart" }).waitFor();
   await ui.page.screenshot({ path: join(checkout, "docs/images/vscode.png"), animations: "disabled" });
 } finally {
   await editor.stop();
