@@ -141,6 +141,12 @@ export const scenarios = {
     await ui.row("Phase 12 open").waitFor();
   },
 
+  async "a dismissal from the squiggle's menu asks for its reason too"({ ui }) {
+    await ui.quickFix("pasted into SQL", "Dismiss SEC-001");
+    await ui.answer("Dismiss this finding", "test data");
+    await ui.row("dismissed: test data").waitFor();
+  },
+
   async "before the first scan the status bar offers one, which waits for consent"({ ui, project }) {
     rmSync(join(project.root, ".fixwright"), { recursive: true });
     project.copy("tests/editors/linted");

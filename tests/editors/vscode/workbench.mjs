@@ -23,6 +23,8 @@ function spaced(text) {
 
 /** What a user sees and does in a VS Code window. */
 export class Workbench {
+  #latestRowAction;
+
   constructor(page) {
     this.page = page;
   }
@@ -75,6 +77,39 @@ export class Workbench {
   async pressInRow(text, name) {
     await this.buttonInRow(text, name);
     await this.press(this.row(text), name);
+    this.#repeatIfLost(() => this.pressInRow(text, name));
+  }
+
+  /** VS Code loses a click during a redraw, and the extension then asks the user to try again. */
+  #repeatIfLost(action) {
+    this.#latestRowAction = action;
+    const advice = this.toast("The findings had just changed");
+    const repeat = async () => {
+      await advice.waitFor();
+      if (this.#latestRowAction !== action) return;
+      await this.run("Notifications: Clear All Notifications");
+      await advice.waitFor({ state: "hidden" });
+      await action();
+    };
+    // Mostly the advice never comes. If the repeat fails, so does the scenario that waits for its effect.
+    repeat().catch(() => undefined);
+  }
+
+  /** VS Code can miss a write to disk that closely follows its own save. */
+  async lineFromDisk(text) {
+    await eventually(() =>
+      this.line(text)
+        .waitFor({ timeout: 3000 })
+        .catch(async (error) => {
+          await this.run("File: Revert File");
+          throw error;
+        }),
+    );
+  }
+
+  async save() {
+    await this.page.keyboard.press("Control+s");
+    await this.page.locator(".tab.active.dirty").waitFor({ state: "detached" });
   }
 
   async chooseInRowMenu(text, name) {
@@ -86,6 +121,7 @@ export class Workbench {
     });
     // A menu that has just opened ignores the mouse.
     await this.page.keyboard.press("Enter");
+    this.#repeatIfLost(() => this.chooseInRowMenu(text, name));
   }
 
   /** A question that is answered from a list. */

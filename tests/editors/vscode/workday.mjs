@@ -29,7 +29,7 @@ async function fixUnderTyping({ ui, project }, name) {
   project.commit(`feat: say ${name}`, { [app]: project.read(app) + greeting(name) });
   await ui.row("F5411 open").waitFor();
   await ui.row("without any placeholders").click();
-  await ui.line(`f"${name}"`).waitFor();
+  await ui.lineFromDisk(`f"${name}"`);
   await ui.typeAtTop("# not finished\n");
   await ui.pressInRow("without any placeholders", "Apply and Commit");
   await ui.toast(`Save ${app}`).waitFor();
@@ -58,18 +58,19 @@ export const scenarios = {
     await ui.row("imported but unused").click();
     await ui.line("import os").waitFor();
     await ui.typeAtTop(greeting("typed"));
-    await ui.page.keyboard.press("Control+s");
+    await ui.save();
     await ui.squiggles(2);
     project.git("switch", "--quiet", "--create", "untidy");
     project.commit("feat: add a greeting");
     await ui.page.keyboard.press("Control+Shift+Home");
     await ui.page.keyboard.press("Delete");
     await ui.page.keyboard.press("Control+Shift+k");
-    await ui.page.keyboard.press("Control+s");
+    await ui.save();
     await ui.squiggles(0);
     await ui.page.locator(".sidebar").getByText("no findings").waitFor();
     project.git("switch", "--quiet", "--discard-changes", "main");
     await ui.row("F4011 open").waitFor();
+    await ui.lineFromDisk("import os");
     await ui.squiggles(1);
   },
 
@@ -88,6 +89,7 @@ export const scenarios = {
     await editsOnly();
     editor.configure({ "fixwright.commit": false });
     project.git("restore", app);
+    await ui.lineFromDisk("import os");
     await ui.squiggles(1);
     await ui.buttonInRow("imported but unused", "Apply Without Committing");
     await ui.quickFix("imported but unused", "F401 · A: Remove");
@@ -111,7 +113,7 @@ export const scenarios = {
     await ui.row("F5411 open").waitFor({ state: "detached" });
     project.git("commit", "--quiet", "--all", "--message", "chore: everything");
     await ui.row("F5411 open").waitFor();
-    await ui.page.keyboard.press("Control+s");
+    await ui.save();
     await ui.row("F5411 open").waitFor({ state: "detached" });
     project.commit("fix: keep the fix after all");
   },
@@ -124,7 +126,7 @@ export const scenarios = {
     await ui.page.locator(".tab.dirty", { hasText: app }).waitFor();
     await ui.status(/finding/).waitFor();
     await ui.typeAtTop("# after the reload\n");
-    await ui.page.keyboard.press("Control+s");
+    await ui.save();
     const typed = "# after the reload\n# not finished\n";
     await eventually(() => assert.equal(project.read(app), typed + project.git("show", `HEAD:${app}`)));
     project.commit("docs: keep the notes");
@@ -133,6 +135,7 @@ export const scenarios = {
   async "my own fix is committed without my other edits"({ ui, project }) {
     project.commit("feat: import json", { [app]: `import json\n${project.read(app)}` });
     await ui.row("F4011 open").waitFor();
+    await ui.lineFromDisk("import json");
     await ui.line("import json").click();
     await ui.page.keyboard.press("Control+Shift+k");
     await ui.page.keyboard.press("Control+End");
@@ -142,7 +145,7 @@ export const scenarios = {
     await ui.toast("Fixed").waitFor();
     assert.doesNotMatch(project.git("show", `HEAD:${app}`), /import json|UNRELATED/);
     await ui.line("UNRELATED").click();
-    await ui.page.keyboard.press("Control+s");
+    await ui.save();
     await eventually(() => assert.equal(project.read(app), `${project.git("show", `HEAD:${app}`)}UNRELATED = 1\n`));
     project.commit("feat: keep the rest");
   },
