@@ -6,7 +6,7 @@
 namespace fixwright {
 namespace {
 
-constexpr std::string_view lock_name = "editor-lock";
+constexpr std::string_view editor_lock_name = "editor-lock";
 
 std::string file_for(const std::string& path) {
   return "owed/" + Digest().add(path).hex() + ".json";
@@ -58,7 +58,7 @@ void Debts::pay(const std::string& path) {
 
 Strings Debts::abandoned() const {
   Strings paths;
-  if (debts_.empty() || !FileLock::try_take(state_.workspace().state.path(lock_name))) return paths;
+  if (debts_.empty() || !FileLock::try_take(state_.workspace().state.path(editor_lock_name))) return paths;
   for (const auto& debt : debts_) paths.push_back(debt.first);
   return paths;
 }
@@ -68,7 +68,7 @@ void Debts::pay_abandoned() {
 }
 
 FileLock Debts::editor_lock(const StateFolder& state) {
-  return FileLock::wait_for(state.path(lock_name), FileLock::Sharing::shared);
+  return FileLock::wait_for(state.path(editor_lock_name), FileLock::Sharing::shared);
 }
 
 }  // namespace fixwright
