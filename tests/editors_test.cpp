@@ -22,7 +22,8 @@ TEST_CASE("the real Neovim shows, fixes and commits") {
 }
 
 TEST_CASE("the real VS Code shows, fixes and commits") {
-  if (available("code-server") && available("chromium")) require_success({"node", "tests/editors/vscode/run.mjs"});
+  if (available("code-server") && available("chromium") && available("ruff"))
+    require_success({"node", "tests/editors/vscode/run.mjs"});
 }
 
 TEST_CASE("the real Emacs commits a fix through Eglot") {

@@ -58,7 +58,7 @@ std::string old_blob_in(std::string_view line) {
 
 /// Tells each bare insertion of the nearest hunk on either side that can be found by its text.
 void note_landmarks(std::vector<ReportedEdit>& edits) {
-  const auto pass = [](auto begin, auto end) {
+  const auto pass = [](const auto& begin, const auto& end) {
     const ReportedEdit* hunk = nullptr;
     for (auto edit = begin; edit != end; ++edit) {
       if (edit->kind == Kind::hunk && edit->region.line > 0) hunk = &*edit;

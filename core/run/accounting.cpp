@@ -52,8 +52,7 @@ void add_outcomes(Ending ending, std::vector<Outcome>& outcomes) {
   }
   for (const auto& target : ending.targets) {
     if (target.choice == nullptr && ending.refusal) continue;
-    auto& outcome =
-        &target == ending.targets.data() ? outcomes[first] : outcomes.emplace_back(Outcome(outcomes[first]));
+    auto& outcome = &target == ending.targets.data() ? outcomes[first] : outcomes.emplace_back(outcomes[first]);
     outcome.id = target.finding->id;
     outcome.proof = ending.refusal ? Proof::none : target.proof;
     outcome.title = target.finding->title;
