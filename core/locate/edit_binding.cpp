@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 
 #include "core/base/unicode.hpp"
 #include "core/text/diff.hpp"
@@ -119,6 +120,35 @@ Result<Replacements> bind_position(IndexedText& text, const ReportedEdit& edit, 
   return Replacements{{*range, std::move(*inserted)}};
 }
 
+/// Beyond ASCII, all but the blocks of punctuation and symbols counts as a letter.
+bool is_in_word(char32_t c) {
+  if (c < 0x80) return c == '_' || std::isalnum(static_cast<int>(c)) != 0;
+  return c >= 0xC0 && (c < 0x2000 || c > 0x303F) && (c < 0xFE00 || c > 0xFF20) && (c < 0x1F000 || c > 0x1FFFF);
+}
+
+/// A quoted edit with `whole_lines` replaces `old` throughout its line, wherever that is a whole word.
+Result<Replacements> bind_word(IndexedText& text, const ReportedEdit& edit, const std::string& path, bool& ambiguous) {
+  // Elsewhere in the file the word may be meant, so only its line will do.
+  ambiguous = edit.region.line == 0;
+  Replacements parts;
+  if (!ambiguous && edit.region.line <= text.lines().line_count()) {
+    const auto range = text.lines().line(edit.region.line - 1);
+    const auto line = text.text().view(range);
+    bool after_word = false;
+    for (std::size_t at = 0; at < line.size();) {
+      const auto end = at + edit.old.size();
+      if (!after_word && line.substr(at).starts_with(edit.old) &&
+          (end == line.size() || !is_in_word(first_code_point(line.substr(end)).value)))
+        parts.push_back({{range.begin + at, range.begin + end}, edit.text});
+      const auto next = first_code_point(line.substr(at));
+      after_word = is_in_word(next.value);
+      at += next.bytes;
+    }
+  }
+  if (!parts.empty()) return parts;
+  return unknown_baseline(fmt::format("`{}` is not on that line of {}", shortened(one_line(edit.old), 60), path));
+}
+
 }  // namespace
 
 const LineIndex& IndexedText::lines(Counting counting) {
@@ -159,6 +189,7 @@ Evidence weigh(IndexedText& text, const Region& region, std::string_view snippet
 
 Result<Replacements> bind_edit(IndexedText& text, const ReportedEdit& edit, const std::string& path, bool& ambiguous) {
   if (edit.kind == ReportedEdit::Kind::positional) return bind_position(text, edit, path);
+  if (edit.kind == ReportedEdit::Kind::quoted && edit.whole_lines) return bind_word(text, edit, path, ambiguous);
   const auto shown = [&] { return shortened(one_line(edit.old), 60); };
   for (const auto& quotation : spellings(text, edit)) {
     const auto found = find_quotation(text, edit, quotation.old);

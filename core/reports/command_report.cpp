@@ -4,17 +4,10 @@
 #include <array>
 
 #include "core/reports/formats.hpp"
+#include "core/reports/printed_text.hpp"
 
 namespace fixwright {
 namespace {
-
-bool is_all_clear(std::string_view line) {
-  constexpr std::array sentences{"All checks passed!", "Success: no issues found", "0 issues.",
-                                 "Found 0 warnings and 0 errors", "Your code has been rated at 10.00/10"};
-  line = trim(line);
-  return line.find_first_not_of('-') == std::string_view::npos ||
-         std::ranges::any_of(sentences, [&](const char* sentence) { return line.starts_with(sentence); });
-}
 
 bool tells_of_error(std::string_view line) {
   constexpr std::array openings{"error:", "error[", "error ", "[error]", "fatal", "panic:", "traceback (", "npm err"};
@@ -38,12 +31,21 @@ CommandReport read_bytes(std::string bytes, const ReportInfo& info, const std::s
   return {std::move(bytes), std::move(report)};
 }
 
+/// A tool's own runtime warns in the shape of a finding too, but of the tool's files.
+bool is_about_project(const Report& report) {
+  constexpr std::array installed{"site-packages/", "node_modules/", "/gems/", "/lib/ruby/", "/lib/python"};
+  return std::ranges::any_of(report.files, [&](const ReportedFile& file) {
+    return std::ranges::none_of(installed, [&](const char* folder) { return contains(file.path, folder); });
+  });
+}
+
 /// gcc and others report on standard error, where most tools only chat.
 std::optional<CommandReport> findings_in(const std::string& errors, const ReportInfo& info, const std::string& root) {
   if (trim(errors).empty()) return std::nullopt;
   try {
     auto found = read_bytes(errors, info, root);
-    if (!found.report.findings.empty()) return found;
+    if (!found.report.findings.empty() && (!has_printed_findings(errors) || is_about_project(found.report)))
+      return found;
     return std::nullopt;
   } catch (const Error&) {
     return std::nullopt;
@@ -60,15 +62,21 @@ CommandReport read_command_report(const Exit& exit, std::optional<std::string> w
   const bool to_file = written.has_value();
   const auto aside = to_file ? exit.out + '\n' + exit.err : exit.err;
   auto bytes = std::move(written).value_or(to_file ? std::string() : exit.out);
-  constexpr std::size_t longest_all_clear = 1000;
-  const bool silent = trim(bytes).empty() ||
-                      (bytes.size() < longest_all_clear && std::ranges::all_of(split(bytes, '\n'), is_all_clear));
+  // `{}` is what `go vet -json` prints when it finds nothing.
+  const bool silent = trim(bytes).empty() || trim(bytes) == "{}" || is_all_clear(bytes);
+  const bool is_data = opens_as_data(bytes);
+  // A command that runs several tools may have findings in both streams.
+  if (has_printed_findings(bytes) && has_printed_findings(exit.err) && !may_hold_data(exit.err) &&
+      findings_in(exit.err, info, root))
+    bytes += '\n' + exit.err;
 
   CommandReport result;
   try {
     result = read_bytes(silent ? "[]" : std::move(bytes), info, root);
   } catch (const Error& error) {
-    if (auto found = findings_in(exit.err, info, root)) return std::move(*found);
+    // A few warnings do not stand in for a report that is cut off.
+    auto found = is_data && has_printed_findings(exit.err) ? std::nullopt : findings_in(exit.err, info, root);
+    if (found) return std::move(*found);
     throw failure(fmt::format("gave no report ({})", error.what()));
   }
   if (result.report.lacks_results) throw failure("gave a report that lacks the results of a run");

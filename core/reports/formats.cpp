@@ -7,6 +7,7 @@
 #include "core/base/unicode.hpp"
 #include "core/reports/code_pages.hpp"
 #include "core/reports/piecewise.hpp"
+#include "core/reports/printed_text.hpp"
 #include "core/reports/reading.hpp"
 
 namespace fixwright {
@@ -16,31 +17,6 @@ namespace {
 constexpr std::array formats{&sarif_format,      &ruff_format,       &eslint_format,   &clang_tidy_format,
                              &rustc_format,      &shellcheck_format, &gcc_format,      &rdjson_format,
                              &evaluation_format, &manifest_format,   &findings_format, &single_finding_format};
-
-/// Whether the text starts as a linter's plain output does: `path:12:3: message`, or that below a heading.
-bool is_for_people(std::string_view bytes) {
-  constexpr std::size_t looked_at = 300;
-  const auto lines = split(trim(bytes.substr(0, looked_at)), '\n');
-  const auto names_place = [](std::string_view line) {
-    line = trim(line);
-    if (line.starts_with("--> ")) line.remove_prefix(4);
-    const auto parts = split(line.substr(0, line.find(' ')), ':');
-    return parts.size() > 2 && !contains(parts[0], "\"") && parse_integer(parts[1]) && parse_integer(parts[2]);
-  };
-  return !lines.empty() && (names_place(lines[0]) || (lines.size() > 1 && names_place(lines[1])));
-}
-
-Values parse_report(std::string bytes, const std::string& name) {
-  const bool for_people = is_for_people(bytes);
-  try {
-    return parse_saved(std::move(bytes));
-  } catch (const Error&) {
-    if (!for_people) throw;
-    throw ForeignFile(name +
-                      ": it is a tool's plain text, which has no fixes. Have the tool write JSON or SARIF, as in `ruff "
-                      "check --output-format json`.");
-  }
-}
 
 /// Says what a near miss is, and what to give in its place.
 ForeignFile near_miss(const std::string& name, Node value) {
@@ -72,13 +48,13 @@ bool is_agents_answer(Node value) {
 }
 
 /// What a coding agent has answered, out of the record of its run.
-Values answer_in(Node record, const std::string& name) {
+Values answer_in(Node record) {
   if (record["is_error"].boolean().value_or(false) || record["subtype"].view().starts_with("error")) {
     fail("the agent's run failed ({}). Run it again",
          shortened(one_line(record["result"].otherwise(record["subtype"]).view()), 200));
   }
   const auto answer = record["structured_output"].otherwise(record["result"]);
-  return parse_report(answer.is_string() ? answer.text() : answer.json(), name);
+  return parse_saved(answer.is_string() ? answer.text() : answer.json());
 }
 
 void read_values(const Values& values, Reading& reading) {
@@ -89,7 +65,7 @@ void read_values(const Values& values, Reading& reading) {
   for (const auto root : values.roots) std::ranges::copy(root.items(), std::back_inserter(items));
   if (items.empty()) return;
   if (is_agents_answer(items.back()) && format_of(items.back()) == nullptr)
-    return read_values(answer_in(items.back(), name), reading);
+    return read_values(answer_in(items.back()), reading);
   if (std::ranges::none_of(items, format_of)) throw near_miss(name, items[0]);
 
   // What is wrong with a whole document sinks the report. What is wrong with one entry of a list does not.
@@ -98,6 +74,24 @@ void read_values(const Values& values, Reading& reading) {
   read_items(items, reading);
   if (reading.report().findings.empty() && reading.report().hidden == 0 && reading.has_left_out())
     fail("none of its entries could be read");
+}
+
+/// Whether the JSON or YAML among a log's lines has findings. A stray `[]` must not hide those of the lines.
+bool read_data_in_log(const std::string& text, Reading& reading) {
+  try {
+    if (may_hold_data(text)) read_values(parse_saved(text), reading);
+  } catch (const ForeignFile&) {
+    return false;
+  }
+  return !reading.report().findings.empty() || reading.report().hidden > 0;
+}
+
+/// The last resort. Lines are looked at first, since to try a long log as YAML takes much time and memory.
+void read_data_or_lines(std::string bytes, Reading& reading) {
+  auto text = decoded(std::move(bytes));
+  if (is_all_clear(text)) return;
+  if (!has_printed_findings(text)) return read_values(parse_saved(std::move(text)), reading);
+  if (!read_data_in_log(text, reading)) read_printed_findings(text, reading);
 }
 
 }  // namespace
@@ -113,7 +107,7 @@ Report read_report(std::string bytes, ReportInfo info, const std::string& root, 
   Report report{std::move(info)};
   Reading reading(report, root, warn);
   try {
-    if (!read_piecewise(bytes, root, report)) read_values(parse_report(std::move(bytes), report.name), reading);
+    if (!read_piecewise(bytes, root, report)) read_data_or_lines(std::move(bytes), reading);
     for (const auto* format : formats) {
       if (format->finish != nullptr) format->finish(reading);
     }

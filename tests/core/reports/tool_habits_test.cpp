@@ -121,7 +121,8 @@ TEST_CASE("habits: a tool that failed is never a clean scan") {
   CHECK(outcome(0, "", one) == "1");
   CHECK_CONTAINS(outcome(1, ""), "no report");
   CHECK_CONTAINS(outcome(2, "[]"), "has failed");
-  CHECK_CONTAINS(outcome(0, "", "a.c:3:1: warning: unused"), "2>&1");
+  CHECK(outcome(0, "", "a.c:3:1: warning: unused") == "1");
+  CHECK_CONTAINS(outcome(0, "", "a.c:3 is odd"), "2>&1");
   CHECK_CONTAINS(outcome(0, "[]", "sh: 1: lint: not found"), "printed an error");
   CHECK_CONTAINS(outcome(0, sarif({}, R"("results":null)")), "lacks the results");
   CHECK_CONTAINS(refusal_of(sarif({}, R"("invocations":[{"executionSuccessful":false}])")), "no clean scan");

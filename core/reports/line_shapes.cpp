@@ -1,0 +1,310 @@
+#include "core/reports/line_shapes.hpp"
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+
+#include "core/base/strings.hpp"
+#include "core/base/unicode.hpp"
+
+namespace fixwright {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+constexpr std::string_view digits = "0123456789";
+constexpr std::string_view capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+using Words = std::initializer_list<std::string_view>;
+
+bool is_digit(char c) {
+  return c >= '0' && c <= '9';
+}
+
+bool is_letter(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+bool is_among(std::string_view word, Words words) {
+  return std::ranges::any_of(words, [&](std::string_view each) { return same_name(word, each); });
+}
+
+bool take(std::string_view& text, std::string_view opening) {
+  if (!text.starts_with(opening)) return false;
+  text.remove_prefix(opening.size());
+  return true;
+}
+
+/// Takes nothing unless a number follows `opening`.
+bool take_number(std::string_view& text, std::string_view opening, std::uint32_t& number) {
+  constexpr std::size_t max_digits = 9;
+  auto rest = text;
+  if (!take(rest, opening)) return false;
+  const auto written = rest.substr(0, rest.find_first_not_of(digits));
+  if (written.empty() || written.size() > max_digits) return false;
+  number = static_cast<std::uint32_t>(parse_integer(written).value_or(0));
+  text = rest.substr(written.size());
+  return true;
+}
+
+/// The text's opening, in which 9 stands for any digit.
+bool opens_like(std::string_view text, std::string_view mask) {
+  return text.size() >= mask.size() && std::equal(mask.begin(), mask.end(), text.begin(), [](char wanted, char c) {
+           return wanted == '9' ? is_digit(c) : wanted == c;
+         });
+}
+
+std::string without_escapes(std::string_view line) {
+  std::string plain;
+  for (auto at = line.find('\x1b'); at != npos; at = line.find('\x1b')) {
+    plain += line.substr(0, at);
+    line.remove_prefix(at + 1);
+    auto last = npos;
+    if (take(line, "]")) {  // A link, which ends in a bell or in another escape.
+      last = line.find_first_of("\a\\");
+    } else {
+      if (!take(line, "[")) take(line, "(");
+      last = line.find_first_not_of("0123456789;:?");
+    }
+    line.remove_prefix(last == npos ? line.size() : last + 1);
+  }
+  return plain.append(line);
+}
+
+bool take_time(std::string_view& line) {
+  auto rest = without_bom(line);
+  const bool bracketed = take(rest, "[");
+  const bool dated = opens_like(rest, "9999-99-99T99:99:99") || opens_like(rest, "9999-99-99 99:99:99");
+  if (dated) rest.remove_prefix(std::string_view("9999-99-99T").size());
+  if (!opens_like(rest, "99:99:99")) return false;
+  rest.remove_prefix(std::min(rest.find_first_not_of("0123456789:.,+-Z"), rest.size()));
+  if ((bracketed && !take(rest, "]")) || (!rest.empty() && !take(rest, " "))) return false;
+  // GitLab's runner also names the stream.
+  if (dated && (opens_like(rest, "99O ") || opens_like(rest, "99E "))) rest.remove_prefix(4);
+  line = rest;
+  return true;
+}
+
+bool is_level(std::string_view word) {
+  return is_among(word, {"error", "warning", "warn", "note", "notice", "info", "information", "hint", "help", "style",
+                         "remark", "fatal", "critical"});
+}
+
+/// Such as F401, TS2322 or MD009/no-trailing-spaces, but not C99.
+bool is_code(std::string_view word) {
+  word = word.substr(0, word.find('/'));
+  const auto number = word.find_first_not_of(capitals);
+  return number != 0 && number != npos && word.size() >= number + 3 && word.find_first_not_of(digits, number) == npos;
+}
+
+bool is_rule_name(std::string_view word) {
+  return word.size() > 1 && std::ranges::any_of(word, is_letter) && std::ranges::all_of(word, [](char c) {
+           return is_letter(c) || is_digit(c) || contains("-_/.@=,+#", {&c, 1});
+         });
+}
+
+/// Takes a level or a rule off the front.
+bool take_label(std::string_view& words, PrintedLine& into) {
+  if (into.level.empty() && take(words, "fatal error:")) {
+    into.level = "fatal";
+    return true;
+  }
+  if (take(words, "[*]") || take(words, "[Correctable]")) return true;
+  const auto whole = words.substr(0, words.find(' '));
+  const bool colon = whole.ends_with(':');
+  auto word = whole.substr(0, whole.size() - (colon ? 1 : 0));
+  const auto next = trim(words.substr(whole.size()));
+  std::string_view inner;
+  if (const auto open = word.find('['); open != npos && word.ends_with(']')) {
+    inner = word.substr(open + 1, word.size() - open - 2);
+    word = word.substr(0, open);
+  }
+  const bool marked = colon || !inner.empty() || is_code(next.substr(0, next.find_first_of(": ")));
+  const bool is_letter_level = colon && word.size() == 1 && contains("CRWEF", word);
+  const bool names_rule = is_code(word) || (colon && is_rule_name(word) && word.find_first_of("-/") != npos);
+  if (into.level.empty() && word.empty() && is_level(inner)) {
+    into.level = inner;
+  } else if (into.level.empty() && ((marked && is_level(word)) || is_letter_level)) {
+    into.level = word;
+    if (!inner.empty()) into.rule = inner;
+  } else if (into.rule.empty() && inner.empty() && names_rule) {
+    into.rule = word;
+  } else {
+    return false;
+  }
+  words = next;
+  return true;
+}
+
+void take_closing_rule(std::string_view& words, PrintedLine& into) {
+  if (!words.ends_with(']') && !words.ends_with(')')) return;
+  const auto open = words.rfind(words.ends_with(']') ? " [" : " (");
+  if (open == npos) return;
+  const auto rule = words.substr(open + 2, words.size() - open - 3);
+  if (!is_rule_name(rule)) return;
+  into.rule = rule;
+  words = trim(words.substr(0, open));
+}
+
+bool has_extension(std::string_view path) {
+  const auto dot = path.rfind('.');
+  return dot != npos && std::ranges::any_of(path.substr(dot), is_letter) && !contains(path.substr(dot), " ");
+}
+
+/// Whether `name:12: words` can be trusted with no column, level or rule to back it.
+bool is_surely_path(std::string_view path) {
+  const auto first = path.substr(0, path.find_first_of("/\\"));
+  if (contains(first, " ")) return false;
+  if (first.size() < path.size() || path.ends_with("file")) return true;
+  return has_extension(path) &&
+         !is_among(path.substr(path.rfind('.') + 1), {"com", "org", "net", "io", "dev", "local", "internal"});
+}
+
+/// What make and Python say of their own troubles has a finding's shape.
+bool is_chatter(std::string_view words) {
+  const auto first = words.substr(0, words.find(' '));
+  return first == "***" || (first.ends_with("Warning:") && first != "Warning:");
+}
+
+std::string_view property(std::string_view properties, std::string_view key) {
+  // A value may hold a bare comma, so only the next key ends it.
+  constexpr std::array keys{",file=", ",line=", ",col=", ",title=", ",endLine=", ",endColumn="};
+  if (!take(properties, key.substr(1))) {
+    const auto at = properties.find(key);
+    if (at == npos) return {};
+    properties.remove_prefix(at + key.size());
+  }
+  for (const auto* next : keys) properties = properties.substr(0, properties.find(next));
+  return properties;
+}
+
+}  // namespace
+
+std::string undressed(std::string_view line) {
+  const auto plain = without_escapes(line);
+  line = plain;
+  line = line.substr(0, line.find_last_not_of("\r ") + 1);
+  if (!take_time(line)) {
+    // `gh run view --log` puts the job and the step first.
+    const auto job = line.find('\t');
+    const auto step = job == npos ? npos : line.find('\t', job + 1);
+    if (auto rest = line.substr(step + 1); step != npos && take_time(rest)) line = rest;
+  }
+  // A terminal shows only what follows the last return.
+  line = without_bom(line.substr(line.rfind('\r') + 1));
+  if (!take(line, "##[error]")) take(line, "##[warning]");
+  return std::string(line);
+}
+
+bool is_path(std::string_view text) {
+  constexpr std::size_t longest = 4096;
+  if (text.empty() || text.size() > longest || text.ends_with(' ') || contains(" -#'{", text.substr(0, 1)))
+    return false;
+  if (text.size() > 2 && is_letter(text[0]) && text[1] == ':' && contains("/\\", text.substr(2, 1)))
+    text.remove_prefix(2);
+  if (text.find_first_of(":\"`<>|*\t") != npos) return false;
+  const auto first = text.substr(0, text.find_first_of("/\\"));
+  const auto is_in_first = [&](std::string_view part) { return contains(first, part); };
+  if (std::ranges::any_of(Words{" at ", " in ", " from ", ". ", ", ", "] ", " = "}, is_in_first)) return false;
+  // What ends in a bare number is a time or an address.
+  const auto last_word = text.substr(text.rfind(' ') + 1);
+  return last_word.find_first_not_of("0123456789.-/[T") != npos && (has_extension(text) || !contains(first, " "));
+}
+
+std::optional<PrintedLine> take_place(std::string_view& text) {
+  PrintedLine place;
+  const bool has_drive = text.size() > 2 && text[1] == ':' && contains("/\\", text.substr(2, 1));
+  auto end = text.find(':', has_drive ? 2 : 0);
+  if (end == npos) return std::nullopt;
+  auto rest = text.substr(end);
+  std::uint32_t unused = 0;
+  if (take_number(rest, ":", place.line)) {
+    take_number(rest, ":", place.column);
+    while (take_number(rest, ":", unused) || take_number(rest, "-", unused) || take_number(rest, ".", unused)) continue;
+  } else {
+    const bool maven = rest.starts_with(":[");
+    if (!maven) end = text.rfind('(', end);
+    if (end == npos) return std::nullopt;
+    rest = text.substr(end);
+    if (!take_number(rest, maven ? ":[" : "(", place.line)) return std::nullopt;
+    take_number(rest, ",", place.column);
+    while (take_number(rest, ",", unused)) continue;
+    if (!take(rest, maven ? "]" : ")")) return std::nullopt;
+  }
+  place.file = text.substr(0, end);
+  if (!is_path(place.file)) return std::nullopt;
+  text = rest;
+  return place;
+}
+
+void read_words(std::string_view words, PrintedLine& into) {
+  words = trim(words);
+  while (take_label(words, into)) words = trim(words);
+  into.rule_leads = !into.rule.empty();
+  if (!into.rule_leads) take_closing_rule(words, into);
+  into.message = words;
+}
+
+std::optional<PrintedLine> placed_line(std::string_view line) {
+  const bool indented = line.starts_with(' ') || line.starts_with('\t');
+  line = trim(line);
+  std::string_view level;
+  if (const auto close = line.find("] ");
+      line.starts_with('[') && close != npos && is_level(line.substr(1, close - 1))) {
+    level = line.substr(1, close - 1);
+    line.remove_prefix(close + 2);
+  }
+  take(line, "vet: ");
+  auto found = take_place(line);
+  if (!found) return std::nullopt;
+  const bool parted = take(line, ":") || take(line, " - ") || take(line, " : ");
+  // gcc indents the steps that led to a template's error.
+  const bool is_context = line.starts_with("   ");
+  const bool spaced = line.starts_with(' ');
+  read_words(line, *found);
+  if (found->level.empty()) found->level = level;
+  if (found->message.empty() || is_context || is_chatter(trim(line))) return std::nullopt;
+  const bool labelled = !found->level.empty() || found->rule_leads;
+  if (indented && (found->level.empty() || found->column == 0)) return std::nullopt;
+  if (!parted && !(spaced && labelled)) return std::nullopt;
+  const bool backed = labelled || (found->column > 0 && has_extension(found->file)) || contains(line, " ==> ");
+  return backed || is_surely_path(found->file) ? found : std::nullopt;
+}
+
+std::optional<PrintedLine> table_row(std::string_view line) {
+  PrintedLine row;
+  if (!line.starts_with(' ')) return std::nullopt;
+  line = trim(line);
+  if (!take_number(line, "", row.line) || !take_number(line, ":", row.column) || !take(line, "  ")) return std::nullopt;
+  line = trim(line);
+  const auto level = line.substr(0, line.find(' '));
+  row.level = level == "✖" ? "error" : level == "⚠" ? "warning" : level;
+  if (!is_level(row.level)) return std::nullopt;
+  row.message = trim(line.substr(level.size()));
+  if (const auto gap = row.message.rfind("  "); gap != npos) {
+    auto rule = row.message.substr(gap + 2);
+    if (rule.ends_with(')') && take(rule, "(")) rule.remove_suffix(1);
+    if (!is_rule_name(rule)) return row;
+    row.rule = rule;
+    row.message = trim(row.message.substr(0, gap));
+  }
+  return row;
+}
+
+std::optional<PrintedLine> annotation(std::string_view line) {
+  if (!take(line, "::")) return std::nullopt;
+  PrintedLine found;
+  found.level = line.substr(0, line.find(' '));
+  const auto end = line.find("::");
+  if (!is_level(found.level) || end == npos) return std::nullopt;
+  const auto properties = trim(line.substr(found.level.size(), end - found.level.size()));
+  found.file = property(properties, ",file=");
+  found.rule = property(properties, ",title=");
+  auto number = property(properties, ",line=");
+  take_number(number, "", found.line);
+  number = property(properties, ",col=");
+  take_number(number, "", found.column);
+  found.message = line.substr(end + 2);
+  return found.file.empty() ? std::nullopt : std::optional(found);
+}
+
+}  // namespace fixwright
