@@ -52,6 +52,11 @@ void ConfigDraft::check(const std::string& name, const std::string& command, con
   notes_.push_back(fmt::format("check {}: {}", check_names_.back(), command));
 }
 
+void ConfigDraft::comparing_check(const std::string& name, const std::string& command, const Strings& files) {
+  check(name, command, files);
+  checks_.back() += "compare = true  # Only new findings fail it.\n";
+}
+
 void ConfigDraft::real_errors(const std::string& tool, const Strings& rules) {
   rules_.push_back(fmt::format(
       "[[rule]]\ntool = {0}\nseverity = \"medium\"\n\n[[rule]]\ntool = {0}\nmatch = {1}\nseverity = \"high\"\n",

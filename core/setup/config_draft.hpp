@@ -23,6 +23,8 @@ public:
   void source(Tool tool);
   void formatter(const Tool& tool);
   void check(const std::string& name, const std::string& command, const Strings& files);
+  /// For a tool that is also a source: the findings that wait for their fixes must not fail the check.
+  void comparing_check(const std::string& name, const std::string& command, const Strings& files);
   /// For a tool that calls nearly everything an error: only these rules stay `high`.
   void real_errors(const std::string& tool, const Strings& rules);
 

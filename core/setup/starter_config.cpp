@@ -33,6 +33,7 @@ public:
   StarterConfig write() {
     python();
     javascript();
+    go();
     rust();
     cpp();
     shell();
@@ -102,7 +103,30 @@ private:
       draft_.formatter(tool(bin, "ruff", "format --force-exclude {files}", {"*.py", "*.pyi"}));
     else if (mentions({"[tool.black]", "psf/black", "black --check", "black ."}))
       draft_.formatter(tool(bin, "black", "--quiet {files}", {"*.py", "*.pyi"}));
+    python_types(bin);
     python_checks(has(bin + "pytest") || is_installed("pytest"));
+  }
+
+  /// What a settings file holds from `heading` to the next one. Empty if it has no such section.
+  std::string section_of(const std::string& path, const std::string& heading) const {
+    const auto text = '\n' + read_file(join_path(state_.root(), path)).value_or("");
+    const auto start = text.find('\n' + heading);
+    return start == std::string::npos ? "" : text.substr(start, text.find("\n[", start + 1) - start);
+  }
+
+  /// A change in one file can break the types of another, so these take no `{files}`.
+  void python_types(const std::string& bin) {
+    const auto settings = section_of("mypy.ini", "[mypy]") + section_of(".mypy.ini", "[mypy]") +
+                          section_of("pyproject.toml", "[tool.mypy]") + section_of("setup.cfg", "[mypy]");
+    if (!settings.empty() || mentions({"mirrors-mypy", "mypy .", "mypy -", "mypy src", "run mypy", "-m mypy"})) {
+      const bool names_targets =
+          contains(settings, "\nfiles") || contains(settings, "\npackages") || contains(settings, "\nmodules");
+      // Its JSON needs version 1.11, and turns to text at a syntax error.
+      draft_.source(
+          tool(bin, "mypy", std::string("--show-column-numbers --no-pretty") + (names_targets ? "" : " ."), {}));
+    }
+    if (has("pyrightconfig.json") || mentions({"[tool.pyright]", "pyright-action", "pyright-python", "run pyright"}))
+      draft_.source(tool(bin, "pyright", "--outputjson", {}));
   }
 
   void python_checks(bool has_pytest) {
@@ -144,12 +168,35 @@ private:
     draft_.source(eslint);
     draft_.real_errors("eslint", {"parse-error", "no-undef", "no-const-assign", "no-import-assign", "no-dupe-*",
                                   "no-obj-calls", "no-this-before-super", "no-unsafe-*", "use-isnan", "valid-typeof"});
+    if (has_any({"biome.json", "biome.jsonc"}))
+      draft_.source(tool(bin, "biome", "lint --reporter json --max-diagnostics none .", {}));
+    if (has("tsconfig.json")) draft_.source(tool(bin, "tsc", "--noEmit --pretty false", {}));
     const auto scripts = package->root()["scripts"] ? package->root()["scripts"].json() : "";
     if (package->root()["prettier"] || contains(scripts, "prettier") || has_any({".prettierrc*", "prettier.config.*"}))
       draft_.formatter(tool(bin, "prettier", "--write {files}", files));
-    if (has("tsconfig.json") && has("node_modules/.bin/tsc")) draft_.check("tsc", "tsc --noEmit", {"*.ts", "*.tsx"});
+    if (has("tsconfig.json") && has("node_modules/.bin/tsc"))
+      draft_.comparing_check("tsc", "tsc --noEmit --pretty false", {"*.ts", "*.tsx"});
     const auto test = package->root()["scripts"]["test"].view();
     if (!test.empty() && !contains(test, "no test specified")) draft_.check("tests", "CI=true npm test", files);
+  }
+
+  void go() {
+    if (!has("go.mod")) return;
+    draft_.source({"go-vet", "go vet -json ./...", unless_installed("go")});
+    if (has_any({".golangci.*"}) || mentions({"golangci-lint"})) {
+      // By default it leaves out findings past a limit, and a later scan would call those new.
+      draft_.source({"golangci-lint",
+                     "golangci-lint run --fix=false --max-issues-per-linter 0 --max-same-issues 0 "
+                     "--output.json.path stdout --output.text.path /dev/null",
+                     has_golangci_1_settings() ? "move to golangci-lint 2" : unless_installed("golangci-lint")});
+    }
+    if (is_installed("go")) draft_.check("tests", "go test -vet=off ./...", {"*.go"});
+  }
+
+  /// Version 2 has other flags, and its settings must name it.
+  bool has_golangci_1_settings() const {
+    return std::ranges::any_of(Strings{".golangci.yml", ".golangci.yaml", ".golangci.toml"},
+                               [&](const auto& path) { return has(path) && section_of(path, "version").empty(); });
   }
 
   void rust() {
