@@ -10,6 +10,7 @@
 #include "core/base/unicode.hpp"
 #include "core/data/json_repair.hpp"
 #include "core/data/json_text.hpp"
+#include "core/data/xml.hpp"
 #include "core/data/yaml.hpp"
 
 namespace fixwright {
@@ -150,8 +151,9 @@ Values parse_saved(std::string bytes) {
   auto text = decoded(std::move(bytes));
   if (auto document = Document::parse(text)) return {*document, {document->root()}};
 
-  text = unfenced(with_plain_line_ends(std::move(text)), "---");
-  auto json = embedded_json(text);
+  const bool is_xml = holds_xml(text);
+  if (!is_xml) text = unfenced(with_plain_line_ends(std::move(text)), "---");
+  auto json = is_xml ? xml_to_json(text) : embedded_json(text);
   if (json.empty()) {
     if (!is_utf8(text)) fail("it is not UTF-8; save it as UTF-8");
     json = yaml_to_json(without_banner(std::move(text)));

@@ -6,6 +6,7 @@
 #include "core/base/digest.hpp"
 #include "core/base/unicode.hpp"
 #include "core/reports/code_pages.hpp"
+#include "core/reports/linter_table.hpp"
 #include "core/reports/piecewise.hpp"
 #include "core/reports/printed_text.hpp"
 #include "core/reports/reading.hpp"
@@ -14,9 +15,10 @@ namespace fixwright {
 namespace {
 
 /// The most particular first.
-constexpr std::array formats{&sarif_format,      &ruff_format,       &eslint_format,   &clang_tidy_format,
-                             &rustc_format,      &shellcheck_format, &gcc_format,      &rdjson_format,
-                             &evaluation_format, &manifest_format,   &findings_format, &single_finding_format};
+constexpr std::array formats{&sarif_format,         &ruff_format,       &eslint_format,   &clang_tidy_format,
+                             &rustc_format,         &shellcheck_format, &gcc_format,      &linter_table_format,
+                             &rdjson_format,        &evaluation_format, &manifest_format, &findings_format,
+                             &single_finding_format};
 
 /// Says what a near miss is, and what to give in its place.
 ForeignFile near_miss(const std::string& name, Node value) {
@@ -32,6 +34,13 @@ ForeignFile near_miss(const std::string& name, Node value) {
   return it_is(
       "it is not a findings report. fixwright reads SARIF 2.1.0; the JSON of ruff, ESLint, cargo, gcc, reviewdog "
       "and ShellCheck (json1); clang-tidy's YAML; and a `findings` list in JSON or YAML");
+}
+
+/// It writes `{}` for each package. One alone may be anybody's empty answer.
+bool is_clean_go_vet(std::string_view bytes) {
+  if (!bytes.starts_with("{}")) return false;
+  const auto lines = split(trim(bytes), '\n');
+  return lines.size() > 1 && std::ranges::all_of(lines, [](std::string_view line) { return trim(line) == "{}"; });
 }
 
 void read_items(const std::vector<Node>& items, Reading& reading) {
@@ -64,6 +73,9 @@ void read_values(const Values& values, Reading& reading) {
   std::vector<Node> items;
   for (const auto root : values.roots) std::ranges::copy(root.items(), std::back_inserter(items));
   if (items.empty()) return;
+  // go vet writes `{}` for each package in which it finds nothing.
+  if (values.roots.size() > 1 && std::ranges::any_of(items, linter_table_format.recognises))
+    std::erase_if(items, [](Node item) { return item.is_object() && item.members().empty(); });
   if (is_agents_answer(items.back()) && format_of(items.back()) == nullptr)
     return read_values(answer_in(items.back()), reading);
   if (std::ranges::none_of(items, format_of)) throw near_miss(name, items[0]);
@@ -104,6 +116,7 @@ const Format* format_of(Node value) {
 
 Report read_report(std::string bytes, ReportInfo info, const std::string& root, const Warn& warn) {
   info.digest = Digest().add(info.digest).add(bytes).hex();
+  if (is_clean_go_vet(bytes)) bytes = "[]";
   Report report{std::move(info)};
   Reading reading(report, root, warn);
   try {

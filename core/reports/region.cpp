@@ -45,7 +45,9 @@ std::optional<Range> Region::exactly(const LineIndex& lines) const {
     to = end < 0 ? 0 : lines.offset(static_cast<std::size_t>(end));
   } else if (kind == Kind::lines) {
     const auto last = end_line == 0 ? line : end_line;
-    from = lines.offset(position(line, column));
+    // As in `nearest`, the largest column stands for the line's end.
+    const bool from_end = column == UINT32_MAX && line <= lines.line_count();
+    from = from_end ? lines.line(line - 1).end : lines.offset(position(line, column));
     if (end_column != 0) {
       to = lines.offset(position(last, end_column));
     } else if (last <= lines.line_count()) {

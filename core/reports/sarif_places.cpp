@@ -28,24 +28,6 @@ Counting counting_of(Node run, std::string_view tool) {
   return counting;
 }
 
-std::string from_base64(std::string_view text) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  std::size_t pending = 0;
-  unsigned bits = 0;
-  for (const char c : text) {
-    if (contains("=\r\n ", {&c, 1})) continue;
-    const auto digit = digits.find(c);
-    if (digit == std::string_view::npos) fail("its binary content is not Base64");
-    pending = pending << 6U | digit;
-    bits += 6;
-    if (bits < 8) continue;
-    bits -= 8;
-    bytes += static_cast<char>(pending >> bits);
-  }
-  return bytes;
-}
-
 std::string content_of(Node content) {
   if (const auto text = content["text"]) return new_text(text);
   if (content && !content.is_object()) return new_text(content);
@@ -73,6 +55,24 @@ std::string snippet_of(Node region) {
 }
 
 }  // namespace
+
+std::string from_base64(std::string_view text) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string bytes;
+  std::size_t pending = 0;
+  unsigned bits = 0;
+  for (const char c : text) {
+    if (contains("=\r\n ", {&c, 1})) continue;
+    const auto digit = digits.find(c);
+    if (digit == std::string_view::npos) fail("its binary content is not Base64");
+    pending = pending << 6U | digit;
+    bits += 6;
+    if (bits < 8) continue;
+    bits -= 8;
+    bytes += static_cast<char>(pending >> bits);
+  }
+  return bytes;
+}
 
 SarifPlaces::SarifPlaces(Node run, std::string_view tool, Reading& reading)
     : reading_(reading),

@@ -9,6 +9,9 @@
 
 namespace fixwright {
 
+/// Throws if it is not Base64.
+std::string from_base64(std::string_view text);
+
 /// Reads the files and regions of one SARIF run.
 class SarifPlaces {
 public:

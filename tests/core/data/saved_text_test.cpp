@@ -108,7 +108,7 @@ TEST_CASE("saved text that cannot be read is refused with the place and the caus
       {"user_selections: []", "it holds selections"},
       {R"({"plan_id": 1})", "it is a fix plan"},
       {R"({"results": [{"check_id": "a"}]})", "--sarif"},
-      {"<checkstyle/>", "not a findings report"},
+      {"<?xml version='1.0'?><testsuites/>", "not a findings report"},
   };
   for (const auto& [bytes, cause] : cases) {
     CAPTURE(bytes);
