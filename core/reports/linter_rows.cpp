@@ -96,11 +96,21 @@ bool golangci_lint(const LinterEntry& entry, ReportedFinding& finding, Reading& 
   return true;
 }
 
+/// `path:line:column`. People's columns are not trusted, so `WrittenLocation` drops them.
+WrittenLocation go_position(std::string_view text) {
+  auto position = WrittenLocation::parse(text);
+  const auto colon = text.rfind(':');
+  const auto column = parse_integer(text.substr(colon + 1)).value_or(0);
+  if (position.region.line > 0 && colon > position.path.size() && column > 0 && column < INT32_MAX)
+    position.region.column = static_cast<std::uint32_t>(column);
+  return position;
+}
+
 bool go_vet(const LinterEntry& entry, ReportedFinding& finding, Reading& reading) {
   finding.rule = entry.key;
-  const auto start = WrittenLocation::parse(entry.item["posn"].view());
+  const auto start = go_position(entry.item["posn"].view());
   if (start.region.line > 0) {
-    const auto end = WrittenLocation::parse(entry.item["end"].view()).region;
+    const auto end = go_position(entry.item["end"].view()).region;
     finding.places.push_back(
         {reading.file(start.path),
          {Region::Kind::lines, bytes, start.region.line, start.region.column, end.line, end.column}});
