@@ -64,6 +64,7 @@ Text with_touching(const FileChange& file, const Text& formatted, bool finely) {
   const auto& text = file.after.value();
   std::vector<Range> changed;
   const auto& parts = file.change.parts();
+  changed.reserve(parts.size());
   for (std::size_t i = 0; i < parts.size(); ++i)
     changed.push_back({file.change.result_offset(i), file.change.result_offset(i) + parts[i].text.size()});
   auto hunks = hunks_between(text, formatted, finely);
