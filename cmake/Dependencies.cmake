@@ -30,3 +30,8 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-cpp)
 target_link_libraries(fixwright_dependencies INTERFACE fmt::fmt OpenSSL::Crypto simdjson::simdjson
   tomlplusplus::tomlplusplus PkgConfig::deflate PkgConfig::git2 PkgConfig::pugixml PkgConfig::xxhash PkgConfig::yaml)
+
+# Not as imported targets, which would add RE2's compiler flags to every file.
+pkg_check_modules(text_parsers REQUIRED libcmark re2)
+target_include_directories(fixwright_dependencies SYSTEM INTERFACE ${text_parsers_INCLUDE_DIRS})
+target_link_libraries(fixwright_dependencies INTERFACE ${text_parsers_LINK_LIBRARIES})

@@ -5,7 +5,8 @@ add_library(fixwright_linked_in STATIC "${FIXWRIGHT_SIMDJSON_SOURCE}/simdjson.cp
 target_include_directories(fixwright_linked_in SYSTEM PUBLIC "${FIXWRIGHT_SIMDJSON_SOURCE}")
 target_link_libraries(fixwright_dependencies INTERFACE fixwright_linked_in)
 
-foreach(name yaml-cpp pugixml deflate xxhash git2 mbedtls mbedx509 mbedcrypto http_parser ssh2 crypto pcre2-8 z)
+foreach(name cmark re2 yaml-cpp pugixml deflate xxhash git2
+    mbedtls mbedx509 mbedcrypto http_parser ssh2 crypto pcre2-8 z)
   find_library(archive_${name} lib${name}.a REQUIRED)
   target_link_libraries(fixwright_dependencies INTERFACE ${archive_${name}})
 endforeach()

@@ -26,7 +26,7 @@ require_build_packages() {
   if grep -qs 'VERSION_CODENAME=bookworm' /etc/os-release; then boost=libboost1.81-dev; fi
   require_packages ca-certificates g++ cmake ninja-build pkg-config git "$boost" catch2 libcli11-dev libdeflate-dev \
     libfmt-dev libgit2-dev libsimdjson-dev libssl-dev libtomlplusplus-dev libxxhash-dev libyaml-cpp-dev \
-    libjemalloc-dev libpugixml-dev nlohmann-json3-dev rapidjson-dev
+    libjemalloc-dev libpugixml-dev nlohmann-json3-dev rapidjson-dev libcmark-dev libre2-dev
 }
 
 # Installs conda-forge packages in a folder, unless that has been done.

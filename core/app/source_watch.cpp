@@ -22,7 +22,7 @@ bool holds_settings(const std::string& path) {
 }
 
 std::string definition_of(const Source& source) {
-  return fmt::format("{}\n{}\n{}", source.command, source.output, join(source.files, "\n"));
+  return fmt::format("{}\n{}\n{}\n{}", source.command, source.output, source.pattern, join(source.files, "\n"));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "core/base/files.hpp"
 #include "core/base/glob.hpp"
 #include "core/base/unicode.hpp"
+#include "core/config/line_pattern.hpp"
 #include "core/config/toml_file.hpp"
 
 namespace fixwright {
@@ -36,9 +37,16 @@ Fixer read_fixer(const Setting& table) {
 }
 
 Source read_source(const Setting& table) {
-  table.allow_only({"name", "command", "output", "timeout", "files", "prove", "watch"});
-  return {read_command(table, NamedCommand().timeout), table["output"].text(), table["files"].texts(),
-          table["prove"].flag(true), table["watch"].flag(false)};
+  table.allow_only({"name", "command", "output", "timeout", "files", "prove", "watch", "pattern"});
+  const auto pattern = table["pattern"].text();
+  if (const auto problem = table["pattern"] ? LinePattern(pattern).problem() : ""; !problem.empty())
+    table["pattern"].reject(problem);
+  return {read_command(table, NamedCommand().timeout),
+          table["output"].text(),
+          table["files"].texts(),
+          table["prove"].flag(true),
+          table["watch"].flag(false),
+          pattern};
 }
 
 Formatter read_formatter(const Setting& table) {

@@ -44,7 +44,8 @@ struct Source : NamedCommand {
   std::string output;  ///< The file that it writes; empty for standard output.
   Strings files;
   bool prove = true;
-  bool watch = false;  ///< An editor runs it whenever its files change.
+  bool watch = false;   ///< An editor runs it whenever its files change.
+  std::string pattern;  ///< If set, what its findings' lines look like. See `LinePattern`.
 
   bool covers(const std::string& path) const;
 };

@@ -4,6 +4,7 @@
 #include "core/base/paths.hpp"
 #include "core/exec/shell.hpp"
 #include "core/reports/formats.hpp"
+#include "core/reports/pattern_report.hpp"
 
 namespace fixwright {
 namespace {
@@ -48,7 +49,8 @@ SourceRun run_source(const Source& source, const Strings& files, const std::stri
   try {
     for (const auto& batch : batches) {
       auto written = run_once(source, shell(batch), folder, run.exit);
-      run.result = read_command_report(run.exit, std::move(written), info, folder);
+      run.result = source.pattern.empty() ? read_command_report(run.exit, std::move(written), info, folder)
+                                          : read_pattern_report(source, run.exit, written, info, folder);
       if (batches.size() == 1) return run;
       const auto& report = run.result->report;
       if (!report.findings.empty() || report.hidden > 0) joined += run.result->bytes + '\n';

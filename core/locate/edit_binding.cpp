@@ -32,6 +32,7 @@ std::vector<Quotation> spellings(IndexedText& text, const ReportedEdit& edit) {
   if (!contains(edit.old, "\n") && !contains(edit.text, "\n")) return {usual};
   Quotation other{with_crlf(edit.old), with_crlf(edit.text)};
   if (text.crlf()) std::swap(usual, other);
+  if (edit.verbatim) return {{edit.old, edit.text}, usual, other};
   if (!contains(edit.old, "\n")) return {usual};
   return {usual, other, {edit.old, edit.text}};
 }

@@ -6,7 +6,9 @@
 #include "core/base/digest.hpp"
 #include "core/base/unicode.hpp"
 #include "core/reports/code_pages.hpp"
+#include "core/reports/diff_report.hpp"
 #include "core/reports/linter_table.hpp"
+#include "core/reports/markdown_review.hpp"
 #include "core/reports/piecewise.hpp"
 #include "core/reports/printed_text.hpp"
 #include "core/reports/reading.hpp"
@@ -56,6 +58,11 @@ bool is_agents_answer(Node value) {
   return value["structured_output"] || (value["type"].view() == "result" && (value["result"] || value["is_error"]));
 }
 
+bool is_agents_prose(Node value) {
+  return is_agents_answer(value) && !value["structured_output"] && value["subtype"].view() == "success" &&
+         !value["is_error"].boolean().value_or(false);
+}
+
 /// What a coding agent has answered, out of the record of its run.
 Values answer_in(Node record) {
   if (record["is_error"].boolean().value_or(false) || record["subtype"].view().starts_with("error")) {
@@ -76,6 +83,7 @@ void read_values(const Values& values, Reading& reading) {
   // go vet writes `{}` for each package in which it finds nothing.
   if (values.roots.size() > 1 && std::ranges::any_of(items, linter_table_format.recognises))
     std::erase_if(items, [](Node item) { return item.is_object() && item.members().empty(); });
+  if (is_agents_prose(items.back()) && read_markdown_review(items.back()["result"].view(), reading)) return;
   if (is_agents_answer(items.back()) && format_of(items.back()) == nullptr)
     return read_values(answer_in(items.back()), reading);
   if (std::ranges::none_of(items, format_of)) throw near_miss(name, items[0]);
@@ -120,7 +128,8 @@ Report read_report(std::string bytes, ReportInfo info, const std::string& root, 
   Report report{std::move(info)};
   Reading reading(report, root, warn);
   try {
-    if (!read_piecewise(bytes, root, report)) read_data_or_lines(std::move(bytes), reading);
+    const bool written = read_diff_report(bytes, reading) || read_markdown_review(bytes, reading);
+    if (!written && !read_piecewise(bytes, root, report)) read_data_or_lines(std::move(bytes), reading);
     for (const auto* format : formats) {
       if (format->finish != nullptr) format->finish(reading);
     }

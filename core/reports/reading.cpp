@@ -12,18 +12,6 @@ namespace {
 
 constexpr std::size_t max_title = 300;
 
-/// Some tools colour their messages even in a report.
-std::string without_colours(std::string_view text) {
-  std::string plain;
-  for (auto at = text.find("\x1b["); at != std::string_view::npos; at = text.find("\x1b[")) {
-    const auto end = text.find_first_not_of("0123456789;", at + 2);
-    const bool colour = end != std::string_view::npos && (text[end] == 'm' || text[end] == 'K');
-    plain += text.substr(0, colour ? at : at + 2);
-    text.remove_prefix(colour ? end + 1 : at + 2);
-  }
-  return plain.append(text);
-}
-
 /// Most text needs no cleaning, and a large report has a great deal of it.
 void make_one_line(std::string& text) {
   if (!is_plain_ascii(text) || text.starts_with(' ') || text.ends_with(' ')) text = one_line(without_colours(text));
@@ -49,6 +37,17 @@ void letter_options(std::vector<ReportedOption>& options) {
 }
 
 }  // namespace
+
+std::string without_colours(std::string_view text) {
+  std::string plain;
+  for (auto at = text.find("\x1b["); at != std::string_view::npos; at = text.find("\x1b[")) {
+    const auto end = text.find_first_not_of("0123456789;", at + 2);
+    const bool colour = end != std::string_view::npos && (text[end] == 'm' || text[end] == 'K');
+    plain += text.substr(0, colour ? at : at + 2);
+    text.remove_prefix(colour ? end + 1 : at + 2);
+  }
+  return plain.append(text);
+}
 
 std::string new_text(Node value) {
   if (value.is_string()) return std::string(value.view());

@@ -54,6 +54,8 @@ struct ReportedEdit {
   bool own_line_ends = false;
   /// The hunks above and below a bare insertion. It moves as far as they have.
   std::vector<Landmark> landmarks;
+  /// For a hunk that a tool wrote: where `old` is found with its line ends, `text` keeps its own.
+  bool verbatim = false;
 };
 
 struct ReportedOption : Offer {

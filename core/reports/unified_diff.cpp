@@ -1,6 +1,8 @@
 #include "core/reports/unified_diff.hpp"
 
 #include <algorithm>
+#include <array>
+#include <tuple>
 
 #include "core/base/error.hpp"
 #include "core/text/diff.hpp"
@@ -30,20 +32,6 @@ std::string unquoted(std::string_view name) {
 
 std::string name_in(std::string_view header) {
   return unquoted(trim(header.substr(4, header.find('\t') - 4)));
-}
-
-struct Span {
-  std::int64_t start = 0;
-  std::int64_t count = -1;  ///< Negative if the header does not say.
-};
-
-Span span_after(std::string_view header, std::string_view sign) {
-  const auto at = header.find(sign);
-  if (at == std::string_view::npos) return {};
-  const auto numbers = split(header.substr(at + 2, header.find(' ', at + 2) - at - 2), ',');
-  const auto start = numbers.empty() ? std::nullopt : parse_integer(numbers[0]);
-  if (!start || *start < 0 || *start >= INT32_MAX) return {};
-  return {*start, numbers.size() > 1 ? parse_integer(numbers[1]).value_or(-1) : 1};
 }
 
 /// From `index 1a2b3c4..5d6e7f8 100644`. Empty for a new file, and for what is no id.
@@ -118,13 +106,8 @@ private:
   void read_file_header() {
     if (!awaits_hunk_) executable_.reset();  // It has no `diff --git` lines of its own.
     blob_ = std::exchange(next_blob_, {});
-    old_name_ = name_in(lines_[at_]);
-    new_name_ = name_in(lines_[at_ + 1]);
+    std::tie(old_name_, new_name_) = names_in_headers(lines_[at_], lines_[at_ + 1]);
     at_ += 2;
-    if ((old_name_ == no_file || old_name_.starts_with("a/")) &&
-        (new_name_ == no_file || new_name_.starts_with("b/"))) {
-      for (auto* name : {&old_name_, &new_name_}) name->erase(0, *name == no_file ? 0 : 2);
-    }
     if (old_name_ != no_file && new_name_ != no_file && old_name_ != new_name_ && old_name_ != new_name_ + ".orig") {
       fail("line {} of the patch renames a file", at_);
     }
@@ -160,7 +143,7 @@ private:
     add(std::move(edit), before);
   }
 
-  void add(ReportedEdit edit, Span before) {
+  void add(ReportedEdit edit, HunkSpan before) {
     awaits_hunk_ = false;
     edit.file = reading_.file_with_blob(new_name_ == no_file ? old_name_ : new_name_, blob_);
     edit.executable = executable_;
@@ -191,6 +174,36 @@ private:
 };
 
 }  // namespace
+
+HunkSpan span_after(std::string_view header, std::string_view sign) {
+  const auto at = header.find(sign);
+  if (at == std::string_view::npos) return {};
+  const auto numbers = split(header.substr(at + 2, header.find(' ', at + 2) - at - 2), ',');
+  const auto start = numbers.empty() ? std::nullopt : parse_integer(numbers[0]);
+  if (!start || *start < 0 || *start >= INT32_MAX) return {};
+  return {*start, numbers.size() > 1 ? parse_integer(numbers[1]).value_or(-1) : 1};
+}
+
+std::pair<std::string, std::string> names_in_headers(std::string_view old_header, std::string_view new_header) {
+  auto before = name_in(old_header);
+  auto after = name_in(new_header);
+  if (after == "-" || after == "/dev/stdin" || after.starts_with("/dev/fd/")) return {before, before};
+  if (before.ends_with(":before") && after.ends_with(":after"))
+    return {before.substr(0, before.rfind(':')), after.substr(0, after.rfind(':'))};
+  const auto has = [](const std::string& name, std::string_view side) {
+    return name == no_file || name.starts_with(side);
+  };
+  constexpr auto sides = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"a/", "b/"}, {"old/", "new/"}, {"original/", "fixed/"}, {"i/", "w/"}});
+  for (const auto& [old_side, new_side] : sides) {
+    // One name alone may well start with a real folder, unless that is git's.
+    if (old_side != "a/" && (before == no_file || after == no_file)) break;
+    if (!has(before, old_side) || !has(after, new_side)) continue;
+    return {before == no_file ? before : before.substr(old_side.size()),
+            after == no_file ? after : after.substr(new_side.size())};
+  }
+  return {before, after};
+}
 
 std::vector<ReportedEdit> read_unified_diff(std::string_view diff, std::string_view default_file, Reading& reading) {
   return DiffReader(diff, default_file, reading).read();
