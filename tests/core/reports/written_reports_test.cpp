@@ -30,7 +30,8 @@ TEST_CASE("a diff is one finding for each file, however its tool names the sides
   for (const std::string names :
        {"--- x.py\n+++ x.py\n", "--- a/x.py\n+++ b/x.py\n", "--- x.py.orig\n+++ x.py\n", "--- x.py\n+++ -\n",
         "--- x.py:before\n+++ x.py:after\n", "--- original/x.py\n+++ fixed/x.py\n"}) {
-    CHECK(outline("would reformat\n" + names + "@@ -3,2 +3,2 @@\n a\n--- b\n+++ c\n@@ -9 +9 @@\n-d\n+e\n\n1 file\n") ==
+    CHECK(outline("would reformat\n" + names +
+                  "@@ -3,3 +3,3 @@\n a\n--- b\n+++ c\n z\n@@ -9 +9 @@\n-d\n+e\n\n1 file\n") ==
           Strings{"x.py:4 low Change the file as the diff shows"});
   }
 }
