@@ -48,9 +48,9 @@ struct ReportedEdit {
   /// Orders insertions at one point ahead of the report's own order.
   int precedence = 0;
   std::optional<bool> executable;
-  /// The next three are for positional edits. With this one, `text` repeats the rest of the region's lines.
+  /// In a positional edit, `text` repeats the rest of the region's lines. A quoted one replaces each such word in them.
   bool whole_lines = false;
-  /// A newline in `text` stands for the file's own line ending.
+  /// In a positional edit, a newline in `text` stands for the file's own line ending.
   bool own_line_ends = false;
   /// The hunks above and below a bare insertion. It moves as far as they have.
   std::vector<Landmark> landmarks;
