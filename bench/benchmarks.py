@@ -8,7 +8,17 @@ import time
 from collections.abc import Callable, Iterator
 
 from language_client import LanguageClient
-from workbench import FIXWRIGHT, SIMPLE_RULES, Repository, finding, numbered_files, repository, ruff, standard_library
+from workbench import (
+    FIXWRIGHT,
+    SIMPLE_RULES,
+    Cost,
+    Repository,
+    finding,
+    numbered_files,
+    repository,
+    ruff,
+    standard_library,
+)
 
 FIX = f"{FIXWRIGHT} fix ../report --all"
 # What is measured, our figure, the peer's if there is one, and their unit.
@@ -200,6 +210,24 @@ def save_to_fresh_diagnostics() -> Iterator[Row]:
         alone = repo.cost(f"{command}argparse.py > ../out").seconds
         yield f"save to diagnostics, among {count} findings / ruff on that file", statistics.median(saves), alone, "s"
         yield "a code action during that scan", statistics.median(actions), None, "ms"
+
+
+@benchmark(rounds=1)
+def long_log() -> Iterator[Row]:
+    def cost(megabytes: int) -> Cost:
+        with repository({"a.c": b"int a;\n" * 1000}) as repo:
+            stamp = "2026-01-01T00:00:00.0000000Z "
+            noise = f"{stamp}[ 42%] Building the next of very many objects\n"
+            with (repo.side / "report").open("w") as log:
+                for number in range(1, 1001):
+                    log.write(noise * (megabytes * 1000 // len(noise)) + f"{stamp}a.c:{number}:5: warning: unused\n")
+            spent = repo.cost(f"{FIXWRIGHT} list ../report --format json > ../out")
+            assert len(json.loads((repo.side / "out").read_text())["findings"]) == 1000
+            return spent
+
+    long, short = cost(100), cost(10)
+    yield "a CI log of 100 MB / of 10 MB", long.seconds, short.seconds, "s"
+    yield "its peak memory / its size", long.mebibytes, 100e6 / 2**20, "MiB"
 
 
 def main() -> None:
