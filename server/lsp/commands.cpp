@@ -159,10 +159,12 @@ CommandResult show_commit(CommandContext& context) {
 }
 
 CommandResult dismiss_finding(CommandContext& context) {
-  const auto index = finding_of(context);
+  const auto findings = context.argument.contains("id") || !context.argument.contains("ids")
+                            ? std::set{finding_of(context)}
+                            : findings_named(*context.display.catalog, context);
   const auto reason =
       context.argument.value("undo", false) ? std::nullopt : std::optional(context.argument.value("reason", ""));
-  Engine::dismiss(*context.display.view, {index}, reason);
+  Engine::dismiss(*context.display.view, {findings.begin(), findings.end()}, reason);
   return {};
 }
 
@@ -186,6 +188,9 @@ CommandResult init(CommandContext& context) {
     const auto notes = context.engine.init(context.request, "").value_or(Strings());
     context.client.show(MessageType::info, fmt::format("Wrote {}, with: {}.", config_files[0], join(notes, "; ")));
   }
+  if (load_config(context.display.scope.root).sources.empty())
+    fail("{} names no linter that is ready to run. Install one and remove that file, or add a [[source]] to it.",
+         config_files[0]);
   return scan_sources(context);
 }
 

@@ -58,8 +58,8 @@ export function nodeCommands(server: Server, details: DetailsView) {
 
   /** The server takes one finding at a time. Sent together, they share its refreshes. */
   const dismissEach = async (findings: Map<string, Finding[]>, more: object) => {
-    const sent = [...findings].flatMap(([root, each]) =>
-      each.map(({ id }) => server.execute("fixwright.dismiss", { root, id, ...more })),
+    const sent = [...findings].map(([root, each]) =>
+      server.execute("fixwright.dismiss", { root, ids: each.map(({ id }) => id), ...more }),
     );
     await vscode.window.withProgress({ location: { viewId: "fixwright.findings" } }, () => Promise.all(sent));
   };
