@@ -34,8 +34,9 @@ ForeignFile near_miss(const std::string& name, Node value) {
   if (value["execution_summary"]) return it_is("it is the summary of a run. Name the report that was fixed");
   if (value["results"].at(0)["check_id"]) return it_is("it is Semgrep's own JSON. Run Semgrep with --sarif");
   return it_is(
-      "it is not a findings report. fixwright reads SARIF 2.1.0; the JSON of ruff, ESLint, cargo, gcc, reviewdog "
-      "and ShellCheck (json1); clang-tidy's YAML; and a `findings` list in JSON or YAML");
+      "it is not a findings report. fixwright reads SARIF 2.1.0, many linters' JSON and XML, `file:line: message` "
+      "lines, diffs, "
+      "Markdown reviews, and a `findings` list in JSON or YAML. For other text, give a source a `pattern`");
 }
 
 /// It writes `{}` for each package. One alone may be anybody's empty answer.

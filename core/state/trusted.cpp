@@ -1,5 +1,7 @@
 #include "core/state/trusted.hpp"
 
+#include <fmt/core.h>
+
 #include "core/base/digest.hpp"
 #include "core/base/files.hpp"
 #include "core/base/paths.hpp"

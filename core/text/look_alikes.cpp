@@ -42,6 +42,7 @@ double likeness(const std::vector<std::size_t>& one, const std::vector<std::size
 /// For each line, the first line of its paragraph.
 std::vector<std::size_t> headings_of(const std::vector<std::string_view>& lines) {
   std::vector<std::size_t> headings;
+  headings.reserve(lines.size());
   for (std::size_t line = 0; line < lines.size(); ++line)
     headings.push_back(line == 0 || lines[line - 1].empty() ? line : headings.back());
   return headings;
@@ -117,7 +118,7 @@ void LookAlikes::drop_strays(const std::vector<std::size_t>& old_headings,
 std::vector<bool> LookAlikes::travellers() const {
   const auto escorts = [&](const Side& side) {
     std::vector<bool> found(side.count.size());
-    const auto sweep = [&](auto begin, auto end) {
+    const auto sweep = [&](auto begin, const auto& end) {
       for (bool moved = false; begin != end; ++begin) {
         if (is_landmark(*begin)) moved = has_moved(*begin);
         if (moved) found[*begin] = true;
