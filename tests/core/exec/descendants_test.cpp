@@ -19,14 +19,14 @@ bool is_running(const std::string& id) {
 }  // namespace
 
 TEST_CASE("a command that is ended takes its orphans in other sessions along") {
-  const TestRepo repo({{"a.c", "a\n"}});
+  const TestRepo repo(Files{{"a.c", "a\n"}});
   const auto exit = execute({.arguments = {"sh", "-c", start_daemon + "yes"}, .timeout = 60, .max_bytes = 1000});
   CHECK(exit.how == Exit::How::flooded);
   CHECK_FALSE(is_running(repo.log().at(0)));
 }
 
 TEST_CASE("a daemon outlives a command that ends by itself") {
-  const TestRepo repo({{"a.c", "a\n"}});
+  const TestRepo repo(Files{{"a.c", "a\n"}});
   CHECK(execute({.arguments = {"sh", "-c", start_daemon + "exit 7"}, .end_leftovers = true}).status == 7);
   REQUIRE(is_running(repo.log().at(0)));
   ::kill(std::stoi(repo.log()[0]), SIGKILL);
@@ -40,7 +40,7 @@ TEST_CASE("a supervisor passes on a signal, and a failure to start") {
 }
 
 TEST_CASE("nothing that a hook started outlives our own death") {
-  const TestRepo repo({{"a.c", "old\n"}});
+  const TestRepo repo(Files{{"a.c", "old\n"}});
   repo.hook("pre-commit", start_daemon + "sleep 60");
   auto command = repo.command({"fix", repo.report(findings({finding("A-1", "a.c", "old", "new")})), "--all"});
   command.arguments.insert(command.arguments.begin(),

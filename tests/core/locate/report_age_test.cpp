@@ -64,7 +64,7 @@ TEST_CASE("a commit that fits better dates the whole report") {
 }
 
 TEST_CASE("a fresh report lands although its ranges are odd") {
-  TestRepo repo({{"a.c", "elif x;\n"}});
+  TestRepo repo(Files{{"a.c", "elif x;\n"}});
   repo.write("a.c", "elif y;\nelif x;\n");
   repo.commit("feat: add a line");
   CHECK(piped(repo, sarif({naming("else", "a.c", 1, 1, 3, "")})).status == 0);
@@ -83,7 +83,7 @@ TEST_CASE("a base that the report contradicts yields to a version that it does n
 }
 
 TEST_CASE("a line picks among equal texts only in the text that was reviewed") {
-  TestRepo repo({{"a.c", "return;\nreturn;\n"}});
+  TestRepo repo(Files{{"a.c", "return;\nreturn;\n"}});
   const auto report =
       repo.report(findings({worded("A", "a.c", R"("options":[{"edits":[{"old":"return","new":"exit","line":1}]}])")}));
   set_modified(report, now_ns() - 5'000'000'000);

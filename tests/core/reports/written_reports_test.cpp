@@ -75,7 +75,7 @@ TEST_CASE("a report in a fence counts, and not the prose that repeats it") {
 }
 
 TEST_CASE("a review's blocks take the file's line ends") {
-  const TestRepo repo({{"a.py", "1\r\n2\r\n3"}, {"b.py", "1\n2\n3\n"}, {"c.py", "x\ny\nx\n"}});
+  const TestRepo repo(Files{{"a.py", "1\r\n2\r\n3"}, {"b.py", "1\n2\n3\n"}, {"c.py", "x\ny\nx\n"}});
   fix_all(repo,
           "1. `a.py:2-3` Join\n\n   ```suggestion\n   two\n    three\n   ```\n"
           "2. `b.py:2` Drop\n\n```suggestion\n```\n"
@@ -97,7 +97,7 @@ TEST_CASE("a pattern says what is wrong with it") {
 }
 
 TEST_CASE("a pattern reads coloured and garbled lines on either stream, and its scan is kept") {
-  const TestRepo repo({{"a.py", "1\n2\n"}, {"fixwright.toml", R"toml([[source]]
+  const TestRepo repo(Files{{"a.py", "1\n2\n"}, {"fixwright.toml", R"toml([[source]]
 name = "house"
 command = '"$SIDE/house"'
 pattern = '^(?<rule>\w+) at (?<line>\d+) of (?<file>\S+) (?<message>.+)$'

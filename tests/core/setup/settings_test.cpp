@@ -37,8 +37,8 @@ TEST_CASE("settings: a limit takes a chain of prerequisites from its start") {
 }
 
 TEST_CASE("settings: doctor names the file that a check does not see") {
-  const TestRepo repo(
-      {{"a.sh", "true\n"}, {"b.sh", "true\n"}, {"fixwright.toml", "[[check]]\nname = 'half'\ncommand = 'sh a.sh'"}});
+  const TestRepo repo(Files{
+      {"a.sh", "true\n"}, {"b.sh", "true\n"}, {"fixwright.toml", "[[check]]\nname = 'half'\ncommand = 'sh a.sh'"}});
   const auto output = repo.json({"doctor"});
   Codes said;
   for (const auto each : output["diagnoses"].items())
@@ -47,7 +47,7 @@ TEST_CASE("settings: doctor names the file that a check does not see") {
 }
 
 TEST_CASE("settings: init writes commands that only report and see the whole project") {
-  const TestRepo repo({{"a.py", "\n"}, {"Cargo.toml", "[workspace]\n"}});
+  const TestRepo repo(Files{{"a.py", "\n"}, {"Cargo.toml", "[workspace]\n"}});
   repo.fixwright({"init", "--agent", "aider"});
   for (const auto* part :
        {"--no-fix --no-fix-only", "cargo clippy --workspace", "cargo test --workspace", "--no-detect-urls"})

@@ -23,7 +23,7 @@ TEST_CASE("a hook's inputs are its parts, the scripts that it runs and its manag
 }
 
 TEST_CASE("of a package.json only the hook settings are protected") {
-  const TestRepo repo({{"package.json", "{\"lint-staged\": {\"*\": \"lint\"},\n\n\n\n\"version\": \"old\"}\n"}});
+  const TestRepo repo(Files{{"package.json", "{\"lint-staged\": {\"*\": \"lint\"},\n\n\n\n\"version\": \"old\"}\n"}});
   const auto report = [&](const std::string& id, const std::string& old, const std::string& text) {
     return repo.report(findings({finding(id, "package.json", old, text)}), id + ".json");
   };
