@@ -107,11 +107,26 @@ bool read_data_in_log(const std::string& text, Reading& reading) {
   return !reading.report().findings.empty() || reading.report().hidden > 0;
 }
 
+/// Text that does not look like data was hardly meant as YAML, so that fault alone would mislead.
+Values parse_data(std::string text, const std::string& name) {
+  const auto start = trim(text).substr(0, 1);
+  const bool is_data = start.empty() || contains("[{<`", start) || name.ends_with("ml") || name.ends_with(".json");
+  try {
+    return parse_saved(std::move(text));
+  } catch (const Error& error) {
+    if (is_data) throw;
+    fail(
+        "no line of it reads as a finding, such as `file:line: message`; a source's `pattern` can read other shapes. "
+        "If it is meant as YAML: {}",
+        error.what());
+  }
+}
+
 /// The last resort. Lines are looked at first, since to try a long log as YAML takes much time and memory.
 void read_data_or_lines(std::string bytes, Reading& reading) {
   auto text = decoded(std::move(bytes));
   if (is_all_clear(text)) return;
-  if (!has_printed_findings(text)) return read_values(parse_saved(std::move(text)), reading);
+  if (!has_printed_findings(text)) return read_values(parse_data(std::move(text), reading.report().name), reading);
   if (!read_data_in_log(text, reading)) read_printed_findings(text, reading);
 }
 
