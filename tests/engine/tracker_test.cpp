@@ -164,6 +164,7 @@ TEST_CASE("tracker: random notes and rewinds agree with a list of the fixes made
   const auto line_of = [](std::size_t fix) { return fmt::format("line {};", fix / 2 * 2 + 2); };
   const auto text_of = [](std::size_t fix) { return fmt::format("fix{}();", fix); };
   std::vector<FileFix> fixes;
+  fixes.reserve(fix_count);
   for (std::size_t i = 0; i < fix_count; ++i) fixes.push_back(replacing(line_of(i), text_of(i)));
 
   for (unsigned seed = 0; seed < 40; ++seed) {

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "core/run/inert_text.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
