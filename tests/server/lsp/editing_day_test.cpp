@@ -65,7 +65,7 @@ TEST_CASE("a watched source scans only what has changed, and ids last") {
 
   // A linter's settings bear on every file.
   repo.write("ruff.toml", "line-length = 80\n");
-  editor.wait_until("a whole scan", [&] { return repo.sh("tail -1 ../scans") == "a.txt new.txt\n"; });
+  editor.wait_until("a whole scan", [&] { return repo.sh("tail -1 ../scans") == "new.txt a.txt\n"; });
 }
 
 TEST_CASE("a failed watched scan keeps the findings, and is made up for") {
