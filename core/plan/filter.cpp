@@ -8,7 +8,8 @@
 
 namespace fixwright {
 
-FindingIndexes apply_filter(const RepoState& state, const Catalog& catalog, const Filter& filter, const std::string& folder) {
+FindingIndexes apply_filter(const RepoState& state, const Catalog& catalog, const Filter& filter,
+                            const std::string& folder) {
   auto patterns = filter.paths;
   for (const auto& pattern : filter.paths) {
     if (const auto below = path_below(state.root(), normal_path(join_path(folder, pattern))))

@@ -17,6 +17,7 @@ struct Filter {
 };
 
 /// In the catalog's order. Paths count from `folder` as well as from the top.
-FindingIndexes apply_filter(const RepoState& state, const Catalog& catalog, const Filter& filter, const std::string& folder);
+FindingIndexes apply_filter(const RepoState& state, const Catalog& catalog, const Filter& filter,
+                            const std::string& folder);
 
 }  // namespace fixwright

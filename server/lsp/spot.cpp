@@ -34,8 +34,9 @@ std::optional<Spot> spot_at(Client& client, const Workspaces& workspaces, const 
     const auto own = range_in(spot.follower, display->catalog->findings[index]);
     if ((own.begin <= range.end && range.begin <= own.end) || named.contains(index)) spot.findings.push_back(index);
   }
-  std::ranges::stable_sort(
-      spot.findings, {}, [&](FindingIndex index) { return display->catalog->phase_of(index) - 1; });  // Phase 0 goes last.
+  std::ranges::stable_sort(spot.findings, {}, [&](FindingIndex index) {
+    return display->catalog->phase_of(index) - 1;
+  });  // Phase 0 goes last.
   spot.findings.resize(std::min(spot.findings.size(), max_findings));
   return spot;
 }
