@@ -207,7 +207,7 @@ def save_to_fresh_diagnostics() -> Iterator[Row]:
                 pass
             saves.append(time.perf_counter() - started)
         client.close()
-        alone = repo.cost(f"{command}argparse.py > ../out").seconds
+        alone = repo.cost(f"{command}argparse.py").seconds
         yield f"save to diagnostics, among {count} findings / ruff on that file", statistics.median(saves), alone, "s"
         yield "a code action during that scan", statistics.median(actions), None, "ms"
 
@@ -221,8 +221,8 @@ def long_log() -> Iterator[Row]:
             with (repo.side / "report").open("w") as log:
                 for number in range(1, 1001):
                     log.write(noise * (megabytes * 1000 // len(noise)) + f"{stamp}a.c:{number}:5: warning: unused\n")
-            spent = repo.cost(f"{FIXWRIGHT} list ../report --format json > ../out")
-            assert len(json.loads((repo.side / "out").read_text())["findings"]) == 1000
+            spent = repo.cost(f"{FIXWRIGHT} list ../report")
+            assert len(json.loads(repo.shell(f"{FIXWRIGHT} list ../report --format json"))["findings"]) == 1000
             return spent
 
     long, short = cost(100), cost(10)
