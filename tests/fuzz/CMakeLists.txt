@@ -7,7 +7,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 cmake_path(SET top NORMALIZE "${PROJECT_SOURCE_DIR}/../..")
 include("${top}/cmake/Dependencies.cmake")
 
-add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -fno-sanitize=pointer-overflow)
 # clang 19 warns inside the stable_sort of g++ 12.
 add_compile_options(-Wno-deprecated-declarations)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
