@@ -14,6 +14,8 @@ struct Hint {
     fetch_or_name_base,  ///< `subject` is the missing revision.
     mend_base,
     mend_changed_since,
+    mend_new_since,
+    mend_pull_request,
     map_path,
     choose_path,
     choose_start,  ///< `subject` is the subfolder from which the path fits too.
@@ -24,6 +26,7 @@ struct Hint {
     select,
     select_information,
     select_protected,
+    select_outsider,
     allow,  ///< `subject` is the safety.
     add_check,
     raise_budget,

@@ -17,6 +17,7 @@ struct NamedCommand {
   std::string name;
   std::string command;
   double timeout = 600;
+  std::string cwd;  ///< The folder that it runs in and covers, from the top; empty for the top.
 };
 
 struct Check : NamedCommand {
@@ -91,6 +92,8 @@ struct Config {
   std::vector<Formatter> formatters;
   std::vector<RuleSetting> rules;
   bool until_clean = false;
+  std::size_t jobs = 1;  ///< How many trees are checked at once.
+  Strings reviewers;     ///< Logins whose review comments are trusted.
 
   bool has_batch_checks() const;
   /// All tables that match, as one. A later one wins.
@@ -102,6 +105,7 @@ struct Config {
 struct Overrides {
   Strings checks;  ///< More commands that each fix must pass.
   std::optional<CheckMode> check_mode;
+  std::optional<std::size_t> jobs;
   std::string fixer;  ///< A fixer's name or a command, to be the only one.
   std::optional<Grouping> group;
   Strings protected_files;  ///< Absolute.

@@ -14,6 +14,7 @@ struct Filter {
   Strings rules;
   Strings paths;
   std::string changed_since;
+  std::string new_since;
 };
 
 /// In the catalog's order. Paths count from `folder` as well as from the top.

@@ -13,6 +13,9 @@ std::string worded(const std::string& cause, const Hint& next) {
     case fetch_or_name_base: return fmt::format("{}. Run `git fetch origin {}`, or give --base", cause, subject);
     case mend_base: return "--base " + cause;
     case mend_changed_since: return "--changed-since " + cause;
+    case mend_new_since: return "--new-since " + cause;
+    case mend_pull_request: return "--pr " + cause;
+    case select_outsider: return cause + ". Read the thread, and pick it with --select";
     case map_path: return cause + ". If it has another path, give --map-path FROM=TO";
     case choose_path: return cause + ". Say which with --map-path FROM=TO";
     case choose_start:
