@@ -3,6 +3,8 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
+tool_cache=${XDG_CACHE_HOME:-$HOME/.cache}/fixwright-dev
+
 # Installs those of the named Debian packages that are not there yet.
 require_packages() {
   if ! command -v dpkg-query >/dev/null; then
@@ -45,13 +47,12 @@ install_from_conda() {
 
 # Puts the programs that Debian lacks, or has too old, on PATH: the editors, ruff and pre-commit.
 require_conda_tools() {
-  local cache=${XDG_CACHE_HOME:-$HOME/.cache}/fixwright-dev
-  install_from_conda "$cache/tools" 'nvim>=0.11' code-server ruff pre-commit
+  install_from_conda "$tool_cache/tools" 'nvim>=0.11' code-server ruff pre-commit
   # Emacs brings a linker and an assembler, which must not take the place of the system's.
-  install_from_conda "$cache/editors" 'emacs>=30' helix
-  mkdir -p "$cache/links"
-  ln -sf "$cache"/editors/bin/{emacs,hx} "$cache/links"
-  export PATH=$cache/links:$cache/tools/bin:$PATH
+  install_from_conda "$tool_cache/editors" 'emacs>=30' helix
+  mkdir -p "$tool_cache/links"
+  ln -sf "$tool_cache"/editors/bin/{emacs,hx} "$tool_cache/links"
+  export PATH=$tool_cache/links:$tool_cache/tools/bin:$PATH
 }
 
 require_node() {

@@ -1,10 +1,10 @@
 fixwright_sources(sources)
 add_executable(fixwright ${sources})
 fixwright_configure(fixwright)
+fixwright_group_by_folder(fixwright)
+target_compile_definitions(fixwright PRIVATE FIXWRIGHT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fixwright PRIVATE fixwright_core fixwright_protocol)
 if(FIXWRIGHT_USE_JEMALLOC)
   find_library(jemalloc NAMES jemalloc_pic jemalloc REQUIRED)
   target_link_libraries(fixwright PRIVATE ${jemalloc})
 endif()
-set_source_files_properties(cli/arguments.cpp lsp/server.cpp PROPERTIES
-  COMPILE_DEFINITIONS FIXWRIGHT_VERSION="${PROJECT_VERSION}" SKIP_PRECOMPILE_HEADERS ON)

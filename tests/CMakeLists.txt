@@ -1,6 +1,9 @@
 find_package(Catch2 REQUIRED)
 include(Catch)
 
+# Tests share too many private names.
+set(CMAKE_UNITY_BUILD OFF)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*.cpp")
 set(support_sources ${sources})
 set(engine_sources ${sources})

@@ -17,7 +17,7 @@ namespace {
 
 constexpr const char* supervisor_name = "fw-supervisor";
 constexpr int line = extra_descriptor;
-constexpr double grace_seconds = 1;
+constexpr double ending_seconds = 1;
 constexpr int poll_ms = 5;
 
 /// A supervisor's arguments.
@@ -29,7 +29,7 @@ void say(int number) {
 }
 
 /// Reaps the orphans that have ended. `child` stays unreaped, so that its id cannot be reused while we may signal it.
-bool has_ended(pid_t child) {
+bool reap_until_ended(pid_t child) {
   for (;;) {
     siginfo_t info{};
     if (::waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == child) return true;
@@ -47,7 +47,7 @@ bool ends_by_itself(pid_t child) {
     if (watched[0].revents != 0) return false;
     std::array<char, 1024> notices{};
     std::ignore = ::read(endings.get(), notices.data(), notices.size());
-    ended = has_ended(child);
+    ended = reap_until_ended(child);
   }
   return true;
 }
@@ -55,11 +55,11 @@ bool ends_by_itself(pid_t child) {
 /// Gives the wait status of `child`.
 int end_descendants(pid_t child) {
   for (const auto each : descendants()) ::kill(each, SIGTERM);
-  for (const double until = steady_seconds() + grace_seconds; !has_ended(child) && steady_seconds() < until;)
+  for (const double until = steady_seconds() + ending_seconds; !reap_until_ended(child) && steady_seconds() < until;)
     sleep_ms(poll_ms);
   int result = SIGKILL;
   // Again and again, since they may be forking. Not for ever, since one may belong to another user.
-  for (const double until = steady_seconds() + 2 * grace_seconds; steady_seconds() < until; sleep_ms(poll_ms)) {
+  for (const double until = steady_seconds() + 2 * ending_seconds; steady_seconds() < until; sleep_ms(poll_ms)) {
     for (const auto each : descendants()) ::kill(each, SIGKILL);
     int status = 0;
     pid_t reaped = 0;

@@ -8,8 +8,6 @@
 namespace fixwright {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// The lines of a text, less some of its bytes.
 class Remains {
 public:
@@ -61,8 +59,9 @@ bool PythonBlocks::is_emptied_by(const Change& change) const {
     return covers(deleted_) || covers(own.deleted_);
   });
   return std::ranges::any_of(change.parts(), [&](const Replacement& part) {
-    const auto first = part.text.empty() ? change.base().view(part.range).find_first_not_of(" \t\r\n") : npos;
-    if (first == npos || text[part.range.begin + first] == '#') return false;
+    const auto first =
+        part.text.empty() ? change.base().view(part.range).find_first_not_of(" \t\r\n") : std::string_view::npos;
+    if (first == std::string_view::npos || text[part.range.begin + first] == '#') return false;
     // A fix may put new text right where it deletes.
     const auto refills = [&](const Replacement& other) {
       return !trim(other.text).empty() && other.range.begin <= part.range.end && part.range.begin <= other.range.end;

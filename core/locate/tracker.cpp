@@ -5,7 +5,7 @@
 namespace fixwright {
 namespace {
 
-using Kind = Placement::Kind;
+using Fit = Placement::Kind;
 
 /// By id, which is computed once, where comparing bytes would cost a pass for each of a file's many fixes.
 bool same_text(const Text& left, const Text& right) {
@@ -41,20 +41,20 @@ const Alignment& Tracker::align(const FileFix& fix, const Text& target, Layer la
 
 Placement Tracker::place(const FileFix& fix, const FileText& target, Layer layer) {
   if (fix.action() == Action::create) {
-    if (!target) return {Kind::fits, fix.change()};
-    return {fix.change().produces(*target) ? Kind::present : Kind::changed, Change()};
+    if (!target) return {Fit::fits, fix.change()};
+    return {fix.change().produces(*target) ? Fit::present : Fit::changed, Change()};
   }
-  if (!target) return {fix.action() == Action::remove ? Kind::present : Kind::changed, Change()};
+  if (!target) return {fix.action() == Action::remove ? Fit::present : Fit::changed, Change()};
   if (same_text(fix.baseline(), *target)) {
     const auto& lineage = lineage_of(fix);
     const bool untouched = lineage.recorded.empty() && lineage.noted.empty();
     // Fixes may have cancelled each other out, and must not be made again for that.
     const bool made = !untouched && fix.action() == Action::edit && !fix.change().empty() &&
-                      align(fix, *target, layer).place(fix).kind == Kind::present;
-    return made ? Placement{Kind::present, Change()} : Placement{Kind::fits, fix.change()};
+                      align(fix, *target, layer).place(fix).kind == Fit::present;
+    return made ? Placement{Fit::present, Change()} : Placement{Fit::fits, fix.change()};
   }
   if (fix.action() == Action::edit) return align(fix, *target, layer).place(fix);
-  return {lineage_of(fix).noted.empty() ? Kind::changed : Kind::conflict, Change()};
+  return {lineage_of(fix).noted.empty() ? Fit::changed : Fit::conflict, Change()};
 }
 
 std::optional<FileChange> Tracker::withdraw(const FileFix& fix, const FileText& target) {

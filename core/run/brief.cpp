@@ -13,7 +13,7 @@ namespace fixwright {
 namespace {
 
 constexpr std::size_t max_section = 4000;
-constexpr std::string_view rules =
+constexpr std::string_view fixing_rules =
     "Make the smallest change that resolves each finding in the way chosen. Edit the files in the current folder. "
     "Change nothing unrelated, add no suppression comment, delete or skip no test, and do not weaken a check or its "
     "configuration. "
@@ -109,9 +109,9 @@ Brief make_brief(const Targets& targets, const std::function<FileText(const std:
     write(targets[0], repeated);
     out.key("findings").objects(targets, [&](const Target& target) { write(target, brief.text); });
     write_sections({{"last_failure", "About the last attempt", last_failure}}, brief.text, out);
-    out.field("attempt", attempt).field("rules", rules);
+    out.field("attempt", attempt).field("rules", fixing_rules);
   });
-  brief.text += fmt::format("\n## Rules\n\n{}\n", rules);
+  brief.text += fmt::format("\n## Rules\n\n{}\n", fixing_rules);
   brief.json = out.finish();
   return brief;
 }

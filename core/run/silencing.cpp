@@ -16,7 +16,7 @@ using enum SilencingRow::Kind;
 using Counts = std::map<std::string, int>;
 constexpr auto npos = std::string_view::npos;
 
-bool is_letter(char c) {
+bool is_letter_or_digit(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0;
 }
 
@@ -28,7 +28,7 @@ Strings plain_lines(const FileText& text) {
     bool after_blank = false;
     for (const char c : lower(trim(line))) {
       const bool is_blank = c == ' ' || c == '\t';
-      if (after_blank && is_letter(c) && is_letter(plain.back())) plain += ' ';
+      if (after_blank && is_letter_or_digit(c) && is_letter_or_digit(plain.back())) plain += ' ';
       if (!is_blank) plain += c;
       after_blank = is_blank;
     }
@@ -40,8 +40,10 @@ Strings plain_lines(const FileText& text) {
 std::size_t end_of(std::string_view sign, std::string_view line) {
   for (auto at = line.find(sign); at != npos; at = line.find(sign, at + 1)) {
     const auto end = at + sign.size();
-    const bool joins_before = at > 0 && is_letter(sign.front()) && (is_letter(line[at - 1]) || line[at - 1] == '_');
-    if (!joins_before && (end == line.size() || !is_letter(sign.back()) || !is_letter(line[end]))) return end;
+    const bool joins_before =
+        at > 0 && is_letter_or_digit(sign.front()) && (is_letter_or_digit(line[at - 1]) || line[at - 1] == '_');
+    if (!joins_before && (end == line.size() || !is_letter_or_digit(sign.back()) || !is_letter_or_digit(line[end])))
+      return end;
   }
   return npos;
 }
@@ -53,7 +55,7 @@ void count_sign(const Strings& lines, const std::string& sign, bool by_words, in
     const auto end = end_of(sign, line);
     if (end == npos) continue;
     auto rest = by_words ? line.substr(end) : std::string();
-    std::ranges::replace_if(rest, std::not_fn(is_letter), ' ');
+    std::ranges::replace_if(rest, std::not_fn(is_letter_or_digit), ' ');
     auto words = split(rest, ' ');
     std::erase(words, "");
     if (words.empty()) counts[{}] += weight;

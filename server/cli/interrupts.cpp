@@ -6,7 +6,7 @@
 #include <csignal>
 #include <thread>
 
-#ifdef __SANITIZE_ADDRESS__
+#ifdef FIXWRIGHT_CHECKS_LEAKS
 #include <sanitizer/lsan_interface.h>
 #endif
 
@@ -58,7 +58,7 @@ void watch_for_interrupts() {
 }
 
 void leave(int status) {
-#ifdef __SANITIZE_ADDRESS__
+#ifdef FIXWRIGHT_CHECKS_LEAKS
   __lsan_do_leak_check();
 #endif
   ::_exit(state().received == 0 ? status : signal_status + state().received);

@@ -20,7 +20,7 @@ Strings EditorHost::published(const Strings& paths) {
 }
 
 bool EditorHost::show_diff(const std::string& title, const Patch& patch) {
-  constexpr double answer_seconds = 10;
+  constexpr double showing_seconds = 10;
   const auto diff = unified_diff(patch);
   if (client_.supports("showDiff")) {
     const auto shown = [](const FileText& text) { return text ? Json(without_bom(text->view())) : Json(); };
@@ -31,13 +31,13 @@ bool EditorHost::show_diff(const std::string& title, const Patch& patch) {
                        {"after", shown(file.after)}});
     }
     return client_
-        .call("fixwright/showDiff", {{"title", title}, {"diff", diff}, {"files", std::move(files)}}, answer_seconds,
+        .call("fixwright/showDiff", {{"title", title}, {"diff", diff}, {"files", std::move(files)}}, showing_seconds,
               stop_)
         .has_value();
   }
   const auto file = client_.can().show_document ? scope_.engine->keep_preview(diff) : "";
   if (file.empty()) return false;
-  const auto answer = client_.call("window/showDocument", {{"uri", file_uri(file)}}, answer_seconds, stop_);
+  const auto answer = client_.call("window/showDocument", {{"uri", file_uri(file)}}, showing_seconds, stop_);
   return answer && protocol::at_path(*answer, "/success") == true;
 }
 
