@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/app/filtering.hpp"
 #include "core/app/fixing.hpp"
 #include "core/app/hosting.hpp"
 #include "core/base/clock.hpp"
@@ -38,6 +39,13 @@ std::shared_ptr<const View> Engine::look(const Request& request) {
   const auto workspace = open(request);
   WriteLock::recover_if_idle(workspace);
   return view_of(RepoState(workspace), request);
+}
+
+FindingIndexes Engine::filter(const View& view, const Filter& filter, const std::string& folder, Host& host,
+                              const std::stop_token& stop) {
+  const Busy busy(host);
+  return filter_findings(view.state_, *view.catalog(), filter, folder, consent_from(host, view.state_.workspace()),
+                         activity_to(host), stop);
 }
 
 void Engine::scan(const Request& request, Host& host, const std::stop_token& stop) {
@@ -95,9 +103,9 @@ Summary Engine::undo(const Request& request, const Strings& ids, Purpose purpose
 }
 
 std::shared_ptr<const View> Engine::dismiss(const View& view, const FindingIndexes& findings,
-                                            const std::optional<std::string>& reason) {
+                                            const std::optional<std::string>& reason, Audience audience) {
   view.state_.workspace().repository();
-  reason ? fixwright::dismiss(view.state_, *view.catalog(), findings, *reason)
+  reason ? fixwright::dismiss(view.state_, *view.catalog(), findings, *reason, audience)
          : undismiss(view.state_, *view.catalog(), findings);
   return std::make_shared<View>(view.state_, view.catalog());
 }

@@ -28,6 +28,10 @@ public:
     return watch_.look(request, refresh);
   }
 
+  /// The view's findings that pass the filter. Paths count from `folder` as well as from the top.
+  static FindingIndexes filter(const View& view, const Filter& filter, const std::string& folder, Host& host,
+                               const std::stop_token& stop);
+
   void scan(const Request& request, Host& host, const std::stop_token& stop);
   /// Runs the watched sources that are behind `view`, the latest one, or behind the `saved` files.
   SourceWatch::Round follow_sources(const View& view, Strings saved, Host& host, const std::stop_token& stop);
@@ -40,7 +44,7 @@ public:
   Summary undo(const Request& request, const Strings& ids, Purpose purpose, Host& host, const std::stop_token& stop);
   /// Without a `reason`, shows them again. Gives the view after it.
   static std::shared_ptr<const View> dismiss(const View& view, const FindingIndexes& findings,
-                                             const std::optional<std::string>& reason);
+                                             const std::optional<std::string>& reason, Audience audience);
   /// Stores which text a report saw: a revision, or "worktree".
   void name_base(const Request& request, const ReportInfo& report, const std::string& base);
 

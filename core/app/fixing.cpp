@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/app/filtering.hpp"
 #include "core/app/hosting.hpp"
 #include "core/app/rounds.hpp"
 #include "core/handoff/evaluator.hpp"
@@ -63,7 +64,11 @@ private:
     }
     auto state = lock_ ? lock_->read() : RepoState(workspace_);
     result_.view = view_of(state, request_);
-    result_.findings = result_.view->select(request_.filter, request_.load.folder);
+    result_.findings = [&] {
+      const Busy comparing(host_);
+      return filter_findings(state, catalog(), request_.filter, request_.load.folder, consent_, activity_to(host_),
+                             stop_);
+    }();
     auto selection = select(state, fixed_so_far);
     if (!selection) return std::nullopt;
     auto repeated = take_out_paid_for(*selection);

@@ -6,6 +6,7 @@
 
 #include "core/app/view.hpp"
 #include "core/load/loading.hpp"
+#include "core/plan/filter.hpp"
 #include "core/run/run.hpp"
 
 // A request holds every choice in which front ends differ.

@@ -3,10 +3,9 @@
 #include <memory>
 #include <mutex>
 
-#include "core/handoff/finding_list.hpp"
+#include "core/handoff/exports.hpp"
 #include "core/locate/dismissing.hpp"
 #include "core/locate/statuses.hpp"
-#include "core/plan/filter.hpp"
 
 namespace fixwright {
 
@@ -33,13 +32,12 @@ public:
   }
   DismissalReasons dismissal_reasons() const { return dismissed_among(state_, catalog_->findings); }
 
-  FindingIndexes select(const Filter& filter, const std::string& folder) const {
-    return apply_filter(state_, *catalog_, filter, folder);
-  }
   FindingList list(const FindingIndexes& findings) const {
     return list_findings(state_, *catalog_, statuses(), findings);
   }
-  std::string sarif(const FindingIndexes& findings) const { return to_sarif(state_, list(findings)); }
+  std::string exported(const FindingIndexes& findings, Exporter exporter) const {
+    return exporter(state_, list(findings));
+  }
 
 private:
   friend class Engine;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/base/paths.hpp"
+#include "core/config/shared_dismissals.hpp"
 #include "core/publish/write_lock.hpp"
 #include "core/state/dismissals.hpp"
 
@@ -35,7 +36,8 @@ Strings git_files_of(const Workspace& workspace) {
           repository.common_dir() + "/packed-refs",
           repository.common_dir() + "/reftable/tables.list",
           workspace.state.path(ledger_file),
-          workspace.state.path(dismissals_file)};
+          workspace.state.path(dismissals_file),
+          join_path(workspace.root, shared_dismissals_file)};
 }
 
 /// A file whose findings are all closed is still watched, since editing it can reopen them.

@@ -50,8 +50,7 @@ std::vector<Setting> Setting::items() const {
 void Setting::reject(std::string_view problem) const {
   auto keys = path_;
   std::erase_if(keys, [](const auto& step) { return parse_integer(step).has_value(); });
-  fail("{}:{}: {} {}", origin_->file, origin_->line_of(path_), keys.empty() ? "the file" : '`' + join(keys, ".") + '`',
-       problem);
+  fail("{}:{}: {} {}", origin_->file, line(), keys.empty() ? "the file" : '`' + join(keys, ".") + '`', problem);
 }
 
 void Setting::allow_only(std::initializer_list<std::string_view> keys) const {

@@ -21,6 +21,7 @@ public:
 
   explicit operator bool() const { return static_cast<bool>(node_); }
   Node node() const { return node_; }
+  int line() const { return origin_->line_of(path_); }
 
   Setting operator[](std::string_view key) const;
   std::vector<Setting> items() const;

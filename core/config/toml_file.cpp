@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "core/base/error.hpp"
+#include "core/base/unicode.hpp"
 #include "core/data/json_writer.hpp"
 #include "core/data/saved_text.hpp"
 
@@ -57,7 +58,7 @@ void read_toml(const std::string& bytes, const std::string& name, const std::fun
 }
 
 std::string toml_string(std::string_view text) {
-  if (contains(text, "\"") && !contains(text, "'")) return fmt::format("'{}'", text);
+  if (contains(text, "\"") && !contains(text, "'") && text == one_line(text)) return fmt::format("'{}'", text);
   // JSON's strings are TOML's too.
   return std::string(trim(JsonWriter().string(text).finish()));
 }

@@ -20,7 +20,8 @@ std::string folder_for(const Repository& real, std::size_t slot) {
   make_folders(top);
   ::chmod(top.c_str(), 0700);
   const auto name = name_of(real.root());
-  return fmt::format("{}/{}/{}", real_path(top), slot, name.empty() ? "root" : name);
+  return fmt::format("{}/{}/{}", real_path(top), slot == Checkout::base_slot ? "base" : std::to_string(slot),
+                     name.empty() ? "root" : name);
 }
 
 void restore_files(const Repository& real, const std::string& folder, const Head& head, bool first_time);

@@ -14,6 +14,9 @@ namespace fixwright {
 /// run. It is kept between runs, with its ignored files, so that builds in it are incremental.
 class Checkout {
 public:
+  /// The slot in which a branch's base is scanned. It has a lock of its own, beside its folder.
+  static constexpr std::size_t base_slot = SIZE_MAX;
+
   /// `shared` is the result of `find_shared`. Each `slot` is a separate checkout. The caller holds the run lock.
   Checkout(Consent consent, const Repository& real, std::size_t slot, Strings shared, std::string setup,
            std::stop_token stop);

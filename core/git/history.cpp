@@ -52,16 +52,28 @@ Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& 
   return commits;
 }
 
-Strings files_changed_since(const Git& git, const std::string& revision) {
+std::optional<ObjectId> fork_point(const Git& git, const std::string& revision, Hint::Kind mend) {
   const auto commit = resolve_commit(git, revision);
-  if (!commit)
-    fail({Hint::Kind::mend_changed_since}, "{}: git knows no such revision. Check the name, or run `git fetch`.",
+  if (!commit) fail({mend}, "{}: git knows no such revision. Check the name, or run `git fetch`.", revision);
+  if (const auto fork = git.attempt({"merge-base", *commit, "HEAD"}); fork.ok()) return ObjectId(trim(fork.out));
+  if (git.line({"rev-parse", "--is-shallow-repository"}) == "true")
+    fail({mend}, "{}: this clone is too shallow to tell where HEAD forked from it. Run `git fetch --unshallow`.",
          revision);
-  const auto fork = git.attempt({"merge-base", *commit, "HEAD"});
-  if (!fork.ok() && git.line({"rev-parse", "--is-shallow-repository"}) == "true")
-    fail("this clone is too shallow to tell where it forked from {}. Run `git fetch --unshallow`.", revision);
+  return std::nullopt;
+}
+
+std::unordered_map<std::string, std::string> renames_since(const Git& git, const ObjectId& commit) {
+  const auto fields =
+      nul_separated(git.output({"diff-index", "-M", "-l0", "--diff-filter=R", "--name-status", "-z", commit, "--"}));
+  std::unordered_map<std::string, std::string> renames;
+  for (std::size_t i = 0; i + 2 < fields.size(); i += 3) renames.emplace(fields[i + 1], fields[i + 2]);
+  return renames;
+}
+
+Strings files_changed_since(const Git& git, const std::string& revision) {
+  const auto fork = fork_point(git, revision, Hint::Kind::mend_changed_since);
   return nul_separated(git.output({"diff", "--name-only", "--no-renames", "-z",
-                                   fork.ok() ? std::string(trim(fork.out)) : *commit, "--"}) +
+                                   fork ? *fork : resolve_commit(git, revision).value(), "--"}) +
                        git.output({"ls-files", "--others", "--exclude-standard", "-z"}));
 }
 

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/base/hint.hpp"
 #include "core/git/repository.hpp"
 
 // Questions about past commits.
@@ -23,6 +24,13 @@ Strings commits_touching(const Git& git, const std::string& path, int limit);
 
 /// The commits that `git revert` says it took back, in messages after `since` up to `tip`.
 Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& tip);
+
+/// Where HEAD's history left `revision`; empty if they have nothing in common. Throws, with `mend`, if git does not
+/// know the revision or the clone is too shallow to tell.
+std::optional<ObjectId> fork_point(const Git& git, const std::string& revision, Hint::Kind mend);
+
+/// For each file of `commit` that has another name in the work tree, that name.
+std::unordered_map<std::string, std::string> renames_since(const Git& git, const ObjectId& commit);
 
 /// Files that differ between the work tree and the point where HEAD's history left `revision`, and untracked ones.
 Strings files_changed_since(const Git& git, const std::string& revision);

@@ -14,6 +14,9 @@ struct FindingList {
     Status status;
     std::size_t phase;
     std::size_t line;  ///< In the working file; 0 if there is none.
+
+    /// Neither fixed nor dismissed. Of a stale finding only the fix is known to be out of date.
+    bool is_pending() const { return status == Status::open || status == Status::stale; }
   };
 
   const Catalog& catalog;
@@ -24,8 +27,5 @@ FindingList list_findings(const RepoState& state, const Catalog& catalog, const 
                           const FindingIndexes& findings);
 
 std::string to_json(const FindingList& list, Wording wording);
-
-/// The findings that are neither fixed nor dismissed, as SARIF 2.1.0, at their places in the working files.
-std::string to_sarif(const RepoState& state, const FindingList& list);
 
 }  // namespace fixwright

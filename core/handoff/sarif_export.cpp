@@ -2,12 +2,12 @@
 #include <span>
 
 #include "core/base/files.hpp"
+#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
 #include "core/data/json_writer.hpp"
 #include "core/data/node.hpp"
-#include "core/handoff/finding_list.hpp"
-#include "core/locate/claims.hpp"
-#include "core/locate/place_follower.hpp"
+#include "core/handoff/exports.hpp"
+#include "core/handoff/working_places.hpp"
 
 namespace fixwright {
 namespace {
@@ -49,7 +49,7 @@ Strings tools_of_clean(const ReportInfo& report) {
 
 class SarifWriter {
 public:
-  SarifWriter(const RepoState& state, const Catalog& catalog) : state_(state), claims_(state, catalog.findings) {}
+  SarifWriter(const RepoState& state, const Catalog& catalog) : places_(state, catalog, {Unit::utf16}) {}
 
   std::string write(const std::map<std::string, Rows>& by_tool) {
     out_.object([&] {
@@ -64,17 +64,10 @@ private:
     out_.key(key).object([&] { out_.field("text", words); });
   }
 
-  PlaceFollower* follower(const std::string& path) {
-    const auto& text = state_.disk_text(path);
-    return text ? &followers_.try_emplace(path, *text, Counting{Unit::utf16}).first->second : nullptr;
-  }
-
-  void write_region(std::string_view key, const LineIndex& lines, Range range) {
-    const auto begin = lines.position(range.begin);
-    const auto end = lines.position(range.end);
+  void write_region(std::string_view key, const WorkingPlaces::Span& span) {
     out_.key(key).object([&] {
-      out_.field("startLine", begin.line + 1).field("startColumn", begin.column + 1);
-      out_.field("endLine", end.line + 1).field("endColumn", end.column + 1);
+      out_.field("startLine", span.begin.line).field("startColumn", span.begin.column);
+      out_.field("endLine", span.end.line).field("endColumn", span.end.column);
     });
   }
 
@@ -85,40 +78,24 @@ private:
   void write_place(const Place& place) {
     out_.key("physicalLocation").object([&] {
       write_file(place.path);
-      if (auto* now = place.resolved && place.line > 0 ? follower(place.path) : nullptr)
-        return write_region("region", now->lines(), now->range_of(place));
+      if (const auto span = places_.span_of(place)) return write_region("region", *span);
       out_.key("region").object([&] { out_.field("startLine", std::max<std::size_t>(place.line, 1)); });
     });
     if (!place.note.empty()) text("message", place.note);
   }
 
-  /// The option's edits in the working files; none unless all fit, and SARIF can say them.
-  std::vector<std::pair<std::string, Change>> changes_of(const Option& option) {
-    std::vector<std::pair<std::string, Change>> changes;
-    for (const auto& part : option.fix) {
-      auto placed = claims_.tracker().place(part, state_.disk_text(part.path()), Layer::working);
-      if (part.action() != Action::edit || placed.kind != Placement::Kind::fits) return {};
-      const auto bom = placed.change.base().size() - without_bom(placed.change.base().view()).size();
-      if (std::ranges::any_of(placed.change.parts(),
-                              [&](const auto& edit) { return edit.range.begin < bom || !is_utf8(edit.text); }))
-        return {};
-      changes.emplace_back(part.path(), std::move(placed.change));
-    }
-    return changes;
-  }
-
   void write_fixes(const Finding& finding) {
     bool any = false;
     for (const auto& option : finding.options) {
-      const auto changes = changes_of(option);
+      const auto changes = places_.edits_of(option);
       if (changes.empty()) continue;
       if (!std::exchange(any, true)) out_.key("fixes").open('[');
       out_.object([&] {
         text("description", option.label);
         out_.key("artifactChanges").objects(changes, [&](const auto& change) {
           write_file(change.first);
-          out_.key("replacements").objects(change.second.parts(), [&](const Replacement& edit) {
-            write_region("deletedRegion", follower(change.first)->lines(), edit.range);
+          out_.key("replacements").objects(change.second, [&](const WorkingPlaces::Edit& edit) {
+            write_region("deletedRegion", edit.span);
             text("insertedContent", edit.text);
           });
         });
@@ -134,10 +111,7 @@ private:
     out_.field("ruleId", finding.rule_or_id()).field("level", level_of(finding.severity));
     // The level `none` is only for results that are not failures.
     if (finding.severity == Severity::info) out_.field("kind", "informational");
-    const bool adds_to_title = !finding.description.empty() && !finding.description.starts_with(finding.title);
-    text("message", adds_to_title ? finding.title + '\n' + finding.description
-                                  : std::max(finding.title,
-                                             finding.description.empty() ? title_of(finding) : finding.description));
+    text("message", whole_message(finding));
     out_.key("locations").objects(std::span(&finding.place, 1), [&](const Place& place) { write_place(place); });
     auto related = finding.related;
     std::erase_if(related, [](const Place& place) { return place.path.empty(); });
@@ -182,10 +156,8 @@ private:
         rows, [&](const auto* row) { write_result(row->finding, *rules.at(row->finding.rule_or_id())); });
   }
 
-  const RepoState& state_;
-  Claims claims_;
+  WorkingPlaces places_;
   JsonWriter out_;
-  std::map<std::string, PlaceFollower> followers_;
 };
 
 }  // namespace
@@ -203,8 +175,7 @@ std::string to_sarif(const RepoState& state, const FindingList& list) {
   }
   for (const auto& row : list.rows) {
     // It refuses a whole upload for one result that has no file.
-    if ((row.status == Status::open || row.status == Status::stale) && !row.finding.place.path.empty())
-      by_tool[row.finding.tool].push_back(&row);
+    if (row.is_pending() && !row.finding.place.path.empty()) by_tool[row.finding.tool].push_back(&row);
   }
   if (by_tool.empty()) by_tool["fixwright"];
   return SarifWriter(state, list.catalog).write(by_tool);

@@ -2,7 +2,10 @@
 
 #include <set>
 
+#include "core/base/unicode.hpp"
+#include "core/config/shared_dismissals.hpp"
 #include "core/locate/match.hpp"
+#include "core/locate/signature.hpp"
 #include "core/state/dismissals.hpp"
 
 namespace fixwright {
@@ -39,31 +42,53 @@ std::vector<Matches::Pair> pairs_of(const RepoState& state, const Dismissals& di
   return pairs;
 }
 
-void lift(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings, Dismissals& all) {
+/// The findings in some files, with their signatures.
+struct Signed {
+  Signed(std::span<const Finding> findings, const std::set<std::string>& paths) {
+    Marks marks;
+    for (FindingIndex i = 0; i < findings.size() && !paths.empty(); ++i) {
+      if (!paths.contains(printable(findings[i].place.path))) continue;
+      marks.push_back(Mark::of(findings[i]));
+      indexes.push_back(i);
+    }
+    signatures = signatures_of(marks);
+  }
+
+  FindingIndexes indexes;
+  Signatures signatures;
+};
+
+std::vector<Matches::Pair> pairs_of(const SharedDismissals& shared, std::span<const Finding> findings) {
+  std::set<std::string> paths;
+  Signatures old;
+  for (const auto& each : shared.entries) {
+    paths.insert(each.file);
+    old.push_back(Signature::of({each.tool, each.rule, each.title, each.file}, each.code, each.spot));
+  }
+  const Signed now(findings, paths);
+  auto pairs = match(old, now.signatures);
+  for (auto& pair : pairs) pair.now = now.indexes[pair.now];
+  return pairs;
+}
+
+/// Takes the dismissals of `findings` out of `all`, and tells whether there were any.
+bool lift(const std::vector<Matches::Pair>& pairs, const FindingIndexes& findings, auto& all) {
   const std::set<FindingIndex> wanted(findings.begin(), findings.end());
   std::set<std::size_t, std::greater<>> lifted;
-  for (const auto [dismissal, finding] : pairs_of(state, all, catalog.findings)) {
+  for (const auto [dismissal, finding] : pairs) {
     if (wanted.contains(finding)) lifted.insert(dismissal);
   }
   for (const auto index : lifted) all.erase(all.begin() + static_cast<std::ptrdiff_t>(index));
+  return !lifted.empty();
 }
 
-}  // namespace
-
-DismissalReasons dismissed_among(const RepoState& state, std::span<const Finding> findings) {
-  const auto dismissals = load_dismissals(state.workspace().state);
-  DismissalReasons dismissed;
-  for (const auto pair : pairs_of(state, dismissals, findings)) dismissed[pair.now] = dismissals[pair.old].reason;
-  return dismissed;
-}
-
-void dismiss(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings,
-             const std::string& reason) {
+void dismiss_for_user(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings,
+                      const std::string& reason) {
   for (const auto index : findings) {
     if (const auto& place = catalog.findings[index].place; place.resolved) state.keep(place.path, place.text);
   }
   update_dismissals(state.workspace().state, [&](Dismissals& all) {
-    lift(state, catalog, findings, all);
+    lift(pairs_of(state, all, catalog.findings), findings, all);
     for (const auto index : findings) {
       const auto& finding = catalog.findings[index];
       const auto& place = finding.place;
@@ -73,8 +98,49 @@ void dismiss(const RepoState& state, const Catalog& catalog, const FindingIndexe
   });
 }
 
+void dismiss_for_team(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings,
+                      const std::string& reason) {
+  const auto lock = state.workspace().state.lock_briefly();
+  SharedDismissals shared(state.root());
+  const auto earlier = pairs_of(shared, catalog.findings);
+  std::map<FindingIndex, SharedDismissal> replaced;
+  for (const auto [dismissal, finding] : earlier) replaced[finding] = shared.entries[dismissal];
+  lift(earlier, findings, shared.entries);
+  std::set<std::string> paths;
+  for (const auto index : findings) paths.insert(printable(catalog.findings[index].place.path));
+  const Signed all(catalog.findings, paths);
+  for (const auto index : findings) {
+    const auto& finding = catalog.findings[index];
+    const auto& signature = all.signatures[std::ranges::lower_bound(all.indexes, index) - all.indexes.begin()];
+    shared.entries.push_back({printable(finding.place.path), printable(finding.rule), printable(finding.tool),
+                              printable(finding.title), signature.code, signature.spot(),
+                              reason.empty() ? replaced[index].reason : printable(reason), replaced[index].comments});
+  }
+  shared.save();
+}
+
+}  // namespace
+
+DismissalReasons dismissed_among(const RepoState& state, std::span<const Finding> findings) {
+  DismissalReasons dismissed;
+  const auto own = load_dismissals(state.workspace().state);
+  for (const auto pair : pairs_of(state, own, findings)) dismissed[pair.now] = own[pair.old].reason;
+  const SharedDismissals shared(state.root());
+  for (const auto pair : pairs_of(shared, findings)) dismissed[pair.now] = shared.entries[pair.old].reason;
+  return dismissed;
+}
+
+void dismiss(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings, const std::string& reason,
+             Audience audience) {
+  (audience == Audience::team ? dismiss_for_team : dismiss_for_user)(state, catalog, findings, reason);
+}
+
 void undismiss(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings) {
-  update_dismissals(state.workspace().state, [&](Dismissals& all) { lift(state, catalog, findings, all); });
+  update_dismissals(state.workspace().state, [&](Dismissals& own) {
+    SharedDismissals shared(state.root());
+    if (lift(pairs_of(shared, catalog.findings), findings, shared.entries)) shared.save();
+    lift(pairs_of(state, own, catalog.findings), findings, own);
+  });
 }
 
 }  // namespace fixwright

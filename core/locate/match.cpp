@@ -161,8 +161,7 @@ Sorted sort_marks(std::span<const Mark> marks) {
   for (std::size_t i = 0; i < marks.size(); ++i) {
     const auto& mark = marks[i];
     const bool has_spot = mark.text && mark.range.end <= mark.text->size();
-    const auto words = join({mark.tool, mark.rule, mark.path, without_line_numbers(mark.title)}, "\n");
-    sorted[words][has_spot ? mark.text->id() : ""].push_back(i);
+    sorted[mark.words()][has_spot ? mark.text->id() : ""].push_back(i);
   }
   return sorted;
 }
@@ -189,6 +188,10 @@ Mark Mark::of(const Finding& finding) {
           place.range,
           finding.has_own_id || !place.resolved ? finding.id : "",
           finding.severity};
+}
+
+std::string Mark::words() const {
+  return join({tool, rule, path, without_line_numbers(title)}, "\n");
 }
 
 Marks marks_of(std::span<const Finding> findings) {

@@ -21,6 +21,8 @@ struct Mark {
   Severity severity = Severity::medium;
 
   static Mark of(const Finding& finding);
+  /// Equal for marks that say the same, wherever in their file they stand.
+  std::string words() const;
 };
 using Marks = std::vector<Mark>;
 

@@ -14,7 +14,7 @@ struct Filter {
   Strings rules;
   Strings paths;
   std::string changed_since;
-  std::string new_since;
+  std::string new_since;  ///< It takes a scan, so `filter_findings` applies it.
 };
 
 /// In the catalog's order. Paths count from `folder` as well as from the top.

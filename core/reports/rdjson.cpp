@@ -57,9 +57,13 @@ void read_diagnostic(Node diagnostic, Node result, Reading& reading) {
   finding.severity = tool_severity(
       level.integer() ? numbered.at(static_cast<std::size_t>(*level.integer()) % numbered.size()) : level.view());
   finding.rule_info = reading.rule_link(finding.rule, diagnostic["code"]["url"].view());
-  const bool from_ruff =
-      same_name(finding.tool, "ruff") || contains(diagnostic["code"]["url"].view(), "astral.sh/ruff");
-  const bool from_biome = same_name(finding.tool, "biome") || contains(diagnostic["code"]["url"].view(), "biomejs.dev");
+  // What we have exported keeps to the format, whichever tool had found it.
+  const auto is_from = [&](std::string_view tool, std::string_view site) {
+    return result["source"]["name"].view() != "fixwright" &&
+           (same_name(finding.tool, tool) || (!site.empty() && contains(diagnostic["code"]["url"].view(), site)));
+  };
+  const bool from_ruff = is_from("ruff", "astral.sh/ruff");
+  const bool from_biome = is_from("biome", "biomejs.dev");
   // The format says bytes; these two write code points.
   const auto counting = from_ruff ? Counting{Unit::code_point, Breaks::lf_cr}
                                   : Counting{from_biome ? Unit::code_point : Unit::byte, Breaks::lf, true};
@@ -82,7 +86,7 @@ void read_diagnostic(Node diagnostic, Node result, Reading& reading) {
       option.edits.push_back(edit_of(suggestion, file, counting));
     }
   }
-  if (const auto original = eslints_message(diagnostic); original || same_name(finding.tool, "eslint")) {
+  if (const auto original = eslints_message(diagnostic); original || is_from("eslint", "")) {
     add_eslints_options(std::move(option.edits), original ? original->root() : Node(), finding);
   } else if (!option.edits.empty()) {
     if (from_ruff) reading.warn("rdjson does not say which of ruff's fixes are safe. `--output-format json` does");

@@ -7,6 +7,7 @@
 
 #include "core/base/glob.hpp"
 #include "core/base/paths.hpp"
+#include "core/config/shared_dismissals.hpp"
 #include "core/workspace/hook_inputs.hpp"
 
 namespace fixwright {
@@ -27,6 +28,7 @@ ReachGuard::ReachGuard(const Workspace& workspace, const Schedule& schedule)
       policy_(schedule.policy),
       max_files_(policy_.value_or(config_.policy.value_or(Policy())).max_files_per_fix) {
   paths_.insert(paths_.end(), config_files.begin(), config_files.end());
+  paths_.emplace_back(shared_dismissals_file);
   paths_.insert(paths_.end(), schedule.evaluation_files.begin(), schedule.evaluation_files.end());
   paths_.insert(paths_.end(), {".husky", ".claude/fix-policy.yaml"});
   paths_.push_back(path_below(workspace.root, workspace.repository().hooks_dir()).value_or(""));

@@ -17,7 +17,7 @@ constexpr auto main_examples = R"(Examples:
   fixwright fix ruff.json --all     Commit every safe fix in a report, one commit each
   fixwright undo                    Take the last run's fixes back
 
-`fixwright COMMAND --help` says more. Exit status: 0 nothing failed, 1 a fix failed, 2 bad input or a refusal.)";
+`fixwright COMMAND --help` says more. Exit status: 0 nothing failed, 1 a fix or a gate failed, 2 bad input or a refusal.)";
 
 constexpr auto fix_examples =
     R"(With none of --select, --selections, --all and --auto, it asks on a terminal, and elsewhere prints
@@ -30,7 +30,9 @@ Examples:
   fixwright fix --all --until-clean --commit per-rule --check-mode batch)";
 
 constexpr auto list_examples = R"(Examples:
-  fixwright list scan.sarif --severity critical,high
+    fixwright list scan.sarif --severity critical,high
+  fixwright list --scan --by rule
+  fixwright list --scan --new-since origin/main --fail-on low --format github
   ruff check --output-format json | fixwright list - --changed-since main)";
 
 /// An option whose word `parse` turns into a value for `store`. With a `separator`, it takes several at once.
@@ -103,7 +105,13 @@ void add_shared(CLI::App& app, Arguments& arguments) {
       ->group(filters);
   add_list(app, "--rule", filter.rules, "GLOB", "Only these rules")->delimiter(',')->group(filters);
   add_list(app, "--path", filter.paths, "GLOB", "Only these files or folders")->group(filters);
+  // An unset variable in a CI script must not turn the comparison off.
+  const auto is_given = [](const std::string& revision) { return trim(revision).empty() ? "needs a revision" : ""; };
   app.add_option("--changed-since", filter.changed_since, "Only files changed since this revision")
+      ->type_name("REV")
+      ->group(filters);
+  app.add_option("--new-since", filter.new_since, "Only findings that have come since HEAD forked from this revision")
+      ->check(is_given)
       ->type_name("REV")
       ->group(filters);
 
@@ -196,7 +204,14 @@ void describe(CLI::App& app, Arguments& arguments) {
   };
 
   auto& list = command("list", "Show the findings and their state", list_examples);
-  add_format(list, arguments, {"text", "json", "yaml", "sarif"});
+  add_format(list, arguments, {"text", "json", "yaml", "sarif", "github", "gitlab", "rdjson"});
+  add_words(
+      list, "--by", "rule", "Count the findings by",
+      [](const std::string& word) { return same_name(word, "rule") ? std::optional(true) : std::nullopt; },
+      [&](bool by_rule) { arguments.by_rule = by_rule; });
+  add_words(list, "--fail-on", "critical, high, medium, low or info",
+            "Exit with 1 if a finding is at least this severe", &parse_severity,
+            [&](Severity each) { arguments.fail_on = each; });
   add_shared(list, arguments);
 
   auto& plan = command("plan", "Show the groups and phases in which fixes would land",
@@ -220,7 +235,8 @@ void describe(CLI::App& app, Arguments& arguments) {
                           "Example:\n  fixwright dismiss F401-3f9a2c1 --reason 'exported on purpose'");
   dismiss.add_option("id", arguments.ids, "The findings")->required()->type_name("");
   add_format(dismiss, arguments, {"text", "json", "yaml"});
-  dismiss.add_option("--reason", arguments.reason, "Why, for your own record")->type_name("TEXT");
+  dismiss.add_option("--reason", arguments.reason, "Why they need no fix")->type_name("TEXT");
+  dismiss.add_flag("--shared", arguments.shared, "For the whole team, in fixwright.dismissed.toml");
   dismiss.add_flag("--undo", arguments.undo, "Show them again");
   add_list(dismiss, "--report", arguments.request.load.reports, "FILE",
            "The report that holds them, if it is not found by itself");
@@ -285,6 +301,8 @@ std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
     return exit_refused;
   }
   if (arguments.all && arguments.automatic) fail("--all and --auto each choose every fix. Give one of them.");
+  if (arguments.by_rule && arguments.format != "text" && arguments.format != "json" && arguments.format != "yaml")
+    fail("--by rule goes with --format text, json or yaml.");
   for (const auto& command : arguments.request.overrides.checks) {
     if (trim(command).empty()) fail("--check needs a command.");
   }

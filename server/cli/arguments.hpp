@@ -20,6 +20,10 @@ struct Arguments {
   FixRequest request;
   bool scan = false;
 
+  // list
+  bool by_rule = false;
+  std::optional<Severity> fail_on;
+
   // fix
   bool no_scan = false;
   Strings select;
@@ -37,6 +41,7 @@ struct Arguments {
   std::string generate;
   Strings ids;
   std::string reason;
+  bool shared = false;
   bool undo = false;
   std::string agent;
   bool revoke = false;

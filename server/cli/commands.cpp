@@ -6,6 +6,7 @@
 #include "core/app/engine.hpp"
 #include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
+#include "core/config/shared_dismissals.hpp"
 #include "core/data/json_writer.hpp"
 #include "core/handoff/plan_output.hpp"
 #include "core/handoff/team_review.hpp"
@@ -13,6 +14,7 @@
 #include "core/state/trusted.hpp"
 #include "server/cli/fix_command.hpp"
 #include "server/cli/interrupts.hpp"
+#include "server/cli/list_command.hpp"
 #include "server/cli/terminal.hpp"
 #include "server/cli/terminal_host.hpp"
 #include "server/cli/text_output.hpp"
@@ -32,33 +34,30 @@ std::shared_ptr<const View> look(Engine& engine, const Arguments& arguments) {
   return engine.look(arguments.request);
 }
 
+FindingIndexes filtered(const View& view, const Arguments& arguments) {
+  TerminalHost host({});
+  return Engine::filter(view, arguments.request.filter, arguments.request.load.folder, host, Interruptible::token());
+}
+
 int list(Engine& engine, const Arguments& arguments) {
-  const auto& request = arguments.request;
   const auto view = look(engine, arguments);
-  const auto shown = view->select(request.filter, request.load.folder);
-  if (!request.results_folder.empty())
-    write_review_files(*view->catalog(), view->config(), shown, nullptr, request.results_folder);
-  if (arguments.format == "text") {
-    print(list_text(view->list(shown)));
-  } else if (arguments.format == "sarif") {
-    print(view->sarif(shown));
-  } else {
-    print_data(to_json(view->list(shown), worded), arguments.format);
-  }
-  return exit_ok;
+  const auto shown = filtered(*view, arguments);
+  if (const auto& folder = arguments.request.results_folder; !folder.empty())
+    write_review_files(*view->catalog(), view->config(), shown, nullptr, folder);
+  return list_findings(*view, shown, arguments);
 }
 
 int plan(Engine& engine, const Arguments& arguments) {
   const auto& request = arguments.request;
   const auto view = look(engine, arguments);
   const auto& catalog = *view->catalog();
-  const auto findings = view->select(request.filter, request.load.folder);
+  const auto findings = filtered(*view, arguments);
   const auto narrowed =
       findings.size() == catalog.findings.size() ? std::nullopt : std::optional(narrow_plan(catalog, findings));
   const auto& shown = narrowed ? *narrowed : catalog.plan;
   write_review_files(catalog, view->config(), findings, nullptr, request.results_folder);
   if (arguments.format == "text") {
-    print(plan_text(catalog, shown));
+    print_words(plan_text(catalog, shown));
   } else if (arguments.format == "mermaid") {
     print(plan_mermaid(catalog, shown));
   } else {
@@ -84,7 +83,8 @@ int dismiss_findings(Engine& engine, const Arguments& arguments) {
       fail("no finding has the id {}. `fixwright list` shows the ids; name another report with --report.", id);
     findings.push_back(*index);
   }
-  const auto after = Engine::dismiss(*view, findings, arguments.undo ? std::nullopt : std::optional(arguments.reason));
+  const auto after = Engine::dismiss(*view, findings, arguments.undo ? std::nullopt : std::optional(arguments.reason),
+                                     arguments.shared ? Audience::team : Audience::user);
   if (arguments.format != "text") {
     print_data(to_json(after->list(findings), worded), arguments.format);
     return exit_ok;
@@ -92,6 +92,10 @@ int dismiss_findings(Engine& engine, const Arguments& arguments) {
   for (const auto index : findings)
     print(fmt::format("{} {}  {}\n", arguments.undo ? "Reopened" : "Dismissed", catalog.findings[index].id,
                       catalog.findings[index].title));
+  if (arguments.shared && !arguments.undo) {
+    print(fmt::format("Commit {} to share {}.{}\n", shared_dismissals_file, findings.size() == 1 ? "it" : "them",
+                      arguments.reason.empty() ? " A --reason would help its reviewers." : ""));
+  }
   return exit_ok;
 }
 
@@ -161,6 +165,7 @@ int trust(Engine& engine, const Arguments& arguments) {
 int run_command(Arguments arguments) {
   if (arguments.command == "lsp") return lsp::serve();
   watch_for_interrupts();
+  if (arguments.format == "github") expect_workflow_log();
   arguments.request.load.folder = current_folder();
   arguments.request.warn = print_warning;
   Engine engine(arguments.request.load.folder);

@@ -19,8 +19,10 @@ namespace {
 
 int print_summary(const Summary& summary, const std::string& signal, const std::string& format) {
   if (format == "text" || format == "markdown") {
-    print((format == "text" ? summary_text(summary) : summary_markdown(summary, worded)) +
-          (signal.empty() ? "" : '\n' + signal + '\n'));
+    const auto text = (format == "text" ? summary_text(summary) : summary_markdown(summary, worded)) +
+                      (signal.empty() ? "" : '\n' + signal + '\n');
+    // A diff and Markdown must stay as they are.
+    format == "text" && !summary.dry_run ? print_words(text) : print(text);
   } else {
     print_data(summary_json(summary, worded, signal), format);
   }
@@ -107,7 +109,7 @@ void name_next_step(const FixRequest& request, const FixResult& result) {
   const bool none_selected = std::ranges::all_of(summary.outcomes, &std::string::empty, &Outcome::option);
   if (const auto total = result.view->catalog()->findings.size();
       result.findings.empty() && summary.outcomes.empty() && total > 0)
-    print_note(fmt::format("The filters leave out {}. See --severity, --rule, --path and --changed-since.",
+    print_note(fmt::format("The filters leave out {}. See --severity, --rule, --path, --changed-since and --new-since.",
                            total == 1 ? "the one finding" : fmt::format("all {} findings", total)));
   if (none_selected && result.by_policy && any(Code::policy))
     print_note("The policy selects nothing. Give another with --policy FILE, or take every safe fix with --all.");

@@ -5,6 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <cerrno>
 #include <cstdlib>
 
@@ -35,6 +36,25 @@ bool& status_is_shown() {
 
 void write_errors(std::string_view text) {
   std::ignore = ::write(STDERR_FILENO, text.data(), text.size());
+}
+
+bool& writes_workflow_log() {
+  static bool writes = std::getenv("GITHUB_ACTIONS") != nullptr;
+  return writes;
+}
+
+/// The runner obeys `##[` anywhere, and `::` at the start of a line.
+std::string without_workflow_commands(std::string_view text) {
+  if (!writes_workflow_log()) return std::string(text);
+  auto inert = replace_all(text, "##[", "## [");
+  for (auto at = inert.find("::"); at != std::string::npos; at = inert.find("::", at + 2)) {
+    // It trims Unicode's spaces too.
+    auto start = at;
+    while (start > 0 && inert[start - 1] != '\n' && std::isgraph(static_cast<unsigned char>(inert[start - 1])) == 0)
+      --start;
+    if (start == 0 || inert[start - 1] == '\n') inert.insert(at, 1, '\\');
+  }
+  return inert;
 }
 
 int keyboard() {
@@ -77,19 +97,29 @@ void print(std::string_view text) {
   }
 }
 
+void print_words(std::string_view text) {
+  print(without_workflow_commands(text));
+}
+
+void expect_workflow_log() {
+  writes_workflow_log() = true;
+}
+
 void print_note(std::string_view text) {
   show_status({});
-  write_errors(printable(text) + (text.ends_with('\n') ? "" : "\n"));
+  write_errors(without_workflow_commands(printable(text)) + (text.ends_with('\n') ? "" : "\n"));
 }
 
 void print_warning(const std::string& text) {
   show_status({});
-  write_errors(paint_for(is_capable(STDERR_FILENO), Colour::yellow, "warning: ") + printable(text) + '\n');
+  write_errors(paint_for(is_capable(STDERR_FILENO), Colour::yellow, "warning: ") +
+               without_workflow_commands(printable(text)) + '\n');
 }
 
 void print_error(const std::string& text) {
   show_status({});
-  write_errors(paint_for(is_capable(STDERR_FILENO), Colour::red, "error: ") + printable(trim(text)) + '\n');
+  write_errors(paint_for(is_capable(STDERR_FILENO), Colour::red, "error: ") +
+               without_workflow_commands(printable(trim(text))) + '\n');
 }
 
 void show_status(std::string_view text) {

@@ -16,6 +16,10 @@ std::string paint(Colour colour, std::string_view text);
 std::string painted_diff(std::string_view diff);
 
 void print(std::string_view text);
+/// For text that people read. In a log that GitHub Actions reads, no part of it can be a workflow command.
+void print_words(std::string_view text);
+/// Says that such a log is being written, even if the environment does not.
+void expect_workflow_log();
 /// These go to standard error, clear of the status line.
 void print_note(std::string_view text);
 void print_warning(const std::string& text);

@@ -167,7 +167,33 @@ std::string list_text(const FindingList& list) {
                             : fmt::format("{}: {}.", counted(list.rows.size(), "finding"), join(parts, ", "));
   if (list.catalog.hidden > 0) text += fmt::format(" {} hidden by the report.", list.catalog.hidden);
   if (list.catalog.duplicates > 0) text += fmt::format(" {} merged.", counted(list.catalog.duplicates, "duplicate"));
+  constexpr std::size_t long_list = 50;
+  if (list.rows.size() > long_list) text += "\n`fixwright list --by rule` shows where to start.";
   return text + '\n';
+}
+
+std::string rules_text(const std::vector<RuleCount>& counts) {
+  if (counts.empty()) return "No open findings.\n";
+  const auto label = [](const RuleCount& count) { return count.rule.empty() ? "(none)" : one_line(count.rule); };
+  std::size_t width = 4;
+  RuleCount total;
+  for (const auto& count : counts) {
+    width = std::max(width, std::min(label(count).size(), max_id_width + 8));
+    total.open += count.open;
+    total.safe += count.safe;
+    total.stale += count.stale;
+  }
+  auto text = paint(Colour::bold, fmt::format("  open   safe  files  severity  {:<{}}  example", "rule", width)) + '\n';
+  for (const auto& count : counts) {
+    text += fmt::format("{:>6} {:>6} {:>6}  {}  {:<{}}  {}\n", count.open, count.safe, count.files,
+                        painted_severity(count.worst->severity, severity_width), label(count), width,
+                        shortened(count.worst->title, 60));
+  }
+  text += fmt::format("\n{} of {}; {} with a safe fix{}.\n", counted(total.open, "open finding"),
+                      counted(counts.size(), "rule"), total.safe,
+                      total.stale > 0 ? fmt::format("; {} more are stale", total.stale) : "");
+  if (total.safe > 0) text += "`fixwright fix --all --commit per-rule` commits those, and `--rule` picks some rules.\n";
+  return text;
 }
 
 std::string plan_text(const Catalog& catalog, const Plan& plan) {

@@ -3,12 +3,14 @@
 #include <string>
 
 #include "core/handoff/finding_list.hpp"
+#include "core/handoff/rule_counts.hpp"
 #include "core/model/outcome.hpp"
 
 // Results as people read them.
 namespace fixwright::cli {
 
 std::string list_text(const FindingList& list);
+std::string rules_text(const std::vector<RuleCount>& counts);
 std::string plan_text(const Catalog& catalog, const Plan& plan);
 std::string summary_text(const Summary& summary);
 

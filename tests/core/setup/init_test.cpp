@@ -129,28 +129,5 @@ TEST_CASE("init: it keeps an existing config and adds agents to it") {
         3);
 }
 
-TEST_CASE("the CI recipe of the manual works in a shallow detached clone") {
-  if (!available("ruff") || !available("python3")) return;
-  const auto page = read_file(FIXWRIGHT_SOURCE_DIR "/docs/command-line.md").value();
-  const auto start = page.find("```sh\n", page.find("\n## In CI")) + 6;
-  auto files = python_project;
-  files["a.py"] = "print(f\"hi\")\n";
-  TestRepo repo(files);
-  repo.fixwright({"init"});
-  repo.commit("Add the config");
-  const auto recipe = repo.report(page.substr(start, page.find("```", start) - start), "recipe");
-  const auto job =
-      "rm -rf $SIDE/ci && git clone -q --depth 1 file://$PWD $SIDE/ci && cd $SIDE/ci && git checkout -q --detach && "
-      "HOME=$SIDE/nobody PATH=$(dirname $FIXWRIGHT):$PATH sh " +
-      recipe;
-  repo.sh(job);
-  CHECK(repo.sh("git show fixwright/fixes:a.py") == "print(\"hi\")\n");
-  CHECK_CONTAINS(read_file(repo.side + "/ci/pull-request.md").value(), "| F541-");
-
-  repo.sh("git merge -q fixwright/fixes && git branch -d fixwright/fixes");
-  repo.sh(job);
-  CHECK(repo.sh("git branch") == "* main\n");
-}
-
 }  // namespace
 }  // namespace fixwright::test

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "core/locate/match.hpp"
+
+namespace fixwright {
+
+/// A mark in a form that needs no text beside it, for where the text that it was made in cannot be had: another
+/// clone, or a forge. Findings with the same words on equal lines of one file are look-alikes.
+struct Signature {
+  std::string words;
+  std::string code;        ///< Its line, with plain spaces, and shortened if long.
+  std::size_t number = 1;  ///< Among its look-alikes, from the top.
+  std::size_t count = 1;
+  /// Digests of the lines above and below it. Each is empty if a look-alike has the same.
+  std::string above;
+  std::string below;
+
+  /// The last four members, as a person may find them in a file. An empty text stands for the defaults.
+  std::string spot() const;
+  static Signature of(const Mark& mark, std::string_view code, std::string_view spot);
+
+  /// It stays the same when lines move.
+  std::string fingerprint() const;
+};
+using Signatures = std::vector<Signature>;
+
+/// `marks` must hold all the findings of their files.
+Signatures signatures_of(std::span<const Mark> marks);
+
+/// A look-alike is known by the lines around it, or else by its number while there are as many. Doubt means no pair.
+std::vector<Matches::Pair> match(const Signatures& old, const Signatures& now);
+
+}  // namespace fixwright

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <stop_token>
+
+#include "core/base/file_lock.hpp"
+#include "core/run/verdict.hpp"
+#include "core/workspace/repo_state.hpp"
+
+namespace fixwright {
+
+/// What the sources say of the commit that a branch started from. It needs no `WriteLock`, and throws if a source
+/// fails.
+class BaseScans {
+public:
+  BaseScans(RepoState state, ObjectId base, AskConsent ask, ShowActivity show, std::stop_token stop);
+
+  /// A scan is kept for its tree, and used again for a day while the source and its program stay the same.
+  Marks of(const Source& source);
+  /// Throws if the source reports `mark`, one of its own, even with that file emptied.
+  void require_attention(const Source& source, const Mark& mark);
+
+private:
+  std::string stored_name(const Source& source) const;
+  std::optional<Marks> load(const std::string& name) const;
+  void save(const std::string& name, const Marks& marks) const;
+  Checkout& checkout();
+  Marks scan(const Source& source);
+
+  RepoState state_;
+  ObjectId base_;
+  ObjectId tree_;
+  Strings shared_;
+  AskConsent ask_;
+  ShowActivity show_;
+  std::stop_token stop_;
+  std::optional<FileLock> lock_;
+  std::optional<Checkout> checkout_;
+};
+
+}  // namespace fixwright

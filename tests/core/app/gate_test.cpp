@@ -1,0 +1,65 @@
+#include "tests/support/linted.hpp"
+#include "tests/support/samples.hpp"
+
+namespace fixwright::test {
+namespace {
+
+const Strings gate{"--scan", "--new-since", "start", "--fail-on", "medium"};
+
+TEST_CASE("gate: old findings may move, be renamed and be reworded around; the base is scanned once") {
+  TestRepo repo(Files{{"a.txt", "one bad thing\n" + numbered(9)}, {"fixwright.toml", bad_word_source}});
+  repo.sh("git branch start && git mv a.txt b.txt");
+  repo.write("b.txt", "top\none bad thing\n" + numbered(9));
+  repo.commit("move");
+  CHECK(places(repo, gate).empty());
+  CHECK(repo.log().size() == 2);
+
+  repo.write("b.txt", repo.read("b.txt") + "another bad thing\n");
+  repo.write("untracked.txt", "bad\n");
+  repo.write(".git/index.lock", "");
+  CHECK(places(repo, gate, 1) == Strings{"b.txt:12", "untracked.txt:1"});
+  CHECK(repo.log().size() == 3);
+  CHECK(places(repo, {"--scan", "--new-since", "start", "--fail-on", "high"}).size() == 2);
+  CHECK(repo.status() == Strings{" M b.txt", "?? untracked.txt"});
+
+  // Another command is another source.
+  repo.write("fixwright.toml", with(bad_word_source, "avoid it", "shun it"));
+  CHECK(places(repo, gate, 1).size() == 2);
+  CHECK(repo.log().size() == 6);
+}
+
+TEST_CASE("gate: what cannot compare never passes") {
+  TestRepo repo(Files{{"a.txt", "a good thing here\n"}, {"fixwright.toml", bad_word_source}});
+  repo.sh("git branch start");
+  repo.write("a.txt", "a bad thing here\n");
+  const auto refusal = [&](const std::string& revision, bool scans = true) {
+    Strings arguments{"list", "--new-since", revision, "--fail-on", "low"};
+    if (scans) arguments.emplace_back("--scan");
+    return repo.fixwright(arguments, 2).err;
+  };
+  CHECK_CONTAINS(refusal("nowhere"), "git fetch");
+  CHECK_CONTAINS(refusal(""), "needs a revision");
+  CHECK_CONTAINS(refusal(std::string(trim(repo.sh("git commit-tree -m other HEAD^{tree}")))), "no history");
+
+  repo.write("fixwright.toml", bad_word_source + with(bad_word_source, "\"words\"", "\"later\""));
+  CHECK_CONTAINS(refusal("start", false), "`later` has not been run");
+  repo.write("only-here", "");
+  repo.write("fixwright.toml", with(bad_word_source, "echo >>", "cat only-here || exit 3; echo >>"));
+  CHECK_CONTAINS(refusal("start"), "at the merge base");
+  repo.write("fixwright.toml", with(bad_word_source, "echo >>", "cd $SIDE/work; echo >>"));
+  CHECK_CONTAINS(refusal("start"), "whatever the folder");
+}
+
+TEST_CASE("gate: in a saved report, new is on a changed line or in no known file") {
+  TestRepo repo(Files{{"a.c", numbered(9)}});
+  repo.sh("git branch start && git mv a.c b.c");
+  repo.write("b.c", with(with(numbered(9), "line 2;\n", ""), "line 6;", "six;"));
+  repo.commit("change");
+  const auto report = repo.report(
+      "b.c:2:1: warning: after a removal\nb.c:5:1: warning: changed\n"
+      "b.c:6:1: warning: below it\nlost.c:1:1: warning: where?\n");
+  CHECK(places(repo, {report, "--new-since", "start", "--fail-on", "low"}, 1) == Strings{"b.c:5", ":1"});
+}
+
+}  // namespace
+}  // namespace fixwright::test
