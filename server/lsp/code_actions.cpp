@@ -96,6 +96,7 @@ private:
     if (finding.place.resolved && finding.place.line > 0)
       add(own + " (only the changes near it)", "apply", {{"id", finding.id}, {"option", "manual"}, {"hunks", "near"}});
     add("Dismiss " + label_of(finding), "dismiss", {{"id", finding.id}});
+    add("Dismiss for the team: " + label_of(finding), "dismiss", {{"id", finding.id}, {"shared", true}});
   }
 
   Spot& spot_;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/base/unicode.hpp"
+#include "core/config/shared_dismissals.hpp"
 #include "core/handoff/summary_output.hpp"
 #include "server/lsp/choosing.hpp"
 #include "server/lsp/wording.hpp"
@@ -164,7 +165,11 @@ CommandResult dismiss_finding(CommandContext& context) {
                             : findings_named(*context.display.catalog, context);
   const auto reason =
       context.argument.value("undo", false) ? std::nullopt : std::optional(context.argument.value("reason", ""));
-  Engine::dismiss(*context.display.view, {findings.begin(), findings.end()}, reason);
+  const bool is_shared = context.argument.value("shared", false);
+  Engine::dismiss(*context.display.view, {findings.begin(), findings.end()}, reason,
+                  is_shared ? Audience::team : Audience::user);
+  if (is_shared && reason)
+    context.client.show(MessageType::info, fmt::format("Dismissed. Commit {} to share that.", shared_dismissals_file));
   return {};
 }
 

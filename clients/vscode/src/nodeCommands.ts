@@ -64,6 +64,15 @@ export function nodeCommands(server: Server, details: DetailsView) {
     await vscode.window.withProgress({ location: { viewId: "fixwright.findings" } }, () => Promise.all(sent));
   };
 
+    const dismissing = (shared: boolean) => async (_: TreeNode, selection: TreeNode[]) => {
+    const pending = those(selection, isPending, "is open");
+    const all = [...pending.values()].flat();
+    if (!all[0]) return;
+    const subject = all.length > 1 ? counted(all.length, "finding") : `${all[0].label}: ${all[0].title}`;
+    const reason = await askForReason(shared ? `for the team: ${subject}` : subject);
+    if (reason !== undefined) await dismissEach(pending, { reason, shared });
+  };
+
   /** For one finding the user picks the option. For more, the server picks, from just the rows that are on show. */
   const onFixes =
     (commands: { one: string; many: string }, question: string, more: object = {}) =>
@@ -97,15 +106,8 @@ export function nodeCommands(server: Server, details: DetailsView) {
         "fixwright.undo",
       ),
 
-    dismiss: async (_: TreeNode, selection: TreeNode[]) => {
-      const pending = those(selection, isPending, "is open");
-      const all = [...pending.values()].flat();
-      if (!all[0]) return;
-      const reason = await askForReason(
-        all.length > 1 ? counted(all.length, "finding") : `${all[0].label}: ${all[0].title}`,
-      );
-      if (reason !== undefined) await dismissEach(pending, { reason });
-    },
+    dismiss: dismissing(false),
+    dismissShared: dismissing(true),
 
     restore: (_: TreeNode, selection: TreeNode[]) =>
       dismissEach(

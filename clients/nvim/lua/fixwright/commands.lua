@@ -95,6 +95,23 @@ local function with_argument(usage, complete, run)
   }
 end
 
+---@param shared boolean
+---@return fixwright.Subcommand
+local function dismissing(shared)
+  return {
+    complete = completion.pending,
+    run = function(client, arguments)
+      if arguments[1] then
+        local reason = table.concat(arguments, ' ', 2)
+        return server.execute(client, 'dismiss', { id = arguments[1], reason = reason, shared = shared })
+      end
+      choice.finding(client, nil, function(id)
+        server.dismiss_with_reason(client, { id = id, shared = shared })
+      end)
+    end,
+  }
+end
+
 ---@type table<string, fixwright.Subcommand>
 local subcommands = {
   plan = {
@@ -157,17 +174,8 @@ local subcommands = {
   base = on_finding('setBase', function(revision)
     return { base = revision }
   end),
-  dismiss = {
-    complete = completion.pending,
-    run = function(client, arguments)
-      if arguments[1] then
-        return server.execute(client, 'dismiss', { id = arguments[1], reason = table.concat(arguments, ' ', 2) })
-      end
-      choice.finding(client, nil, function(id)
-        server.dismiss_with_reason(client, { id = id })
-      end)
-    end,
-  },
+  dismiss = dismissing(false),
+  ['dismiss-shared'] = dismissing(true),
   restore = {
     complete = completion.dismissed,
     run = function(client, arguments)

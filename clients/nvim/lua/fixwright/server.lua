@@ -149,7 +149,7 @@ function M.execute(client, command, argument, on_success)
 end
 
 ---@param client vim.lsp.Client
----@param argument { id: string }
+---@param argument { id: string, shared?: boolean }
 function M.dismiss_with_reason(client, argument)
   vim.ui.input({ prompt = 'Why is it dismissed? ' }, function(reason)
     if reason then
