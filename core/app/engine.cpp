@@ -7,6 +7,7 @@
 #include "core/app/hosting.hpp"
 #include "core/base/clock.hpp"
 #include "core/base/paths.hpp"
+#include "core/forge/forge.hpp"
 #include "core/load/scanning.hpp"
 #include "core/locate/dismissing.hpp"
 #include "core/publish/debts.hpp"
@@ -118,6 +119,17 @@ void Engine::name_base(const Request& request, const ReportInfo& report, const s
   load_report(RepoState(open(request)),
               {.name = report.name, .path = report.path, .written_ns = report.written_ns, .source = report.source},
               load);
+}
+
+std::shared_ptr<const PullRequest> Engine::fetch_pull_request(const Request& request, int number,
+                                                              const std::stop_token& stop) const {
+  return std::make_shared<PullRequest>(Forge(open(request)->root, stop).pull_request(number));
+}
+
+Replies Engine::reply(const Request& request, bool dry_run, Host& host, const std::stop_token& stop) {
+  const RepoState state(open(request));
+  const Busy busy(host);
+  return reply_to_threads(state, request.load.pull_request, dry_run, activity_to(host), stop);
 }
 
 std::optional<Strings> Engine::init(const Request& request, const std::string& agent) {

@@ -8,6 +8,7 @@
 #include "core/app/requests.hpp"
 #include "core/app/source_watch.hpp"
 #include "core/app/watch.hpp"
+#include "core/handoff/replies.hpp"
 #include "core/setup/doctor.hpp"
 
 namespace fixwright {
@@ -47,6 +48,13 @@ public:
                                              const std::optional<std::string>& reason, Audience audience);
   /// Stores which text a report saw: a revision, or "worktree".
   void name_base(const Request& request, const ReportInfo& report, const std::string& base);
+
+  /// Asks the forge for the unresolved threads.
+  std::shared_ptr<const PullRequest> fetch_pull_request(const Request& request, int number,
+                                                        const std::stop_token& stop) const;
+  /// Answers and resolves the threads of the request's pull request whose fixes are pushed. Nothing else writes to a
+  /// forge.
+  Replies reply(const Request& request, bool dry_run, Host& host, const std::stop_token& stop);
 
   /// Writes fixwright.toml, or adds a coding agent to the one that is there. Gives what it has set up, if it is new.
   std::optional<Strings> init(const Request& request, const std::string& agent);

@@ -23,8 +23,8 @@ public:
   Fixing(std::shared_ptr<const Workspace> workspace, const FixRequest& request, Drafts& drafts, Host& host,
          std::stop_token stop)
       : workspace_(std::move(workspace)), request_(request), drafts_(drafts), host_(host), stop_(std::move(stop)) {
-    result_.from_sources =
-        request.load.reports.empty() && request.load.feature.empty() && !workspace_->config.sources.empty();
+    result_.from_sources = request.load.reports.empty() && request.load.feature.empty() &&
+                           request.load.pull_request == 0 && !workspace_->config.sources.empty();
   }
 
   FixResult run() {
@@ -135,7 +135,7 @@ private:
     const auto& view = *result_.view;
     const auto scope = request_.scope ? request_.scope(view) : result_.findings;
     Selector selector(catalog(), view.statuses(), workspace_->config, scope);
-    for (const auto& answer : request_.answers.value_or(std::vector<Answer>())) selector.answer(answer);
+    for (const auto& answer : request_.answers.value_or(std::vector<Answer>())) selector.answer(answer, true);
     const bool is_automatic =
         request_.rule == none && !request_.answers && (request_.policy || wishes_of(catalog()).automatic);
     if (request_.rule == all) selector.take_all(request_.allow, !request_.overrides.fixer.empty());

@@ -86,12 +86,13 @@ void add_texts(Strings& texts, const Setting& list) {
 
 void add_file(Config& config, const Setting& file, bool& names_share) {
   file.allow_only({"reports", "share", "setup", "protected", "map_path", "max_parallel", "conflicts", "commit",
-                   "policy", "check", "fixer", "source", "formatter", "rule", "until_clean"});
+                   "policy", "check", "fixer", "source", "formatter", "rule", "until_clean", "reviewers"});
   config.until_clean = file["until_clean"].flag(config.until_clean);
   add_texts(config.reports, file["reports"]);
   if (file["share"] && !std::exchange(names_share, true)) config.share.clear();
   add_texts(config.share, file["share"]);
   add_texts(config.protected_paths, file["protected"]);
+  add_texts(config.reviewers, file["reviewers"]);
   if (file["setup"]) config.setup = file["setup"].text();
   for (const auto& item : file["map_path"].items()) {
     const auto mapping = PathMapping::parse(item.node().view());

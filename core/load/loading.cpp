@@ -7,10 +7,12 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/glob.hpp"
+#include "core/forge/forge.hpp"
 #include "core/load/discovery.hpp"
 #include "core/load/last_scan.hpp"
 #include "core/plan/planning.hpp"
 #include "core/reports/formats.hpp"
+#include "core/reports/review_threads.hpp"
 
 namespace fixwright {
 namespace {
@@ -41,6 +43,19 @@ std::string bytes_of(const ReportInfo& report) {
   return std::move(*bytes);
 }
 
+ReportInfo threads_info(int pull_request) {
+  const auto name = fmt::format("pull request {}", pull_request);
+  return {.name = name, .digest = Digest().add(name).hex(), .written_ns = now_ns(), .pull_request = pull_request};
+}
+
+LocatedReport load_threads(const RepoState& state, const ReportInfo& report, const LoadRequest& request) {
+  const auto& fetched = request.fetched_pull_request;
+  auto threads =
+      read_threads(fetched ? *fetched : Forge(state.root(), {}).pull_request(report.pull_request), report, state);
+  // A thread names its own commit, and its path counts from the top.
+  return locate_report(state, std::move(threads), {.folder = state.root()});
+}
+
 ImportLinks import_links(const RepoState& state, const Catalog& catalog) {
   std::set<std::string> files;
   for (const auto& finding : catalog.findings) files.insert(finding.files.begin(), finding.files.end());
@@ -68,6 +83,7 @@ std::vector<ReportInfo> reports_for(const Workspace& workspace, const LoadReques
     if (file_info(report.path, Links::follow).kind == FileKind::other) report.written_ns = now_ns();
     if (name == "-") report.path.clear();
   }
+  if (request.pull_request != 0) reports.push_back(threads_info(request.pull_request));
   if (!reports.empty()) return reports;
   if (!request.feature.empty()) return {evaluation_report_of(root, request.feature)};
 
@@ -79,12 +95,14 @@ std::vector<ReportInfo> reports_for(const Workspace& workspace, const LoadReques
   for (const auto& path : paths) {
     if (std::ranges::count(reports, path, &ReportInfo::path) == 0) reports.push_back(report_at(root, path));
   }
+  if (request.fetched_pull_request) reports.push_back(threads_info(request.fetched_pull_request->number));
   return reports;
 }
 
 std::optional<LocatedReport> load_report(const RepoState& state, const ReportInfo& report, const LoadRequest& request) {
   const auto& warn = state.workspace().warn;
   try {
+    if (report.pull_request != 0) return load_threads(state, report, request);
     if (!report.source.empty()) return locate_whole_scan(state, report.source, request, warn);
     return locate_report(state, read_report(bytes_of(report), report, state.root(), warn), request);
   } catch (const std::bad_alloc&) {

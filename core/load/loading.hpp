@@ -1,10 +1,12 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "core/base/error.hpp"
+#include "core/forge/pull_request.hpp"
 #include "core/locate/cataloguing.hpp"
 
 namespace fixwright {
@@ -12,6 +14,9 @@ namespace fixwright {
 struct LoadRequest : LocateOptions {
   Strings reports;  ///< Paths from `folder`, or `-` for standard input. With none, they are discovered.
   std::string feature;
+  int pull_request = 0;  ///< If set, its threads are fetched, and no report is discovered.
+  /// Read as if it had been discovered. For editors, which look far too often to ask the forge each time.
+  std::shared_ptr<const PullRequest> fetched_pull_request;
   Strings patterns;       ///< Absolute. If there are any, they replace discovery.
   Strings extra_reports;  ///< Absolute paths, read as if they had been discovered.
   Strings other_folders;  ///< To discover reports in, besides the top of the work tree.

@@ -15,9 +15,15 @@ namespace {
 
 constexpr std::size_t short_hash = 7;
 
+bool is_thread(const Statement& finding) {
+  return finding.review && finding.review->is_thread;
+}
+
 /// Equal for duplicates. It uses the report's own positions, so that it is the same whatever the files hold now.
 Digest identity_of(const ReportedFinding& finding, const ReportLocator& locator) {
   Digest digest;
+  // A thread stays the same finding, whatever is added to it.
+  if (is_thread(finding)) return digest.add(finding.id);
   digest.add(finding.id).add(finding.tool).add(finding.rule).add(finding.title).add(finding.distinction);
   digest.add(finding.description);
   for (const auto& place : finding.places) {
@@ -34,6 +40,7 @@ Digest identity_of(const ReportedFinding& finding, const ReportLocator& locator)
 /// not: once one line has gone, the next may get the very same words and position.
 Digest key_of(Digest identity, const ReportedFinding& finding, const ReportInfo& report) {
   if (finding.id.empty()) return identity.add(report.digest);
+  if (is_thread(finding)) return identity;
   for (const auto& option : finding.options) {
     for (const auto& edit : option.edits) identity.add(edit.old).add(edit.text);
   }
@@ -71,8 +78,10 @@ std::string id_prefix(const Finding& finding) {
 }
 
 void add_worded_options(Finding& finding) {
+  const bool from_outsider = finding.review_or_empty().opened_by_outsider;
+  const auto safety = from_outsider ? Safety::manual : Safety::safe;
   const auto add = [&](char letter, const char* label, const char* complexity, const char* description) {
-    finding.options.push_back({{letter, Safety::safe, label, description, complexity}});
+    finding.options.push_back({{letter, safety, label, description, complexity, from_outsider}});
   };
   add('A', "Minimal fix", "LOW", "Make the smallest change that resolves the finding.");
   add('B', "Balanced fix", "MEDIUM", "Resolve the finding at its cause, with the related changes that this needs.");
@@ -112,6 +121,7 @@ void complete(Finding& finding, const Names& names, const InheritedIds& ids, con
   const auto setting = config.setting_for(finding.tool, finding.rule_or_id());
   finding.severity = setting.severity.value_or(finding.severity);
   for (auto& option : finding.options) {
+    if (option.from_outsider) continue;
     // To call a rule's edits unsafe says nothing of what a fixer would write.
     if (setting.safety && (!option.worded() || setting.safety == Safety::manual)) option.safety = *setting.safety;
   }

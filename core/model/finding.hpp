@@ -34,6 +34,11 @@ struct Review {
   Strings documents;      ///< The feature's spec and plan.
   bool test_failure = false;
   bool missing_from_contract = false;
+
+  // Only for a pull request's threads.
+  bool is_thread = false;
+  bool opened_by_outsider = false;  ///< Then the title is the outsider's too.
+  std::string trusted_description;  ///< Without what outsiders wrote.
 };
 
 /// What a report says of a finding, apart from its places and fixes.
@@ -59,6 +64,7 @@ struct Offer {
   std::string label;
   std::string description;
   std::string complexity;  ///< LOW, MEDIUM, HIGH or empty.
+  bool from_outsider = false;
 };
 
 struct Option : Offer {

@@ -27,7 +27,14 @@ Refusal fixer_not_asked_for(const Fixer& fixer) {
   return {Code::no_fix, "it comes with no edits", {Hint::Kind::use_fixer, fixer.name}};
 }
 
-Refusal not_chosen(Status status) {
+Refusal left_to_a_person(std::string_view what) {
+  return {Code::safety,
+          fmt::format("{} comes from someone who is neither a member nor in `reviewers`", what),
+          {Hint::Kind::select_outsider}};
+}
+
+Refusal not_chosen(const Finding& finding, Status status) {
+  if (status == Status::stale && finding.review_or_empty().is_thread) return {Code::not_selected, "it is stale"};
   if (status == Status::stale) return {Code::not_selected, "it is stale", {Hint::Kind::rescan_or_name_base}};
   return {Code::not_selected, "it was not selected"};
 }
@@ -37,6 +44,18 @@ Refusal not_allowed(Safety safety) {
   return {Code::safety,
           safety == Safety::unsafe ? "its fix is unsafe" : "the report does not say that its fix is safe",
           {Hint::Kind::allow, std::string(name(safety))}};
+}
+
+/// What a policy's letter allows, best first. The letters of a thread's suggestions say nothing of their size.
+std::vector<const Option*> options_up_to(const Finding& finding, std::optional<char> letter) {
+  const bool are_suggestions =
+      finding.review_or_empty().is_thread && std::ranges::none_of(finding.options, &Option::worded);
+  std::vector<const Option*> options;
+  for (const auto& option : finding.options) {
+    if (are_suggestions || option.letter <= letter) options.push_back(&option);
+  }
+  if (!are_suggestions) std::ranges::reverse(options);
+  return options;
 }
 
 }  // namespace
@@ -85,6 +104,8 @@ std::optional<Refusal> Selector::ruled_out(FindingIndex index) const {
   if (finding.severity == Severity::info)
     return Refusal{Code::policy, "it is only for information", {Hint::Kind::select_information}};
   if (finding.options.empty()) return no_fix();
+  // Not even a question will do, since it does not show all that a fixer would be told.
+  if (finding.options[0].from_outsider && finding.options[0].worded()) return left_to_a_person("the thread");
   return std::nullopt;
 }
 
@@ -98,7 +119,7 @@ FindingIndexes Selector::askable() const {
   return open;
 }
 
-void Selector::answer(const Answer& answer) {
+void Selector::answer(const Answer& answer, bool by_id) {
   const auto index = catalog_.find(answer.id);
   if (!index) fail("no finding has the id {}. `fixwright list` shows the ids.", answer.id);
   const auto position = std::ranges::lower_bound(findings_, *index);
@@ -125,7 +146,7 @@ void Selector::answer(const Answer& answer) {
   } else if (option != nullptr && option->worded() && !has_fixer(finding)) {
     decision = no_fix();
   } else {
-    decision = Choice{*index, option, answer.instructions};
+    decision = Choice{*index, option, answer.instructions, false, by_id};
   }
 }
 
@@ -145,6 +166,7 @@ Selector::Decision Selector::pick(FindingIndex index, const std::vector<const Op
       mildest = std::min(option->safety, mildest.value_or(Safety::manual));
     }
   }
+  if (mildest && std::ranges::all_of(options, &Option::from_outsider)) return left_to_a_person("its suggestion");
   if (mildest) return not_allowed(*mildest);
   return fixer != nullptr ? fixer_not_asked_for(*fixer) : no_fix();
 }
@@ -171,10 +193,7 @@ void Selector::take_by_policy(const Policy& policy, const std::vector<Safety>& a
     if (decision.index() != 0) continue;
     const auto& finding = catalog_.findings[findings_[i]];
     const auto letter = policy.letter_for(finding.severity);
-    std::vector<const Option*> options;
-    for (auto option = finding.options.rbegin(); option != finding.options.rend(); ++option) {
-      if (option->letter <= letter) options.push_back(&*option);
-    }
+    const auto options = options_up_to(finding, letter);
     if (auto refusal = letter ? ruled_out(findings_[i]) : closed(finding, statuses_[findings_[i]])) {
       decision = std::move(*refusal);
     } else if (!letter) {
@@ -260,7 +279,8 @@ Selection Selector::finish() && {
     } else if (auto* refusal = std::get_if<Refusal>(&decisions[i])) {
       selection.skipped.emplace_back(index, std::move(*refusal));
     } else {
-      selection.skipped.emplace_back(index, ruled_out(index).value_or(not_chosen(statuses_[index])));
+      selection.skipped.emplace_back(index,
+                                     ruled_out(index).value_or(not_chosen(catalog_.findings[index], statuses_[index])));
     }
   }
   return selection;

@@ -18,6 +18,7 @@ struct Choice {
   const Option* option = nullptr;  ///< Null for the user's own changes.
   std::string instructions;        ///< The user's words for the fixer.
   bool unattended = false;         ///< No person picked it.
+  bool by_id = false;              ///< The user named this very finding, and did not just answer a question.
 };
 
 /// Every finding that a command is about, either chosen or passed over.
@@ -43,7 +44,7 @@ public:
   FindingIndexes askable() const;
 
   /// Throws for an unknown id or option.
-  void answer(const Answer& answer);
+  void answer(const Answer& answer, bool by_id = false);
   /// Each undecided finding's first option with edits that is safe or `allowed`. Worded options only `with_fixer`.
   void take_all(const std::vector<Safety>& allowed, bool with_fixer);
   void take_by_policy(const Policy& policy, const std::vector<Safety>& allowed);

@@ -62,6 +62,7 @@ struct ReportedOption : Offer {
   std::vector<ReportedEdit> edits;
   /// Why the edits must not be taken literally.
   std::string held_back;
+  Code held_back_as = Code::unsupported;
 };
 
 struct ReportedPlace {
@@ -101,8 +102,9 @@ struct ReportInfo {
   std::string path;  ///< Absolute; empty for standard input.
   std::string digest;
   std::int64_t written_ns = 0;
-  bool named = false;  ///< By the user, and not discovered.
-  std::string source;  ///< Set for a source's scan, which has no file that the user knows.
+  bool named = false;    ///< By the user, and not discovered.
+  std::string source;    ///< Set for a source's scan, which has no file that the user knows.
+  int pull_request = 0;  ///< Set for a pull request's threads, which have no file either.
   Wishes wishes;
   std::optional<Evaluation> evaluation;
   std::string review_run;  ///< A team review's folder.

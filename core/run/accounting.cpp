@@ -21,7 +21,7 @@ LedgerEntry record_of(const Ending& fix, const Listing& committed, std::string n
   // These are for the message of an undo, which only a commit can have.
   if (!record.commit.empty()) {
     record.scope = fix.targets[0].finding->scope();
-    record.title = fix.targets[0].finding->title;
+    record.title = fix.targets[0].title();
   }
   for (const auto& target : fix.targets) record.findings.push_back({target.finding->id, target.finding->key});
   for (const auto& file : *fix.committed) {

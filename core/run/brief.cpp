@@ -55,12 +55,12 @@ void write_finding(const Target& target, PlaceFollower* code, bool detailed, std
   const auto& review = finding.review_or_empty();
   const auto line = code != nullptr ? code->line_of(finding.place) : finding.place.line;
   prose += fmt::format("{}# Fix {}: {}\n\nSeverity: {}\nFrom: {} {}\n", prose.empty() ? "" : "\n", finding.id,
-                       finding.title, name(finding.severity), finding.tool, finding.rule);
+                       target.title(), name(finding.severity), finding.tool, finding.rule);
   if (!finding.place.path.empty()) prose += fmt::format("Place: {}\n", finding.place.where(line));
   if (finding.files.size() > 1) prose += fmt::format("Files: {}\n", join(finding.files, ", "));
   prose += fmt::format("Chosen option: {}\n", option.heading());
   out.field("id", finding.id)
-      .field("title", finding.title)
+      .field("title", target.title())
       .field("severity", name(finding.severity))
       .field("tool", finding.tool);
   out.field("rule", finding.rule)
@@ -68,7 +68,7 @@ void write_finding(const Target& target, PlaceFollower* code, bool detailed, std
       .field("line", line)
       .field("files", finding.files);
   out.field("option", std::string(1, option.letter)).field("option_label", option.label);
-  write_sections({{"description", "Description", finding.description},
+  write_sections({{"description", "Description", target.description()},
                   {"custom_input", "The user adds", target.choice->instructions}},
                  prose, out);
   if (!detailed) return;

@@ -50,13 +50,14 @@ std::string body_for_one(const Ending& fix) {
   if (const auto* undo = fix.task->undo())
     return paragraph(
         fmt::format("Take back the fix for {}, made in commit {}.", undo->finding->id, undo->entry->commit));
-  const auto& finding = *fix.targets[0].finding;
+  const auto& target = fix.targets[0];
+  const auto& finding = *target.finding;
   const auto place = finding.place.where();
   auto body = paragraph(fmt::format("Found by {}{}{}{} ({}): {}", finding.tool,
                                     finding.rule.empty() ? "" : " as " + finding.rule, place.empty() ? "" : " in ",
-                                    place, name(finding.severity), finding.title));
-  if (finding.description != finding.title) body += paragraph(finding.description);
-  const auto* option = fix.targets[0].option;
+                                    place, name(finding.severity), target.title()));
+  if (target.description() != target.title()) body += paragraph(target.description());
+  const auto* option = target.option;
   if (option == nullptr) return body + paragraph("Fixed by hand.");
   const auto* const by = fix.task->fixer() != nullptr ? ", made by a fixer" : "";
   return body + paragraph(fmt::format("Fixed with option {}{}: {}{} {}", option->letter, by, option->label,
@@ -68,8 +69,8 @@ std::string body_for_many(const Targets& targets) {
   std::string body;
   for (const auto& target : std::span(targets).first(std::min(targets.size(), max_listed))) {
     const auto& finding = *target.finding;
-    body += wrapped(fmt::format("{} {} ({})", finding.place.where(), shortened(finding.title, usual_width), finding.id),
-                    "- ");
+    body += wrapped(
+        fmt::format("{} {} ({})", finding.place.where(), shortened(target.title(), usual_width), finding.id), "- ");
   }
   if (targets.size() > max_listed) body += fmt::format("- and {} more\n", targets.size() - max_listed);
   return body + '\n';
@@ -98,7 +99,7 @@ std::string commit_message(const Fixes& fixes, const SubjectStyle& style, std::s
       inert((targets.size() <= 1 ? body_for_one(*fixes[0]) : body_for_many(targets)) + how_proved(fixes, targets));
   auto message = commit_subject(fixes, style) + "\n\n" + body;
   for (const auto* fix : fixes) {
-    if (fix->task->undo() != nullptr) message += fmt::format("Fixwright-Undo: {}\n", inert(fix->task->id()));
+    if (fix->task->undo() != nullptr) message += fmt::format("{}: {}\n", undo_trailer, inert(fix->task->id()));
     for (const auto& target : fix->targets)
       message += fmt::format("{}: {}\n", finding_trailer, inert(target.finding->id));
   }

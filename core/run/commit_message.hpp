@@ -7,6 +7,7 @@
 namespace fixwright {
 
 inline constexpr std::string_view finding_trailer = "Fixwright-Finding";
+inline constexpr std::string_view undo_trailer = "Fixwright-Undo";
 
 /// Subject, body and trailers for the commit of `fixes`, signed off by `signer` unless that is empty.
 /// Nothing that a report says can become a trailer or another order.

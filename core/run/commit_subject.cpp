@@ -104,7 +104,7 @@ Subject subject_for(const Fixes& fixes, const SubjectStyle& style) {
   auto change = style.is_configured ? "" : shared_change(targets);
   if (!change.empty())
     change.replace(0, 1, style.start == Start::capital ? upper(change.substr(0, 1)) : lower(change.substr(0, 1)));
-  const auto& words = change.empty() ? first.title : change;
+  const auto words = change.empty() ? std::string(targets[0].title()) : change;
   if (targets.size() == 1) return {first.scope(), words, first.rule};
   const auto all_share = [&](auto of) {
     return std::ranges::all_of(

@@ -18,6 +18,17 @@ struct Target {
   const Choice* choice;            ///< Null for a twin that nobody selected.
   const Source* source = nullptr;  ///< The one that can be asked about it again.
   Proof proof = Proof::none;       ///< Only in an ending.
+
+  // The finding's words for a fixer or a commit message. An outsider's are left out, unless the user named it.
+  std::string_view title() const {
+    return finding->review_or_empty().opened_by_outsider && !is_named() ? "An outsider's review thread"
+                                                                        : std::string_view(finding->title);
+  }
+  const std::string& description() const {
+    const auto& review = finding->review_or_empty();
+    return review.is_thread && !is_named() ? review.trusted_description : finding->description;
+  }
+  bool is_named() const { return choice != nullptr && choice->by_id; }
 };
 using Targets = std::vector<Target>;
 

@@ -76,6 +76,15 @@ void add_format(CLI::App& app, Arguments& arguments, const Strings& formats) {
             [&](const std::string& word) { arguments.format = word; });
 }
 
+CLI::Option* add_pull_request(CLI::App& app, Arguments& arguments, const std::string& help) {
+  const auto parse = [](const std::string& word) {
+    const auto number = parse_integer(word.starts_with('#') ? word.substr(1) : word);
+    return number > 0 && number <= INT32_MAX ? number : std::nullopt;
+  };
+  const auto store = [&](std::int64_t number) { arguments.request.load.pull_request = static_cast<int>(number); };
+  return add_words(app, "--pr", "a pull request's number", help, parse, store)->description(help)->type_name("N");
+}
+
 void add_reading(CLI::App& app, Arguments& arguments) {
   auto& load = arguments.request.load;
   const auto group = "Reading reports";
@@ -89,6 +98,7 @@ void add_reading(CLI::App& app, Arguments& arguments) {
       ->group(group);
   app.add_flag("--scan", arguments.scan, "Run the sources of fixwright.toml first")->group(group);
   app.add_option("--feature", load.feature, "Read this feature's evaluation report")->type_name("ID")->group(group);
+  add_pull_request(app, arguments, "Read this pull request's unresolved review threads, through gh")->group(group);
 }
 
 void add_shared(CLI::App& app, Arguments& arguments) {
@@ -241,6 +251,12 @@ void describe(CLI::App& app, Arguments& arguments) {
   add_list(dismiss, "--report", arguments.request.load.reports, "FILE",
            "The report that holds them, if it is not found by itself");
   add_reading(dismiss, arguments);
+
+  auto& reply = command("reply", "Answer and resolve the review threads whose fixes are pushed",
+                        "Example:\n  git push && fixwright reply --pr 7");
+  add_pull_request(reply, arguments, "The pull request")->required();
+  add_format(reply, arguments, {"text", "json", "yaml"});
+  reply.add_flag("--dry-run", arguments.dry_run, "Say what would be written, and write nothing");
 
   auto& init = command("init", "Write fixwright.toml for the linters and tests found here",
                        "Example:\n  fixwright init --agent claude");

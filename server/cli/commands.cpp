@@ -15,6 +15,7 @@
 #include "server/cli/fix_command.hpp"
 #include "server/cli/interrupts.hpp"
 #include "server/cli/list_command.hpp"
+#include "server/cli/reply_command.hpp"
 #include "server/cli/terminal.hpp"
 #include "server/cli/terminal_host.hpp"
 #include "server/cli/text_output.hpp"
@@ -170,8 +171,8 @@ int run_command(Arguments arguments) {
   arguments.request.warn = print_warning;
   Engine engine(arguments.request.load.folder);
   const std::map<std::string, int (*)(Engine&, const Arguments&)> commands{
-      {"list", list}, {"plan", plan},     {"fix", fix},    {"undo", undo_fixes}, {"dismiss", dismiss_findings},
-      {"init", init}, {"doctor", doctor}, {"trust", trust}};
+      {"list", list}, {"plan", plan},     {"fix", fix},     {"undo", undo_fixes}, {"dismiss", dismiss_findings},
+      {"init", init}, {"doctor", doctor}, {"trust", trust}, {"reply", reply}};
   try {
     leave(commands.at(arguments.command)(engine, arguments));
   } catch (const Error& error) {

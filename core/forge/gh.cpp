@@ -1,0 +1,99 @@
+#include "core/forge/gh.hpp"
+
+#include <algorithm>
+
+#include "core/base/unicode.hpp"
+#include "core/exec/shell.hpp"
+
+namespace fixwright {
+namespace {
+
+constexpr double gh_timeout = 120;
+constexpr std::uint64_t max_gh_output = std::uint64_t{1} << 30U;
+
+[[noreturn]] void fail_without_gh(std::string_view cause) {
+  throw GhError(GhError::Kind::general,
+                fmt::format("{}. Pull requests are read through gh, GitHub's command line: install it, put it on PATH, "
+                            "and run `gh auth login`.",
+                            cause));
+}
+
+/// The forge's own words if it sent any, else those of gh.
+std::string complaint_of(const Exit& exit, Node errors) {
+  Strings messages;
+  for (const auto error : errors.items()) messages.push_back(error["message"].text());
+  auto words = one_line(join(messages, " "));
+  if (words.empty()) words = one_line(exit.err);
+  if (words.starts_with("gh: ")) words.erase(0, 4);
+  if (words.ends_with('.')) words.pop_back();
+  return words.empty() ? "it " + exit.describe() : shortened(words, 400);
+}
+
+GhError explain_failure(const Exit& exit, Node errors, const std::string& host) {
+  using enum GhError::Kind;
+  const auto complaint = complaint_of(exit, errors);
+  const auto words = lower(complaint);
+  const auto has_type = [&](std::string_view type) {
+    return std::ranges::any_of(errors.items(), [&](Node error) { return error["type"].view() == type; });
+  };
+  const auto error = [&](GhError::Kind kind, std::string_view cause, std::string_view next) {
+    return GhError(kind, fmt::format("{} ({}). {}.", cause, complaint, next));
+  };
+  const auto login =
+      fmt::format("Run `gh auth login{}`, or in CI set GH_TOKEN", host.empty() ? "" : " --hostname " + host);
+  if (has_type("RATE_LIMITED") || contains(words, "rate limit") || contains(words, "too quickly") ||
+      contains(words, "http 429"))
+    return error(general, "the forge's rate limit is reached", "Wait, since trying again at once risks a ban");
+  if (contains(words, "git remotes"))
+    return error(general, "gh finds no repository for this clone", "Check `git remote -v` and `gh auth status`");
+  if (exit.status == 4) return error(general, "gh is not logged in", login);
+  if (contains(words, "http 401")) return error(general, "the forge does not take gh's token", login);
+  if (has_type("NOT_FOUND") || contains(words, "could not resolve to"))
+    return error(not_found, "the forge does not know it",
+                 "Check the number, and the repository that `gh repo view` shows");
+  if (has_type("FORBIDDEN") || has_type("INSUFFICIENT_SCOPES") || contains(words, "http 403"))
+    return error(refused, "the forge refuses gh's token", "It needs access to pull requests; see `gh auth status`");
+  if (contains(words, "http 5")) return error(general, "the forge is not answering", "Try again later");
+  if (errors) return error(refused, "the forge refused a request", "See `gh auth status`");
+  return error(general, "gh failed", "Check the network, and `gh auth status`");
+}
+
+Exit execute_gh(Strings arguments, const std::string& folder, const std::stop_token& stop) {
+  arguments.insert(arguments.begin(), "gh");
+  auto environment = without_git_variables();
+  // The first two put colours into piped JSON, and the last buries the cause of a failure.
+  for (const auto* name : {"GH_FORCE_TTY", "CLICOLOR_FORCE", "GH_DEBUG"}) environment[name] = std::nullopt;
+  environment["GH_NO_UPDATE_NOTIFIER"] = "1";
+  try {
+    return execute({.arguments = std::move(arguments),
+                    .folder = folder,
+                    .environment = std::move(environment),
+                    .timeout = gh_timeout,
+                    .stop = stop,
+                    .max_bytes = max_gh_output});
+  } catch (const Error& error) {
+    fail_without_gh(error.what());
+  }
+}
+
+}  // namespace
+
+Document run_gh(Strings arguments, const std::string& folder, const std::string& host, const std::stop_token& stop) {
+  using enum GhError::Kind;
+  const auto exit = execute_gh(std::move(arguments), folder, stop);
+  if (exit.could_not_start()) fail_without_gh(fmt::format("cannot run gh ({})", complaint_of(exit, {})));
+  if (exit.how == Exit::How::cancelled) throw GhError(general, "gh was cancelled.");
+  if (exit.how != Exit::How::exited)
+    throw GhError(general, fmt::format("gh {}. Check the network, and try again.", exit.describe()));
+  auto reply = Document::parse(exit.out);
+  // With errors there may be data too, but not all of it.
+  const auto errors = reply ? reply->root()["errors"] : Node();
+  if (!exit.ok() || !errors.items().empty()) throw explain_failure(exit, errors, host);
+  if (!reply || !reply->root().is_object()) {
+    throw GhError(general, fmt::format("gh's answer is not JSON: `{}`. A proxy or a sign-in page may be in the way.",
+                                       shortened(one_line(exit.out), 80)));
+  }
+  return std::move(*reply);
+}
+
+}  // namespace fixwright

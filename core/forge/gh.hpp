@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <stop_token>
+#include <string>
+
+#include "core/base/error.hpp"
+#include "core/data/node.hpp"
+
+namespace fixwright {
+
+class GhError : public Error {
+public:
+  enum class Kind : std::uint8_t {
+    not_found,
+    refused,  ///< This one request. Others may work.
+    general,
+  };
+  GhError(Kind kind, const std::string& cause) : Error(cause), kind_(kind) {}
+
+  Kind kind() const { return kind_; }
+
+private:
+  Kind kind_;
+};
+
+/// Runs the user's own `gh` in `folder`, and gives the JSON object that it prints. `host` is only for messages.
+Document run_gh(Strings arguments, const std::string& folder, const std::string& host, const std::stop_token& stop);
+
+}  // namespace fixwright
