@@ -132,6 +132,7 @@ void CommandQueue::end(const Task& task, const Display& display, Ending ending) 
     notice.message.insert(0, advice);
     tell(notice, display.scope);
   }
+  if (ending.result.pull_request) workspaces_.show_pull_request(root, *ending.result.pull_request);
   // The answer waits for the new diagnostics, so that a client which acts on it sees the result.
   workspaces_.refresh(root, ending.result.refresh);
   if (task.reply)

@@ -144,7 +144,8 @@ CommandResult preview(CommandContext& context) {
   if (option == nullptr) fail("{} has no option {}.", finding.id, letter);
 
   auto result =
-      context.engine.preview(context.request, *context.display.view, {{index, option}}, context.host, context.stop);
+      context.engine.preview(context.request, *context.display.view,
+                             {{.finding = index, .option = option, .by_id = true}}, context.host, context.stop);
   if (std::ranges::any_of(result.summary.outcomes,
                           [](const Outcome& each) { return each.refusal && each.refusal->code != Code::proposed; }))
     return result_of(std::move(result.summary));
@@ -177,6 +178,21 @@ CommandResult undo_fix(CommandContext& context) {
   const auto ids =
       context.argument.contains("id") ? Strings{text_of(context, "id")} : context.argument.value("ids", Strings());
   return result_of(context.engine.undo(context.request, ids, Purpose::land, context.host, context.stop));
+}
+
+CommandResult load_pull_request(CommandContext& context) {
+  const auto& number = context.argument.at("number");
+  if (!number.is_number_integer() || number < 1 || number > INT32_MAX)
+    fail("`number` is a pull request's number, not {}.", shortened(number.dump(), 40));
+  auto pull_request = context.engine.fetch_pull_request(context.request, number.get<int>(), context.stop);
+  const auto threads = pull_request->threads.size();
+  context.client.show(MessageType::info, fmt::format("Pull request {} has {}.", pull_request->number,
+                                                     counted(threads, "unresolved thread")));
+  return {.json = Json{{"threads", threads}}.dump(), .refresh = Refresh::all, .pull_request = std::move(pull_request)};
+}
+
+CommandResult unload_pull_request(CommandContext& /*context*/) {
+  return {.refresh = Refresh::all, .pull_request = std::shared_ptr<const PullRequest>()};
 }
 
 CommandResult reload(CommandContext& /*context*/) {
@@ -227,19 +243,22 @@ std::string show_patch(CommandContext& context, const std::string& title, const 
 }
 
 const std::map<std::string, CommandEntry>& command_table() {
-  static const std::map<std::string, CommandEntry> table{{"fixwright.apply", {"Fixing", apply}},
-                                                         {"fixwright.applyPhase", {"Fixing", apply_phase}},
-                                                         {"fixwright.applyRule", {"Fixing", apply_rule}},
-                                                         {"fixwright.applyPolicy", {"Fixing", apply_policy}},
-                                                         {"fixwright.applyMany", {"Fixing", apply_many}},
-                                                         {"fixwright.init", {"Setting up", init}},
-                                                         {"fixwright.showCommit", {{}, show_commit}},
-                                                         {"fixwright.preview", {"Preparing a preview", preview}},
-                                                         {"fixwright.dismiss", {{}, dismiss_finding}},
-                                                         {"fixwright.undo", {"Undoing", undo_fix}},
-                                                         {"fixwright.reload", {{}, reload}},
-                                                         {"fixwright.scan", {"Scanning", scan_sources}},
-                                                         {"fixwright.setBase", {{}, set_base}}};
+  static const std::map<std::string, CommandEntry> table{
+      {"fixwright.apply", {"Fixing", apply}},
+      {"fixwright.applyPhase", {"Fixing", apply_phase}},
+      {"fixwright.applyRule", {"Fixing", apply_rule}},
+      {"fixwright.applyPolicy", {"Fixing", apply_policy}},
+      {"fixwright.applyMany", {"Fixing", apply_many}},
+      {"fixwright.init", {"Setting up", init}},
+      {"fixwright.showCommit", {{}, show_commit}},
+      {"fixwright.preview", {"Preparing a preview", preview}},
+      {"fixwright.dismiss", {{}, dismiss_finding}},
+      {"fixwright.undo", {"Undoing", undo_fix}},
+      {"fixwright.reload", {{}, reload}},
+      {"fixwright.loadPullRequest", {"Loading threads", load_pull_request}},
+      {"fixwright.unloadPullRequest", {{}, unload_pull_request}},
+      {"fixwright.scan", {"Scanning", scan_sources}},
+      {"fixwright.setBase", {{}, set_base}}};
   return table;
 }
 

@@ -25,6 +25,8 @@ struct CommandResult {
   /// For the commands that run fixes, so that the user can be told how it went.
   std::optional<Summary> summary;
   Refresh refresh = Refresh::statuses;
+  /// If set, the pull request to show from now on, or null for none.
+  std::optional<std::shared_ptr<const PullRequest>> pull_request;
 };
 
 struct CommandEntry {

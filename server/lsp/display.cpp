@@ -64,6 +64,7 @@ std::string Scope::uri_of(const std::string& path) const {
 LoadRequest Scope::load_request() const {
   LoadRequest request{.patterns = report_patterns, .extra_reports = opened_reports, .tolerant = true};
   request.folder = folders.empty() ? root : folders.begin()->first;
+  request.fetched_pull_request = pull_request;
   for (const auto& folder : folders) request.other_folders.push_back(folder.first);
   return request;
 }
@@ -71,7 +72,7 @@ LoadRequest Scope::load_request() const {
 std::string Display::home_of(const Finding& finding) const {
   if (finding.place.resolved) return join_path(scope.root, finding.place.path);
   const auto& report = catalog->reports[finding.report];
-  return report.source.empty() ? report.path : join_path(scope.root, config_files[0]);
+  return report.source.empty() && report.pull_request == 0 ? report.path : join_path(scope.root, config_files[0]);
 }
 
 bool Display::is_usable(const Finding& finding, const Option& option) const {

@@ -19,6 +19,7 @@ struct Scope {
   std::map<std::string, std::string> folders;
   Strings report_patterns;  ///< Absolute. If there are any, they replace discovery.
   Strings opened_reports;
+  std::shared_ptr<const PullRequest> pull_request;  ///< As it was when the user loaded it.
   protocol::DiagnosticParts diagnostic_parts;
 
   std::string uri_of(const std::string& path) const;

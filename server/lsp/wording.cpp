@@ -23,6 +23,8 @@ std::string worded(const std::string& cause, const Hint& next) {
     case select_information:
     case allow: return cause + ". Choose its quick fix to take it";
     case select_protected: return cause + ". Read the fix, and choose its quick fix";
+    case select_outsider: return cause + ". Read the thread, and choose its quick fix";
+    case mend_pull_request: return "Pull request " + cause;
     case add_check: return cause + ". Add a [[check]] to fixwright.toml";
     case scan: return cause + " Choose Scan.";
     default: return cause;

@@ -52,6 +52,11 @@ void Workspaces::open_report(const std::string& root, const std::string& path) {
   if (std::ranges::count(opened, path) == 0) opened.push_back(path);
 }
 
+void Workspaces::show_pull_request(const std::string& root, std::shared_ptr<const PullRequest> pull_request) {
+  if (const auto workspace = workspaces_.find(root); workspace != workspaces_.end())
+    workspace->second.scope.pull_request = std::move(pull_request);
+}
+
 void Workspaces::refresh(const std::string& root, Refresh refresh) {
   const auto workspace = workspaces_.find(root);
   if (workspace == workspaces_.end()) return;

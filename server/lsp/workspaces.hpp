@@ -24,6 +24,7 @@ public:
   void start(const Strings& folders, Strings reports);
   void change_folders(const Strings& added, const Strings& removed);
   void open_report(const std::string& root, const std::string& path);
+  void show_pull_request(const std::string& root, std::shared_ptr<const PullRequest> pull_request);
   void refresh(const std::string& root, Refresh refresh);
   /// Calls `task` once the loading that is under way has ended.
   void when_loaded(std::function<void()> task);

@@ -14,6 +14,8 @@ async function chooseWorkspace(server: Server): Promise<Workspace | undefined> {
   return (await vscode.window.showQuickPick(items, { placeHolder: "In which repository?" }))?.workspace;
 }
 
+const pullRequestNumber = (text: string) => /^\s*#?([1-9]\d{0,8})\s*$/.exec(text)?.[1];
+
 const inBulk = () => ({ confirm: true, commit: commitsFixes() });
 
 export function workspaceCommands(server: Server) {
@@ -21,6 +23,7 @@ export function workspaceCommands(server: Server) {
     const workspace = await chooseWorkspace(server);
     if (workspace) await action(workspace);
   };
+  const lastPullRequests = new Map<string, string>();
   const run = (command: string) => inWorkspace(({ root }) => server.execute(command, { root }));
   const scanBy = (command: string) =>
     inWorkspace(async ({ root }) => {
@@ -54,6 +57,20 @@ export function workspaceCommands(server: Server) {
         vscode.Uri.joinPath(vscode.Uri.parse(root), "fixwright.toml"),
       );
     }),
+
+    loadPullRequest: inWorkspace(async ({ root }) => {
+      const typed = await vscode.window.showInputBox({
+        title: "Load Pull Request",
+        prompt: "Its number. The unresolved review threads are read through gh.",
+        value: lastPullRequests.get(root) ?? "",
+        validateInput: (text) => (text === "" || pullRequestNumber(text) ? undefined : "Give a number, such as 7."),
+      });
+      const number = pullRequestNumber(typed ?? "");
+      if (!number || !(await server.execute("fixwright.loadPullRequest", { root, number: Number(number) }))) return;
+      lastPullRequests.set(root, number);
+      await vscode.commands.executeCommand("fixwright.findings.focus");
+    }),
+    unloadPullRequest: run("fixwright.unloadPullRequest"),
 
     openReport: inWorkspace(async ({ root }) => {
       const [report] =

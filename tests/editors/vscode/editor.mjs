@@ -61,7 +61,8 @@ export class Editor {
     mkdirSync(join(this.home, "data/Machine"));
     this.configure({});
     // Extensions get the PATH of a login shell, and the system's profile replaces it.
-    writeFileSync(join(this.home, ".profile"), `export PATH='${dirname(onPath("ruff"))}':$PATH\n`);
+    const tools = [join(checkout, "tests/support/bin"), dirname(onPath("ruff"))].join(delimiter);
+    writeFileSync(join(this.home, ".profile"), `export PATH='${tools}':$PATH\n`);
     const folders = ["--user-data-dir", join(this.home, "data"), "--extensions-dir", join(this.home, "extensions")];
     execFileSync(onPath("code-server"), [...folders, "--install-extension", vsix], { env: this.env });
     this.#url = await this.#serve(folders);

@@ -4,15 +4,16 @@
 import { join, resolve } from "node:path";
 import { Editor } from "./editor.mjs";
 import { Project } from "./project.mjs";
+import * as review from "./review.mjs";
 import * as shop from "./shop.mjs";
 import * as workday from "./workday.mjs";
 
 const { FIXWRIGHT, SCREENSHOTS } = process.env;
 if (!FIXWRIGHT) throw new Error("FIXWRIGHT must name the server");
 
-const stories = { workday, shop };
+const stories = { workday, shop, review };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(stories);
-if (!chosen.every((name) => name in stories)) throw new Error(`The stories are ${Object.keys(stories).join(" and ")}`);
+if (!chosen.every((name) => name in stories)) throw new Error(`The stories are ${Object.keys(stories).join(", ")}`);
 
 const editor = new Editor();
 for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => editor.stop().finally(() => process.exit(1)));

@@ -1,3 +1,4 @@
+#include "tests/core/forge/test_forge.hpp"
 #include "tests/server/lsp/test_editor.hpp"
 #include "tests/support/samples.hpp"
 
@@ -205,6 +206,39 @@ TEST_CASE("Eglot is answered before the edit, and then gets its commit") {
   CHECK(editor.execute("apply", first).is_null());
   editor.wait_until("the commit", [&] { return repo.head("a.c") == fixed; });
   CHECK(editor.buffers["a.c"] == fixed);
+}
+
+TEST_CASE("a loaded pull request is fetched once, and no bulk command passes on an outsider's words") {
+  const TestRepo repo(Files{{"a.c", numbered(9)},
+                            {"fixwright.toml", R"([[fixer]]
+name = "agent"
+command = 'cat >>"$SIDE/log"; echo more >>a.c'
+)"},
+                            {".fixwright/own.json", findings({finding("A-1", "a.c", "line 7;", "seven;",
+                                                                      R"("fix_dependencies": ["PR7-2"])")})}});
+  const TestForge forge(repo);
+  forge.serve({thread_on("a.c", 1, {comment_by("lead", 1, "Mind OTTER."), comment_by("guest", 11, "SECRET one")}),
+               thread_on("a.c", 3, {comment_by("guest", 2, "SECRET two")}),
+               thread_on("gone.c", 3, {comment_by("guest", 3, "SECRET three")})});
+  TestEditor editor(repo);
+  editor.presses = [](const std::string& question) {
+    return contains(question, "How should") ? "A: Minimal fix [LOW]" : "Commit";
+  };
+  CHECK(editor.execute("loadPullRequest", {{"number", 7}})["threads"] == 3);
+  editor.shown("a.c", 3);
+  editor.shown("fixwright.toml", 1);
+  const auto calls = forge.calls();
+
+  CHECK(editor.run("apply", {{"id", "A-1"}}).skipped == Codes{{"PR7-2", "safety"}});
+  CHECK(editor.run("applyMany", {{"ids", {"PR7-1", "PR7-2"}}}).fixed == Strings{"PR7-1"});
+  CHECK_CONTAINS(join(repo.log(), "\n"), "OTTER");
+  CHECK_FALSE(contains(join(repo.log(), "\n"), "SECRET"));
+  CHECK(editor.run("apply", {{"id", "PR7-2"}}).fixed == Strings{"PR7-2"});
+  CHECK_CONTAINS(join(repo.log(), "\n"), "SECRET two");
+
+  editor.execute("unloadPullRequest");
+  editor.shown("fixwright.toml", 0);
+  CHECK(forge.calls() == calls);
 }
 
 }  // namespace fixwright::test

@@ -193,6 +193,16 @@ local subcommands = {
   open = with_argument('open FILE', completion.files, function(client, file)
     load_reports(client, 'reload', { open = vim.uri_from_fname(vim.fs.abspath(file)) })
   end),
+  pr = with_argument('pr NUMBER|off', completion.pull_request, function(client, word)
+    local number = tonumber(word:match('^#?(%d+)$') or '')
+    if number then
+      server.execute(client, 'loadPullRequest', { number = number })
+    elseif word == 'off' then
+      server.execute(client, 'unloadPullRequest')
+    else
+      refuse('usage: :Fixwright pr NUMBER|off')
+    end
+  end),
   cancel = {
     run = function(client)
       if not next(client.progress.pending) then

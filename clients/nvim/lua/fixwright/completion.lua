@@ -62,6 +62,11 @@ function M.phases(client, before)
 end
 
 ---@type fixwright.Completer
+function M.pull_request(_, before)
+  return #before == 0 and { 'off' } or {}
+end
+
+---@type fixwright.Completer
 function M.files(_, _, lead)
   return vim.fn.getcompletion(lead, 'file')
 end
