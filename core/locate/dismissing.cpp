@@ -11,6 +11,18 @@
 namespace fixwright {
 namespace {
 
+/// Earlier versions read Biome's JSON as reviewdog's, with no rule or line. A dismissal was then of all findings
+/// with its title in its file.
+void pair_with_biomes(const Dismissals& dismissals, const Marks& now, std::vector<Matches::Pair>& pairs) {
+  for (std::size_t old = 0; old < dismissals.size(); ++old) {
+    const auto& each = dismissals[old];
+    if (each.tool != "reviewdog" || !each.rule.empty()) continue;
+    for (std::size_t i = 0; i < now.size(); ++i) {
+      if (now[i].tool == "biome" && now[i].path == each.path && now[i].title == each.title) pairs.push_back({old, i});
+    }
+  }
+}
+
 /// Each dismissal with each finding that it is about.
 std::vector<Matches::Pair> pairs_of(const RepoState& state, const Dismissals& dismissals,
                                     std::span<const Finding> findings) {
@@ -38,6 +50,7 @@ std::vector<Matches::Pair> pairs_of(const RepoState& state, const Dismissals& di
     const auto& [then, mark] = std::tie(old[pair.old], now[pair.now]);
     return then.id != mark.id && mark.text && then.text->view(then.range) != mark.text->view(mark.range);
   });
+  pair_with_biomes(dismissals, now, pairs);
   for (auto& pair : pairs) pair.now = indexes[pair.now];
   return pairs;
 }

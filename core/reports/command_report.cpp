@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "core/reports/all_clear.hpp"
 #include "core/reports/formats.hpp"
-#include "core/reports/printed_text.hpp"
+#include "core/reports/line_shapes.hpp"
+#include "core/reports/tool_log.hpp"
 
 namespace fixwright {
 namespace {
@@ -33,10 +35,7 @@ CommandReport read_bytes(std::string bytes, const ReportInfo& info, const std::s
 
 /// A tool's own runtime warns in the shape of a finding too, but of the tool's files.
 bool is_about_project(const Report& report) {
-  constexpr std::array installed{"site-packages/", "node_modules/", "/gems/", "/lib/ruby/", "/lib/python"};
-  return std::ranges::any_of(report.files, [&](const ReportedFile& file) {
-    return std::ranges::none_of(installed, [&](const char* folder) { return contains(file.path, folder); });
-  });
+  return std::ranges::any_of(report.files, [](const ReportedFile& file) { return !is_installed(file.path); });
 }
 
 /// gcc and others report on standard error, where most tools only chat.
@@ -44,12 +43,20 @@ std::optional<CommandReport> findings_in(const std::string& errors, const Report
   if (trim(errors).empty()) return std::nullopt;
   try {
     auto found = read_bytes(errors, info, root);
-    if (!found.report.findings.empty() && (!has_printed_findings(errors) || is_about_project(found.report)))
-      return found;
+    if (!found.report.findings.empty() && (opens_as_data(errors) || is_about_project(found.report))) return found;
     return std::nullopt;
   } catch (const Error&) {
     return std::nullopt;
   }
+}
+
+/// A command that runs several tools may have findings in both streams.
+CommandReport with_errors(CommandReport main, const std::string& errors, const ReportInfo& info,
+                          const std::string& root) {
+  // What a reviewer says on the side is its thinking.
+  if (main.report.findings[0].review || !findings_in(errors, info, root)) return main;
+  auto both = findings_in(decoded(main.bytes) + '\n' + errors, info, root);
+  return both && both->report.findings.size() > main.report.findings.size() ? std::move(*both) : std::move(main);
 }
 
 }  // namespace
@@ -65,22 +72,18 @@ CommandReport read_command_report(const Exit& exit, std::optional<std::string> w
   // `{}` is what `go vet -json` prints when it finds nothing.
   const bool silent = trim(bytes).empty() || trim(bytes) == "{}" || is_all_clear(bytes);
   const bool is_data = opens_as_data(bytes);
-  // A command that runs several tools may have findings in both streams.
-  if (has_printed_findings(bytes) && has_printed_findings(exit.err) && !may_hold_data(exit.err) &&
-      findings_in(exit.err, info, root))
-    bytes += '\n' + exit.err;
 
   CommandReport result;
   try {
     result = read_bytes(silent ? "[]" : std::move(bytes), info, root);
   } catch (const Error& error) {
     // A few warnings do not stand in for a report that is cut off.
-    auto found = is_data && has_printed_findings(exit.err) ? std::nullopt : findings_in(exit.err, info, root);
+    auto found = is_data && shows_tools_output(exit.err) ? std::nullopt : findings_in(exit.err, info, root);
     if (found) return std::move(*found);
     throw failure(fmt::format("gave no report ({})", error.what()));
   }
   if (result.report.lacks_results) throw failure("gave a report that lacks the results of a run");
-  if (!result.report.findings.empty()) return result;
+  if (!result.report.findings.empty()) return with_errors(std::move(result), exit.err, info, root);
   if (auto found = findings_in(exit.err, info, root)) return std::move(*found);
 
   const auto lines = split(aside, '\n');

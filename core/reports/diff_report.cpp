@@ -3,10 +3,10 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
-#include "core/reports/unified_diff.hpp"
 
 namespace fixwright {
 namespace {
@@ -17,92 +17,75 @@ bool has(std::string_view text, const RE2& expression) {
   return RE2::PartialMatch({text.data(), text.size()}, expression);
 }
 
-/// Whether a diff starts before any fence or JSON does. After one, it is part of a review or of a report.
-bool opens_diff(std::string_view text) {
-  static const RE2 opening(R"((?m)^(?:(--- .+\n\+\+\+ .+\n@@ -\d|diff --git )|```|~~~|\{|\[\s*[{\]]|<\?xml))",
-                           RE2::Latin1);
-  re2::StringPiece header;
-  return RE2::PartialMatch({text.data(), text.size()}, opening, &header) && !header.empty();
+[[noreturn]] void fail_on_broken_diff(const LogLines& lines) {
+  fail("the diff is cut off or miscounted at line {}. Save the tool's whole output, without its other messages",
+       lines.number());
 }
 
-/// Cuts a diff into its files. Only the hunks' counts tell a header from a removed line, or a whole hunk from a part.
-class DiffSplitter {
+/// Cuts out one file's diff. Only the hunks' counts tell a header from a removed line, or a whole hunk from a part.
+class DiffCutter {
 public:
-  DiffSplitter(std::string_view text, Reading& reading) : rest_(text), reading_(reading) {}
+  /// Code may hold colours and times itself, so they come off only if the header has them.
+  explicit DiffCutter(LogLines& lines) : lines_(lines), dress_(dress_of(lines.peek())), next_(peek(lines)) {}
 
-  void read() {
-    static const RE2 names_place(R"(^\S[^:]*\.\w+[:(]\d+[:,)])", RE2::Latin1);
-    while (!rest_.empty()) {
-      if (rest_.starts_with("diff --git ") || at_header()) {
-        read_file();
-      } else if (const auto line = take(); line.starts_with("@@ -") || line.starts_with("--- ")) {
-        if (line.starts_with('@') || rest_.empty()) broken();
-      } else if (line.starts_with("Binary files ") || line.starts_with("Only in ") || has(line, names_place)) {
-        reading_.warn(
-            fmt::format("line {} is no part of the diff, and is left out: {}", number_, shortened(one_line(line), 80)));
-      }
-    }
-  }
-
-private:
-  std::string_view take() {
-    const auto line = rest_.substr(0, std::min(rest_.find('\n'), rest_.size() - 1) + 1);
-    rest_.remove_prefix(line.size());
-    ++number_;
-    return line;
-  }
-
-  bool at_header() const {
-    return rest_.starts_with("--- ") && rest_.find('\n') != npos &&
-           rest_.substr(rest_.find('\n')).starts_with("\n+++ ");
-  }
-
-  [[noreturn]] void broken() const {
-    fail("the diff is cut off or miscounted at line {}. Save the tool's whole output, without its other messages",
-         number_);
-  }
-
-  void read_file() {
+  void read(Reading& reading) {
     static const RE2 git_detail("^(index|old|new|deleted|similarity|dissimilarity|rename|copy|Binary|GIT) ");
-    const auto whole = rest_;
     std::string path;
     bool verbatim = true;
-    if (rest_.starts_with("diff --git ")) {
-      const auto line = trim(take());
+    if (next_.starts_with("diff --git ")) {
+      const std::string line(trim(take()));
       path = line.substr(line.rfind(" b/") == npos ? line.rfind(' ') + 1 : line.rfind(" b/") + 3);
-      while (has(rest_, git_detail)) take();
+      while (has(next_, git_detail)) take();
     }
     if (at_header()) {
       const auto old_header = take();
       const auto [before, after] = names_in_headers(old_header, take());
       path = before == "/dev/null" ? after : before;
       // Then the line ends are those of whatever saved the diff.
-      verbatim = !old_header.ends_with("\r\n");
-      if (!rest_.starts_with("@@ -")) broken();
-      while (rest_.starts_with("@@ -")) skip_hunk();
+      verbatim = !old_header.ends_with("\r\n") && !dress_.timed;
+      if (!next_.starts_with("@@ -")) fail_on_broken_diff(lines_);
+      while (next_.starts_with("@@ -")) take_hunk();
     }
-    add_diff_finding(whole.substr(0, whole.size() - rest_.size()), path, verbatim, reading_);
+    add_diff_finding(diff_, path, verbatim, reading, HunkCounts::exact);
   }
 
-  void skip_hunk() {
+private:
+  std::string peek(const LogLines& lines) const { return without_dress(lines.peek(), dress_); }
+
+  std::string take() {
+    lines_.take();
+    diff_ += next_;
+    return std::exchange(next_, peek(lines_));
+  }
+
+  bool at_header() const {
+    auto below = lines_;
+    below.take();
+    return next_.starts_with("--- ") && peek(below).starts_with("+++ ");
+  }
+
+  void take_hunk() {
+    static const RE2 traced_command(R"(^\++ [a-z./])", RE2::Latin1);
     const auto header = take();
     auto old_left = span_after(header, " -").count;
     auto new_left = span_after(header, " +").count;
-    while (old_left != 0 || new_left != 0 || rest_.starts_with('\\')) {
-      if (rest_.empty() || old_left < 0 || new_left < 0) broken();
+    while (old_left != 0 || new_left != 0 || next_.starts_with('\\')) {
+      if (next_.empty() || old_left < 0 || new_left < 0) fail_on_broken_diff(lines_);
       const auto line = take();
       const char mark = trim(line).empty() ? ' ' : line[0];
       // A last line with no end may lack more than that.
-      if (!contains(" +-\\", {&mark, 1}) || (mark == '+' && !line.ends_with('\n'))) broken();
+      if (!contains(" +-\\", {&mark, 1}) || (mark == '+' && !line.ends_with('\n'))) fail_on_broken_diff(lines_);
       if (mark == ' ' || mark == '-') --old_left;
       if (mark == ' ' || mark == '+') --new_left;
     }
-    if (rest_.starts_with('+') || (rest_.starts_with('-') && !rest_.starts_with("--"))) broken();
+    const bool goes_on = next_.starts_with('+') || (next_.starts_with('-') && !next_.starts_with("--"));
+    if (goes_on && !dress_.timed && !has(next_, traced_command)) fail_on_broken_diff(lines_);
   }
 
-  std::string_view rest_;
-  std::size_t number_ = 0;
-  Reading& reading_;
+  LogLines& lines_;
+  Dress dress_;
+  std::string next_;
+  std::string diff_;
 };
 
 /// The first line that the edit changes, past its context.
@@ -116,7 +99,8 @@ ReportedPlace place_of(const ReportedEdit& edit) {
 
 }  // namespace
 
-void add_diff_finding(std::string_view diff, std::string_view path, bool verbatim, Reading& reading) {
+void add_diff_finding(std::string_view diff, std::string_view path, bool verbatim, Reading& reading,
+                      HunkCounts counts) {
   ReportedFinding finding;
   finding.tool = finding.rule = "diff";
   finding.severity = Severity::low;
@@ -124,7 +108,7 @@ void add_diff_finding(std::string_view diff, std::string_view path, bool verbati
   option.safety = Safety::unknown;
   option.label = "Apply the diff";
   try {
-    option.edits = read_unified_diff(diff, path, reading);
+    option.edits = read_unified_diff(diff, path, reading, counts);
   } catch (const Error& error) {
     option.held_back = error.what();
     reading.warn(fmt::format("the diff of {} cannot be applied: {}", one_line(path), error.what()));
@@ -137,13 +121,28 @@ void add_diff_finding(std::string_view diff, std::string_view path, bool verbati
   reading.add(std::move(finding), "Change the file as the diff shows");
 }
 
-bool read_diff_report(std::string_view bytes, Reading& reading) {
-  const bool wide = contains(bytes.substr(0, 4), {"\0", 1});
-  const auto narrowed = wide ? decoded(std::string(bytes)) : std::string();
-  const auto text = wide ? std::string_view(narrowed) : without_bom(bytes);
-  if (!opens_diff(text)) return false;
-  DiffSplitter(text, reading).read();
-  return true;
+bool at_diff(LogLines lines) {
+  const auto first = undressed(lines.take());
+  if (first.starts_with("diff --git ")) return true;
+  if (!first.starts_with("--- ")) return false;
+  const auto second = undressed(lines.take());
+  if (!second.starts_with("+++ ") || !undressed(lines.take()).starts_with("@@ -")) return false;
+  // A failed test compares `expected` with `actual`.
+  const auto [before, after] = names_in_headers(first, second);
+  return before == after || (before + after).find_first_of("./") != npos;
+}
+
+void take_diff(LogLines& lines, Reading& reading) {
+  DiffCutter(lines).read(reading);
+}
+
+void check_beside_diff(std::string_view line, const LogLines& lines, Reading& reading) {
+  if (line.starts_with("--- ") || line.starts_with("+++ ") ? lines.empty() : line.starts_with("@@ -"))
+    fail_on_broken_diff(lines);
+  if (line.starts_with("Binary files ") || line.starts_with("Only in ")) {
+    reading.warn(fmt::format("line {} is no part of the diff, and is left out: {}", lines.number(),
+                             shortened(one_line(line), 80)));
+  }
 }
 
 }  // namespace fixwright

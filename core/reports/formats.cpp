@@ -5,13 +5,14 @@
 
 #include "core/base/digest.hpp"
 #include "core/base/unicode.hpp"
+#include "core/reports/all_clear.hpp"
 #include "core/reports/code_pages.hpp"
-#include "core/reports/diff_report.hpp"
 #include "core/reports/linter_table.hpp"
+#include "core/reports/log_lines.hpp"
 #include "core/reports/markdown_review.hpp"
 #include "core/reports/piecewise.hpp"
-#include "core/reports/printed_text.hpp"
 #include "core/reports/reading.hpp"
+#include "core/reports/tool_log.hpp"
 
 namespace fixwright {
 namespace {
@@ -35,15 +36,8 @@ ForeignFile near_miss(const std::string& name, Node value) {
   if (value["results"].at(0)["check_id"]) return it_is("it is Semgrep's own JSON. Run Semgrep with --sarif");
   return it_is(
       "it is not a findings report. fixwright reads SARIF 2.1.0, many linters' JSON and XML, `file:line: message` "
-      "lines, diffs, "
-      "Markdown reviews, and a `findings` list in JSON or YAML. For other text, give a source a `pattern`");
-}
-
-/// It writes `{}` for each package. One alone may be anybody's empty answer.
-bool is_clean_go_vet(std::string_view bytes) {
-  if (!bytes.starts_with("{}")) return false;
-  const auto lines = split(trim(bytes), '\n');
-  return lines.size() > 1 && std::ranges::all_of(lines, [](std::string_view line) { return trim(line) == "{}"; });
+      "lines, diffs, Markdown reviews, and a `findings` list in JSON or YAML. For other text, give a source a "
+      "`pattern`");
 }
 
 void read_items(const std::vector<Node>& items, Reading& reading) {
@@ -80,10 +74,8 @@ void read_values(const Values& values, Reading& reading) {
     throw ForeignFile(name + ": it is empty. Run the tool again, and check that it writes its report there.");
   std::vector<Node> items;
   for (const auto root : values.roots) std::ranges::copy(root.items(), std::back_inserter(items));
+  if (values.roots.size() > 1) drop_clean_parts(items);
   if (items.empty()) return;
-  // go vet writes `{}` for each package in which it finds nothing.
-  if (values.roots.size() > 1 && std::ranges::any_of(items, linter_table_format.recognises))
-    std::erase_if(items, [](Node item) { return item.is_object() && item.members().empty(); });
   if (is_agents_prose(items.back()) && read_markdown_review(items.back()["result"].view(), reading)) return;
   if (is_agents_answer(items.back()) && format_of(items.back()) == nullptr)
     return read_values(answer_in(items.back()), reading);
@@ -91,20 +83,10 @@ void read_values(const Values& values, Reading& reading) {
 
   // What is wrong with a whole document sinks the report. What is wrong with one entry of a list does not.
   if (items.size() == 1 && !values.roots[0].is_array()) return format_of(items[0])->read(items[0], reading);
-  reading.report().findings.reserve(items.size());
+  if (reading.report().findings.empty()) reading.report().findings.reserve(items.size());
   read_items(items, reading);
   if (reading.report().findings.empty() && reading.report().hidden == 0 && reading.has_left_out())
     fail("none of its entries could be read");
-}
-
-/// Whether the JSON or YAML among a log's lines has findings. A stray `[]` must not hide those of the lines.
-bool read_data_in_log(const std::string& text, Reading& reading) {
-  try {
-    if (may_hold_data(text)) read_values(parse_saved(text), reading);
-  } catch (const ForeignFile&) {
-    return false;
-  }
-  return !reading.report().findings.empty() || reading.report().hidden > 0;
 }
 
 /// Text that does not look like data was hardly meant as YAML, so that fault alone would mislead.
@@ -122,12 +104,70 @@ Values parse_data(std::string text, const std::string& name) {
   }
 }
 
-/// The last resort. Lines are looked at first, since to try a long log as YAML takes much time and memory.
-void read_data_or_lines(std::string bytes, Reading& reading) {
-  auto text = decoded(std::move(bytes));
+/// Whether any part was a report.
+bool read_parts(const std::vector<LogData::Part>& parts, Reading& reading) {
+  bool any = false;
+  for (const auto& part : parts) {
+    // Any program may print an empty list, so it is no sign of a clean scan.
+    if (part.text.find_first_not_of("[]{} \n") == std::string::npos) continue;
+    try {
+      read_values(parse_saved(part.text), reading);
+      any = true;
+    } catch (const ForeignFile&) {
+      reading.warn(fmt::format("the data at line {} is no report that fixwright knows, and is left out", part.line));
+    } catch (const Error& error) {
+      fail("in the report that starts at line {}: {}", part.line, error.what());
+    }
+  }
+  return any;
+}
+
+/// A log may hold any JSON. Only the loss of a report's is an error.
+void note_broken_json(const LogData::Part& broken, Reading& reading) {
+  constexpr std::array keys{"\"findings\"",    "\"runs\"", "\"results\"", "\"message\"", "\"messages\"",
+                            "\"diagnostics\"", "\"code\"", "\"line\"",    "\"issues\""};
+  if (broken.text.empty()) return;
+  if (broken.line == 1 ||
+      std::ranges::any_of(keys, [text = lower(broken.text)](const char* key) { return contains(text, key); }))
+    fail("line {}: the JSON is cut off, or mixed with other output. Write the report again, whole", broken.line);
+  reading.warn(fmt::format("the JSON at line {} is cut off or broken, and is left out", broken.line));
+}
+
+/// False, with nothing read, for a text that is one report with at most some prose around it.
+bool read_as_log(std::string_view text, Reading& reading) {
+  // The messages in other XML may quote findings.
+  if (trim(text).starts_with("<?xml") && !contains(text, "<checkstyle") && !contains(text, "<results version"))
+    return false;
+  auto& report = reading.report();
+  const auto data = read_log(text, reading);
+  const auto printed = report.findings.size();
+  if (printed == 0 && !data.dressed && (data.parts.size() < 2 || data.fenced)) {
+    report.failures.clear();
+    return false;
+  }
+  note_broken_json(data.broken, reading);
+  const bool has_report = read_parts(data.parts, reading);
+  drop_repeated_lines(report, printed);
+  return has_report || printed > 0;
+}
+
+/// Such a text is no log, and a large one should not pay for a look at each line.
+bool is_json_lines(std::string_view text) {
+  for (LogLines lines(text); !lines.empty();) {
+    if (const auto line = trim(lines.take()); !line.starts_with("{\"") || !line.ends_with('}')) return false;
+  }
+  return true;
+}
+
+/// Lines are looked at before YAML, since to try a long log as that takes much time and memory.
+void read_text(std::string text, Reading& reading) {
+  if (const auto document = opens_as_data(text) ? Document::parse(text) : std::nullopt) {
+    std::string().swap(text);
+    return read_values({*document, {document->root()}}, reading);
+  }
   if (is_all_clear(text)) return;
-  if (!has_printed_findings(text)) return read_values(parse_data(std::move(text), reading.report().name), reading);
-  if (!read_data_in_log(text, reading)) read_printed_findings(text, reading);
+  if (!is_json_lines(text) && (read_markdown_review(text, reading) || read_as_log(text, reading))) return;
+  read_values(parse_data(std::move(text), reading.report().name), reading);
 }
 
 }  // namespace
@@ -140,12 +180,11 @@ const Format* format_of(Node value) {
 
 Report read_report(std::string bytes, ReportInfo info, const std::string& root, const Warn& warn) {
   info.digest = Digest().add(info.digest).add(bytes).hex();
-  if (is_clean_go_vet(bytes)) bytes = "[]";
   Report report{std::move(info)};
   Reading reading(report, root, warn);
+  reading.allow_text_for(bytes.size());
   try {
-    const bool written = read_diff_report(bytes, reading) || read_markdown_review(bytes, reading);
-    if (!written && !read_piecewise(bytes, root, report)) read_data_or_lines(std::move(bytes), reading);
+    if (!read_piecewise(bytes, root, report)) read_text(decoded(std::move(bytes)), reading);
     for (const auto* format : formats) {
       if (format->finish != nullptr) format->finish(reading);
     }

@@ -5,7 +5,6 @@
 #include <initializer_list>
 
 #include "core/base/strings.hpp"
-#include "core/base/unicode.hpp"
 
 namespace fixwright {
 namespace {
@@ -43,44 +42,6 @@ bool take_number(std::string_view& text, std::string_view opening, std::uint32_t
   if (written.empty() || written.size() > max_digits) return false;
   number = static_cast<std::uint32_t>(parse_integer(written).value_or(0));
   text = rest.substr(written.size());
-  return true;
-}
-
-/// The text's opening, in which 9 stands for any digit.
-bool opens_like(std::string_view text, std::string_view mask) {
-  return text.size() >= mask.size() && std::equal(mask.begin(), mask.end(), text.begin(), [](char wanted, char c) {
-           return wanted == '9' ? is_digit(c) : wanted == c;
-         });
-}
-
-std::string without_escapes(std::string_view line) {
-  std::string plain;
-  for (auto at = line.find('\x1b'); at != npos; at = line.find('\x1b')) {
-    plain += line.substr(0, at);
-    line.remove_prefix(at + 1);
-    auto last = npos;
-    if (take(line, "]")) {  // A link, which ends in a bell or in another escape.
-      last = line.find_first_of("\a\\");
-    } else {
-      if (!take(line, "[")) take(line, "(");
-      last = line.find_first_not_of("0123456789;:?");
-    }
-    line.remove_prefix(last == npos ? line.size() : last + 1);
-  }
-  return plain.append(line);
-}
-
-bool take_time(std::string_view& line) {
-  auto rest = without_bom(line);
-  const bool bracketed = take(rest, "[");
-  const bool dated = opens_like(rest, "9999-99-99T99:99:99") || opens_like(rest, "9999-99-99 99:99:99");
-  if (dated) rest.remove_prefix(std::string_view("9999-99-99T").size());
-  if (!opens_like(rest, "99:99:99")) return false;
-  rest.remove_prefix(std::min(rest.find_first_not_of("0123456789:.,+-Z"), rest.size()));
-  if ((bracketed && !take(rest, "]")) || (!rest.empty() && !take(rest, " "))) return false;
-  // GitLab's runner also names the stream.
-  if (dated && (opens_like(rest, "99O ") || opens_like(rest, "99E "))) rest.remove_prefix(4);
-  line = rest;
   return true;
 }
 
@@ -126,6 +87,9 @@ bool take_label(std::string_view& words, PrintedLine& into) {
   } else if (into.level.empty() && ((marked && is_level(word)) || is_letter_level)) {
     into.level = word;
     if (!inner.empty()) into.rule = inner;
+  } else if (into.rule.empty() && word.empty() && !next.empty() &&
+             (is_code(inner) || (!into.level.empty() && is_rule_name(inner) && !next.ends_with(']')))) {
+    into.rule = inner;
   } else if (into.rule.empty() && inner.empty() && names_rule) {
     into.rule = word;
   } else {
@@ -165,6 +129,29 @@ bool is_chatter(std::string_view words) {
   return first == "***" || (first.ends_with("Warning:") && first != "Warning:");
 }
 
+/// Python's warnings about the source, which before 3.12 had another name.
+bool is_syntax_warning(std::string_view words) {
+  return words.starts_with("SyntaxWarning: ") || words.starts_with("DeprecationWarning: invalid escape sequence");
+}
+
+std::optional<PrintedLine> azure_issue(std::string_view line) {
+  const auto end = line.find(']');
+  if (end == npos) return std::nullopt;
+  PrintedLine found{.message = line.substr(end + 1)};
+  for (auto pair : split(line.substr(0, end), ';')) {
+    pair = trim(pair);
+    if (take(pair, "type="))
+      found.level = pair;
+    else if (take(pair, "sourcepath="))
+      found.file = pair;
+    else if (take(pair, "code="))
+      found.rule = pair;
+    else if (!take_number(pair, "linenumber=", found.line))
+      take_number(pair, "columnnumber=", found.column);
+  }
+  return found.file.empty() ? std::nullopt : std::optional(found);
+}
+
 std::string_view property(std::string_view properties, std::string_view key) {
   // A value may hold a bare comma, so only the next key ends it.
   constexpr std::array keys{",file=", ",line=", ",col=", ",title=", ",endLine=", ",endColumn="};
@@ -179,20 +166,8 @@ std::string_view property(std::string_view properties, std::string_view key) {
 
 }  // namespace
 
-std::string undressed(std::string_view line) {
-  const auto plain = without_escapes(line);
-  line = plain;
-  line = line.substr(0, line.find_last_not_of("\r ") + 1);
-  if (!take_time(line)) {
-    // `gh run view --log` puts the job and the step first.
-    const auto job = line.find('\t');
-    const auto step = job == npos ? npos : line.find('\t', job + 1);
-    if (auto rest = line.substr(step + 1); step != npos && take_time(rest)) line = rest;
-  }
-  // A terminal shows only what follows the last return.
-  line = without_bom(line.substr(line.rfind('\r') + 1));
-  if (!take(line, "##[error]")) take(line, "##[warning]");
-  return std::string(line);
+bool starts_with_any(std::string_view text, Words openings) {
+  return std::ranges::any_of(openings, [&](std::string_view each) { return text.starts_with(each); });
 }
 
 bool is_path(std::string_view text) {
@@ -208,6 +183,12 @@ bool is_path(std::string_view text) {
   // What ends in a bare number is a time or an address.
   const auto last_word = text.substr(text.rfind(' ') + 1);
   return last_word.find_first_not_of("0123456789.-/[T") != npos && (has_extension(text) || !contains(first, " "));
+}
+
+bool is_installed(std::string_view path) {
+  return std::ranges::any_of(
+      Words{"site-packages/", "node_modules/", "/gems/", "/lib/ruby/", "/lib/python", "/share/perl", "/perl5/"},
+      [&](std::string_view folder) { return contains(path, folder); });
 }
 
 std::optional<PrintedLine> take_place(std::string_view& text) {
@@ -260,8 +241,15 @@ std::optional<PrintedLine> placed_line(std::string_view line) {
   // gcc indents the steps that led to a template's error.
   const bool is_context = line.starts_with("   ");
   const bool spaced = line.starts_with(' ');
+  if (const auto words = trim(line); is_syntax_warning(words) && !is_installed(found->file)) {
+    found->level = "warning";
+    found->rule = words.substr(0, words.find(':'));
+    found->message = words.substr(found->rule.size() + 2);
+    return found;
+  }
   read_words(line, *found);
   if (found->level.empty()) found->level = level;
+  if (found->message.empty()) found->message = found->rule;
   if (found->message.empty() || is_context || is_chatter(trim(line))) return std::nullopt;
   const bool labelled = !found->level.empty() || found->rule_leads;
   if (indented && (found->level.empty() || found->column == 0)) return std::nullopt;
@@ -274,9 +262,13 @@ std::optional<PrintedLine> table_row(std::string_view line) {
   PrintedLine row;
   if (!line.starts_with(' ')) return std::nullopt;
   line = trim(line);
-  if (!take_number(line, "", row.line) || !take_number(line, ":", row.column) || !take(line, "  ")) return std::nullopt;
+  if (!take_number(line, "", row.line) || !take_number(line, ":", row.column) || !take(line, " ")) return std::nullopt;
   line = trim(line);
   const auto level = line.substr(0, line.find(' '));
+  if (is_code(level)) {
+    read_words(line, row);
+    return row;
+  }
   row.level = level == "✖" ? "error" : level == "⚠" ? "warning" : level;
   if (!is_level(row.level)) return std::nullopt;
   row.message = trim(line.substr(level.size()));
@@ -290,7 +282,57 @@ std::optional<PrintedLine> table_row(std::string_view line) {
   return row;
 }
 
+std::optional<PrintedLine> perl_line(std::string_view line) {
+  const auto said = line.substr(0, std::min(line.find(", near \""), line.find(", <")));
+  const auto number = said.rfind(" line ");
+  const auto at = said.substr(0, number).rfind(" at ");
+  if (number == npos || at == npos || at == 0 || line.starts_with('\t')) return std::nullopt;
+  PrintedLine found{.file = line.substr(at + 4, number - at - 4), .message = line.substr(0, at)};
+  auto rest = line.substr(number);
+  if (!take_number(rest, " line ", found.line) || (rest != "." && !rest.starts_with(", "))) return std::nullopt;
+  if (!is_path(found.file) || is_installed(found.file)) return std::nullopt;
+  // Perl gives no level. Its errors mostly go on to say where in the line.
+  found.level = rest == "." && !line.starts_with("Global symbol") ? "warning" : "error";
+  return found;
+}
+
+std::optional<PrintedLine> frame_top(std::string_view line) {
+  constexpr std::size_t longest = 4096;
+  if (line.size() > longest) return std::nullopt;
+  if (line.ends_with("━━")) {
+    auto found = take_place(line);
+    if (!found || !take(line, " ")) return std::nullopt;
+    found->rule = line.substr(0, line.find(' '));
+    return is_rule_name(found->rule) ? found : std::nullopt;
+  }
+  if (!take(line, "In ") || !line.ends_with(':')) return std::nullopt;
+  PrintedLine found{.file = line.substr(0, line.rfind(" line "))};
+  line.remove_prefix(found.file.size());
+  return take_number(line, " line ", found.line) && line == ":" ? std::optional(found) : std::nullopt;
+}
+
+std::optional<PrintedLine> framed_message(std::string_view line, PrintedLine top) {
+  const auto indent = line.find_first_not_of(' ');
+  line = trim(line);
+  if (!top.rule.empty()) {
+    const auto mark = line.substr(0, line.find(' '));
+    top.level = is_among(mark, {"×", "✖"}) ? "error" : is_among(mark, {"!", "⚠"}) ? "warning" : "info";
+    top.message = trim(line.substr(mark.size()));
+    return top;
+  }
+  const auto rule = line.find_first_not_of("^- ");
+  const auto open = line.find(" (", rule);
+  const auto close = line.find("): ", open);
+  if (!line.starts_with('^') || close == npos) return std::nullopt;
+  top.column = static_cast<std::uint32_t>(indent + 1);
+  top.rule = line.substr(rule, open - rule);
+  top.level = line.substr(open + 2, close - open - 2);
+  top.message = line.substr(close + 3);
+  return is_code(top.rule) ? std::optional(top) : std::nullopt;
+}
+
 std::optional<PrintedLine> annotation(std::string_view line) {
+  if (take(line, "##vso[task.logissue ")) return azure_issue(line);
   if (!take(line, "::")) return std::nullopt;
   PrintedLine found;
   found.level = line.substr(0, line.find(' '));

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
-#include <string>
 #include <string_view>
 
 // The shapes in which tools print a finding on one line. Each function takes linear time.
@@ -19,10 +19,12 @@ struct PrintedLine {
   bool rule_leads = false;  ///< It stands before the message.
 };
 
-/// A line as the tool wrote it, without the colours, the time and the marks that a terminal or a CI log adds.
-std::string undressed(std::string_view line);
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> openings);
 
 bool is_path(std::string_view text);
+
+/// Whether the path is of an installed tool or library, and so not the project's.
+bool is_installed(std::string_view path);
 
 /// Takes `F:L`, `F:L:C` or `F(L,C)` off the front of `text`.
 std::optional<PrintedLine> take_place(std::string_view& text);
@@ -36,6 +38,16 @@ std::optional<PrintedLine> placed_line(std::string_view line);
 /// `  L:C  level  message  rule`, whose file stands above it.
 std::optional<PrintedLine> table_row(std::string_view line);
 
+/// `message at F line L.`, which a Perl program's last words look like too.
+std::optional<PrintedLine> perl_line(std::string_view line);
+
+/// ShellCheck's `In F line L:`, and Biome's `F:L:C rule ━━━`. The message is further down.
+std::optional<PrintedLine> frame_top(std::string_view line);
+
+/// Completes `top` from `^-- RULE (level): message` or `  × message`.
+std::optional<PrintedLine> framed_message(std::string_view line, PrintedLine top);
+
+/// Azure Pipelines' `##vso[task.logissue type=…;sourcepath=F;…]message`, or GitHub's
 /// `::level file=F,line=L,col=C,title=T::message`. The rule is the whole title, and `%` escapes are still there.
 std::optional<PrintedLine> annotation(std::string_view line);
 

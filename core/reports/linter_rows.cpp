@@ -163,7 +163,7 @@ bool stylelint(const LinterEntry& entry, ReportedFinding& finding, Reading& /*re
   return true;
 }
 
-bool typos(const LinterEntry& entry, ReportedFinding& finding, Reading& /*reading*/) {
+bool typos(const LinterEntry& entry, ReportedFinding& finding, Reading& reading) {
   auto& place = place_of(finding);
   const auto typo = entry.item["typo"].text();
   const auto corrections = entry.item["corrections"].texts();
@@ -176,6 +176,7 @@ bool typos(const LinterEntry& entry, ReportedFinding& finding, Reading& /*readin
   place.region.end_column = place.region.column + static_cast<std::uint32_t>(typo.size());
   ReportedOption option;
   for (const auto& word : corrections) {
+    reading.spend(typo.size());
     option.label = fmt::format("Replace with `{}`", word);
     option.edits.push_back({.file = place.file, .region = place.region, .text = word, .old = typo});
   }
@@ -248,8 +249,8 @@ constexpr auto rows = std::to_array<LinterRow>({
     {.tool = "checkstyle", .marks = "checkstyle.version|checkstyle.file", .entries = "checkstyle.file.error",
      .file = "^name", .line = "line", .column = "column", .rule = "source", .level = "severity", .message = "message",
      .complete = checkstyle, .failures = "checkstyle.file.exception|checkstyle.exception"},
-    {.tool = "go-vet", .marks = "*.*.0.posn|*.*.error=analysis|*.*.error=failed", .entries = "*.*", .message = "message", .complete = go_vet,
-     .failures = "*.*.error"},
+    {.tool = "go-vet", .marks = "*.*.0.posn|*.*.error=analysis|*.*.error=failed", .entries = "*.*",
+     .message = "message", .complete = go_vet, .failures = "*.*.error", .empty_when_clean = true},
 });
 // clang-format on
 

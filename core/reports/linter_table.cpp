@@ -153,6 +153,15 @@ void read_or_refuse(Node value, Reading& reading) {
 
 }  // namespace
 
+void drop_clean_parts(std::vector<Node>& values) {
+  const auto is_empty = [](Node value) { return value.is_object() && value.members().empty(); };
+  const auto explains = [](Node value) {
+    const auto* row = row_of(value);
+    return row != nullptr && row->empty_when_clean;
+  };
+  if (std::ranges::any_of(values, is_empty) && std::ranges::any_of(values, explains)) std::erase_if(values, is_empty);
+}
+
 const Format linter_table_format{recognises, read_or_refuse};
 
 }  // namespace fixwright

@@ -39,9 +39,14 @@ struct LinterRow {
   bool (*complete)(const LinterEntry& entry, ReportedFinding& finding, Reading& reading) = nullptr;
   /// Leads through lists to what the tool says of work that it could not do.
   std::string_view failures;
+  /// It writes a value for each part that it checks, and `{}` where it finds nothing.
+  bool empty_when_clean = false;
 };
 
 std::span<const LinterRow> linter_rows();
+
+/// Takes the `{}` out of several values, if the others show a linter that is `empty_when_clean`.
+void drop_clean_parts(std::vector<Node>& values);
 
 /// Reads whatever one of the rows describes.
 extern const Format linter_table_format;

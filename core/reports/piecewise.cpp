@@ -22,6 +22,7 @@ bool read_piece(std::string_view piece, const Format& format, const std::string&
     const auto items = document->root().items();
     part.findings.reserve(items.size());
     Reading reading(part, root, [&](const std::string&) { clean = false; });
+    reading.allow_text_for_piece(piece.size());
     reading.each(items, [&](Node item) {
       if (!format.recognises(item)) fail("it is of another format");
       format.read(item, reading);
@@ -72,6 +73,7 @@ bool read_piecewise(std::string_view bytes, const std::string& root, Report& rep
   for (const auto& part : parts) total += part.findings.size();
   report.findings.reserve(total);
   Reading whole(report, root, {});
+  whole.allow_text_for(bytes.size());
   for (auto& part : parts) join_part(std::move(part), whole);
   return true;
 }

@@ -11,6 +11,27 @@ namespace fixwright {
 namespace {
 
 constexpr std::size_t max_title = 300;
+constexpr std::uint64_t text_per_byte = 16;
+constexpr std::uint64_t repeats_per_byte = 4;
+
+/// Each place counts its path, which it will hold once it is located.
+std::size_t text_size(const ReportedFinding& finding, const std::vector<ReportedFile>& files) {
+  auto size =
+      finding.id.size() + finding.tool.size() + finding.rule.size() + finding.title.size() + finding.description.size();
+  for (const auto* places : {&finding.places, &finding.related}) {
+    for (const auto& place : *places) size += files[place.file].path.size() + place.snippet.size() + place.note.size();
+  }
+  for (const auto& option : finding.options) {
+    size += option.label.size() + option.description.size() + option.held_back.size();
+    for (const auto& edit : option.edits) size += files[edit.file].path.size() + edit.old.size() + edit.text.size();
+  }
+  if (const auto& review = finding.review) {
+    size += review->suggested_fix.size() + review->root_cause.size() + review->evidence.size() +
+            review->feature.size() + review->criterion.size();
+    for (const auto& [name, json] : review->plan_fields) size += json.size();
+  }
+  return size;
+}
 
 /// Most text needs no cleaning, and a large report has a great deal of it.
 void make_one_line(std::string& text) {
@@ -92,6 +113,7 @@ FileNumber Reading::file(std::string_view path) {
   const auto [entry, fresh] =
       file_numbers_.try_emplace(std::string(path), static_cast<FileNumber>(report_.files.size()));
   if (fresh) report_.files.push_back({std::string(path)});
+  if (fresh) spend(path.size());
   return last_file_ = entry->second;
 }
 
@@ -110,6 +132,7 @@ std::shared_ptr<const RuleInfo> Reading::rule_info(const std::string& rule, cons
   auto& info = rules_[rule];
   if (!info) {
     const auto made = make();
+    spend(made.url.size() + made.help.size());
     // Editors open the link on a click, so it may only be a web page.
     const bool web = made.url.starts_with("https://") || made.url.starts_with("http://");
     info = std::make_shared<RuleInfo>(
@@ -127,6 +150,8 @@ void Reading::each(const std::vector<Node>& items, const std::function<void(Node
     try {
       if (!items[i].is_object()) fail("it is {}, and not an object", shortened(items[i].json(), 40));
       read(items[i]);
+    } catch (const OverLimit&) {
+      throw;
     } catch (const Error& error) {
       has_left_out_ = true;
       warn(fmt::format("entry {} is left out: {}", i + 1, error.what()));
@@ -146,7 +171,41 @@ void Reading::add(ReportedFinding finding, std::string_view message) {
   if (finding.title.size() > max_title) finding.title = shortened(finding.title, max_title);
   if (!finding.description.empty()) finding.description = printable(trim(without_colours(finding.description)));
   letter_options(finding.options);
+  spend(text_size(finding, report_.files));
   report_.findings.push_back(std::move(finding));
+}
+
+void Reading::allow_text_for(std::size_t size) {
+  text_left_ += text_per_byte * size;
+  repeats_left_ += repeats_per_byte * size;
+}
+
+void Reading::allow_text_for_piece(std::size_t size) {
+  text_left_ = repeats_left_ = 0;
+  allow_text_for(size);
+}
+
+void Reading::spend(std::size_t size) {
+  if (size > text_left_) {
+    throw OverLimit(
+        "its findings repeat a long path, name or text past the limit of 32 MiB plus 16 times the report's size. "
+        "Split the report, or shorten that text");
+  }
+  text_left_ -= size;
+}
+
+bool Reading::may_repeat(std::size_t size) {
+  if (size <= max_title) return true;
+  if (size > repeats_left_) {
+    warn("long texts that its results share are cut short, past the limit of 2 MiB plus 4 times the report's size");
+    return false;
+  }
+  repeats_left_ -= size;
+  return true;
+}
+
+std::string Reading::repeated(std::string_view text) {
+  return may_repeat(text.size()) ? std::string(text) : shortened(text, max_title);
 }
 
 void Reading::warn(const std::string& problem) {
@@ -162,7 +221,9 @@ std::optional<std::string> Reading::read_beside(const std::string& path, const s
   const bool allowed = path_below(root_, file) || (!folder.empty() && path_below(real_path(folder), file));
   if (!allowed || contains(file, "/.git/") || file_info(file).kind != FileKind::regular) return std::nullopt;
   report_.joined_files.push_back(file);
-  return read_file(file, max_size);
+  auto bytes = read_file(file, max_size);
+  if (bytes) allow_text_for(bytes->size());
+  return bytes;
 }
 
 }  // namespace fixwright

@@ -4,10 +4,17 @@
 #include <string>
 #include <unordered_map>
 
+#include "core/base/error.hpp"
 #include "core/data/saved_text.hpp"
 #include "core/reports/report.hpp"
 
 namespace fixwright {
+
+/// Sinks the whole report, and not only the entry at which it is met.
+class OverLimit : public Error {
+public:
+  using Error::Error;
+};
 
 /// One report being read: what every format's reader writes to.
 class Reading {
@@ -34,6 +41,17 @@ public:
   void hide(std::size_t count = 1) { report_.hidden += count; }
   bool has_left_out() const { return has_left_out_; }
 
+  /// Findings may share a text, and each gets a copy. So their text is bounded by the size of what is read.
+  void allow_text_for(std::size_t size);
+  /// The same with no allowance beyond the size, for one of a report's many pieces.
+  void allow_text_for_piece(std::size_t size);
+  /// Counts text that is kept. Throws `OverLimit`.
+  void spend(std::size_t size);
+  /// Whether a shared text that a finding can do without may be copied once more. Warns if not.
+  bool may_repeat(std::size_t size);
+  /// A shared text, or only its start once `may_repeat` says no.
+  std::string repeated(std::string_view text);
+
   /// Says each thing once, and only so many.
   void warn(const std::string& problem);
 
@@ -49,6 +67,8 @@ private:
   std::unordered_map<std::string, std::shared_ptr<const RuleInfo>> rules_;
   Strings warned_;
   bool has_left_out_ = false;
+  std::uint64_t text_left_ = std::uint64_t{32} << 20U;
+  std::uint64_t repeats_left_ = std::uint64_t{2} << 20U;
 };
 
 /// A report format. To add one, write its file and list it in formats.cpp.

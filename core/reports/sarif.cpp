@@ -39,16 +39,18 @@ public:
     finding.severity = rules_.severity(result, rule);
     finding.rule_info = reading_.rule_info(tool_ + ' ' + rule.id, [&] {
       const auto help = rule.descriptor["help"].otherwise(rule.descriptor["fullDescription"]);
-      return RuleInfo{rule.descriptor["helpUri"].text(), help["text"].otherwise(help["markdown"]).text(),
+      return RuleInfo{rule.descriptor["helpUri"].text(),
+                      reading_.repeated(help["text"].otherwise(help["markdown"]).view()),
                       SarifRules::security_score(result, rule) > 0};
     });
     read_places(result, finding);
     read_fixes(result, rule, finding);
-    auto message = rules_.text(result["message"], rule);
+    auto message = rules_.text(result["message"], rule, reading_);
     if (result["message"]["arguments"] || message.empty())
       finding.distinction += Digest().add(result["message"].json()).value();
     if (trim(message).empty())
-      message = rule.descriptor["shortDescription"]["text"].otherwise(rule.descriptor["name"]).text();
+      message =
+          reading_.repeated(rule.descriptor["shortDescription"]["text"].otherwise(rule.descriptor["name"]).view());
     reading_.add(std::move(finding), message);
   }
 
@@ -83,7 +85,7 @@ private:
     const auto fixes = result["fixes"].items();
     for (const auto fix : fixes) {
       ReportedOption option{{.safety = fixes.size() > 1 ? Safety::manual : Safety::unknown,
-                             .label = rules_.text(fix["description"], rule)}};
+                             .label = rules_.text(fix["description"], rule, reading_)}};
       for (const auto change : fix["artifactChanges"].items()) places_.add_edits(change, option);
       if (tool_.starts_with("Snyk") && !contains(tool_, "Code")) {
         // Its replacement is a package coordinate aimed at the manifest's first line. The words are still good.

@@ -49,9 +49,9 @@ bool is_absolute(std::string_view uri) {
   return uri.starts_with('/') || (colon != std::string_view::npos && colon < uri.find('/'));
 }
 
-std::string snippet_of(Node region) {
+std::string_view snippet_of(Node region) {
   const auto text = region["snippet"]["text"].view();
-  return std::string(text == "requires login" ? "" : text);  // Semgrep's stand-in.
+  return text == "requires login" ? "" : text;  // Semgrep's stand-in.
 }
 
 }  // namespace
@@ -81,7 +81,8 @@ SarifPlaces::SarifPlaces(Node run, std::string_view tool, Reading& reading)
       counting_(counting_of(run, tool)),
       repeats_lines_(is_semgrep(tool)) {
   for (const auto& [id, base] : run["originalUriBaseIds"].members()) bases_.try_emplace(lower(id), base);
-  for (const auto artifact : artifacts_) artifacts_by_path_.try_emplace(path(artifact["location"]), artifact);
+  for (const auto artifact : artifacts_)
+    reading_.spend(artifacts_by_path_.try_emplace(path(artifact["location"]), artifact).first->first.size());
   // With several repositories, the first is the one that was scanned.
   revision_ = run["versionControlProvenance"].at(0)["revisionId"].text();
 }
@@ -108,6 +109,8 @@ void SarifPlaces::note_evidence(Node artifact, FileNumber file) {
   reported.sha1 = lower(artifact["hashes"]["sha-1"].otherwise(artifact["hashes"]["sha1"]).view());
   if (const auto contents = artifact["contents"]; contents["text"] || contents["binary"])
     reported.source.emplace(content_of(contents));
+  reading_.spend(revision_.size() + reported.sha256.size() + reported.sha1.size() +
+                 (reported.source ? reported.source->size() : 0));
 }
 
 std::optional<FileNumber> SarifPlaces::file(Node artifact_location) {
@@ -150,7 +153,10 @@ std::optional<ReportedPlace> SarifPlaces::place(Node location) {
   const auto number = file(physical["artifactLocation"]);
   if (!number) return std::nullopt;
   const auto where = physical["region"];
-  return ReportedPlace{*number, region(where), snippet_of(where), location["message"]["text"].text()};
+  // A part of a snippet would be false evidence.
+  const auto snippet = snippet_of(where);
+  return ReportedPlace{*number, region(where), std::string(reading_.may_repeat(snippet.size()) ? snippet : ""),
+                       reading_.repeated(location["message"]["text"].view())};
 }
 
 void SarifPlaces::add_edits(Node change, ReportedOption& option) {
@@ -170,7 +176,7 @@ void SarifPlaces::add_edits(Node change, ReportedOption& option) {
     option.edits.push_back({.file = *number,
                             .region = region(deleted),
                             .text = content_of(replacement["insertedContent"]),
-                            .old = snippet_of(deleted),
+                            .old = std::string(snippet_of(deleted)),
                             .whole_lines = repeats_lines_,
                             .own_line_ends = repeats_lines_});
     const auto& where = option.edits.back().region;

@@ -1,12 +1,14 @@
 #include "core/reports/sarif_rules.hpp"
 
-#include "core/reports/reading.hpp"
+#include <utility>
 
 namespace fixwright {
 namespace {
 
-std::string filled_in(std::string_view text, const std::vector<Node>& arguments) {
+std::string filled_in(std::string_view text, const std::vector<Node>& arguments, Reading& reading) {
   std::string result;
+  std::vector<bool> used(arguments.size());
+  std::size_t repeats = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const auto rest = text.substr(i);
     const auto close = rest.starts_with('{') ? rest.substr(0, 8).find('}') : std::string_view::npos;
@@ -14,7 +16,14 @@ std::string filled_in(std::string_view text, const std::vector<Node>& arguments)
     if (rest.starts_with("{{") || rest.starts_with("}}")) {
       result += text[i++];
     } else if (number && static_cast<std::size_t>(*number) < arguments.size()) {
-      result += arguments[static_cast<std::size_t>(*number)].text();
+      const auto index = static_cast<std::size_t>(*number);
+      const auto argument = arguments[index].text();
+      // Short ones add up too.
+      if (used[index]) repeats += argument.size();
+      constexpr std::size_t counted_from = 1000;
+      if (repeats > counted_from && !reading.may_repeat(std::exchange(repeats, 0))) return result + "…";
+      used[index] = true;
+      result += argument;
       i += close;
     } else {
       result += text[i];
@@ -110,16 +119,18 @@ Severity SarifRules::severity(Node result, const Rule& rule) const {
   return tool_severity(level.empty() ? rule.descriptor["defaultConfiguration"]["level"].view() : level);
 }
 
-std::string SarifRules::text(Node message, const Rule& rule) const {
+std::string SarifRules::text(Node message, const Rule& rule, Reading& reading) const {
   auto words = message.is_string() ? message : message["text"].otherwise(message["markdown"]);
-  if (const auto id = words ? "" : message["id"].view(); !id.empty()) {
+  const auto id = words ? "" : message["id"].view();
+  if (!id.empty()) {
     words = rule.descriptor["messageStrings"][id]
                 .otherwise(rule.component["globalMessageStrings"][id])
                 .otherwise(components_[0].node["globalMessageStrings"][id])["text"];
   }
   // Some tools write literal braces unescaped, so a text without arguments is no template.
   const auto arguments = message["arguments"].items();
-  return without_links(arguments.empty() ? words.text() : filled_in(words.view(), arguments));
+  auto written = id.empty() ? words.text() : reading.repeated(words.view());
+  return without_links(arguments.empty() ? std::move(written) : filled_in(written, arguments, reading));
 }
 
 }  // namespace fixwright

@@ -4,8 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/data/node.hpp"
-#include "core/model/vocabulary.hpp"
+#include "core/reports/reading.hpp"
 
 namespace fixwright {
 
@@ -25,7 +24,7 @@ public:
   static double security_score(Node result, const Rule& rule);
   Severity severity(Node result, const Rule& rule) const;
   /// A message object as plain text, with its template filled in.
-  std::string text(Node message, const Rule& rule) const;
+  std::string text(Node message, const Rule& rule, Reading& reading) const;
 
 private:
   struct Component {

@@ -45,13 +45,14 @@ std::string old_blob_in(std::string_view line) {
 }
 
 /// Tells each bare insertion of the nearest hunk on either side that can be found by its text.
-void note_landmarks(std::vector<ReportedEdit>& edits) {
-  const auto pass = [](const auto& begin, const auto& end) {
+void note_landmarks(std::vector<ReportedEdit>& edits, Reading& reading) {
+  const auto pass = [&](const auto& begin, const auto& end) {
     const ReportedEdit* hunk = nullptr;
     for (auto edit = begin; edit != end; ++edit) {
       if (edit->kind == Kind::hunk && edit->region.line > 0) hunk = &*edit;
-      if (edit->kind == Kind::positional && hunk != nullptr && hunk->file == edit->file)
-        edit->landmarks.push_back({hunk->region.line, hunk->old});
+      if (edit->kind != Kind::positional || hunk == nullptr || hunk->file != edit->file) continue;
+      reading.spend(hunk->old.size());
+      edit->landmarks.push_back({hunk->region.line, hunk->old});
     }
   };
   pass(edits.begin(), edits.end());
@@ -60,8 +61,8 @@ void note_landmarks(std::vector<ReportedEdit>& edits) {
 
 class DiffReader {
 public:
-  DiffReader(std::string_view diff, std::string_view default_file, Reading& reading)
-      : text_(diff), old_name_(default_file), new_name_(default_file), reading_(reading) {
+  DiffReader(std::string_view diff, std::string_view default_file, HunkCounts counts, Reading& reading)
+      : text_(diff), old_name_(default_file), new_name_(default_file), counts_(counts), reading_(reading) {
     if (!text_.ends_with('\n')) text_ += '\n';
     lines_ = lines_of(text_);
   }
@@ -78,13 +79,23 @@ public:
       }
     }
     if (edits_.empty() || awaits_hunk_) fail("the patch holds a file with no hunk, or no hunk at all");
-    note_landmarks(edits_);
+    note_landmarks(edits_, reading_);
     return std::move(edits_);
   }
 
 private:
   bool at_file_header() const {
     return lines_[at_].starts_with("--- ") && at_ + 1 < lines_.size() && lines_[at_ + 1].starts_with("+++ ");
+  }
+
+  /// The same inside a hunk, where such lines may remove `-- x` and add `++ y`.
+  bool at_next_file(std::int64_t old_left, std::int64_t new_left) const {
+    if (!at_file_header()) return false;
+    if (old_left <= 0) return true;
+    if (counts_ == HunkCounts::exact || at_ + 2 == lines_.size() || !lines_[at_ + 2].starts_with("@@")) return false;
+    if (old_left != 1 || new_left != 1) return true;
+    const auto [before, after] = names_in_headers(lines_[at_], lines_[at_ + 1]);
+    return before == after || before == no_file || after == no_file || before == after + ".orig";
   }
 
   void read_other(std::string_view line) {
@@ -126,7 +137,7 @@ private:
       const auto line = lines_[at_];
       const bool bare = trim(line).empty() && !line.starts_with(' ');  // Context whose space was trimmed away.
       const bool counted_out = old_left == 0 && new_left == 0;
-      if (at_file_header() && (old_left <= 0 || (at_ + 2 < lines_.size() && lines_[at_ + 2].starts_with("@@")))) break;
+      if (at_next_file(old_left, new_left)) break;
       if ((bare && (counted_out || at_ + 1 == lines_.size())) || (counted_out && trim(line) == "--")) break;
       const char mark = bare ? ' ' : line[0];
       if (!contains(" +-\\", {&mark, 1})) break;
@@ -169,6 +180,7 @@ private:
   std::string next_blob_;  ///< An `index` line comes before its file's header.
   std::optional<bool> executable_;
   bool awaits_hunk_ = false;
+  HunkCounts counts_;
   Reading& reading_;
   std::vector<ReportedEdit> edits_;
 };
@@ -205,8 +217,9 @@ std::pair<std::string, std::string> names_in_headers(std::string_view old_header
   return {before, after};
 }
 
-std::vector<ReportedEdit> read_unified_diff(std::string_view diff, std::string_view default_file, Reading& reading) {
-  return DiffReader(diff, default_file, reading).read();
+std::vector<ReportedEdit> read_unified_diff(std::string_view diff, std::string_view default_file, Reading& reading,
+                                            HunkCounts counts) {
+  return DiffReader(diff, default_file, counts, reading).read();
 }
 
 }  // namespace fixwright

@@ -40,7 +40,19 @@ TEST_CASE("printed: a line gives its place, level and rule by its shape") {
       {"a.py:4:2: E711 [*] Compare", "a.py|4|2|medium|E711|Compare"},
       {"  /w/a.py:4:2 - error: Bad (reportX)", "/w/a.py|4|2|high|reportX|Bad"},
       {"a (1).ts(4,2): error TS1005: Odd", "a (1).ts|4|2|high|TS1005|Odd"},
-      {"C:\\w\\a.c:4:2: error: Idle [-Werror=unused]", "C:\\w\\a.c|4|2|high|-Wunused|Idle"},
+      {"C:\\w\\a.c:4:2: error: Idle [-Werror=unused]", "C:\\w\\a.c|4|2|high|unused|Idle"},
+      {"a.c:4:2: error: Idle [-Werror,-Wunused]", "a.c|4|2|high|unused|Idle"},
+      {"a.py:4: SyntaxWarning: \"is\" with 1\n  x is 1", "a.py|4|0|medium|SyntaxWarning|\"is\" with 1"},
+      {"Odd at best at a.pl line 4.\na.pl syntax OK", "a.pl|4|0|medium||Odd at best"},
+      {"syntax error at a.pl line 4, near \"x at b line 1.\"\na.pl had compilation errors.",
+       "a.pl|4|0|high||syntax error"},
+      {"##vso[task.logissue type=error;sourcepath=a%3B.py;linenumber=4;columnnumber=2;code=F401;]Idle",
+       "a;.py|4|2|high|F401|Idle"},
+      {"A.java:4: warning: [rawtypes] Raw", "A.java|4|0|medium|rawtypes|Raw"},
+      {"In a.sh line 4:\n x $1\n   ^-- SC2086 (info): Quote it", "a.sh|4|4|low|SC2086|Quote it"},
+      {"a.js:4:2 lint/style/x  FIXABLE  ━━━\n\n  ! Odd\n\n  i More", "a.js|4|2|medium|lint/style/x|Odd"},
+      {"a.py:\n  4:2 F401 [*] Idle", "a.py|4|2|medium|F401|Idle"},
+      {"#8 1.25 a.py:4: error: Bad", "a.py|4|0|high||Bad"},
       {"a.sh:4:2: note: Quote it [SC2086]", "a.sh|4|2|low|SC2086|Quote it"},
       {"a.rb:4:2: C: [Correctable] Style/Not: Use !", "a.rb|4|2|low|Style/Not|Use !"},
       {"Dockerfile:4 DL3008 warning: Pin it", "Dockerfile|4|0|medium|DL3008|Pin it"},
@@ -67,7 +79,8 @@ TEST_CASE("printed: text that only resembles findings is an error") {
        {"db.example.com:5432: refused", "2031/02/03 04:05:06 main.go:7: started", "Look at a.py:3: it is odd",
         "Makefile:4: *** missing separator.  Stop.", "Error: no\n    at f (/w/a.js:2:9)", "http://a.b/c.js:80: gone",
         "/lib/x.py:3: DeprecationWarning: old", "{\"findings\": [\na.py:3: error: cut off",
-        "All checks passed!\nSegmentation fault", "0 files inspected, no offenses detected"}) {
+        "No licence at a.pl line 3.", "All checks passed!\nSegmentation fault",
+        "0 files inspected, no offenses detected"}) {
     CAPTURE(text);
     CHECK_THROWS_AS(read_text(text), Error);
   }
@@ -79,6 +92,7 @@ TEST_CASE("printed: warnings on standard error count, but not those of the tool'
   CHECK(scanned("cc -c a.c\n", warning) == 1);
   CHECK(scanned("[]", warning) == 1);
   CHECK(scanned("a.py:1: error: bad\n", warning) == 2);
+  CHECK(scanned(R"({"message": "bad", "location": {"path": "a.py"}})", warning) == 2);
   CHECK(scanned("[]", "/var/gems/x.rb:3: warning: old\n") == 0);
   CHECK_THROWS_AS(scanned("[{\"code\":", warning), Error);
 }

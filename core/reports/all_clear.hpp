@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace fixwright {
+
+/// Whether a tool says in the text that it found nothing, and nothing else.
+bool is_all_clear(std::string_view text);
+
+}  // namespace fixwright
