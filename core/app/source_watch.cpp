@@ -6,6 +6,7 @@
 #include "core/base/glob.hpp"
 #include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
+#include "core/config/command_folder.hpp"
 #include "core/exec/shell.hpp"
 #include "core/load/scanning.hpp"
 #include "core/run/silencing_table.hpp"
@@ -14,7 +15,8 @@ namespace fixwright {
 namespace {
 
 /// A change there may change the findings of every file.
-bool holds_settings(const std::string& path) {
+bool holds_settings(const Source& source, const std::string& path) {
+  if (!is_within(source.cwd, path) && !is_within(parent_of(path), source.cwd)) return false;
   return std::ranges::any_of(silencing_table(), [&](const SilencingRow& row) {
     return (row.kind == SilencingRow::Kind::settings || row.kind == SilencingRow::Kind::settings_section) &&
            matches_path(row.files, path);
@@ -22,14 +24,15 @@ bool holds_settings(const std::string& path) {
 }
 
 std::string definition_of(const Source& source) {
-  return fmt::format("{}\n{}\n{}\n{}", source.command, source.output, source.pattern, join(source.files, "\n"));
+  return fmt::format("{}\n{}\n{}\n{}\n{}", source.command, source.cwd, source.output, source.pattern,
+                     join(source.files, "\n"));
 }
 
 }  // namespace
 
 void SourceWatch::note_change(Watched& watched, const Source& source, const std::string& path) {
   watched.due = true;
-  watched.whole |= holds_settings(path);
+  watched.whole |= holds_settings(source, path);
   if (source.covers(path)) watched.changed.insert(path);
 }
 
@@ -38,7 +41,7 @@ void SourceWatch::survey(Watched& watched, const Source& source, const Workspace
   const auto suspects = watched.written_in_a_scan;
   for (const auto& path : listed) {
     const auto known = earlier.extract(path);
-    if (!known && !source.covers(path) && !holds_settings(path)) continue;
+    if (!known && !source.covers(path) && !holds_settings(source, path)) continue;
     const auto info = watched.files[path] = file_info(join_path(workspace.root, path));
     if (known && known.mapped() == info) continue;
     // What is written during two scans running is the source's own output, and would keep it going for ever.

@@ -6,14 +6,16 @@
 #include "core/base/files.hpp"
 #include "core/base/glob.hpp"
 #include "core/base/unicode.hpp"
+#include "core/config/command_folder.hpp"
 #include "core/config/line_pattern.hpp"
 #include "core/config/toml_file.hpp"
 
 namespace fixwright {
 namespace {
 
-bool any_path_matches(const Strings& patterns, const Strings& paths) {
-  return patterns.empty() || std::ranges::any_of(paths, [&](const auto& path) { return matches_path(patterns, path); });
+bool covers_any(const std::string& cwd, const Strings& patterns, const Strings& paths) {
+  return (cwd.empty() && patterns.empty()) ||
+         std::ranges::any_of(paths, [&](const auto& path) { return covers_file(cwd, patterns, path); });
 }
 
 NamedCommand read_command(const Setting& table, double timeout) {
@@ -21,7 +23,7 @@ NamedCommand read_command(const Setting& table, double timeout) {
 }
 
 Check read_check(const Setting& table) {
-  table.allow_only({"name", "command", "files", "timeout", "optional", "mode", "compare"});
+  table.allow_only({"name", "command", "files", "timeout", "cwd", "optional", "mode", "compare"});
   const auto mode = table["mode"] ? parse_check_mode(table["mode"].text()) : CheckMode::each;
   if (!mode) table["mode"].reject("must be each or batch.");
   return {read_command(table, NamedCommand().timeout), table["files"].texts(), table["optional"].flag(false),
@@ -29,7 +31,7 @@ Check read_check(const Setting& table) {
 }
 
 Fixer read_fixer(const Setting& table) {
-  table.allow_only({"name", "command", "rules", "files", "timeout", "ignore", "group"});
+  table.allow_only({"name", "command", "rules", "files", "timeout", "cwd", "ignore", "group"});
   const auto group = table["group"] ? parse_grouping(table["group"].text()) : Grouping::finding;
   if (!group) table["group"].reject("must be finding, file or rule.");
   return {read_command(table, NamedCommand().timeout), table["rules"].texts(), table["files"].texts(),
@@ -37,7 +39,7 @@ Fixer read_fixer(const Setting& table) {
 }
 
 Source read_source(const Setting& table) {
-  table.allow_only({"name", "command", "output", "timeout", "files", "prove", "watch", "pattern"});
+  table.allow_only({"name", "command", "output", "timeout", "cwd", "files", "prove", "watch", "pattern"});
   const auto pattern = table["pattern"].text();
   if (const auto problem = table["pattern"] ? LinePattern(pattern).problem() : ""; !problem.empty())
     table["pattern"].reject(problem);
@@ -50,7 +52,7 @@ Source read_source(const Setting& table) {
 }
 
 Formatter read_formatter(const Setting& table) {
-  table.allow_only({"name", "command", "files", "timeout"});
+  table.allow_only({"name", "command", "files", "timeout", "cwd"});
   return {read_command(table, NamedCommand().timeout), table["files"].texts()};
 }
 
@@ -68,10 +70,12 @@ RuleSetting read_rule(const Setting& table) {
 
 /// An entry of the local file replaces the shared entry of the same name.
 template <typename Entry>
-void add_entries(std::vector<Entry>& entries, const Setting& list, Entry (*read)(const Setting&)) {
+void add_entries(std::vector<Entry>& entries, const Setting& list, Entry (*read)(const Setting&),
+                 const std::string& root) {
   Strings names;
   for (const auto& table : list.items()) {
     auto entry = read(table);
+    entry.cwd = read_cwd(table["cwd"], root);
     if (std::ranges::count(names, entry.name) > 0)
       table["name"].reject(fmt::format("repeats \"{}\". Give each its own name.", entry.name));
     names.push_back(entry.name);
@@ -84,7 +88,7 @@ void add_texts(Strings& texts, const Setting& list) {
   std::ranges::move(list.texts(), std::back_inserter(texts));
 }
 
-void add_file(Config& config, const Setting& file, bool& names_share) {
+void add_file(Config& config, const Setting& file, const std::string& root, bool& names_share) {
   file.allow_only({"reports", "share", "setup", "protected", "map_path", "max_parallel", "conflicts", "commit",
                    "policy", "check", "fixer", "source", "formatter", "rule", "until_clean", "reviewers"});
   config.until_clean = file["until_clean"].flag(config.until_clean);
@@ -113,11 +117,22 @@ void add_file(Config& config, const Setting& file, bool& names_share) {
   if (const auto strategy = commit["strategy"].commit_strategy()) config.commit_strategy = strategy;
   if (file["policy"]) config.policy = read_policy(file["policy"], config.policy.value_or(Policy()));
 
-  add_entries(config.checks, file["check"], read_check);
-  add_entries(config.fixers, file["fixer"], read_fixer);
-  add_entries(config.sources, file["source"], read_source);
-  add_entries(config.formatters, file["formatter"], read_formatter);
+  add_entries(config.checks, file["check"], read_check, root);
+  add_entries(config.fixers, file["fixer"], read_fixer, root);
+  add_entries(config.sources, file["source"], read_source, root);
+  add_entries(config.formatters, file["formatter"], read_formatter, root);
   std::ranges::transform(file["rule"].items(), std::back_inserter(config.rules), read_rule);
+}
+
+/// Sharing `.venv` shares each project's own.
+void share_project_environments(Config& config) {
+  if (std::ranges::count(config.share, ".venv") == 0) return;
+  for (const auto& project : project_folders(config)) {
+    for (const auto& folder : folders_up_from(project)) {
+      auto path = join_path(glob_quoted(folder), ".venv");
+      if (std::ranges::count(config.share, path) == 0) config.share.push_back(std::move(path));
+    }
+  }
 }
 
 void add_overrides(Config& config, const Overrides& overrides, const std::string& root) {
@@ -139,19 +154,19 @@ void add_overrides(Config& config, const Overrides& overrides, const std::string
 }  // namespace
 
 bool Check::applies(std::string_view gate, const Strings& paths) const {
-  return gate.empty() || covers_gates ? any_path_matches(files, paths) : name == gate;
+  return gate.empty() || covers_gates ? covers_any(cwd, files, paths) : name == gate;
 }
 
 bool Fixer::covers(std::string_view rule, const Strings& paths) const {
-  return (rules.empty() || matches_name(rules, rule)) && any_path_matches(files, paths);
+  return (rules.empty() || matches_name(rules, rule)) && covers_any(cwd, files, paths);
 }
 
 bool Source::covers(const std::string& path) const {
-  return files.empty() || matches_path(files, path);
+  return covers_file(cwd, files, path);
 }
 
 bool Formatter::covers(const std::string& path) const {
-  return files.empty() || matches_path(files, path);
+  return covers_file(cwd, files, path);
 }
 
 RuleSetting Config::setting_for(std::string_view tool, std::string_view rule) const {
@@ -185,9 +200,10 @@ Config load_config(const std::string& root, const Overrides& overrides) {
   bool names_share = false;
   for (const auto name : config_files) {
     if (const auto bytes = read_file(join_path(root, name), max_config_size)) {
-      read_toml(*bytes, std::string(name), [&](const Setting& file) { add_file(config, file, names_share); });
+      read_toml(*bytes, std::string(name), [&](const Setting& file) { add_file(config, file, root, names_share); });
     }
   }
+  share_project_environments(config);
   add_overrides(config, overrides, root);
   return config;
 }

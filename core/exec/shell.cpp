@@ -1,8 +1,11 @@
 #include "core/exec/shell.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
+#include "core/base/files.hpp"
 #include "core/base/paths.hpp"
+#include "core/config/command_folder.hpp"
 
 namespace fixwright {
 
@@ -43,6 +46,26 @@ std::string with_files_passed_on(std::string command) {
   return command;
 }
 
+/// The nearest come first. Those further up count too, since a workspace installs its members' tools at its top.
+void put_own_tools_first(Environment& environment, const std::string& top, const std::string& cwd) {
+  std::string tools;
+  std::string python;
+  for (const auto& each : folders_up_from(cwd)) {
+    const auto folder = join_path(top, each);
+    if (exists(folder + "/node_modules/.bin")) tools += folder + "/node_modules/.bin:";
+    for (const auto* name : {"/.venv", "/venv"}) {
+      if (!exists(folder + name + "/bin")) continue;
+      tools += folder + name + "/bin:";
+      if (python.empty() && exists(folder + name + "/pyvenv.cfg")) python = folder + name;
+    }
+  }
+  if (tools.empty()) return;
+  if (!python.empty()) environment["VIRTUAL_ENV"] = python;
+  const char* inherited = std::getenv("PATH");
+  auto& path = environment["PATH"];
+  path = tools + path.value_or(inherited != nullptr ? inherited : "/usr/local/bin:/usr/bin:/bin");
+}
+
 }  // namespace
 
 Environment without_git_variables() {
@@ -56,22 +79,28 @@ Environment without_git_variables() {
   return environment;
 }
 
-Command shell_command(Consent /*consent*/, const NamedCommand& named, const std::string& folder, const Strings& files) {
+Command shell_command(Consent /*consent*/, const NamedCommand& named, const std::string& top, const Strings& files,
+                      Environment environment) {
   constexpr std::uint64_t mebibyte = 1U << 20U;
   const auto unquoted = replace_all(replace_all(named.command, "\"{files}\"", "{files}"), "'{files}'", "{files}");
   Command command{
       .arguments = {"sh", "-c", replace_all(with_files_passed_on(unquoted), "{files}", all_arguments), "sh"},
-      .folder = folder,
+      .folder = join_path(top, named.cwd),
       .environment = without_git_variables(),
       .timeout = named.timeout,
       .merge_errors = true,
       .keep_bytes = 2 * mebibyte,
       .max_bytes = 256 * mebibyte,
       .end_leftovers = true};
-  command.environment["PWD"] = folder;
-  if (takes_files(named)) {
+  command.environment["PWD"] = command.folder;
+  command.environment.merge(environment);
+  if (!named.cwd.empty()) put_own_tools_first(command.environment, top, named.cwd);
+  if (!takes_files(named)) return command;
+  for (const auto& file : files) {
+    if (!is_within(named.cwd, file)) continue;
+    const auto own = seen_from(named.cwd, file);
     // A leading dash would make a file name an option.
-    for (const auto& file : files) command.arguments.push_back(file.starts_with('-') ? "./" + file : file);
+    command.arguments.push_back(own.starts_with('-') ? "./" + own : own);
   }
   return command;
 }

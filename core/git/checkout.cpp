@@ -2,10 +2,12 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
+#include "core/config/command_folder.hpp"
 #include "core/exec/shell.hpp"
 #include "core/git/scratch_config.hpp"
 #include "core/git/scratch_repository.hpp"
@@ -57,13 +59,14 @@ void restore_files(const Repository& real, const std::string& folder, const Head
 }  // namespace
 
 Checkout::Checkout(Consent consent, const Repository& real, std::size_t slot, Strings shared, std::string setup,
-                   std::stop_token stop)
+                   std::stop_token stop, Strings projects)
     : consent_(consent),
       real_(real),
       git_(scratch_git(folder_for(real, slot))),
       shared_(std::move(shared)),
       setup_(std::move(setup)),
-      stop_(std::move(stop)) {}
+      stop_(std::move(stop)),
+      projects_(std::move(projects)) {}
 
 void Checkout::check_out(const Head& head) {
   const bool first_time = !created_;
@@ -140,13 +143,17 @@ void Checkout::stage(const Patch& patch) const {
   if (!paths.empty()) git_.output({"update-index", "--add", "--remove", "-z", "--stdin"}, nul_terminated(paths));
 }
 
-Environment Checkout::environment() const {
+Environment Checkout::environment(const std::string& cwd) const {
   // Python trusts a cached file whose source has the same size and second, as two fixes in a row can.
   Environment environment{{"PYTHONDONTWRITEBYTECODE", "1"}, {"PWD", folder()}};
   // cargo tells old from new by file times, so in a shared target folder it would take the user's build for ours.
   environment["CARGO_TARGET_DIR"] = std::nullopt;
+  // Its cache goes by content but holds paths, so each tree would be told of the other's files.
+  environment["GOLANGCI_LINT_CACHE"] = folder() + "/.git/fixwright/golangci-lint";
   std::string tools;
   for (const auto& path : shared_) {
+    const auto is_anothers = [&](const auto& project) { return is_within(project, path) && !is_within(project, cwd); };
+    if (std::ranges::any_of(projects_, is_anothers)) continue;
     const auto shared = join_path(folder(), path);
     for (const auto* bin : {"/bin", "/.bin"}) tools += exists(shared + bin) ? shared + bin + ':' : "";
     if (exists(shared + "/pyvenv.cfg")) environment["VIRTUAL_ENV"] = shared;
@@ -175,8 +182,11 @@ Environment Checkout::environment() const {
 }
 
 Command Checkout::shell(const NamedCommand& named, const Strings& files) const {
-  auto command = shell_command(consent_, named, folder(), files);
-  command.environment.merge(environment());
+  // To its callers, a command whose folder is not in this tree is one that cannot start.
+  static const NamedCommand no_folder{{}, R"(printf 'the folder %s is not in this checkout\n' {files}; exit 127)"};
+  auto command = exists(join_path(folder(), named.cwd))
+                     ? shell_command(consent_, named, folder(), files, environment(named.cwd))
+                     : shell_command(consent_, no_folder, folder(), {named.cwd});
   command.stop = stop_;
   return command;
 }

@@ -18,8 +18,9 @@ public:
   static constexpr std::size_t base_slot = SIZE_MAX;
 
   /// `shared` is the result of `find_shared`. Each `slot` is a separate checkout. The caller holds the run lock.
+  /// What is shared below one of `projects` is on the PATH of that project's commands only.
   Checkout(Consent consent, const Repository& real, std::size_t slot, Strings shared, std::string setup,
-           std::stop_token stop);
+           std::stop_token stop, Strings projects = {});
 
   const Git& git() const { return git_; }
   const std::string& folder() const { return git_.folder(); }
@@ -33,9 +34,9 @@ public:
   /// Writes and stages the results of `patch`.
   void stage(const Patch& patch) const;
 
-  /// A user's command that runs here, with the shared tools first on its PATH.
+  /// A user's command that runs here, in its `cwd`, with the shared tools first on its PATH. `files` are from the top.
   Command shell(const NamedCommand& named, const Strings& files = {}) const;
-  Environment environment() const;
+  Environment environment(const std::string& cwd = {}) const;
 
   ObjectId staged_tree() const;
   /// All that differs from `tree` now, staged, committed or neither.
@@ -53,6 +54,7 @@ private:
   Strings shared_;
   std::string setup_;
   std::stop_token stop_;
+  Strings projects_;
   ObjectId clean_at_;
   bool created_ = false;
   bool ready_ = false;

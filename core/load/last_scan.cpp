@@ -20,7 +20,7 @@ LocatedReport locate_scan(const RepoState& state, const std::string& source, Sto
                           const LocateOptions& options, const Warn& warn) {
   auto info = scan_info(source, scan);
   return locate_report(state, read_report(std::move(scan.report), std::move(info), state.root(), warn), options,
-                       scan.ids);
+                       scan.ids, scan.cwd);
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ namespace {
 Report scan_work_tree(Consent consent, const Workspace& workspace, const Source& source, Strings files,
                       StoredScan& scan, const std::stop_token& stop) {
   scan.started_ns = now_ns();
+  scan.cwd = source.cwd;
   std::erase_if(files, [&](const std::string& path) {
     return !source.covers(path) || file_info(join_path(workspace.root, path)).kind != FileKind::regular;
   });
@@ -29,8 +30,8 @@ Report scan_work_tree(Consent consent, const Workspace& workspace, const Source&
   auto run = run_source(source, files, workspace.root, scan_info(source.name, scan), shell);
   if (run.exit.how == Exit::How::cancelled) fail("the scan was cancelled.");
   if (!run.result)
-    fail("the source `{}` {}. Try its command in a shell: {}\n{}", source.name, run.problem, source.command,
-         run.exit.tail());
+    fail("the source `{}` {}. Try its command in a shell{}: {}\n{}", source.name, run.problem,
+         source.cwd.empty() ? "" : ", in " + one_line(source.cwd), source.command, run.exit.tail());
   scan.report = std::move(run.result->bytes);
   return std::move(run.result->report);
 }
@@ -64,7 +65,7 @@ void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspa
   if (!scan_file(folder, source.name).empty()) {
     const RepoState state(workspace);
     if (const auto earlier = earlier_scan(state, source)) {
-      next.ids = inherit_ids(*earlier, locate_report(state, std::move(report), {}));
+      next.ids = inherit_ids(*earlier, locate_report(state, std::move(report), {}, {}, next.cwd));
       replaced.push_back(earlier->info.digest);
       for (const auto& part : load_partial_scans(folder, source.name, earlier->info.written_ns))
         replaced.push_back(scan_info(source.name, part).digest);
@@ -92,7 +93,7 @@ void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspa
     if (&known.reports[finding.report] == &*whole && files.contains(finding.place.path))
       earlier.findings.push_back(finding);
   }
-  next.ids = inherit_ids(earlier, locate_report(state, std::move(report), {}));
+  next.ids = inherit_ids(earlier, locate_report(state, std::move(report), {}, {}, next.cwd));
 
   for (auto& scan : scans) {
     std::erase_if(scan.files, [&](const std::string& path) { return files.contains(path); });

@@ -26,11 +26,11 @@ std::vector<Strings> batches_of(const Strings& files) {
 }
 
 /// Gives what this run wrote to the source's `output` file, if it has one.
-std::optional<std::string> run_once(const Source& source, Command command, const std::string& folder, Exit& exit) {
+std::optional<std::string> run_once(const Source& source, Command command, Exit& exit) {
   command.merge_errors = !source.output.empty();
   if (source.output.empty()) command.keep_bytes = UINT64_MAX;
   command.max_bytes = max_report_size;
-  const auto output_file = join_path(folder, source.output);
+  const auto output_file = join_path(command.folder, source.output);
   const auto earlier = file_info(output_file, Links::follow);
   exit = execute(command);
   if (source.output.empty()) return std::nullopt;
@@ -48,7 +48,7 @@ SourceRun run_source(const Source& source, const Strings& files, const std::stri
   std::string joined = batches.empty() ? "[]" : "";
   try {
     for (const auto& batch : batches) {
-      auto written = run_once(source, shell(batch), folder, run.exit);
+      auto written = run_once(source, shell(batch), run.exit);
       run.result = source.pattern.empty() ? read_command_report(run.exit, std::move(written), info, folder)
                                           : read_pattern_report(source, run.exit, written, info, folder);
       if (batches.size() == 1) return run;

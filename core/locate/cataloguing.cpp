@@ -94,15 +94,17 @@ std::string long_id(const Finding& finding, const Digest& identity) {
   return id_prefix(finding) + '-' + identity.hex();
 }
 
-PathResolver resolver_for(const RepoState& state, const Report& report, const LocateOptions& options) {
+PathResolver resolver_for(const RepoState& state, const Report& report, const LocateOptions& options,
+                          const std::string& cwd) {
   auto mappings = options.mappings;
   std::ranges::copy(state.workspace().config.path_mappings, std::back_inserter(mappings));
+  if (!cwd.empty()) return {state, std::move(mappings), {}, {}, cwd};
   const auto is_subfolder = [&](const std::string& folder) {
     return !path_below(state.root(), folder).value_or("").empty();
   };
   Strings starts{options.folder, parent_of(report.path)};
   std::erase_if(starts, std::not_fn(is_subfolder));
-  // Linters name files from where they ran. Sources run at the top, and reviews count from there.
+  // Linters name files from where they ran. Other sources run at the top, and reviews count from there.
   const auto folder = path_below(state.root(), report.path) ? parent_of(report.path) : options.folder;
   const bool from_linter = report.source.empty() && !report.findings.empty() && !report.findings[0].review;
   return {state, std::move(mappings), std::move(starts), from_linter && is_subfolder(folder) ? folder : ""};
@@ -165,8 +167,8 @@ void claim_ids(Catalog& catalog, FindingIndex first, const std::vector<Digest>& 
 }  // namespace
 
 LocatedReport locate_report(const RepoState& state, Report report, const LocateOptions& options,
-                            const InheritedIds& ids) {
-  auto paths = resolver_for(state, report, options);
+                            const InheritedIds& ids, const std::string& cwd) {
+  auto paths = resolver_for(state, report, options, cwd);
   ReportLocator locator(state, report, paths, options.base);
   LocatedReport located;
   std::vector<ReportedFinding*> distinct;

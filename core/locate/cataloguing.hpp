@@ -26,8 +26,9 @@ struct LocatedReport {
 };
 
 /// Locates every finding, gives each its id, and stores the baselines for later runs.
+/// `cwd` is the folder, from the top, in which a source made the report.
 LocatedReport locate_report(const RepoState& state, Report report, const LocateOptions& options,
-                            const InheritedIds& ids = {});
+                            const InheritedIds& ids = {}, const std::string& cwd = {});
 
 /// What lets the findings of `next` keep the ids that they had in `earlier`, a scan of the same source.
 InheritedIds inherit_ids(const LocatedReport& earlier, const LocatedReport& next);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/base/unicode.hpp"
+#include "core/config/command_folder.hpp"
 #include "core/data/node.hpp"
 
 namespace fixwright {
@@ -63,11 +64,12 @@ struct Guess {
 }  // namespace
 
 PathResolver::PathResolver(const RepoState& state, std::vector<PathMapping> mappings, Strings other_starts,
-                           std::string made_in)
+                           std::string made_in, std::string cwd)
     : state_(state),
       mappings_(std::move(mappings)),
       other_starts_(std::move(other_starts)),
-      made_in_(std::move(made_in)) {
+      made_in_(std::move(made_in)),
+      cwd_(std::move(cwd)) {
   for (auto& mapping : mappings_) mapping.from = normal_path(in_one_spelling(mapping.from));
   std::ranges::stable_sort(mappings_, std::greater(), [](const PathMapping& mapping) { return mapping.from.size(); });
 }
@@ -98,7 +100,7 @@ const PathResolver::Endings& PathResolver::endings(bool fold_case) {
   auto& known = fold_case ? folded_endings_ : endings_;
   if (!known.empty()) return known;
   for (const auto& [tracked, entry] : state_.index().entries()) {
-    if (!entry.is_file()) continue;
+    if (!entry.is_file() || !is_within(cwd_, tracked)) continue;
     const auto spelling = fold_case ? lower(tracked) : std::string(tracked);
     for (const auto ending : endings_of(spelling)) known[std::string(ending)].emplace_back(tracked);
   }
@@ -114,7 +116,7 @@ Strings PathResolver::by_suffix(const std::string& path, bool whole, bool fold_c
     // Of those that share as much, one that is used up is the file itself, and the others only end like it.
     Strings best;
     for (const auto& tracked : found->second) {
-      if (tracked.size() == ending.size()) best.push_back(tracked);
+      if (tracked.size() == ending.size() || seen_from(cwd_, tracked).size() == ending.size()) best.push_back(tracked);
     }
     if (best.empty() && whole && ending.size() < wanted.size()) continue;
     if (best.empty()) best = found->second;
@@ -166,18 +168,34 @@ ResolvedPath PathResolver::resolve_relative(const std::string& path, bool foreig
   return settle(path, is_literal ? Strings() : by_suffix(normal_path(path), true), foreign, *direct);
 }
 
+ResolvedPath PathResolver::resolve_in_cwd(const std::string& path) {
+  const auto meant = meant_from(cwd_, path, [&](const std::string& each) { return is_known(each); });
+  auto resolved = resolve_relative(meant, false);
+  const auto folder = parent_of(normal_path(meant));
+  if (!resolved.problem || resolved.problem->code != Code::unresolved_path ||
+      (folder != cwd_ && exists(join_path(state_.root(), folder))))
+    return resolved;
+  return settle(meant, by_suffix(normal_path(path), true), false, resolved.path);
+}
+
+std::string PathResolver::from_top(const std::string& written) const {
+  const auto path = in_one_spelling(written);
+  return cwd_.empty() || path.starts_with('/') || contains(path, ":/") ? written : normal_path(join_path(cwd_, path));
+}
+
 ResolvedPath PathResolver::resolve(std::string_view written) {
   constexpr std::size_t max_path = 4096;
   const auto depth = std::ranges::count_if(written, [](char c) { return c == '/' || c == '\\'; });
   if (written.size() > max_path || std::cmp_greater(depth, max_nesting) || written.find('\0') != std::string_view::npos)
     return unsafe(shortened(written, 80));
   // A backslash may be part of a name here.
-  const auto path = contains(written, "\\") && state_.index().find(std::string(written)) ? std::string(written)
-                                                                                         : in_one_spelling(written);
+  const auto path = contains(written, "\\") && state_.index().find(join_path(cwd_, written)) ? std::string(written)
+                                                                                             : in_one_spelling(written);
   if (const auto target = mapped(path)) return resolve_relative(*target, true);
   if (enters_git(normal_path(path_below(state_.root(), path).value_or(path)))) return unsafe(path);
   if (contains(path, "://") && !has_drive(path)) return refused(Code::unresolved_path, path + " is not a file");
-  if (!path.starts_with('/') && !has_drive(path)) return resolve_relative(path, false);
+  if (!path.starts_with('/') && !has_drive(path))
+    return cwd_.empty() ? resolve_relative(path, false) : resolve_in_cwd(path);
   if (path_below(state_.root(), path) || (path.starts_with('/') && inside(path))) return resolve_relative(path, false);
 
   // A file that is here but outside the work tree, such as a system header, is ours only if a whole path of ours ends
@@ -206,7 +224,8 @@ std::vector<ResolvedPath> PathResolver::resolve_all(const Strings& written) {
     if (mapped(path) || guess.from.empty() || path.starts_with("../")) continue;
     guessed.emplace_back(all.size() - 1, path);
     // A name alone shows where the checkout was only for a file at its top.
-    const bool is_at_top = guess.to.empty() && (resolved.foreign || name_of(guess.from) == name_of(state_.root()));
+    const bool is_at_top =
+        (guess.to.empty() || guess.to == cwd_) && (resolved.foreign || name_of(guess.from) == name_of(state_.root()));
     if ((guess.shared > 1 || is_at_top) && (!best || strength(guess) > strength(*best))) best = std::move(guess);
   }
   // The longest match shows where the checkout was. A file elsewhere, such as a generated one, only has the name of

@@ -24,10 +24,14 @@ class PathResolver {
 public:
   /// A relative path is tried from the top of the work tree, and then from each of `other_starts`.
   /// `made_in`, if given, is a subfolder in which the tool may have run: a path that fits there too is ambiguous.
-  PathResolver(const RepoState& state, std::vector<PathMapping> mappings, Strings other_starts, std::string made_in);
+  /// `cwd` is one in which it did run: paths count from there, and only files below it are matched by suffix.
+  PathResolver(const RepoState& state, std::vector<PathMapping> mappings, Strings other_starts, std::string made_in,
+               std::string cwd = {});
 
   /// The paths of one report, whose matches by suffix must agree with one another.
   std::vector<ResolvedPath> resolve_all(const Strings& written);
+  /// The path as written, after `cwd` if it is relative.
+  std::string from_top(const std::string& written) const;
 
 private:
   /// The tracked files that end in each run of whole segments.
@@ -43,12 +47,14 @@ private:
   std::optional<std::string> inside(const std::string& absolute) const;
   Strings by_suffix(const std::string& path, bool whole, bool fold_case = false);
   ResolvedPath resolve_relative(const std::string& path, bool foreign);
+  ResolvedPath resolve_in_cwd(const std::string& path);
   ResolvedPath settle(const std::string& written, const Strings& candidates, bool foreign, const std::string& literal);
 
   const RepoState& state_;
   std::vector<PathMapping> mappings_;
   Strings other_starts_;
   std::string made_in_;
+  std::string cwd_;
   Endings endings_;
   Endings folded_endings_;
 };

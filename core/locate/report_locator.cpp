@@ -74,7 +74,8 @@ ReportLocator::ReportLocator(const RepoState& state, const Report& report, PathR
       resolved = {std::string(resolved.literal_path), resolved.foreign,
                   std::make_shared<Refusal>(Refusal{Code::unresolved_path, cause, {Hint::Kind::map_path}})};
     }
-    files_[i].shown_path = resolved.problem ? one_line(report.files[i].path) : resolved.path;
+    files_[i].written_path = paths.from_top(written[i]);
+    files_[i].shown_path = resolved.problem ? one_line(files_[i].written_path) : resolved.path;
     first_name_.push_back(by_path.try_emplace(files_[i].shown_path, i).first->second);
     if (!resolved.problem) found.push_back(resolved.path);
   }
@@ -212,7 +213,7 @@ Result<FileFix> ReportLocator::part_of(const Edits& edits, const ReportedFinding
   if (edits.size() > 1 && std::ranges::any_of(edits, is_whole_file)) {
     return Refusal{Code::unsupported, fmt::format("it creates or deletes {} and edits it too", path_of(edit.file))};
   }
-  const auto& written = report_.files[edit.file].path;
+  const auto& written = files_[edit.file].written_path;
   if (is_whole_file(&edit) && file_info(join_path(state_.root(), written)).kind == FileKind::link)
     return Refusal{Code::unsupported, one_line(written) + " is a symbolic link"};
   // A file is made or removed at the very path given, never at one that only ends like it.

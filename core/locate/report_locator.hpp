@@ -27,6 +27,7 @@ public:
 private:
   struct File {
     ResolvedPath resolved;
+    std::string written_path;  ///< From the top, if it is relative.
     std::string shown_path;
     std::optional<Baseline> baseline;
     /// The baseline first. Edits that quote their text may also fit the file as it is now.

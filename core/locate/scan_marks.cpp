@@ -1,6 +1,7 @@
 #include "core/locate/scan_marks.hpp"
 
 #include "core/base/paths.hpp"
+#include "core/config/command_folder.hpp"
 #include "core/git/working_file.hpp"
 #include "core/locate/edit_binding.hpp"
 
@@ -9,19 +10,21 @@ namespace fixwright {
 namespace {
 
 /// A tool in a container has the folder under another name.
-std::optional<std::string> path_in(const std::string& folder, const std::string& written) {
-  if (auto inside = path_below(folder, normal_path(join_path(folder, written)))) return inside;
+std::optional<std::string> path_in(const std::string& folder, const std::string& cwd, const std::string& written) {
+  const auto is_file = [&](const std::string& path) { return read_working_file(folder, path).has_value(); };
+  const auto meant = written.starts_with('/') ? written : meant_from(cwd, written, is_file);
+  if (auto inside = path_below(folder, normal_path(join_path(folder, meant)))) return inside;
   for (auto slash = written.find('/'); written.starts_with('/') && slash != std::string::npos;
        slash = written.find('/', slash + 1)) {
-    auto rest = path_below(folder, normal_path(folder + written.substr(slash)));
-    if (rest && read_working_file(folder, *rest)) return rest;
+    auto rest = path_below(folder, normal_path(join_path(folder, meant_from(cwd, written.substr(slash + 1), is_file))));
+    if (rest && is_file(*rest)) return rest;
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-Marks marks_in(const Report& report, const std::string& folder) {
+Marks marks_in(const Report& report, const std::string& folder, const std::string& cwd) {
   struct File {
     std::string path;
     std::optional<IndexedText> text;
@@ -29,7 +32,7 @@ Marks marks_in(const Report& report, const std::string& folder) {
   std::vector<File> files;
   for (const auto& reported : report.files) {
     const auto written = reported.path.starts_with("file:") ? path_of_uri(reported.path) : reported.path;
-    const auto inside = path_in(folder, written);
+    const auto inside = path_in(folder, cwd, written);
     auto& file = files.emplace_back(File{inside.value_or(written)});
     if (const auto text = inside ? read_working_file(folder, *inside) : std::nullopt) file.text.emplace(*text);
   }

@@ -84,6 +84,12 @@ bool cppcheck(const LinterEntry& entry, ReportedFinding& finding, Reading& readi
 }
 
 bool golangci_lint(const LinterEntry& entry, ReportedFinding& finding, Reading& /*reading*/) {
+  if (finding.rule == "typecheck") {
+    if (entry.item["Severity"].view().empty()) finding.severity = Severity::high;
+    // The compiler's own output, under the package's name.
+    if (auto& text = finding.description; text.starts_with(": # "))
+      text.insert(std::min(text.find('\n'), text.size()), " does not compile").replace(0, 4, "Package ");
+  }
   if (finding.places.empty()) return true;
   auto& place = finding.places[0];
   if (!entry.item["LineRange"]) place.snippet = entry.item["SourceLines"].at(0).text();

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/base/unicode.hpp"
+#include "core/config/command_folder.hpp"
 #include "core/data/json_writer.hpp"
 #include "core/locate/place_follower.hpp"
 
@@ -48,25 +49,35 @@ void write_sections(const std::vector<Section>& sections, std::string& prose, Js
   }
 }
 
+Place place_from(const std::string& cwd, Place place) {
+  if (place.resolved) place.path = seen_from(cwd, place.path);
+  return place;
+}
+
+Strings paths_from(const std::string& cwd, Strings paths) {
+  for (auto& path : paths) path = seen_from(cwd, path);
+  return paths;
+}
+
 /// `code` is null where there is none to show.
-void write_finding(const Target& target, PlaceFollower* code, bool detailed, std::string& prose, JsonWriter& out) {
+void write_finding(const Target& target, const std::string& cwd, PlaceFollower* code, bool detailed, std::string& prose,
+                   JsonWriter& out) {
   const auto& finding = *target.finding;
   const auto& option = *target.option;
   const auto& review = finding.review_or_empty();
+  const auto own_place = place_from(cwd, finding.place);
+  const auto files = paths_from(cwd, finding.files);
   const auto line = code != nullptr ? code->line_of(finding.place) : finding.place.line;
   prose += fmt::format("{}# Fix {}: {}\n\nSeverity: {}\nFrom: {} {}\n", prose.empty() ? "" : "\n", finding.id,
                        target.title(), name(finding.severity), finding.tool, finding.rule);
-  if (!finding.place.path.empty()) prose += fmt::format("Place: {}\n", finding.place.where(line));
-  if (finding.files.size() > 1) prose += fmt::format("Files: {}\n", join(finding.files, ", "));
+  if (!finding.place.path.empty()) prose += fmt::format("Place: {}\n", own_place.where(line));
+  if (finding.files.size() > 1) prose += fmt::format("Files: {}\n", join(files, ", "));
   prose += fmt::format("Chosen option: {}\n", option.heading());
   out.field("id", finding.id)
       .field("title", target.title())
       .field("severity", name(finding.severity))
       .field("tool", finding.tool);
-  out.field("rule", finding.rule)
-      .field_or_null("file", finding.place.path)
-      .field("line", line)
-      .field("files", finding.files);
+  out.field("rule", finding.rule).field_or_null("file", own_place.path).field("line", line).field("files", files);
   out.field("option", std::string(1, option.letter)).field("option_label", option.label);
   write_sections({{"description", "Description", target.description()},
                   {"custom_input", "The user adds", target.choice->instructions}},
@@ -75,7 +86,7 @@ void write_finding(const Target& target, PlaceFollower* code, bool detailed, std
 
   Strings related;
   for (const auto& place : finding.related)
-    related.push_back(place.where() + (place.note.empty() ? "" : "  " + place.note));
+    related.push_back(place_from(cwd, place).where() + (place.note.empty() ? "" : "  " + place.note));
   write_sections(
       {{"root_cause", "Root cause", review.root_cause},
        {"evidence", "Evidence", review.evidence},
@@ -86,21 +97,21 @@ void write_finding(const Target& target, PlaceFollower* code, bool detailed, std
         finding.rule_info ? finding.rule_info->help + '\n' + finding.rule_info->url : ""},
        {"related", "Related places and data flow", join(related, "\n")},
        {"code", "Code nearby", code != nullptr ? code_near(code->lines(), code->range_of(finding.place)) : ""},
-       {"documents", "Read only as far as needed", join(review.documents, "\n")}},
+       {"documents", "Read only as far as needed", join(paths_from(cwd, review.documents), "\n")}},
       prose, out);
 }
 
 }  // namespace
 
 Brief make_brief(const Targets& targets, const std::function<FileText(const std::string&)>& read, int attempt,
-                 const std::string& last_failure) {
+                 const std::string& last_failure, const std::string& cwd) {
   Brief brief;
   JsonWriter out;
   std::map<std::string, PlaceFollower> files;
   const auto write = [&](const Target& target, std::string& prose) {
     const auto& place = target.finding->place;
     const auto text = place.resolved && place.line > 0 ? read(place.path) : std::nullopt;
-    write_finding(target, text ? &files.try_emplace(place.path, *text).first->second : nullptr,
+    write_finding(target, cwd, text ? &files.try_emplace(place.path, *text).first->second : nullptr,
                   &target < targets.data() + std::min(targets.size(), max_detailed), prose, out);
   };
   out.object([&] {
@@ -109,9 +120,15 @@ Brief make_brief(const Targets& targets, const std::function<FileText(const std:
     write(targets[0], repeated);
     out.key("findings").objects(targets, [&](const Target& target) { write(target, brief.text); });
     write_sections({{"last_failure", "About the last attempt", last_failure}}, brief.text, out);
-    out.field("attempt", attempt).field("rules", fixing_rules);
+    out.field("attempt", attempt).field("rules", fixing_rules).field_if_any("cwd", cwd);
   });
   brief.text += fmt::format("\n## Rules\n\n{}\n", fixing_rules);
+  if (!cwd.empty()) {
+    brief.text += fmt::format(
+        "The current folder is {}/ in the repository. Paths count from it, but a quoted message may count from the "
+        "top.\n",
+        one_line(cwd));
+  }
   brief.json = out.finish();
   return brief;
 }

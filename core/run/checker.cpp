@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/base/glob.hpp"
+#include "core/config/command_folder.hpp"
 #include "core/exec/shell.hpp"
 
 namespace fixwright {
@@ -23,7 +23,7 @@ Strings files_for(const Check& check, const Fixes& fixes, const Patch& overlay) 
   for (const auto* fix : takes_files(check) ? fixes : Fixes()) {
     for (const auto& path : fix->files) {
       if (const auto file = overlay.find(path); file != overlay.end() && !file->second.after) continue;
-      if (check.files.empty() || matches_path(check.files, path)) files.insert(path);
+      if (covers_file(check.cwd, check.files, path)) files.insert(path);
     }
   }
   return {files.begin(), files.end()};

@@ -3,6 +3,7 @@
 #include <deque>
 #include <optional>
 
+#include "core/config/command_folder.hpp"
 #include "core/git/checkout.hpp"
 #include "core/git/sharing.hpp"
 #include "core/run/rescans.hpp"
@@ -42,7 +43,8 @@ private:
     const auto& config = workspace_.config;
     if (!shared_) shared_ = find_shared(workspace_.repository(), config.share, workspace_.warn);
     while (checkouts_.size() <= slot)
-      checkouts_.emplace_back(*consent, workspace_.repository(), checkouts_.size(), *shared_, config.setup, stop_);
+      checkouts_.emplace_back(*consent, workspace_.repository(), checkouts_.size(), *shared_, config.setup, stop_,
+                              project_folders(config));
     return &checkouts_[slot];
   }
 

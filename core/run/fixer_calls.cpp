@@ -80,7 +80,7 @@ void FixerCalls::call(const std::vector<Order>& orders) {
     const auto& call = calls_[key_of(targets)];
     const auto read = [&](const std::string& path) { return stack_.head(path); };
     FixerOrder order{task->fixer(), targets, call.retries + 1,
-                     make_brief(targets, read, call.retries + 1, call.last_failure)};
+                     make_brief(targets, read, call.retries + 1, call.last_failure, task->fixer()->cwd)};
     running.push_back(std::async(std::launch::async, run_fixer, std::move(order), std::cref(tree),
                                  std::ref(**checkouts_.for_fixer(running.size()))));
   }

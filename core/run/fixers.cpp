@@ -6,6 +6,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/glob.hpp"
+#include "core/config/command_folder.hpp"
 #include "core/exec/shell.hpp"
 
 namespace fixwright {
@@ -47,11 +48,14 @@ Result<EntryChanges> run_fixer(const FixerOrder& order, const Tree& tree, Checko
   };
   if (exit.how == Exit::How::timed_out) return failed(fmt::format("{} after {} s", exit.describe(), fixer.timeout));
   if (!exit.ok()) return failed(exit.describe());
+  const auto is_ignored = [&](const std::string& path) {
+    return matches_path(fixer.ignore, seen_from(fixer.cwd, path));
+  };
   try {
     auto changes = checkout.changes_since(start);
-    std::erase_if(changes, [&](const auto& change) { return matches_path(fixer.ignore, change.first); });
+    std::erase_if(changes, [&](const auto& change) { return is_ignored(change.first); });
     for (const auto& path : checkout.changed_submodules()) {
-      if (!matches_path(fixer.ignore, path))
+      if (!is_ignored(path))
         return Refusal{Code::unsupported, fmt::format("the fixer changed files in the submodule {}", path)};
     }
     if (changes.empty()) return failed("changed nothing");

@@ -12,8 +12,9 @@ namespace {
 
 /// A tool that cannot parse a file reports nothing else in it, so such a finding outranks any that went.
 bool stops_the_tool(const Mark& mark) {
-  static const Strings rules{"syntax", "*syntax-error", "invalid-syntax", "parse",  "parse-error",           "E999",
-                             "E902",   "E0001",         "SC1072",         "SC1073", "clang-diagnostic-error"};
+  static const Strings rules{
+      "syntax", "*syntax-error", "invalid-syntax",         "parse",    "parse-error", "E999", "E902", "E0001",
+      "SC1072", "SC1073",        "clang-diagnostic-error", "typecheck"};
   return matches_name(rules, mark.rule);
 }
 

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "core/base/paths.hpp"
+#include "core/config/command_folder.hpp"
 
 namespace fixwright {
 namespace {
@@ -131,13 +132,18 @@ private:
     return call->fixer->name + '\n' + finding.review_or_empty().gate + '\n' + what;
   }
 
-  /// The source that reported it, or for a saved report the one that has its tool's name.
+  /// The source that reported it, or for a saved report the one that has its tool's name, as `ruff` and
+  /// `api:ruff` have. Of several, it is that of the file's own project.
   const Source* prover_of(const Finding& finding) const {
     const auto& scanned_by = catalog_.reports[finding.report].source;
-    const auto found = std::ranges::find_if(config_.sources, [&](const Source& each) {
-      return scanned_by.empty() ? same_name(each.name, finding.tool) : each.name == scanned_by;
-    });
-    return found != config_.sources.end() && found->prove ? &*found : nullptr;
+    const Source* found = nullptr;
+    for (const auto& each : config_.sources) {
+      const bool fits = scanned_by.empty() ? same_name(each.name.substr(each.name.rfind(':') + 1), finding.tool) &&
+                                                 is_within(each.cwd, finding.place.path)
+                                           : each.name == scanned_by;
+      if (fits && (found == nullptr || each.cwd.size() > found->cwd.size())) found = &each;
+    }
+    return found != nullptr && found->prove ? found : nullptr;
   }
 
   void join(Task& task, FindingIndex index, const Option* option, const Choice* choice) const {

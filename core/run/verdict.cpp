@@ -31,11 +31,13 @@ Verdict found(Marks marks) {
 
 Verdict read_findings(std::string_view kind, const Source& source, const Strings& files, const Checkout& checkout) {
   const auto& folder = checkout.folder();
+  // A project that this tree does not have yet has no findings.
+  if (!exists(join_path(folder, source.cwd))) return found({});
   const auto run =
       run_source(source, files, folder, {}, [&](const Strings& some) { return checkout.shell(source, some); });
   const bool ran = run.exit.how == Exit::How::exited && !run.exit.could_not_start();
   if (!run.result) return failed(kind, source, run.exit, ran ? std::string_view(run.problem) : "");
-  auto verdict = found(marks_in(run.result->report, folder));
+  auto verdict = found(marks_in(run.result->report, folder, source.cwd));
   // The two trees may be in different checkouts.
   for (const auto& failure : run.result->report.failures)
     verdict.unfinished.push_back(one_line(replace_all(failure, folder, "")));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/unicode.hpp"
 #include "core/config/toml_file.hpp"
 
 namespace fixwright {
@@ -21,46 +22,82 @@ std::string section(std::string_view comment, const Strings& tables, std::string
 
 }  // namespace
 
-std::string ConfigDraft::table_of(std::string_view kind, const Tool& tool) {
-  const auto table =
-      fmt::format("[[{}]]\nname = {}\ncommand = {}{}{}", kind, toml_string(tool.name), toml_string(tool.command),
-                  tool.files.empty() ? "" : "\nfiles = " + toml_list(tool.files), tool.more);
-  notes_.push_back(fmt::format("{} {}", kind, tool.name));
+void ConfigDraft::enter(const Project& project, std::string language) {
+  project_ = project;
+  language_ = std::move(language);
+}
+
+void ConfigDraft::share(const std::string& folder) {
+  if (std::ranges::count(share_, folder) == 0) share_.push_back(folder);
+}
+
+bool ConfigDraft::claim(const std::string& kind, const std::string& name) {
+  const auto& project = project_.value();
+  const auto own = language_ + ' ' + name;
+  claimed_.emplace(project.folder(), kind, own);
+  return !project.workspace || !claimed_.contains({*project.workspace, kind, own});
+}
+
+std::string ConfigDraft::name_for(const std::string& name) const {
+  const auto& folder = project_.value().folder();
+  return folder.empty() ? name : folder + ':' + name;
+}
+
+std::string ConfigDraft::head_of(std::string_view kind, const Tool& tool) const {
+  const auto& project = project_.value();
+  const auto files = tool.files.empty() ? Strings() : project.own(tool.files);
+  return fmt::format("[[{}]]\nname = {}{}\ncommand = {}{}{}", kind, toml_string(tool.name),
+                     project.folder().empty() ? "" : "\ncwd = " + toml_string(project.folder()),
+                     toml_string(tool.command), files.empty() ? "" : "\nfiles = " + toml_list(files), tool.more);
+}
+
+std::string ConfigDraft::table_of(std::string_view kind, Tool tool) {
+  tool.name = name_for(tool.name);
+  const auto table = head_of(kind, tool);
+  notes_.push_back(fmt::format("{} {}", kind, one_line(tool.name)));
   if (tool.missing.empty()) return table + '\n';
   notes_.back() += " is commented out: " + tool.missing;
   return fmt::format("# To use this, {}.\n# {}\n", tool.missing, replace_all(table, "\n", "\n# "));
 }
 
+// One that is commented out covers no member that can run it.
 void ConfigDraft::source(Tool tool) {
+  if (!claim(tool.missing.empty() ? "source" : "missing source", tool.name)) return;
   if (contains(tool.command, "{files}")) tool.more += "\nwatch = true  # An editor runs it on each save.";
   sources_.push_back(table_of("source", tool));
   has_source_ |= tool.missing.empty();
 }
 
 void ConfigDraft::formatter(const Tool& tool) {
-  formatters_.push_back(table_of("formatter", tool));
+  if (claim(tool.missing.empty() ? "formatter" : "missing formatter", tool.name))
+    formatters_.push_back(table_of("formatter", tool));
 }
 
 // Test suites are slow, so they run on many fixes at once.
+void ConfigDraft::add_check(const std::string& name, const std::string& command, const Strings& files,
+                            std::string_view more) {
+  if (!claim("check", name)) return;
+  auto own = name_for(name);
+  if (std::ranges::count(check_names_, own) > 0) own += '-' + language_;
+  check_names_.push_back(own);
+  checks_.push_back(fmt::format("{}\nmode = \"batch\"  # Many fixes at once; \"each\" checks every commit.\n{}",
+                                head_of("check", {own, command, {}, files}), more));
+  notes_.push_back(fmt::format("check {}: {}", one_line(own), command));
+}
+
 void ConfigDraft::check(const std::string& name, const std::string& command, const Strings& files) {
-  const bool taken = std::ranges::count(check_names_, name) > 0;
-  check_names_.push_back(taken ? fmt::format("{}-{}", name, check_names_.size() + 1) : name);
-  checks_.push_back(
-      fmt::format("[[check]]\nname = {}\ncommand = {}\nfiles = {}\nmode = \"batch\"  # Many fixes at once; \"each\" "
-                  "checks every commit.\n",
-                  toml_string(check_names_.back()), toml_string(command), toml_list(files)));
-  notes_.push_back(fmt::format("check {}: {}", check_names_.back(), command));
+  add_check(name, command, files, {});
 }
 
 void ConfigDraft::comparing_check(const std::string& name, const std::string& command, const Strings& files) {
-  check(name, command, files);
-  checks_.back() += "compare = true  # Only new findings fail it.\n";
+  add_check(name, command, files, "compare = true  # Only new findings fail it.\n");
 }
 
 void ConfigDraft::real_errors(const std::string& tool, const Strings& rules) {
-  rules_.push_back(fmt::format(
+  auto tables = fmt::format(
       "[[rule]]\ntool = {0}\nseverity = \"medium\"\n\n[[rule]]\ntool = {0}\nmatch = {1}\nseverity = \"high\"\n",
-      toml_string(tool), toml_list(rules)));
+      toml_string(tool), toml_list(rules));
+  if (std::ranges::count(rules_, tables) == 0) rules_.push_back(std::move(tables));
 }
 
 StarterConfig ConfigDraft::finish(bool has_policy_file) const {

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <optional>
+#include <set>
 #include <string>
+#include <tuple>
 
+#include "core/setup/projects.hpp"
 #include "core/setup/starter_config.hpp"
 
 namespace fixwright {
@@ -17,7 +21,9 @@ public:
     std::string more;  ///< Further keys, each after a line break.
   };
 
-  void share(std::string folder) { share_.push_back(std::move(folder)); }
+  /// The commands that follow are this project's. Those that its workspace has already are left out.
+  void enter(const Project& project, std::string language);
+  void share(const std::string& folder);
   void set_up_with(std::string command) { setup_ = std::move(command); }
   /// One that takes `{files}` is quick, and so is watched.
   void source(Tool tool);
@@ -32,8 +38,16 @@ public:
   StarterConfig finish(bool has_policy_file) const;
 
 private:
-  std::string table_of(std::string_view kind, const Tool& tool);
+  /// Records it for the members that follow. False if the project's workspace has it.
+  bool claim(const std::string& kind, const std::string& name);
+  std::string name_for(const std::string& name) const;
+  std::string head_of(std::string_view kind, const Tool& tool) const;
+  std::string table_of(std::string_view kind, Tool tool);
+  void add_check(const std::string& name, const std::string& command, const Strings& files, std::string_view more);
 
+  std::optional<Project> project_;
+  std::string language_;
+  std::set<std::tuple<std::string, std::string, std::string>> claimed_;  ///< Folder, kind and name.
   Strings share_;
   std::string setup_;
   Strings sources_;

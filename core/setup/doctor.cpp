@@ -6,6 +6,8 @@
 
 #include "core/base/error.hpp"
 #include "core/base/glob.hpp"
+#include "core/config/command_folder.hpp"
+#include "core/exec/shell.hpp"
 #include "core/git/commit_route.hpp"
 #include "core/run/checker.hpp"
 #include "core/run/checkouts.hpp"
@@ -32,13 +34,15 @@ Strings files_to_break(const RepoState& state, const Check& check) {
     if (entry.is_file() && check.applies({}, {path}) && !name_of(path).starts_with(".git") && path != config_files[0])
       covered.push_back(path);
   }
-  if (std::ranges::any_of(covered, is_plain_source)) std::erase_if(covered, std::not_fn(is_plain_source));
+  const auto is_plain = [&](const std::string& path) { return is_plain_source(seen_from(check.cwd, path)); };
+  if (std::ranges::any_of(covered, is_plain)) std::erase_if(covered, std::not_fn(is_plain));
   std::ranges::sort(covered);
   // Only the first few are tried, so each kind of file in each top folder gets a turn before any gets a second.
   std::map<std::pair<std::string, std::string>, std::size_t> seen;
   std::map<std::string, std::size_t> turns;
   for (const auto& path : covered)
-    turns[path] = seen[{path.substr(0, path.find('/') + 1), path.substr(std::min(path.rfind('.'), path.size()))}]++;
+    turns[path] = seen[{path.substr(0, path.find('/', check.cwd.size() + 1) + 1),
+                        path.substr(std::min(path.rfind('.'), path.size()))}]++;
   std::ranges::stable_sort(covered, {}, [&](const std::string& path) { return turns[path]; });
   covered.resize(std::min(covered.size(), max_files));
   return covered;
@@ -87,20 +91,42 @@ Diagnosis try_check(const RepoState& state, Checker& checker, const Check& check
   return {problem, subject, blindness};
 }
 
+/// Empty if it takes a shell to tell.
+std::string program_of(const NamedCommand& named) {
+  const auto words = split(named.command, ' ');
+  const auto program = std::ranges::find_if(words, [](auto word) { return !word.empty() && !contains(word, "="); });
+  if (program == words.end() || program->find_first_of("$`'\"\\({~;\n") != std::string_view::npos) return {};
+  return std::string(*program);
+}
+
+NamedCommand search_for(const std::string& program, NamedCommand named) {
+  named.command = "command -v " + shell_quoted(program);
+  return named;
+}
+
 /// A fixer may cost money, so it is looked for and never run.
 Diagnosis find_fixer(Checkouts& checkouts, const Head& head, const Fixer& fixer) {
   const auto subject = "fixer " + fixer.name;
-  const auto words = split(fixer.command, ' ');
-  const auto program = std::ranges::find_if(words, [](auto word) { return !word.empty() && !contains(word, "="); });
-  if (program == words.end() || program->find_first_of("$`'\"\\({~;\n") != std::string_view::npos)
-    return {note, subject, "it is not tried"};
+  const auto program = program_of(fixer);
+  if (program.empty()) return {note, subject, "it is not tried"};
   const auto allowed = checkouts.for_checks();
   if (!allowed) return {note, subject, allowed.refusal().cause};
   auto& checkout = **allowed;
   checkout.reset(head);
-  if (execute(checkout.shell({fixer.name, "command -v {files}"}, {std::string(*program)})).ok())
-    return {ok, subject, fmt::format("`{}` is there; it was not run", *program)};
-  return {problem, subject, fmt::format("`{}` is neither on PATH nor in a checkout of HEAD", *program)};
+  if (execute(checkout.shell(search_for(program, fixer))).ok())
+    return {ok, subject, fmt::format("`{}` is there; it was not run", program)};
+  return {problem, subject, fmt::format("`{}` is neither on PATH nor in a checkout of HEAD", program)};
+}
+
+/// Each project has its own tools, and a new clone may have installed only some projects'.
+Diagnosis find_source(const AskConsent& consent, const std::string& root, const Source& source) {
+  const auto subject = "source " + source.name;
+  const auto program = program_of(source);
+  if (program.empty()) return {note, subject, "it is not tried"};
+  if (!consent()) return {note, subject, consent().refusal().cause};
+  if (execute(shell_command(*consent(), search_for(program, source), root)).ok())
+    return {ok, subject, fmt::format("`{}` is there for {}/", program, source.cwd)};
+  return {problem, subject, fmt::format("`{}` is neither on PATH nor installed in {}/", program, source.cwd)};
 }
 
 Diagnosis describe_git(const RepoState& state) {
@@ -153,6 +179,10 @@ void examine(const WriteLock& lock, const AskConsent& consent, const LoadRequest
     return Diagnosis{ok, "commits", "by " + author.substr(0, author.rfind('>') + 1)};
   });
   attempt("reports", [&] { return describe_reports(state, request); });
+  for (const auto& source : state.workspace().config.sources) {
+    if (!source.cwd.empty() && !stop.stop_requested())
+      attempt("source " + source.name, [&] { return find_source(consent, state.root(), source); });
+  }
 
   if (state.workspace().config.checks.empty())
     tell({note, "checks", "there are none, so fixes are committed unchecked. Add a [[check]] to fixwright.toml"});

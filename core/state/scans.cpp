@@ -27,13 +27,13 @@ std::string partial_name(const std::string& source) {
 }
 
 void write_header(JsonWriter& out, const StoredScan& scan) {
-  out.field("started", scan.started_ns).key("ids").object([&] {
+  out.field("started", scan.started_ns).field_if_any("cwd", scan.cwd).key("ids").object([&] {
     for (const auto& [identity, id] : scan.ids) out.field(identity, id);
   });
 }
 
 StoredScan read_header(Node header, std::string report) {
-  StoredScan scan{header["started"].integer().value_or(0), {}, std::move(report)};
+  StoredScan scan{header["started"].integer().value_or(0), {}, std::move(report), header["cwd"].text()};
   for (const auto& [identity, id] : header["ids"].members()) scan.ids.emplace(identity, id.view());
   return scan;
 }

@@ -18,6 +18,7 @@ struct StoredScan {
   std::int64_t started_ns = 0;
   InheritedIds ids;
   std::string report;  ///< As the source wrote it.
+  std::string cwd;     ///< Where it ran, from the top. The config may name another folder by now.
 };
 
 /// A later scan of some files. It replaces what the whole scan found in them.

@@ -26,8 +26,11 @@ Strings repository_commands(const Workspace& workspace) {
   const auto& config = workspace.config;
   Strings lines;
   const auto add = [&](std::string_view kind, const auto& commands) {
-    for (const NamedCommand& each : commands)
-      lines.push_back(fmt::format("{} {}: {}", kind, one_line(each.name), shown_command(each.command)));
+    for (const NamedCommand& each : commands) {
+      // The folder goes first, where no name can pass for it.
+      const auto folder = each.cwd.empty() ? "" : fmt::format("in {}/, ", shown_command(each.cwd));
+      lines.push_back(fmt::format("{}{} {}: {}", folder, kind, one_line(each.name), shown_command(each.command)));
+    }
   };
   if (!config.setup.empty()) lines.push_back("setup: " + shown_command(config.setup));
   add("check", config.checks);

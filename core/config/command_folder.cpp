@@ -1,0 +1,88 @@
+#include "core/config/command_folder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "core/base/files.hpp"
+#include "core/base/glob.hpp"
+#include "core/base/unicode.hpp"
+
+namespace fixwright {
+
+std::string read_cwd(const Setting& cwd, const std::string& root) {
+  if (cwd && !cwd.node().is_string()) cwd.reject(R"(must be a string, such as "services/api".)");
+  const auto written = replace_all(cwd.text(), "\\", "/");
+  if (written.empty()) return {};
+  const auto reject = [&](std::string_view problem) {
+    cwd.reject(fmt::format(R"(is "{}", which {}. Name a folder from the top of the work tree.)", one_line(cwd.text()),
+                           problem));
+  };
+  if (written.starts_with('/') || written.starts_with("~/") || written.substr(1, 2) == ":/") reject("is absolute");
+  const auto folder = real_path(normal_path(join_path(root, written)));
+  const auto inside = path_below(real_path(root), folder);
+  if (!inside) reject("leaves the work tree");
+  if (contains('/' + lower(inside.value()) + '/', "/.git/")) reject("enters .git");
+  const auto kind = written.find('\0') == std::string::npos ? file_info(folder).kind : FileKind::missing;
+  if (kind != FileKind::folder) reject(kind == FileKind::missing ? "does not exist" : "is a file");
+  return inside.value();
+}
+
+Strings project_folders(const Config& config) {
+  std::set<std::string> folders;
+  const auto add = [&](const auto& commands) {
+    for (const NamedCommand& each : commands) folders.insert(each.cwd);
+  };
+  add(config.sources);
+  add(config.checks);
+  add(config.fixers);
+  add(config.formatters);
+  folders.erase("");
+  return {folders.begin(), folders.end()};
+}
+
+bool is_within(std::string_view cwd, std::string_view path) {
+  return cwd.empty() || (path.starts_with(cwd) && (path.size() == cwd.size() || path[cwd.size()] == '/'));
+}
+
+Strings folders_up_from(std::string cwd) {
+  Strings folders;
+  for (; !cwd.empty(); cwd = parent_of(cwd)) folders.push_back(cwd);
+  folders.emplace_back();
+  return folders;
+}
+
+std::string seen_from(const std::string& cwd, const std::string& path) {
+  if (cwd.empty() || path.empty() || path.starts_with('/')) return path;
+  return std::filesystem::path(path).lexically_relative(cwd).string();
+}
+
+std::string glob_quoted(std::string_view path) {
+  std::string pattern;
+  for (const char c : path) pattern += contains("*?[", {&c, 1}) ? std::string{'[', c, ']'} : std::string{c};
+  return pattern;
+}
+
+bool covers_file(const std::string& cwd, const Strings& patterns, const std::string& path) {
+  if (!is_within(cwd, path)) return false;
+  const auto own = std::string_view(path).substr(cwd.empty() ? 0 : std::min(cwd.size() + 1, path.size()));
+  Strings wanted;
+  Strings left_out;
+  for (const auto& pattern : patterns)
+    pattern.starts_with('!') ? left_out.push_back(pattern.substr(1)) : wanted.push_back(pattern);
+  return (wanted.empty() || matches_path(wanted, own)) && !matches_path(left_out, own);
+}
+
+std::string meant_from(const std::string& cwd, const std::string& written,
+                       const std::function<bool(const std::string&)>& is_file) {
+  if (cwd.empty()) return written;
+  for (const auto& start : folders_up_from(cwd)) {
+    auto path = normal_path(join_path(start, written));
+    if (is_within(cwd, path) && is_file(path)) return path;
+  }
+  return join_path(cwd, written);
+}
+
+}  // namespace fixwright

@@ -1,0 +1,31 @@
+#include "core/setup/installed_tools.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/base/paths.hpp"
+
+namespace fixwright {
+
+bool is_installed(std::string_view program) {
+  const char* path = std::getenv("PATH");
+  return std::ranges::any_of(split(path != nullptr ? path : "", ':'),
+                             [&](auto folder) { return ::access(join_path(folder, program).c_str(), X_OK) == 0; });
+}
+
+std::string unless_installed(const std::string& program) {
+  return is_installed(program) ? "" : "install " + program;
+}
+
+ConfigDraft::Tool tool_of(const Project& project, const std::string& bin, const std::string& program,
+                          const std::string& arguments, const Strings& files) {
+  const bool is_own = project.inherits_any({bin + program});
+  // A command with a `cwd` has its project's tools on PATH.
+  return {program, fmt::format("{}{} {}", is_own && project.folder().empty() ? bin : "", program, arguments),
+          is_own ? "" : unless_installed(program), files};
+}
+
+}  // namespace fixwright
