@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 
+from checking import CHECKING
 from language_client import LanguageClient
 from workbench import (
     FIXWRIGHT,
@@ -228,6 +229,9 @@ def long_log() -> Iterator[Row]:
     long, short = cost(100), cost(10)
     yield "a CI log of 100 MB / of 10 MB", long.seconds, short.seconds, "s"
     yield "its peak memory / its size", long.mebibytes, 100e6 / 2**20, "MiB"
+
+
+BENCHMARKS += [(body, 1) for body in CHECKING]
 
 
 def main() -> None:

@@ -7,6 +7,7 @@
 #include "core/base/glob.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/command_folder.hpp"
+#include "core/config/jobs.hpp"
 #include "core/config/line_pattern.hpp"
 #include "core/config/toml_file.hpp"
 
@@ -90,7 +91,7 @@ void add_texts(Strings& texts, const Setting& list) {
 
 void add_file(Config& config, const Setting& file, const std::string& root, bool& names_share) {
   file.allow_only({"reports", "share", "setup", "protected", "map_path", "max_parallel", "conflicts", "commit",
-                   "policy", "check", "fixer", "source", "formatter", "rule", "until_clean", "reviewers"});
+                   "policy", "check", "fixer", "source", "formatter", "rule", "until_clean", "reviewers", "jobs"});
   config.until_clean = file["until_clean"].flag(config.until_clean);
   add_texts(config.reports, file["reports"]);
   if (file["share"] && !std::exchange(names_share, true)) config.share.clear();
@@ -102,6 +103,12 @@ void add_file(Config& config, const Setting& file, const std::string& root, bool
     const auto mapping = PathMapping::parse(item.node().view());
     if (!mapping) item.reject(R"(must be a list such as ["/ci/src=src"].)");
     config.path_mappings.push_back(*mapping);
+  }
+  if (const auto jobs = file["jobs"]) {
+    const auto count = jobs.node().integer();
+    if (!count || !is_job_count(*count))
+      jobs.reject(fmt::format("must be {}, not {}.", job_counts, jobs.node().json()));
+    config.jobs = static_cast<std::size_t>(*count);
   }
   config.max_parallel = file["max_parallel"].count(config.max_parallel);
   if (const auto conflicts = file["conflicts"]) {
@@ -141,6 +148,7 @@ void add_overrides(Config& config, const Overrides& overrides, const std::string
   };
   for (const auto& command : overrides.checks) config.checks.emplace_back(Check{unnamed(command)}).covers_gates = true;
   for (auto& check : config.checks) check.mode = overrides.check_mode.value_or(check.mode);
+  config.jobs = overrides.jobs.value_or(config.jobs);
   for (const auto& file : overrides.protected_files) {
     if (const auto inside = path_below(root, file)) config.protected_paths.push_back('/' + *inside);
   }

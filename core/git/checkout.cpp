@@ -110,7 +110,9 @@ void Checkout::set_up() {
   const auto setup_record = folder() + "/.git/fixwright/setup";
   if (setup_.empty() || read_file(setup_record) == setup_) return;
   constexpr double setup_timeout = 3600;
-  if (const auto exit = execute(shell({"setup", setup_, setup_timeout})); !exit.ok()) {
+  auto command = shell({"setup", setup_, setup_timeout});
+  command.stop = setup_stop_;
+  if (const auto exit = execute(command); !exit.ok()) {
     fail("the `setup` command {} in {}. Mend it in fixwright.toml.\n{}", exit.describe(), folder(), exit.tail());
   }
   write_file(setup_record, setup_);

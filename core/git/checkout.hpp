@@ -34,6 +34,8 @@ public:
   /// Writes and stages the results of `patch`.
   void stage(const Patch& patch) const;
 
+  /// From now on, this ends its commands. `setup` is not ended by it, since the next use needs that too.
+  void stop_commands_with(std::stop_token stop) { stop_ = std::move(stop); }
   /// A user's command that runs here, in its `cwd`, with the shared tools first on its PATH. `files` are from the top.
   Command shell(const NamedCommand& named, const Strings& files = {}) const;
   Environment environment(const std::string& cwd = {}) const;
@@ -55,6 +57,7 @@ private:
   std::string setup_;
   std::stop_token stop_;
   Strings projects_;
+  std::stop_token setup_stop_ = stop_;
   ObjectId clean_at_;
   bool created_ = false;
   bool ready_ = false;

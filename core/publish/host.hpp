@@ -13,6 +13,7 @@ struct Progress {
   std::string activity;
   bool is_steady = true;  ///< Not with batch checks, whose time comes after their fixes count as done.
   bool commits_each_fix = false;
+  bool could_use_jobs = false;  ///< Fixes wait for their checks one at a time.
 };
 
 /// A change that no tool wrote, and that has passed its checks.

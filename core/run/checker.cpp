@@ -29,6 +29,13 @@ Strings files_for(const Check& check, const Fixes& fixes, const Patch& overlay) 
   return {files.begin(), files.end()};
 }
 
+Fixes covered_by(const Check& check, const Fixes& fixes, std::optional<CheckMode> mode) {
+  Fixes covered;
+  if (!mode || check.mode == mode)
+    std::ranges::copy_if(fixes, std::back_inserter(covered), [&](const Ending* fix) { return applies(check, *fix); });
+  return covered;
+}
+
 Validated skipped(const std::string& note) {
   return {Validation::skipped, note};
 }
@@ -54,6 +61,7 @@ std::optional<Refusal> Checker::judge_plain(const Trial& trial) {
   auto& failure = with.failure;
   if (!failure || !with.ran_to_its_end || trial.is_gate || (failure->could_not_start && trial.check.optional))
     return failure;
+  if (trial.care == Care::hasty && !takes_files(trial.check)) return failure;
   const auto without = verdict(trial, trial.step.before);
   if (!without.failure || !without.ran_to_its_end) return failure;
   if (failure->could_not_start || without.failure->could_not_start) {
@@ -107,19 +115,34 @@ std::optional<Refusal> Checker::judge(const Trial& trial) {
   return trial.check.compare ? judge_comparing(trial) : judge_plain(trial);
 }
 
+std::vector<Query> Checker::queries(const Fixes& fixes, const std::function<Step()>& step,
+                                    std::optional<CheckMode> mode) const {
+  std::vector<Query> found;
+  std::optional<Step> trees;
+  for (const auto& check : checks_) {
+    const auto covered = covered_by(check, fixes, mode);
+    if (covered.empty()) continue;
+    if (!trees) trees = step();
+    const auto files = files_for(check, covered, trees->after.overlay);
+    if (takes_files(check) && files.empty()) continue;
+    if (takes_files(check) && check.compare) found.push_back({&check, files, trees->before});
+    found.push_back({&check, files, trees->after});
+  }
+  return found;
+}
+
 Result<std::vector<Validated>> Checker::check(const Fixes& fixes, const std::function<Step()>& step,
-                                              std::optional<CheckMode> mode) {
+                                              std::optional<CheckMode> mode, Care care) {
   std::vector<Validated> shown(fixes.size());
   std::optional<Step> trees;
   for (const auto& check : checks_) {
-    if (mode && check.mode != mode) continue;
-    Fixes covered;
-    std::ranges::copy_if(fixes, std::back_inserter(covered), [&](const Ending* fix) { return applies(check, *fix); });
+    const auto covered = covered_by(check, fixes, mode);
     if (covered.empty()) continue;
     if (!trees) trees = step();
     const bool is_gate = std::ranges::none_of(covered, [](const Ending* fix) { return fix->task->gate().empty(); });
-    const Trial trial{check, files_for(check, covered, trees->after.overlay), *trees, is_gate,
-                      covered[0]->task->fixer() != nullptr};
+    const Trial trial{
+        check, files_for(check, covered, trees->after.overlay), *trees, is_gate, covered[0]->task->fixer() != nullptr,
+        care};
 
     Validated result{Validation::success};
     if (takes_files(check) && trial.files.empty()) {

@@ -4,16 +4,9 @@
 #include <map>
 
 #include "core/run/candidate.hpp"
-#include "core/run/verdict.hpp"
+#include "core/run/workers.hpp"
 
 namespace fixwright {
-
-/// The trees without and with some fixes.
-struct Step {
-  Tree before;
-  Tree after;
-  Patch change;  ///< From one to the other, if that is known.
-};
 
 /// Decides by the configured checks whether fixes may land. A tree's verdict is kept, and so serves as the next
 /// "before".
@@ -21,10 +14,17 @@ class Checker {
 public:
   Checker(const std::vector<Check>& checks, Verify verify) : checks_(checks), verify_(std::move(verify)) {}
 
+  /// A hasty refusal does not say whether a check of the whole tree also fails without the fixes, which saves a run.
+  enum class Care : std::uint8_t { full, hasty };
+
   /// Runs the checks that apply to `fixes`, of one `mode` or of both. Gives what they have shown of each.
   /// `step` is asked for only if there is such a check.
   Result<std::vector<Validated>> check(const std::vector<const Ending*>& fixes, const std::function<Step()>& step,
-                                       std::optional<CheckMode> mode);
+                                       std::optional<CheckMode> mode, Care care = Care::full);
+
+  /// What `check` will ask if all passes, but for what the fixes below have had asked already.
+  std::vector<Query> queries(const std::vector<const Ending*>& fixes, const std::function<Step()>& step,
+                             std::optional<CheckMode> mode) const;
 
   struct Trial {
     const Check& check;
@@ -32,6 +32,7 @@ public:
     const Step& step;
     bool is_gate = false;  ///< It is expected to fail without the fix.
     bool from_fixer = false;
+    Care care = Care::full;
   };
   std::optional<Refusal> judge(const Trial& trial);
 

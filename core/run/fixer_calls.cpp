@@ -74,7 +74,7 @@ void FixerCalls::call(const std::vector<Order>& orders) {
   count_ += orders.size();
   show_(orders.size() == 1 ? "running the fixer for " + orders[0].targets[0].finding->id
                            : fmt::format("running {} fixers", orders.size()));
-  const auto tree = stack_.tree(stack_.size());
+  const auto tree = stack_.tree();
   std::vector<std::future<Result<EntryChanges>>> running;
   for (const auto& [task, targets] : orders) {
     const auto& call = calls_[key_of(targets)];
@@ -111,6 +111,11 @@ Result<const Fix*> FixerCalls::result_for(const Task& task, const Targets& targe
   if (const auto checkout = checkouts_.for_fixer(0); !checkout) return checkout.refusal();
   call(ready_with({&task, targets}));
   return own.result.value();
+}
+
+bool FixerCalls::has_result(const Targets& targets) const {
+  const auto call = calls_.find(key_of(targets));
+  return call != calls_.end() && call->second.result;
 }
 
 bool FixerCalls::try_again(const Task& task, const Targets& tried, const Targets& rest, std::string failure) {

@@ -18,6 +18,8 @@ public:
 
   /// The fixer's change for these of the task's targets. Starting one fixer starts the others of its phase.
   Result<const Fix*> result_for(const Task& task, const Targets& targets);
+  /// Whether `result_for` would call nothing.
+  bool has_result(const Targets& targets) const;
   /// Has the fixer called again, now for `rest`, if it has a try left and the budget allows.
   bool try_again(const Task& task, const Targets& tried, const Targets& rest, std::string failure);
   int retries_of(const Targets& targets) const;

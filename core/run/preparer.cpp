@@ -6,7 +6,7 @@
 #include <unordered_set>
 
 #include "core/run/bisection.hpp"
-#include "core/run/formatting.hpp"
+#include "core/run/named_files.hpp"
 #include "core/run/proof_rules.hpp"
 
 namespace fixwright {
@@ -25,6 +25,15 @@ bool is_mendable(const Refusal& refusal) {
   return refusal.code == Code::not_fixed || refusal.code == Code::new_findings || refusal.code == Code::silenced;
 }
 
+/// The counts of `fixes` that end with one whose file the refusal names.
+std::vector<std::size_t> suspects_among(const std::vector<const Ending*>& fixes, NamedFiles named) {
+  std::vector<std::size_t> counts;
+  for (std::size_t i = 0; i < fixes.size(); ++i) {
+    if (named.has_any(fixes[i]->files)) counts.push_back(i + 1);
+  }
+  return counts;
+}
+
 }  // namespace
 
 SharedRefusal Preparer::logged(const Task& task, Refusal refusal) const {
@@ -33,7 +42,7 @@ SharedRefusal Preparer::logged(const Task& task, Refusal refusal) const {
   return std::make_shared<Refusal>(std::move(refusal));
 }
 
-Candidate Preparer::compose(Tasks tasks, const Blame& blame) {
+Candidate Preparer::compose(Tasks tasks, const Blame& blame, Intent intent) {
   auto& stack = tools_.stack;
   Composer composer(stack, stack.claims().tracker(), stack.committing());
   std::unordered_set<FindingIndex> failed_here;
@@ -59,6 +68,7 @@ Candidate Preparer::compose(Tasks tasks, const Blame& blame) {
     if (const auto blamed = blame.find(task); blamed != blame.end()) {
       ending.refusal = blamed->second;
     } else if (auto refusal = take(ending)) {
+      if (intent == Intent::guess) refusal->output.clear();
       ending.refusal = logged(*task, std::move(*refusal));
     }
     if (ending.is_taken()) ending.files = paths_of(*ending.fix);
@@ -69,14 +79,44 @@ Candidate Preparer::compose(Tasks tasks, const Blame& blame) {
   return candidate;
 }
 
+Step Preparer::step_of(const Candidate& candidate) const {
+  return {tools_.stack.tree(), tools_.stack.tree(candidate.change.head), candidate.change.head};
+}
+
+std::optional<Lookahead::Guess> Preparer::guess(Tasks tasks, std::optional<CheckMode> mode, const Blame& blame) {
+  Lookahead::Guess guessed{compose(tasks, blame, Intent::guess)};
+  auto& candidate = guessed.candidate;
+  if (!candidate.has_fixes()) return guessed;
+  if (format(candidate, Intent::guess)) return std::nullopt;
+  if (tasks[0]->is_handmade())
+    guessed.queries = tools_.prover.queries(candidate.endings[0].targets, candidate.change.head);
+  std::ranges::move(tools_.checker.queries(
+                        candidate.taken(), [&] { return step_of(candidate); }, mode),
+                    std::back_inserter(guessed.queries));
+  return guessed;
+}
+
+void Preparer::look_ahead(const Task* task, std::optional<CheckMode> mode, const Blame& blame) {
+  if (tools_.purpose == Purpose::preview) return;
+  const auto& config = tools_.stack.state().workspace().config;
+  tools_.lookahead.from(task, [&](const Lookahead::Turn& turn, bool is_due) -> std::optional<Lookahead::Guess> {
+    const bool runs_all = tools_.purpose != Purpose::land || is_checked_alone(*turn.unit);
+    const bool has_checks = runs_all || std::ranges::count(config.checks, CheckMode::each, &Check::mode) > 0;
+    if (!has_checks || tools_.stop.stop_requested()) return std::nullopt;
+    if (is_due) return guess(turn.tasks, mode, blame);
+    // No fixer is called on a guess.
+    const auto open = turn.tasks[0]->fixer() != nullptr ? tools_.stack.open_targets(*turn.tasks[0]) : Targets();
+    if (!open.empty() && !tools_.calls.has_result(open)) return std::nullopt;
+    return guess(turn.tasks, runs_all ? std::nullopt : std::optional(CheckMode::each), blame);
+  });
+}
+
 std::optional<Refusal> Preparer::check(Candidate& candidate, std::optional<CheckMode> mode) {
   if (tools_.purpose == Purpose::preview) return std::nullopt;
-  const auto& stack = tools_.stack;
-  const auto& patch = candidate.change.head;
   const auto fixes = candidate.taken();
   const auto step = [&] {
     tools_.show("checking " + fixes[0]->task->id());
-    return Step{stack.tree(stack.size()), stack.tree(stack.size(), patch), patch};
+    return step_of(candidate);
   };
   const auto shown = tools_.checker.check(fixes, step, mode);
   if (!shown) return shown.refusal();
@@ -106,7 +146,20 @@ std::optional<Refusal> Preparer::replace_patch(Candidate& candidate, const Patch
   return std::nullopt;
 }
 
-std::optional<Refusal> Preparer::format(Candidate& candidate) {
+Result<Formatted> Preparer::run_formatters(const Patch& patch, Checkout& checkout, Intent intent) {
+  const auto& stack = tools_.stack;
+  const auto& config = stack.state().workspace().config;
+  const auto key = config.jobs == 1 ? std::string() : stack.tree().key + stack.tree(patch).key;
+  const auto known = std::ranges::find(formatted_, key, [](const auto& entry) { return entry.first; });
+  if (known != formatted_.end()) return known->second;
+  auto formatted = format_change(
+      config.formatters, patch, [&](const Patch& top) { return stack.tree(top); }, checkout);
+  if (intent == Intent::guess) formatted_.emplace_back(key, formatted);
+  if (formatted_.size() > Lookahead::max_turns_for_each_job * config.jobs) formatted_.pop_front();
+  return formatted;
+}
+
+std::optional<Refusal> Preparer::format(Candidate& candidate, Intent intent) {
   auto& stack = tools_.stack;
   const auto& formatters = stack.state().workspace().config.formatters;
   auto& first = *std::ranges::find_if(candidate.endings, &Ending::is_taken);
@@ -118,8 +171,7 @@ std::optional<Refusal> Preparer::format(Candidate& candidate) {
   if (!checkout) return checkout.refusal();
   tools_.show("formatting " + first.task->id());
   auto patch = candidate.change.head;
-  const auto formatted = format_change(
-      formatters, patch, [&](const Patch& top) { return stack.tree(stack.size(), top); }, **checkout);
+  const auto formatted = run_formatters(patch, **checkout, intent);
   if (!formatted) return formatted.refusal();
   std::ranges::copy(formatted->warnings, std::back_inserter(first.warnings));
   if (formatted->texts.empty()) return std::nullopt;
@@ -206,12 +258,14 @@ std::optional<Refusal> Preparer::vet(Candidate& candidate, std::optional<CheckMo
 
 Candidate Preparer::prepare_one(const Task* task, std::optional<CheckMode> mode, const Blame& blame) {
   while (true) {
+    look_ahead(task, mode, blame);
     auto candidate = compose({&task, 1}, blame);
     if (!candidate.has_fixes()) return candidate;
     const auto tried = candidate.endings[0].targets;
     Targets left;
     auto refusal = vet(candidate, mode, left);
     if (!refusal && left.empty()) return candidate;
+    if (refusal) tools_.lookahead.give_up();
     if (!refusal) {
       candidate.leaves_work =
           tools_.purpose == Purpose::land &&
@@ -260,11 +314,13 @@ Candidate Preparer::prepare(const CommitUnit& unit, std::optional<CheckMode> mod
   for (const auto* task : known.empty() ? Tasks() : Tasks(unit)) {
     if (known.contains(task)) blame[task] = known.at(task);
   }
+  if (together) look_ahead(unit[0], mode, blame);
   for (std::size_t passing = 0;;) {
     auto candidate = together ? compose(unit, blame) : compose_in_turn(unit, mode, blame);
     if (!candidate.has_fixes()) return candidate;
     auto refusal = attempt(candidate);
     if (!refusal) return candidate;
+    tools_.lookahead.give_up();
 
     CommitUnit taken;
     for (const auto* ending : candidate.taken()) taken.push_back(ending->task);
@@ -279,8 +335,9 @@ Candidate Preparer::prepare(const CommitUnit& unit, std::optional<CheckMode> mod
 
     // One bad fix must not sink the others of its commit.
     if (together) {
-      const auto count = first_failing(std::min(passing, taken.size() - 1), taken.size(), *refusal,
-                                       [&](std::size_t some) { return fails(Tasks(taken).first(some)); });
+      auto suspects = suspects_among(candidate.taken(), {*refusal, tools_.stack.state().workspace().config.checks});
+      const auto count = first_failing({std::min(passing, taken.size() - 1), taken.size(), std::move(suspects)},
+                                       *refusal, [&](std::size_t some) { return fails(Tasks(taken).first(some)); });
       if (has_one_culprit(*refusal)) taken = {taken[passing = count - 1]};
     }
     const auto shared = logged(*taken[0], std::move(*refusal));

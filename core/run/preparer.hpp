@@ -1,10 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <unordered_map>
 
 #include "core/run/checker.hpp"
 #include "core/run/committer.hpp"
+#include "core/run/formatting.hpp"
+#include "core/run/lookahead.hpp"
 #include "core/run/prover.hpp"
 #include "core/run/supplier.hpp"
 
@@ -12,6 +15,11 @@ namespace fixwright {
 
 /// Tasks that are known to fail where they would go.
 using Blame = std::unordered_map<const Task*, SharedRefusal>;
+
+/// Whether all checks run on the unit itself, since someone needs to hear at once what fails.
+inline bool is_checked_alone(const CommitUnit& unit) {
+  return std::ranges::any_of(unit, &Task::is_handmade);
+}
 
 /// Turns a unit into a checked commit on top of the stack, and leaves the stack as it was.
 class Preparer {
@@ -26,6 +34,7 @@ public:
     Checkouts& checkouts;
     Prover& prover;
     Checker& checker;
+    Lookahead& lookahead;
     std::optional<Committer>& committer;  ///< Empty if no commits are made.
     Host& host;
     ShowActivity show;
@@ -43,14 +52,22 @@ public:
 private:
   using Tasks = std::span<const Task* const>;
 
-  Candidate compose(Tasks tasks, const Blame& blame);
+  /// A guess leaves no log.
+  enum class Intent : std::uint8_t { real, guess };
+
+  /// Has the workers start on the turn of `task`, and on those after it.
+  void look_ahead(const Task* task, std::optional<CheckMode> mode, const Blame& blame);
+  std::optional<Lookahead::Guess> guess(Tasks tasks, std::optional<CheckMode> mode, const Blame& blame);
+  Step step_of(const Candidate& candidate) const;
+  Candidate compose(Tasks tasks, const Blame& blame, Intent intent = Intent::real);
   Candidate compose_in_turn(Tasks tasks, std::optional<CheckMode> mode, const Blame& blame);
   /// One task with its proof, checks, retries and approval, but no commit.
   Candidate prepare_one(const Task* task, std::optional<CheckMode> mode, const Blame& blame);
   /// Gives the targets that it leaves unfixed to `left`.
   std::optional<Refusal> vet(Candidate& candidate, std::optional<CheckMode> mode, Targets& left);
   std::optional<Refusal> approval(const Candidate& candidate);
-  std::optional<Refusal> format(Candidate& candidate);
+  std::optional<Refusal> format(Candidate& candidate, Intent intent = Intent::real);
+  Result<Formatted> run_formatters(const Patch& patch, Checkout& checkout, Intent intent);
   /// Makes `patch` what the candidate does to HEAD.
   std::optional<Refusal> replace_patch(Candidate& candidate, const Patch& patch);
   std::optional<Refusal> check(Candidate& candidate, std::optional<CheckMode> mode);
@@ -58,6 +75,8 @@ private:
   std::optional<Refusal> adopt_rewrites(Candidate& candidate, const Commit& commit);
 
   Tools tools_;
+  /// What the formatters made of the latest guesses, by the trees without and with the fix.
+  std::deque<std::pair<std::string, Result<Formatted>>> formatted_;
   /// By task and fix, so that nobody is asked twice.
   std::map<std::pair<const Task*, std::uint64_t>, bool> approvals_;
 };

@@ -22,6 +22,15 @@ bool says_the_same(const Mark& mark, const Finding& finding) {
   return mark.rule == finding.rule && mark.title == finding.title && mark.path == finding.place.path;
 }
 
+Strings files_at_stake(const Source& source, const Targets& targets, const Patch& change) {
+  std::set<std::string> paths;
+  for (const auto& target : targets) paths.insert(target.finding->place.path);
+  for (const auto& file : change) paths.insert(file.first);
+  Strings covered;
+  std::ranges::copy_if(paths, std::back_inserter(covered), [&](const auto& path) { return source.covers(path); });
+  return covered;
+}
+
 }  // namespace
 
 struct Prover::Inquiry {
@@ -109,9 +118,8 @@ bool Prover::is_blind(const Inquiry& inquiry, const Finding& finding) {
   if (const auto known = blind_.find(&source); known != blind_.end()) return known->second;
   const auto& path = finding.place.path;
   const auto reports_it_in = [&](const FileText& text) {
-    const auto marks =
-        rescans_.of(source, {path}, stack_.tree(stack_.size(), Patch{{path, FileChange::between(std::nullopt, text)}}),
-                    [&](const std::string&) { return text; });
+    const auto marks = rescans_.of(source, {path}, stack_.tree(Patch{{path, FileChange::between(std::nullopt, text)}}),
+                                   [&](const std::string&) { return text; });
     return marks && std::ranges::any_of(*marks, [&](const Mark& mark) { return says_the_same(mark, finding); });
   };
   // Of its first line, a tool may rightly say the same when the file is empty: a header or a docstring is missing.
@@ -120,15 +128,10 @@ bool Prover::is_blind(const Inquiry& inquiry, const Finding& finding) {
 }
 
 void Prover::ask(const Source& source, const Targets& targets, const Patch& change, Evidenced& evidenced) {
-  std::set<std::string> at_stake;
-  for (const auto& target : targets) at_stake.insert(target.finding->place.path);
-  for (const auto& file : change) at_stake.insert(file.first);
-  Inquiry inquiry{source, targets, change};
-  std::ranges::copy_if(at_stake, std::back_inserter(inquiry.files),
-                       [&](const auto& path) { return source.covers(path); });
+  const Inquiry inquiry{source, targets, change, files_at_stake(source, targets, change)};
 
   show_(fmt::format("asking {} about {}", source.name, targets[0].finding->id));
-  const auto below = stack_.tree(stack_.size());
+  const auto below = stack_.tree();
   const auto read_below = [&](const std::string& path) { return stack_.head(path); };
   const auto read_above = [&](const std::string& path) {
     return change.contains(path) ? change.at(path).after : stack_.head(path);
@@ -140,7 +143,7 @@ void Prover::ask(const Source& source, const Targets& targets, const Patch& chan
     refusal.code == Code::check_failed ? own.warnings.push_back("not proved: without the fix, " + refusal.cause)
                                        : void(own.failure = refusal);
   } else if (compare(inquiry, *before, *before).is_provable()) {
-    const auto after = rescans_.of(source, inquiry.files, stack_.tree(stack_.size(), change), read_above);
+    const auto after = rescans_.of(source, inquiry.files, stack_.tree(change), read_above);
     own = after ? compare(inquiry, *before, *after) : Evidenced{.failure = after.refusal()};
     // What was recalled may be out of date, if a file's findings depend on other files.
     if (const auto exact = own.fresh.empty() ? before : rescans_.of(source, inquiry.files, below, read_below);
@@ -165,15 +168,30 @@ void Prover::ask(const Source& source, const Targets& targets, const Patch& chan
   if (own.failure) evidenced.failure = own.failure;
 }
 
-Evidenced Prover::weigh(const Targets& targets, const Patch& change) {
-  Evidenced evidenced;
-  std::map<const Source*, Targets> by_source;
+std::map<const Source*, Targets> Prover::by_source(const Targets& targets) const {
+  std::map<const Source*, Targets> sorted;
   for (const auto& target : targets) {
     const auto blind = blind_.find(target.source);
-    const bool can_ask = target.source != nullptr && (blind == blind_.end() || !blind->second);
-    (can_ask ? by_source[target.source] : evidenced.unseen).push_back(target);
+    sorted[blind != blind_.end() && blind->second ? nullptr : target.source].push_back(target);
   }
-  for (const auto& [source, own] : by_source) ask(*source, own, change, evidenced);
+  return sorted;
+}
+
+std::vector<Query> Prover::queries(const Targets& targets, const Patch& change) const {
+  std::vector<Query> found;
+  for (const auto& [source, own] : by_source(targets)) {
+    if (source != nullptr)
+      found.push_back(
+          {source, takes_files(*source) ? files_at_stake(*source, own, change) : Strings(), stack_.tree(change)});
+  }
+  return found;
+}
+
+Evidenced Prover::weigh(const Targets& targets, const Patch& change) {
+  auto sorted = by_source(targets);
+  Evidenced evidenced{.unseen = std::move(sorted[nullptr])};
+  sorted.erase(nullptr);
+  for (const auto& [source, own] : sorted) ask(*source, own, change, evidenced);
   for (auto& target : evidenced.proved) target.proof = Proof::rescan;
   return evidenced;
 }

@@ -7,6 +7,7 @@
 #include "core/run/rescans.hpp"
 #include "core/run/schedule.hpp"
 #include "core/run/stack.hpp"
+#include "core/run/workers.hpp"
 
 namespace fixwright {
 
@@ -28,10 +29,14 @@ public:
   Prover(const Schedule& schedule, Stack& stack, Rescans::Scan scan, ShowActivity show);
 
   Evidenced weigh(const Targets& targets, const Patch& change);
+  /// The scans with the change that `weigh` will ask for.
+  std::vector<Query> queries(const Targets& targets, const Patch& change) const;
 
 private:
   struct Inquiry;
 
+  /// Those that no source can be asked about are under null.
+  std::map<const Source*, Targets> by_source(const Targets& targets) const;
   void ask(const Source& source, const Targets& targets, const Patch& change, Evidenced& evidenced);
   /// For each of `marks` in these files, the finding of the catalog that it is.
   std::unordered_map<std::size_t, FindingIndexes> findings_among(const Marks& marks,

@@ -6,8 +6,9 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/locate/distinct_paths.hpp"
+#include "core/run/abridged_diff.hpp"
 #include "core/run/accounting.hpp"
-#include "core/run/bisection.hpp"
+#include "core/run/batch_judge.hpp"
 #include "core/run/preparer.hpp"
 
 namespace fixwright {
@@ -87,14 +88,13 @@ private:
 
   void show(std::string activity) const {
     setting_.host.show({done_, schedule_.tasks.size(), std::move(activity), !has_batch_checks_,
-                        options_.committing && schedule_.units.size() == schedule_.tasks.size()});
+                        options_.committing && schedule_.units.size() == schedule_.tasks.size(), could_use_jobs_});
   }
 
   void advance() {
     const auto& unit = schedule_.units[next_unit_];
     // These run all checks themselves, which tells something only on top of fixes that have passed.
-    const bool fully_checked =
-        !has_batch_checks_ || suspect_unit_ == next_unit_ || std::ranges::any_of(unit, &Task::is_handmade);
+    const bool fully_checked = !has_batch_checks_ || suspect_unit_ == next_unit_ || is_checked_alone(unit);
     if (fully_checked && has_batch_checks_ && stack_.size() > 0) return settle();
 
     auto candidate = preparer_.prepare(unit, fully_checked ? std::nullopt : std::optional(CheckMode::each), blame_);
@@ -108,13 +108,18 @@ private:
     stack_.push(std::move(candidate));
     if (!has_fixes && stack_.size() == 1) return stack_.settle_first();
     if (stack_.size() > 1 && (!has_fixes || fully_checked)) stack_.fold(stack_.size() - 2, 2);
+    if (has_fixes) stack_.shed_texts();
     if (has_fixes && landing_ && is_due()) settle();
   }
 
   /// With its diff. A proposal stands alone on HEAD, and a preview builds on those before it.
   Candidate rehearsed(Candidate candidate) {
     auto& first = *std::ranges::find_if(candidate.endings, &Ending::is_taken);
-    first.diff = unified_diff(candidate.change.head);
+    // Each diff holds the whole of a line, so many fixes in a very long one would take memory without bound.
+    constexpr std::size_t max_whole_diffs = 4U << 20U;
+    const bool abridged = options_.purpose == Purpose::preview && diff_bytes_ > max_whole_diffs;
+    first.diff = abridged ? abridged_diff(candidate.change.head) : unified_diff(candidate.change.head);
+    diff_bytes_ += first.diff.size();
     if (options_.purpose == Purpose::preview) return candidate;
     warn_of_lossy_proposal(candidate.change.head, first.warnings);
     show_as_preview(candidate.change);
@@ -136,32 +141,14 @@ private:
     return has_batch_checks_ || publishes_each_commit_ || steady_seconds() - published_at_ > (slow ? 1 : 5);
   }
 
-  Result<std::vector<Validated>> check_first(std::size_t count) {
-    std::vector<const Ending*> fixes;
-    for (std::size_t i = 0; i < count; ++i)
-      std::ranges::copy(stack_.candidates()[i].taken(), std::back_inserter(fixes));
-    const auto step = [&] {
-      show("checking " + counted(fixes.size(), "fix", "fixes"));
-      Step trees{stack_.tree(0), stack_.tree(count)};
-      for (std::size_t i = 0; i < count; ++i) append(trees.change, stack_.candidates()[i].change.head);
-      return trees;
-    };
-    return checker_.check(fixes, step, CheckMode::batch);
-  }
-
-  /// Leaves only the candidates below the first that fails a batch check.
-  void drop_failing() {
-    std::vector<Validated> shown;
-    const auto fails = [&](std::size_t count) {
-      auto result = check_first(count);
-      if (result) shown = std::move(*result);
-      return result ? std::nullopt : std::optional(result.refusal());
-    };
-    if (auto refusal = fails(stack_.size())) {
-      const auto count = first_failing(0, stack_.size(), *refusal, fails);
+  /// Leaves only the candidates below the first that fails a batch check. Tells whether those have passed.
+  bool drop_failing() {
+    auto ruling = batch_judge_.rule(!halt_);
+    for (const auto* task : ruling.acquitted) blame_.erase(task);
+    if (auto& refusal = ruling.refusal) {
       const bool one_culprit = has_one_culprit(*refusal);
-      if (one_culprit) stack_.take_from(count);
-      const auto dropped = stack_.take_from(one_culprit ? count - 1 : 0);
+      if (one_culprit) stack_.take_from(ruling.kept + 1);
+      const auto dropped = stack_.take_from(ruling.kept);
       go_back_to(dropped.unit);
       const auto fixes = dropped.taken();
       if (one_culprit && fixes.size() > 1) {
@@ -171,7 +158,8 @@ private:
         for (const auto* fix : fixes) blame_[fix->task] = shared;
       }
     }
-    stack_.record(shown);
+    stack_.record(ruling.shown);
+    return !ruling.is_presumed;
   }
 
   /// Checks and publishes all candidates, or as many as pass.
@@ -182,7 +170,7 @@ private:
       return stack_.settle_first();
     }
     try {
-      if (stack_.candidates()[0].awaits_batch_checks) drop_failing();
+      if (stack_.candidates()[0].awaits_batch_checks && !drop_failing()) return;
       if (!has_post_commit_ && stack_.size() > 1) stack_.fold(0, stack_.size());
       while (stack_.size() > 0) publish_first();
     } catch (const Error&) {
@@ -219,6 +207,15 @@ private:
     }
   }
 
+  /// With the run's stand-in for the checks, if it has one.
+  Workers::Answer or_stand_in(Workers::Answer answer) const {
+    if (!options_.verify || !answer) return answer;
+    return [&verify = options_.verify, answer = std::move(answer)](const Query& query, const std::stop_token& stop) {
+      const auto* check = std::get_if<const Check*>(&query.to);
+      return check != nullptr ? verify(**check, query.files, query.tree) : answer(query, stop);
+    };
+  }
+
   void go_back_to(std::size_t unit) {
     while (next_unit_ > unit) done_ -= schedule_.units[--next_unit_].size();
   }
@@ -235,18 +232,30 @@ private:
   const bool publishes_each_commit_ =
       has_post_commit_ || (!workspace_.config.checks.empty() && !has_batch_checks_) ||
       std::ranges::any_of(schedule_.tasks, [](const Task& task) { return task.fixer() != nullptr; });
+  const bool could_use_jobs_ = workspace_.config.jobs == 1 && options_.purpose != Purpose::preview &&
+                               std::ranges::count(workspace_.config.checks, CheckMode::each, &Check::mode) > 0;
 
   Stack stack_{setting_.state, schedule_.findings, setting_.host, options_.committing};
   Checkouts checkouts_{workspace_, setting_.consent, setting_.stop};
-  Checker checker_{workspace_.config.checks, options_.verify ? options_.verify : checkouts_.verifier()};
+  Workers workers_{workspace_.config.jobs, or_stand_in(checkouts_.answerer()),
+                   [this](std::size_t number) { return or_stand_in(checkouts_.answerer_for(number)); }, setting_.stop};
+  Lookahead lookahead_{schedule_, stack_, workers_, landing_};
+  Checker checker_{workspace_.config.checks, [this](const Check& check, const Strings& files, const Tree& tree) {
+                     return workers_.answer({&check, files, tree});
+                   }};
   const ShowActivity show_ = [this](const std::string& activity) { show(activity); };
   FixerCalls calls_{schedule_, options_, stack_, checkouts_, setting_.host, show_};
   Supplier supplier_{schedule_, options_, stack_, calls_};
-  Prover prover_{schedule_, stack_, checkouts_.scanner(), show_};
+  Prover prover_{schedule_, stack_,
+                 [this](const Source& source, const Strings& files, const Tree& tree) {
+                   return workers_.answer({&source, files, tree});
+                 },
+                 show_};
+  BatchJudge batch_judge_{stack_, checker_, workers_, show_};
   std::optional<PublishingHooks> hooks_;
   std::optional<Committer> committer_;
-  Preparer preparer_{{schedule_, options_.purpose, stack_, supplier_, calls_, checkouts_, prover_, checker_, committer_,
-                      setting_.host, show_, setting_.stop}};
+  Preparer preparer_{{schedule_, options_.purpose, stack_, supplier_, calls_, checkouts_, prover_, checker_, lookahead_,
+                      committer_, setting_.host, show_, setting_.stop}};
 
   std::size_t next_unit_ = 0;
   std::size_t done_ = 0;
@@ -256,6 +265,7 @@ private:
   std::optional<std::size_t> suspect_unit_;
   std::optional<Refusal> halt_;
   int times_outdated_ = 0;
+  std::size_t diff_bytes_ = 0;
   double published_at_ = steady_seconds();
   RunResult result_;
 };

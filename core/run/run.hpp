@@ -34,7 +34,7 @@ struct RunOptions {
   StepObserver before_step;
   Hunks hunks = Hunks::all;
   Drafts* drafts = nullptr;  ///< A proposal adds to them, and a landing takes from them in place of a call.
-  Verify verify;             ///< If set, it stands in for running the checks.
+  Verify verify;             ///< If set, it stands in for running the checks, on any thread.
 };
 
 struct RunResult {

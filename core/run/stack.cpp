@@ -3,11 +3,43 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/digest.hpp"
 #include "core/git/working_file.hpp"
 
 namespace fixwright {
+namespace {
+
+using PatchOf = Patch Changeset::*;
+constexpr std::array<PatchOf, 3> patches_of_a_change{&Changeset::head, &Changeset::index, &Changeset::working};
+
+bool has_shed_texts(const FileChange& file) {
+  return !file.before && !file.after && !file.change.empty();
+}
+
+/// The last change of `path` among the first `count` candidates, if there is one. `count` becomes the number below it.
+FileChange* last_change(std::deque<Candidate>& candidates, std::size_t& count, PatchOf which, const std::string& path) {
+  while (count > 0) {
+    auto& patch = candidates[--count].change.*which;
+    if (const auto file = patch.find(path); file != patch.end()) return &file->second;
+  }
+  return nullptr;
+}
+
+void restore_last_change(std::deque<Candidate>& candidates, std::size_t count, PatchOf which, const std::string& path) {
+  std::vector<FileChange*> shed;
+  auto* file = last_change(candidates, count, which, path);
+  for (; file != nullptr && has_shed_texts(*file); file = last_change(candidates, count, which, path))
+    shed.push_back(file);
+  if (shed.empty() || file == nullptr) return;
+  auto text = file->after.value();
+  for (auto i = shed.size() - 1; i > 0; --i) text = Change::with_doubts(text, shed[i]->change.parts()).apply();
+  const auto executable = shed[0]->executable;
+  (*shed[0] = FileChange::of(Change::with_doubts(text, shed[0]->change.parts()))).executable = executable;
+}
+
+}  // namespace
 
 Stack::Stack(const RepoState& state, std::span<const Finding> findings, Host& host, bool committing)
     : state_(state),
@@ -89,7 +121,7 @@ Head Stack::tip() const {
   return {last == candidates_.rend() ? state_.head().commit : last->change.commits.back(), state_.head().branch};
 }
 
-Tree Stack::tree(std::size_t count, const Patch& top) const {
+Tree Stack::tree_of_first(std::size_t count, const Patch& top) const {
   Patch pending;
   for (std::size_t i = 0; i < count; ++i) lay_over(pending, candidates_[i].change.head);
   lay_over(pending, top);
@@ -100,6 +132,55 @@ Tree Stack::tree(std::size_t count, const Patch& top) const {
     content += fmt::format("{}{}{}{}\n", path, '\0', file.after ? file.after->id() : "",
                            file.executable ? 1 + static_cast<int>(*file.executable) : 0);
   return {state_.head(), std::move(committing_ ? pending : whole), secure_hash(HashKind::sha256, {content})};
+}
+
+Step Stack::step_over(std::size_t count) {
+  Patch change;
+  for (std::size_t i = 0; i < count; ++i) {
+    for (const auto& [path, file] : candidates_[i].change.head) {
+      const auto [so_far, fresh] = change.try_emplace(path, file);
+      if (fresh) continue;
+      auto next = file;
+      if (has_shed_texts(file))
+        next = FileChange::of(Change::with_doubts(so_far->second.after.value(), file.change.parts()));
+      next.executable = file.executable;
+      so_far->second = so_far->second.then(next);
+    }
+  }
+  return {tree_of_first(0), tree_of_first(0, change), change};
+}
+
+void Stack::shed_texts() {
+  if (size() < 3) return;
+  has_shed_ = true;
+  for (const auto which : patches_of_a_change) {
+    for (const auto& [path, top] : candidates_.back().change.*which) {
+      auto count = size() - 1;
+      auto* file = last_change(candidates_, count, which, path);
+      if (file == nullptr || !file->before || !file->after || file->change.empty()) continue;
+      const auto* below = last_change(candidates_, count, which, path);
+      // In the user's own two layers, a candidate in between may have changed the text through HEAD alone.
+      if (below != nullptr && top.before == file->after && (has_shed_texts(*below) || below->after == file->before))
+        *file = {.change = Change::with_doubts({}, file->change.parts()), .executable = file->executable};
+    }
+  }
+}
+
+void Stack::restore_texts(const Changeset& change, std::size_t count) {
+  if (!has_shed_) return;
+  for (const auto which : patches_of_a_change) {
+    for (const auto& file : change.*which) restore_last_change(candidates_, count, which, file.first);
+  }
+}
+
+void Stack::restore_texts_above_first() {
+  for (const auto which : patches_of_a_change) {
+    for (const auto& file : candidates_.front().change.*which) {
+      std::size_t next = 1;
+      while (next < size() && !(candidates_[next].change.*which).contains(file.first)) ++next;
+      if (next < size()) restore_last_change(candidates_, next + 1, which, file.first);
+    }
+  }
 }
 
 void Stack::push(Candidate candidate) {
@@ -119,7 +200,10 @@ void Stack::push(Candidate candidate) {
 }
 
 void Stack::fold(std::size_t first, std::size_t count) {
-  for (auto i = first + 1; i < first + count; ++i) candidates_[first].absorb(std::move(candidates_[i]));
+  for (auto i = first; i < first + count; ++i) {
+    restore_texts(candidates_[i].change, i + 1);
+    if (i > first) candidates_[first].absorb(std::exchange(candidates_[i], {}));
+  }
   const auto erase = [&](auto& items) {
     const auto next = items.begin() + static_cast<std::ptrdiff_t>(first + 1);
     items.erase(next, next + static_cast<std::ptrdiff_t>(count - 1));
@@ -135,6 +219,7 @@ Candidate Stack::take_from(std::size_t first) {
   claims_->tracker().forget_notes_from(notes_below_.back());
   candidates_.pop_back();
   notes_below_.pop_back();
+  restore_texts(whole.change, size());
   for (const auto& ending : whole.endings) {
     for (const auto& target : ending.targets) standings_[target.index] = Standing::waiting;
   }
@@ -158,6 +243,7 @@ void Stack::move_to(const RepoState& state) {
 
 void Stack::settle_first(const std::optional<RepoState>& next) {
   auto& first = candidates_.front();
+  if (size() > 1 && has_shed_) restore_texts_above_first();
   lay_over(landed_, first.change.head);
   if (settled_.empty()) settled_.swap(first.endings);
   std::ranges::move(first.endings, std::back_inserter(settled_));

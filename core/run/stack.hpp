@@ -33,13 +33,17 @@ public:
   bool has_folder(const std::string& path) override;
   Mode mode(const std::string& path) const;
   Head tip() const;
-  /// With the first `count` candidates, and `top` on them.
-  Tree tree(std::size_t count, const Patch& top = {}) const;
+  /// With all candidates, and `top` on them.
+  Tree tree(const Patch& top = {}) const { return tree_of_first(size(), top); }
+  /// From no candidate to the first `count`.
+  Step step_over(std::size_t count);
 
-  /// Oldest first.
+  /// Oldest first. Only the first and the last that change a file are sure to hold its texts.
   const std::deque<Candidate>& candidates() const { return candidates_; }
   std::size_t size() const { return candidates_.size(); }
   void push(Candidate candidate);
+  /// Lets go of the texts that the last candidate has replaced. Their edits stay, and bring them back if need be.
+  void shed_texts();
   /// Makes one of `count` candidates from `first` on, which keeps look-ups short.
   void fold(std::size_t first, std::size_t count);
   /// Removes the candidates from `first` on, and gives them as one.
@@ -54,6 +58,11 @@ public:
   Endings take_settled() { return std::move(settled_); }
 
 private:
+  Tree tree_of_first(std::size_t count, const Patch& top = {}) const;
+  /// The last of the first `count` candidates to change each file of `change` gets its texts back.
+  void restore_texts(const Changeset& change, std::size_t count);
+  /// The same for those that are next after the first candidate to change its files.
+  void restore_texts_above_first();
   void move_to(const RepoState& state);
   FileText published_text(Layer layer, const std::string& path);
 
@@ -69,6 +78,7 @@ private:
   Patch landed_;  ///< Since `base_`. Without commits, later fixes are placed and checked on top of these.
   std::deque<Candidate> candidates_;
   std::deque<std::size_t> notes_below_;  ///< For each candidate, how many notes the tracker had before it.
+  bool has_shed_ = false;
   std::vector<Standing> standings_;
   Endings settled_;
 };

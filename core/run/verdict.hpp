@@ -17,6 +17,13 @@ struct Tree {
   void check_out(Checkout& checkout) const;
 };
 
+/// The trees without and with some fixes.
+struct Step {
+  Tree before;
+  Tree after;
+  Patch change;  ///< From one to the other, if that is known.
+};
+
 /// What one check says of one tree.
 struct Verdict {
   std::optional<Refusal> failure;

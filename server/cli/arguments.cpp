@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/config/jobs.hpp"
 #include "server/cli/generated_help.hpp"
 #include "server/cli/terminal.hpp"
 
@@ -146,6 +147,15 @@ void add_checking(CLI::App& app, Arguments& arguments) {
       ->group(group);
   add_words(app, "--check-mode", "each or batch", "Check every commit, or many at once", &parse_check_mode,
             [&](CheckMode mode) { arguments.request.overrides.check_mode = mode; })
+      ->group(group);
+  const auto parse_jobs = [](const std::string& word) {
+    const auto count = parse_integer(word);
+    return count && is_job_count(*count) ? count : std::nullopt;
+  };
+  add_words(app, "--jobs", std::string(job_counts), "", parse_jobs,
+            [&](std::int64_t count) { arguments.request.overrides.jobs = count; })
+      ->description("Check this many trees at once, each in its own checkout: 1 by default")
+      ->type_name("N")
       ->group(group);
 }
 

@@ -50,10 +50,24 @@ void TerminalHost::set_busy(bool busy) {
   started_ = steady_seconds();
 }
 
+void TerminalHost::suggest_quicker_way(const Progress& progress, double seconds_left) {
+  constexpr double slow_seconds = 60;
+  constexpr std::size_t several = 4;
+  constexpr std::size_t many = 20;
+  const auto left = progress.total - progress.done;
+  if (seconds_left <= slow_seconds || progress.done <= 2) return;
+  Strings ways;
+  if (progress.could_use_jobs && left >= several) ways.emplace_back("`--jobs 4` would check four fixes at once");
+  if (manner_.suggests_batching && progress.commits_each_fix && left >= many)
+    ways.emplace_back("`--commit per-rule --check-mode batch` would be much quicker");
+  has_suggested_ = !ways.empty();
+  if (has_suggested_)
+    print_note(
+        fmt::format("About {} left. {}; Ctrl-C keeps what is finished.", duration(seconds_left), join(ways, ", and ")));
+}
+
 void TerminalHost::show(const Progress& progress) {
   constexpr std::size_t width = 20;
-  constexpr double slow_seconds = 60;
-  constexpr std::size_t many = 20;
   const double now = steady_seconds();
   if (progress.total == 0) return show_status(progress.activity + "…");
   if (busy_.empty() || (progress.activity.empty() && now - shown_ < 0.1)) return;
@@ -62,12 +76,7 @@ void TerminalHost::show(const Progress& progress) {
   const bool can_tell = progress.done > 0 && now - started_ > 1;
   const double seconds_left =
       can_tell ? (now - started_) / static_cast<double>(progress.done) * static_cast<double>(left) : 0;
-  if (progress.commits_each_fix && seconds_left > slow_seconds && left >= many && progress.done > 2 &&
-      std::exchange(manner_.suggests_batching, false)) {
-    print_note(fmt::format(
-        "About {} left. `--commit per-rule --check-mode batch` would be much quicker; Ctrl-C keeps what is finished.",
-        duration(seconds_left)));
-  }
+  if (!has_suggested_) suggest_quicker_way(progress, seconds_left);
   std::string bar;
   for (std::size_t i = 0; i < width; ++i) bar += i * progress.total < progress.done * width ? "█" : "░";
   show_status(fmt::format("{} {}/{}{}  {}", bar, progress.done, progress.total,

@@ -26,7 +26,10 @@ public:
   void set_busy(bool busy) override;
 
 private:
+  void suggest_quicker_way(const Progress& progress, double seconds_left);
+
   Manner manner_;
+  bool has_suggested_ = false;
   std::deque<Interruptible> busy_;
   double started_ = steady_seconds();
   double shown_ = started_;

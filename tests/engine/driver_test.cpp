@@ -1,11 +1,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <mutex>
 #include <random>
 #include <set>
+#include <thread>
 
 #include "core/app/fixing.hpp"
 #include "core/app/hosting.hpp"
+#include "core/git/git.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 #include "tests/support/trusting_host.hpp"
@@ -37,6 +40,7 @@ struct ScriptedCheck {
   std::string mode;
   std::vector<Strings> forbidden;
   std::string command = "unused";
+  std::string output;  ///< Of a failure. It may name a file, rightly or not.
 
   bool fails(const Files& files) const {
     return std::ranges::any_of(forbidden, [&](const Strings& words) {
@@ -49,6 +53,7 @@ struct Scenario {
   std::map<std::string, LineFix> fixes;  ///< By id.
   std::vector<ScriptedCheck> checks;
   CommitStrategy strategy = CommitStrategy::per_fix;
+  std::size_t jobs = 1;
 
   std::string report() const {
     Strings items;
@@ -63,6 +68,7 @@ struct Scenario {
 
   Files files() const {
     auto all = start;
+    all["fixwright.toml"] = fmt::format("jobs = {}\n", jobs);
     for (std::size_t i = 0; i < checks.size(); ++i) {
       all["fixwright.toml"] +=
           fmt::format("[[check]]\nname = '{}'\ncommand = '{}'\nmode = '{}'\n", i, checks[i].command, checks[i].mode);
@@ -91,6 +97,7 @@ Scenario random_scenario(unsigned seed) {
     scenario.checks.push_back(
         {mode, {{word()}, {word(), word()}, {word(), word()}}, below(3) == 0 ? "unused {files}" : "unused"});
   }
+  for (auto& check : scenario.checks) check.output = fmt::format("{}.c:1: forbidden", "abcd"[below(4)]);
   return scenario;
 }
 
@@ -144,6 +151,7 @@ public:
   explicit Trial(Scenario scenario) : repo(scenario.files()), scenario_(std::move(scenario)) {}
 
   TestRepo repo;
+  std::size_t verdicts_of_workers = 0;
   /// Called with its number before each verdict.
   std::function<void(std::size_t)> before_verdict = [](std::size_t) {};
 
@@ -163,10 +171,13 @@ public:
     TrustingHost host;
     RunOptions options;
     options.verify = [&](const Check& check, const Strings& files, const Tree& tree) {
-      return verdict(check, files, content_of(state, tree));
+      const std::lock_guard turn(mutex_);
+      return verdict(check, files, content_of(tree));
     };
     const auto result = run_selection(catalog, selection, scenario_.strategy, options,
                                       {state, &lock, consent_from(host, *workspace), host, {}});
+    // Work on a guess may be ended and done again.
+    if (scenario_.jobs == 1) CHECK(asked_.size() == verdicts_);
     return history_of(state, result.summary);
   }
 
@@ -187,20 +198,28 @@ private:
     return files;
   }
 
-  static Files content_of(const RepoState& state, const Tree& tree) {
-    auto files = files_at(state, tree.head.commit);
-    if (const auto notes = state.text_at(tree.head.commit, "notes")) files["notes"] = notes->view();
+  /// Workers call these two, and so they use neither the state's objects nor assertions.
+  Files content_of(const Tree& tree) {
+    auto& committed = committed_[tree.head.commit];
+    if (committed.empty()) {
+      const auto lines = Git(repo.root).output({"grep", "-e", "", tree.head.commit, "--", "*.c", "notes"});
+      for (const auto& line : split_copies(lines, '\n')) {
+        const auto fields = split_copies(line, ':');
+        committed[fields.at(1)] += fields.at(2) + '\n';
+      }
+    }
+    auto files = committed;
     for (const auto& [path, file] : tree.overlay) files[path] = file.after.value().view();
     return files;
   }
 
   Verdict verdict(const Check& check, const Strings& files, const Files& content) {
-    before_verdict(asked_.size());
-    CAPTURE(check.name, files, content);
-    const bool is_first_time = asked_.emplace(check.name, files, content).second;
-    CHECK(is_first_time);
-    if (!scenario_.checks.at(std::stoul(check.name)).fails(content)) return {};
-    return {Refusal{Code::check_failed, "it is forbidden"}};
+    before_verdict(verdicts_++);
+    if (std::this_thread::get_id() != driver_) ++verdicts_of_workers;
+    asked_.emplace(check.name, files, content);
+    const auto& scripted = scenario_.checks.at(std::stoul(check.name));
+    if (!scripted.fails(content)) return {};
+    return {Refusal{.code = Code::check_failed, .cause = "it is forbidden", .output = scripted.output}};
   }
 
   History history_of(const RepoState& state, const Summary& summary) const {
@@ -220,6 +239,10 @@ private:
 
   Scenario scenario_;
   History model_;
+  std::thread::id driver_ = std::this_thread::get_id();
+  std::mutex mutex_;
+  std::map<ObjectId, Files> committed_;
+  std::size_t verdicts_ = 0;
   std::set<std::tuple<std::string, Strings, Files>> asked_;
 };
 
@@ -247,6 +270,19 @@ TEST_CASE("driver: random runs end as the serial model does") {
   CHECK(seen == std::set<std::string>{"check-failed", "conflict", "dependency-failed", "fixed"});
 }
 
+TEST_CASE("driver: random runs with several jobs end as the serial model does") {
+  std::size_t verdicts_of_workers = 0;
+  for (unsigned seed = 25; seed < 45; ++seed) {
+    CAPTURE(seed);
+    auto scenario = random_scenario(seed);
+    scenario.jobs = 2 + seed % 3;
+    Trial trial(std::move(scenario));
+    trial.run_as_modelled();
+    verdicts_of_workers += trial.verdicts_of_workers;
+  }
+  CHECK(verdicts_of_workers > 100);
+}
+
 TEST_CASE("driver: a commit elsewhere in mid-run changes no outcome") {
   for (unsigned seed = 100; seed < 105; ++seed) {
     CAPTURE(seed);
@@ -261,13 +297,16 @@ TEST_CASE("driver: a commit elsewhere in mid-run changes no outcome") {
 
 TEST_CASE("driver: when the branch moves the fixes are judged again on the new commit") {
   const std::string mode = GENERATE("each", "batch");
+  const std::size_t jobs = GENERATE(1U, 3U);
   Trial trial({{{"A", {"a.c", 1, "first;"}}, {"B", {"b.c", 1, "second;"}}, {"C", {"c.c", 1, "third;"}}},
-               {{mode, {{"first;", "mine;"}}}}});
+               {{mode, {{"first;", "mine;"}}}},
+               CommitStrategy::per_fix,
+               jobs});
   const auto mine = with(start.at("b.c"), "line 1;", "mine;");
   trial.before_verdict = [&](std::size_t number) {
     if (number > 0) return;
-    trial.repo.write("b.c", mine);
-    trial.repo.commit("mine");
+    write_file(trial.repo.root + "/b.c", mine);
+    Git(trial.repo.root).output({"commit", "-q", "-a", "-m", "mine"});
   };
   const auto history = trial.run();
   CHECK(history.outcomes == Codes{{"A", "check-failed"}, {"B", "stale"}, {"C", "fixed"}});
