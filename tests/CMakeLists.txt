@@ -27,7 +27,7 @@ function(fixwright_add_tests target label)
   target_link_libraries(${target} PRIVATE fixwright_test_support)
   target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:fixwright_test_support,COMPILE_OPTIONS>)
   target_precompile_headers(${target} REUSE_FROM fixwright_test_support)
-  catch_discover_tests(${target} PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION "SKIPPED for want of")
+  catch_discover_tests(${target} TEST_PREFIX "${test_prefix}" PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION "SKIPPED for want of")
 endfunction()
 
 fixwright_add_tests(fixwright_engine_tests engine ${engine_sources})
@@ -35,3 +35,11 @@ fixwright_add_tests(fixwright_engine_tests engine ${engine_sources})
 fixwright_add_tests(fixwright_tests program ${sources})
 target_link_libraries(fixwright_tests PRIVATE fixwright_protocol)
 add_dependencies(fixwright_tests fixwright)
+
+# The linker takes these twins, and so leaves core's own in its archive.
+if(NOT FIXWRIGHT_PORTABLE)
+  set(test_prefix "portable: ")
+  fixwright_add_tests(fixwright_portable_tests program core/exec/descendants_test.cpp
+    "${PROJECT_SOURCE_DIR}/core/base/platform/portable.cpp")
+  add_dependencies(fixwright_portable_tests fixwright)
+endif()

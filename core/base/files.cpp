@@ -6,10 +6,12 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <filesystem>
 
 #include "core/base/error.hpp"
+#include "core/base/platform.hpp"
 
 namespace fixwright {
 namespace fs = std::filesystem;
@@ -51,8 +53,9 @@ void fail_on_file(std::string_view action, const std::string& path) {
 FileInfo file_info(const std::string& path, Links links) {
   struct stat status {};
   if ((links == Links::follow ? ::stat : ::lstat)(path.c_str(), &status) != 0) return {};
+  const auto times = platform::times_of(status);
   return {kind_of(status.st_mode), status.st_mode & 07777U,     static_cast<std::uint64_t>(status.st_size),
-          status.st_ino,           nanoseconds(status.st_mtim), nanoseconds(status.st_ctim)};
+          status.st_ino,           nanoseconds(times.modified), nanoseconds(times.changed)};
 }
 
 std::string read_all(int descriptor, const std::string& name, std::uint64_t limit) {
@@ -118,7 +121,8 @@ void write_file(const std::string& path, std::string_view bytes, unsigned permis
 }
 
 void replace_file(const std::string& path, std::string_view bytes, Flush flush) {
-  const auto draft = fmt::format("{}.{}.tmp", path, ::gettid());
+  static std::atomic<unsigned> drafts;
+  const auto draft = fmt::format("{}.{}-{}.tmp", path, ::getpid(), drafts++);
   write_file(draft, bytes, 0666, flush);
   if (const auto old = file_info(path); old.kind == FileKind::regular) ::chmod(draft.c_str(), old.permissions);
   try {

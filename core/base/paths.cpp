@@ -70,6 +70,14 @@ std::string current_folder() {
   return folder.string();
 }
 
+std::optional<std::string> find_program(std::string_view name) {
+  const char* folders = std::getenv("PATH");
+  for (const auto folder : split(folders != nullptr ? folders : "", ':')) {
+    if (auto path = join_path(folder, name); ::access(path.c_str(), X_OK) == 0) return path;
+  }
+  return std::nullopt;
+}
+
 std::string user_folder(const char* variable, std::string_view below_home) {
   if (const char* base = std::getenv(variable); base != nullptr && *base == '/') return join_path(base, "fixwright");
   if (const char* home = std::getenv("HOME"); home != nullptr && *home == '/') {

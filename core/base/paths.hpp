@@ -22,6 +22,9 @@ std::optional<std::string> path_below(std::string_view folder, std::string_view 
 
 std::string current_folder();
 
+/// Where our PATH has it.
+std::optional<std::string> find_program(std::string_view name);
+
 /// This program's folder below an XDG base directory, such as ("XDG_CACHE_HOME", ".cache").
 std::string user_folder(const char* variable, std::string_view below_home);
 

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -12,6 +13,7 @@
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
+#include "core/base/platform.hpp"
 #include "core/base/unicode.hpp"
 #include "core/exec/supervisor.hpp"
 
@@ -25,11 +27,11 @@ constexpr double grace_seconds = 1;
 class Capture {
 public:
   explicit Capture(std::uint64_t keep) : half_(keep / 2) {
-    std::array<int, 2> ends{};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) fail_on_file("open", "a pipe");
-    reading_ = Descriptor(ends[0]);
-    writing_ = Descriptor(ends[1]);
-    ::fcntl(ends[0], F_SETFL, O_NONBLOCK);
+    auto ends = platform::open_pipe();
+    if (!ends.reading) fail_on_file("open", "a pipe");
+    reading_ = std::move(ends.reading);
+    writing_ = std::move(ends.writing);
+    ::fcntl(reading_.get(), F_SETFL, O_NONBLOCK);
   }
 
   int reading() const { return reading_.get(); }
@@ -66,15 +68,21 @@ private:
 };
 
 Strings variables_for(const Environment& changes) {
-  Strings variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view variable = *entry;
-    if (!changes.contains(std::string(variable.substr(0, variable.find('='))))) variables.emplace_back(variable);
-  }
+  auto variables = own_variables();
+  std::erase_if(variables, [&](const std::string& each) { return changes.contains(each.substr(0, each.find('='))); });
   for (const auto& [name, value] : changes) {
     if (value) variables.push_back(name + '=' + *value);
   }
   return variables;
+}
+
+/// It never blocks us, whether or not the child reads it.
+Descriptor input_of(const Command& command) {
+  auto file = platform::open_nameless_file();
+  if (!file) fail_on_file("open", "a child's input");
+  write_all(file.get(), command.input, "a child's input");
+  ::lseek(file.get(), 0, SEEK_SET);
+  return file;
 }
 
 /// Whatever we may have to end. A plain git call is spared the cost, and one that holds our lock must outlast us.
@@ -88,7 +96,7 @@ bool needs_supervisor(const Command& command) {
 }
 
 pid_t spawn(const Command& command, int out, int err, std::optional<Supervision>& supervision) {
-  const auto input = file_in_memory(command.input);
+  const auto input = input_of(command);
   Launch what{.program = command.arguments.at(0),
               .arguments = command.arguments,
               .variables = variables_for(command.environment),
@@ -98,8 +106,7 @@ pid_t spawn(const Command& command, int out, int err, std::optional<Supervision>
               .err = err,
               .extra = command.inherited_descriptor,
               .own_session = !command.foreground};
-  if (auto program = needs_supervisor(command) ? own_program() : std::nullopt)
-    supervision.emplace(what, std::move(*program), command.end_leftovers);
+  if (needs_supervisor(command) && Supervision::is_possible()) supervision.emplace(what, command.end_leftovers);
   const auto child = launch(std::move(what));
   if (child < 0) fail_to_start(command, -child);
   return child;
@@ -118,9 +125,12 @@ std::optional<Exit::How> reason_to_end(const Command& command, double started, s
   return std::nullopt;
 }
 
-}  // namespace
+CommandObserver& command_observer() {
+  static CommandObserver observer;
+  return observer;
+}
 
-Exit execute(const Command& command) {
+Exit run_to_end(const Command& command) {
   constexpr std::uint64_t max_error_bytes = 1U << 20U;
   Capture out(command.keep_bytes);
   Capture err(max_error_bytes);
@@ -129,7 +139,7 @@ Exit execute(const Command& command) {
       spawn(command, out.writing().get(), (command.merge_errors ? out : err).writing().get(), supervision);
   out.writing().close();
   err.writing().close();
-  const auto ending = ending_of(child);
+  const auto ending = platform::ending_of(child);
   const auto target = command.foreground ? child : -child;
 
   const double started = steady_seconds();
@@ -137,7 +147,10 @@ Exit execute(const Command& command) {
   double kill_at = 0;
   for (bool ended = false; !ended;) {
     std::array<pollfd, 3> watched{{{out.reading(), POLLIN, 0}, {err.reading(), POLLIN, 0}, {ending.get(), POLLIN, 0}}};
-    ::poll(watched.data(), watched.size(), ending ? poll_interval_ms : 1);
+    // Where nothing tells of its end, we look less and less often.
+    const auto tenth_of_its_time_ms = static_cast<int>(std::min((steady_seconds() - started) * 100, 1000.0));
+    ::poll(watched.data(), watched.size(),
+           ending ? poll_interval_ms : std::clamp(tenth_of_its_time_ms, 1, poll_interval_ms));
     ended = has_ended(child);
     out.read_available();
     err.read_available();
@@ -153,10 +166,26 @@ Exit execute(const Command& command) {
   int status = 0;
   while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
+  constexpr int not_started = 127;
+  if (supervision && WIFEXITED(status) && WEXITSTATUS(status) == not_started && supervision->gave_up())
+    return run_to_end(command);
   if (supervision) status = supervision->result().value_or(status);
   if (status < 0) fail_to_start(command, -status);
   const auto how = ended_by_us.value_or(WIFEXITED(status) ? Exit::How::exited : Exit::How::signalled);
   return {how, WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status), out.take(), err.take()};
+}
+
+}  // namespace
+
+Exit execute(const Command& command) {
+  const double started = steady_seconds();
+  auto exit = run_to_end(command);
+  if (const auto& observer = command_observer()) observer(command, exit, steady_seconds() - started);
+  return exit;
+}
+
+void observe_commands(CommandObserver observer) {
+  command_observer() = std::move(observer);
 }
 
 std::string Exit::describe() const {

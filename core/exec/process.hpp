@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <stop_token>
@@ -50,5 +51,11 @@ struct Exit {
 
 /// Runs to the end. Throws only if the program cannot be started.
 Exit execute(const Command& command);
+
+/// Hears of each command when it has ended, on the thread that ran it.
+using CommandObserver = std::function<void(const Command& command, const Exit& exit, double seconds)>;
+
+/// To be called before any other thread starts.
+void observe_commands(CommandObserver observer);
 
 }  // namespace fixwright

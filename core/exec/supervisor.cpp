@@ -6,11 +6,13 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <tuple>
 
 #include "core/base/clock.hpp"
+#include "core/base/platform.hpp"
 
 namespace fixwright {
 namespace {
@@ -23,9 +25,19 @@ constexpr int poll_ms = 5;
 /// A supervisor's arguments.
 enum Argument : std::uint8_t { role, session, leftovers, search_path, command_start };
 
+struct OwnProgram {
+  std::optional<std::string> path;
+  std::atomic<bool> runs = true;
+};
+
+OwnProgram& own_program() {
+  static OwnProgram program;
+  return program;
+}
+
 /// It says two numbers: the command's id, and then its result.
 void say(int number) {
-  ::send(line, &number, sizeof number, MSG_NOSIGNAL);
+  std::ignore = ::write(line, &number, sizeof number);
 }
 
 /// Reaps the orphans that have ended. `child` stays unreaped, so that its id cannot be reused while we may signal it.
@@ -40,7 +52,7 @@ bool reap_until_ended(pid_t child) {
 
 /// False if the line closes first.
 bool ends_by_itself(pid_t child) {
-  const auto endings = endings_of_children();
+  const auto endings = platform::endings_of_children();
   for (bool ended = false; !ended;) {
     std::array<pollfd, 2> watched{{{line, POLLIN, 0}, {endings.get(), POLLIN, 0}}};
     ::poll(watched.data(), watched.size(), endings ? -1 : poll_ms);
@@ -54,13 +66,13 @@ bool ends_by_itself(pid_t child) {
 
 /// Gives the wait status of `child`.
 int end_descendants(pid_t child) {
-  for (const auto each : descendants()) ::kill(each, SIGTERM);
+  for (const auto each : platform::descendants()) ::kill(each, SIGTERM);
   for (const double until = steady_seconds() + ending_seconds; !reap_until_ended(child) && steady_seconds() < until;)
     sleep_ms(poll_ms);
   int result = SIGKILL;
   // Again and again, since they may be forking. Not for ever, since one may belong to another user.
   for (const double until = steady_seconds() + 2 * ending_seconds; steady_seconds() < until; sleep_ms(poll_ms)) {
-    for (const auto each : descendants()) ::kill(each, SIGKILL);
+    for (const auto each : platform::descendants()) ::kill(each, SIGKILL);
     int status = 0;
     pid_t reaped = 0;
     while ((reaped = ::waitpid(-1, &status, WNOHANG)) > 0) result = reaped == child ? status : result;
@@ -74,12 +86,12 @@ int supervise(const Strings& arguments) {
   sigfillset(&all);
   ::pthread_sigmask(SIG_BLOCK, &all, nullptr);
   std::ignore = std::signal(SIGCHLD, SIG_DFL);
-  adopt_orphans(supervisor_name);
+  platform::keep_track_of_orphans(supervisor_name);
 
   Launch command{.program = arguments[command_start],
                  .arguments = {arguments.begin() + command_start, arguments.end()},
+                 .variables = own_variables(),
                  .own_session = arguments[session] == "apart"};
-  for (char** entry = environ; *entry != nullptr; ++entry) command.variables.emplace_back(*entry);
   // The command's own PATH begins with the project's tools, and those must not stand in for `sh` or `git`.
   ::setenv("PATH", arguments[search_path].c_str(), 1);
   const auto child = launch(std::move(command));
@@ -97,22 +109,36 @@ int supervise(const Strings& arguments) {
 }  // namespace
 
 void supervise_if_asked(int argc, char** argv) {
-  if (argc <= command_start || std::string_view(argv[role]) != supervisor_name) return;
+  if (argc <= command_start || std::string_view(argv[role]) != supervisor_name) {
+    if (argc > 0) own_program().path = platform::own_program(argv[0]);
+    return;
+  }
   say(supervise({argv, argv + argc}));
   ::_exit(0);
 }
 
-Supervision::Supervision(Launch& command, std::string own_program, bool end_group) {
-  std::array<int, 2> ends{};
-  if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) fail_on_file("open", "a socket pair");
-  ours_ = Descriptor(ends[0]);
-  theirs_ = Descriptor(ends[1]);
+Supervision::Supervision(Launch& command, bool end_group) {
+  auto ends = platform::open_socket_pair();
+  if (!ends.reading) fail_on_file("open", "a socket pair");
+  ours_ = std::move(ends.reading);
+  theirs_ = std::move(ends.writing);
   const char* path = std::getenv("PATH");
   command.arguments.insert(command.arguments.begin(),
                            {supervisor_name, command.own_session ? "apart" : "foreground", end_group ? "end" : "keep",
                             path != nullptr ? path : "/bin:/usr/bin"});
-  command.program = std::move(own_program);
+  command.program = own_program().path.value_or("");
   command.extra = theirs_.get();
+}
+
+bool Supervision::is_possible() {
+  return own_program().path && own_program().runs;
+}
+
+bool Supervision::gave_up() const {
+  char said = '\0';
+  if (::recv(ours_.get(), &said, 1, MSG_DONTWAIT | MSG_PEEK) > 0) return false;
+  own_program().runs = false;
+  return true;
 }
 
 void Supervision::end_all() const {

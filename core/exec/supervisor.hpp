@@ -1,9 +1,12 @@
 #pragma once
 
-#include "core/exec/linux.hpp"
+#include <optional>
 
-// A supervisor is a second run of this program that stands between us and a command. Orphans fall to it, so it can
-// find all that the command started, in any group or session. It ends them when its line to us closes, which the
+#include "core/base/files.hpp"
+#include "core/exec/launch.hpp"
+
+// A supervisor is a second run of this program that stands between us and a command. It keeps track of orphans, so it
+// can find all that the command started, in any group or session. It ends them when its line to us closes, which the
 // kernel sees to if we are killed.
 namespace fixwright {
 
@@ -15,7 +18,12 @@ class Supervision {
 public:
   /// Turns `command` into the launch of its supervisor. With `end_group`, the command's process group also ends with
   /// it when nobody asks. A daemon has left that group, and stays.
-  Supervision(Launch& command, std::string own_program, bool end_group);
+  Supervision(Launch& command, bool end_group);
+
+  /// Not if this program cannot be run again, as under an emulator that the kernel does not know.
+  static bool is_possible();
+  /// Once the supervisor has ended: whether it never came to run. If so, no other is tried.
+  bool gave_up() const;
 
   /// Asks the command and its descendants to end, and soon after kills them.
   void end_all() const;

@@ -1,16 +1,15 @@
 #include "core/git/working_file.hpp"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <climits>
-#include <cstdio>
 
 #include "core/base/digest.hpp"
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
+#include "core/base/platform.hpp"
 
 namespace fixwright {
 namespace {
@@ -69,7 +68,7 @@ PendingWrite& PendingWrite::write() {
     return *this;
   }
   write_file(draft, file_.after->view(), 0600);
-  auto permissions = old.st_mode & 07777U;
+  unsigned permissions = old.st_mode & 07777U;
   if (file_.executable) permissions = (permissions & ~0111U) | (*file_.executable ? (permissions & 0444U) >> 2U : 0);
   std::ignore = ::chown(draft.c_str(), old.st_uid, old.st_gid);  // Only root may give a file away.
   ::chmod(draft.c_str(), permissions);
@@ -87,9 +86,7 @@ bool PendingWrite::finish() {
     // ext4 starts writing a file out when it is renamed over another, which guards the user's work against a power
     // cut. Where there is none to guard, an exchange is as atomic and several times quicker.
     const auto draft = draft_of(root_, path_);
-    const bool exchanged =
-        is_committed_ && ::renameat2(AT_FDCWD, draft.c_str(), AT_FDCWD, target.c_str(), RENAME_EXCHANGE) == 0;
-    exchanged ? remove_path(draft) : rename_file(draft, target);
+    is_committed_&& platform::exchange_files(draft, target) ? remove_path(draft) : rename_file(draft, target);
   } else {
     if (::unlink(target.c_str()) != 0) fail_on_file("remove", target);
     remove_empty_parents(root_, path_);

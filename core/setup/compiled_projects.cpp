@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/paths.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/setup/installed_tools.hpp"
 #include "core/setup/languages.hpp"
@@ -41,9 +42,9 @@ void draft_clang_tidy(const Project& project, ConfigDraft& draft) {
   const bool configures = database == "build" && project.has("CMakeLists.txt");
   std::string missing =
       configures || project.has(database + "/compile_commands.json") ? "" : "make a compile_commands.json";
-  if (!is_installed("clang-tidy")) missing = "install clang-tidy";
+  if (!find_program("clang-tidy")) missing = "install clang-tidy";
   // The script uses every core, and keeps to the files that are built.
-  const auto* const tidy = is_installed("run-clang-tidy")
+  const auto* const tidy = find_program("run-clang-tidy")
                                ? "run-clang-tidy -quiet"
                                : "git ls-files -z '*.c' '*.cc' '*.cpp' '*.cxx' | xargs -0 clang-tidy -quiet";
   draft.source({"clang-tidy",
@@ -76,7 +77,7 @@ void draft_go(const RepoState& state, ConfigDraft& draft) {
                     "--allow-serial-runners --output.json.path stdout --output.text.path /dev/null",
                     missing});
     }
-    if (is_installed("go")) draft.check("tests", "go test -vet=off ./...", {"*.go"});
+    if (find_program("go")) draft.check("tests", "go test -vet=off ./...", {"*.go"});
   }
 }
 
@@ -84,10 +85,10 @@ void draft_rust(const RepoState& state, ConfigDraft& draft) {
   for (const auto& project : find_projects(state, {{"Cargo.toml"}, {}, crate_nesting})) {
     draft.enter(project, "rust");
     draft.source({"clippy", "cargo clippy --workspace --all-targets --message-format json",
-                  is_installed("cargo-clippy") ? "" : "install clippy"});
+                  find_program("cargo-clippy") ? "" : "install clippy"});
     // Only cargo knows the edition that rustfmt needs.
     if (project.inherits_any({"rustfmt.toml", ".rustfmt.toml"}) || project.mentions({"cargo fmt", "rustfmt"}))
-      draft.formatter({"rustfmt", "cargo fmt --all", is_installed("cargo-fmt") ? "" : "install rustfmt", {"*.rs"}});
+      draft.formatter({"rustfmt", "cargo fmt --all", find_program("cargo-fmt") ? "" : "install rustfmt", {"*.rs"}});
     draft.check("tests", "cargo test --workspace --quiet", {"*.rs"});
   }
 }

@@ -1,23 +1,13 @@
 #include "core/setup/installed_tools.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include <algorithm>
-#include <cstdlib>
 
 #include "core/base/paths.hpp"
 
 namespace fixwright {
 
-bool is_installed(std::string_view program) {
-  const char* path = std::getenv("PATH");
-  return std::ranges::any_of(split(path != nullptr ? path : "", ':'),
-                             [&](auto folder) { return ::access(join_path(folder, program).c_str(), X_OK) == 0; });
-}
-
 std::string unless_installed(const std::string& program) {
-  return is_installed(program) ? "" : "install " + program;
+  return find_program(program) ? "" : "install " + program;
 }
 
 ConfigDraft::Tool tool_of(const Project& project, const std::string& bin, const std::string& program,

@@ -7,7 +7,6 @@
 
 namespace fixwright {
 
-bool is_installed(std::string_view program);
 /// What the user must do first; empty if nothing.
 std::string unless_installed(const std::string& program);
 

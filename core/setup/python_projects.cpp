@@ -100,7 +100,7 @@ void draft_python(const RepoState& state, ConfigDraft& draft) {
     const auto bin = environment + "/bin/";
     draft_python_linters(project, bin, draft);
     draft_python_types(project, bin, draft);
-    draft_python_checks(project, project.inherits_any({bin + "pytest"}) || is_installed("pytest"), draft);
+    draft_python_checks(project, project.inherits_any({bin + "pytest"}) || find_program("pytest").has_value(), draft);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "core/setup/starter_config.hpp"
 
+#include "core/base/paths.hpp"
 #include "core/setup/agent_presets.hpp"
 #include "core/setup/installed_tools.hpp"
 #include "core/setup/languages.hpp"
@@ -14,7 +15,7 @@ void draft_shell(const Project& top, ConfigDraft& draft) {
   draft.enter(top, "shell");
   // Otherwise what it says of a script depends on whether the scripts that it reads in are named too.
   draft.source({"shellcheck", "shellcheck --external-sources --format json1 {files}",
-                is_installed("shellcheck") ? "" : "install ShellCheck", files});
+                find_program("shellcheck") ? "" : "install ShellCheck", files});
   draft.check("shell-syntax", R"(for file in {files}; do bash -n "$file" || exit 1; done)", files);
 }
 

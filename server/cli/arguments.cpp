@@ -31,7 +31,7 @@ Examples:
   fixwright fix --all --until-clean --commit per-rule --check-mode batch)";
 
 constexpr auto list_examples = R"(Examples:
-    fixwright list scan.sarif --severity critical,high
+  fixwright list scan.sarif --severity critical,high
   fixwright list --scan --by rule
   fixwright list --scan --new-since origin/main --fail-on low --format github
   ruff check --output-format json | fixwright list - --changed-since main)";
@@ -293,6 +293,10 @@ void describe(CLI::App& app, Arguments& arguments) {
   command("lsp", "Run the language server on standard input and output", "")
       .add_flag("--stdio")
       ->description("Accepted for clients that pass it");
+
+  const auto* const verbose = "Show each command that is run, with its folder and time";
+  app.add_flag("-v,--verbose", arguments.verbose, verbose);
+  for (auto* each : app.get_subcommands({})) each->add_flag("-v,--verbose", arguments.verbose, verbose);
 }
 
 CommandHelp help_of(const CLI::App& app) {

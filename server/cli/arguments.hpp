@@ -19,6 +19,7 @@ struct Arguments {
   /// What the flags say directly. The other commands use its reading and filtering parts.
   FixRequest request;
   bool scan = false;
+  bool verbose = false;
 
   // list
   bool by_rule = false;
@@ -30,11 +31,8 @@ struct Arguments {
   std::string selections;
   bool all = false;
   bool automatic = false;
-
   std::string policy;
-
   bool dry_run = false;
-
   bool yes = false;
 
   // The other commands

@@ -19,6 +19,7 @@
 #include "server/cli/terminal.hpp"
 #include "server/cli/terminal_host.hpp"
 #include "server/cli/text_output.hpp"
+#include "server/cli/verbose.hpp"
 #include "server/cli/wording.hpp"
 #include "server/lsp/server.hpp"
 
@@ -164,6 +165,7 @@ int trust(Engine& engine, const Arguments& arguments) {
 }  // namespace
 
 int run_command(Arguments arguments) {
+  if (arguments.verbose) tell_of_commands();
   if (arguments.command == "lsp") return lsp::serve();
   watch_for_interrupts();
   if (arguments.format == "github") expect_workflow_log();

@@ -5,6 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cctype>
 #include <cerrno>
 #include <cstdlib>
@@ -29,8 +30,8 @@ std::string paint_for(bool capable, Colour colour, std::string_view text) {
   return capable && wanted ? fmt::format("\x1B[{}m{}\x1B[0m", static_cast<int>(colour), text) : std::string(text);
 }
 
-bool& status_is_shown() {
-  static bool shown = false;
+std::atomic<bool>& status_is_shown() {
+  static std::atomic<bool> shown = false;
   return shown;
 }
 

@@ -1,0 +1,111 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <memory>
+#include <mutex>
+
+#include "core/base/platform.hpp"
+#include "core/base/platform/process_tree.hpp"
+
+namespace fixwright::platform {
+namespace {
+
+/// Held while a descriptor opens or a child starts, so that none is inherited before `spawn` has marked it.
+std::mutex& descriptor_turn() {
+  static std::mutex turn;
+  return turn;
+}
+
+Ends open_ends(const auto& open) {
+  const std::scoped_lock turn(descriptor_turn());
+  std::array<int, 2> ends{};
+  return open(ends.data()) == 0 ? Ends{Descriptor(ends[0]), Descriptor(ends[1])} : Ends{Descriptor(), Descriptor()};
+}
+
+/// A variable that all our descendants inherit, whoever their parent becomes.
+std::string lineage_variable() {
+  return fmt::format("FIXWRIGHT_SUPERVISOR_{}", ::getpid());
+}
+
+}  // namespace
+
+FileTimes times_of(const struct stat& status) {
+#ifdef __APPLE__
+  return {status.st_mtimespec, status.st_ctimespec};
+#else
+  return {status.st_mtim, status.st_ctim};
+#endif
+}
+
+bool exchange_files(const std::string& /*one*/, const std::string& /*other*/) {
+  return false;
+}
+
+Ends open_pipe() {
+  return open_ends([](int* ends) { return ::pipe(ends); });
+}
+
+Ends open_socket_pair() {
+  return open_ends([](int* ends) { return ::socketpair(AF_UNIX, SOCK_STREAM, 0, ends); });
+}
+
+Descriptor open_nameless_file() {
+  std::error_code no_folder;
+  const auto folder = std::filesystem::temp_directory_path(no_folder);
+  auto path = join_path(no_folder ? "/tmp" : folder.string(), "fixwright-XXXXXX");
+  const std::scoped_lock turn(descriptor_turn());
+  Descriptor file(::mkstemp(path.data()));
+  if (file) ::unlink(path.c_str());
+  return file;
+}
+
+int spawn(pid_t& child, const char* program, posix_spawn_file_actions_t& actions, const posix_spawnattr_t& attributes,
+          char** arguments, char** variables, int first_closed) {
+  const std::scoped_lock turn(descriptor_turn());
+  for (const auto& name : list_folder("/dev/fd")) {
+    if (const auto number = static_cast<int>(parse_integer(name).value_or(0)); number >= std::min(first_closed, 3))
+      ::fcntl(number, F_SETFD, FD_CLOEXEC);
+  }
+  return ::posix_spawnp(&child, program, &actions, &attributes, arguments, variables);
+}
+
+Descriptor ending_of(pid_t /*child*/) {
+  return Descriptor();
+}
+
+Descriptor endings_of_children() {
+  return Descriptor();
+}
+
+std::optional<std::string> own_program(const std::string& called) {
+  const auto path = contains(called, "/") ? called : find_program(called);
+  return path ? std::optional(real_path(join_path(current_folder(), *path))) : std::nullopt;
+}
+
+void keep_track_of_orphans(const char* /*name*/) {
+  ::setenv(lineage_variable().c_str(), "1", 1);
+}
+
+std::vector<pid_t> descendants() {
+  // `e` adds each process's variables to its command.
+  // NOLINTNEXTLINE(cert-env33-c,bugprone-command-processor): a constant command
+  const std::unique_ptr<FILE, int (*)(FILE*)> ps(::popen("exec ps axeww -o pid= -o ppid= -o command=", "r"), ::pclose);
+  const auto table = ps ? read_all(::fileno(ps.get()), "the output of ps") : "";
+  const auto lineage = ' ' + lineage_variable() + '=';
+  std::multimap<pid_t, pid_t> children;
+  for (const auto padded : split(table, '\n')) {
+    const auto row = trim(padded);
+    const auto id = leading_id(row);
+    const auto parent = leading_id(trim(row.substr(std::min(row.find(' '), row.size()))));
+    if (id > 0) children.emplace(contains(row, lineage) ? ::getpid() : parent, id);
+  }
+  return descendants_among(std::move(children));
+}
+
+}  // namespace fixwright::platform
