@@ -27,7 +27,7 @@ public:
   /// Empty unless a commit of ours has fixed it.
   ObjectId commit_of(FindingIndex index) const {
     if (statuses()[index] != Status::fixed) return {};
-    const auto& entries = state_.ledger().for_finding(catalog_->findings[index].key);
+    const auto entries = state_.ledger().for_finding(catalog_->findings[index].key);
     return entries.empty() ? ObjectId() : entries.back()->commit;
   }
   DismissalReasons dismissal_reasons() const { return dismissed_among(state_, catalog_->findings); }

@@ -84,6 +84,13 @@ std::optional<std::string> read_file(const std::string& path, std::uint64_t limi
   return read_all(file.get(), path, limit);
 }
 
+std::string read_at(const Descriptor& file, std::uint64_t offset, std::size_t size) {
+  std::string bytes(size, '\0');
+  const auto count = ::pread(file.get(), bytes.data(), size, static_cast<off_t>(offset));
+  bytes.resize(count > 0 ? static_cast<std::size_t>(count) : 0);
+  return bytes;
+}
+
 std::string read_link(const std::string& path) {
   std::error_code ignored;
   return fs::read_symlink(path, ignored).string();

@@ -58,6 +58,8 @@ inline constexpr std::size_t parser_padding = 128;
 /// Empty if there is no such file.
 std::optional<std::string> read_file(const std::string& path, std::uint64_t limit = no_size_limit);
 std::string read_all(int descriptor, const std::string& name, std::uint64_t limit = no_size_limit);
+/// Fewer bytes where the file ends, or cannot be read.
+std::string read_at(const Descriptor& file, std::uint64_t offset, std::size_t size);
 std::string read_link(const std::string& path);
 
 /// Sorted names; none if there is no such folder.

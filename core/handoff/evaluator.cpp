@@ -11,28 +11,28 @@
 namespace fixwright {
 namespace {
 
-using Endings = std::vector<std::pair<const Review*, const Outcome*>>;
+using RefOutcomes = std::vector<std::pair<const Review*, const Outcome*>>;
 
-Endings endings_for(const Catalog& catalog, const Summary& summary, std::size_t report) {
-  Endings endings;
+RefOutcomes ref_outcomes_of(const Catalog& catalog, const Summary& summary, std::size_t report) {
+  RefOutcomes outcomes_by_ref;
   for (const auto& outcome : summary.outcomes) {
     const auto index = catalog.find(outcome.id);
     if (index && catalog.findings[*index].report == report)
-      endings.emplace_back(&catalog.findings[*index].review_or_empty(), &outcome);
+      outcomes_by_ref.emplace_back(&catalog.findings[*index].review_or_empty(), &outcome);
   }
-  return endings;
+  return outcomes_by_ref;
 }
 
-std::string signal_for(const std::string& feature, const Endings& endings) {
-  if (endings.empty()) return "not resolved — the report holds no failure to fix";
-  if (std::ranges::all_of(endings, [](const auto& ending) { return ending.first->test_failure; })) {
+std::string signal_for(const std::string& feature, const RefOutcomes& outcomes_by_ref) {
+  if (outcomes_by_ref.empty()) return "not resolved — the report holds no failure to fix";
+  if (std::ranges::all_of(outcomes_by_ref, [](const auto& ending) { return ending.first->test_failure; })) {
     return "not resolved — test failures must be routed to a test-writer";
   }
   bool applied = false;
   Strings unchecked;
   Strings parts;
   Strings missing;
-  for (const auto& [review, outcome] : endings) {
+  for (const auto& [review, outcome] : outcomes_by_ref) {
     if (outcome->refusal && outcome->refusal->code != Code::already_fixed) {
       const std::string_view reason = outcome->refusal->cause;
       parts.push_back(
@@ -71,7 +71,7 @@ std::string evaluator_signal(const Catalog& catalog, const Summary& summary) {
   Strings signals;
   for (std::size_t i = 0; i < catalog.reports.size(); ++i) {
     if (const auto& evaluation = catalog.reports[i].evaluation)
-      signals.push_back(signal_for(evaluation->feature, endings_for(catalog, summary, i)));
+      signals.push_back(signal_for(evaluation->feature, ref_outcomes_of(catalog, summary, i)));
   }
   return join(signals, "\n");
 }
@@ -80,10 +80,10 @@ void record_corrections(const Workspace& workspace, const Catalog& catalog, cons
   for (std::size_t i = 0; i < catalog.reports.size(); ++i) {
     const auto& evaluation = catalog.reports[i].evaluation;
     if (!evaluation || evaluation->progress.empty()) continue;
-    const auto endings = endings_for(catalog, summary, i);
-    const auto last = std::find_if(endings.rbegin(), endings.rend(),
+    const auto outcomes_by_ref = ref_outcomes_of(catalog, summary, i);
+    const auto last = std::find_if(outcomes_by_ref.rbegin(), outcomes_by_ref.rend(),
                                    [](const auto& ending) { return !ending.second->commit.empty(); });
-    if (last == endings.rend()) continue;
+    if (last == outcomes_by_ref.rend()) continue;
     const auto file = join_path(workspace.root, evaluation->progress);
     try {
       replace_file(file, with_correction(read_file(file).value_or(""), *evaluation, *last->first, *last->second));

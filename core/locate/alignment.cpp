@@ -1,14 +1,15 @@
 #include "core/locate/alignment.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace fixwright {
 namespace {
 
-/// The change of `result` that takes `parts` back out. They are among the parts of `whole`, which gave `result`.
-std::optional<Change> inverse_of(const Replacements& parts, const Change& whole, const Text& result) {
+/// Where `parts` are among those of `whole`.
+std::optional<std::vector<std::size_t>> indexes_of(const Replacements& parts, const Change& whole) {
   const auto& all = whole.parts();
-  Replacements back;
+  std::vector<std::size_t> indexes;
   auto at = all.begin();
   for (const auto& part : parts) {
     at = std::ranges::lower_bound(at, all.end(), part.range, {}, &Replacement::range);
@@ -17,9 +18,21 @@ std::optional<Change> inverse_of(const Replacements& parts, const Change& whole,
                               [&](const auto& each) { return each.text == part.text && each.rank == part.rank; });
     if (match == same_point) match = std::ranges::find(at, same_point, part.text, &Replacement::text);
     if (match == same_point) return std::nullopt;
-    const auto begin = whole.result_offset(static_cast<std::size_t>(match - all.begin()));
-    back.push_back({{begin, begin + part.text.size()}, std::string(whole.base().view(part.range)), 0, part.inferred});
+    indexes.push_back(static_cast<std::size_t>(match - all.begin()));
     at = match + 1;
+  }
+  return indexes;
+}
+
+/// The change of `result` that takes `parts` back out. They are among the parts of `whole`, which gave `result`.
+std::optional<Change> inverse_of(const Replacements& parts, const Change& whole, const Text& result) {
+  const auto indexes = indexes_of(parts, whole);
+  if (!indexes) return std::nullopt;
+  Replacements back;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const auto& part = parts[i];
+    const auto begin = whole.result_offset((*indexes)[i]);
+    back.push_back({{begin, begin + part.text.size()}, std::string(whole.base().view(part.range)), 0, part.inferred});
   }
   return Change::make(result, std::move(back));
 }
@@ -62,10 +75,10 @@ Alignment::Alignment(Text baseline, Text target, std::span<const FileFixes> reco
   if (held_.size() > held_before) measure_drift();
 }
 
-void Alignment::hold(const FileFix& fix) {
-  if (!fingerprints_.insert(fix.fingerprint()).second) return;
-  edits_.add(fix.change());
-  held_.push_back(&fix);
+std::vector<const Replacement*> Alignment::hold(const FileFix& fix) {
+  if (!held_.try_emplace(fix.fingerprint(), &fix).second) return {};
+  if (!by_offset_.empty()) by_offset_.clear();
+  return edits_.add(fix.change());
 }
 
 void Alignment::measure_drift() {
@@ -74,11 +87,11 @@ void Alignment::measure_drift() {
 
 FileFixes Alignment::hold_present(const FileFixes& candidates) {
   auto trial = edits_;
-  auto seen = fingerprints_;
+  std::unordered_set<std::uint64_t> seen;
   FileFixes tried;
   FileFixes waiting;
   for (const auto* fix : candidates) {
-    if (!seen.insert(fix->fingerprint()).second || !edits_.accepts(fix->change())) continue;
+    if (holds(*fix) || !seen.insert(fix->fingerprint()).second || !edits_.accepts(fix->change())) continue;
     const bool fits = trial.accepts(fix->change());
     if (fits) trial.add(fix->change());
     (fits ? tried : waiting).push_back(fix);
@@ -98,14 +111,40 @@ FileFixes Alignment::hold_present(const FileFixes& candidates) {
 }
 
 bool Alignment::advance(const FileFixes& fixes, const Text& target) {
+  Replacements fresh;
   for (const auto* fix : fixes) {
     if (!edits_.accepts(fix->change())) return false;
-    hold(*fix);
+    for (const auto* part : hold(*fix)) fresh.push_back(*part);
   }
-  known_ = edits_.change();
+  const auto together = drift_.empty() ? std::nullopt : Change::make(baseline_, fresh);
+  const auto step = together ? together->rebase(known_, drift_.base()) : std::nullopt;
+  known_.add(std::move(fresh));
+  return arrive_at(target, step);
+}
+
+bool Alignment::retreat(std::uint64_t fingerprint, const Text& target) {
+  const auto held = held_.find(fingerprint);
+  if (held == held_.end()) return false;
+  const auto own = own_edits(*held->second);
+  const auto indexes = indexes_of(own, known_);
+  if (!indexes) return false;
+  const auto step = inverse_of(own, known_, drift_.base());
+  held_.erase(held);
+  for (const auto index : *indexes) edits_.remove(known_.parts()[index]);
+  known_.remove(*indexes);
+  return arrive_at(target, step);
+}
+
+bool Alignment::arrive_at(const Text& target, const std::optional<Change>& step) {
   target_ = target;
-  drift_ = Change(target_);
-  return known_.produces(target_);
+  if (drift_.empty() || !step) {
+    drift_ = Change(target_);
+    return known_.produces(target_);
+  }
+  auto carried = drift_.rebase(*step, step->apply());
+  if (!carried) return false;
+  drift_ = std::move(*carried);
+  return known_.produces(drift_.base()) && drift_.produces(target_);
 }
 
 Placement Alignment::place(const FileFix& fix) const {
@@ -117,18 +156,30 @@ Placement Alignment::place(const FileFix& fix) const {
   return {placed->empty() ? Placement::Kind::present : Placement::Kind::fits, std::move(*placed)};
 }
 
-std::optional<Change> Alignment::withdraw(const FileFix& fix) const {
-  if (!holds(fix)) return std::nullopt;
+Replacements Alignment::own_edits(const FileFix& fix) {
+  if (by_offset_.empty()) {
+    for (const auto& [fingerprint, each] : held_) {
+      for (const auto& part : each->change().parts()) by_offset_.emplace(part.range.begin, each);
+    }
+  }
   auto own = fix.change().parts();
   std::erase_if(own, [&](const Replacement& part) {
-    return std::ranges::any_of(held_, [&](const FileFix* other) {
-      const auto shares = [&](const Replacement& theirs) {
-        return meet(baseline_.view(), part, theirs) == Meeting::same;
-      };
-      return other->fingerprint() != fix.fingerprint() && std::ranges::any_of(other->change().parts(), shares);
+    const auto shares = [&](const Replacement& theirs) {
+      return meet(baseline_.view(), part, theirs) == Meeting::same;
+    };
+    const auto [first, last] = by_offset_.equal_range(part.range.begin);
+    return std::any_of(first, last, [&](const auto& near) {
+      const auto& other = *near.second;
+      return other.fingerprint() != fix.fingerprint() && holds(other) &&
+             std::ranges::any_of(other.change().parts(), shares);
     });
   });
-  return untouched_by(drift_, inverse_of(own, known_, drift_.base()), target_);
+  return own;
+}
+
+std::optional<Change> Alignment::withdraw(const FileFix& fix) {
+  if (!holds(fix)) return std::nullopt;
+  return untouched_by(drift_, inverse_of(own_edits(fix), known_, drift_.base()), target_);
 }
 
 }  // namespace fixwright

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <span>
-#include <unordered_set>
+#include <unordered_map>
 #include <vector>
 
 #include "core/model/file_fix.hpp"
@@ -33,14 +33,21 @@ public:
   const Text& target() const { return target_; }
   /// Moves on to `target` if it is exactly this one with `fixes` added. If not, the alignment is spoilt.
   bool advance(const FileFixes& fixes, const Text& target);
+  /// The same for a `target` from which the fix with this fingerprint has been withdrawn.
+  bool retreat(std::uint64_t fingerprint, const Text& target);
 
   Placement place(const FileFix& fix) const;
   /// Takes a present fix back out, but for the edits that another present fix shares.
-  std::optional<Change> withdraw(const FileFix& fix) const;
+  std::optional<Change> withdraw(const FileFix& fix);
 
 private:
-  bool holds(const FileFix& fix) const { return fingerprints_.contains(fix.fingerprint()); }
-  void hold(const FileFix& fix);
+  bool holds(const FileFix& fix) const { return held_.contains(fix.fingerprint()); }
+  /// Gives the edits that are new with it.
+  std::vector<const Replacement*> hold(const FileFix& fix);
+  /// Those of its edits that no other present fix shares.
+  Replacements own_edits(const FileFix& fix);
+  /// Carries the drift over `step`, by which the known fixes' result has just changed.
+  bool arrive_at(const Text& target, const std::optional<Change>& step);
   void measure_drift();
   /// Holds those of the candidates that are in the target, and gives those that clashed with another candidate.
   FileFixes hold_present(const FileFixes& candidates);
@@ -48,8 +55,9 @@ private:
   Text baseline_;
   Text target_;
   EditSet edits_;
-  FileFixes held_;
-  std::unordered_set<std::uint64_t> fingerprints_;
+  std::unordered_map<std::uint64_t, const FileFix*> held_;  ///< By fingerprint.
+  /// The fixes that are or were held, by where each of their edits begins. Only an undo needs it and fills it.
+  std::unordered_multimap<std::size_t, const FileFix*> by_offset_;
   Change known_;  ///< From the baseline to `drift_`'s base.
   Change drift_;
 };

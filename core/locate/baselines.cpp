@@ -61,10 +61,9 @@ FileText Baselines::snapshot_of(const std::string& path) {
 }
 
 bool Baselines::has_fixes_on(const std::string& path, const Text& text) {
-  return std::ranges::any_of(state_.ledger().for_file(path), [&](const LedgerEntry* entry) {
-    return state_.ledger().undos_of(*entry).empty() &&
-           std::ranges::count(entry->parts, text.id(), &StoredFix::baseline) > 0;
-  });
+  const auto& ledger = state_.ledger();
+  return !ledger.empty() && !std::ranges::all_of(ledger.for_text(path, text.id()),
+                                                 [&](const LedgerEntry* entry) { return ledger.is_undone(*entry); });
 }
 
 Baseline Baselines::by_hash(const ReportedFile& file, const std::string& path, const FileText& snapshot) {

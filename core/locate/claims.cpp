@@ -1,33 +1,47 @@
 #include "core/locate/claims.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/text/diff.hpp"
 
 namespace fixwright {
 
+void Claims::read_history() {
+  const auto& ledger = state_.ledger();
+  std::set<std::pair<std::string_view, std::string_view>> texts;
+  for (const auto& finding : history_.empty() ? findings_ : std::span<const Finding>()) {
+    ledger.for_finding(finding.key);
+    for (const auto& option : finding.options) {
+      for (const auto& part : option.fix) {
+        if (texts.emplace(part.path(), part.baseline().id()).second) ledger.for_text(part.path(), part.baseline().id());
+      }
+    }
+  }
+  Strings commits;
+  for (const auto* entry : ledger.read_so_far()) {
+    if (!entry->commit.empty() && history_.try_emplace(entry->commit, false).second) commits.push_back(entry->commit);
+  }
+  const auto& git = state_.workspace().repository().git();
+  const auto& tip = state_.head().commit;
+  auto standing = in_history(git, commits, tip);
+  const auto oldest = std::ranges::find_if(commits, [&](const auto& commit) { return standing.contains(commit); });
+  for (const auto& commit : oldest == commits.end() ? Strings() : reverted_commits(git, *oldest, tip))
+    standing.erase(commit);
+  for (const auto& commit : standing) history_[commit] = true;
+}
+
 Precedent::Fate Claims::fate_of(const LedgerEntry& entry) {
   using enum Precedent::Fate;
-  if (!state_.ledger().undos_of(entry).empty()) return undone;
+  if (state_.ledger().is_undone(entry)) return undone;
   if (entry.commit.empty()) return uncommitted;
-  if (!history_) {
-    Strings commits;
-    for (const auto& each : state_.ledger().entries()) {
-      if (!each.commit.empty() && (commits.empty() || commits.back() != each.commit)) commits.push_back(each.commit);
-    }
-    const auto& git = state_.workspace().repository().git();
-    const auto& tip = state_.head().commit;
-    history_ = in_history(git, commits, tip);
-    const auto oldest = std::ranges::find_if(commits, [&](const auto& commit) { return history_->contains(commit); });
-    for (const auto& commit : oldest == commits.end() ? Strings() : reverted_commits(git, *oldest, tip))
-      history_->erase(commit);
-  }
-  return history_->contains(entry.commit) ? committed : unknown;
+  if (!history_.contains(entry.commit)) read_history();
+  return history_[entry.commit] ? committed : unknown;
 }
 
 std::vector<Precedent> Claims::recorded(const FileFix& fix) {
   std::vector<Precedent> precedents;
-  const auto& entries = state_.ledger().for_file(fix.path());
+  const auto entries = state_.ledger().for_text(fix.path(), fix.baseline().id());
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
     for (const auto& part : (*entry)->parts) {
       auto bound = part.path == fix.path() && part.action == Action::edit ? part.bind(fix.baseline()) : std::nullopt;

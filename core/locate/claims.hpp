@@ -2,7 +2,6 @@
 
 #include <span>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "core/locate/tracker.hpp"
 #include "core/model/finding.hpp"
@@ -34,12 +33,14 @@ private:
   bool is_taken_back(const StoredFix& part);
   bool has_moved(const FileFix& fix, const Replacement& edit, const Text& now);
   Precedent::Fate fate_of(const LedgerEntry& entry);
+  /// Asks git about all commits that may come up, at once.
+  void read_history();
 
   RepoState state_;
   std::span<const Finding> findings_;
   std::optional<std::unordered_map<std::string, FileFixes>> offered_;
-  /// The recorded commits that HEAD descends from, and that `git revert` has not taken back.
-  std::optional<std::unordered_set<ObjectId>> history_;
+  /// For recorded commits, whether HEAD descends from them and `git revert` has not taken them back.
+  std::unordered_map<ObjectId, bool> history_;
   Tracker tracker_{*this};
 };
 

@@ -1,6 +1,7 @@
 #include "core/locate/tracker.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace fixwright {
 namespace {
@@ -20,21 +21,25 @@ Tracker::Lineage& Tracker::lineage_of(const FileFix& fix) {
   return found->second;
 }
 
-const Alignment& Tracker::align(const FileFix& fix, const Text& target, Layer layer) {
+Alignment& Tracker::align(const FileFix& fix, const Text& target, Layer layer) {
   using enum Precedent::Fate;
   auto& lineage = lineage_of(fix);
-  auto& [alignment, notes_seen] = lineage.layers.at(static_cast<std::size_t>(layer));
-  if (alignment && same_text(alignment->target(), target)) return *alignment;
+  auto& [alignment, notes_seen, undos_seen] = lineage.layers.at(static_cast<std::size_t>(layer));
+  const auto new_undos = lineage.undone.size() - std::exchange(undos_seen, lineage.undone.size());
+  if (alignment && new_undos == 0 && same_text(alignment->target(), target)) return *alignment;
 
   const FileFixes news(lineage.noted.begin() + static_cast<std::ptrdiff_t>(notes_seen), lineage.noted.end());
   notes_seen = lineage.noted.size();
-  if (alignment && alignment->advance(news, target)) return *alignment;
+  if (alignment && new_undos == 0 && alignment->advance(news, target)) return *alignment;
+  if (alignment && new_undos == 1 && news.empty() && alignment->retreat(lineage.undone.back(), target))
+    return *alignment;
 
   // The likeliest fixes are tried apart, since an absent fix in a trial can hide a present one that it touches.
   std::array<FileFixes, 3> recorded{FileFixes(lineage.noted.rbegin(), lineage.noted.rend())};
+  const std::unordered_set just_undone(lineage.undone.begin(), lineage.undone.end());
   for (const auto& [earlier, fate] : lineage.recorded) {
     const std::size_t likelihood = fate == committed || (fate == uncommitted && layer == Layer::working) ? 0 : 1;
-    recorded.at(fate == undone || lineage.undone.contains(earlier.fingerprint()) ? 2 : likelihood).push_back(&earlier);
+    recorded.at(fate == undone || just_undone.contains(earlier.fingerprint()) ? 2 : likelihood).push_back(&earlier);
   }
   return alignment.emplace(fix.baseline(), target, recorded, relatives_.offered(fix));
 }
@@ -75,13 +80,13 @@ void Tracker::note(const FileFix& fix) {
 }
 
 void Tracker::note_undone(const FileFix& fix) {
-  notes_.emplace_back(Note{&lineage_of(fix), fix.fingerprint()}).lineage->undone.insert(fix.fingerprint());
+  notes_.emplace_back(Note{&lineage_of(fix), true}).lineage->undone.push_back(fix.fingerprint());
 }
 
 void Tracker::forget_notes_from(std::size_t count) {
   for (; notes_.size() > count; notes_.pop_back()) {
-    const auto& [lineage, undone] = notes_.back();
-    undone ? void(lineage->undone.erase(lineage->undone.find(*undone))) : lineage->noted.pop_back();
+    const auto& [lineage, is_undo] = notes_.back();
+    is_undo ? lineage->undone.pop_back() : lineage->noted.pop_back();
     lineage->layers = {};
   }
 }

@@ -51,21 +51,22 @@ private:
   struct Followed {
     std::optional<Alignment> alignment;
     std::size_t notes_seen = 0;
+    std::size_t undos_seen = 0;
   };
   /// All that is known of the fixes written for one text of one file.
   struct Lineage {
     std::vector<Precedent> recorded;
     FileFixes noted;
-    std::unordered_multiset<std::uint64_t> undone;  ///< By fingerprint.
+    std::vector<std::uint64_t> undone;  ///< By fingerprint.
     std::array<Followed, 3> layers;
   };
   struct Note {
     Lineage* lineage;
-    std::optional<std::uint64_t> undone;
+    bool is_undo = false;
   };
 
   Lineage& lineage_of(const FileFix& fix);
-  const Alignment& align(const FileFix& fix, const Text& target, Layer layer);
+  Alignment& align(const FileFix& fix, const Text& target, Layer layer);
 
   Relatives& relatives_;
   std::unordered_map<std::string, std::map<std::string, Lineage>> lineages_;  ///< By path and baseline.

@@ -61,7 +61,8 @@ Refusal Composer::misfit(const FileFix& part, const File& file, Kind kind) {
 std::optional<Change> Composer::carry(const FileFix& part, const Change& on_head, const Draft& head, Draft& layer,
                                       Layer which) {
   if (part.action() == Action::edit && layer.before) {
-    if (!layer.from_head) layer.from_head = cautious_diff(head.before.value(), *layer.before, Grain::lines);
+    if (!layer.from_head)
+      layer.from_head = ground_.user_changes().between(part.path(), which, head.before.value(), *layer.before);
     if (auto moved = on_head.rebase(*layer.from_head, *layer.before)) return moved;
   }
   if (layer.before == head.before) return on_head;
@@ -145,6 +146,10 @@ Changeset Composer::finish() const {
     (changeset.head[path] = file.head.result()).executable = file.executable;
     if (file.index) changeset.index[path] = file.index->result();
     if (file.working) (changeset.working[path] = file.working->result()).executable = file.executable;
+    for (const auto which : {Layer::index, Layer::working}) {
+      const auto& layer = which == Layer::index ? file.index : file.working;
+      if (layer && layer->from_head) ground_.user_changes().carry(path, which, *layer->from_head, changeset.head[path]);
+    }
   }
   return changeset;
 }

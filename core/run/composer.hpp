@@ -9,6 +9,7 @@
 #include "core/locate/tracker.hpp"
 #include "core/model/refusal.hpp"
 #include "core/publish/changeset.hpp"
+#include "core/run/user_changes.hpp"
 #include "core/text/edit_set.hpp"
 
 namespace fixwright {
@@ -24,6 +25,11 @@ public:
   /// Why no fix may write to `path`.
   virtual std::optional<Refusal> obstacle(const std::string& path) = 0;
   virtual bool has_folder(const std::string& path) = 0;
+
+  UserChanges& user_changes() { return user_changes_; }
+
+private:
+  UserChanges user_changes_;
 };
 
 bool has_files_below(const auto& by_path, const std::string& folder) {

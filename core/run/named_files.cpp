@@ -56,7 +56,8 @@ bool NamedFiles::has(const std::string& path) const {
 bool NamedFiles::has_any(const Strings& paths) {
   return std::ranges::any_of(paths, [&](const std::string& path) {
     const auto [known, fresh] = known_.try_emplace(path);
-    return fresh ? known->second = has(path) : known->second;
+    if (fresh) known->second = has(path);
+    return known->second;
   });
 }
 

@@ -107,8 +107,8 @@ private:
     const bool has_fixes = candidate.has_fixes();
     stack_.push(std::move(candidate));
     if (!has_fixes && stack_.size() == 1) return stack_.settle_first();
-    if (stack_.size() > 1 && (!has_fixes || fully_checked)) stack_.fold(stack_.size() - 2, 2);
-    if (has_fixes) stack_.shed_texts();
+    if (!has_fixes) stack_.fold(stack_.size() - 2, 2);
+    if (has_fixes) fully_checked ? stack_.fold_like_sizes() : stack_.shed_texts();
     if (has_fixes && landing_ && is_due()) settle();
   }
 
@@ -166,6 +166,7 @@ private:
   void settle() {
     if (stack_.size() == 0) return;
     if (!landing_) {
+      stack_.fold(0, stack_.size());
       show_as_preview(stack_.candidates()[0].change);
       return stack_.settle_first();
     }

@@ -212,6 +212,11 @@ void Stack::fold(std::size_t first, std::size_t count) {
   erase(notes_below_);
 }
 
+void Stack::fold_like_sizes() {
+  while (size() > 1 && candidates_[size() - 2].endings.size() < 4 * candidates_.back().endings.size())
+    fold(size() - 2, 2);
+}
+
 Candidate Stack::take_from(std::size_t first) {
   if (first >= size()) return {};
   fold(first, size() - first);

@@ -67,7 +67,9 @@ Result<const Fix*> Supplier::from_ledger(const LedgerEntry& entry) {
     if (back->before != back->after || back->executable) patch[part.path] = std::move(*back);
   }
   if (patch.empty()) return Refusal{Code::conflict, "other fixes need all of its edits. Undo those first"};
-  return keep(patch);
+  // Each undo holds its own version of its files, and nothing reads those once it has been composed.
+  if (last_undo_ != nullptr) last_undo_->clear();
+  return last_undo_ = &kept_.emplace_back(fix_of(patch));
 }
 
 Result<const Fix*> Supplier::fix_for(Ending& ending) {

@@ -31,6 +31,7 @@ private:
   FixerCalls& calls_;
   ReachGuard guard_;
   std::deque<Fix> kept_;
+  Fix* last_undo_ = nullptr;
 };
 
 }  // namespace fixwright

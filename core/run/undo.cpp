@@ -15,8 +15,14 @@ std::vector<const LedgerEntry*> entries_to_undo(const RepoState& state, const St
   std::set<std::string> wanted(ids.begin(), ids.end());
   std::set<std::string> seen;
   std::vector<const LedgerEntry*> found;
-  const auto& entries = state.ledger().entries();
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+  auto entries = state.ledger().all();
+  std::ranges::reverse(entries);
+  std::set<std::string> paths;
+  for (const auto* entry : entries) {
+    for (const auto& part : entry->parts) paths.insert(part.path);
+  }
+  state.expect({paths.begin(), paths.end()});
+  for (const auto* entry : entries) {
     const bool named =
         std::ranges::any_of(entry->findings, [&](const auto& finding) { return wanted.contains(finding.id); });
     const bool in_last_run = ids.empty() && (found.empty() || entry->run() == found[0]->run());
@@ -31,7 +37,7 @@ std::vector<const LedgerEntry*> entries_to_undo(const RepoState& state, const St
       }
       continue;
     }
-    found.push_back(&*entry);
+    found.push_back(entry);
     seen.insert(entry->findings[0].key);
     for (const auto& finding : entry->findings) wanted.erase(finding.id);
   }

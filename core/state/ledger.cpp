@@ -1,5 +1,7 @@
 #include "core/state/ledger.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 
 #include "core/base/error.hpp"
@@ -24,6 +26,28 @@ std::optional<LedgerEntry> parse_line(std::string_view line) {
   }
 }
 
+/// Fewer are as quickly read from the ledger itself.
+constexpr std::size_t slots_worth_saving = 1000;
+
+std::uint32_t hash_of_finding(std::string_view key) {
+  return static_cast<std::uint32_t>(Digest().add("finding").add(key).value());
+}
+std::uint32_t hash_of_text(std::string_view path, std::string_view baseline) {
+  return static_cast<std::uint32_t>(Digest().add(path).add(baseline).value());
+}
+std::uint32_t hash_of_undo(std::string_view name) {
+  return static_cast<std::uint32_t>(Digest().add("undo").add(name).value());
+}
+
+void add_slots(std::vector<LedgerIndex::Slot>& slots, const LedgerEntry& entry, std::size_t offset, std::size_t size) {
+  const auto add = [&](std::uint32_t hash) {
+    slots.push_back({hash, static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(size)});
+  };
+  if (!entry.undoes.empty()) return add(hash_of_undo(entry.undoes));
+  for (const auto& finding : entry.findings) add(hash_of_finding(finding.key));
+  for (const auto& part : entry.parts) add(hash_of_text(part.path, part.baseline));
+}
+
 }  // namespace
 
 LedgerAddition::LedgerAddition(std::size_t expected) {
@@ -33,6 +57,7 @@ LedgerAddition::LedgerAddition(std::size_t expected) {
 
 void LedgerAddition::add(const LedgerEntry& entry) {
   auto& out = lines_;
+  const auto offset = out.size();
   out.object([&] {
     out.field("name", entry.name).field_if_any("commit", entry.commit).field_if_any("scope", entry.scope);
     out.field_if_any("title", entry.title).field_if_any("undoes", entry.undoes);
@@ -41,6 +66,7 @@ void LedgerAddition::add(const LedgerEntry& entry) {
     });
     out.key("parts").array(entry.parts, [&](const StoredFix& part) { part.write(out); });
   });
+  add_slots(slots_, entry, offset, out.size() - offset);
   out.end_line();
 }
 
@@ -52,42 +78,108 @@ std::string LedgerAddition::finish() {
 
 Ledger::Ledger(const StateFolder& folder) {
   const auto lock = exists(folder.path(ledger_file)) ? folder.lock_briefly() : std::nullopt;
-  const auto bytes = folder.read(ledger_file).value_or("");
+  open(folder);
+}
+
+bool Ledger::open(const StateFolder& folder) {
+  if (!folder.has_file(ledger_file)) return true;
+  const auto path = folder.path(ledger_file);
+  file_ = Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file_) fail_on_file("read", path);
+  index_ = LedgerIndex::load(folder, file_);
+  const auto start = index_.covered();
+  const auto bytes = read_at(file_, start, file_info(path, Links::follow).size - start);
+  std::vector<LedgerIndex::Slot> slots;
   std::size_t damaged = 0;
   bool last_is_damaged = false;
   for (const auto line : split(bytes, '\n')) {
     auto entry = parse_line(line);
     last_is_damaged = !entry;
     damaged += entry ? 0 : 1;
-    if (entry) add(std::move(*entry));
+    if (!entry) continue;
+    const auto offset = static_cast<std::size_t>(line.data() - bytes.data());
+    add_slots(slots, *entry, offset, line.size());
+    read_.emplace_hint(read_.end(), start + offset, std::move(*entry));
   }
+  const bool is_worth_saving = slots.size() >= slots_worth_saving;
+  index_.extend(std::move(slots), bytes.size());
   const bool unfinished = !bytes.empty() && !bytes.ends_with('\n');
-  if (damaged == 0 && !unfinished) return;
+  if (damaged == 0 && !unfinished) {
+    if (is_worth_saving) index_.save(folder, file_);
+    return true;
+  }
   // A last line that a crash cut short is expected, and claims nothing that happened.
   const bool cut_short =
       unfinished && last_is_damaged && std::string_view(bytes).substr(bytes.rfind('\n') + 1).starts_with(R"({"name")");
   if (damaged > (cut_short ? 1 : 0)) folder.set_aside(ledger_file);
-  LedgerAddition sound(entries_.size());
-  for (const auto& entry : entries_) sound.add(entry);
+  const auto entries = all();
+  LedgerAddition sound(entries.size());
+  for (const auto* entry : entries) sound.add(*entry);
   folder.write(ledger_file, sound.finish());
+  return false;
 }
 
-void Ledger::add(LedgerEntry entry) {
-  const auto& added = entries_.emplace_back(std::move(entry));
-  if (!added.undoes.empty()) return undos_[added.undoes].push_back(&added);
-  for (const auto& finding : added.findings) by_key_[finding.key].push_back(&added);
-  for (const auto& part : added.parts) by_path_[part.path].push_back(&added);
+Ledger::Entries Ledger::all() const {
+  const auto bytes = read_at(file_, 0, index_.covered());
+  {
+    const std::scoped_lock lock(mutex_);
+    for (const auto line : split(bytes, '\n')) {
+      const auto offset = static_cast<std::uint64_t>(line.data() - bytes.data());
+      if (auto entry = read_.contains(offset) ? std::nullopt : parse_line(line))
+        read_.emplace(offset, std::move(*entry));
+    }
+  }
+  return read_so_far();
 }
 
-const Ledger::Entries& Ledger::look_up(const Index& index, const std::string& key) {
-  static const Entries none;
-  const auto found = index.find(key);
-  return found == index.end() ? none : found->second;
+Ledger::Entries Ledger::read_so_far() const {
+  const std::scoped_lock lock(mutex_);
+  Entries entries;
+  for (const auto& [offset, entry] : read_) entries.push_back(&entry);
+  return entries;
+}
+
+Ledger::Entries Ledger::look_up(std::uint32_t hash, const std::function<bool(const LedgerEntry&)>& is_meant) const {
+  Entries found;
+  for (const auto& slot : index_.find(hash)) {
+    const std::scoped_lock lock(mutex_);
+    auto known = read_.find(slot.offset);
+    if (known == read_.end()) {
+      auto entry = parse_line(read_at(file_, slot.offset, slot.size));
+      if (!entry) continue;
+      known = read_.emplace(slot.offset, std::move(*entry)).first;
+    }
+    if (is_meant(known->second)) found.push_back(&known->second);
+  }
+  return found;
+}
+
+Ledger::Entries Ledger::for_finding(const std::string& key) const {
+  return look_up(hash_of_finding(key), [&](const LedgerEntry& entry) {
+    return entry.undoes.empty() && std::ranges::count(entry.findings, key, &LedgerEntry::Settled::key) > 0;
+  });
+}
+
+Ledger::Entries Ledger::for_text(const std::string& path, const std::string& baseline) const {
+  const auto is_of_it = [&](const StoredFix& part) { return part.path == path && part.baseline == baseline; };
+  return look_up(hash_of_text(path, baseline),
+                 [&](const LedgerEntry& entry) { return std::ranges::any_of(entry.parts, is_of_it); });
+}
+
+bool Ledger::is_undone(const LedgerEntry& entry) const {
+  return !look_up(hash_of_undo(entry.name), [&](const LedgerEntry& undo) { return undo.undoes == entry.name; }).empty();
 }
 
 void LedgerAddition::append_to(const StateFolder& folder) {
   const auto lock = folder.lock_briefly();
-  folder.append(ledger_file, finish());
+  // The next command need not read a long addition only to learn what we know now.
+  Ledger before;
+  const bool extends_index = slots_.size() >= slots_worth_saving && before.open(folder);
+  const auto lines = finish();
+  folder.append(ledger_file, lines);
+  if (!extends_index) return;
+  before.index_.extend(std::move(slots_), lines.size());
+  before.index_.save(folder, Descriptor(::open(folder.path(ledger_file).c_str(), O_RDONLY | O_CLOEXEC)));
 }
 
 }  // namespace fixwright

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <deque>
+#include <map>
+#include <mutex>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "core/git/repository.hpp"
+#include "core/state/ledger_index.hpp"
 #include "core/state/state_folder.hpp"
 #include "core/state/stored_fix.hpp"
 
@@ -31,7 +32,7 @@ struct LedgerEntry {
   std::string_view run() const { return std::string_view(name).substr(0, name.rfind('.')); }
 };
 
-/// Every fix made here up to some moment, oldest first.
+/// Every fix made here up to some moment, oldest first. Entries are read when they are asked for, by any thread.
 ///
 /// An entry is a claim and no proof: it is written before the branch moves, and the user may reset or squash later.
 /// Readers check it against history and against the files, so a crash needs no repair here.
@@ -42,24 +43,27 @@ public:
   Ledger(const Ledger&) = delete;
   Ledger& operator=(const Ledger&) = delete;
 
-  const std::deque<LedgerEntry>& entries() const { return entries_; }
-
   using Entries = std::vector<const LedgerEntry*>;
-  /// Fixes only, not undos.
-  const Entries& for_finding(const std::string& key) const { return look_up(by_key_, key); }
-  const Entries& for_file(const std::string& path) const { return look_up(by_path_, path); }
-  const Entries& undos_of(const LedgerEntry& entry) const { return look_up(undos_, entry.name); }
+  bool empty() const { return index_.empty(); }
+  Entries all() const;
+  Entries read_so_far() const;
+  /// These two give fixes only, not undos.
+  Entries for_finding(const std::string& key) const;
+  Entries for_text(const std::string& path, const std::string& baseline) const;
+  bool is_undone(const LedgerEntry& entry) const;
 
 private:
-  using Index = std::unordered_map<std::string, Entries>;
+  friend class LedgerAddition;
+  Ledger() = default;
 
-  static const Entries& look_up(const Index& index, const std::string& key);
-  void add(LedgerEntry entry);
+  /// Reads what the stored index does not know. False if the file had to be mended. The caller holds the folder's lock.
+  bool open(const StateFolder& folder);
+  Entries look_up(std::uint32_t hash, const std::function<bool(const LedgerEntry&)>& is_meant) const;
 
-  std::deque<LedgerEntry> entries_;
-  Index by_key_;
-  Index by_path_;
-  Index undos_;
+  Descriptor file_;  ///< It stays as it was, since the ledger is only added to or replaced.
+  LedgerIndex index_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::uint64_t, LedgerEntry> read_;  ///< By offset.
 };
 
 /// New entries, as their lines.
@@ -73,6 +77,7 @@ public:
 
 private:
   JsonWriter lines_{JsonWriter::Layout::compact};
+  std::vector<LedgerIndex::Slot> slots_;
 };
 
 }  // namespace fixwright

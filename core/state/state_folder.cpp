@@ -32,11 +32,14 @@ std::string StateFolder::path(std::string_view name) const {
   return join_path(folder_, name);
 }
 
+bool StateFolder::has_file(std::string_view name) const {
+  const auto kind = folder_.empty() ? FileKind::missing : file_info(path(name)).kind;
+  if (kind == FileKind::folder) set_aside(name);
+  return kind != FileKind::missing && kind != FileKind::folder;
+}
+
 std::optional<std::string> StateFolder::read(std::string_view name) const {
-  if (folder_.empty()) return std::nullopt;
-  if (file_info(path(name)).kind != FileKind::folder) return read_file(path(name));
-  set_aside(name);
-  return std::nullopt;
+  return has_file(name) ? read_file(path(name)) : std::nullopt;
 }
 
 bool StateFolder::read_json(std::string_view name, const std::function<void(Node)>& use) const {

@@ -24,6 +24,7 @@ public:
   bool is_of_earlier_format() const;
   const Warn& warn() const { return warn_; }
 
+  bool has_file(std::string_view name) const;
   std::optional<std::string> read(std::string_view name) const;
   /// Calls `use` with the file's JSON, if there is such a file. If it is no JSON or `use` throws `Error`, the file is
   /// set aside and the result is false.

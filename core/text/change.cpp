@@ -27,12 +27,36 @@ bool is_added(const Text& text, Range range, std::string_view replacement) {
 }  // namespace
 
 Change::Change(Text base, Replacements parts) : base_(std::move(base)), parts_(std::move(parts)) {
-  growth_.reserve(parts_.size());
+  measure();
+}
+
+void Change::measure() {
+  growth_.resize(parts_.size());
+  has_inferred_ = false;
   std::ptrdiff_t total = 0;
-  for (const auto& part : parts_) {
-    growth_.push_back(total += growth_of(part));
-    has_inferred_ |= part.inferred;
+  for (std::size_t i = 0; i < parts_.size(); ++i) {
+    growth_[i] = total += growth_of(parts_[i]);
+    has_inferred_ |= parts_[i].inferred;
   }
+}
+
+void Change::add(Replacements more) {
+  if (more.empty()) return;
+  const auto in_order = [](const Replacement& left, const Replacement& right) {
+    return left.range == right.range && left.rank != right.rank ? left.rank < right.rank : InTextOrder{}(left, right);
+  };
+  std::ranges::stable_sort(more, in_order);
+  const auto first_moved = std::ranges::upper_bound(parts_, more[0], in_order) - parts_.begin();
+  const auto old_size = std::ssize(parts_);
+  std::ranges::move(more, std::back_inserter(parts_));
+  std::inplace_merge(parts_.begin() + first_moved, parts_.begin() + old_size, parts_.end(), in_order);
+  measure();
+}
+
+void Change::remove(const std::vector<std::size_t>& indexes) {
+  for (auto index = indexes.rbegin(); index != indexes.rend(); ++index)
+    parts_.erase(parts_.begin() + static_cast<std::ptrdiff_t>(*index));
+  measure();
 }
 
 std::optional<Change> Change::make(Text base, Replacements parts) {

@@ -25,6 +25,12 @@ public:
   const Replacements& parts() const { return parts_; }
   bool empty() const { return parts_.empty(); }
 
+  /// In place, since building it anew for each of a file's many fixes would copy every part.
+  /// `more` must neither overlap nor repeat the parts that are here.
+  void add(Replacements more);
+  /// By their rising indexes.
+  void remove(const std::vector<std::size_t>& indexes);
+
   Text apply() const;
   /// `apply() == text`, without building the result.
   bool produces(const Text& text) const;
@@ -47,6 +53,7 @@ public:
 
 private:
   Change(Text base, Replacements parts);
+  void measure();
   /// `offset` moved by the first `count` parts.
   std::size_t shifted(std::size_t offset, std::size_t count) const;
 

@@ -21,12 +21,17 @@ bool EditSet::accepts(const Change& change) const {
   return std::ranges::none_of(change.parts(), [&](const auto& part) { return meet_all(part) == Meeting::clash; });
 }
 
-void EditSet::add(const Change& change) {
+std::vector<const Replacement*> EditSet::add(const Change& change) {
   std::vector<const Replacement*> fresh;
   for (const auto& part : change.parts()) {
     if (meet_all(part) != Meeting::same) fresh.push_back(&part);
   }
   for (const auto* part : fresh) parts_.insert(*part);
+  return fresh;
+}
+
+void EditSet::remove(const Replacement& part) {
+  if (const auto found = parts_.find(part); found != parts_.end()) parts_.erase(found);
 }
 
 Change EditSet::change() const {

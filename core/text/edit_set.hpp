@@ -12,8 +12,9 @@ public:
   explicit EditSet(Text base) : base_(std::move(base)) {}
 
   bool accepts(const Change& change) const;
-  /// `change` must be accepted. An edit that is here already is not repeated.
-  void add(const Change& change);
+  /// `change` must be accepted. An edit that is here already is not repeated. Gives the others.
+  std::vector<const Replacement*> add(const Change& change);
+  void remove(const Replacement& part);
 
   bool empty() const { return parts_.empty(); }
   Change change() const;

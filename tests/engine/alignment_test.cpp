@@ -182,6 +182,29 @@ TEST_CASE("an alignment advances fix by fix, and only to the very text that they
   }
 }
 
+TEST_CASE("an alignment carries the user's edits along as fixes come and go in any order") {
+  for (unsigned seed = 0; seed < seeds; ++seed) {
+    Dealer dealer(seed);
+    const auto shared = dealer.edits(1);
+    auto fixes = dealer.fixes(4);
+    for (int twins = 0; twins < 2; ++twins) fixes.push_back(sample(shared + dealer.edits(1)));
+    const auto users = dealer.edits(dealer.below(4));
+    auto alignment = align(users, {});
+    std::vector<bool> made(fixes.size());
+    for (int step = 0; step < 20; ++step) {
+      const auto picked = dealer.below(fixes.size());
+      const auto& fix = fixes[picked].fix;
+      made[picked] = !made[picked];
+      auto now = users;
+      for (std::size_t i = 0; i < fixes.size(); ++i) now = now + (made[i] ? fixes[i].edits : Edits());
+      const Text text(render(now));
+      CAPTURE(seed, step, text.view());
+      REQUIRE(result_of(made[picked] ? alignment.place(fix).change : alignment.withdraw(fix)) == text.view());
+      REQUIRE((made[picked] ? alignment.advance({&fix}, text) : alignment.retreat(fix.fingerprint(), text)));
+    }
+  }
+}
+
 TEST_CASE("an alignment does not advance by a fix that overlaps a made one") {
   const auto made = sample({{3, "one\n"}});
   const auto rival = sample({{3, "other\n"}});
@@ -197,11 +220,11 @@ TEST_CASE("withdrawing a fix leaves the user's edits and those that another fix 
     const auto users = dealer.edits(dealer.below(5));
     CAPTURE(seed, render(users + one.edits + other.edits));
 
-    const auto both = align(users + one.edits + other.edits, {&one.fix, &other.fix});
+    auto both = align(users + one.edits + other.edits, {&one.fix, &other.fix});
     CHECK(result_of(both.withdraw(one.fix)) == render(users + other.edits));
     CHECK(result_of(both.withdraw(other.fix)) == render(users + one.edits));
 
-    const auto alone = align(users + one.edits, {&one.fix});
+    auto alone = align(users + one.edits, {&one.fix});
     CHECK(result_of(alone.withdraw(one.fix)) == render(users));
     CHECK(result_of(alone.withdraw(other.fix)) == "refused");
     check_fits(alone, other, users + one.edits);

@@ -1,0 +1,45 @@
+#include <fmt/core.h>
+
+#include "core/state/ledger.hpp"
+#include "tests/support/test_repo.hpp"
+
+namespace fixwright::test {
+namespace {
+
+void record(const StateFolder& folder, int first, int count) {
+  LedgerAddition addition(0);
+  for (int number = first; number < first + count; ++number) {
+    const auto name = std::to_string(number);
+    addition.add(
+        {.name = "run." + name, .findings = {{name, "key" + name}}, .parts = {{"f" + name, Action::edit, "ab"}}});
+  }
+  addition.append_to(folder);
+}
+
+TEST_CASE("a long ledger is read only where it is asked, whatever has become of its index") {
+  const TestRepo repo(Files{{"a.c", "a\n"}});
+  const StateFolder folder(repo.root + "/.git/fixwright", [](const std::string& warning) { FAIL(warning); });
+  record(folder, 0, 3);
+  record(folder, 3, 900);
+  record(folder, 903, 2);
+  CHECK(Ledger(folder).read_so_far().size() == 2);
+
+  const std::string mishap =
+      GENERATE("true", "rm ledger.index", "truncate -s -7 ledger.index", "sed -i 1d ledger.jsonl",
+               "printf x | dd of=ledger.index bs=1 seek=99 conv=notrunc");
+  CAPTURE(mishap);
+  repo.sh("cd .git/fixwright && " + mishap);
+  const Ledger ledger(folder);
+  for (int number = 1; number < 905; ++number) {
+    const auto found = ledger.for_finding(fmt::format("key{}", number));
+    REQUIRE(found.size() == 1);
+    CHECK(found[0]->name == fmt::format("run.{}", number));
+    CHECK(ledger.for_text(fmt::format("f{}", number), "ab") == found);
+  }
+  CHECK(ledger.for_text("f1", "cd").empty());
+  CHECK(ledger.all().back()->name == "run.904");
+  CHECK(Ledger(folder).read_so_far().size() <= 2);
+}
+
+}  // namespace
+}  // namespace fixwright::test
