@@ -1,5 +1,7 @@
 #include "core/git/history.hpp"
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
 
 namespace fixwright {
@@ -68,6 +70,23 @@ std::unordered_map<std::string, std::string> renames_since(const Git& git, const
   std::unordered_map<std::string, std::string> renames;
   for (std::size_t i = 0; i + 2 < fields.size(); i += 3) renames.emplace(fields[i + 1], fields[i + 2]);
   return renames;
+}
+
+bool has_objects(const Git& git, const ObjectId& base, const Strings& commits, const EntryChanges& changes,
+                 const Strings& blobs) {
+  const auto& tip = commits.back();
+  auto wanted = blobs;
+  const auto can_be_named = [](const auto& change) {
+    return change.second && change.first.find_first_of("\r\n") == std::string::npos;
+  };
+  // The way to each changed file leads through all that one commit adds. `rev-list` reads every tree of its parent too.
+  if (commits.size() == 1 && std::ranges::all_of(changes, can_be_named)) {
+    for (const auto& change : changes) wanted.push_back(tip + ':' + change.first);
+    const auto types = git.attempt({"cat-file", "--batch-check=%(objecttype)"}, join(wanted, "\n") + '\n');
+    return types.ok() && !contains(types.out, " missing\n");
+  }
+  wanted.insert(wanted.end(), {tip, '^' + base});
+  return git.attempt({"rev-list", "--quiet", "--objects", "--stdin"}, join(wanted, "\n") + '\n').ok();
 }
 
 Strings files_changed_since(const Git& git, const std::string& revision) {

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "core/base/hint.hpp"
+#include "core/git/listing.hpp"
 #include "core/git/repository.hpp"
 
 // Questions about past commits.
@@ -34,5 +35,9 @@ std::unordered_map<std::string, std::string> renames_since(const Git& git, const
 
 /// Files that differ between the work tree and the point where HEAD's history left `revision`, and untracked ones.
 Strings files_changed_since(const Git& git, const std::string& revision);
+
+/// Whether all objects of `commits`, which follow `base` and make `changes` to it, and all `blobs` are there.
+bool has_objects(const Git& git, const ObjectId& base, const Strings& commits, const EntryChanges& changes,
+                 const Strings& blobs);
 
 }  // namespace fixwright

@@ -1,10 +1,14 @@
 #include "core/git/listing.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 
 #include "core/base/files.hpp"
+#include "core/git/index_file.hpp"
 
 namespace fixwright {
 namespace {
@@ -19,38 +23,63 @@ Mode parse_mode(std::string_view octal) {
 void for_each_record(std::string_view output, auto visit) {
   for (const auto record : split(output, '\0')) {
     const auto tab = record.find('\t');
-    visit(split(record.substr(0, tab), ' '), record.substr(tab + 1));
+    auto rest = record.substr(0, tab);
+    std::array<std::string_view, 4> fields;
+    for (auto& field : fields) {
+      field = rest.substr(0, rest.find(' '));
+      rest.remove_prefix(std::min(field.size() + 1, rest.size()));
+    }
+    visit(fields, record.substr(tab + 1));
   }
 }
 
+/// The file ends in its own checksum, unless git has been told to leave that out.
 std::uint64_t index_digest(const Repository& repository) {
-  return Digest().add(read_file(repository.index_file()).value_or("")).value();
+  constexpr std::size_t checksum_size = 20;
+  const auto path = repository.index_file();
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const auto size = std::max<std::uint64_t>(file_info(path, Links::follow).size, checksum_size);
+  const auto checksum = read_at(file, size - checksum_size, checksum_size);
+  const bool is_left_out = checksum.find_first_not_of('\0') == std::string::npos;
+  return Digest().add(is_left_out ? read_file(path).value_or("") : checksum).value();
 }
 
 }  // namespace
 
-void Listing::add(std::string_view path, std::string_view mode, std::string_view id) {
-  listed_->try_emplace(std::string(path), Entry{parse_mode(mode), std::string(id)});
-}
-
 Listing Listing::of_commit(const Git& git, const ObjectId& commit) {
   Listing listing;
   if (commit.empty()) return listing;
-  for_each_record(git.output({"ls-tree", "-r", "-z", commit}),
-                  [&](const auto& fields, auto path) { listing.add(path, fields.at(0), fields.at(2)); });
+  const auto output = std::make_shared<const std::string>(git.output({"ls-tree", "-r", "-z", commit}));
+  auto& sorted = listing.rows().sorted;
+  listing.rows().bytes = output;
+  for_each_record(*output, [&](const auto& fields, auto path) {
+    sorted.push_back({path, fields[2], parse_mode(fields[0])});
+  });
+  // Some old tools wrote trees out of order.
+  if (!std::ranges::is_sorted(sorted, {}, &Row::path)) std::ranges::stable_sort(sorted, {}, &Row::path);
   return listing;
+}
+
+Entry Listing::entry_of(const Row& row) const {
+  return {row.mode, listed_->ids_are_hex ? ObjectId(row.id) : to_hex(row.id)};
+}
+
+std::vector<Listing::Row>::const_iterator Listing::first_from(std::string_view path) const {
+  return std::ranges::lower_bound(listed_->sorted, path, {}, &Row::path);
 }
 
 std::optional<Entry> Listing::find(const std::string& path) const {
   if (const auto changed = changes_.find(path); changed != changes_.end()) return changed->second;
-  const auto found = listed_->find(path);
-  return found == listed_->end() ? std::nullopt : std::optional(found->second);
+  const auto found = first_from(path);
+  return found == listed_->sorted.end() || found->path != path ? std::nullopt : std::optional(entry_of(*found));
 }
 
 std::vector<std::pair<std::string_view, Entry>> Listing::entries() const {
   std::vector<std::pair<std::string_view, Entry>> all;
-  for (const auto& [path, entry] : *listed_) {
-    if (!changes_.contains(path)) all.emplace_back(path, entry);
+  for (const auto& row : listed_->sorted) {
+    const bool is_other_stage = !all.empty() && all.back().first == row.path;
+    if (!is_other_stage && (changes_.empty() || !changes_.contains(std::string(row.path))))
+      all.emplace_back(row.path, entry_of(row));
   }
   for (const auto& [path, entry] : changes_) {
     if (entry) all.emplace_back(path, *entry);
@@ -60,20 +89,60 @@ std::vector<std::pair<std::string_view, Entry>> Listing::entries() const {
 
 bool Listing::has_folder(const std::string& path) const {
   const auto prefix = path + '/';
-  const auto is_in_it = [&](const auto& entry) { return entry.first.starts_with(prefix) && find(entry.first); };
-  return std::ranges::any_of(*listed_, is_in_it) || std::ranges::any_of(changes_, is_in_it);
+  for (auto row = first_from(prefix); row != listed_->sorted.end() && row->path.starts_with(prefix); ++row) {
+    if (find(std::string(row->path))) return true;
+  }
+  for (auto change = changes_.lower_bound(prefix); change != changes_.end() && change->first.starts_with(prefix);
+       ++change) {
+    if (change->second) return true;
+  }
+  return false;
+}
+
+bool IndexListing::read_plain(std::string bytes, HashKind kind) {
+  auto parsed = IndexFile::parse(std::move(bytes), kind);
+  if (!parsed) return false;
+  const auto file = std::make_shared<const IndexFile>(std::move(*parsed));
+  rows() = {file, false, {}};
+  rows().sorted.reserve(file->size());
+  for (std::size_t i = 0; i < file->size(); ++i) {
+    const auto path = file->path(i);
+    rows().sorted.push_back({path, file->id(i), static_cast<Mode>(file->mode(i))});
+    if (file->is_unmerged(i)) unmerged_path_ = path;
+    if (file->assumes_unchanged(i)) tags_->try_emplace(std::string(path), file->skips_worktree(i) ? 's' : 'h');
+    if (file->skips_worktree(i)) tags_->try_emplace(std::string(path), 'S');
+  }
+  return true;
+}
+
+void IndexListing::ask(const Git& git) {
+  const auto output = std::make_shared<const std::string>(git.output({"ls-files", "--stage", "-v", "-z"}));
+  rows().bytes = output;
+  for_each_record(*output, [&](const auto& fields, auto path) {
+    rows().sorted.push_back({path, fields[2], parse_mode(fields[1])});
+    if (fields[3] != "0") unmerged_path_ = path;
+    if (fields[0] != "H") tags_->try_emplace(std::string(path), fields[0][0]);
+  });
 }
 
 IndexListing IndexListing::read(const Repository& repository) {
   IndexListing index;
   const auto before = index_digest(repository);
-  for_each_record(repository.git().output({"ls-files", "--stage", "-v", "-z"}), [&](const auto& fields, auto path) {
-    index.add(path, fields.at(1), fields.at(2));
-    if (fields.at(3) != "0") index.unmerged_path_ = path;
-    if (fields[0] != "H") index.tags_->try_emplace(std::string(path), fields[0][0]);
-  });
+  // In a sparse checkout, git also goes by which files are there.
+  if (repository.config_flag("core.sparsecheckout") ||
+      !index.read_plain(read_file(repository.index_file()).value_or(""), repository.hash_kind()))
+    index.ask(repository.git());
   if (index_digest(repository) == before) index.file_digest_ = before;
   return index;
+}
+
+Listing IndexListing::of_head(const Repository& repository, const ObjectId& commit) const {
+  if (commit.empty() || !unmerged_path_.empty()) return of_commit(repository.git(), commit);
+  const auto difference =
+      repository.git().attempt({"-c", "core.fsmonitor=false", "diff-index", "--cached", "-R", "--raw", "-z",
+                                "--no-renames", "--ita-visible-in-index", "--ignore-submodules=none", commit, "--"});
+  if (!difference.ok() || !is_current(repository)) return of_commit(repository.git(), commit);
+  return updated(static_cast<const Listing&>(*this), parse_raw_diff(difference.out));
 }
 
 bool IndexListing::is_current(const Repository& repository) const {

@@ -47,11 +47,24 @@ public:
   }
 
 protected:
-  void add(std::string_view path, std::string_view mode, std::string_view id);
+  struct Row {
+    std::string_view path;
+    std::string_view id;
+    Mode mode;
+  };
+  struct Rows {
+    std::shared_ptr<const void> bytes;  ///< What the rows point into.
+    bool ids_are_hex = true;
+    std::vector<Row> sorted;
+  };
+
+  Rows& rows() { return *listed_; }
 
 private:
-  using Entries = std::unordered_map<std::string, Entry>;
-  std::shared_ptr<Entries> listed_ = std::make_shared<Entries>();
+  Entry entry_of(const Row& row) const;
+  std::vector<Row>::const_iterator first_from(std::string_view path) const;
+
+  std::shared_ptr<Rows> listed_ = std::make_shared<Rows>();
   EntryChanges changes_;
 };
 
@@ -61,6 +74,9 @@ public:
   /// Whether the index file is still the one that was listed.
   bool is_current(const Repository& repository) const;
 
+  /// The files of `commit`. Asking how it differs from the index is much quicker than listing it.
+  Listing of_head(const Repository& repository, const ObjectId& commit) const;
+
   /// A path with a merge conflict; empty if there is none.
   const std::string& unmerged_path() const { return unmerged_path_; }
   /// Outside a sparse checkout, or hidden from git by the user.
@@ -68,6 +84,9 @@ public:
   bool assumes_unchanged(const std::string& path) const;
 
 private:
+  bool read_plain(std::string bytes, HashKind kind);
+  void ask(const Git& git);
+
   std::optional<std::uint64_t> file_digest_;
   std::string unmerged_path_;
   using Tags = std::unordered_map<std::string, char>;

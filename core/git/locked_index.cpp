@@ -9,6 +9,9 @@
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/group_access.hpp"
+#include "core/git/index_file.hpp"
+#include "core/git/objects.hpp"
+#include "core/git/working_file.hpp"
 
 namespace fixwright {
 namespace {
@@ -87,6 +90,7 @@ void LockedIndex::prepare(const EntryChanges& changes, const IndexListing& curre
     // git compares the index's own time with its entries', to catch files changed in the same instant.
     set_modified(draft, file_info(repository_.index_file()).modified_ns);
   }
+  changes_ = changes;
   std::string records;
   Strings skipped;
   Strings assumed;
@@ -111,9 +115,39 @@ void LockedIndex::move_branch(const ObjectId& from, const ObjectId& to, const st
   Git::output(command({"update-ref", "-m", reason, "HEAD", to, from}));
 }
 
+bool LockedIndex::refresh_plain_files() const {
+  const auto draft = draft_file(repository_);
+  const auto written = file_info(draft);
+  auto index = IndexFile::parse(read_file(draft).value_or(""), repository_.hash_kind());
+  if (!index || repository_.config_flag("core.sparsecheckout")) return false;
+  for (const auto& [path, entry] : changes_) {
+    if (!entry) continue;
+    const auto place = index->find(path);
+    struct stat status {};
+    // The status comes first, so that a save in between leaves it out of date.
+    if (!place || ::lstat(join_path(repository_.root(), path).c_str(), &status) != 0) return false;
+    const auto text = read_working_file(repository_.root(), path);
+    if (!text || object_id(repository_.hash_kind(), ObjectType::blob, *text) != to_hex(index->id(*place))) return false;
+    index->set_status(*place, status);
+  }
+  const auto refreshed = draft + ".lock";
+  try {
+    write_file(refreshed, std::move(*index).finish());
+    ::chmod(refreshed.c_str(), written.permissions);
+    // git has looked for files that changed in the instant of this time, and of no later one.
+    set_modified(refreshed, written.modified_ns);
+    rename_file(refreshed, draft);
+  } catch (const Error&) {
+    remove_path(refreshed);
+    return false;
+  }
+  return true;
+}
+
 void LockedIndex::install() {
   // Without this, git's plumbing would call the files modified. If it fails, the next `git status` catches up.
-  execute(on_draft({"update-index", "-q", "--ignore-submodules", "--ignore-missing", "--refresh"}));
+  if (!refresh_plain_files())
+    execute(on_draft({"update-index", "-q", "--ignore-submodules", "--ignore-missing", "--refresh"}));
   rename_file(draft_file(repository_), repository_.index_file());
 }
 

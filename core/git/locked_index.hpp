@@ -37,7 +37,11 @@ private:
   Command command(Strings arguments, std::string input = {}) const;
   Command on_draft(Strings arguments, std::string input = {}) const;
 
+  /// Records the changed files' times without git, if each is byte for byte its blob.
+  bool refresh_plain_files() const;
+
   const Repository& repository_;
+  EntryChanges changes_;
   int run_lock_;
   bool runs_hooks_;
 };

@@ -5,6 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
+#include "core/git/history.hpp"
 #include "core/git/locked_index.hpp"
 #include "core/git/working_file.hpp"
 #include "core/publish/debts.hpp"
@@ -168,11 +169,11 @@ private:
 
   /// Nothing refers to the new objects yet, so a `git gc` may have taken some. `update-ref` looks only at the tip.
   bool has_all_objects() const {
-    auto wanted = fmt::format("{}\n^{}\n", journal_.to, journal_.from.commit);
+    Strings staged;
     for (const auto& [path, entry] : journal_.index_after) {
-      if (entry && changeset_.index.contains(path)) wanted += entry->id + '\n';
+      if (entry && changeset_.index.contains(path)) staged.push_back(entry->id);
     }
-    return repository_.git().attempt({"rev-list", "--quiet", "--objects", "--stdin"}, wanted).ok();
+    return has_objects(repository_.git(), journal_.from.commit, changeset_.commits, changeset_.entries, staged);
   }
 
   Publication abandon(const std::string& reason, bool is_worth_another_try = false) {

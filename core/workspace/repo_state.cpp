@@ -49,8 +49,8 @@ RepoState::RepoState(std::shared_ptr<Stores> stores) : stores_(std::move(stores)
     if (!workspace->git) return {};
     auto index = std::async(std::launch::async, [&] { return IndexListing::read(*workspace->git); });
     auto head = workspace->git->head();
-    auto committed = Listing::of_commit(workspace->git->git(), head.commit);
     auto staged = index.get();
+    auto committed = staged.of_head(*workspace->git, head.commit);
     return {std::move(head), std::move(committed), std::move(staged)};
   });
 }

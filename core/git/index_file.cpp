@@ -1,0 +1,121 @@
+#include "core/git/index_file.hpp"
+
+#include <algorithm>
+
+#include "core/base/platform.hpp"
+
+// The layout is that of gitformat-index(5).
+namespace fixwright {
+namespace {
+
+constexpr std::size_t index_header_size = 12;
+constexpr std::size_t extension_header_size = 8;
+
+/// An entry's fields, by their offsets.
+enum IndexField : std::uint8_t {
+  changed_field = 0,
+  modified_field = 8,
+  device_field = 16,
+  inode_field = 20,
+  mode_field = 24,
+  user_field = 28,
+  group_field = 32,
+  size_field = 36,
+  id_field = 40
+};
+
+constexpr std::uint32_t assume_unchanged_flag = 0x8000;
+constexpr std::uint32_t extended_flag = 0x4000;
+constexpr std::uint32_t stage_flags = 0x3000;
+constexpr std::uint32_t skip_worktree_flag = 0x4000;  // Among the extended ones.
+
+}  // namespace
+
+std::optional<IndexFile> IndexFile::parse(std::string bytes, HashKind kind) {
+  IndexFile file(std::move(bytes), kind);
+  if (file.bytes_.size() < index_header_size + file.id_size() || !file.bytes_.starts_with("DIRC")) return std::nullopt;
+  if (const auto version = file.number_at(4); version != 2 && version != 3) return std::nullopt;
+  const auto end = file.bytes_.size() - file.id_size();
+  auto at = index_header_size;
+  for (auto left = file.number_at(8); left > 0; --left) {
+    if (at + id_field + file.id_size() + 4 > end) return std::nullopt;
+    file.offsets_.push_back(at);
+    at += (file.path_start(at) - at + file.path_at(at).size() + 8) / 8 * 8;
+  }
+  while (at + extension_header_size <= end) {
+    // Only an extension whose name has a capital may be passed over.
+    if (file.bytes_[at] < 'A' || file.bytes_[at] > 'Z') return std::nullopt;
+    at += extension_header_size + file.number_at(at + 4);
+  }
+  return at == end ? std::optional(std::move(file)) : std::nullopt;
+}
+
+std::uint32_t IndexFile::number_at(std::size_t offset, std::size_t size) const {
+  std::uint32_t number = 0;
+  for (std::size_t i = 0; i < size; ++i) number = number << 8U | static_cast<unsigned char>(bytes_[offset + i]);
+  return number;
+}
+
+std::uint32_t IndexFile::flags_at(std::size_t offset) const {
+  return number_at(offset + id_field + id_size(), 2);
+}
+
+std::size_t IndexFile::path_start(std::size_t offset) const {
+  return offset + id_field + id_size() + ((flags_at(offset) & extended_flag) != 0 ? 4 : 2);
+}
+
+std::string_view IndexFile::path(std::size_t entry) const {
+  return path_at(offsets_[entry]);
+}
+
+unsigned IndexFile::mode(std::size_t entry) const {
+  return number_at(offsets_[entry] + mode_field);
+}
+
+std::string_view IndexFile::id(std::size_t entry) const {
+  return std::string_view(bytes_).substr(offsets_[entry] + id_field, id_size());
+}
+
+bool IndexFile::is_unmerged(std::size_t entry) const {
+  return (flags_at(offsets_[entry]) & stage_flags) != 0;
+}
+
+bool IndexFile::skips_worktree(std::size_t entry) const {
+  const auto offset = offsets_[entry];
+  return (flags_at(offset) & extended_flag) != 0 && (number_at(path_start(offset) - 2, 2) & skip_worktree_flag) != 0;
+}
+
+bool IndexFile::assumes_unchanged(std::size_t entry) const {
+  return (flags_at(offsets_[entry]) & assume_unchanged_flag) != 0;
+}
+
+std::optional<std::size_t> IndexFile::find(std::string_view path) const {
+  const auto found = std::ranges::lower_bound(offsets_, path, {}, [&](std::size_t offset) { return path_at(offset); });
+  if (found == offsets_.end() || path_at(*found) != path) return std::nullopt;
+  return found - offsets_.begin();
+}
+
+void IndexFile::set_status(std::size_t entry, const struct stat& status) {
+  const auto set = [&](std::size_t field, auto value) {
+    for (std::size_t i = 0; i < 4; ++i)
+      bytes_[offsets_[entry] + field + i] = static_cast<char>(static_cast<std::uint32_t>(value) >> (24 - 8 * i));
+  };
+  const auto times = platform::times_of(status);
+  set(changed_field, times.changed.tv_sec);
+  set(changed_field + 4, times.changed.tv_nsec);
+  set(modified_field, times.modified.tv_sec);
+  set(modified_field + 4, times.modified.tv_nsec);
+  set(device_field, status.st_dev);
+  set(inode_field, status.st_ino);
+  set(user_field, status.st_uid);
+  set(group_field, status.st_gid);
+  set(size_field, status.st_size);
+}
+
+std::string IndexFile::finish() && {
+  const auto end = bytes_.size() - id_size();
+  bytes_.replace(end, id_size(), secure_hash(kind_, {std::string_view(bytes_).substr(0, end)}));
+  return std::move(bytes_);
+}
+
+}  // namespace fixwright
