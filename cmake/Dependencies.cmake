@@ -2,7 +2,6 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 pkg_check_modules(rapidjson REQUIRED IMPORTED_TARGET RapidJSON)
 
@@ -10,14 +9,15 @@ add_library(fixwright_dependencies INTERFACE)
 target_link_libraries(fixwright_dependencies INTERFACE
   Boost::headers CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::rapidjson Threads::Threads)
 
+if(FIXWRIGHT_LINK_IN)
+  include(cmake/LinkedIn.cmake)
+  return()
+endif()
+
+find_package(fmt REQUIRED)
 # Later releases took fmt::format out of the light header, which keeps our build and lint times down on Debian 12.
 if(fmt_VERSION VERSION_GREATER_EQUAL 11)
   target_compile_definitions(fixwright_dependencies INTERFACE FMT_DEPRECATED_HEAVY_CORE)
-endif()
-
-if(FIXWRIGHT_SIMDJSON_SOURCE)
-  include(cmake/LinkedIn.cmake)
-  return()
 endif()
 
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)

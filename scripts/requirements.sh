@@ -28,7 +28,8 @@ require_build_packages() {
   if grep -qs 'VERSION_CODENAME=bookworm' /etc/os-release; then boost=libboost1.81-dev; fi
   require_packages ca-certificates g++ cmake ninja-build pkg-config git "$boost" catch2 libcli11-dev libdeflate-dev \
     libfmt-dev libgit2-dev libsimdjson-dev libssl-dev libtomlplusplus-dev libxxhash-dev libyaml-cpp-dev \
-    libjemalloc-dev libpugixml-dev nlohmann-json3-dev rapidjson-dev libcmark-dev libre2-dev
+    libjemalloc-dev libpugixml-dev nlohmann-json3-dev rapidjson-dev libcmark-dev libre2-dev libhttp-parser-dev \
+    libmbedtls-dev libpcre2-dev libssh2-1-dev zlib1g-dev
 }
 
 # Installs conda-forge packages in a folder, unless that has been done.
@@ -63,6 +64,11 @@ require_node() {
       npm ci --prefix "$folder" --no-audit --no-fund --loglevel error
     fi
   done
+}
+
+# The one place that has the number is CMakeLists.txt.
+fixwright_version() {
+  sed -n 's/^project(fixwright VERSION \([^ ]*\) .*/\1/p' CMakeLists.txt
 }
 
 # Configures a preset if need be, and builds the given targets or all.
