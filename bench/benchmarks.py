@@ -9,11 +9,13 @@ from collections.abc import Callable, Iterator
 
 from checking import CHECKING
 from language_client import LanguageClient
+from shapes import SHAPES
 from workbench import (
     FIXWRIGHT,
     SIMPLE_RULES,
     Cost,
     Repository,
+    Row,
     finding,
     numbered_files,
     repository,
@@ -22,8 +24,6 @@ from workbench import (
 )
 
 FIX = f"{FIXWRIGHT} fix ../report --all"
-# What is measured, our figure, the peer's if there is one, and their unit.
-Row = tuple[str, float, float | None, str]
 Benchmark = Callable[[], Iterator[Row]]
 BENCHMARKS: list[tuple[Benchmark, int]] = []
 
@@ -160,16 +160,6 @@ def scans_for_each_proof() -> Iterator[Row]:
             )
 
 
-@benchmark(rounds=3)
-def one_fix_in_a_large_repository() -> Iterator[Row]:
-    with repository(numbered_files(50_000, 3)) as repo:
-        repo.shell(
-            "sleep 1 && git status -s"
-        )  # Or git would distrust the times of files made in the index's own second.
-        repo.report([finding(1, "d0/f0.c", 1)])
-        yield "one fix among 50000 files / git add and git commit", repo.cost(FIX).seconds, git_loop_seconds(repo), "s"
-
-
 @benchmark(rounds=1)
 def code_actions_after_a_keystroke() -> Iterator[Row]:
     def milliseconds(rules: str) -> float:
@@ -231,7 +221,7 @@ def long_log() -> Iterator[Row]:
     yield "its peak memory / its size", long.mebibytes, 100e6 / 2**20, "MiB"
 
 
-BENCHMARKS += [(body, 1) for body in CHECKING]
+BENCHMARKS += [(body, 1) for body in CHECKING] + [(body, 3) for body in SHAPES]
 
 
 def main() -> None:

@@ -3,9 +3,7 @@
 import json
 from collections.abc import Collection, Iterator
 
-from workbench import FIXWRIGHT, Cost, Repository, finding, repository
-
-Row = tuple[str, float, float | None, str]
+from workbench import FIXWRIGHT, Cost, Repository, Row, finding, repository
 
 
 def fix_cost(repo: Repository, flags: str, status: int = 0) -> Cost:

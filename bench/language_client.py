@@ -37,7 +37,9 @@ class LanguageClient:
         text = self.file.read_text() + line
         self.file.write_text(text)
         document = {"uri": self.uri, "version": len(text)}
-        self.send(method="textDocument/didChange", params={"textDocument": document, "contentChanges": [{"text": text}]})
+        self.send(
+            method="textDocument/didChange", params={"textDocument": document, "contentChanges": [{"text": text}]}
+        )
         self.send(method="textDocument/didSave", params={"textDocument": document})
 
     def send(self, **message: object) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import shutil
 import subprocess
 import sysconfig
@@ -15,6 +16,8 @@ from pathlib import Path
 FIXWRIGHT = os.environ["FIXWRIGHT"]
 # With these rules, one pass of the reported fixes gives what `ruff check --fix` gives.
 SIMPLE_RULES = "COM812,D201,D202,D204,D211,D212,D403,D413,E703,F541,PIE808,PLR2044,RET502,UP004,UP008,UP015,UP024"
+# What is measured, our figure, the peer's if there is one, and their unit.
+Row = tuple[str, float, float | None, str]
 PACKAGES = [
     "asyncio",
     "concurrent",
@@ -33,6 +36,7 @@ PACKAGES = [
 class Cost:
     seconds: float
     mebibytes: float
+    cpu_seconds: float
 
 
 @dataclass(frozen=True)
@@ -50,11 +54,12 @@ class Repository:
         ).stdout
 
     def cost(self, command: str) -> Cost:
-        """Wall time and peak memory of a shell command."""
+        """What a shell command and its children take."""
         os.sync()
-        started = time.perf_counter()
+        started, used = time.perf_counter(), children_cpu_seconds()
         self.shell(f"exec /usr/bin/time -f %M -o ../peak {command} >/dev/null 2>../errors")
-        return Cost(time.perf_counter() - started, int((self.side / "peak").read_text()) / 1024)
+        seconds, cpu_seconds = time.perf_counter() - started, children_cpu_seconds() - used
+        return Cost(seconds, int((self.side / "peak").read_text()) / 1024, cpu_seconds)
 
     def ruff_report(self, rules: str, form: str = "json") -> None:
         self.shell(f"{ruff(rules)} --output-format {form} > ../report")
@@ -67,6 +72,11 @@ class Repository:
 
     def files(self) -> bytes:
         return self.shell("git add -A && git write-tree")
+
+
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def ruff(rules: str) -> str:
