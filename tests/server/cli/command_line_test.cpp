@@ -207,5 +207,17 @@ TEST_CASE("terminal: Ctrl-C under the progress bar keeps what is finished") {
   CHECK(repo.status().empty());
 }
 
+TEST_CASE("with --verbose it names each command with its folder and time, and leaves the result alone") {
+  const TestRepo repo(Files{{"a", "old\n"}});
+  const auto report = repo.report(findings({finding("A", "a", "old", "BAD")}));
+  const auto run = repo.fix({report, "--all", "--check", "! grep BAD {files}", "--verbose"}, 1);
+  CHECK(run.failed == Codes{{"A", "check-failed"}});
+  CHECK_THAT(run.errors,
+             Catch::Matches(
+                 R"([^]*ran sh -c '! grep BAD "\$@"' sh a  \[in /\S+/work, \d+\.\d+ s, exited with status 1\][^]*)"));
+  CHECK_CONTAINS(run.errors, "ran git config --list -z  [in " + repo.root);
+  CHECK(repo.fixwright({"list", report}).err.empty());
+}
+
 }  // namespace
 }  // namespace fixwright::test
