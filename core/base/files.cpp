@@ -9,6 +9,7 @@
 #include <atomic>
 #include <cerrno>
 #include <filesystem>
+#include <tuple>
 
 #include "core/base/error.hpp"
 #include "core/base/platform.hpp"
@@ -40,6 +41,14 @@ Descriptor open_for_writing(const std::string& path, int flags, unsigned permiss
   return file;
 }
 
+FileInfo info_at(int folder, const std::string& path, Links links) {
+  struct stat status {};
+  if (::fstatat(folder, path.c_str(), &status, links == Links::follow ? 0 : AT_SYMLINK_NOFOLLOW) != 0) return {};
+  const auto times = platform::times_of(status);
+  return {kind_of(status.st_mode), status.st_mode & 07777U,     static_cast<std::uint64_t>(status.st_size),
+          status.st_ino,           nanoseconds(times.modified), nanoseconds(times.changed)};
+}
+
 }  // namespace
 
 void Descriptor::close() {
@@ -51,11 +60,11 @@ void fail_on_file(std::string_view action, const std::string& path) {
 }
 
 FileInfo file_info(const std::string& path, Links links) {
-  struct stat status {};
-  if ((links == Links::follow ? ::stat : ::lstat)(path.c_str(), &status) != 0) return {};
-  const auto times = platform::times_of(status);
-  return {kind_of(status.st_mode), status.st_mode & 07777U,     static_cast<std::uint64_t>(status.st_size),
-          status.st_ino,           nanoseconds(times.modified), nanoseconds(times.changed)};
+  return info_at(AT_FDCWD, path, links);
+}
+
+FileInfo file_info(const Descriptor& folder, const std::string& path) {
+  return info_at(folder.get(), path, Links::keep);
 }
 
 std::string read_all(int descriptor, const std::string& name, std::uint64_t limit) {
@@ -84,10 +93,14 @@ std::optional<std::string> read_file(const std::string& path, std::uint64_t limi
   return read_all(file.get(), path, limit);
 }
 
-std::string read_at(const Descriptor& file, std::uint64_t offset, std::size_t size) {
-  std::string bytes(size, '\0');
-  const auto count = ::pread(file.get(), bytes.data(), size, static_cast<off_t>(offset));
-  bytes.resize(count > 0 ? static_cast<std::size_t>(count) : 0);
+std::string read_at(const Descriptor& file, std::uint64_t offset, std::size_t size, const std::string& name) {
+  std::string bytes(file ? size : 0, '\0');
+  for (std::size_t done = 0; done < bytes.size();) {
+    const auto count = ::pread(file.get(), &bytes[done], size - done, static_cast<off_t>(offset + done));
+    if (count < 0) fail_on_file("read", name);
+    if (count == 0) bytes.resize(done);
+    done += static_cast<std::size_t>(count);
+  }
   return bytes;
 }
 
@@ -141,7 +154,14 @@ void replace_file(const std::string& path, std::string_view bytes, Flush flush) 
 }
 
 void append_file(const std::string& path, std::string_view bytes) {
-  write_all(open_for_writing(path, O_APPEND, 0666).get(), bytes, path);
+  const auto file = open_for_writing(path, O_APPEND, 0666);
+  const auto size = ::lseek(file.get(), 0, SEEK_END);
+  try {
+    write_all(file.get(), bytes, path);
+  } catch (const Error&) {
+    std::ignore = ::ftruncate(file.get(), size);
+    throw;
+  }
 }
 
 void set_modified(const std::string& path, std::int64_t time_ns) {

@@ -47,6 +47,8 @@ struct FileInfo {
 };
 
 FileInfo file_info(const std::string& path, Links links = Links::keep);
+/// Below an open folder, which spares the system the way there.
+FileInfo file_info(const Descriptor& folder, const std::string& path);
 inline bool exists(const std::string& path) {
   return file_info(path).kind != FileKind::missing;
 }
@@ -58,8 +60,8 @@ inline constexpr std::size_t parser_padding = 128;
 /// Empty if there is no such file.
 std::optional<std::string> read_file(const std::string& path, std::uint64_t limit = no_size_limit);
 std::string read_all(int descriptor, const std::string& name, std::uint64_t limit = no_size_limit);
-/// Fewer bytes where the file ends, or cannot be read.
-std::string read_at(const Descriptor& file, std::uint64_t offset, std::size_t size);
+/// Fewer bytes where the file ends, and none if it is not open.
+std::string read_at(const Descriptor& file, std::uint64_t offset, std::size_t size, const std::string& name);
 std::string read_link(const std::string& path);
 
 /// Sorted names; none if there is no such folder.
@@ -73,6 +75,7 @@ void write_file(const std::string& path, std::string_view bytes, unsigned permis
 
 /// Readers see the old bytes or the new, never a part.
 void replace_file(const std::string& path, std::string_view bytes, Flush flush = Flush::later);
+/// Adds all of it or nothing.
 void append_file(const std::string& path, std::string_view bytes);
 void write_all(int descriptor, std::string_view bytes, const std::string& name);
 

@@ -70,9 +70,13 @@ std::string current_folder() {
   return folder.string();
 }
 
-std::optional<std::string> find_program(std::string_view name) {
+std::string search_path() {
   const char* folders = std::getenv("PATH");
-  for (const auto folder : split(folders != nullptr ? folders : "", ':')) {
+  return folders != nullptr ? folders : "/usr/local/bin:/usr/bin:/bin";
+}
+
+std::optional<std::string> find_program(std::string_view name) {
+  for (const auto& folder : split_copies(search_path(), ':')) {
     if (auto path = join_path(folder, name); ::access(path.c_str(), X_OK) == 0) return path;
   }
   return std::nullopt;

@@ -22,6 +22,9 @@ std::optional<std::string> path_below(std::string_view folder, std::string_view 
 
 std::string current_folder();
 
+/// Our PATH.
+std::string search_path();
+
 /// Where our PATH has it.
 std::optional<std::string> find_program(std::string_view name);
 

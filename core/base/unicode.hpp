@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cctype>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -17,6 +18,10 @@ struct CodePoint {
 /// The first character of a non-empty text. A byte that is not UTF-8 counts as one U+FFFD.
 CodePoint first_code_point(std::string_view text);
 void append_utf8(std::string& text, char32_t value);
+/// A letter, a digit, `_`, or a byte of any character beyond ASCII.
+inline bool in_word(unsigned char c) {
+  return c >= 0x80 || c == '_' || std::isalnum(c) != 0;
+}
 bool is_ascii(std::string_view text);
 /// ASCII with no control character, so not even a line end.
 bool is_plain_ascii(std::string_view text);

@@ -1,7 +1,6 @@
 #include "core/exec/shell.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/base/files.hpp"
 #include "core/base/paths.hpp"
@@ -61,19 +60,18 @@ void put_own_tools_first(Environment& environment, const std::string& top, const
   }
   if (tools.empty()) return;
   if (!python.empty()) environment["VIRTUAL_ENV"] = python;
-  const char* inherited = std::getenv("PATH");
   auto& path = environment["PATH"];
-  path = tools + path.value_or(inherited != nullptr ? inherited : "/usr/local/bin:/usr/bin:/bin");
+  path = tools + path.value_or(search_path());
 }
 
 }  // namespace
 
 Environment without_git_variables() {
   Environment environment;
-  for (const auto* name :
-       {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
-        "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_IMPLICIT_WORK_TREE", "GIT_PREFIX", "GIT_GRAFT_FILE",
-        "GIT_SHALLOW_FILE", "GIT_NAMESPACE", "GIT_CONFIG", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS"}) {
+  for (const auto* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY",
+                           "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_IMPLICIT_WORK_TREE", "GIT_PREFIX", "GIT_GRAFT_FILE",
+                           "GIT_SHALLOW_FILE", "GIT_NAMESPACE", "GIT_CONFIG", "GIT_GLOB_PATHSPECS",
+                           "GIT_ICASE_PATHSPECS", "GIT_LITERAL_PATHSPECS"}) {
     environment[name] = std::nullopt;
   }
   return environment;

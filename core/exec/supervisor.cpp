@@ -23,7 +23,7 @@ constexpr double ending_seconds = 1;
 constexpr int poll_ms = 5;
 
 /// A supervisor's arguments.
-enum Argument : std::uint8_t { role, session, leftovers, search_path, command_start };
+enum Argument : std::uint8_t { role, session, leftovers, own_path, command_start };
 
 struct OwnProgram {
   std::optional<std::string> path;
@@ -92,8 +92,9 @@ int supervise(const Strings& arguments) {
                  .arguments = {arguments.begin() + command_start, arguments.end()},
                  .variables = own_variables(),
                  .own_session = arguments[session] == "apart"};
+  command.variables.erase(command.variables.begin());
   // The command's own PATH begins with the project's tools, and those must not stand in for `sh` or `git`.
-  ::setenv("PATH", arguments[search_path].c_str(), 1);
+  ::setenv("PATH", arguments[own_path].c_str(), 1);
   const auto child = launch(std::move(command));
   say(child);
   if (child < 0) return child;
@@ -122,10 +123,10 @@ Supervision::Supervision(Launch& command, bool end_group) {
   if (!ends.reading) fail_on_file("open", "a socket pair");
   ours_ = std::move(ends.reading);
   theirs_ = std::move(ends.writing);
-  const char* path = std::getenv("PATH");
-  command.arguments.insert(command.arguments.begin(),
-                           {supervisor_name, command.own_session ? "apart" : "foreground", end_group ? "end" : "keep",
-                            path != nullptr ? path : "/bin:/usr/bin"});
+  command.arguments.insert(command.arguments.begin(), {supervisor_name, command.own_session ? "apart" : "foreground",
+                                                       end_group ? "end" : "keep", search_path()});
+  // Clearing huge pages would be a third of its start. The command does not get this first variable.
+  command.variables.insert(command.variables.begin(), "MALLOC_CONF=thp:default");
   command.program = own_program().path.value_or("");
   command.extra = theirs_.get();
 }

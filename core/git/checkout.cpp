@@ -75,7 +75,7 @@ void Checkout::check_out(const Head& head) {
   created_ = true;
 }
 
-bool Checkout::is_clean_after_commit() const {
+bool Checkout::is_clean_after_commit(bool files_are_clean) const {
   const auto is_silent = [&](Strings arguments) {
     const auto exit = git_.attempt(std::move(arguments));
     return exit.ok() && exit.out.empty();
@@ -83,7 +83,7 @@ bool Checkout::is_clean_after_commit() const {
   // git makes the commit from the index as pre-commit left it, so only a later hook can make the two differ.
   const bool has_later_hooks = real_.has_hook("prepare-commit-msg") || real_.has_hook("commit-msg");
   return !exists(folder() + "/.gitmodules") &&
-         is_silent({"ls-files", "--modified", "--others", "--directory", "--exclude-standard"}) &&
+         (files_are_clean || is_silent({"ls-files", "--modified", "--others", "--directory", "--exclude-standard"})) &&
          (!has_later_hooks || is_silent({"diff-index", "--cached", "--name-only", "HEAD", "--"}));
 }
 
@@ -115,16 +115,16 @@ void Checkout::set_up() {
   if (const auto exit = execute(command); !exit.ok()) {
     fail("the `setup` command {} in {}. Mend it in fixwright.toml.\n{}", exit.describe(), folder(), exit.tail());
   }
-  write_file(setup_record, setup_);
   write_scratch_config(real_, folder());
   // What it made must outlast each reset, also where the project does not ignore it; what it edited must not.
   git_.output({"read-tree", "-u", "--reset", "HEAD"});
   auto kept = read_file(folder() + "/.git/fixwright/exclude").value_or("");
   for (const auto& path :
        nul_separated(git_.output({"ls-files", "--others", "--exclude-standard", "--directory", "-z"})))
-    kept += '/' + path + '\n';
+    kept += ignore_pattern(path) + '\n';
   write_file(folder() + "/.git/fixwright/exclude", kept);
   append_file(folder() + "/.git/info/exclude", kept);
+  write_file(setup_record, setup_);
 }
 
 void Checkout::stage(const Patch& patch) const {
@@ -179,7 +179,7 @@ Environment Checkout::environment(const std::string& cwd) const {
       modules = (modules ? *modules + ':' : "") + join_path(folder(), each);
     }
   }
-  environment["PATH"] = tools + environment["PATH"].value_or("/usr/local/bin:/usr/bin:/bin");
+  environment["PATH"] = tools + environment["PATH"].value_or(search_path());
   return environment;
 }
 

@@ -28,7 +28,8 @@ public:
   /// Makes it `head` and nothing else, apart from ignored files. The first time, also links and sets up.
   void reset(const Head& head);
   /// Whether the index and the files are known to be just as the new commit has them, apart from ignored files.
-  bool is_clean_after_commit() const;
+  /// With `files_are_clean`, only the index is looked at.
+  bool is_clean_after_commit(bool files_are_clean = false) const;
   /// After a commit that left it clean. If the next `reset` is to that commit, it has no file to restore.
   void note_clean_at(ObjectId commit) { clean_at_ = std::move(commit); }
   /// Writes and stages the results of `patch`.

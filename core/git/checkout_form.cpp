@@ -1,5 +1,7 @@
 #include "core/git/checkout_form.hpp"
 
+#include <algorithm>
+
 #include "core/git/scratch_config.hpp"
 
 namespace fixwright {
@@ -16,7 +18,9 @@ bool has_value(std::string_view attribute) {
 }  // namespace
 
 void CheckoutForm::look_up(Strings paths) {
-  std::erase_if(paths, [&](const auto& path) { return !rules_.try_emplace(path).second; });
+  std::erase_if(paths, [&](const auto& path) { return rules_.contains(path); });
+  std::ranges::sort(paths);
+  paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
   if (paths.empty()) return;
   const auto output = repository_.git().output(
       {"check-attr", "-z", "--stdin", "text", "crlf", "eol", "filter", "ident", "working-tree-encoding"},

@@ -40,7 +40,7 @@ bool needs_real_git(const Repository& repository);
 
 enum class Storage : std::uint8_t { loose, pack };
 
-/// Builds the objects itself, and starts no process.
+/// Builds the objects itself, and runs no `git commit`.
 std::unique_ptr<CommitRoute> memory_route(const Repository& repository, Objects& objects, CheckoutForm& form,
                                           Identity identity, Storage storage);
 

@@ -15,8 +15,9 @@ std::unordered_set<ObjectId> in_history(const Git& git, const Strings& commits, 
   std::unordered_set<ObjectId> found;
   if (commits.empty() || tip.empty()) return found;
   std::string existing;
-  for (auto& line :
-       split_copies(git.output({"cat-file", "--batch-check=%(objectname)"}, join(commits, "\n") + '\n'), '\n')) {
+  auto look_up = git.command({"cat-file", "--batch-check=%(objectname)"}, join(commits, "\n") + '\n');
+  look_up.environment["GIT_NO_LAZY_FETCH"] = "1";  // A partial clone would ask its remote for each that has gone.
+  for (auto& line : split_copies(Git::output(look_up), '\n')) {
     if (line.ends_with(" missing")) continue;
     existing.append(line).append("\n");
     found.insert(std::move(line));

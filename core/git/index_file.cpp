@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/platform.hpp"
+#include "core/base/strings.hpp"
 
 // The layout is that of gitformat-index(5).
 namespace fixwright {
@@ -29,6 +30,23 @@ constexpr std::uint32_t extended_flag = 0x4000;
 constexpr std::uint32_t stage_flags = 0x3000;
 constexpr std::uint32_t skip_worktree_flag = 0x4000;  // Among the extended ones.
 
+/// Moves one folder of the TREE extension, with those in it, from `in` to `out`. Those that lead to `path` lose their
+/// ids.
+void copy_folders(std::string_view& in, std::string& out, const std::string& parent, std::string_view path,
+                  std::size_t id_size) {
+  const std::string name(in.substr(0, in.find('\0')));
+  const auto space = in.find(' ', name.size());
+  const auto counts_end = in.find('\n', space) + 1;
+  const auto size = counts_end + (in.at(name.size() + 1) == '-' ? 0 : id_size);
+  const auto inner_count = in.substr(space, counts_end - space);
+  const auto folder = name.empty() ? name : parent + name + '/';
+  path.starts_with(folder) ? out.append(name).append(1, '\0').append("-1").append(inner_count)
+                           : out.append(in.substr(0, size));
+  in = in.substr(size);
+  for (auto left = parse_integer(trim(inner_count)).value_or(0); left > 0; --left)
+    copy_folders(in, out, folder, path, id_size);
+}
+
 }  // namespace
 
 std::optional<IndexFile> IndexFile::parse(std::string bytes, HashKind kind) {
@@ -42,6 +60,7 @@ std::optional<IndexFile> IndexFile::parse(std::string bytes, HashKind kind) {
     file.offsets_.push_back(at);
     at += (file.path_start(at) - at + file.path_at(at).size() + 8) / 8 * 8;
   }
+  file.entries_end_ = at;
   while (at + extension_header_size <= end) {
     // Only an extension whose name has a capital may be passed over.
     if (file.bytes_[at] < 'A' || file.bytes_[at] > 'Z') return std::nullopt;
@@ -89,16 +108,43 @@ bool IndexFile::assumes_unchanged(std::size_t entry) const {
   return (flags_at(offsets_[entry]) & assume_unchanged_flag) != 0;
 }
 
+std::vector<std::size_t>::const_iterator IndexFile::first_from(std::string_view path) const {
+  return std::ranges::lower_bound(offsets_, path, {}, [&](std::size_t offset) { return path_at(offset); });
+}
+
 std::optional<std::size_t> IndexFile::find(std::string_view path) const {
-  const auto found = std::ranges::lower_bound(offsets_, path, {}, [&](std::size_t offset) { return path_at(offset); });
+  const auto found = first_from(path);
   if (found == offsets_.end() || path_at(*found) != path) return std::nullopt;
   return found - offsets_.begin();
 }
 
+bool IndexFile::has_folder(const std::string& path) const {
+  const auto found = first_from(path + '/');
+  return found != offsets_.end() && path_at(*found).starts_with(path + '/');
+}
+
+void IndexFile::set_number(std::size_t offset, std::uint32_t number) {
+  for (std::size_t i = 0; i < 4; ++i) bytes_[offset + i] = static_cast<char>(number >> (24 - 8 * i));
+}
+
+void IndexFile::set_id(std::size_t entry, std::string_view id) {
+  bytes_.replace(offsets_[entry] + id_field, id_size(), id);
+  std::string folders;
+  for (auto at = entries_end_; at < bytes_.size() - id_size(); at += extension_header_size + number_at(at + 4)) {
+    auto content = std::string_view(bytes_).substr(at + extension_header_size, number_at(at + 4));
+    if (bytes_.compare(at, 4, "TREE") == 0) copy_folders(content, folders, {}, path(entry), id_size());
+  }
+  bytes_.resize(entries_end_);
+  if (!folders.empty()) {
+    bytes_.append("TREEsize").append(folders);
+    set_number(entries_end_ + 4, static_cast<std::uint32_t>(folders.size()));
+  }
+  bytes_.append(id_size(), '\0');
+}
+
 void IndexFile::set_status(std::size_t entry, const struct stat& status) {
   const auto set = [&](std::size_t field, auto value) {
-    for (std::size_t i = 0; i < 4; ++i)
-      bytes_[offsets_[entry] + field + i] = static_cast<char>(static_cast<std::uint32_t>(value) >> (24 - 8 * i));
+    set_number(offsets_[entry] + field, static_cast<std::uint32_t>(value));
   };
   const auto times = platform::times_of(status);
   set(changed_field, times.changed.tv_sec);
@@ -112,10 +158,10 @@ void IndexFile::set_status(std::size_t entry, const struct stat& status) {
   set(size_field, status.st_size);
 }
 
-std::string IndexFile::finish() && {
+const std::string& IndexFile::finish() {
   const auto end = bytes_.size() - id_size();
   bytes_.replace(end, id_size(), secure_hash(kind_, {std::string_view(bytes_).substr(0, end)}));
-  return std::move(bytes_);
+  return bytes_;
 }
 
 }  // namespace fixwright

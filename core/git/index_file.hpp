@@ -27,11 +27,14 @@ public:
   bool skips_worktree(std::size_t entry) const;
   bool assumes_unchanged(std::size_t entry) const;
   std::optional<std::size_t> find(std::string_view path) const;
+  bool has_folder(const std::string& path) const;
 
-  /// Records that the file with this status has the entry's content. It is the only change that we ever make.
+  /// Records that the file with this status has the entry's content. It is all that we change in a user's index.
   void set_status(std::size_t entry, const struct stat& status);
+  /// Stages other content. Of the extensions it keeps only the ids of the folders that stay as they are.
+  void set_id(std::size_t entry, std::string_view id);
   /// The whole file, with a new checksum.
-  std::string finish() &&;
+  const std::string& finish();
 
 private:
   IndexFile(std::string bytes, HashKind kind) : bytes_(std::move(bytes)), kind_(kind) {}
@@ -40,11 +43,14 @@ private:
   std::uint32_t number_at(std::size_t offset, std::size_t size = 4) const;
   std::uint32_t flags_at(std::size_t offset) const;
   std::size_t path_start(std::size_t offset) const;
+  void set_number(std::size_t offset, std::uint32_t number);
+  std::vector<std::size_t>::const_iterator first_from(std::string_view path) const;
   std::string_view path_at(std::size_t offset) const { return &bytes_[path_start(offset)]; }
 
   std::string bytes_;
   HashKind kind_;
   std::vector<std::size_t> offsets_;
+  std::size_t entries_end_ = 0;
 };
 
 }  // namespace fixwright

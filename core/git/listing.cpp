@@ -39,7 +39,7 @@ std::uint64_t index_digest(const Repository& repository) {
   const auto path = repository.index_file();
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   const auto size = std::max<std::uint64_t>(file_info(path, Links::follow).size, checksum_size);
-  const auto checksum = read_at(file, size - checksum_size, checksum_size);
+  const auto checksum = read_at(file, size - checksum_size, checksum_size, path);
   const bool is_left_out = checksum.find_first_not_of('\0') == std::string::npos;
   return Digest().add(is_left_out ? read_file(path).value_or("") : checksum).value();
 }

@@ -132,7 +132,7 @@ bool LockedIndex::refresh_plain_files() const {
   }
   const auto refreshed = draft + ".lock";
   try {
-    write_file(refreshed, std::move(*index).finish());
+    write_file(refreshed, index->finish());
     ::chmod(refreshed.c_str(), written.permissions);
     // git has looked for files that changed in the instant of this time, and of no later one.
     set_modified(refreshed, written.modified_ns);

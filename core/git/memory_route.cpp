@@ -35,8 +35,7 @@ public:
 private:
   void start_from(const ObjectId& parent) {
     sink_.flush();
-    const auto content = objects_.read(ObjectType::commit, parent);
-    trees_.emplace(objects_, sink_, ObjectId(content.view().substr(std::string_view("tree ").size(), parent.size())));
+    trees_.emplace(objects_, sink_, objects_.tree_of(parent));
   }
 
   Objects& objects_;

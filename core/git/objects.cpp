@@ -24,8 +24,7 @@ git_odb* Objects::database() {
     if (repository_.hash_kind() != HashKind::sha1 || !repository_.config_value("core.sharedrepository").empty()) return;
     static const bool started = ::git_libgit2_init() > 0;
     git_odb* database = nullptr;
-    if (started && ::git_odb_open(&database, repository_.objects_dir().c_str()) == 0)
-      database_.reset(database, ::git_odb_free);
+    if (started && ::git_odb_open(&database, folder_.c_str()) == 0) database_.reset(database, ::git_odb_free);
   });
   return database_.get();
 }
@@ -38,7 +37,7 @@ std::optional<Text> Objects::find(ObjectType type, const ObjectId& id) {
     const std::unique_ptr<git_odb_object, void (*)(git_odb_object*)> owned(object, ::git_odb_object_free);
     return Text(std::string(static_cast<const char*>(::git_odb_object_data(object)), ::git_odb_object_size(object)));
   }
-  auto shown = repository_.git().attempt({"cat-file", std::string(name(type)), id});
+  auto shown = git_.attempt({"cat-file", std::string(name(type)), id});
   return shown.ok() ? std::optional(Text(std::move(shown.out))) : std::nullopt;
 }
 
@@ -48,15 +47,19 @@ Text Objects::read(ObjectType type, const ObjectId& id) {
   return *content;
 }
 
+ObjectId Objects::tree_of(const ObjectId& commit) {
+  return ObjectId(read(ObjectType::commit, commit).view().substr(std::string_view("tree ").size(), commit.size()));
+}
+
 ObjectId Objects::add(ObjectType type, const std::string& /*lineage*/, const Text& content) {
   if (database() == nullptr) {
-    return repository_.git().line({"hash-object", "-w", "--stdin", "--no-filters", "-t", std::string(name(type))},
-                                  std::string(content.view()));
+    return git_.line({"hash-object", "-w", "--stdin", "--no-filters", "-t", std::string(name(type))},
+                     std::string(content.view()));
   }
   git_oid id;
   if (::git_odb_write(&id, database(), content.view().data(), content.size(), static_cast<git_object_t>(type)) != 0) {
     const auto* error = ::git_error_last();
-    fail("cannot write to {}: {}", repository_.objects_dir(), error != nullptr ? error->message : "libgit2 failed");
+    fail("cannot write to {}: {}", folder_, error != nullptr ? error->message : "libgit2 failed");
   }
   return ::git_oid_tostr_s(&id);
 }

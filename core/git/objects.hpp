@@ -32,10 +32,14 @@ public:
 /// objects that a partial clone has yet to fetch). As a sink it writes loose objects.
 class Objects : public ObjectSink {
 public:
-  explicit Objects(const Repository& repository) : repository_(repository) {}
+  explicit Objects(const Repository& repository) : Objects(repository, repository.git(), repository.objects_dir()) {}
+  /// Those of a scratch copy of `repository`.
+  Objects(const Repository& repository, const Git& git, std::string folder)
+      : repository_(repository), git_(git), folder_(std::move(folder)) {}
 
   std::optional<Text> find(ObjectType type, const ObjectId& id);
   Text read(ObjectType type, const ObjectId& id);
+  ObjectId tree_of(const ObjectId& commit);
 
   ObjectId add(ObjectType type, const std::string& lineage, const Text& content) override;
   void flush() override {}
@@ -45,6 +49,8 @@ private:
   git_odb* database();
 
   const Repository& repository_;
+  const Git& git_;
+  std::string folder_;
   std::once_flag opened_;
   std::shared_ptr<git_odb> database_;
 };

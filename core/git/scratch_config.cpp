@@ -85,7 +85,10 @@ std::string config_for(const Repository& real, const std::string& hooks_path) {
 }  // namespace
 
 void write_scratch_config(const Repository& real, const std::string& folder, const std::string& hooks_path) {
-  write_file(folder + "/.git/config", config_for(real, hooks_path), 0600);  // It may hold credentials.
+  const auto path = folder + "/.git/config";
+  const auto config = config_for(real, hooks_path);
+  if (file_info(path).kind != FileKind::regular || read_file(path) != config)
+    write_file(path, config, 0600);  // It may hold credentials.
 }
 
 Strings with_filters_required(const Repository& repository, bool required, const Strings& arguments) {

@@ -1,5 +1,7 @@
 #include "core/git/scratch_hooks.hpp"
 
+#include <algorithm>
+
 #include "core/base/error.hpp"
 #include "core/exec/shell.hpp"
 #include "core/git/hooks.hpp"
@@ -43,17 +45,39 @@ void ScratchHooks::install() {
   const auto home = name_of(real_.hooks_dir()) == "_" ? parent_of(real_.hooks_dir()) : real_.hooks_dir();
   copy(home == real_.root() ? real_.hooks_dir() : home);
 
+  for (const auto& hook : hooks_before_commit) {
+    if (real_.has_hook_file(hook)) copy(join_path(real_.hooks_dir(), hook));
+  }
+  if (!runs_as_it_is()) write_wrappers(hooks);
+  hide_copies();
+}
+
+bool ScratchHooks::runs_as_it_is() const {
+  return real_.config_value("core.hookspath").empty() && real_.config_value("i18n.commitencoding").empty() &&
+         std::ranges::none_of(hooks_on_publishing, [&](const auto& hook) { return real_.has_hook(hook); });
+}
+
+Command ScratchHooks::commit_command(Strings arguments, std::string message) const {
+  arguments.insert(arguments.begin(), "commit");
+  const bool is_plain = runs_as_it_is();
+  // The encoding only labels the message, and ours is UTF-8.
+  if (!is_plain)
+    arguments.insert(arguments.begin(), {"-c", "core.hooksPath=" + wrappers(), "-c", "i18n.commitEncoding=UTF-8"});
+  auto command = scratch_.command(std::move(arguments), std::move(message));
+  if (is_plain) command.environment["GIT_CONFIG_PARAMETERS"] = std::nullopt;
+  return command;
+}
+
+void ScratchHooks::write_wrappers(const std::string& hooks) const {
   remove_path(wrappers());
   for (const auto& hook : hooks_before_commit) {
     if (!real_.has_hook_file(hook)) continue;
-    copy(join_path(real_.hooks_dir(), hook));
     // Without our settings, a hook that asks git for the hooks folder gets the user's answer.
     write_file(
         join_path(wrappers(), hook),
         fmt::format("#!/bin/sh\nunset GIT_CONFIG_PARAMETERS\nexec {} \"$@\"\n", shell_quoted(join_path(hooks, hook))),
         0755);
   }
-  hide_copies();
 }
 
 void ScratchHooks::copy(const std::string& path) {

@@ -21,10 +21,15 @@ public:
   ScratchHooks& operator=(const ScratchHooks&) = delete;
   ~ScratchHooks();
 
-  /// The hooks path for `git commit`. It leads to the hooks before a commit, and to no other.
-  std::string wrappers() const { return scratch_.folder() + "/.git/fixwright/hooks"; }
+  /// `git commit` with these arguments, set up to run the hooks before a commit and no other.
+  Command commit_command(Strings arguments, std::string message) const;
 
 private:
+  std::string wrappers() const { return scratch_.folder() + "/.git/fixwright/hooks"; }
+  /// Whether git needs no setting of ours: the user has no hook to hold back, and no other encoding.
+  bool runs_as_it_is() const;
+  void write_wrappers(const std::string& hooks) const;
+
   /// What stood in the scratch repository where a copy is now.
   struct Covered {
     std::string path;

@@ -94,7 +94,9 @@ void distrust_scratch_index(const std::string& folder) {
 }
 
 std::string ignore_pattern(const std::string& path) {
-  return '/' + replace_all(replace_all(path, "[", "\\["), "*", "\\*");
+  std::string pattern = "/";
+  for (const char c : path) pattern += contains("[*?\\ ", {&c, 1}) ? std::string{'\\', c} : std::string{c};
+  return pattern;
 }
 
 void set_scratch_head(const std::string& folder, const Head& head) {

@@ -7,6 +7,7 @@
 #include "core/base/paths.hpp"
 #include "core/git/commit_route.hpp"
 #include "core/git/hooks.hpp"
+#include "core/git/quick_steps.hpp"
 #include "core/git/scratch_hooks.hpp"
 #include "core/git/working_file.hpp"
 
@@ -21,7 +22,7 @@ public:
   Result<Commit> commit(const CommitRequest& request) override {
     checkout_.reset(request.parent);
     try {
-      checkout_.stage(request.patch);
+      if (!quick_.stage(request)) checkout_.stage(request.patch);
     } catch (const Error& error) {
       return Refusal{Code::commit_failed,
                      "git could not stage the fix. If a filter failed, mend it, or add what it needs to `share`",
@@ -43,9 +44,13 @@ public:
   }
 
   void store(const ObjectId& base, const ObjectId& tip) override {
-    repository_.git().output({"unpack-objects", "-q"},
-                             git().output({"pack-objects", "-q", "--revs", "--stdout", "--window=0", "--compression=0"},
-                                          tip + "\n^" + base + '\n'));
+    auto pack = git().output({"pack-objects", "-q", "--revs", "--stdout", "--window=0"}, tip + "\n^" + base + '\n');
+    // As git does with a fetch. The count is the last of the header's three numbers.
+    constexpr unsigned char most_loose = 100;
+    const bool is_small =
+        pack.compare(8, 3, std::string(3, '\0')) == 0 && static_cast<unsigned char>(pack.at(11)) <= most_loose;
+    repository_.git().output(is_small ? Strings{"unpack-objects", "-q"} : Strings{"index-pack", "--stdin"},
+                             std::move(pack));
   }
 
 private:
@@ -63,10 +68,7 @@ private:
 
   Exit run_commit(const std::string& message, const Patch& patch = {}) const {
     const ScratchHooks hooks(repository_, git(), patch);
-    // The encoding only labels the message, and ours is UTF-8.
-    auto command = git().command({"-c", "core.hooksPath=" + hooks.wrappers(), "-c", "i18n.commitEncoding=UTF-8",
-                                  "commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"},
-                                 message);
+    auto command = hooks.commit_command({"--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"}, message);
     command.environment.merge(checkout_.environment());
     command.stop = stop_;
     command.merge_errors = true;
@@ -108,6 +110,10 @@ private:
   Result<Commit> read_back(const CommitRequest& request) {
     tried_without_fix_ = true;  // Hooks that let one fix through do not fail everything.
     without_fix_.reset();
+    if (auto commit = quick_.commit_as_staged(request)) {
+      if (checkout_.is_clean_after_commit(quick_.is_untouched())) checkout_.note_clean_at(commit->id);
+      return std::move(*commit);
+    }
     auto is_clean = std::async(std::launch::async, [&] { return checkout_.is_clean_after_commit(); });
     const auto output =
         git().output({"diff-tree", "-r", "--raw", "-z", "--no-renames", "--parents", "--always", "HEAD"});
@@ -137,6 +143,7 @@ private:
   CheckoutForm& form_;
   Checkout& checkout_;
   std::stop_token stop_;
+  QuickSteps quick_{repository_, form_, checkout_.git()};
   bool tried_without_fix_ = false;
   std::optional<Refusal> without_fix_;
 };

@@ -32,7 +32,10 @@ std::optional<Change> inverse_of(const Replacements& parts, const Change& whole,
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const auto& part = parts[i];
     const auto begin = whole.result_offset((*indexes)[i]);
-    back.push_back({{begin, begin + part.text.size()}, std::string(whole.base().view(part.range)), 0, part.inferred});
+    back.push_back({{begin, begin + part.text.size()},
+                    std::string(whole.base().view(part.range)),
+                    static_cast<std::int64_t>(i),
+                    part.inferred});
   }
   return Change::make(result, std::move(back));
 }

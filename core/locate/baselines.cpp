@@ -62,8 +62,16 @@ FileText Baselines::snapshot_of(const std::string& path) {
 
 bool Baselines::has_fixes_on(const std::string& path, const Text& text) {
   const auto& ledger = state_.ledger();
-  return !ledger.empty() && !std::ranges::all_of(ledger.for_text(path, text.id()),
-                                                 [&](const LedgerEntry* entry) { return ledger.is_undone(*entry); });
+  if (ledger.empty()) return false;
+  Strings undos;
+  for (const auto* entry : ledger.for_text(path, text.id())) {
+    const auto own = ledger.undos_of(*entry);
+    if (own.empty()) return true;
+    undos.push_back(own.back()->commit);
+  }
+  // An undo is recorded before it lands, and may have been reset away since.
+  const auto landed = in_history(state_.workspace().repository().git(), undos, state_.head().commit);
+  return !std::ranges::all_of(undos, [&](const auto& commit) { return landed.contains(commit); });
 }
 
 Baseline Baselines::by_hash(const ReportedFile& file, const std::string& path, const FileText& snapshot) {

@@ -10,6 +10,7 @@ namespace fixwright {
 void Claims::read_history() {
   const auto& ledger = state_.ledger();
   std::set<std::pair<std::string_view, std::string_view>> texts;
+  // These look-ups bring the findings' entries among those that have been read.
   for (const auto& finding : history_.empty() ? findings_ : std::span<const Finding>()) {
     ledger.for_finding(finding.key);
     for (const auto& option : finding.options) {
@@ -33,7 +34,7 @@ void Claims::read_history() {
 
 Precedent::Fate Claims::fate_of(const LedgerEntry& entry) {
   using enum Precedent::Fate;
-  if (state_.ledger().is_undone(entry)) return undone;
+  if (!state_.ledger().undos_of(entry).empty()) return undone;
   if (entry.commit.empty()) return uncommitted;
   if (!history_.contains(entry.commit)) read_history();
   return history_[entry.commit] ? committed : unknown;
@@ -73,7 +74,7 @@ bool Claims::has_moved(const FileFix& fix, const Replacement& edit, const Text& 
   const auto count_in = [&](std::string_view text) { return std::ranges::count(lines_of(text), trim(line), trim); };
   auto expected = count_in(fix.baseline().view());
   for (const auto& other : recorded(fix)) {
-    if (tracker_.place(other.fix, now, Layer::head).kind != Placement::Kind::present) continue;
+    if (at_head_.place(other.fix, now, Layer::head).kind != Placement::Kind::present) continue;
     for (const auto& part : other.fix.change().parts()) expected += count_in(part.text);
   }
   return count_in(now.view()) > expected;
@@ -85,7 +86,7 @@ bool Claims::is_taken_back(const StoredFix& part) {
   if (!now || part.parts.empty()) return false;
   if (now->id() == part.baseline) return true;
   const auto fix = part.action == Action::edit ? fix_of(part) : std::nullopt;
-  return fix && tracker_.place(*fix, now, Layer::head).kind == Placement::Kind::fits &&
+  return fix && at_head_.place(*fix, now, Layer::head).kind == Placement::Kind::fits &&
          std::ranges::none_of(fix->change().parts(),
                               [&](const Replacement& edit) { return has_moved(*fix, edit, *now); });
 }
@@ -96,7 +97,7 @@ bool Claims::stands(const LedgerEntry& entry) {
     return true;
   return std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
     const auto fix = fix_of(part);
-    return fix && tracker_.place(*fix, state_.head_text(part.path), Layer::head).kind == Placement::Kind::present;
+    return fix && at_head_.place(*fix, state_.head_text(part.path), Layer::head).kind == Placement::Kind::present;
   });
 }
 

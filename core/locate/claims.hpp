@@ -42,6 +42,7 @@ private:
   /// For recorded commits, whether HEAD descends from them and `git revert` has not taken them back.
   std::unordered_map<ObjectId, bool> history_;
   Tracker tracker_{*this};
+  Tracker at_head_{*this};  ///< It stays at HEAD while a run moves the other on.
 };
 
 }  // namespace fixwright

@@ -47,9 +47,11 @@ std::string paragraph(std::string_view words) {
 using Fixes = std::vector<const Ending*>;
 
 std::string body_for_one(const Ending& fix) {
-  if (const auto* undo = fix.task->undo())
-    return paragraph(
-        fmt::format("Take back the fix for {}, made in commit {}.", undo->finding->id, undo->entry->commit));
+  if (const auto* undo = fix.task->undo()) {
+    const auto& commit = undo->entry->commit;
+    return paragraph(fmt::format("Take back the fix for {}{}.", undo->finding->id,
+                                 commit.empty() ? "" : ", made in commit " + commit));
+  }
   const auto& target = fix.targets[0];
   const auto& finding = *target.finding;
   const auto place = finding.place.where();

@@ -97,7 +97,8 @@ struct Subject {
 Subject subject_for(const Fixes& fixes, const SubjectStyle& style) {
   if (const auto* undo = fixes[0]->task->undo()) {
     const auto& scope = undo->entry->scope;
-    return {scope.empty() ? undo->finding->id : scope, "undo: " + undo->entry->title, scope};
+    const auto& title = undo->entry->title;
+    return {scope.empty() ? undo->finding->id : scope, title.empty() ? "undo the fix" : "undo: " + title, scope};
   }
   const auto targets = told_of(fixes);
   const auto& first = *targets[0].finding;

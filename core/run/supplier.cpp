@@ -62,8 +62,8 @@ Result<const Fix*> Supplier::from_ledger(const LedgerEntry& entry) {
     const auto made = stack_.claims().fix_of(part);
     auto back = made ? stack_.claims().tracker().withdraw(*made, stack_.head(part.path)) : std::nullopt;
     if (!back)
-      return Refusal{Code::stale, fmt::format("the fixed text in {} has changed since. Try `git revert {}`", part.path,
-                                              entry.commit)};
+      return Refusal{Code::stale, fmt::format("the fixed text in {} has changed since{}", part.path,
+                                              entry.commit.empty() ? "" : ". Try `git revert " + entry.commit + '`')};
     if (back->before != back->after || back->executable) patch[part.path] = std::move(*back);
   }
   if (patch.empty()) return Refusal{Code::conflict, "other fixes need all of its edits. Undo those first"};

@@ -76,19 +76,24 @@ std::string LedgerAddition::finish() {
   return lines;
 }
 
-Ledger::Ledger(const StateFolder& folder) {
+Ledger::Ledger(const StateFolder& folder) : folder_(folder) {
   const auto lock = exists(folder.path(ledger_file)) ? folder.lock_briefly() : std::nullopt;
-  open(folder);
+  open();
 }
 
-bool Ledger::open(const StateFolder& folder) {
+std::string Ledger::read(std::uint64_t offset, std::size_t size) const {
+  return read_at(file_, offset, size, folder_.path(ledger_file));
+}
+
+bool Ledger::open() {
+  const auto& folder = folder_;
   if (!folder.has_file(ledger_file)) return true;
   const auto path = folder.path(ledger_file);
   file_ = Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file_) fail_on_file("read", path);
   index_ = LedgerIndex::load(folder, file_);
   const auto start = index_.covered();
-  const auto bytes = read_at(file_, start, file_info(path, Links::follow).size - start);
+  const auto bytes = read(start, file_info(path, Links::follow).size - start);
   std::vector<LedgerIndex::Slot> slots;
   std::size_t damaged = 0;
   bool last_is_damaged = false;
@@ -120,14 +125,13 @@ bool Ledger::open(const StateFolder& folder) {
 }
 
 Ledger::Entries Ledger::all() const {
-  const auto bytes = read_at(file_, 0, index_.covered());
-  {
+  const auto bytes = read(0, index_.covered());
+  for (const auto line : split(bytes, '\n')) {
     const std::scoped_lock lock(mutex_);
-    for (const auto line : split(bytes, '\n')) {
-      const auto offset = static_cast<std::uint64_t>(line.data() - bytes.data());
-      if (auto entry = read_.contains(offset) ? std::nullopt : parse_line(line))
-        read_.emplace(offset, std::move(*entry));
-    }
+    const auto offset = static_cast<std::uint64_t>(line.data() - bytes.data());
+    if (read_.contains(offset)) continue;
+    auto entry = parse_line(line);
+    entry ? void(read_.emplace(offset, std::move(*entry))) : LedgerIndex::discard(folder_);
   }
   return read_so_far();
 }
@@ -145,8 +149,11 @@ Ledger::Entries Ledger::look_up(std::uint32_t hash, const std::function<bool(con
     const std::scoped_lock lock(mutex_);
     auto known = read_.find(slot.offset);
     if (known == read_.end()) {
-      auto entry = parse_line(read_at(file_, slot.offset, slot.size));
-      if (!entry) continue;
+      auto entry = parse_line(read(slot.offset, slot.size));
+      if (!entry) {
+        LedgerIndex::discard(folder_);
+        continue;
+      }
       known = read_.emplace(slot.offset, std::move(*entry)).first;
     }
     if (is_meant(known->second)) found.push_back(&known->second);
@@ -166,15 +173,15 @@ Ledger::Entries Ledger::for_text(const std::string& path, const std::string& bas
                  [&](const LedgerEntry& entry) { return std::ranges::any_of(entry.parts, is_of_it); });
 }
 
-bool Ledger::is_undone(const LedgerEntry& entry) const {
-  return !look_up(hash_of_undo(entry.name), [&](const LedgerEntry& undo) { return undo.undoes == entry.name; }).empty();
+Ledger::Entries Ledger::undos_of(const LedgerEntry& entry) const {
+  return look_up(hash_of_undo(entry.name), [&](const LedgerEntry& undo) { return undo.undoes == entry.name; });
 }
 
 void LedgerAddition::append_to(const StateFolder& folder) {
   const auto lock = folder.lock_briefly();
   // The next command need not read a long addition only to learn what we know now.
-  Ledger before;
-  const bool extends_index = slots_.size() >= slots_worth_saving && before.open(folder);
+  Ledger before(folder, Ledger::Unread{});
+  const bool extends_index = slots_.size() >= slots_worth_saving && before.open();
   const auto lines = finish();
   folder.append(ledger_file, lines);
   if (!extends_index) return;

@@ -46,20 +46,24 @@ public:
   using Entries = std::vector<const LedgerEntry*>;
   bool empty() const { return index_.empty(); }
   Entries all() const;
+  /// Those that any look-up has given, oldest first.
   Entries read_so_far() const;
   /// These two give fixes only, not undos.
   Entries for_finding(const std::string& key) const;
   Entries for_text(const std::string& path, const std::string& baseline) const;
-  bool is_undone(const LedgerEntry& entry) const;
+  Entries undos_of(const LedgerEntry& entry) const;
 
 private:
   friend class LedgerAddition;
-  Ledger() = default;
+  struct Unread {};
+  Ledger(const StateFolder& folder, Unread /*tag*/) : folder_(folder) {}
 
   /// Reads what the stored index does not know. False if the file had to be mended. The caller holds the folder's lock.
-  bool open(const StateFolder& folder);
+  bool open();
+  std::string read(std::uint64_t offset, std::size_t size) const;
   Entries look_up(std::uint32_t hash, const std::function<bool(const LedgerEntry&)>& is_meant) const;
 
+  const StateFolder& folder_;
   Descriptor file_;  ///< It stays as it was, since the ledger is only added to or replaced.
   LedgerIndex index_;
   mutable std::mutex mutex_;

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/base/digest.hpp"
+#include "core/base/error.hpp"
 
 namespace fixwright {
 namespace {
@@ -19,7 +20,7 @@ struct IndexHeader {
 /// covered bytes tell whether all are where they were.
 std::uint64_t seal_of(std::string_view slots, const Descriptor& ledger, std::uint64_t covered) {
   const auto sample = std::min<std::uint64_t>(covered, 16384);
-  return Digest().add(slots).add(covered).add(read_at(ledger, covered - sample, sample)).value();
+  return Digest().add(slots).add(covered).add(read_at(ledger, covered - sample, sample, "the ledger")).value();
 }
 
 }  // namespace
@@ -43,7 +44,15 @@ void LedgerIndex::save(const StateFolder& folder, const Descriptor& ledger) cons
   std::memcpy(&bytes[sizeof(IndexHeader)], slots_.data(), slots_.size() * sizeof(Slot));
   const IndexHeader header{covered_, seal_of(std::string_view(bytes).substr(sizeof header), ledger, covered_)};
   std::memcpy(bytes.data(), &header, sizeof header);
-  folder.write(ledger_index_file, bytes);
+  try {
+    folder.write(ledger_index_file, bytes);
+  } catch (const Error&) {
+    discard(folder);
+  }
+}
+
+void LedgerIndex::discard(const StateFolder& folder) {
+  folder.remove(ledger_index_file);
 }
 
 std::span<const LedgerIndex::Slot> LedgerIndex::find(std::uint32_t hash) const {

@@ -23,6 +23,8 @@ public:
   LedgerIndex() = default;
   /// Empty unless the stored one is of the start of `ledger`.
   static LedgerIndex load(const StateFolder& folder, const Descriptor& ledger);
+  /// The next command then reads the whole ledger, and so meets any damage in it.
+  static void discard(const StateFolder& folder);
   void save(const StateFolder& folder, const Descriptor& ledger) const;
 
   /// How many of the ledger's bytes it knows.

@@ -14,7 +14,6 @@ namespace {
 using Pieces = std::vector<std::string_view>;
 
 Pieces words_of(std::string_view text) {
-  const auto in_word = [](unsigned char c) { return c >= 0x80 || c == '_' || std::isalnum(c) != 0; };
   const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
   Pieces words;
   while (!text.empty()) {

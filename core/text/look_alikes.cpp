@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "core/base/strings.hpp"
+#include "core/base/unicode.hpp"
 
 namespace fixwright {
 namespace {
@@ -13,7 +14,6 @@ namespace {
 constexpr std::ptrdiff_t rival_reach = 40;
 
 std::vector<std::size_t> hashed_words(std::string_view line) {
-  const auto in_word = [](unsigned char c) { return c >= 0x80 || c == '_' || std::isalnum(c) != 0; };
   std::vector<std::size_t> words;
   for (auto at = line.begin(); (at = std::find_if(at, line.end(), in_word)) != line.end();) {
     const auto end = std::find_if_not(at, line.end(), in_word);

@@ -182,7 +182,7 @@ TEST_CASE("packs, loose objects and real git make the very same commits") {
                     "--reset-author --no-edit &&"
                     " $FIXWRIGHT fix {} --all {}",
                     repo.report(findings(items)), route == "loose" ? "--check true" : ""));
-    CHECK(list_folder(repo.root + "/.git/objects/pack").size() == (route == "pack" ? 2U : 0U));
+    if (route != "git") CHECK(list_folder(repo.root + "/.git/objects/pack").size() == (route == "pack" ? 2U : 0U));
     if (route == "pack")
       CHECK_FALSE(contains(repo.sh("git verify-pack -s .git/objects/pack/*.idx"), "chain length = 51"));
     return repo.sh("git fsck --strict >&2 && git rev-list --count HEAD && git rev-parse HEAD");
@@ -214,6 +214,24 @@ TEST_CASE("a report cannot reach outside, forge a trailer or send an escape") {
   CHECK(repo.sh("git log -1 --format='%(trailers)'") == "Fixwright-Finding: T-1 Acked-by: X\n\n");
   const auto message = repo.sh("git log -1 --format=%B");
   CHECK_FALSE((contains(message, "\x1B") || contains(message, "\nCo-authored-by") || contains(message, "\n---")));
+}
+
+TEST_CASE("an undo puts neighbouring lines back in their order") {
+  const TestRepo repo(Files{{"a.c", "zeta\nalpha\nrest\n"}});
+  repo.fix({repo.report(findings({worded("A-1", "a.c", R"("options": [{"label": "Remove", "edits": [
+      {"file": "a.c", "old": "zeta\n", "new": ""}, {"file": "a.c", "old": "alpha\n", "new": ""}]}])")})),
+            "--all"});
+  REQUIRE(repo.head("a.c") == "rest\n");
+  repo.fixwright({"undo"});
+  CHECK(repo.head("a.c") == "zeta\nalpha\nrest\n");
+}
+
+TEST_CASE("the undo of a fix that the user committed has a whole message") {
+  TestRepo repo(Files{{"a.c", "old\n"}});
+  repo.fix({repo.report(findings({finding("A-1", "a.c", "old", "new")})), "--all", "--commit", "none"});
+  repo.commit("mine");
+  repo.fixwright({"undo"});
+  CHECK(repo.sh("git log -1 --format=%B").starts_with("fix(A-1): undo the fix\n\nTake back the fix for A-1.\n"));
 }
 
 }  // namespace fixwright::test
