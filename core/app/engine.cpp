@@ -68,7 +68,7 @@ SourceWatch::Round Engine::follow_sources(const View& view, Strings saved, Host&
 }
 
 FixResult Engine::fix(const FixRequest& request, Host& host, const std::stop_token& stop) {
-  return fix_findings(open(request), request, drafts_, host, stop);
+  return fix_findings(open(request), request, previews_, host, stop);
 }
 
 RunResult Engine::preview(const Request& request, const View& view, std::vector<Choice> choices, Host& host,
@@ -85,7 +85,7 @@ RunResult Engine::preview(const Request& request, const View& view, std::vector<
   std::optional<WriteLock> lock;
   if (choices.size() == 1 && choices[0].option->worded()) lock.emplace(workspace, stop);
   return run_selection(*view.catalog(), {std::move(choices)}, CommitStrategy::per_fix,
-                       {.purpose = lock ? Purpose::propose : Purpose::preview, .drafts = &drafts_},
+                       {.purpose = lock ? Purpose::propose : Purpose::preview, .previews = &previews_},
                        {RepoState(workspace), lock ? &*lock : nullptr, consent_from(host, *workspace), host, stop});
 }
 

@@ -89,7 +89,7 @@ private:
   Watch watch_;
   SourceWatch source_watch_;
   std::mutex scanning_;
-  Drafts drafts_;
+  Previews previews_;
   std::mutex attaching_;
   std::optional<FileLock> editor_lock_;
 };

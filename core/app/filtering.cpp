@@ -40,7 +40,11 @@ public:
       mark.path = path_below(state_.root(), mark.path).value_or(mark.path);
       indexes.push_back(i);
     }
-    const auto scanned = scans.of(source);
+    const auto [scanned, unfinished] = scans.of(source);
+    for (const auto& failure : catalog_.reports[report].failures_in(state_.root())) {
+      if (std::ranges::count(unfinished, failure) == 0)
+        fail("nothing can be compared, since the source `{}` no longer finishes: {}", source.name, failure);
+    }
     auto old = scanned;
     for (auto& mark : old) {
       const auto renamed = new_names_.find(mark.path);
@@ -50,11 +54,13 @@ public:
     }
     const auto matches = match(old, now);
     // A source that scans the work tree wherever it is run would make this finding, and all others, look old.
+    const bool says_the_same = matches.fresh.empty() && matches.gone.empty();
     const auto doubtful = std::ranges::find_if(matches.kept, [&](Matches::Pair pair) {
       const auto& [then, mark] = std::tie(old[pair.old], now[pair.now]);
-      return then.text && mark.text && then.text->id() != mark.text->id() && line_at(then) != line_at(mark);
+      return then.text && mark.text && then.text->id() != mark.text->id() &&
+             (says_the_same || line_at(then) != line_at(mark));
     });
-    if (doubtful != matches.kept.end()) scans.require_attention(source, scanned[doubtful->old]);
+    if (doubtful != matches.kept.end()) scans.require_sight(source, scanned[doubtful->old]);
     for (const auto index : matches.fresh) is_new[indexes[index]] = true;
   }
 
@@ -106,14 +112,19 @@ FindingIndexes filter_findings(const RepoState& state, const Catalog& catalog, c
   Novelty novelty(state, catalog, *base);
   std::vector<bool> is_new(catalog.findings.size());
   std::map<std::size_t, const Source*> sources;
+  const auto is_scan = [&](std::size_t report) {
+    const auto source = std::ranges::find(workspace.config.sources, catalog.reports[report].source, &Source::name);
+    if (source != workspace.config.sources.end()) sources[report] = &*source;
+    return source != workspace.config.sources.end();
+  };
+  // What a tool has not looked at may hold a finding that the filter would let through.
+  for (std::size_t report = 0; report < catalog.reports.size(); ++report) {
+    if (!catalog.reports[report].failures.empty()) is_scan(report);
+  }
   std::size_t unplaced = 0;
   for (const auto index : findings) {
     const auto& finding = catalog.findings[index];
-    const auto source =
-        std::ranges::find(workspace.config.sources, catalog.reports[finding.report].source, &Source::name);
-    if (source != workspace.config.sources.end()) {
-      sources[finding.report] = &*source;
-    } else {
+    if (!is_scan(finding.report)) {
       is_new[index] = novelty.is_on_changed_line(finding.place);
       unplaced += finding.place.resolved ? 0 : 1;
     }

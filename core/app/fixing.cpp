@@ -20,11 +20,10 @@ namespace {
 
 class Fixing {
 public:
-  Fixing(std::shared_ptr<const Workspace> workspace, const FixRequest& request, Drafts& drafts, Host& host,
+  Fixing(std::shared_ptr<const Workspace> workspace, const FixRequest& request, Previews& previews, Host& host,
          std::stop_token stop)
-      : workspace_(std::move(workspace)), request_(request), drafts_(drafts), host_(host), stop_(std::move(stop)) {
-    result_.from_sources = request.load.reports.empty() && request.load.feature.empty() &&
-                           request.load.pull_request == 0 && !workspace_->config.sources.empty();
+      : workspace_(std::move(workspace)), request_(request), previews_(previews), host_(host), stop_(std::move(stop)) {
+    result_.from_sources = request.load.discovers() && !workspace_->config.sources.empty();
   }
 
   FixResult run() {
@@ -35,9 +34,10 @@ public:
     }
     // A dialogue may take long, and others should not wait for it.
     if (landing_) request_.ask ? WriteLock::recover_if_idle(workspace_) : void(lock_.emplace(workspace_, stop_));
-    result_.until_clean = request_.until_clean || (workspace_->config.until_clean && result_.from_sources && landing_ &&
-                                                   request_.scan != FixRequest::Scan::never &&
-                                                   request_.rule != FixRequest::Rule::none && !request_.answers);
+    result_.until_clean =
+        request_.until_clean || (workspace_->config.until_clean && result_.from_sources && landing_ &&
+                                 request_.scan != FixRequest::Scan::never &&
+                                 request_.selecting != FixRequest::Selecting::none && !request_.answers);
     result_.summary = result_.until_clean ? until_clean([&](std::size_t fixed) { return round(fixed).value(); },
                                                         workspace_->warn, stop_)
                                           : round(0);
@@ -69,6 +69,7 @@ private:
       return filter_findings(state, catalog(), request_.filter, request_.load.folder, consent_, activity_to(host_),
                              stop_);
     }();
+    rounds_.push_back({result_.view->catalog(), result_.findings});
     auto selection = select(state, fixed_so_far);
     if (!selection) return std::nullopt;
     auto repeated = take_out_paid_for(*selection);
@@ -83,7 +84,7 @@ private:
                                .name = run_name_,
                                .before_step = request_.before_step,
                                .hunks = request_.hunks,
-                               .drafts = &drafts_},
+                               .previews = &previews_},
                               {state, lock_ ? &*lock_ : nullptr, consent_, host_, stop_});
     result_.preview = std::move(done.preview);
     if (calls_left_) *calls_left_ -= done.summary.fixer_calls;
@@ -131,15 +132,15 @@ private:
   }
 
   std::optional<Selection> select(const RepoState& state, std::size_t fixed_so_far) {
-    using enum FixRequest::Rule;
+    using enum FixRequest::Selecting;
     const auto& view = *result_.view;
     const auto scope = request_.scope ? request_.scope(view) : result_.findings;
     Selector selector(catalog(), view.statuses(), workspace_->config, scope);
     for (const auto& answer : request_.answers.value_or(std::vector<Answer>())) selector.answer(answer, true);
     const bool is_automatic =
-        request_.rule == none && !request_.answers && (request_.policy || wishes_of(catalog()).automatic);
-    if (request_.rule == all) selector.take_all(request_.allow, !request_.overrides.fixer.empty());
-    if (request_.rule == by_policy || is_automatic) take_by_policy(selector, fixed_so_far);
+        request_.selecting == none && !request_.answers && (request_.policy || wishes_of(catalog()).automatic);
+    if (request_.selecting == all) selector.take_all(request_.allow, !request_.overrides.fixer.empty());
+    if (request_.selecting == by_policy || is_automatic) take_by_policy(selector, fixed_so_far);
     if (request_.ask && !is_automatic && !request_.ask(questions(state, selector))) return std::nullopt;
     if (const auto limit = request_.limit)
       selector.limit(*limit - std::min(*limit, fixed_so_far), Code::not_selected,
@@ -171,13 +172,12 @@ private:
     if (request_.purpose == Purpose::propose) replace_file(request_.proposal_file, proposal_json(catalog(), summary));
     if (!landing_) return;
     record_corrections(*workspace_, catalog(), summary);
-    write_review_files(catalog(), workspace_->config, result_.findings, &summary, request_.results_folder,
-                       reports_in_scope_);
+    write_review_files(rounds_, workspace_->config, &summary, request_.results_folder, reports_in_scope_);
   }
 
   std::shared_ptr<const Workspace> workspace_;
   const FixRequest& request_;
-  Drafts& drafts_;
+  Previews& previews_;
 
   Host& host_;
   std::stop_token stop_;
@@ -189,6 +189,7 @@ private:
   std::optional<Busy> busy_;
   std::optional<WriteLock> lock_;
   std::optional<CommitStrategy> policy_strategy_;
+  std::vector<RoundFindings> rounds_;
   std::unordered_set<std::string_view> out_of_scope_;
   std::set<std::size_t> reports_in_scope_;
   FixResult result_;
@@ -244,9 +245,9 @@ RunResult run_selection(const Catalog& catalog, const Selection& selection, Comm
   return result;
 }
 
-FixResult fix_findings(const std::shared_ptr<const Workspace>& workspace, const FixRequest& request, Drafts& drafts,
+FixResult fix_findings(const std::shared_ptr<const Workspace>& workspace, const FixRequest& request, Previews& previews,
                        Host& host, const std::stop_token& stop) {
-  return Fixing(workspace, request, drafts, host, stop).run();
+  return Fixing(workspace, request, previews, host, stop).run();
 }
 
 }  // namespace fixwright

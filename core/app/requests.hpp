@@ -33,7 +33,7 @@ struct Questions {
 struct FixRequest : Request {
   enum class Scan : std::uint8_t { never, unless_reports_are_named, always };
   /// What decides the findings that have no answer. With `none`, a report or `policy` may still call for `by_policy`.
-  enum class Rule : std::uint8_t { none, all, by_policy };
+  enum class Selecting : std::uint8_t { none, all, by_policy };
 
   Scan scan = Scan::never;
   Filter filter;
@@ -41,7 +41,7 @@ struct FixRequest : Request {
   std::function<FindingIndexes(const View&)> scope;
 
   std::optional<std::vector<Answer>> answers;
-  Rule rule = Rule::none;
+  Selecting selecting = Selecting::none;
   std::optional<Policy> policy;
   std::vector<Safety> allow;
   std::optional<std::size_t> limit;

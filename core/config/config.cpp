@@ -19,24 +19,24 @@ bool covers_any(const std::string& cwd, const Strings& patterns, const Strings& 
          std::ranges::any_of(paths, [&](const auto& path) { return covers_file(cwd, patterns, path); });
 }
 
-NamedCommand read_command(const Setting& table, double timeout) {
-  return {table["name"].required_text(), table["command"].required_text(), table["timeout"].seconds(timeout)};
+NamedCommand read_command(const Setting& table) {
+  return {table["name"].required_text(), table["command"].required_text(),
+          table["timeout"].seconds(NamedCommand().timeout)};
 }
 
 Check read_check(const Setting& table) {
   table.allow_only({"name", "command", "files", "timeout", "cwd", "optional", "mode", "compare"});
   const auto mode = table["mode"] ? parse_check_mode(table["mode"].text()) : CheckMode::each;
   if (!mode) table["mode"].reject("must be each or batch.");
-  return {read_command(table, NamedCommand().timeout), table["files"].texts(), table["optional"].flag(false),
-          table["compare"].flag(false), *mode};
+  return {read_command(table), table["files"].texts(), table["optional"].flag(false), table["compare"].flag(false),
+          *mode};
 }
 
 Fixer read_fixer(const Setting& table) {
   table.allow_only({"name", "command", "rules", "files", "timeout", "cwd", "ignore", "group"});
   const auto group = table["group"] ? parse_grouping(table["group"].text()) : Grouping::finding;
   if (!group) table["group"].reject("must be finding, file or rule.");
-  return {read_command(table, NamedCommand().timeout), table["rules"].texts(), table["files"].texts(),
-          table["ignore"].texts(), *group};
+  return {read_command(table), table["rules"].texts(), table["files"].texts(), table["ignore"].texts(), *group};
 }
 
 Source read_source(const Setting& table) {
@@ -44,17 +44,13 @@ Source read_source(const Setting& table) {
   const auto pattern = table["pattern"].text();
   if (const auto problem = table["pattern"] ? LinePattern(pattern).problem() : ""; !problem.empty())
     table["pattern"].reject(problem);
-  return {read_command(table, NamedCommand().timeout),
-          table["output"].text(),
-          table["files"].texts(),
-          table["prove"].flag(true),
-          table["watch"].flag(false),
-          pattern};
+  return {read_command(table),       table["output"].text(),     table["files"].texts(),
+          table["prove"].flag(true), table["watch"].flag(false), pattern};
 }
 
 Formatter read_formatter(const Setting& table) {
   table.allow_only({"name", "command", "files", "timeout", "cwd"});
-  return {read_command(table, NamedCommand().timeout), table["files"].texts()};
+  return {read_command(table), table["files"].texts()};
 }
 
 RuleSetting read_rule(const Setting& table) {
@@ -150,7 +146,7 @@ void add_overrides(Config& config, const Overrides& overrides, const std::string
   for (auto& check : config.checks) check.mode = overrides.check_mode.value_or(check.mode);
   config.jobs = overrides.jobs.value_or(config.jobs);
   for (const auto& file : overrides.protected_files) {
-    if (const auto inside = path_below(root, file)) config.protected_paths.push_back('/' + *inside);
+    if (const auto inside = path_below(root, file)) config.protected_paths.push_back('/' + glob_quoted(*inside));
   }
   if (!overrides.fixer.empty()) {
     const auto named = std::ranges::find(config.fixers, overrides.fixer, &Fixer::name);

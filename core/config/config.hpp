@@ -41,6 +41,11 @@ struct Fixer : NamedCommand {
   bool covers(std::string_view rule, const Strings& paths) const;
 };
 
+/// `api:ruff` is the tool `ruff`, in the project `api`.
+inline std::string tool_of_source(const std::string& name) {
+  return name.substr(name.rfind(':') + 1);
+}
+
 struct Source : NamedCommand {
   std::string output;  ///< The file that it writes; empty for standard output.
   Strings files;

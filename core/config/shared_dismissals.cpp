@@ -24,6 +24,18 @@ void refuse_conflict_markers(std::string_view text) {
          shared_dismissals_file, marker - lines.begin() + 1);
 }
 
+/// Where the line's first `#` outside all strings is.
+std::size_t comment_start(std::string_view line) {
+  char quote = '\0';
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const char c = line[at];
+    if (quote == '\0' && c == '#') return at;
+    if (quote == '"' && c == '\\') ++at;
+    if (quote == '\0' ? c == '"' || c == '\'' : c == quote) quote = quote == '\0' ? c : '\0';
+  }
+  return std::string_view::npos;
+}
+
 SharedDismissal read_dismissal(const Setting& table) {
   table.allow_only({"file", "rule", "tool", "title", "code", "spot", "reason"});
   if (!table["tool"] && !table["title"])
@@ -74,8 +86,7 @@ void SharedDismissals::read_comments(std::string_view text, const std::vector<in
   for (const auto whole : split(text, '\n')) {
     ++number;
     const auto line = trim(whole);
-    // A `#` that no quote follows is outside all strings.
-    const auto start = line.starts_with('#') ? 0 : line.find('#', line.find_last_of("\"'") + 1);
+    const auto start = comment_start(line);
     is_heading = is_heading && (line.empty() || start == 0);
     if (start == std::string_view::npos) continue;
     const auto next = std::ranges::lower_bound(entry_lines, number);

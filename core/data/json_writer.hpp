@@ -77,8 +77,8 @@ public:
 
   /// Between top-level values, for JSON lines.
   void end_line() { put('\n'); }
-  /// The text so far, with a final newline.
   std::size_t size() const { return size_; }
+  /// The text so far, with a final newline.
   std::string finish() {
     end_line();
     text_.resize(std::exchange(size_, 0));

@@ -31,7 +31,7 @@ std::string to_json(const FindingList& list, Wording wording) {
       out.field("id", finding.id).field("tool", finding.tool).field_or_null("rule", finding.rule);
       out.field("severity", name(finding.severity))
           .field("title", finding.title)
-          .field_if_any("description", finding.description);
+          .field("description", finding.description);
       out.field_or_null("file", finding.place.resolved ? finding.place.path : "");
       if (!finding.place.resolved) out.field_if_any("reported_file", finding.place.path);
       number_or_null("line", row.line);

@@ -7,7 +7,7 @@
 namespace fixwright {
 namespace {
 
-void write_proposed(JsonWriter& out, const Finding& finding, const Outcome& outcome,
+void write_proposed(JsonWriter& out, const Finding& finding, const Outcome& outcome, const std::string& diff,
                     const std::unordered_set<std::string_view>& proposed) {
   out.field("id", finding.id).field("tool", finding.tool).field_if_any("rule", finding.rule);
   out.field("severity", name(finding.severity))
@@ -28,7 +28,7 @@ void write_proposed(JsonWriter& out, const Finding& finding, const Outcome& outc
         .field_if_any("description", join(outcome.warnings, "\n"));
     if (option != nullptr)
       out.field_if_any("complexity", lower(option->complexity)).field("safety", name(option->safety));
-    out.field("patch", outcome.diff);
+    out.field("patch", diff);
   });
   out.close(']');
 }
@@ -36,15 +36,20 @@ void write_proposed(JsonWriter& out, const Finding& finding, const Outcome& outc
 }  // namespace
 
 std::string proposal_json(const Catalog& catalog, const Summary& summary) {
+  const auto is_proposed = [](const Outcome& each) { return each.refusal && each.refusal->code == Code::proposed; };
   std::unordered_set<std::string_view> proposed;
   for (const auto& outcome : summary.outcomes) {
-    if (!outcome.diff.empty()) proposed.insert(outcome.id);
+    if (is_proposed(outcome)) proposed.insert(outcome.id);
   }
+  // Of the findings that one change settles, only the first holds the diff. Equal fixes share a commit again.
+  const std::string* diff = nullptr;
   JsonWriter out;
   out.object([&] {
     out.key("findings").array(summary.outcomes, [&](const Outcome& outcome) {
-      if (outcome.diff.empty()) return;
-      out.object([&] { write_proposed(out, catalog.findings[catalog.find(outcome.id).value()], outcome, proposed); });
+      if (!outcome.diff.empty()) diff = &outcome.diff;
+      if (!is_proposed(outcome) || diff == nullptr) return;
+      out.object(
+          [&] { write_proposed(out, catalog.findings[catalog.find(outcome.id).value()], outcome, *diff, proposed); });
     });
   });
   return out.finish();

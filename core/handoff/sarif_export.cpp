@@ -35,7 +35,7 @@ std::string title_of(const Finding& finding) {
 
 /// The tools that a report without findings speaks for, as far as it says.
 Strings tools_of_clean(const ReportInfo& report) {
-  if (!report.source.empty()) return {report.source};
+  if (!report.source.empty()) return {tool_of_source(report.source)};
   if (file_info(report.path, Links::follow).kind != FileKind::regular) return {};
   const auto log = Document::parse(std::string(without_bom(read_file(report.path).value_or(""))));
   Strings tools;

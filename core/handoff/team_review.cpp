@@ -11,31 +11,34 @@
 namespace fixwright {
 namespace {
 
-struct Ending {
+struct Row {
   const Finding* finding;
   const Outcome* outcome;
 };
 
 struct Results {
-  std::vector<Ending> fixed;
-  std::vector<Ending> failed;
-  std::vector<Ending> skipped;
+  std::vector<Row> fixed;
+  std::vector<Row> failed;
+  std::vector<Row> skipped;
 };
 
-Results results_of(const Catalog& catalog, const Plan& plan, const Summary& summary) {
+Results results_of(const std::vector<RoundFindings>& rounds, const Summary& summary) {
   std::unordered_map<std::string_view, const Outcome*> by_id;
   for (const auto& outcome : summary.outcomes) by_id[outcome.id] = &outcome;
   Results results;
-  for (const auto& group : plan.groups) {
-    for (const auto index : group.findings) {
-      const auto found = by_id.find(catalog.findings[index].id);
-      if (found == by_id.end()) continue;
-      const Ending ending{&catalog.findings[index], found->second};
-      // These files describe the review, so a second run must not turn its earlier fixes into skips.
-      if (!ending.outcome->refusal || ending.outcome->refusal->code == Code::already_fixed) {
-        results.fixed.push_back(ending);
-      } else {
-        (ending.outcome->failed() ? results.failed : results.skipped).push_back(ending);
+  for (const auto& [catalog, findings] : rounds) {
+    const auto plan = narrow_plan(*catalog, findings);
+    for (const auto& group : plan.groups) {
+      for (const auto index : group.findings) {
+        const auto found = by_id.extract(catalog->findings[index].id);
+        if (!found) continue;
+        const Row row{&catalog->findings[index], found.mapped()};
+        // These files describe the review, so a second run must not turn its earlier fixes into skips.
+        if (!row.outcome->refusal || row.outcome->refusal->code == Code::already_fixed) {
+          results.fixed.push_back(row);
+        } else {
+          (row.outcome->failed() ? results.failed : results.skipped).push_back(row);
+        }
       }
     }
   }
@@ -44,10 +47,10 @@ Results results_of(const Catalog& catalog, const Plan& plan, const Summary& summ
 
 std::string execution_results(const Results& results) {
   JsonWriter out;
-  const auto write_list = [&](std::string_view key, const std::vector<Ending>& endings) {
-    out.key(key).objects(endings, [&](const Ending& ending) {
-      write_plan_finding(out, *ending.finding);
-      if (key != "fixed") out.field("error", ending.outcome->refusal->told());
+  const auto write_list = [&](std::string_view key, const std::vector<Row>& rows) {
+    out.key(key).objects(rows, [&](const Row& row) {
+      write_plan_finding(out, *row.finding);
+      if (key != "fixed") out.field("error", row.outcome->refusal->told());
     });
   };
   out.object([&] {
@@ -63,8 +66,8 @@ void write_verification(JsonWriter& out, const Config& config, const Results& re
   const Strings kinds{"tsc", "eslint", "tests", "semgrep"};
   for (const auto& kind : kinds) {
     const bool ran = std::ranges::any_of(config.checks, [&](const Check& check) {
-      const auto passed = [&](const Ending& ending) {
-        return ending.outcome->validation == Validation::success && check.applies({}, ending.outcome->files);
+      const auto passed = [&](const Row& row) {
+        return row.outcome->validation == Validation::success && check.applies({}, row.outcome->files);
       };
       return (std::ranges::count(kinds, check.name) > 0 ? check.name : "tests") == kind &&
              std::ranges::any_of(results.fixed, passed);
@@ -80,7 +83,7 @@ void write_verification(JsonWriter& out, const Config& config, const Results& re
 std::string fix_summary(const Config& config, const Plan& plan, const std::string& scope, const Results& results) {
   const auto total = results.fixed.size() + results.failed.size() + results.skipped.size();
   JsonWriter out;
-  const auto write_id = [&](const Ending& ending) { out.string(ending.finding->id); };
+  const auto write_id = [&](const Row& row) { out.string(row.finding->id); };
   out.object([&] {
     out.field("fix_id", fmt::format("fix-{}", now_ms())).field("fix_date", now_iso8601()).field("scope", scope);
     out.field("quick_path", is_quick_path(plan)).field("total", total).field("fixed", results.fixed.size());
@@ -88,39 +91,41 @@ std::string fix_summary(const Config& config, const Plan& plan, const std::strin
     out.field("fix_rate", total == 0 ? 0 : (200 * results.fixed.size() + total) / (2 * total));
     out.key("verification").object([&] { write_verification(out, config, results); });
     out.key("fixed_ids").array(results.fixed, write_id);
-    out.key("failed_ids").objects(results.failed, [&](const Ending& ending) {
-      out.field("id", ending.finding->id).field("error", ending.outcome->refusal->told());
+    out.key("failed_ids").objects(results.failed, [&](const Row& row) {
+      out.field("id", row.finding->id).field("error", row.outcome->refusal->told());
     });
     out.key("skipped_ids").array(results.skipped, write_id);
   });
   return out.finish();
 }
 
-void write_into(const std::string& folder, const Catalog& catalog, const Config& config, const FindingIndexes& findings,
+void write_into(const std::string& folder, const std::vector<RoundFindings>& rounds, const Config& config,
                 const Summary* summary, const std::string& scope) {
-  const auto plan = narrow_plan(catalog, findings);
+  const auto& catalog = *rounds[0].catalog;
+  const auto plan = narrow_plan(catalog, rounds[0].findings);
   replace_file(folder + "/fix-plan.json", fix_plan_json(catalog, plan));
   if (summary == nullptr) return;
-  const auto results = results_of(catalog, plan, *summary);
+  const auto results = results_of(rounds, *summary);
   replace_file(folder + "/execution-results.json", execution_results(results));
   replace_file(folder + "/fix-summary.json", fix_summary(config, plan, scope, results));
 }
 
 }  // namespace
 
-void write_review_files(const Catalog& catalog, const Config& config, const FindingIndexes& findings,
-                        const Summary* summary, const std::string& folder, const std::set<std::size_t>& only_reports) {
+void write_review_files(const std::vector<RoundFindings>& rounds, const Config& config, const Summary* summary,
+                        const std::string& folder, const std::set<std::size_t>& only_reports) {
+  const auto& catalog = *rounds.at(0).catalog;
   if (!folder.empty())
-    return write_into(folder, catalog, config, findings, summary,
+    return write_into(folder, rounds, config, summary,
                       catalog.reports.size() == 1 ? catalog.reports[0].review_scope : "all");
   for (std::size_t i = 0; i < catalog.reports.size(); ++i) {
     const auto& report = catalog.reports[i];
     if (report.review_run.empty() || (!only_reports.empty() && !only_reports.contains(i))) continue;
     if (file_info(report.review_run + "/fix").kind == FileKind::link)
       fail({Hint::Kind::name_results_folder}, "{}/fix is a symbolic link.", report.review_run);
-    auto own = findings;
+    auto own = rounds[0].findings;
     std::erase_if(own, [&](FindingIndex index) { return catalog.findings[index].report != i; });
-    write_into(report.review_run + "/fix", catalog, config, own, summary, report.review_scope);
+    write_into(report.review_run + "/fix", {{rounds[0].catalog, own}}, config, summary, report.review_scope);
   }
 }
 

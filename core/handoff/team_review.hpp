@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <set>
 #include <string>
 
@@ -9,11 +10,16 @@
 
 namespace fixwright {
 
-/// Writes fix-plan.json for `findings`, and with a `summary` also execution-results.json and fix-summary.json.
+/// The findings that one round of a run was about.
+struct RoundFindings {
+  std::shared_ptr<const Catalog> catalog;
+  FindingIndexes findings;
+};
+
+/// Writes fix-plan.json for the first round, and with a `summary` also execution-results.json and fix-summary.json.
 /// They go to `folder`; if that is empty, to the fix/ folder of each team review among the reports, or
 /// among `only_reports` if there are any.
-void write_review_files(const Catalog& catalog, const Config& config, const FindingIndexes& findings,
-                        const Summary* summary, const std::string& folder,
-                        const std::set<std::size_t>& only_reports = {});
+void write_review_files(const std::vector<RoundFindings>& rounds, const Config& config, const Summary* summary,
+                        const std::string& folder, const std::set<std::size_t>& only_reports = {});
 
 }  // namespace fixwright

@@ -24,11 +24,12 @@ std::vector<ReportInfo> discover_reports(const std::string& root, const Config& 
         reports.push_back(report_at(root, path));
     }
   };
-  for (const auto& pattern : config.reports) add_matches(root, pattern);
+  // Sources go first. Of two duplicates the first is kept, and only a source can be asked again.
   for (const auto& source : config.sources) {
     if (auto file = scan_file(state, source.name); !file.empty())
       reports.push_back({.path = std::move(file), .source = source.name});
   }
+  for (const auto& pattern : config.reports) add_matches(root, pattern);
   if (!config.reports.empty() || !config.sources.empty()) return reports;
 
   auto starts = folders;

@@ -44,14 +44,7 @@ void add_partial_scans(const RepoState& state, LocatedReport& whole, const Locat
   if (scans.empty()) return;
   Paths replaced;
   for (const auto& scan : scans) replaced.insert(scan.files.begin(), scan.files.end());
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < whole.findings.size(); ++i) {
-    if (is_in(replaced, whole.findings[i].place, state.root())) continue;
-    if (kept < i) whole.findings[kept] = std::move(whole.findings[i]);
-    whole.identities[kept++] = whole.identities[i];
-  }
-  whole.findings.resize(kept);
-  whole.identities.resize(kept);
+  whole.keep_only([&](std::size_t i) { return !is_in(replaced, whole.findings[i].place, state.root()); });
 
   for (auto& scan : scans) {
     const Paths own(scan.files.begin(), scan.files.end());

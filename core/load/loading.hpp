@@ -24,6 +24,9 @@ struct LoadRequest : LocateOptions {
   std::optional<Conflicts> conflicts;
   /// A report that cannot be read gives a warning, and finding none is no error. For editors, which stay running.
   bool tolerant = false;
+
+  /// Whether it names no report, and so means the sources and whatever else is discovered.
+  bool discovers() const { return reports.empty() && feature.empty() && pull_request == 0; }
 };
 
 /// There is nothing to read. The message says how to get a report.

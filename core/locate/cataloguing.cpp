@@ -131,14 +131,9 @@ void complete(Finding& finding, const Names& names, const InheritedIds& ids, con
 
 /// Takes out the findings that an earlier report has too.
 void drop_seen(LocatedReport& report, std::unordered_set<std::uint64_t>& seen) {
-  std::size_t kept = 0;
-  for (std::size_t i = 0; i < report.findings.size(); ++i) {
-    if (!seen.insert(report.identities[i].value()).second) continue;
-    if (kept < i) report.findings[kept] = std::move(report.findings[i]);
-    report.identities[kept++] = report.identities[i];
-  }
-  report.duplicates += report.findings.size() - kept;
-  report.findings.resize(kept);
+  const auto count = report.findings.size();
+  report.keep_only([&](std::size_t i) { return seen.insert(report.identities[i].value()).second; });
+  report.duplicates += count - report.findings.size();
 }
 
 /// The catalog's findings from `first` on are one report's. Their dependencies mean its own, even those renamed here.
@@ -165,6 +160,17 @@ void claim_ids(Catalog& catalog, FindingIndex first, const std::vector<Digest>& 
 }
 
 }  // namespace
+
+void LocatedReport::keep_only(const std::function<bool(std::size_t)>& is_kept) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    if (!is_kept(i)) continue;
+    if (kept < i) findings[kept] = std::move(findings[i]);
+    identities[kept++] = identities[i];
+  }
+  findings.resize(kept);
+  identities.resize(kept);
+}
 
 LocatedReport locate_report(const RepoState& state, Report report, const LocateOptions& options,
                             const InheritedIds& ids, const std::string& cwd) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,9 @@ struct LocatedReport {
   std::vector<Digest> identities;  ///< One for each finding. They are equal for duplicates.
   std::size_t hidden = 0;
   std::size_t duplicates = 0;
+
+  /// Keeps the findings, each with its identity, for whose index `is_kept` holds.
+  void keep_only(const std::function<bool(std::size_t)>& is_kept);
 };
 
 /// Locates every finding, gives each its id, and stores the baselines for later runs.

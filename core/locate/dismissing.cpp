@@ -11,8 +11,8 @@
 namespace fixwright {
 namespace {
 
-/// Earlier versions read Biome's JSON as reviewdog's, with no rule or line. A dismissal was then of all findings
-/// with its title in its file.
+/// In state of format 1, a dismissal from Biome's JSON has reviewdog as its tool, and no rule or line. It is of all
+/// findings with its title in its file.
 void pair_with_biomes(const Dismissals& dismissals, const Marks& now, std::vector<Matches::Pair>& pairs) {
   for (std::size_t old = 0; old < dismissals.size(); ++old) {
     const auto& each = dismissals[old];

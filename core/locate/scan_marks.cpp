@@ -22,9 +22,24 @@ std::optional<std::string> path_in(const std::string& folder, const std::string&
   return std::nullopt;
 }
 
+/// The one tracked file that ends in `written`, as a tool names it that has gone into some folder first.
+std::optional<std::string> only_file_ending_in(const Strings& tracked, const std::string& cwd,
+                                               const std::string& written) {
+  const auto ending = '/' + normal_path(replace_all(written, "\\", "/"));
+  std::optional<std::string> found;
+  for (const auto& path : tracked) {
+    if (!is_within(cwd, path) || (!path.ends_with(ending) && path != ending.substr(1))) continue;
+    if (found) return std::nullopt;
+    found = path;
+  }
+  return found;
+}
+
 }  // namespace
 
-Marks marks_in(const Report& report, const std::string& folder, const std::string& cwd) {
+Marks marks_in(const Report& report, const Git& checkout, const std::string& cwd) {
+  const auto& folder = checkout.folder();
+  std::optional<Strings> tracked;
   struct File {
     std::string path;
     std::optional<IndexedText> text;
@@ -32,7 +47,11 @@ Marks marks_in(const Report& report, const std::string& folder, const std::strin
   std::vector<File> files;
   for (const auto& reported : report.files) {
     const auto written = reported.path.starts_with("file:") ? path_of_uri(reported.path) : reported.path;
-    const auto inside = path_in(folder, cwd, written);
+    auto inside = path_in(folder, cwd, written);
+    if (!written.starts_with('/') && !(inside && read_working_file(folder, *inside))) {
+      if (!tracked) tracked = nul_separated(checkout.output({"ls-files", "-z"}));
+      if (auto only = only_file_ending_in(*tracked, cwd, written)) inside = std::move(only);
+    }
     auto& file = files.emplace_back(File{inside.value_or(written)});
     if (const auto text = inside ? read_working_file(folder, *inside) : std::nullopt) file.text.emplace(*text);
   }

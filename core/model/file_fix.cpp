@@ -34,7 +34,7 @@ Fix fix_of(const Patch& patch) {
 
 std::uint64_t fingerprint(const Fix& fix) {
   std::uint64_t sum = 0;
-  for (const auto& part : fix) sum += part.fingerprint();
+  for (const auto& part : fix) sum += part.fingerprint() + (part.executable() ? 1U + unsigned{*part.executable()} : 0U);
   return sum;
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t none = SIZE_MAX;
 
-/// fix-plan.json was first written by JavaScript, whose objects list keys such as "12" first and in rising order.
+/// fix-plan.json has the order of a JavaScript object, which lists keys such as "12" first and in rising order.
 std::int64_t key_order(std::string_view key) {
   const auto number = parse_integer(key);
   return number && *number >= 0 && *number < UINT32_MAX && std::to_string(*number) == key ? *number : INT64_MAX;

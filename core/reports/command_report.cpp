@@ -35,7 +35,7 @@ CommandReport read_bytes(std::string bytes, const ReportInfo& info, const std::s
 
 /// A tool's own runtime warns in the shape of a finding too, but of the tool's files.
 bool is_about_project(const Report& report) {
-  return std::ranges::any_of(report.files, [](const ReportedFile& file) { return !is_installed(file.path); });
+  return std::ranges::any_of(report.files, [](const ReportedFile& file) { return !is_of_a_dependency(file.path); });
 }
 
 /// gcc and others report on standard error, where most tools only chat.

@@ -2,15 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "core/base/digest.hpp"
 #include "core/base/unicode.hpp"
+#include "core/config/config.hpp"
 #include "core/reports/all_clear.hpp"
 #include "core/reports/code_pages.hpp"
 #include "core/reports/linter_table.hpp"
 #include "core/reports/log_lines.hpp"
 #include "core/reports/markdown_review.hpp"
 #include "core/reports/piecewise.hpp"
+#include "core/reports/printed_habits.hpp"
 #include "core/reports/reading.hpp"
 #include "core/reports/tool_log.hpp"
 
@@ -85,8 +88,6 @@ void read_values(const Values& values, Reading& reading) {
   if (items.size() == 1 && !values.roots[0].is_array()) return format_of(items[0])->read(items[0], reading);
   if (reading.report().findings.empty()) reading.report().findings.reserve(items.size());
   read_items(items, reading);
-  if (reading.report().findings.empty() && reading.report().hidden == 0 && reading.has_left_out())
-    fail("none of its entries could be read");
 }
 
 /// Text that does not look like data was hardly meant as YAML, so that fault alone would mislead.
@@ -187,6 +188,11 @@ Report read_report(std::string bytes, ReportInfo info, const std::string& root, 
     if (!read_piecewise(bytes, root, report)) read_text(decoded(std::move(bytes)), reading);
     for (const auto* format : formats) {
       if (format->finish != nullptr) format->finish(reading);
+    }
+    if (report.findings.empty() && report.hidden == 0 && !reading.first_fault().empty())
+      fail("none of its entries could be read. Of the first: {}", reading.first_fault());
+    for (auto& finding : report.source.empty() ? std::span<ReportedFinding>() : report.findings) {
+      if (finding.tool == unknown_tool) finding.tool = tool_of_source(report.source);
     }
     if (report.findings.empty() && !report.failures.empty()) {
       fail("{}, so this is no clean scan. Mend that, and run the tool again",

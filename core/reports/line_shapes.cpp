@@ -185,7 +185,7 @@ bool is_path(std::string_view text) {
   return last_word.find_first_not_of("0123456789.-/[T") != npos && (has_extension(text) || !contains(first, " "));
 }
 
-bool is_installed(std::string_view path) {
+bool is_of_a_dependency(std::string_view path) {
   return std::ranges::any_of(
       Words{"site-packages/", "node_modules/", "/gems/", "/lib/ruby/", "/lib/python", "/share/perl", "/perl5/"},
       [&](std::string_view folder) { return contains(path, folder); });
@@ -241,7 +241,7 @@ std::optional<PrintedLine> placed_line(std::string_view line) {
   // gcc indents the steps that led to a template's error.
   const bool is_context = line.starts_with("   ");
   const bool spaced = line.starts_with(' ');
-  if (const auto words = trim(line); is_syntax_warning(words) && !is_installed(found->file)) {
+  if (const auto words = trim(line); is_syntax_warning(words) && !is_of_a_dependency(found->file)) {
     found->level = "warning";
     found->rule = words.substr(0, words.find(':'));
     found->message = words.substr(found->rule.size() + 2);
@@ -290,7 +290,7 @@ std::optional<PrintedLine> perl_line(std::string_view line) {
   PrintedLine found{.file = line.substr(at + 4, number - at - 4), .message = line.substr(0, at)};
   auto rest = line.substr(number);
   if (!take_number(rest, " line ", found.line) || (rest != "." && !rest.starts_with(", "))) return std::nullopt;
-  if (!is_path(found.file) || is_installed(found.file)) return std::nullopt;
+  if (!is_path(found.file) || is_of_a_dependency(found.file)) return std::nullopt;
   // Perl gives no level. Its errors mostly go on to say where in the line.
   found.level = rest == "." && !line.starts_with("Global symbol") ? "warning" : "error";
   return found;

@@ -24,7 +24,7 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 bool is_path(std::string_view text);
 
 /// Whether the path is of an installed tool or library, and so not the project's.
-bool is_installed(std::string_view path);
+bool is_of_a_dependency(std::string_view path);
 
 /// Takes `F:L`, `F:L:C` or `F(L,C)` off the front of `text`.
 std::optional<PrintedLine> take_place(std::string_view& text);

@@ -87,17 +87,11 @@ Region region_of(const LinterRow& row, const LinterEntry& entry) {
   return region.line == 0 ? Region{.counting = row.counting} : region;
 }
 
-Severity severity_of(std::string_view level) {
-  constexpr std::array mild{"convention", "refactor", "information", "hint", "advice"};
-  const bool is_mild = std::ranges::any_of(mild, [&](const char* word) { return same_name(word, level); });
-  return is_mild ? Severity::low : tool_severity(level);
-}
-
 void read_entry(const LinterRow& row, const LinterEntry& entry, Reading& reading) {
   ReportedFinding finding;
   finding.tool = row.tool;
   finding.rule = field(entry, row.rule).text();
-  finding.severity = severity_of(field(entry, row.level).view());
+  finding.severity = tool_severity(field(entry, row.level).view());
   finding.description = field(entry, row.message).text();
   if (const auto link = field(entry, row.link); link && !finding.rule.empty())
     finding.rule_info = reading.rule_link(finding.rule, link.view());
@@ -142,15 +136,6 @@ bool recognises(Node value) {
   return row_of(value) != nullptr;
 }
 
-/// A report whose every entry is faulty must not pass for a clean scan.
-void read_or_refuse(Node value, Reading& reading) {
-  const bool had_left_out = reading.has_left_out();
-  const auto count = reading.report().findings.size();
-  read(value, reading);
-  if (!had_left_out && reading.has_left_out() && reading.report().findings.size() == count)
-    fail("none of its entries could be read");
-}
-
 }  // namespace
 
 void drop_clean_parts(std::vector<Node>& values) {
@@ -162,6 +147,6 @@ void drop_clean_parts(std::vector<Node>& values) {
   if (std::ranges::any_of(values, is_empty) && std::ranges::any_of(values, explains)) std::erase_if(values, is_empty);
 }
 
-const Format linter_table_format{recognises, read_or_refuse};
+const Format linter_table_format{recognises, read};
 
 }  // namespace fixwright

@@ -31,14 +31,14 @@ std::string_view tool_of(const PrintedLine& found) {
   if (found.rule.starts_with("TS")) return "tsc";
   if (is_c_family(found.file) && !found.level.empty() && (found.rule.empty() || found.rule.starts_with('-')))
     return "compiler";
-  return "lint";
+  return unknown_tool;
 }
 
 Severity severity_of(const PrintedLine& found) {
   const auto level = is_pylints(found) ? found.rule.substr(0, 1) : found.level;
   if (level.size() == 1)
     return contains("EF", level) ? Severity::high : level == "W" ? Severity::medium : Severity::low;
-  const auto severity = same_name(level, "notice") ? Severity::low : tool_severity(level);
+  const auto severity = tool_severity(level);
   return severity == Severity::info ? Severity::low : severity;
 }
 

@@ -10,6 +10,9 @@
 // What a printed line tells of the tool that wrote it, and of how that tool counts and ranks.
 namespace fixwright {
 
+/// For lines that do not show which tool printed them.
+inline constexpr std::string_view unknown_tool = "lint";
+
 bool is_python(std::string_view file);
 /// Its columns count from 0.
 bool is_pylints(const PrintedLine& found);

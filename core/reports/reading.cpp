@@ -1,6 +1,7 @@
 #include "core/reports/reading.hpp"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 #include "core/base/error.hpp"
@@ -104,7 +105,9 @@ void add_alternatives(ReportedOption option, ReportedFinding& finding) {
 }
 
 Severity tool_severity(std::string_view level, Severity fallback) {
-  return same_name(level, "info") ? Severity::low : parse_severity(level).value_or(fallback);
+  constexpr std::array mild{"info", "information", "notice", "hint", "advice", "convention", "refactor"};
+  const bool is_mild = std::ranges::any_of(mild, [&](const char* word) { return same_name(word, level); });
+  return is_mild ? Severity::low : parse_severity(level).value_or(fallback);
 }
 
 FileNumber Reading::file(std::string_view path) {
@@ -153,7 +156,7 @@ void Reading::each(const std::vector<Node>& items, const std::function<void(Node
     } catch (const OverLimit&) {
       throw;
     } catch (const Error& error) {
-      has_left_out_ = true;
+      if (first_fault_.empty()) first_fault_ = error.what();
       warn(fmt::format("entry {} is left out: {}", i + 1, error.what()));
     }
   }

@@ -39,7 +39,8 @@ public:
   /// Takes the title from the message's first line. Letters the options, and makes all text safe to show.
   void add(ReportedFinding finding, std::string_view message);
   void hide(std::size_t count = 1) { report_.hidden += count; }
-  bool has_left_out() const { return has_left_out_; }
+  /// Why the first entry that was left out was; empty if none has been.
+  const std::string& first_fault() const { return first_fault_; }
 
   /// Findings may share a text, and each gets a copy. So their text is bounded by the size of what is read.
   void allow_text_for(std::size_t size);
@@ -66,7 +67,7 @@ private:
   FileNumber last_file_ = 0;
   std::unordered_map<std::string, std::shared_ptr<const RuleInfo>> rules_;
   Strings warned_;
-  bool has_left_out_ = false;
+  std::string first_fault_;
   std::uint64_t text_left_ = std::uint64_t{32} << 20U;
   std::uint64_t repeats_left_ = std::uint64_t{2} << 20U;
 };

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/base/unicode.hpp"
 #include "core/config/policy.hpp"
 #include "core/model/finding.hpp"
 #include "core/reports/region.hpp"
@@ -110,13 +111,20 @@ struct ReportInfo {
   std::string review_run;  ///< A team review's folder.
   std::string review_scope = "all";
   Strings joined_files;  ///< Other files that were read for it.
+  Strings failures;      ///< What it says of a run that failed. Findings may then be missing.
+
+  /// The same, in words that are equal for each copy of the tree. The tool ran in the one at `top`.
+  Strings failures_in(const std::string& top) const {
+    Strings plain;
+    for (const auto& failure : failures) plain.push_back(one_line(replace_all(failure, top, "")));
+    return plain;
+  }
 };
 
 struct Report : ReportInfo {
   std::vector<ReportedFile> files;
   std::vector<ReportedFinding> findings;
   std::size_t hidden = 0;
-  Strings failures;            ///< What it says of a run that failed. Findings may then be missing.
   bool lacks_results = false;  ///< It has no list of findings, not even an empty one.
 };
 

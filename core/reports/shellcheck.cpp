@@ -55,7 +55,7 @@ bool recognises(Node value) {
   const auto comments = value["comments"];
   return is_bare_comment(value) || (comments.is_array() && !value["findings"] &&
                                     (!comments.at(0) || std::ranges::any_of(comments.items(), [](Node comment) {
-                                      return comment["code"].present();
+                                      return comment["code"].integer().has_value();
                                     })));
 }
 

@@ -238,7 +238,7 @@ void drop_repeated_lines(Report& report, std::size_t first_of_data) {
   }
   const auto is_dropped = [&](const ReportedFinding& printed) {
     if (printed.tool == "diff") return false;
-    if (is_installed(report.files[printed.places[0].file].path)) return true;
+    if (is_of_a_dependency(report.files[printed.places[0].file].path)) return true;
     const auto here = in_data.find(spot_of(printed));
     return here != in_data.end() && std::ranges::any_of(here->second, [&](const ReportedFinding* other) {
              return same_file(printed, *other) &&

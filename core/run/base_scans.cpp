@@ -1,12 +1,12 @@
 #include "core/run/base_scans.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 #include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
+#include "core/config/command_folder.hpp"
 #include "core/git/sharing.hpp"
 #include "core/state/stored_fix.hpp"
 
@@ -24,10 +24,8 @@ bool has_expired(const StateFolder& folder, const std::string& name) {
 Strings installation_of(const Source& source, const std::string& root, const Strings& shared) {
   const auto command = trim(source.command);
   const auto program = command.substr(0, command.find_first_of(" \t\n"));
-  const char* search_path = std::getenv("PATH");
   Strings paths;
-  for (const auto folder : split(search_path != nullptr ? search_path : "", ':'))
-    paths.push_back(join_path(folder, program));
+  for (const auto& folder : split_copies(search_path(), ':')) paths.push_back(join_path(folder, program));
   for (const auto& each : shared) {
     for (const auto* below : {"/bin", "/.bin", "/.package-lock.json"}) paths.push_back(join_path(root, each) + below);
   }
@@ -56,10 +54,10 @@ std::string BaseScans::stored_name(const Source& source) const {
   return fmt::format("{}/{}", base_scans_folder, digest.hex());
 }
 
-std::optional<Marks> BaseScans::load(const std::string& name) const {
+std::optional<BaseScans::Scan> BaseScans::load(const std::string& name) const {
   const auto& folder = state_.workspace().state;
   if (has_expired(folder, name)) return std::nullopt;
-  Marks marks;
+  Scan scan;
   std::unordered_map<std::string, FileText> texts;
   const auto text_of = [&](const std::string& path, std::string_view id) -> FileText {
     if (id.empty()) return std::nullopt;
@@ -70,38 +68,40 @@ std::optional<Marks> BaseScans::load(const std::string& name) const {
   };
   bool has_texts = true;
   const bool sound = folder.read_json(name, [&](Node root) {
-    if (!root.is_array()) fail("it is not a list");
-    for (const auto node : root.items()) {
+    if (!root["findings"].is_array()) fail("it has no list of findings");
+    for (const auto node : root["unfinished"].items()) scan.unfinished.push_back(node.text());
+    for (const auto node : root["findings"].items()) {
       const auto offset = [&](const char* key) { return static_cast<std::size_t>(node[key].integer().value_or(0)); };
-      auto& mark = marks.emplace_back(
+      auto& mark = scan.findings.emplace_back(
           Mark{node["tool"].text(), node["rule"].text(), node["title"].text(), read_bytes(node["path"])});
       mark.text = text_of(mark.path, node["text"].view());
       mark.range = {offset("begin"), offset("end")};
       has_texts = has_texts && (mark.text ? mark.text->id() : "") == node["text"].view();
     }
   });
-  return sound && has_texts ? std::optional(std::move(marks)) : std::nullopt;
+  return sound && has_texts ? std::optional(std::move(scan)) : std::nullopt;
 }
 
-void BaseScans::save(const std::string& name, const Marks& marks) const {
+void BaseScans::save(const std::string& name, const Scan& scan) const {
   const auto& folder = state_.workspace().state;
   for (const auto& each : list_folder(folder.path(base_scans_folder))) {
     if (const auto other = join_path(base_scans_folder, each); has_expired(folder, other)) folder.remove(other);
   }
   JsonWriter out(JsonWriter::Layout::compact);
-  out.objects(marks, [&](const Mark& mark) {
+  out.open('{').field("unfinished", scan.unfinished).key("findings").objects(scan.findings, [&](const Mark& mark) {
     out.field("tool", mark.tool).field("rule", mark.rule).field("title", mark.title);
     write_bytes(out.key("path"), mark.path);
     out.field("text", mark.text ? mark.text->id() : "").field("begin", mark.range.begin).field("end", mark.range.end);
   });
-  folder.write(name, out.finish());
+  folder.write(name, out.close('}').finish());
 }
 
 Checkout& BaseScans::checkout() {
   if (checkout_) return *checkout_;
   if (!ask_()) fail("untrusted: {}.", ask_().refusal().cause);
   const auto& workspace = state_.workspace();
-  checkout_.emplace(*ask_(), workspace.repository(), Checkout::base_slot, shared_, workspace.config.setup, stop_);
+  checkout_.emplace(*ask_(), workspace.repository(), Checkout::base_slot, shared_, workspace.config.setup, stop_,
+                    project_folders(workspace.config));
   constexpr int interval_ms = 50;
   for (; !(lock_ = FileLock::try_take(parent_of(checkout_->folder()) + ".lock")); sleep_ms(interval_ms)) {
     if (stop_.stop_requested()) fail("the scan was cancelled.");
@@ -109,7 +109,7 @@ Checkout& BaseScans::checkout() {
   return *checkout_;
 }
 
-Marks BaseScans::scan(const Source& source) {
+BaseScans::Scan BaseScans::scan(const Source& source) {
   const auto listing = Listing::of_commit(state_.workspace().repository().git(), base_);
   Strings files;
   for (const auto& [path, entry] : listing.entries()) {
@@ -128,28 +128,28 @@ Marks BaseScans::scan(const Source& source) {
   }
   auto marks = *verdict.findings;
   for (auto& mark : marks) mark.title = replace_all(mark.title, checkout().folder(), state_.root());
-  return marks;
+  return {std::move(marks), verdict.unfinished};
 }
 
-Marks BaseScans::of(const Source& source) {
+BaseScans::Scan BaseScans::of(const Source& source) {
   const auto name = stored_name(source);
-  if (auto marks = load(name)) return std::move(*marks);
-  auto marks = scan(source);
-  save(name, marks);
-  return marks;
+  if (auto kept = load(name)) return std::move(*kept);
+  auto fresh = scan(source);
+  save(name, fresh);
+  return fresh;
 }
 
-void BaseScans::require_attention(const Source& source, const Mark& mark) {
+void BaseScans::require_sight(const Source& source, const Mark& mark) {
   const auto& folder = state_.workspace().state;
-  const auto name = stored_name(source) + ".attends";
+  const auto name = stored_name(source) + ".sees";
   if (!has_expired(folder, name)) return;
-  const Tree emptied{.head = {base_, {}}, .overlay = {{mark.path, FileChange::between(mark.text, Text())}}};
-  const auto verdict = rescan(source, {mark.path}, emptied, checkout());
-  if (stop_.stop_requested()) fail("the scan was cancelled.");
-  const auto is_it = [&](const Mark& each) {
-    return each.path == mark.path && each.rule == mark.rule && each.title == mark.title;
+  const auto scan_with = [&](const FileText& text) {
+    const Tree tree{.head = {base_, {}}, .overlay = {{mark.path, FileChange::between(mark.text, text)}}};
+    const auto verdict = rescan_one(source, mark.path, tree, checkout());
+    if (stop_.stop_requested()) fail("the scan was cancelled.");
+    return verdict.findings ? *verdict.findings : Marks();
   };
-  if (verdict.findings && std::ranges::any_of(*verdict.findings, is_it)) {
+  if (ignores_the_checkout(mark, scan_with)) {
     fail(
         "nothing can be compared, since the source `{}` gives the same findings whatever the folder that it runs in "
         "holds. Make its command use relative paths and no server: {}",

@@ -15,17 +15,22 @@ class BaseScans {
 public:
   BaseScans(RepoState state, ObjectId base, AskConsent ask, ShowActivity show, std::stop_token stop);
 
+  struct Scan {
+    Marks findings;
+    Strings unfinished;  ///< What the tool says that it could not do.
+  };
+
   /// A scan is kept for its tree, and used again for a day while the source and its program stay the same.
-  Marks of(const Source& source);
+  Scan of(const Source& source);
   /// Throws if the source reports `mark`, one of its own, even with that file emptied.
-  void require_attention(const Source& source, const Mark& mark);
+  void require_sight(const Source& source, const Mark& mark);
 
 private:
   std::string stored_name(const Source& source) const;
-  std::optional<Marks> load(const std::string& name) const;
-  void save(const std::string& name, const Marks& marks) const;
+  std::optional<Scan> load(const std::string& name) const;
+  void save(const std::string& name, const Scan& scan) const;
   Checkout& checkout();
-  Marks scan(const Source& source);
+  Scan scan(const Source& source);
 
   RepoState state_;
   ObjectId base_;

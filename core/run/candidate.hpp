@@ -20,7 +20,7 @@ struct Ending {
   const Task* task = nullptr;
   Targets targets;
   SharedRefusal refusal;
-  const Fix* fix = nullptr;
+  const Fix* fix = nullptr;        ///< An undo's is emptied when the next undo is supplied.
   const Fix* committed = nullptr;  ///< The same, unless a hook has rewritten it.
   Strings files;
   ObjectId commit;

@@ -42,7 +42,7 @@ Validated skipped(const std::string& note) {
 
 }  // namespace
 
-Verdict Checker::verdict(const Trial& trial, const Tree& tree) {
+Verdict Checker::verdict(const Trial& trial, const Tree& tree, const std::vector<const Check*>& first) {
   const std::size_t max_kept = trial.check.compare ? 4 : 64;
   auto& kept = verdicts_[&trial.check];
   const auto key = tree.key + nul_terminated(trial.files);
@@ -50,6 +50,7 @@ Verdict Checker::verdict(const Trial& trial, const Tree& tree) {
   if (known != kept.end()) {
     kept.splice(kept.begin(), kept, known);
   } else {
+    for (const auto* each : first) verify_(*each, {}, tree);
     kept.emplace_front(key, verify_(trial.check, trial.files, tree));
   }
   if (kept.size() > max_kept) kept.pop_back();
@@ -62,7 +63,7 @@ std::optional<Refusal> Checker::judge_plain(const Trial& trial) {
   if (!failure || !with.ran_to_its_end || trial.is_gate || (failure->could_not_start && trial.check.optional))
     return failure;
   if (trial.care == Care::hasty && !takes_files(trial.check)) return failure;
-  const auto without = verdict(trial, trial.step.before);
+  const auto without = verdict(trial, trial.step.before, trial.earlier);
   if (!without.failure || !without.ran_to_its_end) return failure;
   if (failure->could_not_start || without.failure->could_not_start) {
     failure->regardless = failure->could_not_start && without.failure->could_not_start;
@@ -84,7 +85,7 @@ std::optional<Refusal> Checker::judge_comparing(const Trial& trial) {
   constexpr std::size_t max_shown = 20;
   auto before = verdict(trial, trial.step.before);
   if (before.failure) {
-    before.failure->regardless = true;
+    before.failure->regardless = !takes_files(trial.check) || before.failure->could_not_start;
     return before.failure;
   }
   const auto after = verdict(trial, trial.step.after);
@@ -134,15 +135,21 @@ std::vector<Query> Checker::queries(const Fixes& fixes, const std::function<Step
 Result<std::vector<Validated>> Checker::check(const Fixes& fixes, const std::function<Step()>& step,
                                               std::optional<CheckMode> mode, Care care) {
   std::vector<Validated> shown(fixes.size());
+  std::vector<const Check*> earlier;
   std::optional<Step> trees;
   for (const auto& check : checks_) {
     const auto covered = covered_by(check, fixes, mode);
     if (covered.empty()) continue;
     if (!trees) trees = step();
     const bool is_gate = std::ranges::none_of(covered, [](const Ending* fix) { return fix->task->gate().empty(); });
-    const Trial trial{
-        check, files_for(check, covered, trees->after.overlay), *trees, is_gate, covered[0]->task->fixer() != nullptr,
-        care};
+    const Trial trial{check,
+                      files_for(check, covered, trees->after.overlay),
+                      *trees,
+                      is_gate,
+                      covered[0]->task->fixer() != nullptr,
+                      care,
+                      earlier};
+    if (!takes_files(check) && !check.compare) earlier.push_back(&check);
 
     Validated result{Validation::success};
     if (takes_files(check) && trial.files.empty()) {

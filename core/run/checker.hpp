@@ -33,11 +33,14 @@ public:
     bool is_gate = false;  ///< It is expected to fail without the fix.
     bool from_fixer = false;
     Care care = Care::full;
+    /// The checks of the whole tree that have just passed. This one may use what they have built.
+    std::vector<const Check*> earlier;
   };
   std::optional<Refusal> judge(const Trial& trial);
 
 private:
-  Verdict verdict(const Trial& trial, const Tree& tree);
+  /// If it has to be run, `first` are run before it.
+  Verdict verdict(const Trial& trial, const Tree& tree, const std::vector<const Check*>& first = {});
   std::optional<Refusal> judge_plain(const Trial& trial);
   std::optional<Refusal> judge_comparing(const Trial& trial);
 

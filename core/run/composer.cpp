@@ -148,7 +148,8 @@ Changeset Composer::finish() const {
     if (file.working) (changeset.working[path] = file.working->result()).executable = file.executable;
     for (const auto which : {Layer::index, Layer::working}) {
       const auto& layer = which == Layer::index ? file.index : file.working;
-      if (layer && layer->from_head) ground_.user_changes().carry(path, which, *layer->from_head, changeset.head[path]);
+      if (layer && layer->from_head)
+        ground_.user_changes().advance(path, which, *layer->from_head, changeset.head[path]);
     }
   }
   return changeset;

@@ -18,8 +18,8 @@ FindingIndexes key_of(const Targets& targets) {
   return key;
 }
 
-/// By id and not by key, so that a scan in between does not lose the draft.
-std::uint64_t draft_name(const Task& task, const Targets& targets) {
+/// By id and not by key, so that a scan in between does not lose the preview.
+std::uint64_t preview_name(const Task& task, const Targets& targets) {
   Digest digest;
   digest.add(task.fixer()->command);
   for (const auto& target : targets) {
@@ -87,24 +87,27 @@ void FixerCalls::call(const std::vector<Order>& orders) {
   for (std::size_t slot = 0; slot < orders.size(); ++slot) {
     const auto changes = running[slot].get();
     const auto patch = changes ? patch_of(*changes, **checkouts_.for_fixer(slot), stack_) : changes.refusal();
-    if (patch && options_.drafts != nullptr && options_.purpose == Purpose::propose)
-      (*options_.drafts)[draft_name(*orders[slot].task, orders[slot].targets)] = *patch;
+    if (patch && options_.previews != nullptr && options_.purpose == Purpose::propose)
+      (*options_.previews)[preview_name(*orders[slot].task, orders[slot].targets)] = *patch;
     calls_[key_of(orders[slot].targets)].result =
         patch ? Result<const Fix*>(&fixes_.emplace_back(fix_of(*patch))) : patch.refusal();
   }
 }
 
-const Fix* FixerCalls::take_draft(const Task& task, const Targets& targets) {
-  if (options_.drafts == nullptr || options_.purpose != Purpose::land) return nullptr;
-  const auto draft = options_.drafts->extract(draft_name(task, targets));
+const Fix* FixerCalls::take_preview(const Task& task, const Targets& targets) {
+  if (options_.previews == nullptr || retries_of(targets) > 0) return nullptr;
+  const auto preview = options_.previews->find(preview_name(task, targets));
+  if (preview == options_.previews->end()) return nullptr;
   const auto is_as_then = [&](const auto& file) { return file.second.before == stack_.head(file.first); };
-  return draft && std::ranges::all_of(draft.mapped(), is_as_then) ? &fixes_.emplace_back(fix_of(draft.mapped()))
-                                                                  : nullptr;
+  const auto* fix =
+      std::ranges::all_of(preview->second, is_as_then) ? &fixes_.emplace_back(fix_of(preview->second)) : nullptr;
+  if (options_.purpose == Purpose::land) options_.previews->erase(preview);
+  return fix;
 }
 
 Result<const Fix*> FixerCalls::result_for(const Task& task, const Targets& targets) {
   auto& own = calls_[key_of(targets)];
-  if (const auto* draft = own.result ? nullptr : take_draft(task, targets)) own.result = draft;
+  if (const auto* preview = own.result ? nullptr : take_preview(task, targets)) own.result = preview;
   if (own.result) return *own.result;
   if (calls_left() == 0)
     return Refusal{Code::budget, "the fixer calls that this run may make are used up", {Hint::Kind::raise_budget}};

@@ -39,7 +39,7 @@ private:
   std::size_t calls_left() const { return options_.max_calls.value_or(SIZE_MAX) - count_; }
   void announce() const;
   /// What a preview made for this very order, if the files that it changes are still the same.
-  const Fix* take_draft(const Task& task, const Targets& targets);
+  const Fix* take_preview(const Task& task, const Targets& targets);
   /// With the other tasks of its phase whose fixers can start now.
   std::vector<Order> ready_with(Order order);
   void call(const std::vector<Order>& orders);

@@ -207,10 +207,10 @@ std::optional<Refusal> Preparer::adopt_rewrites(Candidate& candidate, const Comm
   // The proof was of another text.
   for (auto& ending : candidate.endings) {
     if (!ending.is_taken() || std::ranges::count(ending.targets, Proof::rescan, &Target::proof) == 0) continue;
-    const auto evidenced = tools_.prover.weigh(ending.targets, candidate.change.head);
+    const auto proof_result = tools_.prover.weigh(ending.targets, candidate.change.head);
     auto again = ending;
-    if (auto refusal = apply_evidence(evidenced, candidate.change.head, false, again)) return refusal;
-    if (!evidenced.left.empty()) return not_fixed(evidenced.left);
+    if (auto refusal = apply_evidence(proof_result, candidate.change.head, false, again)) return refusal;
+    if (!proof_result.left.empty()) return not_fixed(proof_result.left);
   }
   return check(candidate, std::nullopt);
 }
@@ -247,10 +247,10 @@ std::optional<Refusal> Preparer::vet(Candidate& candidate, std::optional<CheckMo
   if (auto refusal = format(candidate)) return refusal;
   auto& ending = candidate.endings[0];
   if (ending.task->is_handmade() && tools_.purpose != Purpose::preview) {
-    const auto evidenced = tools_.prover.weigh(ending.targets, candidate.change.head);
+    const auto proof_result = tools_.prover.weigh(ending.targets, candidate.change.head);
     const bool has_person = tools_.purpose == Purpose::land && tools_.host.has_person();
-    if (auto refusal = apply_evidence(evidenced, candidate.change.head, has_person, ending)) return refusal;
-    left = evidenced.left;
+    if (auto refusal = apply_evidence(proof_result, candidate.change.head, has_person, ending)) return refusal;
+    left = proof_result.left;
   }
   auto refusal = check(candidate, mode);
   return refusal ? refusal : approval(candidate);

@@ -37,13 +37,13 @@ Refusal silenced(const Strings& silencings) {
           {Hint::Kind::agree_to_silence}};
 }
 
-std::optional<Refusal> apply_evidence(const Evidenced& evidenced, const Patch& change, bool has_person,
+std::optional<Refusal> apply_evidence(const ProofResult& proof_result, const Patch& change, bool has_person,
                                       Ending& ending) {
-  auto failure = evidenced.failure;
+  auto failure = proof_result.failure;
   if (failure && failure->code != Code::check_failed) return failure;
-  std::ranges::copy(evidenced.warnings, std::back_inserter(ending.warnings));
+  std::ranges::copy(proof_result.warnings, std::back_inserter(ending.warnings));
   for (const auto& [what, of_a_test] : silencings_in(change, files_of(ending.targets))) {
-    if (of_a_test || evidenced.is_provable()) ending.silencings.push_back(what);
+    if (of_a_test || proof_result.is_provable()) ending.silencings.push_back(what);
     ending.warnings.push_back("the change " + what);
   }
   if (!ending.silencings.empty() && !has_person) return silenced(ending.silencings);
@@ -52,11 +52,11 @@ std::optional<Refusal> apply_evidence(const Evidenced& evidenced, const Patch& c
     failure->cause = "with the change, " + failure->cause;
     return failure;
   }
-  if (evidenced.proved.empty() && !evidenced.left.empty()) return not_fixed(evidenced.left);
-  if (!evidenced.fresh.empty()) return new_findings(evidenced.fresh);
+  if (proof_result.proved.empty() && !proof_result.left.empty()) return not_fixed(proof_result.left);
+  if (!proof_result.fresh.empty()) return new_findings(proof_result.fresh);
 
-  ending.targets = evidenced.proved;
-  std::ranges::copy(evidenced.unseen, std::back_inserter(ending.targets));
+  ending.targets = proof_result.proved;
+  std::ranges::copy(proof_result.unseen, std::back_inserter(ending.targets));
   // A tool that was told to say nothing has proved nothing.
   for (auto& target : ending.targets) target.proof = ending.silencings.empty() ? target.proof : Proof::none;
   return std::nullopt;

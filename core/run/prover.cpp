@@ -78,7 +78,7 @@ std::unordered_map<std::size_t, FindingIndexes> Prover::findings_among(const Mar
   return found;
 }
 
-Evidenced Prover::compare(const Inquiry& inquiry, const Marks& before, const Marks& after) const {
+ProofResult Prover::compare(const Inquiry& inquiry, const Marks& before, const Marks& after) const {
   const auto matches = match(before, after, inquiry.change);
   std::set<std::string> paths;
   for (const auto& target : inquiry.targets) paths.insert(target.finding->place.path);
@@ -88,46 +88,44 @@ Evidenced Prover::compare(const Inquiry& inquiry, const Marks& before, const Mar
     for (const auto index : findings) has_gone[index] = std::ranges::binary_search(matches.gone, mark);
   }
 
-  Evidenced evidenced;
+  ProofResult proof_result;
   auto mildest = Severity::critical;
   for (const auto& target : inquiry.targets) {
     const auto seen = has_gone.extract(target.index);
-    (seen ? (seen.mapped() ? evidenced.proved : evidenced.left) : evidenced.unseen).push_back(target);
+    (seen ? (seen.mapped() ? proof_result.proved : proof_result.left) : proof_result.unseen).push_back(target);
     if (seen) mildest = std::max(mildest, target.finding->severity);
   }
-  if (!evidenced.is_provable()) return evidenced;
+  if (!proof_result.is_provable()) return proof_result;
   // A milder finding that went too is settled only if nothing as severe as that has come.
   auto worst_fresh = std::optional<Severity>();
   for (const auto index : matches.fresh) {
     const auto& mark = after[index];
-    if (mark.severity <= mildest || stops_the_tool(mark)) evidenced.fresh.push_back(mark);
+    if (mark.severity <= mildest || stops_the_tool(mark)) proof_result.fresh.push_back(mark);
     worst_fresh = std::min(mark.severity, worst_fresh.value_or(mark.severity));
   }
-  for (const auto& [index, gone] : evidenced.proved.empty() ? std::map<FindingIndex, bool>() : has_gone) {
+  for (const auto& [index, gone] : proof_result.proved.empty() ? std::map<FindingIndex, bool>() : has_gone) {
     const auto other = selected_.find(index);
     if (gone && other != selected_.end() && other->second->source == &inquiry.source &&
         stack_.standing(index) == Stack::Standing::waiting &&
         (!worst_fresh || *worst_fresh > other->second->finding->severity))
-      evidenced.proved.push_back(*other->second);
+      proof_result.proved.push_back(*other->second);
   }
-  return evidenced;
+  return proof_result;
 }
 
 bool Prover::is_blind(const Inquiry& inquiry, const Finding& finding) {
   const auto& source = inquiry.source;
   if (const auto known = blind_.find(&source); known != blind_.end()) return known->second;
   const auto& path = finding.place.path;
-  const auto reports_it_in = [&](const FileText& text) {
+  const auto scan_with = [&](const FileText& text) {
     const auto marks = rescans_.of(source, {path}, stack_.tree(Patch{{path, FileChange::between(std::nullopt, text)}}),
                                    [&](const std::string&) { return text; });
-    return marks && std::ranges::any_of(*marks, [&](const Mark& mark) { return says_the_same(mark, finding); });
+    return marks ? *marks : Marks();
   };
-  // Of its first line, a tool may rightly say the same when the file is empty: a header or a docstring is missing.
-  return blind_[&source] =
-             finding.place.resolved && reports_it_in(Text()) && (finding.place.line > 1 || reports_it_in(std::nullopt));
+  return blind_[&source] = finding.place.resolved && ignores_the_checkout(Mark::of(finding), scan_with);
 }
 
-void Prover::ask(const Source& source, const Targets& targets, const Patch& change, Evidenced& evidenced) {
+void Prover::ask(const Source& source, const Targets& targets, const Patch& change, ProofResult& proof_result) {
   const Inquiry inquiry{source, targets, change, files_at_stake(source, targets, change)};
 
   show_(fmt::format("asking {} about {}", source.name, targets[0].finding->id));
@@ -137,14 +135,14 @@ void Prover::ask(const Source& source, const Targets& targets, const Patch& chan
     return change.contains(path) ? change.at(path).after : stack_.head(path);
   };
   const auto before = rescans_.recalled(source, inquiry.files, upcoming_[&source], below, read_below);
-  Evidenced own{.unseen = targets};
+  ProofResult own{.unseen = targets};
   if (!before) {
     const auto& refusal = before.refusal();
     refusal.code == Code::check_failed ? own.warnings.push_back("not proved: without the fix, " + refusal.cause)
                                        : void(own.failure = refusal);
   } else if (compare(inquiry, *before, *before).is_provable()) {
     const auto after = rescans_.of(source, inquiry.files, stack_.tree(change), read_above);
-    own = after ? compare(inquiry, *before, *after) : Evidenced{.failure = after.refusal()};
+    own = after ? compare(inquiry, *before, *after) : ProofResult{.failure = after.refusal()};
     // What was recalled may be out of date, if a file's findings depend on other files.
     if (const auto exact = own.fresh.empty() ? before : rescans_.of(source, inquiry.files, below, read_below);
         !own.fresh.empty() && exact)
@@ -161,11 +159,11 @@ void Prover::ask(const Source& source, const Targets& targets, const Patch& chan
     own = {.unseen = targets,
            .warnings = {fmt::format("not proved: the source `{}` does not look at the scratch checkout", source.name)}};
 
-  for (const auto list : {&Evidenced::proved, &Evidenced::unseen, &Evidenced::left})
-    std::ranges::copy(own.*list, std::back_inserter(evidenced.*list));
-  std::ranges::move(own.fresh, std::back_inserter(evidenced.fresh));
-  std::ranges::move(own.warnings, std::back_inserter(evidenced.warnings));
-  if (own.failure) evidenced.failure = own.failure;
+  for (const auto list : {&ProofResult::proved, &ProofResult::unseen, &ProofResult::left})
+    std::ranges::copy(own.*list, std::back_inserter(proof_result.*list));
+  std::ranges::move(own.fresh, std::back_inserter(proof_result.fresh));
+  std::ranges::move(own.warnings, std::back_inserter(proof_result.warnings));
+  if (own.failure) proof_result.failure = own.failure;
 }
 
 std::map<const Source*, Targets> Prover::by_source(const Targets& targets) const {
@@ -187,13 +185,13 @@ std::vector<Query> Prover::queries(const Targets& targets, const Patch& change) 
   return found;
 }
 
-Evidenced Prover::weigh(const Targets& targets, const Patch& change) {
+ProofResult Prover::weigh(const Targets& targets, const Patch& change) {
   auto sorted = by_source(targets);
-  Evidenced evidenced{.unseen = std::move(sorted[nullptr])};
+  ProofResult proof_result{.unseen = std::move(sorted[nullptr])};
   sorted.erase(nullptr);
-  for (const auto& [source, own] : sorted) ask(*source, own, change, evidenced);
-  for (auto& target : evidenced.proved) target.proof = Proof::rescan;
-  return evidenced;
+  for (const auto& [source, own] : sorted) ask(*source, own, change, proof_result);
+  for (auto& target : proof_result.proved) target.proof = Proof::rescan;
+  return proof_result;
 }
 
 }  // namespace fixwright

@@ -12,7 +12,7 @@
 namespace fixwright {
 
 /// What the sources say of a change that no tool wrote.
-struct Evidenced {
+struct ProofResult {
   Targets proved;                  ///< Gone. Other selected findings that went with them come last.
   Targets unseen;                  ///< No source can tell.
   Targets left;                    ///< Still there.
@@ -28,7 +28,7 @@ class Prover {
 public:
   Prover(const Schedule& schedule, Stack& stack, Rescans::Scan scan, ShowActivity show);
 
-  Evidenced weigh(const Targets& targets, const Patch& change);
+  ProofResult weigh(const Targets& targets, const Patch& change);
   /// The scans with the change that `weigh` will ask for.
   std::vector<Query> queries(const Targets& targets, const Patch& change) const;
 
@@ -37,11 +37,11 @@ private:
 
   /// Those that no source can be asked about are under null.
   std::map<const Source*, Targets> by_source(const Targets& targets) const;
-  void ask(const Source& source, const Targets& targets, const Patch& change, Evidenced& evidenced);
+  void ask(const Source& source, const Targets& targets, const Patch& change, ProofResult& proof_result);
   /// For each of `marks` in these files, the finding of the catalog that it is.
   std::unordered_map<std::size_t, FindingIndexes> findings_among(const Marks& marks,
                                                                  const std::set<std::string>& paths) const;
-  Evidenced compare(const Inquiry& inquiry, const Marks& before, const Marks& after) const;
+  ProofResult compare(const Inquiry& inquiry, const Marks& before, const Marks& after) const;
   bool is_blind(const Inquiry& inquiry, const Finding& finding);
 
   const Schedule& schedule_;

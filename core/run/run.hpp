@@ -19,7 +19,7 @@ enum class Purpose : std::uint8_t {
 std::string new_run_name();
 
 /// What fixers have made for previews, by what they were asked.
-using Drafts = std::map<std::uint64_t, Patch>;
+using Previews = std::map<std::uint64_t, Patch>;
 
 /// Which of the user's own changes to a finding's files make its fix.
 enum class Hunks : std::uint8_t { all, near };
@@ -33,8 +33,8 @@ struct RunOptions {
   std::string name = new_run_name();
   StepObserver before_step;
   Hunks hunks = Hunks::all;
-  Drafts* drafts = nullptr;  ///< A proposal adds to them, and a landing takes from them in place of a call.
-  Verify verify;             ///< If set, it stands in for running the checks, on any thread.
+  Previews* previews = nullptr;  ///< A proposal adds to them, and a landing takes from them in place of a call.
+  Verify verify;                 ///< If set, it stands in for running the checks, on any thread.
 };
 
 struct RunResult {

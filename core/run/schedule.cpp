@@ -58,6 +58,12 @@ public:
     Task* own = nullptr;
     auto& task = has_edits ? by_fix_[fingerprint(option->fix)] : *(group.empty() ? &own : &by_group_[group]);
     if (!has_edits && task != nullptr && task->targets.size() == max_group_size) task = nullptr;
+    // A twin lands with its task, and so would come before a prerequisite that lands later.
+    const auto lands_later = [&](FindingIndex needed) {
+      return task_of_[needed] != nullptr && task_of_[needed]->number > task->number;
+    };
+    if (task != nullptr && std::ranges::any_of(catalog_.plan.slots[choice.finding].dependencies, lands_later))
+      task = nullptr;
     if (task == nullptr)
       task = &schedule_.tasks.emplace_back(Task{
           .source = std::move(source), .phase = catalog_.phase_of(choice.finding), .number = schedule_.tasks.size()});
@@ -138,7 +144,7 @@ private:
     const auto& scanned_by = catalog_.reports[finding.report].source;
     const Source* found = nullptr;
     for (const auto& each : config_.sources) {
-      const bool fits = scanned_by.empty() ? same_name(each.name.substr(each.name.rfind(':') + 1), finding.tool) &&
+      const bool fits = scanned_by.empty() ? same_name(tool_of_source(each.name), finding.tool) &&
                                                  is_within(each.cwd, finding.place.path)
                                            : each.name == scanned_by;
       if (fits && (found == nullptr || each.cwd.size() > found->cwd.size())) found = &each;

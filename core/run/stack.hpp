@@ -46,8 +46,8 @@ public:
   void shed_texts();
   /// Makes one of `count` candidates from `first` on, which keeps look-ups short.
   void fold(std::size_t first, std::size_t count);
-  /// Folds the top into those below that are no larger. Folding each new candidate into one large one would copy that
-  /// one's edits each time.
+  /// Folds the top into those below that are not much larger. Folding each new candidate into one large one would copy
+  /// that one's edits each time.
   void fold_like_sizes();
   /// Removes the candidates from `first` on, and gives them as one.
   Candidate take_from(std::size_t first);

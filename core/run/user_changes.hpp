@@ -18,7 +18,7 @@ public:
   }
 
   /// `fix` is about to change HEAD.
-  void carry(const std::string& path, Layer layer, const Change& changes, const FileChange& fix) {
+  void advance(const std::string& path, Layer layer, const Change& changes, const FileChange& fix) {
     if (auto moved = fix.after ? changes.rebase(fix.change, *fix.after) : std::nullopt)
       carried_[{path, layer}] = std::move(*moved);
   }

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/base/files.hpp"
 #include "core/base/paths.hpp"
-#include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
 #include "core/load/source_run.hpp"
 #include "core/locate/scan_marks.hpp"
@@ -33,14 +34,12 @@ Verdict read_findings(std::string_view kind, const Source& source, const Strings
   const auto& folder = checkout.folder();
   // A project that this tree does not have yet has no findings.
   if (!exists(join_path(folder, source.cwd))) return found({});
-  const auto run =
-      run_source(source, files, folder, {}, [&](const Strings& some) { return checkout.shell(source, some); });
+  const auto run = run_source(source, files, folder, {.source = source.name},
+                              [&](const Strings& some) { return checkout.shell(source, some); });
   const bool ran = run.exit.how == Exit::How::exited && !run.exit.could_not_start();
   if (!run.result) return failed(kind, source, run.exit, ran ? std::string_view(run.problem) : "");
-  auto verdict = found(marks_in(run.result->report, folder, source.cwd));
-  // The two trees may be in different checkouts.
-  for (const auto& failure : run.result->report.failures)
-    verdict.unfinished.push_back(one_line(replace_all(failure, folder, "")));
+  auto verdict = found(marks_in(run.result->report, checkout.git(), source.cwd));
+  verdict.unfinished = run.result->report.failures_in(folder);
   return verdict;
 }
 
@@ -68,6 +67,22 @@ Verdict verify(const Check& check, const Strings& files, const Tree& tree, Check
 Verdict rescan(const Source& source, const Strings& files, const Tree& tree, Checkout& checkout) {
   tree.check_out(checkout);
   return read_findings("source", source, existing_in(checkout, files), checkout);
+}
+
+Verdict rescan_one(const Source& source, const std::string& file, const Tree& tree, Checkout& checkout) {
+  tree.check_out(checkout);
+  return read_findings("source", source, {file}, checkout);
+}
+
+bool ignores_the_checkout(const Mark& mark, const std::function<Marks(const FileText&)>& scan_with) {
+  const auto is_reported_in = [&](const FileText& text) {
+    return std::ranges::any_of(scan_with(text), [&](const Mark& each) {
+      return each.path == mark.path && each.rule == mark.rule && each.title == mark.title;
+    });
+  };
+  // Of its first line, a tool may rightly say the same when the file is empty: a header or a docstring is missing.
+  const bool is_further_down = mark.text && contains(mark.text->view({0, mark.range.begin}), "\n");
+  return is_reported_in(Text()) && (is_further_down || is_reported_in(std::nullopt));
 }
 
 }  // namespace fixwright

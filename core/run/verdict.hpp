@@ -38,6 +38,12 @@ Verdict verify(const Check& check, const Strings& files, const Tree& tree, Check
 /// The same for a source, of which it gives the findings.
 Verdict rescan(const Source& source, const Strings& files, const Tree& tree, Checkout& checkout);
 
+/// Names the file to the source even if the tree lacks it.
+Verdict rescan_one(const Source& source, const std::string& file, const Tree& tree, Checkout& checkout);
+
+/// Whether a source reports `mark` whatever its file holds. `scan_with` scans a checkout with that text in the file.
+bool ignores_the_checkout(const Mark& mark, const std::function<Marks(const FileText&)>& scan_with);
+
 using Verify = std::function<Verdict(const Check& check, const Strings& files, const Tree& tree)>;
 
 }  // namespace fixwright

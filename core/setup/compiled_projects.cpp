@@ -89,7 +89,7 @@ void draft_rust(const RepoState& state, ConfigDraft& draft) {
     // Only cargo knows the edition that rustfmt needs.
     if (project.inherits_any({"rustfmt.toml", ".rustfmt.toml"}) || project.mentions({"cargo fmt", "rustfmt"}))
       draft.formatter({"rustfmt", "cargo fmt --all", find_program("cargo-fmt") ? "" : "install rustfmt", {"*.rs"}});
-    draft.check("tests", "cargo test --workspace --quiet", {"*.rs"});
+    if (find_program("cargo")) draft.check("tests", "cargo test --workspace --quiet", {"*.rs"});
   }
 }
 

@@ -104,16 +104,16 @@ NamedCommand search_for(const std::string& program, NamedCommand named) {
   return named;
 }
 
-/// A fixer may cost money, so it is looked for and never run.
-Diagnosis find_fixer(Checkouts& checkouts, const Head& head, const Fixer& fixer) {
-  const auto subject = "fixer " + fixer.name;
-  const auto program = program_of(fixer);
+/// A fixer may cost money, so it is looked for and never run. Nor is a formatter.
+Diagnosis find_in_checkout(Checkouts& checkouts, const Head& head, const std::string& subject,
+                           const NamedCommand& named) {
+  const auto program = program_of(named);
   if (program.empty()) return {note, subject, "it is not tried"};
   const auto allowed = checkouts.for_checks();
   if (!allowed) return {note, subject, allowed.refusal().cause};
   auto& checkout = **allowed;
   checkout.reset(head);
-  if (execute(checkout.shell(search_for(program, fixer))).ok())
+  if (execute(checkout.shell(search_for(program, named))).ok())
     return {ok, subject, fmt::format("`{}` is there; it was not run", program)};
   return {problem, subject, fmt::format("`{}` is neither on PATH nor in a checkout of HEAD", program)};
 }
@@ -124,9 +124,12 @@ Diagnosis find_source(const AskConsent& consent, const std::string& root, const 
   const auto program = program_of(source);
   if (program.empty()) return {note, subject, "it is not tried"};
   if (!consent()) return {note, subject, consent().refusal().cause};
+  const bool is_at_top = source.cwd.empty();
   if (execute(shell_command(*consent(), search_for(program, source), root)).ok())
-    return {ok, subject, fmt::format("`{}` is there for {}/", program, source.cwd)};
-  return {problem, subject, fmt::format("`{}` is neither on PATH nor installed in {}/", program, source.cwd)};
+    return {ok, subject, fmt::format("`{}` is there{}", program, is_at_top ? "" : " for " + source.cwd + '/')};
+  return {problem, subject,
+          is_at_top ? fmt::format("`{}` is not there. Install it, or put it on PATH", program)
+                    : fmt::format("`{}` is neither on PATH nor installed in {}/", program, source.cwd)};
 }
 
 Diagnosis describe_git(const RepoState& state) {
@@ -180,7 +183,7 @@ void examine(const WriteLock& lock, const AskConsent& consent, const LoadRequest
   });
   attempt("reports", [&] { return describe_reports(state, request); });
   for (const auto& source : state.workspace().config.sources) {
-    if (!source.cwd.empty() && !stop.stop_requested())
+    if (!stop.stop_requested())
       attempt("source " + source.name, [&] { return find_source(consent, state.root(), source); });
   }
 
@@ -191,10 +194,15 @@ void examine(const WriteLock& lock, const AskConsent& consent, const LoadRequest
   for (const auto& check : state.workspace().config.checks) {
     if (!stop.stop_requested()) attempt("check " + check.name, [&] { return try_check(state, checker, check, stop); });
   }
-  for (const auto& fixer : state.workspace().config.fixers) {
-    if (!stop.stop_requested())
-      attempt("fixer " + fixer.name, [&] { return find_fixer(checkouts, state.head(), fixer); });
-  }
+  const auto look_for = [&](const std::string& kind, const auto& commands) {
+    for (const NamedCommand& each : commands) {
+      const auto subject = kind + ' ' + each.name;
+      if (!stop.stop_requested())
+        attempt(subject, [&] { return find_in_checkout(checkouts, state.head(), subject, each); });
+    }
+  };
+  look_for("formatter", state.workspace().config.formatters);
+  look_for("fixer", state.workspace().config.fixers);
 }
 
 }  // namespace fixwright

@@ -26,7 +26,7 @@ public:
   bool empty() const { return parts_.empty(); }
 
   /// In place, since building it anew for each of a file's many fixes would copy every part.
-  /// `more` must neither overlap nor repeat the parts that are here.
+  /// `more` must not overlap the parts that are here.
   void add(Replacements more);
   /// By their rising indexes.
   void remove(const std::vector<std::size_t>& indexes);

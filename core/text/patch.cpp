@@ -33,10 +33,15 @@ void write_hunks(std::string& out, const std::string& path, std::string_view bef
     fail("cannot make a diff of {}", path);
 }
 
-std::string mode_header(const std::string& path, bool existed, bool executable) {
+/// git needs it for a mode, and for a file that comes or goes without a line.
+std::string git_header(const std::string& path, const FileChange& file) {
   const auto mode = [](bool is_executable) { return is_executable ? "100755" : "100644"; };
-  if (!existed) return executable ? fmt::format("diff --git a/{0} b/{0}\nnew file mode {1}\n", path, mode(true)) : "";
-  return fmt::format("diff --git a/{0} b/{0}\nold mode {1}\nnew mode {2}\n", path, mode(!executable), mode(executable));
+  const auto start = fmt::format("diff --git a/{0} b/{0}\n", path);
+  const bool executable = file.executable.value_or(false);
+  if (!file.after) return file.before && file.before->size() == 0 ? start + "deleted file mode 100644\n" : "";
+  if (!file.before)
+    return executable || file.after->size() == 0 ? fmt::format("{}new file mode {}\n", start, mode(executable)) : "";
+  return file.executable ? fmt::format("{}old mode {}\nnew mode {}\n", start, mode(!executable), mode(executable)) : "";
 }
 
 }  // namespace
@@ -65,7 +70,7 @@ void append(Patch& patch, const Patch& next) {
 std::string unified_diff(const Patch& patch) {
   std::string out;
   for (const auto& [path, file] : patch) {
-    if (file.executable && file.after) out += mode_header(path, file.before.has_value(), *file.executable);
+    out += git_header(path, file);
     out += fmt::format("--- {}\n+++ {}\n", file.before ? "a/" + path : "/dev/null",
                        file.after ? "b/" + path : "/dev/null");
     write_hunks(out, path, file.before.value_or(Text()).view(), file.after.value_or(Text()).view());

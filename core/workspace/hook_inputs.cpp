@@ -63,8 +63,7 @@ Strings words_of(std::string_view command) {
     }
   }
   for (auto& word : words) {
-    if (word.starts_with('$') || word.starts_with('/'))
-      word.erase(0, std::min(word.rfind('/', word.find('/')), word.size()));
+    if (word.starts_with('$') || word.starts_with('/')) word.erase(0, std::min(word.find('/'), word.size()));
   }
   std::erase(words, "");
   return words;

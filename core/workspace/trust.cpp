@@ -11,7 +11,7 @@ namespace fixwright {
 namespace {
 
 std::string with_content(const std::string& shown, const std::string& content) {
-  return fmt::format("{} (content {:.8})", shown, to_hex(secure_hash(HashKind::sha256, {content})));
+  return fmt::format("{} (content {:.16})", shown, to_hex(secure_hash(HashKind::sha256, {content})));
 }
 
 /// On one line. Where that hides anything, a hash tells it from a command that looks the same.

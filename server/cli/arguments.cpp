@@ -116,11 +116,11 @@ void add_shared(CLI::App& app, Arguments& arguments) {
       ->group(filters);
   add_list(app, "--rule", filter.rules, "GLOB", "Only these rules")->delimiter(',')->group(filters);
   add_list(app, "--path", filter.paths, "GLOB", "Only these files or folders")->group(filters);
-  // An unset variable in a CI script must not turn the comparison off.
-  const auto is_given = [](const std::string& revision) { return trim(revision).empty() ? "needs a revision" : ""; };
   app.add_option("--changed-since", filter.changed_since, "Only files changed since this revision")
       ->type_name("REV")
       ->group(filters);
+  // An unset variable in a CI script must not turn the comparison off.
+  const auto is_given = [](const std::string& revision) { return trim(revision).empty() ? "needs a revision" : ""; };
   app.add_option("--new-since", filter.new_since, "Only findings that have come since HEAD forked from this revision")
       ->check(is_given)
       ->type_name("REV")
@@ -229,9 +229,11 @@ void describe(CLI::App& app, Arguments& arguments) {
       list, "--by", "rule", "Count the findings by",
       [](const std::string& word) { return same_name(word, "rule") ? std::optional(true) : std::nullopt; },
       [&](bool by_rule) { arguments.by_rule = by_rule; });
-  add_words(list, "--fail-on", "critical, high, medium, low or info",
-            "Exit with 1 if a finding is at least this severe", &parse_severity,
-            [&](Severity each) { arguments.fail_on = each; });
+  add_words(
+      list, "--fail-on", "critical, high, medium, low or info", "Exit with 1 if a finding is at least this severe",
+      // In a report, `none` is the mildest level. Here it would read as "never fail".
+      [](const std::string& word) { return same_name(word, "none") ? std::nullopt : parse_severity(word); },
+      [&](Severity each) { arguments.fail_on = each; });
   add_shared(list, arguments);
 
   auto& plan = command("plan", "Show the groups and phases in which fixes would land",

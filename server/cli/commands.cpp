@@ -45,8 +45,8 @@ int list(Engine& engine, const Arguments& arguments) {
   const auto view = look(engine, arguments);
   const auto shown = filtered(*view, arguments);
   if (const auto& folder = arguments.request.results_folder; !folder.empty())
-    write_review_files(*view->catalog(), view->config(), shown, nullptr, folder);
-  return list_findings(*view, shown, arguments);
+    write_review_files({{view->catalog(), shown}}, view->config(), nullptr, folder);
+  return print_and_gate(*view, shown, arguments);
 }
 
 int plan(Engine& engine, const Arguments& arguments) {
@@ -57,7 +57,7 @@ int plan(Engine& engine, const Arguments& arguments) {
   const auto narrowed =
       findings.size() == catalog.findings.size() ? std::nullopt : std::optional(narrow_plan(catalog, findings));
   const auto& shown = narrowed ? *narrowed : catalog.plan;
-  write_review_files(catalog, view->config(), findings, nullptr, request.results_folder);
+  write_review_files({{view->catalog(), findings}}, view->config(), nullptr, request.results_folder);
   if (arguments.format == "text") {
     print_words(plan_text(catalog, shown));
   } else if (arguments.format == "mermaid") {

@@ -54,7 +54,7 @@ void check_usage(const Arguments& arguments, const FixRequest& request) {
   if (arguments.no_scan && (arguments.scan || request.until_clean))
     fail("--no-scan goes with neither --scan nor --until-clean.");
   if (!request.until_clean) return;
-  if ((request.rule == FixRequest::Rule::none && !request.policy) || request.answers)
+  if ((request.selecting == FixRequest::Selecting::none && !request.policy) || request.answers)
     fail("--until-clean chooses by itself. Give it --all or --auto, and no selection.");
   if (request.purpose != Purpose::land)
     fail("--until-clean has to change files, so it goes with neither --dry-run nor --propose.");
@@ -67,8 +67,8 @@ FixRequest request_for(const Arguments& arguments) {
     request.policy = read_policy(Setting::load(arguments.policy));
     request.overrides.protected_files.push_back(real_path(arguments.policy));
   }
-  if (arguments.all) request.rule = FixRequest::Rule::all;
-  if (arguments.automatic) request.rule = FixRequest::Rule::by_policy;
+  if (arguments.all) request.selecting = FixRequest::Selecting::all;
+  if (arguments.automatic) request.selecting = FixRequest::Selecting::by_policy;
   // The user's own change has mended the finding, so a new scan would no longer know its id.
   const bool by_hand = request.answers && std::ranges::any_of(*request.answers, [](const Answer& answer) {
                          return same_name(trim(answer.option), "manual");
@@ -126,7 +126,7 @@ void name_next_step(const FixRequest& request, const FixResult& result) {
 int fix(Engine& engine, const Arguments& arguments) {
   auto request = request_for(arguments);
   const bool has_person = can_ask(std::ranges::count(request.load.reports, "-") > 0);
-  if (request.rule == FixRequest::Rule::none && !request.answers)
+  if (request.selecting == FixRequest::Selecting::none && !request.answers)
     request.ask = [&](const Questions& questions) {
       return ask_or_print_questions(questions, has_person, arguments.format);
     };
@@ -139,7 +139,8 @@ int fix(Engine& engine, const Arguments& arguments) {
   const int status = print_summary(*result.summary, signal, arguments.format);
   result.trouble ? print_error(worded_error(*result.trouble)) : name_next_step(request, result);
   if (!result.trouble) leave(status);
-  leave(result.summary->commits.empty() ? exit_refused : exit_failed_fixes);
+  leave(request.purpose != Purpose::land || result.summary->count(&Outcome::fixed) == 0 ? exit_refused
+                                                                                        : exit_failed_fixes);
 }
 
 int undo_fixes(Engine& engine, const Arguments& arguments) {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/base/error.hpp"
+#include "core/base/unicode.hpp"
 #include "server/cli/terminal.hpp"
 #include "server/cli/text_output.hpp"
 #include "server/cli/wording.hpp"
@@ -15,14 +16,22 @@ namespace {
 void check_scans(const View& view, const Arguments& arguments) {
   const auto& reports = view.catalog()->reports;
   const bool uses_scans = std::ranges::any_of(reports, [](const ReportInfo& each) { return !each.source.empty(); });
-  const bool uses_config = std::ranges::none_of(reports, &ReportInfo::named) && arguments.request.load.feature.empty();
-  if (arguments.scan || !uses_config) return;
+  if (arguments.scan || !arguments.request.load.discovers()) return;
   for (const auto& source : view.config().sources) {
     if (std::ranges::count(reports, source.name, &ReportInfo::source) == 0)
       fail({Hint::Kind::scan}, "the source `{}` has not been run yet.", source.name);
   }
   if (uses_scans)
     print_warning("--fail-on goes by the sources' last scan. Add --scan to judge the files as they are now.");
+}
+
+/// A comparison with the base has let through only what a source could not do there either.
+void require_finished(const View& view, const Arguments& arguments) {
+  for (const auto& report : view.catalog()->reports) {
+    if (!report.failures.empty() && (report.source.empty() || arguments.request.filter.new_since.empty()))
+      fail("{} is of a run that did not finish, so findings may be missing: {}. Mend that, and run the tool again.",
+           report.name, shortened(one_line(report.failures[0]), 300));
+  }
 }
 
 void print_list(const View& view, const FindingIndexes& shown, const Arguments& arguments) {
@@ -43,14 +52,17 @@ void print_list(const View& view, const FindingIndexes& shown, const Arguments& 
 
 }  // namespace
 
-int list_findings(const View& view, const FindingIndexes& shown, const Arguments& arguments) {
+int print_and_gate(const View& view, const FindingIndexes& shown, const Arguments& arguments) {
   if (arguments.fail_on) check_scans(view, arguments);
   print_list(view, shown, arguments);
   if (!arguments.fail_on) return exit_ok;
   const auto failing = std::ranges::count_if(view.list(shown).rows, [&](const FindingList::Row& row) {
     return row.is_pending() && row.finding.severity <= *arguments.fail_on;
   });
-  if (failing == 0) return exit_ok;
+  if (failing == 0) {
+    require_finished(view, arguments);
+    return exit_ok;
+  }
   const auto& base = arguments.request.filter.new_since;
   print_note(fmt::format(
       "Failed: {} of severity {}{}. Fix with `fixwright fix{}`, or accept with `fixwright dismiss ID --shared --reason "

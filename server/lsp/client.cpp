@@ -6,6 +6,7 @@
 #include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
 #include "core/state/trusted.hpp"
+#include "core/text/change.hpp"
 
 namespace fixwright::lsp {
 namespace {
@@ -74,15 +75,31 @@ std::optional<std::string> Client::change(const Json& params) {
   const auto buffer = path ? buffers_.find(*path) : buffers_.end();
   if (buffer == buffers_.end()) return std::nullopt;
   auto text = buffer->second.text;
+  // A bulk edit comes back as many changes from the bottom up. Those all count in one text.
+  std::optional<LineIndex> lines;
+  Replacements pending;
+  protocol::Position highest{};
+  const auto apply_pending = [&] {
+    if (!pending.empty()) text = Change::make(text, std::exchange(pending, {})).value().apply();
+    lines.reset();
+  };
   for (const auto& change : params.at("contentChanges")) {
-    const auto typed = change.at("text").get<std::string>();
+    auto typed = change.at("text").get<std::string>();
     if (protocol::at_path(change, "/range").is_null()) {
+      apply_pending();
       text = Text(std::string(without_bom(typed)));
-    } else {
-      const auto range = from_lsp(LineIndex(text, counting()), change["range"].get<protocol::Range>());
-      text = Text(std::string(text.view()).replace(range.begin, range.size(), typed));
+      continue;
     }
+    const auto place = change["range"].get<protocol::Range>();
+    const auto is_above = [&] {
+      return place.end.line + 1 < highest.line && from_lsp(*lines, place).end < pending.back().range.begin;
+    };
+    if (!pending.empty() && !is_above()) apply_pending();
+    if (!lines) lines.emplace(text, counting());
+    pending.push_back({from_lsp(*lines, place), std::move(typed)});
+    highest = place.start;
   }
+  apply_pending();
   buffer->second = {uri, params.at("textDocument").at("version").get<std::int64_t>(), std::move(text)};
   return path;
 }
@@ -150,7 +167,15 @@ bool Client::allows(const std::string& root, const Strings& commands, bool insis
   if (fixwright::is_trusted(root, commands)) return true;
   const auto question =
       fmt::format("Allow fixwright to run these commands from {}?\n{}", name_of(root), join(commands, "\n"));
-  if (ask(MessageType::warning, question, {"Allow", "Don't allow"}, std::string(trust_advice), stop) != 0) return false;
+  const auto withdrawal = [&] {
+    const std::scoped_lock asking(asking_);
+    return questions_.get_token();
+  }();
+  if (ask(MessageType::warning, question, {"Allow", "Don't allow"}, std::string(trust_advice), stop) != 0) {
+    // The user has not said no to a question that we took away.
+    if (withdrawal.stop_requested()) refused_.erase({root, commands});
+    return false;
+  }
   remember_trust(root, commands);
   return true;
 }

@@ -18,14 +18,14 @@ void CommandQueue::execute(const Json& params, const Reply& reply) {
   const auto& given = at_path(params, "/arguments/0");
   // Lua cannot tell an empty object from an empty list.
   if (!given.empty() && !given.is_object()) throw RpcError(ErrorCode::invalid_params, name + " takes one object");
-  Task task{&command->second, given.is_object() ? given : Json::object(), at_path(params, "/workDoneToken"),
-            reply.cancellation(), reply};
+  Queued queued{&command->second, given.is_object() ? given : Json::object(), at_path(params, "/workDoneToken"),
+                reply.cancellation(), reply};
   // The user is told the result in any case.
   if (client_.is_eglot() && !command->second.activity.empty()) {
     reply(nullptr);
-    task.reply.reset();
+    queued.reply.reset();
   }
-  workspaces_.when_loaded([this, task] { start(task); });
+  workspaces_.when_loaded([this, queued] { start(queued); });
 }
 
 std::shared_ptr<const Display> CommandQueue::display_for(const Json& argument) const {
@@ -45,42 +45,42 @@ std::shared_ptr<const Display> CommandQueue::display_for(const Json& argument) c
   return *std::ranges::max_element(displays, {}, fit);
 }
 
-void CommandQueue::start(const Task& task) {
+void CommandQueue::start(const Queued& queued) {
   std::shared_ptr<const Display> display;
   try {
     if (finishing_) fail("the server is shutting down.");
-    display = display_for(task.argument);
-    if (const auto& report = at_path(task.argument, "/open"); report.is_string())
+    display = display_for(queued.argument);
+    if (const auto& report = at_path(queued.argument, "/open"); report.is_string())
       workspaces_.open_report(display->scope.root, real_path(path_of_uri(report.get<std::string>())));
   } catch (const std::exception& error) {
-    return task.reply ? task.reply->fail(ErrorCode::invalid_params, error.what())
-                      : client_.show(MessageType::error, error.what());
+    return queued.reply ? queued.reply->fail(ErrorCode::invalid_params, error.what())
+                        : client_.show(MessageType::error, error.what());
   }
   // An open question would hold this command up for as long as it is overlooked.
   client_.withdraw_questions();
   last_root_ = display->scope.root;
   const auto token =
-      task.progress_token.is_null() ? Json(fmt::format("fixwright-{}", ++started_)) : task.progress_token;
-  running_.emplace(token, task.stop);
-  worker_.add([this, task, display, token] {
-    client_.transport().post([this, task, display, token, ending = run(task, *display, token)] {
+      queued.progress_token.is_null() ? Json(fmt::format("fixwright-{}", ++started_)) : queued.progress_token;
+  running_.emplace(token, queued.stop);
+  (queued.command->scans ? scanner_ : worker_).add([this, queued, display, token] {
+    client_.transport().post([this, queued, display, token, completion = run(queued, *display, token)] {
       running_.erase(token);
-      end(task, *display, ending);
+      end(queued, *display, completion);
     });
   });
 }
 
-CommandQueue::Ending CommandQueue::run(const Task& task, const Display& display, const Json& token) {
-  const auto stop = task.stop.get_token();
+CommandQueue::Completion CommandQueue::run(const Queued& queued, const Display& display, const Json& token) {
+  const auto stop = queued.stop.get_token();
   const auto create = [&] {
     return client_.can().work_done_progress && client_.call("window/workDoneProgress/create", {{"token", token}}, 2);
   };
-  const bool shows_progress = !task.command->activity.empty() && (!task.progress_token.is_null() || create());
+  const bool shows_progress = !queued.command->activity.empty() && (!queued.progress_token.is_null() || create());
   const auto report = [&](Json value) {
     if (shows_progress) client_.notify("$/progress", {{"token", token}, {"value", std::move(value)}});
   };
-  report({{"kind", "begin"}, {"title", task.command->activity}, {"cancellable", true}, {"percentage", 0}});
-  Ending ending;
+  report({{"kind", "begin"}, {"title", queued.command->activity}, {"cancellable", true}, {"percentage", 0}});
+  Completion completion;
   EditorHost host(client_, display.scope, shows_progress ? token : Json(), stop);
   try {
     auto& engine = *display.scope.engine;
@@ -90,33 +90,33 @@ CommandQueue::Ending CommandQueue::run(const Task& task, const Display& display,
     };
     CommandContext context{
         client_, engine, {.load = display.scope.load_request(), .warn = warn, .catalog = display.catalog},
-        display, host,   task.argument,
+        display, host,   queued.argument,
         stop};
-    ending.result = task.command->run(context);
-    ending.unsaved = host.unsaved();
+    completion.result = queued.command->run(context);
+    completion.unsaved = host.unsaved();
   } catch (const Json::exception& error) {
-    ending.error = fmt::format("the command's argument is wrong: {}", error.what());
+    completion.error = fmt::format("the command's argument is wrong: {}", error.what());
   } catch (const std::exception& error) {
-    ending.error = worded_error(error);
-    ending.code = ErrorCode::request_failed;
+    completion.error = worded_error(error);
+    completion.code = ErrorCode::request_failed;
   }
-  ending.lacked_consent = host.lacked_consent();
+  completion.lacked_consent = host.lacked_consent();
   report({{"kind", "end"}});
-  return ending;
+  return completion;
 }
 
-void CommandQueue::end(const Task& task, const Display& display, Ending ending) {
+void CommandQueue::end(const Queued& queued, const Display& display, Completion completion) {
   const auto& root = display.scope.root;
-  for (const auto& path : ending.unsaved) owed_.add(display.scope, join_path(root, path));
+  for (const auto& path : completion.unsaved) owed_.add(display.scope, join_path(root, path));
   // Helix shows only the start of the last message.
-  const std::string advice = ending.lacked_consent ? std::string(trust_advice) + ' ' : "";
-  if (!ending.error.empty()) {
-    ending.error.insert(0, advice);
-    tell({MessageType::error, ending.error}, display.scope);
-    if (task.reply) task.reply->fail(ending.code, ending.error);
+  const std::string advice = completion.lacked_consent ? std::string(trust_advice) + ' ' : "";
+  if (!completion.error.empty()) {
+    completion.error.insert(0, advice);
+    tell({MessageType::error, completion.error}, display.scope);
+    if (queued.reply) queued.reply->fail(completion.code, completion.error);
     return;
   }
-  if (const auto& summary = ending.result.summary) {
+  if (const auto& summary = completion.result.summary) {
     for (const auto& outcome : summary->outcomes) {
       if (outcome.fixed() && outcome.validation == Validation::success)
         client_.log(MessageType::info, outcome.id + " passed its checks.");
@@ -126,17 +126,17 @@ void CommandQueue::end(const Task& task, const Display& display, Ending ending) 
                                                   refusal.log.empty() ? "" : "\nWhole output: " + refusal.log));
     }
     const bool came_to_nothing =
-        task.stop.stop_requested() && summary->count(&Outcome::skipped) == summary->outcomes.size();
+        queued.stop.stop_requested() && summary->count(&Outcome::skipped) == summary->outcomes.size();
     auto notice = came_to_nothing ? Notice{.message = "Cancelled. Nothing was fixed."}
-                                  : notice_for(*summary, *display.catalog, ending.unsaved);
+                                  : notice_for(*summary, *display.catalog, completion.unsaved);
     notice.message.insert(0, advice);
     tell(notice, display.scope);
   }
-  if (ending.result.pull_request) workspaces_.show_pull_request(root, *ending.result.pull_request);
+  if (completion.result.pull_request) workspaces_.show_pull_request(root, *completion.result.pull_request);
   // The answer waits for the new diagnostics, so that a client which acts on it sees the result.
-  workspaces_.refresh(root, ending.result.refresh);
-  if (task.reply)
-    workspaces_.when_loaded([reply = *task.reply, json = std::move(ending.result.json)] { reply.raw(json); });
+  workspaces_.refresh(root, completion.result.refresh);
+  if (queued.reply)
+    workspaces_.when_loaded([reply = *queued.reply, json = std::move(completion.result.json)] { reply.raw(json); });
 }
 
 void CommandQueue::tell(const Notice& notice, const Scope& scope) {
@@ -169,15 +169,15 @@ void CommandQueue::tell(const Notice& notice, const Scope& scope) {
 }
 
 void CommandQueue::cancel(const Json& progress_token) {
-  if (const auto task = running_.find(progress_token); task != running_.end())
-    std::stop_source(task->second).request_stop();
+  if (const auto queued = running_.find(progress_token); queued != running_.end())
+    std::stop_source(queued->second).request_stop();
 }
 
 void CommandQueue::finish(std::function<void()> done) {
   finishing_ = true;
-  for (const auto& task : std::map(running_)) cancel(task.first);
+  for (const auto& queued : std::map(running_)) cancel(queued.first);
   const auto after_worker = [this](std::function<void()> next) {
-    worker_.add([this, next = std::move(next)] { client_.transport().post(next); });
+    scanner_.add([this, next = std::move(next)] { worker_.add([this, next] { client_.transport().post(next); }); });
   };
   after_worker([this, after_worker, done = std::move(done)] {
     owed_.finish();

@@ -27,14 +27,14 @@ public:
   void finish(std::function<void()> done);
 
 private:
-  struct Task {
+  struct Queued {
     const CommandEntry* command;
     Json argument;
     Json progress_token;  ///< The client's, if it gave one.
     std::stop_source stop;
     std::optional<Reply> reply;
   };
-  struct Ending {
+  struct Completion {
     CommandResult result;
     std::set<std::string> unsaved;
     std::string error;
@@ -42,11 +42,11 @@ private:
     protocol::ErrorCode code = protocol::ErrorCode::invalid_params;
   };
 
-  void start(const Task& task);
+  void start(const Queued& queued);
   std::shared_ptr<const Display> display_for(const Json& argument) const;
   /// On the worker.
-  Ending run(const Task& task, const Display& display, const Json& token);
-  void end(const Task& task, const Display& display, Ending ending);
+  Completion run(const Queued& queued, const Display& display, const Json& token);
+  void end(const Queued& queued, const Display& display, Completion completion);
   void tell(const Notice& notice, const Scope& scope);
 
   Client& client_;
@@ -59,6 +59,7 @@ private:
 
   OwedWrites owed_{client_, worker_};
   Worker worker_;
+  Worker scanner_;
 };
 
 }  // namespace fixwright::lsp

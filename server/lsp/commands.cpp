@@ -51,12 +51,12 @@ CommandResult diff_result(CommandContext& context, const std::string& title, con
 /// Takes the safe fixes of the findings in `request`'s scope, unless it has another rule, and asks about the rest.
 CommandResult fix(CommandContext& context, FixRequest request) {
   static_cast<Request&>(request) = context.request;
-  if (request.rule == FixRequest::Rule::none) request.rule = FixRequest::Rule::all;
+  if (request.selecting == FixRequest::Selecting::none) request.selecting = FixRequest::Selecting::all;
   request.always_commits = context.argument.value("commit", true);
   if (!request.always_commits) request.strategy = CommitStrategy::none;
   request.ask = [&](const Questions& questions) {
     if (context.argument.value("confirm", false) && !request.answers)
-      return confirm(context, questions, request.rule == FixRequest::Rule::by_policy);
+      return confirm(context, questions, request.selecting == FixRequest::Selecting::by_policy);
     ask_about_rest(context, questions);
     return true;
   };
@@ -113,7 +113,7 @@ CommandResult apply_rule(CommandContext& context) {
 }
 
 CommandResult apply_policy(CommandContext& context) {
-  return fix(context, {.rule = FixRequest::Rule::by_policy});
+  return fix(context, {.selecting = FixRequest::Selecting::by_policy});
 }
 
 /// Each finding's first safe option with edits, else its first with edits.
@@ -249,7 +249,7 @@ const std::map<std::string, CommandEntry>& command_table() {
       {"fixwright.applyRule", {"Fixing", apply_rule}},
       {"fixwright.applyPolicy", {"Fixing", apply_policy}},
       {"fixwright.applyMany", {"Fixing", apply_many}},
-      {"fixwright.init", {"Setting up", init}},
+      {"fixwright.init", {"Setting up", init, true}},
       {"fixwright.showCommit", {{}, show_commit}},
       {"fixwright.preview", {"Preparing a preview", preview}},
       {"fixwright.dismiss", {{}, dismiss_finding}},
@@ -257,7 +257,7 @@ const std::map<std::string, CommandEntry>& command_table() {
       {"fixwright.reload", {{}, reload}},
       {"fixwright.loadPullRequest", {"Loading threads", load_pull_request}},
       {"fixwright.unloadPullRequest", {{}, unload_pull_request}},
-      {"fixwright.scan", {"Scanning", scan_sources}},
+      {"fixwright.scan", {"Scanning", scan_sources, true}},
       {"fixwright.setBase", {{}, set_base}}};
   return table;
 }

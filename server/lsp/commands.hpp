@@ -32,6 +32,7 @@ struct CommandResult {
 struct CommandEntry {
   std::string_view activity;  ///< The title of its progress; empty for a command that is quick.
   CommandResult (*run)(CommandContext&);
+  bool scans = false;  ///< It runs beside the others, so that it holds up no fix.
 };
 
 /// In the best way that the client has. Gives the diff.

@@ -66,12 +66,14 @@ Range range_in(PlaceFollower& follower, const Finding& finding) {
 
 std::string diagnostics_json(const Display& display, const FindingIndexes& findings, PlaceFollower& follower) {
   const auto& parts = display.scope.diagnostic_parts;
-  constexpr std::array severities{1, 1, 2, 3, 4};
+  using enum protocol::DiagnosticSeverity;
+  constexpr std::array severities{error, error, warning, information, hint};
   JsonWriter out(JsonWriter::Layout::compact);
   out.objects(findings, [&](FindingIndex index) {
     const auto& finding = display.catalog->findings[index];
     write_range(out, follower.lines(), range_in(follower, finding));
-    out.field("severity", severities.at(static_cast<std::size_t>(finding.severity))).field("source", finding.tool);
+    out.field("severity", static_cast<int>(severities.at(static_cast<std::size_t>(finding.severity))))
+        .field("source", finding.tool);
     out.field("code", finding.rule_or_id()).field("message", message_of(finding, display.statuses[index]));
     if (parts.code_description && finding.rule_info && !finding.rule_info->url.empty())
       out.key("codeDescription").object([&] { out.field("href", finding.rule_info->url); });

@@ -63,11 +63,14 @@ Notice notice_for(const Summary& summary, const Catalog& catalog, const std::set
       proved > 0)
     parts.push_back(proved == summary.count(&Outcome::fixed) ? "Proved by a rescan."
                                                              : fmt::format("A rescan proved {}.", proved));
+  std::string note;
   for (const auto& outcome : summary.outcomes) {
     if (!outcome.fixed()) continue;
-    if (!summary.undoes) notice.undoable.push_back(outcome.id);
-    if (!outcome.warnings.empty() && parts.size() == 1) parts.push_back(fmt::format("Note: {}.", outcome.warnings[0]));
+    if (!summary.undoes && !outcome.commit.empty()) notice.undoable.push_back(outcome.id);
+    if (note.empty() && !outcome.warnings.empty()) note = outcome.warnings[0];
+    if (note.empty() && outcome.validation == Validation::skipped) note = outcome.validation_note;
   }
+  if (!note.empty()) parts.push_back(fmt::format("Note: {}.", note));
   if (std::ranges::any_of(summary.outcomes, [](const Outcome& each) { return each.fixed() && each.rewritten_by_hook; }))
     parts.emplace_back("A commit hook made further changes, and they are committed too.");
   if (!unsaved.empty())

@@ -114,12 +114,13 @@ History serial_history(const Scenario& scenario, const Schedule& schedule) {
   const auto attempt = [&](const Strings& ids) -> std::string {
     for (const auto& id : ids) {
       for (const auto& needed : scenario.fixes.at(id).dependencies) {
-        if (history.outcomes.contains(needed) && history.outcomes[needed] != "fixed") return "dependency-failed";
+        if (history.outcomes.contains(needed) && !history.outcomes[needed].ends_with("fixed"))
+          return "dependency-failed";
       }
     }
     const auto& fix = scenario.fixes.at(ids[0]);
     auto next = history.files;
-    if (!contains(next[fix.file], fix.old())) return "conflict";
+    if (!contains(next[fix.file], fix.old())) return contains(next[fix.file], fix.word) ? "already-fixed" : "conflict";
     next[fix.file] = with(next[fix.file], fix.old(), fix.word);
     if (std::ranges::any_of(scenario.checks, [&](const auto& check) { return check.fails(next); }))
       return "check-failed";
@@ -131,9 +132,7 @@ History serial_history(const Scenario& scenario, const Schedule& schedule) {
     const auto before = history.files;
     for (const auto* task : unit) {
       Strings twins;
-      for (const auto& [id, fix] : scenario.fixes) {
-        if (fix.word == scenario.fixes.at(task->id()).word) twins.push_back(id);
-      }
+      for (const auto& target : task->targets) twins.push_back(target.finding->id);
       const auto outcome = attempt(twins);
       for (const auto& id : twins) {
         history.outcomes[id] = outcome;
@@ -176,8 +175,8 @@ public:
     };
     const auto result = run_selection(catalog, selection, scenario_.strategy, options,
                                       {state, &lock, consent_from(host, *workspace), host, {}});
-    // Work on a guess may be ended and done again.
-    if (scenario_.jobs == 1) CHECK(asked_.size() == verdicts_);
+    // Work on a guess may be ended and done again, and a check is run again for what a later one needs of its build.
+    if (scenario_.jobs == 1 && scenario_.checks.size() < 2) CHECK(asked_.size() == verdicts_);
     return history_of(state, result.summary);
   }
 

@@ -61,5 +61,47 @@ TEST_CASE("gate: in a saved report, new is on a changed line or in no known file
   CHECK(places(repo, {report, "--new-since", "start", "--fail-on", "low"}, 1) == Strings{"b.c:5", ":1"});
 }
 
+TEST_CASE("gate: a source that looks at the work tree is caught by a change far from any finding") {
+  const TestRepo repo(
+      Files{{"a.txt", "top\nbad\n"}, {"fixwright.toml", with(bad_word_source, "echo >>", "cd $SIDE/work; echo >>")}});
+  repo.sh("git branch start && echo more >> a.txt");
+  CHECK_CONTAINS(repo.fixwright({"list", "--scan", "--new-since", "start"}, 2).err, "whatever the folder");
+}
+
+TEST_CASE("gate: a source may find fault with an empty file, and name files without their folder") {
+  const std::string source = R"([[source]]
+name = "api:headers"
+command = '''cd src; for f in *.txt; do test ! -e $f || grep -q header $f || echo "$f:1:1: warning: no header [H1]"; done'''
+)";
+  const TestRepo repo(Files{{"src/a.txt", "one\n"}, {"src/b.txt", "header\n"}, {"fixwright.toml", source}});
+  repo.sh("git branch start && echo 'one more' > src/a.txt");
+  CHECK(places(repo, gate).empty());
+  CHECK(repo.listed({}, "tool").begin()->second == "headers");
+}
+
+TEST_CASE("gate: a tool that did not finish passes only for what it could not do at the base either") {
+  const std::string source = R"([[source]]
+name = "bandit"
+command = '''printf '{"metrics": {"_totals": {}}, "errors": [%s], "results": [{"filename": "a.py", "line_number": 1, "test_id": "B1",
+"issue_severity": "LOW", "issue_confidence": "HIGH", "issue_text": "old"}]}' "`cat errors`"'''
+)";
+  TestRepo repo(Files{{"a.py", "one\n"}, {"errors", ""}, {"fixwright.toml", source}});
+  repo.sh("git branch start");
+  CHECK(places(repo, gate).empty());
+  repo.write("errors", R"({"filename": "b.py", "reason": "syntax error"})");
+  CHECK_CONTAINS(repo.fixwright({"list", "--scan", "--new-since", "start", "--fail-on", "high"}, 2).err,
+                 "no longer finishes");
+  CHECK_CONTAINS(repo.fixwright({"list", "--scan", "--fail-on", "high"}, 2).err, "did not finish");
+  repo.commit("break");
+  repo.sh("git branch -f start");
+  CHECK(places(repo, gate).empty());
+}
+
+TEST_CASE("gate: a report of which no entry can be read is no clean scan") {
+  const TestRepo repo(Files{{"a.c", "one\n"}});
+  CHECK_CONTAINS(repo.fixwright({"list", repo.report(R"({"findings": ["x"]})"), "--fail-on", "low"}, 2).err,
+                 "none of its entries");
+}
+
 }  // namespace
 }  // namespace fixwright::test

@@ -18,7 +18,7 @@ TEST_CASE("ci: report text cannot become a workflow command") {
   CHECK(lines[1].starts_with("::notice file=%3A%3Aa%2Cb.c,"));
   CHECK(lines[1].ends_with("5%25%0Ax%0A::stop-commands::y"));
   for (const auto* format : {"text", "gitlab", "rdjson"}) {
-    auto command = repo.command({FIXWRIGHT_BINARY, "list", report, "--format", format});
+    auto command = repo.command({"list", report, "--format", format});
     command.environment["GITHUB_ACTIONS"] = "true";
     const auto out = '\n' + execute(command).out;
     CHECK_CONTAINS(out, "error]5%");

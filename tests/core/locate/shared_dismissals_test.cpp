@@ -41,7 +41,7 @@ TEST_CASE("shared dismissals: branches merge, and people's comments and line end
   TestRepo repo(Files{{"a.txt", "bad\n"}, {"b.txt", "bad\n"}, {"c.txt", "bad\n"}, {"fixwright.toml", bad_word_source}});
   dismiss_at(repo, "b.txt", 1, {"--shared"});
   repo.write(dismissed_file,
-             "\xEF\xBB\xBF" + replace_all(with(repo.read(dismissed_file), "},", "}, # ask first"), "\n", "\r\n"));
+             "\xEF\xBB\xBF" + replace_all(with(repo.read(dismissed_file), "},", "}, # don't ask"), "\n", "\r\n"));
   dismiss_at(repo, "b.txt", 1, {"--shared", "--reason", "why # not"});
   repo.commit("b");
   repo.sh("git checkout -qb other");
@@ -52,7 +52,7 @@ TEST_CASE("shared dismissals: branches merge, and people's comments and line end
   repo.commit("a");
   repo.sh("git merge -q --no-edit other");
   CHECK(dismissed(repo).size() == 3);
-  CHECK_CONTAINS(repo.read(dismissed_file), "  # ask first\r\n  { file = \"b.txt\"");
+  CHECK_CONTAINS(repo.read(dismissed_file), "  # don't ask\r\n  { file = \"b.txt\"");
   CHECK(places(repo, {"--scan", "--fail-on", "info"}).empty());
 }
 

@@ -23,7 +23,7 @@ std::string two_fixes(const TestRepo& repo) {
 /// The engine in this process, with `observer` before each step of publishing.
 Summary fix_observed(const TestRepo& repo, const std::string& report, CommitStrategy strategy,
                      const StepObserver& observer) {
-  FixRequest request{.rule = FixRequest::Rule::all, .strategy = strategy, .before_step = observer};
+  FixRequest request{.selecting = FixRequest::Selecting::all, .strategy = strategy, .before_step = observer};
   request.load.reports = {report};
   request.warn = [](const std::string&) {};
   TrustingHost host;

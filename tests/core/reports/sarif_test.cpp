@@ -10,6 +10,10 @@ Read read_result(const std::string& members, const std::string& run = {}) {
   return Read(sarif({'{' + members + R"(,"message":{"text":"Problem"}})"}, run));
 }
 
+auto mentions(const std::string& word) {
+  return Catch::Matchers::Matches(".*" + word + ".*");
+}
+
 std::string at(const std::string& artifact, int line = 1) {
   return fmt::format(R"({{"physicalLocation":{{"artifactLocation":{},"region":{{"startLine":{}}}}}}})", artifact, line);
 }
@@ -60,7 +64,7 @@ TEST_CASE("SARIF: new text is never taken for a deletion") {
   CHECK(text_of(R"("bare")") == "bare");
   CHECK(text_of(R"({"text":5})") == "5");
   CHECK(text_of("null").empty());
-  CHECK_CONTAINS(Read(log_with(fix_of(R"({"startLine":1})", R"({"rendered":{"text":"x"}})"))).warnings, "rendered");
+  CHECK_THROWS_WITH(text_of(R"({"rendered":{"text":"x"}})"), mentions("rendered"));
 }
 
 TEST_CASE("SARIF: a fix that would break code when taken literally is held back") {
@@ -102,7 +106,8 @@ TEST_CASE("SARIF: a file is named by URI, by a chain of bases or by index") {
     CHECK(read.where(read.only().places.at(0)) == path);
   }
   CHECK(read_result(R"("locations":[)" + at(R"({"index":7})") + ']', run).only().places.empty());
-  CHECK_CONTAINS(read_result(R"("locations":[)" + at(R"({"uri":"a","uriBaseId":"LOOP"})") + ']', run).warnings, "loop");
+  CHECK_THROWS_WITH(read_result(R"("locations":[)" + at(R"({"uri":"a","uriBaseId":"LOOP"})") + ']', run),
+                    mentions("loop"));
 }
 
 TEST_CASE("SARIF: rules and message templates are found in the driver and in extensions") {

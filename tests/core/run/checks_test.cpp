@@ -248,5 +248,38 @@ TEST_CASE("doctor: it names blind checks and failing checks and missing fixers")
   CHECK_FALSE(exists(repo.side + "/ran"));
 }
 
+TEST_CASE("a check that uses an earlier one's build is tried without the fix on a build without it") {
+  const std::string config = R"(
+[[check]]
+name = "build"
+command = "cat *.c > built"
+mode = "batch"
+[[check]]
+name = "test"
+command = "! grep BAD built"
+mode = "batch"
+)";
+  const TestRepo repo(Files{{"a.c", "old\n"}, {"b.c", "old\n"}, {".gitignore", "built\n"}, {"fixwright.toml", config}});
+  const auto run = repo.fix(
+      {repo.report(findings({finding("A-1", "a.c", "old", "BAD"), finding("B-1", "b.c", "old", "new")})), "--all"}, 1);
+  CHECK(run.fixed == Strings{"B-1"});
+  CHECK_FALSE(contains(run.entries.at("A-1").json(), "also fails without"));
+}
+
+TEST_CASE("what setup makes stays, whatever its name") {
+  const TestRepo repo(Files{{"a.c", "old\n"}, {"b.c", "old\n"}, {"fixwright.toml", "setup = \"touch 'gen[1].h'\"\n"}});
+  const auto report = repo.report(findings({finding("A-1", "a.c", "old", "new"), finding("B-1", "b.c", "old", "new")}));
+  CHECK(repo.fix({report, "--all", "--check", "test -e 'gen[1].h'"}).fixed.size() == 2);
+}
+
+TEST_CASE("a finding with another's fix still waits for its own prerequisite") {
+  const TestRepo repo(Files{{"a.c", "old\n"}, {"b.c", "old\n"}});
+  const auto report = repo.report(findings({finding("A-1", "a.c", "old", "new"), finding("B-1", "b.c", "old", "BAD"),
+                                            finding("C-1", "a.c", "old", "new", R"("fix_dependencies": ["B-1"])")}));
+  const auto run = repo.fix({report, "--all", "--check", "! grep BAD b.c"}, 1);
+  CHECK(run.fixed == Strings{"A-1"});
+  CHECK(run.skipped == Codes{{"C-1", "dependency-failed"}});
+}
+
 }  // namespace
 }  // namespace fixwright::test

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "tests/support/linted.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
@@ -176,6 +177,21 @@ TEST_CASE("fixers: a proposal commits nothing and can be applied later") {
   CHECK(repo.listed({proposal}, "phase") == Codes{{"A", "2"}, {"B", "1"}});
   repo.fix({proposal, "--all"});
   CHECK(repo.tree() == Files{{"a", "new\r\n"}, {"b", "new"}, {"c", "old\n"}});
+}
+
+TEST_CASE("a proposal holds each finding of a fixer's group, and they land in one commit") {
+  const TestRepo repo(Files{{"a.c", "old\n"}});
+  const auto proposal = repo.side + "/proposal.json";
+  repo.fix({repo.report(findings({worded("A-1", "a.c"), worded("A-2", "a.c")})), "--all", "--fixer", "echo new > a.c",
+            "--group", "file", "--propose", proposal});
+  CHECK(repo.fix({proposal, "--all"}).fixed == Strings{"A-1", "A-2"});
+  CHECK(repo.commits().size() == 1);
+}
+
+TEST_CASE("the hand-off files of a run of several rounds count each round's fixes") {
+  const TestRepo repo(Files{{"a.txt", "bad\n"}, {"fixwright.toml", bad_word_source}});
+  repo.fix({"--all", "--until-clean", "--fixer", "echo good > a.txt", "--out", repo.side + "/out"});
+  CHECK(Document::parse(repo.sh("cat $SIDE/out/fix-summary.json")).value().root()["fixed"].integer() == 1);
 }
 
 }  // namespace

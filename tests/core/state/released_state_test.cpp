@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "core/state/trusted.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
@@ -127,6 +128,13 @@ TEST_CASE("a journal of format 1 is finished") {
   repo.fixwright({"undo", "fixed-e7d5468"});
   CHECK(repo.head("a.c") == with_five);
   CHECK(repo.read("a.c") == "mine;\n" + with_five);
+}
+
+TEST_CASE("consent that was stored with short hashes holds, and is stored anew with long ones") {
+  const TestRepo repo(Files{{"a.c", ""}});
+  remember_trust(repo.root, {"check t: make", "hook h (content 01234567)"});
+  CHECK(is_trusted(repo.root, {"check t: make", "hook h (content 0123456789abcdef)"}));
+  CHECK_FALSE(is_trusted(repo.root, {"check t: make", "hook h (content 0123456700000000)"}));
 }
 
 }  // namespace fixwright::test

@@ -126,7 +126,7 @@ TEST_CASE("a previewed fixer change lands, unless its file has changed") {
   repo.write("fixwright.local.toml", replace_all(config, "$CALLS", repo.root + "/../calls"));
   TestEditor editor(repo);
   editor.presses = [](const std::string& question) { return question.starts_with("Commit") ? "Commit" : ""; };
-  CHECK_CONTAINS(editor.execute("preview", first).dump(), "+1");
+  for (int looks = 0; looks < 2; ++looks) CHECK_CONTAINS(editor.execute("preview", first).dump(), "+1");
   CHECK_CONTAINS(editor.execute("preview", {{"id", "A-2"}}).dump(), "+2");
   editor.run("apply", first);
   editor.run("apply", {{"id", "A-2"}});
@@ -239,6 +239,35 @@ command = 'cat >>"$SIDE/log"; echo more >>a.c'
   editor.execute("unloadPullRequest");
   editor.shown("fixwright.toml", 0);
   CHECK(forge.calls() == calls);
+}
+
+TEST_CASE("a scan holds up no fix") {
+  TestRepo repo(project({five("A-1", "a.c")}));
+  repo.write("fixwright.local.toml",
+             "reports = ['.fixwright/*']\n[[source]]\nname = 's'\n"
+             "command = 'touch $SIDE/begun; until test -e $SIDE/go; do sleep 0.05; done'\n");
+  TestEditor editor(repo);
+  const auto scan =
+      editor.ask("workspace/executeCommand", {{"command", "fixwright.scan"}, {"arguments", Json::array()}});
+  wait_for("the scan", [&] { return exists(repo.side + "/begun"); });
+  CHECK(editor.run("apply", first).fixed == Strings{"A-1"});
+  repo.sh("touch $SIDE/go");
+  CHECK_FALSE(editor.reply(scan).contains("error"));
+}
+
+TEST_CASE("several changes in one message count one after another, in either direction") {
+  TestRepo repo(project({five("A-1", "a.c")}));
+  TestEditor editor(repo);
+  editor.open("a.c");
+  editor.shown("a.c", 1);
+  Json changes = Json::array();
+  for (const int line : {20, 3, 0, 0, 7, 9}) {
+    const Json start{{"line", line}, {"character", 0}};
+    changes.push_back({{"range", {{"start", start}, {"end", start}}}, {"text", "new\n"}});
+  }
+  editor.notify("textDocument/didChange",
+                {{"textDocument", {{"uri", editor.uri("a.c")}, {"version", 99}}}, {"contentChanges", changes}});
+  editor.wait_until("the finding to move", [&] { return editor.shown("a.c", 1)[0]["range"]["start"]["line"] == 8; });
 }
 
 }  // namespace fixwright::test
