@@ -4,6 +4,7 @@
 #include <future>
 
 #include "core/base/error.hpp"
+#include "core/base/files.hpp"
 #include "core/base/paths.hpp"
 #include "core/git/commit_route.hpp"
 #include "core/git/hooks.hpp"
@@ -39,8 +40,13 @@ public:
     if (!has_commit_hooks(repository_) || contains(exit.out, "failed to write commit object")) {
       return Refusal{Code::commit_failed, "git could not make the commit", {}, exit.tail()};
     }
-    if (const auto shared = failure_without_fix(request)) return *shared;
-    return Refusal{Code::hook_failed, "a commit hook refused the fix", {}, exit.tail(), exit.out};
+    const bool may_be_the_message = repository_.has_hook("commit-msg") && exists(message_file());
+    auto refusal = failure_without_fix(request).value_or(
+        Refusal{Code::hook_failed, "a commit hook refused the fix", {}, exit.tail(), exit.out});
+    if (may_be_the_message)
+      refusal.cause +=
+          ". If the commit-msg hook wants another message, set `subject` or `signoff` under [commit] in fixwright.toml";
+    return refusal;
   }
 
   void store(const ObjectId& base, const ObjectId& tip) override {
@@ -55,6 +61,8 @@ public:
 
 private:
   const Git& git() const { return checkout_.git(); }
+  /// git does not say which hook refused, but it writes this only once pre-commit has passed.
+  std::string message_file() const { return checkout_.folder() + "/.git/COMMIT_EDITMSG"; }
 
   /// Staging turns CRLF into LF also in a file that was committed with it, which would change every line.
   void keep_line_ends(const std::string& path, const FileText& text, const CommitRequest& request) {
@@ -67,6 +75,7 @@ private:
   }
 
   Exit run_commit(const std::string& message, const Patch& patch = {}) const {
+    if (repository_.has_hook("commit-msg")) remove_path(message_file());
     const ScratchHooks hooks(repository_, git(), patch);
     auto command = hooks.commit_command({"--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"}, message);
     command.environment.merge(checkout_.environment());

@@ -44,7 +44,7 @@ public:
 
   Range follow(Range range) const { return change_.follow(range); }
 
-  /// What identifies the line at `range`, if nothing of it is at that spot in the other text: it may have moved.
+  /// What identifies the line at `range`, if it has left that spot in the other text: it may have moved.
   /// A line that says little, or that has a twin, is known only together with its neighbours.
   std::optional<std::uint64_t> moved_line(Range range, bool in_old) {
     if (is_recorded_ || change_.empty()) return std::nullopt;
@@ -57,11 +57,18 @@ public:
     const auto line = side.line(number);
     const auto text = side.lines.text().view();
     const auto begin = static_cast<std::size_t>(line.data() - text.data());
-    if (line.empty() || !side.replaces({begin, begin + line.size()})) return std::nullopt;
+    if (line.empty()) return std::nullopt;
 
     auto digest = Digest().add(line).add(range.begin - begin);
     const auto is_alone = [&](const Side& each) { return each.counts.contains(line) && each.counts.at(line) == 1; };
-    if (contains(line, " ") && std::ranges::all_of(sides_, is_alone)) return digest.value();
+    const bool has_left = side.replaces({begin, begin + line.size()});
+    if (contains(line, " ") && std::ranges::all_of(sides_, is_alone)) {
+      // Lines that are sorted anew look like edits of one another.
+      const auto& other = sides_[in_old ? 1 : 0];
+      const auto successor = other.line(other.lines.position(side.change.follow(range).begin).line);
+      if (has_left || side.counts.contains(successor)) return digest.value();
+    }
+    if (!has_left) return std::nullopt;
     return digest.add(number > 0 ? side.line(number - 1) : "").add(side.line(number + 1)).value();
   }
 

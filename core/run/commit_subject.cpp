@@ -41,7 +41,7 @@ bool is_habit(std::size_t count, std::size_t total) {
   return count >= min_subjects && 10 * count >= 7 * total;
 }
 
-Start usual_start(const Strings& history, std::string_view pattern) {
+Start usual_start(const Strings& history, std::string_view pattern, bool has_commitlint) {
   std::size_t total = 0;
   std::size_t capitals = 0;
   for (const auto& subject : history) {
@@ -51,7 +51,8 @@ Start usual_start(const Strings& history, std::string_view pattern) {
     if (is_capital(subject[end + 2])) ++capitals;
   }
   if (is_habit(capitals, total)) return Start::capital;
-  return pattern == conventional && is_habit(total - capitals, total) ? Start::lower_case : Start::any;
+  return pattern == conventional && (has_commitlint || is_habit(total - capitals, total)) ? Start::lower_case
+                                                                                          : Start::any;
 }
 
 std::string without_full_stop(std::string text) {
@@ -140,6 +141,16 @@ std::string in_lower_case_style(std::string title) {
   return (is_name ? '`' + word + '`' : lower(word)) + title.substr(word.size());
 }
 
+/// Cut after a whole word, where that loses little.
+std::string cut_to(const std::string& subject, std::size_t width) {
+  constexpr std::size_t most_lost = 16;
+  auto cut = shortened(subject, width);
+  const auto space = cut.rfind(' ');
+  const auto end = cut.rfind("…");
+  if (cut == subject || space == std::string::npos || subject[end] == ' ' || end - space > most_lost) return cut;
+  return cut.erase(space, end - space);
+}
+
 /// In one pass, so that a field's name in a value stays text.
 std::string filled(std::string_view pattern, const std::array<std::string, subject_fields.size()>& values) {
   std::string text;
@@ -155,15 +166,15 @@ std::string filled(std::string_view pattern, const std::array<std::string, subje
 
 }  // namespace
 
-SubjectStyle subject_style(const Strings& history, const std::string& configured) {
-  if (!configured.empty()) return {configured, true, usual_start(history, template_of(configured))};
+SubjectStyle subject_style(const Strings& history, const std::string& configured, bool has_commitlint) {
+  if (!configured.empty()) return {configured, true, usual_start(history, template_of(configured), has_commitlint)};
   std::map<std::string_view, std::size_t> votes;
   for (const auto& subject : history) ++votes[template_of(subject)];
   auto pattern = conventional;
   for (const auto& [style, count] : votes) {
     if (!style.empty() && is_habit(count, history.size())) pattern = style;
   }
-  return {std::string(pattern), false, usual_start(history, pattern)};
+  return {std::string(pattern), false, usual_start(history, pattern, has_commitlint)};
 }
 
 std::string commit_subject(const Fixes& fixes, const SubjectStyle& style) {
@@ -176,7 +187,7 @@ std::string commit_subject(const Fixes& fixes, const SubjectStyle& style) {
   const auto subject = filled(style.pattern, values);
   // An order can also arise where a value meets the template. But one that the user wrote there is meant.
   const auto bare = filled(style.pattern, {"x", "x", "x", "x"});
-  return shortened(inert_subject(bare) == bare ? inert_subject(subject) : subject, max_width);
+  return cut_to(inert_subject(bare) == bare ? inert_subject(subject) : subject, max_width);
 }
 
 }  // namespace fixwright

@@ -16,7 +16,8 @@ struct SubjectStyle {
 };
 
 /// The `configured` template, or else the one that most of `history` keeps to, or else `fix({scope}): {title}`.
-SubjectStyle subject_style(const Strings& history, const std::string& configured);
+/// Where the project `has_commitlint`, a history too short to show a habit, as a shallow clone's, counts as lower case.
+SubjectStyle subject_style(const Strings& history, const std::string& configured, bool has_commitlint = false);
 
 /// Says the change where a tool's label for its fix tells it, and else the finding's title.
 std::string commit_subject(const std::vector<const Ending*>& fixes, const SubjectStyle& style);

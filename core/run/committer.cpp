@@ -3,18 +3,31 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/base/files.hpp"
 #include "core/run/commit_message.hpp"
 
 namespace fixwright {
+
+namespace {
+
+bool has_commitlint(const RepoState& state) {
+  return std::ranges::any_of(list_folder(state.root()),
+                             [](const std::string& name) {
+                               return name.starts_with(".commitlintrc") || name.starts_with("commitlint.config.");
+                             }) ||
+         contains(state.head_text("package.json").value_or(Text()).view(), "@commitlint/");
+}
+
+}  // namespace
 
 Result<Committer> Committer::open(const RepoState& state, const Strings& paths, Identity identity, bool in_bulk,
                                   Checkouts& checkouts, const std::stop_token& stop) {
   const auto& repository = state.workspace().repository();
   const auto& config = state.workspace().config;
   Committer committer;
-  committer.subject_style_ = subject_style(recent_subjects(repository.git(), "Fixwright-[A-Za-z]*"), config.subject);
+  committer.subject_style_ =
+      subject_style(recent_subjects(repository.git(), "Fixwright-[A-Za-z]*"), config.subject, has_commitlint(state));
   if (config.signoff) committer.signer_ = identity.committer.substr(0, identity.committer.rfind('>') + 1);
-  committer.has_message_hook_ = repository.has_hook("commit-msg");
   committer.is_slow_ = needs_real_git(repository) ||
                        std::ranges::any_of(paths, [&](const auto& path) { return state.form().is_filtered(path); });
   if (committer.is_slow_) {
@@ -32,14 +45,8 @@ Result<Commit> Committer::commit(const Candidate& candidate, const Stack& stack)
   std::map<std::string, Mode> modes;
   for (const auto& [path, file] : candidate.change.head)
     modes[path] = file.executable.value_or(stack.mode(path) == Mode::executable) ? Mode::executable : Mode::file;
-  auto commit = route_->commit(
+  return route_->commit(
       {stack.tip(), candidate.change.head, modes, commit_message(candidate.taken(), subject_style_, signer_)});
-  if (commit || commit.refusal().code != Code::hook_failed || !has_message_hook_) return commit;
-  // Git does not say which hook refused.
-  auto refusal = commit.refusal();
-  refusal.cause +=
-      ". If the commit-msg hook wants another message, set `subject` or `signoff` under [commit] in fixwright.toml";
-  return refusal;
 }
 
 Identity require_committable(const RepoState& state) {

@@ -31,7 +31,6 @@ private:
 
   std::unique_ptr<CommitRoute> route_;
   bool is_slow_ = false;
-  bool has_message_hook_ = false;
   SubjectStyle subject_style_;
   std::string signer_;
 };

@@ -59,6 +59,10 @@ std::optional<Refusal> judge(const RepoState& state, Checker& checker, const Che
   return checker.judge({.check = check, .files = files, .step = step, .is_gate = true});
 }
 
+std::string any_one_of(const Strings& files) {
+  return files.size() <= 2 ? join(files, " or ") : fmt::format("{} or any of {} others", files[0], files.size() - 1);
+}
+
 Diagnosis try_check(const RepoState& state, Checker& checker, const Check& check, const std::stop_token& stop) {
   const auto subject = "check " + check.name;
   const auto files = files_to_break(state, check);
@@ -66,25 +70,29 @@ Diagnosis try_check(const RepoState& state, Checker& checker, const Check& check
   if (const auto refusal = judge(state, checker, check, files, false)) {
     if (check.optional && refusal->could_not_start)
       return {note, subject, "it cannot start here, so fixes land without it"};
-    return {problem, subject, "it fails on HEAD, so no fix can land: " + refusal->told()};
+    return {problem, subject,
+            "it fails on HEAD, so no fix can land. Mend what fails, or have its command leave that out: " +
+                refusal->told()};
   }
   // One at a time, as a fix comes: among many, the one file that a check does load would hide the rest.
+  constexpr std::size_t min_tries = 3;
   constexpr std::size_t max_tries = 8;
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
   Strings caught;
   Strings missed;
   for (const auto& path : std::span(files).first(std::min(files.size(), max_tries))) {
     (judge(state, checker, check, {path}, true) ? caught : missed).push_back(path);
-    if (stop.stop_requested() || std::chrono::steady_clock::now() > deadline) break;
+    const bool is_late = caught.size() + missed.size() >= min_tries && std::chrono::steady_clock::now() > deadline;
+    if (stop.stop_requested() || is_late) break;
   }
   if (missed.empty())
-    return {ok, subject, fmt::format("it passes on HEAD, and fails with {} broken", join(caught, " or "))};
+    return {ok, subject, fmt::format("it passes on HEAD, and fails with {} broken", any_one_of(caught))};
   const auto blindness = fmt::format(
       "it still passes with {} broken. Either it never loads that code, or it tests your work tree and not the scratch "
       "checkout: use relative paths, and see `share` and `setup`",
       join(missed, " or "));
   if (!caught.empty())
-    return {note, subject, fmt::format("it fails with {} broken, but {}", join(caught, " or "), blindness)};
+    return {note, subject, fmt::format("it fails with {} broken, but {}", any_one_of(caught), blindness)};
   if (missed.size() < files.size() && judge(state, checker, check, files, true))
     return {note, subject,
             fmt::format("it fails with {} broken at once, but {}", counted(files.size(), "file"), blindness)};

@@ -60,13 +60,12 @@ CLI::Option* add_count(CLI::App& app, const std::string& flag, const std::string
 }
 
 CLI::Option* add_list(CLI::App& app, const std::string& flag, Strings& values, const std::string& type,
-                      const std::string& help) {
+                      const std::string& help, char separator = '\0') {
   // CLI11's own vectors would split a value in brackets, such as a glob or a shell test.
-  return app
-      .add_option_function<std::string>(
-          flag, [&values](const std::string& value) { values.push_back(value); }, help)
-      ->trigger_on_parse()
-      ->type_name(type);
+  const auto add = [&values, separator](const std::string& given) {
+    std::ranges::move(given.empty() ? Strings{given} : split_copies(given, separator), std::back_inserter(values));
+  };
+  return app.add_option_function<std::string>(flag, add, help)->trigger_on_parse()->type_name(type);
 }
 
 void add_format(CLI::App& app, Arguments& arguments, const Strings& formats) {
@@ -114,7 +113,7 @@ void add_shared(CLI::App& app, Arguments& arguments) {
       app, "--severity", "critical, high, medium, low, info", "Only these", &parse_severity,
       [&](Severity each) { filter.severities.push_back(each); }, ',')
       ->group(filters);
-  add_list(app, "--rule", filter.rules, "GLOB", "Only these rules")->delimiter(',')->group(filters);
+  add_list(app, "--rule", filter.rules, "GLOB", "Only these rules", ',')->group(filters);
   add_list(app, "--path", filter.paths, "GLOB", "Only these files or folders")->group(filters);
   app.add_option("--changed-since", filter.changed_since, "Only files changed since this revision")
       ->type_name("REV")

@@ -136,6 +136,17 @@ TEST_CASE("match: a moved block keeps its findings") {
         Pairs{{0, 1}, {1, 2}, {2, 0}});
 }
 
+TEST_CASE("match: lines that differ in one word keep their findings when they are sorted") {
+  const auto titled = [](const std::string& text) {
+    auto marks = scan(text);
+    for (auto& mark : marks) mark.title = text.substr(mark.range.end + 1, 1);
+    return marks;
+  };
+  CHECK(kept(titled("from bad.c import *\nfrom bad.b import *\nfrom bad.a import *\n"),
+             titled("from bad.a import *\nfrom bad.b import *\nfrom bad.c import *\n")) ==
+        Pairs{{0, 2}, {1, 1}, {2, 0}});
+}
+
 TEST_CASE("match: findings about a whole file pair in order") {
   const auto matches = match(Marks{about_file(), about_file()}, Marks{about_file(), about_file(), about_file()});
   CHECK(matches.kept == std::vector<Matches::Pair>{{0, 0}, {1, 1}});

@@ -103,5 +103,12 @@ TEST_CASE("gate: a report of which no entry can be read is no clean scan") {
                  "none of its entries");
 }
 
+TEST_CASE("gate: rules may be joined by commas") {
+  const TestRepo repo(Files{{"a.c", numbered(3)}});
+  const auto report =
+      repo.report("a.c:1:1: warning: one [A1]\na.c:2:1: warning: two [B1]\na.c:3:1: warning: three [C1]\n");
+  CHECK(places(repo, {report, "--rule", "A*,C1"}) == Strings{"a.c:1", "a.c:3"});
+}
+
 }  // namespace
 }  // namespace fixwright::test

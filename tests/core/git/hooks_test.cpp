@@ -153,4 +153,13 @@ TEST_CASE("real husky and lint-staged format and refuse") {
   check_formatting_and_refusing(repo);
 }
 
+TEST_CASE("advice on the message is given only when the commit got as far as its message") {
+  const TestRepo repo(Files{{"a.c", "old\n"}});
+  const auto report = repo.report(findings({finding("A-1", "a.c", "old", "new")}));
+  repo.hook("commit-msg", "! grep A-1 $1");
+  CHECK_CONTAINS(repo.fixwright({"fix", report, "--all"}, 1).out, "`subject`");
+  repo.hook("pre-commit", "! grep new a.c");
+  CHECK_FALSE(contains(repo.fixwright({"fix", report, "--all"}, 1).out, "`subject`"));
+}
+
 }  // namespace fixwright::test

@@ -66,6 +66,12 @@ TEST_CASE("messages: fixes and undos keep to a lower-case conventional history")
   CHECK(subject(repo) == "fix(A-1): undo: " + undone);
 }
 
+TEST_CASE("messages: commitlint's settings stand in for a history, and a long subject is cut after a word") {
+  const TestRepo repo(Files{{"a.c", numbered(9)}, {".commitlintrc.json", "{}"}});
+  repo.fix({repo.report(titled("All imports in this declaration are only ever used as unremarkable types")), "--all"});
+  CHECK(subject(repo) == "fix(A-1): all imports in this declaration are only ever used as…");
+}
+
 TEST_CASE("messages: the subject says the change where labels tell it") {
   const auto [labels, config, expected] = GENERATE(table<Strings, std::string, std::string>(
       {{{"Remove unused import: `os`"}, "", "fix(F401): remove unused import os"},
