@@ -46,18 +46,18 @@ public:
     if (!changeset.commits.empty()) journal_.to = changeset.commits.back();
   }
 
-  Publication publish(LedgerAddition& records) {
+  Publication publish(std::future<LedgerAddition> records) {
     try {
       if (!plan()) return {Publication::Result::outdated};
       // First, so that the next run also knows of the drafts that a kill leaves.
       step(journal);
       save_journal(state_.workspace().state, journal_file, journal_);
       step(write_drafts);
-      for_each_index(drafts_.size(), [&](std::size_t i) { drafts_[i].write(); });
+      for_each_index(pending_writes_.size(), [&](std::size_t i) { pending_writes_[i].write(); });
       step(prepare_index);
       if (lock_) lock_->prepare(journal_.index_after, state_.index());
       step(record);
-      records.append_to(state_.workspace().state);
+      records.get().append_to(state_.workspace().state);
       step(deliver);
       if (auto refusal = buffers_.empty() ? std::nullopt : host_.deliver(buffers_)) {
         discard();
@@ -93,7 +93,7 @@ private:
   }
 
   void discard() {
-    drafts_.clear();
+    pending_writes_.clear();
     state_.workspace().state.remove(journal_file);
   }
 
@@ -162,7 +162,7 @@ private:
       owed_[path] = std::move(*on_disk);
     } else {
       const bool is_committed = on_disk->before && on_disk->before->id() == state_.committed_id(path);
-      drafts_.emplace_back(state_.root(), path, std::move(*on_disk), is_committed);
+      pending_writes_.emplace_back(state_.root(), path, std::move(*on_disk), is_committed);
     }
     return true;
   }
@@ -195,11 +195,12 @@ private:
         trouble = error.what();
       }
     };
-    std::vector<char> written(drafts_.size());
-    attempt(write_file,
-            [&] { for_each_index(drafts_.size(), [&](std::size_t i) { written[i] = drafts_[i].finish() ? 1 : 0; }); });
-    for (std::size_t i = 0; i < drafts_.size(); ++i) {
-      attempt(write_file, [&, &draft = drafts_[i]] {
+    std::vector<char> written(pending_writes_.size());
+    attempt(write_file, [&] {
+      for_each_index(pending_writes_.size(), [&](std::size_t i) { written[i] = pending_writes_[i].finish() ? 1 : 0; });
+    });
+    for (std::size_t i = 0; i < pending_writes_.size(); ++i) {
+      attempt(write_file, [&, &draft = pending_writes_[i]] {
         if (written[i] == 0 && !finish_write(state_, StoredFix::of(FileFix::of(draft.path(), draft.file())))) {
           state_.workspace().warn(fmt::format(
               "{} was saved just now with changes to the fixed lines, so it does not have the fix.", draft.path()));
@@ -232,7 +233,7 @@ private:
   Debts debts_;
   Journal journal_;
   std::optional<LockedIndex> lock_;
-  std::deque<PendingWrite> drafts_;
+  std::deque<PendingWrite> pending_writes_;
   Patch buffers_;
   Patch owed_;
   Strings no_longer_owed_;  ///< The change takes back what their disk never got.
@@ -240,12 +241,13 @@ private:
 
 }  // namespace
 
-Publication publish(const Publishing& run, const RepoState& state, const Changeset& changeset, LedgerAddition records) {
+Publication publish(const Publishing& run, const RepoState& state, const Changeset& changeset,
+                    std::future<LedgerAddition> records) {
   if (exists(state.workspace().state.path(journal_file))) {
     return {Publication::Result::refused,
             Refusal{Code::commit_failed, "the fixes before it could not be finished; see the warning"}};
   }
-  return Publisher(run, state, changeset).publish(records);
+  return Publisher(run, state, changeset).publish(std::move(records));
 }
 
 }  // namespace fixwright

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <future>
 #include <optional>
 #include <stop_token>
 
@@ -51,6 +52,7 @@ struct Publishing {
 /// The only code that changes the user's branch, index and working text. Until the branch moves, a failure changes
 /// nothing. After that, what cannot be finished stays in the journal for the next run.
 /// The changeset's objects must be stored, and `state` is the one that it was prepared on.
-Publication publish(const Publishing& run, const RepoState& state, const Changeset& changeset, LedgerAddition records);
+Publication publish(const Publishing& run, const RepoState& state, const Changeset& changeset,
+                    std::future<LedgerAddition> records);
 
 }  // namespace fixwright

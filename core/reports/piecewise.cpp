@@ -56,7 +56,7 @@ void join_part(Report part, Reading& whole) {
 
 }  // namespace
 
-bool read_piecewise(std::string_view bytes, const std::string& root, Report& report) {
+bool read_piecewise(std::string& bytes, const std::string& root, Report& report) {
   const auto pieces = array_pieces(bytes);
   const auto first = pieces.empty() ? std::nullopt : parse_piece(pieces[0]);
   const auto* format = first ? format_of(first->root().at(0)) : nullptr;
@@ -69,11 +69,12 @@ bool read_piecewise(std::string_view bytes, const std::string& root, Report& rep
   });
   if (!clean) return false;
 
+  const auto size = std::exchange(bytes, {}).size();
   std::size_t total = 0;
   for (const auto& part : parts) total += part.findings.size();
   report.findings.reserve(total);
   Reading whole(report, root, {});
-  whole.allow_text_for(bytes.size());
+  whole.allow_text_for(size);
   for (auto& part : parts) join_part(std::move(part), whole);
   return true;
 }

@@ -63,19 +63,24 @@ void add_outcomes(Ending ending, std::vector<Outcome>& outcomes) {
 
 }  // namespace
 
-LedgerAddition records_of(const Candidate& candidate, const RepoState& state, const std::string& run) {
-  const auto prefix = fmt::format("{}.{:x}-", run, now_ns());
-  std::size_t number = 0;
-  LedgerAddition records(candidate.endings.size());
+std::future<LedgerAddition> records_of(const Candidate& candidate, const RepoState& state, const std::string& run) {
+  constexpr std::size_t worth_a_thread = 500;
+  const auto launch = candidate.endings.size() < worth_a_thread ? std::launch::deferred : std::launch::async;
+  auto written = std::async(launch, [&candidate, &state, prefix = fmt::format("{}.{:x}-", run, now_ns())] {
+    std::size_t number = 0;
+    LedgerAddition records(candidate.endings.size());
+    for (const auto* fix : candidate.taken())
+      records.add(record_of(*fix, state.committed(), prefix + std::to_string(number++)));
+    return records;
+  });
   std::unordered_set<const char*> kept;
   for (const auto* fix : candidate.taken()) {
-    records.add(record_of(*fix, state.committed(), prefix + std::to_string(number++)));
     for (const auto& part : *fix->committed) {
       if (fix->task->undo() == nullptr && kept.insert(part.baseline().view().data()).second)
         state.keep(part.path(), part.baseline());
     }
   }
-  return records;
+  return written;
 }
 
 std::vector<Outcome> outcomes_of(const Schedule& schedule, Endings endings, const Refusal& unfinished) {

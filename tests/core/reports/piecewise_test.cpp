@@ -35,7 +35,7 @@ Strings read(const std::string& text) {
   return all;
 }
 
-bool is_read_in_pieces(const std::string& text) {
+bool is_read_in_pieces(std::string text) {
   Report report;
   return read_piecewise(text, "/", report);
 }
