@@ -226,7 +226,8 @@ void read_words(std::string_view words, PrintedLine& into) {
 }
 
 std::optional<PrintedLine> placed_line(std::string_view line) {
-  const bool indented = line.starts_with(' ') || line.starts_with('\t');
+  const bool tabbed = line.starts_with('\t');
+  const bool indented = tabbed || line.starts_with(' ');
   line = trim(line);
   std::string_view level;
   if (const auto close = line.find("] ");
@@ -237,7 +238,8 @@ std::optional<PrintedLine> placed_line(std::string_view line) {
   take(line, "vet: ");
   auto found = take_place(line);
   if (!found) return std::nullopt;
-  const bool parted = take(line, ":") || take(line, " - ") || take(line, " : ");
+  const bool has_colon = take(line, ":");
+  const bool parted = has_colon || take(line, " - ") || take(line, " : ");
   // gcc indents the steps that led to a template's error.
   const bool is_context = line.starts_with("   ");
   const bool spaced = line.starts_with(' ');
@@ -252,7 +254,8 @@ std::optional<PrintedLine> placed_line(std::string_view line) {
   if (found->message.empty()) found->message = found->rule;
   if (found->message.empty() || is_context || is_chatter(trim(line))) return std::nullopt;
   const bool labelled = !found->level.empty() || found->rule_leads;
-  if (indented && (found->level.empty() || found->column == 0)) return std::nullopt;
+  // Go puts a tab before a finding's other places, and tsc a dash after them.
+  if (indented && (found->column == 0 || (found->level.empty() && (tabbed || !has_colon)))) return std::nullopt;
   if (!parted && !(spaced && labelled)) return std::nullopt;
   const bool backed = labelled || (found->column > 0 && has_extension(found->file)) || contains(line, " ==> ");
   return backed || is_surely_path(found->file) ? found : std::nullopt;

@@ -52,6 +52,7 @@ TEST_CASE("printed: a line gives its place, level and rule by its shape") {
       {"In a.sh line 4:\n x $1\n   ^-- SC2086 (info): Quote it", "a.sh|4|4|low|SC2086|Quote it"},
       {"a.js:4:2 lint/style/x  FIXABLE  ━━━\n\n  ! Odd\n\n  i More", "a.js|4|2|medium|lint/style/x|Odd"},
       {"a.py:\n  4:2 F401 [*] Idle", "a.py|4|2|medium|F401|Idle"},
+      {"Checking a.lua  1 warning\n\n    a.lua:4:2: unused variable x", "a.lua|4|2|medium||unused variable x"},
       {"#8 1.25 a.py:4: error: Bad", "a.py|4|0|high||Bad"},
       {"a.sh:4:2: note: Quote it [SC2086]", "a.sh|4|2|low|SC2086|Quote it"},
       {"a.rb:4:2: C: [Correctable] Style/Not: Use !", "a.rb|4|2|low|Style/Not|Use !"},
