@@ -34,8 +34,10 @@ std::string without_half_surrogates(std::string json) {
 struct Rewriter : rapidjson::Writer<rapidjson::OStreamWrapper> {
   using Writer::Writer;
 
+  // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): RapidJSON calls its handler by the static type
   bool StartObject() { return may_nest() && Writer::StartObject(); }
   bool StartArray() { return may_nest() && Writer::StartArray(); }
+  // NOLINTEND(bugprone-derived-method-shadowing-base-method)
   bool may_nest() const { return level_stack_.GetSize() / sizeof(Level) <= max_nesting; }
 
   bool RawNumber(const char* text, std::size_t size, bool /*copy*/) {

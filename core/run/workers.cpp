@@ -55,7 +55,7 @@ void Workers::work(const Answer& answer) {
       changed_.wait(lock);
       continue;
     }
-    const auto job = *next;
+    const auto job = *next;  // NOLINT(performance-unnecessary-copy-initialization): the driver may drop it meanwhile
     job->taken = true;
     ++busy_;
     lock.unlock();

@@ -64,7 +64,7 @@ export function nodeCommands(server: Server, details: DetailsView) {
     await vscode.window.withProgress({ location: { viewId: "fixwright.findings" } }, () => Promise.all(sent));
   };
 
-    const dismissing = (shared: boolean) => async (_: TreeNode, selection: TreeNode[]) => {
+  const dismissing = (shared: boolean) => async (_: TreeNode, selection: TreeNode[]) => {
     const pending = those(selection, isPending, "is open");
     const all = [...pending.values()].flat();
     if (!all[0]) return;
