@@ -7,7 +7,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 cmake_path(SET top NORMALIZE "${PROJECT_SOURCE_DIR}/../..")
 include("${top}/cmake/Dependencies.cmake")
 
-add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all -fno-sanitize=pointer-overflow)
+add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+  "-fsanitize-ignorelist=${top}/cmake/sanitizer-ignorelist.txt")
 # clang 19 warns inside the stable_sort of g++ 12.
 add_compile_options(-Wno-deprecated-declarations)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
@@ -15,7 +16,8 @@ add_link_options(-fsanitize=fuzzer,address,undefined)
 
 file(GLOB parsers CONFIGURE_DEPENDS
   "${top}/core/base/*.cpp" "${top}/core/data/*.cpp" "${top}/core/reports/*.cpp" "${top}/core/text/*.cpp")
-add_library(parsers STATIC ${parsers} "${top}/core/config/policy.cpp" "${top}/core/config/setting.cpp"
+add_library(parsers STATIC ${parsers} "${top}/core/base/platform/linux.cpp"
+  "${top}/core/config/policy.cpp" "${top}/core/config/setting.cpp"
   "${top}/core/locate/edit_binding.cpp" "${top}/core/model/vocabulary.cpp" "${top}/protocol/framing.cpp")
 target_include_directories(parsers PUBLIC "${top}")
 target_link_libraries(parsers PUBLIC fixwright_dependencies)
