@@ -48,7 +48,8 @@ Descriptor endings_of_children();
 std::optional<std::string> own_program(const std::string& called);
 
 /// From now on, `descendants` also finds those that have lost their parent. `name` is what `ps` calls us.
-void keep_track_of_orphans(const char* name);
+/// Where they do not become our children, it gives a variable that each child must get.
+std::optional<std::string> keep_track_of_orphans(const char* name);
 std::vector<pid_t> descendants();
 
 }  // namespace fixwright::platform

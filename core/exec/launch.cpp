@@ -52,6 +52,14 @@ pid_t launch(Launch what) {
   return error == 0 ? child : -error;
 }
 
+Descriptor file_holding(std::string_view bytes) {
+  auto file = platform::open_nameless_file();
+  if (!file) fail_on_file("open", "a child's input");
+  write_all(file.get(), bytes, "a child's input");
+  ::lseek(file.get(), 0, SEEK_SET);
+  return file;
+}
+
 Strings own_variables() {
   Strings variables;
   for (char** entry = environ; *entry != nullptr; ++entry) variables.emplace_back(*entry);

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "core/base/files.hpp"
 #include "core/base/strings.hpp"
 
 namespace fixwright {
@@ -26,6 +27,9 @@ struct Launch {
 
 /// The child's id, or a negated `errno`.
 pid_t launch(Launch what);
+
+/// For a child to read. Unlike a pipe it never blocks us, whether or not the child does.
+Descriptor file_holding(std::string_view bytes);
 
 /// This process's environment, as `NAME=value`.
 Strings own_variables();

@@ -76,15 +76,6 @@ Strings variables_for(const Environment& changes) {
   return variables;
 }
 
-/// It never blocks us, whether or not the child reads it.
-Descriptor input_of(const Command& command) {
-  auto file = platform::open_nameless_file();
-  if (!file) fail_on_file("open", "a child's input");
-  write_all(file.get(), command.input, "a child's input");
-  ::lseek(file.get(), 0, SEEK_SET);
-  return file;
-}
-
 /// Whatever we may have to end. A plain git call is spared the cost, and one that holds our lock must outlast us.
 bool needs_supervisor(const Command& command) {
   return command.inherited_descriptor < 0 &&
@@ -95,8 +86,17 @@ bool needs_supervisor(const Command& command) {
   fail("cannot run {}: {}", command.arguments[0], std::generic_category().message(error));
 }
 
-pid_t spawn(const Command& command, int out, int err, std::optional<Supervision>& supervision) {
-  const auto input = input_of(command);
+/// Null for a command that goes without.
+Supervisor* supervisor_for(const Command& command, std::unique_ptr<Supervisor>& own) {
+  if (!needs_supervisor(command) || !Supervisor::is_possible()) return nullptr;
+  auto& kept = command.kept_supervisor != nullptr && !command.foreground ? *command.kept_supervisor : own;
+  if (!kept || !kept->is_free()) kept = std::make_unique<Supervisor>(!command.foreground);
+  return kept.get();
+}
+
+/// The child's id, or 0 if it is the supervisor's child.
+pid_t spawn(const Command& command, int out, int err, Supervisor* supervisor) {
+  const auto input = file_holding(command.input);
   Launch what{.program = command.arguments.at(0),
               .arguments = command.arguments,
               .variables = variables_for(command.environment),
@@ -106,7 +106,10 @@ pid_t spawn(const Command& command, int out, int err, std::optional<Supervision>
               .err = err,
               .extra = command.inherited_descriptor,
               .own_session = !command.foreground};
-  if (needs_supervisor(command) && Supervision::is_possible()) supervision.emplace(what, command.end_leftovers);
+  if (supervisor != nullptr) {
+    supervisor->start(what, command.end_leftovers);
+    return 0;
+  }
   const auto child = launch(std::move(what));
   if (child < 0) fail_to_start(command, -child);
   return child;
@@ -130,46 +133,53 @@ CommandObserver& command_observer() {
   return observer;
 }
 
+/// Gives its wait status.
+int reap(pid_t child, pid_t killed_first) {
+  if (killed_first != 0) ::kill(killed_first, SIGKILL);
+  int status = 0;
+  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return status;
+}
+
 Exit run_to_end(const Command& command) {
   constexpr std::uint64_t max_error_bytes = 1U << 20U;
   Capture out(command.keep_bytes);
   Capture err(max_error_bytes);
-  std::optional<Supervision> supervision;
+  std::unique_ptr<Supervisor> own;
+  auto* const supervisor = supervisor_for(command, own);
+  const bool is_supervised = supervisor != nullptr;
   const auto child =
-      spawn(command, out.writing().get(), (command.merge_errors ? out : err).writing().get(), supervision);
+      spawn(command, out.writing().get(), (command.merge_errors ? out : err).writing().get(), supervisor);
   out.writing().close();
   err.writing().close();
-  const auto ending = platform::ending_of(child);
+  const auto ending = is_supervised ? Descriptor() : platform::ending_of(child);
+  const int news = is_supervised ? supervisor->line() : ending.get();
   const auto target = command.foreground ? child : -child;
 
   const double started = steady_seconds();
   std::optional<Exit::How> ended_by_us;
   double kill_at = 0;
   for (bool ended = false; !ended;) {
-    std::array<pollfd, 3> watched{{{out.reading(), POLLIN, 0}, {err.reading(), POLLIN, 0}, {ending.get(), POLLIN, 0}}};
+    std::array<pollfd, 3> watched{{{out.reading(), POLLIN, 0}, {err.reading(), POLLIN, 0}, {news, POLLIN, 0}}};
     // Where nothing tells of its end, we look less and less often.
     const auto tenth_of_its_time_ms = static_cast<int>(std::min((steady_seconds() - started) * 100, 1000.0));
     ::poll(watched.data(), watched.size(),
-           ending ? poll_interval_ms : std::clamp(tenth_of_its_time_ms, 1, poll_interval_ms));
-    ended = has_ended(child);
+           news >= 0 ? poll_interval_ms : std::clamp(tenth_of_its_time_ms, 1, poll_interval_ms));
+    ended = is_supervised ? supervisor->has_finished() : has_ended(child);
     out.read_available();
     err.read_available();
     if (ended_by_us) {
-      if (!supervision && steady_seconds() > kill_at) ::kill(target, SIGKILL);
+      if (!is_supervised && steady_seconds() > kill_at) ::kill(target, SIGKILL);
     } else if (const auto reason = ended ? std::nullopt : reason_to_end(command, started, out.total() + err.total())) {
       ended_by_us = reason;
       kill_at = steady_seconds() + grace_seconds;
-      supervision ? supervision->end_all() : void(::kill(target, SIGTERM));
+      is_supervised ? supervisor->end_all() : void(::kill(target, SIGTERM));
     }
   }
-  if (!supervision && (ended_by_us || command.end_leftovers)) ::kill(target, SIGKILL);
-  int status = 0;
-  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  constexpr int not_started = 127;
-  if (supervision && WIFEXITED(status) && WEXITSTATUS(status) == not_started && supervision->gave_up())
-    return run_to_end(command);
-  if (supervision) status = supervision->result().value_or(status);
+  const auto result =
+      is_supervised ? supervisor->result() : reap(child, ended_by_us || command.end_leftovers ? target : 0);
+  if (!result) return run_to_end(command);
+  const int status = *result;
   if (status < 0) fail_to_start(command, -status);
   const auto how = ended_by_us.value_or(WIFEXITED(status) ? Exit::How::exited : Exit::How::signalled);
   return {how, WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status), out.take(), err.take()};

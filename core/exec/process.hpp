@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -13,6 +14,8 @@ namespace fixwright {
 
 /// Changes to our own environment. An empty value removes the variable.
 using Environment = std::map<std::string, std::optional<std::string>>;
+
+class Supervisor;
 
 struct Command {
   Strings arguments;
@@ -31,6 +34,8 @@ struct Command {
   /// Stay in our process group, so that the child may prompt on the terminal. Otherwise it gets a group of its own.
   bool foreground = false;
   int inherited_descriptor = -1;
+  /// Where its supervisor is kept for the next command, which is then spared the start of one.
+  std::unique_ptr<Supervisor>* kept_supervisor = nullptr;
 };
 
 struct Exit {

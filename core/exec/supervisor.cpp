@@ -7,12 +7,14 @@
 
 #include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
-#include <cstdlib>
 #include <tuple>
 
 #include "core/base/clock.hpp"
+#include "core/base/error.hpp"
 #include "core/base/platform.hpp"
+#include "core/exec/order.hpp"
 
 namespace fixwright {
 namespace {
@@ -22,8 +24,8 @@ constexpr int line = extra_descriptor;
 constexpr double ending_seconds = 1;
 constexpr int poll_ms = 5;
 
-/// A supervisor's arguments.
-enum Argument : std::uint8_t { role, session, leftovers, own_path, command_start };
+/// The numbers that a supervisor says of each command.
+enum Said : std::uint8_t { said_id, said_result, said_stays, said_all };
 
 struct OwnProgram {
   std::optional<std::string> path;
@@ -35,7 +37,6 @@ OwnProgram& own_program() {
   return program;
 }
 
-/// It says two numbers: the command's id, and then its result.
 void say(int number) {
   std::ignore = ::write(line, &number, sizeof number);
 }
@@ -81,76 +82,121 @@ int end_descendants(pid_t child) {
   return result;
 }
 
-int supervise(const Strings& arguments) {
-  sigset_t all;
-  sigfillset(&all);
-  ::pthread_sigmask(SIG_BLOCK, &all, nullptr);
-  std::ignore = std::signal(SIGCHLD, SIG_DFL);
-  platform::keep_track_of_orphans(supervisor_name);
-
-  Launch command{.program = arguments[command_start],
-                 .arguments = {arguments.begin() + command_start, arguments.end()},
-                 .variables = own_variables(),
-                 .own_session = arguments[session] == "apart"};
-  command.variables.erase(command.variables.begin());
-  // The command's own PATH begins with the project's tools, and those must not stand in for `sh` or `git`.
-  ::setenv("PATH", arguments[own_path].c_str(), 1);
-  const auto child = launch(std::move(command));
+int carry_out(Order& order) {
+  const auto child = launch(std::move(order.command));
+  order.streams.clear();
   say(child);
   if (child < 0) return child;
   ::setsid();  // Out of reach of a signal to our parent's whole group.
 
   if (!ends_by_itself(child)) return end_descendants(child);
-  if (arguments[leftovers] == "end") ::kill(-child, SIGKILL);
+  if (order.end_group) ::kill(-child, SIGKILL);
   int status = 0;
   ::waitpid(child, &status, 0);
   return status;
 }
 
+bool has_children() {
+  pid_t reaped = 0;
+  while ((reaped = ::waitpid(-1, nullptr, WNOHANG)) > 0) continue;
+  return reaped == 0;
+}
+
+void supervise() {
+  sigset_t all;
+  sigfillset(&all);
+  ::pthread_sigmask(SIG_BLOCK, &all, nullptr);
+  std::ignore = std::signal(SIGCHLD, SIG_DFL);
+  const auto mark = platform::keep_track_of_orphans(supervisor_name);
+  while (auto order = receive_order(line)) {
+    const bool is_apart = order->command.own_session;
+    if (mark) order->command.variables.push_back(*mark);
+    say(carry_out(*order));
+    const bool stays = is_apart && !mark && !has_children();
+    say(stays ? 1 : 0);
+    if (!stays) return;
+  }
+}
+
 }  // namespace
 
 void supervise_if_asked(int argc, char** argv) {
-  if (argc <= command_start || std::string_view(argv[role]) != supervisor_name) {
-    if (argc > 0) own_program().path = platform::own_program(argv[0]);
-    return;
+  if (argc > 0 && std::string_view(argv[0]) == supervisor_name) {
+    supervise();
+    ::_exit(0);
   }
-  say(supervise({argv, argv + argc}));
-  ::_exit(0);
+  if (argc > 0) own_program().path = platform::own_program(argv[0]);
 }
 
-Supervision::Supervision(Launch& command, bool end_group) {
+Supervisor::Supervisor(bool own_session) {
   auto ends = platform::open_socket_pair();
   if (!ends.reading) fail_on_file("open", "a socket pair");
-  ours_ = std::move(ends.reading);
-  theirs_ = std::move(ends.writing);
-  command.arguments.insert(command.arguments.begin(), {supervisor_name, command.own_session ? "apart" : "foreground",
-                                                       end_group ? "end" : "keep", search_path()});
-  // Clearing huge pages would be a third of its start. The command does not get this first variable.
-  command.variables.insert(command.variables.begin(), "MALLOC_CONF=thp:default");
-  command.program = own_program().path.value_or("");
-  command.extra = theirs_.get();
+  line_ = std::move(ends.reading);
+  const auto nothing = file_holding({});
+  Launch itself{.program = own_program().path.value_or(""),
+                .arguments = {supervisor_name},
+                .variables = own_variables(),
+                .in = nothing.get(),
+                .out = nothing.get(),
+                .err = nothing.get(),
+                .extra = ends.writing.get(),
+                .own_session = own_session};
+  // Clearing huge pages would be a third of its start.
+  itself.variables.emplace_back("MALLOC_CONF=thp:default");
+  process_ = launch(std::move(itself));
+  if (process_ < 0) fail("cannot start a process: {}", std::generic_category().message(-process_));
 }
 
-bool Supervision::is_possible() {
+Supervisor::~Supervisor() {
+  line_.close();
+  reap();
+}
+
+int Supervisor::reap() {
+  int status = 0;
+  while (process_ > 0 && ::waitpid(process_, &status, 0) < 0 && errno == EINTR) continue;
+  process_ = 0;
+  return status;
+}
+
+bool Supervisor::is_possible() {
   return own_program().path && own_program().runs;
 }
 
-bool Supervision::gave_up() const {
-  char said = '\0';
-  if (::recv(ours_.get(), &said, 1, MSG_DONTWAIT | MSG_PEEK) > 0) return false;
+void Supervisor::start(const Launch& command, bool end_group) {
+  said_.clear();
+  send_order(line_, command, end_group);
+}
+
+bool Supervisor::has_finished() {
+  for (int number = 0; !has_closed_;) {
+    const auto count = ::recv(line_.get(), &number, sizeof number, MSG_DONTWAIT);
+    if (count < 0 && (errno == EAGAIN || errno == EINTR)) break;
+    has_closed_ = count != sizeof number;
+    if (!has_closed_) said_.push_back(number);
+  }
+  return has_closed_ || said_.size() == said_all;
+}
+
+void Supervisor::end_all() {
+  is_ending_ = true;
+  ::shutdown(line_.get(), SHUT_WR);
+}
+
+std::optional<int> Supervisor::result() {
+  constexpr int not_started = 127;
+  if (said_.size() > said_result) return said_[said_result];
+  // It has been killed.
+  if (!said_.empty() && said_[said_id] > 0) ::kill(-said_[said_id], SIGKILL);
+  const int status = reap();
+  if (!said_.empty() || !WIFEXITED(status)) return status;
+  if (WEXITSTATUS(status) != not_started) return -ECHILD;
   own_program().runs = false;
-  return true;
-}
-
-void Supervision::end_all() const {
-  ::shutdown(ours_.get(), SHUT_WR);
-}
-
-std::optional<int> Supervision::result() const {
-  std::array<int, 2> said{};
-  if (::recv(ours_.get(), said.data(), sizeof said, MSG_DONTWAIT) == sizeof said) return said[1];
-  if (said[0] > 0) ::kill(-said[0], SIGKILL);
   return std::nullopt;
+}
+
+bool Supervisor::is_free() {
+  return has_finished() && !has_closed_ && !is_ending_ && said_[said_stays] != 0;
 }
 
 }  // namespace fixwright

@@ -13,27 +13,40 @@ namespace fixwright {
 /// The first call of `main`, in each program that runs children. In a supervisor it does not return.
 void supervise_if_asked(int argc, char** argv);
 
-/// Our end of the line to a supervisor.
-class Supervision {
+/// A supervisor's process, and our end of the line to it.
+class Supervisor {
 public:
-  /// Turns `command` into the launch of its supervisor. With `end_group`, the command's process group also ends with
-  /// it when nobody asks. A daemon has left that group, and stays.
-  Supervision(Launch& command, bool end_group);
+  /// One that is not in a session of its own can give a command the terminal.
+  explicit Supervisor(bool own_session);
+  Supervisor(const Supervisor&) = delete;
+  Supervisor& operator=(const Supervisor&) = delete;
+  ~Supervisor();
 
   /// Not if this program cannot be run again, as under an emulator that the kernel does not know.
   static bool is_possible();
-  /// Once the supervisor has ended: whether it never came to run. If so, no other is tried.
-  bool gave_up() const;
 
+  /// See `Order` for `end_group`.
+  void start(const Launch& command, bool end_group);
+  /// It has something to read when `has_finished` should be asked again.
+  int line() const { return line_.get(); }
+  bool has_finished();
   /// Asks the command and its descendants to end, and soon after kills them.
-  void end_all() const;
-  /// Once the supervisor has ended: the command's wait status, or a negated `errno` if it did not start.
-  /// Empty if the supervisor itself was killed.
-  std::optional<int> result() const;
+  void end_all();
+  /// Once it has finished: the command's wait status, or a negated `errno` if it did not start. Empty if the supervisor
+  /// itself never came to run; then no other is tried.
+  std::optional<int> result();
+  /// Whether it can take another command. Not if the last has left a process behind, which that one's end would take
+  /// along.
+  bool is_free();
 
 private:
-  Descriptor ours_;
-  Descriptor theirs_;
+  int reap();
+
+  Descriptor line_;
+  pid_t process_ = 0;
+  std::vector<int> said_;  ///< The command's id, its result, and whether the supervisor stays.
+  bool has_closed_ = false;
+  bool is_ending_ = false;
 };
 
 }  // namespace fixwright

@@ -6,6 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/base/files.hpp"
 #include "core/base/paths.hpp"
+#include "core/exec/supervisor.hpp"
 #include "core/git/commit_route.hpp"
 #include "core/git/hooks.hpp"
 #include "core/git/quick_steps.hpp"
@@ -74,12 +75,13 @@ private:
                   blob, path});
   }
 
-  Exit run_commit(const std::string& message, const Patch& patch = {}) const {
+  Exit run_commit(const std::string& message, const Patch& patch = {}) {
     if (repository_.has_hook("commit-msg")) remove_path(message_file());
     const ScratchHooks hooks(repository_, git(), patch);
     auto command = hooks.commit_command({"--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"}, message);
     command.environment.merge(checkout_.environment());
     command.stop = stop_;
+    command.kept_supervisor = &supervisor_;
     command.merge_errors = true;
     command.keep_bytes = 2U << 20U;
     command.foreground =
@@ -153,6 +155,7 @@ private:
   Checkout& checkout_;
   std::stop_token stop_;
   QuickSteps quick_{repository_, form_, checkout_.git()};
+  std::unique_ptr<Supervisor> supervisor_;
   bool tried_without_fix_ = false;
   std::optional<Refusal> without_fix_;
 };

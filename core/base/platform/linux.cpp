@@ -76,9 +76,10 @@ std::optional<std::string> own_program(const std::string& /*called*/) {
   return ::access(path, X_OK) == 0 ? std::optional<std::string>(path) : std::nullopt;
 }
 
-void keep_track_of_orphans(const char* name) {
+std::optional<std::string> keep_track_of_orphans(const char* name) {
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
   ::prctl(PR_SET_NAME, name);
+  return std::nullopt;
 }
 
 std::vector<pid_t> descendants() {

@@ -88,8 +88,8 @@ std::optional<std::string> own_program(const std::string& called) {
   return path ? std::optional(real_path(join_path(current_folder(), *path))) : std::nullopt;
 }
 
-void keep_track_of_orphans(const char* /*name*/) {
-  ::setenv(lineage_variable().c_str(), "1", 1);
+std::optional<std::string> keep_track_of_orphans(const char* /*name*/) {
+  return lineage_variable() + "=1";
 }
 
 std::vector<pid_t> descendants() {

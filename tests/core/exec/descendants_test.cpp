@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "core/exec/supervisor.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
@@ -30,6 +31,35 @@ TEST_CASE("a daemon outlives a command that ends by itself") {
   CHECK(execute({.arguments = {"sh", "-c", start_daemon + "exit 7"}, .end_leftovers = true}).status == 7);
   REQUIRE(is_running(repo.log().at(0)));
   ::kill(std::stoi(repo.log()[0]), SIGKILL);
+}
+
+TEST_CASE("a kept supervisor runs each command as a new one would, and spares an earlier one's daemon") {
+  const TestRepo repo(Files{{"a.c", "a\n"}});
+  std::unique_ptr<Supervisor> kept;
+  const auto run = [&](const std::string& script, const std::string& word) {
+    return execute({.arguments = {"sh", "-c", script, "sh", ""},
+                    .folder = word == "one" ? repo.root : repo.side,
+                    .environment = {{"WORD", word}},
+                    .input = word,
+                    .timeout = 60,
+                    .max_bytes = 1000,
+                    .kept_supervisor = &kept});
+  };
+  const std::string telling = R"(echo "$# $WORD $PWD" && cat >&2)";
+  CHECK(run(telling, "one").out == "1 one " + repo.root + '\n');
+  const auto second = run(telling, "two");
+  CHECK(second.out + second.err == "1 two " + repo.side + "\ntwo");
+
+  CHECK(run(start_daemon, "three").ok());
+  CHECK(run("yes", "four").how == Exit::How::flooded);
+  CHECK(run("exit 5", "five").status == 5);
+  REQUIRE(is_running(repo.log().at(0)));
+  ::kill(std::stoi(repo.log()[0]), SIGKILL);
+}
+
+TEST_CASE("a command whose supervisor is killed has failed") {
+  CHECK(execute({.arguments = {"sh", "-c", "sleep 0.1; kill -9 $PPID; sleep 60"}, .timeout = 60}).how ==
+        Exit::How::signalled);
 }
 
 TEST_CASE("a supervisor passes on a signal, and a failure to start") {

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/base/files.hpp"
+#include "core/exec/launch.hpp"
+
+namespace fixwright {
+
+/// A command on its way to a supervisor.
+struct Order {
+  Launch command;
+  /// The command's process group ends with it even if nobody asks. A daemon has left that group, and stays.
+  bool end_group = false;
+  std::vector<Descriptor> streams;  ///< Once it is received: what the command's three numbers refer to.
+};
+
+/// Over a socket. If nobody listens, the missing answer tells.
+void send_order(const Descriptor& line, const Launch& command, bool end_group);
+/// Waits for one. Empty once the line has closed.
+std::optional<Order> receive_order(int line);
+
+}  // namespace fixwright
