@@ -69,15 +69,16 @@ def long_ledger() -> Iterator[Row]:
     with repository(numbered_files(1000, 101)) as repo:
         paths = list(numbered_files(1000, 0))
 
-        def listing() -> float:
-            repo.report([finding(200_000 + number, path, 100) for number, path in enumerate(paths[:100])])
+        def listing(first_id: int) -> float:
+            repo.report([finding(first_id + number, path, 100) for number, path in enumerate(paths[:100])])
             return statistics.median(repo.cost(f"{FIXWRIGHT} list ../report").cpu_seconds for _ in range(5))
 
-        before = listing()
+        before = listing(200_000)
         repo.report([finding(number, paths[number // 100], number % 100) for number in range(100_000)])
         repo.cost(FIX)
         assert repo.new_commits() == 100_000
-        yield "list of 100 findings after 100000 fixes / after none", listing(), before, CPU
+        yield "list of 100 new findings after 100000 fixes / after none", listing(300_000), before, CPU
+        yield "the same for a report from before those fixes, in their files", listing(200_000), before, CPU
 
 
 def text_that_results_share() -> Iterator[Row]:
