@@ -58,7 +58,6 @@ std::string unfenced(std::string text, std::string_view between_blocks) {
 }
 
 std::string with_plain_line_ends(std::string text) {
-  if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
   return contains(text, "\r\n") ? replace_all(text, "\r\n", "\n") : std::move(text);
 }
 
@@ -138,6 +137,7 @@ std::string decoded(std::string bytes) {
   std::string_view rest = bytes;
   while (rest.starts_with(byte_order_mark)) rest.remove_prefix(byte_order_mark.size());
   bytes.erase(0, bytes.size() - rest.size());
+  if (!contains(bytes, "\n") && contains(bytes, "\r")) std::ranges::replace(bytes, '\r', '\n');
   return bytes;
 }
 

@@ -13,7 +13,7 @@ struct Values {
   std::vector<Node> roots;
 };
 
-/// UTF-8 without a BOM, from UTF-8, UTF-16 or UTF-32.
+/// UTF-8 without a BOM, from UTF-8, UTF-16 or UTF-32. Where CR alone ends the lines, it becomes LF.
 std::string decoded(std::string bytes);
 
 /// The text of a TOML file, whatever its encoding and line ends, and out of its Markdown fence.

@@ -27,6 +27,13 @@ std::string times(std::size_t count, std::string_view text) {
   return all;
 }
 
+TEST_CASE("log: lines that end in CR alone are lines, and a progress bar is not") {
+  const Strings both{"a.py:1", "b.py:2"};
+  CHECK(places_in_log("a.py:1:1: E100 Odd\rb.py:2:1: E101 Worse\r") == both);
+  CHECK(places_in_log("# Review\r\r- `a.py:1` is odd.\r- `b.py:2` is worse.\r") == both);
+  CHECK(places_in_log("z.py:9: 50%\ra.py:1:1: E100 Odd\nb.py:2:1: E101 Worse\n") == both);
+}
+
 TEST_CASE("log: every tool in it is read, whatever its form") {
   const std::string log = R"(- step 1 of a.py:9
 a.py:1: error: Bad  [misc]
