@@ -1,4 +1,21 @@
-// A run makes millions of small objects at once, and huge pages spare it most page faults. jemalloc reads this.
-extern "C" {
-const char* malloc_conf = "thp:always,metadata_thp:auto,narenas:1,oversize_threshold:0";
+// New pages are the largest cost of a large run, so what one step frees, even a whole report, must serve the next.
+// Huge pages are not asked for: a virtual machine that hands its free memory back is very slow to supply them.
+#ifdef FIXWRIGHT_USE_JEMALLOC
+
+#include <jemalloc/jemalloc.h>
+
+#include <cstdint>
+
+const char* malloc_conf = "narenas:1,oversize_threshold:0,lg_extent_max_active_fit:20";
+
+namespace {
+
+/// jemalloc 5.3 sets up its first arena before it applies `oversize_threshold`, and so gives large blocks back at once.
+[[gnu::constructor]] void keep_large_blocks() {
+  std::size_t never = SIZE_MAX;
+  mallctl("arena.0.oversize_threshold", nullptr, nullptr, &never, sizeof never);
 }
+
+}  // namespace
+
+#endif

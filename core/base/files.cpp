@@ -120,8 +120,10 @@ Strings list_folder(const std::string& path) {
 }
 
 void write_all(int descriptor, std::string_view bytes, const std::string& name) {
+  // For a larger write Linux takes huge pages, which a virtual machine can be slow to supply.
+  constexpr std::size_t max_write = 65536;
   while (!bytes.empty()) {
-    const auto count = ::write(descriptor, bytes.data(), bytes.size());
+    const auto count = ::write(descriptor, bytes.data(), std::min(bytes.size(), max_write));
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) fail_on_file("write", name);
     bytes.remove_prefix(static_cast<std::size_t>(count));

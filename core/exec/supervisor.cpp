@@ -141,8 +141,6 @@ Supervisor::Supervisor(bool own_session) {
                 .err = nothing.get(),
                 .extra = ends.writing.get(),
                 .own_session = own_session};
-  // Clearing huge pages would be a third of its start.
-  itself.variables.emplace_back("MALLOC_CONF=thp:default");
   process_ = launch(std::move(itself));
   if (process_ < 0) fail("cannot start a process: {}", std::generic_category().message(-process_));
 }
