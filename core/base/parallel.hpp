@@ -18,8 +18,8 @@ void for_each_index(std::size_t count, const auto& work) {
     for (auto index = next++; index < count; index = next++) work(index);
   };
   std::vector<std::future<void>> helpers;
-  const auto threads =
-      std::min({count / items_per_thread, max_threads, std::size_t{std::thread::hardware_concurrency()}});
+  static const std::size_t cores = std::thread::hardware_concurrency();
+  const auto threads = std::min({count / items_per_thread, max_threads, cores});
   while (helpers.size() + 1 < threads) helpers.push_back(std::async(std::launch::async, take_items));
   take_items();
   for (auto& helper : helpers) helper.get();

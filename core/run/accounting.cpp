@@ -91,7 +91,8 @@ std::vector<Outcome> outcomes_of(const Schedule& schedule, Endings endings, cons
     for (const auto& target : ending.targets) has_ended[target.index] = true;
     in_order.push_back(&ending);
   }
-  std::ranges::stable_sort(in_order, {}, [](const Ending* ending) { return ending->task->number; });
+  const auto number_of = [](const Ending* ending) { return ending->task->number; };
+  if (!std::ranges::is_sorted(in_order, {}, number_of)) std::ranges::stable_sort(in_order, {}, number_of);
 
   std::vector<Outcome> outcomes;
   outcomes.reserve(std::max(schedule.findings.size(), schedule.tasks.size()));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/parallel.hpp"
 #include "core/base/paths.hpp"
 
 namespace fixwright {
@@ -141,9 +142,16 @@ std::optional<Refusal> Composer::take(const Fix& fix, std::string_view tool) {
 
 Changeset Composer::finish() const {
   Changeset changeset;
+  std::vector<std::pair<const File*, FileChange*>> on_head;
+  for (const auto& [path, file] : files_) {
+    if (!file.fixes.empty()) on_head.emplace_back(&file, &changeset.head[path]);
+  }
+  for_each_index(on_head.size(), [&](std::size_t i) {
+    const auto [file, change] = on_head[i];
+    (*change = file->head.result()).executable = file->executable;
+  });
   for (const auto& [path, file] : files_) {
     if (file.fixes.empty()) continue;
-    (changeset.head[path] = file.head.result()).executable = file.executable;
     if (file.index) changeset.index[path] = file.index->result();
     if (file.working) (changeset.working[path] = file.working->result()).executable = file.executable;
     for (const auto which : {Layer::index, Layer::working}) {
