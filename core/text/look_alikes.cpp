@@ -39,12 +39,12 @@ double likeness(const std::vector<std::size_t>& one, const std::vector<std::size
   return static_cast<double>(2 * common + 1) / static_cast<double>(one.size() + other.size() + 1);
 }
 
-/// For each line, the first line of its paragraph.
+/// For each line, the first line of its paragraph. An empty line stands alone.
 std::vector<std::size_t> headings_of(const std::vector<std::string_view>& lines) {
   std::vector<std::size_t> headings;
   headings.reserve(lines.size());
   for (std::size_t line = 0; line < lines.size(); ++line)
-    headings.push_back(line == 0 || lines[line - 1].empty() ? line : headings.back());
+    headings.push_back(line == 0 || lines[line - 1].empty() || lines[line].empty() ? line : headings.back());
   return headings;
 }
 
@@ -61,6 +61,7 @@ LookAlikes::LookAlikes(const std::vector<std::string_view>& before, const std::v
       line = trim(line);
       side.kinds.push_back(kinds.try_emplace(line, kinds.size()).first->second);
     }
+    side.headings = headings_of(lines);
     return lines;
   };
   const auto old_lines = classify(before, before_);
@@ -71,7 +72,7 @@ LookAlikes::LookAlikes(const std::vector<std::string_view>& before, const std::v
   }
   matches_ = certain_matches(old_lines, new_lines);
   count_unmatched();
-  drop_strays(headings_of(old_lines), headings_of(new_lines));
+  drop_strays();
   count_unmatched();
   drop_doubtful_twins();
   count_unmatched();
@@ -98,20 +99,24 @@ void LookAlikes::count_unmatched() {
   }
 }
 
-/// A line that seems to have left its paragraph for a new one is likelier to be a copy or a coincidence.
-void LookAlikes::drop_strays(const std::vector<std::size_t>& old_headings,
-                             const std::vector<std::size_t>& new_headings) {
-  std::vector<std::size_t> new_line(after_.count.size());
-  for (std::size_t line = 0; line < after_.kinds.size(); ++line) new_line[after_.kinds[line]] = line;
-  std::erase_if(matches_, [&](Match match) {
-    const auto heading = before_.kinds[old_headings[match.before]];
-    const auto successor = new_headings[match.after];
-    if (!is_landmark(heading) || after_.unmatched[after_.kinds[successor]] == 0) return false;
-    const auto home = new_headings[new_line[heading]];
-    // A paragraph that was only split in two is too short to hold the line still.
-    const auto row = new_line[heading] + match.before - old_headings[match.before];
-    return home != successor && (has_moved(heading) || (row < new_headings.size() && new_headings[row] == home));
-  });
+/// A line that seems to have left its paragraph for a new one is likelier to be a copy or a coincidence. So is one that
+/// seems to have outlived its paragraph in another, which is the same with the texts exchanged.
+void LookAlikes::drop_strays() {
+  const auto drop = [&](const Side& from, const Side& to, std::size_t Match::*source, std::size_t Match::*target) {
+    std::vector<std::size_t> line_of_kind(to.count.size());
+    for (std::size_t line = 0; line < to.kinds.size(); ++line) line_of_kind[to.kinds[line]] = line;
+    std::erase_if(matches_, [&](Match match) {
+      const auto heading = from.kinds[from.headings[match.*source]];
+      const auto host = to.headings[match.*target];
+      if (!is_landmark(heading) || to.unmatched[to.kinds[host]] == 0) return false;
+      const auto home = to.headings[line_of_kind[heading]];
+      // A paragraph that was only split in two is too short to hold the line still.
+      const auto row = line_of_kind[heading] + match.*source - from.headings[match.*source];
+      return home != host && (has_moved(heading) || (row < to.headings.size() && to.headings[row] == home));
+    });
+  };
+  drop(before_, after_, &Match::before, &Match::after);
+  drop(after_, before_, &Match::after, &Match::before);
 }
 
 /// For each kind, whether it stands next to a moved landmark in both texts, and so may have moved along with it.

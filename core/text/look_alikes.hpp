@@ -31,6 +31,7 @@ private:
   };
   struct Side {
     std::vector<std::size_t> kinds;  ///< For each line; equal for twins.
+    std::vector<std::size_t> headings;
     std::vector<std::size_t> count;  ///< For each kind.
     std::vector<std::size_t> unmatched;
     std::vector<Loose> loose;
@@ -39,7 +40,7 @@ private:
   bool is_landmark(std::size_t kind) const { return before_.count[kind] == 1 && after_.count[kind] == 1; }
   bool has_moved(std::size_t kind) const { return is_landmark(kind) && before_.unmatched[kind] == 1; }
   void count_unmatched();
-  void drop_strays(const std::vector<std::size_t>& old_headings, const std::vector<std::size_t>& new_headings);
+  void drop_strays();
   std::vector<bool> travellers() const;
   void drop_doubtful_twins();
   bool keeps_its_row(Match pair, std::size_t gap) const;

@@ -34,6 +34,15 @@ TEST_CASE("look-alikes: a fix does not pass to another line") {
                  "a {\nopen(new, 3);\nslow;\n}\n\nb {\nopen(new, 3);\nslow;\n}\n\nz;\n") == "refused");
 }
 
+TEST_CASE("look-alikes: a deleted function's fix does not pass to the neighbour that took on its lines") {
+  CHECK(followed("a {\none;\ntwo;\n}\n\nb {\nlock;\nslow;\n}\n\nz;\n", "a {\nlock;\nslow;\n}\n\nz;\n") == "refused");
+}
+
+TEST_CASE("look-alikes: a fix follows its line when a paragraph is split or joined at it") {
+  CHECK(followed("a {\none;\nslow;\n}\n", "a {\none;\n\n// note\nslow;\n}\n") == "a {\none;\n\n// note\nfast;\n}\n");
+  CHECK(followed("a {\none;\n\n// note\nslow;\n}\n", "a {\none;\nslow;\n}\n") == "a {\none;\nfast;\n}\n");
+}
+
 TEST_CASE("look-alikes: a fix follows its line through indenting, renaming and wrapping") {
   CHECK(followed(" f(slow);\nf(slow);\n", "if (a)\n  f(slow);\n f(slow);\n") == "if (a)\n  f(fast);\n f(slow);\n");
   CHECK(followed("open(a, slow);\nopen(a, slow);\n", "open(b, slow);\nopen(b, slow);\n") ==
