@@ -40,6 +40,6 @@ add_dependencies(fixwright_tests fixwright)
 if(NOT FIXWRIGHT_PORTABLE)
   set(test_prefix "portable: ")
   fixwright_add_tests(fixwright_portable_tests program core/exec/descendants_test.cpp
-    "${PROJECT_SOURCE_DIR}/core/base/platform/portable.cpp")
+    "${PROJECT_SOURCE_DIR}/core/system/platform/portable.cpp")
   add_dependencies(fixwright_portable_tests fixwright)
 endif()

@@ -6,7 +6,6 @@
 #include "core/app/fixing.hpp"
 #include "core/app/hosting.hpp"
 #include "core/base/clock.hpp"
-#include "core/base/paths.hpp"
 #include "core/forge/forge.hpp"
 #include "core/load/scanning.hpp"
 #include "core/locate/dismissing.hpp"
@@ -14,6 +13,7 @@
 #include "core/run/undo.hpp"
 #include "core/setup/agent_presets.hpp"
 #include "core/setup/starter_config.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 

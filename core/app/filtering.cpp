@@ -4,8 +4,8 @@
 #include <map>
 
 #include "core/base/error.hpp"
-#include "core/base/paths.hpp"
 #include "core/run/base_scans.hpp"
+#include "core/system/paths.hpp"
 #include "core/text/diff.hpp"
 
 namespace fixwright {

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "core/base/clock.hpp"
-#include "core/base/glob.hpp"
-#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/exec/shell.hpp"
 #include "core/load/scanning.hpp"
 #include "core/run/silencing_table.hpp"
+#include "core/system/glob.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

@@ -5,9 +5,9 @@
 #include <stop_token>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
 #include "core/exec/consent.hpp"
 #include "core/locate/cataloguing.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 

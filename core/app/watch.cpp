@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "core/base/paths.hpp"
 #include "core/config/shared_dismissals.hpp"
 #include "core/publish/write_lock.hpp"
 #include "core/state/dismissals.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

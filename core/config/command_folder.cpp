@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <set>
 
-#include "core/base/files.hpp"
-#include "core/base/glob.hpp"
 #include "core/base/unicode.hpp"
+#include "core/system/files.hpp"
+#include "core/system/glob.hpp"
 
 namespace fixwright {
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
-#include "core/base/glob.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/config/jobs.hpp"
 #include "core/config/line_pattern.hpp"
 #include "core/config/toml_file.hpp"
+#include "core/system/files.hpp"
+#include "core/system/glob.hpp"
 
 namespace fixwright {
 namespace {

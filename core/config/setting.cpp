@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
 #include "core/data/saved_text.hpp"
 #include "core/data/yaml.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 

@@ -4,10 +4,10 @@
 #include <set>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
-#include "core/base/paths.hpp"
 #include "core/config/toml_file.hpp"
 #include "core/data/saved_text.hpp"
+#include "core/system/files.hpp"
+#include "core/system/paths.hpp"
 #include "core/text/text.hpp"
 
 namespace fixwright {

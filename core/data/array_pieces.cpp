@@ -1,6 +1,6 @@
 #include "core/data/array_pieces.hpp"
 
-#include "core/base/files.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 

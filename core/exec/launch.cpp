@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "core/base/platform.hpp"
+#include "core/system/platform.hpp"
 
 extern "C" char** environ;  // NOLINT(readability-redundant-declaration): macOS has it in no header
 

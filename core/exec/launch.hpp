@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "core/base/files.hpp"
 #include "core/base/strings.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 

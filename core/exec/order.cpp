@@ -6,7 +6,7 @@
 #include <array>
 #include <cstring>
 
-#include "core/base/platform.hpp"
+#include "core/system/platform.hpp"
 
 namespace fixwright {
 namespace {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "core/base/files.hpp"
 #include "core/exec/launch.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 

@@ -12,10 +12,10 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
-#include "core/base/platform.hpp"
 #include "core/base/unicode.hpp"
 #include "core/exec/supervisor.hpp"
+#include "core/system/files.hpp"
+#include "core/system/platform.hpp"
 
 namespace fixwright {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/base/files.hpp"
-#include "core/base/paths.hpp"
 #include "core/config/command_folder.hpp"
+#include "core/system/files.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 

@@ -13,8 +13,8 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
-#include "core/base/platform.hpp"
 #include "core/exec/order.hpp"
+#include "core/system/platform.hpp"
 
 namespace fixwright {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "core/base/files.hpp"
 #include "core/exec/launch.hpp"
+#include "core/system/files.hpp"
 
 // A supervisor is a second run of this program that stands between us and a command. It keeps track of orphans, so it
 // can find all that the command started, in any group or session. It ends them when its line to us closes, which the

@@ -6,12 +6,12 @@
 #include <cstdlib>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/exec/shell.hpp"
 #include "core/git/scratch_config.hpp"
 #include "core/git/scratch_repository.hpp"
 #include "core/git/sharing.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 namespace {

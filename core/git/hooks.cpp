@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/base/paths.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 

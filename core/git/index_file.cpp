@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/base/platform.hpp"
 #include "core/base/strings.hpp"
+#include "core/system/platform.hpp"
 
 // The layout is that of gitformat-index(5).
 namespace fixwright {

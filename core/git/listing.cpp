@@ -7,8 +7,8 @@
 #include <cctype>
 #include <charconv>
 
-#include "core/base/files.hpp"
 #include "core/git/index_file.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 namespace {

@@ -7,11 +7,11 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
-#include "core/base/group_access.hpp"
 #include "core/git/index_file.hpp"
 #include "core/git/objects.hpp"
 #include "core/git/working_file.hpp"
+#include "core/system/files.hpp"
+#include "core/system/group_access.hpp"
 
 namespace fixwright {
 namespace {

@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
+#include "core/system/files.hpp"
 
 // The formats are those of gitformat-pack(5): pack version 2, index version 2.
 namespace fixwright {

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/base/files.hpp"
 #include "core/git/tree_editor.hpp"
 #include "core/git/working_file.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "core/base/files.hpp"
 #include "core/git/commit_route.hpp"
 #include "core/git/index_file.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 

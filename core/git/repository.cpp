@@ -8,7 +8,7 @@
 #include <ranges>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <set>
 
-#include "core/base/files.hpp"
 #include "core/git/hooks.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 namespace {

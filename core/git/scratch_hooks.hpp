@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "core/base/files.hpp"
 #include "core/git/repository.hpp"
+#include "core/system/files.hpp"
 #include "core/text/patch.hpp"
 
 namespace fixwright {

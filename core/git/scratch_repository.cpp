@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "core/base/files.hpp"
 #include "core/git/scratch_config.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 namespace {

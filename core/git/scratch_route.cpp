@@ -4,14 +4,14 @@
 #include <future>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
-#include "core/base/paths.hpp"
 #include "core/exec/supervisor.hpp"
 #include "core/git/commit_route.hpp"
 #include "core/git/hooks.hpp"
 #include "core/git/quick_steps.hpp"
 #include "core/git/scratch_hooks.hpp"
 #include "core/git/working_file.hpp"
+#include "core/system/files.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

@@ -9,8 +9,8 @@
 #include <memory>
 #include <set>
 
-#include "core/base/files.hpp"
-#include "core/base/glob.hpp"
+#include "core/system/files.hpp"
+#include "core/system/glob.hpp"
 
 namespace fixwright {
 namespace {

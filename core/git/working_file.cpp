@@ -8,8 +8,8 @@
 
 #include "core/base/digest.hpp"
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
-#include "core/base/platform.hpp"
+#include "core/system/files.hpp"
+#include "core/system/platform.hpp"
 
 namespace fixwright {
 namespace {

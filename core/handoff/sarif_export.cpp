@@ -1,13 +1,13 @@
 #include <algorithm>
 #include <span>
 
-#include "core/base/files.hpp"
-#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
 #include "core/data/json_writer.hpp"
 #include "core/data/node.hpp"
 #include "core/handoff/exports.hpp"
 #include "core/handoff/working_places.hpp"
+#include "core/system/files.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

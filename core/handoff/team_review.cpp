@@ -4,9 +4,9 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
 #include "core/handoff/plan_output.hpp"
 #include "core/plan/planning.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/base/glob.hpp"
 #include "core/data/saved_text.hpp"
 #include "core/state/scans.hpp"
+#include "core/system/glob.hpp"
 
 namespace fixwright {
 

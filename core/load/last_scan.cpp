@@ -2,8 +2,8 @@
 
 #include <unordered_set>
 
-#include "core/base/paths.hpp"
 #include "core/reports/formats.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

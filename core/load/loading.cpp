@@ -6,13 +6,13 @@
 #include <set>
 
 #include "core/base/clock.hpp"
-#include "core/base/glob.hpp"
 #include "core/forge/forge.hpp"
 #include "core/load/discovery.hpp"
 #include "core/load/last_scan.hpp"
 #include "core/plan/planning.hpp"
 #include "core/reports/formats.hpp"
 #include "core/reports/review_threads.hpp"
+#include "core/system/glob.hpp"
 
 namespace fixwright {
 namespace {

@@ -4,12 +4,12 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
-#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
 #include "core/load/last_scan.hpp"
 #include "core/load/source_run.hpp"
 #include "core/state/snapshots.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

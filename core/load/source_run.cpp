@@ -1,10 +1,10 @@
 #include "core/load/source_run.hpp"
 
-#include "core/base/files.hpp"
-#include "core/base/paths.hpp"
 #include "core/exec/shell.hpp"
 #include "core/reports/formats.hpp"
 #include "core/reports/pattern_report.hpp"
+#include "core/system/files.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

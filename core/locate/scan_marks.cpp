@@ -1,9 +1,9 @@
 #include "core/locate/scan_marks.hpp"
 
-#include "core/base/paths.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/git/working_file.hpp"
 #include "core/locate/edit_binding.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 

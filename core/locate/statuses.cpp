@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "core/base/distinct_paths.hpp"
 #include "core/locate/claims.hpp"
 #include "core/locate/dismissing.hpp"
-#include "core/locate/distinct_paths.hpp"
 
 namespace fixwright {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "core/base/glob.hpp"
 #include "core/git/history.hpp"
+#include "core/system/glob.hpp"
 
 namespace fixwright {
 

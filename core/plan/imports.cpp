@@ -4,8 +4,8 @@
 #include <set>
 #include <unordered_map>
 
-#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

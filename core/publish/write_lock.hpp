@@ -3,7 +3,7 @@
 #include <optional>
 #include <stop_token>
 
-#include "core/base/file_lock.hpp"
+#include "core/system/file_lock.hpp"
 #include "core/workspace/repo_state.hpp"
 
 namespace fixwright {

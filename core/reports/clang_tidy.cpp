@@ -2,8 +2,8 @@
 #include <set>
 
 #include "core/base/digest.hpp"
-#include "core/base/paths.hpp"
 #include "core/reports/reading.hpp"
+#include "core/system/paths.hpp"
 
 // `clang-tidy --export-fixes`.
 namespace fixwright {

@@ -2,11 +2,11 @@
 
 #include "core/base/digest.hpp"
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
 #include "core/base/unicode.hpp"
 #include "core/reports/contract.hpp"
 #include "core/reports/reading.hpp"
 #include "core/reports/written_location.hpp"
+#include "core/system/files.hpp"
 
 // An evaluator's evaluation-report.json, with its feature's contract and progress.
 namespace fixwright {

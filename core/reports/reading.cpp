@@ -5,8 +5,8 @@
 #include <tuple>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
 #include "core/base/unicode.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 namespace {

@@ -2,10 +2,10 @@
 
 #include "core/base/digest.hpp"
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
 #include "core/data/yaml.hpp"
 #include "core/reports/review_finding.hpp"
 #include "core/reports/review_option.hpp"
+#include "core/system/files.hpp"
 
 // The envelopes around review findings: our own format, team-review runs and red-team files.
 namespace fixwright {

@@ -4,10 +4,10 @@
 #include <set>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
 #include "core/base/unicode.hpp"
 #include "core/reports/review_option.hpp"
 #include "core/reports/written_location.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 namespace {

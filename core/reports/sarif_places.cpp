@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/base/paths.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

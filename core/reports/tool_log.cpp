@@ -6,11 +6,11 @@
 #include <map>
 #include <utility>
 
-#include "core/base/paths.hpp"
 #include "core/reports/diff_report.hpp"
 #include "core/reports/line_shapes.hpp"
 #include "core/reports/log_lines.hpp"
 #include "core/reports/printed_text.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

@@ -4,11 +4,11 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
-#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/git/sharing.hpp"
 #include "core/state/stored_fix.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

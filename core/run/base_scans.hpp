@@ -3,8 +3,8 @@
 #include <optional>
 #include <stop_token>
 
-#include "core/base/file_lock.hpp"
 #include "core/run/verdict.hpp"
+#include "core/system/file_lock.hpp"
 #include "core/workspace/repo_state.hpp"
 
 namespace fixwright {

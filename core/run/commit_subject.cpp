@@ -6,10 +6,10 @@
 #include <cctype>
 #include <map>
 
-#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/config.hpp"
 #include "core/run/inert_text.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

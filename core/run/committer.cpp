@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
 #include "core/run/commit_message.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 

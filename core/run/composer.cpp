@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/base/parallel.hpp"
-#include "core/base/paths.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

@@ -5,9 +5,9 @@
 #include <set>
 
 #include "core/base/error.hpp"
-#include "core/base/glob.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/exec/shell.hpp"
+#include "core/system/glob.hpp"
 
 namespace fixwright {
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/base/glob.hpp"
-#include "core/base/paths.hpp"
 #include "core/config/shared_dismissals.hpp"
+#include "core/system/glob.hpp"
+#include "core/system/paths.hpp"
 #include "core/workspace/hook_inputs.hpp"
 
 namespace fixwright {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
-#include "core/base/paths.hpp"
 #include "core/reports/reading.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/base/glob.hpp"
 #include "core/exec/shell.hpp"
+#include "core/system/glob.hpp"
 
 namespace fixwright {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/base/clock.hpp"
+#include "core/base/distinct_paths.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
-#include "core/locate/distinct_paths.hpp"
 #include "core/run/abridged_diff.hpp"
 #include "core/run/accounting.hpp"
 #include "core/run/batch_judge.hpp"

@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "core/base/paths.hpp"
 #include "core/config/command_folder.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

@@ -6,8 +6,8 @@
 #include <functional>
 #include <map>
 
-#include "core/base/glob.hpp"
 #include "core/run/silencing_table.hpp"
+#include "core/system/glob.hpp"
 
 namespace fixwright {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/base/paths.hpp"
 #include "core/locate/place_follower.hpp"
+#include "core/system/paths.hpp"
 #include "core/text/diff.hpp"
 
 namespace fixwright {

@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/locate/distinct_paths.hpp"
+#include "core/base/distinct_paths.hpp"
 #include "core/plan/selection.hpp"
 #include "core/state/ledger.hpp"
 

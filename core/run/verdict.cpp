@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "core/base/files.hpp"
-#include "core/base/paths.hpp"
 #include "core/exec/shell.hpp"
 #include "core/load/source_run.hpp"
 #include "core/locate/scan_marks.hpp"
+#include "core/system/files.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/base/paths.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/setup/installed_tools.hpp"
 #include "core/setup/languages.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

@@ -5,13 +5,13 @@
 #include <map>
 
 #include "core/base/error.hpp"
-#include "core/base/glob.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/exec/shell.hpp"
 #include "core/git/commit_route.hpp"
 #include "core/run/checker.hpp"
 #include "core/run/checkouts.hpp"
 #include "core/run/committer.hpp"
+#include "core/system/glob.hpp"
 
 namespace fixwright {
 namespace {

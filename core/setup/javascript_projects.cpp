@@ -1,12 +1,12 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/base/glob.hpp"
-#include "core/base/paths.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/data/saved_text.hpp"
 #include "core/setup/installed_tools.hpp"
 #include "core/setup/languages.hpp"
+#include "core/system/glob.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

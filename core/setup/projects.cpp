@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/base/files.hpp"
-#include "core/base/glob.hpp"
 #include "core/config/command_folder.hpp"
+#include "core/system/files.hpp"
+#include "core/system/glob.hpp"
 
 namespace fixwright {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <tuple>
 
-#include "core/base/paths.hpp"
 #include "core/exec/shell.hpp"
 #include "core/setup/installed_tools.hpp"
 #include "core/setup/languages.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

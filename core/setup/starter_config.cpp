@@ -1,9 +1,9 @@
 #include "core/setup/starter_config.hpp"
 
-#include "core/base/paths.hpp"
 #include "core/setup/agent_presets.hpp"
 #include "core/setup/installed_tools.hpp"
 #include "core/setup/languages.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

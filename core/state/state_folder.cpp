@@ -7,7 +7,7 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
-#include "core/base/group_access.hpp"
+#include "core/system/group_access.hpp"
 
 namespace fixwright {
 

@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "core/base/file_lock.hpp"
 #include "core/data/node.hpp"
 #include "core/model/refusal.hpp"
+#include "core/system/file_lock.hpp"
 
 namespace fixwright {
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/base/digest.hpp"
-#include "core/base/files.hpp"
-#include "core/base/paths.hpp"
+#include "core/system/files.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

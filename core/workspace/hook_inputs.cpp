@@ -6,9 +6,9 @@
 #include <set>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
 #include "core/data/node.hpp"
 #include "core/git/hooks.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 namespace {

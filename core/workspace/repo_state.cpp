@@ -4,9 +4,9 @@
 #include <mutex>
 
 #include "core/base/parallel.hpp"
-#include "core/base/paths.hpp"
 #include "core/git/working_file.hpp"
 #include "core/state/text_store.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 

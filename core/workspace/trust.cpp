@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "core/base/digest.hpp"
-#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
+#include "core/system/paths.hpp"
 #include "core/workspace/hook_inputs.hpp"
 
 namespace fixwright {

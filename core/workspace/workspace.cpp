@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
-#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
 #include "core/state/scans.hpp"
 #include "core/state/tidying.hpp"
+#include "core/system/files.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {

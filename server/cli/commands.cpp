@@ -4,7 +4,6 @@
 #include <map>
 
 #include "core/app/engine.hpp"
-#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/shared_dismissals.hpp"
 #include "core/data/json_writer.hpp"
@@ -12,6 +11,7 @@
 #include "core/handoff/team_review.hpp"
 #include "core/plan/planning.hpp"
 #include "core/state/trusted.hpp"
+#include "core/system/paths.hpp"
 #include "server/cli/fix_command.hpp"
 #include "server/cli/interrupts.hpp"
 #include "server/cli/list_command.hpp"

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "core/base/paths.hpp"
 #include "core/handoff/evaluator.hpp"
 #include "core/handoff/markdown.hpp"
 #include "core/handoff/questions.hpp"
 #include "core/handoff/summary_output.hpp"
+#include "core/system/paths.hpp"
 #include "server/cli/dialogue.hpp"
 #include "server/cli/interrupts.hpp"
 #include "server/cli/terminal.hpp"

@@ -11,8 +11,8 @@
 #include <cstdlib>
 
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
 #include "core/base/unicode.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright::cli {
 namespace {

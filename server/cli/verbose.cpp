@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
+#include "core/system/paths.hpp"
 #include "server/cli/terminal.hpp"
 
 namespace fixwright::cli {

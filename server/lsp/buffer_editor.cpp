@@ -4,10 +4,10 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
-#include "core/base/files.hpp"
-#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
 #include "core/locate/alignment.hpp"
+#include "core/system/files.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright::lsp {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/base/clock.hpp"
-#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
 #include "core/state/trusted.hpp"
+#include "core/system/paths.hpp"
 #include "core/text/change.hpp"
 
 namespace fixwright::lsp {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/digest.hpp"
-#include "core/base/paths.hpp"
+#include "core/system/paths.hpp"
 #include "server/lsp/diagnostics.hpp"
 #include "server/lsp/wording.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/base/paths.hpp"
 #include "core/base/unicode.hpp"
+#include "core/system/paths.hpp"
 #include "server/lsp/buffer_editor.hpp"
 
 namespace fixwright::lsp {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/clock.hpp"
-#include "core/base/paths.hpp"
+#include "core/system/paths.hpp"
 #include "server/lsp/wording.hpp"
 
 namespace fixwright::lsp {

@@ -16,7 +16,7 @@ add_link_options(-fsanitize=fuzzer,address,undefined)
 
 file(GLOB parsers CONFIGURE_DEPENDS
   "${top}/core/base/*.cpp" "${top}/core/data/*.cpp" "${top}/core/reports/*.cpp" "${top}/core/text/*.cpp")
-add_library(parsers STATIC ${parsers} "${top}/core/base/platform/linux.cpp"
+add_library(parsers STATIC ${parsers} "${top}/core/system/platform/linux.cpp"
   "${top}/core/config/policy.cpp" "${top}/core/config/setting.cpp"
   "${top}/core/locate/edit_binding.cpp" "${top}/core/model/vocabulary.cpp" "${top}/protocol/framing.cpp")
 target_include_directories(parsers PUBLIC "${top}")

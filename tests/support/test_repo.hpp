@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "core/base/files.hpp"
 #include "core/data/node.hpp"
 #include "core/exec/process.hpp"
+#include "core/system/files.hpp"
 #include "tests/support/catch.hpp"
 
 namespace fixwright::test {

@@ -1,5 +1,5 @@
-#include "core/base/paths.hpp"
 #include "core/config/setting.hpp"
+#include "core/system/paths.hpp"
 #include "tests/support/linted.hpp"
 #include "tests/support/samples.hpp"
 

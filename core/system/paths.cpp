@@ -1,4 +1,4 @@
-#include "core/base/paths.hpp"
+#include "core/system/paths.hpp"
 
 #include <unistd.h>
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "core/base/files.hpp"
+#include "core/system/files.hpp"
 
 // Every call that not all systems have. `platform/linux.cpp` has the quick and exact ones, and `platform/portable.cpp`
 // has twins that macOS has too. The option FIXWRIGHT_PORTABLE picks between them.

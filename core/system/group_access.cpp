@@ -1,8 +1,8 @@
-#include "core/base/group_access.hpp"
+#include "core/system/group_access.hpp"
 
 #include <sys/stat.h>
 
-#include "core/base/files.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 

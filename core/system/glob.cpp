@@ -1,11 +1,11 @@
-#include "core/base/glob.hpp"
+#include "core/system/glob.hpp"
 
 #include <fnmatch.h>
 
 #include <algorithm>
 #include <span>
 
-#include "core/base/files.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 namespace {

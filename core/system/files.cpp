@@ -1,4 +1,4 @@
-#include "core/base/files.hpp"
+#include "core/system/files.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -12,7 +12,7 @@
 #include <tuple>
 
 #include "core/base/error.hpp"
-#include "core/base/platform.hpp"
+#include "core/system/platform.hpp"
 
 namespace fixwright {
 namespace fs = std::filesystem;

@@ -1,11 +1,11 @@
-#include "core/base/file_lock.hpp"
+#include "core/system/file_lock.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
 
 #include <cerrno>
 
-#include "core/base/group_access.hpp"
+#include "core/system/group_access.hpp"
 
 namespace fixwright {
 

@@ -10,8 +10,8 @@
 #include <csignal>
 #include <cstdio>
 
-#include "core/base/platform.hpp"
-#include "core/base/platform/process_tree.hpp"
+#include "core/system/platform.hpp"
+#include "core/system/platform/process_tree.hpp"
 
 namespace fixwright::platform {
 namespace {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <utility>
 
-#include "core/base/paths.hpp"
 #include "core/base/strings.hpp"
+#include "core/system/paths.hpp"
 
 // File access. Failures throw `Error`, naming the path and the cause.
 namespace fixwright {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "core/base/files.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 
