@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/git/scratch_config.hpp"
+#include "core/git/scratch/scratch_config.hpp"
 
 namespace fixwright {
 namespace {

@@ -6,7 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/command_folder.hpp"
-#include "core/git/sharing.hpp"
+#include "core/git/scratch/sharing.hpp"
 #include "core/state/stored_fix.hpp"
 #include "core/system/paths.hpp"
 

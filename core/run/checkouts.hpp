@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "core/config/command_folder.hpp"
-#include "core/git/checkout.hpp"
-#include "core/git/sharing.hpp"
+#include "core/git/scratch/checkout.hpp"
+#include "core/git/scratch/sharing.hpp"
 #include "core/run/workers.hpp"
 #include "core/workspace/workspace.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/git/commit_route.hpp"
+#include "core/git/commit/commit_route.hpp"
 #include "core/run/checkouts.hpp"
 #include "core/run/commit_subject.hpp"
 #include "core/run/schedule.hpp"

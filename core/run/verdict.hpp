@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "core/git/checkout.hpp"
+#include "core/git/scratch/checkout.hpp"
 #include "core/locate/match.hpp"
 
 namespace fixwright {

@@ -7,7 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/exec/shell.hpp"
-#include "core/git/commit_route.hpp"
+#include "core/git/commit/commit_route.hpp"
 #include "core/run/checker.hpp"
 #include "core/run/checkouts.hpp"
 #include "core/run/committer.hpp"

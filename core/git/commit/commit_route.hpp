@@ -4,8 +4,8 @@
 #include <stop_token>
 #include <string>
 
-#include "core/git/checkout.hpp"
 #include "core/git/checkout_form.hpp"
+#include "core/git/scratch/checkout.hpp"
 #include "core/text/patch.hpp"
 
 namespace fixwright {

@@ -1,4 +1,4 @@
-#include "core/git/pack_builder.hpp"
+#include "core/git/commit/pack_builder.hpp"
 
 #include <libdeflate.h>
 

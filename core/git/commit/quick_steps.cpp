@@ -1,4 +1,4 @@
-#include "core/git/quick_steps.hpp"
+#include "core/git/commit/quick_steps.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/git/tree_editor.hpp"
+#include "core/git/commit/tree_editor.hpp"
 #include "core/git/working_file.hpp"
 #include "core/system/files.hpp"
 

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "core/git/commit_route.hpp"
-#include "core/git/pack_builder.hpp"
-#include "core/git/tree_editor.hpp"
+#include "core/git/commit/commit_route.hpp"
+#include "core/git/commit/pack_builder.hpp"
+#include "core/git/commit/tree_editor.hpp"
 
 namespace fixwright {
 namespace {

@@ -1,11 +1,11 @@
-#include "core/git/scratch_repository.hpp"
+#include "core/git/scratch/scratch_repository.hpp"
 
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 
-#include "core/git/scratch_config.hpp"
+#include "core/git/scratch/scratch_config.hpp"
 #include "core/system/files.hpp"
 
 namespace fixwright {

@@ -1,4 +1,4 @@
-#include "core/git/tree_editor.hpp"
+#include "core/git/commit/tree_editor.hpp"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/git/commit_route.hpp"
+#include "core/git/commit/commit_route.hpp"
 #include "core/git/index_file.hpp"
 #include "core/system/files.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/git/scratch_config.hpp"
+#include "core/git/scratch/scratch_config.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "core/git/sharing.hpp"
+#include "core/git/scratch/sharing.hpp"
 
 #include <dirent.h>
 #include <fmt/core.h>

@@ -1,12 +1,12 @@
-#include "core/git/scratch_hooks.hpp"
+#include "core/git/commit/scratch_hooks.hpp"
 
 #include <algorithm>
 
 #include "core/base/error.hpp"
 #include "core/exec/shell.hpp"
 #include "core/git/hooks.hpp"
-#include "core/git/scratch_config.hpp"
-#include "core/git/scratch_repository.hpp"
+#include "core/git/scratch/scratch_config.hpp"
+#include "core/git/scratch/scratch_repository.hpp"
 
 namespace fixwright {
 

@@ -1,4 +1,4 @@
-#include "core/git/checkout.hpp"
+#include "core/git/scratch/checkout.hpp"
 
 #include <sys/stat.h>
 
@@ -8,9 +8,9 @@
 #include "core/base/error.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/exec/shell.hpp"
-#include "core/git/scratch_config.hpp"
-#include "core/git/scratch_repository.hpp"
-#include "core/git/sharing.hpp"
+#include "core/git/scratch/scratch_config.hpp"
+#include "core/git/scratch/scratch_repository.hpp"
+#include "core/git/scratch/sharing.hpp"
 #include "core/system/files.hpp"
 
 namespace fixwright {

@@ -5,10 +5,10 @@
 
 #include "core/base/error.hpp"
 #include "core/exec/supervisor.hpp"
-#include "core/git/commit_route.hpp"
+#include "core/git/commit/commit_route.hpp"
+#include "core/git/commit/quick_steps.hpp"
+#include "core/git/commit/scratch_hooks.hpp"
 #include "core/git/hooks.hpp"
-#include "core/git/quick_steps.hpp"
-#include "core/git/scratch_hooks.hpp"
 #include "core/git/working_file.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
