@@ -35,7 +35,7 @@ function(fixwright_group_by_folder target)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
     # Each reader of a format has its own `read` and `recognises`.
-    if(NOT group STREQUAL "reports")
+    if(NOT folder MATCHES "/core/reports")
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endif()
   endforeach()

@@ -11,9 +11,9 @@
 #include "core/handoff/evaluator.hpp"
 #include "core/handoff/proposal.hpp"
 #include "core/handoff/team_review.hpp"
-#include "core/load/scanning.hpp"
 #include "core/locate/holding_back.hpp"
 #include "core/run/committer.hpp"
+#include "core/sources/scanning.hpp"
 
 namespace fixwright {
 namespace {

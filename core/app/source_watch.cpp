@@ -6,8 +6,8 @@
 #include "core/base/unicode.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/exec/shell.hpp"
-#include "core/load/scanning.hpp"
 #include "core/run/silencing_table.hpp"
+#include "core/sources/scanning.hpp"
 #include "core/system/glob.hpp"
 #include "core/system/paths.hpp"
 

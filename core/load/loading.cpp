@@ -8,10 +8,10 @@
 #include "core/base/clock.hpp"
 #include "core/forge/forge.hpp"
 #include "core/load/discovery.hpp"
-#include "core/load/last_scan.hpp"
 #include "core/plan/planning.hpp"
+#include "core/pull_requests/review_threads.hpp"
 #include "core/reports/formats.hpp"
-#include "core/reports/review_threads.hpp"
+#include "core/sources/last_scan.hpp"
 #include "core/system/glob.hpp"
 
 namespace fixwright {

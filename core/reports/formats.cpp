@@ -7,15 +7,15 @@
 #include "core/base/digest.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/config.hpp"
-#include "core/reports/all_clear.hpp"
 #include "core/reports/code_pages.hpp"
-#include "core/reports/linter_table.hpp"
-#include "core/reports/log_lines.hpp"
-#include "core/reports/markdown_review.hpp"
+#include "core/reports/logs/all_clear.hpp"
+#include "core/reports/logs/log_lines.hpp"
+#include "core/reports/logs/printed_habits.hpp"
+#include "core/reports/logs/tool_log.hpp"
+#include "core/reports/markdown/markdown_review.hpp"
 #include "core/reports/piecewise.hpp"
-#include "core/reports/printed_habits.hpp"
 #include "core/reports/reading.hpp"
-#include "core/reports/tool_log.hpp"
+#include "core/reports/tools/linter_table.hpp"
 
 namespace fixwright {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/exec/shell.hpp"
-#include "core/load/source_run.hpp"
 #include "core/locate/scan_marks.hpp"
+#include "core/sources/source_run.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 

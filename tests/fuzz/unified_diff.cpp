@@ -1,4 +1,4 @@
-#include "core/reports/unified_diff.hpp"
+#include "core/reports/diffs/unified_diff.hpp"
 
 #include "core/locate/edit_binding.hpp"
 #include "tests/fuzz/fuzzing.hpp"

@@ -1,4 +1,4 @@
-#include "core/reports/review_comment.hpp"
+#include "core/pull_requests/review_comment.hpp"
 #include "tests/core/forge/test_forge.hpp"
 
 namespace fixwright::test {

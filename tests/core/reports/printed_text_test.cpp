@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "core/reports/command_report.hpp"
 #include "core/reports/formats.hpp"
+#include "core/sources/command_report.hpp"
 #include "tests/support/test_repo.hpp"
 
 namespace fixwright::test {

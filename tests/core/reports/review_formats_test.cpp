@@ -1,5 +1,5 @@
-#include "core/reports/contract.hpp"
-#include "core/reports/written_location.hpp"
+#include "core/reports/reviews/contract.hpp"
+#include "core/reports/reviews/written_location.hpp"
 #include "tests/core/reports/read.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"

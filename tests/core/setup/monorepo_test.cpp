@@ -2,7 +2,7 @@
 
 #include "core/config/config.hpp"
 #include "core/load/loading.hpp"
-#include "core/load/scanning.hpp"
+#include "core/sources/scanning.hpp"
 #include "tests/support/test_repo.hpp"
 
 namespace fixwright::test {

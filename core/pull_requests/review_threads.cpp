@@ -1,0 +1,145 @@
+#include "core/pull_requests/review_threads.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+#include "core/base/unicode.hpp"
+#include "core/pull_requests/review_comment.hpp"
+#include "core/pull_requests/thread_anchor.hpp"
+#include "core/reports/reading.hpp"
+
+namespace fixwright {
+namespace {
+
+std::string author_of(const ThreadComment& comment) {
+  return comment.author.empty() ? "ghost" : comment.author;
+}
+
+Region region_of_anchor(const ThreadAnchor& anchor) {
+  if (anchor.first_line == 0) return {};
+  return {.kind = Region::Kind::lines,
+          .line = static_cast<std::uint32_t>(anchor.first_line),
+          .end_line = static_cast<std::uint32_t>(anchor.last_line)};
+}
+
+/// The last line keeps its line end, or its lack of one, unless the lines are deleted.
+ReportedEdit edit_for(std::string lines, const ThreadAnchor& anchor, FileNumber file) {
+  auto region = region_of_anchor(anchor);
+  if (lines.ends_with('\n')) {
+    lines.pop_back();
+  } else if (lines.empty() && anchor.text && std::ranges::count(anchor.text->view(), '\n') >= region.end_line) {
+    ++region.end_line;
+    region.end_column = 1;
+  }
+  return {.file = file, .region = region, .text = std::move(lines), .own_line_ends = true};
+}
+
+ReportedOption option_for(const ReviewComment::Suggestion& suggestion, const ThreadAnchor& anchor, FileNumber file) {
+  // What gh makes of source code that spells a control character, such as `\u001b`.
+  static const RE2 rewritten(R"(\\\^[@-_])");
+  ReportedOption option;
+  option.edits.push_back(edit_for(suggestion.lines, anchor, file));
+  if (!anchor.doubt.empty()) {
+    option.held_back = anchor.doubt;
+    option.held_back_as = Code::stale;
+  } else if (RE2::PartialMatch(suggestion.lines, rewritten)) {
+    option.held_back = "gh may have rewritten an escape sequence in the suggestion. Copy it from the forge by hand";
+  } else if (!suggestion.closed) {
+    option.held_back = "the suggestion's block is never closed, so it may hold more than code";
+  }
+  return option;
+}
+
+/// For a thread whose place does not show what it is about.
+std::string end_of_hunk(const ReviewThread& thread) {
+  constexpr std::ptrdiff_t max_lines = 20;
+  auto lines = split_copies(thread.hunk, '\n');
+  lines.erase(lines.begin(), lines.end() - std::min(max_lines, std::ssize(lines)));
+  return printable(join(lines, "\n"));
+}
+
+class ThreadReader {
+public:
+  ThreadReader(Report& report, const RepoState& state, const std::string& forge_head)
+      : reading_(report, state.root(), state.workspace().warn),
+        reviewers_(state.workspace().config.reviewers),
+        anchors_(state, forge_head) {}
+
+  void read(const ReviewThread& thread) {
+    const auto anchor = anchors_.of(thread);
+    const auto file = file_for(thread.path, anchor.text);
+    const auto& opening = thread.comments[0];
+    const bool has_edits = thread.subject == ReviewThread::Subject::new_lines;
+    Review review{.is_thread = true, .opened_by_outsider = !opening.is_trusted(reviewers_)};
+    if (!has_edits || !anchor.doubt.empty()) review.evidence = end_of_hunk(thread);
+
+    ReportedFinding finding;
+    for (const auto& comment : thread.comments) {
+      const bool opens = &comment == &opening;
+      if (!opens && (comment.is_draft || comment.is_hidden)) continue;
+      const auto said = read_review_comment(comment.body);
+      const bool trusted = comment.is_trusted(reviewers_);
+      if (opens) {
+        finding.title = said.title.empty() ? title_without_prose(said) : said.title;
+        finding.severity = said.severity;
+      }
+      for (const auto& suggestion :
+           has_edits ? std::span(said.suggestions) : std::span<const ReviewComment::Suggestion>()) {
+        auto& option = finding.options.emplace_back(option_for(suggestion, anchor, file));
+        option.label = "Take the suggestion of " + author_of(comment);
+        option.safety = trusted ? Safety::unknown : Safety::manual;
+        option.from_outsider = !trusted;
+      }
+      const auto words = passage(comment, trim(has_edits ? said.prose : said.text), opens, trusted);
+      finding.description += words;
+      if (trusted) review.trusted_description += words;
+    }
+    review.trusted_description = printable(trim(review.trusted_description));
+    finding.id = thread.id;
+    finding.tool = author_of(opening);
+    finding.rule_info = reading_.rule_link(thread.id, opening.url);
+    finding.review = std::make_shared<Review>(std::move(review));
+    finding.places.push_back({file, region_of_anchor(anchor)});
+    reading_.add(std::move(finding), {});
+  }
+
+private:
+  static std::string title_without_prose(const ReviewComment& said) {
+    return said.suggestions.empty() ? "Address a review comment" : "Apply the suggested change";
+  }
+
+  static std::string passage(const ThreadComment& comment, std::string_view words, bool opens, bool trusted) {
+    if (words.empty()) return {};
+    if (opens) return std::string(words);
+    return fmt::format("\n\n{}{} replied: {}", author_of(comment), trusted ? "" : " (an outsider)", words);
+  }
+
+  /// Threads on one file may have seen different versions of it.
+  FileNumber file_for(const std::string& path, const FileText& text) {
+    auto& files = reading_.report().files;
+    const auto [known, fresh] =
+        files_.try_emplace({path, text ? text->id() : ""}, static_cast<FileNumber>(files.size()));
+    if (fresh) files.push_back({.path = path, .source = text});
+    return known->second;
+  }
+
+  Reading reading_;
+  const Strings& reviewers_;
+  ThreadAnchors anchors_;
+  std::map<std::pair<std::string, std::string>, FileNumber> files_;
+};
+
+}  // namespace
+
+Report read_threads(const PullRequest& pull_request, ReportInfo info, const RepoState& state) {
+  Report report{std::move(info)};
+  ThreadReader reader(report, state, pull_request.head);
+  for (const auto& thread : pull_request.threads) reader.read(thread);
+  return report;
+}
+
+}  // namespace fixwright

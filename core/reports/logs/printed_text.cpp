@@ -1,0 +1,284 @@
+#include "core/reports/logs/printed_text.hpp"
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <initializer_list>
+#include <utility>
+
+#include "core/base/unicode.hpp"
+#include "core/reports/logs/printed_fixes.hpp"
+#include "core/reports/logs/printed_habits.hpp"
+
+namespace fixwright {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
+}
+
+/// A place with a level or a code after it, behind whatever a task runner puts first.
+bool resembles_finding(std::string_view line) {
+  static const RE2 shape(R"(\w\.[A-Za-z]\w*(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\))(?::| -) (?:error|warning|[A-Z]+\d{3}))",
+                         RE2::Latin1);
+  return RE2::PartialMatch({line.data(), line.size()}, shape);
+}
+
+std::string percent_decoded(std::string_view text) {
+  std::string plain(text);
+  for (const auto& [escape, meant] : {std::pair("%0A", "\n"),
+                                      {"%0D", ""},
+                                      {"%3A", ":"},
+                                      {"%2C", ","},
+                                      {"%3B", ";"},
+                                      {"%5D", "]"},
+                                      {"%AZP25", "%"},
+                                      {"%25", "%"}})
+    plain = replace_all(plain, escape, meant);
+  return plain;
+}
+
+bool is_underline(std::string_view line) {
+  return line.find_first_not_of(" \t^~") == npos && !trim(line).empty();
+}
+
+/// Joins to each finding the lines that belong to it.
+class TextReader {
+public:
+  TextReader(std::string_view log, Reading& reading)
+      : reading_(reading),
+        gcc_(contains_any(log, {": In ", ": At top level", ": At global scope", "‘"})),
+        clang_(contains(log, " generated.")),
+        perl_(contains_any(log, {" syntax OK", " compilation errors.", " has too many errors."})) {}
+
+  void read_all(const NextLine& next_line) {
+    while (auto next = next_line()) read_line(std::exchange(next_, std::move(*next)));
+    read_line(std::exchange(next_, {}));
+    finish_finding();
+    if (unread_ > 0) {
+      reading_.warn(fmt::format("{} but could not be read; a source's `pattern` can. The first is: {}",
+                                counted(unread_, "line looks like a finding", "lines look like findings"),
+                                first_unread_));
+    }
+  }
+
+private:
+  void read_line(std::string line) {
+    // What is underlined is source code, whatever it looks like.
+    const bool is_excerpt = is_underline(next_) || is_underline(line) || (!frame_.empty() && above_ == frame_);
+    if (is_excerpt || line.empty()) {
+      adjoins_ = false;
+    } else if (!read_finding(line)) {
+      read_other(line);
+    }
+    above_ = std::move(line);
+  }
+
+  bool read_finding(std::string_view line) {
+    if (auto found = annotation(line)) {
+      read_annotation(*found);
+    } else if (auto row = heading_.empty() ? std::nullopt : table_row(line)) {
+      row->file = heading_;
+      begin_finding(*row, row->rule_leads ? Unit::code_point : Unit::utf16);
+    } else if (frame_top(line)) {
+      frame_ = line;
+    } else if (read_framed(line)) {
+      adjoins_ = false;
+    } else if (const auto placed = placed_line(line)) {
+      begin_or_join(*placed, unit_of(*placed, gcc_ && !clang_));
+    } else if (const auto said = perl_ ? perl_line(line) : std::nullopt) {
+      begin_finding(*said, Unit::byte);
+    } else {
+      return read_arrow(trim(line));
+    }
+    return true;
+  }
+
+  /// ShellCheck has any number of messages below one place, and Biome has one.
+  bool read_framed(std::string_view line) {
+    if (!line.starts_with(' ') && !line.starts_with('^')) return false;
+    const auto top = frame_top(frame_);
+    const auto found = top ? framed_message(line, *top) : std::nullopt;
+    if (!found) return false;
+    begin_finding(*found, top->rule.empty() ? Unit::cell : Unit::code_point);
+    if (!top->rule.empty()) frame_.clear();
+    return true;
+  }
+
+  /// rustc and ruff put the message first, and ` --> F:L:C` below it.
+  bool read_arrow(std::string_view line) {
+    if (!starts_with_any(line, {"--> ", "┌─ "}) || above_.starts_with(' ')) return false;
+    line.remove_prefix(line.find(' ') + 1);
+    auto found = take_place(line);
+    if (!found) return false;
+    read_words(above_, *found);
+    if (found->level.empty() && !found->rule_leads) return false;
+    begin_or_join(*found, Unit::code_point);
+    adjoins_ = false;
+    return true;
+  }
+
+  void read_annotation(PrintedLine found) {
+    const auto file = percent_decoded(found.file);
+    const auto title = percent_decoded(found.rule);
+    const auto message = percent_decoded(found.message);
+    found.file = file;
+    found.rule = {};
+    std::string_view words = message;
+    if (auto rest = words; take_place(rest) && rest.starts_with(": ")) words = rest.substr(2);
+    read_words(words, found);
+    // The title is a rule, or `tool (rule)`, or more words.
+    const auto open = title.ends_with(')') ? title.find(" (") : npos;
+    const bool names_tool = open != npos && title.find(' ') == open;
+    if (names_tool) found.rule = std::string_view(title).substr(open + 2, title.size() - open - 3);
+    if (!title.empty() && !contains(title, " ")) found.rule = title;
+    auto& finding = begin_finding(found, Unit::code_point);
+    if (names_tool) finding.tool = title.substr(0, open);
+    if (!names_tool && contains(title, " ")) {
+      finding.title = title;
+      finding.description = message_;
+    }
+    adjoins_ = false;
+  }
+
+  ReportedPlace place_of(const PrintedLine& found, Unit unit) {
+    const auto column = found.column + (is_pylints(found) ? 1U : 0U);
+    return {reading_.file(found.file),
+            found.line == 0 ? Region() : Region{Region::Kind::lines, {unit}, found.line, column}};
+  }
+
+  ReportedFinding& begin_finding(const PrintedLine& found, Unit unit) {
+    finish_finding();
+    auto& finding = finding_.emplace();
+    finding.tool = tool_of(found);
+    finding.rule = rule_of(found);
+    finding.severity = severity_of(found);
+    finding.places.push_back(place_of(found, unit));
+    message_ = found.message;
+    if (found.level.empty() && found.column == 0 && found.line > 0) offer_corrections(found.message, finding);
+    may_wrap_ = is_python(found.file) && !found.level.empty() && found.rule.empty();
+    adjoins_ = true;
+    return finding;
+  }
+
+  void begin_or_join(const PrintedLine& found, Unit unit) {
+    heading_.clear();
+    const bool is_note = (found.level == "note" || found.level == "help") && found.rule.empty();
+    if (!is_note || !finding_) {
+      begin_finding(found, unit);
+      return;
+    }
+    auto place = place_of(found, unit);
+    const auto& first = finding_->places[0];
+    const bool same_line = place.file == first.file && place.region.line == first.region.line;
+    // mypy's notes elsewhere stand alone. A compiler's never do.
+    if (!same_line && is_python(found.file)) {
+      begin_finding(found, unit);
+      return;
+    }
+    note_ = found.message;
+    in_fix_ = adjoins_ = false;
+    if (same_line) {
+      message_ += '\n' + note_;
+    } else {
+      place.note = note_;
+      finding_->related.push_back(std::move(place));
+    }
+  }
+
+  void read_other(std::string_view line) {
+    if (line.starts_with("fix-it:")) return read_fix_it(line.substr(line.find(':') + 1));
+    const bool indented = line.starts_with(' ');
+    if (const auto name = line.substr(0, line.size() - (line.ends_with(':') ? 1 : 0)); !indented)
+      heading_ = is_path(name) ? name : "";
+    if (contains(line, ":") && resembles_finding(line) && unread_++ == 0)
+      first_unread_ = shortened(one_line(line), 120);
+    if (line.ends_with("(errors prevented further checking)") ||
+        starts_with_any(line, {"error TS", "Traceback (most recent call last)", "panic: "})) {
+      if (reading_.report().failures.empty()) reading_.report().failures.push_back(shortened(one_line(line), 200));
+    }
+    if (!finding_) return;
+    auto rest = trim(line);
+    if (starts_with_any(rest, {"help: ", "= help: ", "= note: "}) ||
+        (adjoins_ && indented && finding_->tool == "tsc")) {
+      message_ += fmt::format("\n{}", line);
+    } else if (adjoins_ && may_wrap_ && !indented) {
+      read_wrapped(*finding_, line);
+    } else if (const auto found = indented ? take_place(rest) : std::nullopt; found && rest.starts_with(" - ")) {
+      finding_->related.push_back(place_of(*found, Unit::utf16));
+      finding_->related.back().note = rest.substr(3);
+    } else {
+      adjoins_ = false;
+    }
+  }
+
+  /// `mypy --pretty` wraps a message, which the rule then ends.
+  void read_wrapped(ReportedFinding& finding, std::string_view line) {
+    wrapped_ += fmt::format(" {}", line);
+    if (!line.ends_with(']')) return;
+    PrintedLine whole;
+    const auto words = message_ + wrapped_;
+    read_words(words, whole);
+    adjoins_ = false;
+    if (whole.rule.empty()) return;
+    finding.rule = whole.rule;
+    message_ = whole.message;
+  }
+
+  /// `"F":{L:C-L:C}:"text"`. Those of one message are one fix.
+  void read_fix_it(std::string_view line) {
+    if (!finding_) return;
+    if (!std::exchange(in_fix_, true)) {
+      finding_->options.push_back({{.safety = note_.empty() ? Safety::unknown : Safety::manual,
+                                    .label = note_.empty() ? "Apply the compiler's fix-it" : note_}});
+    }
+    auto& option = finding_->options.back();
+    auto fix = parse_fix_it(line, {Unit::byte, Breaks::lf_cr, clang_});
+    if (!fix) {
+      option.held_back = "one of its fix-it lines is damaged. Run the compiler again";
+      return;
+    }
+    if (fix->region.line == 1 && gcc_ == clang_ &&
+        reading_.read_beside(fix->file).value_or("").starts_with(byte_order_mark))
+      option.held_back = "gcc and clang count a BOM differently, and the text does not show which of them wrote it";
+    option.edits.push_back({.file = reading_.file(fix->file), .region = fix->region, .text = std::move(fix->text)});
+  }
+
+  void finish_finding() {
+    if (finding_) reading_.add(std::move(*finding_), message_);
+    finding_.reset();
+    note_.clear();
+    wrapped_.clear();
+    in_fix_ = false;
+  }
+
+  Reading& reading_;
+  bool gcc_;
+  bool clang_;
+  bool perl_;  ///< It has checked a file's syntax. Without that, its lines tell of a crash.
+  std::string above_;
+  std::string next_;
+  std::string heading_;  ///< The file that a table's rows are about.
+  std::string frame_;    ///< The line with the place for the messages below.
+  std::size_t unread_ = 0;
+  std::string first_unread_;
+
+  std::optional<ReportedFinding> finding_;
+  std::string message_;
+  std::string wrapped_;
+  std::string note_;      ///< The finding's latest.
+  bool adjoins_ = false;  ///< Nothing has come between the finding's message and this line.
+  bool may_wrap_ = false;
+  bool in_fix_ = false;
+};
+
+}  // namespace
+
+void read_printed_findings(std::string_view log, const NextLine& next_line, Reading& reading) {
+  TextReader(log, reading).read_all(next_line);
+}
+
+}  // namespace fixwright

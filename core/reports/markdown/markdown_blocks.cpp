@@ -1,0 +1,110 @@
+#include "core/reports/markdown/markdown_blocks.hpp"
+
+#include <cmark.h>
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "core/model/vocabulary.hpp"
+
+namespace fixwright {
+namespace {
+
+using Lines = std::vector<std::string_view>;
+
+std::string_view literal_of(cmark_node* node) {
+  const char* text = node == nullptr ? nullptr : cmark_node_get_literal(node);
+  return text == nullptr ? "" : text;
+}
+
+std::size_t line_of(cmark_node* node) {
+  return static_cast<std::size_t>(std::max(cmark_node_get_start_line(node), 1));
+}
+
+/// Such as `src/a.c#L9`, also out of a forge's address. Empty for a link to anything else.
+std::string linked_place(cmark_node* link) {
+  static const RE2 to_line(R"((?:https?://.*?/blob/[^/]+/|file://)?([^:?]+?)(?:\?[^#]*)?([#:]L?\d+(?:-L?\d+)?))");
+  std::string path;
+  std::string lines;
+  if (!RE2::FullMatch(cmark_node_get_url(link), to_line, &path, &lines)) return {};
+  return replace_all(path, "%20", " ") + lines;
+}
+
+void add_fence(cmark_node* node, const Lines& source, MarkdownBlock& block) {
+  const auto info = lower(trim(cmark_node_get_fence_info(node)));
+  const auto text = literal_of(node);
+  const auto closing = line_of(node) + static_cast<std::size_t>(std::ranges::count(text, '\n'));
+  const auto last = closing < source.size() ? trim(source[closing]) : "";
+  block.fences.push_back({info.substr(0, info.find(' ')), std::string(text), block.lines.size(), line_of(node),
+                          last.ends_with("```") || last.ends_with("~~~")});
+}
+
+void fill(cmark_node* top, const Lines& source, MarkdownBlock& block) {
+  const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(top), cmark_iter_free);
+  for (auto event = cmark_iter_next(walk.get()); event != CMARK_EVENT_DONE; event = cmark_iter_next(walk.get())) {
+    if (event != CMARK_EVENT_ENTER) continue;
+    auto* const node = cmark_iter_get_node(walk.get());
+    const auto type = cmark_node_get_type(node);
+    const auto stands_for_node = [&](const std::string& text) {
+      block.lines.back() += text;
+      cmark_iter_reset(walk.get(), node, CMARK_EVENT_EXIT);
+    };
+    if (type == CMARK_NODE_PARAGRAPH || type == CMARK_NODE_HEADING || type == CMARK_NODE_SOFTBREAK ||
+        type == CMARK_NODE_LINEBREAK) {
+      block.lines.emplace_back();
+    } else if (type == CMARK_NODE_CODE_BLOCK) {
+      add_fence(node, source, block);
+    } else if (type == CMARK_NODE_TEXT) {
+      block.lines.back() += literal_of(node);
+    } else if (type == CMARK_NODE_CODE) {
+      block.lines.back() += '`' + std::string(literal_of(node)) + '`';
+    } else if (type == CMARK_NODE_LINK) {
+      if (const auto place = linked_place(node); !place.empty()) stands_for_node('`' + place + '`');
+    } else if (type == CMARK_NODE_STRONG && cmark_node_first_child(node) == cmark_node_last_child(node)) {
+      const std::string word(literal_of(cmark_node_first_child(node)));
+      // Markdown takes the middle of `__init__.py` for bold.
+      if (literal_of(cmark_node_next(node)).starts_with(".py")) {
+        stands_for_node("__" + word + "__");
+      } else if (parse_severity(word)) {
+        stands_for_node('[' + word + ']');
+      }
+    }
+  }
+}
+
+bool is_all_bold(cmark_node* node) {
+  auto* const first = cmark_node_first_child(node);
+  return cmark_node_get_type(node) == CMARK_NODE_PARAGRAPH && cmark_node_get_type(first) == CMARK_NODE_STRONG &&
+         cmark_node_next(first) == nullptr;
+}
+
+}  // namespace
+
+std::vector<MarkdownBlock> markdown_blocks(std::string_view text) {
+  using Kind = MarkdownBlock::Kind;
+  constexpr int bold_level = 7;
+  const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> document(
+      cmark_parse_document(text.data(), text.size(), CMARK_OPT_DEFAULT), cmark_node_free);
+  const auto source = split(text, '\n');
+  std::vector<MarkdownBlock> blocks;
+  const auto add = [&](cmark_node* node, Kind kind, int level) {
+    const auto line = std::min(line_of(node), source.size()) - 1;
+    const auto rest = text.substr(static_cast<std::size_t>(source[line].data() - text.data()));
+    if (!blocks.empty()) blocks.back().source.remove_suffix(rest.size());
+    blocks.push_back({.kind = kind, .level = level, .source = rest});
+    fill(node, source, blocks.back());
+  };
+  for (auto* node = cmark_node_first_child(document.get()); node != nullptr; node = cmark_node_next(node)) {
+    const int level = is_all_bold(node) ? bold_level : cmark_node_get_heading_level(node);
+    if (cmark_node_get_type(node) != CMARK_NODE_LIST) {
+      add(node, level > 0 ? Kind::heading : Kind::other, level);
+      continue;
+    }
+    for (auto* item = cmark_node_first_child(node); item != nullptr; item = cmark_node_next(item))
+      add(item, Kind::item, 0);
+  }
+  return blocks;
+}
+
+}  // namespace fixwright

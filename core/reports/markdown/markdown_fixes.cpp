@@ -1,0 +1,120 @@
+#include "core/reports/markdown/markdown_fixes.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/error.hpp"
+#include "core/reports/diffs/diff_report.hpp"
+#include "core/reports/diffs/unified_diff.hpp"
+
+namespace fixwright::markdown {
+namespace {
+
+using Fence = MarkdownBlock::Fence;
+
+bool is_diff(const Fence& fence) {
+  return fence.language == "diff" || fence.language == "patch";
+}
+
+/// People leave out the `@@` line, and often the names too.
+std::string with_hunk_header(std::string diff) {
+  static const RE2 hunk("(?m)^@@");
+  static const RE2 names(R"((?m)^(--- .*\n\+\+\+ .*\n))");
+  if (has(diff, hunk) || RE2::GlobalReplace(&diff, names, "\\1@@\n") > 0) return diff;
+  return "@@\n" + diff;
+}
+
+std::vector<ReportedEdit> edits_of(const Fence& fence, const WrittenLocation& place, Reading& reading) {
+  if (!fence.closed) fail("its fence is not closed");
+  const auto file = reading.file(place.path);
+  if (is_diff(fence)) {
+    auto edits = read_unified_diff(with_hunk_header(fence.text), place.path, reading);
+    for (auto& edit : edits) {
+      if (edit.kind == ReportedEdit::Kind::hunk && edit.file == file && edit.region.line == 0)
+        edit.region = place.region;
+    }
+    return edits;
+  }
+  if (fence.language != "suggestion" && fence.language != "suggestion:-0+0")
+    fail("it counts its lines from a comment. Name them in the place, as in a.c:3-5");
+  ReportedEdit edit{.file = file, .region = place.region, .text = fence.text, .own_line_ends = true};
+  if (edit.text.empty()) {
+    ++edit.region.end_line;
+    edit.region.end_column = 1;
+  } else {
+    edit.text.pop_back();
+  }
+  return {edit};
+}
+
+/// Several blocks are one fix only if each has files of its own. Otherwise they may be rivals, and a person chooses.
+void join_or_offer(std::vector<ReportedOption>& options) {
+  if (options.size() < 2) return;
+  std::set<FileNumber> touched;
+  bool apart = true;
+  for (const auto& option : options) {
+    apart &= option.held_back.empty() &&
+             std::ranges::none_of(option.edits, [&](const ReportedEdit& edit) { return touched.contains(edit.file); });
+    for (const auto& edit : option.edits) touched.insert(edit.file);
+  }
+  ReportedOption whole{{.safety = Safety::unknown}};
+  for (auto& option : options) {
+    option.safety = Safety::manual;
+    option.label = fmt::format("Apply block {} of {}", &option - options.data() + 1, options.size());
+    whole.edits.insert(whole.edits.end(), option.edits.begin(), option.edits.end());
+  }
+  if (apart) options.assign(1, whole);
+}
+
+ReportedOption option_of(const Fence& fence, const WrittenLocation& place, Reading& reading) {
+  ReportedOption option{{.safety = Safety::unknown}};
+  try {
+    option.edits = edits_of(fence, place, reading);
+  } catch (const Error& error) {
+    option.held_back = error.what();
+    reading.warn(fmt::format("the block at line {} cannot be applied: {}", fence.line, error.what()));
+  }
+  return option;
+}
+
+}  // namespace
+
+bool is_fix(const Fence& fence) {
+  return is_diff(fence) || fence.language.starts_with("suggestion");
+}
+
+bool has_fix(const MarkdownBlock& block) {
+  return std::ranges::any_of(block.fences, is_fix);
+}
+
+void read_fixes(Blocks blocks, const WrittenLocation& own, ReportedFinding& finding, Reading& reading) {
+  // The first block is for the finding's own place, and a later one for the last place named since.
+  auto place = own;
+  for (const auto& block : blocks) {
+    std::size_t seen = 0;
+    const auto pass_lines = [&](std::size_t end) {
+      for (; seen < end; ++seen) {
+        if (!finding.options.empty()) place = place_in(block.lines[seen], false).value_or(place);
+      }
+    };
+    for (const auto& fence : block.fences) {
+      pass_lines(fence.after);
+      if (is_fix(fence)) finding.options.push_back(option_of(fence, place, reading));
+    }
+    pass_lines(block.lines.size());
+  }
+  join_or_offer(finding.options);
+}
+
+bool read_lone_diff(const Fence& fence, Reading& reading) {
+  static const RE2 names(R"((?m)^(--- .+)\n(\+\+\+ .+))");
+  std::string before;
+  std::string after;
+  if (!is_diff(fence) || !fence.closed || !RE2::PartialMatch(fence.text, names, &before, &after)) return false;
+  add_diff_finding(with_hunk_header(fence.text), names_in_headers(before, after).second, false, reading);
+  return true;
+}
+
+}  // namespace fixwright::markdown

@@ -1,0 +1,129 @@
+#include <algorithm>
+
+#include "core/base/digest.hpp"
+#include "core/base/error.hpp"
+#include "core/base/unicode.hpp"
+#include "core/reports/reading.hpp"
+#include "core/reports/reviews/contract.hpp"
+#include "core/reports/reviews/written_location.hpp"
+#include "core/system/files.hpp"
+
+// An evaluator's evaluation-report.json, with its feature's contract and progress.
+namespace fixwright {
+namespace {
+
+/// `location` may also be a route or a command, and those are only text.
+bool names_a_file(const WrittenLocation& location, const std::string& root) {
+  const auto& path = location.path;
+  if (path.empty() || contains(path, "://")) return false;
+  if (path_below(root, normal_path(join_path(root, path))) &&
+      file_info(join_path(root, path)).kind == FileKind::regular)
+    return true;
+  return location.region.kind != Region::Kind::none && !contains(path, " ") && contains(name_of(path), ".");
+}
+
+class EvaluationReader {
+public:
+  EvaluationReader(Node value, Reading& reading) : reading_(reading) {
+    evaluation_.feature = one_line(value["feature"].text());
+    evaluation_.attempt = value["attempt"].integer().value_or(0);
+    const auto folder = parent_of(reading.report().path);
+    for (const auto& path : {value["contract"].text(), folder + "/contract.md"}) {
+      const auto bytes = path.empty() || !evaluation_.contract.empty() ? std::nullopt : reading.read_beside(path);
+      if (!bytes) continue;
+      evaluation_.contract = relative(path);
+      contract_ = read_contract(decoded(*bytes));
+    }
+    const auto home = evaluation_.contract.empty() ? relative(folder) : parent_of(evaluation_.contract);
+    for (const auto* name : {"spec.md", "plan.md"}) documents_.push_back(join_path(home, name));
+    for (const auto& path : {join_path(parent_of(home), "progress.json"), std::string("docs/progress.json"),
+                             std::string("progress.json")}) {
+      if (evaluation_.progress.empty()) read_progress(path);
+    }
+  }
+
+  void read(const std::vector<Node>& failures) {
+    reading_.report().evaluation = evaluation_;
+    if (clean_) {
+      reading_.warn(
+          fmt::format("{} is CLEAN in {}, so this report is out of date", evaluation_.feature, evaluation_.progress));
+      return reading_.hide(failures.size());
+    }
+    std::vector<std::vector<Node>> groups;
+    std::map<std::pair<std::string, bool>, std::size_t> group_of;
+    reading_.each(failures, [&](Node failure) {
+      const auto group = group_of.try_emplace({ref_of(failure), is_test(failure)}, groups.size()).first->second;
+      groups.resize(group_of.size());
+      groups[group].push_back(failure);
+    });
+    for (const auto& group : groups) add(group);
+  }
+
+private:
+  static bool is_test(Node failure) { return same_name(failure["kind"].view(), "test"); }
+  static std::string ref_of(Node failure) { return one_line(failure["ref"].otherwise(failure["kind"]).text()); }
+
+  std::string relative(const std::string& path) const {
+    return path_below(reading_.root(), real_path(join_path(reading_.root(), path))).value_or("");
+  }
+
+  void read_progress(const std::string& path) {
+    auto bytes = reading_.read_beside(path);
+    if (!bytes) return;
+    evaluation_.progress = relative(path);
+    const auto document = Document::parse(decoded(std::move(*bytes)));
+    const auto feature = document ? document->root()["features"][evaluation_.feature] : Node();
+    evaluation_.attempt = feature["attempt"].integer().value_or(evaluation_.attempt);
+    clean_ = !reading_.report().named && same_name(feature["state"].view(), "CLEAN");
+  }
+
+  /// All the failures of one ref are one finding, so that they get one commit.
+  void add(const std::vector<Node>& failures) {
+    ReportedFinding finding;
+    auto review = std::make_shared<Review>();
+    finding.id = finding.rule = review->gate = ref_of(failures[0]);
+    finding.tool = "evaluator";
+    finding.severity = Severity::high;
+    // Each round's failures are new ones, even in the same words.
+    finding.distinction =
+        Digest().add(reading_.report().digest).add(static_cast<std::uint64_t>(evaluation_.attempt)).value();
+    for (const auto failure : failures) {
+      const auto where = failure["location"].text();
+      finding.description += failure["message"].text() + (where.empty() ? "" : " (" + where + ")") + '\n';
+      if (failure["evidence"]) review->evidence += printable(failure["evidence"].text()) + '\n';
+      const auto location = WrittenLocation::parse(where);
+      if (names_a_file(location, reading_.root()))
+        finding.places.push_back({reading_.file(location.path), location.region});
+    }
+    const auto criterion =
+        std::ranges::find_if(contract_, [&](const auto& item) { return same_name(item.first, review->gate); });
+    review->feature = evaluation_.feature;
+    review->documents = documents_;
+    review->test_failure = is_test(failures[0]);
+    if (criterion != contract_.end()) review->criterion = printable(criterion->second);
+    review->missing_from_contract =
+        criterion == contract_.end() && !review->test_failure && !same_name(failures[0]["kind"].view(), "qa-finding");
+    finding.review = std::move(review);
+    reading_.add(std::move(finding), failures[0]["message"].text());
+  }
+
+  Reading& reading_;
+  Evaluation evaluation_;
+  std::map<std::string, std::string> contract_;
+  Strings documents_;
+  bool clean_ = false;
+};
+
+bool recognises(Node value) {
+  return value["feature"] && (value["failures"].present() || value["pending"].present());
+}
+
+void read(Node value, Reading& reading) {
+  EvaluationReader(value, reading).read(value["failures"].items());
+}
+
+}  // namespace
+
+const Format evaluation_format{recognises, read};
+
+}  // namespace fixwright

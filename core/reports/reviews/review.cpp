@@ -1,0 +1,189 @@
+#include <algorithm>
+
+#include "core/base/digest.hpp"
+#include "core/base/error.hpp"
+#include "core/data/yaml.hpp"
+#include "core/reports/reviews/review_finding.hpp"
+#include "core/reports/reviews/review_option.hpp"
+#include "core/system/files.hpp"
+
+// The envelopes around review findings: our own format, team-review runs and red-team files.
+namespace fixwright {
+namespace {
+
+/// Results are written into the run's folder, so a link in the repository must not lead a discovered one outside.
+void note_review_run(const std::string& run, Reading& reading) {
+  if (reading.report().named || path_below(reading.root(), real_path(run))) reading.report().review_run = run;
+}
+
+/// The same findings in a team review's other files, which often hold fields that the report lost.
+class Siblings {
+public:
+  Siblings(const std::string& path, Reading& reading) {
+    const auto stage = parent_of(path);
+    const auto run = parent_of(stage);
+    const auto name = name_of(stage);
+    if ((name != "review" && name != "scan") ||
+        (!exists(run + "/review/review-report.json") && !exists(run + "/scan/scan-results.json")))
+      return;
+    if (name_of(run).starts_with("RV-") || name_of(run).starts_with("RC-")) note_review_run(run, reading);
+    for (const auto* sibling : {"/review/enriched-findings.json", "/scan/scan-results.json"}) {
+      if (run + sibling == path) continue;
+      try {
+        if (auto bytes = reading.read_beside(run + sibling, run))
+          index(files_.emplace_back(parse_saved(std::move(*bytes))));
+      } catch (const Error& error) {
+        reading.warn(fmt::format("{} is not joined: {}", name_of(sibling), error.what()));
+      }
+    }
+  }
+
+  std::vector<Node> versions_of(Node finding) const {
+    const auto found = by_id_.find(finding["id"].text());
+    auto versions = found == by_id_.end() ? std::vector<Node>() : found->second;
+    versions.insert(versions.begin(), finding);
+    return versions;
+  }
+
+private:
+  void index(const Values& file) {
+    for (const auto root : file.roots) {
+      for (const auto finding : root["findings"].otherwise(root).items()) {
+        if (finding["id"]) by_id_[finding["id"].text()].push_back(finding);
+      }
+    }
+  }
+
+  std::vector<Values> files_;
+  std::unordered_map<std::string, std::vector<Node>> by_id_;
+};
+
+Wishes read_wishes(Node envelope, Reading& reading) {
+  const auto& report = reading.report();
+  const Setting input(envelope, report.name, [&](Strings keys) {
+    keys.insert(keys.begin(), "orchestrator_input");
+    return line_of_key(decoded(read_file(report.path).value_or("")), keys);
+  });
+  Wishes wishes;
+  // Scanners have modes of their own, which say nothing about fixing.
+  wishes.automatic = same_name(trim(envelope["mode"].view()), "auto");
+  if (input["policy"]) wishes.policy = read_policy(input["policy"]);
+  wishes.commit_strategy = input["commit_strategy"].commit_strategy();
+  if (input["max_parallel"]) wishes.max_parallel = input["max_parallel"].count(0);
+  return wishes;
+}
+
+Node envelope_of(Node value) {
+  return first_of(value, {"orchestrator_input", "attack_results"}).otherwise(value);
+}
+
+bool says_something(Node value) {
+  return first_of(value, {"title", "description", "summary", "issue", "body", "content", "comment"}).is_string();
+}
+
+bool has_place(Node value) {
+  return first_of(value, {"location", "code_location", "affected_files"}) || file_in(value).is_string();
+}
+
+/// Other tools use the other names too, so what they hold must look like findings.
+Node list_in(Node envelope) {
+  if (envelope["findings"].present()) return envelope["findings"];
+  Node empty;
+  for (const auto* key : {"issues", "comments", "review_comments", "problems"}) {
+    const auto list = envelope[key];
+    if (!list.is_array()) continue;
+    const auto first = list.at(0);
+    const bool speaks = says_something(first) || first["message"].is_string();
+    if (speaks && (has_place(first) || first["severity"])) return list;
+    if (first.present()) return {};
+    if (!has_place(envelope) && !has_edits(envelope) && !envelope["options"]) empty = list;
+  }
+  return empty;
+}
+
+void read_envelope(Node value, const std::string& path, ReviewContext context, Reading& reading) {
+  const auto envelope = envelope_of(value);
+  auto& report = reading.report();
+  if (report.named) report.wishes = read_wishes(envelope, reading);
+  report.wishes.import_conflicts = envelope["pal_available"].boolean().value_or(false);
+  if (envelope["tool"].is_string()) context.tool = envelope["tool"].text();
+  context.target = normal_path(envelope["target"].view());
+
+  const Siblings siblings(path, reading);
+  const auto read_list = [&](Node list) {
+    reading.each(list.items(),
+                 [&](Node finding) { read_review_finding(siblings.versions_of(finding), context, reading); });
+  };
+  const auto findings = list_in(envelope);
+  if (!findings.is_object() || findings["id"] || findings["title"]) return read_list(findings);
+  for (const auto& [level, list] : findings.members()) {
+    const auto severity = parse_severity(level);
+    if (!severity) fail("`findings` must be a list, or a map from severities to lists; it has the key `{}`", level);
+    context.severity = *severity;
+    read_list(list);
+  }
+}
+
+bool is_envelope(Node value) {
+  const auto findings = list_in(envelope_of(value));
+  return findings.present() && (!findings || findings.is_array() || findings.is_object());
+}
+
+void read_findings(Node value, Reading& reading) {
+  read_envelope(value, reading.report().path, {}, reading);
+}
+
+bool is_finding(Node value) {
+  // With a list that could not be read, it is a review's summary and no finding.
+  if (value["issues"].at(0).is_object()) return false;
+  const bool has_line = first_of(value, {"line", "start_line", "line_start", "line_number", "lineNumber"}).present();
+  return says_something(value) &&
+         (first_of(value, {"severity", "location", "code_location", "affected_files", "edits", "patch"}) ||
+          (file_in(value) && has_line));
+}
+
+void read_finding(Node value, Reading& reading) {
+  read_review_finding({value}, {}, reading);
+}
+
+bool is_manifest(Node value) {
+  return value["source"].is_string() && value["scope"] && !value["findings"] && !value["title"];
+}
+
+void read_manifest(Node manifest, Reading& reading) {
+  auto& report = reading.report();
+  ReviewContext context;
+  report.review_scope = join(manifest["scope"].texts(), ",");
+  for (const auto word : same_name(trim(report.review_scope), "all") ? std::vector<std::string_view>()
+                                                                     : split(report.review_scope, ',')) {
+    const auto severity = parse_severity(word);
+    if (!severity) fail("its scope has `{}`. Use `all`, or severities such as critical,high", word);
+    context.scope.push_back(*severity);
+  }
+  const auto run = parent_of(parent_of(report.path));
+  auto source = join_path(reading.root(), manifest["source"].view());
+  // A run that was moved or made elsewhere still has its report in the usual place.
+  if (!exists(source)) source = fmt::format("{}/{}/{}", run, name_of(parent_of(source)), name_of(source));
+  auto bytes = reading.read_beside(source, run);
+  if (!bytes)
+    fail("its source {} is not in the work tree. Mend the path, or name the review report", manifest["source"].view());
+  report.digest = Digest().add(*bytes).hex();
+  Values values;
+  try {
+    values = parse_saved(std::move(*bytes));
+  } catch (const Error& error) {
+    fail("{}: {}", manifest["source"].view(), error.what());
+  }
+  if (values.roots.size() != 1 || !is_envelope(values.roots[0]))
+    fail("its source {} is no review report", manifest["source"].view());
+  read_envelope(values.roots[0], source, context, reading);
+  if (name_of(parent_of(report.path)) == "fix") note_review_run(run, reading);
+}
+
+}  // namespace
+
+const Format findings_format{is_envelope, read_findings};
+const Format single_finding_format{is_finding, read_finding};
+const Format manifest_format{is_manifest, read_manifest};
+
+}  // namespace fixwright

@@ -1,0 +1,203 @@
+#include "core/reports/reviews/review_finding.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/error.hpp"
+#include "core/base/unicode.hpp"
+#include "core/reports/reviews/review_option.hpp"
+#include "core/reports/reviews/written_location.hpp"
+#include "core/system/files.hpp"
+
+namespace fixwright {
+namespace {
+
+/// Any value as prose.
+std::string words_of(Node node) {
+  if (!node.is_object() && !node.is_array()) return node.text();
+  Strings parts;
+  for (const auto item : node.is_array() ? node.items() : std::vector<Node>()) parts.push_back(words_of(item));
+  for (const auto& [key, value] : node.members()) parts.push_back(std::string(key) + ": " + words_of(value));
+  return join(parts, "\n");
+}
+
+/// Without the marks that people put around a word: `**HIGH**`, `[high]`, `high.`
+std::string_view bare_word(std::string_view text) {
+  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+  while (!text.empty() && !is_letter(text.front())) text.remove_prefix(1);
+  while (!text.empty() && !is_letter(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+/// `P0` to `P3`, perhaps in brackets and before more words.
+std::optional<Severity> priority_in(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of("[(* "), text.size()));
+  const bool stands_alone = text.size() == 2 || (text.size() > 2 && contains("])*: ", text.substr(2, 1)));
+  return stands_alone ? parse_severity(text.substr(0, 2)) : std::nullopt;
+}
+
+Region lines_in(Node node) {
+  if (const auto span = first_of(node, {"lines", "positions", "line_range", "lineRange", "range"}); span.is_object()) {
+    const auto line_of = [](Node end) { return end["line"].otherwise(end); };
+    return written_lines(line_of(first_of(span, {"begin", "start"})), line_of(span["end"]));
+  }
+  const auto last = first_of(node, {"end_line", "endLine", "line_end", "lineEnd"});
+  // Beside a start, GitHub's `line` is the end.
+  if (const auto first = first_of(node, {"start_line", "startLine", "line_start", "lineStart"}))
+    return written_lines(first, last.otherwise(node["line"]));
+  return written_lines(
+      first_of(node, {"line", "lines", "line_numbers", "line_ranges", "line_range", "line_number", "lineNumber"}),
+      last);
+}
+
+class FindingReader {
+public:
+  FindingReader(const std::vector<Node>& versions, const ReviewContext& context, Reading& reading)
+      : versions_(versions), context_(context), reading_(reading) {}
+
+  void read() {
+    finding_.id = field({"id", "finding_id"}).text();
+    finding_.title = field({"title", "finding_title"}).text();
+    finding_.description =
+        words_of(field({"description", "summary", "issue", "message", "body", "content", "comment"}));
+    if (finding_.id.empty() && finding_.title.empty() && finding_.description.empty())
+      fail("it has no id, title or description");
+    finding_.severity = severity();
+    const auto status = lower(bare_word(field({"status"}).view()));
+    const bool in_scope = context_.scope.empty() || std::ranges::count(context_.scope, finding_.severity) > 0;
+    if (!in_scope || status == "dismissed" || same_name(status, "false positive")) return reading_.hide();
+
+    finding_.rule = field({"rule", "tool_rule", "rule_id", "check_name"}).text();
+    if (versions_[0]["check_name"] && versions_[0]["fingerprint"])
+      reading_.warn("GitLab's Code Quality format has no fixes. The tool's own JSON format has");
+    const auto source = field({"source"}).view();
+    finding_.tool = field({"tool"}).text();
+    if (finding_.tool.empty()) finding_.tool = source.starts_with("tool:") ? source.substr(5) : context_.tool;
+    for (const auto& ids : field({"fix_dependencies", "depends_on"}).texts()) {
+      for (const auto id : split(ids, ',')) {
+        if (!trim(id).empty()) finding_.dependencies.emplace_back(trim(id));
+      }
+    }
+    read_places();
+    read_options();
+    finding_.review = review();
+    const auto message = finding_.description.empty() ? finding_.id : finding_.description;
+    reading_.add(std::move(finding_), message);
+  }
+
+private:
+  Node field(std::initializer_list<std::string_view> keys) const {
+    for (const auto version : versions_) {
+      if (const auto value = first_of(version, keys)) return value;
+    }
+    return {};
+  }
+
+  Severity severity() {
+    const auto word = field({"severity", "level"});
+    auto parsed = parse_severity(bare_word(word.view()));
+    if (!parsed) parsed = priority_in(word.view());
+    if (!word) {
+      const auto priority = field({"priority"});
+      parsed = parse_severity(bare_word(priority.view()));
+      if (!parsed) parsed = priority_in((priority.integer() ? "P" : "") + priority.text());
+      if (!parsed && finding_.title.starts_with('[')) parsed = priority_in(finding_.title);
+    }
+    if (word && !parsed) {
+      reading_.warn(fmt::format("{} has the severity {}, and counts as {}. Use critical, high, medium, low or info",
+                                finding_.id, shortened(word.json(), 40), name(context_.severity)));
+    }
+    return parsed.value_or(context_.severity);
+  }
+
+  void add_place(std::string_view text, Region region = {}, std::string snippet = {}) {
+    auto location = WrittenLocation::parse(text);
+    if (location.path.empty()) return;
+    // Where this finds no file, the whole path stays for the search by suffix.
+    if (const auto below =
+            context_.target.starts_with('/') ? path_below(context_.target, location.path) : std::nullopt) {
+      if (!path_below(reading_.root(), location.path) && exists(join_path(reading_.root(), *below)))
+        location.path = *below;
+    }
+    if (region.kind == Region::Kind::none) region = location.region;
+    const auto file = reading_.file(location.path);
+    if (!named_files_.insert(file).second && region.kind == Region::Kind::none) return;
+    finding_.places.push_back({file, region, std::move(snippet)});
+  }
+
+  void read_places() {
+    std::string own_file;
+    for (const auto version : versions_) {
+      if (own_file.empty()) own_file = file_in(version).text();
+    }
+    const auto own_lines = lines_in(versions_[0]);
+    for (const auto where : field({"location", "locations", "code_location", "target"}).items()) {
+      // Beside a file, a location is often prose: "in the second loop".
+      if (where.is_string() &&
+          (own_file.empty() || WrittenLocation::parse(where.view()).region.kind != Region::Kind::none))
+        add_place(where.view(), own_lines);
+      const auto lines = lines_in(where);
+      if (!file_in(where) && lines.kind == Region::Kind::none) continue;
+      add_place(file_in(where) ? file_in(where).text() : own_file, lines,
+                first_of(where, {"code_snippet", "snippet"}).text());
+    }
+    if (finding_.places.empty()) add_place(own_file, own_lines, field({"code_snippet", "snippet"}).text());
+    for (const auto& file : field({"affected_files", "files"}).texts()) add_place(file);
+  }
+
+  void read_options() {
+    const auto file = finding_.places.empty() ? std::string() : reading_.report().files[finding_.places[0].file].path;
+    const auto options = field({"options", "fix_options"});
+    const auto members = options.members();
+    const auto is_letter = [](const auto& member) { return member.first.size() == 1; };
+    if (!members.empty() && std::ranges::all_of(members, is_letter)) {
+      for (const auto& [letter, option] : members)
+        finding_.options.emplace_back(read_review_option(option, file, reading_)).letter = upper(letter)[0];
+    } else {
+      for (const auto option : options.items()) finding_.options.push_back(read_review_option(option, file, reading_));
+    }
+    if (!has_edits(versions_[0])) return;
+    if (finding_.options.empty()) return finding_.options.push_back(read_review_option(versions_[0], file, reading_));
+    reading_.warn(fmt::format("{} has edits beside its options, and they are left out. Indent them under an option",
+                              finding_.id.empty() ? finding_.title : finding_.id));
+  }
+
+  std::shared_ptr<const Review> review() const {
+    auto review = std::make_shared<Review>();
+    const auto strategy = trim(field({"fix_strategy"}).view());
+    review->skip = same_name(bare_word(strategy), "skip");
+    review->suggested_fix =
+        words_of(field({"suggested_fix", "recommendation"}).otherwise(field({"optimization"})["approach"]));
+    // Models put the whole instruction where one word belongs.
+    if (review->suggested_fix.empty() && strategy.size() > std::string_view("refactor").size())
+      review->suggested_fix = strategy;
+    review->root_cause = words_of(field({"root_cause"})["description"].otherwise(field({"root_cause"})));
+    review->evidence = words_of(field({"evidence"}));
+    for (auto* text : {&review->suggested_fix, &review->root_cause, &review->evidence}) *text = printable(trim(*text));
+    for (const auto* key : {"dimension", "description", "location", "suggested_fix", "fix_strategy", "fix_complexity",
+                            "fix_dependencies", "root_cause", "optimization"}) {
+      if (const auto value = field({key}).otherwise(versions_[0][key]); value.present())
+        review->plan_fields.emplace_back(key, value.json());
+    }
+    return review;
+  }
+
+  const std::vector<Node>& versions_;
+  const ReviewContext& context_;
+  Reading& reading_;
+  ReportedFinding finding_;
+  std::set<FileNumber> named_files_;
+};
+
+}  // namespace
+
+Node file_in(Node object) {
+  return first_of(object, {"file", "path", "file_path", "filePath", "filename", "file_name", "absolute_file_path",
+                           "relative_file_path", "relevant_file"});
+}
+
+void read_review_finding(const std::vector<Node>& versions, const ReviewContext& context, Reading& reading) {
+  FindingReader(versions, context, reading).read();
+}
+
+}  // namespace fixwright

@@ -1,0 +1,103 @@
+#include "core/reports/reviews/review_option.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/reports/diffs/unified_diff.hpp"
+#include "core/reports/reviews/written_location.hpp"
+
+namespace fixwright {
+namespace {
+
+using Kind = ReportedEdit::Kind;
+
+std::string text_in(Node value, std::string_view key) {
+  // A fraction has lost its spelling: 1.10 was read as 1.1.
+  if (!value.is_string() && (value.text().empty() || contains(value.text(), ".")))
+    fail("an edit's `{}` must be text. Put it in quotes, or write \"\" for none", key);
+  return value.text();
+}
+
+ReportedEdit read_edit(Node node, std::string_view default_file, Reading& reading) {
+  // A misspelt `old` would turn an edit into a new file.
+  for (const auto& member : node.members()) {
+    const auto key = lower(member.first);
+    const bool like_old =
+        key.starts_with("old") || key == "search" || key == "find" || key == "before" || key == "original";
+    if (like_old && key != "old" && !node["old"]) fail("an edit has `{}`; the key is `old`", member.first);
+  }
+  const auto named = first_of(node, {"file", "path"}).text();
+  ReportedEdit edit{.file = reading.file(named.empty() ? default_file : named),
+                    .region = written_lines(node["line"]),
+                    .executable = node["executable"].boolean()};
+  if (node["delete"].boolean().value_or(false)) {
+    if (node["old"] || node["new"]) fail("an edit with `delete` removes its whole file, and takes no `old` or `new`");
+    edit.kind = Kind::remove;
+    return edit;
+  }
+  edit.text = text_in(node["new"], "new");
+  if (node["old"]) edit.old = text_in(node["old"], "old");
+  if (edit.old.empty() && edit.region.line > 1)
+    fail("an edit has a `line` but no `old`. Give the text to replace in quotes; only a new file has no `old`");
+  if (named.empty() && node["old"].present() && !node["old"])
+    fail("an edit's `old` is null, as YAML reads a bare NULL or #include. Put it in quotes");
+  edit.kind = edit.old.empty() ? Kind::create : Kind::quoted;
+  return edit;
+}
+
+void read_label(std::string_view label, ReportedOption& option) {
+  label = trim(label);
+  if (label.size() > 2 && label[0] >= 'A' && label[0] <= 'Z' && label[1] == ':') {
+    option.letter = label[0];
+    label = trim(label.substr(2));
+  }
+  for (const std::string level : {"LOW", "MEDIUM", "HIGH"}) {
+    if (!upper(label).ends_with('[' + level + ']')) continue;
+    label = trim(label.substr(0, label.size() - level.size() - 2));
+    if (option.complexity.empty()) option.complexity = level;
+  }
+  option.label = label;
+}
+
+}  // namespace
+
+Node first_of(Node object, std::initializer_list<std::string_view> keys) {
+  for (const auto key : keys) {
+    if (const auto value = object[key]) return value;
+  }
+  return {};
+}
+
+bool has_edits(Node node) {
+  return first_of(node, {"edits", "edit", "patch"}) || (node["old"] && node["new"].present());
+}
+
+ReportedOption read_review_option(Node node, std::string_view default_file, Reading& reading) {
+  ReportedOption option;
+  if (const auto level = upper(trim(first_of(node, {"complexity", "fix_complexity"}).view()));
+      level == "LOW" || level == "MEDIUM" || level == "HIGH") {
+    option.complexity = level;
+  }
+  read_label(first_of(node, {"label", "title", "description"}).otherwise(node).text(), option);
+  if (node["label"] || node["title"]) option.description = node["description"].text();
+  if (const auto safety = node["safety"]) {
+    const auto parsed = parse_safety(safety.view());
+    if (!parsed)
+      reading.warn(fmt::format("the safety {} counts as unknown. Use safe, unknown, unsafe or manual", safety.json()));
+    option.safety = parsed.value_or(Safety::unknown);
+  }
+  try {
+    if (const auto patch = first_of(node, {"patch", "diff"}))
+      option.edits = read_unified_diff(patch.view(), default_file, reading);
+    // An option with one edit is often written as that edit.
+    const auto edits = first_of(node, {"edits", "edit"})
+                           .otherwise(node["new"].present() && (node["old"] || node["label"]) ? node : Node());
+    for (const auto edit : edits.items()) option.edits.push_back(read_edit(edit, default_file, reading));
+  } catch (const Error& error) {
+    option.held_back = error.what();
+    reading.warn(fmt::format("the option \"{}\" cannot be applied: {}", option.label, error.what()));
+  }
+  return option;
+}
+
+}  // namespace fixwright

@@ -1,0 +1,159 @@
+#include <algorithm>
+
+#include "core/base/digest.hpp"
+#include "core/base/error.hpp"
+#include "core/base/unicode.hpp"
+#include "core/reports/sarif/sarif_places.hpp"
+#include "core/reports/sarif/sarif_rules.hpp"
+
+// SARIF 2.1.0.
+namespace fixwright {
+namespace {
+
+bool is_hidden(Node result) {
+  const auto kind = result["kind"].view();
+  const auto suppressions = result["suppressions"].items();
+  const auto accepted = [](Node suppression) {
+    return !suppression["status"] || same_name(suppression["status"].view(), "accepted");
+  };
+  return same_name(kind, "pass") || same_name(kind, "notApplicable") ||
+         same_name(result["baselineState"].view(), "absent") ||
+         (!suppressions.empty() && std::ranges::all_of(suppressions, accepted));
+}
+
+class RunReader {
+public:
+  RunReader(Node run, Reading& reading)
+      : reading_(reading),
+        tool_(run["tool"]["driver"]["name"].text()),
+        rules_(run),
+        places_(run, tool_, reading),
+        shared_steps_(run["threadFlowLocations"].items()) {}
+
+  void read(Node result) {
+    if (is_hidden(result)) return reading_.hide();
+    const auto rule = rules_.rule_of(result);
+    ReportedFinding finding;
+    finding.tool = tool_;
+    finding.rule = rule.id;
+    finding.severity = rules_.severity(result, rule);
+    finding.rule_info = reading_.rule_info(tool_ + ' ' + rule.id, [&] {
+      const auto help = rule.descriptor["help"].otherwise(rule.descriptor["fullDescription"]);
+      return RuleInfo{rule.descriptor["helpUri"].text(),
+                      reading_.repeated(help["text"].otherwise(help["markdown"]).view()),
+                      SarifRules::security_score(result, rule) > 0};
+    });
+    read_places(result, finding);
+    read_fixes(result, rule, finding);
+    auto message = rules_.text(result["message"], rule, reading_);
+    if (result["message"]["arguments"] || message.empty())
+      finding.distinction += Digest().add(result["message"].json()).value();
+    if (trim(message).empty())
+      message =
+          reading_.repeated(rule.descriptor["shortDescription"]["text"].otherwise(rule.descriptor["name"]).view());
+    reading_.add(std::move(finding), message);
+  }
+
+private:
+  void read_places(Node result, ReportedFinding& finding) {
+    for (const auto location : result["locations"].items()) {
+      auto place = places_.place(location);
+      // Without a position, only the rest of the location tells two results apart.
+      if (!place || place->region.kind == Region::Kind::none || location["logicalLocations"])
+        finding.distinction += Digest().add(location.json()).value();
+      if (place) finding.places.push_back(std::move(*place));
+    }
+    const auto relate = [&](Node location) {
+      constexpr std::size_t max_related = 100;
+      if (finding.related.size() == max_related) return;
+      if (auto place = places_.place(location)) finding.related.push_back(std::move(*place));
+    };
+    for (const auto location : result["relatedLocations"].items()) relate(location);
+    const auto steps = result["codeFlows"].at(0)["threadFlows"].at(0)["locations"].items();
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+      const auto shared = static_cast<std::size_t>(steps[i]["index"].integer().value_or(-1));
+      const auto before = finding.related.size();
+      relate(
+          steps[i]["location"].otherwise(shared < shared_steps_.size() ? shared_steps_[shared]["location"] : Node()));
+      if (finding.related.size() == before) continue;
+      auto& note = finding.related.back().note;
+      note = fmt::format("Step {}{}{}", i + 1, note.empty() ? "" : ": ", note);
+    }
+  }
+
+  void read_fixes(Node result, const SarifRules::Rule& rule, ReportedFinding& finding) {
+    const auto fixes = result["fixes"].items();
+    for (const auto fix : fixes) {
+      ReportedOption option{{.safety = fixes.size() > 1 ? Safety::manual : Safety::unknown,
+                             .label = rules_.text(fix["description"], rule, reading_)}};
+      for (const auto change : fix["artifactChanges"].items()) places_.add_edits(change, option);
+      if (tool_.starts_with("Snyk") && !contains(tool_, "Code")) {
+        // Its replacement is a package coordinate aimed at the manifest's first line. The words are still good.
+        option.edits.clear();
+        option.held_back.clear();
+      }
+      if (!option.edits.empty() || !option.label.empty()) add_alternatives(std::move(option), finding);
+    }
+  }
+
+  Reading& reading_;
+  std::string tool_;
+  SarifRules rules_;
+  SarifPlaces places_;
+  std::vector<Node> shared_steps_;
+};
+
+void pass_on_notices(Node run, Reading& reading) {
+  const auto tool = run["tool"]["driver"]["name"].text();
+  bool failed = false;
+  Strings errors;
+  for (const auto invocation : run["invocations"].items()) {
+    failed |= !invocation["executionSuccessful"].boolean().value_or(true);
+    for (const auto* list : {"toolExecutionNotifications", "toolConfigurationNotifications"}) {
+      for (const auto notice : invocation[list].items()) {
+        if (!same_name(notice["level"].view(), "error")) continue;
+        const auto where = notice["locations"].at(0)["physicalLocation"]["artifactLocation"]["uri"].view();
+        errors.push_back(fmt::format("{} reported an error{}{}: {}", tool, where.empty() ? "" : " in ", where,
+                                     shortened(notice["message"]["text"].view(), 300)));
+        reading.warn(errors.back());
+      }
+    }
+  }
+  auto& report = reading.report();
+  if (failed) {
+    report.failures.push_back(tool + " did not finish its run");
+    std::ranges::move(errors, std::back_inserter(report.failures));
+  }
+  report.lacks_results |= !run["results"];
+  if (failed || !run["results"])
+    reading.warn(fmt::format("{} did not finish its run, so findings may be missing", tool));
+  if (run["results"].items().empty()) return;
+  if (same_name(tool, "ruff"))
+    reading.warn("SARIF does not say which of ruff's fixes are safe. `--output-format json` does");
+  if (same_name(tool, "eslint")) reading.warn("ESLint's SARIF has no fixes. `--format json` has");
+}
+
+void read(Node log, Reading& reading) {
+  if (const auto version = log["version"].text(); version.starts_with('1') || version.starts_with("2.0")) {
+    fail("it is SARIF {}. Have the tool write SARIF 2.1.0", version);
+  }
+  reading.report().lacks_results |= !log["runs"];
+  if (!log["runs"]) reading.warn("it has no runs, so the tool may have failed");
+  for (const auto run : log["runs"].items()) {
+    pass_on_notices(run, reading);
+    RunReader reader(run, reading);
+    const auto results = run["results"].items();
+    if (reading.report().findings.empty()) reading.report().findings.reserve(results.size());
+    reading.each(results, [&](Node result) { reader.read(result); });
+  }
+}
+
+bool recognises(Node value) {
+  return value["runs"].present() && (value["version"] || value["$schema"] || value["runs"].at(0)["tool"]);
+}
+
+}  // namespace
+
+const Format sarif_format{recognises, read};
+
+}  // namespace fixwright

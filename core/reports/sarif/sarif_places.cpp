@@ -1,0 +1,190 @@
+#include "core/reports/sarif/sarif_places.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/system/paths.hpp"
+
+namespace fixwright {
+namespace {
+
+bool is_semgrep(std::string_view tool) {
+  return lower(tool).starts_with("semgrep") || lower(tool).starts_with("opengrep");
+}
+
+/// `columnKind` has no default, and tools that leave it out differ.
+Counting counting_of(Node run, std::string_view tool) {
+  Counting counting;
+  if (same_name(tool, "ruff")) counting.breaks = Breaks::lf_cr;
+  if (same_name(tool, "eslint")) counting = {Unit::utf16, Breaks::javascript};
+  if (is_semgrep(tool)) counting = {Unit::byte, Breaks::lf, true};
+  if (tool.starts_with("GNU ")) counting = {Unit::cell, Breaks::lf_cr};  // gcc goes by its language: "GNU C17".
+  if (const auto kind = run["columnKind"])
+    counting.unit = same_name(kind.view(), "utf16CodeUnits") ? Unit::utf16 : Unit::code_point;
+  if (const auto sequences = run["newlineSequences"].texts(); !sequences.empty()) {
+    counting.breaks = std::ranges::count(sequences, "\r") > 0 ? Breaks::lf_cr : Breaks::lf;
+    if (std::ranges::count(sequences, "\u2028") > 0) counting.breaks = Breaks::javascript;
+  }
+  return counting;
+}
+
+std::string content_of(Node content) {
+  if (const auto text = content["text"]) return new_text(text);
+  if (content && !content.is_object()) return new_text(content);
+  if (content["rendered"] && !content["binary"]) fail("its fix shows its new text only in rendered form");
+  return from_base64(content["binary"].view());
+}
+
+/// Why a region that lacks a column may not mean what the standard says; empty if there is no such sign.
+std::string_view doubt_about(Node region) {
+  if (region["startColumn"].integer() == 0 || region["endColumn"].integer() == 0)
+    return "its fix counts columns from 0, and SARIF counts them from 1";
+  if (!region["endColumn"] && region["charLength"].otherwise(region["byteLength"]).integer() > 0)
+    return "its fix gives a length with no offset";
+  return {};
+}
+
+bool is_absolute(std::string_view uri) {
+  const auto colon = uri.find(':');
+  return uri.starts_with('/') || (colon != std::string_view::npos && colon < uri.find('/'));
+}
+
+std::string_view snippet_of(Node region) {
+  const auto text = region["snippet"]["text"].view();
+  return text == "requires login" ? "" : text;  // Semgrep's stand-in.
+}
+
+}  // namespace
+
+std::string from_base64(std::string_view text) {
+  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string bytes;
+  std::size_t pending = 0;
+  unsigned bits = 0;
+  for (const char c : text) {
+    if (contains("=\r\n ", {&c, 1})) continue;
+    const auto digit = digits.find(c);
+    if (digit == std::string_view::npos) fail("its binary content is not Base64");
+    pending = pending << 6U | digit;
+    bits += 6;
+    if (bits < 8) continue;
+    bits -= 8;
+    bytes += static_cast<char>(pending >> bits);
+  }
+  return bytes;
+}
+
+SarifPlaces::SarifPlaces(Node run, std::string_view tool, Reading& reading)
+    : reading_(reading),
+      default_encoding_(run["defaultEncoding"]),
+      artifacts_(run["artifacts"].items()),
+      counting_(counting_of(run, tool)),
+      repeats_lines_(is_semgrep(tool)) {
+  for (const auto& [id, base] : run["originalUriBaseIds"].members()) bases_.try_emplace(lower(id), base);
+  for (const auto artifact : artifacts_)
+    reading_.spend(artifacts_by_path_.try_emplace(path(artifact["location"]), artifact).first->first.size());
+  // With several repositories, the first is the one that was scanned.
+  revision_ = run["versionControlProvenance"].at(0)["revisionId"].text();
+}
+
+std::string SarifPlaces::path(Node artifact_location) const {
+  constexpr int max_chain = 32;
+  auto uri = artifact_location["uri"].text();
+  const auto base_of = [&](Node location) {
+    const auto found = bases_.find(lower(location["uriBaseId"].view()));
+    return found == bases_.end() ? Node() : found->second;
+  };
+  auto base = base_of(artifact_location);
+  for (int links = 0; base && !uri.empty() && !is_absolute(uri); base = base_of(base)) {
+    if (++links > max_chain) fail("its uriBaseId entries form a loop");
+    uri = join_path(base["uri"].view(), uri);
+  }
+  return path_of_uri(uri);
+}
+
+void SarifPlaces::note_evidence(Node artifact, FileNumber file) {
+  auto& reported = reading_.report().files[file];
+  reported.revision = revision_;
+  reported.sha256 = lower(artifact["hashes"]["sha-256"].otherwise(artifact["hashes"]["sha256"]).view());
+  reported.sha1 = lower(artifact["hashes"]["sha-1"].otherwise(artifact["hashes"]["sha1"]).view());
+  if (const auto contents = artifact["contents"]; contents["text"] || contents["binary"])
+    reported.source.emplace(content_of(contents));
+  reading_.spend(revision_.size() + reported.sha256.size() + reported.sha1.size() +
+                 (reported.source ? reported.source->size() : 0));
+}
+
+std::optional<FileNumber> SarifPlaces::file(Node artifact_location) {
+  if (artifact_location["uri"].view().empty()) {
+    const auto index = static_cast<std::size_t>(artifact_location["index"].integer().value_or(-1));
+    artifact_location = index < artifacts_.size() ? artifacts_[index]["location"] : Node();
+  }
+  key_.assign(artifact_location["uri"].view());
+  if (key_.empty()) return std::nullopt;
+  key_.append(1, '\0').append(artifact_location["uriBaseId"].view());
+  if (const auto known = files_.find(key_); known != files_.end()) return known->second;
+
+  const auto whole = path(artifact_location);
+  const auto number = reading_.file(whole);
+  const auto artifact = artifacts_by_path_.find(whole);
+  note_evidence(artifact == artifacts_by_path_.end() ? Node() : artifact->second, number);
+  return files_[key_] = number;
+}
+
+Region SarifPlaces::region(Node region) const {
+  const auto by_offset = [&](const char* offset, const char* length, Counting counting) {
+    if (region[offset].integer().value_or(-1) < 0) return Region();
+    const auto begin = required_offset(region[offset], offset);
+    return Region::of_offsets(counting, begin, begin + (region[length] ? required_offset(region[length], length) : 0));
+  };
+  const auto lines =
+      Region::of_lines(counting_, region["startLine"], region["startColumn"], region["endLine"], region["endColumn"]);
+  // The kinds must agree where there are several. Tools often give a bare line beside exact offsets.
+  if (lines.column > 0 && lines.end_column > 0) return lines;
+  for (const auto& exact : {by_offset("byteOffset", "byteLength", {Unit::byte, counting_.breaks, true}),
+                            by_offset("charOffset", "charLength", counting_)}) {
+    // Serialisers write 0 for an offset that was never set.
+    if (exact.kind != Region::Kind::none && (exact.end > 0 || (lines.line <= 1 && lines.column <= 1))) return exact;
+  }
+  return lines;
+}
+
+std::optional<ReportedPlace> SarifPlaces::place(Node location) {
+  const auto physical = location["physicalLocation"];
+  const auto number = file(physical["artifactLocation"]);
+  if (!number) return std::nullopt;
+  const auto where = physical["region"];
+  // A part of a snippet would be false evidence.
+  const auto snippet = snippet_of(where);
+  return ReportedPlace{*number, region(where), std::string(reading_.may_repeat(snippet.size()) ? snippet : ""),
+                       reading_.repeated(location["message"]["text"].view())};
+}
+
+void SarifPlaces::add_edits(Node change, ReportedOption& option) {
+  const auto number = file(change["artifactLocation"]);
+  if (!number) {
+    option.held_back = "its fix names no file";
+    return;
+  }
+  const auto artifact = artifacts_by_path_.find(reading_.report().files[*number].path);
+  const auto described = artifact == artifacts_by_path_.end() ? Node() : artifact->second;
+  const auto encoding = lower(described["encoding"].otherwise(default_encoding_).view());
+  if (!encoding.empty() && !encoding.starts_with("utf-8") && encoding != "utf8" && !encoding.ends_with("ascii")) {
+    option.held_back = fmt::format("the file is in {}, and only UTF-8 text can be inserted", encoding);
+  }
+  for (const auto replacement : change["replacements"].items()) {
+    const auto deleted = replacement["deletedRegion"];
+    option.edits.push_back({.file = *number,
+                            .region = region(deleted),
+                            .text = content_of(replacement["insertedContent"]),
+                            .old = std::string(snippet_of(deleted)),
+                            .whole_lines = repeats_lines_,
+                            .own_line_ends = repeats_lines_});
+    const auto& where = option.edits.back().region;
+    if (where.kind == Region::Kind::none) option.held_back = "its fix does not say which text to replace";
+    if (where.kind == Region::Kind::lines && (where.column == 0 || where.end_column == 0)) {
+      if (const auto doubt = doubt_about(deleted); !doubt.empty()) option.held_back = doubt;
+    }
+  }
+}
+
+}  // namespace fixwright

@@ -1,0 +1,152 @@
+#include "core/reports/tools/linter_table.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/base/error.hpp"
+#include "core/base/unicode.hpp"
+
+namespace fixwright {
+namespace {
+
+/// Removes the first piece from `text`, and gives it.
+std::string_view take(std::string_view& text, char separator) {
+  const auto piece = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(piece.size() + 1, text.size()));
+  return piece;
+}
+
+/// Takes the first key for `*`.
+Node follow(Node node, std::string_view path) {
+  while (!path.empty() && node.present()) {
+    const auto step = take(path, '.');
+    if (step == "*") {
+      const auto members = node.members();
+      node = members.empty() ? Node() : members[0].second;
+    } else {
+      node = node.is_array() && step.size() == 1 ? node.at(static_cast<std::size_t>(step[0] - '0')) : node[step];
+    }
+  }
+  return node;
+}
+
+Node field(const LinterEntry& entry, std::string_view paths) {
+  while (!paths.empty()) {
+    const auto path = take(paths, '|');
+    if (const auto value = path.starts_with('^') ? follow(entry.owner, path.substr(1)) : follow(entry.item, path))
+      return value;
+  }
+  return {};
+}
+
+bool has_mark(Node value, std::string_view alternatives) {
+  while (!alternatives.empty()) {
+    auto opening = take(alternatives, '|');
+    const auto found = follow(value, take(opening, '='));
+    if (found.present() && found.view().starts_with(opening)) return true;
+  }
+  return false;
+}
+
+const LinterRow* row_of(Node value) {
+  for (const auto& row : linter_rows()) {
+    bool fits = true;
+    for (auto marks = row.marks; fits && !marks.empty();) fits = has_mark(value, take(marks, ' '));
+    if (fits) return &row;
+  }
+  return nullptr;
+}
+
+using VisitList = std::function<void(Node list, Node owner, std::string_view key)>;
+
+void for_each_list(Node owner, std::string_view path, const VisitList& visit) {
+  const auto step = take(path, '.');
+  const auto enter = [&](std::string_view key, Node list) {
+    if (path.empty()) return visit(list, owner, key);
+    for (const auto item : list.items()) for_each_list(item, path, visit);
+  };
+  if (step != "*") return enter(step, owner[step]);
+  for (const auto& [key, list] : owner.members()) enter(key, list);
+}
+
+/// From 1, with 0 for none. Tools write -1 for that.
+std::uint32_t ordinal(Node node, int first) {
+  if (!node) return 0;
+  const auto value = node.integer();
+  if (!value || *value >= INT32_MAX) fail("{} is not a line or column number", shortened(node.json(), 40));
+  return *value < first ? 0 : static_cast<std::uint32_t>(*value + 1 - first);
+}
+
+Region region_of(const LinterRow& row, const LinterEntry& entry) {
+  const Region region{Region::Kind::lines,
+                      row.counting,
+                      ordinal(field(entry, row.line), row.first_line),
+                      ordinal(field(entry, row.column), row.first_column),
+                      ordinal(field(entry, row.end_line), row.first_line),
+                      ordinal(field(entry, row.end_column), row.first_column)};
+  return region.line == 0 ? Region{.counting = row.counting} : region;
+}
+
+void read_entry(const LinterRow& row, const LinterEntry& entry, Reading& reading) {
+  ReportedFinding finding;
+  finding.tool = row.tool;
+  finding.rule = field(entry, row.rule).text();
+  finding.severity = tool_severity(field(entry, row.level).view());
+  finding.description = field(entry, row.message).text();
+  if (const auto link = field(entry, row.link); link && !finding.rule.empty())
+    finding.rule_info = reading.rule_link(finding.rule, link.view());
+  if (const auto path = field(entry, row.file).view(); !path.empty())
+    finding.places.push_back({reading.file(path), region_of(row, entry)});
+  if (row.complete != nullptr && !row.complete(entry, finding, reading)) return reading.hide();
+
+  auto message = std::exchange(finding.description, {});
+  if (message.empty() && finding.rule.empty()) fail("it has no message or rule");
+  if (const auto detail = field(entry, row.detail).view(); !detail.empty() && detail != message)
+    message.append("\n").append(detail);
+  reading.add(std::move(finding), message);
+}
+
+void note_failure(const LinterRow& row, const LinterEntry& entry, Reading& reading) {
+  auto words = entry.item.is_string() ? entry.item.text() : field(entry, "reason|text").text();
+  if (words.empty()) words = "it could not check a file";
+  const auto file = field(entry, "filename|^source|^name|^path").view();
+  auto failure = fmt::format("{} failed{}{}: {}", row.tool, file.empty() ? "" : " on ", one_line(file),
+                             shortened(one_line(words), 300));
+  reading.warn(failure);
+  reading.report().failures.push_back(std::move(failure));
+}
+
+void read(Node value, Reading& reading) {
+  const auto& row = *row_of(value);
+  for (auto paths = row.failures; !paths.empty();) {
+    for_each_list(value, take(paths, '|'), [&](Node list, Node owner, std::string_view key) {
+      for (const auto item : list.items()) note_failure(row, {item, owner, key}, reading);
+    });
+  }
+  if (row.file.empty() && row.complete == nullptr) return;
+  if (row.entries.empty()) return read_entry(row, {value, {}, {}}, reading);
+  for_each_list(value, row.entries, [&](Node list, Node owner, std::string_view key) {
+    // In place of its list, an analyser may give its failure.
+    if (list["error"] && !row.failures.empty()) return;
+    reading.each(list.items(), [&](Node item) { read_entry(row, {item, owner, key}, reading); });
+  });
+}
+
+bool recognises(Node value) {
+  return row_of(value) != nullptr;
+}
+
+}  // namespace
+
+void drop_clean_parts(std::vector<Node>& values) {
+  const auto is_empty = [](Node value) { return value.is_object() && value.members().empty(); };
+  const auto explains = [](Node value) {
+    const auto* row = row_of(value);
+    return row != nullptr && row->empty_when_clean;
+  };
+  if (std::ranges::any_of(values, is_empty) && std::ranges::any_of(values, explains)) std::erase_if(values, is_empty);
+}
+
+const Format linter_table_format{recognises, read};
+
+}  // namespace fixwright

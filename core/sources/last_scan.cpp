@@ -1,0 +1,60 @@
+#include "core/sources/last_scan.hpp"
+
+#include <unordered_set>
+
+#include "core/reports/formats.hpp"
+#include "core/system/paths.hpp"
+
+namespace fixwright {
+namespace {
+
+using Paths = std::unordered_set<std::string>;
+
+/// A file that has been deleted since keeps the path that the report gave it.
+bool is_in(const Paths& files, const Place& place, const std::string& root) {
+  return files.contains(place.resolved ? place.path
+                                       : path_below(root, normal_path(join_path(root, place.path))).value_or(""));
+}
+
+LocatedReport locate_scan(const RepoState& state, const std::string& source, StoredScan scan,
+                          const LocateOptions& options, const Warn& warn) {
+  auto info = scan_info(source, scan);
+  return locate_report(state, read_report(std::move(scan.report), std::move(info), state.root(), warn), options,
+                       scan.ids, scan.cwd);
+}
+
+}  // namespace
+
+ReportInfo scan_info(const std::string& source, const StoredScan& scan) {
+  // Each scan has baselines and keys of its own, even if it says the same as an earlier one.
+  return {.name = fmt::format("the source `{}`", source),
+          .digest = std::to_string(scan.started_ns),
+          .written_ns = scan.started_ns,
+          .source = source};
+}
+
+std::optional<LocatedReport> locate_whole_scan(const RepoState& state, const std::string& source,
+                                               const LocateOptions& options, const Warn& warn) {
+  auto scan = load_scan(state.workspace().state, source);
+  return scan ? std::optional(locate_scan(state, source, std::move(*scan), options, warn)) : std::nullopt;
+}
+
+void add_partial_scans(const RepoState& state, LocatedReport& whole, const LocateOptions& options) {
+  auto scans = load_partial_scans(state.workspace().state, whole.info.source, whole.info.written_ns);
+  if (scans.empty()) return;
+  Paths replaced;
+  for (const auto& scan : scans) replaced.insert(scan.files.begin(), scan.files.end());
+  whole.keep_only([&](std::size_t i) { return !is_in(replaced, whole.findings[i].place, state.root()); });
+
+  for (auto& scan : scans) {
+    const Paths own(scan.files.begin(), scan.files.end());
+    auto part = locate_scan(state, whole.info.source, std::move(scan), options, state.workspace().warn);
+    for (std::size_t i = 0; i < part.findings.size(); ++i) {
+      if (!is_in(own, part.findings[i].place, state.root())) continue;
+      whole.findings.push_back(std::move(part.findings[i]));
+      whole.identities.push_back(part.identities[i]);
+    }
+  }
+}
+
+}  // namespace fixwright

@@ -1,0 +1,119 @@
+#include "core/sources/scanning.hpp"
+
+#include <algorithm>
+
+#include "core/base/clock.hpp"
+#include "core/base/error.hpp"
+#include "core/base/unicode.hpp"
+#include "core/exec/shell.hpp"
+#include "core/sources/last_scan.hpp"
+#include "core/sources/source_run.hpp"
+#include "core/state/snapshots.hpp"
+#include "core/system/paths.hpp"
+
+namespace fixwright {
+namespace {
+
+/// Fills in `scan`, and gives its report as read.
+Report scan_work_tree(Consent consent, const Workspace& workspace, const Source& source, Strings files,
+                      StoredScan& scan, const std::stop_token& stop) {
+  scan.started_ns = now_ns();
+  scan.cwd = source.cwd;
+  std::erase_if(files, [&](const std::string& path) {
+    return !source.covers(path) || file_info(join_path(workspace.root, path)).kind != FileKind::regular;
+  });
+  const auto shell = [&](const Strings& some) {
+    auto command = shell_command(consent, source, workspace.root, some);
+    command.stop = stop;
+    return command;
+  };
+  auto run = run_source(source, files, workspace.root, scan_info(source.name, scan), shell);
+  if (run.exit.how == Exit::How::cancelled) fail("the scan was cancelled.");
+  if (!run.result)
+    fail("the source `{}` {}. Try its command in a shell{}: {}\n{}", source.name, run.problem,
+         source.cwd.empty() ? "" : ", in " + one_line(source.cwd), source.command, run.exit.tail());
+  scan.report = std::move(run.result->bytes);
+  return std::move(run.result->report);
+}
+
+/// One that can no longer be read has nothing to hand down.
+std::optional<LocatedReport> earlier_scan(const RepoState& state, const Source& source) {
+  try {
+    auto scan = locate_whole_scan(state, source.name, {}, [](const std::string&) {});
+    if (scan) add_partial_scans(state, *scan, {});
+    return scan;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Strings work_tree_files(const Workspace& workspace) {
+  // Git names a file with a merge conflict several times.
+  return nul_separated(workspace.repository().git().output(
+      {"ls-files", "--cached", "--others", "--exclude-standard", "--deduplicate", "-z"}));
+}
+
+void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,
+                const std::stop_token& stop) {
+  const auto& folder = workspace->state;
+  StoredScan next;
+  auto report = scan_work_tree(consent, *workspace, source,
+                               takes_files(source) ? work_tree_files(*workspace) : Strings(), next, stop);
+  Strings replaced;
+  if (!scan_file(folder, source.name).empty()) {
+    const RepoState state(workspace);
+    if (const auto earlier = earlier_scan(state, source)) {
+      next.ids = inherit_ids(*earlier, locate_report(state, std::move(report), {}, {}, next.cwd));
+      replaced.push_back(earlier->info.digest);
+      for (const auto& part : load_partial_scans(folder, source.name, earlier->info.written_ns))
+        replaced.push_back(scan_info(source.name, part).digest);
+    }
+  }
+  save_scan(folder, source.name, next);
+  for (const auto& digest : replaced) remove_snapshots(folder, digest);
+}
+
+void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,
+                const std::set<std::string>& files, const Catalog& known, const std::stop_token& stop) {
+  // Each is read at every load, so in time one whole scan is cheaper.
+  constexpr std::size_t max_partial_scans = 64;
+  const auto& folder = workspace->state;
+  const auto whole = std::ranges::find(known.reports, source.name, &ReportInfo::source);
+  if (!takes_files(source) || whole == known.reports.end()) return scan_whole(consent, workspace, source, stop);
+  auto scans = load_partial_scans(folder, source.name, whole->written_ns);
+  if (scans.size() >= max_partial_scans) return scan_whole(consent, workspace, source, stop);
+
+  const RepoState state(workspace);
+  PartialScan next{{}, {files.begin(), files.end()}};
+  auto report = scan_work_tree(consent, *workspace, source, next.files, next, stop);
+  LocatedReport earlier;
+  for (const auto& finding : known.findings) {
+    if (&known.reports[finding.report] == &*whole && files.contains(finding.place.path))
+      earlier.findings.push_back(finding);
+  }
+  next.ids = inherit_ids(earlier, locate_report(state, std::move(report), {}, {}, next.cwd));
+
+  for (auto& scan : scans) {
+    std::erase_if(scan.files, [&](const std::string& path) { return files.contains(path); });
+    if (scan.files.empty()) remove_snapshots(folder, scan_info(source.name, scan).digest);
+  }
+  std::erase_if(scans, [](const PartialScan& scan) { return scan.files.empty(); });
+  scans.push_back(std::move(next));
+  save_partial_scans(folder, source.name, whole->written_ns, scans);
+}
+
+void scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, const ShowActivity& show,
+          const std::stop_token& stop) {
+  const auto& sources = workspace->config.sources;
+  if (sources.empty())
+    fail("there is nothing to scan with. Add a [[source]] to fixwright.toml; `fixwright init` writes one.");
+  if (!ask()) fail("untrusted: {}.", ask().refusal().cause);
+  for (const auto& source : sources) {
+    show("scanning with " + one_line(source.name));
+    scan_whole(*ask(), workspace, source, stop);
+  }
+}
+
+}  // namespace fixwright

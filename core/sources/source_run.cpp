@@ -1,0 +1,68 @@
+#include "core/sources/source_run.hpp"
+
+#include "core/exec/shell.hpp"
+#include "core/reports/formats.hpp"
+#include "core/sources/pattern_report.hpp"
+#include "core/system/files.hpp"
+#include "core/system/paths.hpp"
+
+namespace fixwright {
+namespace {
+
+/// Launchers such as npx join their arguments into one, and Linux limits one to 128 KiB.
+std::vector<Strings> batches_of(const Strings& files) {
+  constexpr std::size_t max_bytes = 100'000;
+  std::vector<Strings> batches;
+  std::size_t bytes = 0;
+  for (const auto& file : files) {
+    bytes += file.size() + sizeof(char*);
+    if (batches.empty() || bytes > max_bytes) {
+      batches.emplace_back();
+      bytes = file.size();
+    }
+    batches.back().push_back(file);
+  }
+  return batches;
+}
+
+/// Gives what this run wrote to the source's `output` file, if it has one.
+std::optional<std::string> run_once(const Source& source, Command command, Exit& exit) {
+  command.merge_errors = !source.output.empty();
+  if (source.output.empty()) command.keep_bytes = UINT64_MAX;
+  command.max_bytes = max_report_size;
+  const auto output_file = join_path(command.folder, source.output);
+  const auto earlier = file_info(output_file, Links::follow);
+  exit = execute(command);
+  if (source.output.empty()) return std::nullopt;
+  // A file that this run did not write is an old one: clang-tidy writes none when it finds nothing.
+  return file_info(output_file, Links::follow) != earlier ? read_file(output_file, max_report_size).value_or("") : "";
+}
+
+}  // namespace
+
+SourceRun run_source(const Source& source, const Strings& files, const std::string& folder, const ReportInfo& info,
+                     const std::function<Command(const Strings&)>& shell) {
+  SourceRun run;
+  // With no file to name, the command would wait for input or scan everything.
+  const auto batches = takes_files(source) ? batches_of(files) : std::vector<Strings>(1);
+  std::string joined = batches.empty() ? "[]" : "";
+  try {
+    for (const auto& batch : batches) {
+      auto written = run_once(source, shell(batch), run.exit);
+      run.result = source.pattern.empty() ? read_command_report(run.exit, std::move(written), info, folder)
+                                          : read_pattern_report(source, run.exit, written, info, folder);
+      if (batches.size() == 1) return run;
+      const auto& report = run.result->report;
+      if (!report.findings.empty() || report.hidden > 0) joined += run.result->bytes + '\n';
+    }
+    if (joined.empty()) joined = "[]";
+    auto report = read_report(joined, info, folder, [](const std::string&) {});
+    run.result = {std::move(joined), std::move(report)};
+  } catch (const Error& error) {
+    run.result.reset();
+    run.problem = error.what();
+  }
+  return run;
+}
+
+}  // namespace fixwright
