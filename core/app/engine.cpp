@@ -7,12 +7,12 @@
 #include "core/app/hosting.hpp"
 #include "core/base/clock.hpp"
 #include "core/forge/forge.hpp"
-#include "core/locate/dismissing.hpp"
 #include "core/publish/debts.hpp"
 #include "core/run/undo.hpp"
 #include "core/setup/agent_presets.hpp"
 #include "core/setup/starter_config.hpp"
 #include "core/sources/scanning.hpp"
+#include "core/status/dismissing.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {

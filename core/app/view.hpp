@@ -4,8 +4,8 @@
 #include <mutex>
 
 #include "core/handoff/exports.hpp"
-#include "core/locate/dismissing.hpp"
-#include "core/locate/statuses.hpp"
+#include "core/status/dismissing.hpp"
+#include "core/status/statuses.hpp"
 
 namespace fixwright {
 

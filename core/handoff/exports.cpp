@@ -8,7 +8,7 @@
 #include "core/base/unicode.hpp"
 #include "core/data/json_writer.hpp"
 #include "core/handoff/working_places.hpp"
-#include "core/locate/signature.hpp"
+#include "core/identity/signature.hpp"
 
 namespace fixwright {
 namespace {

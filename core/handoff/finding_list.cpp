@@ -1,7 +1,7 @@
 #include "core/handoff/finding_list.hpp"
 
 #include "core/data/json_writer.hpp"
-#include "core/locate/place_follower.hpp"
+#include "core/tracking/place_follower.hpp"
 
 namespace fixwright {
 

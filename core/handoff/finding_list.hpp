@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/locate/statuses.hpp"
+#include "core/status/statuses.hpp"
 
 namespace fixwright {
 

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "core/locate/catalog.hpp"
-#include "core/locate/claims.hpp"
-#include "core/locate/place_follower.hpp"
+#include "core/tracking/claims.hpp"
+#include "core/tracking/place_follower.hpp"
 
 namespace fixwright {
 

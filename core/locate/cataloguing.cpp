@@ -6,8 +6,8 @@
 #include <unordered_set>
 
 #include "core/base/parallel.hpp"
+#include "core/identity/match.hpp"
 #include "core/locate/holding_back.hpp"
-#include "core/locate/match.hpp"
 #include "core/locate/report_locator.hpp"
 
 namespace fixwright {

@@ -7,7 +7,7 @@
 #include <tuple>
 #include <vector>
 
-#include "core/locate/baselines.hpp"
+#include "core/locate/baseline/baselines.hpp"
 #include "core/locate/edit_binding.hpp"
 
 namespace fixwright {

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "core/git/git.hpp"
-#include "core/locate/match.hpp"
+#include "core/identity/match.hpp"
 #include "core/reports/report.hpp"
 
 namespace fixwright {

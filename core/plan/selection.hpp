@@ -7,8 +7,8 @@
 
 #include "core/config/config.hpp"
 #include "core/locate/catalog.hpp"
-#include "core/locate/statuses.hpp"
 #include "core/plan/answers.hpp"
+#include "core/status/statuses.hpp"
 
 namespace fixwright {
 

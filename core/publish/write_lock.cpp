@@ -5,9 +5,9 @@
 #include "core/git/history.hpp"
 #include "core/git/locked_index.hpp"
 #include "core/git/working_file.hpp"
-#include "core/locate/alignment.hpp"
 #include "core/publish/debts.hpp"
 #include "core/state/journal.hpp"
+#include "core/tracking/alignment.hpp"
 
 namespace fixwright {
 namespace {

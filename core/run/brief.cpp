@@ -8,7 +8,7 @@
 #include "core/base/unicode.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/data/json_writer.hpp"
-#include "core/locate/place_follower.hpp"
+#include "core/tracking/place_follower.hpp"
 
 namespace fixwright {
 namespace {

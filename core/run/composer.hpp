@@ -6,11 +6,11 @@
 #include <unordered_set>
 
 #include "core/locate/python_blocks.hpp"
-#include "core/locate/tracker.hpp"
 #include "core/model/refusal.hpp"
 #include "core/publish/changeset.hpp"
 #include "core/run/user_changes.hpp"
 #include "core/text/edit_set.hpp"
+#include "core/tracking/tracker.hpp"
 
 namespace fixwright {
 

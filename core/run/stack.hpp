@@ -3,12 +3,12 @@
 #include <deque>
 #include <vector>
 
-#include "core/locate/claims.hpp"
 #include "core/publish/debts.hpp"
 #include "core/publish/host.hpp"
 #include "core/run/candidate.hpp"
 #include "core/run/composer.hpp"
 #include "core/run/verdict.hpp"
+#include "core/tracking/claims.hpp"
 
 namespace fixwright {
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "core/locate/place_follower.hpp"
 #include "core/system/paths.hpp"
 #include "core/text/diff.hpp"
+#include "core/tracking/place_follower.hpp"
 
 namespace fixwright {
 

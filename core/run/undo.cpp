@@ -4,7 +4,7 @@
 #include <set>
 
 #include "core/base/error.hpp"
-#include "core/locate/claims.hpp"
+#include "core/tracking/claims.hpp"
 
 namespace fixwright {
 namespace {

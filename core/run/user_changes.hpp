@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "core/locate/tracker.hpp"
 #include "core/text/diff.hpp"
+#include "core/tracking/tracker.hpp"
 
 namespace fixwright {
 

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "core/git/scratch/checkout.hpp"
-#include "core/locate/match.hpp"
+#include "core/identity/match.hpp"
 
 namespace fixwright {
 

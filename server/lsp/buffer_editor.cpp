@@ -5,9 +5,9 @@
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
-#include "core/locate/alignment.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
+#include "core/tracking/alignment.hpp"
 
 namespace fixwright::lsp {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/data/json_writer.hpp"
-#include "core/locate/place_follower.hpp"
+#include "core/tracking/place_follower.hpp"
 #include "server/lsp/display.hpp"
 
 // Findings as JSON text. There may be 100,000, so no tree is built.

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/locate/place_follower.hpp"
+#include "core/tracking/place_follower.hpp"
 #include "server/lsp/workspaces.hpp"
 
 namespace fixwright::lsp {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/locate/alignment.hpp"
 #include "core/text/diff.hpp"
+#include "core/tracking/alignment.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/line_model.hpp"
 

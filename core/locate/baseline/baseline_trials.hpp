@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/locate/baselines.hpp"
+#include "core/locate/baseline/baselines.hpp"
 
 namespace fixwright {
 

@@ -1,4 +1,4 @@
-#include "core/locate/tracker.hpp"
+#include "core/tracking/tracker.hpp"
 
 #include <algorithm>
 #include <unordered_set>

@@ -1,4 +1,4 @@
-#include "core/locate/signature.hpp"
+#include "core/identity/signature.hpp"
 
 #include <fmt/core.h>
 

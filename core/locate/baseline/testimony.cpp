@@ -1,4 +1,4 @@
-#include "core/locate/testimony.hpp"
+#include "core/locate/baseline/testimony.hpp"
 
 #include <algorithm>
 #include <array>

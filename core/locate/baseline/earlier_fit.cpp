@@ -1,4 +1,4 @@
-#include "core/locate/earlier_fit.hpp"
+#include "core/locate/baseline/earlier_fit.hpp"
 
 #include <algorithm>
 #include <unordered_map>

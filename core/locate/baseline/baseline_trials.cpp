@@ -1,11 +1,11 @@
-#include "core/locate/baseline_trials.hpp"
+#include "core/locate/baseline/baseline_trials.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "core/base/parallel.hpp"
-#include "core/locate/earlier_fit.hpp"
+#include "core/locate/baseline/earlier_fit.hpp"
 
 namespace fixwright {
 namespace {

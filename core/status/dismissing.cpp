@@ -1,11 +1,11 @@
-#include "core/locate/dismissing.hpp"
+#include "core/status/dismissing.hpp"
 
 #include <set>
 
 #include "core/base/unicode.hpp"
 #include "core/config/shared_dismissals.hpp"
-#include "core/locate/match.hpp"
-#include "core/locate/signature.hpp"
+#include "core/identity/match.hpp"
+#include "core/identity/signature.hpp"
 #include "core/state/dismissals.hpp"
 
 namespace fixwright {

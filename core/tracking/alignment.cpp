@@ -1,4 +1,4 @@
-#include "core/locate/alignment.hpp"
+#include "core/tracking/alignment.hpp"
 
 #include <algorithm>
 #include <unordered_set>

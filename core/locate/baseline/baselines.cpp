@@ -1,11 +1,11 @@
-#include "core/locate/baselines.hpp"
+#include "core/locate/baseline/baselines.hpp"
 
 #include <algorithm>
 
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/git/history.hpp"
-#include "core/locate/baseline_trials.hpp"
+#include "core/locate/baseline/baseline_trials.hpp"
 #include "core/locate/edit_binding.hpp"
 
 namespace fixwright {

@@ -1,10 +1,10 @@
-#include "core/locate/statuses.hpp"
+#include "core/status/statuses.hpp"
 
 #include <algorithm>
 
 #include "core/base/distinct_paths.hpp"
-#include "core/locate/claims.hpp"
-#include "core/locate/dismissing.hpp"
+#include "core/status/dismissing.hpp"
+#include "core/tracking/claims.hpp"
 
 namespace fixwright {
 namespace {

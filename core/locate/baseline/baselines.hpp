@@ -3,8 +3,8 @@
 #include <string>
 #include <unordered_map>
 
+#include "core/locate/baseline/testimony.hpp"
 #include "core/locate/path_resolver.hpp"
-#include "core/locate/testimony.hpp"
 #include "core/reports/report.hpp"
 #include "core/state/snapshots.hpp"
 

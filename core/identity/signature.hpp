@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/locate/match.hpp"
+#include "core/identity/match.hpp"
 
 namespace fixwright {
 

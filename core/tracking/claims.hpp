@@ -3,8 +3,8 @@
 #include <span>
 #include <unordered_map>
 
-#include "core/locate/tracker.hpp"
 #include "core/model/finding.hpp"
+#include "core/tracking/tracker.hpp"
 #include "core/workspace/repo_state.hpp"
 
 namespace fixwright {

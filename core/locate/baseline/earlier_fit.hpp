@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "core/locate/testimony.hpp"
+#include "core/locate/baseline/testimony.hpp"
 #include "core/workspace/repo_state.hpp"
 
 // Whether a report fits the files of some recent commit better than the text that it is taken to have seen.

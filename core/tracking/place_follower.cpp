@@ -1,4 +1,4 @@
-#include "core/locate/place_follower.hpp"
+#include "core/tracking/place_follower.hpp"
 
 namespace fixwright {
 

@@ -1,4 +1,4 @@
-#include "core/locate/claims.hpp"
+#include "core/tracking/claims.hpp"
 
 #include <algorithm>
 #include <set>

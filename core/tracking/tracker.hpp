@@ -6,7 +6,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "core/locate/alignment.hpp"
+#include "core/tracking/alignment.hpp"
 
 namespace fixwright {
 

@@ -1,4 +1,4 @@
-#include "core/locate/match.hpp"
+#include "core/identity/match.hpp"
 
 #include <algorithm>
 #include <array>
