@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
-#include "core/app/filtering.hpp"
 #include "core/app/fixing.hpp"
 #include "core/app/hosting.hpp"
 #include "core/base/clock.hpp"
 #include "core/forge/forge.hpp"
+#include "core/gate/filtering.hpp"
 #include "core/publish/debts.hpp"
-#include "core/run/undo.hpp"
+#include "core/run/schedule/undo.hpp"
 #include "core/setup/agent_presets.hpp"
 #include "core/setup/starter_config.hpp"
 #include "core/sources/scanning.hpp"

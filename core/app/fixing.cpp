@@ -5,14 +5,14 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "core/app/filtering.hpp"
 #include "core/app/hosting.hpp"
 #include "core/app/rounds.hpp"
+#include "core/gate/filtering.hpp"
 #include "core/handoff/evaluator.hpp"
 #include "core/handoff/proposal.hpp"
 #include "core/handoff/team_review.hpp"
 #include "core/locate/holding_back.hpp"
-#include "core/run/committer.hpp"
+#include "core/run/commit/committer.hpp"
 #include "core/sources/scanning.hpp"
 
 namespace fixwright {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/publish/host.hpp"
+#include "core/host/host.hpp"
 #include "core/workspace/trust.hpp"
 
 namespace fixwright {

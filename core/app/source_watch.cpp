@@ -6,10 +6,10 @@
 #include "core/base/unicode.hpp"
 #include "core/config/command_folder.hpp"
 #include "core/exec/shell.hpp"
-#include "core/run/silencing_table.hpp"
 #include "core/sources/scanning.hpp"
 #include "core/system/glob.hpp"
 #include "core/system/paths.hpp"
+#include "core/verify/silencing_table.hpp"
 
 namespace fixwright {
 namespace {

@@ -7,7 +7,7 @@
 #include "core/forge/forge.hpp"
 #include "core/forge/gh.hpp"
 #include "core/forge/write_pace.hpp"
-#include "core/run/commit_message.hpp"
+#include "core/run/commit/commit_message.hpp"
 #include "core/text/diff.hpp"
 
 namespace fixwright {

@@ -6,8 +6,8 @@
 #include <stop_token>
 
 #include "core/git/hooks.hpp"
+#include "core/host/host.hpp"
 #include "core/publish/changeset.hpp"
-#include "core/publish/host.hpp"
 #include "core/publish/write_lock.hpp"
 
 namespace fixwright {

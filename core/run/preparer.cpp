@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "core/run/bisection.hpp"
-#include "core/run/named_files.hpp"
-#include "core/run/proof_rules.hpp"
+#include "core/run/checks/proof_rules.hpp"
+#include "core/verify/bisection.hpp"
+#include "core/verify/named_files.hpp"
 
 namespace fixwright {
 namespace {

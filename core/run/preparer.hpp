@@ -4,12 +4,12 @@
 #include <map>
 #include <unordered_map>
 
-#include "core/run/checker.hpp"
-#include "core/run/committer.hpp"
-#include "core/run/formatting.hpp"
-#include "core/run/lookahead.hpp"
-#include "core/run/prover.hpp"
-#include "core/run/supplier.hpp"
+#include "core/run/checks/checker.hpp"
+#include "core/run/checks/lookahead.hpp"
+#include "core/run/checks/prover.hpp"
+#include "core/run/commit/committer.hpp"
+#include "core/run/fixes/supplier.hpp"
+#include "core/verify/formatting.hpp"
 
 namespace fixwright {
 

@@ -6,10 +6,10 @@
 #include "core/base/distinct_paths.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
-#include "core/run/abridged_diff.hpp"
-#include "core/run/accounting.hpp"
-#include "core/run/batch_judge.hpp"
+#include "core/run/checks/batch_judge.hpp"
 #include "core/run/preparer.hpp"
+#include "core/run/stack/accounting.hpp"
+#include "core/text/abridged_diff.hpp"
 
 namespace fixwright {
 namespace {

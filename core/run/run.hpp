@@ -5,8 +5,8 @@
 
 #include "core/model/outcome.hpp"
 #include "core/publish/publisher.hpp"
-#include "core/run/schedule.hpp"
-#include "core/run/verdict.hpp"
+#include "core/run/schedule/schedule.hpp"
+#include "core/verify/verdict.hpp"
 
 namespace fixwright {
 

@@ -8,10 +8,10 @@
 #include "core/config/command_folder.hpp"
 #include "core/exec/shell.hpp"
 #include "core/git/commit/commit_route.hpp"
-#include "core/run/checker.hpp"
-#include "core/run/checkouts.hpp"
-#include "core/run/committer.hpp"
+#include "core/run/checks/checker.hpp"
+#include "core/run/commit/committer.hpp"
 #include "core/system/glob.hpp"
+#include "core/verify/checkouts.hpp"
 
 namespace fixwright {
 namespace {

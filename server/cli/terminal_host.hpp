@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "core/base/clock.hpp"
-#include "core/publish/host.hpp"
+#include "core/host/host.hpp"
 #include "server/cli/interrupts.hpp"
 
 namespace fixwright::cli {

@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "core/publish/host.hpp"
+#include "core/host/host.hpp"
 #include "server/lsp/buffer_editor.hpp"
 #include "server/lsp/display.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/run/composer.hpp"
+#include "core/run/stack/composer.hpp"
 
 #include <fmt/core.h>
 

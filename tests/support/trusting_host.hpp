@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/publish/host.hpp"
+#include "core/host/host.hpp"
 
 namespace fixwright::test {
 

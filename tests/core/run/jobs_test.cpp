@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "core/run/named_files.hpp"
+#include "core/verify/named_files.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "core/run/inert_text.hpp"
+#include "core/run/commit/inert_text.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/run/silencing.hpp"
+#include "core/verify/silencing.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 

@@ -1,0 +1,112 @@
+#include "core/run/commit/commit_message.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/base/unicode.hpp"
+#include "core/run/commit/inert_text.hpp"
+
+namespace fixwright {
+namespace {
+
+constexpr std::size_t usual_width = 72;
+
+/// Where the first line of `text` ends. A word is cut only if it would pass 80 columns with an indent and a quote mark.
+std::size_t line_end(std::string_view text) {
+  constexpr std::size_t longest_word = 76;
+  if (text.size() <= usual_width) return text.size();
+  if (const auto space = text.rfind(' ', usual_width); space != std::string_view::npos) return space;
+  if (const auto word = std::min(text.find(' '), text.size()); word <= longest_word) return word;
+  if (const auto slash = text.rfind('/', usual_width); slash != std::string_view::npos && slash > usual_width / 2)
+    return slash + 1;
+  std::size_t end = 0;
+  while (end < usual_width) end += first_code_point(text.substr(end)).bytes;
+  return end;
+}
+
+/// The first line starts with `bullet`, and the others with as many spaces.
+std::string wrapped(std::string_view words, std::string bullet = {}) {
+  constexpr std::size_t max_size = 1000;
+  const auto flat = inert(shortened(one_line(words), max_size));
+  std::string text;
+  for (std::string_view rest = flat; !rest.empty(); bullet.assign(bullet.size(), ' ')) {
+    const auto line = rest.substr(0, line_end(rest));
+    text += fmt::format("{}{}{}\n", bullet, is_special_line(line) ? "> " : "", line);
+    rest = trim(rest.substr(line.size()));
+  }
+  return text;
+}
+
+std::string paragraph(std::string_view words) {
+  const auto text = wrapped(words);
+  return text.empty() ? text : text + '\n';
+}
+
+using Fixes = std::vector<const Ending*>;
+
+std::string body_for_one(const Ending& fix) {
+  if (const auto* undo = fix.task->undo()) {
+    const auto& commit = undo->entry->commit;
+    return paragraph(fmt::format("Take back the fix for {}{}.", undo->finding->id,
+                                 commit.empty() ? "" : ", made in commit " + commit));
+  }
+  const auto& target = fix.targets[0];
+  const auto& finding = *target.finding;
+  const auto place = finding.place.where();
+  auto body = paragraph(fmt::format("Found by {}{}{}{} ({}): {}", finding.tool,
+                                    finding.rule.empty() ? "" : " as " + finding.rule, place.empty() ? "" : " in ",
+                                    place, name(finding.severity), target.title()));
+  if (target.description() != target.title()) body += paragraph(target.description());
+  const auto* option = target.option;
+  if (option == nullptr) return body + paragraph("Fixed by hand.");
+  const auto* const by = fix.task->fixer() != nullptr ? ", made by a fixer" : "";
+  return body + paragraph(fmt::format("Fixed with option {}{}: {}{} {}", option->letter, by, option->label,
+                                      option->label.ends_with('.') ? "" : ".", option->description));
+}
+
+std::string body_for_many(const Targets& targets) {
+  constexpr std::size_t max_listed = 100;
+  std::string body;
+  for (const auto& target : std::span(targets).first(std::min(targets.size(), max_listed))) {
+    const auto& finding = *target.finding;
+    body += wrapped(
+        fmt::format("{} {} ({})", finding.place.where(), shortened(target.title(), usual_width), finding.id), "- ");
+  }
+  if (targets.size() > max_listed) body += fmt::format("- and {} more\n", targets.size() - max_listed);
+  return body + '\n';
+}
+
+/// Nothing for a tool's own edits, which nobody claims more of than the tool does.
+std::string how_proved(const Fixes& fixes, const Targets& targets) {
+  if (std::ranges::none_of(fixes, [](const Ending* fix) { return fix->task->is_handmade(); })) return {};
+  std::set<std::string> sources;
+  Strings unproved;
+  for (const auto& target : targets)
+    target.proof == Proof::rescan ? void(sources.insert(target.source->name)) : unproved.push_back(target.finding->id);
+  if (sources.empty()) return paragraph("Not proved by a rescan.");
+  const auto which = unproved.empty() ? (targets.size() == 1 ? "it" : "them")
+                                      : "them, but for " + join(unproved, ", ") + " (not proved)";
+  return paragraph(fmt::format("Proved by a rescan with {}, which no longer reports {}.",
+                               join({sources.begin(), sources.end()}, " and "), which));
+}
+
+}  // namespace
+
+std::string commit_message(const Fixes& fixes, const SubjectStyle& style, std::string_view signer) {
+  // Once more for the whole, since cutting a word or joining two paragraphs can form an order.
+  const auto targets = told_of(fixes);
+  const auto body =
+      inert((targets.size() <= 1 ? body_for_one(*fixes[0]) : body_for_many(targets)) + how_proved(fixes, targets));
+  auto message = commit_subject(fixes, style) + "\n\n" + body;
+  for (const auto* fix : fixes) {
+    if (fix->task->undo() != nullptr) message += fmt::format("{}: {}\n", undo_trailer, inert(fix->task->id()));
+    for (const auto& target : fix->targets)
+      message += fmt::format("{}: {}\n", finding_trailer, inert(target.finding->id));
+  }
+  if (!signer.empty()) message += fmt::format("Signed-off-by: {}\n", signer);
+  return message;
+}
+
+}  // namespace fixwright

@@ -1,0 +1,193 @@
+#include "core/run/commit/commit_subject.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+
+#include "core/base/unicode.hpp"
+#include "core/config/config.hpp"
+#include "core/run/commit/inert_text.hpp"
+#include "core/system/paths.hpp"
+
+namespace fixwright {
+namespace {
+
+using Fixes = std::vector<const Ending*>;
+using Start = SubjectStyle::Start;
+
+constexpr std::string_view conventional = "fix({scope}): {title}";
+
+bool is_capital(char c) {
+  return c >= 'A' && c <= 'Z';
+}
+
+std::string_view template_of(std::string_view subject) {
+  const auto colon = subject.find(": ");
+  const auto prefix = subject.substr(0, colon);
+  if (colon != std::string_view::npos && !contains(prefix.substr(0, prefix.find('(')), " ")) {
+    const auto type = ' ' + std::string(prefix.substr(0, prefix.find_first_of("(!"))) + ' ';
+    return contains(" feat fix chore docs style refactor perf test build ci revert ", type) ? conventional
+                                                                                            : "{scope}: {title}";
+  }
+  if (subject.starts_with('[') && contains(subject, "] ")) return "[{scope}] {title}";
+  if (subject.empty() || std::isalpha(static_cast<unsigned char>(subject[0])) == 0) return {};
+  return std::isupper(static_cast<unsigned char>(subject[0])) != 0 ? "Fix {scope}: {title}" : "fix {scope}: {title}";
+}
+
+bool is_habit(std::size_t count, std::size_t total) {
+  constexpr std::size_t min_subjects = 3;
+  return count >= min_subjects && 10 * count >= 7 * total;
+}
+
+Start usual_start(const Strings& history, std::string_view pattern, bool has_commitlint) {
+  std::size_t total = 0;
+  std::size_t capitals = 0;
+  for (const auto& subject : history) {
+    const auto end = subject.find(subject.starts_with('[') ? "] " : ": ");
+    if (end == std::string::npos || template_of(subject) != pattern) continue;
+    ++total;
+    if (is_capital(subject[end + 2])) ++capitals;
+  }
+  if (is_habit(capitals, total)) return Start::capital;
+  return pattern == conventional && (has_commitlint || is_habit(total - capitals, total)) ? Start::lower_case
+                                                                                          : Start::any;
+}
+
+std::string without_full_stop(std::string text) {
+  text.erase(text.find_last_not_of(". ") + 1);
+  return text;
+}
+
+/// Many labels say nothing alone: "Apply the suggested fix", "try", "remove this", "change this to".
+bool tells_a_change(std::string_view label) {
+  constexpr std::string_view verbs =
+      " add annotate assign call cast change collapse combine convert declare delete drop escape extract format import"
+      " initialize inline insert iterate make mark merge move organize parenthesize pass place prefix put quote remove"
+      " rename reorder replace return rewrite simplify sort split swap switch unpack unwrap update use wrap ";
+  constexpr std::string_view loose_ends = " a an as by for from in it of that the them these this to using with ";
+  const auto words = split_copies(lower(label), ' ');
+  return words.size() > 1 && contains(verbs, ' ' + words.front() + ' ') && !label.ends_with(':') &&
+         !contains(loose_ends, ' ' + words.back() + ' ');
+}
+
+/// Empty if the fix's label does not tell it. A reviewer's title is written to be the subject.
+std::string change_of(const Target& target) {
+  if (target.finding->review || target.option == nullptr) return {};
+  const auto label = without_full_stop(target.option->label);
+  return tells_a_change(label) ? replace_all(replace_all(label, ": `", " "), "`", "") : "";
+}
+
+/// The words with which all the changes start, if those still tell a change.
+std::string shared_change(const Targets& targets) {
+  auto shared = split_copies(change_of(targets[0]), ' ');
+  const auto whole = shared.size();
+  for (const auto& target : targets)
+    shared.erase(std::ranges::mismatch(shared, split_copies(change_of(target), ' ')).in1, shared.end());
+  while (!shared.empty() && shared.size() < whole && !tells_a_change(join(shared, " "))) shared.pop_back();
+  return join(shared, " ");
+}
+
+struct Subject {
+  std::string scope;
+  std::string title;
+  std::string rule;
+};
+
+Subject subject_for(const Fixes& fixes, const SubjectStyle& style) {
+  if (const auto* undo = fixes[0]->task->undo()) {
+    const auto& scope = undo->entry->scope;
+    const auto& title = undo->entry->title;
+    return {scope.empty() ? undo->finding->id : scope, title.empty() ? "undo the fix" : "undo: " + title, scope};
+  }
+  const auto targets = told_of(fixes);
+  const auto& first = *targets[0].finding;
+  auto change = style.is_configured ? "" : shared_change(targets);
+  if (!change.empty())
+    change.replace(0, 1, style.start == Start::capital ? upper(change.substr(0, 1)) : lower(change.substr(0, 1)));
+  const auto words = change.empty() ? std::string(targets[0].title()) : change;
+  if (targets.size() == 1) return {first.scope(), words, first.rule};
+  const auto all_share = [&](auto of) {
+    return std::ranges::all_of(
+        targets, [&](const Target& each) { return std::invoke(of, *each.finding) == std::invoke(of, first); });
+  };
+  const auto title = !change.empty() || all_share(&Finding::title)
+                         ? fmt::format("{} ({} places)", without_full_stop(words), targets.size())
+                         : "resolve " + counted(targets.size(), "finding");
+  if (all_share(&Finding::scope)) return {first.scope(), title, first.rule};
+  if (!first.rule.empty() && all_share(&Finding::rule)) return {first.rule, title, first.rule};
+  if (first.place.resolved && all_share([](const Finding& each) { return each.place.path; }))
+    return {one_line(name_of(first.place.path)), title, first.rule};
+  return {fmt::format("phase-{}", fixes[0]->task->phase), title, first.rule};
+}
+
+/// Latin, Greek and Cyrillic letters beyond ASCII, but for the runs that hold only small ones.
+bool may_be_foreign_capital(char32_t c) {
+  const auto within = [c](char32_t from, char32_t to) { return c >= from && c <= to; };
+  return (within(U'À', U'ԯ') || within(U'Ḁ', U'ῼ')) && !within(U'ß', U'ÿ') && !within(U'ά', U'ώ') &&
+         !within(U'а', U'џ');
+}
+
+/// commitlint refuses a capital at the start and a full stop at the end. A name such as `SQL` is quoted, not changed.
+std::string in_lower_case_style(std::string title) {
+  // Its parser would take all up to the last `): ` for the scope.
+  title = replace_all(without_full_stop(std::move(title)), "): ", ") - ");
+  if (title.empty()) return "resolve a finding";
+  if (!is_capital(title[0]) && !may_be_foreign_capital(first_code_point(title).value)) return title;
+  const auto word = title.substr(0, title.find_first_of(" :,;"));
+  const bool is_name = !is_capital(word[0]) || std::ranges::count_if(word, is_capital) > 1 ||
+                       word.find_first_of("0123456789_.(") != std::string::npos;
+  return (is_name ? '`' + word + '`' : lower(word)) + title.substr(word.size());
+}
+
+/// Cut after a whole word, where that loses little.
+std::string cut_to(const std::string& subject, std::size_t width) {
+  constexpr std::size_t most_lost = 16;
+  auto cut = shortened(subject, width);
+  const auto space = cut.rfind(' ');
+  const auto end = cut.rfind("…");
+  if (cut == subject || space == std::string::npos || subject[end] == ' ' || end - space > most_lost) return cut;
+  return cut.erase(space, end - space);
+}
+
+/// In one pass, so that a field's name in a value stays text.
+std::string filled(std::string_view pattern, const std::array<std::string, subject_fields.size()>& values) {
+  std::string text;
+  while (!pattern.empty()) {
+    const auto* const field =
+        std::ranges::find_if(subject_fields, [&](auto each) { return pattern.starts_with(each); });
+    const bool is_field = field != subject_fields.end();
+    text += is_field ? values.at(static_cast<std::size_t>(field - subject_fields.begin())) : pattern.substr(0, 1);
+    pattern.remove_prefix(is_field ? field->size() : 1);
+  }
+  return one_line(text);
+}
+
+}  // namespace
+
+SubjectStyle subject_style(const Strings& history, const std::string& configured, bool has_commitlint) {
+  if (!configured.empty()) return {configured, true, usual_start(history, template_of(configured), has_commitlint)};
+  std::map<std::string_view, std::size_t> votes;
+  for (const auto& subject : history) ++votes[template_of(subject)];
+  auto pattern = conventional;
+  for (const auto& [style, count] : votes) {
+    if (!style.empty() && is_habit(count, history.size())) pattern = style;
+  }
+  return {std::string(pattern), false, usual_start(history, pattern, has_commitlint)};
+}
+
+std::string commit_subject(const Fixes& fixes, const SubjectStyle& style) {
+  constexpr std::size_t max_scope = 40;
+  constexpr std::size_t max_width = 72;
+  const auto [scope, title, rule] = subject_for(fixes, style);
+  std::array<std::string, subject_fields.size()> values{shortened(scope, max_scope), title, fixes[0]->task->id(), rule};
+  for (auto& value : values) value = inert_subject(one_line(value));
+  if (style.start == Start::lower_case) values[1] = in_lower_case_style(values[1]);
+  const auto subject = filled(style.pattern, values);
+  // An order can also arise where a value meets the template. But one that the user wrote there is meant.
+  const auto bare = filled(style.pattern, {"x", "x", "x", "x"});
+  return cut_to(inert_subject(bare) == bare ? inert_subject(subject) : subject, max_width);
+}
+
+}  // namespace fixwright

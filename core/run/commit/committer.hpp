@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "core/git/commit/commit_route.hpp"
+#include "core/run/commit/commit_subject.hpp"
+#include "core/run/schedule/schedule.hpp"
+#include "core/run/stack/stack.hpp"
+#include "core/verify/checkouts.hpp"
+
+namespace fixwright {
+
+/// Makes a run's commits out of sight, by the route that its repository and files call for.
+class Committer {
+public:
+  /// Refuses if the commits need a scratch checkout and there is no consent. `in_bulk` says that many are made
+  /// before any is published.
+  static Result<Committer> open(const RepoState& state, const Strings& paths, Identity identity, bool in_bulk,
+                                Checkouts& checkouts, const std::stop_token& stop);
+
+  bool is_slow() const { return is_slow_; }
+  /// On top of `stack`.
+  Result<Commit> commit(const Candidate& candidate, const Stack& stack);
+  /// Puts the commits of `change`, which is about to be published, into the user's repository.
+  void store(const RepoState& state, const Changeset& change) {
+    route_->store(state.head().commit, change.commits.back());
+  }
+
+private:
+  Committer() = default;
+
+  std::unique_ptr<CommitRoute> route_;
+  bool is_slow_ = false;
+  SubjectStyle subject_style_;
+  std::string signer_;
+};
+
+/// Throws unless commits can be made now, and gives who would make them.
+Identity require_committable(const RepoState& state);
+
+}  // namespace fixwright

@@ -1,0 +1,96 @@
+#include "core/run/fixes/supplier.hpp"
+
+#include <fmt/core.h>
+
+#include "core/system/paths.hpp"
+#include "core/text/diff.hpp"
+#include "core/tracking/place_follower.hpp"
+
+namespace fixwright {
+
+Result<const Fix*> Supplier::from_fixer(Ending& ending) {
+  const auto& task = *ending.task;
+  if (const auto& problem = task.targets[0].finding->path_problem; problem && problem->code == Code::unsafe_path)
+    return *problem;
+  if (options_.purpose == Purpose::preview) {
+    ending.warnings = {fmt::format("the fixer `{}` would run", task.fixer()->name)};
+    return nullptr;
+  }
+  return calls_.result_for(task, ending.targets);
+}
+
+Result<const Fix*> Supplier::from_user(const Finding& finding) {
+  if (finding.files.empty()) {
+    if (finding.path_problem) return *finding.path_problem;
+    return Refusal{Code::unsupported, "it names no file, so there is no telling which of your changes are its fix"};
+  }
+  if (options_.hunks == Hunks::near) return from_user_near(finding.place);
+  Patch patch;
+  for (const auto& path : finding.files) {
+    const auto working = stack_.own(Layer::working, path);
+    if (!working) continue;
+    auto& file = patch[path] = FileChange::between(stack_.head(path), *working);
+    if (!file.before) file.executable = file_info(join_path(stack_.state().root(), path)).executable();
+  }
+  if (patch.empty())
+    return Refusal{Code::no_fix, fmt::format("you have no uncommitted changes in {}", join(finding.files, ", "))};
+  return keep(patch);
+}
+
+Result<const Fix*> Supplier::from_user_near(const Place& place) {
+  constexpr std::size_t context_lines = 3;
+  const auto head = place.resolved && place.line > 0 ? stack_.head(place.path) : std::nullopt;
+  if (!head)
+    return Refusal{Code::unsupported, "it names no committed line, so there is no telling which changes are near it"};
+  const auto working = stack_.own(Layer::working, place.path).value_or(head).value_or(*head);
+  PlaceFollower follower(*head);
+  const auto line_of = [&](std::size_t offset) { return follower.lines().position(offset).line; };
+  const auto last_line_of = [&](Range range) { return line_of(range.end - (range.size() > 0 ? 1 : 0)); };
+  const auto at = follower.range_of(place);
+  auto hunks = diff(*head, working, Grain::lines).parts();
+  std::erase_if(hunks, [&](const Replacement& hunk) {
+    return last_line_of(hunk.range) + context_lines < line_of(at.begin) ||
+           line_of(hunk.range.begin) > last_line_of(at) + context_lines;
+  });
+  if (hunks.empty()) return Refusal{Code::no_fix, "you have no uncommitted changes near " + place.where()};
+  return keep({{place.path, FileChange::between(head, Change::make(*head, std::move(hunks)).value().apply())}});
+}
+
+Result<const Fix*> Supplier::from_ledger(const LedgerEntry& entry) {
+  Patch patch;
+  for (const auto& part : entry.parts) {
+    const auto made = stack_.claims().fix_of(part);
+    auto back = made ? stack_.claims().tracker().withdraw(*made, stack_.head(part.path)) : std::nullopt;
+    if (!back)
+      return Refusal{Code::stale, fmt::format("the fixed text in {} has changed since{}", part.path,
+                                              entry.commit.empty() ? "" : ". Try `git revert " + entry.commit + '`')};
+    if (back->before != back->after || back->executable) patch[part.path] = std::move(*back);
+  }
+  if (patch.empty()) return Refusal{Code::conflict, "other fixes need all of its edits. Undo those first"};
+  // Each undo holds its own version of its files, and nothing reads those once it has been composed.
+  if (last_undo_ != nullptr) last_undo_->clear();
+  return last_undo_ = &kept_.emplace_back(fix_of(patch));
+}
+
+Result<const Fix*> Supplier::fix_for(Ending& ending) {
+  const auto& task = *ending.task;
+  if (const auto* undo = task.undo()) return from_ledger(*undo->entry);
+  const auto& finding = *ending.targets[0].finding;
+  // Another process may have fixed it since it was chosen.
+  if (stack_.claims().has_fixed(finding)) return Refusal{Code::already_fixed, "it is fixed already"};
+  if (task.fixer() != nullptr) return from_fixer(ending);
+  if (!task.has_edits()) return from_user(finding);
+  const auto& option = *std::get<Task::Edits>(task.source).option;
+  if (option.problem) return *option.problem;
+  if (option.worded()) return Refusal{Code::no_fix, "it comes with no edits, and no fixer covers it"};
+  return &option.fix;
+}
+
+std::optional<Refusal> Supplier::supply(Ending& ending) {
+  const auto fix = fix_for(ending);
+  if (!fix) return fix.refusal();
+  ending.committed = ending.fix = *fix;
+  return ending.fix == nullptr ? std::nullopt : guard_.check(*ending.task, *ending.fix);
+}
+
+}  // namespace fixwright

@@ -1,0 +1,88 @@
+#include "core/verify/verdict.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/exec/shell.hpp"
+#include "core/locate/scan_marks.hpp"
+#include "core/sources/source_run.hpp"
+#include "core/system/files.hpp"
+#include "core/system/paths.hpp"
+
+namespace fixwright {
+namespace {
+
+Verdict failed(std::string_view kind, const NamedCommand& named, const Exit& exit, std::string_view what = {}) {
+  if (exit.how == Exit::How::cancelled) return {Refusal{Code::cancelled, "cancelled"}, false};
+  auto how = what.empty() ? exit.describe() : std::string(what);
+  if (exit.how == Exit::How::timed_out) how += fmt::format(" after {} s", named.timeout);
+  if (exit.could_not_start()) how += ". It runs in a checkout of HEAD, with no untracked file but those in `share`";
+  return {Refusal{.code = Code::check_failed,
+                  .cause = fmt::format("the {} `{}` {}", kind, named.name, how),
+                  .excerpt = exit.tail(),
+                  .output = fmt::format("$ {}\n{}{}", named.command, exit.out, exit.err),
+                  .could_not_start = exit.could_not_start()},
+          exit.how == Exit::How::exited};
+}
+
+Verdict found(Marks marks) {
+  return {.findings = std::make_shared<const Marks>(std::move(marks))};
+}
+
+Verdict read_findings(std::string_view kind, const Source& source, const Strings& files, const Checkout& checkout) {
+  const auto& folder = checkout.folder();
+  // A project that this tree does not have yet has no findings.
+  if (!exists(join_path(folder, source.cwd))) return found({});
+  const auto run = run_source(source, files, folder, {.source = source.name},
+                              [&](const Strings& some) { return checkout.shell(source, some); });
+  const bool ran = run.exit.how == Exit::How::exited && !run.exit.could_not_start();
+  if (!run.result) return failed(kind, source, run.exit, ran ? std::string_view(run.problem) : "");
+  auto verdict = found(marks_in(run.result->report, checkout.git(), source.cwd));
+  verdict.unfinished = run.result->report.failures_in(folder);
+  return verdict;
+}
+
+Strings existing_in(const Checkout& checkout, Strings files) {
+  std::erase_if(files, [&](const auto& path) { return !exists(join_path(checkout.folder(), path)); });
+  return files;
+}
+
+}  // namespace
+
+void Tree::check_out(Checkout& checkout) const {
+  checkout.reset(head);
+  checkout.stage(overlay);
+}
+
+Verdict verify(const Check& check, const Strings& files, const Tree& tree, Checkout& checkout) {
+  tree.check_out(checkout);
+  const auto existing = existing_in(checkout, files);
+  if (check.compare) return read_findings("check", {check}, existing, checkout);
+  // With no file left to name, the command would wait for input or check everything.
+  const auto exit = takes_files(check) && existing.empty() ? Exit() : execute(checkout.shell(check, existing));
+  return exit.ok() ? Verdict() : failed("check", check, exit);
+}
+
+Verdict rescan(const Source& source, const Strings& files, const Tree& tree, Checkout& checkout) {
+  tree.check_out(checkout);
+  return read_findings("source", source, existing_in(checkout, files), checkout);
+}
+
+Verdict rescan_one(const Source& source, const std::string& file, const Tree& tree, Checkout& checkout) {
+  tree.check_out(checkout);
+  return read_findings("source", source, {file}, checkout);
+}
+
+bool ignores_the_checkout(const Mark& mark, const std::function<Marks(const FileText&)>& scan_with) {
+  const auto is_reported_in = [&](const FileText& text) {
+    return std::ranges::any_of(scan_with(text), [&](const Mark& each) {
+      return each.path == mark.path && each.rule == mark.rule && each.title == mark.title;
+    });
+  };
+  // Of its first line, a tool may rightly say the same when the file is empty: a header or a docstring is missing.
+  const bool is_further_down = mark.text && contains(mark.text->view({0, mark.range.begin}), "\n");
+  return is_reported_in(Text()) && (is_further_down || is_reported_in(std::nullopt));
+}
+
+}  // namespace fixwright
