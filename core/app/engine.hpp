@@ -8,7 +8,7 @@
 #include "core/app/requests.hpp"
 #include "core/app/source_watch.hpp"
 #include "core/app/watch.hpp"
-#include "core/handoff/replies.hpp"
+#include "core/pull_requests/replies.hpp"
 #include "core/setup/doctor.hpp"
 
 namespace fixwright {

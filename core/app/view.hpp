@@ -3,7 +3,7 @@
 #include <memory>
 #include <mutex>
 
-#include "core/handoff/exports.hpp"
+#include "core/output/exports.hpp"
 #include "core/status/dismissing.hpp"
 #include "core/status/statuses.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
-#include "core/handoff/plan_output.hpp"
+#include "core/output/plan_output.hpp"
 #include "core/plan/planning.hpp"
 #include "core/system/files.hpp"
 

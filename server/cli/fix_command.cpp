@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/handoff/evaluator.hpp"
-#include "core/handoff/markdown.hpp"
-#include "core/handoff/questions.hpp"
-#include "core/handoff/summary_output.hpp"
+#include "core/output/markdown.hpp"
+#include "core/output/questions.hpp"
+#include "core/output/summary_output.hpp"
 #include "core/system/paths.hpp"
 #include "server/cli/dialogue.hpp"
 #include "server/cli/interrupts.hpp"

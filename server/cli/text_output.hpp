@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "core/handoff/finding_list.hpp"
-#include "core/handoff/rule_counts.hpp"
 #include "core/model/outcome.hpp"
+#include "core/output/finding_list.hpp"
+#include "core/output/rule_counts.hpp"
 
 // Results as people read them.
 namespace fixwright::cli {

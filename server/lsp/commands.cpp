@@ -6,7 +6,7 @@
 
 #include "core/base/unicode.hpp"
 #include "core/config/shared_dismissals.hpp"
-#include "core/handoff/summary_output.hpp"
+#include "core/output/summary_output.hpp"
 #include "server/lsp/choosing.hpp"
 #include "server/lsp/wording.hpp"
 

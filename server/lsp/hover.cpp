@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/base/unicode.hpp"
-#include "core/handoff/markdown.hpp"
+#include "core/output/markdown.hpp"
 #include "server/lsp/spot.hpp"
 #include "server/lsp/wording.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/handoff/summary_output.hpp"
+#include "core/output/summary_output.hpp"
 
 #include <set>
 

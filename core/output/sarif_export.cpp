@@ -4,8 +4,8 @@
 #include "core/base/unicode.hpp"
 #include "core/data/json_writer.hpp"
 #include "core/data/node.hpp"
-#include "core/handoff/exports.hpp"
-#include "core/handoff/working_places.hpp"
+#include "core/output/exports.hpp"
+#include "core/output/working_places.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/handoff/finding_list.hpp"
+#include "core/output/finding_list.hpp"
 
 // The pending findings, at their places in the working files, in the formats that CI systems show.
 namespace fixwright {

@@ -1,4 +1,4 @@
-#include "core/handoff/exports.hpp"
+#include "core/output/exports.hpp"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 
 #include "core/base/unicode.hpp"
 #include "core/data/json_writer.hpp"
-#include "core/handoff/working_places.hpp"
 #include "core/identity/signature.hpp"
+#include "core/output/working_places.hpp"
 
 namespace fixwright {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/handoff/replies.hpp"
+#include "core/pull_requests/replies.hpp"
 
 #include <algorithm>
 #include <map>

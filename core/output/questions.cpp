@@ -1,4 +1,4 @@
-#include "core/handoff/questions.hpp"
+#include "core/output/questions.hpp"
 
 #include <fmt/core.h>
 

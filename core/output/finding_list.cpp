@@ -1,4 +1,4 @@
-#include "core/handoff/finding_list.hpp"
+#include "core/output/finding_list.hpp"
 
 #include "core/data/json_writer.hpp"
 #include "core/tracking/place_follower.hpp"

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "core/handoff/finding_list.hpp"
+#include "core/output/finding_list.hpp"
 
 namespace fixwright {
 

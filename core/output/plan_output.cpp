@@ -1,4 +1,4 @@
-#include "core/handoff/plan_output.hpp"
+#include "core/output/plan_output.hpp"
 
 #include <fmt/core.h>
 

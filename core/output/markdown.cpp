@@ -1,4 +1,4 @@
-#include "core/handoff/markdown.hpp"
+#include "core/output/markdown.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "core/handoff/working_places.hpp"
+#include "core/output/working_places.hpp"
 
 #include "core/base/unicode.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/handoff/rule_counts.hpp"
+#include "core/output/rule_counts.hpp"
 
 #include <algorithm>
 #include <map>
