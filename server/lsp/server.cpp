@@ -4,10 +4,10 @@
 
 #include <csignal>
 
-#include "server/lsp/code_actions.hpp"
-#include "server/lsp/command_queue.hpp"
-#include "server/lsp/diagnostics.hpp"
-#include "server/lsp/hover.hpp"
+#include "server/lsp/commands/command_queue.hpp"
+#include "server/lsp/findings/code_actions.hpp"
+#include "server/lsp/findings/diagnostics.hpp"
+#include "server/lsp/findings/hover.hpp"
 #include "server/lsp/watched_sources.hpp"
 
 namespace fixwright::lsp {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "server/lsp/diagnostics.hpp"
+#include "server/lsp/findings/diagnostics.hpp"
 
 namespace fixwright::lsp {
 

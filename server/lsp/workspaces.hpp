@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "server/lsp/client.hpp"
-#include "server/lsp/display.hpp"
+#include "server/lsp/findings/display.hpp"
 #include "server/lsp/worker.hpp"
 
 namespace fixwright::lsp {

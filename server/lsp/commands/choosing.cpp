@@ -1,4 +1,4 @@
-#include "server/lsp/choosing.hpp"
+#include "server/lsp/commands/choosing.hpp"
 
 #include <algorithm>
 

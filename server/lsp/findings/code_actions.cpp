@@ -1,11 +1,11 @@
-#include "server/lsp/code_actions.hpp"
+#include "server/lsp/findings/code_actions.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "server/lsp/diagnostics.hpp"
-#include "server/lsp/spot.hpp"
+#include "server/lsp/findings/diagnostics.hpp"
+#include "server/lsp/findings/spot.hpp"
 
 namespace fixwright::lsp {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "core/model/outcome.hpp"
-#include "server/lsp/editor_host.hpp"
+#include "server/lsp/commands/editor_host.hpp"
 
 // What each `workspace/executeCommand` does. All of it runs on a worker.
 namespace fixwright::lsp {

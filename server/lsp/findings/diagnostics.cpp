@@ -1,4 +1,4 @@
-#include "server/lsp/diagnostics.hpp"
+#include "server/lsp/findings/diagnostics.hpp"
 
 #include <fmt/core.h>
 

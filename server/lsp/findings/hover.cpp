@@ -1,10 +1,10 @@
-#include "server/lsp/hover.hpp"
+#include "server/lsp/findings/hover.hpp"
 
 #include <fmt/core.h>
 
 #include "core/base/unicode.hpp"
 #include "core/output/markdown.hpp"
-#include "server/lsp/spot.hpp"
+#include "server/lsp/findings/spot.hpp"
 #include "server/lsp/wording.hpp"
 
 namespace fixwright::lsp {

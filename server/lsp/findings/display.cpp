@@ -1,10 +1,10 @@
-#include "server/lsp/display.hpp"
+#include "server/lsp/findings/display.hpp"
 
 #include <algorithm>
 
 #include "core/base/digest.hpp"
 #include "core/system/paths.hpp"
-#include "server/lsp/diagnostics.hpp"
+#include "server/lsp/findings/diagnostics.hpp"
 #include "server/lsp/wording.hpp"
 
 namespace fixwright::lsp {

@@ -6,7 +6,7 @@
 
 #include "core/data/json_writer.hpp"
 #include "core/tracking/place_follower.hpp"
-#include "server/lsp/display.hpp"
+#include "server/lsp/findings/display.hpp"
 
 // Findings as JSON text. There may be 100,000, so no tree is built.
 namespace fixwright::lsp {

@@ -4,9 +4,9 @@
 #include <set>
 #include <string>
 
-#include "server/lsp/commands.hpp"
-#include "server/lsp/notice.hpp"
-#include "server/lsp/owed_writes.hpp"
+#include "server/lsp/commands/commands.hpp"
+#include "server/lsp/commands/notice.hpp"
+#include "server/lsp/commands/owed_writes.hpp"
 #include "server/lsp/workspaces.hpp"
 
 namespace fixwright::lsp {

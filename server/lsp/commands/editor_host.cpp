@@ -1,4 +1,4 @@
-#include "server/lsp/editor_host.hpp"
+#include "server/lsp/commands/editor_host.hpp"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
-#include "server/lsp/spot.hpp"
+#include "server/lsp/findings/spot.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "server/lsp/diagnostics.hpp"
+#include "server/lsp/findings/diagnostics.hpp"
 
 namespace fixwright::lsp {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/lsp/commands.hpp"
+#include "server/lsp/commands/commands.hpp"
 
 // How a person settles what a bulk command's rule could not.
 namespace fixwright::lsp {

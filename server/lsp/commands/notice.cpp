@@ -1,11 +1,11 @@
-#include "server/lsp/notice.hpp"
+#include "server/lsp/commands/notice.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "core/base/unicode.hpp"
-#include "server/lsp/display.hpp"
+#include "server/lsp/findings/display.hpp"
 #include "server/lsp/wording.hpp"
 
 namespace fixwright::lsp {

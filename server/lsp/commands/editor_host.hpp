@@ -4,8 +4,8 @@
 #include <string>
 
 #include "core/host/host.hpp"
-#include "server/lsp/buffer_editor.hpp"
-#include "server/lsp/display.hpp"
+#include "server/lsp/commands/buffer_editor.hpp"
+#include "server/lsp/findings/display.hpp"
 
 namespace fixwright::lsp {
 

@@ -1,4 +1,4 @@
-#include "server/lsp/buffer_editor.hpp"
+#include "server/lsp/commands/buffer_editor.hpp"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
-#include "server/lsp/owed_writes.hpp"
+#include "server/lsp/commands/owed_writes.hpp"
 
 #include <algorithm>
 
 #include "core/base/unicode.hpp"
 #include "core/system/paths.hpp"
-#include "server/lsp/buffer_editor.hpp"
+#include "server/lsp/commands/buffer_editor.hpp"
 
 namespace fixwright::lsp {
 

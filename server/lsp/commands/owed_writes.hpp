@@ -3,7 +3,7 @@
 #include <map>
 
 #include "server/lsp/client.hpp"
-#include "server/lsp/display.hpp"
+#include "server/lsp/findings/display.hpp"
 #include "server/lsp/worker.hpp"
 
 namespace fixwright::lsp {

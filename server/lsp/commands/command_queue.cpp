@@ -1,4 +1,4 @@
-#include "server/lsp/command_queue.hpp"
+#include "server/lsp/commands/command_queue.hpp"
 
 #include <algorithm>
 

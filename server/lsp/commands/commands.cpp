@@ -1,4 +1,4 @@
-#include "server/lsp/commands.hpp"
+#include "server/lsp/commands/commands.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -7,7 +7,7 @@
 #include "core/base/unicode.hpp"
 #include "core/config/shared_dismissals.hpp"
 #include "core/output/summary_output.hpp"
-#include "server/lsp/choosing.hpp"
+#include "server/lsp/commands/choosing.hpp"
 #include "server/lsp/wording.hpp"
 
 namespace fixwright::lsp {
