@@ -6,17 +6,17 @@ set(CMAKE_UNITY_BUILD OFF)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*.cpp")
 set(support_sources ${sources})
-set(engine_sources ${sources})
+set(unit_sources ${sources})
 list(FILTER support_sources INCLUDE REGEX "^support/")
-list(FILTER engine_sources INCLUDE REGEX "^engine/")
-list(FILTER sources EXCLUDE REGEX "^(engine|fuzz|support)/")
+list(FILTER unit_sources INCLUDE REGEX "^unit/")
+list(FILTER sources EXCLUDE REGEX "^(unit|fuzz|support)/")
 
 add_library(fixwright_test_support OBJECT ${support_sources})
 fixwright_configure(fixwright_test_support "${CMAKE_CURRENT_SOURCE_DIR}/support/catch.hpp")
 target_link_libraries(fixwright_test_support PUBLIC fixwright_core Catch2::Catch2)
 # The tests spend their time in other processes and in core, so optimising them would only slow the build.
 target_compile_options(fixwright_test_support PUBLIC -O0)
-# TARGET_FILE would make the engine's tests wait for the program, which they do not run.
+# TARGET_FILE would make the unit tests wait for the program, which they do not run.
 target_compile_definitions(fixwright_test_support PUBLIC
   FIXWRIGHT_BINARY="$<TARGET_FILE_DIR:fixwright>/$<TARGET_FILE_NAME:fixwright>"
   FIXWRIGHT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -30,7 +30,7 @@ function(fixwright_add_tests target label)
   catch_discover_tests(${target} TEST_PREFIX "${test_prefix}" PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION "SKIPPED for want of")
 endfunction()
 
-fixwright_add_tests(fixwright_engine_tests engine ${engine_sources})
+fixwright_add_tests(fixwright_unit_tests unit ${unit_sources})
 
 fixwright_add_tests(fixwright_tests program ${sources})
 target_link_libraries(fixwright_tests PRIVATE fixwright_protocol)
