@@ -5,8 +5,8 @@
 #include "core/exec/supervisor.hpp"
 #include "server/cli/arguments.hpp"
 #include "server/cli/commands.hpp"
+#include "server/cli/hints.hpp"
 #include "server/cli/terminal.hpp"
-#include "server/cli/wording.hpp"
 
 int main(int argc, char** argv) {
   using namespace fixwright;
@@ -21,7 +21,7 @@ int main(int argc, char** argv) {
   } catch (const std::bad_alloc&) {
     cli::print_error("there is not enough memory. Split the report, or allow more.");
   } catch (const Error& error) {
-    cli::print_error(cli::worded_error(error));
+    cli::print_error(cli::render_error(error));
   } catch (const std::exception& error) {
     cli::print_error(error.what());
   }

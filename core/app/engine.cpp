@@ -83,7 +83,7 @@ RunResult Engine::preview(const Request& request, const View& view, std::vector<
   const auto workspace = open(request);
   const Busy busy(host);
   std::optional<WriteLock> lock;
-  if (choices.size() == 1 && choices[0].option->worded()) lock.emplace(workspace, stop);
+  if (choices.size() == 1 && choices[0].option->is_prose_only()) lock.emplace(workspace, stop);
   return run_selection(*view.catalog(), {std::move(choices)}, CommitStrategy::per_fix,
                        {.purpose = lock ? Purpose::propose : Purpose::preview, .previews = &previews_},
                        {RepoState(workspace), lock ? &*lock : nullptr, consent_from(host, *workspace), host, stop});

@@ -230,7 +230,9 @@ RunResult run_selection(const Catalog& catalog, const Selection& selection, Comm
   const auto& workspace = setting.state.workspace();
   const bool landing = options.purpose == Purpose::land;
   options.committing = strategy != CommitStrategy::none;
-  const auto is_worded = [](const Choice& choice) { return choice.option != nullptr && choice.option->worded(); };
+  const auto is_worded = [](const Choice& choice) {
+    return choice.option != nullptr && choice.option->is_prose_only();
+  };
   const bool one_unit = landing && !options.committing && workspace.config.checks.empty() &&
                         std::ranges::none_of(selection.choices, is_worded);
   const auto schedule =

@@ -12,10 +12,10 @@ struct Hint {
     rescan_or_name_base,
     name_base,
     fetch_or_name_base,  ///< `subject` is the missing revision.
-    mend_base,
-    mend_changed_since,
-    mend_new_since,
-    mend_pull_request,
+    invalid_base,
+    invalid_changed_since,
+    invalid_new_since,
+    invalid_pull_request,
     map_path,
     choose_path,
     choose_start,  ///< `subject` is the subfolder from which the path fits too.
@@ -30,7 +30,7 @@ struct Hint {
     allow,  ///< `subject` is the safety.
     add_check,
     raise_budget,
-    agree_to_silence,
+    approve_suppression,
     undismiss,
     scan,
     try_sources,
@@ -38,7 +38,7 @@ struct Hint {
     use_as_policy,
     use_as_selections,
     name_results_folder,
-    mend_agent,
+    invalid_agent,
     add_source_for_rounds,
   };
 
@@ -49,6 +49,6 @@ struct Hint {
 };
 
 /// A front end's way to say a cause together with its hint.
-using Wording = std::string (*)(const std::string& cause, const Hint& next);
+using HintRenderer = std::string (*)(const std::string& cause, const Hint& next);
 
 }  // namespace fixwright

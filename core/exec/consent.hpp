@@ -19,8 +19,9 @@ class Consent {
 /// `commands` are all that the repository supplies. Where there are none, there is nothing to ask.
 inline Result<Consent> ask_consent(const Strings& commands, const AskToTrust& ask) {
   if (commands.empty() || ask(commands)) return Consent();
-  return Refusal{
-      .code = Code::untrusted, .cause = "this repository's commands were not allowed to run", .regardless = true};
+  return Refusal{.code = Code::untrusted,
+                 .cause = "this repository's commands were not allowed to run",
+                 .fails_without_fix = true};
 }
 
 /// Asks at the first call, and gives that answer from then on.

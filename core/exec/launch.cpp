@@ -53,7 +53,7 @@ pid_t launch(Launch what) {
 }
 
 Descriptor file_holding(std::string_view bytes) {
-  auto file = platform::open_nameless_file();
+  auto file = platform::open_anonymous_file();
   if (!file) fail_on_file("open", "a child's input");
   write_all(file.get(), bytes, "a child's input");
   ::lseek(file.get(), 0, SEEK_SET);

@@ -152,7 +152,7 @@ Exit run_to_end(const Command& command) {
       spawn(command, out.writing().get(), (command.merge_errors ? out : err).writing().get(), supervisor);
   out.writing().close();
   err.writing().close();
-  const auto ending = is_supervised ? Descriptor() : platform::ending_of(child);
+  const auto ending = is_supervised ? Descriptor() : platform::exit_notifier_for(child);
   const int news = is_supervised ? supervisor->line() : ending.get();
   const auto target = command.foreground ? child : -child;
 

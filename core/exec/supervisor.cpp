@@ -53,7 +53,7 @@ bool reap_until_ended(pid_t child) {
 
 /// False if the line closes first.
 bool ends_by_itself(pid_t child) {
-  const auto endings = platform::endings_of_children();
+  const auto endings = platform::child_exit_notifier();
   for (bool ended = false; !ended;) {
     std::array<pollfd, 2> watched{{{line, POLLIN, 0}, {endings.get(), POLLIN, 0}}};
     ::poll(watched.data(), watched.size(), endings ? -1 : poll_ms);

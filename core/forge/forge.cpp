@@ -151,7 +151,7 @@ PullRequest Forge::pull_request(int number) const try {
   return pull;
 } catch (const GhError& error) {
   if (error.kind() != GhError::Kind::not_found) throw;
-  fail({Hint::Kind::mend_pull_request}, "{} of {}/{}: {}", number, one_line(owner_), one_line(name_), error.what());
+  fail({Hint::Kind::invalid_pull_request}, "{} of {}/{}: {}", number, one_line(owner_), one_line(name_), error.what());
 }
 
 void Forge::answer(const ReviewThread& thread, const std::string& body) const {

@@ -72,7 +72,7 @@ public:
       const auto renamed = old_names_.find(place.path);
       const auto before = state_.text_at(base_, renamed == old_names_.end() ? place.path : renamed->second);
       // Backwards, so that the ranges are in the finding's own text.
-      auto change = before ? std::optional(diff(place.text, *before, Grain::lines)) : std::nullopt;
+      auto change = before ? std::optional(diff(place.text, *before, Granularity::lines)) : std::nullopt;
       known = changes_.emplace(std::pair(place.path, place.text.id()), std::move(change)).first;
     }
     if (!known->second) return true;
@@ -104,9 +104,9 @@ FindingIndexes filter_findings(const RepoState& state, const Catalog& catalog, c
   auto findings = apply_filter(state, catalog, filter, folder);
   if (filter.new_since.empty()) return findings;
   const auto& workspace = state.workspace();
-  const auto base = fork_point(workspace.repository().git(), filter.new_since, Hint::Kind::mend_new_since);
+  const auto base = fork_point(workspace.repository().git(), filter.new_since, Hint::Kind::invalid_new_since);
   if (!base)
-    fail({Hint::Kind::mend_new_since}, "{}: it shares no history with HEAD. Check the name, or run `git fetch`.",
+    fail({Hint::Kind::invalid_new_since}, "{}: it shares no history with HEAD. Check the name, or run `git fetch`.",
          filter.new_since);
 
   Novelty novelty(state, catalog, *base);

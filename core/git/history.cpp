@@ -91,7 +91,7 @@ bool has_objects(const Git& git, const ObjectId& base, const Strings& commits, c
 }
 
 Strings files_changed_since(const Git& git, const std::string& revision) {
-  const auto fork = fork_point(git, revision, Hint::Kind::mend_changed_since);
+  const auto fork = fork_point(git, revision, Hint::Kind::invalid_changed_since);
   return nul_separated(git.output({"diff", "--name-only", "--no-renames", "-z",
                                    fork ? *fork : resolve_commit(git, revision).value(), "--"}) +
                        git.output({"ls-files", "--others", "--exclude-standard", "-z"}));

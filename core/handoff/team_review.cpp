@@ -50,7 +50,7 @@ std::string execution_results(const Results& results) {
   const auto write_list = [&](std::string_view key, const std::vector<Row>& rows) {
     out.key(key).objects(rows, [&](const Row& row) {
       write_plan_finding(out, *row.finding);
-      if (key != "fixed") out.field("error", row.outcome->refusal->told());
+      if (key != "fixed") out.field("error", row.outcome->refusal->message());
     });
   };
   out.object([&] {
@@ -92,7 +92,7 @@ std::string fix_summary(const Config& config, const Plan& plan, const std::strin
     out.key("verification").object([&] { write_verification(out, config, results); });
     out.key("fixed_ids").array(results.fixed, write_id);
     out.key("failed_ids").objects(results.failed, [&](const Row& row) {
-      out.field("id", row.finding->id).field("error", row.outcome->refusal->told());
+      out.field("id", row.finding->id).field("error", row.outcome->refusal->message());
     });
     out.key("skipped_ids").array(results.skipped, write_id);
   });

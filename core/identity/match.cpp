@@ -39,7 +39,7 @@ public:
   Passage(const Text& before, const Text& after, const FileChange* recorded)
       : is_recorded_(recorded != nullptr && recorded->before == before && recorded->after == after &&
                      std::ranges::none_of(recorded->change.parts(), &Replacement::inferred)),
-        change_(is_recorded_ ? recorded->change : diff(before, after, Grain::words)),
+        change_(is_recorded_ ? recorded->change : diff(before, after, Granularity::words)),
         after_(after) {}
 
   Range follow(Range range) const { return change_.follow(range); }

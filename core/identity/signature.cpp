@@ -55,7 +55,7 @@ Signature Signature::of(const Mark& mark, std::string_view code, std::string_vie
           whole(parts[1]),         parts[2] == "-" ? "" : parts[2],   parts[3] == "-" ? "" : parts[3]};
 }
 
-std::string Signature::fingerprint() const {
+std::string Signature::hash() const {
   return Digest().add(words).add(code).add(number).hex();
 }
 

@@ -20,7 +20,7 @@ struct Signature {
   static Signature of(const Mark& mark, std::string_view code, std::string_view spot);
 
   /// It stays the same when lines move.
-  std::string fingerprint() const;
+  std::string hash() const;
 };
 using Signatures = std::vector<Signature>;
 

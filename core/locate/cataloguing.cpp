@@ -15,7 +15,7 @@ namespace {
 
 constexpr std::size_t short_hash = 7;
 
-bool is_thread(const Statement& finding) {
+bool is_thread(const FindingInfo& finding) {
   return finding.review && finding.review->is_thread;
 }
 
@@ -125,7 +125,8 @@ void complete(Finding& finding, const Names& names, const InheritedIds& ids, con
   for (auto& option : finding.options) {
     if (option.from_outsider) continue;
     // To call a rule's edits unsafe says nothing of what a fixer would write.
-    if (setting.safety && (!option.worded() || setting.safety == Safety::manual)) option.safety = *setting.safety;
+    if (setting.safety && (!option.is_prose_only() || setting.safety == Safety::manual))
+      option.safety = *setting.safety;
   }
 }
 

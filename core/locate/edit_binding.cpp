@@ -63,7 +63,7 @@ std::vector<std::size_t> find_quotation(IndexedText& text, const ReportedEdit& e
 
 Replacements replacements_at(std::size_t at, const Quotation& quotation, bool only_changed_lines) {
   if (!only_changed_lines) return {{{at, at + quotation.old.size()}, quotation.text}};
-  auto parts = diff(Text(quotation.old), Text(quotation.text), Grain::lines).parts();
+  auto parts = diff(Text(quotation.old), Text(quotation.text), Granularity::lines).parts();
   for (auto& part : parts) part = {{at + part.range.begin, at + part.range.end}, std::move(part.text)};
   return parts;
 }

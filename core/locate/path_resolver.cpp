@@ -178,7 +178,7 @@ ResolvedPath PathResolver::resolve_in_cwd(const std::string& path) {
   return settle(meant, by_suffix(normal_path(path), true), false, resolved.path);
 }
 
-std::string PathResolver::from_top(const std::string& written) const {
+std::string PathResolver::from_root(const std::string& written) const {
   const auto path = in_one_spelling(written);
   return cwd_.empty() || path.starts_with('/') || contains(path, ":/") ? written : normal_path(join_path(cwd_, path));
 }

@@ -31,7 +31,7 @@ public:
   /// The paths of one report, whose matches by suffix must agree with one another.
   std::vector<ResolvedPath> resolve_all(const Strings& written);
   /// The path as written, after `cwd` if it is relative.
-  std::string from_top(const std::string& written) const;
+  std::string from_root(const std::string& written) const;
 
 private:
   /// The tracked files that end in each run of whole segments.

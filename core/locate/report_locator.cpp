@@ -74,7 +74,7 @@ ReportLocator::ReportLocator(const RepoState& state, const Report& report, PathR
       resolved = {std::string(resolved.literal_path), resolved.foreign,
                   std::make_shared<Refusal>(Refusal{Code::unresolved_path, cause, {Hint::Kind::map_path}})};
     }
-    files_[i].written_path = paths.from_top(written[i]);
+    files_[i].written_path = paths.from_root(written[i]);
     files_[i].shown_path = resolved.problem ? one_line(files_[i].written_path) : resolved.path;
     first_name_.push_back(by_path.try_emplace(files_[i].shown_path, i).first->second);
     if (!resolved.problem) found.push_back(resolved.path);
@@ -162,7 +162,7 @@ bool ReportLocator::rival_disagrees(File& file, const Edits& edits, const FileFi
   if (!rival) return false;
   if (!file.rival) {
     file.rival.emplace(*rival);
-    file.to_rival = diff(fix.baseline(), *rival, Grain::words);
+    file.to_rival = diff(fix.baseline(), *rival, Granularity::words);
   }
   bool ambiguous = false;
   const auto there = bind_all(*file.rival, fix.path(), edits, true, ambiguous);
@@ -289,7 +289,7 @@ Finding ReportLocator::locate(ReportedFinding reported) {
   finding.options.reserve(reported.options.size());
   for (auto& offered : reported.options) {
     auto fix = fix_of(offered, reported);
-    auto& option = finding.options.emplace_back(Option{std::move(static_cast<Offer&>(offered))});
+    auto& option = finding.options.emplace_back(Option{std::move(static_cast<OptionInfo&>(offered))});
     if (fix) {
       option.fix = std::move(*fix);
     } else {
@@ -312,7 +312,7 @@ Finding ReportLocator::locate(ReportedFinding reported) {
       finding.place = {part.path(), true, line + 1, part.baseline(), range};
     }
   }
-  static_cast<Statement&>(finding) = std::move(static_cast<Statement&>(reported));
+  static_cast<FindingInfo&>(finding) = std::move(static_cast<FindingInfo&>(reported));
   return finding;
 }
 

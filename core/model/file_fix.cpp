@@ -9,7 +9,7 @@ FileFix::FileFix(std::string path, Action action, Change change, std::optional<b
   Digest digest;
   digest.add(path_).add(static_cast<std::uint64_t>(action_)).add(baseline().id());
   for (const auto& part : change_.parts()) digest.add(part.range.begin).add(part.range.end).add(part.text);
-  fingerprint_ = digest.value();
+  digest_ = digest.value();
 }
 
 FileFix FileFix::of(std::string path, const FileChange& file) {
@@ -32,9 +32,9 @@ Fix fix_of(const Patch& patch) {
   return fix;
 }
 
-std::uint64_t fingerprint(const Fix& fix) {
+std::uint64_t digest_of(const Fix& fix) {
   std::uint64_t sum = 0;
-  for (const auto& part : fix) sum += part.fingerprint() + (part.executable() ? 1U + unsigned{*part.executable()} : 0U);
+  for (const auto& part : fix) sum += part.digest() + (part.executable() ? 1U + unsigned{*part.executable()} : 0U);
   return sum;
 }
 

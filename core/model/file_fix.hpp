@@ -25,7 +25,7 @@ public:
   std::optional<bool> executable() const { return executable_; }
 
   /// Equal for one and the same fix, whichever finding or report it came from.
-  std::uint64_t fingerprint() const { return fingerprint_; }
+  std::uint64_t digest() const { return digest_; }
 
   /// The fix made on its baseline.
   FileChange on_baseline() const;
@@ -35,13 +35,13 @@ private:
   Action action_;
   std::optional<bool> executable_;
   Change change_;
-  std::uint64_t fingerprint_;
+  std::uint64_t digest_;
 };
 
 /// At most one part for each file.
 using Fix = std::vector<FileFix>;
 
 Fix fix_of(const Patch& patch);
-std::uint64_t fingerprint(const Fix& fix);
+std::uint64_t digest_of(const Fix& fix);
 
 }  // namespace fixwright

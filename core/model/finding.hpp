@@ -42,7 +42,7 @@ struct Review {
 };
 
 /// What a report says of a finding, apart from its places and fixes.
-struct Statement {
+struct FindingInfo {
   std::string id;
   std::string tool;
   std::string rule;
@@ -58,7 +58,7 @@ struct Statement {
 };
 
 /// What a report says of an option, apart from its edits.
-struct Offer {
+struct OptionInfo {
   char letter = '\0';
   Safety safety = Safety::safe;
   std::string label;
@@ -67,13 +67,13 @@ struct Offer {
   bool from_outsider = false;
 };
 
-struct Option : Offer {
+struct Option : OptionInfo {
   Fix fix;
   /// Why the option's edits cannot be made, whatever else happens.
   std::shared_ptr<const Refusal> problem;
 
   /// It holds no edits, so a fixer or the user must make them.
-  bool worded() const { return fix.empty() && !problem; }
+  bool is_prose_only() const { return fix.empty() && !problem; }
   /// Such as "A: Add a null check [LOW]".
   std::string heading() const;
 };
@@ -91,7 +91,7 @@ struct Place {
   std::string where() const { return where(line); }
 };
 
-struct Finding : Statement {
+struct Finding : FindingInfo {
   /// Tells this finding from all others ever seen in the repository. Ids are unique only within a catalog.
   std::string key;
   bool has_own_id = false;

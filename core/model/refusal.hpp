@@ -19,12 +19,12 @@ struct Refusal {
   std::string excerpt;  ///< The end of what a failed command wrote.
   std::string output;   ///< All of it, until a run stores it in `log`.
   std::string log;
-  bool regardless = false;       ///< The same happens without the fix, so no one fix is to blame.
-  bool could_not_start = false;  ///< The command is missing or not executable.
+  bool fails_without_fix = false;  ///< The same happens without the fix, so no one fix is to blame.
+  bool could_not_start = false;    ///< The command is missing or not executable.
 
   /// Without a front end's next step.
-  std::string told() const { return with_excerpt(cause); }
-  std::string told(Wording wording) const { return with_excerpt(wording(cause, next)); }
+  std::string message() const { return with_excerpt(cause); }
+  std::string message(HintRenderer render_hint) const { return with_excerpt(render_hint(cause, next)); }
   std::string with_excerpt(const std::string& words) const { return excerpt.empty() ? words : words + ":\n" + excerpt; }
 };
 

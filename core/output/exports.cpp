@@ -99,7 +99,7 @@ std::string to_gitlab_code_quality(const RepoState& /*state*/, const FindingList
     const auto& finding = row->finding;
     out.field("description", whole_message(finding)).field("check_name", finding.rule_or_id());
     out.field_if_any("engine_name", finding.tool);
-    out.field("fingerprint", signatures[&finding - findings.data()].fingerprint());
+    out.field("fingerprint", signatures[&finding - findings.data()].digest());
     out.field("severity", word_for(finding.severity, {"blocker", "critical", "major", "minor", "info"}));
     out.key("location").object([&] {
       out.field("path", finding.place.path.empty() ? "." : finding.place.path);
@@ -110,7 +110,7 @@ std::string to_gitlab_code_quality(const RepoState& /*state*/, const FindingList
 }
 
 std::string to_rdjson(const RepoState& state, const FindingList& list) {
-  WorkingPlaces places(state, list.catalog, {Unit::byte, Breaks::lf, true});
+  WorkingPlaces places(state, list.catalog, {Unit::byte, LineBreaks::lf, true});
   JsonWriter out;
   out.open('{').key("source").object([&] { out.field("name", "fixwright"); });
   out.key("diagnostics").objects(pending_rows(list), [&](const auto* row) {

@@ -20,7 +20,7 @@ FindingList list_findings(const RepoState& state, const Catalog& catalog, const 
   return list;
 }
 
-std::string to_json(const FindingList& list, Wording wording) {
+std::string to_json(const FindingList& list, HintRenderer render_hint) {
   JsonWriter out;
   const auto number_or_null = [&](std::string_view key, std::size_t number) {
     number == 0 ? out.key(key).null() : out.field(key, number);
@@ -39,9 +39,9 @@ std::string to_json(const FindingList& list, Wording wording) {
       out.field("status", name(row.status));
       out.key("options").objects(finding.options, [&](const Option& option) {
         out.field("letter", {&option.letter, 1}).field("label", option.label).field("safety", name(option.safety));
-        out.field("worded", option.worded());
+        out.field("worded", option.is_prose_only());
         if (option.problem)
-          out.field("code", name(option.problem->code)).field("problem", option.problem->told(wording));
+          out.field("code", name(option.problem->code)).field("problem", option.problem->message(render_hint));
       });
     });
     out.field("hidden", list.catalog.hidden).field("duplicates", list.catalog.duplicates);

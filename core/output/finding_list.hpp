@@ -26,6 +26,6 @@ struct FindingList {
 FindingList list_findings(const RepoState& state, const Catalog& catalog, const Statuses& statuses,
                           const FindingIndexes& findings);
 
-std::string to_json(const FindingList& list, Wording wording);
+std::string to_json(const FindingList& list, HintRenderer render_hint);
 
 }  // namespace fixwright

@@ -19,7 +19,7 @@ std::string markdown_escaped(std::string_view text) {
   return escaped;
 }
 
-std::string summary_markdown(const Summary& summary, Wording wording) {
+std::string summary_markdown(const Summary& summary, HintRenderer render_hint) {
   constexpr std::size_t max_rows = 200;  // Forges limit a pull request's text.
   const auto cell = [](std::string_view text) { return markdown_escaped(shortened(one_line(text), 160)); };
   const auto fixed = summary.count(&Outcome::fixed);
@@ -48,7 +48,7 @@ std::string summary_markdown(const Summary& summary, Wording wording) {
       const auto& refusal = *group[0]->refusal;
       text += fmt::format("| {}{} | {} | {} |\n", cell(group[0]->id),
                           group.size() > 1 ? fmt::format(" and {} more", group.size() - 1) : "", name(refusal.code),
-                          cell(refusal.told(wording)));
+                          cell(refusal.message(render_hint)));
     }
     if (groups.size() > max_rows / 4)
       text += fmt::format("\nAnd {}.\n", counted(groups.size() - max_rows / 4, "other reason"));

@@ -17,13 +17,13 @@ void write_fixed(JsonWriter& out, const Outcome& outcome) {
   if (outcome.rewritten_by_hook) out.field("rewritten_by_hook", true);
 }
 
-void write_outcome(JsonWriter& out, const Outcome& outcome, Wording wording) {
+void write_outcome(JsonWriter& out, const Outcome& outcome, HintRenderer render_hint) {
   out.field("finding_id", outcome.id);
   if (!outcome.refusal) {
     write_fixed(out, outcome);
   } else {
     out.field_if_any("selected_option", outcome.option).field("code", name(outcome.refusal->code));
-    out.field(outcome.failed() ? "error" : "reason", outcome.refusal->told(wording))
+    out.field(outcome.failed() ? "error" : "reason", outcome.refusal->message(render_hint))
         .field_if_any("log", outcome.refusal->log);
   }
   if (outcome.retries > 0) out.field("retry_count", outcome.retries);
@@ -33,7 +33,7 @@ void write_outcome(JsonWriter& out, const Outcome& outcome, Wording wording) {
 
 }  // namespace
 
-std::string summary_json(const Summary& summary, Wording wording, const std::string& signal) {
+std::string summary_json(const Summary& summary, HintRenderer render_hint, const std::string& signal) {
   std::set<std::size_t> phases;
   std::size_t selected = 0;
   std::size_t rewritten = 0;
@@ -45,7 +45,7 @@ std::string summary_json(const Summary& summary, Wording wording, const std::str
   JsonWriter out;
   const auto write_list = [&](std::string_view key, bool (Outcome::*kind)() const) {
     out.key(key).array(summary.outcomes, [&](const Outcome& outcome) {
-      if ((outcome.*kind)()) out.object([&] { write_outcome(out, outcome, wording); });
+      if ((outcome.*kind)()) out.object([&] { write_outcome(out, outcome, render_hint); });
     });
   };
   out.object([&] {

@@ -19,7 +19,7 @@ void for_each_edit(const Finding& finding, const auto& visit) {
 bool has_only_edits(const Finding& finding) {
   const auto is_edit = [](const FileFix& file) { return file.action() == Action::edit; };
   return !finding.options.empty() && std::ranges::all_of(finding.options, [&](const Option& option) {
-    return !option.worded() && std::ranges::all_of(option.fix, is_edit);
+    return !option.is_prose_only() && std::ranges::all_of(option.fix, is_edit);
   });
 }
 
@@ -35,7 +35,7 @@ FindingIndexes EditMap::clashing_with(const Finding& finding) const {
     const auto texts = files_.find(file.path());
     if (texts == files_.end() || !texts->second.contains(file.baseline().id())) return;
     const auto clashes = [&](const Edit& other) {
-      return meet(file.baseline().view(), part, *other.part) == Meeting::clash;
+      return overlap_of(file.baseline().view(), part, *other.part) == Overlap::conflicting;
     };
     for (const auto& [length, edits] : texts->second.at(file.baseline().id())) {
       auto near = edits.lower_bound({part.range.begin - std::min(part.range.begin, length), 0});

@@ -49,7 +49,7 @@ Refusal not_allowed(Safety safety) {
 /// What a policy's letter allows, best first. The letters of a thread's suggestions say nothing of their size.
 std::vector<const Option*> options_up_to(const Finding& finding, std::optional<char> letter) {
   const bool are_suggestions =
-      finding.review_or_empty().is_thread && std::ranges::none_of(finding.options, &Option::worded);
+      finding.review_or_empty().is_thread && std::ranges::none_of(finding.options, &Option::is_prose_only);
   std::vector<const Option*> options;
   for (const auto& option : finding.options) {
     if (are_suggestions || option.letter <= letter) options.push_back(&option);
@@ -105,7 +105,7 @@ std::optional<Refusal> Selector::ruled_out(FindingIndex index) const {
     return Refusal{Code::policy, "it is only for information", {Hint::Kind::select_information}};
   if (finding.options.empty()) return no_fix();
   // Not even a question will do, since it does not show all that a fixer would be told.
-  if (finding.options[0].from_outsider && finding.options[0].worded()) return left_to_a_person("the thread");
+  if (finding.options[0].from_outsider && finding.options[0].is_prose_only()) return left_to_a_person("the thread");
   return std::nullopt;
 }
 
@@ -143,7 +143,7 @@ void Selector::answer(const Answer& answer, bool by_id) {
     decision = std::move(*refusal);
   } else if (word == "SKIP") {
     decision = Refusal{Code::not_selected, "User skipped"};
-  } else if (option != nullptr && option->worded() && !has_fixer(finding)) {
+  } else if (option != nullptr && option->is_prose_only() && !has_fixer(finding)) {
     decision = no_fix();
   } else {
     decision = Choice{*index, option, answer.instructions, false, by_id};
@@ -156,7 +156,7 @@ Selector::Decision Selector::pick(FindingIndex index, const std::vector<const Op
   const Fixer* fixer = nullptr;
   std::optional<Safety> mildest;
   for (const auto* option : options) {
-    if (option->worded() && option->safety != Safety::manual) {
+    if (option->is_prose_only() && option->safety != Safety::manual) {
       fixer = config_.fixer_for(finding.rule, finding.files);
       if (with_fixer && fixer != nullptr) return Choice{index, option, {}, true};
     } else if (option->safety == Safety::safe ||
@@ -176,9 +176,9 @@ void Selector::take_all(const std::vector<Safety>& allowed, bool with_fixer) {
   for (std::size_t i = 0; i < findings_.size(); ++i) {
     if (decisions_[i].index() != 0) continue;
     options.clear();
-    for (const bool worded : {false, true}) {
+    for (const bool render : {false, true}) {
       for (const auto& option : catalog_.findings[findings_[i]].options) {
-        if (option.worded() == worded) options.push_back(&option);
+        if (option.is_prose_only() == render) options.push_back(&option);
       }
     }
     auto refusal = ruled_out(findings_[i]);

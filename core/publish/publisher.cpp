@@ -22,7 +22,7 @@ std::optional<FileChange> moved_onto(const FileChange& file, const FileText& now
   if (now == file.before) return file;
   if (now == file.after) return FileChange::between(now, now);
   if (!now || !file.before || !file.after) return std::nullopt;
-  auto change = file.change.rebase(cautious_diff(*file.before, *now, Grain::lines), *now);
+  auto change = file.change.rebase(cautious_diff(*file.before, *now, Granularity::lines), *now);
   if (!change) return std::nullopt;
   auto moved = FileChange::of(std::move(*change));
   moved.executable = file.executable;

@@ -55,8 +55,8 @@ bool is_back_as_before(const RepoState& state, const ObjectId& commit, const Obj
   const auto now = state.text_at(tip, path);
   if (!before || !now || before == after) return false;
   if (!after) return true;
-  const auto fix = diff(*before, *after, Grain::lines);
-  const auto drift = diff(*before, *now, Grain::lines);
+  const auto fix = diff(*before, *after, Granularity::lines);
+  const auto drift = diff(*before, *now, Granularity::lines);
   return std::ranges::none_of(fix.parts(), [&](const Replacement& edit) {
     return std::ranges::any_of(drift.parts(), [&](const Replacement& other) {
       const bool inserts = edit.range.empty() || other.range.empty();

@@ -59,7 +59,7 @@ struct ReportedEdit {
   bool verbatim = false;
 };
 
-struct ReportedOption : Offer {
+struct ReportedOption : OptionInfo {
   std::vector<ReportedEdit> edits;
   /// Why the edits must not be taken literally.
   std::string held_back;
@@ -73,7 +73,7 @@ struct ReportedPlace {
   std::string note;
 };
 
-struct ReportedFinding : Statement {
+struct ReportedFinding : FindingInfo {
   std::vector<ReportedPlace> places;  ///< The first is the primary one.
   std::vector<ReportedPlace> related;
   std::vector<ReportedOption> options;

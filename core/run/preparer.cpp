@@ -21,7 +21,7 @@ Strings paths_of(const Fix& fix) {
 
 /// Whether a fixer could do better if it were told.
 bool is_mendable(const Refusal& refusal) {
-  if (refusal.code == Code::check_failed) return !refusal.could_not_start || !refusal.regardless;
+  if (refusal.code == Code::check_failed) return !refusal.could_not_start || !refusal.fails_without_fix;
   return refusal.code == Code::not_fixed || refusal.code == Code::new_findings || refusal.code == Code::silenced;
 }
 
@@ -233,7 +233,7 @@ std::optional<Refusal> Preparer::commit(Candidate& candidate) {
 std::optional<Refusal> Preparer::approval(const Candidate& candidate) {
   const auto& ending = candidate.endings[0];
   if (!ending.task->is_handmade() || tools_.purpose != Purpose::land) return std::nullopt;
-  const auto [answer, fresh] = approvals_.try_emplace({ending.task, fingerprint(*ending.fix)});
+  const auto [answer, fresh] = approvals_.try_emplace({ending.task, digest_of(*ending.fix)});
   const auto& first = ending.targets[0];
   if (fresh)
     answer->second = tools_.host.approves(
@@ -279,7 +279,7 @@ Candidate Preparer::prepare_one(const Task* task, std::optional<CheckMode> mode,
                                      .retries = candidate.endings[0].retries});
       return candidate;
     }
-    const auto failure = fmt::format("It was discarded, because {}\n\nIt had made this change:\n{}", refusal->told(),
+    const auto failure = fmt::format("It was discarded, because {}\n\nIt had made this change:\n{}", refusal->message(),
                                      unified_diff(candidate.change.head));
     if (is_mendable(*refusal) && tools_.calls.try_again(*task, tried, tried, failure)) continue;
     candidate.endings[0].targets = tried;
@@ -329,7 +329,7 @@ Candidate Preparer::prepare(const CommitUnit& unit, std::optional<CheckMode> mod
       return part.has_fixes() ? attempt(part) : refusal;
     };
     // Some hooks fail on the empty commit that tries them without a fix. Once one fix passes, they count as sound.
-    if (together && taken.size() > 1 && refusal->regardless && refusal->code == Code::hook_failed &&
+    if (together && taken.size() > 1 && refusal->fails_without_fix && refusal->code == Code::hook_failed &&
         (!fails(Tasks(taken).last(1)) || !fails(Tasks(taken).first(1))))
       continue;
 

@@ -72,7 +72,7 @@ Diagnosis try_check(const RepoState& state, Checker& checker, const Check& check
       return {note, subject, "it cannot start here, so fixes land without it"};
     return {problem, subject,
             "it fails on HEAD, so no fix can land. Mend what fails, or have its command leave that out: " +
-                refusal->told()};
+                refusal->message()};
   }
   // One at a time, as a fix comes: among many, the one file that a check does load would hide the rest.
   constexpr std::size_t min_tries = 3;

@@ -40,7 +40,7 @@ ProjectKind::Nesting package_nesting(const Project& outer, const Project& inner)
   const auto path = seen_from(outer.folder(), inner.folder());
   bool is_member = false;
   for (const auto& glob : globs) {
-    if (matches_from_top(glob.starts_with('!') ? glob.substr(1) : glob, path)) is_member = !glob.starts_with('!');
+    if (matches_from_root(glob.starts_with('!') ? glob.substr(1) : glob, path)) is_member = !glob.starts_with('!');
   }
   if (is_member) return member;
   // A package.json may also just say how a folder's modules are to be loaded.

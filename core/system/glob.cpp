@@ -54,7 +54,7 @@ bool matches_name(const Strings& patterns, std::string_view name) {
   return std::ranges::any_of(patterns, [&](const auto& pattern) { return wildcard_match(pattern, name); });
 }
 
-bool matches_from_top(std::string_view pattern, std::string_view path) {
+bool matches_from_root(std::string_view pattern, std::string_view path) {
   if (pattern.starts_with("./")) pattern.remove_prefix(2);
   if (pattern.starts_with('/')) pattern.remove_prefix(1);
   return segments_match(split(pattern, '/'), split(path, '/'));
@@ -63,7 +63,7 @@ bool matches_from_top(std::string_view pattern, std::string_view path) {
 bool matches_path(const Strings& patterns, std::string_view path) {
   return std::ranges::any_of(patterns, [&](std::string_view pattern) {
     if (pattern.ends_with('/')) pattern.remove_suffix(1);
-    return matches_from_top((contains(pattern, "/") ? "" : "**/") + std::string(pattern) + "/**", path);
+    return matches_from_root((contains(pattern, "/") ? "" : "**/") + std::string(pattern) + "/**", path);
   });
 }
 

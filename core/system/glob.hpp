@@ -10,7 +10,7 @@ namespace fixwright {
 bool matches_name(const Strings& patterns, std::string_view name);
 
 /// A pattern from the top of the work tree, where `**` stands for any number of folders.
-bool matches_from_top(std::string_view pattern, std::string_view path);
+bool matches_from_root(std::string_view pattern, std::string_view path);
 
 /// As in .gitignore: a pattern with no `/` matches at any depth, and a folder stands for all that is below it.
 bool matches_path(const Strings& patterns, std::string_view path);

@@ -26,23 +26,23 @@ bool exchange_files(const std::string& one, const std::string& other);
 
 // No child inherits these descriptors. They are not open if the system refused, and `errno` says why.
 
-struct Ends {
+struct Pipe {
   Descriptor reading;
   Descriptor writing;
 };
 
-Ends open_pipe();
-Ends open_socket_pair();
-Descriptor open_nameless_file();
+Pipe open_pipe();
+Pipe open_socket_pair();
+Descriptor open_anonymous_file();
 
 /// `posix_spawnp`, for a child that inherits no descriptor from `first_closed` on.
 int spawn(pid_t& child, const char* program, posix_spawn_file_actions_t& actions, const posix_spawnattr_t& attributes,
           char** arguments, char** variables, int first_closed);
 
 /// Becomes readable when `child` ends. If it is not open, the caller has to look from time to time.
-Descriptor ending_of(pid_t child);
+Descriptor exit_notifier_for(pid_t child);
 /// Likewise for any child. SIGCHLD must be blocked.
-Descriptor endings_of_children();
+Descriptor child_exit_notifier();
 
 /// A path that runs this very program, which was started by the name `called`.
 std::optional<std::string> own_program(const std::string& called);

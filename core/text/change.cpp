@@ -161,9 +161,9 @@ std::optional<Change> Change::rebase(const Change& over, Text result) const {
     bool shared = false;
     bool clash = false;
     for (; other != others.end() && other->range.begin <= part.range.end; ++other) {
-      const auto meeting = meet(base_.view(), part, *other);
-      shared |= meeting == Meeting::same;
-      clash |= meeting == Meeting::clash;
+      const auto meeting = overlap_of(base_.view(), part, *other);
+      shared |= meeting == Overlap::identical;
+      clash |= meeting == Overlap::conflicting;
       if (!InTextOrder{}(part, *other)) ++before;
     }
     if (shared) continue;

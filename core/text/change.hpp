@@ -19,7 +19,7 @@ public:
   static std::optional<Change> make(Text base, Replacements parts);
 
   /// For sorted, disjoint `parts` of a comparison. One that changes nothing stays, and no edit is carried across it.
-  static Change with_doubts(Text base, Replacements parts) { return {std::move(base), std::move(parts)}; }
+  static Change from_sorted_unchecked(Text base, Replacements parts) { return {std::move(base), std::move(parts)}; }
 
   const Text& base() const { return base_; }
   const Replacements& parts() const { return parts_; }

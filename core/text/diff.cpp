@@ -77,7 +77,7 @@ std::size_t line_of(const Pieces& lines, std::string_view piece) {
 /// Two texts as lines, and the replacements found between them so far.
 class Comparison {
 public:
-  Comparison(const Text& before, const Text& after, Grain grain) : before_(before), grain_(grain) {
+  Comparison(const Text& before, const Text& after, Granularity grain) : before_(before), grain_(grain) {
     // A BOM belongs to the file, and not to whichever line comes first.
     const bool keeps_bom = before.view().starts_with(byte_order_mark) && after.view().starts_with(byte_order_mark);
     old_body_ = before.view().substr(keeps_bom ? byte_order_mark.size() : 0);
@@ -108,7 +108,7 @@ public:
     });
     refine_blanks_until(old_body_.data() + old_body_.size());
     // A stretch that reads the same may still be a copy's.
-    return Change::with_doubts(before_, std::move(parts_));
+    return Change::from_sorted_unchecked(before_, std::move(parts_));
   }
 
 private:
@@ -121,7 +121,7 @@ private:
   }
 
   void refine(std::string_view old_text, std::string_view new_text, const LookAlikes* look_alikes) {
-    if (grain_ == Grain::lines || old_text.empty() || new_text.empty()) return record(old_text, new_text);
+    if (grain_ == Granularity::lines || old_text.empty() || new_text.empty()) return record(old_text, new_text);
     const auto old_words = words_of(old_text);
     const auto new_words = words_of(new_text);
     auto matches = in_surviving_lines(old_words, certain_matches(old_words, new_words));
@@ -156,7 +156,7 @@ private:
   }
 
   Text before_;
-  Grain grain_;
+  Granularity grain_;
   std::string_view old_body_;
   std::string_view new_body_;
   Pieces old_lines_;
@@ -176,11 +176,11 @@ Pieces lines_of(std::string_view text) {
   return lines;
 }
 
-Change diff(const Text& before, const Text& after, Grain grain) {
+Change diff(const Text& before, const Text& after, Granularity grain) {
   return before == after ? Change(before) : Comparison(before, after, grain).shortest();
 }
 
-Change cautious_diff(const Text& before, const Text& after, Grain grain) {
+Change cautious_diff(const Text& before, const Text& after, Granularity grain) {
   return before == after ? Change(before) : Comparison(before, after, grain).cautious();
 }
 

@@ -20,7 +20,7 @@ public:
   Change change() const;
 
 private:
-  Meeting meet_all(const Replacement& part) const;
+  Overlap overlap_with_any(const Replacement& part) const;
 
   Text base_;
   std::multiset<Replacement, InTextOrder> parts_;

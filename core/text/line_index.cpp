@@ -47,8 +47,8 @@ LineIndex::LineIndex(Text text, Counting counting) : text_(std::move(text)), uni
     if (unit_ != Unit::byte && (point.bytes > 1 || width > 1)) wide_.push_back({{at - point.bytes, at}, units});
     const bool lone_cr = point.value == '\r' && !bytes.substr(at).starts_with('\n');
     const bool separator = point.value == 0x2028 || point.value == 0x2029;
-    if (point.value == '\n' || (lone_cr && counting.breaks != Breaks::lf) ||
-        (separator && counting.breaks == Breaks::javascript)) {
+    if (point.value == '\n' || (lone_cr && counting.breaks != LineBreaks::lf) ||
+        (separator && counting.breaks == LineBreaks::javascript)) {
       starts_.push_back(at);
     }
   }

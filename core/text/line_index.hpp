@@ -16,7 +16,7 @@ enum class Unit : std::uint8_t {
 };
 
 /// What ends a line.
-enum class Breaks : std::uint8_t {
+enum class LineBreaks : std::uint8_t {
   lf,          ///< LF or CRLF.
   lf_cr,       ///< Also a lone CR.
   javascript,  ///< Also U+2028 and U+2029.
@@ -25,7 +25,7 @@ enum class Breaks : std::uint8_t {
 /// How a tool or an editor counts positions.
 struct Counting {
   Unit unit = Unit::code_point;
-  Breaks breaks = Breaks::lf;
+  LineBreaks breaks = LineBreaks::lf;
   bool counts_bom = false;
 
   auto operator<=>(const Counting&) const = default;

@@ -52,7 +52,7 @@ FileChange FileChange::of(Change change) {
   return {std::move(before), std::move(after), std::move(change), {}};
 }
 
-FileChange FileChange::between(const FileText& before, const FileText& after, Grain grain) {
+FileChange FileChange::between(const FileText& before, const FileText& after, Granularity grain) {
   return {before, after, diff(before.value_or(Text()), after.value_or(Text()), grain), {}};
 }
 

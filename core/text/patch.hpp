@@ -17,7 +17,7 @@ struct FileChange {
   std::optional<bool> executable;  ///< Set only when the mode changes too.
 
   static FileChange of(Change change);
-  static FileChange between(const FileText& before, const FileText& after, Grain grain = Grain::lines);
+  static FileChange between(const FileText& before, const FileText& after, Granularity grain = Granularity::lines);
 
   /// This and then `next`.
   FileChange then(const FileChange& next) const;

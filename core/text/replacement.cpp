@@ -37,14 +37,14 @@ bool InTextOrder::operator()(const Replacement& left, const Replacement& right) 
          std::tie(right.range, left.inferred, right.rank, right.text);
 }
 
-Meeting meet(std::string_view base, const Replacement& one, const Replacement& other) {
+Overlap overlap_of(std::string_view base, const Replacement& one, const Replacement& other) {
   // Two closing braces or two quotes at one point are both needed, so not every equal edit is shared.
   const bool shareable = !one.range.empty() || one.text.ends_with('\n') || (one.inferred && other.inferred);
-  if (shareable && one.range == other.range && one.text == other.text) return Meeting::same;
+  if (shareable && one.range == other.range && one.text == other.text) return Overlap::identical;
   const auto& [left, right] = std::minmax(one, other, InTextOrder{});
-  if (left.range.end > right.range.begin) return Meeting::clash;
-  if (left.range.end < right.range.begin || (!left.inferred && !right.inferred)) return Meeting::apart;
-  return keep_to_their_lines(base, left, right) ? Meeting::apart : Meeting::clash;
+  if (left.range.end > right.range.begin) return Overlap::conflicting;
+  if (left.range.end < right.range.begin || (!left.inferred && !right.inferred)) return Overlap::none;
+  return keep_to_their_lines(base, left, right) ? Overlap::none : Overlap::conflicting;
 }
 
 }  // namespace fixwright

@@ -25,13 +25,13 @@ struct InTextOrder {
   bool operator()(const Replacement& left, const Replacement& right) const;
 };
 
-enum class Meeting {
-  apart,  ///< Both can be made.
-  same,   ///< One edit that both want, such as a shared import. It is made once.
-  clash,
+enum class Overlap {
+  none,       ///< Both can be made.
+  identical,  ///< One edit that both want, such as a shared import. It is made once.
+  conflicting,
 };
 
 /// How two replacements of `base` relate.
-Meeting meet(std::string_view base, const Replacement& one, const Replacement& other);
+Overlap overlap_of(std::string_view base, const Replacement& one, const Replacement& other);
 
 }  // namespace fixwright

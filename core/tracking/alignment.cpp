@@ -79,13 +79,13 @@ Alignment::Alignment(Text baseline, Text target, std::span<const FileFixes> reco
 }
 
 std::vector<const Replacement*> Alignment::hold(const FileFix& fix) {
-  if (!held_.try_emplace(fix.fingerprint(), &fix).second) return {};
+  if (!held_.try_emplace(fix.digest(), &fix).second) return {};
   if (!by_offset_.empty()) by_offset_.clear();
   return edits_.add(fix.change());
 }
 
 void Alignment::measure_drift() {
-  drift_ = known_.produces(target_) ? Change(target_) : cautious_diff(known_.apply(), target_, Grain::words);
+  drift_ = known_.produces(target_) ? Change(target_) : cautious_diff(known_.apply(), target_, Granularity::words);
 }
 
 FileFixes Alignment::hold_present(const FileFixes& candidates) {
@@ -94,7 +94,7 @@ FileFixes Alignment::hold_present(const FileFixes& candidates) {
   FileFixes tried;
   FileFixes waiting;
   for (const auto* fix : candidates) {
-    if (holds(*fix) || !seen.insert(fix->fingerprint()).second || !edits_.accepts(fix->change())) continue;
+    if (holds(*fix) || !seen.insert(fix->digest()).second || !edits_.accepts(fix->change())) continue;
     const bool fits = trial.accepts(fix->change());
     if (fits) trial.add(fix->change());
     (fits ? tried : waiting).push_back(fix);
@@ -103,7 +103,7 @@ FileFixes Alignment::hold_present(const FileFixes& candidates) {
   const auto whole = trial.change();
   if (!whole.produces(target_)) {
     const auto expected = whole.apply();
-    const auto drift = cautious_diff(expected, target_, Grain::words);
+    const auto drift = cautious_diff(expected, target_, Granularity::words);
     std::erase_if(tried, [&](const FileFix* fix) {
       return !untouched_by(drift, inverse_of(fix->change().parts(), whole, expected), target_);
     });
@@ -125,8 +125,8 @@ bool Alignment::advance(const FileFixes& fixes, const Text& target) {
   return arrive_at(target, step);
 }
 
-bool Alignment::retreat(std::uint64_t fingerprint, const Text& target) {
-  const auto held = held_.find(fingerprint);
+bool Alignment::retreat(std::uint64_t fix_digest, const Text& target) {
+  const auto held = held_.find(fix_digest);
   if (held == held_.end()) return false;
   const auto own = own_edits(*held->second);
   const auto indexes = indexes_of(own, known_);
@@ -161,20 +161,19 @@ Placement Alignment::place(const FileFix& fix) const {
 
 Replacements Alignment::own_edits(const FileFix& fix) {
   if (by_offset_.empty()) {
-    for (const auto& [fingerprint, each] : held_) {
+    for (const auto& [fix_digest, each] : held_) {
       for (const auto& part : each->change().parts()) by_offset_.emplace(part.range.begin, each);
     }
   }
   auto own = fix.change().parts();
   std::erase_if(own, [&](const Replacement& part) {
     const auto shares = [&](const Replacement& theirs) {
-      return meet(baseline_.view(), part, theirs) == Meeting::same;
+      return overlap_of(baseline_.view(), part, theirs) == Overlap::identical;
     };
     const auto [first, last] = by_offset_.equal_range(part.range.begin);
     return std::any_of(first, last, [&](const auto& near) {
       const auto& other = *near.second;
-      return other.fingerprint() != fix.fingerprint() && holds(other) &&
-             std::ranges::any_of(other.change().parts(), shares);
+      return other.digest() != fix.digest() && holds(other) && std::ranges::any_of(other.change().parts(), shares);
     });
   });
   return own;

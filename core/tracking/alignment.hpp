@@ -34,14 +34,14 @@ public:
   /// Moves on to `target` if it is exactly this one with `fixes` added. If not, the alignment is spoilt.
   bool advance(const FileFixes& fixes, const Text& target);
   /// The same for a `target` from which the fix with this fingerprint has been withdrawn.
-  bool retreat(std::uint64_t fingerprint, const Text& target);
+  bool retreat(std::uint64_t fix_digest, const Text& target);
 
   Placement place(const FileFix& fix) const;
   /// Takes a present fix back out, but for the edits that another present fix shares.
   std::optional<Change> withdraw(const FileFix& fix);
 
 private:
-  bool holds(const FileFix& fix) const { return held_.contains(fix.fingerprint()); }
+  bool holds(const FileFix& fix) const { return held_.contains(fix.digest()); }
   /// Gives the edits that are new with it.
   std::vector<const Replacement*> hold(const FileFix& fix);
   /// Those of its edits that no other present fix shares.

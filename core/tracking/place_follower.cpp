@@ -6,7 +6,7 @@ Range PlaceFollower::range_of(const Place& place) {
   if (place.line == 0) return lines_.line(0);
   auto change = changes_.find(place.text.id());
   if (change == changes_.end())
-    change = changes_.emplace(place.text.id(), diff(place.text, lines_.text(), Grain::words)).first;
+    change = changes_.emplace(place.text.id(), diff(place.text, lines_.text(), Granularity::words)).first;
   return change->second.follow(place.range);
 }
 

@@ -39,7 +39,7 @@ Alignment& Tracker::align(const FileFix& fix, const Text& target, Layer layer) {
   const std::unordered_set just_undone(lineage.undone.begin(), lineage.undone.end());
   for (const auto& [earlier, fate] : lineage.recorded) {
     const std::size_t likelihood = fate == committed || (fate == uncommitted && layer == Layer::working) ? 0 : 1;
-    recorded.at(fate == undone || just_undone.contains(earlier.fingerprint()) ? 2 : likelihood).push_back(&earlier);
+    recorded.at(fate == undone || just_undone.contains(earlier.digest()) ? 2 : likelihood).push_back(&earlier);
   }
   return alignment.emplace(fix.baseline(), target, recorded, relatives_.offered(fix));
 }
@@ -80,7 +80,7 @@ void Tracker::note(const FileFix& fix) {
 }
 
 void Tracker::note_undone(const FileFix& fix) {
-  notes_.emplace_back(Note{&lineage_of(fix), true}).lineage->undone.push_back(fix.fingerprint());
+  notes_.emplace_back(Note{&lineage_of(fix), true}).lineage->undone.push_back(fix.digest());
 }
 
 void Tracker::forget_notes_from(std::size_t count) {

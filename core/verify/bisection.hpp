@@ -10,7 +10,7 @@ namespace fixwright {
 
 /// Whether looking for one fix to blame is worth it.
 inline bool has_one_culprit(const Refusal& refusal) {
-  return !refusal.regardless && refusal.code != Code::cancelled;
+  return !refusal.fails_without_fix && refusal.code != Code::cancelled;
 }
 
 /// The search for the least count of fixes that fails.

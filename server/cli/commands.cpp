@@ -13,6 +13,7 @@
 #include "core/state/trusted.hpp"
 #include "core/system/paths.hpp"
 #include "server/cli/fix_command.hpp"
+#include "server/cli/hints.hpp"
 #include "server/cli/interrupts.hpp"
 #include "server/cli/list_command.hpp"
 #include "server/cli/reply_command.hpp"
@@ -20,7 +21,6 @@
 #include "server/cli/terminal_host.hpp"
 #include "server/cli/text_output.hpp"
 #include "server/cli/verbose.hpp"
-#include "server/cli/wording.hpp"
 #include "server/lsp/server.hpp"
 
 namespace fixwright::cli {
@@ -88,7 +88,7 @@ int dismiss_findings(Engine& engine, const Arguments& arguments) {
   const auto after = Engine::dismiss(*view, findings, arguments.undo ? std::nullopt : std::optional(arguments.reason),
                                      arguments.shared ? Audience::team : Audience::user);
   if (arguments.format != "text") {
-    print_data(to_json(after->list(findings), worded), arguments.format);
+    print_data(to_json(after->list(findings), render), arguments.format);
     return exit_ok;
   }
   for (const auto index : findings)
@@ -118,7 +118,7 @@ int doctor(Engine& engine, const Arguments& arguments) {
   scan_if_asked(engine, arguments);
   std::vector<Diagnosis> all;
   const auto tell = [&](Diagnosis diagnosis) {
-    diagnosis.text = worded(diagnosis.text, diagnosis.next);
+    diagnosis.text = render(diagnosis.text, diagnosis.next);
     const auto verdict = static_cast<std::size_t>(diagnosis.verdict);
     const auto text = indented(printable(diagnosis.subject + ": " + diagnosis.text), "         ");
     if (arguments.format == "text")
@@ -178,7 +178,7 @@ int run_command(Arguments arguments) {
   try {
     leave(commands.at(arguments.command)(engine, arguments));
   } catch (const Error& error) {
-    print_error(worded_error(error));
+    print_error(render_error(error));
     leave(exit_refused);
   }
 }

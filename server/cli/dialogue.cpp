@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "core/base/unicode.hpp"
+#include "server/cli/hints.hpp"
 #include "server/cli/terminal.hpp"
 #include "server/cli/text_output.hpp"
-#include "server/cli/wording.hpp"
 
 namespace fixwright::cli {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 std::string what_it_does(const Questions& questions, FindingIndex index, const Option& option) {
   constexpr std::size_t max_lines = 40;
   const auto& finding = questions.view.catalog()->findings[index];
-  if (option.worded()) {
+  if (option.is_prose_only()) {
     const auto* fixer = questions.view.config().fixer_for(finding.rule, finding.files);
     return paint(Colour::dim, fixer != nullptr ? fmt::format("The fixer `{}` makes the edits.", fixer->name)
                                                : "It has no edits, so it needs --fixer.") +
@@ -23,7 +23,7 @@ std::string what_it_does(const Questions& questions, FindingIndex index, const O
   }
   const auto outcome = questions.preview(index, option);
   if (outcome.refusal)
-    return paint(Colour::yellow, "It cannot be applied: " + printable(outcome.refusal->told(worded))) + '\n';
+    return paint(Colour::yellow, "It cannot be applied: " + printable(outcome.refusal->message(render))) + '\n';
   auto lines = split(outcome.diff, '\n');
   // The question names the file already, but not that it is made or deleted.
   if (outcome.files == Strings{finding.place.path} && lines.size() > 2 && lines[2].starts_with("@@") &&

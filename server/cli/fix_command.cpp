@@ -8,23 +8,23 @@
 #include "core/output/summary_output.hpp"
 #include "core/system/paths.hpp"
 #include "server/cli/dialogue.hpp"
+#include "server/cli/hints.hpp"
 #include "server/cli/interrupts.hpp"
 #include "server/cli/terminal.hpp"
 #include "server/cli/terminal_host.hpp"
 #include "server/cli/text_output.hpp"
-#include "server/cli/wording.hpp"
 
 namespace fixwright::cli {
 namespace {
 
 int print_summary(const Summary& summary, const std::string& signal, const std::string& format) {
   if (format == "text" || format == "markdown") {
-    const auto text = (format == "text" ? summary_text(summary) : summary_markdown(summary, worded)) +
+    const auto text = (format == "text" ? summary_text(summary) : summary_markdown(summary, render)) +
                       (signal.empty() ? "" : '\n' + signal + '\n');
     // A diff and Markdown must stay as they are.
     format == "text" && !summary.dry_run ? print_words(text) : print(text);
   } else {
-    print_data(summary_json(summary, worded, signal), format);
+    print_data(summary_json(summary, render, signal), format);
   }
   return summary.count(&Outcome::failed) > 0 ? exit_failed_fixes : exit_ok;
 }
@@ -137,7 +137,7 @@ int fix(Engine& engine, const Arguments& arguments) {
   const auto signal =
       request.purpose == Purpose::land ? evaluator_signal(*result.view->catalog(), *result.summary) : "";
   const int status = print_summary(*result.summary, signal, arguments.format);
-  result.trouble ? print_error(worded_error(*result.trouble)) : name_next_step(request, result);
+  result.trouble ? print_error(render_error(*result.trouble)) : name_next_step(request, result);
   if (!result.trouble) leave(status);
   leave(request.purpose != Purpose::land || result.summary->count(&Outcome::fixed) == 0 ? exit_refused
                                                                                         : exit_failed_fixes);

@@ -5,9 +5,9 @@
 
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
+#include "server/cli/hints.hpp"
 #include "server/cli/terminal.hpp"
 #include "server/cli/text_output.hpp"
-#include "server/cli/wording.hpp"
 
 namespace fixwright::cli {
 namespace {
@@ -44,7 +44,7 @@ void print_list(const View& view, const FindingIndexes& shown, const Arguments& 
     return print(view.exported(shown, exporter->second));
   const auto list = view.list(shown);
   if (format != "text")
-    return print_data(arguments.by_rule ? to_json(count_by_rule(list)) : to_json(list, worded), format);
+    return print_data(arguments.by_rule ? to_json(count_by_rule(list)) : to_json(list, render), format);
   if (const auto& base = arguments.request.filter.new_since; !base.empty() && shown.empty())
     return print_words(fmt::format("No new findings since {}.\n", base));
   print_words(arguments.by_rule ? rules_text(count_by_rule(list)) : list_text(list));

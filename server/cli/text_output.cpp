@@ -10,8 +10,8 @@
 #include "core/base/unicode.hpp"
 #include "core/data/yaml.hpp"
 #include "core/plan/planning.hpp"
+#include "server/cli/hints.hpp"
 #include "server/cli/terminal.hpp"
-#include "server/cli/wording.hpp"
 
 namespace fixwright::cli {
 namespace {
@@ -87,7 +87,7 @@ std::string failed_lines(const Summary& summary) {
     }
     if (group.size() > max_named) text += fmt::format("  … and {} more\n", group.size() - max_named);
     const auto& refusal = *group[0]->refusal;
-    text += indented(paint(Colour::red, name(refusal.code)) + ": " + printable(refusal.told(worded)), "    ");
+    text += indented(paint(Colour::red, name(refusal.code)) + ": " + printable(refusal.message(render)), "    ");
     if (!refusal.log.empty()) text += "    " + paint(Colour::dim, "Whole output: " + printable(refusal.log)) + '\n';
   }
   return groups.size() > max_groups ? text + "  … and more; --format json has them all\n" : text;
@@ -151,7 +151,7 @@ std::string list_text(const FindingList& list) {
     std::ranges::stable_sort(rows, {}, &FindingList::Row::line);
     const auto& problem = rows[0]->finding.path_problem;
     text += paint(Colour::bold, path.empty() ? "(no file)" : one_line(path)) +
-            (problem ? paint(Colour::yellow, "  " + problem->told(worded)) : "") + '\n';
+            (problem ? paint(Colour::yellow, "  " + problem->message(render)) : "") + '\n';
     std::size_t width = 0;
     for (const auto* row : rows) width = std::min(std::max(width, row->finding.id.size()), max_id_width);
     for (const auto* row : rows) {
@@ -235,7 +235,7 @@ std::string summary_text(const Summary& summary) {
   for (const auto& group : std::span(skipped).first(std::min(skipped.size(), max_reasons))) {
     const auto& refusal = *group[0]->refusal;
     text += fmt::format("  {} skipped ({}): {}\n", group.size() == 1 ? group[0]->id : std::to_string(group.size()),
-                        name(refusal.code), one_line(refusal.told(worded)));
+                        name(refusal.code), one_line(refusal.message(render)));
   }
   return skipped.size() > max_reasons ? text + "  … and more; --format json has them all\n" : text;
 }

@@ -48,7 +48,7 @@ void Client::introduce(const Json& initialize_params) {
 
 Counting Client::counting() const {
   constexpr std::array units{Unit::utf16, Unit::byte, Unit::code_point};
-  return {units.at(static_cast<std::size_t>(capabilities_.encoding)), Breaks::lf_cr};
+  return {units.at(static_cast<std::size_t>(capabilities_.encoding)), LineBreaks::lf_cr};
 }
 
 std::optional<std::string> Client::path_of(const std::string& uri) const {

@@ -4,7 +4,7 @@
 
 #include "core/base/clock.hpp"
 #include "core/system/paths.hpp"
-#include "server/lsp/wording.hpp"
+#include "server/lsp/hints.hpp"
 
 namespace fixwright::lsp {
 namespace {
@@ -69,10 +69,10 @@ bool WatchedSources::catch_up(const Display& display, const std::set<std::string
     ScanHost host(client_, root, stop_.get_token());
     const auto round = display.scope.engine->follow_sources(*display.view, std::move(own), host, stop_.get_token());
     for (const auto& failure : round.failures)
-      client_.show(MessageType::warning, "fixwright keeps the earlier findings, because " + worded_error(failure));
+      client_.show(MessageType::warning, "fixwright keeps the earlier findings, because " + render_error(failure));
     return round.scanned;
   } catch (const std::exception& error) {
-    client_.log(MessageType::error, worded_error(error));
+    client_.log(MessageType::error, render_error(error));
     return false;
   }
 }

@@ -101,7 +101,7 @@ TEST_CASE("an editor follows the policy's commit_strategy") {
 
 TEST_CASE("an editor is told no flag") {
   const TestRepo repo(
-      reviewed({five("A-1", "a.c"), worded("B-1", "b.c"), five("C-1", "elsewhere/d.c"),
+      reviewed({five("A-1", "a.c"), render("B-1", "b.c"), five("C-1", "elsewhere/d.c"),
                 finding("D-1", "c.c", "no such text", "new"), five("E-1", "c.c", R"("severity":"info")")},
                ""));
   CHECK_CONTAINS(repo.fixwright({"fix", "--select", "C-1=A", "--format", "json"}, 1).out, "--map-path");
@@ -138,7 +138,7 @@ TEST_CASE("a comparing check sees a new finding behind one that went") {
   const TestRepo repo(Files{{"a.c", "bad one;\n" + text + "bad two;\n"},
                             {"lint.sh", linter("It is bad from line &")},
                             {"fixwright.toml", "[[check]]\nname = 'lint'\ncommand = 'sh lint.sh'\ncompare = true\n"}});
-  const auto trade = worded("A-1", "a.c",
+  const auto trade = render("A-1", "a.c",
                             R"("options":[{"label":"Trade it","edits":[{"old":"bad one;","new":"good one;"},)"
                             R"({"old":"line 5;","new":"bad five;"}]}])");
   const auto run =

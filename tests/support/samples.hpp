@@ -16,7 +16,7 @@ std::string json_string(std::string_view text);
 /// A finding of our own format with one option of one edit, and one with only words.
 std::string finding(const std::string& id, const std::string& file, const std::string& old, const std::string& text,
                     const std::string& more = {});
-std::string worded(const std::string& id, const std::string& file, const std::string& more = {});
+std::string render(const std::string& id, const std::string& file, const std::string& more = {});
 std::string findings(const Strings& items);
 
 /// A SARIF result whose fix replaces the columns `from` up to `to` of one line.

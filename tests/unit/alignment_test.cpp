@@ -200,7 +200,7 @@ TEST_CASE("an alignment carries the user's edits along as fixes come and go in a
       const Text text(render(now));
       CAPTURE(seed, step, text.view());
       REQUIRE(result_of(made[picked] ? alignment.place(fix).change : alignment.withdraw(fix)) == text.view());
-      REQUIRE((made[picked] ? alignment.advance({&fix}, text) : alignment.retreat(fix.fingerprint(), text)));
+      REQUIRE((made[picked] ? alignment.advance({&fix}, text) : alignment.retreat(fix.digest(), text)));
     }
   }
 }

@@ -41,7 +41,7 @@ Change replacing(const Text& base, Range range, std::string text) {
 }
 
 /// The text after `fix`, once someone has turned its base into `now`.
-std::string after_drift(const Change& fix, const std::string& now, Grain grain = Grain::words) {
+std::string after_drift(const Change& fix, const std::string& now, Granularity grain = Granularity::words) {
   const auto moved = fix.rebase(diff(fix.base(), Text(now), grain), Text(now));
   return moved ? std::string(moved->apply().view()) : "refused";
 }
@@ -78,8 +78,8 @@ TEST_CASE("invert, compose and diff agree with apply") {
     REQUIRE(first.produces(middle));
     REQUIRE(first.invert(middle).apply().view() == base.view());
     REQUIRE(first.compose(second).apply().view() == second.apply().view());
-    REQUIRE(diff(base, middle, Grain::lines).apply().view() == middle.view());
-    REQUIRE(diff(base, middle, Grain::words).apply().view() == middle.view());
+    REQUIRE(diff(base, middle, Granularity::lines).apply().view() == middle.view());
+    REQUIRE(diff(base, middle, Granularity::words).apply().view() == middle.view());
   }
 }
 
@@ -152,7 +152,7 @@ TEST_CASE("a fix follows its text, or refuses") {
   const auto fix = replacing(Text("one\nint value = old(1);\nthree\n"), {16, 19}, "new");
   CHECK(after_drift(fix, "zero\none\nint value = old(1);\nTHREE\n") == "zero\none\nint value = new(1);\nTHREE\n");
   CHECK(after_drift(fix, "one\nlong value = old(1);\nthree\n") == "one\nlong value = new(1);\nthree\n");
-  CHECK(after_drift(fix, "one\nlong value = old(1);\nthree\n", Grain::lines) == "refused");
+  CHECK(after_drift(fix, "one\nlong value = old(1);\nthree\n", Granularity::lines) == "refused");
   CHECK(after_drift(fix, "one\nint value = older(1);\nthree\n") == "refused");
   CHECK(after_drift(fix, "one\nreturn something_else + old;\nthree\n") == "refused");
   CHECK(after_drift(fix, "one\nint value = old(1);\nint value = old(1);\nthree\n") == "refused");
@@ -170,7 +170,7 @@ TEST_CASE("an addition that someone has made already is not made again") {
 }
 
 TEST_CASE("a fix on the first line follows it away from the BOM") {
-  CHECK(after_drift(replacing(Text("\uFEFFold\n"), {3, 6}, "new"), "\uFEFFtop\nold\n", Grain::lines) ==
+  CHECK(after_drift(replacing(Text("\uFEFFold\n"), {3, 6}, "new"), "\uFEFFtop\nold\n", Granularity::lines) ==
         "\uFEFFtop\nnew\n");
 }
 
@@ -180,12 +180,12 @@ TEST_CASE("positions count in each tool's units") {
   CHECK(offset({Unit::code_point}, {0, 2}) == 9U);
   CHECK(offset({Unit::utf16}, {0, 3}) == 9U);
   CHECK(offset({Unit::byte}, {0, 6}) == 9U);
-  CHECK(offset({Unit::code_point, Breaks::lf, true}, {0, 3}) == 9U);
+  CHECK(offset({Unit::code_point, LineBreaks::lf, true}, {0, 3}) == 9U);
   CHECK_FALSE(offset({Unit::utf16}, {0, 1}));
   CHECK_FALSE(offset({Unit::utf16}, {0, 9}));
-  CHECK(LineIndex(text, {Unit::byte, Breaks::lf}).line_count() == 2);
-  CHECK(LineIndex(text, {Unit::byte, Breaks::lf_cr}).line_count() == 3);
-  CHECK(LineIndex(text, {Unit::byte, Breaks::javascript}).line_count() == 4);
+  CHECK(LineIndex(text, {Unit::byte, LineBreaks::lf}).line_count() == 2);
+  CHECK(LineIndex(text, {Unit::byte, LineBreaks::lf_cr}).line_count() == 3);
+  CHECK(LineIndex(text, {Unit::byte, LineBreaks::javascript}).line_count() == 4);
   CHECK(LineIndex(text, {Unit::utf16}).position(9).column == 3);
 }
 

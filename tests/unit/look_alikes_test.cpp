@@ -64,7 +64,7 @@ TEST_CASE("look-alikes: after random edits a fix lands on its own line, and is s
     const Text baseline(render(before));
     const Text target(render(after));
     const Alignment alignment(baseline, target, {}, {});
-    REQUIRE(cautious_diff(baseline, target, Grain::words).produces(target));
+    REQUIRE(cautious_diff(baseline, target, Granularity::words).produces(target));
     std::size_t offset = 0;
     for (const auto& line : before) {
       const auto begin = std::exchange(offset, offset + line.text.size());

@@ -111,7 +111,7 @@ private:
                                .cause = "a commit hook also fails without the fix. Mend that first",
                                .excerpt = exit.tail(),
                                .output = exit.out,
-                               .regardless = true};
+                               .fails_without_fix = true};
       }
     }
     return without_fix_;

@@ -157,7 +157,7 @@ Strings find_shared(const Repository& repository, const Strings& patterns, const
   if (patterns.empty()) return shared;
   for (auto& path : nul_separated(repository.git().output({"ls-files", "--others", "--directory", "-z"}))) {
     if (path.ends_with('/')) path.pop_back();
-    if (std::ranges::any_of(patterns, [&](const auto& pattern) { return matches_from_top(pattern, path); }))
+    if (std::ranges::any_of(patterns, [&](const auto& pattern) { return matches_from_root(pattern, path); }))
       shared.push_back(path);
     // git names only the top of an untracked folder, and a plain pattern may point below that.
     for (const auto& pattern : patterns) {

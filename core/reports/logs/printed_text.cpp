@@ -236,7 +236,7 @@ private:
                                     .label = note_.empty() ? "Apply the compiler's fix-it" : note_}});
     }
     auto& option = finding_->options.back();
-    auto fix = parse_fix_it(line, {Unit::byte, Breaks::lf_cr, clang_});
+    auto fix = parse_fix_it(line, {Unit::byte, LineBreaks::lf_cr, clang_});
     if (!fix) {
       option.held_back = "one of its fix-it lines is damaged. Run the compiler again";
       return;

@@ -15,15 +15,15 @@ bool is_semgrep(std::string_view tool) {
 /// `columnKind` has no default, and tools that leave it out differ.
 Counting counting_of(Node run, std::string_view tool) {
   Counting counting;
-  if (same_name(tool, "ruff")) counting.breaks = Breaks::lf_cr;
-  if (same_name(tool, "eslint")) counting = {Unit::utf16, Breaks::javascript};
-  if (is_semgrep(tool)) counting = {Unit::byte, Breaks::lf, true};
-  if (tool.starts_with("GNU ")) counting = {Unit::cell, Breaks::lf_cr};  // gcc goes by its language: "GNU C17".
+  if (same_name(tool, "ruff")) counting.breaks = LineBreaks::lf_cr;
+  if (same_name(tool, "eslint")) counting = {Unit::utf16, LineBreaks::javascript};
+  if (is_semgrep(tool)) counting = {Unit::byte, LineBreaks::lf, true};
+  if (tool.starts_with("GNU ")) counting = {Unit::cell, LineBreaks::lf_cr};  // gcc goes by its language: "GNU C17".
   if (const auto kind = run["columnKind"])
     counting.unit = same_name(kind.view(), "utf16CodeUnits") ? Unit::utf16 : Unit::code_point;
   if (const auto sequences = run["newlineSequences"].texts(); !sequences.empty()) {
-    counting.breaks = std::ranges::count(sequences, "\r") > 0 ? Breaks::lf_cr : Breaks::lf;
-    if (std::ranges::count(sequences, "\u2028") > 0) counting.breaks = Breaks::javascript;
+    counting.breaks = std::ranges::count(sequences, "\r") > 0 ? LineBreaks::lf_cr : LineBreaks::lf;
+    if (std::ranges::count(sequences, "\u2028") > 0) counting.breaks = LineBreaks::javascript;
   }
   return counting;
 }

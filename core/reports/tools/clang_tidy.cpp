@@ -13,7 +13,7 @@ constexpr std::string_view tool = "clang-tidy";
 
 Region bytes_at(Node offset, std::int64_t length) {
   const auto begin = required_offset(offset, "offset");
-  return Region::of_offsets({Unit::byte, Breaks::lf_cr, true}, begin, begin + length);
+  return Region::of_offsets({Unit::byte, LineBreaks::lf_cr, true}, begin, begin + length);
 }
 
 void read_diagnostic(Node diagnostic, Safety main_safety, Reading& reading) {

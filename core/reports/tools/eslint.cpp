@@ -7,7 +7,7 @@
 namespace fixwright {
 namespace {
 
-constexpr Counting counting{Unit::utf16, Breaks::javascript};
+constexpr Counting counting{Unit::utf16, LineBreaks::javascript};
 
 ReportedOption option_of(Node fix, FileNumber file, Safety safety, std::string label) {
   const auto begin = fix["range"].at(0).integer();

@@ -7,7 +7,7 @@ namespace {
 
 /// gcc's plain `column` is in screen cells, so only `byte-column` will do.
 Region region_between(Node start, Node end, std::int64_t origin, bool end_is_inclusive) {
-  auto region = Region::of_lines({Unit::byte, Breaks::lf_cr}, start["line"], start["byte-column"], end["line"],
+  auto region = Region::of_lines({Unit::byte, LineBreaks::lf_cr}, start["line"], start["byte-column"], end["line"],
                                  end["byte-column"]);
   if (!start["byte-column"] || !end["byte-column"]) return region;
   const auto shift = static_cast<std::uint32_t>(1 - origin);

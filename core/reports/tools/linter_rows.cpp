@@ -9,9 +9,9 @@
 namespace fixwright {
 namespace {
 
-constexpr Counting bytes{Unit::byte, Breaks::lf, true};
-constexpr Counting python_bytes{Unit::byte, Breaks::lf_cr};
-constexpr Counting utf16{Unit::utf16, Breaks::lf_cr};
+constexpr Counting bytes{Unit::byte, LineBreaks::lf, true};
+constexpr Counting python_bytes{Unit::byte, LineBreaks::lf_cr};
+constexpr Counting utf16{Unit::utf16, LineBreaks::lf_cr};
 
 /// Fixes need the finding's file.
 ReportedPlace& place_of(ReportedFinding& finding) {

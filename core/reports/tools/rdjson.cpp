@@ -65,8 +65,8 @@ void read_diagnostic(Node diagnostic, Node result, Reading& reading) {
   const bool from_ruff = is_from("ruff", "astral.sh/ruff");
   const bool from_biome = is_from("biome", "biomejs.dev");
   // The format says bytes; these two write code points.
-  const auto counting = from_ruff ? Counting{Unit::code_point, Breaks::lf_cr}
-                                  : Counting{from_biome ? Unit::code_point : Unit::byte, Breaks::lf, true};
+  const auto counting = from_ruff ? Counting{Unit::code_point, LineBreaks::lf_cr}
+                                  : Counting{from_biome ? Unit::code_point : Unit::byte, LineBreaks::lf, true};
 
   const auto location = diagnostic["location"];
   const auto file = reading.file(location["path"].view());

@@ -9,7 +9,8 @@ namespace {
 Region region_of(Node node) {
   const auto start = node["location"];
   const auto end = node["end_location"];
-  return Region::of_lines({Unit::code_point, Breaks::lf_cr}, start["row"], start["column"], end["row"], end["column"]);
+  return Region::of_lines({Unit::code_point, LineBreaks::lf_cr}, start["row"], start["column"], end["row"],
+                          end["column"]);
 }
 
 Safety safety_of(std::string_view applicability) {

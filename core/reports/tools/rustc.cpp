@@ -7,7 +7,7 @@ namespace fixwright {
 namespace {
 
 Region region_of(Node span) {
-  return Region::of_offsets({Unit::byte, Breaks::lf, true}, required_offset(span["byte_start"], "byte_start"),
+  return Region::of_offsets({Unit::byte, LineBreaks::lf, true}, required_offset(span["byte_start"], "byte_start"),
                             required_offset(span["byte_end"], "byte_end"));
 }
 

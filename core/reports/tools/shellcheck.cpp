@@ -8,7 +8,7 @@ namespace fixwright {
 namespace {
 
 Region region_of(Node node) {
-  return Region::of_lines({Unit::code_point, Breaks::lf, true}, node["line"], node["column"], node["endLine"],
+  return Region::of_lines({Unit::code_point, LineBreaks::lf, true}, node["line"], node["column"], node["endLine"],
                           node["endColumn"]);
 }
 

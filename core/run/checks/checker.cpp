@@ -66,7 +66,7 @@ std::optional<Refusal> Checker::judge_plain(const Trial& trial) {
   const auto without = verdict(trial, trial.step.before, trial.earlier);
   if (!without.failure || !without.ran_to_its_end) return failure;
   if (failure->could_not_start || without.failure->could_not_start) {
-    failure->regardless = failure->could_not_start && without.failure->could_not_start;
+    failure->fails_without_fix = failure->could_not_start && without.failure->could_not_start;
     return failure;
   }
   // The message is shared, so the log is the only place for what the check said of this fix. But a fixer may be meant
@@ -78,14 +78,14 @@ std::optional<Refusal> Checker::judge_plain(const Trial& trial) {
                       trial.check.name),
       .excerpt = (trial.from_fixer ? failure : without.failure)->excerpt,
       .output = fmt::format("Without the fix:\n{}\nWith the fix:\n{}", without.failure->output, failure->output),
-      .regardless = !takes_files(trial.check)};
+      .fails_without_fix = !takes_files(trial.check)};
 }
 
 std::optional<Refusal> Checker::judge_comparing(const Trial& trial) {
   constexpr std::size_t max_shown = 20;
   auto before = verdict(trial, trial.step.before);
   if (before.failure) {
-    before.failure->regardless = !takes_files(trial.check) || before.failure->could_not_start;
+    before.failure->fails_without_fix = !takes_files(trial.check) || before.failure->could_not_start;
     return before.failure;
   }
   const auto after = verdict(trial, trial.step.after);

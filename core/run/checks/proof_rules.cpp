@@ -34,7 +34,7 @@ Refusal not_fixed(const Targets& left) {
 Refusal silenced(const Strings& silencings) {
   return {Code::silenced,
           fmt::format("the change {}, and that is no fix", join(silencings, ", and ")),
-          {Hint::Kind::agree_to_silence}};
+          {Hint::Kind::approve_suppression}};
 }
 
 std::optional<Refusal> apply_evidence(const ProofResult& proof_result, const Patch& change, bool has_person,

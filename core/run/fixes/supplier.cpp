@@ -47,7 +47,7 @@ Result<const Fix*> Supplier::from_user_near(const Place& place) {
   const auto line_of = [&](std::size_t offset) { return follower.lines().position(offset).line; };
   const auto last_line_of = [&](Range range) { return line_of(range.end - (range.size() > 0 ? 1 : 0)); };
   const auto at = follower.range_of(place);
-  auto hunks = diff(*head, working, Grain::lines).parts();
+  auto hunks = diff(*head, working, Granularity::lines).parts();
   std::erase_if(hunks, [&](const Replacement& hunk) {
     return last_line_of(hunk.range) + context_lines < line_of(at.begin) ||
            line_of(hunk.range.begin) > last_line_of(at) + context_lines;
@@ -82,7 +82,7 @@ Result<const Fix*> Supplier::fix_for(Ending& ending) {
   if (!task.has_edits()) return from_user(finding);
   const auto& option = *std::get<Task::Edits>(task.source).option;
   if (option.problem) return *option.problem;
-  if (option.worded()) return Refusal{Code::no_fix, "it comes with no edits, and no fixer covers it"};
+  if (option.is_prose_only()) return Refusal{Code::no_fix, "it comes with no edits, and no fixer covers it"};
   return &option.fix;
 }
 

@@ -56,7 +56,7 @@ public:
     auto source = source_of(choice);
     const auto group = group_of(choice, source);
     Task* own = nullptr;
-    auto& task = has_edits ? by_fix_[fingerprint(option->fix)] : *(group.empty() ? &own : &by_group_[group]);
+    auto& task = has_edits ? by_fix_[digest_of(option->fix)] : *(group.empty() ? &own : &by_group_[group]);
     if (!has_edits && task != nullptr && task->targets.size() == max_group_size) task = nullptr;
     // A twin lands with its task, and so would come before a prerequisite that lands later.
     const auto lands_later = [&](FindingIndex needed) {
@@ -73,7 +73,7 @@ public:
 
   void add_if_twin(FindingIndex index) {
     for (const auto& option : catalog_.findings[index].options) {
-      const auto task = option.fix.empty() ? by_fix_.end() : by_fix_.find(fingerprint(option.fix));
+      const auto task = option.fix.empty() ? by_fix_.end() : by_fix_.find(digest_of(option.fix));
       if (task != by_fix_.end()) return join(*task->second, index, &option, nullptr);
     }
   }
@@ -121,7 +121,7 @@ private:
   decltype(Task::source) source_of(const Choice& choice) const {
     if (choice.option == nullptr) return Task::OwnChanges{};
     const auto& finding = catalog_.findings[choice.finding];
-    const auto* fixer = choice.option->worded() ? config_.fixer_for(finding.rule, finding.files) : nullptr;
+    const auto* fixer = choice.option->is_prose_only() ? config_.fixer_for(finding.rule, finding.files) : nullptr;
     if (fixer != nullptr) return Task::FixerCall{fixer};
     return Task::Edits{choice.option};
   }

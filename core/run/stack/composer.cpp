@@ -75,7 +75,7 @@ std::optional<Change> Composer::carry(const FileFix& part, const Change& on_head
 }
 
 Result<bool> Composer::plan(const FileFix& part, File& file, std::vector<Step>& steps) {
-  if (file.fixes.contains(part.fingerprint())) return false;
+  if (file.fixes.contains(part.digest())) return false;
   auto placed = tracker_.place(part, file.head.before, Layer::head);
   // A fix that takes out what the user has added leaves HEAD's text.
   const auto is_for_own_lines = [&] {
@@ -134,7 +134,7 @@ std::optional<Refusal> Composer::take(const Fix& fix, std::string_view tool) {
     step.draft->exists = step.action != Action::remove;
   }
   for (const auto& [file, part] : touched) {
-    file->fixes.insert(part->fingerprint());
+    file->fixes.insert(part->digest());
     if (part->executable()) file->executable = part->executable();
   }
   return std::nullopt;

@@ -34,9 +34,10 @@ void restore_last_change(std::deque<Candidate>& candidates, std::size_t count, P
     shed.push_back(file);
   if (shed.empty() || file == nullptr) return;
   auto text = file->after.value();
-  for (auto i = shed.size() - 1; i > 0; --i) text = Change::with_doubts(text, shed[i]->change.parts()).apply();
+  for (auto i = shed.size() - 1; i > 0; --i)
+    text = Change::from_sorted_unchecked(text, shed[i]->change.parts()).apply();
   const auto executable = shed[0]->executable;
-  (*shed[0] = FileChange::of(Change::with_doubts(text, shed[0]->change.parts()))).executable = executable;
+  (*shed[0] = FileChange::of(Change::from_sorted_unchecked(text, shed[0]->change.parts()))).executable = executable;
 }
 
 }  // namespace
@@ -142,7 +143,7 @@ Step Stack::step_over(std::size_t count) {
       if (fresh) continue;
       auto next = file;
       if (has_shed_texts(file))
-        next = FileChange::of(Change::with_doubts(so_far->second.after.value(), file.change.parts()));
+        next = FileChange::of(Change::from_sorted_unchecked(so_far->second.after.value(), file.change.parts()));
       next.executable = file.executable;
       so_far->second = so_far->second.then(next);
     }
@@ -161,7 +162,7 @@ void Stack::shed_texts() {
       const auto* below = last_change(candidates_, count, which, path);
       // In the user's own two layers, a candidate in between may have changed the text through HEAD alone.
       if (below != nullptr && top.before == file->after && (has_shed_texts(*below) || below->after == file->before))
-        *file = {.change = Change::with_doubts({}, file->change.parts()), .executable = file->executable};
+        *file = {.change = Change::from_sorted_unchecked({}, file->change.parts()), .executable = file->executable};
     }
   }
 }

@@ -14,7 +14,7 @@ public:
   Change between(const std::string& path, Layer layer, const Text& head, const Text& own) const {
     const auto carried = carried_.find({path, layer});
     const bool holds = carried != carried_.end() && carried->second.base() == head && carried->second.produces(own);
-    return holds ? carried->second : cautious_diff(head, own, Grain::lines);
+    return holds ? carried->second : cautious_diff(head, own, Granularity::lines);
   }
 
   /// `fix` is about to change HEAD.

@@ -37,19 +37,19 @@ bool exchange_files(const std::string& one, const std::string& other) {
   return ::renameat2(AT_FDCWD, one.c_str(), AT_FDCWD, other.c_str(), RENAME_EXCHANGE) == 0;
 }
 
-Ends open_pipe() {
+Pipe open_pipe() {
   std::array<int, 2> ends{};
-  return ::pipe2(ends.data(), O_CLOEXEC) == 0 ? Ends{Descriptor(ends[0]), Descriptor(ends[1])}
-                                              : Ends{Descriptor(), Descriptor()};
+  return ::pipe2(ends.data(), O_CLOEXEC) == 0 ? Pipe{Descriptor(ends[0]), Descriptor(ends[1])}
+                                              : Pipe{Descriptor(), Descriptor()};
 }
 
-Ends open_socket_pair() {
+Pipe open_socket_pair() {
   std::array<int, 2> ends{};
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) return {Descriptor(), Descriptor()};
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
-Descriptor open_nameless_file() {
+Descriptor open_anonymous_file() {
   return Descriptor(::memfd_create("input", MFD_CLOEXEC));
 }
 
@@ -59,11 +59,11 @@ int spawn(pid_t& child, const char* program, posix_spawn_file_actions_t& actions
   return ::posix_spawnp(&child, program, &actions, &attributes, arguments, variables);
 }
 
-Descriptor ending_of(pid_t child) {
+Descriptor exit_notifier_for(pid_t child) {
   return Descriptor(static_cast<int>(::syscall(SYS_pidfd_open, child, 0)));
 }
 
-Descriptor endings_of_children() {
+Descriptor child_exit_notifier() {
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGCHLD);

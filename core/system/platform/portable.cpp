@@ -22,10 +22,10 @@ std::mutex& descriptor_turn() {
   return turn;
 }
 
-Ends open_ends(const auto& open) {
+Pipe open_ends(const auto& open) {
   const std::scoped_lock turn(descriptor_turn());
   std::array<int, 2> ends{};
-  return open(ends.data()) == 0 ? Ends{Descriptor(ends[0]), Descriptor(ends[1])} : Ends{Descriptor(), Descriptor()};
+  return open(ends.data()) == 0 ? Pipe{Descriptor(ends[0]), Descriptor(ends[1])} : Pipe{Descriptor(), Descriptor()};
 }
 
 /// A variable that all our descendants inherit, whoever their parent becomes.
@@ -47,15 +47,15 @@ bool exchange_files(const std::string& /*one*/, const std::string& /*other*/) {
   return false;
 }
 
-Ends open_pipe() {
+Pipe open_pipe() {
   return open_ends([](int* ends) { return ::pipe(ends); });
 }
 
-Ends open_socket_pair() {
+Pipe open_socket_pair() {
   return open_ends([](int* ends) { return ::socketpair(AF_UNIX, SOCK_STREAM, 0, ends); });
 }
 
-Descriptor open_nameless_file() {
+Descriptor open_anonymous_file() {
   std::error_code no_folder;
   const auto folder = std::filesystem::temp_directory_path(no_folder);
   auto path = join_path(no_folder ? "/tmp" : folder.string(), "fixwright-XXXXXX");
@@ -75,11 +75,11 @@ int spawn(pid_t& child, const char* program, posix_spawn_file_actions_t& actions
   return ::posix_spawnp(&child, program, &actions, &attributes, arguments, variables);
 }
 
-Descriptor ending_of(pid_t /*child*/) {
+Descriptor exit_notifier_for(pid_t /*child*/) {
   return Descriptor();
 }
 
-Descriptor endings_of_children() {
+Descriptor child_exit_notifier() {
   return Descriptor();
 }
 

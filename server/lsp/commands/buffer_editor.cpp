@@ -47,7 +47,7 @@ Json text_edits(const FileChange& file, Counting counting) {
   const bool nameable = std::ranges::none_of(file.change.parts(), [&](const Replacement& part) {
     return is_inside(part.range.begin) || is_inside(part.range.end);
   });
-  const auto change = nameable ? file.change : diff(file.change.base(), file.after.value(), Grain::lines);
+  const auto change = nameable ? file.change : diff(file.change.base(), file.after.value(), Granularity::lines);
   const LineIndex lines(change.base(), counting);
   auto edits = Json::array();
   for (const auto& part : change.parts())
@@ -167,7 +167,7 @@ Strings BufferEditor::take_back(const Patch& patch) {
     if (!buffer) continue;
     const auto now = in_checkout_form(buffer->text, file.before);
     const auto& fixed = file.after.value();
-    if (auto change = file.change.invert(fixed).rebase(cautious_diff(fixed, now, Grain::words), now))
+    if (auto change = file.change.invert(fixed).rebase(cautious_diff(fixed, now, Granularity::words), now))
       back[path] = FileChange::of(std::move(*change));
     buffers[path] = *buffer;
   }

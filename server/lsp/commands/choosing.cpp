@@ -17,11 +17,12 @@ std::string counts_question(const Selection& safe, std::size_t unsafe, bool comm
     return skip.second.code != Code::already_fixed && skip.second.code != Code::dismissed;
   };
   const auto others = static_cast<std::size_t>(std::ranges::count_if(safe.skipped, is_left)) - unsafe;
-  const auto worded = std::ranges::count_if(safe.choices, [](const Choice& each) { return each.option->worded(); });
+  const auto render =
+      std::ranges::count_if(safe.choices, [](const Choice& each) { return each.option->is_prose_only(); });
   Strings parts{fmt::format("{} {}?", commits ? "Apply and commit" : "Apply",
                             counted(safe.choices.size(), "safe fix", "safe fixes"))};
   if (safe.choices.empty()) parts = {"No fix is known to be safe."};
-  if (worded > 0) parts.push_back(fmt::format("A fixer writes {} of them, and you will see each of those.", worded));
+  if (render > 0) parts.push_back(fmt::format("A fixer writes {} of them, and you will see each of those.", render));
   if (unsafe > 0)
     parts.push_back(fmt::format("{} may change what the code does.", counted(unsafe, "other fix", "other fixes")));
   if (others > 0) parts.push_back(fmt::format("{} will be left.", counted(others, "finding")));

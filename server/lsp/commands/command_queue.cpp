@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "server/lsp/wording.hpp"
+#include "server/lsp/hints.hpp"
 
 namespace fixwright::lsp {
 
@@ -97,7 +97,7 @@ CommandQueue::Completion CommandQueue::run(const Queued& queued, const Display& 
   } catch (const Json::exception& error) {
     completion.error = fmt::format("the command's argument is wrong: {}", error.what());
   } catch (const std::exception& error) {
-    completion.error = worded_error(error);
+    completion.error = render_error(error);
     completion.code = ErrorCode::request_failed;
   }
   completion.lacked_consent = host.lacked_consent();
@@ -122,8 +122,9 @@ void CommandQueue::end(const Queued& queued, const Display& display, Completion 
         client_.log(MessageType::info, outcome.id + " passed its checks.");
       if (!outcome.failed()) continue;
       const auto& refusal = *outcome.refusal;
-      client_.log(MessageType::error, fmt::format("{} ({}): {}{}", outcome.id, name(refusal.code), refusal.told(worded),
-                                                  refusal.log.empty() ? "" : "\nWhole output: " + refusal.log));
+      client_.log(MessageType::error,
+                  fmt::format("{} ({}): {}{}", outcome.id, name(refusal.code), refusal.message(render),
+                              refusal.log.empty() ? "" : "\nWhole output: " + refusal.log));
     }
     const bool came_to_nothing =
         queued.stop.stop_requested() && summary->count(&Outcome::skipped) == summary->outcomes.size();

@@ -8,7 +8,7 @@
 #include "core/config/shared_dismissals.hpp"
 #include "core/output/summary_output.hpp"
 #include "server/lsp/commands/choosing.hpp"
-#include "server/lsp/wording.hpp"
+#include "server/lsp/hints.hpp"
 
 namespace fixwright::lsp {
 namespace {
@@ -29,7 +29,7 @@ FindingIndex finding_of(const CommandContext& context) {
 }
 
 CommandResult result_of(Summary summary) {
-  auto json = summary_json(summary, worded);
+  auto json = summary_json(summary, render);
   return {std::move(json), std::move(summary)};
 }
 
@@ -61,8 +61,8 @@ CommandResult fix(CommandContext& context, FixRequest request) {
     return true;
   };
   auto result = context.engine.fix(request, context.host, context.stop);
-  if (result.trouble) request.warn(worded_error(*result.trouble));
-  if (!result.summary) return {summary_json({}, worded), {}, Refresh::if_changed};
+  if (result.trouble) request.warn(render_error(*result.trouble));
+  if (!result.summary) return {summary_json({}, render), {}, Refresh::if_changed};
   return result_of(std::move(*result.summary));
 }
 
@@ -123,9 +123,9 @@ CommandResult preview_many(CommandContext& context) {
   for (const auto index : findings_named(*display.catalog, context)) {
     const auto& options = display.catalog->findings[index].options;
     const auto best = std::ranges::min_element(options, {}, [](const Option& option) {
-      return std::pair(option.worded() || option.problem, option.safety != Safety::safe);
+      return std::pair(option.is_prose_only() || option.problem, option.safety != Safety::safe);
     });
-    if (display.statuses[index] == Status::open && best != options.end() && !best->worded() && !best->problem)
+    if (display.statuses[index] == Status::open && best != options.end() && !best->is_prose_only() && !best->problem)
       choices.push_back({index, &*best});
   }
   if (choices.empty()) fail("none of these findings is open and comes with edits, so there is nothing to show.");

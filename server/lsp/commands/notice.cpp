@@ -6,7 +6,7 @@
 
 #include "core/base/unicode.hpp"
 #include "server/lsp/findings/display.hpp"
-#include "server/lsp/wording.hpp"
+#include "server/lsp/hints.hpp"
 
 namespace fixwright::lsp {
 namespace {
@@ -19,8 +19,8 @@ const std::string& label_in(const Catalog& catalog, const Outcome& outcome) {
 /// Without a command's output, which is one click away.
 std::string why(const Outcome& outcome) {
   const auto& refusal = *outcome.refusal;
-  if (refusal.log.empty()) return shortened(one_line(refusal.told(worded)), 300);
-  return shortened(one_line(worded(refusal.cause, refusal.next)), 300) + '.';
+  if (refusal.log.empty()) return shortened(one_line(refusal.message(render)), 300);
+  return shortened(one_line(render(refusal.cause, refusal.next)), 300) + '.';
 }
 
 /// The commonest reason, where that is news. With `fallback`, any reason will do.

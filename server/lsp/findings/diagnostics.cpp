@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "server/lsp/wording.hpp"
+#include "server/lsp/hints.hpp"
 
 namespace fixwright::lsp {
 namespace {
@@ -32,7 +32,7 @@ void write_related(JsonWriter& out, const Display& display, const Finding& findi
 
 std::string message_of(const Finding& finding, Status status) {
   auto message = finding.title;
-  if (finding.path_problem) message += fmt::format(" ({})", finding.path_problem->told(worded));
+  if (finding.path_problem) message += fmt::format(" ({})", finding.path_problem->message(render));
   return status == Status::stale ? message + " (its fix is stale)" : message;
 }
 
@@ -54,7 +54,7 @@ void write_finding(JsonWriter& out, const Display& display, FindingIndex index, 
   out.field_if_any("commit", display.view->commit_of(index));
   out.key("options").objects(finding.options, [&](const Option& option) {
     out.field("letter", {&option.letter, 1}).field("heading", option.heading()).field("safety", name(option.safety));
-    out.field("worded", option.worded()).field("usable", display.is_usable(finding, option));
+    out.field("worded", option.is_prose_only()).field("usable", display.is_usable(finding, option));
   });
 }
 

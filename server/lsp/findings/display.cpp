@@ -5,7 +5,7 @@
 #include "core/base/digest.hpp"
 #include "core/system/paths.hpp"
 #include "server/lsp/findings/diagnostics.hpp"
-#include "server/lsp/wording.hpp"
+#include "server/lsp/hints.hpp"
 
 namespace fixwright::lsp {
 namespace {
@@ -76,7 +76,7 @@ std::string Display::home_of(const Finding& finding) const {
 }
 
 bool Display::is_usable(const Finding& finding, const Option& option) const {
-  return !option.problem && (!option.worded() || config.fixer_for(finding.rule, finding.files) != nullptr);
+  return !option.problem && (!option.is_prose_only() || config.fixer_for(finding.rule, finding.files) != nullptr);
 }
 
 std::shared_ptr<const Display> refresh_display(const Scope& scope, const Display& previous, Refresh refresh,
@@ -86,13 +86,13 @@ std::shared_ptr<const Display> refresh_display(const Scope& scope, const Display
   auto display = std::make_shared<Display>(Display{scope, sight});
   try {
     if (sight->view) fill(*display, *sight->view, previous, counting);
-    if (sight->problem) display->problem = worded_error(*sight->problem);
+    if (sight->problem) display->problem = render_error(*sight->problem);
     display->view = sight->view;
   } catch (const std::exception& error) {
     *display = previous;
     display->scope = scope;
     display->sight = std::move(sight);
-    display->problem = worded_error(error);
+    display->problem = render_error(error);
   }
   display->is_configured = exists(join_path(scope.root, config_files[0]));
   return display;

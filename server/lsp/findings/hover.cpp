@@ -5,7 +5,7 @@
 #include "core/base/unicode.hpp"
 #include "core/output/markdown.hpp"
 #include "server/lsp/findings/spot.hpp"
-#include "server/lsp/wording.hpp"
+#include "server/lsp/hints.hpp"
 
 namespace fixwright::lsp {
 namespace {
@@ -32,7 +32,7 @@ std::string hover_text(const Display& display, FindingIndex index, bool markdown
   add("Depends on:", join(finding.dependencies, ", "));
   Strings options;
   for (const auto& option : finding.options) {
-    auto remark = option.problem ? option.problem->told(worded) : option.description;
+    auto remark = option.problem ? option.problem->message(render) : option.description;
     if (!option.problem && !display.is_usable(finding, option)) remark = "needs a [[fixer]] in fixwright.toml";
     options.push_back(
         fmt::format("- {}{}{}", plain(option.heading()),

@@ -14,7 +14,7 @@ std::string source(const std::string& command, const std::string& more = {}) {
 std::string counter(const TestRepo& repo, int last, const std::string& ending = "echo '[]'") {
   return source(
       repo.script("lint", fmt::format("n=$(cat n)\nif [ $n = {} ]; then {}; exit; fi\ncat <<END\n{}\nEND", last, ending,
-                                      findings({finding("N$n", "n", "$n", "$((n + 1))"), worded("LEFT", "n")}))));
+                                      findings({finding("N$n", "n", "$n", "$((n + 1))"), render("LEFT", "n")}))));
 }
 
 TEST_CASE("sources: they run only for a real fix or when asked") {

@@ -119,7 +119,7 @@ TEST_CASE("a new file is not made through the user's link") {
   const TestRepo repo{{{"a.c", text}}};
   repo.sh("ln -s nowhere link");
   const auto report =
-      repo.report(findings({worded("N", "a.c", R"("options":[{"label":"Add","edits":[{"file":"link","new":"x"}]}])")}));
+      repo.report(findings({render("N", "a.c", R"("options":[{"label":"Add","edits":[{"file":"link","new":"x"}]}])")}));
   CHECK(repo.fix({report, "--all"}, 1).failed == Codes{{"N", "unsupported"}});
 }
 

@@ -85,7 +85,7 @@ TEST_CASE("a base that the report contradicts yields to a version that it does n
 TEST_CASE("a line picks among equal texts only in the text that was reviewed") {
   TestRepo repo(Files{{"a.c", "return;\nreturn;\n"}});
   const auto report =
-      repo.report(findings({worded("A", "a.c", R"("options":[{"edits":[{"old":"return","new":"exit","line":1}]}])")}));
+      repo.report(findings({render("A", "a.c", R"("options":[{"edits":[{"old":"return","new":"exit","line":1}]}])")}));
   set_modified(report, now_ns() - 5'000'000'000);
   repo.write("a.c", "return; // new\nreturn;\nreturn;\n");
   repo.commit("feat: add one");
@@ -97,7 +97,7 @@ TEST_CASE("a name alone matches no file in another folder") {
   const TestRepo repo{{{"src/util.c", ""}, {"src/main.c", ""}, {"setup.py", ""}, {"tests/other.c", ""}}};
   const auto first_of = [&](const Strings& paths) {
     Strings items;
-    for (const auto& path : paths) items.push_back(worded(fmt::format("A-{}", items.size()), path));
+    for (const auto& path : paths) items.push_back(render(fmt::format("A-{}", items.size()), path));
     return repo.listed({repo.report(findings(items))}, "file").at("A-0");
   };
   CHECK(first_of({"/ci/app/vendor/util.c"}).empty());

@@ -13,7 +13,7 @@ std::string offering(const std::string& id, const std::string& severity, const S
     options.push_back(fmt::format(R"({{"label":"Way","safety":"{}","edits":[{{"old":"old","new":"{:c}"}}]}})", safety,
                                   static_cast<char>('A' + options.size())));
   }
-  return worded(id, id, fmt::format(R"("severity":"{}","options":[{}])", severity, join(options, ",")));
+  return render(id, id, fmt::format(R"("severity":"{}","options":[{}])", severity, join(options, ",")));
 }
 
 const Files four{{"c", "old"}, {"h", "old"}, {"m", "old"}, {"l", "old"}};
@@ -32,7 +32,7 @@ TEST_CASE("selection: all takes safe options and nothing widens it to manual") {
   const TestRepo repo(four);
   const auto report = repo.report(findings(
       {offering("c", "high", {"unsafe", "safe"}), offering("h", "high", {"unknown"}), offering("m", "high", {"unsafe"}),
-       offering("l", "high", {"manual"}), worded("words", "c"), offering("none", "info", {"safe"})}));
+       offering("l", "high", {"manual"}), render("words", "c"), offering("none", "info", {"safe"})}));
   auto run = repo.fix({report, "--all"});
   CHECK(run.skipped ==
         Codes{{"h", "safety"}, {"m", "safety"}, {"l", "safety"}, {"words", "no-fix"}, {"none", "policy"}});
@@ -108,7 +108,7 @@ TEST_CASE("selection: the policy's limits hold and a missing letter falls to a l
   repo.write("fixwright.toml",
              "[policy]\nauto_fix = {CRITICAL = 'comprehensive', LOW = 'minimal', MEDIUM = 'minimal'}\n"
              "constraints = {require_tests = false, max_total_fixes = 3, max_files_per_fix = 1}\n");
-  const auto wide = worded("h", "h", R"("options":[{"edits":[{"old":"old","new":"A"},{"file":"new","new":"x"}]}])");
+  const auto wide = render("h", "h", R"("options":[{"edits":[{"old":"old","new":"A"},{"file":"new","new":"x"}]}])");
   const auto run = repo.fix({repo.report(findings({offering("l", "low", {"safe"}), offering("m", "medium", {"safe"}),
                                                    wide, offering("c", "critical", {"safe", "safe"})})),
                              "--auto"},
@@ -128,8 +128,8 @@ TEST_CASE("selection: filters narrow by severity and rule and path and change") 
   TestRepo repo(Files{{"src/a.py", "x"}, {"src/b.js", "x"}, {"top.py", "x"}});
   repo.write("top.py", "x\n");
   repo.commit("Change the top");
-  const auto report = repo.report(findings({worded("A", "src/a.py", R"("rule":"E501","severity":"low")"),
-                                            worded("B", "src/b.js", R"("rule":"semi")"), worded("T", "top.py")}));
+  const auto report = repo.report(findings({render("A", "src/a.py", R"("rule":"E501","severity":"low")"),
+                                            render("B", "src/b.js", R"("rule":"semi")"), render("T", "top.py")}));
   const auto ids = [&](const std::string& flags, const std::string& folder = ".") {
     const auto document =
         Document::parse(repo.sh(fmt::format("cd {} && $FIXWRIGHT list {} --format json {}", folder, report, flags)));
@@ -148,7 +148,7 @@ TEST_CASE("selection: filters narrow by severity and rule and path and change") 
 
 TEST_CASE("selection: manual checks and commits the user's changes in the finding's files only") {
   const TestRepo repo(four);
-  const auto report = repo.report(findings({worded("M", "m")}));
+  const auto report = repo.report(findings({render("M", "m")}));
   CHECK(repo.fix({report, "--select", "M=manual"}).skipped == Codes{{"M", "no-fix"}});
   repo.write("m", "mine");
   repo.write("l", "unrelated");

@@ -44,7 +44,7 @@ TEST_CASE("a kill or an error before any step of publishing loses nothing") {
   CAPTURE(killed, name(strategy), step);
   TestRepo repo({{"a.c", text}, {"b.c", text}, {"old.c", "old\n"}});
   const auto wide =
-      worded("W-1", "a.c",
+      render("W-1", "a.c",
              R"("options":[{"edits":[{"old":"line 2;","new":"two;"},{"file":"b.c","old":"line 2;","new":"two;"},)"
              R"({"file":"d/new.c","new":"new\n"},{"file":"old.c","delete":true}]}])");
   const auto report = repo.report(findings({wide}));

@@ -9,7 +9,7 @@ namespace {
 /// The file that each path resolves to, when all are in one report; empty for none.
 Strings resolved(const TestRepo& repo, const Strings& paths, Strings flags = {}) {
   Strings items;
-  for (const auto& path : paths) items.push_back(worded(fmt::format("A-{}", items.size()), path));
+  for (const auto& path : paths) items.push_back(render(fmt::format("A-{}", items.size()), path));
   flags.insert(flags.begin(), repo.report(findings(items)));
   Strings files;
   for (const auto& [id, file] : repo.listed(flags, "file")) files.push_back(file);

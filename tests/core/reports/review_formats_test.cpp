@@ -29,7 +29,7 @@ TEST_CASE("own format: an option edits, creates and deletes in one commit") {
 TEST_CASE("own format: a line may be off, but `old` must be found once") {
   const TestRepo repo{{{"a.c", numbered(5) + "twice;\ntwice;\n"}}};
   const auto run =
-      repo.fix({repo.report(findings({worded("A-1", "a.c", R"("edits":[{"old":"line 4;","new":"ok;","line":1}])"),
+      repo.fix({repo.report(findings({render("A-1", "a.c", R"("edits":[{"old":"line 4;","new":"ok;","line":1}])"),
                                       finding("A-2", "a.c", "twice;", "no;"), finding("A-3", "a.c", "absent", "no")})),
                 "--all"},
                1);
@@ -60,7 +60,7 @@ TEST_CASE("own format: an edit that is ambiguous holds back its whole option") {
                      {R"({"old":"a","delete":true})", "removes its whole file"}};
   for (const auto& [edit, cause] : causes) {
     const Read read(
-        findings({worded("A-1", "a.c", R"("options":[{"edits":[{"old":"x","new":"y"},)" + edit + R"(]},"Words"])")}));
+        findings({render("A-1", "a.c", R"("options":[{"edits":[{"old":"x","new":"y"},)" + edit + R"(]},"Words"])")}));
     CHECK_CONTAINS(read.only().options.at(0).held_back, cause);
     CHECK_CONTAINS(read.warnings, cause);
     CHECK(read.only().options.at(1).letter == 'B');
@@ -85,10 +85,10 @@ TEST_CASE("own format: a severity is read through its decoration, or else named 
 }
 
 TEST_CASE("own format: one bad finding is a warning") {
-  const Read read(findings({"17", "{}", worded("A-1", "a.c")}));
+  const Read read(findings({"17", "{}", render("A-1", "a.c")}));
   CHECK(read.only().id == "A-1");
   CHECK_CONTAINS(read.warnings, "entry 2 is left out: it has no id, title or description");
-  CHECK(Read('[' + worded("A-1", "a.c") + ",null,3]").only().id == "A-1");
+  CHECK(Read('[' + render("A-1", "a.c") + ",null,3]").only().id == "A-1");
 }
 
 TEST_CASE("own format: the schema's example is read without a warning") {

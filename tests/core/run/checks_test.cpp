@@ -66,7 +66,7 @@ TEST_CASE("checks: only those that match run and file names are never pasted") {
                             {"fixwright.toml", check("printf '%s\\n' {files} >> $SIDE/log", "files = ['*.py']") +
                                                    check("false", "files = ['*.rs']", "other")}});
   auto run = repo.fix({repo.report(findings({finding("A", odd, "old", "new"), finding("B", "b.txt", "old", "new"),
-                                             worded("C", "gone.py", R"("options":[{"edits":[{"delete":true}]}])")})),
+                                             render("C", "gone.py", R"("options":[{"edits":[{"delete":true}]}])")})),
                        "--all"});
   CHECK(repo.log() == Strings{"./" + odd});
   CHECK(run.entries["A"]["validation"].text() == "success");

@@ -125,7 +125,7 @@ TEST_CASE("init: it keeps an existing config and adds agents to it") {
   for (const auto* agent : {"claude", "codex", "gemini", "aider", "opencode"})
     repo.fixwright({"init", "--agent", agent});
   CHECK(repo.read("fixwright.toml").starts_with(first));
-  CHECK(repo.json({"list", repo.report(findings({worded("A", "a")}))})["findings"].at(0)["options"].items().size() ==
+  CHECK(repo.json({"list", repo.report(findings({render("A", "a")}))})["findings"].at(0)["options"].items().size() ==
         3);
 }
 

@@ -145,7 +145,7 @@ void TestEditor::apply_edit(const Json& edit) {
     const auto path = path_below(root_, path_of_uri(change["textDocument"]["uri"].get<std::string>())).value();
     if (!applies(path)) continue;
     auto& text = buffers.at(path);
-    const LineIndex lines(Text(text), {Unit::utf16, Breaks::lf_cr});
+    const LineIndex lines(Text(text), {Unit::utf16, LineBreaks::lf_cr});
     const auto offset = [&](const Json& position) {
       return lines.offset(Position{position["line"], position["character"]}).value();
     };

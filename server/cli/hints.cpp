@@ -1,8 +1,8 @@
-#include "server/cli/wording.hpp"
+#include "server/cli/hints.hpp"
 
 namespace fixwright::cli {
 
-std::string worded(const std::string& cause, const Hint& next) {
+std::string render(const std::string& cause, const Hint& next) {
   using enum Hint::Kind;
   const auto& subject = next.subject;
   switch (next.kind) {
@@ -11,10 +11,10 @@ std::string worded(const std::string& cause, const Hint& next) {
       return cause + ". Run the tool again, or name the text that it saw with --base REV or --base worktree";
     case name_base: return cause + ". Name the text that it saw with --base REV or --base worktree";
     case fetch_or_name_base: return fmt::format("{}. Run `git fetch origin {}`, or give --base", cause, subject);
-    case mend_base: return "--base " + cause;
-    case mend_changed_since: return "--changed-since " + cause;
-    case mend_new_since: return "--new-since " + cause;
-    case mend_pull_request: return "--pr " + cause;
+    case invalid_base: return "--base " + cause;
+    case invalid_changed_since: return "--changed-since " + cause;
+    case invalid_new_since: return "--new-since " + cause;
+    case invalid_pull_request: return "--pr " + cause;
     case select_outsider: return cause + ". Read the thread, and pick it with --select";
     case map_path: return cause + ". If it has another path, give --map-path FROM=TO";
     case choose_path: return cause + ". Say which with --map-path FROM=TO";
@@ -33,7 +33,7 @@ std::string worded(const std::string& cause, const Hint& next) {
     case allow: return fmt::format("{}; --allow {} takes it", cause, subject);
     case add_check: return cause + "; give --check or add a [[check]]";
     case raise_budget: return cause + "; run this again, or raise --max-calls";
-    case agree_to_silence: return cause + ". To allow it, agree to its diff on a terminal, without --yes";
+    case approve_suppression: return cause + ". To allow it, agree to its diff on a terminal, without --yes";
     case undismiss: return cause + "; `fixwright dismiss --undo` brings it back";
     case scan: return cause + " Add --scan.";
     case try_sources: return cause + ". `fixwright fix` runs them, and `doctor --scan` tries them";
@@ -41,7 +41,7 @@ std::string worded(const std::string& cause, const Hint& next) {
     case use_as_policy: return cause + " Give it with --policy.";
     case use_as_selections: return cause + " Give it with --selections.";
     case name_results_folder: return cause + " Give --out to say where its files go.";
-    case mend_agent: return "--agent takes " + cause;
+    case invalid_agent: return "--agent takes " + cause;
     case add_source_for_rounds: return "--until-clean " + cause;
   }
   return cause;

@@ -1,10 +1,10 @@
-#include "server/lsp/wording.hpp"
+#include "server/lsp/hints.hpp"
 
 #include "core/base/error.hpp"
 
 namespace fixwright::lsp {
 
-std::string worded(const std::string& cause, const Hint& next) {
+std::string render(const std::string& cause, const Hint& next) {
   using enum Hint::Kind;
   switch (next.kind) {
     case rescan_or_name_base: return cause + ". Run the tool again, or choose Say which version the report saw";
@@ -24,16 +24,16 @@ std::string worded(const std::string& cause, const Hint& next) {
     case allow: return cause + ". Choose its quick fix to take it";
     case select_protected: return cause + ". Read the fix, and choose its quick fix";
     case select_outsider: return cause + ". Read the thread, and choose its quick fix";
-    case mend_pull_request: return "Pull request " + cause;
+    case invalid_pull_request: return "Pull request " + cause;
     case add_check: return cause + ". Add a [[check]] to fixwright.toml";
     case scan: return cause + " Choose Scan.";
     default: return cause;
   }
 }
 
-std::string worded_error(const std::exception& error) {
+std::string render_error(const std::exception& error) {
   const auto* own = dynamic_cast<const Error*>(&error);
-  return own != nullptr ? worded(own->what(), own->next()) : error.what();
+  return own != nullptr ? render(own->what(), own->next()) : error.what();
 }
 
 }  // namespace fixwright::lsp

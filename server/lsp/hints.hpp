@@ -8,7 +8,7 @@
 namespace fixwright::lsp {
 
 /// The cause, and its hint as what can be done in an editor.
-std::string worded(const std::string& cause, const Hint& next);
-std::string worded_error(const std::exception& error);
+std::string render(const std::string& cause, const Hint& next);
+std::string render_error(const std::exception& error);
 
 }  // namespace fixwright::lsp
