@@ -13,7 +13,7 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
-#include "core/exec/order.hpp"
+#include "core/exec/spawn_request.hpp"
 #include "core/system/platform.hpp"
 
 namespace fixwright {
@@ -25,7 +25,7 @@ constexpr double ending_seconds = 1;
 constexpr int poll_ms = 5;
 
 /// The numbers that a supervisor says of each command.
-enum Said : std::uint8_t { said_id, said_result, said_stays, said_all };
+enum Reply : std::uint8_t { said_id, said_result, said_stays, said_all };
 
 struct OwnProgram {
   std::optional<std::string> path;
@@ -82,7 +82,7 @@ int end_descendants(pid_t child) {
   return result;
 }
 
-int carry_out(Order& order) {
+int carry_out(SpawnRequest& order) {
   const auto child = launch(std::move(order.command));
   order.streams.clear();
   say(child);
@@ -108,7 +108,7 @@ void supervise() {
   ::pthread_sigmask(SIG_BLOCK, &all, nullptr);
   std::ignore = std::signal(SIGCHLD, SIG_DFL);
   const auto mark = platform::keep_track_of_orphans(supervisor_name);
-  while (auto order = receive_order(line)) {
+  while (auto order = receive_request(line)) {
     const bool is_apart = order->command.own_session;
     if (mark) order->command.variables.push_back(*mark);
     say(carry_out(*order));
@@ -163,7 +163,7 @@ bool Supervisor::is_possible() {
 
 void Supervisor::start(const Launch& command, bool end_group) {
   said_.clear();
-  send_order(line_, command, end_group);
+  send_request(line_, command, end_group);
 }
 
 bool Supervisor::has_finished() {

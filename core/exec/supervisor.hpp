@@ -25,7 +25,7 @@ public:
   /// Not if this program cannot be run again, as under an emulator that the kernel does not know.
   static bool is_possible();
 
-  /// See `Order` for `end_group`.
+  /// See `SpawnRequest` for `end_group`.
   void start(const Launch& command, bool end_group);
   /// It has something to read when `has_finished` should be asked again.
   int line() const { return line_.get(); }

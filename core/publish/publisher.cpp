@@ -128,7 +128,7 @@ private:
       const auto staged = state_.index().find(path);
       auto entry = committed;
       if (const auto own = changeset_.index.find(path); own != changeset_.index.end() && own->second.after && entry) {
-        entry->id = state_.objects().add(ObjectType::blob, path, state_.form().blob_of(path, *own->second.after));
+        entry->id = state_.objects().add(ObjectType::blob, path, state_.filter().blob_of(path, *own->second.after));
       }
       // A staged change of mode is the user's work too.
       if (const auto old = state_.committed().find(path); entry && staged && old && staged->mode != old->mode)

@@ -8,7 +8,7 @@
 #include "core/exec/shell.hpp"
 #include "core/sources/last_scan.hpp"
 #include "core/sources/source_run.hpp"
-#include "core/state/snapshots.hpp"
+#include "core/state/stored_baselines.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {
@@ -72,7 +72,7 @@ void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspa
     }
   }
   save_scan(folder, source.name, next);
-  for (const auto& digest : replaced) remove_snapshots(folder, digest);
+  for (const auto& digest : replaced) remove_baselines(folder, digest);
 }
 
 void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,
@@ -97,7 +97,7 @@ void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspa
 
   for (auto& scan : scans) {
     std::erase_if(scan.files, [&](const std::string& path) { return files.contains(path); });
-    if (scan.files.empty()) remove_snapshots(folder, scan_info(source.name, scan).digest);
+    if (scan.files.empty()) remove_baselines(folder, scan_info(source.name, scan).digest);
   }
   std::erase_if(scans, [](const PartialScan& scan) { return scan.files.empty(); });
   scans.push_back(std::move(next));

@@ -15,12 +15,12 @@ struct RepoState::Stores {
   explicit Stores(std::shared_ptr<const Workspace> opened)
       : workspace(std::move(opened)),
         objects(workspace->git ? std::make_unique<Objects>(*workspace->git) : nullptr),
-        form(workspace->git ? std::make_unique<CheckoutForm>(*workspace->git, *objects) : nullptr),
+        form(workspace->git ? std::make_unique<WorktreeFilter>(*workspace->git, *objects) : nullptr),
         texts(workspace->state, objects.get()) {}
 
   std::shared_ptr<const Workspace> workspace;
   std::unique_ptr<Objects> objects;
-  std::unique_ptr<CheckoutForm> form;
+  std::unique_ptr<WorktreeFilter> form;
   TextStore texts;
   std::unordered_map<ObjectId, Listing> earlier;
   std::recursive_mutex mutex;  ///< For these caches, and those of each moment.
@@ -36,7 +36,7 @@ struct RepoState::Moment {
   std::shared_future<Listings> listings;
   std::unordered_map<std::string, FileText> disk_texts;
   std::unordered_map<std::string, FileText> head_texts;
-  std::optional<Past> past;
+  std::optional<RecentHistory> past;
   std::once_flag ledger_read;
   std::optional<Ledger> ledger;
 };
@@ -77,7 +77,7 @@ const IndexListing& RepoState::index() const {
 Objects& RepoState::objects() const {
   return *stores_->objects;
 }
-CheckoutForm& RepoState::form() const {
+WorktreeFilter& RepoState::filter() const {
   return *stores_->form;
 }
 
@@ -86,10 +86,10 @@ const Ledger& RepoState::ledger() const {
   return *moment_->ledger;
 }
 
-const Past& RepoState::past() const {
+const RecentHistory& RepoState::recent_history() const {
   const std::scoped_lock lock(stores_->mutex);
   auto& past = moment_->past;
-  if (!past) past = workspace().git ? Past::read(workspace().git->git(), head().commit) : Past();
+  if (!past) past = workspace().git ? RecentHistory::read(workspace().git->git(), head().commit) : RecentHistory();
   return *past;
 }
 

@@ -3,10 +3,10 @@
 #include <memory>
 #include <string>
 
-#include "core/git/checkout_form.hpp"
 #include "core/git/history.hpp"
 #include "core/git/listing.hpp"
-#include "core/git/past.hpp"
+#include "core/git/recent_history.hpp"
+#include "core/git/worktree_filter.hpp"
 #include "core/state/ledger.hpp"
 #include "core/workspace/workspace.hpp"
 
@@ -26,7 +26,7 @@ public:
   const Listing& committed() const;
   const IndexListing& index() const;
   const Ledger& ledger() const;
-  const Past& past() const;
+  const RecentHistory& recent_history() const;
   /// HEAD's blob for the path; empty if there is none.
   ObjectId committed_id(const std::string& path) const { return committed().find(path).value_or(Entry()).id; }
   /// The submodule that holds `path`; empty if none does.
@@ -50,7 +50,7 @@ public:
 
   /// For making commits, on one thread and while no other uses this state. They need a repository.
   Objects& objects() const;
-  CheckoutForm& form() const;
+  WorktreeFilter& filter() const;
 
   /// All of it as it is now.
   RepoState read_again() const;

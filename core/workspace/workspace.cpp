@@ -4,8 +4,8 @@
 
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
+#include "core/state/cleanup.hpp"
 #include "core/state/scans.hpp"
-#include "core/state/tidying.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 

@@ -4,8 +4,8 @@
 #include <stop_token>
 #include <string>
 
-#include "core/git/checkout_form.hpp"
 #include "core/git/scratch/checkout.hpp"
+#include "core/git/worktree_filter.hpp"
 #include "core/text/patch.hpp"
 
 namespace fixwright {
@@ -41,11 +41,11 @@ bool needs_real_git(const Repository& repository);
 enum class Storage : std::uint8_t { loose, pack };
 
 /// Builds the objects itself, and runs no `git commit`.
-std::unique_ptr<CommitRoute> memory_route(const Repository& repository, Objects& objects, CheckoutForm& form,
+std::unique_ptr<CommitRoute> memory_route(const Repository& repository, Objects& objects, WorktreeFilter& form,
                                           Identity identity, Storage storage);
 
 /// Runs `git commit` in a scratch checkout, so that hooks never see the user's work.
-std::unique_ptr<CommitRoute> scratch_route(const Repository& repository, CheckoutForm& form, Checkout& checkout,
+std::unique_ptr<CommitRoute> scratch_route(const Repository& repository, WorktreeFilter& form, Checkout& checkout,
                                            std::stop_token stop);
 
 }  // namespace fixwright

@@ -9,7 +9,7 @@ namespace {
 
 class MemoryRoute : public CommitRoute {
 public:
-  MemoryRoute(const Repository& repository, Objects& objects, CheckoutForm& form, Identity identity, Storage storage)
+  MemoryRoute(const Repository& repository, Objects& objects, WorktreeFilter& form, Identity identity, Storage storage)
       : objects_(objects),
         form_(form),
         identity_(std::move(identity)),
@@ -39,7 +39,7 @@ private:
   }
 
   Objects& objects_;
-  CheckoutForm& form_;
+  WorktreeFilter& form_;
   Identity identity_;
   PackBuilder pack_;
   ObjectSink& sink_;
@@ -49,7 +49,7 @@ private:
 
 }  // namespace
 
-std::unique_ptr<CommitRoute> memory_route(const Repository& repository, Objects& objects, CheckoutForm& form,
+std::unique_ptr<CommitRoute> memory_route(const Repository& repository, Objects& objects, WorktreeFilter& form,
                                           Identity identity, Storage storage) {
   return std::make_unique<MemoryRoute>(repository, objects, form, std::move(identity), storage);
 }

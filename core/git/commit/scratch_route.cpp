@@ -6,7 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/exec/supervisor.hpp"
 #include "core/git/commit/commit_route.hpp"
-#include "core/git/commit/quick_steps.hpp"
+#include "core/git/commit/fast_staging.hpp"
 #include "core/git/commit/scratch_hooks.hpp"
 #include "core/git/hooks.hpp"
 #include "core/git/working_file.hpp"
@@ -18,7 +18,7 @@ namespace {
 
 class ScratchRoute : public CommitRoute {
 public:
-  ScratchRoute(const Repository& repository, CheckoutForm& form, Checkout& checkout, std::stop_token stop)
+  ScratchRoute(const Repository& repository, WorktreeFilter& form, Checkout& checkout, std::stop_token stop)
       : repository_(repository), form_(form), checkout_(checkout), stop_(std::move(stop)) {}
 
   Result<Commit> commit(const CommitRequest& request) override {
@@ -151,10 +151,10 @@ private:
   }
 
   const Repository& repository_;
-  CheckoutForm& form_;
+  WorktreeFilter& form_;
   Checkout& checkout_;
   std::stop_token stop_;
-  QuickSteps quick_{repository_, form_, checkout_.git()};
+  FastStaging quick_{repository_, form_, checkout_.git()};
   std::unique_ptr<Supervisor> supervisor_;
   bool tried_without_fix_ = false;
   std::optional<Refusal> without_fix_;
@@ -168,7 +168,7 @@ bool needs_real_git(const Repository& repository) {
          !repository.config_value("core.sharedrepository").empty();
 }
 
-std::unique_ptr<CommitRoute> scratch_route(const Repository& repository, CheckoutForm& form, Checkout& checkout,
+std::unique_ptr<CommitRoute> scratch_route(const Repository& repository, WorktreeFilter& form, Checkout& checkout,
                                            std::stop_token stop) {
   return std::make_unique<ScratchRoute>(repository, form, checkout, std::move(stop));
 }

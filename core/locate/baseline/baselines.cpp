@@ -35,7 +35,7 @@ Baselines::Baselines(const RepoState& state, const ReportInfo& report, std::stri
     : state_(state),
       report_(report),
       base_(std::move(base)),
-      stored_(load_snapshots(state.workspace().state, report.digest)) {
+      stored_(load_baselines(state.workspace().state, report.digest)) {
   if (!base_.empty() && base_ != "worktree" && !commit_named(base_)) {
     fail({Hint::Kind::invalid_base}, "{}: git knows no such commit. Check the name, or run `git fetch`.", base_);
   }
@@ -88,7 +88,7 @@ Baseline Baselines::by_hash(const ReportedFile& file, const std::string& path, c
 }
 
 std::optional<ObjectId> Baselines::replaced_since_report(const std::string& path) {
-  const auto& versions = state_.past().replaced;
+  const auto& versions = state_.recent_history().replaced;
   const auto past = versions.find(path);
   if (past == versions.end() || past->second.until < report_.written_ns / 1'000'000'000) return std::nullopt;
   return past->second.blob;
@@ -109,7 +109,7 @@ bool Baselines::is_older_than_report(const std::string& path, const Text& text) 
   const auto stands_elsewhere = [&](const auto& entry) { return entry.first != path && entry.second.id == id; };
   const auto stood_elsewhere = [&](const auto& past) { return past.first != path && past.second.blob == id; };
   return std::ranges::none_of(state_.committed().entries(), stands_elsewhere) &&
-         std::ranges::none_of(state_.past().replaced, stood_elsewhere);
+         std::ranges::none_of(state_.recent_history().replaced, stood_elsewhere);
 }
 
 Baseline Baselines::by_snapshot(const ResolvedPath& resolved, const Text& snapshot) {
@@ -184,7 +184,8 @@ void Baselines::remember(const SeenFile& seen) {
   const auto stored = stored_.find(path);
   // A base that the report contradicts must not displace one that is sound.
   if (!baseline.text || (!baseline.certain() && stored != stored_.end() && stored->second.certain)) return;
-  Snapshot snapshot{baseline.text->id(), baseline.certain(), baseline.certain() && !base_.empty(), report_.written_ns};
+  StoredBaseline snapshot{baseline.text->id(), baseline.certain(), baseline.certain() && !base_.empty(),
+                          report_.written_ns};
   if (stored != stored_.end()) {
     snapshot.named |= stored->second.named;
     if (std::tie(snapshot.text, snapshot.certain, snapshot.named) ==
@@ -205,7 +206,7 @@ void Baselines::establish(std::vector<SeenFile>& files) {
 }
 
 void Baselines::save() const {
-  save_snapshots(state_.workspace().state, report_.digest, fresh_, !base_.empty());
+  store_baselines(state_.workspace().state, report_.digest, fresh_, !base_.empty());
 }
 
 }  // namespace fixwright

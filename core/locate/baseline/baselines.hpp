@@ -6,7 +6,7 @@
 #include "core/locate/baseline/testimony.hpp"
 #include "core/locate/path_resolver.hpp"
 #include "core/reports/report.hpp"
-#include "core/state/snapshots.hpp"
+#include "core/state/stored_baselines.hpp"
 
 namespace fixwright {
 
@@ -66,8 +66,8 @@ private:
   std::string base_;
   /// The commit that last changed the report, if it is tracked: a checkout gives it a new time.
   ObjectId report_commit_;
-  Snapshots stored_;
-  Snapshots fresh_;
+  StoredBaselines stored_;
+  StoredBaselines fresh_;
   std::unordered_map<std::string, std::optional<ObjectId>> commits_;
 };
 

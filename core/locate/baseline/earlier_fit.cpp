@@ -20,8 +20,8 @@ public:
 
   std::optional<EarlierFit> best() && {
     auto versions = at_head_;
-    for (const auto& step : state_.past().ancestors) take(step, versions);
-    for (const auto& step : state_.past().visited) take(step, versions = at_head_);
+    for (const auto& step : state_.recent_history().ancestors) take(step, versions);
+    for (const auto& step : state_.recent_history().visited) take(step, versions = at_head_);
     return std::move(best_);
   }
 
@@ -41,7 +41,7 @@ private:
     versions.gain += gain;
   }
 
-  void take(const Past::Step& step, Versions& versions) {
+  void take(const RecentHistory::PastCommit& step, Versions& versions) {
     for (const auto& [path, blob] : step.blobs) {
       const auto file = files_.find(path);
       if (file == files_.end()) continue;
@@ -80,13 +80,13 @@ bool has_better_version(const RepoState& state, const Presumed& file) {
     const auto misfit = text ? file.testimony.misfit_of(*text) : file.misfit;
     return misfit.contradictions == 0 && misfit.total() <= file.misfit.total();
   };
-  const auto has_better = [&](const Past::Step& step) {
+  const auto has_better = [&](const RecentHistory::PastCommit& step) {
     const auto blob = step.blobs.find(file.path);
     return blob != step.blobs.end() && is_better(state.text_of(file.path, Entry{Mode::file, blob->second}));
   };
   return is_better(state.disk_text(file.path)) || is_better(state.head_text(file.path)) ||
-         std::ranges::any_of(state.past().ancestors, has_better) ||
-         std::ranges::any_of(state.past().visited, has_better);
+         std::ranges::any_of(state.recent_history().ancestors, has_better) ||
+         std::ranges::any_of(state.recent_history().visited, has_better);
 }
 
 }  // namespace fixwright

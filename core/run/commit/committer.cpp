@@ -29,13 +29,13 @@ Result<Committer> Committer::open(const RepoState& state, const Strings& paths, 
       subject_style(recent_subjects(repository.git(), "Fixwright-[A-Za-z]*"), config.subject, has_commitlint(state));
   if (config.signoff) committer.signer_ = identity.committer.substr(0, identity.committer.rfind('>') + 1);
   committer.is_slow_ = needs_real_git(repository) ||
-                       std::ranges::any_of(paths, [&](const auto& path) { return state.form().is_filtered(path); });
+                       std::ranges::any_of(paths, [&](const auto& path) { return state.filter().is_filtered(path); });
   if (committer.is_slow_) {
     const auto checkout = checkouts.for_checks();
     if (!checkout) return checkout.refusal();
-    committer.route_ = scratch_route(repository, state.form(), **checkout, stop);
+    committer.route_ = scratch_route(repository, state.filter(), **checkout, stop);
   } else {
-    committer.route_ = memory_route(repository, state.objects(), state.form(), std::move(identity),
+    committer.route_ = memory_route(repository, state.objects(), state.filter(), std::move(identity),
                                     in_bulk ? Storage::pack : Storage::loose);
   }
   return committer;

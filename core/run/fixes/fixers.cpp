@@ -76,7 +76,7 @@ Result<Patch> patch_of(const EntryChanges& changes, const Checkout& checkout, St
     const auto before = stack.head(path);
     auto& file = patch[path] = FileChange::between(
         before,
-        entry ? FileText(stack.state().form().text_of(path, entry->id, before, &checkout.git())) : std::nullopt);
+        entry ? FileText(stack.state().filter().text_of(path, entry->id, before, &checkout.git())) : std::nullopt);
     if (entry && entry->mode != stack.mode(path)) file.executable = entry->mode == Mode::executable;
   }
   return patch;

@@ -1,4 +1,4 @@
-#include "core/state/snapshots.hpp"
+#include "core/state/stored_baselines.hpp"
 
 #include "core/base/error.hpp"
 #include "core/state/stored_fix.hpp"
@@ -12,8 +12,8 @@ std::string file_for(const std::string& report) {
 
 }  // namespace
 
-Snapshots load_snapshots(const StateFolder& folder, const std::string& report) {
-  Snapshots snapshots;
+StoredBaselines load_baselines(const StateFolder& folder, const std::string& report) {
+  StoredBaselines snapshots;
   const bool sound = folder.read_json(file_for(report), [&](Node root) {
     if (!root.is_array()) fail("it is not a list");
     const auto saved_ns = file_info(folder.path(file_for(report))).modified_ns;  // Format 1 has no other time.
@@ -23,13 +23,14 @@ Snapshots load_snapshots(const StateFolder& folder, const std::string& report) {
           node["named"].boolean().value_or(false), node["report_time"].integer().value_or(saved_ns)};
     }
   });
-  return sound ? snapshots : Snapshots();
+  return sound ? snapshots : StoredBaselines();
 }
 
-void save_snapshots(const StateFolder& folder, const std::string& report, const Snapshots& snapshots, bool overwrite) {
+void store_baselines(const StateFolder& folder, const std::string& report, const StoredBaselines& snapshots,
+                     bool overwrite) {
   if (snapshots.empty() || !folder.writable()) return;
   const auto lock = folder.lock_briefly();
-  auto all = load_snapshots(folder, report);
+  auto all = load_baselines(folder, report);
   for (const auto& [path, snapshot] : snapshots) {
     const auto stored = all.try_emplace(path, snapshot).first;
     if (overwrite || (snapshot.certain && !stored->second.certain)) stored->second = snapshot;
@@ -44,7 +45,7 @@ void save_snapshots(const StateFolder& folder, const std::string& report, const 
   folder.write(file_for(report), out.finish());
 }
 
-void remove_snapshots(const StateFolder& folder, const std::string& report) {
+void remove_baselines(const StateFolder& folder, const std::string& report) {
   folder.remove(file_for(report));
 }
 

@@ -1,4 +1,4 @@
-#include "core/state/tidying.hpp"
+#include "core/state/cleanup.hpp"
 
 #include <algorithm>
 #include <unordered_set>

@@ -9,7 +9,7 @@
 namespace fixwright {
 
 /// A command on its way to a supervisor.
-struct Order {
+struct SpawnRequest {
   Launch command;
   /// The command's process group ends with it even if nobody asks. A daemon has left that group, and stays.
   bool end_group = false;
@@ -17,8 +17,8 @@ struct Order {
 };
 
 /// Over a socket. If nobody listens, the missing answer tells.
-void send_order(const Descriptor& line, const Launch& command, bool end_group);
+void send_request(const Descriptor& line, const Launch& command, bool end_group);
 /// Waits for one. Empty once the line has closed.
-std::optional<Order> receive_order(int line);
+std::optional<SpawnRequest> receive_request(int line);
 
 }  // namespace fixwright

@@ -9,9 +9,9 @@
 namespace fixwright {
 
 /// Converts between blobs and the text that tools and editors see, by the repository's line-end rules and filters.
-class CheckoutForm {
+class WorktreeFilter {
 public:
-  CheckoutForm(const Repository& repository, Objects& objects) : repository_(repository), objects_(objects) {}
+  WorktreeFilter(const Repository& repository, Objects& objects) : repository_(repository), objects_(objects) {}
 
   /// Asks git about many paths at once. Only a speed-up.
   void look_up(Strings paths);

@@ -1,4 +1,4 @@
-#include "core/git/commit/quick_steps.hpp"
+#include "core/git/commit/fast_staging.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -28,10 +28,10 @@ private:
 
 }  // namespace
 
-QuickSteps::QuickSteps(const Repository& real, CheckoutForm& form, const Git& scratch)
+FastStaging::FastStaging(const Repository& real, WorktreeFilter& form, const Git& scratch)
     : real_(real), form_(form), top_(scratch.folder()), objects_(real, scratch, top_ + "/.git/objects") {}
 
-bool QuickSteps::stage(const CommitRequest& request) {
+bool FastStaging::stage(const CommitRequest& request) {
   staged_.clear();
   const auto index_file = top_ + "/.git/index";
   index_ = IndexFile::parse(read_file(index_file).value_or(""), real_.hash_kind());
@@ -63,7 +63,7 @@ bool QuickSteps::stage(const CommitRequest& request) {
   return true;
 }
 
-std::optional<Commit> QuickSteps::commit_as_staged(const CommitRequest& request) {
+std::optional<Commit> FastStaging::commit_as_staged(const CommitRequest& request) {
   const auto& parent = request.parent;
   const auto content_of = [&](std::string_view name) {
     return std::string(trim(read_file(join_path(top_ + "/.git", name)).value_or("")));
@@ -81,7 +81,7 @@ std::optional<Commit> QuickSteps::commit_as_staged(const CommitRequest& request)
   return Commit{std::move(id), staged_, {}};
 }
 
-bool QuickSteps::is_as_staged(const Descriptor& top, std::size_t entry) const {
+bool FastStaging::is_as_staged(const Descriptor& top, std::size_t entry) const {
   const auto& index = index_.value();
   const std::string path(index.path(entry));
   const auto info = file_info(top, path);
@@ -93,7 +93,7 @@ bool QuickSteps::is_as_staged(const Descriptor& top, std::size_t entry) const {
          object_id(real_.hash_kind(), ObjectType::blob, *text) == to_hex(index.id(entry));
 }
 
-bool QuickSteps::holds_only_tracked(const std::string& folder) const {
+bool FastStaging::holds_only_tracked(const std::string& folder) const {
   if (file_info(join_path(top_, folder)).changed_ns < staged_ns_) return true;
   return std::ranges::all_of(list_folder(join_path(top_, folder)), [&](const std::string& name) {
     const auto path = join_path(folder, name);
@@ -101,7 +101,7 @@ bool QuickSteps::holds_only_tracked(const std::string& folder) const {
   });
 }
 
-bool QuickSteps::is_untouched() const {
+bool FastStaging::is_untouched() const {
   const auto& index = index_.value();
   const Descriptor top(::open(top_.c_str(), O_RDONLY | O_CLOEXEC));
   std::set<std::string> folders{""};

@@ -1,4 +1,4 @@
-#include "core/exec/order.hpp"
+#include "core/exec/spawn_request.hpp"
 
 #include <sys/socket.h>
 #include <unistd.h>
@@ -34,7 +34,7 @@ struct Envelope {
 
 }  // namespace
 
-void send_order(const Descriptor& line, const Launch& command, bool end_group) {
+void send_request(const Descriptor& line, const Launch& command, bool end_group) {
   std::string words;
   const auto add = [&](const Strings& some) {
     // A program sees no more of a word than this.
@@ -56,7 +56,7 @@ void send_order(const Descriptor& line, const Launch& command, bool end_group) {
   ::sendmsg(line.get(), &envelope.header, MSG_NOSIGNAL);
 }
 
-std::optional<Order> receive_order(int line) {
+std::optional<SpawnRequest> receive_request(int line) {
   Numbers numbers{};
   Envelope envelope;
   auto* const rights = ::recvmsg(line, &envelope.header, 0) == 1 ? CMSG_FIRSTHDR(&envelope.header) : nullptr;
@@ -65,15 +65,15 @@ std::optional<Order> receive_order(int line) {
 
   const auto words = split_copies(read_all(numbers[0], "an order"), '\0');
   const auto variables = words.begin() + first_argument + parse_integer(words.at(count_word)).value();
-  Order order{.command = {.program = words[program_word],
-                          .arguments = {words.begin() + first_argument, variables},
-                          .variables = {variables, words.end()},
-                          .folder = words[folder_word],
-                          .in = numbers[1],
-                          .out = numbers[2],
-                          .err = numbers[3],
-                          .own_session = words[session_word] == "apart"},
-              .end_group = words[group_word] == "end"};
+  SpawnRequest order{.command = {.program = words[program_word],
+                                 .arguments = {words.begin() + first_argument, variables},
+                                 .variables = {variables, words.end()},
+                                 .folder = words[folder_word],
+                                 .in = numbers[1],
+                                 .out = numbers[2],
+                                 .err = numbers[3],
+                                 .own_session = words[session_word] == "apart"},
+                     .end_group = words[group_word] == "end"};
   for (const int number : numbers) order.streams.emplace_back(number);
   return order;
 }

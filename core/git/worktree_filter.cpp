@@ -1,4 +1,4 @@
-#include "core/git/checkout_form.hpp"
+#include "core/git/worktree_filter.hpp"
 
 #include <algorithm>
 
@@ -17,7 +17,7 @@ bool has_value(std::string_view attribute) {
 
 }  // namespace
 
-void CheckoutForm::look_up(Strings paths) {
+void WorktreeFilter::look_up(Strings paths) {
   std::erase_if(paths, [&](const auto& path) { return rules_.contains(path); });
   std::ranges::sort(paths);
   paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
@@ -43,12 +43,12 @@ void CheckoutForm::look_up(Strings paths) {
   }
 }
 
-CheckoutForm::Rule& CheckoutForm::rule_for(const std::string& path) {
+WorktreeFilter::Rule& WorktreeFilter::rule_for(const std::string& path) {
   if (!rules_.contains(path)) look_up({path});
   return rules_[path];
 }
 
-Text CheckoutForm::text_of(const std::string& path, const ObjectId& blob, const FileText& like, const Git* holder) {
+Text WorktreeFilter::text_of(const std::string& path, const ObjectId& blob, const FileText& like, const Git* holder) {
   auto& rule = rule_for(path);
   const auto& git = holder != nullptr ? *holder : repository_.git();
   if (rule.filtered) {
@@ -73,7 +73,7 @@ Text CheckoutForm::text_of(const std::string& path, const ObjectId& blob, const 
   return crlf ? Text(with_crlf(content.view())) : content;
 }
 
-Text CheckoutForm::blob_of(const std::string& path, const Text& text) {
+Text WorktreeFilter::blob_of(const std::string& path, const Text& text) {
   const auto& rule = rule_for(path);
   if (rule.filtered) {
     const auto id = repository_.git().line(

@@ -10,9 +10,9 @@ namespace fixwright {
 
 /// The steps around one `git commit` in a scratch checkout, without starting git for each: together those would cost
 /// more than the commit. Each step knows only the plain case, and on any doubt its caller asks git.
-class QuickSteps {
+class FastStaging {
 public:
-  QuickSteps(const Repository& real, CheckoutForm& form, const Git& scratch);
+  FastStaging(const Repository& real, WorktreeFilter& form, const Git& scratch);
 
   /// In a checkout that is clean. False, with nothing done, unless the fix only edits files that are their own blobs.
   bool stage(const CommitRequest& request);
@@ -26,7 +26,7 @@ private:
   bool holds_only_tracked(const std::string& folder) const;
 
   const Repository& real_;
-  CheckoutForm& form_;
+  WorktreeFilter& form_;
   std::string top_;
   Objects objects_;
   std::optional<IndexFile> index_;  ///< As staged.

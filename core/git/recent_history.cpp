@@ -1,4 +1,4 @@
-#include "core/git/past.hpp"
+#include "core/git/recent_history.hpp"
 
 #include <algorithm>
 #include <future>
@@ -7,8 +7,8 @@ namespace fixwright {
 namespace {
 
 /// Each line of `pairs` is a later commit and an earlier one.
-std::vector<Past::Step> steps_between(const Git& git, const Strings& pairs) {
-  std::vector<Past::Step> steps;
+std::vector<RecentHistory::PastCommit> steps_between(const Git& git, const Strings& pairs) {
+  std::vector<RecentHistory::PastCommit> steps;
   if (pairs.empty()) return steps;
   const auto log = git.attempt(
       {"diff-tree", "--stdin", "--always", "-r", "--raw", "-z", "--no-renames", "--diff-filter=a", "--format=%ct %P"},
@@ -24,8 +24,8 @@ std::vector<Past::Step> steps_between(const Git& git, const Strings& pairs) {
 
 }  // namespace
 
-Past Past::read(const Git& git, const ObjectId& head) {
-  Past past;
+RecentHistory RecentHistory::read(const Git& git, const ObjectId& head) {
+  RecentHistory past;
   if (head.empty()) return past;
   auto reflog = std::async(std::launch::async, [&] {
     return git.attempt({"rev-list", "-20", "--walk-reflogs", "HEAD", "--"}).out;

@@ -8,7 +8,7 @@
 namespace fixwright {
 
 /// Which text one report saw of one file.
-struct Snapshot {
+struct StoredBaseline {
   std::string text;  ///< Its id in the `TextStore`.
   /// Otherwise it is only the file as we first saw it, good for edits that quote the text they replace.
   bool certain = false;
@@ -19,13 +19,14 @@ struct Snapshot {
 };
 
 /// By path.
-using Snapshots = std::map<std::string, Snapshot>;
+using StoredBaselines = std::map<std::string, StoredBaseline>;
 
 /// `report` is the digest of the report's content.
-Snapshots load_snapshots(const StateFolder& folder, const std::string& report);
+StoredBaselines load_baselines(const StateFolder& folder, const std::string& report);
 
 /// Adds to what is stored. A stored snapshot that is as certain stays, unless `overwrite`.
-void save_snapshots(const StateFolder& folder, const std::string& report, const Snapshots& snapshots, bool overwrite);
-void remove_snapshots(const StateFolder& folder, const std::string& report);
+void store_baselines(const StateFolder& folder, const std::string& report, const StoredBaselines& snapshots,
+                     bool overwrite);
+void remove_baselines(const StateFolder& folder, const std::string& report);
 
 }  // namespace fixwright
