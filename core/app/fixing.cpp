@@ -11,7 +11,7 @@
 #include "core/handoff/evaluator.hpp"
 #include "core/handoff/proposal.hpp"
 #include "core/handoff/team_review.hpp"
-#include "core/locate/holding_back.hpp"
+#include "core/locate/tool_quirks.hpp"
 #include "core/run/commit/committer.hpp"
 #include "core/sources/scanning.hpp"
 
@@ -113,8 +113,9 @@ private:
   /// The request beats the reports, and they beat the config. A policy counts as whichever of those gave it.
   CommitStrategy strategy() const {
     auto strategy = request_.strategy;
-    for (const auto& next : {request_.policy ? policy_strategy_ : std::nullopt, wishes_of(catalog()).commit_strategy,
-                             policy_strategy_, workspace_->config.commit_strategy}) {
+    for (const auto& next :
+         {request_.policy ? policy_strategy_ : std::nullopt, options_requested_by(catalog()).commit_strategy,
+          policy_strategy_, workspace_->config.commit_strategy}) {
       if (!strategy) strategy = next;
     }
     return !strategy || (request_.always_commits && strategy == CommitStrategy::none) ? CommitStrategy::per_fix
@@ -122,7 +123,8 @@ private:
   }
 
   void take_by_policy(Selector& selector, std::size_t fixed_so_far) {
-    const auto policy = request_.policy ? *request_.policy : policy_in_force(*workspace_, wishes_of(catalog()));
+    const auto policy =
+        request_.policy ? *request_.policy : policy_in_force(*workspace_, options_requested_by(catalog()));
     policy_strategy_ = policy.commit_strategy;
     result_.by_policy = true;
     selector.take_by_policy(policy, request_.allow);
@@ -137,8 +139,8 @@ private:
     const auto scope = request_.scope ? request_.scope(view) : result_.findings;
     Selector selector(catalog(), view.statuses(), workspace_->config, scope);
     for (const auto& answer : request_.answers.value_or(std::vector<Answer>())) selector.answer(answer, true);
-    const bool is_automatic =
-        request_.selecting == none && !request_.answers && (request_.policy || wishes_of(catalog()).automatic);
+    const bool is_automatic = request_.selecting == none && !request_.answers &&
+                              (request_.policy || options_requested_by(catalog()).automatic);
     if (request_.selecting == all) selector.take_all(request_.allow, !request_.overrides.fixer.empty());
     if (request_.selecting == by_policy || is_automatic) take_by_policy(selector, fixed_so_far);
     if (request_.ask && !is_automatic && !request_.ask(questions(state, selector))) return std::nullopt;

@@ -117,21 +117,21 @@ std::optional<LocatedReport> load_report(const RepoState& state, const ReportInf
   return std::nullopt;
 }
 
-Wishes wishes_of(const Catalog& catalog) {
-  Wishes all;
+ReportOptions options_requested_by(const Catalog& catalog) {
+  ReportOptions all;
   for (const auto& report : catalog.reports) {
-    const auto& wishes = report.wishes;
-    all.automatic |= wishes.automatic;
-    all.import_conflicts |= wishes.import_conflicts;
-    if (!all.policy) all.policy = wishes.policy;
-    if (!all.commit_strategy) all.commit_strategy = wishes.commit_strategy;
-    if (!all.max_parallel) all.max_parallel = wishes.max_parallel;
+    const auto& requested = report.requested;
+    all.automatic |= requested.automatic;
+    all.import_conflicts |= requested.import_conflicts;
+    if (!all.policy) all.policy = requested.policy;
+    if (!all.commit_strategy) all.commit_strategy = requested.commit_strategy;
+    if (!all.max_parallel) all.max_parallel = requested.max_parallel;
   }
   return all;
 }
 
-Policy policy_in_force(const Workspace& workspace, const Wishes& wishes) {
-  if (wishes.policy) return *wishes.policy;
+Policy policy_in_force(const Workspace& workspace, const ReportOptions& requested) {
+  if (requested.policy) return *requested.policy;
   if (const auto& policy = workspace.config.policy) return *policy;
   const auto file = join_path(workspace.root, ".claude/fix-policy.yaml");
   return exists(file) ? read_policy(Setting::load(file)) : Policy();
@@ -150,10 +150,10 @@ Catalog make_catalog(const RepoState& state, std::vector<LocatedReport> reports,
     if (!report.info.source.empty()) add_partial_scans(state, report, request);
   }
   auto catalog = join_reports(std::move(reports), workspace.warn);
-  const auto wishes = wishes_of(catalog);
+  const auto requested = options_requested_by(catalog);
   const auto& config = workspace.config;
-  const auto conflicts = request.conflicts.value_or(wishes.import_conflicts ? Conflicts::imports : config.conflicts);
-  catalog.plan = make_plan(catalog, request.max_parallel.value_or(wishes.max_parallel.value_or(config.max_parallel)),
+  const auto conflicts = request.conflicts.value_or(requested.import_conflicts ? Conflicts::imports : config.conflicts);
+  catalog.plan = make_plan(catalog, request.max_parallel.value_or(requested.max_parallel.value_or(config.max_parallel)),
                            conflicts == Conflicts::imports ? import_links(state, catalog) : ImportLinks(),
                            conflicts == Conflicts::ranges, workspace.warn);
   return catalog;

@@ -48,9 +48,9 @@ Catalog make_catalog(const RepoState& state, std::vector<LocatedReport> reports,
 Catalog load_catalog(const RepoState& state, const LoadRequest& request);
 
 /// What the reports that the user named ask for, together.
-Wishes wishes_of(const Catalog& catalog);
+ReportOptions options_requested_by(const Catalog& catalog);
 
 /// The reports' policy, else the config's, else that of .claude/fix-policy.yaml, else the defaults.
-Policy policy_in_force(const Workspace& workspace, const Wishes& wishes);
+Policy policy_in_force(const Workspace& workspace, const ReportOptions& requested);
 
 }  // namespace fixwright

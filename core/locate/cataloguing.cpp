@@ -7,8 +7,8 @@
 
 #include "core/base/parallel.hpp"
 #include "core/identity/match.hpp"
-#include "core/locate/holding_back.hpp"
 #include "core/locate/report_locator.hpp"
+#include "core/locate/tool_quirks.hpp"
 
 namespace fixwright {
 namespace {
@@ -236,7 +236,7 @@ Catalog join_reports(std::vector<LocatedReport> reports, const Warn& warn) {
     catalog.duplicates += report.duplicates;
     catalog.reports.push_back(std::move(report.info));
   }
-  hold_back_hazards(catalog.findings);
+  refuse_unsafe_edits(catalog.findings);
   return catalog;
 }
 

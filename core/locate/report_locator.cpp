@@ -250,7 +250,7 @@ Result<Fix> ReportLocator::fix_of(const ReportedOption& option, const ReportedFi
     if (const auto& problem = files_[edit.file].resolved.problem; problem && problem->code == Code::unsafe_path)
       return *problem;
   }
-  if (!option.held_back.empty()) return Refusal{option.held_back_as, one_line(option.held_back)};
+  if (!option.unsupported_reason.empty()) return Refusal{option.unsupported_code, one_line(option.unsupported_reason)};
   Fix fix;
   for (const auto& edits : by_file) {
     auto part = part_of(edits, finding);

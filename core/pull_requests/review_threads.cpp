@@ -10,7 +10,7 @@
 #include "core/base/unicode.hpp"
 #include "core/pull_requests/review_comment.hpp"
 #include "core/pull_requests/thread_anchor.hpp"
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 namespace fixwright {
 namespace {
@@ -44,12 +44,13 @@ ReportedOption option_for(const ReviewComment::Suggestion& suggestion, const Thr
   ReportedOption option;
   option.edits.push_back(edit_for(suggestion.lines, anchor, file));
   if (!anchor.doubt.empty()) {
-    option.held_back = anchor.doubt;
-    option.held_back_as = Code::stale;
+    option.unsupported_reason = anchor.doubt;
+    option.unsupported_code = Code::stale;
   } else if (RE2::PartialMatch(suggestion.lines, rewritten)) {
-    option.held_back = "gh may have rewritten an escape sequence in the suggestion. Copy it from the forge by hand";
+    option.unsupported_reason =
+        "gh may have rewritten an escape sequence in the suggestion. Copy it from the forge by hand";
   } else if (!suggestion.closed) {
-    option.held_back = "the suggestion's block is never closed, so it may hold more than code";
+    option.unsupported_reason = "the suggestion's block is never closed, so it may hold more than code";
   }
   return option;
 }
@@ -65,7 +66,7 @@ std::string end_of_hunk(const ReviewThread& thread) {
 class ThreadReader {
 public:
   ThreadReader(Report& report, const RepoState& state, const std::string& forge_head)
-      : reading_(report, state.root(), state.workspace().warn),
+      : builder_(report, state.root(), state.workspace().warn),
         reviewers_(state.workspace().config.reviewers),
         anchors_(state, forge_head) {}
 
@@ -101,10 +102,10 @@ public:
     review.trusted_description = printable(trim(review.trusted_description));
     finding.id = thread.id;
     finding.tool = author_of(opening);
-    finding.rule_info = reading_.rule_link(thread.id, opening.url);
+    finding.rule_info = builder_.rule_link(thread.id, opening.url);
     finding.review = std::make_shared<Review>(std::move(review));
     finding.places.push_back({file, region_of_anchor(anchor)});
-    reading_.add(std::move(finding), {});
+    builder_.add(std::move(finding), {});
   }
 
 private:
@@ -120,14 +121,14 @@ private:
 
   /// Threads on one file may have seen different versions of it.
   FileNumber file_for(const std::string& path, const FileText& text) {
-    auto& files = reading_.report().files;
+    auto& files = builder_.report().files;
     const auto [known, fresh] =
         files_.try_emplace({path, text ? text->id() : ""}, static_cast<FileNumber>(files.size()));
     if (fresh) files.push_back({.path = path, .source = text});
     return known->second;
   }
 
-  Reading reading_;
+  ReportBuilder builder_;
   const Strings& reviewers_;
   ThreadAnchors anchors_;
   std::map<std::pair<std::string, std::string>, FileNumber> files_;

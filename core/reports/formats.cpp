@@ -8,13 +8,13 @@
 #include "core/base/unicode.hpp"
 #include "core/config/config.hpp"
 #include "core/reports/code_pages.hpp"
-#include "core/reports/logs/all_clear.hpp"
 #include "core/reports/logs/log_lines.hpp"
-#include "core/reports/logs/printed_habits.hpp"
+#include "core/reports/logs/success_messages.hpp"
+#include "core/reports/logs/tool_heuristics.hpp"
 #include "core/reports/logs/tool_log.hpp"
 #include "core/reports/markdown/markdown_review.hpp"
-#include "core/reports/piecewise.hpp"
-#include "core/reports/reading.hpp"
+#include "core/reports/parallel_read.hpp"
+#include "core/reports/report_builder.hpp"
 #include "core/reports/tools/linter_table.hpp"
 
 namespace fixwright {
@@ -43,12 +43,12 @@ ForeignFile near_miss(const std::string& name, Node value) {
       "`pattern`");
 }
 
-void read_items(const std::vector<Node>& items, Reading& reading) {
+void read_items(const std::vector<Node>& items, ReportBuilder& builder) {
   const Format* format = nullptr;
-  reading.each(items, [&](Node item) {
+  builder.each(items, [&](Node item) {
     if (format == nullptr || !format->recognises(item)) format = format_of(item);
     if (format == nullptr) fail("it is not a finding");
-    format->read(item, reading);
+    format->read(item, builder);
   });
 }
 
@@ -71,23 +71,23 @@ Values answer_in(Node record) {
   return parse_saved(answer.is_string() ? answer.text() : answer.json());
 }
 
-void read_values(const Values& values, Reading& reading) {
-  const auto& name = reading.report().name;
+void read_values(const Values& values, ReportBuilder& builder) {
+  const auto& name = builder.report().name;
   if (values.roots.empty())
     throw ForeignFile(name + ": it is empty. Run the tool again, and check that it writes its report there.");
   std::vector<Node> items;
   for (const auto root : values.roots) std::ranges::copy(root.items(), std::back_inserter(items));
   if (values.roots.size() > 1) drop_clean_parts(items);
   if (items.empty()) return;
-  if (is_agents_prose(items.back()) && read_markdown_review(items.back()["result"].view(), reading)) return;
+  if (is_agents_prose(items.back()) && read_markdown_review(items.back()["result"].view(), builder)) return;
   if (is_agents_answer(items.back()) && format_of(items.back()) == nullptr)
-    return read_values(answer_in(items.back()), reading);
+    return read_values(answer_in(items.back()), builder);
   if (std::ranges::none_of(items, format_of)) throw near_miss(name, items[0]);
 
   // What is wrong with a whole document sinks the report. What is wrong with one entry of a list does not.
-  if (items.size() == 1 && !values.roots[0].is_array()) return format_of(items[0])->read(items[0], reading);
-  if (reading.report().findings.empty()) reading.report().findings.reserve(items.size());
-  read_items(items, reading);
+  if (items.size() == 1 && !values.roots[0].is_array()) return format_of(items[0])->read(items[0], builder);
+  if (builder.report().findings.empty()) builder.report().findings.reserve(items.size());
+  read_items(items, builder);
 }
 
 /// Text that does not look like data was hardly meant as YAML, so that fault alone would mislead.
@@ -106,16 +106,16 @@ Values parse_data(std::string text, const std::string& name) {
 }
 
 /// Whether any part was a report.
-bool read_parts(const std::vector<LogData::Part>& parts, Reading& reading) {
+bool read_parts(const std::vector<LogData::Part>& parts, ReportBuilder& builder) {
   bool any = false;
   for (const auto& part : parts) {
     // Any program may print an empty list, so it is no sign of a clean scan.
     if (part.text.find_first_not_of("[]{} \n") == std::string::npos) continue;
     try {
-      read_values(parse_saved(part.text), reading);
+      read_values(parse_saved(part.text), builder);
       any = true;
     } catch (const ForeignFile&) {
-      reading.warn(fmt::format("the data at line {} is no report that fixwright knows, and is left out", part.line));
+      builder.warn(fmt::format("the data at line {} is no report that fixwright knows, and is left out", part.line));
     } catch (const Error& error) {
       fail("in the report that starts at line {}: {}", part.line, error.what());
     }
@@ -124,30 +124,30 @@ bool read_parts(const std::vector<LogData::Part>& parts, Reading& reading) {
 }
 
 /// A log may hold any JSON. Only the loss of a report's is an error.
-void note_broken_json(const LogData::Part& broken, Reading& reading) {
+void note_broken_json(const LogData::Part& broken, ReportBuilder& builder) {
   constexpr std::array keys{"\"findings\"",    "\"runs\"", "\"results\"", "\"message\"", "\"messages\"",
                             "\"diagnostics\"", "\"code\"", "\"line\"",    "\"issues\""};
   if (broken.text.empty()) return;
   if (broken.line == 1 ||
       std::ranges::any_of(keys, [text = lower(broken.text)](const char* key) { return contains(text, key); }))
     fail("line {}: the JSON is cut off, or mixed with other output. Write the report again, whole", broken.line);
-  reading.warn(fmt::format("the JSON at line {} is cut off or broken, and is left out", broken.line));
+  builder.warn(fmt::format("the JSON at line {} is cut off or broken, and is left out", broken.line));
 }
 
 /// False, with nothing read, for a text that is one report with at most some prose around it.
-bool read_as_log(std::string_view text, Reading& reading) {
+bool read_as_log(std::string_view text, ReportBuilder& builder) {
   // The messages in other XML may quote findings.
   if (trim(text).starts_with("<?xml") && !contains(text, "<checkstyle") && !contains(text, "<results version"))
     return false;
-  auto& report = reading.report();
-  const auto data = read_log(text, reading);
+  auto& report = builder.report();
+  const auto data = read_log(text, builder);
   const auto printed = report.findings.size();
-  if (printed == 0 && !data.dressed && (data.parts.size() < 2 || data.fenced)) {
+  if (printed == 0 && !data.decorated && (data.parts.size() < 2 || data.fenced)) {
     report.failures.clear();
     return false;
   }
-  note_broken_json(data.broken, reading);
-  const bool has_report = read_parts(data.parts, reading);
+  note_broken_json(data.broken, builder);
+  const bool has_report = read_parts(data.parts, builder);
   drop_repeated_lines(report, printed);
   return has_report || printed > 0;
 }
@@ -161,14 +161,14 @@ bool is_json_lines(std::string_view text) {
 }
 
 /// Lines are looked at before YAML, since to try a long log as that takes much time and memory.
-void read_text(std::string text, Reading& reading) {
+void read_text(std::string text, ReportBuilder& builder) {
   if (const auto document = opens_as_data(text) ? Document::parse(text) : std::nullopt) {
     std::string().swap(text);
-    return read_values({*document, {document->root()}}, reading);
+    return read_values({*document, {document->root()}}, builder);
   }
-  if (is_all_clear(text)) return;
-  if (!is_json_lines(text) && (read_markdown_review(text, reading) || read_as_log(text, reading))) return;
-  read_values(parse_data(std::move(text), reading.report().name), reading);
+  if (is_success_message(text)) return;
+  if (!is_json_lines(text) && (read_markdown_review(text, builder) || read_as_log(text, builder))) return;
+  read_values(parse_data(std::move(text), builder.report().name), builder);
 }
 
 }  // namespace
@@ -182,15 +182,15 @@ const Format* format_of(Node value) {
 Report read_report(std::string bytes, ReportInfo info, const std::string& root, const Warn& warn) {
   info.digest = Digest().add(info.digest).add(bytes).hex();
   Report report{std::move(info)};
-  Reading reading(report, root, warn);
-  reading.allow_text_for(bytes.size());
+  ReportBuilder builder(report, root, warn);
+  builder.allow_text_for(bytes.size());
   try {
-    if (!read_piecewise(bytes, root, report)) read_text(decoded(std::move(bytes)), reading);
+    if (!read_in_parallel(bytes, root, report)) read_text(decoded(std::move(bytes)), builder);
     for (const auto* format : formats) {
-      if (format->finish != nullptr) format->finish(reading);
+      if (format->finish != nullptr) format->finish(builder);
     }
-    if (report.findings.empty() && report.hidden == 0 && !reading.first_fault().empty())
-      fail("none of its entries could be read. Of the first: {}", reading.first_fault());
+    if (report.findings.empty() && report.hidden == 0 && !builder.first_fault().empty())
+      fail("none of its entries could be read. Of the first: {}", builder.first_fault());
     for (auto& finding : report.source.empty() ? std::span<ReportedFinding>() : report.findings) {
       if (finding.tool == unknown_tool) finding.tool = tool_of_source(report.source);
     }

@@ -62,8 +62,8 @@ struct ReportedEdit {
 struct ReportedOption : OptionInfo {
   std::vector<ReportedEdit> edits;
   /// Why the edits must not be taken literally.
-  std::string held_back;
-  Code held_back_as = Code::unsupported;
+  std::string unsupported_reason;
+  Code unsupported_code = Code::unsupported;
 };
 
 struct ReportedPlace {
@@ -82,7 +82,7 @@ struct ReportedFinding : FindingInfo {
 };
 
 /// How a report asks to be fixed. It counts only when the user names that report.
-struct Wishes {
+struct ReportOptions {
   bool automatic = false;
   std::optional<Policy> policy;
   std::optional<CommitStrategy> commit_strategy;
@@ -106,7 +106,7 @@ struct ReportInfo {
   bool named = false;    ///< By the user, and not discovered.
   std::string source;    ///< Set for a source's scan, which has no file that the user knows.
   int pull_request = 0;  ///< Set for a pull request's threads, which have no file either.
-  Wishes wishes;
+  ReportOptions requested;
   std::optional<Evaluation> evaluation;
   std::string review_run;  ///< A team review's folder.
   std::string review_scope = "all";

@@ -4,8 +4,8 @@
 #include <array>
 
 #include "core/reports/formats.hpp"
-#include "core/reports/logs/all_clear.hpp"
-#include "core/reports/logs/line_shapes.hpp"
+#include "core/reports/logs/line_patterns.hpp"
+#include "core/reports/logs/success_messages.hpp"
 #include "core/reports/logs/tool_log.hpp"
 
 namespace fixwright {
@@ -70,7 +70,7 @@ CommandReport read_command_report(const Exit& exit, std::optional<std::string> w
   const auto aside = to_file ? exit.out + '\n' + exit.err : exit.err;
   auto bytes = std::move(written).value_or(to_file ? std::string() : exit.out);
   // `{}` is what `go vet -json` prints when it finds nothing.
-  const bool silent = trim(bytes).empty() || trim(bytes) == "{}" || is_all_clear(bytes);
+  const bool silent = trim(bytes).empty() || trim(bytes) == "{}" || is_success_message(bytes);
   const bool is_data = opens_as_data(bytes);
 
   CommandReport result;

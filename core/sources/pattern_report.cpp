@@ -4,7 +4,7 @@
 #include "core/config/line_pattern.hpp"
 #include "core/data/json_writer.hpp"
 #include "core/reports/formats.hpp"
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 namespace fixwright {
 namespace {

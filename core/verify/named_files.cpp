@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {

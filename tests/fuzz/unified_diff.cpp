@@ -8,8 +8,8 @@ namespace fixwright::fuzz {
 /// A diff gives edits or a refusal, and an edit binds only to bytes that exist.
 void try_input(std::string_view input) {
   Report report;
-  Reading reading(report, "/nonexistent", [](const std::string& /*warning*/) {});
-  const auto edits = read_unified_diff(input, "a.c", reading);
+  ReportBuilder builder(report, "/nonexistent", [](const std::string& /*warning*/) {});
+  const auto edits = read_unified_diff(input, "a.c", builder);
   require(!edits.empty());
   for (const auto& edit : edits) {
     require(edit.file < report.files.size());

@@ -109,7 +109,7 @@ std::vector<Testimony> testimonies_of(const Report& report, const std::vector<st
     }
     for (const auto& option : finding.options) {
       for (const auto& edit : option.edits) {
-        if (option.held_back.empty() && edit.region.kind != Region::Kind::none)
+        if (option.unsupported_reason.empty() && edit.region.kind != Region::Kind::none)
           testimonies[first_name[edit.file]].add(edit);
       }
     }

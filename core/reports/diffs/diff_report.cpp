@@ -26,9 +26,9 @@ bool has(std::string_view text, const RE2& expression) {
 class DiffCutter {
 public:
   /// Code may hold colours and times itself, so they come off only if the header has them.
-  explicit DiffCutter(LogLines& lines) : lines_(lines), dress_(dress_of(lines.peek())), next_(peek(lines)) {}
+  explicit DiffCutter(LogLines& lines) : lines_(lines), dress_(decoration_of(lines.peek())), next_(peek(lines)) {}
 
-  void read(Reading& reading) {
+  void read(ReportBuilder& builder) {
     static const RE2 git_detail("^(index|old|new|deleted|similarity|dissimilarity|rename|copy|Binary|GIT) ");
     std::string path;
     bool verbatim = true;
@@ -46,11 +46,11 @@ public:
       if (!next_.starts_with("@@ -")) fail_on_broken_diff(lines_);
       while (next_.starts_with("@@ -")) take_hunk();
     }
-    add_diff_finding(diff_, path, verbatim, reading, HunkCounts::exact);
+    add_diff_finding(diff_, path, verbatim, builder, HunkCounts::exact);
   }
 
 private:
-  std::string peek(const LogLines& lines) const { return without_dress(lines.peek(), dress_); }
+  std::string peek(const LogLines& lines) const { return without_decoration(lines.peek(), dress_); }
 
   std::string take() {
     lines_.take();
@@ -83,7 +83,7 @@ private:
   }
 
   LogLines& lines_;
-  Dress dress_;
+  Decoration dress_;
   std::string next_;
   std::string diff_;
 };
@@ -99,7 +99,7 @@ ReportedPlace place_of(const ReportedEdit& edit) {
 
 }  // namespace
 
-void add_diff_finding(std::string_view diff, std::string_view path, bool verbatim, Reading& reading,
+void add_diff_finding(std::string_view diff, std::string_view path, bool verbatim, ReportBuilder& builder,
                       HunkCounts counts) {
   ReportedFinding finding;
   finding.tool = finding.rule = "diff";
@@ -108,39 +108,39 @@ void add_diff_finding(std::string_view diff, std::string_view path, bool verbati
   option.safety = Safety::unknown;
   option.label = "Apply the diff";
   try {
-    option.edits = read_unified_diff(diff, path, reading, counts);
+    option.edits = read_unified_diff(diff, path, builder, counts);
   } catch (const Error& error) {
-    option.held_back = error.what();
-    reading.warn(fmt::format("the diff of {} cannot be applied: {}", one_line(path), error.what()));
+    option.unsupported_reason = error.what();
+    builder.warn(fmt::format("the diff of {} cannot be applied: {}", one_line(path), error.what()));
   }
   for (auto& edit : option.edits) {
     edit.verbatim = verbatim;
     (finding.places.empty() ? finding.places : finding.related).push_back(place_of(edit));
   }
-  if (finding.places.empty()) finding.places.push_back({reading.file(path)});
-  reading.add(std::move(finding), "Change the file as the diff shows");
+  if (finding.places.empty()) finding.places.push_back({builder.file(path)});
+  builder.add(std::move(finding), "Change the file as the diff shows");
 }
 
 bool at_diff(LogLines lines) {
-  const auto first = undressed(lines.take());
+  const auto first = strip_decoration(lines.take());
   if (first.starts_with("diff --git ")) return true;
   if (!first.starts_with("--- ")) return false;
-  const auto second = undressed(lines.take());
-  if (!second.starts_with("+++ ") || !undressed(lines.take()).starts_with("@@ -")) return false;
+  const auto second = strip_decoration(lines.take());
+  if (!second.starts_with("+++ ") || !strip_decoration(lines.take()).starts_with("@@ -")) return false;
   // A failed test compares `expected` with `actual`.
   const auto [before, after] = names_in_headers(first, second);
   return before == after || (before + after).find_first_of("./") != npos;
 }
 
-void take_diff(LogLines& lines, Reading& reading) {
-  DiffCutter(lines).read(reading);
+void take_diff(LogLines& lines, ReportBuilder& builder) {
+  DiffCutter(lines).read(builder);
 }
 
-void check_beside_diff(std::string_view line, const LogLines& lines, Reading& reading) {
+void check_beside_diff(std::string_view line, const LogLines& lines, ReportBuilder& builder) {
   if (line.starts_with("--- ") || line.starts_with("+++ ") ? lines.empty() : line.starts_with("@@ -"))
     fail_on_broken_diff(lines);
   if (line.starts_with("Binary files ") || line.starts_with("Only in ")) {
-    reading.warn(fmt::format("line {} is no part of the diff, and is left out: {}", lines.number(),
+    builder.warn(fmt::format("line {} is no part of the diff, and is left out: {}", lines.number(),
                              shortened(one_line(line), 80)));
   }
 }

@@ -11,13 +11,13 @@ namespace fixwright {
 bool at_diff(LogLines lines);
 
 /// Takes that diff, as one finding, since a file's hunks may need one another. Throws if it is cut off.
-void take_diff(LogLines& lines, Reading& reading);
+void take_diff(LogLines& lines, ReportBuilder& builder);
 
 /// For a line that follows a diff and is in none. Throws if it is the remnant of one.
-void check_beside_diff(std::string_view line, const LogLines& lines, Reading& reading);
+void check_beside_diff(std::string_view line, const LogLines& lines, ReportBuilder& builder);
 
 /// One finding, with `diff` as its fix. `path` is for a diff that cannot be applied.
-void add_diff_finding(std::string_view diff, std::string_view path, bool verbatim, Reading& reading,
+void add_diff_finding(std::string_view diff, std::string_view path, bool verbatim, ReportBuilder& builder,
                       HunkCounts counts = HunkCounts::doubtful);
 
 }  // namespace fixwright

@@ -45,13 +45,13 @@ std::string old_blob_in(std::string_view line) {
 }
 
 /// Tells each bare insertion of the nearest hunk on either side that can be found by its text.
-void note_landmarks(std::vector<ReportedEdit>& edits, Reading& reading) {
+void note_landmarks(std::vector<ReportedEdit>& edits, ReportBuilder& builder) {
   const auto pass = [&](const auto& begin, const auto& end) {
     const ReportedEdit* hunk = nullptr;
     for (auto edit = begin; edit != end; ++edit) {
       if (edit->kind == Kind::hunk && edit->region.line > 0) hunk = &*edit;
       if (edit->kind != Kind::positional || hunk == nullptr || hunk->file != edit->file) continue;
-      reading.spend(hunk->old.size());
+      builder.charge_budget(hunk->old.size());
       edit->landmarks.push_back({hunk->region.line, hunk->old});
     }
   };
@@ -61,8 +61,8 @@ void note_landmarks(std::vector<ReportedEdit>& edits, Reading& reading) {
 
 class DiffReader {
 public:
-  DiffReader(std::string_view diff, std::string_view default_file, HunkCounts counts, Reading& reading)
-      : text_(diff), old_name_(default_file), new_name_(default_file), counts_(counts), reading_(reading) {
+  DiffReader(std::string_view diff, std::string_view default_file, HunkCounts counts, ReportBuilder& builder)
+      : text_(diff), old_name_(default_file), new_name_(default_file), counts_(counts), builder_(builder) {
     if (!text_.ends_with('\n')) text_ += '\n';
     lines_ = lines_of(text_);
   }
@@ -79,7 +79,7 @@ public:
       }
     }
     if (edits_.empty() || awaits_hunk_) fail("the patch holds a file with no hunk, or no hunk at all");
-    note_landmarks(edits_, reading_);
+    note_landmarks(edits_, builder_);
     return std::move(edits_);
   }
 
@@ -156,7 +156,7 @@ private:
 
   void add(ReportedEdit edit, HunkSpan before) {
     awaits_hunk_ = false;
-    edit.file = reading_.file_with_blob(new_name_ == no_file ? old_name_ : new_name_, blob_);
+    edit.file = builder_.file_with_blob(new_name_ == no_file ? old_name_ : new_name_, blob_);
     edit.executable = executable_;
     const auto line = static_cast<std::uint32_t>(before.start);
     edit.region = {.kind = line > 0 ? Region::Kind::lines : Region::Kind::none, .line = line};
@@ -181,7 +181,7 @@ private:
   std::optional<bool> executable_;
   bool awaits_hunk_ = false;
   HunkCounts counts_;
-  Reading& reading_;
+  ReportBuilder& builder_;
   std::vector<ReportedEdit> edits_;
 };
 
@@ -217,9 +217,9 @@ std::pair<std::string, std::string> names_in_headers(std::string_view old_header
   return {before, after};
 }
 
-std::vector<ReportedEdit> read_unified_diff(std::string_view diff, std::string_view default_file, Reading& reading,
-                                            HunkCounts counts) {
-  return DiffReader(diff, default_file, counts, reading).read();
+std::vector<ReportedEdit> read_unified_diff(std::string_view diff, std::string_view default_file,
+                                            ReportBuilder& builder, HunkCounts counts) {
+  return DiffReader(diff, default_file, counts, builder).read();
 }
 
 }  // namespace fixwright

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 namespace fixwright {
 
@@ -23,7 +23,7 @@ enum class HunkCounts : std::uint8_t { doubtful, exact };
 
 /// The edits of a unified diff. Hunks are found by their text, so wrong line counts do no harm.
 /// `default_file` is for hunks that come without a header. Throws with the line for what is no diff.
-std::vector<ReportedEdit> read_unified_diff(std::string_view diff, std::string_view default_file, Reading& reading,
-                                            HunkCounts counts = HunkCounts::doubtful);
+std::vector<ReportedEdit> read_unified_diff(std::string_view diff, std::string_view default_file,
+                                            ReportBuilder& builder, HunkCounts counts = HunkCounts::doubtful);
 
 }  // namespace fixwright

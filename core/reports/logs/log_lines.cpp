@@ -4,7 +4,7 @@
 
 #include "core/base/strings.hpp"
 #include "core/base/unicode.hpp"
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 namespace fixwright {
 namespace {
@@ -92,7 +92,7 @@ std::string_view LogLines::take() {
   return line;
 }
 
-std::string undressed(std::string_view line) {
+std::string strip_decoration(std::string_view line) {
   if (line.ends_with('\n')) line.remove_suffix(1);
   const auto plain = without_escapes(line);
   line = plain;
@@ -103,14 +103,14 @@ std::string undressed(std::string_view line) {
   return std::string(line);
 }
 
-Dress dress_of(std::string_view line) {
+Decoration decoration_of(std::string_view line) {
   const auto plain = without_colours(line);
   return {plain.size() < line.size(), without_time(plain).size() < plain.size()};
 }
 
-std::string without_dress(std::string_view line, Dress dress) {
-  auto plain = dress.coloured ? without_colours(line) : std::string(line);
-  if (!dress.timed) return plain;
+std::string without_decoration(std::string_view line, Decoration decoration) {
+  auto plain = decoration.coloured ? without_colours(line) : std::string(line);
+  if (!decoration.timed) return plain;
   const auto body = std::string_view(plain).substr(0, plain.find_last_not_of("\r\n") + 1);
   return plain.substr(body.size() - without_time(body).size());
 }

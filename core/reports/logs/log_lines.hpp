@@ -24,16 +24,16 @@ private:
 };
 
 /// A line as the tool wrote it, without its end, the colours, the time and a CI log's marks.
-std::string undressed(std::string_view line);
+std::string strip_decoration(std::string_view line);
 
-struct Dress {
+struct Decoration {
   bool coloured = false;
   bool timed = false;
 };
 
-Dress dress_of(std::string_view line);
+Decoration decoration_of(std::string_view line);
 
 /// For code, in which every byte counts: it takes off only that dress, and keeps the line's end.
-std::string without_dress(std::string_view line, Dress dress);
+std::string without_decoration(std::string_view line, Decoration decoration);
 
 }  // namespace fixwright

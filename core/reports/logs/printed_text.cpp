@@ -9,7 +9,7 @@
 
 #include "core/base/unicode.hpp"
 #include "core/reports/logs/printed_fixes.hpp"
-#include "core/reports/logs/printed_habits.hpp"
+#include "core/reports/logs/tool_heuristics.hpp"
 
 namespace fixwright {
 namespace {
@@ -48,8 +48,8 @@ bool is_underline(std::string_view line) {
 /// Joins to each finding the lines that belong to it.
 class TextReader {
 public:
-  TextReader(std::string_view log, Reading& reading)
-      : reading_(reading),
+  TextReader(std::string_view log, ReportBuilder& builder)
+      : builder_(builder),
         gcc_(contains_any(log, {": In ", ": At top level", ": At global scope", "‘"})),
         clang_(contains(log, " generated.")),
         perl_(contains_any(log, {" syntax OK", " compilation errors.", " has too many errors."})) {}
@@ -59,7 +59,7 @@ public:
     read_line(std::exchange(next_, {}));
     finish_finding();
     if (unread_ > 0) {
-      reading_.warn(fmt::format("{} but could not be read; a source's `pattern` can. The first is: {}",
+      builder_.warn(fmt::format("{} but could not be read; a source's `pattern` can. The first is: {}",
                                 counted(unread_, "line looks like a finding", "lines look like findings"),
                                 first_unread_));
     }
@@ -146,7 +146,7 @@ private:
 
   ReportedPlace place_of(const PrintedLine& found, Unit unit) {
     const auto column = found.column + (is_pylints(found) ? 1U : 0U);
-    return {reading_.file(found.file),
+    return {builder_.file(found.file),
             found.line == 0 ? Region() : Region{Region::Kind::lines, {unit}, found.line, column}};
   }
 
@@ -198,7 +198,7 @@ private:
       first_unread_ = shortened(one_line(line), 120);
     if (line.ends_with("(errors prevented further checking)") ||
         starts_with_any(line, {"error TS", "Traceback (most recent call last)", "panic: "})) {
-      if (reading_.report().failures.empty()) reading_.report().failures.push_back(shortened(one_line(line), 200));
+      if (builder_.report().failures.empty()) builder_.report().failures.push_back(shortened(one_line(line), 200));
     }
     if (!finding_) return;
     auto rest = trim(line);
@@ -238,24 +238,25 @@ private:
     auto& option = finding_->options.back();
     auto fix = parse_fix_it(line, {Unit::byte, LineBreaks::lf_cr, clang_});
     if (!fix) {
-      option.held_back = "one of its fix-it lines is damaged. Run the compiler again";
+      option.unsupported_reason = "one of its fix-it lines is damaged. Run the compiler again";
       return;
     }
     if (fix->region.line == 1 && gcc_ == clang_ &&
-        reading_.read_beside(fix->file).value_or("").starts_with(byte_order_mark))
-      option.held_back = "gcc and clang count a BOM differently, and the text does not show which of them wrote it";
-    option.edits.push_back({.file = reading_.file(fix->file), .region = fix->region, .text = std::move(fix->text)});
+        builder_.read_beside(fix->file).value_or("").starts_with(byte_order_mark))
+      option.unsupported_reason =
+          "gcc and clang count a BOM differently, and the text does not show which of them wrote it";
+    option.edits.push_back({.file = builder_.file(fix->file), .region = fix->region, .text = std::move(fix->text)});
   }
 
   void finish_finding() {
-    if (finding_) reading_.add(std::move(*finding_), message_);
+    if (finding_) builder_.add(std::move(*finding_), message_);
     finding_.reset();
     note_.clear();
     wrapped_.clear();
     in_fix_ = false;
   }
 
-  Reading& reading_;
+  ReportBuilder& builder_;
   bool gcc_;
   bool clang_;
   bool perl_;  ///< It has checked a file's syntax. Without that, its lines tell of a crash.
@@ -277,8 +278,8 @@ private:
 
 }  // namespace
 
-void read_printed_findings(std::string_view log, const NextLine& next_line, Reading& reading) {
-  TextReader(log, reading).read_all(next_line);
+void read_printed_findings(std::string_view log, const NextLine& next_line, ReportBuilder& builder) {
+  TextReader(log, builder).read_all(next_line);
 }
 
 }  // namespace fixwright

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 namespace fixwright {
 
@@ -13,6 +13,6 @@ namespace fixwright {
 using NextLine = std::function<std::optional<std::string>()>;
 
 /// Reads what tools print for people. `log` is only searched for signs of which tools ran.
-void read_printed_findings(std::string_view log, const NextLine& next_line, Reading& reading);
+void read_printed_findings(std::string_view log, const NextLine& next_line, ReportBuilder& builder);
 
 }  // namespace fixwright

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/reports/diffs/diff_report.hpp"
-#include "core/reports/logs/line_shapes.hpp"
+#include "core/reports/logs/line_patterns.hpp"
 #include "core/reports/logs/log_lines.hpp"
 #include "core/reports/logs/printed_text.hpp"
 #include "core/system/paths.hpp"
@@ -72,23 +72,23 @@ private:
 /// Hands out the lines that are for people, and takes the diffs and the data from between them.
 class LogSplitter {
 public:
-  LogSplitter(std::string_view text, Reading& reading) : lines_(text), reading_(reading) {}
+  LogSplitter(std::string_view text, ReportBuilder& builder) : lines_(text), builder_(builder) {}
 
   std::optional<std::string> next_line() {
     if (!rest_of_line_.empty()) return take_data(std::exchange(rest_of_line_, {}));
     if (lines_.empty()) return std::nullopt;
     const auto start = lines_;
-    auto line = undressed(lines_.take());
+    auto line = strip_decoration(lines_.take());
     raw_ = start.peek();
     if (line.starts_with("```")) in_fence_ = !in_fence_;
     if (may_open_diff(line) && at_diff(start)) {
       if (in_fence_) return line;
       lines_ = start;
-      take_diff(lines_, reading_);
+      take_diff(lines_, builder_);
       has_diff_ = true;
       return "";
     }
-    if (has_diff_ && !in_fence_) check_beside_diff(line, lines_, reading_);
+    if (has_diff_ && !in_fence_) check_beside_diff(line, lines_, builder_);
     if (line.starts_with("+++ ")) skip_hunk_header();
     return take_yaml(line, start) ? "" : take_data(std::move(line));
   }
@@ -101,12 +101,12 @@ public:
 private:
   /// That of a diff which is about no file.
   void skip_hunk_header() {
-    if (undressed(lines_.peek()).starts_with("@@ -")) lines_.take();
+    if (strip_decoration(lines_.peek()).starts_with("@@ -")) lines_.take();
   }
 
   void note_data() {
-    const auto dress = dress_of(raw_);
-    data_.dressed |= dress.coloured || dress.timed;
+    const auto decoration = decoration_of(raw_);
+    data_.decorated |= decoration.coloured || decoration.timed;
     data_.fenced |= in_fence_;
   }
 
@@ -122,7 +122,7 @@ private:
   std::string take_json(std::string line) {
     LogData::Part value{lines_.number()};
     JsonExtent extent;
-    for (auto ahead = lines_;; line = undressed(ahead.take())) {
+    for (auto ahead = lines_;; line = strip_decoration(ahead.take())) {
       std::string_view rest = line;
       auto state = extent.pass(rest);
       // Not every tool ends its JSON with a newline, so another's output may follow it.
@@ -154,7 +154,8 @@ private:
     note_data();
     auto& part = data_.parts.emplace_back(LogData::Part{lines_.number()});
     if (line.ends_with("/>") && !contains(line, "<file")) closing = "/>";
-    for (; !contains(line, closing) && !lines_.empty(); line = undressed(lines_.take())) part.text += line + '\n';
+    for (; !contains(line, closing) && !lines_.empty(); line = strip_decoration(lines_.take()))
+      part.text += line + '\n';
     const auto end = contains(line, closing) ? line.rfind(closing) + closing.size() : line.size();
     part.text.append(line, 0, end);
     rest_of_line_ = line.substr(end);
@@ -168,9 +169,10 @@ private:
     static const RE2 lists(R"((?m)^ *(?:(?:findings|issues|comments|Diagnostics):\s+- |- (?:id|title): ))",
                            RE2::Latin1);
     if (lines_.number() <= not_yaml_until_ || !contains(line, ":") || !matches(line, opening)) return false;
-    const auto dress = dress_of(raw_);
+    const auto decoration = decoration_of(raw_);
     LogData::Part run{lines_.number()};
-    while (!ahead.empty() && matches(undressed(ahead.peek()), goes_on)) run.text += without_dress(ahead.take(), dress);
+    while (!ahead.empty() && matches(strip_decoration(ahead.peek()), goes_on))
+      run.text += without_decoration(ahead.take(), decoration);
     not_yaml_until_ = ahead.number();
     if (!matches(run.text, lists)) return false;
     note_data();
@@ -180,7 +182,7 @@ private:
   }
 
   LogLines lines_;
-  Reading& reading_;
+  ReportBuilder& builder_;
   std::string_view raw_;  ///< The latest line, as the log has it.
   std::string rest_of_line_;
   bool in_fence_ = false;
@@ -200,7 +202,7 @@ bool opens_as_data(std::string_view text) {
 bool shows_tools_output(std::string_view text) {
   bool in_fence = false;
   for (LogLines lines(text); !lines.empty(); lines.take()) {
-    const auto line = undressed(lines.peek());
+    const auto line = strip_decoration(lines.peek());
     if (starts_with_any(trim(line), {"```", "~~~"}) && !contains(line, "^")) in_fence = !in_fence;
     if (in_fence) continue;
     if ((may_open_diff(line) && at_diff(lines)) || annotation(line) || frame_top(line) || table_row(line)) return true;
@@ -210,10 +212,10 @@ bool shows_tools_output(std::string_view text) {
   return false;
 }
 
-LogData read_log(std::string_view text, Reading& reading) {
-  LogSplitter splitter(text, reading);
+LogData read_log(std::string_view text, ReportBuilder& builder) {
+  LogSplitter splitter(text, builder);
   read_printed_findings(
-      text, [&] { return splitter.next_line(); }, reading);
+      text, [&] { return splitter.next_line(); }, builder);
   return splitter.finish();
 }
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 // What one tool or several have printed: lines for people, diffs, and reports in JSON, XML or YAML.
 namespace fixwright {
@@ -23,14 +23,14 @@ struct LogData {
   };
   /// All JSON values are in one part, since a report may be many of them.
   std::vector<Part> parts;
-  bool dressed = false;
+  bool decorated = false;
   bool fenced = false;
   /// JSON that does not end as it should.
   Part broken;
 };
 
 /// Reads the findings of the lines and the diffs, and gives the rest.
-LogData read_log(std::string_view text, Reading& reading);
+LogData read_log(std::string_view text, ReportBuilder& builder);
 
 /// The report's findings from `first_of_data` on came from `LogData`. Takes out the earlier ones that only repeat
 /// them, as when a tool writes both forms, or that are about the tool's own files.

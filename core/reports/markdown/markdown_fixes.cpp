@@ -26,11 +26,11 @@ std::string with_hunk_header(std::string diff) {
   return "@@\n" + diff;
 }
 
-std::vector<ReportedEdit> edits_of(const Fence& fence, const WrittenLocation& place, Reading& reading) {
+std::vector<ReportedEdit> edits_of(const Fence& fence, const WrittenLocation& place, ReportBuilder& builder) {
   if (!fence.closed) fail("its fence is not closed");
-  const auto file = reading.file(place.path);
+  const auto file = builder.file(place.path);
   if (is_diff(fence)) {
-    auto edits = read_unified_diff(with_hunk_header(fence.text), place.path, reading);
+    auto edits = read_unified_diff(with_hunk_header(fence.text), place.path, builder);
     for (auto& edit : edits) {
       if (edit.kind == ReportedEdit::Kind::hunk && edit.file == file && edit.region.line == 0)
         edit.region = place.region;
@@ -55,7 +55,7 @@ void join_or_offer(std::vector<ReportedOption>& options) {
   std::set<FileNumber> touched;
   bool apart = true;
   for (const auto& option : options) {
-    apart &= option.held_back.empty() &&
+    apart &= option.unsupported_reason.empty() &&
              std::ranges::none_of(option.edits, [&](const ReportedEdit& edit) { return touched.contains(edit.file); });
     for (const auto& edit : option.edits) touched.insert(edit.file);
   }
@@ -68,13 +68,13 @@ void join_or_offer(std::vector<ReportedOption>& options) {
   if (apart) options.assign(1, whole);
 }
 
-ReportedOption option_of(const Fence& fence, const WrittenLocation& place, Reading& reading) {
+ReportedOption option_of(const Fence& fence, const WrittenLocation& place, ReportBuilder& builder) {
   ReportedOption option{{.safety = Safety::unknown}};
   try {
-    option.edits = edits_of(fence, place, reading);
+    option.edits = edits_of(fence, place, builder);
   } catch (const Error& error) {
-    option.held_back = error.what();
-    reading.warn(fmt::format("the block at line {} cannot be applied: {}", fence.line, error.what()));
+    option.unsupported_reason = error.what();
+    builder.warn(fmt::format("the block at line {} cannot be applied: {}", fence.line, error.what()));
   }
   return option;
 }
@@ -89,7 +89,7 @@ bool has_fix(const MarkdownBlock& block) {
   return std::ranges::any_of(block.fences, is_fix);
 }
 
-void read_fixes(Blocks blocks, const WrittenLocation& own, ReportedFinding& finding, Reading& reading) {
+void read_fixes(Blocks blocks, const WrittenLocation& own, ReportedFinding& finding, ReportBuilder& builder) {
   // The first block is for the finding's own place, and a later one for the last place named since.
   auto place = own;
   for (const auto& block : blocks) {
@@ -101,19 +101,19 @@ void read_fixes(Blocks blocks, const WrittenLocation& own, ReportedFinding& find
     };
     for (const auto& fence : block.fences) {
       pass_lines(fence.after);
-      if (is_fix(fence)) finding.options.push_back(option_of(fence, place, reading));
+      if (is_fix(fence)) finding.options.push_back(option_of(fence, place, builder));
     }
     pass_lines(block.lines.size());
   }
   join_or_offer(finding.options);
 }
 
-bool read_lone_diff(const Fence& fence, Reading& reading) {
+bool read_lone_diff(const Fence& fence, ReportBuilder& builder) {
   static const RE2 names(R"((?m)^(--- .+)\n(\+\+\+ .+))");
   std::string before;
   std::string after;
   if (!is_diff(fence) || !fence.closed || !RE2::PartialMatch(fence.text, names, &before, &after)) return false;
-  add_diff_finding(with_hunk_header(fence.text), names_in_headers(before, after).second, false, reading);
+  add_diff_finding(with_hunk_header(fence.text), names_in_headers(before, after).second, false, builder);
   return true;
 }
 

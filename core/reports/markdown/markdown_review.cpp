@@ -24,7 +24,7 @@ std::string tidied(std::string title) {
 
 class ReviewReader {
 public:
-  explicit ReviewReader(Reading& reading) : reading_(reading) {}
+  explicit ReviewReader(ReportBuilder& builder) : builder_(builder) {}
 
   /// Whether it found anything.
   bool read(Blocks blocks) {
@@ -123,10 +123,10 @@ private:
   }
 
   void read_loose(const Fence& fence) {
-    if (read_lone_diff(fence, reading_)) {
+    if (read_lone_diff(fence, builder_)) {
       found_ = true;
     } else if (found_) {
-      reading_.warn(fmt::format("the block at line {} is left out, since no finding names its place", fence.line));
+      builder_.warn(fmt::format("the block at line {} is left out, since no finding names its place", fence.line));
     }
   }
 
@@ -155,13 +155,13 @@ private:
       }
     }
     finding.severity = severity.value_or(sections_.back().severity);
-    finding.places.push_back({reading_.file(place.path), place.region});
-    read_fixes(blocks, place, finding, reading_);
-    reading_.add(std::move(finding), {});
+    finding.places.push_back({builder_.file(place.path), place.region});
+    read_fixes(blocks, place, finding, builder_);
+    builder_.add(std::move(finding), {});
     found_ = true;
   }
 
-  Reading& reading_;
+  ReportBuilder& builder_;
   std::vector<Section> sections_{Section{}};
   std::vector<Fence> loose_;
   bool found_ = false;
@@ -190,7 +190,7 @@ bool is_tools_output(const MarkdownBlock& block) {
 
 }  // namespace
 
-bool read_markdown_review(std::string_view bytes, Reading& reading) {
+bool read_markdown_review(std::string_view bytes, ReportBuilder& builder) {
   // Nobody writes a longer one, and a log should not pay for a tree.
   constexpr std::size_t longest = 4U << 20U;
   static const RE2 markup(R"((?m)^ {0,3}(?:#+ |[-*+] |\d+[.)] |```|\*\*))", RE2::Latin1);
@@ -199,7 +199,7 @@ bool read_markdown_review(std::string_view bytes, Reading& reading) {
   if (!has(text, markup) || shows_tools_output(text) || holds_report(text)) return false;
   const auto blocks = markdown_blocks(text);
   if (std::ranges::any_of(blocks, is_tools_output)) return false;
-  if (!ReviewReader(reading).read(blocks)) return false;
+  if (!ReviewReader(builder).read(blocks)) return false;
   const auto& fences = blocks.back().fences;
   if (!fences.empty() && !fences.back().language.empty() && !fences.back().closed)
     fail("it ends inside the block at line {}, so it is cut off. Save the whole review", fences.back().line);

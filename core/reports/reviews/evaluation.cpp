@@ -3,7 +3,7 @@
 #include "core/base/digest.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 #include "core/reports/reviews/contract.hpp"
 #include "core/reports/reviews/written_location.hpp"
 #include "core/system/files.hpp"
@@ -24,12 +24,12 @@ bool names_a_file(const WrittenLocation& location, const std::string& root) {
 
 class EvaluationReader {
 public:
-  EvaluationReader(Node value, Reading& reading) : reading_(reading) {
+  EvaluationReader(Node value, ReportBuilder& builder) : builder_(builder) {
     evaluation_.feature = one_line(value["feature"].text());
     evaluation_.attempt = value["attempt"].integer().value_or(0);
-    const auto folder = parent_of(reading.report().path);
+    const auto folder = parent_of(builder.report().path);
     for (const auto& path : {value["contract"].text(), folder + "/contract.md"}) {
-      const auto bytes = path.empty() || !evaluation_.contract.empty() ? std::nullopt : reading.read_beside(path);
+      const auto bytes = path.empty() || !evaluation_.contract.empty() ? std::nullopt : builder.read_beside(path);
       if (!bytes) continue;
       evaluation_.contract = relative(path);
       contract_ = read_contract(decoded(*bytes));
@@ -43,15 +43,15 @@ public:
   }
 
   void read(const std::vector<Node>& failures) {
-    reading_.report().evaluation = evaluation_;
+    builder_.report().evaluation = evaluation_;
     if (clean_) {
-      reading_.warn(
+      builder_.warn(
           fmt::format("{} is CLEAN in {}, so this report is out of date", evaluation_.feature, evaluation_.progress));
-      return reading_.hide(failures.size());
+      return builder_.hide(failures.size());
     }
     std::vector<std::vector<Node>> groups;
     std::map<std::pair<std::string, bool>, std::size_t> group_of;
-    reading_.each(failures, [&](Node failure) {
+    builder_.each(failures, [&](Node failure) {
       const auto group = group_of.try_emplace({ref_of(failure), is_test(failure)}, groups.size()).first->second;
       groups.resize(group_of.size());
       groups[group].push_back(failure);
@@ -64,17 +64,17 @@ private:
   static std::string ref_of(Node failure) { return one_line(failure["ref"].otherwise(failure["kind"]).text()); }
 
   std::string relative(const std::string& path) const {
-    return path_below(reading_.root(), real_path(join_path(reading_.root(), path))).value_or("");
+    return path_below(builder_.root(), real_path(join_path(builder_.root(), path))).value_or("");
   }
 
   void read_progress(const std::string& path) {
-    auto bytes = reading_.read_beside(path);
+    auto bytes = builder_.read_beside(path);
     if (!bytes) return;
     evaluation_.progress = relative(path);
     const auto document = Document::parse(decoded(std::move(*bytes)));
     const auto feature = document ? document->root()["features"][evaluation_.feature] : Node();
     evaluation_.attempt = feature["attempt"].integer().value_or(evaluation_.attempt);
-    clean_ = !reading_.report().named && same_name(feature["state"].view(), "CLEAN");
+    clean_ = !builder_.report().named && same_name(feature["state"].view(), "CLEAN");
   }
 
   /// All the failures of one ref are one finding, so that they get one commit.
@@ -86,14 +86,14 @@ private:
     finding.severity = Severity::high;
     // Each round's failures are new ones, even in the same words.
     finding.distinction =
-        Digest().add(reading_.report().digest).add(static_cast<std::uint64_t>(evaluation_.attempt)).value();
+        Digest().add(builder_.report().digest).add(static_cast<std::uint64_t>(evaluation_.attempt)).value();
     for (const auto failure : failures) {
       const auto where = failure["location"].text();
       finding.description += failure["message"].text() + (where.empty() ? "" : " (" + where + ")") + '\n';
       if (failure["evidence"]) review->evidence += printable(failure["evidence"].text()) + '\n';
       const auto location = WrittenLocation::parse(where);
-      if (names_a_file(location, reading_.root()))
-        finding.places.push_back({reading_.file(location.path), location.region});
+      if (names_a_file(location, builder_.root()))
+        finding.places.push_back({builder_.file(location.path), location.region});
     }
     const auto criterion =
         std::ranges::find_if(contract_, [&](const auto& item) { return same_name(item.first, review->gate); });
@@ -104,10 +104,10 @@ private:
     review->missing_from_contract =
         criterion == contract_.end() && !review->test_failure && !same_name(failures[0]["kind"].view(), "qa-finding");
     finding.review = std::move(review);
-    reading_.add(std::move(finding), failures[0]["message"].text());
+    builder_.add(std::move(finding), failures[0]["message"].text());
   }
 
-  Reading& reading_;
+  ReportBuilder& builder_;
   Evaluation evaluation_;
   std::map<std::string, std::string> contract_;
   Strings documents_;
@@ -118,8 +118,8 @@ bool recognises(Node value) {
   return value["feature"] && (value["failures"].present() || value["pending"].present());
 }
 
-void read(Node value, Reading& reading) {
-  EvaluationReader(value, reading).read(value["failures"].items());
+void read(Node value, ReportBuilder& builder) {
+  EvaluationReader(value, builder).read(value["failures"].items());
 }
 
 }  // namespace

@@ -12,28 +12,28 @@ namespace fixwright {
 namespace {
 
 /// Results are written into the run's folder, so a link in the repository must not lead a discovered one outside.
-void note_review_run(const std::string& run, Reading& reading) {
-  if (reading.report().named || path_below(reading.root(), real_path(run))) reading.report().review_run = run;
+void note_review_run(const std::string& run, ReportBuilder& builder) {
+  if (builder.report().named || path_below(builder.root(), real_path(run))) builder.report().review_run = run;
 }
 
 /// The same findings in a team review's other files, which often hold fields that the report lost.
 class Siblings {
 public:
-  Siblings(const std::string& path, Reading& reading) {
+  Siblings(const std::string& path, ReportBuilder& builder) {
     const auto stage = parent_of(path);
     const auto run = parent_of(stage);
     const auto name = name_of(stage);
     if ((name != "review" && name != "scan") ||
         (!exists(run + "/review/review-report.json") && !exists(run + "/scan/scan-results.json")))
       return;
-    if (name_of(run).starts_with("RV-") || name_of(run).starts_with("RC-")) note_review_run(run, reading);
+    if (name_of(run).starts_with("RV-") || name_of(run).starts_with("RC-")) note_review_run(run, builder);
     for (const auto* sibling : {"/review/enriched-findings.json", "/scan/scan-results.json"}) {
       if (run + sibling == path) continue;
       try {
-        if (auto bytes = reading.read_beside(run + sibling, run))
+        if (auto bytes = builder.read_beside(run + sibling, run))
           index(files_.emplace_back(parse_saved(std::move(*bytes))));
       } catch (const Error& error) {
-        reading.warn(fmt::format("{} is not joined: {}", name_of(sibling), error.what()));
+        builder.warn(fmt::format("{} is not joined: {}", name_of(sibling), error.what()));
       }
     }
   }
@@ -58,19 +58,19 @@ private:
   std::unordered_map<std::string, std::vector<Node>> by_id_;
 };
 
-Wishes read_wishes(Node envelope, Reading& reading) {
-  const auto& report = reading.report();
+ReportOptions read_wishes(Node envelope, ReportBuilder& builder) {
+  const auto& report = builder.report();
   const Setting input(envelope, report.name, [&](Strings keys) {
     keys.insert(keys.begin(), "orchestrator_input");
     return line_of_key(decoded(read_file(report.path).value_or("")), keys);
   });
-  Wishes wishes;
+  ReportOptions requested;
   // Scanners have modes of their own, which say nothing about fixing.
-  wishes.automatic = same_name(trim(envelope["mode"].view()), "auto");
-  if (input["policy"]) wishes.policy = read_policy(input["policy"]);
-  wishes.commit_strategy = input["commit_strategy"].commit_strategy();
-  if (input["max_parallel"]) wishes.max_parallel = input["max_parallel"].count(0);
-  return wishes;
+  requested.automatic = same_name(trim(envelope["mode"].view()), "auto");
+  if (input["policy"]) requested.policy = read_policy(input["policy"]);
+  requested.commit_strategy = input["commit_strategy"].commit_strategy();
+  if (input["max_parallel"]) requested.max_parallel = input["max_parallel"].count(0);
+  return requested;
 }
 
 Node envelope_of(Node value) {
@@ -101,18 +101,18 @@ Node list_in(Node envelope) {
   return empty;
 }
 
-void read_envelope(Node value, const std::string& path, ReviewContext context, Reading& reading) {
+void read_envelope(Node value, const std::string& path, ReviewContext context, ReportBuilder& builder) {
   const auto envelope = envelope_of(value);
-  auto& report = reading.report();
-  if (report.named) report.wishes = read_wishes(envelope, reading);
-  report.wishes.import_conflicts = envelope["pal_available"].boolean().value_or(false);
+  auto& report = builder.report();
+  if (report.named) report.requested = read_wishes(envelope, builder);
+  report.requested.import_conflicts = envelope["pal_available"].boolean().value_or(false);
   if (envelope["tool"].is_string()) context.tool = envelope["tool"].text();
   context.target = normal_path(envelope["target"].view());
 
-  const Siblings siblings(path, reading);
+  const Siblings siblings(path, builder);
   const auto read_list = [&](Node list) {
-    reading.each(list.items(),
-                 [&](Node finding) { read_review_finding(siblings.versions_of(finding), context, reading); });
+    builder.each(list.items(),
+                 [&](Node finding) { read_review_finding(siblings.versions_of(finding), context, builder); });
   };
   const auto findings = list_in(envelope);
   if (!findings.is_object() || findings["id"] || findings["title"]) return read_list(findings);
@@ -129,8 +129,8 @@ bool is_envelope(Node value) {
   return findings.present() && (!findings || findings.is_array() || findings.is_object());
 }
 
-void read_findings(Node value, Reading& reading) {
-  read_envelope(value, reading.report().path, {}, reading);
+void read_findings(Node value, ReportBuilder& builder) {
+  read_envelope(value, builder.report().path, {}, builder);
 }
 
 bool is_finding(Node value) {
@@ -142,16 +142,16 @@ bool is_finding(Node value) {
           (file_in(value) && has_line));
 }
 
-void read_finding(Node value, Reading& reading) {
-  read_review_finding({value}, {}, reading);
+void read_finding(Node value, ReportBuilder& builder) {
+  read_review_finding({value}, {}, builder);
 }
 
 bool is_manifest(Node value) {
   return value["source"].is_string() && value["scope"] && !value["findings"] && !value["title"];
 }
 
-void read_manifest(Node manifest, Reading& reading) {
-  auto& report = reading.report();
+void read_manifest(Node manifest, ReportBuilder& builder) {
+  auto& report = builder.report();
   ReviewContext context;
   report.review_scope = join(manifest["scope"].texts(), ",");
   for (const auto word : same_name(trim(report.review_scope), "all") ? std::vector<std::string_view>()
@@ -161,10 +161,10 @@ void read_manifest(Node manifest, Reading& reading) {
     context.scope.push_back(*severity);
   }
   const auto run = parent_of(parent_of(report.path));
-  auto source = join_path(reading.root(), manifest["source"].view());
+  auto source = join_path(builder.root(), manifest["source"].view());
   // A run that was moved or made elsewhere still has its report in the usual place.
   if (!exists(source)) source = fmt::format("{}/{}/{}", run, name_of(parent_of(source)), name_of(source));
-  auto bytes = reading.read_beside(source, run);
+  auto bytes = builder.read_beside(source, run);
   if (!bytes)
     fail("its source {} is not in the work tree. Mend the path, or name the review report", manifest["source"].view());
   report.digest = Digest().add(*bytes).hex();
@@ -176,8 +176,8 @@ void read_manifest(Node manifest, Reading& reading) {
   }
   if (values.roots.size() != 1 || !is_envelope(values.roots[0]))
     fail("its source {} is no review report", manifest["source"].view());
-  read_envelope(values.roots[0], source, context, reading);
-  if (name_of(parent_of(report.path)) == "fix") note_review_run(run, reading);
+  read_envelope(values.roots[0], source, context, builder);
+  if (name_of(parent_of(report.path)) == "fix") note_review_run(run, builder);
 }
 
 }  // namespace

@@ -52,8 +52,8 @@ Region lines_in(Node node) {
 
 class FindingReader {
 public:
-  FindingReader(const std::vector<Node>& versions, const ReviewContext& context, Reading& reading)
-      : versions_(versions), context_(context), reading_(reading) {}
+  FindingReader(const std::vector<Node>& versions, const ReviewContext& context, ReportBuilder& builder)
+      : versions_(versions), context_(context), builder_(builder) {}
 
   void read() {
     finding_.id = field({"id", "finding_id"}).text();
@@ -65,11 +65,11 @@ public:
     finding_.severity = severity();
     const auto status = lower(bare_word(field({"status"}).view()));
     const bool in_scope = context_.scope.empty() || std::ranges::count(context_.scope, finding_.severity) > 0;
-    if (!in_scope || status == "dismissed" || same_name(status, "false positive")) return reading_.hide();
+    if (!in_scope || status == "dismissed" || same_name(status, "false positive")) return builder_.hide();
 
     finding_.rule = field({"rule", "tool_rule", "rule_id", "check_name"}).text();
     if (versions_[0]["check_name"] && versions_[0]["fingerprint"])
-      reading_.warn("GitLab's Code Quality format has no fixes. The tool's own JSON format has");
+      builder_.warn("GitLab's Code Quality format has no fixes. The tool's own JSON format has");
     const auto source = field({"source"}).view();
     finding_.tool = field({"tool"}).text();
     if (finding_.tool.empty()) finding_.tool = source.starts_with("tool:") ? source.substr(5) : context_.tool;
@@ -82,7 +82,7 @@ public:
     read_options();
     finding_.review = review();
     const auto message = finding_.description.empty() ? finding_.id : finding_.description;
-    reading_.add(std::move(finding_), message);
+    builder_.add(std::move(finding_), message);
   }
 
 private:
@@ -104,7 +104,7 @@ private:
       if (!parsed && finding_.title.starts_with('[')) parsed = priority_in(finding_.title);
     }
     if (word && !parsed) {
-      reading_.warn(fmt::format("{} has the severity {}, and counts as {}. Use critical, high, medium, low or info",
+      builder_.warn(fmt::format("{} has the severity {}, and counts as {}. Use critical, high, medium, low or info",
                                 finding_.id, shortened(word.json(), 40), name(context_.severity)));
     }
     return parsed.value_or(context_.severity);
@@ -116,11 +116,11 @@ private:
     // Where this finds no file, the whole path stays for the search by suffix.
     if (const auto below =
             context_.target.starts_with('/') ? path_below(context_.target, location.path) : std::nullopt) {
-      if (!path_below(reading_.root(), location.path) && exists(join_path(reading_.root(), *below)))
+      if (!path_below(builder_.root(), location.path) && exists(join_path(builder_.root(), *below)))
         location.path = *below;
     }
     if (region.kind == Region::Kind::none) region = location.region;
-    const auto file = reading_.file(location.path);
+    const auto file = builder_.file(location.path);
     if (!named_files_.insert(file).second && region.kind == Region::Kind::none) return;
     finding_.places.push_back({file, region, std::move(snippet)});
   }
@@ -146,19 +146,19 @@ private:
   }
 
   void read_options() {
-    const auto file = finding_.places.empty() ? std::string() : reading_.report().files[finding_.places[0].file].path;
+    const auto file = finding_.places.empty() ? std::string() : builder_.report().files[finding_.places[0].file].path;
     const auto options = field({"options", "fix_options"});
     const auto members = options.members();
     const auto is_letter = [](const auto& member) { return member.first.size() == 1; };
     if (!members.empty() && std::ranges::all_of(members, is_letter)) {
       for (const auto& [letter, option] : members)
-        finding_.options.emplace_back(read_review_option(option, file, reading_)).letter = upper(letter)[0];
+        finding_.options.emplace_back(read_review_option(option, file, builder_)).letter = upper(letter)[0];
     } else {
-      for (const auto option : options.items()) finding_.options.push_back(read_review_option(option, file, reading_));
+      for (const auto option : options.items()) finding_.options.push_back(read_review_option(option, file, builder_));
     }
     if (!has_edits(versions_[0])) return;
-    if (finding_.options.empty()) return finding_.options.push_back(read_review_option(versions_[0], file, reading_));
-    reading_.warn(fmt::format("{} has edits beside its options, and they are left out. Indent them under an option",
+    if (finding_.options.empty()) return finding_.options.push_back(read_review_option(versions_[0], file, builder_));
+    builder_.warn(fmt::format("{} has edits beside its options, and they are left out. Indent them under an option",
                               finding_.id.empty() ? finding_.title : finding_.id));
   }
 
@@ -184,7 +184,7 @@ private:
 
   const std::vector<Node>& versions_;
   const ReviewContext& context_;
-  Reading& reading_;
+  ReportBuilder& builder_;
   ReportedFinding finding_;
   std::set<FileNumber> named_files_;
 };
@@ -196,8 +196,8 @@ Node file_in(Node object) {
                            "relative_file_path", "relevant_file"});
 }
 
-void read_review_finding(const std::vector<Node>& versions, const ReviewContext& context, Reading& reading) {
-  FindingReader(versions, context, reading).read();
+void read_review_finding(const std::vector<Node>& versions, const ReviewContext& context, ReportBuilder& builder) {
+  FindingReader(versions, context, builder).read();
 }
 
 }  // namespace fixwright

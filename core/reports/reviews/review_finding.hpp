@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 namespace fixwright {
 
@@ -16,7 +16,7 @@ struct ReviewContext {
 
 /// Reads a finding of our own format, or of the team-review and red-team shapes that it extends.
 /// `versions` are the same finding in several files; a field is taken from the first that has it.
-void read_review_finding(const std::vector<Node>& versions, const ReviewContext& context, Reading& reading);
+void read_review_finding(const std::vector<Node>& versions, const ReviewContext& context, ReportBuilder& builder);
 
 /// What a finding or a location names as its file, under any of the usual keys.
 Node file_in(Node object);

@@ -18,7 +18,7 @@ std::string text_in(Node value, std::string_view key) {
   return value.text();
 }
 
-ReportedEdit read_edit(Node node, std::string_view default_file, Reading& reading) {
+ReportedEdit read_edit(Node node, std::string_view default_file, ReportBuilder& builder) {
   // A misspelt `old` would turn an edit into a new file.
   for (const auto& member : node.members()) {
     const auto key = lower(member.first);
@@ -27,7 +27,7 @@ ReportedEdit read_edit(Node node, std::string_view default_file, Reading& readin
     if (like_old && key != "old" && !node["old"]) fail("an edit has `{}`; the key is `old`", member.first);
   }
   const auto named = first_of(node, {"file", "path"}).text();
-  ReportedEdit edit{.file = reading.file(named.empty() ? default_file : named),
+  ReportedEdit edit{.file = builder.file(named.empty() ? default_file : named),
                     .region = written_lines(node["line"]),
                     .executable = node["executable"].boolean()};
   if (node["delete"].boolean().value_or(false)) {
@@ -72,7 +72,7 @@ bool has_edits(Node node) {
   return first_of(node, {"edits", "edit", "patch"}) || (node["old"] && node["new"].present());
 }
 
-ReportedOption read_review_option(Node node, std::string_view default_file, Reading& reading) {
+ReportedOption read_review_option(Node node, std::string_view default_file, ReportBuilder& builder) {
   ReportedOption option;
   if (const auto level = upper(trim(first_of(node, {"complexity", "fix_complexity"}).view()));
       level == "LOW" || level == "MEDIUM" || level == "HIGH") {
@@ -83,19 +83,19 @@ ReportedOption read_review_option(Node node, std::string_view default_file, Read
   if (const auto safety = node["safety"]) {
     const auto parsed = parse_safety(safety.view());
     if (!parsed)
-      reading.warn(fmt::format("the safety {} counts as unknown. Use safe, unknown, unsafe or manual", safety.json()));
+      builder.warn(fmt::format("the safety {} counts as unknown. Use safe, unknown, unsafe or manual", safety.json()));
     option.safety = parsed.value_or(Safety::unknown);
   }
   try {
     if (const auto patch = first_of(node, {"patch", "diff"}))
-      option.edits = read_unified_diff(patch.view(), default_file, reading);
+      option.edits = read_unified_diff(patch.view(), default_file, builder);
     // An option with one edit is often written as that edit.
     const auto edits = first_of(node, {"edits", "edit"})
                            .otherwise(node["new"].present() && (node["old"] || node["label"]) ? node : Node());
-    for (const auto edit : edits.items()) option.edits.push_back(read_edit(edit, default_file, reading));
+    for (const auto edit : edits.items()) option.edits.push_back(read_edit(edit, default_file, builder));
   } catch (const Error& error) {
-    option.held_back = error.what();
-    reading.warn(fmt::format("the option \"{}\" cannot be applied: {}", option.label, error.what()));
+    option.unsupported_reason = error.what();
+    builder.warn(fmt::format("the option \"{}\" cannot be applied: {}", option.label, error.what()));
   }
   return option;
 }

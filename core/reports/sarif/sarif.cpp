@@ -23,35 +23,35 @@ bool is_hidden(Node result) {
 
 class RunReader {
 public:
-  RunReader(Node run, Reading& reading)
-      : reading_(reading),
+  RunReader(Node run, ReportBuilder& builder)
+      : builder_(builder),
         tool_(run["tool"]["driver"]["name"].text()),
         rules_(run),
-        places_(run, tool_, reading),
+        places_(run, tool_, builder),
         shared_steps_(run["threadFlowLocations"].items()) {}
 
   void read(Node result) {
-    if (is_hidden(result)) return reading_.hide();
+    if (is_hidden(result)) return builder_.hide();
     const auto rule = rules_.rule_of(result);
     ReportedFinding finding;
     finding.tool = tool_;
     finding.rule = rule.id;
     finding.severity = rules_.severity(result, rule);
-    finding.rule_info = reading_.rule_info(tool_ + ' ' + rule.id, [&] {
+    finding.rule_info = builder_.rule_info(tool_ + ' ' + rule.id, [&] {
       const auto help = rule.descriptor["help"].otherwise(rule.descriptor["fullDescription"]);
       return RuleInfo{rule.descriptor["helpUri"].text(),
-                      reading_.repeated(help["text"].otherwise(help["markdown"]).view()),
+                      builder_.repeated(help["text"].otherwise(help["markdown"]).view()),
                       SarifRules::security_score(result, rule) > 0};
     });
     read_places(result, finding);
     read_fixes(result, rule, finding);
-    auto message = rules_.text(result["message"], rule, reading_);
+    auto message = rules_.text(result["message"], rule, builder_);
     if (result["message"]["arguments"] || message.empty())
       finding.distinction += Digest().add(result["message"].json()).value();
     if (trim(message).empty())
       message =
-          reading_.repeated(rule.descriptor["shortDescription"]["text"].otherwise(rule.descriptor["name"]).view());
-    reading_.add(std::move(finding), message);
+          builder_.repeated(rule.descriptor["shortDescription"]["text"].otherwise(rule.descriptor["name"]).view());
+    builder_.add(std::move(finding), message);
   }
 
 private:
@@ -85,25 +85,25 @@ private:
     const auto fixes = result["fixes"].items();
     for (const auto fix : fixes) {
       ReportedOption option{{.safety = fixes.size() > 1 ? Safety::manual : Safety::unknown,
-                             .label = rules_.text(fix["description"], rule, reading_)}};
+                             .label = rules_.text(fix["description"], rule, builder_)}};
       for (const auto change : fix["artifactChanges"].items()) places_.add_edits(change, option);
       if (tool_.starts_with("Snyk") && !contains(tool_, "Code")) {
         // Its replacement is a package coordinate aimed at the manifest's first line. The words are still good.
         option.edits.clear();
-        option.held_back.clear();
+        option.unsupported_reason.clear();
       }
       if (!option.edits.empty() || !option.label.empty()) add_alternatives(std::move(option), finding);
     }
   }
 
-  Reading& reading_;
+  ReportBuilder& builder_;
   std::string tool_;
   SarifRules rules_;
   SarifPlaces places_;
   std::vector<Node> shared_steps_;
 };
 
-void pass_on_notices(Node run, Reading& reading) {
+void pass_on_notices(Node run, ReportBuilder& builder) {
   const auto tool = run["tool"]["driver"]["name"].text();
   bool failed = false;
   Strings errors;
@@ -115,36 +115,36 @@ void pass_on_notices(Node run, Reading& reading) {
         const auto where = notice["locations"].at(0)["physicalLocation"]["artifactLocation"]["uri"].view();
         errors.push_back(fmt::format("{} reported an error{}{}: {}", tool, where.empty() ? "" : " in ", where,
                                      shortened(notice["message"]["text"].view(), 300)));
-        reading.warn(errors.back());
+        builder.warn(errors.back());
       }
     }
   }
-  auto& report = reading.report();
+  auto& report = builder.report();
   if (failed) {
     report.failures.push_back(tool + " did not finish its run");
     std::ranges::move(errors, std::back_inserter(report.failures));
   }
   report.lacks_results |= !run["results"];
   if (failed || !run["results"])
-    reading.warn(fmt::format("{} did not finish its run, so findings may be missing", tool));
+    builder.warn(fmt::format("{} did not finish its run, so findings may be missing", tool));
   if (run["results"].items().empty()) return;
   if (same_name(tool, "ruff"))
-    reading.warn("SARIF does not say which of ruff's fixes are safe. `--output-format json` does");
-  if (same_name(tool, "eslint")) reading.warn("ESLint's SARIF has no fixes. `--format json` has");
+    builder.warn("SARIF does not say which of ruff's fixes are safe. `--output-format json` does");
+  if (same_name(tool, "eslint")) builder.warn("ESLint's SARIF has no fixes. `--format json` has");
 }
 
-void read(Node log, Reading& reading) {
+void read(Node log, ReportBuilder& builder) {
   if (const auto version = log["version"].text(); version.starts_with('1') || version.starts_with("2.0")) {
     fail("it is SARIF {}. Have the tool write SARIF 2.1.0", version);
   }
-  reading.report().lacks_results |= !log["runs"];
-  if (!log["runs"]) reading.warn("it has no runs, so the tool may have failed");
+  builder.report().lacks_results |= !log["runs"];
+  if (!log["runs"]) builder.warn("it has no runs, so the tool may have failed");
   for (const auto run : log["runs"].items()) {
-    pass_on_notices(run, reading);
-    RunReader reader(run, reading);
+    pass_on_notices(run, builder);
+    RunReader reader(run, builder);
     const auto results = run["results"].items();
-    if (reading.report().findings.empty()) reading.report().findings.reserve(results.size());
-    reading.each(results, [&](Node result) { reader.read(result); });
+    if (builder.report().findings.empty()) builder.report().findings.reserve(results.size());
+    builder.each(results, [&](Node result) { reader.read(result); });
   }
 }
 

@@ -74,15 +74,15 @@ std::string from_base64(std::string_view text) {
   return bytes;
 }
 
-SarifPlaces::SarifPlaces(Node run, std::string_view tool, Reading& reading)
-    : reading_(reading),
+SarifPlaces::SarifPlaces(Node run, std::string_view tool, ReportBuilder& builder)
+    : builder_(builder),
       default_encoding_(run["defaultEncoding"]),
       artifacts_(run["artifacts"].items()),
       counting_(counting_of(run, tool)),
       repeats_lines_(is_semgrep(tool)) {
   for (const auto& [id, base] : run["originalUriBaseIds"].members()) bases_.try_emplace(lower(id), base);
   for (const auto artifact : artifacts_)
-    reading_.spend(artifacts_by_path_.try_emplace(path(artifact["location"]), artifact).first->first.size());
+    builder_.charge_budget(artifacts_by_path_.try_emplace(path(artifact["location"]), artifact).first->first.size());
   // With several repositories, the first is the one that was scanned.
   revision_ = run["versionControlProvenance"].at(0)["revisionId"].text();
 }
@@ -103,14 +103,14 @@ std::string SarifPlaces::path(Node artifact_location) const {
 }
 
 void SarifPlaces::note_evidence(Node artifact, FileNumber file) {
-  auto& reported = reading_.report().files[file];
+  auto& reported = builder_.report().files[file];
   reported.revision = revision_;
   reported.sha256 = lower(artifact["hashes"]["sha-256"].otherwise(artifact["hashes"]["sha256"]).view());
   reported.sha1 = lower(artifact["hashes"]["sha-1"].otherwise(artifact["hashes"]["sha1"]).view());
   if (const auto contents = artifact["contents"]; contents["text"] || contents["binary"])
     reported.source.emplace(content_of(contents));
-  reading_.spend(revision_.size() + reported.sha256.size() + reported.sha1.size() +
-                 (reported.source ? reported.source->size() : 0));
+  builder_.charge_budget(revision_.size() + reported.sha256.size() + reported.sha1.size() +
+                         (reported.source ? reported.source->size() : 0));
 }
 
 std::optional<FileNumber> SarifPlaces::file(Node artifact_location) {
@@ -124,7 +124,7 @@ std::optional<FileNumber> SarifPlaces::file(Node artifact_location) {
   if (const auto known = files_.find(key_); known != files_.end()) return known->second;
 
   const auto whole = path(artifact_location);
-  const auto number = reading_.file(whole);
+  const auto number = builder_.file(whole);
   const auto artifact = artifacts_by_path_.find(whole);
   note_evidence(artifact == artifacts_by_path_.end() ? Node() : artifact->second, number);
   return files_[key_] = number;
@@ -155,21 +155,21 @@ std::optional<ReportedPlace> SarifPlaces::place(Node location) {
   const auto where = physical["region"];
   // A part of a snippet would be false evidence.
   const auto snippet = snippet_of(where);
-  return ReportedPlace{*number, region(where), std::string(reading_.may_repeat(snippet.size()) ? snippet : ""),
-                       reading_.repeated(location["message"]["text"].view())};
+  return ReportedPlace{*number, region(where), std::string(builder_.may_repeat(snippet.size()) ? snippet : ""),
+                       builder_.repeated(location["message"]["text"].view())};
 }
 
 void SarifPlaces::add_edits(Node change, ReportedOption& option) {
   const auto number = file(change["artifactLocation"]);
   if (!number) {
-    option.held_back = "its fix names no file";
+    option.unsupported_reason = "its fix names no file";
     return;
   }
-  const auto artifact = artifacts_by_path_.find(reading_.report().files[*number].path);
+  const auto artifact = artifacts_by_path_.find(builder_.report().files[*number].path);
   const auto described = artifact == artifacts_by_path_.end() ? Node() : artifact->second;
   const auto encoding = lower(described["encoding"].otherwise(default_encoding_).view());
   if (!encoding.empty() && !encoding.starts_with("utf-8") && encoding != "utf8" && !encoding.ends_with("ascii")) {
-    option.held_back = fmt::format("the file is in {}, and only UTF-8 text can be inserted", encoding);
+    option.unsupported_reason = fmt::format("the file is in {}, and only UTF-8 text can be inserted", encoding);
   }
   for (const auto replacement : change["replacements"].items()) {
     const auto deleted = replacement["deletedRegion"];
@@ -180,9 +180,9 @@ void SarifPlaces::add_edits(Node change, ReportedOption& option) {
                             .whole_lines = repeats_lines_,
                             .own_line_ends = repeats_lines_});
     const auto& where = option.edits.back().region;
-    if (where.kind == Region::Kind::none) option.held_back = "its fix does not say which text to replace";
+    if (where.kind == Region::Kind::none) option.unsupported_reason = "its fix does not say which text to replace";
     if (where.kind == Region::Kind::lines && (where.column == 0 || where.end_column == 0)) {
-      if (const auto doubt = doubt_about(deleted); !doubt.empty()) option.held_back = doubt;
+      if (const auto doubt = doubt_about(deleted); !doubt.empty()) option.unsupported_reason = doubt;
     }
   }
 }

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 namespace fixwright {
 
@@ -15,7 +15,7 @@ std::string from_base64(std::string_view text);
 /// Reads the files and regions of one SARIF run.
 class SarifPlaces {
 public:
-  SarifPlaces(Node run, std::string_view tool, Reading& reading);
+  SarifPlaces(Node run, std::string_view tool, ReportBuilder& builder);
 
   /// Empty for a location in no file.
   std::optional<ReportedPlace> place(Node location);
@@ -28,7 +28,7 @@ private:
   void note_evidence(Node artifact, FileNumber file);
   Region region(Node region) const;
 
-  Reading& reading_;
+  ReportBuilder& builder_;
   std::unordered_map<std::string, Node> bases_;
   Node default_encoding_;
   std::vector<Node> artifacts_;

@@ -5,7 +5,7 @@
 namespace fixwright {
 namespace {
 
-std::string filled_in(std::string_view text, const std::vector<Node>& arguments, Reading& reading) {
+std::string filled_in(std::string_view text, const std::vector<Node>& arguments, ReportBuilder& builder) {
   std::string result;
   std::vector<bool> used(arguments.size());
   std::size_t repeats = 0;
@@ -21,7 +21,7 @@ std::string filled_in(std::string_view text, const std::vector<Node>& arguments,
       // Short ones add up too.
       if (used[index]) repeats += argument.size();
       constexpr std::size_t counted_from = 1000;
-      if (repeats > counted_from && !reading.may_repeat(std::exchange(repeats, 0))) return result + "…";
+      if (repeats > counted_from && !builder.may_repeat(std::exchange(repeats, 0))) return result + "…";
       used[index] = true;
       result += argument;
       i += close;
@@ -119,7 +119,7 @@ Severity SarifRules::severity(Node result, const Rule& rule) const {
   return tool_severity(level.empty() ? rule.descriptor["defaultConfiguration"]["level"].view() : level);
 }
 
-std::string SarifRules::text(Node message, const Rule& rule, Reading& reading) const {
+std::string SarifRules::text(Node message, const Rule& rule, ReportBuilder& builder) const {
   auto words = message.is_string() ? message : message["text"].otherwise(message["markdown"]);
   const auto id = words ? "" : message["id"].view();
   if (!id.empty()) {
@@ -129,8 +129,8 @@ std::string SarifRules::text(Node message, const Rule& rule, Reading& reading) c
   }
   // Some tools write literal braces unescaped, so a text without arguments is no template.
   const auto arguments = message["arguments"].items();
-  auto written = id.empty() ? words.text() : reading.repeated(words.view());
-  return without_links(arguments.empty() ? std::move(written) : filled_in(written, arguments, reading));
+  auto written = id.empty() ? words.text() : builder.repeated(words.view());
+  return without_links(arguments.empty() ? std::move(written) : filled_in(written, arguments, builder));
 }
 
 }  // namespace fixwright

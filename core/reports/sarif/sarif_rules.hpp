@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 namespace fixwright {
 
@@ -24,7 +24,7 @@ public:
   static double security_score(Node result, const Rule& rule);
   Severity severity(Node result, const Rule& rule) const;
   /// A message object as plain text, with its template filled in.
-  std::string text(Node message, const Rule& rule, Reading& reading) const;
+  std::string text(Node message, const Rule& rule, ReportBuilder& builder) const;
 
 private:
   struct Component {

@@ -2,7 +2,7 @@
 #include <set>
 
 #include "core/base/digest.hpp"
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 #include "core/system/paths.hpp"
 
 // `clang-tidy --export-fixes`.
@@ -16,9 +16,9 @@ Region bytes_at(Node offset, std::int64_t length) {
   return Region::of_offsets({Unit::byte, LineBreaks::lf_cr, true}, begin, begin + length);
 }
 
-void read_diagnostic(Node diagnostic, Safety main_safety, Reading& reading) {
+void read_diagnostic(Node diagnostic, Safety main_safety, ReportBuilder& builder) {
   const auto file_of = [&](Node node) {
-    return reading.file(normal_path(join_path(diagnostic["BuildDirectory"].view(), node["FilePath"].view())));
+    return builder.file(normal_path(join_path(diagnostic["BuildDirectory"].view(), node["FilePath"].view())));
   };
   const auto place_of = [&](Node message) {
     auto region = bytes_at(message["FileOffset"], 0);
@@ -56,27 +56,27 @@ void read_diagnostic(Node diagnostic, Safety main_safety, Reading& reading) {
       finding.related.back().note = note["Message"].text();
     }
   }
-  reading.add(std::move(finding), message["Message"].text());
+  builder.add(std::move(finding), message["Message"].text());
 }
 
 bool recognises(Node value) {
   return value["MainSourceFile"].present() && value["Diagnostics"].present();
 }
 
-void read(Node value, Reading& reading) {
+void read(Node value, ReportBuilder& builder) {
   const auto diagnostics = value["Diagnostics"].items();
   // In code that does not compile, the checks guess. clang-tidy then applies no fix unless told to with --fix-errors.
   const bool broken = std::ranges::any_of(
       diagnostics, [](Node diagnostic) { return diagnostic["DiagnosticName"].view() == "clang-diagnostic-error"; });
-  if (broken) reading.warn("clang-tidy met compiler errors, so the safety of its fixes is unknown");
-  reading.each(diagnostics,
-               [&](Node diagnostic) { read_diagnostic(diagnostic, broken ? Safety::unknown : Safety::safe, reading); });
+  if (broken) builder.warn("clang-tidy met compiler errors, so the safety of its fixes is unknown");
+  builder.each(diagnostics,
+               [&](Node diagnostic) { read_diagnostic(diagnostic, broken ? Safety::unknown : Safety::safe, builder); });
 }
 
 /// Each translation unit reports a name in a header again, with a fix that renames only the uses that it saw.
 /// Taken as plain duplicates, all but the first would be lost.
-void join_units(Reading& reading) {
-  auto& report = reading.report();
+void join_units(ReportBuilder& builder) {
+  auto& report = builder.report();
   std::unordered_map<std::uint64_t, std::vector<ReportedFinding*>> repeats;
   for (auto& finding : report.findings) {
     if (finding.tool != tool || finding.places.empty() || finding.options.empty()) continue;

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 // `eslint --format json` and `json-with-metadata`.
 namespace fixwright {
@@ -20,14 +20,14 @@ ReportedOption option_of(Node fix, FileNumber file, Safety safety, std::string l
   return option;
 }
 
-void read_message(Node message, FileNumber file, bool fixed_already, Reading& reading) {
+void read_message(Node message, FileNumber file, bool fixed_already, ReportBuilder& builder) {
   ReportedFinding finding;
   finding.tool = "eslint";
   finding.rule = message["ruleId"].text();
   if (finding.rule.empty()) finding.rule = message["fatal"].boolean().value_or(false) ? "parse-error" : "eslint";
   finding.severity = message["severity"].integer() == 2 ? Severity::high : tool_severity(message["severity"].view());
   if (message["ruleId"] && !contains(finding.rule, "/")) {
-    finding.rule_info = reading.rule_link(finding.rule, "https://eslint.org/docs/latest/rules/" + finding.rule);
+    finding.rule_info = builder.rule_link(finding.rule, "https://eslint.org/docs/latest/rules/" + finding.rule);
   }
   finding.places.push_back(
       {file, Region::of_lines(counting, message["line"], message["column"], message["endLine"], message["endColumn"])});
@@ -37,18 +37,19 @@ void read_message(Node message, FileNumber file, bool fixed_already, Reading& re
   }
   for (auto& option : finding.options) {
     if (fixed_already)
-      option.held_back = "the report describes ESLint's own fixed text. Run ESLint without --fix or --fix-dry-run";
+      option.unsupported_reason =
+          "the report describes ESLint's own fixed text. Run ESLint without --fix or --fix-dry-run";
   }
-  reading.add(std::move(finding), message["message"].view());
+  builder.add(std::move(finding), message["message"].view());
 }
 
-void read_file_result(Node result, Reading& reading) {
-  reading.hide(result["suppressedMessages"].items().size());
+void read_file_result(Node result, ReportBuilder& builder) {
+  builder.hide(result["suppressedMessages"].items().size());
   const auto messages = result["messages"].items();
   if (messages.empty()) return;
-  const auto file = reading.file(result["filePath"].view());
-  if (result["source"].is_string()) reading.report().files[file].source.emplace(result["source"].text());
-  reading.each(messages, [&](Node message) { read_message(message, file, result["output"].is_string(), reading); });
+  const auto file = builder.file(result["filePath"].view());
+  if (result["source"].is_string()) builder.report().files[file].source.emplace(result["source"].text());
+  builder.each(messages, [&](Node message) { read_message(message, file, result["output"].is_string(), builder); });
 }
 
 bool is_file_result(Node value) {
@@ -59,9 +60,9 @@ bool recognises(Node value) {
   return is_file_result(value) || (value["results"].is_array() && value["metadata"]["rulesMeta"]);
 }
 
-void read(Node value, Reading& reading) {
-  if (is_file_result(value)) return read_file_result(value, reading);
-  reading.each(value["results"].items(), [&](Node result) { read_file_result(result, reading); });
+void read(Node value, ReportBuilder& builder) {
+  if (is_file_result(value)) return read_file_result(value, builder);
+  builder.each(value["results"].items(), [&](Node result) { read_file_result(result, builder); });
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 #include "core/base/error.hpp"
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 // `gcc -fdiagnostics-format=json`.
 namespace fixwright {
@@ -16,14 +16,14 @@ Region region_between(Node start, Node end, std::int64_t origin, bool end_is_inc
   return region;
 }
 
-void read(Node diagnostic, Reading& reading) {
+void read(Node diagnostic, ReportBuilder& builder) {
   const auto origin = diagnostic["column-origin"].integer().value_or(1);
   ReportedFinding finding;
   const auto add_places = [&](Node node, std::vector<ReportedPlace>& places, const std::string& note) {
     for (const auto location : node["locations"].items()) {
       const auto start = location["start"].otherwise(location["caret"]);
       if (start["file"].view().empty()) continue;
-      places.push_back({reading.file(start["file"].view()),
+      places.push_back({builder.file(start["file"].view()),
                         region_between(start, location["finish"].otherwise(location["caret"]), origin, true),
                         {},
                         note});
@@ -33,8 +33,8 @@ void read(Node diagnostic, Reading& reading) {
     ReportedOption option{{.safety = Safety::unknown, .label = std::move(label)}};
     for (const auto fixit : node["fixits"].items()) {
       if (!fixit["start"]["byte-column"] || !fixit["next"]["byte-column"])
-        option.held_back = "its columns are not in bytes. Use gcc 11 or newer";
-      option.edits.push_back({.file = reading.file(fixit["start"]["file"].view()),
+        option.unsupported_reason = "its columns are not in bytes. Use gcc 11 or newer";
+      option.edits.push_back({.file = builder.file(fixit["start"]["file"].view()),
                               .region = region_between(fixit["start"], fixit["next"], origin, false),
                               .text = new_text(fixit["string"])});
     }
@@ -46,7 +46,7 @@ void read(Node diagnostic, Reading& reading) {
   // An id that began with a dash would read as a flag.
   if (finding.rule.starts_with('-')) finding.rule.erase(0, 1);
   finding.severity = tool_severity(diagnostic["kind"].view(), Severity::high);
-  finding.rule_info = reading.rule_link(finding.rule, diagnostic["option_url"].view());
+  finding.rule_info = builder.rule_link(finding.rule, diagnostic["option_url"].view());
   add_places(diagnostic, finding.places, {});
   offer(diagnostic, "Apply gcc's fix-it");
   for (const auto child : diagnostic["children"].items()) {
@@ -56,7 +56,7 @@ void read(Node diagnostic, Reading& reading) {
   if (finding.options.size() > 1) {
     for (auto& option : finding.options) option.safety = Safety::manual;
   }
-  reading.add(std::move(finding), diagnostic["message"].view());
+  builder.add(std::move(finding), diagnostic["message"].view());
 }
 
 bool recognises(Node value) {

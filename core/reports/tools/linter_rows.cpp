@@ -48,21 +48,21 @@ void offer_suggested(ReportedFinding& finding, Node fixes, std::string_view edit
   }
 }
 
-bool bandit(const LinterEntry& entry, ReportedFinding& finding, Reading& /*reading*/) {
+bool bandit(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& /*reading*/) {
   // The columns belong to the first and the last of these lines.
   auto& region = place_of(finding).region;
   if (entry.item["line_range"].at(1)) region.column = region.end_column = 0;
   return true;
 }
 
-bool biome(const LinterEntry& entry, ReportedFinding& finding, Reading& /*reading*/) {
+bool biome(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& /*reading*/) {
   // Earlier versions give no line.
   if (const auto span = entry.item["location"]["span"]; span && !finding.places.empty())
     finding.places[0].region = offsets(bytes, span.at(0), span.at(1));
   return true;
 }
 
-bool checkstyle(const LinterEntry& /*entry*/, ReportedFinding& finding, Reading& /*reading*/) {
+bool checkstyle(const LinterEntry& /*entry*/, ReportedFinding& finding, ReportBuilder& /*reading*/) {
   // Many tools write this format, and only these two expand tabs.
   const bool is_own = finding.rule.starts_with("com.puppycrawl.");
   if (is_own || finding.rule.starts_with("ShellCheck.")) place_of(finding).region.counting.unit = Unit::cell;
@@ -70,12 +70,12 @@ bool checkstyle(const LinterEntry& /*entry*/, ReportedFinding& finding, Reading&
   return true;
 }
 
-bool cppcheck(const LinterEntry& entry, ReportedFinding& finding, Reading& reading) {
+bool cppcheck(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& builder) {
   const auto locations = entry.item["location"].items();
   for (std::size_t i = 1; i < locations.size(); ++i) {
     const auto at = locations[i];
     auto& related = finding.related.emplace_back();
-    related.file = reading.file(at["file"].view());
+    related.file = builder.file(at["file"].view());
     related.region = Region::of_lines(bytes, at["line"], at["column"], {}, {});
     related.note = at["info"].text();
   }
@@ -83,7 +83,7 @@ bool cppcheck(const LinterEntry& entry, ReportedFinding& finding, Reading& readi
   return finding.rule != "checkersReport";
 }
 
-bool golangci_lint(const LinterEntry& entry, ReportedFinding& finding, Reading& /*reading*/) {
+bool golangci_lint(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& /*reading*/) {
   if (finding.rule == "typecheck") {
     if (entry.item["Severity"].view().empty()) finding.severity = Severity::high;
     // The compiler's own output, under the package's name.
@@ -112,17 +112,17 @@ WrittenLocation go_position(std::string_view text) {
   return position;
 }
 
-bool go_vet(const LinterEntry& entry, ReportedFinding& finding, Reading& reading) {
+bool go_vet(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& builder) {
   finding.rule = entry.key;
   const auto start = go_position(entry.item["posn"].view());
   if (start.region.line > 0) {
     const auto end = go_position(entry.item["end"].view()).region;
     finding.places.push_back(
-        {reading.file(start.path),
+        {builder.file(start.path),
          {Region::Kind::lines, bytes, start.region.line, start.region.column, end.line, end.column}});
   }
   offer_suggested(finding, entry.item["suggested_fixes"], "edits", Safety::unknown, [&](Node edit) {
-    ReportedEdit made{.file = reading.file(edit["filename"].view())};
+    ReportedEdit made{.file = builder.file(edit["filename"].view())};
     made.region = offsets(bytes, edit["start"], edit["end"]);
     made.text = new_text(edit["new"]);
     return made;
@@ -130,7 +130,7 @@ bool go_vet(const LinterEntry& entry, ReportedFinding& finding, Reading& reading
   return true;
 }
 
-bool markdownlint(const LinterEntry& entry, ReportedFinding& finding, Reading& /*reading*/) {
+bool markdownlint(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& /*reading*/) {
   auto& place = place_of(finding);
   if (const auto length = entry.item["errorRange"].at(1))
     place.region.end_column = place.region.column + small_number(length, "range", 0);
@@ -153,13 +153,13 @@ bool markdownlint(const LinterEntry& entry, ReportedFinding& finding, Reading& /
   return true;
 }
 
-bool rubocop(const LinterEntry& entry, ReportedFinding& finding, Reading& /*reading*/) {
+bool rubocop(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& /*reading*/) {
   // Its last column is inclusive.
   if (auto& region = place_of(finding).region; region.end_column > 0) ++region.end_column;
   return !entry.item["corrected"].boolean().value_or(false);
 }
 
-bool stylelint(const LinterEntry& entry, ReportedFinding& finding, Reading& /*reading*/) {
+bool stylelint(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& /*reading*/) {
   const auto fix = entry.item["fix"];
   if (!fix) return true;
   ReportedEdit edit{.file = place_of(finding).file};
@@ -169,7 +169,7 @@ bool stylelint(const LinterEntry& entry, ReportedFinding& finding, Reading& /*re
   return true;
 }
 
-bool typos(const LinterEntry& entry, ReportedFinding& finding, Reading& reading) {
+bool typos(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& builder) {
   auto& place = place_of(finding);
   const auto typo = entry.item["typo"].text();
   const auto corrections = entry.item["corrections"].texts();
@@ -182,7 +182,7 @@ bool typos(const LinterEntry& entry, ReportedFinding& finding, Reading& reading)
   place.region.end_column = place.region.column + static_cast<std::uint32_t>(typo.size());
   ReportedOption option;
   for (const auto& word : corrections) {
-    reading.spend(typo.size());
+    builder.charge_budget(typo.size());
     option.label = fmt::format("Replace with `{}`", word);
     option.edits.push_back({.file = place.file, .region = place.region, .text = word, .old = typo});
   }

@@ -87,48 +87,48 @@ Region region_of(const LinterRow& row, const LinterEntry& entry) {
   return region.line == 0 ? Region{.counting = row.counting} : region;
 }
 
-void read_entry(const LinterRow& row, const LinterEntry& entry, Reading& reading) {
+void read_entry(const LinterRow& row, const LinterEntry& entry, ReportBuilder& builder) {
   ReportedFinding finding;
   finding.tool = row.tool;
   finding.rule = field(entry, row.rule).text();
   finding.severity = tool_severity(field(entry, row.level).view());
   finding.description = field(entry, row.message).text();
   if (const auto link = field(entry, row.link); link && !finding.rule.empty())
-    finding.rule_info = reading.rule_link(finding.rule, link.view());
+    finding.rule_info = builder.rule_link(finding.rule, link.view());
   if (const auto path = field(entry, row.file).view(); !path.empty())
-    finding.places.push_back({reading.file(path), region_of(row, entry)});
-  if (row.complete != nullptr && !row.complete(entry, finding, reading)) return reading.hide();
+    finding.places.push_back({builder.file(path), region_of(row, entry)});
+  if (row.complete != nullptr && !row.complete(entry, finding, builder)) return builder.hide();
 
   auto message = std::exchange(finding.description, {});
   if (message.empty() && finding.rule.empty()) fail("it has no message or rule");
   if (const auto detail = field(entry, row.detail).view(); !detail.empty() && detail != message)
     message.append("\n").append(detail);
-  reading.add(std::move(finding), message);
+  builder.add(std::move(finding), message);
 }
 
-void note_failure(const LinterRow& row, const LinterEntry& entry, Reading& reading) {
+void note_failure(const LinterRow& row, const LinterEntry& entry, ReportBuilder& builder) {
   auto words = entry.item.is_string() ? entry.item.text() : field(entry, "reason|text").text();
   if (words.empty()) words = "it could not check a file";
   const auto file = field(entry, "filename|^source|^name|^path").view();
   auto failure = fmt::format("{} failed{}{}: {}", row.tool, file.empty() ? "" : " on ", one_line(file),
                              shortened(one_line(words), 300));
-  reading.warn(failure);
-  reading.report().failures.push_back(std::move(failure));
+  builder.warn(failure);
+  builder.report().failures.push_back(std::move(failure));
 }
 
-void read(Node value, Reading& reading) {
+void read(Node value, ReportBuilder& builder) {
   const auto& row = *row_of(value);
   for (auto paths = row.failures; !paths.empty();) {
     for_each_list(value, take(paths, '|'), [&](Node list, Node owner, std::string_view key) {
-      for (const auto item : list.items()) note_failure(row, {item, owner, key}, reading);
+      for (const auto item : list.items()) note_failure(row, {item, owner, key}, builder);
     });
   }
   if (row.file.empty() && row.complete == nullptr) return;
-  if (row.entries.empty()) return read_entry(row, {value, {}, {}}, reading);
+  if (row.entries.empty()) return read_entry(row, {value, {}, {}}, builder);
   for_each_list(value, row.entries, [&](Node list, Node owner, std::string_view key) {
     // In place of its list, an analyser may give its failure.
     if (list["error"] && !row.failures.empty()) return;
-    reading.each(list.items(), [&](Node item) { read_entry(row, {item, owner, key}, reading); });
+    builder.each(list.items(), [&](Node item) { read_entry(row, {item, owner, key}, builder); });
   });
 }
 

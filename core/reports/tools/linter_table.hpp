@@ -3,7 +3,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 namespace fixwright {
 
@@ -36,7 +36,7 @@ struct LinterRow {
   int first_line = 1;
   int first_column = 1;
   /// Adds what no path can say, such as fixes. The message is in `description`. False hides the finding.
-  bool (*complete)(const LinterEntry& entry, ReportedFinding& finding, Reading& reading) = nullptr;
+  bool (*complete)(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& builder) = nullptr;
   /// Leads through lists to what the tool says of work that it could not do.
   std::string_view failures;
   /// It writes a value for each part that it checks, and `{}` where it finds nothing.

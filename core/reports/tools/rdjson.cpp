@@ -1,5 +1,5 @@
 #include "core/base/error.hpp"
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 // reviewdog's rdjson and rdjsonl.
 namespace fixwright {
@@ -47,7 +47,7 @@ void add_eslints_options(std::vector<ReportedEdit> edits, Node message, Reported
   }
 }
 
-void read_diagnostic(Node diagnostic, Node result, Reading& reading) {
+void read_diagnostic(Node diagnostic, Node result, ReportBuilder& builder) {
   ReportedFinding finding;
   finding.tool = diagnostic["source"].otherwise(result["source"])["name"].text();
   if (finding.tool.empty()) finding.tool = "reviewdog";
@@ -56,7 +56,7 @@ void read_diagnostic(Node diagnostic, Node result, Reading& reading) {
   constexpr std::array<std::string_view, 4> numbered{"", "error", "warning", "info"};
   finding.severity = tool_severity(
       level.integer() ? numbered.at(static_cast<std::size_t>(*level.integer()) % numbered.size()) : level.view());
-  finding.rule_info = reading.rule_link(finding.rule, diagnostic["code"]["url"].view());
+  finding.rule_info = builder.rule_link(finding.rule, diagnostic["code"]["url"].view());
   // What we have exported keeps to the format, whichever tool had found it.
   const auto is_from = [&](std::string_view tool, std::string_view site) {
     return result["source"]["name"].view() != "fixwright" &&
@@ -69,10 +69,10 @@ void read_diagnostic(Node diagnostic, Node result, Reading& reading) {
                                   : Counting{from_biome ? Unit::code_point : Unit::byte, LineBreaks::lf, true};
 
   const auto location = diagnostic["location"];
-  const auto file = reading.file(location["path"].view());
+  const auto file = builder.file(location["path"].view());
   finding.places.push_back({file, region_of(location["range"], counting)});
   for (const auto related : diagnostic["related_locations"].otherwise(diagnostic["relatedLocations"]).items()) {
-    finding.related.push_back({reading.file(related["location"]["path"].view()),
+    finding.related.push_back({builder.file(related["location"]["path"].view()),
                                region_of(related["location"]["range"], counting),
                                {},
                                related["message"].text()});
@@ -89,10 +89,10 @@ void read_diagnostic(Node diagnostic, Node result, Reading& reading) {
   if (const auto original = eslints_message(diagnostic); original || is_from("eslint", "")) {
     add_eslints_options(std::move(option.edits), original ? original->root() : Node(), finding);
   } else if (!option.edits.empty()) {
-    if (from_ruff) reading.warn("rdjson does not say which of ruff's fixes are safe. `--output-format json` does");
+    if (from_ruff) builder.warn("rdjson does not say which of ruff's fixes are safe. `--output-format json` does");
     add_alternatives(std::move(option), finding);
   }
-  reading.add(std::move(finding), diagnostic["message"].view());
+  builder.add(std::move(finding), diagnostic["message"].view());
 }
 
 bool is_diagnostic(Node value) {
@@ -104,9 +104,9 @@ bool recognises(Node value) {
   return is_diagnostic(value) || (value["diagnostics"].is_array() && (!first || first["location"] || value["source"]));
 }
 
-void read(Node value, Reading& reading) {
-  if (is_diagnostic(value)) return read_diagnostic(value, {}, reading);
-  reading.each(value["diagnostics"].items(), [&](Node diagnostic) { read_diagnostic(diagnostic, value, reading); });
+void read(Node value, ReportBuilder& builder) {
+  if (is_diagnostic(value)) return read_diagnostic(value, {}, builder);
+  builder.each(value["diagnostics"].items(), [&](Node diagnostic) { read_diagnostic(diagnostic, value, builder); });
 }
 
 }  // namespace

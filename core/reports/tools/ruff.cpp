@@ -1,6 +1,6 @@
 #include "core/base/digest.hpp"
 #include "core/base/error.hpp"
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 // `ruff check --output-format json` and `json-lines`.
 namespace fixwright {
@@ -19,14 +19,14 @@ Safety safety_of(std::string_view applicability) {
   return applicability.empty() || same_name(applicability, "unspecified") ? Safety::unknown : Safety::manual;
 }
 
-void read(Node message, Reading& reading) {
+void read(Node message, ReportBuilder& builder) {
   ReportedFinding finding;
   finding.tool = "ruff";
   finding.rule = message["code"].text();
   if (finding.rule.empty()) finding.rule = "syntax-error";
   finding.severity = tool_severity(message["severity"].view(), Severity::high);
-  finding.rule_info = reading.rule_link(finding.rule, message["url"].view());
-  const auto file = reading.file(message["filename"].view());
+  finding.rule_info = builder.rule_link(finding.rule, message["url"].view());
+  const auto file = builder.file(message["filename"].view());
   // In a notebook, rows count within a cell.
   const auto cell = message["cell"];
   finding.places.push_back({file, cell ? Region() : region_of(message)});
@@ -43,7 +43,7 @@ void read(Node message, Reading& reading) {
     }
     if (!option.edits.empty()) finding.options.push_back(std::move(option));
   }
-  reading.add(std::move(finding), message["message"].view());
+  builder.add(std::move(finding), message["message"].view());
 }
 
 bool recognises(Node value) {

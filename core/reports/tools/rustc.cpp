@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 // `cargo clippy --message-format json` and `rustc --error-format json`.
 namespace fixwright {
@@ -19,21 +19,21 @@ std::string lines_of_span(Node span) {
 }
 
 /// A span inside a macro from elsewhere is shown where the macro is used.
-ReportedPlace place_of(Node span, Reading& reading) {
+ReportedPlace place_of(Node span, ReportBuilder& builder) {
   const auto is_foreign = [](std::string_view path) {
     return path.starts_with('<') || path.starts_with("/rustc/") || contains(path, "/.cargo/") ||
            contains(path, "/rustlib/");
   };
   while (is_foreign(span["file_name"].view()) && span["expansion"]["span"]) span = span["expansion"]["span"];
-  return {reading.file(span["file_name"].view()), region_of(span), lines_of_span(span), span["label"].text()};
+  return {builder.file(span["file_name"].view()), region_of(span), lines_of_span(span), span["label"].text()};
 }
 
-void add_options(Node child, ReportedFinding& finding, Reading& reading) {
+void add_options(Node child, ReportedFinding& finding, ReportBuilder& builder) {
   ReportedOption whole{{.label = child["message"].text()}};
   for (const auto span : child["spans"].items()) {
     if (!span["suggested_replacement"].is_string()) continue;
     if (span["suggestion_applicability"].view() != "MachineApplicable") whole.safety = Safety::manual;
-    whole.edits.push_back({.file = reading.file(span["file_name"].view()),
+    whole.edits.push_back({.file = builder.file(span["file_name"].view()),
                            .region = region_of(span),
                            .text = span["suggested_replacement"].text(),
                            .old = lines_of_span(span)});
@@ -52,12 +52,12 @@ void add_options(Node child, ReportedFinding& finding, Reading& reading) {
   }
 }
 
-void read(Node value, Reading& reading) {
+void read(Node value, ReportBuilder& builder) {
   // A denied lint fails the build too, and then the report says why.
   if (value["reason"].view() == "build-finished" && !value["success"].boolean().value_or(true) &&
-      std::ranges::count(reading.report().findings, Severity::high, &ReportedFinding::severity) == 0) {
-    reading.report().failures.emplace_back("cargo's build failed");
-    reading.warn("cargo's build failed, so findings may be missing");
+      std::ranges::count(builder.report().findings, Severity::high, &ReportedFinding::severity) == 0) {
+    builder.report().failures.emplace_back("cargo's build failed");
+    builder.warn("cargo's build failed, so findings may be missing");
   }
   const auto message = value["reason"] ? value["message"] : value;
   const auto spans = message["spans"].items();
@@ -69,11 +69,11 @@ void read(Node value, Reading& reading) {
   if (finding.rule.empty()) finding.rule = "rustc";
   finding.severity = tool_severity(message["level"].view(), Severity::high);
   for (const auto span : spans) {
-    (span["is_primary"].boolean().value_or(true) ? finding.places : finding.related).push_back(place_of(span, reading));
+    (span["is_primary"].boolean().value_or(true) ? finding.places : finding.related).push_back(place_of(span, builder));
   }
   std::string url;
   for (const auto child : message["children"].items()) {
-    add_options(child, finding, reading);
+    add_options(child, finding, builder);
     const auto text = child["message"].view();
     if (text.starts_with("for further information visit ")) {
       url = text.substr(text.rfind(' ') + 1);
@@ -85,10 +85,10 @@ void read(Node value, Reading& reading) {
   if (std::ranges::count(finding.options, Safety::safe, &ReportedOption::safety) > 1) {
     for (auto& option : finding.options) option.safety = Safety::manual;
   }
-  finding.rule_info = reading.rule_info(finding.rule, [&] {
+  finding.rule_info = builder.rule_info(finding.rule, [&] {
     return RuleInfo{url, message["code"]["explanation"].text()};
   });
-  reading.add(std::move(finding), message["message"].view());
+  builder.add(std::move(finding), message["message"].view());
 }
 
 bool recognises(Node value) {

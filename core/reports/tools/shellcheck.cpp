@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 // `shellcheck --format json1`.
 namespace fixwright {
@@ -22,15 +22,15 @@ int precedence_of(Node replacement, bool rewrites) {
   return same_name(replacement["insertionPoint"].view(), "beforeStart") ? -nesting : nesting;
 }
 
-void read_comment(Node comment, std::string_view held_back, Reading& reading) {
+void read_comment(Node comment, std::string_view unsupported_reason, ReportBuilder& builder) {
   ReportedFinding finding;
   finding.tool = "shellcheck";
   finding.rule = "SC" + comment["code"].text();
   finding.severity = tool_severity(comment["level"].view());
-  finding.rule_info = reading.rule_link(finding.rule, "https://www.shellcheck.net/wiki/" + finding.rule);
-  const auto file = reading.file(comment["file"].view());
+  finding.rule_info = builder.rule_link(finding.rule, "https://www.shellcheck.net/wiki/" + finding.rule);
+  const auto file = builder.file(comment["file"].view());
   finding.places.push_back({file, region_of(comment)});
-  ReportedOption option{{.label = "Apply ShellCheck's fix"}, {}, std::string(held_back)};
+  ReportedOption option{{.label = "Apply ShellCheck's fix"}, {}, std::string(unsupported_reason)};
   const auto replacements = comment["fix"]["replacements"].items();
   const bool rewrites = std::ranges::any_of(replacements, [](Node replacement) {
     const auto region = region_of(replacement);
@@ -44,7 +44,7 @@ void read_comment(Node comment, std::string_view held_back, Reading& reading) {
     if (option.edits.back().region.end_column == 0) fail("a replacement has no end");
   }
   if (!option.edits.empty()) finding.options.push_back(std::move(option));
-  reading.add(std::move(finding), comment["message"].view());
+  builder.add(std::move(finding), comment["message"].view());
 }
 
 bool is_bare_comment(Node value) {
@@ -59,14 +59,14 @@ bool recognises(Node value) {
                                     })));
 }
 
-void read(Node value, Reading& reading) {
+void read(Node value, ReportBuilder& builder) {
   if (is_bare_comment(value)) {
     constexpr auto advice =
         "ShellCheck's `json` format counts tabs as up to 8 columns, so its fixes are held back. Use `--format json1`";
-    reading.warn(advice);
-    return read_comment(value, advice, reading);
+    builder.warn(advice);
+    return read_comment(value, advice, builder);
   }
-  reading.each(value["comments"].items(), [&](Node comment) { read_comment(comment, {}, reading); });
+  builder.each(value["comments"].items(), [&](Node comment) { read_comment(comment, {}, builder); });
 }
 
 }  // namespace

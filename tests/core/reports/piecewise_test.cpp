@@ -1,8 +1,7 @@
-#include "core/reports/piecewise.hpp"
-
 #include <fmt/core.h>
 
 #include "core/reports/formats.hpp"
+#include "core/reports/parallel_read.hpp"
 #include "tests/support/catch.hpp"
 
 namespace fixwright::test {
@@ -37,7 +36,7 @@ Strings read(const std::string& text) {
 
 bool is_read_in_pieces(std::string text) {
   Report report;
-  return read_piecewise(text, "/", report);
+  return read_in_parallel(text, "/", report);
 }
 
 }  // namespace

@@ -118,7 +118,7 @@ fix-it:"a.c":{2:1-2:2}:"cut
   CHECK(options[0].edits.at(0).text == "é\"\n");
   CHECK(options[0].edits.at(1).region.end_column == 6);
   CHECK(options[1].safety == Safety::manual);
-  CHECK_CONTAINS(options[1].held_back, "damaged");
+  CHECK_CONTAINS(options[1].unsupported_reason, "damaged");
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ TEST_CASE("own format: an edit that is ambiguous holds back its whole option") {
   for (const auto& [edit, cause] : causes) {
     const Read read(
         findings({render("A-1", "a.c", R"("options":[{"edits":[{"old":"x","new":"y"},)" + edit + R"(]},"Words"])")}));
-    CHECK_CONTAINS(read.only().options.at(0).held_back, cause);
+    CHECK_CONTAINS(read.only().options.at(0).unsupported_reason, cause);
     CHECK_CONTAINS(read.warnings, cause);
     CHECK(read.only().options.at(1).letter == 'B');
   }
@@ -127,7 +127,8 @@ TEST_CASE("unified diff: what cannot be applied whole is held back") {
                      {"diff --git a/x b/x\nBinary files a/x and b/x differ\n", "not text"},
                      {"@@ -1 +1 @@\n-a\nprose\n+b\n", "outside any hunk"},
                      {"@@ @@\n+b\n", "neither context nor a line number"}};
-  for (const auto& [diff, cause] : causes) CHECK_CONTAINS(Read(patching(diff)).only().options.at(0).held_back, cause);
+  for (const auto& [diff, cause] : causes)
+    CHECK_CONTAINS(Read(patching(diff)).only().options.at(0).unsupported_reason, cause);
 }
 
 TEST_CASE("review: a location is read as people write it") {
@@ -156,10 +157,10 @@ TEST_CASE("review: each red-team shape gives its finding") {
   const Read input(
       "orchestrator_input: {mode: auto, pal_available: true, max_parallel: 2, commit_strategy: per-phase,"
       " policy: {auto_fix: {LOW: minimal}}, findings: []}");
-  CHECK((input.wishes.automatic && input.wishes.import_conflicts));
-  CHECK(input.wishes.max_parallel == 2);
-  CHECK(input.wishes.commit_strategy == CommitStrategy::per_phase);
-  CHECK(input.wishes.policy.value().letter_for(Severity::low) == 'A');
+  CHECK((input.requested.automatic && input.requested.import_conflicts));
+  CHECK(input.requested.max_parallel == 2);
+  CHECK(input.requested.commit_strategy == CommitStrategy::per_phase);
+  CHECK(input.requested.policy.value().letter_for(Severity::low) == 'A');
 }
 
 TEST_CASE("review: fields that drifted are still read") {

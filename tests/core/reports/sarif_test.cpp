@@ -69,7 +69,7 @@ TEST_CASE("SARIF: new text is never taken for a deletion") {
 
 TEST_CASE("SARIF: a fix that would break code when taken literally is held back") {
   const auto reason = [](const std::string& region, const std::string& run = {}) {
-    return Read(log_with(fix_of(region), run)).only().options.at(0).held_back;
+    return Read(log_with(fix_of(region), run)).only().options.at(0).unsupported_reason;
   };
   CHECK_CONTAINS(reason("{}"), "does not say which text");
   CHECK_CONTAINS(reason(R"({"startLine":1,"startColumn":0,"endColumn":3})"), "from 0");

@@ -135,7 +135,7 @@ TEST_CASE("tools: several reports make one plan, and a repeated finding counts o
 TEST_CASE("tools: ESLint's fixes are held back when it has fixed the text itself") {
   const Read read(R"({"metadata":{"rulesMeta":{}},"results":[{"filePath":"a.js","output":"x","suppressedMessages":[{}],
       "messages":[{"ruleId":"semi","severity":2,"message":"m","line":1,"fix":{"range":[0,0],"text":";"}}]}]})");
-  CHECK_CONTAINS(read.only().options.at(0).held_back, "without --fix");
+  CHECK_CONTAINS(read.only().options.at(0).unsupported_reason, "without --fix");
   CHECK(read.hidden == 1);
 }
 
@@ -157,7 +157,7 @@ TEST_CASE("tools: ShellCheck's quotes go around its braces, in whichever order t
     repo.fix({repo.report(R"({"comments":[)" + comments + "]}"), "--all"});
     CHECK(repo.head("a.sh") == "echo \"${x}\"\n");
   }
-  CHECK_CONTAINS(Read('[' + quotes + ']').only().options.at(0).held_back, "json1");
+  CHECK_CONTAINS(Read('[' + quotes + ']').only().options.at(0).unsupported_reason, "json1");
 }
 
 TEST_CASE("tools: rustc's one certain suggestion is safe, and alternatives are not") {
@@ -222,7 +222,8 @@ TEST_CASE("tools: gcc's columns may count from 0, and must be in bytes") {
   const TestRepo repo{{{"a.c", "é teh\n"}}};
   repo.fix({repo.report("[]\n" + report + "\ncompilation terminated.\n"), "--all", "--allow", "unknown"});
   CHECK(repo.head("a.c") == "é the\n");
-  CHECK_CONTAINS(Read(replace_all(report, "byte-column", "column")).only().options.at(0).held_back, "not in bytes");
+  CHECK_CONTAINS(Read(replace_all(report, "byte-column", "column")).only().options.at(0).unsupported_reason,
+                 "not in bytes");
 }
 
 TEST_CASE("tools: rdjsonl counts bytes, and a suggestion without columns takes whole lines") {

@@ -16,9 +16,9 @@ Strings places_in_log(const std::string& text) {
 }
 
 std::string with_each_line(const std::string& text, std::string_view before, std::string_view after) {
-  std::string dressed;
-  for (const auto line : split(text, '\n')) dressed += fmt::format("{}{}{}\n", before, line, after);
-  return dressed;
+  std::string decorated;
+  for (const auto line : split(text, '\n')) decorated += fmt::format("{}{}{}\n", before, line, after);
+  return decorated;
 }
 
 std::string times(std::size_t count, std::string_view text) {

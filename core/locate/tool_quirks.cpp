@@ -1,4 +1,4 @@
-#include "core/locate/holding_back.hpp"
+#include "core/locate/tool_quirks.hpp"
 
 #include <fmt/core.h>
 
@@ -58,7 +58,7 @@ std::optional<Refusal> hazard_of(const Finding& finding, const FileFix& fix) {
 
 }  // namespace
 
-void hold_back_hazards(std::vector<Finding>& findings) {
+void refuse_unsafe_edits(std::vector<Finding>& findings) {
   for (auto& finding : findings) {
     for (auto& option : finding.options) {
       for (const auto& fix : option.fix) {

@@ -1,4 +1,4 @@
-#include "core/reports/piecewise.hpp"
+#include "core/reports/parallel_read.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
 #include "core/data/array_pieces.hpp"
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 namespace fixwright {
 namespace {
@@ -21,11 +21,11 @@ bool read_piece(std::string_view piece, const Format& format, const std::string&
     if (!document) return false;
     const auto items = document->root().items();
     part.findings.reserve(items.size());
-    Reading reading(part, root, [&](const std::string&) { clean = false; });
-    reading.allow_text_for_piece(piece.size());
-    reading.each(items, [&](Node item) {
+    ReportBuilder builder(part, root, [&](const std::string&) { clean = false; });
+    builder.allow_text_for_piece(piece.size());
+    builder.each(items, [&](Node item) {
       if (!format.recognises(item)) fail("it is of another format");
-      format.read(item, reading);
+      format.read(item, builder);
     });
   } catch (const Error&) {
     return false;
@@ -34,7 +34,7 @@ bool read_piece(std::string_view piece, const Format& format, const std::string&
   return clean && std::ranges::all_of(part.files, [](const ReportedFile& file) { return file.blob.empty(); });
 }
 
-void join_part(Report part, Reading& whole) {
+void join_part(Report part, ReportBuilder& whole) {
   auto& report = whole.report();
   std::vector<FileNumber> numbers;
   for (auto& file : part.files) {
@@ -56,7 +56,7 @@ void join_part(Report part, Reading& whole) {
 
 }  // namespace
 
-bool read_piecewise(std::string& bytes, const std::string& root, Report& report) {
+bool read_in_parallel(std::string& bytes, const std::string& root, Report& report) {
   const auto pieces = array_pieces(bytes);
   const auto first = pieces.empty() ? std::nullopt : parse_piece(pieces[0]);
   const auto* format = first ? format_of(first->root().at(0)) : nullptr;
@@ -73,7 +73,7 @@ bool read_piecewise(std::string& bytes, const std::string& root, Report& report)
   std::size_t total = 0;
   for (const auto& part : parts) total += part.findings.size();
   report.findings.reserve(total);
-  Reading whole(report, root, {});
+  ReportBuilder whole(report, root, {});
   whole.allow_text_for(size);
   for (auto& part : parts) join_part(std::move(part), whole);
   return true;

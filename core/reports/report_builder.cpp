@@ -1,4 +1,4 @@
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 #include <algorithm>
 #include <array>
@@ -23,7 +23,7 @@ std::size_t text_size(const ReportedFinding& finding, const std::vector<Reported
     for (const auto& place : *places) size += files[place.file].path.size() + place.snippet.size() + place.note.size();
   }
   for (const auto& option : finding.options) {
-    size += option.label.size() + option.description.size() + option.held_back.size();
+    size += option.label.size() + option.description.size() + option.unsupported_reason.size();
     for (const auto& edit : option.edits) size += files[edit.file].path.size() + edit.old.size() + edit.text.size();
   }
   if (const auto& review = finding.review) {
@@ -99,7 +99,7 @@ void add_alternatives(ReportedOption option, ReportedFinding& finding) {
     auto& alternative = finding.options.emplace_back();
     alternative.safety = Safety::manual;
     alternative.label = fmt::format("Replace with `{}`", shortened(one_line(edit.text), 60));
-    alternative.held_back = option.held_back;
+    alternative.unsupported_reason = option.unsupported_reason;
     alternative.edits.push_back(std::move(edit));
   }
 }
@@ -110,17 +110,17 @@ Severity tool_severity(std::string_view level, Severity fallback) {
   return is_mild ? Severity::low : parse_severity(level).value_or(fallback);
 }
 
-FileNumber Reading::file(std::string_view path) {
+FileNumber ReportBuilder::file(std::string_view path) {
   if (last_file_ < report_.files.size() && report_.files[last_file_].path == path) return last_file_;
   if (path.empty()) fail("it names no file");
   const auto [entry, fresh] =
       file_numbers_.try_emplace(std::string(path), static_cast<FileNumber>(report_.files.size()));
   if (fresh) report_.files.push_back({std::string(path)});
-  if (fresh) spend(path.size());
+  if (fresh) charge_budget(path.size());
   return last_file_ = entry->second;
 }
 
-FileNumber Reading::file_with_blob(std::string_view path, const std::string& blob) {
+FileNumber ReportBuilder::file_with_blob(std::string_view path, const std::string& blob) {
   const auto number = file(path);
   auto& known = report_.files[number].blob;
   if (known.empty()) known = blob;
@@ -131,11 +131,12 @@ FileNumber Reading::file_with_blob(std::string_view path, const std::string& blo
   return entry->second;
 }
 
-std::shared_ptr<const RuleInfo> Reading::rule_info(const std::string& rule, const std::function<RuleInfo()>& make) {
+std::shared_ptr<const RuleInfo> ReportBuilder::rule_info(const std::string& rule,
+                                                         const std::function<RuleInfo()>& make) {
   auto& info = rules_[rule];
   if (!info) {
     const auto made = make();
-    spend(made.url.size() + made.help.size());
+    charge_budget(made.url.size() + made.help.size());
     // Editors open the link on a click, so it may only be a web page.
     const bool web = made.url.starts_with("https://") || made.url.starts_with("http://");
     info = std::make_shared<RuleInfo>(
@@ -144,11 +145,11 @@ std::shared_ptr<const RuleInfo> Reading::rule_info(const std::string& rule, cons
   return info;
 }
 
-std::shared_ptr<const RuleInfo> Reading::rule_link(const std::string& rule, std::string_view url) {
+std::shared_ptr<const RuleInfo> ReportBuilder::rule_link(const std::string& rule, std::string_view url) {
   return rule_info(rule, [&] { return RuleInfo{std::string(url), {}}; });
 }
 
-void Reading::each(const std::vector<Node>& items, const std::function<void(Node)>& read) {
+void ReportBuilder::each(const std::vector<Node>& items, const std::function<void(Node)>& read) {
   for (std::size_t i = 0; i < items.size(); ++i) {
     try {
       if (!items[i].is_object()) fail("it is {}, and not an object", shortened(items[i].json(), 40));
@@ -162,7 +163,7 @@ void Reading::each(const std::vector<Node>& items, const std::function<void(Node
   }
 }
 
-void Reading::add(ReportedFinding finding, std::string_view message) {
+void ReportBuilder::add(ReportedFinding finding, std::string_view message) {
   message = trim(message);
   const auto first_line = message.substr(0, message.find('\n'));
   if (finding.title.empty()) finding.title = first_line;
@@ -174,21 +175,21 @@ void Reading::add(ReportedFinding finding, std::string_view message) {
   if (finding.title.size() > max_title) finding.title = shortened(finding.title, max_title);
   if (!finding.description.empty()) finding.description = printable(trim(without_colours(finding.description)));
   letter_options(finding.options);
-  spend(text_size(finding, report_.files));
+  charge_budget(text_size(finding, report_.files));
   report_.findings.push_back(std::move(finding));
 }
 
-void Reading::allow_text_for(std::size_t size) {
+void ReportBuilder::allow_text_for(std::size_t size) {
   text_left_ += text_per_byte * size;
   repeats_left_ += repeats_per_byte * size;
 }
 
-void Reading::allow_text_for_piece(std::size_t size) {
+void ReportBuilder::allow_text_for_piece(std::size_t size) {
   text_left_ = repeats_left_ = 0;
   allow_text_for(size);
 }
 
-void Reading::spend(std::size_t size) {
+void ReportBuilder::charge_budget(std::size_t size) {
   if (size > text_left_) {
     throw OverLimit(
         "its findings repeat a long path, name or text past the limit of 32 MiB plus 16 times the report's size. "
@@ -197,7 +198,7 @@ void Reading::spend(std::size_t size) {
   text_left_ -= size;
 }
 
-bool Reading::may_repeat(std::size_t size) {
+bool ReportBuilder::may_repeat(std::size_t size) {
   if (size <= max_title) return true;
   if (size > repeats_left_) {
     warn("long texts that its results share are cut short, past the limit of 2 MiB plus 4 times the report's size");
@@ -207,18 +208,18 @@ bool Reading::may_repeat(std::size_t size) {
   return true;
 }
 
-std::string Reading::repeated(std::string_view text) {
+std::string ReportBuilder::repeated(std::string_view text) {
   return may_repeat(text.size()) ? std::string(text) : shortened(text, max_title);
 }
 
-void Reading::warn(const std::string& problem) {
+void ReportBuilder::warn(const std::string& problem) {
   constexpr std::size_t max_warnings = 20;
   if (warned_.size() > max_warnings || std::ranges::count(warned_, problem) > 0) return;
   warned_.push_back(problem);
   warn_(fmt::format("{}: {}", report_.name, warned_.size() > max_warnings ? "more warnings are not shown" : problem));
 }
 
-std::optional<std::string> Reading::read_beside(const std::string& path, const std::string& folder) {
+std::optional<std::string> ReportBuilder::read_beside(const std::string& path, const std::string& folder) {
   constexpr std::uint64_t max_size = std::uint64_t{1} << 30U;
   const auto file = real_path(join_path(root_, path));
   const bool allowed = path_below(root_, file) || (!folder.empty() && path_below(real_path(folder), file));

@@ -11,7 +11,7 @@ namespace fixwright {
 
 /// Gives a `problem` to each option whose edits are known to break code when taken literally, because the tool's
 /// own fixer does more than its report says.
-void hold_back_hazards(std::vector<Finding>& findings);
+void refuse_unsafe_edits(std::vector<Finding>& findings);
 
 /// clang-tidy and gcc put an `#include` only into the first fix of a file that needs it. Warns where a run has made
 /// only later ones, and the file, as `read` gives it, lacks the line.

@@ -17,9 +17,9 @@ public:
 };
 
 /// One report being read: what every format's reader writes to.
-class Reading {
+class ReportBuilder {
 public:
-  Reading(Report& report, std::string root, Warn warn)
+  ReportBuilder(Report& report, std::string root, Warn warn)
       : report_(report), root_(std::move(root)), warn_(std::move(warn)) {}
 
   Report& report() { return report_; }
@@ -47,7 +47,7 @@ public:
   /// The same with no allowance beyond the size, for one of a report's many pieces.
   void allow_text_for_piece(std::size_t size);
   /// Counts text that is kept. Throws `OverLimit`.
-  void spend(std::size_t size);
+  void charge_budget(std::size_t size);
   /// Whether a shared text that a finding can do without may be copied once more. Warns if not.
   bool may_repeat(std::size_t size);
   /// A shared text, or only its start once `may_repeat` says no.
@@ -76,9 +76,9 @@ private:
 struct Format {
   /// Given a whole document, or one item of a top-level array.
   bool (*recognises)(Node value);
-  void (*read)(Node value, Reading& reading);
+  void (*read)(Node value, ReportBuilder& builder);
   /// If set, called once when the whole report has been read.
-  void (*finish)(Reading& reading) = nullptr;
+  void (*finish)(ReportBuilder& builder) = nullptr;
 };
 
 extern const Format sarif_format, ruff_format, eslint_format, clang_tidy_format, rustc_format, shellcheck_format,

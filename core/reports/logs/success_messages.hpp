@@ -5,6 +5,6 @@
 namespace fixwright {
 
 /// Whether a tool says in the text that it found nothing, and nothing else.
-bool is_all_clear(std::string_view text);
+bool is_success_message(std::string_view text);
 
 }  // namespace fixwright

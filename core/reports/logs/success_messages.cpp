@@ -1,7 +1,7 @@
-#include "core/reports/logs/all_clear.hpp"
+#include "core/reports/logs/success_messages.hpp"
 
 #include "core/base/strings.hpp"
-#include "core/reports/logs/line_shapes.hpp"
+#include "core/reports/logs/line_patterns.hpp"
 #include "core/reports/logs/log_lines.hpp"
 
 namespace fixwright {
@@ -24,13 +24,13 @@ bool tells_of_progress(std::string_view line) {
 
 }  // namespace
 
-bool is_all_clear(std::string_view text) {
+bool is_success_message(std::string_view text) {
   bool said = false;
   std::size_t empty_parts = 0;
   constexpr std::size_t longest = 100'000;
   if (text.size() > longest) return false;
   for (LogLines lines(text); !lines.empty();) {
-    const auto line = undressed(lines.take());
+    const auto line = strip_decoration(lines.take());
     if (line == "{}") {
       ++empty_parts;
       continue;

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "core/model/vocabulary.hpp"
-#include "core/reports/logs/line_shapes.hpp"
+#include "core/reports/logs/line_patterns.hpp"
 #include "core/text/line_index.hpp"
 
 // What a printed line tells of the tool that wrote it, and of how that tool counts and ranks.

@@ -1,11 +1,11 @@
-#include "core/reports/logs/printed_habits.hpp"
+#include "core/reports/logs/tool_heuristics.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-#include "core/reports/reading.hpp"
+#include "core/reports/report_builder.hpp"
 
 namespace fixwright {
 namespace {

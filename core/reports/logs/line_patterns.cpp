@@ -1,4 +1,4 @@
-#include "core/reports/logs/line_shapes.hpp"
+#include "core/reports/logs/line_patterns.hpp"
 
 #include <algorithm>
 #include <array>
