@@ -6,7 +6,7 @@
 
 #include "core/base/error.hpp"
 #include "core/exec/consent.hpp"
-#include "core/locate/cataloguing.hpp"
+#include "core/locate/locate_report.hpp"
 #include "core/system/files.hpp"
 
 namespace fixwright {

@@ -18,7 +18,7 @@ struct SharedDismissal {
   std::string tool;
   std::string title;
   std::string code;  ///< The line that it is on.
-  std::string spot;  ///< Tells it from findings that are equal in all of the above. See `Signature`.
+  std::string spot;  ///< Tells it from findings that are equal in all of the above. See `Fingerprint`.
   std::string reason;
   Strings comments;  ///< What people have written above it in the file.
 };

@@ -72,11 +72,11 @@ std::optional<BaseScans::Scan> BaseScans::load(const std::string& name) const {
     for (const auto node : root["unfinished"].items()) scan.unfinished.push_back(node.text());
     for (const auto node : root["findings"].items()) {
       const auto offset = [&](const char* key) { return static_cast<std::size_t>(node[key].integer().value_or(0)); };
-      auto& mark = scan.findings.emplace_back(
-          Mark{node["tool"].text(), node["rule"].text(), node["title"].text(), read_bytes(node["path"])});
-      mark.text = text_of(mark.path, node["text"].view());
-      mark.range = {offset("begin"), offset("end")};
-      has_texts = has_texts && (mark.text ? mark.text->id() : "") == node["text"].view();
+      auto& anchor = scan.findings.emplace_back(
+          FindingAnchor{node["tool"].text(), node["rule"].text(), node["title"].text(), read_bytes(node["path"])});
+      anchor.text = text_of(anchor.path, node["text"].view());
+      anchor.range = {offset("begin"), offset("end")};
+      has_texts = has_texts && (anchor.text ? anchor.text->id() : "") == node["text"].view();
     }
   });
   return sound && has_texts ? std::optional(std::move(scan)) : std::nullopt;
@@ -88,11 +88,16 @@ void BaseScans::save(const std::string& name, const Scan& scan) const {
     if (const auto other = join_path(base_scans_folder, each); has_expired(folder, other)) folder.remove(other);
   }
   JsonWriter out(JsonWriter::Layout::compact);
-  out.open('{').field("unfinished", scan.unfinished).key("findings").objects(scan.findings, [&](const Mark& mark) {
-    out.field("tool", mark.tool).field("rule", mark.rule).field("title", mark.title);
-    write_bytes(out.key("path"), mark.path);
-    out.field("text", mark.text ? mark.text->id() : "").field("begin", mark.range.begin).field("end", mark.range.end);
-  });
+  out.open('{')
+      .field("unfinished", scan.unfinished)
+      .key("findings")
+      .objects(scan.findings, [&](const FindingAnchor& anchor) {
+        out.field("tool", anchor.tool).field("rule", anchor.rule).field("title", anchor.title);
+        write_bytes(out.key("path"), anchor.path);
+        out.field("text", anchor.text ? anchor.text->id() : "")
+            .field("begin", anchor.range.begin)
+            .field("end", anchor.range.end);
+      });
   folder.write(name, out.close('}').finish());
 }
 
@@ -126,9 +131,9 @@ BaseScans::Scan BaseScans::scan(const Source& source) {
     fail("nothing can be compared, since at the merge base {:.7} {}. Try its command in {}: {}\n{}", base_,
          failure->cause, join_path(checkout().folder(), source.cwd), source.command, failure->excerpt);
   }
-  auto marks = *verdict.findings;
-  for (auto& mark : marks) mark.title = replace_all(mark.title, checkout().folder(), state_.root());
-  return {std::move(marks), verdict.unfinished};
+  auto anchors = *verdict.findings;
+  for (auto& anchor : anchors) anchor.title = replace_all(anchor.title, checkout().folder(), state_.root());
+  return {std::move(anchors), verdict.unfinished};
 }
 
 BaseScans::Scan BaseScans::of(const Source& source) {
@@ -139,17 +144,17 @@ BaseScans::Scan BaseScans::of(const Source& source) {
   return fresh;
 }
 
-void BaseScans::require_sight(const Source& source, const Mark& mark) {
+void BaseScans::require_sight(const Source& source, const FindingAnchor& anchor) {
   const auto& folder = state_.workspace().state;
   const auto name = stored_name(source) + ".sees";
   if (!has_expired(folder, name)) return;
   const auto scan_with = [&](const FileText& text) {
-    const Tree tree{.head = {base_, {}}, .overlay = {{mark.path, FileChange::between(mark.text, text)}}};
-    const auto verdict = rescan_one(source, mark.path, tree, checkout());
+    const Tree tree{.head = {base_, {}}, .overlay = {{anchor.path, FileChange::between(anchor.text, text)}}};
+    const auto verdict = rescan_one(source, anchor.path, tree, checkout());
     if (stop_.stop_requested()) fail("the scan was cancelled.");
-    return verdict.findings ? *verdict.findings : Marks();
+    return verdict.findings ? *verdict.findings : FindingAnchors();
   };
-  if (ignores_the_checkout(mark, scan_with)) {
+  if (ignores_the_checkout(anchor, scan_with)) {
     fail(
         "nothing can be compared, since the source `{}` gives the same findings whatever the folder that it runs in "
         "holds. Make its command use relative paths and no server: {}",

@@ -16,14 +16,14 @@ public:
   BaseScans(RepoState state, ObjectId base, AskConsent ask, ShowActivity show, std::stop_token stop);
 
   struct Scan {
-    Marks findings;
+    FindingAnchors findings;
     Strings unfinished;  ///< What the tool says that it could not do.
   };
 
   /// A scan is kept for its tree, and used again for a day while the source and its program stay the same.
   Scan of(const Source& source);
-  /// Throws if the source reports `mark`, one of its own, even with that file emptied.
-  void require_sight(const Source& source, const Mark& mark);
+  /// Throws if the source reports `anchor`, one of its own, even with that file emptied.
+  void require_sight(const Source& source, const FindingAnchor& anchor);
 
 private:
   std::string stored_name(const Source& source) const;

@@ -11,10 +11,10 @@
 namespace fixwright {
 namespace {
 
-/// From the start of the line on which `mark` begins to that line's end.
-std::string_view line_at(const Mark& mark) {
-  const auto text = mark.text->view();
-  const auto begin = text.substr(0, mark.range.begin).rfind('\n') + 1;
+/// From the start of the line on which `anchor` begins to that line's end.
+std::string_view line_at(const FindingAnchor& anchor) {
+  const auto text = anchor.text->view();
+  const auto begin = text.substr(0, anchor.range.begin).rfind('\n') + 1;
   return text.substr(begin, text.find('\n', begin) - begin);
 }
 
@@ -31,13 +31,13 @@ public:
 
   /// Those of the source's findings that its scan of the base lacks. `report` is its last scan.
   void add_unmatched(const Source& source, std::size_t report, BaseScans& scans, std::vector<bool>& is_new) const {
-    Marks now;
+    FindingAnchors now;
     FindingIndexes indexes;
     for (FindingIndex i = 0; i < catalog_.findings.size(); ++i) {
       if (catalog_.findings[i].report != report) continue;
-      auto& mark = now.emplace_back(Mark::of(catalog_.findings[i]));
-      mark.id.clear();
-      mark.path = path_below(state_.root(), mark.path).value_or(mark.path);
+      auto& anchor = now.emplace_back(FindingAnchor::of(catalog_.findings[i]));
+      anchor.id.clear();
+      anchor.path = path_below(state_.root(), anchor.path).value_or(anchor.path);
       indexes.push_back(i);
     }
     const auto [scanned, unfinished] = scans.of(source);
@@ -46,19 +46,19 @@ public:
         fail("nothing can be compared, since the source `{}` no longer finishes: {}", source.name, failure);
     }
     auto old = scanned;
-    for (auto& mark : old) {
-      const auto renamed = new_names_.find(mark.path);
+    for (auto& anchor : old) {
+      const auto renamed = new_names_.find(anchor.path);
       if (renamed == new_names_.end()) continue;
-      mark.title = replace_all(mark.title, mark.path, renamed->second);
-      mark.path = renamed->second;
+      anchor.title = replace_all(anchor.title, anchor.path, renamed->second);
+      anchor.path = renamed->second;
     }
     const auto matches = match(old, now);
     // A source that scans the work tree wherever it is run would make this finding, and all others, look old.
     const bool says_the_same = matches.fresh.empty() && matches.gone.empty();
     const auto doubtful = std::ranges::find_if(matches.kept, [&](Matches::Pair pair) {
-      const auto& [then, mark] = std::tie(old[pair.old], now[pair.now]);
-      return then.text && mark.text && then.text->id() != mark.text->id() &&
-             (says_the_same || line_at(then) != line_at(mark));
+      const auto& [then, anchor] = std::tie(old[pair.old], now[pair.now]);
+      return then.text && anchor.text && then.text->id() != anchor.text->id() &&
+             (says_the_same || line_at(then) != line_at(anchor));
     });
     if (doubtful != matches.kept.end()) scans.require_sight(source, scanned[doubtful->old]);
     for (const auto index : matches.fresh) is_new[indexes[index]] = true;

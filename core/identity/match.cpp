@@ -34,9 +34,9 @@ std::string without_line_numbers(std::string_view title) {
 }
 
 /// How one text became another.
-class Passage {
+class TextMapping {
 public:
-  Passage(const Text& before, const Text& after, const FileChange* recorded)
+  TextMapping(const Text& before, const Text& after, const FileChange* recorded)
       : is_recorded_(recorded != nullptr && recorded->before == before && recorded->after == after &&
                      std::ranges::none_of(recorded->change.parts(), &Replacement::inferred)),
         change_(is_recorded_ ? recorded->change : diff(before, after, Granularity::words)),
@@ -101,7 +101,7 @@ private:
 /// Pairs the marks of one text with those of another. All of them say the same.
 class Pairing {
 public:
-  Pairing(std::span<const Mark> old, std::span<const Mark> now, Indexes olds, Indexes nows,
+  Pairing(std::span<const FindingAnchor> old, std::span<const FindingAnchor> now, Indexes olds, Indexes nows,
           std::vector<Matches::Pair>& kept)
       : old_(old), now_(now), olds_(std::move(olds)), nows_(std::move(nows)), kept_(kept) {}
 
@@ -128,11 +128,11 @@ public:
     std::erase_if(nows_, [&](std::size_t index) { return now_taken.contains(index); });
   }
 
-  void by_spot(Passage& passage) {
-    const auto spot = [&](const Mark& mark, bool is_old) {
-      const auto range = is_old ? passage.follow(mark.range) : mark.range;
+  void by_spot(TextMapping& mapping) {
+    const auto spot = [&](const FindingAnchor& anchor, bool is_old) {
+      const auto range = is_old ? mapping.follow(anchor.range) : anchor.range;
       // What was deleted has no spot, though it is followed to where the next line begins.
-      return is_old && range.empty() && !mark.range.empty() ? std::nullopt : std::optional(range);
+      return is_old && range.empty() && !anchor.range.empty() ? std::nullopt : std::optional(range);
     };
     by_key(spot, false);
 
@@ -141,20 +141,20 @@ public:
     for (const auto index : olds_) {
       if (const auto range = spot(old_[index], true)) stretches.insert(*range);
     }
-    const auto stretch = [&](const Mark& mark, bool is_old) -> std::optional<Range> {
-      if (is_old) return spot(mark, true);
-      const auto next = stretches.lower_bound({std::max(mark.range.end, mark.range.begin + 1), 0});
+    const auto stretch = [&](const FindingAnchor& anchor, bool is_old) -> std::optional<Range> {
+      if (is_old) return spot(anchor, true);
+      const auto next = stretches.lower_bound({std::max(anchor.range.end, anchor.range.begin + 1), 0});
       if (next == stretches.begin()) return std::nullopt;
       const auto near = *std::prev(next);
-      return near.end > mark.range.begin || near.begin == mark.range.begin ? std::optional(near) : std::nullopt;
+      return near.end > anchor.range.begin || near.begin == anchor.range.begin ? std::optional(near) : std::nullopt;
     };
     by_key(stretch, true);
-    by_key([&](const Mark& mark, bool is_old) { return passage.moved_line(mark.range, is_old); }, true);
+    by_key([&](const FindingAnchor& anchor, bool is_old) { return mapping.moved_line(anchor.range, is_old); }, true);
   }
 
 private:
-  std::span<const Mark> old_;
-  std::span<const Mark> now_;
+  std::span<const FindingAnchor> old_;
+  std::span<const FindingAnchor> now_;
   Indexes olds_;
   Indexes nows_;
   std::vector<Matches::Pair>& kept_;
@@ -163,12 +163,12 @@ private:
 /// By what the marks say, and then by the id of their text.
 using Sorted = std::unordered_map<std::string, std::map<std::string, Indexes>>;
 
-Sorted sort_marks(std::span<const Mark> marks) {
+Sorted sort_marks(std::span<const FindingAnchor> anchors) {
   Sorted sorted;
-  for (std::size_t i = 0; i < marks.size(); ++i) {
-    const auto& mark = marks[i];
-    const bool has_spot = mark.text && mark.range.end <= mark.text->size();
-    sorted[mark.words()][has_spot ? mark.text->id() : ""].push_back(i);
+  for (std::size_t i = 0; i < anchors.size(); ++i) {
+    const auto& anchor = anchors[i];
+    const bool has_spot = anchor.text && anchor.range.end <= anchor.text->size();
+    sorted[anchor.words()][has_spot ? anchor.text->id() : ""].push_back(i);
   }
   return sorted;
 }
@@ -185,7 +185,7 @@ Indexes unpaired(std::size_t count, const std::vector<Matches::Pair>& pairs, std
 
 }  // namespace
 
-Mark Mark::of(const Finding& finding) {
+FindingAnchor FindingAnchor::of(const Finding& finding) {
   const auto& place = finding.place;
   return {finding.tool,
           finding.rule,
@@ -197,36 +197,37 @@ Mark Mark::of(const Finding& finding) {
           finding.severity};
 }
 
-std::string Mark::words() const {
+std::string FindingAnchor::words() const {
   return join({tool, rule, path, without_line_numbers(title)}, "\n");
 }
 
-Marks marks_of(std::span<const Finding> findings) {
-  Marks marks;
-  marks.reserve(findings.size());
-  for (const auto& finding : findings) marks.push_back(Mark::of(finding));
-  return marks;
+FindingAnchors anchors_of(std::span<const Finding> findings) {
+  FindingAnchors anchors;
+  anchors.reserve(findings.size());
+  for (const auto& finding : findings) anchors.push_back(FindingAnchor::of(finding));
+  return anchors;
 }
 
-Matches match(std::span<const Mark> old, std::span<const Mark> now, const Patch& recorded) {
+Matches match(std::span<const FindingAnchor> old, std::span<const FindingAnchor> now, const Patch& recorded) {
   Matches matches;
-  std::map<std::tuple<std::string_view, std::string, std::string>, Passage> passages;
+  std::map<std::tuple<std::string_view, std::string, std::string>, TextMapping> mappings;
   const auto pair_up = [&](const auto& olds, const auto& nows) {
     Pairing pairing(old, now, olds.second, nows.second, matches.kept);
-    pairing.by_key([](const Mark& mark, bool) { return mark.id.empty() ? std::nullopt : std::optional(mark.id); },
-                   false);
+    pairing.by_key(
+        [](const FindingAnchor& anchor, bool) { return anchor.id.empty() ? std::nullopt : std::optional(anchor.id); },
+        false);
     const auto& first = old[olds.second[0]];
     const auto& next = now[nows.second[0]];
     if (nows.first.empty()) {
       // Findings about a whole file have only their order.
-      pairing.by_key(
-          [](const Mark& mark, bool is_old) { return is_old || mark.id.empty() ? std::optional(0) : std::nullopt; },
-          false);
+      pairing.by_key([](const FindingAnchor& anchor,
+                        bool is_old) { return is_old || anchor.id.empty() ? std::optional(0) : std::nullopt; },
+                     false);
     } else if (!olds.first.empty()) {
       const auto known = recorded.find(first.path);
       const auto* change = known == recorded.end() ? nullptr : &known->second;
       pairing.by_spot(
-          passages.try_emplace({first.path, olds.first, nows.first}, *first.text, *next.text, change).first->second);
+          mappings.try_emplace({first.path, olds.first, nows.first}, *first.text, *next.text, change).first->second);
     }
   };
   const auto new_ones = sort_marks(now);

@@ -10,7 +10,7 @@
 namespace fixwright {
 
 /// What tells a finding from the others of its scan.
-struct Mark {
+struct FindingAnchor {
   std::string tool;
   std::string rule;
   std::string title;
@@ -20,13 +20,13 @@ struct Mark {
   std::string id;  ///< Only one that the report itself gave, or that stands for a finding with no file.
   Severity severity = Severity::medium;
 
-  static Mark of(const Finding& finding);
+  static FindingAnchor of(const Finding& finding);
   /// Equal for marks that say the same, wherever in their file they stand.
   std::string words() const;
 };
-using Marks = std::vector<Mark>;
+using FindingAnchors = std::vector<FindingAnchor>;
 
-Marks marks_of(std::span<const Finding> findings);
+FindingAnchors anchors_of(std::span<const Finding> findings);
 
 struct Matches {
   struct Pair {
@@ -43,6 +43,6 @@ struct Matches {
 /// Which findings of two scans are the same: those of one tool, rule, file and title, less its line numbers, that
 /// stand at one spot. Spots are followed through `recorded` where it has the change, and else through a diff.
 /// Doubt means no pair. A mark has one partner among the marks of each text.
-Matches match(std::span<const Mark> old, std::span<const Mark> now, const Patch& recorded = {});
+Matches match(std::span<const FindingAnchor> old, std::span<const FindingAnchor> now, const Patch& recorded = {});
 
 }  // namespace fixwright

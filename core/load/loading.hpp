@@ -7,7 +7,7 @@
 
 #include "core/base/error.hpp"
 #include "core/forge/pull_request.hpp"
-#include "core/locate/cataloguing.hpp"
+#include "core/locate/locate_report.hpp"
 
 namespace fixwright {
 

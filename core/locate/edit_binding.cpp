@@ -165,15 +165,15 @@ Refusal unknown_baseline(std::string cause) {
   return {Code::stale, std::move(cause), {Hint::Kind::rescan_or_name_base}};
 }
 
-Evidence weigh(IndexedText& text, const Region& region, std::string_view snippet) {
-  if (snippet.empty() || region.kind == Region::Kind::none) return Evidence::none;
+SnippetMatch compare_snippet(IndexedText& text, const Region& region, std::string_view snippet) {
+  if (snippet.empty() || region.kind == Region::Kind::none) return SnippetMatch::none;
   const auto quoted = without_blanks(snippet);
-  if (quoted.empty()) return Evidence::none;
+  if (quoted.empty()) return SnippetMatch::none;
   const auto& lines = text.lines(region.counting);
   const auto range = region.exactly(lines);
-  if (!range) return Evidence::contradicts;
+  if (!range) return SnippetMatch::contradicts;
   const auto exact = without_blanks(text.text().view(*range));
-  if (exact == quoted) return Evidence::confirms;
+  if (exact == quoted) return SnippetMatch::confirms;
   const auto last = lines.position(range->end);
   const auto first_line = lines.position(range->begin).line;
   const auto around = [&](std::size_t last_line) {
@@ -181,11 +181,11 @@ Evidence weigh(IndexedText& text, const Region& region, std::string_view snippet
   };
   const auto whole = around(last.line);
   if (whole == quoted || (last.column == 0 && last.line > first_line && around(last.line - 1) == quoted))
-    return Evidence::confirms;
+    return SnippetMatch::confirms;
   // A snippet with more or less context than its region proves nothing either way.
   const bool more = !whole.empty() && contains(quoted, whole);
   const bool less = contains(whole, quoted) && (contains(quoted, exact) || contains(exact, quoted));
-  return more || less ? Evidence::none : Evidence::contradicts;
+  return more || less ? SnippetMatch::none : SnippetMatch::contradicts;
 }
 
 Result<Replacements> bind_edit(IndexedText& text, const ReportedEdit& edit, const std::string& path, bool& ambiguous) {
@@ -221,7 +221,7 @@ Range locate_place(IndexedText& text, const ReportedPlace& place) {
   const auto bytes = text.text().view();
   const auto quoted = trim(place.snippet);
   const bool doubtful = !quoted.empty() && (place.region.kind == Region::Kind::none ||
-                                            weigh(text, place.region, quoted) == Evidence::contradicts);
+                                            compare_snippet(text, place.region, quoted) == SnippetMatch::contradicts);
   if (doubtful) {
     const auto found = occurrences(bytes, quoted, {0, bytes.size()}, false);
     if (found.size() == 1) return {found[0], found[0] + quoted.size()};

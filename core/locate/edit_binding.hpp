@@ -31,9 +31,9 @@ private:
 Refusal unknown_baseline(std::string cause);
 
 /// What a snippet says about whether a text is the one that the report saw.
-enum class Evidence : std::uint8_t { none, confirms, contradicts };
+enum class SnippetMatch : std::uint8_t { none, confirms, contradicts };
 
-Evidence weigh(IndexedText& text, const Region& region, std::string_view snippet);
+SnippetMatch compare_snippet(IndexedText& text, const Region& region, std::string_view snippet);
 
 /// The replacements that `edit` stands for, or why it does not fit. `ambiguous` is set if it fits in several places.
 Result<Replacements> bind_edit(IndexedText& text, const ReportedEdit& edit, const std::string& path, bool& ambiguous);

@@ -41,11 +41,11 @@ std::string in_one_spelling(std::string_view written) {
 }
 
 /// The path, and what follows each of its slashes: the longest first.
-std::vector<std::string_view> endings_of(std::string_view path) {
-  std::vector<std::string_view> endings{path};
+std::vector<std::string_view> suffixes_of(std::string_view path) {
+  std::vector<std::string_view> suffixes{path};
   for (auto slash = path.find('/'); slash != std::string_view::npos; slash = path.find('/', slash + 1))
-    endings.push_back(path.substr(slash + 1));
-  return endings;
+    suffixes.push_back(path.substr(slash + 1));
+  return suffixes;
 }
 
 /// What a match by suffix implies: that the folder `from` there is the folder `to` here.
@@ -96,29 +96,29 @@ std::optional<std::string> PathResolver::inside(const std::string& absolute) con
   return path_below(state_.root(), real_path(absolute));
 }
 
-const PathResolver::Endings& PathResolver::endings(bool fold_case) {
-  auto& known = fold_case ? folded_endings_ : endings_;
+const PathResolver::SuffixIndex& PathResolver::suffixes(bool fold_case) {
+  auto& known = fold_case ? folded_suffixes_ : suffixes_;
   if (!known.empty()) return known;
   for (const auto& [tracked, entry] : state_.index().entries()) {
     if (!entry.is_file() || !is_within(cwd_, tracked)) continue;
     const auto spelling = fold_case ? lower(tracked) : std::string(tracked);
-    for (const auto ending : endings_of(spelling)) known[std::string(ending)].emplace_back(tracked);
+    for (const auto suffix : suffixes_of(spelling)) known[std::string(suffix)].emplace_back(tracked);
   }
   return known;
 }
 
 Strings PathResolver::by_suffix(const std::string& path, bool whole, bool fold_case) {
-  const auto& known = endings(fold_case);
+  const auto& known = suffixes(fold_case);
   const auto wanted = fold_case ? lower(path) : path;
-  for (const auto ending : endings_of(wanted)) {
-    const auto found = known.find(std::string(ending));
+  for (const auto suffix : suffixes_of(wanted)) {
+    const auto found = known.find(std::string(suffix));
     if (found == known.end()) continue;
     // Of those that share as much, one that is used up is the file itself, and the others only end like it.
     Strings best;
     for (const auto& tracked : found->second) {
-      if (tracked.size() == ending.size() || seen_from(cwd_, tracked).size() == ending.size()) best.push_back(tracked);
+      if (tracked.size() == suffix.size() || seen_from(cwd_, tracked).size() == suffix.size()) best.push_back(tracked);
     }
-    if (best.empty() && whole && ending.size() < wanted.size()) continue;
+    if (best.empty() && whole && suffix.size() < wanted.size()) continue;
     if (best.empty()) best = found->second;
     std::ranges::sort(best);
     return best;

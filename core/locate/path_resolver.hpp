@@ -35,12 +35,12 @@ public:
 
 private:
   /// The tracked files that end in each run of whole segments.
-  using Endings = std::unordered_map<std::string, Strings>;
+  using SuffixIndex = std::unordered_map<std::string, Strings>;
 
   ResolvedPath resolve(std::string_view written);
   /// The file at `path` from `start`, if there is one.
   std::optional<std::string> found_from(const std::string& start, const std::string& path) const;
-  const Endings& endings(bool fold_case);
+  const SuffixIndex& suffixes(bool fold_case);
   bool is_known(const std::string& path) const;
   std::optional<std::string> mapped(const std::string& path) const;
   /// Empty if it is outside the work tree.
@@ -55,8 +55,8 @@ private:
   Strings other_starts_;
   std::string made_in_;
   std::string cwd_;
-  Endings endings_;
-  Endings folded_endings_;
+  SuffixIndex suffixes_;
+  SuffixIndex folded_suffixes_;
 };
 
 }  // namespace fixwright

@@ -20,26 +20,27 @@ bool is_positional(const ReportedEdit* edit) {
 }
 
 /// What the finding's snippets say about positional edits in `text`. All of them must be vouched for.
-Evidence evidence_for(IndexedText& text, const std::vector<const ReportedEdit*>& edits,
-                      const ReportedFinding& finding) {
+SnippetMatch evidence_for(IndexedText& text, const std::vector<const ReportedEdit*>& edits,
+                          const ReportedFinding& finding) {
   std::vector<Range> vouched;
   for (const auto& place : finding.places) {
     // A reviewer's lines are approximate, so they neither prove nor disprove.
-    const auto evidence =
-        place.file == edits[0]->file && !finding.review ? weigh(text, place.region, place.snippet) : Evidence::none;
-    if (evidence == Evidence::contradicts) return evidence;
-    if (evidence == Evidence::confirms) vouched.push_back(place.region.nearest(text.lines(place.region.counting)));
+    const auto evidence = place.file == edits[0]->file && !finding.review
+                              ? compare_snippet(text, place.region, place.snippet)
+                              : SnippetMatch::none;
+    if (evidence == SnippetMatch::contradicts) return evidence;
+    if (evidence == SnippetMatch::confirms) vouched.push_back(place.region.nearest(text.lines(place.region.counting)));
   }
-  auto result = Evidence::confirms;
+  auto result = SnippetMatch::confirms;
   for (const auto* edit : edits) {
-    const auto evidence = is_positional(edit) ? weigh(text, edit->region, edit->old) : Evidence::confirms;
-    if (evidence == Evidence::contradicts) return evidence;
-    if (evidence == Evidence::confirms) continue;
+    const auto evidence = is_positional(edit) ? compare_snippet(text, edit->region, edit->old) : SnippetMatch::confirms;
+    if (evidence == SnippetMatch::contradicts) return evidence;
+    if (evidence == SnippetMatch::confirms) continue;
     const auto covers = [&](Range range) {
       const auto own = edit->region.nearest(text.lines(edit->region.counting));
       return range.begin <= own.begin && own.end <= range.end;
     };
-    if (std::ranges::none_of(vouched, covers)) result = Evidence::none;
+    if (std::ranges::none_of(vouched, covers)) result = SnippetMatch::none;
   }
   return result;
 }
@@ -88,13 +89,13 @@ const std::string& ReportLocator::path_of(FileNumber file) const {
 }
 
 void ReportLocator::establish_baselines() {
-  const auto testimonies = testimonies_of(report_, first_name_);
+  const auto evidence_by_file = position_evidence_of(report_, first_name_);
   std::vector<SeenFile> seen;
   std::vector<std::size_t> position(files_.size());
   for (std::size_t i = 0; i < files_.size(); ++i) {
     if (files_[i].resolved.problem) continue;
     position[i] = seen.size();
-    seen.push_back({report_.files[i], files_[i].resolved, testimonies[first_name_[i]]});
+    seen.push_back({report_.files[i], files_[i].resolved, evidence_by_file[first_name_[i]]});
   }
   baselines_.establish(seen);
   for (std::size_t i = 0; i < files_.size(); ++i) {
@@ -157,16 +158,16 @@ Result<FileFix> ReportLocator::bind_all(IndexedText& text, const std::string& pa
 
 /// A copy of an old report and a fresh one with the same bytes look alike. It matters where the two would edit
 /// different places.
-bool ReportLocator::rival_disagrees(File& file, const Edits& edits, const FileFix& fix) {
-  const auto& rival = file.baseline->rival;
-  if (!rival) return false;
-  if (!file.rival) {
-    file.rival.emplace(*rival);
-    file.to_rival = diff(fix.baseline(), *rival, Granularity::words);
+bool ReportLocator::alternative_disagrees(File& file, const Edits& edits, const FileFix& fix) {
+  const auto& alternative = file.baseline->alternative;
+  if (!alternative) return false;
+  if (!file.alternative) {
+    file.alternative.emplace(*alternative);
+    file.to_alternative = diff(fix.baseline(), *alternative, Granularity::words);
   }
   bool ambiguous = false;
-  const auto there = bind_all(*file.rival, fix.path(), edits, true, ambiguous);
-  const auto followed = fix.change().rebase(file.to_rival.value(), *rival);
+  const auto there = bind_all(*file.alternative, fix.path(), edits, true, ambiguous);
+  const auto followed = fix.change().rebase(file.to_alternative.value(), *alternative);
   if (!there || (followed && followed->empty())) return false;
   return !followed ||
          !std::ranges::equal(followed->parts(), there->change().parts(), {}, &Replacement::range, &Replacement::range);
@@ -182,22 +183,23 @@ Result<FileFix> ReportLocator::edit_of(File& file, const Edits& edits, const Rep
     auto& text = file.texts[i];
     const bool was_seen = i == 0 && baseline.certain();
     const bool ruled_out = baseline.certain() ? !was_seen : std::ranges::count(baseline.contradicted, text.text()) > 0;
-    const auto evidence = positional ? evidence_for(text, edits, finding) : Evidence::confirms;
-    if (!positional || (!ruled_out && (evidence == Evidence::confirms || (evidence == Evidence::none && was_seen)))) {
+    const auto evidence = positional ? evidence_for(text, edits, finding) : SnippetMatch::confirms;
+    if (!positional ||
+        (!ruled_out && (evidence == SnippetMatch::confirms || (evidence == SnippetMatch::none && was_seen)))) {
       std::optional<IndexedText> earlier;
       if (auto before = positional ? std::nullopt : before_additions(text, edits)) earlier.emplace(std::move(*before));
       auto fix = bind_all(earlier ? *earlier : text, path, edits, was_seen, ambiguous);
-      if (fix && was_seen && positional && rival_disagrees(file, edits, *fix))
+      if (fix && was_seen && positional && alternative_disagrees(file, edits, *fix))
         return Refusal{Code::stale,
                        path + " has changed, and this report is the same as one from before that",
                        {Hint::Kind::name_base}};
       if (fix) return fix;
       // The edit's `line` would tell which is meant, if this were the text that it counts in.
-      if (ambiguous && baseline.doubt && edits[0]->region.line > 0) return *baseline.doubt;
+      if (ambiguous && baseline.uncertainty && edits[0]->region.line > 0) return *baseline.uncertainty;
       if (!first_refusal) first_refusal = fix.refusal();
     } else if (!first_refusal) {
       first_refusal =
-          baseline.doubt.value_or(unknown_baseline(path + " does not hold the text that the report quotes"));
+          baseline.uncertainty.value_or(unknown_baseline(path + " does not hold the text that the report quotes"));
     }
     add_current_texts(file);
   }
@@ -231,7 +233,7 @@ Result<FileFix> ReportLocator::part_of(const Edits& edits, const ReportedFinding
   const auto& text = *file.baseline->text;
   if (literal != resolved.path) return Refusal{Code::unresolved_path, fmt::format("there is no {} to delete", literal)};
 
-  if (edit.old.empty() && !file.baseline->certain()) return *file.baseline->doubt;
+  if (edit.old.empty() && !file.baseline->certain()) return *file.baseline->uncertainty;
   if (!edit.old.empty() && with_lf(edit.old) != with_lf(text.view()))
     return Refusal{Code::stale, resolved.path + " is not the file that the patch deletes"};
   return FileFix(resolved.path, Action::remove, Change::make(text, {{{0, text.size()}, ""}}).value());

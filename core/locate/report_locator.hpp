@@ -33,8 +33,8 @@ private:
     /// The baseline first. Edits that quote their text may also fit the file as it is now.
     std::deque<IndexedText> texts;
     bool has_current_texts = false;
-    std::optional<IndexedText> rival;
-    std::optional<Change> to_rival;
+    std::optional<IndexedText> alternative;
+    std::optional<Change> to_alternative;
   };
   using Edits = std::vector<const ReportedEdit*>;
 
@@ -45,7 +45,7 @@ private:
   Result<Fix> fix_of(const ReportedOption& option, const ReportedFinding& finding);
   Result<FileFix> part_of(const Edits& edits, const ReportedFinding& finding);
   Result<FileFix> edit_of(File& file, const Edits& edits, const ReportedFinding& finding);
-  bool rival_disagrees(File& file, const Edits& edits, const FileFix& fix);
+  bool alternative_disagrees(File& file, const Edits& edits, const FileFix& fix);
   Result<FileFix> bind_all(IndexedText& text, const std::string& path, const Edits& edits, bool by_line,
                            bool& ambiguous);
   std::int64_t rank_of(const std::string& path, const ReportedEdit& edit, const Replacement& part);

@@ -7,7 +7,7 @@
 
 #include "core/base/unicode.hpp"
 #include "core/data/json_writer.hpp"
-#include "core/identity/signature.hpp"
+#include "core/identity/fingerprint.hpp"
 #include "core/output/working_places.hpp"
 
 namespace fixwright {
@@ -93,13 +93,13 @@ std::string to_github_annotations(const RepoState& state, const FindingList& lis
 
 std::string to_gitlab_code_quality(const RepoState& /*state*/, const FindingList& list) {
   const auto& findings = list.catalog.findings;
-  const auto signatures = signatures_of(marks_of(findings));
+  const auto fingerprints = fingerprints_of(anchors_of(findings));
   JsonWriter out;
   out.objects(pending_rows(list), [&](const auto* row) {
     const auto& finding = row->finding;
     out.field("description", whole_message(finding)).field("check_name", finding.rule_or_id());
     out.field_if_any("engine_name", finding.tool);
-    out.field("fingerprint", signatures[&finding - findings.data()].digest());
+    out.field("fingerprint", fingerprints[&finding - findings.data()].digest());
     out.field("severity", word_for(finding.severity, {"blocker", "critical", "major", "minor", "info"}));
     out.key("location").object([&] {
       out.field("path", finding.place.path.empty() ? "." : finding.place.path);

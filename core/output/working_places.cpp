@@ -24,10 +24,10 @@ std::optional<WorkingPlaces::Span> WorkingPlaces::span_of(const Place& place) {
 }
 
 WorkingPlaces::Edits WorkingPlaces::edits_of(const Option& option) {
-  if (!claims_) claims_.emplace(state_, catalog_.findings);
+  if (!applied_fixes_) applied_fixes_.emplace(state_, catalog_.findings);
   Edits files;
   for (const auto& part : option.fix) {
-    const auto placed = claims_->tracker().place(part, state_.disk_text(part.path()), Layer::working);
+    const auto placed = applied_fixes_->tracker().place(part, state_.disk_text(part.path()), Layer::working);
     if (part.action() != Action::edit || placed.kind != Placement::Kind::fits) return {};
     const auto text = placed.change.base().view();
     const auto first_offset = counting_.counts_bom ? 0 : text.size() - without_bom(text).size();

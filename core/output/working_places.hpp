@@ -3,7 +3,7 @@
 #include <map>
 
 #include "core/locate/catalog.hpp"
-#include "core/tracking/claims.hpp"
+#include "core/tracking/applied_fixes.hpp"
 #include "core/tracking/place_follower.hpp"
 
 namespace fixwright {
@@ -36,7 +36,7 @@ private:
   const RepoState& state_;
   const Catalog& catalog_;
   Counting counting_;
-  std::optional<Claims> claims_;
+  std::optional<AppliedFixes> applied_fixes_;
   std::map<std::string, PlaceFollower> followers_;
 };
 

@@ -35,12 +35,12 @@ LastWords last_words(const Git& git, const ObjectId& tip, int pull_request) {
            {"log", "-z", "--topo-order", "--no-show-signature", "--format=%H%n%B", "--basic-regexp",
             fmt::format("--grep=^Fixwright-[A-Za-z]*: PR{}-", pull_request), "--grep=^" + reverts, tip, "--"}))) {
     const auto commit = entry.substr(0, entry.find('\n'));
-    const bool stands = !reverted.contains(commit);
+    const bool is_in_effect = !reverted.contains(commit);
     LastWords own;
     for (const auto line : split(entry, '\n')) {
-      if (stands && line.starts_with(reverts)) reverted.emplace(line.substr(reverts.size(), commit.size()));
-      if (line.starts_with(fixes)) own[std::string(trim(line.substr(fixes.size())))] = {commit, !stands};
-      if (stands && line.starts_with(undoes)) own[std::string(trim(line.substr(undoes.size())))] = {commit, true};
+      if (is_in_effect && line.starts_with(reverts)) reverted.emplace(line.substr(reverts.size(), commit.size()));
+      if (line.starts_with(fixes)) own[std::string(trim(line.substr(fixes.size())))] = {commit, !is_in_effect};
+      if (is_in_effect && line.starts_with(undoes)) own[std::string(trim(line.substr(undoes.size())))] = {commit, true};
     }
     words.merge(own);
   }

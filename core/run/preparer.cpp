@@ -44,7 +44,7 @@ SharedRefusal Preparer::logged(const Task& task, Refusal refusal) const {
 
 Candidate Preparer::compose(Tasks tasks, const Blame& blame, Intent intent) {
   auto& stack = tools_.stack;
-  Composer composer(stack, stack.claims().tracker(), stack.committing());
+  Composer composer(stack, stack.applied_fixes().tracker(), stack.committing());
   std::unordered_set<FindingIndex> failed_here;
   const auto take = [&](Ending& ending) -> std::optional<Refusal> {
     for (const auto needed : ending.task->dependencies) {
@@ -130,7 +130,7 @@ std::optional<Refusal> Preparer::check(Candidate& candidate, std::optional<Check
 std::optional<Refusal> Preparer::replace_patch(Candidate& candidate, const Patch& patch) {
   auto& stack = tools_.stack;
   const auto* fix = tools_.supplier.keep(patch);
-  Composer composer(stack, stack.claims().tracker(), stack.committing());
+  Composer composer(stack, stack.applied_fixes().tracker(), stack.committing());
   if (auto refusal = composer.add(*fix)) return refusal;
   auto& first = *std::ranges::find_if(candidate.endings, &Ending::is_taken);
   if (candidate.taken().size() == 1) {

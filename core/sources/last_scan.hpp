@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/locate/cataloguing.hpp"
+#include "core/locate/locate_report.hpp"
 
 // What a source last said: its whole scan, and the partial scans since.
 namespace fixwright {

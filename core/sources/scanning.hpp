@@ -4,7 +4,7 @@
 #include <stop_token>
 
 #include "core/exec/consent.hpp"
-#include "core/locate/cataloguing.hpp"
+#include "core/locate/locate_report.hpp"
 
 // These run sources in the work tree and keep their reports. They throw if one fails, and its last scan then stays.
 namespace fixwright {

@@ -4,8 +4,8 @@
 
 #include "core/base/unicode.hpp"
 #include "core/config/shared_dismissals.hpp"
+#include "core/identity/fingerprint.hpp"
 #include "core/identity/match.hpp"
-#include "core/identity/signature.hpp"
 #include "core/state/dismissals.hpp"
 
 namespace fixwright {
@@ -13,7 +13,7 @@ namespace {
 
 /// In state of format 1, a dismissal from Biome's JSON has reviewdog as its tool, and no rule or line. It is of all
 /// findings with its title in its file.
-void pair_with_biomes(const Dismissals& dismissals, const Marks& now, std::vector<Matches::Pair>& pairs) {
+void pair_with_biomes(const Dismissals& dismissals, const FindingAnchors& now, std::vector<Matches::Pair>& pairs) {
   for (std::size_t old = 0; old < dismissals.size(); ++old) {
     const auto& each = dismissals[old];
     if (each.tool != "reviewdog" || !each.rule.empty()) continue;
@@ -32,23 +32,23 @@ std::vector<Matches::Pair> pairs_of(const RepoState& state, const Dismissals& di
     paths.insert(each.path);
     ids.emplace(each.id, each.text);
   }
-  Marks now;
+  FindingAnchors now;
   FindingIndexes indexes;
   for (FindingIndex i = 0; i < findings.size() && !paths.empty(); ++i) {
     if (!paths.contains(findings[i].place.path)) continue;
-    now.push_back(Mark::of(findings[i]));
+    now.push_back(FindingAnchor::of(findings[i]));
     // In the very text that it was dismissed in, an id that we made up tells a finding too.
     if (ids.contains({findings[i].id, findings[i].place.text.id()})) now.back().id = findings[i].id;
     indexes.push_back(i);
   }
-  Marks old;
+  FindingAnchors old;
   for (const auto& each : dismissals)
     old.push_back({each.tool, each.rule, each.title, each.path, state.kept_text(each.text), each.range, each.id});
   auto pairs = match(old, now).kept;
   // The user's judgement was of the code as it was.
   std::erase_if(pairs, [&](Matches::Pair pair) {
-    const auto& [then, mark] = std::tie(old[pair.old], now[pair.now]);
-    return then.id != mark.id && mark.text && then.text->view(then.range) != mark.text->view(mark.range);
+    const auto& [then, anchor] = std::tie(old[pair.old], now[pair.now]);
+    return then.id != anchor.id && anchor.text && then.text->view(then.range) != anchor.text->view(anchor.range);
   });
   pair_with_biomes(dismissals, now, pairs);
   for (auto& pair : pairs) pair.now = indexes[pair.now];
@@ -58,28 +58,28 @@ std::vector<Matches::Pair> pairs_of(const RepoState& state, const Dismissals& di
 /// The findings in some files, with their signatures.
 struct Signed {
   Signed(std::span<const Finding> findings, const std::set<std::string>& paths) {
-    Marks marks;
+    FindingAnchors anchors;
     for (FindingIndex i = 0; i < findings.size() && !paths.empty(); ++i) {
       if (!paths.contains(printable(findings[i].place.path))) continue;
-      marks.push_back(Mark::of(findings[i]));
+      anchors.push_back(FindingAnchor::of(findings[i]));
       indexes.push_back(i);
     }
-    signatures = signatures_of(marks);
+    fingerprints = fingerprints_of(anchors);
   }
 
   FindingIndexes indexes;
-  Signatures signatures;
+  Fingerprints fingerprints;
 };
 
 std::vector<Matches::Pair> pairs_of(const SharedDismissals& shared, std::span<const Finding> findings) {
   std::set<std::string> paths;
-  Signatures old;
+  Fingerprints old;
   for (const auto& each : shared.entries) {
     paths.insert(each.file);
-    old.push_back(Signature::of({each.tool, each.rule, each.title, each.file}, each.code, each.spot));
+    old.push_back(Fingerprint::of({each.tool, each.rule, each.title, each.file}, each.code, each.spot));
   }
   const Signed now(findings, paths);
-  auto pairs = match(old, now.signatures);
+  auto pairs = match(old, now.fingerprints);
   for (auto& pair : pairs) pair.now = now.indexes[pair.now];
   return pairs;
 }
@@ -124,9 +124,9 @@ void dismiss_for_team(const RepoState& state, const Catalog& catalog, const Find
   const Signed all(catalog.findings, paths);
   for (const auto index : findings) {
     const auto& finding = catalog.findings[index];
-    const auto& signature = all.signatures[std::ranges::lower_bound(all.indexes, index) - all.indexes.begin()];
+    const auto& fingerprint = all.fingerprints[std::ranges::lower_bound(all.indexes, index) - all.indexes.begin()];
     shared.entries.push_back({printable(finding.place.path), printable(finding.rule), printable(finding.tool),
-                              printable(finding.title), signature.code, signature.spot(),
+                              printable(finding.title), fingerprint.code, fingerprint.spot(),
                               reason.empty() ? replaced[index].reason : printable(reason), replaced[index].comments});
   }
   shared.save();

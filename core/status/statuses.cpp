@@ -4,7 +4,7 @@
 
 #include "core/base/distinct_paths.hpp"
 #include "core/status/dismissing.hpp"
-#include "core/tracking/claims.hpp"
+#include "core/tracking/applied_fixes.hpp"
 
 namespace fixwright {
 namespace {
@@ -24,11 +24,11 @@ Status status_of(const Option& option, Tracker& tracker, const RepoState& state)
   return present ? Status::fixed : Status::open;
 }
 
-Status status_of(const Finding& finding, Claims& claims, const RepoState& state) {
-  if (claims.has_fixed(finding)) return Status::fixed;
+Status status_of(const Finding& finding, AppliedFixes& applied_fixes, const RepoState& state) {
+  if (applied_fixes.has_fixed(finding)) return Status::fixed;
   bool usable = finding.options.empty();
   for (const auto& option : finding.options) {
-    const auto status = status_of(option, claims.tracker(), state);
+    const auto status = status_of(option, applied_fixes.tracker(), state);
     if (status == Status::fixed) return status;
     usable |= status == Status::open;
   }
@@ -42,10 +42,10 @@ Statuses statuses_of(const RepoState& state, const Catalog& catalog) {
   for (const auto& finding : catalog.findings) distinct.add(finding.files);
   state.expect(distinct.paths());
 
-  Claims claims(state, catalog.findings);
+  AppliedFixes applied_fixes(state, catalog.findings);
   Statuses statuses;
   statuses.reserve(catalog.findings.size());
-  for (const auto& finding : catalog.findings) statuses.push_back(status_of(finding, claims, state));
+  for (const auto& finding : catalog.findings) statuses.push_back(status_of(finding, applied_fixes, state));
   for (const auto& [index, reason] : dismissed_among(state, catalog.findings)) {
     if (statuses[index] != Status::fixed) statuses[index] = Status::dismissed;
   }

@@ -15,33 +15,33 @@ bool same_text(const Text& left, const Text& right) {
 
 }  // namespace
 
-Tracker::Lineage& Tracker::lineage_of(const FileFix& fix) {
-  const auto [found, fresh] = lineages_[fix.path()].try_emplace(fix.baseline().id());
-  if (fresh) found->second.recorded = relatives_.recorded(fix);
+Tracker::FixHistory& Tracker::history_of(const FileFix& fix) {
+  const auto [found, fresh] = histories_[fix.path()].try_emplace(fix.baseline().id());
+  if (fresh) found->second.recorded = related_.recorded(fix);
   return found->second;
 }
 
 Alignment& Tracker::align(const FileFix& fix, const Text& target, Layer layer) {
-  using enum Precedent::Fate;
-  auto& lineage = lineage_of(fix);
-  auto& [alignment, notes_seen, undos_seen] = lineage.layers.at(static_cast<std::size_t>(layer));
-  const auto new_undos = lineage.undone.size() - std::exchange(undos_seen, lineage.undone.size());
+  using enum RecordedFix::State;
+  auto& history = history_of(fix);
+  auto& [alignment, notes_seen, undos_seen] = history.layers.at(static_cast<std::size_t>(layer));
+  const auto new_undos = history.undone.size() - std::exchange(undos_seen, history.undone.size());
   if (alignment && new_undos == 0 && same_text(alignment->target(), target)) return *alignment;
 
-  const FileFixes news(lineage.noted.begin() + static_cast<std::ptrdiff_t>(notes_seen), lineage.noted.end());
-  notes_seen = lineage.noted.size();
+  const FileFixes news(history.noted.begin() + static_cast<std::ptrdiff_t>(notes_seen), history.noted.end());
+  notes_seen = history.noted.size();
   if (alignment && new_undos == 0 && alignment->advance(news, target)) return *alignment;
-  if (alignment && new_undos == 1 && news.empty() && alignment->retreat(lineage.undone.back(), target))
+  if (alignment && new_undos == 1 && news.empty() && alignment->retreat(history.undone.back(), target))
     return *alignment;
 
   // The likeliest fixes are tried apart, since an absent fix in a trial can hide a present one that it touches.
-  std::array<FileFixes, 3> recorded{FileFixes(lineage.noted.rbegin(), lineage.noted.rend())};
-  const std::unordered_set just_undone(lineage.undone.begin(), lineage.undone.end());
-  for (const auto& [earlier, fate] : lineage.recorded) {
-    const std::size_t likelihood = fate == committed || (fate == uncommitted && layer == Layer::working) ? 0 : 1;
-    recorded.at(fate == undone || just_undone.contains(earlier.digest()) ? 2 : likelihood).push_back(&earlier);
+  std::array<FileFixes, 3> recorded{FileFixes(history.noted.rbegin(), history.noted.rend())};
+  const std::unordered_set just_undone(history.undone.begin(), history.undone.end());
+  for (const auto& [earlier, state] : history.recorded) {
+    const std::size_t likelihood = state == committed || (state == uncommitted && layer == Layer::working) ? 0 : 1;
+    recorded.at(state == undone || just_undone.contains(earlier.digest()) ? 2 : likelihood).push_back(&earlier);
   }
-  return alignment.emplace(fix.baseline(), target, recorded, relatives_.offered(fix));
+  return alignment.emplace(fix.baseline(), target, recorded, related_.offered(fix));
 }
 
 Placement Tracker::place(const FileFix& fix, const FileText& target, Layer layer) {
@@ -51,15 +51,15 @@ Placement Tracker::place(const FileFix& fix, const FileText& target, Layer layer
   }
   if (!target) return {fix.action() == Action::remove ? Fit::present : Fit::changed, Change()};
   if (same_text(fix.baseline(), *target)) {
-    const auto& lineage = lineage_of(fix);
-    const bool untouched = lineage.recorded.empty() && lineage.noted.empty();
+    const auto& history = history_of(fix);
+    const bool untouched = history.recorded.empty() && history.noted.empty();
     // Fixes may have cancelled each other out, and must not be made again for that.
     const bool made = !untouched && fix.action() == Action::edit && !fix.change().empty() &&
                       align(fix, *target, layer).place(fix).kind == Fit::present;
     return made ? Placement{Fit::present, Change()} : Placement{Fit::fits, fix.change()};
   }
   if (fix.action() == Action::edit) return align(fix, *target, layer).place(fix);
-  return {lineage_of(fix).noted.empty() ? Fit::changed : Fit::conflict, Change()};
+  return {history_of(fix).noted.empty() ? Fit::changed : Fit::conflict, Change()};
 }
 
 std::optional<FileChange> Tracker::withdraw(const FileFix& fix, const FileText& target) {
@@ -76,18 +76,18 @@ std::optional<FileChange> Tracker::withdraw(const FileFix& fix, const FileText& 
 }
 
 void Tracker::note(const FileFix& fix) {
-  if (fix.action() == Action::edit) notes_.emplace_back(Note{&lineage_of(fix)}).lineage->noted.push_back(&fix);
+  if (fix.action() == Action::edit) notes_.emplace_back(Note{&history_of(fix)}).history->noted.push_back(&fix);
 }
 
 void Tracker::note_undone(const FileFix& fix) {
-  notes_.emplace_back(Note{&lineage_of(fix), true}).lineage->undone.push_back(fix.digest());
+  notes_.emplace_back(Note{&history_of(fix), true}).history->undone.push_back(fix.digest());
 }
 
 void Tracker::forget_notes_from(std::size_t count) {
   for (; notes_.size() > count; notes_.pop_back()) {
-    const auto& [lineage, is_undo] = notes_.back();
-    is_undo ? lineage->undone.pop_back() : lineage->noted.pop_back();
-    lineage->layers = {};
+    const auto& [history, is_undo] = notes_.back();
+    is_undo ? history->undone.pop_back() : history->noted.pop_back();
+    history->layers = {};
   }
 }
 

@@ -14,20 +14,20 @@ namespace fixwright {
 enum class Layer : std::uint8_t { head, index, working };
 
 /// A fix that an earlier run made.
-struct Precedent {
-  enum class Fate : std::uint8_t { committed, uncommitted, unknown, undone };
+struct RecordedFix {
+  enum class State : std::uint8_t { committed, uncommitted, unknown, undone };
 
   FileFix fix;
-  Fate fate;
+  State state;
 };
 
 /// What is known of the other fixes that were written for the same text as `fix`.
-class Relatives {
+class RelatedFixes {
 public:
-  virtual ~Relatives() = default;
+  virtual ~RelatedFixes() = default;
 
   /// Newest first.
-  virtual std::vector<Precedent> recorded(const FileFix& fix) = 0;
+  virtual std::vector<RecordedFix> recorded(const FileFix& fix) = 0;
   /// Those of the reports, which someone else may have applied.
   virtual FileFixes offered(const FileFix& fix) = 0;
 };
@@ -35,7 +35,7 @@ public:
 /// Follows fixes from their baselines into later texts.
 class Tracker {
 public:
-  explicit Tracker(Relatives& relatives) : relatives_(relatives) {}
+  explicit Tracker(RelatedFixes& related) : related_(related) {}
 
   Placement place(const FileFix& fix, const FileText& target, Layer layer);
   /// What takes a fix back out of `target`; empty if its text has changed since.
@@ -54,22 +54,22 @@ private:
     std::size_t undos_seen = 0;
   };
   /// All that is known of the fixes written for one text of one file.
-  struct Lineage {
-    std::vector<Precedent> recorded;
+  struct FixHistory {
+    std::vector<RecordedFix> recorded;
     FileFixes noted;
     std::vector<std::uint64_t> undone;  ///< By fingerprint.
     std::array<Followed, 3> layers;
   };
   struct Note {
-    Lineage* lineage;
+    FixHistory* history;
     bool is_undo = false;
   };
 
-  Lineage& lineage_of(const FileFix& fix);
+  FixHistory& history_of(const FileFix& fix);
   Alignment& align(const FileFix& fix, const Text& target, Layer layer);
 
-  Relatives& relatives_;
-  std::unordered_map<std::string, std::map<std::string, Lineage>> lineages_;  ///< By path and baseline.
+  RelatedFixes& related_;
+  std::unordered_map<std::string, std::map<std::string, FixHistory>> histories_;  ///< By path and baseline.
   std::vector<Note> notes_;
 };
 

@@ -8,13 +8,13 @@
 namespace fixwright {
 namespace {
 
-bool are_alike(const Mark& one, const Mark& other) {
+bool are_alike(const FindingAnchor& one, const FindingAnchor& other) {
   return one.rule == other.rule && one.title == other.title && one.range == other.range;
 }
 
 }  // namespace
 
-Result<Marks> Rescans::of(const Source& source, const Strings& files, const Tree& tree, const Read& read) {
+Result<FindingAnchors> Rescans::of(const Source& source, const Strings& files, const Tree& tree, const Read& read) {
   constexpr std::size_t max_kept = 6;
   auto& memory = memories_[&source];
   const auto named = takes_files(source) ? files : Strings();
@@ -28,28 +28,28 @@ Result<Marks> Rescans::of(const Source& source, const Strings& files, const Tree
   const auto verdict = scan_(source, named, tree);
   if (verdict.failure) return memory.trees.emplace_front(key, *verdict.failure).second;
 
-  std::map<std::string, Marks> by_file;
+  std::map<std::string, FindingAnchors> by_file;
   for (const auto& path : named) {
     if (read(path)) by_file[path] = {};
   }
-  Marks marks;
-  for (auto mark : *verdict.findings) {
-    mark.severity = config_.setting_for(mark.tool, mark.rule).severity.value_or(mark.severity);
-    const auto file = by_file.find(mark.path);
-    if (file != by_file.end()) file->second.push_back(mark);
-    if (file != by_file.end() || !takes_files(source)) marks.push_back(std::move(mark));
+  FindingAnchors anchors;
+  for (auto anchor : *verdict.findings) {
+    anchor.severity = config_.setting_for(anchor.tool, anchor.rule).severity.value_or(anchor.severity);
+    const auto file = by_file.find(anchor.path);
+    if (file != by_file.end()) file->second.push_back(anchor);
+    if (file != by_file.end() || !takes_files(source)) anchors.push_back(std::move(anchor));
   }
   for (const auto& [path, own] : by_file) {
     const auto [known, fresh] = memory.files[path].try_emplace(read(path).value().id(), own);
     if (!fresh && !std::ranges::is_permutation(known->second, own, are_alike)) memory.swayed.insert(path);
   }
   // What a tool could not do counts as a finding that stops it.
-  for (const auto& trouble : verdict.unfinished) marks.push_back({source.name, "parse-error", trouble});
-  return memory.trees.emplace_front(key, std::move(marks)).second;
+  for (const auto& trouble : verdict.unfinished) anchors.push_back({source.name, "parse-error", trouble});
+  return memory.trees.emplace_front(key, std::move(anchors)).second;
 }
 
-Result<Marks> Rescans::recalled(const Source& source, const Strings& files, const Strings& upcoming, const Tree& tree,
-                                const Read& read) {
+Result<FindingAnchors> Rescans::recalled(const Source& source, const Strings& files, const Strings& upcoming,
+                                         const Tree& tree, const Read& read) {
   const auto is_swayed = [&](const std::string& path) { return memories_[&source].swayed.contains(path); };
   if (!takes_files(source) || std::ranges::any_of(files, is_swayed)) return of(source, files, tree, read);
   auto& known = memories_[&source].files;
@@ -64,11 +64,11 @@ Result<Marks> Rescans::recalled(const Source& source, const Strings& files, cons
     if (!of(source, {wanted.begin(), wanted.end()}, tree, read)) return of(source, files, tree, read);
   }
   if (std::ranges::any_of(files, is_swayed)) return of(source, files, tree, read);
-  Marks marks;
+  FindingAnchors anchors;
   for (const auto& path : files) {
-    if (const auto text = read(path)) std::ranges::copy(known[path][text->id()], std::back_inserter(marks));
+    if (const auto text = read(path)) std::ranges::copy(known[path][text->id()], std::back_inserter(anchors));
   }
-  return marks;
+  return anchors;
 }
 
 }  // namespace fixwright

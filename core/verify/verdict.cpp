@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/exec/shell.hpp"
-#include "core/locate/scan_marks.hpp"
+#include "core/locate/scan_anchors.hpp"
 #include "core/sources/source_run.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
@@ -26,8 +26,8 @@ Verdict failed(std::string_view kind, const NamedCommand& named, const Exit& exi
           exit.how == Exit::How::exited};
 }
 
-Verdict found(Marks marks) {
-  return {.findings = std::make_shared<const Marks>(std::move(marks))};
+Verdict found(FindingAnchors anchors) {
+  return {.findings = std::make_shared<const FindingAnchors>(std::move(anchors))};
 }
 
 Verdict read_findings(std::string_view kind, const Source& source, const Strings& files, const Checkout& checkout) {
@@ -38,7 +38,7 @@ Verdict read_findings(std::string_view kind, const Source& source, const Strings
                               [&](const Strings& some) { return checkout.shell(source, some); });
   const bool ran = run.exit.how == Exit::How::exited && !run.exit.could_not_start();
   if (!run.result) return failed(kind, source, run.exit, ran ? std::string_view(run.problem) : "");
-  auto verdict = found(marks_in(run.result->report, checkout.git(), source.cwd));
+  auto verdict = found(anchors_in(run.result->report, checkout.git(), source.cwd));
   verdict.unfinished = run.result->report.failures_in(folder);
   return verdict;
 }
@@ -74,14 +74,15 @@ Verdict rescan_one(const Source& source, const std::string& file, const Tree& tr
   return read_findings("source", source, {file}, checkout);
 }
 
-bool ignores_the_checkout(const Mark& mark, const std::function<Marks(const FileText&)>& scan_with) {
+bool ignores_the_checkout(const FindingAnchor& anchor,
+                          const std::function<FindingAnchors(const FileText&)>& scan_with) {
   const auto is_reported_in = [&](const FileText& text) {
-    return std::ranges::any_of(scan_with(text), [&](const Mark& each) {
-      return each.path == mark.path && each.rule == mark.rule && each.title == mark.title;
+    return std::ranges::any_of(scan_with(text), [&](const FindingAnchor& each) {
+      return each.path == anchor.path && each.rule == anchor.rule && each.title == anchor.title;
     });
   };
   // Of its first line, a tool may rightly say the same when the file is empty: a header or a docstring is missing.
-  const bool is_further_down = mark.text && contains(mark.text->view({0, mark.range.begin}), "\n");
+  const bool is_further_down = anchor.text && contains(anchor.text->view({0, anchor.range.begin}), "\n");
   return is_reported_in(Text()) && (is_further_down || is_reported_in(std::nullopt));
 }
 

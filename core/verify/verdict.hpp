@@ -28,8 +28,8 @@ struct Step {
 struct Verdict {
   std::optional<Refusal> failure;
   bool ran_to_its_end = true;
-  std::shared_ptr<const Marks> findings;  ///< Of a comparing check that did not fail.
-  Strings unfinished;                     ///< What its tool says that it could not do, beside those findings.
+  std::shared_ptr<const FindingAnchors> findings;  ///< Of a comparing check that did not fail.
+  Strings unfinished;                              ///< What its tool says that it could not do, beside those findings.
 };
 
 /// `files` are for `{files}`. It touches nothing but its checkout, so several may run at once.
@@ -41,8 +41,8 @@ Verdict rescan(const Source& source, const Strings& files, const Tree& tree, Che
 /// Names the file to the source even if the tree lacks it.
 Verdict rescan_one(const Source& source, const std::string& file, const Tree& tree, Checkout& checkout);
 
-/// Whether a source reports `mark` whatever its file holds. `scan_with` scans a checkout with that text in the file.
-bool ignores_the_checkout(const Mark& mark, const std::function<Marks(const FileText&)>& scan_with);
+/// Whether a source reports `anchor` whatever its file holds. `scan_with` scans a checkout with that text in the file.
+bool ignores_the_checkout(const FindingAnchor& anchor, const std::function<FindingAnchors(const FileText&)>& scan_with);
 
 using Verify = std::function<Verdict(const Check& check, const Strings& files, const Tree& tree)>;
 

@@ -32,8 +32,8 @@ struct TextGround : Ground {
   std::map<std::string, FileText> working;
 };
 
-struct OfferedRelatives : Relatives {
-  std::vector<Precedent> recorded(const FileFix& /*fix*/) override { return {}; }
+struct OfferedRelatives : RelatedFixes {
+  std::vector<RecordedFix> recorded(const FileFix& /*fix*/) override { return {}; }
   FileFixes offered(const FileFix& /*fix*/) override { return offers; }
 
   FileFixes offers;
@@ -75,8 +75,8 @@ struct Composing {
   }
 
   TextGround ground;
-  OfferedRelatives relatives;
-  Tracker tracker{relatives};
+  OfferedRelatives related;
+  Tracker tracker{related};
   Composer composer;
   std::string cause;
 };
@@ -201,7 +201,7 @@ TEST_CASE("composer: a fix that the user has typed is only left to commit") {
   const bool committing = GENERATE(true, false);
   Composing composing(committing);
   const auto fix = five("a.c");
-  composing.relatives.offers = {&fix};
+  composing.related.offers = {&fix};
   composing.ground.working["a.c"] = Text(with_five);
   CHECK(composing.add({fix}) == (committing ? "taken" : "already-fixed"));
   CHECK(results(composing.composer.finish().working) == (committing ? Texts{{"a.c", with_five}} : Texts()));

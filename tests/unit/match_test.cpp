@@ -17,19 +17,19 @@ using Indexes = std::vector<std::size_t>;
 const std::string filler = numbered(9);
 
 /// What a linter finds that objects to each `word`, always in the same words.
-Marks scan(const std::string& bytes, std::string_view word = "bad") {
+FindingAnchors scan(const std::string& bytes, std::string_view word = "bad") {
   const Text text(bytes);
-  Marks marks;
+  FindingAnchors anchors;
   for (auto at = bytes.find(word); at != std::string::npos; at = bytes.find(word, at + 1))
-    marks.push_back({"lint", "R1", "It is bad", "a.c", text, {at, at + word.size()}});
-  return marks;
+    anchors.push_back({"lint", "R1", "It is bad", "a.c", text, {at, at + word.size()}});
+  return anchors;
 }
 
-Mark about_file(const std::string& id = {}) {
+FindingAnchor about_file(const std::string& id = {}) {
   return {"lint", "R1", "It is bad", "a.c", std::nullopt, {}, id};
 }
 
-Pairs kept(const Marks& old, const Marks& now, const Patch& recorded = {}) {
+Pairs kept(const FindingAnchors& old, const FindingAnchors& now, const Patch& recorded = {}) {
   Pairs pairs;
   for (const auto pair : match(old, now, recorded).kept) pairs.emplace_back(pair.old, pair.now);
   return pairs;
@@ -71,7 +71,7 @@ TEST_CASE("match: findings move with their lines") {
 
 TEST_CASE("match: tool and rule and file and title must be equal") {
   const auto old = scan("one(bad);\n");
-  for (const auto field : {&Mark::tool, &Mark::rule, &Mark::path, &Mark::title}) {
+  for (const auto field : {&FindingAnchor::tool, &FindingAnchor::rule, &FindingAnchor::path, &FindingAnchor::title}) {
     auto now = old;
     now[0].*field += "x";
     CHECK(kept(old, now).empty());
@@ -116,7 +116,7 @@ TEST_CASE("match: twins are told apart by their spots") {
   CHECK(kept(scan(text), scan(with(text, "line 5;\n", "line 5;\nuse(bad, 1);\n"))) == Pairs{{0, 0}, {1, 2}});
 
   const auto one = scan("one(bad);\n");
-  CHECK(match(one, Marks{one[0], one[0]}).fresh == Indexes{1});
+  CHECK(match(one, FindingAnchors{one[0], one[0]}).fresh == Indexes{1});
 }
 
 TEST_CASE("match: a deleted finding does not become the one on the next line") {
@@ -138,9 +138,9 @@ TEST_CASE("match: a moved block keeps its findings") {
 
 TEST_CASE("match: lines that differ in one word keep their findings when they are sorted") {
   const auto titled = [](const std::string& text) {
-    auto marks = scan(text);
-    for (auto& mark : marks) mark.title = text.substr(mark.range.end + 1, 1);
-    return marks;
+    auto anchors = scan(text);
+    for (auto& anchor : anchors) anchor.title = text.substr(anchor.range.end + 1, 1);
+    return anchors;
   };
   CHECK(kept(titled("from bad.c import *\nfrom bad.b import *\nfrom bad.a import *\n"),
              titled("from bad.a import *\nfrom bad.b import *\nfrom bad.c import *\n")) ==
@@ -148,7 +148,8 @@ TEST_CASE("match: lines that differ in one word keep their findings when they ar
 }
 
 TEST_CASE("match: findings about a whole file pair in order") {
-  const auto matches = match(Marks{about_file(), about_file()}, Marks{about_file(), about_file(), about_file()});
+  const auto matches =
+      match(FindingAnchors{about_file(), about_file()}, FindingAnchors{about_file(), about_file(), about_file()});
   CHECK(matches.kept == std::vector<Matches::Pair>{{0, 0}, {1, 1}});
   CHECK(matches.fresh == Indexes{2});
 }

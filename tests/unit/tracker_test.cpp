@@ -12,19 +12,19 @@ namespace fixwright::test {
 namespace {
 
 using Kind = Placement::Kind;
-using Fate = Precedent::Fate;
+using State = RecordedFix::State;
 
 const std::string baseline = numbered(19);
 
-struct KnownRelatives : Relatives {
-  std::vector<Precedent> recorded(const FileFix& fix) override {
+struct KnownRelatives : RelatedFixes {
+  std::vector<RecordedFix> recorded(const FileFix& fix) override {
     auto own = precedents;
-    std::erase_if(own, [&](const Precedent& each) { return each.fix.path() != fix.path(); });
+    std::erase_if(own, [&](const RecordedFix& each) { return each.fix.path() != fix.path(); });
     return own;
   }
   FileFixes offered(const FileFix& /*fix*/) override { return offers; }
 
-  std::vector<Precedent> precedents;
+  std::vector<RecordedFix> precedents;
   FileFixes offers;
 };
 
@@ -53,8 +53,8 @@ struct Tracking {
   const std::string with_five = with(baseline, "line 5;", "five;");
   const std::string with_seven = with(baseline, "line 7;", "seven;");
   const std::string with_both = with(with_five, "line 7;", "seven;");
-  KnownRelatives relatives;
-  Tracker tracker{relatives};
+  KnownRelatives related;
+  Tracker tracker{related};
 };
 
 }  // namespace
@@ -88,7 +88,7 @@ TEST_CASE_METHOD(Tracking, "tracker: forgotten notes explain nothing") {
 }
 
 TEST_CASE_METHOD(Tracking, "tracker: a precedent of any fate counts only where its result is") {
-  relatives.precedents = {{five, GENERATE(Fate::committed, Fate::uncommitted, Fate::unknown, Fate::undone)}};
+  related.precedents = {{five, GENERATE(State::committed, State::uncommitted, State::unknown, State::undone)}};
   CHECK(placed(tracker, five, with_five) == "present");
   CHECK(placed(tracker, rival, with_five) == "conflict");
   CHECK(placed(tracker, five, with_seven) == with_both);
@@ -96,7 +96,7 @@ TEST_CASE_METHOD(Tracking, "tracker: a precedent of any fate counts only where i
 }
 
 TEST_CASE_METHOD(Tracking, "tracker: an offered fix is recognised where someone else has made it") {
-  relatives.offers = {&five, &rival, &seven};
+  related.offers = {&five, &rival, &seven};
   CHECK(placed(tracker, five, "new;\n" + with_five) == "present");
   CHECK(placed(tracker, rival, "new;\n" + with_five) == "conflict");
   CHECK(placed(tracker, seven, "new;\n" + with_five) == "new;\n" + with_both);
@@ -107,10 +107,10 @@ TEST_CASE_METHOD(Tracking, "tracker: only fixes that were surely made can have c
   const FileFix remove("a.c", Action::edit, Change::make(text, {{{3, 6}, ""}}).value());
   const FileFix add("a.c", Action::edit, Change::make(text, {{{9, 9}, "x;\n"}}).value());
   const auto kind = [&](Layer layer) { return tracker.place(remove, text, layer).kind; };
-  const auto record = [&](Fate fate) { relatives.precedents = {{add, fate}, {remove, fate}}; };
+  const auto record = [&](State state) { related.precedents = {{add, state}, {remove, state}}; };
 
   SECTION("committed ones until they are undone") {
-    record(Fate::committed);
+    record(State::committed);
     tracker.note_undone(add);
     tracker.note_undone(remove);
     CHECK(kind(Layer::head) == Kind::fits);
@@ -118,19 +118,19 @@ TEST_CASE_METHOD(Tracking, "tracker: only fixes that were surely made can have c
     CHECK(kind(Layer::head) == Kind::present);
   }
   SECTION("uncommitted ones in the working text") {
-    record(Fate::uncommitted);
+    record(State::uncommitted);
     CHECK(kind(Layer::working) == Kind::present);
     CHECK(kind(Layer::head) == Kind::fits);
   }
   SECTION("no others") {
-    record(GENERATE(Fate::unknown, Fate::undone));
+    record(GENERATE(State::unknown, State::undone));
     CHECK(kind(Layer::working) == Kind::fits);
     CHECK(kind(Layer::head) == Kind::fits);
   }
 }
 
 TEST_CASE_METHOD(Tracking, "tracker: withdrawing takes out one fix and keeps the rest") {
-  relatives.precedents = {{seven, Fate::committed}, {five, Fate::committed}};
+  related.precedents = {{seven, State::committed}, {five, State::committed}};
   CHECK(withdrawn(tracker, five, with_both) == with_seven);
   CHECK(withdrawn(tracker, five, "new;\n" + with_both) == "new;\n" + with_seven);
   CHECK(withdrawn(tracker, five, with(with_both, "five;", "mine;")) == "refused");
@@ -175,8 +175,8 @@ TEST_CASE("tracker: random notes and rewinds agree with a list of the fixes made
       for (const auto fix : made) text = with(text, line_of(fix), text_of(fix));
       return text;
     };
-    KnownRelatives relatives;
-    Tracker tracker(relatives);
+    KnownRelatives related;
+    Tracker tracker(related);
     std::vector<std::size_t> made;
     for (int step = 0; step < 25; ++step) {
       if (random() % 6 == 0) {

@@ -5,7 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/git/history.hpp"
-#include "core/locate/baseline/baseline_trials.hpp"
+#include "core/locate/baseline/baseline_validation.hpp"
 #include "core/locate/edit_binding.hpp"
 
 namespace fixwright {
@@ -132,7 +132,7 @@ Baseline Baselines::by_time(const ResolvedPath& resolved) {
                          (report_commit_.empty() || state_.text_at(report_commit_, path) == text);
   // A time can show a report to be old. That it is new, we know only of our own scans.
   if (unchanged)
-    return {.text = text, .basis = report_.source.empty() ? Baseline::Basis::presumed : Baseline::Basis::told};
+    return {.text = text, .basis = report_.source.empty() ? Baseline::Basis::assumed : Baseline::Basis::user_given};
   return {{}, unknown_baseline(path + " has changed since the report was written")};
 }
 
@@ -142,13 +142,13 @@ Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved)
   const bool settled = snapshot && stored_.at(path).certain;
   const auto at = [&](const ObjectId& commit) {
     auto text = state_.text_at(commit, path);
-    return text ? Baseline{.text = std::move(text), .basis = Baseline::Basis::told}
+    return text ? Baseline{.text = std::move(text), .basis = Baseline::Basis::user_given}
                 : Baseline{{}, unknown_baseline(fmt::format("{} is not in commit {:.12}", path, commit))};
   };
   // The same command again must not take our own fixes for what the report saw.
   if (base_ == "worktree")
     return {.text = snapshot && has_fixes_on(path, *snapshot) ? snapshot : state_.disk_text(path),
-            .basis = Baseline::Basis::told};
+            .basis = Baseline::Basis::user_given};
   if (!base_.empty()) return at(commit_named(base_).value());
   if (file.source) {
     const auto& disk = state_.disk_text(path);
@@ -171,7 +171,7 @@ Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved)
 void Baselines::guess_text(SeenFile& seen) {
   const auto& path = seen.resolved.path;
   auto& baseline = seen.baseline;
-  if (!baseline.text && baseline.certain()) baseline.doubt = unknown_baseline(path + " is not in the work tree");
+  if (!baseline.text && baseline.certain()) baseline.uncertainty = unknown_baseline(path + " is not in the work tree");
   if (!baseline.text) baseline.text = snapshot_of(path);
   if (!baseline.text) baseline.text = state_.disk_text(path);
   if (!baseline.text) baseline.text = state_.head_text(path);
@@ -201,7 +201,7 @@ void Baselines::establish(std::vector<SeenFile>& files) {
     seen.baseline = find(seen.file, seen.resolved);
     guess_text(seen);
   }
-  try_baselines(state_, files);
+  validate_baselines(state_, files);
   for (const auto& seen : files) remember(seen);
 }
 

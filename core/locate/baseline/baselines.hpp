@@ -3,7 +3,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "core/locate/baseline/testimony.hpp"
+#include "core/locate/baseline/position_evidence.hpp"
 #include "core/locate/path_resolver.hpp"
 #include "core/reports/report.hpp"
 #include "core/state/stored_baselines.hpp"
@@ -12,24 +12,24 @@ namespace fixwright {
 
 /// Which text a report saw of one file.
 struct Baseline {
-  FileText text;                 ///< The best guess, if there is a `doubt`.
-  std::optional<Refusal> doubt;  ///< Why positions cannot be trusted.
+  FileText text;                       ///< The best guess, if there is a `uncertainty`.
+  std::optional<Refusal> uncertainty;  ///< Why positions cannot be trusted.
 
   /// Beside our snapshot, the text that the report saw if it was written anew with the very same bytes.
-  FileText rival;
+  FileText alternative;
   /// What there is to say for `text`, in rising order of how easily the report's own positions overturn it.
-  enum class Basis : std::uint8_t { known, told, presumed } basis = Basis::known;
+  enum class Basis : std::uint8_t { verified, user_given, assumed } basis = Basis::verified;
   /// With a doubt, those of the file's texts that the report rules out.
   std::vector<Text> contradicted;
 
-  bool certain() const { return !doubt; }
+  bool certain() const { return !uncertainty; }
 };
 
 /// One of a report's files, while its baseline is being established.
 struct SeenFile {
   const ReportedFile& file;
   const ResolvedPath& resolved;
-  const Testimony& testimony;
+  const PositionEvidence& evidence;
   Baseline baseline;
   std::optional<IndexedText> indexed;  ///< The baseline's text.
 };

@@ -100,8 +100,8 @@ std::optional<Refusal> Checker::judge_comparing(const Trial& trial) {
 
   Strings fresh;
   for (const auto index : match(*before.findings, *after.findings, trial.step.change).fresh) {
-    const auto& mark = (*after.findings)[index];
-    fresh.push_back(fmt::format("{}: {} {}", mark.path, mark.rule, mark.title));
+    const auto& anchor = (*after.findings)[index];
+    fresh.push_back(fmt::format("{}: {} {}", anchor.path, anchor.rule, anchor.title));
   }
   if (fresh.empty()) return std::nullopt;
   Refusal refusal{.code = Code::check_failed,

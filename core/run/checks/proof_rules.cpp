@@ -12,12 +12,12 @@ namespace {
 
 constexpr std::size_t max_shown = 20;
 
-Refusal new_findings(const Marks& fresh) {
+Refusal new_findings(const FindingAnchors& fresh) {
   Strings lines;
-  for (const auto& mark : std::span(fresh).first(std::min(fresh.size(), max_shown))) {
+  for (const auto& anchor : std::span(fresh).first(std::min(fresh.size(), max_shown))) {
     const auto line =
-        mark.text ? fmt::format(":{}", LineIndex(*mark.text, {}).position(mark.range.begin).line + 1) : "";
-    lines.push_back(fmt::format("{}{}: {} {}", mark.path, line, mark.rule, mark.title));
+        anchor.text ? fmt::format(":{}", LineIndex(*anchor.text, {}).position(anchor.range.begin).line + 1) : "";
+    lines.push_back(fmt::format("{}{}: {} {}", anchor.path, line, anchor.rule, anchor.title));
   }
   return {Code::new_findings,
           fmt::format("with the change, {} reports {}", fresh[0].tool, counted(fresh.size(), "new finding")),

@@ -11,15 +11,15 @@ namespace fixwright {
 namespace {
 
 /// A tool that cannot parse a file reports nothing else in it, so such a finding outranks any that went.
-bool stops_the_tool(const Mark& mark) {
+bool stops_the_tool(const FindingAnchor& anchor) {
   static const Strings rules{
       "syntax", "*syntax-error", "invalid-syntax",         "parse",    "parse-error", "E999", "E902", "E0001",
       "SC1072", "SC1073",        "clang-diagnostic-error", "typecheck"};
-  return matches_name(rules, mark.rule);
+  return matches_name(rules, anchor.rule);
 }
 
-bool says_the_same(const Mark& mark, const Finding& finding) {
-  return mark.rule == finding.rule && mark.title == finding.title && mark.path == finding.place.path;
+bool says_the_same(const FindingAnchor& anchor, const Finding& finding) {
+  return anchor.rule == finding.rule && anchor.title == finding.title && anchor.path == finding.place.path;
 }
 
 Strings files_at_stake(const Source& source, const Targets& targets, const Patch& change) {
@@ -64,28 +64,28 @@ Prover::Prover(const Schedule& schedule, Stack& stack, Rescans::Scan scan, ShowA
   for (FindingIndex i = 0; i < schedule.findings.size(); ++i) by_path_[schedule.findings[i].place.path].push_back(i);
 }
 
-std::unordered_map<std::size_t, FindingIndexes> Prover::findings_among(const Marks& marks,
+std::unordered_map<std::size_t, FindingIndexes> Prover::findings_among(const FindingAnchors& anchors,
                                                                        const std::set<std::string>& paths) const {
   // Those that are not selected take part too, or their twins could be taken for them.
   FindingIndexes indexes;
-  Marks known;
+  FindingAnchors known;
   for (const auto& path : paths) {
     if (by_path_.contains(path)) std::ranges::copy(by_path_.at(path), std::back_inserter(indexes));
   }
-  for (const auto index : indexes) known.push_back(Mark::of(schedule_.findings[index]));
+  for (const auto index : indexes) known.push_back(FindingAnchor::of(schedule_.findings[index]));
   std::unordered_map<std::size_t, FindingIndexes> found;
-  for (const auto [finding, mark] : match(known, marks).kept) found[mark].push_back(indexes[finding]);
+  for (const auto [finding, anchor] : match(known, anchors).kept) found[anchor].push_back(indexes[finding]);
   return found;
 }
 
-ProofResult Prover::compare(const Inquiry& inquiry, const Marks& before, const Marks& after) const {
+ProofResult Prover::compare(const Inquiry& inquiry, const FindingAnchors& before, const FindingAnchors& after) const {
   const auto matches = match(before, after, inquiry.change);
   std::set<std::string> paths;
   for (const auto& target : inquiry.targets) paths.insert(target.finding->place.path);
   for (const auto index : matches.gone) paths.insert(before[index].path);
   std::map<FindingIndex, bool> has_gone;
-  for (const auto& [mark, findings] : findings_among(before, paths)) {
-    for (const auto index : findings) has_gone[index] = std::ranges::binary_search(matches.gone, mark);
+  for (const auto& [anchor, findings] : findings_among(before, paths)) {
+    for (const auto index : findings) has_gone[index] = std::ranges::binary_search(matches.gone, anchor);
   }
 
   ProofResult proof_result;
@@ -99,9 +99,9 @@ ProofResult Prover::compare(const Inquiry& inquiry, const Marks& before, const M
   // A milder finding that went too is settled only if nothing as severe as that has come.
   auto worst_fresh = std::optional<Severity>();
   for (const auto index : matches.fresh) {
-    const auto& mark = after[index];
-    if (mark.severity <= mildest || stops_the_tool(mark)) proof_result.fresh.push_back(mark);
-    worst_fresh = std::min(mark.severity, worst_fresh.value_or(mark.severity));
+    const auto& anchor = after[index];
+    if (anchor.severity <= mildest || stops_the_tool(anchor)) proof_result.fresh.push_back(anchor);
+    worst_fresh = std::min(anchor.severity, worst_fresh.value_or(anchor.severity));
   }
   for (const auto& [index, gone] : proof_result.proved.empty() ? std::map<FindingIndex, bool>() : has_gone) {
     const auto other = selected_.find(index);
@@ -118,11 +118,12 @@ bool Prover::is_blind(const Inquiry& inquiry, const Finding& finding) {
   if (const auto known = blind_.find(&source); known != blind_.end()) return known->second;
   const auto& path = finding.place.path;
   const auto scan_with = [&](const FileText& text) {
-    const auto marks = rescans_.of(source, {path}, stack_.tree(Patch{{path, FileChange::between(std::nullopt, text)}}),
-                                   [&](const std::string&) { return text; });
-    return marks ? *marks : Marks();
+    const auto anchors =
+        rescans_.of(source, {path}, stack_.tree(Patch{{path, FileChange::between(std::nullopt, text)}}),
+                    [&](const std::string&) { return text; });
+    return anchors ? *anchors : FindingAnchors();
   };
-  return blind_[&source] = finding.place.resolved && ignores_the_checkout(Mark::of(finding), scan_with);
+  return blind_[&source] = finding.place.resolved && ignores_the_checkout(FindingAnchor::of(finding), scan_with);
 }
 
 void Prover::ask(const Source& source, const Targets& targets, const Patch& change, ProofResult& proof_result) {
@@ -151,7 +152,8 @@ void Prover::ask(const Source& source, const Targets& targets, const Patch& chan
 
   // A source that repeats an old report seems to find the finding anew wherever its line has moved away.
   const auto seems_back = [&](const Target& target) {
-    return std::ranges::any_of(own.fresh, [&](const Mark& mark) { return says_the_same(mark, *target.finding); });
+    return std::ranges::any_of(own.fresh,
+                               [&](const FindingAnchor& anchor) { return says_the_same(anchor, *target.finding); });
   };
   const auto back = std::ranges::find_if(own.proved, seems_back);
   const auto* suspect = own.left.empty() ? (back == own.proved.end() ? nullptr : back->finding) : own.left[0].finding;

@@ -16,7 +16,7 @@ struct ProofResult {
   Targets proved;                  ///< Gone. Other selected findings that went with them come last.
   Targets unseen;                  ///< No source can tell.
   Targets left;                    ///< Still there.
-  Marks fresh;                     ///< New, and as severe as a target.
+  FindingAnchors fresh;            ///< New, and as severe as a target.
   std::optional<Refusal> failure;  ///< A source that finishes without the change does not with it.
   Strings warnings;
 
@@ -38,10 +38,10 @@ private:
   /// Those that no source can be asked about are under null.
   std::map<const Source*, Targets> by_source(const Targets& targets) const;
   void ask(const Source& source, const Targets& targets, const Patch& change, ProofResult& proof_result);
-  /// For each of `marks` in these files, the finding of the catalog that it is.
-  std::unordered_map<std::size_t, FindingIndexes> findings_among(const Marks& marks,
+  /// For each of `anchors` in these files, the finding of the catalog that it is.
+  std::unordered_map<std::size_t, FindingIndexes> findings_among(const FindingAnchors& anchors,
                                                                  const std::set<std::string>& paths) const;
-  ProofResult compare(const Inquiry& inquiry, const Marks& before, const Marks& after) const;
+  ProofResult compare(const Inquiry& inquiry, const FindingAnchors& before, const FindingAnchors& after) const;
   bool is_blind(const Inquiry& inquiry, const Finding& finding);
 
   const Schedule& schedule_;

@@ -59,8 +59,8 @@ Result<const Fix*> Supplier::from_user_near(const Place& place) {
 Result<const Fix*> Supplier::from_ledger(const LedgerEntry& entry) {
   Patch patch;
   for (const auto& part : entry.parts) {
-    const auto made = stack_.claims().fix_of(part);
-    auto back = made ? stack_.claims().tracker().withdraw(*made, stack_.head(part.path)) : std::nullopt;
+    const auto made = stack_.applied_fixes().fix_of(part);
+    auto back = made ? stack_.applied_fixes().tracker().withdraw(*made, stack_.head(part.path)) : std::nullopt;
     if (!back)
       return Refusal{Code::stale, fmt::format("the fixed text in {} has changed since{}", part.path,
                                               entry.commit.empty() ? "" : ". Try `git revert " + entry.commit + '`')};
@@ -77,7 +77,7 @@ Result<const Fix*> Supplier::fix_for(Ending& ending) {
   if (const auto* undo = task.undo()) return from_ledger(*undo->entry);
   const auto& finding = *ending.targets[0].finding;
   // Another process may have fixed it since it was chosen.
-  if (stack_.claims().has_fixed(finding)) return Refusal{Code::already_fixed, "it is fixed already"};
+  if (stack_.applied_fixes().has_fixed(finding)) return Refusal{Code::already_fixed, "it is fixed already"};
   if (task.fixer() != nullptr) return from_fixer(ending);
   if (!task.has_edits()) return from_user(finding);
   const auto& option = *std::get<Task::Edits>(task.source).option;

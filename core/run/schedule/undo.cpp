@@ -4,14 +4,14 @@
 #include <set>
 
 #include "core/base/error.hpp"
-#include "core/tracking/claims.hpp"
+#include "core/tracking/applied_fixes.hpp"
 
 namespace fixwright {
 namespace {
 
 /// Newest first.
 std::vector<const LedgerEntry*> entries_to_undo(const RepoState& state, const Strings& ids) {
-  Claims claims(state, {});
+  AppliedFixes applied_fixes(state, {});
   std::set<std::string> wanted(ids.begin(), ids.end());
   std::set<std::string> seen;
   std::vector<const LedgerEntry*> found;
@@ -27,7 +27,7 @@ std::vector<const LedgerEntry*> entries_to_undo(const RepoState& state, const St
         std::ranges::any_of(entry->findings, [&](const auto& finding) { return wanted.contains(finding.id); });
     const bool in_last_run = ids.empty() && (found.empty() || entry->run() == found[0]->run());
     if (!entry->undoes.empty() || (!named && !in_last_run) || seen.contains(entry->findings[0].key)) continue;
-    if (!claims.stands(*entry)) {
+    if (!applied_fixes.is_in_effect(*entry)) {
       const auto in_work_tree = [&](const StoredFix& part) {
         return state.disk_text(part.path) != state.head_text(part.path);
       };

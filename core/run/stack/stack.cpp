@@ -47,7 +47,7 @@ Stack::Stack(const RepoState& state, std::span<const Finding> findings, Host& ho
       findings_(findings),
       host_(host),
       committing_(committing),
-      claims_(std::in_place, state, findings),
+      applied_fixes_(std::in_place, state, findings),
       debts_(state),
       base_(state.head().commit),
       standings_(findings.size()) {}
@@ -185,14 +185,14 @@ void Stack::restore_texts_above_first() {
 }
 
 void Stack::push(Candidate candidate) {
-  auto& tracker = claims_->tracker();
+  auto& tracker = applied_fixes_->tracker();
   notes_below_.push_back(tracker.note_count());
   for (const auto& ending : candidate.endings) {
     const bool failed = ending.refusal && blocks_dependents(*ending.refusal);
     for (const auto& target : ending.targets) standings_[target.index] = failed ? Standing::failed : Standing::over;
     if (!ending.is_taken()) continue;
     if (const auto* undo = ending.task->undo()) {
-      for (const auto& part : undo->entry->parts) tracker.note_undone(claims_->fix_of(part).value());
+      for (const auto& part : undo->entry->parts) tracker.note_undone(applied_fixes_->fix_of(part).value());
     } else {
       for (const auto& part : *ending.fix) tracker.note(part);
     }
@@ -222,7 +222,7 @@ Candidate Stack::take_from(std::size_t first) {
   if (first >= size()) return {};
   fold(first, size() - first);
   auto whole = std::move(candidates_.back());
-  claims_->tracker().forget_notes_from(notes_below_.back());
+  applied_fixes_->tracker().forget_notes_from(notes_below_.back());
   candidates_.pop_back();
   notes_below_.pop_back();
   restore_texts(whole.change, size());
@@ -261,7 +261,7 @@ void Stack::settle_first(const std::optional<RepoState>& next) {
 void Stack::start_over() {
   take_from(0);
   move_to(state_.read_again());
-  claims_.emplace(state_, findings_);
+  applied_fixes_.emplace(state_, findings_);
   base_ = state_.head().commit;
   if (committing_) landed_.clear();
 }

@@ -7,7 +7,7 @@
 #include "core/publish/debts.hpp"
 #include "core/run/stack/candidate.hpp"
 #include "core/run/stack/composer.hpp"
-#include "core/tracking/claims.hpp"
+#include "core/tracking/applied_fixes.hpp"
 #include "core/verify/verdict.hpp"
 
 namespace fixwright {
@@ -20,7 +20,7 @@ public:
   Stack(const RepoState& state, std::span<const Finding> findings, Host& host, bool committing);
 
   const RepoState& state() const { return state_; }
-  Claims& claims() { return *claims_; }
+  AppliedFixes& applied_fixes() { return *applied_fixes_; }
   bool committing() const { return committing_; }
   Standing standing(FindingIndex finding) const { return standings_[finding]; }
 
@@ -73,7 +73,7 @@ private:
   std::span<const Finding> findings_;
   Host& host_;
   bool committing_;
-  std::optional<Claims> claims_;
+  std::optional<AppliedFixes> applied_fixes_;
   std::optional<Debts> debts_;
   std::unordered_map<std::string, FileText> working_;
 

@@ -5,6 +5,6 @@
 namespace fixwright {
 
 /// Holds each file's baseline against the report's own positions, snippets and words, and doubts those that fail.
-void try_baselines(const RepoState& state, std::vector<SeenFile>& files);
+void validate_baselines(const RepoState& state, std::vector<SeenFile>& files);
 
 }  // namespace fixwright

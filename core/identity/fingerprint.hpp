@@ -6,7 +6,7 @@ namespace fixwright {
 
 /// A mark in a form that needs no text beside it, for where the text that it was made in cannot be had: another
 /// clone, or a forge. Findings with the same words on equal lines of one file are look-alikes.
-struct Signature {
+struct Fingerprint {
   std::string words;
   std::string code;        ///< Its line, with plain spaces, and shortened if long.
   std::size_t number = 1;  ///< Among its look-alikes, from the top.
@@ -17,17 +17,17 @@ struct Signature {
 
   /// The last four members, as a person may find them in a file. An empty text stands for the defaults.
   std::string spot() const;
-  static Signature of(const Mark& mark, std::string_view code, std::string_view spot);
+  static Fingerprint of(const FindingAnchor& anchor, std::string_view code, std::string_view spot);
 
   /// It stays the same when lines move.
   std::string hash() const;
 };
-using Signatures = std::vector<Signature>;
+using Fingerprints = std::vector<Fingerprint>;
 
-/// `marks` must hold all the findings of their files.
-Signatures signatures_of(std::span<const Mark> marks);
+/// `anchors` must hold all the findings of their files.
+Fingerprints fingerprints_of(std::span<const FindingAnchor> anchors);
 
 /// A look-alike is known by the lines around it, or else by its number while there are as many. Doubt means no pair.
-std::vector<Matches::Pair> match(const Signatures& old, const Signatures& now);
+std::vector<Matches::Pair> match(const Fingerprints& old, const Fingerprints& now);
 
 }  // namespace fixwright

@@ -1,4 +1,4 @@
-#include "core/identity/signature.hpp"
+#include "core/identity/fingerprint.hpp"
 
 #include <fmt/core.h>
 
@@ -37,61 +37,61 @@ std::string neighbours_digest(const LineIndex& lines, std::size_t number, int di
   return digest.hex().substr(0, 6);
 }
 
-std::string kind_of(const Signature& signature) {
-  return signature.words + '\n' + signature.code;
+std::string kind_of(const Fingerprint& fingerprint) {
+  return fingerprint.words + '\n' + fingerprint.code;
 }
 
 }  // namespace
 
-std::string Signature::spot() const {
+std::string Fingerprint::spot() const {
   return fmt::format("{}/{} {} {}", number, count, above.empty() ? "-" : above, below.empty() ? "-" : below);
 }
 
-Signature Signature::of(const Mark& mark, std::string_view code, std::string_view spot) {
+Fingerprint Fingerprint::of(const FindingAnchor& anchor, std::string_view code, std::string_view spot) {
   auto parts = split_copies(replace_all(trim(spot), "/", " "), ' ');
   parts.resize(4);
   const auto whole = [](const std::string& part) { return static_cast<std::size_t>(parse_integer(part).value_or(1)); };
-  return {printable(mark.words()), std::string(trim(one_line(code))), whole(parts[0]),
-          whole(parts[1]),         parts[2] == "-" ? "" : parts[2],   parts[3] == "-" ? "" : parts[3]};
+  return {printable(anchor.words()), std::string(trim(one_line(code))), whole(parts[0]),
+          whole(parts[1]),           parts[2] == "-" ? "" : parts[2],   parts[3] == "-" ? "" : parts[3]};
 }
 
-std::string Signature::hash() const {
+std::string Fingerprint::hash() const {
   return Digest().add(words).add(code).add(number).hex();
 }
 
-Signatures signatures_of(std::span<const Mark> marks) {
-  Signatures signatures;
+Fingerprints fingerprints_of(std::span<const FindingAnchor> anchors) {
+  Fingerprints fingerprints;
   std::unordered_map<std::string_view, LineIndex> indexes;
   std::unordered_map<std::string, std::vector<std::size_t>> look_alikes;
-  for (const auto& mark : marks) {
-    auto& signature = signatures.emplace_back(Signature{printable(mark.words())});
-    if (mark.text) {
-      const auto& lines = indexes.try_emplace(mark.text->id(), *mark.text, Counting{Unit::byte}).first->second;
-      const auto number = lines.position(mark.range.begin).line;
-      signature.code = code_in(lines, number, mark.range.begin);
-      signature.above = neighbours_digest(lines, number, -1);
-      signature.below = neighbours_digest(lines, number, 1);
+  for (const auto& anchor : anchors) {
+    auto& fingerprint = fingerprints.emplace_back(Fingerprint{printable(anchor.words())});
+    if (anchor.text) {
+      const auto& lines = indexes.try_emplace(anchor.text->id(), *anchor.text, Counting{Unit::byte}).first->second;
+      const auto number = lines.position(anchor.range.begin).line;
+      fingerprint.code = code_in(lines, number, anchor.range.begin);
+      fingerprint.above = neighbours_digest(lines, number, -1);
+      fingerprint.below = neighbours_digest(lines, number, 1);
     }
-    look_alikes[kind_of(signature)].push_back(signatures.size() - 1);
+    look_alikes[kind_of(fingerprint)].push_back(fingerprints.size() - 1);
   }
   for (auto& [kind, members] : look_alikes) {
-    std::ranges::stable_sort(members, {}, [&](std::size_t index) { return marks[index].range; });
-    for (const auto side : {&Signature::above, &Signature::below}) {
+    std::ranges::stable_sort(members, {}, [&](std::size_t index) { return anchors[index].range; });
+    for (const auto side : {&Fingerprint::above, &Fingerprint::below}) {
       std::unordered_map<std::string, std::size_t> counts;
-      for (const auto index : members) ++counts[signatures[index].*side];
+      for (const auto index : members) ++counts[fingerprints[index].*side];
       for (const auto index : members) {
-        if (counts[signatures[index].*side] > 1) (signatures[index].*side).clear();
+        if (counts[fingerprints[index].*side] > 1) (fingerprints[index].*side).clear();
       }
     }
     for (std::size_t i = 0; i < members.size(); ++i) {
-      signatures[members[i]].number = i + 1;
-      signatures[members[i]].count = members.size();
+      fingerprints[members[i]].number = i + 1;
+      fingerprints[members[i]].count = members.size();
     }
   }
-  return signatures;
+  return fingerprints;
 }
 
-std::vector<Matches::Pair> match(const Signatures& old, const Signatures& now) {
+std::vector<Matches::Pair> match(const Fingerprints& old, const Fingerprints& now) {
   std::vector<Matches::Pair> pairs;
   std::vector<bool> old_taken(old.size());
 
@@ -108,9 +108,9 @@ std::vector<Matches::Pair> match(const Signatures& old, const Signatures& now) {
       old_taken[i] = true;
     }
   };
-  pair_by([](const Signature& each) { return each.above; });
-  pair_by([](const Signature& each) { return each.below; });
-  pair_by([](const Signature& each) { return fmt::format("{}/{}", each.number, each.count); });
+  pair_by([](const Fingerprint& each) { return each.above; });
+  pair_by([](const Fingerprint& each) { return each.below; });
+  pair_by([](const Fingerprint& each) { return fmt::format("{}/{}", each.number, each.count); });
   return pairs;
 }
 

@@ -1,4 +1,4 @@
-#include "core/tracking/claims.hpp"
+#include "core/tracking/applied_fixes.hpp"
 
 #include <algorithm>
 #include <set>
@@ -7,7 +7,7 @@
 
 namespace fixwright {
 
-void Claims::read_history() {
+void AppliedFixes::read_history() {
   const auto& ledger = state_.ledger();
   std::set<std::pair<std::string_view, std::string_view>> texts;
   // These look-ups bring the findings' entries among those that have been read.
@@ -32,27 +32,27 @@ void Claims::read_history() {
   for (const auto& commit : standing) history_[commit] = true;
 }
 
-Precedent::Fate Claims::fate_of(const LedgerEntry& entry) {
-  using enum Precedent::Fate;
+RecordedFix::State AppliedFixes::state_of(const LedgerEntry& entry) {
+  using enum RecordedFix::State;
   if (!state_.ledger().undos_of(entry).empty()) return undone;
   if (entry.commit.empty()) return uncommitted;
   if (!history_.contains(entry.commit)) read_history();
   return history_[entry.commit] ? committed : unknown;
 }
 
-std::vector<Precedent> Claims::recorded(const FileFix& fix) {
-  std::vector<Precedent> precedents;
+std::vector<RecordedFix> AppliedFixes::recorded(const FileFix& fix) {
+  std::vector<RecordedFix> precedents;
   const auto entries = state_.ledger().for_text(fix.path(), fix.baseline().id());
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
     for (const auto& part : (*entry)->parts) {
       auto bound = part.path == fix.path() && part.action == Action::edit ? part.bind(fix.baseline()) : std::nullopt;
-      if (bound) precedents.push_back({std::move(*bound), fate_of(**entry)});
+      if (bound) precedents.push_back({std::move(*bound), state_of(**entry)});
     }
   }
   return precedents;
 }
 
-FileFixes Claims::offered(const FileFix& fix) {
+FileFixes AppliedFixes::offered(const FileFix& fix) {
   if (!offered_) {
     offered_.emplace();
     for (const auto& finding : findings_) {
@@ -68,7 +68,7 @@ FileFixes Claims::offered(const FileFix& fix) {
   return fixes;
 }
 
-bool Claims::has_moved(const FileFix& fix, const Replacement& edit, const Text& now) {
+bool AppliedFixes::has_moved(const FileFix& fix, const Replacement& edit, const Text& now) {
   if (!edit.range.empty() || !edit.text.ends_with('\n') || trim(edit.text).empty()) return false;
   const auto line = lines_of(trim(edit.text))[0];
   const auto count_in = [&](std::string_view text) { return std::ranges::count(lines_of(text), trim(line), trim); };
@@ -80,7 +80,7 @@ bool Claims::has_moved(const FileFix& fix, const Replacement& edit, const Text& 
   return count_in(now.view()) > expected;
 }
 
-bool Claims::is_taken_back(const StoredFix& part) {
+bool AppliedFixes::is_taken_back(const StoredFix& part) {
   const auto& now = state_.head_text(part.path);
   if (part.action == Action::create) return !now;
   if (!now || part.parts.empty()) return false;
@@ -91,8 +91,8 @@ bool Claims::is_taken_back(const StoredFix& part) {
                               [&](const Replacement& edit) { return has_moved(*fix, edit, *now); });
 }
 
-bool Claims::stands(const LedgerEntry& entry) {
-  if (fate_of(entry) == Precedent::Fate::committed &&
+bool AppliedFixes::is_in_effect(const LedgerEntry& entry) {
+  if (state_of(entry) == RecordedFix::State::committed &&
       !std::ranges::all_of(entry.parts, [&](const auto& part) { return is_taken_back(part); }))
     return true;
   return std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
@@ -101,9 +101,9 @@ bool Claims::stands(const LedgerEntry& entry) {
   });
 }
 
-bool Claims::has_fixed(const Finding& finding) {
+bool AppliedFixes::has_fixed(const Finding& finding) {
   return std::ranges::any_of(state_.ledger().for_finding(finding.key),
-                             [&](const LedgerEntry* entry) { return stands(*entry); });
+                             [&](const LedgerEntry* entry) { return is_in_effect(*entry); });
 }
 
 }  // namespace fixwright

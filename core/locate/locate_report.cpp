@@ -1,4 +1,4 @@
-#include "core/locate/cataloguing.hpp"
+#include "core/locate/locate_report.hpp"
 
 #include <fmt/core.h>
 
@@ -203,7 +203,7 @@ LocatedReport locate_report(const RepoState& state, Report report, const LocateO
 }
 
 InheritedIds inherit_ids(const LocatedReport& earlier, const LocatedReport& next) {
-  const auto matches = match(marks_of(earlier.findings), marks_of(next.findings));
+  const auto matches = match(anchors_of(earlier.findings), anchors_of(next.findings));
   InheritedIds ids;
   std::unordered_set<std::string_view> taken;
   std::vector<bool> is_heir(next.findings.size());

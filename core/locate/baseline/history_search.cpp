@@ -1,4 +1,4 @@
-#include "core/locate/baseline/earlier_fit.hpp"
+#include "core/locate/baseline/history_search.hpp"
 
 #include <algorithm>
 #include <unordered_map>
@@ -12,13 +12,13 @@ constexpr std::size_t max_versions = 5000;
 /// The report's files as one commit after another has them.
 class Walk {
 public:
-  Walk(const RepoState& state, const std::vector<Presumed>& files) : state_(state) {
+  Walk(const RepoState& state, const std::vector<AssumedFile>& files) : state_(state) {
     for (const auto& file : files) files_.emplace(file.path, &file);
     for (const auto& file : files) consider(file, state.head_text(file.path), at_head_);
     judge(state.head().commit, at_head_);
   }
 
-  std::optional<EarlierFit> best() && {
+  std::optional<BetterCommit> best() && {
     auto versions = at_head_;
     for (const auto& step : state_.recent_history().ancestors) take(step, versions);
     for (const auto& step : state_.recent_history().visited) take(step, versions = at_head_);
@@ -32,11 +32,11 @@ private:
     std::ptrdiff_t gain = 0;  ///< By how many misfits they are better.
   };
 
-  static void consider(const Presumed& file, const FileText& text, Versions& versions) {
+  static void consider(const AssumedFile& file, const FileText& text, Versions& versions) {
     if (!text) return;
     if (const auto earlier = versions.files.extract(file.path)) versions.gain -= earlier.mapped().second;
     if (*text == file.text) return;
-    const auto gain = static_cast<std::ptrdiff_t>(file.misfit.total() - file.testimony.misfit_of(*text).total());
+    const auto gain = static_cast<std::ptrdiff_t>(file.mismatch.total() - file.evidence.mismatch_with(*text).total());
     versions.files[file.path] = {*text, gain};
     versions.gain += gain;
   }
@@ -59,26 +59,26 @@ private:
   }
 
   const RepoState& state_;
-  std::unordered_map<std::string_view, const Presumed*> files_;
+  std::unordered_map<std::string_view, const AssumedFile*> files_;
   Versions at_head_;
   std::size_t read_ = 0;
   std::ptrdiff_t best_gain_ = 0;
-  std::optional<EarlierFit> best_;
+  std::optional<BetterCommit> best_;
 };
 
 }  // namespace
 
-std::optional<EarlierFit> better_commit(const RepoState& state, const std::vector<Presumed>& files) {
+std::optional<BetterCommit> better_commit(const RepoState& state, const std::vector<AssumedFile>& files) {
   if (!state.workspace().git ||
-      std::ranges::all_of(files, [](const Presumed& file) { return file.misfit.total() == 0; }))
+      std::ranges::all_of(files, [](const AssumedFile& file) { return file.mismatch.total() == 0; }))
     return std::nullopt;
   return Walk(state, files).best();
 }
 
-bool has_better_version(const RepoState& state, const Presumed& file) {
+bool has_better_version(const RepoState& state, const AssumedFile& file) {
   const auto is_better = [&](const FileText& text) {
-    const auto misfit = text ? file.testimony.misfit_of(*text) : file.misfit;
-    return misfit.contradictions == 0 && misfit.total() <= file.misfit.total();
+    const auto mismatch = text ? file.evidence.mismatch_with(*text) : file.mismatch;
+    return mismatch.contradictions == 0 && mismatch.total() <= file.mismatch.total();
   };
   const auto has_better = [&](const RecentHistory::PastCommit& step) {
     const auto blob = step.blobs.find(file.path);

@@ -1,4 +1,4 @@
-#include "core/locate/baseline/testimony.hpp"
+#include "core/locate/baseline/position_evidence.hpp"
 
 #include <algorithm>
 #include <array>
@@ -53,12 +53,14 @@ bool has_start(const Region& region, const LineIndex& lines) {
   return lines.offset(Position{region.line - 1U, std::max(region.column, 1U) - 1U}).has_value();
 }
 
-void weigh_place(const ReportedFinding& finding, const ReportedPlace& place, IndexedText& text, Misfit& misfit) {
+void weigh_place(const ReportedFinding& finding, const ReportedPlace& place, IndexedText& text,
+                 MismatchScore& mismatch) {
   const auto& region = place.region;
   const auto& lines = text.lines(region.counting);
   const auto exact = region.exactly(lines);
-  if ((!exact && !has_start(region, lines)) || weigh(text, region, place.snippet) == Evidence::contradicts) {
-    ++misfit.contradictions;
+  if ((!exact && !has_start(region, lines)) ||
+      compare_snippet(text, region, place.snippet) == SnippetMatch::contradicts) {
+    ++mismatch.contradictions;
     return;
   }
   const auto bytes = text.text().view();
@@ -67,54 +69,54 @@ void weigh_place(const ReportedFinding& finding, const ReportedPlace& place, Ind
   const bool has_end = !range.empty() && (region.kind == Region::Kind::offsets || region.end_column > 0);
   const bool on_blank =
       has_end && (is_blank(marked.front()) || is_blank(marked.back())) && !is_about_layout(finding.title);
-  misfit.oddities += cuts(bytes, range) + static_cast<std::size_t>(!exact || on_blank) +
-                     static_cast<std::size_t>(lacks_quoted_names(marked, finding.title));
+  mismatch.soft_mismatches += cuts(bytes, range) + static_cast<std::size_t>(!exact || on_blank) +
+                              static_cast<std::size_t>(lacks_quoted_names(marked, finding.title));
 }
 
-void weigh_edit(const ReportedEdit& edit, IndexedText& text, Misfit& misfit) {
+void weigh_edit(const ReportedEdit& edit, IndexedText& text, MismatchScore& mismatch) {
   const auto& lines = text.lines(edit.region.counting);
   if (edit.kind == ReportedEdit::Kind::positional) {
     const auto range = edit.region.exactly(lines);
-    if (!range || weigh(text, edit.region, edit.old) == Evidence::contradicts) ++misfit.contradictions;
-    if (range) misfit.oddities += cuts(text.text().view(), *range);
+    if (!range || compare_snippet(text, edit.region, edit.old) == SnippetMatch::contradicts) ++mismatch.contradictions;
+    if (range) mismatch.soft_mismatches += cuts(text.text().view(), *range);
     return;
   }
   const auto first_line = trim(std::string_view(edit.old).substr(0, edit.old.find('\n')));
   if (edit.region.line > lines.line_count() ||
       !contains(text.text().view(lines.line(edit.region.line - 1)), first_line))
-    ++misfit.oddities;
+    ++mismatch.soft_mismatches;
 }
 
 }  // namespace
 
-Misfit Testimony::misfit_of(IndexedText& text) const {
-  Misfit misfit;
-  for (const auto& [finding, place] : places_) weigh_place(*finding, *place, text, misfit);
-  for (const auto* edit : edits_) weigh_edit(*edit, text, misfit);
-  return misfit;
+MismatchScore PositionEvidence::mismatch_with(IndexedText& text) const {
+  MismatchScore mismatch;
+  for (const auto& [finding, place] : places_) weigh_place(*finding, *place, text, mismatch);
+  for (const auto* edit : edits_) weigh_edit(*edit, text, mismatch);
+  return mismatch;
 }
 
-Misfit Testimony::misfit_of(const Text& text) const {
+MismatchScore PositionEvidence::mismatch_with(const Text& text) const {
   IndexedText indexed(text);
-  return misfit_of(indexed);
+  return mismatch_with(indexed);
 }
 
-std::vector<Testimony> testimonies_of(const Report& report, const std::vector<std::size_t>& first_name) {
-  std::vector<Testimony> testimonies(first_name.size());
+std::vector<PositionEvidence> position_evidence_of(const Report& report, const std::vector<std::size_t>& first_name) {
+  std::vector<PositionEvidence> evidence_by_file(first_name.size());
   for (const auto& finding : report.findings) {
     for (const auto& place : finding.places) {
       // A reviewer's lines are approximate, so they neither prove nor disprove.
       if (!finding.review && place.region.kind != Region::Kind::none)
-        testimonies[first_name[place.file]].add(finding, place);
+        evidence_by_file[first_name[place.file]].add(finding, place);
     }
     for (const auto& option : finding.options) {
       for (const auto& edit : option.edits) {
         if (option.unsupported_reason.empty() && edit.region.kind != Region::Kind::none)
-          testimonies[first_name[edit.file]].add(edit);
+          evidence_by_file[first_name[edit.file]].add(edit);
       }
     }
   }
-  return testimonies;
+  return evidence_by_file;
 }
 
 }  // namespace fixwright

@@ -10,6 +10,6 @@ namespace fixwright {
 
 /// The findings of a report that a tool has just made in `cwd` of a checkout, in the files as they are there.
 /// Their paths are from its top.
-Marks marks_in(const Report& report, const Git& checkout, const std::string& cwd = {});
+FindingAnchors anchors_in(const Report& report, const Git& checkout, const std::string& cwd = {});
 
 }  // namespace fixwright

@@ -1,4 +1,4 @@
-#include "core/locate/scan_marks.hpp"
+#include "core/locate/scan_anchors.hpp"
 
 #include "core/config/command_folder.hpp"
 #include "core/git/working_file.hpp"
@@ -25,10 +25,10 @@ std::optional<std::string> path_in(const std::string& folder, const std::string&
 /// The one tracked file that ends in `written`, as a tool names it that has gone into some folder first.
 std::optional<std::string> only_file_ending_in(const Strings& tracked, const std::string& cwd,
                                                const std::string& written) {
-  const auto ending = '/' + normal_path(replace_all(written, "\\", "/"));
+  const auto suffix = '/' + normal_path(replace_all(written, "\\", "/"));
   std::optional<std::string> found;
   for (const auto& path : tracked) {
-    if (!is_within(cwd, path) || (!path.ends_with(ending) && path != ending.substr(1))) continue;
+    if (!is_within(cwd, path) || (!path.ends_with(suffix) && path != suffix.substr(1))) continue;
     if (found) return std::nullopt;
     found = path;
   }
@@ -37,7 +37,7 @@ std::optional<std::string> only_file_ending_in(const Strings& tracked, const std
 
 }  // namespace
 
-Marks marks_in(const Report& report, const Git& checkout, const std::string& cwd) {
+FindingAnchors anchors_in(const Report& report, const Git& checkout, const std::string& cwd) {
   const auto& folder = checkout.folder();
   std::optional<Strings> tracked;
   struct File {
@@ -56,19 +56,19 @@ Marks marks_in(const Report& report, const Git& checkout, const std::string& cwd
     if (const auto text = inside ? read_working_file(folder, *inside) : std::nullopt) file.text.emplace(*text);
   }
 
-  Marks marks;
+  FindingAnchors anchors;
   for (const auto& finding : report.findings) {
-    auto& mark = marks.emplace_back(
-        Mark{.tool = finding.tool, .rule = finding.rule, .title = finding.title, .severity = finding.severity});
+    auto& anchor = anchors.emplace_back(FindingAnchor{
+        .tool = finding.tool, .rule = finding.rule, .title = finding.title, .severity = finding.severity});
     if (finding.places.empty()) continue;
     const auto& place = finding.places[0];
     auto& file = files[place.file];
-    mark.path = file.path;
+    anchor.path = file.path;
     if (!file.text || place.region.kind == Region::Kind::none) continue;
-    mark.text = file.text->text();
-    mark.range = locate_place(*file.text, place);
+    anchor.text = file.text->text();
+    anchor.range = locate_place(*file.text, place);
   }
-  return marks;
+  return anchors;
 }
 
 }  // namespace fixwright

@@ -10,29 +10,29 @@
 namespace fixwright {
 
 /// The ledger's claims, held against the history and the files of one moment.
-class Claims : private Relatives {
+class AppliedFixes : private RelatedFixes {
 public:
   /// The fixes of `findings` are recognised where someone else has applied them.
-  Claims(RepoState state, std::span<const Finding> findings) : state_(std::move(state)), findings_(findings) {}
-  Claims(const Claims&) = delete;
-  Claims& operator=(const Claims&) = delete;
-  ~Claims() override = default;
+  AppliedFixes(RepoState state, std::span<const Finding> findings) : state_(std::move(state)), findings_(findings) {}
+  AppliedFixes(const AppliedFixes&) = delete;
+  AppliedFixes& operator=(const AppliedFixes&) = delete;
+  ~AppliedFixes() override = default;
 
   Tracker& tracker() { return tracker_; }
 
   /// Empty if its baseline has been lost.
   std::optional<FileFix> fix_of(const StoredFix& part) const { return part.bind(state_.kept_text(part.baseline)); }
   /// Whether the fix is in effect at HEAD: by its commit, or after a squash or rebase by its result.
-  bool stands(const LedgerEntry& entry);
+  bool is_in_effect(const LedgerEntry& entry);
   bool has_fixed(const Finding& finding);
 
 private:
-  std::vector<Precedent> recorded(const FileFix& fix) override;
+  std::vector<RecordedFix> recorded(const FileFix& fix) override;
   FileFixes offered(const FileFix& fix) override;
   /// Whether HEAD has the part's place as it was before the fix.
   bool is_taken_back(const StoredFix& part);
   bool has_moved(const FileFix& fix, const Replacement& edit, const Text& now);
-  Precedent::Fate fate_of(const LedgerEntry& entry);
+  RecordedFix::State state_of(const LedgerEntry& entry);
   /// Asks git about all commits that may come up, at once.
   void read_history();
 
