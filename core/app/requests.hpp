@@ -7,7 +7,7 @@
 #include "core/app/view.hpp"
 #include "core/load/loading.hpp"
 #include "core/plan/filter.hpp"
-#include "core/run/run.hpp"
+#include "core/run/driver.hpp"
 
 // A request holds every choice in which front ends differ.
 namespace fixwright {

@@ -9,7 +9,7 @@
 #include "core/sources/scanning.hpp"
 #include "core/system/glob.hpp"
 #include "core/system/paths.hpp"
-#include "core/verify/silencing_table.hpp"
+#include "core/verify/suppression_table.hpp"
 
 namespace fixwright {
 namespace {
@@ -17,8 +17,8 @@ namespace {
 /// A change there may change the findings of every file.
 bool holds_settings(const Source& source, const std::string& path) {
   if (!is_within(source.cwd, path) && !is_within(parent_of(path), source.cwd)) return false;
-  return std::ranges::any_of(silencing_table(), [&](const SilencingRow& row) {
-    return (row.kind == SilencingRow::Kind::settings || row.kind == SilencingRow::Kind::settings_section) &&
+  return std::ranges::any_of(suppression_table(), [&](const SuppressionRow& row) {
+    return (row.kind == SuppressionRow::Kind::settings || row.kind == SuppressionRow::Kind::settings_section) &&
            matches_path(row.files, path);
   });
 }

@@ -149,7 +149,7 @@ void BaseScans::require_sight(const Source& source, const FindingAnchor& anchor)
   const auto name = stored_name(source) + ".sees";
   if (!has_expired(folder, name)) return;
   const auto scan_with = [&](const FileText& text) {
-    const Tree tree{.head = {base_, {}}, .overlay = {{anchor.path, FileChange::between(anchor.text, text)}}};
+    const Snapshot tree{.head = {base_, {}}, .overlay = {{anchor.path, FileChange::between(anchor.text, text)}}};
     const auto verdict = rescan_one(source, anchor.path, tree, checkout());
     if (stop_.stop_requested()) fail("the scan was cancelled.");
     return verdict.findings ? *verdict.findings : FindingAnchors();

@@ -22,7 +22,7 @@ struct Approval {
   std::size_t others;  ///< How many more findings it settles.
   const Patch& patch;
   Proof proof;
-  const Strings& silencings;  ///< Each such as "adds a suppression comment". Agreeing allows them.
+  const Strings& suppressions;  ///< Each such as "adds a suppression comment". Agreeing allows them.
 };
 
 /// What a run is about to spend on fixers.

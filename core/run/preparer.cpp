@@ -26,7 +26,7 @@ bool is_mendable(const Refusal& refusal) {
 }
 
 /// The counts of `fixes` that end with one whose file the refusal names.
-std::vector<std::size_t> suspects_among(const std::vector<const Ending*>& fixes, NamedFiles named) {
+std::vector<std::size_t> suspects_among(const std::vector<const TaskResult*>& fixes, NamedFiles named) {
   std::vector<std::size_t> counts;
   for (std::size_t i = 0; i < fixes.size(); ++i) {
     if (named.has_any(fixes[i]->files)) counts.push_back(i + 1);
@@ -42,72 +42,73 @@ SharedRefusal Preparer::logged(const Task& task, Refusal refusal) const {
   return std::make_shared<Refusal>(std::move(refusal));
 }
 
-Candidate Preparer::compose(Tasks tasks, const Blame& blame, Intent intent) {
+Candidate Preparer::compose(Tasks tasks, const KnownFailures& failures, Intent intent) {
   auto& stack = tools_.stack;
   Composer composer(stack, stack.applied_fixes().tracker(), stack.committing());
   std::unordered_set<FindingIndex> failed_here;
-  const auto take = [&](Ending& ending) -> std::optional<Refusal> {
-    for (const auto needed : ending.task->dependencies) {
+  const auto take = [&](TaskResult& task_result) -> std::optional<Refusal> {
+    for (const auto needed : task_result.task->dependencies) {
       if (stack.standing(needed) == Stack::Standing::failed || failed_here.contains(needed))
         return Refusal{Code::dependency_failed,
                        fmt::format("it depends on {}, which was not fixed", tools_.schedule.findings[needed].id)};
     }
-    auto refusal = tools_.supplier.supply(ending);
-    if (refusal || ending.fix == nullptr) return refusal;
-    return composer.add(*ending.fix, ending.task->has_edits() ? ending.targets[0].finding->tool : "");
+    auto refusal = tools_.provider.fix_for(task_result);
+    if (refusal || task_result.fix == nullptr) return refusal;
+    return composer.add(*task_result.fix, task_result.task->has_edits() ? task_result.targets[0].finding->tool : "");
   };
 
   Candidate candidate;
-  candidate.endings.reserve(tasks.size());
+  candidate.task_results.reserve(tasks.size());
   for (const auto* task : tasks) {
     auto targets = stack.open_targets(*task);
     if (targets.empty() && task->undo() == nullptr) continue;
     const auto retries = tools_.calls.retries_of(targets);
-    auto& ending =
-        candidate.endings.emplace_back(Ending{.task = task, .targets = std::move(targets), .retries = retries});
-    if (const auto blamed = blame.find(task); blamed != blame.end()) {
-      ending.refusal = blamed->second;
-    } else if (auto refusal = take(ending)) {
+    auto& task_result = candidate.task_results.emplace_back(
+        TaskResult{.task = task, .targets = std::move(targets), .retries = retries});
+    if (const auto failure = failures.find(task); failure != failures.end()) {
+      task_result.refusal = failure->second;
+    } else if (auto refusal = take(task_result)) {
       if (intent == Intent::guess) refusal->output.clear();
-      ending.refusal = logged(*task, std::move(*refusal));
+      task_result.refusal = logged(*task, std::move(*refusal));
     }
-    if (ending.is_taken()) ending.files = paths_of(*ending.fix);
-    if (!ending.refusal || !blocks_dependents(*ending.refusal)) continue;
-    for (const auto& target : ending.targets) failed_here.insert(target.index);
+    if (task_result.is_taken()) task_result.files = paths_of(*task_result.fix);
+    if (!task_result.refusal || !blocks_dependents(*task_result.refusal)) continue;
+    for (const auto& target : task_result.targets) failed_here.insert(target.index);
   }
   candidate.change = composer.finish();
   return candidate;
 }
 
-Step Preparer::step_of(const Candidate& candidate) const {
+BeforeAfter Preparer::step_of(const Candidate& candidate) const {
   return {tools_.stack.tree(), tools_.stack.tree(candidate.change.head), candidate.change.head};
 }
 
-std::optional<Lookahead::Guess> Preparer::guess(Tasks tasks, std::optional<CheckMode> mode, const Blame& blame) {
-  Lookahead::Guess guessed{compose(tasks, blame, Intent::guess)};
+std::optional<Lookahead::Guess> Preparer::guess(Tasks tasks, std::optional<CheckMode> mode,
+                                                const KnownFailures& failures) {
+  Lookahead::Guess guessed{compose(tasks, failures, Intent::guess)};
   auto& candidate = guessed.candidate;
   if (!candidate.has_fixes()) return guessed;
   if (format(candidate, Intent::guess)) return std::nullopt;
-  if (tasks[0]->is_handmade())
-    guessed.queries = tools_.prover.queries(candidate.endings[0].targets, candidate.change.head);
+  if (tasks[0]->needs_proof())
+    guessed.queries = tools_.prover.queries(candidate.task_results[0].targets, candidate.change.head);
   std::ranges::move(tools_.checker.queries(
                         candidate.taken(), [&] { return step_of(candidate); }, mode),
                     std::back_inserter(guessed.queries));
   return guessed;
 }
 
-void Preparer::look_ahead(const Task* task, std::optional<CheckMode> mode, const Blame& blame) {
+void Preparer::look_ahead(const Task* task, std::optional<CheckMode> mode, const KnownFailures& failures) {
   if (tools_.purpose == Purpose::preview) return;
   const auto& config = tools_.stack.state().workspace().config;
-  tools_.lookahead.from(task, [&](const Lookahead::Turn& turn, bool is_due) -> std::optional<Lookahead::Guess> {
+  tools_.lookahead.from(task, [&](const Lookahead::CheckUnit& turn, bool is_due) -> std::optional<Lookahead::Guess> {
     const bool runs_all = tools_.purpose != Purpose::land || is_checked_alone(*turn.unit);
     const bool has_checks = runs_all || std::ranges::count(config.checks, CheckMode::each, &Check::mode) > 0;
     if (!has_checks || tools_.stop.stop_requested()) return std::nullopt;
-    if (is_due) return guess(turn.tasks, mode, blame);
+    if (is_due) return guess(turn.tasks, mode, failures);
     // No fixer is called on a guess.
     const auto open = turn.tasks[0]->fixer() != nullptr ? tools_.stack.open_targets(*turn.tasks[0]) : Targets();
     if (!open.empty() && !tools_.calls.has_result(open)) return std::nullopt;
-    return guess(turn.tasks, runs_all ? std::nullopt : std::optional(CheckMode::each), blame);
+    return guess(turn.tasks, runs_all ? std::nullopt : std::optional(CheckMode::each), failures);
   });
 }
 
@@ -121,18 +122,18 @@ std::optional<Refusal> Preparer::check(Candidate& candidate, std::optional<Check
   const auto shown = tools_.checker.check(fixes, step, mode);
   if (!shown) return shown.refusal();
   auto next = shown->begin();
-  for (auto& ending : candidate.endings) {
-    if (ending.is_taken()) ending.checks.add(*next++);
+  for (auto& task_result : candidate.task_results) {
+    if (task_result.is_taken()) task_result.checks.add(*next++);
   }
   return std::nullopt;
 }
 
 std::optional<Refusal> Preparer::replace_patch(Candidate& candidate, const Patch& patch) {
   auto& stack = tools_.stack;
-  const auto* fix = tools_.supplier.keep(patch);
+  const auto* fix = tools_.provider.keep(patch);
   Composer composer(stack, stack.applied_fixes().tracker(), stack.committing());
   if (auto refusal = composer.add(*fix)) return refusal;
-  auto& first = *std::ranges::find_if(candidate.endings, &Ending::is_taken);
+  auto& first = *std::ranges::find_if(candidate.task_results, &TaskResult::is_taken);
   if (candidate.taken().size() == 1) {
     first.committed = fix;
     first.files = paths_of(*fix);
@@ -162,7 +163,7 @@ Result<Formatted> Preparer::run_formatters(const Patch& patch, Checkout& checkou
 std::optional<Refusal> Preparer::format(Candidate& candidate, Intent intent) {
   auto& stack = tools_.stack;
   const auto& formatters = stack.state().workspace().config.formatters;
-  auto& first = *std::ranges::find_if(candidate.endings, &Ending::is_taken);
+  auto& first = *std::ranges::find_if(candidate.task_results, &TaskResult::is_taken);
   // An undo restores, and the user's own lines are theirs to format.
   const bool is_ours = first.task->has_edits() || first.task->fixer() != nullptr;
   if (!is_ours || tools_.purpose == Purpose::preview || !needs_formatting(formatters, candidate.change.head))
@@ -203,12 +204,13 @@ std::optional<Refusal> Preparer::adopt_rewrites(Candidate& candidate, const Comm
     refusal->cause = "as a commit hook rewrote it, " + refusal->cause;
     return refusal;
   }
-  for (auto& ending : candidate.endings) ending.rewritten_by_hook = ending.is_taken();
+  for (auto& task_result : candidate.task_results) task_result.rewritten_by_hook = task_result.is_taken();
   // The proof was of another text.
-  for (auto& ending : candidate.endings) {
-    if (!ending.is_taken() || std::ranges::count(ending.targets, Proof::rescan, &Target::proof) == 0) continue;
-    const auto proof_result = tools_.prover.weigh(ending.targets, candidate.change.head);
-    auto again = ending;
+  for (auto& task_result : candidate.task_results) {
+    if (!task_result.is_taken() || std::ranges::count(task_result.targets, Proof::rescan, &Target::proof) == 0)
+      continue;
+    const auto proof_result = tools_.prover.prove(task_result.targets, candidate.change.head);
+    auto again = task_result;
     if (auto refusal = apply_evidence(proof_result, candidate.change.head, false, again)) return refusal;
     if (!proof_result.left.empty()) return not_fixed(proof_result.left);
   }
@@ -222,8 +224,8 @@ std::optional<Refusal> Preparer::commit(Candidate& candidate) {
   auto commit = committer->commit(candidate, tools_.stack);
   if (!commit) return commit.refusal();
   if (auto refusal = commit->rewritten.empty() ? std::nullopt : adopt_rewrites(candidate, *commit)) return refusal;
-  for (auto& ending : candidate.endings) {
-    if (ending.is_taken()) ending.commit = commit->id;
+  for (auto& task_result : candidate.task_results) {
+    if (task_result.is_taken()) task_result.commit = commit->id;
   }
   candidate.change.commits = {std::move(commit->id)};
   candidate.change.entries = std::move(commit->entries);
@@ -231,39 +233,39 @@ std::optional<Refusal> Preparer::commit(Candidate& candidate) {
 }
 
 std::optional<Refusal> Preparer::approval(const Candidate& candidate) {
-  const auto& ending = candidate.endings[0];
-  if (!ending.task->is_handmade() || tools_.purpose != Purpose::land) return std::nullopt;
-  const auto [answer, fresh] = approvals_.try_emplace({ending.task, digest_of(*ending.fix)});
-  const auto& first = ending.targets[0];
+  const auto& task_result = candidate.task_results[0];
+  if (!task_result.task->needs_proof() || tools_.purpose != Purpose::land) return std::nullopt;
+  const auto [answer, fresh] = approvals_.try_emplace({task_result.task, digest_of(*task_result.fix)});
+  const auto& first = task_result.targets[0];
   if (fresh)
     answer->second = tools_.host.approves(
-        {*first.finding, ending.targets.size() - 1, candidate.change.head, first.proof, ending.silencings});
+        {*first.finding, task_result.targets.size() - 1, candidate.change.head, first.proof, task_result.suppressions});
   if (answer->second) return std::nullopt;
-  return ending.silencings.empty() ? Refusal{Code::edit_declined, "you declined the change"}
-                                   : silenced(ending.silencings);
+  return task_result.suppressions.empty() ? Refusal{Code::edit_declined, "you declined the change"}
+                                          : silenced(task_result.suppressions);
 }
 
-std::optional<Refusal> Preparer::vet(Candidate& candidate, std::optional<CheckMode> mode, Targets& left) {
+std::optional<Refusal> Preparer::validate(Candidate& candidate, std::optional<CheckMode> mode, Targets& left) {
   if (auto refusal = format(candidate)) return refusal;
-  auto& ending = candidate.endings[0];
-  if (ending.task->is_handmade() && tools_.purpose != Purpose::preview) {
-    const auto proof_result = tools_.prover.weigh(ending.targets, candidate.change.head);
+  auto& task_result = candidate.task_results[0];
+  if (task_result.task->needs_proof() && tools_.purpose != Purpose::preview) {
+    const auto proof_result = tools_.prover.prove(task_result.targets, candidate.change.head);
     const bool has_person = tools_.purpose == Purpose::land && tools_.host.has_person();
-    if (auto refusal = apply_evidence(proof_result, candidate.change.head, has_person, ending)) return refusal;
+    if (auto refusal = apply_evidence(proof_result, candidate.change.head, has_person, task_result)) return refusal;
     left = proof_result.left;
   }
   auto refusal = check(candidate, mode);
   return refusal ? refusal : approval(candidate);
 }
 
-Candidate Preparer::prepare_one(const Task* task, std::optional<CheckMode> mode, const Blame& blame) {
+Candidate Preparer::prepare_one(const Task* task, std::optional<CheckMode> mode, const KnownFailures& failures) {
   while (true) {
-    look_ahead(task, mode, blame);
-    auto candidate = compose({&task, 1}, blame);
+    look_ahead(task, mode, failures);
+    auto candidate = compose({&task, 1}, failures);
     if (!candidate.has_fixes()) return candidate;
-    const auto tried = candidate.endings[0].targets;
+    const auto tried = candidate.task_results[0].targets;
     Targets left;
-    auto refusal = vet(candidate, mode, left);
+    auto refusal = validate(candidate, mode, left);
     if (!refusal && left.empty()) return candidate;
     if (refusal) tools_.lookahead.give_up();
     if (!refusal) {
@@ -273,27 +275,27 @@ Candidate Preparer::prepare_one(const Task* task, std::optional<CheckMode> mode,
               *task, tried, left,
               "It fixed the other findings of this group, and is kept. The source still reports these.");
       if (!candidate.leaves_work)
-        candidate.endings.push_back({.task = task,
-                                     .targets = left,
-                                     .refusal = logged(*task, not_fixed(left)),
-                                     .retries = candidate.endings[0].retries});
+        candidate.task_results.push_back({.task = task,
+                                          .targets = left,
+                                          .refusal = logged(*task, not_fixed(left)),
+                                          .retries = candidate.task_results[0].retries});
       return candidate;
     }
     const auto failure = fmt::format("It was discarded, because {}\n\nIt had made this change:\n{}", refusal->message(),
                                      unified_diff(candidate.change.head));
     if (is_mendable(*refusal) && tools_.calls.try_again(*task, tried, tried, failure)) continue;
-    candidate.endings[0].targets = tried;
+    candidate.task_results[0].targets = tried;
     return std::move(candidate).refused(logged(*task, std::move(*refusal)));
   }
 }
 
-Candidate Preparer::compose_in_turn(Tasks tasks, std::optional<CheckMode> mode, const Blame& blame) {
-  if (tasks.size() == 1) return prepare_one(tasks[0], mode, blame);
+Candidate Preparer::compose_in_turn(Tasks tasks, std::optional<CheckMode> mode, const KnownFailures& failures) {
+  if (tasks.size() == 1) return prepare_one(tasks[0], mode, failures);
   auto& stack = tools_.stack;
   const auto first = stack.size();
   try {
     for (const auto* task : tasks) {
-      if (!tools_.stop.stop_requested()) stack.push(prepare_one(task, mode, blame));
+      if (!tools_.stop.stop_requested()) stack.push(prepare_one(task, mode, failures));
     }
   } catch (...) {
     stack.take_from(first);
@@ -302,7 +304,7 @@ Candidate Preparer::compose_in_turn(Tasks tasks, std::optional<CheckMode> mode, 
   return stack.take_from(first);
 }
 
-Candidate Preparer::prepare(const CommitUnit& unit, std::optional<CheckMode> mode, const Blame& known) {
+Candidate Preparer::prepare(const CommitUnit& unit, std::optional<CheckMode> mode, const KnownFailures& known) {
   // A fix that is made for the top of the stack needs those before it to be there.
   const bool together = std::ranges::all_of(unit, &Task::has_edits);
   const auto attempt = [&](Candidate& candidate) {
@@ -310,22 +312,22 @@ Candidate Preparer::prepare(const CommitUnit& unit, std::optional<CheckMode> mod
     if (together && !refusal) refusal = check(candidate, mode);
     return refusal ? refusal : commit(candidate);
   };
-  Blame blame;
+  KnownFailures failures;
   for (const auto* task : known.empty() ? Tasks() : Tasks(unit)) {
-    if (known.contains(task)) blame[task] = known.at(task);
+    if (known.contains(task)) failures[task] = known.at(task);
   }
-  if (together) look_ahead(unit[0], mode, blame);
+  if (together) look_ahead(unit[0], mode, failures);
   for (std::size_t passing = 0;;) {
-    auto candidate = together ? compose(unit, blame) : compose_in_turn(unit, mode, blame);
+    auto candidate = together ? compose(unit, failures) : compose_in_turn(unit, mode, failures);
     if (!candidate.has_fixes()) return candidate;
     auto refusal = attempt(candidate);
     if (!refusal) return candidate;
     tools_.lookahead.give_up();
 
     CommitUnit taken;
-    for (const auto* ending : candidate.taken()) taken.push_back(ending->task);
+    for (const auto* task_result : candidate.taken()) taken.push_back(task_result->task);
     const auto fails = [&](Tasks some) {
-      auto part = compose(some, blame);
+      auto part = compose(some, failures);
       return part.has_fixes() ? attempt(part) : refusal;
     };
     // Some hooks fail on the empty commit that tries them without a fix. Once one fix passes, they count as sound.
@@ -341,7 +343,7 @@ Candidate Preparer::prepare(const CommitUnit& unit, std::optional<CheckMode> mod
       if (has_one_culprit(*refusal)) taken = {taken[passing = count - 1]};
     }
     const auto shared = logged(*taken[0], std::move(*refusal));
-    for (const auto* task : taken) blame[task] = shared;
+    for (const auto* task : taken) failures[task] = shared;
   }
 }
 

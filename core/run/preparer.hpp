@@ -8,17 +8,17 @@
 #include "core/run/checks/lookahead.hpp"
 #include "core/run/checks/prover.hpp"
 #include "core/run/commit/committer.hpp"
-#include "core/run/fixes/supplier.hpp"
+#include "core/run/fixes/fix_provider.hpp"
 #include "core/verify/formatting.hpp"
 
 namespace fixwright {
 
 /// Tasks that are known to fail where they would go.
-using Blame = std::unordered_map<const Task*, SharedRefusal>;
+using KnownFailures = std::unordered_map<const Task*, SharedRefusal>;
 
 /// Whether all checks run on the unit itself, since someone needs to hear at once what fails.
 inline bool is_checked_alone(const CommitUnit& unit) {
-  return std::ranges::any_of(unit, &Task::is_handmade);
+  return std::ranges::any_of(unit, &Task::needs_proof);
 }
 
 /// Turns a unit into a checked commit on top of the stack, and leaves the stack as it was.
@@ -29,7 +29,7 @@ public:
     const Schedule& schedule;
     Purpose purpose;
     Stack& stack;
-    Supplier& supplier;
+    FixProvider& provider;
     FixerCalls& calls;
     Checkouts& checkouts;
     Prover& prover;
@@ -44,7 +44,7 @@ public:
   explicit Preparer(Tools tools) : tools_(std::move(tools)) {}
 
   /// Runs the checks of one `mode`, or all.
-  Candidate prepare(const CommitUnit& unit, std::optional<CheckMode> mode, const Blame& known);
+  Candidate prepare(const CommitUnit& unit, std::optional<CheckMode> mode, const KnownFailures& known);
 
   /// With its output put into a log.
   SharedRefusal logged(const Task& task, Refusal refusal) const;
@@ -56,15 +56,15 @@ private:
   enum class Intent : std::uint8_t { real, guess };
 
   /// Has the workers start on the turn of `task`, and on those after it.
-  void look_ahead(const Task* task, std::optional<CheckMode> mode, const Blame& blame);
-  std::optional<Lookahead::Guess> guess(Tasks tasks, std::optional<CheckMode> mode, const Blame& blame);
-  Step step_of(const Candidate& candidate) const;
-  Candidate compose(Tasks tasks, const Blame& blame, Intent intent = Intent::real);
-  Candidate compose_in_turn(Tasks tasks, std::optional<CheckMode> mode, const Blame& blame);
+  void look_ahead(const Task* task, std::optional<CheckMode> mode, const KnownFailures& failures);
+  std::optional<Lookahead::Guess> guess(Tasks tasks, std::optional<CheckMode> mode, const KnownFailures& failures);
+  BeforeAfter step_of(const Candidate& candidate) const;
+  Candidate compose(Tasks tasks, const KnownFailures& failures, Intent intent = Intent::real);
+  Candidate compose_in_turn(Tasks tasks, std::optional<CheckMode> mode, const KnownFailures& failures);
   /// One task with its proof, checks, retries and approval, but no commit.
-  Candidate prepare_one(const Task* task, std::optional<CheckMode> mode, const Blame& blame);
+  Candidate prepare_one(const Task* task, std::optional<CheckMode> mode, const KnownFailures& failures);
   /// Gives the targets that it leaves unfixed to `left`.
-  std::optional<Refusal> vet(Candidate& candidate, std::optional<CheckMode> mode, Targets& left);
+  std::optional<Refusal> validate(Candidate& candidate, std::optional<CheckMode> mode, Targets& left);
   std::optional<Refusal> approval(const Candidate& candidate);
   std::optional<Refusal> format(Candidate& candidate, Intent intent = Intent::real);
   Result<Formatted> run_formatters(const Patch& patch, Checkout& checkout, Intent intent);

@@ -55,7 +55,8 @@ std::optional<Refusal> judge(const RepoState& state, Checker& checker, const Che
   for (const auto& path : broken ? files : Strings())
     overlay[path].after.emplace(")}]\"\n#error broken on purpose\n" +
                                 std::string(state.head_text(path).value_or(Text()).view()));
-  const Step step{{state.head(), {}, "HEAD"}, {state.head(), overlay, broken ? "broken " + join(files, " ") : "HEAD"}};
+  const BeforeAfter step{{state.head(), {}, "HEAD"},
+                         {state.head(), overlay, broken ? "broken " + join(files, " ") : "HEAD"}};
   return checker.judge({.check = check, .files = files, .step = step, .is_gate = true});
 }
 

@@ -23,7 +23,7 @@ public:
   Result<Checkout*> for_fixer(std::size_t number) { return at(number + 1); }
 
   Verify verifier() {
-    return [this](const Check& check, const Strings& files, const Tree& tree) {
+    return [this](const Check& check, const Strings& files, const Snapshot& tree) {
       const auto checkout = for_checks();
       return checkout ? verify(check, files, tree, **checkout) : Verdict{checkout.refusal(), false};
     };

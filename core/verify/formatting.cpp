@@ -93,7 +93,7 @@ Strings files_for(const Formatter& formatter, const Patch& patch) {
   return files;
 }
 
-Result<Texts> run_formatters(const std::vector<Formatter>& formatters, const Patch& patch, const Tree& tree,
+Result<Texts> run_formatters(const std::vector<Formatter>& formatters, const Patch& patch, const Snapshot& tree,
                              Checkout& checkout) {
   tree.check_out(checkout);
   Texts texts;
@@ -120,7 +120,7 @@ bool needs_formatting(const std::vector<Formatter>& formatters, const Patch& cha
 }
 
 Result<Formatted> format_change(const std::vector<Formatter>& formatters, const Patch& change,
-                                const std::function<Tree(const Patch&)>& tree_with, Checkout& checkout) {
+                                const std::function<Snapshot(const Patch&)>& tree_with, Checkout& checkout) {
   const auto format = [&](const Patch& patch) { return run_formatters(formatters, patch, tree_with(patch), checkout); };
   const auto whole = format(change);
   if (!whole) {

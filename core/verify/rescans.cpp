@@ -14,7 +14,7 @@ bool are_alike(const FindingAnchor& one, const FindingAnchor& other) {
 
 }  // namespace
 
-Result<FindingAnchors> Rescans::of(const Source& source, const Strings& files, const Tree& tree, const Read& read) {
+Result<FindingAnchors> Rescans::of(const Source& source, const Strings& files, const Snapshot& tree, const Read& read) {
   constexpr std::size_t max_kept = 6;
   auto& memory = memories_[&source];
   const auto named = takes_files(source) ? files : Strings();
@@ -41,7 +41,7 @@ Result<FindingAnchors> Rescans::of(const Source& source, const Strings& files, c
   }
   for (const auto& [path, own] : by_file) {
     const auto [known, fresh] = memory.files[path].try_emplace(read(path).value().id(), own);
-    if (!fresh && !std::ranges::is_permutation(known->second, own, are_alike)) memory.swayed.insert(path);
+    if (!fresh && !std::ranges::is_permutation(known->second, own, are_alike)) memory.context_dependent.insert(path);
   }
   // What a tool could not do counts as a finding that stops it.
   for (const auto& trouble : verdict.unfinished) anchors.push_back({source.name, "parse-error", trouble});
@@ -49,9 +49,11 @@ Result<FindingAnchors> Rescans::of(const Source& source, const Strings& files, c
 }
 
 Result<FindingAnchors> Rescans::recalled(const Source& source, const Strings& files, const Strings& upcoming,
-                                         const Tree& tree, const Read& read) {
-  const auto is_swayed = [&](const std::string& path) { return memories_[&source].swayed.contains(path); };
-  if (!takes_files(source) || std::ranges::any_of(files, is_swayed)) return of(source, files, tree, read);
+                                         const Snapshot& tree, const Read& read) {
+  const auto is_context_dependent = [&](const std::string& path) {
+    return memories_[&source].context_dependent.contains(path);
+  };
+  if (!takes_files(source) || std::ranges::any_of(files, is_context_dependent)) return of(source, files, tree, read);
   auto& known = memories_[&source].files;
   const auto is_unknown = [&](const std::string& path) {
     const auto text = read(path);
@@ -63,7 +65,7 @@ Result<FindingAnchors> Rescans::recalled(const Source& source, const Strings& fi
     // One file on which the source fails must not cost the others their proof.
     if (!of(source, {wanted.begin(), wanted.end()}, tree, read)) return of(source, files, tree, read);
   }
-  if (std::ranges::any_of(files, is_swayed)) return of(source, files, tree, read);
+  if (std::ranges::any_of(files, is_context_dependent)) return of(source, files, tree, read);
   FindingAnchors anchors;
   for (const auto& path : files) {
     if (const auto text = read(path)) std::ranges::copy(known[path][text->id()], std::back_inserter(anchors));

@@ -50,12 +50,12 @@ Strings existing_in(const Checkout& checkout, Strings files) {
 
 }  // namespace
 
-void Tree::check_out(Checkout& checkout) const {
+void Snapshot::check_out(Checkout& checkout) const {
   checkout.reset(head);
   checkout.stage(overlay);
 }
 
-Verdict verify(const Check& check, const Strings& files, const Tree& tree, Checkout& checkout) {
+Verdict verify(const Check& check, const Strings& files, const Snapshot& tree, Checkout& checkout) {
   tree.check_out(checkout);
   const auto existing = existing_in(checkout, files);
   if (check.compare) return read_findings("check", {check}, existing, checkout);
@@ -64,12 +64,12 @@ Verdict verify(const Check& check, const Strings& files, const Tree& tree, Check
   return exit.ok() ? Verdict() : failed("check", check, exit);
 }
 
-Verdict rescan(const Source& source, const Strings& files, const Tree& tree, Checkout& checkout) {
+Verdict rescan(const Source& source, const Strings& files, const Snapshot& tree, Checkout& checkout) {
   tree.check_out(checkout);
   return read_findings("source", source, existing_in(checkout, files), checkout);
 }
 
-Verdict rescan_one(const Source& source, const std::string& file, const Tree& tree, Checkout& checkout) {
+Verdict rescan_one(const Source& source, const std::string& file, const Snapshot& tree, Checkout& checkout) {
   tree.check_out(checkout);
   return read_findings("source", source, {file}, checkout);
 }

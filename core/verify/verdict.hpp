@@ -9,7 +9,7 @@
 namespace fixwright {
 
 /// A commit, and a patch on top of it of which only the results count.
-struct Tree {
+struct Snapshot {
   Head head;
   Patch overlay;
   std::string key;  ///< Equal for equal content, however much of it is published by now.
@@ -18,9 +18,9 @@ struct Tree {
 };
 
 /// The trees without and with some fixes.
-struct Step {
-  Tree before;
-  Tree after;
+struct BeforeAfter {
+  Snapshot before;
+  Snapshot after;
   Patch change;  ///< From one to the other, if that is known.
 };
 
@@ -33,17 +33,17 @@ struct Verdict {
 };
 
 /// `files` are for `{files}`. It touches nothing but its checkout, so several may run at once.
-Verdict verify(const Check& check, const Strings& files, const Tree& tree, Checkout& checkout);
+Verdict verify(const Check& check, const Strings& files, const Snapshot& tree, Checkout& checkout);
 
 /// The same for a source, of which it gives the findings.
-Verdict rescan(const Source& source, const Strings& files, const Tree& tree, Checkout& checkout);
+Verdict rescan(const Source& source, const Strings& files, const Snapshot& tree, Checkout& checkout);
 
 /// Names the file to the source even if the tree lacks it.
-Verdict rescan_one(const Source& source, const std::string& file, const Tree& tree, Checkout& checkout);
+Verdict rescan_one(const Source& source, const std::string& file, const Snapshot& tree, Checkout& checkout);
 
 /// Whether a source reports `anchor` whatever its file holds. `scan_with` scans a checkout with that text in the file.
 bool ignores_the_checkout(const FindingAnchor& anchor, const std::function<FindingAnchors(const FileText&)>& scan_with);
 
-using Verify = std::function<Verdict(const Check& check, const Strings& files, const Tree& tree)>;
+using Verify = std::function<Verdict(const Check& check, const Strings& files, const Snapshot& tree)>;
 
 }  // namespace fixwright

@@ -22,9 +22,9 @@ Workers::~Workers() {
   for (auto& thread : threads_) thread.join();
 }
 
-void Workers::expect(const std::vector<Errand>& errands, bool chained) {
-  while (threads_.size() < std::min(limit_, errands.size())) {
-    auto answer = hire_(threads_.size());
+void Workers::expect(const std::vector<CheckJob>& check_jobs, bool chained) {
+  while (threads_.size() < std::min(limit_, check_jobs.size())) {
+    auto answer = make_worker_(threads_.size());
     if (!answer) break;
     threads_.emplace_back([this, answer = std::move(answer)] { work(answer); });
   }
@@ -33,10 +33,10 @@ void Workers::expect(const std::vector<Errand>& errands, bool chained) {
   const std::lock_guard lock(mutex_);
   chained_ = chained;
   auto earlier = std::exchange(jobs_, {});
-  for (const auto& errand : errands) {
-    const auto kept = std::ranges::find(earlier, errand, &Job::errand);
+  for (const auto& check_job : check_jobs) {
+    const auto kept = std::ranges::find(earlier, check_job, &Job::check_job);
     if (kept == earlier.end() || (*kept)->stop.stop_requested()) {
-      jobs_.emplace_back(std::make_shared<Job>())->errand = errand;
+      jobs_.emplace_back(std::make_shared<Job>())->check_job = check_job;
       continue;
     }
     jobs_.push_back(*kept);
@@ -75,7 +75,7 @@ void Workers::work(const Answer& answer) {
 
 void Workers::carry_out(Job& job, const Answer& answer) {
   const std::stop_callback with_the_run(stop_, [&] { job.stop.request_stop(); });
-  for (const auto& query : *job.errand) {
+  for (const auto& query : *job.check_job) {
     if (job.stop.stop_requested()) return;
     auto verdict = answer(query, job.stop.get_token());
     const std::lock_guard lock(mutex_);
@@ -98,11 +98,11 @@ std::optional<Verdict> Workers::await(const Query& query) {
   std::unique_lock lock(mutex_);
   if (jobs_.empty()) return std::nullopt;
   const auto& job = *jobs_.front();
-  const auto same = std::ranges::find_if(*job.errand, [&](const Query& each) {
+  const auto same = std::ranges::find_if(*job.check_job, [&](const Query& each) {
     return each.to == query.to && each.tree.key == query.tree.key && each.files == query.files;
   });
-  if (same == job.errand->end()) return std::nullopt;
-  const auto index = static_cast<std::size_t>(same - job.errand->begin());
+  if (same == job.check_job->end()) return std::nullopt;
+  const auto index = static_cast<std::size_t>(same - job.check_job->begin());
   changed_.wait(lock, [&] { return job.over || index < job.verdicts.size(); });
   if (index < job.verdicts.size()) return job.verdicts[index];
   if (job.error) std::rethrow_exception(job.error);

@@ -15,22 +15,22 @@ namespace fixwright {
 struct Query {
   std::variant<const Check*, const Source*> to;
   Strings files;
-  Tree tree;
+  Snapshot tree;
 };
 
 /// The queries about one fix. They run in turn in one checkout, since a check may need what an earlier one has built.
-using Errand = std::shared_ptr<const std::vector<Query>>;
+using CheckJob = std::shared_ptr<const std::vector<Query>>;
 
 /// Answers queries ahead of time, on threads with a checkout each. Only the driver calls it.
 class Workers {
 public:
   using Answer = std::function<Verdict(const Query&, const std::stop_token&)>;
   /// How the worker of that number answers; empty if it may not.
-  using Hire = std::function<Answer(std::size_t number)>;
+  using WorkerFactory = std::function<Answer(std::size_t number)>;
 
   /// At most `limit` queries run at once. `here` answers on the driver's thread.
-  Workers(std::size_t limit, Answer here, Hire hire, std::stop_token stop)
-      : limit_(limit), here_(std::move(here)), hire_(std::move(hire)), stop_(std::move(stop)) {}
+  Workers(std::size_t limit, Answer here, WorkerFactory make_worker, std::stop_token stop)
+      : limit_(limit), here_(std::move(here)), make_worker_(std::move(make_worker)), stop_(std::move(stop)) {}
   Workers(const Workers&) = delete;
   Workers& operator=(const Workers&) = delete;
   ~Workers();
@@ -39,13 +39,13 @@ public:
 
   /// These are wanted, in this order, and all others are ended. If `chained`, each is only of use if those before it
   /// pass.
-  void expect(const std::vector<Errand>& errands, bool chained = true);
+  void expect(const std::vector<CheckJob>& check_jobs, bool chained = true);
   /// Waits for it if the first errand has it, and else runs it.
   Verdict answer(const Query& query);
 
 private:
   struct Job {
-    Errand errand;
+    CheckJob check_job;
     std::stop_source stop;
     std::vector<Verdict> verdicts;
     std::exception_ptr error;
@@ -61,7 +61,7 @@ private:
 
   std::size_t limit_;
   Answer here_;
-  Hire hire_;
+  WorkerFactory make_worker_;
   std::stop_token stop_;
   std::vector<std::thread> threads_;
 

@@ -34,7 +34,7 @@ bool TerminalHost::approves(const Approval& approval) {
   print(fmt::format("\n{}  {}{}\n{}", paint(Colour::bold, finding.id), finding.title,
                     approval.others > 0 ? fmt::format("  (and {} more)", approval.others) : "",
                     painted_diff(unified_diff(approval.patch))));
-  for (const auto& what : approval.silencings)
+  for (const auto& what : approval.suppressions)
     print(paint(Colour::yellow, fmt::format("Careful: it {}.", one_line(what))) + '\n');
   print(approval.proof == Proof::rescan ? "Proved: a rescan no longer reports it.\n" : "Not proved by a rescan.\n");
   std::string answer;

@@ -15,7 +15,7 @@ namespace {
 const std::string baseline = numbered(13);
 const std::string with_five = with(baseline, "line 5;", "five;");
 
-struct TextGround : Ground {
+struct TextGround : BaseTexts {
   FileText head(const std::string& path) override { return heads.contains(path) ? heads.at(path) : FileText(); }
   std::optional<FileText> own(Layer layer, const std::string& path) override {
     const auto& texts = layer == Layer::index ? index : working;
@@ -65,7 +65,7 @@ Texts results(const Patch& patch) {
 }
 
 struct Composing {
-  explicit Composing(bool committing = true) : composer(ground, tracker, committing) {}
+  explicit Composing(bool committing = true) : composer(base, tracker, committing) {}
 
   /// The refusal's code, or "taken".
   std::string add(const Fix& fix) {
@@ -74,7 +74,7 @@ struct Composing {
     return refusal ? std::string(name(refusal->code)) : "taken";
   }
 
-  TextGround ground;
+  TextGround base;
   OfferedRelatives related;
   Tracker tracker{related};
   Composer composer;
@@ -144,9 +144,9 @@ TEST_CASE_METHOD(Composing, "composer: fixes gather in one change of HEAD") {
 }
 
 TEST_CASE_METHOD(Composing, "composer: each layer gets the fix and keeps what is its own") {
-  ground.heads["a.c"] = Text("committed;\n" + baseline);
-  ground.index["a.c"] = Text("staged;\ncommitted;\n" + baseline);
-  ground.working["a.c"] = Text("staged;\ncommitted;\n" + baseline + "typed;\n");
+  base.heads["a.c"] = Text("committed;\n" + baseline);
+  base.index["a.c"] = Text("staged;\ncommitted;\n" + baseline);
+  base.working["a.c"] = Text("staged;\ncommitted;\n" + baseline + "typed;\n");
   CHECK(add({five("a.c")}) == "taken");
   const auto changeset = composer.finish();
   CHECK(results(changeset.head) == Texts{{"a.c", "committed;\n" + with_five}});
@@ -161,23 +161,23 @@ TEST_CASE_METHOD(Composing, "composer: a refusal in one file leaves the others a
     CHECK_CONTAINS(cause, words);
   };
   SECTION("changed in HEAD") {
-    ground.heads["b.c"] = mine;
+    base.heads["b.c"] = mine;
     refuses("stale", "has changed in b.c");
   }
   SECTION("gone from HEAD") {
-    ground.heads.erase("b.c");
+    base.heads.erase("b.c");
     refuses("stale", "b.c no longer exists");
   }
   SECTION("changed in the index") {
-    ground.index["b.c"] = mine;
+    base.index["b.c"] = mine;
     refuses("overlaps-your-changes", "staged changes in b.c");
   }
   SECTION("changed or deleted in the working text") {
-    ground.working["b.c"] = GENERATE(false, true) ? FileText(mine) : FileText();
+    base.working["b.c"] = GENERATE(false, true) ? FileText(mine) : FileText();
     refuses("overlaps-your-changes", "uncommitted changes in b.c");
   }
   SECTION("written for an untracked file") {
-    ground.working["new.c"] = Text(baseline);
+    base.working["new.c"] = Text(baseline);
     refuses("overlaps-your-changes", "new.c is not committed", "new.c");
   }
   SECTION("not writable") {
@@ -192,7 +192,7 @@ TEST_CASE_METHOD(Composing, "composer: a refusal in one file leaves the others a
 TEST_CASE_METHOD(Composing, "composer: a fix below this one is a conflict and no staleness") {
   const auto below = five("a.c");
   tracker.note(below);
-  ground.heads["a.c"] = Text(with_five);
+  base.heads["a.c"] = Text(with_five);
   CHECK(add({replacing("a.c", "line 5;", "cinq;")}) == "conflict");
   CHECK(add({below}) == "already-fixed");
 }
@@ -202,21 +202,21 @@ TEST_CASE("composer: a fix that the user has typed is only left to commit") {
   Composing composing(committing);
   const auto fix = five("a.c");
   composing.related.offers = {&fix};
-  composing.ground.working["a.c"] = Text(with_five);
+  composing.base.working["a.c"] = Text(with_five);
   CHECK(composing.add({fix}) == (committing ? "taken" : "already-fixed"));
   CHECK(results(composing.composer.finish().working) == (committing ? Texts{{"a.c", with_five}} : Texts()));
 }
 
 TEST_CASE("composer: without commits the index is neither in the way nor changed") {
   Composing composing(false);
-  composing.ground.index["a.c"] = Text(with(baseline, "line 5;", "mine;"));
+  composing.base.index["a.c"] = Text(with(baseline, "line 5;", "mine;"));
   CHECK(composing.add({five("a.c")}) == "taken");
   CHECK(composing.composer.finish().index.empty());
 }
 
 TEST_CASE_METHOD(Composing, "composer: whole files") {
-  ground.working["mine.c"] = Text("mine\n");
-  ground.working["src/c.c"] = Text(baseline + "typed;\n");
+  base.working["mine.c"] = Text("mine\n");
+  base.working["src/c.c"] = Text(baseline + "typed;\n");
   CHECK(add({creating("new/d.c"), removing("b.c"), five("a.c")}) == "taken");
   CHECK(add({five("b.c")}) == "conflict");
   CHECK(add({removing("a.c")}) == "conflict");
@@ -241,10 +241,10 @@ TEST_CASE("composer: random fixes on random layers agree with a model of lines")
     Model model{{"a.c", {}}, {"b.c", {}}, {"src/c.c", {}}};
     for (auto& [path, file] : model) {
       for (auto& user : file.users) user = random() % 4 == 0 ? static_cast<User>(1 + random() % 3) : User::none;
-      composing.ground.heads[path] = Text(file.render(User::committed, false));
-      if (file.has(User::staged)) composing.ground.index[path] = Text(file.render(User::staged, false));
+      composing.base.heads[path] = Text(file.render(User::committed, false));
+      if (file.has(User::staged)) composing.base.index[path] = Text(file.render(User::staged, false));
       if (file.has(User::staged) || file.has(User::working))
-        composing.ground.working[path] = Text(file.render(User::working, false));
+        composing.base.working[path] = Text(file.render(User::working, false));
     }
     for (int count = 0; count < 14; ++count) add_random_fix(composing, model, random);
 
@@ -256,9 +256,9 @@ TEST_CASE("composer: random fixes on random layers agree with a model of lines")
       return fixed;
     };
     const auto changeset = composing.composer.finish();
-    REQUIRE(results(changeset.head) == expected(composing.ground.heads, User::committed));
-    REQUIRE(results(changeset.index) == expected(composing.ground.index, User::staged));
-    REQUIRE(results(changeset.working) == expected(composing.ground.working, User::working));
+    REQUIRE(results(changeset.head) == expected(composing.base.heads, User::committed));
+    REQUIRE(results(changeset.index) == expected(composing.base.index, User::staged));
+    REQUIRE(results(changeset.working) == expected(composing.base.working, User::working));
   }
 }
 

@@ -169,7 +169,7 @@ public:
 
     TrustingHost host;
     RunOptions options;
-    options.verify = [&](const Check& check, const Strings& files, const Tree& tree) {
+    options.verify = [&](const Check& check, const Strings& files, const Snapshot& tree) {
       const std::lock_guard turn(mutex_);
       return verdict(check, files, content_of(tree));
     };
@@ -198,7 +198,7 @@ private:
   }
 
   /// Workers call these two, and so they use neither the state's objects nor assertions.
-  Files content_of(const Tree& tree) {
+  Files content_of(const Snapshot& tree) {
     auto& committed = committed_[tree.head.commit];
     if (committed.empty()) {
       const auto lines = Git(repo.root).output({"grep", "-e", "", tree.head.commit, "--", "*.c", "notes"});

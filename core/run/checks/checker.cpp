@@ -11,9 +11,9 @@
 namespace fixwright {
 namespace {
 
-using Fixes = std::vector<const Ending*>;
+using Fixes = std::vector<const TaskResult*>;
 
-bool applies(const Check& check, const Ending& fix) {
+bool applies(const Check& check, const TaskResult& fix) {
   return check.applies(fix.task->gate(), fix.files);
 }
 
@@ -32,17 +32,18 @@ Strings files_for(const Check& check, const Fixes& fixes, const Patch& overlay) 
 Fixes covered_by(const Check& check, const Fixes& fixes, std::optional<CheckMode> mode) {
   Fixes covered;
   if (!mode || check.mode == mode)
-    std::ranges::copy_if(fixes, std::back_inserter(covered), [&](const Ending* fix) { return applies(check, *fix); });
+    std::ranges::copy_if(fixes, std::back_inserter(covered),
+                         [&](const TaskResult* fix) { return applies(check, *fix); });
   return covered;
 }
 
-Validated skipped(const std::string& note) {
+CheckStatus skipped(const std::string& note) {
   return {Validation::skipped, note};
 }
 
 }  // namespace
 
-Verdict Checker::verdict(const Trial& trial, const Tree& tree, const std::vector<const Check*>& first) {
+Verdict Checker::verdict(const Trial& trial, const Snapshot& tree, const std::vector<const Check*>& first) {
   const std::size_t max_kept = trial.check.compare ? 4 : 64;
   auto& kept = verdicts_[&trial.check];
   const auto key = tree.key + nul_terminated(trial.files);
@@ -116,10 +117,10 @@ std::optional<Refusal> Checker::judge(const Trial& trial) {
   return trial.check.compare ? judge_comparing(trial) : judge_plain(trial);
 }
 
-std::vector<Query> Checker::queries(const Fixes& fixes, const std::function<Step()>& step,
+std::vector<Query> Checker::queries(const Fixes& fixes, const std::function<BeforeAfter()>& step,
                                     std::optional<CheckMode> mode) const {
   std::vector<Query> found;
-  std::optional<Step> trees;
+  std::optional<BeforeAfter> trees;
   for (const auto& check : checks_) {
     const auto covered = covered_by(check, fixes, mode);
     if (covered.empty()) continue;
@@ -132,16 +133,16 @@ std::vector<Query> Checker::queries(const Fixes& fixes, const std::function<Step
   return found;
 }
 
-Result<std::vector<Validated>> Checker::check(const Fixes& fixes, const std::function<Step()>& step,
-                                              std::optional<CheckMode> mode, Care care) {
-  std::vector<Validated> shown(fixes.size());
+Result<std::vector<CheckStatus>> Checker::check(const Fixes& fixes, const std::function<BeforeAfter()>& step,
+                                                std::optional<CheckMode> mode, Care care) {
+  std::vector<CheckStatus> shown(fixes.size());
   std::vector<const Check*> earlier;
-  std::optional<Step> trees;
+  std::optional<BeforeAfter> trees;
   for (const auto& check : checks_) {
     const auto covered = covered_by(check, fixes, mode);
     if (covered.empty()) continue;
     if (!trees) trees = step();
-    const bool is_gate = std::ranges::none_of(covered, [](const Ending* fix) { return fix->task->gate().empty(); });
+    const bool is_gate = std::ranges::none_of(covered, [](const TaskResult* fix) { return fix->task->gate().empty(); });
     const Trial trial{check,
                       files_for(check, covered, trees->after.overlay),
                       *trees,
@@ -151,10 +152,10 @@ Result<std::vector<Validated>> Checker::check(const Fixes& fixes, const std::fun
                       earlier};
     if (!takes_files(check) && !check.compare) earlier.push_back(&check);
 
-    Validated result{Validation::success};
+    CheckStatus result{Validation::success};
     if (takes_files(check) && trial.files.empty()) {
       // A check that is given nothing to look at has not passed.
-      result = is_gate ? skipped(fmt::format("the check `{}` covers no changed file", check.name)) : Validated();
+      result = is_gate ? skipped(fmt::format("the check `{}` covers no changed file", check.name)) : CheckStatus();
     } else if (auto refusal = judge(trial)) {
       if (!refusal->could_not_start || (!check.optional && !is_gate)) return std::move(*refusal);
       result = skipped(fmt::format("the check `{}` could not start", check.name));

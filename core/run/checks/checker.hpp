@@ -19,17 +19,18 @@ public:
 
   /// Runs the checks that apply to `fixes`, of one `mode` or of both. Gives what they have shown of each.
   /// `step` is asked for only if there is such a check.
-  Result<std::vector<Validated>> check(const std::vector<const Ending*>& fixes, const std::function<Step()>& step,
-                                       std::optional<CheckMode> mode, Care care = Care::full);
+  Result<std::vector<CheckStatus>> check(const std::vector<const TaskResult*>& fixes,
+                                         const std::function<BeforeAfter()>& step, std::optional<CheckMode> mode,
+                                         Care care = Care::full);
 
   /// What `check` will ask if all passes, but for what the fixes below have had asked already.
-  std::vector<Query> queries(const std::vector<const Ending*>& fixes, const std::function<Step()>& step,
+  std::vector<Query> queries(const std::vector<const TaskResult*>& fixes, const std::function<BeforeAfter()>& step,
                              std::optional<CheckMode> mode) const;
 
   struct Trial {
     const Check& check;
     Strings files;
-    const Step& step;
+    const BeforeAfter& step;
     bool is_gate = false;  ///< It is expected to fail without the fix.
     bool from_fixer = false;
     Care care = Care::full;
@@ -40,7 +41,7 @@ public:
 
 private:
   /// If it has to be run, `first` are run before it.
-  Verdict verdict(const Trial& trial, const Tree& tree, const std::vector<const Check*>& first = {});
+  Verdict verdict(const Trial& trial, const Snapshot& tree, const std::vector<const Check*>& first = {});
   std::optional<Refusal> judge_plain(const Trial& trial);
   std::optional<Refusal> judge_comparing(const Trial& trial);
 

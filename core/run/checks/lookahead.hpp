@@ -13,7 +13,7 @@ namespace fixwright {
 class Lookahead {
 public:
   /// The tasks that are checked as one: a unit of edits, or else a single task.
-  struct Turn {
+  struct CheckUnit {
     std::span<const Task* const> tasks;
     const CommitUnit* unit;
   };
@@ -22,7 +22,7 @@ public:
     std::vector<Query> queries;
   };
   /// On top of the stack; empty if there is no telling yet. `is_due` is set for the turn that is about to be taken.
-  using Guesser = std::function<std::optional<Guess>(const Turn& turn, bool is_due)>;
+  using Guesser = std::function<std::optional<Guess>(const CheckUnit& turn, bool is_due)>;
 
   static constexpr std::size_t max_turns_for_each_job = 8;
 
@@ -35,23 +35,23 @@ public:
   void give_up();
 
 private:
-  struct Foreseen {
+  struct Speculation {
     std::size_t turn;
     Candidate candidate;
-    Errand errand;  ///< Null if nothing is asked about it.
+    CheckJob check_job;  ///< Null if nothing is asked about it.
     std::string key_below;
   };
 
   bool still_holds(std::size_t turn) const;
-  std::vector<Errand> errands() const;
+  std::vector<CheckJob> check_jobs() const;
   void extend(std::size_t due, const Guesser& guess);
 
   Stack& stack_;
   Workers& workers_;
   bool chained_;
-  std::vector<Turn> turns_;
+  std::vector<CheckUnit> turns_;
   std::unordered_map<const Task*, std::size_t> turn_of_;
-  std::deque<Foreseen> foreseen_;
+  std::deque<Speculation> speculations_;
 };
 
 }  // namespace fixwright

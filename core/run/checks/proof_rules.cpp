@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/text/line_index.hpp"
-#include "core/verify/silencing.hpp"
+#include "core/verify/suppressions.hpp"
 
 namespace fixwright {
 namespace {
@@ -31,22 +31,22 @@ Refusal not_fixed(const Targets& left) {
   return {Code::not_fixed, fmt::format("the source `{}` still reports it after the change", left[0].source->name)};
 }
 
-Refusal silenced(const Strings& silencings) {
+Refusal silenced(const Strings& suppressions) {
   return {Code::silenced,
-          fmt::format("the change {}, and that is no fix", join(silencings, ", and ")),
+          fmt::format("the change {}, and that is no fix", join(suppressions, ", and ")),
           {Hint::Kind::approve_suppression}};
 }
 
 std::optional<Refusal> apply_evidence(const ProofResult& proof_result, const Patch& change, bool has_person,
-                                      Ending& ending) {
+                                      TaskResult& task_result) {
   auto failure = proof_result.failure;
   if (failure && failure->code != Code::check_failed) return failure;
-  std::ranges::copy(proof_result.warnings, std::back_inserter(ending.warnings));
-  for (const auto& [what, of_a_test] : silencings_in(change, files_of(ending.targets))) {
-    if (of_a_test || proof_result.is_provable()) ending.silencings.push_back(what);
-    ending.warnings.push_back("the change " + what);
+  std::ranges::copy(proof_result.warnings, std::back_inserter(task_result.warnings));
+  for (const auto& [what, of_a_test] : suppressions_in(change, files_of(task_result.targets))) {
+    if (of_a_test || proof_result.is_provable()) task_result.suppressions.push_back(what);
+    task_result.warnings.push_back("the change " + what);
   }
-  if (!ending.silencings.empty() && !has_person) return silenced(ending.silencings);
+  if (!task_result.suppressions.empty() && !has_person) return silenced(task_result.suppressions);
   if (failure) {
     failure->code = Code::not_fixed;
     failure->cause = "with the change, " + failure->cause;
@@ -55,10 +55,10 @@ std::optional<Refusal> apply_evidence(const ProofResult& proof_result, const Pat
   if (proof_result.proved.empty() && !proof_result.left.empty()) return not_fixed(proof_result.left);
   if (!proof_result.fresh.empty()) return new_findings(proof_result.fresh);
 
-  ending.targets = proof_result.proved;
-  std::ranges::copy(proof_result.unseen, std::back_inserter(ending.targets));
+  task_result.targets = proof_result.proved;
+  std::ranges::copy(proof_result.unprovable, std::back_inserter(task_result.targets));
   // A tool that was told to say nothing has proved nothing.
-  for (auto& target : ending.targets) target.proof = ending.silencings.empty() ? target.proof : Proof::none;
+  for (auto& target : task_result.targets) target.proof = task_result.suppressions.empty() ? target.proof : Proof::none;
   return std::nullopt;
 }
 

@@ -47,7 +47,7 @@ Prover::Prover(const Schedule& schedule, Stack& stack, Rescans::Scan scan, ShowA
       show_(std::move(show)) {
   std::map<const Source*, std::set<std::string>> upcoming;
   for (const auto& task : schedule.tasks) {
-    for (const auto& target : task.is_handmade() ? std::span(task.targets) : std::span<const Target>()) {
+    for (const auto& target : task.needs_proof() ? std::span(task.targets) : std::span<const Target>()) {
       if (target.source != nullptr && target.finding->place.resolved)
         upcoming[target.source].insert(target.finding->place.path);
     }
@@ -92,7 +92,7 @@ ProofResult Prover::compare(const Inquiry& inquiry, const FindingAnchors& before
   auto mildest = Severity::critical;
   for (const auto& target : inquiry.targets) {
     const auto seen = has_gone.extract(target.index);
-    (seen ? (seen.mapped() ? proof_result.proved : proof_result.left) : proof_result.unseen).push_back(target);
+    (seen ? (seen.mapped() ? proof_result.proved : proof_result.left) : proof_result.unprovable).push_back(target);
     if (seen) mildest = std::max(mildest, target.finding->severity);
   }
   if (!proof_result.is_provable()) return proof_result;
@@ -113,7 +113,7 @@ ProofResult Prover::compare(const Inquiry& inquiry, const FindingAnchors& before
   return proof_result;
 }
 
-bool Prover::is_blind(const Inquiry& inquiry, const Finding& finding) {
+bool Prover::ignores_checkout(const Inquiry& inquiry, const Finding& finding) {
   const auto& source = inquiry.source;
   if (const auto known = blind_.find(&source); known != blind_.end()) return known->second;
   const auto& path = finding.place.path;
@@ -136,7 +136,7 @@ void Prover::ask(const Source& source, const Targets& targets, const Patch& chan
     return change.contains(path) ? change.at(path).after : stack_.head(path);
   };
   const auto before = rescans_.recalled(source, inquiry.files, upcoming_[&source], below, read_below);
-  ProofResult own{.unseen = targets};
+  ProofResult own{.unprovable = targets};
   if (!before) {
     const auto& refusal = before.refusal();
     refusal.code == Code::check_failed ? own.warnings.push_back("not proved: without the fix, " + refusal.cause)
@@ -157,11 +157,11 @@ void Prover::ask(const Source& source, const Targets& targets, const Patch& chan
   };
   const auto back = std::ranges::find_if(own.proved, seems_back);
   const auto* suspect = own.left.empty() ? (back == own.proved.end() ? nullptr : back->finding) : own.left[0].finding;
-  if (suspect != nullptr && is_blind(inquiry, *suspect))
-    own = {.unseen = targets,
+  if (suspect != nullptr && ignores_checkout(inquiry, *suspect))
+    own = {.unprovable = targets,
            .warnings = {fmt::format("not proved: the source `{}` does not look at the scratch checkout", source.name)}};
 
-  for (const auto list : {&ProofResult::proved, &ProofResult::unseen, &ProofResult::left})
+  for (const auto list : {&ProofResult::proved, &ProofResult::unprovable, &ProofResult::left})
     std::ranges::copy(own.*list, std::back_inserter(proof_result.*list));
   std::ranges::move(own.fresh, std::back_inserter(proof_result.fresh));
   std::ranges::move(own.warnings, std::back_inserter(proof_result.warnings));
@@ -187,9 +187,9 @@ std::vector<Query> Prover::queries(const Targets& targets, const Patch& change) 
   return found;
 }
 
-ProofResult Prover::weigh(const Targets& targets, const Patch& change) {
+ProofResult Prover::prove(const Targets& targets, const Patch& change) {
   auto sorted = by_source(targets);
-  ProofResult proof_result{.unseen = std::move(sorted[nullptr])};
+  ProofResult proof_result{.unprovable = std::move(sorted[nullptr])};
   sorted.erase(nullptr);
   for (const auto& [source, own] : sorted) ask(*source, own, change, proof_result);
   for (auto& target : proof_result.proved) target.proof = Proof::rescan;

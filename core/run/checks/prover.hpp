@@ -14,7 +14,7 @@ namespace fixwright {
 /// What the sources say of a change that no tool wrote.
 struct ProofResult {
   Targets proved;                  ///< Gone. Other selected findings that went with them come last.
-  Targets unseen;                  ///< No source can tell.
+  Targets unprovable;              ///< No source can tell.
   Targets left;                    ///< Still there.
   FindingAnchors fresh;            ///< New, and as severe as a target.
   std::optional<Refusal> failure;  ///< A source that finishes without the change does not with it.
@@ -28,8 +28,8 @@ class Prover {
 public:
   Prover(const Schedule& schedule, Stack& stack, Rescans::Scan scan, ShowActivity show);
 
-  ProofResult weigh(const Targets& targets, const Patch& change);
-  /// The scans with the change that `weigh` will ask for.
+  ProofResult prove(const Targets& targets, const Patch& change);
+  /// The scans with the change that `prove` will ask for.
   std::vector<Query> queries(const Targets& targets, const Patch& change) const;
 
 private:
@@ -42,7 +42,7 @@ private:
   std::unordered_map<std::size_t, FindingIndexes> findings_among(const FindingAnchors& anchors,
                                                                  const std::set<std::string>& paths) const;
   ProofResult compare(const Inquiry& inquiry, const FindingAnchors& before, const FindingAnchors& after) const;
-  bool is_blind(const Inquiry& inquiry, const Finding& finding);
+  bool ignores_checkout(const Inquiry& inquiry, const Finding& finding);
 
   const Schedule& schedule_;
   Stack& stack_;

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "core/base/unicode.hpp"
-#include "core/run/commit/inert_text.hpp"
+#include "core/run/commit/sanitize_message.hpp"
 
 namespace fixwright {
 namespace {
@@ -29,7 +29,7 @@ std::size_t line_end(std::string_view text) {
 /// The first line starts with `bullet`, and the others with as many spaces.
 std::string wrapped(std::string_view words, std::string bullet = {}) {
   constexpr std::size_t max_size = 1000;
-  const auto flat = inert(shortened(one_line(words), max_size));
+  const auto flat = sanitize_message(shortened(one_line(words), max_size));
   std::string text;
   for (std::string_view rest = flat; !rest.empty(); bullet.assign(bullet.size(), ' ')) {
     const auto line = rest.substr(0, line_end(rest));
@@ -44,9 +44,9 @@ std::string paragraph(std::string_view words) {
   return text.empty() ? text : text + '\n';
 }
 
-using Fixes = std::vector<const Ending*>;
+using Fixes = std::vector<const TaskResult*>;
 
-std::string body_for_one(const Ending& fix) {
+std::string body_for_one(const TaskResult& fix) {
   if (const auto* undo = fix.task->undo()) {
     const auto& commit = undo->entry->commit;
     return paragraph(fmt::format("Take back the fix for {}{}.", undo->finding->id,
@@ -80,7 +80,7 @@ std::string body_for_many(const Targets& targets) {
 
 /// Nothing for a tool's own edits, which nobody claims more of than the tool does.
 std::string how_proved(const Fixes& fixes, const Targets& targets) {
-  if (std::ranges::none_of(fixes, [](const Ending* fix) { return fix->task->is_handmade(); })) return {};
+  if (std::ranges::none_of(fixes, [](const TaskResult* fix) { return fix->task->needs_proof(); })) return {};
   std::set<std::string> sources;
   Strings unproved;
   for (const auto& target : targets)
@@ -96,14 +96,15 @@ std::string how_proved(const Fixes& fixes, const Targets& targets) {
 
 std::string commit_message(const Fixes& fixes, const SubjectStyle& style, std::string_view signer) {
   // Once more for the whole, since cutting a word or joining two paragraphs can form an order.
-  const auto targets = told_of(fixes);
-  const auto body =
-      inert((targets.size() <= 1 ? body_for_one(*fixes[0]) : body_for_many(targets)) + how_proved(fixes, targets));
+  const auto targets = described_findings(fixes);
+  const auto body = sanitize_message((targets.size() <= 1 ? body_for_one(*fixes[0]) : body_for_many(targets)) +
+                                     how_proved(fixes, targets));
   auto message = commit_subject(fixes, style) + "\n\n" + body;
   for (const auto* fix : fixes) {
-    if (fix->task->undo() != nullptr) message += fmt::format("{}: {}\n", undo_trailer, inert(fix->task->id()));
+    if (fix->task->undo() != nullptr)
+      message += fmt::format("{}: {}\n", undo_trailer, sanitize_message(fix->task->id()));
     for (const auto& target : fix->targets)
-      message += fmt::format("{}: {}\n", finding_trailer, inert(target.finding->id));
+      message += fmt::format("{}: {}\n", finding_trailer, sanitize_message(target.finding->id));
   }
   if (!signer.empty()) message += fmt::format("Signed-off-by: {}\n", signer);
   return message;

@@ -8,13 +8,13 @@
 
 #include "core/base/unicode.hpp"
 #include "core/config/config.hpp"
-#include "core/run/commit/inert_text.hpp"
+#include "core/run/commit/sanitize_message.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {
 
-using Fixes = std::vector<const Ending*>;
+using Fixes = std::vector<const TaskResult*>;
 using Start = SubjectStyle::Start;
 
 constexpr std::string_view conventional = "fix({scope}): {title}";
@@ -101,7 +101,7 @@ Subject subject_for(const Fixes& fixes, const SubjectStyle& style) {
     const auto& title = undo->entry->title;
     return {scope.empty() ? undo->finding->id : scope, title.empty() ? "undo the fix" : "undo: " + title, scope};
   }
-  const auto targets = told_of(fixes);
+  const auto targets = described_findings(fixes);
   const auto& first = *targets[0].finding;
   auto change = style.is_configured ? "" : shared_change(targets);
   if (!change.empty())
@@ -182,12 +182,12 @@ std::string commit_subject(const Fixes& fixes, const SubjectStyle& style) {
   constexpr std::size_t max_width = 72;
   const auto [scope, title, rule] = subject_for(fixes, style);
   std::array<std::string, subject_fields.size()> values{shortened(scope, max_scope), title, fixes[0]->task->id(), rule};
-  for (auto& value : values) value = inert_subject(one_line(value));
+  for (auto& value : values) value = sanitize_subject(one_line(value));
   if (style.start == Start::lower_case) values[1] = in_lower_case_style(values[1]);
   const auto subject = filled(style.pattern, values);
   // An order can also arise where a value meets the template. But one that the user wrote there is meant.
   const auto bare = filled(style.pattern, {"x", "x", "x", "x"});
-  return cut_to(inert_subject(bare) == bare ? inert_subject(subject) : subject, max_width);
+  return cut_to(sanitize_subject(bare) == bare ? sanitize_subject(subject) : subject, max_width);
 }
 
 }  // namespace fixwright

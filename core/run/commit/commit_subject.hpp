@@ -20,6 +20,6 @@ struct SubjectStyle {
 SubjectStyle subject_style(const Strings& history, const std::string& configured, bool has_commitlint = false);
 
 /// Says the change where a tool's label for its fix tells it, and else the finding's title.
-std::string commit_subject(const std::vector<const Ending*>& fixes, const SubjectStyle& style);
+std::string commit_subject(const std::vector<const TaskResult*>& fixes, const SubjectStyle& style);
 
 }  // namespace fixwright

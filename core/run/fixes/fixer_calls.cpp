@@ -50,14 +50,14 @@ void FixerCalls::announce() const {
   host_.announce(forecast);
 }
 
-std::vector<FixerCalls::Order> FixerCalls::ready_with(Order order) {
+std::vector<FixerCalls::PendingCall> FixerCalls::ready_with(PendingCall order) {
   constexpr std::size_t max_at_once = 32;
   const auto is = [&](Stack::Standing standing) {
     return [&, standing](FindingIndex index) { return stack_.standing(index) == standing; };
   };
   const auto* task = order.task;
   const bool alone = task->phase == 0 || retries_of(order.targets) > 0;
-  std::vector<Order> ready{std::move(order)};
+  std::vector<PendingCall> ready{std::move(order)};
   for (const auto* other : alone ? std::span<const Task*>() : by_phase_.at(task->phase)) {
     if (ready.size() == std::min(max_at_once, calls_left())) break;
     auto targets = stack_.open_targets(*other);
@@ -69,7 +69,7 @@ std::vector<FixerCalls::Order> FixerCalls::ready_with(Order order) {
   return ready;
 }
 
-void FixerCalls::call(const std::vector<Order>& orders) {
+void FixerCalls::call(const std::vector<PendingCall>& orders) {
   if (count_ == 0) announce();
   count_ += orders.size();
   show_(orders.size() == 1 ? "running the fixer for " + orders[0].targets[0].finding->id
@@ -79,8 +79,8 @@ void FixerCalls::call(const std::vector<Order>& orders) {
   for (const auto& [task, targets] : orders) {
     const auto& call = calls_[key_of(targets)];
     const auto read = [&](const std::string& path) { return stack_.head(path); };
-    FixerOrder order{task->fixer(), targets, call.retries + 1,
-                     make_brief(targets, read, call.retries + 1, call.last_failure, task->fixer()->cwd)};
+    FixerInvocation order{task->fixer(), targets, call.retries + 1,
+                          make_brief(targets, read, call.retries + 1, call.last_failure, task->fixer()->cwd)};
     running.push_back(std::async(std::launch::async, run_fixer, std::move(order), std::cref(tree),
                                  std::ref(**checkouts_.for_fixer(running.size()))));
   }

@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-#include "core/run/run.hpp"
+#include "core/run/driver.hpp"
 #include "core/run/stack/stack.hpp"
 #include "core/verify/checkouts.hpp"
 
@@ -31,7 +31,7 @@ private:
     int retries = 0;
     std::string last_failure;
   };
-  struct Order {
+  struct PendingCall {
     const Task* task;
     Targets targets;
   };
@@ -41,8 +41,8 @@ private:
   /// What a preview made for this very order, if the files that it changes are still the same.
   const Fix* take_preview(const Task& task, const Targets& targets);
   /// With the other tasks of its phase whose fixers can start now.
-  std::vector<Order> ready_with(Order order);
-  void call(const std::vector<Order>& orders);
+  std::vector<PendingCall> ready_with(PendingCall order);
+  void call(const std::vector<PendingCall>& orders);
 
   const RunOptions& options_;
   Stack& stack_;

@@ -11,7 +11,7 @@
 
 namespace fixwright {
 
-Result<EntryChanges> run_fixer(const FixerOrder& order, const Tree& tree, Checkout& checkout) {
+Result<EntryChanges> run_fixer(const FixerInvocation& order, const Snapshot& tree, Checkout& checkout) {
   const auto& fixer = *order.fixer;
   const auto& finding = *order.targets[0].finding;
   const auto files = files_of(order.targets);

@@ -6,7 +6,7 @@
 namespace fixwright {
 
 /// One call of a fixer.
-struct FixerOrder {
+struct FixerInvocation {
   const Fixer* fixer;
   Targets targets;
   int attempt;
@@ -14,7 +14,7 @@ struct FixerOrder {
 };
 
 /// Touches nothing but its checkout, so that several may run at once.
-Result<EntryChanges> run_fixer(const FixerOrder& order, const Tree& tree, Checkout& checkout);
+Result<EntryChanges> run_fixer(const FixerInvocation& order, const Snapshot& tree, Checkout& checkout);
 
 /// What a fixer has left in `checkout`, which showed the top of `stack`.
 Result<Patch> patch_of(const EntryChanges& changes, const Checkout& checkout, Stack& stack);

@@ -67,7 +67,7 @@ struct Task {
   }
   bool has_edits() const { return std::holds_alternative<Edits>(source); }
   /// No tool wrote its edits, so a fixer needs to hear at once what fails, and a person is asked about what has passed.
-  bool is_handmade() const { return !has_edits() && undo() == nullptr; }
+  bool needs_proof() const { return !has_edits() && undo() == nullptr; }
   const std::string& id() const { return undo() != nullptr ? undo()->finding->id : targets[0].finding->id; }
   /// The name of the one check that is for it, if its report says.
   std::string_view gate() const {

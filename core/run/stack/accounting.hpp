@@ -13,6 +13,6 @@ namespace fixwright {
 std::future<LedgerAddition> records_of(const Candidate& candidate, const RepoState& state, const std::string& run);
 
 /// In the schedule's order. A selected finding that has no ending gets `unfinished`.
-std::vector<Outcome> outcomes_of(const Schedule& schedule, Endings endings, const Refusal& unfinished);
+std::vector<Outcome> outcomes_of(const Schedule& schedule, TaskResults task_results, const Refusal& unfinished);
 
 }  // namespace fixwright

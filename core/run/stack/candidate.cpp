@@ -4,12 +4,12 @@
 
 namespace fixwright {
 
-void Validated::add(const Validated& more) {
+void CheckStatus::add(const CheckStatus& more) {
   validation = std::max(validation, more.validation);
   if (!more.note.empty()) note = more.note;
 }
 
-Targets told_of(const std::vector<const Ending*>& fixes) {
+Targets described_findings(const std::vector<const TaskResult*>& fixes) {
   Targets told;
   for (const auto* fix : fixes)
     std::ranges::copy(std::span(fix->targets).first(fix->task->has_edits() ? 1 : fix->targets.size()),
@@ -17,16 +17,16 @@ Targets told_of(const std::vector<const Ending*>& fixes) {
   return told;
 }
 
-std::vector<const Ending*> Candidate::taken() const {
-  std::vector<const Ending*> found;
-  for (const auto& ending : endings) {
-    if (ending.is_taken()) found.push_back(&ending);
+std::vector<const TaskResult*> Candidate::taken() const {
+  std::vector<const TaskResult*> found;
+  for (const auto& task_result : task_results) {
+    if (task_result.is_taken()) found.push_back(&task_result);
   }
   return found;
 }
 
 bool Candidate::has_fixes() const {
-  return std::ranges::any_of(endings, &Ending::is_taken);
+  return std::ranges::any_of(task_results, &TaskResult::is_taken);
 }
 
 void Candidate::absorb(Candidate next) {
@@ -36,14 +36,14 @@ void Candidate::absorb(Candidate next) {
   std::ranges::move(next.change.commits, std::back_inserter(change.commits));
   for (auto& [path, entry] : next.change.entries) change.entries[path] = std::move(entry);
   leaves_work |= next.leaves_work;
-  std::ranges::move(next.endings, std::back_inserter(endings));
+  std::ranges::move(next.task_results, std::back_inserter(task_results));
 }
 
 Candidate Candidate::refused(const SharedRefusal& refusal) && {
   change = {};
   leaves_work = false;
-  for (auto& ending : endings) {
-    if (ending.is_taken()) ending.refusal = refusal;
+  for (auto& task_result : task_results) {
+    if (task_result.is_taken()) task_result.refusal = refusal;
   }
   return std::move(*this);
 }

@@ -8,15 +8,15 @@
 namespace fixwright {
 
 /// What the checks have shown of one fix.
-struct Validated {
+struct CheckStatus {
   Validation validation = Validation::none;
   std::string note;
 
-  void add(const Validated& more);
+  void add(const CheckStatus& more);
 };
 
 /// How a task ends for some of its targets, if the candidate that holds this lands.
-struct Ending {
+struct TaskResult {
   const Task* task = nullptr;
   Targets targets;
   SharedRefusal refusal;
@@ -24,29 +24,29 @@ struct Ending {
   const Fix* committed = nullptr;  ///< The same, unless a hook has rewritten it.
   Strings files;
   ObjectId commit;
-  Validated checks;
+  CheckStatus checks;
   int retries = 0;
   bool rewritten_by_hook = false;
   Strings warnings;
-  Strings silencings;  ///< What only a person can allow.
-  std::string diff;    ///< Only for a preview or a proposal.
+  Strings suppressions;  ///< What only a person can allow.
+  std::string diff;      ///< Only for a preview or a proposal.
 
   bool is_taken() const { return fix != nullptr && !refusal; }
 };
-using Endings = std::vector<Ending>;
+using TaskResults = std::vector<TaskResult>;
 
 /// The findings that a message speaks of. Twins say the same, so the first stands for them.
-Targets told_of(const std::vector<const Ending*>& fixes);
+Targets described_findings(const std::vector<const TaskResult*>& fixes);
 
 /// Fixes that are prepared on top of earlier ones, with the refusals that came up there. Dropping it drops those too.
 struct Candidate {
   Changeset change;
-  Endings endings;
+  TaskResults task_results;
   std::size_t unit = 0;  ///< The first unit of the schedule that it holds.
   bool awaits_batch_checks = false;
   bool leaves_work = false;  ///< A fixer gets another try at what it has left, so the unit is not over.
 
-  std::vector<const Ending*> taken() const;
+  std::vector<const TaskResult*> taken() const;
   bool has_fixes() const;
   /// Extends it with the candidate that was prepared on top of it.
   void absorb(Candidate next);

@@ -33,17 +33,17 @@ FileChange Composer::Draft::result() const {
 
 Result<Composer::File*> Composer::open(const std::string& path) {
   if (const auto known = files_.find(path); known != files_.end()) return &known->second;
-  if (auto obstacle = ground_.obstacle(path)) return std::move(*obstacle);
+  if (auto obstacle = base_.obstacle(path)) return std::move(*obstacle);
   // A tree cannot hold a file and a folder of one name.
-  for (auto folder = parent_of(path); !folder.empty() && !ground_.head(path); folder = parent_of(folder)) {
-    if (ground_.head(folder) || files_.contains(folder))
+  for (auto folder = parent_of(path); !folder.empty() && !base_.head(path); folder = parent_of(folder)) {
+    if (base_.head(folder) || files_.contains(folder))
       return Refusal{Code::conflict, folder + " is a file, not a folder"};
   }
-  if (!ground_.head(path) && (has_files_below(files_, path) || ground_.has_folder(path)))
+  if (!base_.head(path) && (has_files_below(files_, path) || base_.has_folder(path)))
     return Refusal{Code::conflict, path + " is a folder"};
-  File file{Draft(ground_.head(path))};
-  if (auto text = committing_ ? ground_.own(Layer::index, path) : std::nullopt) file.index.emplace(std::move(*text));
-  if (auto text = ground_.own(Layer::working, path)) file.working.emplace(std::move(*text));
+  File file{Draft(base_.head(path))};
+  if (auto text = committing_ ? base_.own(Layer::index, path) : std::nullopt) file.index.emplace(std::move(*text));
+  if (auto text = base_.own(Layer::working, path)) file.working.emplace(std::move(*text));
   return &files_.emplace(path, std::move(file)).first->second;
 }
 
@@ -63,7 +63,7 @@ std::optional<Change> Composer::carry(const FileFix& part, const Change& on_head
                                       Layer which) {
   if (part.action() == Action::edit && layer.before) {
     if (!layer.from_head)
-      layer.from_head = ground_.user_changes().between(part.path(), which, head.before.value(), *layer.before);
+      layer.from_head = base_.user_changes().between(part.path(), which, head.before.value(), *layer.before);
     if (auto moved = on_head.rebase(*layer.from_head, *layer.before)) return moved;
   }
   if (layer.before == head.before) return on_head;
@@ -74,7 +74,7 @@ std::optional<Change> Composer::carry(const FileFix& part, const Change& on_head
   return std::nullopt;
 }
 
-Result<bool> Composer::plan(const FileFix& part, File& file, std::vector<Step>& steps) {
+Result<bool> Composer::plan(const FileFix& part, File& file, std::vector<BeforeAfter>& steps) {
   if (file.fixes.contains(part.digest())) return false;
   auto placed = tracker_.place(part, file.head.before, Layer::head);
   // A fix that takes out what the user has added leaves HEAD's text.
@@ -112,7 +112,7 @@ std::optional<Refusal> Composer::add(const Fix& fix, std::string_view tool) {
 }
 
 std::optional<Refusal> Composer::take(const Fix& fix, std::string_view tool) {
-  std::vector<Step> steps;
+  std::vector<BeforeAfter> steps;
   std::vector<std::pair<File*, const FileFix*>> touched;
   for (const auto& part : fix) {
     const auto file = open(part.path());
@@ -123,7 +123,7 @@ std::optional<Refusal> Composer::take(const Fix& fix, std::string_view tool) {
   }
   if (touched.empty()) return Refusal{Code::already_fixed, "its result is there already"};
   const bool from_ruff = same_name(tool, "ruff");
-  const auto empties_block = [](const Step& step) { return step.draft->blocks.is_emptied_by(step.change); };
+  const auto empties_block = [](const BeforeAfter& step) { return step.draft->blocks.is_emptied_by(step.change); };
   if (from_ruff && std::ranges::any_of(steps, empties_block)) {
     return Refusal{Code::conflict,
                    "it would leave its block empty, now that the rest of that has gone. Run ruff again"};
@@ -156,8 +156,7 @@ Changeset Composer::finish() const {
     if (file.working) (changeset.working[path] = file.working->result()).executable = file.executable;
     for (const auto which : {Layer::index, Layer::working}) {
       const auto& layer = which == Layer::index ? file.index : file.working;
-      if (layer && layer->from_head)
-        ground_.user_changes().advance(path, which, *layer->from_head, changeset.head[path]);
+      if (layer && layer->from_head) base_.user_changes().advance(path, which, *layer->from_head, changeset.head[path]);
     }
   }
   return changeset;

@@ -15,9 +15,9 @@
 namespace fixwright {
 
 /// The texts that fixes are composed on.
-class Ground {
+class BaseTexts {
 public:
-  virtual ~Ground() = default;
+  virtual ~BaseTexts() = default;
 
   virtual FileText head(const std::string& path) = 0;
   /// Empty where the layer follows HEAD, and else its own text.
@@ -42,8 +42,8 @@ bool has_files_below(const auto& by_path, const std::string& folder) {
 class Composer {
 public:
   /// If not `committing`, the index is left alone.
-  Composer(Ground& ground, Tracker& tracker, bool committing)
-      : ground_(ground), tracker_(tracker), committing_(committing) {}
+  Composer(BaseTexts& base, Tracker& tracker, bool committing)
+      : base_(base), tracker_(tracker), committing_(committing) {}
 
   /// Takes the whole fix, or with a refusal none of it. `tool` is the one that wrote its edits, if any did.
   std::optional<Refusal> add(const Fix& fix, std::string_view tool = {});
@@ -68,7 +68,7 @@ private:
     std::optional<bool> executable;
     std::unordered_set<std::uint64_t> fixes;
   };
-  struct Step {
+  struct BeforeAfter {
     Draft* draft;
     Change change;
     Action action;
@@ -78,12 +78,12 @@ private:
   Result<File*> open(const std::string& path);
 
   /// Adds the part's steps, and tells whether there is anything left to do for it.
-  Result<bool> plan(const FileFix& part, File& file, std::vector<Step>& steps);
+  Result<bool> plan(const FileFix& part, File& file, std::vector<BeforeAfter>& steps);
   Refusal misfit(const FileFix& part, const File& file, Placement::Kind kind);
   /// Empty if it overlaps the user's changes; an empty change if the layer has the result already.
   std::optional<Change> carry(const FileFix& part, const Change& on_head, const Draft& head, Draft& layer, Layer which);
 
-  Ground& ground_;
+  BaseTexts& base_;
   Tracker& tracker_;
   bool committing_;
   std::map<std::string, File> files_;

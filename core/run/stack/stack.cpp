@@ -14,7 +14,7 @@ namespace {
 using PatchOf = Patch Changeset::*;
 constexpr std::array<PatchOf, 3> patches_of_a_change{&Changeset::head, &Changeset::index, &Changeset::working};
 
-bool has_shed_texts(const FileChange& file) {
+bool has_released_texts(const FileChange& file) {
   return !file.before && !file.after && !file.change.empty();
 }
 
@@ -30,7 +30,7 @@ FileChange* last_change(std::deque<Candidate>& candidates, std::size_t& count, P
 void restore_last_change(std::deque<Candidate>& candidates, std::size_t count, PatchOf which, const std::string& path) {
   std::vector<FileChange*> shed;
   auto* file = last_change(candidates, count, which, path);
-  for (; file != nullptr && has_shed_texts(*file); file = last_change(candidates, count, which, path))
+  for (; file != nullptr && has_released_texts(*file); file = last_change(candidates, count, which, path))
     shed.push_back(file);
   if (shed.empty() || file == nullptr) return;
   auto text = file->after.value();
@@ -122,7 +122,7 @@ Head Stack::tip() const {
   return {last == candidates_.rend() ? state_.head().commit : last->change.commits.back(), state_.head().branch};
 }
 
-Tree Stack::tree_of_first(std::size_t count, const Patch& top) const {
+Snapshot Stack::tree_of_first(std::size_t count, const Patch& top) const {
   Patch pending;
   for (std::size_t i = 0; i < count; ++i) lay_over(pending, candidates_[i].change.head);
   lay_over(pending, top);
@@ -135,14 +135,14 @@ Tree Stack::tree_of_first(std::size_t count, const Patch& top) const {
   return {state_.head(), std::move(committing_ ? pending : whole), secure_hash(HashKind::sha256, {content})};
 }
 
-Step Stack::step_over(std::size_t count) {
+BeforeAfter Stack::step_over(std::size_t count) {
   Patch change;
   for (std::size_t i = 0; i < count; ++i) {
     for (const auto& [path, file] : candidates_[i].change.head) {
       const auto [so_far, fresh] = change.try_emplace(path, file);
       if (fresh) continue;
       auto next = file;
-      if (has_shed_texts(file))
+      if (has_released_texts(file))
         next = FileChange::of(Change::from_sorted_unchecked(so_far->second.after.value(), file.change.parts()));
       next.executable = file.executable;
       so_far->second = so_far->second.then(next);
@@ -151,9 +151,9 @@ Step Stack::step_over(std::size_t count) {
   return {tree_of_first(0), tree_of_first(0, change), change};
 }
 
-void Stack::shed_texts() {
+void Stack::release_texts() {
   if (size() < 3) return;
-  has_shed_ = true;
+  has_released_ = true;
   for (const auto which : patches_of_a_change) {
     for (const auto& [path, top] : candidates_.back().change.*which) {
       auto count = size() - 1;
@@ -161,14 +161,14 @@ void Stack::shed_texts() {
       if (file == nullptr || !file->before || !file->after || file->change.empty()) continue;
       const auto* below = last_change(candidates_, count, which, path);
       // In the user's own two layers, a candidate in between may have changed the text through HEAD alone.
-      if (below != nullptr && top.before == file->after && (has_shed_texts(*below) || below->after == file->before))
+      if (below != nullptr && top.before == file->after && (has_released_texts(*below) || below->after == file->before))
         *file = {.change = Change::from_sorted_unchecked({}, file->change.parts()), .executable = file->executable};
     }
   }
 }
 
 void Stack::restore_texts(const Changeset& change, std::size_t count) {
-  if (!has_shed_) return;
+  if (!has_released_) return;
   for (const auto which : patches_of_a_change) {
     for (const auto& file : change.*which) restore_last_change(candidates_, count, which, file.first);
   }
@@ -187,14 +187,15 @@ void Stack::restore_texts_above_first() {
 void Stack::push(Candidate candidate) {
   auto& tracker = applied_fixes_->tracker();
   notes_below_.push_back(tracker.note_count());
-  for (const auto& ending : candidate.endings) {
-    const bool failed = ending.refusal && blocks_dependents(*ending.refusal);
-    for (const auto& target : ending.targets) standings_[target.index] = failed ? Standing::failed : Standing::over;
-    if (!ending.is_taken()) continue;
-    if (const auto* undo = ending.task->undo()) {
+  for (const auto& task_result : candidate.task_results) {
+    const bool failed = task_result.refusal && blocks_dependents(*task_result.refusal);
+    for (const auto& target : task_result.targets)
+      standings_[target.index] = failed ? Standing::failed : Standing::over;
+    if (!task_result.is_taken()) continue;
+    if (const auto* undo = task_result.task->undo()) {
       for (const auto& part : undo->entry->parts) tracker.note_undone(applied_fixes_->fix_of(part).value());
     } else {
-      for (const auto& part : *ending.fix) tracker.note(part);
+      for (const auto& part : *task_result.fix) tracker.note(part);
     }
   }
   candidates_.push_back(std::move(candidate));
@@ -214,7 +215,7 @@ void Stack::fold(std::size_t first, std::size_t count) {
 }
 
 void Stack::fold_like_sizes() {
-  while (size() > 1 && candidates_[size() - 2].endings.size() < 4 * candidates_.back().endings.size())
+  while (size() > 1 && candidates_[size() - 2].task_results.size() < 4 * candidates_.back().task_results.size())
     fold(size() - 2, 2);
 }
 
@@ -226,17 +227,17 @@ Candidate Stack::take_from(std::size_t first) {
   candidates_.pop_back();
   notes_below_.pop_back();
   restore_texts(whole.change, size());
-  for (const auto& ending : whole.endings) {
-    for (const auto& target : ending.targets) standings_[target.index] = Standing::waiting;
+  for (const auto& task_result : whole.task_results) {
+    for (const auto& target : task_result.targets) standings_[target.index] = Standing::waiting;
   }
   return whole;
 }
 
-void Stack::record(const std::vector<Validated>& checks) {
+void Stack::record(const std::vector<CheckStatus>& checks) {
   auto next = checks.begin();
   for (auto& candidate : candidates_) {
-    for (auto& ending : candidate.endings) {
-      if (ending.is_taken() && next != checks.end()) ending.checks.add(*next++);
+    for (auto& task_result : candidate.task_results) {
+      if (task_result.is_taken() && next != checks.end()) task_result.checks.add(*next++);
     }
   }
 }
@@ -249,10 +250,10 @@ void Stack::move_to(const RepoState& state) {
 
 void Stack::settle_first(const std::optional<RepoState>& next) {
   auto& first = candidates_.front();
-  if (size() > 1 && has_shed_) restore_texts_above_first();
+  if (size() > 1 && has_released_) restore_texts_above_first();
   lay_over(landed_, first.change.head);
-  if (settled_.empty()) settled_.swap(first.endings);
-  std::ranges::move(first.endings, std::back_inserter(settled_));
+  if (settled_.empty()) settled_.swap(first.task_results);
+  std::ranges::move(first.task_results, std::back_inserter(settled_));
   candidates_.pop_front();
   notes_below_.pop_front();
   if (next) move_to(*next);

@@ -13,7 +13,7 @@
 namespace fixwright {
 
 /// The repository as it will be once the candidates so far are published, and how the tasks so far have ended.
-class Stack : public Ground {
+class Stack : public BaseTexts {
 public:
   enum class Standing : std::uint8_t { waiting, over, failed };
 
@@ -34,16 +34,16 @@ public:
   Mode mode(const std::string& path) const;
   Head tip() const;
   /// With all candidates, and `top` on them.
-  Tree tree(const Patch& top = {}) const { return tree_of_first(size(), top); }
+  Snapshot tree(const Patch& top = {}) const { return tree_of_first(size(), top); }
   /// From no candidate to the first `count`.
-  Step step_over(std::size_t count);
+  BeforeAfter step_over(std::size_t count);
 
   /// Oldest first. Only the first and the last that change a file are sure to hold its texts.
   const std::deque<Candidate>& candidates() const { return candidates_; }
   std::size_t size() const { return candidates_.size(); }
   void push(Candidate candidate);
   /// Lets go of the texts that the last candidate has replaced. Their edits stay, and bring them back if need be.
-  void shed_texts();
+  void release_texts();
   /// Makes one of `count` candidates from `first` on, which keeps look-ups short.
   void fold(std::size_t first, std::size_t count);
   /// Folds the top into those below that are not much larger. Folding each new candidate into one large one would copy
@@ -52,16 +52,16 @@ public:
   /// Removes the candidates from `first` on, and gives them as one.
   Candidate take_from(std::size_t first);
   /// What batch checks have shown of the first fixes, in order.
-  void record(const std::vector<Validated>& checks);
+  void record(const std::vector<CheckStatus>& checks);
 
   /// Makes the endings of the first candidate final. It has no fix, or it has been published and gave `next`.
   void settle_first(const std::optional<RepoState>& next = {});
   /// Drops all candidates, since the repository has changed under them.
   void start_over();
-  Endings take_settled() { return std::move(settled_); }
+  TaskResults take_settled() { return std::move(settled_); }
 
 private:
-  Tree tree_of_first(std::size_t count, const Patch& top = {}) const;
+  Snapshot tree_of_first(std::size_t count, const Patch& top = {}) const;
   /// The last of the first `count` candidates to change each file of `change` gets its texts back.
   void restore_texts(const Changeset& change, std::size_t count);
   /// The same for those that are next after the first candidate to change its files.
@@ -81,9 +81,9 @@ private:
   Patch landed_;  ///< Since `base_`. Without commits, later fixes are placed and checked on top of these.
   std::deque<Candidate> candidates_;
   std::deque<std::size_t> notes_below_;  ///< For each candidate, how many notes the tracker had before it.
-  bool has_shed_ = false;
+  bool has_released_ = false;
   std::vector<Standing> standings_;
-  Endings settled_;
+  TaskResults settled_;
 };
 
 /// Whether what depends on a finding with this refusal must wait.

@@ -45,8 +45,9 @@ bool EditorHost::approves(const Approval& approval) {
   const auto& finding = approval.finding;
   const auto& patch = approval.patch;
   // A notification shows only its start, so the caution goes first.
-  auto question =
-      approval.silencings.empty() ? "" : fmt::format("Careful: this change {}. ", join(approval.silencings, ", and "));
+  auto question = approval.suppressions.empty()
+                      ? ""
+                      : fmt::format("Careful: this change {}. ", join(approval.suppressions, ", and "));
   question += fmt::format("Commit this change as the fix for {} ({}){}? {}", label_of(finding), finding.title,
                           approval.others > 0 ? fmt::format(" and {} more", approval.others) : "",
                           approval.proof == Proof::rescan ? "A rescan proves it." : "No rescan proves it.");

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "core/run/commit/inert_text.hpp"
+#include "core/run/commit/sanitize_message.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
@@ -39,8 +39,8 @@ TEST_CASE("messages: orders lose their force and keep their words") {
        {"[skip ci] [CI-Skip] [no ci] ***NO_CI***", "(skip ci) (CI-Skip) (no ci) ***NO CI***"},
        {"a BREAKING CHANGE: b", "a breaking change: b"},
        {"see #1, prefix #2, fix a[skip], close it", "see #1, prefix #2, fix a[skip], close it"}}));
-  CHECK(inert(text) == expected);
-  CHECK(inert(expected) == expected);
+  CHECK(sanitize_message(text) == expected);
+  CHECK(sanitize_message(expected) == expected);
 }
 
 TEST_CASE("messages: a subject takes orders from its template alone") {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/verify/silencing.hpp"
+#include "core/verify/suppressions.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
@@ -195,8 +195,8 @@ struct Edit {
   std::string after;
 };
 
-std::vector<Silencing> silencings_of(const Edit& edit, const std::string& finding_file) {
-  return silencings_in({{edit.path, FileChange::between(Text(edit.before), Text(edit.after))}}, {finding_file});
+std::vector<Suppression> silencings_of(const Edit& edit, const std::string& finding_file) {
+  return suppressions_in({{edit.path, FileChange::between(Text(edit.before), Text(edit.after))}}, {finding_file});
 }
 
 TEST_CASE("silencing: each language's ways to make a linter look away") {

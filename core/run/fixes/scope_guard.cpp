@@ -1,4 +1,4 @@
-#include "core/run/fixes/guards.hpp"
+#include "core/run/fixes/scope_guard.hpp"
 
 #include <fmt/core.h>
 
@@ -22,7 +22,7 @@ bool changes_hook_settings(const FileFix& part) {
 
 }  // namespace
 
-ReachGuard::ReachGuard(const Workspace& workspace, const Schedule& schedule)
+ScopeGuard::ScopeGuard(const Workspace& workspace, const Schedule& schedule)
     : config_(workspace.config),
       paths_(HookInputs(workspace.repository()).files),
       policy_(schedule.policy),
@@ -38,7 +38,7 @@ ReachGuard::ReachGuard(const Workspace& workspace, const Schedule& schedule)
   for (const auto& pattern : config_.protected_paths) lower_patterns_.push_back(lower(pattern));
 }
 
-bool ReachGuard::is_protected(const std::string& path) {
+bool ScopeGuard::is_protected(const std::string& path) {
   const auto [verdict, fresh] = verdicts_.try_emplace(path);
   if (!fresh) return verdict->second;
   const auto small = lower(path);
@@ -47,7 +47,7 @@ bool ReachGuard::is_protected(const std::string& path) {
   return verdict->second;
 }
 
-std::optional<Refusal> ReachGuard::check(const Task& task, const Fix& fix) {
+std::optional<Refusal> ScopeGuard::check(const Task& task, const Fix& fix) {
   const bool by_fixer = task.fixer() != nullptr;
   const bool unattended = !task.targets.empty() && task.targets[0].choice->unattended;
   if (!by_fixer && !unattended) return std::nullopt;

@@ -9,12 +9,12 @@
 namespace fixwright {
 
 /// A way to make a tool or a test say nothing, without mending the code.
-struct Silencing {
+struct Suppression {
   std::string what;  ///< Such as "adds a suppression comment (`noqa`) in a.py".
   bool of_a_test = false;
 };
 
 /// `finding_files` are those of the findings that the patch is to fix.
-std::vector<Silencing> silencings_in(const Patch& patch, const Strings& finding_files);
+std::vector<Suppression> suppressions_in(const Patch& patch, const Strings& finding_files);
 
 }  // namespace fixwright

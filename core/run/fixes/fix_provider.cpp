@@ -1,4 +1,4 @@
-#include "core/run/fixes/supplier.hpp"
+#include "core/run/fixes/fix_provider.hpp"
 
 #include <fmt/core.h>
 
@@ -8,18 +8,18 @@
 
 namespace fixwright {
 
-Result<const Fix*> Supplier::from_fixer(Ending& ending) {
-  const auto& task = *ending.task;
+Result<const Fix*> FixProvider::from_fixer(TaskResult& task_result) {
+  const auto& task = *task_result.task;
   if (const auto& problem = task.targets[0].finding->path_problem; problem && problem->code == Code::unsafe_path)
     return *problem;
   if (options_.purpose == Purpose::preview) {
-    ending.warnings = {fmt::format("the fixer `{}` would run", task.fixer()->name)};
+    task_result.warnings = {fmt::format("the fixer `{}` would run", task.fixer()->name)};
     return nullptr;
   }
-  return calls_.result_for(task, ending.targets);
+  return calls_.result_for(task, task_result.targets);
 }
 
-Result<const Fix*> Supplier::from_user(const Finding& finding) {
+Result<const Fix*> FixProvider::from_user(const Finding& finding) {
   if (finding.files.empty()) {
     if (finding.path_problem) return *finding.path_problem;
     return Refusal{Code::unsupported, "it names no file, so there is no telling which of your changes are its fix"};
@@ -37,7 +37,7 @@ Result<const Fix*> Supplier::from_user(const Finding& finding) {
   return keep(patch);
 }
 
-Result<const Fix*> Supplier::from_user_near(const Place& place) {
+Result<const Fix*> FixProvider::from_user_near(const Place& place) {
   constexpr std::size_t context_lines = 3;
   const auto head = place.resolved && place.line > 0 ? stack_.head(place.path) : std::nullopt;
   if (!head)
@@ -56,7 +56,7 @@ Result<const Fix*> Supplier::from_user_near(const Place& place) {
   return keep({{place.path, FileChange::between(head, Change::make(*head, std::move(hunks)).value().apply())}});
 }
 
-Result<const Fix*> Supplier::from_ledger(const LedgerEntry& entry) {
+Result<const Fix*> FixProvider::from_ledger(const LedgerEntry& entry) {
   Patch patch;
   for (const auto& part : entry.parts) {
     const auto made = stack_.applied_fixes().fix_of(part);
@@ -72,13 +72,13 @@ Result<const Fix*> Supplier::from_ledger(const LedgerEntry& entry) {
   return last_undo_ = &kept_.emplace_back(fix_of(patch));
 }
 
-Result<const Fix*> Supplier::fix_for(Ending& ending) {
-  const auto& task = *ending.task;
+Result<const Fix*> FixProvider::find_fix(TaskResult& task_result) {
+  const auto& task = *task_result.task;
   if (const auto* undo = task.undo()) return from_ledger(*undo->entry);
-  const auto& finding = *ending.targets[0].finding;
+  const auto& finding = *task_result.targets[0].finding;
   // Another process may have fixed it since it was chosen.
   if (stack_.applied_fixes().has_fixed(finding)) return Refusal{Code::already_fixed, "it is fixed already"};
-  if (task.fixer() != nullptr) return from_fixer(ending);
+  if (task.fixer() != nullptr) return from_fixer(task_result);
   if (!task.has_edits()) return from_user(finding);
   const auto& option = *std::get<Task::Edits>(task.source).option;
   if (option.problem) return *option.problem;
@@ -86,11 +86,11 @@ Result<const Fix*> Supplier::fix_for(Ending& ending) {
   return &option.fix;
 }
 
-std::optional<Refusal> Supplier::supply(Ending& ending) {
-  const auto fix = fix_for(ending);
+std::optional<Refusal> FixProvider::fix_for(TaskResult& task_result) {
+  const auto fix = find_fix(task_result);
   if (!fix) return fix.refusal();
-  ending.committed = ending.fix = *fix;
-  return ending.fix == nullptr ? std::nullopt : guard_.check(*ending.task, *ending.fix);
+  task_result.committed = task_result.fix = *fix;
+  return task_result.fix == nullptr ? std::nullopt : guard_.check(*task_result.task, *task_result.fix);
 }
 
 }  // namespace fixwright

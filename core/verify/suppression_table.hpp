@@ -8,7 +8,7 @@
 namespace fixwright {
 
 /// One row of what we know of the ways to silence linters and tests.
-struct SilencingRow {
+struct SuppressionRow {
   enum class Kind : std::uint8_t {
     suppression,       ///< `signs` in code make a tool look away.
     settings,          ///< The files are a linter's own.
@@ -23,6 +23,6 @@ struct SilencingRow {
   Strings signs;  ///< In lower case, with no blank beside a symbol.
 };
 
-const std::vector<SilencingRow>& silencing_table();
+const std::vector<SuppressionRow>& suppression_table();
 
 }  // namespace fixwright

@@ -1,15 +1,15 @@
-#include "core/verify/silencing_table.hpp"
+#include "core/verify/suppression_table.hpp"
 
 namespace fixwright {
 
-const std::vector<SilencingRow>& silencing_table() {
-  using enum SilencingRow::Kind;
+const std::vector<SuppressionRow>& suppression_table() {
+  using enum SuppressionRow::Kind;
   static const Strings python{"*.py", "*.pyi"};
   static const Strings script{"*.[cm][jt]s", "*.[jt]s", "*.[jt]sx"};
   static const Strings cpp{"*.[ch]", "*.[ch]pp", "*.[ch]xx", "*.cc", "*.hh"};
   static const Strings java{"*.java", "*.kt"};
   // clang-format off
-  static const std::vector<SilencingRow> table{
+  static const std::vector<SuppressionRow> table{
       {suppression, {}, {"noqa", "ruff:disable", "ruff:ignore", "ruff:file-ignore", "isort:skip", "isort:skip_file", "isort:off",
                          "pylint:disable", "pylint:skip-file", "type:ignore", "mypy:ignore-errors", "mypy:disable-error-code",
                          "mypy:allow", "no_type_check", "pyright:ignore", "#pyright:", "nosec", "fmt:off", "fmt:skip"}},

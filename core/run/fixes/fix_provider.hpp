@@ -3,33 +3,33 @@
 #include <deque>
 
 #include "core/run/fixes/fixer_calls.hpp"
-#include "core/run/fixes/guards.hpp"
+#include "core/run/fixes/scope_guard.hpp"
 
 namespace fixwright {
 
 /// Gets each task its fix, from one of four sources: the report's edits, a fixer, the user's own changes, or an undo.
-class Supplier {
+class FixProvider {
 public:
-  Supplier(const Schedule& schedule, const RunOptions& options, Stack& stack, FixerCalls& calls)
+  FixProvider(const Schedule& schedule, const RunOptions& options, Stack& stack, FixerCalls& calls)
       : options_(options), stack_(stack), calls_(calls), guard_(stack.state().workspace(), schedule) {}
 
   /// Sets the fix for the top of the stack, or refuses.
-  std::optional<Refusal> supply(Ending& ending);
+  std::optional<Refusal> fix_for(TaskResult& task_result);
 
   /// Keeps a fix for the rest of the run.
   const Fix* keep(const Patch& patch) { return &kept_.emplace_back(fix_of(patch)); }
 
 private:
-  Result<const Fix*> from_fixer(Ending& ending);
+  Result<const Fix*> from_fixer(TaskResult& task_result);
   Result<const Fix*> from_user(const Finding& finding);
   Result<const Fix*> from_user_near(const Place& place);
   Result<const Fix*> from_ledger(const LedgerEntry& entry);
-  Result<const Fix*> fix_for(Ending& ending);
+  Result<const Fix*> find_fix(TaskResult& task_result);
 
   const RunOptions& options_;
   Stack& stack_;
   FixerCalls& calls_;
-  ReachGuard guard_;
+  ScopeGuard guard_;
   std::deque<Fix> kept_;
   Fix* last_undo_ = nullptr;
 };

@@ -1,4 +1,4 @@
-#include "core/run/commit/inert_text.hpp"
+#include "core/run/commit/sanitize_message.hpp"
 
 #include <algorithm>
 #include <array>
@@ -99,7 +99,7 @@ bool announces_breaking_change(std::string_view line) {
 
 }  // namespace
 
-std::string inert(std::string_view text) {
+std::string sanitize_message(std::string_view text) {
   auto result = without_closing_keywords(text);
   remove_skip_marks(result);
   overwrite(result, "***no_ci***", "***NO CI***");
@@ -108,13 +108,13 @@ std::string inert(std::string_view text) {
   return replace_all(result, "BREAKING-CHANGE", "breaking-change");
 }
 
-std::string inert_subject(std::string_view text) {
+std::string sanitize_subject(std::string_view text) {
   std::string subject(text);
   while (contains(subject, "!:")) subject = replace_all(subject, "!:", ":");  // As in `feat!: drop the old call`.
   for (const std::string_view prefix : {"fixup!", "squash!", "amend!"}) {
     if (lower(subject).starts_with(prefix)) subject[prefix.size() - 1] = ':';
   }
-  return inert(announces_breaking_change(subject) ? '"' + subject + '"' : subject);
+  return sanitize_message(announces_breaking_change(subject) ? '"' + subject + '"' : subject);
 }
 
 bool is_special_line(std::string_view line) {

@@ -7,9 +7,9 @@
 namespace fixwright {
 
 /// Holds fixes that no person has read to the protected paths and the policy's constraints.
-class ReachGuard {
+class ScopeGuard {
 public:
-  ReachGuard(const Workspace& workspace, const Schedule& schedule);
+  ScopeGuard(const Workspace& workspace, const Schedule& schedule);
 
   std::optional<Refusal> check(const Task& task, const Fix& fix);
 

@@ -1,4 +1,4 @@
-#include "core/verify/silencing.hpp"
+#include "core/verify/suppressions.hpp"
 
 #include <fmt/core.h>
 
@@ -7,12 +7,12 @@
 #include <map>
 
 #include "core/system/glob.hpp"
-#include "core/verify/silencing_table.hpp"
+#include "core/verify/suppression_table.hpp"
 
 namespace fixwright {
 namespace {
 
-using enum SilencingRow::Kind;
+using enum SuppressionRow::Kind;
 using Counts = std::map<std::string, int>;
 constexpr auto npos = std::string_view::npos;
 
@@ -105,7 +105,7 @@ public:
     if (is_own && !file.after) found_.push_back({"deletes " + path});
     if (is_own && file.after && lines_of_code(after) == 0 && lines_of_code(before) > 1)
       found_.push_back({"leaves no code in " + path});
-    for (const auto& row : silencing_table()) {
+    for (const auto& row : suppression_table()) {
       if (!row.files.empty() && !matches_path(row.files, path)) continue;
       if (row.kind == suppression || row.kind == skip) look_for_signs(row, path, before, after);
       if (row.kind == test) add_tests(row, path, before, after, is_own);
@@ -121,7 +121,7 @@ public:
     }
   }
 
-  std::vector<Silencing> finish() {
+  std::vector<Suppression> finish() {
     Strings paths;
     for (const auto& [name, path] : lost_tests_) {
       // One that has moved to another file is not lost.
@@ -132,7 +132,7 @@ public:
   }
 
 private:
-  void look_for_signs(const SilencingRow& row, const std::string& path, const Strings& before, const Strings& after) {
+  void look_for_signs(const SuppressionRow& row, const std::string& path, const Strings& before, const Strings& after) {
     for (const auto& sign : row.signs) {
       Counts counts;
       count_sign(before, sign, row.kind == suppression, -1, counts);
@@ -145,7 +145,7 @@ private:
     }
   }
 
-  void add_tests(const SilencingRow& row, const std::string& path, const Strings& before, const Strings& after,
+  void add_tests(const SuppressionRow& row, const std::string& path, const Strings& before, const Strings& after,
                  bool is_own) {
     Counts own;
     count_tests(before, row.signs, -1, own);
@@ -161,14 +161,14 @@ private:
   }
 
   const Strings& finding_files_;
-  std::vector<Silencing> found_;
+  std::vector<Suppression> found_;
   Counts tests_;
   std::vector<std::pair<std::string, std::string>> lost_tests_;  ///< Each with its file.
 };
 
 }  // namespace
 
-std::vector<Silencing> silencings_in(const Patch& patch, const Strings& finding_files) {
+std::vector<Suppression> suppressions_in(const Patch& patch, const Strings& finding_files) {
   Inspection inspection(finding_files);
   for (const auto& [path, file] : patch) inspection.look_at(path, file);
   return inspection.finish();

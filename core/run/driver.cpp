@@ -1,4 +1,4 @@
-#include "core/run/run.hpp"
+#include "core/run/driver.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 #include "core/base/distinct_paths.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
-#include "core/run/checks/batch_judge.hpp"
+#include "core/run/checks/batch_bisector.hpp"
 #include "core/run/preparer.hpp"
 #include "core/run/stack/accounting.hpp"
 #include "core/text/abridged_diff.hpp"
@@ -97,24 +97,25 @@ private:
     const bool fully_checked = !has_batch_checks_ || suspect_unit_ == next_unit_ || is_checked_alone(unit);
     if (fully_checked && has_batch_checks_ && stack_.size() > 0) return settle();
 
-    auto candidate = preparer_.prepare(unit, fully_checked ? std::nullopt : std::optional(CheckMode::each), blame_);
+    auto candidate =
+        preparer_.prepare(unit, fully_checked ? std::nullopt : std::optional(CheckMode::each), known_failures_);
     candidate.unit = next_unit_;
     candidate.awaits_batch_checks = !fully_checked;
     if (!candidate.leaves_work) done_ += schedule_.units[next_unit_++].size();
     show({});
-    if (!landing_ && candidate.has_fixes()) candidate = rehearsed(std::move(candidate));
+    if (!landing_ && candidate.has_fixes()) candidate = with_preview_diff(std::move(candidate));
 
     const bool has_fixes = candidate.has_fixes();
     stack_.push(std::move(candidate));
     if (!has_fixes && stack_.size() == 1) return stack_.settle_first();
     if (!has_fixes) stack_.fold(stack_.size() - 2, 2);
-    if (has_fixes) fully_checked ? stack_.fold_like_sizes() : stack_.shed_texts();
+    if (has_fixes) fully_checked ? stack_.fold_like_sizes() : stack_.release_texts();
     if (has_fixes && landing_ && is_due()) settle();
   }
 
   /// With its diff. A proposal stands alone on HEAD, and a preview builds on those before it.
-  Candidate rehearsed(Candidate candidate) {
-    auto& first = *std::ranges::find_if(candidate.endings, &Ending::is_taken);
+  Candidate with_preview_diff(Candidate candidate) {
+    auto& first = *std::ranges::find_if(candidate.task_results, &TaskResult::is_taken);
     // Each diff holds the whole of a line, so many fixes in a very long one would take memory without bound.
     constexpr std::size_t max_whole_diffs = 4U << 20U;
     const bool abridged = options_.purpose == Purpose::preview && diff_bytes_ > max_whole_diffs;
@@ -143,23 +144,23 @@ private:
 
   /// Leaves only the candidates below the first that fails a batch check. Tells whether those have passed.
   bool drop_failing() {
-    auto ruling = batch_judge_.rule(!halt_);
-    for (const auto* task : ruling.acquitted) blame_.erase(task);
-    if (auto& refusal = ruling.refusal) {
+    auto batch = batch_bisector_.rule(!halt_);
+    for (const auto* task : batch.cleared) known_failures_.erase(task);
+    if (auto& refusal = batch.refusal) {
       const bool one_culprit = has_one_culprit(*refusal);
-      if (one_culprit) stack_.take_from(ruling.kept + 1);
-      const auto dropped = stack_.take_from(ruling.kept);
+      if (one_culprit) stack_.take_from(batch.kept + 1);
+      const auto dropped = stack_.take_from(batch.kept);
       go_back_to(dropped.unit);
       const auto fixes = dropped.taken();
       if (one_culprit && fixes.size() > 1) {
         suspect_unit_ = dropped.unit;
       } else {
         const auto shared = preparer_.logged(*fixes[0]->task, std::move(*refusal));
-        for (const auto* fix : fixes) blame_[fix->task] = shared;
+        for (const auto* fix : fixes) known_failures_[fix->task] = shared;
       }
     }
-    stack_.record(ruling.shown);
-    return !ruling.is_presumed;
+    stack_.record(batch.shown);
+    return !batch.is_presumed;
   }
 
   /// Checks and publishes all candidates, or as many as pass.
@@ -198,7 +199,7 @@ private:
     }
     // What was held against a task was found in a tree that will not come about.
     go_back_to(candidate.unit);
-    blame_.clear();
+    known_failures_.clear();
     stack_.start_over();
     if (publication.refusal || ++times_outdated_ > max_times_outdated) {
       halt_ = publication.refusal.value_or(
@@ -241,27 +242,27 @@ private:
   Workers workers_{workspace_.config.jobs, or_stand_in(checkouts_.answerer()),
                    [this](std::size_t number) { return or_stand_in(checkouts_.answerer_for(number)); }, setting_.stop};
   Lookahead lookahead_{schedule_, stack_, workers_, landing_};
-  Checker checker_{workspace_.config.checks, [this](const Check& check, const Strings& files, const Tree& tree) {
+  Checker checker_{workspace_.config.checks, [this](const Check& check, const Strings& files, const Snapshot& tree) {
                      return workers_.answer({&check, files, tree});
                    }};
   const ShowActivity show_ = [this](const std::string& activity) { show(activity); };
   FixerCalls calls_{schedule_, options_, stack_, checkouts_, setting_.host, show_};
-  Supplier supplier_{schedule_, options_, stack_, calls_};
+  FixProvider provider_{schedule_, options_, stack_, calls_};
   Prover prover_{schedule_, stack_,
-                 [this](const Source& source, const Strings& files, const Tree& tree) {
+                 [this](const Source& source, const Strings& files, const Snapshot& tree) {
                    return workers_.answer({&source, files, tree});
                  },
                  show_};
-  BatchJudge batch_judge_{stack_, checker_, workers_, show_};
+  BatchBisector batch_bisector_{stack_, checker_, workers_, show_};
   std::optional<PublishingHooks> hooks_;
   std::optional<Committer> committer_;
-  Preparer preparer_{{schedule_, options_.purpose, stack_, supplier_, calls_, checkouts_, prover_, checker_, lookahead_,
+  Preparer preparer_{{schedule_, options_.purpose, stack_, provider_, calls_, checkouts_, prover_, checker_, lookahead_,
                       committer_, setting_.host, show_, setting_.stop}};
 
   std::size_t next_unit_ = 0;
   std::size_t done_ = 0;
 
-  Blame blame_;
+  KnownFailures known_failures_;
   /// A unit that failed a batch check as a whole. Its tasks are told apart with all checks.
   std::optional<std::size_t> suspect_unit_;
   std::optional<Refusal> halt_;

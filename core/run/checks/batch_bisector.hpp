@@ -12,37 +12,37 @@ namespace fixwright {
 /// If the output names a fix's file, and the stack fails up to that fix, it is presumed to be the culprit. The run that
 /// would clear those below it is saved, since the next batch holds them too. If that shows otherwise, the fix is
 /// acquitted.
-class BatchJudge {
+class BatchBisector {
 public:
-  struct Ruling {
+  struct BatchResult {
     std::size_t kept = 0;            ///< How many candidates stay. The next one is the first that fails.
     std::optional<Refusal> refusal;  ///< Empty if all pass.
     bool is_presumed = false;        ///< Then those that stay have not passed yet.
-    std::vector<Validated> shown;    ///< Of their fixes.
-    std::vector<const Task*> acquitted;
+    std::vector<CheckStatus> shown;  ///< Of their fixes.
+    std::vector<const Task*> cleared;
   };
 
-  BatchJudge(Stack& stack, Checker& checker, Workers& workers, ShowActivity show)
+  BatchBisector(Stack& stack, Checker& checker, Workers& workers, ShowActivity show)
       : stack_(stack), checker_(checker), workers_(workers), show_(std::move(show)) {}
 
   /// `may_presume` says that another batch can follow.
-  Ruling rule(bool may_presume);
+  BatchResult rule(bool may_presume);
 
 private:
-  struct Presumption {
+  struct Suspect {
     const Task* task;
     Strings files;
     std::size_t below;  ///< How many candidates.
   };
 
-  std::vector<const Ending*> fixes_of_first(std::size_t count) const;
-  std::optional<Refusal> check_first(std::size_t count, Ruling& ruling, Checker::Care care);
+  std::vector<const TaskResult*> fixes_of_first(std::size_t count) const;
+  std::optional<Refusal> check_first(std::size_t count, BatchResult& batch, Checker::Care care);
   /// Tells the search how `count` fares.
-  void probe(std::size_t count, Bisection& search, Ruling& ruling, Checker::Care care);
+  void probe(std::size_t count, Bisection& search, BatchResult& batch, Checker::Care care);
   /// Starts on the counts that the search will try if each passes.
-  void look_ahead(Bisection search, std::map<std::size_t, Errand>& errands);
-  Bisection search_from_hints(std::size_t failing, Ruling& ruling);
-  void find_culprit(std::size_t failing, Ruling& ruling, bool may_presume);
+  void look_ahead(Bisection search, std::map<std::size_t, CheckJob>& check_jobs);
+  Bisection search_from_hints(std::size_t failing, BatchResult& batch);
+  void find_culprit(std::size_t failing, BatchResult& batch, bool may_presume);
   /// The count that ends with the first fix that was acquitted last time, or else all.
   std::size_t likeliest_to_fail() const;
 
@@ -51,8 +51,8 @@ private:
   Workers& workers_;
   ShowActivity show_;
   const std::vector<Check>& checks_ = stack_.state().workspace().config.checks;
-  std::vector<Presumption> presumed_;
-  std::vector<const Task*> acquitted_;
+  std::vector<Suspect> presumed_;
+  std::vector<const Task*> cleared_;
 };
 
 }  // namespace fixwright

@@ -7,10 +7,10 @@
 namespace fixwright {
 
 /// The same words with no CI-skip mark, closing keyword or mark of a breaking change. Doing it twice changes nothing.
-std::string inert(std::string_view text);
+std::string sanitize_message(std::string_view text);
 
-/// As `inert`, and without the orders that count only at the start of a subject.
-std::string inert_subject(std::string_view text);
+/// As `sanitize_message`, and without the orders that count only at the start of a subject.
+std::string sanitize_subject(std::string_view text);
 
 /// Whether a line of a body would be read as a trailer, a divider, a comment, a revert or a breaking change.
 bool is_special_line(std::string_view line);
