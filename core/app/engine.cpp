@@ -7,7 +7,7 @@
 #include "core/base/clock.hpp"
 #include "core/forge/forge.hpp"
 #include "core/gate/filtering.hpp"
-#include "core/publish/debts.hpp"
+#include "core/publish/deferred_writes.hpp"
 #include "core/run/schedule/undo.hpp"
 #include "core/setup/agent_presets.hpp"
 #include "core/setup/starter_config.hpp"
@@ -36,13 +36,13 @@ RepoState Engine::quiet_state() const {
   return RepoState(Workspace::open(folder_, [](const std::string&) {}));
 }
 
-std::shared_ptr<const View> Engine::look(const Request& request) {
+std::shared_ptr<const FindingsSnapshot> Engine::load(const Request& request) {
   const auto workspace = open(request);
   WriteLock::recover_if_idle(workspace);
   return view_of(RepoState(workspace), request);
 }
 
-FindingIndexes Engine::filter(const View& view, const Filter& filter, const std::string& folder, Host& host,
+FindingIndexes Engine::filter(const FindingsSnapshot& view, const Filter& filter, const std::string& folder, Host& host,
                               const std::stop_token& stop) {
   const Busy busy(host);
   return filter_findings(view.state_, *view.catalog(), filter, folder, consent_from(host, view.state_.workspace()),
@@ -59,7 +59,8 @@ void Engine::scan(const Request& request, Host& host, const std::stop_token& sto
   fixwright::scan(workspace, consent, activity_to(host), stop);
 }
 
-SourceWatch::Round Engine::follow_sources(const View& view, Strings saved, Host& host, const std::stop_token& stop) {
+SourceWatch::Round Engine::follow_sources(const FindingsSnapshot& view, Strings saved, Host& host,
+                                          const std::stop_token& stop) {
   const auto& state = view.state_;
   const std::shared_ptr<const Workspace> workspace(std::make_shared<RepoState>(state), &state.workspace());
   const std::scoped_lock lock(scanning_);
@@ -71,7 +72,7 @@ FixResult Engine::fix(const FixRequest& request, Host& host, const std::stop_tok
   return fix_findings(open(request), request, previews_, host, stop);
 }
 
-RunResult Engine::preview(const Request& request, const View& view, std::vector<Choice> choices, Host& host,
+RunResult Engine::preview(const Request& request, const FindingsSnapshot& view, std::vector<Choice> choices, Host& host,
                           const std::stop_token& stop) {
   if (!view.state_.workspace().git) {
     RunResult result;
@@ -103,12 +104,12 @@ Summary Engine::undo(const Request& request, const Strings& ids, Purpose purpose
   return summary;
 }
 
-std::shared_ptr<const View> Engine::dismiss(const View& view, const FindingIndexes& findings,
-                                            const std::optional<std::string>& reason, Audience audience) {
+std::shared_ptr<const FindingsSnapshot> Engine::dismiss(const FindingsSnapshot& view, const FindingIndexes& findings,
+                                                        const std::optional<std::string>& reason, Audience audience) {
   view.state_.workspace().repository();
   reason ? fixwright::dismiss(view.state_, *view.catalog(), findings, *reason, audience)
          : undismiss(view.state_, *view.catalog(), findings);
-  return std::make_shared<View>(view.state_, view.catalog());
+  return std::make_shared<FindingsSnapshot>(view.state_, view.catalog());
 }
 
 void Engine::name_base(const Request& request, const ReportInfo& report, const std::string& base) {
@@ -158,7 +159,7 @@ Strings Engine::commands(const Request& request) const {
   return repository_commands(*open(request));
 }
 
-Patch Engine::changes_in(const View& view, const ObjectId& commit) {
+Patch Engine::changes_in(const FindingsSnapshot& view, const ObjectId& commit) {
   const auto& state = view.state_;
   const auto& git = state.workspace().repository().git();
   const ObjectId parent(trim(git.output({"rev-parse", "--verify", commit + '^'})));
@@ -168,7 +169,7 @@ Patch Engine::changes_in(const View& view, const ObjectId& commit) {
   return patch;
 }
 
-Strings Engine::recent_commits(const View& view, int count) {
+Strings Engine::recent_commits(const FindingsSnapshot& view, int count) {
   const auto& git = view.state_.workspace().repository().git();
   return split_copies(git.attempt({"log", fmt::format("-{}", count), "--no-show-signature", "--format=%h %s"}).out,
                       '\n');
@@ -189,33 +190,33 @@ void Engine::attach_editor() {
   if (editor_lock_) return;
   const auto state = quiet_state();
   if (!state.workspace().state.writable()) return;
-  Debts(state).pay_abandoned();
-  editor_lock_ = Debts::editor_lock(state.workspace().state);
+  DeferredWrites(state).flush_abandoned();
+  editor_lock_ = DeferredWrites::editor_lock(state.workspace().state);
 }
 
 Strings Engine::adopt_debts() {
   const std::scoped_lock lock(attaching_);
   const auto folder = watch_.state_folder();
-  if (editor_lock_ || (folder && !owes_writes(*folder))) return {};
+  if (editor_lock_ || (folder && !has_deferred_writes(*folder))) return {};
   const auto state = quiet_state();
-  auto paths = state.workspace().state.writable() ? Debts(state).abandoned() : Strings();
-  if (!paths.empty()) editor_lock_ = Debts::editor_lock(state.workspace().state);
+  auto paths = state.workspace().state.writable() ? DeferredWrites(state).abandoned() : Strings();
+  if (!paths.empty()) editor_lock_ = DeferredWrites::editor_lock(state.workspace().state);
   return paths;
 }
 
 std::optional<FileChange> Engine::debt(const std::string& path) const {
   const auto state = quiet_state();
-  return Debts(state).owed(path, state.disk_text(path));
+  return DeferredWrites(state).owed(path, state.disk_text(path));
 }
 
 void Engine::pay_debt(const std::string& path) {
-  Debts(quiet_state()).pay(path);
+  DeferredWrites(quiet_state()).flush(path);
 }
 void Engine::cancel_debt(const std::string& path) {
-  Debts(quiet_state()).cancel(path);
+  DeferredWrites(quiet_state()).cancel(path);
 }
 void Engine::cancel_void_debts() {
-  Debts(quiet_state()).cancel_void();
+  DeferredWrites(quiet_state()).drop_obsolete();
 }
 
 }  // namespace fixwright

@@ -24,28 +24,29 @@ public:
   /// The top of the work tree that holds `folder`, or else `folder` itself.
   static std::string root_of(const std::string& folder);
 
-  std::shared_ptr<const View> look(const Request& request);
-  std::shared_ptr<const Sight> watch(const LoadRequest& request, Refresh refresh) {
+  std::shared_ptr<const FindingsSnapshot> load(const Request& request);
+  std::shared_ptr<const WatchResult> watch(const LoadRequest& request, Refresh refresh) {
     return watch_.look(request, refresh);
   }
 
   /// The view's findings that pass the filter. Paths count from `folder` as well as from the top.
-  static FindingIndexes filter(const View& view, const Filter& filter, const std::string& folder, Host& host,
-                               const std::stop_token& stop);
+  static FindingIndexes filter(const FindingsSnapshot& view, const Filter& filter, const std::string& folder,
+                               Host& host, const std::stop_token& stop);
 
   void scan(const Request& request, Host& host, const std::stop_token& stop);
   /// Runs the watched sources that are behind `view`, the latest one, or behind the `saved` files.
-  SourceWatch::Round follow_sources(const View& view, Strings saved, Host& host, const std::stop_token& stop);
+  SourceWatch::Round follow_sources(const FindingsSnapshot& view, Strings saved, Host& host,
+                                    const std::stop_token& stop);
   FixResult fix(const FixRequest& request, Host& host, const std::stop_token& stop);
   /// What the choices would do to the working text. A lone worded one runs its fixer and the checks, and `fix` then
   /// takes that change without another call.
-  RunResult preview(const Request& request, const View& view, std::vector<Choice> choices, Host& host,
+  RunResult preview(const Request& request, const FindingsSnapshot& view, std::vector<Choice> choices, Host& host,
                     const std::stop_token& stop);
   /// With no ids, the last run's fixes.
   Summary undo(const Request& request, const Strings& ids, Purpose purpose, Host& host, const std::stop_token& stop);
   /// Without a `reason`, shows them again. Gives the view after it.
-  static std::shared_ptr<const View> dismiss(const View& view, const FindingIndexes& findings,
-                                             const std::optional<std::string>& reason, Audience audience);
+  static std::shared_ptr<const FindingsSnapshot> dismiss(const FindingsSnapshot& view, const FindingIndexes& findings,
+                                                         const std::optional<std::string>& reason, Audience audience);
   /// Stores which text a report saw: a revision, or "worktree".
   void name_base(const Request& request, const ReportInfo& report, const std::string& base);
 
@@ -64,9 +65,9 @@ public:
   /// All that the repository supplies and that needs consent.
   Strings commands(const Request& request) const;
 
-  static Patch changes_in(const View& view, const ObjectId& commit);
+  static Patch changes_in(const FindingsSnapshot& view, const ObjectId& commit);
   /// Each as its short hash and subject, newest first.
-  static Strings recent_commits(const View& view, int count);
+  static Strings recent_commits(const FindingsSnapshot& view, int count);
   /// Stores a diff for a client that can only open files, and gives its path; empty if the state is read-only.
   std::string keep_preview(const std::string& diff);
 

@@ -222,8 +222,8 @@ void add_skipped(const Catalog& catalog, const Schedule& schedule, const Selecti
 
 }  // namespace
 
-std::shared_ptr<const View> view_of(const RepoState& state, const Request& request) {
-  return std::make_shared<View>(
+std::shared_ptr<const FindingsSnapshot> view_of(const RepoState& state, const Request& request) {
+  return std::make_shared<FindingsSnapshot>(
       state, request.catalog ? request.catalog : std::make_shared<Catalog>(load_catalog(state, request.load)));
 }
 

@@ -4,7 +4,7 @@
 
 namespace fixwright {
 
-std::shared_ptr<const View> view_of(const RepoState& state, const Request& request);
+std::shared_ptr<const FindingsSnapshot> view_of(const RepoState& state, const Request& request);
 
 /// Scans, selects, runs and hands off, as `request` says.
 FixResult fix_findings(const std::shared_ptr<const Workspace>& workspace, const FixRequest& request, Previews& previews,

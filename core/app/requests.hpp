@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/app/view.hpp"
+#include "core/app/findings_snapshot.hpp"
 #include "core/load/loading.hpp"
 #include "core/plan/filter.hpp"
 #include "core/run/driver.hpp"
@@ -22,7 +22,7 @@ struct Request {
 
 /// The findings that are still undecided, for a person to choose among.
 struct Questions {
-  const View& view;
+  const FindingsSnapshot& view;
   Selector& selector;
   /// What an option with edits would do.
   std::function<Outcome(FindingIndex, const Option&)> preview;
@@ -38,7 +38,7 @@ struct FixRequest : Request {
   Scan scan = Scan::never;
   Filter filter;
   /// Narrows what is chosen from and summed up, but not the hand-off files. In rising order.
-  std::function<FindingIndexes(const View&)> scope;
+  std::function<FindingIndexes(const FindingsSnapshot&)> scope;
 
   std::optional<std::vector<Answer>> answers;
   Selecting selecting = Selecting::none;
@@ -61,9 +61,9 @@ struct FixRequest : Request {
 };
 
 struct FixResult {
-  std::shared_ptr<const View> view;  ///< As it was before the last round.
-  FindingIndexes findings;           ///< Those that the filter let through.
-  std::optional<Summary> summary;    ///< Empty if `ask` ended the request.
+  std::shared_ptr<const FindingsSnapshot> view;  ///< As it was before the last round.
+  FindingIndexes findings;                       ///< Those that the filter let through.
+  std::optional<Summary> summary;                ///< Empty if `ask` ended the request.
   Patch preview;
   bool by_policy = false;
   bool from_sources = false;

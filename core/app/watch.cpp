@@ -104,7 +104,7 @@ std::shared_ptr<const Catalog> Watch::load(const RepoState& state, const LoadReq
   return std::make_shared<Catalog>(make_catalog(state, std::move(reports), request));
 }
 
-void Watch::renew(Sight& sight, const LoadRequest& request, bool reloads, bool git_changed) {
+void Watch::renew(WatchResult& watched, const LoadRequest& request, bool reloads, bool git_changed) {
   const auto warnings = std::make_shared<Warnings>();
   workspace_ = Workspace::open(folder_, [warnings](const std::string& text) {
     const std::scoped_lock lock(warnings->mutex);
@@ -117,35 +117,35 @@ void Watch::renew(Sight& sight, const LoadRequest& request, bool reloads, bool g
   stamps_.git = stamp_of(git_files_);
   if (reloads) stamps_.inputs = inputs_stamp(request);
   const RepoState state(workspace_);
-  const auto catalog = reloads ? load(state, request, git_changed) : sight.view->catalog();
+  const auto catalog = reloads ? load(state, request, git_changed) : watched.view->catalog();
   files_ = files_of(*catalog, workspace_->root);
   stamps_.files = stamp_of(files_);
-  const auto view = std::make_shared<View>(state.with_disk_now(), catalog);
+  const auto view = std::make_shared<FindingsSnapshot>(state.with_disk_now(), catalog);
   view->statuses();
 
   const std::scoped_lock lock(warnings->mutex);
-  sight = {view, {}, warnings->texts};
-  if (!workspace_->git) sight.problem.emplace(workspace_->git.refusal().cause);
+  watched = {view, {}, warnings->texts};
+  if (!workspace_->git) watched.problem.emplace(workspace_->git.refusal().cause);
 }
 
-std::shared_ptr<const Sight> Watch::look(const LoadRequest& request, Refresh refresh) {
+std::shared_ptr<const WatchResult> Watch::look(const LoadRequest& request, Refresh refresh) {
   const std::scoped_lock lock(mutex_);
   const auto now = stamps_now(request);
-  if (refresh == Refresh::if_changed && now == stamps_) return sight_;
+  if (refresh == Refresh::if_changed && now == stamps_) return latest_;
   if (refresh == Refresh::all) parts_.clear();
   const bool git_changed = now.git != stamps_.git;
-  const bool reloads = refresh == Refresh::all || !sight_->view || sight_->problem || now.inputs != stamps_.inputs ||
-                       (git_changed && has_unlocated(sight_->view->catalog()->findings));
+  const bool reloads = refresh == Refresh::all || !latest_->view || latest_->problem || now.inputs != stamps_.inputs ||
+                       (git_changed && has_unlocated(latest_->view->catalog()->findings));
 
-  Sight sight{sight_->view};
+  WatchResult watched{latest_->view};
   try {
-    renew(sight, request, reloads, git_changed);
+    renew(watched, request, reloads, git_changed);
   } catch (const std::exception& error) {
     const auto* own = dynamic_cast<const Error*>(&error);
-    sight.problem = own != nullptr ? *own : Error(error.what());
+    watched.problem = own != nullptr ? *own : Error(error.what());
     stamps_ = stamps_now(request);
   }
-  return sight_ = std::make_shared<Sight>(std::move(sight));
+  return latest_ = std::make_shared<WatchResult>(std::move(watched));
 }
 
 }  // namespace fixwright

@@ -4,15 +4,16 @@
 #include <memory>
 #include <mutex>
 
-#include "core/app/view.hpp"
+#include "core/app/findings_snapshot.hpp"
 #include "core/load/loading.hpp"
 
 namespace fixwright {
 
 /// The latest look at a work tree that is being watched.
-struct Sight {
-  std::shared_ptr<const View> view;  ///< Null until a look has worked. While there is a problem, the last good one.
-  std::optional<Error> problem;      ///< Why nothing can be loaded or committed here.
+struct WatchResult {
+  std::shared_ptr<const FindingsSnapshot>
+      view;                      ///< Null until a look has worked. While there is a problem, the last good one.
+  std::optional<Error> problem;  ///< Why nothing can be loaded or committed here.
   Strings warnings;
 };
 
@@ -24,7 +25,7 @@ public:
   explicit Watch(std::string folder) : folder_(std::move(folder)) {}
 
   /// The same sight as before if nothing has changed. It does not throw: a fault becomes the `problem`.
-  std::shared_ptr<const Sight> look(const LoadRequest& request, Refresh refresh);
+  std::shared_ptr<const WatchResult> look(const LoadRequest& request, Refresh refresh);
 
   /// Empty until a look has opened the work tree.
   std::optional<StateFolder> state_folder() {
@@ -49,11 +50,11 @@ private:
   std::uint64_t inputs_stamp(const LoadRequest& request) const;
   std::uint64_t stamp_of_part(const ReportInfo& report) const;
   std::shared_ptr<const Catalog> load(const RepoState& state, const LoadRequest& request, bool git_changed);
-  void renew(Sight& sight, const LoadRequest& request, bool reloads, bool git_changed);
+  void renew(WatchResult& watched, const LoadRequest& request, bool reloads, bool git_changed);
 
   std::string folder_;
   std::mutex mutex_;
-  std::shared_ptr<const Sight> sight_ = std::make_shared<Sight>();
+  std::shared_ptr<const WatchResult> latest_ = std::make_shared<WatchResult>();
   std::shared_ptr<const Workspace> workspace_;
   std::map<std::string, Part> parts_;  ///< By the report's path.
   Strings git_files_;

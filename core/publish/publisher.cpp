@@ -8,7 +8,7 @@
 #include "core/git/history.hpp"
 #include "core/git/locked_index.hpp"
 #include "core/git/working_file.hpp"
-#include "core/publish/debts.hpp"
+#include "core/publish/deferred_writes.hpp"
 #include "core/publish/write_lock.hpp"
 #include "core/state/journal.hpp"
 
@@ -41,7 +41,7 @@ public:
         repository_(state.workspace().repository()),
         host_(run.host),
         changeset_(changeset),
-        debts_(state) {
+        deferred_(state) {
     journal_.from = state.head();
     if (!changeset.commits.empty()) journal_.to = changeset.commits.back();
   }
@@ -142,7 +142,7 @@ private:
   bool plan_working(const std::string& path, const FileChange& on_head) {
     const auto disk = read_working_file(state_.root(), path);
     if (!disk && state_.index().skips_worktree(path)) return true;
-    const auto lag = debts_.owed(path, disk);
+    const auto lag = deferred_.owed(path, disk);
     const auto& saved = lag ? lag->after : disk;
     const auto own = changeset_.working.find(path);
     const auto change =
@@ -205,11 +205,11 @@ private:
           state_.workspace().warn(fmt::format(
               "{} was saved just now with changes to the fixed lines, so it does not have the fix.", draft.path()));
         }
-        debts_.cancel(draft.path());
+        deferred_.cancel(draft.path());
       });
     }
-    for (const auto& path : no_longer_owed_) debts_.cancel(path);
-    for (const auto& debt : owed_) attempt(write_file, [&] { debts_.record(debt.first, debt.second); });
+    for (const auto& path : no_longer_owed_) deferred_.cancel(path);
+    for (const auto& debt : owed_) attempt(write_file, [&] { deferred_.record(debt.first, debt.second); });
     if (lock_) {
       attempt(install_index, [&] { lock_->install(); });
       lock_.reset();
@@ -221,7 +221,7 @@ private:
     buffers_.merge(owed_);
     Strings unsaved;
     for (const auto& file : buffers_) unsaved.push_back(file.first);
-    for (const auto& path : host_.published(unsaved)) debts_.cancel(path);
+    for (const auto& path : host_.published(unsaved)) deferred_.cancel(path);
   }
 
   const Publishing& run_;
@@ -230,7 +230,7 @@ private:
   Host& host_;
   const Changeset& changeset_;
 
-  Debts debts_;
+  DeferredWrites deferred_;
   Journal journal_;
   std::optional<LockedIndex> lock_;
   std::deque<PendingWrite> pending_writes_;

@@ -5,7 +5,7 @@
 #include "core/git/history.hpp"
 #include "core/git/locked_index.hpp"
 #include "core/git/working_file.hpp"
-#include "core/publish/debts.hpp"
+#include "core/publish/deferred_writes.hpp"
 #include "core/state/journal.hpp"
 #include "core/tracking/alignment.hpp"
 
@@ -93,7 +93,7 @@ WriteLock::WriteLock(std::shared_ptr<const Workspace> workspace, FileLock lock)
     finish_publication(*this, *journal);
     folder.remove(journal_file);
   }
-  if (owes_writes(folder)) Debts(read()).pay_abandoned();
+  if (has_deferred_writes(folder)) DeferredWrites(read()).flush_abandoned();
 }
 
 WriteLock::WriteLock(const std::shared_ptr<const Workspace>& workspace, const std::stop_token& stop)
@@ -101,7 +101,7 @@ WriteLock::WriteLock(const std::shared_ptr<const Workspace>& workspace, const st
 
 void WriteLock::recover_if_idle(const std::shared_ptr<const Workspace>& workspace) {
   const auto& folder = workspace->state;
-  if (!folder.writable() || (!exists(folder.path(journal_file)) && !owes_writes(folder))) return;
+  if (!folder.writable() || (!exists(folder.path(journal_file)) && !has_deferred_writes(folder))) return;
   if (auto lock = FileLock::try_take(folder.path(lock_name))) const WriteLock recovering(workspace, std::move(*lock));
 }
 

@@ -31,18 +31,18 @@ void scan_if_asked(Engine& engine, const Arguments& arguments) {
   if (arguments.scan) engine.scan(arguments.request, host, Interruptible::token());
 }
 
-std::shared_ptr<const View> look(Engine& engine, const Arguments& arguments) {
+std::shared_ptr<const FindingsSnapshot> load(Engine& engine, const Arguments& arguments) {
   scan_if_asked(engine, arguments);
-  return engine.look(arguments.request);
+  return engine.load(arguments.request);
 }
 
-FindingIndexes filtered(const View& view, const Arguments& arguments) {
+FindingIndexes filtered(const FindingsSnapshot& view, const Arguments& arguments) {
   TerminalHost host({});
   return Engine::filter(view, arguments.request.filter, arguments.request.load.folder, host, Interruptible::token());
 }
 
 int list(Engine& engine, const Arguments& arguments) {
-  const auto view = look(engine, arguments);
+  const auto view = load(engine, arguments);
   const auto shown = filtered(*view, arguments);
   if (const auto& folder = arguments.request.results_folder; !folder.empty())
     write_review_files({{view->catalog(), shown}}, view->config(), nullptr, folder);
@@ -51,7 +51,7 @@ int list(Engine& engine, const Arguments& arguments) {
 
 int plan(Engine& engine, const Arguments& arguments) {
   const auto& request = arguments.request;
-  const auto view = look(engine, arguments);
+  const auto view = load(engine, arguments);
   const auto& catalog = *view->catalog();
   const auto findings = filtered(*view, arguments);
   const auto narrowed =
@@ -71,7 +71,7 @@ int plan(Engine& engine, const Arguments& arguments) {
 int dismiss_findings(Engine& engine, const Arguments& arguments) {
   const auto view = [&] {
     try {
-      return look(engine, arguments);
+      return load(engine, arguments);
     } catch (const NoReport& error) {
       if (error.next().kind == Hint::Kind::scan) throw;
       fail("there is no report to read. Name the one that has {} with --report FILE.", arguments.ids[0]);

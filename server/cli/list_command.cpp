@@ -13,7 +13,7 @@ namespace fixwright::cli {
 namespace {
 
 /// A source that has not run has found nothing, and its last scan knows nothing of later changes.
-void check_scans(const View& view, const Arguments& arguments) {
+void check_scans(const FindingsSnapshot& view, const Arguments& arguments) {
   const auto& reports = view.catalog()->reports;
   const bool uses_scans = std::ranges::any_of(reports, [](const ReportInfo& each) { return !each.source.empty(); });
   if (arguments.scan || !arguments.request.load.discovers()) return;
@@ -26,7 +26,7 @@ void check_scans(const View& view, const Arguments& arguments) {
 }
 
 /// A comparison with the base has let through only what a source could not do there either.
-void require_finished(const View& view, const Arguments& arguments) {
+void require_finished(const FindingsSnapshot& view, const Arguments& arguments) {
   for (const auto& report : view.catalog()->reports) {
     if (!report.failures.empty() && (report.source.empty() || arguments.request.filter.new_since.empty()))
       fail("{} is of a run that did not finish, so findings may be missing: {}. Mend that, and run the tool again.",
@@ -34,7 +34,7 @@ void require_finished(const View& view, const Arguments& arguments) {
   }
 }
 
-void print_list(const View& view, const FindingIndexes& shown, const Arguments& arguments) {
+void print_list(const FindingsSnapshot& view, const FindingIndexes& shown, const Arguments& arguments) {
   static const std::map<std::string, Exporter> exporters{{"sarif", to_sarif},
                                                          {"github", to_github_annotations},
                                                          {"gitlab", to_gitlab_code_quality},
@@ -52,7 +52,7 @@ void print_list(const View& view, const FindingIndexes& shown, const Arguments& 
 
 }  // namespace
 
-int print_and_gate(const View& view, const FindingIndexes& shown, const Arguments& arguments) {
+int print_and_gate(const FindingsSnapshot& view, const FindingIndexes& shown, const Arguments& arguments) {
   if (arguments.fail_on) check_scans(view, arguments);
   print_list(view, shown, arguments);
   if (!arguments.fail_on) return exit_ok;

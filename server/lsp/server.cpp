@@ -108,16 +108,16 @@ private:
       workspaces_.change_folders(folders_in(params.at("event").at("added")),
                                  folders_in(params.at("event").at("removed")));
     });
-    workspaces_.on_new_display = [this](const Display& display) { commands_.owed_writes().review(display); };
+    workspaces_.on_new_display = [this](const EditorModel& model) { commands_.deferred_writes().review(model); };
     workspaces_.on_adopted_debts = [this](const Scope& scope, const Strings& paths) {
-      commands_.owed_writes().adopt(scope, paths);
+      commands_.deferred_writes().adopt(scope, paths);
     };
   }
 
   void follow(const std::optional<std::string>& path, std::chrono::milliseconds delay) {
     if (!path) return;
     workspaces_.follow(*path, delay);
-    commands_.owed_writes().changed(*path);
+    commands_.deferred_writes().changed(*path);
   }
 
   void bind_documents() {
@@ -129,13 +129,13 @@ private:
     connection.on_notification("textDocument/didSave", [this](const Json& params) {
       const auto path = client_.path_of(params.at("textDocument").at("uri").get<std::string>());
       if (!path) return;
-      commands_.owed_writes().saved(*path);
+      commands_.deferred_writes().saved(*path);
       sources_.saved(*path);
     });
     connection.on_notification("textDocument/didClose", [this](const Json& params) {
       const auto path = client_.close(params);
       if (!path) return;
-      commands_.owed_writes().closed(*path);
+      commands_.deferred_writes().closed(*path);
       workspaces_.follow(*path, 0ms);
     });
   }
@@ -158,9 +158,9 @@ private:
   }
 
   void list_findings(const Reply& reply) {
-    workspaces_.in_background([this, reply, displays = workspaces_.displays()] {
+    workspaces_.in_background([this, reply, models = workspaces_.models()] {
       try {
-        transport_.post([reply, json = findings_json(displays, client_.counting())] { reply.raw(json); });
+        transport_.post([reply, json = findings_json(models, client_.counting())] { reply.raw(json); });
       } catch (const std::exception& error) {
         transport_.post(
             [reply, message = std::string(error.what())] { reply.fail(ErrorCode::request_failed, message); });

@@ -29,9 +29,9 @@ private:
 };
 
 /// Reports that the client names replace the sources' scans.
-bool has_watched_sources(const Display& display) {
-  return display.view && display.problem.empty() && display.scope.report_patterns.empty() &&
-         std::ranges::any_of(display.config.sources, &Source::watch);
+bool has_watched_sources(const EditorModel& model) {
+  return model.view && model.problem.empty() && model.scope.report_patterns.empty() &&
+         std::ranges::any_of(model.config.sources, &Source::watch);
 }
 
 }  // namespace
@@ -59,15 +59,15 @@ void WatchedSources::run_soon() {
   client_.transport().after(std::chrono::milliseconds(static_cast<int>(1000 * wait)), [this] { run(); });
 }
 
-bool WatchedSources::catch_up(const Display& display, const std::set<std::string>& saved) {
-  const auto& root = display.scope.root;
+bool WatchedSources::catch_up(const EditorModel& model, const std::set<std::string>& saved) {
+  const auto& root = model.scope.root;
   Strings own;
   for (const auto& path : saved) {
     if (const auto below = path_below(root, path)) own.emplace_back(*below);
   }
   try {
     ScanHost host(client_, root, stop_.get_token());
-    const auto round = display.scope.engine->follow_sources(*display.view, std::move(own), host, stop_.get_token());
+    const auto round = model.scope.engine->follow_sources(*model.view, std::move(own), host, stop_.get_token());
     for (const auto& failure : round.failures)
       client_.show(MessageType::warning, "fixwright keeps the earlier findings, because " + render_error(failure));
     return round.scanned;
@@ -78,12 +78,12 @@ bool WatchedSources::catch_up(const Display& display, const std::set<std::string
 }
 
 void WatchedSources::run() {
-  auto displays = workspaces_.displays();
-  std::erase_if(displays, [](const auto& display) { return !has_watched_sources(*display); });
-  worker_.add([this, displays = std::move(displays), saved = std::exchange(saved_, {})] {
+  auto models = workspaces_.models();
+  std::erase_if(models, [](const auto& model) { return !has_watched_sources(*model); });
+  worker_.add([this, models = std::move(models), saved = std::exchange(saved_, {})] {
     Strings scanned;
-    for (const auto& display : displays) {
-      if (catch_up(*display, saved)) scanned.push_back(display->scope.root);
+    for (const auto& model : models) {
+      if (catch_up(*model, saved)) scanned.push_back(model->scope.root);
     }
     client_.transport().post([this, scanned] {
       const auto next = [this] {

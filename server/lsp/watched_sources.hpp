@@ -22,7 +22,7 @@ private:
   void run_soon();
   void run();
   /// On the worker. Gives whether a source has run.
-  bool catch_up(const Display& display, const std::set<std::string>& saved);
+  bool catch_up(const EditorModel& model, const std::set<std::string>& saved);
 
   Client& client_;
   Workspaces& workspaces_;

@@ -63,9 +63,8 @@ void Workspaces::refresh(const std::string& root, Refresh refresh) {
   loader_.add([this, refresh, scope = workspace->second.scope, latest = workspace->second.latest,
                counting = client_.counting()] {
     adopt_debts(scope);
-    if (auto display = refresh_display(scope, **latest, refresh, counting)) {
-      client_.transport().post(
-          [this, root = scope.root, display = *latest = std::move(display)] { adopt(root, display); });
+    if (auto model = refresh_model(scope, **latest, refresh, counting)) {
+      client_.transport().post([this, root = scope.root, model = *latest = std::move(model)] { adopt(root, model); });
     }
   });
 }
@@ -96,45 +95,45 @@ void Workspaces::poll() {
   });
 }
 
-void Workspaces::adopt(const std::string& root, const std::shared_ptr<const Display>& display) {
+void Workspaces::adopt(const std::string& root, const std::shared_ptr<const EditorModel>& model) {
   const auto workspace = workspaces_.find(root);
   if (workspace == workspaces_.end()) return;
-  const auto previous = std::exchange(workspace->second.display, display);
+  const auto previous = std::exchange(workspace->second.model, model);
   publish_all();
-  if (on_new_display) on_new_display(*display);
+  if (on_new_display) on_new_display(*model);
 
-  const auto& warnings = display->sight->warnings;
+  const auto& warnings = model->watched->warnings;
   for (const auto& warning : warnings) client_.log(MessageType::warning, warning);
   const auto fresh = std::ranges::find_if(warnings, [&](const auto& warning) { return !told_.contains(warning); });
   if (fresh != warnings.end()) client_.show(MessageType::warning, "fixwright: " + *fresh);
   told_.insert(warnings.begin(), warnings.end());
   // A folder that has nothing to do with fixwright gets no message.
-  const auto matters = [](const Display& each) {
+  const auto matters = [](const EditorModel& each) {
     return !each.problem.empty() && (!each.catalog->reports.empty() || each.is_configured);
   };
-  if (matters(*display) && (!matters(*previous) || previous->problem != display->problem)) {
-    client_.show(MessageType::warning, "fixwright cannot commit fixes: " + display->problem);
+  if (matters(*model) && (!matters(*previous) || previous->problem != model->problem)) {
+    client_.show(MessageType::warning, "fixwright cannot commit fixes: " + model->problem);
   }
 }
 
-Workspaces::Displays Workspaces::displays() const {
-  Displays displays;
+Workspaces::EditorModels Workspaces::models() const {
+  EditorModels models;
   for (const auto& entry : workspaces_) {
-    if (!entry.second.display->scope.root.empty()) displays.push_back(entry.second.display);
+    if (!entry.second.model->scope.root.empty()) models.push_back(entry.second.model);
   }
-  return displays;
+  return models;
 }
 
-std::shared_ptr<const Display> Workspaces::display_showing(const std::string& path) const {
+std::shared_ptr<const EditorModel> Workspaces::display_showing(const std::string& path) const {
   const auto found = std::find_if(workspaces_.rbegin(), workspaces_.rend(),
-                                  [&](const auto& entry) { return entry.second.display->files.contains(path); });
-  return found == workspaces_.rend() ? nullptr : found->second.display;
+                                  [&](const auto& entry) { return entry.second.model->files.contains(path); });
+  return found == workspaces_.rend() ? nullptr : found->second.model;
 }
 
-std::shared_ptr<const Display> Workspaces::display_holding(const std::string& path) const {
+std::shared_ptr<const EditorModel> Workspaces::display_holding(const std::string& path) const {
   const auto found = std::find_if(workspaces_.rbegin(), workspaces_.rend(),
                                   [&](const auto& entry) { return path_below(entry.first, path).has_value(); });
-  return found == workspaces_.rend() ? nullptr : found->second.display;
+  return found == workspaces_.rend() ? nullptr : found->second.model;
 }
 
 void Workspaces::follow(const std::string& path, std::chrono::milliseconds delay) {
@@ -145,8 +144,8 @@ void Workspaces::follow(const std::string& path, std::chrono::milliseconds delay
 }
 
 void Workspaces::publish(const std::string& path) {
-  const auto display = display_showing(path);
-  const auto* file = display ? &display->files.at(path) : nullptr;
+  const auto model = display_showing(path);
+  const auto* file = model ? &model->files.at(path) : nullptr;
   const auto buffer = client_.buffers().find(path);
   const auto send = [&](const std::string& uri, std::string_view diagnostics) {
     client_.connection().notify_raw("textDocument/publishDiagnostics",
@@ -157,10 +156,10 @@ void Workspaces::publish(const std::string& path) {
     return;
   }
   std::string followed;
-  Published next{display->scope.uri_of(path), file->signature};
+  Published next{model->scope.uri_of(path), file->signature};
   if (buffer != client_.buffers().end()) {
     PlaceFollower follower(in_checkout_form(buffer->second.text, file->disk), client_.counting());
-    followed = diagnostics_json(*display, file->findings, follower);
+    followed = diagnostics_json(*model, file->findings, follower);
     next = {buffer->second.uri, Digest().add(followed).value()};
   }
   auto& old = published_[path];
@@ -177,12 +176,12 @@ void Workspaces::publish_all() {
   std::size_t sources = 0;
   bool configured = false;
   for (const auto& entry : published_) closed.insert(entry.first);
-  for (const auto& display : displays()) {
-    for (const auto& file : display->files) closed.insert(file.first);
-    for (const auto status : display->statuses) ++counts.at(static_cast<std::size_t>(status));
-    reports += display->catalog->reports.size();
-    sources += display->config.sources.size();
-    configured |= display->is_configured;
+  for (const auto& model : models()) {
+    for (const auto& file : model->files) closed.insert(file.first);
+    for (const auto status : model->statuses) ++counts.at(static_cast<std::size_t>(status));
+    reports += model->catalog->reports.size();
+    sources += model->config.sources.size();
+    configured |= model->is_configured;
   }
   for (const auto& buffer : client_.buffers()) {
     if (closed.erase(buffer.first) > 0) publish(buffer.first);

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "server/lsp/client.hpp"
-#include "server/lsp/findings/display.hpp"
+#include "server/lsp/findings/editor_model.hpp"
 #include "server/lsp/worker.hpp"
 
 namespace fixwright::lsp {
@@ -17,7 +17,7 @@ namespace fixwright::lsp {
 /// It belongs to the loop's thread.
 class Workspaces {
 public:
-  using Displays = std::vector<std::shared_ptr<const Display>>;
+  using EditorModels = std::vector<std::shared_ptr<const EditorModel>>;
   explicit Workspaces(Client& client) : client_(client) {}
 
   /// `reports` are the client's patterns; a relative one counts from each folder.
@@ -31,17 +31,17 @@ public:
   /// Runs a task that only reads displays, off the loop.
   void in_background(std::function<void()> task) { loader_.add(std::move(task)); }
 
-  Displays displays() const;
+  EditorModels models() const;
   /// The display that shows findings in this file; null if none does.
-  std::shared_ptr<const Display> display_showing(const std::string& path) const;
+  std::shared_ptr<const EditorModel> display_showing(const std::string& path) const;
   /// The innermost workspace that holds the path; null if none does.
-  std::shared_ptr<const Display> display_holding(const std::string& path) const;
+  std::shared_ptr<const EditorModel> display_holding(const std::string& path) const;
 
   /// The file was opened, edited or closed.
   void follow(const std::string& path, std::chrono::milliseconds delay);
 
   /// Called with each new display.
-  std::function<void(const Display&)> on_new_display;
+  std::function<void(const EditorModel&)> on_new_display;
   /// Called with the files that an earlier server still owed a write, from the top.
   std::function<void(const Scope&, const Strings&)> on_adopted_debts;
 
@@ -49,16 +49,16 @@ private:
   struct Workspace {
     Scope scope;
     /// The loader's own latest display, so that queued refreshes build on one another.
-    std::shared_ptr<std::shared_ptr<const Display>> latest =
-        std::make_shared<std::shared_ptr<const Display>>(std::make_shared<Display>());
-    std::shared_ptr<const Display> display = *latest;
+    std::shared_ptr<std::shared_ptr<const EditorModel>> latest =
+        std::make_shared<std::shared_ptr<const EditorModel>>(std::make_shared<EditorModel>());
+    std::shared_ptr<const EditorModel> model = *latest;
   };
 
   void add_folder(const std::string& spelt, const std::string& root);
   void poll();
   /// On the loader.
   void adopt_debts(const Scope& scope);
-  void adopt(const std::string& root, const std::shared_ptr<const Display>& display);
+  void adopt(const std::string& root, const std::shared_ptr<const EditorModel>& model);
   void publish(const std::string& path);
   void publish_all();
 

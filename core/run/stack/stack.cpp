@@ -48,7 +48,7 @@ Stack::Stack(const RepoState& state, std::span<const Finding> findings, Host& ho
       host_(host),
       committing_(committing),
       applied_fixes_(std::in_place, state, findings),
-      debts_(state),
+      deferred_(state),
       base_(state.head().commit),
       standings_(findings.size()) {}
 
@@ -74,7 +74,7 @@ FileText Stack::published_text(Layer layer, const std::string& path) {
   if (const auto known = working_.find(path); known != working_.end()) return known->second;
   const auto& disk = state_.disk_text(path);
   if (!disk && state_.index().skips_worktree(path)) return head(path);
-  const auto owed = debts_->owed(path, disk);
+  const auto owed = deferred_->owed(path, disk);
   return working_[path] = host_.working_text(path, owed ? owed->after : disk);
 }
 
@@ -244,7 +244,7 @@ void Stack::record(const std::vector<CheckStatus>& checks) {
 
 void Stack::move_to(const RepoState& state) {
   state_ = state;
-  debts_.emplace(state_);
+  deferred_.emplace(state_);
   working_.clear();
 }
 

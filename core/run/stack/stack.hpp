@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/host/host.hpp"
-#include "core/publish/debts.hpp"
+#include "core/publish/deferred_writes.hpp"
 #include "core/run/stack/candidate.hpp"
 #include "core/run/stack/composer.hpp"
 #include "core/tracking/applied_fixes.hpp"
@@ -74,7 +74,7 @@ private:
   Host& host_;
   bool committing_;
   std::optional<AppliedFixes> applied_fixes_;
-  std::optional<Debts> debts_;
+  std::optional<DeferredWrites> deferred_;
   std::unordered_map<std::string, FileText> working_;
 
   ObjectId base_;

@@ -42,7 +42,7 @@ void ask_about_rest(CommandContext& context, const Questions& questions) {
     Strings buttons;
     std::string safety;
     for (const auto& option : finding.options) {
-      if (!context.display.is_usable(finding, option)) continue;
+      if (!context.model.is_usable(finding, option)) continue;
       buttons.push_back(shortened(option.heading(), 60));
       if (option.safety != Safety::safe) safety = fmt::format(" (safety: {})", name(option.safety));
     }

@@ -28,49 +28,49 @@ void CommandQueue::execute(const Json& params, const Reply& reply) {
   workspaces_.when_loaded([this, queued] { start(queued); });
 }
 
-std::shared_ptr<const Display> CommandQueue::display_for(const Json& argument) const {
+std::shared_ptr<const EditorModel> CommandQueue::display_for(const Json& argument) const {
   for (const auto* key : {"/root", "/open"}) {
     const auto& uri = at_path(argument, key);
-    if (auto display =
+    if (auto model =
             uri.is_string() ? workspaces_.display_holding(real_path(path_of_uri(uri.get<std::string>()))) : nullptr)
-      return display;
+      return model;
   }
-  auto displays = workspaces_.displays();
-  if (displays.empty()) fail("no folder is open.");
+  auto models = workspaces_.models();
+  if (models.empty()) fail("no folder is open.");
   const auto& id = at_path(argument, "/id");
-  const auto fit = [&](const std::shared_ptr<const Display>& display) {
-    return std::tuple(id.is_string() && display->catalog->find(id.get<std::string>()),
-                      display->scope.root == last_root_, !display->catalog->findings.empty());
+  const auto fit = [&](const std::shared_ptr<const EditorModel>& model) {
+    return std::tuple(id.is_string() && model->catalog->find(id.get<std::string>()), model->scope.root == last_root_,
+                      !model->catalog->findings.empty());
   };
-  return *std::ranges::max_element(displays, {}, fit);
+  return *std::ranges::max_element(models, {}, fit);
 }
 
 void CommandQueue::start(const Queued& queued) {
-  std::shared_ptr<const Display> display;
+  std::shared_ptr<const EditorModel> model;
   try {
     if (finishing_) fail("the server is shutting down.");
-    display = display_for(queued.argument);
+    model = display_for(queued.argument);
     if (const auto& report = at_path(queued.argument, "/open"); report.is_string())
-      workspaces_.open_report(display->scope.root, real_path(path_of_uri(report.get<std::string>())));
+      workspaces_.open_report(model->scope.root, real_path(path_of_uri(report.get<std::string>())));
   } catch (const std::exception& error) {
     return queued.reply ? queued.reply->fail(ErrorCode::invalid_params, error.what())
                         : client_.show(MessageType::error, error.what());
   }
   // An open question would hold this command up for as long as it is overlooked.
   client_.withdraw_questions();
-  last_root_ = display->scope.root;
+  last_root_ = model->scope.root;
   const auto token =
       queued.progress_token.is_null() ? Json(fmt::format("fixwright-{}", ++started_)) : queued.progress_token;
   running_.emplace(token, queued.stop);
-  (queued.command->scans ? scanner_ : worker_).add([this, queued, display, token] {
-    client_.transport().post([this, queued, display, token, completion = run(queued, *display, token)] {
+  (queued.command->scans ? scanner_ : worker_).add([this, queued, model, token] {
+    client_.transport().post([this, queued, model, token, completion = run(queued, *model, token)] {
       running_.erase(token);
-      end(queued, *display, completion);
+      end(queued, *model, completion);
     });
   });
 }
 
-CommandQueue::Completion CommandQueue::run(const Queued& queued, const Display& display, const Json& token) {
+CommandQueue::Completion CommandQueue::run(const Queued& queued, const EditorModel& model, const Json& token) {
   const auto stop = queued.stop.get_token();
   const auto create = [&] {
     return client_.can().work_done_progress && client_.call("window/workDoneProgress/create", {{"token", token}}, 2);
@@ -81,16 +81,16 @@ CommandQueue::Completion CommandQueue::run(const Queued& queued, const Display& 
   };
   report({{"kind", "begin"}, {"title", queued.command->activity}, {"cancellable", true}, {"percentage", 0}});
   Completion completion;
-  EditorHost host(client_, display.scope, shows_progress ? token : Json(), stop);
+  EditorHost host(client_, model.scope, shows_progress ? token : Json(), stop);
   try {
-    auto& engine = *display.scope.engine;
+    auto& engine = *model.scope.engine;
     engine.attach_editor();
     const auto warn = [this](const std::string& warning) {
       client_.show(MessageType::warning, "fixwright: " + warning);
     };
     CommandContext context{
-        client_, engine, {.load = display.scope.load_request(), .warn = warn, .catalog = display.catalog},
-        display, host,   queued.argument,
+        client_, engine, {.load = model.scope.load_request(), .warn = warn, .catalog = model.catalog},
+        model,   host,   queued.argument,
         stop};
     completion.result = queued.command->run(context);
     completion.unsaved = host.unsaved();
@@ -105,14 +105,14 @@ CommandQueue::Completion CommandQueue::run(const Queued& queued, const Display& 
   return completion;
 }
 
-void CommandQueue::end(const Queued& queued, const Display& display, Completion completion) {
-  const auto& root = display.scope.root;
-  for (const auto& path : completion.unsaved) owed_.add(display.scope, join_path(root, path));
+void CommandQueue::end(const Queued& queued, const EditorModel& model, Completion completion) {
+  const auto& root = model.scope.root;
+  for (const auto& path : completion.unsaved) owed_.add(model.scope, join_path(root, path));
   // Helix shows only the start of the last message.
   const std::string advice = completion.lacked_consent ? std::string(trust_advice) + ' ' : "";
   if (!completion.error.empty()) {
     completion.error.insert(0, advice);
-    tell({MessageType::error, completion.error}, display.scope);
+    tell({MessageType::error, completion.error}, model.scope);
     if (queued.reply) queued.reply->fail(completion.code, completion.error);
     return;
   }
@@ -129,9 +129,9 @@ void CommandQueue::end(const Queued& queued, const Display& display, Completion 
     const bool came_to_nothing =
         queued.stop.stop_requested() && summary->count(&Outcome::skipped) == summary->outcomes.size();
     auto notice = came_to_nothing ? Notice{.message = "Cancelled. Nothing was fixed."}
-                                  : notice_for(*summary, *display.catalog, completion.unsaved);
+                                  : notice_for(*summary, *model.catalog, completion.unsaved);
     notice.message.insert(0, advice);
-    tell(notice, display.scope);
+    tell(notice, model.scope);
   }
   if (completion.result.pull_request) workspaces_.show_pull_request(root, *completion.result.pull_request);
   // The answer waits for the new diagnostics, so that a client which acts on it sees the result.

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "server/lsp/commands/commands.hpp"
+#include "server/lsp/commands/deferred_write_keeper.hpp"
 #include "server/lsp/commands/notice.hpp"
-#include "server/lsp/commands/owed_writes.hpp"
 #include "server/lsp/workspaces.hpp"
 
 namespace fixwright::lsp {
@@ -21,7 +21,7 @@ public:
   void execute(const Json& params, const Reply& reply);
   void cancel(const Json& progress_token);
 
-  OwedWrites& owed_writes() { return owed_; }
+  DeferredWriteKeeper& deferred_writes() { return owed_; }
 
   /// Stops all commands, pays what is owed, and then calls `done`.
   void finish(std::function<void()> done);
@@ -43,10 +43,10 @@ private:
   };
 
   void start(const Queued& queued);
-  std::shared_ptr<const Display> display_for(const Json& argument) const;
+  std::shared_ptr<const EditorModel> display_for(const Json& argument) const;
   /// On the worker.
-  Completion run(const Queued& queued, const Display& display, const Json& token);
-  void end(const Queued& queued, const Display& display, Completion completion);
+  Completion run(const Queued& queued, const EditorModel& model, const Json& token);
+  void end(const Queued& queued, const EditorModel& model, Completion completion);
   void tell(const Notice& notice, const Scope& scope);
 
   Client& client_;
@@ -57,7 +57,7 @@ private:
 
   std::string last_root_;
 
-  OwedWrites owed_{client_, worker_};
+  DeferredWriteKeeper owed_{client_, worker_};
   Worker worker_;
   Worker scanner_;
 };

@@ -25,7 +25,7 @@ FindingIndex finding_in(const Catalog& catalog, const CommandContext& context) {
 
 /// Among the findings that the editor shows.
 FindingIndex finding_of(const CommandContext& context) {
-  return finding_in(*context.display.catalog, context);
+  return finding_in(*context.model.catalog, context);
 }
 
 CommandResult result_of(Summary summary) {
@@ -67,7 +67,7 @@ CommandResult fix(CommandContext& context, FixRequest request) {
 }
 
 CommandResult apply_where(CommandContext& context, const std::function<bool(const Catalog&, FindingIndex)>& wanted) {
-  const auto scope = [&](const View& view) {
+  const auto scope = [&](const FindingsSnapshot& view) {
     FindingIndexes findings;
     for (FindingIndex i = 0; i < view.catalog()->findings.size(); ++i) {
       if (wanted(*view.catalog(), i)) findings.push_back(i);
@@ -79,7 +79,7 @@ CommandResult apply_where(CommandContext& context, const std::function<bool(cons
 }
 
 CommandResult apply(CommandContext& context) {
-  const auto with_prerequisites = [&](const View& view) {
+  const auto with_prerequisites = [&](const FindingsSnapshot& view) {
     const auto index = finding_in(*view.catalog(), context);
     auto findings = open_prerequisites(*view.catalog(), view.statuses(), index);
     findings.push_back(index);
@@ -95,7 +95,7 @@ CommandResult apply(CommandContext& context) {
 }
 
 CommandResult apply_many(CommandContext& context) {
-  const auto named = findings_named(*context.display.catalog, context);
+  const auto named = findings_named(*context.model.catalog, context);
   return apply_where(context, [&](const Catalog&, FindingIndex index) { return named.contains(index); });
 }
 
@@ -118,33 +118,33 @@ CommandResult apply_policy(CommandContext& context) {
 
 /// Each finding's first safe option with edits, else its first with edits.
 CommandResult preview_many(CommandContext& context) {
-  const auto& display = context.display;
+  const auto& model = context.model;
   std::vector<Choice> choices;
-  for (const auto index : findings_named(*display.catalog, context)) {
-    const auto& options = display.catalog->findings[index].options;
+  for (const auto index : findings_named(*model.catalog, context)) {
+    const auto& options = model.catalog->findings[index].options;
     const auto best = std::ranges::min_element(options, {}, [](const Option& option) {
       return std::pair(option.is_prose_only() || option.problem, option.safety != Safety::safe);
     });
-    if (display.statuses[index] == Status::open && best != options.end() && !best->is_prose_only() && !best->problem)
+    if (model.statuses[index] == Status::open && best != options.end() && !best->is_prose_only() && !best->problem)
       choices.push_back({index, &*best});
   }
   if (choices.empty()) fail("none of these findings is open and comes with edits, so there is nothing to show.");
   const auto title = counted(choices.size(), "fix", "fixes");
   return diff_result(
       context, title,
-      context.engine.preview(context.request, *display.view, std::move(choices), context.host, context.stop).preview);
+      context.engine.preview(context.request, *model.view, std::move(choices), context.host, context.stop).preview);
 }
 
 CommandResult preview(CommandContext& context) {
   if (!context.argument.contains("id") && context.argument.contains("ids")) return preview_many(context);
   const auto index = finding_of(context);
-  const auto& finding = context.display.catalog->findings[index];
+  const auto& finding = context.model.catalog->findings[index];
   const auto letter = upper(context.argument.value("option", "A"));
   const auto* option = letter.size() == 1 ? finding.option(letter[0]) : nullptr;
   if (option == nullptr) fail("{} has no option {}.", finding.id, letter);
 
   auto result =
-      context.engine.preview(context.request, *context.display.view,
+      context.engine.preview(context.request, *context.model.view,
                              {{.finding = index, .option = option, .by_id = true}}, context.host, context.stop);
   if (std::ranges::any_of(result.summary.outcomes,
                           [](const Outcome& each) { return each.refusal && each.refusal->code != Code::proposed; }))
@@ -154,7 +154,7 @@ CommandResult preview(CommandContext& context) {
 
 CommandResult show_commit(CommandContext& context) {
   const auto index = finding_of(context);
-  const auto& view = *context.display.view;
+  const auto& view = *context.model.view;
   const auto commit = view.commit_of(index);
   if (commit.empty()) fail("no commit of fixwright's has fixed {}.", text_of(context, "id"));
   return diff_result(context, fmt::format("Commit {:.7}", commit), Engine::changes_in(view, commit));
@@ -163,11 +163,11 @@ CommandResult show_commit(CommandContext& context) {
 CommandResult dismiss_finding(CommandContext& context) {
   const auto findings = context.argument.contains("id") || !context.argument.contains("ids")
                             ? std::set{finding_of(context)}
-                            : findings_named(*context.display.catalog, context);
+                            : findings_named(*context.model.catalog, context);
   const auto reason =
       context.argument.value("undo", false) ? std::nullopt : std::optional(context.argument.value("reason", ""));
   const bool is_shared = context.argument.value("shared", false);
-  Engine::dismiss(*context.display.view, {findings.begin(), findings.end()}, reason,
+  Engine::dismiss(*context.model.view, {findings.begin(), findings.end()}, reason,
                   is_shared ? Audience::team : Audience::user);
   if (is_shared && reason)
     context.client.show(MessageType::info, fmt::format("Dismissed. Commit {} to share that.", shared_dismissals_file));
@@ -205,11 +205,11 @@ CommandResult scan_sources(CommandContext& context) {
 }
 
 CommandResult init(CommandContext& context) {
-  if (!exists(join_path(context.display.scope.root, config_files[0]))) {
+  if (!exists(join_path(context.model.scope.root, config_files[0]))) {
     const auto notes = context.engine.init(context.request, "").value_or(Strings());
     context.client.show(MessageType::info, fmt::format("Wrote {}, with: {}.", config_files[0], join(notes, "; ")));
   }
-  if (load_config(context.display.scope.root).sources.empty())
+  if (load_config(context.model.scope.root).sources.empty())
     fail("{} names no linter that is ready to run. Install one and remove that file, or add a [[source]] to it.",
          config_files[0]);
   return scan_sources(context);
@@ -217,7 +217,7 @@ CommandResult init(CommandContext& context) {
 
 std::string ask_for_base(CommandContext& context, const ReportInfo& report) {
   Strings buttons{"The files as they are now"};
-  for (const auto& line : Engine::recent_commits(*context.display.view, 3))
+  for (const auto& line : Engine::recent_commits(*context.model.view, 3))
     buttons.push_back(shortened(one_line(line), 60));
   const auto question = fmt::format(
       "Which version of the code was {} made from? A wrong answer puts fixes in wrong places.", report.name);
@@ -227,7 +227,7 @@ std::string ask_for_base(CommandContext& context, const ReportInfo& report) {
 }
 
 CommandResult set_base(CommandContext& context) {
-  const auto& catalog = *context.display.catalog;
+  const auto& catalog = *context.model.catalog;
   const auto& report = catalog.reports[catalog.findings[finding_of(context)].report];
   const auto base = context.argument.contains("base") ? text_of(context, "base") : ask_for_base(context, report);
   if (!base.empty()) context.engine.name_base(context.request, report, base);

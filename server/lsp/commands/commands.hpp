@@ -14,7 +14,7 @@ struct CommandContext {
   Client& client;
   Engine& engine;
   Request request;
-  const Display& display;
+  const EditorModel& model;
   EditorHost& host;
   const Json& argument;
   std::stop_token stop;

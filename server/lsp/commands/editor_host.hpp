@@ -5,7 +5,7 @@
 
 #include "core/host/host.hpp"
 #include "server/lsp/commands/buffer_editor.hpp"
-#include "server/lsp/findings/display.hpp"
+#include "server/lsp/findings/editor_model.hpp"
 
 namespace fixwright::lsp {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/base/unicode.hpp"
-#include "server/lsp/findings/display.hpp"
+#include "server/lsp/findings/editor_model.hpp"
 #include "server/lsp/hints.hpp"
 
 namespace fixwright::lsp {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "server/lsp/findings/diagnostics.hpp"
-#include "server/lsp/findings/spot.hpp"
+#include "server/lsp/findings/findings_at_cursor.hpp"
 
 namespace fixwright::lsp {
 namespace {
@@ -15,7 +15,7 @@ constexpr std::string_view base_kind = "quickfix.fixwright";
 
 class ActionList {
 public:
-  explicit ActionList(Spot& spot) : spot_(spot), display_(*spot.display), catalog_(*display_.catalog) {}
+  explicit ActionList(FindingsAtCursor& spot) : spot_(spot), display_(*spot.model), catalog_(*display_.catalog) {}
 
   Json build() {
     for (const auto add : {&ActionList::add_fixes, &ActionList::add_phase, &ActionList::add_rule,
@@ -99,8 +99,8 @@ private:
     add("Dismiss for the team: " + label_of(finding), "dismiss", {{"id", finding.id}, {"shared", true}});
   }
 
-  Spot& spot_;
-  const Display& display_;
+  FindingsAtCursor& spot_;
+  const EditorModel& display_;
   const Catalog& catalog_;
   Json actions_ = Json::array();
   std::set<std::string> seen_;
@@ -130,7 +130,7 @@ Json of_kinds(const Json& actions, const Json& only) {
 
 Json code_actions(Client& client, const Workspaces& workspaces, const Json& params) {
   constexpr int automatic_trigger = 2;
-  auto spot = spot_at(client, workspaces, params, params.at("range").get<protocol::Range>());
+  auto spot = findings_at(client, workspaces, params, params.at("range").get<protocol::Range>());
   const auto& only = at_path(params, "/context/only");
   // Actions on save would run every option, one after another.
   if (!spot || (only.is_array() && at_path(params, "/context/triggerKind") == automatic_trigger)) return Json::array();

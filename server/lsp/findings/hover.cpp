@@ -4,14 +4,14 @@
 
 #include "core/base/unicode.hpp"
 #include "core/output/markdown.hpp"
-#include "server/lsp/findings/spot.hpp"
+#include "server/lsp/findings/findings_at_cursor.hpp"
 #include "server/lsp/hints.hpp"
 
 namespace fixwright::lsp {
 namespace {
 
-std::string hover_text(const Display& display, FindingIndex index, bool markdown) {
-  const auto& finding = display.catalog->findings[index];
+std::string hover_text(const EditorModel& model, FindingIndex index, bool markdown) {
+  const auto& finding = model.catalog->findings[index];
   // A report must not be able to put a link or an image into the editor.
   const auto plain = [&](std::string_view text) {
     return markdown ? replace_all(markdown_escaped(shortened(text, 2000)), "\n", "  \n") : std::string(text);
@@ -19,7 +19,7 @@ std::string hover_text(const Display& display, FindingIndex index, bool markdown
   const auto bold = [&](std::string_view text) {
     return markdown ? fmt::format("**{}**", plain(text)) : std::string(text);
   };
-  const auto phase = display.catalog->phase_of(index);
+  const auto phase = model.catalog->phase_of(index);
   Strings parts{fmt::format("{} · {}{}", bold(label_of(finding)), name(finding.severity),
                             phase == 0 ? "" : fmt::format(" · Phase {}", phase)),
                 plain(finding.description.empty() ? finding.title : finding.description)};
@@ -33,7 +33,7 @@ std::string hover_text(const Display& display, FindingIndex index, bool markdown
   Strings options;
   for (const auto& option : finding.options) {
     auto remark = option.problem ? option.problem->message(render) : option.description;
-    if (!option.problem && !display.is_usable(finding, option)) remark = "needs a [[fixer]] in fixwright.toml";
+    if (!option.problem && !model.is_usable(finding, option)) remark = "needs a [[fixer]] in fixwright.toml";
     options.push_back(
         fmt::format("- {}{}{}", plain(option.heading()),
                     option.safety == Safety::safe ? "" : fmt::format(" (safety: {})", name(option.safety)),
@@ -47,11 +47,11 @@ std::string hover_text(const Display& display, FindingIndex index, bool markdown
 
 Json hover(Client& client, const Workspaces& workspaces, const Json& params) {
   const auto position = params.at("position").get<protocol::Position>();
-  const auto spot = spot_at(client, workspaces, params, {position, position});
+  const auto spot = findings_at(client, workspaces, params, {position, position});
   if (!spot || spot->findings.empty()) return nullptr;
   const bool markdown = client.can().markdown_hover;
   Strings texts;
-  for (const auto index : spot->findings) texts.push_back(hover_text(*spot->display, index, markdown));
+  for (const auto index : spot->findings) texts.push_back(hover_text(*spot->model, index, markdown));
   return {{"contents", {{"kind", markdown ? "markdown" : "plaintext"}, {"value", join(texts, "\n\n---\n\n")}}}};
 }
 

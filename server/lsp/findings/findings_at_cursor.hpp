@@ -8,14 +8,14 @@
 namespace fixwright::lsp {
 
 /// The findings at a place in a file, by phase.
-struct Spot {
-  std::shared_ptr<const Display> display;
+struct FindingsAtCursor {
+  std::shared_ptr<const EditorModel> model;
   PlaceFollower follower;
   FindingIndexes findings;
 };
 
 /// For a request's `textDocument`; empty if no findings are shown in it.
-std::optional<Spot> spot_at(Client& client, const Workspaces& workspaces, const Json& params,
-                            const protocol::Range& asked);
+std::optional<FindingsAtCursor> findings_at(Client& client, const Workspaces& workspaces, const Json& params,
+                                            const protocol::Range& asked);
 
 }  // namespace fixwright::lsp

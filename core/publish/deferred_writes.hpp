@@ -8,13 +8,13 @@
 
 namespace fixwright {
 
-bool owes_writes(const StateFolder& folder);
+bool has_deferred_writes(const StateFolder& folder);
 
 /// Writes that the disk is owed. A fix for an open file goes to the editor's buffer, and the disk must not change
 /// under that buffer. If the user never saves it, we write the fix when the file is closed or the editor has gone.
-class Debts {
+class DeferredWrites {
 public:
-  explicit Debts(const RepoState& state);
+  explicit DeferredWrites(const RepoState& state);
 
   /// From `disk` to what it should hold; empty if nothing is owed, or if the file has been written since.
   /// Nor is anything owed to a file that is as HEAD has it, as after a reset or on another branch.
@@ -23,19 +23,19 @@ public:
   void record(const std::string& path, const FileChange& change);
   void cancel(const std::string& path);
   /// Cancels those whose files have been written since, lest they fall due again when a file returns to its old text.
-  void cancel_void();
+  void drop_obsolete();
   /// Writes what is owed, if the file is as it was then.
-  void pay(const std::string& path);
+  void flush(const std::string& path);
   /// All files that are owed a write, unless an editor is running.
   Strings abandoned() const;
-  void pay_abandoned();
+  void flush_abandoned();
 
   /// An editor holds this for as long as it runs.
   static FileLock editor_lock(const StateFolder& state);
 
 private:
   RepoState state_;
-  std::map<std::string, StoredFix> debts_;
+  std::map<std::string, StoredFix> deferred_;
 };
 
 }  // namespace fixwright

@@ -3,17 +3,17 @@
 #include <map>
 
 #include "server/lsp/client.hpp"
-#include "server/lsp/findings/display.hpp"
+#include "server/lsp/findings/editor_model.hpp"
 #include "server/lsp/worker.hpp"
 
 namespace fixwright::lsp {
 
 /// Sees to it that a committed fix which is only in a buffer reaches the disk. Its members are for the loop's thread,
 /// and their paths are absolute.
-class OwedWrites {
+class DeferredWriteKeeper {
 public:
   /// `worker` is the one that runs commands, so that no fix is under way meanwhile.
-  OwedWrites(Client& client, Worker& worker) : client_(client), worker_(worker) {}
+  DeferredWriteKeeper(Client& client, Worker& worker) : client_(client), worker_(worker) {}
 
   void add(const Scope& scope, const std::string& path);
   /// From an earlier server. These `paths` are from the top.
@@ -24,7 +24,7 @@ public:
   void saved(const std::string& path);
   void closed(const std::string& path);
   /// Forgets what is owed to files that have been written since.
-  void review(const Display& display);
+  void review(const EditorModel& model);
   /// Pays all, but for buffers with other unsaved typing, which the editor may bring back at its next start.
   void finish();
 
@@ -41,7 +41,7 @@ private:
 
   Client& client_;
   Worker& worker_;
-  std::map<std::string, Debt> debts_;
+  std::map<std::string, Debt> deferred_;
 };
 
 }  // namespace fixwright::lsp

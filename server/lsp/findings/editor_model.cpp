@@ -1,4 +1,4 @@
-#include "server/lsp/findings/display.hpp"
+#include "server/lsp/findings/editor_model.hpp"
 
 #include <algorithm>
 
@@ -23,31 +23,31 @@ void sign(Digest& signature, const Finding& finding, Status status) {
   std::ranges::for_each(finding.related, add_place);
 }
 
-void fill(Display& display, const View& view, const Display& previous, Counting counting) {
-  display.config = view.config();
-  display.catalog = view.catalog();
+void fill(EditorModel& model, const FindingsSnapshot& view, const EditorModel& previous, Counting counting) {
+  model.config = view.config();
+  model.catalog = view.catalog();
 
-  display.statuses = view.statuses();
-  const auto& findings = display.catalog->findings;
+  model.statuses = view.statuses();
+  const auto& findings = model.catalog->findings;
   for (FindingIndex i = 0; i < findings.size(); ++i) {
     const auto& finding = findings[i];
-    auto& file = display.files[display.home_of(finding)];
+    auto& file = model.files[model.home_of(finding)];
     if (finding.place.resolved && !file.disk) file.disk = view.disk_text(finding.place.path);
-    if (display.statuses[i] == Status::open || display.statuses[i] == Status::stale) file.findings.push_back(i);
-    if (display.statuses[i] == Status::open && !finding.rule.empty() && !finding.options.empty())
-      ++display.open_by_rule[finding.rule];
+    if (model.statuses[i] == Status::open || model.statuses[i] == Status::stale) file.findings.push_back(i);
+    if (model.statuses[i] == Status::open && !finding.rule.empty() && !finding.options.empty())
+      ++model.open_by_rule[finding.rule];
   }
-  for (auto& [path, file] : display.files) {
+  for (auto& [path, file] : model.files) {
     Digest signature;
     signature.add(file.disk.value_or(Text()).id());
-    for (const auto index : file.findings) sign(signature, findings[index], display.statuses[index]);
+    for (const auto index : file.findings) sign(signature, findings[index], model.statuses[index]);
     file.signature = signature.value();
     if (const auto old = previous.files.find(path);
         old != previous.files.end() && old->second.signature == file.signature) {
       file.diagnostics = old->second.diagnostics;
     } else {
       PlaceFollower follower(file.disk.value_or(Text()), counting);
-      file.diagnostics = std::make_shared<std::string>(diagnostics_json(display, file.findings, follower));
+      file.diagnostics = std::make_shared<std::string>(diagnostics_json(model, file.findings, follower));
     }
   }
 }
@@ -69,33 +69,33 @@ LoadRequest Scope::load_request() const {
   return request;
 }
 
-std::string Display::home_of(const Finding& finding) const {
+std::string EditorModel::home_of(const Finding& finding) const {
   if (finding.place.resolved) return join_path(scope.root, finding.place.path);
   const auto& report = catalog->reports[finding.report];
   return report.source.empty() && report.pull_request == 0 ? report.path : join_path(scope.root, config_files[0]);
 }
 
-bool Display::is_usable(const Finding& finding, const Option& option) const {
+bool EditorModel::is_usable(const Finding& finding, const Option& option) const {
   return !option.problem && (!option.is_prose_only() || config.fixer_for(finding.rule, finding.files) != nullptr);
 }
 
-std::shared_ptr<const Display> refresh_display(const Scope& scope, const Display& previous, Refresh refresh,
-                                               Counting counting) {
-  auto sight = scope.engine->watch(scope.load_request(), refresh);
-  if (sight == previous.sight) return nullptr;
-  auto display = std::make_shared<Display>(Display{scope, sight});
+std::shared_ptr<const EditorModel> refresh_model(const Scope& scope, const EditorModel& previous, Refresh refresh,
+                                                 Counting counting) {
+  auto watched = scope.engine->watch(scope.load_request(), refresh);
+  if (watched == previous.watched) return nullptr;
+  auto model = std::make_shared<EditorModel>(EditorModel{scope, watched});
   try {
-    if (sight->view) fill(*display, *sight->view, previous, counting);
-    if (sight->problem) display->problem = render_error(*sight->problem);
-    display->view = sight->view;
+    if (watched->view) fill(*model, *watched->view, previous, counting);
+    if (watched->problem) model->problem = render_error(*watched->problem);
+    model->view = watched->view;
   } catch (const std::exception& error) {
-    *display = previous;
-    display->scope = scope;
-    display->sight = std::move(sight);
-    display->problem = render_error(error);
+    *model = previous;
+    model->scope = scope;
+    model->watched = std::move(watched);
+    model->problem = render_error(error);
   }
-  display->is_configured = exists(join_path(scope.root, config_files[0]));
-  return display;
+  model->is_configured = exists(join_path(scope.root, config_files[0]));
+  return model;
 }
 
 }  // namespace fixwright::lsp

@@ -36,10 +36,10 @@ struct ShownFile {
 };
 
 /// A workspace's findings as an editor shows them. It is made on a worker and never changes, so any thread may read it.
-struct Display {
+struct EditorModel {
   Scope scope;
-  std::shared_ptr<const Sight> sight;
-  std::shared_ptr<const View> view;  ///< The one that `catalog` is of; null while there is none.
+  std::shared_ptr<const WatchResult> watched;
+  std::shared_ptr<const FindingsSnapshot> view;  ///< The one that `catalog` is of; null while there is none.
   Config config;
   bool is_configured = false;
   std::shared_ptr<const Catalog> catalog = std::make_shared<Catalog>();
@@ -60,7 +60,7 @@ inline const std::string& label_of(const Finding& finding) {
 }
 
 /// A newer display than `previous`, or null if nothing has changed. It does not throw: a fault becomes the `problem`.
-std::shared_ptr<const Display> refresh_display(const Scope& scope, const Display& previous, Refresh refresh,
-                                               Counting counting);
+std::shared_ptr<const EditorModel> refresh_model(const Scope& scope, const EditorModel& previous, Refresh refresh,
+                                                 Counting counting);
 
 }  // namespace fixwright::lsp

@@ -1,4 +1,4 @@
-#include "server/lsp/findings/spot.hpp"
+#include "server/lsp/findings/findings_at_cursor.hpp"
 
 #include <algorithm>
 #include <set>
@@ -9,33 +9,34 @@ namespace fixwright::lsp {
 
 using protocol::at_path;
 
-std::optional<Spot> spot_at(Client& client, const Workspaces& workspaces, const Json& params,
-                            const protocol::Range& asked) {
+std::optional<FindingsAtCursor> findings_at(Client& client, const Workspaces& workspaces, const Json& params,
+                                            const protocol::Range& asked) {
   constexpr std::size_t max_findings = 50;
   const auto path = client.path_of(params.at("textDocument").at("uri").get<std::string>());
-  const auto display = path ? workspaces.display_showing(*path) : nullptr;
-  if (!display) return std::nullopt;
-  const auto& file = display->files.at(*path);
+  const auto model = path ? workspaces.display_showing(*path) : nullptr;
+  if (!model) return std::nullopt;
+  const auto& file = model->files.at(*path);
   const auto buffer = client.buffers().find(*path);
-  Spot spot{display,
-            PlaceFollower(buffer != client.buffers().end() ? in_checkout_form(buffer->second.text, file.disk)
-                                                           : file.disk.value_or(Text()),
-                          client.counting()),
-            {}};
+  FindingsAtCursor spot{
+      model,
+      PlaceFollower(buffer != client.buffers().end() ? in_checkout_form(buffer->second.text, file.disk)
+                                                     : file.disk.value_or(Text()),
+                    client.counting()),
+      {}};
 
   std::set<FindingIndex> named;
   for (const auto& diagnostic : at_path(params, "/context/diagnostics")) {
     const auto& id = at_path(diagnostic, "/data/id");
-    if (const auto index = id.is_string() ? display->catalog->find(id.get<std::string>()) : std::nullopt)
+    if (const auto index = id.is_string() ? model->catalog->find(id.get<std::string>()) : std::nullopt)
       named.insert(*index);
   }
   const auto range = from_lsp(spot.follower.lines(), asked);
   for (const auto index : file.findings) {
-    const auto own = range_in(spot.follower, display->catalog->findings[index]);
+    const auto own = range_in(spot.follower, model->catalog->findings[index]);
     if ((own.begin <= range.end && range.begin <= own.end) || named.contains(index)) spot.findings.push_back(index);
   }
   std::ranges::stable_sort(spot.findings, {}, [&](FindingIndex index) {
-    return display->catalog->phase_of(index) - 1;
+    return model->catalog->phase_of(index) - 1;
   });  // Phase 0 goes last.
   spot.findings.resize(std::min(spot.findings.size(), max_findings));
   return spot;

@@ -10,9 +10,9 @@
 namespace fixwright {
 
 /// A catalog, and how its findings stand at one moment. It never changes, and any thread may read it.
-class View {
+class FindingsSnapshot {
 public:
-  View(RepoState state, std::shared_ptr<const Catalog> catalog)
+  FindingsSnapshot(RepoState state, std::shared_ptr<const Catalog> catalog)
       : state_(std::move(state)), catalog_(std::move(catalog)) {}
 
   const std::string& root() const { return state_.root(); }

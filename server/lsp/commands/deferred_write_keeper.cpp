@@ -1,4 +1,4 @@
-#include "server/lsp/commands/owed_writes.hpp"
+#include "server/lsp/commands/deferred_write_keeper.hpp"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 
 namespace fixwright::lsp {
 
-void OwedWrites::on_worker(std::function<void()> action) {
+void DeferredWriteKeeper::on_worker(std::function<void()> action) {
   worker_.add([this, action = std::move(action)] {
     try {
       action();
@@ -19,16 +19,16 @@ void OwedWrites::on_worker(std::function<void()> action) {
   });
 }
 
-void OwedWrites::add(const Scope& scope, const std::string& path) {
-  debts_.insert_or_assign(path, Debt{scope, path_below(scope.root, path).value()});
+void DeferredWriteKeeper::add(const Scope& scope, const std::string& path) {
+  deferred_.insert_or_assign(path, Debt{scope, path_below(scope.root, path).value()});
   client_.buffers().contains(path) ? changed(path) : closed(path);
 }
 
-void OwedWrites::adopt(const Scope& scope, const Strings& paths) {
+void DeferredWriteKeeper::adopt(const Scope& scope, const Strings& paths) {
   constexpr std::chrono::seconds time_to_open_buffers(3);
   for (const auto& each : paths) {
     const auto path = join_path(scope.root, each);
-    debts_.insert_or_assign(path, Debt{scope, each});
+    deferred_.insert_or_assign(path, Debt{scope, each});
     changed(path);
     client_.transport().after(time_to_open_buffers, [this, path] {
       if (!client_.buffers().contains(path)) closed(path);
@@ -36,7 +36,7 @@ void OwedWrites::adopt(const Scope& scope, const Strings& paths) {
   }
 }
 
-void OwedWrites::restore(const Debt& debt) {
+void DeferredWriteKeeper::restore(const Debt& debt) {
   const auto change = debt.scope.engine->debt(debt.path);
   BufferEditor editor(client_, debt.scope.root);
   if (!change || editor.working_text(debt.path, change->before) != change->before ||
@@ -49,10 +49,10 @@ void OwedWrites::restore(const Debt& debt) {
                            debt.path, saved ? "" : "Save the file to have it on disk too. "));
 }
 
-void OwedWrites::changed(const std::string& path) {
-  const auto debt = debts_.find(path);
+void DeferredWriteKeeper::changed(const std::string& path) {
+  const auto debt = deferred_.find(path);
   const auto buffer = client_.buffers().find(path);
-  if (debt == debts_.end() || debt->second.restored || buffer == client_.buffers().end()) return;
+  if (debt == deferred_.end() || debt->second.restored || buffer == client_.buffers().end()) return;
   // Nearly every keystroke is told from a revert by the size alone.
   const auto text = buffer->second.text.view();
   if (const auto extra = file_info(path).size - text.size(); extra != 0 && extra != byte_order_mark.size()) return;
@@ -61,23 +61,23 @@ void OwedWrites::changed(const std::string& path) {
   on_worker([this, owed = debt->second] { restore(owed); });
 }
 
-void OwedWrites::saved(const std::string& path) {
-  if (const auto debt = debts_.extract(path))
+void DeferredWriteKeeper::saved(const std::string& path) {
+  if (const auto debt = deferred_.extract(path))
     on_worker([owed = debt.mapped()] { owed.scope.engine->cancel_debt(owed.path); });
 }
 
-void OwedWrites::closed(const std::string& path) {
-  if (const auto debt = debts_.extract(path))
+void DeferredWriteKeeper::closed(const std::string& path) {
+  if (const auto debt = deferred_.extract(path))
     on_worker([owed = debt.mapped()] { owed.scope.engine->pay_debt(owed.path); });
 }
 
-void OwedWrites::review(const Display& display) {
-  if (std::ranges::any_of(debts_, [&](const auto& debt) { return debt.second.scope.root == display.scope.root; }))
-    on_worker([engine = display.scope.engine] { engine->cancel_void_debts(); });
+void DeferredWriteKeeper::review(const EditorModel& model) {
+  if (std::ranges::any_of(deferred_, [&](const auto& debt) { return debt.second.scope.root == model.scope.root; }))
+    on_worker([engine = model.scope.engine] { engine->cancel_void_debts(); });
 }
 
-void OwedWrites::finish() {
-  for (const auto& [path, debt] : debts_) {
+void DeferredWriteKeeper::finish() {
+  for (const auto& [path, debt] : deferred_) {
     const auto buffer = client_.buffers().find(path);
     on_worker([owed = debt, text = buffer == client_.buffers().end() ? FileText() : buffer->second.text] {
       const auto change = owed.scope.engine->debt(owed.path);
