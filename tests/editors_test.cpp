@@ -6,7 +6,7 @@ namespace {
 
 void require_success(Strings arguments) {
   const auto exit = execute({.arguments = std::move(arguments),
-                             .folder = FIXWRIGHT_SOURCE_DIR,
+                             .directory = FIXWRIGHT_SOURCE_DIR,
                              .environment = {{"FIXWRIGHT", FIXWRIGHT_BINARY}},
                              .timeout = 600,
                              .merge_errors = true});

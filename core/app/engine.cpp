@@ -17,23 +17,23 @@
 
 namespace fixwright {
 
-std::string Engine::root_of(const std::string& folder) {
+std::string Engine::root_of(const std::string& directory) {
   try {
-    if (const auto repository = Repository::find(folder)) return repository->root();
+    if (const auto repository = Repository::find(directory)) return repository->root();
   } catch (const Error&) {
-    return real_path(folder);  // The first look will meet the same fault, and tell of it.
+    return real_path(directory);  // The first look will meet the same fault, and tell of it.
   }
-  return real_path(folder);
+  return real_path(directory);
 }
 
 std::shared_ptr<const Workspace> Engine::open(const Request& request) const {
-  auto workspace = Workspace::open(folder_, request.warn, request.overrides);
+  auto workspace = Workspace::open(directory_, request.warn, request.overrides);
   workspace->repository();
   return workspace;
 }
 
 RepoState Engine::quiet_state() const {
-  return RepoState(Workspace::open(folder_, [](const std::string&) {}));
+  return RepoState(Workspace::open(directory_, [](const std::string&) {}));
 }
 
 std::shared_ptr<const FindingsSnapshot> Engine::load(const Request& request) {
@@ -42,10 +42,10 @@ std::shared_ptr<const FindingsSnapshot> Engine::load(const Request& request) {
   return view_of(RepoState(workspace), request);
 }
 
-FindingIndexes Engine::filter(const FindingsSnapshot& view, const Filter& filter, const std::string& folder, Host& host,
-                              const std::stop_token& stop) {
+FindingIndexes Engine::filter(const FindingsSnapshot& view, const Filter& filter, const std::string& directory,
+                              Host& host, const std::stop_token& stop) {
   const Busy busy(host);
-  return filter_findings(view.state_, *view.catalog(), filter, folder, consent_from(host, view.state_.workspace()),
+  return filter_findings(view.state_, *view.catalog(), filter, directory, consent_from(host, view.state_.workspace()),
                          activity_to(host), stop);
 }
 
@@ -176,13 +176,13 @@ Strings Engine::recent_commits(const FindingsSnapshot& view, int count) {
 }
 
 std::string Engine::keep_preview(const std::string& diff) {
-  const auto workspace = Workspace::open(folder_, [](const std::string&) {});
-  const auto& folder = workspace->state;
-  if (!folder.writable()) return {};
+  const auto workspace = Workspace::open(directory_, [](const std::string&) {});
+  const auto& directory = workspace->state;
+  if (!directory.writable()) return {};
   const auto name = fmt::format("previews/{}.diff", now_ms());
-  folder.remove("previews");
-  folder.write(name, diff);
-  return folder.path(name);
+  directory.remove("previews");
+  directory.write(name, diff);
+  return directory.path(name);
 }
 
 void Engine::attach_editor() {
@@ -196,8 +196,8 @@ void Engine::attach_editor() {
 
 Strings Engine::adopt_debts() {
   const std::scoped_lock lock(attaching_);
-  const auto folder = watch_.state_folder();
-  if (editor_lock_ || (folder && !has_deferred_writes(*folder))) return {};
+  const auto directory = watch_.state_directory();
+  if (editor_lock_ || (directory && !has_deferred_writes(*directory))) return {};
   const auto state = quiet_state();
   auto paths = state.workspace().state.writable() ? DeferredWrites(state).abandoned() : Strings();
   if (!paths.empty()) editor_lock_ = DeferredWrites::editor_lock(state.workspace().state);

@@ -18,19 +18,19 @@ namespace fixwright {
 /// `adopt_debts`, which may each be called beside the others.
 class Engine {
 public:
-  /// `folder` is anywhere in the work tree; for `watch`, its top.
-  explicit Engine(const std::string& folder) : folder_(folder), watch_(folder) {}
+  /// `directory` is anywhere in the work tree; for `watch`, its top.
+  explicit Engine(const std::string& directory) : directory_(directory), watch_(directory) {}
 
-  /// The top of the work tree that holds `folder`, or else `folder` itself.
-  static std::string root_of(const std::string& folder);
+  /// The top of the work tree that holds `directory`, or else `directory` itself.
+  static std::string root_of(const std::string& directory);
 
   std::shared_ptr<const FindingsSnapshot> load(const Request& request);
   std::shared_ptr<const WatchResult> watch(const LoadRequest& request, Refresh refresh) {
     return watch_.look(request, refresh);
   }
 
-  /// The view's findings that pass the filter. Paths count from `folder` as well as from the top.
-  static FindingIndexes filter(const FindingsSnapshot& view, const Filter& filter, const std::string& folder,
+  /// The view's findings that pass the filter. Paths count from `directory` as well as from the top.
+  static FindingIndexes filter(const FindingsSnapshot& view, const Filter& filter, const std::string& directory,
                                Host& host, const std::stop_token& stop);
 
   void scan(const Request& request, Host& host, const std::stop_token& stop);
@@ -86,7 +86,7 @@ private:
 
   RepoState quiet_state() const;
 
-  std::string folder_;
+  std::string directory_;
   Watch watch_;
   SourceWatch source_watch_;
   std::mutex scanning_;

@@ -66,7 +66,7 @@ private:
     result_.view = view_of(state, request_);
     result_.findings = [&] {
       const Busy comparing(host_);
-      return filter_findings(state, catalog(), request_.filter, request_.load.folder, consent_, activity_to(host_),
+      return filter_findings(state, catalog(), request_.filter, request_.load.directory, consent_, activity_to(host_),
                              stop_);
     }();
     rounds_.push_back({result_.view->catalog(), result_.findings});
@@ -174,7 +174,7 @@ private:
     if (request_.purpose == Purpose::propose) replace_file(request_.proposal_file, proposal_json(catalog(), summary));
     if (!landing_) return;
     record_corrections(*workspace_, catalog(), summary);
-    write_review_files(rounds_, workspace_->config, &summary, request_.results_folder, reports_in_scope_);
+    write_review_files(rounds_, workspace_->config, &summary, request_.results_directory, reports_in_scope_);
   }
 
   std::shared_ptr<const Workspace> workspace_;

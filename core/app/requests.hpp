@@ -55,7 +55,7 @@ struct FixRequest : Request {
   int retries = 2;
   std::optional<std::size_t> max_calls;
   bool until_clean = false;
-  std::string results_folder;
+  std::string results_directory;
   std::string proposal_file;
   StepObserver before_step;
 };

@@ -4,7 +4,7 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/unicode.hpp"
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 #include "core/exec/shell.hpp"
 #include "core/sources/scanning.hpp"
 #include "core/system/glob.hpp"

@@ -68,16 +68,16 @@ struct Warnings {
 }  // namespace
 
 std::uint64_t Watch::stamp_of_part(const ReportInfo& report) const {
-  return stamp_of({report.path}) + stamp_of(config_paths(folder_));
+  return stamp_of({report.path}) + stamp_of(config_paths(directory_));
 }
 
 std::uint64_t Watch::inputs_stamp(const LoadRequest& request) const {
-  auto paths = config_paths(folder_);
+  auto paths = config_paths(directory_);
   for (const auto& report : workspace_ ? reports_for(*workspace_, request) : std::vector<ReportInfo>()) {
     paths.push_back(report.path);
     if (!report.source.empty()) paths.push_back(partial_scans_file(workspace_->state, report.source));
   }
-  return Digest().add(stamp_of(paths)).add(static_cast<std::uint64_t>(exists(folder_ + "/.git"))).value();
+  return Digest().add(stamp_of(paths)).add(static_cast<std::uint64_t>(exists(directory_ + "/.git"))).value();
 }
 
 Watch::Stamps Watch::stamps_now(const LoadRequest& request) const {
@@ -106,7 +106,7 @@ std::shared_ptr<const Catalog> Watch::load(const RepoState& state, const LoadReq
 
 void Watch::renew(WatchResult& watched, const LoadRequest& request, bool reloads, bool git_changed) {
   const auto warnings = std::make_shared<Warnings>();
-  workspace_ = Workspace::open(folder_, [warnings](const std::string& text) {
+  workspace_ = Workspace::open(directory_, [warnings](const std::string& text) {
     const std::scoped_lock lock(warnings->mutex);
     warnings->texts.push_back(text);
   });

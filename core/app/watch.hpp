@@ -22,13 +22,13 @@ enum class Refresh : std::uint8_t { if_changed, statuses, all };
 /// Tells when findings are out of date, and then reads only the reports that have changed. Any thread may ask.
 class Watch {
 public:
-  explicit Watch(std::string folder) : folder_(std::move(folder)) {}
+  explicit Watch(std::string directory) : directory_(std::move(directory)) {}
 
   /// The same sight as before if nothing has changed. It does not throw: a fault becomes the `problem`.
   std::shared_ptr<const WatchResult> look(const LoadRequest& request, Refresh refresh);
 
   /// Empty until a look has opened the work tree.
-  std::optional<StateFolder> state_folder() {
+  std::optional<StateDirectory> state_directory() {
     const std::scoped_lock lock(mutex_);
     return workspace_ ? std::optional(workspace_->state) : std::nullopt;
   }
@@ -52,7 +52,7 @@ private:
   std::shared_ptr<const Catalog> load(const RepoState& state, const LoadRequest& request, bool git_changed);
   void renew(WatchResult& watched, const LoadRequest& request, bool reloads, bool git_changed);
 
-  std::string folder_;
+  std::string directory_;
   std::mutex mutex_;
   std::shared_ptr<const WatchResult> latest_ = std::make_shared<WatchResult>();
   std::shared_ptr<const Workspace> workspace_;

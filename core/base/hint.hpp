@@ -18,7 +18,7 @@ struct Hint {
     invalid_pull_request,
     map_path,
     choose_path,
-    choose_start,  ///< `subject` is the subfolder from which the path fits too.
+    choose_start,  ///< `subject` is the subdirectory from which the path fits too.
     map_lost_paths,
     add_fixer,
     add_fixer_or_skip,
@@ -37,7 +37,7 @@ struct Hint {
     use_as_feature,
     use_as_policy,
     use_as_selections,
-    name_results_folder,
+    name_results_directory,
     invalid_agent,
     add_source_for_rounds,
   };

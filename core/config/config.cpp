@@ -4,7 +4,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 #include "core/config/jobs.hpp"
 #include "core/config/line_pattern.hpp"
 #include "core/config/toml_file.hpp"
@@ -130,9 +130,9 @@ void add_file(Config& config, const Setting& file, const std::string& root, bool
 /// Sharing `.venv` shares each project's own.
 void share_project_environments(Config& config) {
   if (std::ranges::count(config.share, ".venv") == 0) return;
-  for (const auto& project : project_folders(config)) {
-    for (const auto& folder : folders_up_from(project)) {
-      auto path = join_path(glob_quoted(folder), ".venv");
+  for (const auto& project : project_directories(config)) {
+    for (const auto& directory : directories_up_from(project)) {
+      auto path = join_path(glob_quoted(directory), ".venv");
       if (std::ranges::count(config.share, path) == 0) config.share.push_back(std::move(path));
     }
   }

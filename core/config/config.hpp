@@ -17,7 +17,7 @@ struct NamedCommand {
   std::string name;
   std::string command;
   double timeout = 600;
-  std::string cwd;  ///< The folder that it runs in and covers, from the top; empty for the top.
+  std::string cwd;  ///< The directory that it runs in and covers, from the top; empty for the top.
 };
 
 struct Check : NamedCommand {

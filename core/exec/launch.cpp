@@ -29,7 +29,7 @@ pid_t launch(Launch what) {
   ::posix_spawn_file_actions_adddup2(&actions, what.out, STDOUT_FILENO);
   ::posix_spawn_file_actions_adddup2(&actions, what.err, STDERR_FILENO);
   if (what.extra >= 0) ::posix_spawn_file_actions_adddup2(&actions, what.extra, extra_descriptor);
-  if (!what.folder.empty()) ::posix_spawn_file_actions_addchdir_np(&actions, what.folder.c_str());
+  if (!what.directory.empty()) ::posix_spawn_file_actions_addchdir_np(&actions, what.directory.c_str());
 
   posix_spawnattr_t attributes;
   ::posix_spawnattr_init(&attributes);

@@ -16,7 +16,7 @@ struct Launch {
   std::string program;  ///< Looked for on our own PATH.
   Strings arguments;
   Strings variables;
-  std::string folder;
+  std::string directory;
   /// The child's standard input, output and error. It gets no other descriptor but `extra`.
   int in = 0;
   int out = 1;

@@ -100,7 +100,7 @@ pid_t spawn(const Command& command, int out, int err, Supervisor* supervisor) {
   Launch what{.program = command.arguments.at(0),
               .arguments = command.arguments,
               .variables = variables_for(command.environment),
-              .folder = command.folder,
+              .directory = command.directory,
               .in = input.get(),
               .out = out,
               .err = err,

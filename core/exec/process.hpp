@@ -19,7 +19,7 @@ class Supervisor;
 
 struct Command {
   Strings arguments;
-  std::string folder;
+  std::string directory;
   Environment environment;
   std::string input;
   double timeout = 0;  ///< Seconds; 0 for none.
@@ -29,7 +29,7 @@ struct Command {
   std::uint64_t keep_bytes = UINT64_MAX;
   /// A child that writes more than this is ended.
   std::uint64_t max_bytes = UINT64_MAX;
-  /// End what the child left running, so that nothing goes on writing to its folder.
+  /// End what the child left running, so that nothing goes on writing to its directory.
   bool end_leftovers = false;
   /// Stay in our process group, so that the child may prompt on the terminal. Otherwise it gets a group of its own.
   bool foreground = false;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 
@@ -49,13 +49,13 @@ std::string with_files_passed_on(std::string command) {
 void put_own_tools_first(Environment& environment, const std::string& top, const std::string& cwd) {
   std::string tools;
   std::string python;
-  for (const auto& each : folders_up_from(cwd)) {
-    const auto folder = join_path(top, each);
-    if (exists(folder + "/node_modules/.bin")) tools += folder + "/node_modules/.bin:";
+  for (const auto& each : directories_up_from(cwd)) {
+    const auto directory = join_path(top, each);
+    if (exists(directory + "/node_modules/.bin")) tools += directory + "/node_modules/.bin:";
     for (const auto* name : {"/.venv", "/venv"}) {
-      if (!exists(folder + name + "/bin")) continue;
-      tools += folder + name + "/bin:";
-      if (python.empty() && exists(folder + name + "/pyvenv.cfg")) python = folder + name;
+      if (!exists(directory + name + "/bin")) continue;
+      tools += directory + name + "/bin:";
+      if (python.empty() && exists(directory + name + "/pyvenv.cfg")) python = directory + name;
     }
   }
   if (tools.empty()) return;
@@ -83,14 +83,14 @@ Command shell_command(Consent /*consent*/, const NamedCommand& named, const std:
   const auto unquoted = replace_all(replace_all(named.command, "\"{files}\"", "{files}"), "'{files}'", "{files}");
   Command command{
       .arguments = {"sh", "-c", replace_all(with_files_passed_on(unquoted), "{files}", all_arguments), "sh"},
-      .folder = join_path(top, named.cwd),
+      .directory = join_path(top, named.cwd),
       .environment = without_git_variables(),
       .timeout = named.timeout,
       .merge_errors = true,
       .keep_bytes = 2 * mebibyte,
       .max_bytes = 256 * mebibyte,
       .end_leftovers = true};
-  command.environment["PWD"] = command.folder;
+  command.environment["PWD"] = command.directory;
   command.environment.merge(environment);
   if (!named.cwd.empty()) put_own_tools_first(command.environment, top, named.cwd);
   if (!takes_files(named)) return command;

@@ -12,7 +12,7 @@ namespace fixwright {
 namespace {
 
 /// The words of an order, each ended by a NUL. The variables follow the arguments.
-enum Word : std::uint8_t { session_word, group_word, folder_word, program_word, count_word, first_argument };
+enum Word : std::uint8_t { session_word, group_word, directory_word, program_word, count_word, first_argument };
 
 /// The file with the words, and the command's three streams.
 using Numbers = std::array<int, 4>;
@@ -40,7 +40,7 @@ void send_request(const Descriptor& line, const Launch& command, bool end_group)
     // A program sees no more of a word than this.
     for (const auto& word : some) words.append(word, 0, word.find('\0')).append(1, '\0');
   };
-  add({command.own_session ? "apart" : "foreground", end_group ? "end" : "keep", command.folder, command.program,
+  add({command.own_session ? "apart" : "foreground", end_group ? "end" : "keep", command.directory, command.program,
        std::to_string(command.arguments.size())});
   add(command.arguments);
   add(command.variables);
@@ -68,7 +68,7 @@ std::optional<SpawnRequest> receive_request(int line) {
   SpawnRequest order{.command = {.program = words[program_word],
                                  .arguments = {words.begin() + first_argument, variables},
                                  .variables = {variables, words.end()},
-                                 .folder = words[folder_word],
+                                 .directory = words[directory_word],
                                  .in = numbers[1],
                                  .out = numbers[2],
                                  .err = numbers[3],

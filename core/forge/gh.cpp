@@ -58,7 +58,7 @@ GhError explain_failure(const Exit& exit, Node errors, const std::string& host) 
   return error(general, "gh failed", "Check the network, and `gh auth status`");
 }
 
-Exit execute_gh(Strings arguments, const std::string& folder, const std::stop_token& stop) {
+Exit execute_gh(Strings arguments, const std::string& directory, const std::stop_token& stop) {
   arguments.insert(arguments.begin(), "gh");
   auto environment = without_git_variables();
   // The first two put colours into piped JSON, and the last buries the cause of a failure.
@@ -66,7 +66,7 @@ Exit execute_gh(Strings arguments, const std::string& folder, const std::stop_to
   environment["GH_NO_UPDATE_NOTIFIER"] = "1";
   try {
     return execute({.arguments = std::move(arguments),
-                    .folder = folder,
+                    .directory = directory,
                     .environment = std::move(environment),
                     .timeout = gh_timeout,
                     .stop = stop,
@@ -78,9 +78,9 @@ Exit execute_gh(Strings arguments, const std::string& folder, const std::stop_to
 
 }  // namespace
 
-Document run_gh(Strings arguments, const std::string& folder, const std::string& host, const std::stop_token& stop) {
+Document run_gh(Strings arguments, const std::string& directory, const std::string& host, const std::stop_token& stop) {
   using enum GhError::Kind;
-  const auto exit = execute_gh(std::move(arguments), folder, stop);
+  const auto exit = execute_gh(std::move(arguments), directory, stop);
   if (exit.could_not_start()) fail_without_gh(fmt::format("cannot run gh ({})", complaint_of(exit, {})));
   if (exit.how == Exit::How::cancelled) throw GhError(general, "gh was cancelled.");
   if (exit.how != Exit::How::exited)

@@ -24,7 +24,7 @@ private:
   Kind kind_;
 };
 
-/// Runs the user's own `gh` in `folder`, and gives the JSON object that it prints. `host` is only for messages.
-Document run_gh(Strings arguments, const std::string& folder, const std::string& host, const std::stop_token& stop);
+/// Runs the user's own `gh` in `directory`, and gives the JSON object that it prints. `host` is only for messages.
+Document run_gh(Strings arguments, const std::string& directory, const std::string& host, const std::stop_token& stop);
 
 }  // namespace fixwright

@@ -17,13 +17,13 @@ constexpr std::int64_t hour_ms = 60 * minute_ms;
 
 }  // namespace
 
-WritePace::WritePace(const StateFolder& folder) : folder_(folder) {
-  if (!folder.writable()) return;
-  folder.append(writes_lock, "");
-  lock_ = FileLock::try_take(folder.path(writes_lock));
+WritePace::WritePace(const StateDirectory& directory) : directory_(directory) {
+  if (!directory.writable()) return;
+  directory.append(writes_lock, "");
+  lock_ = FileLock::try_take(directory.path(writes_lock));
   if (!lock_) fail("another fixwright is answering threads from this work tree. Wait for it to end.");
   const auto now = now_ms();
-  for (const auto& line : split_copies(folder.read(writes_file).value_or(""), '\n')) {
+  for (const auto& line : split_copies(directory.read(writes_file).value_or(""), '\n')) {
     // The clock may have been set back.
     if (const auto time = parse_integer(line).value_or(0); time > now - hour_ms)
       times_ms_.push_back(std::min(time, now));
@@ -43,7 +43,7 @@ void WritePace::note_write() {
   times_ms_.push_back(now_ms());
   std::string lines;
   for (const auto time : times_ms_) lines += fmt::format("{}\n", time);
-  folder_.write(writes_file, lines);
+  directory_.write(writes_file, lines);
 }
 
 void WritePace::write(const std::function<void()>& request, const std::stop_token& stop) {

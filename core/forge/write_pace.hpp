@@ -6,7 +6,7 @@
 #include <stop_token>
 #include <vector>
 
-#include "core/state/state_folder.hpp"
+#include "core/state/state_directory.hpp"
 
 namespace fixwright {
 
@@ -14,7 +14,7 @@ namespace fixwright {
 class WritePace {
 public:
   /// Throws if another process is writing.
-  explicit WritePace(const StateFolder& folder);
+  explicit WritePace(const StateDirectory& directory);
 
   /// Throws `Error` unless this hour has room for so many more.
   void require_room(std::size_t writes) const;
@@ -24,7 +24,7 @@ public:
 private:
   void note_write();
 
-  const StateFolder& folder_;
+  const StateDirectory& directory_;
   std::optional<FileLock> lock_;
   std::vector<std::int64_t> times_ms_;  ///< When the last hour's writes ended, oldest first.
 };

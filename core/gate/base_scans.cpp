@@ -5,7 +5,7 @@
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 #include "core/git/scratch/sharing.hpp"
 #include "core/state/stored_fix.hpp"
 #include "core/system/paths.hpp"
@@ -13,11 +13,11 @@
 namespace fixwright {
 namespace {
 
-constexpr std::string_view base_scans_folder = "bases";
+constexpr std::string_view base_scans_directory = "bases";
 
-bool has_expired(const StateFolder& folder, const std::string& name) {
+bool has_expired(const StateDirectory& directory, const std::string& name) {
   constexpr std::int64_t day_ns = std::int64_t{24} * 3600 * 1'000'000'000;
-  return file_info(folder.path(name)).modified_ns < now_ns() - day_ns;
+  return file_info(directory.path(name)).modified_ns < now_ns() - day_ns;
 }
 
 /// The places that change when the source's tool is upgraded.
@@ -25,7 +25,7 @@ Strings installation_of(const Source& source, const std::string& root, const Str
   const auto command = trim(source.command);
   const auto program = command.substr(0, command.find_first_of(" \t\n"));
   Strings paths;
-  for (const auto& folder : split_copies(search_path(), ':')) paths.push_back(join_path(folder, program));
+  for (const auto& directory : split_copies(search_path(), ':')) paths.push_back(join_path(directory, program));
   for (const auto& each : shared) {
     for (const auto* below : {"/bin", "/.bin", "/.package-lock.json"}) paths.push_back(join_path(root, each) + below);
   }
@@ -51,12 +51,12 @@ std::string BaseScans::stored_name(const Source& source) const {
     const auto info = file_info(path, Links::follow);
     if (info.kind != FileKind::missing) digest.add(path).add(static_cast<std::uint64_t>(info.modified_ns));
   }
-  return fmt::format("{}/{}", base_scans_folder, digest.hex());
+  return fmt::format("{}/{}", base_scans_directory, digest.hex());
 }
 
 std::optional<BaseScans::Scan> BaseScans::load(const std::string& name) const {
-  const auto& folder = state_.workspace().state;
-  if (has_expired(folder, name)) return std::nullopt;
+  const auto& directory = state_.workspace().state;
+  if (has_expired(directory, name)) return std::nullopt;
   Scan scan;
   std::unordered_map<std::string, FileText> texts;
   const auto text_of = [&](const std::string& path, std::string_view id) -> FileText {
@@ -67,7 +67,7 @@ std::optional<BaseScans::Scan> BaseScans::load(const std::string& name) const {
     return known->second = now && now->id() == id ? now : state_.text_at(base_, path);
   };
   bool has_texts = true;
-  const bool sound = folder.read_json(name, [&](Node root) {
+  const bool sound = directory.read_json(name, [&](Node root) {
     if (!root["findings"].is_array()) fail("it has no list of findings");
     for (const auto node : root["unfinished"].items()) scan.unfinished.push_back(node.text());
     for (const auto node : root["findings"].items()) {
@@ -83,9 +83,10 @@ std::optional<BaseScans::Scan> BaseScans::load(const std::string& name) const {
 }
 
 void BaseScans::save(const std::string& name, const Scan& scan) const {
-  const auto& folder = state_.workspace().state;
-  for (const auto& each : list_folder(folder.path(base_scans_folder))) {
-    if (const auto other = join_path(base_scans_folder, each); has_expired(folder, other)) folder.remove(other);
+  const auto& directory = state_.workspace().state;
+  for (const auto& each : list_directory(directory.path(base_scans_directory))) {
+    if (const auto other = join_path(base_scans_directory, each); has_expired(directory, other))
+      directory.remove(other);
   }
   JsonWriter out(JsonWriter::Layout::compact);
   out.open('{')
@@ -98,7 +99,7 @@ void BaseScans::save(const std::string& name, const Scan& scan) const {
             .field("begin", anchor.range.begin)
             .field("end", anchor.range.end);
       });
-  folder.write(name, out.close('}').finish());
+  directory.write(name, out.close('}').finish());
 }
 
 Checkout& BaseScans::checkout() {
@@ -106,9 +107,9 @@ Checkout& BaseScans::checkout() {
   if (!ask_()) fail("untrusted: {}.", ask_().refusal().cause);
   const auto& workspace = state_.workspace();
   checkout_.emplace(*ask_(), workspace.repository(), Checkout::base_slot, shared_, workspace.config.setup, stop_,
-                    project_folders(workspace.config));
+                    project_directories(workspace.config));
   constexpr int interval_ms = 50;
-  for (; !(lock_ = FileLock::try_take(parent_of(checkout_->folder()) + ".lock")); sleep_ms(interval_ms)) {
+  for (; !(lock_ = FileLock::try_take(parent_of(checkout_->directory()) + ".lock")); sleep_ms(interval_ms)) {
     if (stop_.stop_requested()) fail("the scan was cancelled.");
   }
   return *checkout_;
@@ -129,10 +130,10 @@ BaseScans::Scan BaseScans::scan(const Source& source) {
   if (const auto& failure = verdict.failure) {
     if (failure->code == Code::cancelled) fail("the scan was cancelled.");
     fail("nothing can be compared, since at the merge base {:.7} {}. Try its command in {}: {}\n{}", base_,
-         failure->cause, join_path(checkout().folder(), source.cwd), source.command, failure->excerpt);
+         failure->cause, join_path(checkout().directory(), source.cwd), source.command, failure->excerpt);
   }
   auto anchors = *verdict.findings;
-  for (auto& anchor : anchors) anchor.title = replace_all(anchor.title, checkout().folder(), state_.root());
+  for (auto& anchor : anchors) anchor.title = replace_all(anchor.title, checkout().directory(), state_.root());
   return {std::move(anchors), verdict.unfinished};
 }
 
@@ -145,9 +146,9 @@ BaseScans::Scan BaseScans::of(const Source& source) {
 }
 
 void BaseScans::require_sight(const Source& source, const FindingAnchor& anchor) {
-  const auto& folder = state_.workspace().state;
+  const auto& directory = state_.workspace().state;
   const auto name = stored_name(source) + ".sees";
-  if (!has_expired(folder, name)) return;
+  if (!has_expired(directory, name)) return;
   const auto scan_with = [&](const FileText& text) {
     const Snapshot tree{.head = {base_, {}}, .overlay = {{anchor.path, FileChange::between(anchor.text, text)}}};
     const auto verdict = rescan_one(source, anchor.path, tree, checkout());
@@ -160,7 +161,7 @@ void BaseScans::require_sight(const Source& source, const FindingAnchor& anchor)
         "holds. Make its command use relative paths and no server: {}",
         source.name, source.command);
   }
-  folder.write(name, "");
+  directory.write(name, "");
 }
 
 }  // namespace fixwright

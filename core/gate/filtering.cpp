@@ -99,9 +99,9 @@ private:
 }  // namespace
 
 FindingIndexes filter_findings(const RepoState& state, const Catalog& catalog, const Filter& filter,
-                               const std::string& folder, const AskConsent& ask, const ShowActivity& show,
+                               const std::string& directory, const AskConsent& ask, const ShowActivity& show,
                                const std::stop_token& stop) {
-  auto findings = apply_filter(state, catalog, filter, folder);
+  auto findings = apply_filter(state, catalog, filter, directory);
   if (filter.new_since.empty()) return findings;
   const auto& workspace = state.workspace();
   const auto base = fork_point(workspace.repository().git(), filter.new_since, Hint::Kind::invalid_new_since);

@@ -5,14 +5,17 @@
 
 namespace fixwright {
 
-Git::Git(std::string folder, Environment environment)
-    : folder_(std::move(folder)), environment_(std::move(environment)) {
+Git::Git(std::string directory, Environment environment)
+    : directory_(std::move(directory)), environment_(std::move(environment)) {
   environment_.merge(without_git_variables());
 }
 
 Command Git::command(Strings arguments, std::string input) const {
   arguments.insert(arguments.begin(), "git");
-  return {.arguments = std::move(arguments), .folder = folder_, .environment = environment_, .input = std::move(input)};
+  return {.arguments = std::move(arguments),
+          .directory = directory_,
+          .environment = environment_,
+          .input = std::move(input)};
 }
 
 Exit Git::attempt(Strings arguments, std::string input) const {

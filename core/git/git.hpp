@@ -9,9 +9,9 @@ namespace fixwright {
 /// Runs the user's own `git` in one repository.
 class Git {
 public:
-  explicit Git(std::string folder, Environment environment = {});
+  explicit Git(std::string directory, Environment environment = {});
 
-  const std::string& folder() const { return folder_; }
+  const std::string& directory() const { return directory_; }
   Command command(Strings arguments, std::string input = {}) const;
   Exit attempt(Strings arguments, std::string input = {}) const;
 
@@ -22,7 +22,7 @@ public:
   std::string line(Strings arguments, std::string input = {}) const;
 
 private:
-  std::string folder_;
+  std::string directory_;
   Environment environment_;
 };
 

@@ -30,21 +30,21 @@ constexpr std::uint32_t extended_flag = 0x4000;
 constexpr std::uint32_t stage_flags = 0x3000;
 constexpr std::uint32_t skip_worktree_flag = 0x4000;  // Among the extended ones.
 
-/// Moves one folder of the TREE extension, with those in it, from `in` to `out`. Those that lead to `path` lose their
-/// ids.
-void copy_folders(std::string_view& in, std::string& out, const std::string& parent, std::string_view path,
-                  std::size_t id_size) {
+/// Moves one directory of the TREE extension, with those in it, from `in` to `out`. Those that lead to `path` lose
+/// their ids.
+void copy_directories(std::string_view& in, std::string& out, const std::string& parent, std::string_view path,
+                      std::size_t id_size) {
   const std::string name(in.substr(0, in.find('\0')));
   const auto space = in.find(' ', name.size());
   const auto counts_end = in.find('\n', space) + 1;
   const auto size = counts_end + (in.at(name.size() + 1) == '-' ? 0 : id_size);
   const auto inner_count = in.substr(space, counts_end - space);
-  const auto folder = name.empty() ? name : parent + name + '/';
-  path.starts_with(folder) ? out.append(name).append(1, '\0').append("-1").append(inner_count)
-                           : out.append(in.substr(0, size));
+  const auto directory = name.empty() ? name : parent + name + '/';
+  path.starts_with(directory) ? out.append(name).append(1, '\0').append("-1").append(inner_count)
+                              : out.append(in.substr(0, size));
   in = in.substr(size);
   for (auto left = parse_integer(trim(inner_count)).value_or(0); left > 0; --left)
-    copy_folders(in, out, folder, path, id_size);
+    copy_directories(in, out, directory, path, id_size);
 }
 
 }  // namespace
@@ -118,7 +118,7 @@ std::optional<std::size_t> IndexFile::find(std::string_view path) const {
   return found - offsets_.begin();
 }
 
-bool IndexFile::has_folder(const std::string& path) const {
+bool IndexFile::has_directory(const std::string& path) const {
   const auto found = first_from(path + '/');
   return found != offsets_.end() && path_at(*found).starts_with(path + '/');
 }
@@ -129,15 +129,15 @@ void IndexFile::set_number(std::size_t offset, std::uint32_t number) {
 
 void IndexFile::set_id(std::size_t entry, std::string_view id) {
   bytes_.replace(offsets_[entry] + id_field, id_size(), id);
-  std::string folders;
+  std::string directories;
   for (auto at = entries_end_; at < bytes_.size() - id_size(); at += extension_header_size + number_at(at + 4)) {
     auto content = std::string_view(bytes_).substr(at + extension_header_size, number_at(at + 4));
-    if (bytes_.compare(at, 4, "TREE") == 0) copy_folders(content, folders, {}, path(entry), id_size());
+    if (bytes_.compare(at, 4, "TREE") == 0) copy_directories(content, directories, {}, path(entry), id_size());
   }
   bytes_.resize(entries_end_);
-  if (!folders.empty()) {
-    bytes_.append("TREEsize").append(folders);
-    set_number(entries_end_ + 4, static_cast<std::uint32_t>(folders.size()));
+  if (!directories.empty()) {
+    bytes_.append("TREEsize").append(directories);
+    set_number(entries_end_ + 4, static_cast<std::uint32_t>(directories.size()));
   }
   bytes_.append(id_size(), '\0');
 }

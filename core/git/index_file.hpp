@@ -27,11 +27,11 @@ public:
   bool skips_worktree(std::size_t entry) const;
   bool assumes_unchanged(std::size_t entry) const;
   std::optional<std::size_t> find(std::string_view path) const;
-  bool has_folder(const std::string& path) const;
+  bool has_directory(const std::string& path) const;
 
   /// Records that the file with this status has the entry's content. It is all that we change in a user's index.
   void set_status(std::size_t entry, const struct stat& status);
-  /// Stages other content. Of the extensions it keeps only the ids of the folders that stay as they are.
+  /// Stages other content. Of the extensions it keeps only the ids of the directories that stay as they are.
   void set_id(std::size_t entry, std::string_view id);
   /// The whole file, with a new checksum.
   const std::string& finish();

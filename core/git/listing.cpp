@@ -87,7 +87,7 @@ std::vector<std::pair<std::string_view, Entry>> Listing::entries() const {
   return all;
 }
 
-bool Listing::has_folder(const std::string& path) const {
+bool Listing::has_directory(const std::string& path) const {
   const auto prefix = path + '/';
   for (auto row = first_from(prefix); row != listed_->sorted.end() && row->path.starts_with(prefix); ++row) {
     if (find(std::string(row->path))) return true;

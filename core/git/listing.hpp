@@ -16,7 +16,7 @@ enum class Mode : unsigned {
   executable = 0100755,
   link = 0120000,
   submodule = 0160000,
-  folder = 040000
+  directory = 040000
 };
 
 /// A file as a tree or the index records it.
@@ -39,7 +39,7 @@ public:
   std::optional<Entry> find(const std::string& path) const;
   /// In no order. The paths live as long as the listing.
   std::vector<std::pair<std::string_view, Entry>> entries() const;
-  bool has_folder(const std::string& path) const;
+  bool has_directory(const std::string& path) const;
   template <std::derived_from<Listing> Kind>
   friend Kind updated(Kind listing, const EntryChanges& changes) {
     for (const auto& [path, entry] : changes) listing.changes_[path] = entry;

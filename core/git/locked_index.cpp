@@ -103,7 +103,7 @@ void LockedIndex::prepare(const EntryChanges& changes, const IndexListing& curre
   }
   const auto update = [&](const char* flag, const char* source, std::string input) {
     if (input.empty()) return;
-    // In a sparse index git 2.39 adds an entry beside the folder that holds it. `install` makes it sparse again.
+    // In a sparse index git 2.39 adds an entry beside the directory that holds it. `install` makes it sparse again.
     Git::output(on_draft({"-c", "index.sparse=false", "update-index", flag, "-z", source}, std::move(input)));
   };
   update("--add", "--index-info", records);

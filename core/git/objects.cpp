@@ -24,7 +24,7 @@ git_odb* Objects::database() {
     if (repository_.hash_kind() != HashKind::sha1 || !repository_.config_value("core.sharedrepository").empty()) return;
     static const bool started = ::git_libgit2_init() > 0;
     git_odb* database = nullptr;
-    if (started && ::git_odb_open(&database, folder_.c_str()) == 0) database_.reset(database, ::git_odb_free);
+    if (started && ::git_odb_open(&database, directory_.c_str()) == 0) database_.reset(database, ::git_odb_free);
   });
   return database_.get();
 }
@@ -59,7 +59,7 @@ ObjectId Objects::add(ObjectType type, const std::string& /*lineage*/, const Tex
   git_oid id;
   if (::git_odb_write(&id, database(), content.view().data(), content.size(), static_cast<git_object_t>(type)) != 0) {
     const auto* error = ::git_error_last();
-    fail("cannot write to {}: {}", folder_, error != nullptr ? error->message : "libgit2 failed");
+    fail("cannot write to {}: {}", directory_, error != nullptr ? error->message : "libgit2 failed");
   }
   return ::git_oid_tostr_s(&id);
 }

@@ -22,7 +22,7 @@ ObjectId object_id(HashKind kind, ObjectType type, const Text& content);
 class ObjectSink {
 public:
   virtual ~ObjectSink() = default;
-  /// Objects with the same `lineage` are successive versions of one file or folder.
+  /// Objects with the same `lineage` are successive versions of one file or directory.
   virtual ObjectId add(ObjectType type, const std::string& lineage, const Text& content) = 0;
   /// Makes all that was added readable to git.
   virtual void flush() = 0;
@@ -34,8 +34,8 @@ class Objects : public ObjectSink {
 public:
   explicit Objects(const Repository& repository) : Objects(repository, repository.git(), repository.objects_dir()) {}
   /// Those of a scratch copy of `repository`.
-  Objects(const Repository& repository, const Git& git, std::string folder)
-      : repository_(repository), git_(git), folder_(std::move(folder)) {}
+  Objects(const Repository& repository, const Git& git, std::string directory)
+      : repository_(repository), git_(git), directory_(std::move(directory)) {}
 
   std::optional<Text> find(ObjectType type, const ObjectId& id);
   Text read(ObjectType type, const ObjectId& id);
@@ -50,7 +50,7 @@ private:
 
   const Repository& repository_;
   const Git& git_;
-  std::string folder_;
+  std::string directory_;
   std::once_flag opened_;
   std::shared_ptr<git_odb> database_;
 };

@@ -12,17 +12,17 @@
 
 namespace fixwright {
 
-Result<Repository> Repository::find(const std::string& folder) {
+Result<Repository> Repository::find(const std::string& directory) {
   // A work tree that is kept apart from its repository is known only through these two.
   Environment located;
   for (const auto* name : {"GIT_DIR", "GIT_WORK_TREE"}) {
-    if (const char* value = std::getenv(name)) located[name] = real_path(join_path(current_folder(), value));
+    if (const char* value = std::getenv(name)) located[name] = real_path(join_path(current_directory(), value));
   }
-  auto config = std::async(std::launch::async, [git = Git(folder, located)] {
+  auto config = std::async(std::launch::async, [git = Git(directory, located)] {
     return git.output({"config", "--list", "-z"});
   });
   const auto found =
-      Git(folder, located)
+      Git(directory, located)
           .attempt({"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
                     "--git-path", "hooks", "--git-path", "objects", "--show-object-format"});
   const auto lines = split(found.out, '\n');
@@ -30,10 +30,10 @@ Result<Repository> Repository::find(const std::string& folder) {
     const bool none = contains(found.err, "not a git repository");
     return Refusal{
         Code::commit_failed,
-        none
-            ? fmt::format("{} is not in a git repository. Change to one, or run `git init` and commit your files.",
-                          folder)
-            : fmt::format("git cannot work in {}: {}", folder, found.ok() ? "it must be 2.31 or newer" : found.tail())};
+        none ? fmt::format("{} is not in a git repository. Change to one, or run `git init` and commit your files.",
+                           directory)
+             : fmt::format("git cannot work in {}: {}", directory,
+                           found.ok() ? "it must be 2.31 or newer" : found.tail())};
   }
   if (!located.empty()) located = {{"GIT_WORK_TREE", std::string(lines[0])}, {"GIT_DIR", std::string(lines[1])}};
   Repository repository{Git(std::string(lines[0]), located)};

@@ -29,11 +29,11 @@ struct Identity {
 /// The user's repository and how it is set up. All of it is asked of `git`, which alone reads every kind of config.
 class Repository {
 public:
-  /// The repository whose work tree holds `folder`; else a refusal with git's reason.
-  static Result<Repository> find(const std::string& folder);
+  /// The repository whose work tree holds `directory`; else a refusal with git's reason.
+  static Result<Repository> find(const std::string& directory);
 
   const Git& git() const { return git_; }
-  const std::string& root() const { return git_.folder(); }
+  const std::string& root() const { return git_.directory(); }
   const std::string& git_dir() const { return git_dir_; }
   const std::string& common_dir() const { return common_dir_; }
   const std::string& hooks_dir() const { return hooks_dir_; }
@@ -53,7 +53,7 @@ public:
   /// Such as "a merge"; empty if none.
   std::string operation_in_progress() const;
 
-  /// As a file in the hooks folder, or in the config.
+  /// As a file in the hooks directory, or in the config.
   bool has_hook(std::string_view name) const;
   bool has_hook_file(std::string_view name) const;
   bool signs_commits() const { return config_flag("commit.gpgsign"); }

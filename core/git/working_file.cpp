@@ -18,15 +18,15 @@ std::string draft_of(const std::string& root, const std::string& path) {
   return join_path(join_path(root, parent_of(path)), ".fixwright-" + Digest().add(path).hex());
 }
 
-/// As git does, so that a removed file or an abandoned draft leaves no empty folder.
+/// As git does, so that a removed file or an abandoned draft leaves no empty directory.
 void remove_empty_parents(const std::string& root, const std::string& path) {
-  for (auto folder = parent_of(path); !folder.empty(); folder = parent_of(folder)) {
-    if (::rmdir(join_path(root, folder).c_str()) != 0) return;
+  for (auto directory = parent_of(path); !directory.empty(); directory = parent_of(directory)) {
+    if (::rmdir(join_path(root, directory).c_str()) != 0) return;
   }
 }
 
-bool is_too_long(const std::string& root, const std::string& path, const std::string& existing_folder) {
-  const auto limit = ::pathconf(join_path(root, existing_folder).c_str(), _PC_NAME_MAX);
+bool is_too_long(const std::string& root, const std::string& path, const std::string& existing_directory) {
+  const auto limit = ::pathconf(join_path(root, existing_directory).c_str(), _PC_NAME_MAX);
   const auto is_over = [&](auto name) { return limit > 0 && name.size() > static_cast<std::size_t>(limit); };
   return std::ranges::any_of(split(path, '/'), is_over) ||
          std::max(join_path(root, path).size(), draft_of(root, path).size()) >= PATH_MAX;
@@ -47,10 +47,10 @@ std::string obstacle_to_writing(const std::string& root, const std::string& path
   if (kind != FileKind::regular && kind != FileKind::missing) return path + " is not a regular file";
   if (kind == FileKind::regular && ::access(file.c_str(), W_OK) != 0) return path + " is read-only";
   std::string nearest;
-  for (auto folder = parent_of(path); !folder.empty(); folder = parent_of(folder)) {
-    const auto above = file_info(join_path(root, folder)).kind;
-    if (above != FileKind::folder && above != FileKind::missing) return folder + " is not a folder";
-    if (above == FileKind::folder && nearest.empty()) nearest = folder;
+  for (auto directory = parent_of(path); !directory.empty(); directory = parent_of(directory)) {
+    const auto above = file_info(join_path(root, directory)).kind;
+    if (above != FileKind::directory && above != FileKind::missing) return directory + " is not a folder";
+    if (above == FileKind::directory && nearest.empty()) nearest = directory;
   }
   if (kind == FileKind::missing && is_too_long(root, path, nearest))
     return fmt::format("the name {} is too long for this file system. Choose a shorter one", path);

@@ -99,30 +99,30 @@ std::string fix_summary(const Config& config, const Plan& plan, const std::strin
   return out.finish();
 }
 
-void write_into(const std::string& folder, const std::vector<RoundFindings>& rounds, const Config& config,
+void write_into(const std::string& directory, const std::vector<RoundFindings>& rounds, const Config& config,
                 const Summary* summary, const std::string& scope) {
   const auto& catalog = *rounds[0].catalog;
   const auto plan = narrow_plan(catalog, rounds[0].findings);
-  replace_file(folder + "/fix-plan.json", fix_plan_json(catalog, plan));
+  replace_file(directory + "/fix-plan.json", fix_plan_json(catalog, plan));
   if (summary == nullptr) return;
   const auto results = results_of(rounds, *summary);
-  replace_file(folder + "/execution-results.json", execution_results(results));
-  replace_file(folder + "/fix-summary.json", fix_summary(config, plan, scope, results));
+  replace_file(directory + "/execution-results.json", execution_results(results));
+  replace_file(directory + "/fix-summary.json", fix_summary(config, plan, scope, results));
 }
 
 }  // namespace
 
 void write_review_files(const std::vector<RoundFindings>& rounds, const Config& config, const Summary* summary,
-                        const std::string& folder, const std::set<std::size_t>& only_reports) {
+                        const std::string& directory, const std::set<std::size_t>& only_reports) {
   const auto& catalog = *rounds.at(0).catalog;
-  if (!folder.empty())
-    return write_into(folder, rounds, config, summary,
+  if (!directory.empty())
+    return write_into(directory, rounds, config, summary,
                       catalog.reports.size() == 1 ? catalog.reports[0].review_scope : "all");
   for (std::size_t i = 0; i < catalog.reports.size(); ++i) {
     const auto& report = catalog.reports[i];
     if (report.review_run.empty() || (!only_reports.empty() && !only_reports.contains(i))) continue;
     if (file_info(report.review_run + "/fix").kind == FileKind::link)
-      fail({Hint::Kind::name_results_folder}, "{}/fix is a symbolic link.", report.review_run);
+      fail({Hint::Kind::name_results_directory}, "{}/fix is a symbolic link.", report.review_run);
     auto own = rounds[0].findings;
     std::erase_if(own, [&](FindingIndex index) { return catalog.findings[index].report != i; });
     write_into(report.review_run + "/fix", {{rounds[0].catalog, own}}, config, summary, report.review_scope);

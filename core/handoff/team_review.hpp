@@ -17,9 +17,9 @@ struct RoundFindings {
 };
 
 /// Writes fix-plan.json for the first round, and with a `summary` also execution-results.json and fix-summary.json.
-/// They go to `folder`; if that is empty, to the fix/ folder of each team review among the reports, or
+/// They go to `directory`; if that is empty, to the fix/ directory of each team review among the reports, or
 /// among `only_reports` if there are any.
 void write_review_files(const std::vector<RoundFindings>& rounds, const Config& config, const Summary* summary,
-                        const std::string& folder, const std::set<std::size_t>& only_reports = {});
+                        const std::string& directory, const std::set<std::size_t>& only_reports = {});
 
 }  // namespace fixwright

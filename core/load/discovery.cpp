@@ -15,11 +15,11 @@ ReportInfo report_at(const std::string& root, const std::string& path) {
           .written_ns = file_info(path, Links::follow).modified_ns};
 }
 
-std::vector<ReportInfo> discover_reports(const std::string& root, const Config& config, const StateFolder& state,
-                                         const Strings& folders) {
+std::vector<ReportInfo> discover_reports(const std::string& root, const Config& config, const StateDirectory& state,
+                                         const Strings& directories) {
   std::vector<ReportInfo> reports;
-  const auto add_matches = [&](const std::string& folder, const std::string& pattern) {
-    for (const auto& path : expand_glob(folder, pattern)) {
+  const auto add_matches = [&](const std::string& directory, const std::string& pattern) {
+    for (const auto& path : expand_glob(directory, pattern)) {
       if (!name_of(path).starts_with('.') && std::ranges::count(reports, path, &ReportInfo::path) == 0)
         reports.push_back(report_at(root, path));
     }
@@ -32,12 +32,12 @@ std::vector<ReportInfo> discover_reports(const std::string& root, const Config& 
   for (const auto& pattern : config.reports) add_matches(root, pattern);
   if (!config.reports.empty() || !config.sources.empty()) return reports;
 
-  auto starts = folders;
+  auto starts = directories;
   starts.insert(starts.begin(), root);
-  for (const auto& folder : starts) {
+  for (const auto& directory : starts) {
     for (const auto* pattern : {"*.sarif", ".fixwright/*", "docs/*/evaluation-report.json",
                                 ".workflow/.team*/R[CV]-*/review/review-report.json"}) {
-      add_matches(folder, pattern);
+      add_matches(directory, pattern);
     }
   }
   return reports;
@@ -50,9 +50,9 @@ ReportInfo evaluation_report_of(const std::string& root, const std::string& feat
     const auto named = document ? document->root()["features"][feature]["lastEvaluationReport"].text() : "";
     if (!named.empty()) paths.push_back(real_path(join_path(root, named)));
   }
-  for (const auto& folder : list_folder(root + "/docs")) {
-    if (same_name(folder, feature) || lower(folder).starts_with(lower(feature) + '-'))
-      paths.push_back(fmt::format("{}/docs/{}/evaluation-report.json", root, folder));
+  for (const auto& directory : list_directory(root + "/docs")) {
+    if (same_name(directory, feature) || lower(directory).starts_with(lower(feature) + '-'))
+      paths.push_back(fmt::format("{}/docs/{}/evaluation-report.json", root, directory));
   }
   const auto found =
       std::ranges::find_if(paths, [&](const auto& path) { return path_below(root, path) && exists(path); });

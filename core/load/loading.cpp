@@ -36,7 +36,7 @@ namespace {
 
 std::string bytes_of(const ReportInfo& report) {
   if (report.path.empty()) return read_all(STDIN_FILENO, report.name, max_report_size);
-  if (file_info(report.path, Links::follow).kind == FileKind::folder)
+  if (file_info(report.path, Links::follow).kind == FileKind::directory)
     fail("{} is a folder. Name the report in it.", report.name);
   auto bytes = read_file(report.path, max_report_size);
   if (!bytes) fail("{}: no such file. Check the path.", report.name);
@@ -53,7 +53,7 @@ LocatedReport load_threads(const RepoState& state, const ReportInfo& report, con
   auto threads =
       read_threads(fetched ? *fetched : Forge(state.root(), {}).pull_request(report.pull_request), report, state);
   // A thread names its own commit, and its path counts from the top.
-  return locate_report(state, std::move(threads), {.folder = state.root()});
+  return locate_report(state, std::move(threads), {.directory = state.root()});
 }
 
 ImportLinks import_links(const RepoState& state, const Catalog& catalog) {
@@ -76,7 +76,7 @@ std::vector<ReportInfo> reports_for(const Workspace& workspace, const LoadReques
   std::vector<ReportInfo> reports;
   for (const auto& name : request.reports) {
     auto& report = reports.emplace_back(
-        report_at(root, name == "-" ? "/dev/stdin" : normal_path(join_path(request.folder, name))));
+        report_at(root, name == "-" ? "/dev/stdin" : normal_path(join_path(request.directory, name))));
     report.name = name == "-" ? "standard input" : name;
     report.named = true;
     // What comes through a pipe has just been made.
@@ -88,7 +88,7 @@ std::vector<ReportInfo> reports_for(const Workspace& workspace, const LoadReques
   if (!request.feature.empty()) return {evaluation_report_of(root, request.feature)};
 
   if (request.patterns.empty())
-    reports = discover_reports(root, workspace.config, workspace.state, request.other_folders);
+    reports = discover_reports(root, workspace.config, workspace.state, request.other_directories);
   auto paths = request.extra_reports;
   for (const auto& pattern : request.patterns)
     std::ranges::move(exists(pattern) ? Strings{pattern} : expand_glob("/", pattern), std::back_inserter(paths));

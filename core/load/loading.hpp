@@ -12,14 +12,14 @@
 namespace fixwright {
 
 struct LoadRequest : LocateOptions {
-  Strings reports;  ///< Paths from `folder`, or `-` for standard input. With none, they are discovered.
+  Strings reports;  ///< Paths from `directory`, or `-` for standard input. With none, they are discovered.
   std::string feature;
   int pull_request = 0;  ///< If set, its threads are fetched, and no report is discovered.
   /// Read as if it had been discovered. For editors, which look far too often to ask the forge each time.
   std::shared_ptr<const PullRequest> fetched_pull_request;
-  Strings patterns;       ///< Absolute. If there are any, they replace discovery.
-  Strings extra_reports;  ///< Absolute paths, read as if they had been discovered.
-  Strings other_folders;  ///< To discover reports in, besides the top of the work tree.
+  Strings patterns;           ///< Absolute. If there are any, they replace discovery.
+  Strings extra_reports;      ///< Absolute paths, read as if they had been discovered.
+  Strings other_directories;  ///< To discover reports in, besides the top of the work tree.
   std::optional<std::size_t> max_parallel;
   std::optional<Conflicts> conflicts;
   /// A report that cannot be read gives a warning, and finding none is no error. For editors, which stay running.

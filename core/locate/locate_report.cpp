@@ -99,15 +99,15 @@ PathResolver resolver_for(const RepoState& state, const Report& report, const Lo
   auto mappings = options.mappings;
   std::ranges::copy(state.workspace().config.path_mappings, std::back_inserter(mappings));
   if (!cwd.empty()) return {state, std::move(mappings), {}, {}, cwd};
-  const auto is_subfolder = [&](const std::string& folder) {
-    return !path_below(state.root(), folder).value_or("").empty();
+  const auto is_subdirectory = [&](const std::string& directory) {
+    return !path_below(state.root(), directory).value_or("").empty();
   };
-  Strings starts{options.folder, parent_of(report.path)};
-  std::erase_if(starts, std::not_fn(is_subfolder));
+  Strings starts{options.directory, parent_of(report.path)};
+  std::erase_if(starts, std::not_fn(is_subdirectory));
   // Linters name files from where they ran. Other sources run at the top, and reviews count from there.
-  const auto folder = path_below(state.root(), report.path) ? parent_of(report.path) : options.folder;
+  const auto directory = path_below(state.root(), report.path) ? parent_of(report.path) : options.directory;
   const bool from_linter = report.source.empty() && !report.findings.empty() && !report.findings[0].review;
-  return {state, std::move(mappings), std::move(starts), from_linter && is_subfolder(folder) ? folder : ""};
+  return {state, std::move(mappings), std::move(starts), from_linter && is_subdirectory(directory) ? directory : ""};
 }
 
 /// Changes nothing but the finding, so it may run on any thread.

@@ -14,7 +14,7 @@ namespace fixwright {
 struct LocateOptions {
   std::string base;  ///< A revision, "worktree" or nothing.
   std::vector<PathMapping> mappings;
-  std::string folder;  ///< Where the user is.
+  std::string directory;  ///< Where the user is.
 };
 
 /// One report's part of a catalog.
@@ -30,7 +30,7 @@ struct LocatedReport {
 };
 
 /// Locates every finding, gives each its id, and stores the baselines for later runs.
-/// `cwd` is the folder, from the top, in which a source made the report.
+/// `cwd` is the directory, from the top, in which a source made the report.
 LocatedReport locate_report(const RepoState& state, Report report, const LocateOptions& options,
                             const InheritedIds& ids = {}, const std::string& cwd = {});
 

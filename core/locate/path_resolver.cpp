@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "core/base/unicode.hpp"
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 #include "core/data/node.hpp"
 
 namespace fixwright {
@@ -48,7 +48,7 @@ std::vector<std::string_view> suffixes_of(std::string_view path) {
   return suffixes;
 }
 
-/// What a match by suffix implies: that the folder `from` there is the folder `to` here.
+/// What a match by suffix implies: that the directory `from` there is the directory `to` here.
 struct Guess {
   std::string from;
   std::string to;
@@ -163,17 +163,17 @@ ResolvedPath PathResolver::resolve_relative(const std::string& path, bool foreig
     if (const auto other = found_from(start, path)) return {*other, foreign, nullptr, direct.value_or("")};
   }
   if (!direct || direct->empty()) return unsafe(path);
-  const auto folder = parent_of(*direct);
-  const bool is_literal = path.starts_with('/') || (!folder.empty() && exists(join_path(state_.root(), folder)));
+  const auto directory = parent_of(*direct);
+  const bool is_literal = path.starts_with('/') || (!directory.empty() && exists(join_path(state_.root(), directory)));
   return settle(path, is_literal ? Strings() : by_suffix(normal_path(path), true), foreign, *direct);
 }
 
 ResolvedPath PathResolver::resolve_in_cwd(const std::string& path) {
   const auto meant = meant_from(cwd_, path, [&](const std::string& each) { return is_known(each); });
   auto resolved = resolve_relative(meant, false);
-  const auto folder = parent_of(normal_path(meant));
+  const auto directory = parent_of(normal_path(meant));
   if (!resolved.problem || resolved.problem->code != Code::unresolved_path ||
-      (folder != cwd_ && exists(join_path(state_.root(), folder))))
+      (directory != cwd_ && exists(join_path(state_.root(), directory))))
     return resolved;
   return settle(meant, by_suffix(normal_path(path), true), false, resolved.path);
 }

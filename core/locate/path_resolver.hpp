@@ -23,7 +23,7 @@ struct ResolvedPath {
 class PathResolver {
 public:
   /// A relative path is tried from the top of the work tree, and then from each of `other_starts`.
-  /// `made_in`, if given, is a subfolder in which the tool may have run: a path that fits there too is ambiguous.
+  /// `made_in`, if given, is a subdirectory in which the tool may have run: a path that fits there too is ambiguous.
   /// `cwd` is one in which it did run: paths count from there, and only files below it are matched by suffix.
   PathResolver(const RepoState& state, std::vector<PathMapping> mappings, Strings other_starts, std::string made_in,
                std::string cwd = {});

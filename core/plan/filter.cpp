@@ -9,10 +9,10 @@
 namespace fixwright {
 
 FindingIndexes apply_filter(const RepoState& state, const Catalog& catalog, const Filter& filter,
-                            const std::string& folder) {
+                            const std::string& directory) {
   auto patterns = filter.paths;
   for (const auto& pattern : filter.paths) {
-    if (const auto below = path_below(state.root(), normal_path(join_path(folder, pattern))))
+    if (const auto below = path_below(state.root(), normal_path(join_path(directory, pattern))))
       patterns.push_back('/' + (below->empty() ? "**" : *below));
   }
   std::unordered_set<std::string> changed;

@@ -17,8 +17,8 @@ struct Filter {
   std::string new_since;  ///< It takes a scan, so `filter_findings` applies it.
 };
 
-/// In the catalog's order. Paths count from `folder` as well as from the top.
+/// In the catalog's order. Paths count from `directory` as well as from the top.
 FindingIndexes apply_filter(const RepoState& state, const Catalog& catalog, const Filter& filter,
-                            const std::string& folder);
+                            const std::string& directory);
 
 }  // namespace fixwright

@@ -37,18 +37,18 @@ Strings modules_of(const std::string& path) {
   return {stem};
 }
 
-void read_include(std::string_view line, const std::string& folder, Targets& targets) {
+void read_include(std::string_view line, const std::string& directory, Targets& targets) {
   const auto open = line.find_first_of("\"<");
   if (!line.starts_with('#') || !trim(line.substr(1)).starts_with("include") || open == npos) return;
   const auto name = line.substr(open + 1, line.find_first_of("\">", open + 1) - open - 1);
-  targets.push_back({normal_path(join_path(folder, name)), true});
+  targets.push_back({normal_path(join_path(directory, name)), true});
   targets.push_back({normal_path(name), false});
 }
 
-void read_python(std::string_view statement, const std::string& folder, Targets& targets) {
+void read_python(std::string_view statement, const std::string& directory, Targets& targets) {
   const auto add = [&](std::string_view dotted) {
     const auto dots = std::min(dotted.find_first_not_of('.'), dotted.size());
-    auto start = dots > 0 ? folder : std::string();
+    auto start = dots > 0 ? directory : std::string();
     for (std::size_t up = 1; up < dots; ++up) start = parent_of(start);
     targets.push_back({join_path(start, replace_all(dotted.substr(dots), ".", "/")), dots > 0});
   };
@@ -63,7 +63,7 @@ void read_python(std::string_view statement, const std::string& folder, Targets&
   }
 }
 
-void read_script(std::string_view line, const std::string& folder, Targets& targets) {
+void read_script(std::string_view line, const std::string& directory, Targets& targets) {
   for (auto open = line.find_first_of("'\""); open != npos;) {
     const auto close = line.find(line[open], open + 1);
     if (close == npos) return;
@@ -72,7 +72,7 @@ void read_script(std::string_view line, const std::string& folder, Targets& targ
     if (before.ends_with("from") || before.ends_with("import") || before.ends_with("require")) {
       auto name = line.substr(open + 1, close - open - 1);
       if (language_of(name) == Language::script) name = name.substr(0, name.rfind('.'));
-      if (name.starts_with('.')) targets.push_back({normal_path(join_path(folder, name)), true});
+      if (name.starts_with('.')) targets.push_back({normal_path(join_path(directory, name)), true});
       if (name.starts_with("@/") || name.starts_with("~/")) name.remove_prefix(2);
       if (!name.starts_with('.') && contains(name, "/")) targets.push_back({std::string(name), false});
     }
@@ -83,15 +83,15 @@ void read_script(std::string_view line, const std::string& folder, Targets& targ
 Targets targets_of(const std::string& path, std::string_view text) {
   Targets targets;
   const auto language = language_of(path);
-  const auto folder = parent_of(path);
+  const auto directory = parent_of(path);
   for (const auto whole : split(without_bom(text), '\n')) {
     auto line = trim(whole);
-    if (language == Language::c) read_include(line, folder, targets);
-    if (language == Language::script) read_script(line, folder, targets);
+    if (language == Language::c) read_include(line, directory, targets);
+    if (language == Language::script) read_script(line, directory, targets);
     if (language != Language::python) continue;
     const auto at = static_cast<std::size_t>(line.data() - text.data());
     if (line.starts_with("from ") && contains(line, "(")) line = text.substr(at, text.find(')', at) - at);
-    read_python(line, folder, targets);
+    read_python(line, directory, targets);
   }
   return targets;
 }

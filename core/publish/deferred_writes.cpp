@@ -14,13 +14,13 @@ std::string file_for(const std::string& path) {
 
 }  // namespace
 
-bool has_deferred_writes(const StateFolder& folder) {
-  return !list_folder(folder.path("owed")).empty();
+bool has_deferred_writes(const StateDirectory& directory) {
+  return !list_directory(directory.path("owed")).empty();
 }
 
 DeferredWrites::DeferredWrites(const RepoState& state) : state_(state) {
   if (!state.workspace().git) return;
-  for (const auto& name : list_folder(state.workspace().state.path("owed"))) {
+  for (const auto& name : list_directory(state.workspace().state.path("owed"))) {
     const auto journal = name.ends_with(".json") ? load_journal(state.workspace().state, "owed/" + name) : std::nullopt;
     if (journal && !journal->writes.empty()) deferred_[journal->writes[0].path] = journal->writes[0];
   }
@@ -67,7 +67,7 @@ void DeferredWrites::flush_abandoned() {
   for (const auto& path : abandoned()) flush(path);
 }
 
-FileLock DeferredWrites::editor_lock(const StateFolder& state) {
+FileLock DeferredWrites::editor_lock(const StateDirectory& state) {
   return FileLock::wait_for(state.path(editor_lock_name), FileLock::Sharing::shared);
 }
 

@@ -8,7 +8,7 @@
 
 namespace fixwright {
 
-bool has_deferred_writes(const StateFolder& folder);
+bool has_deferred_writes(const StateDirectory& directory);
 
 /// Writes that the disk is owed. A fix for an open file goes to the editor's buffer, and the disk must not change
 /// under that buffer. If the user never saves it, we write the fix when the file is closed or the editor has gone.
@@ -31,7 +31,7 @@ public:
   void flush_abandoned();
 
   /// An editor holds this for as long as it runs.
-  static FileLock editor_lock(const StateFolder& state);
+  static FileLock editor_lock(const StateDirectory& state);
 
 private:
   RepoState state_;

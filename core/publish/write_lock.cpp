@@ -87,22 +87,23 @@ bool finish_write(const RepoState& state, const StoredFix& write) {
 
 WriteLock::WriteLock(std::shared_ptr<const Workspace> workspace, FileLock lock)
     : workspace_(std::move(workspace)), lock_(std::move(lock)) {
-  const auto& folder = workspace_->state;
+  const auto& directory = workspace_->state;
   LockedIndex::clear_leftovers(workspace_->repository());
-  if (const auto journal = load_journal(folder, journal_file)) {
+  if (const auto journal = load_journal(directory, journal_file)) {
     finish_publication(*this, *journal);
-    folder.remove(journal_file);
+    directory.remove(journal_file);
   }
-  if (has_deferred_writes(folder)) DeferredWrites(read()).flush_abandoned();
+  if (has_deferred_writes(directory)) DeferredWrites(read()).flush_abandoned();
 }
 
 WriteLock::WriteLock(const std::shared_ptr<const Workspace>& workspace, const std::stop_token& stop)
     : WriteLock(workspace, wait_for_turn(*workspace, stop)) {}
 
 void WriteLock::recover_if_idle(const std::shared_ptr<const Workspace>& workspace) {
-  const auto& folder = workspace->state;
-  if (!folder.writable() || (!exists(folder.path(journal_file)) && !has_deferred_writes(folder))) return;
-  if (auto lock = FileLock::try_take(folder.path(lock_name))) const WriteLock recovering(workspace, std::move(*lock));
+  const auto& directory = workspace->state;
+  if (!directory.writable() || (!exists(directory.path(journal_file)) && !has_deferred_writes(directory))) return;
+  if (auto lock = FileLock::try_take(directory.path(lock_name)))
+    const WriteLock recovering(workspace, std::move(*lock));
 }
 
 }  // namespace fixwright

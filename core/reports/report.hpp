@@ -108,7 +108,7 @@ struct ReportInfo {
   int pull_request = 0;  ///< Set for a pull request's threads, which have no file either.
   ReportOptions requested;
   std::optional<Evaluation> evaluation;
-  std::string review_run;  ///< A team review's folder.
+  std::string review_run;  ///< A team review's directory.
   std::string review_scope = "all";
   Strings joined_files;  ///< Other files that were read for it.
   Strings failures;      ///< What it says of a run that failed. Findings may then be missing.

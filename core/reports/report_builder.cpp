@@ -219,10 +219,10 @@ void ReportBuilder::warn(const std::string& problem) {
   warn_(fmt::format("{}: {}", report_.name, warned_.size() > max_warnings ? "more warnings are not shown" : problem));
 }
 
-std::optional<std::string> ReportBuilder::read_beside(const std::string& path, const std::string& folder) {
+std::optional<std::string> ReportBuilder::read_beside(const std::string& path, const std::string& directory) {
   constexpr std::uint64_t max_size = std::uint64_t{1} << 30U;
   const auto file = real_path(join_path(root_, path));
-  const bool allowed = path_below(root_, file) || (!folder.empty() && path_below(real_path(folder), file));
+  const bool allowed = path_below(root_, file) || (!directory.empty() && path_below(real_path(directory), file));
   if (!allowed || contains(file, "/.git/") || file_info(file).kind != FileKind::regular) return std::nullopt;
   report_.joined_files.push_back(file);
   auto bytes = read_file(file, max_size);

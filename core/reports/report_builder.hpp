@@ -56,8 +56,8 @@ public:
   /// Says each thing once, and only so many.
   void warn(const std::string& problem);
 
-  /// A file that belongs with the report. Empty if it is missing, or outside `folder` and the work tree.
-  std::optional<std::string> read_beside(const std::string& path, const std::string& folder = {});
+  /// A file that belongs with the report. Empty if it is missing, or outside `directory` and the work tree.
+  std::optional<std::string> read_beside(const std::string& path, const std::string& directory = {});
 
 private:
   Report& report_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 #include "core/setup/installed_tools.hpp"
 #include "core/setup/languages.hpp"
 #include "core/system/paths.hpp"
@@ -27,9 +27,10 @@ Nesting crate_nesting(const Project& outer, const Project& inner) {
   if (workspace.empty() || !inner.section_of("Cargo.toml", "[workspace").empty()) return Nesting::apart;
   const auto start = std::min(workspace.find("\nexclude"), workspace.size());
   const auto excluded = workspace.substr(start, workspace.find(']', start) - start);
-  const auto is_excluded = [&](const std::string& folder) { return contains(excluded, '"' + folder + '"'); };
-  return std::ranges::any_of(folders_up_from(seen_from(outer.folder(), inner.folder())), is_excluded) ? Nesting::apart
-                                                                                                      : Nesting::part;
+  const auto is_excluded = [&](const std::string& directory) { return contains(excluded, '"' + directory + '"'); };
+  return std::ranges::any_of(directories_up_from(seen_from(outer.directory(), inner.directory())), is_excluded)
+             ? Nesting::apart
+             : Nesting::part;
 }
 
 /// A Makefile at the top of a repository often only starts its projects' own builds.
@@ -63,7 +64,7 @@ void draft_go(const RepoState& state, ConfigDraft& draft) {
   const auto nesting = [](const Project&, const Project&) { return Nesting::apart; };
   for (const auto& project : find_projects(state, {{"go.mod"}, {}, nesting})) {
     // A module without code only pins tools, and go fails in it.
-    if (!project.folder().empty() && !project.tracks({"*.go"})) continue;
+    if (!project.directory().empty() && !project.tracks({"*.go"})) continue;
     draft.enter(project, "go");
     const bool wants_golangci = project.inherits_any({".golangci.*"}) || project.mentions({"golangci-lint"});
     const auto missing =
@@ -104,9 +105,9 @@ void draft_cpp(const RepoState& state, ConfigDraft& draft) {
       draft.formatter({"clang-format", "clang-format -i {files}", unless_installed("clang-format"), files});
     if (project.has("CMakeLists.txt")) {
       // `setup` runs in every checkout, so one project that cannot be configured would stop the others' fixes.
-      if (project.folder().empty()) draft.set_up_with("cmake -B build");
+      if (project.directory().empty()) draft.set_up_with("cmake -B build");
       draft.check("build",
-                  std::string(project.folder().empty() ? "" : "cmake -B build && ") +
+                  std::string(project.directory().empty() ? "" : "cmake -B build && ") +
                       "cmake --build build --parallel $(nproc) && ctest --test-dir build --output-on-failure",
                   files);
     } else if (project.has("Makefile")) {

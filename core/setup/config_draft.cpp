@@ -27,27 +27,27 @@ void ConfigDraft::enter(const Project& project, std::string language) {
   language_ = std::move(language);
 }
 
-void ConfigDraft::share(const std::string& folder) {
-  if (std::ranges::count(share_, folder) == 0) share_.push_back(folder);
+void ConfigDraft::share(const std::string& directory) {
+  if (std::ranges::count(share_, directory) == 0) share_.push_back(directory);
 }
 
 bool ConfigDraft::claim(const std::string& kind, const std::string& name) {
   const auto& project = project_.value();
   const auto own = language_ + ' ' + name;
-  claimed_.emplace(project.folder(), kind, own);
+  claimed_.emplace(project.directory(), kind, own);
   return !project.workspace || !claimed_.contains({*project.workspace, kind, own});
 }
 
 std::string ConfigDraft::name_for(const std::string& name) const {
-  const auto& folder = project_.value().folder();
-  return folder.empty() ? name : folder + ':' + name;
+  const auto& directory = project_.value().directory();
+  return directory.empty() ? name : directory + ':' + name;
 }
 
 std::string ConfigDraft::head_of(std::string_view kind, const Tool& tool) const {
   const auto& project = project_.value();
   const auto files = tool.files.empty() ? Strings() : project.own(tool.files);
   return fmt::format("[[{}]]\nname = {}{}\ncommand = {}{}{}", kind, toml_string(tool.name),
-                     project.folder().empty() ? "" : "\ncwd = " + toml_string(project.folder()),
+                     project.directory().empty() ? "" : "\ncwd = " + toml_string(project.directory()),
                      toml_string(tool.command), files.empty() ? "" : "\nfiles = " + toml_list(files), tool.more);
 }
 

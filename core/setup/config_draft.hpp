@@ -23,7 +23,7 @@ public:
 
   /// The commands that follow are this project's. Those that its workspace has already are left out.
   void enter(const Project& project, std::string language);
-  void share(const std::string& folder);
+  void share(const std::string& directory);
   void set_up_with(std::string command) { setup_ = std::move(command); }
   /// One that takes `{files}` is quick, and so is watched.
   void source(Tool tool);
@@ -47,7 +47,7 @@ private:
 
   std::optional<Project> project_;
   std::string language_;
-  std::set<std::tuple<std::string, std::string, std::string>> claimed_;  ///< Folder, kind and name.
+  std::set<std::tuple<std::string, std::string, std::string>> claimed_;  ///< Directory, kind and name.
   Strings share_;
   std::string setup_;
   Strings sources_;

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "core/base/error.hpp"
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 #include "core/exec/shell.hpp"
 #include "core/git/commit/commit_route.hpp"
 #include "core/run/checks/checker.hpp"
@@ -37,7 +37,7 @@ Strings files_to_break(const RepoState& state, const Check& check) {
   const auto is_plain = [&](const std::string& path) { return is_plain_source(seen_from(check.cwd, path)); };
   if (std::ranges::any_of(covered, is_plain)) std::erase_if(covered, std::not_fn(is_plain));
   std::ranges::sort(covered);
-  // Only the first few are tried, so each kind of file in each top folder gets a turn before any gets a second.
+  // Only the first few are tried, so each kind of file in each top directory gets a turn before any gets a second.
   std::map<std::pair<std::string, std::string>, std::size_t> seen;
   std::map<std::string, std::size_t> turns;
   for (const auto& path : covered)

@@ -14,7 +14,7 @@ ConfigDraft::Tool tool_of(const Project& project, const std::string& bin, const 
                           const std::string& arguments, const Strings& files) {
   const bool is_own = project.inherits_any({bin + program});
   // A command with a `cwd` has its project's tools on PATH.
-  return {program, fmt::format("{}{} {}", is_own && project.folder().empty() ? bin : "", program, arguments),
+  return {program, fmt::format("{}{} {}", is_own && project.directory().empty() ? bin : "", program, arguments),
           is_own ? "" : unless_installed(program), files};
 }
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 #include "core/data/saved_text.hpp"
 #include "core/setup/installed_tools.hpp"
 #include "core/setup/languages.hpp"
@@ -37,13 +37,13 @@ ProjectKind::Nesting package_nesting(const Project& outer, const Project& inner)
   using enum ProjectKind::Nesting;
   auto globs = list_in(outer.read("pnpm-workspace.yaml"), "packages");
   if (globs.empty()) globs = list_in(outer.read("package.json"), "workspaces");
-  const auto path = seen_from(outer.folder(), inner.folder());
+  const auto path = seen_from(outer.directory(), inner.directory());
   bool is_member = false;
   for (const auto& glob : globs) {
     if (matches_from_root(glob.starts_with('!') ? glob.substr(1) : glob, path)) is_member = !glob.starts_with('!');
   }
   if (is_member) return member;
-  // A package.json may also just say how a folder's modules are to be loaded.
+  // A package.json may also just say how a directory's modules are to be loaded.
   const auto package = inner.read("package.json");
   return contains(package, "\"scripts\"") || contains(package, "ependencies\"") || inner.has("tsconfig.json") ||
                  inner.has("node_modules")
@@ -61,7 +61,7 @@ void draft_eslint(const Project& project, Node package, ConfigDraft& draft) {
   const bool is_flat = project.inherits_any({"eslint.config.*"});
   const bool has_old_settings = package["eslintConfig"] || project.inherits_any({".eslintrc*"});
   // To suggest it helps only a lone project that has no linter.
-  if (!is_flat && !has_old_settings && (!project.folder().empty() || project.has_any({"biome.json*"}))) return;
+  if (!is_flat && !has_old_settings && (!project.directory().empty() || project.has_any({"biome.json*"}))) return;
   auto linted = script_files();
   linted.insert(linted.end(), {"*.svelte", "*.astro"});
   auto eslint = is_old || (has_old_settings && !is_flat)

@@ -3,53 +3,53 @@
 #include <algorithm>
 #include <set>
 
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 #include "core/system/files.hpp"
 #include "core/system/glob.hpp"
 
 namespace fixwright {
 namespace {
 
-bool is_side_folder(const std::string& folder) {
+bool is_side_directory(const std::string& directory) {
   static const Strings names{
       ".*",       "*{{*",         "vendor", "vendored",    "_vendor",      "third*party",   "3rd*party",
       "extern",   "external",     "deps",   "subprojects", "node_modules", "site-packages", "*fixture*",
       "testdata", "test[-_]data", "test",   "tests",       "__tests__",    "example",       "examples",
       "sample",   "samples",      "demo",   "demos",       "template",     "templates"};
-  const auto path = lower(folder);
+  const auto path = lower(directory);
   return std::ranges::any_of(split(path, '/'), [](auto name) { return matches_name(names, name); });
 }
 
-/// An outer folder sorts before those in it.
-std::set<std::string> folders_with(const RepoState& state, const Strings& manifests) {
-  std::set<std::string> folders;
+/// An outer directory sorts before those in it.
+std::set<std::string> directories_with(const RepoState& state, const Strings& manifests) {
+  std::set<std::string> directories;
   const auto is_manifest = [&](std::string_view name) { return std::ranges::count(manifests, name) > 0; };
-  if (std::ranges::any_of(list_folder(state.root()), is_manifest)) folders.emplace();
+  if (std::ranges::any_of(list_directory(state.root()), is_manifest)) directories.emplace();
   for (const auto& entry : state.index().entries()) {
     if (!is_manifest(name_of(entry.first))) continue;
-    auto folder = parent_of(entry.first);
+    auto directory = parent_of(entry.first);
     // A `cwd` would read a backslash as a slash.
-    if (!is_side_folder(folder) && !contains(folder, "\\") && exists(join_path(state.root(), entry.first)))
-      folders.insert(std::move(folder));
+    if (!is_side_directory(directory) && !contains(directory, "\\") && exists(join_path(state.root(), entry.first)))
+      directories.insert(std::move(directory));
   }
-  return folders;
+  return directories;
 }
 
 }  // namespace
 
 std::vector<Project> Project::upwards() const {
   std::vector<Project> all;
-  for (auto& each : folders_up_from(folder_)) all.emplace_back(*state_, std::move(each));
+  for (auto& each : directories_up_from(directory_)) all.emplace_back(*state_, std::move(each));
   return all;
 }
 
 bool Project::has(std::string_view path) const {
-  return exists(join_path(join_path(state_->root(), folder_), path));
+  return exists(join_path(join_path(state_->root(), directory_), path));
 }
 
 bool Project::has_any(const Strings& patterns) const {
   return std::ranges::any_of(
-      patterns, [&](const auto& each) { return !expand_glob(join_path(state_->root(), folder_), each).empty(); });
+      patterns, [&](const auto& each) { return !expand_glob(join_path(state_->root(), directory_), each).empty(); });
 }
 
 bool Project::inherits_any(const Strings& patterns) const {
@@ -57,7 +57,7 @@ bool Project::inherits_any(const Strings& patterns) const {
 }
 
 std::string Project::read(std::string_view path) const {
-  const auto file = join_path(join_path(state_->root(), folder_), path);
+  const auto file = join_path(join_path(state_->root(), directory_), path);
   return file_info(file, Links::follow).kind == FileKind::regular ? read_file(file).value_or("") : "";
 }
 
@@ -76,9 +76,9 @@ Strings Project::tracked(const Strings& patterns) const {
   const auto wanted = own(patterns);
   Strings found;
   for (const auto& entry : state_->index().entries()) {
-    if (!is_within(folder_, entry.first)) continue;
+    if (!is_within(directory_, entry.first)) continue;
     const std::string path(entry.first);
-    if (covers_file(folder_, wanted, path)) found.push_back(seen_from(folder_, path));
+    if (covers_file(directory_, wanted, path)) found.push_back(seen_from(directory_, path));
   }
   return found;
 }
@@ -93,7 +93,7 @@ bool Project::mentions(const Strings& phrases) const {
       return std::ranges::any_of(phrases, [&](const auto& phrase) { return contains(said, phrase); });
     });
   };
-  for (const auto& start : std::set<std::string>{folder_, ""}) {
+  for (const auto& start : std::set<std::string>{directory_, ""}) {
     for (const auto& place : places) {
       for (const auto& file : expand_glob(join_path(state_->root(), start), place)) {
         if (state_->index().find(path_below(state_->root(), file).value_or("")) && says_one(file)) return true;
@@ -105,23 +105,23 @@ bool Project::mentions(const Strings& phrases) const {
 
 std::vector<Project> find_projects(const RepoState& state, const ProjectKind& kind) {
   using enum ProjectKind::Nesting;
-  const auto folders = folders_with(state, kind.manifests);
-  const bool has_loose_top = !kind.code.empty() && !folders.contains("");
+  const auto directories = directories_with(state, kind.manifests);
+  const bool has_loose_top = !kind.code.empty() && !directories.contains("");
   std::vector<Project> projects;
   if (has_loose_top) projects.emplace_back(state, "");
-  for (const auto& folder : folders) {
-    Project project(state, folder);
+  for (const auto& directory : directories) {
+    Project project(state, directory);
     if (!kind.code.empty() && !project.tracks(kind.code)) continue;
     auto nesting = apart;
     std::vector<Project*> left_out_of;
     for (auto outer = projects.rbegin(); outer != projects.rend() && nesting == apart; ++outer) {
-      if (!is_within(outer->folder(), folder)) continue;
-      if (!has_loose_top || !outer->folder().empty()) nesting = kind.nesting(*outer, project);
-      nesting == apart ? left_out_of.push_back(&*outer) : void(project.workspace = outer->folder());
+      if (!is_within(outer->directory(), directory)) continue;
+      if (!has_loose_top || !outer->directory().empty()) nesting = kind.nesting(*outer, project);
+      nesting == apart ? left_out_of.push_back(&*outer) : void(project.workspace = outer->directory());
     }
     if (nesting == part) continue;
     for (auto* outer : left_out_of) {
-      const auto path = seen_from(outer->folder(), folder);
+      const auto path = seen_from(outer->directory(), directory);
       if (std::ranges::none_of(outer->inner, [&](const auto& each) { return is_within(each, path); }))
         outer->inner.push_back(path);
     }
@@ -129,7 +129,7 @@ std::vector<Project> find_projects(const RepoState& state, const ProjectKind& ki
   }
   if (has_loose_top) {
     auto loose = projects[0].tracked(kind.code);
-    if (projects.size() > 1) std::erase_if(loose, [](const auto& path) { return is_side_folder(parent_of(path)); });
+    if (projects.size() > 1) std::erase_if(loose, [](const auto& path) { return is_side_directory(parent_of(path)); });
     if (loose.empty()) projects.erase(projects.begin());
   }
   return projects;

@@ -8,19 +8,19 @@
 
 namespace fixwright {
 
-/// A folder with code of one language, and what it shows of the tools that it uses. Paths count from that folder.
+/// A directory with code of one language, and what it shows of the tools that it uses. Paths count from that directory.
 class Project {
 public:
-  Project(const RepoState& state, std::string folder) : state_(&state), folder_(std::move(folder)) {}
+  Project(const RepoState& state, std::string directory) : state_(&state), directory_(std::move(directory)) {}
 
   /// From the top of the work tree, and empty for the top.
-  const std::string& folder() const { return folder_; }
-  /// The folder of the project whose commands cover this one too.
+  const std::string& directory() const { return directory_; }
+  /// The directory of the project whose commands cover this one too.
   std::optional<std::string> workspace;
   /// Projects of the same language below it, which have commands of their own.
   Strings inner;
 
-  /// The same view of each folder from this one up to the top.
+  /// The same view of each directory from this one up to the top.
   std::vector<Project> upwards() const;
 
   bool has(std::string_view path) const;
@@ -41,7 +41,7 @@ public:
 
 private:
   const RepoState* state_;
-  std::string folder_;
+  std::string directory_;
 };
 
 /// How the projects of one language are told.
@@ -51,7 +51,7 @@ struct ProjectKind {
     member,  ///< They cover it, but it may have tools that the outer one lacks.
     part,    ///< It is no project of its own.
   };
-  Strings manifests;  ///< Names of the files that mark a project's folder.
+  Strings manifests;  ///< Names of the files that mark a project's directory.
   Strings code;       ///< If set, a project must have such files; and with them the top needs no manifest.
   Nesting (*nesting)(const Project& outer, const Project& inner);
 };

@@ -95,7 +95,7 @@ void draft_python(const RepoState& state, ConfigDraft& draft) {
     // `.venv` stands for each project's own, also one that is made later.
     draft.share(".venv");
     for (const auto& each : is_plain ? project.upwards() : std::vector<Project>()) {
-      if (each.has("venv/pyvenv.cfg")) draft.share(join_path(each.folder(), "venv"));
+      if (each.has("venv/pyvenv.cfg")) draft.share(join_path(each.directory(), "venv"));
     }
     const auto bin = environment + "/bin/";
     draft_python_linters(project, bin, draft);

@@ -57,32 +57,32 @@ Strings work_tree_files(const Workspace& workspace) {
 
 void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,
                 const std::stop_token& stop) {
-  const auto& folder = workspace->state;
+  const auto& directory = workspace->state;
   StoredScan next;
   auto report = scan_work_tree(consent, *workspace, source,
                                takes_files(source) ? work_tree_files(*workspace) : Strings(), next, stop);
   Strings replaced;
-  if (!scan_file(folder, source.name).empty()) {
+  if (!scan_file(directory, source.name).empty()) {
     const RepoState state(workspace);
     if (const auto earlier = earlier_scan(state, source)) {
       next.ids = inherit_ids(*earlier, locate_report(state, std::move(report), {}, {}, next.cwd));
       replaced.push_back(earlier->info.digest);
-      for (const auto& part : load_partial_scans(folder, source.name, earlier->info.written_ns))
+      for (const auto& part : load_partial_scans(directory, source.name, earlier->info.written_ns))
         replaced.push_back(scan_info(source.name, part).digest);
     }
   }
-  save_scan(folder, source.name, next);
-  for (const auto& digest : replaced) remove_baselines(folder, digest);
+  save_scan(directory, source.name, next);
+  for (const auto& digest : replaced) remove_baselines(directory, digest);
 }
 
 void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,
                 const std::set<std::string>& files, const Catalog& known, const std::stop_token& stop) {
   // Each is read at every load, so in time one whole scan is cheaper.
   constexpr std::size_t max_partial_scans = 64;
-  const auto& folder = workspace->state;
+  const auto& directory = workspace->state;
   const auto whole = std::ranges::find(known.reports, source.name, &ReportInfo::source);
   if (!takes_files(source) || whole == known.reports.end()) return scan_whole(consent, workspace, source, stop);
-  auto scans = load_partial_scans(folder, source.name, whole->written_ns);
+  auto scans = load_partial_scans(directory, source.name, whole->written_ns);
   if (scans.size() >= max_partial_scans) return scan_whole(consent, workspace, source, stop);
 
   const RepoState state(workspace);
@@ -97,11 +97,11 @@ void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspa
 
   for (auto& scan : scans) {
     std::erase_if(scan.files, [&](const std::string& path) { return files.contains(path); });
-    if (scan.files.empty()) remove_baselines(folder, scan_info(source.name, scan).digest);
+    if (scan.files.empty()) remove_baselines(directory, scan_info(source.name, scan).digest);
   }
   std::erase_if(scans, [](const PartialScan& scan) { return scan.files.empty(); });
   scans.push_back(std::move(next));
-  save_partial_scans(folder, source.name, whole->written_ns, scans);
+  save_partial_scans(directory, source.name, whole->written_ns, scans);
 }
 
 void scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, const ShowActivity& show,

@@ -30,7 +30,7 @@ std::optional<std::string> run_once(const Source& source, Command command, Exit&
   command.merge_errors = !source.output.empty();
   if (source.output.empty()) command.keep_bytes = UINT64_MAX;
   command.max_bytes = max_report_size;
-  const auto output_file = join_path(command.folder, source.output);
+  const auto output_file = join_path(command.directory, source.output);
   const auto earlier = file_info(output_file, Links::follow);
   exit = execute(command);
   if (source.output.empty()) return std::nullopt;
@@ -40,7 +40,7 @@ std::optional<std::string> run_once(const Source& source, Command command, Exit&
 
 }  // namespace
 
-SourceRun run_source(const Source& source, const Strings& files, const std::string& folder, const ReportInfo& info,
+SourceRun run_source(const Source& source, const Strings& files, const std::string& directory, const ReportInfo& info,
                      const std::function<Command(const Strings&)>& shell) {
   SourceRun run;
   // With no file to name, the command would wait for input or scan everything.
@@ -49,14 +49,14 @@ SourceRun run_source(const Source& source, const Strings& files, const std::stri
   try {
     for (const auto& batch : batches) {
       auto written = run_once(source, shell(batch), run.exit);
-      run.result = source.pattern.empty() ? read_command_report(run.exit, std::move(written), info, folder)
-                                          : read_pattern_report(source, run.exit, written, info, folder);
+      run.result = source.pattern.empty() ? read_command_report(run.exit, std::move(written), info, directory)
+                                          : read_pattern_report(source, run.exit, written, info, directory);
       if (batches.size() == 1) return run;
       const auto& report = run.result->report;
       if (!report.findings.empty() || report.hidden > 0) joined += run.result->bytes + '\n';
     }
     if (joined.empty()) joined = "[]";
-    auto report = read_report(joined, info, folder, [](const std::string&) {});
+    auto report = read_report(joined, info, directory, [](const std::string&) {});
     run.result = {std::move(joined), std::move(report)};
   } catch (const Error& error) {
     run.result.reset();

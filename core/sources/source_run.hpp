@@ -13,9 +13,9 @@ struct SourceRun {
   Exit exit;            ///< Of its last command.
 };
 
-/// Runs a command that reports findings in `folder`, as often as it takes to give it all `files` for `{files}`.
+/// Runs a command that reports findings in `directory`, as often as it takes to give it all `files` for `{files}`.
 /// `shell` makes the command for some of them.
-SourceRun run_source(const Source& source, const Strings& files, const std::string& folder, const ReportInfo& info,
+SourceRun run_source(const Source& source, const Strings& files, const std::string& directory, const ReportInfo& info,
                      const std::function<Command(const Strings&)>& shell);
 
 }  // namespace fixwright

@@ -5,9 +5,9 @@
 
 namespace fixwright {
 
-Dismissals load_dismissals(const StateFolder& folder) {
+Dismissals load_dismissals(const StateDirectory& directory) {
   Dismissals dismissals;
-  const bool sound = folder.read_json(dismissals_file, [&](Node root) {
+  const bool sound = directory.read_json(dismissals_file, [&](Node root) {
     if (!root.is_array()) fail("it is not a list");
     for (const auto node : root.items()) {
       const auto offset = [&](const char* key) { return static_cast<std::size_t>(node[key].integer().value_or(0)); };
@@ -24,9 +24,9 @@ Dismissals load_dismissals(const StateFolder& folder) {
   return sound ? dismissals : Dismissals();
 }
 
-void update_dismissals(const StateFolder& folder, const std::function<void(Dismissals&)>& edit) {
-  const auto lock = folder.lock_briefly();
-  auto dismissals = load_dismissals(folder);
+void update_dismissals(const StateDirectory& directory, const std::function<void(Dismissals&)>& edit) {
+  const auto lock = directory.lock_briefly();
+  auto dismissals = load_dismissals(directory);
   edit(dismissals);
   JsonWriter out;
   out.objects(dismissals, [&](const Dismissal& each) {
@@ -37,7 +37,7 @@ void update_dismissals(const StateFolder& folder, const std::function<void(Dismi
         .field("end", each.range.end)
         .field("reason", each.reason);
   });
-  folder.write(dismissals_file, out.finish());
+  directory.write(dismissals_file, out.finish());
 }
 
 }  // namespace fixwright

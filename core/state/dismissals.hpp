@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/state/state_folder.hpp"
+#include "core/state/state_directory.hpp"
 #include "core/text/text.hpp"
 
 namespace fixwright {
@@ -27,7 +27,7 @@ struct Dismissal {
 
 using Dismissals = std::vector<Dismissal>;
 
-Dismissals load_dismissals(const StateFolder& folder);
-void update_dismissals(const StateFolder& folder, const std::function<void(Dismissals&)>& edit);
+Dismissals load_dismissals(const StateDirectory& directory);
+void update_dismissals(const StateDirectory& directory, const std::function<void(Dismissals&)>& edit);
 
 }  // namespace fixwright

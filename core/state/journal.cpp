@@ -23,9 +23,9 @@ EntryChanges read_entries(Node list) {
 
 }  // namespace
 
-std::optional<Journal> load_journal(const StateFolder& folder, std::string_view name) {
+std::optional<Journal> load_journal(const StateDirectory& directory, std::string_view name) {
   Journal journal;
-  const bool sound = folder.read_json(name, [&](Node root) {
+  const bool sound = directory.read_json(name, [&](Node root) {
     if (!root["writes"].is_array()) fail("it lists no writes");
     journal.from = {read_stored_id(root["from"]), root["branch"].text()};
     journal.to = read_stored_id(root["to"]);
@@ -36,7 +36,7 @@ std::optional<Journal> load_journal(const StateFolder& folder, std::string_view 
   return sound ? std::optional(std::move(journal)) : std::nullopt;
 }
 
-void save_journal(const StateFolder& folder, std::string_view name, const Journal& journal) {
+void save_journal(const StateDirectory& directory, std::string_view name, const Journal& journal) {
   JsonWriter out(JsonWriter::Layout::compact);
   out.object([&] {
     out.field("branch", journal.from.branch).field("from", journal.from.commit).field("to", journal.to);
@@ -45,7 +45,7 @@ void save_journal(const StateFolder& folder, std::string_view name, const Journa
     out.key("writes").array(journal.writes, [&](const StoredFix& write) { write.write(out); });
   });
   // It must reach the disk before the branch does.
-  folder.write(name, out.finish(), journal.to.empty() ? Flush::later : Flush::now);
+  directory.write(name, out.finish(), journal.to.empty() ? Flush::later : Flush::now);
 }
 
 }  // namespace fixwright

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/git/listing.hpp"
-#include "core/state/state_folder.hpp"
+#include "core/state/state_directory.hpp"
 #include "core/state/stored_fix.hpp"
 
 namespace fixwright {
@@ -20,8 +20,8 @@ struct Journal {
   std::vector<StoredFix> writes;
 };
 
-std::optional<Journal> load_journal(const StateFolder& folder, std::string_view name);
-void save_journal(const StateFolder& folder, std::string_view name, const Journal& journal);
+std::optional<Journal> load_journal(const StateDirectory& directory, std::string_view name);
+void save_journal(const StateDirectory& directory, std::string_view name, const Journal& journal);
 
 inline constexpr std::string_view journal_file = "journal.json";
 

@@ -76,22 +76,22 @@ std::string LedgerAddition::finish() {
   return lines;
 }
 
-Ledger::Ledger(const StateFolder& folder) : folder_(folder) {
-  const auto lock = exists(folder.path(ledger_file)) ? folder.lock_briefly() : std::nullopt;
+Ledger::Ledger(const StateDirectory& directory) : directory_(directory) {
+  const auto lock = exists(directory.path(ledger_file)) ? directory.lock_briefly() : std::nullopt;
   open();
 }
 
 std::string Ledger::read(std::uint64_t offset, std::size_t size) const {
-  return read_at(file_, offset, size, folder_.path(ledger_file));
+  return read_at(file_, offset, size, directory_.path(ledger_file));
 }
 
 bool Ledger::open() {
-  const auto& folder = folder_;
-  if (!folder.has_file(ledger_file)) return true;
-  const auto path = folder.path(ledger_file);
+  const auto& directory = directory_;
+  if (!directory.has_file(ledger_file)) return true;
+  const auto path = directory.path(ledger_file);
   file_ = Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file_) fail_on_file("read", path);
-  index_ = LedgerIndex::load(folder, file_);
+  index_ = LedgerIndex::load(directory, file_);
   const auto start = index_.covered();
   const auto bytes = read(start, file_info(path, Links::follow).size - start);
   std::vector<LedgerIndex::Slot> slots;
@@ -110,17 +110,17 @@ bool Ledger::open() {
   index_.extend(std::move(slots), bytes.size());
   const bool unfinished = !bytes.empty() && !bytes.ends_with('\n');
   if (damaged == 0 && !unfinished) {
-    if (is_worth_saving) index_.save(folder, file_);
+    if (is_worth_saving) index_.save(directory, file_);
     return true;
   }
   // A last line that a crash cut short is expected, and claims nothing that happened.
   const bool cut_short =
       unfinished && last_is_damaged && std::string_view(bytes).substr(bytes.rfind('\n') + 1).starts_with(R"({"name")");
-  if (damaged > (cut_short ? 1 : 0)) folder.set_aside(ledger_file);
+  if (damaged > (cut_short ? 1 : 0)) directory.set_aside(ledger_file);
   const auto entries = all();
   LedgerAddition sound(entries.size());
   for (const auto* entry : entries) sound.add(*entry);
-  folder.write(ledger_file, sound.finish());
+  directory.write(ledger_file, sound.finish());
   return false;
 }
 
@@ -131,7 +131,7 @@ Ledger::Entries Ledger::all() const {
     const auto offset = static_cast<std::uint64_t>(line.data() - bytes.data());
     if (read_.contains(offset)) continue;
     auto entry = parse_line(line);
-    entry ? void(read_.emplace(offset, std::move(*entry))) : LedgerIndex::discard(folder_);
+    entry ? void(read_.emplace(offset, std::move(*entry))) : LedgerIndex::discard(directory_);
   }
   return read_so_far();
 }
@@ -151,7 +151,7 @@ Ledger::Entries Ledger::look_up(std::uint32_t hash, const std::function<bool(con
     if (known == read_.end()) {
       auto entry = parse_line(read(slot.offset, slot.size));
       if (!entry) {
-        LedgerIndex::discard(folder_);
+        LedgerIndex::discard(directory_);
         continue;
       }
       known = read_.emplace(slot.offset, std::move(*entry)).first;
@@ -178,16 +178,16 @@ Ledger::Entries Ledger::undos_of(const LedgerEntry& entry) const {
   return look_up(hash_of_undo(entry.name), [&](const LedgerEntry& undo) { return undo.undoes == entry.name; });
 }
 
-void LedgerAddition::append_to(const StateFolder& folder) {
-  const auto lock = folder.lock_briefly();
+void LedgerAddition::append_to(const StateDirectory& directory) {
+  const auto lock = directory.lock_briefly();
   // The next command need not read a long addition only to learn what we know now.
-  Ledger before(folder, Ledger::Unread{});
+  Ledger before(directory, Ledger::Unread{});
   const bool extends_index = slots_.size() >= slots_worth_saving && before.open();
   const auto lines = finish();
-  folder.append(ledger_file, lines);
+  directory.append(ledger_file, lines);
   if (!extends_index) return;
   before.index_.extend(std::move(slots_), lines.size());
-  before.index_.save(folder, Descriptor(::open(folder.path(ledger_file).c_str(), O_RDONLY | O_CLOEXEC)));
+  before.index_.save(directory, Descriptor(::open(directory.path(ledger_file).c_str(), O_RDONLY | O_CLOEXEC)));
 }
 
 }  // namespace fixwright

@@ -7,7 +7,7 @@
 
 #include "core/git/repository.hpp"
 #include "core/state/ledger_index.hpp"
-#include "core/state/state_folder.hpp"
+#include "core/state/state_directory.hpp"
 #include "core/state/stored_fix.hpp"
 
 namespace fixwright {
@@ -38,7 +38,7 @@ struct LedgerEntry {
 /// Readers check it against history and against the files, so a crash needs no repair here.
 class Ledger {
 public:
-  explicit Ledger(const StateFolder& folder);
+  explicit Ledger(const StateDirectory& directory);
 
   Ledger(const Ledger&) = delete;
   Ledger& operator=(const Ledger&) = delete;
@@ -56,14 +56,15 @@ public:
 private:
   friend class LedgerAddition;
   struct Unread {};
-  Ledger(const StateFolder& folder, Unread /*tag*/) : folder_(folder) {}
+  Ledger(const StateDirectory& directory, Unread /*tag*/) : directory_(directory) {}
 
-  /// Reads what the stored index does not know. False if the file had to be mended. The caller holds the folder's lock.
+  /// Reads what the stored index does not know. False if the file had to be mended. The caller holds the directory's
+  /// lock.
   bool open();
   std::string read(std::uint64_t offset, std::size_t size) const;
   Entries look_up(std::uint32_t hash, const std::function<bool(const LedgerEntry&)>& is_meant) const;
 
-  const StateFolder& folder_;
+  const StateDirectory& directory_;
   Descriptor file_;  ///< It stays as it was, since the ledger is only added to or replaced.
   LedgerIndex index_;
   mutable std::mutex mutex_;
@@ -77,7 +78,7 @@ public:
 
   void add(const LedgerEntry& entry);
   std::string finish();
-  void append_to(const StateFolder& folder);
+  void append_to(const StateDirectory& directory);
 
 private:
   JsonWriter lines_{JsonWriter::Layout::compact};

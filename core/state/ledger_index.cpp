@@ -25,8 +25,8 @@ std::uint64_t seal_of(std::string_view slots, const Descriptor& ledger, std::uin
 
 }  // namespace
 
-LedgerIndex LedgerIndex::load(const StateFolder& folder, const Descriptor& ledger) {
-  const auto bytes = folder.read(ledger_index_file).value_or("");
+LedgerIndex LedgerIndex::load(const StateDirectory& directory, const Descriptor& ledger) {
+  const auto bytes = directory.read(ledger_index_file).value_or("");
   IndexHeader header{};
   if (bytes.size() < sizeof header + sizeof(Slot)) return {};
   std::memcpy(&header, bytes.data(), sizeof header);
@@ -39,20 +39,20 @@ LedgerIndex LedgerIndex::load(const StateFolder& folder, const Descriptor& ledge
   return index;
 }
 
-void LedgerIndex::save(const StateFolder& folder, const Descriptor& ledger) const {
+void LedgerIndex::save(const StateDirectory& directory, const Descriptor& ledger) const {
   std::string bytes(sizeof(IndexHeader) + slots_.size() * sizeof(Slot), '\0');
   std::memcpy(&bytes[sizeof(IndexHeader)], slots_.data(), slots_.size() * sizeof(Slot));
   const IndexHeader header{covered_, seal_of(std::string_view(bytes).substr(sizeof header), ledger, covered_)};
   std::memcpy(bytes.data(), &header, sizeof header);
   try {
-    folder.write(ledger_index_file, bytes);
+    directory.write(ledger_index_file, bytes);
   } catch (const Error&) {
-    discard(folder);
+    discard(directory);
   }
 }
 
-void LedgerIndex::discard(const StateFolder& folder) {
-  folder.remove(ledger_index_file);
+void LedgerIndex::discard(const StateDirectory& directory) {
+  directory.remove(ledger_index_file);
 }
 
 std::span<const LedgerIndex::Slot> LedgerIndex::find(std::uint32_t hash) const {

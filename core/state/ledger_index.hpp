@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "core/state/state_folder.hpp"
+#include "core/state/state_directory.hpp"
 
 namespace fixwright {
 
@@ -22,10 +22,10 @@ public:
 
   LedgerIndex() = default;
   /// Empty unless the stored one is of the start of `ledger`.
-  static LedgerIndex load(const StateFolder& folder, const Descriptor& ledger);
+  static LedgerIndex load(const StateDirectory& directory, const Descriptor& ledger);
   /// The next command then reads the whole ledger, and so meets any damage in it.
-  static void discard(const StateFolder& folder);
-  void save(const StateFolder& folder, const Descriptor& ledger) const;
+  static void discard(const StateDirectory& directory);
+  void save(const StateDirectory& directory, const Descriptor& ledger) const;
 
   /// How many of the ledger's bytes it knows.
   std::uint64_t covered() const { return covered_; }

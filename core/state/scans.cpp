@@ -15,10 +15,10 @@ std::string bare_name(const std::string& source) {
   return "scans/" + Digest().add(source).hex();
 }
 
-std::optional<StoredScan> load_format_1(const StateFolder& folder, const std::string& name) {
-  auto report = folder.read(name);
+std::optional<StoredScan> load_format_1(const StateDirectory& directory, const std::string& name) {
+  auto report = directory.read(name);
   if (!report) return std::nullopt;
-  return StoredScan{file_info(folder.path(name)).modified_ns, {}, std::move(*report)};
+  return StoredScan{file_info(directory.path(name)).modified_ns, {}, std::move(*report)};
 }
 
 // The partial scans since are in a second file of the same build, so that a save does not rewrite the whole scan.
@@ -38,47 +38,47 @@ StoredScan read_header(Node header, std::string report) {
   return scan;
 }
 
-void save(const StateFolder& folder, const std::string& name, const StoredScan& scan) {
+void save(const StateDirectory& directory, const std::string& name, const StoredScan& scan) {
   JsonWriter out(JsonWriter::Layout::compact);
   out.object([&] { write_header(out, scan); });
-  folder.write(name + std::string(ending), out.finish() + scan.report);
+  directory.write(name + std::string(ending), out.finish() + scan.report);
 }
 
 }  // namespace
 
-std::string scan_file(const StateFolder& folder, const std::string& source) {
+std::string scan_file(const StateDirectory& directory, const std::string& source) {
   for (const auto& name : {bare_name(source).append(ending), bare_name(source)}) {
-    if (exists(folder.path(name))) return folder.path(name);
+    if (exists(directory.path(name))) return directory.path(name);
   }
   return {};
 }
 
-std::optional<StoredScan> load_scan(const StateFolder& folder, const std::string& source) {
+std::optional<StoredScan> load_scan(const StateDirectory& directory, const std::string& source) {
   const auto name = bare_name(source).append(ending);
-  auto bytes = folder.read(name);
-  if (!bytes) return load_format_1(folder, bare_name(source));
+  auto bytes = directory.read(name);
+  if (!bytes) return load_format_1(directory, bare_name(source));
   const auto header_size = bytes->find('\n') + 1;
   const auto header = Document::parse(bytes->substr(0, header_size));
   if (!header || !header->root()["started"].integer()) {
-    folder.set_aside(name);
+    directory.set_aside(name);
     return std::nullopt;
   }
   return read_header(header->root(), std::move(bytes->erase(0, header_size)));
 }
 
-void save_scan(const StateFolder& folder, const std::string& source, const StoredScan& scan) {
-  save(folder, bare_name(source), scan);
-  folder.remove(bare_name(source));
-  folder.remove(partial_name(source));
+void save_scan(const StateDirectory& directory, const std::string& source, const StoredScan& scan) {
+  save(directory, bare_name(source), scan);
+  directory.remove(bare_name(source));
+  directory.remove(partial_name(source));
 }
 
-std::string partial_scans_file(const StateFolder& folder, const std::string& source) {
-  return folder.path(partial_name(source));
+std::string partial_scans_file(const StateDirectory& directory, const std::string& source) {
+  return directory.path(partial_name(source));
 }
 
-std::vector<PartialScan> load_partial_scans(const StateFolder& folder, const std::string& source,
+std::vector<PartialScan> load_partial_scans(const StateDirectory& directory, const std::string& source,
                                             std::int64_t whole_ns) {
-  const auto bytes = folder.read(partial_name(source)).value_or("");
+  const auto bytes = directory.read(partial_name(source)).value_or("");
   auto offset = bytes.find('\n') + 1;
   const auto header = Document::parse(bytes.substr(0, offset));
   if (!header || header->root()["after"].integer() != whole_ns) return {};
@@ -93,7 +93,7 @@ std::vector<PartialScan> load_partial_scans(const StateFolder& folder, const std
   return scans;
 }
 
-void save_partial_scans(const StateFolder& folder, const std::string& source, std::int64_t whole_ns,
+void save_partial_scans(const StateDirectory& directory, const std::string& source, std::int64_t whole_ns,
                         const std::vector<PartialScan>& scans) {
   JsonWriter out(JsonWriter::Layout::compact);
   std::string reports;
@@ -102,21 +102,21 @@ void save_partial_scans(const StateFolder& folder, const std::string& source, st
     out.field("files", scan.files).field("size", scan.report.size());
     reports += scan.report;
   });
-  folder.write(partial_name(source), out.close('}').finish() + reports);
+  directory.write(partial_name(source), out.close('}').finish() + reports);
 }
 
-void migrate(const StateFolder& folder) {
-  if (!folder.writable() || !folder.is_of_earlier_format()) return;
-  const auto lock = folder.lock_briefly();
-  if (!folder.is_of_earlier_format()) return;
-  auto names = list_folder(folder.path("scans"));
+void migrate(const StateDirectory& directory) {
+  if (!directory.writable() || !directory.is_of_earlier_format()) return;
+  const auto lock = directory.lock_briefly();
+  if (!directory.is_of_earlier_format()) return;
+  auto names = list_directory(directory.path("scans"));
   std::erase_if(names, [](const std::string& name) { return contains(name, "."); });
   for (const auto& name : names) {
-    if (const auto scan = load_format_1(folder, "scans/" + name)) save(folder, "scans/" + name, *scan);
+    if (const auto scan = load_format_1(directory, "scans/" + name)) save(directory, "scans/" + name, *scan);
   }
-  // Until here a kill leaves a whole folder of format 1.
-  folder.write("format", fmt::format("{}\n", state_format), Flush::now);
-  for (const auto& name : names) folder.remove("scans/" + name);
+  // Until here a kill leaves a whole directory of format 1.
+  directory.write("format", fmt::format("{}\n", state_format), Flush::now);
+  for (const auto& name : names) directory.remove("scans/" + name);
 }
 
 }  // namespace fixwright

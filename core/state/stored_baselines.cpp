@@ -12,11 +12,11 @@ std::string file_for(const std::string& report) {
 
 }  // namespace
 
-StoredBaselines load_baselines(const StateFolder& folder, const std::string& report) {
+StoredBaselines load_baselines(const StateDirectory& directory, const std::string& report) {
   StoredBaselines snapshots;
-  const bool sound = folder.read_json(file_for(report), [&](Node root) {
+  const bool sound = directory.read_json(file_for(report), [&](Node root) {
     if (!root.is_array()) fail("it is not a list");
-    const auto saved_ns = file_info(folder.path(file_for(report))).modified_ns;  // Format 1 has no other time.
+    const auto saved_ns = file_info(directory.path(file_for(report))).modified_ns;  // Format 1 has no other time.
     for (const auto node : root.items()) {
       snapshots[read_stored_path(node["path"])] = {
           read_stored_id(node["text"]), node["certain"].boolean().value_or(false),
@@ -26,11 +26,11 @@ StoredBaselines load_baselines(const StateFolder& folder, const std::string& rep
   return sound ? snapshots : StoredBaselines();
 }
 
-void store_baselines(const StateFolder& folder, const std::string& report, const StoredBaselines& snapshots,
+void store_baselines(const StateDirectory& directory, const std::string& report, const StoredBaselines& snapshots,
                      bool overwrite) {
-  if (snapshots.empty() || !folder.writable()) return;
-  const auto lock = folder.lock_briefly();
-  auto all = load_baselines(folder, report);
+  if (snapshots.empty() || !directory.writable()) return;
+  const auto lock = directory.lock_briefly();
+  auto all = load_baselines(directory, report);
   for (const auto& [path, snapshot] : snapshots) {
     const auto stored = all.try_emplace(path, snapshot).first;
     if (overwrite || (snapshot.certain && !stored->second.certain)) stored->second = snapshot;
@@ -42,11 +42,11 @@ void store_baselines(const StateFolder& folder, const std::string& report, const
     out.field("report_time", entry.second.report_ns);
     if (entry.second.named) out.field("named", true);
   });
-  folder.write(file_for(report), out.finish());
+  directory.write(file_for(report), out.finish());
 }
 
-void remove_baselines(const StateFolder& folder, const std::string& report) {
-  folder.remove(file_for(report));
+void remove_baselines(const StateDirectory& directory, const std::string& report) {
+  directory.remove(file_for(report));
 }
 
 }  // namespace fixwright

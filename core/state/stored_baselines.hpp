@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "core/state/state_folder.hpp"
+#include "core/state/state_directory.hpp"
 
 namespace fixwright {
 
@@ -22,11 +22,11 @@ struct StoredBaseline {
 using StoredBaselines = std::map<std::string, StoredBaseline>;
 
 /// `report` is the digest of the report's content.
-StoredBaselines load_baselines(const StateFolder& folder, const std::string& report);
+StoredBaselines load_baselines(const StateDirectory& directory, const std::string& report);
 
 /// Adds to what is stored. A stored snapshot that is as certain stays, unless `overwrite`.
-void store_baselines(const StateFolder& folder, const std::string& report, const StoredBaselines& snapshots,
+void store_baselines(const StateDirectory& directory, const std::string& report, const StoredBaselines& snapshots,
                      bool overwrite);
-void remove_baselines(const StateFolder& folder, const std::string& report);
+void remove_baselines(const StateDirectory& directory, const std::string& report);
 
 }  // namespace fixwright

@@ -29,7 +29,7 @@ struct StoredFix {
 void write_bytes(JsonWriter& out, std::string_view bytes);
 std::string read_bytes(Node node);
 
-/// These throw on what would reach outside the work tree or the state folder, or be taken for an option by git.
+/// These throw on what would reach outside the work tree or the state directory, or be taken for an option by git.
 std::string read_stored_path(Node node);
 std::string read_stored_id(Node node);
 

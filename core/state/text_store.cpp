@@ -6,9 +6,9 @@ FileText TextStore::find(const std::string& id) {
   if (id == Text().id()) return Text();
   if (const auto found = found_.find(id); found != found_.end()) return found->second;
   FileText text;
-  if (auto bytes = folder_.read("texts/" + id)) text.emplace(std::move(*bytes));
+  if (auto bytes = directory_.read("texts/" + id)) text.emplace(std::move(*bytes));
   if (text && text->id() != id) {
-    folder_.set_aside("texts/" + id);
+    directory_.set_aside("texts/" + id);
     text.reset();
   }
   if (!text && objects_ != nullptr) text = objects_->find(ObjectType::blob, id);
@@ -21,7 +21,7 @@ FileText TextStore::find(const std::string& id) {
 void TextStore::keep(const Text& text, const ObjectId& committed) {
   if (text.size() == 0 || kept_.contains(text.id())) return;
   // One that is there is written again, which shows that it is still in use.
-  if (text.id() != committed) folder_.write("texts/" + text.id(), text.view());
+  if (text.id() != committed) directory_.write("texts/" + text.id(), text.view());
   kept_.insert(text.id());
 }
 

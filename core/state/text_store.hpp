@@ -4,7 +4,7 @@
 #include <unordered_set>
 
 #include "core/git/objects.hpp"
-#include "core/state/state_folder.hpp"
+#include "core/state/state_directory.hpp"
 
 namespace fixwright {
 
@@ -12,7 +12,7 @@ namespace fixwright {
 class TextStore {
 public:
   /// `objects` is null where there is no repository.
-  TextStore(const StateFolder& folder, Objects* objects) : folder_(folder), objects_(objects) {}
+  TextStore(const StateDirectory& directory, Objects* objects) : directory_(directory), objects_(objects) {}
 
   /// Empty if it was never kept, or has been lost.
   FileText find(const std::string& id);
@@ -20,7 +20,7 @@ public:
   void keep(const Text& text, const ObjectId& committed);
 
 private:
-  const StateFolder& folder_;
+  const StateDirectory& directory_;
   Objects* objects_;
   std::unordered_map<std::string, Text> found_;
   std::unordered_set<std::string> kept_;

@@ -10,7 +10,7 @@ namespace fixwright {
 namespace {
 
 std::string record_of(const std::string& root) {
-  return fmt::format("{}/trusted/{}", user_folder("XDG_STATE_HOME", ".local/state"),
+  return fmt::format("{}/trusted/{}", user_directory("XDG_STATE_HOME", ".local/state"),
                      to_hex(secure_hash(HashKind::sha256, {root})));
 }
 

@@ -20,7 +20,7 @@ namespace {
 
 FileKind kind_of(mode_t mode) {
   if (S_ISREG(mode)) return FileKind::regular;
-  if (S_ISDIR(mode)) return FileKind::folder;
+  if (S_ISDIR(mode)) return FileKind::directory;
   return S_ISLNK(mode) ? FileKind::link : FileKind::other;
 }
 
@@ -34,16 +34,16 @@ Descriptor open_for_writing(const std::string& path, int flags, unsigned permiss
   };
   auto file = open();
   if (!file && errno == ENOENT) {
-    make_folders(parent_of(path));
+    make_directories(parent_of(path));
     file = open();
   }
   if (!file) fail_on_file("write", path);
   return file;
 }
 
-FileInfo info_at(int folder, const std::string& path, Links links) {
+FileInfo info_at(int directory, const std::string& path, Links links) {
   struct stat status {};
-  if (::fstatat(folder, path.c_str(), &status, links == Links::follow ? 0 : AT_SYMLINK_NOFOLLOW) != 0) return {};
+  if (::fstatat(directory, path.c_str(), &status, links == Links::follow ? 0 : AT_SYMLINK_NOFOLLOW) != 0) return {};
   const auto times = platform::times_of(status);
   return {kind_of(status.st_mode), status.st_mode & 07777U,     static_cast<std::uint64_t>(status.st_size),
           status.st_ino,           nanoseconds(times.modified), nanoseconds(times.changed)};
@@ -63,8 +63,8 @@ FileInfo file_info(const std::string& path, Links links) {
   return info_at(AT_FDCWD, path, links);
 }
 
-FileInfo file_info(const Descriptor& folder, const std::string& path) {
-  return info_at(folder.get(), path, Links::keep);
+FileInfo file_info(const Descriptor& directory, const std::string& path) {
+  return info_at(directory.get(), path, Links::keep);
 }
 
 std::string read_all(int descriptor, const std::string& name, std::uint64_t limit) {
@@ -109,7 +109,7 @@ std::string read_link(const std::string& path) {
   return fs::read_symlink(path, ignored).string();
 }
 
-Strings list_folder(const std::string& path) {
+Strings list_directory(const std::string& path) {
   Strings names;
   std::error_code error;
   for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator(); entry.increment(error)) {
@@ -179,7 +179,7 @@ void make_link(const std::string& target, const std::string& path) {
   if (::symlink(target.c_str(), path.c_str()) != 0) fail_on_file("make the link", path);
 }
 
-void make_folders(const std::string& path) {
+void make_directories(const std::string& path) {
   std::error_code error;
   if (!path.empty()) fs::create_directories(path, error);
   if (error) fail("cannot make the folder {}: {}", path, error.message());

@@ -31,7 +31,7 @@ private:
   int number_;
 };
 
-enum class FileKind { missing, regular, folder, link, other };
+enum class FileKind { missing, regular, directory, link, other };
 enum class Links { keep, follow };
 
 struct FileInfo {
@@ -47,8 +47,8 @@ struct FileInfo {
 };
 
 FileInfo file_info(const std::string& path, Links links = Links::keep);
-/// Below an open folder, which spares the system the way there.
-FileInfo file_info(const Descriptor& folder, const std::string& path);
+/// Below an open directory, which spares the system the way there.
+FileInfo file_info(const Descriptor& directory, const std::string& path);
 inline bool exists(const std::string& path) {
   return file_info(path).kind != FileKind::missing;
 }
@@ -64,12 +64,12 @@ std::string read_all(int descriptor, const std::string& name, std::uint64_t limi
 std::string read_at(const Descriptor& file, std::uint64_t offset, std::size_t size, const std::string& name);
 std::string read_link(const std::string& path);
 
-/// Sorted names; none if there is no such folder.
-Strings list_folder(const std::string& path);
+/// Sorted names; none if there is no such directory.
+Strings list_directory(const std::string& path);
 
 enum class Flush { later, now };
 
-/// Writes a new file, with its folders. What stood at `path` is unlinked first, never written through.
+/// Writes a new file, with its directories. What stood at `path` is unlinked first, never written through.
 void write_file(const std::string& path, std::string_view bytes, unsigned permissions = 0666,
                 Flush flush = Flush::later);
 
@@ -82,9 +82,9 @@ void write_all(int descriptor, std::string_view bytes, const std::string& name);
 void set_modified(const std::string& path, std::int64_t time_ns);
 void rename_file(const std::string& from, const std::string& to);
 void make_link(const std::string& target, const std::string& path);
-void make_folders(const std::string& path);
+void make_directories(const std::string& path);
 
-/// Removes a file or a whole folder, as far as it can. Follows no link.
+/// Removes a file or a whole directory, as far as it can. Follows no link.
 void remove_path(const std::string& path) noexcept;
 
 /// Throws for the system call that has just failed.

@@ -36,11 +36,11 @@ void collect(const std::string& at, Segments pattern, Strings& found) {
   }
   const bool any_depth = segment == "**";
   if (any_depth) collect(at, pattern.subspan(1), found);
-  for (const auto& name : list_folder(at)) {
+  for (const auto& name : list_directory(at)) {
     const auto child = join_path(at, name);
     if (!any_depth) {
       if (wildcard_match(segment, name)) collect(child, pattern.subspan(1), found);
-    } else if (file_info(child).kind != FileKind::folder) {
+    } else if (file_info(child).kind != FileKind::directory) {
       if (pattern.size() == 1) collect(child, {}, found);
     } else if (name != ".git" && name != "node_modules") {
       collect(child, pattern, found);
@@ -67,9 +67,9 @@ bool matches_path(const Strings& patterns, std::string_view path) {
   });
 }
 
-Strings expand_glob(const std::string& folder, const std::string& pattern) {
+Strings expand_glob(const std::string& directory, const std::string& pattern) {
   Strings found;
-  collect(pattern.starts_with('/') ? "/" : folder, split(pattern, '/'), found);
+  collect(pattern.starts_with('/') ? "/" : directory, split(pattern, '/'), found);
   std::ranges::sort(found);
   return found;
 }

@@ -15,9 +15,9 @@
 namespace fixwright {
 namespace fs = std::filesystem;
 
-std::string join_path(std::string_view folder, std::string_view path) {
-  if (path.starts_with('/') || folder.empty()) return std::string(path);
-  std::string result(folder);
+std::string join_path(std::string_view directory, std::string_view path) {
+  if (path.starts_with('/') || directory.empty()) return std::string(path);
+  std::string result(directory);
   if (!result.ends_with('/') && !path.empty()) result += '/';
   return result.append(path);
 }
@@ -56,33 +56,33 @@ std::string real_path(const std::string& path) {
   return normal_path(result.string());
 }
 
-std::optional<std::string> path_below(std::string_view folder, std::string_view path) {
-  if (folder.ends_with('/')) folder.remove_suffix(1);
-  if (path == folder) return std::string();
-  if (!path.starts_with(folder) || path[folder.size()] != '/') return std::nullopt;
-  return std::string(path.substr(folder.size() + 1));
+std::optional<std::string> path_below(std::string_view directory, std::string_view path) {
+  if (directory.ends_with('/')) directory.remove_suffix(1);
+  if (path == directory) return std::string();
+  if (!path.starts_with(directory) || path[directory.size()] != '/') return std::nullopt;
+  return std::string(path.substr(directory.size() + 1));
 }
 
-std::string current_folder() {
+std::string current_directory() {
   std::error_code error;
-  const auto folder = fs::current_path(error);
+  const auto directory = fs::current_path(error);
   if (error) fail("cannot use the current folder: {}. Change to one that exists.", error.message());
-  return folder.string();
+  return directory.string();
 }
 
 std::string search_path() {
-  const char* folders = std::getenv("PATH");
-  return folders != nullptr ? folders : "/usr/local/bin:/usr/bin:/bin";
+  const char* directories = std::getenv("PATH");
+  return directories != nullptr ? directories : "/usr/local/bin:/usr/bin:/bin";
 }
 
 std::optional<std::string> find_program(std::string_view name) {
-  for (const auto& folder : split_copies(search_path(), ':')) {
-    if (auto path = join_path(folder, name); ::access(path.c_str(), X_OK) == 0) return path;
+  for (const auto& directory : split_copies(search_path(), ':')) {
+    if (auto path = join_path(directory, name); ::access(path.c_str(), X_OK) == 0) return path;
   }
   return std::nullopt;
 }
 
-std::string user_folder(const char* variable, std::string_view below_home) {
+std::string user_directory(const char* variable, std::string_view below_home) {
   if (const char* base = std::getenv(variable); base != nullptr && *base == '/') return join_path(base, "fixwright");
   if (const char* home = std::getenv("HOME"); home != nullptr && *home == '/') {
     return join_path(join_path(home, below_home), "fixwright");

@@ -6,8 +6,8 @@
 
 namespace fixwright {
 
-/// `path` below `folder`; an absolute `path` stands as it is.
-std::string join_path(std::string_view folder, std::string_view path);
+/// `path` below `directory`; an absolute `path` stands as it is.
+std::string join_path(std::string_view directory, std::string_view path);
 std::string parent_of(std::string_view path);
 std::string_view name_of(std::string_view path);
 
@@ -17,10 +17,10 @@ std::string normal_path(std::string_view path);
 /// With symbolic links resolved, as far as the path exists.
 std::string real_path(const std::string& path);
 
-/// The part of `path` below `folder`, if it is there.
-std::optional<std::string> path_below(std::string_view folder, std::string_view path);
+/// The part of `path` below `directory`, if it is there.
+std::optional<std::string> path_below(std::string_view directory, std::string_view path);
 
-std::string current_folder();
+std::string current_directory();
 
 /// Our PATH.
 std::string search_path();
@@ -28,8 +28,8 @@ std::string search_path();
 /// Where our PATH has it.
 std::optional<std::string> find_program(std::string_view name);
 
-/// This program's folder below an XDG base directory, such as ("XDG_CACHE_HOME", ".cache").
-std::string user_folder(const char* variable, std::string_view below_home);
+/// This program's directory below an XDG base directory, such as ("XDG_CACHE_HOME", ".cache").
+std::string user_directory(const char* variable, std::string_view below_home);
 
 std::string file_uri(std::string_view path);
 

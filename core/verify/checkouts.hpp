@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 #include "core/git/scratch/checkout.hpp"
 #include "core/git/scratch/sharing.hpp"
 #include "core/verify/workers.hpp"
@@ -63,7 +63,7 @@ private:
     if (!shared_) shared_ = find_shared(workspace_.repository(), config.share, workspace_.warn);
     return &checkouts_
                 .try_emplace(slot, *consent, workspace_.repository(), slot, *shared_, config.setup, stop_,
-                             project_folders(config))
+                             project_directories(config))
                 .first->second;
   }
 

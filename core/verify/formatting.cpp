@@ -108,7 +108,7 @@ Result<Texts> run_formatters(const std::vector<Formatter>& formatters, const Pat
                      exit.tail(),
                      fmt::format("$ {}\n{}", formatter.command, exit.out)};
     for (const auto& path : files)
-      texts[path] = read_working_file(checkout.folder(), path).value_or(*patch.at(path).after);
+      texts[path] = read_working_file(checkout.directory(), path).value_or(*patch.at(path).after);
   }
   return texts;
 }

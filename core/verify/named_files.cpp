@@ -41,14 +41,14 @@ NamedFiles::NamedFiles(const Refusal& refusal, const std::vector<Check>& checks)
   auto output = refusal.output;
   for (const auto& check : checks) {
     output = replace_all(output, "$ " + check.command + '\n', "");
-    if (!check.cwd.empty()) folders_.push_back(check.cwd);
+    if (!check.cwd.empty()) directories_.push_back(check.cwd);
   }
   output_ = without_colours(output);
 }
 
 bool NamedFiles::has(const std::string& path) const {
-  return std::ranges::any_of(folders_, [&](const std::string& folder) {
-    const auto below = folder.empty() ? std::optional(path) : path_below(folder, path);
+  return std::ranges::any_of(directories_, [&](const std::string& directory) {
+    const auto below = directory.empty() ? std::optional(path) : path_below(directory, path);
     return below && !below->empty() && prints_path(output_, *below);
   });
 }

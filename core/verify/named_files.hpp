@@ -12,14 +12,14 @@ class NamedFiles {
 public:
   NamedFiles(const Refusal& refusal, const std::vector<Check>& checks);
 
-  /// `paths` are from the top. The output may have them so, absolute, or from a check's folder.
+  /// `paths` are from the top. The output may have them so, absolute, or from a check's directory.
   bool has_any(const Strings& paths);
 
 private:
   bool has(const std::string& path) const;
 
   std::string output_;
-  Strings folders_{""};
+  Strings directories_{""};
   std::map<std::string, bool> known_;
 };
 

@@ -31,20 +31,20 @@ Verdict found(FindingAnchors anchors) {
 }
 
 Verdict read_findings(std::string_view kind, const Source& source, const Strings& files, const Checkout& checkout) {
-  const auto& folder = checkout.folder();
+  const auto& directory = checkout.directory();
   // A project that this tree does not have yet has no findings.
-  if (!exists(join_path(folder, source.cwd))) return found({});
-  const auto run = run_source(source, files, folder, {.source = source.name},
+  if (!exists(join_path(directory, source.cwd))) return found({});
+  const auto run = run_source(source, files, directory, {.source = source.name},
                               [&](const Strings& some) { return checkout.shell(source, some); });
   const bool ran = run.exit.how == Exit::How::exited && !run.exit.could_not_start();
   if (!run.result) return failed(kind, source, run.exit, ran ? std::string_view(run.problem) : "");
   auto verdict = found(anchors_in(run.result->report, checkout.git(), source.cwd));
-  verdict.unfinished = run.result->report.failures_in(folder);
+  verdict.unfinished = run.result->report.failures_in(directory);
   return verdict;
 }
 
 Strings existing_in(const Checkout& checkout, Strings files) {
-  std::erase_if(files, [&](const auto& path) { return !exists(join_path(checkout.folder(), path)); });
+  std::erase_if(files, [&](const auto& path) { return !exists(join_path(checkout.directory(), path)); });
   return files;
 }
 

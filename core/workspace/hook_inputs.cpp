@@ -46,7 +46,7 @@ bool never_runs(std::string_view name) {
              name.substr(0, name.find('.')));
 }
 
-/// Without quotes, and without the `$(…)` or `$NAME` through which a script finds its own folder or the project's.
+/// Without quotes, and without the `$(…)` or `$NAME` through which a script finds its own directory or the project's.
 Strings words_of(std::string_view command) {
   Strings words(1);
   int depth = 0;
@@ -99,12 +99,12 @@ public:
     read_script(join_path(repository_.root(), path));
   }
 
-  void add_folder(const std::string& path) {
+  void add_directory(const std::string& path) {
     if (path == ".husky/_") return;  // husky makes it, and it only passes the call on.
-    for (const auto& name : list_folder(join_path(repository_.root(), path))) {
+    for (const auto& name : list_directory(join_path(repository_.root(), path))) {
       if (never_runs(name)) continue;
       const auto part = join_path(path, name);
-      file_info(join_path(repository_.root(), part)).kind == FileKind::folder ? add_folder(part) : add(part);
+      file_info(join_path(repository_.root(), part)).kind == FileKind::directory ? add_directory(part) : add(part);
     }
   }
 
@@ -145,7 +145,7 @@ private:
     });
   }
 
-  void read_commands(std::string text, const std::string& folder) {
+  void read_commands(std::string text, const std::string& directory) {
     runs_lint_staged_ = runs_lint_staged_ || contains(text, "lint-staged");
     std::ranges::replace_if(
         text, [](char c) { return c == ';' || c == '&' || c == '|'; }, '\n');
@@ -155,7 +155,7 @@ private:
       if (program.empty() || program.starts_with('#')) continue;
       if (is_one_of(" npm pnpm yarn bun run-s run-p npm-run-all ", program))
         package_words_.insert(words.begin(), words.end());
-      for (const auto& start : {repository_.root(), folder}) add_script(normal_path(start + '/' + program));
+      for (const auto& start : {repository_.root(), directory}) add_script(normal_path(start + '/' + program));
     }
   }
 
@@ -199,11 +199,12 @@ HookInputs::HookInputs(const Repository& repository) {
   Search search(repository, *this);
   for (const auto& path : Strings(files)) search.add(path);
   for (const auto& hook : hooks) search.read_script(join_path(repository.hooks_dir(), hook));
-  for (const auto& hook : tracked_hooks) search.add_folder(hook + ".d");
-  // A folder that is only for hooks also holds what they share. `scripts`, which one may be linked from, is not such.
-  const auto folder = path_below(repository.root(), real_path(repository.hooks_dir())).value_or("");
-  if (contains(lower(folder), "hook") && !folder.starts_with(".git/")) search.add_folder(folder);
-  for (const auto* own : {".husky", ".lefthook", ".lefthook-local"}) search.add_folder(own);
+  for (const auto& hook : tracked_hooks) search.add_directory(hook + ".d");
+  // A directory that is only for hooks also holds what they share. `scripts`, which one may be linked from, is not
+  // such.
+  const auto directory = path_below(repository.root(), real_path(repository.hooks_dir())).value_or("");
+  if (contains(lower(directory), "hook") && !directory.starts_with(".git/")) search.add_directory(directory);
+  for (const auto* own : {".husky", ".lefthook", ".lefthook-local"}) search.add_directory(own);
   search.add_package("package.json");
   if (!search.runs_lint_staged()) return;
   // It takes the settings that are nearest to each file.

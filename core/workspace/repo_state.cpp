@@ -94,8 +94,8 @@ const RecentHistory& RepoState::recent_history() const {
 }
 
 std::string RepoState::submodule_of(const std::string& path) const {
-  for (auto folder = path; !folder.empty(); folder = parent_of(folder)) {
-    if (const auto entry = index().find(folder); entry && entry->mode == Mode::submodule) return folder;
+  for (auto directory = path; !directory.empty(); directory = parent_of(directory)) {
+    if (const auto entry = index().find(directory); entry && entry->mode == Mode::submodule) return directory;
   }
   return {};
 }

@@ -27,9 +27,9 @@ Strings repository_commands(const Workspace& workspace) {
   Strings lines;
   const auto add = [&](std::string_view kind, const auto& commands) {
     for (const NamedCommand& each : commands) {
-      // The folder goes first, where no name can pass for it.
-      const auto folder = each.cwd.empty() ? "" : fmt::format("in {}/, ", shown_command(each.cwd));
-      lines.push_back(fmt::format("{}{} {}: {}", folder, kind, one_line(each.name), shown_command(each.command)));
+      // The directory goes first, where no name can pass for it.
+      const auto directory = each.cwd.empty() ? "" : fmt::format("in {}/, ", shown_command(each.cwd));
+      lines.push_back(fmt::format("{}{} {}: {}", directory, kind, one_line(each.name), shown_command(each.command)));
     }
   };
   if (!config.setup.empty()) lines.push_back("setup: " + shown_command(config.setup));

@@ -33,14 +33,14 @@ void warn_of_tracked_local_config(const Repository& repository, const Warn& warn
 
 }  // namespace
 
-std::shared_ptr<const Workspace> Workspace::open(const std::string& folder, const Warn& warn,
+std::shared_ptr<const Workspace> Workspace::open(const std::string& directory, const Warn& warn,
                                                  const Overrides& overrides) {
-  auto git = Repository::find(folder);
-  auto root = git ? git->root() : real_path(folder);
+  auto git = Repository::find(directory);
+  auto root = git ? git->root() : real_path(directory);
   auto config = load_config(root, overrides);
   warn_of_unknown_fields(config.subject, warn);
   if (git) warn_of_tracked_local_config(*git, warn);
-  StateFolder state(git ? git->git_dir() + "/fixwright" : "", warn);
+  StateDirectory state(git ? git->git_dir() + "/fixwright" : "", warn);
   migrate(state);
   tidy(state);
   return std::make_shared<const Workspace>(

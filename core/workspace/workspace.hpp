@@ -5,14 +5,14 @@
 
 #include "core/config/config.hpp"
 #include "core/git/repository.hpp"
-#include "core/state/state_folder.hpp"
+#include "core/state/state_directory.hpp"
 
 namespace fixwright {
 
-/// A work tree with its repository, config and state folder, as one request found them. It never changes.
+/// A work tree with its repository, config and state directory, as one request found them. It never changes.
 struct Workspace {
-  /// `folder` is anywhere in the work tree. Outside a repository it is the top itself, and nothing can be committed.
-  static std::shared_ptr<const Workspace> open(const std::string& folder, const Warn& warn,
+  /// `directory` is anywhere in the work tree. Outside a repository it is the top itself, and nothing can be committed.
+  static std::shared_ptr<const Workspace> open(const std::string& directory, const Warn& warn,
                                                const Overrides& overrides = {});
 
   /// Throws, with git's reason, where there is none.
@@ -21,7 +21,7 @@ struct Workspace {
   std::string root;
   Result<Repository> git;
   Config config;
-  StateFolder state;
+  StateDirectory state;
   Warn warn;
 };
 

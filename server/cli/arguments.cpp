@@ -133,7 +133,7 @@ void add_shared(CLI::App& app, Arguments& arguments) {
   add_words(app, "--conflicts", "files, imports or ranges", "What keeps findings out of one phase", &parse_conflicts,
             [&](Conflicts kind) { load.conflicts = kind; })
       ->group(planning);
-  app.add_option("--out", arguments.request.results_folder, "Write fix-plan.json and a run's results there")
+  app.add_option("--out", arguments.request.results_directory, "Write fix-plan.json and a run's results there")
       ->type_name("DIR")
       ->group(planning);
 }

@@ -38,14 +38,14 @@ std::shared_ptr<const FindingsSnapshot> load(Engine& engine, const Arguments& ar
 
 FindingIndexes filtered(const FindingsSnapshot& view, const Arguments& arguments) {
   TerminalHost host({});
-  return Engine::filter(view, arguments.request.filter, arguments.request.load.folder, host, Interruptible::token());
+  return Engine::filter(view, arguments.request.filter, arguments.request.load.directory, host, Interruptible::token());
 }
 
 int list(Engine& engine, const Arguments& arguments) {
   const auto view = load(engine, arguments);
   const auto shown = filtered(*view, arguments);
-  if (const auto& folder = arguments.request.results_folder; !folder.empty())
-    write_review_files({{view->catalog(), shown}}, view->config(), nullptr, folder);
+  if (const auto& directory = arguments.request.results_directory; !directory.empty())
+    write_review_files({{view->catalog(), shown}}, view->config(), nullptr, directory);
   return print_and_gate(*view, shown, arguments);
 }
 
@@ -57,7 +57,7 @@ int plan(Engine& engine, const Arguments& arguments) {
   const auto narrowed =
       findings.size() == catalog.findings.size() ? std::nullopt : std::optional(narrow_plan(catalog, findings));
   const auto& shown = narrowed ? *narrowed : catalog.plan;
-  write_review_files({{view->catalog(), findings}}, view->config(), nullptr, request.results_folder);
+  write_review_files({{view->catalog(), findings}}, view->config(), nullptr, request.results_directory);
   if (arguments.format == "text") {
     print_words(plan_text(catalog, shown));
   } else if (arguments.format == "mermaid") {
@@ -140,7 +140,7 @@ int doctor(Engine& engine, const Arguments& arguments) {
 }
 
 int trust(Engine& engine, const Arguments& arguments) {
-  const auto root = Engine::root_of(arguments.request.load.folder);
+  const auto root = Engine::root_of(arguments.request.load.directory);
   if (arguments.revoke) {
     forget_trust(root);
     print("Editors will ask again before they run this repository's commands.\n");
@@ -169,9 +169,9 @@ int run_command(Arguments arguments) {
   if (arguments.command == "lsp") return lsp::serve();
   watch_for_interrupts();
   if (arguments.format == "github") expect_workflow_log();
-  arguments.request.load.folder = current_folder();
+  arguments.request.load.directory = current_directory();
   arguments.request.warn = print_warning;
-  Engine engine(arguments.request.load.folder);
+  Engine engine(arguments.request.load.directory);
   const std::map<std::string, int (*)(Engine&, const Arguments&)> commands{
       {"list", list}, {"plan", plan},     {"fix", fix},     {"undo", undo_fixes}, {"dismiss", dismiss_findings},
       {"init", init}, {"doctor", doctor}, {"trust", trust}, {"reply", reply}};

@@ -44,12 +44,12 @@ void check_usage(const Arguments& arguments, const FixRequest& request) {
   if (arguments.dry_run && !request.proposal_file.empty())
     fail("--propose runs fixers and checks, and --dry-run runs nothing. Give one of them.");
   if (request.policy && arguments.all) fail("--policy goes with --auto, not with --all.");
-  for (const auto& target : {parent_of(request.proposal_file), request.results_folder}) {
+  for (const auto& target : {parent_of(request.proposal_file), request.results_directory}) {
     const auto kind = file_info(target, Links::follow).kind;
-    if (kind != FileKind::missing && kind != FileKind::folder)
+    if (kind != FileKind::missing && kind != FileKind::directory)
       fail("{} is not a folder. Check --out and --propose.", target);
   }
-  if (file_info(request.proposal_file, Links::follow).kind == FileKind::folder)
+  if (file_info(request.proposal_file, Links::follow).kind == FileKind::directory)
     fail("{} is a folder. Give --propose the name of a file.", request.proposal_file);
   if (arguments.no_scan && (arguments.scan || request.until_clean))
     fail("--no-scan goes with neither --scan nor --until-clean.");
@@ -115,7 +115,7 @@ void name_next_step(const FixRequest& request, const FixResult& result) {
     print_note("The policy selects nothing. Give another with --policy FILE, or take every safe fix with --all.");
   if (any(Code::conflict) && result.from_sources && !result.until_clean && !summary.commits.empty())
     print_note("With --all or --auto, --until-clean scans again and takes the fixes that overlapped.");
-  if (request.purpose != Purpose::land && !request.results_folder.empty())
+  if (request.purpose != Purpose::land && !request.results_directory.empty())
     print_note("Nothing landed, so --out was not written. `fixwright plan --out` writes the plan.");
   if (any(Code::proposed))
     print_note(fmt::format("Nothing was committed. `fixwright fix {}` offers them.", request.proposal_file));

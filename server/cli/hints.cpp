@@ -40,7 +40,7 @@ std::string render(const std::string& cause, const Hint& next) {
     case use_as_feature: return cause + " Use --feature, or name the evaluation report.";
     case use_as_policy: return cause + " Give it with --policy.";
     case use_as_selections: return cause + " Give it with --selections.";
-    case name_results_folder: return cause + " Give --out to say where its files go.";
+    case name_results_directory: return cause + " Give --out to say where its files go.";
     case invalid_agent: return "--agent takes " + cause;
     case add_source_for_rounds: return "--until-clean " + cause;
   }

@@ -32,9 +32,9 @@ std::string command_line_of(const Strings& arguments) {
 }  // namespace
 
 void tell_of_commands() {
-  observe_commands([here = current_folder()](const Command& command, const Exit& exit, double seconds) {
+  observe_commands([here = current_directory()](const Command& command, const Exit& exit, double seconds) {
     print_note(fmt::format("ran {}  [in {}, {:.3f} s{}]", command_line_of(command.arguments),
-                           command.folder.empty() ? here : command.folder, seconds,
+                           command.directory.empty() ? here : command.directory, seconds,
                            exit.ok() ? "" : ", " + exit.describe()));
   });
 }

@@ -2,7 +2,7 @@
 
 namespace fixwright::cli {
 
-/// From now on, each command that is run gets a line on standard error, with its folder and time.
+/// From now on, each command that is run gets a line on standard error, with its directory and time.
 void tell_of_commands();
 
 }  // namespace fixwright::cli

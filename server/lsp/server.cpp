@@ -19,13 +19,13 @@ using protocol::RpcError;
 using Reply = protocol::Connection::Reply;
 using namespace std::chrono_literals;
 
-Strings folders_in(const Json& list) {
-  Strings folders;
-  for (const auto& folder : list) {
-    const auto uri = folder.at("uri").get<std::string>();
-    if (uri.starts_with("file:")) folders.push_back(normal_path(path_of_uri(uri)));
+Strings directories_in(const Json& list) {
+  Strings directories;
+  for (const auto& directory : list) {
+    const auto uri = directory.at("uri").get<std::string>();
+    if (uri.starts_with("file:")) directories.push_back(normal_path(path_of_uri(uri)));
   }
-  return folders;
+  return directories;
 }
 
 Json capabilities_for(const Client& client) {
@@ -69,12 +69,12 @@ private:
   }
 
   void initialize(const Json& params, const Reply& reply) {
-    auto folders = folders_in(at_path(params, "/workspaceFolders"));
-    if (const auto& uri = at_path(params, "/rootUri"); folders.empty() && uri.is_string())
-      folders = folders_in(Json::array({{{"uri", uri}}}));
-    if (const auto& path = at_path(params, "/rootPath"); folders.empty() && path.is_string())
-      folders = {path.get<std::string>()};
-    if (folders.empty()) folders = {current_folder()};
+    auto directories = directories_in(at_path(params, "/workspaceFolders"));
+    if (const auto& uri = at_path(params, "/rootUri"); directories.empty() && uri.is_string())
+      directories = directories_in(Json::array({{{"uri", uri}}}));
+    if (const auto& path = at_path(params, "/rootPath"); directories.empty() && path.is_string())
+      directories = {path.get<std::string>()};
+    if (directories.empty()) directories = {current_directory()};
     Strings reports;
     for (const auto& report : at_path(params, "/initializationOptions/reports"))
       reports.push_back(report.get<std::string>());
@@ -83,7 +83,7 @@ private:
     stage_ = Stage::running;
     reply({{"capabilities", capabilities_for(client_)},
            {"serverInfo", {{"name", "fixwright"}, {"version", FIXWRIGHT_VERSION}}}});
-    workspaces_.start(folders, std::move(reports));
+    workspaces_.start(directories, std::move(reports));
     sources_.start();
   }
 
@@ -105,8 +105,8 @@ private:
     });
     connection.on_notification("exit", [this](const Json&) { end(); });
     connection.on_notification("workspace/didChangeWorkspaceFolders", [this](const Json& params) {
-      workspaces_.change_folders(folders_in(params.at("event").at("added")),
-                                 folders_in(params.at("event").at("removed")));
+      workspaces_.change_directories(directories_in(params.at("event").at("added")),
+                                     directories_in(params.at("event").at("removed")));
     });
     workspaces_.on_new_display = [this](const EditorModel& model) { commands_.deferred_writes().review(model); };
     workspaces_.on_adopted_debts = [this](const Scope& scope, const Strings& paths) {

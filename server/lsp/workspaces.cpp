@@ -8,39 +8,40 @@
 
 namespace fixwright::lsp {
 
-void Workspaces::start(const Strings& folders, Strings reports) {
+void Workspaces::start(const Strings& directories, Strings reports) {
   report_patterns_ = std::move(reports);
-  change_folders(folders, {});
+  change_directories(directories, {});
   when_loaded([this] { poll(); });
 }
 
-void Workspaces::change_folders(const Strings& added, const Strings& removed) {
-  for (const auto& folder : added) {
-    loader_.add([this, folder] {
-      client_.transport().post([this, folder, root = Engine::root_of(folder)] { add_folder(folder, root); });
+void Workspaces::change_directories(const Strings& added, const Strings& removed) {
+  for (const auto& directory : added) {
+    loader_.add([this, directory] {
+      client_.transport().post(
+          [this, directory, root = Engine::root_of(directory)] { add_directory(directory, root); });
     });
   }
   if (removed.empty()) return;
   when_loaded([this, removed] {
     for (auto& [root, workspace] : workspaces_) {
-      std::erase_if(workspace.scope.folders,
-                    [&](const auto& folder) { return std::ranges::count(removed, folder.second) > 0; });
+      std::erase_if(workspace.scope.directories,
+                    [&](const auto& directory) { return std::ranges::count(removed, directory.second) > 0; });
     }
-    std::erase_if(workspaces_, [](const auto& entry) { return entry.second.scope.folders.empty(); });
+    std::erase_if(workspaces_, [](const auto& entry) { return entry.second.scope.directories.empty(); });
     publish_all();
   });
 }
 
-void Workspaces::add_folder(const std::string& spelt, const std::string& root) {
+void Workspaces::add_directory(const std::string& spelt, const std::string& root) {
   auto& scope = workspaces_[root].scope;
   scope.root = root;
   scope.diagnostic_parts = client_.can().diagnostic_parts;
   if (!scope.engine) scope.engine = std::make_shared<Engine>(root);
-  scope.folders[real_path(spelt)] = spelt;
+  scope.directories[real_path(spelt)] = spelt;
   for (const auto& pattern : report_patterns_) {
     const auto path =
         real_path(join_path(real_path(spelt), path_of_uri(pattern.starts_with("file:") ? pattern : file_uri(pattern))));
-    // A report from outside all folders goes to the first.
+    // A report from outside all directories goes to the first.
     if (!pattern.starts_with('/') || path_below(root, path) || workspaces_.size() == 1)
       scope.report_patterns.push_back(path);
   }
@@ -80,14 +81,14 @@ void Workspaces::adopt_debts(const Scope& scope) {
 }
 
 void Workspaces::when_loaded(std::function<void()> task) {
-  // Twice through the loader's queue, since finding a folder's root is what queues its first load.
+  // Twice through the loader's queue, since finding a directory's root is what queues its first load.
   const auto after_queue = [this](std::function<void()> next) {
     loader_.add([this, next = std::move(next)] { client_.transport().post(next); });
   };
   after_queue([after_queue, task = std::move(task)] { after_queue(task); });
 }
 
-/// Editors' own file watching misses new folders and all of .git, or is off.
+/// Editors' own file watching misses new directories and all of .git, or is off.
 void Workspaces::poll() {
   client_.transport().after(std::chrono::milliseconds(500), [this] {
     for (const auto& entry : workspaces_) refresh(entry.first, Refresh::if_changed);
@@ -107,7 +108,7 @@ void Workspaces::adopt(const std::string& root, const std::shared_ptr<const Edit
   const auto fresh = std::ranges::find_if(warnings, [&](const auto& warning) { return !told_.contains(warning); });
   if (fresh != warnings.end()) client_.show(MessageType::warning, "fixwright: " + *fresh);
   told_.insert(warnings.begin(), warnings.end());
-  // A folder that has nothing to do with fixwright gets no message.
+  // A directory that has nothing to do with fixwright gets no message.
   const auto matters = [](const EditorModel& each) {
     return !each.problem.empty() && (!each.catalog->reports.empty() || each.is_configured);
   };

@@ -13,16 +13,16 @@
 
 namespace fixwright::lsp {
 
-/// The repositories that the client has folders in. It keeps their displays fresh and their diagnostics published.
+/// The repositories that the client has directories in. It keeps their displays fresh and their diagnostics published.
 /// It belongs to the loop's thread.
 class Workspaces {
 public:
   using EditorModels = std::vector<std::shared_ptr<const EditorModel>>;
   explicit Workspaces(Client& client) : client_(client) {}
 
-  /// `reports` are the client's patterns; a relative one counts from each folder.
-  void start(const Strings& folders, Strings reports);
-  void change_folders(const Strings& added, const Strings& removed);
+  /// `reports` are the client's patterns; a relative one counts from each directory.
+  void start(const Strings& directories, Strings reports);
+  void change_directories(const Strings& added, const Strings& removed);
   void open_report(const std::string& root, const std::string& path);
   void show_pull_request(const std::string& root, std::shared_ptr<const PullRequest> pull_request);
   void refresh(const std::string& root, Refresh refresh);
@@ -54,7 +54,7 @@ private:
     std::shared_ptr<const EditorModel> model = *latest;
   };
 
-  void add_folder(const std::string& spelt, const std::string& root);
+  void add_directory(const std::string& spelt, const std::string& root);
   void poll();
   /// On the loader.
   void adopt_debts(const Scope& scope);

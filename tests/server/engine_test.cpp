@@ -167,7 +167,7 @@ TEST_CASE("a finding keeps its id through later scans and a new one at its old p
 
 TEST_CASE("the snapshots of a replaced scan are removed") {
   const TestRepo repo(linted("bad one;\n" + text));
-  const auto snapshots = [&] { return list_folder(repo.root + "/.git/fixwright/snapshots"); };
+  const auto snapshots = [&] { return list_directory(repo.root + "/.git/fixwright/snapshots"); };
   repo.listed({repo.report(sarif({result("R2", "a.c", 2, 1, 5, "new")}))});
   const auto of_report = snapshots();
   REQUIRE(of_report.size() == 1);
@@ -189,7 +189,7 @@ TEST_CASE("a folder of format 1 is raised to 2 and its scan no longer hangs on a
   const auto listed = repo.listed({});
   CHECK(listed.at("fixed-e7d5468") == "fixed");
   CHECK(repo.read(".git/fixwright/format") == "2\n");
-  CHECK(list_folder(repo.root + "/.git/fixwright/scans") == Strings{"c53448009a43e5ea.scan"});
+  CHECK(list_directory(repo.root + "/.git/fixwright/scans") == Strings{"c53448009a43e5ea.scan"});
   repo.sh("touch .git/fixwright/scans/*");
   CHECK(repo.listed({}) == listed);
 }

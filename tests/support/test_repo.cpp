@@ -48,7 +48,7 @@ TestRepo::TestRepo(const Files& files, const Files& config, const Strings& init_
   REQUIRE(::mkdtemp(side.data()) != nullptr);
   side = real_path(side);
   root = side + "/work";
-  make_folders(root);
+  make_directories(root);
   auto environment = without_git_variables();
   for (const auto* name : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "GIT_CONFIG_GLOBAL",
                            "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL",
@@ -74,7 +74,7 @@ TestRepo::~TestRepo() {
 }
 
 Exit TestRepo::try_sh(const std::string& command) const {
-  return execute({.arguments = {"sh", "-c", command}, .folder = root, .timeout = 240});
+  return execute({.arguments = {"sh", "-c", command}, .directory = root, .timeout = 240});
 }
 
 std::string TestRepo::sh(const std::string& command) const {
@@ -137,7 +137,7 @@ Strings TestRepo::log(const std::string& name) const {
 
 Command TestRepo::command(Strings arguments) const {
   arguments.insert(arguments.begin(), FIXWRIGHT_BINARY);
-  return {.arguments = std::move(arguments), .folder = root, .timeout = 240};
+  return {.arguments = std::move(arguments), .directory = root, .timeout = 240};
 }
 
 Exit TestRepo::fixwright(Strings arguments, int status) const {

@@ -33,7 +33,7 @@ struct Run : Output {
   std::map<std::string, Node> entries;
 };
 
-/// A real repository with one commit. It is `work` in a temporary folder, which is also $SIDE and holds $HOME.
+/// A real repository with one commit. It is `work` in a temporary directory, which is also $SIDE and holds $HOME.
 /// While it lives, this process has that environment too.
 class TestRepo {
 public:

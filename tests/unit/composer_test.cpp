@@ -25,7 +25,7 @@ struct TextGround : BaseTexts {
   std::optional<Refusal> obstacle(const std::string& path) override {
     return path == "link" ? std::optional(Refusal{Code::unsupported, "link is a link"}) : std::nullopt;
   }
-  bool has_folder(const std::string& path) override { return has_files_below(heads, path); }
+  bool has_directory(const std::string& path) override { return has_files_below(heads, path); }
 
   std::map<std::string, FileText> heads{{"a.c", Text(baseline)}, {"b.c", Text(baseline)}, {"src/c.c", Text(baseline)}};
   std::map<std::string, FileText> index;

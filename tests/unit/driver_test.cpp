@@ -159,7 +159,7 @@ public:
     const WriteLock lock(workspace, {});
     const auto state = lock.read();
     LoadRequest request;
-    request.folder = repo.root;
+    request.directory = repo.root;
     request.reports = {repo.report(scenario_.report())};
     const auto catalog = load_catalog(state, request);
     Selection selection;

@@ -29,7 +29,7 @@ private:
 }  // namespace
 
 FastStaging::FastStaging(const Repository& real, WorktreeFilter& form, const Git& scratch)
-    : real_(real), form_(form), top_(scratch.folder()), objects_(real, scratch, top_ + "/.git/objects") {}
+    : real_(real), form_(form), top_(scratch.directory()), objects_(real, scratch, top_ + "/.git/objects") {}
 
 bool FastStaging::stage(const CommitRequest& request) {
   staged_.clear();
@@ -85,7 +85,7 @@ bool FastStaging::is_as_staged(const Descriptor& top, std::size_t entry) const {
   const auto& index = index_.value();
   const std::string path(index.path(entry));
   const auto info = file_info(top, path);
-  if (info.kind == FileKind::missing || info.kind == FileKind::folder) return false;
+  if (info.kind == FileKind::missing || info.kind == FileKind::directory) return false;
   // Whatever touches a file sets this time, and nothing can set it back.
   if (info.changed_ns < staged_ns_) return true;
   const auto text = read_working_file(top_, path);
@@ -93,24 +93,24 @@ bool FastStaging::is_as_staged(const Descriptor& top, std::size_t entry) const {
          object_id(real_.hash_kind(), ObjectType::blob, *text) == to_hex(index.id(entry));
 }
 
-bool FastStaging::holds_only_tracked(const std::string& folder) const {
-  if (file_info(join_path(top_, folder)).changed_ns < staged_ns_) return true;
-  return std::ranges::all_of(list_folder(join_path(top_, folder)), [&](const std::string& name) {
-    const auto path = join_path(folder, name);
-    return path == ".git" || index_.value().find(path) || index_.value().has_folder(path);
+bool FastStaging::holds_only_tracked(const std::string& directory) const {
+  if (file_info(join_path(top_, directory)).changed_ns < staged_ns_) return true;
+  return std::ranges::all_of(list_directory(join_path(top_, directory)), [&](const std::string& name) {
+    const auto path = join_path(directory, name);
+    return path == ".git" || index_.value().find(path) || index_.value().has_directory(path);
   });
 }
 
 bool FastStaging::is_untouched() const {
   const auto& index = index_.value();
   const Descriptor top(::open(top_.c_str(), O_RDONLY | O_CLOEXEC));
-  std::set<std::string> folders{""};
+  std::set<std::string> directories{""};
   for (std::size_t entry = 0; entry < index.size(); ++entry) {
     if (!is_as_staged(top, entry)) return false;
-    auto folder = parent_of(index.path(entry));
-    while (folders.insert(folder).second) folder = parent_of(folder);
+    auto directory = parent_of(index.path(entry));
+    while (directories.insert(directory).second) directory = parent_of(directory);
   }
-  return std::ranges::all_of(folders, [&](const std::string& folder) { return holds_only_tracked(folder); });
+  return std::ranges::all_of(directories, [&](const std::string& directory) { return holds_only_tracked(directory); });
 }
 
 }  // namespace fixwright

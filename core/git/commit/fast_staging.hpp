@@ -18,12 +18,12 @@ public:
   bool stage(const CommitRequest& request);
   /// The commit at HEAD, if it is the request's parent with just what was staged.
   std::optional<Commit> commit_as_staged(const CommitRequest& request);
-  /// After such a commit: whether no file and no folder of it differs.
+  /// After such a commit: whether no file and no directory of it differs.
   bool is_untouched() const;
 
 private:
   bool is_as_staged(const Descriptor& top, std::size_t entry) const;
-  bool holds_only_tracked(const std::string& folder) const;
+  bool holds_only_tracked(const std::string& directory) const;
 
   const Repository& real_;
   WorktreeFilter& form_;

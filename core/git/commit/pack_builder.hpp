@@ -10,7 +10,7 @@ namespace fixwright {
 
 /// Gathers objects in memory and stores them as one pack with its index.
 ///
-/// Each version of a file or folder differs from the one before in one stretch, so its delta needs no search, and
+/// Each version of a file or directory differs from the one before in one stretch, so its delta needs no search, and
 /// only one version in fifty is compressed whole. libgit2's pack builder searches, and then hashes everything again.
 class PackBuilder : public ObjectSink {
 public:

@@ -26,22 +26,22 @@ ScratchHooks::~ScratchHooks() {
 
 std::string ScratchHooks::twin_of(const std::string& path) const {
   for (const auto& home : {real_.git_dir(), real_.common_dir()}) {
-    if (const auto below = path_below(home, path)) return join_path(scratch_.folder() + "/.git", *below);
+    if (const auto below = path_below(home, path)) return join_path(scratch_.directory() + "/.git", *below);
   }
   const auto below = path_below(real_.root(), path);
-  return below ? join_path(scratch_.folder(), *below) : path;
+  return below ? join_path(scratch_.directory(), *below) : path;
 }
 
 void ScratchHooks::install() {
-  const auto& folder = scratch_.folder();
+  const auto& directory = scratch_.directory();
   const auto setting = real_.config_value("core.hookspath");
-  const auto hooks = setting.empty() ? folder + "/.git/hooks" : twin_of(real_.hooks_dir());
-  write_scratch_config(real_, folder, normal_path(join_path(folder, setting)) == hooks ? setting : hooks);
+  const auto hooks = setting.empty() ? directory + "/.git/hooks" : twin_of(real_.hooks_dir());
+  write_scratch_config(real_, directory, normal_path(join_path(directory, setting)) == hooks ? setting : hooks);
 
   // Also under another hooks path, whose hooks may hand over to these.
-  remove_path(folder + "/.git/hooks");
+  remove_path(directory + "/.git/hooks");
   copy(real_.common_dir() + "/hooks");
-  // husky's hooks are in `_`, and run the project's scripts from the folder above.
+  // husky's hooks are in `_`, and run the project's scripts from the directory above.
   const auto home = name_of(real_.hooks_dir()) == "_" ? parent_of(real_.hooks_dir()) : real_.hooks_dir();
   copy(home == real_.root() ? real_.hooks_dir() : home);
 
@@ -72,7 +72,7 @@ void ScratchHooks::write_wrappers(const std::string& hooks) const {
   remove_path(wrappers());
   for (const auto& hook : hooks_before_commit) {
     if (!real_.has_hook_file(hook)) continue;
-    // Without our settings, a hook that asks git for the hooks folder gets the user's answer.
+    // Without our settings, a hook that asks git for the hooks directory gets the user's answer.
     write_file(
         join_path(wrappers(), hook),
         fmt::format("#!/bin/sh\nunset GIT_CONFIG_PARAMETERS\nexec {} \"$@\"\n", shell_quoted(join_path(hooks, hook))),
@@ -88,9 +88,9 @@ void ScratchHooks::copy(const std::string& path) {
   const auto present = file_info(twin, Links::follow);
   if (info.kind == FileKind::link) {
     copy_link(path);
-  } else if (info.kind == FileKind::folder) {
-    if (present.kind != FileKind::folder && cover(twin)) make_folders(twin);
-    for (const auto& name : list_folder(path)) copy(join_path(path, name));
+  } else if (info.kind == FileKind::directory) {
+    if (present.kind != FileKind::directory && cover(twin)) make_directories(twin);
+    for (const auto& name : list_directory(path)) copy(join_path(path, name));
   } else if (info.kind == FileKind::regular) {
     const auto bytes = read_file(path);
     if (present.kind == FileKind::regular && present.executable() == info.executable() && read_file(twin) == bytes)
@@ -107,14 +107,14 @@ void ScratchHooks::copy_link(const std::string& path) {
 }
 
 bool ScratchHooks::cover(const std::string& twin) {
-  const auto path = path_below(scratch_.folder(), twin);
-  // A shared folder is a link to the user's own.
-  if (!path || fix_.contains(*path) || !path_below(scratch_.folder(), real_path(parent_of(twin)))) return false;
+  const auto path = path_below(scratch_.directory(), twin);
+  // A shared directory is a link to the user's own.
+  if (!path || fix_.contains(*path) || !path_below(scratch_.directory(), real_path(parent_of(twin)))) return false;
   const auto info = file_info(twin);
-  if (info.kind == FileKind::folder) return false;
+  if (info.kind == FileKind::directory) return false;
   covered_.push_back({*path, info, info.kind == FileKind::link ? read_link(twin) : read_file(twin).value_or("")});
   remove_path(twin);
-  make_folders(parent_of(twin));
+  make_directories(parent_of(twin));
   return true;
 }
 
@@ -131,32 +131,32 @@ void ScratchHooks::hide_copies() {
     may_be_tracked = true;
   }
   if (patterns.empty()) return;
-  const auto exclude = scratch_.folder() + "/.git/info/exclude";
+  const auto exclude = scratch_.directory() + "/.git/info/exclude";
   patterns = read_file(exclude).value_or("") + '\n' + patterns;
   if (cover(exclude)) write_file(exclude, patterns);
   if (may_be_tracked) assumed_unchanged_ = nul_separated(scratch_.output(list_tracked));
   if (assumed_unchanged_.empty()) return;
-  distrust_scratch_index(scratch_.folder());  // A kill would leave the marks.
+  distrust_scratch_index(scratch_.directory());  // A kill would leave the marks.
   scratch_.output({"update-index", "--assume-unchanged", "-z", "--stdin"}, nul_terminated(assumed_unchanged_));
 }
 
 void ScratchHooks::take_out() noexcept {
-  const auto& folder = scratch_.folder();
+  const auto& directory = scratch_.directory();
   try {
     for (; !covered_.empty(); covered_.pop_back()) {
       const auto& [path, info, content] = covered_.back();
-      const auto twin = join_path(folder, path);
-      if (!path_below(folder, real_path(parent_of(twin)))) continue;
+      const auto twin = join_path(directory, path);
+      if (!path_below(directory, real_path(parent_of(twin)))) continue;
       remove_path(twin);
       if (info.kind == FileKind::link) make_link(content, twin);
       if (info.kind == FileKind::regular) write_file(twin, content, info.permissions);
     }
     if (!assumed_unchanged_.empty())
       scratch_.output({"update-index", "--no-assume-unchanged", "-z", "--stdin"}, nul_terminated(assumed_unchanged_));
-    make_folders(folder + "/.git/hooks");
-    write_scratch_config(real_, folder);
+    make_directories(directory + "/.git/hooks");
+    write_scratch_config(real_, directory);
   } catch (const std::exception&) {
-    remove_path(folder + "/.git/index");  // The next reset then writes every file again.
+    remove_path(directory + "/.git/index");  // The next reset then writes every file again.
   }
 }
 

@@ -25,7 +25,7 @@ public:
   Command commit_command(Strings arguments, std::string message) const;
 
 private:
-  std::string wrappers() const { return scratch_.folder() + "/.git/fixwright/hooks"; }
+  std::string wrappers() const { return scratch_.directory() + "/.git/fixwright/hooks"; }
   /// Whether git needs no setting of ours: the user has no hook to hold back, and no other encoding.
   bool runs_as_it_is() const;
   void write_wrappers(const std::string& hooks) const;

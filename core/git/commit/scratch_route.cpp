@@ -63,7 +63,7 @@ public:
 private:
   const Git& git() const { return checkout_.git(); }
   /// git does not say which hook refused, but it writes this only once pre-commit has passed.
-  std::string message_file() const { return checkout_.folder() + "/.git/COMMIT_EDITMSG"; }
+  std::string message_file() const { return checkout_.directory() + "/.git/COMMIT_EDITMSG"; }
 
   /// Staging turns CRLF into LF also in a file that was committed with it, which would change every line.
   void keep_line_ends(const std::string& path, const FileText& text, const CommitRequest& request) {
@@ -93,10 +93,10 @@ private:
   bool stage_rewrites(const CommitRequest& request) {
     Strings paths;
     for (const auto& [path, file] : request.patch) {
-      if (file.after && read_working_file(checkout_.folder(), path) != file.after) paths.push_back(path);
+      if (file.after && read_working_file(checkout_.directory(), path) != file.after) paths.push_back(path);
     }
     if (!paths.empty()) git().output({"update-index", "--remove", "-z", "--stdin"}, nul_terminated(paths));
-    for (const auto& path : paths) keep_line_ends(path, read_working_file(checkout_.folder(), path), request);
+    for (const auto& path : paths) keep_line_ends(path, read_working_file(checkout_.directory(), path), request);
     return !paths.empty();
   }
 

@@ -8,16 +8,16 @@ namespace fixwright {
 namespace {
 
 /// Where the entry for `name` is in a raw tree, or the empty range at which it belongs.
-/// git sorts a folder as if its name ended in a slash, and `name` is given that way too.
+/// git sorts a directory as if its name ended in a slash, and `name` is given that way too.
 Range find_entry(std::string_view tree, std::string_view name, std::size_t id_size) {
   for (std::size_t at = 0; at < tree.size();) {
     const auto space = tree.find(' ', at);
     const auto nul = tree.find('\0', space);
     if (nul == std::string_view::npos) fail("a tree in the repository is damaged. Run `git fsck`.");
     const auto other = tree.substr(space + 1, nul - space - 1);
-    const bool folder = tree[at] == '4' || tree[at] == '0';
+    const bool directory = tree[at] == '4' || tree[at] == '0';
     auto order = other.compare(name.substr(0, other.size()));
-    if (order == 0) order = std::string_view(folder ? "/" : "").compare(name.substr(other.size()));
+    if (order == 0) order = std::string_view(directory ? "/" : "").compare(name.substr(other.size()));
     if (order >= 0) return {at, order == 0 ? nul + 1 + id_size : at};
     at = nul + 1 + id_size;
   }
@@ -32,27 +32,27 @@ const ObjectId& TreeEditor::update(const EntryChanges& changes) {
   return root_ = update("", root_, sorted);
 }
 
-ObjectId TreeEditor::update(const std::string& folder, const ObjectId& id, Changes changes) {
+ObjectId TreeEditor::update(const std::string& directory, const ObjectId& id, Changes changes) {
   const auto id_size = root_.size() / 2;
   std::string tree;
   if (!id.empty()) {
-    const auto written = written_.find(folder);
+    const auto written = written_.find(directory);
     tree = (written != written_.end() ? written->second : source_.read(ObjectType::tree, id)).view();
   }
   while (!changes.empty()) {
-    const auto rest = std::string_view(changes[0]->first).substr(folder.size());
+    const auto rest = std::string_view(changes[0]->first).substr(directory.size());
     const auto slash = rest.find('/');
     const auto name = rest.substr(0, slash == std::string_view::npos ? slash : slash + 1);
     const auto slot = find_entry(tree, name, id_size);
     auto entry = changes[0]->second;
     std::size_t count = 1;
     if (name.ends_with('/')) {
-      const auto below = folder + std::string(name);
+      const auto below = directory + std::string(name);
       while (count < changes.size() && changes[count]->first.starts_with(below)) ++count;
       const auto old_id =
           slot.empty() ? ObjectId() : to_hex(std::string_view(tree).substr(slot.end - id_size, id_size));
       const auto new_id = update(below, old_id, changes.first(count));
-      entry = new_id.empty() ? std::nullopt : std::optional(Entry{Mode::folder, new_id});
+      entry = new_id.empty() ? std::nullopt : std::optional(Entry{Mode::directory, new_id});
     }
     tree.replace(slot.begin, slot.size(),
                  entry ? fmt::format("{:o} {}{}{}", static_cast<unsigned>(entry->mode), rest.substr(0, slash), '\0',
@@ -60,8 +60,8 @@ ObjectId TreeEditor::update(const std::string& folder, const ObjectId& id, Chang
                        : "");
     changes = changes.subspan(count);
   }
-  if (tree.empty() && !folder.empty()) return {};
-  return sink_.add(ObjectType::tree, folder, written_[folder] = Text(std::move(tree)));
+  if (tree.empty() && !directory.empty()) return {};
+  return sink_.add(ObjectType::tree, directory, written_[directory] = Text(std::move(tree)));
 }
 
 }  // namespace fixwright

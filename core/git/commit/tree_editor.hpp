@@ -9,7 +9,7 @@
 
 namespace fixwright {
 
-/// Makes one tree from another, touching only the folders on the way to the changed files.
+/// Makes one tree from another, touching only the directories on the way to the changed files.
 class TreeEditor {
 public:
   TreeEditor(Objects& source, ObjectSink& sink, ObjectId root) : source_(source), sink_(sink), root_(std::move(root)) {}
@@ -19,13 +19,13 @@ public:
 
 private:
   using Changes = std::span<const EntryChanges::value_type* const>;
-  /// `folder` is empty or ends in a slash. No id stands for a folder that is missing or has become empty.
-  ObjectId update(const std::string& folder, const ObjectId& id, Changes changes);
+  /// `directory` is empty or ends in a slash. No id stands for a directory that is missing or has become empty.
+  ObjectId update(const std::string& directory, const ObjectId& id, Changes changes);
 
   Objects& source_;
   ObjectSink& sink_;
   ObjectId root_;
-  std::unordered_map<std::string, Text> written_;  ///< By folder; the sink cannot be read from.
+  std::unordered_map<std::string, Text> written_;  ///< By directory; the sink cannot be read from.
 };
 
 }  // namespace fixwright

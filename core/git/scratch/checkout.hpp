@@ -10,11 +10,11 @@
 
 namespace fixwright {
 
-/// A scratch checkout: a private copy of the repository in the user's cache folder, where hooks, checks and fixers
+/// A scratch checkout: a private copy of the repository in the user's cache directory, where hooks, checks and fixers
 /// run. It is kept between runs, with its ignored files, so that builds in it are incremental.
 class Checkout {
 public:
-  /// The slot in which a branch's base is scanned. It has a lock of its own, beside its folder.
+  /// The slot in which a branch's base is scanned. It has a lock of its own, beside its directory.
   static constexpr std::size_t base_slot = SIZE_MAX;
 
   /// `shared` is the result of `find_shared`. Each `slot` is a separate checkout. The caller holds the run lock.
@@ -23,7 +23,7 @@ public:
            std::stop_token stop, Strings projects = {});
 
   const Git& git() const { return git_; }
-  const std::string& folder() const { return git_.folder(); }
+  const std::string& directory() const { return git_.directory(); }
 
   /// Makes it `head` and nothing else, apart from ignored files. The first time, also links and sets up.
   void reset(const Head& head);

@@ -84,8 +84,8 @@ std::string config_for(const Repository& real, const std::string& hooks_path) {
 
 }  // namespace
 
-void write_scratch_config(const Repository& real, const std::string& folder, const std::string& hooks_path) {
-  const auto path = folder + "/.git/config";
+void write_scratch_config(const Repository& real, const std::string& directory, const std::string& hooks_path) {
+  const auto path = directory + "/.git/config";
   const auto config = config_for(real, hooks_path);
   if (file_info(path).kind != FileKind::regular || read_file(path) != config)
     write_file(path, config, 0600);  // It may hold credentials.

@@ -26,13 +26,13 @@ bool is_a_tools(const std::string& name) {
 void bring_tools_files(const Repository& real, const std::string& git_dir) {
   constexpr std::uint64_t max_copied = 1U << 20U;
   for (const auto& home : {real.git_dir(), real.common_dir()}) {
-    for (const auto& name : list_folder(home)) {
+    for (const auto& name : list_directory(home)) {
       const auto from = join_path(home, name);
       const auto to = join_path(git_dir, name);
       // Hooks go by their own path, so theirs is copied for each commit.
       if (!is_a_tools(name) || exists(to) || path_below(from, real.hooks_dir())) continue;
       const auto info = file_info(from, Links::follow);
-      if (info.kind == FileKind::folder) make_link(from, to);
+      if (info.kind == FileKind::directory) make_link(from, to);
       if (info.kind == FileKind::regular && info.size <= max_copied && ::access(from.c_str(), R_OK) == 0)
         write_file(to, read_file(from).value_or(""), info.permissions);
     }
@@ -54,17 +54,17 @@ void drop_outdated_index(const Repository& real, const std::string& git_dir) {
 
 }  // namespace
 
-void make_scratch_repository(const Repository& real, const std::string& folder, const Strings& excluded) {
-  const auto git_dir = folder + "/.git";
+void make_scratch_repository(const Repository& real, const std::string& directory, const Strings& excluded) {
+  const auto git_dir = directory + "/.git";
   // The index stays: with it, git rewrites only the files that differ, and builds stay incremental.
-  if (file_info(git_dir).kind != FileKind::folder) remove_path(git_dir);
-  for (const auto& name : list_folder(git_dir)) {
+  if (file_info(git_dir).kind != FileKind::directory) remove_path(git_dir);
+  for (const auto& name : list_directory(git_dir)) {
     if (name != "index" && name != "fixwright") remove_path(join_path(git_dir, name));
   }
-  make_folders(git_dir + "/refs");
-  make_folders(git_dir + "/objects/pack");
+  make_directories(git_dir + "/refs");
+  make_directories(git_dir + "/objects/pack");
   write_file(git_dir + "/objects/info/alternates", real.objects_dir() + '\n');
-  write_scratch_config(real, folder);
+  write_scratch_config(real, directory);
   write_file(git_dir + "/packed-refs", real.git().output({"for-each-ref", "--format=%(objectname) %(refname)",
                                                           "refs/heads", "refs/remotes", "refs/tags"}));
   for (const auto* name : {"shallow", "info/attributes"}) {
@@ -76,21 +76,21 @@ void make_scratch_repository(const Repository& real, const std::string& folder, 
   write_file(git_dir + "/info/exclude", exclude + '\n');
   if (const auto patterns = read_file(real.git_dir() + "/info/sparse-checkout"))
     write_file(git_dir + "/info/sparse-checkout", *patterns);
-  make_folders(git_dir + "/hooks");
+  make_directories(git_dir + "/hooks");
   bring_tools_files(real, git_dir);
   drop_outdated_index(real, git_dir);
 }
 
-Git scratch_git(const std::string& folder) {
+Git scratch_git(const std::string& directory) {
   // Should a child delete .git, git must not go looking for a repository further up. The values of `git -c` are in
   // the copied config.
-  return Git(folder, {{"GIT_CEILING_DIRECTORIES", parent_of(folder)},
-                      {"GIT_CONFIG_COUNT", std::nullopt},
-                      {"GIT_CONFIG_PARAMETERS", "'core.hooksPath=/dev/null'"}});
+  return Git(directory, {{"GIT_CEILING_DIRECTORIES", parent_of(directory)},
+                         {"GIT_CONFIG_COUNT", std::nullopt},
+                         {"GIT_CONFIG_PARAMETERS", "'core.hooksPath=/dev/null'"}});
 }
 
-void distrust_scratch_index(const std::string& folder) {
-  remove_path(folder + "/.git/fixwright/checkout-settings");
+void distrust_scratch_index(const std::string& directory) {
+  remove_path(directory + "/.git/fixwright/checkout-settings");
 }
 
 std::string ignore_pattern(const std::string& path) {
@@ -99,8 +99,8 @@ std::string ignore_pattern(const std::string& path) {
   return pattern;
 }
 
-void set_scratch_head(const std::string& folder, const Head& head) {
-  const auto git_dir = folder + "/.git/";
+void set_scratch_head(const std::string& directory, const Head& head) {
+  const auto git_dir = directory + "/.git/";
   for (const auto* leftover :
        {"index.lock", "HEAD.lock", "MERGE_HEAD", "CHERRY_PICK_HEAD", "SQUASH_MSG", "refs/heads", "refs/stash"}) {
     remove_path(git_dir + leftover);

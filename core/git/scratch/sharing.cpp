@@ -26,39 +26,39 @@ bool is_cache(std::string_view name) {
   return name == "__pycache__" || name == ".cache" || name == ".vite";
 }
 
-/// Reads only folders, since a look at each file of a large node_modules would take seconds.
-void find_links(const std::string& folder, Strings& links) {
+/// Reads only directories, since a look at each file of a large node_modules would take seconds.
+void find_links(const std::string& directory, Strings& links) {
   const auto close = [](DIR* open) { ::closedir(open); };
-  const std::unique_ptr<DIR, decltype(close)> listing(::opendir(folder.c_str()), close);
+  const std::unique_ptr<DIR, decltype(close)> listing(::opendir(directory.c_str()), close);
   while (const auto* entry = listing ? ::readdir(listing.get()) : nullptr) {
     if (entry->d_type == DT_REG) continue;
     const std::string_view name = entry->d_name;
     if (name == "." || name == ".." || is_cache(name)) continue;
-    auto path = join_path(folder, name);
-    const auto kind = entry->d_type == DT_DIR ? FileKind::folder : file_info(path).kind;
-    if (kind == FileKind::folder) find_links(path, links);
+    auto path = join_path(directory, name);
+    const auto kind = entry->d_type == DT_DIR ? FileKind::directory : file_info(path).kind;
+    if (kind == FileKind::directory) find_links(path, links);
     if (kind == FileKind::link) links.push_back(std::move(path));
   }
 }
 
-/// The folders of `top`, at any depth, from which links lead to the rest of `root`. Both are real paths.
-std::set<std::string> folders_leading_back(const std::string& root, const std::string& top) {
+/// The directories of `top`, at any depth, from which links lead to the rest of `root`. Both are real paths.
+std::set<std::string> directories_leading_back(const std::string& root, const std::string& top) {
   Strings links;
   find_links(top, links);
   std::vector<std::pair<std::string, std::string>> targets;
   for (const auto& link : links) targets.emplace_back(link, real_path(link));
-  std::set<std::string> folders;
+  std::set<std::string> directories;
   const auto leads_back = [&](const auto& link) {
-    if (!folders.contains(link.second) && (path_below(top, link.second) || !path_below(root, link.second)))
+    if (!directories.contains(link.second) && (path_below(top, link.second) || !path_below(root, link.second)))
       return false;
-    for (auto folder = parent_of(link.first); folders.insert(folder).second && folder != top;)
-      folder = parent_of(folder);
+    for (auto directory = parent_of(link.first); directories.insert(directory).second && directory != top;)
+      directory = parent_of(directory);
     return true;
   };
-  // A link to such a folder leads back too, as between pnpm's packages.
+  // A link to such a directory leads back too, as between pnpm's packages.
   while (std::erase_if(targets, leads_back) > 0) {
   }
-  return folders;
+  return directories;
 }
 
 void copy_file(const std::string& from, const std::string& to, const FileInfo& info) {
@@ -66,7 +66,7 @@ void copy_file(const std::string& from, const std::string& to, const FileInfo& i
   set_modified(to, info.modified_ns);  // Lest a build take it for new at each run.
 }
 
-/// Rebuilds one shared folder in the scratch checkout. What cannot lead back is linked whole, which keeps it quick.
+/// Rebuilds one shared directory in the scratch checkout. What cannot lead back is linked whole, which keeps it quick.
 class Mirror {
 public:
   Mirror(std::string root, std::string scratch, const std::string& path)
@@ -74,14 +74,14 @@ public:
         scratch_(std::move(scratch)),
         top_(real_path(join_path(root_, path))),
         mirrored_top_(join_path(scratch_, path)),
-        leading_back_(folders_leading_back(root_, top_)) {}
+        leading_back_(directories_leading_back(root_, top_)) {}
 
-  void build() { folder(top_, mirrored_top_); }
+  void build() { directory(top_, mirrored_top_); }
 
 private:
-  void folder(const std::string& from, const std::string& to) {
-    make_folders(to);
-    for (const auto& name : list_folder(from)) {
+  void directory(const std::string& from, const std::string& to) {
+    make_directories(to);
+    for (const auto& name : list_directory(from)) {
       if (!is_cache(name)) entry(join_path(from, name), join_path(to, name));
     }
   }
@@ -91,8 +91,8 @@ private:
     const bool is_file = info.kind == FileKind::regular && ::access(from.c_str(), R_OK) == 0;
     if (info.kind == FileKind::link) {
       make_link(link_target(from), to);
-    } else if (info.kind == FileKind::folder && (may_lead_back(from) || leading_back_.contains(from))) {
-      folder(from, to);
+    } else if (info.kind == FileKind::directory && (may_lead_back(from) || leading_back_.contains(from))) {
+      directory(from, to);
     } else if (const auto text = is_file ? redirected(from, info) : std::nullopt) {
       write_file(to, *text, info.permissions);
     } else if (is_file && info.size <= max_small_size && copied_ < max_copied) {
@@ -103,7 +103,7 @@ private:
     }
   }
 
-  /// The folders of npm and Python environments in which links and paths to the sources are kept.
+  /// The directories of npm and Python environments in which links and paths to the sources are kept.
   static bool may_lead_back(std::string_view path) {
     const auto name = name_of(path);
     return name.starts_with('@') || name.starts_with("__editable__") || name.starts_with("python3") ||
@@ -122,8 +122,8 @@ private:
   }
 
   std::optional<std::string> redirected(const std::string& path, const FileInfo& info) const {
-    const auto folder = parent_of(path);
-    const bool is_launcher = name_of(folder) == "bin" || name_of(folder) == ".bin";
+    const auto directory = parent_of(path);
+    const bool is_launcher = name_of(directory) == "bin" || name_of(directory) == ".bin";
     const bool is_install = name_of(path) == "pyvenv.cfg" || records_install(name_of(path));
     if ((!is_launcher && !is_install) || info.size > max_small_size) return std::nullopt;
     const auto text = read_file(path);
@@ -159,7 +159,7 @@ Strings find_shared(const Repository& repository, const Strings& patterns, const
     if (path.ends_with('/')) path.pop_back();
     if (std::ranges::any_of(patterns, [&](const auto& pattern) { return matches_from_root(pattern, path); }))
       shared.push_back(path);
-    // git names only the top of an untracked folder, and a plain pattern may point below that.
+    // git names only the top of an untracked directory, and a plain pattern may point below that.
     for (const auto& pattern : patterns) {
       if (!path_below(path, normal_path(pattern)).value_or("").empty() &&
           exists(join_path(repository.root(), pattern))) {
@@ -168,8 +168,8 @@ Strings find_shared(const Repository& repository, const Strings& patterns, const
     }
   }
   std::erase_if(shared, [&](const std::string& path) {
-    const auto folder = join_path(repository.root(), path);
-    if (!exists(folder + "/CMakeCache.txt") && expand_glob(folder, "*/CMakeCache.txt").empty()) return false;
+    const auto directory = join_path(repository.root(), path);
+    if (!exists(directory + "/CMakeCache.txt") && expand_glob(directory, "*/CMakeCache.txt").empty()) return false;
     warn(fmt::format(
         "{} is not shared: a CMake build folder would build your files and not the fix. Make one with `setup`.", path));
     return true;
@@ -183,43 +183,43 @@ Strings python_environments() {
     if (const char* activated = std::getenv(variable)) found.emplace_back(activated);
   }
   const char* path = std::getenv("PATH");
-  for (const auto folder : split(path != nullptr ? path : "", ':')) {
-    const auto top = parent_of(normal_path(folder));
+  for (const auto directory : split(path != nullptr ? path : "", ':')) {
+    const auto top = parent_of(normal_path(directory));
     if (top.starts_with('/') && exists(top + "/pyvenv.cfg") && std::ranges::count(found, top) == 0)
       found.push_back(top);
   }
   return found;
 }
 
-Strings editable_folders(const std::string& root, const std::string& environment) {
-  Strings folders;
-  for (const auto& version : list_folder(environment + "/lib")) {
+Strings editable_directories(const std::string& root, const std::string& environment) {
+  Strings directories;
+  for (const auto& version : list_directory(environment + "/lib")) {
     if (!version.starts_with("python3")) continue;
     const auto packages = fmt::format("{}/lib/{}/site-packages", environment, version);
-    for (const auto& name : list_folder(packages)) {
+    for (const auto& name : list_directory(packages)) {
       const auto file = join_path(packages, name);
       if (!records_install(name) || file_info(file, Links::follow).kind != FileKind::regular) continue;
       const auto text = read_file(file).value_or("");
       for (auto at = text.find(root); at != std::string::npos; at = text.find(root, at + 1)) {
         auto inside = path_below(root, text.substr(at, text.find_first_of("\r\n'\"", at) - at));
-        // A path file names the folder to search, and an import hook the package in it.
+        // A path file names the directory to search, and an import hook the package in it.
         if (inside && name.ends_with(".py")) inside = parent_of(*inside);
-        if (inside && std::ranges::count(folders, *inside) == 0) folders.push_back(*inside);
+        if (inside && std::ranges::count(directories, *inside) == 0) directories.push_back(*inside);
       }
     }
   }
-  return folders;
+  return directories;
 }
 
 void share_into(const std::string& root, const std::string& scratch, const std::string& path) {
   const auto from = join_path(root, path);
   const auto to = join_path(scratch, path);
   remove_path(to);
-  make_folders(parent_of(to));
+  make_directories(parent_of(to));
   const auto info = file_info(from, Links::follow);
   if (const auto inside = path_below(root, real_path(from)); inside && exists(join_path(scratch, *inside))) {
     make_link(join_path(scratch, *inside), to);  // It is a link to something that the checkout has too.
-  } else if (info.kind == FileKind::folder) {
+  } else if (info.kind == FileKind::directory) {
     Mirror(root, scratch, path).build();
   } else if (info.kind == FileKind::regular) {
     copy_file(from, to, info);

@@ -208,7 +208,7 @@ std::pair<std::string, std::string> names_in_headers(std::string_view old_header
   constexpr auto sides = std::to_array<std::pair<std::string_view, std::string_view>>(
       {{"a/", "b/"}, {"old/", "new/"}, {"original/", "fixed/"}, {"i/", "w/"}});
   for (const auto& [old_side, new_side] : sides) {
-    // One name alone may well start with a real folder, unless that is git's.
+    // One name alone may well start with a real directory, unless that is git's.
     if (old_side != "a/" && (before == no_file || after == no_file)) break;
     if (!has(before, old_side) || !has(after, new_side)) continue;
     return {before == no_file ? before : before.substr(old_side.size()),

@@ -188,7 +188,7 @@ bool is_path(std::string_view text) {
 bool is_of_a_dependency(std::string_view path) {
   return std::ranges::any_of(
       Words{"site-packages/", "node_modules/", "/gems/", "/lib/ruby/", "/lib/python", "/share/perl", "/perl5/"},
-      [&](std::string_view folder) { return contains(path, folder); });
+      [&](std::string_view directory) { return contains(path, directory); });
 }
 
 std::optional<PrintedLine> take_place(std::string_view& text) {

@@ -27,14 +27,14 @@ public:
   EvaluationReader(Node value, ReportBuilder& builder) : builder_(builder) {
     evaluation_.feature = one_line(value["feature"].text());
     evaluation_.attempt = value["attempt"].integer().value_or(0);
-    const auto folder = parent_of(builder.report().path);
-    for (const auto& path : {value["contract"].text(), folder + "/contract.md"}) {
+    const auto directory = parent_of(builder.report().path);
+    for (const auto& path : {value["contract"].text(), directory + "/contract.md"}) {
       const auto bytes = path.empty() || !evaluation_.contract.empty() ? std::nullopt : builder.read_beside(path);
       if (!bytes) continue;
       evaluation_.contract = relative(path);
       contract_ = read_contract(decoded(*bytes));
     }
-    const auto home = evaluation_.contract.empty() ? relative(folder) : parent_of(evaluation_.contract);
+    const auto home = evaluation_.contract.empty() ? relative(directory) : parent_of(evaluation_.contract);
     for (const auto* name : {"spec.md", "plan.md"}) documents_.push_back(join_path(home, name));
     for (const auto& path : {join_path(parent_of(home), "progress.json"), std::string("docs/progress.json"),
                              std::string("progress.json")}) {

@@ -11,7 +11,7 @@
 namespace fixwright {
 namespace {
 
-/// Results are written into the run's folder, so a link in the repository must not lead a discovered one outside.
+/// Results are written into the run's directory, so a link in the repository must not lead a discovered one outside.
 void note_review_run(const std::string& run, ReportBuilder& builder) {
   if (builder.report().named || path_below(builder.root(), real_path(run))) builder.report().review_run = run;
 }

@@ -9,7 +9,7 @@ namespace fixwright {
 /// What a review's envelope adds to each of its findings.
 struct ReviewContext {
   std::string tool = "review";
-  std::string target;                    ///< The reviewed folder on the author's machine.
+  std::string target;                    ///< The reviewed directory on the author's machine.
   Severity severity = Severity::medium;  ///< For a finding that names none.
   std::vector<Severity> scope;           ///< Empty for all.
 };

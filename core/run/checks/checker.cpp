@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 #include "core/exec/shell.hpp"
 
 namespace fixwright {

@@ -11,7 +11,7 @@ namespace fixwright {
 namespace {
 
 bool has_commitlint(const RepoState& state) {
-  return std::ranges::any_of(list_folder(state.root()),
+  return std::ranges::any_of(list_directory(state.root()),
                              [](const std::string& name) {
                                return name.starts_with(".commitlintrc") || name.starts_with("commitlint.config.");
                              }) ||

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "core/base/unicode.hpp"
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 #include "core/data/json_writer.hpp"
 #include "core/tracking/place_follower.hpp"
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "core/base/error.hpp"
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 #include "core/exec/shell.hpp"
 #include "core/system/glob.hpp"
 
@@ -25,7 +25,7 @@ Result<EntryChanges> run_fixer(const FixerInvocation& order, const Snapshot& tre
   if (takes_files(fixer) && files.empty() && finding.path_problem) return *finding.path_problem;
   tree.check_out(checkout);
   const auto start = checkout.staged_tree();
-  const auto brief_path = checkout.folder() + "/.git/fixwright/brief";
+  const auto brief_path = checkout.directory() + "/.git/fixwright/brief";
   write_file(brief_path + ".md", brief.text);
   write_file(brief_path + ".json", brief.json);
 

@@ -17,7 +17,7 @@ private:
   bool is_protected(const std::string& path);
 
   const Config& config_;
-  Strings paths_;  ///< Files and folders, taken literally, in lower case.
+  Strings paths_;  ///< Files and directories, taken literally, in lower case.
   Strings lower_patterns_;
   const std::optional<Policy>& policy_;
   std::size_t max_files_;

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {

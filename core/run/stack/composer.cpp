@@ -34,12 +34,12 @@ FileChange Composer::Draft::result() const {
 Result<Composer::File*> Composer::open(const std::string& path) {
   if (const auto known = files_.find(path); known != files_.end()) return &known->second;
   if (auto obstacle = base_.obstacle(path)) return std::move(*obstacle);
-  // A tree cannot hold a file and a folder of one name.
-  for (auto folder = parent_of(path); !folder.empty() && !base_.head(path); folder = parent_of(folder)) {
-    if (base_.head(folder) || files_.contains(folder))
-      return Refusal{Code::conflict, folder + " is a file, not a folder"};
+  // A tree cannot hold a file and a directory of one name.
+  for (auto directory = parent_of(path); !directory.empty() && !base_.head(path); directory = parent_of(directory)) {
+    if (base_.head(directory) || files_.contains(directory))
+      return Refusal{Code::conflict, directory + " is a file, not a folder"};
   }
-  if (!base_.head(path) && (has_files_below(files_, path) || base_.has_folder(path)))
+  if (!base_.head(path) && (has_files_below(files_, path) || base_.has_directory(path)))
     return Refusal{Code::conflict, path + " is a folder"};
   File file{Draft(base_.head(path))};
   if (auto text = committing_ ? base_.own(Layer::index, path) : std::nullopt) file.index.emplace(std::move(*text));
@@ -103,7 +103,7 @@ Result<bool> Composer::plan(const FileFix& part, File& file, std::vector<BeforeA
 
 std::optional<Refusal> Composer::add(const Fix& fix, std::string_view tool) {
   auto refusal = take(fix, tool);
-  // A file that was only looked at must not stand in the way of a folder of its name.
+  // A file that was only looked at must not stand in the way of a directory of its name.
   for (const auto& part : refusal ? std::span(fix) : std::span<const FileFix>()) {
     const auto file = files_.find(part.path());
     if (file != files_.end() && file->second.fixes.empty() && !file->second.head.before) files_.erase(file);

@@ -24,7 +24,7 @@ public:
   virtual std::optional<FileText> own(Layer layer, const std::string& path) = 0;
   /// Why no fix may write to `path`.
   virtual std::optional<Refusal> obstacle(const std::string& path) = 0;
-  virtual bool has_folder(const std::string& path) = 0;
+  virtual bool has_directory(const std::string& path) = 0;
 
   UserChanges& user_changes() { return user_changes_; }
 
@@ -32,9 +32,9 @@ private:
   UserChanges user_changes_;
 };
 
-bool has_files_below(const auto& by_path, const std::string& folder) {
-  const auto next = by_path.lower_bound(folder + '/');
-  return next != by_path.end() && next->first.starts_with(folder + '/');
+bool has_files_below(const auto& by_path, const std::string& directory) {
+  const auto next = by_path.lower_bound(directory + '/');
+  return next != by_path.end() && next->first.starts_with(directory + '/');
 }
 
 /// Makes one changeset from fixes. Each is rebased onto HEAD, and from there onto the index and the working text.

@@ -102,10 +102,10 @@ std::optional<Refusal> Stack::obstacle(const std::string& path) {
   return std::nullopt;
 }
 
-bool Stack::has_folder(const std::string& path) {
+bool Stack::has_directory(const std::string& path) {
   return std::ranges::any_of(candidates_,
                              [&](const Candidate& each) { return has_files_below(each.change.head, path); }) ||
-         state_.committed().has_folder(path);
+         state_.committed().has_directory(path);
 }
 
 Mode Stack::mode(const std::string& path) const {

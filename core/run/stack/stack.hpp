@@ -30,7 +30,7 @@ public:
   FileText head(const std::string& path) override;
   std::optional<FileText> own(Layer layer, const std::string& path) override;
   std::optional<Refusal> obstacle(const std::string& path) override;
-  bool has_folder(const std::string& path) override;
+  bool has_directory(const std::string& path) override;
   Mode mode(const std::string& path) const;
   Head tip() const;
   /// With all candidates, and `top` on them.

@@ -84,7 +84,7 @@ std::optional<std::string> keep_track_of_orphans(const char* name) {
 
 std::vector<pid_t> descendants() {
   std::multimap<pid_t, pid_t> children;
-  for (const auto& name : list_folder("/proc")) {
+  for (const auto& name : list_directory("/proc")) {
     if (const auto id = leading_id(name); id > 0) children.emplace(parent_of_process(name), id);
   }
   return descendants_among(std::move(children));

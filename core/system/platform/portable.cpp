@@ -56,9 +56,9 @@ Pipe open_socket_pair() {
 }
 
 Descriptor open_anonymous_file() {
-  std::error_code no_folder;
-  const auto folder = std::filesystem::temp_directory_path(no_folder);
-  auto path = join_path(no_folder ? "/tmp" : folder.string(), "fixwright-XXXXXX");
+  std::error_code no_directory;
+  const auto directory = std::filesystem::temp_directory_path(no_directory);
+  auto path = join_path(no_directory ? "/tmp" : directory.string(), "fixwright-XXXXXX");
   const std::scoped_lock turn(descriptor_turn());
   Descriptor file(::mkstemp(path.data()));
   if (file) ::unlink(path.c_str());
@@ -68,7 +68,7 @@ Descriptor open_anonymous_file() {
 int spawn(pid_t& child, const char* program, posix_spawn_file_actions_t& actions, const posix_spawnattr_t& attributes,
           char** arguments, char** variables, int first_closed) {
   const std::scoped_lock turn(descriptor_turn());
-  for (const auto& name : list_folder("/dev/fd")) {
+  for (const auto& name : list_directory("/dev/fd")) {
     if (const auto number = static_cast<int>(parse_integer(name).value_or(0)); number >= std::min(first_closed, 3))
       ::fcntl(number, F_SETFD, FD_CLOEXEC);
   }
@@ -85,7 +85,7 @@ Descriptor child_exit_notifier() {
 
 std::optional<std::string> own_program(const std::string& called) {
   const auto path = contains(called, "/") ? called : find_program(called);
-  return path ? std::optional(real_path(join_path(current_folder(), *path))) : std::nullopt;
+  return path ? std::optional(real_path(join_path(current_directory(), *path))) : std::nullopt;
 }
 
 std::optional<std::string> keep_track_of_orphans(const char* /*name*/) {

@@ -55,7 +55,7 @@ void fill(EditorModel& model, const FindingsSnapshot& view, const EditorModel& p
 }  // namespace
 
 std::string Scope::uri_of(const std::string& path) const {
-  for (const auto& [real, spelt] : folders) {
+  for (const auto& [real, spelt] : directories) {
     if (const auto below = path_below(real, path)) return file_uri(join_path(spelt, *below));
   }
   return file_uri(path);
@@ -63,9 +63,9 @@ std::string Scope::uri_of(const std::string& path) const {
 
 LoadRequest Scope::load_request() const {
   LoadRequest request{.patterns = report_patterns, .extra_reports = opened_reports, .tolerant = true};
-  request.folder = folders.empty() ? root : folders.begin()->first;
+  request.directory = directories.empty() ? root : directories.begin()->first;
   request.fetched_pull_request = pull_request;
-  for (const auto& folder : folders) request.other_folders.push_back(folder.first);
+  for (const auto& directory : directories) request.other_directories.push_back(directory.first);
   return request;
 }
 

@@ -15,8 +15,8 @@ namespace fixwright::lsp {
 struct Scope {
   std::string root;
   std::shared_ptr<Engine> engine;
-  /// The client's folders in it: each real path with the client's own spelling.
-  std::map<std::string, std::string> folders;
+  /// The client's directories in it: each real path with the client's own spelling.
+  std::map<std::string, std::string> directories;
   Strings report_patterns;  ///< Absolute. If there are any, they replace discovery.
   Strings opened_reports;
   std::shared_ptr<const PullRequest> pull_request;  ///< As it was when the user loaded it.

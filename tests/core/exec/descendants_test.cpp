@@ -38,7 +38,7 @@ TEST_CASE("a kept supervisor runs each command as a new one would, and spares an
   std::unique_ptr<Supervisor> kept;
   const auto run = [&](const std::string& script, const std::string& word) {
     return execute({.arguments = {"sh", "-c", script, "sh", ""},
-                    .folder = word == "one" ? repo.root : repo.side,
+                    .directory = word == "one" ? repo.root : repo.side,
                     .environment = {{"WORD", word}},
                     .input = word,
                     .timeout = 60,

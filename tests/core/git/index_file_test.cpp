@@ -44,7 +44,7 @@ TEST_CASE("index: each form is listed as git lists it, and a fix leaves it fresh
         repo.sh("git ls-tree -r '--format=%(objectmode) %(objectname) %(path)' HEAD"));
   CHECK((index.skips_worktree("hidden") && !index.assumes_unchanged("hidden")));
   CHECK((index.assumes_unchanged("trusted") && !index.skips_worktree("trusted")));
-  CHECK((index.has_folder("a") && !index.has_folder("n")));
+  CHECK((index.has_directory("a") && !index.has_directory("n")));
 
   const auto others = repo.sh("git ls-files -v --stage -- ':!a.c'");
   repo.fix({repo.report(findings({finding("A-1", "a.c", "old", "new")})), "--all"});

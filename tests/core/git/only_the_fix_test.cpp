@@ -182,7 +182,7 @@ TEST_CASE("packs, loose objects and real git make the very same commits") {
                     "--reset-author --no-edit &&"
                     " $FIXWRIGHT fix {} --all {}",
                     repo.report(findings(items)), route == "loose" ? "--check true" : ""));
-    if (route != "git") CHECK(list_folder(repo.root + "/.git/objects/pack").size() == (route == "pack" ? 2U : 0U));
+    if (route != "git") CHECK(list_directory(repo.root + "/.git/objects/pack").size() == (route == "pack" ? 2U : 0U));
     if (route == "pack")
       CHECK_FALSE(contains(repo.sh("git verify-pack -s .git/objects/pack/*.idx"), "chain length = 51"));
     return repo.sh("git fsck --strict >&2 && git rev-list --count HEAD && git rev-parse HEAD");

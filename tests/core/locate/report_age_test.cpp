@@ -134,13 +134,13 @@ TEST_CASE("old snapshots go, and with them the texts that nothing else needs") {
   read_on("first;\n", "A");
   const auto fixed = read_on("second;\n", "B");
   repo.fix({fixed, "--all", "--allow", "unknown"});
-  REQUIRE(list_folder(state + "/texts").size() == 2);
+  REQUIRE(list_directory(state + "/texts").size() == 2);
   repo.sh(
       "cd .git/fixwright && touch -d '3 days ago' format texts/* snapshots/* && for n in $(seq 500); do echo '[]' > "
       "snapshots/$n.json; done");
 
   repo.fixwright({"undo"});
-  CHECK(list_folder(state + "/snapshots").size() == 500);
+  CHECK(list_directory(state + "/snapshots").size() == 500);
   CHECK_FALSE(exists(state + "/texts/" + Text(text + "first;\n").id()));
   CHECK(repo.read("a.c") == text + "second;\n");
 }

@@ -130,9 +130,9 @@ TEST_CASE("selection: filters narrow by severity and rule and path and change") 
   repo.commit("Change the top");
   const auto report = repo.report(findings({render("A", "src/a.py", R"("rule":"E501","severity":"low")"),
                                             render("B", "src/b.js", R"("rule":"semi")"), render("T", "top.py")}));
-  const auto ids = [&](const std::string& flags, const std::string& folder = ".") {
+  const auto ids = [&](const std::string& flags, const std::string& directory = ".") {
     const auto document =
-        Document::parse(repo.sh(fmt::format("cd {} && $FIXWRIGHT list {} --format json {}", folder, report, flags)));
+        Document::parse(repo.sh(fmt::format("cd {} && $FIXWRIGHT list {} --format json {}", directory, report, flags)));
     std::string found;
     for (const auto each : document.value().root()["findings"].items()) found += each["id"].text();
     return found;

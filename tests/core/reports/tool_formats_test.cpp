@@ -9,11 +9,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-Files files_in(const fs::path& folder) {
+Files files_in(const fs::path& directory) {
   Files files;
-  if (!fs::exists(folder)) return files;
-  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-    auto path = entry.path().lexically_relative(folder);
+  if (!fs::exists(directory)) return files;
+  for (const auto& entry : fs::recursive_directory_iterator(directory)) {
+    auto path = entry.path().lexically_relative(directory);
     if (path.extension() == ".sample") path.replace_extension();
     if (entry.is_regular_file()) files[path] = read_file(entry.path()).value();
   }
@@ -29,11 +29,11 @@ void check_lines(const Files& tree, const Files& one, const Files& other) {
 }
 
 /// tests/cases/README.md describes a case.
-void check_case(const fs::path& folder) {
-  const auto files = files_in(folder);
+void check_case(const fs::path& directory) {
+  const auto files = files_in(directory);
   const auto document = Document::parse(files.at("case.json")).value();
   const auto facts = document.root();
-  const TestRepo repo(files_in(folder / "before"));
+  const TestRepo repo(files_in(directory / "before"));
   const auto report = repo.report(replace_all(files.lower_bound("report.")->second, "@ROOT@", repo.root), "report");
   const auto kind = facts["kind"].text();
   const bool holds_back = kind == "needs-cleanup" || kind == "one-at-a-time";
@@ -56,8 +56,8 @@ void check_case(const fs::path& folder) {
   }
   CHECK(std::ssize(repo.commits()) == facts["applied"].integer());
   for (const auto& [id, code] : run.failed) CHECK(code == "conflict");
-  const auto expected = files_in(folder / (fs::exists(folder / "expected") ? "expected" : "after"));
-  if (const auto other = files_in(folder / "expected-alt"); !other.empty())
+  const auto expected = files_in(directory / (fs::exists(directory / "expected") ? "expected" : "after"));
+  if (const auto other = files_in(directory / "expected-alt"); !other.empty())
     return check_lines(repo.tree(), expected, other);
   CHECK(repo.tree() == expected);
 }

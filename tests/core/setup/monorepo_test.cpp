@@ -85,7 +85,7 @@ TEST_CASE("cwd: a report's paths stay in the folder where the scan ran") {
     return "[[source]]\nname = 's'\ncwd = '" + cwd + "'\ncommand = 'cat $SIDE/report.json'\n";
   };
   Files files{{"fixwright.toml", source("api")}, {"shared.c", "x\n"}, {"web/src/gone.c", "x\n"}};
-  for (const auto* folder : {"", "api/", "web/"}) files[std::string(folder) + "src/a.c"] = "x\n";
+  for (const auto* directory : {"", "api/", "web/"}) files[std::string(directory) + "src/a.c"] = "x\n";
   const TestRepo repo(files);
   std::string report;
   for (const auto* line :

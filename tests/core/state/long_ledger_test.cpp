@@ -6,30 +6,30 @@
 namespace fixwright::test {
 namespace {
 
-void record(const StateFolder& folder, int first, int count) {
+void record(const StateDirectory& directory, int first, int count) {
   LedgerAddition addition(0);
   for (int number = first; number < first + count; ++number) {
     const auto name = std::to_string(number);
     addition.add(
         {.name = "run." + name, .findings = {{name, "key" + name}}, .parts = {{"f" + name, Action::edit, "ab"}}});
   }
-  addition.append_to(folder);
+  addition.append_to(directory);
 }
 
 TEST_CASE("a long ledger is read only where it is asked, whatever has become of its index") {
   const TestRepo repo(Files{{"a.c", "a\n"}});
-  const StateFolder folder(repo.root + "/.git/fixwright", [](const std::string& warning) { FAIL(warning); });
-  record(folder, 0, 3);
-  record(folder, 3, 900);
-  record(folder, 903, 2);
-  CHECK(Ledger(folder).read_so_far().size() == 2);
+  const StateDirectory directory(repo.root + "/.git/fixwright", [](const std::string& warning) { FAIL(warning); });
+  record(directory, 0, 3);
+  record(directory, 3, 900);
+  record(directory, 903, 2);
+  CHECK(Ledger(directory).read_so_far().size() == 2);
 
   const std::string mishap =
       GENERATE("true", "rm ledger.index", "truncate -s -7 ledger.index", "sed -i 1d ledger.jsonl",
                "printf x | dd of=ledger.index bs=1 seek=99 conv=notrunc");
   CAPTURE(mishap);
   repo.sh("cd .git/fixwright && " + mishap);
-  const Ledger ledger(folder);
+  const Ledger ledger(directory);
   for (int number = 1; number < 905; ++number) {
     const auto found = ledger.for_finding(fmt::format("key{}", number));
     REQUIRE(found.size() == 1);
@@ -38,7 +38,7 @@ TEST_CASE("a long ledger is read only where it is asked, whatever has become of 
   }
   CHECK(ledger.for_text("f1", "cd").empty());
   CHECK(ledger.all().back()->name == "run.904");
-  CHECK(Ledger(folder).read_so_far().size() <= 2);
+  CHECK(Ledger(directory).read_so_far().size() <= 2);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ const std::string with_three = with(text, "line 3;", "three 3;");
 const std::string with_five = with(text, "line 5;", "five 5;");
 const std::string with_both = with(with_three, "line 5;", "five 5;");
 
-/// Gives the repository a sample's history, its state and its uncommitted files. Gives the sample's folder.
+/// Gives the repository a sample's history, its state and its uncommitted files. Gives the sample's directory.
 std::string restore(const TestRepo& repo, const std::string& sample) {
   auto stored = FIXWRIGHT_SOURCE_DIR "/tests/released/" + sample;
   repo.sh(

@@ -1,4 +1,4 @@
-#include "core/config/command_folder.hpp"
+#include "core/config/command_directory.hpp"
 
 #include <fmt/core.h>
 
@@ -21,37 +21,37 @@ std::string read_cwd(const Setting& cwd, const std::string& root) {
                            problem));
   };
   if (written.starts_with('/') || written.starts_with("~/") || written.substr(1, 2) == ":/") reject("is absolute");
-  const auto folder = real_path(normal_path(join_path(root, written)));
-  const auto inside = path_below(real_path(root), folder);
+  const auto directory = real_path(normal_path(join_path(root, written)));
+  const auto inside = path_below(real_path(root), directory);
   if (!inside) reject("leaves the work tree");
   if (contains('/' + lower(inside.value()) + '/', "/.git/")) reject("enters .git");
-  const auto kind = written.find('\0') == std::string::npos ? file_info(folder).kind : FileKind::missing;
-  if (kind != FileKind::folder) reject(kind == FileKind::missing ? "does not exist" : "is a file");
+  const auto kind = written.find('\0') == std::string::npos ? file_info(directory).kind : FileKind::missing;
+  if (kind != FileKind::directory) reject(kind == FileKind::missing ? "does not exist" : "is a file");
   return inside.value();
 }
 
-Strings project_folders(const Config& config) {
-  std::set<std::string> folders;
+Strings project_directories(const Config& config) {
+  std::set<std::string> directories;
   const auto add = [&](const auto& commands) {
-    for (const NamedCommand& each : commands) folders.insert(each.cwd);
+    for (const NamedCommand& each : commands) directories.insert(each.cwd);
   };
   add(config.sources);
   add(config.checks);
   add(config.fixers);
   add(config.formatters);
-  folders.erase("");
-  return {folders.begin(), folders.end()};
+  directories.erase("");
+  return {directories.begin(), directories.end()};
 }
 
 bool is_within(std::string_view cwd, std::string_view path) {
   return cwd.empty() || (path.starts_with(cwd) && (path.size() == cwd.size() || path[cwd.size()] == '/'));
 }
 
-Strings folders_up_from(std::string cwd) {
-  Strings folders;
-  for (; !cwd.empty(); cwd = parent_of(cwd)) folders.push_back(cwd);
-  folders.emplace_back();
-  return folders;
+Strings directories_up_from(std::string cwd) {
+  Strings directories;
+  for (; !cwd.empty(); cwd = parent_of(cwd)) directories.push_back(cwd);
+  directories.emplace_back();
+  return directories;
 }
 
 std::string seen_from(const std::string& cwd, const std::string& path) {
@@ -78,7 +78,7 @@ bool covers_file(const std::string& cwd, const Strings& patterns, const std::str
 std::string meant_from(const std::string& cwd, const std::string& written,
                        const std::function<bool(const std::string&)>& is_file) {
   if (cwd.empty()) return written;
-  for (const auto& start : folders_up_from(cwd)) {
+  for (const auto& start : directories_up_from(cwd)) {
     auto path = normal_path(join_path(start, written));
     if (is_within(cwd, path) && is_file(path)) return path;
   }

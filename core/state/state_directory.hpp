@@ -12,11 +12,11 @@ namespace fixwright {
 
 inline constexpr int state_format = 2;
 
-/// The folder below the git directory in which fixwright remembers things.
-class StateFolder {
+/// The directory below the git directory in which fixwright remembers things.
+class StateDirectory {
 public:
-  /// Throws if a newer release wrote it. An empty `folder` remembers nothing.
-  StateFolder(std::string folder, Warn warn);
+  /// Throws if a newer release wrote it. An empty `directory` remembers nothing.
+  StateDirectory(std::string directory, Warn warn);
 
   std::string path(std::string_view name) const;
   /// Commands that only look also work in a repository that we may not write to.
@@ -46,7 +46,7 @@ public:
 private:
   void mark_format() const;
 
-  std::string folder_;
+  std::string directory_;
   bool writable_;
   Warn warn_;
 };

@@ -1,4 +1,4 @@
-#include "core/state/state_folder.hpp"
+#include "core/state/state_directory.hpp"
 
 #include <unistd.h>
 
@@ -11,38 +11,39 @@
 
 namespace fixwright {
 
-StateFolder::StateFolder(std::string folder, Warn warn)
-    : folder_(std::move(folder)),
-      writable_(!folder_.empty() && ::access((exists(folder_) ? folder_ : parent_of(folder_)).c_str(), W_OK) == 0),
+StateDirectory::StateDirectory(std::string directory, Warn warn)
+    : directory_(std::move(directory)),
+      writable_(!directory_.empty() &&
+                ::access((exists(directory_) ? directory_ : parent_of(directory_)).c_str(), W_OK) == 0),
       warn_(std::move(warn)) {
   const auto written = read("format");
   if (!written) return;
   const auto format = parse_integer(*written);
   if (!format || *format < 1) set_aside("format");
   if (format > state_format) {
-    fail("{} has format {}, and this fixwright reads up to {}. Upgrade fixwright.", folder_, *format, state_format);
+    fail("{} has format {}, and this fixwright reads up to {}. Upgrade fixwright.", directory_, *format, state_format);
   }
 }
 
-bool StateFolder::is_of_earlier_format() const {
+bool StateDirectory::is_of_earlier_format() const {
   return parse_integer(read("format").value_or("")).value_or(state_format) < state_format;
 }
 
-std::string StateFolder::path(std::string_view name) const {
-  return join_path(folder_, name);
+std::string StateDirectory::path(std::string_view name) const {
+  return join_path(directory_, name);
 }
 
-bool StateFolder::has_file(std::string_view name) const {
-  const auto kind = folder_.empty() ? FileKind::missing : file_info(path(name)).kind;
-  if (kind == FileKind::folder) set_aside(name);
-  return kind != FileKind::missing && kind != FileKind::folder;
+bool StateDirectory::has_file(std::string_view name) const {
+  const auto kind = directory_.empty() ? FileKind::missing : file_info(path(name)).kind;
+  if (kind == FileKind::directory) set_aside(name);
+  return kind != FileKind::missing && kind != FileKind::directory;
 }
 
-std::optional<std::string> StateFolder::read(std::string_view name) const {
+std::optional<std::string> StateDirectory::read(std::string_view name) const {
   return has_file(name) ? read_file(path(name)) : std::nullopt;
 }
 
-bool StateFolder::read_json(std::string_view name, const std::function<void(Node)>& use) const {
+bool StateDirectory::read_json(std::string_view name, const std::function<void(Node)>& use) const {
   const auto bytes = read(name);
   if (!bytes) return false;
   try {
@@ -56,31 +57,31 @@ bool StateFolder::read_json(std::string_view name, const std::function<void(Node
   }
 }
 
-void StateFolder::mark_format() const {
+void StateDirectory::mark_format() const {
   if (exists(path("format"))) return;
   replace_file(path("format"), fmt::format("{}\n", state_format));
-  open_to_group(parent_of(folder_), path("format"));
+  open_to_group(parent_of(directory_), path("format"));
 }
 
-void StateFolder::write(std::string_view name, std::string_view bytes, Flush flush) const {
+void StateDirectory::write(std::string_view name, std::string_view bytes, Flush flush) const {
   if (!writable()) return;
   mark_format();
   replace_file(path(name), bytes, flush);
-  open_to_group(parent_of(folder_), path(name));
+  open_to_group(parent_of(directory_), path(name));
 }
 
-void StateFolder::append(std::string_view name, std::string_view bytes) const {
+void StateDirectory::append(std::string_view name, std::string_view bytes) const {
   if (!writable()) return;
   mark_format();
   append_file(path(name), bytes);
-  open_to_group(parent_of(folder_), path(name));
+  open_to_group(parent_of(directory_), path(name));
 }
 
-void StateFolder::remove(std::string_view name) const {
+void StateDirectory::remove(std::string_view name) const {
   if (writable()) remove_path(path(name));
 }
 
-void StateFolder::set_aside(std::string_view name) const {
+void StateDirectory::set_aside(std::string_view name) const {
   if (!writable()) return warn_(fmt::format("{} is damaged, and is ignored.", path(name)));
   const auto aside = fmt::format("{}.damaged-{}", path(name), now_ms());
   rename_file(path(name), aside);
@@ -88,15 +89,15 @@ void StateFolder::set_aside(std::string_view name) const {
                     name_of(aside)));
 }
 
-std::optional<FileLock> StateFolder::lock_briefly() const {
+std::optional<FileLock> StateDirectory::lock_briefly() const {
   return writable() ? std::optional(FileLock::wait_for(path("edit-lock"))) : std::nullopt;
 }
 
-std::string StateFolder::keep_log(std::string_view label, std::string_view output) const {
+std::string StateDirectory::keep_log(std::string_view label, std::string_view output) const {
   constexpr std::size_t max_logs = 500;
   constexpr std::size_t max_label = 60;
   if (!writable()) return {};
-  const auto logs = list_folder(path("logs"));
+  const auto logs = list_directory(path("logs"));
   for (std::size_t i = 0; i + max_logs <= logs.size(); ++i) remove("logs/" + logs[i]);
   std::string plain(label.substr(0, max_label));
   std::ranges::replace_if(
