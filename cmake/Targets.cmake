@@ -17,26 +17,24 @@ function(fixwright_configure target)
     target_compile_options(${target} PRIVATE -Werror)
   endif()
   target_precompile_headers(${target} PRIVATE
-    <algorithm> <functional> <map> <memory> <optional> <set> <stop_token> <string> <unordered_map> <unordered_set>
-    <variant> <vector> <fmt/core.h> ${ARGN})
+    <algorithm> <array> <deque> <functional> <future> <list> <map> <memory> <mutex> <optional> <set> <span>
+    <stop_token> <string> <unordered_map> <unordered_set> <variant> <vector> <fmt/core.h> ${ARGN})
 endfunction()
 
-# Every .cpp file below the current folder.
+# Every .cpp file below the current directory.
 function(fixwright_sources variable)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cpp")
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
-# With CMAKE_UNITY_BUILD, compiles the files of each folder as one, which more than halves a whole build.
-function(fixwright_group_by_folder target)
+# With CMAKE_UNITY_BUILD, compiles the files of each directory as one unit, which more than halves a whole build.
+function(fixwright_group_by_directory target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
-    # Each reader of a format has its own `read` and `recognises`.
-    if(NOT folder MATCHES "/core/reports")
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    endif()
+    cmake_path(GET source PARENT_PATH directory)
+    cmake_path(RELATIVE_PATH directory BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    string(MAKE_C_IDENTIFIER "${directory}" group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()

@@ -1,7 +1,7 @@
 fixwright_sources(sources)
 add_executable(fixwright ${sources})
 fixwright_configure(fixwright)
-fixwright_group_by_folder(fixwright)
+fixwright_group_by_directory(fixwright)
 target_compile_definitions(fixwright PRIVATE FIXWRIGHT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fixwright PRIVATE fixwright_core fixwright_protocol)
 if(FIXWRIGHT_USE_JEMALLOC)

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cctype>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -18,15 +17,14 @@ struct CodePoint {
 /// The first character of a non-empty text. A byte that is not UTF-8 counts as one U+FFFD.
 CodePoint first_code_point(std::string_view text);
 void append_utf8(std::string& text, char32_t value);
-/// A letter, a digit, `_`, or a byte of any character beyond ASCII.
-inline bool in_word(unsigned char c) {
-  return c >= 0x80 || c == '_' || std::isalnum(c) != 0;
-}
 bool is_ascii(std::string_view text);
 /// ASCII with no control character, so not even a line end.
 bool is_plain_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 std::string_view without_bom(std::string_view text);
+
+/// Removes the escape sequences with which terminal programs colour text or clear the rest of a line.
+std::string without_colours(std::string_view text);
 
 /// Safe to show: valid UTF-8 with no escape sequence or direction override. Keeps newlines and tabs.
 std::string printable(std::string_view text);

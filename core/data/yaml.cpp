@@ -49,15 +49,15 @@ public:
   explicit JsonFromYaml(std::size_t input_size) : size_limit_(8 * input_size + (16U << 20U)) {}
   std::string finish() { return std::move(json_) + ']'; }
 
-  void OnDocumentStart(const YAML::FindingAnchor& /*mark*/) override { anchored_.clear(); }
+  void OnDocumentStart(const YAML::Mark& /*mark*/) override { anchored_.clear(); }
   void OnDocumentEnd() override {
     if (!unused_anchors_.empty()) reject_symbol(unused_anchors_.begin()->second, '&');
   }
-  void OnNull(const YAML::FindingAnchor& mark, YAML::anchor_t anchor) override {
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     if (anchor != YAML::NullAnchor) unused_anchors_[anchor] = mark;
     add(mark, anchor, at_key() ? R"("null")" : "null");
   }
-  void OnScalar(const YAML::FindingAnchor& mark, const std::string& tag, YAML::anchor_t anchor,
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     if (tag.size() > 1 && tag[0] == '!') reject_symbol(mark, '!');
     if (anchor != YAML::NullAnchor) unused_anchors_[anchor] = mark;
@@ -71,7 +71,7 @@ public:
     quoted.pop_back();
     add(mark, anchor, quoted);
   }
-  void OnAlias(const YAML::FindingAnchor& mark, YAML::anchor_t anchor) override {
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     const auto found = anchored_.find(anchor);
     if (found == anchored_.end()) fail("line {}: an alias refers to itself", mark.line + 1);
     unused_anchors_.erase(anchor);
@@ -82,11 +82,11 @@ public:
     if (!std::exchange(merging_, false)) return add(mark, YAML::NullAnchor, value);
     if (value.starts_with('{') && value.size() > 2) open_.back().merged += ',' + value.substr(1, value.size() - 2);
   }
-  void OnSequenceStart(const YAML::FindingAnchor& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
     open(mark, anchor, "[");
   }
-  void OnMapStart(const YAML::FindingAnchor& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
+  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
     open(mark, anchor, "{");
   }
@@ -104,12 +104,12 @@ private:
   };
 
   /// Unquoted code such as `&mut self` or `!done` would lose its first word, as an anchor or a tag.
-  [[noreturn]] static void reject_symbol(const YAML::FindingAnchor& mark, char symbol) {
+  [[noreturn]] static void reject_symbol(const YAML::Mark& mark, char symbol) {
     fail("line {}: a value starts with `{}`, which YAML does not read as text. Put it in quotes", mark.line + 1,
          symbol);
   }
 
-  void check_key(const YAML::FindingAnchor& mark, const std::string& key) {
+  void check_key(const YAML::Mark& mark, const std::string& key) {
     if (key.starts_with(no_break_space))
       fail("line {}: it is indented with no-break spaces (U+00A0). Use plain ones", mark.line + 1);
     if (!open_.back().keys.insert(key).second && key != "<<") {
@@ -120,7 +120,7 @@ private:
 
   bool at_key() const { return open_.back().is_map && open_.back().count % 2 == 0; }
 
-  void add(const YAML::FindingAnchor& mark, YAML::anchor_t anchor, std::string_view json) {
+  void add(const YAML::Mark& mark, YAML::anchor_t anchor, std::string_view json) {
     if (merging_) fail("line {}: `<<` takes a single alias", mark.line + 1);
     if (at_key() && !json.starts_with('"')) fail("line {}: a key must be plain text", mark.line + 1);
     if (open_.back().count > 0) json_ += open_.back().is_map && !at_key() ? ':' : ',';
@@ -129,7 +129,7 @@ private:
     json_ += json;
   }
 
-  void open(const YAML::FindingAnchor& mark, YAML::anchor_t anchor, std::string_view bracket) {
+  void open(const YAML::Mark& mark, YAML::anchor_t anchor, std::string_view bracket) {
     if (open_.size() > max_nesting) fail_on_nesting();
     add(mark, YAML::NullAnchor, bracket);
     open_.push_back({bracket == "{", anchor, json_.size() - 1});
@@ -146,7 +146,7 @@ private:
   std::string json_ = "[";
   std::vector<Collection> open_{1};
   std::map<YAML::anchor_t, std::pair<std::size_t, std::size_t>> anchored_;
-  std::map<YAML::anchor_t, YAML::FindingAnchor> unused_anchors_;  ///< Of scalars only.
+  std::map<YAML::anchor_t, YAML::Mark> unused_anchors_;  ///< Of scalars only.
   std::size_t size_limit_;
   std::size_t expanded_ = 0;
   bool merging_ = false;
@@ -226,12 +226,12 @@ int line_of_key(const std::string& text, const Strings& path) {
       const auto index = parse_integer(step);
       if (node.IsSequence() && index) {
         node.reset(node[static_cast<std::size_t>(*index)]);
-        line = node.FindingAnchor().line + 1;
+        line = node.Mark().line + 1;
       } else if (node.IsMap()) {
         const auto member = std::find_if(node.begin(), node.end(),
                                          [&](const auto& pair) { return same_name(pair.first.Scalar(), step); });
         if (member == node.end()) continue;
-        line = member->first.FindingAnchor().line + 1;
+        line = member->first.Mark().line + 1;
         node.reset(member->second);
       }
     }

@@ -215,15 +215,7 @@ std::string Exit::tail() const {
   const auto last = [&](std::string_view text) {
     return std::string(text.substr(text.size() - std::min(text.size(), max_bytes)));
   };
-  const auto both = last(out) + (out.ends_with('\n') ? "" : "\n") + last(err);
-  std::string text;
-  for (std::size_t i = 0; i < both.size(); ++i) {
-    if (both.compare(i, 2, "\x1B[") == 0) {  // Colours would show as noise.
-      i = std::min(both.find_first_not_of("0123456789;?", i + 2), both.size());
-    } else {
-      text += both[i];
-    }
-  }
+  const auto text = without_colours(last(out) + (out.ends_with('\n') ? "" : "\n") + last(err));
   const auto lines = split(trim(text), '\n');
   if (lines.empty()) return {};
   const auto first = lines[lines.size() - std::min(lines.size(), max_lines)];

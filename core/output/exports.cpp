@@ -99,7 +99,7 @@ std::string to_gitlab_code_quality(const RepoState& /*state*/, const FindingList
     const auto& finding = row->finding;
     out.field("description", whole_message(finding)).field("check_name", finding.rule_or_id());
     out.field_if_any("engine_name", finding.tool);
-    out.field("fingerprint", fingerprints[&finding - findings.data()].digest());
+    out.field("fingerprint", fingerprints[&finding - findings.data()].hash());
     out.field("severity", word_for(finding.severity, {"blocker", "critical", "major", "minor", "info"}));
     out.key("location").object([&] {
       out.field("path", finding.place.path.empty() ? "." : finding.place.path);

@@ -60,17 +60,6 @@ void letter_options(std::vector<ReportedOption>& options) {
 
 }  // namespace
 
-std::string without_colours(std::string_view text) {
-  std::string plain;
-  for (auto at = text.find("\x1b["); at != std::string_view::npos; at = text.find("\x1b[")) {
-    const auto end = text.find_first_not_of("0123456789;", at + 2);
-    const bool colour = end != std::string_view::npos && (text[end] == 'm' || text[end] == 'K');
-    plain += text.substr(0, colour ? at : at + 2);
-    text.remove_prefix(colour ? end + 1 : at + 2);
-  }
-  return plain.append(text);
-}
-
 std::string new_text(Node value) {
   if (value.is_string()) return std::string(value.view());
   // A fraction has lost its spelling: 1.10 was read as 1.1.

@@ -87,9 +87,6 @@ extern const Format sarif_format, ruff_format, eslint_format, clang_tidy_format,
 /// Null if no format recognises the value.
 const Format* format_of(Node value);
 
-/// Some tools colour their messages even in a report.
-std::string without_colours(std::string_view text);
-
 /// What an edit puts in. Throws if that is missing, since taking it for empty would delete code.
 std::string new_text(Node value);
 

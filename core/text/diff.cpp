@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "core/base/characters.hpp"
 #include "core/base/strings.hpp"
 #include "core/base/unicode.hpp"
 #include "core/text/look_alikes.hpp"
@@ -19,7 +20,7 @@ Pieces words_of(std::string_view text) {
   while (!text.empty()) {
     std::size_t size = text.starts_with("\r\n") ? 2 : 1;
     while (size < text.size() &&
-           ((in_word(text[0]) && in_word(text[size])) || (is_blank(text[0]) && is_blank(text[size]))))
+           ((is_word_byte(text[0]) && is_word_byte(text[size])) || (is_blank(text[0]) && is_blank(text[size]))))
       ++size;
     words.push_back(text.substr(0, size));
     text.remove_prefix(size);

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <unordered_map>
 
+#include "core/base/characters.hpp"
 #include "core/base/strings.hpp"
 #include "core/base/unicode.hpp"
 
@@ -15,8 +16,8 @@ constexpr std::ptrdiff_t rival_reach = 40;
 
 std::vector<std::size_t> hashed_words(std::string_view line) {
   std::vector<std::size_t> words;
-  for (auto at = line.begin(); (at = std::find_if(at, line.end(), in_word)) != line.end();) {
-    const auto end = std::find_if_not(at, line.end(), in_word);
+  for (auto at = line.begin(); (at = std::find_if(at, line.end(), is_word_byte)) != line.end();) {
+    const auto end = std::find_if_not(at, line.end(), is_word_byte);
     words.push_back(std::hash<std::string_view>{}({at, end}));
     at = end;
   }

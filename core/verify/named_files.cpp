@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "core/base/unicode.hpp"
 #include "core/reports/report_builder.hpp"
 #include "core/system/paths.hpp"
 

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 
+#include "core/base/characters.hpp"
 #include "core/system/glob.hpp"
 #include "core/verify/suppression_table.hpp"
 
@@ -15,10 +16,6 @@ namespace {
 using enum SuppressionRow::Kind;
 using Counts = std::map<std::string, int>;
 constexpr auto npos = std::string_view::npos;
-
-bool is_letter_or_digit(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0;
-}
 
 /// In the spelling of the table's signs.
 Strings plain_lines(const FileText& text) {

@@ -17,10 +17,10 @@ void doubt_contradicted(const RepoState& state, SeenFile& seen, MismatchScore mi
   auto& baseline = seen.baseline;
   if (mismatch.contradictions == 0) return;
   // Some tools give a position that no text has, and then the user's word must still count.
-  if (baseline.basis == presumed || has_better_version(state, {path, seen.evidence, *baseline.text, mismatch})) {
+  if (baseline.basis == assumed || has_better_version(state, {path, seen.evidence, *baseline.text, mismatch})) {
     baseline.uncertainty =
         unknown_baseline(fmt::format("{}{} lacks a position or a text that the report gives", path,
-                                     baseline.basis == told ? ", as it is taken to have been," : ""));
+                                     baseline.basis == user_given ? ", as it is taken to have been," : ""));
   }
 }
 
@@ -29,13 +29,13 @@ void doubt_if_older(const RepoState& state, std::vector<SeenFile>& files,
   std::vector<AssumedFile> presumptions;
   for (std::size_t i = 0; i < files.size(); ++i) {
     const auto& seen = files[i];
-    if (seen.baseline.basis == presumed)
+    if (seen.baseline.basis == assumed)
       presumptions.push_back({seen.resolved.path, seen.evidence, *seen.baseline.text, mismatches[i]});
   }
   const auto earlier = better_commit(state, presumptions);
   for (auto& seen : earlier ? std::span(files) : std::span<SeenFile>()) {
     const auto text = earlier->differing.find(seen.resolved.path);
-    if (seen.baseline.basis != presumed || text == earlier->differing.end()) continue;
+    if (seen.baseline.basis != assumed || text == earlier->differing.end()) continue;
     seen.baseline.uncertainty = unknown_baseline(
         fmt::format("the report fits commit {:.12} better than the work tree, and {} has changed since",
                     earlier->commit, text->first));
@@ -64,7 +64,7 @@ void validate_baselines(const RepoState& state, std::vector<SeenFile>& files) {
   if (std::ranges::none_of(files, [](const SeenFile& seen) { return seen.evidence.has_edits(); })) return;
   std::vector<MismatchScore> mismatches(files.size());
   for_each_index(files.size(), [&](std::size_t i) {
-    if (files[i].baseline.certain() && files[i].baseline.basis != known)
+    if (files[i].baseline.certain() && files[i].baseline.basis != verified)
       mismatches[i] = files[i].evidence.mismatch_with(*files[i].indexed);
   });
   for (std::size_t i = 0; i < files.size(); ++i) doubt_contradicted(state, files[i], mismatches[i]);

@@ -4,20 +4,14 @@
 #include <array>
 #include <cctype>
 
+#include "core/base/characters.hpp"
+
 namespace fixwright {
 namespace {
 
-bool in_word(char c) {
-  return static_cast<unsigned char>(c) >= 0x80 || c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0;
-}
-
-bool is_blank(char c) {
-  return c == ' ' || c == '\t' || c == '\r' || c == '\n';
-}
-
 std::size_t cuts(std::string_view text, Range range) {
   const auto is_inside = [&](std::size_t at) {
-    return at > 0 && at < text.size() && in_word(text[at - 1]) && in_word(text[at]);
+    return at > 0 && at < text.size() && is_word_byte(text[at - 1]) && is_word_byte(text[at]);
   };
   return is_inside(range.begin) || is_inside(range.end) ? 1 : 0;
 }
@@ -34,7 +28,7 @@ bool lacks_quoted_names(std::string_view marked, std::string_view title) {
   for (auto open = title.find_first_of("`'\""); open != std::string_view::npos;
        open = title.find_first_of("`'\"", open + 1)) {
     const auto close =
-        open > 0 && in_word(title[open - 1]) ? std::string_view::npos : title.find(title[open], open + 1);
+        open > 0 && is_word_byte(title[open - 1]) ? std::string_view::npos : title.find(title[open], open + 1);
     if (close == std::string_view::npos) continue;
     const auto name = title.substr(open + 1, close - open - 1);
     if (!name.empty() &&
@@ -68,7 +62,7 @@ void weigh_place(const ReportedFinding& finding, const ReportedPlace& place, Ind
   const auto marked = text.text().view(range.empty() ? lines.line(lines.position(range.begin).line) : range);
   const bool has_end = !range.empty() && (region.kind == Region::Kind::offsets || region.end_column > 0);
   const bool on_blank =
-      has_end && (is_blank(marked.front()) || is_blank(marked.back())) && !is_about_layout(finding.title);
+      has_end && (is_white_space(marked.front()) || is_white_space(marked.back())) && !is_about_layout(finding.title);
   mismatch.soft_mismatches += cuts(bytes, range) + static_cast<std::size_t>(!exact || on_blank) +
                               static_cast<std::size_t>(lacks_quoted_names(marked, finding.title));
 }

@@ -4,24 +4,16 @@
 #include <array>
 #include <initializer_list>
 
+#include "core/base/characters.hpp"
 #include "core/base/strings.hpp"
 
 namespace fixwright {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::string_view digits = "0123456789";
 constexpr std::string_view capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 using Words = std::initializer_list<std::string_view>;
-
-bool is_digit(char c) {
-  return c >= '0' && c <= '9';
-}
-
-bool is_letter(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
 
 bool is_among(std::string_view word, Words words) {
   return std::ranges::any_of(words, [&](std::string_view each) { return same_name(word, each); });
@@ -54,7 +46,8 @@ bool is_level(std::string_view word) {
 bool is_code(std::string_view word) {
   word = word.substr(0, word.find('/'));
   const auto number = word.find_first_not_of(capitals);
-  return number != 0 && number != npos && word.size() >= number + 3 && word.find_first_not_of(digits, number) == npos;
+  return number != 0 && number != std::string_view::npos && word.size() >= number + 3 &&
+         word.find_first_not_of(digits, number) == std::string_view::npos;
 }
 
 bool is_rule_name(std::string_view word) {
@@ -75,13 +68,14 @@ bool take_label(std::string_view& words, PrintedLine& into) {
   auto word = whole.substr(0, whole.size() - (colon ? 1 : 0));
   const auto next = trim(words.substr(whole.size()));
   std::string_view inner;
-  if (const auto open = word.find('['); open != npos && word.ends_with(']')) {
+  if (const auto open = word.find('['); open != std::string_view::npos && word.ends_with(']')) {
     inner = word.substr(open + 1, word.size() - open - 2);
     word = word.substr(0, open);
   }
   const bool marked = colon || !inner.empty() || is_code(next.substr(0, next.find_first_of(": ")));
   const bool is_letter_level = colon && word.size() == 1 && contains("CRWEF", word);
-  const bool names_rule = is_code(word) || (colon && is_rule_name(word) && word.find_first_of("-/") != npos);
+  const bool names_rule =
+      is_code(word) || (colon && is_rule_name(word) && word.find_first_of("-/") != std::string_view::npos);
   if (into.level.empty() && word.empty() && is_level(inner)) {
     into.level = inner;
   } else if (into.level.empty() && ((marked && is_level(word)) || is_letter_level)) {
@@ -102,7 +96,7 @@ bool take_label(std::string_view& words, PrintedLine& into) {
 void take_closing_rule(std::string_view& words, PrintedLine& into) {
   if (!words.ends_with(']') && !words.ends_with(')')) return;
   const auto open = words.rfind(words.ends_with(']') ? " [" : " (");
-  if (open == npos) return;
+  if (open == std::string_view::npos) return;
   const auto rule = words.substr(open + 2, words.size() - open - 3);
   if (!is_rule_name(rule)) return;
   into.rule = rule;
@@ -111,7 +105,8 @@ void take_closing_rule(std::string_view& words, PrintedLine& into) {
 
 bool has_extension(std::string_view path) {
   const auto dot = path.rfind('.');
-  return dot != npos && std::ranges::any_of(path.substr(dot), is_letter) && !contains(path.substr(dot), " ");
+  return dot != std::string_view::npos && std::ranges::any_of(path.substr(dot), is_letter) &&
+         !contains(path.substr(dot), " ");
 }
 
 /// Whether `name:12: words` can be trusted with no column, level or rule to back it.
@@ -136,7 +131,7 @@ bool is_syntax_warning(std::string_view words) {
 
 std::optional<PrintedLine> azure_issue(std::string_view line) {
   const auto end = line.find(']');
-  if (end == npos) return std::nullopt;
+  if (end == std::string_view::npos) return std::nullopt;
   PrintedLine found{.message = line.substr(end + 1)};
   for (auto pair : split(line.substr(0, end), ';')) {
     pair = trim(pair);
@@ -157,7 +152,7 @@ std::string_view property(std::string_view properties, std::string_view key) {
   constexpr std::array keys{",file=", ",line=", ",col=", ",title=", ",endLine=", ",endColumn="};
   if (!take(properties, key.substr(1))) {
     const auto at = properties.find(key);
-    if (at == npos) return {};
+    if (at == std::string_view::npos) return {};
     properties.remove_prefix(at + key.size());
   }
   for (const auto* next : keys) properties = properties.substr(0, properties.find(next));
@@ -176,13 +171,14 @@ bool is_path(std::string_view text) {
     return false;
   if (text.size() > 2 && is_letter(text[0]) && text[1] == ':' && contains("/\\", text.substr(2, 1)))
     text.remove_prefix(2);
-  if (text.find_first_of(":\"`<>|*\t") != npos) return false;
+  if (text.find_first_of(":\"`<>|*\t") != std::string_view::npos) return false;
   const auto first = text.substr(0, text.find_first_of("/\\"));
   const auto is_in_first = [&](std::string_view part) { return contains(first, part); };
   if (std::ranges::any_of(Words{" at ", " in ", " from ", ". ", ", ", "] ", " = "}, is_in_first)) return false;
   // What ends in a bare number is a time or an address.
   const auto last_word = text.substr(text.rfind(' ') + 1);
-  return last_word.find_first_not_of("0123456789.-/[T") != npos && (has_extension(text) || !contains(first, " "));
+  return last_word.find_first_not_of("0123456789.-/[T") != std::string_view::npos &&
+         (has_extension(text) || !contains(first, " "));
 }
 
 bool is_of_a_dependency(std::string_view path) {
@@ -195,7 +191,7 @@ std::optional<PrintedLine> take_place(std::string_view& text) {
   PrintedLine place;
   const bool has_drive = text.size() > 2 && text[1] == ':' && contains("/\\", text.substr(2, 1));
   auto end = text.find(':', has_drive ? 2 : 0);
-  if (end == npos) return std::nullopt;
+  if (end == std::string_view::npos) return std::nullopt;
   auto rest = text.substr(end);
   std::uint32_t unused = 0;
   if (take_number(rest, ":", place.line)) {
@@ -204,7 +200,7 @@ std::optional<PrintedLine> take_place(std::string_view& text) {
   } else {
     const bool maven = rest.starts_with(":[");
     if (!maven) end = text.rfind('(', end);
-    if (end == npos) return std::nullopt;
+    if (end == std::string_view::npos) return std::nullopt;
     rest = text.substr(end);
     if (!take_number(rest, maven ? ":[" : "(", place.line)) return std::nullopt;
     take_number(rest, ",", place.column);
@@ -231,7 +227,7 @@ std::optional<PrintedLine> placed_line(std::string_view line) {
   line = trim(line);
   std::string_view level;
   if (const auto close = line.find("] ");
-      line.starts_with('[') && close != npos && is_level(line.substr(1, close - 1))) {
+      line.starts_with('[') && close != std::string_view::npos && is_level(line.substr(1, close - 1))) {
     level = line.substr(1, close - 1);
     line.remove_prefix(close + 2);
   }
@@ -275,7 +271,7 @@ std::optional<PrintedLine> table_row(std::string_view line) {
   row.level = level == "✖" ? "error" : level == "⚠" ? "warning" : level;
   if (!is_level(row.level)) return std::nullopt;
   row.message = trim(line.substr(level.size()));
-  if (const auto gap = row.message.rfind("  "); gap != npos) {
+  if (const auto gap = row.message.rfind("  "); gap != std::string_view::npos) {
     auto rule = row.message.substr(gap + 2);
     if (rule.ends_with(')') && take(rule, "(")) rule.remove_suffix(1);
     if (!is_rule_name(rule)) return row;
@@ -289,7 +285,8 @@ std::optional<PrintedLine> perl_line(std::string_view line) {
   const auto said = line.substr(0, std::min(line.find(", near \""), line.find(", <")));
   const auto number = said.rfind(" line ");
   const auto at = said.substr(0, number).rfind(" at ");
-  if (number == npos || at == npos || at == 0 || line.starts_with('\t')) return std::nullopt;
+  if (number == std::string_view::npos || at == std::string_view::npos || at == 0 || line.starts_with('\t'))
+    return std::nullopt;
   PrintedLine found{.file = line.substr(at + 4, number - at - 4), .message = line.substr(0, at)};
   auto rest = line.substr(number);
   if (!take_number(rest, " line ", found.line) || (rest != "." && !rest.starts_with(", "))) return std::nullopt;
@@ -326,7 +323,7 @@ std::optional<PrintedLine> framed_message(std::string_view line, PrintedLine top
   const auto rule = line.find_first_not_of("^- ");
   const auto open = line.find(" (", rule);
   const auto close = line.find("): ", open);
-  if (!line.starts_with('^') || close == npos) return std::nullopt;
+  if (!line.starts_with('^') || close == std::string_view::npos) return std::nullopt;
   top.column = static_cast<std::uint32_t>(indent + 1);
   top.rule = line.substr(rule, open - rule);
   top.level = line.substr(open + 2, close - open - 2);
@@ -340,7 +337,7 @@ std::optional<PrintedLine> annotation(std::string_view line) {
   PrintedLine found;
   found.level = line.substr(0, line.find(' '));
   const auto end = line.find("::");
-  if (!is_level(found.level) || end == npos) return std::nullopt;
+  if (!is_level(found.level) || end == std::string_view::npos) return std::nullopt;
   const auto properties = trim(line.substr(found.level.size(), end - found.level.size()));
   found.file = property(properties, ",file=");
   found.rule = property(properties, ",title=");

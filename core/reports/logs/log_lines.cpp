@@ -9,8 +9,6 @@
 namespace fixwright {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 bool skip(std::string_view& text, std::string_view opening) {
   if (!text.starts_with(opening)) return false;
   text.remove_prefix(opening.size());
@@ -26,17 +24,17 @@ bool opens_like(std::string_view text, std::string_view mask) {
 
 std::string without_escapes(std::string_view line) {
   std::string plain;
-  for (auto at = line.find('\x1b'); at != npos; at = line.find('\x1b')) {
+  for (auto at = line.find('\x1b'); at != std::string_view::npos; at = line.find('\x1b')) {
     plain += line.substr(0, at);
     line.remove_prefix(at + 1);
-    auto last = npos;
+    auto last = std::string_view::npos;
     if (skip(line, "]")) {  // A link, which ends in a bell or in another escape.
       last = line.find_first_of("\a\\");
     } else {
       if (!skip(line, "[")) skip(line, "(");
       last = line.find_first_not_of("0123456789;:?");
     }
-    line.remove_prefix(last == npos ? line.size() : last + 1);
+    line.remove_prefix(last == std::string_view::npos ? line.size() : last + 1);
   }
   return plain.append(line);
 }
@@ -72,8 +70,8 @@ std::string_view without_time(std::string_view line) {
   if (!take_time(line)) {
     // `gh run view --log` puts the job and the step first.
     const auto job = line.find('\t');
-    const auto step = job == npos ? npos : line.find('\t', job + 1);
-    if (auto rest = line.substr(step + 1); step != npos && take_time(rest)) line = rest;
+    const auto step = job == std::string_view::npos ? std::string_view::npos : line.find('\t', job + 1);
+    if (auto rest = line.substr(step + 1); step != std::string_view::npos && take_time(rest)) line = rest;
   }
   take_build_step(line);
   return line;

@@ -5,8 +5,6 @@
 namespace fixwright {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// Takes a string literal of C off the front.
 std::optional<std::string> take_literal(std::string_view& text) {
   if (!text.starts_with('"')) return std::nullopt;
@@ -19,11 +17,11 @@ std::optional<std::string> take_literal(std::string_view& text) {
     if (text[i] != '\\') {
       value += text[i];
     } else if (const auto octal = text.substr(++i, 3);
-               octal.size() == 3 && octal.find_first_not_of("01234567") == npos) {
+               octal.size() == 3 && octal.find_first_not_of("01234567") == std::string_view::npos) {
       value += static_cast<char>((octal[0] - '0') * 64 + (octal[1] - '0') * 8 + (octal[2] - '0'));
       i += 2;
     } else if (const auto known = std::string_view("nt\\\"").find(octal.substr(0, 1));
-               !octal.empty() && known != npos) {
+               !octal.empty() && known != std::string_view::npos) {
       value += std::string_view("\n\t\\\"")[known];
     } else {
       break;
@@ -35,7 +33,7 @@ std::optional<std::string> take_literal(std::string_view& text) {
 /// Takes `:{L:C-L:C}:` off the front.
 std::optional<Region> take_range(std::string_view& text, Counting counting) {
   const auto end = text.find("}:");
-  if (!text.starts_with(":{") || end == npos) return std::nullopt;
+  if (!text.starts_with(":{") || end == std::string_view::npos) return std::nullopt;
   std::vector<std::uint32_t> numbers;
   for (const auto& part : split_copies(replace_all(text.substr(2, end - 2), "-", ":"), ':')) {
     const auto number = parse_integer(part).value_or(0);
@@ -65,7 +63,7 @@ void offer_corrections(std::string_view message, ReportedFinding& finding) {
   const auto corrections = split(rest.substr(0, rest.find(" | ")), ',');
   finding.tool = "codespell";
   finding.rule = "spelling";
-  const bool chosen = corrections.size() == 1 && rest.find_first_of("|,") == npos;
+  const bool chosen = corrections.size() == 1 && rest.find_first_of("|,") == std::string_view::npos;
   constexpr std::size_t most = 26;
   for (const auto correction : corrections) {
     if (trim(correction).empty() || finding.options.size() == most) continue;

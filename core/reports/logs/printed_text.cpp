@@ -14,8 +14,6 @@
 namespace fixwright {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
   return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
 }
@@ -42,7 +40,7 @@ std::string percent_decoded(std::string_view text) {
 }
 
 bool is_underline(std::string_view line) {
-  return line.find_first_not_of(" \t^~") == npos && !trim(line).empty();
+  return line.find_first_not_of(" \t^~") == std::string_view::npos && !trim(line).empty();
 }
 
 /// Joins to each finding the lines that belong to it.
@@ -131,8 +129,8 @@ private:
     if (auto rest = words; take_place(rest) && rest.starts_with(": ")) words = rest.substr(2);
     read_words(words, found);
     // The title is a rule, or `tool (rule)`, or more words.
-    const auto open = title.ends_with(')') ? title.find(" (") : npos;
-    const bool names_tool = open != npos && title.find(' ') == open;
+    const auto open = title.ends_with(')') ? title.find(" (") : std::string_view::npos;
+    const bool names_tool = open != std::string_view::npos && title.find(' ') == open;
     if (names_tool) found.rule = std::string_view(title).substr(open + 2, title.size() - open - 3);
     if (!title.empty() && !contains(title, " ")) found.rule = title;
     auto& finding = begin_finding(found, Unit::code_point);

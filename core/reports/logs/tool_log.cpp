@@ -15,8 +15,6 @@
 namespace fixwright {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 bool matches(std::string_view text, const RE2& expression) {
   return RE2::PartialMatch({text.data(), text.size()}, expression);
 }
@@ -25,7 +23,7 @@ bool matches(std::string_view text, const RE2& expression) {
 bool may_open_json(std::string_view text) {
   if (!text.starts_with('{') && !text.starts_with('[')) return false;
   const auto next = text.find_first_not_of(" \t\r\n", 1);
-  return next == npos || contains(text[0] == '{' ? "\"}" : "{[]\"", text.substr(next, 1));
+  return next == std::string_view::npos || contains(text[0] == '{' ? "\"}" : "{[]\"", text.substr(next, 1));
 }
 
 bool may_open_diff(std::string_view line) {

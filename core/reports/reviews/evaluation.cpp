@@ -114,16 +114,16 @@ private:
   bool clean_ = false;
 };
 
-bool recognises(Node value) {
+bool is_evaluation_report(Node value) {
   return value["feature"] && (value["failures"].present() || value["pending"].present());
 }
 
-void read(Node value, ReportBuilder& builder) {
+void read_evaluation_report(Node value, ReportBuilder& builder) {
   EvaluationReader(value, builder).read(value["failures"].items());
 }
 
 }  // namespace
 
-const Format evaluation_format{recognises, read};
+const Format evaluation_format{is_evaluation_report, read_evaluation_report};
 
 }  // namespace fixwright

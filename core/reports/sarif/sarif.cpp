@@ -133,7 +133,7 @@ void pass_on_notices(Node run, ReportBuilder& builder) {
   if (same_name(tool, "eslint")) builder.warn("ESLint's SARIF has no fixes. `--format json` has");
 }
 
-void read(Node log, ReportBuilder& builder) {
+void read_sarif_report(Node log, ReportBuilder& builder) {
   if (const auto version = log["version"].text(); version.starts_with('1') || version.starts_with("2.0")) {
     fail("it is SARIF {}. Have the tool write SARIF 2.1.0", version);
   }
@@ -148,12 +148,12 @@ void read(Node log, ReportBuilder& builder) {
   }
 }
 
-bool recognises(Node value) {
+bool is_sarif_report(Node value) {
   return value["runs"].present() && (value["version"] || value["$schema"] || value["runs"].at(0)["tool"]);
 }
 
 }  // namespace
 
-const Format sarif_format{recognises, read};
+const Format sarif_format{is_sarif_report, read_sarif_report};
 
 }  // namespace fixwright

@@ -9,7 +9,7 @@
 namespace fixwright {
 namespace {
 
-constexpr std::string_view tool = "clang-tidy";
+constexpr std::string_view clang_tidy_name = "clang-tidy";
 
 Region bytes_at(Node offset, std::int64_t length) {
   const auto begin = required_offset(offset, "offset");
@@ -40,7 +40,7 @@ void read_diagnostic(Node diagnostic, Safety main_safety, ReportBuilder& builder
     if (!option.edits.empty()) finding.options.push_back(std::move(option));
   };
 
-  finding.tool = tool;
+  finding.tool = clang_tidy_name;
   finding.rule = diagnostic["DiagnosticName"].text();
   finding.severity = tool_severity(diagnostic["Level"].view());
   // Before LLVM 9 the message's fields stood on the diagnostic itself.
@@ -59,11 +59,11 @@ void read_diagnostic(Node diagnostic, Safety main_safety, ReportBuilder& builder
   builder.add(std::move(finding), message["Message"].text());
 }
 
-bool recognises(Node value) {
+bool is_clang_tidy_report(Node value) {
   return value["MainSourceFile"].present() && value["Diagnostics"].present();
 }
 
-void read(Node value, ReportBuilder& builder) {
+void read_clang_tidy_report(Node value, ReportBuilder& builder) {
   const auto diagnostics = value["Diagnostics"].items();
   // In code that does not compile, the checks guess. clang-tidy then applies no fix unless told to with --fix-errors.
   const bool broken = std::ranges::any_of(
@@ -79,7 +79,7 @@ void join_units(ReportBuilder& builder) {
   auto& report = builder.report();
   std::unordered_map<std::uint64_t, std::vector<ReportedFinding*>> repeats;
   for (auto& finding : report.findings) {
-    if (finding.tool != tool || finding.places.empty() || finding.options.empty()) continue;
+    if (finding.tool != clang_tidy_name || finding.places.empty() || finding.options.empty()) continue;
     if (finding.options[0].safety == Safety::manual) continue;
     const auto& place = finding.places[0];
     const auto where = Digest().add(place.file).add(static_cast<std::uint64_t>(place.region.begin));
@@ -110,6 +110,6 @@ void join_units(ReportBuilder& builder) {
 
 }  // namespace
 
-const Format clang_tidy_format{recognises, read, join_units};
+const Format clang_tidy_format{is_clang_tidy_report, read_clang_tidy_report, join_units};
 
 }  // namespace fixwright

@@ -7,7 +7,7 @@
 namespace fixwright {
 namespace {
 
-constexpr Counting counting{Unit::utf16, LineBreaks::javascript};
+constexpr Counting eslint_counting{Unit::utf16, LineBreaks::javascript};
 
 ReportedOption option_of(Node fix, FileNumber file, Safety safety, std::string label) {
   const auto begin = fix["range"].at(0).integer();
@@ -16,7 +16,7 @@ ReportedOption option_of(Node fix, FileNumber file, Safety safety, std::string l
   // In two steps: g++ 12 destroys a nested aggregate twice when a later initialiser throws.
   ReportedOption option{{.safety = safety, .label = std::move(label)}};
   option.edits.push_back(
-      {.file = file, .region = Region::of_offsets(counting, *begin, *end), .text = new_text(fix["text"])});
+      {.file = file, .region = Region::of_offsets(eslint_counting, *begin, *end), .text = new_text(fix["text"])});
   return option;
 }
 
@@ -29,8 +29,8 @@ void read_message(Node message, FileNumber file, bool fixed_already, ReportBuild
   if (message["ruleId"] && !contains(finding.rule, "/")) {
     finding.rule_info = builder.rule_link(finding.rule, "https://eslint.org/docs/latest/rules/" + finding.rule);
   }
-  finding.places.push_back(
-      {file, Region::of_lines(counting, message["line"], message["column"], message["endLine"], message["endColumn"])});
+  finding.places.push_back({file, Region::of_lines(eslint_counting, message["line"], message["column"],
+                                                   message["endLine"], message["endColumn"])});
   if (message["fix"]) finding.options.push_back(option_of(message["fix"], file, Safety::safe, "Apply ESLint's fix"));
   for (const auto suggestion : message["suggestions"].items()) {
     finding.options.push_back(option_of(suggestion["fix"], file, Safety::manual, suggestion["desc"].text()));
@@ -56,17 +56,17 @@ bool is_file_result(Node value) {
   return value["filePath"] && value["messages"].is_array();
 }
 
-bool recognises(Node value) {
+bool is_eslint_report(Node value) {
   return is_file_result(value) || (value["results"].is_array() && value["metadata"]["rulesMeta"]);
 }
 
-void read(Node value, ReportBuilder& builder) {
+void read_eslint_report(Node value, ReportBuilder& builder) {
   if (is_file_result(value)) return read_file_result(value, builder);
   builder.each(value["results"].items(), [&](Node result) { read_file_result(result, builder); });
 }
 
 }  // namespace
 
-const Format eslint_format{recognises, read};
+const Format eslint_format{is_eslint_report, read_eslint_report};
 
 }  // namespace fixwright

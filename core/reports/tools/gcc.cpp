@@ -16,7 +16,7 @@ Region region_between(Node start, Node end, std::int64_t origin, bool end_is_inc
   return region;
 }
 
-void read(Node diagnostic, ReportBuilder& builder) {
+void read_gcc_report(Node diagnostic, ReportBuilder& builder) {
   const auto origin = diagnostic["column-origin"].integer().value_or(1);
   ReportedFinding finding;
   const auto add_places = [&](Node node, std::vector<ReportedPlace>& places, const std::string& note) {
@@ -59,12 +59,12 @@ void read(Node diagnostic, ReportBuilder& builder) {
   builder.add(std::move(finding), diagnostic["message"].view());
 }
 
-bool recognises(Node value) {
+bool is_gcc_report(Node value) {
   return value["kind"] && value["locations"].is_array() && value["message"].is_string();
 }
 
 }  // namespace
 
-const Format gcc_format{recognises, read};
+const Format gcc_format{is_gcc_report, read_gcc_report};
 
 }  // namespace fixwright

@@ -116,7 +116,7 @@ void note_failure(const LinterRow& row, const LinterEntry& entry, ReportBuilder&
   builder.report().failures.push_back(std::move(failure));
 }
 
-void read(Node value, ReportBuilder& builder) {
+void read_linter_table_report(Node value, ReportBuilder& builder) {
   const auto& row = *row_of(value);
   for (auto paths = row.failures; !paths.empty();) {
     for_each_list(value, take(paths, '|'), [&](Node list, Node owner, std::string_view key) {
@@ -132,7 +132,7 @@ void read(Node value, ReportBuilder& builder) {
   });
 }
 
-bool recognises(Node value) {
+bool is_linter_table_report(Node value) {
   return row_of(value) != nullptr;
 }
 
@@ -147,6 +147,6 @@ void drop_clean_parts(std::vector<Node>& values) {
   if (std::ranges::any_of(values, is_empty) && std::ranges::any_of(values, explains)) std::erase_if(values, is_empty);
 }
 
-const Format linter_table_format{recognises, read};
+const Format linter_table_format{is_linter_table_report, read_linter_table_report};
 
 }  // namespace fixwright

@@ -99,18 +99,18 @@ bool is_diagnostic(Node value) {
   return value["message"] && value["location"]["path"] && !value["id"] && !value["title"];
 }
 
-bool recognises(Node value) {
+bool is_rdjson_report(Node value) {
   const auto first = value["diagnostics"].at(0);
   return is_diagnostic(value) || (value["diagnostics"].is_array() && (!first || first["location"] || value["source"]));
 }
 
-void read(Node value, ReportBuilder& builder) {
+void read_rdjson_report(Node value, ReportBuilder& builder) {
   if (is_diagnostic(value)) return read_diagnostic(value, {}, builder);
   builder.each(value["diagnostics"].items(), [&](Node diagnostic) { read_diagnostic(diagnostic, value, builder); });
 }
 
 }  // namespace
 
-const Format rdjson_format{recognises, read};
+const Format rdjson_format{is_rdjson_report, read_rdjson_report};
 
 }  // namespace fixwright

@@ -19,7 +19,7 @@ Safety safety_of(std::string_view applicability) {
   return applicability.empty() || same_name(applicability, "unspecified") ? Safety::unknown : Safety::manual;
 }
 
-void read(Node message, ReportBuilder& builder) {
+void read_ruff_report(Node message, ReportBuilder& builder) {
   ReportedFinding finding;
   finding.tool = "ruff";
   finding.rule = message["code"].text();
@@ -46,12 +46,12 @@ void read(Node message, ReportBuilder& builder) {
   builder.add(std::move(finding), message["message"].view());
 }
 
-bool recognises(Node value) {
+bool is_ruff_report(Node value) {
   return value["filename"] && value["location"]["row"];
 }
 
 }  // namespace
 
-const Format ruff_format{recognises, read};
+const Format ruff_format{is_ruff_report, read_ruff_report};
 
 }  // namespace fixwright

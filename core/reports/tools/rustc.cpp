@@ -6,7 +6,7 @@
 namespace fixwright {
 namespace {
 
-Region region_of(Node span) {
+Region region_of_span(Node span) {
   return Region::of_offsets({Unit::byte, LineBreaks::lf, true}, required_offset(span["byte_start"], "byte_start"),
                             required_offset(span["byte_end"], "byte_end"));
 }
@@ -25,7 +25,7 @@ ReportedPlace place_of(Node span, ReportBuilder& builder) {
            contains(path, "/rustlib/");
   };
   while (is_foreign(span["file_name"].view()) && span["expansion"]["span"]) span = span["expansion"]["span"];
-  return {builder.file(span["file_name"].view()), region_of(span), lines_of_span(span), span["label"].text()};
+  return {builder.file(span["file_name"].view()), region_of_span(span), lines_of_span(span), span["label"].text()};
 }
 
 void add_options(Node child, ReportedFinding& finding, ReportBuilder& builder) {
@@ -34,7 +34,7 @@ void add_options(Node child, ReportedFinding& finding, ReportBuilder& builder) {
     if (!span["suggested_replacement"].is_string()) continue;
     if (span["suggestion_applicability"].view() != "MachineApplicable") whole.safety = Safety::manual;
     whole.edits.push_back({.file = builder.file(span["file_name"].view()),
-                           .region = region_of(span),
+                           .region = region_of_span(span),
                            .text = span["suggested_replacement"].text(),
                            .old = lines_of_span(span)});
   }
@@ -52,7 +52,7 @@ void add_options(Node child, ReportedFinding& finding, ReportBuilder& builder) {
   }
 }
 
-void read(Node value, ReportBuilder& builder) {
+void read_rustc_report(Node value, ReportBuilder& builder) {
   // A denied lint fails the build too, and then the report says why.
   if (value["reason"].view() == "build-finished" && !value["success"].boolean().value_or(true) &&
       std::ranges::count(builder.report().findings, Severity::high, &ReportedFinding::severity) == 0) {
@@ -91,7 +91,7 @@ void read(Node value, ReportBuilder& builder) {
   builder.add(std::move(finding), message["message"].view());
 }
 
-bool recognises(Node value) {
+bool is_rustc_report(Node value) {
   const auto reason = value["reason"].view();
   return reason.starts_with("compiler-") || reason.starts_with("build-") || value["$message_type"] ||
          (value["spans"].is_array() && value["level"]);
@@ -99,6 +99,6 @@ bool recognises(Node value) {
 
 }  // namespace
 
-const Format rustc_format{recognises, read};
+const Format rustc_format{is_rustc_report, read_rustc_report};
 
 }  // namespace fixwright

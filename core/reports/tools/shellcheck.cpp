@@ -51,7 +51,7 @@ bool is_bare_comment(Node value) {
   return value["file"] && value["level"] && value["code"].integer() && value["endColumn"];
 }
 
-bool recognises(Node value) {
+bool is_shellcheck_report(Node value) {
   const auto comments = value["comments"];
   return is_bare_comment(value) || (comments.is_array() && !value["findings"] &&
                                     (!comments.at(0) || std::ranges::any_of(comments.items(), [](Node comment) {
@@ -59,7 +59,7 @@ bool recognises(Node value) {
                                     })));
 }
 
-void read(Node value, ReportBuilder& builder) {
+void read_shellcheck_report(Node value, ReportBuilder& builder) {
   if (is_bare_comment(value)) {
     constexpr auto advice =
         "ShellCheck's `json` format counts tabs as up to 8 columns, so its fixes are held back. Use `--format json1`";
@@ -71,6 +71,6 @@ void read(Node value, ReportBuilder& builder) {
 
 }  // namespace
 
-const Format shellcheck_format{recognises, read};
+const Format shellcheck_format{is_shellcheck_report, read_shellcheck_report};
 
 }  // namespace fixwright

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <map>
 
+#include "core/base/characters.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/config.hpp"
 #include "core/run/commit/sanitize_message.hpp"
@@ -18,10 +19,6 @@ using Fixes = std::vector<const TaskResult*>;
 using Start = SubjectStyle::Start;
 
 constexpr std::string_view conventional = "fix({scope}): {title}";
-
-bool is_capital(char c) {
-  return c >= 'A' && c <= 'Z';
-}
 
 std::string_view template_of(std::string_view subject) {
   const auto colon = subject.find(": ");
@@ -48,7 +45,7 @@ Start usual_start(const Strings& history, std::string_view pattern, bool has_com
     const auto end = subject.find(subject.starts_with('[') ? "] " : ": ");
     if (end == std::string::npos || template_of(subject) != pattern) continue;
     ++total;
-    if (is_capital(subject[end + 2])) ++capitals;
+    if (is_upper(subject[end + 2])) ++capitals;
   }
   if (is_habit(capitals, total)) return Start::capital;
   return pattern == conventional && (has_commitlint || is_habit(total - capitals, total)) ? Start::lower_case
@@ -134,9 +131,9 @@ std::string in_lower_case_style(std::string title) {
   // Its parser would take all up to the last `): ` for the scope.
   title = replace_all(without_full_stop(std::move(title)), "): ", ") - ");
   if (title.empty()) return "resolve a finding";
-  if (!is_capital(title[0]) && !may_be_foreign_capital(first_code_point(title).value)) return title;
+  if (!is_upper(title[0]) && !may_be_foreign_capital(first_code_point(title).value)) return title;
   const auto word = title.substr(0, title.find_first_of(" :,;"));
-  const bool is_name = !is_capital(word[0]) || std::ranges::count_if(word, is_capital) > 1 ||
+  const bool is_name = !is_upper(word[0]) || std::ranges::count_if(word, is_upper) > 1 ||
                        word.find_first_of("0123456789_.(") != std::string::npos;
   return (is_name ? '`' + word + '`' : lower(word)) + title.substr(word.size());
 }

@@ -4,14 +4,11 @@
 #include <array>
 #include <cctype>
 
+#include "core/base/characters.hpp"
 #include "core/base/strings.hpp"
 
 namespace fixwright {
 namespace {
-
-bool is_letter(char c) {
-  return std::isalpha(static_cast<unsigned char>(c)) != 0;
-}
 
 bool has_digit_at(std::string_view text, std::size_t at) {
   return at < text.size() && std::isdigit(static_cast<unsigned char>(text[at])) != 0;
