@@ -7,7 +7,7 @@
 namespace fixwright {
 namespace {
 
-Region region_of(Node node) {
+Region region_of_comment(Node node) {
   return Region::of_lines({Unit::code_point, LineBreaks::lf, true}, node["line"], node["column"], node["endLine"],
                           node["endColumn"]);
 }
@@ -29,16 +29,16 @@ void read_comment(Node comment, std::string_view unsupported_reason, ReportBuild
   finding.severity = tool_severity(comment["level"].view());
   finding.rule_info = builder.rule_link(finding.rule, "https://www.shellcheck.net/wiki/" + finding.rule);
   const auto file = builder.file(comment["file"].view());
-  finding.places.push_back({file, region_of(comment)});
+  finding.places.push_back({file, region_of_comment(comment)});
   ReportedOption option{{.label = "Apply ShellCheck's fix"}, {}, std::string(unsupported_reason)};
   const auto replacements = comment["fix"]["replacements"].items();
   const bool rewrites = std::ranges::any_of(replacements, [](Node replacement) {
-    const auto region = region_of(replacement);
+    const auto region = region_of_comment(replacement);
     return region.line != region.end_line || region.column != region.end_column;
   });
   for (const auto replacement : replacements) {
     option.edits.push_back({.file = file,
-                            .region = region_of(replacement),
+                            .region = region_of_comment(replacement),
                             .text = new_text(replacement["replacement"]),
                             .precedence = precedence_of(replacement, rewrites)});
     if (option.edits.back().region.end_column == 0) fail("a replacement has no end");
