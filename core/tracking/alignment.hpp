@@ -21,6 +21,11 @@ struct Placement {
   };
   Kind kind;
   Change change;  ///< Of the later text, if it fits.
+
+  bool fits() const { return kind == Kind::fits; }
+  bool is_present() const { return kind == Kind::present; }
+  /// Whether the later text can end up with the fix: either the fix fits, or it has been applied already.
+  bool fits_or_is_present() const { return fits() || is_present(); }
 };
 
 /// How a baseline became a later text: by known fixes, whose edits are exact, and then by a drift that only a diff

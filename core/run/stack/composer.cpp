@@ -50,7 +50,7 @@ Result<Composer::File*> Composer::open(const std::string& path) {
 Refusal Composer::misfit(const FileFix& part, const File& file, Kind kind) {
   const auto& path = part.path();
   if (kind == Kind::conflict) return conflict(path);
-  if (file.working && tracker_.place(part, file.working->before, Layer::working).kind <= Kind::present) {
+  if (file.working && tracker_.place(part, file.working->before, Layer::working).fits_or_is_present()) {
     if (file.head.before) return overlap(path, "uncommitted");
     return {Code::overlaps_your_changes, path + " is not committed. Commit it first, or fix it by hand"};
   }
