@@ -45,7 +45,9 @@ struct Hint {
   Kind kind = Kind::none;
   std::string subject;
 
-  bool is_about_base() const { return kind >= Kind::rescan_or_name_base && kind <= Kind::fetch_or_name_base; }
+  bool is_about_base() const {
+    return kind == Kind::rescan_or_name_base || kind == Kind::name_base || kind == Kind::fetch_or_name_base;
+  }
 };
 
 /// A front end's way to say a cause together with its hint.

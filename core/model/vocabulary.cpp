@@ -58,6 +58,41 @@ std::optional<Enum> parse(std::span<const char* const> names, std::string_view w
 
 }  // namespace
 
+bool is_failure(Code code) {
+  switch (code) {
+    case Code::stale:
+    case Code::conflict:
+    case Code::overlaps_your_changes:
+    case Code::unresolved_path:
+    case Code::unsafe_path:
+    case Code::protected_path:
+    case Code::unsupported:
+    case Code::check_failed:
+    case Code::hook_failed:
+    case Code::commit_failed:
+    case Code::fixer_failed:
+    case Code::not_fixed:
+    case Code::new_findings:
+    case Code::silenced:
+    case Code::out_of_scope:
+    case Code::constraint:
+    case Code::edit_declined:
+    case Code::untrusted:
+    case Code::cancelled: return true;
+    case Code::not_selected:
+    case Code::policy:
+    case Code::safety:
+    case Code::no_fix:
+    case Code::already_fixed:
+    case Code::dismissed:
+    case Code::dependency_failed:
+    case Code::test_failure:
+    case Code::budget:
+    case Code::proposed: return false;
+  }
+  return true;
+}
+
 std::string_view name(Severity severity) {
   return severities.at(static_cast<std::size_t>(severity));
 }

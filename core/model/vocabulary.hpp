@@ -9,6 +9,7 @@ namespace fixwright {
 
 /// Most severe first.
 enum class Severity : std::uint8_t { critical, high, medium, low, info };
+/// Safest first.
 enum class Safety : std::uint8_t { safe, unknown, unsafe, manual };
 enum class Status : std::uint8_t { open, fixed, stale, dismissed };
 enum class CommitStrategy : std::uint8_t { per_fix, per_phase, per_rule, per_file, none };
@@ -40,7 +41,6 @@ enum class Code : std::uint8_t {
   edit_declined,
   untrusted,
   cancelled,
-  // From here on, a skip and no failure.
   not_selected,
   policy,
   safety,
@@ -53,9 +53,24 @@ enum class Code : std::uint8_t {
   proposed,
 };
 
-inline bool is_failure(Code code) {
-  return code < Code::not_selected;
+/// Returns whether `severity` is as severe as `floor`, or more severe.
+constexpr bool is_at_least(Severity severity, Severity floor) {
+  return severity <= floor;
 }
+constexpr bool is_more_severe(Severity severity, Severity other) {
+  return !is_at_least(other, severity);
+}
+
+/// Returns whether `safety` is as safe as `floor`, or safer.
+constexpr bool is_at_least(Safety safety, Safety floor) {
+  return safety <= floor;
+}
+constexpr bool is_safer(Safety safety, Safety other) {
+  return !is_at_least(other, safety);
+}
+
+/// Returns whether a finding that ends with `code` counts as failed. Otherwise it counts as skipped.
+bool is_failure(Code code);
 
 std::string_view name(Severity severity);
 std::string_view name(Safety safety);
