@@ -1,6 +1,6 @@
 #include "core/sources/source_run.hpp"
 
-#include "core/exec/shell.hpp"
+#include "core/exec/file_batches.hpp"
 #include "core/reports/formats.hpp"
 #include "core/sources/pattern_report.hpp"
 #include "core/system/files.hpp"
@@ -8,22 +8,6 @@
 
 namespace fixwright {
 namespace {
-
-/// Launchers such as npx join their arguments into one, and Linux limits one to 128 KiB.
-std::vector<Strings> batches_of(const Strings& files) {
-  constexpr std::size_t max_bytes = 100'000;
-  std::vector<Strings> batches;
-  std::size_t bytes = 0;
-  for (const auto& file : files) {
-    bytes += file.size() + sizeof(char*);
-    if (batches.empty() || bytes > max_bytes) {
-      batches.emplace_back();
-      bytes = file.size();
-    }
-    batches.back().push_back(file);
-  }
-  return batches;
-}
 
 /// Gives what this run wrote to the source's `output` file, if it has one.
 std::optional<std::string> run_once(const Source& source, Command command, Exit& exit) {
@@ -43,8 +27,7 @@ std::optional<std::string> run_once(const Source& source, Command command, Exit&
 SourceRun run_source(const Source& source, const Strings& files, const std::string& directory, const ReportInfo& info,
                      const std::function<Command(const Strings&)>& shell) {
   SourceRun run;
-  // With no file to name, the command would wait for input or scan everything.
-  const auto batches = takes_files(source) ? batches_of(files) : std::vector<Strings>(1);
+  const auto batches = file_batches(source, files);
   std::string joined = batches.empty() ? "[]" : "";
   try {
     for (const auto& batch : batches) {

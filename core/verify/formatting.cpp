@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/exec/file_batches.hpp"
 #include "core/git/working_file.hpp"
 #include "core/text/diff.hpp"
 #include "core/text/matching.hpp"
@@ -99,7 +100,9 @@ Result<Texts> run_formatters(const std::vector<Formatter>& formatters, const Pat
   Texts texts;
   for (const auto& formatter : formatters) {
     const auto files = files_for(formatter, patch);
-    const auto exit = files.empty() ? Exit() : execute(checkout.shell(formatter, files));
+    if (files.empty()) continue;
+    const auto exit =
+        execute_in_batches(formatter, files, [&](const Strings& batch) { return checkout.shell(formatter, batch); });
     if (exit.how == Exit::How::cancelled) return Refusal{Code::cancelled, "cancelled"};
     if (!exit.ok())
       return Refusal{Code::check_failed,

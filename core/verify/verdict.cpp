@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/exec/shell.hpp"
+#include "core/exec/file_batches.hpp"
 #include "core/locate/scan_anchors.hpp"
 #include "core/sources/source_run.hpp"
 #include "core/system/files.hpp"
@@ -59,8 +59,8 @@ Verdict verify(const Check& check, const Strings& files, const Snapshot& tree, C
   tree.check_out(checkout);
   const auto existing = existing_in(checkout, files);
   if (check.compare) return read_findings("check", {check}, existing, checkout);
-  // With no file left to name, the command would wait for input or check everything.
-  const auto exit = takes_files(check) && existing.empty() ? Exit() : execute(checkout.shell(check, existing));
+  const auto exit =
+      execute_in_batches(check, existing, [&](const Strings& batch) { return checkout.shell(check, batch); });
   return exit.ok() ? Verdict() : failed("check", check, exit);
 }
 
