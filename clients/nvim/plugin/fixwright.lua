@@ -23,11 +23,11 @@ end, {
 vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile', 'BufFilePost' }, {
   group = vim.api.nvim_create_augroup('fixwright', {}),
   callback = function(event)
-    require('fixwright.server').attach(event.buf)
+    require('fixwright.lsp.server').attach(event.buf)
   end,
 })
 
 -- A plugin manager may load this file late, and calls setup() just afterwards.
 vim.schedule(function()
-  require('fixwright.server').attach_all()
+  require('fixwright.lsp.server').attach_all()
 end)

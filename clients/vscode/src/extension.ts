@@ -1,20 +1,20 @@
 import * as vscode from "vscode";
 import { ShowMessageNotification, ShowMessageRequest } from "vscode-languageclient/node";
-import { DetailsView } from "./detailsView";
-import { inspect, save } from "./documents";
-import { FindingsView } from "./findingsView";
-import { showNotice } from "./messages";
-import { nodeCommands } from "./nodeCommands";
-import { Previews } from "./previews";
+import { nodeCommands } from "./commands/nodeCommands";
+import { applyAtCursorWithoutCommit } from "./commands/quickFixes";
+import { viewCommands } from "./commands/viewCommands";
+import { workspaceCommands } from "./commands/workspaceCommands";
+import { inspect, save } from "./lsp/documents";
+import { Server } from "./lsp/server";
 import { inspectRequest, noticeNotification, saveRequest, showDiffRequest } from "./protocol";
-import { Questions } from "./questions";
-import { applyAtCursorWithoutCommit } from "./quickFixes";
-import { Server } from "./server";
 import { needsRestart } from "./settings";
-import { StatusBar } from "./statusBar";
 import { addToTerminalPath } from "./terminal";
-import { viewCommands } from "./viewCommands";
-import { workspaceCommands } from "./workspaceCommands";
+import { showNotice } from "./ui/messages";
+import { Previews } from "./ui/previews";
+import { Questions } from "./ui/questions";
+import { StatusBar } from "./ui/statusBar";
+import { DetailsView } from "./view/detailsView";
+import { FindingsView } from "./view/findingsView";
 
 let running: Server | undefined;
 

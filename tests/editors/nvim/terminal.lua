@@ -8,7 +8,7 @@ local M = {}
 local setup = [[
 vim.opt.runtimepath:prepend(%q)
 require('fixwright').setup({ server = vim.env.FIXWRIGHT, trusted = true })
-local handlers = require('fixwright.handlers').by_method
+local handlers = require('fixwright.lsp.handlers').by_method
 local ask = handlers['window/showMessageRequest']
 handlers['window/showMessageRequest'] = function(...)
   vim.fn.writefile({}, vim.env.HOME .. '/asked')

@@ -1,6 +1,6 @@
 -- Compiles the server in the plugin's checkout. It takes longer than plugin managers wait, so nothing waits for it.
 local config = require('fixwright.config')
-local idle = require('fixwright.idle')
+local idle = require('fixwright.ui.idle')
 
 local M = {}
 
@@ -12,9 +12,9 @@ local function finish(result, output)
   is_running = false
   if result.code == 0 and result.signal == 0 then
     idle.notify('fixwright: the server is built.')
-    return require('fixwright.server').restart()
+    return require('fixwright.lsp.server').restart()
   end
-  require('fixwright.log').add(table.concat(vim.fn.readfile(output, '', -40), '\n') .. '\nWhole output: ' .. output)
+  require('fixwright.ui.log').add(table.concat(vim.fn.readfile(output, '', -40), '\n') .. '\nWhole output: ' .. output)
   local advice = 'If it needs sudo to install packages, run %s/scripts/build in a terminal.'
   idle.notify('fixwright: the build failed (:Fixwright log). ' .. advice:format(config.checkout), vim.log.levels.ERROR)
 end

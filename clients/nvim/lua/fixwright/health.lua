@@ -35,12 +35,12 @@ end
 ---@param client vim.lsp.Client
 local function check_workspace(client)
   vim.health.start(client.root_dir)
-  local workspace = require('fixwright.findings').workspace(client)
+  local workspace = require('fixwright.lsp.findings').workspace(client)
   if not workspace then
     return vim.health.warn('The server did not answer in time.')
   end
   if #workspace.reports == 0 then
-    vim.health.info(require('fixwright.advice').without_report(client))
+    vim.health.info(require('fixwright.ui.advice').without_report(client))
   else
     vim.health.ok(('Findings: %d, from %s'):format(#workspace.findings, table.concat(workspace.reports, ', ')))
   end
@@ -65,7 +65,7 @@ function M.check()
   if not config.options.commit then
     vim.health.info('`commit` is off: fixes only edit the files.')
   end
-  local clients = require('fixwright.server').clients()
+  local clients = require('fixwright.lsp.server').clients()
   if #clients == 0 then
     vim.health.info('No server is running. One starts when you open a file in a repository.')
   end

@@ -4,7 +4,7 @@ local M = {}
 ---@param options? fixwright.Options
 function M.setup(options)
   if require('fixwright.config').set(options or {}) then
-    require('fixwright.server').restart()
+    require('fixwright.lsp.server').restart()
   end
 end
 
@@ -13,8 +13,8 @@ end
 ---@return string
 function M.status()
   local client = vim.lsp.get_clients({ name = 'fixwright', bufnr = 0 })[1]
-  local counts = client and require('fixwright.handlers').counts[client.id]
-  if require('fixwright.advice').is_unscanned(counts) then
+  local counts = client and require('fixwright.lsp.handlers').counts[client.id]
+  if require('fixwright.ui.advice').is_unscanned(counts) then
     return 'fixwright: not scanned'
   end
   return counts and counts.reports > 0 and ('fixwright: %d open'):format(counts.open + counts.stale) or ''

@@ -10,7 +10,7 @@ end
 ---@param client vim.lsp.Client
 ---@return string
 function M.without_report(client)
-  local counts = require('fixwright.handlers').counts[client.id]
+  local counts = require('fixwright.lsp.handlers').counts[client.id]
   if M.is_unscanned(counts) then
     return 'Not scanned yet. :Fixwright scan runs your linters.'
   elseif counts and counts.configured then

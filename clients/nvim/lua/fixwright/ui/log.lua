@@ -16,7 +16,7 @@ end
 
 function M.show()
   local shown = #lines > 0 and lines or { 'Nothing has been logged yet.' }
-  local window = require('fixwright.pane').show('log', 'fixwright log', shown, '')
+  local window = require('fixwright.ui.pane').show('log', 'fixwright log', shown, '')
   vim.api.nvim_set_current_win(window)
   vim.api.nvim_win_set_cursor(window, { #shown, 0 })
 end

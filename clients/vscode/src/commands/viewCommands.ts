@@ -1,7 +1,7 @@
 // The commands that choose what the Findings view shows.
 import * as vscode from "vscode";
-import type { FindingsView } from "./findingsView";
-import type { Grouping } from "./tree";
+import type { FindingsView } from "../view/findingsView";
+import type { Grouping } from "../view/tree";
 
 const groupingLabels: [Grouping, string][] = [
   ["phase", "Phase"],

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { WorkDoneProgressBegin, WorkDoneProgressEnd, WorkDoneProgressReport } from "vscode-languageclient/node";
-import type { Questions } from "./questions";
-import { withoutLinks } from "./wording";
+import type { Questions } from "../ui/questions";
+import { withoutLinks } from "../ui/text";
 
 /** Most fixes are done by then, and a notification would only flicker. */
 const quietMilliseconds = 800;

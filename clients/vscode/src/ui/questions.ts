@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { type MessageActionItem, MessageType, type ShowMessageRequestParams } from "vscode-languageclient/node";
+import { withoutIcons } from "./text";
 import { toast } from "./toast";
-import { withoutIcons } from "./wording";
 
 /** A toast cuts the labels of more than two buttons. Escape only hides it, so one of the two must say no. */
 function fitInToast(titles: string[]): boolean {

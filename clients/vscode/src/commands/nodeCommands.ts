@@ -1,9 +1,9 @@
 // The commands on the rows of the Findings view.
 import * as vscode from "vscode";
-import type { DetailsView } from "./detailsView";
-import { askForReason } from "./dismissal";
-import type { Finding } from "./protocol";
-import type { Server } from "./server";
+import type { Server } from "../lsp/server";
+import type { Finding } from "../protocol";
+import { counted, remarkOn, withoutIcons } from "../ui/text";
+import type { DetailsView } from "../view/detailsView";
 import {
   type FindingNode,
   findingsByRoot,
@@ -12,8 +12,8 @@ import {
   type OptionNode,
   type TreeNode,
   usableOptions,
-} from "./tree";
-import { counted, remarkOn, withoutIcons } from "./wording";
+} from "../view/tree";
+import { askForReason } from "./dismissal";
 
 type Row = FindingNode | OptionNode;
 

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
+import type { Server, ServerState } from "../lsp/server";
+import type { Workspace } from "../protocol";
+import { counted, withoutLinks } from "../ui/text";
 import { filtered } from "./filter";
-import type { Workspace } from "./protocol";
-import type { Server, ServerState } from "./server";
 import {
   childrenOf,
   countOf,
@@ -14,7 +15,6 @@ import {
   type TreeNode,
 } from "./tree";
 import { treeItem } from "./treeItems";
-import { counted, withoutLinks } from "./wording";
 
 /** With more findings than this, groups start closed. */
 const mostToExpand = 60;

@@ -1,6 +1,6 @@
 -- The server's questions: never while the user types, and not once they are withdrawn.
-local idle = require('fixwright.idle')
-local pane = require('fixwright.pane')
+local idle = require('fixwright.ui.idle')
+local pane = require('fixwright.ui.pane')
 
 ---@class fixwright.Question
 ---@field params lsp.ShowMessageRequestParams

@@ -1,7 +1,7 @@
 // A finding as HTML. A report is other people's text, so all of it is escaped, and the page may run or load nothing.
-import type { Finding } from "./protocol";
+import type { Finding } from "../protocol";
+import { joined, placeOf, remarkOn, shortCommit, staleAdvice } from "../ui/text";
 import type { FindingNode } from "./tree";
-import { joined, placeOf, remarkOn, shortCommit, staleAdvice } from "./wording";
 
 /** The only commands that the page's links can run. */
 export const linkedCommands = ["fixwright.ui.reveal", "fixwright.ui.showCommit"] as const;

@@ -1,13 +1,13 @@
 -- What the server asks of, and tells, the editor. docs/editors.md describes the methods.
-local advice = require('fixwright.advice')
-local buffers = require('fixwright.buffers')
+local advice = require('fixwright.ui.advice')
+local buffers = require('fixwright.lsp.buffers')
 local config = require('fixwright.config')
-local diagnostics = require('fixwright.diagnostics')
-local findings = require('fixwright.findings')
-local idle = require('fixwright.idle')
-local log = require('fixwright.log')
-local pane = require('fixwright.pane')
-local questions = require('fixwright.questions')
+local diagnostics = require('fixwright.lsp.diagnostics')
+local findings = require('fixwright.lsp.findings')
+local idle = require('fixwright.ui.idle')
+local log = require('fixwright.ui.log')
+local pane = require('fixwright.ui.pane')
+local questions = require('fixwright.ui.questions')
 
 local M = {}
 
@@ -87,7 +87,7 @@ on('fixwright/didChangeFindings', function(counts, client)
   if is_first and advice.is_unscanned(counts) and next(client.attached_buffers) then
     idle.notify('fixwright: ' .. advice.without_report(client))
   end
-  require('fixwright.plan').refresh(client)
+  require('fixwright.commands.plan').refresh(client)
   vim.cmd.redrawstatus({ bang = true })
 end)
 

@@ -1,8 +1,8 @@
 -- The subcommands of :Fixwright.
-local choice = require('fixwright.choice')
-local completion = require('fixwright.completion')
-local findings = require('fixwright.findings')
-local server = require('fixwright.server')
+local choice = require('fixwright.commands.choice')
+local completion = require('fixwright.commands.completion')
+local findings = require('fixwright.lsp.findings')
+local server = require('fixwright.lsp.server')
 
 ---@class fixwright.Subcommand
 ---@field run fun(client: vim.lsp.Client, arguments: string[])
@@ -71,9 +71,9 @@ end
 ---@param argument? table
 local function load_reports(client, command, argument)
   server.execute(client, command, argument, function()
-    local counts = require('fixwright.handlers').counts[client.id]
+    local counts = require('fixwright.lsp.handlers').counts[client.id]
     local open = counts and counts.open + counts.stale or 0
-    require('fixwright.idle').notify(
+    require('fixwright.ui.idle').notify(
       open == 0 and 'No finding is open.' or ('Open findings: %d. (:Fixwright plan)'):format(open)
     )
   end)
@@ -117,7 +117,7 @@ local subcommands = {
   plan = {
     complete = completion.filters,
     run = function(client, words)
-      require('fixwright.plan').show(
+      require('fixwright.commands.plan').show(
         client,
         vim.tbl_map(function(word)
           return word == '%' and vim.fs.relpath(client.root_dir, vim.api.nvim_buf_get_name(0)) or word
@@ -161,7 +161,7 @@ local subcommands = {
     complete = completion.any,
     run = function(client, arguments)
       choice.finding(client, arguments[1], function(id)
-        require('fixwright.details').show(client, id)
+        require('fixwright.commands.details').show(client, id)
       end)
     end,
   },
@@ -218,7 +218,7 @@ local subcommands = {
 ---@type table<string, fun()>
 local without_server = {
   build = require('fixwright.build').start,
-  log = require('fixwright.log').show,
+  log = require('fixwright.ui.log').show,
   restart = server.restart,
 }
 

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
+import type { ServerState } from "../lsp/server";
 import type { Questions } from "./questions";
-import type { ServerState } from "./server";
-import { counted } from "./wording";
+import { counted } from "./text";
 
 /** The number of open findings. A workspace with no report and nothing to scan with shows nothing. */
 export class StatusBar implements vscode.Disposable {

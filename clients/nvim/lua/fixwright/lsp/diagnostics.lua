@@ -31,7 +31,7 @@ local function show_some()
     end
     unshown[key] = nil
     -- One file's failure must not strand the others.
-    xpcall(show, require('fixwright.log').add)
+    xpcall(show, require('fixwright.ui.log').add)
   end
 end
 

@@ -1,6 +1,6 @@
 -- Which findings, and which of their fixes, a command is about.
-local diagnostics = require('fixwright.diagnostics')
-local findings = require('fixwright.findings')
+local diagnostics = require('fixwright.lsp.diagnostics')
+local findings = require('fixwright.lsp.findings')
 
 ---@class fixwright.Lines
 ---@field first integer
@@ -43,7 +43,7 @@ end
 ---@return fixwright.Mark[]
 function M.on_lines(client, lines)
   if vim.fn.win_gettype() == 'quickfix' then
-    return require('fixwright.plan').on_lines(lines)
+    return require('fixwright.commands.plan').on_lines(lines)
   end
   return diagnostics.on_lines(client, lines.first, lines.last)
 end

@@ -1,6 +1,6 @@
 // The shape of the Findings view. Nodes below a group are made only when it is opened.
 import { basename } from "node:path";
-import { type Finding, type FixOption, severities, type Severity, type Workspace } from "./protocol";
+import { type Finding, type FixOption, severities, type Severity, type Workspace } from "../protocol";
 
 export type Grouping = "phase" | "rule" | "file" | "severity";
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { MessageType } from "vscode-languageclient/node";
-import { withoutLinks } from "./wording";
+import { withoutLinks } from "./text";
 
 export function toast(type: MessageType, message: string, buttons: string[]): Thenable<string | undefined> {
   // A toast runs lines together.

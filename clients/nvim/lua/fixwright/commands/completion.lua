@@ -1,5 +1,5 @@
 -- Candidates for the arguments of :Fixwright.
-local findings = require('fixwright.findings')
+local findings = require('fixwright.lsp.findings')
 
 ---@alias fixwright.Completer fun(client: vim.lsp.Client, before: string[], lead: string): string[]
 
@@ -41,7 +41,7 @@ end)
 
 ---@type fixwright.Completer
 function M.filters(client, _, lead)
-  return vim.list_extend(M.rules(client, {}, lead), require('fixwright.plan').statuses)
+  return vim.list_extend(M.rules(client, {}, lead), require('fixwright.commands.plan').statuses)
 end
 
 ---An id, and then its letters.

@@ -1,4 +1,4 @@
-import type { Finding, FixOption } from "./protocol";
+import type { Finding, FixOption } from "../protocol";
 
 const safetyRemarks: Record<FixOption["safety"], string> = {
   safe: "",

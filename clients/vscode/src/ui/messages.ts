@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { MessageType } from "vscode-languageclient/node";
-import type { Notice } from "./protocol";
-import type { Server } from "./server";
+import type { Server } from "../lsp/server";
+import type { Notice } from "../protocol";
 import { toast } from "./toast";
 
 /** Says how a command ended. */

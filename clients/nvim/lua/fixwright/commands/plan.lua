@@ -1,6 +1,6 @@
 -- The plan as a quickfix list, kept current while it is the list on show.
-local diagnostics = require('fixwright.diagnostics')
-local findings = require('fixwright.findings')
+local diagnostics = require('fixwright.lsp.diagnostics')
+local findings = require('fixwright.lsp.findings')
 
 ---@class fixwright.PlanContext
 ---@field fixwright string The root.
@@ -120,7 +120,7 @@ function M.show(client, words)
   end
   local listed, title = choose_listed(workspace.findings, words)
   if #listed == 0 then
-    local no_report = #workspace.reports == 0 and require('fixwright.advice').without_report(client)
+    local no_report = #workspace.reports == 0 and require('fixwright.ui.advice').without_report(client)
     local problem = type(workspace.problem) == 'string' and workspace.problem
     return vim.notify(problem or no_report or #words > 0 and 'No finding matches.' or 'No finding is open.')
   end
@@ -188,7 +188,7 @@ local function refresh_now(client)
   if not list or client:is_stopped() then
     return
   end
-  local counts = require('fixwright.handlers').counts[client.id]
+  local counts = require('fixwright.lsp.handlers').counts[client.id]
   if counts.open + counts.stale > most_entries and latest.id == list.id then
     return replace(client, list.id, still_published(client))
   end
@@ -212,7 +212,7 @@ function M.refresh(client)
   end
   is_due[client.id] = true
   vim.defer_fn(function()
-    require('fixwright.idle').run(function()
+    require('fixwright.ui.idle').run(function()
       is_due[client.id] = nil
       refresh_now(client)
     end)

@@ -1,5 +1,5 @@
 // The Findings view's filter.
-import type { Finding, Workspace } from "./protocol";
+import type { Finding, Workspace } from "../protocol";
 
 function searchedText({ label, rule, title, path, tool, severity, status, reason }: Finding): string {
   return [label, rule, title, path, tool, severity, status, reason].join("\n").toLowerCase();

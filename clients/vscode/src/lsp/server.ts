@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
+import { runQuickFix } from "../commands/quickFixes";
+import { type Counts, didChangeFindings, findingsRequest, type Workspace } from "../protocol";
+import { initializationOptions, serverPath } from "../settings";
+import type { Questions } from "../ui/questions";
 import { CommandProgress } from "./progress";
-import { type Counts, didChangeFindings, findingsRequest, type Workspace } from "./protocol";
-import type { Questions } from "./questions";
-import { runQuickFix } from "./quickFixes";
-import { initializationOptions, serverPath } from "./settings";
 
 /** Counts, once there is a report. The names pick the text of the empty view, from `viewsWelcome` in package.json. */
 export type ServerState = "noFolder" | "loading" | "stopped" | "unconfigured" | "noReports" | "unscanned" | Counts;

@@ -68,12 +68,12 @@ local function start(root, start_options)
     root_dir = root,
     capabilities = capabilities,
     init_options = { reports = config.options.reports, trusted = config.options.trusted },
-    handlers = require('fixwright.handlers').by_method,
+    handlers = require('fixwright.lsp.handlers').by_method,
     commands = code_action_commands,
     on_attach = give_back_k,
     on_exit = vim.schedule_wrap(function(_, _, client_id)
-      require('fixwright.diagnostics').forget(client_id)
-      require('fixwright.findings').forget(client_id)
+      require('fixwright.lsp.diagnostics').forget(client_id)
+      require('fixwright.lsp.findings').forget(client_id)
     end),
   }, start_options)
   return id and vim.lsp.get_client_by_id(id)
@@ -98,7 +98,7 @@ function M.attach(buffer)
   local root = root_of(buffer) or holder and holder.root_dir
   if root then
     start(root, { bufnr = buffer })
-    require('fixwright.buffers').await_owed_fix(buffer)
+    require('fixwright.lsp.buffers').await_owed_fix(buffer)
   end
 end
 
@@ -138,7 +138,7 @@ function M.execute(client, command, argument, on_success)
   if not config.options.commit and vim.startswith(command, 'apply') and argument.option ~= 'manual' then
     argument.commit = false
   end
-  require('fixwright.findings').forget(client.id)
+  require('fixwright.lsp.findings').forget(client.id)
   local params = { command = 'fixwright.' .. command, arguments = { argument } }
   -- The outcome, a refusal too, comes as a notice.
   client:request('workspace/executeCommand', params, function(refusal)

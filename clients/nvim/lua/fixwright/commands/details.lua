@@ -1,5 +1,5 @@
 -- :Fixwright show: an open finding's description, a fixed one's commit, or a dismissed one's reason.
-local choice = require('fixwright.choice')
+local choice = require('fixwright.commands.choice')
 
 local M = {}
 
@@ -21,15 +21,15 @@ end
 ---@param client vim.lsp.Client
 ---@param id string
 function M.show(client, id)
-  local mark = require('fixwright.diagnostics').find(client, id)
+  local mark = require('fixwright.lsp.diagnostics').find(client, id)
   if mark and show_hover(client, mark) then
     return
   end
   local finding = choice.listed(client, id)
   if finding and finding.status == 'fixed' then
-    require('fixwright.server').execute(client, 'showCommit', { id = id })
+    require('fixwright.lsp.server').execute(client, 'showCommit', { id = id })
   elseif finding then
-    vim.notify(require('fixwright.findings').describe(finding))
+    vim.notify(require('fixwright.lsp.findings').describe(finding))
   end
 end
 

@@ -1,7 +1,8 @@
 // How each node of the Findings view looks. The words in `contextValue` switch on its buttons in package.json.
 import { basename } from "node:path";
 import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState } from "vscode";
-import type { Finding, Severity } from "./protocol";
+import type { Finding, Severity } from "../protocol";
+import { joined, placeOf, remarkOn, shortCommit, staleAdvice } from "../ui/text";
 import {
   type FindingNode,
   type GroupNode,
@@ -11,7 +12,6 @@ import {
   type TreeNode,
   usableOptions,
 } from "./tree";
-import { joined, placeOf, remarkOn, shortCommit, staleAdvice } from "./wording";
 
 const { None, Collapsed, Expanded } = TreeItemCollapsibleState;
 

@@ -1,9 +1,9 @@
 // The server's code actions, with what only the editor can add to them.
 import * as vscode from "vscode";
+import type { Server } from "../lsp/server";
+import { commitsFixes } from "../settings";
+import { withoutIcons } from "../ui/text";
 import { askForReason } from "./dismissal";
-import type { Server } from "./server";
-import { commitsFixes } from "./settings";
-import { withoutIcons } from "./wording";
 
 interface Argument {
   option?: string;

@@ -1,10 +1,10 @@
 // The commands of the palette and of the Findings view's title.
 import * as vscode from "vscode";
-import type { Workspace } from "./protocol";
-import type { Server } from "./server";
-import { commitsFixes } from "./settings";
-import { folderName, isFixable, isPending } from "./tree";
-import { counted } from "./wording";
+import type { Server } from "../lsp/server";
+import type { Workspace } from "../protocol";
+import { commitsFixes } from "../settings";
+import { counted } from "../ui/text";
+import { folderName, isFixable, isPending } from "../view/tree";
 
 async function chooseWorkspace(server: Server): Promise<Workspace | undefined> {
   const workspaces = await server.findings();

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
-import type { Diff, Outcome } from "./protocol";
-import type { Answer, Server } from "./server";
+import type { Answer, Server } from "../lsp/server";
+import type { Diff, Outcome } from "../protocol";
 
 const scheme = "fixwright-preview";
 
