@@ -1,4 +1,4 @@
-// ESLint sees only files below its working folder, so `npm run lint` starts it at the top of the repository.
+// ESLint sees only files below its working directory, so `npm run lint` starts it at the repository root.
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import globals from "globals";

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { ShowMessageNotification, ShowMessageRequest } from "vscode-languageclient/node";
 import { nodeCommands } from "./commands/nodeCommands";
-import { applyAtCursorWithoutCommit } from "./commands/quickFixes";
+import { applyAtCursorWithoutCommit, runQuickFix } from "./commands/quickFixes";
 import { viewCommands } from "./commands/viewCommands";
 import { workspaceCommands } from "./commands/workspaceCommands";
 import { inspect, save } from "./lsp/documents";
@@ -21,7 +21,8 @@ let running: Server | undefined;
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("Fixwright", { log: true });
   const questions = new Questions();
-  const server = (running = new Server(context.extensionPath, log, questions));
+  const server = new Server(context.extensionPath, log, questions, runQuickFix);
+  running = server;
   const view = new FindingsView(server, context.workspaceState, log);
   const details = new DetailsView(view);
   const statusBar = new StatusBar(questions);
@@ -32,8 +33,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     view.update(state);
     statusBar.update(state);
   });
-  server.onDidExecute((answer) => {
-    previews.noteAnswer(answer);
+  server.onDidExecute((executed) => {
+    previews.commandExecuted(executed);
   });
   server.onDidCreateClient((client) => {
     client.onRequest(inspectRequest, inspect);
@@ -45,7 +46,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       void showNotice({ type, message }, server);
     });
     client.onNotification(noticeNotification, (notice) => {
-      // A preview from before a commit no longer shows the code as it is.
+      // A notice that offers Undo means that a commit was made, so the open preview is out of date.
       if (notice.undo) void previews.close();
       void showNotice(notice, server);
     });
@@ -68,7 +69,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     details,
     statusBar,
     previews,
-    // The language client registers the server's own `fixwright.*` commands, so these have another prefix.
+    // The language client registers the server's `fixwright.*` commands, so the extension's own commands need another
+    // prefix.
     ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`fixwright.ui.${name}`, run)),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (needsRestart(change)) void server.restart();

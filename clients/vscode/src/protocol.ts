@@ -9,47 +9,51 @@ export interface FixOption {
   letter: string;
   heading: string;
   safety: "safe" | "unknown" | "unsafe" | "manual";
+  /** True if the option has no edits, only a description, and so needs a fixer. */
   worded: boolean;
+  /** True if the option fits the current code and, when it is `worded`, a fixer is configured for it. */
   usable: boolean;
 }
 
 export interface Finding {
   id: string;
-  /** What to call it: the id if the report gave one, else the rule. */
+  /** The name to show: the finding's id if the report gave one, otherwise its rule. */
   label: string;
   tool: string;
   rule: string;
   severity: Severity;
   title: string;
-  description?: string;
-  /** The rule's documentation. */
+  description: string;
+  /** The address of the rule's documentation. */
   url?: string | null;
-  /** From the workspace's root; empty if the finding names no file. */
+  /** The path is relative to the repository root. It is empty if the finding names no file. */
   path: string;
   uri: string;
   range: Range;
-  /** 0 if the finding is not in the plan. */
+  /** The phase is 0 if the finding is not in the plan. */
   phase: number;
   status: Status;
-  /** The commit that fixed it. */
+  /** The commit that fixed the finding. */
   commit?: string | null;
-  /** Why it was dismissed. */
+  /** The reason why the finding was dismissed. */
   reason?: string | null;
-  /** Its fix may fit once the user says which version the report saw. */
-  needsBase?: boolean;
+  /** True if the fix may fit once the user says which version of the code the report was made from. */
+  needsBase: boolean;
   options: FixOption[];
 }
 
 export interface Workspace {
   root: string;
-  /** It has a fixwright.toml. */
+  /** True if the repository has a fixwright.toml. */
   configured: boolean;
   reports: string[];
+  /** The reason why fixes cannot be committed here. */
   problem: string | null;
   findings: Finding[];
 }
 
-export type Counts = Record<Status | "reports", number> & { sources?: number; configured?: boolean };
+/** The totals over all workspaces. */
+export type Counts = Record<Status | "reports" | "sources", number> & { configured: boolean };
 
 export interface Diff {
   title: string;
@@ -57,7 +61,7 @@ export interface Diff {
   files: { uri: string; before: string | null; after: string | null }[];
 }
 
-/** Of the answer to an apply command, what the extension reads. */
+/** The part of an apply command's result that the extension reads. */
 export interface Outcome {
   execution_summary: { successful_fixes: unknown[] };
 }
@@ -65,7 +69,9 @@ export interface Outcome {
 export interface Notice {
   type: MessageType;
   message: string;
+  /** The argument for `fixwright.undo`, if the command made commits. */
   undo?: { root: string; ids: string[] };
+  /** The URI of a file that holds the output of what failed. */
   log?: string;
 }
 

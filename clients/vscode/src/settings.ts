@@ -3,7 +3,10 @@ import { homedir } from "node:os";
 import { isAbsolute, join } from "node:path";
 import * as vscode from "vscode";
 
-/** A repository must not choose the program or vouch for itself, so its own settings are not read. */
+/**
+ * Reads a setting from the user's own settings only. Workspace settings come from the repository, which must not choose
+ * the server program or declare itself trusted.
+ */
 function userSetting<T>(name: string, fallback: T): T {
   return vscode.workspace.getConfiguration("fixwright").inspect<T>(name)?.globalValue ?? fallback;
 }

@@ -2,7 +2,7 @@ import { delimiter, dirname } from "node:path";
 import type * as vscode from "vscode";
 import { bundledServer } from "./settings";
 
-/** Goes last on `PATH`, so that a `fixwright` which the user installed stays the one that runs. */
+/** Appends the bundled server to the terminals' `PATH`, so that a `fixwright` that the user installed still wins. */
 export function addToTerminalPath({
   extensionPath,
   environmentVariableCollection: variables,

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 
-/** Undefined if the user backs out. An empty reason is allowed. */
+/** Asks why a finding is dismissed. Returns undefined if the user cancels. An empty reason is allowed. */
 export async function askForReason(subject: string): Promise<string | undefined> {
   const reason = await vscode.window.showInputBox({
     title: `Dismiss ${subject}`,

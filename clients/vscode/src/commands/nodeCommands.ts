@@ -29,18 +29,25 @@ async function chooseOption(node: Row, placeHolder: string): Promise<string | un
   return (await vscode.window.showQuickPick(items, { title: node.finding.title, placeHolder }))?.option.letter;
 }
 
-/** VS Code passes the selection too if the row is part of it, and no node for a row that was clicked during a redraw. */
-function needingNode(run: (node: never, selection: TreeNode[]) => Promise<unknown>) {
+/**
+ * Wraps a command that needs a row. VS Code passes the clicked row, and also the selection if the row is part of it.
+ * For a row that was clicked during a redraw it passes undefined, and the user is asked to try again.
+ */
+function requiringNode(run: (node: never, selection: TreeNode[]) => Promise<unknown>) {
   return async (node?: TreeNode, selection?: TreeNode[]) => {
     if (node && (selection ?? []).every(Boolean)) await run(node as never, selection ?? [node]);
     else void vscode.window.showInformationMessage("The findings had just changed, so nothing was done. Try again.");
   };
 }
 
-/** Says so if there are none. */
-function those(selection: TreeNode[], wanted: (finding: Finding) => boolean, lack: string): Map<string, Finding[]> {
+/** Returns the wanted findings by repository root. If there are none, shows "No selected finding `requirement`". */
+function selectedFindings(
+  selection: TreeNode[],
+  wanted: (finding: Finding) => boolean,
+  requirement: string,
+): Map<string, Finding[]> {
   const found = findingsByRoot(selection, wanted);
-  if (found.size === 0) void vscode.window.showInformationMessage(`No selected finding ${lack}.`);
+  if (found.size === 0) void vscode.window.showInformationMessage(`No selected finding ${requirement}.`);
   return found;
 }
 
@@ -48,24 +55,24 @@ const idsOf = (findings: Finding[]) => findings.map(({ id }) => id);
 
 export function nodeCommands(server: Server, details: DetailsView) {
   const onFinding =
-    (command: string, more: object = {}) =>
+    (command: string, extra: object = {}) =>
     ({ root, finding }: Row) =>
-      server.execute(command, { root, id: finding.id, ...more });
+      server.execute(command, { root, id: finding.id, ...extra });
 
-  const onEachRoot = async (findings: Map<string, Finding[]>, command: string, more: object = {}) => {
-    for (const [root, each] of findings) await server.execute(command, { root, ids: idsOf(each), ...more });
+  const onEachRoot = async (findings: Map<string, Finding[]>, command: string, extra: object = {}) => {
+    for (const [root, each] of findings) await server.execute(command, { root, ids: idsOf(each), ...extra });
   };
 
-  /** The server takes one finding at a time. Sent together, they share its refreshes. */
-  const dismissEach = async (findings: Map<string, Finding[]>, more: object) => {
+  /** Sends one request for each repository, all at once, and shows progress in the view until they end. */
+  const dismissEach = async (findings: Map<string, Finding[]>, extra: object) => {
     const sent = [...findings].map(([root, each]) =>
-      server.execute("fixwright.dismiss", { root, ids: each.map(({ id }) => id), ...more }),
+      server.execute("fixwright.dismiss", { root, ids: idsOf(each), ...extra }),
     );
     await vscode.window.withProgress({ location: { viewId: "fixwright.findings" } }, () => Promise.all(sent));
   };
 
-  const dismissing = (shared: boolean) => async (_: TreeNode, selection: TreeNode[]) => {
-    const pending = those(selection, isPending, "is open");
+  const dismissCommand = (shared: boolean) => async (_: TreeNode, selection: TreeNode[]) => {
+    const pending = selectedFindings(selection, isPending, "is open");
     const all = [...pending.values()].flat();
     if (!all[0]) return;
     const subject = all.length > 1 ? counted(all.length, "finding") : `${all[0].label}: ${all[0].title}`;
@@ -73,27 +80,33 @@ export function nodeCommands(server: Server, details: DetailsView) {
     if (reason !== undefined) await dismissEach(pending, { reason, shared });
   };
 
-  /** For one finding the user picks the option. For more, the server picks, from just the rows that are on show. */
-  const onFixes =
-    (commands: { one: string; many: string }, question: string, more: object = {}) =>
+  /**
+   * Makes a command that applies or previews fixes. For one finding, the user picks the option. For several, the server
+   * picks the options, and gets only the findings that match the view's filter.
+   */
+  const fixCommand =
+    (commands: { one: string; many: string }, question: string, extra: object = {}) =>
     async (node: TreeNode, selection: TreeNode[]) => {
       if (node.kind === "option" || (node.kind === "finding" && selection.length === 1 && isFixable(node.finding))) {
         const option = await chooseOption(node, question);
-        if (option) await onFinding(commands.one, { option, ...more })(node);
+        if (option) await onFinding(commands.one, { option, ...extra })(node);
       } else {
-        await onEachRoot(those(selection, isFixable, "has a fix to apply"), commands.many, { confirm: true, ...more });
+        await onEachRoot(selectedFindings(selection, isFixable, "has a fix to apply"), commands.many, {
+          confirm: true,
+          ...extra,
+        });
       }
     };
-  const applying = { one: "fixwright.apply", many: "fixwright.applyMany" };
-  const apply = onFixes(applying, "Which fix should be committed?");
-  const applyWithoutCommit = onFixes(applying, "Which fix should be applied?", { commit: false });
+  const applyCommands = { one: "fixwright.apply", many: "fixwright.applyMany" };
+  const apply = fixCommand(applyCommands, "Which fix should be committed?");
+  const applyWithoutCommit = fixCommand(applyCommands, "Which fix should be applied?", { commit: false });
 
   const commands = {
     apply,
     applyGroup: apply,
     applyWithoutCommit,
     applyGroupWithoutCommit: applyWithoutCommit,
-    preview: onFixes({ one: "fixwright.preview", many: "fixwright.preview" }, "Which fix should be shown?"),
+    preview: fixCommand({ one: "fixwright.preview", many: "fixwright.preview" }, "Which fix should be shown?"),
     commitOwn: onFinding("fixwright.apply", { option: "manual" }),
     commitOwnNear: onFinding("fixwright.apply", { option: "manual", hunks: "near" }),
     setBase: onFinding("fixwright.setBase"),
@@ -102,16 +115,16 @@ export function nodeCommands(server: Server, details: DetailsView) {
 
     undo: (_: TreeNode, selection: TreeNode[]) =>
       onEachRoot(
-        those(selection, ({ status }) => status === "fixed", "is fixed"),
+        selectedFindings(selection, ({ status }) => status === "fixed", "is fixed"),
         "fixwright.undo",
       ),
 
-    dismiss: dismissing(false),
-    dismissShared: dismissing(true),
+    dismiss: dismissCommand(false),
+    dismissShared: dismissCommand(true),
 
     restore: (_: TreeNode, selection: TreeNode[]) =>
       dismissEach(
-        those(selection, ({ status }) => status === "dismissed", "is dismissed"),
+        selectedFindings(selection, ({ status }) => status === "dismissed", "is dismissed"),
         { undo: true },
       ),
 
@@ -123,5 +136,5 @@ export function nodeCommands(server: Server, details: DetailsView) {
     },
   };
 
-  return Object.fromEntries(Object.entries(commands).map(([name, run]) => [name, needingNode(run)]));
+  return Object.fromEntries(Object.entries(commands).map(([name, run]) => [name, requiringNode(run)]));
 }

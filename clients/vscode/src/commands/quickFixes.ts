@@ -1,24 +1,24 @@
-// The server's code actions, with what only the editor can add to them.
+// Runs the server's code actions, and adds what only the editor knows: the `commit` setting and a dismissal's reason.
 import * as vscode from "vscode";
 import type { Server } from "../lsp/server";
 import { commitsFixes } from "../settings";
 import { withoutIcons } from "../ui/text";
 import { askForReason } from "./dismissal";
 
-interface Argument {
+interface QuickFixArgument {
   option?: string;
   reason?: string;
   undo?: boolean;
 }
 
-export async function runQuickFix(server: Server, command: string, argument: Argument): Promise<boolean> {
+export async function runQuickFix(server: Server, command: string, argument: QuickFixArgument): Promise<boolean> {
   if (command === "fixwright.dismiss" && !argument.undo && argument.reason === undefined) {
     const reason = await askForReason("this finding");
     return reason !== undefined && server.execute(command, { ...argument, reason });
   }
-  // The user's own fix is in the file already: to commit it is all there is to do.
-  const edits = command.startsWith("fixwright.apply") && argument.option !== "manual";
-  return server.execute(command, edits ? { commit: commitsFixes(), ...argument } : argument);
+  // A manual fix is already in the file and only needs committing, so the `commit` setting does not apply to it.
+  const editsFiles = command.startsWith("fixwright.apply") && argument.option !== "manual";
+  return server.execute(command, editsFiles ? { commit: commitsFixes(), ...argument } : argument);
 }
 
 async function fixesAt({ document, selection }: vscode.TextEditor) {
@@ -29,7 +29,7 @@ async function fixesAt({ document, selection }: vscode.TextEditor) {
     "quickfix.fixwright",
   );
   return actions.flatMap(({ title, command }) => {
-    const argument = command?.arguments?.[0] as Argument | undefined;
+    const argument = command?.arguments?.[0] as QuickFixArgument | undefined;
     const isFix = command?.command === "fixwright.apply" && argument?.option !== "manual";
     return isFix ? [{ label: withoutIcons(title), argument }] : [];
   });

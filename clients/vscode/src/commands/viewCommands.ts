@@ -10,10 +10,10 @@ const groupingLabels: [Grouping, string][] = [
   ["severity", "Severity"],
 ];
 
-/** A long list is not filtered anew for every key. */
+/** The filter is applied after this pause in typing, so that a long list is not filtered for every keystroke. */
 const typingPauseMilliseconds = 150;
 
-/** The view follows the typing. Enter keeps the filter, and Escape brings back the one before. */
+/** Filters the view as the user types. Enter keeps the new filter, and Escape restores the previous one. */
 function editFilter(view: FindingsView): void {
   let kept = view.filter;
   let timer: NodeJS.Timeout | undefined;

@@ -1,4 +1,4 @@
-// The commands of the palette and of the Findings view's title.
+// The commands in the palette and in the Findings view's title bar. Each acts on a whole repository.
 import * as vscode from "vscode";
 import type { Server } from "../lsp/server";
 import type { Workspace } from "../protocol";
@@ -16,7 +16,7 @@ async function chooseWorkspace(server: Server): Promise<Workspace | undefined> {
 
 const pullRequestNumber = (text: string) => /^\s*#?([1-9]\d{0,8})\s*$/.exec(text)?.[1];
 
-const inBulk = () => ({ confirm: true, commit: commitsFixes() });
+const bulkArguments = () => ({ confirm: true, commit: commitsFixes() });
 
 export function workspaceCommands(server: Server) {
   const inWorkspace = (action: (workspace: Workspace) => Promise<unknown>) => async () => {
@@ -25,7 +25,7 @@ export function workspaceCommands(server: Server) {
   };
   const lastPullRequests = new Map<string, string>();
   const run = (command: string) => inWorkspace(({ root }) => server.execute(command, { root }));
-  const scanBy = (command: string) =>
+  const scanCommand = (command: string) =>
     inWorkspace(async ({ root }) => {
       if (!(await server.execute(command, { root }))) return;
       const scanned = (await server.findings()).find((workspace) => workspace.root === root);
@@ -36,10 +36,10 @@ export function workspaceCommands(server: Server) {
     });
 
   return {
-    init: scanBy("fixwright.init"),
-    scan: scanBy("fixwright.scan"),
+    init: scanCommand("fixwright.init"),
+    scan: scanCommand("fixwright.scan"),
     reload: run("fixwright.reload"),
-    applyPolicy: inWorkspace(({ root }) => server.execute("fixwright.applyPolicy", { root, ...inBulk() })),
+    applyPolicy: inWorkspace(({ root }) => server.execute("fixwright.applyPolicy", { root, ...bulkArguments() })),
     undoLast: run("fixwright.undo"),
     restart: () => server.restart(),
 
@@ -47,7 +47,7 @@ export function workspaceCommands(server: Server) {
       const phase = findings
         .filter((finding) => finding.phase > 0 && isFixable(finding))
         .reduce((earliest, finding) => Math.min(earliest, finding.phase), Infinity);
-      if (Number.isFinite(phase)) await server.execute("fixwright.applyPhase", { root, phase, ...inBulk() });
+      if (Number.isFinite(phase)) await server.execute("fixwright.applyPhase", { root, phase, ...bulkArguments() });
       else void vscode.window.showInformationMessage("No phase has a fix left to apply.");
     }),
 

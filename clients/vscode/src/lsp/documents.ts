@@ -1,6 +1,7 @@
+// Answers the server's `fixwright/inspect` and `fixwright/save` requests.
 import * as vscode from "vscode";
 
-function openDocument(uri: string): vscode.TextDocument | undefined {
+function findOpenDocument(uri: string): vscode.TextDocument | undefined {
   const wanted = vscode.Uri.parse(uri).toString();
   return vscode.workspace.textDocuments.find((document) => document.uri.toString() === wanted);
 }
@@ -12,16 +13,16 @@ function columnOf(document: vscode.TextDocument): vscode.ViewColumn | undefined 
 }
 
 export function inspect({ uri }: { uri: string }): { dirty: boolean; text: string } | null {
-  const document = openDocument(uri);
+  const document = findOpenDocument(uri);
   return document ? { dirty: document.isDirty, text: document.getText() } : null;
 }
 
 /**
- * `document.save()` runs formatters, which would change lines that the commit does not have. The one way round them is
- * a command that works on the active editor, so the document is brought forward for a moment.
+ * Saves a document without running formatters, which would make the file differ from the commit. `document.save()` runs
+ * them. The only command that skips them works on the active editor, so the document is made active for a moment.
  */
 export async function save({ uri }: { uri: string }): Promise<{ saved: boolean }> {
-  const document = openDocument(uri);
+  const document = findOpenDocument(uri);
   if (!document?.isDirty) return { saved: document !== undefined };
 
   const previous = vscode.window.activeTextEditor;
@@ -32,5 +33,5 @@ export async function save({ uri }: { uri: string }): Promise<{ saved: boolean }
   if (previous?.viewColumn !== undefined && previous.document !== document) {
     await vscode.window.showTextDocument(previous.document, previous.viewColumn);
   }
-  return { saved: !openDocument(uri)?.isDirty };
+  return { saved: !findOpenDocument(uri)?.isDirty };
 }

@@ -3,10 +3,13 @@ import type { WorkDoneProgressBegin, WorkDoneProgressEnd, WorkDoneProgressReport
 import type { Questions } from "../ui/questions";
 import { withoutLinks } from "../ui/text";
 
-/** Most fixes are done by then, and a notification would only flicker. */
-const quietMilliseconds = 800;
+/** The notification opens after this delay. Most fixes finish sooner, and it would only flicker. */
+const delayMilliseconds = 800;
 
-/** A notification with a Cancel button, which the language client's own status bar progress lacks. */
+/**
+ * Shows a command's progress in a notification with a Cancel button. The language client's own progress, in the status
+ * bar, has no such button.
+ */
 export class CommandProgress {
   private readonly source = new vscode.CancellationTokenSource();
   private timer: NodeJS.Timeout | undefined;
@@ -24,7 +27,7 @@ export class CommandProgress {
     if (step.kind === "begin") {
       this.timer = setTimeout(() => {
         this.open(step.title);
-      }, quietMilliseconds);
+      }, delayMilliseconds);
     } else if (step.kind === "report") {
       this.latest = step;
       this.draw();
@@ -51,7 +54,9 @@ export class CommandProgress {
       cancelled.onCancellationRequested(() => {
         this.source.cancel();
       });
-      return new Promise<void>((resolve) => (this.close = resolve));
+      return new Promise<void>((resolve) => {
+        this.close = resolve;
+      });
     });
   }
 
@@ -62,7 +67,7 @@ export class CommandProgress {
     this.bar.report({ message: this.message(), increment: increment || undefined });
   }
 
-  /** Never empty, since that would leave the last message on show. */
+  /** The result is never empty, because VS Code would then keep showing the previous message. */
   private message(): string {
     if (this.questions.mayBeHidden) return "waiting for [your answer](command:notifications.showList)";
     return this.questions.waiting ? "waiting for your answer" : withoutLinks(this.latest.message ?? "working…");

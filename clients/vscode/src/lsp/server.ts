@@ -1,21 +1,33 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { runQuickFix } from "../commands/quickFixes";
 import { type Counts, didChangeFindings, findingsRequest, type Workspace } from "../protocol";
 import { initializationOptions, serverPath } from "../settings";
 import type { Questions } from "../ui/questions";
 import { CommandProgress } from "./progress";
 
-/** Counts, once there is a report. The names pick the text of the empty view, from `viewsWelcome` in package.json. */
+/**
+ * The state is the counts once there is a report. Until then it is a name, which selects the empty view's text from
+ * `viewsWelcome` in package.json.
+ */
 export type ServerState = "noFolder" | "loading" | "stopped" | "unconfigured" | "noReports" | "unscanned" | Counts;
 
-export interface Answer {
+export interface ExecutedCommand {
   command: string;
   argument: object;
   result: unknown;
 }
 
+/** Runs the command of a code action. Returns false if the command was refused or the user cancelled. */
+export type QuickFixRunner = (server: Server, command: string, argument: object) => Promise<boolean>;
+
+function stateOf(counts: Counts): ServerState {
+  if (counts.reports > 0) return counts;
+  if (counts.sources > 0) return "unscanned";
+  return counts.configured ? "noReports" : "unconfigured";
+}
+
+/** A language client that declares Fixwright's protocol extensions. */
 class Client extends lsp.LanguageClient {
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
     super.fillInitializeParams(params);
@@ -23,28 +35,29 @@ class Client extends lsp.LanguageClient {
   }
 }
 
-/** The language server's process, across restarts. */
+/** Starts, stops and restarts the language server, and sends it commands. Listeners survive a restart. */
 export class Server {
   private client: Client | undefined;
-  private turn = Promise.resolve();
+  private lastRestart = Promise.resolve();
   private readonly changed = new vscode.EventEmitter<ServerState>();
-  private readonly answered = new vscode.EventEmitter<Answer>();
+  private readonly executed = new vscode.EventEmitter<ExecutedCommand>();
   private readonly created = new vscode.EventEmitter<lsp.LanguageClient>();
 
   readonly onDidChangeState = this.changed.event;
-  readonly onDidExecute = this.answered.event;
-  /** Fires before each start: the time to add handlers. */
+  readonly onDidExecute = this.executed.event;
+  /** Fires before each start, so that listeners can add their handlers to the new client. */
   readonly onDidCreateClient = this.created.event;
 
   constructor(
     private readonly extensionPath: string,
     private readonly log: vscode.LogOutputChannel,
     private readonly questions: Questions,
+    private readonly runQuickFix: QuickFixRunner,
   ) {}
 
-  /** Restarts take turns, since two clients cannot register the same commands. */
+  /** Restarts run one at a time, because two clients cannot register the same commands. */
   restart(): Promise<void> {
-    this.turn = this.turn.then(async () => {
+    this.lastRestart = this.lastRestart.then(async () => {
       await this.stop();
       try {
         await this.start();
@@ -53,7 +66,7 @@ export class Server {
         this.changed.fire("stopped");
       }
     });
-    return this.turn;
+    return this.lastRestart;
   }
 
   async stop(): Promise<void> {
@@ -70,14 +83,14 @@ export class Server {
     return this.client?.isRunning() ? (await this.client.sendRequest(findingsRequest, {})).workspaces : [];
   }
 
-  /** Where the finding's squiggle is now. Unlike the list of findings, this follows unsaved typing. */
+  /** Returns the current range of the finding's diagnostic. Unlike the list of findings, it follows unsaved edits. */
   liveRange(uri: vscode.Uri, id: string): vscode.Range | undefined {
     const diagnostics: readonly (vscode.Diagnostic & { data?: { id?: string } })[] =
       this.client?.diagnostics?.get(uri) ?? [];
     return diagnostics.find((diagnostic) => diagnostic.data?.id === id)?.range;
   }
 
-  /** False if the command was refused. */
+  /** Runs a server command and shows its progress. Returns false if the command failed or was refused. */
   async execute(command: string, argument: object): Promise<boolean> {
     const client = this.client;
     if (!client?.isRunning()) {
@@ -92,7 +105,7 @@ export class Server {
     try {
       const params = { command, arguments: [argument], workDoneToken };
       const result: unknown = await client.sendRequest(lsp.ExecuteCommandRequest.type, params, progress.cancellation);
-      this.answered.fire({ command, argument, result });
+      this.executed.fire({ command, argument, result });
       return true;
     } catch (error) {
       // The server itself shows and logs why it refused.
@@ -119,13 +132,14 @@ export class Server {
         documentSelector: [{ scheme: "file" }],
         initializationOptions,
         outputChannel: this.log,
-        // Quick fixes go the same way as the view's commands, so that they can be cancelled too.
-        middleware: { executeCommand: (command, [argument]) => runQuickFix(this, command, (argument ?? {}) as object) },
+        // Quick fixes go through `execute`, as the view's commands do, so that they can be cancelled too.
+        middleware: {
+          executeCommand: (command, [argument]) => this.runQuickFix(this, command, (argument ?? {}) as object),
+        },
       },
     );
     client.onNotification(didChangeFindings, (counts) => {
-      const withoutReport = counts.sources ? "unscanned" : counts.configured ? "noReports" : "unconfigured";
-      this.changed.fire(counts.reports > 0 ? counts : withoutReport);
+      this.changed.fire(stateOf(counts));
     });
     client.onDidChangeState(({ newState }) => {
       if (newState === lsp.State.Stopped && client === this.client) this.changed.fire("stopped");

@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
-import type { Answer, Server } from "../lsp/server";
+import type { ExecutedCommand, Server } from "../lsp/server";
 import type { Diff, Outcome } from "../protocol";
 
 const scheme = "fixwright-preview";
 
-/** The diff editor loads every file before it shows one, so a wider change is shown as a patch. */
-const mostFiles = 100;
+/** The diff editor loads every file before it shows any, so a change to more files is shown as a patch. */
+const maxDiffFiles = 100;
 
-/** The server takes a longer silence to mean that the diff cannot be shown. */
-const longestOpeningMilliseconds = 5000;
+/** `show` answers by then even if the diff is still opening. The server treats a late answer as a failure. */
+const maxOpeningMilliseconds = 5000;
 
-function hasFixed(result: unknown): boolean {
+function fixedAnything(result: unknown): boolean {
   return ((result as Partial<Outcome> | null)?.execution_summary?.successful_fixes.length ?? 0) > 0;
 }
 
@@ -20,8 +20,8 @@ export class Previews implements vscode.Disposable {
   private readonly texts = new Map<string, string>();
   private serial = 0;
   private shown: Diff | undefined;
-  /** The argument of the preview that is on show. */
-  private fix: object | undefined;
+  /** The argument of the command that opened the current preview. The Apply buttons send it again. */
+  private previewArgument: object | undefined;
 
   private readonly registrations = vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(scheme, {
@@ -36,9 +36,10 @@ export class Previews implements vscode.Disposable {
   );
 
   async apply(server: Server, commit: boolean): Promise<void> {
-    if (!this.fix) return;
-    if ("ids" in this.fix) await server.execute("fixwright.applyMany", { ...this.fix, commit, confirm: true });
-    else await server.execute("fixwright.apply", { ...this.fix, commit });
+    if (!this.previewArgument) return;
+    if ("ids" in this.previewArgument)
+      await server.execute("fixwright.applyMany", { ...this.previewArgument, commit, confirm: true });
+    else await server.execute("fixwright.apply", { ...this.previewArgument, commit });
   }
 
   async show(diff: Diff): Promise<null> {
@@ -48,23 +49,27 @@ export class Previews implements vscode.Disposable {
       { location: vscode.ProgressLocation.Window, title: "Opening a diff" },
       () => this.open(diff),
     );
-    await Promise.race([opening, sleep(longestOpeningMilliseconds)]);
+    await Promise.race([opening, sleep(maxOpeningMilliseconds)]);
     return null;
   }
 
-  /** The answer to a preview command repeats the diff, which ties the command's fix to what is on show. */
-  noteAnswer({ command, argument, result }: Answer): void {
+  /**
+   * Enables the Apply buttons after a preview command. The command's result repeats the diff, which proves that the
+   * open diff belongs to that command.
+   */
+  commandExecuted({ command, argument, result }: ExecutedCommand): void {
     // Once fixes have been made, a preview no longer shows the code as it is.
-    if (command.startsWith("fixwright.apply") && hasFixed(result)) void this.close();
+    if (command.startsWith("fixwright.apply") && fixedAnything(result)) void this.close();
     if (command !== "fixwright.preview" || !this.shown) return;
     if ((result as Partial<Diff> | null)?.diff !== this.shown.diff) return;
-    this.fix = argument;
+    this.previewArgument = argument;
     this.updateApplyButton();
   }
 
   async close(): Promise<void> {
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter((tab) => this.isPreview(tab));
-    this.shown = this.fix = undefined;
+    this.shown = undefined;
+    this.previewArgument = undefined;
     this.texts.clear();
     if (tabs.length > 0) await vscode.window.tabGroups.close(tabs, true);
   }
@@ -74,24 +79,31 @@ export class Previews implements vscode.Disposable {
   }
 
   private async open(diff: Diff): Promise<void> {
-    if (diff.files.length > mostFiles) {
-      const patch = this.copyOf(vscode.Uri.file(`/${diff.title}.diff`), diff.diff);
+    if (diff.files.length > maxDiffFiles) {
+      const patch = this.readOnlyCopy(vscode.Uri.file(`/${diff.title}.diff`), diff.diff);
       await vscode.window.showTextDocument(patch, { preview: true });
       return;
     }
     const files = diff.files.map(({ uri, before, after }) => {
       const file = vscode.Uri.parse(uri);
-      return [file, this.copyOf(file, before), this.copyOf(file, after)] as const;
+      return [file, this.readOnlyCopy(file, before), this.readOnlyCopy(file, after)] as const;
     });
     const [only, ...others] = files;
-    await (only && others.length === 0
-      ? vscode.commands.executeCommand("vscode.diff", only[1], only[2], diff.title, { preview: true })
-      : vscode.commands.executeCommand("vscode.changes", diff.title, files));
+    if (only && others.length === 0) {
+      const [, before, after] = only;
+      await vscode.commands.executeCommand("vscode.diff", before, after, diff.title, { preview: true });
+    } else {
+      await vscode.commands.executeCommand("vscode.changes", diff.title, files);
+    }
   }
 
-  /** The path is kept for syntax colours, and the query is new each time because documents are cached by URI. */
-  private copyOf(file: vscode.Uri, text: string | null): vscode.Uri {
-    const copy = file.with({ scheme, query: String(++this.serial) });
+  /**
+   * Returns a URI that serves `text`. It keeps the file's path, which selects the syntax highlighting, and has a unique
+   * query, because VS Code caches documents by URI.
+   */
+  private readOnlyCopy(file: vscode.Uri, text: string | null): vscode.Uri {
+    this.serial += 1;
+    const copy = file.with({ scheme, query: String(this.serial) });
     this.texts.set(copy.toString(), text ?? "");
     return copy;
   }
@@ -99,13 +111,13 @@ export class Previews implements vscode.Disposable {
   private isPreview({ input, label }: vscode.Tab): boolean {
     if (input instanceof vscode.TabInputTextDiff) return input.modified.scheme === scheme;
     if (input instanceof vscode.TabInputText) return input.uri.scheme === scheme;
-    // The stable API has no type for the tab of a change to several files.
+    // The stable API has no type for the tab of a multi-file diff, so that tab is recognised by its title.
     return this.shown !== undefined && label.startsWith(this.shown.title);
   }
 
   private updateApplyButton(): void {
     const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
-    const enabled = this.fix !== undefined && tab !== undefined && this.isPreview(tab);
+    const enabled = this.previewArgument !== undefined && tab !== undefined && this.isPreview(tab);
     void vscode.commands.executeCommand("setContext", "fixwright.canApplyPreview", enabled);
   }
 }

@@ -3,7 +3,10 @@ import { type MessageActionItem, MessageType, type ShowMessageRequestParams } fr
 import { withoutIcons } from "./text";
 import { toast } from "./toast";
 
-/** A toast cuts the labels of more than two buttons. Escape only hides it, so one of the two must say no. */
+/**
+ * A toast truncates its labels if it has more than two buttons. Escape hides a toast without answering, so one button
+ * must decline.
+ */
 function fitInToast(titles: string[]): boolean {
   return titles.length <= 2 && titles.some((title) => /^(Don't|Skip)/.test(title));
 }
@@ -13,7 +16,7 @@ async function askInList(message: string, titles: string[], withdrawn: vscode.Ca
   return (await vscode.window.showQuickPick(items, { title: message, ignoreFocusOut: true }, withdrawn))?.title;
 }
 
-/** Consent to run commands gets a dialog, since a toast would run its lines together. */
+/** Asks in a modal dialog. Consent needs one, because a toast would join the listed commands into one line. */
 async function askInDialog(message: string, titles: string[]): Promise<string | undefined> {
   const [heading = "", ...lines] = message.split("\n");
   const buttons = titles.map((title, index) => ({ title, isCloseAffordance: index === titles.length - 1 }));
@@ -21,7 +24,10 @@ async function askInDialog(message: string, titles: string[]): Promise<string | 
   return (await vscode.window.showWarningMessage(heading, options, ...buttons))?.title;
 }
 
-/** The server's questions. All but consent leave the editor free: the user may be reading the code or a diff. */
+/**
+ * Asks the user the server's questions. Only consent is modal, because the user may need to read the code or a diff
+ * before answering any other question.
+ */
 export class Questions {
   private open: vscode.CancellationTokenSource | undefined;
   private inToast = false;
@@ -32,7 +38,10 @@ export class Questions {
     return this.open !== undefined;
   }
 
-  /** A toast hides itself after some seconds, while its question still holds up every fix. */
+  /**
+   * True while a question is in a toast. A toast hides itself after some seconds, but the unanswered question still
+   * blocks every fix.
+   */
   get mayBeHidden(): boolean {
     return this.waiting && this.inToast;
   }
@@ -42,20 +51,19 @@ export class Questions {
     withdrawn: vscode.CancellationToken,
   ): Promise<MessageActionItem | null> {
     const titles = actions.map(({ title }) => title);
-    const question = (this.open = new vscode.CancellationTokenSource());
+    const question = new vscode.CancellationTokenSource();
+    this.open = question;
     withdrawn.onCancellationRequested(() => {
       if (this.open === question) this.withdraw();
     });
     const isConsent = type === MessageType.Warning;
     this.inToast = !isConsent && fitInToast(titles);
     this.changed.fire();
-    const answer = this.inToast
-      ? toast(type, message, titles)
-      : isConsent
-        ? askInDialog(message, titles)
-        : askInList(message, titles, question.token);
-    const title = await answer;
-    // An extension cannot take a toast or a dialog away.
+    let title: string | undefined;
+    if (isConsent) title = await askInDialog(message, titles);
+    else if (fitInToast(titles)) title = await toast(type, message, titles);
+    else title = await askInList(message, titles, question.token);
+    // An extension cannot close a toast or a dialog, so the user can still answer a withdrawn question.
     if (title !== undefined && withdrawn.isCancellationRequested) {
       void vscode.window.showInformationMessage("That question was no longer open, so nothing was done.");
     }
@@ -63,7 +71,10 @@ export class Questions {
     return title === undefined ? null : { title };
   }
 
-  /** For when the command that asked has ended. */
+  /**
+   * Stops waiting for the open question, and closes it if it is a list. Call this when the command that asked has
+   * ended.
+   */
   withdraw(): void {
     this.open?.cancel();
     this.open = undefined;

@@ -3,7 +3,7 @@ import type { ServerState } from "../lsp/server";
 import type { Questions } from "./questions";
 import { counted } from "./text";
 
-/** The number of open findings. A workspace with no report and nothing to scan with shows nothing. */
+/** Shows the number of open findings. The item is hidden if there is no report and no source to scan with. */
 export class StatusBar implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Left);
   private state: ServerState = "loading";
@@ -36,9 +36,9 @@ export class StatusBar implements vscode.Disposable {
       this.item.hide();
     } else {
       const { open, stale, fixed, dismissed, reports } = state;
-      const left = open + stale;
+      const pending = open + stale;
       this.show(
-        left > 0 ? `$(tools) ${counted(left, "finding")}` : "$(pass) No open findings",
+        pending > 0 ? `$(tools) ${counted(pending, "finding")}` : "$(pass) No open findings",
         `Fixwright: ${open} open, ${stale} stale, ${fixed} fixed, ${dismissed} dismissed, in ${counted(reports, "report")}`,
         "fixwright.findings.focus",
       );

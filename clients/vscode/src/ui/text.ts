@@ -1,3 +1,4 @@
+// Formats and escapes the text that the extension shows.
 import type { Finding, FixOption } from "../protocol";
 
 const safetyRemarks: Record<FixOption["safety"], string> = {
@@ -18,6 +19,7 @@ export function placeOf({ path, range }: Finding): string {
   return path ? `${path}:${range.start.line + 1}` : "";
 }
 
+/** Returns the note beside an option: why it cannot be used, or who makes it and how safe it is. */
 export function remarkOn({ usable, worded, safety }: FixOption): string {
   if (!usable) return worded ? "needs a fixer in fixwright.toml" : "cannot be applied to the code as it is now";
   return joined(worded && "by a fixer", safetyRemarks[safety]);
@@ -31,12 +33,15 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** Notifications make a link of `[words](command:…)`, and a report's text must not supply a command. */
+/**
+ * Breaks up Markdown links. A notification turns `[text](command:…)` into a link, and a report must not be able to
+ * supply a command.
+ */
 export function withoutLinks(text: string): string {
   return text.replaceAll("](", "] (");
 }
 
-/** Lists to pick from draw `$(name)` as an icon, and a shell script's findings are full of that. */
+/** Escapes `$(name)`, which a quick pick would draw as an icon. Findings in shell scripts often contain it. */
 export function withoutIcons(text: string): string {
   return text.replace(/\$\([\w~-]+\)/g, "\\$&");
 }

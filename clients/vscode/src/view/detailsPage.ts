@@ -1,4 +1,5 @@
-// A finding as HTML. A report is other people's text, so all of it is escaped, and the page may run or load nothing.
+// Renders a finding as HTML. A report is untrusted, so all of its text is escaped, and the page's content security
+// policy forbids scripts and external resources.
 import type { Finding } from "../protocol";
 import { joined, placeOf, remarkOn, shortCommit, staleAdvice } from "../ui/text";
 import type { FindingNode } from "./tree";
@@ -24,16 +25,17 @@ function link(address: string, text: string): string {
 }
 
 function commandLink(command: (typeof linkedCommands)[number], node: FindingNode, text: string): string {
-  // VS Code decodes the arguments twice.
+  // VS Code decodes the arguments twice, so a percent sign is written as a JSON escape.
   const argument = JSON.stringify([node]).replaceAll("%", "\\u0025");
   return link(`command:${command}?${encodeURIComponent(argument)}`, text);
 }
 
-function ruleOf({ rule, url }: Finding): string {
+function ruleHtml({ rule, url }: Finding): string {
   return url && /^https?:\/\//i.test(url) ? link(url, rule || url) : escaped(rule);
 }
 
-function facts(node: FindingNode): [string, string][] {
+/** Returns each row's heading and HTML. A row whose HTML is empty is not shown. */
+function detailRows(node: FindingNode): [string, string][] {
   const { finding } = node;
   const { label, rule, tool, severity, status, phase, path, commit, reason, options } = finding;
   return [
@@ -42,7 +44,7 @@ function facts(node: FindingNode): [string, string][] {
     ["Commit", commit ? commandLink("fixwright.ui.showCommit", node, shortCommit(commit)) : ""],
     ["Place", path && commandLink("fixwright.ui.reveal", node, placeOf(finding))],
     ["Id", label === rule ? "" : escaped(label)],
-    ["Rule", ruleOf(finding)],
+    ["Rule", ruleHtml(finding)],
     ["Tool", escaped(tool)],
     [
       "Fixes",
@@ -58,7 +60,7 @@ function body(node: FindingNode): string {
     `<h1>${escaped(title)}</h1>`,
     ...paragraphs.map((text) => (text ? `<p>${escaped(text)}</p>` : "")),
     "<dl>",
-    ...facts(node).map(([name, html]) => html && `<dt>${name}</dt><dd>${html}</dd>`),
+    ...detailRows(node).map(([name, html]) => html && `<dt>${name}</dt><dd>${html}</dd>`),
     "</dl>",
   ].join("");
 }

@@ -3,10 +3,10 @@ import { detailsPage, linkedCommands } from "./detailsPage";
 import type { FindingsView } from "./findingsView";
 import type { FindingNode, OptionNode } from "./tree";
 
-/** The pane below the findings. It follows the selection, and what becomes of that finding. */
+/** The Details pane below the findings. It shows the selected finding, and updates when that finding changes. */
 export class DetailsView implements vscode.WebviewViewProvider, vscode.Disposable {
   private webview: vscode.Webview | undefined;
-  private subject: FindingNode | OptionNode | undefined;
+  private shownNode: FindingNode | OptionNode | undefined;
   private readonly registrations: vscode.Disposable;
 
   constructor(private readonly findings: FindingsView) {
@@ -14,7 +14,7 @@ export class DetailsView implements vscode.WebviewViewProvider, vscode.Disposabl
       vscode.window.registerWebviewViewProvider("fixwright.details", this),
       findings.onDidChangeSelection(({ selection: [first] }) => {
         if (!first || first.kind === "group") return;
-        this.subject = first;
+        this.shownNode = first;
         this.draw();
       }),
       findings.onDidChangeTreeData(() => {
@@ -24,7 +24,7 @@ export class DetailsView implements vscode.WebviewViewProvider, vscode.Disposabl
   }
 
   async show(node: FindingNode | OptionNode): Promise<void> {
-    this.subject = node;
+    this.shownNode = node;
     this.draw();
     await vscode.commands.executeCommand("fixwright.details.focus", { preserveFocus: true });
   }
@@ -32,7 +32,9 @@ export class DetailsView implements vscode.WebviewViewProvider, vscode.Disposabl
   resolveWebviewView(view: vscode.WebviewView): void {
     this.webview = view.webview;
     this.webview.options = { enableCommandUris: linkedCommands, localResourceRoots: [] };
-    view.onDidDispose(() => (this.webview = undefined));
+    view.onDidDispose(() => {
+      this.webview = undefined;
+    });
     this.draw();
   }
 
@@ -41,6 +43,6 @@ export class DetailsView implements vscode.WebviewViewProvider, vscode.Disposabl
   }
 
   private draw(): void {
-    if (this.webview) this.webview.html = detailsPage(this.subject && this.findings.current(this.subject));
+    if (this.webview) this.webview.html = detailsPage(this.shownNode && this.findings.current(this.shownNode));
   }
 }

@@ -11,19 +11,23 @@ import {
   type FindingNode,
   type Grouping,
   type OptionNode,
-  topNodes,
+  rootNodes,
   type TreeNode,
 } from "./tree";
 import { treeItem } from "./treeItems";
 
-/** With more findings than this, groups start closed. */
-const mostToExpand = 60;
+/** With more findings than this, groups start collapsed. */
+const maxFindingsToExpand = 60;
 
-/** A message hides the empty view's advice, so a folder that has not begun to use Fixwright gets none. */
+/**
+ * Returns the line that says why fixes cannot be committed. Any message hides the empty view's welcome text, so a
+ * workspace with no config and no report gets no line.
+ */
 function problemOf({ problem, configured, reports }: Workspace): string[] {
   return problem && (configured || reports.length > 0) ? [`Cannot commit: ${problem}`] : [];
 }
 
+/** The Findings view: fetches the server's findings, filters them, and shows them as a tree. */
 export class FindingsView implements vscode.TreeDataProvider<TreeNode>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
@@ -33,14 +37,14 @@ export class FindingsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
   private state: ServerState = "loading";
   private workspaces: Workspace[] = [];
   private filterText = "";
-  /** What the filter leaves of `workspaces`. */
+  /** The same workspaces, with only the findings that match the filter. */
   private shown: Workspace[] = [];
   private outdated = false;
   private fetching = false;
 
   constructor(
     private readonly server: Server,
-    private readonly memory: vscode.Memento,
+    private readonly workspaceState: vscode.Memento,
     private readonly log: vscode.LogOutputChannel,
   ) {
     this.view = vscode.window.createTreeView("fixwright.findings", {
@@ -67,18 +71,18 @@ export class FindingsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
     this.draw();
   }
 
-  /** The node's finding as it is now, unless that is gone. */
+  /** Returns the node with the latest data of its finding, or undefined if the finding no longer exists. */
   current({ id, root, by, finding: earlier }: FindingNode | OptionNode): FindingNode | undefined {
     const finding = this.workspaces.find((each) => each.root === root)?.findings.find((each) => each.id === earlier.id);
     return finding && { kind: "finding", id, root, by, finding };
   }
 
   get grouping(): Grouping {
-    return this.memory.get<Grouping>("grouping") ?? defaultGrouping(this.workspaces);
+    return this.workspaceState.get<Grouping>("grouping") ?? defaultGrouping(this.workspaces);
   }
 
   async groupBy(grouping: Grouping): Promise<void> {
-    await this.memory.update("grouping", grouping);
+    await this.workspaceState.update("grouping", grouping);
     this.changed.fire(undefined);
   }
 
@@ -91,12 +95,12 @@ export class FindingsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
   }
 
   getChildren(node?: TreeNode): TreeNode[] {
-    return node ? childrenOf(node) : topNodes(this.shown, this.grouping);
+    return node ? childrenOf(node) : rootNodes(this.shown, this.grouping);
   }
 
   getTreeItem(node: TreeNode): vscode.TreeItem {
-    const item = treeItem(node, countOf(this.shown) <= mostToExpand);
-    // VS Code keeps a known row closed, which would hide what a filter found.
+    const item = treeItem(node, countOf(this.shown) <= maxFindingsToExpand);
+    // VS Code remembers collapsed rows by id, which would hide a filter's matches. So each filter gives new ids.
     item.id = `${node.id} ${this.filterText}`;
     return item;
   }
@@ -106,7 +110,10 @@ export class FindingsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
     this.changed.dispose();
   }
 
-  /** The list can be large: it is fetched only while on show, and once for a burst of changes. */
+  /**
+   * Fetches the findings. The list can be large, so it is fetched only while the view is visible, and only once for a
+   * burst of changes.
+   */
   private async fetch(): Promise<void> {
     if (this.fetching) return;
     this.fetching = true;
@@ -123,7 +130,7 @@ export class FindingsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
   }
 
   private show(state: ServerState, workspaces: Workspace[]): void {
-    // VS Code loses a click that comes during a redraw, so there is none without cause.
+    // VS Code loses a click that comes during a redraw, so the view is redrawn only if the findings changed.
     if (!isDeepStrictEqual(workspaces, this.workspaces)) {
       this.workspaces = workspaces;
       this.draw();

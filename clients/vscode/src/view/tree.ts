@@ -1,4 +1,4 @@
-// The shape of the Findings view. Nodes below a group are made only when it is opened.
+// Builds the nodes of the Findings view. A group's children are built only when the group is expanded.
 import { basename } from "node:path";
 import { type Finding, type FixOption, severities, type Severity, type Workspace } from "../protocol";
 
@@ -6,11 +6,11 @@ export type Grouping = "phase" | "rule" | "file" | "severity";
 
 export interface GroupNode {
   kind: "group";
-  /** Stays the same across refreshes, so that the view keeps what is open and selected. */
+  /** The id is stable across refreshes, so that the view remembers what is expanded and selected. */
   id: string;
   root: string;
   by: Grouping | "workspace" | "page";
-  /** The phase, rule, path or severity that its findings share; empty for those that have none. */
+  /** The phase, rule, path or severity that the group's findings share. It is empty if they have none. */
   key: string;
   label: string;
   findings: Finding[];
@@ -22,7 +22,7 @@ export interface FindingNode {
   id: string;
   root: string;
   finding: Finding;
-  /** What it shares with the rows beside it. */
+  /** The grouping that the row is shown under. */
   by: Grouping;
 }
 
@@ -33,17 +33,20 @@ export interface OptionNode extends Omit<FindingNode, "kind"> {
 
 export type TreeNode = GroupNode | FindingNode | OptionNode;
 
-/** VS Code fetches every child of an open node at once, so longer lists are cut into pages. */
+/** VS Code fetches every child of an expanded node at once, so longer lists are split into pages. */
 const pageSize = 250;
 
-/** A linter's report has a phase for every few findings, or one for nearly all, and such a list says nothing. */
-const mostPhases = 12;
-const mostInPhases = 60;
+/**
+ * Past either limit, findings are grouped by rule by default. A linter's report has a phase for every few findings, or
+ * one phase for nearly all, so grouping it by phase does not help.
+ */
+const maxPhases = 12;
+const maxFindingsByPhase = 60;
 
 interface GroupingRule {
   keyOf: (finding: Finding) => string;
   labelOf: (key: string) => string;
-  /** Without it, groups are in the order of their keys. */
+  /** Orders the groups. By default they are in the order of their keys, with the empty key last. */
   rankOf?: (key: string) => number;
 }
 
@@ -79,7 +82,7 @@ export function countOf(workspaces: Workspace[]): number {
   return workspaces.reduce((sum, { findings }) => sum + findings.length, 0);
 }
 
-/** The wanted findings in and below `nodes`, each once. */
+/** Returns the wanted findings in and below `nodes`, without duplicates, by repository root. */
 export function findingsByRoot(nodes: TreeNode[], wanted: (finding: Finding) => boolean): Map<string, Finding[]> {
   const found = new Map<string, Finding[]>();
   for (const root of new Set(nodes.map((node) => node.root))) {
@@ -93,8 +96,8 @@ export function findingsByRoot(nodes: TreeNode[], wanted: (finding: Finding) => 
 }
 
 export function defaultGrouping(workspaces: Workspace[]): Grouping {
-  const ruled = workspaces.flatMap(({ findings }) => findings.filter(({ rule }) => rule !== ""));
-  return ruled.length > mostInPhases || ruled.some(({ phase }) => phase > mostPhases) ? "rule" : "phase";
+  const withRule = workspaces.flatMap(({ findings }) => findings.filter(({ rule }) => rule !== ""));
+  return withRule.length > maxFindingsByPhase || withRule.some(({ phase }) => phase > maxPhases) ? "rule" : "phase";
 }
 
 function paged(parentId: string, nodes: (GroupNode | FindingNode)[]): TreeNode[] {
@@ -155,7 +158,7 @@ export function folderName({ root }: Workspace): string {
   return decodeURIComponent(basename(root));
 }
 
-export function topNodes(workspaces: Workspace[], by: Grouping): TreeNode[] {
+export function rootNodes(workspaces: Workspace[], by: Grouping): TreeNode[] {
   const shown = workspaces.filter(({ findings }) => findings.length > 0);
   if (shown.length <= 1) return shown.flatMap((workspace) => groupNodes(workspace, by));
   return shown.map((workspace) => ({

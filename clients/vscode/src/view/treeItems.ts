@@ -1,4 +1,5 @@
-// How each node of the Findings view looks. The words in `contextValue` switch on its buttons in package.json.
+// Turns the nodes of the Findings view into rows. The `when` clauses in package.json match the words in a row's
+// `contextValue` to choose its buttons.
 import { basename } from "node:path";
 import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState } from "vscode";
 import type { Finding, Severity } from "../protocol";
@@ -58,15 +59,24 @@ function findingIcon({ status, severity }: Finding): ThemeIcon {
   return status === "dismissed" ? icon("eye-closed", "disabledForeground") : severityIcons[severity];
 }
 
+function statusText({ status, commit, reason }: Finding): string {
+  if (commit) return `${status} in ${shortCommit(commit)}`;
+  return reason ? `${status}: ${reason}` : status;
+}
+
+function collapsibleStateOf(finding: Finding, expanded: boolean): TreeItemCollapsibleState {
+  if (!isPending(finding) || finding.options.length === 0) return None;
+  return expanded && finding.options.length > 1 ? Expanded : Collapsed;
+}
+
 function findingItem(node: FindingNode, expanded: boolean): TreeItem {
   const { finding, by } = node;
-  const { label, title, status, severity, tool, rule, commit, reason, options } = finding;
-  const hasChildren = isPending(finding) && options.length > 0;
+  const { label, title, status, severity, tool, rule, commit } = finding;
   const place = placeOf(finding);
-  // The findings of one rule mostly have one title, which would fill the row.
+  // The findings of one rule mostly share a title, so under a rule the row starts with the file and line.
   const [name, detail] = by === "rule" && rule && place ? [basename(place), title] : [title, rule || label];
-  const item = new TreeItem(name, hasChildren ? (expanded && options.length > 1 ? Expanded : Collapsed) : None);
-  const state = commit ? `${status} in ${shortCommit(commit)}` : reason ? `${status}: ${reason}` : status;
+  const item = new TreeItem(name, collapsibleStateOf(finding, expanded));
+  const state = statusText(finding);
   item.description = joined(status !== "open" && state, detail, place);
   item.tooltip = [title, joined(label !== rule && label, severity, state), joined(tool, rule, place)].join("\n");
   if (status === "stale") item.tooltip += `\n${staleAdvice}`;
@@ -77,7 +87,7 @@ function findingItem(node: FindingNode, expanded: boolean): TreeItem {
     commit && "committed",
     isPending(finding) && "pending",
     isFixable(finding) && "fixable",
-    isPending(finding) && finding.needsBase === true && "needsBase",
+    isPending(finding) && finding.needsBase && "needsBase",
   );
   item.command = { command: "fixwright.ui.reveal", title: "Go to Finding", arguments: [node] };
   return item;
@@ -92,7 +102,7 @@ function optionItem(node: OptionNode): TreeItem {
     ? new ThemeIcon(option.worded ? "sparkle" : "lightbulb")
     : icon("circle-slash", "disabledForeground");
   if (usable) item.contextValue = "option fixable";
-  // Previewing a worded option runs its fixer, which is too much for a mere click.
+  // Previewing an option that has no edits runs a fixer, which is too costly to start with a click on the row.
   if (usable && !option.worded) item.command = { command: "fixwright.ui.preview", title: "Preview", arguments: [node] };
   return item;
 }
