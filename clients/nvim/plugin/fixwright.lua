@@ -27,7 +27,8 @@ vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile', 'BufFilePost' }, {
   end,
 })
 
--- A plugin manager may load this file late, and calls setup() just afterwards.
+-- A plugin manager may load this file after buffers are open. Attaching is deferred so that its call to setup() comes
+-- first.
 vim.schedule(function()
   require('fixwright.lsp.server').attach_all()
 end)

@@ -1,4 +1,5 @@
--- Compiles the server in the plugin's checkout. It takes longer than plugin managers wait, so nothing waits for it.
+-- Builds the server in the plugin's checkout. The build runs in the background, because it takes longer than plugin
+-- managers wait.
 local config = require('fixwright.config')
 local idle = require('fixwright.ui.idle')
 
@@ -7,7 +8,7 @@ local M = {}
 local is_running = false
 
 ---@param result vim.SystemCompleted
----@param output string The file that holds it.
+---@param output string The path of the build's log.
 local function finish(result, output)
   is_running = false
   if result.code == 0 and result.signal == 0 then
@@ -30,7 +31,8 @@ function M.start()
   end
   local output = config.checkout .. '/build/nvim.log'
   vim.fn.mkdir(vim.fs.dirname(output), 'p')
-  -- It outlives Neovim, which may have been started only to update plugins. The lock keeps two builds apart.
+  -- The build is detached, because Neovim may have been started only to update plugins. The lock stops two builds from
+  -- running at once.
   vim.system(
     { 'flock', 'build/nvim.lock', 'sh', '-c', 'scripts/build >build/nvim.log 2>&1' },
     { cwd = config.checkout, detach = true, stdout = false, stderr = false },

@@ -32,7 +32,7 @@ function M.set(options)
   return not vim.deep_equal(previous, M.options)
 end
 
--- The real path, since plugin managers load this file through a link at the top of the checkout.
+-- Plugin managers load this file through a symbolic link at the repository root, so the link is resolved first.
 local this_file = assert(vim.uv.fs_realpath(debug.getinfo(1, 'S').source:sub(2)))
 M.checkout = vim.fs.normalize(vim.fs.dirname(this_file) .. '/../../../..')
 local built_server = M.checkout .. '/build/bin/fixwright'

@@ -19,7 +19,7 @@ local function check_program()
 end
 
 ---@param workspace fixwright.Workspace
-local function check_doubles(workspace)
+local function check_duplicate_servers(workspace)
   local tools = {}
   for _, finding in ipairs(workspace.findings) do
     tools[finding.tool] = true
@@ -44,7 +44,7 @@ local function check_workspace(client)
   else
     vim.health.ok(('Findings: %d, from %s'):format(#workspace.findings, table.concat(workspace.reports, ', ')))
   end
-  check_doubles(workspace)
+  check_duplicate_servers(workspace)
   if type(workspace.problem) == 'string' then
     vim.health.warn('Fixes cannot be committed: ' .. workspace.problem, 'Run `fixwright doctor` there.')
   end

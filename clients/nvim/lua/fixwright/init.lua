@@ -8,8 +8,8 @@ function M.setup(options)
   end
 end
 
----For a status line: the number of open findings in the current buffer's repository, or '' where there is no report
----and nothing to scan with.
+---Returns text for a status line: the number of open findings in the current buffer's repository. The text is empty if
+---there is no report and no source to scan with.
 ---@return string
 function M.status()
   local client = vim.lsp.get_clients({ name = 'fixwright', bufnr = 0 })[1]

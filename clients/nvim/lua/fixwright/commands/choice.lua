@@ -1,4 +1,4 @@
--- Which findings, and which of their fixes, a command is about.
+-- Works out which findings, and which of their fixes, a command applies to.
 local diagnostics = require('fixwright.lsp.diagnostics')
 local findings = require('fixwright.lsp.findings')
 
@@ -20,7 +20,7 @@ function M.refuse(message)
   vim.notify('fixwright: ' .. message, vim.log.levels.WARN)
 end
 
----Asks only if there is a choice.
+---Calls `use` with the item that the user picks. A single item is used without asking.
 ---@generic T
 ---@param items T[]
 ---@param prompt string
@@ -37,10 +37,10 @@ local function choose(items, prompt, format_item, use)
   end)
 end
 
----The findings on some lines of a file, or of the plan's window.
+---Returns the findings on the given lines of the current file, or of the plan in the quickfix window.
 ---@param client vim.lsp.Client
 ---@param lines fixwright.Lines
----@return fixwright.Mark[]
+---@return fixwright.PublishedFinding[]
 function M.on_lines(client, lines)
   if vim.fn.win_gettype() == 'quickfix' then
     return require('fixwright.commands.plan').on_lines(lines)
@@ -49,42 +49,42 @@ function M.on_lines(client, lines)
 end
 
 ---@param client vim.lsp.Client
----@param id? string Without one, the finding at the cursor.
+---@param id? string The default is the finding at the cursor.
 ---@param use fun(id: string)
 function M.finding(client, id, use)
   if id then
     return use(id)
   end
-  local marks = M.on_lines(client, { first = vim.fn.line('.'), last = vim.fn.line('.') })
-  if #marks == 0 then
+  local candidates = M.on_lines(client, { first = vim.fn.line('.'), last = vim.fn.line('.') })
+  if #candidates == 0 then
     return M.refuse('there is no finding on this line.')
   end
-  choose(marks, 'Which finding?', function(mark)
-    return ('%s · %s'):format(mark.label, mark.title)
-  end, function(mark)
-    use(mark.id)
+  choose(candidates, 'Which finding?', function(published)
+    return ('%s · %s'):format(published.label, published.title)
+  end, function(published)
+    use(published.id)
   end)
 end
 
 ---@param client vim.lsp.Client
 ---@param id string
----@return fixwright.Finding? finding If there is none, the user has been told.
-function M.listed(client, id)
+---@return fixwright.Finding? finding The result is nil, after a warning, if no finding has the id.
+function M.find_or_warn(client, id)
   return findings.find(client, id) or M.refuse(('no finding has the id %s.'):format(id))
 end
 
----Code actions name a finding's fixes far sooner than the list of all findings does.
+---Returns a finding's options from its code actions, which is much faster than fetching all findings.
 ---@param client vim.lsp.Client
----@param mark fixwright.Mark
+---@param published fixwright.PublishedFinding
 ---@return fixwright.Option[]
-local function offered_options(client, mark)
-  local params = { textDocument = { uri = mark.uri }, range = mark.range, context = { diagnostics = {} } }
+local function offered_options(client, published)
+  local params = { textDocument = { uri = published.uri }, range = published.range, context = { diagnostics = {} } }
   local answer = client:request_sync('textDocument/codeAction', params, 10000)
   local options = {}
   for _, action in ipairs(answer and answer.result or {}) do
     local argument = action.command.arguments[1]
-    -- Only a fix carries its diagnostic.
-    if action.diagnostics and action.command.command == 'fixwright.apply' and argument.id == mark.id then
+    -- Of all the actions, only the options' fixes have `diagnostics`.
+    if action.diagnostics and action.command.command == 'fixwright.apply' and argument.id == published.id then
       table.insert(options, { letter = argument.option, heading = action.title, usable = true })
     end
   end
@@ -95,17 +95,17 @@ end
 ---@param id string
 ---@param use fun(letter: string)
 function M.option(client, id, use)
-  local mark = diagnostics.find(client, id)
-  local options = mark and offered_options(client, mark) or {}
-  local title = mark and mark.title
+  local published = diagnostics.find(client, id)
+  local options = published and offered_options(client, published) or {}
+  local title = published and published.title
   if #options == 0 then
-    local finding = M.listed(client, id)
+    local finding = M.find_or_warn(client, id)
     if not finding then
       return
     end
     options, title = findings.usable_options(finding), finding.title
     if #options == 0 then
-      return M.refuse(('%s %s.'):format(finding.label or id, why_no_fix[finding.status]))
+      return M.refuse(('%s %s.'):format(finding.label, why_no_fix[finding.status]))
     end
   end
   choose(options, title, function(option)

@@ -11,8 +11,11 @@ local M = {}
 ---@return fixwright.Completer
 local function field_of(field, wanted)
   return function(client, before)
+    if #before > 0 then
+      return {}
+    end
     local seen = {}
-    for _, finding in ipairs(#before == 0 and findings.list(client) or {}) do
+    for _, finding in ipairs(findings.list(client)) do
       if finding[field] ~= '' and wanted(finding) then
         seen[finding[field]] = true
       end
@@ -44,7 +47,7 @@ function M.filters(client, _, lead)
   return vim.list_extend(M.rules(client, {}, lead), require('fixwright.commands.plan').statuses)
 end
 
----An id, and then its letters.
+---Completes a finding's id, and then the letters of its options.
 ---@type fixwright.Completer
 function M.fix(client, before, lead)
   if #before ~= 1 then

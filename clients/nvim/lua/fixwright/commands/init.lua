@@ -6,7 +6,7 @@ local server = require('fixwright.lsp.server')
 
 ---@class fixwright.Subcommand
 ---@field run fun(client: vim.lsp.Client, arguments: string[])
----@field run_many? fun(client: vim.lsp.Client, ids: string[]) For a range of lines.
+---@field run_many? fun(client: vim.lsp.Client, ids: string[]) Runs in place of `run` when the command has a range.
 ---@field complete? fixwright.Completer
 
 local M = {}
@@ -15,9 +15,9 @@ local refuse = choice.refuse
 
 ---@param command 'apply'|'preview'
 ---@param command_for_many 'applyMany'|'preview'
----@param extra? table More of the argument.
+---@param extra? table Further fields for the command's argument.
 ---@return fixwright.Subcommand
-local function on_fixes(command, command_for_many, extra)
+local function fix_subcommand(command, command_for_many, extra)
   local function send(client, name, argument)
     server.execute(client, name, vim.tbl_extend('error', argument, extra or {}))
   end
@@ -43,7 +43,7 @@ end
 ---@param send fun(client: vim.lsp.Client, command: string)
 ---@param command string
 ---@return fixwright.Subcommand
-local function plain(send, command)
+local function simple_subcommand(send, command)
   return {
     run = function(client)
       send(client, command)
@@ -51,11 +51,11 @@ local function plain(send, command)
   }
 end
 
----A subcommand whose first argument is an id, or is left out for the finding at the cursor.
+---Makes a subcommand whose first argument is an id. Without an id, it acts on the finding at the cursor.
 ---@param command string
----@param argument_of fun(rest?: string): table Gets the words after the id.
+---@param argument_of fun(rest?: string): table Builds the command's argument from the words after the id.
 ---@return fixwright.Subcommand
-local function on_finding(command, argument_of)
+local function finding_subcommand(command, argument_of)
   local function run(client, arguments)
     choice.finding(client, arguments[1], function(id)
       local argument = argument_of(arguments[2] and table.concat(arguments, ' ', 2))
@@ -65,7 +65,7 @@ local function on_finding(command, argument_of)
   return { run = run, complete = completion.pending }
 end
 
----For the commands that read reports, whose findings the server does not count aloud.
+---Runs a command that loads reports, and then shows the number of open findings, which the server does not report.
 ---@param client vim.lsp.Client
 ---@param command 'init'|'scan'|'reload'
 ---@param argument? table
@@ -97,7 +97,7 @@ end
 
 ---@param shared boolean
 ---@return fixwright.Subcommand
-local function dismissing(shared)
+local function dismiss_subcommand(shared)
   return {
     complete = completion.pending,
     run = function(client, arguments)
@@ -125,13 +125,13 @@ local subcommands = {
       )
     end,
   },
-  apply = on_fixes('apply', 'applyMany'),
-  edit = on_fixes('apply', 'applyMany', { commit = false }),
-  preview = on_fixes('preview', 'preview'),
-  policy = plain(server.execute, 'applyPolicy'),
-  init = plain(load_reports, 'init'),
-  scan = plain(load_reports, 'scan'),
-  reload = plain(load_reports, 'reload'),
+  apply = fix_subcommand('apply', 'applyMany'),
+  edit = fix_subcommand('apply', 'applyMany', { commit = false }),
+  preview = fix_subcommand('preview', 'preview'),
+  policy = simple_subcommand(server.execute, 'applyPolicy'),
+  init = simple_subcommand(load_reports, 'init'),
+  scan = simple_subcommand(load_reports, 'scan'),
+  reload = simple_subcommand(load_reports, 'reload'),
   all = {
     run = function(client)
       local ids = findings.ids(vim.tbl_filter(findings.is_pending, findings.list(client)))
@@ -165,17 +165,17 @@ local subcommands = {
       end)
     end,
   },
-  commit = on_finding('apply', function()
+  commit = finding_subcommand('apply', function()
     return { option = 'manual' }
   end),
-  ['commit-near'] = on_finding('apply', function()
+  ['commit-near'] = finding_subcommand('apply', function()
     return { option = 'manual', hunks = 'near' }
   end),
-  base = on_finding('setBase', function(revision)
+  base = finding_subcommand('setBase', function(revision)
     return { base = revision }
   end),
-  dismiss = dismissing(false),
-  ['dismiss-shared'] = dismissing(true),
+  dismiss = dismiss_subcommand(false),
+  ['dismiss-shared'] = dismiss_subcommand(true),
   restore = {
     complete = completion.dismissed,
     run = function(client, arguments)

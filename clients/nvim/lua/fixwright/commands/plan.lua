@@ -1,17 +1,17 @@
--- The plan as a quickfix list, kept current while it is the list on show.
+-- Shows the plan as a quickfix list, and keeps it up to date while it is the current list.
 local diagnostics = require('fixwright.lsp.diagnostics')
 local findings = require('fixwright.lsp.findings')
 
 ---@class fixwright.PlanContext
----@field fixwright string The root.
+---@field fixwright string The repository root.
 ---@field words string[]
 
 local M = {}
 
 local types = { critical = 'E', high = 'E', medium = 'W', low = 'I', info = 'N' }
 
--- Beyond this, filling the list, or fetching all findings after each save, is a pause that one notices.
-local most_entries = 5000
+-- With more entries, filling the list or fetching all findings after each save causes a noticeable pause.
+local max_entries = 5000
 local refresh_delay_ms = 100
 
 M.statuses = { 'open', 'stale', 'fixed', 'dismissed' }
@@ -38,7 +38,7 @@ local function filter_of(words)
   end
 end
 
----The server's order changes when one file is scanned again.
+---Orders findings by file and line. The server's own order changes whenever one file is scanned again.
 ---@param left fixwright.Finding
 ---@param right fixwright.Finding
 ---@return boolean
@@ -52,9 +52,9 @@ end
 
 ---@param all fixwright.Finding[]
 ---@param words string[]
----@return fixwright.Finding[] listed By phase, with those outside the plan last.
+---@return fixwright.Finding[] listed The matching findings by phase, with unplanned findings last.
 ---@return string title
-local function choose_listed(all, words)
+local function select_findings(all, words)
   local by_phase = vim.defaulttable(function()
     return {}
   end)
@@ -64,11 +64,11 @@ local function choose_listed(all, words)
   end
   local listed = {}
   for _, phase in vim.spairs(by_phase) do
-    if #listed == most_entries then
+    if #listed == max_entries then
       break
     end
     table.sort(phase, is_earlier)
-    vim.list_extend(listed, phase, 1, math.min(#phase, most_entries - #listed))
+    vim.list_extend(listed, phase, 1, math.min(#phase, max_entries - #listed))
   end
   local title = vim.trim('fixwright plan ' .. table.concat(words, ' '))
   if #listed < #matches then
@@ -81,7 +81,7 @@ end
 ---@param listed fixwright.Finding[]
 ---@return vim.quickfix.entry[]
 local function entries(client, listed)
-  -- A buffer's number spares Neovim a search by name for each entry.
+  -- Entries name their buffer by number, which saves Neovim a search by name for each entry.
   local files = vim.defaulttable(function(uri)
     local buffer = vim.uri_to_bufnr(uri)
     local is_read, lines = pcall(vim.fn.readfile, vim.uri_to_fname(uri))
@@ -95,7 +95,7 @@ local function entries(client, listed)
       col = vim.str_byteindex(file.lines[start.line + 1] or '', client.offset_encoding, start.character, false) + 1,
       type = types[finding.severity],
       text = findings.describe(finding),
-      user_data = { id = finding.id, label = finding.label or finding.id, title = finding.title },
+      user_data = { id = finding.id, label = finding.label, title = finding.title },
     }
   end, listed)
 end
@@ -107,7 +107,7 @@ local function shown_list(client)
   return type(list.context) == 'table' and list.context.fixwright == client.root_dir and list or nil
 end
 
----What was last put in a list.
+---The id and the findings of the quickfix list that was filled last.
 ---@type { id?: integer, listed: fixwright.Finding[] }
 local latest = { listed = {} }
 
@@ -118,7 +118,7 @@ function M.show(client, words)
   if not workspace then
     return vim.notify('fixwright is still reading the reports.')
   end
-  local listed, title = choose_listed(workspace.findings, words)
+  local listed, title = select_findings(workspace.findings, words)
   if #listed == 0 then
     local no_report = #workspace.reports == 0 and require('fixwright.ui.advice').without_report(client)
     local problem = type(workspace.problem) == 'string' and workspace.problem
@@ -131,8 +131,9 @@ function M.show(client, words)
   vim.cmd('botright copen')
 end
 
----Keeps the current entry and the cursor on their findings, or else on the next that is left. Neovim itself would
----move both to the nearest entry in the same file, past those of other files.
+---Replaces the list's entries. The current entry and the cursor each stay on their finding, or move to the next finding
+---that remains. Neovim itself would move them to the nearest entry in the same file, and so skip the entries of other
+---files.
 ---@param client vim.lsp.Client
 ---@param id integer
 ---@param listed fixwright.Finding[]
@@ -166,15 +167,15 @@ local function replace(client, id, listed, title)
   end
 end
 
----Drops the findings that are gone and moves the others, without fetching any.
+---Updates the listed findings from the diagnostics, with no request: drops those that are gone and moves the rest.
 ---@param client vim.lsp.Client
 ---@return fixwright.Finding[]
 local function still_published(client)
   local listed = {}
   for _, finding in ipairs(latest.listed) do
-    local mark = diagnostics.find(client, finding.id, finding.uri)
-    if mark then
-      table.insert(listed, vim.tbl_extend('force', finding, { range = mark.range }))
+    local published = diagnostics.find(client, finding.id, finding.uri)
+    if published then
+      table.insert(listed, vim.tbl_extend('force', finding, { range = published.range }))
     elseif not findings.is_pending(finding) then
       table.insert(listed, finding)
     end
@@ -189,37 +190,38 @@ local function refresh_now(client)
     return
   end
   local counts = require('fixwright.lsp.handlers').counts[client.id]
-  if counts.open + counts.stale > most_entries and latest.id == list.id then
+  if counts.open + counts.stale > max_entries and latest.id == list.id then
     return replace(client, list.id, still_published(client))
   end
   client:request('fixwright/findings', vim.empty_dict(), function(_, result)
     local workspace = result and result.workspaces[1]
     if workspace and vim.deep_equal(shown_list(client), list) then
-      replace(client, list.id, choose_listed(workspace.findings, list.context.words))
+      replace(client, list.id, select_findings(workspace.findings, list.context.words))
     end
   end)
 end
 
----By client id.
+---The ids of the clients that have a refresh scheduled.
 ---@type table<integer, true?>
-local is_due = {}
+local is_scheduled = {}
 
----Waits for Normal mode, so that the rows do not move under a selection, and typing is not held up.
+---Schedules a refresh. The refresh waits for Normal mode, so that it neither moves rows under a selection nor blocks
+---typing.
 ---@param client vim.lsp.Client
 function M.refresh(client)
-  if is_due[client.id] or not shown_list(client) then
+  if is_scheduled[client.id] or not shown_list(client) then
     return
   end
-  is_due[client.id] = true
+  is_scheduled[client.id] = true
   vim.defer_fn(function()
     require('fixwright.ui.idle').run(function()
-      is_due[client.id] = nil
+      is_scheduled[client.id] = nil
       refresh_now(client)
     end)
   end, refresh_delay_ms)
 end
 
----@param lines fixwright.Lines Of the quickfix window.
+---@param lines fixwright.Lines Lines of the quickfix window.
 ---@return { id: string, label: string, title: string }[]
 function M.on_lines(lines)
   local found = {}

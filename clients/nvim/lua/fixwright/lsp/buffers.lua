@@ -1,4 +1,4 @@
--- What LSP cannot ask of an editor: a buffer's true text, a save and a reload.
+-- Edits, reads, saves and reloads buffers for the server. Plain LSP can only edit them.
 local M = {}
 
 local line_ends = { unix = '\n', dos = '\r\n', mac = '\r' }
@@ -13,7 +13,7 @@ end
 ---@param buffer integer
 local function reload_if_clean(buffer)
   if vim.api.nvim_buf_is_loaded(buffer) and not vim.bo[buffer].modified then
-    -- Without 'autoread', Neovim would ask, in Insert mode too.
+    -- Without 'autoread', Neovim would ask before reloading, even in Insert mode.
     local autoread = vim.go.autoread
     vim.go.autoread = true
     vim.cmd(('silent! checktime %d'):format(buffer))
@@ -21,7 +21,7 @@ local function reload_if_clean(buffer)
   end
 end
 
----The files that got a fix, by name.
+---The names of the files whose buffers the server has edited.
 ---@type table<string, true?>
 local edited = {}
 
@@ -38,9 +38,10 @@ function M.apply(client, edit)
   return { applied = applied, failureReason = problem }
 end
 
----To the server, `:edit!` closes the file, so it writes an unsaved fix to disk. By then Neovim has read the old text.
----@param buffer integer One that was just read.
-function M.await_owed_fix(buffer)
+---Polls for ten seconds for the server's deferred write, and reloads the buffer when it comes. The server sees `:edit!`
+---as closing the file, and then writes any unsaved fix to disk. By then Neovim has read the old text.
+---@param buffer integer A buffer that was just read from disk.
+function M.await_deferred_write(buffer)
   local interval_ms, checks_left = 100, 100
   local function check()
     reload_if_clean(buffer)
@@ -70,7 +71,7 @@ function M.inspect(client, uri)
     return nil
   end
   reload_if_clean(buffer)
-  -- Neovim holds changes back for a moment, but sends them ahead of any other notification.
+  -- Neovim delays `didChange`, but flushes it before any other notification. This notification does nothing else.
   client:notify('$/setTrace', { value = 'off' })
   local options = vim.bo[buffer]
   local line_end = line_ends[options.fileformat]
@@ -78,7 +79,8 @@ function M.inspect(client, uri)
   return { dirty = options.modified, text = options.endofline and text .. line_end or text }
 end
 
----Writes the very text that was committed: no formatter runs, and no final newline is added.
+---Saves the buffer exactly as it is, so that the file matches the commit: no formatter runs, and no final newline is
+---added.
 ---@param uri string
 ---@return boolean saved
 function M.save(uri)

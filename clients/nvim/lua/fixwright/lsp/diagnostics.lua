@@ -1,8 +1,9 @@
--- The findings as last published. They reach vim.diagnostic a few files at a time, so that typing goes on.
+-- Keeps the diagnostics that the server last published. Those of closed files are passed to vim.diagnostic a few files
+-- at a time, so that typing is not blocked.
 local config = require('fixwright.config')
 
----What is known of a finding without asking for the whole list.
----@class fixwright.Mark
+---What a diagnostic says about its finding. Reading it needs no request to the server.
+---@class fixwright.PublishedFinding
 ---@field id string
 ---@field label string
 ---@field title string
@@ -12,25 +13,26 @@ local config = require('fixwright.config')
 
 local M = {}
 
-local slice_ns = 10e6
+local time_slice_ns = 10e6
 
----By client id, then by URI.
+---The diagnostics by client id, and then by URI.
 ---@type table<integer, table<string, lsp.Diagnostic[]>>
 local published = vim.defaulttable(function()
   return {}
 end)
 
+---For each closed file whose diagnostics are still waiting, the function that shows them.
 ---@type table<string, fun()>
-local unshown = {}
+local waiting = {}
 
 local function show_some()
-  local deadline = vim.uv.hrtime() + slice_ns
-  for key, show in pairs(unshown) do
+  local deadline = vim.uv.hrtime() + time_slice_ns
+  for key, show in pairs(waiting) do
     if vim.uv.hrtime() > deadline then
       return vim.defer_fn(show_some, 1)
     end
-    unshown[key] = nil
-    -- One file's failure must not strand the others.
+    waiting[key] = nil
+    -- An error in one file must not stop the other files from being shown.
     xpcall(show, require('fixwright.ui.log').add)
   end
 end
@@ -53,13 +55,13 @@ function M.receive(client, params, context)
     return vim.api.nvim_buf_is_valid(buffer) and vim.api.nvim_buf_get_name(buffer) == name
   end)
   if is_open then
-    unshown[key] = nil
+    waiting[key] = nil
     return show()
   end
-  if not next(unshown) then
+  if not next(waiting) then
     vim.defer_fn(show_some, 1)
   end
-  unshown[key] = show
+  waiting[key] = show
 end
 
 ---@param client_id integer
@@ -69,8 +71,8 @@ end
 
 ---@param uri string
 ---@param diagnostic lsp.Diagnostic
----@return fixwright.Mark
-local function mark_of(uri, diagnostic)
+---@return fixwright.PublishedFinding
+local function finding_of(uri, diagnostic)
   return {
     id = diagnostic.data.id,
     label = tostring(diagnostic.code),
@@ -83,14 +85,14 @@ end
 
 ---@param client vim.lsp.Client
 ---@param id string
----@param uri? string Its file, if known.
----@return fixwright.Mark?
+---@param uri? string The finding's file, if known, which makes the search faster.
+---@return fixwright.PublishedFinding?
 function M.find(client, id, uri)
   local files = published[client.id]
   for each, diagnostics in pairs(uri and { [uri] = files[uri] } or files) do
     for _, diagnostic in ipairs(diagnostics) do
       if diagnostic.data.id == id then
-        return mark_of(each, diagnostic)
+        return finding_of(each, diagnostic)
       end
     end
   end
@@ -99,19 +101,21 @@ end
 ---@param client vim.lsp.Client
 ---@param first integer
 ---@param last integer
----@return fixwright.Mark[] marks Those that touch these lines of the current buffer.
+---@return fixwright.PublishedFinding[] found The findings that overlap these lines of the current buffer.
 function M.on_lines(client, first, last)
-  local marks, name = {}, vim.api.nvim_buf_get_name(0)
+  local found, name = {}, vim.api.nvim_buf_get_name(0)
   for uri, diagnostics in pairs(published[client.id]) do
-    for _, diagnostic in ipairs(vim.uri_to_fname(uri) == name and diagnostics or {}) do
-      local start, stop = diagnostic.range.start, diagnostic.range['end']
-      local last_line = math.max(start.line, stop.character == 0 and stop.line - 1 or stop.line)
-      if start.line < last and last_line >= first - 1 then
-        table.insert(marks, mark_of(uri, diagnostic))
+    if vim.uri_to_fname(uri) == name then
+      for _, diagnostic in ipairs(diagnostics) do
+        local start, stop = diagnostic.range.start, diagnostic.range['end']
+        local last_line = math.max(start.line, stop.character == 0 and stop.line - 1 or stop.line)
+        if start.line < last and last_line >= first - 1 then
+          table.insert(found, finding_of(uri, diagnostic))
+        end
       end
     end
   end
-  return marks
+  return found
 end
 
 return M

@@ -1,4 +1,4 @@
--- The server's list of findings, and questions about it.
+-- Fetches, caches and queries the server's list of findings.
 
 ---@class fixwright.Option
 ---@field letter string
@@ -7,7 +7,7 @@
 
 ---@class fixwright.Finding
 ---@field id string
----@field label? string Its id if the report gave one, else its rule. An older server gives none.
+---@field label string The finding's id if the report gave one, otherwise its rule.
 ---@field tool string
 ---@field rule string
 ---@field path string
@@ -15,7 +15,7 @@
 ---@field title string
 ---@field uri string
 ---@field range lsp.Range
----@field phase integer 0 if it is not in the plan.
+---@field phase integer The phase is 0 if the finding is not in the plan.
 ---@field status 'open'|'fixed'|'stale'|'dismissed'
 ---@field options fixwright.Option[]
 ---@field commit string|vim.NIL|nil
@@ -29,24 +29,25 @@
 
 local M = {}
 
----By client id. Completion may ask at every key.
+---The cached lists by client id. Completion may need the list at every keystroke.
 ---@type table<integer, fixwright.Workspace?>
-local fetched = {}
+local cache = {}
 
 ---@param client_id integer
 function M.forget(client_id)
-  fetched[client_id] = nil
+  cache[client_id] = nil
 end
 
----Waits for the answer, as completion must. Each server has one workspace.
+---Returns the server's workspace; the plugin starts one server for each. Blocks until the server answers, because
+---completion cannot be asynchronous.
 ---@param client vim.lsp.Client
 ---@return fixwright.Workspace?
 function M.workspace(client)
-  if not fetched[client.id] then
+  if not cache[client.id] then
     local answer = client:request_sync('fixwright/findings', vim.empty_dict(), 10000)
-    fetched[client.id] = answer and answer.result and answer.result.workspaces[1]
+    cache[client.id] = answer and answer.result and answer.result.workspaces[1]
   end
-  return fetched[client.id]
+  return cache[client.id]
 end
 
 ---@param client vim.lsp.Client
@@ -79,7 +80,7 @@ function M.usable_options(finding)
   end, finding.options)
 end
 
----The phases that still have a fix to apply, in order.
+---Returns the phases that still have a fix to apply, in order.
 ---@param findings fixwright.Finding[]
 ---@return integer[]
 function M.open_phases(findings)
@@ -105,7 +106,7 @@ end
 ---@param finding fixwright.Finding
 ---@return string line
 function M.describe(finding)
-  local text = ('%s · %s'):format(finding.label or finding.id, finding.title)
+  local text = ('%s · %s'):format(finding.label, finding.title)
   if finding.status == 'fixed' then
     local commit = type(finding.commit) == 'string' and ' in ' .. finding.commit:sub(1, 7) or ''
     return ('Fixed%s · %s'):format(commit, text)

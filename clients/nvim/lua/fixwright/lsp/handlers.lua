@@ -1,4 +1,4 @@
--- What the server asks of, and tells, the editor. docs/editors.md describes the methods.
+-- Handles the server's requests and notifications. docs/editors.md describes the methods.
 local advice = require('fixwright.ui.advice')
 local buffers = require('fixwright.lsp.buffers')
 local config = require('fixwright.config')
@@ -15,10 +15,10 @@ local M = {}
 ---@field open integer
 ---@field stale integer
 ---@field reports integer
----@field sources? integer
----@field configured? boolean
+---@field sources integer
+---@field configured boolean
 
----By client id.
+---The latest counts, by client id.
 ---@type table<integer, fixwright.Counts>
 M.counts = {}
 
@@ -39,7 +39,7 @@ end
 ---@param params lsp.ShowMessageParams
 local function show_message(params)
   log.add(params.message)
-  -- A failed scan comes with every save, so it gets one line.
+  -- A warning or an error is cut to its first line, because a failing scan repeats its message after every save.
   local message = levels[params.type] and params.message:gsub('%s*\n.*%S.*', ' (:Fixwright log)') or params.message
   idle.notify(message, levels[params.type])
 end
@@ -83,7 +83,7 @@ on('fixwright/didChangeFindings', function(counts, client)
   local is_first = not M.counts[client.id]
   M.counts[client.id] = counts
   findings.forget(client.id)
-  -- A command that starts the server speaks for itself.
+  -- A server with no attached buffer was started by a command, which shows its own message.
   if is_first and advice.is_unscanned(counts) and next(client.attached_buffers) then
     idle.notify('fixwright: ' .. advice.without_report(client))
   end

@@ -10,20 +10,24 @@ local function is_work_file(buffer)
   return vim.bo[buffer].buftype == '' and vim.startswith(name, '/') and not name:find('/.git/', 1, true)
 end
 
----@param source integer|string A buffer or a folder.
+---@param source integer|string A buffer or a directory.
 ---@return string?
 local function root_of(source)
   return vim.fs.root(source, '.git') or vim.fs.root(source, { 'fixwright.toml', '.fixwright' })
 end
 
----Neovim maps K for any server that can hover, and ours attaches to every file.
+---Removes Neovim's default mapping of K, unless another server can hover. Neovim maps K for any server that can, and
+---this server attaches to every file.
 ---@param client vim.lsp.Client
 ---@param buffer integer
-local function give_back_k(client, buffer)
+local function unmap_hover_key(client, buffer)
   local others = vim.tbl_filter(function(other)
     return other.name ~= client.name
   end, vim.lsp.get_clients({ bufnr = buffer, method = 'textDocument/hover' }))
-  for _, map in ipairs(#others == 0 and vim.api.nvim_buf_get_keymap(buffer, 'n') or {}) do
+  if #others > 0 then
+    return
+  end
+  for _, map in ipairs(vim.api.nvim_buf_get_keymap(buffer, 'n')) do
     if map.lhs == 'K' and map.desc == 'vim.lsp.buf.hover()' then
       vim.keymap.del('n', 'K', { buffer = buffer })
     end
@@ -32,7 +36,7 @@ end
 
 local is_bulk = { applyMany = true, applyPhase = true, applyRule = true, applyPolicy = true }
 
----Code actions go the way of :Fixwright, so that the options hold for them too.
+---Code actions run through `M.execute`, as :Fixwright does, so that the plugin's options apply to them too.
 ---@type table<string, fun(command: lsp.Command, context: table)>
 local code_action_commands = {}
 for _, name in ipairs(vim.list_extend({ 'apply', 'dismiss' }, vim.tbl_keys(is_bulk))) do
@@ -57,7 +61,7 @@ local function start(root, start_options)
     return nil
   end
   local capabilities = vim.lsp.protocol.make_client_capabilities()
-  -- Neovim takes versioned edits without declaring it.
+  -- Neovim accepts versioned edits, but does not declare the capability.
   capabilities.workspace.workspaceEdit.documentChanges = true
   -- Neovim would show the backslashes of escaped Markdown.
   capabilities.textDocument.hover.contentFormat = { 'plaintext' }
@@ -70,7 +74,7 @@ local function start(root, start_options)
     init_options = { reports = config.options.reports, trusted = config.options.trusted },
     handlers = require('fixwright.lsp.handlers').by_method,
     commands = code_action_commands,
-    on_attach = give_back_k,
+    on_attach = unmap_hover_key,
     on_exit = vim.schedule_wrap(function(_, _, client_id)
       require('fixwright.lsp.diagnostics').forget(client_id)
       require('fixwright.lsp.findings').forget(client_id)
@@ -91,14 +95,14 @@ function M.attach(buffer)
   if not is_work_file(buffer) then
     return
   end
-  -- A folder with no marker has a server only if a command started one there.
-  local holder = vim.iter(M.clients()):find(function(client)
+  -- A directory with no root marker, such as .git, has a server only if a command started one there.
+  local enclosing = vim.iter(M.clients()):find(function(client)
     return vim.fs.relpath(client.root_dir, vim.api.nvim_buf_get_name(buffer)) ~= nil
   end)
-  local root = root_of(buffer) or holder and holder.root_dir
+  local root = root_of(buffer) or enclosing and enclosing.root_dir
   if root then
     start(root, { bufnr = buffer })
-    require('fixwright.lsp.buffers').await_owed_fix(buffer)
+    require('fixwright.lsp.buffers').await_deferred_write(buffer)
   end
 end
 
@@ -113,11 +117,11 @@ function M.restart()
   M.attach_all()
 end
 
----The server for the current buffer, else for the working folder, started if need be.
+---Returns the client for the current buffer, or else for the working directory. Starts its server if necessary.
 ---@return vim.lsp.Client?
 function M.current()
-  local folder = vim.fn.getcwd()
-  local client = start(is_work_file(0) and root_of(0) or root_of(folder) or folder, { attach = false })
+  local directory = vim.fn.getcwd()
+  local client = start(is_work_file(0) and root_of(0) or root_of(directory) or directory, { attach = false })
   if not client or client.initialized then
     return client
   end
@@ -129,18 +133,18 @@ function M.current()
 end
 
 ---@param client vim.lsp.Client
----@param command string Without the prefix `fixwright.`.
+---@param command string The command's name, without the prefix `fixwright.`.
 ---@param argument? table
----@param on_success? fun() Runs once the findings are current.
+---@param on_success? fun() Runs after the command has succeeded and the findings are up to date.
 function M.execute(client, command, argument, on_success)
   argument = vim.tbl_extend('keep', vim.empty_dict(), argument or {}, { confirm = is_bulk[command] })
-  -- The user's own fix is in the file already, so there is nothing to do but commit it.
+  -- A manual fix is already in the file and only needs committing, so the `commit` option does not apply to it.
   if not config.options.commit and vim.startswith(command, 'apply') and argument.option ~= 'manual' then
     argument.commit = false
   end
   require('fixwright.lsp.findings').forget(client.id)
   local params = { command = 'fixwright.' .. command, arguments = { argument } }
-  -- The outcome, a refusal too, comes as a notice.
+  -- The server reports the outcome, even a refusal, in a `fixwright/notice`.
   client:request('workspace/executeCommand', params, function(refusal)
     if on_success and not refusal then
       on_success()

@@ -1,10 +1,10 @@
--- What to do next in a repository that has no report.
+-- Suggests the next step in a repository that has no report.
 local M = {}
 
 ---@param counts? fixwright.Counts
 ---@return boolean
 function M.is_unscanned(counts)
-  return counts ~= nil and counts.reports == 0 and (counts.sources or 0) > 0
+  return counts ~= nil and counts.reports == 0 and counts.sources > 0
 end
 
 ---@param client vim.lsp.Client

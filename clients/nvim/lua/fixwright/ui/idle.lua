@@ -1,4 +1,4 @@
--- Holds back what would take the keyboard until the user is at rest in Normal mode.
+-- Delays prompts and messages until the user is idle in Normal mode, so that they never swallow keystrokes.
 local M = {}
 
 local retry_ms = 200
@@ -7,7 +7,7 @@ local retry_ms = 200
 local waiting = {}
 
 ---@return boolean
-local function is_at_rest()
+local function is_idle()
   if #vim.api.nvim_list_uis() == 0 then
     return true
   end
@@ -15,9 +15,9 @@ local function is_at_rest()
   return (mode == 'n' or mode == 'nt') and vim.fn.state('mo') == '' and vim.fn.getcmdwintype() == ''
 end
 
--- Polls, since no event marks the end of every mode, mapping and prompt.
+-- This polls, because no single event fires at the end of every mode, mapping and prompt.
 local function drain()
-  if is_at_rest() then
+  if is_idle() then
     local actions = waiting
     waiting = {}
     vim.iter(actions):each(vim.schedule_wrap(M.run))
@@ -28,7 +28,7 @@ end
 
 ---@param action fun()
 function M.run(action)
-  if #waiting == 0 and is_at_rest() then
+  if #waiting == 0 and is_idle() then
     return action()
   end
   table.insert(waiting, action)
@@ -37,12 +37,12 @@ function M.run(action)
   end
 end
 
----A long message ends in a "Press ENTER" prompt, so it waits too.
+---Shows a message once the user is idle, because a long message ends in a "Press ENTER" prompt.
 ---@param message string
 ---@param level? integer
 function M.notify(message, level)
   M.run(function()
-    -- Clears the line before, which would also bring that prompt.
+    -- The redraw clears the previous message. Two messages together would also cause that prompt.
     vim.cmd.redraw()
     vim.notify(message, level or vim.log.levels.INFO)
   end)

@@ -1,7 +1,7 @@
 -- The server's messages and the output of checks, for :Fixwright log.
 local M = {}
 
-local most_lines = 10000
+local max_lines = 10000
 
 ---@type string[]
 local lines = {}
@@ -9,8 +9,8 @@ local lines = {}
 ---@param text string
 function M.add(text)
   vim.list_extend(lines, vim.split(os.date('%H:%M:%S ') .. text, '\r?\n', { trimempty = true }))
-  if #lines > 2 * most_lines then
-    lines = vim.list_slice(lines, #lines - most_lines + 1)
+  if #lines > 2 * max_lines then
+    lines = vim.list_slice(lines, #lines - max_lines + 1)
   end
 end
 

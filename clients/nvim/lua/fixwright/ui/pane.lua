@@ -1,4 +1,4 @@
--- Read-only text in the preview window, which leaves the cursor in the code.
+-- Shows read-only text in the preview window, without moving the cursor out of the code.
 local M = {}
 
 ---@param name string
@@ -17,7 +17,7 @@ function M.close(name)
   end
 end
 
----Moves the cursor into a pane, until the user closes or leaves it.
+---Moves the cursor into a pane, and calls `on_leave` when the user closes or leaves it.
 ---@param name string
 ---@param on_leave fun()
 function M.visit(name, on_leave)
@@ -50,7 +50,7 @@ function M.show(name, title, lines, filetype)
   vim.wo[window].previewwindow = true
   -- The title comes from a report, and a window bar would evaluate `%{...}` in it.
   vim.wo[window][0].winbar = vim.fn.strtrans(title):gsub('%%', '%%%%') .. '%=CTRL-W z closes'
-  -- A question may follow at once, and would hold up the drawing.
+  -- A prompt may follow at once, and would block the redraw.
   vim.cmd.redraw()
   return window
 end

@@ -1,4 +1,4 @@
--- The server's questions: never while the user types, and not once they are withdrawn.
+-- Asks the user the server's questions. A question waits while the user types, and is dropped if it is withdrawn.
 local idle = require('fixwright.ui.idle')
 local pane = require('fixwright.ui.pane')
 
@@ -9,11 +9,12 @@ local pane = require('fixwright.ui.pane')
 
 local M = {}
 
----Oldest first.
+---The unanswered questions, oldest first.
 ---@type fixwright.Question[]
 local open = {}
 
--- Neovim's own prompt takes every key, so the diff cannot be scrolled while it shows.
+-- This extra choice exists because Neovim's own prompt takes every key, so the diff cannot be scrolled while the prompt
+-- is open.
 local read_first = { title = 'Read the diff first (q comes back here)' }
 
 ---@param question fixwright.Question
@@ -24,7 +25,7 @@ end
 
 ---@param question fixwright.Question
 ---@param choice? lsp.MessageActionItem
-local function settle(question, choice)
+local function answer(question, choice)
   open = vim.tbl_filter(function(each)
     return each ~= question
   end, open)
@@ -38,28 +39,33 @@ local function format_item(action)
 end
 
 ---@param question fixwright.Question
-local function put(question)
+local function prompt_when_idle(question)
   idle.run(function()
     if not is_open(question) then
       return
     end
     local choices = vim.list_extend({}, question.params.actions)
-    choices[#choices + 1] = pane.window('preview') and read_first or nil
+    if pane.window('preview') then
+      table.insert(choices, read_first)
+    end
     local options = { prompt = question.params.message, kind = 'lsp_message', format_item = format_item }
     vim.cmd.redraw()
-    -- CTRL-C in Neovim's own prompt is an error.
+    -- CTRL-C in Neovim's own prompt raises an error, which counts as no answer.
     local shown = pcall(vim.ui.select, choices, options, function(choice)
       if not is_open(question) then
-        return choice and idle.notify('fixwright: that question was withdrawn, so your answer changed nothing.')
+        if choice then
+          idle.notify('fixwright: that question was withdrawn, so your answer changed nothing.')
+        end
+        return
       elseif choice ~= read_first then
-        return settle(question, choice)
+        return answer(question, choice)
       end
       pane.visit('preview', function()
-        put(question)
+        prompt_when_idle(question)
       end)
     end)
     if not shown and is_open(question) then
-      settle(question)
+      answer(question)
     end
   end)
 end
@@ -76,19 +82,20 @@ function M.ask(client, params)
   local question = { params = params, client_id = client.id, reply = reply }
   table.insert(open, question)
   vim.schedule(function()
-    put(question)
+    prompt_when_idle(question)
   end)
   return coroutine.yield()
 end
 
----Neovim does not tell a handler its request's id, but the server asks one thing at a time.
+---Withdraws the client's oldest question. Neovim does not give a handler its request's id, but the server asks only one
+---question at a time.
 ---@param client vim.lsp.Client
 function M.withdraw(client)
   local question = vim.iter(open):find(function(each)
     return each.client_id == client.id
   end)
   if question then
-    settle(question)
+    answer(question)
   end
 end
 
