@@ -51,7 +51,7 @@ def commits_beside_fast_import() -> Iterator[Row]:
         repo.shell("git clone -q --bare --no-local . ../peer")
         repo.ruff_report(SIMPLE_RULES)
         ours = repo.cost(FIX)
-        # fast-import is quickest when each file's versions come together, so that it finds deltas.
+        # fast-import is fastest when each file's versions are adjacent, because it then finds deltas.
         commits = repo.shell("git fast-export --no-data --reference-excluded-parents start..main")
         versions = sorted(re.findall(rb"^M \d+ (\w+) (.+)$", commits, re.MULTILINE), key=lambda version: version[1])
         ids = b"\n".join(version[0] for version in versions)

@@ -1,4 +1,4 @@
-"""What a run spends on checks, and on many fixes in one long line."""
+"""Measures what a run spends on checks, and on many fixes in one long line."""
 
 import json
 from collections.abc import Collection, Iterator
@@ -12,7 +12,7 @@ def fix_cost(repo: Repository, flags: str, status: int = 0) -> Cost:
 
 
 def checked(count: int, bad: Collection[int], check: str, flags: str) -> tuple[Cost, int, bytes]:
-    """One fix in each file. Gives the cost, how often the check ran, and the commits."""
+    """Applies one fix in each file. Returns the cost, the number of check runs, and the commits."""
     with repository({f"f{number}.c": b"line 0;\n" for number in range(count)}) as repo:
         findings = [finding(1000 + number, f"f{number}.c", 0) for number in range(count)]
         for number in bad:

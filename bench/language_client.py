@@ -1,4 +1,4 @@
-"""Just enough of an editor to time the language server."""
+"""A minimal LSP client for timing the language server."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Inputs of a shape that could cost more than their size: many files, many fixes in one file, a long ledger."""
+"""Measures inputs whose cost could grow faster than their size: many files, many fixes in one file, a long ledger."""
 
 import json
 import statistics
@@ -24,7 +24,7 @@ def empty_hook_in_small_files() -> Iterator[Row]:
 
 def one_fix_in_a_large_repository() -> Iterator[Row]:
     with repository({f"d{number % 500}/f{number}.c": b"line 0;\n" for number in range(50_000)}) as repo:
-        # Or git would distrust the times of files made in the index's own second.
+        # Without this, git would reread the files that were written in the same second as the index.
         repo.shell("sleep 1.1 && git update-index --really-refresh --force-write-index")
         ours, peer = [], []
         for number in range(5):

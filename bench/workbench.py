@@ -1,4 +1,4 @@
-"""Throwaway repositories, their inputs, and timing."""
+"""Creates temporary repositories and their inputs, and times commands in them."""
 
 import json
 import os
@@ -16,7 +16,7 @@ from pathlib import Path
 FIXWRIGHT = os.environ["FIXWRIGHT"]
 # With these rules, one pass of the reported fixes gives what `ruff check --fix` gives.
 SIMPLE_RULES = "COM812,D201,D202,D204,D211,D212,D403,D413,E703,F541,PIE808,PLR2044,RET502,UP004,UP008,UP015,UP024"
-# What is measured, our figure, the peer's if there is one, and their unit.
+# A row holds the description, fixwright's figure, the peer's figure if there is one, and their unit.
 Row = tuple[str, float, float | None, str]
 PACKAGES = [
     "asyncio",
@@ -54,7 +54,7 @@ class Repository:
         ).stdout
 
     def cost(self, command: str) -> Cost:
-        """What a shell command and its children take."""
+        """Runs a shell command, and returns the resources that it and its children used."""
         os.sync()
         started, used = time.perf_counter(), children_cpu_seconds()
         self.shell(f"exec /usr/bin/time -f %M -o ../peak {command} >/dev/null 2>../errors")

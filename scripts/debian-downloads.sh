@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Sourced by scripts/package: downloads from Debian what cannot be installed beside the system's own packages.
 
-# Runs `apt-get` in FOLDER with a private list of sources of TYPE, so that the system's own stays as it is.
-# Usage: private_apt FOLDER TYPE ARGUMENT...
+# Runs `apt-get` in DIRECTORY with a private list of sources of TYPE, so that the system's list is not changed.
+# Usage: private_apt DIRECTORY TYPE ARGUMENT...
 private_apt() {
   local work=$1 type=$2 list options
   shift 2
