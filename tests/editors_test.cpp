@@ -1,6 +1,6 @@
 #include "tests/support/test_repo.hpp"
 
-// The scenarios themselves are in editors/, in each editor's own language.
+// These tests only start the scenarios, which are in tests/editors, in each editor's own language.
 namespace fixwright::test {
 namespace {
 
@@ -17,13 +17,15 @@ void require_success(Strings arguments) {
 }  // namespace
 
 TEST_CASE("the real Neovim shows, fixes and commits") {
-  if (available("nvim") && available("ruff"))
+  if (available("nvim") && available("ruff")) {
     require_success({"nvim", "--clean", "--headless", "-l", "tests/editors/nvim/run.lua"});
+  }
 }
 
 TEST_CASE("the real VS Code shows, fixes and commits") {
-  if (available("code-server") && available("chromium") && available("ruff"))
+  if (available("code-server") && available("chromium") && available("ruff")) {
     require_success({"node", "tests/editors/vscode/run.mjs"});
+  }
 }
 
 TEST_CASE("the real Emacs commits a fix through Eglot") {

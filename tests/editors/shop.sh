@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the tests of editors that have no plugin: moves into a throwaway copy of examples/shop, with a new home.
+# Sourced by the tests of editors that have no plugin. Changes to a temporary copy of examples/shop, with a new HOME.
 
 checkout=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 server=$(realpath "${FIXWRIGHT:?must name the server}")

@@ -8,12 +8,12 @@
       native-comp-jit-compilation nil
       native-comp-enable-subr-trampolines nil
       eglot-sync-connect t
-      ;; Without a last key, Eglot would open a menu for the mouse.
+      ;; Eglot opens a mouse menu unless the last input event was a key.
       last-nonmenu-event ?\r)
 
 (defvar prompts nil)
 
-;; Stands in for the person at the minibuffer.
+;; This answers the minibuffer's prompts in place of a user.
 (setq completing-read-function
       (lambda (prompt collection &rest _)
         (push prompt prompts)

@@ -1,4 +1,4 @@
--- A throwaway repository with a copy of an example, and what the scenarios do in it.
+-- Creates a temporary repository from an example, and reads and writes its files and commits.
 local M = {}
 
 M.checkout = vim.fs.normalize(vim.fs.abspath(debug.getinfo(1, 'S').source:sub(2)) .. '/../../../..')
@@ -28,8 +28,8 @@ function M.write(path, text)
   file:close()
 end
 
----Makes the repository in the working folder.
----@param example string A folder of the checkout.
+---Creates the repository in the working directory.
+---@param example string A directory of the checkout.
 ---@param files table<string, string> Files to add or replace.
 function M.create(example, files)
   assert(vim.system({ 'cp', '-R', ('%s/%s/.'):format(M.checkout, example), '.' }):wait().code == 0)

@@ -15,7 +15,7 @@ local server = vim.fs.abspath(assert(vim.env.FIXWRIGHT, 'FIXWRIGHT must name the
 
 ---@param index integer
 ---@return vim.SystemCompleted
-local function run_apart(index)
+local function run_in_new_neovim(index)
   local home = vim.fn.tempname()
   vim.fn.mkdir(home .. '/shop', 'p')
   return vim
@@ -30,7 +30,7 @@ end
 local ran, failed = 0, 0
 for index, scenario in ipairs(scenarios) do
   if scenario.name:find(arg[1] or '', 1, true) then
-    local result = run_apart(index)
+    local result = run_in_new_neovim(index)
     local passed = result.code == 0 and result.signal == 0
     ran, failed = ran + 1, failed + (passed and 0 or 1)
     io.stdout:write(passed and 'ok    ' or 'FAIL  ', scenario.name, '\n', passed and '' or result.stderr .. '\n')

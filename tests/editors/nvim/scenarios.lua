@@ -27,7 +27,7 @@ local function has(text, part)
   end
 end
 
----Loads the plugin from the top of the checkout, as a plugin manager does.
+---Loads the plugin from the repository root, as a plugin manager does.
 local function install(options)
   vim.opt.runtimepath:prepend(project.checkout)
   require('fixwright').setup(vim.tbl_extend('force', { server = vim.env.FIXWRIGHT, trusted = true }, options or {}))

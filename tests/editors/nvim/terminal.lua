@@ -1,10 +1,10 @@
--- A second Neovim in a terminal buffer, for what only keys and a screen can show.
+-- Runs a second Neovim in a terminal buffer, for scenarios that need real keystrokes and a real screen.
 local project = require('project')
 local user = require('user')
 
 local M = {}
 
--- The file `asked` says that a question has arrived, whether or not it is shown.
+-- The second Neovim creates the file `asked` when a question arrives, even if it does not show the question yet.
 local setup = [[
 vim.opt.runtimepath:prepend(%q)
 require('fixwright').setup({ server = vim.env.FIXWRIGHT, trusted = true })

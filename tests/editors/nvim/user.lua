@@ -1,4 +1,4 @@
--- Stands in for the person at the keyboard: reads messages and answers prompts.
+-- Simulates the user: records messages and answers prompts.
 local M = {}
 
 ---@type string[]
@@ -31,7 +31,7 @@ vim.ui.input = function(_, enter)
   typed = nil
 end
 
----@param text string For the next line of input.
+---@param text string The answer to the next `vim.ui.input`.
 function M.will_type(text)
   typed = text
 end

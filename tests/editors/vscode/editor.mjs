@@ -15,7 +15,7 @@ const settings = {
   "extensions.autoCheckUpdates": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
-  // Stands for any formatter: the tests check that saving a fix does not run it.
+  // This setting acts as a formatter. The tests check that saving a fix does not run it.
   "files.trimTrailingWhitespace": true,
   "terminal.integrated.gpuAcceleration": "off",
   "workbench.colorTheme": "Default Dark Modern",
@@ -43,7 +43,7 @@ function onPath(name) {
 export class Editor {
   home = mkdtempSync(join(tmpdir(), "fixwright-"));
   env = {
-    // conda's code-server runs the first `node` on PATH, and starts no extension unless that is the one beside it.
+    // conda's code-server runs the first `node` on PATH, and starts no extension unless that is its own `node`.
     PATH: dirname(onPath("code-server")) + delimiter + process.env.PATH,
     HOME: this.home,
     EXTENSIONS_GALLERY: "{}",
@@ -67,7 +67,7 @@ export class Editor {
     execFileSync(onPath("code-server"), [...folders, "--install-extension", vsix], { env: this.env });
     this.#url = await this.#serve(folders);
 
-    // Only now, since packaging is what installs the npm packages.
+    // Playwright is loaded this late because the packaging step installs the npm packages.
     const { chromium } = createRequire(join(checkout, "clients/vscode/package.json"))("playwright-core");
     this.#browser = await chromium.launch({ executablePath: onPath("chromium"), args: browserFlags, env: this.env });
   }
@@ -77,7 +77,7 @@ export class Editor {
     writeFileSync(join(this.home, "data/Machine/settings.json"), JSON.stringify(machineSettings));
   }
 
-  /** Whether an unsaved buffer with this text would outlive a reload. */
+  /** Returns whether VS Code has backed up an unsaved buffer with this text, so that it survives a reload. */
   hasBackup(text) {
     return readdirSync(join(this.home, "data/User/Backups"), { recursive: true, withFileTypes: true }).some(
       (entry) => entry.isFile() && readFileSync(join(entry.parentPath, entry.name), "utf8").includes(text),
@@ -102,7 +102,7 @@ export class Editor {
 
   async #serve(folders) {
     const off = ["telemetry", "update-check", "proxy", "workspace-trust"].map((feature) => `--disable-${feature}`);
-    // In its own process group, so that its children can be ended with it.
+    // The server gets its own process group, so that its children can be stopped with it.
     this.#server = spawn(onPath("code-server"), [...folders, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...off], {
       env: this.env,
       detached: true,

@@ -42,13 +42,13 @@ export class Project {
     return this.git("rev-parse", "HEAD").trim();
   }
 
-  /** The findings that the commits after `base` name. */
+  /** Returns the ids of the findings that the commits after `base` name. */
   fixedSince(base) {
     const trailers = this.git("log", "--format=%(trailers:key=Fixwright-Finding,valueonly)", `${base}..`);
     return trailers.split("\n").filter(Boolean).sort();
   }
 
-  /** Without the optional lock, so that polling does not hold up the server. */
+  /** Skips git's optional index lock, so that polling does not block the server. */
   uncommitted() {
     return this.git("--no-optional-locks", "status", "--porcelain");
   }

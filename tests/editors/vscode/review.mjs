@@ -1,4 +1,4 @@
-// A pull request's review, served by the stand-in for gh.
+// Scenarios for a pull request's review, which a fake `gh` serves.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";

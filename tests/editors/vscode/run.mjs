@@ -1,6 +1,6 @@
 // Tests the packaged extension and the server in a real VS Code:
-//   FIXWRIGHT=build/bin/fixwright node tests/editors/vscode/run.mjs [STORY...]
-// With SCREENSHOTS=FOLDER, it saves a picture of the window after each scenario.
+//   FIXWRIGHT=build/bin/fixwright node tests/editors/vscode/run.mjs [SUITE...]
+// With SCREENSHOTS=DIRECTORY, it saves a picture of the window after each scenario.
 import { join, resolve } from "node:path";
 import { Editor } from "./editor.mjs";
 import { Project } from "./project.mjs";
@@ -11,17 +11,20 @@ import * as workday from "./workday.mjs";
 const { FIXWRIGHT, SCREENSHOTS } = process.env;
 if (!FIXWRIGHT) throw new Error("FIXWRIGHT must name the server");
 
-const stories = { workday, shop, review };
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(stories);
-if (!chosen.every((name) => name in stories)) throw new Error(`The stories are ${Object.keys(stories).join(", ")}`);
+const suites = { workday, shop, review };
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
+if (!chosen.every((name) => name in suites)) throw new Error(`The suites are ${Object.keys(suites).join(", ")}`);
 
 const editor = new Editor();
 for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => editor.stop().finally(() => process.exit(1)));
 
-/** A story has one window, because a window takes long to open: each scenario starts where the last one ended. */
-async function tell(story) {
-  const { prepare, scenarios } = stories[story];
-  const project = new Project(join(editor.home, story), editor.env);
+/**
+ * Runs a suite's scenarios in one window, because a window is slow to open. Each scenario starts from the state that
+ * the previous one left.
+ */
+async function runSuite(suite) {
+  const { prepare, scenarios } = suites[suite];
+  const project = new Project(join(editor.home, suite), editor.env);
   prepare(project);
   const ui = await editor.open(project.root);
   let failed = false;
@@ -32,7 +35,7 @@ async function tell(story) {
       continue;
     }
     try {
-      // VS Code shows three at most, and holds the next back.
+      // VS Code shows at most three notifications, and delays any more.
       if (index > 0) await ui.run("Notifications: Clear All Notifications");
       const remark = await scenario({ editor, ui, project, base: project.head() });
       console.log(`ok    ${name}${remark ? ` (${remark})` : ""}`);
@@ -42,7 +45,7 @@ async function tell(story) {
       console.log(`FAIL  ${name}\n${error.stack}\nNotifications: ${notifications.join(" | ")}`);
       failed = true;
     }
-    if (SCREENSHOTS) await ui.page.screenshot({ path: join(SCREENSHOTS, `${story}-${index + 1}.png`) });
+    if (SCREENSHOTS) await ui.page.screenshot({ path: join(SCREENSHOTS, `${suite}-${index + 1}.png`) });
   }
   if (failed) process.exitCode = 1;
   await ui.page.close();
@@ -50,7 +53,7 @@ async function tell(story) {
 
 try {
   await editor.start(resolve(FIXWRIGHT));
-  for (const story of chosen) await tell(story);
+  for (const suite of chosen) await runSuite(suite);
 } finally {
   await editor.stop();
 }

@@ -1,4 +1,4 @@
-// Takes the picture in the README anew:
+// Regenerates the README's screenshot:
 //   FIXWRIGHT=build/bin/fixwright node tests/editors/vscode/screenshot.mjs
 import { join, resolve } from "node:path";
 import { Editor } from "./editor.mjs";

@@ -1,4 +1,4 @@
-// The example shop with its review, and then other kinds of report.
+// Scenarios on examples/shop: first with its review, and then with other kinds of report.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { renameSync, rmSync, utimesSync } from "node:fs";
@@ -71,7 +71,7 @@ export const scenarios = {
   },
 
   async "a phase is applied from the tree, and undone from the notification"({ ui, project, base }) {
-    // Leaves cart.py in a tab behind this one. Both files must be saved, and this one must stay in front.
+    // cart.py stays open in a background tab. Both files must be saved, and the active tab must not change.
     await ui.row("pasted into SQL").click();
     await ui.line("def find_user").waitFor();
     await ui.pressInRow("Phase 1", "Apply All and Commit");
@@ -123,7 +123,7 @@ export const scenarios = {
     await ui.run("File: Save without Formatting");
     await eventually(() => assert.equal(project.read(cart), `# not finished\n${committed}`));
     project.commit("docs: finish the comment");
-    // The view's last redraw: a click during one would be lost.
+    // Wait for the view's last redraw, because VS Code loses a click during a redraw.
     await ui.row("os is imported").getByText("cart.py:2").waitFor({ state: "attached" });
   },
 
@@ -202,7 +202,7 @@ export const scenarios = {
       "fixwright.toml": "",
       ".gitignore": ".fixwright\n",
     });
-    // Aged before the server can find it.
+    // The report gets an old time before it moves to where the server finds it.
     project.write("old/old.json", report);
     utimesSync(join(project.root, "old/old.json"), 1e9, 1e9);
     renameSync(join(project.root, "old"), join(project.root, ".fixwright"));
@@ -214,7 +214,7 @@ export const scenarios = {
     assert.equal(project.read("notes.txt"), "First.\n\nA color.\n");
   },
 
-  async "a wrong server path is explained, and mending it restarts the server"({ ui, editor }) {
+  async "a wrong server path is explained, and correcting it restarts the server"({ ui, editor }) {
     await ui.groupBy("File");
     editor.configure({ "fixwright.serverPath": "/nowhere/fixwright" });
     await ui.page.locator(".sidebar").getByText("The Fixwright server is not running").waitFor();

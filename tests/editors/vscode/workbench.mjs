@@ -91,7 +91,7 @@ export class Workbench {
       await advice.waitFor({ state: "hidden" });
       await action();
     };
-    // Mostly the advice never comes. If the repeat fails, so does the scenario that waits for its effect.
+    // Usually that message never appears. If the retry fails, the scenario that waits for its effect fails too.
     repeat().catch(() => undefined);
   }
 
@@ -124,7 +124,7 @@ export class Workbench {
     this.#repeatIfLost(() => this.chooseInRowMenu(text, name));
   }
 
-  /** A question that is answered from a list. */
+  /** Locates a question that is shown as a quick pick. */
   question(text) {
     return this.page.locator(".quick-input-title", { hasText: text });
   }

@@ -1,4 +1,4 @@
-// A day on a Python project that has never seen Fixwright, with the real ruff.
+// Scenarios on a Python project that starts with no Fixwright config. They run the real ruff.
 import assert from "node:assert/strict";
 import { eventually } from "./workbench.mjs";
 
@@ -24,7 +24,7 @@ function untidyFiles(count) {
   return Object.fromEntries(Array.from({ length: count }, file));
 }
 
-/** Leaves app.py with a committed fix that the disk lacks, under unsaved typing. */
+/** Commits a fix to app.py while its buffer has unsaved edits, so that the file on disk lacks the fix. */
 async function fixUnderTyping({ ui, project }, name) {
   project.commit(`feat: say ${name}`, { [app]: project.read(app) + greeting(name) });
   await ui.row("F5411 open").waitFor();
@@ -98,18 +98,18 @@ export const scenarios = {
     project.commit("refactor: drop an import");
   },
 
-  async "Revert File keeps a fix that was made under unsaved typing"(story) {
-    const { ui, project } = story;
-    await fixUnderTyping(story, "hello");
+  async "Revert File keeps a fix that was made under unsaved typing"(context) {
+    const { ui, project } = context;
+    await fixUnderTyping(context, "hello");
     await ui.run("File: Revert File");
     await eventually(() => assert.equal(project.uncommitted(), ""));
     await ui.line('= "hello"').waitFor();
     assert.doesNotMatch(project.read(app), /not finished/);
   },
 
-  async "committing the disk without that fix reopens the finding"(story) {
-    const { ui, project } = story;
-    await fixUnderTyping(story, "again");
+  async "committing the disk without that fix reopens the finding"(context) {
+    const { ui, project } = context;
+    await fixUnderTyping(context, "again");
     await ui.row("F5411 open").waitFor({ state: "detached" });
     project.git("commit", "--quiet", "--all", "--message", "chore: everything");
     await ui.row("F5411 open").waitFor();
@@ -118,9 +118,9 @@ export const scenarios = {
     project.commit("fix: keep the fix after all");
   },
 
-  async "after a reload of the window, that buffer saves with no conflict"(story) {
-    const { ui, project, editor } = story;
-    await fixUnderTyping(story, "later");
+  async "after a reload of the window, that buffer saves with no conflict"(context) {
+    const { ui, project, editor } = context;
+    await fixUnderTyping(context, "later");
     await eventually(() => assert.ok(editor.hasBackup('= "later"')));
     await ui.reload();
     await ui.page.locator(".tab.dirty", { hasText: app }).waitFor();

@@ -65,7 +65,7 @@ TEST_CASE("code actions come by phase, and none can commit by accident") {
   CHECK(repo.sh("git log -2 --format=%s") == "fix(A-1): Problem A-1\nfix(B-1): Problem B-1\n");
 }
 
-TEST_CASE("a plain client's disk gets the fix later, and never under its buffer") {
+TEST_CASE("for a plain client, the write to disk is deferred while the file is open") {
   TestRepo repo(project({five("A-1", "a.c"), finding("A-2", "a.c", "line 6;", "six;")}));
   TestEditor editor(repo);
   editor.open("a.c");
@@ -102,7 +102,7 @@ TEST_CASE("a plain client's disk gets the fix later, and never under its buffer"
   }
 }
 
-TEST_CASE("an edit that only half arrives is taken back, and nothing is committed") {
+TEST_CASE("an edit that reaches only some buffers is rolled back, and nothing is committed") {
   TestRepo repo(project({five("A-1", "a.c"), five("B-1", "b.c"), five("C-1", "c.c")}, {{"c.c", text}}));
   TestEditor editor(repo);
   editor.open("a.c");
@@ -114,7 +114,7 @@ TEST_CASE("an edit that only half arrives is taken back, and nothing is committe
   CHECK(repo.untouched());
 }
 
-TEST_CASE("an edit is taken back if the branch cannot move") {
+TEST_CASE("an edit is rolled back if the branch cannot move") {
   TestRepo repo(project({five("A-1", "a.c")}));
   repo.hook("reference-transaction", "[ $1 != prepared ]");
   TestEditor editor(repo);
@@ -138,7 +138,7 @@ TEST_CASE("a file that the editor would damage is fixed on disk, unless it is mo
   CHECK(editor.said("workspace/applyEdit").empty());
 }
 
-TEST_CASE("preview, dismiss, my own fix and the Undo button") {
+TEST_CASE("preview, dismiss, a manual fix and the Undo button") {
   TestRepo repo(project({five("A-1", "a.c"), render("B-1", "b.c")}));
   TestEditor editor(repo);
   CHECK_CONTAINS(editor.execute("preview", first)["diff"].get<std::string>(), "-line 5;\n+five;\n");
@@ -167,7 +167,7 @@ TEST_CASE("a rule and a policy take what is safe, and ask about the rest") {
   CHECK(editor.run("applyRule", {{"rule", "R"}}).fixed == Strings{"B-1"});
 }
 
-TEST_CASE("the disk is owed nothing once the commit has been reset away") {
+TEST_CASE("a deferred write is dropped when its commit is reset") {
   TestRepo repo(project({five("A-1", "a.c")}));
   TestEditor editor(repo);
   editor.open("a.c");
@@ -189,7 +189,7 @@ TEST_CASE("the user's own fix reaches the disk, even if they never save it") {
   CHECK(repo.status().empty());
 }
 
-TEST_CASE("nothing is written under unsaved text that the editor's edits cannot reach") {
+TEST_CASE("a file with unsaved edits is not written on disk when its buffer cannot be edited") {
   const auto creates = render("N", "a.c", R"("options":[{"label":"Add","edits":[{"file":"new.c","new":"x\n"}]}])");
   TestRepo repo(project({finding("M", "mixed.c", "one", "two"), creates}, {{"mixed.c", "one\r\nend\n"}}));
   TestEditor editor(repo);
@@ -213,7 +213,7 @@ TEST_CASE("consent for a command does not cover one that only looks the same") {
   CHECK(editor.run("apply", {{"id", "B-1"}}).failed == Codes{{"B-1", "untrusted"}});
 }
 
-TEST_CASE("setup waits for consent when only a filter calls for a scratch checkout") {
+TEST_CASE("setup waits for consent when only a filter needs a scratch checkout") {
   TestRepo repo(project({five("A-1", "a.c")}, {{".gitattributes", "*.c ident\n"},
                                                {"fixwright.toml", "setup = 'echo ran >> \"$SIDE/log\"'\n"}}));
   TestEditor editor(repo, {{"initializationOptions", nullptr}});
@@ -268,7 +268,8 @@ TEST_CASE("reports, the config and HEAD are noticed") {
   repo.sh("git reset -q --hard HEAD~");
   editor.shown("a.c", 1);
   repo.write("fixwright.toml", "reprots = []");
-  editor.wait_until("the complaint", [&] { return contains(editor.said("window/showMessage"), "fixwright.toml:1"); });
+  editor.wait_until("the error message",
+                    [&] { return contains(editor.said("window/showMessage"), "fixwright.toml:1"); });
   repo.write("fixwright.toml", "reports = ['new/**/*.json']");
   editor.shown("a.c", 0);
   repo.write("new/deep/r.json", findings({five("B-1", "b.c")}));
@@ -293,7 +294,7 @@ TEST_CASE("a source runs only when asked, and a report can be opened or given it
   CHECK(editor.run("apply", stale["data"]).fixed.size() == 1);
 }
 
-TEST_CASE("several folders, a subfolder, and a folder that is no repository") {
+TEST_CASE("a workspace folder can be a subdirectory of a repository, or outside any") {
   TestRepo repo(project({five("A-1", "sub/c.c")}, {{"sub/c.c", text}}));
   const auto plain = repo.side + "/plain";
   repo.write(plain + "/a.c", text);
@@ -312,7 +313,7 @@ TEST_CASE("several folders, a subfolder, and a folder that is no repository") {
   editor.shown(plain + "/a.c", 0);
 }
 
-TEST_CASE("malformed messages get errors, and the server lives on") {
+TEST_CASE("malformed messages get errors, and the server keeps running") {
   TestRepo repo(project({five("A-1", "a.c")}));
   TestEditor editor(repo);
   for (const auto& body : Strings{"{not json", std::string(300'000, '['), "[]", "\"\xFF\"", R"({"id":[],"method":"x"})",

@@ -100,7 +100,9 @@ void TestEditor::wait_until(const std::string& what, const std::function<bool()>
 
 std::string TestEditor::said(const std::string& method) const {
   std::string all;
-  for (const auto& message : received) all += message["method"] == method ? message["params"].dump() : "";
+  for (const auto& message : received) {
+    if (message["method"] == method) all += message["params"].dump();
+  }
   return all;
 }
 
@@ -139,8 +141,9 @@ void TestEditor::apply_edit(const Json& edit) {
   auto changes = edit.value("documentChanges", Json::array());
   for (const auto& change : changes) REQUIRE(change["textDocument"]["version"].is_number());
   const auto plain = edit.value("changes", Json::object());
-  for (const auto& file : plain.items())
+  for (const auto& file : plain.items()) {
     changes.push_back({{"textDocument", {{"uri", file.key()}}}, {"edits", file.value()}});
+  }
   for (const auto& change : changes) {
     const auto path = path_below(root_, path_of_uri(change["textDocument"]["uri"].get<std::string>())).value();
     if (!applies(path)) continue;

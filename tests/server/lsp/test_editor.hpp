@@ -13,8 +13,13 @@ namespace fixwright::test {
 
 using Json = nlohmann::json;
 
-/// A plain LSP client around the real server: it keeps buffers and applies edits, and never saves.
-/// It handles the server's messages only while it waits for something.
+/// A plain LSP client that runs the real server. It keeps buffers and applies edits, but never saves. It handles the
+/// server's messages only while it waits for something.
+///
+///     TestEditor editor(repo);
+///     editor.open("a.c");
+///     editor.wait_for_diagnostics("a.c", 1);
+///     editor.run("apply", {{"id", "A-1"}});  // Edits `editor.buffers["a.c"]` and commits.
 class TestEditor {
 public:
   /// `initialize` is merged into the default parameters.
@@ -26,32 +31,38 @@ public:
   std::map<std::string, std::string> buffers;
   std::map<std::string, Json> diagnostics;
   std::vector<Json> received;  ///< Every request and notification from the server.
-  /// Whether to really make the edit of a file. The answer is "applied" either way, as Neovim's is.
+  /// Decides whether a file's edit is really made. The editor answers "applied" either way, as Neovim does.
   std::function<bool(const std::string& path)> applies = [](const std::string&) { return true; };
-  /// The button to press, given the question.
+  /// Returns the button to press for a question. An empty string closes the question.
   std::function<std::string(const std::string&)> presses = [](const std::string&) { return ""; };
 
   std::string uri(const std::string& path) const;
   void send_bytes(std::string_view bytes) const;
   void notify(const std::string& method, const Json& params) const;
+  /// Sends a request without waiting, and returns its id.
   int ask(const std::string& method, const Json& params);
-  /// The whole response.
+  /// Waits for the response to a request, and returns all of it.
   Json reply(int id);
-  /// The result; an error fails the test.
+  /// Sends a request and returns its result. An error fails the test.
   Json request(const std::string& method, const Json& params);
+  /// Runs the command `fixwright.<command>` and returns its result.
   Json execute(const std::string& command, const Json& argument = Json::object());
+  /// Runs a command that applies fixes, and parses its summary.
   Run run(const std::string& command, const Json& argument = Json::object());
   void wait_until(const std::string& what, const std::function<bool()>& condition);
-  /// All that the server has said with this method.
+  /// Returns the parameters of every message with this method so far, as one string.
   std::string said(const std::string& method) const;
 
   void open(const std::string& path);
   void open(const std::string& path, const std::string& text);
+  /// Inserts `text` at the start of a line, which counts from 0.
   void type(const std::string& path, std::size_t line, const std::string& text);
   void close(const std::string& path);
+  /// Waits until the file has exactly `count` diagnostics, and returns them.
   const Json& shown(const std::string& path, std::size_t count);
   Json actions(const std::string& path, const Json& range, const Json& context = Json::object());
 
+  /// Shuts the server down properly, and returns its wait status.
   int quit();
   void kill();
 

@@ -20,8 +20,8 @@ Files project(const Strings& items, Files more = {}) {
   return more;
 }
 
-/// Its source reports each line with `teh`, and logs the files that it was given.
-Files spelt() {
+/// Returns a project whose watched source reports each line with `teh`, and logs the files that it was given.
+Files spellchecked_project() {
   const std::string script = R"sh(echo "$*" >> ../scans
 test -e ../broken && echo no dictionary >&2 && exit 2
 grep -Hn teh "$@" | awk -F: '{ printf "{\"message\":\"typo\",\"code\":{\"value\":\"TEH\"},\"location\":" }
@@ -47,8 +47,8 @@ void revert(TestEditor& editor, const std::string& path) {
 
 }  // namespace
 
-TEST_CASE("a watched source scans only what has changed, and ids last") {
-  TestRepo repo(spelt());
+TEST_CASE("a watched source scans only what has changed, and findings keep their ids") {
+  TestRepo repo(spellchecked_project());
   TestEditor editor(repo);
   const auto id = editor.shown("a.txt", 1)[0]["data"]["id"];
   editor.open("a.txt");
@@ -64,13 +64,13 @@ TEST_CASE("a watched source scans only what has changed, and ids last") {
   editor.shown("b.txt", 0);
   CHECK(repo.json({"list"})["findings"].items().size() == 3);
 
-  // A linter's settings bear on every file.
+  // A linter's settings affect every file.
   repo.write("ruff.toml", "line-length = 80\n");
   editor.wait_until("a whole scan", [&] { return repo.sh("tail -1 ../scans") == "new.txt a.txt\n"; });
 }
 
-TEST_CASE("a failed watched scan keeps the findings, and is made up for") {
-  TestRepo repo(spelt());
+TEST_CASE("a failed watched scan keeps the findings, and the next scan covers its files") {
+  TestRepo repo(spellchecked_project());
   TestEditor editor(repo);
   editor.shown("b.txt", 1);
   repo.sh("touch ../broken");
@@ -84,7 +84,7 @@ TEST_CASE("a failed watched scan keeps the findings, and is made up for") {
 }
 
 TEST_CASE("a watched source starts once `trust` has allowed it") {
-  TestRepo repo(spelt());
+  TestRepo repo(spellchecked_project());
   TestEditor editor(repo, untrusted);
   editor.wait_until("the question", [&] { return contains(editor.said("window/showMessageRequest"), "sh spell"); });
   CHECK_CONTAINS(repo.fixwright({"trust"}, 2).err, "--yes");
@@ -126,14 +126,14 @@ TEST_CASE("a previewed fixer change lands, unless its file has changed") {
   repo.write("fixwright.local.toml", replace_all(config, "$CALLS", repo.root + "/../calls"));
   TestEditor editor(repo);
   editor.presses = [](const std::string& question) { return question.starts_with("Commit") ? "Commit" : ""; };
-  for (int looks = 0; looks < 2; ++looks) CHECK_CONTAINS(editor.execute("preview", first).dump(), "+1");
+  for (int previews = 0; previews < 2; ++previews) CHECK_CONTAINS(editor.execute("preview", first).dump(), "+1");
   CHECK_CONTAINS(editor.execute("preview", {{"id", "A-2"}}).dump(), "+2");
   editor.run("apply", first);
   editor.run("apply", {{"id", "A-2"}});
   CHECK(repo.head("a.c") == text + "1\n3\n");
 }
 
-TEST_CASE("my own fix can be only the changes near the finding") {
+TEST_CASE("a manual fix can be limited to the changes near the finding") {
   TestRepo repo(project({five("A-1", "a.c")}));
   TestEditor editor(repo);
   editor.presses = [](const std::string& question) { return question.starts_with("Commit") ? "Commit" : ""; };
@@ -161,7 +161,7 @@ TEST_CASE("a fix can be applied with no commit, and a committed one shows its co
   CHECK_CONTAINS(editor.execute("showCommit", first).dump(), "+five;");
 }
 
-TEST_CASE("a finding whose fix takes out an uncommitted line is open") {
+TEST_CASE("a finding whose fix removes an uncommitted line is open") {
   TestRepo repo({{"a.c", text}});
   repo.write("a.c", "unused;\n" + text);
   const auto report = repo.report(findings({finding("A-1", "a.c", "unused;\n", "")}));
@@ -182,7 +182,7 @@ TEST_CASE("a reverted buffer gets its committed fix again") {
   CHECK(repo.read("a.c") == fixed);
 }
 
-TEST_CASE("a debt under unsaved typing waits for the next start") {
+TEST_CASE("a deferred write to a file with unsaved edits survives a restart") {
   TestRepo repo(project({five("A-1", "a.c")}));
   {
     TestEditor editor(repo);
@@ -208,7 +208,7 @@ TEST_CASE("Eglot is answered before the edit, and then gets its commit") {
   CHECK(editor.buffers["a.c"] == fixed);
 }
 
-TEST_CASE("a loaded pull request is fetched once, and no bulk command passes on an outsider's words") {
+TEST_CASE("a loaded pull request is fetched once, and no bulk command gives an outsider's comment to a fixer") {
   const TestRepo repo(Files{{"a.c", numbered(9)},
                             {"fixwright.toml", R"([[fixer]]
 name = "agent"
@@ -241,7 +241,7 @@ command = 'cat >>"$SIDE/log"; echo more >>a.c'
   CHECK(forge.calls() == calls);
 }
 
-TEST_CASE("a scan holds up no fix") {
+TEST_CASE("a running scan does not block a fix") {
   TestRepo repo(project({five("A-1", "a.c")}));
   repo.write("fixwright.local.toml",
              "reports = ['.fixwright/*']\n[[source]]\nname = 's'\n"
@@ -255,7 +255,7 @@ TEST_CASE("a scan holds up no fix") {
   CHECK_FALSE(editor.reply(scan).contains("error"));
 }
 
-TEST_CASE("several changes in one message count one after another, in either direction") {
+TEST_CASE("several changes in one message apply in sequence, in either direction") {
   TestRepo repo(project({five("A-1", "a.c")}));
   TestEditor editor(repo);
   editor.open("a.c");
