@@ -15,21 +15,23 @@ std::unordered_set<ObjectId> in_history(const Git& git, const Strings& commits, 
   std::unordered_set<ObjectId> found;
   if (commits.empty() || tip.empty()) return found;
   std::string existing;
-  auto look_up = git.command({"cat-file", "--batch-check=%(objectname)"}, join(commits, "\n") + '\n');
-  look_up.environment["GIT_NO_LAZY_FETCH"] = "1";  // A partial clone would ask its remote for each that has gone.
-  for (auto& line : split_copies(Git::output(look_up), '\n')) {
+  auto query = git.command({"cat-file", "--batch-check=%(objectname)"}, join(commits, "\n") + '\n');
+  // A partial clone would otherwise ask its remote for every missing commit.
+  query.environment["GIT_NO_LAZY_FETCH"] = "1";
+  for (auto& line : split_copies(Git::output(query), '\n')) {
     if (line.ends_with(" missing")) continue;
     existing.append(line).append("\n");
     found.insert(std::move(line));
   }
-  if (const auto outside = git.attempt({"rev-list", "--stdin"}, existing + '^' + tip + '\n'); outside.ok()) {
-    for (const auto& commit : split_copies(outside.out, '\n')) found.erase(commit);
+  if (const auto unreachable = git.attempt({"rev-list", "--stdin"}, existing + '^' + tip + '\n'); unreachable.ok()) {
+    for (const auto& commit : split_copies(unreachable.out, '\n')) found.erase(commit);
     return found;
   }
-  // A commit that never landed may have lost its parent to a `git gc`. Only the long way avoids it.
+  // The quick query fails if `git gc` has pruned the parent of an unpublished commit. Listing the whole history of
+  // `tip` is slower, but never reads such a commit.
   const auto history = split_copies(git.output({"rev-list", tip, "--"}), '\n');
-  const std::unordered_set<ObjectId> inside(history.begin(), history.end());
-  std::erase_if(found, [&](const auto& commit) { return !inside.contains(commit); });
+  const std::unordered_set<ObjectId> reachable(history.begin(), history.end());
+  std::erase_if(found, [&](const auto& commit) { return !reachable.contains(commit); });
   return found;
 }
 
@@ -45,23 +47,24 @@ Strings commits_touching(const Git& git, const std::string& path, int limit) {
 }
 
 Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& tip) {
-  const std::string opening = "This reverts commit ";
+  const std::string prefix = "This reverts commit ";
   const auto log =
-      git.attempt({"log", "--no-show-signature", "--format=%b", "--grep=^" + opening, since + ".." + tip, "--"});
+      git.attempt({"log", "--no-show-signature", "--format=%b", "--grep=^" + prefix, since + ".." + tip, "--"});
   Strings commits;
   for (const auto line : split(log.out, '\n')) {
-    if (line.starts_with(opening)) commits.emplace_back(line.substr(opening.size(), tip.size()));
+    if (line.starts_with(prefix)) commits.emplace_back(line.substr(prefix.size(), tip.size()));
   }
   return commits;
 }
 
-std::optional<ObjectId> fork_point(const Git& git, const std::string& revision, Hint::Kind mend) {
+std::optional<ObjectId> fork_point(const Git& git, const std::string& revision, Hint::Kind hint) {
   const auto commit = resolve_commit(git, revision);
-  if (!commit) fail({mend}, "{}: git knows no such revision. Check the name, or run `git fetch`.", revision);
+  if (!commit) fail({hint}, "{}: git knows no such revision. Check the name, or run `git fetch`.", revision);
   if (const auto fork = git.attempt({"merge-base", *commit, "HEAD"}); fork.ok()) return ObjectId(trim(fork.out));
-  if (git.line({"rev-parse", "--is-shallow-repository"}) == "true")
-    fail({mend}, "{}: this clone is too shallow to tell where HEAD forked from it. Run `git fetch --unshallow`.",
+  if (git.line({"rev-parse", "--is-shallow-repository"}) == "true") {
+    fail({hint}, "{}: this clone is too shallow to tell where HEAD forked from it. Run `git fetch --unshallow`.",
          revision);
+  }
   return std::nullopt;
 }
 
@@ -77,11 +80,12 @@ bool has_objects(const Git& git, const ObjectId& base, const Strings& commits, c
                  const Strings& blobs) {
   const auto& tip = commits.back();
   auto wanted = blobs;
-  const auto can_be_named = [](const auto& change) {
+  const auto fits_on_one_line = [](const auto& change) {
     return change.second && change.first.find_first_of("\r\n") == std::string::npos;
   };
-  // The way to each changed file leads through all that one commit adds. `rev-list` reads every tree of its parent too.
-  if (commits.size() == 1 && std::ranges::all_of(changes, can_be_named)) {
+  // Resolving `tip:path` for each changed file visits every object that a single commit adds. That is quicker than
+  // `rev-list`, which also reads every tree of the parent.
+  if (commits.size() == 1 && std::ranges::all_of(changes, fits_on_one_line)) {
     for (const auto& change : changes) wanted.push_back(tip + ':' + change.first);
     const auto types = git.attempt({"cat-file", "--batch-check=%(objecttype)"}, join(wanted, "\n") + '\n');
     return types.ok() && !contains(types.out, " missing\n");
@@ -92,9 +96,10 @@ bool has_objects(const Git& git, const ObjectId& base, const Strings& commits, c
 
 Strings files_changed_since(const Git& git, const std::string& revision) {
   const auto fork = fork_point(git, revision, Hint::Kind::invalid_changed_since);
-  return nul_separated(git.output({"diff", "--name-only", "--no-renames", "-z",
-                                   fork ? *fork : resolve_commit(git, revision).value(), "--"}) +
-                       git.output({"ls-files", "--others", "--exclude-standard", "-z"}));
+  const auto base = fork ? *fork : resolve_commit(git, revision).value();
+  const auto changed = git.output({"diff", "--name-only", "--no-renames", "-z", base, "--"});
+  const auto untracked = git.output({"ls-files", "--others", "--exclude-standard", "-z"});
+  return nul_separated(changed + untracked);
 }
 
 }  // namespace fixwright

@@ -9,34 +9,37 @@
 #include "core/git/listing.hpp"
 #include "core/git/repository.hpp"
 
-// Questions about past commits.
+// These functions query the commit history.
 namespace fixwright {
 
+/// Returns the commit that `revision` names, or nothing if git does not know it.
 std::optional<ObjectId> resolve_commit(const Git& git, const std::string& revision);
 
-/// Those of `commits` that `tip` descends from, itself included. Commits that no longer exist are not among them.
+/// Returns the members of `commits` that are `tip` or its ancestors. A commit that no longer exists is omitted.
 std::unordered_set<ObjectId> in_history(const Git& git, const Strings& commits, const ObjectId& tip);
 
-/// The subjects of the latest commits that people wrote, newest first.
+/// Returns the subjects of the latest commits, newest first. Merges and commits with the given trailer are skipped.
 Strings recent_subjects(const Git& git, std::string_view except_with_trailer);
 
-/// The latest commits that touched `path`, newest first.
+/// Returns the latest `limit` commits that changed `path`, newest first.
 Strings commits_touching(const Git& git, const std::string& path, int limit);
 
-/// The commits that `git revert` says it took back, in messages after `since` up to `tip`.
+/// Returns the commits that the messages in `since..tip` name as reverted, in the wording of `git revert`.
 Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& tip);
 
-/// Where HEAD's history left `revision`; empty if they have nothing in common. Throws, with `mend`, if git does not
-/// know the revision or the clone is too shallow to tell.
-std::optional<ObjectId> fork_point(const Git& git, const std::string& revision, Hint::Kind mend);
+/// Returns the merge base of HEAD and `revision`, or nothing if their histories are unrelated. Throws an error that
+/// carries `hint` if git does not know the revision, or if the clone is too shallow to find the merge base.
+std::optional<ObjectId> fork_point(const Git& git, const std::string& revision, Hint::Kind hint);
 
-/// For each file of `commit` that has another name in the work tree, that name.
+/// Maps the path of each file that has been renamed since `commit` to its path in the work tree.
 std::unordered_map<std::string, std::string> renames_since(const Git& git, const ObjectId& commit);
 
-/// Files that differ between the work tree and the point where HEAD's history left `revision`, and untracked ones.
+/// Returns the untracked files, and the files that differ between the work tree and the merge base of HEAD and
+/// `revision`. If there is no merge base, the work tree is compared with `revision` itself.
 Strings files_changed_since(const Git& git, const std::string& revision);
 
-/// Whether all objects of `commits`, which follow `base` and make `changes` to it, and all `blobs` are there.
+/// Returns whether the object database still holds `blobs` and every object of `commits`, which `git gc` may prune
+/// while no ref points to them. `commits` is a chain on top of `base` that makes `changes` to it.
 bool has_objects(const Git& git, const ObjectId& base, const Strings& commits, const EntryChanges& changes,
                  const Strings& blobs);
 
