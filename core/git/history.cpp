@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/git/message_lines.hpp"
 
 namespace fixwright {
 
@@ -47,12 +48,11 @@ Strings commits_touching(const Git& git, const std::string& path, int limit) {
 }
 
 Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& tip) {
-  const std::string prefix = "This reverts commit ";
-  const auto log =
-      git.attempt({"log", "--no-show-signature", "--format=%b", "--grep=^" + prefix, since + ".." + tip, "--"});
+  const auto grep = fmt::format("--grep=^{}", revert_prefix);
+  const auto log = git.attempt({"log", "--no-show-signature", "--format=%b", grep, since + ".." + tip, "--"});
   Strings commits;
   for (const auto line : split(log.out, '\n')) {
-    if (line.starts_with(prefix)) commits.emplace_back(line.substr(prefix.size(), tip.size()));
+    if (const auto commit = commit_reverted_by(line)) commits.emplace_back(*commit);
   }
   return commits;
 }

@@ -7,7 +7,7 @@
 #include "core/forge/forge.hpp"
 #include "core/forge/gh.hpp"
 #include "core/forge/write_pace.hpp"
-#include "core/run/commit/commit_message.hpp"
+#include "core/git/message_lines.hpp"
 #include "core/text/diff.hpp"
 
 namespace fixwright {
@@ -27,18 +27,18 @@ using LastWords = std::map<std::string, LastWord>;
 LastWords last_words(const Git& git, const ObjectId& tip, int pull_request) {
   const auto fixes = fmt::format("{}: ", finding_trailer);
   const auto undoes = fmt::format("{}: ", undo_trailer);
-  const std::string reverts = "This reverts commit ";
   LastWords words;
   if (tip.empty()) return words;
   std::set<std::string> reverted;
-  for (const auto& entry : nul_separated(git.output(
-           {"log", "-z", "--topo-order", "--no-show-signature", "--format=%H%n%B", "--basic-regexp",
-            fmt::format("--grep=^Fixwright-[A-Za-z]*: PR{}-", pull_request), "--grep=^" + reverts, tip, "--"}))) {
+  for (const auto& entry :
+       nul_separated(git.output({"log", "-z", "--topo-order", "--no-show-signature", "--format=%H%n%B",
+                                 "--basic-regexp", fmt::format("--grep=^Fixwright-[A-Za-z]*: PR{}-", pull_request),
+                                 fmt::format("--grep=^{}", revert_prefix), tip, "--"}))) {
     const auto commit = entry.substr(0, entry.find('\n'));
     const bool is_in_effect = !reverted.contains(commit);
     LastWords own;
     for (const auto line : split(entry, '\n')) {
-      if (is_in_effect && line.starts_with(reverts)) reverted.emplace(line.substr(reverts.size(), commit.size()));
+      if (const auto target = commit_reverted_by(line); target && is_in_effect) reverted.emplace(*target);
       if (line.starts_with(fixes)) own[std::string(trim(line.substr(fixes.size())))] = {commit, !is_in_effect};
       if (is_in_effect && line.starts_with(undoes)) own[std::string(trim(line.substr(undoes.size())))] = {commit, true};
     }

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/base/unicode.hpp"
+#include "core/git/message_lines.hpp"
 #include "core/run/commit/sanitize_message.hpp"
 
 namespace fixwright {

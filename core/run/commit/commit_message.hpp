@@ -6,9 +6,6 @@
 
 namespace fixwright {
 
-inline constexpr std::string_view finding_trailer = "Fixwright-Finding";
-inline constexpr std::string_view undo_trailer = "Fixwright-Undo";
-
 /// Subject, body and trailers for the commit of `fixes`, signed off by `signer` unless that is empty.
 /// Nothing that a report says can become a trailer or another order.
 std::string commit_message(const std::vector<const TaskResult*>& fixes, const SubjectStyle& style,
