@@ -7,16 +7,18 @@
 
 namespace fixwright {
 
-/// Shows the commands to the user, and tells whether they may run.
+/// Shows the commands to the user, and returns whether the user allows them to run.
 using AskToTrust = std::function<bool(const Strings& commands)>;
 
-/// The user's leave to run a repository's commands. Whatever can start one takes this, and only asking makes one.
+/// Proof that the user has allowed the repository's commands to run. Every function that can start such a command takes
+/// a `Consent`, and only `ask_consent` can create one.
 class Consent {
   Consent() = default;
   friend Result<Consent> ask_consent(const Strings& commands, const AskToTrust& ask);
 };
 
-/// `commands` are all that the repository supplies. Where there are none, there is nothing to ask.
+/// Asks the user to allow `commands`, which must be all the commands that the repository supplies. If the list is
+/// empty, consent is given without asking.
 inline Result<Consent> ask_consent(const Strings& commands, const AskToTrust& ask) {
   if (commands.empty() || ask(commands)) return Consent();
   return Refusal{.code = Code::untrusted,
@@ -24,7 +26,7 @@ inline Result<Consent> ask_consent(const Strings& commands, const AskToTrust& as
                  .fails_without_fix = true};
 }
 
-/// Asks at the first call, and gives that answer from then on.
+/// Asks for consent on the first call, and returns the same answer on every later call.
 using AskConsent = std::function<const Result<Consent>&()>;
 
 }  // namespace fixwright

@@ -8,12 +8,12 @@
 
 extern "C" char** environ;  // NOLINT(readability-redundant-declaration): macOS has it in no header
 
-// posix_spawn rather than Boost.Process 1.81, which forks (slow beside a large report), has no process groups,
-// and reports a signal as if it were an exit status.
+// We use posix_spawn because Boost.Process 1.81 forks (which is slow while a large report is in memory), has no process
+// groups, and reports a signal as if it were an exit status.
 namespace fixwright {
 namespace {
 
-std::vector<char*> pointers_to(Strings& strings) {
+std::vector<char*> null_terminated_pointers(Strings& strings) {
   std::vector<char*> pointers;
   for (auto& each : strings) pointers.push_back(each.data());
   pointers.push_back(nullptr);
@@ -22,14 +22,14 @@ std::vector<char*> pointers_to(Strings& strings) {
 
 }  // namespace
 
-pid_t launch(Launch what) {
+pid_t launch(Launch spec) {
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
-  ::posix_spawn_file_actions_adddup2(&actions, what.in, STDIN_FILENO);
-  ::posix_spawn_file_actions_adddup2(&actions, what.out, STDOUT_FILENO);
-  ::posix_spawn_file_actions_adddup2(&actions, what.err, STDERR_FILENO);
-  if (what.extra >= 0) ::posix_spawn_file_actions_adddup2(&actions, what.extra, extra_descriptor);
-  if (!what.directory.empty()) ::posix_spawn_file_actions_addchdir_np(&actions, what.directory.c_str());
+  ::posix_spawn_file_actions_adddup2(&actions, spec.in, STDIN_FILENO);
+  ::posix_spawn_file_actions_adddup2(&actions, spec.out, STDOUT_FILENO);
+  ::posix_spawn_file_actions_adddup2(&actions, spec.err, STDERR_FILENO);
+  if (spec.extra >= 0) ::posix_spawn_file_actions_adddup2(&actions, spec.extra, extra_descriptor);
+  if (!spec.directory.empty()) ::posix_spawn_file_actions_addchdir_np(&actions, spec.directory.c_str());
 
   posix_spawnattr_t attributes;
   ::posix_spawnattr_init(&attributes);
@@ -39,14 +39,15 @@ pid_t launch(Launch what) {
   sigaddset(&signals, SIGPIPE);
   sigaddset(&signals, SIGXFSZ);
   ::posix_spawnattr_setsigdefault(&attributes, &signals);
-  // In a session of its own, a child that opens the terminal gets an error and is not stopped for ever.
-  const int session = what.own_session ? POSIX_SPAWN_SETSID : 0;
+  // In its own session, a child that opens the terminal gets an error. In a background process group it would be
+  // stopped for ever.
+  const int session = spec.own_session ? POSIX_SPAWN_SETSID : 0;
   ::posix_spawnattr_setflags(&attributes, static_cast<short>(POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | session));
 
   pid_t child = 0;
   const int error =
-      platform::spawn(child, what.program.c_str(), actions, attributes, pointers_to(what.arguments).data(),
-                      pointers_to(what.variables).data(), extra_descriptor + (what.extra >= 0 ? 1 : 0));
+      platform::spawn(child, spec.program.c_str(), actions, attributes, null_terminated_pointers(spec.arguments).data(),
+                      null_terminated_pointers(spec.variables).data(), extra_descriptor + (spec.extra >= 0 ? 1 : 0));
   ::posix_spawnattr_destroy(&attributes);
   ::posix_spawn_file_actions_destroy(&actions);
   return error == 0 ? child : -error;

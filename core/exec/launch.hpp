@@ -9,15 +9,16 @@
 
 namespace fixwright {
 
-/// The number that a child knows `Launch::extra` by.
+/// The descriptor number under which a child receives `Launch::extra`.
 inline constexpr int extra_descriptor = 3;
 
+/// The low-level description of a child process. Most code uses `Command` instead.
 struct Launch {
-  std::string program;  ///< Looked for on our own PATH.
+  std::string program;  ///< It is searched for on our PATH, not on the child's.
   Strings arguments;
-  Strings variables;
+  Strings variables;  ///< The child's whole environment, as `NAME=value`.
   std::string directory;
-  /// The child's standard input, output and error. It gets no other descriptor but `extra`.
+  /// The child's standard input, output and error. The only other descriptor that the child inherits is `extra`.
   int in = 0;
   int out = 1;
   int err = 2;
@@ -25,13 +26,14 @@ struct Launch {
   bool own_session = true;
 };
 
-/// The child's id, or a negated `errno`.
-pid_t launch(Launch what);
+/// Starts a child without waiting for it. Returns its process id, or a negated `errno`.
+pid_t launch(Launch spec);
 
-/// For a child to read. Unlike a pipe it never blocks us, whether or not the child does.
+/// Returns an anonymous file that holds `bytes`, for use as a child's input. Writing to a pipe instead would block us
+/// if the child did not read it.
 Descriptor file_holding(std::string_view bytes);
 
-/// This process's environment, as `NAME=value`.
+/// Returns this process's environment, as `NAME=value`.
 Strings own_variables();
 
 }  // namespace fixwright

@@ -21,16 +21,17 @@ namespace fixwright {
 namespace {
 
 constexpr int poll_interval_ms = 50;
+/// The time that a child gets between SIGTERM and SIGKILL.
 constexpr double grace_seconds = 1;
 
-/// One pipe from the child, read into bounded memory.
-class Capture {
+/// A pipe from the child, which is read into bounded memory: the head and the tail of long output are kept.
+class OutputPipe {
 public:
-  explicit Capture(std::uint64_t keep) : half_(keep / 2) {
-    auto ends = platform::open_pipe();
-    if (!ends.reading) fail_on_file("open", "a pipe");
-    reading_ = std::move(ends.reading);
-    writing_ = std::move(ends.writing);
+  explicit OutputPipe(std::uint64_t keep_bytes) : half_limit_(keep_bytes / 2) {
+    auto pipe = platform::open_pipe();
+    if (!pipe.reading) fail_on_file("open", "a pipe");
+    reading_ = std::move(pipe.reading);
+    writing_ = std::move(pipe.writing);
     ::fcntl(reading_.get(), F_SETFL, O_NONBLOCK);
   }
 
@@ -38,7 +39,7 @@ public:
   Descriptor& writing() { return writing_; }
   std::uint64_t total() const { return total_; }
 
-  /// Stops after a pipe's worth or so, so that a flood cannot keep the caller from its clock.
+  /// Reads at most 2 MiB, so that a child that writes without pause cannot keep the caller from checking its limits.
   void read_available() {
     std::array<char, 65536> block;
     for (int blocks = 0; reading_ && blocks < 32; ++blocks) {
@@ -46,25 +47,26 @@ public:
       if (count == 0) reading_.close();
       if (count <= 0) return;
       total_ += static_cast<std::uint64_t>(count);
-      (start_.size() < half_ ? start_ : end_).append(block.data(), static_cast<std::size_t>(count));
-      if (end_.size() / 2 > half_) end_.erase(0, end_.size() - half_);
+      auto& buffer = head_.size() < half_limit_ ? head_ : tail_;
+      buffer.append(block.data(), static_cast<std::size_t>(count));
+      if (tail_.size() / 2 > half_limit_) tail_.erase(0, tail_.size() - half_limit_);
     }
   }
 
   std::string take() {
-    if (end_.size() > half_) end_.erase(0, end_.size() - half_);
-    const auto dropped = total_ - start_.size() - end_.size();
-    if (dropped > 0) start_ += fmt::format("\n[{} bytes left out]\n", dropped);
-    return std::move(start_.append(end_));
+    if (tail_.size() > half_limit_) tail_.erase(0, tail_.size() - half_limit_);
+    const auto dropped = total_ - head_.size() - tail_.size();
+    if (dropped > 0) head_ += fmt::format("\n[{} bytes left out]\n", dropped);
+    return std::move(head_.append(tail_));
   }
 
 private:
   Descriptor reading_;
   Descriptor writing_;
-  std::uint64_t half_;
+  std::uint64_t half_limit_;
   std::uint64_t total_ = 0;
-  std::string start_;
-  std::string end_;
+  std::string head_;
+  std::string tail_;
 };
 
 Strings variables_for(const Environment& changes) {
@@ -76,7 +78,8 @@ Strings variables_for(const Environment& changes) {
   return variables;
 }
 
-/// Whatever we may have to end. A plain git call is spared the cost, and one that holds our lock must outlast us.
+/// A command needs a supervisor if we may have to terminate it. A plain git call does not, which saves a process. A
+/// command that inherits our lock has none either, because it must be able to finish after we are killed.
 bool needs_supervisor(const Command& command) {
   return command.inherited_descriptor < 0 &&
          (command.timeout > 0 || command.stop.stop_possible() || command.end_leftovers);
@@ -86,7 +89,7 @@ bool needs_supervisor(const Command& command) {
   fail("cannot run {}: {}", command.arguments[0], std::generic_category().message(error));
 }
 
-/// Null for a command that goes without.
+/// Returns the supervisor to run the command under, or null for none. `own` holds a supervisor that is not reused.
 Supervisor* supervisor_for(const Command& command, std::unique_ptr<Supervisor>& own) {
   if (!needs_supervisor(command) || !Supervisor::is_possible()) return nullptr;
   auto& kept = command.kept_supervisor != nullptr && !command.foreground ? *command.kept_supervisor : own;
@@ -94,10 +97,10 @@ Supervisor* supervisor_for(const Command& command, std::unique_ptr<Supervisor>& 
   return kept.get();
 }
 
-/// The child's id, or 0 if it is the supervisor's child.
+/// Starts the command. Returns the child's process id, or 0 if the supervisor started it.
 pid_t spawn(const Command& command, int out, int err, Supervisor* supervisor) {
   const auto input = file_holding(command.input);
-  Launch what{.program = command.arguments.at(0),
+  Launch spec{.program = command.arguments.at(0),
               .arguments = command.arguments,
               .variables = variables_for(command.environment),
               .directory = command.directory,
@@ -107,23 +110,23 @@ pid_t spawn(const Command& command, int out, int err, Supervisor* supervisor) {
               .extra = command.inherited_descriptor,
               .own_session = !command.foreground};
   if (supervisor != nullptr) {
-    supervisor->start(what, command.end_leftovers);
+    supervisor->start(spec, command.end_leftovers);
     return 0;
   }
-  const auto child = launch(std::move(what));
+  const auto child = launch(std::move(spec));
   if (child < 0) fail_to_start(command, -child);
   return child;
 }
 
-/// Leaves the child unreaped, so that its id cannot be reused while we may still signal its group.
-bool has_ended(pid_t child) {
+/// This check does not reap the child, so its id cannot be reused while we may still signal its process group.
+bool has_exited(pid_t child) {
   siginfo_t info{};
   return ::waitid(P_PID, static_cast<id_t>(child), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
-std::optional<Exit::How> reason_to_end(const Command& command, double started, std::uint64_t written) {
+std::optional<Exit::How> reason_to_terminate(const Command& command, double started, std::uint64_t written) {
   if (command.stop.stop_requested()) return Exit::How::cancelled;
-  if (written > command.max_bytes) return Exit::How::flooded;
+  if (written > command.max_bytes) return Exit::How::output_too_large;
   if (command.timeout > 0 && steady_seconds() - started > command.timeout) return Exit::How::timed_out;
   return std::nullopt;
 }
@@ -133,55 +136,103 @@ CommandObserver& command_observer() {
   return observer;
 }
 
-/// Gives its wait status.
-int reap(pid_t child, pid_t killed_first) {
-  if (killed_first != 0) ::kill(killed_first, SIGKILL);
-  int status = 0;
-  while (::waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  return status;
+/// A running command. It hides whether the process is our own child or a supervisor's.
+class RunningCommand {
+public:
+  RunningCommand(const Command& command, int out, int err)
+      : command_(command),
+        supervisor_(supervisor_for(command, own_supervisor_)),
+        child_(spawn(command, out, err, supervisor_)),
+        exit_notifier_(is_supervised() ? Descriptor() : platform::exit_notifier_for(child_)) {}
+
+  /// Returns a descriptor that becomes readable when the command may have finished, or -1 if the platform has none.
+  int notifier() const { return is_supervised() ? supervisor_->line() : exit_notifier_.get(); }
+  bool has_finished() { return is_supervised() ? supervisor_->has_finished() : has_exited(child_); }
+
+  /// Asks the command to exit, and starts the grace period.
+  void terminate() {
+    kill_at_ = steady_seconds() + grace_seconds;
+    if (is_supervised()) {
+      supervisor_->end_all();
+    } else {
+      ::kill(signal_target(), SIGTERM);
+    }
+  }
+
+  /// Kills the command if the grace period is over. A supervisor does that by itself.
+  void kill_if_overdue() const {
+    if (!is_supervised() && kill_at_ && steady_seconds() > *kill_at_) ::kill(signal_target(), SIGKILL);
+  }
+
+  /// Returns the finished command's wait status, or a negated `errno` if the command did not start. Returns nothing if
+  /// the supervisor itself could not run.
+  std::optional<int> reap() {
+    if (is_supervised()) return supervisor_->result();
+    if (kill_at_ || command_.end_leftovers) ::kill(signal_target(), SIGKILL);
+    int status = 0;
+    while (::waitpid(child_, &status, 0) < 0 && errno == EINTR) continue;
+    return status;
+  }
+
+private:
+  bool is_supervised() const { return supervisor_ != nullptr; }
+  /// A background child leads its own process group, and the whole group is signalled.
+  pid_t signal_target() const { return command_.foreground ? child_ : -child_; }
+
+  const Command& command_;
+  std::unique_ptr<Supervisor> own_supervisor_;
+  Supervisor* supervisor_;
+  pid_t child_;
+  Descriptor exit_notifier_;
+  std::optional<double> kill_at_;  ///< Set by `terminate`.
+};
+
+/// Without a notifier we must poll for the exit. Waiting a tenth of the time elapsed so far notices the end of a short
+/// command promptly, and costs little for a long one.
+int poll_timeout_ms(bool has_notifier, double elapsed_seconds) {
+  if (has_notifier) return poll_interval_ms;
+  const auto tenth_of_elapsed_ms = static_cast<int>(std::min(elapsed_seconds * 100, 1000.0));
+  return std::clamp(tenth_of_elapsed_ms, 1, poll_interval_ms);
+}
+
+/// Reads the command's output until it has finished. Returns the reason why we terminated it, if we did.
+std::optional<Exit::How> read_until_finished(const Command& command, RunningCommand& running, OutputPipe& out,
+                                             OutputPipe& err) {
+  const double started = steady_seconds();
+  const int notifier = running.notifier();
+  std::optional<Exit::How> terminated_for;
+  for (bool finished = false; !finished;) {
+    std::array<pollfd, 3> watched{{{out.reading(), POLLIN, 0}, {err.reading(), POLLIN, 0}, {notifier, POLLIN, 0}}};
+    ::poll(watched.data(), watched.size(), poll_timeout_ms(notifier >= 0, steady_seconds() - started));
+    finished = running.has_finished();
+    out.read_available();
+    err.read_available();
+    if (terminated_for) {
+      running.kill_if_overdue();
+    } else if (!finished) {
+      terminated_for = reason_to_terminate(command, started, out.total() + err.total());
+      if (terminated_for) running.terminate();
+    }
+  }
+  return terminated_for;
 }
 
 Exit run_to_end(const Command& command) {
   constexpr std::uint64_t max_error_bytes = 1U << 20U;
-  Capture out(command.keep_bytes);
-  Capture err(max_error_bytes);
-  std::unique_ptr<Supervisor> own;
-  auto* const supervisor = supervisor_for(command, own);
-  const bool is_supervised = supervisor != nullptr;
-  const auto child =
-      spawn(command, out.writing().get(), (command.merge_errors ? out : err).writing().get(), supervisor);
+  OutputPipe out(command.keep_bytes);
+  OutputPipe err(max_error_bytes);
+  auto& error_pipe = command.merge_errors ? out : err;
+  RunningCommand running(command, out.writing().get(), error_pipe.writing().get());
   out.writing().close();
   err.writing().close();
-  const auto ending = is_supervised ? Descriptor() : platform::exit_notifier_for(child);
-  const int news = is_supervised ? supervisor->line() : ending.get();
-  const auto target = command.foreground ? child : -child;
 
-  const double started = steady_seconds();
-  std::optional<Exit::How> ended_by_us;
-  double kill_at = 0;
-  for (bool ended = false; !ended;) {
-    std::array<pollfd, 3> watched{{{out.reading(), POLLIN, 0}, {err.reading(), POLLIN, 0}, {news, POLLIN, 0}}};
-    // Where nothing tells of its end, we look less and less often.
-    const auto tenth_of_its_time_ms = static_cast<int>(std::min((steady_seconds() - started) * 100, 1000.0));
-    ::poll(watched.data(), watched.size(),
-           news >= 0 ? poll_interval_ms : std::clamp(tenth_of_its_time_ms, 1, poll_interval_ms));
-    ended = is_supervised ? supervisor->has_finished() : has_ended(child);
-    out.read_available();
-    err.read_available();
-    if (ended_by_us) {
-      if (!is_supervised && steady_seconds() > kill_at) ::kill(target, SIGKILL);
-    } else if (const auto reason = ended ? std::nullopt : reason_to_end(command, started, out.total() + err.total())) {
-      ended_by_us = reason;
-      kill_at = steady_seconds() + grace_seconds;
-      is_supervised ? supervisor->end_all() : void(::kill(target, SIGTERM));
-    }
-  }
-  const auto result =
-      is_supervised ? supervisor->result() : reap(child, ended_by_us || command.end_leftovers ? target : 0);
+  const auto terminated_for = read_until_finished(command, running, out, err);
+  const auto result = running.reap();
+  // The supervisor could not run. `Supervisor::is_possible` is false from here on, so the retry goes without one.
   if (!result) return run_to_end(command);
   const int status = *result;
   if (status < 0) fail_to_start(command, -status);
-  const auto how = ended_by_us.value_or(WIFEXITED(status) ? Exit::How::exited : Exit::How::signalled);
+  const auto how = terminated_for.value_or(WIFEXITED(status) ? Exit::How::exited : Exit::How::signalled);
   return {how, WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status), out.take(), err.take()};
 }
 
@@ -202,7 +253,7 @@ std::string Exit::describe() const {
   switch (how) {
     case How::signalled: return fmt::format("was ended by signal {}", status);
     case How::timed_out: return "timed out";
-    case How::flooded: return "was ended for writing too much output";
+    case How::output_too_large: return "was ended for writing too much output";
     case How::cancelled: return "was cancelled";
     case How::exited: break;
   }
@@ -212,10 +263,10 @@ std::string Exit::describe() const {
 std::string Exit::tail() const {
   constexpr std::size_t max_lines = 30;
   constexpr std::size_t max_bytes = 4000;
-  const auto last = [&](std::string_view text) {
+  const auto last_bytes = [&](std::string_view text) {
     return std::string(text.substr(text.size() - std::min(text.size(), max_bytes)));
   };
-  const auto text = without_colours(last(out) + (out.ends_with('\n') ? "" : "\n") + last(err));
+  const auto text = without_colours(last_bytes(out) + (out.ends_with('\n') ? "" : "\n") + last_bytes(err));
   const auto lines = split(trim(text), '\n');
   if (lines.empty()) return {};
   const auto first = lines[lines.size() - std::min(lines.size(), max_lines)];

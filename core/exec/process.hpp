@@ -12,55 +12,59 @@
 
 namespace fixwright {
 
-/// Changes to our own environment. An empty value removes the variable.
+/// A child's environment, given as changes to ours. `std::nullopt` removes the variable.
 using Environment = std::map<std::string, std::optional<std::string>>;
 
 class Supervisor;
 
+/// A program to run, with its input and its limits.
 struct Command {
   Strings arguments;
   std::string directory;
   Environment environment;
   std::string input;
-  double timeout = 0;  ///< Seconds; 0 for none.
+  double timeout = 0;  ///< In seconds. 0 means no limit.
   std::stop_token stop;
-  bool merge_errors = false;  ///< Standard error goes to `out` too, in the order written.
-  /// Of longer output, only the start and the end are kept.
+  bool merge_errors = false;  ///< If set, standard error is interleaved into `Exit::out`.
+  /// If `Exit::out` would be longer than about this size, its middle is dropped.
   std::uint64_t keep_bytes = UINT64_MAX;
-  /// A child that writes more than this is ended.
+  /// A child that writes more than this is terminated.
   std::uint64_t max_bytes = UINT64_MAX;
-  /// End what the child left running, so that nothing goes on writing to its directory.
+  /// Whether to kill the rest of the child's process group when the child exits, so that no background process keeps
+  /// writing to its directory.
   bool end_leftovers = false;
-  /// Stay in our process group, so that the child may prompt on the terminal. Otherwise it gets a group of its own.
+  /// Whether the child stays in our process group, so that it can prompt on the terminal.
   bool foreground = false;
+  /// A descriptor, such as a lock, that the child inherits. A child with one is not supervised, so it can outlive us.
   int inherited_descriptor = -1;
-  /// Where its supervisor is kept for the next command, which is then spared the start of one.
+  /// If set, the supervisor is stored here and reused, which saves starting a new one for the next command.
   std::unique_ptr<Supervisor>* kept_supervisor = nullptr;
 };
 
+/// How a command ended, and what it printed.
 struct Exit {
-  enum class How : std::uint8_t { exited, signalled, timed_out, flooded, cancelled };
+  enum class How : std::uint8_t { exited, signalled, timed_out, output_too_large, cancelled };
   How how = How::exited;
-  int status = 0;  ///< The exit status, or the signal.
+  int status = 0;  ///< The exit status, or the number of the signal that killed the child.
   std::string out;
   std::string err;
 
   bool ok() const { return how == How::exited && status == 0; }
-  /// The shell's statuses for a program that is missing or not executable.
+  /// Whether the status is one that a shell uses for a program that is missing or not executable.
   bool could_not_start() const { return how == How::exited && (status == 126 || status == 127); }
-  /// Such as "exited with status 1".
+  /// Returns a phrase such as "exited with status 1".
   std::string describe() const;
-  /// The last lines of output, safe to show.
+  /// Returns the last lines of the output, without colours or control characters.
   std::string tail() const;
 };
 
-/// Runs to the end. Throws only if the program cannot be started.
+/// Runs the command and waits for it. Throws only if the program cannot be started.
 Exit execute(const Command& command);
 
-/// Hears of each command when it has ended, on the thread that ran it.
+/// A callback that is called after each command has ended, on the thread that ran the command.
 using CommandObserver = std::function<void(const Command& command, const Exit& exit, double seconds)>;
 
-/// To be called before any other thread starts.
+/// Installs the observer. This must happen before any other thread starts.
 void observe_commands(CommandObserver observer);
 
 }  // namespace fixwright

@@ -12,8 +12,8 @@ namespace {
 
 constexpr std::string_view all_arguments = "\"$@\"";
 
-/// Whether a quotation that comes after `before` is another shell's script, as after `bash -ec`.
-bool starts_script(std::string_view before) {
+/// Returns whether a quoted string that follows `before` is the script of a nested shell, as it is after `bash -ec`.
+bool introduces_shell_script(std::string_view before) {
   auto words = split(before.substr(before.find_last_of("\n;&|(") + 1), ' ');
   std::erase(words, "");
   if (words.empty() || !words.back().starts_with('-') || !words.back().ends_with('c')) return false;
@@ -21,36 +21,60 @@ bool starts_script(std::string_view before) {
       words, [](auto word) { return contains(" sh bash dash ksh zsh ", ' ' + std::string(name_of(word)) + ' '); });
 }
 
-/// In a nested shell's script, `"$@"` would be empty, or else be pasted in as code. So that shell gets the files as
-/// arguments of its own, unless the user passes some on already.
-std::string with_files_passed_on(std::string command) {
+/// Returns the position of the quote that closes the one at `open`, or a position beyond the end if there is none.
+std::size_t find_closing_quote(std::string_view command, std::size_t open) {
+  const char quote = command[open];
+  auto at = open + 1;
+  while (at < command.size() && command[at] != quote) {
+    const bool escapes_next = quote == '"' && command[at] == '\\';
+    at += escapes_next ? 2 : 1;
+  }
+  return at;
+}
+
+bool starts_shell_comment(std::string_view command, std::size_t at) {
+  return command[at] == '#' && (at == 0 || contains(" \t\n", command.substr(at - 1, 1)));
+}
+
+/// Returns whether `rest`, the text after a word, starts with another argument of the same command.
+bool starts_with_argument(std::string_view rest) {
+  rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
+  return !rest.empty() && !contains("\n;&|)<>#", rest.substr(0, 1)) && !rest.starts_with("2>");
+}
+
+/// Rewrites `bash -c 'lint {files}'` as `bash -c 'lint "$@"' sh "$@"`. Without the added arguments, `"$@"` would be
+/// empty inside single quotes, and inside double quotes the outer shell would paste the file names in as code. A nested
+/// shell that already has arguments is not changed.
+std::string forward_files_to_nested_shells(std::string command) {
   for (std::size_t at = 0; at < command.size(); ++at) {
-    const char mark = command[at];
-    if (mark == '\\') ++at;
-    if (mark == '#' && (at == 0 || contains(" \t\n", {&command[at - 1], 1})))
+    const char c = command[at];
+    if (c == '\\') {
+      ++at;
+    } else if (starts_shell_comment(command, at)) {
       at = std::min(command.find('\n', at), command.size());
-    if (mark != '\'' && mark != '"') continue;
-    const auto open = at;
-    for (++at; at < command.size() && command[at] != mark; ++at) at += mark == '"' && command[at] == '\\' ? 1 : 0;
-    if (at >= command.size()) break;
-    const auto script = command.substr(open, at + 1 - open);
-    const auto next = command.substr(std::min(command.find_first_not_of(" \t", at + 1), command.size()), 2);
-    const bool has_arguments = !next.empty() && !contains("\n;&|)<>#", next.substr(0, 1)) && next != "2>";
-    if (has_arguments || !contains(script, "{files}") || !starts_script(command.substr(0, open))) continue;
-    const auto passing =
-        replace_all(script, "{files}", mark == '"' ? R"(\"\$@\")" : all_arguments).append(" sh ").append(all_arguments);
-    command.replace(open, script.size(), passing);
-    at = open + passing.size() - 1;
+    } else if (c == '\'' || c == '"') {
+      const auto open = at;
+      at = find_closing_quote(command, open);
+      if (at >= command.size()) break;
+      const auto script = command.substr(open, at + 1 - open);
+      if (!contains(script, "{files}") || !introduces_shell_script(command.substr(0, open))) continue;
+      if (starts_with_argument(command.substr(at + 1))) continue;
+      const auto inner_arguments = c == '"' ? R"(\"\$@\")" : all_arguments;
+      const auto forwarding = replace_all(script, "{files}", inner_arguments).append(" sh ").append(all_arguments);
+      command.replace(open, script.size(), forwarding);
+      at = open + forwarding.size() - 1;
+    }
   }
   return command;
 }
 
-/// The nearest come first. Those further up count too, since a workspace installs its members' tools at its top.
-void put_own_tools_first(Environment& environment, const std::string& top, const std::string& cwd) {
+/// Puts the npm and virtualenv tools of `cwd` and of its ancestors on the PATH, nearest first. The ancestors matter
+/// because an npm or uv workspace installs its members' tools in its root directory.
+void prepend_project_tools(Environment& environment, const std::string& root, const std::string& cwd) {
   std::string tools;
   std::string python;
   for (const auto& each : directories_up_from(cwd)) {
-    const auto directory = join_path(top, each);
+    const auto directory = join_path(root, each);
     if (exists(directory + "/node_modules/.bin")) tools += directory + "/node_modules/.bin:";
     for (const auto* name : {"/.venv", "/venv"}) {
       if (!exists(directory + name + "/bin")) continue;
@@ -77,13 +101,13 @@ Environment without_git_variables() {
   return environment;
 }
 
-Command shell_command(Consent /*consent*/, const NamedCommand& named, const std::string& top, const Strings& files,
+Command shell_command(Consent /*consent*/, const NamedCommand& named, const std::string& root, const Strings& files,
                       Environment environment) {
   constexpr std::uint64_t mebibyte = 1U << 20U;
   const auto unquoted = replace_all(replace_all(named.command, "\"{files}\"", "{files}"), "'{files}'", "{files}");
   Command command{
-      .arguments = {"sh", "-c", replace_all(with_files_passed_on(unquoted), "{files}", all_arguments), "sh"},
-      .directory = join_path(top, named.cwd),
+      .arguments = {"sh", "-c", replace_all(forward_files_to_nested_shells(unquoted), "{files}", all_arguments), "sh"},
+      .directory = join_path(root, named.cwd),
       .environment = without_git_variables(),
       .timeout = named.timeout,
       .merge_errors = true,
@@ -92,13 +116,13 @@ Command shell_command(Consent /*consent*/, const NamedCommand& named, const std:
       .end_leftovers = true};
   command.environment["PWD"] = command.directory;
   command.environment.merge(environment);
-  if (!named.cwd.empty()) put_own_tools_first(command.environment, top, named.cwd);
+  if (!named.cwd.empty()) prepend_project_tools(command.environment, root, named.cwd);
   if (!takes_files(named)) return command;
   for (const auto& file : files) {
     if (!is_within(named.cwd, file)) continue;
-    const auto own = seen_from(named.cwd, file);
-    // A leading dash would make a file name an option.
-    command.arguments.push_back(own.starts_with('-') ? "./" + own : own);
+    const auto relative = seen_from(named.cwd, file);
+    // A file name with a leading dash would be parsed as an option.
+    command.arguments.push_back(relative.starts_with('-') ? "./" + relative : relative);
   }
   return command;
 }

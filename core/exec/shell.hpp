@@ -8,21 +8,24 @@
 
 namespace fixwright {
 
-/// Removes the variables that would point a child's git at some other repository than the one it runs in.
+/// Returns changes that remove the variables that could point a child's git at another repository than the one that it
+/// runs in.
 Environment without_git_variables();
 
-/// A user's command for `sh -c`, with its time-out and bounded output.
-/// `{files}` becomes the shell's own arguments, so no file name is ever read as code.
-/// It runs in its `cwd` below `top`, with that project's own tools first on the PATH of `environment`. `files` are from
-/// `top`; it gets those below its `cwd`.
-Command shell_command(Consent consent, const NamedCommand& named, const std::string& top, const Strings& files = {},
+/// Builds the `sh -c` command for a configured command, with its timeout and with limits on its output.
+///
+/// The command runs in `named.cwd` below `root`. If it has a `cwd`, that project's own tools come first on the PATH.
+/// `files` are relative to `root`. The command receives the ones below its `cwd`, relative to that directory.
+///
+/// `{files}` becomes `"$@"` and the files become the shell's arguments, so a file name is never parsed as shell code.
+Command shell_command(Consent consent, const NamedCommand& named, const std::string& root, const Strings& files = {},
                       Environment environment = {});
 
 inline bool takes_files(const NamedCommand& named) {
   return contains(named.command, "{files}");
 }
 
-/// One word for `sh`.
+/// Quotes `word` so that `sh` reads it as a single literal word.
 std::string shell_quoted(std::string_view word);
 
 }  // namespace fixwright
