@@ -25,9 +25,9 @@ Exit Git::attempt(Strings arguments, std::string input) const {
 std::string Git::output(const Command& command) {
   auto exit = execute(command);
   if (exit.ok()) return std::move(exit.out);
-  std::size_t verb = 1;
-  while (command.arguments.at(verb) == "-c") verb += 2;
-  fail("`git {}` {}: {}", command.arguments[verb], exit.describe(), Exit{.err = exit.err}.tail());
+  std::size_t subcommand = 1;
+  while (command.arguments.at(subcommand) == "-c") subcommand += 2;
+  fail("`git {}` {}: {}", command.arguments[subcommand], exit.describe(), Exit{.err = exit.err}.tail());
 }
 
 std::string Git::output(Strings arguments, std::string input) const {

@@ -12,13 +12,15 @@ public:
   explicit Git(std::string directory, Environment environment = {});
 
   const std::string& directory() const { return directory_; }
+  /// Builds a git command without running it, so that the caller can adjust it.
   Command command(Strings arguments, std::string input = {}) const;
+  /// Runs git and returns the result, whether or not git succeeded.
   Exit attempt(Strings arguments, std::string input = {}) const;
 
-  /// Standard output. Throws with git's own words if it fails.
+  /// Runs git and returns its standard output. Throws with git's error message if git fails.
   std::string output(Strings arguments, std::string input = {}) const;
   static std::string output(const Command& command);
-  /// The same without the final newline.
+  /// Like `output`, but removes the final newline.
   std::string line(Strings arguments, std::string input = {}) const;
 
 private:
@@ -26,7 +28,7 @@ private:
   Environment environment_;
 };
 
-/// Each item followed by a NUL, for git's `-z` inputs.
+/// Appends a NUL to each item and joins them, as git's `-z` options expect.
 std::string nul_terminated(const Strings& items);
 Strings nul_separated(std::string_view output);
 

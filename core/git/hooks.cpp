@@ -15,13 +15,16 @@ Strings hook_files(const Repository& repository, const Strings& hooks) {
   for (const auto& hook : hooks) {
     if (!repository.has_hook_file(hook)) continue;
     const auto path = path_below(repository.root(), real_path(join_path(repository.hooks_dir(), hook)));
-    if (path && !path->starts_with(".git/")) files.push_back(path->starts_with(".husky/_/") ? ".husky/" + hook : *path);
+    if (!path || path->starts_with(".git/")) continue;
+    // husky's generated hook only calls the project's script of the same name.
+    files.push_back(path->starts_with(".husky/_/") ? ".husky/" + hook : *path);
   }
   return files;
 }
 
 Result<PublishingHooks> PublishingHooks::allow(const Repository& repository, const AskConsent& ask) {
-  // A hook of the user's own may be a hook manager's, which runs what the work tree says.
+  // Even a hook outside the work tree needs consent: it may belong to a hook manager, which runs commands that files in
+  // the work tree define.
   const auto is_installed = [&](const std::string& hook) { return repository.has_hook(hook); };
   if (std::ranges::any_of(hooks_on_publishing, is_installed) && !ask()) return ask().refusal();
   return PublishingHooks(repository);
@@ -35,7 +38,7 @@ void PublishingHooks::run_post_commit(const std::stop_token& stop) const {
   command.keep_bytes = 1U << 16U;
   const auto exit = execute(command);
   if (exit.ok() || !contains(exit.err, "'hook' is not a git command")) return;
-  // Before git 2.36.
+  // git has no `hook` command before version 2.36, so run the file directly.
   command.arguments = {"sh", "-c", "exec \"$0\"", join_path(repository.hooks_dir(), "post-commit")};
   execute(command);
 }

@@ -7,23 +7,24 @@
 
 namespace fixwright {
 
-/// The hooks that can change or refuse a commit.
+/// The hooks that can change or reject a commit.
 inline const Strings hooks_before_commit{"pre-commit", "prepare-commit-msg", "commit-msg"};
-/// Those that git runs in the user's repository when commits are published.
+/// The hooks that run in the user's repository when commits are published.
 inline const Strings hooks_on_publishing{"post-commit", "reference-transaction", "post-index-change"};
 
+/// Returns whether any of `hooks_before_commit` is installed.
 bool has_commit_hooks(const Repository& repository);
 
-/// The files of the work tree that run as one of these hooks.
+/// Returns the files in the work tree that run as one of `hooks`, relative to the repository root.
 Strings hook_files(const Repository& repository, const Strings& hooks);
 
-/// Leave to set off `hooks_on_publishing`.
+/// Proof that the user has allowed the hooks that run when a commit is published (`hooks_on_publishing`).
 class PublishingHooks {
 public:
-  /// Asks only if one of them is installed.
+  /// Asks for consent, but only if one of those hooks is installed.
   static Result<PublishingHooks> allow(const Repository& repository, const AskConsent& ask);
 
-  /// In the user's work tree, as git would. Its status does not matter to git either.
+  /// Runs the post-commit hook in the user's work tree. Like git, it ignores the hook's exit status.
   void run_post_commit(const std::stop_token& stop) const;
 
 private:

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 
+#include "core/base/characters.hpp"
 #include "core/git/index_file.hpp"
 #include "core/system/files.hpp"
 
@@ -33,15 +33,16 @@ void for_each_record(std::string_view output, auto visit) {
   }
 }
 
-/// The file ends in its own checksum, unless git has been told to leave that out.
+/// Returns a digest that changes when the index does. The file normally ends in its own checksum, so only that is read.
+/// With `index.skipHash` the checksum is all zeros, and the whole file is hashed.
 std::uint64_t index_digest(const Repository& repository) {
   constexpr std::size_t checksum_size = 20;
   const auto path = repository.index_file();
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   const auto size = std::max<std::uint64_t>(file_info(path, Links::follow).size, checksum_size);
   const auto checksum = read_at(file, size - checksum_size, checksum_size, path);
-  const bool is_left_out = checksum.find_first_not_of('\0') == std::string::npos;
-  return Digest().add(is_left_out ? read_file(path).value_or("") : checksum).value();
+  const bool has_no_checksum = checksum.find_first_not_of('\0') == std::string::npos;
+  return Digest().add(has_no_checksum ? read_file(path).value_or("") : checksum).value();
 }
 
 }  // namespace
@@ -55,30 +56,30 @@ Listing Listing::of_commit(const Git& git, const ObjectId& commit) {
   for_each_record(*output, [&](const auto& fields, auto path) {
     sorted.push_back({path, fields[2], parse_mode(fields[0])});
   });
-  // Some old tools wrote trees out of order.
+  // Some old tools wrote trees with unsorted entries.
   if (!std::ranges::is_sorted(sorted, {}, &Row::path)) std::ranges::stable_sort(sorted, {}, &Row::path);
   return listing;
 }
 
 Entry Listing::entry_of(const Row& row) const {
-  return {row.mode, listed_->ids_are_hex ? ObjectId(row.id) : to_hex(row.id)};
+  return {row.mode, rows_->ids_are_hex ? ObjectId(row.id) : to_hex(row.id)};
 }
 
-std::vector<Listing::Row>::const_iterator Listing::first_from(std::string_view path) const {
-  return std::ranges::lower_bound(listed_->sorted, path, {}, &Row::path);
+std::vector<Listing::Row>::const_iterator Listing::lower_bound(std::string_view path) const {
+  return std::ranges::lower_bound(rows_->sorted, path, {}, &Row::path);
 }
 
 std::optional<Entry> Listing::find(const std::string& path) const {
   if (const auto changed = changes_.find(path); changed != changes_.end()) return changed->second;
-  const auto found = first_from(path);
-  return found == listed_->sorted.end() || found->path != path ? std::nullopt : std::optional(entry_of(*found));
+  const auto found = lower_bound(path);
+  return found == rows_->sorted.end() || found->path != path ? std::nullopt : std::optional(entry_of(*found));
 }
 
 std::vector<std::pair<std::string_view, Entry>> Listing::entries() const {
   std::vector<std::pair<std::string_view, Entry>> all;
-  for (const auto& row : listed_->sorted) {
-    const bool is_other_stage = !all.empty() && all.back().first == row.path;
-    if (!is_other_stage && (changes_.empty() || !changes_.contains(std::string(row.path))))
+  for (const auto& row : rows_->sorted) {
+    const bool is_another_merge_stage = !all.empty() && all.back().first == row.path;
+    if (!is_another_merge_stage && (changes_.empty() || !changes_.contains(std::string(row.path))))
       all.emplace_back(row.path, entry_of(row));
   }
   for (const auto& [path, entry] : changes_) {
@@ -89,7 +90,7 @@ std::vector<std::pair<std::string_view, Entry>> Listing::entries() const {
 
 bool Listing::has_directory(const std::string& path) const {
   const auto prefix = path + '/';
-  for (auto row = first_from(prefix); row != listed_->sorted.end() && row->path.starts_with(prefix); ++row) {
+  for (auto row = lower_bound(prefix); row != rows_->sorted.end() && row->path.starts_with(prefix); ++row) {
     if (find(std::string(row->path))) return true;
   }
   for (auto change = changes_.lower_bound(prefix); change != changes_.end() && change->first.starts_with(prefix);
@@ -99,7 +100,7 @@ bool Listing::has_directory(const std::string& path) const {
   return false;
 }
 
-bool IndexListing::read_plain(std::string bytes, HashKind kind) {
+bool IndexListing::try_parse(std::string bytes, HashKind kind) {
   auto parsed = IndexFile::parse(std::move(bytes), kind);
   if (!parsed) return false;
   const auto file = std::make_shared<const IndexFile>(std::move(*parsed));
@@ -115,7 +116,7 @@ bool IndexListing::read_plain(std::string bytes, HashKind kind) {
   return true;
 }
 
-void IndexListing::ask(const Git& git) {
+void IndexListing::list_with_git(const Git& git) {
   const auto output = std::make_shared<const std::string>(git.output({"ls-files", "--stage", "-v", "-z"}));
   rows().bytes = output;
   for_each_record(*output, [&](const auto& fields, auto path) {
@@ -128,10 +129,10 @@ void IndexListing::ask(const Git& git) {
 IndexListing IndexListing::read(const Repository& repository) {
   IndexListing index;
   const auto before = index_digest(repository);
-  // In a sparse checkout, git also goes by which files are there.
-  if (repository.config_flag("core.sparsecheckout") ||
-      !index.read_plain(read_file(repository.index_file()).value_or(""), repository.hash_kind()))
-    index.ask(repository.git());
+  // In a sparse checkout git's flags also depend on which files exist on disk, so the index file is not enough.
+  const bool is_parsed = !repository.config_flag("core.sparsecheckout") &&
+                         index.try_parse(read_file(repository.index_file()).value_or(""), repository.hash_kind());
+  if (!is_parsed) index.list_with_git(repository.git());
   if (index_digest(repository) == before) index.file_digest_ = before;
   return index;
 }
@@ -151,12 +152,12 @@ bool IndexListing::is_current(const Repository& repository) const {
 
 bool IndexListing::skips_worktree(const std::string& path) const {
   const auto tag = tags_->find(path);
-  return tag != tags_->end() && std::toupper(tag->second) == 'S';
+  return tag != tags_->end() && (tag->second == 'S' || tag->second == 's');
 }
 
 bool IndexListing::assumes_unchanged(const std::string& path) const {
   const auto tag = tags_->find(path);
-  return tag != tags_->end() && std::islower(tag->second) != 0;
+  return tag != tags_->end() && is_lower(tag->second);
 }
 
 EntryChanges parse_raw_diff(std::string_view output) {
@@ -165,7 +166,8 @@ EntryChanges parse_raw_diff(std::string_view output) {
   for (std::size_t i = 0; i + 1 < records.size(); ++i) {
     if (!records[i].starts_with(':')) continue;
     const auto fields = split(records[i], ' ');
-    auto& entry = changes[std::string(records[++i])];
+    ++i;  // The path is a record of its own.
+    auto& entry = changes[std::string(records[i])];
     if (fields.at(4) != "D") entry = Entry{parse_mode(fields[1]), std::string(fields[3])};
   }
   return changes;

@@ -28,18 +28,21 @@ struct Entry {
   bool operator==(const Entry&) const = default;
 };
 
-/// By path. An empty value stands for a removal.
+/// The new entry for each changed path. `std::nullopt` means that the file is removed.
 using EntryChanges = std::map<std::string, std::optional<Entry>>;
 
-/// The files of a commit or of the index. It never changes, and copies share the bulk of it.
+/// The files of a commit or of the index. A listing is immutable, and cheap to copy: it is a shared array of rows plus
+/// a small map of changes that override them.
 class Listing {
 public:
+  /// Lists the files of `commit`. An empty id gives an empty listing.
   static Listing of_commit(const Git& git, const ObjectId& commit);
 
   std::optional<Entry> find(const std::string& path) const;
-  /// In no order. The paths live as long as the listing.
+  /// Returns all entries, unsorted. The paths are valid for as long as the listing is.
   std::vector<std::pair<std::string_view, Entry>> entries() const;
   bool has_directory(const std::string& path) const;
+  /// Returns a copy of `listing` with `changes` applied.
   template <std::derived_from<Listing> Kind>
   friend Kind updated(Kind listing, const EntryChanges& changes) {
     for (const auto& [path, entry] : changes) listing.changes_[path] = entry;
@@ -53,47 +56,53 @@ protected:
     Mode mode;
   };
   struct Rows {
-    std::shared_ptr<const void> bytes;  ///< What the rows point into.
+    std::shared_ptr<const void> bytes;  ///< Owns the buffer that the rows point into.
     bool ids_are_hex = true;
     std::vector<Row> sorted;
   };
 
-  Rows& rows() { return *listed_; }
+  Rows& rows() { return *rows_; }
 
 private:
   Entry entry_of(const Row& row) const;
-  std::vector<Row>::const_iterator first_from(std::string_view path) const;
+  std::vector<Row>::const_iterator lower_bound(std::string_view path) const;
 
-  std::shared_ptr<Rows> listed_ = std::make_shared<Rows>();
+  std::shared_ptr<Rows> rows_ = std::make_shared<Rows>();
   EntryChanges changes_;
 };
 
+/// The files of the index, with the flags that only the index has.
 class IndexListing : public Listing {
 public:
   static IndexListing read(const Repository& repository);
-  /// Whether the index file is still the one that was listed.
+  /// Returns whether the index file is unchanged since it was listed.
   bool is_current(const Repository& repository) const;
 
-  /// The files of `commit`. Asking how it differs from the index is much quicker than listing it.
+  /// Lists the files of `commit`, which should be HEAD. It asks git how the commit differs from the index, which is
+  /// much quicker than listing the whole commit.
   Listing of_head(const Repository& repository, const ObjectId& commit) const;
 
-  /// A path with a merge conflict; empty if there is none.
+  /// Returns a path that has a merge conflict, or an empty string if none has.
   const std::string& unmerged_path() const { return unmerged_path_; }
-  /// Outside a sparse checkout, or hidden from git by the user.
+  /// Returns whether the file has the skip-worktree bit, which a sparse checkout or the user may have set.
   bool skips_worktree(const std::string& path) const;
   bool assumes_unchanged(const std::string& path) const;
 
 private:
-  bool read_plain(std::string bytes, HashKind kind);
-  void ask(const Git& git);
+  /// Parses the index file in this process. Returns false if `IndexFile` does not support its format.
+  bool try_parse(std::string bytes, HashKind kind);
+  void list_with_git(const Git& git);
 
+  /// This is empty if the index file changed while it was being listed.
   std::optional<std::uint64_t> file_digest_;
   std::string unmerged_path_;
+  /// The status letters of `git ls-files -v`, for the paths whose letter is not the usual `H`. `S` means skip-worktree,
+  /// and lower case means assume-unchanged.
   using Tags = std::unordered_map<std::string, char>;
   std::shared_ptr<Tags> tags_ = std::make_shared<Tags>();
 };
 
-/// Reads the `--raw -z` output of git's diff commands: the new side of each path.
+/// Parses the `--raw -z` output of git's diff commands, and returns the new entry of each path.
 EntryChanges parse_raw_diff(std::string_view output);
 
 }  // namespace fixwright

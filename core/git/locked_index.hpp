@@ -9,36 +9,50 @@
 
 namespace fixwright {
 
-/// git's own index.lock, held by us. While it is, no git command can stage, commit or switch branch.
+/// Holds git's own index.lock, so that no git command can stage, commit or switch branch while we publish.
 ///
-/// The lock is a hard link to a file of ours, so it holds our signature from its first instant. By that a later run
-/// tells our leftover from another process's lock.
+/// The steps are ordered so that the index is built before the branch moves, and is installed by a single rename:
+///
+///     LockedIndex index(repository, run_lock, hooks, stop);  // Creates .git/index.lock.
+///     index.prepare(changes, listing);                       // Writes .git/index.fixwright.
+///     index.move_branch(old_head, new_head, "fix");          // Moves the branch, unless someone else has.
+///     // ... The caller writes the working files ...
+///     index.install();                                       // Renames index.fixwright to index.
+///
+/// The destructor releases the lock, and deletes a next index that was not installed.
+///
+/// The lock is created as a hard link to a file that says "held by fixwright", so it never exists without that text.
+/// After a crash, the next run can therefore distinguish our stale lock from another process's live one.
 class LockedIndex {
 public:
-  /// Waits ten seconds for another process's lock and then throws. Children inherit `run_lock`, so that one which
-  /// outlives a killed run finishes before the next run looks. Without `hooks`, none runs.
+  /// Takes the lock. Throws if another process still holds it after ten seconds. Our git children inherit the
+  /// descriptor `run_lock`, so if we are killed, the next run waits until they have finished. If `hooks` is empty, they
+  /// run no hooks.
   LockedIndex(const Repository& repository, int run_lock, const std::optional<PublishingHooks>& hooks,
               const std::stop_token& stop);
   LockedIndex(const LockedIndex&) = delete;
   LockedIndex& operator=(const LockedIndex&) = delete;
   ~LockedIndex();
 
-  /// Makes the next index beside the real one. `current` gives the flags that the changed entries must keep.
+  /// Writes the next index, which is the real one plus `changes`, to a separate file. The changed entries keep the
+  /// skip-worktree and assume-unchanged bits that they have in `current`.
   void prepare(const EntryChanges& changes, const IndexListing& current);
-  /// Moves the checked-out branch from `from` to `to`; throws if it is elsewhere by now.
+  /// Moves the checked-out branch from `from` to `to`, with `reason` in the reflog. Throws if it is no longer at
+  /// `from`.
   void move_branch(const ObjectId& from, const ObjectId& to, const std::string& reason) const;
-  /// Records the working files' times in the next index, and makes that the real one.
+  /// Records the working files' stat data in the next index, and then replaces the real index with it.
   void install();
 
-  /// Removes our own leftover lock, and no other. The caller holds the run lock.
+  /// Removes our lock and temporary files, but never another process's lock. The caller must hold the run lock.
   static void clear_leftovers(const Repository& repository);
 
 private:
   Command command(Strings arguments, std::string input = {}) const;
-  Command on_draft(Strings arguments, std::string input = {}) const;
+  Command command_on_next_index(Strings arguments, std::string input = {}) const;
 
-  /// Records the changed files' times without git, if each is byte for byte its blob.
-  bool refresh_plain_files() const;
+  /// Records the changed files' stat data in the next index without starting git. Returns false if git must do it, as
+  /// when a working file is not byte for byte equal to its blob.
+  bool try_refresh_without_git() const;
 
   const Repository& repository_;
   EntryChanges changes_;

@@ -22,9 +22,9 @@ git_odb* Objects::database() {
   std::call_once(opened_, [&] {
     // libgit2 would not give new objects the permissions of a shared repository.
     if (repository_.hash_kind() != HashKind::sha1 || !repository_.config_value("core.sharedrepository").empty()) return;
-    static const bool started = ::git_libgit2_init() > 0;
+    static const bool is_initialised = ::git_libgit2_init() > 0;
     git_odb* database = nullptr;
-    if (started && ::git_odb_open(&database, directory_.c_str()) == 0) database_.reset(database, ::git_odb_free);
+    if (is_initialised && ::git_odb_open(&database, directory_.c_str()) == 0) database_.reset(database, ::git_odb_free);
   });
   return database_.get();
 }
@@ -37,8 +37,8 @@ std::optional<Text> Objects::find(ObjectType type, const ObjectId& id) {
     const std::unique_ptr<git_odb_object, void (*)(git_odb_object*)> owned(object, ::git_odb_object_free);
     return Text(std::string(static_cast<const char*>(::git_odb_object_data(object)), ::git_odb_object_size(object)));
   }
-  auto shown = git_.attempt({"cat-file", std::string(name(type)), id});
-  return shown.ok() ? std::optional(Text(std::move(shown.out))) : std::nullopt;
+  auto printed = git_.attempt({"cat-file", std::string(name(type)), id});
+  return printed.ok() ? std::optional(Text(std::move(printed.out))) : std::nullopt;
 }
 
 Text Objects::read(ObjectType type, const ObjectId& id) {
@@ -51,7 +51,7 @@ ObjectId Objects::tree_of(const ObjectId& commit) {
   return ObjectId(read(ObjectType::commit, commit).view().substr(std::string_view("tree ").size(), commit.size()));
 }
 
-ObjectId Objects::add(ObjectType type, const std::string& /*lineage*/, const Text& content) {
+ObjectId Objects::add(ObjectType type, const std::string& /*path*/, const Text& content) {
   if (database() == nullptr) {
     return git_.line({"hash-object", "-w", "--stdin", "--no-filters", "-t", std::string(name(type))},
                      std::string(content.view()));

@@ -7,22 +7,26 @@
 
 namespace fixwright {
 
-/// What the files were a short while ago.
+/// The versions that files had in recent commits. It is used to find the text that an older report was made from.
 struct RecentHistory {
-  /// A commit, by the files that it has otherwise than some later one.
+  /// An earlier commit, described by how it differs from a later commit.
   struct PastCommit {
     ObjectId commit;
-    std::int64_t until = 0;  ///< The later one's time, in seconds.
+    std::int64_t until = 0;  ///< The commit time of the later commit, in seconds.
+    /// The earlier commit's blob for each of its files that the later commit has changed or lacks.
     std::unordered_map<std::string, ObjectId> blobs;
   };
   struct Version {
     ObjectId blob;
-    std::int64_t until = 0;
+    std::int64_t until = 0;  ///< The time of the commit that replaced this version, in seconds.
   };
 
-  std::vector<PastCommit> ancestors;  ///< HEAD's first parents, newest first, each against the one before.
-  std::vector<PastCommit> visited;  ///< Where HEAD has lately been, as before a switch or an amend, each against HEAD.
-  /// By path, the last version that a commit has replaced or removed.
+  /// HEAD's first-parent ancestors, newest first. Each is compared with its child in that chain.
+  std::vector<PastCommit> ancestors;
+  /// The other commits in HEAD's recent reflog, such as the one before a switch or an amend. Each is compared with
+  /// HEAD.
+  std::vector<PastCommit> visited;
+  /// For each path, the most recent version that a commit has replaced or removed.
   std::unordered_map<std::string, Version> replaced;
 
   static RecentHistory read(const Git& git, const ObjectId& head);

@@ -12,37 +12,47 @@
 
 namespace fixwright {
 
-Result<Repository> Repository::find(const std::string& directory) {
-  // A work tree that is kept apart from its repository is known only through these two.
-  Environment located;
-  for (const auto* name : {"GIT_DIR", "GIT_WORK_TREE"}) {
-    if (const char* value = std::getenv(name)) located[name] = real_path(join_path(current_directory(), value));
+namespace {
+
+/// Explains why `git rev-parse` found no usable repository in `directory`.
+std::string describe_missing_repository(const std::string& directory, const Exit& rev_parse) {
+  if (contains(rev_parse.err, "not a git repository")) {
+    return fmt::format("{} is not in a git repository. Change to one, or run `git init` and commit your files.",
+                       directory);
   }
-  auto config = std::async(std::launch::async, [git = Git(directory, located)] {
+  return fmt::format("git cannot work in {}: {}", directory,
+                     rev_parse.ok() ? "it must be 2.31 or newer" : rev_parse.tail());
+}
+
+}  // namespace
+
+Result<Repository> Repository::find(const std::string& directory) {
+  // If a work tree is separate from its git directory, only these two variables connect them.
+  Environment location_variables;
+  for (const auto* name : {"GIT_DIR", "GIT_WORK_TREE"}) {
+    if (const char* value = std::getenv(name))
+      location_variables[name] = real_path(join_path(current_directory(), value));
+  }
+  auto config = std::async(std::launch::async, [git = Git(directory, location_variables)] {
     return git.output({"config", "--list", "-z"});
   });
   const auto found =
-      Git(directory, located)
+      Git(directory, location_variables)
           .attempt({"rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir",
                     "--git-path", "hooks", "--git-path", "objects", "--show-object-format"});
   const auto lines = split(found.out, '\n');
-  if (!found.ok() || lines.size() != 6) {
-    const bool none = contains(found.err, "not a git repository");
-    return Refusal{
-        Code::commit_failed,
-        none ? fmt::format("{} is not in a git repository. Change to one, or run `git init` and commit your files.",
-                           directory)
-             : fmt::format("git cannot work in {}: {}", directory,
-                           found.ok() ? "it must be 2.31 or newer" : found.tail())};
-  }
-  if (!located.empty()) located = {{"GIT_WORK_TREE", std::string(lines[0])}, {"GIT_DIR", std::string(lines[1])}};
-  Repository repository{Git(std::string(lines[0]), located)};
+  if (!found.ok() || lines.size() != 6)
+    return Refusal{Code::commit_failed, describe_missing_repository(directory, found)};
+  if (!location_variables.empty())
+    location_variables = {{"GIT_WORK_TREE", std::string(lines[0])}, {"GIT_DIR", std::string(lines[1])}};
+  Repository repository{Git(std::string(lines[0]), location_variables)};
   repository.git_dir_ = lines[1];
   repository.common_dir_ = lines[2];
   repository.hooks_dir_ = lines[3];
   repository.objects_dir_ = lines[4];
   repository.hash_kind_ = lines[5] == "sha256" ? HashKind::sha256 : HashKind::sha1;
   for (const auto& entry : nul_separated(config.get())) {
+    // An entry is "KEY\nVALUE". A key without a value means true.
     const auto end = entry.find('\n');
     repository.config_.emplace_back(entry.substr(0, end), end == std::string::npos ? "true" : entry.substr(end + 1));
   }
@@ -69,7 +79,7 @@ Head Repository::head() const {
 }
 
 Identity Repository::identity() const {
-  const auto ask = [&](const char* variable) {
+  const auto read_variable = [&](const char* variable) {
     const auto answer = git_.attempt({"var", variable});
     if (!answer.ok()) {
       fail(
@@ -78,7 +88,7 @@ Identity Repository::identity() const {
     }
     return std::string(trim(answer.out));
   };
-  return {ask("GIT_AUTHOR_IDENT"), ask("GIT_COMMITTER_IDENT")};
+  return {read_variable("GIT_AUTHOR_IDENT"), read_variable("GIT_COMMITTER_IDENT")};
 }
 
 std::string Repository::operation_in_progress() const {
@@ -94,7 +104,7 @@ std::string Repository::operation_in_progress() const {
   for (const auto& [marker, operation] : markers) {
     if (exists(join_path(git_dir_, marker))) return operation;
   }
-  // The reftable backend keeps these two among its refs.
+  // The reftable backend stores these two markers as refs, not as files.
   if (config_value("extensions.refstorage") == "reftable") {
     if (git_.attempt({"rev-parse", "-q", "--verify", "CHERRY_PICK_HEAD"}).ok()) return "a cherry-pick";
     if (git_.attempt({"rev-parse", "-q", "--verify", "REVERT_HEAD"}).ok()) return "a revert";

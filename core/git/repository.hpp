@@ -10,26 +10,27 @@
 
 namespace fixwright {
 
-/// In hexadecimal, whole.
+/// A full object id, in hexadecimal.
 using ObjectId = std::string;
 
 struct Head {
   ObjectId commit;     ///< Empty before the first commit.
-  std::string branch;  ///< Such as refs/heads/main; empty when detached.
+  std::string branch;  ///< A full name such as refs/heads/main. Empty if HEAD is detached.
 
   bool operator==(const Head&) const = default;
 };
 
-/// As in a commit's header: name, address and time.
+/// The author and the committer as a commit's header has them: name, email address and time.
 struct Identity {
   std::string author;
   std::string committer;
 };
 
-/// The user's repository and how it is set up. All of it is asked of `git`, which alone reads every kind of config.
+/// The user's repository: its directories, config and hooks. All of this comes from running `git`, because libgit2 does
+/// not read every kind of config correctly.
 class Repository {
 public:
-  /// The repository whose work tree holds `directory`; else a refusal with git's reason.
+  /// Finds the repository whose work tree contains `directory`. Returns a refusal with the reason if there is none.
   static Result<Repository> find(const std::string& directory);
 
   const Git& git() const { return git_; }
@@ -43,17 +44,17 @@ public:
 
   using ConfigEntries = std::vector<std::pair<std::string, std::string>>;
   const ConfigEntries& config() const { return config_; }
-  /// `key` is in lower case. The last value wins.
+  /// Returns the last value of `key`, or an empty string. The key's section and name must be in lower case.
   std::string config_value(std::string_view key) const;
   bool config_flag(std::string_view key, bool fallback = false) const;
 
   Head head() const;
-  /// Throws if git does not know who commits.
+  /// Throws if git has no name or email address to commit with.
   Identity identity() const;
-  /// Such as "a merge"; empty if none.
+  /// Returns a phrase such as "a merge" for an unfinished git operation, or an empty string if there is none.
   std::string operation_in_progress() const;
 
-  /// As a file in the hooks directory, or in the config.
+  /// Returns whether the hook is installed, either as a file in the hooks directory or through `hook.*` in the config.
   bool has_hook(std::string_view name) const;
   bool has_hook_file(std::string_view name) const;
   bool signs_commits() const { return config_flag("commit.gpgsign"); }

@@ -7,16 +7,18 @@
 
 namespace fixwright {
 
-/// Empty unless `root/path` is a regular file.
+/// Returns the content of `root/path`, or nothing if that is not a regular file.
 FileText read_working_file(const std::string& root, const std::string& path);
 
-/// Why `root/path` cannot be written; empty if it can.
+/// Returns the reason why `root/path` cannot be written, or an empty string if it can.
 std::string obstacle_to_writing(const std::string& root, const std::string& path);
 
-/// A working file's next content, written beside it. Once that has worked, a full disk can no longer stop the change.
+/// Changes a working file in two steps. `write` puts the new content into a temporary file in the same directory, and
+/// `finish` renames that into place. Once `write` has succeeded, a full disk can no longer stop the change.
 class PendingWrite {
 public:
-  /// `is_committed` says that git holds the file's present bytes, so that nothing of the user's is in it.
+  /// `is_committed` promises that git has the file's current content, so a power cut cannot lose any of the user's
+  /// work.
   PendingWrite(std::string root, std::string path, FileChange file, bool is_committed = false)
       : root_(std::move(root)), path_(std::move(path)), file_(std::move(file)), is_committed_(is_committed) {}
   PendingWrite(const PendingWrite&) = delete;
@@ -26,12 +28,13 @@ public:
   const std::string& path() const { return path_; }
   const FileChange& file() const { return file_; }
 
-  /// Keeps the file's permissions and owner. Throws if it cannot be written.
+  /// Writes the temporary file, with the original's permissions and owner. Throws if the file cannot be written.
   PendingWrite& write();
-  /// Puts it in place in one step, if the file still has the bytes that the change was computed on.
+  /// Atomically replaces or removes the file. Returns false, and changes nothing, if the file no longer has the content
+  /// that the change was computed from.
   bool finish();
 
-  /// Removes what a killed process left beside `path`.
+  /// Removes the temporary file for `path`, which a killed process may not have removed.
   static void clean_up(const std::string& root, const std::string& path);
 
 private:

@@ -11,13 +11,13 @@ bool looks_binary(std::string_view bytes) {
   return bytes.find('\0') != std::string_view::npos || contains(with_lf(bytes), "\r");
 }
 
-bool has_value(std::string_view attribute) {
+bool is_attribute_set(std::string_view attribute) {
   return attribute != "unspecified" && attribute != "unset";
 }
 
 }  // namespace
 
-void WorktreeFilter::look_up(Strings paths) {
+void WorktreeFilter::prefetch_attributes(Strings paths) {
   std::erase_if(paths, [&](const auto& path) { return rules_.contains(path); });
   std::ranges::sort(paths);
   paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
@@ -27,49 +27,56 @@ void WorktreeFilter::look_up(Strings paths) {
       nul_terminated(paths));
   const auto fields = split(output, '\0');
   const bool autocrlf = repository_.config_flag("core.autocrlf");
-  const bool input = lower(repository_.config_value("core.autocrlf")) == "input";
-  const bool crlf_by_default = autocrlf || (!input && lower(repository_.config_value("core.eol")) == "crlf");
+  const bool autocrlf_input = lower(repository_.config_value("core.autocrlf")) == "input";
+  const bool crlf_by_default = autocrlf || (!autocrlf_input && lower(repository_.config_value("core.eol")) == "crlf");
 
-  constexpr std::size_t per_path = 18;  // Path, name and value for each of the six attributes.
+  constexpr std::size_t fields_per_path = 18;  // Path, name and value for each of the six attributes.
   for (std::size_t i = 0; i < paths.size(); ++i) {
-    const auto value = [&](std::size_t attribute) { return fields.at(i * per_path + 3 * attribute + 2); };
+    const auto value = [&](std::size_t attribute) { return fields.at(i * fields_per_path + 3 * attribute + 2); };
+    // `crlf` is the old name of the `text` attribute.
     const auto text = value(0) == "unspecified" ? value(1) : value(0);
     const auto eol = value(2);
     auto& rule = rules_[paths[i]];
-    rule.filtered = has_value(value(3)) || has_value(value(4)) || has_value(value(5));
-    rule.normalised = text != "unset" && (has_value(text) || has_value(eol) || autocrlf || input);
-    rule.only_if_text = text == "auto" || (!has_value(text) && !has_value(eol));
+    rule.filtered = is_attribute_set(value(3)) || is_attribute_set(value(4)) || is_attribute_set(value(5));
+    rule.normalises_eol =
+        text != "unset" && (is_attribute_set(text) || is_attribute_set(eol) || autocrlf || autocrlf_input);
+    rule.only_if_text = text == "auto" || (!is_attribute_set(text) && !is_attribute_set(eol));
     rule.checks_out_crlf = eol == "crlf" || (eol != "lf" && crlf_by_default);
   }
 }
 
 WorktreeFilter::Rule& WorktreeFilter::rule_for(const std::string& path) {
-  if (!rules_.contains(path)) look_up({path});
+  if (!rules_.contains(path)) prefetch_attributes({path});
   return rules_[path];
 }
 
-Text WorktreeFilter::text_of(const std::string& path, const ObjectId& blob, const FileText& like, const Git* holder) {
+Text WorktreeFilter::text_of(const std::string& path, const ObjectId& blob, const FileText& reference,
+                             const Git* scratch) {
   auto& rule = rule_for(path);
-  const auto& git = holder != nullptr ? *holder : repository_.git();
+  const auto& git = scratch != nullptr ? *scratch : repository_.git();
   if (rule.filtered) {
-    if (like && git.line({"hash-object", "--stdin", "--path", path}, std::string(like->view())) == blob) return *like;
+    if (reference && git.line({"hash-object", "--stdin", "--path", path}, std::string(reference->view())) == blob)
+      return *reference;
     return Text(git.output({"cat-file", "--filters", "--path", path, blob}));
   }
   Text content;
-  if (like && object_id(repository_.hash_kind(), ObjectType::blob, *like) == blob) {
-    content = *like;
+  if (reference && object_id(repository_.hash_kind(), ObjectType::blob, *reference) == blob) {
+    content = *reference;
+  } else if (scratch != nullptr) {
+    content = Text(git.output({"cat-file", "blob", blob}));
   } else {
-    content = holder != nullptr ? Text(git.output({"cat-file", "blob", blob})) : objects_.read(ObjectType::blob, blob);
+    content = objects_.read(ObjectType::blob, blob);
   }
-  // A blob that was committed with CRLF keeps it: normalising would change lines that are not part of the fix.
-  // Only HEAD's blob has a say in that, not one from before the file was normalised.
-  if (rule.normalised && contains(content.view(), "\r\n")) {
-    rule.normalised = trim(repository_.git().attempt({"rev-parse", "-q", "--verify", "HEAD:" + path}).out) != blob;
+  // A file that was committed with CRLF keeps it, because normalising would change lines that are not part of the fix.
+  // Only HEAD's blob decides this. An older blob may date from before the file was normalised.
+  if (rule.normalises_eol && contains(content.view(), "\r\n")) {
+    rule.normalises_eol = trim(repository_.git().attempt({"rev-parse", "-q", "--verify", "HEAD:" + path}).out) != blob;
     return content;
   }
-  if (!rule.normalised || (rule.only_if_text && looks_binary(content.view()))) return content;
-  if (like && blob_of(path, *like) == content) return *like;
-  const bool crlf = like && contains(like->view(), "\n") ? uses_crlf(like->view()) : rule.checks_out_crlf;
+  if (!rule.normalises_eol || (rule.only_if_text && looks_binary(content.view()))) return content;
+  if (reference && blob_of(path, *reference) == content) return *reference;
+  const bool crlf =
+      reference && contains(reference->view(), "\n") ? uses_crlf(reference->view()) : rule.checks_out_crlf;
   return crlf ? Text(with_crlf(content.view())) : content;
 }
 
@@ -81,7 +88,7 @@ Text WorktreeFilter::blob_of(const std::string& path, const Text& text) {
         std::string(text.view()));
     return objects_.read(ObjectType::blob, id);
   }
-  if (!rule.normalised || !contains(text.view(), "\r\n") || (rule.only_if_text && looks_binary(text.view())))
+  if (!rule.normalises_eol || !contains(text.view(), "\r\n") || (rule.only_if_text && looks_binary(text.view())))
     return text;
   return Text(with_lf(text.view()));
 }

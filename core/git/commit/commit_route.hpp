@@ -13,39 +13,41 @@ namespace fixwright {
 /// A commit that no branch points at yet.
 struct Commit {
   ObjectId id;
-  EntryChanges entries;
-  /// Each file that a hook left other than the patch had it, with what the commit holds.
+  EntryChanges entries;  ///< How the commit differs from its parent.
+  /// The files that a hook made differ from the patch, each with the working text that the commit has for it.
   std::map<std::string, FileText> rewritten;
 };
 
 struct CommitRequest {
   const Head& parent;
   const Patch& patch;
-  /// The mode of each file of the patch that exists afterwards.
+  /// The mode of each file in the patch, except for removed files.
   const std::map<std::string, Mode>& modes;
   const std::string& message;
 };
 
-/// A way to make commits out of sight. Neither way touches a ref, the index or a file of the user's.
+/// A way to create commits without publishing them. No route changes the user's refs, index or working files.
 class CommitRoute {
 public:
   virtual ~CommitRoute() = default;
   virtual Result<Commit> commit(const CommitRequest& request) = 0;
-  /// Puts the commits after `base` up to `tip` into the user's object database.
+  /// Ensures that the commits in `base..tip` are in the user's object database.
   virtual void store(const ObjectId& base, const ObjectId& tip) = 0;
 };
 
-/// Whether only real `git commit` makes the commit that this user would get: hooks, signing and the like.
+/// Returns whether commits need a real `git commit`, because the repository has commit hooks, signs commits, sets a
+/// commit encoding or is shared.
 bool needs_real_git(const Repository& repository);
 
+/// How the memory route stores new objects.
 enum class Storage : std::uint8_t { loose, pack };
 
-/// Builds the objects itself, and runs no `git commit`.
-std::unique_ptr<CommitRoute> memory_route(const Repository& repository, Objects& objects, WorktreeFilter& form,
+/// Returns a route that builds the objects in this process, without `git commit`.
+std::unique_ptr<CommitRoute> memory_route(const Repository& repository, Objects& objects, WorktreeFilter& filter,
                                           Identity identity, Storage storage);
 
-/// Runs `git commit` in a scratch checkout, so that hooks never see the user's work.
-std::unique_ptr<CommitRoute> scratch_route(const Repository& repository, WorktreeFilter& form, Checkout& checkout,
+/// Returns a route that runs `git commit` in a scratch checkout, so that hooks never see the user's uncommitted work.
+std::unique_ptr<CommitRoute> scratch_route(const Repository& repository, WorktreeFilter& filter, Checkout& checkout,
                                            std::stop_token stop);
 
 }  // namespace fixwright

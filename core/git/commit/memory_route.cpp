@@ -9,49 +9,54 @@ namespace {
 
 class MemoryRoute : public CommitRoute {
 public:
-  MemoryRoute(const Repository& repository, Objects& objects, WorktreeFilter& form, Identity identity, Storage storage)
+  MemoryRoute(const Repository& repository, Objects& objects, WorktreeFilter& filter, Identity identity,
+              Storage storage)
       : objects_(objects),
-        form_(form),
+        filter_(filter),
         identity_(std::move(identity)),
         pack_(repository),
         sink_(storage == Storage::pack ? static_cast<ObjectSink&>(pack_) : objects) {}
 
   Result<Commit> commit(const CommitRequest& request) override {
-    if (!trees_ || request.parent.commit != last_) start_from(request.parent.commit);
+    if (!trees_ || request.parent.commit != last_commit_) start_from(request.parent.commit);
     Commit commit;
     for (const auto& [path, file] : request.patch) {
       auto& entry = commit.entries[path];
-      if (file.after)
-        entry = Entry{request.modes.at(path), sink_.add(ObjectType::blob, path, form_.blob_of(path, *file.after))};
+      if (!file.after) continue;
+      const auto blob = sink_.add(ObjectType::blob, path, filter_.blob_of(path, *file.after));
+      entry = Entry{request.modes.at(path), blob};
     }
     const Text content(fmt::format("tree {}\nparent {}\nauthor {}\ncommitter {}\n\n{}", trees_->update(commit.entries),
                                    request.parent.commit, identity_.author, identity_.committer, request.message));
-    last_ = commit.id = sink_.add(ObjectType::commit, {}, content);
+    commit.id = sink_.add(ObjectType::commit, {}, content);
+    last_commit_ = commit.id;
     return commit;
   }
 
   void store(const ObjectId& /*base*/, const ObjectId& /*tip*/) override { sink_.flush(); }
 
 private:
+  /// Restarts the tree editor at `parent`. That commit may still be in the sink, which cannot be read until it is
+  /// flushed.
   void start_from(const ObjectId& parent) {
     sink_.flush();
     trees_.emplace(objects_, sink_, objects_.tree_of(parent));
   }
 
   Objects& objects_;
-  WorktreeFilter& form_;
+  WorktreeFilter& filter_;
   Identity identity_;
   PackBuilder pack_;
   ObjectSink& sink_;
   std::optional<TreeEditor> trees_;
-  ObjectId last_;
+  ObjectId last_commit_;
 };
 
 }  // namespace
 
-std::unique_ptr<CommitRoute> memory_route(const Repository& repository, Objects& objects, WorktreeFilter& form,
+std::unique_ptr<CommitRoute> memory_route(const Repository& repository, Objects& objects, WorktreeFilter& filter,
                                           Identity identity, Storage storage) {
-  return std::make_unique<MemoryRoute>(repository, objects, form, std::move(identity), storage);
+  return std::make_unique<MemoryRoute>(repository, objects, filter, std::move(identity), storage);
 }
 
 }  // namespace fixwright

@@ -15,18 +15,18 @@ ScratchHooks::ScratchHooks(const Repository& real, const Git& scratch, const Pat
   try {
     install();
   } catch (const Error&) {
-    take_out();
+    uninstall();
     throw;
   }
 }
 
 ScratchHooks::~ScratchHooks() {
-  take_out();
+  uninstall();
 }
 
-std::string ScratchHooks::twin_of(const std::string& path) const {
-  for (const auto& home : {real_.git_dir(), real_.common_dir()}) {
-    if (const auto below = path_below(home, path)) return join_path(scratch_.directory() + "/.git", *below);
+std::string ScratchHooks::scratch_path_for(const std::string& path) const {
+  for (const auto& git_dir : {real_.git_dir(), real_.common_dir()}) {
+    if (const auto below = path_below(git_dir, path)) return join_path(scratch_.directory() + "/.git", *below);
   }
   const auto below = path_below(real_.root(), path);
   return below ? join_path(scratch_.directory(), *below) : path;
@@ -35,95 +35,104 @@ std::string ScratchHooks::twin_of(const std::string& path) const {
 void ScratchHooks::install() {
   const auto& directory = scratch_.directory();
   const auto setting = real_.config_value("core.hookspath");
-  const auto hooks = setting.empty() ? directory + "/.git/hooks" : twin_of(real_.hooks_dir());
-  write_scratch_config(real_, directory, normal_path(join_path(directory, setting)) == hooks ? setting : hooks);
+  const auto hooks = setting.empty() ? directory + "/.git/hooks" : scratch_path_for(real_.hooks_dir());
+  // A relative setting that already leads to the copies is kept, so that hooks read the value that the user set.
+  const bool setting_leads_to_copies = normal_path(join_path(directory, setting)) == hooks;
+  write_scratch_config(real_, directory, setting_leads_to_copies ? setting : hooks);
 
-  // Also under another hooks path, whose hooks may hand over to these.
+  // .git/hooks is copied even if `core.hooksPath` is set, because the hooks in that path may call the ones in here.
   remove_path(directory + "/.git/hooks");
   copy(real_.common_dir() + "/hooks");
-  // husky's hooks are in `_`, and run the project's scripts from the directory above.
-  const auto home = name_of(real_.hooks_dir()) == "_" ? parent_of(real_.hooks_dir()) : real_.hooks_dir();
-  copy(home == real_.root() ? real_.hooks_dir() : home);
+  // husky installs its hooks in `_`, and they run the project's scripts from the parent directory.
+  const auto directory_to_copy = name_of(real_.hooks_dir()) == "_" ? parent_of(real_.hooks_dir()) : real_.hooks_dir();
+  copy(directory_to_copy == real_.root() ? real_.hooks_dir() : directory_to_copy);
 
   for (const auto& hook : hooks_before_commit) {
     if (real_.has_hook_file(hook)) copy(join_path(real_.hooks_dir(), hook));
   }
-  if (!runs_as_it_is()) write_wrappers(hooks);
-  hide_copies();
+  if (!can_run_without_overrides()) write_wrappers(hooks);
+  hide_copies_from_git();
 }
 
-bool ScratchHooks::runs_as_it_is() const {
+bool ScratchHooks::can_run_without_overrides() const {
   return real_.config_value("core.hookspath").empty() && real_.config_value("i18n.commitencoding").empty() &&
          std::ranges::none_of(hooks_on_publishing, [&](const auto& hook) { return real_.has_hook(hook); });
 }
 
 Command ScratchHooks::commit_command(Strings arguments, std::string message) const {
   arguments.insert(arguments.begin(), "commit");
-  const bool is_plain = runs_as_it_is();
-  // The encoding only labels the message, and ours is UTF-8.
-  if (!is_plain)
-    arguments.insert(arguments.begin(), {"-c", "core.hooksPath=" + wrappers(), "-c", "i18n.commitEncoding=UTF-8"});
+  const bool needs_no_overrides = can_run_without_overrides();
+  // git does not convert the message. The setting only labels its encoding, and our messages are UTF-8.
+  if (!needs_no_overrides)
+    arguments.insert(arguments.begin(),
+                     {"-c", "core.hooksPath=" + wrapper_directory(), "-c", "i18n.commitEncoding=UTF-8"});
   auto command = scratch_.command(std::move(arguments), std::move(message));
-  if (is_plain) command.environment["GIT_CONFIG_PARAMETERS"] = std::nullopt;
+  if (needs_no_overrides) command.environment["GIT_CONFIG_PARAMETERS"] = std::nullopt;
   return command;
 }
 
 void ScratchHooks::write_wrappers(const std::string& hooks) const {
-  remove_path(wrappers());
+  remove_path(wrapper_directory());
   for (const auto& hook : hooks_before_commit) {
     if (!real_.has_hook_file(hook)) continue;
-    // Without our settings, a hook that asks git for the hooks directory gets the user's answer.
+    // The wrapper drops our `-c` overrides, so that a hook that asks git for `core.hooksPath` does not find the
+    // wrappers.
     write_file(
-        join_path(wrappers(), hook),
+        join_path(wrapper_directory(), hook),
         fmt::format("#!/bin/sh\nunset GIT_CONFIG_PARAMETERS\nexec {} \"$@\"\n", shell_quoted(join_path(hooks, hook))),
         0755);
   }
 }
 
 void ScratchHooks::copy(const std::string& path) {
-  const auto twin = twin_of(path);
+  const auto destination = scratch_path_for(path);
   const bool is_whole_tree = path == real_.root() || path == real_.git_dir() || path == real_.common_dir();
-  if (twin == path || is_whole_tree || path.ends_with(".sample") || !seen_.insert(path).second) return;
+  if (destination == path || is_whole_tree || path.ends_with(".sample") || !visited_.insert(path).second) return;
   const auto info = file_info(path);
-  const auto present = file_info(twin, Links::follow);
+  const auto existing = file_info(destination, Links::follow);
   if (info.kind == FileKind::link) {
     copy_link(path);
   } else if (info.kind == FileKind::directory) {
-    if (present.kind != FileKind::directory && cover(twin)) make_directories(twin);
+    if (existing.kind != FileKind::directory && back_up_and_clear(destination)) make_directories(destination);
     for (const auto& name : list_directory(path)) copy(join_path(path, name));
   } else if (info.kind == FileKind::regular) {
     const auto bytes = read_file(path);
-    if (present.kind == FileKind::regular && present.executable() == info.executable() && read_file(twin) == bytes)
+    if (existing.kind == FileKind::regular && existing.executable() == info.executable() &&
+        read_file(destination) == bytes)
       return;
-    if (bytes && cover(twin)) write_file(twin, *bytes, info.permissions);
+    if (bytes && back_up_and_clear(destination)) write_file(destination, *bytes, info.permissions);
   }
 }
 
 void ScratchHooks::copy_link(const std::string& path) {
   const auto target = real_path(path);
-  const auto twin = twin_of(path);
+  const auto destination = scratch_path_for(path);
   copy(target);
-  if (real_path(twin) != real_path(twin_of(target)) && cover(twin)) make_link(twin_of(target), twin);
+  if (real_path(destination) != real_path(scratch_path_for(target)) && back_up_and_clear(destination))
+    make_link(scratch_path_for(target), destination);
 }
 
-bool ScratchHooks::cover(const std::string& twin) {
-  const auto path = path_below(scratch_.directory(), twin);
-  // A shared directory is a link to the user's own.
-  if (!path || fix_.contains(*path) || !path_below(scratch_.directory(), real_path(parent_of(twin)))) return false;
-  const auto info = file_info(twin);
+bool ScratchHooks::back_up_and_clear(const std::string& destination) {
+  const auto path = path_below(scratch_.directory(), destination);
+  // A shared directory may be a link to the user's own directory, so never write through a link that leads outside.
+  if (!path || fix_.contains(*path) || !path_below(scratch_.directory(), real_path(parent_of(destination))))
+    return false;
+  const auto info = file_info(destination);
   if (info.kind == FileKind::directory) return false;
-  covered_.push_back({*path, info, info.kind == FileKind::link ? read_link(twin) : read_file(twin).value_or("")});
-  remove_path(twin);
-  make_directories(parent_of(twin));
+  auto content = info.kind == FileKind::link ? read_link(destination) : read_file(destination).value_or("");
+  backups_.push_back({*path, info, std::move(content)});
+  remove_path(destination);
+  make_directories(parent_of(destination));
   return true;
 }
 
-/// A hook that is not committed runs, but a `git add --all` in it must not commit it.
-void ScratchHooks::hide_copies() {
+/// A hook that runs `git add --all` must not stage the copies. So new paths are ignored, and tracked files that a copy
+/// has replaced get the assume-unchanged bit.
+void ScratchHooks::hide_copies_from_git() {
   std::string patterns;
   Strings list_tracked{"--literal-pathspecs", "ls-files", "-z", "--"};
   bool may_be_tracked = false;
-  for (const auto& each : covered_) {
+  for (const auto& each : backups_) {
     if (each.path.starts_with(".git/")) continue;
     patterns += ignore_pattern(each.path) + '\n';
     if (each.info.kind == FileKind::missing) continue;
@@ -133,23 +142,23 @@ void ScratchHooks::hide_copies() {
   if (patterns.empty()) return;
   const auto exclude = scratch_.directory() + "/.git/info/exclude";
   patterns = read_file(exclude).value_or("") + '\n' + patterns;
-  if (cover(exclude)) write_file(exclude, patterns);
+  if (back_up_and_clear(exclude)) write_file(exclude, patterns);
   if (may_be_tracked) assumed_unchanged_ = nul_separated(scratch_.output(list_tracked));
   if (assumed_unchanged_.empty()) return;
-  distrust_scratch_index(scratch_.directory());  // A kill would leave the marks.
+  distrust_scratch_index(scratch_.directory());  // If we were killed, the bits would stay set.
   scratch_.output({"update-index", "--assume-unchanged", "-z", "--stdin"}, nul_terminated(assumed_unchanged_));
 }
 
-void ScratchHooks::take_out() noexcept {
+void ScratchHooks::uninstall() noexcept {
   const auto& directory = scratch_.directory();
   try {
-    for (; !covered_.empty(); covered_.pop_back()) {
-      const auto& [path, info, content] = covered_.back();
-      const auto twin = join_path(directory, path);
-      if (!path_below(directory, real_path(parent_of(twin)))) continue;
-      remove_path(twin);
-      if (info.kind == FileKind::link) make_link(content, twin);
-      if (info.kind == FileKind::regular) write_file(twin, content, info.permissions);
+    for (; !backups_.empty(); backups_.pop_back()) {
+      const auto& [path, info, content] = backups_.back();
+      const auto destination = join_path(directory, path);
+      if (!path_below(directory, real_path(parent_of(destination)))) continue;
+      remove_path(destination);
+      if (info.kind == FileKind::link) make_link(content, destination);
+      if (info.kind == FileKind::regular) write_file(destination, content, info.permissions);
     }
     if (!assumed_unchanged_.empty())
       scratch_.output({"update-index", "--no-assume-unchanged", "-z", "--stdin"}, nul_terminated(assumed_unchanged_));

@@ -10,48 +10,59 @@
 
 namespace fixwright {
 
-/// Puts copies of the user's hooks into a scratch repository for the time of one commit, each where the real one has
-/// it. So a hook that goes by its own path finds the scratch checkout, and nothing that ran there before has a say in
-/// which hooks run.
+/// Installs copies of the user's hooks in a scratch repository for the duration of one commit.
+///
+/// Each copy has the same relative path as its original, so a hook that locates the project from its own path finds the
+/// scratch checkout. The hooks and the config are installed again for each commit, so a check or a `setup` command that
+/// ran earlier cannot change which hooks run. With `core.hooksPath = tools/hooks`, for example:
+///
+///     {
+///       ScratchHooks hooks(real, scratch, fix);  // Copies REAL/tools/hooks to SCRATCH/tools/hooks.
+///       execute(hooks.commit_command({"--file=-"}, message));
+///     }  // Restores the files that the copies replaced.
+///
+/// Here git is pointed at a directory of wrapper scripts, which call the copies. Only `hooks_before_commit` get a
+/// wrapper, because the other hooks must run in the real repository, when the commit is published.
 class ScratchHooks {
 public:
-  /// The files of `fix` stay as they are.
+  /// No file that `fix` changes is replaced by a copy.
   ScratchHooks(const Repository& real, const Git& scratch, const Patch& fix);
   ScratchHooks(const ScratchHooks&) = delete;
   ScratchHooks& operator=(const ScratchHooks&) = delete;
   ~ScratchHooks();
 
-  /// `git commit` with these arguments, set up to run the hooks before a commit and no other.
+  /// Builds a `git commit` command that runs `hooks_before_commit` and no other hooks.
   Command commit_command(Strings arguments, std::string message) const;
 
 private:
-  std::string wrappers() const { return scratch_.directory() + "/.git/fixwright/hooks"; }
-  /// Whether git needs no setting of ours: the user has no hook to hold back, and no other encoding.
-  bool runs_as_it_is() const;
+  std::string wrapper_directory() const { return scratch_.directory() + "/.git/fixwright/hooks"; }
+  /// Returns whether `git commit` needs no `-c` overrides, because there is no custom hooks path, no commit encoding
+  /// and no publishing hook to disable.
+  bool can_run_without_overrides() const;
   void write_wrappers(const std::string& hooks) const;
 
-  /// What stood in the scratch repository where a copy is now.
-  struct Covered {
+  /// What was at a path in the scratch repository before a copy replaced it. The file may have been missing.
+  struct Backup {
     std::string path;
     FileInfo info;
-    std::string content;  ///< Or a link's target.
+    std::string content;  ///< The file's content, or the link's target.
   };
 
-  /// The same place in the scratch repository; a path outside the real one stays.
-  std::string twin_of(const std::string& path) const;
+  /// Maps a path in the real work tree or git directory to the scratch repository. Other paths are returned unchanged.
+  std::string scratch_path_for(const std::string& path) const;
   void copy(const std::string& path);
   void copy_link(const std::string& path);
-  /// Makes room for a copy; false if there must be none.
-  bool cover(const std::string& twin);
-  void hide_copies();
+  /// Backs up and removes the file at `destination`. Returns false if nothing may be copied there.
+  bool back_up_and_clear(const std::string& destination);
+  void hide_copies_from_git();
   void install();
-  void take_out() noexcept;
+  void uninstall() noexcept;
 
   const Repository& real_;
   const Git& scratch_;
   const Patch& fix_;
-  std::set<std::string> seen_;
-  std::vector<Covered> covered_;
+  std::set<std::string> visited_;
+  std::vector<Backup> backups_;
   Strings assumed_unchanged_;
 };
 

@@ -18,56 +18,46 @@ namespace {
 
 class ScratchRoute : public CommitRoute {
 public:
-  ScratchRoute(const Repository& repository, WorktreeFilter& form, Checkout& checkout, std::stop_token stop)
-      : repository_(repository), form_(form), checkout_(checkout), stop_(std::move(stop)) {}
+  ScratchRoute(const Repository& repository, WorktreeFilter& filter, Checkout& checkout, std::stop_token stop)
+      : repository_(repository), filter_(filter), checkout_(checkout), stop_(std::move(stop)) {}
 
   Result<Commit> commit(const CommitRequest& request) override {
     checkout_.reset(request.parent);
     try {
-      if (!quick_.stage(request)) checkout_.stage(request.patch);
+      if (!fast_staging_.stage(request)) checkout_.stage(request.patch);
     } catch (const Error& error) {
       return Refusal{Code::commit_failed,
                      "git could not stage the fix. If a filter failed, mend it, or add what it needs to `share`",
                      {},
                      error.what()};
     }
-    for (const auto& [path, file] : request.patch) keep_line_ends(path, file.after, request);
+    for (const auto& [path, file] : request.patch) preserve_crlf(path, file.after, request);
     auto exit = run_commit(request.message, request.patch);
-    // The pre-commit framework reformats a file and then fails. A person would stage that and commit again.
-    if (exit.how == Exit::How::exited && !exit.ok() && stage_rewrites(request))
+    // The pre-commit framework reformats a file and then fails. Like a person, we stage the result and commit again.
+    if (exit.how == Exit::How::exited && !exit.ok() && stage_hook_edits(request))
       exit = run_commit(request.message, request.patch);
-    if (exit.ok()) return read_back(request);
-    if (stop_.stop_requested()) return Refusal{Code::cancelled, "cancelled"};
-    if (!has_commit_hooks(repository_) || contains(exit.out, "failed to write commit object")) {
-      return Refusal{Code::commit_failed, "git could not make the commit", {}, exit.tail()};
-    }
-    const bool may_be_the_message = repository_.has_hook("commit-msg") && exists(message_file());
-    auto refusal = failure_without_fix(request).value_or(
-        Refusal{Code::hook_failed, "a commit hook refused the fix", {}, exit.tail(), exit.out});
-    if (may_be_the_message)
-      refusal.cause +=
-          ". If the commit-msg hook wants another message, set `subject` or `signoff` under [commit] in fixwright.toml";
-    return refusal;
+    if (exit.ok()) return read_new_commit(request);
+    return explain_failure(request, exit);
   }
 
   void store(const ObjectId& base, const ObjectId& tip) override {
     auto pack = git().output({"pack-objects", "-q", "--revs", "--stdout", "--window=0"}, tip + "\n^" + base + '\n');
-    // As git does with a fetch. The count is the last of the header's three numbers.
-    constexpr unsigned char most_loose = 100;
+    // Like `git fetch`, we unpack a small pack and keep a large one. Bytes 8 to 11 are the big-endian object count.
+    constexpr unsigned char max_loose_objects = 100;
     const bool is_small =
-        pack.compare(8, 3, std::string(3, '\0')) == 0 && static_cast<unsigned char>(pack.at(11)) <= most_loose;
+        pack.compare(8, 3, std::string(3, '\0')) == 0 && static_cast<unsigned char>(pack.at(11)) <= max_loose_objects;
     repository_.git().output(is_small ? Strings{"unpack-objects", "-q"} : Strings{"index-pack", "--stdin"},
                              std::move(pack));
   }
 
 private:
   const Git& git() const { return checkout_.git(); }
-  /// git does not say which hook refused, but it writes this only once pre-commit has passed.
+  /// git does not report which hook failed. But it writes this file only after the pre-commit hook has passed.
   std::string message_file() const { return checkout_.directory() + "/.git/COMMIT_EDITMSG"; }
 
-  /// Staging turns CRLF into LF also in a file that was committed with it, which would change every line.
-  void keep_line_ends(const std::string& path, const FileText& text, const CommitRequest& request) {
-    if (!text || !contains(text->view(), "\r\n") || form_.is_filtered(path) || form_.blob_of(path, *text) != *text)
+  /// Restages a file that was committed with CRLF. git would normalise it to LF, which would change every line.
+  void preserve_crlf(const std::string& path, const FileText& text, const CommitRequest& request) {
+    if (!text || !contains(text->view(), "\r\n") || filter_.is_filtered(path) || filter_.blob_of(path, *text) != *text)
       return;
     const auto blob = git().line({"hash-object", "-w", "--no-filters", "--stdin"}, std::string(text->view()));
     if (git().line({"rev-parse", ":0:" + path}) == blob) return;
@@ -84,45 +74,60 @@ private:
     command.kept_supervisor = &supervisor_;
     command.merge_errors = true;
     command.keep_bytes = 2U << 20U;
-    command.foreground =
-        repository_.signs_commits() && ::isatty(STDIN_FILENO) != 0;  // The key may need its passphrase.
+    // The signing key may need a passphrase from the terminal.
+    command.foreground = repository_.signs_commits() && ::isatty(STDIN_FILENO) != 0;
     return execute(command);
   }
 
-  /// Stages what hooks did to the fix's own files; false if they did nothing.
-  bool stage_rewrites(const CommitRequest& request) {
+  /// Stages the edits that hooks made to the fix's own files. Returns false if there were none.
+  bool stage_hook_edits(const CommitRequest& request) {
     Strings paths;
     for (const auto& [path, file] : request.patch) {
       if (file.after && read_working_file(checkout_.directory(), path) != file.after) paths.push_back(path);
     }
     if (!paths.empty()) git().output({"update-index", "--remove", "-z", "--stdin"}, nul_terminated(paths));
-    for (const auto& path : paths) keep_line_ends(path, read_working_file(checkout_.directory(), path), request);
+    for (const auto& path : paths) preserve_crlf(path, read_working_file(checkout_.directory(), path), request);
     return !paths.empty();
   }
 
-  std::optional<Refusal> failure_without_fix(const CommitRequest& request) {
-    if (!std::exchange(tried_without_fix_, true)) {
-      checkout_.reset(request.parent);
-      // A hook may refuse either message for its own sake: this one lacks what the config adds, such as a sign-off.
-      auto exit = run_commit("fix: try the hooks without a fix\n");
-      if (!exit.ok()) exit = run_commit(request.message);
-      if (exit.how == Exit::How::exited && !exit.ok()) {
-        without_fix_ = Refusal{.code = Code::hook_failed,
-                               .cause = "a commit hook also fails without the fix. Mend that first",
-                               .excerpt = exit.tail(),
-                               .output = exit.out,
-                               .fails_without_fix = true};
-      }
+  /// Turns a failed `git commit` into a refusal that blames git, the fix, or a hook that rejects everything.
+  Refusal explain_failure(const CommitRequest& request, const Exit& exit) {
+    if (stop_.stop_requested()) return Refusal{Code::cancelled, "cancelled"};
+    if (!has_commit_hooks(repository_) || contains(exit.out, "failed to write commit object"))
+      return Refusal{Code::commit_failed, "git could not make the commit", {}, exit.tail()};
+    const bool reached_commit_msg_hook = repository_.has_hook("commit-msg") && exists(message_file());
+    if (!tried_without_fix_) try_hooks_without_fix(request);
+    auto refusal = failure_without_fix_.value_or(
+        Refusal{Code::hook_failed, "a commit hook refused the fix", {}, exit.tail(), exit.out});
+    if (reached_commit_msg_hook) {
+      refusal.cause +=
+          ". If the commit-msg hook wants another message, set `subject` or `signoff` under [commit] in fixwright.toml";
     }
-    return without_fix_;
+    return refusal;
   }
 
-  /// Hooks may have changed anything, so the commit itself says what was committed.
-  Result<Commit> read_back(const CommitRequest& request) {
-    tried_without_fix_ = true;  // Hooks that let one fix through do not fail everything.
-    without_fix_.reset();
-    if (auto commit = quick_.commit_as_staged(request)) {
-      if (checkout_.is_clean_after_commit(quick_.is_untouched())) checkout_.note_clean_at(commit->id);
+  /// Makes an empty commit, and sets `failure_without_fix_` if the hooks reject that too.
+  void try_hooks_without_fix(const CommitRequest& request) {
+    tried_without_fix_ = true;
+    checkout_.reset(request.parent);
+    // A hook may object to a message itself, so two are tried. The neutral message lacks what the config adds, such as
+    // a sign-off, and the fix's message may be the very thing that the hook rejected.
+    auto exit = run_commit("fix: try the hooks without a fix\n");
+    if (!exit.ok()) exit = run_commit(request.message);
+    if (exit.how != Exit::How::exited || exit.ok()) return;
+    failure_without_fix_ = Refusal{.code = Code::hook_failed,
+                                   .cause = "a commit hook also fails without the fix. Mend that first",
+                                   .excerpt = exit.tail(),
+                                   .output = exit.out,
+                                   .fails_without_fix = true};
+  }
+
+  /// Reads the commit that git has just made. Hooks may have changed anything, so it can differ from the request.
+  Result<Commit> read_new_commit(const CommitRequest& request) {
+    tried_without_fix_ = true;  // The hooks accepted this fix, so they do not reject everything.
+    failure_without_fix_.reset();
+    if (auto commit = fast_staging_.commit_as_staged(request)) {
+      if (checkout_.is_clean_after_commit(fast_staging_.is_untouched())) checkout_.note_clean_at(commit->id);
       return std::move(*commit);
     }
     auto is_clean = std::async(std::launch::async, [&] { return checkout_.is_clean_after_commit(); });
@@ -143,7 +148,7 @@ private:
       const auto planned = request.patch.find(path);
       const auto expected =
           planned == request.patch.end() ? read_working_file(repository_.root(), path) : planned->second.after;
-      const auto actual = entry ? FileText(form_.text_of(path, entry->id, expected, &git())) : std::nullopt;
+      const auto actual = entry ? FileText(filter_.text_of(path, entry->id, expected, &git())) : std::nullopt;
       if (planned == request.patch.end() || actual != expected) commit.rewritten[path] = actual;
     }
     if (is_clean.get()) checkout_.note_clean_at(commit.id);
@@ -151,13 +156,13 @@ private:
   }
 
   const Repository& repository_;
-  WorktreeFilter& form_;
+  WorktreeFilter& filter_;
   Checkout& checkout_;
   std::stop_token stop_;
-  FastStaging quick_{repository_, form_, checkout_.git()};
+  FastStaging fast_staging_{repository_, filter_, checkout_.git()};
   std::unique_ptr<Supervisor> supervisor_;
   bool tried_without_fix_ = false;
-  std::optional<Refusal> without_fix_;
+  std::optional<Refusal> failure_without_fix_;
 };
 
 }  // namespace
@@ -168,9 +173,9 @@ bool needs_real_git(const Repository& repository) {
          !repository.config_value("core.sharedrepository").empty();
 }
 
-std::unique_ptr<CommitRoute> scratch_route(const Repository& repository, WorktreeFilter& form, Checkout& checkout,
+std::unique_ptr<CommitRoute> scratch_route(const Repository& repository, WorktreeFilter& filter, Checkout& checkout,
                                            std::stop_token stop) {
-  return std::make_unique<ScratchRoute>(repository, form, checkout, std::move(stop));
+  return std::make_unique<ScratchRoute>(repository, filter, checkout, std::move(stop));
 }
 
 }  // namespace fixwright

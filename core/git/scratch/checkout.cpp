@@ -8,6 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/config/command_directory.hpp"
 #include "core/exec/shell.hpp"
+#include "core/git/scratch/python_environments.hpp"
 #include "core/git/scratch/scratch_config.hpp"
 #include "core/git/scratch/scratch_repository.hpp"
 #include "core/git/scratch/sharing.hpp"
@@ -16,19 +17,19 @@
 namespace fixwright {
 namespace {
 
-/// The directory keeps the work tree's name, since some tools name the project after it.
-std::string directory_for(const Repository& real, std::size_t slot) {
-  const auto top = join_path(user_directory("XDG_CACHE_HOME", ".cache"), Digest().add(real.git_dir()).hex());
-  make_directories(top);
-  ::chmod(top.c_str(), 0700);
+/// The checkout has the same directory name as the work tree, because some tools derive the project's name from it.
+std::string checkout_directory(const Repository& real, std::size_t slot) {
+  const auto cache = join_path(user_directory("XDG_CACHE_HOME", ".cache"), Digest().add(real.git_dir()).hex());
+  make_directories(cache);
+  ::chmod(cache.c_str(), 0700);
   const auto name = name_of(real.root());
-  return fmt::format("{}/{}/{}", real_path(top), slot == Checkout::base_slot ? "base" : std::to_string(slot),
+  return fmt::format("{}/{}/{}", real_path(cache), slot == Checkout::base_slot ? "base" : std::to_string(slot),
                      name.empty() ? "root" : name);
 }
 
 void restore_files(const Repository& real, const std::string& directory, const Head& head, bool first_time);
 
-/// Fills in the submodules that the user has checked out, at the commits that `commit` records.
+/// Checks out the submodules that the user has checked out, at the commits that `commit` records.
 void restore_submodules(const Repository& real, const std::string& directory, const ObjectId& commit, bool first_time) {
   if (!exists(directory + "/.gitmodules")) return;
   const auto listing = Listing::of_commit(Git(directory), commit);
@@ -47,7 +48,8 @@ void restore_files(const Repository& real, const std::string& directory, const H
   set_scratch_head(directory, head);
   const Strings read_tree{"read-tree", "-u", "--reset", head.commit};
   if (!git.attempt(read_tree).ok()) {
-    // A filter may be a tracked script that is not there yet.
+    // A filter may be a tracked script that is not checked out yet. So check out once with optional filters, and then
+    // write every file again.
     git.output(with_filters_required(real, false, read_tree));
     remove_path(directory + "/.git/index");
     git.output(read_tree);
@@ -56,13 +58,40 @@ void restore_files(const Repository& real, const std::string& directory, const H
   restore_submodules(real, directory, head.commit, first_time);
 }
 
+/// Redirects the entries of search paths that point into the user's work tree to the same directories in the checkout.
+/// An entry is also kept if the checkout does not have that directory.
+void redirect_search_paths(const std::string& root, const std::string& checkout, Environment& variables) {
+  for (const auto* variable : {"PATH", "PYTHONPATH", "NODE_PATH"}) {
+    const char* value = std::getenv(variable);
+    if (value == nullptr) continue;
+    Strings directories;
+    for (const auto entry : split(value, ':')) {
+      const auto inside = path_below(root, entry);
+      if (inside) directories.push_back(join_path(checkout, *inside));
+      if (!inside || !exists(directories.back())) directories.emplace_back(entry);
+    }
+    variables[variable] = join(directories, ":");
+  }
+}
+
+/// An active Python environment with editable installs would import from the user's work tree. PYTHONPATH takes
+/// precedence over those installs, so the same directories of the checkout are added to it.
+void override_editable_installs(const std::string& root, const std::string& checkout, Environment& variables) {
+  for (const auto& python : python_environments()) {
+    for (const auto& directory : editable_directories(root, python)) {
+      auto& modules = variables["PYTHONPATH"];
+      modules = (modules ? *modules + ':' : "") + join_path(checkout, directory);
+    }
+  }
+}
+
 }  // namespace
 
 Checkout::Checkout(Consent consent, const Repository& real, std::size_t slot, Strings shared, std::string setup,
                    std::stop_token stop, Strings projects)
     : consent_(consent),
       real_(real),
-      git_(scratch_git(directory_for(real, slot))),
+      git_(scratch_git(checkout_directory(real, slot))),
       shared_(std::move(shared)),
       setup_(std::move(setup)),
       stop_(std::move(stop)),
@@ -76,38 +105,50 @@ void Checkout::check_out(const Head& head) {
 }
 
 bool Checkout::is_clean_after_commit(bool files_are_clean) const {
-  const auto is_silent = [&](Strings arguments) {
+  const auto prints_nothing = [&](Strings arguments) {
     const auto exit = git_.attempt(std::move(arguments));
     return exit.ok() && exit.out.empty();
   };
-  // git makes the commit from the index as pre-commit left it, so only a later hook can make the two differ.
+  // git commits the index as it is after the pre-commit hook, so only a later hook can make the index differ from HEAD.
   const bool has_later_hooks = real_.has_hook("prepare-commit-msg") || real_.has_hook("commit-msg");
   return !exists(directory() + "/.gitmodules") &&
-         (files_are_clean || is_silent({"ls-files", "--modified", "--others", "--directory", "--exclude-standard"})) &&
-         (!has_later_hooks || is_silent({"diff-index", "--cached", "--name-only", "HEAD", "--"}));
+         (files_are_clean ||
+          prints_nothing({"ls-files", "--modified", "--others", "--directory", "--exclude-standard"})) &&
+         (!has_later_hooks || prints_nothing({"diff-index", "--cached", "--name-only", "HEAD", "--"}));
 }
 
 void Checkout::reset(const Head& head) {
-  if (std::exchange(clean_at_, {}) == head.commit && ready_) return set_scratch_head(directory(), head);
+  const bool is_already_clean = ready_ && clean_at_ == head.commit;
+  clean_at_.clear();
+  if (is_already_clean) {
+    set_scratch_head(directory(), head);
+    return;
+  }
   try {
     check_out(head);
   } catch (const Error&) {
-    // It is only a cache, and any command may have damaged it.
+    // Any command may have damaged the checkout. It is only a cache, so start again.
     remove_path(directory());
-    created_ = ready_ = false;
+    created_ = false;
+    ready_ = false;
     check_out(head);
   }
-  if (!ready_) set_up();
+  if (ready_) return;
+  install_shared_paths();
+  run_setup_if_changed();
   ready_ = true;
 }
 
-void Checkout::set_up() {
+void Checkout::install_shared_paths() const {
+  // The record lists what the previous run shared, which may no longer be shared.
   const auto links_record = directory() + "/.git/fixwright/shared";
-  for (const auto& path : nul_separated(read_file(links_record).value_or("")))
-    remove_path(join_path(directory(), path));
+  const auto previously_shared = nul_separated(read_file(links_record).value_or(""));
+  for (const auto& path : previously_shared) remove_path(join_path(directory(), path));
   write_file(links_record, nul_terminated(shared_));
   for (const auto& path : shared_) share_into(real_.root(), directory(), path);
+}
 
+void Checkout::run_setup_if_changed() const {
   const auto setup_record = directory() + "/.git/fixwright/setup";
   if (setup_.empty() || read_file(setup_record) == setup_) return;
   constexpr double setup_timeout = 3600;
@@ -117,15 +158,19 @@ void Checkout::set_up() {
     fail("the `setup` command {} in {}. Mend it in fixwright.toml.\n{}", exit.describe(), directory(), exit.tail());
   }
   write_scratch_config(real_, directory());
-  // What it made must outlast each reset, also where the project does not ignore it; what it edited must not.
+  // The edits that `setup` made to tracked files are discarded, and the files that it created are kept.
   git_.output({"read-tree", "-u", "--reset", "HEAD"});
-  auto kept = read_file(directory() + "/.git/fixwright/exclude").value_or("");
-  for (const auto& path :
-       nul_separated(git_.output({"ls-files", "--others", "--exclude-standard", "--directory", "-z"})))
-    kept += ignore_pattern(path) + '\n';
-  write_file(directory() + "/.git/fixwright/exclude", kept);
-  append_file(directory() + "/.git/info/exclude", kept);
+  ignore_setup_output();
   write_file(setup_record, setup_);
+}
+
+/// Ignores every untracked file, so that `reset` keeps the output of `setup` even if the project does not ignore it.
+void Checkout::ignore_setup_output() const {
+  auto excluded = read_file(directory() + "/.git/fixwright/exclude").value_or("");
+  const auto untracked = git_.output({"ls-files", "--others", "--exclude-standard", "--directory", "-z"});
+  for (const auto& path : nul_separated(untracked)) excluded += ignore_pattern(path) + '\n';
+  write_file(directory() + "/.git/fixwright/exclude", excluded);
+  append_file(directory() + "/.git/info/exclude", excluded);
 }
 
 void Checkout::stage(const Patch& patch) const {
@@ -133,7 +178,7 @@ void Checkout::stage(const Patch& patch) const {
   Strings paths;
   for (const auto& [path, file] : patch) {
     const auto target = join_path(directory(), path);
-    // A file outside a sparse checkout comes in first, so that git reads it and it keeps its mode.
+    // A file outside a sparse checkout is checked out first, so that git notices our edit and the file keeps its mode.
     if (is_sparse && !exists(target) && git_.attempt({"update-index", "--no-skip-worktree", "--", path}).ok())
       git_.output({"checkout-index", "--", path});
     if (file.after) {
@@ -146,46 +191,41 @@ void Checkout::stage(const Patch& patch) const {
   if (!paths.empty()) git_.output({"update-index", "--add", "--remove", "-z", "--stdin"}, nul_terminated(paths));
 }
 
-Environment Checkout::environment(const std::string& cwd) const {
-  // Python trusts a cached file whose source has the same size and second, as two fixes in a row can.
-  Environment environment{{"PYTHONDONTWRITEBYTECODE", "1"}, {"PWD", directory()}};
-  // cargo tells old from new by file times, so in a shared target directory it would take the user's build for ours.
-  environment["CARGO_TARGET_DIR"] = std::nullopt;
-  // Its cache goes by content but holds paths, so each tree would be told of the other's files.
-  environment["GOLANGCI_LINT_CACHE"] = directory() + "/.git/fixwright/golangci-lint";
+std::string Checkout::activate_shared_tools(const std::string& cwd, Environment& variables) const {
   std::string tools;
   for (const auto& path : shared_) {
-    const auto is_anothers = [&](const auto& project) { return is_within(project, path) && !is_within(project, cwd); };
-    if (std::ranges::any_of(projects_, is_anothers)) continue;
+    const auto is_other_project = [&](const auto& project) {
+      return is_within(project, path) && !is_within(project, cwd);
+    };
+    if (std::ranges::any_of(projects_, is_other_project)) continue;
     const auto shared = join_path(directory(), path);
-    for (const auto* bin : {"/bin", "/.bin"}) tools += exists(shared + bin) ? shared + bin + ':' : "";
-    if (exists(shared + "/pyvenv.cfg")) environment["VIRTUAL_ENV"] = shared;
-  }
-  // Where a search path leads into the work tree, the same place in this checkout is searched first.
-  for (const auto* variable : {"PATH", "PYTHONPATH", "NODE_PATH"}) {
-    const char* value = std::getenv(variable);
-    if (value == nullptr) continue;
-    Strings directories;
-    for (const auto each : split(value, ':')) {
-      const auto inside = path_below(real_.root(), each);
-      if (inside) directories.push_back(join_path(directory(), *inside));
-      if (!inside || !exists(directories.back())) directories.emplace_back(each);
+    for (const auto* bin : {"/bin", "/.bin"}) {
+      if (exists(shared + bin)) tools += shared + bin + ':';
     }
-    environment[variable] = join(directories, ":");
+    if (exists(shared + "/pyvenv.cfg")) variables["VIRTUAL_ENV"] = shared;
   }
-  // An active Python environment that is not shared would import from the user's tree.
-  for (const auto& python : environment.contains("VIRTUAL_ENV") ? Strings() : python_environments()) {
-    for (const auto& each : editable_directories(real_.root(), python)) {
-      auto& modules = environment["PYTHONPATH"];
-      modules = (modules ? *modules + ':' : "") + join_path(directory(), each);
-    }
-  }
-  environment["PATH"] = tools + environment["PATH"].value_or(search_path());
-  return environment;
+  return tools;
+}
+
+Environment Checkout::environment(const std::string& cwd) const {
+  // Python reuses cached bytecode if the source has the same size and the same time in seconds. Two fixes in a row can
+  // produce such a source.
+  Environment variables{{"PYTHONDONTWRITEBYTECODE", "1"}, {"PWD", directory()}};
+  // cargo decides what to rebuild by file times, so in a shared target directory it would reuse the user's build.
+  variables["CARGO_TARGET_DIR"] = std::nullopt;
+  // golangci-lint's cache is keyed by content but stores paths, so a shared cache would report the other tree's paths.
+  variables["GOLANGCI_LINT_CACHE"] = directory() + "/.git/fixwright/golangci-lint";
+  const auto tools = activate_shared_tools(cwd, variables);
+  redirect_search_paths(real_.root(), directory(), variables);
+  // The editable installs of a shared virtualenv have been redirected by `share_into`.
+  if (!variables.contains("VIRTUAL_ENV")) override_editable_installs(real_.root(), directory(), variables);
+  variables["PATH"] = tools + variables["PATH"].value_or(search_path());
+  return variables;
 }
 
 Command Checkout::shell(const NamedCommand& named, const Strings& files) const {
-  // To its callers, a command whose directory is not in this tree is one that cannot start.
+  // If the command's directory is missing from this commit, a substitute exits with 127, so that callers see a command
+  // that cannot start.
   static const NamedCommand no_directory{{}, R"(printf 'the folder %s is not in this checkout\n' {files}; exit 127)"};
   auto command = exists(join_path(directory(), named.cwd))
                      ? shell_command(consent_, named, directory(), files, environment(named.cwd))

@@ -11,45 +11,62 @@
 namespace fixwright {
 
 /// A scratch checkout: a private copy of the repository in the user's cache directory, where hooks, checks and fixers
-/// run. It is kept between runs, with its ignored files, so that builds in it are incremental.
+/// run. It is kept between runs, together with its ignored files, so that builds in it are incremental.
+///
+/// Every use starts with `reset`, which discards what the previous use changed:
+///
+///     checkout.reset(head);                               // The files are those of `head`.
+///     checkout.stage(patch);                              // Applies a fix, and stages it.
+///     const auto tree = checkout.staged_tree();
+///     execute(checkout.shell(formatter, files));          // Runs a user's command on the result.
+///     const auto changes = checkout.changes_since(tree);  // Returns what that command edited.
 class Checkout {
 public:
-  /// The slot in which a branch's base is scanned. It has a lock of its own, beside its directory.
+  /// The slot in which a branch's merge base is scanned. It is guarded by a lock file of its own, not by the run lock.
   static constexpr std::size_t base_slot = SIZE_MAX;
 
-  /// `shared` is the result of `find_shared`. Each `slot` is a separate checkout. The caller holds the run lock.
-  /// What is shared below one of `projects` is on the PATH of that project's commands only.
+  /// Each `slot` is a separate checkout, and the caller must hold the lock for it. `shared` is the result of
+  /// `find_shared`. `setup` is the config's setup command. `projects` are the directories of a monorepo's projects:
+  /// tools that are shared below one of them are on the PATH of that project's commands only.
   Checkout(Consent consent, const Repository& real, std::size_t slot, Strings shared, std::string setup,
            std::stop_token stop, Strings projects = {});
 
   const Git& git() const { return git_; }
   const std::string& directory() const { return git_.directory(); }
 
-  /// Makes it `head` and nothing else, apart from ignored files. The first time, also links and sets up.
+  /// Makes the index and the files match `head`, and removes all other files that are not ignored. The first call also
+  /// brings in the shared paths, and runs `setup` unless an earlier run has already done so.
   void reset(const Head& head);
-  /// Whether the index and the files are known to be just as the new commit has them, apart from ignored files.
-  /// With `files_are_clean`, only the index is looked at.
+  /// Returns whether the index and the files are known to match the commit that was just made, apart from ignored
+  /// files. Pass `files_are_clean` if the files have been compared already.
   bool is_clean_after_commit(bool files_are_clean = false) const;
-  /// After a commit that left it clean. If the next `reset` is to that commit, it has no file to restore.
+  /// Records that the checkout matches `commit`. If the next `reset` is to that commit, it only needs to set HEAD.
   void note_clean_at(ObjectId commit) { clean_at_ = std::move(commit); }
-  /// Writes and stages the results of `patch`.
+  /// Writes the files as they are after `patch`, and stages them.
   void stage(const Patch& patch) const;
 
-  /// From now on, this ends its commands. `setup` is not ended by it, since the next use needs that too.
+  /// Sets the token that cancels later commands. `setup` keeps the constructor's token, because the next use of the
+  /// checkout needs its result too.
   void stop_commands_with(std::stop_token stop) { stop_ = std::move(stop); }
-  /// A user's command that runs here, in its `cwd`, with the shared tools first on its PATH. `files` are from the top.
+  /// Builds a user's command to run in this checkout, in its `cwd`. `files` are relative to the repository root.
   Command shell(const NamedCommand& named, const Strings& files = {}) const;
+  /// Returns the environment for a command in `cwd`. It puts the shared tools first on the PATH, and keeps the command
+  /// from using the user's sources or build caches in place of the checkout's.
   Environment environment(const std::string& cwd = {}) const;
 
   ObjectId staged_tree() const;
-  /// All that differs from `tree` now, staged, committed or neither.
+  /// Stages everything, and returns how the result differs from `tree`. Changes that a command committed are included.
   EntryChanges changes_since(const ObjectId& tree) const;
-  /// After `changes_since`: those with edits of their own, which it cannot hold.
+  /// Returns the submodules with uncommitted edits, which `changes_since` cannot represent. Call that function first.
   Strings changed_submodules() const;
 
 private:
   void check_out(const Head& head);
-  void set_up();
+  void install_shared_paths() const;
+  void run_setup_if_changed() const;
+  void ignore_setup_output() const;
+  /// Returns the shared tools' directories, each followed by a colon. Sets VIRTUAL_ENV if a virtualenv is shared.
+  std::string activate_shared_tools(const std::string& cwd, Environment& variables) const;
 
   Consent consent_;
   const Repository& real_;
@@ -60,8 +77,8 @@ private:
   Strings projects_;
   std::stop_token setup_stop_ = stop_;
   ObjectId clean_at_;
-  bool created_ = false;
-  bool ready_ = false;
+  bool created_ = false;  ///< This object has initialised the scratch repository.
+  bool ready_ = false;    ///< The shared paths are installed, and `setup` has run.
 };
 
 }  // namespace fixwright

@@ -12,6 +12,7 @@
 namespace fixwright {
 namespace {
 
+/// Returns whether a setting applies only to the real repository's location or storage, and so must not be copied.
 bool describes_real_layout(std::string_view key) {
   constexpr std::array prefixes{"include.",
                                 "includeif.",
@@ -46,7 +47,7 @@ Repository::ConfigEntries filter_settings(const Repository& repository, bool req
   for (const auto& filter : filters) {
     settings.emplace_back(filter + "required", required ? "true" : "false");
     if (repository.config_flag(filter + "required") || !repository.config_value(filter + "process").empty()) continue;
-    // A required filter must work in both directions.
+    // git fails if a required filter lacks a command for either direction.
     for (const auto* direction : {"clean", "smudge"}) {
       if (repository.config_value(filter + direction).empty()) settings.emplace_back(filter + direction, "cat");
     }
@@ -54,21 +55,23 @@ Repository::ConfigEntries filter_settings(const Repository& repository, bool req
   return settings;
 }
 
-/// A partial clone fetches from its remote, which may be named by a path from the work tree.
+/// Returns whether a setting is a remote's URL that is a local path. A relative path must be made absolute, because a
+/// partial clone fetches missing objects from its remote.
 bool is_relative_remote(const Repository& real, std::string_view key, const std::string& value) {
   return key.starts_with("remote.") && key.ends_with(".url") && !value.empty() && exists(join_path(real.root(), value));
 }
 
-/// The resolved values are copied, since an include that depends on the repository's place would not match here.
-std::string config_for(const Repository& real, const std::string& hooks_path) {
+/// The resolved values are copied instead of the includes, because an `includeIf` that depends on the repository's
+/// location would not match the scratch repository.
+std::string scratch_config_text(const Repository& real, const std::string& hooks_path) {
   const bool sha256 = real.hash_kind() == HashKind::sha256;
   auto config = config_entry("core.repositoryformatversion", sha256 ? "1" : "0") + config_entry("core.bare", "false");
   if (sha256) config += config_entry("extensions.objectformat", "sha256");
   for (const auto& [key, value] : real.config()) {
-    const bool other_hook =
+    const bool is_excluded_hook =
         key.starts_with("hook.") && key.ends_with(".event") && std::ranges::count(hooks_before_commit, value) == 0;
     if (key == "extensions.partialclone") config += config_entry("remote." + value + ".promisor", "true");
-    if (describes_real_layout(key) || other_hook) continue;
+    if (describes_real_layout(key) || is_excluded_hook) continue;
     config += config_entry(key, is_relative_remote(real, key, value) ? join_path(real.root(), value) : value);
   }
   for (const auto& [key, value] : filter_settings(real, true)) config += config_entry(key, value);
@@ -86,9 +89,9 @@ std::string config_for(const Repository& real, const std::string& hooks_path) {
 
 void write_scratch_config(const Repository& real, const std::string& directory, const std::string& hooks_path) {
   const auto path = directory + "/.git/config";
-  const auto config = config_for(real, hooks_path);
-  if (file_info(path).kind != FileKind::regular || read_file(path) != config)
-    write_file(path, config, 0600);  // It may hold credentials.
+  const auto config = scratch_config_text(real, hooks_path);
+  const bool is_up_to_date = file_info(path).kind == FileKind::regular && read_file(path) == config;
+  if (!is_up_to_date) write_file(path, config, 0600);  // The config may contain credentials.
 }
 
 Strings with_filters_required(const Repository& repository, bool required, const Strings& arguments) {

@@ -6,13 +6,13 @@
 
 namespace fixwright {
 
-/// Writes the config of the scratch repository in `directory`, anew, from the real one's. Where that sets
-/// `core.hooksPath`, it gets `hooks_path` instead.
+/// Replaces the config of the scratch repository in `directory` with one derived from the real repository's config. If
+/// that sets `core.hooksPath`, the value becomes `hooks_path`.
 void write_scratch_config(const Repository& real, const std::string& directory,
                           const std::string& hooks_path = ".git/hooks");
 
-/// Puts settings before git's `arguments` that say whether a failing filter fails the command. Left to itself, git
-/// takes the unfiltered text instead.
+/// Prepends `-c` options to git's `arguments` that set whether a failing filter makes the command fail. By default, git
+/// would carry on with the unfiltered text.
 Strings with_filters_required(const Repository& repository, bool required, const Strings& arguments);
 
 }  // namespace fixwright

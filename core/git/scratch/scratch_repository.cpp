@@ -5,41 +5,45 @@
 #include <algorithm>
 #include <array>
 
+#include "core/base/characters.hpp"
 #include "core/git/scratch/scratch_config.hpp"
 #include "core/system/files.hpp"
 
 namespace fixwright {
 namespace {
 
-/// Whether a tool put this in the git directory, as git-crypt does with its keys.
-bool is_a_tools(const std::string& name) {
-  constexpr std::array own{"branches",    "commondir", "common",   "fixwright", "gitdir",   "hooks",
-                           "info",        "lfs",       "locked",   "logs",      "modules",  "objects",
-                           "packed-refs", "refs",      "reftable", "remotes",   "rr-cache", "sequencer",
-                           "shallow",     "worktrees", "config",   "index"};
-  constexpr std::array own_prefixes{"config.", "index.", "sharedindex.", "gc.", "rebase-", "fsmonitor"};
-  const bool is_state = std::ranges::all_of(name, [](char c) { return c == '_' || (c >= 'A' && c <= 'Z'); });
-  return !is_state && !name.ends_with(".lock") && std::ranges::find(own, name) == own.end() &&
-         std::ranges::none_of(own_prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
+/// Returns whether an entry of the git directory was made by neither git nor us. git-crypt keeps its keys in one.
+bool belongs_to_third_party(const std::string& name) {
+  constexpr std::array known{"branches",    "commondir", "common",   "fixwright", "gitdir",   "hooks",
+                             "info",        "lfs",       "locked",   "logs",      "modules",  "objects",
+                             "packed-refs", "refs",      "reftable", "remotes",   "rr-cache", "sequencer",
+                             "shallow",     "worktrees", "config",   "index"};
+  constexpr std::array known_prefixes{"config.", "index.", "sharedindex.", "gc.", "rebase-", "fsmonitor"};
+  const bool is_pseudo_ref = std::ranges::all_of(name, [](char c) { return c == '_' || is_upper(c); });
+  return !is_pseudo_ref && !name.ends_with(".lock") && std::ranges::find(known, name) == known.end() &&
+         std::ranges::none_of(known_prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
 }
 
-void bring_tools_files(const Repository& real, const std::string& git_dir) {
-  constexpr std::uint64_t max_copied = 1U << 20U;
-  for (const auto& home : {real.git_dir(), real.common_dir()}) {
-    for (const auto& name : list_directory(home)) {
-      const auto from = join_path(home, name);
+/// Links such directories into the scratch repository and copies such files, because filters and hooks may need them.
+void import_third_party_files(const Repository& real, const std::string& git_dir) {
+  constexpr std::uint64_t max_file_size = 1U << 20U;
+  for (const auto& real_git_dir : {real.git_dir(), real.common_dir()}) {
+    for (const auto& name : list_directory(real_git_dir)) {
+      const auto from = join_path(real_git_dir, name);
       const auto to = join_path(git_dir, name);
-      // Hooks go by their own path, so theirs is copied for each commit.
-      if (!is_a_tools(name) || exists(to) || path_below(from, real.hooks_dir())) continue;
+      // A directory that holds the hooks is not linked: hooks may locate the project from their own path, so
+      // `ScratchHooks` copies it for each commit.
+      if (!belongs_to_third_party(name) || exists(to) || path_below(from, real.hooks_dir())) continue;
       const auto info = file_info(from, Links::follow);
       if (info.kind == FileKind::directory) make_link(from, to);
-      if (info.kind == FileKind::regular && info.size <= max_copied && ::access(from.c_str(), R_OK) == 0)
+      if (info.kind == FileKind::regular && info.size <= max_file_size && ::access(from.c_str(), R_OK) == 0)
         write_file(to, read_file(from).value_or(""), info.permissions);
     }
   }
 }
 
-/// git would not write files again that were checked out under other filters or patterns, as before an unlock.
+/// Removes the index if the filter, line-ending or sparse settings have changed, as they do after `git-crypt unlock`.
+/// Otherwise git would keep the files that it checked out under the old settings.
 void drop_outdated_index(const Repository& real, const std::string& git_dir) {
   Digest settings;
   for (const auto& [key, value] : real.config()) {
@@ -56,7 +60,7 @@ void drop_outdated_index(const Repository& real, const std::string& git_dir) {
 
 void make_scratch_repository(const Repository& real, const std::string& directory, const Strings& excluded) {
   const auto git_dir = directory + "/.git";
-  // The index stays: with it, git rewrites only the files that differ, and builds stay incremental.
+  // The index is kept, so that git rewrites only the files that differ, and builds stay incremental.
   if (file_info(git_dir).kind != FileKind::directory) remove_path(git_dir);
   for (const auto& name : list_directory(git_dir)) {
     if (name != "index" && name != "fixwright") remove_path(join_path(git_dir, name));
@@ -77,13 +81,13 @@ void make_scratch_repository(const Repository& real, const std::string& director
   if (const auto patterns = read_file(real.git_dir() + "/info/sparse-checkout"))
     write_file(git_dir + "/info/sparse-checkout", *patterns);
   make_directories(git_dir + "/hooks");
-  bring_tools_files(real, git_dir);
+  import_third_party_files(real, git_dir);
   drop_outdated_index(real, git_dir);
 }
 
 Git scratch_git(const std::string& directory) {
-  // Should a child delete .git, git must not go looking for a repository further up. The values of `git -c` are in
-  // the copied config.
+  // If a command deletes .git, git must not search the parent directories for a repository. Inherited `git -c` settings
+  // are dropped, because the copied config already contains them.
   return Git(directory, {{"GIT_CEILING_DIRECTORIES", parent_of(directory)},
                          {"GIT_CONFIG_COUNT", std::nullopt},
                          {"GIT_CONFIG_PARAMETERS", "'core.hooksPath=/dev/null'"}});
@@ -95,7 +99,10 @@ void distrust_scratch_index(const std::string& directory) {
 
 std::string ignore_pattern(const std::string& path) {
   std::string pattern = "/";
-  for (const char c : path) pattern += contains("[*?\\ ", {&c, 1}) ? std::string{'\\', c} : std::string{c};
+  for (const char c : path) {
+    if (contains("[*?\\ ", {&c, 1})) pattern += '\\';
+    pattern += c;
+  }
   return pattern;
 }
 

@@ -6,18 +6,13 @@
 
 namespace fixwright {
 
-/// The untracked paths of the work tree that match `patterns`. CMake build directories are left out with a warning:
-/// they would go on building the user's sources.
+/// Returns the untracked paths of the work tree that match `patterns`. A CMake build directory is omitted with a
+/// warning, because it would keep building the user's sources instead of the checkout's.
 Strings find_shared(const Repository& repository, const Strings& patterns, const Warn& warn);
 
-/// Makes `root/path` usable at `scratch/path`: a file as a copy, a directory mostly through links. Whatever in it leads
-/// back to the user's sources (links at any depth, editable installs, launchers) leads to the scratch checkout's.
+/// Makes `root/path` available at `scratch/path`. A file is copied, and a directory is rebuilt mostly from links.
+/// Anything in it that refers to the user's sources (a link at any depth, an editable install, a launcher script) is
+/// redirected to the scratch checkout.
 void share_into(const std::string& root, const std::string& scratch, const std::string& path);
-
-/// The virtualenvs and conda environments that are activated, or on PATH.
-Strings python_environments();
-
-/// The directories of the work tree, from its top, that a Python `environment` imports from through editable installs.
-Strings editable_directories(const std::string& root, const std::string& environment);
 
 }  // namespace fixwright

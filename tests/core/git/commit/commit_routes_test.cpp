@@ -3,7 +3,8 @@
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
-// Each case runs on both commit routes where that makes a difference: `hooked` forces real `git commit`.
+// These tests check that a commit contains the fix and nothing else. A test runs on both commit routes if the route
+// matters: `hooked` installs a hook, which forces a real `git commit`.
 namespace fixwright::test {
 namespace {
 
@@ -58,7 +59,7 @@ TEST_CASE("a fix that touches the user's lines or an untracked file is refused")
   CHECK(repo.commits().empty());
 }
 
-TEST_CASE("modes, BOMs, line ends and foreign bytes survive") {
+TEST_CASE("modes, BOMs, line endings and bytes that are not UTF-8 are preserved") {
   const bool hooked = GENERATE(false, true);
   const std::string bytes = "\xEF\xBB\xBFline 1;\r\nline 2;\r\ncaf\xE9\nend";
   TestRepo repo({{"a.c", bytes}});
@@ -82,7 +83,7 @@ TEST_CASE("a symbolic link is never replaced") {
   CHECK(repo.status().empty());
 }
 
-TEST_CASE("line-end conversion is kept on both sides") {
+TEST_CASE("with autocrlf, the blob keeps LF and the working file keeps CRLF") {
   const bool hooked = GENERATE(false, true);
   const auto* const autocrlf = GENERATE("true", "input");
   const auto crlf = [](const std::string& lf) { return replace_all(lf, "\n", "\r\n"); };
@@ -154,7 +155,7 @@ TEST_CASE("a file outside a sparse checkout is committed and stays outside") {
   CHECK(repo.status().empty());
 }
 
-TEST_CASE("a file in a submodule is refused from above, fixed from inside, and seen by checks") {
+TEST_CASE("a file in a submodule is refused in the superproject, fixed in the submodule, and visible to checks") {
   TestRepo repo({{"a.c", text}});
   repo.sh("git clone -q . ../module && git submodule add -q ../module lib");
   repo.commit("chore: submodule");
@@ -193,7 +194,7 @@ TEST_CASE("packs, loose objects and real git make the very same commits") {
   CHECK(last_commit("loose") == real);
 }
 
-TEST_CASE("a report cannot reach outside, forge a trailer or send an escape") {
+TEST_CASE("a report cannot write outside the work tree, forge a trailer or print an escape sequence") {
   TestRepo repo({{"a.c", text}});
   const auto outside = repo.report("old\n", "outside");
   repo.sh("ln -s .. up && ln -s .git inside && ln -s ../nothing-yet dangling");
@@ -226,7 +227,7 @@ TEST_CASE("an undo puts neighbouring lines back in their order") {
   CHECK(repo.head("a.c") == "zeta\nalpha\nrest\n");
 }
 
-TEST_CASE("the undo of a fix that the user committed has a whole message") {
+TEST_CASE("the undo of a fix that the user committed has a complete message") {
   TestRepo repo(Files{{"a.c", "old\n"}});
   repo.fix({repo.report(findings({finding("A-1", "a.c", "old", "new")})), "--all", "--commit", "none"});
   repo.commit("mine");

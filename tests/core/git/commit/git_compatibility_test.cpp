@@ -3,6 +3,7 @@
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
+// These tests check that hooks, filters and special kinds of clone work as they do with a plain `git commit`.
 namespace fixwright::test {
 namespace {
 
@@ -15,7 +16,7 @@ std::string one_fix(const TestRepo& repo, const std::string& file = "a.c", const
 
 }  // namespace
 
-TEST_CASE("a hook that goes by its own path acts on the commit, wherever it is kept") {
+TEST_CASE("a hook that locates the project from its own path acts on the scratch checkout") {
   const std::string install = GENERATE(
       "cp ../hook .git/hooks/pre-commit", "cp ../hook tools/hooks/pre-commit && git config core.hooksPath tools/hooks",
       "cp ../hook tools/hooks/pre-commit && git config core.hooksPath \"$PWD/tools/hooks\"",
@@ -36,22 +37,23 @@ TEST_CASE("a hook that goes by its own path acts on the commit, wherever it is k
   CHECK(repo.status() == status);
 }
 
-TEST_CASE("a hook from outside hands over to the repository's own, once") {
-  const std::string way = GENERATE("git config --global core.hooksPath $SIDE/hooks &&",
-                                   "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=$SIDE/hooks",
-                                   "GIT_CONFIG_PARAMETERS=\"'core.hooksPath=$SIDE/hooks'\"");
-  CAPTURE(way);
+TEST_CASE("a global hook that calls the repository's own hook runs it once") {
+  const std::string set_hooks_path =
+      GENERATE("git config --global core.hooksPath $SIDE/hooks &&",
+               "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=$SIDE/hooks",
+               "GIT_CONFIG_PARAMETERS=\"'core.hooksPath=$SIDE/hooks'\"");
+  CAPTURE(set_hooks_path);
   TestRepo repo({{"a.c", text}});
   repo.script("hooks/pre-commit", R"sh(git config core.hooksPath >> "$SIDE/log"; [ $(wc -l < "$SIDE/log") -lt 5 ] &&
                                       exec "$(git rev-parse --git-dir)/hooks/pre-commit")sh");
   repo.script("hooks/post-commit", R"(pwd -P >> "$SIDE/log")");
   repo.hook("pre-commit", R"(exec "$0.d/part")");
   repo.hook("pre-commit.d/part", R"(echo part >> "$SIDE/log")");
-  repo.sh(fmt::format("{} $FIXWRIGHT fix {} --all", way, one_fix(repo)));
+  repo.sh(fmt::format("{} $FIXWRIGHT fix {} --all", set_hooks_path, one_fix(repo)));
   CHECK(repo.log() == Strings{repo.side + "/hooks", "part", repo.root});
 }
 
-TEST_CASE("setup and checks have no say in which hooks run") {
+TEST_CASE("setup and checks cannot change which hooks run") {
   const std::string change = GENERATE("git config core.hooksPath other", "cp other/* .git/hooks/");
   TestRepo repo({{"a.c", text}, {"fixwright.toml", fmt::format("setup = '{}'\n", change)}});
   for (const std::string name : {"pre-commit", "commit-msg", "post-commit"})
@@ -85,7 +87,7 @@ TEST_CASE("a failing filter stores nothing") {
   CHECK(repo.untouched());
 }
 
-TEST_CASE("commits that a gc takes before they are published are made again") {
+TEST_CASE("commits that git gc prunes before they are published are made again") {
   TestRepo repo({{"a.c", text}, {"b.c", text + "end;\n"}, {"fixwright.toml", R"([[check]]
 name = "each"
 command = 'test -e "$SIDE/done" || { touch "$SIDE/done"; git -C "$SIDE/work" gc -q --prune=now; }'
@@ -125,7 +127,7 @@ TEST_CASE("a file outside a sparse checkout keeps its mode when hooks run") {
   CHECK(repo.sh("git ls-tree HEAD out/b.c").starts_with("100755"));
 }
 
-TEST_CASE("a shallow clone does not guess where it forked") {
+TEST_CASE("a shallow clone without the merge base gives an error") {
   TestRepo repo({{"a.c", text}});
   repo.sh(
       "git branch old && git commit -q --allow-empty -m one && git commit -q --allow-empty -m two &&"
@@ -135,7 +137,7 @@ TEST_CASE("a shallow clone does not guess where it forked") {
                  "git fetch --unshallow");
 }
 
-TEST_CASE("a message reads right under another commit encoding") {
+TEST_CASE("a message stays readable when i18n.commitEncoding is not UTF-8") {
   TestRepo repo({{"a.c", text}}, {{"i18n.commitEncoding", "ISO-8859-1"}});
   repo.fix({one_fix(repo, "a.c", R"("title": "the café")"), "--all"});
   CHECK_CONTAINS(repo.sh("git log -1 --encoding=UTF-8 --format=%s"), "the café");
@@ -168,7 +170,7 @@ TEST_CASE("CRLF in an old commit does not come back") {
   CHECK(repo.head("a.c") == fixed + "end;\n");
 }
 
-TEST_CASE("a name that is too long fails its fix alone") {
+TEST_CASE("a file name that is too long fails only its own fix") {
   TestRepo repo({{"a.c", text}});
   const auto creating = [](const std::string& id, const std::string& path) {
     return render(id, "a.c", fmt::format(R"("options":[{{"edits":[{{"file":"{}","new":"x"}}]}}])", path));

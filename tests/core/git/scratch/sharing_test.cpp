@@ -4,7 +4,7 @@
 
 namespace fixwright::test {
 
-TEST_CASE("shared links at any depth lead to the scratch checkout, and shared files are copies") {
+TEST_CASE("shared links at any depth point into the scratch checkout, and shared files are copies") {
   const TestRepo repo({{"lib/a.c", "user\n"}, {".env", "user\n"}, {"deps/top", "user\n"}, {"deps/plain/x", "x\n"}});
   repo.sh(R"(mkdir -p deps/store/a/in deps/store/b deps/far && ln -s "$PWD" ../alias
              ln -s ../../../../lib deps/store/a/in/lib && ln -s ../a deps/store/b/a

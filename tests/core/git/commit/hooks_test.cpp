@@ -8,15 +8,16 @@ namespace {
 
 const std::string text = numbered(30);
 
-std::string good_and_bad(const TestRepo& repo) {
+std::string report_with_one_bad_fix(const TestRepo& repo) {
   return repo.report(findings({finding("A-1", "a.c", "line 2;", "two;"), finding("A-2", "a.c", "line 4;", "BAD;"),
                                finding("A-3", "a.c", "line 6;", "six;")}));
 }
 
-/// With a hook that capitalises "two" and refuses "BAD", while the user has work in the same file.
+/// Checks a run in which the user has uncommitted work in the fixed file. The caller has installed a hook that
+/// capitalises "two" and rejects "BAD".
 void check_formatting_and_refusing(const TestRepo& repo) {
   repo.write("a.c", with(text, "line 20;", "two of mine;"));
-  const auto run = repo.fix({good_and_bad(repo), "--all"}, 1);
+  const auto run = repo.fix({report_with_one_bad_fix(repo), "--all"}, 1);
   CHECK(run.failed == Codes{{"A-2", "hook-failed"}});
   CHECK(run["execution_summary"]["rewritten_by_hooks"].integer() == 1);
   const auto committed = with(with(text, "line 2;", "TWO;"), "line 6;", "six;");
@@ -37,7 +38,7 @@ TEST_CASE("all four hooks run for each commit, and post-commit in the real repos
             R"sh( $(git branch --show-current) >> "$SIDE/log"; [ -z "$1" ] || echo "Seen-by: ${0##*/}" >> "$1")sh");
   }
   repo.script(repo.root + "/.hooks/post-commit", R"(echo $(pwd -P) $(git rev-parse HEAD) >> "$SIDE/post")");
-  repo.fix({good_and_bad(repo), "--all"});
+  repo.fix({report_with_one_bad_fix(repo), "--all"});
   CHECK(repo.log().size() == 9);
   CHECK(repo.log()[8] == "commit-msg main");
   CHECK_CONTAINS(repo.sh("git log -1 --format=%B"), "Seen-by: prepare-commit-msg\nSeen-by: commit-msg");
@@ -46,43 +47,43 @@ TEST_CASE("all four hooks run for each commit, and post-commit in the real repos
   CHECK(repo.log("post") == expected);
 }
 
-TEST_CASE("a hook that reformats sweeps nothing in, and its fix can be undone") {
+TEST_CASE("a hook that reformats does not commit the user's work, and the fix can be undone") {
   TestRepo repo({{"a.c", text}});
   repo.hook("pre-commit", "sed -i s/two/TWO/ a.c && git add a.c && ! grep -q BAD a.c");
   check_formatting_and_refusing(repo);
-  CHECK(repo.listed({good_and_bad(repo)}) == Codes{{"A-1", "fixed"}, {"A-2", "open"}, {"A-3", "fixed"}});
+  CHECK(repo.listed({report_with_one_bad_fix(repo)}) == Codes{{"A-1", "fixed"}, {"A-2", "open"}, {"A-3", "fixed"}});
   repo.fixwright({"undo", "A-1"});
   CHECK(repo.head("a.c") == with(text, "line 6;", "six;"));
 }
 
-TEST_CASE("what a hook rewrites is checked again") {
+TEST_CASE("a fix that a hook rewrites is checked again") {
   TestRepo repo({{"a.c", text}});
   repo.hook("pre-commit", "sed -i s/six/BAD/ a.c && git add a.c");
-  CHECK(repo.fix({good_and_bad(repo), "--all", "--check", "! grep -q BAD a.c"}, 1).failed ==
+  CHECK(repo.fix({report_with_one_bad_fix(repo), "--all", "--check", "! grep -q BAD a.c"}, 1).failed ==
         Codes{{"A-2", "check-failed"}, {"A-3", "check-failed"}});
   CHECK(repo.head("a.c") == with(text, "line 2;", "two;"));
 }
 
-TEST_CASE("what a hook leaves lying about does not reach the next commit or its hook") {
-  for (const auto* mess :
+TEST_CASE("a hook's unstaged changes do not reach the next commit or its hook") {
+  for (const auto* side_effect :
        {"echo stray > stray.c", "echo stray >> b.c", "rm b.c", "mkdir out", "chmod +x b.c", "true"}) {
-    CAPTURE(mess);
+    CAPTURE(side_effect);
     TestRepo repo({{"a.c", text}, {"b.c", "b\n"}});
-    repo.hook("pre-commit", std::string(R"(git status --porcelain >> "$SIDE/log"; )") + mess);
-    repo.fix({good_and_bad(repo), "--all"});
+    repo.hook("pre-commit", std::string(R"(git status --porcelain >> "$SIDE/log"; )") + side_effect);
+    repo.fix({report_with_one_bad_fix(repo), "--all"});
     CHECK(repo.log() == Strings(3, "M  a.c"));
     CHECK(repo.sh("git diff --name-only " + repo.base) == "a.c\n");
   }
 }
 
-TEST_CASE("what a message hook stages is not in the next commit") {
+TEST_CASE("a file that the commit-msg hook stages is not in the next commit") {
   TestRepo repo({{"a.c", text}});
   repo.hook("commit-msg", "echo late > late.c && git add late.c");
-  repo.fix({good_and_bad(repo), "--all"});
+  repo.fix({report_with_one_bad_fix(repo), "--all"});
   CHECK(repo.sh("git diff --name-only " + repo.base) == "a.c\n");
 }
 
-TEST_CASE("work that is staged during a batch check outlasts each of the batch's commits") {
+TEST_CASE("work that is staged during a batch check stays staged through all of the batch's commits") {
   TestRepo repo({{"a.c", text}, {"b.c", text}});
   repo.hook("post-commit", "true");
   const auto report =
@@ -97,7 +98,7 @@ TEST_CASE("work that is staged during a batch check outlasts each of the batch's
 TEST_CASE("a hook that always fails gives one shared message") {
   TestRepo repo({{"a.c", text}});
   repo.hook("commit-msg", "echo no commits on $(git branch --show-current); exit 1");
-  const auto run = repo.fix({good_and_bad(repo), "--all"}, 1);
+  const auto run = repo.fix({report_with_one_bad_fix(repo), "--all"}, 1);
   for (const auto& [id, entry] : run.entries) {
     CHECK_CONTAINS(entry["error"].text(), "also fails without the fix");
     CHECK_CONTAINS(entry["error"].text(), "no commits on main");
@@ -105,10 +106,10 @@ TEST_CASE("a hook that always fails gives one shared message") {
   CHECK(repo.untouched());
 }
 
-TEST_CASE("one fix that a hook refuses does not sink the others of its commit") {
+TEST_CASE("one fix that a hook refuses does not block the other fixes of the same commit") {
   TestRepo repo({{"a.c", text}});
   repo.hook("pre-commit", "! grep -q BAD a.c");
-  CHECK(repo.fix({good_and_bad(repo), "--all", "--commit", "per-file"}, 1).fixed == Strings{"A-1", "A-3"});
+  CHECK(repo.fix({report_with_one_bad_fix(repo), "--all", "--commit", "per-file"}, 1).fixed == Strings{"A-1", "A-3"});
   CHECK(repo.commits().size() == 1);
 }
 
@@ -116,17 +117,17 @@ TEST_CASE("a hook that wants a sign-off is not blamed for one bad fix") {
   TestRepo repo({{"a.c", text}, {"fixwright.toml", "[commit]\nsignoff = true\n"}});
   repo.hook("pre-commit", "! grep -q BAD a.c");
   repo.hook("commit-msg", "grep -q Signed-off-by \"$1\"");
-  CHECK(repo.fix({good_and_bad(repo), "--all"}, 1).fixed == Strings{"A-1", "A-3"});
+  CHECK(repo.fix({report_with_one_bad_fix(repo), "--all"}, 1).fixed == Strings{"A-1", "A-3"});
 }
 
 TEST_CASE("commits are signed, and a broken key commits nothing") {
   if (!available("ssh-keygen")) return;
   TestRepo repo({{"a.c", text}});
   repo.sh("git config gpg.format ssh && git config commit.gpgsign true && git config user.signingkey \"$SIDE/key\"");
-  CHECK(repo.fix({good_and_bad(repo), "--select", "A-1=A"}, 1).failed == Codes{{"A-1", "commit-failed"}});
+  CHECK(repo.fix({report_with_one_bad_fix(repo), "--select", "A-1=A"}, 1).failed == Codes{{"A-1", "commit-failed"}});
   CHECK(repo.untouched());
   repo.sh(R"(ssh-keygen -q -t ed25519 -N '' -f ../key && echo dev@example.com $(cat ../key.pub) > ../signers)");
-  repo.fix({good_and_bad(repo), "--all"});
+  repo.fix({report_with_one_bad_fix(repo), "--all"});
   repo.sh(R"(git -c gpg.ssh.allowedSignersFile="$SIDE/signers" verify-commit HEAD HEAD~2)");
 }
 
@@ -153,7 +154,7 @@ TEST_CASE("real husky and lint-staged format and refuse") {
   check_formatting_and_refusing(repo);
 }
 
-TEST_CASE("advice on the message is given only when the commit got as far as its message") {
+TEST_CASE("advice about the commit message is given only if the commit-msg hook was reached") {
   const TestRepo repo(Files{{"a.c", "old\n"}});
   const auto report = repo.report(findings({finding("A-1", "a.c", "old", "new")}));
   repo.hook("commit-msg", "! grep A-1 $1");
