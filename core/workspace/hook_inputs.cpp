@@ -15,11 +15,12 @@ namespace {
 
 constexpr std::uint64_t max_script_size = 1U << 20U;
 
+/// `words` is a list in which every word has a space on both sides.
 bool is_one_of(std::string_view words, std::string_view word) {
   return !word.empty() && contains(words, fmt::format(" {} ", word));
 }
 
-/// Files through which the usual hook managers are told what to run. Stored consent depends on the order.
+/// Returns the config files of the usual hook managers. Do not reorder them: stored consent depends on the order.
 Strings manager_configs() {
   Strings names{".pre-commit-config.yaml", "lefthook.yml",          ".lefthook.yml",
                 "lefthook.yaml",           ".lintstagedrc",         ".lintstagedrc.json",
@@ -28,8 +29,8 @@ Strings manager_configs() {
        {".pre-commit-config", "prek", "lefthook", ".lefthook", ".config/lefthook", "lefthook-local", ".lefthook-local",
         ".lintstagedrc", "lint-staged.config", ".nano-staged", ".huskyrc", "husky.config", ".simple-git-hooks",
         "simple-git-hooks", ".commitlintrc", "commitlint.config", ".overcommit"}) {
-    for (const auto* ending : {".yml", ".yaml", ".json", ".toml", ".js", ".cjs", ".mjs", ".ts"}) {
-      if (auto name = std::string(stem) + ending; std::ranges::count(names, name) == 0)
+    for (const auto* extension : {".yml", ".yaml", ".json", ".toml", ".js", ".cjs", ".mjs", ".ts"}) {
+      if (auto name = std::string(stem) + extension; std::ranges::count(names, name) == 0)
         names.push_back(std::move(name));
     }
   }
@@ -37,7 +38,7 @@ Strings manager_configs() {
   return names;
 }
 
-/// Hooks that no commit of ours sets off, their parts, and what is only for reading.
+/// Returns whether a file in a hooks directory is documentation, or belongs to a hook that our commits never trigger.
 bool never_runs(std::string_view name) {
   return name.ends_with(".md") || name.ends_with(".sample") || name == ".gitignore" ||
          is_one_of(
@@ -46,8 +47,9 @@ bool never_runs(std::string_view name) {
              name.substr(0, name.find('.')));
 }
 
-/// Without quotes, and without the `$(…)` or `$NAME` through which a script finds its own directory or the project's.
-Strings words_of(std::string_view command) {
+/// Splits a command into words, roughly. It drops quotes, and the `$(…)` or `$NAME` prefix with which a script finds
+/// its own directory or the project's.
+Strings shell_words(std::string_view command) {
   Strings words(1);
   int depth = 0;
   for (std::size_t i = 0; i < command.size(); ++i) {
@@ -55,7 +57,7 @@ Strings words_of(std::string_view command) {
     if (command.substr(i, 2) == "$(") {
       ++depth;
     } else if (depth > 0) {
-      depth -= c == ')' ? 1 : 0;
+      if (c == ')') --depth;
     } else if (contains(" \t\r,[]()", {&c, 1})) {
       words.emplace_back();
     } else if (c != '"' && c != '\'') {
@@ -69,7 +71,7 @@ Strings words_of(std::string_view command) {
   return words;
 }
 
-/// The word that names what a simple command runs: its first, or the script that it gives an interpreter.
+/// Returns what a simple command runs: its program, or the script that it passes to an interpreter.
 std::string program_of(const Strings& words) {
   const auto program = std::ranges::find_if(words, [](const std::string& word) {
     return !word.starts_with('-') && !word.ends_with(':') && !contains(word, "=") &&
@@ -89,27 +91,31 @@ std::optional<Document> parse_package(std::string_view text) {
   }
 }
 
-/// Follows hooks to the files of the work tree that they run.
-class Search {
+/// Follows hooks to the files in the work tree that they run. It reads scripts heuristically, and never runs them.
+class HookInputSearch {
 public:
-  Search(const Repository& repository, HookInputs& found) : repository_(repository), found_(found) {}
+  HookInputSearch(const Repository& repository, HookInputs& inputs) : repository_(repository), inputs_(inputs) {}
 
   void add(const std::string& path) {
-    if (std::ranges::count(found_.files, path) == 0) found_.files.push_back(path);
+    if (std::ranges::count(inputs_.files, path) == 0) inputs_.files.push_back(path);
     read_script(join_path(repository_.root(), path));
   }
 
   void add_directory(const std::string& path) {
-    if (path == ".husky/_") return;  // husky makes it, and it only passes the call on.
+    if (path == ".husky/_") return;  // husky generates this directory, and its hooks only forward the call.
     for (const auto& name : list_directory(join_path(repository_.root(), path))) {
       if (never_runs(name)) continue;
-      const auto part = join_path(path, name);
-      file_info(join_path(repository_.root(), part)).kind == FileKind::directory ? add_directory(part) : add(part);
+      const auto child = join_path(path, name);
+      if (file_info(join_path(repository_.root(), child)).kind == FileKind::directory) {
+        add_directory(child);
+      } else {
+        add(child);
+      }
     }
   }
 
   void read_script(const std::string& file) {
-    if (read_.insert(file).second) read_commands(text_of(file), parent_of(real_path(file)));
+    if (visited_.insert(file).second) read_commands(text_of(file), parent_of(real_path(file)));
   }
 
   void add_package(const std::string& path) {
@@ -119,16 +125,15 @@ public:
     read_commands(replace_all(settings, "\"", "\n"), parent_of(file));
     const auto package = parse_package(text);
     auto scripts = (package ? package->root()["scripts"] : Node()).members();
-    // One script may run another.
-    for (auto left = scripts.size() + 1; std::exchange(left, scripts.size()) != scripts.size();) {
-      std::erase_if(scripts, [&](const auto& script) {
-        if (!runs_package_script(script.first)) return false;
-        settings += fmt::format("script {}: {}\n", script.first, script.second.json());
-        read_commands(script.second.text(), parent_of(file));
-        return true;
-      });
-    }
-    if (!settings.empty()) found_.package_settings[path] = settings;
+    // One script may run another, so repeat until no more scripts are found.
+    const auto record_if_run = [&](const auto& script) {
+      if (!runs_package_script(script.first)) return false;
+      settings += fmt::format("script {}: {}\n", script.first, script.second.json());
+      read_commands(script.second.text(), parent_of(file));
+      return true;
+    };
+    for (bool found_more = true; found_more;) found_more = std::erase_if(scripts, record_if_run) > 0;
+    if (!settings.empty()) inputs_.package_settings[path] = settings;
   }
 
   bool runs_lint_staged() const { return runs_lint_staged_; }
@@ -140,7 +145,7 @@ private:
   }
 
   bool runs_package_script(std::string_view name) const {
-    return std::ranges::any_of(package_words_, [&](const std::string& word) {
+    return std::ranges::any_of(package_manager_words_, [&](const std::string& word) {
       return name == word || name == "pre" + word || name == "post" + word;
     });
   }
@@ -150,11 +155,11 @@ private:
     std::ranges::replace_if(
         text, [](char c) { return c == ';' || c == '&' || c == '|'; }, '\n');
     for (const auto command : split(text, '\n')) {
-      const auto words = words_of(command);
+      const auto words = shell_words(command);
       const auto program = program_of(words);
       if (program.empty() || program.starts_with('#')) continue;
       if (is_one_of(" npm pnpm yarn bun run-s run-p npm-run-all ", program))
-        package_words_.insert(words.begin(), words.end());
+        package_manager_words_.insert(words.begin(), words.end());
       for (const auto& start : {repository_.root(), directory}) add_script(normal_path(start + '/' + program));
     }
   }
@@ -162,14 +167,16 @@ private:
   void add_script(const std::string& file) {
     const auto path = path_below(repository_.root(), file);
     if (!path || file_info(file, Links::follow).kind != FileKind::regular) return;
-    const auto is_installed = [](std::string_view part) { return is_one_of(" .git _ node_modules .venv venv ", part); };
-    if (std::ranges::none_of(split(*path, '/'), is_installed)) add(*path);
+    const auto is_third_party = [](std::string_view name) {
+      return is_one_of(" .git _ node_modules .venv venv ", name);
+    };
+    if (std::ranges::none_of(split(*path, '/'), is_third_party)) add(*path);
   }
 
   const Repository& repository_;
-  HookInputs& found_;
-  std::set<std::string> read_;
-  std::set<std::string> package_words_;  ///< Of the commands that call a package manager.
+  HookInputs& inputs_;
+  std::set<std::string> visited_;
+  std::set<std::string> package_manager_words_;  ///< The words of every command that calls a package manager.
   bool runs_lint_staged_ = false;
 };
 
@@ -178,7 +185,8 @@ private:
 std::string hook_settings_in(std::string_view package) {
   const auto document = parse_package(package);
   std::string settings;
-  for (const auto& [key, value] : (document ? document->root() : Node()).members()) {
+  if (!document) return settings;
+  for (const auto& [key, value] : document->root().members()) {
     if (is_one_of(" lint-staged nano-staged husky simple-git-hooks gitHooks pre-commit commitlint ", key))
       settings += fmt::format("{}: {}\n", key, value.json());
   }
@@ -196,18 +204,19 @@ HookInputs::HookInputs(const Repository& repository) {
   any_installed = !hooks.empty();
   if (!any_installed) return;
 
-  Search search(repository, *this);
-  for (const auto& path : Strings(files)) search.add(path);
+  HookInputSearch search(repository, *this);
+  const auto initial_files = files;  // The search appends to `files`.
+  for (const auto& path : initial_files) search.add(path);
   for (const auto& hook : hooks) search.read_script(join_path(repository.hooks_dir(), hook));
   for (const auto& hook : tracked_hooks) search.add_directory(hook + ".d");
-  // A directory that is only for hooks also holds what they share. `scripts`, which one may be linked from, is not
-  // such.
+  // A directory that is dedicated to hooks also holds their shared helpers, so all of it is included. A general
+  // directory such as `scripts` is not.
   const auto directory = path_below(repository.root(), real_path(repository.hooks_dir())).value_or("");
   if (contains(lower(directory), "hook") && !directory.starts_with(".git/")) search.add_directory(directory);
-  for (const auto* own : {".husky", ".lefthook", ".lefthook-local"}) search.add_directory(own);
+  for (const auto* name : {".husky", ".lefthook", ".lefthook-local"}) search.add_directory(name);
   search.add_package("package.json");
   if (!search.runs_lint_staged()) return;
-  // It takes the settings that are nearest to each file.
+  // lint-staged uses the config that is nearest to each file, so the configs in all directories matter.
   for (const auto& path : nul_separated(repository.git().output({"ls-files", "-z"}))) {
     const auto name = name_of(path);
     if (name == "package.json" && name != path) search.add_package(path);

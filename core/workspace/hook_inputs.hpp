@@ -6,18 +6,20 @@
 
 namespace fixwright {
 
-/// What in the work tree says what its hooks run. Paths are from its top.
+/// The files and settings in the work tree that determine what the repository's hooks run. The user's consent depends
+/// on their content. Paths are relative to the repository root.
 struct HookInputs {
   explicit HookInputs(const Repository& repository);
 
-  bool any_installed = false;
-  /// The hooks, hook managers' settings (whether or not they exist), and the hooks' parts and scripts.
+  bool any_installed = false;  ///< Whether there is a hook file that our commits would run.
+  /// The hooks, the scripts that they run, and the hook managers' config files, whether or not those exist.
   Strings files;
-  /// Of each package.json, only what concerns hooks. The rest of it changes all the time.
+  /// For each package.json, the hook settings and the scripts that hooks run. The rest of the file changes too often to
+  /// be included.
   std::map<std::string, std::string> package_settings;
 };
 
-/// The hook managers' settings in the text of a package.json; empty if it has none.
+/// Returns the hook managers' settings in the text of a package.json, or an empty string if it has none.
 std::string hook_settings_in(std::string_view package);
 
 }  // namespace fixwright

@@ -10,20 +10,20 @@
 
 namespace fixwright {
 
-/// What holds at any moment, and so is shared with later states.
-struct RepoState::Stores {
-  explicit Stores(std::shared_ptr<const Workspace> opened)
+/// The data that does not depend on when it is read, and so is shared with the states derived from this one.
+struct RepoState::Shared {
+  explicit Shared(std::shared_ptr<const Workspace> opened)
       : workspace(std::move(opened)),
         objects(workspace->git ? std::make_unique<Objects>(*workspace->git) : nullptr),
-        form(workspace->git ? std::make_unique<WorktreeFilter>(*workspace->git, *objects) : nullptr),
+        filter(workspace->git ? std::make_unique<WorktreeFilter>(*workspace->git, *objects) : nullptr),
         texts(workspace->state, objects.get()) {}
 
   std::shared_ptr<const Workspace> workspace;
   std::unique_ptr<Objects> objects;
-  std::unique_ptr<WorktreeFilter> form;
+  std::unique_ptr<WorktreeFilter> filter;
   TextStore texts;
-  std::unordered_map<ObjectId, Listing> earlier;
-  std::recursive_mutex mutex;  ///< For these caches, and those of each moment.
+  std::unordered_map<ObjectId, Listing> listings_by_commit;
+  std::recursive_mutex mutex;  ///< Guards these caches, and the texts and history in each `Cache`.
 };
 
 struct RepoState::Listings {
@@ -32,20 +32,21 @@ struct RepoState::Listings {
   IndexListing index;
 };
 
-struct RepoState::Moment {
+/// The data that one state and its copies have read so far.
+struct RepoState::Cache {
   std::shared_future<Listings> listings;
   std::unordered_map<std::string, FileText> disk_texts;
   std::unordered_map<std::string, FileText> head_texts;
-  std::optional<RecentHistory> past;
+  std::optional<RecentHistory> history;
   std::once_flag ledger_read;
   std::optional<Ledger> ledger;
 };
 
 RepoState::RepoState(std::shared_ptr<const Workspace> workspace)
-    : RepoState(std::make_shared<Stores>(std::move(workspace))) {}
+    : RepoState(std::make_shared<Shared>(std::move(workspace))) {}
 
-RepoState::RepoState(std::shared_ptr<Stores> stores) : stores_(std::move(stores)), moment_(std::make_shared<Moment>()) {
-  moment_->listings = std::async(std::launch::async, [workspace = stores_->workspace]() -> Listings {
+RepoState::RepoState(std::shared_ptr<Shared> shared) : shared_(std::move(shared)), cache_(std::make_shared<Cache>()) {
+  cache_->listings = std::async(std::launch::async, [workspace = shared_->workspace]() -> Listings {
     if (!workspace->git) return {};
     auto index = std::async(std::launch::async, [&] { return IndexListing::read(*workspace->git); });
     auto head = workspace->git->head();
@@ -55,42 +56,43 @@ RepoState::RepoState(std::shared_ptr<Stores> stores) : stores_(std::move(stores)
   });
 }
 
-RepoState::RepoState(std::shared_ptr<Stores> stores, Listings listings)
-    : stores_(std::move(stores)), moment_(std::make_shared<Moment>()) {
+RepoState::RepoState(std::shared_ptr<Shared> shared, Listings listings)
+    : shared_(std::move(shared)), cache_(std::make_shared<Cache>()) {
   std::promise<Listings> known;
   known.set_value(std::move(listings));
-  moment_->listings = known.get_future();
+  cache_->listings = known.get_future();
 }
 
 const Workspace& RepoState::workspace() const {
-  return *stores_->workspace;
+  return *shared_->workspace;
 }
 const Head& RepoState::head() const {
-  return moment_->listings.get().head;
+  return cache_->listings.get().head;
 }
 const Listing& RepoState::committed() const {
-  return moment_->listings.get().committed;
+  return cache_->listings.get().committed;
 }
 const IndexListing& RepoState::index() const {
-  return moment_->listings.get().index;
+  return cache_->listings.get().index;
 }
 Objects& RepoState::objects() const {
-  return *stores_->objects;
+  return *shared_->objects;
 }
 WorktreeFilter& RepoState::filter() const {
-  return *stores_->form;
+  return *shared_->filter;
 }
 
 const Ledger& RepoState::ledger() const {
-  std::call_once(moment_->ledger_read, [&] { moment_->ledger.emplace(workspace().state); });
-  return *moment_->ledger;
+  std::call_once(cache_->ledger_read, [&] { cache_->ledger.emplace(workspace().state); });
+  return *cache_->ledger;
 }
 
 const RecentHistory& RepoState::recent_history() const {
-  const std::scoped_lock lock(stores_->mutex);
-  auto& past = moment_->past;
-  if (!past) past = workspace().git ? RecentHistory::read(workspace().git->git(), head().commit) : RecentHistory();
-  return *past;
+  const std::scoped_lock lock(shared_->mutex);
+  auto& history = cache_->history;
+  if (!history)
+    history = workspace().git ? RecentHistory::read(workspace().git->git(), head().commit) : RecentHistory();
+  return *history;
 }
 
 std::string RepoState::submodule_of(const std::string& path) const {
@@ -101,8 +103,8 @@ std::string RepoState::submodule_of(const std::string& path) const {
 }
 
 void RepoState::expect(const Strings& paths) const {
-  const std::scoped_lock lock(stores_->mutex);
-  if (stores_->form) stores_->form->look_up(paths);
+  const std::scoped_lock lock(shared_->mutex);
+  if (shared_->filter) shared_->filter->prefetch_attributes(paths);
 }
 
 void RepoState::read_ahead(const Strings& paths) const {
@@ -110,32 +112,33 @@ void RepoState::read_ahead(const Strings& paths) const {
   std::vector<FileText> texts(paths.size());
   for_each_index(paths.size(), [&](std::size_t i) {
     texts[i] = read_working_file(root(), paths[i]);
-    if (texts[i]) texts[i]->id();
+    if (texts[i]) texts[i]->id();  // The text caches its hash.
   });
   attributes.get();
-  const std::scoped_lock lock(stores_->mutex);
-  for (std::size_t i = 0; i < paths.size(); ++i) moment_->disk_texts.try_emplace(paths[i], std::move(texts[i]));
+  const std::scoped_lock lock(shared_->mutex);
+  for (std::size_t i = 0; i < paths.size(); ++i) cache_->disk_texts.try_emplace(paths[i], std::move(texts[i]));
 }
 
 const FileText& RepoState::disk_text(const std::string& path) const {
-  const std::scoped_lock lock(stores_->mutex);
-  auto& texts = moment_->disk_texts;
+  const std::scoped_lock lock(shared_->mutex);
+  auto& texts = cache_->disk_texts;
   const auto known = texts.find(path);
-  return known != texts.end() ? known->second : texts[path] = read_working_file(root(), path);
+  if (known != texts.end()) return known->second;
+  return texts.emplace(path, read_working_file(root(), path)).first->second;
 }
 
 FileText RepoState::text_of(const std::string& path, const std::optional<Entry>& entry) const {
   if (!entry || !entry->is_file()) return std::nullopt;
-  const std::scoped_lock lock(stores_->mutex);
-  return stores_->form->text_of(path, entry->id, disk_text(path));
+  const std::scoped_lock lock(shared_->mutex);
+  return shared_->filter->text_of(path, entry->id, disk_text(path));
 }
 
 const FileText& RepoState::head_text(const std::string& path) const {
-  const std::scoped_lock lock(stores_->mutex);
-  auto& texts = moment_->head_texts;
+  const std::scoped_lock lock(shared_->mutex);
+  auto& texts = cache_->head_texts;
   if (const auto known = texts.find(path); known != texts.end()) return known->second;
   auto text = workspace().git ? text_of(path, committed().find(path)) : disk_text(path);
-  return texts[path] = std::move(text);
+  return texts.emplace(path, std::move(text)).first->second;
 }
 
 FileText RepoState::index_text(const std::string& path) const {
@@ -144,34 +147,35 @@ FileText RepoState::index_text(const std::string& path) const {
 }
 
 FileText RepoState::text_at(const ObjectId& commit, const std::string& path) const {
-  const std::scoped_lock lock(stores_->mutex);
-  auto& earlier = stores_->earlier;
-  if (!earlier.contains(commit)) earlier[commit] = Listing::of_commit(workspace().repository().git(), commit);
-  return text_of(path, earlier[commit].find(path));
+  const std::scoped_lock lock(shared_->mutex);
+  auto& listings_by_commit = shared_->listings_by_commit;
+  if (!listings_by_commit.contains(commit))
+    listings_by_commit[commit] = Listing::of_commit(workspace().repository().git(), commit);
+  return text_of(path, listings_by_commit[commit].find(path));
 }
 
 FileText RepoState::kept_text(const std::string& id) const {
-  const std::scoped_lock lock(stores_->mutex);
-  return stores_->texts.find(id);
+  const std::scoped_lock lock(shared_->mutex);
+  return shared_->texts.find(id);
 }
 
 void RepoState::keep(const std::string& path, const Text& text) const {
-  const std::scoped_lock lock(stores_->mutex);
-  stores_->texts.keep(text, committed_id(path));
+  const std::scoped_lock lock(shared_->mutex);
+  shared_->texts.keep(text, committed_id(path));
 }
 
 RepoState RepoState::read_again() const {
-  return RepoState(stores_);
+  return RepoState(shared_);
 }
 
 RepoState RepoState::with_index_now() const {
   const auto& repository = workspace().repository();
   if (index().is_current(repository)) return *this;
-  return {stores_, {head(), committed(), IndexListing::read(repository)}};
+  return {shared_, {head(), committed(), IndexListing::read(repository)}};
 }
 
 RepoState RepoState::after(const ObjectId& commit, const EntryChanges& committed, const EntryChanges& staged) const {
-  return {stores_, {{commit, head().branch}, updated(this->committed(), committed), updated(index(), staged)}};
+  return {shared_, {{commit, head().branch}, updated(this->committed(), committed), updated(index(), staged)}};
 }
 
 }  // namespace fixwright

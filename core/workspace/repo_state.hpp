@@ -12,65 +12,79 @@
 
 namespace fixwright {
 
-/// HEAD, the index, the working files and the ledger at one moment. Each part is read once, when it is first asked for,
-/// and is never refreshed: a later moment is another value. Copies share all, and any thread may ask.
+/// The state of the repository: HEAD, the index, the working files and the ledger. Each part is read once and is never
+/// refreshed, so repeated questions get the same answer. To see later changes, make a new `RepoState`:
+///
+///     const RepoState state(workspace);
+///     state.disk_text("a.c");               // Reads the file.
+///     // ... The user saves a.c ...
+///     state.disk_text("a.c");               // Still returns the text that was read first.
+///     state.read_again().disk_text("a.c");  // Returns the saved text.
+///
+/// A working file is read when it is first requested, so the state is not an atomic snapshot. Copies share their
+/// caches. Any thread may use a `RepoState`, except through `objects` and `filter`.
 class RepoState {
 public:
-  /// git lists the files while the caller goes on. Without a repository there is only the disk.
+  /// Starts listing HEAD and the index in the background. Without a repository, both listings are empty.
   explicit RepoState(std::shared_ptr<const Workspace> workspace);
 
   const Workspace& workspace() const;
   const std::string& root() const { return workspace().root; }
 
   const Head& head() const;
+  /// Returns the files of HEAD.
   const Listing& committed() const;
   const IndexListing& index() const;
   const Ledger& ledger() const;
   const RecentHistory& recent_history() const;
-  /// HEAD's blob for the path; empty if there is none.
+  /// Returns the id of HEAD's blob for `path`, or an empty id if there is none.
   ObjectId committed_id(const std::string& path) const { return committed().find(path).value_or(Entry()).id; }
-  /// The submodule that holds `path`; empty if none does.
+  /// Returns the path of the submodule that contains `path`, or an empty string if none does.
   std::string submodule_of(const std::string& path) const;
 
   const FileText& disk_text(const std::string& path) const;
-  /// Checkout form makes sense of regular files only, so these are empty for links and submodules.
+  /// These four functions return a blob as working text (see `WorktreeFilter`). They return nothing for a missing file,
+  /// a symbolic link or a submodule.
   const FileText& head_text(const std::string& path) const;
   FileText index_text(const std::string& path) const;
   FileText text_at(const ObjectId& commit, const std::string& path) const;
   FileText text_of(const std::string& path, const std::optional<Entry>& entry) const;
 
-  /// Only a speed-up, for files that are about to be asked for.
+  /// Reads the git attributes of files that are about to be requested. Calling this is optional, and only saves time.
   void expect(const Strings& paths) const;
-  /// The same, and reads and hashes the working files on several threads.
+  /// Like `expect`, but also reads and hashes the working files, on several threads.
   void read_ahead(const Strings& paths) const;
 
-  /// Earlier versions of files, by `Text::id`.
+  /// Returns the version of a file whose `Text::id` is `id`, if `keep` stored it or git has it.
   FileText kept_text(const std::string& id) const;
+  /// Stores a version of the file at `path`, so that a later run can find it.
   void keep(const std::string& path, const Text& text) const;
 
-  /// For making commits, on one thread and while no other uses this state. They need a repository.
+  /// These two objects are for making commits, and exist only in a repository. They are not locked, so no other thread
+  /// may use this state at the same time.
   Objects& objects() const;
   WorktreeFilter& filter() const;
 
-  /// All of it as it is now.
+  /// Returns a new state that reads everything again.
   RepoState read_again() const;
-  /// The same HEAD and index, with the working files and the ledger as they are now.
+  /// Returns a state with the same HEAD and index, which reads the working files and the ledger again.
   RepoState with_disk_now() const { return after(head().commit, {}, {}); }
-  /// This state, with the index as it is now.
+  /// Returns this state if the index is unchanged, and otherwise a state with the same HEAD and the current index.
   RepoState with_index_now() const;
-  /// After a publication of our own, which spares listing everything again.
+  /// Returns the state after we have published `commit`, which made the changes `committed` to HEAD and `staged` to the
+  /// index. This is quicker than listing both again.
   RepoState after(const ObjectId& commit, const EntryChanges& committed, const EntryChanges& staged) const;
 
 private:
-  struct Stores;
+  struct Shared;
   struct Listings;
-  struct Moment;
+  struct Cache;
 
-  explicit RepoState(std::shared_ptr<Stores> stores);
-  RepoState(std::shared_ptr<Stores> stores, Listings listings);
+  explicit RepoState(std::shared_ptr<Shared> shared);
+  RepoState(std::shared_ptr<Shared> shared, Listings listings);
 
-  std::shared_ptr<Stores> stores_;
-  std::shared_ptr<Moment> moment_;
+  std::shared_ptr<Shared> shared_;
+  std::shared_ptr<Cache> cache_;
 };
 
 }  // namespace fixwright

@@ -10,14 +10,15 @@
 namespace fixwright {
 namespace {
 
-std::string with_content(const std::string& shown, const std::string& content) {
+std::string with_content_hash(const std::string& shown, const std::string& content) {
   return fmt::format("{} (content {:.16})", shown, to_hex(secure_hash(HashKind::sha256, {content})));
 }
 
-/// On one line. Where that hides anything, a hash tells it from a command that looks the same.
-std::string shown_command(const std::string& command) {
+/// Returns the command as one printable line. If that changes the text, a hash is added, so that two different commands
+/// never look the same.
+std::string display_command(const std::string& command) {
   const auto shown = printable(replace_all(command, "\n", "; "));
-  return shown == command ? shown : with_content(shown, command);
+  return shown == command ? shown : with_content_hash(shown, command);
 }
 
 }  // namespace
@@ -27,12 +28,12 @@ Strings repository_commands(const Workspace& workspace) {
   Strings lines;
   const auto add = [&](std::string_view kind, const auto& commands) {
     for (const NamedCommand& each : commands) {
-      // The directory goes first, where no name can pass for it.
-      const auto directory = each.cwd.empty() ? "" : fmt::format("in {}/, ", shown_command(each.cwd));
-      lines.push_back(fmt::format("{}{} {}: {}", directory, kind, one_line(each.name), shown_command(each.command)));
+      // The directory comes first, so that a crafted command name cannot imitate it.
+      const auto directory = each.cwd.empty() ? "" : fmt::format("in {}/, ", display_command(each.cwd));
+      lines.push_back(fmt::format("{}{} {}: {}", directory, kind, one_line(each.name), display_command(each.command)));
     }
   };
-  if (!config.setup.empty()) lines.push_back("setup: " + shown_command(config.setup));
+  if (!config.setup.empty()) lines.push_back("setup: " + display_command(config.setup));
   add("check", config.checks);
   add("fixer", config.fixers);
   add("source", config.sources);
@@ -43,10 +44,10 @@ Strings repository_commands(const Workspace& workspace) {
   for (const auto& path : hooks.files) {
     const auto file = join_path(workspace.root, path);
     if (file_info(file, Links::follow).kind != FileKind::regular) continue;
-    lines.push_back(with_content("hook " + path, read_file(file).value_or("")));
+    lines.push_back(with_content_hash("hook " + path, read_file(file).value_or("")));
   }
   for (const auto& [path, settings] : hooks.package_settings)
-    lines.push_back(with_content("hook settings in " + path, settings));
+    lines.push_back(with_content_hash("hook settings in " + path, settings));
   return lines;
 }
 

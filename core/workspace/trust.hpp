@@ -5,11 +5,11 @@
 
 namespace fixwright {
 
-/// The commands that the repository itself supplies, one to a line: the config's, and hooks in the work tree.
-/// A line changes when its command does.
+/// Returns one line for each command that the repository itself supplies: the commands in the config, and the hooks in
+/// the work tree. A line changes whenever its command does, so stored consent no longer matches it.
 Strings repository_commands(const Workspace& workspace);
 
-/// `workspace` must outlive the result.
+/// Returns a function that asks for consent on its first call, and remembers the answer. `workspace` must outlive it.
 AskConsent consent_at_first_need(const Workspace& workspace, AskToTrust ask);
 
 }  // namespace fixwright

@@ -9,13 +9,14 @@
 
 namespace fixwright {
 
-/// A work tree with its repository, config and state directory, as one request found them. It never changes.
+/// A work tree with its repository, config and state directory, as they were when it was opened. It is immutable.
 struct Workspace {
-  /// `directory` is anywhere in the work tree. Outside a repository it is the top itself, and nothing can be committed.
+  /// Opens the work tree that contains `directory`. Outside a repository, `directory` itself becomes the root, and
+  /// nothing can be committed.
   static std::shared_ptr<const Workspace> open(const std::string& directory, const Warn& warn,
                                                const Overrides& overrides = {});
 
-  /// Throws, with git's reason, where there is none.
+  /// Throws, with git's reason, if the workspace is not in a repository.
   const Repository& repository() const;
 
   std::string root;

@@ -5,7 +5,7 @@
 
 namespace fixwright::test {
 
-TEST_CASE("a hook's inputs are its parts, the scripts that it runs and its manager's settings") {
+TEST_CASE("a hook's inputs are its .d directory, the scripts that it runs and its manager's settings") {
   const TestRepo repo({{"a.c", ""},
                        {"tools/lint.sh", ". \"$(dirname \"$0\")/shared\"\n"},
                        {"tools/shared", "npm run lint\n"},
@@ -22,7 +22,7 @@ TEST_CASE("a hook's inputs are its parts, the scripts that it runs and its manag
                                          {"web/package.json", "lint-staged: {\"*\":\"x\"}\n"}});
 }
 
-TEST_CASE("of a package.json only the hook settings are protected") {
+TEST_CASE("only the hook settings in a package.json are protected") {
   const TestRepo repo(Files{{"package.json", "{\"lint-staged\": {\"*\": \"lint\"},\n\n\n\n\"version\": \"old\"}\n"}});
   const auto report = [&](const std::string& id, const std::string& old, const std::string& text) {
     return repo.report(findings({finding(id, "package.json", old, text)}), id + ".json");
