@@ -12,7 +12,7 @@ std::string agent_config(const std::string& agent) {
   struct Preset {
     std::string_view name;
     std::string_view command;
-    std::string_view more;
+    std::string_view extra_keys;
   };
   constexpr auto presets = std::to_array<Preset>(
       {{"claude", R"(claude -p "Make the fix described in the input." --permission-mode acceptEdits)", ""},
@@ -27,14 +27,15 @@ std::string agent_config(const std::string& agent) {
         R"(opencode run --standalone --auto --file "$FIXWRIGHT_PROMPT" "Make the fix described in the attached file.")",
         ""}});
   const auto* const preset = std::ranges::find(presets, agent, &Preset::name);
-  if (preset == presets.end())
+  if (preset == presets.end()) {
     fail({Hint::Kind::invalid_agent},
          "claude, codex, gemini, aider or opencode, not `{}`. Any other command can be a [[fixer]].", agent);
+  }
   return fmt::format(
       "\n# Edits the files for findings that come only as words. The flags are from the agent's manual; check them "
       "against your version.\n"
       "[[fixer]]\nname = \"{}\"\ncommand = {}\n{}",
-      agent, toml_string(preset->command), preset->more);
+      agent, toml_string(preset->command), preset->extra_keys);
 }
 
 }  // namespace fixwright

@@ -4,7 +4,7 @@
 
 namespace fixwright {
 
-/// The [[fixer]] table for a coding agent. Throws for a name that it does not know.
+/// Returns the [[fixer]] table for a coding agent. Throws if there is no preset with that name.
 std::string agent_config(const std::string& agent);
 
 }  // namespace fixwright

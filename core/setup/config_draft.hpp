@@ -10,44 +10,49 @@
 
 namespace fixwright {
 
-/// A fixwright.toml in the making, with a note for each thing that goes into it.
+/// Builds the fixwright.toml that `init` writes, along with a note for the user about each tool in it.
 class ConfigDraft {
 public:
   struct Tool {
     std::string name;
     std::string command;
-    std::string missing;  ///< What the user must do first. Until then the table is commented out.
+    /// What the user must do first, such as "install ruff". If it is set, the table is commented out.
+    std::string missing;
     Strings files;
-    std::string more;  ///< Further keys, each after a line break.
+    std::string extra_keys;  ///< Further TOML lines, each preceded by a line break.
   };
 
-  /// The commands that follow are this project's. Those that its workspace has already are left out.
-  void enter(const Project& project, std::string language);
+  /// Sets the project that later calls add tools to. A tool that the project's workspace already has is skipped.
+  void begin_project(const Project& project, std::string language);
   void share(const std::string& directory);
-  void set_up_with(std::string command) { setup_ = std::move(command); }
-  /// One that takes `{files}` is quick, and so is watched.
-  void source(Tool tool);
-  void formatter(const Tool& tool);
-  void check(const std::string& name, const std::string& command, const Strings& files);
-  /// For a tool that is also a source: the findings that wait for their fixes must not fail the check.
-  void comparing_check(const std::string& name, const std::string& command, const Strings& files);
-  /// For a tool that calls nearly everything an error: only these rules stay `high`.
-  void real_errors(const std::string& tool, const Strings& rules);
+  void set_setup_command(std::string command) { setup_ = std::move(command); }
+  /// A source that takes `{files}` is quick, so it gets `watch = true`.
+  void add_source(Tool tool);
+  void add_formatter(const Tool& tool);
+  void add_check(const std::string& name, const std::string& command, const Strings& files);
+  /// Adds a check that fails only on new findings. It suits a tool that is also a source, whose unfixed findings must
+  /// not fail the check.
+  void add_comparing_check(const std::string& name, const std::string& command, const Strings& files);
+  /// Gives `rules` the severity `high`, and the tool's other rules `medium`. It suits a tool that reports nearly
+  /// everything as an error.
+  void limit_high_severity(const std::string& tool, const Strings& rules);
 
-  /// A `[policy]` would hide the project's own policy file, if it has one.
+  /// Returns the config. With `has_policy_file` it has no `[policy]`, because that would override the project's own
+  /// file.
   StarterConfig finish(bool has_policy_file) const;
 
 private:
-  /// Records it for the members that follow. False if the project's workspace has it.
-  bool claim(const std::string& kind, const std::string& name);
-  std::string name_for(const std::string& name) const;
-  std::string head_of(std::string_view kind, const Tool& tool) const;
-  std::string table_of(std::string_view kind, Tool tool);
-  void add_check(const std::string& name, const std::string& command, const Strings& files, std::string_view more);
+  /// Records that the current project has this tool. Returns false if the project's workspace already has it.
+  bool register_tool(const std::string& kind, const std::string& name);
+  std::string qualified_name(const std::string& name) const;
+  std::string format_table(std::string_view kind, const Tool& tool) const;
+  std::string format_and_note(std::string_view kind, Tool tool);
+  void add_batch_check(const std::string& name, const std::string& command, const Strings& files,
+                       std::string_view extra_keys);
 
   std::optional<Project> project_;
   std::string language_;
-  std::set<std::tuple<std::string, std::string, std::string>> claimed_;  ///< Directory, kind and name.
+  std::set<std::tuple<std::string, std::string, std::string>> registered_;  ///< Directory, kind and name.
   Strings share_;
   std::string setup_;
   Strings sources_;

@@ -6,16 +6,16 @@
 
 namespace fixwright {
 
-std::string unless_installed(const std::string& program) {
+std::string install_hint_if_missing(const std::string& program) {
   return find_program(program) ? "" : "install " + program;
 }
 
-ConfigDraft::Tool tool_of(const Project& project, const std::string& bin, const std::string& program,
-                          const std::string& arguments, const Strings& files) {
-  const bool is_own = project.inherits_any({bin + program});
-  // A command with a `cwd` has its project's tools on PATH.
-  return {program, fmt::format("{}{} {}", is_own && project.directory().empty() ? bin : "", program, arguments),
-          is_own ? "" : unless_installed(program), files};
+ConfigDraft::Tool project_tool(const Project& project, const std::string& bin, const std::string& program,
+                               const std::string& arguments, const Strings& files) {
+  const bool is_local = project.inherits_any({bin + program});
+  // Only the root project must name `bin`, because a command with a `cwd` gets its project's tools on the PATH.
+  return {program, fmt::format("{}{} {}", is_local && project.directory().empty() ? bin : "", program, arguments),
+          is_local ? "" : install_hint_if_missing(program), files};
 }
 
 }  // namespace fixwright

@@ -7,11 +7,11 @@
 
 namespace fixwright {
 
-/// What the user must do first; empty if nothing.
-std::string unless_installed(const std::string& program);
+/// Returns "install PROGRAM" for `Tool::missing`, or an empty string if the program is on the PATH.
+std::string install_hint_if_missing(const std::string& program);
 
-/// The project's own copy in `bin`, which ends in a slash, goes before one on PATH.
-ConfigDraft::Tool tool_of(const Project& project, const std::string& bin, const std::string& program,
-                          const std::string& arguments, const Strings& files = {});
+/// Describes a tool, preferring the project's own copy in `bin` to one on the PATH. `bin` must end in a slash.
+ConfigDraft::Tool project_tool(const Project& project, const std::string& bin, const std::string& program,
+                               const std::string& arguments, const Strings& files = {});
 
 }  // namespace fixwright

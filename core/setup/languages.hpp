@@ -3,13 +3,13 @@
 #include "core/setup/config_draft.hpp"
 #include "core/setup/projects.hpp"
 
-// Each of these finds the projects of one language, and drafts the tools that they use.
+// Each function finds the projects of one language, and adds the tools that they use to the draft.
 namespace fixwright {
 
-void draft_python(const RepoState& state, ConfigDraft& draft);
-void draft_javascript(const RepoState& state, ConfigDraft& draft);
-void draft_go(const RepoState& state, ConfigDraft& draft);
-void draft_rust(const RepoState& state, ConfigDraft& draft);
-void draft_cpp(const RepoState& state, ConfigDraft& draft);
+void add_python_tools(const RepoState& state, ConfigDraft& draft);
+void add_javascript_tools(const RepoState& state, ConfigDraft& draft);
+void add_go_tools(const RepoState& state, ConfigDraft& draft);
+void add_rust_tools(const RepoState& state, ConfigDraft& draft);
+void add_cpp_tools(const RepoState& state, ConfigDraft& draft);
 
 }  // namespace fixwright

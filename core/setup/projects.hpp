@@ -8,35 +8,39 @@
 
 namespace fixwright {
 
-/// A directory with code of one language, and what it shows of the tools that it uses. Paths count from that directory.
+/// A directory with code in one language, with queries for detecting the tools that it uses. The paths and patterns
+/// that the methods take are relative to that directory.
 class Project {
 public:
   Project(const RepoState& state, std::string directory) : state_(&state), directory_(std::move(directory)) {}
 
-  /// From the top of the work tree, and empty for the top.
+  /// Returns the directory relative to the repository root. It is empty for the root itself.
   const std::string& directory() const { return directory_; }
-  /// The directory of the project whose commands cover this one too.
+  /// The directory of the enclosing project, such as an npm workspace, whose commands also apply to this project.
   std::optional<std::string> workspace;
-  /// Projects of the same language below it, which have commands of their own.
+  /// The nested projects of the same language that have commands of their own, relative to this directory.
   Strings inner;
 
-  /// The same view of each directory from this one up to the top.
-  std::vector<Project> upwards() const;
+  /// Returns a `Project` for this directory and for each ancestor up to the repository root, nearest first.
+  std::vector<Project> with_ancestors() const;
 
   bool has(std::string_view path) const;
   bool has_any(const Strings& patterns) const;
-  /// Here or further up, as most tools look for their settings.
+  /// Like `has_any`, but also searches the ancestors, as most tools do for their config.
   bool inherits_any(const Strings& patterns) const;
-  /// Empty for a missing file.
+  /// Returns a file's content, or an empty string if the file is missing.
   std::string read(std::string_view path) const;
-  /// What a settings file holds from `heading` to the next one. Empty if it has no such section.
+  /// Returns the text of an INI or TOML file from the line that starts with `heading` to the next section. Returns an
+  /// empty string if there is no such line.
   std::string section_of(std::string_view path, const std::string& heading) const;
 
-  /// `patterns`, less the inner projects.
-  Strings own(Strings patterns) const;
+  /// Returns `patterns` plus patterns that exclude the nested projects.
+  Strings excluding_nested(Strings patterns) const;
+  /// Returns the tracked files that match `patterns`, apart from those of nested projects.
   Strings tracked(const Strings& patterns) const;
   bool tracks(const Strings& patterns) const { return !tracked(patterns).empty(); }
-  /// Whether its settings, hooks or CI, or those at the top, say one of `phrases`.
+  /// Returns whether one of `phrases` occurs, outside a comment, in a tracked config, hook or CI file of this project
+  /// or of the repository root.
   bool mentions(const Strings& phrases) const;
 
 private:
@@ -44,19 +48,22 @@ private:
   std::string directory_;
 };
 
-/// How the projects of one language are told.
+/// How to recognise the projects of one language.
 struct ProjectKind {
+  /// How a directory with a manifest relates to a project that encloses it.
   enum class Nesting : std::uint8_t {
-    apart,   ///< The outer one's commands leave it out.
-    member,  ///< They cover it, but it may have tools that the outer one lacks.
-    part,    ///< It is no project of its own.
+    separate,  ///< A separate project, which the outer project's commands must exclude.
+    member,    ///< The outer project's commands apply to it, but it may have further tools.
+    part,      ///< A part of the outer project, and not a project itself.
   };
-  Strings manifests;  ///< Names of the files that mark a project's directory.
-  Strings code;       ///< If set, a project must have such files; and with them the top needs no manifest.
+  Strings manifests;  ///< The names of the files that identify a project's directory.
+  /// If these patterns are set, a project must have matching files, and such files make the repository root a project
+  /// even without a manifest.
+  Strings code;
   Nesting (*nesting)(const Project& outer, const Project& inner);
 };
 
-/// Outer ones first. Vendored code, fixtures and examples are no projects.
+/// Finds the projects of one kind, outer ones first. Vendored code, tests, fixtures and examples are skipped.
 std::vector<Project> find_projects(const RepoState& state, const ProjectKind& kind);
 
 }  // namespace fixwright

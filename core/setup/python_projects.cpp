@@ -14,24 +14,26 @@ namespace {
 ProjectKind::Nesting python_nesting(const Project& outer, const Project& inner) {
   using enum ProjectKind::Nesting;
   if (!outer.section_of("pyproject.toml", "[tool.uv.workspace]").empty() && !inner.has(".venv")) return member;
-  // Requirements alone are as a rule those of the outer project's docs or scripts.
-  return inner.has_any({"pyproject.toml", "setup.py"}) || inner.has(".venv") ? apart : part;
+  // A directory with only a requirements file usually holds the outer project's docs or scripts.
+  return inner.has_any({"pyproject.toml", "setup.py"}) || inner.has(".venv") ? separate : part;
 }
 
-void draft_python_linters(const Project& project, const std::string& bin, ConfigDraft& draft) {
-  // Without --force-exclude, ruff looks at every file that it is given.
-  draft.source(tool_of(project, bin, "ruff",
-                       "check --no-fix --no-fix-only --force-exclude --output-format json {files}",
-                       {"*.py", "*.pyi", "*.ipynb"}));
-  draft.real_errors("ruff", {"*syntax*", "E9*", "F50*", "F63*", "F7*", "F82*", "PLE*"});
-  if (project.mentions({"tool.ruff.format", "ruff-format", "ruff format"}) ||
-      !(project.section_of("ruff.toml", "[format]") + project.section_of(".ruff.toml", "[format]")).empty())
-    draft.formatter(tool_of(project, bin, "ruff", "format --force-exclude {files}", {"*.py", "*.pyi"}));
+void add_python_linters(const Project& project, const std::string& bin, ConfigDraft& draft) {
+  // Without --force-exclude, ruff checks every file that it is given, even one that its config excludes.
+  draft.add_source(project_tool(project, bin, "ruff",
+                                "check --no-fix --no-fix-only --force-exclude --output-format json {files}",
+                                {"*.py", "*.pyi", "*.ipynb"}));
+  draft.limit_high_severity("ruff", {"*syntax*", "E9*", "F50*", "F63*", "F7*", "F82*", "PLE*"});
+  const auto format_section =
+      project.section_of("ruff.toml", "[format]") + project.section_of(".ruff.toml", "[format]");
+  if (project.mentions({"tool.ruff.format", "ruff-format", "ruff format"}) || !format_section.empty())
+    draft.add_formatter(project_tool(project, bin, "ruff", "format --force-exclude {files}", {"*.py", "*.pyi"}));
   else if (project.mentions({"[tool.black]", "psf/black", "black --check", "black ."}))
-    draft.formatter(tool_of(project, bin, "black", "--quiet {files}", {"*.py", "*.pyi"}));
+    draft.add_formatter(project_tool(project, bin, "black", "--quiet {files}", {"*.py", "*.pyi"}));
 }
 
-/// mypy stops at two modules of one name, as tests, scripts and inner projects often have.
+/// Returns the paths for mypy to check. They are kept narrow, because mypy stops if two modules have the same name,
+/// which is common among tests, scripts and nested projects.
 std::string mypy_targets(const Project& project) {
   if (project.tracks({"/src/**/*.py"}) && !project.mentions({"mypy ."})) return " src";
   std::string targets;
@@ -39,68 +41,76 @@ std::string mypy_targets(const Project& project) {
   return targets + " .";
 }
 
-/// A change in one file can break the types of another, so these take no `{files}`.
-void draft_python_types(const Project& project, const std::string& bin, ConfigDraft& draft) {
+/// Type checkers get no `{files}`, because a change in one file can break the types in another.
+void add_python_type_checkers(const Project& project, const std::string& bin, ConfigDraft& draft) {
   const auto settings = project.section_of("mypy.ini", "[mypy]") + project.section_of(".mypy.ini", "[mypy]") +
                         project.section_of("pyproject.toml", "[tool.mypy]") + project.section_of("setup.cfg", "[mypy]");
   if (!settings.empty() || project.mentions({"mirrors-mypy", "mypy .", "mypy -", "mypy src", "run mypy", "-m mypy"})) {
-    // Its JSON needs version 1.11, and turns to text at a syntax error.
+    // We read mypy's text output, because its JSON needs version 1.11 and falls back to text on a syntax error.
     std::string arguments = "--show-column-numbers --no-pretty";
     if (!contains(settings, "\nfiles") && !contains(settings, "\npackages") && !contains(settings, "\nmodules"))
       arguments += mypy_targets(project);
-    draft.source(tool_of(project, bin, "mypy", arguments));
+    draft.add_source(project_tool(project, bin, "mypy", arguments));
   }
   if (project.has("pyrightconfig.json") ||
       project.mentions({"[tool.pyright]", "pyright-action", "pyright-python", "run pyright"}))
-    draft.source(tool_of(project, bin, "pyright", "--outputjson"));
+    draft.add_source(project_tool(project, bin, "pyright", "--outputjson"));
 }
 
-/// The one nearest the top, in tests/ or test/ if there is one there.
+/// Returns the path with the fewest directories, preferring paths in tests/ or test/.
 std::string shallowest(const Strings& paths) {
   return std::ranges::min(paths, {}, [](const std::string& path) {
     return std::tuple(!path.starts_with("tests/") && !path.starts_with("test/"), std::ranges::count(path, '/'), path);
   });
 }
 
-void draft_python_checks(const Project& project, bool has_pytest, ConfigDraft& draft) {
-  // A cached file that goes by time and size could be taken for the next fix by the tests.
-  draft.check("python-syntax", "python3 -m compileall -qf --invalidation-mode checked-hash {files}", {"*.py"});
+void add_python_checks(const Project& project, bool has_pytest, ConfigDraft& draft) {
+  // The bytecode is validated by hash. If it were validated by time and size, the tests of the next fix could load it.
+  draft.add_check("python-syntax", "python3 -m compileall -qf --invalidation-mode checked-hash {files}", {"*.py"});
   if (!project.tracks({"test_*.py", "*_test.py"})) return;
-  // This goes before any installed copy of the project, which would not hold the fix.
+  // PYTHONPATH takes precedence over an installed copy of the project, which would not contain the fix.
   const std::string modules = project.tracks({"/src/**/*.py"}) ? "PYTHONPATH=src:. " : "PYTHONPATH=. ";
   if (has_pytest) {
     auto command = modules + "pytest -q";
     for (const auto& each : project.inner) command += " --ignore " + shell_quoted(each);
-    return draft.check("tests", command, {"*.py"});
+    draft.add_check("tests", command, {"*.py"});
+    return;
   }
   const std::string pattern = project.tracks({"test*.py"}) ? "test*.py" : "*_test.py";
-  // unittest looks only into packages, so it must start where the tests' own outermost package is.
+  // unittest's discovery descends only into packages, so it must start just outside the tests' outermost package.
   auto start = parent_of(shallowest(project.tracked({pattern})));
   while (!start.empty() && project.has(start + "/__init__.py")) start = parent_of(start);
-  auto flags = start.empty() ? "" : " -s " + (start == "tests" || start == "test" ? start : shell_quoted(start));
+  std::string flags;
+  if (start == "tests" || start == "test") {
+    flags = " -s " + start;
+  } else if (!start.empty()) {
+    flags = " -s " + shell_quoted(start);
+  }
   if (pattern != "test*.py") flags += " -p " + shell_quoted(pattern);
-  draft.check("tests", modules + "python3 -m unittest" + (flags.empty() ? "" : " discover" + flags), {"*.py"});
+  draft.add_check("tests", modules + "python3 -m unittest" + (flags.empty() ? "" : " discover" + flags), {"*.py"});
 }
 
 }  // namespace
 
-void draft_python(const RepoState& state, ConfigDraft& draft) {
+void add_python_tools(const RepoState& state, ConfigDraft& draft) {
   const ProjectKind kind{
       {"pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile"}, {"*.py"}, python_nesting};
   for (const auto& project : find_projects(state, kind)) {
     if (!project.tracks({"*.py"})) continue;
-    draft.enter(project, "python");
-    const bool is_plain = project.inherits_any({"venv/pyvenv.cfg"}) && !project.has(".venv");
-    const std::string environment = is_plain ? "venv" : ".venv";
-    // `.venv` stands for each project's own, also one that is made later.
+    draft.begin_project(project, "python");
+    const bool uses_undotted_venv = project.inherits_any({"venv/pyvenv.cfg"}) && !project.has(".venv");
+    const std::string environment = uses_undotted_venv ? "venv" : ".venv";
+    // This pattern matches every project's `.venv`, including one that is created later.
     draft.share(".venv");
-    for (const auto& each : is_plain ? project.upwards() : std::vector<Project>()) {
-      if (each.has("venv/pyvenv.cfg")) draft.share(join_path(each.directory(), "venv"));
+    if (uses_undotted_venv) {
+      for (const auto& each : project.with_ancestors()) {
+        if (each.has("venv/pyvenv.cfg")) draft.share(join_path(each.directory(), "venv"));
+      }
     }
     const auto bin = environment + "/bin/";
-    draft_python_linters(project, bin, draft);
-    draft_python_types(project, bin, draft);
-    draft_python_checks(project, project.inherits_any({bin + "pytest"}) || find_program("pytest").has_value(), draft);
+    add_python_linters(project, bin, draft);
+    add_python_type_checkers(project, bin, draft);
+    add_python_checks(project, project.inherits_any({bin + "pytest"}) || find_program("pytest").has_value(), draft);
   }
 }
 

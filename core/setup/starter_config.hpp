@@ -8,10 +8,11 @@ namespace fixwright {
 
 struct StarterConfig {
   std::string text;
-  Strings notes;  ///< What was found, and what is missing.
+  Strings notes;  ///< Lines for the user about what was found and what is missing.
 };
 
-/// A fixwright.toml with the linters and tests that this project has. `agent` may be empty.
+/// Generates a fixwright.toml for the linters and tests that this repository uses. Unless `agent` is empty, it also has
+/// a fixer for that coding agent.
 StarterConfig starter_config(const RepoState& state, const std::string& agent);
 
 }  // namespace fixwright

@@ -6,7 +6,7 @@
 namespace fixwright::test {
 namespace {
 
-/// What a new user does. Gives the names of the checks that were written.
+/// Runs `init`, `doctor` and `fix`, as a new user would. Returns the names of the checks that `init` wrote.
 Strings init_and_fix(const TestRepo& repo) {
   repo.fixwright({"init"});
   const auto doctor = repo.json({"doctor"});
@@ -49,7 +49,7 @@ TEST_CASE("init: ruff keeps its excludes, and only broken code is high") {
     CHECK_CONTAINS(repo.read("fixwright.toml"), key);
 }
 
-TEST_CASE("init: it writes a formatter only where the project uses one") {
+TEST_CASE("init: a formatter is configured only if the project uses one") {
   const auto formatter_with = [](Files files) {
     files.insert({{"a.py", ""}, {"a.c", ""}, {"Cargo.toml", ""}, {"package.json", "{}"}});
     const TestRepo repo(files);
@@ -82,7 +82,7 @@ TEST_CASE("init: a JavaScript project") {
   const TestRepo repo(Files{{"package.json", R"({"scripts":{"test":"node a.js"}})"},
                             {"a.js", "var a = 1;\n"},
                             {".gitignore", "node_modules\n"}});
-  // Stands in for ESLint, which would have to be downloaded.
+  // This script replaces ESLint, which would have to be downloaded.
   repo.script(repo.root + "/node_modules/.bin/eslint", R"(grep -q var a.js || exit 0
 echo '[{"filePath":"a.js","source":"var a = 1;\\n","messages":[{"ruleId":"no-var","severity":2,"message":"No var.",'\
 '"line":1,"column":1,"fix":{"range":[0,3],"text":"let"}}]}]')");
@@ -116,7 +116,7 @@ TEST_CASE("init: a shell project") {
   CHECK(repo.head("a b.sh") == "#!/bin/sh\necho \"$1\"\n");
 }
 
-TEST_CASE("init: it keeps an existing config and adds agents to it") {
+TEST_CASE("init: an existing config is kept, and agents are appended to it") {
   const TestRepo repo(Files{{"a", ""}});
   CHECK_CONTAINS(repo.fixwright({"init"}).out, "no linter");
   const auto first = repo.read("fixwright.toml");

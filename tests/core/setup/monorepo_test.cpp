@@ -18,19 +18,19 @@ Lines monorepo_findings(const TestRepo& repo, Strings flags = {}) {
   return found;
 }
 
-std::string table_in(const std::string& kind, const std::string& cwd, const std::string& command,
-                     const std::string& more = {}) {
+std::string table_with_cwd(const std::string& kind, const std::string& cwd, const std::string& command,
+                           const std::string& more = {}) {
   return "[[" + kind + "]]\nname = '" + cwd + "'\ncwd = '" + cwd + "'\ncommand = '''" + command + "'''\n" + more + '\n';
 }
 
-TEST_CASE("cwd: it is read as users mean it, or refused") {
+TEST_CASE("cwd: a valid path is normalised, and an invalid one is rejected") {
   const TestRepo repo(Files{{"a/b/c", ""}});
   repo.sh("ln -s a/b near; ln -s .. far");
-  const auto set = [&](const std::string& cwd) { repo.write("fixwright.toml", table_in("check", cwd, "true")); };
-  for (const auto& [written, meant] :
+  const auto set = [&](const std::string& cwd) { repo.write("fixwright.toml", table_with_cwd("check", cwd, "true")); };
+  for (const auto& [written, normalised] :
        Files{{"./a/b/", "a/b"}, {".\\a\\b", "a/b"}, {"a//b/..", "a"}, {"near", "a/b"}, {".", ""}}) {
     set(written);
-    CHECK(load_config(repo.root).checks.at(0).cwd == meant);
+    CHECK(load_config(repo.root).checks.at(0).cwd == normalised);
   }
   for (const auto& [written, problem] : Files{{repo.root + "/a", "is absolute"},
                                               {"C:\\a", "is absolute"},
@@ -46,14 +46,15 @@ TEST_CASE("cwd: it is read as users mean it, or refused") {
   }
 }
 
-TEST_CASE("cwd: two projects with the same paths are scanned, fixed, proved and checked apart") {
+TEST_CASE("cwd: two projects with the same paths are scanned, fixed, proved and checked separately") {
   std::string config;
   for (const auto* cwd : {"api", "web"}) {
-    config += table_in("source", cwd, "lint {files} > out.log", "files = ['/src', '!made.*']\noutput = 'out.log'") +
-              table_in("fixer", cwd, R"(cat > "$SIDE/brief"; sed -i 's/bad/good  /' {files}; touch junk)",
+    config +=
+        table_with_cwd("source", cwd, "lint {files} > out.log", "files = ['/src', '!made.*']\noutput = 'out.log'") +
+        table_with_cwd("fixer", cwd, R"(cat > "$SIDE/brief"; sed -i 's/bad/good  /' {files}; touch junk)",
                        "ignore = ['/junk']") +
-              table_in("formatter", cwd, "sed -i 's/ *$//' {files}", "files = ['/src']") +
-              table_in("check", cwd, R"(echo "${VIRTUAL_ENV#"$PWD"}" {files} >> "$SIDE/log"; lint {files})",
+        table_with_cwd("formatter", cwd, "sed -i 's/ *$//' {files}", "files = ['/src']") +
+        table_with_cwd("check", cwd, R"(echo "${VIRTUAL_ENV#"$PWD"}" {files} >> "$SIDE/log"; lint {files})",
                        "compare = true");
   }
   config += "[[check]]\nname = 'top'\ncommand = '! command -v lint'\n";
@@ -80,7 +81,7 @@ TEST_CASE("cwd: two projects with the same paths are scanned, fixed, proved and 
   CHECK_CONTAINS(repo.sh("cat $SIDE/brief"), "\nPlace: src/a.py:1\n");
 }
 
-TEST_CASE("cwd: a report's paths stay in the folder where the scan ran") {
+TEST_CASE("cwd: a report's paths are resolved in the directory where the scan ran") {
   const auto source = [](const std::string& cwd) {
     return "[[source]]\nname = 's'\ncwd = '" + cwd + "'\ncommand = 'cat $SIDE/report.json'\n";
   };
@@ -103,10 +104,11 @@ TEST_CASE("cwd: a report's paths stay in the folder where the scan ran") {
 
 TEST_CASE("cwd: a partial scan replaces the findings of its own project's files") {
   const std::string lint = "grep -Hn bad {files} | sed 's/:bad/:1: warning: bad/'";
-  const TestRepo repo(Files{{"fixwright.toml", table_in("source", "api", lint) + table_in("source", "web", lint)},
-                            {"api/a.py", "bad one\n"},
-                            {"api/gone.py", "bad one\n"},
-                            {"web/a.py", "bad one\n"}});
+  const TestRepo repo(
+      Files{{"fixwright.toml", table_with_cwd("source", "api", lint) + table_with_cwd("source", "web", lint)},
+            {"api/a.py", "bad one\n"},
+            {"api/gone.py", "bad one\n"},
+            {"web/a.py", "bad one\n"}});
   CHECK(monorepo_findings(repo, {"--scan"}).size() == 3);
   repo.sh("echo bad two > api/a.py; rm api/gone.py");
   const auto workspace = Workspace::open(repo.root, [](const std::string&) {});
@@ -116,13 +118,13 @@ TEST_CASE("cwd: a partial scan replaces the findings of its own project's files"
   CHECK(monorepo_findings(repo) == Lines{"api/a.py bad two", "web/a.py bad one"});
 }
 
-TEST_CASE("cwd: doctor notices a folder that HEAD lacks") {
-  const TestRepo repo(Files{{"a", "x\n"}, {"fixwright.toml", table_in("fixer", "new", "true")}});
+TEST_CASE("cwd: doctor reports a directory that is not in HEAD") {
+  const TestRepo repo(Files{{"a", "x\n"}, {"fixwright.toml", table_with_cwd("fixer", "new", "true")}});
   repo.write("new/b", "x\n");
   CHECK_CONTAINS(repo.fixwright({"doctor"}, 1).out, "a checkout of HEAD");
 }
 
-TEST_CASE("golangci-lint: a package that does not compile is a high finding that says so") {
+TEST_CASE("golangci-lint: a package that does not compile is reported as a finding of high severity") {
   const TestRepo repo(Files{{"a.go", "package pkg\n"}});
   const auto listed = repo.json({"list", repo.report(R"({"Issues":[{"FromLinter":"typecheck","Severity":"",
     "Text":": # svc/pkg\nb.go:2:29: undefined: y","Pos":{"Filename":"a.go","Line":1}}]})")});
@@ -131,9 +133,11 @@ TEST_CASE("golangci-lint: a package that does not compile is a high finding that
 }
 
 TEST_CASE("cwd: doctor tries each project") {
-  const auto check = [](const std::string& cwd, const std::string& command) { return table_in("check", cwd, command); };
+  const auto check = [](const std::string& cwd, const std::string& command) {
+    return table_with_cwd("check", cwd, command);
+  };
   const TestRepo repo(Files{{"fixwright.toml", check("api", "sh -n a.sh") + check("web", "true") +
-                                                   table_in("source", "web", "no-such-linter")},
+                                                   table_with_cwd("source", "web", "no-such-linter")},
                             {"api/a.sh", ""},
                             {"web/a.sh", ""}});
   const auto doctor = repo.json({"doctor"}, 1);
@@ -144,7 +148,7 @@ TEST_CASE("cwd: doctor tries each project") {
   CHECK(verdicts["source web"] == "problem");
 }
 
-TEST_CASE("init: it finds each project once") {
+TEST_CASE("init: each project of a monorepo is found once") {
   const std::string tested = R"({"scripts":{"test":"x"}})";
   const TestRepo repo(
       Files{{"tool.py", ""},

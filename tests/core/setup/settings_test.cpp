@@ -24,7 +24,7 @@ TEST_CASE("settings: paths are protected in any letter case") {
   CHECK(repo.fix({report, "--all"}, 1).failed == Codes{{"A", "protected"}, {"B", "protected"}});
 }
 
-TEST_CASE("settings: a limit takes a chain of prerequisites from its start") {
+TEST_CASE("settings: under a limit, prerequisites are fixed before the fixes that need them") {
   const TestRepo repo({{"a.c", numbered(30)},
                        {"fixwright.toml", "[policy]\nconstraints = {max_total_fixes = 1, require_tests = false}"}});
   const auto report = repo.report(
@@ -40,13 +40,13 @@ TEST_CASE("settings: doctor names the file that a check does not see") {
   const TestRepo repo(Files{
       {"a.sh", "true\n"}, {"b.sh", "true\n"}, {"fixwright.toml", "[[check]]\nname = 'half'\ncommand = 'sh a.sh'"}});
   const auto output = repo.json({"doctor"});
-  Codes said;
+  Codes diagnoses;
   for (const auto each : output["diagnoses"].items())
-    said[each["subject"].text()] = each["verdict"].text() + ": " + each["text"].text();
-  CHECK_CONTAINS(said["check half"], "note: it fails with a.sh broken, but it still passes with b.sh broken");
+    diagnoses[each["subject"].text()] = each["verdict"].text() + ": " + each["text"].text();
+  CHECK_CONTAINS(diagnoses["check half"], "note: it fails with a.sh broken, but it still passes with b.sh broken");
 }
 
-TEST_CASE("settings: init writes commands that only report and see the whole project") {
+TEST_CASE("settings: init writes commands that change no files and check the whole project") {
   const TestRepo repo(Files{{"a.py", "\n"}, {"Cargo.toml", "[workspace]\n"}});
   repo.fixwright({"init", "--agent", "aider"});
   for (const auto* part :
