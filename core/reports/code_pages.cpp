@@ -11,9 +11,9 @@ namespace fixwright {
 namespace {
 
 struct CodePage {
-  /// Whether real words hardly ever pass for UTF-8 in it. Short Russian ones do.
-  bool telling;
-  std::u16string_view upper_half;
+  /// Whether genuine text in this code page is almost never also valid UTF-8. Short Russian words can be.
+  bool is_conclusive;
+  std::u16string_view upper_half;  ///< The characters for the bytes 0x80 to 0xFF.
 };
 
 constexpr std::array code_pages{
@@ -72,7 +72,7 @@ constexpr std::array code_pages{
              u"абвгдежзийклмнопрстуфхцчшщъыьэюя"},
 };
 
-/// The UTF-8 that reads as `text` in this code page, if there is any.
+/// Encodes `text` in the code page, and returns the bytes if they are valid UTF-8.
 std::optional<std::string> original_of(std::string_view text, const CodePage& page) {
   constexpr char32_t first_high = 0x80;
   std::string bytes;
@@ -87,18 +87,20 @@ std::optional<std::string> original_of(std::string_view text, const CodePage& pa
   return is_utf8(bytes) ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
-/// Whether the file has each of the text's runs of characters beyond ASCII.
-bool holds_runs(std::string_view file, std::string_view text) {
+/// Whether every run of non-ASCII characters in `text` also occurs in `file`.
+bool contains_non_ascii_runs(std::string_view file, std::string_view text) {
   const auto is_high = [](char c) { return static_cast<unsigned char>(c) >= 0x80; };
-  for (auto begin = text.begin(); (begin = std::find_if(begin, text.end(), is_high)) != text.end();) {
+  auto begin = std::find_if(text.begin(), text.end(), is_high);
+  while (begin != text.end()) {
     const auto end = std::find_if_not(begin, text.end(), is_high);
     if (!contains(file, {begin, end})) return false;
-    begin = end;
+    begin = std::find_if(end, text.end(), is_high);
   }
   return true;
 }
 
-/// Honest pairs such as `É”` and `─┐` stand for one letter from these blocks, so that alone shows nothing.
+/// Whether the text's only non-ASCII character takes two bytes and is beyond Latin-1. Genuine pairs such as `É”` and
+/// `─┐` convert to such a character, so one alone is no evidence of mojibake.
 bool is_one_rare_letter(std::string text) {
   std::erase_if(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
   return text.size() == 2 && first_code_point(text).value > 0xFF;
@@ -117,8 +119,8 @@ bool is_garbled(std::string_view text, std::string_view file) {
   if (contains(text, lost_character) && !contains(file, lost_character) && !is_ascii(file)) return true;
   return std::ranges::any_of(code_pages, [&](const CodePage& page) {
     const auto original = original_of(text, page);
-    return original && !holds_runs(file, text) &&
-           (holds_runs(file, *original) || (page.telling && !is_one_rare_letter(*original)));
+    return original && !contains_non_ascii_runs(file, text) &&
+           (contains_non_ascii_runs(file, *original) || (page.is_conclusive && !is_one_rare_letter(*original)));
   });
 }
 

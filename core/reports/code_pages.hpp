@@ -2,13 +2,15 @@
 
 #include <string_view>
 
-// Windows PowerShell's `>` reads a tool's UTF-8 in a code page, so that `é` is saved as `├⌐` or `Ã©`.
+// Detects mojibake. Windows PowerShell's `>` decodes a tool's UTF-8 output with a legacy code page, so that `é` is
+// saved as `├⌐` or `Ã©`.
 namespace fixwright {
 
-/// Whether some code page makes this text of UTF-8. A short text may look so by chance.
+/// Whether the text could be UTF-8 that was decoded with a legacy code page. A short text may look like that by chance.
 bool may_be_garbled(std::string_view text);
 
-/// Whether `text`, which is to go into `file`, has been garbled on its way. What the file holds itself has not.
+/// Whether `text`, which a fix would insert, is mojibake. `file` is the content of the target file; character sequences
+/// that already occur in it are taken to be intended.
 bool is_garbled(std::string_view text, std::string_view file);
 
 }  // namespace fixwright

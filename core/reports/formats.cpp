@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <array>
-#include <span>
+#include <iterator>
 
 #include "core/base/digest.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/config.hpp"
 #include "core/reports/code_pages.hpp"
+#include "core/reports/logs/duplicate_findings.hpp"
 #include "core/reports/logs/log_lines.hpp"
 #include "core/reports/logs/success_messages.hpp"
 #include "core/reports/logs/tool_heuristics.hpp"
@@ -15,29 +16,31 @@
 #include "core/reports/markdown/markdown_review.hpp"
 #include "core/reports/parallel_read.hpp"
 #include "core/reports/report_builder.hpp"
+#include "core/reports/report_format.hpp"
 #include "core/reports/tools/linter_table.hpp"
 
 namespace fixwright {
 namespace {
 
-/// The most particular first.
+/// The first format that recognises a value reads it, so the most specific formats come first.
 constexpr std::array formats{&sarif_format,         &ruff_format,       &eslint_format,   &clang_tidy_format,
                              &rustc_format,         &shellcheck_format, &gcc_format,      &linter_table_format,
                              &rdjson_format,        &evaluation_format, &manifest_format, &findings_format,
                              &single_finding_format};
 
-/// Says what a near miss is, and what to give in its place.
-ForeignFile near_miss(const std::string& name, Node value) {
-  const auto it_is = [&](std::string_view what, Hint::Kind next = Hint::Kind::none) {
+/// Returns the error for data that is not a report. For a file that is easily mistaken for a report, the message says
+/// what the file is and what to do instead.
+ForeignFile not_a_report_error(const std::string& name, Node value) {
+  const auto error_saying = [&](std::string_view what, Hint::Kind next = Hint::Kind::none) {
     return ForeignFile(fmt::format("{}: {}.", name, what), {next});
   };
-  if (value["plan_id"]) return it_is("it is a fix plan. Name the review report that it was made from");
-  if (value["features"]) return it_is("it is a progress file", Hint::Kind::use_as_feature);
-  if (value["fix_policy"]) return it_is("it is a policy", Hint::Kind::use_as_policy);
-  if (value["user_selections"]) return it_is("it holds selections", Hint::Kind::use_as_selections);
-  if (value["execution_summary"]) return it_is("it is the summary of a run. Name the report that was fixed");
-  if (value["results"].at(0)["check_id"]) return it_is("it is Semgrep's own JSON. Run Semgrep with --sarif");
-  return it_is(
+  if (value["plan_id"]) return error_saying("it is a fix plan. Name the review report that it was made from");
+  if (value["features"]) return error_saying("it is a progress file", Hint::Kind::use_as_feature);
+  if (value["fix_policy"]) return error_saying("it is a policy", Hint::Kind::use_as_policy);
+  if (value["user_selections"]) return error_saying("it holds selections", Hint::Kind::use_as_selections);
+  if (value["execution_summary"]) return error_saying("it is the summary of a run. Name the report that was fixed");
+  if (value["results"].at(0)["check_id"]) return error_saying("it is Semgrep's own JSON. Run Semgrep with --sarif");
+  return error_saying(
       "it is not a findings report. fixwright reads SARIF 2.1.0, many linters' JSON and XML, `file:line: message` "
       "lines, diffs, Markdown reviews, and a `findings` list in JSON or YAML. For other text, give a source a "
       "`pattern`");
@@ -52,17 +55,19 @@ void read_items(const std::vector<Node>& items, ReportBuilder& builder) {
   });
 }
 
-bool is_agents_answer(Node value) {
+/// Whether the value is the JSON record that a coding agent prints at the end of its run.
+bool is_agent_record(Node value) {
   return value["structured_output"] || (value["type"].view() == "result" && (value["result"] || value["is_error"]));
 }
 
-bool is_agents_prose(Node value) {
-  return is_agents_answer(value) && !value["structured_output"] && value["subtype"].view() == "success" &&
+/// Whether the value is the record of an agent's successful run, with free text as its answer.
+bool is_agent_record_with_prose(Node value) {
+  return is_agent_record(value) && !value["structured_output"] && value["subtype"].view() == "success" &&
          !value["is_error"].boolean().value_or(false);
 }
 
-/// What a coding agent has answered, out of the record of its run.
-Values answer_in(Node record) {
+/// Parses the answer inside the record of a coding agent's run. Throws if the run failed.
+Values parse_agent_answer(Node record) {
   if (record["is_error"].boolean().value_or(false) || record["subtype"].view().starts_with("error")) {
     fail("the agent's run failed ({}). Run it again",
          shortened(one_line(record["result"].otherwise(record["subtype"]).view()), 200));
@@ -77,20 +82,21 @@ void read_values(const Values& values, ReportBuilder& builder) {
     throw ForeignFile(name + ": it is empty. Run the tool again, and check that it writes its report there.");
   std::vector<Node> items;
   for (const auto root : values.roots) std::ranges::copy(root.items(), std::back_inserter(items));
-  if (values.roots.size() > 1) drop_clean_parts(items);
+  if (values.roots.size() > 1) drop_empty_results(items);
   if (items.empty()) return;
-  if (is_agents_prose(items.back()) && read_markdown_review(items.back()["result"].view(), builder)) return;
-  if (is_agents_answer(items.back()) && format_of(items.back()) == nullptr)
-    return read_values(answer_in(items.back()), builder);
-  if (std::ranges::none_of(items, format_of)) throw near_miss(name, items[0]);
+  if (is_agent_record_with_prose(items.back()) && read_markdown_review(items.back()["result"].view(), builder)) return;
+  if (is_agent_record(items.back()) && format_of(items.back()) == nullptr)
+    return read_values(parse_agent_answer(items.back()), builder);
+  if (std::ranges::none_of(items, format_of)) throw not_a_report_error(name, items[0]);
 
-  // What is wrong with a whole document sinks the report. What is wrong with one entry of a list does not.
+  // An error in a whole document fails the report, but an error in one entry of a list is only a warning.
   if (items.size() == 1 && !values.roots[0].is_array()) return format_of(items[0])->read(items[0], builder);
   if (builder.report().findings.empty()) builder.report().findings.reserve(items.size());
   read_items(items, builder);
 }
 
-/// Text that does not look like data was hardly meant as YAML, so that fault alone would mislead.
+/// Parses the text as data. Text that does not look like data was probably not meant as YAML, so the error then says
+/// more than the YAML parser's message.
 Values parse_data(std::string text, const std::string& name) {
   const auto start = trim(text).substr(0, 1);
   const bool is_data = start.empty() || contains("[{<`", start) || name.ends_with("ml") || name.ends_with(".json");
@@ -105,11 +111,11 @@ Values parse_data(std::string text, const std::string& name) {
   }
 }
 
-/// Whether any part was a report.
-bool read_parts(const std::vector<LogData::Part>& parts, ReportBuilder& builder) {
+/// Reads the data that was embedded in a log. Returns whether any of it was a report.
+bool read_embedded_reports(const std::vector<LogData::Part>& parts, ReportBuilder& builder) {
   bool any = false;
   for (const auto& part : parts) {
-    // Any program may print an empty list, so it is no sign of a clean scan.
+    // Any program may print an empty list, so an empty list is no evidence of a clean scan.
     if (part.text.find_first_not_of("[]{} \n") == std::string::npos) continue;
     try {
       read_values(parse_saved(part.text), builder);
@@ -123,8 +129,9 @@ bool read_parts(const std::vector<LogData::Part>& parts, ReportBuilder& builder)
   return any;
 }
 
-/// A log may hold any JSON. Only the loss of a report's is an error.
-void note_broken_json(const LogData::Part& broken, ReportBuilder& builder) {
+/// Handles malformed JSON in a log. A log may contain unrelated JSON, so this throws only if the JSON seems to be a
+/// report, and otherwise warns.
+void check_broken_json(const LogData::Part& broken, ReportBuilder& builder) {
   constexpr std::array keys{"\"findings\"",    "\"runs\"", "\"results\"", "\"message\"", "\"messages\"",
                             "\"diagnostics\"", "\"code\"", "\"line\"",    "\"issues\""};
   if (broken.text.empty()) return;
@@ -134,9 +141,11 @@ void note_broken_json(const LogData::Part& broken, ReportBuilder& builder) {
   builder.warn(fmt::format("the JSON at line {} is cut off or broken, and is left out", broken.line));
 }
 
-/// False, with nothing read, for a text that is one report with at most some prose around it.
+/// Reads the text as a log, and returns whether it has findings or a report. Returns false without reading anything if
+/// the text is a single report with at most some prose around it.
 bool read_as_log(std::string_view text, ReportBuilder& builder) {
-  // The messages in other XML may quote findings.
+  // A log can only embed Checkstyle's and Cppcheck's XML. Other XML may quote findings in its messages, and those must
+  // not be read.
   if (trim(text).starts_with("<?xml") && !contains(text, "<checkstyle") && !contains(text, "<results version"))
     return false;
   auto& report = builder.report();
@@ -146,13 +155,14 @@ bool read_as_log(std::string_view text, ReportBuilder& builder) {
     report.failures.clear();
     return false;
   }
-  note_broken_json(data.broken, builder);
-  const bool has_report = read_parts(data.parts, builder);
-  drop_repeated_lines(report, printed);
+  check_broken_json(data.broken, builder);
+  const bool has_report = read_embedded_reports(data.parts, builder);
+  drop_duplicate_printed_findings(report, printed);
   return has_report || printed > 0;
 }
 
-/// Such a text is no log, and a large one should not pay for a look at each line.
+/// Whether every line is a JSON object. This cheap test saves matching each line of a large report against the patterns
+/// for logs.
 bool is_json_lines(std::string_view text) {
   for (LogLines lines(text); !lines.empty();) {
     if (const auto line = trim(lines.take()); !line.starts_with("{\"") || !line.ends_with('}')) return false;
@@ -160,15 +170,30 @@ bool is_json_lines(std::string_view text) {
   return true;
 }
 
-/// Lines are looked at before YAML, since to try a long log as that takes much time and memory.
+/// Tries each kind of text in turn. YAML comes last, because parsing a long log as YAML takes a lot of time and memory.
 void read_text(std::string text, ReportBuilder& builder) {
   if (const auto document = opens_as_data(text) ? Document::parse(text) : std::nullopt) {
-    std::string().swap(text);
+    std::string().swap(text);  // Free the text before the findings are allocated.
     return read_values({*document, {document->root()}}, builder);
   }
   if (is_success_message(text)) return;
   if (!is_json_lines(text) && (read_markdown_review(text, builder) || read_as_log(text, builder))) return;
   read_values(parse_data(std::move(text), builder.report().name), builder);
+}
+
+/// In a scan, a finding whose output does not show the tool is attributed to the source that produced it.
+void name_tool_after_source(Report& report) {
+  if (report.source.empty()) return;
+  for (auto& finding : report.findings) {
+    if (finding.tool == unknown_tool) finding.tool = tool_of_source(report.source);
+  }
+}
+
+/// Discards file contents in the report that may be mojibake, because the report's offsets refer to the real text.
+void drop_garbled_sources(Report& report) {
+  for (auto& file : report.files) {
+    if (file.source && may_be_garbled(file.source->view())) file.source.reset();
+  }
 }
 
 }  // namespace
@@ -191,17 +216,12 @@ Report read_report(std::string bytes, ReportInfo info, const std::string& root, 
     }
     if (report.findings.empty() && report.hidden == 0 && !builder.first_fault().empty())
       fail("none of its entries could be read. Of the first: {}", builder.first_fault());
-    for (auto& finding : report.source.empty() ? std::span<ReportedFinding>() : report.findings) {
-      if (finding.tool == unknown_tool) finding.tool = tool_of_source(report.source);
-    }
+    name_tool_after_source(report);
     if (report.findings.empty() && !report.failures.empty()) {
       fail("{}, so this is no clean scan. Mend that, and run the tool again",
            shortened(one_line(join(report.failures, "; ")), 600));
     }
-    // The report's offsets count in the true text, not in a garbled copy of it.
-    for (auto& file : report.files) {
-      if (file.source && may_be_garbled(file.source->view())) file.source.reset();
-    }
+    drop_garbled_sources(report);
   } catch (const ForeignFile&) {
     throw;
   } catch (const Error& error) {

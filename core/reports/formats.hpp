@@ -10,14 +10,14 @@ namespace fixwright {
 
 inline constexpr std::uint64_t max_report_size = std::uint64_t{2} << 30U;
 
-/// The file is sound, but it is no report.
+/// The file is empty or holds valid data, but it is not a report in any format that we know.
 class ForeignFile : public Error {
 public:
   using Error::Error;
 };
 
-/// Tells the format by the content, and reads it. Throws with the report's name and the cause.
-/// `info` gives the name, path and time; `root` is the top of the work tree.
+/// Detects the format from the content, and reads the report. `info` supplies its name, path and time, and `root` is
+/// the repository root. Throws an error that names the report and the cause.
 Report read_report(std::string bytes, ReportInfo info, const std::string& root, const Warn& warn);
 
 }  // namespace fixwright

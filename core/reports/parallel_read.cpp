@@ -7,6 +7,7 @@
 #include "core/base/parallel.hpp"
 #include "core/data/array_pieces.hpp"
 #include "core/reports/report_builder.hpp"
+#include "core/reports/report_format.hpp"
 
 namespace fixwright {
 namespace {

@@ -8,7 +8,7 @@
 namespace fixwright {
 namespace {
 
-std::uint32_t ordinal(Node node) {
+std::uint32_t line_or_column(Node node) {
   if (!node) return 0;
   const auto value = node.integer();
   if (!value || *value > INT32_MAX) fail("{} is not a line or column number", shortened(node.json(), 40));
@@ -29,7 +29,12 @@ std::int64_t required_offset(Node node, std::string_view name) {
 }
 
 Region Region::of_lines(Counting counting, Node line, Node column, Node end_line, Node end_column) {
-  Region region{Kind::lines, counting, ordinal(line), ordinal(column), ordinal(end_line), ordinal(end_column)};
+  Region region{Kind::lines,
+                counting,
+                line_or_column(line),
+                line_or_column(column),
+                line_or_column(end_line),
+                line_or_column(end_column)};
   return region.line == 0 ? Region() : region;
 }
 
@@ -45,7 +50,7 @@ std::optional<Range> Region::exactly(const LineIndex& lines) const {
     to = end < 0 ? 0 : lines.offset(static_cast<std::size_t>(end));
   } else if (kind == Kind::lines) {
     const auto last = end_line == 0 ? line : end_line;
-    // As in `nearest`, the largest column stands for the line's end.
+    // As in `nearest`, the column UINT32_MAX means the end of the line.
     const bool from_end = column == UINT32_MAX && line <= lines.line_count();
     from = from_end ? lines.line(line - 1).end : lines.offset(position(line, column));
     if (end_column != 0) {
@@ -66,8 +71,8 @@ Range Region::nearest(const LineIndex& lines) const {
   }
   if (kind == Kind::none) return lines.line(0);
   const auto from = lines.nearest_offset(position(line, column));
-  return {from, std::max(from, lines.nearest_offset(
-                                   position(std::max(line, end_line), end_column == 0 ? UINT32_MAX : end_column)))};
+  const auto to = lines.nearest_offset(position(std::max(line, end_line), end_column == 0 ? UINT32_MAX : end_column));
+  return {from, std::max(from, to)};
 }
 
 }  // namespace fixwright

@@ -11,7 +11,8 @@
 #include "core/model/finding.hpp"
 #include "core/reports/region.hpp"
 
-// A report as it was read: paths and positions are still the report's own.
+// A report as its reader returns it. Paths and positions are still as the tool wrote them, and core/locate resolves
+// them against the repository.
 namespace fixwright {
 
 /// An index into `Report::files`.
@@ -19,25 +20,27 @@ using FileNumber = std::uint32_t;
 
 struct ReportedFile {
   std::string path;
-  // What the report holds of the text that it saw.
+  // These fields are evidence of which version of the file the tool saw. Any of them may be empty.
   FileText source;
   std::string sha256;
   std::string sha1;
   std::string revision;
-  std::string blob;  ///< The start of its git blob id.
+  std::string blob;  ///< The git blob id, which may be abbreviated.
 };
 
-/// A hunk of a patch, by the line that its header names and the text that it replaces.
+/// A hunk next to an insertion that has no context lines. Finding the hunk's text in a file shows how far the insertion
+/// has moved.
 struct Landmark {
-  std::uint32_t line = 0;
+  std::uint32_t line = 0;  ///< The line that the hunk's header names.
   std::string old;
 };
 
 struct ReportedEdit {
   enum class Kind : std::uint8_t {
-    positional,  ///< Replaces `region`. `old`, if any, is a snippet that tells whether the text is the right one.
-    quoted,      ///< Replaces `old`, which occurs once or starts on the region's line.
-    hunk,        ///< The same for whole lines, some of which are only context.
+    /// Replaces `region`. If `old` is set, it is a snippet for checking that the file is the right version.
+    positional,
+    quoted,  ///< Replaces `old`, which occurs once or starts on the region's line.
+    hunk,    ///< Like `quoted`, but `old` is whole lines, some of which are only context.
     create,
     remove,
   };
@@ -46,22 +49,25 @@ struct ReportedEdit {
   Region region;
   std::string text;
   std::string old;
-  /// Orders insertions at one point ahead of the report's own order.
+  /// Insertions at the same position are sorted by this value first, and then by their order in the report.
   int precedence = 0;
   std::optional<bool> executable;
-  /// In a positional edit, `text` repeats the rest of the region's lines. A quoted one replaces each such word in them.
+  /// For a positional edit, `text` also repeats the rest of the region's lines. For a quoted edit, every occurrence of
+  /// `old` as a whole word in the region's line is replaced.
   bool whole_lines = false;
-  /// In a positional edit, a newline in `text` stands for the file's own line ending.
+  /// For a positional edit, each newline in `text` is converted to the file's line ending.
   bool own_line_ends = false;
-  /// The hunks above and below a bare insertion. It moves as far as they have.
+  /// For an insertion with no context lines, these are the nearest hunks above and below it. The insertion moves by as
+  /// many lines as they have moved.
   std::vector<Landmark> landmarks;
-  /// For a hunk that a tool wrote: where `old` is found with its line ends, `text` keeps its own.
+  /// This is set for a hunk that a tool generated. If `old` matches the file with its line endings unchanged, the line
+  /// endings in `text` are not converted either.
   bool verbatim = false;
 };
 
 struct ReportedOption : OptionInfo {
   std::vector<ReportedEdit> edits;
-  /// Why the edits must not be taken literally.
+  /// If this is not empty, the edits must not be applied, and the text tells the user why.
   std::string unsupported_reason;
   Code unsupported_code = Code::unsupported;
 };
@@ -74,14 +80,15 @@ struct ReportedPlace {
 };
 
 struct ReportedFinding : FindingInfo {
-  std::vector<ReportedPlace> places;  ///< The first is the primary one.
+  std::vector<ReportedPlace> places;  ///< The first place is the primary location.
   std::vector<ReportedPlace> related;
   std::vector<ReportedOption> options;
-  /// Whatever else tells it from a finding with the same words and places.
+  /// A hash of any other data that distinguishes this finding from one with the same message and places.
   std::uint64_t distinction = 0;
 };
 
-/// How a report asks to be fixed. It counts only when the user names that report.
+/// Settings for the run that the report itself requests. Except for `import_conflicts`, they are read only from a
+/// report that the user named.
 struct ReportOptions {
   bool automatic = false;
   std::optional<Policy> policy;
@@ -90,33 +97,40 @@ struct ReportOptions {
   bool import_conflicts = false;
 };
 
+/// The feature and the attempt that an evaluator's report is about.
 struct Evaluation {
   std::string feature;
   std::int64_t attempt = 0;
-  std::string contract;  ///< These two are from the top of the work tree, and empty if not found.
+  /// The paths of the feature's contract and progress file, relative to the repository root. Each is empty if the file
+  /// was not found.
+  std::string contract;
   std::string progress;
 };
 
 /// What is known of a report besides its findings.
 struct ReportInfo {
-  std::string name;  ///< For messages.
-  std::string path;  ///< Absolute; empty for standard input.
+  std::string name;  ///< The name to use in messages.
+  std::string path;  ///< The absolute path, or empty for standard input.
   std::string digest;
   std::int64_t written_ns = 0;
-  bool named = false;    ///< By the user, and not discovered.
-  std::string source;    ///< Set for a source's scan, which has no file that the user knows.
-  int pull_request = 0;  ///< Set for a pull request's threads, which have no file either.
+  bool named = false;  ///< The user named this report, as opposed to our discovering it.
+  /// For a scan, this is the source's name. A scan has no file that the user knows of.
+  std::string source;
+  /// For review threads, this is the pull request's number. Threads have no file either.
+  int pull_request = 0;
   ReportOptions requested;
   std::optional<Evaluation> evaluation;
   std::string review_run;  ///< A team review's directory.
   std::string review_scope = "all";
-  Strings joined_files;  ///< Other files that were read for it.
-  Strings failures;      ///< What it says of a run that failed. Findings may then be missing.
+  Strings joined_files;  ///< Other files that the reader loaded along with the report.
+  /// The tool's messages about a run that failed. If there are any, findings may be missing.
+  Strings failures;
 
-  /// The same, in words that are equal for each copy of the tree. The tool ran in the one at `top`.
-  Strings failures_in(const std::string& top) const {
+  /// Returns `failures` without mentions of `root`, the directory in which the tool ran, so that failures from
+  /// different checkouts can be compared.
+  Strings failures_in(const std::string& root) const {
     Strings plain;
-    for (const auto& failure : failures) plain.push_back(one_line(replace_all(failure, top, "")));
+    for (const auto& failure : failures) plain.push_back(one_line(replace_all(failure, root, "")));
     return plain;
   }
 };
@@ -124,8 +138,8 @@ struct ReportInfo {
 struct Report : ReportInfo {
   std::vector<ReportedFile> files;
   std::vector<ReportedFinding> findings;
-  std::size_t hidden = 0;
-  bool lacks_results = false;  ///< It has no list of findings, not even an empty one.
+  std::size_t hidden = 0;      ///< The number of findings that were skipped, such as suppressed ones.
+  bool lacks_results = false;  ///< The report has no list of findings, not even an empty one.
 };
 
 }  // namespace fixwright

@@ -1,9 +1,8 @@
 #include "core/reports/report_builder.hpp"
 
 #include <algorithm>
-#include <array>
-#include <tuple>
 
+#include "core/base/characters.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/system/files.hpp"
@@ -15,7 +14,8 @@ constexpr std::size_t max_title = 300;
 constexpr std::uint64_t text_per_byte = 16;
 constexpr std::uint64_t repeats_per_byte = 4;
 
-/// Each place counts its path, which it will hold once it is located.
+/// Returns the size of the finding's text. Each place and edit counts its path too, because it gets its own copy of the
+/// path when it is located.
 std::size_t text_size(const ReportedFinding& finding, const std::vector<ReportedFile>& files) {
   auto size =
       finding.id.size() + finding.tool.size() + finding.rule.size() + finding.title.size() + finding.description.size();
@@ -34,17 +34,20 @@ std::size_t text_size(const ReportedFinding& finding, const std::vector<Reported
   return size;
 }
 
-/// Most text needs no cleaning, and a large report has a great deal of it.
+/// Sanitizes `text` in place. Most text is already clean and a large report has a lot of it, so the cheap test comes
+/// first.
 void make_one_line(std::string& text) {
   if (!is_plain_ascii(text) || text.starts_with(' ') || text.ends_with(' ')) text = one_line(without_colours(text));
 }
 
-void letter_options(std::vector<ReportedOption>& options) {
+/// Gives each option a unique letter and a label, and sorts the options by letter. A letter that the report chose is
+/// kept if it is valid. Options after the 26th are dropped.
+void assign_option_letters(std::vector<ReportedOption>& options) {
   constexpr std::size_t letters = 26;
   if (options.size() > letters) options.resize(letters);
   std::string taken;
   for (auto& option : options) {
-    if (option.letter < 'A' || option.letter > 'Z' || contains(taken, {&option.letter, 1})) option.letter = '\0';
+    if (!is_upper(option.letter) || contains(taken, {&option.letter, 1})) option.letter = '\0';
     taken += option.letter;
   }
   char next = 'A';
@@ -60,53 +63,17 @@ void letter_options(std::vector<ReportedOption>& options) {
 
 }  // namespace
 
-std::string new_text(Node value) {
-  if (value.is_string()) return std::string(value.view());
-  // A fraction has lost its spelling: 1.10 was read as 1.1.
-  auto text = value.text();
-  if (text.empty() || contains(text, ".")) fail("an edit's text is missing, or is not a string");
-  return text;
-}
-
-void add_alternatives(ReportedOption option, ReportedFinding& finding) {
-  const auto stretch = [](const ReportedEdit& edit) {
-    const auto& at = edit.region;
-    return std::tuple(edit.file, at.line, at.column, at.end_line, at.end_column, at.begin, at.end);
-  };
-  const auto is_rival = [&](const ReportedEdit& edit) {
-    const auto& at = edit.region;
-    // Insertions at one point are parts of one fix.
-    const bool inserts = at.kind == Region::Kind::offsets
-                             ? at.begin == at.end
-                             : at.end_line <= at.line && at.end_column == std::max(at.column, 1U);
-    return !inserts && stretch(edit) == stretch(option.edits[0]);
-  };
-  const auto differs = [&](const ReportedEdit& edit) { return edit.text != option.edits[0].text; };
-  if (!std::ranges::all_of(option.edits, is_rival) || std::ranges::none_of(option.edits, differs))
-    return finding.options.push_back(std::move(option));
-  for (auto& edit : option.edits) {
-    auto& alternative = finding.options.emplace_back();
-    alternative.safety = Safety::manual;
-    alternative.label = fmt::format("Replace with `{}`", shortened(one_line(edit.text), 60));
-    alternative.unsupported_reason = option.unsupported_reason;
-    alternative.edits.push_back(std::move(edit));
-  }
-}
-
-Severity tool_severity(std::string_view level, Severity fallback) {
-  constexpr std::array mild{"info", "information", "notice", "hint", "advice", "convention", "refactor"};
-  const bool is_mild = std::ranges::any_of(mild, [&](const char* word) { return same_name(word, level); });
-  return is_mild ? Severity::low : parse_severity(level).value_or(fallback);
-}
-
 FileNumber ReportBuilder::file(std::string_view path) {
   if (last_file_ < report_.files.size() && report_.files[last_file_].path == path) return last_file_;
   if (path.empty()) fail("it names no file");
-  const auto [entry, fresh] =
+  const auto [entry, is_new] =
       file_numbers_.try_emplace(std::string(path), static_cast<FileNumber>(report_.files.size()));
-  if (fresh) report_.files.push_back({std::string(path)});
-  if (fresh) charge_budget(path.size());
-  return last_file_ = entry->second;
+  if (is_new) {
+    report_.files.push_back({std::string(path)});
+    charge_budget(path.size());
+  }
+  last_file_ = entry->second;
+  return last_file_;
 }
 
 FileNumber ReportBuilder::file_with_blob(std::string_view path, const std::string& blob) {
@@ -114,9 +81,9 @@ FileNumber ReportBuilder::file_with_blob(std::string_view path, const std::strin
   auto& known = report_.files[number].blob;
   if (known.empty()) known = blob;
   if (known.starts_with(blob) || blob.starts_with(known)) return number;
-  const auto [entry, fresh] =
+  const auto [entry, is_new] =
       file_numbers_.try_emplace(std::string(path) + '\0' + blob, static_cast<FileNumber>(report_.files.size()));
-  if (fresh) report_.files.push_back({.path = std::string(path), .blob = blob});
+  if (is_new) report_.files.push_back({.path = std::string(path), .blob = blob});
   return entry->second;
 }
 
@@ -126,7 +93,7 @@ std::shared_ptr<const RuleInfo> ReportBuilder::rule_info(const std::string& rule
   if (!info) {
     const auto made = make();
     charge_budget(made.url.size() + made.help.size());
-    // Editors open the link on a click, so it may only be a web page.
+    // Editors open this link on a click, so only web URLs are accepted.
     const bool web = made.url.starts_with("https://") || made.url.starts_with("http://");
     info = std::make_shared<RuleInfo>(
         RuleInfo{web ? one_line(made.url) : "", printable(made.help), made.is_about_security});
@@ -163,7 +130,7 @@ void ReportBuilder::add(ReportedFinding finding, std::string_view message) {
   if (finding.title.empty()) finding.title = finding.rule.empty() ? "Finding without a message" : finding.rule;
   if (finding.title.size() > max_title) finding.title = shortened(finding.title, max_title);
   if (!finding.description.empty()) finding.description = printable(trim(without_colours(finding.description)));
-  letter_options(finding.options);
+  assign_option_letters(finding.options);
   charge_budget(text_size(finding, report_.files));
   report_.findings.push_back(std::move(finding));
 }
@@ -174,7 +141,8 @@ void ReportBuilder::allow_text_for(std::size_t size) {
 }
 
 void ReportBuilder::allow_text_for_piece(std::size_t size) {
-  text_left_ = repeats_left_ = 0;
+  text_left_ = 0;
+  repeats_left_ = 0;
   allow_text_for(size);
 }
 

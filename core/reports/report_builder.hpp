@@ -10,53 +10,79 @@
 
 namespace fixwright {
 
-/// Sinks the whole report, and not only the entry at which it is met.
+/// The report has exceeded its text budget. Unlike other errors in an entry, this one fails the whole report.
 class OverLimit : public Error {
 public:
   using Error::Error;
 };
 
-/// One report being read: what every format's reader writes to.
+/// Collects the findings of one report. Every reader writes through this class, which numbers the files, sanitizes
+/// text for display, turns a bad entry into a warning, and limits how much memory the report can use.
+///
+///     builder.each(root["problems"].items(), [&](Node problem) {
+///       ReportedFinding finding;
+///       finding.tool = "mylint";
+///       finding.rule = problem["code"].text();
+///       const auto file = builder.file(problem["path"].view());  // Throws if the path is missing.
+///       finding.places.push_back({file, Region::of_lines({}, problem["line"], problem["column"], {}, {})});
+///       builder.add(std::move(finding), problem["message"].view());
+///     });
+///
+/// If the second of three problems has no path, the report gets two findings, and the user gets the warning
+/// "entry 2 is left out: it names no file".
+///
+/// A report can state a long text once and refer to it from every finding, and each finding then gets a copy. So that
+/// a small report cannot exhaust memory, two budgets grow with the size of the input. Exceeding the text budget
+/// (`charge_budget`) fails the report. Exceeding the repeat budget (`may_repeat`) only shortens optional text.
 class ReportBuilder {
 public:
   ReportBuilder(Report& report, std::string root, Warn warn)
       : report_(report), root_(std::move(root)), warn_(std::move(warn)) {}
 
   Report& report() { return report_; }
-  /// The top of the work tree.
+  /// Returns the repository root.
   const std::string& root() const { return root_; }
 
+  /// Returns the path's index in `Report::files`, and adds the path if it is new. Throws if the path is empty.
   FileNumber file(std::string_view path);
-  /// The same in the version that `blob` names, if it is not empty. Patches of one report may name several.
+  /// Like `file`, but for the version of the file with this git blob id, which may be empty. The patches in one report
+  /// may refer to different versions of a file, and each version gets its own number.
   FileNumber file_with_blob(std::string_view path, const std::string& blob);
-  /// One for each rule; `make` is called only the first time.
+  /// Returns the documentation that all findings of the rule share. `make` is called only once for each rule.
   std::shared_ptr<const RuleInfo> rule_info(const std::string& rule, const std::function<RuleInfo()>& make);
+  /// Like `rule_info`, for a rule whose only documentation is a URL.
   std::shared_ptr<const RuleInfo> rule_link(const std::string& rule, std::string_view url);
 
-  /// Calls `read` for each item. One that throws `Error` gives a warning, and the others go on.
+  /// Calls `read` for each item. If an item is not an object, or `read` throws `Error`, the item is skipped with a
+  /// warning.
   void each(const std::vector<Node>& items, const std::function<void(Node)>& read);
 
-  /// Takes the title from the message's first line. Letters the options, and makes all text safe to show.
+  /// Adds the finding. A missing title is taken from the first line of `message`. Each option gets a letter, and the
+  /// text is sanitized for display.
   void add(ReportedFinding finding, std::string_view message);
+  /// Counts findings that are deliberately skipped, such as suppressed ones.
   void hide(std::size_t count = 1) { report_.hidden += count; }
-  /// Why the first entry that was left out was; empty if none has been.
+  /// Returns the error of the first entry that `each` skipped, or an empty string if it skipped none.
   const std::string& first_fault() const { return first_fault_; }
 
-  /// Findings may share a text, and each gets a copy. So their text is bounded by the size of what is read.
+  /// Raises both budgets in proportion to `size`, the number of bytes of input.
   void allow_text_for(std::size_t size);
-  /// The same with no allowance beyond the size, for one of a report's many pieces.
+  /// Sets both budgets in proportion to `size`, without the fixed initial allowance. This is for a builder that reads
+  /// one of many pieces of a report.
   void allow_text_for_piece(std::size_t size);
-  /// Counts text that is kept. Throws `OverLimit`.
+  /// Takes `size` bytes from the text budget. Throws `OverLimit` if the budget is too small.
   void charge_budget(std::size_t size);
-  /// Whether a shared text that a finding can do without may be copied once more. Warns if not.
+  /// Takes one more copy of an optional shared text from the repeat budget. Warns and returns false if the budget is
+  /// too small. Short texts are free.
   bool may_repeat(std::size_t size);
-  /// A shared text, or only its start once `may_repeat` says no.
+  /// Returns a copy of an optional shared text, which is shortened if `may_repeat` refuses it.
   std::string repeated(std::string_view text);
 
-  /// Says each thing once, and only so many.
+  /// Warns the user about the report. Duplicate warnings are dropped, and the total number is limited.
   void warn(const std::string& problem);
 
-  /// A file that belongs with the report. Empty if it is missing, or outside `directory` and the work tree.
+  /// Reads a file that accompanies the report. Returns nothing if the file is missing, is inside `.git`, or is in
+  /// neither the working tree nor `directory`.
   std::optional<std::string> read_beside(const std::string& path, const std::string& directory = {});
 
 private:
@@ -64,36 +90,12 @@ private:
   std::string root_;
   Warn warn_;
   std::unordered_map<std::string, FileNumber> file_numbers_;
-  FileNumber last_file_ = 0;
+  FileNumber last_file_ = 0;  ///< Consecutive findings are usually in the same file.
   std::unordered_map<std::string, std::shared_ptr<const RuleInfo>> rules_;
   Strings warned_;
   std::string first_fault_;
   std::uint64_t text_left_ = std::uint64_t{32} << 20U;
   std::uint64_t repeats_left_ = std::uint64_t{2} << 20U;
 };
-
-/// A report format. To add one, write its file and list it in formats.cpp.
-struct Format {
-  /// Given a whole document, or one item of a top-level array.
-  bool (*recognises)(Node value);
-  void (*read)(Node value, ReportBuilder& builder);
-  /// If set, called once when the whole report has been read.
-  void (*finish)(ReportBuilder& builder) = nullptr;
-};
-
-extern const Format sarif_format, ruff_format, eslint_format, clang_tidy_format, rustc_format, shellcheck_format,
-    gcc_format, rdjson_format, evaluation_format, manifest_format, findings_format, single_finding_format;
-
-/// Null if no format recognises the value.
-const Format* format_of(Node value);
-
-/// What an edit puts in. Throws if that is missing, since taking it for empty would delete code.
-std::string new_text(Node value);
-
-/// Adds the option. If its edits all replace one and the same stretch, each becomes a manual option of its own.
-void add_alternatives(ReportedOption option, ReportedFinding& finding);
-
-/// A tool's level, by which `info` is low and not below it.
-Severity tool_severity(std::string_view level, Severity fallback = Severity::medium);
 
 }  // namespace fixwright

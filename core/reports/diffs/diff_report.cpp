@@ -7,13 +7,14 @@
 
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
+#include "core/reports/diffs/hunk.hpp"
 
 namespace fixwright {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-bool has(std::string_view text, const RE2& expression) {
+bool matches(std::string_view text, const RE2& expression) {
   return RE2::PartialMatch({text.data(), text.size()}, expression);
 }
 
@@ -22,11 +23,15 @@ bool has(std::string_view text, const RE2& expression) {
        lines.number());
 }
 
-/// Cuts out one file's diff. Only the hunks' counts tell a header from a removed line, or a whole hunk from a part.
-class DiffCutter {
+/// Finds where one file's diff ends in a log, and passes that text to `add_diff_finding`. This relies on the counts in
+/// the hunk headers, because nothing else distinguishes a file header from a removed line, or a complete hunk from a
+/// truncated one.
+class DiffExtractor {
 public:
-  /// Code may hold colours and times itself, so they come off only if the header has them.
-  explicit DiffCutter(LogLines& lines) : lines_(lines), dress_(decoration_of(lines.peek())), next_(peek(lines)) {}
+  /// The code in a diff may itself contain colour codes or timestamps, so they are removed only if the diff's first
+  /// line has them.
+  explicit DiffExtractor(LogLines& lines)
+      : lines_(lines), decoration_(decoration_of(lines.peek())), next_(peek(lines)) {}
 
   void read(ReportBuilder& builder) {
     static const RE2 git_detail("^(index|old|new|deleted|similarity|dissimilarity|rename|copy|Binary|GIT) ");
@@ -35,14 +40,15 @@ public:
     if (next_.starts_with("diff --git ")) {
       const std::string line(trim(take()));
       path = line.substr(line.rfind(" b/") == npos ? line.rfind(' ') + 1 : line.rfind(" b/") + 3);
-      while (has(next_, git_detail)) take();
+      while (matches(next_, git_detail)) take();
     }
     if (at_header()) {
       const auto old_header = take();
       const auto [before, after] = names_in_headers(old_header, take());
       path = before == "/dev/null" ? after : before;
-      // Then the line ends are those of whatever saved the diff.
-      verbatim = !old_header.ends_with("\r\n") && !dress_.timed;
+      // CRLF or a timestamp in the header means that the line endings come from whatever saved the diff, and not from
+      // the tool.
+      verbatim = !old_header.ends_with("\r\n") && !decoration_.timestamped;
       if (!next_.starts_with("@@ -")) fail_on_broken_diff(lines_);
       while (next_.starts_with("@@ -")) take_hunk();
     }
@@ -50,7 +56,7 @@ public:
   }
 
 private:
-  std::string peek(const LogLines& lines) const { return without_decoration(lines.peek(), dress_); }
+  std::string peek(const LogLines& lines) const { return without_decoration(lines.peek(), decoration_); }
 
   std::string take() {
     lines_.take();
@@ -65,30 +71,28 @@ private:
   }
 
   void take_hunk() {
-    static const RE2 traced_command(R"(^\++ [a-z./])", RE2::Latin1);
-    const auto header = take();
-    auto old_left = span_after(header, " -").count;
-    auto new_left = span_after(header, " +").count;
-    while (old_left != 0 || new_left != 0 || next_.starts_with('\\')) {
-      if (next_.empty() || old_left < 0 || new_left < 0) fail_on_broken_diff(lines_);
+    HunkCounter counter(take());
+    while (!counter.is_complete() || classify_hunk_line(next_) == HunkLine::no_newline) {
+      if (next_.empty() || counter.old_left() < 0 || counter.new_left() < 0) fail_on_broken_diff(lines_);
       const auto line = take();
-      const char mark = trim(line).empty() ? ' ' : line[0];
-      // A last line with no end may lack more than that.
-      if (!contains(" +-\\", {&mark, 1}) || (mark == '+' && !line.ends_with('\n'))) fail_on_broken_diff(lines_);
-      if (mark == ' ' || mark == '-') --old_left;
-      if (mark == ' ' || mark == '+') --new_left;
+      const auto kind = classify_hunk_line(line);
+      // An added line with no newline may have been truncated in the middle.
+      if (kind == HunkLine::other || (kind == HunkLine::added && !line.ends_with('\n'))) fail_on_broken_diff(lines_);
+      counter.count(kind);
     }
-    const bool goes_on = next_.starts_with('+') || (next_.starts_with('-') && !next_.starts_with("--"));
-    if (goes_on && !dress_.timed && !has(next_, traced_command)) fail_on_broken_diff(lines_);
+    // More changed lines mean that the counts were too low, unless this is a CI log or the trace of `sh -x`.
+    static const RE2 traced_command(R"(^\++ [a-z./])", RE2::Latin1);
+    if (is_stray_change(next_) && !decoration_.timestamped && !matches(next_, traced_command))
+      fail_on_broken_diff(lines_);
   }
 
   LogLines& lines_;
-  Decoration dress_;
+  Decoration decoration_;
   std::string next_;
   std::string diff_;
 };
 
-/// The first line that the edit changes, past its context.
+/// Returns the first line that the edit changes, skipping the leading context.
 ReportedPlace place_of(const ReportedEdit& edit) {
   if (edit.kind != ReportedEdit::Kind::hunk || edit.region.line == 0) return {edit.file};
   const auto last = edit.old.end() - (edit.old.ends_with('\n') ? 1 : 0);
@@ -115,7 +119,8 @@ void add_diff_finding(std::string_view diff, std::string_view path, bool verbati
   }
   for (auto& edit : option.edits) {
     edit.verbatim = verbatim;
-    (finding.places.empty() ? finding.places : finding.related).push_back(place_of(edit));
+    auto& places = finding.places.empty() ? finding.places : finding.related;
+    places.push_back(place_of(edit));
   }
   if (finding.places.empty()) finding.places.push_back({builder.file(path)});
   builder.add(std::move(finding), "Change the file as the diff shows");
@@ -127,18 +132,18 @@ bool at_diff(LogLines lines) {
   if (!first.starts_with("--- ")) return false;
   const auto second = strip_decoration(lines.take());
   if (!second.starts_with("+++ ") || !strip_decoration(lines.take()).starts_with("@@ -")) return false;
-  // A failed test compares `expected` with `actual`.
+  // A failed test also prints a diff, but its names, such as `expected` and `actual`, are not paths.
   const auto [before, after] = names_in_headers(first, second);
   return before == after || (before + after).find_first_of("./") != npos;
 }
 
 void take_diff(LogLines& lines, ReportBuilder& builder) {
-  DiffCutter(lines).read(builder);
+  DiffExtractor(lines).read(builder);
 }
 
-void check_beside_diff(std::string_view line, const LogLines& lines, ReportBuilder& builder) {
-  if (line.starts_with("--- ") || line.starts_with("+++ ") ? lines.empty() : line.starts_with("@@ -"))
-    fail_on_broken_diff(lines);
+void check_line_after_diff(std::string_view line, const LogLines& lines, ReportBuilder& builder) {
+  const bool ends_in_file_header = (line.starts_with("--- ") || line.starts_with("+++ ")) && lines.empty();
+  if (ends_in_file_header || line.starts_with("@@ -")) fail_on_broken_diff(lines);
   if (line.starts_with("Binary files ") || line.starts_with("Only in ")) {
     builder.warn(fmt::format("line {} is no part of the diff, and is left out: {}", lines.number(),
                              shortened(one_line(line), 80)));

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/base/error.hpp"
+#include "core/reports/diffs/hunk.hpp"
 #include "core/text/diff.hpp"
 
 namespace fixwright {
@@ -13,14 +14,17 @@ namespace {
 using Kind = ReportedEdit::Kind;
 constexpr std::string_view no_file = "/dev/null";
 
-/// git quotes a name with unusual bytes as C does.
+/// Decodes a file name that git has quoted like a C string because it contains unusual bytes.
 std::string unquoted(std::string_view name) {
   if (name.size() < 2 || !name.starts_with('"') || !name.ends_with('"')) return std::string(name);
   std::string path;
   for (std::size_t i = 1; i + 1 < name.size(); ++i) {
     if (name[i] != '\\') {
       path += name[i];
-    } else if (name[++i] >= '0' && name[i] <= '3' && i + 3 < name.size()) {
+      continue;
+    }
+    ++i;
+    if (name[i] >= '0' && name[i] <= '3' && i + 3 < name.size()) {
       path += static_cast<char>((name[i] - '0') * 64 + (name[i + 1] - '0') * 8 + (name[i + 2] - '0'));
       i += 2;
     } else {
@@ -30,11 +34,12 @@ std::string unquoted(std::string_view name) {
   return path;
 }
 
-std::string name_in(std::string_view header) {
+std::string path_in_header(std::string_view header) {
   return unquoted(trim(header.substr(4, header.find('\t') - 4)));
 }
 
-/// From `index 1a2b3c4..5d6e7f8 100644`. Empty for a new file, and for what is no id.
+/// Returns the first blob id in a line such as `index 1a2b3c4..5d6e7f8 100644`. The result is empty for a new file or
+/// an invalid id.
 std::string old_blob_in(std::string_view line) {
   constexpr std::size_t shortest = 4;
   line.remove_prefix(std::string_view("index ").size());
@@ -44,8 +49,9 @@ std::string old_blob_in(std::string_view line) {
   return std::string(names_blob ? id : "");
 }
 
-/// Tells each bare insertion of the nearest hunk on either side that can be found by its text.
-void note_landmarks(std::vector<ReportedEdit>& edits, ReportBuilder& builder) {
+/// An insertion with no context lines cannot be located by its text. This gives each such insertion the nearest hunk
+/// above and below it that can be.
+void attach_anchor_hunks(std::vector<ReportedEdit>& edits, ReportBuilder& builder) {
   const auto pass = [&](const auto& begin, const auto& end) {
     const ReportedEdit* hunk = nullptr;
     for (auto edit = begin; edit != end; ++edit) {
@@ -59,6 +65,12 @@ void note_landmarks(std::vector<ReportedEdit>& edits, ReportBuilder& builder) {
   pass(edits.rbegin(), edits.rend());
 }
 
+void drop_final_newline(std::string& text) {
+  if (text.ends_with('\n')) text.pop_back();
+}
+
+/// Converts each hunk of a diff to an edit. A hunk ends at the first line that cannot belong to it. The counts in its
+/// header only decide the ambiguous cases: a blank line, a `--` line, and lines that look like a file header.
 class DiffReader {
 public:
   DiffReader(std::string_view diff, std::string_view default_file, HunkCounts counts, ReportBuilder& builder)
@@ -75,11 +87,11 @@ public:
       } else if (line.starts_with("@@")) {
         read_hunk();
       } else {
-        read_other(line);
+        read_line_between_hunks(line);
       }
     }
     if (edits_.empty() || awaits_hunk_) fail("the patch holds a file with no hunk, or no hunk at all");
-    note_landmarks(edits_, builder_);
+    attach_anchor_hunks(edits_, builder_);
     return std::move(edits_);
   }
 
@@ -88,20 +100,22 @@ private:
     return lines_[at_].starts_with("--- ") && at_ + 1 < lines_.size() && lines_[at_ + 1].starts_with("+++ ");
   }
 
-  /// The same inside a hunk, where such lines may remove `-- x` and add `++ y`.
-  bool at_next_file(std::int64_t old_left, std::int64_t new_left) const {
+  /// Like `at_file_header`, but for use inside a hunk, where the same two lines could instead remove `-- x` and add `++
+  /// y`.
+  bool at_next_file(const HunkCounter& counter) const {
     if (!at_file_header()) return false;
-    if (old_left <= 0) return true;
+    if (counter.old_left() <= 0) return true;
     if (counts_ == HunkCounts::exact || at_ + 2 == lines_.size() || !lines_[at_ + 2].starts_with("@@")) return false;
-    if (old_left != 1 || new_left != 1) return true;
+    if (counter.old_left() != 1 || counter.new_left() != 1) return true;
     const auto [before, after] = names_in_headers(lines_[at_], lines_[at_ + 1]);
     return before == after || before == no_file || after == no_file || before == after + ".orig";
   }
 
-  void read_other(std::string_view line) {
+  void read_line_between_hunks(std::string_view line) {
     ++at_;
     if (line.starts_with("diff --git ")) {
-      if (std::exchange(awaits_hunk_, true)) fail("line {} of the patch follows a file with no hunk", at_);
+      if (awaits_hunk_) fail("line {} of the patch follows a file with no hunk", at_);
+      awaits_hunk_ = true;
       executable_.reset();
     }
     if (line.starts_with("index ")) next_blob_ = old_blob_in(line);
@@ -110,60 +124,66 @@ private:
                              line.starts_with("GIT binary") || line.starts_with("Binary files") ||
                              contains(line, "mode 120000") || contains(line, "mode 160000");
     if (unsupported) fail("line {} of the patch renames a file, or changes one that is not text", at_);
-    if (line.starts_with('+') || (line.starts_with('-') && !line.starts_with("--")))
-      fail("line {} of the patch is outside any hunk", at_);
+    if (is_stray_change(line)) fail("line {} of the patch is outside any hunk", at_);
   }
 
   void read_file_header() {
-    if (!awaits_hunk_) executable_.reset();  // It has no `diff --git` lines of its own.
+    // This file has no `diff --git` line, so the mode was another file's.
+    if (!awaits_hunk_) executable_.reset();
     blob_ = std::exchange(next_blob_, {});
     std::tie(old_name_, new_name_) = names_in_headers(lines_[at_], lines_[at_ + 1]);
     at_ += 2;
     if (old_name_ != no_file && new_name_ != no_file && old_name_ != new_name_ && old_name_ != new_name_ + ".orig") {
       fail("line {} of the patch renames a file", at_);
     }
-    // An empty file has no hunk.
+    // Creating or deleting an empty file takes no hunk.
     awaits_hunk_ = old_name_ != no_file && new_name_ != no_file;
-    if (!awaits_hunk_ && (at_ == lines_.size() || !lines_[at_].starts_with("@@"))) add({}, {});
+    if (!awaits_hunk_ && (at_ == lines_.size() || !lines_[at_].starts_with("@@"))) add({}, HunkCounter(""));
+  }
+
+  bool at_end_of_hunk(const HunkCounter& counter) const {
+    const auto line = lines_[at_];
+    if (at_next_file(counter) || classify_hunk_line(line) == HunkLine::other) return true;
+    // A blank line is either context that lost its leading space, or a gap after the hunk.
+    const bool is_blank = trim(line).empty() && !line.starts_with(' ');
+    if (is_blank) return counter.is_complete() || at_ + 1 == lines_.size();
+    // `git format-patch` puts this line above its signature.
+    return counter.is_complete() && trim(line) == "--";
   }
 
   void read_hunk() {
-    const auto before = span_after(lines_[at_], " -");
-    auto old_left = before.count;
-    auto new_left = span_after(lines_[at_], " +").count;
+    const HunkCounter header(lines_[at_]);
+    auto counter = header;
     ReportedEdit edit{.kind = Kind::hunk};
-    char previous = ' ';
-    for (++at_; at_ < lines_.size(); ++at_) {
-      const auto line = lines_[at_];
-      const bool bare = trim(line).empty() && !line.starts_with(' ');  // Context whose space was trimmed away.
-      const bool counted_out = old_left == 0 && new_left == 0;
-      if (at_next_file(old_left, new_left)) break;
-      if ((bare && (counted_out || at_ + 1 == lines_.size())) || (counted_out && trim(line) == "--")) break;
-      const char mark = bare ? ' ' : line[0];
-      if (!contains(" +-\\", {&mark, 1})) break;
-      const auto take = [&](std::string& side, std::int64_t& left, char other) {
-        if (mark == '\\' && previous != other && side.ends_with('\n')) side.pop_back();
-        if (mark == '\\' || mark == other) return;
-        side += line.substr(bare ? 0 : 1);
-        --left;
-      };
-      take(edit.old, old_left, '+');
-      take(edit.text, new_left, '-');
-      previous = mark;
+    auto previous = HunkLine::context;
+    for (++at_; at_ < lines_.size() && !at_end_of_hunk(counter); ++at_) {
+      auto line = lines_[at_];
+      const auto kind = classify_hunk_line(line);
+      if (kind == HunkLine::no_newline) {
+        if (previous != HunkLine::added) drop_final_newline(edit.old);
+        if (previous != HunkLine::removed) drop_final_newline(edit.text);
+      } else {
+        if (kind != HunkLine::context || line.starts_with(' ')) line.remove_prefix(1);
+        if (kind != HunkLine::added) edit.old += line;
+        if (kind != HunkLine::removed) edit.text += line;
+      }
+      counter.count(kind);
+      previous = kind;
     }
-    add(std::move(edit), before);
+    add(std::move(edit), header);
   }
 
-  void add(ReportedEdit edit, HunkSpan before) {
+  /// `header` must not have counted any lines.
+  void add(ReportedEdit edit, const HunkCounter& header) {
     awaits_hunk_ = false;
     edit.file = builder_.file_with_blob(new_name_ == no_file ? old_name_ : new_name_, blob_);
     edit.executable = executable_;
-    const auto line = static_cast<std::uint32_t>(before.start);
+    const auto line = header.old_start();
     edit.region = {.kind = line > 0 ? Region::Kind::lines : Region::Kind::none, .line = line};
     if (old_name_ == no_file || new_name_ == no_file) {
       edit.kind = old_name_ == no_file ? Kind::create : Kind::remove;
     } else if (edit.old.empty()) {
-      if (before.count < 0) fail("a hunk of the patch has neither context nor a line number");
+      if (header.old_left() < 0) fail("a hunk of the patch has neither context nor a line number");
       edit.kind = Kind::positional;
       edit.own_line_ends = true;
       edit.region = {Region::Kind::lines, {}, line + 1, 1, line + 1, 1};
@@ -187,30 +207,21 @@ private:
 
 }  // namespace
 
-HunkSpan span_after(std::string_view header, std::string_view sign) {
-  const auto at = header.find(sign);
-  if (at == std::string_view::npos) return {};
-  const auto numbers = split(header.substr(at + 2, header.find(' ', at + 2) - at - 2), ',');
-  const auto start = numbers.empty() ? std::nullopt : parse_integer(numbers[0]);
-  if (!start || *start < 0 || *start >= INT32_MAX) return {};
-  return {*start, numbers.size() > 1 ? parse_integer(numbers[1]).value_or(-1) : 1};
-}
-
 std::pair<std::string, std::string> names_in_headers(std::string_view old_header, std::string_view new_header) {
-  auto before = name_in(old_header);
-  auto after = name_in(new_header);
+  auto before = path_in_header(old_header);
+  auto after = path_in_header(new_header);
   if (after == "-" || after == "/dev/stdin" || after.starts_with("/dev/fd/")) return {before, before};
   if (before.ends_with(":before") && after.ends_with(":after"))
     return {before.substr(0, before.rfind(':')), after.substr(0, after.rfind(':'))};
-  const auto has = [](const std::string& name, std::string_view side) {
+  const auto has_prefix = [](const std::string& name, std::string_view side) {
     return name == no_file || name.starts_with(side);
   };
   constexpr auto sides = std::to_array<std::pair<std::string_view, std::string_view>>(
       {{"a/", "b/"}, {"old/", "new/"}, {"original/", "fixed/"}, {"i/", "w/"}});
   for (const auto& [old_side, new_side] : sides) {
-    // One name alone may well start with a real directory, unless that is git's.
+    // With only one real name, the prefix could be an actual directory, so only git's prefixes are removed.
     if (old_side != "a/" && (before == no_file || after == no_file)) break;
-    if (!has(before, old_side) || !has(after, new_side)) continue;
+    if (!has_prefix(before, old_side) || !has_prefix(after, new_side)) continue;
     return {before == no_file ? before : before.substr(old_side.size()),
             after == no_file ? after : after.substr(new_side.size())};
   }

@@ -7,23 +7,17 @@
 
 namespace fixwright {
 
-struct HunkSpan {
-  std::int64_t start = 0;
-  std::int64_t count = -1;  ///< Negative if the header does not say.
-};
-
-/// One side of a hunk's header. `sign` is " -" or " +".
-HunkSpan span_after(std::string_view header, std::string_view sign);
-
-/// The paths in a `---` and a `+++` line, without what tools add to tell the two sides apart.
+/// Returns the paths in a `---` line and a `+++` line, without the prefixes or suffixes that tools add to distinguish
+/// the two sides, such as `a/` and `b/`.
 std::pair<std::string, std::string> names_in_headers(std::string_view old_header, std::string_view new_header);
 
-/// Whether the hunks' headers are known to count their lines rightly.
-enum class HunkCounts : std::uint8_t { doubtful, exact };
+/// Whether the line counts in the hunk headers have been verified. People and models often get them wrong.
+enum class HunkCounts : std::uint8_t { unverified, exact };
 
-/// The edits of a unified diff. Hunks are found by their text, so wrong line counts do no harm.
-/// `default_file` is for hunks that come without a header. Throws with the line for what is no diff.
+/// Returns the edits of a unified diff. Hunks are later located by their text, so wrong line counts do no harm.
+/// `default_file` applies to hunks that have no file header. Throws if the diff is malformed, renames a file, or
+/// changes a file that is not text.
 std::vector<ReportedEdit> read_unified_diff(std::string_view diff, std::string_view default_file,
-                                            ReportBuilder& builder, HunkCounts counts = HunkCounts::doubtful);
+                                            ReportBuilder& builder, HunkCounts counts = HunkCounts::unverified);
 
 }  // namespace fixwright

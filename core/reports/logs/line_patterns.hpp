@@ -5,10 +5,11 @@
 #include <optional>
 #include <string_view>
 
-// The shapes in which tools print a finding on one line. Each function takes linear time.
+// Parsers for the patterns in which tools print a finding on one line. Each takes linear time. The patterns below use F
+// for the file, L for the line and C for the column.
 namespace fixwright {
 
-/// Views into the line. What it does not say is empty, or 0.
+/// The parts of a printed finding, as views into the line. A part that the line lacks is empty or 0.
 struct PrintedLine {
   std::string_view file;
   std::uint32_t line = 0;
@@ -16,39 +17,41 @@ struct PrintedLine {
   std::string_view level;
   std::string_view rule;
   std::string_view message;
-  bool rule_leads = false;  ///< It stands before the message.
+  bool rule_leads = false;  ///< The rule came before the message.
 };
 
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> openings);
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes);
 
+/// Whether the text could be a file's path, as opposed to prose, a time or an address.
 bool is_path(std::string_view text);
 
-/// Whether the path is of an installed tool or library, and so not the project's.
+/// Whether the path belongs to an installed tool or library, and not to the project.
 bool is_of_a_dependency(std::string_view path);
 
-/// Takes `F:L`, `F:L:C` or `F(L,C)` off the front of `text`.
+/// Removes `F:L`, `F:L:C`, `F(L,C)` or `F:[L,C]` from the front of `text`, and returns that location.
 std::optional<PrintedLine> take_place(std::string_view& text);
 
-/// Parts what follows a place into level, rule and message.
-void read_words(std::string_view words, PrintedLine& into);
+/// Splits the text that follows a location into level, rule and message.
+void parse_message(std::string_view text, PrintedLine& into);
 
-/// `F:L:C: message` and its kin.
-std::optional<PrintedLine> placed_line(std::string_view line);
+/// Parses `F:L:C: message` and its variants.
+std::optional<PrintedLine> parse_located_line(std::string_view line);
 
-/// `  L:C  level  message  rule`, whose file stands above it.
-std::optional<PrintedLine> table_row(std::string_view line);
+/// Parses `  L:C  level  message  rule`. The file is in a heading above such rows.
+std::optional<PrintedLine> parse_table_row(std::string_view line);
 
-/// `message at F line L.`, which a Perl program's last words look like too.
-std::optional<PrintedLine> perl_line(std::string_view line);
+/// Parses Perl's `message at F line L.`, which is also what a Perl program prints when it dies.
+std::optional<PrintedLine> parse_perl_line(std::string_view line);
 
-/// ShellCheck's `In F line L:`, and Biome's `F:L:C rule ━━━`. The message is further down.
-std::optional<PrintedLine> frame_top(std::string_view line);
+/// Parses a frame header, which is a location whose message follows on a later line: ShellCheck's `In F line L:`, or
+/// Biome's `F:L:C rule ━━━`.
+std::optional<PrintedLine> parse_frame_header(std::string_view line);
 
-/// Completes `top` from `^-- RULE (level): message` or `  × message`.
-std::optional<PrintedLine> framed_message(std::string_view line, PrintedLine top);
+/// Parses `^-- RULE (level): message` or `  × message`, and combines it with the frame's `header`.
+std::optional<PrintedLine> parse_framed_message(std::string_view line, PrintedLine header);
 
-/// Azure Pipelines' `##vso[task.logissue type=…;sourcepath=F;…]message`, or GitHub's
-/// `::level file=F,line=L,col=C,title=T::message`. The rule is the whole title, and `%` escapes are still there.
-std::optional<PrintedLine> annotation(std::string_view line);
+/// Parses Azure Pipelines' `##vso[task.logissue type=…;sourcepath=F;…]message`, or GitHub's `::level
+/// file=F,line=L,col=C,title=T::message`. The result's `rule` is the whole title, and `%` escapes are not decoded.
+std::optional<PrintedLine> parse_ci_annotation(std::string_view line);
 
 }  // namespace fixwright

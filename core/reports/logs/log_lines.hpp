@@ -6,16 +6,16 @@
 // The lines of a log, and what a terminal or a CI service adds to each.
 namespace fixwright {
 
-/// A position in a text. Copy it to look ahead.
+/// A cursor over the lines of a text. Copy it to look ahead.
 class LogLines {
 public:
   explicit LogLines(std::string_view text) : rest_(text) {}
 
   bool empty() const { return rest_.empty(); }
-  /// The next line with its end; empty past the last.
+  /// Returns the next line with its line ending, or an empty view at the end of the text.
   std::string_view peek() const;
   std::string_view take();
-  /// That of the line last taken, from 1.
+  /// Returns the number of the line that was taken last, counting from 1.
   std::size_t number() const { return number_; }
 
 private:
@@ -23,17 +23,20 @@ private:
   std::size_t number_ = 0;
 };
 
-/// A line as the tool wrote it, without its end, the colours, the time and a CI log's marks.
+/// Returns the line without its line ending, trailing spaces, terminal escapes, timestamp and CI prefixes such as
+/// `##[error]`.
 std::string strip_decoration(std::string_view line);
 
+/// What a terminal or a CI service has added to a line.
 struct Decoration {
   bool coloured = false;
-  bool timed = false;
+  bool timestamped = false;
 };
 
 Decoration decoration_of(std::string_view line);
 
-/// For code, in which every byte counts: it takes off only that dress, and keeps the line's end.
+/// Removes only the given kinds of decoration, and keeps the line ending. Use this for code, in which every byte
+/// matters.
 std::string without_decoration(std::string_view line, Decoration decoration);
 
 }  // namespace fixwright

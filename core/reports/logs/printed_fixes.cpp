@@ -5,7 +5,7 @@
 namespace fixwright {
 namespace {
 
-/// Takes a string literal of C off the front.
+/// Removes a C string literal from the front of `text`, and returns its value.
 std::optional<std::string> take_literal(std::string_view& text) {
   if (!text.starts_with('"')) return std::nullopt;
   std::string value;
@@ -16,12 +16,15 @@ std::optional<std::string> take_literal(std::string_view& text) {
     }
     if (text[i] != '\\') {
       value += text[i];
-    } else if (const auto octal = text.substr(++i, 3);
-               octal.size() == 3 && octal.find_first_not_of("01234567") == std::string_view::npos) {
-      value += static_cast<char>((octal[0] - '0') * 64 + (octal[1] - '0') * 8 + (octal[2] - '0'));
+      continue;
+    }
+    ++i;
+    const auto escape = text.substr(i, 3);
+    if (escape.size() == 3 && escape.find_first_not_of("01234567") == std::string_view::npos) {
+      value += static_cast<char>((escape[0] - '0') * 64 + (escape[1] - '0') * 8 + (escape[2] - '0'));
       i += 2;
-    } else if (const auto known = std::string_view("nt\\\"").find(octal.substr(0, 1));
-               !octal.empty() && known != std::string_view::npos) {
+    } else if (const auto known = std::string_view("nt\\\"").find(escape.substr(0, 1));
+               !escape.empty() && known != std::string_view::npos) {
       value += std::string_view("\n\t\\\"")[known];
     } else {
       break;
@@ -30,7 +33,7 @@ std::optional<std::string> take_literal(std::string_view& text) {
   return std::nullopt;
 }
 
-/// Takes `:{L:C-L:C}:` off the front.
+/// Removes `:{LINE:COLUMN-LINE:COLUMN}:` from the front of `text`, and returns the region.
 std::optional<Region> take_range(std::string_view& text, Counting counting) {
   const auto end = text.find("}:");
   if (!text.starts_with(":{") || end == std::string_view::npos) return std::nullopt;
@@ -55,7 +58,7 @@ std::optional<FixIt> parse_fix_it(std::string_view line, Counting counting) {
   return FixIt{std::move(file), *region, std::move(*text)};
 }
 
-void offer_corrections(std::string_view message, ReportedFinding& finding) {
+void add_codespell_fixes(std::string_view message, ReportedFinding& finding) {
   constexpr std::string_view arrow = " ==> ";
   const auto word = message.substr(0, message.find(' '));
   if (!message.substr(word.size()).starts_with(arrow)) return;
@@ -63,11 +66,11 @@ void offer_corrections(std::string_view message, ReportedFinding& finding) {
   const auto corrections = split(rest.substr(0, rest.find(" | ")), ',');
   finding.tool = "codespell";
   finding.rule = "spelling";
-  const bool chosen = corrections.size() == 1 && rest.find_first_of("|,") == std::string_view::npos;
-  constexpr std::size_t most = 26;
+  const bool is_certain = corrections.size() == 1 && rest.find_first_of("|,") == std::string_view::npos;
+  constexpr std::size_t max_options = 26;
   for (const auto correction : corrections) {
-    if (trim(correction).empty() || finding.options.size() == most) continue;
-    ReportedOption option{{.safety = chosen ? Safety::safe : Safety::manual,
+    if (trim(correction).empty() || finding.options.size() == max_options) continue;
+    ReportedOption option{{.safety = is_certain ? Safety::safe : Safety::manual,
                            .label = fmt::format("Replace with `{}`", trim(correction))}};
     option.edits.push_back({.kind = ReportedEdit::Kind::quoted,
                             .file = finding.places[0].file,

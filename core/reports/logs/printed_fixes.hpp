@@ -6,7 +6,7 @@
 
 #include "core/reports/report.hpp"
 
-// The fixes that tools print among their lines.
+// Reads the fixes that tools print as text.
 namespace fixwright {
 
 struct FixIt {
@@ -15,10 +15,12 @@ struct FixIt {
   std::string text;
 };
 
-/// A compiler's `"F":{L:C-L:C}:"text"`. Empty if it is damaged.
+/// Parses what follows `fix-it:` in a compiler's output: `"FILE":{LINE:COLUMN-LINE:COLUMN}:"text"`. Returns nothing if
+/// it is malformed.
 std::optional<FixIt> parse_fix_it(std::string_view line, Counting counting);
 
-/// codespell's `teh ==> the`. It leaves several corrections to a person, and one that comes with a reason.
-void offer_corrections(std::string_view message, ReportedFinding& finding);
+/// If the message is codespell's `teh ==> the`, attributes the finding to codespell and adds an option for each
+/// correction. The options are manual if there are several, or if the correction comes with a reason.
+void add_codespell_fixes(std::string_view message, ReportedFinding& finding);
 
 }  // namespace fixwright

@@ -9,10 +9,11 @@
 
 namespace fixwright {
 
-/// Gives undressed lines, and nothing after the last.
+/// Returns the next line without its decoration, or nothing after the last line.
 using NextLine = std::function<std::optional<std::string>()>;
 
-/// Reads what tools print for people. `log` is only searched for signs of which tools ran.
+/// Reads the findings that tools print as plain text. The lines come from `next_line`; `log` is only searched for signs
+/// of which tools ran.
 void read_printed_findings(std::string_view log, const NextLine& next_line, ReportBuilder& builder);
 
 }  // namespace fixwright

@@ -7,7 +7,7 @@
 namespace fixwright {
 namespace {
 
-bool says_all_clear(std::string_view line) {
+bool is_success_line(std::string_view line) {
   return starts_with_any(
              line, {"All checks passed!", "Success: no issues found", "0 issues.", "Found 0 warnings and 0 errors",
                     "Your code has been rated at 10.00/10", "0 errors, 0 warnings", "Found 0 errors.",
@@ -17,7 +17,7 @@ bool says_all_clear(std::string_view line) {
          (line.starts_with("Checked ") && line.ends_with(". No fixes applied.") && !line.starts_with("Checked 0 "));
 }
 
-bool tells_of_progress(std::string_view line) {
+bool is_progress_line(std::string_view line) {
   return line.find_first_not_of("-.") == std::string_view::npos ||
          starts_with_any(line, {"Inspecting ", "Finished in ", "Checking formatting..."});
 }
@@ -25,22 +25,22 @@ bool tells_of_progress(std::string_view line) {
 }  // namespace
 
 bool is_success_message(std::string_view text) {
-  bool said = false;
-  std::size_t empty_parts = 0;
-  constexpr std::size_t longest = 100'000;
-  if (text.size() > longest) return false;
+  bool has_success_line = false;
+  std::size_t empty_objects = 0;
+  constexpr std::size_t max_size = 100'000;
+  if (text.size() > max_size) return false;
   for (LogLines lines(text); !lines.empty();) {
     const auto line = strip_decoration(lines.take());
     if (line == "{}") {
-      ++empty_parts;
+      ++empty_objects;
       continue;
     }
-    const bool clear = says_all_clear(trim(line));
-    if (!clear && !tells_of_progress(trim(line))) return false;
-    said |= clear;
+    const bool is_success = is_success_line(trim(line));
+    if (!is_success && !is_progress_line(trim(line))) return false;
+    has_success_line |= is_success;
   }
-  // One `{}` alone may be anybody's empty answer.
-  return said || empty_parts > 1;
+  // `go vet -json` prints `{}` for each clean package. A single `{}` could be any program's empty output.
+  return has_success_line || empty_objects > 1;
 }
 
 }  // namespace fixwright

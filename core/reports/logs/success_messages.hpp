@@ -4,7 +4,7 @@
 
 namespace fixwright {
 
-/// Whether a tool says in the text that it found nothing, and nothing else.
+/// Whether the text consists only of a tool's messages that it found nothing, and of progress output.
 bool is_success_message(std::string_view text);
 
 }  // namespace fixwright

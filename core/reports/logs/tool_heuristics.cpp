@@ -5,14 +5,15 @@
 #include <algorithm>
 #include <array>
 
-#include "core/reports/report_builder.hpp"
+#include "core/base/strings.hpp"
+#include "core/reports/tool_severity.hpp"
 
 namespace fixwright {
 namespace {
 
 bool is_c_family(std::string_view file) {
-  constexpr std::array endings{".c", ".h", ".cc", ".hh", ".cpp", ".hpp", ".cxx", ".hxx", ".inc", ".m", ".mm", ".cu"};
-  return std::ranges::any_of(endings, [&](const char* ending) { return file.ends_with(ending); });
+  constexpr std::array extensions{".c", ".h", ".cc", ".hh", ".cpp", ".hpp", ".cxx", ".hxx", ".inc", ".m", ".mm", ".cu"};
+  return std::ranges::any_of(extensions, [&](const char* extension) { return file.ends_with(extension); });
 }
 
 }  // namespace
@@ -21,13 +22,13 @@ bool is_python(std::string_view file) {
   return file.ends_with(".py") || file.ends_with(".pyi");
 }
 
-bool is_pylints(const PrintedLine& found) {
+bool is_from_pylint(const PrintedLine& found) {
   return is_python(found.file) && found.level.empty() && found.rule_leads && found.rule.size() == 5 &&
          contains("CRWEFI", found.rule.substr(0, 1)) && parse_integer(found.rule.substr(1));
 }
 
 std::string_view tool_of(const PrintedLine& found) {
-  if (is_pylints(found)) return "pylint";
+  if (is_from_pylint(found)) return "pylint";
   if (found.rule.starts_with("TS")) return "tsc";
   if (is_c_family(found.file) && !found.level.empty() && (found.rule.empty() || found.rule.starts_with('-')))
     return "compiler";
@@ -35,9 +36,10 @@ std::string_view tool_of(const PrintedLine& found) {
 }
 
 Severity severity_of(const PrintedLine& found) {
-  const auto level = is_pylints(found) ? found.rule.substr(0, 1) : found.level;
-  if (level.size() == 1)
-    return contains("EF", level) ? Severity::high : level == "W" ? Severity::medium : Severity::low;
+  const auto level = is_from_pylint(found) ? found.rule.substr(0, 1) : found.level;
+  if (level == "E" || level == "F") return Severity::high;
+  if (level == "W") return Severity::medium;
+  if (level.size() == 1) return Severity::low;
   const auto severity = tool_severity(level);
   return severity == Severity::info ? Severity::low : severity;
 }

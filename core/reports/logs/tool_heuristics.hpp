@@ -7,20 +7,22 @@
 #include "core/reports/logs/line_patterns.hpp"
 #include "core/text/line_index.hpp"
 
-// What a printed line tells of the tool that wrote it, and of how that tool counts and ranks.
+// Guesses which tool printed a finding, and from that its severity, its rule and the unit of its column.
 namespace fixwright {
 
-/// For lines that do not show which tool printed them.
+/// The tool name for a line that does not show which tool printed it.
 inline constexpr std::string_view unknown_tool = "lint";
 
 bool is_python(std::string_view file);
-/// Its columns count from 0.
-bool is_pylints(const PrintedLine& found);
+/// Whether pylint printed the line. pylint counts columns from 0.
+bool is_from_pylint(const PrintedLine& found);
 
-/// Only the line itself may decide this: a finding must have the same tool in every scan.
+/// Guesses the tool from this line alone, because a finding must get the same tool in every scan, whatever else is in
+/// the log.
 std::string_view tool_of(const PrintedLine& found);
 Severity severity_of(const PrintedLine& found);
-/// A warning keeps its name when it is made an error. It loses its `-W`, which would read as a flag.
+/// Returns the rule's name, which is the same whether or not the warning was promoted to an error. A leading `-W` is
+/// removed, since it would look like a flag on the command line.
 std::string rule_of(const PrintedLine& found);
 Unit unit_of(const PrintedLine& found, bool compiler_is_gcc);
 

@@ -3,14 +3,14 @@
 #include <re2/re2.h>
 
 #include <algorithm>
-#include <map>
+#include <optional>
 #include <utility>
 
+#include "core/data/json_text.hpp"
 #include "core/reports/diffs/diff_report.hpp"
 #include "core/reports/logs/line_patterns.hpp"
 #include "core/reports/logs/log_lines.hpp"
 #include "core/reports/logs/printed_text.hpp"
-#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {
@@ -19,7 +19,7 @@ bool matches(std::string_view text, const RE2& expression) {
   return RE2::PartialMatch({text.data(), text.size()}, expression);
 }
 
-/// A bracket alone on its line counts too.
+/// Whether the text starts like a JSON object or array. A bracket alone on its line counts too.
 bool may_open_json(std::string_view text) {
   if (!text.starts_with('{') && !text.starts_with('[')) return false;
   const auto next = text.find_first_not_of(" \t\r\n", 1);
@@ -30,13 +30,14 @@ bool may_open_diff(std::string_view line) {
   return starts_with_any(line, {"--- ", "diff --git "});
 }
 
-/// Follows a JSON value from line to line, and gives up at the first thing that JSON cannot hold.
+/// Finds the end of a JSON value that may span lines. Unlike `end_of_value`, it is fed one line at a time, and it stops
+/// at the first token that is not JSON, so an unclosed bracket cannot swallow the rest of the log.
 class JsonExtent {
 public:
   enum class State : std::uint8_t { open, closed, broken };
 
-  /// Leaves in `line` what follows a closed value.
-  State pass(std::string_view& line) {
+  /// Scans the next line. If the value closes in it, `line` is left holding the text after the value.
+  State scan(std::string_view& line) {
     while (!line.empty() && !line.starts_with("//")) {
       const char first = line[0];
       const auto size = token_size(line);
@@ -49,13 +50,12 @@ public:
   }
 
 private:
+  /// Returns the size of the first token, or 0 if the token cannot occur in JSON.
   static std::size_t token_size(std::string_view text) {
     if (text[0] == ' ') return std::min(text.find_first_not_of(' '), text.size());
     if (text[0] == '"') {
-      for (std::size_t i = 1; i < text.size(); i += text[i] == '\\' ? 2U : 1U) {
-        if (text[i] == '"') return i + 1;
-      }
-      return 0;
+      const auto end = end_of_value(text, 0);
+      return end == std::string_view::npos ? 0 : end;
     }
     if (contains("{}[]:,\t0123456789+-.eE", text.substr(0, 1))) return 1;
     for (const std::string_view word : {"true", "false", "null", "NaN", "Infinity"}) {
@@ -67,7 +67,8 @@ private:
   std::size_t depth_ = 0;
 };
 
-/// Hands out the lines that are for people, and takes the diffs and the data from between them.
+/// Splits a log into its three kinds of content. Diffs go to the builder, embedded data is collected for `finish`, and
+/// `next_line` returns the remaining lines, with an empty line in place of each diff or piece of data.
 class LogSplitter {
 public:
   LogSplitter(std::string_view text, ReportBuilder& builder) : lines_(text), builder_(builder) {}
@@ -86,7 +87,7 @@ public:
       has_diff_ = true;
       return "";
     }
-    if (has_diff_ && !in_fence_) check_beside_diff(line, lines_, builder_);
+    if (has_diff_ && !in_fence_) check_line_after_diff(line, lines_, builder_);
     if (line.starts_with("+++ ")) skip_hunk_header();
     return take_yaml(line, start) ? "" : take_data(std::move(line));
   }
@@ -97,18 +98,20 @@ public:
   }
 
 private:
-  /// That of a diff which is about no file.
+  /// Skips the hunk header of a diff that is not about a file, so that it is not mistaken for a fragment of a damaged
+  /// diff.
   void skip_hunk_header() {
     if (strip_decoration(lines_.peek()).starts_with("@@ -")) lines_.take();
   }
 
-  void note_data() {
+  void record_data_context() {
     const auto decoration = decoration_of(raw_);
-    data_.decorated |= decoration.coloured || decoration.timed;
+    data_.decorated |= decoration.coloured || decoration.timestamped;
     data_.fenced |= in_fence_;
   }
 
-  /// Gives the line that is then left to be read.
+  /// Consumes the JSON or XML that starts at `line`, and returns an empty string. Returns `line` unchanged if no data
+  /// starts there.
   std::string take_data(std::string line) {
     if (may_open_json(line)) return take_json(std::move(line));
     if (!line.starts_with('<')) return line;
@@ -122,9 +125,9 @@ private:
     JsonExtent extent;
     for (auto ahead = lines_;; line = strip_decoration(ahead.take())) {
       std::string_view rest = line;
-      auto state = extent.pass(rest);
+      auto state = extent.scan(rest);
       // Not every tool ends its JSON with a newline, so another's output may follow it.
-      for (; state == JsonExtent::State::closed; state = extent.pass(rest)) {
+      for (; state == JsonExtent::State::closed; state = extent.scan(rest)) {
         if (!may_open_json(rest)) {
           rest_of_line_ = rest;
           lines_ = ahead;
@@ -143,13 +146,13 @@ private:
   }
 
   void keep_json(std::size_t line, std::string_view value) {
-    note_data();
+    record_data_context();
     if (json_.text.empty()) json_.line = line;
     json_.text.append(value).append("\n");
   }
 
   std::string take_xml(std::string line, std::string_view closing) {
-    note_data();
+    record_data_context();
     auto& part = data_.parts.emplace_back(LogData::Part{lines_.number()});
     if (line.ends_with("/>") && !contains(line, "<file")) closing = "/>";
     for (; !contains(line, closing) && !lines_.empty(); line = strip_decoration(lines_.take()))
@@ -160,20 +163,21 @@ private:
     return {};
   }
 
-  /// Many lines look like YAML. A run of them is a report only if it lists findings.
+  /// Consumes a YAML report that starts at `line`, and returns whether there was one. Many log lines look like YAML, so
+  /// a run of such lines counts only if it has a list of findings.
   bool take_yaml(std::string_view line, LogLines ahead) {
     static const RE2 opening(R"(^(?:- )?[A-Za-z_][\w-]*:(?: |$))", RE2::Latin1);
-    static const RE2 goes_on(R"(^(?:$|[ \t]|- |# |---$|\.\.\.$|[A-Za-z_][\w-]*:(?: |$)))", RE2::Latin1);
-    static const RE2 lists(R"((?m)^ *(?:(?:findings|issues|comments|Diagnostics):\s+- |- (?:id|title): ))",
-                           RE2::Latin1);
+    static const RE2 continuation(R"(^(?:$|[ \t]|- |# |---$|\.\.\.$|[A-Za-z_][\w-]*:(?: |$)))", RE2::Latin1);
+    static const RE2 findings_list(R"((?m)^ *(?:(?:findings|issues|comments|Diagnostics):\s+- |- (?:id|title): ))",
+                                   RE2::Latin1);
     if (lines_.number() <= not_yaml_until_ || !contains(line, ":") || !matches(line, opening)) return false;
     const auto decoration = decoration_of(raw_);
     LogData::Part run{lines_.number()};
-    while (!ahead.empty() && matches(strip_decoration(ahead.peek()), goes_on))
+    while (!ahead.empty() && matches(strip_decoration(ahead.peek()), continuation))
       run.text += without_decoration(ahead.take(), decoration);
     not_yaml_until_ = ahead.number();
-    if (!matches(run.text, lists)) return false;
-    note_data();
+    if (!matches(run.text, findings_list)) return false;
+    record_data_context();
     data_.parts.push_back(std::move(run));
     lines_ = ahead;
     return true;
@@ -181,11 +185,11 @@ private:
 
   LogLines lines_;
   ReportBuilder& builder_;
-  std::string_view raw_;  ///< The latest line, as the log has it.
-  std::string rest_of_line_;
+  std::string_view raw_;      ///< The latest line, with its colours and timestamp.
+  std::string rest_of_line_;  ///< The unread text that followed some data on the same line.
   bool in_fence_ = false;
   bool has_diff_ = false;
-  std::size_t not_yaml_until_ = 0;
+  std::size_t not_yaml_until_ = 0;  ///< The lines up to this number have already been tried as YAML.
   LogData::Part json_;
   LogData data_;
 };
@@ -203,8 +207,10 @@ bool shows_tools_output(std::string_view text) {
     const auto line = strip_decoration(lines.peek());
     if (starts_with_any(trim(line), {"```", "~~~"}) && !contains(line, "^")) in_fence = !in_fence;
     if (in_fence) continue;
-    if ((may_open_diff(line) && at_diff(lines)) || annotation(line) || frame_top(line) || table_row(line)) return true;
-    const auto found = line.starts_with(' ') ? std::nullopt : placed_line(line);
+    if ((may_open_diff(line) && at_diff(lines)) || parse_ci_annotation(line) || parse_frame_header(line) ||
+        parse_table_row(line))
+      return true;
+    const auto found = line.starts_with(' ') ? std::nullopt : parse_located_line(line);
     if (found && !contains(found->file, " ") && (!found->level.empty() || found->rule_leads)) return true;
   }
   return false;
@@ -215,38 +221,6 @@ LogData read_log(std::string_view text, ReportBuilder& builder) {
   read_printed_findings(
       text, [&] { return splitter.next_line(); }, builder);
   return splitter.finish();
-}
-
-void drop_repeated_lines(Report& report, std::size_t first_of_data) {
-  auto& findings = report.findings;
-  if (first_of_data == 0 || first_of_data == findings.size()) return;
-  // One form may have the absolute path, and the other a relative one.
-  const auto spot_of = [&](const ReportedFinding& finding) {
-    return std::pair(std::string(name_of(report.files[finding.places[0].file].path)), finding.places[0].region.line);
-  };
-  const auto same_file = [&](const ReportedFinding& left, const ReportedFinding& right) {
-    const auto one = '/' + normal_path(report.files[left.places[0].file].path);
-    const auto other = '/' + normal_path(report.files[right.places[0].file].path);
-    return one.ends_with(other) || other.ends_with(one);
-  };
-  // A minified file has all its findings on one line, and comparing every pair would take long.
-  constexpr std::size_t most_compared = 64;
-  std::map<std::pair<std::string, std::uint32_t>, std::vector<const ReportedFinding*>> in_data;
-  for (auto i = first_of_data; i < findings.size(); ++i) {
-    if (findings[i].places.empty()) continue;
-    if (auto& here = in_data[spot_of(findings[i])]; here.size() < most_compared) here.push_back(&findings[i]);
-  }
-  const auto is_dropped = [&](const ReportedFinding& printed) {
-    if (printed.tool == "diff") return false;
-    if (is_of_a_dependency(report.files[printed.places[0].file].path)) return true;
-    const auto here = in_data.find(spot_of(printed));
-    return here != in_data.end() && std::ranges::any_of(here->second, [&](const ReportedFinding* other) {
-             return same_file(printed, *other) &&
-                    (other->review || contains(printed.title, other->title) || contains(other->title, printed.title));
-           });
-  };
-  const auto end = findings.begin() + static_cast<std::ptrdiff_t>(first_of_data);
-  findings.erase(std::remove_if(findings.begin(), end, is_dropped), end);
 }
 
 }  // namespace fixwright

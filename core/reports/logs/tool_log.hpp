@@ -6,16 +6,17 @@
 
 #include "core/reports/report_builder.hpp"
 
-// What one tool or several have printed: lines for people, diffs, and reports in JSON, XML or YAML.
+// Reads a log, which is the mixed output of one or more tools: printed findings, diffs, and embedded reports in JSON,
+// XML or YAML.
 namespace fixwright {
 
-/// Whether it starts as JSON or XML does.
+/// Whether the text starts like JSON or XML.
 bool opens_as_data(std::string_view text);
 
-/// Whether it has a diff or a tool's finding outside any fence, and so is no review.
+/// Whether the text has a diff or a printed finding outside any Markdown fence. Such a text is a log and not a review.
 bool shows_tools_output(std::string_view text);
 
-/// The reports that stand among a log's lines, undressed.
+/// The structured data found between a log's lines, without colours and timestamps.
 struct LogData {
   struct Part {
     std::size_t line = 0;
@@ -23,17 +24,25 @@ struct LogData {
   };
   /// All JSON values are in one part, since a report may be many of them.
   std::vector<Part> parts;
-  bool decorated = false;
-  bool fenced = false;
-  /// JSON that does not end as it should.
+  bool decorated = false;  ///< Some of the data had colours or timestamps.
+  bool fenced = false;     ///< Some of the data was inside a Markdown fence.
+  /// The first JSON value that is truncated or malformed. Its text is empty if there is none.
   Part broken;
 };
 
-/// Reads the findings of the lines and the diffs, and gives the rest.
+/// Adds the log's printed findings and diffs to `builder`, and returns the embedded data for the caller to parse.
+///
+///     12:00:01 Running the linters              Matches no pattern, and is ignored.
+///     12:00:02 a.c:3:5: warning: unused 'x'     Starts a finding (printed_text, line_patterns).
+///     12:00:02 a.h:9:1: note: declared here     Becomes a related place of that finding.
+///     12:00:03 --- b.py                         Starts a diff, which becomes one finding (diffs/diff_report).
+///     12:00:03 +++ b.py
+///     12:00:03 @@ -1 +1 @@
+///     12:00:03 -x=1
+///     12:00:03 +x = 1
+///     12:00:04 {"findings": [...]}              Is returned in `LogData::parts`.
+///
+/// Timestamps and colours are removed before a line is examined (log_lines). Throws if a diff is damaged.
 LogData read_log(std::string_view text, ReportBuilder& builder);
-
-/// The report's findings from `first_of_data` on came from `LogData`. Takes out the earlier ones that only repeat
-/// them, as when a tool writes both forms, or that are about the tool's own files.
-void drop_repeated_lines(Report& report, std::size_t first_of_data);
 
 }  // namespace fixwright

@@ -22,7 +22,8 @@ std::size_t line_of(cmark_node* node) {
   return static_cast<std::size_t>(std::max(cmark_node_get_start_line(node), 1));
 }
 
-/// Such as `src/a.c#L9`, also out of a forge's address. Empty for a link to anything else.
+/// Returns the location that a link points to, such as `src/a.c#L9`, which may be part of a GitHub or GitLab URL. The
+/// result is empty for any other link.
 std::string linked_place(cmark_node* link) {
   static const RE2 to_line(R"((?:https?://.*?/blob/[^/]+/|file://)?([^:?]+?)(?:\?[^#]*)?([#:]L?\d+(?:-L?\d+)?))");
   std::string path;
@@ -40,13 +41,13 @@ void add_fence(cmark_node* node, const Lines& source, MarkdownBlock& block) {
                           last.ends_with("```") || last.ends_with("~~~")});
 }
 
-void fill(cmark_node* top, const Lines& source, MarkdownBlock& block) {
-  const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(top), cmark_iter_free);
+void collect_content(cmark_node* root, const Lines& source, MarkdownBlock& block) {
+  const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(root), cmark_iter_free);
   for (auto event = cmark_iter_next(walk.get()); event != CMARK_EVENT_DONE; event = cmark_iter_next(walk.get())) {
     if (event != CMARK_EVENT_ENTER) continue;
     auto* const node = cmark_iter_get_node(walk.get());
     const auto type = cmark_node_get_type(node);
-    const auto stands_for_node = [&](const std::string& text) {
+    const auto replace_node_with = [&](const std::string& text) {
       block.lines.back() += text;
       cmark_iter_reset(walk.get(), node, CMARK_EVENT_EXIT);
     };
@@ -60,14 +61,14 @@ void fill(cmark_node* top, const Lines& source, MarkdownBlock& block) {
     } else if (type == CMARK_NODE_CODE) {
       block.lines.back() += '`' + std::string(literal_of(node)) + '`';
     } else if (type == CMARK_NODE_LINK) {
-      if (const auto place = linked_place(node); !place.empty()) stands_for_node('`' + place + '`');
+      if (const auto place = linked_place(node); !place.empty()) replace_node_with('`' + place + '`');
     } else if (type == CMARK_NODE_STRONG && cmark_node_first_child(node) == cmark_node_last_child(node)) {
       const std::string word(literal_of(cmark_node_first_child(node)));
-      // Markdown takes the middle of `__init__.py` for bold.
+      // Markdown parses the `__init__` of `__init__.py` as bold text.
       if (literal_of(cmark_node_next(node)).starts_with(".py")) {
-        stands_for_node("__" + word + "__");
+        replace_node_with("__" + word + "__");
       } else if (parse_severity(word)) {
-        stands_for_node('[' + word + ']');
+        replace_node_with('[' + word + ']');
       }
     }
   }
@@ -93,7 +94,7 @@ std::vector<MarkdownBlock> markdown_blocks(std::string_view text) {
     const auto rest = text.substr(static_cast<std::size_t>(source[line].data() - text.data()));
     if (!blocks.empty()) blocks.back().source.remove_suffix(rest.size());
     blocks.push_back({.kind = kind, .level = level, .source = rest});
-    fill(node, source, blocks.back());
+    collect_content(node, source, blocks.back());
   };
   for (auto* node = cmark_node_first_child(document.get()); node != nullptr; node = cmark_node_next(node)) {
     const int level = is_all_bold(node) ? bold_level : cmark_node_get_heading_level(node);

@@ -8,25 +8,25 @@
 
 namespace fixwright {
 
-/// A top-level block of a Markdown text, or one item of a top-level list, with all that it holds.
+/// A top-level block of a Markdown text, or one item of a top-level list, with everything nested in it.
 struct MarkdownBlock {
   enum class Kind : std::uint8_t { heading, item, other };
 
   struct Fence {
     std::string language;
     std::string text;
-    std::size_t after = 0;  ///< How many of the block's `lines` stand before it.
+    std::size_t after = 0;  ///< The number of the block's `lines` that come before the fence.
     std::size_t line = 0;
     bool closed = true;
   };
 
   Kind kind = Kind::other;
-  int level = 0;  ///< A paragraph that is all bold is a heading of level 7.
-  /// Its prose. Code keeps its backticks, a bold word gets brackets if it is a severity, and a link to a line becomes
-  /// code.
+  int level = 0;  ///< The heading level. An all-bold paragraph counts as a heading of level 7.
+  /// The block's prose as plain text. Inline code keeps its backticks, a bold severity is put in brackets, and a link
+  /// to a line of a file becomes inline code.
   Strings lines;
   std::vector<Fence> fences;
-  std::string_view source;  ///< Up to the next block.
+  std::string_view source;  ///< The Markdown source, up to the start of the next block.
 };
 
 std::vector<MarkdownBlock> markdown_blocks(std::string_view text);

@@ -18,11 +18,11 @@ bool is_diff(const Fence& fence) {
   return fence.language == "diff" || fence.language == "patch";
 }
 
-/// People leave out the `@@` line, and often the names too.
+/// Adds the `@@` line if it is missing. People often leave it out, and the file names too.
 std::string with_hunk_header(std::string diff) {
   static const RE2 hunk("(?m)^@@");
   static const RE2 names(R"((?m)^(--- .*\n\+\+\+ .*\n))");
-  if (has(diff, hunk) || RE2::GlobalReplace(&diff, names, "\\1@@\n") > 0) return diff;
+  if (matches(diff, hunk) || RE2::GlobalReplace(&diff, names, "\\1@@\n") > 0) return diff;
   return "@@\n" + diff;
 }
 
@@ -49,23 +49,25 @@ std::vector<ReportedEdit> edits_of(const Fence& fence, const WrittenLocation& pl
   return {edit};
 }
 
-/// Several blocks are one fix only if each has files of its own. Otherwise they may be rivals, and a person chooses.
-void join_or_offer(std::vector<ReportedOption>& options) {
+/// Merges the options into one if no two of them edit the same file. Otherwise they may be alternatives, so each
+/// becomes manual.
+void merge_if_disjoint(std::vector<ReportedOption>& options) {
   if (options.size() < 2) return;
   std::set<FileNumber> touched;
-  bool apart = true;
+  bool disjoint = true;
   for (const auto& option : options) {
-    apart &= option.unsupported_reason.empty() &&
-             std::ranges::none_of(option.edits, [&](const ReportedEdit& edit) { return touched.contains(edit.file); });
+    disjoint &= option.unsupported_reason.empty() && std::ranges::none_of(option.edits, [&](const ReportedEdit& edit) {
+                  return touched.contains(edit.file);
+                });
     for (const auto& edit : option.edits) touched.insert(edit.file);
   }
-  ReportedOption whole{{.safety = Safety::unknown}};
+  ReportedOption merged{{.safety = Safety::unknown}};
   for (auto& option : options) {
     option.safety = Safety::manual;
     option.label = fmt::format("Apply block {} of {}", &option - options.data() + 1, options.size());
-    whole.edits.insert(whole.edits.end(), option.edits.begin(), option.edits.end());
+    merged.edits.insert(merged.edits.end(), option.edits.begin(), option.edits.end());
   }
-  if (apart) options.assign(1, whole);
+  if (disjoint) options.assign(1, merged);
 }
 
 ReportedOption option_of(const Fence& fence, const WrittenLocation& place, ReportBuilder& builder) {
@@ -89,26 +91,26 @@ bool has_fix(const MarkdownBlock& block) {
   return std::ranges::any_of(block.fences, is_fix);
 }
 
-void read_fixes(Blocks blocks, const WrittenLocation& own, ReportedFinding& finding, ReportBuilder& builder) {
-  // The first block is for the finding's own place, and a later one for the last place named since.
-  auto place = own;
+void read_fixes(Blocks blocks, const WrittenLocation& finding_place, ReportedFinding& finding, ReportBuilder& builder) {
+  // The first fix applies to the finding's location. A later fix applies to the location that the prose mentioned last.
+  auto place = finding_place;
   for (const auto& block : blocks) {
     std::size_t seen = 0;
-    const auto pass_lines = [&](std::size_t end) {
+    const auto scan_prose_until = [&](std::size_t end) {
       for (; seen < end; ++seen) {
         if (!finding.options.empty()) place = place_in(block.lines[seen], false).value_or(place);
       }
     };
     for (const auto& fence : block.fences) {
-      pass_lines(fence.after);
+      scan_prose_until(fence.after);
       if (is_fix(fence)) finding.options.push_back(option_of(fence, place, builder));
     }
-    pass_lines(block.lines.size());
+    scan_prose_until(block.lines.size());
   }
-  join_or_offer(finding.options);
+  merge_if_disjoint(finding.options);
 }
 
-bool read_lone_diff(const Fence& fence, ReportBuilder& builder) {
+bool read_standalone_diff(const Fence& fence, ReportBuilder& builder) {
   static const RE2 names(R"((?m)^(--- .+)\n(\+\+\+ .+))");
   std::string before;
   std::string after;

@@ -8,12 +8,12 @@ namespace {
 
 bool is_place_label(const std::string& line) {
   static const RE2 label(R"((?i)(?:^\PL*|[|·] *)(?:location|file|path|where|place)s? *:)");
-  return has(line, label);
+  return matches(line, label);
 }
 
 }  // namespace
 
-bool has(std::string_view text, const RE2& expression) {
+bool matches(std::string_view text, const RE2& expression) {
   return RE2::PartialMatch({text.data(), text.size()}, expression);
 }
 
@@ -21,13 +21,13 @@ std::string first_line(const MarkdownBlock& block) {
   return block.lines.empty() ? "" : block.lines[0];
 }
 
-Location place_in(const std::string& line, bool plain, std::string* written) {
+Location place_in(const std::string& line, bool allow_unquoted, std::string* written) {
   static const RE2 candidate(R"((`[^`]+`(?::\d+(?:[-–]\d+)?)?|[^\s`(\[]+(?::|#L)\d+(?::\d+)?(?:[-–]L?\d+)?))");
   static const RE2 file(R"([^=:]*(?:\.[A-Za-z][\w+-]*|[a-z]file|/[\w-]+)|[A-Za-z]:[\\/][^:]+)");
   static const RE2 host(R"([^/]*\.(?:com|org|net|io|dev|local|internal))");
   re2::StringPiece rest(line);
   for (std::string text; RE2::FindAndConsume(&rest, candidate, &text);) {
-    if (!plain && !text.starts_with('`')) continue;
+    if (!allow_unquoted && !text.starts_with('`')) continue;
     auto place = WrittenLocation::parse(replace_all(text, "`", ""));
     if (place.region.line == 0 || !RE2::FullMatch(place.path, file) || RE2::FullMatch(place.path, host)) continue;
     if (written != nullptr) *written = text;
@@ -71,18 +71,18 @@ Location item_place(const MarkdownBlock& item) {
 
 std::optional<Severity> take_severity(std::string& line, const RE2& expression) {
   re2::StringPiece rest(line);
-  std::string marked;
-  for (std::string word; RE2::FindAndConsume(&rest, expression, &marked, &word);) {
+  std::string match;
+  for (std::string word; RE2::FindAndConsume(&rest, expression, &match, &word);) {
     if (lower(word).ends_with('s')) word.pop_back();
     if (const auto severity = parse_severity(word)) {
-      line.erase(line.size() - rest.size() - marked.size(), marked.size());
+      line.erase(line.size() - rest.size() - match.size(), match.size());
       return severity;
     }
   }
   return std::nullopt;
 }
 
-std::optional<Severity> take_tag(std::string& title) {
+std::optional<Severity> take_severity_tag(std::string& title) {
   static const RE2 bracketed(R"((?i)(\B[\[(](?:severity: *)?[^\w`]*(\w+)(?: severity| priority)?[\])]))");
   static const RE2 leading(R"((?i)^([^\w`]*(\w+)(?: severity| priority)? *(?::|[-–—] )))");
   const auto severity = take_severity(title, bracketed);

@@ -12,26 +12,31 @@ namespace re2 {
 class RE2;
 }  // namespace re2
 
-// The places and the severities that a review's prose names.
+// Finds the locations and severities that a review's prose mentions.
 namespace fixwright::markdown {
 
 using Blocks = std::span<const MarkdownBlock>;
 using Location = std::optional<WrittenLocation>;
 
-bool has(std::string_view text, const re2::RE2& expression);
+bool matches(std::string_view text, const re2::RE2& expression);
 std::string first_line(const MarkdownBlock& block);
 
-/// The first place that the line names, and how it is written. Outside backticks only if `plain`.
-Location place_in(const std::string& line, bool plain, std::string* written = nullptr);
-/// From `Location: a.c:3`, or from `File: a.c` with `Line: 3`.
+/// Returns the first location in the line, and stores its spelling in `written`. A location outside backticks counts
+/// only if `allow_unquoted` is set.
+Location place_in(const std::string& line, bool allow_unquoted, std::string* written = nullptr);
+/// Returns the location from a label: `Location: a.c:3`, or `File: a.c` with `Line: 3`.
 Location labelled_place(Blocks blocks);
+/// Returns the first location in backticks.
 Location mentioned_place(Blocks blocks);
+/// Returns a list item's location: from a label, or else from its first line, or else from any backticks.
 Location item_place(const MarkdownBlock& item);
 
-/// The first word that `expression` takes and that is a severity. It is cut out of the line, with its marks.
+/// Returns the first severity that `expression` finds, and removes it from the line. The expression's first group is
+/// the text to remove, and its second group is the severity's name.
 std::optional<Severity> take_severity(std::string& line, const re2::RE2& expression);
-/// In brackets, or before a colon or a dash: "High memory use" has none.
-std::optional<Severity> take_tag(std::string& title);
+/// Removes and returns a severity that is in brackets, or that starts the title before a colon or a dash. "High memory
+/// use" has none.
+std::optional<Severity> take_severity_tag(std::string& title);
 std::optional<Severity> labelled_severity(Blocks blocks);
 
 }  // namespace fixwright::markdown

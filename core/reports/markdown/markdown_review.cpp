@@ -8,6 +8,7 @@
 #include "core/reports/logs/tool_log.hpp"
 #include "core/reports/markdown/markdown_fixes.hpp"
 #include "core/reports/markdown/markdown_labels.hpp"
+#include "core/reports/report_format.hpp"
 
 namespace fixwright {
 namespace {
@@ -16,25 +17,36 @@ using namespace markdown;
 using Fence = MarkdownBlock::Fence;
 using Kind = MarkdownBlock::Kind;
 
-std::string tidied(std::string title) {
-  static const RE2 loose(R"(^(?:[\s:,|—–-]|\(\))+|(?:[\s:,|—–-]|\(\)| in| at)+$)");
-  RE2::GlobalReplace(&title, loose, "");
+/// Removes the punctuation and the dangling "in" or "at" that remain when a location is cut out of a title.
+std::string trim_title(std::string title) {
+  static const RE2 leftovers(R"(^(?:[\s:,|—–-]|\(\))+|(?:[\s:,|—–-]|\(\)| in| at)+$)");
+  RE2::GlobalReplace(&title, leftovers, "");
   return title;
 }
 
+/// Groups a review's blocks into findings:
+///
+///     ## Major                          Names no location, so it is a section. Its findings default to this severity.
+///     ### Leak in `src/a.c:12`          Is a finding, with the blocks below it. Its title is "Leak".
+///     ## Minor
+///     - `src/b.c:3`: Unused import      Is a finding, with any fences that directly follow the item.
+///     ## Strengths
+///     - `src/c.c:8` is well tested      Is ignored, because its section is praise.
 class ReviewReader {
 public:
   explicit ReviewReader(ReportBuilder& builder) : builder_(builder) {}
 
-  /// Whether it found anything.
+  /// Returns whether there were any findings.
   bool read(Blocks blocks) {
     while (!blocks.empty()) {
       const auto kind = blocks[0].kind;
-      const auto taken = kind == Kind::heading ? read_heading(blocks) : kind == Kind::item ? read_item(blocks) : 0;
-      if (taken == 0) std::ranges::copy_if(blocks[0].fences, std::back_inserter(loose_), is_fix);
+      std::size_t taken = 0;
+      if (kind == Kind::heading) taken = read_heading(blocks);
+      if (kind == Kind::item) taken = read_item(blocks);
+      if (taken == 0) std::ranges::copy_if(blocks[0].fences, std::back_inserter(unattached_fixes_), is_fix);
       blocks = blocks.subspan(std::max<std::size_t>(taken, 1));
     }
-    for (const auto& fence : loose_) read_loose(fence);
+    for (const auto& fence : unattached_fixes_) read_unattached_fix(fence);
     return found_;
   }
 
@@ -42,16 +54,17 @@ private:
   struct Section {
     int level = 0;
     Severity severity = Severity::medium;
-    bool praises = false;
+    bool is_praise = false;
   };
 
-  /// The heading and what follows it, up to the next heading.
+  /// Returns the heading and the blocks after it, up to the next heading.
   static Blocks body_of(Blocks blocks) {
     const auto next = std::ranges::find(blocks.subspan(1), Kind::heading, &MarkdownBlock::kind);
     return blocks.first(static_cast<std::size_t>(next - blocks.begin()));
   }
 
-  /// Empty for a heading that only gathers the findings below it.
+  /// Returns the location of the finding that a heading introduces, or nothing if the heading only groups other
+  /// findings.
   static Location heading_place(Blocks body) {
     static const RE2 numbered(R"((?i)^\W*(?:(?:issue|finding|bug|problem) *#?)?\d+\b)");
     static const RE2 field(R"((?i)^\PL*(?:location|file|path|where|place)s? *:)");
@@ -60,7 +73,7 @@ private:
     std::size_t fields = 0;
     std::size_t items = 0;
     for (const auto& block : body) {
-      if (block.kind == Kind::item && has(first_line(block), field)) {
+      if (block.kind == Kind::item && matches(first_line(block), field)) {
         ++fields;
       } else if (block.kind == Kind::item) {
         items += item_place(block) ? 1U : 0U;
@@ -73,15 +86,17 @@ private:
     if (auto place = labelled_place(body)) return place;
     const bool opens_with_place =
         body.size() > 1 && first_line(body[1]).starts_with('`') && place_in(first_line(body[1]), false);
-    const bool is_finding = opens_with_place || has(title, numbered) || take_tag(title) || labelled_severity(body) ||
-                            std::ranges::any_of(body, has_fix);
+    const bool is_finding = opens_with_place || matches(title, numbered) || take_severity_tag(title) ||
+                            labelled_severity(body) || std::ranges::any_of(body, has_fix);
     return is_finding ? mentioned_place(body) : std::nullopt;
   }
 
+  /// Reads a heading as a finding or as the start of a section. Returns the number of blocks in the finding, or 0.
   std::size_t read_heading(Blocks blocks) {
     static const RE2 any_word(R"(((\w+)))");
-    static const RE2 rank(R"((?i)(?:^|[^\w-])(?:critical|blockers?|high|major|medium|moderate|warnings?|minor|low|)"
-                          R"(nit(?:pick)?s?|P[0-3])(?:$|[^\w-]|-priority|-severity)|^\W*(?:errors|info)\W*$)");
+    static const RE2 severity_name(
+        R"((?i)(?:^|[^\w-])(?:critical|blockers?|high|major|medium|moderate|warnings?|minor|low|)"
+        R"(nit(?:pick)?s?|P[0-3])(?:$|[^\w-]|-priority|-severity)|^\W*(?:errors|info)\W*$)");
     static const RE2 praise(
         R"((?i)^\W*(?:what )?(?:looks good|works well|is good|strengths|positives?|praise|done well)\b)");
     const int level = blocks[0].level;
@@ -89,10 +104,10 @@ private:
     auto section = sections_.back();
     auto title = first_line(blocks[0]);
     section.level = level;
-    section.praises |= has(title, praise);
-    const auto place = section.praises ? std::nullopt : heading_place(body_of(blocks));
+    section.is_praise |= matches(title, praise);
+    const auto place = section.is_praise ? std::nullopt : heading_place(body_of(blocks));
     if (!place) {
-      if (has(title, rank)) section.severity = take_severity(title, any_word).value_or(section.severity);
+      if (matches(title, severity_name)) section.severity = take_severity(title, any_word).value_or(section.severity);
       sections_.push_back(section);
       return 0;
     }
@@ -106,10 +121,11 @@ private:
     return count;
   }
 
+  /// Reads a list item as a finding. Returns the number of blocks in the finding, or 0 if the item is not one.
   std::size_t read_item(Blocks blocks) {
-    const auto place = sections_.back().praises ? std::nullopt : item_place(blocks[0]);
+    const auto place = sections_.back().is_praise ? std::nullopt : item_place(blocks[0]);
     if (!place) return 0;
-    // A block that was not indented below its item, perhaps after "Like so:".
+    // Include fences that follow the item without being indented under it, perhaps after a line such as "Like so:".
     std::size_t count = 1;
     for (std::size_t i = 1; i < blocks.size() && blocks[i].kind == Kind::other; ++i) {
       if (blocks[i].lines.empty() && !blocks[i].fences.empty()) {
@@ -122,8 +138,8 @@ private:
     return count;
   }
 
-  void read_loose(const Fence& fence) {
-    if (read_lone_diff(fence, builder_)) {
+  void read_unattached_fix(const Fence& fence) {
+    if (read_standalone_diff(fence, builder_)) {
       found_ = true;
     } else if (found_) {
       builder_.warn(fmt::format("the block at line {} is left out, since no finding names its place", fence.line));
@@ -140,18 +156,18 @@ private:
     for (const auto& block : blocks) {
       finding.description += block.source;
       for (auto line : block.lines) {
-        if (!finding.title.empty() || has(line, field)) continue;
+        if (!finding.title.empty() || matches(line, field)) continue;
         RE2::Replace(&line, number, "");
         if (std::string written; place_in(line, true, &written)) {
-          // In the middle of a sentence it is part of the title.
+          // A location is removed from the start or the end of the title, but kept in the middle of a sentence.
           const auto at = line.find(written);
           auto before = line.substr(0, at);
-          take_tag(before);
-          if (tidied(before).empty() || tidied(line.substr(at + written.size())).size() < 2)
+          take_severity_tag(before);
+          if (trim_title(before).empty() || trim_title(line.substr(at + written.size())).size() < 2)
             line.erase(at, written.size());
         }
-        if (const auto tag = take_tag(line); !severity) severity = tag;
-        finding.title = tidied(line);
+        if (const auto tag = take_severity_tag(line); !severity) severity = tag;
+        finding.title = trim_title(line);
       }
     }
     finding.severity = severity.value_or(sections_.back().severity);
@@ -163,16 +179,17 @@ private:
 
   ReportBuilder& builder_;
   std::vector<Section> sections_{Section{}};
-  std::vector<Fence> loose_;
+  std::vector<Fence> unattached_fixes_;
   bool found_ = false;
 };
 
-/// Whether a report stands in a fence or among the prose. That one counts, and the prose only repeats it.
-bool holds_report(const std::string& text) {
+/// Whether the text contains a structured report, in a fence or among the prose. That report is read instead, since the
+/// prose only repeats it.
+bool contains_structured_report(const std::string& text) {
   static const RE2 data(R"re((?m)\A\s*(?:\{|\[\s*[{\]])|^[{\[ ]*"(?:findings|issues|runs)" *:|)re"
                         R"(^(?:findings|issues|Diagnostics):|^ *- (?:id|title|file|path|severity):)",
                         RE2::Latin1);
-  if (has(text, data)) return true;
+  if (matches(text, data)) return true;
   try {
     const auto values = parse_saved(text);
     return std::ranges::any_of(values.roots, [](Node root) { return std::ranges::any_of(root.items(), format_of); });
@@ -181,24 +198,25 @@ bool holds_report(const std::string& text) {
   }
 }
 
-/// A compiler's output has lines that start with `#` or `-` too.
-bool is_tools_output(const MarkdownBlock& block) {
+/// Whether the block is a compiler's output, which can pass for Markdown because some of its lines start with `#` or
+/// `-`.
+bool is_compiler_output(const MarkdownBlock& block) {
   static const RE2 line(R"(^(?:--> |(?:vet: )?[^\s`:]+\.\w+(?::\d+:|\(\d+,\d+\):)))");
   return block.kind == Kind::other &&
-         std::ranges::any_of(block.lines, [](const auto& text) { return has(text, line); });
+         std::ranges::any_of(block.lines, [](const auto& text) { return matches(text, line); });
 }
 
 }  // namespace
 
 bool read_markdown_review(std::string_view bytes, ReportBuilder& builder) {
-  // Nobody writes a longer one, and a log should not pay for a tree.
-  constexpr std::size_t longest = 4U << 20U;
+  // No review is this long, and parsing a large log as Markdown would be slow.
+  constexpr std::size_t max_size = 4U << 20U;
   static const RE2 markup(R"((?m)^ {0,3}(?:#+ |[-*+] |\d+[.)] |```|\*\*))", RE2::Latin1);
-  if (bytes.size() > longest || bytes.starts_with('{')) return false;
+  if (bytes.size() > max_size || bytes.starts_with('{')) return false;
   const auto text = decoded(std::string(bytes));
-  if (!has(text, markup) || shows_tools_output(text) || holds_report(text)) return false;
+  if (!matches(text, markup) || shows_tools_output(text) || contains_structured_report(text)) return false;
   const auto blocks = markdown_blocks(text);
-  if (std::ranges::any_of(blocks, is_tools_output)) return false;
+  if (std::ranges::any_of(blocks, is_compiler_output)) return false;
   if (!ReviewReader(builder).read(blocks)) return false;
   const auto& fences = blocks.back().fences;
   if (!fences.empty() && !fences.back().language.empty() && !fences.back().closed)

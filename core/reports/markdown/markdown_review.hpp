@@ -6,8 +6,9 @@
 
 namespace fixwright {
 
-/// Reads a review in Markdown, in which each heading or top-level list item that names a place is a finding.
-/// False, with nothing read, if there is none, or if the text holds a report of another kind.
+/// Reads a review in Markdown, in which each heading or top-level list item that names a location is a finding. Returns
+/// false without reading anything if there is no such finding, or if the text is a log or contains a report in another
+/// format.
 bool read_markdown_review(std::string_view bytes, ReportBuilder& builder);
 
 }  // namespace fixwright

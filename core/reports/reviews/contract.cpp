@@ -7,7 +7,7 @@
 namespace fixwright {
 namespace {
 
-/// The text of a list item, without its bullet and checkbox; empty for any other line.
+/// Returns the text of a list item without its bullet and checkbox, or an empty view for any other line.
 std::string_view item_text(std::string_view line) {
   if (line.size() < 2 || !contains("-*+", line.substr(0, 1)) || line[1] != ' ') return {};
   line = trim(line.substr(2));
@@ -31,11 +31,12 @@ std::map<std::string, std::string> read_contract(std::string_view markdown) {
   std::string* current = nullptr;
   for (const auto line : split(markdown, '\n')) {
     if (line.starts_with("## ")) {
-      // Behaviours under other headings are checkboxes too, and may start with a code span.
+      // Other sections also have checkbox items that may start with inline code, so only these two sections are read.
       in_section = contains(lower(line), "quality gates") || contains(lower(line), "observable criteria");
       current = nullptr;
     } else if (const auto item = item_text(line); in_section && !item.empty()) {
-      current = &(items[id_of(item)] = item);
+      current = &items[id_of(item)];
+      *current = item;
     } else if (current != nullptr && (line.starts_with(' ') || line.starts_with('\t'))) {
       current->append("\n").append(trim(line));
     } else if (!trim(line).empty()) {

@@ -6,7 +6,8 @@
 
 namespace fixwright {
 
-/// The gates and criteria of a feature's contract.md, by id, each with its whole text. It is only ever shown.
+/// Returns the quality gates and criteria in a feature's contract.md, as a map from id to full text. The text is only
+/// displayed, and a command in it is never run.
 std::map<std::string, std::string> read_contract(std::string_view markdown);
 
 }  // namespace fixwright

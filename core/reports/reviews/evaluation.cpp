@@ -4,15 +4,16 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/reports/report_builder.hpp"
+#include "core/reports/report_format.hpp"
 #include "core/reports/reviews/contract.hpp"
 #include "core/reports/reviews/written_location.hpp"
 #include "core/system/files.hpp"
 
-// An evaluator's evaluation-report.json, with its feature's contract and progress.
+// Reads an evaluator's evaluation-report.json, with its feature's contract and progress file.
 namespace fixwright {
 namespace {
 
-/// `location` may also be a route or a command, and those are only text.
+/// A failure's `location` may also be a URL route or a command, which must not be treated as a file.
 bool names_a_file(const WrittenLocation& location, const std::string& root) {
   const auto& path = location.path;
   if (path.empty() || contains(path, "://")) return false;
@@ -34,20 +35,21 @@ public:
       evaluation_.contract = relative(path);
       contract_ = read_contract(decoded(*bytes));
     }
-    const auto home = evaluation_.contract.empty() ? relative(directory) : parent_of(evaluation_.contract);
-    for (const auto* name : {"spec.md", "plan.md"}) documents_.push_back(join_path(home, name));
-    for (const auto& path : {join_path(parent_of(home), "progress.json"), std::string("docs/progress.json"),
-                             std::string("progress.json")}) {
+    const auto feature_directory = evaluation_.contract.empty() ? relative(directory) : parent_of(evaluation_.contract);
+    for (const auto* name : {"spec.md", "plan.md"}) documents_.push_back(join_path(feature_directory, name));
+    for (const auto& path : {join_path(parent_of(feature_directory), "progress.json"),
+                             std::string("docs/progress.json"), std::string("progress.json")}) {
       if (evaluation_.progress.empty()) read_progress(path);
     }
   }
 
   void read(const std::vector<Node>& failures) {
     builder_.report().evaluation = evaluation_;
-    if (clean_) {
+    if (is_out_of_date_) {
       builder_.warn(
           fmt::format("{} is CLEAN in {}, so this report is out of date", evaluation_.feature, evaluation_.progress));
-      return builder_.hide(failures.size());
+      builder_.hide(failures.size());
+      return;
     }
     std::vector<std::vector<Node>> groups;
     std::map<std::pair<std::string, bool>, std::size_t> group_of;
@@ -74,17 +76,19 @@ private:
     const auto document = Document::parse(decoded(std::move(*bytes)));
     const auto feature = document ? document->root()["features"][evaluation_.feature] : Node();
     evaluation_.attempt = feature["attempt"].integer().value_or(evaluation_.attempt);
-    clean_ = !builder_.report().named && same_name(feature["state"].view(), "CLEAN");
+    is_out_of_date_ = !builder_.report().named && same_name(feature["state"].view(), "CLEAN");
   }
 
-  /// All the failures of one ref are one finding, so that they get one commit.
+  /// Adds all the failures with the same `ref` as one finding, so that they get one commit.
   void add(const std::vector<Node>& failures) {
     ReportedFinding finding;
     auto review = std::make_shared<Review>();
-    finding.id = finding.rule = review->gate = ref_of(failures[0]);
+    review->gate = ref_of(failures[0]);
+    finding.id = review->gate;
+    finding.rule = review->gate;
     finding.tool = "evaluator";
     finding.severity = Severity::high;
-    // Each round's failures are new ones, even in the same words.
+    // The failures of each attempt are new findings, even if their messages are the same.
     finding.distinction =
         Digest().add(builder_.report().digest).add(static_cast<std::uint64_t>(evaluation_.attempt)).value();
     for (const auto failure : failures) {
@@ -111,7 +115,7 @@ private:
   Evaluation evaluation_;
   std::map<std::string, std::string> contract_;
   Strings documents_;
-  bool clean_ = false;
+  bool is_out_of_date_ = false;
 };
 
 bool is_evaluation_report(Node value) {

@@ -2,31 +2,35 @@
 
 #include "core/base/digest.hpp"
 #include "core/base/error.hpp"
+#include "core/config/policy.hpp"
+#include "core/config/setting.hpp"
 #include "core/data/yaml.hpp"
+#include "core/reports/report_format.hpp"
 #include "core/reports/reviews/review_finding.hpp"
 #include "core/reports/reviews/review_option.hpp"
 #include "core/system/files.hpp"
 
-// The envelopes around review findings: our own format, team-review runs and red-team files.
+// Reads the envelopes around lists of review findings: fixwright's own format, team-review runs and red-team files.
 namespace fixwright {
 namespace {
 
-/// Results are written into the run's directory, so a link in the repository must not lead a discovered one outside.
-void note_review_run(const std::string& run, ReportBuilder& builder) {
+/// Records the directory of a team review's run. Results are written there, so for a discovered report it must not be a
+/// symbolic link that leads out of the repository.
+void record_review_run(const std::string& run, ReportBuilder& builder) {
   if (builder.report().named || path_below(builder.root(), real_path(run))) builder.report().review_run = run;
 }
 
-/// The same findings in a team review's other files, which often hold fields that the report lost.
-class Siblings {
+/// Finds copies of a finding in a team review's other files, which often have fields that the report lacks.
+class SiblingFiles {
 public:
-  Siblings(const std::string& path, ReportBuilder& builder) {
+  SiblingFiles(const std::string& path, ReportBuilder& builder) {
     const auto stage = parent_of(path);
     const auto run = parent_of(stage);
     const auto name = name_of(stage);
     if ((name != "review" && name != "scan") ||
         (!exists(run + "/review/review-report.json") && !exists(run + "/scan/scan-results.json")))
       return;
-    if (name_of(run).starts_with("RV-") || name_of(run).starts_with("RC-")) note_review_run(run, builder);
+    if (name_of(run).starts_with("RV-") || name_of(run).starts_with("RC-")) record_review_run(run, builder);
     for (const auto* sibling : {"/review/enriched-findings.json", "/scan/scan-results.json"}) {
       if (run + sibling == path) continue;
       try {
@@ -58,14 +62,14 @@ private:
   std::unordered_map<std::string, std::vector<Node>> by_id_;
 };
 
-ReportOptions read_wishes(Node envelope, ReportBuilder& builder) {
+ReportOptions read_report_options(Node envelope, ReportBuilder& builder) {
   const auto& report = builder.report();
   const Setting input(envelope, report.name, [&](Strings keys) {
     keys.insert(keys.begin(), "orchestrator_input");
     return line_of_key(decoded(read_file(report.path).value_or("")), keys);
   });
   ReportOptions requested;
-  // Scanners have modes of their own, which say nothing about fixing.
+  // Only the mode "auto" counts. Scanners write other modes here, which have nothing to do with fixing.
   requested.automatic = same_name(trim(envelope["mode"].view()), "auto");
   if (input["policy"]) requested.policy = read_policy(input["policy"]);
   requested.commit_strategy = input["commit_strategy"].commit_strategy();
@@ -77,7 +81,7 @@ Node envelope_of(Node value) {
   return first_of(value, {"orchestrator_input", "attack_results"}).otherwise(value);
 }
 
-bool says_something(Node value) {
+bool has_description(Node value) {
   return first_of(value, {"title", "description", "summary", "issue", "body", "content", "comment"}).is_string();
 }
 
@@ -85,16 +89,17 @@ bool has_place(Node value) {
   return first_of(value, {"location", "code_location", "affected_files"}) || file_in(value).is_string();
 }
 
-/// Other tools use the other names too, so what they hold must look like findings.
-Node list_in(Node envelope) {
+/// Returns the envelope's list of findings. Other tools also use keys such as `issues`, so a list under any key but
+/// `findings` counts only if its first item looks like a finding.
+Node findings_list(Node envelope) {
   if (envelope["findings"].present()) return envelope["findings"];
   Node empty;
   for (const auto* key : {"issues", "comments", "review_comments", "problems"}) {
     const auto list = envelope[key];
     if (!list.is_array()) continue;
     const auto first = list.at(0);
-    const bool speaks = says_something(first) || first["message"].is_string();
-    if (speaks && (has_place(first) || first["severity"])) return list;
+    const bool has_text = has_description(first) || first["message"].is_string();
+    if (has_text && (has_place(first) || first["severity"])) return list;
     if (first.present()) return {};
     if (!has_place(envelope) && !has_edits(envelope) && !envelope["options"]) empty = list;
   }
@@ -104,17 +109,17 @@ Node list_in(Node envelope) {
 void read_envelope(Node value, const std::string& path, ReviewContext context, ReportBuilder& builder) {
   const auto envelope = envelope_of(value);
   auto& report = builder.report();
-  if (report.named) report.requested = read_wishes(envelope, builder);
+  if (report.named) report.requested = read_report_options(envelope, builder);
   report.requested.import_conflicts = envelope["pal_available"].boolean().value_or(false);
   if (envelope["tool"].is_string()) context.tool = envelope["tool"].text();
   context.target = normal_path(envelope["target"].view());
 
-  const Siblings siblings(path, builder);
+  const SiblingFiles siblings(path, builder);
   const auto read_list = [&](Node list) {
     builder.each(list.items(),
                  [&](Node finding) { read_review_finding(siblings.versions_of(finding), context, builder); });
   };
-  const auto findings = list_in(envelope);
+  const auto findings = findings_list(envelope);
   if (!findings.is_object() || findings["id"] || findings["title"]) return read_list(findings);
   for (const auto& [level, list] : findings.members()) {
     const auto severity = parse_severity(level);
@@ -125,7 +130,7 @@ void read_envelope(Node value, const std::string& path, ReviewContext context, R
 }
 
 bool is_envelope(Node value) {
-  const auto findings = list_in(envelope_of(value));
+  const auto findings = findings_list(envelope_of(value));
   return findings.present() && (!findings || findings.is_array() || findings.is_object());
 }
 
@@ -134,10 +139,10 @@ void read_findings(Node value, ReportBuilder& builder) {
 }
 
 bool is_finding(Node value) {
-  // With a list that could not be read, it is a review's summary and no finding.
+  // A value with a list of issues that `findings_list` rejected is a review's summary, and not a finding.
   if (value["issues"].at(0).is_object()) return false;
   const bool has_line = first_of(value, {"line", "start_line", "line_start", "line_number", "lineNumber"}).present();
-  return says_something(value) &&
+  return has_description(value) &&
          (first_of(value, {"severity", "location", "code_location", "affected_files", "edits", "patch"}) ||
           (file_in(value) && has_line));
 }
@@ -150,19 +155,21 @@ bool is_manifest(Node value) {
   return value["source"].is_string() && value["scope"] && !value["findings"] && !value["title"];
 }
 
+/// Reads a team review's fix manifest, which names a review report and the severities to fix.
 void read_manifest(Node manifest, ReportBuilder& builder) {
   auto& report = builder.report();
   ReviewContext context;
   report.review_scope = join(manifest["scope"].texts(), ",");
-  for (const auto word : same_name(trim(report.review_scope), "all") ? std::vector<std::string_view>()
-                                                                     : split(report.review_scope, ',')) {
-    const auto severity = parse_severity(word);
-    if (!severity) fail("its scope has `{}`. Use `all`, or severities such as critical,high", word);
-    context.scope.push_back(*severity);
+  if (!same_name(trim(report.review_scope), "all")) {
+    for (const auto word : split(report.review_scope, ',')) {
+      const auto severity = parse_severity(word);
+      if (!severity) fail("its scope has `{}`. Use `all`, or severities such as critical,high", word);
+      context.scope.push_back(*severity);
+    }
   }
   const auto run = parent_of(parent_of(report.path));
   auto source = join_path(builder.root(), manifest["source"].view());
-  // A run that was moved or made elsewhere still has its report in the usual place.
+  // If the run was moved or made on another machine, its report is still at the usual place inside the run's directory.
   if (!exists(source)) source = fmt::format("{}/{}/{}", run, name_of(parent_of(source)), name_of(source));
   auto bytes = builder.read_beside(source, run);
   if (!bytes)
@@ -177,7 +184,7 @@ void read_manifest(Node manifest, ReportBuilder& builder) {
   if (values.roots.size() != 1 || !is_envelope(values.roots[0]))
     fail("its source {} is no review report", manifest["source"].view());
   read_envelope(values.roots[0], source, context, builder);
-  if (name_of(parent_of(report.path)) == "fix") note_review_run(run, builder);
+  if (name_of(parent_of(report.path)) == "fix") record_review_run(run, builder);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/characters.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/reports/reviews/review_option.hpp"
@@ -12,28 +13,29 @@
 namespace fixwright {
 namespace {
 
-/// Any value as prose.
-std::string words_of(Node node) {
+/// Converts any value to text, with a line for each item or member.
+std::string as_prose(Node node) {
   if (!node.is_object() && !node.is_array()) return node.text();
   Strings parts;
-  for (const auto item : node.is_array() ? node.items() : std::vector<Node>()) parts.push_back(words_of(item));
-  for (const auto& [key, value] : node.members()) parts.push_back(std::string(key) + ": " + words_of(value));
+  if (node.is_array()) {
+    for (const auto item : node.items()) parts.push_back(as_prose(item));
+  }
+  for (const auto& [key, value] : node.members()) parts.push_back(std::string(key) + ": " + as_prose(value));
   return join(parts, "\n");
 }
 
-/// Without the marks that people put around a word: `**HIGH**`, `[high]`, `high.`
-std::string_view bare_word(std::string_view text) {
-  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
+/// Removes the punctuation that people put around a word, as in `**HIGH**`, `[high]` or `high.`
+std::string_view trim_non_letters(std::string_view text) {
   while (!text.empty() && !is_letter(text.front())) text.remove_prefix(1);
   while (!text.empty() && !is_letter(text.back())) text.remove_suffix(1);
   return text;
 }
 
-/// `P0` to `P3`, perhaps in brackets and before more words.
+/// Parses a leading `P0` to `P3`, which may be in brackets and followed by more text.
 std::optional<Severity> priority_in(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of("[(* "), text.size()));
-  const bool stands_alone = text.size() == 2 || (text.size() > 2 && contains("])*: ", text.substr(2, 1)));
-  return stands_alone ? parse_severity(text.substr(0, 2)) : std::nullopt;
+  const bool is_whole_word = text.size() == 2 || (text.size() > 2 && contains("])*: ", text.substr(2, 1)));
+  return is_whole_word ? parse_severity(text.substr(0, 2)) : std::nullopt;
 }
 
 Region lines_in(Node node) {
@@ -42,7 +44,7 @@ Region lines_in(Node node) {
     return written_lines(line_of(first_of(span, {"begin", "start"})), line_of(span["end"]));
   }
   const auto last = first_of(node, {"end_line", "endLine", "line_end", "lineEnd"});
-  // Beside a start, GitHub's `line` is the end.
+  // In GitHub's comments, `line` is the last line if there is also a start line.
   if (const auto first = first_of(node, {"start_line", "startLine", "line_start", "lineStart"}))
     return written_lines(first, last.otherwise(node["line"]));
   return written_lines(
@@ -59,13 +61,16 @@ public:
     finding_.id = field({"id", "finding_id"}).text();
     finding_.title = field({"title", "finding_title"}).text();
     finding_.description =
-        words_of(field({"description", "summary", "issue", "message", "body", "content", "comment"}));
+        as_prose(field({"description", "summary", "issue", "message", "body", "content", "comment"}));
     if (finding_.id.empty() && finding_.title.empty() && finding_.description.empty())
       fail("it has no id, title or description");
     finding_.severity = severity();
-    const auto status = lower(bare_word(field({"status"}).view()));
+    const auto status = lower(trim_non_letters(field({"status"}).view()));
     const bool in_scope = context_.scope.empty() || std::ranges::count(context_.scope, finding_.severity) > 0;
-    if (!in_scope || status == "dismissed" || same_name(status, "false positive")) return builder_.hide();
+    if (!in_scope || status == "dismissed" || same_name(status, "false positive")) {
+      builder_.hide();
+      return;
+    }
 
     finding_.rule = field({"rule", "tool_rule", "rule_id", "check_name"}).text();
     if (versions_[0]["check_name"] && versions_[0]["fingerprint"])
@@ -95,11 +100,11 @@ private:
 
   Severity severity() {
     const auto word = field({"severity", "level"});
-    auto parsed = parse_severity(bare_word(word.view()));
+    auto parsed = parse_severity(trim_non_letters(word.view()));
     if (!parsed) parsed = priority_in(word.view());
     if (!word) {
       const auto priority = field({"priority"});
-      parsed = parse_severity(bare_word(priority.view()));
+      parsed = parse_severity(trim_non_letters(priority.view()));
       if (!parsed) parsed = priority_in((priority.integer() ? "P" : "") + priority.text());
       if (!parsed && finding_.title.starts_with('[')) parsed = priority_in(finding_.title);
     }
@@ -113,7 +118,8 @@ private:
   void add_place(std::string_view text, Region region = {}, std::string snippet = {}) {
     auto location = WrittenLocation::parse(text);
     if (location.path.empty()) return;
-    // Where this finds no file, the whole path stays for the search by suffix.
+    // A path in the reviewed directory on the author's machine is made relative if the repository has that file.
+    // Otherwise the full path is kept, to be resolved later by its suffix.
     if (const auto below =
             context_.target.starts_with('/') ? path_below(context_.target, location.path) : std::nullopt) {
       if (!path_below(builder_.root(), location.path) && exists(join_path(builder_.root(), *below)))
@@ -132,7 +138,7 @@ private:
     }
     const auto own_lines = lines_in(versions_[0]);
     for (const auto where : field({"location", "locations", "code_location", "target"}).items()) {
-      // Beside a file, a location is often prose: "in the second loop".
+      // If the finding also names a file, its location is often prose, such as "in the second loop".
       if (where.is_string() &&
           (own_file.empty() || WrittenLocation::parse(where.view()).region.kind != Region::Kind::none))
         add_place(where.view(), own_lines);
@@ -149,15 +155,18 @@ private:
     const auto file = finding_.places.empty() ? std::string() : builder_.report().files[finding_.places[0].file].path;
     const auto options = field({"options", "fix_options"});
     const auto members = options.members();
-    const auto is_letter = [](const auto& member) { return member.first.size() == 1; };
-    if (!members.empty() && std::ranges::all_of(members, is_letter)) {
+    const auto has_letter_key = [](const auto& member) { return member.first.size() == 1; };
+    if (!members.empty() && std::ranges::all_of(members, has_letter_key)) {
       for (const auto& [letter, option] : members)
         finding_.options.emplace_back(read_review_option(option, file, builder_)).letter = upper(letter)[0];
     } else {
       for (const auto option : options.items()) finding_.options.push_back(read_review_option(option, file, builder_));
     }
     if (!has_edits(versions_[0])) return;
-    if (finding_.options.empty()) return finding_.options.push_back(read_review_option(versions_[0], file, builder_));
+    if (finding_.options.empty()) {
+      finding_.options.push_back(read_review_option(versions_[0], file, builder_));
+      return;
+    }
     builder_.warn(fmt::format("{} has edits beside its options, and they are left out. Indent them under an option",
                               finding_.id.empty() ? finding_.title : finding_.id));
   }
@@ -165,14 +174,14 @@ private:
   std::shared_ptr<const Review> review() const {
     auto review = std::make_shared<Review>();
     const auto strategy = trim(field({"fix_strategy"}).view());
-    review->skip = same_name(bare_word(strategy), "skip");
+    review->skip = same_name(trim_non_letters(strategy), "skip");
     review->suggested_fix =
-        words_of(field({"suggested_fix", "recommendation"}).otherwise(field({"optimization"})["approach"]));
-    // Models put the whole instruction where one word belongs.
+        as_prose(field({"suggested_fix", "recommendation"}).otherwise(field({"optimization"})["approach"]));
+    // Models sometimes write a whole instruction in `fix_strategy`, which should be a single word.
     if (review->suggested_fix.empty() && strategy.size() > std::string_view("refactor").size())
       review->suggested_fix = strategy;
-    review->root_cause = words_of(field({"root_cause"})["description"].otherwise(field({"root_cause"})));
-    review->evidence = words_of(field({"evidence"}));
+    review->root_cause = as_prose(field({"root_cause"})["description"].otherwise(field({"root_cause"})));
+    review->evidence = as_prose(field({"evidence"}));
     for (auto* text : {&review->suggested_fix, &review->root_cause, &review->evidence}) *text = printable(trim(*text));
     for (const auto* key : {"dimension", "description", "location", "suggested_fix", "fix_strategy", "fix_complexity",
                             "fix_dependencies", "root_cause", "optimization"}) {

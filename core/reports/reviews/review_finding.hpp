@@ -6,19 +6,20 @@
 
 namespace fixwright {
 
-/// What a review's envelope adds to each of its findings.
+/// The settings that apply to every finding of a review. They come from its envelope, the object around the list of
+/// findings.
 struct ReviewContext {
   std::string tool = "review";
   std::string target;                    ///< The reviewed directory on the author's machine.
-  Severity severity = Severity::medium;  ///< For a finding that names none.
-  std::vector<Severity> scope;           ///< Empty for all.
+  Severity severity = Severity::medium;  ///< The default for a finding that has no severity.
+  std::vector<Severity> scope;           ///< Findings of other severities are hidden, unless this is empty.
 };
 
-/// Reads a finding of our own format, or of the team-review and red-team shapes that it extends.
-/// `versions` are the same finding in several files; a field is taken from the first that has it.
+/// Reads a finding in fixwright's own format, or in the team-review and red-team formats that it extends. `versions`
+/// are copies of the same finding from several files, and each field is taken from the first copy that has it.
 void read_review_finding(const std::vector<Node>& versions, const ReviewContext& context, ReportBuilder& builder);
 
-/// What a finding or a location names as its file, under any of the usual keys.
+/// Returns the file that a finding or a location names, under any of the usual keys.
 Node file_in(Node object);
 
 }  // namespace fixwright

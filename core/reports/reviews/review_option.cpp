@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/characters.hpp"
 #include "core/base/error.hpp"
 #include "core/reports/diffs/unified_diff.hpp"
 #include "core/reports/reviews/written_location.hpp"
@@ -12,7 +13,7 @@ namespace {
 using Kind = ReportedEdit::Kind;
 
 std::string text_in(Node value, std::string_view key) {
-  // A fraction has lost its spelling: 1.10 was read as 1.1.
+  // An integer is acceptable, but parsing has changed a decimal number's spelling: 1.10 was read as 1.1.
   if (!value.is_string() && (value.text().empty() || contains(value.text(), ".")))
     fail("an edit's `{}` must be text. Put it in quotes, or write \"\" for none", key);
   return value.text();
@@ -45,9 +46,10 @@ ReportedEdit read_edit(Node node, std::string_view default_file, ReportBuilder& 
   return edit;
 }
 
+/// Reads a label such as "B: Add a bounds check [LOW]", whose letter and complexity are optional.
 void read_label(std::string_view label, ReportedOption& option) {
   label = trim(label);
-  if (label.size() > 2 && label[0] >= 'A' && label[0] <= 'Z' && label[1] == ':') {
+  if (label.size() > 2 && is_upper(label[0]) && label[1] == ':') {
     option.letter = label[0];
     label = trim(label.substr(2));
   }
@@ -90,8 +92,8 @@ ReportedOption read_review_option(Node node, std::string_view default_file, Repo
     if (const auto patch = first_of(node, {"patch", "diff"}))
       option.edits = read_unified_diff(patch.view(), default_file, builder);
     // An option with one edit is often written as that edit.
-    const auto edits = first_of(node, {"edits", "edit"})
-                           .otherwise(node["new"].present() && (node["old"] || node["label"]) ? node : Node());
+    const bool is_edit = node["new"].present() && (node["old"] || node["label"]);
+    const auto edits = first_of(node, {"edits", "edit"}).otherwise(is_edit ? node : Node());
     for (const auto edit : edits.items()) option.edits.push_back(read_edit(edit, default_file, builder));
   } catch (const Error& error) {
     option.unsupported_reason = error.what();

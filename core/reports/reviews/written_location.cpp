@@ -30,13 +30,13 @@ WrittenLocation WrittenLocation::parse(std::string_view text) {
   text = trim(text);
   if (text.size() > 2 && text.starts_with('`') && text.ends_with('`')) text = text.substr(1, text.size() - 2);
   WrittenLocation location;
-  // Twice, since the first number from the right may be a column.
+  // Up to two numbers are removed from the end, since the last one may be a column.
   for (int numbers = 0; numbers < 2; ++numbers) {
-    const auto mark = text.find_last_of(":#");
-    const auto region = mark == std::string_view::npos ? Region() : line_span(text.substr(mark + 1));
+    const auto separator = text.find_last_of(":#");
+    const auto region = separator == std::string_view::npos ? Region() : line_span(text.substr(separator + 1));
     if (region.kind == Region::Kind::none) break;
     location.region = region;
-    text = text.substr(0, mark);
+    text = text.substr(0, separator);
   }
   location.path = text;
   return location;

@@ -16,7 +16,8 @@ struct WrittenLocation {
   static WrittenLocation parse(std::string_view text);
 };
 
-/// Whole lines from `12`, `"12-14"`, `"L12"` or `[12, 14]`; no region for anything else.
+/// Returns the whole lines that `12`, `"12-14"`, `"L12"` or `[12, 14]` names, or a region of kind `none` for anything
+/// else.
 Region written_lines(Node lines, Node end_line = {});
 
 }  // namespace fixwright

@@ -3,10 +3,12 @@
 #include "core/base/digest.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
+#include "core/reports/report_format.hpp"
+#include "core/reports/reported_fixes.hpp"
 #include "core/reports/sarif/sarif_places.hpp"
 #include "core/reports/sarif/sarif_rules.hpp"
 
-// SARIF 2.1.0.
+// Reads SARIF 2.1.0.
 namespace fixwright {
 namespace {
 
@@ -21,6 +23,7 @@ bool is_hidden(Node result) {
          (!suppressions.empty() && std::ranges::all_of(suppressions, accepted));
 }
 
+/// Converts the results of one SARIF run to findings.
 class RunReader {
 public:
   RunReader(Node run, ReportBuilder& builder)
@@ -31,7 +34,10 @@ public:
         shared_steps_(run["threadFlowLocations"].items()) {}
 
   void read(Node result) {
-    if (is_hidden(result)) return builder_.hide();
+    if (is_hidden(result)) {
+      builder_.hide();
+      return;
+    }
     const auto rule = rules_.rule_of(result);
     ReportedFinding finding;
     finding.tool = tool_;
@@ -48,9 +54,10 @@ public:
     auto message = rules_.text(result["message"], rule, builder_);
     if (result["message"]["arguments"] || message.empty())
       finding.distinction += Digest().add(result["message"].json()).value();
-    if (trim(message).empty())
-      message =
-          builder_.repeated(rule.descriptor["shortDescription"]["text"].otherwise(rule.descriptor["name"]).view());
+    if (trim(message).empty()) {
+      const auto fallback = rule.descriptor["shortDescription"]["text"].otherwise(rule.descriptor["name"]);
+      message = builder_.repeated(fallback.view());
+    }
     builder_.add(std::move(finding), message);
   }
 
@@ -58,22 +65,22 @@ private:
   void read_places(Node result, ReportedFinding& finding) {
     for (const auto location : result["locations"].items()) {
       auto place = places_.place(location);
-      // Without a position, only the rest of the location tells two results apart.
+      // Without a position, only the rest of the location distinguishes two results.
       if (!place || place->region.kind == Region::Kind::none || location["logicalLocations"])
         finding.distinction += Digest().add(location.json()).value();
       if (place) finding.places.push_back(std::move(*place));
     }
-    const auto relate = [&](Node location) {
+    const auto add_related = [&](Node location) {
       constexpr std::size_t max_related = 100;
       if (finding.related.size() == max_related) return;
       if (auto place = places_.place(location)) finding.related.push_back(std::move(*place));
     };
-    for (const auto location : result["relatedLocations"].items()) relate(location);
+    for (const auto location : result["relatedLocations"].items()) add_related(location);
     const auto steps = result["codeFlows"].at(0)["threadFlows"].at(0)["locations"].items();
     for (std::size_t i = 0; i < steps.size(); ++i) {
       const auto shared = static_cast<std::size_t>(steps[i]["index"].integer().value_or(-1));
       const auto before = finding.related.size();
-      relate(
+      add_related(
           steps[i]["location"].otherwise(shared < shared_steps_.size() ? shared_steps_[shared]["location"] : Node()));
       if (finding.related.size() == before) continue;
       auto& note = finding.related.back().note;
@@ -88,11 +95,12 @@ private:
                              .label = rules_.text(fix["description"], rule, builder_)}};
       for (const auto change : fix["artifactChanges"].items()) places_.add_edits(change, option);
       if (tool_.starts_with("Snyk") && !contains(tool_, "Code")) {
-        // Its replacement is a package coordinate aimed at the manifest's first line. The words are still good.
+        // Snyk's replacement is a package name and version aimed at the manifest's first line. Only the fix's
+        // description is usable.
         option.edits.clear();
         option.unsupported_reason.clear();
       }
-      if (!option.edits.empty() || !option.label.empty()) add_alternatives(std::move(option), finding);
+      if (!option.edits.empty() || !option.label.empty()) add_option_or_alternatives(std::move(option), finding);
     }
   }
 
@@ -103,7 +111,8 @@ private:
   std::vector<Node> shared_steps_;
 };
 
-void pass_on_notices(Node run, ReportBuilder& builder) {
+/// Warns about the tool's own errors and about what its SARIF leaves out, and records whether the run failed.
+void report_run_problems(Node run, ReportBuilder& builder) {
   const auto tool = run["tool"]["driver"]["name"].text();
   bool failed = false;
   Strings errors;
@@ -133,14 +142,14 @@ void pass_on_notices(Node run, ReportBuilder& builder) {
   if (same_name(tool, "eslint")) builder.warn("ESLint's SARIF has no fixes. `--format json` has");
 }
 
-void read_sarif_report(Node log, ReportBuilder& builder) {
+void read_sarif_log(Node log, ReportBuilder& builder) {
   if (const auto version = log["version"].text(); version.starts_with('1') || version.starts_with("2.0")) {
     fail("it is SARIF {}. Have the tool write SARIF 2.1.0", version);
   }
   builder.report().lacks_results |= !log["runs"];
   if (!log["runs"]) builder.warn("it has no runs, so the tool may have failed");
   for (const auto run : log["runs"].items()) {
-    pass_on_notices(run, builder);
+    report_run_problems(run, builder);
     RunReader reader(run, builder);
     const auto results = run["results"].items();
     if (builder.report().findings.empty()) builder.report().findings.reserve(results.size());
@@ -148,12 +157,12 @@ void read_sarif_report(Node log, ReportBuilder& builder) {
   }
 }
 
-bool is_sarif_report(Node value) {
+bool is_sarif_log(Node value) {
   return value["runs"].present() && (value["version"] || value["$schema"] || value["runs"].at(0)["tool"]);
 }
 
 }  // namespace
 
-const Format sarif_format{is_sarif_report, read_sarif_report};
+const Format sarif_format{is_sarif_log, read_sarif_log};
 
 }  // namespace fixwright

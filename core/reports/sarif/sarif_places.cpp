@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/reports/base64.hpp"
+#include "core/reports/reported_fixes.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {
@@ -12,13 +14,15 @@ bool is_semgrep(std::string_view tool) {
   return lower(tool).starts_with("semgrep") || lower(tool).starts_with("opengrep");
 }
 
-/// `columnKind` has no default, and tools that leave it out differ.
+/// Returns how the run counts lines and columns. `columnKind` has no default in the standard, and the tools that omit
+/// it use different units.
 Counting counting_of(Node run, std::string_view tool) {
   Counting counting;
   if (same_name(tool, "ruff")) counting.breaks = LineBreaks::lf_cr;
   if (same_name(tool, "eslint")) counting = {Unit::utf16, LineBreaks::javascript};
   if (is_semgrep(tool)) counting = {Unit::byte, LineBreaks::lf, true};
-  if (tool.starts_with("GNU ")) counting = {Unit::cell, LineBreaks::lf_cr};  // gcc goes by its language: "GNU C17".
+  // gcc names itself after the language, as in "GNU C17".
+  if (tool.starts_with("GNU ")) counting = {Unit::cell, LineBreaks::lf_cr};
   if (const auto kind = run["columnKind"])
     counting.unit = same_name(kind.view(), "utf16CodeUnits") ? Unit::utf16 : Unit::code_point;
   if (const auto sequences = run["newlineSequences"].texts(); !sequences.empty()) {
@@ -29,14 +33,15 @@ Counting counting_of(Node run, std::string_view tool) {
 }
 
 std::string content_of(Node content) {
-  if (const auto text = content["text"]) return new_text(text);
-  if (content && !content.is_object()) return new_text(content);
+  if (const auto text = content["text"]) return replacement_text(text);
+  if (content && !content.is_object()) return replacement_text(content);
   if (content["rendered"] && !content["binary"]) fail("its fix shows its new text only in rendered form");
   return from_base64(content["binary"].view());
 }
 
-/// Why a region that lacks a column may not mean what the standard says; empty if there is no such sign.
-std::string_view doubt_about(Node region) {
+/// For a region with a missing column, returns why the tool probably did not mean what the standard says. The result is
+/// empty if there is no sign of that.
+std::string_view why_region_is_suspect(Node region) {
   if (region["startColumn"].integer() == 0 || region["endColumn"].integer() == 0)
     return "its fix counts columns from 0, and SARIF counts them from 1";
   if (!region["endColumn"] && region["charLength"].otherwise(region["byteLength"]).integer() > 0)
@@ -51,28 +56,10 @@ bool is_absolute(std::string_view uri) {
 
 std::string_view snippet_of(Node region) {
   const auto text = region["snippet"]["text"].view();
-  return text == "requires login" ? "" : text;  // Semgrep's stand-in.
+  return text == "requires login" ? "" : text;  // Semgrep writes this placeholder instead of the snippet.
 }
 
 }  // namespace
-
-std::string from_base64(std::string_view text) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  std::size_t pending = 0;
-  unsigned bits = 0;
-  for (const char c : text) {
-    if (contains("=\r\n ", {&c, 1})) continue;
-    const auto digit = digits.find(c);
-    if (digit == std::string_view::npos) fail("its binary content is not Base64");
-    pending = pending << 6U | digit;
-    bits += 6;
-    if (bits < 8) continue;
-    bits -= 8;
-    bytes += static_cast<char>(pending >> bits);
-  }
-  return bytes;
-}
 
 SarifPlaces::SarifPlaces(Node run, std::string_view tool, ReportBuilder& builder)
     : builder_(builder),
@@ -81,8 +68,10 @@ SarifPlaces::SarifPlaces(Node run, std::string_view tool, ReportBuilder& builder
       counting_(counting_of(run, tool)),
       repeats_lines_(is_semgrep(tool)) {
   for (const auto& [id, base] : run["originalUriBaseIds"].members()) bases_.try_emplace(lower(id), base);
-  for (const auto artifact : artifacts_)
-    builder_.charge_budget(artifacts_by_path_.try_emplace(path(artifact["location"]), artifact).first->first.size());
+  for (const auto artifact : artifacts_) {
+    const auto entry = artifacts_by_path_.try_emplace(path(artifact["location"]), artifact).first;
+    builder_.charge_budget(entry->first.size());
+  }
   // With several repositories, the first is the one that was scanned.
   revision_ = run["versionControlProvenance"].at(0)["revisionId"].text();
 }
@@ -127,7 +116,8 @@ std::optional<FileNumber> SarifPlaces::file(Node artifact_location) {
   const auto number = builder_.file(whole);
   const auto artifact = artifacts_by_path_.find(whole);
   note_evidence(artifact == artifacts_by_path_.end() ? Node() : artifact->second, number);
-  return files_[key_] = number;
+  files_[key_] = number;
+  return number;
 }
 
 Region SarifPlaces::region(Node region) const {
@@ -138,7 +128,8 @@ Region SarifPlaces::region(Node region) const {
   };
   const auto lines =
       Region::of_lines(counting_, region["startLine"], region["startColumn"], region["endLine"], region["endColumn"]);
-  // The kinds must agree where there are several. Tools often give a bare line beside exact offsets.
+  // The standard requires lines and offsets to agree where both are given. But tools often give only a line beside
+  // exact offsets, so lines are preferred only if they come with both columns.
   if (lines.column > 0 && lines.end_column > 0) return lines;
   for (const auto& exact : {by_offset("byteOffset", "byteLength", {Unit::byte, counting_.breaks, true}),
                             by_offset("charOffset", "charLength", counting_)}) {
@@ -153,7 +144,7 @@ std::optional<ReportedPlace> SarifPlaces::place(Node location) {
   const auto number = file(physical["artifactLocation"]);
   if (!number) return std::nullopt;
   const auto where = physical["region"];
-  // A part of a snippet would be false evidence.
+  // A shortened snippet would not match the file, so a snippet that exceeds the budget is dropped.
   const auto snippet = snippet_of(where);
   return ReportedPlace{*number, region(where), std::string(builder_.may_repeat(snippet.size()) ? snippet : ""),
                        builder_.repeated(location["message"]["text"].view())};
@@ -182,7 +173,7 @@ void SarifPlaces::add_edits(Node change, ReportedOption& option) {
     const auto& where = option.edits.back().region;
     if (where.kind == Region::Kind::none) option.unsupported_reason = "its fix does not say which text to replace";
     if (where.kind == Region::Kind::lines && (where.column == 0 || where.end_column == 0)) {
-      if (const auto doubt = doubt_about(deleted); !doubt.empty()) option.unsupported_reason = doubt;
+      if (const auto reason = why_region_is_suspect(deleted); !reason.empty()) option.unsupported_reason = reason;
     }
   }
 }

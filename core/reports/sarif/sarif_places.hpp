@@ -9,15 +9,12 @@
 
 namespace fixwright {
 
-/// Throws if it is not Base64.
-std::string from_base64(std::string_view text);
-
 /// Reads the files and regions of one SARIF run.
 class SarifPlaces {
 public:
   SarifPlaces(Node run, std::string_view tool, ReportBuilder& builder);
 
-  /// Empty for a location in no file.
+  /// Returns nothing if the location names no file.
   std::optional<ReportedPlace> place(Node location);
   /// Adds one `artifactChange` to the option.
   void add_edits(Node change, ReportedOption& option);
@@ -25,6 +22,7 @@ public:
 private:
   std::optional<FileNumber> file(Node artifact_location);
   std::string path(Node artifact_location) const;
+  /// Records what the run says about the file's version: its revision, hashes and contents.
   void note_evidence(Node artifact, FileNumber file);
   Region region(Node region) const;
 
@@ -35,9 +33,9 @@ private:
   std::unordered_map<std::string, Node> artifacts_by_path_;
   std::string revision_;
   Counting counting_;
-  bool repeats_lines_;
-  std::unordered_map<std::string, FileNumber> files_;
-  std::string key_;
+  bool repeats_lines_;  ///< The tool's replacements repeat the whole lines around the region.
+  std::unordered_map<std::string, FileNumber> files_;  ///< The key is the URI, a NUL and the `uriBaseId`.
+  std::string key_;  ///< This buffer for keys of `files_` is reused to avoid an allocation for each result.
 };
 
 }  // namespace fixwright

@@ -2,10 +2,13 @@
 
 #include <utility>
 
+#include "core/reports/tool_severity.hpp"
+
 namespace fixwright {
 namespace {
 
-std::string filled_in(std::string_view text, const std::vector<Node>& arguments, ReportBuilder& builder) {
+/// Replaces `{0}`, `{1}` and so on with the arguments, and unescapes doubled braces.
+std::string substitute_arguments(std::string_view text, const std::vector<Node>& arguments, ReportBuilder& builder) {
   std::string result;
   std::vector<bool> used(arguments.size());
   std::size_t repeats = 0;
@@ -18,10 +21,13 @@ std::string filled_in(std::string_view text, const std::vector<Node>& arguments,
     } else if (number && static_cast<std::size_t>(*number) < arguments.size()) {
       const auto index = static_cast<std::size_t>(*number);
       const auto argument = arguments[index].text();
-      // Short ones add up too.
+      // Repeated short arguments add up too, so they are charged to the budget in batches.
       if (used[index]) repeats += argument.size();
-      constexpr std::size_t counted_from = 1000;
-      if (repeats > counted_from && !builder.may_repeat(std::exchange(repeats, 0))) return result + "…";
+      constexpr std::size_t batch_size = 1000;
+      if (repeats > batch_size) {
+        if (!builder.may_repeat(repeats)) return result + "…";
+        repeats = 0;
+      }
       used[index] = true;
       result += argument;
       i += close;
@@ -32,7 +38,8 @@ std::string filled_in(std::string_view text, const std::vector<Node>& arguments,
   return result;
 }
 
-/// `[words](3)` links to a related location by number, which means nothing outside the log.
+/// Replaces each `[text](3)` with `text`. Such a link refers to a related location by number, which means nothing
+/// outside the SARIF log.
 std::string without_links(std::string text) {
   if (!contains(text, "](")) return text;
   std::string result;
@@ -41,7 +48,8 @@ std::string without_links(std::string text) {
     const auto end = text.compare(i, 2, "](") == 0 ? text.find_first_not_of("0123456789", i + 2) : std::string::npos;
     if (open != std::string::npos && end != std::string::npos && end > i + 2 && text[end] == ')' &&
         (open == 0 || result[open - 1] == ' ')) {
-      result.erase(std::exchange(open, std::string::npos), 1);
+      result.erase(open, 1);
+      open = std::string::npos;
       i = end;
       continue;
     }
@@ -87,7 +95,8 @@ SarifRules::Rule SarifRules::rule_of(Node result) const {
   const auto reference = result["rule"];
   const auto& named = component_of(reference["toolComponent"]);
   Rule rule{result["ruleId"].otherwise(reference["id"]).text(), {}, named.node};
-  // The id counts before the index, since some tools' indexes point at the wrong rule. An id may extend its rule's.
+  // The id takes priority over the index, since some tools write wrong indexes. A result's id may be its rule's id
+  // followed by `/` and a suffix.
   for (const auto id : {std::string_view(rule.id), std::string_view(rule.id).substr(0, rule.id.rfind('/'))}) {
     if (const auto found = named.by_id.find(id); !id.empty() && found != named.by_id.end())
       return {rule.id, found->second, named.node};
@@ -120,17 +129,17 @@ Severity SarifRules::severity(Node result, const Rule& rule) const {
 }
 
 std::string SarifRules::text(Node message, const Rule& rule, ReportBuilder& builder) const {
-  auto words = message.is_string() ? message : message["text"].otherwise(message["markdown"]);
-  const auto id = words ? "" : message["id"].view();
+  auto format_string = message.is_string() ? message : message["text"].otherwise(message["markdown"]);
+  const auto id = format_string ? "" : message["id"].view();
   if (!id.empty()) {
-    words = rule.descriptor["messageStrings"][id]
-                .otherwise(rule.component["globalMessageStrings"][id])
-                .otherwise(components_[0].node["globalMessageStrings"][id])["text"];
+    format_string = rule.descriptor["messageStrings"][id]
+                        .otherwise(rule.component["globalMessageStrings"][id])
+                        .otherwise(components_[0].node["globalMessageStrings"][id])["text"];
   }
-  // Some tools write literal braces unescaped, so a text without arguments is no template.
+  // Some tools do not escape literal braces, so a text without arguments is not treated as a template.
   const auto arguments = message["arguments"].items();
-  auto written = id.empty() ? words.text() : builder.repeated(words.view());
-  return without_links(arguments.empty() ? std::move(written) : filled_in(written, arguments, builder));
+  auto written = id.empty() ? format_string.text() : builder.repeated(format_string.view());
+  return without_links(arguments.empty() ? std::move(written) : substitute_arguments(written, arguments, builder));
 }
 
 }  // namespace fixwright

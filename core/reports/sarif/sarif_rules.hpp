@@ -8,7 +8,7 @@
 
 namespace fixwright {
 
-/// The rules of one SARIF run, and what they add to its results.
+/// Looks up the rules of one SARIF run, which supply default severities and message templates for its results.
 class SarifRules {
 public:
   explicit SarifRules(Node run);
@@ -20,10 +20,10 @@ public:
   };
   Rule rule_of(Node result) const;
 
-  /// 0 if it has none.
+  /// Returns the `security-severity` of the result or else of its rule, or 0 if neither has one.
   static double security_score(Node result, const Rule& rule);
   Severity severity(Node result, const Rule& rule) const;
-  /// A message object as plain text, with its template filled in.
+  /// Returns a SARIF message object as plain text, with its arguments substituted.
   std::string text(Node message, const Rule& rule, ReportBuilder& builder) const;
 
 private:
@@ -34,7 +34,7 @@ private:
   };
   const Component& component_of(Node reference) const;
 
-  std::vector<Component> components_;  ///< The driver, then the extensions.
+  std::vector<Component> components_;  ///< The driver comes first, and then the extensions.
   std::unordered_map<std::string, std::string_view> overridden_levels_;
 };
 

@@ -3,9 +3,12 @@
 
 #include "core/base/digest.hpp"
 #include "core/reports/report_builder.hpp"
+#include "core/reports/report_format.hpp"
+#include "core/reports/reported_fixes.hpp"
+#include "core/reports/tool_severity.hpp"
 #include "core/system/paths.hpp"
 
-// `clang-tidy --export-fixes`.
+// Reads the YAML file that `clang-tidy --export-fixes` writes.
 namespace fixwright {
 namespace {
 
@@ -29,13 +32,13 @@ void read_diagnostic(Node diagnostic, Safety main_safety, ReportBuilder& builder
     return ReportedPlace{file_of(message), region};
   };
   ReportedFinding finding;
-  const auto offer = [&](Node message, Safety safety, std::string label) {
+  const auto add_fix = [&](Node message, Safety safety, std::string label) {
     ReportedOption option{{.safety = safety, .label = std::move(label)}};
     for (const auto replacement : message["Replacements"].items()) {
       option.edits.push_back(
           {.file = file_of(replacement),
            .region = bytes_at(replacement["Offset"], required_offset(replacement["Length"], "length")),
-           .text = new_text(replacement["ReplacementText"])});
+           .text = replacement_text(replacement["ReplacementText"])});
     }
     if (!option.edits.empty()) finding.options.push_back(std::move(option));
   };
@@ -43,12 +46,12 @@ void read_diagnostic(Node diagnostic, Safety main_safety, ReportBuilder& builder
   finding.tool = clang_tidy_name;
   finding.rule = diagnostic["DiagnosticName"].text();
   finding.severity = tool_severity(diagnostic["Level"].view());
-  // Before LLVM 9 the message's fields stood on the diagnostic itself.
+  // Before LLVM 9, the message's fields were on the diagnostic itself.
   const auto message = diagnostic["DiagnosticMessage"].otherwise(diagnostic);
   if (!message["FilePath"].view().empty()) finding.places.push_back(place_of(message));
-  offer(message, main_safety, "Apply clang-tidy's fix");
+  add_fix(message, main_safety, "Apply clang-tidy's fix");
   for (const auto note : diagnostic["Notes"].items()) {
-    offer(note, Safety::manual, note["Message"].text());
+    add_fix(note, Safety::manual, note["Message"].text());
     if (note["FilePath"].view().empty()) {
       finding.description += note["Message"].text() + '\n';
     } else {
@@ -65,7 +68,8 @@ bool is_clang_tidy_report(Node value) {
 
 void read_clang_tidy_report(Node value, ReportBuilder& builder) {
   const auto diagnostics = value["Diagnostics"].items();
-  // In code that does not compile, the checks guess. clang-tidy then applies no fix unless told to with --fix-errors.
+  // The checks are unreliable on code that does not compile. clang-tidy itself then applies no fix without
+  // --fix-errors.
   const bool broken = std::ranges::any_of(
       diagnostics, [](Node diagnostic) { return diagnostic["DiagnosticName"].view() == "clang-diagnostic-error"; });
   if (broken) builder.warn("clang-tidy met compiler errors, so the safety of its fixes is unknown");
@@ -73,9 +77,10 @@ void read_clang_tidy_report(Node value, ReportBuilder& builder) {
                [&](Node diagnostic) { read_diagnostic(diagnostic, broken ? Safety::unknown : Safety::safe, builder); });
 }
 
-/// Each translation unit reports a name in a header again, with a fix that renames only the uses that it saw.
-/// Taken as plain duplicates, all but the first would be lost.
-void join_units(ReportBuilder& builder) {
+/// Merges the fixes of a finding that several translation units report. Each unit reports a badly named declaration in
+/// a header, with a fix that renames only the uses in that unit. If these were treated as plain duplicates, every fix
+/// but the first would be lost.
+void merge_translation_units(ReportBuilder& builder) {
   auto& report = builder.report();
   std::unordered_map<std::uint64_t, std::vector<ReportedFinding*>> repeats;
   for (auto& finding : report.findings) {
@@ -86,20 +91,21 @@ void join_units(ReportBuilder& builder) {
     repeats[Digest(where).add(finding.rule).add(finding.title).value()].push_back(&finding);
   }
   for (const auto& [key, findings] : repeats) {
-    auto& whole = findings[0]->options[0];
+    auto& merged = findings[0]->options[0];
     std::set<FileNumber> covered;
     for (const auto* finding : findings) {
       const auto& part = finding->options[0];
-      if (&part != &whole) {
-        std::ranges::copy_if(part.edits, std::back_inserter(whole.edits),
+      if (&part != &merged) {
+        std::ranges::copy_if(part.edits, std::back_inserter(merged.edits),
                              [&](const ReportedEdit& edit) { return !covered.contains(edit.file); });
       }
       for (const auto& edit : part.edits) covered.insert(edit.file);
-      whole.safety = std::max(whole.safety, part.safety);
+      if (!is_at_least(part.safety, merged.safety)) merged.safety = part.safety;
     }
-    // Units in separate reports cannot be joined, so their findings stay apart and share the header's edits.
+    // Fixes from separate reports cannot be merged. Hashing the edits outside the header keeps those findings distinct,
+    // and they share the header's edits.
     std::uint64_t elsewhere = 0;
-    for (const auto& edit : whole.edits) {
+    for (const auto& edit : merged.edits) {
       if (edit.file == findings[0]->places[0].file) continue;
       const auto name = name_of(report.files[edit.file].path);
       elsewhere += Digest().add(name).add(static_cast<std::uint64_t>(edit.region.begin)).value();
@@ -110,6 +116,6 @@ void join_units(ReportBuilder& builder) {
 
 }  // namespace
 
-const Format clang_tidy_format{is_clang_tidy_report, read_clang_tidy_report, join_units};
+const Format clang_tidy_format{is_clang_tidy_report, read_clang_tidy_report, merge_translation_units};
 
 }  // namespace fixwright

@@ -2,8 +2,11 @@
 
 #include "core/base/error.hpp"
 #include "core/reports/report_builder.hpp"
+#include "core/reports/report_format.hpp"
+#include "core/reports/reported_fixes.hpp"
+#include "core/reports/tool_severity.hpp"
 
-// `eslint --format json` and `json-with-metadata`.
+// Reads the output of `eslint --format json` and `--format json-with-metadata`.
 namespace fixwright {
 namespace {
 
@@ -13,10 +16,11 @@ ReportedOption option_of(Node fix, FileNumber file, Safety safety, std::string l
   const auto begin = fix["range"].at(0).integer();
   const auto end = fix["range"].at(1).integer();
   if (!begin || !end) fail("a fix has no range");
-  // In two steps: g++ 12 destroys a nested aggregate twice when a later initialiser throws.
+  // The edit is added separately, because g++ 12 destroys a nested aggregate twice when a later initialiser throws.
   ReportedOption option{{.safety = safety, .label = std::move(label)}};
-  option.edits.push_back(
-      {.file = file, .region = Region::of_offsets(eslint_counting, *begin, *end), .text = new_text(fix["text"])});
+  option.edits.push_back({.file = file,
+                          .region = Region::of_offsets(eslint_counting, *begin, *end),
+                          .text = replacement_text(fix["text"])});
   return option;
 }
 
@@ -35,10 +39,11 @@ void read_message(Node message, FileNumber file, bool fixed_already, ReportBuild
   for (const auto suggestion : message["suggestions"].items()) {
     finding.options.push_back(option_of(suggestion["fix"], file, Safety::manual, suggestion["desc"].text()));
   }
-  for (auto& option : finding.options) {
-    if (fixed_already)
+  if (fixed_already) {
+    for (auto& option : finding.options) {
       option.unsupported_reason =
           "the report describes ESLint's own fixed text. Run ESLint without --fix or --fix-dry-run";
+    }
   }
   builder.add(std::move(finding), message["message"].view());
 }
@@ -56,17 +61,17 @@ bool is_file_result(Node value) {
   return value["filePath"] && value["messages"].is_array();
 }
 
-bool is_eslint_report(Node value) {
+bool is_eslint_output(Node value) {
   return is_file_result(value) || (value["results"].is_array() && value["metadata"]["rulesMeta"]);
 }
 
-void read_eslint_report(Node value, ReportBuilder& builder) {
+void read_eslint_output(Node value, ReportBuilder& builder) {
   if (is_file_result(value)) return read_file_result(value, builder);
   builder.each(value["results"].items(), [&](Node result) { read_file_result(result, builder); });
 }
 
 }  // namespace
 
-const Format eslint_format{is_eslint_report, read_eslint_report};
+const Format eslint_format{is_eslint_output, read_eslint_output};
 
 }  // namespace fixwright

@@ -1,11 +1,14 @@
 #include "core/base/error.hpp"
 #include "core/reports/report_builder.hpp"
+#include "core/reports/report_format.hpp"
+#include "core/reports/reported_fixes.hpp"
+#include "core/reports/tool_severity.hpp"
 
-// `gcc -fdiagnostics-format=json`.
+// Reads the output of `gcc -fdiagnostics-format=json`.
 namespace fixwright {
 namespace {
 
-/// gcc's plain `column` is in screen cells, so only `byte-column` will do.
+/// Uses `byte-column`, because gcc's plain `column` counts display cells. `origin` is the number of the first column.
 Region region_between(Node start, Node end, std::int64_t origin, bool end_is_inclusive) {
   auto region = Region::of_lines({Unit::byte, LineBreaks::lf_cr}, start["line"], start["byte-column"], end["line"],
                                  end["byte-column"]);
@@ -16,7 +19,7 @@ Region region_between(Node start, Node end, std::int64_t origin, bool end_is_inc
   return region;
 }
 
-void read_gcc_report(Node diagnostic, ReportBuilder& builder) {
+void read_gcc_diagnostic(Node diagnostic, ReportBuilder& builder) {
   const auto origin = diagnostic["column-origin"].integer().value_or(1);
   ReportedFinding finding;
   const auto add_places = [&](Node node, std::vector<ReportedPlace>& places, const std::string& note) {
@@ -29,29 +32,29 @@ void read_gcc_report(Node diagnostic, ReportBuilder& builder) {
                         note});
     }
   };
-  const auto offer = [&](Node node, std::string label) {
+  const auto add_fix = [&](Node node, std::string label) {
     ReportedOption option{{.safety = Safety::unknown, .label = std::move(label)}};
     for (const auto fixit : node["fixits"].items()) {
       if (!fixit["start"]["byte-column"] || !fixit["next"]["byte-column"])
         option.unsupported_reason = "its columns are not in bytes. Use gcc 11 or newer";
       option.edits.push_back({.file = builder.file(fixit["start"]["file"].view()),
                               .region = region_between(fixit["start"], fixit["next"], origin, false),
-                              .text = new_text(fixit["string"])});
+                              .text = replacement_text(fixit["string"])});
     }
     if (!option.edits.empty()) finding.options.push_back(std::move(option));
   };
 
   finding.tool = "gcc";
   finding.rule = diagnostic["option"].otherwise(diagnostic["kind"]).text();
-  // An id that began with a dash would read as a flag.
+  // A finding id that began with a dash would be taken for a flag on the command line.
   if (finding.rule.starts_with('-')) finding.rule.erase(0, 1);
   finding.severity = tool_severity(diagnostic["kind"].view(), Severity::high);
   finding.rule_info = builder.rule_link(finding.rule, diagnostic["option_url"].view());
   add_places(diagnostic, finding.places, {});
-  offer(diagnostic, "Apply gcc's fix-it");
+  add_fix(diagnostic, "Apply gcc's fix-it");
   for (const auto child : diagnostic["children"].items()) {
     add_places(child, finding.related, child["message"].text());
-    offer(child, child["message"].text());
+    add_fix(child, child["message"].text());
   }
   if (finding.options.size() > 1) {
     for (auto& option : finding.options) option.safety = Safety::manual;
@@ -59,12 +62,12 @@ void read_gcc_report(Node diagnostic, ReportBuilder& builder) {
   builder.add(std::move(finding), diagnostic["message"].view());
 }
 
-bool is_gcc_report(Node value) {
+bool is_gcc_diagnostic(Node value) {
   return value["kind"] && value["locations"].is_array() && value["message"].is_string();
 }
 
 }  // namespace
 
-const Format gcc_format{is_gcc_report, read_gcc_report};
+const Format gcc_format{is_gcc_diagnostic, read_gcc_diagnostic};
 
 }  // namespace fixwright

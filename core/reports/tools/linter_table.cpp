@@ -5,21 +5,22 @@
 
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
+#include "core/reports/tool_severity.hpp"
 
 namespace fixwright {
 namespace {
 
-/// Removes the first piece from `text`, and gives it.
-std::string_view take(std::string_view& text, char separator) {
+/// Removes the text up to and including the first separator, and returns it without the separator.
+std::string_view take_until(std::string_view& text, char separator) {
   const auto piece = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(piece.size() + 1, text.size()));
   return piece;
 }
 
-/// Takes the first key for `*`.
+/// Returns the value at `path`. Here `*` selects an object's first member.
 Node follow(Node node, std::string_view path) {
   while (!path.empty() && node.present()) {
-    const auto step = take(path, '.');
+    const auto step = take_until(path, '.');
     if (step == "*") {
       const auto members = node.members();
       node = members.empty() ? Node() : members[0].second;
@@ -32,18 +33,18 @@ Node follow(Node node, std::string_view path) {
 
 Node field(const LinterEntry& entry, std::string_view paths) {
   while (!paths.empty()) {
-    const auto path = take(paths, '|');
+    const auto path = take_until(paths, '|');
     if (const auto value = path.starts_with('^') ? follow(entry.owner, path.substr(1)) : follow(entry.item, path))
       return value;
   }
   return {};
 }
 
-bool has_mark(Node value, std::string_view alternatives) {
+bool has_any_path(Node value, std::string_view alternatives) {
   while (!alternatives.empty()) {
-    auto opening = take(alternatives, '|');
-    const auto found = follow(value, take(opening, '='));
-    if (found.present() && found.view().starts_with(opening)) return true;
+    auto expected_prefix = take_until(alternatives, '|');
+    const auto found = follow(value, take_until(expected_prefix, '='));
+    if (found.present() && found.view().starts_with(expected_prefix)) return true;
   }
   return false;
 }
@@ -51,7 +52,8 @@ bool has_mark(Node value, std::string_view alternatives) {
 const LinterRow* row_of(Node value) {
   for (const auto& row : linter_rows()) {
     bool fits = true;
-    for (auto marks = row.marks; fits && !marks.empty();) fits = has_mark(value, take(marks, ' '));
+    for (auto signature = row.signature; fits && !signature.empty();)
+      fits = has_any_path(value, take_until(signature, ' '));
     if (fits) return &row;
   }
   return nullptr;
@@ -60,7 +62,7 @@ const LinterRow* row_of(Node value) {
 using VisitList = std::function<void(Node list, Node owner, std::string_view key)>;
 
 void for_each_list(Node owner, std::string_view path, const VisitList& visit) {
-  const auto step = take(path, '.');
+  const auto step = take_until(path, '.');
   const auto enter = [&](std::string_view key, Node list) {
     if (path.empty()) return visit(list, owner, key);
     for (const auto item : list.items()) for_each_list(item, path, visit);
@@ -69,8 +71,9 @@ void for_each_list(Node owner, std::string_view path, const VisitList& visit) {
   for (const auto& [key, list] : owner.members()) enter(key, list);
 }
 
-/// From 1, with 0 for none. Tools write -1 for that.
-std::uint32_t ordinal(Node node, int first) {
+/// Converts a line or column that counts from `first` to one that counts from 1. Returns 0 if the value is missing or
+/// below `first`, since tools write -1 for "unknown".
+std::uint32_t one_based(Node node, int first) {
   if (!node) return 0;
   const auto value = node.integer();
   if (!value || *value >= INT32_MAX) fail("{} is not a line or column number", shortened(node.json(), 40));
@@ -80,10 +83,10 @@ std::uint32_t ordinal(Node node, int first) {
 Region region_of(const LinterRow& row, const LinterEntry& entry) {
   const Region region{Region::Kind::lines,
                       row.counting,
-                      ordinal(field(entry, row.line), row.first_line),
-                      ordinal(field(entry, row.column), row.first_column),
-                      ordinal(field(entry, row.end_line), row.first_line),
-                      ordinal(field(entry, row.end_column), row.first_column)};
+                      one_based(field(entry, row.line), row.first_line),
+                      one_based(field(entry, row.column), row.first_column),
+                      one_based(field(entry, row.end_line), row.first_line),
+                      one_based(field(entry, row.end_column), row.first_column)};
   return region.line == 0 ? Region{.counting = row.counting} : region;
 }
 
@@ -97,7 +100,10 @@ void read_entry(const LinterRow& row, const LinterEntry& entry, ReportBuilder& b
     finding.rule_info = builder.rule_link(finding.rule, link.view());
   if (const auto path = field(entry, row.file).view(); !path.empty())
     finding.places.push_back({builder.file(path), region_of(row, entry)});
-  if (row.complete != nullptr && !row.complete(entry, finding, builder)) return builder.hide();
+  if (row.complete != nullptr && !row.complete(entry, finding, builder)) {
+    builder.hide();
+    return;
+  }
 
   auto message = std::exchange(finding.description, {});
   if (message.empty() && finding.rule.empty()) fail("it has no message or rule");
@@ -106,47 +112,48 @@ void read_entry(const LinterRow& row, const LinterEntry& entry, ReportBuilder& b
   builder.add(std::move(finding), message);
 }
 
-void note_failure(const LinterRow& row, const LinterEntry& entry, ReportBuilder& builder) {
-  auto words = entry.item.is_string() ? entry.item.text() : field(entry, "reason|text").text();
-  if (words.empty()) words = "it could not check a file";
+void record_failure(const LinterRow& row, const LinterEntry& entry, ReportBuilder& builder) {
+  auto reason = entry.item.is_string() ? entry.item.text() : field(entry, "reason|text").text();
+  if (reason.empty()) reason = "it could not check a file";
   const auto file = field(entry, "filename|^source|^name|^path").view();
   auto failure = fmt::format("{} failed{}{}: {}", row.tool, file.empty() ? "" : " on ", one_line(file),
-                             shortened(one_line(words), 300));
+                             shortened(one_line(reason), 300));
   builder.warn(failure);
   builder.report().failures.push_back(std::move(failure));
 }
 
-void read_linter_table_report(Node value, ReportBuilder& builder) {
+void read_with_row(Node value, ReportBuilder& builder) {
   const auto& row = *row_of(value);
   for (auto paths = row.failures; !paths.empty();) {
-    for_each_list(value, take(paths, '|'), [&](Node list, Node owner, std::string_view key) {
-      for (const auto item : list.items()) note_failure(row, {item, owner, key}, builder);
+    for_each_list(value, take_until(paths, '|'), [&](Node list, Node owner, std::string_view key) {
+      for (const auto item : list.items()) record_failure(row, {item, owner, key}, builder);
     });
   }
   if (row.file.empty() && row.complete == nullptr) return;
   if (row.entries.empty()) return read_entry(row, {value, {}, {}}, builder);
   for_each_list(value, row.entries, [&](Node list, Node owner, std::string_view key) {
-    // In place of its list, an analyser may give its failure.
+    // An analyser that failed writes an error in place of its list. The loop above has recorded that error.
     if (list["error"] && !row.failures.empty()) return;
     builder.each(list.items(), [&](Node item) { read_entry(row, {item, owner, key}, builder); });
   });
 }
 
-bool is_linter_table_report(Node value) {
+bool has_row(Node value) {
   return row_of(value) != nullptr;
 }
 
 }  // namespace
 
-void drop_clean_parts(std::vector<Node>& values) {
+void drop_empty_results(std::vector<Node>& values) {
   const auto is_empty = [](Node value) { return value.is_object() && value.members().empty(); };
-  const auto explains = [](Node value) {
+  const auto is_empty_when_clean = [](Node value) {
     const auto* row = row_of(value);
     return row != nullptr && row->empty_when_clean;
   };
-  if (std::ranges::any_of(values, is_empty) && std::ranges::any_of(values, explains)) std::erase_if(values, is_empty);
+  if (std::ranges::any_of(values, is_empty) && std::ranges::any_of(values, is_empty_when_clean))
+    std::erase_if(values, is_empty);
 }
 
-const Format linter_table_format{is_linter_table_report, read_linter_table_report};
+const Format linter_table_format{has_row, read_with_row};
 
 }  // namespace fixwright

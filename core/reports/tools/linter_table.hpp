@@ -3,24 +3,36 @@
 #include <span>
 #include <string_view>
 
-#include "core/reports/report_builder.hpp"
+#include "core/reports/report_format.hpp"
 
 namespace fixwright {
 
 /// One finding as its linter wrote it.
 struct LinterEntry {
   Node item;
-  Node owner;            ///< The object that holds its list.
+  Node owner;            ///< The object that holds the list that `item` is in.
   std::string_view key;  ///< The name of that list.
 };
 
-/// Where a linter's JSON or XML keeps the parts of a finding. Each is a path of keys and indexes, such as
-/// `labels.0.span`. `|` parts alternatives, `*` is any key, and a leading `^` starts from the entry's owner.
+/// Describes where a linter's JSON or XML keeps each part of a finding, so that the linter needs no reader of its own.
+/// For this report:
+///
+///     {"version": 2, "files": [{"path": "a.rb", "offenses": [{"cop": "Tab", "text": "...", "at": [3, 7]}]}]}
+///
+/// the row would be:
+///
+///     {.tool = "mylint", .signature = "version files.0.offenses", .entries = "files.offenses", .file = "^path",
+///      .line = "at.0", .column = "at.1", .rule = "cop", .message = "text"}
+///
+/// A path is a sequence of keys and one-digit indexes, separated by dots. `|` separates alternative paths, and `*`
+/// matches any key. The paths from `file` to `link` start at the finding, or at its owner if they begin with `^`.
 struct LinterRow {
   std::string_view tool;
-  /// The paths that tell this format, parted by spaces. `path=text` also says how the value starts.
-  std::string_view marks;
-  /// Leads through lists to the findings. Empty if the value is itself one.
+  /// The paths, separated by spaces, that must all exist for a value to be in this format. `path=text` also requires
+  /// the value at the path to start with `text`.
+  std::string_view signature;
+  /// The path to the findings, which visits every item of each list on the way. It is empty if the value is itself a
+  /// finding.
   std::string_view entries;
   std::string_view file;
   std::string_view line;
@@ -33,22 +45,23 @@ struct LinterRow {
   std::string_view detail;
   std::string_view link;
   Counting counting;
-  int first_line = 1;
+  int first_line = 1;  ///< The number that the tool gives to the first line of a file.
   int first_column = 1;
-  /// Adds what no path can say, such as fixes. The message is in `description`. False hides the finding.
+  /// This optional function adds what paths cannot express, such as fixes. When it is called, the message is in
+  /// `finding.description`. It returns false to hide the finding.
   bool (*complete)(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& builder) = nullptr;
-  /// Leads through lists to what the tool says of work that it could not do.
+  /// The path, in the syntax of `entries`, to the tool's messages about files that it could not check.
   std::string_view failures;
-  /// It writes a value for each part that it checks, and `{}` where it finds nothing.
+  /// The tool writes one JSON value for each package that it checks, and `{}` for a package with no findings.
   bool empty_when_clean = false;
 };
 
 std::span<const LinterRow> linter_rows();
 
-/// Takes the `{}` out of several values, if the others show a linter that is `empty_when_clean`.
-void drop_clean_parts(std::vector<Node>& values);
+/// Removes each `{}` from `values`, if another of the values comes from a linter whose row has `empty_when_clean`.
+void drop_empty_results(std::vector<Node>& values);
 
-/// Reads whatever one of the rows describes.
+/// This format reads every report that one of the rows describes.
 extern const Format linter_table_format;
 
 }  // namespace fixwright

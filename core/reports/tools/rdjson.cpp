@@ -1,7 +1,10 @@
 #include "core/base/error.hpp"
 #include "core/reports/report_builder.hpp"
+#include "core/reports/report_format.hpp"
+#include "core/reports/reported_fixes.hpp"
+#include "core/reports/tool_severity.hpp"
 
-// reviewdog's rdjson and rdjsonl.
+// Reads reviewdog's formats, rdjson and rdjsonl.
 namespace fixwright {
 namespace {
 
@@ -17,7 +20,7 @@ ReportedEdit edit_of(Node suggestion, FileNumber file, Counting counting) {
   auto& region = edit.region;
   if (region.kind == Region::Kind::none) fail("a suggestion has no range");
   if (region.column == 0 && region.end_column == 0) {
-    // Without columns it replaces whole lines, and an empty text removes them with their line ends.
+    // A suggestion without columns replaces whole lines. If its text is empty, it removes their line endings too.
     if (edit.text.empty()) {
       region.end_line = std::max(region.line, region.end_line) + 1;
       region.end_column = 1;
@@ -30,15 +33,18 @@ ReportedEdit edit_of(Node suggestion, FileNumber file, Counting counting) {
   return edit;
 }
 
-std::optional<Document> eslints_message(Node diagnostic) {
+/// Returns ESLint's own JSON message, if the diagnostic carries it as its original output.
+std::optional<Document> original_eslint_message(Node diagnostic) {
   const auto original = diagnostic["original_output"].otherwise(diagnostic["originalOutput"]).view();
   auto message = original.starts_with('{') ? Document::parse(std::string(original)) : std::nullopt;
   return message && message->root()["ruleId"] ? message : std::nullopt;
 }
 
-/// ESLint's list holds its fix, if it has one, and then its suggestions. Each stands alone.
-void add_eslints_options(std::vector<ReportedEdit> edits, Node message, ReportedFinding& finding) {
-  const std::size_t fixes = (message ? static_cast<bool>(message["fix"]) : edits.size() == 1) ? 1 : 0;
+/// ESLint's list of suggestions holds its automatic fix, if there is one, and then its manual suggestions. Each is a
+/// separate option.
+void add_eslint_options(std::vector<ReportedEdit> edits, Node message, ReportedFinding& finding) {
+  const bool has_fix = message ? static_cast<bool>(message["fix"]) : edits.size() == 1;
+  const std::size_t fixes = has_fix ? 1 : 0;
   for (std::size_t i = 0; i < edits.size(); ++i) {
     auto& option = finding.options.emplace_back();
     option.safety = i < fixes ? Safety::unknown : Safety::manual;
@@ -57,16 +63,16 @@ void read_diagnostic(Node diagnostic, Node result, ReportBuilder& builder) {
   finding.severity = tool_severity(
       level.integer() ? numbered.at(static_cast<std::size_t>(*level.integer()) % numbered.size()) : level.view());
   finding.rule_info = builder.rule_link(finding.rule, diagnostic["code"]["url"].view());
-  // What we have exported keeps to the format, whichever tool had found it.
+  // Our own exports follow the specification, whichever tool the finding came from.
   const auto is_from = [&](std::string_view tool, std::string_view site) {
     return result["source"]["name"].view() != "fixwright" &&
            (same_name(finding.tool, tool) || (!site.empty() && contains(diagnostic["code"]["url"].view(), site)));
   };
   const bool from_ruff = is_from("ruff", "astral.sh/ruff");
   const bool from_biome = is_from("biome", "biomejs.dev");
-  // The format says bytes; these two write code points.
-  const auto counting = from_ruff ? Counting{Unit::code_point, LineBreaks::lf_cr}
-                                  : Counting{from_biome ? Unit::code_point : Unit::byte, LineBreaks::lf, true};
+  // The specification says that columns count bytes, but ruff and Biome count code points.
+  Counting counting{from_biome ? Unit::code_point : Unit::byte, LineBreaks::lf, true};
+  if (from_ruff) counting = {Unit::code_point, LineBreaks::lf_cr};
 
   const auto location = diagnostic["location"];
   const auto file = builder.file(location["path"].view());
@@ -79,18 +85,18 @@ void read_diagnostic(Node diagnostic, Node result, ReportBuilder& builder) {
   }
   ReportedOption option{{.safety = Safety::unknown}};
   for (const auto suggestion : diagnostic["suggestions"].items()) {
-    // The versions of Biome that write no severity put sentences of advice here.
+    // The versions of Biome that write no severity put prose advice here, and not code.
     if (from_biome && !diagnostic["severity"]) {
       finding.related.push_back({file, region_of(suggestion["range"], counting), {}, suggestion["text"].text()});
     } else {
       option.edits.push_back(edit_of(suggestion, file, counting));
     }
   }
-  if (const auto original = eslints_message(diagnostic); original || is_from("eslint", "")) {
-    add_eslints_options(std::move(option.edits), original ? original->root() : Node(), finding);
+  if (const auto original = original_eslint_message(diagnostic); original || is_from("eslint", "")) {
+    add_eslint_options(std::move(option.edits), original ? original->root() : Node(), finding);
   } else if (!option.edits.empty()) {
     if (from_ruff) builder.warn("rdjson does not say which of ruff's fixes are safe. `--output-format json` does");
-    add_alternatives(std::move(option), finding);
+    add_option_or_alternatives(std::move(option), finding);
   }
   builder.add(std::move(finding), diagnostic["message"].view());
 }
@@ -99,18 +105,18 @@ bool is_diagnostic(Node value) {
   return value["message"] && value["location"]["path"] && !value["id"] && !value["title"];
 }
 
-bool is_rdjson_report(Node value) {
+bool is_rdjson(Node value) {
   const auto first = value["diagnostics"].at(0);
   return is_diagnostic(value) || (value["diagnostics"].is_array() && (!first || first["location"] || value["source"]));
 }
 
-void read_rdjson_report(Node value, ReportBuilder& builder) {
+void read_rdjson(Node value, ReportBuilder& builder) {
   if (is_diagnostic(value)) return read_diagnostic(value, {}, builder);
   builder.each(value["diagnostics"].items(), [&](Node diagnostic) { read_diagnostic(diagnostic, value, builder); });
 }
 
 }  // namespace
 
-const Format rdjson_format{is_rdjson_report, read_rdjson_report};
+const Format rdjson_format{is_rdjson, read_rdjson};
 
 }  // namespace fixwright

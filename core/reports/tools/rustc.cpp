@@ -1,8 +1,10 @@
 #include <algorithm>
 
 #include "core/reports/report_builder.hpp"
+#include "core/reports/report_format.hpp"
+#include "core/reports/tool_severity.hpp"
 
-// `cargo clippy --message-format json` and `rustc --error-format json`.
+// Reads the output of `cargo clippy --message-format json` and `rustc --error-format json`.
 namespace fixwright {
 namespace {
 
@@ -11,14 +13,14 @@ Region region_of_span(Node span) {
                             required_offset(span["byte_end"], "byte_end"));
 }
 
-/// The whole lines that the span is on.
+/// Returns the full text of the lines that the span touches.
 std::string lines_of_span(Node span) {
   Strings lines;
   for (const auto line : span["text"].items()) lines.push_back(line["text"].text());
   return join(lines, "\n");
 }
 
-/// A span inside a macro from elsewhere is shown where the macro is used.
+/// Returns the span's place. A span inside a macro from another crate is moved to where the macro is used.
 ReportedPlace place_of(Node span, ReportBuilder& builder) {
   const auto is_foreign = [](std::string_view path) {
     return path.starts_with('<') || path.starts_with("/rustc/") || contains(path, "/.cargo/") ||
@@ -39,12 +41,15 @@ void add_options(Node child, ReportedFinding& finding, ReportBuilder& builder) {
                            .old = lines_of_span(span)});
   }
   if (whole.edits.empty()) return;
-  // Alternatives come as one list, in which the first span's range turns up again at the start of each.
+  // rustc puts alternative fixes in one list of spans. Each alternative starts with the same range as the first span.
   const auto& first = whole.edits[0];
   const auto starts_alternative = [&](const ReportedEdit& edit) {
     return edit.file == first.file && edit.region.begin == first.region.begin && edit.region.end == first.region.end;
   };
-  if (std::ranges::count_if(whole.edits, starts_alternative) == 1) return finding.options.push_back(whole);
+  if (std::ranges::count_if(whole.edits, starts_alternative) == 1) {
+    finding.options.push_back(whole);
+    return;
+  }
   for (const auto& edit : whole.edits) {
     if (starts_alternative(edit))
       finding.options.push_back({{.safety = Safety::manual, .label = whole.label + ": " + edit.text}});
@@ -52,8 +57,8 @@ void add_options(Node child, ReportedFinding& finding, ReportBuilder& builder) {
   }
 }
 
-void read_rustc_report(Node value, ReportBuilder& builder) {
-  // A denied lint fails the build too, and then the report says why.
+void read_rustc_message(Node value, ReportBuilder& builder) {
+  // A denied lint fails the build too, but then the report has an error that explains the failure.
   if (value["reason"].view() == "build-finished" && !value["success"].boolean().value_or(true) &&
       std::ranges::count(builder.report().findings, Severity::high, &ReportedFinding::severity) == 0) {
     builder.report().failures.emplace_back("cargo's build failed");
@@ -61,7 +66,8 @@ void read_rustc_report(Node value, ReportBuilder& builder) {
   }
   const auto message = value["reason"] ? value["message"] : value;
   const auto spans = message["spans"].items();
-  if (spans.empty()) return;  // Build progress, and summaries such as "2 warnings emitted".
+  // Messages without spans are build progress, or summaries such as "2 warnings emitted".
+  if (spans.empty()) return;
 
   ReportedFinding finding;
   finding.rule = message["code"]["code"].text();
@@ -69,7 +75,8 @@ void read_rustc_report(Node value, ReportBuilder& builder) {
   if (finding.rule.empty()) finding.rule = "rustc";
   finding.severity = tool_severity(message["level"].view(), Severity::high);
   for (const auto span : spans) {
-    (span["is_primary"].boolean().value_or(true) ? finding.places : finding.related).push_back(place_of(span, builder));
+    auto& places = span["is_primary"].boolean().value_or(true) ? finding.places : finding.related;
+    places.push_back(place_of(span, builder));
   }
   std::string url;
   for (const auto child : message["children"].items()) {
@@ -81,7 +88,8 @@ void read_rustc_report(Node value, ReportBuilder& builder) {
       finding.description.append(text).append("\n");
     }
   }
-  // cargo applies the one suggestion that is certain, whatever guesses stand beside it.
+  // cargo applies a machine-applicable suggestion even if uncertain ones accompany it. Several machine-applicable
+  // suggestions need a person's choice.
   if (std::ranges::count(finding.options, Safety::safe, &ReportedOption::safety) > 1) {
     for (auto& option : finding.options) option.safety = Safety::manual;
   }
@@ -91,7 +99,7 @@ void read_rustc_report(Node value, ReportBuilder& builder) {
   builder.add(std::move(finding), message["message"].view());
 }
 
-bool is_rustc_report(Node value) {
+bool is_rustc_message(Node value) {
   const auto reason = value["reason"].view();
   return reason.starts_with("compiler-") || reason.starts_with("build-") || value["$message_type"] ||
          (value["spans"].is_array() && value["level"]);
@@ -99,6 +107,6 @@ bool is_rustc_report(Node value) {
 
 }  // namespace
 
-const Format rustc_format{is_rustc_report, read_rustc_report};
+const Format rustc_format{is_rustc_message, read_rustc_message};
 
 }  // namespace fixwright

@@ -2,8 +2,12 @@
 
 #include "core/base/error.hpp"
 #include "core/reports/report_builder.hpp"
+#include "core/reports/report_format.hpp"
+#include "core/reports/reported_fixes.hpp"
+#include "core/reports/tool_severity.hpp"
 
-// `shellcheck --format json1`.
+// Reads the output of `shellcheck --format json1`, and the findings of `--format json`. ShellCheck calls a finding a
+// comment.
 namespace fixwright {
 namespace {
 
@@ -12,8 +16,9 @@ Region region_of_comment(Node node) {
                           node["endColumn"]);
 }
 
-/// At one point, what closes goes first, innermost first; then what opens, outermost first. Two fixes of one word
-/// have the same depth, and then the one that `rewrites` it is inside the one that only wraps it: `"${x}"`.
+/// Orders insertions at the same position. Closing text goes first, innermost first, and then opening text, outermost
+/// first. Two fixes of the same word have the same depth; the fix that `rewrites` the word then goes inside the fix
+/// that only wraps it, as in `"${x}"`.
 int precedence_of(Node replacement, bool rewrites) {
   constexpr std::int64_t deepest = 10'000;
   const auto depth =
@@ -39,7 +44,7 @@ void read_comment(Node comment, std::string_view unsupported_reason, ReportBuild
   for (const auto replacement : replacements) {
     option.edits.push_back({.file = file,
                             .region = region_of_comment(replacement),
-                            .text = new_text(replacement["replacement"]),
+                            .text = replacement_text(replacement["replacement"]),
                             .precedence = precedence_of(replacement, rewrites)});
     if (option.edits.back().region.end_column == 0) fail("a replacement has no end");
   }
@@ -47,11 +52,12 @@ void read_comment(Node comment, std::string_view unsupported_reason, ReportBuild
   builder.add(std::move(finding), comment["message"].view());
 }
 
+/// Whether the value is an item of the older `json` format, which is a plain list of comments.
 bool is_bare_comment(Node value) {
   return value["file"] && value["level"] && value["code"].integer() && value["endColumn"];
 }
 
-bool is_shellcheck_report(Node value) {
+bool is_shellcheck_output(Node value) {
   const auto comments = value["comments"];
   return is_bare_comment(value) || (comments.is_array() && !value["findings"] &&
                                     (!comments.at(0) || std::ranges::any_of(comments.items(), [](Node comment) {
@@ -59,7 +65,7 @@ bool is_shellcheck_report(Node value) {
                                     })));
 }
 
-void read_shellcheck_report(Node value, ReportBuilder& builder) {
+void read_shellcheck_output(Node value, ReportBuilder& builder) {
   if (is_bare_comment(value)) {
     constexpr auto advice =
         "ShellCheck's `json` format counts tabs as up to 8 columns, so its fixes are held back. Use `--format json1`";
@@ -71,6 +77,6 @@ void read_shellcheck_report(Node value, ReportBuilder& builder) {
 
 }  // namespace
 
-const Format shellcheck_format{is_shellcheck_report, read_shellcheck_report};
+const Format shellcheck_format{is_shellcheck_output, read_shellcheck_output};
 
 }  // namespace fixwright
