@@ -22,7 +22,7 @@ std::vector<std::string> bodies_in(std::string_view stream, std::size_t chunk, s
 
 }  // namespace
 
-/// How the bytes arrive makes no difference, and any body survives being framed.
+/// Checks that the decoded frames do not depend on the size of the chunks, and that any body survives a round trip.
 void try_input(std::string_view input) {
   constexpr std::size_t small_limit = 100;
   if (input.empty()) return;

@@ -6,7 +6,8 @@
 
 namespace fixwright::fuzz {
 
-/// Each target defines this. It may refuse its input by `Error`; any other way out is a fault.
+/// Each fuzz target defines this function. It may reject its input by throwing `Error`; any other exception or a crash
+/// is a bug.
 void try_input(std::string_view input);
 
 inline void require(bool condition) {

@@ -5,7 +5,8 @@
 
 namespace fixwright::fuzz {
 
-/// Format detection and every reader: what is read is safe to show, and its positions stay inside any text.
+/// Runs format detection and every reader. Checks that the findings are safe to display, and that their positions
+/// resolve to ranges inside a text with awkward characters.
 void try_input(std::string_view input) {
   const auto report = read_report(std::string(input), {.name = "report", .named = true}, "/nonexistent",
                                   [](const std::string& /*warning*/) {});

@@ -5,7 +5,7 @@
 
 namespace fixwright::fuzz {
 
-/// A diff gives edits or a refusal, and an edit binds only to bytes that exist.
+/// Checks that a diff either throws or gives edits, and that each edit binds only to bytes that exist.
 void try_input(std::string_view input) {
   Report report;
   ReportBuilder builder(report, "/nonexistent", [](const std::string& /*warning*/) {});

@@ -4,7 +4,7 @@
 
 namespace fixwright::fuzz {
 
-/// Contracts and locations: whatever is read from them stood in the input.
+/// Checks that the ids read from a contract and the path read from a location occur in the input.
 void try_input(std::string_view input) {
   for (const auto& [id, text] : read_contract(input)) require(contains(input, id) && !text.empty());
   const auto location = WrittenLocation::parse(input);
