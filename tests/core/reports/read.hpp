@@ -7,7 +7,7 @@
 
 namespace fixwright::test {
 
-/// A report as its reader leaves it, with no repository behind it.
+/// Reads a report without a repository, and collects the warnings.
 struct Read : Report {
   explicit Read(std::string bytes) {
     static_cast<Report&>(*this) = read_report(std::move(bytes), {.name = "report", .named = true}, "/nonexistent",
@@ -19,7 +19,7 @@ struct Read : Report {
     REQUIRE(findings.size() == 1);
     return findings[0];
   }
-  /// The path and line of a place, such as "src/a.c:3".
+  /// Returns the path and line of a place, such as "src/a.c:3".
   std::string where(const ReportedPlace& place) const {
     return files.at(place.file).path + ':' + std::to_string(place.region.line);
   }
@@ -27,7 +27,7 @@ struct Read : Report {
   std::string warnings;
 };
 
-/// The message with which the report is refused.
+/// Returns the error that reading the report throws.
 inline std::string refusal_of(std::string bytes) {
   try {
     return "read, with these warnings: " + Read(std::move(bytes)).warnings;

@@ -11,7 +11,7 @@ Report read_text(const std::string& text) {
   return read_report(text, {.name = "log"}, "/nonexistent", [](const std::string&) {});
 }
 
-/// Each finding as `file|line|column|severity|rule|title`.
+/// Returns each finding as `file|line|column|severity|rule|title`.
 Strings outline(const std::string& text) {
   const auto report = read_text(text);
   Strings all;
@@ -23,7 +23,7 @@ Strings outline(const std::string& text) {
   return all;
 }
 
-std::size_t scanned(const std::string& out, const std::string& err) {
+std::size_t count_findings(const std::string& out, const std::string& err) {
   Exit exit;
   exit.how = Exit::How::exited;
   exit.status = 0;
@@ -32,8 +32,8 @@ std::size_t scanned(const std::string& out, const std::string& err) {
   return read_command_report(exit, std::nullopt, {}, "/nonexistent").report.findings.size();
 }
 
-TEST_CASE("printed: a line gives its place, level and rule by its shape") {
-  const Codes shapes{
+TEST_CASE("printed: each line pattern gives the location, level and rule") {
+  const Codes patterns{
       {"p/a b.py:4: error: Bad (very) at c.py:9: here  [misc]", "p/a b.py|4|0|high|misc|Bad (very) at c.py:9: here"},
       {"a.py:4:2:4:9: error: Bad\nand long \n[misc]", "a.py|4|2|high|misc|Bad and long"},
       {"a.py:4:0: C0301: Long (line-too-long)", "a.py|4|1|low|C0301|Long (line-too-long)"},
@@ -65,7 +65,7 @@ TEST_CASE("printed: a line gives its place, level and rule by its shape") {
       {"::notice file=a,b.c,line=4,title=t (R1)::50%25%0Amore", "a,b.c|4|0|low|R1|50%"},
       {"a.py:4:2: E999 Odd\nb.py:1:1: E1 in a string\n ^", "a.py|4|2|medium|E999|Odd"},
       {"[]\na.go:4:2: Lost (errcheck)", "a.go|4|2|medium|errcheck|Lost"}};
-  for (const auto& [text, expected] : shapes) {
+  for (const auto& [text, expected] : patterns) {
     CAPTURE(text);
     CHECK(outline(text) == Strings{expected});
     std::string log;
@@ -90,15 +90,15 @@ TEST_CASE("printed: text that only resembles findings is an error") {
 
 TEST_CASE("printed: warnings on standard error count, but not those of the tool's own runtime") {
   const std::string warning = "a.c:1:1: warning: idle\n";
-  CHECK(scanned("cc -c a.c\n", warning) == 1);
-  CHECK(scanned("[]", warning) == 1);
-  CHECK(scanned("a.py:1: error: bad\n", warning) == 2);
-  CHECK(scanned(R"({"message": "bad", "location": {"path": "a.py"}})", warning) == 2);
-  CHECK(scanned("[]", "/var/gems/x.rb:3: warning: old\n") == 0);
-  CHECK_THROWS_AS(scanned("[{\"code\":", warning), Error);
+  CHECK(count_findings("cc -c a.c\n", warning) == 1);
+  CHECK(count_findings("[]", warning) == 1);
+  CHECK(count_findings("a.py:1: error: bad\n", warning) == 2);
+  CHECK(count_findings(R"({"message": "bad", "location": {"path": "a.py"}})", warning) == 2);
+  CHECK(count_findings("[]", "/var/gems/x.rb:3: warning: old\n") == 0);
+  CHECK_THROWS_AS(count_findings("[{\"code\":", warning), Error);
 }
 
-TEST_CASE("printed: a misspelling is mended as a whole word, in its own line") {
+TEST_CASE("printed: a misspelling is fixed as a whole word, in its own line") {
   const TestRepo repo(Files{{"a.txt", "wrod\n“wrod” wrods wrod_ éwrod wrod\nfo\n"}});
   const auto report = repo.report("a.txt:2: wrod ==> word\na.txt:3: fo ==> of, for\n");
   CHECK(repo.fix({report, "--all", "--allow", "unknown"}).fixed.size() == 1);

@@ -68,13 +68,13 @@ Mostly fine, but see `a.py:1`.
 )") == Strings{"src/a b.py:9 critical High memory use", "pkg/__init__.py:4 low Leak", "b.py:7 medium Slow loop"});
 }
 
-TEST_CASE("a report in a fence counts, and not the prose that repeats it") {
+TEST_CASE("a report in a fence is read instead of the prose that repeats it") {
   CHECK(outline(
             "- `a.py:1` Prose\n\n```json\n{\"findings\": [{\"title\": \"Data\", \"location\": \"a.py:2\"}]}\n```\n") ==
         Strings{"a.py:2 medium Data"});
 }
 
-TEST_CASE("a review's blocks take the file's line ends") {
+TEST_CASE("a review's fenced fixes use the file's line ends") {
   const TestRepo repo(Files{{"a.py", "1\r\n2\r\n3"}, {"b.py", "1\n2\n3\n"}, {"c.py", "x\ny\nx\n"}});
   fix_all(repo,
           "1. `a.py:2-3` Join\n\n   ```suggestion\n   two\n    three\n   ```\n"
@@ -83,13 +83,13 @@ TEST_CASE("a review's blocks take the file's line ends") {
   CHECK(repo.tree() == Files{{"a.py", "1\r\ntwo\r\n three"}, {"b.py", "1\n3\n"}, {"c.py", "x\ny\nz\n"}});
 }
 
-TEST_CASE("two blocks for one file wait for a person's choice") {
+TEST_CASE("two fenced fixes for one file are manual alternatives") {
   const auto report = report_of("## `a.py:1` Wrong\n```suggestion\nx\n```\nOr:\n```suggestion\ny\n```\n");
   REQUIRE(report.findings.at(0).options.size() == 2);
   for (const auto& option : report.findings[0].options) CHECK(option.safety == Safety::manual);
 }
 
-TEST_CASE("a pattern says what is wrong with it") {
+TEST_CASE("an invalid pattern's error explains the problem") {
   CHECK(LinePattern(R"([(?<x]\(?<(?<file>.+):(?P<line>\d+) (?<message>.*))").problem().empty());
   CHECK(contains(LinePattern("(?<file>.+) (?<line>.)").problem(), "`message`"));
   CHECK(contains(LinePattern("(?<file>.)(?<line>.)(?<message>.)(?<col>.)").problem(), "`col`"));

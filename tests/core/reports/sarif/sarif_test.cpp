@@ -5,7 +5,7 @@
 namespace fixwright::test {
 namespace {
 
-/// A log of one result; `members` are the result's and `run` the run's.
+/// Reads a log with one result. `members` are added to the result, and `run` to the run.
 Read read_result(const std::string& members, const std::string& run = {}) {
   return Read(sarif({'{' + members + R"(,"message":{"text":"Problem"}})"}, run));
 }
@@ -28,7 +28,7 @@ std::string log_with(const std::string& fixes, const std::string& run = {}) {
   return sarif({R"({"ruleId":"R","message":{"text":"Problem"},"fixes":[)" + fixes + "]}"}, run);
 }
 
-TEST_CASE("SARIF: every kind of region lands on the same text") {
+TEST_CASE("SARIF: every kind of region selects the same text") {
   const std::string utf16 = R"("columnKind":"utf16CodeUnits")";
   const std::string before = "\uFEFFone\r\n😀 teh\r\n";
   const TestRepo repo{{{"a.txt", before}}};
@@ -56,7 +56,7 @@ TEST_CASE("SARIF: newlineSequences says where lines end") {
   CHECK(repo.head("a.txt") == "one\rthe\nteh\n");
 }
 
-TEST_CASE("SARIF: new text is never taken for a deletion") {
+TEST_CASE("SARIF: new text is never mistaken for a deletion") {
   const auto text_of = [](const std::string& content) {
     return Read(log_with(fix_of(R"({"startLine":1})", content))).only().options.at(0).edits.at(0).text;
   };
@@ -67,7 +67,7 @@ TEST_CASE("SARIF: new text is never taken for a deletion") {
   CHECK_THROWS_WITH(text_of(R"({"rendered":{"text":"x"}})"), mentions("rendered"));
 }
 
-TEST_CASE("SARIF: a fix that would break code when taken literally is held back") {
+TEST_CASE("SARIF: a fix that would break code when taken literally is unsupported") {
   const auto reason = [](const std::string& region, const std::string& run = {}) {
     return Read(log_with(fix_of(region), run)).only().options.at(0).unsupported_reason;
   };
@@ -172,7 +172,7 @@ TEST_CASE("SARIF: related locations and code flows are kept in order") {
   CHECK(steps == Strings{"r.c:1 ", "source.c:2 Step 1", "sink.c:3 Step 2"});
 }
 
-TEST_CASE("SARIF: a tool's own failure, and what its log has lost, are passed on") {
+TEST_CASE("SARIF: a tool's failure, and information that its SARIF omits, are reported") {
   const Read failed(sarif({result("R", "a.c", 1, 1, 2, "x")}, R"("invocations":[{"executionSuccessful":false,
       "toolConfigurationNotifications":[{"level":"error","message":{"text":"Unexpected token"}}]}])"));
   CHECK_CONTAINS(failed.warnings, "Unexpected token");

@@ -6,7 +6,7 @@
 namespace fixwright::test {
 namespace {
 
-/// The file that each path resolves to, when all are in one report; empty for none.
+/// Puts all the paths in one report, and returns the file that each resolves to, or an empty string if there is none.
 Strings resolved(const TestRepo& repo, const Strings& paths, Strings flags = {}) {
   Strings items;
   for (const auto& path : paths) items.push_back(render(fmt::format("A-{}", items.size()), path));
@@ -16,7 +16,7 @@ Strings resolved(const TestRepo& repo, const Strings& paths, Strings flags = {})
   return files;
 }
 
-TEST_CASE("paths: those from CI, containers and Windows resolve") {
+TEST_CASE("paths: paths from CI, containers and Windows resolve") {
   const TestRepo repo{{{"src/my dir/a.c", ""}, {"other/a.c", ""}, {"lib/only.c", ""}}};
   for (const auto& path :
        Strings{"./src/x/../my dir/a.c", "my dir/a.c", "src\\my dir\\a.c", repo.root + "/src/my dir/a.c",
@@ -29,19 +29,19 @@ TEST_CASE("paths: those from CI, containers and Windows resolve") {
         Strings{"lib/only.c", "", "", ""});
 }
 
-TEST_CASE("paths: a file that is matched whole beats one that only ends like it") {
+TEST_CASE("paths: a match of a file's whole path beats a match of its suffix") {
   const TestRepo repo{{{"src/a.c", ""}, {"vendor/src/a.c", ""}, {"B.c", ""}, {"b.c", ""}}};
   CHECK(resolved(repo, {"/ci/src/a.c", "/ci/vendor/src/a.c"}) == Strings{"src/a.c", "vendor/src/a.c"});
   CHECK(resolved(repo, {"c:/ci/B.c"}) == Strings{"B.c"});
 }
 
-TEST_CASE("paths: a generated file is not taken for a tracked file of the same name") {
+TEST_CASE("paths: a generated file is not mistaken for a tracked file of the same name") {
   const TestRepo repo{{{"web/src/main.c", ""}, {"web/src/table.c", ""}, {"web/top.c", ""}}};
   CHECK(resolved(repo, {"/app/build/table.c", "/app/src/main.c", "/app/top.c", "/other/ci/src/table.c"}) ==
         Strings{"", "web/src/main.c", "web/top.c", "web/src/table.c"});
 }
 
-TEST_CASE("paths: two candidates are both named, until a mapping says which") {
+TEST_CASE("paths: an ambiguous path lists both candidates, until a mapping chooses one") {
   const TestRepo repo{{{"api/src/a.py", "old\n"}, {"web/src/a.py", "old\n"}}};
   const auto run = repo.fix({repo.report(findings({finding("A-1", "/ci/src/a.py", "old", "new")})), "--all"}, 1);
   CHECK(run.failed == Codes{{"A-1", "unresolved-path"}});
@@ -70,7 +70,7 @@ TEST_CASE("limits: a path of thousands of segments is refused") {
         Codes{{"A-1", "unsafe-path"}});
 }
 
-TEST_CASE("paths: no edit leaves the work tree or enters .git") {
+TEST_CASE("paths: no edit leaves the working tree or enters .git") {
   TestRepo repo{{{"a.c", "old\n"}}};
   const auto outside = repo.report("old\n", "outside.txt");
   repo.sh("ln -s .. up && ln -s .git inner");

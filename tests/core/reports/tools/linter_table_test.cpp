@@ -12,7 +12,7 @@ std::string outline(const std::string& report) {
                      place.region.column, finding.title);
 }
 
-TEST_CASE("linters: each one's keys give the rule, the level and the place") {
+TEST_CASE("linters: each row reads the rule, the level and the location") {
   const std::vector<std::pair<std::string, std::string>> cases{
       {R"({"file":"a.py","line":2,"column":0,"message":"M","hint":null,"code":"misc","severity":"error"})",
        "mypy misc high a.py:2:1 M"},
@@ -53,7 +53,7 @@ TEST_CASE("linters: each one's keys give the rule, the level and the place") {
   CHECK(quality.where(quality.only().places.at(0)) == "a.js:3");
 }
 
-TEST_CASE("linters: a run that failed is no clean scan") {
+TEST_CASE("linters: a failed run is not a clean scan") {
   for (const auto* report :
        {R"({"errors":[{"filename":"a.py","reason":"syntax error"}],"metrics":{"_totals":{}},"results":[]})",
         R"([{"source":"a.css","errored":true,"warnings":[],"invalidOptionWarnings":[{"text":"Bad option"}]}])",
@@ -68,7 +68,7 @@ TEST_CASE("linters: a run that failed is no clean scan") {
   CHECK_THROWS(Read("{}\n{}\nvet: no space left\n"));
 }
 
-TEST_CASE("linters: XML that is cut off anywhere is an error, and its own entities stay as they are") {
+TEST_CASE("linters: truncated XML is an error, and custom entities are not expanded") {
   const std::string whole =
       "<?xml version='1.0'?>\n<!DOCTYPE checkstyle [<!ENTITY e 'expanded'>]>\n<checkstyle version='8'>\n"
       "<file name='a'><error line='1' message='&e;' source='R'/></file>\n</checkstyle>";
@@ -113,7 +113,7 @@ TEST_CASE("linters: only what a tool's own fixer applies is safe") {
   CHECK(repo.head("a.txt") == "\uFEFFthe ned\n");
 }
 
-TEST_CASE("linters: init writes a source for each that the project has set up") {
+TEST_CASE("linters: init writes a source for each linter that the project has set up") {
   const TestRepo repo(Files{{"a.py", ""},
                             {"pyproject.toml", "[tool.mypy]\nfiles = ['a.py']\n[tool.pyright]\n"},
                             {"package.json", "{}"},

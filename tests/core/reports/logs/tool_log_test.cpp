@@ -70,7 +70,7 @@ g.c:7:1: warning: Idle
   CHECK(places_in_log(with_each_line(log, "\x1b[1m", "\x1b[m")) == all);
 }
 
-TEST_CASE("log: what is left out is told of") {
+TEST_CASE("log: skipped content gives a warning") {
   const std::string line = "a.py:1: error: Bad\n";
   CHECK_CONTAINS(Read(line + "{\"odd\": 1}\n").warnings, "data at line 2");
   CHECK_CONTAINS(Read(line + "web:lint: b.ts(1,2): error TS1005: Odd\n").warnings, "1 line looks like");
@@ -78,7 +78,7 @@ TEST_CASE("log: what is left out is told of") {
   CHECK(Read(line + "[]\n[[ -f x ]]\n").warnings.empty());
 }
 
-TEST_CASE("log: a diff loses only the dress that its header has") {
+TEST_CASE("log: a diff loses only the colours and timestamps that its header has") {
   const std::string diff = "--- a\n+++ a\n@@ -1 +1 @@\n-x \n+\t\t10:00:00 y \n";
   for (const auto& text : {diff, with_each_line(diff, "[10:15:30] \x1b[32m", "\x1b[0m")}) {
     const Read report(text);
@@ -98,7 +98,7 @@ TEST_CASE("log: a hunk may end in lines that look like a header") {
   }
 }
 
-TEST_CASE("a text that many findings share is cut short, or else the report is refused") {
+TEST_CASE("a text that many findings share is shortened, or else the report is refused") {
   const auto long_text = times(200'000, "w");
   const Read sarif(R"({"version": "2.1.0", "runs": [{"tool": {"driver": {"globalMessageStrings": {"m": {"text": ")" +
                    long_text + R"("}}}}, "results": [)" + times(60, R"({"message": {"id": "m"}},)") + "{}]}]}");

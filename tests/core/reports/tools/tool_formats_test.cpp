@@ -20,7 +20,7 @@ Files files_in(const fs::path& directory) {
   return files;
 }
 
-/// Where either fix of a pair may win, each line must come from one of the right results.
+/// When two fixes conflict, either may win. This checks that each line comes from one of the two correct results.
 void check_lines(const Files& tree, const Files& one, const Files& other) {
   for (const auto& [path, text] : tree) {
     for (const auto line : split(text, '\n'))
@@ -28,7 +28,7 @@ void check_lines(const Files& tree, const Files& one, const Files& other) {
   }
 }
 
-/// tests/cases/README.md describes a case.
+/// Runs one recorded case. tests/cases/README.md describes the layout of its directory.
 void check_case(const fs::path& directory) {
   const auto files = files_in(directory);
   const auto document = Document::parse(files.at("case.json")).value();
@@ -36,17 +36,17 @@ void check_case(const fs::path& directory) {
   const TestRepo repo(files_in(directory / "before"));
   const auto report = repo.report(replace_all(files.lower_bound("report.")->second, "@ROOT@", repo.root), "report");
   const auto kind = facts["kind"].text();
-  const bool holds_back = kind == "needs-cleanup" || kind == "one-at-a-time";
+  const bool is_partly_unsupported = kind == "needs-cleanup" || kind == "one-at-a-time";
 
   const auto listed = repo.json({"list", report});
   CHECK(std::ssize(listed["findings"].items()) + listed["duplicates"].integer().value() +
             listed["hidden"].integer().value() >=
         facts["findings"].integer());
   auto arguments = facts["flags"].texts();
-  // These must come out right with no check to catch a broken file.
-  if (holds_back) arguments.clear();
+  // The fixes must be correct on their own, without a check to catch a broken file.
+  if (is_partly_unsupported) arguments.clear();
   arguments.insert(arguments.begin(), {report, "--all"});
-  const auto run = repo.fix(arguments, holds_back || facts["conflict"].integer() > 0 ? 1 : 0);
+  const auto run = repo.fix(arguments, is_partly_unsupported || facts["conflict"].integer() > 0 ? 1 : 0);
   CHECK(repo.status().empty());
 
   if (kind == "needs-cleanup") {
@@ -105,7 +105,7 @@ TEST_CASE("tools: ruff's JSON lines keep each fix's safety") {
   CHECK(safeties(read.findings[2]) == std::vector{Safety::manual});
 }
 
-TEST_CASE("tools: an edit that has lost its text is no deletion") {
+TEST_CASE("tools: an edit with missing text is not a deletion") {
   const Read read(ruff("safe") + '\n' + with(ruff("safe"), R"("content":"b",)", ""));
   CHECK(read.findings.size() == 1);
   CHECK_CONTAINS(read.warnings, "text is missing");
@@ -115,7 +115,7 @@ TEST_CASE("tools: an edit that has lost its text is no deletion") {
                  "text is missing");
 }
 
-TEST_CASE("tools: a fix in a notebook is held back") {
+TEST_CASE("tools: a fix in a notebook is unsupported") {
   const TestRepo repo{{{"a.ipynb", "{}\n"}}};
   const auto run = repo.fix({repo.report(ruff("safe", R"("filename":"a.ipynb","cell":2,)")), "--all"}, 1);
   CHECK(run.failed.begin()->second == "unsupported");
@@ -132,7 +132,7 @@ TEST_CASE("tools: several reports make one plan, and a repeated finding counts o
   CHECK(repo.tree() == Files{{"a.py", "b\n"}, {"b.c", "c\n"}});
 }
 
-TEST_CASE("tools: ESLint's fixes are held back when it has fixed the text itself") {
+TEST_CASE("tools: ESLint's fixes are unsupported when it has fixed the text itself") {
   const Read read(R"({"metadata":{"rulesMeta":{}},"results":[{"filePath":"a.js","output":"x","suppressedMessages":[{}],
       "messages":[{"ruleId":"semi","severity":2,"message":"m","line":1,"fix":{"range":[0,0],"text":";"}}]}]})");
   CHECK_CONTAINS(read.only().options.at(0).unsupported_reason, "without --fix");
@@ -160,7 +160,7 @@ TEST_CASE("tools: ShellCheck's quotes go around its braces, in whichever order t
   CHECK_CONTAINS(Read('[' + quotes + ']').only().options.at(0).unsupported_reason, "json1");
 }
 
-TEST_CASE("tools: rustc's one certain suggestion is safe, and alternatives are not") {
+TEST_CASE("tools: rustc's single machine-applicable suggestion is safe, and alternatives are not") {
   const auto span = [](std::string_view text, std::string_view applicability) {
     return fmt::format(R"({{"file_name":"a.rs","byte_start":0,"byte_end":1,"suggested_replacement":"{}",)"
                        R"("suggestion_applicability":"{}"}})",
@@ -179,8 +179,8 @@ TEST_CASE("tools: rustc's one certain suggestion is safe, and alternatives are n
   CHECK(with_children({span("b", "HasPlaceholders")}) == std::vector{manual});
 }
 
-/// What clang-tidy says of `Old` in a.h when it checks `unit`, which uses that name too.
-std::string renaming(const std::string& unit) {
+/// Returns clang-tidy's report on the name `Old` in a.h, from checking `unit`, which also uses that name.
+std::string rename_report(const std::string& unit) {
   return fmt::format(R"(---
 MainSourceFile: {0}
 Diagnostics:
@@ -201,17 +201,17 @@ TEST_CASE("tools: clang-tidy's renaming reaches the uses in every translation un
   const TestRepo repo{{{"a.h", "int Old();\n"}, {"a.c", "Old();\n"}, {"b.c", "Old();\n"}}};
   const Files renamed{{"a.h", "int old();\n"}, {"a.c", "old();\n"}, {"b.c", "old();\n"}};
   SECTION("as one commit, from one report") {
-    repo.fix({repo.report(renaming("a.c") + renaming("b.c")), "--all"});
+    repo.fix({repo.report(rename_report("a.c") + rename_report("b.c")), "--all"});
     CHECK(repo.commits().size() == 1);
   }
   SECTION("from a report for each unit") {
-    repo.fix({repo.report(renaming("a.c"), "a.yaml"), repo.report(renaming("b.c"), "b.yaml"), "--all"});
+    repo.fix({repo.report(rename_report("a.c"), "a.yaml"), repo.report(rename_report("b.c"), "b.yaml"), "--all"});
   }
   CHECK(repo.tree() == renamed);
 }
 
 TEST_CASE("tools: clang-tidy's fixes are not safe in a unit that did not compile") {
-  const Read read(renaming("a.c") + "  - {DiagnosticName: clang-diagnostic-error, Message: no such header}\n");
+  const Read read(rename_report("a.c") + "  - {DiagnosticName: clang-diagnostic-error, Message: no such header}\n");
   CHECK(safeties(read.findings.at(0)) == std::vector{Safety::unknown});
   CHECK_CONTAINS(read.warnings, "compiler errors");
 }

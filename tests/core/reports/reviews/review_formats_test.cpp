@@ -7,18 +7,18 @@
 namespace fixwright::test {
 namespace {
 
-/// A finding in a.c; `members` are in YAML's flow style.
-std::string own(const std::string& members) {
+/// Returns a report with one finding in a.c. `members` are in YAML's flow style.
+std::string own_format_report(const std::string& members) {
   return "findings: [{id: A-1, title: Problem, location: a.c, " + members + "}]";
 }
 
-std::string patching(const std::string& diff) {
-  return own("patch: " + json_string(diff));
+std::string report_with_patch(const std::string& diff) {
+  return own_format_report("patch: " + json_string(diff));
 }
 
 TEST_CASE("own format: an option edits, creates and deletes in one commit") {
   const TestRepo repo{{{"a.c", "one\r\ntwo\r\none\r\n"}, {"old.c", "gone\n"}}};
-  repo.fix({repo.report(own(R"(edits: [{old: "one\ntwo", new: "1\n2"}, {file: old.c, delete: true},
+  repo.fix({repo.report(own_format_report(R"(edits: [{old: "one\ntwo", new: "1\n2"}, {file: old.c, delete: true},
       {file: bin/run, new: "made\n", executable: true}, {file: ./a.c, old: one, new: last, line: 3}])")),
             "--all"});
   CHECK(repo.tree() == Files{{"a.c", "1\r\n2\r\nlast\r\n"}, {"bin/run", "made\n"}});
@@ -37,20 +37,20 @@ TEST_CASE("own format: a line may be off, but `old` must be found once") {
   CHECK(repo.head("a.c") == with(numbered(5), "line 4;", "ok;") + "twice;\ntwice;\n");
 }
 
-TEST_CASE("own format: an edit is read in each shape that people give it") {
+TEST_CASE("own format: an edit is read in each form that people write") {
   for (const auto* members :
        {"options: [{label: Mend, edits: [{old: a, new: 2}]}]", "options: {edits: {OLD: a, New: '2'}}",
         "options: [{label: Mend, old: a, new: 2}]", "options: {A: {edit: {old: a, new: 2}}}",
         "edits: [{path: a.c, old: a, new: 2, line: null}]", "old: a, new: 2"}) {
     CAPTURE(members);
-    const Read read(own(members));
+    const Read read(own_format_report(members));
     const auto& edit = read.only().options.at(0).edits.at(0);
     CHECK(Strings{read.files.at(edit.file).path, edit.old, edit.text} == Strings{"a.c", "a", "2"});
     CHECK(read.only().options[0].safety == Safety::safe);
   }
 }
 
-TEST_CASE("own format: an edit that is ambiguous holds back its whole option") {
+TEST_CASE("own format: an ambiguous edit makes its whole option unsupported") {
   const Codes causes{{R"({"old_string":"a","new":"b"})", "the key is `old`"},
                      {R"({"old":"a"})", "`new` must be text"},
                      {R"({"old":"a","new":1.10})", "Put it in quotes"},
@@ -65,21 +65,23 @@ TEST_CASE("own format: an edit that is ambiguous holds back its whole option") {
     CHECK_CONTAINS(read.warnings, cause);
     CHECK(read.only().options.at(1).letter == 'B');
   }
-  CHECK_CONTAINS(Read(own("options: [Mend], edits: [{old: a, new: b}]")).warnings, "Indent them under an option");
+  CHECK_CONTAINS(Read(own_format_report("options: [Mend], edits: [{old: a, new: b}]")).warnings,
+                 "Indent them under an option");
 }
 
 TEST_CASE("own format: a label may give its letter and complexity") {
-  const Read read(own("options: ['C: Redesign [high]', First, {label: Second, complexity: Low, safety: risky}]"));
+  const Read read(
+      own_format_report("options: ['C: Redesign [high]', First, {label: Second, complexity: Low, safety: risky}]"));
   Strings headings;
   for (const auto& option : read.only().options) headings.push_back(Option{option}.heading());
   CHECK(headings == Strings{"A: First", "B: Second [LOW]", "C: Redesign [HIGH]"});
   CHECK(read.only().options[1].safety == Safety::unknown);
 }
 
-TEST_CASE("own format: a severity is read through its decoration, or else named in a warning") {
+TEST_CASE("own format: a severity may have punctuation around it, and an unknown one gives a warning") {
   for (const std::string word : {"CRITICAL", "critical.", "**Critical**", "🔴 critical", "blocker"})
-    CHECK(Read(own("severity: " + json_string(word))).only().severity == Severity::critical);
-  const Read unknown(own("severity: not critical"));
+    CHECK(Read(own_format_report("severity: " + json_string(word))).only().severity == Severity::critical);
+  const Read unknown(own_format_report("severity: not critical"));
   CHECK(unknown.only().severity == Severity::medium);
   CHECK_CONTAINS(unknown.warnings, "not critical");
 }
@@ -98,7 +100,7 @@ TEST_CASE("own format: the schema's example is read without a warning") {
   CHECK(read.only().options.at(0).edits.size() == 1);
 }
 
-TEST_CASE("unified diff: what git writes gives the same tree") {
+TEST_CASE("unified diff: applying git's diff reproduces git's tree") {
   const TestRepo repo{{{"a.c", numbered(20)}, {"é.c", "-- note\nend"}, {"old.c", "gone\n"}}};
   repo.write("a.c", with(with(numbered(20), "line 2;\n", ""), "line 18;", "new;\n++ more;"));
   repo.write("é.c", "++ note\nend\n");
@@ -107,7 +109,7 @@ TEST_CASE("unified diff: what git writes gives the same tree") {
   const auto wanted = repo.tree();
   for (const auto* context : {"-U3", "-U0"}) {
     const auto diff = repo.sh(fmt::format("git diff --cached {0} {1} && git reset -q --hard {1}", context, repo.base));
-    repo.fix({repo.report(patching(diff)), "--all"});
+    repo.fix({repo.report(report_with_patch(diff)), "--all"});
     CHECK(repo.tree() == wanted);
   }
 }
@@ -115,20 +117,20 @@ TEST_CASE("unified diff: what git writes gives the same tree") {
 TEST_CASE("unified diff: a hunk is found by its text, whatever its header says") {
   const TestRepo repo{{{"a.c", "one\r\n\r\ntwo\r\n"}}};
   for (const auto* diff : {"@@ -40,1 +40,9 @@\n one\n\n-two\n+2\n", "--- a.c\n+++ a.c\n@@ ... @@\n-two\n+2"}) {
-    repo.fix({repo.report(patching(diff)), "--all"});
+    repo.fix({repo.report(report_with_patch(diff)), "--all"});
     CHECK(repo.head("a.c") == "one\r\n\r\n2\r\n");
     repo.sh("git reset -q --hard " + repo.base);
   }
 }
 
-TEST_CASE("unified diff: what cannot be applied whole is held back") {
+TEST_CASE("unified diff: a diff that cannot be applied in full is unsupported") {
   const Codes causes{{"Use a guard.", "no hunk"},
                      {"--- a/a.c\n+++ b/b.c\n@@ -1 +1 @@\n-a\n+b\n", "renames"},
                      {"diff --git a/x b/x\nBinary files a/x and b/x differ\n", "not text"},
                      {"@@ -1 +1 @@\n-a\nprose\n+b\n", "outside any hunk"},
                      {"@@ @@\n+b\n", "neither context nor a line number"}};
   for (const auto& [diff, cause] : causes)
-    CHECK_CONTAINS(Read(patching(diff)).only().options.at(0).unsupported_reason, cause);
+    CHECK_CONTAINS(Read(report_with_patch(diff)).only().options.at(0).unsupported_reason, cause);
 }
 
 TEST_CASE("review: a location is read as people write it") {
@@ -141,7 +143,7 @@ TEST_CASE("review: a location is read as people write it") {
   }
 }
 
-TEST_CASE("review: each red-team shape gives its finding") {
+TEST_CASE("review: each red-team layout gives its finding") {
   const std::string head = "id: RF-001, title: Problem, ";
   for (const auto& yaml : {
            "orchestrator_input: {findings: [{" + head + "severity: HIGH, affected_files: ['a.c:3']}]}",
@@ -163,13 +165,14 @@ TEST_CASE("review: each red-team shape gives its finding") {
   CHECK(input.requested.policy.value().letter_for(Severity::low) == 'A');
 }
 
-TEST_CASE("review: fields that drifted are still read") {
-  const Read read(own("fix_strategy: Return early for an empty cart, root_cause: No guard, depends_on: 'B-1, ,B-2'"));
+TEST_CASE("review: fields with nonstandard names or values are still read") {
+  const Read read(
+      own_format_report("fix_strategy: Return early for an empty cart, root_cause: No guard, depends_on: 'B-1, ,B-2'"));
   CHECK(read.only().review->suggested_fix == "Return early for an empty cart");
   CHECK(read.only().review->root_cause == "No guard");
   CHECK(read.only().dependencies == Strings{"B-1", "B-2"});
-  CHECK(Read(own("fix_strategy: Skip")).only().review->skip);
-  CHECK(Read(own("status: false-positive")).hidden == 1);
+  CHECK(Read(own_format_report("fix_strategy: Skip")).only().review->skip);
+  CHECK(Read(own_format_report("status: false-positive")).hidden == 1);
 }
 
 TEST_CASE("review: a team review is joined by id with its sibling files, and a manifest narrows it") {
@@ -184,7 +187,7 @@ TEST_CASE("review: a team review is joined by id with its sibling files, and a m
   CHECK(repo.listed({run + "fix/fix-manifest.json"}, "line") == Codes{{"A", "4"}});
 }
 
-TEST_CASE("review: an evaluation gives one finding for each ref, and a route is only text") {
+TEST_CASE("review: an evaluation gives one finding for each ref, and a URL route is not a file") {
   const Read read(R"({"feature":"F07","failures":[{"kind":"gate","ref":"lint","message":"One","location":"a.ts:18"},
       {"kind":"observable-criterion","ref":"OC-01","message":"Wrong total","location":"GET /cart"},
       {"kind":"gate","ref":"lint","message":"Two","location":"b.ts:2"},{"kind":"test","ref":"unit","message":"Red"}]})");

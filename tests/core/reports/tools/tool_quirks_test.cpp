@@ -7,7 +7,7 @@
 namespace fixwright::test {
 namespace {
 
-/// The file `a` after all of the report's fixes.
+/// Returns the contents of the file `a` after all of the report's fixes.
 std::string fixed(const std::string& text, const std::string& report, int status = 0) {
   const TestRepo repo(Files{{"a", text}});
   repo.fix({repo.report(report), "--all", "--allow", "unknown"}, status);
@@ -42,7 +42,7 @@ std::string patched(const std::string& hunks, const std::string& header = {}) {
   return findings({R"({"id":"P","title":"t","patch":)" + json_string(header + "--- a/a\n+++ b/a\n" + hunks) + '}'});
 }
 
-/// The number of findings, or why the command counts as failed.
+/// Returns the number of findings, or the reason why the command counts as failed.
 std::string outcome(int status, const std::string& out, const std::string& err = {}) {
   try {
     const Exit exit{.status = status, .out = out, .err = err};
@@ -52,26 +52,26 @@ std::string outcome(int status, const std::string& out, const std::string& err =
   }
 }
 
-TEST_CASE("habits: gcc's SARIF counts screen cells") {
+TEST_CASE("quirks: gcc's SARIF counts screen cells") {
   CHECK(fixed("x\n\ta\tteh;\n", sarif_by("GNU C17", 17, 20, "the")) == "x\n\ta\tthe;\n");
   CHECK(fixed("x\n/*日本é*/teh;\n", sarif_by("GNU C++17", 10, 13, "the")) == "x\n/*日本é*/the;\n");
   CHECK(fixed("x\nteh\t;\n", sarif_by("GNU C17", 1, 8, "the")) == "x\nthe\t;\n");
 }
 
-TEST_CASE("habits: Semgrep counts bytes, and repeats whole lines") {
+TEST_CASE("quirks: Semgrep counts bytes, and repeats whole lines") {
   const std::string text = "x\r\n  é = load(a)  # in\r\n";
   CHECK(fixed(text, sarif_by("Semgrep OSS", 8, 15, "  é = safe(a)  # in")) == with(text, "load", "safe"));
   CHECK(fixed(text, sarif_by("Semgrep OSS", 8, 15, "safe(a)"), 1) == text);
 }
 
-TEST_CASE("habits: Biome counts code points, and its older advice is no code") {
+TEST_CASE("quirks: Biome counts code points, and its older advice is not code") {
   CHECK(fixed("é teh\n", rdjson("Biome", {suggestion(3, 6, "the")}, R"(,"severity":"ERROR")")) == "é the\n");
   const Read older(rdjson("Biome", {suggestion(3, 6, "Spell it right.")}));
   CHECK(older.only().options.empty());
   CHECK(older.only().related.at(0).note == "Spell it right.");
 }
 
-TEST_CASE("habits: alternatives in one list are options") {
+TEST_CASE("quirks: alternatives in one list are options") {
   const Strings two{suggestion(1, 1, "a"), suggestion(1, 4, "b")};
   CHECK(options_of(rdjson("eslint", two)) == Strings{"manual a", "manual b"});
   CHECK(options_of(rdjson("eslint", two, R"(,"original_output":)" + json_string(R"({"ruleId":"r","fix":{}})"))) ==
@@ -83,7 +83,7 @@ TEST_CASE("habits: alternatives in one list are options") {
         Strings{"manual which", "manual witch"});
 }
 
-TEST_CASE("habits: a model's review is read under its usual keys") {
+TEST_CASE("quirks: a model's review is read under its usual keys") {
   const std::string issue = R"({"filePath":"a.c","lineNumber":3,"body":"Leak","location":"the loop","priority":1})";
   const auto review = R"({"summary":"One","severity":"low","issues":[)" + issue + "]}";
   for (const auto& text :
@@ -102,7 +102,7 @@ TEST_CASE("habits: a model's review is read under its usual keys") {
   CHECK_CONTAINS(refusal_of(R"({"type":"result","result":"Looks good"})"), "report: ");
 }
 
-TEST_CASE("habits: text that a code page has garbled is refused, and no other") {
+TEST_CASE("quirks: text that a code page has garbled is refused, and other text is accepted") {
   for (const auto* text : {"caf├⌐", "caf├®", "cafÃ©", "cafГ©", "caf\uFFFD"}) CHECK(is_garbled(text, "café"));
   CHECK(is_garbled("ΓÇö", "ASCII"));
   for (const auto* text : {"café", "сад", "“CAFÉ”", "─┐", "日本", "😀"}) CHECK_FALSE(is_garbled(text, "ASCII"));
@@ -112,7 +112,7 @@ TEST_CASE("habits: text that a code page has garbled is refused, and no other") 
       {"message":"m","line":1,"column":6,"fix":{"range":[5,8],"text":"the"}}]}])") == "'é'; the; and more\n");
 }
 
-TEST_CASE("habits: a tool that failed is never a clean scan") {
+TEST_CASE("quirks: a tool that failed is never a clean scan") {
   const auto one = findings({render("A", "a")});
   CHECK(outcome(1, "[]") == "0");
   CHECK(outcome(0, "", "warning: no files found\n12:30:01 done") == "0");
@@ -129,7 +129,7 @@ TEST_CASE("habits: a tool that failed is never a clean scan") {
   CHECK_CONTAINS(refusal_of(R"({"reason":"build-finished","success":false})"), "build failed");
 }
 
-TEST_CASE("habits: a comparing check fails when its tool stops finishing, though findings remain") {
+TEST_CASE("quirks: a comparing check fails when its tool stops finishing, though findings remain") {
   const TestRepo repo(Files{{"a", "one\ntwo\n"}});
   repo.write("fixwright.toml",
              "[[check]]\nname = 'lint'\ncompare = true\n"
@@ -142,7 +142,7 @@ TEST_CASE("habits: a comparing check fails when its tool stops finishing, though
   CHECK(repo.fix({repo.report(findings({finding("B", "a", "two", "fine")})), "--all"}).fixed == Strings{"B"});
 }
 
-TEST_CASE("habits: either of ruff's deletions in a block lands, but never both") {
+TEST_CASE("quirks: either of ruff's deletions in a block lands, but never both") {
   const auto deletion = [](const std::string& id, const std::string& line) {
     return finding(id, "a.py", line, "", R"("tool":"ruff")");
   };
@@ -157,13 +157,13 @@ TEST_CASE("habits: either of ruff's deletions in a block lands, but never both")
   }
 }
 
-TEST_CASE("habits: a bare insertion moves with its patch, or not at all") {
+TEST_CASE("quirks: an insertion without context moves with its neighbouring hunks, or is refused") {
   const auto patch = patched("@@ -1 +1 @@\n-a\n+A\n@@ -2,0 +3 @@\n+new\n@@ -4 +5 @@\n-d\n+D\n");
   CHECK(fixed("top\r\na\r\nb\r\nc\r\nd\r\n", patch) == "top\r\nA\r\nb\r\nnew\r\nc\r\nD\r\n");
   CHECK(fixed("a\nmore\nb\nc\nd\n", patch, 1) == "a\nmore\nb\nc\nd\n");
 }
 
-TEST_CASE("habits: a patch's index line names the text that it saw") {
+TEST_CASE("quirks: a patch's index line identifies the version that it was made from") {
   TestRepo repo(Files{{"a", numbered(9)}});
   const auto header = "index " + repo.sh("git rev-parse HEAD:a").substr(0, 7) + "..1234567 100644\n";
   repo.write("a", "top\n" + numbered(9));
