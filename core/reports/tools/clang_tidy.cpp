@@ -19,7 +19,7 @@ Region bytes_at(Node offset, std::int64_t length) {
   return Region::of_offsets({Unit::byte, LineBreaks::lf_cr, true}, begin, begin + length);
 }
 
-void read_diagnostic(Node diagnostic, Safety main_safety, ReportBuilder& builder) {
+void read_clang_tidy_diagnostic(Node diagnostic, Safety main_safety, ReportBuilder& builder) {
   const auto file_of = [&](Node node) {
     return builder.file(normal_path(join_path(diagnostic["BuildDirectory"].view(), node["FilePath"].view())));
   };
@@ -73,8 +73,9 @@ void read_clang_tidy_report(Node value, ReportBuilder& builder) {
   const bool broken = std::ranges::any_of(
       diagnostics, [](Node diagnostic) { return diagnostic["DiagnosticName"].view() == "clang-diagnostic-error"; });
   if (broken) builder.warn("clang-tidy met compiler errors, so the safety of its fixes is unknown");
-  builder.each(diagnostics,
-               [&](Node diagnostic) { read_diagnostic(diagnostic, broken ? Safety::unknown : Safety::safe, builder); });
+  builder.each(diagnostics, [&](Node diagnostic) {
+    read_clang_tidy_diagnostic(diagnostic, broken ? Safety::unknown : Safety::safe, builder);
+  });
 }
 
 /// Merges the fixes of a finding that several translation units report. Each unit reports a badly named declaration in

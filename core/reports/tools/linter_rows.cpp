@@ -15,7 +15,7 @@ constexpr Counting python_bytes{Unit::byte, LineBreaks::lf_cr};
 constexpr Counting utf16{Unit::utf16, LineBreaks::lf_cr};
 
 /// Returns the finding's primary place. Throws if it has none.
-ReportedPlace& place_of(ReportedFinding& finding) {
+ReportedPlace& primary_place(ReportedFinding& finding) {
   if (finding.places.empty()) fail("it names no file");
   return finding.places[0];
 }
@@ -52,7 +52,7 @@ void add_suggested_fixes(ReportedFinding& finding, Node fixes, std::string_view 
 bool complete_bandit(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& /*builder*/) {
   // In a range of several lines, the columns refer to its first and last lines and not to `line_number`, so they are
   // dropped.
-  auto& region = place_of(finding).region;
+  auto& region = primary_place(finding).region;
   if (entry.item["line_range"].at(1)) region.column = region.end_column = 0;
   return true;
 }
@@ -67,7 +67,7 @@ bool complete_biome(const LinterEntry& entry, ReportedFinding& finding, ReportBu
 bool complete_checkstyle(const LinterEntry& /*entry*/, ReportedFinding& finding, ReportBuilder& /*builder*/) {
   // Many tools write this format, but only Checkstyle and ShellCheck expand tabs when they count columns.
   const bool is_own = finding.rule.starts_with("com.puppycrawl.");
-  if (is_own || finding.rule.starts_with("ShellCheck.")) place_of(finding).region.counting.unit = Unit::cell;
+  if (is_own || finding.rule.starts_with("ShellCheck.")) primary_place(finding).region.counting.unit = Unit::cell;
   if (is_own) finding.rule.erase(0, finding.rule.rfind('.') + 1);
   return true;
 }
@@ -134,7 +134,7 @@ bool complete_go_vet(const LinterEntry& entry, ReportedFinding& finding, ReportB
 }
 
 bool complete_markdownlint(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& /*builder*/) {
-  auto& place = place_of(finding);
+  auto& place = primary_place(finding);
   if (const auto length = entry.item["errorRange"].at(1))
     place.region.end_column = place.region.column + small_number(length, "range", 0);
   const auto fix = entry.item["fixInfo"];
@@ -158,14 +158,14 @@ bool complete_markdownlint(const LinterEntry& entry, ReportedFinding& finding, R
 
 bool complete_rubocop(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& /*builder*/) {
   // RuboCop's last column is inclusive.
-  if (auto& region = place_of(finding).region; region.end_column > 0) ++region.end_column;
+  if (auto& region = primary_place(finding).region; region.end_column > 0) ++region.end_column;
   return !entry.item["corrected"].boolean().value_or(false);
 }
 
 bool complete_stylelint(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& /*builder*/) {
   const auto fix = entry.item["fix"];
   if (!fix) return true;
-  ReportedEdit edit{.file = place_of(finding).file};
+  ReportedEdit edit{.file = primary_place(finding).file};
   edit.region = offsets(utf16, fix["range"].at(0), fix["range"].at(1));
   edit.text = replacement_text(fix["text"]);
   add_fix(finding, std::move(edit));
@@ -173,7 +173,7 @@ bool complete_stylelint(const LinterEntry& entry, ReportedFinding& finding, Repo
 }
 
 bool complete_typos(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& builder) {
-  auto& place = place_of(finding);
+  auto& place = primary_place(finding);
   const auto typo = entry.item["typo"].text();
   const auto corrections = entry.item["corrections"].texts();
   const bool in_name = place.region.line == 0;

@@ -8,7 +8,7 @@
 namespace fixwright {
 namespace {
 
-Region region_of(Node range, Counting counting) {
+Region rdjson_region(Node range, Counting counting) {
   const auto start = range["start"];
   const auto end = range["end"];
   return Region::of_lines(counting, start["line"], start["column"], end["line"], end["column"]);
@@ -16,7 +16,7 @@ Region region_of(Node range, Counting counting) {
 
 ReportedEdit edit_of(Node suggestion, FileNumber file, Counting counting) {
   ReportedEdit edit{
-      .file = file, .region = region_of(suggestion["range"], counting), .text = suggestion["text"].text()};
+      .file = file, .region = rdjson_region(suggestion["range"], counting), .text = suggestion["text"].text()};
   auto& region = edit.region;
   if (region.kind == Region::Kind::none) fail("a suggestion has no range");
   if (region.column == 0 && region.end_column == 0) {
@@ -53,7 +53,7 @@ void add_eslint_options(std::vector<ReportedEdit> edits, Node message, ReportedF
   }
 }
 
-void read_diagnostic(Node diagnostic, Node result, ReportBuilder& builder) {
+void read_rdjson_diagnostic(Node diagnostic, Node result, ReportBuilder& builder) {
   ReportedFinding finding;
   finding.tool = diagnostic["source"].otherwise(result["source"])["name"].text();
   if (finding.tool.empty()) finding.tool = "reviewdog";
@@ -76,10 +76,10 @@ void read_diagnostic(Node diagnostic, Node result, ReportBuilder& builder) {
 
   const auto location = diagnostic["location"];
   const auto file = builder.file(location["path"].view());
-  finding.places.push_back({file, region_of(location["range"], counting)});
+  finding.places.push_back({file, rdjson_region(location["range"], counting)});
   for (const auto related : diagnostic["related_locations"].otherwise(diagnostic["relatedLocations"]).items()) {
     finding.related.push_back({builder.file(related["location"]["path"].view()),
-                               region_of(related["location"]["range"], counting),
+                               rdjson_region(related["location"]["range"], counting),
                                {},
                                related["message"].text()});
   }
@@ -87,7 +87,7 @@ void read_diagnostic(Node diagnostic, Node result, ReportBuilder& builder) {
   for (const auto suggestion : diagnostic["suggestions"].items()) {
     // The versions of Biome that write no severity put prose advice here, and not code.
     if (from_biome && !diagnostic["severity"]) {
-      finding.related.push_back({file, region_of(suggestion["range"], counting), {}, suggestion["text"].text()});
+      finding.related.push_back({file, rdjson_region(suggestion["range"], counting), {}, suggestion["text"].text()});
     } else {
       option.edits.push_back(edit_of(suggestion, file, counting));
     }
@@ -111,8 +111,9 @@ bool is_rdjson(Node value) {
 }
 
 void read_rdjson(Node value, ReportBuilder& builder) {
-  if (is_diagnostic(value)) return read_diagnostic(value, {}, builder);
-  builder.each(value["diagnostics"].items(), [&](Node diagnostic) { read_diagnostic(diagnostic, value, builder); });
+  if (is_diagnostic(value)) return read_rdjson_diagnostic(value, {}, builder);
+  builder.each(value["diagnostics"].items(),
+               [&](Node diagnostic) { read_rdjson_diagnostic(diagnostic, value, builder); });
 }
 
 }  // namespace

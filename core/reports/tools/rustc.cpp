@@ -21,7 +21,7 @@ std::string lines_of_span(Node span) {
 }
 
 /// Returns the span's place. A span inside a macro from another crate is moved to where the macro is used.
-ReportedPlace place_of(Node span, ReportBuilder& builder) {
+ReportedPlace place_of_span(Node span, ReportBuilder& builder) {
   const auto is_foreign = [](std::string_view path) {
     return path.starts_with('<') || path.starts_with("/rustc/") || contains(path, "/.cargo/") ||
            contains(path, "/rustlib/");
@@ -76,7 +76,7 @@ void read_rustc_message(Node value, ReportBuilder& builder) {
   finding.severity = tool_severity(message["level"].view(), Severity::high);
   for (const auto span : spans) {
     auto& places = span["is_primary"].boolean().value_or(true) ? finding.places : finding.related;
-    places.push_back(place_of(span, builder));
+    places.push_back(place_of_span(span, builder));
   }
   std::string url;
   for (const auto child : message["children"].items()) {
