@@ -28,21 +28,22 @@ constexpr auto answer_mutation =
 constexpr auto resolve_mutation =
     "mutation Resolve($thread: ID!) { resolveReviewThread(input: {threadId: $thread}) { thread { isResolved } } }";
 
-[[noreturn]] void fail_for_want_of(std::string_view what) {
+[[noreturn]] void fail_as_incomplete(std::string_view what) {
   throw GhError(GhError::Kind::general,
                 fmt::format("gh's answer lacks {}. Check that the host is GitHub, and try again.", what));
 }
 
-/// Follows one connection from page to page.
+/// Follows a paginated GraphQL list from page to page.
 class Pages {
 public:
-  /// The items of a page. Throws if it is none.
+  /// Returns the items of a page, and notes where the next page starts. Throws if `page` is malformed.
   std::vector<Node> read(Node page) {
     const auto info = page["pageInfo"];
-    if (!page["nodes"].is_array() || !info["hasNextPage"].boolean()) fail_for_want_of("a page of the review");
+    if (!page["nodes"].is_array() || !info["hasNextPage"].boolean()) fail_as_incomplete("a page of the review");
     more_ = info["hasNextPage"].boolean() == true;
     cursor_ = info["endCursor"].text();
-    if (more_ && (cursor_.empty() || !seen_.insert(cursor_).second)) fail_for_want_of("the way to the next page");
+    // A cursor that repeats would make the caller loop forever.
+    if (more_ && (cursor_.empty() || !seen_.insert(cursor_).second)) fail_as_incomplete("the way to the next page");
     return page["nodes"].items();
   }
   bool has_more() const { return more_; }
@@ -57,14 +58,14 @@ private:
   std::set<std::string> seen_;
 };
 
-/// It is handed to git, so nothing but a hash will do.
-std::string hash_in(Node node) {
+/// Returns an empty string unless the node is a full commit id, since the result is passed to git as an argument.
+std::string commit_id_in(Node node) {
   const auto text = node.text();
   return text.size() >= 40 && text.find_first_not_of("0123456789abcdef") == std::string::npos ? text : "";
 }
 
 ThreadComment comment_of(Node node) {
-  if (!node["fullDatabaseId"].integer()) fail_for_want_of("a comment's id");
+  if (!node["fullDatabaseId"].integer()) fail_as_incomplete("a comment's id");
   return {.number = node["fullDatabaseId"].text(),
           .url = one_line(node["url"].view()),
           .body = node["body"].text(),
@@ -84,7 +85,7 @@ ReviewThread::Subject subject_of_thread(Node node) {
 }
 
 ReviewThread thread_of(Node node) {
-  if (node["id"].view().empty() || node["path"].view().empty()) fail_for_want_of("a thread's id or path");
+  if (node["id"].view().empty() || node["path"].view().empty()) fail_as_incomplete("a thread's id or path");
   const auto line_in = [](Node line) {
     return static_cast<std::size_t>(std::clamp<std::int64_t>(line.integer().value_or(0), 0, INT32_MAX));
   };
@@ -92,7 +93,7 @@ ReviewThread thread_of(Node node) {
   return {.node = node["id"].text(),
           .path = node["path"].text(),
           .subject = subject_of_thread(node),
-          .commit = hash_in(opening["originalCommit"]["oid"]),
+          .commit = commit_id_in(opening["originalCommit"]["oid"]),
           .first_line = line_in(node["originalStartLine"].otherwise(node["originalLine"])),
           .last_line = line_in(node["originalLine"]),
           .hunk = opening["diffHunk"].text(),
@@ -106,13 +107,13 @@ ReviewThread thread_of(Node node) {
 Forge::Forge(std::string root, std::stop_token stop) : root_(std::move(root)), stop_(std::move(stop)) {
   const auto url = run_gh({"repo", "view", "--json", "url"}, root_, {}, stop_).root()["url"].text();
   const auto parts = split_copies(url, '/');
-  if (parts.size() != 5) fail_for_want_of("the repository's address");
+  if (parts.size() != 5) fail_as_incomplete("the repository's address");
   host_ = parts[2];
   owner_ = parts[3];
   name_ = parts[4];
 }
 
-Document Forge::ask(const std::string& query, const Strings& fields) const {
+Document Forge::graphql(const std::string& query, const Strings& fields) const {
   Strings arguments{"api", "graphql", "--hostname", host_, "-f", "query=" + query};
   arguments.insert(arguments.end(), fields.begin(), fields.end());
   return run_gh(std::move(arguments), root_, host_, stop_);
@@ -126,7 +127,7 @@ void Forge::read_comments(Node first_page, ReviewThread& thread) const {
   add(first_page);
   while (pages.has_more()) {
     const auto reply =
-        ask(std::string(comments_query) + comments_fragment, pages.with_cursor({"-f", "thread=" + thread.node}));
+        graphql(std::string(comments_query) + comments_fragment, pages.with_cursor({"-f", "thread=" + thread.node}));
     add(reply.root()["data"]["node"]["comments"]);
   }
 }
@@ -135,10 +136,10 @@ PullRequest Forge::pull_request(int number) const try {
   PullRequest pull{number};
   const Strings fields{"-f", "owner=" + owner_, "-f", "name=" + name_, "-F", fmt::format("number={}", number)};
   for (Pages pages; pages.has_more();) {
-    const auto reply = ask(std::string(threads_query) + comments_fragment, pages.with_cursor(fields));
+    const auto reply = graphql(std::string(threads_query) + comments_fragment, pages.with_cursor(fields));
     const auto found = reply.root()["data"]["repository"]["pullRequest"];
-    pull.head = hash_in(found["headRefOid"]);
-    if (pull.head.empty()) fail_for_want_of("the pull request");
+    pull.head = commit_id_in(found["headRefOid"]);
+    if (pull.head.empty()) fail_as_incomplete("the pull request");
     for (const auto node : pages.read(found["reviewThreads"])) {
       if (node["isResolved"].boolean() == true) continue;
       auto thread = thread_of(node);
@@ -155,14 +156,14 @@ PullRequest Forge::pull_request(int number) const try {
 }
 
 void Forge::answer(const ReviewThread& thread, const std::string& body) const {
-  const auto reply = ask(answer_mutation, {"-f", "thread=" + thread.node, "-f", "body=" + body});
-  if (!reply.root()["data"]["addPullRequestReviewThreadReply"]["comment"]) fail_for_want_of("the new comment");
+  const auto reply = graphql(answer_mutation, {"-f", "thread=" + thread.node, "-f", "body=" + body});
+  if (!reply.root()["data"]["addPullRequestReviewThreadReply"]["comment"]) fail_as_incomplete("the new comment");
 }
 
 void Forge::resolve(const ReviewThread& thread) const {
-  const auto reply = ask(resolve_mutation, {"-f", "thread=" + thread.node});
+  const auto reply = graphql(resolve_mutation, {"-f", "thread=" + thread.node});
   if (reply.root()["data"]["resolveReviewThread"]["thread"]["isResolved"].boolean() != true)
-    fail_for_want_of("word that the thread is resolved");
+    fail_as_incomplete("word that the thread is resolved");
 }
 
 }  // namespace fixwright

@@ -8,19 +8,20 @@
 
 namespace fixwright {
 
-/// The repository on GitHub that a work tree belongs to. Every request throws if it fails, a write always `GhError`.
+/// The repository on GitHub that a work tree belongs to. A failed request throws, and a failed write throws `GhError`.
 class Forge {
 public:
   Forge(std::string root, std::stop_token stop);
 
-  /// From every page, or not at all.
+  /// Reads all unresolved threads. A failure on any page throws, so the result is never partial.
   PullRequest pull_request(int number) const;
+  /// Posts a reply in the thread.
   void answer(const ReviewThread& thread, const std::string& body) const;
   void resolve(const ReviewThread& thread) const;
 
 private:
-  /// `fields` are flags of `gh api`.
-  Document ask(const std::string& query, const Strings& fields) const;
+  /// Sends a GraphQL request. `fields` are the flags of `gh api` that set its variables.
+  Document graphql(const std::string& query, const Strings& fields) const;
   void read_comments(Node first_page, ReviewThread& thread) const;
 
   std::string root_;

@@ -18,8 +18,8 @@ constexpr std::uint64_t max_gh_output = std::uint64_t{1} << 30U;
                             cause));
 }
 
-/// The forge's own words if it sent any, else those of gh.
-std::string complaint_of(const Exit& exit, Node errors) {
+/// Returns the forge's error messages if it sent any, and otherwise what gh printed on standard error.
+std::string error_message_of(const Exit& exit, Node errors) {
   Strings messages;
   for (const auto error : errors.items()) messages.push_back(error["message"].text());
   auto words = one_line(join(messages, " "));
@@ -31,13 +31,13 @@ std::string complaint_of(const Exit& exit, Node errors) {
 
 GhError explain_failure(const Exit& exit, Node errors, const std::string& host) {
   using enum GhError::Kind;
-  const auto complaint = complaint_of(exit, errors);
-  const auto words = lower(complaint);
+  const auto message = error_message_of(exit, errors);
+  const auto words = lower(message);
   const auto has_type = [&](std::string_view type) {
     return std::ranges::any_of(errors.items(), [&](Node error) { return error["type"].view() == type; });
   };
   const auto error = [&](GhError::Kind kind, std::string_view cause, std::string_view next) {
-    return GhError(kind, fmt::format("{} ({}). {}.", cause, complaint, next));
+    return GhError(kind, fmt::format("{} ({}). {}.", cause, message, next));
   };
   const auto login =
       fmt::format("Run `gh auth login{}`, or in CI set GH_TOKEN", host.empty() ? "" : " --hostname " + host);
@@ -61,7 +61,7 @@ GhError explain_failure(const Exit& exit, Node errors, const std::string& host) 
 Exit execute_gh(Strings arguments, const std::string& directory, const std::stop_token& stop) {
   arguments.insert(arguments.begin(), "gh");
   auto environment = without_git_variables();
-  // The first two put colours into piped JSON, and the last buries the cause of a failure.
+  // The first two put colours into piped JSON, and the last hides the cause of a failure among debug output.
   for (const auto* name : {"GH_FORCE_TTY", "CLICOLOR_FORCE", "GH_DEBUG"}) environment[name] = std::nullopt;
   environment["GH_NO_UPDATE_NOTIFIER"] = "1";
   try {
@@ -81,12 +81,12 @@ Exit execute_gh(Strings arguments, const std::string& directory, const std::stop
 Document run_gh(Strings arguments, const std::string& directory, const std::string& host, const std::stop_token& stop) {
   using enum GhError::Kind;
   const auto exit = execute_gh(std::move(arguments), directory, stop);
-  if (exit.could_not_start()) fail_without_gh(fmt::format("cannot run gh ({})", complaint_of(exit, {})));
+  if (exit.could_not_start()) fail_without_gh(fmt::format("cannot run gh ({})", error_message_of(exit, {})));
   if (exit.how == Exit::How::cancelled) throw GhError(general, "gh was cancelled.");
   if (exit.how != Exit::How::exited)
     throw GhError(general, fmt::format("gh {}. Check the network, and try again.", exit.describe()));
   auto reply = Document::parse(exit.out);
-  // With errors there may be data too, but not all of it.
+  // A reply with errors may hold data too, but that data is incomplete.
   const auto errors = reply ? reply->root()["errors"] : Node();
   if (!exit.ok() || !errors.items().empty()) throw explain_failure(exit, errors, host);
   if (!reply || !reply->root().is_object()) {

@@ -24,7 +24,7 @@ WritePace::WritePace(const StateDirectory& directory) : directory_(directory) {
   if (!lock_) fail("another fixwright is answering threads from this work tree. Wait for it to end.");
   const auto now = now_ms();
   for (const auto& line : split_copies(directory.read(writes_file).value_or(""), '\n')) {
-    // The clock may have been set back.
+    // A time in the future means that the clock was set back, and counts as now.
     if (const auto time = parse_integer(line).value_or(0); time > now - hour_ms)
       times_ms_.push_back(std::min(time, now));
   }
@@ -34,9 +34,10 @@ WritePace::WritePace(const StateDirectory& directory) : directory_(directory) {
 void WritePace::require_room(std::size_t writes) const {
   if (times_ms_.size() + writes <= writes_an_hour) return;
   const auto wait_ms = times_ms_[times_ms_.size() + writes - writes_an_hour - 1] + hour_ms - now_ms();
-  if (wait_ms > 0)
+  if (wait_ms > 0) {
     fail("the forge takes {} writes an hour, and they are used up. Run this again in {}.", writes_an_hour,
          counted(static_cast<std::size_t>(wait_ms / minute_ms) + 1, "minute"));
+  }
 }
 
 void WritePace::note_write() {

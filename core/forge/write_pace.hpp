@@ -10,15 +10,15 @@
 
 namespace fixwright {
 
-/// Keeps a work tree's writes within what GitHub asks for, across runs: one at a time, a second apart, 500 an hour.
+/// Rate-limits a work tree's writes to GitHub, across runs: one at a time, a second apart, and 500 an hour.
 class WritePace {
 public:
   /// Throws if another process is writing.
   explicit WritePace(const StateDirectory& directory);
 
-  /// Throws `Error` unless this hour has room for so many more.
+  /// Throws `Error` if this many more writes would exceed the hourly limit.
   void require_room(std::size_t writes) const;
-  /// Waits its turn, and counts the write whatever comes of it. Throws `Error` if it is stopped first.
+  /// Waits out the gap and calls `request`, which counts even if it fails. Throws `Error` if stopped before the call.
   void write(const std::function<void()>& request, const std::stop_token& stop);
 
 private:

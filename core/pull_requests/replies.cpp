@@ -13,42 +13,47 @@
 namespace fixwright {
 namespace {
 
-/// The forge does not show it. It is how a later run knows our answer.
-constexpr std::string_view answer_mark = "<!-- fixwright -->";
+/// The forge does not display this comment. A later run recognises our reply by it.
+constexpr std::string_view answer_marker = "<!-- fixwright -->";
 
-struct LastWord {
+/// The latest commit that fixed a thread, or that undid its fix.
+struct LatestCommit {
   ObjectId commit;
   bool undone = false;
 };
-using LastWords = std::map<std::string, LastWord>;
+using LatestCommits = std::map<std::string, LatestCommit>;
 
-/// For each of the pull request's threads that the history of `tip` has a trailer for, the latest commit with one.
-/// A squash leaves trailers in the middle of a message, so any line counts.
-LastWords last_words(const Git& git, const ObjectId& tip, int pull_request) {
-  const auto fixes = fmt::format("{}: ", finding_trailer);
-  const auto undoes = fmt::format("{}: ", undo_trailer);
-  LastWords words;
-  if (tip.empty()) return words;
+/// Searches the history of `tip` for trailers that name the pull request's threads, and returns the latest by thread
+/// id. A squash leaves trailers in the middle of a message, so any line counts.
+LatestCommits latest_commits(const Git& git, const ObjectId& tip, int pull_request) {
+  const auto fix_prefix = fmt::format("{}: ", finding_trailer);
+  const auto undo_prefix = fmt::format("{}: ", undo_trailer);
+  LatestCommits by_thread;
+  if (tip.empty()) return by_thread;
   std::set<std::string> reverted;
   for (const auto& entry :
        nul_separated(git.output({"log", "-z", "--topo-order", "--no-show-signature", "--format=%H%n%B",
                                  "--basic-regexp", fmt::format("--grep=^Fixwright-[A-Za-z]*: PR{}-", pull_request),
                                  fmt::format("--grep=^{}", revert_prefix), tip, "--"}))) {
     const auto commit = entry.substr(0, entry.find('\n'));
+    // The log is newest first, so a revert is seen before the commit that it reverts.
     const bool is_in_effect = !reverted.contains(commit);
-    LastWords own;
+    LatestCommits in_this_commit;
     for (const auto line : split(entry, '\n')) {
       if (const auto target = commit_reverted_by(line); target && is_in_effect) reverted.emplace(*target);
-      if (line.starts_with(fixes)) own[std::string(trim(line.substr(fixes.size())))] = {commit, !is_in_effect};
-      if (is_in_effect && line.starts_with(undoes)) own[std::string(trim(line.substr(undoes.size())))] = {commit, true};
+      if (line.starts_with(fix_prefix))
+        in_this_commit[std::string(trim(line.substr(fix_prefix.size())))] = {commit, !is_in_effect};
+      if (is_in_effect && line.starts_with(undo_prefix))
+        in_this_commit[std::string(trim(line.substr(undo_prefix.size())))] = {commit, true};
     }
-    words.merge(own);
+    by_thread.merge(in_this_commit);
   }
-  return words;
+  return by_thread;
 }
 
-/// Whether `tip` has all that `commit` changed in the file as it was before. A revert need not say that it is one.
-bool is_back_as_before(const RepoState& state, const ObjectId& commit, const ObjectId& tip, const std::string& path) {
+/// Whether every line that `commit` changed in the file has its earlier content again at `tip`. This detects a fix that
+/// was reverted by hand, with no message to say so.
+bool is_reverted_in_text(const RepoState& state, const ObjectId& commit, const ObjectId& tip, const std::string& path) {
   const auto parent = resolve_commit(state.workspace().repository().git(), commit + '^');
   const auto before = parent ? state.text_at(*parent, path) : std::nullopt;
   const auto after = state.text_at(commit, path);
@@ -66,31 +71,32 @@ bool is_back_as_before(const RepoState& state, const ObjectId& commit, const Obj
   });
 }
 
-/// Empty for a thread that no commit has fixed.
-std::optional<ThreadReply> standing_of(const ReviewThread& thread, const RepoState& state, const ObjectId& forge_head,
-                                       const LastWords& pushed, const LastWords& local) {
+/// Decides from the pushed and the local history whether a reply is due. Returns nothing if no commit fixed the thread.
+std::optional<ThreadReply> plan_reply(const ReviewThread& thread, const RepoState& state, const ObjectId& forge_head,
+                                      const LatestCommits& pushed, const LatestCommits& local) {
   using enum ThreadReply::Status;
-  const auto there = pushed.find(thread.id);
-  const auto here = local.find(thread.id);
-  if (there == pushed.end() && here == local.end()) return std::nullopt;
-  const auto holds = [&](const LastWord& word, const ObjectId& tip) {
-    return !word.undone && !is_back_as_before(state, word.commit, tip, thread.path);
+  const auto pushed_fix = pushed.find(thread.id);
+  const auto local_fix = local.find(thread.id);
+  if (pushed_fix == pushed.end() && local_fix == local.end()) return std::nullopt;
+  const auto is_fixed_at = [&](const LatestCommit& latest, const ObjectId& tip) {
+    return !latest.undone && !is_reverted_in_text(state, latest.commit, tip, thread.path);
   };
   const auto is_our_answer = [&](const ThreadComment& comment) {
-    return contains(comment.body, '\n' + std::string(answer_mark)) &&
+    return contains(comment.body, '\n' + std::string(answer_marker)) &&
            (comment.by_viewer || comment.is_trusted(state.workspace().config.reviewers));
   };
   ThreadReply reply{.id = thread.id,
                     .url = thread.comments[0].url,
-                    .commit = (there != pushed.end() ? there : here)->second.commit,
+                    .commit = (pushed_fix != pushed.end() ? pushed_fix : local_fix)->second.commit,
                     .answered = std::ranges::any_of(thread.comments, is_our_answer)};
-  if (here != local.end() && !holds(here->second, state.head().commit)) {
+  if (local_fix != local.end() && !is_fixed_at(local_fix->second, state.head().commit)) {
     reply.status = undone;
-  } else if (there == pushed.end() || !holds(there->second, forge_head)) {
-    const bool waits = here != local.end() &&
-                       in_history(state.workspace().repository().git(), {here->second.commit}, forge_head).empty();
-    reply.status = waits ? not_pushed : undone;
-    if (waits) reply.commit = here->second.commit;
+  } else if (pushed_fix == pushed.end() || !is_fixed_at(pushed_fix->second, forge_head)) {
+    const bool awaits_push =
+        local_fix != local.end() &&
+        in_history(state.workspace().repository().git(), {local_fix->second.commit}, forge_head).empty();
+    reply.status = awaits_push ? not_pushed : undone;
+    if (awaits_push) reply.commit = local_fix->second.commit;
   } else if (!reply.answered && !thread.can_reply) {
     reply.status = failed;
     reply.reason = "the forge does not let this login reply there. See `gh auth status`.";
@@ -98,18 +104,19 @@ std::optional<ThreadReply> standing_of(const ReviewThread& thread, const RepoSta
   return reply;
 }
 
-/// Throws if the run cannot go on.
+/// Answers and resolves one thread. A failure is recorded in `reply`, and also thrown if the run cannot go on.
 void write_reply(const Forge& forge, const ReviewThread& thread, ThreadReply& reply, WritePace& pace,
                  const std::stop_token& stop) {
   using enum ThreadReply::Status;
   pace.require_room(reply.answered ? 1 : 2);
   try {
-    const auto body = fmt::format("Fixed in {}.\n\n{}", reply.commit, answer_mark);
+    const auto body = fmt::format("Fixed in {}.\n\n{}", reply.commit, answer_marker);
     if (!reply.answered) pace.write([&] { forge.answer(thread, body); }, stop);
     reply.answered = true;
-    if (!thread.can_resolve)
+    if (!thread.can_resolve) {
       throw GhError(GhError::Kind::refused,
                     "only the pull request's author, or someone with write access, may resolve it.");
+    }
     pace.write([&] { forge.resolve(thread); }, stop);
     reply.status = resolved;
   } catch (const GhError& error) {
@@ -123,29 +130,31 @@ void write_reply(const Forge& forge, const ReviewThread& thread, ThreadReply& re
 
 Replies reply_to_threads(const RepoState& state, int pull_request, bool dry_run,
                          const std::function<void(const std::string&)>& show_activity, const std::stop_token& stop) {
-  // Taken before the threads are read, or two runs could both find one unanswered.
+  // The lock in `WritePace` is taken before the threads are read, or two runs could both answer the same thread.
   std::optional<WritePace> pace;
   if (!dry_run) pace.emplace(state.workspace().state);
   show_activity("reading the threads");
   const Forge forge(state.root(), stop);
   const auto pull = forge.pull_request(pull_request);
   const auto& git = state.workspace().repository().git();
-  if (!resolve_commit(git, pull.head))
+  if (!resolve_commit(git, pull.head)) {
     fail("pull request {} is at {:.12}, which this clone lacks, so its fixes are not known. Run `git fetch`.",
          pull_request, pull.head);
-  const auto pushed = last_words(git, pull.head, pull_request);
-  const auto local = last_words(git, state.head().commit, pull_request);
+  }
+  const auto pushed = latest_commits(git, pull.head, pull_request);
+  const auto local = latest_commits(git, state.head().commit, pull_request);
 
   Replies replies;
   std::vector<const ReviewThread*> threads;
   for (const auto& thread : pull.threads) {
-    auto reply = standing_of(thread, state, pull.head, pushed, local);
+    auto reply = plan_reply(thread, state, pull.head, pushed, local);
     if (!reply) continue;
     replies.threads.push_back(std::move(*reply));
     threads.push_back(&thread);
   }
   replies.unfixed = pull.threads.size() - threads.size();
-  for (std::size_t i = 0; pace && i < threads.size(); ++i) {
+  if (!pace) return replies;
+  for (std::size_t i = 0; i < threads.size(); ++i) {
     auto& reply = replies.threads[i];
     if (reply.status != ThreadReply::Status::due) continue;
     reply.status = ThreadReply::Status::postponed;

@@ -13,29 +13,29 @@ namespace fixwright {
 /// What became of one unresolved thread that a commit has fixed.
 struct ThreadReply {
   enum class Status : std::uint8_t {
-    due,  ///< Only in a dry run.
+    due,  ///< A real run would answer and resolve it. Only a dry run reports this.
     resolved,
     not_pushed,
     undone,
     failed,
-    postponed,  ///< The run stopped before it.
+    postponed,  ///< The run stopped before it reached this thread.
   };
 
   std::string id;
   std::string url;
   ObjectId commit;
   Status status = Status::due;
-  bool answered = false;  ///< By this run or an earlier one.
+  bool answered = false;  ///< Whether this run or an earlier one has posted a reply.
   std::string reason;
 };
 
 struct Replies {
   std::vector<ThreadReply> threads;
-  std::size_t unfixed = 0;  ///< The other unresolved threads.
-  std::string stopped_by;   ///< Why some are postponed.
+  std::size_t unfixed = 0;  ///< The number of unresolved threads that no commit has fixed.
+  std::string stopped_by;   ///< The error that stopped the run, if any.
 };
 
-/// Answers and resolves the threads whose fixes the forge has. It throws only before it has written anything.
+/// Answers and resolves the threads whose fixes have been pushed. It throws only before its first write.
 Replies reply_to_threads(const RepoState& state, int pull_request, bool dry_run,
                          const std::function<void(const std::string&)>& show_activity, const std::stop_token& stop);
 

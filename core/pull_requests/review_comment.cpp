@@ -11,39 +11,42 @@
 namespace fixwright {
 namespace {
 
-/// What a bot puts ahead of its words. Each `take_` function removes one form of it from the text's start.
-struct BotMarks {
+/// What the labels at the start of a bot's comment say. Each `take_` function removes one style of label from the text.
+struct BotLabels {
   std::optional<Severity> severity;
   bool title_is_bold = false;
 
+  /// Keeps the highest severity that any label names. "Info" counts as low, since a plan leaves info findings out.
   void note(std::string_view word) {
-    const auto marked = same_name(word, "trivial") ? Severity::low : parse_severity(word);
-    if (marked) severity = std::min({*marked, Severity::low, severity.value_or(Severity::low)});
+    const auto named = same_name(word, "trivial") ? Severity::low : parse_severity(word);
+    if (!named) return;
+    if (!severity) severity = Severity::low;
+    if (is_more_severe(*named, *severity)) severity = named;
   }
 };
 
-/// CodeRabbit: `_⚠️ Potential issue_ | _🟠 Major_`. Without the symbols it is a person's emphasis.
-void take_labels(std::string& text, BotMarks& marks) {
+/// CodeRabbit: `_⚠️ Potential issue_ | _🟠 Major_`. Without the emoji, such text is only a person's emphasis.
+void take_emoji_labels(std::string& text, BotLabels& bot) {
   static const RE2 line(R"(^((?:_[^\x00-\x7f]+ [^_\n]+_[ |]*)+)(?:\n|$))");
   static const RE2 label(R"(_[^\x00-\x7f]+ ([A-Za-z]+)[^_]*_)");
   std::string labels;
   if (!RE2::PartialMatch(text, line, &labels)) return;
   text.erase(0, labels.size());
   re2::StringPiece rest(labels);
-  for (std::string word; RE2::FindAndConsume(&rest, label, &word);) marks.note(word);
-  marks.title_is_bold = true;
+  for (std::string word; RE2::FindAndConsume(&rest, label, &word);) bot.note(word);
+  bot.title_is_bold = true;
 }
 
 /// Gemini Code Assist: `![security-high](…) ![high](…)`.
-void take_images(std::string& text, BotMarks& marks) {
+void take_image_labels(std::string& text, BotLabels& bot) {
   static const RE2 image(R"(!\[(?:security(?:-(\w+))?|(critical|high|medium|low))\]\([^)\s]*\)\s*)");
   re2::StringPiece rest(text);
-  for (std::string security, level; RE2::Consume(&rest, image, &security, &level);) marks.note(security + level);
+  for (std::string security, level; RE2::Consume(&rest, image, &security, &level);) bot.note(security + level);
   text.erase(0, text.size() - rest.size());
 }
 
-/// Codex's badge, Cursor Bugbot's line below its heading, and a nit. What stands around the mark stays.
-void take_words(std::string& text, BotMarks& marks) {
+/// Removes Codex's badge, the line below Cursor Bugbot's heading, and a leading "nit:". The text around them stays.
+void take_inline_labels(std::string& text, BotLabels& bot) {
   static const std::array<RE2, 3> forms{
       RE2(R"(^(\*\*)(?:<sub>)*!\[(P[0-3]) Badge\]\([^)\s]*\)(?:</sub>)* *)"),
       RE2(R"(^(#+ [^\n]+\n)\s*\*\*(Critical|High|Medium|Low) Severity\*\* *(?:\n|$))"),
@@ -51,7 +54,7 @@ void take_words(std::string& text, BotMarks& marks) {
   for (const auto& form : forms) {
     std::string word;
     if (!RE2::PartialMatch(text, form, nullptr, &word)) continue;
-    marks.note(word);
+    bot.note(word);
     RE2::Replace(&text, form, "\\1");
   }
 }
@@ -70,6 +73,8 @@ std::string first_sentence_of(std::string_view line) {
   return std::string(line);
 }
 
+/// Returns the first heading or sentence that is neither quoted nor inside `<details>`. With `is_bold`, a later heading
+/// or bold paragraph takes precedence.
 std::string title_among(const std::vector<MarkdownBlock>& blocks, bool is_bold) {
   static const RE2 folding("<(/?)details");
   std::string first;
@@ -89,7 +94,7 @@ std::string title_among(const std::vector<MarkdownBlock>& blocks, bool is_bold) 
   return first;
 }
 
-/// A quoted suggestion is someone else's, and quoting it is no agreement.
+/// A suggestion inside a block quote does not count, since quoting someone's suggestion does not endorse it.
 bool is_suggestion(const MarkdownBlock::Fence& fence, const std::vector<std::string_view>& lines) {
   const auto opening = fence.line <= lines.size() ? lines[fence.line - 1] : std::string_view();
   return fence.language == "suggestion" && !contains(opening.substr(0, opening.find_first_of("`~")), ">");
@@ -98,23 +103,22 @@ bool is_suggestion(const MarkdownBlock::Fence& fence, const std::vector<std::str
 std::string_view after_html_comment(std::string_view source) {
   if (!source.starts_with("<!--")) return source;
   const auto end = source.find("-->");
-  return end == std::string_view::npos
-             ? ""
-             : source.substr(std::min(source.find_first_not_of(" \n", end + 3), source.size()));
+  if (end == std::string_view::npos) return "";
+  return source.substr(std::min(source.find_first_not_of(" \n", end + 3), source.size()));
 }
 
 }  // namespace
 
 ReviewComment read_review_comment(std::string_view body) {
-  // To Markdown a lone CR ends a line too.
+  // In Markdown a lone CR ends a line too.
   auto text = replace_all(with_lf(body), "\r", "\n");
   text.erase(0, text.find_first_not_of('\n'));
-  BotMarks marks;
-  for (const auto take : {take_labels, take_images, take_words}) take(text, marks);
+  BotLabels bot;
+  for (const auto take : {take_emoji_labels, take_image_labels, take_inline_labels}) take(text, bot);
 
   const auto blocks = markdown_blocks(text);
   const auto lines = split(text, '\n');
-  ReviewComment comment{title_among(blocks, marks.title_is_bold), marks.severity.value_or(Severity::medium)};
+  ReviewComment comment{title_among(blocks, bot.title_is_bold), bot.severity.value_or(Severity::medium)};
   for (const auto& block : blocks) {
     const auto before = comment.suggestions.size();
     for (const auto& fence : block.fences) {

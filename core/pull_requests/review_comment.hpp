@@ -8,17 +8,17 @@
 
 namespace fixwright {
 
-/// What the Markdown of one review comment says.
+/// The parsed Markdown of one review comment.
 struct ReviewComment {
   struct Suggestion {
-    std::string lines;  ///< Each ends in LF. None deletes.
-    bool closed = true;
+    std::string lines;   ///< The new lines, each ending in LF. An empty string deletes the old lines.
+    bool closed = true;  ///< Whether the block has a closing fence.
   };
 
-  std::string title;  ///< Empty if it has no prose.
+  std::string title;  ///< Empty if the comment has no prose.
   Severity severity = Severity::medium;
-  std::string text;   ///< Without a bot's marks, and without what the forge does not show.
-  std::string prose;  ///< The same without the suggestions.
+  std::string text;   ///< The body, without a bot's labels and without the HTML comments that open a block.
+  std::string prose;  ///< The same text without the suggestion blocks.
   std::vector<Suggestion> suggestions;
 };
 

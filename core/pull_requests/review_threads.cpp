@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <map>
-#include <span>
 
 #include "core/base/unicode.hpp"
 #include "core/pull_requests/review_comment.hpp"
@@ -39,12 +38,12 @@ ReportedEdit edit_for(std::string lines, const ThreadAnchor& anchor, FileNumber 
 }
 
 ReportedOption option_for(const ReviewComment::Suggestion& suggestion, const ThreadAnchor& anchor, FileNumber file) {
-  // What gh makes of source code that spells a control character, such as `\u001b`.
+  // gh rewrites an escape for a control character, so that `\u001b` in source code arrives as `\^[`.
   static const RE2 rewritten(R"(\\\^[@-_])");
   ReportedOption option;
   option.edits.push_back(edit_for(suggestion.lines, anchor, file));
-  if (!anchor.doubt.empty()) {
-    option.unsupported_reason = anchor.doubt;
+  if (!anchor.uncertainty.empty()) {
+    option.unsupported_reason = anchor.uncertainty;
     option.unsupported_code = Code::stale;
   } else if (RE2::PartialMatch(suggestion.lines, rewritten)) {
     option.unsupported_reason =
@@ -55,7 +54,7 @@ ReportedOption option_for(const ReviewComment::Suggestion& suggestion, const Thr
   return option;
 }
 
-/// For a thread whose place does not show what it is about.
+/// Returns the end of the diff hunk, to show as evidence if the thread's lines cannot be shown in the file.
 std::string end_of_hunk(const ReviewThread& thread) {
   constexpr std::ptrdiff_t max_lines = 20;
   auto lines = split_copies(thread.hunk, '\n');
@@ -76,26 +75,27 @@ public:
     const auto& opening = thread.comments[0];
     const bool has_edits = thread.subject == ReviewThread::Subject::new_lines;
     Review review{.is_thread = true, .opened_by_outsider = !opening.is_trusted(reviewers_)};
-    if (!has_edits || !anchor.doubt.empty()) review.evidence = end_of_hunk(thread);
+    if (!has_edits || !anchor.uncertainty.empty()) review.evidence = end_of_hunk(thread);
 
     ReportedFinding finding;
     for (const auto& comment : thread.comments) {
-      const bool opens = &comment == &opening;
-      if (!opens && (comment.is_draft || comment.is_hidden)) continue;
-      const auto said = read_review_comment(comment.body);
+      const bool is_first = &comment == &opening;
+      if (!is_first && (comment.is_draft || comment.is_hidden)) continue;
+      const auto parsed = read_review_comment(comment.body);
       const bool trusted = comment.is_trusted(reviewers_);
-      if (opens) {
-        finding.title = said.title.empty() ? title_without_prose(said) : said.title;
-        finding.severity = said.severity;
+      if (is_first) {
+        finding.title = parsed.title.empty() ? title_without_prose(parsed) : parsed.title;
+        finding.severity = parsed.severity;
       }
-      for (const auto& suggestion :
-           has_edits ? std::span(said.suggestions) : std::span<const ReviewComment::Suggestion>()) {
-        auto& option = finding.options.emplace_back(option_for(suggestion, anchor, file));
-        option.label = "Take the suggestion of " + author_of(comment);
-        option.safety = trusted ? Safety::unknown : Safety::manual;
-        option.from_outsider = !trusted;
+      if (has_edits) {
+        for (const auto& suggestion : parsed.suggestions) {
+          auto& option = finding.options.emplace_back(option_for(suggestion, anchor, file));
+          option.label = "Take the suggestion of " + author_of(comment);
+          option.safety = trusted ? Safety::unknown : Safety::manual;
+          option.from_outsider = !trusted;
+        }
       }
-      const auto words = passage(comment, trim(has_edits ? said.prose : said.text), opens, trusted);
+      const auto words = description_part(comment, trim(has_edits ? parsed.prose : parsed.text), is_first, trusted);
       finding.description += words;
       if (trusted) review.trusted_description += words;
     }
@@ -109,22 +109,24 @@ public:
   }
 
 private:
-  static std::string title_without_prose(const ReviewComment& said) {
-    return said.suggestions.empty() ? "Address a review comment" : "Apply the suggested change";
+  static std::string title_without_prose(const ReviewComment& parsed) {
+    return parsed.suggestions.empty() ? "Address a review comment" : "Apply the suggested change";
   }
 
-  static std::string passage(const ThreadComment& comment, std::string_view words, bool opens, bool trusted) {
+  /// Returns what one comment adds to the finding's description.
+  static std::string description_part(const ThreadComment& comment, std::string_view words, bool is_first,
+                                      bool trusted) {
     if (words.empty()) return {};
-    if (opens) return std::string(words);
+    if (is_first) return std::string(words);
     return fmt::format("\n\n{}{} replied: {}", author_of(comment), trusted ? "" : " (an outsider)", words);
   }
 
-  /// Threads on one file may have seen different versions of it.
+  /// Threads on one file may refer to different versions of it, so each version gets its own entry in the report.
   FileNumber file_for(const std::string& path, const FileText& text) {
     auto& files = builder_.report().files;
-    const auto [known, fresh] =
+    const auto [known, is_new] =
         files_.try_emplace({path, text ? text->id() : ""}, static_cast<FileNumber>(files.size()));
-    if (fresh) files.push_back({.path = path, .source = text});
+    if (is_new) files.push_back({.path = path, .source = text});
     return known->second;
   }
 

@@ -6,7 +6,7 @@
 
 namespace fixwright {
 
-/// One finding for each thread, with its suggestion blocks as options.
+/// Returns a report with one finding for each thread. A thread's suggestion blocks become its options.
 Report read_threads(const PullRequest& pull_request, ReportInfo info, const RepoState& state);
 
 }  // namespace fixwright

@@ -1,5 +1,5 @@
 #include "core/base/clock.hpp"
-#include "tests/core/forge/test_forge.hpp"
+#include "tests/core/pull_requests/test_forge.hpp"
 
 namespace fixwright::test {
 namespace {
@@ -33,7 +33,7 @@ const Strings reply_to_7{"reply", "--pr", "7"};
 
 }  // namespace
 
-TEST_CASE("reply answers the fixes that stand in the forge's head, once and a second apart") {
+TEST_CASE("reply answers the fixes that are in effect at the pull request's head, once and a second apart") {
   TestRepo repo(Files{{"a.c", numbered(30)}});
   const TestForge forge(repo);
   Strings threads{

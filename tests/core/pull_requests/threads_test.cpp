@@ -1,5 +1,5 @@
 #include "core/pull_requests/review_comment.hpp"
-#include "tests/core/forge/test_forge.hpp"
+#include "tests/core/pull_requests/test_forge.hpp"
 
 namespace fixwright::test {
 namespace {
@@ -9,7 +9,7 @@ const Strings all_of_pull_7{"--pr", "7", "--all", "--allow", "unknown"};
 
 }  // namespace
 
-TEST_CASE("a review comment's marks give its severity, and its words do not") {
+TEST_CASE("a review comment's labels give its severity, and its prose does not") {
   using enum Severity;
   const auto [body, title, severity] = GENERATE(table<std::string, std::string, Severity>({
       {"_🧹 Naming_ | _🔵 Trivial_ | _⚡ Quick win_\n\n<details>\n\n**No.**\n\n</details>\n\n**Free it.**\n\nWhy.",
@@ -66,7 +66,7 @@ TEST_CASE("review threads come from every page, and a suggestion lands exactly o
   CHECK(statuses.at("PR7-9") == "dismissed");
 }
 
-TEST_CASE("review threads on one file each keep to their own commit, or to their hunk") {
+TEST_CASE("review threads on one file are each located in their own commit, or by their hunk") {
   TestRepo repo(Files{{"a.c", numbered(12) + "x\nsame\nx\nsame\n"}});
   const TestForge forge(repo);
   repo.write("a.c", "top\n" + repo.read("a.c"));
@@ -114,10 +114,10 @@ constraints.require_tests = false
       repo.fix(GENERATE(Strings{"--pr", "7", "--all", "--fixer", "agent"}, Strings{"--pr", "7", "--auto"}));
   CHECK(run.fixed == Strings{"PR7-1", "PR7-3", "PR7-6"});
   CHECK(run.skipped == Codes{{"PR7-2", "safety"}, {"PR7-4", "safety"}, {"PR7-5", "safety"}});
-  const auto told = join(repo.log(), "\n") + repo.sh("git log -p");
-  CHECK_CONTAINS(told, "OTTER");
-  CHECK_CONTAINS(told, "HERON");
-  CHECK_FALSE(contains(told, "SECRET"));
+  const auto exposed = join(repo.log(), "\n") + repo.sh("git log -p");
+  CHECK_CONTAINS(exposed, "OTTER");
+  CHECK_CONTAINS(exposed, "HERON");
+  CHECK_FALSE(contains(exposed, "SECRET"));
 
   CHECK(repo.fix({"--pr", "7", "--select", "PR7-2=A"}).fixed == Strings{"PR7-2"});
   CHECK_CONTAINS(join(repo.log(), "\n"), "SECRET two");

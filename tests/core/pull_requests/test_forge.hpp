@@ -8,7 +8,7 @@
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
-// Pull request 7, served by tests/support/bin/gh. Each `more` is further members; they win over the defaults.
+// Pull request 7, served by tests/support/bin/gh. A `more` argument holds JSON members that override the defaults.
 namespace fixwright::test {
 
 inline std::string suggesting(const std::string& lines, const std::string& words = "Try this.") {
@@ -34,7 +34,7 @@ inline std::string thread_on(const std::string& path, int line, const Strings& c
                      more.empty() ? "" : more + ", ", path, line, path, line, page_of(comments));
 }
 
-/// While it lives, the stand-in is the first `gh` on PATH.
+/// Puts a fake `gh` first on PATH for as long as this object lives.
 class TestForge {
 public:
   explicit TestForge(const TestRepo& repo) : repo_(repo), path_(trim(repo.sh("echo \"$PATH\""))) {
