@@ -12,7 +12,7 @@ struct Answer {
   std::string instructions;
 };
 
-/// The `user_selections` of a YAML or JSON file.
+/// Reads the `user_selections` of a YAML or JSON file.
 std::vector<Answer> read_answers(const std::string& path);
 
 }  // namespace fixwright

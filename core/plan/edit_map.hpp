@@ -8,15 +8,15 @@
 
 namespace fixwright {
 
-/// Whether all that the finding could do is known, as edits of existing files.
+/// Whether the finding has options, and each consists only of known edits to existing files.
 bool has_only_edits(const Finding& finding);
 
-/// Where the edits of some findings are. It points into them.
+/// An index of the edits of findings by range, for finding conflicts quickly. The findings must outlive it.
 class EditMap {
 public:
   void add(const Finding& finding, FindingIndex index);
-  /// In rising order, those whose edits cannot be made together with one of `finding`'s. Of many on one range, the
-  /// last.
+  /// Returns the added findings that have an edit in conflict with one of `finding`'s, in rising order. Of several with
+  /// edits on the same range, only the one added last is returned.
   FindingIndexes clashing_with(const Finding& finding) const;
 
 private:
@@ -24,10 +24,10 @@ private:
     const Replacement* part;
     FindingIndex finding;
   };
-  /// By the power of two that bounds their length, so that a search knows how far back one can begin.
+  /// Edits are bucketed by their length rounded up to a power of two, which bounds how far back a search must look.
   using Edits = std::map<std::size_t, std::map<Range, std::vector<Edit>>>;
 
-  std::unordered_map<std::string_view, std::map<std::string_view, Edits>> files_;  ///< By path and baseline.
+  std::unordered_map<std::string_view, std::map<std::string_view, Edits>> files_;  ///< By path, then baseline id.
 };
 
 }  // namespace fixwright

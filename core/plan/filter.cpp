@@ -1,6 +1,7 @@
 #include "core/plan/filter.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "core/git/history.hpp"
@@ -20,13 +21,14 @@ FindingIndexes apply_filter(const RepoState& state, const Catalog& catalog, cons
     std::ranges::move(files_changed_since(state.workspace().repository().git(), filter.changed_since),
                       std::inserter(changed, changed.end()));
   }
-  std::unordered_map<std::string_view, bool> verdicts;
+  std::unordered_map<std::string_view, bool> passes_by_path;
   const auto path_passes = [&](const std::string& path) {
-    const auto [verdict, fresh] = verdicts.try_emplace(path);
-    if (fresh)
-      verdict->second = (patterns.empty() || matches_path(patterns, path)) &&
-                        (filter.changed_since.empty() || changed.contains(path));
-    return verdict->second;
+    const auto [cached, is_new] = passes_by_path.try_emplace(path);
+    if (is_new) {
+      cached->second = (patterns.empty() || matches_path(patterns, path)) &&
+                       (filter.changed_since.empty() || changed.contains(path));
+    }
+    return cached->second;
   };
 
   FindingIndexes kept;

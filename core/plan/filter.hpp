@@ -8,16 +8,17 @@
 
 namespace fixwright {
 
-/// Which findings a command is about. An empty part lets all through.
+/// Selects the findings that a command works on. An empty member excludes nothing.
 struct Filter {
   std::vector<Severity> severities;
   Strings rules;
   Strings paths;
   std::string changed_since;
-  std::string new_since;  ///< It takes a scan, so `filter_findings` applies it.
+  std::string new_since;  ///< This needs a scan, so `filter_findings` applies it and `apply_filter` does not.
 };
 
-/// In the catalog's order. Paths count from `directory` as well as from the top.
+/// Returns the findings that pass, in the catalog's order. A path pattern may be relative to `directory` or to the
+/// repository root.
 FindingIndexes apply_filter(const RepoState& state, const Catalog& catalog, const Filter& filter,
                             const std::string& directory);
 

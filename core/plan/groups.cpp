@@ -16,12 +16,14 @@ std::int64_t key_order(std::string_view key) {
   return number && *number >= 0 && *number < UINT32_MAX && std::to_string(*number) == key ? *number : INT64_MAX;
 }
 
+/// The findings that have one primary file.
 struct Bucket {
   std::string_view file;
   FindingIndexes findings;
 };
 
-/// Kahn's algorithm with a first-in, first-out queue. `position` is scratch space, one entry for each finding.
+/// Sorts by Kahn's algorithm with a first-in, first-out queue. `position` is scratch space with an entry for each
+/// finding of the catalog.
 FindingIndexes in_dependency_order(const FindingIndexes& members, const std::vector<Slot>& slots,
                                    std::vector<std::size_t>& position, FindingIndexes& cyclic) {
   for (std::size_t i = 0; i < members.size(); ++i) position[members[i]] = i;
@@ -54,8 +56,9 @@ std::vector<Bucket> buckets_of(const std::vector<Finding>& findings, const Findi
   std::unordered_map<std::string_view, std::size_t> by_file;
   for (const auto member : members) {
     const auto& path = findings[member].place.path;
-    const auto [entry, fresh] = by_file.try_emplace(path.empty() ? "_unknown" : std::string_view(path), buckets.size());
-    if (fresh) buckets.push_back({entry->first, {}});
+    const auto [entry, is_new] =
+        by_file.try_emplace(path.empty() ? "_unknown" : std::string_view(path), buckets.size());
+    if (is_new) buckets.push_back({entry->first, {}});
     buckets[entry->second].findings.push_back(member);
   }
   std::ranges::stable_sort(buckets, {}, [](const Bucket& bucket) { return key_order(bucket.file); });
@@ -93,10 +96,12 @@ std::vector<Group> group_findings(const std::vector<Finding>& findings, const st
   for (const auto root : roots) {
     auto& group = groups.emplace_back(std::move(by_root[root]));
     group.findings = in_dependency_order(group.findings, slots, position, cyclic);
-    for (const auto member : group.findings)
-      group.max_severity = std::min(group.max_severity, findings[member].severity);
+    for (const auto member : group.findings) {
+      const auto severity = findings[member].severity;
+      if (is_more_severe(severity, group.max_severity)) group.max_severity = severity;
+    }
   }
-  std::ranges::stable_sort(groups, {}, &Group::max_severity);
+  std::ranges::stable_sort(groups, is_more_severe, &Group::max_severity);
   return groups;
 }
 

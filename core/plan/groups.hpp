@@ -7,9 +7,9 @@
 
 namespace fixwright {
 
-/// Findings by primary file, with files that depend on one another merged. Each group is in dependency order, and
-/// the most severe group is first. Only `members` take part; `slots` gives their dependencies.
-/// Findings in or behind a cycle go last in their group, and are added to `cyclic`.
+/// Groups `members` by their primary file, and merges groups that a dependency in `slots` connects. Each group is in
+/// dependency order, and the most severe group comes first. Findings that are in a cycle, or depend on one, go last in
+/// their group and are added to `cyclic`.
 std::vector<Group> group_findings(const std::vector<Finding>& findings, const std::vector<Slot>& slots,
                                   const FindingIndexes& members, FindingIndexes& cyclic);
 

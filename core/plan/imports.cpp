@@ -12,12 +12,12 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-/// What an import names: a path without its extension, from the top if `rooted`, else the end of one.
-struct Target {
+/// The module that an import names, in the form that `modules_of` returns.
+struct ImportTarget {
   std::string module;
-  bool rooted;
+  bool rooted;  ///< Whether `module` starts at the repository root. Otherwise it may be any suffix of a module's path.
 };
-using Targets = std::vector<Target>;
+using ImportTargets = std::vector<ImportTarget>;
 
 enum class Language : std::uint8_t { other, c, python, script };
 
@@ -28,7 +28,7 @@ Language language_of(std::string_view path) {
   return contains(" js jsx mjs cjs ts tsx mts cts vue svelte ", extension) ? Language::script : Language::other;
 }
 
-/// The names by which other files can import this one.
+/// Returns the names by which other files can import this file. Python and scripts leave out the extension.
 Strings modules_of(const std::string& path) {
   if (language_of(path) == Language::c || language_of(path) == Language::other) return {path};
   auto stem = path.substr(0, path.rfind('.'));
@@ -37,7 +37,7 @@ Strings modules_of(const std::string& path) {
   return {stem};
 }
 
-void read_include(std::string_view line, const std::string& directory, Targets& targets) {
+void read_include(std::string_view line, const std::string& directory, ImportTargets& targets) {
   const auto open = line.find_first_of("\"<");
   if (!line.starts_with('#') || !trim(line.substr(1)).starts_with("include") || open == npos) return;
   const auto name = line.substr(open + 1, line.find_first_of("\">", open + 1) - open - 1);
@@ -45,7 +45,7 @@ void read_include(std::string_view line, const std::string& directory, Targets& 
   targets.push_back({normal_path(name), false});
 }
 
-void read_python(std::string_view statement, const std::string& directory, Targets& targets) {
+void read_python(std::string_view statement, const std::string& directory, ImportTargets& targets) {
   const auto add = [&](std::string_view dotted) {
     const auto dots = std::min(dotted.find_first_not_of('.'), dotted.size());
     auto start = dots > 0 ? directory : std::string();
@@ -63,7 +63,7 @@ void read_python(std::string_view statement, const std::string& directory, Targe
   }
 }
 
-void read_script(std::string_view line, const std::string& directory, Targets& targets) {
+void read_script(std::string_view line, const std::string& directory, ImportTargets& targets) {
   for (auto open = line.find_first_of("'\""); open != npos;) {
     const auto close = line.find(line[open], open + 1);
     if (close == npos) return;
@@ -80,8 +80,8 @@ void read_script(std::string_view line, const std::string& directory, Targets& t
   }
 }
 
-Targets targets_of(const std::string& path, std::string_view text) {
-  Targets targets;
+ImportTargets targets_of(const std::string& path, std::string_view text) {
+  ImportTargets targets;
   const auto language = language_of(path);
   const auto directory = parent_of(path);
   for (const auto whole : split(without_bom(text), '\n')) {
@@ -89,6 +89,7 @@ Targets targets_of(const std::string& path, std::string_view text) {
     if (language == Language::c) read_include(line, directory, targets);
     if (language == Language::script) read_script(line, directory, targets);
     if (language != Language::python) continue;
+    // A list of names in parentheses can span several lines.
     const auto at = static_cast<std::size_t>(line.data() - text.data());
     if (line.starts_with("from ") && contains(line, "(")) line = text.substr(at, text.find(')', at) - at);
     read_python(line, directory, targets);

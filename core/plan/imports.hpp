@@ -15,10 +15,11 @@ struct ImportLink {
   std::string reason;  ///< Such as "a.ts imports b.ts".
 };
 
-/// For each file, those that it imports and those that import it.
+/// Maps each file to the files that it imports and the files that import it.
 using ImportLinks = std::map<std::string, std::vector<ImportLink>, std::less<>>;
 
-/// Direct imports and includes among `files`, for C, C++, Python, JavaScript and TypeScript. In doubt it links.
+/// Finds the direct imports and includes among `files`, for C, C++, Python, JavaScript and TypeScript. An ambiguous
+/// import links to every file that it could mean.
 ImportLinks find_import_links(const Strings& files, const std::function<FileText(const std::string&)>& read);
 
 }  // namespace fixwright

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <span>
+#include <unordered_map>
 
 #include "core/plan/edit_map.hpp"
 #include "core/plan/groups.hpp"
@@ -16,7 +16,7 @@ class Phases {
 public:
   Phases(std::vector<FindingIndexes>& phases, std::size_t capacity) : phases_(phases), capacity_(capacity) {}
 
-  /// Gives the phase's number, which is above `after`.
+  /// Adds the finding to the earliest phase after phase `after` that has room, and returns the number of that phase.
   std::size_t add(FindingIndex finding, std::size_t after) {
     auto index = after;
     while (index < next_.size() && next_[index] != index) {
@@ -24,13 +24,13 @@ public:
       if (next < next_.size()) next_[index] = next_[next];
       index = next;
     }
-    put(finding, index);
+    add_uncounted(finding, index);
     if (++counts_[index] == capacity_) next_[index] = index + 1;
     return index + 1;
   }
 
-  /// Without taking up room.
-  std::size_t put(FindingIndex finding, std::size_t after) {
+  /// Adds the finding to the phase right after `after`, without counting it towards the capacity.
+  std::size_t add_uncounted(FindingIndex finding, std::size_t after) {
     if (after == phases_.size()) {
       phases_.emplace_back();
       next_.push_back(after);
@@ -40,6 +40,7 @@ public:
     return after + 1;
   }
 
+  /// Adds the finding to a new last phase, which no other finding may join.
   std::size_t add_alone(FindingIndex finding) {
     const auto number = add(finding, phases_.size());
     next_.back() = number;
@@ -50,7 +51,7 @@ private:
   std::vector<FindingIndexes>& phases_;
   std::size_t capacity_;
   std::vector<std::size_t> counts_;
-  std::vector<std::size_t> next_;  ///< For a full phase, a later one to try; else itself.
+  std::vector<std::size_t> next_;  ///< A full phase points to a later one to try, and any other to itself.
 };
 
 class PhaseAssigner {
@@ -62,7 +63,8 @@ public:
         phases_(plan.phases, max_parallel),
         last_follower_(catalog.findings.size(), SIZE_MAX) {}
 
-  /// Goes before any `add_by_files`. A finding that depends on one without a phase yet is left for that.
+  /// Assigns a phase by the ranges of the edits. All calls must precede those of `add_by_files`, which takes the
+  /// findings that this skips: those that are not plain edits, and those with a dependency that has no phase yet.
   void try_by_ranges(FindingIndex index) {
     const auto& finding = catalog_.findings[index];
     auto& slot = plan_.slots[index];
@@ -71,7 +73,7 @@ public:
     };
     if (!has_only_edits(finding) || std::ranges::any_of(slot.dependencies, is_waiting)) return;
     for (const auto other : edits_.clashing_with(finding)) slot.conflicts.push_back({other, {}});
-    slot.phase = phases_.put(index, last_phase_before(slot));
+    slot.phase = phases_.add_uncounted(index, last_phase_before(slot));
     edits_.add(finding, index);
     for (const auto& file : finding.files) {
       auto& latest = latest_in_.try_emplace(file, index).first->second;
@@ -79,21 +81,23 @@ public:
     }
   }
 
+  /// Assigns a phase after those of the earlier findings in the same files, and in the files that imports link to them.
   void add_by_files(FindingIndex index) {
     const auto& finding = catalog_.findings[index];
     auto& slot = plan_.slots[index];
     std::vector<std::string_view> files(finding.files.begin(), finding.files.end());
     if (finding.path_problem) files.emplace_back(finding.place.path);
-    const auto follow = [&](std::string_view file, const std::string& reason) {
+    const auto conflict_with_latest_in = [&](std::string_view file, const std::string& reason) {
       const auto earlier = latest_in_.find(file);
-      if (earlier != latest_in_.end() && std::exchange(last_follower_[earlier->second], index) != index)
-        slot.conflicts.push_back({earlier->second, reason});
+      if (earlier == latest_in_.end() || last_follower_[earlier->second] == index) return;
+      last_follower_[earlier->second] = index;
+      slot.conflicts.push_back({earlier->second, reason});
     };
-    for (const auto file : files) follow(file, {});
+    for (const auto file : files) conflict_with_latest_in(file, {});
     for (const auto file : files) {
       const auto links = imports_.find(file);
       if (links == imports_.end()) continue;
-      for (const auto& link : links->second) follow(link.other, link.reason);
+      for (const auto& link : links->second) conflict_with_latest_in(link.other, link.reason);
     }
     slot.phase = files.empty() ? phases_.add_alone(index) : phases_.add(index, last_phase_before(slot));
     for (const auto file : files) latest_in_[file] = index;
@@ -112,15 +116,19 @@ private:
   Plan& plan_;
   Phases phases_;
   EditMap edits_;
+  /// For each file, the finding in the latest phase that touches it.
   std::unordered_map<std::string_view, FindingIndex> latest_in_;
+  /// For each finding, the last one that recorded a conflict with it. This keeps a conflict from being listed twice.
   FindingIndexes last_follower_;
 };
 
 void assign_phases(const Catalog& catalog, std::size_t max_parallel, const ImportLinks& imports, bool by_ranges,
                    Plan& plan) {
   PhaseAssigner assigner(catalog, max_parallel, imports, plan);
-  for (const auto& group : by_ranges ? std::span(plan.groups) : std::span<Group>()) {
-    for (const auto index : group.findings) assigner.try_by_ranges(index);
+  if (by_ranges) {
+    for (const auto& group : plan.groups) {
+      for (const auto index : group.findings) assigner.try_by_ranges(index);
+    }
   }
   for (const auto& group : plan.groups) {
     for (const auto index : group.findings) {
@@ -168,9 +176,10 @@ Plan make_plan(const Catalog& catalog, std::size_t max_parallel, const ImportLin
     warn(fmt::format("dependencies on unknown findings are ignored: {}.", first_few(std::move(unknown))));
   Strings ids;
   for (const auto index : cyclic) ids.push_back(catalog.findings[index].id);
-  if (!ids.empty())
+  if (!ids.empty()) {
     warn(fmt::format("these findings are in or behind a dependency cycle, and go last in their groups: {}.",
                      first_few(std::move(ids))));
+  }
   return plan;
 }
 

@@ -28,8 +28,8 @@ struct Planned {
   }
 
   const Plan& plan(std::size_t cap = 4) {
-    return catalog.plan =
-               make_plan(catalog, cap, {}, false, [&](const std::string& text) { warnings.push_back(text); });
+    catalog.plan = make_plan(catalog, cap, {}, false, [&](const std::string& text) { warnings.push_back(text); });
+    return catalog.plan;
   }
 
   std::string ids(const FindingIndexes& indexes) const {
@@ -72,7 +72,7 @@ TEST_CASE("plan: dependencies merge groups and the most severe group is first") 
   CHECK(planned.warnings.empty());
 }
 
-TEST_CASE("plan: a cycle and all behind it go last with a warning") {
+TEST_CASE("plan: a cycle and its dependents go last with a warning") {
   Planned planned;
   planned.add("behind", {"f"}, {"a"});
   planned.add("a", {"f"}, {"b"});
@@ -91,7 +91,7 @@ TEST_CASE("plan: an unknown dependency is ignored with a warning") {
   CHECK_CONTAINS(planned.warnings.at(0), "a on ghost");
 }
 
-TEST_CASE("plan: phases keep to the cap and a finding without files stands alone") {
+TEST_CASE("plan: phases keep to the cap and a finding without files gets a phase to itself") {
   Planned planned;
   for (const auto* id : {"a", "b", "c"}) planned.add(id, {id});
   planned.add("unknown", {});
@@ -118,7 +118,7 @@ Planned random_findings(std::mt19937& random, bool acyclic) {
   return planned;
 }
 
-/// The rule for phases, word for word and with no regard for speed.
+/// A direct, slow implementation of the rule for phases, to compare the real one with.
 std::vector<FindingIndexes> slow_phases(const Catalog& catalog, std::size_t cap) {
   std::vector<FindingIndexes> phases;
   std::map<FindingIndex, std::size_t> placed;
@@ -134,7 +134,8 @@ std::vector<FindingIndexes> slow_phases(const Catalog& catalog, std::size_t cap)
       }
       while (cap > 0 && phase < phases.size() && phases[phase].size() == cap) ++phase;
       phases.resize(std::max(phases.size(), phase + 1));
-      phases[placed[index] = phase].push_back(index);
+      placed[index] = phase;
+      phases[phase].push_back(index);
     }
   }
   return phases;
