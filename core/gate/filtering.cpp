@@ -54,14 +54,14 @@ public:
     }
     const auto matches = match(old, now);
     // A source that scans the work tree wherever it is run would make this finding, and all others, look old.
-    const bool says_the_same = matches.fresh.empty() && matches.gone.empty();
+    const bool says_the_same = matches.added.empty() && matches.removed.empty();
     const auto doubtful = std::ranges::find_if(matches.kept, [&](Matches::Pair pair) {
-      const auto& [then, anchor] = std::tie(old[pair.old], now[pair.now]);
+      const auto& [then, anchor] = std::tie(old[pair.before], now[pair.after]);
       return then.text && anchor.text && then.text->id() != anchor.text->id() &&
              (says_the_same || line_at(then) != line_at(anchor));
     });
-    if (doubtful != matches.kept.end()) scans.require_sight(source, scanned[doubtful->old]);
-    for (const auto index : matches.fresh) is_new[indexes[index]] = true;
+    if (doubtful != matches.kept.end()) scans.require_sight(source, scanned[doubtful->before]);
+    for (const auto index : matches.added) is_new[indexes[index]] = true;
   }
 
   /// What cannot be placed counts as changed.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <unordered_map>
 
 #include "core/base/digest.hpp"
@@ -14,7 +15,7 @@ namespace {
 
 constexpr std::size_t max_code_bytes = 200;
 
-/// Of a very long line, only the part from `offset` on.
+/// Returns a line with its white space collapsed. Of a very long line, it returns a piece that starts at `offset`.
 std::string code_in(const LineIndex& lines, std::size_t number, std::size_t offset = 0) {
   const auto line = lines.line(number);
   const auto begin = line.size() > max_code_bytes ? std::clamp(offset, line.begin, line.end) : line.begin;
@@ -22,12 +23,13 @@ std::string code_in(const LineIndex& lines, std::size_t number, std::size_t offs
       trim(one_line(without_bom(lines.text().view({begin, std::min(line.end, begin + max_code_bytes)})))));
 }
 
-/// Of the two nearest lines in one direction that are not blank.
+/// Returns a digest of the two nearest non-blank lines, above (`direction` -1) or below (1).
 std::string neighbours_digest(const LineIndex& lines, std::size_t number, int direction) {
   constexpr int max_distance = 8;
   Digest digest;
   digest.add(0);
   for (int distance = 1, taken = 0; distance <= max_distance && taken < 2; ++distance) {
+    // Above the first line this wraps around, and so is out of range too.
     const auto other = number + static_cast<std::size_t>(distance * direction);
     const auto code = other < lines.line_count() ? code_in(lines, other) : "";
     if (code.empty()) continue;
@@ -37,26 +39,102 @@ std::string neighbours_digest(const LineIndex& lines, std::size_t number, int di
   return digest.hex().substr(0, 6);
 }
 
-std::string kind_of(const Fingerprint& fingerprint) {
+/// Look-alikes have the same key.
+std::string look_alike_key(const Fingerprint& fingerprint) {
   return fingerprint.words + '\n' + fingerprint.code;
+}
+
+/// Numbers the look-alikes, which `members` lists in file order, and clears the digests that do not tell them apart.
+void distinguish(Fingerprints& fingerprints, const std::vector<std::size_t>& members) {
+  for (const auto side : {&Fingerprint::above, &Fingerprint::below}) {
+    std::unordered_map<std::string, std::size_t> counts;
+    for (const auto index : members) ++counts[fingerprints[index].*side];
+    for (const auto index : members) {
+      auto& digest = fingerprints[index].*side;
+      if (counts[digest] > 1) digest.clear();
+    }
+  }
+  for (std::size_t i = 0; i < members.size(); ++i) {
+    fingerprints[members[i]].number = i + 1;
+    fingerprints[members[i]].count = members.size();
+  }
+}
+
+/// Pairs fingerprints by one key after another. A stored fingerprint keeps the first partner that it gets.
+class FingerprintPairing {
+public:
+  FingerprintPairing(const Fingerprints& before, const Fingerprints& after)
+      : before_(before), after_(after), is_paired_(before.size()) {}
+
+  /// `key_of` is told whether the fingerprint is a stored one. It returns an empty key for one that takes no part.
+  void pair_by(const auto& key_of) {
+    if (pairs_.size() == before_.size()) return;
+    // A key that several current fingerprints have identifies none of them.
+    std::unordered_map<std::string, std::optional<std::size_t>> by_key;
+    for (std::size_t i = 0; i < after_.size(); ++i) {
+      auto key = key_of(after_[i], false);
+      if (key.empty()) continue;
+      const auto [entry, is_new] = by_key.try_emplace(std::move(key), i);
+      if (!is_new) entry->second.reset();
+    }
+    for (std::size_t i = 0; i < before_.size(); ++i) {
+      if (is_paired_[i]) continue;
+      const auto found = by_key.find(key_of(before_[i], true));
+      if (found == by_key.end()) continue;
+      const auto partner = found->second;
+      if (!partner || marks_other_text(before_[i], after_[*partner])) continue;
+      pairs_.push_back({i, *partner});
+      is_paired_[i] = true;
+    }
+  }
+
+  const std::vector<Matches::Pair>& pairs() const { return pairs_; }
+
+private:
+  static bool marks_other_text(const Fingerprint& one, const Fingerprint& other) {
+    return !one.marked.empty() && !other.marked.empty() && one.marked != other.marked;
+  }
+
+  const Fingerprints& before_;
+  const Fingerprints& after_;
+  std::vector<bool> is_paired_;
+  std::vector<Matches::Pair> pairs_;
+};
+
+/// Returns the key for pairing look-alikes by `detail`, or an empty key if `detail` is empty.
+std::string key_among_look_alikes(const Fingerprint& fingerprint, const std::string& detail) {
+  return detail.empty() ? "" : look_alike_key(fingerprint) + '\n' + detail;
 }
 
 }  // namespace
 
-std::string Fingerprint::spot() const {
+std::string Fingerprint::occurrence() const {
   return fmt::format("{}/{} {} {}", number, count, above.empty() ? "-" : above, below.empty() ? "-" : below);
 }
 
-Fingerprint Fingerprint::of(const FindingAnchor& anchor, std::string_view code, std::string_view spot) {
-  auto parts = split_copies(replace_all(trim(spot), "/", " "), ' ');
+Fingerprint Fingerprint::of(const FindingAnchor& anchor, std::string_view code, std::string_view occurrence,
+                            std::string_view marked) {
+  auto parts = split_copies(replace_all(trim(occurrence), "/", " "), ' ');
   parts.resize(4);
-  const auto whole = [](const std::string& part) { return static_cast<std::size_t>(parse_integer(part).value_or(1)); };
-  return {printable(anchor.words()), std::string(trim(one_line(code))), whole(parts[0]),
-          whole(parts[1]),           parts[2] == "-" ? "" : parts[2],   parts[3] == "-" ? "" : parts[3]};
+  const auto number_in = [](const std::string& part) {
+    return static_cast<std::size_t>(parse_integer(part).value_or(1));
+  };
+  const auto digest_in = [](const std::string& part) { return part == "-" ? "" : part; };
+  return {.words = printable(anchor.words()),
+          .code = std::string(trim(one_line(code))),
+          .number = number_in(parts[0]),
+          .count = number_in(parts[1]),
+          .above = digest_in(parts[2]),
+          .below = digest_in(parts[3]),
+          .marked = std::string(marked)};
 }
 
 std::string Fingerprint::hash() const {
   return Digest().add(words).add(code).add(number).hex();
+}
+
+bool Fingerprint::shares_neighbours_with(const Fingerprint& other) const {
+  return (!above.empty() && above == other.above) || (!below.empty() && below == other.below);
 }
 
 Fingerprints fingerprints_of(std::span<const FindingAnchor> anchors) {
@@ -71,47 +149,33 @@ Fingerprints fingerprints_of(std::span<const FindingAnchor> anchors) {
       fingerprint.code = code_in(lines, number, anchor.range.begin);
       fingerprint.above = neighbours_digest(lines, number, -1);
       fingerprint.below = neighbours_digest(lines, number, 1);
+      if (anchor.range.end <= anchor.text->size())
+        fingerprint.marked = Digest().add(anchor.text->view(anchor.range)).hex();
     }
-    look_alikes[kind_of(fingerprint)].push_back(fingerprints.size() - 1);
+    look_alikes[look_alike_key(fingerprint)].push_back(fingerprints.size() - 1);
   }
-  for (auto& [kind, members] : look_alikes) {
+  for (auto& [key, members] : look_alikes) {
     std::ranges::stable_sort(members, {}, [&](std::size_t index) { return anchors[index].range; });
-    for (const auto side : {&Fingerprint::above, &Fingerprint::below}) {
-      std::unordered_map<std::string, std::size_t> counts;
-      for (const auto index : members) ++counts[fingerprints[index].*side];
-      for (const auto index : members) {
-        if (counts[fingerprints[index].*side] > 1) (fingerprints[index].*side).clear();
-      }
-    }
-    for (std::size_t i = 0; i < members.size(); ++i) {
-      fingerprints[members[i]].number = i + 1;
-      fingerprints[members[i]].count = members.size();
-    }
+    distinguish(fingerprints, members);
   }
   return fingerprints;
 }
 
-std::vector<Matches::Pair> match(const Fingerprints& old, const Fingerprints& now) {
-  std::vector<Matches::Pair> pairs;
-  std::vector<bool> old_taken(old.size());
-
-  const auto pair_by = [&](const auto& key_of) {
-    std::unordered_map<std::string, std::size_t> by_key;
-    for (std::size_t i = 0; i < now.size(); ++i) {
-      if (const auto key = key_of(now[i]); !key.empty()) by_key.emplace(kind_of(now[i]) + '\n' + key, i);
-    }
-    for (std::size_t i = 0; i < old.size(); ++i) {
-      const auto found = old_taken[i] ? by_key.end() : by_key.find(kind_of(old[i]) + '\n' + key_of(old[i]));
-      if (found == by_key.end()) continue;
-      // Two branches may each have dismissed one finding, so it may have two partners.
-      pairs.push_back({i, found->second});
-      old_taken[i] = true;
-    }
-  };
-  pair_by([](const Fingerprint& each) { return each.above; });
-  pair_by([](const Fingerprint& each) { return each.below; });
-  pair_by([](const Fingerprint& each) { return fmt::format("{}/{}", each.number, each.count); });
-  return pairs;
+std::vector<Matches::Pair> match(const Fingerprints& before, const Fingerprints& after) {
+  FingerprintPairing pairing(before, after);
+  pairing.pair_by([](const Fingerprint& each, bool) { return key_among_look_alikes(each, each.above); });
+  pairing.pair_by([](const Fingerprint& each, bool) { return key_among_look_alikes(each, each.below); });
+  pairing.pair_by([](const Fingerprint& each, bool) {
+    return key_among_look_alikes(each, fmt::format("{}/{}", each.number, each.count));
+  });
+  pairing.pair_by([](const Fingerprint& each, bool is_stored) {
+    return is_stored && each.count > 1 ? "" : key_among_look_alikes(each, each.marked);
+  });
+  pairing.pair_by([](const Fingerprint& each, bool) {
+    const bool is_complete = !each.marked.empty() && !each.above.empty() && !each.below.empty();
+    return is_complete ? join({each.words, each.marked, each.above, each.below}, "\n") : "";
+  });
+  return pairing.pairs();
 }
 
 }  // namespace fixwright

@@ -1,33 +1,61 @@
 #pragma once
 
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include "core/identity/match.hpp"
 
 namespace fixwright {
 
-/// A mark in a form that needs no text beside it, for where the text that it was made in cannot be had: another
-/// clone, or a forge. Findings with the same words on equal lines of one file are look-alikes.
+/// Identifies a finding without the text of its file, so it still works in another clone, on a forge, or after
+/// `git gc` has pruned that text. Dismissals and GitLab's report use it.
+///
+/// Findings with the same `words` on equal lines of one file are *look-alikes*. The neighbouring lines tell them apart,
+/// and so does their order. If a linter reports each `bad` here:
+///
+///     open();
+///     bad();     code "bad();", number 1 of 2, above = digest(open), below = digest(close, bad)
+///     close();
+///     bad();     code "bad();", number 2 of 2, above = digest(close, bad), below = digest()
+///
+/// and the user then deletes the second one, the first is still recognised by `above`.
 struct Fingerprint {
-  std::string words;
-  std::string code;        ///< Its line, with plain spaces, and shortened if long.
-  std::size_t number = 1;  ///< Among its look-alikes, from the top.
-  std::size_t count = 1;
-  /// Digests of the lines above and below it. Each is empty if a look-alike has the same.
+  std::string words;       ///< See `FindingAnchor::words`.
+  std::string code;        ///< The finding's line, with its white space collapsed, and shortened if it is long.
+  std::size_t number = 1;  ///< The finding's position among its look-alikes, counted from the start of the file.
+  std::size_t count = 1;   ///< The number of look-alikes, including this finding.
+  /// Digests of the lines above and below the finding. A digest is empty if a look-alike has the same one.
   std::string above;
   std::string below;
+  /// A digest of the text in the finding's range. It is empty if unknown, since shared dismissals do not record it.
+  std::string marked;
 
-  /// The last four members, as a person may find them in a file. An empty text stands for the defaults.
-  std::string spot() const;
-  static Fingerprint of(const FindingAnchor& anchor, std::string_view code, std::string_view spot);
+  /// Returns `number`, `count`, `above` and `below` in their stored form, such as "1/2 5c1e0a -".
+  std::string occurrence() const;
+  /// Rebuilds a stored fingerprint. `anchor` supplies only the words. An empty `occurrence` means "1/1 - -".
+  static Fingerprint of(const FindingAnchor& anchor, std::string_view code, std::string_view occurrence,
+                        std::string_view marked = {});
 
-  /// It stays the same when lines move.
+  /// Returns a hash that stays the same when the finding's line moves.
   std::string hash() const;
+  /// Whether the two findings have the same lines above them, or the same lines below them.
+  bool shares_neighbours_with(const Fingerprint& other) const;
 };
 using Fingerprints = std::vector<Fingerprint>;
 
-/// `anchors` must hold all the findings of their files.
+/// Returns a fingerprint for each anchor. `anchors` must hold all findings of their files, to count the look-alikes.
 Fingerprints fingerprints_of(std::span<const FindingAnchor> anchors);
 
-/// A look-alike is known by the lines around it, or else by its number while there are as many. Doubt means no pair.
-std::vector<Matches::Pair> match(const Fingerprints& old, const Fingerprints& now);
+/// Pairs stored fingerprints with current ones. A stored one takes the first of these that fits:
+///  1. The look-alike with the same lines above, or else below.
+///  2. The look-alike with the same number, if there are as many look-alikes as before.
+///  3. If it had no look-alike before, the only one that marks the same text.
+///  4. The finding that marks the same text between the same neighbours, though the rest of its line was edited.
+///
+/// Findings that are known to mark different text never pair. Several stored fingerprints may pair with one current
+/// one, since two branches may each have dismissed the finding.
+std::vector<Matches::Pair> match(const Fingerprints& before, const Fingerprints& after);
 
 }  // namespace fixwright

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <map>
 #include <set>
 #include <unordered_map>
 
+#include "core/base/characters.hpp"
 #include "core/base/digest.hpp"
 #include "core/text/diff.hpp"
 #include "core/text/line_index.hpp"
@@ -16,24 +16,26 @@ namespace {
 
 using Indexes = std::vector<std::size_t>;
 
-/// Without the numbers in "line 3", "lines 3-5" and "a.c:3:1", since lines move.
+/// Whether a number that follows `text` is a line number, as in "line 3", "lines 3-5" and "a.c:3:1".
+bool introduces_line_number(std::string_view text) {
+  if (text.size() < 2) return false;
+  if (text.ends_with(':')) return text[text.size() - 2] != ' ';
+  if (!text.ends_with(' ')) return false;
+  const auto word = lower(text.substr(text.find_last_of(" (", text.size() - 2) + 1));
+  return word == "line " || word == "lines ";
+}
+
 std::string without_line_numbers(std::string_view title) {
   std::string words;
   for (std::size_t at = 0; at < title.size(); ++at) {
-    const auto follows_word = [&] {
-      const auto word = lower(words.substr(words.find_last_of(" (", words.size() - 2) + 1));
-      return word == "line " || word == "lines ";
-    };
-    const bool names_line = std::isdigit(static_cast<unsigned char>(title[at])) != 0 && words.size() > 1 &&
-                            (words.ends_with(':') ? title[at - 2] != ' ' : words.ends_with(' ') && follows_word());
-    if (names_line) at = title.find_first_not_of("0123456789:-", at);
+    if (is_digit(title[at]) && introduces_line_number(words)) at = title.find_first_not_of("0123456789:-", at);
     if (at >= title.size()) break;
     words += title[at];
   }
   return words;
 }
 
-/// How one text became another.
+/// Maps places in one version of a file to the next, by the recorded change if that is exact, and otherwise by a diff.
 class TextMapping {
 public:
   TextMapping(const Text& before, const Text& after, const FileChange* recorded)
@@ -44,15 +46,16 @@ public:
 
   Range follow(Range range) const { return change_.follow(range); }
 
-  /// What identifies the line at `range`, if it has left that spot in the other text: it may have moved.
-  /// A line that says little, or that has a twin, is known only together with its neighbours.
-  std::optional<std::uint64_t> moved_line(Range range, bool in_old) {
+  /// A diff shows a moved line as a deletion and an insertion. This returns a key that is equal for the two, or nothing
+  /// if the line at `range` stayed where it was. The key of a line without a space in it, or of a line that is not
+  /// unique in both texts, includes its neighbours.
+  std::optional<std::uint64_t> moved_line(Range range, bool is_before) {
     if (is_recorded_ || change_.empty()) return std::nullopt;
     if (sides_.empty()) {
       sides_.emplace_back(change_);
       sides_.emplace_back(change_.invert(after_));
     }
-    const auto& side = sides_[in_old ? 0 : 1];
+    const auto& side = sides_[is_before ? 0 : 1];
     const auto number = side.lines.position(range.begin).line;
     const auto line = side.line(number);
     const auto text = side.lines.text().view();
@@ -60,21 +63,22 @@ public:
     if (line.empty()) return std::nullopt;
 
     auto digest = Digest().add(line).add(range.begin - begin);
-    const auto is_alone = [&](const Side& each) { return each.counts.contains(line) && each.counts.at(line) == 1; };
-    const bool has_left = side.replaces({begin, begin + line.size()});
-    if (contains(line, " ") && std::ranges::all_of(sides_, is_alone)) {
-      // Lines that are sorted anew look like edits of one another.
-      const auto& other = sides_[in_old ? 1 : 0];
+    const auto is_unique = [&](const Side& each) { return each.counts.contains(line) && each.counts.at(line) == 1; };
+    const bool is_replaced = side.replaces({begin, begin + line.size()});
+    if (contains(line, " ") && std::ranges::all_of(sides_, is_unique)) {
+      // When similar lines are reordered, the diff shows each as an edit of another and not as a move.
+      const auto& other = sides_[is_before ? 1 : 0];
       const auto successor = other.line(other.lines.position(side.change.follow(range).begin).line);
-      if (has_left || side.counts.contains(successor)) return digest.value();
+      if (is_replaced || side.counts.contains(successor)) return digest.value();
     }
-    if (!has_left) return std::nullopt;
+    if (!is_replaced) return std::nullopt;
     return digest.add(number > 0 ? side.line(number - 1) : "").add(side.line(number + 1)).value();
   }
 
 private:
+  /// One of the two texts, with the change that turns it into the other.
   struct Side {
-    explicit Side(Change away) : change(std::move(away)), lines(change.base(), {Unit::byte}) {
+    explicit Side(Change to_other) : change(std::move(to_other)), lines(change.base(), {Unit::byte}) {
       for (std::size_t i = 0; i < lines.line_count(); ++i) ++counts[line(i)];
     }
 
@@ -95,82 +99,113 @@ private:
   bool is_recorded_;
   Change change_;
   Text after_;
-  std::vector<Side> sides_;
+  std::vector<Side> sides_;  ///< The text before and the text after. They are indexed on first use.
 };
 
-/// Pairs the marks of one text with those of another. All of them say the same.
+/// Pairs the anchors in one text with the anchors in another, where all have the same words. Each call pairs some of
+/// the anchors that earlier calls left over.
 class Pairing {
 public:
-  Pairing(std::span<const FindingAnchor> old, std::span<const FindingAnchor> now, Indexes olds, Indexes nows,
-          std::vector<Matches::Pair>& kept)
-      : old_(old), now_(now), olds_(std::move(olds)), nows_(std::move(nows)), kept_(kept) {}
+  Pairing(std::span<const FindingAnchor> before, std::span<const FindingAnchor> after, Indexes before_indexes,
+          Indexes after_indexes, std::vector<Matches::Pair>& kept)
+      : before_(before),
+        after_(after),
+        unpaired_before_(std::move(before_indexes)),
+        unpaired_after_(std::move(after_indexes)),
+        kept_(kept) {}
 
-  /// Those with equal keys, in order. If `exactly`, only where there are as many on each side.
-  void by_key(const auto& key_of, bool exactly) {
-    std::map<typename decltype(key_of(old_[0], true))::value_type, std::array<Indexes, 2>> groups;
-    for (const auto index : olds_) {
-      if (const auto key = key_of(old_[index], true)) groups[*key][0].push_back(index);
-    }
-    for (const auto index : groups.empty() ? Indexes() : nows_) {
-      if (const auto key = key_of(now_[index], false)) groups[*key][1].push_back(index);
-    }
-    std::set<std::size_t> old_taken;
-    std::set<std::size_t> now_taken;
-    for (const auto& [key, sides] : groups) {
-      if (exactly && sides[0].size() != sides[1].size()) continue;
-      for (std::size_t i = 0; i < std::min(sides[0].size(), sides[1].size()); ++i) {
-        kept_.push_back({sides[0][i], sides[1][i]});
-        old_taken.insert(sides[0][i]);
-        now_taken.insert(sides[1][i]);
-      }
-    }
-    std::erase_if(olds_, [&](std::size_t index) { return old_taken.contains(index); });
-    std::erase_if(nows_, [&](std::size_t index) { return now_taken.contains(index); });
+  void by_id() {
+    const auto id_of = [](const FindingAnchor& anchor, bool) {
+      return anchor.id.empty() ? std::nullopt : std::optional(anchor.id);
+    };
+    by_key(id_of, Counts::may_differ);
   }
 
-  void by_spot(TextMapping& mapping) {
-    const auto spot = [&](const FindingAnchor& anchor, bool is_old) {
-      const auto range = is_old ? mapping.follow(anchor.range) : anchor.range;
-      // What was deleted has no spot, though it is followed to where the next line begins.
-      return is_old && range.empty() && !anchor.range.empty() ? std::nullopt : std::optional(range);
+  /// Findings about a whole file have no place, so they pair in order. A later one with an id of its own is new.
+  void by_order() {
+    const auto takes_part = [](const FindingAnchor& anchor, bool is_before) {
+      return is_before || anchor.id.empty() ? std::optional(0) : std::nullopt;
     };
-    by_key(spot, false);
+    by_key(takes_part, Counts::may_differ);
+  }
 
-    // Where the code at a finding was rewritten, its spot is all of the new text there.
-    std::set<Range> stretches;
-    for (const auto index : olds_) {
-      if (const auto range = spot(old_[index], true)) stretches.insert(*range);
+  /// Pairs by the exact range, then by the rewritten range, and last by moved lines.
+  void by_place(TextMapping& mapping) {
+    const auto current_range = [&](const FindingAnchor& anchor, bool is_before) -> std::optional<Range> {
+      if (!is_before) return anchor.range;
+      const auto range = mapping.follow(anchor.range);
+      // A deleted range collapses to the start of the next line, and must not pair with a finding there.
+      if (range.empty() && !anchor.range.empty()) return std::nullopt;
+      return range;
+    };
+    by_key(current_range, Counts::may_differ);
+
+    // If the code of a finding was rewritten, its range covers all the new text, and a later finding may overlap that.
+    std::set<Range> rewritten;
+    for (const auto index : unpaired_before_) {
+      if (const auto range = current_range(before_[index], true)) rewritten.insert(*range);
     }
-    const auto stretch = [&](const FindingAnchor& anchor, bool is_old) -> std::optional<Range> {
-      if (is_old) return spot(anchor, true);
-      const auto next = stretches.lower_bound({std::max(anchor.range.end, anchor.range.begin + 1), 0});
-      if (next == stretches.begin()) return std::nullopt;
+    const auto rewritten_range = [&](const FindingAnchor& anchor, bool is_before) -> std::optional<Range> {
+      if (is_before) return current_range(anchor, true);
+      const auto next = rewritten.lower_bound({std::max(anchor.range.end, anchor.range.begin + 1), 0});
+      if (next == rewritten.begin()) return std::nullopt;
       const auto near = *std::prev(next);
       return near.end > anchor.range.begin || near.begin == anchor.range.begin ? std::optional(near) : std::nullopt;
     };
-    by_key(stretch, true);
-    by_key([&](const FindingAnchor& anchor, bool is_old) { return mapping.moved_line(anchor.range, is_old); }, true);
+    by_key(rewritten_range, Counts::must_agree);
+
+    const auto moved_line = [&](const FindingAnchor& anchor, bool is_before) {
+      return mapping.moved_line(anchor.range, is_before);
+    };
+    by_key(moved_line, Counts::must_agree);
   }
 
 private:
-  std::span<const FindingAnchor> old_;
-  std::span<const FindingAnchor> now_;
-  Indexes olds_;
-  Indexes nows_;
+  /// Whether a key pairs anchors even if one side has more of them with that key.
+  enum class Counts : std::uint8_t { may_differ, must_agree };
+
+  /// Pairs the anchors with equal keys, in order. `key_of` returns nothing for an anchor that takes no part.
+  void by_key(const auto& key_of, Counts counts) {
+    std::map<typename decltype(key_of(before_[0], true))::value_type, std::array<Indexes, 2>> groups;
+    for (const auto index : unpaired_before_) {
+      if (const auto key = key_of(before_[index], true)) groups[*key][0].push_back(index);
+    }
+    if (groups.empty()) return;
+    for (const auto index : unpaired_after_) {
+      if (const auto key = key_of(after_[index], false)) groups[*key][1].push_back(index);
+    }
+    std::set<std::size_t> paired_before;
+    std::set<std::size_t> paired_after;
+    for (const auto& [key, sides] : groups) {
+      if (counts == Counts::must_agree && sides[0].size() != sides[1].size()) continue;
+      for (std::size_t i = 0; i < std::min(sides[0].size(), sides[1].size()); ++i) {
+        kept_.push_back({sides[0][i], sides[1][i]});
+        paired_before.insert(sides[0][i]);
+        paired_after.insert(sides[1][i]);
+      }
+    }
+    std::erase_if(unpaired_before_, [&](std::size_t index) { return paired_before.contains(index); });
+    std::erase_if(unpaired_after_, [&](std::size_t index) { return paired_after.contains(index); });
+  }
+
+  std::span<const FindingAnchor> before_;
+  std::span<const FindingAnchor> after_;
+  Indexes unpaired_before_;
+  Indexes unpaired_after_;
   std::vector<Matches::Pair>& kept_;
 };
 
-/// By what the marks say, and then by the id of their text.
-using Sorted = std::unordered_map<std::string, std::map<std::string, Indexes>>;
+/// Anchors by the id of their text. The id is empty for anchors that have no range in a text.
+using AnchorsByText = std::map<std::string, Indexes>;
 
-Sorted sort_marks(std::span<const FindingAnchor> anchors) {
-  Sorted sorted;
+std::unordered_map<std::string, AnchorsByText> group_by_words(std::span<const FindingAnchor> anchors) {
+  std::unordered_map<std::string, AnchorsByText> groups;
   for (std::size_t i = 0; i < anchors.size(); ++i) {
     const auto& anchor = anchors[i];
-    const bool has_spot = anchor.text && anchor.range.end <= anchor.text->size();
-    sorted[anchor.words()][has_spot ? anchor.text->id() : ""].push_back(i);
+    const bool has_range = anchor.text && anchor.range.end <= anchor.text->size();
+    groups[anchor.words()][has_range ? anchor.text->id() : ""].push_back(i);
   }
-  return sorted;
+  return groups;
 }
 
 Indexes unpaired(std::size_t count, const std::vector<Matches::Pair>& pairs, std::size_t Matches::Pair::*side) {
@@ -187,14 +222,14 @@ Indexes unpaired(std::size_t count, const std::vector<Matches::Pair>& pairs, std
 
 FindingAnchor FindingAnchor::of(const Finding& finding) {
   const auto& place = finding.place;
-  return {finding.tool,
-          finding.rule,
-          finding.title,
-          place.path,
-          place.resolved && place.line > 0 ? FileText(place.text) : std::nullopt,
-          place.range,
-          finding.has_own_id || !place.resolved ? finding.id : "",
-          finding.severity};
+  return {.tool = finding.tool,
+          .rule = finding.rule,
+          .title = finding.title,
+          .path = place.path,
+          .text = place.resolved && place.line > 0 ? FileText(place.text) : std::nullopt,
+          .range = place.range,
+          .id = finding.has_own_id || !place.resolved ? finding.id : "",
+          .severity = finding.severity};
 }
 
 std::string FindingAnchor::words() const {
@@ -208,39 +243,37 @@ FindingAnchors anchors_of(std::span<const Finding> findings) {
   return anchors;
 }
 
-Matches match(std::span<const FindingAnchor> old, std::span<const FindingAnchor> now, const Patch& recorded) {
+Matches match(std::span<const FindingAnchor> before, std::span<const FindingAnchor> after, const Patch& recorded) {
   Matches matches;
+  // Many groups of anchors share a pair of texts, and its diff is computed once.
   std::map<std::tuple<std::string_view, std::string, std::string>, TextMapping> mappings;
-  const auto pair_up = [&](const auto& olds, const auto& nows) {
-    Pairing pairing(old, now, olds.second, nows.second, matches.kept);
-    pairing.by_key(
-        [](const FindingAnchor& anchor, bool) { return anchor.id.empty() ? std::nullopt : std::optional(anchor.id); },
-        false);
-    const auto& first = old[olds.second[0]];
-    const auto& next = now[nows.second[0]];
-    if (nows.first.empty()) {
-      // Findings about a whole file have only their order.
-      pairing.by_key([](const FindingAnchor& anchor,
-                        bool is_old) { return is_old || anchor.id.empty() ? std::optional(0) : std::nullopt; },
-                     false);
-    } else if (!olds.first.empty()) {
-      const auto known = recorded.find(first.path);
+  const auto pair_up = [&](const AnchorsByText::value_type& earlier, const AnchorsByText::value_type& later) {
+    const auto& [earlier_text, earlier_indexes] = earlier;
+    const auto& [later_text, later_indexes] = later;
+    Pairing pairing(before, after, earlier_indexes, later_indexes, matches.kept);
+    pairing.by_id();
+    if (later_text.empty()) {
+      pairing.by_order();
+    } else if (!earlier_text.empty()) {
+      const auto& from = before[earlier_indexes[0]];
+      const auto& to = after[later_indexes[0]];
+      const auto known = recorded.find(from.path);
       const auto* change = known == recorded.end() ? nullptr : &known->second;
-      pairing.by_spot(
-          mappings.try_emplace({first.path, olds.first, nows.first}, *first.text, *next.text, change).first->second);
+      const auto mapping = mappings.try_emplace({from.path, earlier_text, later_text}, *from.text, *to.text, change);
+      pairing.by_place(mapping.first->second);
     }
   };
-  const auto new_ones = sort_marks(now);
-  for (const auto& [words, old_texts] : sort_marks(old)) {
-    const auto same = new_ones.find(words);
-    if (same == new_ones.end()) continue;
-    for (const auto& olds : old_texts) {
-      for (const auto& nows : same->second) pair_up(olds, nows);
+  const auto later_groups = group_by_words(after);
+  for (const auto& [words, earlier_texts] : group_by_words(before)) {
+    const auto later_texts = later_groups.find(words);
+    if (later_texts == later_groups.end()) continue;
+    for (const auto& earlier : earlier_texts) {
+      for (const auto& later : later_texts->second) pair_up(earlier, later);
     }
   }
-  std::ranges::sort(matches.kept, {}, [](Matches::Pair pair) { return std::pair(pair.old, pair.now); });
-  matches.gone = unpaired(old.size(), matches.kept, &Matches::Pair::old);
-  matches.fresh = unpaired(now.size(), matches.kept, &Matches::Pair::now);
+  std::ranges::sort(matches.kept, {}, [](Matches::Pair pair) { return std::pair(pair.before, pair.after); });
+  matches.removed = unpaired(before.size(), matches.kept, &Matches::Pair::before);
+  matches.added = unpaired(after.size(), matches.kept, &Matches::Pair::after);
   return matches;
 }
 

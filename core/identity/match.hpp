@@ -9,40 +9,50 @@
 
 namespace fixwright {
 
-/// What tells a finding from the others of its scan.
+/// The parts of a finding that distinguish it from the other findings of its scan: what it says, and where.
 struct FindingAnchor {
   std::string tool;
   std::string rule;
   std::string title;
   std::string path;
-  FileText text;  ///< The one that `range` is in; empty if the finding has no spot in a known text.
+  FileText text;  ///< The text that `range` refers to. It is empty if the finding has no file or no line.
   Range range;
-  std::string id;  ///< Only one that the report itself gave, or that stands for a finding with no file.
+  std::string id;  ///< Set only if the report itself gave the id, or if the finding has no file.
   Severity severity = Severity::medium;
 
   static FindingAnchor of(const Finding& finding);
-  /// Equal for marks that say the same, wherever in their file they stand.
+  /// Returns the tool, rule, path and title as one key. Line numbers in the title are left out, since lines move.
   std::string words() const;
 };
 using FindingAnchors = std::vector<FindingAnchor>;
 
 FindingAnchors anchors_of(std::span<const Finding> findings);
 
+/// How the findings of two scans correspond. All numbers are indexes into the arguments of `match`, in rising order.
 struct Matches {
   struct Pair {
-    std::size_t old;
-    std::size_t now;
+    std::size_t before;
+    std::size_t after;
     bool operator==(const Pair&) const = default;
   };
 
   std::vector<Pair> kept;
-  std::vector<std::size_t> gone;   ///< Of the old marks.
-  std::vector<std::size_t> fresh;  ///< Of the new ones.
+  std::vector<std::size_t> removed;  ///< The findings that only `before` has.
+  std::vector<std::size_t> added;    ///< The findings that only `after` has.
 };
 
-/// Which findings of two scans are the same: those of one tool, rule, file and title, less its line numbers, that
-/// stand at one spot. Spots are followed through `recorded` where it has the change, and else through a diff.
-/// Doubt means no pair. A mark has one partner among the marks of each text.
-Matches match(std::span<const FindingAnchor> old, std::span<const FindingAnchor> now, const Patch& recorded = {});
+/// Works out which findings of two scans are the same. Two findings pair if they have equal `words` and either the
+/// same id or the same place in the code. If a linter reports each `bad` in the same words:
+///
+///     before            after
+///     0: one(bad);      0: zero(bad);       kept    = {0, 1}
+///        middle();      1: one(bad);        removed = 1
+///     1: two(bad);         middle();        added   = 0
+///                          two(good);
+///
+/// A range is followed through the change in `recorded` if there is one between the two texts, and otherwise through
+/// a diff. A finding whose new place is uncertain stays unpaired. If a scan refers to several versions of a file, a
+/// finding can have one partner in each version.
+Matches match(std::span<const FindingAnchor> before, std::span<const FindingAnchor> after, const Patch& recorded = {});
 
 }  // namespace fixwright

@@ -15,7 +15,7 @@ constexpr std::int64_t day_ns = std::int64_t{24} * 3600 * 1'000'000'000;
 constexpr std::size_t max_snapshots = 500;
 constexpr std::uint64_t max_ledger_size = 128U << 20U;
 
-std::int64_t time_of(const StateDirectory& directory, const std::string& name) {
+std::int64_t modified_ns_of(const StateDirectory& directory, const std::string& name) {
   return file_info(directory.path(name)).modified_ns;
 }
 
@@ -27,7 +27,7 @@ Strings names_in(const StateDirectory& directory, const std::string& subdirector
 
 void drop_oldest_snapshots(const StateDirectory& directory) {
   std::vector<std::pair<std::int64_t, std::string>> by_age;
-  for (auto& name : names_in(directory, "snapshots")) by_age.emplace_back(time_of(directory, name), name);
+  for (auto& name : names_in(directory, "snapshots")) by_age.emplace_back(modified_ns_of(directory, name), name);
   std::ranges::sort(by_age, std::greater());
   for (auto i = max_snapshots; i < by_age.size(); ++i) directory.remove(by_age[i].second);
 }
@@ -41,14 +41,16 @@ void drop_older_half_of_ledger(const StateDirectory& directory) {
 void drop_unused_texts(const StateDirectory& directory, std::int64_t before_ns) {
   std::unordered_set<std::string> unused;
   for (auto& id : list_directory(directory.path("texts"))) {
-    // A run that is under way keeps a text before it writes what refers to it.
-    if (time_of(directory, "texts/" + id) < before_ns && !contains(id, ".")) unused.insert(std::move(id));
+    // Recent texts are spared, since a running command stores a text before the file that refers to it.
+    if (modified_ns_of(directory, "texts/" + id) < before_ns && !contains(id, ".")) unused.insert(std::move(id));
   }
-  auto users = names_in(directory, "snapshots");
-  std::ranges::move(names_in(directory, "owed"), std::back_inserter(users));
-  for (const auto name : {ledger_file, dismissals_file, journal_file}) users.emplace_back(name);
-  for (const auto& name : users) {
-    const auto bytes = unused.empty() ? "" : directory.read(name).value_or("");
+  // Any quoted string in these files that has the length of an id counts as a reference.
+  auto referrers = names_in(directory, "snapshots");
+  std::ranges::move(names_in(directory, "owed"), std::back_inserter(referrers));
+  for (const auto name : {ledger_file, dismissals_file, journal_file}) referrers.emplace_back(name);
+  for (const auto& name : referrers) {
+    if (unused.empty()) break;
+    const auto bytes = directory.read(name).value_or("");
     for (const auto word : split(bytes, '"')) {
       if (word.size() == Text().id().size()) unused.erase(std::string(word));
     }
@@ -60,8 +62,9 @@ void drop_unused_texts(const StateDirectory& directory, std::int64_t before_ns) 
 
 void tidy(const StateDirectory& directory) {
   const auto yesterday = now_ns() - day_ns;
+  // The modification time of the `format` file records the last cleanup.
   const auto marker = directory.path("format");
-  if (!directory.writable() || !exists(marker) || time_of(directory, "format") > yesterday) return;
+  if (!directory.writable() || !exists(marker) || modified_ns_of(directory, "format") > yesterday) return;
   const auto lock = directory.lock_briefly();
   directory.write("format", directory.read("format").value_or(""));
   drop_oldest_snapshots(directory);

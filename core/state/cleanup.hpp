@@ -4,7 +4,7 @@
 
 namespace fixwright {
 
-/// Keeps the state from growing without bound. It does its work once a day at most.
+/// Removes old baselines, unused texts and, from a huge ledger, the older entries. It does so at most once a day.
 void tidy(const StateDirectory& directory);
 
 }  // namespace fixwright

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "core/identity/fingerprint.hpp"
 #include "core/state/state_directory.hpp"
 #include "core/text/text.hpp"
 
@@ -11,23 +13,33 @@ namespace fixwright {
 
 inline constexpr std::string_view dismissals_file = "dismissals.json";
 
-/// A finding that the user has hidden. It names a spot in the code, so that it outlasts the report.
+/// A finding that the user has hidden in this work tree. It holds all that is needed to recognise the finding in a
+/// later report.
 struct Dismissal {
   std::string id;
   std::string tool;
   std::string rule;
   std::string title;
   std::string path;
-  std::string text;  ///< The id of the text that `range` is in.
-  Range range;
+  /// The id of the file's text at the time. In that same text, `id` identifies the finding even if we generated it.
+  std::string text;
+  /// Empty if the finding has no line, or if its text was already lost when the dismissal was migrated.
+  std::optional<Fingerprint> fingerprint;
   std::string reason;
 
-  bool operator==(const Dismissal&) const = default;
+  /// Returns an anchor with the finding's words, and no place.
+  FindingAnchor anchor() const { return {tool, rule, title, path}; }
 };
 
 using Dismissals = std::vector<Dismissal>;
 
-Dismissals load_dismissals(const StateDirectory& directory);
-void update_dismissals(const StateDirectory& directory, const std::function<void(Dismissals&)>& edit);
+/// Looks up an earlier version of a file by `Text::id`. Only dismissals that are stored in an older format need it.
+using FindText = std::function<FileText(const std::string& id)>;
+
+/// Returns no dismissals if the file is missing or damaged.
+Dismissals load_dismissals(const StateDirectory& directory, const FindText& find_text);
+/// Loads, edits and saves the dismissals, all under the directory's lock.
+void update_dismissals(const StateDirectory& directory, const FindText& find_text,
+                       const std::function<void(Dismissals&)>& edit);
 
 }  // namespace fixwright

@@ -25,7 +25,7 @@ EntryChanges read_entries(Node list) {
 
 std::optional<Journal> load_journal(const StateDirectory& directory, std::string_view name) {
   Journal journal;
-  const bool sound = directory.read_json(name, [&](Node root) {
+  const bool is_valid = directory.read_json(name, [&](Node root) {
     if (!root["writes"].is_array()) fail("it lists no writes");
     journal.from = {read_stored_id(root["from"]), root["branch"].text()};
     journal.to = read_stored_id(root["to"]);
@@ -33,7 +33,7 @@ std::optional<Journal> load_journal(const StateDirectory& directory, std::string
     journal.index_after = read_entries(root["index_after"]);
     for (const auto write : root["writes"].items()) journal.writes.push_back(StoredFix::read(write));
   });
-  return sound ? std::optional(std::move(journal)) : std::nullopt;
+  return is_valid ? std::optional(std::move(journal)) : std::nullopt;
 }
 
 void save_journal(const StateDirectory& directory, std::string_view name, const Journal& journal) {
@@ -44,7 +44,7 @@ void save_journal(const StateDirectory& directory, std::string_view name, const 
     write_entries(out.key("index_after"), journal.index_after);
     out.key("writes").array(journal.writes, [&](const StoredFix& write) { write.write(out); });
   });
-  // It must reach the disk before the branch does.
+  // The journal must reach the disk before the branch moves, or a power cut could leave a commit without it.
   directory.write(name, out.finish(), journal.to.empty() ? Flush::later : Flush::now);
 }
 

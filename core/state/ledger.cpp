@@ -26,7 +26,7 @@ std::optional<LedgerEntry> parse_line(std::string_view line) {
   }
 }
 
-/// Fewer are as quickly read from the ledger itself.
+/// The index is saved only when it gains this many slots. Parsing fewer from the ledger is just as fast.
 constexpr std::size_t slots_worth_saving = 1000;
 
 std::uint32_t hash_of_finding(std::string_view key) {
@@ -43,7 +43,10 @@ void add_slots(std::vector<LedgerIndex::Slot>& slots, const LedgerEntry& entry, 
   const auto add = [&](std::uint32_t hash) {
     slots.push_back({hash, static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(size)});
   };
-  if (!entry.undoes.empty()) return add(hash_of_undo(entry.undoes));
+  if (!entry.undoes.empty()) {
+    add(hash_of_undo(entry.undoes));
+    return;
+  }
   for (const auto& finding : entry.findings) add(hash_of_finding(finding.key));
   for (const auto& part : entry.parts) add(hash_of_text(part.path, part.baseline));
 }
@@ -100,11 +103,13 @@ bool Ledger::open() {
   for (const auto line : split(bytes, '\n')) {
     auto entry = parse_line(line);
     last_is_damaged = !entry;
-    damaged += entry ? 0 : 1;
-    if (!entry) continue;
+    if (!entry) {
+      ++damaged;
+      continue;
+    }
     const auto offset = static_cast<std::size_t>(line.data() - bytes.data());
     add_slots(slots, *entry, offset, line.size());
-    read_.emplace_hint(read_.end(), start + offset, std::move(*entry));
+    parsed_.emplace_hint(parsed_.end(), start + offset, std::move(*entry));
   }
   const bool is_worth_saving = slots.size() >= slots_worth_saving;
   index_.extend(std::move(slots), bytes.size());
@@ -113,15 +118,19 @@ bool Ledger::open() {
     if (is_worth_saving) index_.save(directory, file_);
     return true;
   }
-  // A last line that a crash cut short is expected, and claims nothing that happened.
+  // A crash can cut the last line short. That needs no warning, since the fix on that line was never published.
   const bool cut_short =
       unfinished && last_is_damaged && std::string_view(bytes).substr(bytes.rfind('\n') + 1).starts_with(R"({"name")");
   if (damaged > (cut_short ? 1 : 0)) directory.set_aside(ledger_file);
-  const auto entries = all();
-  LedgerAddition sound(entries.size());
-  for (const auto* entry : entries) sound.add(*entry);
-  directory.write(ledger_file, sound.finish());
+  rewrite_valid_entries();
   return false;
+}
+
+void Ledger::rewrite_valid_entries() const {
+  const auto entries = all();
+  LedgerAddition valid(entries.size());
+  for (const auto* entry : entries) valid.add(*entry);
+  directory_.write(ledger_file, valid.finish());
 }
 
 Ledger::Entries Ledger::all() const {
@@ -129,9 +138,12 @@ Ledger::Entries Ledger::all() const {
   for (const auto line : split(bytes, '\n')) {
     const std::scoped_lock lock(mutex_);
     const auto offset = static_cast<std::uint64_t>(line.data() - bytes.data());
-    if (read_.contains(offset)) continue;
-    auto entry = parse_line(line);
-    entry ? void(read_.emplace(offset, std::move(*entry))) : LedgerIndex::discard(directory_);
+    if (parsed_.contains(offset)) continue;
+    if (auto entry = parse_line(line)) {
+      parsed_.emplace(offset, std::move(*entry));
+    } else {
+      LedgerIndex::discard(directory_);
+    }
   }
   return read_so_far();
 }
@@ -139,24 +151,24 @@ Ledger::Entries Ledger::all() const {
 Ledger::Entries Ledger::read_so_far() const {
   const std::scoped_lock lock(mutex_);
   Entries entries;
-  for (const auto& [offset, entry] : read_) entries.push_back(&entry);
+  for (const auto& [offset, entry] : parsed_) entries.push_back(&entry);
   return entries;
 }
 
-Ledger::Entries Ledger::look_up(std::uint32_t hash, const std::function<bool(const LedgerEntry&)>& is_meant) const {
+Ledger::Entries Ledger::look_up(std::uint32_t hash, const std::function<bool(const LedgerEntry&)>& is_wanted) const {
   Entries found;
   for (const auto& slot : index_.find(hash)) {
     const std::scoped_lock lock(mutex_);
-    auto known = read_.find(slot.offset);
-    if (known == read_.end()) {
+    auto known = parsed_.find(slot.offset);
+    if (known == parsed_.end()) {
       auto entry = parse_line(read(slot.offset, slot.size));
       if (!entry) {
         LedgerIndex::discard(directory_);
         continue;
       }
-      known = read_.emplace(slot.offset, std::move(*entry)).first;
+      known = parsed_.emplace(slot.offset, std::move(*entry)).first;
     }
-    if (is_meant(known->second)) found.push_back(&known->second);
+    if (is_wanted(known->second)) found.push_back(&known->second);
   }
   return found;
 }
@@ -169,9 +181,9 @@ Ledger::Entries Ledger::for_finding(const std::string& key) const {
 }
 
 Ledger::Entries Ledger::for_text(const std::string& path, const std::string& baseline) const {
-  const auto is_of_it = [&](const StoredFix& part) { return part.path == path && part.baseline == baseline; };
+  const auto edits_the_text = [&](const StoredFix& part) { return part.path == path && part.baseline == baseline; };
   return look_up(hash_of_text(path, baseline),
-                 [&](const LedgerEntry& entry) { return std::ranges::any_of(entry.parts, is_of_it); });
+                 [&](const LedgerEntry& entry) { return std::ranges::any_of(entry.parts, edits_the_text); });
 }
 
 Ledger::Entries Ledger::undos_of(const LedgerEntry& entry) const {
@@ -180,7 +192,7 @@ Ledger::Entries Ledger::undos_of(const LedgerEntry& entry) const {
 
 void LedgerAddition::append_to(const StateDirectory& directory) {
   const auto lock = directory.lock_briefly();
-  // The next command need not read a long addition only to learn what we know now.
+  // A long addition extends the stored index at once, so that the next command need not parse it.
   Ledger before(directory, Ledger::Unread{});
   const bool extends_index = slots_.size() >= slots_worth_saving && before.open();
   const auto lines = finish();

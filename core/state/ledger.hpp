@@ -16,12 +16,13 @@ inline constexpr std::string_view ledger_file = "ledger.jsonl";
 
 /// One fix, or one undo, that a run set out to publish.
 struct LedgerEntry {
+  /// A finding that the fix addresses.
   struct Settled {
     std::string id;
     std::string key;
   };
 
-  std::string name;  ///< The run's name, a dot, and what tells it from the run's others.
+  std::string name;  ///< The run's name, a dot, and a suffix that is unique within the run.
   ObjectId commit;   ///< Empty if only the working files were edited.
   std::vector<Settled> findings;
   std::string scope;
@@ -32,10 +33,17 @@ struct LedgerEntry {
   std::string_view run() const { return std::string_view(name).substr(0, name.rfind('.')); }
 };
 
-/// Every fix made here up to some moment, oldest first. Entries are read when they are asked for, by any thread.
+/// The append-only log of the fixes and undos in this work tree, as it was when this object was made. Entries are
+/// parsed on demand, and any thread may ask for them.
 ///
-/// An entry is a claim and no proof: it is written before the branch moves, and the user may reset or squash later.
-/// Readers check it against history and against the files, so a crash needs no repair here.
+/// An entry records an intention and proves nothing: it is written before the branch moves, and the user may reset or
+/// squash later. Readers check it against history and against the files, so a crash needs no repair here. For example:
+///
+///     {"name": "run1.1", "commit": "c1", "findings": [{"id": "F401-3f9", "key": "k1"}], "parts": [...]}
+///     {"name": "run2.1", "commit": "c2", "undoes": "run1.1", ...}
+///
+/// `for_finding("k1")` returns the first entry, and `undos_of` that entry returns the second. Both stay in the ledger
+/// if the user then resets the branch to before c1.
 class Ledger {
 public:
   explicit Ledger(const StateDirectory& directory);
@@ -46,9 +54,9 @@ public:
   using Entries = std::vector<const LedgerEntry*>;
   bool empty() const { return index_.empty(); }
   Entries all() const;
-  /// Those that any look-up has given, oldest first.
+  /// Returns the entries that have been parsed, oldest first. They include all that any look-up has returned.
   Entries read_so_far() const;
-  /// These two give fixes only, not undos.
+  /// These two return fixes only, not undos, oldest first.
   Entries for_finding(const std::string& key) const;
   Entries for_text(const std::string& path, const std::string& baseline) const;
   Entries undos_of(const LedgerEntry& entry) const;
@@ -58,25 +66,29 @@ private:
   struct Unread {};
   Ledger(const StateDirectory& directory, Unread /*tag*/) : directory_(directory) {}
 
-  /// Reads what the stored index does not know. False if the file had to be mended. The caller holds the directory's
-  /// lock.
+  /// Loads the stored index and parses the lines that it does not cover. Returns false if the ledger was damaged and
+  /// has been rewritten. The caller must hold the directory's lock.
   bool open();
+  /// Replaces the ledger with its valid entries.
+  void rewrite_valid_entries() const;
   std::string read(std::uint64_t offset, std::size_t size) const;
-  Entries look_up(std::uint32_t hash, const std::function<bool(const LedgerEntry&)>& is_meant) const;
+  Entries look_up(std::uint32_t hash, const std::function<bool(const LedgerEntry&)>& is_wanted) const;
 
   const StateDirectory& directory_;
-  Descriptor file_;  ///< It stays as it was, since the ledger is only added to or replaced.
+  Descriptor file_;  ///< Its indexed bytes never change, since the ledger is only appended to or replaced.
   LedgerIndex index_;
   mutable std::mutex mutex_;
-  mutable std::map<std::uint64_t, LedgerEntry> read_;  ///< By offset.
+  mutable std::map<std::uint64_t, LedgerEntry> parsed_;  ///< The key is the offset of the line.
 };
 
-/// New entries, as their lines.
+/// Collects new entries, to append them to the ledger in one write.
 class LedgerAddition {
 public:
+  /// `expected` is the likely number of entries, and only reserves memory.
   explicit LedgerAddition(std::size_t expected);
 
   void add(const LedgerEntry& entry);
+  /// Returns the lines of the entries, and leaves none in this object.
   std::string finish();
   void append_to(const StateDirectory& directory);
 

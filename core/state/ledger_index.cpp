@@ -13,12 +13,12 @@ constexpr std::string_view ledger_index_file = "ledger.index";
 
 struct IndexHeader {
   std::uint64_t covered;
-  std::uint64_t seal;
+  std::uint64_t checksum;
 };
 
-/// Entries are only added at the end or dropped from the start, and each has a name of its own. So the ledger's last
-/// covered bytes tell whether all are where they were.
-std::uint64_t seal_of(std::string_view slots, const Descriptor& ledger, std::uint64_t covered) {
+/// Entries are only appended or dropped from the start, and each has a unique name. So a checksum of the last covered
+/// bytes is enough to show that every indexed line is still at its offset.
+std::uint64_t checksum_of(std::string_view slots, const Descriptor& ledger, std::uint64_t covered) {
   const auto sample = std::min<std::uint64_t>(covered, 16384);
   return Digest().add(slots).add(covered).add(read_at(ledger, covered - sample, sample, "the ledger")).value();
 }
@@ -31,7 +31,7 @@ LedgerIndex LedgerIndex::load(const StateDirectory& directory, const Descriptor&
   if (bytes.size() < sizeof header + sizeof(Slot)) return {};
   std::memcpy(&header, bytes.data(), sizeof header);
   const auto slots = std::string_view(bytes).substr(sizeof header);
-  if (header.covered > UINT32_MAX || seal_of(slots, ledger, header.covered) != header.seal) return {};
+  if (header.covered > UINT32_MAX || checksum_of(slots, ledger, header.covered) != header.checksum) return {};
   LedgerIndex index;
   index.covered_ = header.covered;
   index.slots_.resize(slots.size() / sizeof(Slot));
@@ -42,7 +42,7 @@ LedgerIndex LedgerIndex::load(const StateDirectory& directory, const Descriptor&
 void LedgerIndex::save(const StateDirectory& directory, const Descriptor& ledger) const {
   std::string bytes(sizeof(IndexHeader) + slots_.size() * sizeof(Slot), '\0');
   std::memcpy(&bytes[sizeof(IndexHeader)], slots_.data(), slots_.size() * sizeof(Slot));
-  const IndexHeader header{covered_, seal_of(std::string_view(bytes).substr(sizeof header), ledger, covered_)};
+  const IndexHeader header{covered_, checksum_of(std::string_view(bytes).substr(sizeof header), ledger, covered_)};
   std::memcpy(bytes.data(), &header, sizeof header);
   try {
     directory.write(ledger_index_file, bytes);

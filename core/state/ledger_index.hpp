@@ -8,10 +8,11 @@
 
 namespace fixwright {
 
-/// Where the ledger's lines are, by a hash of each thing that they are looked up by. Its file is only a cache, which
-/// spares a command the reading of a long ledger: one that does not fit the ledger is made anew.
+/// Maps the hash of each look-up key to the ledger's lines that have it, so that a command need not parse a long
+/// ledger. Its file is only a cache, and is rebuilt if it does not match the ledger.
 class LedgerIndex {
 public:
+  /// The position of one line in the ledger, for one of the line's keys.
   struct Slot {
     std::uint32_t hash;
     std::uint32_t offset;
@@ -21,18 +22,18 @@ public:
   };
 
   LedgerIndex() = default;
-  /// Empty unless the stored one is of the start of `ledger`.
+  /// Returns an empty index unless the stored one describes the start of `ledger`.
   static LedgerIndex load(const StateDirectory& directory, const Descriptor& ledger);
-  /// The next command then reads the whole ledger, and so meets any damage in it.
+  /// Removes the stored index. The next command then parses the whole ledger, and repairs any damage.
   static void discard(const StateDirectory& directory);
   void save(const StateDirectory& directory, const Descriptor& ledger) const;
 
-  /// How many of the ledger's bytes it knows.
+  /// Returns how many bytes at the start of the ledger are indexed.
   std::uint64_t covered() const { return covered_; }
   bool empty() const { return slots_.empty(); }
-  /// In the ledger's order.
+  /// Returns the slots in the ledger's order. Hashes can collide, so the caller must check each entry.
   std::span<const Slot> find(std::uint32_t hash) const;
-  /// For the next `size` bytes of the ledger, from whose start the offsets count.
+  /// Indexes the next `size` bytes of the ledger. The offsets in `slots` are relative to the first of those bytes.
   void extend(std::vector<Slot> slots, std::uint64_t size);
 
 private:

@@ -3,27 +3,17 @@
 #include "core/base/digest.hpp"
 #include "core/base/error.hpp"
 #include "core/data/json_writer.hpp"
+#include "core/state/migrations.hpp"
 
 namespace fixwright {
 namespace {
 
-// A scan is one line of JSON and then its report, so that both are replaced in one step.
-// In format 1 it was the report alone, in a file without this ending whose time was the scan's.
-constexpr std::string_view ending = ".scan";
+/// A scan's file holds one line of JSON and then the report, so that both are replaced in one step.
+constexpr std::string_view scan_extension = ".scan";
 
-std::string bare_name(const std::string& source) {
-  return "scans/" + Digest().add(source).hex();
-}
-
-std::optional<StoredScan> load_format_1(const StateDirectory& directory, const std::string& name) {
-  auto report = directory.read(name);
-  if (!report) return std::nullopt;
-  return StoredScan{file_info(directory.path(name)).modified_ns, {}, std::move(*report)};
-}
-
-// The partial scans since are in a second file of the same build, so that a save does not rewrite the whole scan.
+/// Partial scans have a file of their own, so that saving one does not rewrite the whole scan.
 std::string partial_name(const std::string& source) {
-  return bare_name(source) + ".since";
+  return scan_stem(source) + ".since";
 }
 
 void write_header(JsonWriter& out, const StoredScan& scan) {
@@ -38,25 +28,27 @@ StoredScan read_header(Node header, std::string report) {
   return scan;
 }
 
-void save(const StateDirectory& directory, const std::string& name, const StoredScan& scan) {
-  JsonWriter out(JsonWriter::Layout::compact);
-  out.object([&] { write_header(out, scan); });
-  directory.write(name + std::string(ending), out.finish() + scan.report);
-}
-
 }  // namespace
 
+std::string scan_stem(const std::string& source) {
+  return "scans/" + Digest().add(source).hex();
+}
+
+void write_scan_file(const StateDirectory& directory, const std::string& stem, const StoredScan& scan) {
+  JsonWriter out(JsonWriter::Layout::compact);
+  out.object([&] { write_header(out, scan); });
+  directory.write(stem + std::string(scan_extension), out.finish() + scan.report);
+}
+
 std::string scan_file(const StateDirectory& directory, const std::string& source) {
-  for (const auto& name : {bare_name(source).append(ending), bare_name(source)}) {
-    if (exists(directory.path(name))) return directory.path(name);
-  }
-  return {};
+  const auto path = directory.path(scan_stem(source).append(scan_extension));
+  return exists(path) ? path : format_1_scan_file(directory, scan_stem(source));
 }
 
 std::optional<StoredScan> load_scan(const StateDirectory& directory, const std::string& source) {
-  const auto name = bare_name(source).append(ending);
+  const auto name = scan_stem(source).append(scan_extension);
   auto bytes = directory.read(name);
-  if (!bytes) return load_format_1(directory, bare_name(source));
+  if (!bytes) return load_format_1_scan(directory, scan_stem(source));
   const auto header_size = bytes->find('\n') + 1;
   const auto header = Document::parse(bytes->substr(0, header_size));
   if (!header || !header->root()["started"].integer()) {
@@ -67,8 +59,8 @@ std::optional<StoredScan> load_scan(const StateDirectory& directory, const std::
 }
 
 void save_scan(const StateDirectory& directory, const std::string& source, const StoredScan& scan) {
-  save(directory, bare_name(source), scan);
-  directory.remove(bare_name(source));
+  write_scan_file(directory, scan_stem(source), scan);
+  directory.remove(scan_stem(source));  // An interrupted migration may have left this file.
   directory.remove(partial_name(source));
 }
 
@@ -103,20 +95,6 @@ void save_partial_scans(const StateDirectory& directory, const std::string& sour
     reports += scan.report;
   });
   directory.write(partial_name(source), out.close('}').finish() + reports);
-}
-
-void migrate(const StateDirectory& directory) {
-  if (!directory.writable() || !directory.is_of_earlier_format()) return;
-  const auto lock = directory.lock_briefly();
-  if (!directory.is_of_earlier_format()) return;
-  auto names = list_directory(directory.path("scans"));
-  std::erase_if(names, [](const std::string& name) { return contains(name, "."); });
-  for (const auto& name : names) {
-    if (const auto scan = load_format_1(directory, "scans/" + name)) save(directory, "scans/" + name, *scan);
-  }
-  // Until here a kill leaves a whole directory of format 1.
-  directory.write("format", fmt::format("{}\n", state_format), Flush::now);
-  for (const auto& name : names) directory.remove("scans/" + name);
 }
 
 }  // namespace fixwright

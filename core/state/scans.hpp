@@ -10,36 +10,39 @@
 
 namespace fixwright {
 
-/// By a finding's identity, its id where that is not the one that it would be given afresh.
+/// Maps a finding's identity to the id that it keeps from an earlier scan, where that differs from its generated id.
 using InheritedIds = std::map<std::string, std::string>;
 
 /// The last scan of a source.
 struct StoredScan {
   std::int64_t started_ns = 0;
   InheritedIds ids;
-  std::string report;  ///< As the source wrote it.
-  std::string cwd;     ///< Where it ran, from the top. The config may name another directory by now.
+  std::string report;  ///< The report, exactly as the source wrote it.
+  /// The directory that the source ran in, relative to the repository root. The config may have changed since.
+  std::string cwd;
 };
 
 /// A later scan of some files. It replaces what the whole scan found in them.
 struct PartialScan : StoredScan {
-  Strings files;  ///< Those that no still later one has scanned.
+  Strings files;  ///< The scanned files, less any that a later partial scan has covered.
 };
 
-/// The file that holds it; empty if the source has not been run.
+/// Returns the name of a source's scan files within the state directory, without an extension.
+std::string scan_stem(const std::string& source);
+void write_scan_file(const StateDirectory& directory, const std::string& stem, const StoredScan& scan);
+
+/// Returns the path of the source's last scan, or an empty string if the source has not been run.
 std::string scan_file(const StateDirectory& directory, const std::string& source);
 std::optional<StoredScan> load_scan(const StateDirectory& directory, const std::string& source);
+/// Replaces the source's last scan, and removes the partial scans that followed it.
 void save_scan(const StateDirectory& directory, const std::string& source, const StoredScan& scan);
 
-/// It need not exist.
+/// Returns the path of the source's partial scans. The file need not exist.
 std::string partial_scans_file(const StateDirectory& directory, const std::string& source);
-/// Those that followed the whole scan which started at `whole_ns`.
+/// Returns the partial scans that followed the whole scan which started at `whole_ns`.
 std::vector<PartialScan> load_partial_scans(const StateDirectory& directory, const std::string& source,
                                             std::int64_t whole_ns);
 void save_partial_scans(const StateDirectory& directory, const std::string& source, std::int64_t whole_ns,
                         const std::vector<PartialScan>& scans);
-
-/// Raises a directory of an earlier format to `state_format`. One that is read-only stays, and is read as it is.
-void migrate(const StateDirectory& directory);
 
 }  // namespace fixwright

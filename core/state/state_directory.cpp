@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
 
+#include "core/base/characters.hpp"
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 #include "core/system/group_access.hpp"
@@ -57,7 +57,7 @@ bool StateDirectory::read_json(std::string_view name, const std::function<void(N
   }
 }
 
-void StateDirectory::mark_format() const {
+void StateDirectory::ensure_format_file() const {
   if (exists(path("format"))) return;
   replace_file(path("format"), fmt::format("{}\n", state_format));
   open_to_group(parent_of(directory_), path("format"));
@@ -65,14 +65,14 @@ void StateDirectory::mark_format() const {
 
 void StateDirectory::write(std::string_view name, std::string_view bytes, Flush flush) const {
   if (!writable()) return;
-  mark_format();
+  ensure_format_file();
   replace_file(path(name), bytes, flush);
   open_to_group(parent_of(directory_), path(name));
 }
 
 void StateDirectory::append(std::string_view name, std::string_view bytes) const {
   if (!writable()) return;
-  mark_format();
+  ensure_format_file();
   append_file(path(name), bytes);
   open_to_group(parent_of(directory_), path(name));
 }
@@ -82,7 +82,10 @@ void StateDirectory::remove(std::string_view name) const {
 }
 
 void StateDirectory::set_aside(std::string_view name) const {
-  if (!writable()) return warn_(fmt::format("{} is damaged, and is ignored.", path(name)));
+  if (!writable()) {
+    warn_(fmt::format("{} is damaged, and is ignored.", path(name)));
+    return;
+  }
   const auto aside = fmt::format("{}.damaged-{}", path(name), now_ms());
   rename_file(path(name), aside);
   warn_(fmt::format("{} is damaged. It was set aside as {}, and fixwright carries on without it.", path(name),
@@ -101,7 +104,7 @@ std::string StateDirectory::keep_log(std::string_view label, std::string_view ou
   for (std::size_t i = 0; i + max_logs <= logs.size(); ++i) remove("logs/" + logs[i]);
   std::string plain(label.substr(0, max_label));
   std::ranges::replace_if(
-      plain, [](unsigned char c) { return c >= 0x80 || std::isalnum(c) == 0; }, '-');
+      plain, [](char c) { return !is_letter_or_digit(c); }, '-');
   const auto name = fmt::format("logs/{}-{}.log", now_ns(), plain);
   write(name, output);
   return path(name);

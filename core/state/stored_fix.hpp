@@ -8,7 +8,7 @@
 
 namespace fixwright {
 
-/// A `FileFix` as state files hold it: its baseline is only named.
+/// A `FileFix` in the form that state files hold, with the id of its baseline in place of the text.
 struct StoredFix {
   std::string path;
   Action action = Action::edit;
@@ -17,19 +17,20 @@ struct StoredFix {
   std::optional<bool> executable;
 
   static StoredFix of(const FileFix& fix);
-  /// Empty unless `text` is the baseline.
+  /// Returns the fix as a change of `text`, or nothing if `text` is not its baseline.
   std::optional<FileFix> bind(const FileText& text) const;
 
   void write(JsonWriter& out) const;
-  /// Throws if it is damaged.
+  /// Throws if the stored fix is damaged.
   static StoredFix read(Node node);
 };
 
-/// Any bytes, in a form that JSON can hold.
+/// Writes UTF-8 as a JSON string, and any other bytes as `{"hex": "..."}`.
 void write_bytes(JsonWriter& out, std::string_view bytes);
 std::string read_bytes(Node node);
 
-/// These throw on what would reach outside the work tree or the state directory, or be taken for an option by git.
+/// These two throw on a value that would reach outside the work tree or the state directory, or that git would take for
+/// an option.
 std::string read_stored_path(Node node);
 std::string read_stored_id(Node node);
 

@@ -15,12 +15,13 @@ FileText TextStore::find(const std::string& id) {
   if (!text || text->id() != id) return std::nullopt;
 
   kept_.insert(id);
-  return found_[id] = *text;
+  found_.emplace(id, *text);
+  return text;
 }
 
 void TextStore::keep(const Text& text, const ObjectId& committed) {
   if (text.size() == 0 || kept_.contains(text.id())) return;
-  // One that is there is written again, which shows that it is still in use.
+  // A text that is already stored is written again, so that its new time protects it from `tidy`.
   if (text.id() != committed) directory_.write("texts/" + text.id(), text.view());
   kept_.insert(text.id());
 }

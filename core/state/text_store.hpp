@@ -8,13 +8,14 @@
 
 namespace fixwright {
 
-/// Earlier versions of files, by `Text::id`. What git holds already is not stored again.
+/// Stores earlier versions of files by `Text::id`. A committed text is not copied, so `git gc` can prune it once its
+/// commit has been rewritten.
 class TextStore {
 public:
   /// `objects` is null where there is no repository.
   TextStore(const StateDirectory& directory, Objects* objects) : directory_(directory), objects_(objects) {}
 
-  /// Empty if it was never kept, or has been lost.
+  /// Returns nothing if the text was never stored, or has been lost.
   FileText find(const std::string& id);
   /// `committed` is the blob that HEAD has for the same file, if any.
   void keep(const Text& text, const ObjectId& committed);

@@ -10,15 +10,17 @@ namespace fixwright {
 
 using DismissalReasons = std::map<FindingIndex, std::string>;
 
-/// Whom a dismissal is for. The team's go into a file that the user commits.
+/// Says whom a dismissal is for. The user's are kept in the state directory, and the team's in a file to commit.
 enum class Audience : std::uint8_t { user, team };
 
-/// Those of `findings` that the user or the team has dismissed, in this report or in an earlier one.
+/// Returns the findings that the user or the team has dismissed, in this report or in an earlier one. If both have,
+/// the reason is the team's.
 DismissalReasons dismissed_among(const RepoState& state, std::span<const Finding> findings);
 
-/// Hides the findings, or shows them again.
+/// Hides the findings. This replaces any dismissal of them that the same audience already has.
 void dismiss(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings, const std::string& reason,
              Audience audience);
+/// Shows the findings again, by removing both the user's and the team's dismissals of them.
 void undismiss(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings);
 
 }  // namespace fixwright

@@ -9,19 +9,19 @@
 namespace fixwright {
 namespace {
 
-using Fit = Placement::Kind;
-
 Status status_of(const Option& option, Tracker& tracker, const RepoState& state) {
   if (option.problem) return option.problem->code == Code::stale ? Status::stale : Status::open;
-  bool present = !option.fix.empty();
+  bool is_applied = !option.fix.empty();
   for (const auto& part : option.fix) {
-    const auto kind = tracker.place(part, state.head_text(part.path()), Layer::head).kind;
-    const auto on_disk = [&] { return tracker.place(part, state.disk_text(part.path()), Layer::working).kind; };
-    // A fix for uncommitted lines is not stale, nor fixed because HEAD lacks them. It waits for their commit.
-    present = present && kind == Fit::present && on_disk() != Fit::fits;
-    if (kind == Fit::conflict || (kind == Fit::changed && on_disk() > Fit::present)) return Status::stale;
+    const auto at_head = tracker.place(part, state.head_text(part.path()), Layer::head);
+    const auto on_disk = [&] { return tracker.place(part, state.disk_text(part.path()), Layer::working); };
+    // A fix for uncommitted lines stays open until they are committed. HEAD lacks those lines, so judged by HEAD
+    // alone the fix would look stale, or already applied if it deletes them.
+    is_applied = is_applied && at_head.is_present() && !on_disk().fits();
+    if (at_head.kind == Placement::Kind::conflict) return Status::stale;
+    if (at_head.kind == Placement::Kind::changed && !on_disk().fits_or_is_present()) return Status::stale;
   }
-  return present ? Status::fixed : Status::open;
+  return is_applied ? Status::fixed : Status::open;
 }
 
 Status status_of(const Finding& finding, AppliedFixes& applied_fixes, const RepoState& state) {
@@ -30,7 +30,7 @@ Status status_of(const Finding& finding, AppliedFixes& applied_fixes, const Repo
   for (const auto& option : finding.options) {
     const auto status = status_of(option, applied_fixes.tracker(), state);
     if (status == Status::fixed) return status;
-    usable |= status == Status::open;
+    if (status == Status::open) usable = true;
   }
   return usable ? Status::open : Status::stale;
 }

@@ -7,7 +7,8 @@
 
 namespace fixwright {
 
-/// One for each finding. They are derived from the catalog, the ledger and HEAD, and never stored.
+/// Holds a status for each finding of a catalog. Statuses are never stored: they are derived from the ledger, HEAD,
+/// the working files and the dismissals.
 using Statuses = std::vector<Status>;
 
 Statuses statuses_of(const RepoState& state, const Catalog& catalog);

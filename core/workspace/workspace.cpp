@@ -5,7 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/state/cleanup.hpp"
-#include "core/state/scans.hpp"
+#include "core/state/migrations.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 
@@ -41,7 +41,7 @@ std::shared_ptr<const Workspace> Workspace::open(const std::string& directory, c
   warn_of_unknown_fields(config.subject, warn);
   if (git) warn_of_tracked_local_config(*git, warn);
   StateDirectory state(git ? git->git_dir() + "/fixwright" : "", warn);
-  migrate(state);
+  if (git) migrate(state, *git);
   tidy(state);
   return std::make_shared<const Workspace>(
       Workspace{std::move(root), std::move(git), std::move(config), std::move(state), warn});

@@ -179,7 +179,7 @@ TEST_CASE("the snapshots of a replaced scan are removed") {
   CHECK(std::ranges::count(snapshots(), of_report[0]) == 1);
 }
 
-TEST_CASE("a folder of format 1 is raised to 2 and its scan no longer hangs on a file's time") {
+TEST_CASE("a folder of format 1 is raised to 3 and its scan no longer hangs on a file's time") {
   const TestRepo repo(Files{{"a.c", ""}});
   repo.sh(fmt::format(
       "git fast-import --quiet --force < '{0}/history.fast-import' && git reset -q --hard && cp -r '{0}/state' "
@@ -188,7 +188,7 @@ TEST_CASE("a folder of format 1 is raised to 2 and its scan no longer hangs on a
   REQUIRE(repo.read(".git/fixwright/format") == "1\n");
   const auto listed = repo.listed({});
   CHECK(listed.at("fixed-e7d5468") == "fixed");
-  CHECK(repo.read(".git/fixwright/format") == "2\n");
+  CHECK(repo.read(".git/fixwright/format") == "3\n");
   CHECK(list_directory(repo.root + "/.git/fixwright/scans") == Strings{"c53448009a43e5ea.scan"});
   repo.sh("touch .git/fixwright/scans/*");
   CHECK(repo.listed({}) == listed);

@@ -16,7 +16,7 @@ using Indexes = std::vector<std::size_t>;
 
 const std::string filler = numbered(9);
 
-/// What a linter finds that objects to each `word`, always in the same words.
+/// Imitates a linter that reports each `word`, always with the same title.
 FindingAnchors scan(const std::string& bytes, std::string_view word = "bad") {
   const Text text(bytes);
   FindingAnchors anchors;
@@ -31,11 +31,11 @@ FindingAnchor about_file(const std::string& id = {}) {
 
 Pairs kept(const FindingAnchors& old, const FindingAnchors& now, const Patch& recorded = {}) {
   Pairs pairs;
-  for (const auto pair : match(old, now, recorded).kept) pairs.emplace_back(pair.old, pair.now);
+  for (const auto pair : match(old, now, recorded).kept) pairs.emplace_back(pair.before, pair.after);
   return pairs;
 }
 
-/// The model: blocks between borders that never change. Each line holds one finding, and is known by its number.
+/// A model of a file: blocks of lines between borders that never change. Each line has one finding and a unique number.
 using Blocks = std::vector<Indexes>;
 
 std::string render(const Blocks& blocks) {
@@ -65,8 +65,8 @@ TEST_CASE("match: findings move with their lines") {
   CHECK(kept(scan(text), scan(text)) == Pairs{{0, 0}, {1, 1}});
   const auto matches = match(scan(text), scan("zero(bad);\nnew;\n" + text));
   CHECK(matches.kept == std::vector<Matches::Pair>{{0, 1}, {1, 2}});
-  CHECK(matches.gone.empty());
-  CHECK(matches.fresh == Indexes{0});
+  CHECK(matches.removed.empty());
+  CHECK(matches.added == Indexes{0});
 }
 
 TEST_CASE("match: tool and rule and file and title must be equal") {
@@ -102,21 +102,21 @@ TEST_CASE("match: a word that only ends like line names no line") {
   CHECK(kept(old, now).empty());
 }
 
-TEST_CASE("match: one gone and one new do not cancel out") {
+TEST_CASE("match: a removed finding and an added one do not cancel out") {
   const auto matches = match(scan("one(bad);\n" + filler + "two(ok);\n"), scan("one(ok);\n" + filler + "two(bad);\n"));
   CHECK(matches.kept.empty());
-  CHECK(matches.gone == Indexes{0});
-  CHECK(matches.fresh == Indexes{0});
+  CHECK(matches.removed == Indexes{0});
+  CHECK(matches.added == Indexes{0});
 }
 
-TEST_CASE("match: twins are told apart by their spots") {
+TEST_CASE("match: findings on equal lines are told apart by their places") {
   const auto text = "top;\nuse(bad, 1);\n" + filler + "use(bad, 1);\nbottom;\n";
   CHECK(kept(scan(text), scan(with(text, "top;\nuse(bad, 1);\n", "top;\n"))) == Pairs{{1, 0}});
   CHECK(kept(scan(text), scan(with(text, "use(bad, 1);\nbottom;\n", "bottom;\n"))) == Pairs{{0, 0}});
   CHECK(kept(scan(text), scan(with(text, "line 5;\n", "line 5;\nuse(bad, 1);\n"))) == Pairs{{0, 0}, {1, 2}});
 
   const auto one = scan("one(bad);\n");
-  CHECK(match(one, FindingAnchors{one[0], one[0]}).fresh == Indexes{1});
+  CHECK(match(one, FindingAnchors{one[0], one[0]}).added == Indexes{1});
 }
 
 TEST_CASE("match: a deleted finding does not become the one on the next line") {
@@ -151,10 +151,10 @@ TEST_CASE("match: findings about a whole file pair in order") {
   const auto matches =
       match(FindingAnchors{about_file(), about_file()}, FindingAnchors{about_file(), about_file(), about_file()});
   CHECK(matches.kept == std::vector<Matches::Pair>{{0, 0}, {1, 1}});
-  CHECK(matches.fresh == Indexes{2});
+  CHECK(matches.added == Indexes{2});
 }
 
-TEST_CASE("match: a report's own ids come before spots and order") {
+TEST_CASE("match: a report's own ids come before places and order") {
   CHECK(kept({about_file("A"), about_file("B")}, {about_file("B"), about_file("C")}) == Pairs{{1, 0}});
 
   auto old = scan("one(bad);\ntwo(bad);\n");
@@ -164,7 +164,7 @@ TEST_CASE("match: a report's own ids come before spots and order") {
   CHECK(kept(old, now) == Pairs{{0, 1}, {1, 0}});
 }
 
-TEST_CASE("match: a recorded change tells what a diff cannot") {
+TEST_CASE("match: a recorded change shows which of two equal lines was deleted") {
   const std::string line = "use(bad, 1);\n";
   const Text twice(line + line);
   const auto deleting = [&](std::size_t begin) {
@@ -183,12 +183,16 @@ TEST_CASE("match: after random edits each finding pairs with itself and no other
     Blocks old;
     for (std::size_t i = 0; i < block_count; ++i) old.push_back({i});
     auto now = old;
-    // A line that takes the place of another is that one rewritten, so lines only go to blocks that lose none.
+    // A line that replaces another counts as a rewrite of it, so lines are only added to blocks that lose none.
     Indexes arriving;
     Indexes whole;
     for (std::size_t i = 0; i < block_count; ++i) {
       const auto roll = random() % 8;
-      roll < 2 ? now[i].clear() : whole.push_back(i);
+      if (roll < 2) {
+        now[i].clear();
+      } else {
+        whole.push_back(i);
+      }
       if (roll == 1) arriving.push_back(i);
       if (roll == 2) arriving.push_back(block_count + i);
     }
@@ -205,8 +209,8 @@ TEST_CASE("match: after random edits each finding pairs with itself and no other
     REQUIRE(std::ranges::includes(truth, pairs));
     REQUIRE(pairs == truth);
     const auto matches = match(before, after);
-    REQUIRE(matches.gone.size() == before.size() - truth.size());
-    REQUIRE(matches.fresh.size() == after.size() - truth.size());
+    REQUIRE(matches.removed.size() == before.size() - truth.size());
+    REQUIRE(matches.added.size() == after.size() - truth.size());
   }
 }
 

@@ -100,7 +100,7 @@ std::optional<Refusal> Checker::judge_comparing(const Trial& trial) {
   }
 
   Strings fresh;
-  for (const auto index : match(*before.findings, *after.findings, trial.step.change).fresh) {
+  for (const auto index : match(*before.findings, *after.findings, trial.step.change).added) {
     const auto& anchor = (*after.findings)[index];
     fresh.push_back(fmt::format("{}: {} {}", anchor.path, anchor.rule, anchor.title));
   }

@@ -82,10 +82,10 @@ ProofResult Prover::compare(const Inquiry& inquiry, const FindingAnchors& before
   const auto matches = match(before, after, inquiry.change);
   std::set<std::string> paths;
   for (const auto& target : inquiry.targets) paths.insert(target.finding->place.path);
-  for (const auto index : matches.gone) paths.insert(before[index].path);
+  for (const auto index : matches.removed) paths.insert(before[index].path);
   std::map<FindingIndex, bool> has_gone;
   for (const auto& [anchor, findings] : findings_among(before, paths)) {
-    for (const auto index : findings) has_gone[index] = std::ranges::binary_search(matches.gone, anchor);
+    for (const auto index : findings) has_gone[index] = std::ranges::binary_search(matches.removed, anchor);
   }
 
   ProofResult proof_result;
@@ -98,7 +98,7 @@ ProofResult Prover::compare(const Inquiry& inquiry, const FindingAnchors& before
   if (!proof_result.is_provable()) return proof_result;
   // A milder finding that went too is settled only if nothing as severe as that has come.
   auto worst_fresh = std::optional<Severity>();
-  for (const auto index : matches.fresh) {
+  for (const auto index : matches.added) {
     const auto& anchor = after[index];
     if (anchor.severity <= mildest || stops_the_tool(anchor)) proof_result.fresh.push_back(anchor);
     worst_fresh = std::min(anchor.severity, worst_fresh.value_or(anchor.severity));

@@ -211,7 +211,7 @@ TEST_CASE("damaged state is set aside, and the work goes on") {
 
 TEST_CASE("state from a newer release is left alone") {
   TestRepo repo({{"a.c", text}, {"b.c", text}});
-  repo.write(".git/fixwright/format", "3\n");
+  repo.write(".git/fixwright/format", "4\n");
   CHECK_CONTAINS(repo.fixwright({"fix", two_fixes(repo), "--all"}, 2).err, "Upgrade fixwright");
   CHECK(list_directory(repo.root + "/.git/fixwright") == Strings{"format"});
 }

@@ -16,7 +16,7 @@ void record(const StateDirectory& directory, int first, int count) {
   addition.append_to(directory);
 }
 
-TEST_CASE("a long ledger is read only where it is asked, whatever has become of its index") {
+TEST_CASE("a long ledger is parsed on demand, and look-ups are right even if its index is damaged or out of date") {
   const TestRepo repo(Files{{"a.c", "a\n"}});
   const StateDirectory directory(repo.root + "/.git/fixwright", [](const std::string& warning) { FAIL(warning); });
   record(directory, 0, 3);
@@ -24,11 +24,11 @@ TEST_CASE("a long ledger is read only where it is asked, whatever has become of 
   record(directory, 903, 2);
   CHECK(Ledger(directory).read_so_far().size() == 2);
 
-  const std::string mishap =
+  const std::string damage =
       GENERATE("true", "rm ledger.index", "truncate -s -7 ledger.index", "sed -i 1d ledger.jsonl",
                "printf x | dd of=ledger.index bs=1 seek=99 conv=notrunc");
-  CAPTURE(mishap);
-  repo.sh("cd .git/fixwright && " + mishap);
+  CAPTURE(damage);
+  repo.sh("cd .git/fixwright && " + damage);
   const Ledger ledger(directory);
   for (int number = 1; number < 905; ++number) {
     const auto found = ledger.for_finding(fmt::format("key{}", number));

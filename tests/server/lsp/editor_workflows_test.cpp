@@ -1,4 +1,4 @@
-#include "tests/core/forge/test_forge.hpp"
+#include "tests/core/pull_requests/test_forge.hpp"
 #include "tests/server/lsp/test_editor.hpp"
 #include "tests/support/samples.hpp"
 

@@ -20,19 +20,19 @@ Strings dismissed(const TestRepo& repo) {
   return places(repo, {"--scan"}, 0, "dismissed");
 }
 
-TEST_CASE("shared dismissals: one follows its own line among equal ones, with no state") {
+TEST_CASE("shared dismissals: a dismissal follows its own line among equal lines, without any stored state") {
   const TestRepo repo(Files{{"a.txt", "a\nbad\nb\nc\nbad\nd\n"}, {"fixwright.toml", bad_word_source}});
   dismiss_at(repo, "a.txt", 5, {"--shared", "--reason", "it is \"meant\"\nso"});
   repo.sh("rm -r .git/fixwright");
-  const auto in = [&](const std::string& text) {
+  const auto dismissed_in = [&](const std::string& text) {
     repo.write("a.txt", text);
     return dismissed(repo);
   };
-  CHECK(in("bad\nnew\na\nbad\nb\nc\n  bad\nd\n") == Strings{"a.txt:7"});
-  CHECK(in("a\r\nbad\r\nx\r\ny\r\nbad\r\nz\r\n") == Strings{"a.txt:5"});
-  CHECK(in("a\nbad\nb\nc\nd\n").empty());
-  CHECK(in("a\nbad\nb\nc\nbad and more\nd\n").empty());
-  CHECK(in("b\nc\nbad\nd\n") == Strings{"a.txt:3"});
+  CHECK(dismissed_in("bad\nnew\na\nbad\nb\nc\n  bad\nd\n") == Strings{"a.txt:7"});
+  CHECK(dismissed_in("a\r\nbad\r\nx\r\ny\r\nbad\r\nz\r\n") == Strings{"a.txt:5"});
+  CHECK(dismissed_in("a\nbad\nb\nc\nd\n").empty());
+  CHECK(dismissed_in("a\nbad\nb\nc\nbad and more\nd\n").empty());
+  CHECK(dismissed_in("b\nc\nbad\nd\n") == Strings{"a.txt:3"});
   dismiss_at(repo, "a.txt", 3, {"--undo"});
   CHECK(repo.status() == Strings{" M a.txt"});
 }
@@ -56,7 +56,7 @@ TEST_CASE("shared dismissals: branches merge, and people's comments and line end
   CHECK(places(repo, {"--scan", "--fail-on", "info"}).empty());
 }
 
-TEST_CASE("shared dismissals: a broken file is an error with its line, and no fixer writes one") {
+TEST_CASE("shared dismissals: a broken file is an error with its line, and no fixer may write the file") {
   const TestRepo repo(Files{{"a.txt", "bad\n"}, {"fixwright.toml", bad_word_source}});
   const auto run =
       repo.fix({"--all", "--fixer", "echo good > a.txt; echo 'dismissed = []' > fixwright.dismissed.toml"}, 1);
