@@ -47,6 +47,7 @@ std::string BaseScans::stored_name(const Source& source) const {
   Digest digest;
   digest.add(tree_).add(state_.workspace().config.setup).add(source.name).add(source.command).add(source.cwd);
   digest.add(source.output).add(source.pattern).add(nul_terminated(source.files));
+  for (const auto& mapping : state_.workspace().config.path_mappings) digest.add(mapping.from).add(mapping.to);
   for (const auto& path : installation_of(source, state_.root(), shared_)) {
     const auto info = file_info(path, Links::follow);
     if (info.kind != FileKind::missing) digest.add(path).add(static_cast<std::uint64_t>(info.modified_ns));
@@ -126,7 +127,7 @@ BaseScans::Scan BaseScans::scan(const Source& source) {
   std::ranges::sort(files);
 
   show_(fmt::format("scanning {:.7} with {}", base_, one_line(source.name)));
-  const auto verdict = rescan(source, files, {.head = {base_, {}}}, checkout());
+  const auto verdict = rescan(source, files, {.head = {base_, {}}}, checkout(), state_.workspace());
   if (const auto& failure = verdict.failure) {
     if (failure->code == Code::cancelled) fail("the scan was cancelled.");
     fail("nothing can be compared, since at the merge base {:.7} {}. Try its command in {}: {}\n{}", base_,
@@ -151,7 +152,7 @@ void BaseScans::require_sight(const Source& source, const FindingAnchor& anchor)
   if (!has_expired(directory, name)) return;
   const auto scan_with = [&](const FileText& text) {
     const Snapshot tree{.head = {base_, {}}, .overlay = {{anchor.path, FileChange::between(anchor.text, text)}}};
-    const auto verdict = rescan_one(source, anchor.path, tree, checkout());
+    const auto verdict = rescan_one(source, anchor.path, tree, checkout(), state_.workspace());
     if (stop_.stop_requested()) fail("the scan was cancelled.");
     return verdict.findings ? *verdict.findings : FindingAnchors();
   };

@@ -94,11 +94,11 @@ std::string long_id(const Finding& finding, const Digest& identity) {
   return id_prefix(finding) + '-' + identity.hex();
 }
 
-PathResolver resolver_for(const RepoState& state, const Report& report, const LocateOptions& options,
-                          const std::string& cwd) {
+PathResolver resolver_for(const RepoState& state, const TreeView& tree, const Report& report,
+                          const LocateOptions& options, const std::string& cwd) {
   auto mappings = options.mappings;
   std::ranges::copy(state.workspace().config.path_mappings, std::back_inserter(mappings));
-  if (!cwd.empty()) return {state, std::move(mappings), {}, {}, cwd};
+  if (!cwd.empty()) return {tree, std::move(mappings), {.cwd = cwd}};
   const auto is_subdirectory = [&](const std::string& directory) {
     return !path_below(state.root(), directory).value_or("").empty();
   };
@@ -107,7 +107,7 @@ PathResolver resolver_for(const RepoState& state, const Report& report, const Lo
   // Linters name files from where they ran. Other sources run at the top, and reviews count from there.
   const auto directory = path_below(state.root(), report.path) ? parent_of(report.path) : options.directory;
   const bool from_linter = report.source.empty() && !report.findings.empty() && !report.findings[0].review;
-  return {state, std::move(mappings), std::move(starts), from_linter && is_subdirectory(directory) ? directory : ""};
+  return {tree, std::move(mappings), {std::move(starts), from_linter && is_subdirectory(directory) ? directory : ""}};
 }
 
 /// Changes nothing but the finding, so it may run on any thread.
@@ -175,7 +175,8 @@ void LocatedReport::keep_only(const std::function<bool(std::size_t)>& is_kept) {
 
 LocatedReport locate_report(const RepoState& state, Report report, const LocateOptions& options,
                             const InheritedIds& ids, const std::string& cwd) {
-  auto paths = resolver_for(state, report, options, cwd);
+  const WorkTreeView tree(state);
+  auto paths = resolver_for(state, tree, report, options, cwd);
   ReportLocator locator(state, report, paths, options.base);
   LocatedReport located;
   std::vector<ReportedFinding*> distinct;

@@ -1,62 +1,92 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
-#include "core/workspace/repo_state.hpp"
+#include "core/config/config.hpp"
+#include "core/locate/tree_view.hpp"
+#include "core/model/refusal.hpp"
 
 namespace fixwright {
 
 struct ResolvedPath {
-  /// From the top of the work tree. With a problem, where a new file of that name would be; empty if nowhere.
+  /// The file's path from the root of the tree. With a `problem`, this is where a new file of the reported name would
+  /// be created, or empty if there is no such place.
   std::string path;
-  /// The report was made in another checkout, so file times say nothing about it.
+  /// The report was made in another checkout, so file times here say nothing about the report's age.
   bool foreign = false;
   std::shared_ptr<const Refusal> problem;
-  /// It is not the file that the report wrote, but one whose path ends the same way.
+  /// Set when the path as written names no file, and `path` is another file that ends the same way. This is then the
+  /// path as written, from the root of the tree.
   std::string literal_path;
 };
 
-/// Finds the file that a report means. No result leaves the work tree, enters .git or is a symbolic link.
+/// Where a report's relative paths may start, besides the root of the tree.
+struct StartDirectories {
+  /// Absolute directories that are tried in order when a path names no file from the root.
+  Strings fallbacks;
+  /// An absolute subdirectory in which the tool may have run. A path that names one file from the root and another
+  /// from this directory is ambiguous.
+  std::string possible_cwd;
+  /// The directory in which the tool is known to have run, relative to the root. Paths start there, and only files
+  /// below it are matched by suffix.
+  std::string cwd;
+};
+
+/// Finds the file that a path in a report means. No result leaves the tree, enters .git or is a symbolic link.
+///
+/// The resolver applies the user's `map_path` settings first. Otherwise it tries the path as written, and then looks
+/// for the tracked file that shares the longest suffix with it. In a tree with src/a.c, src/util.c and lib/util.c:
+///
+///     src/a.c             is src/a.c, as written
+///     /ci/app/src/a.c     is src/a.c, by suffix, and `foreign`
+///     util.c              is refused, because it could be either of two files
+///     /out/util.c         is lib/util.c, given the mapping /out=lib
+///     ../secret           is refused as unsafe
 class PathResolver {
 public:
-  /// A relative path is tried from the top of the work tree, and then from each of `other_starts`.
-  /// `made_in`, if given, is a subdirectory in which the tool may have run: a path that fits there too is ambiguous.
-  /// `cwd` is one in which it did run: paths count from there, and only files below it are matched by suffix.
-  PathResolver(const RepoState& state, std::vector<PathMapping> mappings, Strings other_starts, std::string made_in,
-               std::string cwd = {});
+  /// `tree` must outlive the resolver. Its files are listed only when a path has to be matched by suffix.
+  PathResolver(const TreeView& tree, std::vector<PathMapping> mappings, StartDirectories starts);
 
-  /// The paths of one report, whose matches by suffix must agree with one another.
+  /// Resolves the paths of one report. Its suffix matches must agree on where the tool's checkout was, so the result
+  /// for one path can depend on the others.
   std::vector<ResolvedPath> resolve_all(const Strings& written);
-  /// The path as written, after `cwd` if it is relative.
+  /// Returns the path as written, with `cwd` in front if the path is relative. No file is looked at.
   std::string from_root(const std::string& written) const;
 
 private:
-  /// The tracked files that end in each run of whole segments.
+  /// Maps each suffix of whole path segments to the tracked files that end with it.
   using SuffixIndex = std::unordered_map<std::string, Strings>;
+  enum class LetterCase : std::uint8_t { exact, ignored };
+  /// `whole_path` accepts a match only if one of the two paths is entirely a suffix of the other.
+  enum class SuffixRule : std::uint8_t { any, whole_path };
 
   ResolvedPath resolve(std::string_view written);
-  /// The file at `path` from `start`, if there is one.
-  std::optional<std::string> found_from(const std::string& start, const std::string& path) const;
-  const SuffixIndex& suffixes(bool fold_case);
-  bool is_known(const std::string& path) const;
-  std::optional<std::string> mapped(const std::string& path) const;
-  /// Empty if it is outside the work tree.
-  std::optional<std::string> inside(const std::string& absolute) const;
-  Strings by_suffix(const std::string& path, bool whole, bool fold_case = false);
-  ResolvedPath resolve_relative(const std::string& path, bool foreign);
-  ResolvedPath resolve_in_cwd(const std::string& path);
-  ResolvedPath settle(const std::string& written, const Strings& candidates, bool foreign, const std::string& literal);
+  ResolvedPath resolve_from_root(const std::string& path, bool foreign);
+  ResolvedPath resolve_from_cwd(const std::string& path);
+  /// Resolves an absolute path that does not lead into the tree.
+  ResolvedPath resolve_foreign(const std::string& path);
+  /// Accepts a single candidate, and refuses none or several.
+  ResolvedPath only_candidate(const std::string& written, const Strings& candidates, bool foreign,
+                              const std::string& literal) const;
 
-  const RepoState& state_;
-  std::vector<PathMapping> mappings_;
-  Strings other_starts_;
-  std::string made_in_;
-  std::string cwd_;
-  SuffixIndex suffixes_;
-  SuffixIndex folded_suffixes_;
+  std::optional<std::string> apply_mapping(const std::string& path) const;
+  /// Follows symbolic links and returns the path from the root, or nothing if that is outside the tree.
+  std::optional<std::string> path_in_tree(const std::string& absolute) const;
+  /// Returns the known file that `path` names from the directory `start`, if there is one.
+  std::optional<std::string> known_file_from(const std::string& start, const std::string& path) const;
+  /// Returns the tracked files that share the longest suffix with `path`, sorted.
+  Strings match_suffix(const std::string& path, SuffixRule rule, LetterCase letter_case = LetterCase::exact);
+  const SuffixIndex& suffix_index(LetterCase letter_case);
+
+  const TreeView& tree_;
+  std::vector<PathMapping> mappings_;  ///< The mapping with the longest `from` is first.
+  StartDirectories starts_;
+  std::optional<SuffixIndex> suffixes_;
+  std::optional<SuffixIndex> lower_case_suffixes_;
 };
 
 }  // namespace fixwright

@@ -1,62 +1,57 @@
 #include "core/locate/scan_anchors.hpp"
 
-#include "core/config/command_directory.hpp"
 #include "core/git/working_file.hpp"
 #include "core/locate/edit_binding.hpp"
+#include "core/locate/path_resolver.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {
-
 namespace {
 
-/// A tool in a container has the directory under another name.
-std::optional<std::string> path_in(const std::string& directory, const std::string& cwd, const std::string& written) {
-  const auto is_file = [&](const std::string& path) { return read_working_file(directory, path).has_value(); };
-  const auto meant = written.starts_with('/') ? written : meant_from(cwd, written, is_file);
-  if (auto inside = path_below(directory, normal_path(join_path(directory, meant)))) return inside;
-  for (auto slash = written.find('/'); written.starts_with('/') && slash != std::string::npos;
-       slash = written.find('/', slash + 1)) {
-    auto rest =
-        path_below(directory, normal_path(join_path(directory, meant_from(cwd, written.substr(slash + 1), is_file))));
-    if (rest && is_file(*rest)) return rest;
+struct ScannedFile {
+  std::string path;
+  std::optional<IndexedText> text;  ///< Empty if the path names no file of the checkout.
+};
+
+/// A mapping whose target is an absolute path in the work tree must lead to the same place in the checkout.
+std::vector<PathMapping> relative_mappings(const Workspace& workspace) {
+  auto mappings = workspace.config.path_mappings;
+  for (auto& mapping : mappings) {
+    if (mapping.to.starts_with('/'))
+      mapping.to = path_below(workspace.root, real_path(mapping.to)).value_or(mapping.to);
   }
-  return std::nullopt;
+  return mappings;
 }
 
-/// The one tracked file that ends in `written`, as a tool names it that has gone into some directory first.
-std::optional<std::string> only_file_ending_in(const Strings& tracked, const std::string& cwd,
-                                               const std::string& written) {
-  const auto suffix = '/' + normal_path(replace_all(written, "\\", "/"));
-  std::optional<std::string> found;
-  for (const auto& path : tracked) {
-    if (!is_within(cwd, path) || (!path.ends_with(suffix) && path != suffix.substr(1))) continue;
-    if (found) return std::nullopt;
-    found = path;
+/// Names a file that the resolver refused, such as one in a shared node_modules. The name leaves out the checkout's
+/// directory, because scans from different checkouts are compared.
+std::string name_of_unresolved(const std::string& directory, const std::string& written) {
+  const auto path = written.starts_with("file:") ? path_of_uri(written) : written;
+  return path_below(directory, normal_path(join_path(directory, path))).value_or(path);
+}
+
+std::vector<ScannedFile> scanned_files(const Report& report, const Git& checkout, const std::string& cwd,
+                                       const Workspace& workspace) {
+  const CheckoutView tree(checkout);
+  PathResolver resolver(tree, relative_mappings(workspace), {.cwd = cwd});
+  std::vector<ScannedFile> files;
+  for (const auto& reported : report.files) {
+    // Each path is resolved alone. If its result depended on the report's other paths, a finding could seem to be
+    // fixed only because the next scan names fewer files.
+    const auto resolved = resolver.resolve_all({reported.path}).front();
+    auto& file = files.emplace_back(ScannedFile{resolved.path});
+    if (file.path.empty()) file.path = name_of_unresolved(checkout.directory(), resolver.from_root(reported.path));
+    if (resolved.problem) continue;
+    if (const auto text = read_working_file(tree.root(), resolved.path)) file.text.emplace(*text);
   }
-  return found;
+  return files;
 }
 
 }  // namespace
 
-FindingAnchors anchors_in(const Report& report, const Git& checkout, const std::string& cwd) {
-  const auto& directory = checkout.directory();
-  std::optional<Strings> tracked;
-  struct File {
-    std::string path;
-    std::optional<IndexedText> text;
-  };
-  std::vector<File> files;
-  for (const auto& reported : report.files) {
-    const auto written = reported.path.starts_with("file:") ? path_of_uri(reported.path) : reported.path;
-    auto inside = path_in(directory, cwd, written);
-    if (!written.starts_with('/') && !(inside && read_working_file(directory, *inside))) {
-      if (!tracked) tracked = nul_separated(checkout.output({"ls-files", "-z"}));
-      if (auto only = only_file_ending_in(*tracked, cwd, written)) inside = std::move(only);
-    }
-    auto& file = files.emplace_back(File{inside.value_or(written)});
-    if (const auto text = inside ? read_working_file(directory, *inside) : std::nullopt) file.text.emplace(*text);
-  }
-
+FindingAnchors anchors_in(const Report& report, const Git& checkout, const std::string& cwd,
+                          const Workspace& workspace) {
+  auto files = scanned_files(report, checkout, cwd, workspace);
   FindingAnchors anchors;
   for (const auto& finding : report.findings) {
     auto& anchor = anchors.emplace_back(FindingAnchor{

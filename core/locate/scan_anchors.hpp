@@ -5,11 +5,14 @@
 #include "core/git/git.hpp"
 #include "core/identity/match.hpp"
 #include "core/reports/report.hpp"
+#include "core/workspace/workspace.hpp"
 
 namespace fixwright {
 
-/// The findings of a report that a tool has just made in `cwd` of a checkout, in the files as they are there.
-/// Their paths are from its top.
-FindingAnchors anchors_in(const Report& report, const Git& checkout, const std::string& cwd = {});
+/// Locates the findings of a report that a tool has just made in the directory `cwd` of a scratch checkout. The
+/// checkout's files must still be as the tool saw them. Paths are resolved with the workspace's `map_path` settings,
+/// and the anchors' paths are relative to the checkout's root.
+FindingAnchors anchors_in(const Report& report, const Git& checkout, const std::string& cwd,
+                          const Workspace& workspace);
 
 }  // namespace fixwright

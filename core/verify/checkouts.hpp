@@ -25,7 +25,7 @@ public:
   Verify verifier() {
     return [this](const Check& check, const Strings& files, const Snapshot& tree) {
       const auto checkout = for_checks();
-      return checkout ? verify(check, files, tree, **checkout) : Verdict{checkout.refusal(), false};
+      return checkout ? verify(check, files, tree, **checkout, workspace_) : Verdict{checkout.refusal(), false};
     };
   }
 
@@ -41,7 +41,7 @@ public:
   Workers::Answer answerer_for(std::size_t worker) {
     const auto checkout = at(first_worker_slot + worker);
     if (!checkout) return {};
-    return [&own = **checkout](const Query& query, const std::stop_token& stop) {
+    return [this, &own = **checkout](const Query& query, const std::stop_token& stop) {
       own.stop_commands_with(stop);
       return answer(query, own);
     };
@@ -50,10 +50,10 @@ public:
 private:
   static constexpr std::size_t first_worker_slot = 101;
 
-  static Verdict answer(const Query& query, Checkout& checkout) {
+  Verdict answer(const Query& query, Checkout& checkout) const {
     const auto* check = std::get_if<const Check*>(&query.to);
-    return check != nullptr ? verify(**check, query.files, query.tree, checkout)
-                            : rescan(*std::get<const Source*>(query.to), query.files, query.tree, checkout);
+    return check != nullptr ? verify(**check, query.files, query.tree, checkout, workspace_)
+                            : rescan(*std::get<const Source*>(query.to), query.files, query.tree, checkout, workspace_);
   }
 
   Result<Checkout*> at(std::size_t slot) {

@@ -30,7 +30,8 @@ Verdict found(FindingAnchors anchors) {
   return {.findings = std::make_shared<const FindingAnchors>(std::move(anchors))};
 }
 
-Verdict read_findings(std::string_view kind, const Source& source, const Strings& files, const Checkout& checkout) {
+Verdict read_findings(std::string_view kind, const Source& source, const Strings& files, const Checkout& checkout,
+                      const Workspace& workspace) {
   const auto& directory = checkout.directory();
   // A project that this tree does not have yet has no findings.
   if (!exists(join_path(directory, source.cwd))) return found({});
@@ -38,7 +39,7 @@ Verdict read_findings(std::string_view kind, const Source& source, const Strings
                               [&](const Strings& some) { return checkout.shell(source, some); });
   const bool ran = run.exit.how == Exit::How::exited && !run.exit.could_not_start();
   if (!run.result) return failed(kind, source, run.exit, ran ? std::string_view(run.problem) : "");
-  auto verdict = found(anchors_in(run.result->report, checkout.git(), source.cwd));
+  auto verdict = found(anchors_in(run.result->report, checkout.git(), source.cwd, workspace));
   verdict.unfinished = run.result->report.failures_in(directory);
   return verdict;
 }
@@ -55,23 +56,26 @@ void Snapshot::check_out(Checkout& checkout) const {
   checkout.stage(overlay);
 }
 
-Verdict verify(const Check& check, const Strings& files, const Snapshot& tree, Checkout& checkout) {
+Verdict verify(const Check& check, const Strings& files, const Snapshot& tree, Checkout& checkout,
+               const Workspace& workspace) {
   tree.check_out(checkout);
   const auto existing = existing_in(checkout, files);
-  if (check.compare) return read_findings("check", {check}, existing, checkout);
+  if (check.compare) return read_findings("check", {check}, existing, checkout, workspace);
   const auto exit =
       execute_in_batches(check, existing, [&](const Strings& batch) { return checkout.shell(check, batch); });
   return exit.ok() ? Verdict() : failed("check", check, exit);
 }
 
-Verdict rescan(const Source& source, const Strings& files, const Snapshot& tree, Checkout& checkout) {
+Verdict rescan(const Source& source, const Strings& files, const Snapshot& tree, Checkout& checkout,
+               const Workspace& workspace) {
   tree.check_out(checkout);
-  return read_findings("source", source, existing_in(checkout, files), checkout);
+  return read_findings("source", source, existing_in(checkout, files), checkout, workspace);
 }
 
-Verdict rescan_one(const Source& source, const std::string& file, const Snapshot& tree, Checkout& checkout) {
+Verdict rescan_one(const Source& source, const std::string& file, const Snapshot& tree, Checkout& checkout,
+                   const Workspace& workspace) {
   tree.check_out(checkout);
-  return read_findings("source", source, {file}, checkout);
+  return read_findings("source", source, {file}, checkout, workspace);
 }
 
 bool ignores_the_checkout(const FindingAnchor& anchor,

@@ -5,6 +5,7 @@
 
 #include "core/git/scratch/checkout.hpp"
 #include "core/identity/match.hpp"
+#include "core/workspace/workspace.hpp"
 
 namespace fixwright {
 
@@ -33,13 +34,16 @@ struct Verdict {
 };
 
 /// `files` are for `{files}`. It touches nothing but its checkout, so several may run at once.
-Verdict verify(const Check& check, const Strings& files, const Snapshot& tree, Checkout& checkout);
+Verdict verify(const Check& check, const Strings& files, const Snapshot& tree, Checkout& checkout,
+               const Workspace& workspace);
 
 /// The same for a source, of which it gives the findings.
-Verdict rescan(const Source& source, const Strings& files, const Snapshot& tree, Checkout& checkout);
+Verdict rescan(const Source& source, const Strings& files, const Snapshot& tree, Checkout& checkout,
+               const Workspace& workspace);
 
 /// Names the file to the source even if the tree lacks it.
-Verdict rescan_one(const Source& source, const std::string& file, const Snapshot& tree, Checkout& checkout);
+Verdict rescan_one(const Source& source, const std::string& file, const Snapshot& tree, Checkout& checkout,
+                   const Workspace& workspace);
 
 /// Whether a source reports `anchor` whatever its file holds. `scan_with` scans a checkout with that text in the file.
 bool ignores_the_checkout(const FindingAnchor& anchor, const std::function<FindingAnchors(const FileText&)>& scan_with);
