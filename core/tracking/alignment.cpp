@@ -6,7 +6,7 @@
 namespace fixwright {
 namespace {
 
-/// Where `parts` are among those of `whole`.
+/// Returns the index of each of `parts` in `whole.parts()`, or nothing if one is missing.
 std::optional<std::vector<std::size_t>> indexes_of(const Replacements& parts, const Change& whole) {
   const auto& all = whole.parts();
   std::vector<std::size_t> indexes;
@@ -24,24 +24,26 @@ std::optional<std::vector<std::size_t>> indexes_of(const Replacements& parts, co
   return indexes;
 }
 
-/// The change of `result` that takes `parts` back out. They are among the parts of `whole`, which gave `result`.
+/// Returns the change of `result` that undoes `parts`, which are some of the parts of `whole`. `result` is the text
+/// that `whole` produces.
 std::optional<Change> inverse_of(const Replacements& parts, const Change& whole, const Text& result) {
   const auto indexes = indexes_of(parts, whole);
   if (!indexes) return std::nullopt;
-  Replacements back;
+  Replacements inverse;
   for (std::size_t i = 0; i < parts.size(); ++i) {
     const auto& part = parts[i];
     const auto begin = whole.result_offset((*indexes)[i]);
-    back.push_back({{begin, begin + part.text.size()},
-                    std::string(whole.base().view(part.range)),
-                    static_cast<std::int64_t>(i),
-                    part.inferred});
+    inverse.push_back({{begin, begin + part.text.size()},
+                       std::string(whole.base().view(part.range)),
+                       static_cast<std::int64_t>(i),
+                       part.inferred});
   }
-  return Change::make(result, std::move(back));
+  return Change::make(result, std::move(inverse));
 }
 
-/// `change` after `drift`, only if the drift left every one of its edits alone.
-std::optional<Change> untouched_by(const Change& drift, const std::optional<Change>& change, const Text& target) {
+/// Rebases `change` over `drift`. Returns nothing if the drift touches any of its edits, or makes one of them itself.
+std::optional<Change> rebase_if_untouched(const Change& drift, const std::optional<Change>& change,
+                                          const Text& target) {
   auto moved = change ? change->rebase(drift, target) : std::nullopt;
   return moved && moved->parts().size() == change->parts().size() ? moved : std::nullopt;
 }
@@ -51,137 +53,145 @@ std::optional<Change> untouched_by(const Change& drift, const std::optional<Chan
 Alignment::Alignment(Text baseline, Text target, std::span<const FileFixes> recorded, const FileFixes& offered)
     : baseline_(std::move(baseline)),
       target_(std::move(target)),
-      edits_(baseline_),
-      known_(baseline_),
+      known_edits_(baseline_),
+      known_change_(baseline_),
       drift_(target_) {
-  constexpr int max_tries = 3;  // Alternatives exclude each other, so each needs a try of its own.
-  // Fixes can cancel out, but only those that are sure to have been made are believed to have done so.
+  constexpr int max_tries = 3;  // Fixes that overlap exclude each other, so each needs a try of its own.
+  // An unchanged text may hide fixes that cancel out. Only fixes that were certainly applied are believed to do so.
   if (baseline_ == target_) recorded = recorded.first(std::min<std::size_t>(recorded.size(), 1));
   bool explained = false;
   const auto look_for = [&](FileFixes candidates) {
     for (int tries = 0; tries < max_tries && !candidates.empty() && !explained; ++tries) {
-      candidates = hold_present(candidates);
-      explained = known_.produces(target_);
+      candidates = add_present(candidates);
+      explained = known_change_.produces(target_);
     }
   };
   for (const auto& fixes : recorded) look_for(fixes);
   measure_drift();
   if (drift_.empty()) return;
 
-  FileFixes suspects;
-  std::ranges::copy_if(offered, std::back_inserter(suspects), [&](const FileFix* fix) {
-    const auto own = fix->change().rebase(known_, drift_.base());
-    return !holds(*fix) && own && !untouched_by(drift_, own, target_);
+  // Someone else can have applied an offered fix only where the drift touches its edits.
+  FileFixes touched_by_drift;
+  std::ranges::copy_if(offered, std::back_inserter(touched_by_drift), [&](const FileFix* fix) {
+    const auto own = fix->change().rebase(known_change_, drift_.base());
+    return !is_known(*fix) && own && !rebase_if_untouched(drift_, own, target_);
   });
-  const auto held_before = held_.size();
-  look_for(suspects);
-  if (held_.size() > held_before) measure_drift();
+  const auto known_before = known_fixes_.size();
+  look_for(touched_by_drift);
+  if (known_fixes_.size() > known_before) measure_drift();
 }
 
-std::vector<const Replacement*> Alignment::hold(const FileFix& fix) {
-  if (!held_.try_emplace(fix.digest(), &fix).second) return {};
-  if (!by_offset_.empty()) by_offset_.clear();
-  return edits_.add(fix.change());
+std::vector<const Replacement*> Alignment::add_known(const FileFix& fix) {
+  if (!known_fixes_.try_emplace(fix.digest(), &fix).second) return {};
+  if (!fixes_by_offset_.empty()) fixes_by_offset_.clear();
+  return known_edits_.add(fix.change());
 }
 
 void Alignment::measure_drift() {
-  drift_ = known_.produces(target_) ? Change(target_) : cautious_diff(known_.apply(), target_, Granularity::words);
+  drift_ = known_change_.produces(target_) ? Change(target_)
+                                           : cautious_diff(known_change_.apply(), target_, Granularity::words);
 }
 
-FileFixes Alignment::hold_present(const FileFixes& candidates) {
-  auto trial = edits_;
+FileFixes Alignment::add_present(const FileFixes& candidates) {
+  auto trial = known_edits_;
   std::unordered_set<std::uint64_t> seen;
   FileFixes tried;
-  FileFixes waiting;
+  FileFixes postponed;
   for (const auto* fix : candidates) {
-    if (holds(*fix) || !seen.insert(fix->digest()).second || !edits_.accepts(fix->change())) continue;
-    const bool fits = trial.accepts(fix->change());
-    if (fits) trial.add(fix->change());
-    (fits ? tried : waiting).push_back(fix);
+    if (is_known(*fix) || !seen.insert(fix->digest()).second || !known_edits_.accepts(fix->change())) continue;
+    if (trial.accepts(fix->change())) {
+      trial.add(fix->change());
+      tried.push_back(fix);
+    } else {
+      postponed.push_back(fix);
+    }
   }
   if (tried.empty()) return {};
+
+  // Apply all tried fixes together. A fix is present if the diff from that text to the target leaves its result alone.
   const auto whole = trial.change();
   if (!whole.produces(target_)) {
     const auto expected = whole.apply();
     const auto drift = cautious_diff(expected, target_, Granularity::words);
     std::erase_if(tried, [&](const FileFix* fix) {
-      return !untouched_by(drift, inverse_of(fix->change().parts(), whole, expected), target_);
+      return !rebase_if_untouched(drift, inverse_of(fix->change().parts(), whole, expected), target_);
     });
   }
-  for (const auto* fix : tried) hold(*fix);
-  known_ = edits_.change();
-  return waiting;
+  for (const auto* fix : tried) add_known(*fix);
+  known_change_ = known_edits_.change();
+  return postponed;
 }
 
 bool Alignment::advance(const FileFixes& fixes, const Text& target) {
-  Replacements fresh;
+  Replacements new_edits;
   for (const auto* fix : fixes) {
-    if (!edits_.accepts(fix->change())) return false;
-    for (const auto* part : hold(*fix)) fresh.push_back(*part);
+    if (!known_edits_.accepts(fix->change())) return false;
+    for (const auto* part : add_known(*fix)) new_edits.push_back(*part);
   }
-  const auto together = drift_.empty() ? std::nullopt : Change::make(baseline_, fresh);
-  const auto step = together ? together->rebase(known_, drift_.base()) : std::nullopt;
-  known_.add(std::move(fresh));
-  return arrive_at(target, step);
+  const auto together = drift_.empty() ? std::nullopt : Change::make(baseline_, new_edits);
+  const auto step = together ? together->rebase(known_change_, drift_.base()) : std::nullopt;
+  known_change_.add(std::move(new_edits));
+  return move_to(target, step);
 }
 
 bool Alignment::retreat(std::uint64_t fix_digest, const Text& target) {
-  const auto held = held_.find(fix_digest);
-  if (held == held_.end()) return false;
-  const auto own = own_edits(*held->second);
-  const auto indexes = indexes_of(own, known_);
+  const auto known = known_fixes_.find(fix_digest);
+  if (known == known_fixes_.end()) return false;
+  const auto own = unshared_edits(*known->second);
+  const auto indexes = indexes_of(own, known_change_);
   if (!indexes) return false;
-  const auto step = inverse_of(own, known_, drift_.base());
-  held_.erase(held);
-  for (const auto index : *indexes) edits_.remove(known_.parts()[index]);
-  known_.remove(*indexes);
-  return arrive_at(target, step);
+  const auto step = inverse_of(own, known_change_, drift_.base());
+  known_fixes_.erase(known);
+  for (const auto index : *indexes) known_edits_.remove(known_change_.parts()[index]);
+  known_change_.remove(*indexes);
+  return move_to(target, step);
 }
 
-bool Alignment::arrive_at(const Text& target, const std::optional<Change>& step) {
+bool Alignment::move_to(const Text& target, const std::optional<Change>& step) {
   target_ = target;
   if (drift_.empty() || !step) {
     drift_ = Change(target_);
-    return known_.produces(target_);
+    return known_change_.produces(target_);
   }
-  auto carried = drift_.rebase(*step, step->apply());
-  if (!carried) return false;
-  drift_ = std::move(*carried);
-  return known_.produces(drift_.base()) && drift_.produces(target_);
+  auto rebased = drift_.rebase(*step, step->apply());
+  if (!rebased) return false;
+  drift_ = std::move(*rebased);
+  return known_change_.produces(drift_.base()) && drift_.produces(target_);
 }
 
 Placement Alignment::place(const FileFix& fix) const {
-  if (holds(fix)) return {Placement::Kind::present, Change()};
-  const auto after_known = fix.change().rebase(known_, drift_.base());
+  if (is_known(fix)) return {Placement::Kind::present, Change()};
+  const auto after_known = fix.change().rebase(known_change_, drift_.base());
   if (!after_known) return {Placement::Kind::conflict, Change()};
   auto placed = drift_.empty() ? after_known : after_known->rebase(drift_, target_);
   if (!placed) return {Placement::Kind::changed, Change()};
   return {placed->empty() ? Placement::Kind::present : Placement::Kind::fits, std::move(*placed)};
 }
 
-Replacements Alignment::own_edits(const FileFix& fix) {
-  if (by_offset_.empty()) {
-    for (const auto& [fix_digest, each] : held_) {
-      for (const auto& part : each->change().parts()) by_offset_.emplace(part.range.begin, each);
+Replacements Alignment::unshared_edits(const FileFix& fix) {
+  if (fixes_by_offset_.empty()) {
+    for (const auto& [fix_digest, each] : known_fixes_) {
+      for (const auto& part : each->change().parts()) fixes_by_offset_.emplace(part.range.begin, each);
     }
   }
   auto own = fix.change().parts();
   std::erase_if(own, [&](const Replacement& part) {
-    const auto shares = [&](const Replacement& theirs) {
-      return overlap_of(baseline_.view(), part, theirs) == Overlap::identical;
+    const auto is_same_edit = [&](const Replacement& other_part) {
+      return overlap_of(baseline_.view(), part, other_part) == Overlap::identical;
     };
-    const auto [first, last] = by_offset_.equal_range(part.range.begin);
-    return std::any_of(first, last, [&](const auto& near) {
-      const auto& other = *near.second;
-      return other.digest() != fix.digest() && holds(other) && std::ranges::any_of(other.change().parts(), shares);
+    const auto [first, last] = fixes_by_offset_.equal_range(part.range.begin);
+    return std::any_of(first, last, [&](const auto& entry) {
+      const auto& other = *entry.second;
+      return other.digest() != fix.digest() && is_known(other) &&
+             std::ranges::any_of(other.change().parts(), is_same_edit);
     });
   });
   return own;
 }
 
 std::optional<Change> Alignment::withdraw(const FileFix& fix) {
-  if (!holds(fix)) return std::nullopt;
-  return untouched_by(drift_, inverse_of(own_edits(fix), known_, drift_.base()), target_);
+  if (!is_known(fix)) return std::nullopt;
+  return rebase_if_untouched(drift_, inverse_of(unshared_edits(fix), known_change_, drift_.base()), target_);
 }
 
 }  // namespace fixwright

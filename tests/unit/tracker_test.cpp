@@ -16,16 +16,16 @@ using State = RecordedFix::State;
 
 const std::string baseline = numbered(19);
 
-struct KnownRelatives : RelatedFixes {
+struct FakeRelatedFixes : RelatedFixes {
   std::vector<RecordedFix> recorded(const FileFix& fix) override {
-    auto own = precedents;
+    auto own = recorded_fixes;
     std::erase_if(own, [&](const RecordedFix& each) { return each.fix.path() != fix.path(); });
     return own;
   }
-  FileFixes offered(const FileFix& /*fix*/) override { return offers; }
+  FileFixes offered(const FileFix& /*fix*/) override { return offered_fixes; }
 
-  std::vector<RecordedFix> precedents;
-  FileFixes offers;
+  std::vector<RecordedFix> recorded_fixes;
+  FileFixes offered_fixes;
 };
 
 FileFix replacing(std::string_view old, const std::string& text, const std::string& path = "a.c") {
@@ -33,7 +33,7 @@ FileFix replacing(std::string_view old, const std::string& text, const std::stri
   return {path, Action::edit, Change::make(Text(baseline), {{{begin, begin + old.size()}, text}}).value()};
 }
 
-/// The text with the fix, or else the word for why it does not fit.
+/// Returns the text with the fix applied, or the name of the placement's kind if the fix does not fit.
 std::string placed(Tracker& tracker, const FileFix& fix, const std::string& target, Layer layer = Layer::head) {
   const auto placement = tracker.place(fix, Text(target), layer);
   if (placement.kind == Kind::fits) return std::string(placement.change.apply().view());
@@ -42,74 +42,74 @@ std::string placed(Tracker& tracker, const FileFix& fix, const std::string& targ
 }
 
 std::string withdrawn(Tracker& tracker, const FileFix& fix, const std::string& target) {
-  const auto back = tracker.withdraw(fix, Text(target));
-  return back ? std::string(back->after.value().view()) : "refused";
+  const auto undo = tracker.withdraw(fix, Text(target));
+  return undo ? std::string(undo->after.value().view()) : "refused";
 }
 
-struct Tracking {
+struct TrackerFixture {
   const FileFix five = replacing("line 5;", "five;");
-  const FileFix rival = replacing("line 5;", "cinq;");
+  const FileFix other_five = replacing("line 5;", "cinq;");
   const FileFix seven = replacing("line 7;", "seven;");
   const std::string with_five = with(baseline, "line 5;", "five;");
   const std::string with_seven = with(baseline, "line 7;", "seven;");
   const std::string with_both = with(with_five, "line 7;", "seven;");
-  KnownRelatives related;
+  FakeRelatedFixes related;
   Tracker tracker{related};
 };
 
 }  // namespace
 
-TEST_CASE_METHOD(Tracking, "tracker: a fix follows its text and no further") {
+TEST_CASE_METHOD(TrackerFixture, "tracker: a fix follows text that has moved, but not text that has changed") {
   CHECK(placed(tracker, five, baseline) == with_five);
   CHECK(placed(tracker, five, "new;\n" + baseline) == "new;\n" + with_five);
   CHECK(placed(tracker, five, with(baseline, "line 5;", "mine;")) == "changed");
   CHECK(tracker.place(five, std::nullopt, Layer::head).kind == Kind::changed);
 }
 
-TEST_CASE_METHOD(Tracking, "tracker: a noted fix is present and its rival conflicts") {
+TEST_CASE_METHOD(TrackerFixture, "tracker: a noted fix is present and another fix of its line conflicts") {
   tracker.note(five);
   CHECK(placed(tracker, five, with_five) == "present");
-  CHECK(placed(tracker, rival, with_five) == "conflict");
+  CHECK(placed(tracker, other_five, with_five) == "conflict");
   CHECK(placed(tracker, seven, with_five) == with_both);
   CHECK(placed(tracker, replacing("line 5;", "cinq;", "b.c"), with_five) == "changed");
   CHECK(placed(tracker, five, baseline, Layer::working) == with_five);
 }
 
-TEST_CASE_METHOD(Tracking, "tracker: forgotten notes explain nothing") {
+TEST_CASE_METHOD(TrackerFixture, "tracker: a forgotten note no longer makes its fix known") {
   tracker.note(seven);
   const auto count = tracker.note_count();
   tracker.note(five);
-  REQUIRE(placed(tracker, rival, with_both) == "conflict");
+  REQUIRE(placed(tracker, other_five, with_both) == "conflict");
   tracker.forget_notes_from(count);
   CHECK(tracker.note_count() == 1);
-  CHECK(placed(tracker, rival, with_both) == "changed");
-  CHECK(placed(tracker, rival, with_seven) == with(with_seven, "line 5;", "cinq;"));
+  CHECK(placed(tracker, other_five, with_both) == "changed");
+  CHECK(placed(tracker, other_five, with_seven) == with(with_seven, "line 5;", "cinq;"));
   CHECK(placed(tracker, seven, with_seven) == "present");
 }
 
-TEST_CASE_METHOD(Tracking, "tracker: a precedent of any fate counts only where its result is") {
-  related.precedents = {{five, GENERATE(State::committed, State::uncommitted, State::unknown, State::undone)}};
+TEST_CASE_METHOD(TrackerFixture, "tracker: a recorded fix, in any state, counts only if the text has its result") {
+  related.recorded_fixes = {{five, GENERATE(State::committed, State::uncommitted, State::unknown, State::undone)}};
   CHECK(placed(tracker, five, with_five) == "present");
-  CHECK(placed(tracker, rival, with_five) == "conflict");
+  CHECK(placed(tracker, other_five, with_five) == "conflict");
   CHECK(placed(tracker, five, with_seven) == with_both);
   CHECK(placed(tracker, five, baseline) == with_five);
 }
 
-TEST_CASE_METHOD(Tracking, "tracker: an offered fix is recognised where someone else has made it") {
-  related.offers = {&five, &rival, &seven};
+TEST_CASE_METHOD(TrackerFixture, "tracker: an offered fix is recognised where someone else has applied it") {
+  related.offered_fixes = {&five, &other_five, &seven};
   CHECK(placed(tracker, five, "new;\n" + with_five) == "present");
-  CHECK(placed(tracker, rival, "new;\n" + with_five) == "conflict");
+  CHECK(placed(tracker, other_five, "new;\n" + with_five) == "conflict");
   CHECK(placed(tracker, seven, "new;\n" + with_five) == "new;\n" + with_both);
 }
 
-TEST_CASE_METHOD(Tracking, "tracker: only fixes that were surely made can have cancelled out") {
+TEST_CASE_METHOD(TrackerFixture, "tracker: only fixes that were certainly applied can have cancelled out") {
   const Text text("a;\nx;\nx;\nb;\n");
   const FileFix remove("a.c", Action::edit, Change::make(text, {{{3, 6}, ""}}).value());
   const FileFix add("a.c", Action::edit, Change::make(text, {{{9, 9}, "x;\n"}}).value());
   const auto kind = [&](Layer layer) { return tracker.place(remove, text, layer).kind; };
-  const auto record = [&](State state) { related.precedents = {{add, state}, {remove, state}}; };
+  const auto record = [&](State state) { related.recorded_fixes = {{add, state}, {remove, state}}; };
 
-  SECTION("committed ones until they are undone") {
+  SECTION("committed fixes, until they are undone") {
     record(State::committed);
     tracker.note_undone(add);
     tracker.note_undone(remove);
@@ -117,20 +117,20 @@ TEST_CASE_METHOD(Tracking, "tracker: only fixes that were surely made can have c
     tracker.forget_notes_from(0);
     CHECK(kind(Layer::head) == Kind::present);
   }
-  SECTION("uncommitted ones in the working text") {
+  SECTION("uncommitted fixes, in the working text") {
     record(State::uncommitted);
     CHECK(kind(Layer::working) == Kind::present);
     CHECK(kind(Layer::head) == Kind::fits);
   }
-  SECTION("no others") {
+  SECTION("no other fixes") {
     record(GENERATE(State::unknown, State::undone));
     CHECK(kind(Layer::working) == Kind::fits);
     CHECK(kind(Layer::head) == Kind::fits);
   }
 }
 
-TEST_CASE_METHOD(Tracking, "tracker: withdrawing takes out one fix and keeps the rest") {
-  related.precedents = {{seven, State::committed}, {five, State::committed}};
+TEST_CASE_METHOD(TrackerFixture, "tracker: withdrawing takes out one fix and keeps the rest") {
+  related.recorded_fixes = {{seven, State::committed}, {five, State::committed}};
   CHECK(withdrawn(tracker, five, with_both) == with_seven);
   CHECK(withdrawn(tracker, five, "new;\n" + with_both) == "new;\n" + with_seven);
   CHECK(withdrawn(tracker, five, with(with_both, "five;", "mine;")) == "refused");
@@ -138,7 +138,7 @@ TEST_CASE_METHOD(Tracking, "tracker: withdrawing takes out one fix and keeps the
   CHECK_FALSE(tracker.withdraw(five, std::nullopt));
 }
 
-TEST_CASE_METHOD(Tracking, "tracker: a whole file is made or removed only as it was written") {
+TEST_CASE_METHOD(TrackerFixture, "tracker: a whole file is created or removed only with exactly the expected text") {
   const Text text(baseline);
   const auto create = FileFix::of("a.c", FileChange::between(std::nullopt, text));
   CHECK(tracker.place(create, std::nullopt, Layer::head).kind == Kind::fits);
@@ -153,13 +153,13 @@ TEST_CASE_METHOD(Tracking, "tracker: a whole file is made or removed only as it 
   CHECK(placed(tracker, remove, with_five) == "changed");
   tracker.note(five);
   CHECK(placed(tracker, remove, with_five) == "conflict");
-  const auto back = tracker.withdraw(remove, std::nullopt).value();
-  CHECK(back.after == text);
-  CHECK(back.executable == true);
+  const auto undo = tracker.withdraw(remove, std::nullopt).value();
+  CHECK(undo.after == text);
+  CHECK(undo.executable == true);
 }
 
-TEST_CASE("tracker: random notes and rewinds agree with a list of the fixes made") {
-  // Fixes 2n and 2n + 1 are rivals for one line, and an untouched line lies between any two such lines.
+TEST_CASE("tracker: random notes and rewinds agree with a list of the applied fixes") {
+  // Fixes 2n and 2n + 1 edit the same line, and an untouched line lies between any two such lines.
   constexpr std::size_t fix_count = 16;
   const auto line_of = [](std::size_t fix) { return fmt::format("line {};", fix / 2 * 2 + 2); };
   const auto text_of = [](std::size_t fix) { return fmt::format("fix{}();", fix); };
@@ -170,31 +170,32 @@ TEST_CASE("tracker: random notes and rewinds agree with a list of the fixes made
   for (unsigned seed = 0; seed < 40; ++seed) {
     CAPTURE(seed);
     std::mt19937 random(seed);
-    const auto render = [&, drift = std::string(seed % 2 == 0 ? "" : "mine\n")](const std::vector<std::size_t>& made) {
+    const auto render = [&,
+                         drift = std::string(seed % 2 == 0 ? "" : "mine\n")](const std::vector<std::size_t>& applied) {
       auto text = drift + baseline;
-      for (const auto fix : made) text = with(text, line_of(fix), text_of(fix));
+      for (const auto fix : applied) text = with(text, line_of(fix), text_of(fix));
       return text;
     };
-    KnownRelatives related;
+    FakeRelatedFixes related;
     Tracker tracker(related);
-    std::vector<std::size_t> made;
+    std::vector<std::size_t> applied;
     for (int step = 0; step < 25; ++step) {
       if (random() % 6 == 0) {
-        made.resize(random() % (made.size() + 1));
-        tracker.forget_notes_from(made.size());
+        applied.resize(random() % (applied.size() + 1));
+        tracker.forget_notes_from(applied.size());
       }
       const std::size_t fix = random() % fix_count;
-      CAPTURE(made, fix);
-      const auto text = render(made);
+      CAPTURE(applied, fix);
+      const auto text = render(applied);
       const auto result = placed(tracker, fixes[fix], text);
-      if (std::ranges::count(made, fix) > 0) {
+      if (std::ranges::count(applied, fix) > 0) {
         REQUIRE(result == "present");
         REQUIRE(withdrawn(tracker, fixes[fix], text) == with(text, text_of(fix), line_of(fix)));
-      } else if (std::ranges::count(made, fix ^ 1U) > 0) {
+      } else if (std::ranges::count(applied, fix ^ 1U) > 0) {
         REQUIRE(result == "conflict");
       } else {
-        made.push_back(fix);
-        REQUIRE(result == render(made));
+        applied.push_back(fix);
+        REQUIRE(result == render(applied));
         tracker.note(fixes[fix]);
       }
     }
