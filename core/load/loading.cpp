@@ -8,6 +8,7 @@
 #include "core/base/clock.hpp"
 #include "core/forge/forge.hpp"
 #include "core/load/discovery.hpp"
+#include "core/locate/join_reports.hpp"
 #include "core/plan/planning.hpp"
 #include "core/pull_requests/review_threads.hpp"
 #include "core/reports/formats.hpp"

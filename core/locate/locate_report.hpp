@@ -1,43 +1,25 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
-#include "core/base/digest.hpp"
 #include "core/locate/catalog.hpp"
+#include "core/locate/located_report.hpp"
 #include "core/state/scans.hpp"
 #include "core/workspace/repo_state.hpp"
 
 namespace fixwright {
 
 struct LocateOptions {
-  std::string base;  ///< A revision, "worktree" or nothing.
-  std::vector<PathMapping> mappings;
-  std::string directory;  ///< Where the user is.
+  std::string base;                   ///< Which files the user says the report saw: a revision, "worktree", or empty.
+  std::vector<PathMapping> mappings;  ///< These apply in addition to the config's `map_path`.
+  std::string directory;              ///< The user's current directory.
 };
 
-/// One report's part of a catalog.
-struct LocatedReport {
-  ReportInfo info;
-  std::vector<Finding> findings;
-  std::vector<Digest> identities;  ///< One for each finding. They are equal for duplicates.
-  std::size_t hidden = 0;
-  std::size_t duplicates = 0;
-
-  /// Keeps the findings, each with its identity, for whose index `is_kept` holds.
-  void keep_only(const std::function<bool(std::size_t)>& is_kept);
-};
-
-/// Locates every finding, gives each its id, and stores the baselines for later runs.
-/// `cwd` is the directory, from the top, in which a source made the report.
+/// Locates every finding of a report: resolves its paths, turns its positions into byte ranges, and gives it an id.
+/// Also stores the report's baselines, the texts that it saw, for later runs.
+/// For a source's scan, `cwd` is the directory in which the source ran, relative to the repository root.
 LocatedReport locate_report(const RepoState& state, Report report, const LocateOptions& options,
                             const InheritedIds& ids = {}, const std::string& cwd = {});
-
-/// What lets the findings of `next` keep the ids that they had in `earlier`, a scan of the same source.
-InheritedIds inherit_ids(const LocatedReport& earlier, const LocatedReport& next);
-
-/// Merges duplicates, and makes the ids unique. The plan is left empty.
-Catalog join_reports(std::vector<LocatedReport> reports, const Warn& warn);
 
 }  // namespace fixwright

@@ -6,6 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
+#include "core/locate/finding_ids.hpp"
 #include "core/sources/last_scan.hpp"
 #include "core/sources/source_run.hpp"
 #include "core/state/stored_baselines.hpp"

@@ -1,0 +1,115 @@
+#include "core/locate/finding_ids.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "core/base/characters.hpp"
+#include "core/base/parallel.hpp"
+#include "core/identity/match.hpp"
+#include "core/locate/report_locator.hpp"
+
+namespace fixwright {
+namespace {
+
+constexpr std::size_t short_hash_size = 7;
+
+bool is_thread(const FindingInfo& finding) {
+  return finding.review && finding.review->is_thread;
+}
+
+/// The digest uses the report's own positions, so it does not change when the files do.
+Digest identity_digest(const ReportedFinding& finding, const ReportLocator& locator) {
+  Digest digest;
+  // A pull request's thread stays the same finding when replies are added to it.
+  if (is_thread(finding)) return digest.add(finding.id);
+  digest.add(finding.id).add(finding.tool).add(finding.rule).add(finding.title).add(finding.distinction);
+  digest.add(finding.description);
+  for (const auto& place : finding.places) {
+    const auto& region = place.region;
+    digest.add(locator.path_of(place.file)).add(std::uint64_t{region.line} << 32U | region.column);
+    digest.add(std::uint64_t{region.end_line} << 32U | region.end_column);
+    if (region.kind == Region::Kind::offsets)
+      digest.add(static_cast<std::uint64_t>(region.begin)).add(static_cast<std::uint64_t>(region.end));
+  }
+  return digest;
+}
+
+/// A finding with its own id, as in a review, keeps its key in an edited report if its text and edits are the same.
+/// A tool's finding gets another key in each report: once a line has been deleted, the next line's finding may have
+/// the very same message and position.
+Digest key_digest(Digest identity, const ReportedFinding& finding, const ReportInfo& report) {
+  if (finding.id.empty()) return identity.add(report.digest);
+  if (is_thread(finding)) return identity;
+  for (const auto& option : finding.options) {
+    for (const auto& edit : option.edits) identity.add(edit.old).add(edit.text);
+  }
+  return identity;
+}
+
+/// Returns the finding's rule, or else its tool, in a form that is easy to type in a shell.
+std::string id_prefix(const Finding& finding) {
+  constexpr std::size_t max_size = 32;
+  std::string_view rule = finding.rule.empty() ? finding.tool : finding.rule;
+  if (rule.size() > max_size) rule = rule.substr(rule.find_last_of("./:", rule.size() - 2) + 1).substr(0, 2 * max_size);
+  std::string prefix(rule);
+  const auto is_plain = [](char c) { return is_letter_or_digit(c) || c == '_' || c == '.'; };
+  std::ranges::replace_if(prefix, std::not_fn(is_plain), '-');
+  prefix = replace_all(prefix, "--", "-");
+  prefix.erase(0, prefix.find_first_not_of('-'));
+  return prefix.empty() ? "finding" : prefix;
+}
+
+std::string long_id(const Finding& finding, const Digest& digest) {
+  return id_prefix(finding) + '-' + digest.hex();
+}
+
+}  // namespace
+
+std::vector<FindingIdentity> identities_of(const Report& report, const ReportLocator& locator) {
+  constexpr std::size_t block_size = 256;
+  std::vector<FindingIdentity> identities(report.findings.size());
+  for_each_index(identities.size() / block_size + 1, [&](std::size_t block) {
+    const auto end = std::min(identities.size(), (block + 1) * block_size);
+    for (auto i = block * block_size; i < end; ++i) {
+      const auto digest = identity_digest(report.findings[i], locator);
+      identities[i] = {digest, key_digest(digest, report.findings[i], report)};
+    }
+  });
+  return identities;
+}
+
+void assign_id_and_key(Finding& finding, const FindingIdentity& identity, const InheritedIds& inherited) {
+  finding.key = identity.key.hex();
+  finding.has_own_id = !finding.id.empty();
+  if (finding.has_own_id) return;
+  const auto hex = identity.digest.hex();
+  const auto found = inherited.find(hex);
+  finding.id = found != inherited.end() ? found->second : id_prefix(finding) + '-' + hex.substr(0, short_hash_size);
+}
+
+std::string alternative_id(const Finding& finding, const std::string& taken_id, const Digest& digest) {
+  return finding.has_own_id ? taken_id + '-' + digest.hex().substr(0, short_hash_size) : long_id(finding, digest);
+}
+
+InheritedIds inherit_ids(const LocatedReport& earlier, const LocatedReport& next) {
+  const auto matches = match(anchors_of(earlier.findings), anchors_of(next.findings));
+  InheritedIds ids;
+  std::unordered_set<std::string_view> taken;
+  std::vector<bool> has_inherited(next.findings.size());
+  for (const auto [old, now] : matches.kept) {
+    const auto& id = earlier.findings[old].id;
+    if (has_inherited[now] || !taken.insert(id).second) continue;
+    has_inherited[now] = true;
+    if (id != next.findings[now].id) ids[next.identities[now].hex()] = id;
+  }
+  // A new finding may be at the position that a surviving finding had before, and would then get the same id.
+  for (std::size_t i = 0; i < next.findings.size(); ++i) {
+    if (has_inherited[i] || !taken.contains(next.findings[i].id)) continue;
+    auto digest = next.identities[i];
+    while (taken.contains(long_id(next.findings[i], digest))) digest.add(next.findings[i].id);
+    ids[next.identities[i].hex()] = long_id(next.findings[i], digest);
+  }
+  return ids;
+}
+
+}  // namespace fixwright

@@ -1,0 +1,74 @@
+#include "core/locate/join_reports.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "core/locate/finding_ids.hpp"
+#include "core/locate/tool_quirks.hpp"
+
+namespace fixwright {
+namespace {
+
+/// Removes the findings that an earlier report has too. `seen` collects the identities of all reports so far.
+void drop_duplicates(LocatedReport& report, std::unordered_set<std::uint64_t>& seen) {
+  const auto count = report.findings.size();
+  report.keep_only([&](std::size_t i) { return seen.insert(report.identities[i].value()).second; });
+  report.duplicates += count - report.findings.size();
+}
+
+/// Enters one report's findings, which start at `first`, into `by_id`, and renames a finding whose id is taken.
+void register_findings(Catalog& catalog, FindingIndex first, const std::vector<Digest>& identities, const Warn& warn) {
+  std::unordered_map<std::string, std::string> renamed;
+  catalog.by_id.reserve(catalog.findings.size());
+  for (auto index = first; index < catalog.findings.size(); ++index) {
+    auto& finding = catalog.findings[index];
+    finding.report = catalog.reports.size();
+    const auto [owner, was_free] = catalog.by_id.try_emplace(finding.id, index);
+    if (was_free) continue;
+
+    const auto taken_id = finding.id;
+    const bool taken_by_other_report = owner->second < first;
+    auto digest = identities[index - first];
+    while (!catalog.by_id.try_emplace(finding.id, index).second) {
+      finding.id = alternative_id(finding, taken_id, digest);
+      digest.add(taken_id);
+    }
+    if (!finding.has_own_id) continue;
+    if (taken_by_other_report) renamed.try_emplace(taken_id, finding.id);
+    warn(fmt::format("two different findings have the id {}. The later one is called {}.", taken_id, finding.id));
+  }
+  if (renamed.empty()) return;
+
+  // A report's dependencies refer to its own findings, so they follow the renaming.
+  for (auto index = first; index < catalog.findings.size(); ++index) {
+    for (auto& id : catalog.findings[index].dependencies) {
+      if (const auto found = renamed.find(id); found != renamed.end()) id = found->second;
+    }
+  }
+}
+
+}  // namespace
+
+Catalog join_reports(std::vector<LocatedReport> reports, const Warn& warn) {
+  Catalog catalog;
+  std::unordered_set<std::uint64_t> seen;
+  for (auto& report : reports) {
+    if (reports.size() > 1) drop_duplicates(report, seen);
+    const auto first = catalog.findings.size();
+    if (first == 0) {
+      catalog.findings = std::move(report.findings);
+    } else {
+      std::ranges::move(report.findings, std::back_inserter(catalog.findings));
+    }
+    register_findings(catalog, first, report.identities, warn);
+    catalog.hidden += report.hidden;
+    catalog.duplicates += report.duplicates;
+    catalog.reports.push_back(std::move(report.info));
+  }
+  refuse_unsafe_edits(catalog.findings);
+  return catalog;
+}
+
+}  // namespace fixwright
