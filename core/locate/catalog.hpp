@@ -11,14 +11,14 @@
 
 namespace fixwright {
 
-/// The findings of some reports and their plan. Once loaded it never changes, so threads may share it.
+/// The findings of one or more reports, with their plan. A loaded catalog never changes, so threads may share it.
 struct Catalog {
   std::vector<ReportInfo> reports;
   std::vector<Finding> findings;
   std::unordered_map<std::string, FindingIndex> by_id;
   Plan plan;
-  std::size_t hidden = 0;
-  std::size_t duplicates = 0;
+  std::size_t hidden = 0;      ///< How many findings the reports themselves hide, such as suppressed ones.
+  std::size_t duplicates = 0;  ///< How many findings were dropped because they repeat another.
 
   std::optional<FindingIndex> find(const std::string& id) const {
     const auto found = by_id.find(id);

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
+#include "core/base/characters.hpp"
 #include "core/base/unicode.hpp"
 #include "core/text/diff.hpp"
 
@@ -13,21 +13,22 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-/// Tools trim and re-indent their snippets.
-std::string without_blanks(std::string_view text) {
+/// Snippets are compared in this form, because tools trim and re-indent them.
+std::string without_white_space(std::string_view text) {
   std::string result(without_bom(text));
-  std::erase_if(result, [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; });
+  std::erase_if(result, [](char c) { return is_white_space(c); });
   return result;
 }
 
-/// An edit's two sides with one kind of line end.
+/// An edit's old and new text, written with one kind of line ending.
 struct Quotation {
   std::string old;
   std::string text;
 };
 
-/// A newline in a quoted edit stands for the file's own line ending, and some files have both kinds.
-std::vector<Quotation> spellings(IndexedText& text, const ReportedEdit& edit) {
+/// Returns the forms in which to search for a quoted edit, likeliest first. A newline in the edit means the file's own
+/// line ending, and some files have both kinds.
+std::vector<Quotation> line_ending_variants(IndexedText& text, const ReportedEdit& edit) {
   Quotation usual{with_lf(edit.old), with_lf(edit.text)};
   if (!contains(edit.old, "\n") && !contains(edit.text, "\n")) return {usual};
   Quotation other{with_crlf(edit.old), with_crlf(edit.text)};
@@ -37,7 +38,7 @@ std::vector<Quotation> spellings(IndexedText& text, const ReportedEdit& edit) {
   return {usual, other, {edit.old, edit.text}};
 }
 
-/// Up to two places in `within` at which `old` starts.
+/// Returns the first two offsets in `within` at which `old` starts. Two are enough to show that it is ambiguous.
 std::vector<std::size_t> occurrences(std::string_view text, std::string_view old, Range within, bool whole_lines) {
   const auto searched = text.substr(0, within.end + old.size() - 1);
   const auto first = text.size() - without_bom(text).size();
@@ -51,6 +52,7 @@ std::vector<std::size_t> occurrences(std::string_view text, std::string_view old
   return found;
 }
 
+/// Searches for `old` on the edit's line first, and then in the whole text.
 std::vector<std::size_t> find_quotation(IndexedText& text, const ReportedEdit& edit, std::string_view old) {
   const bool whole_lines = edit.kind == ReportedEdit::Kind::hunk;
   const auto bytes = text.text().view();
@@ -68,17 +70,18 @@ Replacements replacements_at(std::size_t at, const Quotation& quotation, bool on
   return parts;
 }
 
-/// By how many lines a hunk stands below the line that it names. Empty unless it is found once.
+/// Returns how many lines a hunk has moved down from the line in its header, or nothing unless it occurs exactly once.
 std::optional<std::int64_t> shift_of(IndexedText& text, const Landmark& landmark) {
   const ReportedEdit hunk{.kind = ReportedEdit::Kind::hunk, .region = {.line = landmark.line}, .old = landmark.old};
-  for (const auto& quotation : spellings(text, hunk)) {
+  for (const auto& quotation : line_ending_variants(text, hunk)) {
     const auto found = find_quotation(text, hunk, quotation.old);
     if (found.size() == 1) return static_cast<std::int64_t>(text.lines().position(found[0]).line + 1) - landmark.line;
   }
   return std::nullopt;
 }
 
-/// Empty if the edit's landmarks are lost, or have moved apart.
+/// Moves the edit's region as far as the hunks around it have moved. Returns nothing if those hunks are not found, or
+/// have moved by different amounts.
 std::optional<Region> moved_region(IndexedText& text, const ReportedEdit& edit) {
   if (edit.landmarks.empty()) return edit.region;
   const auto shift = shift_of(text, edit.landmarks.front());
@@ -88,8 +91,9 @@ std::optional<Region> moved_region(IndexedText& text, const ReportedEdit& edit) 
   return region;
 }
 
-/// What `new_lines` has in place of `range`. Empty unless it repeats the rest of that range's lines.
-std::optional<std::string> within_lines(const LineIndex& lines, Range range, std::string_view new_lines) {
+/// `new_lines` replaces the whole lines that `range` is on. Returns the part of it that replaces just `range`, or
+/// nothing if it does not repeat the rest of those lines.
+std::optional<std::string> text_for_range(const LineIndex& lines, Range range, std::string_view new_lines) {
   const auto without_trailing_blanks = [](std::string_view text) {
     return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
   };
@@ -115,21 +119,21 @@ Result<Replacements> bind_position(IndexedText& text, const ReportedEdit& edit, 
   const auto& lines = text.lines(region->counting);
   const auto range = region->exactly(lines);
   if (!range) return unknown_baseline(path + " has no such position");
-  auto inserted = edit.whole_lines ? within_lines(lines, *range, edit.text) : edit.text;
+  auto inserted = edit.whole_lines ? text_for_range(lines, *range, edit.text) : edit.text;
   if (!inserted) return unknown_baseline(path + " does not hold the lines that the fix rewrites");
   if (edit.own_line_ends) inserted = text.crlf() ? with_crlf(*inserted) : with_lf(*inserted);
   return Replacements{{*range, std::move(*inserted)}};
 }
 
-/// Beyond ASCII, all but the blocks of punctuation and symbols counts as a letter.
-bool is_in_word(char32_t c) {
-  if (c < 0x80) return c == '_' || std::isalnum(static_cast<int>(c)) != 0;
+/// Beyond ASCII, every character outside the blocks of punctuation and symbols counts as a letter.
+bool is_word_character(char32_t c) {
+  if (c < 0x80) return is_word_byte(static_cast<char>(c));
   return c >= 0xC0 && (c < 0x2000 || c > 0x303F) && (c < 0xFE00 || c > 0xFF20) && (c < 0x1F000 || c > 0x1FFFF);
 }
 
 /// A quoted edit with `whole_lines` replaces `old` throughout its line, wherever that is a whole word.
 Result<Replacements> bind_word(IndexedText& text, const ReportedEdit& edit, const std::string& path, bool& ambiguous) {
-  // Elsewhere in the file the word may be meant, so only its line will do.
+  // The same word may be correct elsewhere in the file, so the edit must name its line.
   ambiguous = edit.region.line == 0;
   Replacements parts;
   if (!ambiguous && edit.region.line <= text.lines().line_count()) {
@@ -139,10 +143,10 @@ Result<Replacements> bind_word(IndexedText& text, const ReportedEdit& edit, cons
     for (std::size_t at = 0; at < line.size();) {
       const auto end = at + edit.old.size();
       if (!after_word && line.substr(at).starts_with(edit.old) &&
-          (end == line.size() || !is_in_word(first_code_point(line.substr(end)).value)))
+          (end == line.size() || !is_word_character(first_code_point(line.substr(end)).value)))
         parts.push_back({{range.begin + at, range.begin + end}, edit.text});
       const auto next = first_code_point(line.substr(at));
-      after_word = is_in_word(next.value);
+      after_word = is_word_character(next.value);
       at += next.bytes;
     }
   }
@@ -167,32 +171,32 @@ Refusal unknown_baseline(std::string cause) {
 
 SnippetMatch compare_snippet(IndexedText& text, const Region& region, std::string_view snippet) {
   if (snippet.empty() || region.kind == Region::Kind::none) return SnippetMatch::none;
-  const auto quoted = without_blanks(snippet);
+  const auto quoted = without_white_space(snippet);
   if (quoted.empty()) return SnippetMatch::none;
   const auto& lines = text.lines(region.counting);
   const auto range = region.exactly(lines);
   if (!range) return SnippetMatch::contradicts;
-  const auto exact = without_blanks(text.text().view(*range));
+  const auto exact = without_white_space(text.text().view(*range));
   if (exact == quoted) return SnippetMatch::confirms;
   const auto last = lines.position(range->end);
   const auto first_line = lines.position(range->begin).line;
-  const auto around = [&](std::size_t last_line) {
-    return without_blanks(text.text().view({lines.line(first_line).begin, lines.line(last_line).end}));
+  const auto lines_through = [&](std::size_t last_line) {
+    return without_white_space(text.text().view({lines.line(first_line).begin, lines.line(last_line).end}));
   };
-  const auto whole = around(last.line);
-  if (whole == quoted || (last.column == 0 && last.line > first_line && around(last.line - 1) == quoted))
+  const auto whole = lines_through(last.line);
+  if (whole == quoted || (last.column == 0 && last.line > first_line && lines_through(last.line - 1) == quoted))
     return SnippetMatch::confirms;
   // A snippet with more or less context than its region proves nothing either way.
-  const bool more = !whole.empty() && contains(quoted, whole);
-  const bool less = contains(whole, quoted) && (contains(quoted, exact) || contains(exact, quoted));
-  return more || less ? SnippetMatch::none : SnippetMatch::contradicts;
+  const bool has_more_context = !whole.empty() && contains(quoted, whole);
+  const bool has_less_context = contains(whole, quoted) && (contains(quoted, exact) || contains(exact, quoted));
+  return has_more_context || has_less_context ? SnippetMatch::none : SnippetMatch::contradicts;
 }
 
 Result<Replacements> bind_edit(IndexedText& text, const ReportedEdit& edit, const std::string& path, bool& ambiguous) {
   if (edit.kind == ReportedEdit::Kind::positional) return bind_position(text, edit, path);
   if (edit.kind == ReportedEdit::Kind::quoted && edit.whole_lines) return bind_word(text, edit, path, ambiguous);
   const auto shown = [&] { return shortened(one_line(edit.old), 60); };
-  for (const auto& quotation : spellings(text, edit)) {
+  for (const auto& quotation : line_ending_variants(text, edit)) {
     const auto found = find_quotation(text, edit, quotation.old);
     if (found.size() == 1) return replacements_at(found[0], quotation, edit.kind == ReportedEdit::Kind::hunk);
     if (found.empty()) continue;
@@ -208,9 +212,10 @@ Result<Replacements> bind_edit(IndexedText& text, const ReportedEdit& edit, cons
 std::optional<Replacement> already_added(IndexedText& text, const ReportedEdit& edit) {
   if (edit.kind == ReportedEdit::Kind::positional || edit.text.size() <= edit.old.size()) return std::nullopt;
   const auto bytes = text.text().view();
-  for (const auto& quotation : spellings(text, edit)) {
+  for (const auto& quotation : line_ending_variants(text, edit)) {
     const auto inner = quotation.text.find(quotation.old);
-    const auto found = inner == npos ? std::vector<std::size_t>() : find_quotation(text, edit, quotation.old);
+    if (inner == npos) continue;
+    const auto found = find_quotation(text, edit, quotation.old);
     if (found.size() != 1 || found[0] < inner || !bytes.substr(found[0] - inner).starts_with(quotation.text)) continue;
     return Replacement{{found[0] - inner, found[0] - inner + quotation.text.size()}, quotation.old};
   }
@@ -220,9 +225,10 @@ std::optional<Replacement> already_added(IndexedText& text, const ReportedEdit& 
 Range locate_place(IndexedText& text, const ReportedPlace& place) {
   const auto bytes = text.text().view();
   const auto quoted = trim(place.snippet);
-  const bool doubtful = !quoted.empty() && (place.region.kind == Region::Kind::none ||
-                                            compare_snippet(text, place.region, quoted) == SnippetMatch::contradicts);
-  if (doubtful) {
+  const bool is_position_unreliable =
+      !quoted.empty() && (place.region.kind == Region::Kind::none ||
+                          compare_snippet(text, place.region, quoted) == SnippetMatch::contradicts);
+  if (is_position_unreliable) {
     const auto found = occurrences(bytes, quoted, {0, bytes.size()}, false);
     if (found.size() == 1) return {found[0], found[0] + quoted.size()};
   }

@@ -9,7 +9,7 @@
 #include "core/reports/report.hpp"
 #include "core/text/line_index.hpp"
 
-// Turns a report's positions and quotations into byte ranges of one text.
+// These functions bind a report's edits to one text: they turn its positions and quoted text into byte ranges.
 namespace fixwright {
 
 /// A text with its line indexes, each built when first needed.
@@ -19,6 +19,7 @@ public:
 
   const Text& text() const { return text_; }
   const LineIndex& lines(Counting counting = {});
+  /// Whether the text's line ending is CRLF.
   bool crlf();
 
 private:
@@ -27,21 +28,25 @@ private:
   std::optional<bool> crlf_;
 };
 
-/// For positions that may be meant for another text.
+/// Returns the refusal for positions that may refer to another version of the file. It suggests a rescan or a base.
 Refusal unknown_baseline(std::string cause);
 
-/// What a snippet says about whether a text is the one that the report saw.
+/// Whether a report's snippet confirms or contradicts that a text is the one that the report saw.
 enum class SnippetMatch : std::uint8_t { none, confirms, contradicts };
 
+/// Compares `snippet` with the text at `region`, ignoring white space.
 SnippetMatch compare_snippet(IndexedText& text, const Region& region, std::string_view snippet);
 
-/// The replacements that `edit` stands for, or why it does not fit. `ambiguous` is set if it fits in several places.
+/// Returns the replacements that `edit` makes in `text`, or why it does not fit. Sets `ambiguous` if the edit fits in
+/// several places. `path` is only for messages.
 Result<Replacements> bind_edit(IndexedText& text, const ReportedEdit& edit, const std::string& path, bool& ambiguous);
 
-/// If a quoted edit only adds to its `old`, and the addition is there already: the replacement that takes it out.
+/// Detects a quoted edit that only adds text around its `old`, and that has been applied already. Such an edit would
+/// still fit, and be applied twice. Returns the replacement that removes the addition again.
 std::optional<Replacement> already_added(IndexedText& text, const ReportedEdit& edit);
 
-/// Where a finding is. A reviewer's line may be off, so a snippet that occurs once counts for more.
+/// Returns the range of a finding's place. A reviewer's line may be wrong, so if the snippet is not at that position
+/// and occurs once elsewhere, the snippet decides.
 Range locate_place(IndexedText& text, const ReportedPlace& place);
 
 }  // namespace fixwright

@@ -13,31 +13,38 @@ namespace {
 
 constexpr std::string_view blanks = " \t\r\n";
 
-/// clang's fixer removes the colons and commas that a deletion leaves behind.
+/// Returns the offset of the first byte from `from` on that is neither blank nor in a C++ comment, or npos.
+std::size_t skip_blanks_and_comments(std::string_view text, std::size_t from) {
+  auto at = text.find_first_not_of(blanks, from);
+  while (at != std::string_view::npos && (text.substr(at).starts_with("//") || text.substr(at).starts_with("/*"))) {
+    const std::string_view terminator = text[at + 1] == '/' ? "\n" : "*/";
+    const auto end = text.find(terminator, at + 2);
+    if (end == std::string_view::npos) return end;
+    at = text.find_first_not_of(blanks, end + terminator.size());
+  }
+  return at;
+}
+
+/// Whether a deletion leaves a stray colon or comma. clang's own fixer removes those, but its report does not say so.
 bool leaves_stray_punctuation(const FileFix& fix) {
   const auto text = fix.baseline().view();
   return std::ranges::any_of(fix.change().parts(), [&](const Replacement& part) {
     if (!part.text.empty() || part.range.begin == 0) return false;
     const auto before = text.find_last_not_of(blanks, part.range.begin - 1);
-    auto after = text.find_first_not_of(blanks, part.range.end);
-    while (after != std::string_view::npos &&
-           (text.substr(after).starts_with("//") || text.substr(after).starts_with("/*"))) {
-      const auto end = text.find(text[after + 1] == '/' ? "\n" : "*/", after + 2);
-      after = end == std::string_view::npos ? std::string_view::npos
-                                            : text.find_first_not_of(blanks, end + (text[end] == '*' ? 2 : 1));
-    }
+    const auto after = skip_blanks_and_comments(text, part.range.end);
     if (before == std::string_view::npos || after == std::string_view::npos) return false;
-    // A comment may hide the colon or comma before the deletion, so an initialiser's own shape counts too.
-    const auto removed = trim(fix.baseline().view(part.range));
-    const bool initialiser =
-        (removed.ends_with(')') || removed.ends_with('}')) && text[after] == ',' && !removed.starts_with('(');
     const std::string pair{text[before], text[after]};
-    return pair == ":," || pair == ":{" || pair == ",," || pair == ",{" || pair == ",)" || pair == "(," ||
-           (initialiser && contains(text.substr(before, part.range.begin - before), "\n"));
+    if (pair == ":," || pair == ":{" || pair == ",," || pair == ",{" || pair == ",)" || pair == "(,") return true;
+
+    // A comment may hide the colon or comma before the deletion, so also look for a member initialiser on a new line.
+    const auto removed = trim(fix.baseline().view(part.range));
+    const bool is_initialiser =
+        (removed.ends_with(')') || removed.ends_with('}')) && text[after] == ',' && !removed.starts_with('(');
+    return is_initialiser && contains(text.substr(before, part.range.begin - before), "\n");
   });
 }
 
-std::optional<Refusal> hazard_of(const Finding& finding, const FileFix& fix) {
+std::optional<Refusal> reason_to_refuse(const Finding& finding, const FileFix& fix) {
   if (fix.path().ends_with(".ipynb") && !finding.review) {
     return Refusal{Code::unsupported,
                    "positions in a notebook count within its cells, not in the file. Use the tool's own fixer"};
@@ -62,7 +69,8 @@ void refuse_unsafe_edits(std::vector<Finding>& findings) {
   for (auto& finding : findings) {
     for (auto& option : finding.options) {
       for (const auto& fix : option.fix) {
-        if (auto hazard = hazard_of(finding, fix)) option.problem = std::make_shared<Refusal>(std::move(*hazard));
+        if (auto refusal = reason_to_refuse(finding, fix))
+          option.problem = std::make_shared<Refusal>(std::move(*refusal));
       }
       if (option.problem) option.fix.clear();
     }
@@ -73,17 +81,17 @@ void warn_of_missing_includes(const Catalog& catalog, const Summary& summary,
                               const std::function<FileText(const std::string&)>& read, const Warn& warn) {
   const auto may_include = [](const Finding& finding) { return finding.tool == "clang-tidy" || finding.tool == "gcc"; };
   if (std::ranges::none_of(catalog.findings, may_include)) return;
-  std::map<std::string, const Finding*> first_of_kind;
-  std::set<const Finding*> landed;
+  std::map<std::string, const Finding*> first_fixed;  // The key is a path and a rule.
+  std::set<const Finding*> fixed;
   for (const auto& outcome : summary.outcomes) {
     const auto& finding = catalog.findings[catalog.find(outcome.id).value()];
     if (!outcome.fixed() || !may_include(finding)) continue;
-    first_of_kind.try_emplace(finding.place.path + '\n' + finding.rule, &finding);
-    landed.insert(&finding);
+    first_fixed.try_emplace(finding.place.path + '\n' + finding.rule, &finding);
+    fixed.insert(&finding);
   }
   for (const auto& finding : catalog.findings) {
-    const auto other = first_of_kind.find(finding.place.path + '\n' + finding.rule);
-    if (other == first_of_kind.end() || landed.contains(&finding) || finding.options.empty()) continue;
+    const auto other = first_fixed.find(finding.place.path + '\n' + finding.rule);
+    if (other == first_fixed.end() || fixed.contains(&finding) || finding.options.empty()) continue;
     for (const auto& part : finding.options[0].fix) {
       const auto text = read(part.path());
       for (const auto& edit : part.change().parts()) {

@@ -9,12 +9,12 @@
 
 namespace fixwright {
 
-/// Gives a `problem` to each option whose edits are known to break code when taken literally, because the tool's
-/// own fixer does more than its report says.
+/// Sets the `problem` of each option whose edits are known to break code when applied literally, and clears its fix.
+/// For example, a tool's own fixer may do more than its report says.
 void refuse_unsafe_edits(std::vector<Finding>& findings);
 
-/// clang-tidy and gcc put an `#include` only into the first fix of a file that needs it. Warns where a run has made
-/// only later ones, and the file, as `read` gives it, lacks the line.
+/// clang-tidy and gcc put an `#include` only into the first fix of a file that needs it. This warns if a run has
+/// applied only later fixes, and the file lacks that `#include`. `read` returns a file's current text.
 void warn_of_missing_includes(const Catalog& catalog, const Summary& summary,
                               const std::function<FileText(const std::string&)>& read, const Warn& warn);
 

@@ -4,7 +4,8 @@
 
 namespace fixwright {
 
-/// Holds each file's baseline against the report's own positions, snippets and words, and doubts those that fail.
-void validate_baselines(const RepoState& state, std::vector<SeenFile>& files);
+/// Checks each file's baseline against the report's own positions, snippets and messages. A baseline that fails gets
+/// an `uncertainty`. A report without edits is not checked.
+void validate_baselines(const RepoState& state, std::vector<PendingBaseline>& files);
 
 }  // namespace fixwright

@@ -11,7 +11,7 @@
 namespace fixwright {
 namespace {
 
-/// git may store the text with LF, and may name it by either hash.
+/// Whether the text's blob id starts with `prefix`. git may store the text with LF, and may use SHA-1 or SHA-256.
 bool is_blob(const std::string& prefix, const Text& text) {
   for (const auto& bytes : {std::string(text.view()), with_lf(text.view())}) {
     const auto header = "blob " + std::to_string(bytes.size()) + '\0';
@@ -47,10 +47,10 @@ Baselines::Baselines(const RepoState& state, const ReportInfo& report, std::stri
 }
 
 const std::optional<ObjectId>& Baselines::commit_named(const std::string& revision) {
-  if (!commits_.contains(revision))
-    commits_[revision] =
-        state_.workspace().git ? resolve_commit(state_.workspace().repository().git(), revision) : std::nullopt;
-  return commits_[revision];
+  const auto [cached, is_new] = commits_.try_emplace(revision);
+  if (is_new && state_.workspace().git)
+    cached->second = resolve_commit(state_.workspace().repository().git(), revision);
+  return cached->second;
 }
 
 FileText Baselines::snapshot_of(const std::string& path) {
@@ -69,9 +69,15 @@ bool Baselines::has_fixes_on(const std::string& path, const Text& text) {
     if (own.empty()) return true;
     undos.push_back(own.back()->commit);
   }
-  // An undo is recorded before it lands, and may have been reset away since.
-  const auto landed = in_history(state_.workspace().repository().git(), undos, state_.head().commit);
-  return !std::ranges::all_of(undos, [&](const auto& commit) { return landed.contains(commit); });
+  // An undo is recorded before its commit is published, and the user may have reset that commit since.
+  const auto in_head = in_history(state_.workspace().repository().git(), undos, state_.head().commit);
+  return !std::ranges::all_of(undos, [&](const auto& commit) { return in_head.contains(commit); });
+}
+
+Baseline Baselines::by_commit(const ObjectId& commit, const std::string& path) {
+  auto text = state_.text_at(commit, path);
+  if (!text) return {{}, unknown_baseline(fmt::format("{} is not in commit {:.12}", path, commit))};
+  return {.text = std::move(text), .basis = Baseline::Basis::stated};
 }
 
 Baseline Baselines::by_hash(const ReportedFile& file, const std::string& path, const FileText& snapshot) {
@@ -79,10 +85,10 @@ Baseline Baselines::by_hash(const ReportedFile& file, const std::string& path, c
   for (const auto& text : {snapshot, state_.disk_text(path), state_.head_text(path)}) {
     if (has_hash(file, text)) return {text};
   }
-  for (const auto& commit : state_.workspace().git
-                                ? commits_touching(state_.workspace().repository().git(), path, versions_to_try)
-                                : Strings()) {
-    if (auto text = state_.text_at(commit, path); has_hash(file, text)) return {std::move(text)};
+  if (state_.workspace().git) {
+    for (const auto& commit : commits_touching(state_.workspace().repository().git(), path, versions_to_try)) {
+      if (auto text = state_.text_at(commit, path); has_hash(file, text)) return {std::move(text)};
+    }
   }
   return {{}, unknown_baseline(fmt::format("no version of {} here has the hash that the report gives", path))};
 }
@@ -94,9 +100,9 @@ std::optional<ObjectId> Baselines::replaced_since_report(const std::string& path
   return past->second.blob;
 }
 
-bool Baselines::was_removed(const std::string& path, const std::string& namesake) {
-  const auto removed = has_snapshot(namesake) ? std::nullopt : replaced_since_report(path);
-  return removed && removed != state_.committed_id(namesake);
+bool Baselines::was_removed(const std::string& path, const std::string& similar_path) {
+  const auto removed = has_snapshot(similar_path) ? std::nullopt : replaced_since_report(path);
+  return removed && removed != state_.committed_id(similar_path);
 }
 
 bool Baselines::is_older_than_report(const std::string& path, const Text& text) {
@@ -104,62 +110,58 @@ bool Baselines::is_older_than_report(const std::string& path, const Text& text) 
   if (info.modified_ns > report_.written_ns) return false;
   if (info.changed_ns <= report_.written_ns || (state_.head_text(path) == text && !replaced_since_report(path)))
     return true;
-  // A file keeps its time when it is moved over another, but git knows its text under the old name.
+  // A file keeps its modification time when it is moved over another. In that case git has its text under another path.
   const auto id = state_.head_text(path) == text ? state_.committed_id(path) : text.id();
-  const auto stands_elsewhere = [&](const auto& entry) { return entry.first != path && entry.second.id == id; };
-  const auto stood_elsewhere = [&](const auto& past) { return past.first != path && past.second.blob == id; };
-  return std::ranges::none_of(state_.committed().entries(), stands_elsewhere) &&
-         std::ranges::none_of(state_.recent_history().replaced, stood_elsewhere);
+  const auto is_at_other_path = [&](const auto& entry) { return entry.first != path && entry.second.id == id; };
+  const auto was_at_other_path = [&](const auto& past) { return past.first != path && past.second.blob == id; };
+  return std::ranges::none_of(state_.committed().entries(), is_at_other_path) &&
+         std::ranges::none_of(state_.recent_history().replaced, was_at_other_path);
 }
 
 Baseline Baselines::by_snapshot(const ResolvedPath& resolved, const Text& snapshot) {
   const auto& path = resolved.path;
   const auto& stored = stored_.at(path);
-  if (stored.named || report_.written_ns <= stored.report_ns || state_.disk_text(path) == snapshot ||
-      has_fixes_on(path, snapshot))
-    return {snapshot};
-  return {snapshot, {}, by_time(resolved).text};
+  const bool is_same_report = stored.named || report_.written_ns <= stored.report_ns;
+  if (is_same_report || state_.disk_text(path) == snapshot || has_fixes_on(path, snapshot)) return {snapshot};
+  return {.text = snapshot, .alternative = by_time(resolved).text};
 }
 
 Baseline Baselines::by_time(const ResolvedPath& resolved) {
   const auto& path = resolved.path;
-  if (resolved.foreign)
-    return {{},
-            unknown_baseline(
-                fmt::format("the report was made elsewhere, so the text that it saw of {} is not known", path))};
+  if (resolved.foreign) {
+    auto cause = fmt::format("the report was made elsewhere, so the text that it saw of {} is not known", path);
+    return {{}, unknown_baseline(std::move(cause))};
+  }
   const auto& text = state_.disk_text(path);
   const bool unchanged = text && is_older_than_report(path, *text) &&
                          (report_commit_.empty() || state_.text_at(report_commit_, path) == text);
-  // A time can show a report to be old. That it is new, we know only of our own scans.
+  // A copied or piped report has a recent time although it may be old. Only our own scans have a reliable time.
   if (unchanged)
-    return {.text = text, .basis = report_.source.empty() ? Baseline::Basis::assumed : Baseline::Basis::user_given};
+    return {.text = text, .basis = report_.source.empty() ? Baseline::Basis::assumed : Baseline::Basis::stated};
   return {{}, unknown_baseline(path + " has changed since the report was written")};
 }
 
 Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved) {
   const auto& path = resolved.path;
   const auto snapshot = snapshot_of(path);
-  const bool settled = snapshot && stored_.at(path).certain;
-  const auto at = [&](const ObjectId& commit) {
-    auto text = state_.text_at(commit, path);
-    return text ? Baseline{.text = std::move(text), .basis = Baseline::Basis::user_given}
-                : Baseline{{}, unknown_baseline(fmt::format("{} is not in commit {:.12}", path, commit))};
-  };
-  // The same command again must not take our own fixes for what the report saw.
-  if (base_ == "worktree")
-    return {.text = snapshot && has_fixes_on(path, *snapshot) ? snapshot : state_.disk_text(path),
-            .basis = Baseline::Basis::user_given};
-  if (!base_.empty()) return at(commit_named(base_).value());
+  const bool has_certain_snapshot = snapshot && stored_.at(path).certain;
+  if (base_ == "worktree") {
+    // When the same command runs again, the working file has our own fixes, which the report did not see.
+    const bool was_fixed = snapshot && has_fixes_on(path, *snapshot);
+    return {.text = was_fixed ? snapshot : state_.disk_text(path), .basis = Baseline::Basis::stated};
+  }
+  if (!base_.empty()) return by_commit(commit_named(base_).value(), path);
   if (file.source) {
     const auto& disk = state_.disk_text(path);
     return {disk && without_bom(disk->view()) == without_bom(file.source->view()) ? disk : file.source};
   }
   if (!file.sha256.empty() || !file.sha1.empty() || !file.blob.empty()) {
     auto found = by_hash(file, path, snapshot);
-    return found.certain() || !settled ? found : Baseline{snapshot};
+    return found.certain() || !has_certain_snapshot ? found : Baseline{snapshot};
   }
-  if (!file.revision.empty() && commit_named(file.revision)) return at(commit_named(file.revision).value());
-  if (settled) return by_snapshot(resolved, *snapshot);
+  if (!file.revision.empty() && commit_named(file.revision))
+    return by_commit(commit_named(file.revision).value(), path);
+  if (has_certain_snapshot) return by_snapshot(resolved, *snapshot);
   if (file.revision.empty()) return by_time(resolved);
   const auto revision = one_line(file.revision);
   return {{},
@@ -168,45 +170,44 @@ Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved)
                   {Hint::Kind::fetch_or_name_base, revision}}};
 }
 
-void Baselines::guess_text(SeenFile& seen) {
-  const auto& path = seen.resolved.path;
-  auto& baseline = seen.baseline;
+void Baselines::ensure_text(PendingBaseline& pending) {
+  const auto& path = pending.resolved.path;
+  auto& baseline = pending.baseline;
   if (!baseline.text && baseline.certain()) baseline.uncertainty = unknown_baseline(path + " is not in the work tree");
   if (!baseline.text) baseline.text = snapshot_of(path);
   if (!baseline.text) baseline.text = state_.disk_text(path);
   if (!baseline.text) baseline.text = state_.head_text(path);
-  seen.indexed.emplace(baseline.text.value_or(Text()));
+  pending.indexed.emplace(baseline.text.value_or(Text()));
 }
 
-void Baselines::remember(const SeenFile& seen) {
-  const auto& path = seen.resolved.path;
-  const auto& baseline = seen.baseline;
+void Baselines::remember(const PendingBaseline& pending) {
+  const auto& path = pending.resolved.path;
+  const auto& baseline = pending.baseline;
   const auto stored = stored_.find(path);
-  // A base that the report contradicts must not displace one that is sound.
+  // An uncertain baseline, such as a base that the report contradicts, must not replace a certain snapshot.
   if (!baseline.text || (!baseline.certain() && stored != stored_.end() && stored->second.certain)) return;
   StoredBaseline snapshot{baseline.text->id(), baseline.certain(), baseline.certain() && !base_.empty(),
                           report_.written_ns};
   if (stored != stored_.end()) {
     snapshot.named |= stored->second.named;
-    if (std::tie(snapshot.text, snapshot.certain, snapshot.named) ==
-        std::tie(stored->second.text, stored->second.certain, stored->second.named))
-      return;
+    const auto& old = stored->second;
+    if (snapshot.text == old.text && snapshot.certain == old.certain && snapshot.named == old.named) return;
   }
   state_.keep(path, *baseline.text);
-  fresh_[path] = snapshot;
+  to_store_[path] = snapshot;
 }
 
-void Baselines::establish(std::vector<SeenFile>& files) {
-  for (auto& seen : files) {
-    seen.baseline = find(seen.file, seen.resolved);
-    guess_text(seen);
+void Baselines::establish(std::vector<PendingBaseline>& files) {
+  for (auto& pending : files) {
+    pending.baseline = find(pending.file, pending.resolved);
+    ensure_text(pending);
   }
   validate_baselines(state_, files);
-  for (const auto& seen : files) remember(seen);
+  for (const auto& pending : files) remember(pending);
 }
 
 void Baselines::save() const {
-  store_baselines(state_.workspace().state, report_.digest, fresh_, !base_.empty());
+  store_baselines(state_.workspace().state, report_.digest, to_store_, !base_.empty());
 }
 
 }  // namespace fixwright

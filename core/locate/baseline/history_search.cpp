@@ -6,33 +6,38 @@
 namespace fixwright {
 namespace {
 
-/// Bounds the time spent on a history of sweeping commits.
+/// This limit bounds the time spent on a history whose commits each change many files.
 constexpr std::size_t max_versions = 5000;
 
-/// The report's files as one commit after another has them.
-class Walk {
+/// Scores the report's files as they are in HEAD and in each recent commit, and keeps the best commit.
+class CommitSearch {
 public:
-  Walk(const RepoState& state, const std::vector<AssumedFile>& files) : state_(state) {
+  CommitSearch(const RepoState& state, const std::vector<AssumedFile>& files) : state_(state) {
     for (const auto& file : files) files_.emplace(file.path, &file);
-    for (const auto& file : files) consider(file, state.head_text(file.path), at_head_);
-    judge(state.head().commit, at_head_);
+    for (const auto& file : files) set_version(file, state.head_text(file.path), at_head_);
+    keep_if_best(state.head().commit, at_head_);
   }
 
   std::optional<BetterCommit> best() && {
+    // Each ancestor is given as its difference from the previous one, and each visited commit as its difference from
+    // HEAD.
     auto versions = at_head_;
-    for (const auto& step : state_.recent_history().ancestors) take(step, versions);
-    for (const auto& step : state_.recent_history().visited) take(step, versions = at_head_);
+    for (const auto& past_commit : state_.recent_history().ancestors) try_commit(past_commit, versions);
+    for (const auto& past_commit : state_.recent_history().visited) {
+      versions = at_head_;
+      try_commit(past_commit, versions);
+    }
     return std::move(best_);
   }
 
 private:
-  /// Only of the files that are not as presumed.
+  /// One commit's versions of the files that differ from their assumed text.
   struct Versions {
-    std::map<std::string, std::pair<Text, std::ptrdiff_t>> files;
-    std::ptrdiff_t gain = 0;  ///< By how many misfits they are better.
+    std::map<std::string, std::pair<Text, std::ptrdiff_t>> files;  ///< Each has its text and its share of `gain`.
+    std::ptrdiff_t gain = 0;  ///< How many fewer mismatches these versions have than the assumed texts.
   };
 
-  static void consider(const AssumedFile& file, const FileText& text, Versions& versions) {
+  static void set_version(const AssumedFile& file, const FileText& text, Versions& versions) {
     if (!text) return;
     if (const auto earlier = versions.files.extract(file.path)) versions.gain -= earlier.mapped().second;
     if (*text == file.text) return;
@@ -41,17 +46,18 @@ private:
     versions.gain += gain;
   }
 
-  void take(const RecentHistory::PastCommit& step, Versions& versions) {
-    for (const auto& [path, blob] : step.blobs) {
+  void try_commit(const RecentHistory::PastCommit& past_commit, Versions& versions) {
+    for (const auto& [path, blob] : past_commit.blobs) {
       const auto file = files_.find(path);
       if (file == files_.end()) continue;
-      if (++read_ > max_versions) return;
-      consider(*file->second, state_.text_of(path, Entry{Mode::file, blob}), versions);
+      if (versions_read_ == max_versions) return;
+      ++versions_read_;
+      set_version(*file->second, state_.text_of(path, Entry{Mode::file, blob}), versions);
     }
-    judge(step.commit, versions);
+    keep_if_best(past_commit.commit, versions);
   }
 
-  void judge(const ObjectId& commit, const Versions& versions) {
+  void keep_if_best(const ObjectId& commit, const Versions& versions) {
     if (versions.gain <= best_gain_) return;
     best_gain_ = versions.gain;
     best_ = {commit, {}};
@@ -61,7 +67,7 @@ private:
   const RepoState& state_;
   std::unordered_map<std::string_view, const AssumedFile*> files_;
   Versions at_head_;
-  std::size_t read_ = 0;
+  std::size_t versions_read_ = 0;
   std::ptrdiff_t best_gain_ = 0;
   std::optional<BetterCommit> best_;
 };
@@ -72,7 +78,7 @@ std::optional<BetterCommit> better_commit(const RepoState& state, const std::vec
   if (!state.workspace().git ||
       std::ranges::all_of(files, [](const AssumedFile& file) { return file.mismatch.total() == 0; }))
     return std::nullopt;
-  return Walk(state, files).best();
+  return CommitSearch(state, files).best();
 }
 
 bool has_better_version(const RepoState& state, const AssumedFile& file) {
@@ -80,9 +86,9 @@ bool has_better_version(const RepoState& state, const AssumedFile& file) {
     const auto mismatch = text ? file.evidence.mismatch_with(*text) : file.mismatch;
     return mismatch.contradictions == 0 && mismatch.total() <= file.mismatch.total();
   };
-  const auto has_better = [&](const RecentHistory::PastCommit& step) {
-    const auto blob = step.blobs.find(file.path);
-    return blob != step.blobs.end() && is_better(state.text_of(file.path, Entry{Mode::file, blob->second}));
+  const auto has_better = [&](const RecentHistory::PastCommit& past_commit) {
+    const auto blob = past_commit.blobs.find(file.path);
+    return blob != past_commit.blobs.end() && is_better(state.text_of(file.path, Entry{Mode::file, blob->second}));
   };
   return is_better(state.disk_text(file.path)) || is_better(state.head_text(file.path)) ||
          std::ranges::any_of(state.recent_history().ancestors, has_better) ||

@@ -6,9 +6,10 @@
 #include "core/locate/baseline/position_evidence.hpp"
 #include "core/workspace/repo_state.hpp"
 
-// Whether a report fits the files of some recent commit better than the text that it is taken to have seen.
+// These functions search recent history for versions of files that fit a report better than its baselines do.
 namespace fixwright {
 
+/// A file, the text that the report is taken to have seen, and how badly that text fits the report.
 struct AssumedFile {
   const std::string& path;
   const PositionEvidence& evidence;
@@ -18,13 +19,13 @@ struct AssumedFile {
 
 struct BetterCommit {
   ObjectId commit;
-  std::map<std::string, Text> differing;  ///< What it has of the files that are otherwise there.
+  std::map<std::string, Text> differing;  ///< The commit's text of each file that differs from its baseline.
 };
 
-/// The commit that fits all of `files` together best, if that is strictly better than they do.
+/// Returns the recent commit that fits the report best over all `files`, if it fits strictly better than their texts.
 std::optional<BetterCommit> better_commit(const RepoState& state, const std::vector<AssumedFile>& files);
 
-/// Whether the working file or a recent version is free of the contradictions that `file` has.
+/// Whether the working file or a recent version has no contradictions, and fits at least as well as `file.text`.
 bool has_better_version(const RepoState& state, const AssumedFile& file);
 
 }  // namespace fixwright

@@ -7,18 +7,18 @@
 
 namespace fixwright {
 
-/// How badly a text fits what a report says of its file.
+/// How badly a file's text disagrees with the positions and snippets in a report.
 struct MismatchScore {
-  /// Positions that it lacks, and snippets that it does not have there. One rules the text out.
+  /// Counts positions that the text lacks, and snippets that are not at their position. One is enough to rule it out.
   std::size_t contradictions = 0;
-  /// Ranges that cut a word, begin or end on a blank, or lack every name that their message quotes. Fresh reports have
-  /// some too, so these only tell which of two texts fits better.
+  /// Counts ranges that split a word, begin or end on a blank, or lack every name that their message quotes. An
+  /// up-to-date report has some of these too, so they only show which of two texts fits better.
   std::size_t soft_mismatches = 0;
 
   std::size_t total() const { return contradictions + soft_mismatches; }
 };
 
-/// All that a report says about places in one file. It points into that report.
+/// The places and edits that a report has in one file. It keeps pointers into the report.
 class PositionEvidence {
 public:
   void add(const ReportedFinding& finding, const ReportedPlace& place) { places_.emplace_back(&finding, &place); }
@@ -33,7 +33,9 @@ private:
   std::vector<const ReportedEdit*> edits_;
 };
 
-/// One for each of the report's files. Where `first_name` makes two names one file, the first has it all.
-std::vector<PositionEvidence> position_evidence_of(const Report& report, const std::vector<std::size_t>& first_name);
+/// Returns the evidence for each of `Report::files`. `first_spelling` maps each of them to the first entry that names
+/// the same file, and that entry gets all of the file's evidence.
+std::vector<PositionEvidence> position_evidence_of(const Report& report,
+                                                   const std::vector<std::size_t>& first_spelling);
 
 }  // namespace fixwright
