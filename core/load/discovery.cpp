@@ -24,7 +24,7 @@ std::vector<ReportInfo> discover_reports(const std::string& root, const Config& 
         reports.push_back(report_at(root, path));
     }
   };
-  // Sources go first. Of two duplicates the first is kept, and only a source can be asked again.
+  // Sources come first, because the first of two duplicate findings is kept, and only a source can be run again.
   for (const auto& source : config.sources) {
     if (auto file = scan_file(state, source.name); !file.empty())
       reports.push_back({.path = std::move(file), .source = source.name});

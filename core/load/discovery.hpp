@@ -9,14 +9,16 @@
 
 namespace fixwright {
 
-/// The reports to read when the user names none: the config's and its sources' last scans, or else those in the
-/// usual places below the top of the work tree and below each of `directories`. Gives their names, paths and times.
+/// Finds the reports to read when the user names none, without reading them. These are the sources' last scans and the
+/// config's `reports`. If the config has neither setting, they are the files in the usual places below the repository
+/// root and below each of `directories`.
 std::vector<ReportInfo> discover_reports(const std::string& root, const Config& config, const StateDirectory& state,
                                          const Strings& directories);
 
-/// A feature's evaluation report, by progress.json or by its directory's name. Throws if there is none.
+/// Finds a feature's evaluation report through progress.json, or by its directory's name. Throws if there is none.
 ReportInfo evaluation_report_of(const std::string& root, const std::string& feature);
 
+/// Returns the name and the time of the report file at the absolute `path`, without reading it.
 ReportInfo report_at(const std::string& root, const std::string& path);
 
 inline constexpr std::string_view no_evaluation_report =

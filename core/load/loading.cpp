@@ -18,13 +18,14 @@
 namespace fixwright {
 namespace {
 
-[[noreturn]] void explain_no_report(const Workspace& workspace) {
+[[noreturn]] void throw_no_report(const Workspace& workspace) {
   const auto& config = workspace.config;
   if (!config.sources.empty())
     throw NoReport("the sources in fixwright.toml have not been run yet.", {Hint::Kind::scan});
-  if (!config.reports.empty())
+  if (!config.reports.empty()) {
     throw NoReport(fmt::format("no file matches `reports` in fixwright.toml ({}). Run your tool first.",
                                join(config.reports, ", ")));
+  }
   const bool configured = exists(join_path(workspace.root, config_files[0]));
   throw NoReport(
       fmt::format("there is no report to read. Either:\n"
@@ -53,7 +54,7 @@ LocatedReport load_threads(const RepoState& state, const ReportInfo& report, con
   const auto& fetched = request.fetched_pull_request;
   auto threads =
       read_threads(fetched ? *fetched : Forge(state.root(), {}).pull_request(report.pull_request), report, state);
-  // A thread names its own commit, and its path counts from the top.
+  // The request's base and mappings do not apply: a thread names its own commit, and its path starts at the root.
   return locate_report(state, std::move(threads), {.directory = state.root()});
 }
 
@@ -80,7 +81,7 @@ std::vector<ReportInfo> reports_for(const Workspace& workspace, const LoadReques
         report_at(root, name == "-" ? "/dev/stdin" : normal_path(join_path(request.directory, name))));
     report.name = name == "-" ? "standard input" : name;
     report.named = true;
-    // What comes through a pipe has just been made.
+    // A pipe has no useful modification time, so its report counts as just written.
     if (file_info(report.path, Links::follow).kind == FileKind::other) report.written_ns = now_ns();
     if (name == "-") report.path.clear();
   }
@@ -91,8 +92,13 @@ std::vector<ReportInfo> reports_for(const Workspace& workspace, const LoadReques
   if (request.patterns.empty())
     reports = discover_reports(root, workspace.config, workspace.state, request.other_directories);
   auto paths = request.extra_reports;
-  for (const auto& pattern : request.patterns)
-    std::ranges::move(exists(pattern) ? Strings{pattern} : expand_glob("/", pattern), std::back_inserter(paths));
+  for (const auto& pattern : request.patterns) {
+    if (exists(pattern)) {
+      paths.push_back(pattern);
+    } else {
+      std::ranges::move(expand_glob("/", pattern), std::back_inserter(paths));
+    }
+  }
   for (const auto& path : paths) {
     if (std::ranges::count(reports, path, &ReportInfo::path) == 0) reports.push_back(report_at(root, path));
   }
@@ -140,12 +146,12 @@ Policy policy_in_force(const Workspace& workspace, const ReportOptions& requeste
 
 Catalog make_catalog(const RepoState& state, std::vector<LocatedReport> reports, const LoadRequest& request) {
   const auto& workspace = state.workspace();
-  const auto is_features = [&](const LocatedReport& report) {
+  const auto is_for_feature = [&](const LocatedReport& report) {
     return report.info.evaluation && same_name(report.info.evaluation->feature, request.feature);
   };
-  if (!request.feature.empty() && std::ranges::none_of(reports, is_features))
+  if (!request.feature.empty() && std::ranges::none_of(reports, is_for_feature))
     fail("{} None of these is for {}.", no_evaluation_report, request.feature);
-  if (reports.empty() && !request.tolerant) explain_no_report(workspace);
+  if (reports.empty() && !request.tolerant) throw_no_report(workspace);
 
   for (auto& report : reports) {
     if (!report.info.source.empty()) add_partial_scans(state, report, request);
@@ -154,9 +160,9 @@ Catalog make_catalog(const RepoState& state, std::vector<LocatedReport> reports,
   const auto requested = options_requested_by(catalog);
   const auto& config = workspace.config;
   const auto conflicts = request.conflicts.value_or(requested.import_conflicts ? Conflicts::imports : config.conflicts);
-  catalog.plan = make_plan(catalog, request.max_parallel.value_or(requested.max_parallel.value_or(config.max_parallel)),
-                           conflicts == Conflicts::imports ? import_links(state, catalog) : ImportLinks(),
-                           conflicts == Conflicts::ranges, workspace.warn);
+  const auto max_parallel = request.max_parallel.value_or(requested.max_parallel.value_or(config.max_parallel));
+  const auto links = conflicts == Conflicts::imports ? import_links(state, catalog) : ImportLinks();
+  catalog.plan = make_plan(catalog, max_parallel, links, conflicts == Conflicts::ranges, workspace.warn);
   return catalog;
 }
 

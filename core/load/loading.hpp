@@ -11,46 +11,50 @@
 
 namespace fixwright {
 
+/// Says which reports to load, and how to plan their findings.
 struct LoadRequest : LocateOptions {
-  Strings reports;  ///< Paths from `directory`, or `-` for standard input. With none, they are discovered.
-  std::string feature;
-  int pull_request = 0;  ///< If set, its threads are fetched, and no report is discovered.
-  /// Read as if it had been discovered. For editors, which look far too often to ask the forge each time.
+  /// Each is a path relative to `directory`, or `-` for standard input. If there are none, reports are discovered.
+  Strings reports;
+  std::string feature;   ///< If set, the evaluation report for this feature is required.
+  int pull_request = 0;  ///< If set, this pull request's threads are fetched, and no report is discovered.
+  /// This pull request is read along with the discovered reports. Editors use it, because they reload far too often to
+  /// ask the forge each time.
   std::shared_ptr<const PullRequest> fetched_pull_request;
-  Strings patterns;           ///< Absolute. If there are any, they replace discovery.
+  Strings patterns;           ///< Absolute paths or globs. If there are any, they replace discovery.
   Strings extra_reports;      ///< Absolute paths, read as if they had been discovered.
-  Strings other_directories;  ///< To discover reports in, besides the top of the work tree.
+  Strings other_directories;  ///< Where to discover reports, besides the repository root.
   std::optional<std::size_t> max_parallel;
   std::optional<Conflicts> conflicts;
-  /// A report that cannot be read gives a warning, and finding none is no error. For editors, which stay running.
+  /// If set, an unreadable report gives only a warning, and having no report is no error. Editors need to keep running.
   bool tolerant = false;
 
-  /// Whether it names no report, and so means the sources and whatever else is discovered.
+  /// Whether the request names no report, so that the sources and the discovered reports are loaded.
   bool discovers() const { return reports.empty() && feature.empty() && pull_request == 0; }
 };
 
-/// There is nothing to read. The message says how to get a report.
+/// Thrown when there is no report to read. The message says how to get one.
 class NoReport : public Error {
 public:
   using Error::Error;
 };
 
-/// The reports that the request means now.
+/// Lists the reports that the request refers to at this moment, without reading them.
 std::vector<ReportInfo> reports_for(const Workspace& workspace, const LoadRequest& request);
 
-/// Reads and locates one of them. Empty, after a warning, for one that the request can do without.
+/// Reads and locates one report. Warns and returns nothing if a discovered file is not a report, or if the request is
+/// `tolerant` and the report cannot be read.
 std::optional<LocatedReport> load_report(const RepoState& state, const ReportInfo& report, const LoadRequest& request);
 
-/// Joins and plans.
+/// Adds the sources' partial scans, joins the reports into a catalog, and makes its plan.
 Catalog make_catalog(const RepoState& state, std::vector<LocatedReport> reports, const LoadRequest& request);
 
-/// All three in turn.
+/// Calls `reports_for`, `load_report` and `make_catalog` in turn.
 Catalog load_catalog(const RepoState& state, const LoadRequest& request);
 
-/// What the reports that the user named ask for, together.
+/// Combines the options that the reports ask for. Where two reports differ, the earlier one decides.
 ReportOptions options_requested_by(const Catalog& catalog);
 
-/// The reports' policy, else the config's, else that of .claude/fix-policy.yaml, else the defaults.
+/// Returns the first policy there is: the reports', the config's, that of .claude/fix-policy.yaml, or the default.
 Policy policy_in_force(const Workspace& workspace, const ReportOptions& requested);
 
 }  // namespace fixwright

@@ -11,38 +11,40 @@
 namespace fixwright {
 namespace {
 
-bool tells_of_error(std::string_view line) {
-  constexpr std::array openings{"error:", "error[", "error ", "[error]", "fatal", "panic:", "traceback (", "npm err"};
-  constexpr std::array marks{": error:", ": fatal error:", ": not found", ": command not found"};
+bool looks_like_error(std::string_view line) {
+  constexpr std::array prefixes{"error:", "error[", "error ", "[error]", "fatal", "panic:", "traceback (", "npm err"};
+  constexpr std::array markers{": error:", ": fatal error:", ": not found", ": command not found"};
   const auto text = lower(trim(line));
   const auto first_word = std::string_view(text).substr(0, text.find(' '));
   return first_word.ends_with("error:") || first_word.ends_with("exception:") ||
-         std::ranges::any_of(openings, [&](const char* opening) { return text.starts_with(opening); }) ||
-         std::ranges::any_of(marks, [&](const char* mark) { return contains(text, mark); });
+         std::ranges::any_of(prefixes, [&](const char* prefix) { return text.starts_with(prefix); }) ||
+         std::ranges::any_of(markers, [&](const char* marker) { return contains(text, marker); });
 }
 
-/// As in `src/a.c:12: message`, and not in a time of day.
-bool names_place(std::string_view line) {
+/// Matches `src/a.c:12: message`, but not a time of day.
+bool starts_with_file_and_line(std::string_view line) {
   const auto parts = split(trim(line), ':');
   return parts.size() > 1 && parts[0].find_first_of("./") != std::string_view::npos && !contains(parts[0], " ") &&
          parse_integer(parts[1].substr(0, parts[1].find(' ')));
 }
 
-CommandReport read_bytes(std::string bytes, const ReportInfo& info, const std::string& root) {
+CommandReport parse_output(std::string bytes, const ReportInfo& info, const std::string& root) {
   auto report = read_report(bytes, info, root, [](const std::string&) {});
   return {std::move(bytes), std::move(report)};
 }
 
-/// A tool's own runtime warns in the shape of a finding too, but of the tool's files.
+/// A tool's runtime may print warnings that look like findings, but those are about the tool's own files.
 bool is_about_project(const Report& report) {
   return std::ranges::any_of(report.files, [](const ReportedFile& file) { return !is_of_a_dependency(file.path); });
 }
 
-/// gcc and others report on standard error, where most tools only chat.
-std::optional<CommandReport> findings_in(const std::string& errors, const ReportInfo& info, const std::string& root) {
+/// Returns the findings in a text that need not be a report at all. gcc and some others report on standard error,
+/// where most tools print only progress and warnings.
+std::optional<CommandReport> try_read_findings(const std::string& errors, const ReportInfo& info,
+                                               const std::string& root) {
   if (trim(errors).empty()) return std::nullopt;
   try {
-    auto found = read_bytes(errors, info, root);
+    auto found = parse_output(errors, info, root);
     if (!found.report.findings.empty() && (opens_as_data(errors) || is_about_project(found.report))) return found;
     return std::nullopt;
   } catch (const Error&) {
@@ -51,11 +53,11 @@ std::optional<CommandReport> findings_in(const std::string& errors, const Report
 }
 
 /// A command that runs several tools may have findings in both streams.
-CommandReport with_errors(CommandReport main, const std::string& errors, const ReportInfo& info,
-                          const std::string& root) {
-  // What a reviewer says on the side is its thinking.
-  if (main.report.findings[0].review || !findings_in(errors, info, root)) return main;
-  auto both = findings_in(decoded(main.bytes) + '\n' + errors, info, root);
+CommandReport with_findings_from_stderr(CommandReport main, const std::string& errors, const ReportInfo& info,
+                                        const std::string& root) {
+  // A reviewer's standard error has its reasoning, not more findings.
+  if (main.report.findings[0].review || !try_read_findings(errors, info, root)) return main;
+  auto both = try_read_findings(decoded(main.bytes) + '\n' + errors, info, root);
   return both && both->report.findings.size() > main.report.findings.size() ? std::move(*both) : std::move(main);
 }
 
@@ -67,34 +69,35 @@ CommandReport read_command_report(const Exit& exit, std::optional<std::string> w
   if (exit.how != Exit::How::exited) throw failure("gave no report");
   info.name = "its output";
   const bool to_file = written.has_value();
-  const auto aside = to_file ? exit.out + '\n' + exit.err : exit.err;
+  const auto other_output = to_file ? exit.out + '\n' + exit.err : exit.err;
   auto bytes = std::move(written).value_or(to_file ? std::string() : exit.out);
   // `{}` is what `go vet -json` prints when it finds nothing.
-  const bool silent = trim(bytes).empty() || trim(bytes) == "{}" || is_success_message(bytes);
+  const bool is_empty = trim(bytes).empty() || trim(bytes) == "{}" || is_success_message(bytes);
   const bool is_data = opens_as_data(bytes);
 
   CommandReport result;
   try {
-    result = read_bytes(silent ? "[]" : std::move(bytes), info, root);
+    result = parse_output(is_empty ? "[]" : std::move(bytes), info, root);
   } catch (const Error& error) {
-    // A few warnings do not stand in for a report that is cut off.
-    auto found = is_data && shows_tools_output(exit.err) ? std::nullopt : findings_in(exit.err, info, root);
+    // A few warnings on standard error are no substitute for a report that is cut off.
+    auto found = is_data && shows_tools_output(exit.err) ? std::nullopt : try_read_findings(exit.err, info, root);
     if (found) return std::move(*found);
     throw failure(fmt::format("gave no report ({})", error.what()));
   }
   if (result.report.lacks_results) throw failure("gave a report that lacks the results of a run");
-  if (!result.report.findings.empty()) return with_errors(std::move(result), exit.err, info, root);
-  if (auto found = findings_in(exit.err, info, root)) return std::move(*found);
+  if (!result.report.findings.empty()) return with_findings_from_stderr(std::move(result), exit.err, info, root);
+  if (auto found = try_read_findings(exit.err, info, root)) return std::move(*found);
 
-  const auto lines = split(aside, '\n');
-  if (silent && std::ranges::any_of(lines, names_place)) {
+  // There are no findings. Make sure that this is a clean scan and not a failure.
+  const auto lines = split(other_output, '\n');
+  if (is_empty && std::ranges::any_of(lines, starts_with_file_and_line)) {
     throw failure(to_file ? "gave no report in its `output` file, though it printed findings"
                           : "gave no report, but text on standard error. Have it write JSON or SARIF, if need be "
                             "with `2>&1`");
   }
-  if (silent && !exit.ok()) throw failure("gave no report");
+  if (is_empty && !exit.ok()) throw failure("gave no report");
   if (exit.status > 1) throw failure("found nothing, so it has failed");
-  if (std::ranges::any_of(lines, tells_of_error)) throw failure("found nothing, but printed an error");
+  if (std::ranges::any_of(lines, looks_like_error)) throw failure("found nothing, but printed an error");
   return result;
 }
 

@@ -9,13 +9,13 @@
 namespace fixwright {
 
 struct CommandReport {
-  std::string bytes;  ///< From which `read_report` gives the same again.
+  std::string bytes;  ///< Passing these bytes to `read_report` gives the same report again.
   Report report;
 };
 
-/// The report of a command that has ended. It has no findings only if the tool really looked and found none.
-/// Otherwise this throws, with words that follow the command's name: "exited with status 2 and gave no report".
-/// `written` is for a command that reports to a file: what this run wrote there, if only nothing.
+/// Reads the report of a command that has finished. The report is empty only if the tool really ran and found nothing.
+/// If the tool failed, this throws a message that is meant to follow the command's name, such as "exited with status 2
+/// and gave no report". For a command that reports to a file, `written` is what this run wrote there, even if empty.
 CommandReport read_command_report(const Exit& exit, std::optional<std::string> written, ReportInfo info,
                                   const std::string& root);
 

@@ -10,10 +10,10 @@ namespace {
 
 using Paths = std::unordered_set<std::string>;
 
-/// A file that has been deleted since keeps the path that the report gave it.
-bool is_in(const Paths& files, const Place& place, const std::string& root) {
-  return files.contains(place.resolved ? place.path
-                                       : path_below(root, normal_path(join_path(root, place.path))).value_or(""));
+/// The place of a file that has been deleted since the scan is unresolved, and has the path as the report wrote it.
+bool is_in_files(const Paths& files, const Place& place, const std::string& root) {
+  if (place.resolved) return files.contains(place.path);
+  return files.contains(path_below(root, normal_path(join_path(root, place.path))).value_or(""));
 }
 
 LocatedReport locate_scan(const RepoState& state, const std::string& source, StoredScan scan,
@@ -26,7 +26,8 @@ LocatedReport locate_scan(const RepoState& state, const std::string& source, Sto
 }  // namespace
 
 ReportInfo scan_info(const std::string& source, const StoredScan& scan) {
-  // Each scan has baselines and keys of its own, even if it says the same as an earlier one.
+  // The digest is the scan's time, so each scan has its own baselines and keys even if its output is the same as
+  // before.
   return {.name = fmt::format("the source `{}`", source),
           .digest = std::to_string(scan.started_ns),
           .written_ns = scan.started_ns,
@@ -42,15 +43,15 @@ std::optional<LocatedReport> locate_whole_scan(const RepoState& state, const std
 void add_partial_scans(const RepoState& state, LocatedReport& whole, const LocateOptions& options) {
   auto scans = load_partial_scans(state.workspace().state, whole.info.source, whole.info.written_ns);
   if (scans.empty()) return;
-  Paths replaced;
-  for (const auto& scan : scans) replaced.insert(scan.files.begin(), scan.files.end());
-  whole.keep_only([&](std::size_t i) { return !is_in(replaced, whole.findings[i].place, state.root()); });
+  Paths rescanned_files;
+  for (const auto& scan : scans) rescanned_files.insert(scan.files.begin(), scan.files.end());
+  whole.keep_only([&](std::size_t i) { return !is_in_files(rescanned_files, whole.findings[i].place, state.root()); });
 
   for (auto& scan : scans) {
-    const Paths own(scan.files.begin(), scan.files.end());
+    const Paths scanned_files(scan.files.begin(), scan.files.end());
     auto part = locate_scan(state, whole.info.source, std::move(scan), options, state.workspace().warn);
     for (std::size_t i = 0; i < part.findings.size(); ++i) {
-      if (!is_in(own, part.findings[i].place, state.root())) continue;
+      if (!is_in_files(scanned_files, part.findings[i].place, state.root())) continue;
       whole.findings.push_back(std::move(part.findings[i]));
       whole.identities.push_back(part.identities[i]);
     }

@@ -9,6 +9,7 @@
 namespace fixwright {
 namespace {
 
+/// Expands the one-letter severities that some tools print.
 std::string_view level_of(std::string_view word) {
   if (same_name(word, "e") || same_name(word, "f")) return "error";
   return same_name(word, "i") || same_name(word, "n") ? "note" : word;
@@ -29,15 +30,16 @@ void write_match(JsonWriter& out, const LinePattern::Match& match) {
   });
 }
 
-/// Gives how many lines matched.
+/// Returns how many lines matched.
 std::size_t write_matches(JsonWriter& out, const LinePattern& pattern, const std::string& output) {
   const auto text = decoded(output);
   std::size_t count = 0;
   for (std::string_view rest = text; !rest.empty();) {
-    auto line = without_colours(rest.substr(0, rest.find('\n')));
-    rest.remove_prefix(std::min(rest.find('\n'), rest.size() - 1) + 1);
+    const auto end = rest.find('\n');
+    auto line = without_colours(rest.substr(0, end));
+    rest.remove_prefix(end == std::string_view::npos ? rest.size() : end + 1);
     if (line.ends_with('\r')) line.pop_back();
-    // A `.` takes no byte that is not UTF-8, and the finding would be lost.
+    // A `.` in the pattern does not match invalid UTF-8, so such a line would lose its finding.
     if (!is_utf8(line)) line = printable(line);
     const auto match = pattern.match(line);
     if (!match) continue;

@@ -5,8 +5,8 @@
 
 namespace fixwright {
 
-/// As `read_command_report`, for a source with a `pattern`. The bytes that it gives are the matches as rdjson, so a
-/// stored scan reads the same whatever becomes of the pattern.
+/// Like `read_command_report`, for a source with a `pattern`. The returned bytes are the matching lines as rdjson, so a
+/// stored scan still reads the same after the pattern has changed.
 CommandReport read_pattern_report(const Source& source, const Exit& exit, const std::optional<std::string>& written,
                                   ReportInfo info, const std::string& root);
 

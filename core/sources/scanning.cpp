@@ -15,7 +15,7 @@
 namespace fixwright {
 namespace {
 
-/// Fills in `scan`, and gives its report as read.
+/// Runs the source, fills in `scan`, and returns the parsed report.
 Report scan_work_tree(Consent consent, const Workspace& workspace, const Source& source, Strings files,
                       StoredScan& scan, const std::stop_token& stop) {
   scan.started_ns = now_ns();
@@ -23,21 +23,22 @@ Report scan_work_tree(Consent consent, const Workspace& workspace, const Source&
   std::erase_if(files, [&](const std::string& path) {
     return !source.covers(path) || file_info(join_path(workspace.root, path)).kind != FileKind::regular;
   });
-  const auto shell = [&](const Strings& some) {
-    auto command = shell_command(consent, source, workspace.root, some);
+  const auto shell = [&](const Strings& batch) {
+    auto command = shell_command(consent, source, workspace.root, batch);
     command.stop = stop;
     return command;
   };
   auto run = run_source(source, files, workspace.root, scan_info(source.name, scan), shell);
   if (run.exit.how == Exit::How::cancelled) fail("the scan was cancelled.");
-  if (!run.result)
+  if (!run.result) {
     fail("the source `{}` {}. Try its command in a shell{}: {}\n{}", source.name, run.problem,
          source.cwd.empty() ? "" : ", in " + one_line(source.cwd), source.command, run.exit.tail());
+  }
   scan.report = std::move(run.result->bytes);
   return std::move(run.result->report);
 }
 
-/// One that can no longer be read has nothing to hand down.
+/// Returns the source's previous results, or nothing if they can no longer be read. No ids are inherited then.
 std::optional<LocatedReport> earlier_scan(const RepoState& state, const Source& source) {
   try {
     auto scan = locate_whole_scan(state, source.name, {}, [](const std::string&) {});
@@ -62,23 +63,23 @@ void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspa
   StoredScan next;
   auto report = scan_work_tree(consent, *workspace, source,
                                takes_files(source) ? work_tree_files(*workspace) : Strings(), next, stop);
-  Strings replaced;
+  Strings obsolete_digests;
   if (!scan_file(directory, source.name).empty()) {
     const RepoState state(workspace);
     if (const auto earlier = earlier_scan(state, source)) {
       next.ids = inherit_ids(*earlier, locate_report(state, std::move(report), {}, {}, next.cwd));
-      replaced.push_back(earlier->info.digest);
+      obsolete_digests.push_back(earlier->info.digest);
       for (const auto& part : load_partial_scans(directory, source.name, earlier->info.written_ns))
-        replaced.push_back(scan_info(source.name, part).digest);
+        obsolete_digests.push_back(scan_info(source.name, part).digest);
     }
   }
   save_scan(directory, source.name, next);
-  for (const auto& digest : replaced) remove_baselines(directory, digest);
+  for (const auto& digest : obsolete_digests) remove_baselines(directory, digest);
 }
 
 void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,
                 const std::set<std::string>& files, const Catalog& known, const std::stop_token& stop) {
-  // Each is read at every load, so in time one whole scan is cheaper.
+  // Every load reads all partial scans, so beyond some number a whole scan is cheaper.
   constexpr std::size_t max_partial_scans = 64;
   const auto& directory = workspace->state;
   const auto whole = std::ranges::find(known.reports, source.name, &ReportInfo::source);
@@ -96,6 +97,7 @@ void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspa
   }
   next.ids = inherit_ids(earlier, locate_report(state, std::move(report), {}, {}, next.cwd));
 
+  // The new scan supersedes the earlier partial scans of these files.
   for (auto& scan : scans) {
     std::erase_if(scan.files, [&](const std::string& path) { return files.contains(path); });
     if (scan.files.empty()) remove_baselines(directory, scan_info(source.name, scan).digest);

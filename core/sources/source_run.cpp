@@ -9,7 +9,7 @@
 namespace fixwright {
 namespace {
 
-/// Gives what this run wrote to the source's `output` file, if it has one.
+/// Runs the command and sets `exit`. For a source with an `output` file, returns what this run wrote there.
 std::optional<std::string> run_once(const Source& source, Command command, Exit& exit) {
   command.merge_errors = !source.output.empty();
   if (source.output.empty()) command.keep_bytes = UINT64_MAX;
@@ -18,8 +18,9 @@ std::optional<std::string> run_once(const Source& source, Command command, Exit&
   const auto earlier = file_info(output_file, Links::follow);
   exit = execute(command);
   if (source.output.empty()) return std::nullopt;
-  // A file that this run did not write is an old one: clang-tidy writes none when it finds nothing.
-  return file_info(output_file, Links::follow) != earlier ? read_file(output_file, max_report_size).value_or("") : "";
+  // An unchanged file is left over from an earlier run. clang-tidy, for example, writes no file when it finds nothing.
+  if (file_info(output_file, Links::follow) == earlier) return "";
+  return read_file(output_file, max_report_size).value_or("");
 }
 
 }  // namespace
@@ -28,7 +29,7 @@ SourceRun run_source(const Source& source, const Strings& files, const std::stri
                      const std::function<Command(const Strings&)>& shell) {
   SourceRun run;
   const auto batches = file_batches(source, files);
-  std::string joined = batches.empty() ? "[]" : "";
+  std::string joined;
   try {
     for (const auto& batch : batches) {
       auto written = run_once(source, shell(batch), run.exit);

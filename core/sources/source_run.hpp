@@ -9,12 +9,12 @@ namespace fixwright {
 
 struct SourceRun {
   std::optional<CommandReport> result;
-  std::string problem;  ///< Without a result, words that follow the command's name.
-  Exit exit;            ///< Of its last command.
+  std::string problem;  ///< Why there is no result, as a phrase that follows the command's name.
+  Exit exit;            ///< How the last command ended.
 };
 
-/// Runs a command that reports findings in `directory`, as often as it takes to give it all `files` for `{files}`.
-/// `shell` makes the command for some of them.
+/// Runs a source in the tree at `directory` and reads its report. If `files` are too many for one command line, the
+/// source runs once for each batch of them and the reports are joined. `shell` builds the command for one batch.
 SourceRun run_source(const Source& source, const Strings& files, const std::string& directory, const ReportInfo& info,
                      const std::function<Command(const Strings&)>& shell);
 

@@ -1,3 +1,4 @@
+// These tests use a report after its files have changed, by fixes or by the user.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -35,28 +36,33 @@ std::multiset<std::string> values_of(const Codes& codes) {
 TEST_CASE("any subset of fixes, in any order and across restarts, gives the same bytes") {
   for (unsigned seed = 0; seed < 8; ++seed) {
     CAPTURE(seed);
-    std::mt19937 dice(seed);
-    // Neighbours touch, some insert at one point, and the text repeats itself, so a diff alone could not place them.
+    std::mt19937 random(seed);
+    // The fixes touch, some insert at the same offset, and the text is repetitive, so a diff alone could not place
+    // them.
     const std::string line = "aaaaaaaaaaaa\n";
     Strings results;
     std::string expected;
     for (int column = 1; column <= 12; ++column) {
-      const auto add = [&](int length, const std::string& words) {
-        results.push_back(result(fmt::format("R{}", results.size()), "a.c", 2, column, column + length, words));
-        expected += words;
+      const auto add = [&](int length, const std::string& replacement) {
+        results.push_back(result(fmt::format("R{}", results.size()), "a.c", 2, column, column + length, replacement));
+        expected += replacement;
       };
-      for (auto count = dice() % 5; count > 2; --count) add(0, fmt::format("<{}>", results.size()));
-      const auto choice = dice() % 4;
-      choice < 2 ? add(1, choice == 0 ? "" : "aa") : void(expected += 'a');
+      for (auto count = random() % 5; count > 2; --count) add(0, fmt::format("<{}>", results.size()));
+      const auto choice = random() % 4;
+      if (choice < 2) {
+        add(1, choice == 0 ? "" : "aa");
+      } else {
+        expected += 'a';
+      }
     }
     TestRepo repo({{"a.c", line + line + line}});
     const auto report = repo.report(sarif(results));
     Strings ids;
     for (const auto& entry : repo.listed({report})) ids.push_back(entry.first);
-    std::ranges::shuffle(ids, dice);
+    std::ranges::shuffle(ids, random);
     for (const auto& id : ids) REQUIRE(repo.fix({report, "--select", id + "=A"}).fixed == Strings{id});
     REQUIRE(repo.head("a.c") == line + expected + '\n' + line);
-    std::ranges::shuffle(ids, dice);
+    std::ranges::shuffle(ids, random);
     for (const auto& id : ids) repo.fixwright({"undo", id});
     REQUIRE(repo.head("a.c") == line + line + line);
   }
@@ -108,7 +114,7 @@ TEST_CASE("an inserted line that someone has moved is not inserted again") {
   CHECK(fix_all(repo, report).fixed.empty());
 }
 
-TEST_CASE("many files located at once give what each gives alone") {
+TEST_CASE("locating many files in parallel gives the same result as one at a time") {
   Files files;
   Strings results;
   for (int i = 0; i < 80; ++i) {
@@ -132,7 +138,7 @@ TEST_CASE("git revert reopens its finding, and no other in the file") {
   CHECK(repo.listed({report}) == Codes{{"A", "open"}, {"B", "fixed"}});
 }
 
-TEST_CASE("a committed report does not pass for new after a checkout") {
+TEST_CASE("a committed report does not count as new after a checkout") {
   TestRepo repo({{"a.c", text}, {"scan.sarif", sarif({result("R", "a.c", 5, 1, 5, "five")})}});
   repo.write("a.c", "new;\n" + text);
   repo.commit("feat: add a line");
@@ -140,7 +146,7 @@ TEST_CASE("a committed report does not pass for new after a checkout") {
   CHECK(values_of(repo.listed({})) == std::multiset<std::string>{"stale"});
 }
 
-TEST_CASE("a second --base worktree does not take our own fixes for the baseline") {
+TEST_CASE("a second --base worktree does not include our own fixes in the baseline") {
   TestRepo repo({{"a.c", text}});
   const auto report =
       repo.report(sarif({result("A", "/ci/a.c", 1, 1, 1, "top;\n"), result("B", "/ci/a.c", 5, 1, 5, "five")}));
@@ -194,7 +200,7 @@ TEST_CASE("edits without commits are not repeated, and a committing run commits 
   CHECK(repo.status().empty());
 }
 
-TEST_CASE("undo keeps an edit that a standing fix shares, and restores files") {
+TEST_CASE("undo keeps an edit that a remaining fix shares, and restores files") {
   TestRepo repo({{"a.c", text}, {"old.sh", "old\n"}});
   repo.sh("chmod +x old.sh");
   repo.commit("chore: mode");
@@ -232,7 +238,7 @@ TEST_CASE("a dismissal moves with its code into a regenerated report") {
   CHECK(fix_all(repo, report).fixed.size() == 1);
 }
 
-TEST_CASE("each commit strategy cuts the same fixes differently") {
+TEST_CASE("each commit strategy groups the same fixes into commits differently") {
   for (const auto& [strategy, commits] : std::map<std::string, std::size_t>{
            {"per-fix", 6}, {"per-phase", 3}, {"per-rule", 3}, {"per-file", 2}, {"none", 0}}) {
     TestRepo repo({{"a.c", text}, {"b.c", text}});

@@ -10,14 +10,15 @@ std::string source(const std::string& command, const std::string& more = {}) {
   return fmt::format("[[source]]\nname = 'lint'\ncommand = {}\n{}\n", json_string(command), more);
 }
 
-/// Each scan asks to raise the number in `n` by one, until it is `last`. Then the scan runs `ending`.
-std::string counter(const TestRepo& repo, int last, const std::string& ending = "echo '[]'") {
-  return source(
-      repo.script("lint", fmt::format("n=$(cat n)\nif [ $n = {} ]; then {}; exit; fi\ncat <<END\n{}\nEND", last, ending,
-                                      findings({finding("N$n", "n", "$n", "$((n + 1))"), render("LEFT", "n")}))));
+/// Returns a source whose fix raises the number in the file `n` by one. Once that number is `last`, the source only
+/// runs `final_command`.
+std::string counting_source(const TestRepo& repo, int last, const std::string& final_command = "echo '[]'") {
+  return source(repo.script(
+      "lint", fmt::format("n=$(cat n)\nif [ $n = {} ]; then {}; exit; fi\ncat <<END\n{}\nEND", last, final_command,
+                          findings({finding("N$n", "n", "$n", "$((n + 1))"), render("LEFT", "n")}))));
 }
 
-TEST_CASE("sources: they run only for a real fix or when asked") {
+TEST_CASE("sources: a source runs only for a real fix or when asked") {
   const TestRepo repo(
       Files{{"a", "old"}, {"fixwright.toml", source("echo >> $SIDE/log; cat $SIDE/report.json; exit 1")}});
   repo.report(findings({finding("A", "a", "old", "new")}));
@@ -42,7 +43,7 @@ TEST_CASE("sources: a slow scan need not be repeated for a fix") {
   repo.fixwright({"fix", "--all", "--no-scan", "--until-clean"}, 2);
 }
 
-TEST_CASE("sources: no report is a clean scan only after success") {
+TEST_CASE("sources: empty output is a clean scan only if the command succeeded") {
   const TestRepo repo(Files{{"a", "old"}});
   const auto scan = [&](const std::string& config, int status) {
     repo.write("fixwright.toml", config);
@@ -60,12 +61,12 @@ TEST_CASE("sources: no report is a clean scan only after success") {
 
 TEST_CASE("sources: until-clean stops when clean or at a limit") {
   const TestRepo repo(Files{{"n", "0"}});
-  repo.write("fixwright.toml", counter(repo, 3));
+  repo.write("fixwright.toml", counting_source(repo, 3));
   CHECK(repo.fix({"--all", "--until-clean", "--limit", "2"}).fixed == Strings{"N0", "N1"});
   CHECK(repo.fix({"--all", "--until-clean"}).fixed == Strings{"N2"});
 
   repo.write("fixwright.toml",
-             counter(repo, 99) + "[policy.constraints]\nmax_total_fixes = 2\nrequire_tests = false\n");
+             counting_source(repo, 99) + "[policy.constraints]\nmax_total_fixes = 2\nrequire_tests = false\n");
   CHECK(repo.fix({"--auto", "--until-clean"}).skipped == Codes{{"N5", "policy"}, {"LEFT", "no-fix"}});
   const auto endless = repo.fix({"--all", "--until-clean"});
   CHECK(endless.fixed.size() == 10);
@@ -75,7 +76,7 @@ TEST_CASE("sources: until-clean stops when clean or at a limit") {
 
 TEST_CASE("sources: a scan that fails between rounds loses no outcome") {
   const TestRepo repo(Files{{"n", "0"}});
-  repo.write("fixwright.toml", counter(repo, 1, "false"));
+  repo.write("fixwright.toml", counting_source(repo, 1, "false"));
   const auto run = repo.fix({"--all", "--until-clean"}, 1);
   CHECK(run.fixed == Strings{"N0"});
   CHECK(run.skipped == Codes{{"LEFT", "no-fix"}});

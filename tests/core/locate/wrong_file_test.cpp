@@ -1,4 +1,4 @@
-// Cases in which positions would fit a text that the report never saw.
+// In these tests a report's positions would also fit a file or a text that the report never saw.
 #include "core/base/clock.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
@@ -12,7 +12,7 @@ const std::string fixed = with(text, "line 5;", "five 5;");
 const std::string one_fix = sarif({result("R", "a.c", 5, 1, 5, "five")});
 const std::string fix_all = "$FIXWRIGHT fix $SIDE/report.json --all --allow unknown";
 
-/// File times move in ticks of some milliseconds.
+/// File times have a resolution of several milliseconds.
 void let_time_pass() {
   sleep_ms(30);
 }
@@ -26,7 +26,7 @@ void check_refused(const TestRepo& repo, const std::string& command, std::string
 
 }  // namespace
 
-TEST_CASE("a path that fits from the top and from the user's folder is not guessed") {
+TEST_CASE("a path that fits from the repository root and from the user's directory is not guessed") {
   const TestRepo repo{{{"a.c", other}, {"sub/a.c", text}}};
   repo.report(one_fix);
   check_refused(repo, "cd sub && " + fix_all, "sub/a.c (--map-path .=sub)");
@@ -35,7 +35,7 @@ TEST_CASE("a path that fits from the top and from the user's folder is not guess
   CHECK(repo.head("a.c") == other);
 }
 
-TEST_CASE("a review's paths, and those of a report at the top, count from the top") {
+TEST_CASE("a review's paths, and those of a report in the repository root, start at the root") {
   const TestRepo repo{{{"a.c", text}, {"sub/a.c", other}}};
   repo.report(one_fix, repo.root + "/top.sarif");
   repo.report(findings({finding("R", "a.c", "line 1;", "one;")}), repo.root + "/sub/review.json");
@@ -43,7 +43,7 @@ TEST_CASE("a review's paths, and those of a report at the top, count from the to
   CHECK(repo.head("a.c") == with(fixed, "line 1;", "one;"));
 }
 
-TEST_CASE("a removed file is not taken for another of its name") {
+TEST_CASE("a removed file is not confused with another of the same name") {
   TestRepo repo({{"a.c", text}, {"lib/a.c", other}});
   repo.report(one_fix);
   repo.sh("git rm -q a.c");
@@ -60,7 +60,7 @@ TEST_CASE("a moved file keeps its findings, also after the first fix") {
   CHECK(repo.head("lib/a.c") == with(fixed, "line 7;", "seven 7;"));
 }
 
-TEST_CASE("an older file that is moved over the reported one does not pass for it") {
+TEST_CASE("an older file that is moved over the reported one is not taken as its baseline") {
   TestRepo repo({{"a.c", text}, {"b.c", other}});
   repo.report(one_fix);
   let_time_pass();
@@ -82,7 +82,7 @@ TEST_CASE("an older file that is moved over the reported one does not pass for i
   }
 }
 
-TEST_CASE("a report that comes again byte for byte is doubted only where it could mean two places") {
+TEST_CASE("a report that is rewritten with the same bytes is refused only where it could mean two places") {
   TestRepo repo({{"a.c", text}});
   repo.listed({repo.report(one_fix)});
   const auto edit_and_report = [&](const std::string& edited) {
@@ -95,7 +95,7 @@ TEST_CASE("a report that comes again byte for byte is doubted only where it coul
     repo.sh(fix_all);
     CHECK(repo.head("a.c") == fixed + "more;\n");
   }
-  SECTION("its line has moved, and its position now cuts a word") {
+  SECTION("its line has moved, and its position now splits a word") {
     edit_and_report(replace_all(text, "line", "lengthy") + text);
     repo.sh(fix_all);
     CHECK(repo.head("a.c").ends_with(fixed));
@@ -106,7 +106,7 @@ TEST_CASE("a report that comes again byte for byte is doubted only where it coul
     repo.sh(fix_all + " --base HEAD~");
     CHECK(repo.head("a.c") == other + fixed);
   }
-  SECTION("its line has moved, and the like of it is in that place") {
+  SECTION("its line has moved, and a similar line is in that place") {
     edit_and_report(with(text, "line 5;", "line new;\nline 5;"));
     check_refused(repo, fix_all, "--base worktree");
     repo.listed({repo.side + "/report.json", "--base", "HEAD~"});
@@ -115,7 +115,7 @@ TEST_CASE("a report that comes again byte for byte is doubted only where it coul
   }
 }
 
-TEST_CASE("a new file is not made through the user's link") {
+TEST_CASE("a new file is not created through the user's symbolic link") {
   const TestRepo repo{{{"a.c", text}}};
   repo.sh("ln -s nowhere link");
   const auto report =
