@@ -2,165 +2,253 @@
 
 #include <algorithm>
 
+#include "core/app/engine_call.hpp"
 #include "core/app/fixing.hpp"
-#include "core/app/hosting.hpp"
 #include "core/base/clock.hpp"
+#include "core/config/shared_dismissals.hpp"
 #include "core/forge/forge.hpp"
-#include "core/gate/filtering.hpp"
-#include "core/publish/deferred_writes.hpp"
+#include "core/handoff/team_review.hpp"
+#include "core/plan/planning.hpp"
 #include "core/run/schedule/undo.hpp"
 #include "core/setup/agent_presets.hpp"
+#include "core/setup/doctor.hpp"
 #include "core/setup/starter_config.hpp"
-#include "core/sources/scanning.hpp"
+#include "core/state/trusted.hpp"
 #include "core/status/dismissing.hpp"
 #include "core/system/paths.hpp"
+#include "core/workspace/trust.hpp"
 
 namespace fixwright {
+namespace {
+
+/// Writes a starter fixwright.toml and returns its notes. Returns nothing if the file exists.
+std::optional<Strings> write_config_if_missing(const std::shared_ptr<const Workspace>& workspace,
+                                               const std::string& agent) {
+  const auto path = join_path(workspace->root, config_files[0]);
+  if (exists(path)) return std::nullopt;
+  auto starter = starter_config(RepoState(workspace), agent);
+  write_file(path, starter.text);
+  return std::move(starter.notes);
+}
+
+/// Outside a repository nothing can be run, so the preview is each fix on the text that it was written for.
+RunResult preview_without_repository(const std::vector<Choice>& choices) {
+  RunResult result;
+  for (const auto& choice : choices) {
+    for (const auto& part : choice.option->fix) result.preview.try_emplace(part.path(), part.on_baseline());
+  }
+  return result;
+}
+
+}  // namespace
 
 std::string Engine::root_of(const std::string& directory) {
   try {
     if (const auto repository = Repository::find(directory)) return repository->root();
   } catch (const Error&) {
-    return real_path(directory);  // The first look will meet the same fault, and tell of it.
+    return real_path(directory);  // The first request will meet the same error, and report it.
   }
   return real_path(directory);
 }
 
-std::shared_ptr<const Workspace> Engine::open(const Request& request) const {
-  auto workspace = Workspace::open(directory_, request.warn, request.overrides);
-  workspace->repository();
-  return workspace;
+std::shared_ptr<const FindingsSnapshot> Engine::scan_and_load(const EngineCall& call, const Request& request) {
+  WriteLock::recover_if_idle(call.workspace());
+  if (request.scan == Request::Scan::always) call.scan(scan_mutex_);
+  return call.load(RepoState(call.workspace()), request);
 }
 
-RepoState Engine::quiet_state() const {
-  return RepoState(Workspace::open(directory_, [](const std::string&) {}));
+std::shared_ptr<const FindingsSnapshot> Engine::load(const Request& request, Host& host, const std::stop_token& stop) {
+  return scan_and_load(EngineCall(directory_, request.overrides, host, stop), request);
 }
 
-std::shared_ptr<const FindingsSnapshot> Engine::load(const Request& request) {
-  const auto workspace = open(request);
-  WriteLock::recover_if_idle(workspace);
-  return view_of(RepoState(workspace), request);
+ListResult Engine::list(const FilteredRequest& request, std::optional<Severity> fail_on, Host& host,
+                        const std::stop_token& stop) {
+  const EngineCall call(directory_, request.overrides, host, stop);
+  ListResult result{scan_and_load(call, request)};
+  const auto& snapshot = *result.snapshot;
+  const auto& catalog = *snapshot.catalog();
+  result.findings = call.filter(snapshot, request);
+  if (!request.results_directory.empty())
+    write_review_files({{snapshot.catalog(), result.findings}}, snapshot.config(), nullptr, request.results_directory);
+
+  if (fail_on && request.scan != Request::Scan::always && request.load.discovers()) {
+    require_scan_of_each_source(catalog, snapshot.config());
+    result.gate_used_stored_scans =
+        std::ranges::any_of(catalog.reports, [](const ReportInfo& report) { return !report.source.empty(); });
+  }
+  // Every caller needs the statuses. Computing them here sends their warnings to the host.
+  const auto& statuses = snapshot.statuses();
+  if (fail_on) {
+    const GateRule rule{.fail_on = *fail_on, .compared_with_base = !request.filter.new_since.empty()};
+    result.gate = judge_gate(catalog, statuses, result.findings, rule);
+  }
+  return result;
 }
 
-FindingIndexes Engine::filter(const FindingsSnapshot& view, const Filter& filter, const std::string& directory,
-                              Host& host, const std::stop_token& stop) {
-  const Busy busy(host);
-  return filter_findings(view.state_, *view.catalog(), filter, directory, consent_from(host, view.state_.workspace()),
-                         activity_to(host), stop);
+PlanResult Engine::plan(const FilteredRequest& request, Host& host, const std::stop_token& stop) {
+  const EngineCall call(directory_, request.overrides, host, stop);
+  const auto snapshot = scan_and_load(call, request);
+  const auto& catalog = snapshot->catalog();
+  const auto findings = call.filter(*snapshot, request);
+  std::shared_ptr<const Plan> shown(catalog, &catalog->plan);
+  if (findings.size() != catalog->findings.size()) shown = std::make_shared<Plan>(narrow_plan(*catalog, findings));
+  write_review_files({{catalog, findings}}, snapshot->config(), nullptr, request.results_directory);
+  return {snapshot, shown, planned_count(*shown), is_quick_path(*shown)};
 }
 
 void Engine::scan(const Request& request, Host& host, const std::stop_token& stop) {
-  const auto workspace = open(request);
-  WriteLock::recover_if_idle(workspace);
-  const Busy busy(host);
-  const auto consent = consent_from(host, *workspace);
-  if (!workspace->config.sources.empty()) consent();  // A question must not hold the watched sources up.
-  const std::scoped_lock lock(scanning_);
-  fixwright::scan(workspace, consent, activity_to(host), stop);
+  const EngineCall call(directory_, request.overrides, host, stop);
+  WriteLock::recover_if_idle(call.workspace());
+  call.scan(scan_mutex_);
 }
 
-SourceWatch::Round Engine::follow_sources(const FindingsSnapshot& view, Strings saved, Host& host,
-                                          const std::stop_token& stop) {
-  const auto& state = view.state_;
-  const std::shared_ptr<const Workspace> workspace(std::make_shared<RepoState>(state), &state.workspace());
-  const std::scoped_lock lock(scanning_);
-  return source_watch_.catch_up({workspace, *view.catalog(), state.head().commit, std::move(saved)},
-                                consent_from(host, state.workspace()), activity_to(host), stop);
+void Engine::set_report_base(const Request& request, const ReportInfo& report, const std::string& base, Host& host) {
+  const EngineCall call(directory_, request.overrides, host, {});
+  auto with_base = request.load;
+  with_base.base = base;
+  with_base.tolerant = false;
+  // Loading the report stores its baselines, and later loads find them.
+  load_report(RepoState(call.workspace()),
+              {.name = report.name, .path = report.path, .written_ns = report.written_ns, .source = report.source},
+              with_base);
+}
+
+SourceWatch::Result Engine::scan_watched_sources(const FindingsSnapshot& latest, Strings saved, Host& host,
+                                                 const std::stop_token& stop) {
+  const EngineCall call(latest, host, stop);
+  const std::scoped_lock lock(scan_mutex_);
+  return source_watch_.scan_changes(
+      {call.workspace(), *latest.catalog(), latest.state_.head().commit, std::move(saved)}, call.consent(),
+      call.show_activity(), stop);
 }
 
 FixResult Engine::fix(const FixRequest& request, Host& host, const std::stop_token& stop) {
-  return fix_findings(open(request), request, previews_, host, stop);
+  auto inputs = read_selection_inputs(request);
+  auto overrides = request.overrides;
+  if (!request.policy_file.empty()) overrides.protected_files.push_back(real_path(request.policy_file));
+  const EngineCall call(directory_, overrides, host, stop);
+  return fix_findings(call, request, std::move(inputs), previews_, scan_mutex_);
 }
 
-RunResult Engine::preview(const Request& request, const FindingsSnapshot& view, std::vector<Choice> choices, Host& host,
-                          const std::stop_token& stop) {
-  if (!view.state_.workspace().git) {
-    RunResult result;
-    for (const auto& choice : choices) {
-      for (const auto& part : choice.option->fix) result.preview.try_emplace(part.path(), part.on_baseline());
-    }
-    return result;
-  }
-  const auto workspace = open(request);
+RunResult Engine::preview(const Request& request, const FindingsSnapshot& snapshot, std::vector<Choice> choices,
+                          Host& host, const std::stop_token& stop) {
+  if (!snapshot.state_.workspace().git) return preview_without_repository(choices);
+  const EngineCall call(directory_, request.overrides, host, stop);
   const Busy busy(host);
+  const bool runs_fixer = choices.size() == 1 && choices[0].option->is_prose_only();
   std::optional<WriteLock> lock;
-  if (choices.size() == 1 && choices[0].option->is_prose_only()) lock.emplace(workspace, stop);
-  return run_selection(*view.catalog(), {std::move(choices)}, CommitStrategy::per_fix,
-                       {.purpose = lock ? Purpose::propose : Purpose::preview, .previews = &previews_},
-                       {RepoState(workspace), lock ? &*lock : nullptr, consent_from(host, *workspace), host, stop});
+  if (runs_fixer) lock.emplace(call.workspace(), stop);
+  return run_selection(*snapshot.catalog(), {std::move(choices)}, CommitStrategy::per_fix,
+                       {.purpose = runs_fixer ? Purpose::propose : Purpose::preview},
+                       call.run_setting(RepoState(call.workspace()), lock), &previews_);
+}
+
+Outcome Engine::preview_option(const FindingQuestions& questions, FindingIndex finding, const Option& option,
+                               Host& host) {
+  const auto& snapshot = questions.snapshot;
+  const EngineCall call(snapshot, host, {});
+  const Selection selection{.choices = {{finding, &option}}};
+  return run_selection(*snapshot.catalog(), selection, CommitStrategy::per_fix, {.purpose = Purpose::preview},
+                       call.run_setting(snapshot.state_, std::nullopt), nullptr)
+      .summary.outcomes[0];
 }
 
 Summary Engine::undo(const Request& request, const Strings& ids, Purpose purpose, Host& host,
                      const std::stop_token& stop) {
-  const auto workspace = open(request);
+  const EngineCall call(directory_, request.overrides, host, stop);
   const Busy busy(host);
   std::optional<WriteLock> lock;
-  if (purpose == Purpose::land) lock.emplace(workspace, stop);
-  const RepoState state(workspace);
-  auto summary = run(schedule_undo(state, ids), {.purpose = purpose},
-                     {state, lock ? &*lock : nullptr, consent_from(host, *workspace), host, stop})
-                     .summary;
+  if (purpose == Purpose::land) lock.emplace(call.workspace(), stop);
+  const RepoState state(call.workspace());
+  auto summary = run(schedule_undo(state, ids), {.purpose = purpose}, call.run_setting(state, lock)).summary;
   summary.undoes = true;
   return summary;
 }
 
-std::shared_ptr<const FindingsSnapshot> Engine::dismiss(const FindingsSnapshot& view, const FindingIndexes& findings,
-                                                        const std::optional<std::string>& reason, Audience audience) {
-  view.state_.workspace().repository();
-  reason ? fixwright::dismiss(view.state_, *view.catalog(), findings, *reason, audience)
-         : undismiss(view.state_, *view.catalog(), findings);
-  return std::make_shared<FindingsSnapshot>(view.state_, view.catalog());
+DismissResult Engine::dismiss(const FindingsSnapshot& snapshot, const FindingIndexes& findings,
+                              const std::optional<std::string>& reason, Audience audience, Host& host) {
+  const EngineCall call(snapshot, host, {});
+  call.workspace()->repository();  // This throws outside a repository.
+  DismissResult result{std::make_shared<FindingsSnapshot>(snapshot.state_, snapshot.catalog(), snapshot.warnings_)};
+  if (reason) {
+    fixwright::dismiss(snapshot.state_, *snapshot.catalog(), findings, *reason, audience);
+    if (audience == Audience::team) result.file_to_commit = shared_dismissals_file;
+  } else {
+    undismiss(snapshot.state_, *snapshot.catalog(), findings);
+  }
+  return result;
 }
 
-void Engine::name_base(const Request& request, const ReportInfo& report, const std::string& base) {
-  auto load = request.load;
-  load.base = base;
-  load.tolerant = false;
-  // Locating stores the baselines, and the next look finds them.
-  load_report(RepoState(open(request)),
-              {.name = report.name, .path = report.path, .written_ns = report.written_ns, .source = report.source},
-              load);
-}
-
-std::shared_ptr<const PullRequest> Engine::fetch_pull_request(const Request& request, int number,
+std::shared_ptr<const PullRequest> Engine::fetch_pull_request(const Request& request, int number, Host& host,
                                                               const std::stop_token& stop) const {
-  return std::make_shared<PullRequest>(Forge(open(request)->root, stop).pull_request(number));
+  const EngineCall call(directory_, request.overrides, host, stop);
+  return std::make_shared<PullRequest>(Forge(call.workspace()->root, stop).pull_request(number));
 }
 
 Replies Engine::reply(const Request& request, bool dry_run, Host& host, const std::stop_token& stop) {
-  const RepoState state(open(request));
+  const EngineCall call(directory_, request.overrides, host, stop);
+  const RepoState state(call.workspace());
   const Busy busy(host);
-  return reply_to_threads(state, request.load.pull_request, dry_run, activity_to(host), stop);
+  return reply_to_threads(state, request.load.pull_request, dry_run, call.show_activity(), stop);
 }
 
-std::optional<Strings> Engine::init(const Request& request, const std::string& agent) {
-  const auto workspace = open(request);
-  const auto path = join_path(workspace->root, config_files[0]);
-  if (!exists(path)) {
-    auto starter = starter_config(RepoState(workspace), agent);
-    write_file(path, starter.text);
-    return std::move(starter.notes);
-  }
+std::optional<Strings> Engine::init(const Request& request, const std::string& agent, Host& host) {
+  const std::scoped_lock lock(config_mutex_);
+  const EngineCall call(directory_, request.overrides, host, {});
+  const auto& workspace = call.workspace();
+  if (auto notes = write_config_if_missing(workspace, agent)) return notes;
   if (agent.empty()) fail("{} exists already. Edit it, or remove it and run this again.", config_files[0]);
   if (std::ranges::count(workspace->config.fixers, agent, &Fixer::name) > 0)
     fail("{} has a fixer named {} already.", config_files[0], agent);
-  append_file(path, agent_config(agent));
+  append_file(join_path(workspace->root, config_files[0]), agent_config(agent));
   return std::nullopt;
 }
 
-void Engine::doctor(const Request& request, const std::function<void(Diagnosis)>& tell, Host& host,
-                    const std::stop_token& stop) {
-  const auto workspace = open(request);
+void Engine::init_and_scan(const Request& request, Host& host, const std::stop_token& stop) {
+  const auto root = root_of(directory_);
+  if (!exists(join_path(root, config_files[0]))) host.config_written(init(request, "", host).value_or(Strings()));
+  if (load_config(root).sources.empty()) {
+    fail("{} names no linter that is ready to run. Install one and remove that file, or add a [[source]] to it.",
+         config_files[0]);
+  }
+  scan(request, host, stop);
+}
+
+std::vector<Diagnosis> Engine::doctor(const Request& request, Host& host, const std::stop_token& stop) {
+  const EngineCall call(directory_, request.overrides, host, stop);
+  if (request.scan == Request::Scan::always) {
+    WriteLock::recover_if_idle(call.workspace());
+    call.scan(scan_mutex_);
+  }
+  std::vector<Diagnosis> diagnoses;
+  const auto report = [&](Diagnosis diagnosis) {
+    host.diagnosed(diagnosis);
+    diagnoses.push_back(std::move(diagnosis));
+  };
   const Busy busy(host);
-  examine(WriteLock(workspace, stop), consent_from(host, *workspace), request.load, tell, activity_to(host), stop);
+  examine(WriteLock(call.workspace(), stop), call.consent(), request.load, report, call.show_activity(), stop);
+  return diagnoses;
 }
 
-Strings Engine::commands(const Request& request) const {
-  return repository_commands(*open(request));
+Strings Engine::commands(const Request& request, Host& host) const {
+  const EngineCall call(directory_, request.overrides, host, {});
+  return repository_commands(*call.workspace());
 }
 
-Patch Engine::changes_in(const FindingsSnapshot& view, const ObjectId& commit) {
-  const auto& state = view.state_;
+bool Engine::is_trusted(const std::string& root, const Strings& commands) {
+  return fixwright::is_trusted(root, commands);
+}
+
+void Engine::trust(const std::string& root, const Strings& commands) {
+  remember_trust(root, commands);
+}
+
+void Engine::revoke_trust(const std::string& root) {
+  forget_trust(root);
+}
+
+Patch Engine::changes_in(const FindingsSnapshot& snapshot, const ObjectId& commit) {
+  const auto& state = snapshot.state_;
   const auto& git = state.workspace().repository().git();
   const ObjectId parent(trim(git.output({"rev-parse", "--verify", commit + '^'})));
   Patch patch;
@@ -169,54 +257,21 @@ Patch Engine::changes_in(const FindingsSnapshot& view, const ObjectId& commit) {
   return patch;
 }
 
-Strings Engine::recent_commits(const FindingsSnapshot& view, int count) {
-  const auto& git = view.state_.workspace().repository().git();
-  return split_copies(git.attempt({"log", fmt::format("-{}", count), "--no-show-signature", "--format=%h %s"}).out,
-                      '\n');
+Strings Engine::recent_commits(const FindingsSnapshot& snapshot, int count) {
+  const auto& git = snapshot.state_.workspace().repository().git();
+  const auto log = git.attempt({"log", fmt::format("-{}", count), "--no-show-signature", "--format=%h %s"});
+  return split_copies(log.out, '\n');
 }
 
-std::string Engine::keep_preview(const std::string& diff) {
+std::string Engine::save_preview(const std::string& diff) {
+  const std::scoped_lock lock(preview_file_mutex_);
   const auto workspace = Workspace::open(directory_, [](const std::string&) {});
-  const auto& directory = workspace->state;
-  if (!directory.writable()) return {};
+  const auto& state_directory = workspace->state;
+  if (!state_directory.writable()) return {};
   const auto name = fmt::format("previews/{}.diff", now_ms());
-  directory.remove("previews");
-  directory.write(name, diff);
-  return directory.path(name);
-}
-
-void Engine::attach_editor() {
-  const std::scoped_lock lock(attaching_);
-  if (editor_lock_) return;
-  const auto state = quiet_state();
-  if (!state.workspace().state.writable()) return;
-  DeferredWrites(state).flush_abandoned();
-  editor_lock_ = DeferredWrites::editor_lock(state.workspace().state);
-}
-
-Strings Engine::adopt_debts() {
-  const std::scoped_lock lock(attaching_);
-  const auto directory = watch_.state_directory();
-  if (editor_lock_ || (directory && !has_deferred_writes(*directory))) return {};
-  const auto state = quiet_state();
-  auto paths = state.workspace().state.writable() ? DeferredWrites(state).abandoned() : Strings();
-  if (!paths.empty()) editor_lock_ = DeferredWrites::editor_lock(state.workspace().state);
-  return paths;
-}
-
-std::optional<FileChange> Engine::debt(const std::string& path) const {
-  const auto state = quiet_state();
-  return DeferredWrites(state).owed(path, state.disk_text(path));
-}
-
-void Engine::pay_debt(const std::string& path) {
-  DeferredWrites(quiet_state()).flush(path);
-}
-void Engine::cancel_debt(const std::string& path) {
-  DeferredWrites(quiet_state()).cancel(path);
-}
-void Engine::cancel_void_debts() {
-  DeferredWrites(quiet_state()).drop_obsolete();
+  state_directory.remove("previews");
+  state_directory.write(name, diff);
+  return state_directory.path(name);
 }
 
 }  // namespace fixwright

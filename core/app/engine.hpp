@@ -5,94 +5,135 @@
 #include <optional>
 #include <stop_token>
 
+#include "core/app/deferred_write_store.hpp"
+#include "core/app/findings_watch.hpp"
 #include "core/app/requests.hpp"
+#include "core/app/selection_run.hpp"
 #include "core/app/source_watch.hpp"
-#include "core/app/watch.hpp"
 #include "core/pull_requests/replies.hpp"
-#include "core/setup/doctor.hpp"
 
 namespace fixwright {
 
-/// All that a front end can ask for, in one work tree. Each request finds the config and the repository afresh.
-/// Requests throw `Error` for bad input or a refusal. They take turns, but for `watch`, `follow_sources` and
-/// `adopt_debts`, which may each be called beside the others.
+class EngineCall;
+
+/// Everything that a front end can do in one work tree. A front end parses its input into a request, calls the engine
+/// with its `Host`, and renders the result:
+///
+///     Engine engine(directory);
+///     FixRequest request{.selecting = FixRequest::Selecting::all};
+///     request.load.directory = directory;
+///     const auto result = engine.fix(request, host, stop);
+///     print(summary_json(*result.summary, render_hint));
+///
+/// Each method that takes a `Request` reads the config and the repository again. Methods throw `Error` for bad input or
+/// a refusal.
+///
+/// Several threads may call an engine at once, each with its own host. Calls run in parallel, except for these:
+/// - `fix`, `undo`, `doctor` and a `preview` that runs a fixer take the work tree's write lock. They wait for each
+///   other, also across processes, and the stop token ends the wait. A dry run takes no lock, and `fix` takes it only
+///   after `Host::choose` or `Host::confirm` has returned.
+/// - Scans of the work tree wait for each other, whichever method starts them. The stop token does not end this wait.
+/// - Calls of `watch` wait for each other. So do calls of `init`, and calls of `save_preview`.
 class Engine {
 public:
-  /// `directory` is anywhere in the work tree; for `watch`, its top.
-  explicit Engine(const std::string& directory) : directory_(directory), watch_(directory) {}
+  /// `directory` may be anywhere in the work tree, but `watch` needs it to be the repository root.
+  explicit Engine(const std::string& directory)
+      : directory_(directory), findings_watch_(directory), deferred_writes_(directory, findings_watch_) {}
 
-  /// The top of the work tree that holds `directory`, or else `directory` itself.
+  /// Returns the root of the work tree that holds `directory`, or `directory` itself outside a repository.
   static std::string root_of(const std::string& directory);
 
-  std::shared_ptr<const FindingsSnapshot> load(const Request& request);
-  std::shared_ptr<const WatchResult> watch(const LoadRequest& request, Refresh refresh) {
-    return watch_.look(request, refresh);
-  }
+  // Reading findings.
 
-  /// The view's findings that pass the filter. Paths count from `directory` as well as from the top.
-  static FindingIndexes filter(const FindingsSnapshot& view, const Filter& filter, const std::string& directory,
-                               Host& host, const std::stop_token& stop);
-
+  std::shared_ptr<const FindingsSnapshot> load(const Request& request, Host& host, const std::stop_token& stop);
+  /// Loads and filters the findings. With `fail_on` it also judges the gate, and throws if a source has never run.
+  ListResult list(const FilteredRequest& request, std::optional<Severity> fail_on, Host& host,
+                  const std::stop_token& stop);
+  /// Returns the plan for the findings that pass the filter, and writes fix-plan.json.
+  PlanResult plan(const FilteredRequest& request, Host& host, const std::stop_token& stop);
+  /// Runs every source and stores its report.
   void scan(const Request& request, Host& host, const std::stop_token& stop);
-  /// Runs the watched sources that are behind `view`, the latest one, or behind the `saved` files.
-  SourceWatch::Round follow_sources(const FindingsSnapshot& view, Strings saved, Host& host,
-                                    const std::stop_token& stop);
-  FixResult fix(const FixRequest& request, Host& host, const std::stop_token& stop);
-  /// What the choices would do to the working text. A lone worded one runs its fixer and the checks, and `fix` then
-  /// takes that change without another call.
-  RunResult preview(const Request& request, const FindingsSnapshot& view, std::vector<Choice> choices, Host& host,
-                    const std::stop_token& stop);
-  /// With no ids, the last run's fixes.
-  Summary undo(const Request& request, const Strings& ids, Purpose purpose, Host& host, const std::stop_token& stop);
-  /// Without a `reason`, shows them again. Gives the view after it.
-  static std::shared_ptr<const FindingsSnapshot> dismiss(const FindingsSnapshot& view, const FindingIndexes& findings,
-                                                         const std::optional<std::string>& reason, Audience audience);
-  /// Stores which text a report saw: a revision, or "worktree".
-  void name_base(const Request& request, const ReportInfo& report, const std::string& base);
+  /// Stores which text a report was made from: a revision, or "worktree".
+  void set_report_base(const Request& request, const ReportInfo& report, const std::string& base, Host& host);
 
-  /// Asks the forge for the unresolved threads.
-  std::shared_ptr<const PullRequest> fetch_pull_request(const Request& request, int number,
+  // Keeping findings up to date, for a front end that stays running.
+
+  /// Returns the current findings, and reads again only what has changed since the last call. It does not throw.
+  std::shared_ptr<const WatchResult> watch(const LoadRequest& request, Refresh refresh) {
+    return findings_watch_.update(request, refresh);
+  }
+  /// Runs the sources with `watch = true` whose files have changed. `latest` is the latest result of `watch`, and the
+  /// `saved` files count as changed.
+  SourceWatch::Result scan_watched_sources(const FindingsSnapshot& latest, Strings saved, Host& host,
+                                           const std::stop_token& stop);
+
+  // Fixing.
+
+  /// Scans, selects, checks and commits as the request says, and writes the hand-off files.
+  FixResult fix(const FixRequest& request, Host& host, const std::stop_token& stop);
+  /// Returns what the choices would do to the working text now. A single prose-only choice runs its fixer and the
+  /// checks, and a later `fix` reuses that change without calling the fixer again.
+  RunResult preview(const Request& request, const FindingsSnapshot& snapshot, std::vector<Choice> choices, Host& host,
+                    const std::stop_token& stop);
+  /// Returns the diff or the refusal for an option with edits. It reads nothing again, so it is quick enough to call
+  /// for every option. Call it only from within `Host::choose`.
+  static Outcome preview_option(const FindingQuestions& questions, FindingIndex finding, const Option& option,
+                                Host& host);
+  /// Reverts the fixes of these findings with new commits. With no ids, it reverts the fixes of the last run.
+  Summary undo(const Request& request, const Strings& ids, Purpose purpose, Host& host, const std::stop_token& stop);
+  /// Hides the findings. Without a `reason` it shows them again.
+  static DismissResult dismiss(const FindingsSnapshot& snapshot, const FindingIndexes& findings,
+                               const std::optional<std::string>& reason, Audience audience, Host& host);
+
+  // Pull requests.
+
+  /// Fetches the unresolved review threads from the forge.
+  std::shared_ptr<const PullRequest> fetch_pull_request(const Request& request, int number, Host& host,
                                                         const std::stop_token& stop) const;
-  /// Answers and resolves the threads of the request's pull request whose fixes are pushed. Nothing else writes to a
+  /// Answers and resolves the threads of the request's pull request whose fixes are pushed. No other method writes to a
   /// forge.
   Replies reply(const Request& request, bool dry_run, Host& host, const std::stop_token& stop);
 
-  /// Writes fixwright.toml, or adds a coding agent to the one that is there. Gives what it has set up, if it is new.
-  std::optional<Strings> init(const Request& request, const std::string& agent);
-  void doctor(const Request& request, const std::function<void(Diagnosis)>& tell, Host& host,
-              const std::stop_token& stop);
+  // Setting up.
 
-  /// All that the repository supplies and that needs consent.
-  Strings commands(const Request& request) const;
+  /// Writes fixwright.toml and returns notes on what it sets up. If the file exists, this adds the coding agent `agent`
+  /// to it and returns nothing.
+  std::optional<Strings> init(const Request& request, const std::string& agent, Host& host);
+  /// Writes fixwright.toml if there is none, and then scans. Throws if the config has no source.
+  void init_and_scan(const Request& request, Host& host, const std::stop_token& stop);
+  /// Tests the set-up. Each diagnosis also goes to `Host::diagnosed` as soon as it is known.
+  std::vector<Diagnosis> doctor(const Request& request, Host& host, const std::stop_token& stop);
 
-  static Patch changes_in(const FindingsSnapshot& view, const ObjectId& commit);
-  /// Each as its short hash and subject, newest first.
-  static Strings recent_commits(const FindingsSnapshot& view, int count);
-  /// Stores a diff for a client that can only open files, and gives its path; empty if the state is read-only.
-  std::string keep_preview(const std::string& diff);
+  // The user's stored consent to a repository's commands. `root` is a result of `root_of`.
 
-  // Writes that the disk is owed. Paths are from the top.
-  /// From now on an editor is running, and pays them itself.
-  void attach_editor();
-  /// Takes over those that no running editor answers for, and gives their paths.
-  Strings adopt_debts();
-  std::optional<FileChange> debt(const std::string& path) const;
-  void pay_debt(const std::string& path);
-  void cancel_debt(const std::string& path);
-  void cancel_void_debts();
+  /// Returns every command that the repository supplies and that needs consent.
+  Strings commands(const Request& request, Host& host) const;
+  /// Returns whether the user has allowed exactly these commands.
+  static bool is_trusted(const std::string& root, const Strings& commands);
+  static void trust(const std::string& root, const Strings& commands);
+  static void revoke_trust(const std::string& root);
+
+  // Support for editors.
+
+  static Patch changes_in(const FindingsSnapshot& snapshot, const ObjectId& commit);
+  /// Returns each commit as its short hash and subject, newest first.
+  static Strings recent_commits(const FindingsSnapshot& snapshot, int count);
+  /// Saves a diff for a client that can only open files, and deletes the diff saved before. Returns the file's path, or
+  /// an empty string if the state directory is read-only.
+  std::string save_preview(const std::string& diff);
+  DeferredWriteStore& deferred_writes() { return deferred_writes_; }
 
 private:
-  std::shared_ptr<const Workspace> open(const Request& request) const;
-
-  RepoState quiet_state() const;
+  std::shared_ptr<const FindingsSnapshot> scan_and_load(const EngineCall& call, const Request& request);
 
   std::string directory_;
-  Watch watch_;
+  FindingsWatch findings_watch_;
+  DeferredWriteStore deferred_writes_;
+  PreviewCache previews_;
+  std::mutex scan_mutex_;  ///< It also guards `source_watch_`.
   SourceWatch source_watch_;
-  std::mutex scanning_;
-  Previews previews_;
-  std::mutex attaching_;
-  std::optional<FileLock> editor_lock_;
+  std::mutex config_mutex_;
+  std::mutex preview_file_mutex_;
 };
 
 }  // namespace fixwright

@@ -3,28 +3,31 @@
 #include <memory>
 #include <mutex>
 
+#include "core/app/warning_relay.hpp"
 #include "core/output/exports.hpp"
 #include "core/status/dismissing.hpp"
 #include "core/status/statuses.hpp"
 
 namespace fixwright {
 
-/// A catalog, and how its findings stand at one moment. It never changes, and any thread may read it.
+/// A catalog, and the statuses of its findings at one moment. A snapshot never changes, and any thread may read it.
 class FindingsSnapshot {
 public:
-  FindingsSnapshot(RepoState state, std::shared_ptr<const Catalog> catalog)
-      : state_(std::move(state)), catalog_(std::move(catalog)) {}
+  /// `warnings` is the relay through which the workspace of `state` warns.
+  FindingsSnapshot(RepoState state, std::shared_ptr<const Catalog> catalog, std::shared_ptr<WarningRelay> warnings)
+      : state_(std::move(state)), catalog_(std::move(catalog)), warnings_(std::move(warnings)) {}
 
   const std::string& root() const { return state_.root(); }
   const Config& config() const { return state_.workspace().config; }
   const std::shared_ptr<const Catalog>& catalog() const { return catalog_; }
+  /// The statuses are computed at the first call.
   const Statuses& statuses() const {
-    std::call_once(derived_, [&] { statuses_ = statuses_of(state_, *catalog_); });
+    std::call_once(statuses_computed_, [&] { statuses_ = statuses_of(state_, *catalog_); });
     return statuses_;
   }
   const FileText& disk_text(const std::string& path) const { return state_.disk_text(path); }
 
-  /// Empty unless a commit of ours has fixed it.
+  /// Returns the commit in which fixwright fixed the finding, or an empty id if there is none.
   ObjectId commit_of(FindingIndex index) const {
     if (statuses()[index] != Status::fixed) return {};
     const auto entries = state_.ledger().for_finding(catalog_->findings[index].key);
@@ -39,12 +42,17 @@ public:
     return exporter(state_, list(findings));
   }
 
+  /// Returns the warnings that reading this snapshot has raised outside any request, and forgets them.
+  Strings take_warnings() const { return warnings_->take_stored(); }
+
 private:
   friend class Engine;
+  friend class EngineCall;
 
   RepoState state_;
   std::shared_ptr<const Catalog> catalog_;
-  mutable std::once_flag derived_;
+  std::shared_ptr<WarningRelay> warnings_;
+  mutable std::once_flag statuses_computed_;
   mutable Statuses statuses_;
 };
 

@@ -1,75 +1,113 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
 
 #include "core/app/findings_snapshot.hpp"
+#include "core/app/lookup.hpp"
+#include "core/gate/gate.hpp"
 #include "core/load/loading.hpp"
 #include "core/plan/filter.hpp"
 #include "core/run/driver.hpp"
 
-// A request holds every choice in which front ends differ.
+// The arguments and results of `Engine`. A request is plain data, and holds every choice in which front ends differ.
 namespace fixwright {
 
 struct Request {
+  /// When the sources of fixwright.toml run before the reports are read.
+  enum class Scan : std::uint8_t {
+    never,
+    /// Only `Engine::fix` scans. It does not if the request names reports, is a preview, or selects `manual`.
+    before_fixing,
+    always,
+  };
+
   LoadRequest load;
   Overrides overrides;
-  Warn warn;  ///< It must outlive the result.
-  /// The findings that the user was looking at. If set, no report is read.
+  Scan scan = Scan::never;
+  /// The findings that the user was looking at. If this is set, no report is read.
   std::shared_ptr<const Catalog> catalog;
 };
 
-/// The findings that are still undecided, for a person to choose among.
-struct Questions {
-  const FindingsSnapshot& view;
-  Selector& selector;
-  /// What an option with edits would do.
-  std::function<Outcome(FindingIndex, const Option&)> preview;
-  /// Throws if no commit can be made. A refusal must not come after the user has answered fifty questions.
-  std::function<void()> require_committable;
+/// A request about the findings that pass a filter.
+struct FilteredRequest : Request {
+  Filter filter;
+  /// The directory for the hand-off files, such as fix-plan.json. If this is empty, `plan` and `fix` write them beside
+  /// each team review among the reports, and `list` writes none.
+  std::string results_directory;
 };
 
-struct FixRequest : Request {
-  enum class Scan : std::uint8_t { never, unless_reports_are_named, always };
-  /// What decides the findings that have no answer. With `none`, a report or `policy` may still call for `by_policy`.
-  enum class Selecting : std::uint8_t { none, all, by_policy };
+struct FixRequest : FilteredRequest {
+  /// The rule that decides the findings for which there is no answer.
+  enum class Selecting : std::uint8_t {
+    none,  ///< If there are no answers either, `policy_file` or a report can still turn this into `by_policy`.
+    all,
+    by_policy,
+  };
+  /// What the user is asked once the answers and the rule have been applied. Nothing is asked if `Selecting::none` was
+  /// turned into `by_policy`.
+  enum class Asking : std::uint8_t {
+    nothing,
+    each_finding,      ///< `Host::choose` decides the undecided findings, and those skipped for their safety.
+    confirm_all,       ///< `Host::confirm` accepts, widens or cancels the selection.
+    return_questions,  ///< Nothing is fixed, and `FixResult::questions` has the undecided findings.
+  };
 
-  Scan scan = Scan::never;
-  Filter filter;
-  /// Narrows what is chosen from and summed up, but not the hand-off files. In rising order.
-  std::function<FindingIndexes(const FindingsSnapshot&)> scope;
+  /// Limits what is selected and summarized. The hand-off files still cover every finding that passes the filter.
+  std::optional<FindingScope> scope;
 
-  std::optional<std::vector<Answer>> answers;
+  std::vector<Answer> answers;
+  std::string selections_file;  ///< A file with more answers, which are applied before `answers`.
   Selecting selecting = Selecting::none;
-  std::optional<Policy> policy;
+  std::string policy_file;  ///< A policy to use instead of the one in force. The file is protected from fixes.
   std::vector<Safety> allow;
   std::optional<std::size_t> limit;
-  /// If set, it is called for what is left. False ends the request with nothing done.
-  std::function<bool(const Questions&)> ask;
+  Asking asking = Asking::nothing;
 
   Purpose purpose = Purpose::land;
   std::optional<CommitStrategy> strategy;
-  bool always_commits = false;  ///< Even where the config or the policy has the strategy `none`.
+  bool always_commits = false;  ///< Commits are made even if the config or the policy has the strategy `none`.
   Hunks hunks = Hunks::all;
   int retries = 2;
   std::optional<std::size_t> max_calls;
   bool until_clean = false;
-  std::string results_directory;
   std::string proposal_file;
-  StepObserver before_step;
+
+  bool has_answers() const { return !answers.empty() || !selections_file.empty(); }
 };
 
 struct FixResult {
-  std::shared_ptr<const FindingsSnapshot> view;  ///< As it was before the last round.
-  FindingIndexes findings;                       ///< Those that the filter let through.
-  std::optional<Summary> summary;                ///< Empty if `ask` ended the request.
+  std::shared_ptr<const FindingsSnapshot> snapshot;  ///< The findings as they were before the last round.
+  FindingIndexes findings;                           ///< The findings that passed the filter.
+  std::optional<Summary> summary;  ///< Empty if the user cancelled, or if the questions were returned.
+  FindingIndexes questions;        ///< Set for `Asking::return_questions`, with the most severe findings first.
   Patch preview;
+  std::string evaluator_signal;  ///< The exact words that an evaluator waits for. Empty if none is waiting.
   bool by_policy = false;
   bool from_sources = false;
   bool until_clean = false;
-  /// Why the hand-off files could not be written.
-  std::optional<Error> trouble;
+  /// Why the hand-off files or the proposal could not be written. The summary is valid all the same.
+  std::optional<Error> handoff_error;
+};
+
+struct ListResult {
+  std::shared_ptr<const FindingsSnapshot> snapshot;
+  FindingIndexes findings;         ///< The findings that passed the filter.
+  std::optional<GateResult> gate;  ///< Set if the request had a severity to fail on.
+  /// Whether the gate judged stored scans, which know nothing of the changes made since.
+  bool gate_used_stored_scans = false;
+};
+
+struct PlanResult {
+  std::shared_ptr<const FindingsSnapshot> snapshot;
+  std::shared_ptr<const Plan> plan;  ///< The plan for the findings that passed the filter.
+  std::size_t planned_findings = 0;
+  bool is_quick_path = false;
+};
+
+struct DismissResult {
+  std::shared_ptr<const FindingsSnapshot> snapshot;  ///< The findings with their new statuses.
+  std::string file_to_commit;                        ///< Set after a dismissal for the team.
 };
 
 }  // namespace fixwright

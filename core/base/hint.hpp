@@ -12,10 +12,12 @@ struct Hint {
     rescan_or_name_base,
     name_base,
     fetch_or_name_base,  ///< `subject` is the missing revision.
+    // For these four, `subject` is the value that the user gave.
     invalid_base,
     invalid_changed_since,
     invalid_new_since,
     invalid_pull_request,
+    unknown_id,  ///< `subject` is the id, if only one was given.
     map_path,
     choose_path,
     choose_start,  ///< `subject` is the subdirectory from which the path fits too.

@@ -152,7 +152,8 @@ PullRequest Forge::pull_request(int number) const try {
   return pull;
 } catch (const GhError& error) {
   if (error.kind() != GhError::Kind::not_found) throw;
-  fail({Hint::Kind::invalid_pull_request}, "{} of {}/{}: {}", number, one_line(owner_), one_line(name_), error.what());
+  const auto subject = fmt::format("{} of {}/{}", number, one_line(owner_), one_line(name_));
+  throw Error(error.what(), {Hint::Kind::invalid_pull_request, subject});
 }
 
 void Forge::answer(const ReviewThread& thread, const std::string& body) const {

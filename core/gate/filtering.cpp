@@ -106,8 +106,8 @@ FindingIndexes filter_findings(const RepoState& state, const Catalog& catalog, c
   const auto& workspace = state.workspace();
   const auto base = fork_point(workspace.repository().git(), filter.new_since, Hint::Kind::invalid_new_since);
   if (!base)
-    fail({Hint::Kind::invalid_new_since}, "{}: it shares no history with HEAD. Check the name, or run `git fetch`.",
-         filter.new_since);
+    fail({Hint::Kind::invalid_new_since, filter.new_since},
+         "it shares no history with HEAD. Check the name, or run `git fetch`.");
 
   Novelty novelty(state, catalog, *base);
   std::vector<bool> is_new(catalog.findings.size());

@@ -2,7 +2,11 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
+#include "core/host/diagnosis.hpp"
+#include "core/host/publish_step.hpp"
+#include "core/host/questions.hpp"
 #include "core/model/finding.hpp"
 
 namespace fixwright {
@@ -11,55 +15,92 @@ struct Progress {
   std::size_t done = 0;
   std::size_t total = 0;
   std::string activity;
-  bool is_steady = true;  ///< Not with batch checks, whose time comes after their fixes count as done.
+  /// Whether `done` can predict the remaining time. It cannot with batch checks, which run after their fixes count as
+  /// done.
+  bool is_steady = true;
   bool commits_each_fix = false;
-  bool could_use_jobs = false;  ///< Fixes wait for their checks one at a time.
+  bool could_use_jobs = false;  ///< Fixes are checked one at a time, so parallel jobs would be quicker.
 };
 
-/// A change that no tool wrote, and that has passed its checks.
+/// A change by a fixer or by the user that has passed its checks, and needs approval before it is committed.
 struct Approval {
   const Finding& finding;
-  std::size_t others;  ///< How many more findings it settles.
+  std::size_t others;  ///< The number of other findings that the change fixes.
   const Patch& patch;
   Proof proof;
-  const Strings& suppressions;  ///< Each such as "adds a suppression comment". Agreeing allows them.
+  /// Phrases such as "adds a suppression comment". Approving the change allows these suppressions.
+  const Strings& suppressions;
 };
 
-/// What a run is about to spend on fixers.
+/// An estimate of how many fixer calls a run is about to make.
 struct CallForecast {
   std::size_t findings = 0;
-  std::size_t calls = 0;    ///< If each first try works, and mends nothing else.
-  std::size_t at_most = 0;  ///< With all retries.
+  std::size_t calls = 0;    ///< The number of calls if each first attempt works and fixes no other finding.
+  std::size_t at_most = 0;  ///< The number of calls if every retry is used.
 };
 
-/// What a front end does for a run: it gives working text, delivers edits, asks and shows progress.
-/// The defaults suit one that has no buffers. Calls come from the thread that called the engine.
+/// The engine's way back to a front end during a request. A host supplies the text of open files, applies edits to
+/// them, asks the user questions, and shows warnings and progress.
+///
+/// The defaults suit a front end that has no buffers and asks no questions. The smallest host is:
+///
+///     class BatchHost : public Host {
+///       bool trusts(const Strings& commands) override { return Engine::is_trusted(root, commands); }
+///       bool approves(const Approval&) override { return true; }
+///       bool has_person() const override { return false; }
+///       void warn(const std::string& text) override { warnings.push_back(text); }
+///     };
+///
+/// The engine uses a host only until the request returns. Every call but `warn` comes from the thread that made the
+/// request.
 class Host {
 public:
   virtual ~Host() = default;
 
-  /// The file as the user sees it: an editor's buffer, or else `disk`.
+  // Editor buffers.
+
+  /// Returns the file as the user sees it: the editor's buffer if the file is open, and otherwise `disk`.
   virtual FileText working_text(const std::string& /*path*/, const FileText& disk) { return disk; }
-  /// Whether the change goes to a buffer and not to the disk. Throws `Error` if neither would be safe.
+  /// Returns whether the change must go to a buffer instead of the disk. Throws `Error` if neither would be safe.
   virtual bool takes(const std::string& /*path*/, const FileChange& /*change*/) { return false; }
-  /// Edits the buffers and confirms their text. With a refusal, they are as they were; `stale` means that the user
-  /// has typed in the meantime, and that it is worth another try.
+  /// Edits the buffers and confirms their new text. After a refusal the buffers are unchanged. The code `stale` means
+  /// that the user has typed in the meantime, so another attempt may work.
   virtual std::optional<Refusal> deliver(const Patch& /*patch*/) { return std::nullopt; }
-  /// Reverses a delivery. Gives the files that are left changed.
+  /// Reverts the edits of `deliver`. Returns the files that could not be restored.
   virtual Strings take_back(const Patch& /*patch*/) { return {}; }
-  /// The commits have landed, and these files have their fixes only in buffers. Gives those that it has saved.
+  /// Reports that the commits have landed, and that these files have their fixes only in buffers. Returns the files
+  /// that the host has saved.
   virtual Strings published(const Strings& /*paths*/) { return {}; }
 
-  /// Whether the repository's own commands may run.
+  // Questions.
+
+  /// Returns whether the commands that the repository supplies may run.
   virtual bool trusts(const Strings& commands) = 0;
-  /// Whether to commit what a fixer or the user has changed.
+  /// Returns whether to commit a change that a fixer or the user has made.
   virtual bool approves(const Approval& approval) = 0;
-  /// Whether `approves` shows the diff to a person.
+  /// Returns whether `approves` shows the diff to a person.
   virtual bool has_person() const = 0;
-  /// Before the first fixer starts.
-  virtual void announce(const CallForecast& /*forecast*/) {}
+  /// Answers `FixRequest::Asking::each_finding`. A finding that gets no answer is skipped.
+  virtual std::vector<Answer> choose(const FindingQuestions& /*questions*/) { return {}; }
+  /// Answers `FixRequest::Asking::confirm_all`.
+  virtual BulkQuestion::Reply confirm(const BulkQuestion& /*question*/) { return BulkQuestion::Reply::cancel; }
+
+  // Notifications.
+
+  /// Reports a problem that does not stop the request. The call may come from any thread, but a request never makes
+  /// two at once. It must not call the engine.
+  virtual void warn(const std::string& text) = 0;
   virtual void show(const Progress& /*progress*/) {}
-  /// While it is true, children may run or files change, so stopping must go through the stop token.
+  /// Called before the first fixer starts.
+  virtual void announce(const CallForecast& /*forecast*/) {}
+  /// Called with each result of `Engine::doctor` as soon as it is known.
+  virtual void diagnosed(const Diagnosis& /*diagnosis*/) {}
+  /// Called when `Engine::init_and_scan` has written fixwright.toml. The `notes` say what the file sets up.
+  virtual void config_written(const Strings& /*notes*/) {}
+  /// Called before each step of publishing. Tests inject faults here.
+  virtual void before_step(PublishStep /*step*/) {}
+  /// While the host is busy, child processes may be running or files may be changing. The program must then stop
+  /// through the stop token, and must not exit at once. Calls come in pairs, which may nest.
   virtual void set_busy(bool /*busy*/) {}
 };
 

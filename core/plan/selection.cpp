@@ -121,7 +121,7 @@ FindingIndexes Selector::askable() const {
 
 void Selector::answer(const Answer& answer, bool by_id) {
   const auto index = catalog_.find(answer.id);
-  if (!index) fail("no finding has the id {}. `fixwright list` shows the ids.", answer.id);
+  if (!index) fail({Hint::Kind::unknown_id, answer.id}, "no finding has the id {}.", answer.id);
   const auto position = std::ranges::lower_bound(findings_, *index);
   if (position == findings_.end() || *position != *index)
     fail("{} is left out by the filters. Drop the filter, or the selection.", answer.id);

@@ -84,9 +84,7 @@ public:
   }
 
 private:
-  void step(PublishStep next) const {
-    if (run_.observer) run_.observer(next);
-  }
+  void step(PublishStep next) const { run_.host.before_step(next); }
 
   static Publication refused(const std::string& reason) {
     return {Publication::Result::refused, Refusal{Code::commit_failed, reason}};

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <future>
 #include <optional>
 #include <stop_token>
@@ -11,23 +10,6 @@
 #include "core/publish/write_lock.hpp"
 
 namespace fixwright {
-
-/// In the order in which they are taken.
-enum class PublishStep : std::uint8_t {
-  lock,
-  journal,
-  write_drafts,
-  prepare_index,
-  record,
-  deliver,
-  move_branch,
-  write_file,
-  install_index,
-  finish
-};
-
-/// Called before each step. Tests stop a run there.
-using StepObserver = std::function<void(PublishStep)>;
 
 struct Publication {
   enum class Result : std::uint8_t {
@@ -45,7 +27,6 @@ struct Publishing {
   const WriteLock& lock;
   std::optional<PublishingHooks> hooks;  ///< Needed for commits.
   Host& host;
-  const StepObserver& observer;
   std::stop_token stop;
 };
 

@@ -188,8 +188,8 @@ private:
     const auto& candidate = stack_.candidates()[0];
     auto records = records_of(candidate, state, options_.name);
     if (committer_) committer_->store(state, candidate.change);
-    const auto publication = publish({*setting_.lock, hooks_, setting_.host, options_.before_step, setting_.stop},
-                                     state, candidate.change, std::move(records));
+    const auto publication =
+        publish({*setting_.lock, hooks_, setting_.host, setting_.stop}, state, candidate.change, std::move(records));
     if (publication.result == Publication::Result::landed) {
       times_outdated_ = 0;
       std::ranges::copy(candidate.change.commits, std::back_inserter(result_.summary.commits));

@@ -31,7 +31,6 @@ struct RunOptions {
   std::optional<std::size_t> max_calls;  ///< Of fixers, retries included.
   /// Runs that share a name are one run to `undo`.
   std::string name = new_run_name();
-  StepObserver before_step;
   Hunks hunks = Hunks::all;
   Previews* previews = nullptr;  ///< A proposal adds to them, and a landing takes from them in place of a call.
   Verify verify;                 ///< If set, it stands in for running the checks, on any thread.

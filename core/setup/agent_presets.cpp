@@ -29,7 +29,8 @@ std::string agent_config(const std::string& agent) {
   const auto* const preset = std::ranges::find(presets, agent, &Preset::name);
   if (preset == presets.end()) {
     fail({Hint::Kind::invalid_agent},
-         "claude, codex, gemini, aider or opencode, not `{}`. Any other command can be a [[fixer]].", agent);
+         "the agent must be claude, codex, gemini, aider or opencode, not `{}`. Any other command can be a [[fixer]].",
+         agent);
   }
   return fmt::format(
       "\n# Edits the files for findings that come only as words. The flags are from the agent's manual; check them "

@@ -163,12 +163,14 @@ void add_fix(CLI::App& app, Arguments& arguments) {
   add_list(app, "--select", arguments.select, "ID=OPTION",
            "Take this option: a letter, `skip`, or `manual` for your own changes")
       ->group(choosing);
-  app.add_option("--selections", arguments.selections, "The same, from a file's user_selections")
+  app.add_option("--selections", arguments.request.selections_file, "The same, from a file's user_selections")
       ->type_name("FILE")
       ->group(choosing);
   app.add_flag("--all", arguments.all, "Take each finding's first safe option")->group(choosing);
   app.add_flag("--auto", arguments.automatic, "Choose by policy")->group(choosing);
-  app.add_option("--policy", arguments.policy, "The policy for --auto")->type_name("FILE")->group(choosing);
+  app.add_option("--policy", arguments.request.policy_file, "The policy for --auto")
+      ->type_name("FILE")
+      ->group(choosing);
   const auto parse_allowed = [](const std::string& word) {
     if (parse_safety(word) == Safety::manual)
       fail("--allow cannot take manual fixes, since each needs a person's choice. Pick them with --select ID=LETTER.");

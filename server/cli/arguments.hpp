@@ -28,10 +28,8 @@ struct Arguments {
   // fix
   bool no_scan = false;
   Strings select;
-  std::string selections;
   bool all = false;
   bool automatic = false;
-  std::string policy;
   bool dry_run = false;
   bool yes = false;
 

@@ -5,12 +5,8 @@
 
 #include "core/app/engine.hpp"
 #include "core/base/unicode.hpp"
-#include "core/config/shared_dismissals.hpp"
 #include "core/data/json_writer.hpp"
-#include "core/handoff/team_review.hpp"
 #include "core/output/plan_output.hpp"
-#include "core/plan/planning.hpp"
-#include "core/state/trusted.hpp"
 #include "core/system/paths.hpp"
 #include "server/cli/fix_command.hpp"
 #include "server/cli/hints.hpp"
@@ -26,83 +22,66 @@
 namespace fixwright::cli {
 namespace {
 
-void scan_if_asked(Engine& engine, const Arguments& arguments) {
-  TerminalHost host({});
-  if (arguments.scan) engine.scan(arguments.request, host, Interruptible::token());
-}
-
-std::shared_ptr<const FindingsSnapshot> load(Engine& engine, const Arguments& arguments) {
-  scan_if_asked(engine, arguments);
-  return engine.load(arguments.request);
-}
-
-FindingIndexes filtered(const FindingsSnapshot& view, const Arguments& arguments) {
-  TerminalHost host({});
-  return Engine::filter(view, arguments.request.filter, arguments.request.load.directory, host, Interruptible::token());
-}
-
-int list(Engine& engine, const Arguments& arguments) {
-  const auto view = load(engine, arguments);
-  const auto shown = filtered(*view, arguments);
-  if (const auto& directory = arguments.request.results_directory; !directory.empty())
-    write_review_files({{view->catalog(), shown}}, view->config(), nullptr, directory);
-  return print_and_gate(*view, shown, arguments);
-}
-
 int plan(Engine& engine, const Arguments& arguments) {
-  const auto& request = arguments.request;
-  const auto view = load(engine, arguments);
-  const auto& catalog = *view->catalog();
-  const auto findings = filtered(*view, arguments);
-  const auto narrowed =
-      findings.size() == catalog.findings.size() ? std::nullopt : std::optional(narrow_plan(catalog, findings));
-  const auto& shown = narrowed ? *narrowed : catalog.plan;
-  write_review_files({{view->catalog(), findings}}, view->config(), nullptr, request.results_directory);
+  TerminalHost host;
+  const auto result = engine.plan(arguments.request, host, Interruptible::token());
+  const auto& catalog = *result.snapshot->catalog();
   if (arguments.format == "text") {
-    print_words(plan_text(catalog, shown));
+    print_words(plan_text(result));
   } else if (arguments.format == "mermaid") {
-    print(plan_mermaid(catalog, shown));
+    print(plan_mermaid(catalog, *result.plan));
   } else {
-    print_data(whole_plan_json(catalog, shown), arguments.format);
+    print_data(whole_plan_json(catalog, *result.plan), arguments.format);
   }
   return exit_ok;
 }
 
-int dismiss_findings(Engine& engine, const Arguments& arguments) {
-  const auto view = [&] {
-    try {
-      return load(engine, arguments);
-    } catch (const NoReport& error) {
-      if (error.next().kind == Hint::Kind::scan) throw;
-      fail("there is no report to read. Name the one that has {} with --report FILE.", arguments.ids[0]);
-    }
-  }();
-  const auto& catalog = *view->catalog();
-  FindingIndexes findings;
-  for (const auto& id : arguments.ids) {
-    const auto index = catalog.find(id);
-    if (!index)
-      fail("no finding has the id {}. `fixwright list` shows the ids; name another report with --report.", id);
-    findings.push_back(*index);
+/// The operands of `dismiss` are ids and not reports, so its errors must point to --report.
+[[noreturn]] void rethrow_for_dismiss(const Arguments& arguments) {
+  try {
+    throw;
+  } catch (const NoReport& error) {
+    if (error.next().kind == Hint::Kind::scan) throw;
+    fail("there is no report to read. Name the one that has {} with --report FILE.", arguments.ids[0]);
+  } catch (const Error& error) {
+    if (error.next().kind != Hint::Kind::unknown_id) throw;
+    fail("{} `fixwright list` shows the ids; name another report with --report.", error.what());
   }
-  const auto after = Engine::dismiss(*view, findings, arguments.undo ? std::nullopt : std::optional(arguments.reason),
-                                     arguments.shared ? Audience::team : Audience::user);
+}
+
+int dismiss_findings(Engine& engine, const Arguments& arguments) {
+  TerminalHost host;
+  std::shared_ptr<const FindingsSnapshot> snapshot;
+  FindingIndexes findings;
+  try {
+    snapshot = engine.load(arguments.request, host, Interruptible::token());
+    for (const auto& id : arguments.ids) findings.push_back(finding_with_id(*snapshot->catalog(), id));
+  } catch (const Error&) {
+    rethrow_for_dismiss(arguments);
+  }
+  const auto reason = arguments.undo ? std::nullopt : std::optional(arguments.reason);
+  const auto audience = arguments.shared ? Audience::team : Audience::user;
+  const auto result = Engine::dismiss(*snapshot, findings, reason, audience, host);
+
   if (arguments.format != "text") {
-    print_data(to_json(after->list(findings), render), arguments.format);
+    print_data(to_json(result.snapshot->list(findings), render), arguments.format);
+    print_stored_warnings(*result.snapshot);
     return exit_ok;
   }
-  for (const auto index : findings)
-    print(fmt::format("{} {}  {}\n", arguments.undo ? "Reopened" : "Dismissed", catalog.findings[index].id,
-                      catalog.findings[index].title));
-  if (arguments.shared && !arguments.undo) {
-    print(fmt::format("Commit {} to share {}.{}\n", shared_dismissals_file, findings.size() == 1 ? "it" : "them",
+  for (const auto index : findings) {
+    const auto& finding = snapshot->catalog()->findings[index];
+    print(fmt::format("{} {}  {}\n", arguments.undo ? "Reopened" : "Dismissed", finding.id, finding.title));
+  }
+  if (!result.file_to_commit.empty()) {
+    print(fmt::format("Commit {} to share {}.{}\n", result.file_to_commit, findings.size() == 1 ? "it" : "them",
                       arguments.reason.empty() ? " A --reason would help its reviewers." : ""));
   }
   return exit_ok;
 }
 
 int init(Engine& engine, const Arguments& arguments) {
-  if (const auto notes = engine.init(arguments.request, arguments.agent)) {
+  TerminalHost host;
+  if (const auto notes = engine.init(arguments.request, arguments.agent, host)) {
     print(
         fmt::format("Wrote {}:\n{}\nNext: `fixwright doctor` tries the checks, and `fixwright fix` scans and fixes.\n",
                     config_files[0], indented(join(*notes, "\n"), "  ")));
@@ -113,40 +92,30 @@ int init(Engine& engine, const Arguments& arguments) {
 }
 
 int doctor(Engine& engine, const Arguments& arguments) {
-  constexpr std::array words{"ok", "note", "problem"};
-  constexpr std::array colours{Colour::green, Colour::yellow, Colour::red};
-  scan_if_asked(engine, arguments);
-  std::vector<Diagnosis> all;
-  const auto tell = [&](Diagnosis diagnosis) {
-    diagnosis.text = render(diagnosis.text, diagnosis.next);
-    const auto verdict = static_cast<std::size_t>(diagnosis.verdict);
-    const auto text = indented(printable(diagnosis.subject + ": " + diagnosis.text), "         ");
-    if (arguments.format == "text")
-      print(paint(colours.at(verdict), fmt::format("{:<9}", words.at(verdict))) + text.substr(9));
-    all.push_back(std::move(diagnosis));
-  };
-  TerminalHost host({});
-  engine.doctor(arguments.request, tell, host, Interruptible::token());
+  TerminalHost host({.prints_diagnoses = arguments.format == "text"});
+  const auto diagnoses = engine.doctor(arguments.request, host, Interruptible::token());
   if (arguments.format != "text") {
     JsonWriter out;
-    out.open('{').key("diagnoses").objects(all, [&](const Diagnosis& each) {
-      out.field("verdict", words.at(static_cast<std::size_t>(each.verdict)))
-          .field("subject", each.subject)
-          .field("text", each.text);
+    out.open('{').key("diagnoses").objects(diagnoses, [&](const Diagnosis& diagnosis) {
+      out.field("verdict", verdict_name(diagnosis.verdict))
+          .field("subject", diagnosis.subject)
+          .field("text", render(diagnosis.text, diagnosis.next));
     });
     print_data(out.close('}').finish(), arguments.format);
   }
-  return std::ranges::count(all, Diagnosis::Verdict::problem, &Diagnosis::verdict) > 0 ? exit_failed_fixes : exit_ok;
+  const bool has_problem = std::ranges::count(diagnoses, Diagnosis::Verdict::problem, &Diagnosis::verdict) > 0;
+  return has_problem ? exit_failed_fixes : exit_ok;
 }
 
 int trust(Engine& engine, const Arguments& arguments) {
   const auto root = Engine::root_of(arguments.request.load.directory);
   if (arguments.revoke) {
-    forget_trust(root);
+    Engine::revoke_trust(root);
     print("Editors will ask again before they run this repository's commands.\n");
     return exit_ok;
   }
-  const auto commands = engine.commands(arguments.request);
+  TerminalHost host;
+  const auto commands = engine.commands(arguments.request, host);
   if (commands.empty()) {
     print("This repository has no commands, so there is nothing to allow.\n");
     return exit_ok;
@@ -157,7 +126,7 @@ int trust(Engine& engine, const Arguments& arguments) {
     const auto answer = lower(ask("Let editors run them? [y/N] ", Interruptible::token()).value_or(""));
     if (answer != "y" && answer != "yes") fail("nothing was allowed.");
   }
-  remember_trust(root, commands);
+  Engine::trust(root, commands);
   print("Editors may run them until they change. `fixwright trust --revoke` takes that back.\n");
   return exit_ok;
 }
@@ -170,7 +139,7 @@ int run_command(Arguments arguments) {
   watch_for_interrupts();
   if (arguments.format == "github") expect_workflow_log();
   arguments.request.load.directory = current_directory();
-  arguments.request.warn = print_warning;
+  if (arguments.scan) arguments.request.scan = Request::Scan::always;
   Engine engine(arguments.request.load.directory);
   const std::map<std::string, int (*)(Engine&, const Arguments&)> commands{
       {"list", list}, {"plan", plan},     {"fix", fix},     {"undo", undo_fixes}, {"dismiss", dismiss_findings},

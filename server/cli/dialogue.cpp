@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_set>
 
+#include "core/app/engine.hpp"
 #include "core/base/unicode.hpp"
 #include "server/cli/hints.hpp"
 #include "server/cli/terminal.hpp"
@@ -12,16 +14,16 @@
 namespace fixwright::cli {
 namespace {
 
-std::string what_it_does(const Questions& questions, FindingIndex index, const Option& option) {
+std::string option_preview(const FindingQuestions& questions, FindingIndex index, const Option& option, Host& host) {
   constexpr std::size_t max_lines = 40;
-  const auto& finding = questions.view.catalog()->findings[index];
+  const auto& finding = questions.snapshot.catalog()->findings[index];
   if (option.is_prose_only()) {
-    const auto* fixer = questions.view.config().fixer_for(finding.rule, finding.files);
+    const auto* fixer = questions.snapshot.config().fixer_for(finding.rule, finding.files);
     return paint(Colour::dim, fixer != nullptr ? fmt::format("The fixer `{}` makes the edits.", fixer->name)
                                                : "It has no edits, so it needs --fixer.") +
            '\n';
   }
-  const auto outcome = questions.preview(index, option);
+  const auto outcome = Engine::preview_option(questions, index, option, host);
   if (outcome.refusal)
     return paint(Colour::yellow, "It cannot be applied: " + printable(outcome.refusal->message(render))) + '\n';
   auto lines = split(outcome.diff, '\n');
@@ -35,8 +37,8 @@ std::string what_it_does(const Questions& questions, FindingIndex index, const O
                                : "");
 }
 
-void show_question(const Questions& questions, FindingIndex index, const std::string& count) {
-  const auto& finding = questions.view.catalog()->findings[index];
+void show_question(const FindingQuestions& questions, FindingIndex index, const std::string& count, Host& host) {
+  const auto& finding = questions.snapshot.catalog()->findings[index];
   auto text = fmt::format("\n{} {}  {}  {}\n{}\n", paint(Colour::dim, count), painted_severity(finding.severity),
                           finding.id, finding.place.where(), paint(Colour::bold, finding.title));
   for (const auto& more :
@@ -48,26 +50,24 @@ void show_question(const Questions& questions, FindingIndex index, const std::st
         option.safety == Safety::safe ? "" : paint(Colour::yellow, fmt::format("  (safety: {})", name(option.safety)));
     text += fmt::format("\n{}{}\n", paint(Colour::bold, option.heading()), caution);
     if (!option.description.empty()) text += indented(option.description, "   ");
-    text += indented(what_it_does(questions, index, option), "   ");
+    text += indented(option_preview(questions, index, option, host), "   ");
   }
   print(text + '\n');
 }
 
 class Dialogue {
 public:
-  explicit Dialogue(const Questions& questions)
-      : questions_(questions),
-        catalog_(*questions.view.catalog()),
-        selector_(questions.selector),
-        open_(selector_.askable()) {}
+  Dialogue(const FindingQuestions& questions, Host& host)
+      : questions_(questions), host_(host), catalog_(*questions.snapshot.catalog()), open_(questions.findings) {}
 
-  void hold() {
+  std::vector<Answer> run() {
     if (open_.size() > 1) print("Nothing changes until the last answer or q. Ctrl-C leaves without a change.\n");
     for (std::size_t i = 0; i < open_.size() && !quit_; ++i) {
       if (answered_.contains(open_[i])) continue;
-      show_question(questions_, open_[i], fmt::format("[{}/{}]", i + 1, open_.size()));
+      show_question(questions_, open_[i], fmt::format("[{}/{}]", i + 1, open_.size()), host_);
       while (!quit_ && !answered_.contains(open_[i])) take_answer(open_[i]);
     }
+    return std::move(answers_);
   }
 
 private:
@@ -82,7 +82,7 @@ private:
   }
 
   void decide(FindingIndex index, const std::string& option) {
-    selector_.answer({catalog_.findings[index].id, option});
+    answers_.push_back({catalog_.findings[index].id, option});
     answered_.insert(index);
   }
 
@@ -128,18 +128,19 @@ private:
     }
   }
 
-  const Questions& questions_;
+  const FindingQuestions& questions_;
+  Host& host_;
   const Catalog& catalog_;
-  Selector& selector_;
-  FindingIndexes open_;
+  const FindingIndexes& open_;
+  std::vector<Answer> answers_;
   std::unordered_set<FindingIndex> answered_;
   bool quit_ = false;
 };
 
 }  // namespace
 
-void hold_dialogue(const Questions& questions) {
-  Dialogue(questions).hold();
+std::vector<Answer> run_dialogue(const FindingQuestions& questions, Host& host) {
+  return Dialogue(questions, host).run();
 }
 
 }  // namespace fixwright::cli

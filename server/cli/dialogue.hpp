@@ -1,10 +1,11 @@
 #pragma once
 
-#include "core/app/requests.hpp"
+#include "core/host/host.hpp"
 
 namespace fixwright::cli {
 
-/// Asks about each open finding, most severe first, showing each option's diff. The answers go to the selector.
-void hold_dialogue(const Questions& questions);
+/// Asks about each finding on the terminal, and shows the diff of each option. The user may stop early, so some
+/// findings may have no answer.
+std::vector<Answer> run_dialogue(const FindingQuestions& questions, Host& host);
 
 }  // namespace fixwright::cli

@@ -11,10 +11,11 @@ std::string render(const std::string& cause, const Hint& next) {
       return cause + ". Run the tool again, or name the text that it saw with --base REV or --base worktree";
     case name_base: return cause + ". Name the text that it saw with --base REV or --base worktree";
     case fetch_or_name_base: return fmt::format("{}. Run `git fetch origin {}`, or give --base", cause, subject);
-    case invalid_base: return "--base " + cause;
-    case invalid_changed_since: return "--changed-since " + cause;
-    case invalid_new_since: return "--new-since " + cause;
-    case invalid_pull_request: return "--pr " + cause;
+    case invalid_base: return fmt::format("--base {}: {}", subject, cause);
+    case invalid_changed_since: return fmt::format("--changed-since {}: {}", subject, cause);
+    case invalid_new_since: return fmt::format("--new-since {}: {}", subject, cause);
+    case invalid_pull_request: return fmt::format("--pr {}: {}", subject, cause);
+    case unknown_id: return cause + " `fixwright list` shows the ids.";
     case select_outsider: return cause + ". Read the thread, and pick it with --select";
     case map_path: return cause + ". If it has another path, give --map-path FROM=TO";
     case choose_path: return cause + ". Say which with --map-path FROM=TO";
@@ -41,8 +42,8 @@ std::string render(const std::string& cause, const Hint& next) {
     case use_as_policy: return cause + " Give it with --policy.";
     case use_as_selections: return cause + " Give it with --selections.";
     case name_results_directory: return cause + " Give --out to say where its files go.";
-    case invalid_agent: return "--agent takes " + cause;
-    case add_source_for_rounds: return "--until-clean " + cause;
+    case invalid_agent: return "--agent: " + cause;
+    case add_source_for_rounds: return "--until-clean: " + cause;
   }
   return cause;
 }

@@ -5,7 +5,7 @@
 
 namespace fixwright::cli {
 
-/// Prints the view's findings that pass the filters, and gives the exit status of the gate.
-int print_and_gate(const FindingsSnapshot& view, const FindingIndexes& shown, const Arguments& arguments);
+/// Runs `fixwright list`. Returns the exit status, which with --fail-on is that of the gate.
+int list(Engine& engine, const Arguments& arguments);
 
 }  // namespace fixwright::cli

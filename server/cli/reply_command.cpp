@@ -57,7 +57,7 @@ std::string replies_json(const Replies& replies, const Arguments& arguments) {
 }  // namespace
 
 int reply(Engine& engine, const Arguments& arguments) {
-  TerminalHost host({});
+  TerminalHost host;
   const auto replies = engine.reply(arguments.request, arguments.dry_run, host, Interruptible::token());
   if (arguments.format == "text") {
     print(replies_text(replies));

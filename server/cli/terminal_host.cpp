@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include "core/base/unicode.hpp"
+#include "server/cli/dialogue.hpp"
 #include "server/cli/interrupts.hpp"
 #include "server/cli/terminal.hpp"
+#include "server/cli/text_output.hpp"
 
 namespace fixwright::cli {
 namespace {
@@ -18,6 +20,20 @@ std::string duration(double seconds) {
 
 }  // namespace
 
+std::vector<Answer> TerminalHost::choose(const FindingQuestions& questions) {
+  auto answers = run_dialogue(questions, *this);
+  print("\n");
+  return answers;
+}
+
+void TerminalHost::warn(const std::string& text) {
+  print_warning(text);
+}
+
+void TerminalHost::diagnosed(const Diagnosis& diagnosis) {
+  if (options_.prints_diagnoses) print(diagnosis_text(diagnosis));
+}
+
 void TerminalHost::announce(const CallForecast& forecast) {
   constexpr std::size_t many = 10;
   const bool could_group = forecast.calls == forecast.findings && forecast.calls >= many;
@@ -28,7 +44,7 @@ void TerminalHost::announce(const CallForecast& forecast) {
 }
 
 bool TerminalHost::approves(const Approval& approval) {
-  if (!manner_.asks) return true;
+  if (!options_.asks_for_approval) return true;
   const double asked = steady_seconds();
   const auto& finding = approval.finding;
   print(fmt::format("\n{}  {}{}\n{}", paint(Colour::bold, finding.id), finding.title,
@@ -58,7 +74,7 @@ void TerminalHost::suggest_quicker_way(const Progress& progress, double seconds_
   if (seconds_left <= slow_seconds || progress.done <= 2) return;
   Strings ways;
   if (progress.could_use_jobs && left >= several) ways.emplace_back("`--jobs 4` would check four fixes at once");
-  if (manner_.suggests_batching && progress.commits_each_fix && left >= many)
+  if (options_.suggests_batching && progress.commits_each_fix && left >= many)
     ways.emplace_back("`--commit per-rule --check-mode batch` would be much quicker");
   has_suggested_ = !ways.empty();
   if (has_suggested_)

@@ -8,19 +8,24 @@
 
 namespace fixwright::cli {
 
-/// Shows a run's progress, and asks about diffs that nobody has seen.
+/// The host of the command line. It shows progress and warnings, and asks its questions on the terminal.
 class TerminalHost : public Host {
 public:
-  struct Manner {
-    bool asks = false;
+  struct Options {
+    bool asks_for_approval = false;
     bool suggests_batching = false;
+    bool prints_diagnoses = false;
   };
-  explicit TerminalHost(Manner manner) : manner_(manner) {}
+  TerminalHost() = default;
+  explicit TerminalHost(Options options) : options_(options) {}
 
-  /// Whoever runs a command in a repository has chosen to.
+  /// A user who runs fixwright in a repository has thereby allowed its commands.
   bool trusts(const Strings& /*commands*/) override { return true; }
   bool approves(const Approval& approval) override;
-  bool has_person() const override { return manner_.asks; }
+  bool has_person() const override { return options_.asks_for_approval; }
+  std::vector<Answer> choose(const FindingQuestions& questions) override;
+  void warn(const std::string& text) override;
+  void diagnosed(const Diagnosis& diagnosis) override;
   void announce(const CallForecast& forecast) override;
   void show(const Progress& progress) override;
   void set_busy(bool busy) override;
@@ -28,7 +33,7 @@ public:
 private:
   void suggest_quicker_way(const Progress& progress, double seconds_left);
 
-  Manner manner_;
+  Options options_;
   bool has_suggested_ = false;
   std::deque<Interruptible> busy_;
   double started_ = steady_seconds();

@@ -9,7 +9,6 @@
 
 #include "core/base/unicode.hpp"
 #include "core/data/yaml.hpp"
-#include "core/plan/planning.hpp"
 #include "server/cli/hints.hpp"
 #include "server/cli/terminal.hpp"
 
@@ -196,7 +195,24 @@ std::string rules_text(const std::vector<RuleCount>& counts) {
   return text;
 }
 
-std::string plan_text(const Catalog& catalog, const Plan& plan) {
+std::string_view verdict_name(Diagnosis::Verdict verdict) {
+  constexpr std::array names{"ok", "note", "problem"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+std::string diagnosis_text(const Diagnosis& diagnosis) {
+  constexpr std::array colours{Colour::green, Colour::yellow, Colour::red};
+  constexpr std::size_t verdict_width = 9;
+  const auto verdict = fmt::format("{:<{}}", verdict_name(diagnosis.verdict), verdict_width);
+  const auto text = indented(printable(diagnosis.subject + ": " + render(diagnosis.text, diagnosis.next)),
+                             std::string(verdict_width, ' '));
+  // The verdict replaces the indentation of the first line.
+  return paint(colours.at(static_cast<std::size_t>(diagnosis.verdict)), verdict) + text.substr(verdict_width);
+}
+
+std::string plan_text(const PlanResult& result) {
+  const auto& catalog = *result.snapshot->catalog();
+  const auto& plan = *result.plan;
   std::string text;
   for (const auto& group : plan.groups) {
     text +=
@@ -222,7 +238,7 @@ std::string plan_text(const Catalog& catalog, const Plan& plan) {
     }
   }
   return text + fmt::format("{}Fix plan: {} groups, {} findings, path={}\n", text.empty() ? "" : "\n",
-                            plan.groups.size(), planned_count(plan), is_quick_path(plan) ? "quick" : "standard");
+                            plan.groups.size(), result.planned_findings, result.is_quick_path ? "quick" : "standard");
 }
 
 std::string summary_text(const Summary& summary) {
@@ -238,6 +254,10 @@ std::string summary_text(const Summary& summary) {
                         name(refusal.code), one_line(refusal.message(render)));
   }
   return skipped.size() > max_reasons ? text + "  … and more; --format json has them all\n" : text;
+}
+
+void print_stored_warnings(const FindingsSnapshot& snapshot) {
+  for (const auto& text : snapshot.take_warnings()) print_warning(text);
 }
 
 void print_data(const std::string& json, std::string_view format) {

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "core/app/requests.hpp"
+#include "core/host/diagnosis.hpp"
 #include "core/model/outcome.hpp"
 #include "core/output/finding_list.hpp"
 #include "core/output/rule_counts.hpp"
@@ -11,11 +13,16 @@ namespace fixwright::cli {
 
 std::string list_text(const FindingList& list);
 std::string rules_text(const std::vector<RuleCount>& counts);
-std::string plan_text(const Catalog& catalog, const Plan& plan);
+std::string plan_text(const PlanResult& result);
+std::string diagnosis_text(const Diagnosis& diagnosis);
 std::string summary_text(const Summary& summary);
 
+std::string_view verdict_name(Diagnosis::Verdict verdict);
 std::string painted_severity(Severity severity, std::size_t width = 0);
 std::string indented(std::string_view text, std::string_view indent);
+
+/// Prints the warnings that reading the snapshot has raised since its request returned.
+void print_stored_warnings(const FindingsSnapshot& snapshot);
 
 /// Prints `json` as it is, or as YAML.
 void print_data(const std::string& json, std::string_view format);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "core/app/engine.hpp"
 #include "core/base/clock.hpp"
 #include "core/base/unicode.hpp"
-#include "core/state/trusted.hpp"
 #include "core/system/paths.hpp"
 #include "core/text/change.hpp"
 
@@ -159,12 +159,12 @@ void Client::withdraw_questions() {
 }
 
 bool Client::allows(const std::string& root, const Strings& commands, bool insisting, const std::stop_token& stop) {
-  if (trusted_ || fixwright::is_trusted(root, commands)) return true;
+  if (trusted_ || Engine::is_trusted(root, commands)) return true;
   // One question at a time, so that a scan and a command do not both ask.
   std::unique_lock lock(consenting_, std::try_to_lock);
   if (!lock && insisting) lock.lock();
   if (!lock || (!refused_.emplace(root, commands).second && !insisting)) return false;
-  if (fixwright::is_trusted(root, commands)) return true;
+  if (Engine::is_trusted(root, commands)) return true;
   const auto question =
       fmt::format("Allow fixwright to run these commands from {}?\n{}", name_of(root), join(commands, "\n"));
   const auto withdrawal = [&] {
@@ -176,7 +176,7 @@ bool Client::allows(const std::string& root, const Strings& commands, bool insis
     if (withdrawal.stop_requested()) refused_.erase({root, commands});
     return false;
   }
-  remember_trust(root, commands);
+  Engine::trust(root, commands);
   return true;
 }
 

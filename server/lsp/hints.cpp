@@ -6,7 +6,15 @@ namespace fixwright::lsp {
 
 std::string render(const std::string& cause, const Hint& next) {
   using enum Hint::Kind;
+  // There is no `default`, so that the compiler reports a new kind of hint.
   switch (next.kind) {
+    case none:
+    // Only the command line can make the requests that these hints are about.
+    case use_as_feature:
+    case use_as_selections:
+    case name_results_directory:
+    case invalid_agent:
+    case add_source_for_rounds: break;
     case rescan_or_name_base: return cause + ". Run the tool again, or choose Say which version the report saw";
     case name_base: return cause + ". Choose Say which version the report saw";
     case fetch_or_name_base:
@@ -24,11 +32,21 @@ std::string render(const std::string& cause, const Hint& next) {
     case allow: return cause + ". Choose its quick fix to take it";
     case select_protected: return cause + ". Read the fix, and choose its quick fix";
     case select_outsider: return cause + ". Read the thread, and choose its quick fix";
-    case invalid_pull_request: return "Pull request " + cause;
+    case invalid_base:
+    case invalid_changed_since:
+    case invalid_new_since: return fmt::format("{}: {}", next.subject, cause);
+    case invalid_pull_request: return fmt::format("Pull request {}: {}", next.subject, cause);
+    case unknown_id: return cause + " Its report may have changed.";
     case add_check: return cause + ". Add a [[check]] to fixwright.toml";
     case scan: return cause + " Choose Scan.";
-    default: return cause;
+    case try_sources: return cause + ". Choose Scan";
+    case map_lost_paths: return cause + ". See `map_path` in fixwright.toml";
+    case raise_budget: return cause + ". Run the command again";
+    case approve_suppression: return cause + ". To allow it, run `fixwright fix` in a terminal and agree to its diff";
+    case undismiss: return cause + ". Undo the dismissal to bring it back";
+    case use_as_policy: return cause + " Put its settings under [policy] in fixwright.toml.";
   }
+  return cause;
 }
 
 std::string render_error(const std::exception& error) {

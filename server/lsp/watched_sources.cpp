@@ -20,6 +20,7 @@ public:
   bool trusts(const Strings& commands) override { return client_.allows(root_, commands, false, stop_); }
   bool approves(const Approval& /*approval*/) override { return false; }
   bool has_person() const override { return false; }
+  void warn(const std::string& text) override { client_.log(MessageType::warning, text); }
   void show(const Progress& progress) override { client_.log(MessageType::log, progress.activity); }
 
 private:
@@ -67,7 +68,7 @@ bool WatchedSources::catch_up(const EditorModel& model, const std::set<std::stri
   }
   try {
     ScanHost host(client_, root, stop_.get_token());
-    const auto round = model.scope.engine->follow_sources(*model.view, std::move(own), host, stop_.get_token());
+    const auto round = model.scope.engine->scan_watched_sources(*model.view, std::move(own), host, stop_.get_token());
     for (const auto& failure : round.failures)
       client_.show(MessageType::warning, "fixwright keeps the earlier findings, because " + render_error(failure));
     return round.scanned;

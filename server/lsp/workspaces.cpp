@@ -73,7 +73,7 @@ void Workspaces::refresh(const std::string& root, Refresh refresh) {
 /// A look would pay them, and the editor may be about to bring their buffers back.
 void Workspaces::adopt_debts(const Scope& scope) {
   try {
-    if (auto paths = scope.engine->adopt_debts(); !paths.empty())
+    if (auto paths = scope.engine->deferred_writes().take_over(); !paths.empty())
       client_.transport().post([this, scope, paths = std::move(paths)] { on_adopted_debts(scope, paths); });
   } catch (const std::exception&) {
     return;  // The look will meet the same fault, and tell of it.

@@ -10,6 +10,7 @@ public:
   bool trusts(const Strings& /*commands*/) override { return true; }
   bool approves(const Approval& /*approval*/) override { return true; }
   bool has_person() const override { return false; }
+  void warn(const std::string& /*text*/) override {}
 };
 
 }  // namespace fixwright::test

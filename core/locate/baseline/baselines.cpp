@@ -37,7 +37,7 @@ Baselines::Baselines(const RepoState& state, const ReportInfo& report, std::stri
       base_(std::move(base)),
       stored_(load_baselines(state.workspace().state, report.digest)) {
   if (!base_.empty() && base_ != "worktree" && !commit_named(base_)) {
-    fail({Hint::Kind::invalid_base}, "{}: git knows no such commit. Check the name, or run `git fetch`.", base_);
+    fail({Hint::Kind::invalid_base, base_}, "git knows no such commit. Check the name, or run `git fetch`.");
   }
   const auto path = path_below(state.root(), report.path);
   if (path && state.committed().find(*path) && state.head_text(*path) == state.disk_text(*path)) {

@@ -7,38 +7,30 @@
 namespace fixwright::lsp {
 namespace {
 
-void take_unsafe_too(Selector& selector) {
-  selector.reopen_unsafe();
-  selector.take_all({Safety::unknown, Safety::unsafe}, false);
-}
-
-std::string counts_question(const Selection& safe, std::size_t unsafe, bool commits) {
-  const auto is_left = [](const auto& skip) {
-    return skip.second.code != Code::already_fixed && skip.second.code != Code::dismissed;
-  };
-  const auto others = static_cast<std::size_t>(std::ranges::count_if(safe.skipped, is_left)) - unsafe;
-  const auto render =
-      std::ranges::count_if(safe.choices, [](const Choice& each) { return each.option->is_prose_only(); });
-  Strings parts{fmt::format("{} {}?", commits ? "Apply and commit" : "Apply",
-                            counted(safe.choices.size(), "safe fix", "safe fixes"))};
-  if (safe.choices.empty()) parts = {"No fix is known to be safe."};
-  if (render > 0) parts.push_back(fmt::format("A fixer writes {} of them, and you will see each of those.", render));
+std::string counts_question(const BulkQuestion& question, bool commits) {
+  const auto& safe = question.selected;
+  const auto unsafe = question.with_unsafe.size() - safe.size();
+  const auto by_fixer = std::ranges::count_if(safe, [](const Choice& each) { return each.option->is_prose_only(); });
+  Strings parts{
+      fmt::format("{} {}?", commits ? "Apply and commit" : "Apply", counted(safe.size(), "safe fix", "safe fixes"))};
+  if (safe.empty()) parts = {"No fix is known to be safe."};
+  if (by_fixer > 0)
+    parts.push_back(fmt::format("A fixer writes {} of them, and you will see each of those.", by_fixer));
   if (unsafe > 0)
     parts.push_back(fmt::format("{} may change what the code does.", counted(unsafe, "other fix", "other fixes")));
-  if (others > 0) parts.push_back(fmt::format("{} will be left.", counted(others, "finding")));
+  if (question.remaining > 0) parts.push_back(fmt::format("{} will be left.", counted(question.remaining, "finding")));
   return join(parts, " ");
 }
 
 }  // namespace
 
-void ask_about_rest(CommandContext& context, const Questions& questions) {
-  auto& selector = questions.selector;
-  selector.reopen_unsafe();
-  const auto open = selector.askable();
+std::vector<Answer> ask_about_each(CommandContext& context, const FindingQuestions& questions) {
+  const auto& open = questions.findings;
+  std::vector<Answer> answers;
   std::size_t number = 0;
   for (const auto index : open) {
     const auto count = open.size() > 1 ? fmt::format("({} of {}) ", ++number, open.size()) : "";
-    const auto& finding = questions.view.catalog()->findings[index];
+    const auto& finding = questions.snapshot.catalog()->findings[index];
     Strings buttons;
     std::string safety;
     for (const auto& option : finding.options) {
@@ -53,36 +45,28 @@ void ask_about_rest(CommandContext& context, const Questions& questions) {
     const auto question = fmt::format("{}{} in {}: {}. How should it be fixed{}?", count, label_of(finding),
                                       finding.place.where(), finding.title, safety);
     const auto pressed = context.client.ask(MessageType::info, question, buttons, context.stop);
-    if (!pressed || *pressed > options) return;
-    selector.answer({finding.id, *pressed == options ? "skip" : buttons[*pressed]});
+    if (!pressed || *pressed > options) break;
+    answers.push_back({finding.id, *pressed == options ? "skip" : buttons[*pressed]});
   }
+  return answers;
 }
 
-bool confirm(CommandContext& context, const Questions& questions, bool by_policy) {
-  const auto safe = Selector(questions.selector).finish();
-  auto wider = questions.selector;
-  take_unsafe_too(wider);
-  const auto all = std::move(wider).finish();
-  const auto unsafe = all.choices.size() - safe.choices.size();
-  // The policy, and not a button, says how far a run by policy may go.
-  const bool offers_all = unsafe > 0 && !by_policy;
-  if (safe.choices.empty() && !offers_all) return true;
-  questions.require_committable();
-
+BulkQuestion::Reply ask_about_all(CommandContext& context, const BulkQuestion& question) {
   Strings buttons;
-  if (!safe.choices.empty()) buttons.push_back(fmt::format("Apply {} safe", safe.choices.size()));
-  const auto preview = buttons.size();
+  if (!question.selected.empty()) buttons.push_back(fmt::format("Apply {} safe", question.selected.size()));
+  const auto preview_button = buttons.size();
   buttons.emplace_back("Preview");
-  if (offers_all) buttons.push_back(fmt::format("Apply all {}", all.choices.size()));
-  const auto question = counts_question(safe, unsafe, context.argument.value("commit", true));
-  auto pressed = context.client.ask(MessageType::info, question, buttons, context.stop);
-  for (; pressed == preview; pressed = context.client.ask(MessageType::info, question, buttons, context.stop)) {
-    const auto& shown = (safe.choices.empty() ? all : safe).choices;
+  if (question.offers_unsafe) buttons.push_back(fmt::format("Apply all {}", question.with_unsafe.size()));
+  const auto text = counts_question(question, context.argument.value("commit", true));
+  while (true) {
+    const auto pressed = context.client.ask(MessageType::info, text, buttons, context.stop);
+    if (!pressed) return BulkQuestion::Reply::cancel;
+    if (*pressed < preview_button) return BulkQuestion::Reply::apply_selected;
+    if (*pressed > preview_button) return BulkQuestion::Reply::apply_unsafe_too;
+    const auto& shown = question.selected.empty() ? question.with_unsafe : question.selected;
     show_patch(context, counted(shown.size(), "fix", "fixes"),
-               context.engine.preview(context.request, questions.view, shown, context.host, context.stop).preview);
+               context.engine.preview(context.request, question.snapshot, shown, context.host, context.stop).preview);
   }
-  if (pressed > preview) take_unsafe_too(questions.selector);
-  return pressed.has_value();
 }
 
 }  // namespace fixwright::lsp

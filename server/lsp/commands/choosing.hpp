@@ -5,10 +5,10 @@
 // How a person settles what a bulk command's rule could not.
 namespace fixwright::lsp {
 
-/// One question for each finding.
-void ask_about_rest(CommandContext& context, const Questions& questions);
+/// Asks one question for each finding, until the user closes one.
+std::vector<Answer> ask_about_each(CommandContext& context, const FindingQuestions& questions);
 
-/// One question for all, with the counts. False if it was closed.
-bool confirm(CommandContext& context, const Questions& questions, bool by_policy);
+/// Asks one question for the whole selection, with the counts. Closing the question cancels the command.
+BulkQuestion::Reply ask_about_all(CommandContext& context, const BulkQuestion& question);
 
 }  // namespace fixwright::lsp

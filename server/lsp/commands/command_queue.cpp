@@ -84,14 +84,11 @@ CommandQueue::Completion CommandQueue::run(const Queued& queued, const EditorMod
   EditorHost host(client_, model.scope, shows_progress ? token : Json(), stop);
   try {
     auto& engine = *model.scope.engine;
-    engine.attach_editor();
-    const auto warn = [this](const std::string& warning) {
-      client_.show(MessageType::warning, "fixwright: " + warning);
-    };
-    CommandContext context{
-        client_, engine, {.load = model.scope.load_request(), .warn = warn, .catalog = model.catalog},
-        model,   host,   queued.argument,
-        stop};
+    engine.deferred_writes().attach_editor();
+    CommandContext context{client_, engine, {.load = model.scope.load_request(), .catalog = model.catalog},
+                           model,   host,   queued.argument,
+                           stop};
+    host.serve(context);
     completion.result = queued.command->run(context);
     completion.unsaved = host.unsaved();
   } catch (const Json::exception& error) {

@@ -1,13 +1,9 @@
 #include "server/lsp/commands/commands.hpp"
 
 #include <algorithm>
-#include <numeric>
-#include <set>
 
 #include "core/base/unicode.hpp"
-#include "core/config/shared_dismissals.hpp"
 #include "core/output/summary_output.hpp"
-#include "server/lsp/commands/choosing.hpp"
 #include "server/lsp/hints.hpp"
 
 namespace fixwright::lsp {
@@ -17,15 +13,9 @@ std::string text_of(const CommandContext& context, const char* key) {
   return context.argument.at(key).get<std::string>();
 }
 
-FindingIndex finding_in(const Catalog& catalog, const CommandContext& context) {
-  const auto index = catalog.find(text_of(context, "id"));
-  if (!index) fail("no finding has the id {}. Its report may have changed.", text_of(context, "id"));
-  return *index;
-}
-
 /// Among the findings that the editor shows.
 FindingIndex finding_of(const CommandContext& context) {
-  return finding_in(*context.model.catalog, context);
+  return finding_with_id(*context.model.catalog, text_of(context, "id"));
 }
 
 CommandResult result_of(Summary summary) {
@@ -33,14 +23,10 @@ CommandResult result_of(Summary summary) {
   return {std::move(json), std::move(summary)};
 }
 
-/// Those that a scan has dropped since are left out.
-std::set<FindingIndex> findings_named(const Catalog& catalog, const CommandContext& context) {
-  std::set<FindingIndex> findings;
-  for (const auto& id : context.argument.at("ids")) {
-    if (const auto index = catalog.find(id.get<std::string>())) findings.insert(*index);
-  }
-  if (findings.empty()) fail("there is no such finding. Its report may have changed.");
-  return findings;
+Strings ids_of(const CommandContext& context) {
+  Strings ids;
+  for (const auto& id : context.argument.at("ids")) ids.push_back(id.get<std::string>());
+  return ids;
 }
 
 CommandResult diff_result(CommandContext& context, const std::string& title, const Patch& patch) {
@@ -54,80 +40,42 @@ CommandResult fix(CommandContext& context, FixRequest request) {
   if (request.selecting == FixRequest::Selecting::none) request.selecting = FixRequest::Selecting::all;
   request.always_commits = context.argument.value("commit", true);
   if (!request.always_commits) request.strategy = CommitStrategy::none;
-  request.ask = [&](const Questions& questions) {
-    if (context.argument.value("confirm", false) && !request.answers)
-      return confirm(context, questions, request.selecting == FixRequest::Selecting::by_policy);
-    ask_about_rest(context, questions);
-    return true;
-  };
+  const bool confirms = context.argument.value("confirm", false) && !request.has_answers();
+  request.asking = confirms ? FixRequest::Asking::confirm_all : FixRequest::Asking::each_finding;
   auto result = context.engine.fix(request, context.host, context.stop);
-  if (result.trouble) request.warn(render_error(*result.trouble));
+  if (result.handoff_error) context.host.warn(render_error(*result.handoff_error));
   if (!result.summary) return {summary_json({}, render), {}, Refresh::if_changed};
   return result_of(std::move(*result.summary));
 }
 
-CommandResult apply_where(CommandContext& context, const std::function<bool(const Catalog&, FindingIndex)>& wanted) {
-  const auto scope = [&](const FindingsSnapshot& view) {
-    FindingIndexes findings;
-    for (FindingIndex i = 0; i < view.catalog()->findings.size(); ++i) {
-      if (wanted(*view.catalog(), i)) findings.push_back(i);
-    }
-    if (findings.empty()) fail("there is no such finding. Its report may have changed.");
-    return findings;
-  };
-  return fix(context, {.scope = scope});
-}
-
 CommandResult apply(CommandContext& context) {
-  const auto with_prerequisites = [&](const FindingsSnapshot& view) {
-    const auto index = finding_in(*view.catalog(), context);
-    auto findings = open_prerequisites(*view.catalog(), view.statuses(), index);
-    findings.push_back(index);
-    std::ranges::sort(findings);
-    return findings;
-  };
   const Answer answer{text_of(context, "id"), context.argument.value("option", "A")};
   const auto hunks = context.argument.value("hunks", "all");
   if (hunks != "all" && hunks != "near") fail("`hunks` is `all` or `near`, not `{}`.", hunks);
-  return fix(context, {.scope = with_prerequisites,
-                       .answers = std::vector{answer},
+  return fix(context, {.scope = FindingScope{.ids = Strings{answer.id}, .with_prerequisites = true},
+                       .answers = {answer},
                        .hunks = hunks == "near" ? Hunks::near : Hunks::all});
 }
 
 CommandResult apply_many(CommandContext& context) {
-  const auto named = findings_named(*context.model.catalog, context);
-  return apply_where(context, [&](const Catalog&, FindingIndex index) { return named.contains(index); });
+  return fix(context, {.scope = FindingScope{.ids = ids_of(context), .ignores_unknown_ids = true}});
 }
 
 CommandResult apply_phase(CommandContext& context) {
-  const auto phase = context.argument.at("phase").get<std::size_t>();
-  return apply_where(context,
-                     [&](const Catalog& catalog, FindingIndex index) { return catalog.phase_of(index) == phase; });
+  return fix(context, {.scope = FindingScope{.phase = context.argument.at("phase").get<std::size_t>()}});
 }
 
 CommandResult apply_rule(CommandContext& context) {
-  const auto rule = text_of(context, "rule");
-  return apply_where(context, [&](const Catalog& catalog, FindingIndex index) {
-    return catalog.findings[index].rule_or_id() == rule;
-  });
+  return fix(context, {.scope = FindingScope{.rule = text_of(context, "rule")}});
 }
 
 CommandResult apply_policy(CommandContext& context) {
   return fix(context, {.selecting = FixRequest::Selecting::by_policy});
 }
 
-/// Each finding's first safe option with edits, else its first with edits.
 CommandResult preview_many(CommandContext& context) {
   const auto& model = context.model;
-  std::vector<Choice> choices;
-  for (const auto index : findings_named(*model.catalog, context)) {
-    const auto& options = model.catalog->findings[index].options;
-    const auto best = std::ranges::min_element(options, {}, [](const Option& option) {
-      return std::pair(option.is_prose_only() || option.problem, option.safety != Safety::safe);
-    });
-    if (model.statuses[index] == Status::open && best != options.end() && !best->is_prose_only() && !best->problem)
-      choices.push_back({index, &*best});
-  }
+  auto choices = best_choices(*model.catalog, model.statuses, known_findings(*model.catalog, ids_of(context)));
   if (choices.empty()) fail("none of these findings is open and comes with edits, so there is nothing to show.");
   const auto title = counted(choices.size(), "fix", "fixes");
   return diff_result(
@@ -139,17 +87,12 @@ CommandResult preview(CommandContext& context) {
   if (!context.argument.contains("id") && context.argument.contains("ids")) return preview_many(context);
   const auto index = finding_of(context);
   const auto& finding = context.model.catalog->findings[index];
-  const auto letter = upper(context.argument.value("option", "A"));
-  const auto* option = letter.size() == 1 ? finding.option(letter[0]) : nullptr;
-  if (option == nullptr) fail("{} has no option {}.", finding.id, letter);
-
-  auto result =
-      context.engine.preview(context.request, *context.model.view,
-                             {{.finding = index, .option = option, .by_id = true}}, context.host, context.stop);
+  const auto choice = choice_by_letter(*context.model.catalog, index, context.argument.value("option", "A"));
+  auto result = context.engine.preview(context.request, *context.model.view, {choice}, context.host, context.stop);
   if (std::ranges::any_of(result.summary.outcomes,
                           [](const Outcome& each) { return each.refusal && each.refusal->code != Code::proposed; }))
     return result_of(std::move(result.summary));
-  return diff_result(context, label_of(finding) + " · " + option->heading(), result.preview);
+  return diff_result(context, label_of(finding) + " · " + choice.option->heading(), result.preview);
 }
 
 CommandResult show_commit(CommandContext& context) {
@@ -162,15 +105,14 @@ CommandResult show_commit(CommandContext& context) {
 
 CommandResult dismiss_finding(CommandContext& context) {
   const auto findings = context.argument.contains("id") || !context.argument.contains("ids")
-                            ? std::set{finding_of(context)}
-                            : findings_named(*context.model.catalog, context);
+                            ? FindingIndexes{finding_of(context)}
+                            : known_findings(*context.model.catalog, ids_of(context));
   const auto reason =
       context.argument.value("undo", false) ? std::nullopt : std::optional(context.argument.value("reason", ""));
-  const bool is_shared = context.argument.value("shared", false);
-  Engine::dismiss(*context.model.view, {findings.begin(), findings.end()}, reason,
-                  is_shared ? Audience::team : Audience::user);
-  if (is_shared && reason)
-    context.client.show(MessageType::info, fmt::format("Dismissed. Commit {} to share that.", shared_dismissals_file));
+  const auto audience = context.argument.value("shared", false) ? Audience::team : Audience::user;
+  const auto result = Engine::dismiss(*context.model.view, findings, reason, audience, context.host);
+  if (!result.file_to_commit.empty())
+    context.client.show(MessageType::info, fmt::format("Dismissed. Commit {} to share that.", result.file_to_commit));
   return {};
 }
 
@@ -184,7 +126,7 @@ CommandResult load_pull_request(CommandContext& context) {
   const auto& number = context.argument.at("number");
   if (!number.is_number_integer() || number < 1 || number > INT32_MAX)
     fail("`number` is a pull request's number, not {}.", shortened(number.dump(), 40));
-  auto pull_request = context.engine.fetch_pull_request(context.request, number.get<int>(), context.stop);
+  auto pull_request = context.engine.fetch_pull_request(context.request, number.get<int>(), context.host, context.stop);
   const auto threads = pull_request->threads.size();
   context.client.show(MessageType::info, fmt::format("Pull request {} has {}.", pull_request->number,
                                                      counted(threads, "unresolved thread")));
@@ -205,14 +147,8 @@ CommandResult scan_sources(CommandContext& context) {
 }
 
 CommandResult init(CommandContext& context) {
-  if (!exists(join_path(context.model.scope.root, config_files[0]))) {
-    const auto notes = context.engine.init(context.request, "").value_or(Strings());
-    context.client.show(MessageType::info, fmt::format("Wrote {}, with: {}.", config_files[0], join(notes, "; ")));
-  }
-  if (load_config(context.model.scope.root).sources.empty())
-    fail("{} names no linter that is ready to run. Install one and remove that file, or add a [[source]] to it.",
-         config_files[0]);
-  return scan_sources(context);
+  context.engine.init_and_scan(context.request, context.host, context.stop);
+  return {};
 }
 
 std::string ask_for_base(CommandContext& context, const ReportInfo& report) {
@@ -230,7 +166,7 @@ CommandResult set_base(CommandContext& context) {
   const auto& catalog = *context.model.catalog;
   const auto& report = catalog.reports[catalog.findings[finding_of(context)].report];
   const auto base = context.argument.contains("base") ? text_of(context, "base") : ask_for_base(context, report);
-  if (!base.empty()) context.engine.name_base(context.request, report, base);
+  if (!base.empty()) context.engine.set_report_base(context.request, report, base, context.host);
   return {.refresh = Refresh::all};
 }
 

@@ -37,13 +37,13 @@ void DeferredWriteKeeper::adopt(const Scope& scope, const Strings& paths) {
 }
 
 void DeferredWriteKeeper::restore(const Debt& debt) {
-  const auto change = debt.scope.engine->debt(debt.path);
+  const auto change = debt.scope.engine->deferred_writes().find(debt.path);
   BufferEditor editor(client_, debt.scope.root);
   if (!change || editor.working_text(debt.path, change->before) != change->before ||
       !editor.takes(debt.path, *change) || editor.deliver({{debt.path, *change}}))
     return;
   const bool saved = editor.save(debt.path);
-  if (saved) debt.scope.engine->cancel_debt(debt.path);
+  if (saved) debt.scope.engine->deferred_writes().cancel(debt.path);
   client_.show(MessageType::info,
                fmt::format("The fix in {} is committed, so it was put back. {}To take it out, use fixwright's Undo.",
                            debt.path, saved ? "" : "Save the file to have it on disk too. "));
@@ -63,27 +63,27 @@ void DeferredWriteKeeper::changed(const std::string& path) {
 
 void DeferredWriteKeeper::saved(const std::string& path) {
   if (const auto debt = deferred_.extract(path))
-    on_worker([owed = debt.mapped()] { owed.scope.engine->cancel_debt(owed.path); });
+    on_worker([owed = debt.mapped()] { owed.scope.engine->deferred_writes().cancel(owed.path); });
 }
 
 void DeferredWriteKeeper::closed(const std::string& path) {
   if (const auto debt = deferred_.extract(path))
-    on_worker([owed = debt.mapped()] { owed.scope.engine->pay_debt(owed.path); });
+    on_worker([owed = debt.mapped()] { owed.scope.engine->deferred_writes().flush(owed.path); });
 }
 
 void DeferredWriteKeeper::review(const EditorModel& model) {
   if (std::ranges::any_of(deferred_, [&](const auto& debt) { return debt.second.scope.root == model.scope.root; }))
-    on_worker([engine = model.scope.engine] { engine->cancel_void_debts(); });
+    on_worker([engine = model.scope.engine] { engine->deferred_writes().drop_obsolete(); });
 }
 
 void DeferredWriteKeeper::finish() {
   for (const auto& [path, debt] : deferred_) {
     const auto buffer = client_.buffers().find(path);
     on_worker([owed = debt, text = buffer == client_.buffers().end() ? FileText() : buffer->second.text] {
-      const auto change = owed.scope.engine->debt(owed.path);
+      const auto change = owed.scope.engine->deferred_writes().find(owed.path);
       const auto is_shown = [&](const FileText& form) { return in_checkout_form(*text, change->before) == form; };
       if (!change || !text || is_shown(change->before) || is_shown(change->after))
-        owed.scope.engine->pay_debt(owed.path);
+        owed.scope.engine->deferred_writes().flush(owed.path);
     });
   }
 }

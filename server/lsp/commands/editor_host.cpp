@@ -4,6 +4,7 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/unicode.hpp"
+#include "server/lsp/commands/choosing.hpp"
 
 namespace fixwright::lsp {
 
@@ -35,7 +36,7 @@ bool EditorHost::show_diff(const std::string& title, const Patch& patch) {
               stop_)
         .has_value();
   }
-  const auto file = client_.can().show_document ? scope_.engine->keep_preview(diff) : "";
+  const auto file = client_.can().show_document ? scope_.engine->save_preview(diff) : "";
   if (file.empty()) return false;
   const auto answer = client_.call("window/showDocument", {{"uri", file_uri(file)}}, showing_seconds, stop_);
   return answer && protocol::at_path(*answer, "/success") == true;
@@ -54,6 +55,18 @@ bool EditorHost::approves(const Approval& approval) {
   if (!show_diff(label_of(finding) + " (to be committed)", patch))
     question += '\n' + shortened(unified_diff(patch), 4000);
   return client_.ask(MessageType::info, question, {"Commit", "Don't commit"}, stop_) == 0;
+}
+
+std::vector<Answer> EditorHost::choose(const FindingQuestions& questions) {
+  return ask_about_each(*command_, questions);
+}
+
+BulkQuestion::Reply EditorHost::confirm(const BulkQuestion& question) {
+  return ask_about_all(*command_, question);
+}
+
+void EditorHost::config_written(const Strings& notes) {
+  client_.show(MessageType::info, fmt::format("Wrote {}, with: {}.", config_files[0], join(notes, "; ")));
 }
 
 void EditorHost::show(const Progress& progress) {

@@ -9,6 +9,8 @@
 
 namespace fixwright::lsp {
 
+struct CommandContext;
+
 /// The editor as a run sees it.
 class EditorHost : public Host {
 public:
@@ -34,8 +36,14 @@ public:
   }
   bool approves(const Approval& approval) override;
   bool has_person() const override { return client_.can().message_requests || client_.is_eglot(); }
+  std::vector<Answer> choose(const FindingQuestions& questions) override;
+  BulkQuestion::Reply confirm(const BulkQuestion& question) override;
+  void warn(const std::string& text) override { client_.show(MessageType::warning, "fixwright: " + text); }
+  void config_written(const Strings& notes) override;
   void show(const Progress& progress) override;
 
+  /// Names the command that this host serves. It must be set before the engine can ask about findings.
+  void serve(CommandContext& command) { command_ = &command; }
   /// In the client's diff editor, else as a file of its own. False if the client can do neither.
   bool show_diff(const std::string& title, const Patch& patch);
   /// Whether it needed consent, and nobody could be asked.
@@ -47,6 +55,7 @@ private:
   Client& client_;
 
   const Scope& scope_;
+  CommandContext* command_ = nullptr;
   BufferEditor buffers_;
   Json progress_;
   std::stop_token stop_;

@@ -85,9 +85,9 @@ std::shared_ptr<const EditorModel> refresh_model(const Scope& scope, const Edito
   if (watched == previous.watched) return nullptr;
   auto model = std::make_shared<EditorModel>(EditorModel{scope, watched});
   try {
-    if (watched->view) fill(*model, *watched->view, previous, counting);
+    if (watched->snapshot) fill(*model, *watched->snapshot, previous, counting);
     if (watched->problem) model->problem = render_error(*watched->problem);
-    model->view = watched->view;
+    model->view = watched->snapshot;
   } catch (const std::exception& error) {
     *model = previous;
     model->scope = scope;

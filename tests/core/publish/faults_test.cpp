@@ -20,13 +20,23 @@ std::string two_fixes(const TestRepo& repo) {
   return repo.report(findings({finding("A-1", "a.c", "line 2;", "two;"), finding("B-1", "b.c", "line 2;", "two;")}));
 }
 
+using StepObserver = std::function<void(PublishStep)>;
+
+class ObservingHost : public TrustingHost {
+public:
+  explicit ObservingHost(StepObserver observer) : observer_(std::move(observer)) {}
+  void before_step(PublishStep step) override { observer_(step); }
+
+private:
+  StepObserver observer_;
+};
+
 /// The engine in this process, with `observer` before each step of publishing.
 Summary fix_observed(const TestRepo& repo, const std::string& report, CommitStrategy strategy,
                      const StepObserver& observer) {
-  FixRequest request{.selecting = FixRequest::Selecting::all, .strategy = strategy, .before_step = observer};
+  FixRequest request{.selecting = FixRequest::Selecting::all, .strategy = strategy};
   request.load.reports = {report};
-  request.warn = [](const std::string&) {};
-  TrustingHost host;
+  ObservingHost host(observer);
   return Engine(repo.root).fix(request, host, {}).summary.value();
 }
 

@@ -1,0 +1,65 @@
+#include "core/app/engine_call.hpp"
+
+#include "core/gate/filtering.hpp"
+#include "core/sources/scanning.hpp"
+#include "core/workspace/trust.hpp"
+
+namespace fixwright {
+namespace {
+
+AskConsent consent_from(Host& host, const Workspace& workspace) {
+  return consent_at_first_need(workspace, [&host](const Strings& commands) { return host.trusts(commands); });
+}
+
+/// Returns a pointer to the workspace of `state` that keeps the state, and so the workspace, alive.
+std::shared_ptr<const Workspace> shared_workspace_of(const RepoState& state) {
+  return {std::make_shared<RepoState>(state), &state.workspace()};
+}
+
+}  // namespace
+
+EngineCall::EngineCall(const std::string& directory, const Overrides& overrides, Host& host, std::stop_token stop)
+    : host_(host),
+      stop_(std::move(stop)),
+      warnings_(std::make_shared<WarningRelay>()),
+      workspace_(Workspace::open(directory, warn_through(warnings_), overrides)),
+      consent_(consent_from(host, *workspace_)) {
+  workspace_->repository();  // This throws outside a repository.
+}
+
+EngineCall::EngineCall(const FindingsSnapshot& snapshot, Host& host, std::stop_token stop)
+    : host_(host),
+      stop_(std::move(stop)),
+      warnings_(snapshot.warnings_),
+      workspace_(shared_workspace_of(snapshot.state_)),
+      consent_(consent_from(host, *workspace_)) {}
+
+ShowActivity EngineCall::show_activity() const {
+  return [&host = host_](const std::string& activity) { host.show({.activity = activity}); };
+}
+
+RunSetting EngineCall::run_setting(const RepoState& state, const std::optional<WriteLock>& lock) const {
+  return {state, lock ? &*lock : nullptr, consent_, host_, stop_};
+}
+
+void EngineCall::scan(std::mutex& scan_mutex) const {
+  const Busy busy(host_);
+  // Ask before taking the mutex, so that an unanswered question does not block other scans.
+  if (!workspace_->config.sources.empty()) consent_();
+  const std::scoped_lock lock(scan_mutex);
+  fixwright::scan(workspace_, consent_, show_activity(), stop_);
+}
+
+std::shared_ptr<const FindingsSnapshot> EngineCall::load(const RepoState& state, const Request& request) const {
+  auto catalog = request.catalog;
+  if (!catalog) catalog = std::make_shared<Catalog>(load_catalog(state, request.load));
+  return std::make_shared<FindingsSnapshot>(state, std::move(catalog), warnings_);
+}
+
+FindingIndexes EngineCall::filter(const FindingsSnapshot& snapshot, const FilteredRequest& request) const {
+  const Busy busy(host_);
+  return filter_findings(snapshot.state_, *snapshot.catalog(), request.filter, request.load.directory, consent_,
+                         show_activity(), stop_);
+}
+
+}  // namespace fixwright

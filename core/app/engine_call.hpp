@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <stop_token>
+
+#include "core/app/requests.hpp"
+#include "core/app/warning_relay.hpp"
+
+namespace fixwright {
+
+/// Marks the host as busy for as long as this object lives.
+class Busy {
+public:
+  explicit Busy(Host& host) : host_(host) { host_.set_busy(true); }
+  Busy(const Busy&) = delete;
+  Busy& operator=(const Busy&) = delete;
+  ~Busy() { host_.set_busy(false); }
+
+private:
+  Host& host_;
+};
+
+/// The context of one call of `Engine`: a workspace, the host that gets its warnings and questions, and the stop token.
+/// It also has the steps that several requests share.
+class EngineCall {
+public:
+  /// Opens the work tree that holds `directory`. Throws `Error` outside a repository, or for a bad config.
+  EngineCall(const std::string& directory, const Overrides& overrides, Host& host, std::stop_token stop);
+  /// Uses the workspace of a snapshot, which must outlive this object.
+  EngineCall(const FindingsSnapshot& snapshot, Host& host, std::stop_token stop);
+
+  const std::shared_ptr<const Workspace>& workspace() const { return workspace_; }
+  Host& host() const { return host_; }
+  const std::stop_token& stop() const { return stop_; }
+  /// The host is asked at most once in a call, when a command of the repository is first needed.
+  const AskConsent& consent() const { return consent_; }
+  ShowActivity show_activity() const;
+  RunSetting run_setting(const RepoState& state, const std::optional<WriteLock>& lock) const;
+
+  /// Runs every source, while holding `scan_mutex`.
+  void scan(std::mutex& scan_mutex) const;
+  /// Reads the request's reports, unless the request brings a catalog.
+  std::shared_ptr<const FindingsSnapshot> load(const RepoState& state, const Request& request) const;
+  /// Returns the findings that pass the request's filter. `Filter::new_since` may make the sources scan the base.
+  FindingIndexes filter(const FindingsSnapshot& snapshot, const FilteredRequest& request) const;
+
+private:
+  Host& host_;
+  std::stop_token stop_;
+  std::shared_ptr<WarningRelay> warnings_;
+  WarningRelay::Connection connection_{warnings_, host_};
+  std::shared_ptr<const Workspace> workspace_;
+  AskConsent consent_;
+};
+
+}  // namespace fixwright

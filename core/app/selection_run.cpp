@@ -1,0 +1,67 @@
+#include "core/app/selection_run.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "core/locate/tool_quirks.hpp"
+
+namespace fixwright {
+namespace {
+
+/// Adds an outcome for each finding that the selection skips. A skipped finding whose fix duplicates a selected one may
+/// have been fixed along with it, and then it has an outcome already.
+void add_skipped(const Catalog& catalog, const Schedule& schedule, const Selection& selection,
+                 std::vector<Outcome>& outcomes) {
+  std::unordered_set<std::string> duplicates;
+  for (const auto& task : schedule.tasks) {
+    for (const auto& target : task.targets) {
+      if (target.choice == nullptr) duplicates.insert(target.finding->id);
+    }
+  }
+  std::unordered_set<std::string> with_outcome;
+  for (const auto& outcome : outcomes) {
+    if (!duplicates.empty() && duplicates.contains(outcome.id)) with_outcome.insert(outcome.id);
+  }
+  for (const auto& [index, refusal] : selection.skipped) {
+    const auto& finding = catalog.findings[index];
+    if (with_outcome.contains(finding.id)) continue;
+    outcomes.push_back({.id = finding.id,
+                        .title = finding.title,
+                        .refusal = std::make_shared<Refusal>(refusal),
+                        .phase = catalog.phase_of(index)});
+  }
+}
+
+bool needs_fixer(const Choice& choice) {
+  return choice.option != nullptr && choice.option->is_prose_only();
+}
+
+}  // namespace
+
+RunResult run_selection(const Catalog& catalog, const Selection& selection, CommitStrategy strategy, RunOptions options,
+                        const RunSetting& setting, PreviewCache* previews) {
+  const auto& workspace = setting.state.workspace();
+  const bool landing = options.purpose == Purpose::land;
+  options.committing = strategy != CommitStrategy::none;
+  // With no commits, checks or fixers, nothing needs the fixes one at a time.
+  const bool one_unit = landing && !options.committing && workspace.config.checks.empty() &&
+                        std::ranges::none_of(selection.choices, needs_fixer);
+  if (options.purpose == Purpose::propose) strategy = CommitStrategy::per_fix;
+  const auto schedule = make_schedule(catalog, selection, workspace, strategy, one_unit);
+
+  // Only a run with the write lock calls fixers, so no other run needs the cache, and no run waits for this mutex.
+  std::unique_lock<std::mutex> previews_lock;
+  if (previews != nullptr && setting.lock != nullptr) {
+    previews_lock = std::unique_lock(previews->mutex);
+    options.previews = &previews->patches;
+  }
+  auto result = run(schedule, options, setting);
+  if (landing) {
+    const auto read = [now = setting.state.with_disk_now()](const std::string& path) { return now.disk_text(path); };
+    warn_of_missing_includes(catalog, result.summary, read, workspace.warn);
+  }
+  add_skipped(catalog, schedule, selection, result.summary.outcomes);
+  return result;
+}
+
+}  // namespace fixwright
