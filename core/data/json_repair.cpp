@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "core/base/error.hpp"
-#include "core/data/json_text.hpp"
+#include "core/data/json_scanner.hpp"
 #include "core/data/node.hpp"
 
 namespace fixwright {

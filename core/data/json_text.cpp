@@ -4,17 +4,13 @@
 #include <span>
 
 #include "core/base/error.hpp"
+#include "core/data/json_scanner.hpp"
 #include "core/data/json_writer.hpp"
 
 namespace fixwright {
 namespace {
 
 constexpr std::string_view blanks = " \t\r\n";
-
-std::size_t closing_quote(std::string_view text, std::size_t at) {
-  for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
-  return at;
-}
 
 struct Member {
   std::string name;
@@ -65,22 +61,6 @@ std::string laid_out(const std::string& value, std::string_view json, std::strin
 }
 
 }  // namespace
-
-std::size_t end_of_value(std::string_view text, std::size_t start) {
-  if (!contains("\"{[", text.substr(start, 1))) return std::min(text.find_first_of(",]} \t\r\n", start), text.size());
-  std::size_t depth = 0;
-  for (auto i = start; i < text.size(); ++i) {
-    if (text[i] == '"') {
-      i = closing_quote(text, i);
-    } else if (text[i] == '{' || text[i] == '[') {
-      ++depth;
-    } else if (text[i] == '}' || text[i] == ']') {
-      --depth;
-    }
-    if (depth == 0 && i < text.size()) return i + 1;
-  }
-  return std::string_view::npos;
-}
 
 std::string with_member(std::string json, const Strings& path, const std::string& value) {
   auto at = json.find_first_not_of(blanks);

@@ -8,9 +8,6 @@
 // JSON as the text that someone wrote, for where its layout matters.
 namespace fixwright {
 
-/// Just past the value that starts at `start`; npos if its bracket or quote never closes.
-std::size_t end_of_value(std::string_view text, std::size_t start);
-
 /// `json`, which must be valid, with the member at `path` set to `value`. Missing objects on the way are made.
 /// No other byte changes, and the new text follows the indentation and the line ends around it.
 /// Throws if the path leads through something that is neither an object nor null.

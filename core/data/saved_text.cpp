@@ -9,7 +9,7 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/data/json_repair.hpp"
-#include "core/data/json_text.hpp"
+#include "core/data/json_scanner.hpp"
 #include "core/data/xml.hpp"
 #include "core/data/yaml.hpp"
 
@@ -61,12 +61,13 @@ std::string with_plain_line_ends(std::string text) {
   return contains(text, "\r\n") ? replace_all(text, "\r\n", "\n") : std::move(text);
 }
 
-/// Tells a report's opening from a banner such as `[INFO] started` or `[1/4] Resolving`, and from YAML's `[{key: 1}]`.
+/// Like `may_open_json`, but also rules out a YAML list in flow style, such as `[{key: 1}]`.
 bool opens_json(std::string_view text) {
-  if (!text.starts_with('{') && !text.starts_with('[')) return false;
-  const auto next = text.find_first_not_of(" \t\r\n", 1);
-  if (next != npos && text[0] == '[' && text[next] == '{') return opens_json(text.substr(next));
-  return next == npos || contains(text[0] == '{' ? "\"}/" : "{[]\"/", text.substr(next, 1));
+  if (text.starts_with('[')) {
+    const auto first_item = text.find_first_not_of(" \t\r\n", 1);
+    if (first_item != npos && text[first_item] == '{') text.remove_prefix(first_item);
+  }
+  return may_open_json(text, JsonComments::allowed);
 }
 
 /// Whether the line is a YAML key or list item.

@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "core/data/json_text.hpp"
+#include "core/data/json_scanner.hpp"
 #include "core/reports/diffs/diff_report.hpp"
 #include "core/reports/logs/line_patterns.hpp"
 #include "core/reports/logs/log_lines.hpp"
@@ -19,53 +19,9 @@ bool matches(std::string_view text, const RE2& expression) {
   return RE2::PartialMatch({text.data(), text.size()}, expression);
 }
 
-/// Whether the text starts like a JSON object or array. A bracket alone on its line counts too.
-bool may_open_json(std::string_view text) {
-  if (!text.starts_with('{') && !text.starts_with('[')) return false;
-  const auto next = text.find_first_not_of(" \t\r\n", 1);
-  return next == std::string_view::npos || contains(text[0] == '{' ? "\"}" : "{[]\"", text.substr(next, 1));
-}
-
 bool may_open_diff(std::string_view line) {
   return starts_with_any(line, {"--- ", "diff --git "});
 }
-
-/// Finds the end of a JSON value that may span lines. Unlike `end_of_value`, it is fed one line at a time, and it stops
-/// at the first token that is not JSON, so an unclosed bracket cannot swallow the rest of the log.
-class JsonExtent {
-public:
-  enum class State : std::uint8_t { open, closed, broken };
-
-  /// Scans the next line. If the value closes in it, `line` is left holding the text after the value.
-  State scan(std::string_view& line) {
-    while (!line.empty() && !line.starts_with("//")) {
-      const char first = line[0];
-      const auto size = token_size(line);
-      if (size == 0) return State::broken;
-      line.remove_prefix(size);
-      if (first == '{' || first == '[') ++depth_;
-      if ((first == '}' || first == ']') && --depth_ == 0) return State::closed;
-    }
-    return State::open;
-  }
-
-private:
-  /// Returns the size of the first token, or 0 if the token cannot occur in JSON.
-  static std::size_t token_size(std::string_view text) {
-    if (text[0] == ' ') return std::min(text.find_first_not_of(' '), text.size());
-    if (text[0] == '"') {
-      const auto end = end_of_value(text, 0);
-      return end == std::string_view::npos ? 0 : end;
-    }
-    if (contains("{}[]:,\t0123456789+-.eE", text.substr(0, 1))) return 1;
-    for (const std::string_view word : {"true", "false", "null", "NaN", "Infinity"}) {
-      if (text.starts_with(word)) return word.size();
-    }
-    return 0;
-  }
-
-  std::size_t depth_ = 0;
-};
 
 /// Splits a log into its three kinds of content. Diffs go to the builder, embedded data is collected for `finish`, and
 /// `next_line` returns the remaining lines, with an empty line in place of each diff or piece of data.
@@ -122,12 +78,12 @@ private:
 
   std::string take_json(std::string line) {
     LogData::Part value{lines_.number()};
-    JsonExtent extent;
+    JsonLineScanner scanner;
     for (auto ahead = lines_;; line = strip_decoration(ahead.take())) {
       std::string_view rest = line;
-      auto state = extent.scan(rest);
+      auto state = scanner.scan(rest);
       // Not every tool ends its JSON with a newline, so another's output may follow it.
-      for (; state == JsonExtent::State::closed; state = extent.scan(rest)) {
+      for (; state == JsonLineScanner::State::closed; state = scanner.scan(rest)) {
         if (!may_open_json(rest)) {
           rest_of_line_ = rest;
           lines_ = ahead;
@@ -136,8 +92,8 @@ private:
         }
       }
       value.text.append(line).append("\n");
-      if (state == JsonExtent::State::open) lines_ = ahead;
-      if (state == JsonExtent::State::broken || ahead.empty()) {
+      if (state == JsonLineScanner::State::open) lines_ = ahead;
+      if (state == JsonLineScanner::State::broken || ahead.empty()) {
         const bool is_first_line = ahead.number() == value.line;
         if (data_.broken.text.empty() && contains(value.text, "\":")) data_.broken = std::move(value);
         return is_first_line ? line : "";
