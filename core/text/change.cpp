@@ -42,14 +42,11 @@ void Change::measure() {
 
 void Change::add(Replacements more) {
   if (more.empty()) return;
-  const auto in_order = [](const Replacement& left, const Replacement& right) {
-    return left.range == right.range && left.rank != right.rank ? left.rank < right.rank : InTextOrder{}(left, right);
-  };
-  std::ranges::stable_sort(more, in_order);
-  const auto first_moved = std::ranges::upper_bound(parts_, more[0], in_order) - parts_.begin();
+  std::ranges::stable_sort(more, InTextOrder{});
+  const auto first_moved = std::ranges::upper_bound(parts_, more[0], InTextOrder{}) - parts_.begin();
   const auto old_size = std::ssize(parts_);
   std::ranges::move(more, std::back_inserter(parts_));
-  std::inplace_merge(parts_.begin() + first_moved, parts_.begin() + old_size, parts_.end(), in_order);
+  std::inplace_merge(parts_.begin() + first_moved, parts_.begin() + old_size, parts_.end(), InTextOrder{});
   measure();
 }
 
@@ -65,9 +62,7 @@ std::optional<Change> Change::make(Text base, Replacements parts) {
   };
   if (std::ranges::any_of(parts, outside)) return std::nullopt;
   std::erase_if(parts, [&](const auto& part) { return base.view(part.range) == part.text; });
-  // Insertions at one point keep the order in which they were given, unless their ranks say otherwise.
-  const auto order = [](const Replacement& part) { return std::pair(part.range, part.rank); };
-  if (!std::ranges::is_sorted(parts, {}, order)) std::ranges::stable_sort(parts, {}, order);
+  if (!std::ranges::is_sorted(parts, must_precede)) std::ranges::stable_sort(parts, must_precede);
   const auto overlap = [](const auto& left, const auto& right) { return left.range.end > right.range.begin; };
   if (std::ranges::adjacent_find(parts, overlap) != parts.end()) return std::nullopt;
   return Change(std::move(base), std::move(parts));

@@ -1,6 +1,7 @@
 #include "core/text/replacement.hpp"
 
 #include <algorithm>
+#include <compare>
 #include <tuple>
 
 #include "core/base/strings.hpp"
@@ -30,11 +31,21 @@ bool keep_to_their_lines(std::string_view base, const Replacement& left, const R
   return !right.range.empty() || has_room_beside(base, right, left);
 }
 
+auto order_key(const Replacement& replacement) {
+  // A diff gives no ranks. An inferred replacement has a rank only in an inverted change, and that rank must be obeyed.
+  const bool is_ranked = !replacement.inferred || replacement.rank != 0;
+  return std::tuple(replacement.range, is_ranked, replacement.rank);
+}
+
 }  // namespace
 
+bool must_precede(const Replacement& left, const Replacement& right) {
+  return order_key(left) < order_key(right);
+}
+
 bool InTextOrder::operator()(const Replacement& left, const Replacement& right) const {
-  return std::tie(left.range, right.inferred, left.rank, left.text) <
-         std::tie(right.range, left.inferred, right.rank, right.text);
+  const auto order = order_key(left) <=> order_key(right);
+  return std::is_eq(order) ? left.text < right.text : std::is_lt(order);
 }
 
 Overlap overlap_of(std::string_view base, const Replacement& one, const Replacement& other) {

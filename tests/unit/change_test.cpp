@@ -113,6 +113,61 @@ TEST_CASE("changes that do not clash give the same bytes in any order") {
   CHECK(combined > 1000);
 }
 
+TEST_CASE("insertions at one point get the same order however they are combined") {
+  const Text base("one\ntwo\n");
+  for (unsigned seed = 0; seed < 500; ++seed) {
+    CAPTURE(seed);
+    Dice dice(seed);
+    // Each insertion is a change of its own: a line that a diff found, or a word with a rank, which may be negative.
+    EditSet gathered(base);
+    Replacements insertions;
+    for (const std::string word : {"a", "b", "c", "d", "e"}) {
+      const auto line_start = 4 * dice.below(2);
+      Replacement insertion{{line_start, line_start}, word};
+      if (dice.below(3) == 0) {
+        insertion.text += '\n';
+        insertion.inferred = true;
+      } else {
+        insertion.rank = static_cast<std::int64_t>(dice.below(5)) - 2;
+      }
+      const auto change = Change::make(base, {insertion}).value();
+      if (!gathered.accepts(change)) continue;
+      gathered.add(change);
+      insertions.push_back(insertion);
+    }
+    const auto expected = gathered.change().apply();
+
+    std::ranges::shuffle(insertions, dice.engine());
+    Change added(base);
+    auto rebased = base;
+    for (const auto& insertion : insertions) {
+      rebased = Change::make(base, {insertion}).value().rebase(added, rebased).value().apply();
+      added.add({insertion});
+    }
+    REQUIRE(added.apply().view() == expected.view());
+    REQUIRE(rebased.view() == expected.view());
+  }
+}
+
+TEST_CASE("insertions that undo adjacent deletions keep their order") {
+  const Text base("d\nc\nb\na\n");
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    CAPTURE(seed);
+    Dice dice(seed);
+    Replacements deletions;
+    for (std::size_t at = 0; at < base.size(); at += 2) deletions.push_back({{at, at + 2}, "", 0, dice.below(2) == 0});
+    const auto deleted = Change::make(base, deletions).value();
+    const auto undo = deleted.invert(deleted.apply());
+    EditSet gathered(undo.base());
+    gathered.add(undo);
+    REQUIRE(gathered.change().apply().view() == base.view());
+  }
+}
+
+TEST_CASE("insertions of equal rank in one change keep the order in which they were given") {
+  CHECK(Change::make(Text("x"), {{{0, 0}, "b"}, {{0, 0}, "a"}}).value().apply().view() == "bax");
+}
+
 TEST_CASE("certain matches are exactly those of every longest common subsequence") {
   for (unsigned seed = 0; seed < 1500; ++seed) {
     Dice dice(seed);
