@@ -14,8 +14,9 @@ std::size_t moved(std::size_t offset, std::ptrdiff_t by) {
   return offset + static_cast<std::size_t>(by);
 }
 
-/// Whether the text around `range` reads as `replacement`, which only adds to what is in `range`.
-bool is_added(const Text& text, Range range, std::string_view replacement) {
+/// Returns whether `text` already has `replacement` around `range`, for a replacement that only adds to the text in
+/// `range`.
+bool has_addition(const Text& text, Range range, std::string_view replacement) {
   if (range.empty() || replacement.size() <= range.size()) return false;
   const auto old = text.view(range);
   for (auto inner = replacement.find(old); inner <= range.begin; inner = replacement.find(old, inner + 1)) {
@@ -27,15 +28,16 @@ bool is_added(const Text& text, Range range, std::string_view replacement) {
 }  // namespace
 
 Change::Change(Text base, Replacements parts) : base_(std::move(base)), parts_(std::move(parts)) {
-  measure();
+  update_growth();
 }
 
-void Change::measure() {
+void Change::update_growth() {
   growth_.resize(parts_.size());
   has_inferred_ = false;
   std::ptrdiff_t total = 0;
   for (std::size_t i = 0; i < parts_.size(); ++i) {
-    growth_[i] = total += growth_of(parts_[i]);
+    total += growth_of(parts_[i]);
+    growth_[i] = total;
     has_inferred_ |= parts_[i].inferred;
   }
 }
@@ -47,13 +49,13 @@ void Change::add(Replacements more) {
   const auto old_size = std::ssize(parts_);
   std::ranges::move(more, std::back_inserter(parts_));
   std::inplace_merge(parts_.begin() + first_moved, parts_.begin() + old_size, parts_.end(), InTextOrder{});
-  measure();
+  update_growth();
 }
 
 void Change::remove(const std::vector<std::size_t>& indexes) {
   for (auto index = indexes.rbegin(); index != indexes.rend(); ++index)
     parts_.erase(parts_.begin() + static_cast<std::ptrdiff_t>(*index));
-  measure();
+  update_growth();
 }
 
 std::optional<Change> Change::make(Text base, Replacements parts) {
@@ -76,12 +78,12 @@ Text Change::apply() const {
   if (empty()) return base_;
   std::string result;
   result.reserve(shifted(base_.size(), parts_.size()));
-  std::size_t done = 0;
+  std::size_t copied = 0;
   for (const auto& part : parts_) {
-    result.append(base_.view({done, part.range.begin})).append(part.text);
-    done = part.range.end;
+    result.append(base_.view({copied, part.range.begin})).append(part.text);
+    copied = part.range.end;
   }
-  result.append(base_.view().substr(done));
+  result.append(base_.view().substr(copied));
   return Text(std::move(result));
 }
 
@@ -89,15 +91,15 @@ bool Change::produces(const Text& text) const {
   if (empty()) return base_ == text;
   auto rest = text.view();
   if (rest.size() != shifted(base_.size(), parts_.size())) return false;
-  std::size_t done = 0;
+  std::size_t copied = 0;
   for (const auto& part : parts_) {
-    for (const auto piece : {base_.view({done, part.range.begin}), std::string_view(part.text)}) {
+    for (const auto piece : {base_.view({copied, part.range.begin}), std::string_view(part.text)}) {
       if (!rest.starts_with(piece)) return false;
       rest.remove_prefix(piece.size());
     }
-    done = part.range.end;
+    copied = part.range.end;
   }
-  return rest == base_.view().substr(done);
+  return rest == base_.view().substr(copied);
 }
 
 Change Change::invert(Text result) const {
@@ -117,7 +119,7 @@ Change Change::compose(const Change& next) const {
   std::size_t mine = 0;
   auto theirs = next.parts_.begin();
   const auto their_end = next.parts_.end();
-  // Each round takes one run of parts that overlap or touch in the middle text.
+  // Each iteration merges one run of parts that overlap or touch in the intermediate text, which is the base of `next`.
   while (mine < parts_.size() || theirs != their_end) {
     const bool mine_first = theirs == their_end || (mine < parts_.size() && result_offset(mine) < theirs->range.begin);
     const auto begin = mine_first ? result_offset(mine) : theirs->range.begin;
@@ -128,12 +130,14 @@ Change Change::compose(const Change& next) const {
     while (true) {
       if (mine < parts_.size() && result_offset(mine) <= end) {
         end = std::max(end, result_offset(mine) + parts_[mine].text.size());
-        part.inferred |= parts_[mine++].inferred;
+        part.inferred |= parts_[mine].inferred;
+        ++mine;
       } else if (theirs != their_end && theirs->range.begin <= end) {
         part.text.append(next.base_.view({copied, theirs->range.begin})).append(theirs->text);
         copied = theirs->range.end;
         end = std::max(end, copied);
-        part.inferred |= (theirs++)->inferred;
+        part.inferred |= theirs->inferred;
+        ++theirs;
       } else {
         break;
       }
@@ -152,20 +156,22 @@ std::optional<Change> Change::rebase(const Change& over, Text result) const {
   for (const auto& part : parts_) {
     auto other =
         std::ranges::partition_point(others, [&](const auto& each) { return each.range.end < part.range.begin; });
-    auto before = static_cast<std::size_t>(other - others.begin());
-    bool shared = false;
-    bool clash = false;
+    auto parts_before = static_cast<std::size_t>(other - others.begin());
+    bool is_already_made = false;
+    bool conflicts = false;
     for (; other != others.end() && other->range.begin <= part.range.end; ++other) {
-      const auto meeting = overlap_of(base_.view(), part, *other);
-      shared |= meeting == Overlap::identical;
-      clash |= meeting == Overlap::conflicting;
-      if (!InTextOrder{}(part, *other)) ++before;
+      const auto overlap = overlap_of(base_.view(), part, *other);
+      is_already_made |= overlap == Overlap::identical;
+      conflicts |= overlap == Overlap::conflicting;
+      if (!InTextOrder{}(part, *other)) ++parts_before;
     }
-    if (shared) continue;
-    if (clash) return std::nullopt;
-    const Range range{over.shifted(part.range.begin, before), over.shifted(part.range.end, before)};
-    // A diff shows "x" becoming "new line, x" as an insertion beside x, which leaves x itself untouched.
-    if (over.has_inferred_ && is_added(result, range, part.text) && !is_added(base_, part.range, part.text)) continue;
+    if (is_already_made) continue;
+    if (conflicts) return std::nullopt;
+    const Range range{over.shifted(part.range.begin, parts_before), over.shifted(part.range.end, parts_before)};
+    // Suppose that this part turns "x" into "new line, x", and someone has made that edit already. A diff shows it as
+    // an insertion beside "x", which does not overlap this part. So look for the addition in the result.
+    if (over.has_inferred_ && has_addition(result, range, part.text) && !has_addition(base_, part.range, part.text))
+      continue;
     placed.push_back(part);
     placed.back().range = range;
   }

@@ -1,7 +1,6 @@
 #include "core/text/diff.hpp"
 
 #include <algorithm>
-#include <cctype>
 
 #include "core/base/characters.hpp"
 #include "core/base/strings.hpp"
@@ -14,6 +13,7 @@ namespace {
 
 using Pieces = std::vector<std::string_view>;
 
+/// Splits the text into identifiers, runs of blanks, line ends and single other characters.
 Pieces words_of(std::string_view text) {
   const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
   Pieces words;
@@ -28,7 +28,8 @@ Pieces words_of(std::string_view text) {
   return words;
 }
 
-/// A bracket or a word that turns up again in a rewritten line is a coincidence, not the same code.
+/// Returns the matches in those old lines of which at least half matched. A bracket or a word that reappears in a
+/// rewritten line is a coincidence, and not the same code.
 std::vector<Match> in_surviving_lines(const Pieces& words, const std::vector<Match>& matches) {
   std::vector<Match> kept;
   auto match = matches.begin();
@@ -50,7 +51,7 @@ std::vector<Match> in_surviving_lines(const Pieces& words, const std::vector<Mat
   return kept;
 }
 
-/// Calls `visit` with the two sides of each stretch between matches.
+/// Calls `visit` with the old and the new text of each gap between matches.
 void for_each_gap(std::string_view before, std::string_view after, const Pieces& old_pieces, const Pieces& new_pieces,
                   const std::vector<Match>& matches, auto visit) {
   const char* old_at = before.data();
@@ -69,16 +70,17 @@ void for_each_gap(std::string_view before, std::string_view after, const Pieces&
   gap_until(before.data() + before.size(), after.data() + after.size());
 }
 
-/// The number of the line that `piece` begins in.
+/// Returns the index of the line in which `piece` begins.
 std::size_t line_of(const Pieces& lines, std::string_view piece) {
   const auto next = std::ranges::upper_bound(lines, piece.data(), {}, [](auto line) { return line.data(); });
   return static_cast<std::size_t>(next - lines.begin()) - 1;
 }
 
-/// Two texts as lines, and the replacements found between them so far.
+/// Compares two texts by lines and then, if asked, by words, and collects the replacements between them.
 class Comparison {
 public:
-  Comparison(const Text& before, const Text& after, Granularity grain) : before_(before), grain_(grain) {
+  Comparison(const Text& before, const Text& after, Granularity granularity)
+      : before_(before), granularity_(granularity) {
     // A BOM belongs to the file, and not to whichever line comes first.
     const bool keeps_bom = before.view().starts_with(byte_order_mark) && after.view().starts_with(byte_order_mark);
     old_body_ = before.view().substr(keeps_bom ? byte_order_mark.size() : 0);
@@ -97,23 +99,23 @@ public:
     const LookAlikes look_alikes(old_lines_, new_lines_);
     const auto& matches = look_alikes.matches();
     auto next = matches.begin();
-    const auto refine_blanks_until = [&](const char* end) {
+    const auto record_white_space_changes_until = [&](const char* end) {
       for (; next != matches.end() && old_lines_[next->before].data() < end; ++next) {
         const auto old_line = old_lines_[next->before];
         if (old_line != new_lines_[next->after]) refine(old_line, new_lines_[next->after], nullptr);
       }
     };
     for_each_gap(old_body_, new_body_, old_lines_, new_lines_, matches, [&](auto old_text, auto new_text) {
-      refine_blanks_until(old_text.data());
+      record_white_space_changes_until(old_text.data());
       refine(old_text, new_text, &look_alikes);
     });
-    refine_blanks_until(old_body_.data() + old_body_.size());
-    // A stretch that reads the same may still be a copy's.
+    record_white_space_changes_until(old_body_.data() + old_body_.size());
+    // An unmatched gap stays a part even if both sides are equal, since the new text may be a copy from elsewhere.
     return Change::from_sorted_unchecked(before_, std::move(parts_));
   }
 
 private:
-  /// Parts that touch become one, since the border between them is a guess.
+  /// Records a replacement. Replacements that touch are merged, since the boundary between them is a guess.
   void record(std::string_view old_text, std::string_view new_text) {
     const auto begin = static_cast<std::size_t>(old_text.data() - before_.view().data());
     if (parts_.empty() || parts_.back().range.end != begin) parts_.push_back({{begin, begin}, {}, 0, true});
@@ -121,8 +123,9 @@ private:
     parts_.back().text += new_text;
   }
 
+  /// Records the replacements within one gap between matched lines. `look_alikes` is null except in a cautious diff.
   void refine(std::string_view old_text, std::string_view new_text, const LookAlikes* look_alikes) {
-    if (grain_ == Granularity::lines || old_text.empty() || new_text.empty()) return record(old_text, new_text);
+    if (granularity_ == Granularity::lines || old_text.empty() || new_text.empty()) return record(old_text, new_text);
     const auto old_words = words_of(old_text);
     const auto new_words = words_of(new_text);
     auto matches = in_surviving_lines(old_words, certain_matches(old_words, new_words));
@@ -131,7 +134,8 @@ private:
                  [&](auto old_part, auto new_part) { record(old_part, new_part); });
   }
 
-  /// Leaves out the words that an old line shares with a mere look-alike.
+  /// Returns the word matches that are between a line and its edited version, and drops those between lines that are
+  /// merely similar.
   std::vector<Match> in_edited_lines(const Pieces& old_words, const Pieces& new_words,
                                      const std::vector<Match>& matches, const LookAlikes& look_alikes) const {
     std::vector<Match> pairs;
@@ -157,7 +161,7 @@ private:
   }
 
   Text before_;
-  Granularity grain_;
+  Granularity granularity_;
   std::string_view old_body_;
   std::string_view new_body_;
   Pieces old_lines_;
@@ -177,12 +181,12 @@ Pieces lines_of(std::string_view text) {
   return lines;
 }
 
-Change diff(const Text& before, const Text& after, Granularity grain) {
-  return before == after ? Change(before) : Comparison(before, after, grain).shortest();
+Change diff(const Text& before, const Text& after, Granularity granularity) {
+  return before == after ? Change(before) : Comparison(before, after, granularity).shortest();
 }
 
-Change cautious_diff(const Text& before, const Text& after, Granularity grain) {
-  return before == after ? Change(before) : Comparison(before, after, grain).cautious();
+Change cautious_diff(const Text& before, const Text& after, Granularity granularity) {
+  return before == after ? Change(before) : Comparison(before, after, granularity).cautious();
 }
 
 }  // namespace fixwright

@@ -9,17 +9,18 @@ namespace fixwright {
 
 enum class Granularity {
   lines,
-  words,  ///< Within lines that kept at least half of their text; others count as replaced whole.
+  words,  ///< Compares words within lines that kept at least half of their text. Other lines count as replaced whole.
 };
 
-/// A change that turns `before` into `after`. Whatever could be aligned in two ways counts as changed, so a rebase
-/// over it refuses there.
-Change diff(const Text& before, const Text& after, Granularity grain);
+/// Returns a change that turns `before` into `after`. Text that could be aligned in two ways counts as changed, so an
+/// edit of that text cannot be rebased over the change.
+Change diff(const Text& before, const Text& after, Granularity granularity);
 
-/// The same, for carrying edits over: a line that could be taken for a look-alike counts as changed too.
-Change cautious_diff(const Text& before, const Text& after, Granularity grain);
+/// Like `diff`, but a line that could be confused with a similar line also counts as changed (see `LookAlikes`). Use
+/// this diff to rebase edits onto `after`.
+Change cautious_diff(const Text& before, const Text& after, Granularity granularity);
 
-/// Each line with its line end.
+/// Splits the text into lines, each with its line end.
 std::vector<std::string_view> lines_of(std::string_view text);
 
 }  // namespace fixwright

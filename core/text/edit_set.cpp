@@ -10,9 +10,9 @@ Overlap EditSet::overlap_with_any(const Replacement& part) const {
   while (other != parts_.begin() && std::prev(other)->range.end >= part.range.begin) --other;
   auto result = Overlap::none;
   for (; other != parts_.end() && other->range.begin <= part.range.end; ++other) {
-    const auto meeting = overlap_of(base_.view(), part, *other);
-    if (meeting == Overlap::identical) return meeting;
-    if (meeting == Overlap::conflicting) result = meeting;
+    const auto overlap = overlap_of(base_.view(), part, *other);
+    if (overlap == Overlap::identical) return overlap;
+    if (overlap == Overlap::conflicting) result = overlap;
   }
   return result;
 }
@@ -23,12 +23,12 @@ bool EditSet::accepts(const Change& change) const {
 }
 
 std::vector<const Replacement*> EditSet::add(const Change& change) {
-  std::vector<const Replacement*> fresh;
+  std::vector<const Replacement*> added;
   for (const auto& part : change.parts()) {
-    if (overlap_with_any(part) != Overlap::identical) fresh.push_back(&part);
+    if (overlap_with_any(part) != Overlap::identical) added.push_back(&part);
   }
-  for (const auto* part : fresh) parts_.insert(*part);
-  return fresh;
+  for (const auto* part : added) parts_.insert(*part);
+  return added;
 }
 
 void EditSet::remove(const Replacement& part) {

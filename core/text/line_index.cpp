@@ -15,9 +15,9 @@ constexpr std::size_t tab_stop = 8;
 
 std::size_t cells_of(char32_t value) {
   static auto* const utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-  auto* const earlier = uselocale(utf8);
+  auto* const previous_locale = uselocale(utf8);
   const int width = wcwidth(static_cast<wchar_t>(value));
-  uselocale(earlier);
+  uselocale(previous_locale);
   return width < 0 ? 1 : static_cast<std::size_t>(width);
 }
 
@@ -64,21 +64,25 @@ Range LineIndex::line(std::size_t number) const {
   const auto bytes = text_.view(range);
   if (bytes.ends_with("\r\n")) {
     range.end -= 2;
+  } else if (bytes.ends_with('\n') || bytes.ends_with('\r')) {
+    range.end -= 1;
   } else {
-    range.end -= bytes.ends_with('\n') || bytes.ends_with('\r') ? 1 : std::string_view("\u2028").size();
+    range.end -= std::string_view("\u2028").size();
   }
   return range;
 }
 
 std::size_t LineIndex::units_before(std::size_t offset) const {
-  const auto next = std::ranges::partition_point(wide_, [&](const Wide& wide) { return wide.bytes.end <= offset; });
+  const auto next =
+      std::ranges::partition_point(wide_, [&](const WideCharacter& wide) { return wide.bytes.end <= offset; });
   if (next != wide_.end()) offset = std::min(offset, next->bytes.begin);
   return next == wide_.begin() ? offset : std::prev(next)->units_after + (offset - std::prev(next)->bytes.end);
 }
 
 std::optional<std::size_t> LineIndex::offset_of_unit(std::size_t units) const {
-  const auto next = std::ranges::partition_point(wide_, [&](const Wide& wide) { return wide.units_after <= units; });
-  // gcc names the place before a tab by the tab's last cell.
+  const auto next =
+      std::ranges::partition_point(wide_, [&](const WideCharacter& wide) { return wide.units_after <= units; });
+  // gcc gives the position before a tab as the tab's last cell.
   if (next != wide_.end() && units + 1 == next->units_after && text_.view(next->bytes) == "\t")
     return next->bytes.begin;
   const auto offset =
@@ -93,7 +97,7 @@ std::optional<std::size_t> LineIndex::offset(std::size_t units) const {
 }
 
 std::optional<std::size_t> LineIndex::offset(Position position) const {
-  // Tools name the end of a file that has no final newline as the start of the line after.
+  // Tools give the end of a file that has no final newline as the start of the following line.
   if (position.line == starts_.size() && position.column == 0) return text_.size();
   if (position.line >= starts_.size() || position.column > text_.size() * tab_stop) return std::nullopt;
   const auto whole = line_with_end(position.line);

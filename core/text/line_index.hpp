@@ -8,11 +8,12 @@
 
 namespace fixwright {
 
+/// What a column or an offset counts.
 enum class Unit : std::uint8_t {
   byte,
   code_point,
   utf16,
-  cell,  ///< Of a screen: tab stops of 8, and wide characters take two.
+  cell,  ///< A terminal's cell. Tab stops are 8 cells apart, and a wide character takes two.
 };
 
 /// What ends a line.
@@ -31,7 +32,7 @@ struct Counting {
   auto operator<=>(const Counting&) const = default;
 };
 
-/// From 0, in some `Counting`.
+/// A line and a column, both from 0, in the units of some `Counting`.
 struct Position {
   std::size_t line = 0;
   std::size_t column = 0;
@@ -45,24 +46,25 @@ public:
   LineIndex(Text text, Counting counting);
 
   const Text& text() const { return text_; }
-  /// A final line end opens one more, empty line.
+  /// A line end at the end of the text starts one more, empty line.
   std::size_t line_count() const { return starts_.size(); }
-  /// Without its line end.
+  /// Returns the range of a line without its line end. Lines count from 0.
   Range line(std::size_t number) const;
   Range line_with_end(std::size_t number) const;
 
-  /// Empty if there is no such place, or it lies inside a character. A column may reach just past its line's end.
+  /// Returns the byte offset of `position`, or nothing if the position does not exist or is inside a character. A
+  /// column may point just past its line end.
   std::optional<std::size_t> offset(Position position) const;
-  /// The same for a count of units from the start of the text.
+  /// Returns the byte offset that is `units` from the start of the text, or nothing in the same cases.
   std::optional<std::size_t> offset(std::size_t units) const;
-  /// The nearest place that exists.
+  /// Returns the byte offset of `position`. For an invalid position, returns the end of its line or of the text.
   std::size_t nearest_offset(Position position) const;
 
   Position position(std::size_t offset) const;
 
 private:
   /// A character whose bytes and units differ in number.
-  struct Wide {
+  struct WideCharacter {
     Range bytes;
     std::size_t units_after;
   };
@@ -72,7 +74,7 @@ private:
   Text text_;
   Unit unit_;
   std::vector<std::size_t> starts_;
-  std::vector<Wide> wide_;
+  std::vector<WideCharacter> wide_;
 };
 
 }  // namespace fixwright

@@ -18,11 +18,13 @@ struct Item {
 };
 using Items = std::span<const Item>;
 
-/// Myers' search, keeping how far each diagonal reaches at each distance.
+/// Myers' diff algorithm. It records how far each diagonal reaches at each edit distance, so that paths can be traced
+/// back.
 class EditGraph {
 public:
   EditGraph(Items before, Items after) : before_(before), after_(after) {}
 
+  /// Returns false if the edit distance is greater than `max_distance`.
   bool solve() {
     const int width = static_cast<int>(before_.size());
     const int height = static_cast<int>(after_.size());
@@ -40,7 +42,8 @@ public:
     return false;
   }
 
-  /// The matches of the shortest path that lies furthest to one side. All others run between the two.
+  /// Returns the matches on the shortest path that lies furthest to one side of the graph. Every other shortest path
+  /// runs between the two outermost paths, so a match that both of them have is on all paths.
   std::vector<Match> outermost_path(bool deletions_last) const {
     std::vector<Match> path;
     int x = static_cast<int>(before_.size());
@@ -50,11 +53,18 @@ public:
       const bool can_insert = reach(distance - 1, x - y + 1) >= x;
       const bool preferred = deletions_last ? can_delete : can_insert;
       if (!preferred && equal(x - 1, y - 1)) {
-        path.push_back({item(before_, --x).position, item(after_, --y).position});
-      } else {
-        --(preferred == deletions_last ? x : y);
-        --distance;
+        --x;
+        --y;
+        path.push_back({item(before_, x).position, item(after_, y).position});
+        continue;
       }
+      const bool is_deletion = deletions_last ? can_delete : !can_insert;
+      if (is_deletion) {
+        --x;
+      } else {
+        --y;
+      }
+      --distance;
     }
     std::ranges::reverse(path);
     return path;
@@ -75,6 +85,8 @@ private:
   std::vector<std::vector<int>> rows_;
 };
 
+/// Appends the certain matches to `matches`. Returns false, and appends none, if the lists differ too much for one
+/// search.
 bool match_exactly(Items before, Items after, std::vector<Match>& matches) {
   if (before.empty() || after.empty()) return true;
   EditGraph graph(before, after);
@@ -91,7 +103,8 @@ struct Occurrences {
   std::size_t after = 0;
 };
 
-/// The longest rising run of items that occur once on each side, as indexes into the two lists.
+/// Returns the longest increasing subsequence of the items that occur once on each side, as indexes into the two lists.
+/// This is the first step of a patience diff.
 std::vector<Match> unique_anchors(Items before, Items after, const std::vector<Occurrences>& counts) {
   std::vector<std::size_t> index_after(counts.size());
   for (std::size_t i = 0; i < after.size(); ++i) index_after[static_cast<std::size_t>(after[i].symbol)] = i;
@@ -126,31 +139,32 @@ std::vector<Match> certain_matches(const std::vector<std::string_view>& before,
                                    const std::vector<std::string_view>& after) {
   std::unordered_map<std::string_view, int> symbols(before.size());
   std::vector<Occurrences> counts;
-  const auto number = [&](const std::vector<std::string_view>& pieces, std::size_t Occurrences::*side) {
+  const auto to_items = [&](const std::vector<std::string_view>& pieces, std::size_t Occurrences::*side) {
     std::vector<Item> items;
     items.reserve(pieces.size());
     for (const auto piece : pieces) {
       const auto symbol = symbols.try_emplace(piece, static_cast<int>(symbols.size())).first->second;
       counts.resize(symbols.size());
-      ++(counts[static_cast<std::size_t>(symbol)].*side);
+      counts[static_cast<std::size_t>(symbol)].*side += 1;
       items.push_back({symbol, items.size()});
     }
     return items;
   };
-  auto old_items = number(before, &Occurrences::before);
-  auto new_items = number(after, &Occurrences::after);
-  // What only one side has can never match, and leaving it out makes most distances tiny.
-  const auto one_sided = [&](Item item) {
+  auto old_items = to_items(before, &Occurrences::before);
+  auto new_items = to_items(after, &Occurrences::after);
+  // An item that only one side has can never match. Leaving such items out makes most edit distances tiny.
+  const auto is_on_one_side_only = [&](Item item) {
     const auto count = counts[static_cast<std::size_t>(item.symbol)];
     return count.before == 0 || count.after == 0;
   };
-  std::erase_if(old_items, one_sided);
-  std::erase_if(new_items, one_sided);
+  std::erase_if(old_items, is_on_one_side_only);
+  std::erase_if(new_items, is_on_one_side_only);
 
   std::vector<Match> matches;
   if (match_exactly(old_items, new_items, matches)) return matches;
 
-  // Too far apart for one search: cut at unique items. A piece that is still too far apart stays unmatched.
+  // The lists differ too much for one search, so split them at unique items. A piece that still differs too much stays
+  // unmatched.
   auto cuts = unique_anchors(old_items, new_items, counts);
   cuts.push_back({old_items.size(), new_items.size()});
   Match from{0, 0};

@@ -13,23 +13,24 @@ namespace fixwright {
 struct FileChange {
   FileText before;
   FileText after;
-  Change change;                   ///< From `before` to `after`, where a missing file counts as empty.
+  Change change;                   ///< Turns `before` into `after`. A missing file counts as empty.
   std::optional<bool> executable;  ///< Set only when the mode changes too.
 
   static FileChange of(Change change);
-  static FileChange between(const FileText& before, const FileText& after, Granularity grain = Granularity::lines);
+  static FileChange between(const FileText& before, const FileText& after,
+                            Granularity granularity = Granularity::lines);
 
-  /// This and then `next`.
+  /// Returns the combined effect of this change followed by `next`.
   FileChange then(const FileChange& next) const;
 };
 
-/// By path from the top of the work tree.
+/// The changes to several files, by path from the repository root.
 using Patch = std::map<std::string, FileChange>;
 
 /// Extends `patch` with `next`, which starts from its result.
 void append(Patch& patch, const Patch& next);
 
-/// As `git diff` prints it.
+/// Returns the patch in the format of `git diff`.
 std::string unified_diff(const Patch& patch);
 
 }  // namespace fixwright

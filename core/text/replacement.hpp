@@ -9,6 +9,7 @@
 
 namespace fixwright {
 
+/// Replaces a range of a text. An empty range makes it an insertion, and an empty `text` a deletion.
 struct Replacement {
   Range range;
   std::string text;
@@ -34,12 +35,12 @@ struct InTextOrder {
 };
 
 enum class Overlap {
-  none,       ///< Both can be made.
-  identical,  ///< One edit that both want, such as a shared import. It is made once.
+  none,       ///< Both replacements can be applied.
+  identical,  ///< Both make the same edit, such as adding an import. That edit is applied once.
   conflicting,
 };
 
-/// How two replacements of `base` relate.
+/// Returns whether two replacements of `base` can both be applied.
 Overlap overlap_of(std::string_view base, const Replacement& one, const Replacement& other);
 
 }  // namespace fixwright

@@ -17,7 +17,11 @@ struct LineEnds {
 LineEnds count_line_ends(std::string_view text) {
   LineEnds count;
   for (auto at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) {
-    ++(at > 0 && text[at - 1] == '\r' ? count.crlf : count.lf);
+    if (at > 0 && text[at - 1] == '\r') {
+      ++count.crlf;
+    } else {
+      ++count.lf;
+    }
   }
   return count;
 }

@@ -7,7 +7,7 @@
 
 namespace fixwright {
 
-/// Half-open, in bytes.
+/// A half-open range of byte offsets.
 struct Range {
   std::size_t begin = 0;
   std::size_t end = 0;
@@ -17,7 +17,8 @@ struct Range {
   auto operator<=>(const Range&) const = default;
 };
 
-/// A file's immutable bytes, in checkout form. Copies share the bytes, and threads may share a copy.
+/// A file's immutable bytes, as they are in a checkout: after git's filters and line-end conversion. Copies share the
+/// bytes, and several threads may use one `Text` at once.
 class Text {
 public:
   Text() = default;
@@ -27,7 +28,7 @@ public:
   std::string_view view(Range range) const { return view().substr(range.begin, range.size()); }
   std::size_t size() const { return view().size(); }
 
-  /// The id that git gives these bytes as a SHA-1 blob. Computed once.
+  /// Returns the id that git gives these bytes as a SHA-1 blob. The id is computed only once.
   const std::string& id() const;
 
   bool operator==(const Text& other) const { return shared_ == other.shared_ || view() == other.view(); }
@@ -37,11 +38,12 @@ private:
   std::shared_ptr<Shared> shared_;
 };
 
-/// Empty where there is no such file.
+/// A file's text, or nothing if the file does not exist.
 using FileText = std::optional<Text>;
 
-/// Whether most lines end in CRLF.
+/// Returns whether most lines end in CRLF.
 bool uses_crlf(std::string_view text);
+/// Returns whether the text has both LF and CRLF line ends, or any lone CR.
 bool mixes_line_ends(std::string_view text);
 std::string with_lf(std::string_view text);
 std::string with_crlf(std::string_view text);

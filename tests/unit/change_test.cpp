@@ -12,9 +12,9 @@
 namespace fixwright::test {
 namespace {
 
-class Dice {
+class RandomEdits {
 public:
-  explicit Dice(unsigned seed) : engine_(seed) {}
+  explicit RandomEdits(unsigned seed) : engine_(seed) {}
   std::size_t below(std::size_t limit) { return engine_() % limit; }
   std::string text(std::size_t max_size) {
     std::string text(below(max_size + 1), ' ');
@@ -40,13 +40,13 @@ Change replacing(const Text& base, Range range, std::string text) {
   return Change::make(base, {{range, std::move(text)}}).value();
 }
 
-/// The text after `fix`, once someone has turned its base into `now`.
-std::string after_drift(const Change& fix, const std::string& now, Granularity grain = Granularity::words) {
-  const auto moved = fix.rebase(diff(fix.base(), Text(now), grain), Text(now));
+/// Returns the result of `fix` after someone has edited its base into `current`, or "refused".
+std::string after_drift(const Change& fix, const std::string& current, Granularity granularity = Granularity::words) {
+  const auto moved = fix.rebase(diff(fix.base(), Text(current), granularity), Text(current));
   return moved ? std::string(moved->apply().view()) : "refused";
 }
 
-/// The length of a longest common subsequence, by the textbook table. `forbidden` may not be matched.
+/// Returns the length of a longest common subsequence that does not use the pair `forbidden`, by the textbook table.
 std::size_t common_length(const std::string& left, const std::string& right, Match forbidden = {SIZE_MAX, SIZE_MAX}) {
   std::vector table(left.size() + 1, std::vector<std::size_t>(right.size() + 1));
   for (std::size_t i = 0; i < left.size(); ++i) {
@@ -70,11 +70,11 @@ TEST_CASE("a change refuses parts that overlap or run past the end") {
 TEST_CASE("invert, compose and diff agree with apply") {
   for (unsigned seed = 0; seed < 2000; ++seed) {
     CAPTURE(seed);
-    Dice dice(seed);
-    const Text base(dice.text(60));
-    const auto first = dice.change(base);
+    RandomEdits random(seed);
+    const Text base(random.text(60));
+    const auto first = random.change(base);
     const auto middle = first.apply();
-    const auto second = dice.change(middle);
+    const auto second = random.change(middle);
     REQUIRE(first.produces(middle));
     REQUIRE(first.invert(middle).apply().view() == base.view());
     REQUIRE(first.compose(second).apply().view() == second.apply().view());
@@ -83,17 +83,18 @@ TEST_CASE("invert, compose and diff agree with apply") {
   }
 }
 
-TEST_CASE("changes that do not clash give the same bytes in any order") {
+TEST_CASE("changes that do not conflict give the same bytes in any order") {
   std::size_t combined = 0;
   for (unsigned seed = 0; seed < 2000; ++seed) {
     CAPTURE(seed);
-    Dice dice(seed);
-    const Text base(dice.text(40));
+    RandomEdits random(seed);
+    const Text base(random.text(40));
     EditSet all(base);
     std::vector<Change> changes;
     for (int rank = 0; rank < 6; ++rank) {
-      auto change = dice.change(base, rank);
-      // A shared insertion has one rank wherever it comes from; these are made apart, so they must not be equal.
+      auto change = random.change(base, rank);
+      // In real use, equal insertions have equal ranks. These changes have different ranks, so skip one that repeats an
+      // earlier edit.
       const auto so_far = all.change();
       const auto moved = change.rebase(so_far, so_far.apply());
       if (!all.accepts(change) || moved.value().parts().size() != change.parts().size()) continue;
@@ -101,7 +102,7 @@ TEST_CASE("changes that do not clash give the same bytes in any order") {
       changes.push_back(std::move(change));
     }
     combined += changes.size() > 2 ? 1 : 0;
-    std::ranges::shuffle(changes, dice.engine());
+    std::ranges::shuffle(changes, random.engine());
     EditSet done(base);
     auto text = base;
     for (const auto& change : changes) {
@@ -117,18 +118,18 @@ TEST_CASE("insertions at one point get the same order however they are combined"
   const Text base("one\ntwo\n");
   for (unsigned seed = 0; seed < 500; ++seed) {
     CAPTURE(seed);
-    Dice dice(seed);
+    RandomEdits random(seed);
     // Each insertion is a change of its own: a line that a diff found, or a word with a rank, which may be negative.
     EditSet gathered(base);
     Replacements insertions;
     for (const std::string word : {"a", "b", "c", "d", "e"}) {
-      const auto line_start = 4 * dice.below(2);
+      const auto line_start = 4 * random.below(2);
       Replacement insertion{{line_start, line_start}, word};
-      if (dice.below(3) == 0) {
+      if (random.below(3) == 0) {
         insertion.text += '\n';
         insertion.inferred = true;
       } else {
-        insertion.rank = static_cast<std::int64_t>(dice.below(5)) - 2;
+        insertion.rank = static_cast<std::int64_t>(random.below(5)) - 2;
       }
       const auto change = Change::make(base, {insertion}).value();
       if (!gathered.accepts(change)) continue;
@@ -137,7 +138,7 @@ TEST_CASE("insertions at one point get the same order however they are combined"
     }
     const auto expected = gathered.change().apply();
 
-    std::ranges::shuffle(insertions, dice.engine());
+    std::ranges::shuffle(insertions, random.engine());
     Change added(base);
     auto rebased = base;
     for (const auto& insertion : insertions) {
@@ -153,9 +154,10 @@ TEST_CASE("insertions that undo adjacent deletions keep their order") {
   const Text base("d\nc\nb\na\n");
   for (unsigned seed = 0; seed < 100; ++seed) {
     CAPTURE(seed);
-    Dice dice(seed);
+    RandomEdits random(seed);
     Replacements deletions;
-    for (std::size_t at = 0; at < base.size(); at += 2) deletions.push_back({{at, at + 2}, "", 0, dice.below(2) == 0});
+    for (std::size_t at = 0; at < base.size(); at += 2)
+      deletions.push_back({{at, at + 2}, "", 0, random.below(2) == 0});
     const auto deleted = Change::make(base, deletions).value();
     const auto undo = deleted.invert(deleted.apply());
     EditSet gathered(undo.base());
@@ -170,9 +172,9 @@ TEST_CASE("insertions of equal rank in one change keep the order in which they w
 
 TEST_CASE("certain matches are exactly those of every longest common subsequence") {
   for (unsigned seed = 0; seed < 1500; ++seed) {
-    Dice dice(seed);
-    const auto left = dice.text(10);
-    const auto right = dice.text(10);
+    RandomEdits random(seed);
+    const auto left = random.text(10);
+    const auto right = random.text(10);
     CAPTURE(left, right);
     const auto pieces = [](const std::string& text) {
       std::vector<std::string_view> each;
@@ -192,7 +194,7 @@ TEST_CASE("certain matches are exactly those of every longest common subsequence
   }
 }
 
-TEST_CASE("a diff of texts too far apart for one search still follows unique lines") {
+TEST_CASE("a diff of texts that differ too much for one search still matches unique lines") {
   std::string before;
   std::string after;
   for (int line = 0; line < 4000; ++line) {
@@ -203,7 +205,7 @@ TEST_CASE("a diff of texts too far apart for one search still follows unique lin
   CHECK(after_drift(replacing(Text(before), {at, at + 6}, "UNIQUE"), after).find("UNIQUE 3000\n") != std::string::npos);
 }
 
-TEST_CASE("a fix follows its text, or refuses") {
+TEST_CASE("a fix is rebased onto its own text, or is refused") {
   const auto fix = replacing(Text("one\nint value = old(1);\nthree\n"), {16, 19}, "new");
   CHECK(after_drift(fix, "zero\none\nint value = old(1);\nTHREE\n") == "zero\none\nint value = new(1);\nTHREE\n");
   CHECK(after_drift(fix, "one\nlong value = old(1);\nthree\n") == "one\nlong value = new(1);\nthree\n");
@@ -213,7 +215,7 @@ TEST_CASE("a fix follows its text, or refuses") {
   CHECK(after_drift(fix, "one\nint value = old(1);\nint value = old(1);\nthree\n") == "refused");
 }
 
-TEST_CASE("a line is not inserted beside lines that may be it") {
+TEST_CASE("a line is not inserted where someone may have inserted it already") {
   const auto fix = replacing(Text("a\n\nb\n"), {2, 2}, "\n");
   CHECK(after_drift(fix, "a\n\n\nb\n") == "refused");
   CHECK(after_drift(fix, "A\n\nb\n") == "A\n\n\nb\n");
