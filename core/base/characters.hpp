@@ -1,6 +1,6 @@
 #pragma once
 
-// Classes of single bytes. Unlike those of <cctype>, they take a plain `char` and ignore the locale.
+// These functions classify single bytes. Unlike those of <cctype>, they take a plain `char` and ignore the locale.
 
 namespace fixwright {
 
@@ -28,7 +28,7 @@ constexpr bool is_white_space(char c) {
   return c == ' ' || c == '\t' || c == '\r' || c == '\n';
 }
 
-/// Whether the byte can be part of an identifier: a letter, a digit, `_`, or a byte of any character beyond ASCII.
+/// Returns whether the byte can be part of an identifier: a letter, a digit, `_`, or a byte of any non-ASCII character.
 constexpr bool is_word_byte(char c) {
   return static_cast<unsigned char>(c) >= 0x80 || c == '_' || is_letter_or_digit(c);
 }

@@ -5,16 +5,16 @@
 
 namespace fixwright {
 
-/// Since the Unix epoch, as file times count.
+/// Returns the time since the Unix epoch, which can be compared with file times.
 std::int64_t now_ns();
 inline std::int64_t now_ms() {
   return now_ns() / 1'000'000;
 }
 
-/// Such as 2026-03-02T10:04:00.000Z.
+/// Returns the time in UTC, such as "2026-03-02T10:04:00.000Z".
 std::string now_iso8601();
 
-/// For measuring how long something takes.
+/// Reads a monotonic clock, for measuring durations.
 double steady_seconds();
 void sleep_ms(int milliseconds);
 

@@ -1,6 +1,7 @@
 #include "core/base/digest.hpp"
 
-// EVP's start-up costs milliseconds and each use a look-up; a run hashes many thousands of small objects.
+// We use OpenSSL's deprecated SHA functions. Their replacement, EVP, takes milliseconds to start and does a look-up for
+// each hash, and a run hashes many thousands of small objects.
 #define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/sha.h>
 #include <xxhash.h>
@@ -12,7 +13,10 @@ namespace {
 
 std::array<char, 8> big_endian(std::uint64_t number) {
   std::array<char, 8> bytes{};
-  for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte, number >>= 8U) *byte = static_cast<char>(number);
+  for (auto byte = bytes.rbegin(); byte != bytes.rend(); ++byte) {
+    *byte = static_cast<char>(number);
+    number >>= 8U;
+  }
   return bytes;
 }
 

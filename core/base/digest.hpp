@@ -22,7 +22,7 @@ private:
 
 enum class HashKind { sha1, sha256 };
 
-/// The raw cryptographic hash of the pieces, end to end.
+/// Returns the cryptographic hash of the concatenated pieces, as raw bytes.
 std::string secure_hash(HashKind kind, std::initializer_list<std::string_view> pieces);
 
 std::string to_hex(std::string_view bytes);

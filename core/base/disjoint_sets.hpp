@@ -6,13 +6,16 @@
 
 namespace fixwright {
 
-/// Union-find over the numbers below a size.
+/// A union-find structure over the numbers from 0 to `size - 1`.
 class DisjointSets {
 public:
   explicit DisjointSets(std::size_t size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
 
   std::size_t find(std::size_t item) {
-    while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
+    while (parents_[item] != item) {
+      parents_[item] = parents_[parents_[item]];  // Halving the path keeps later searches short.
+      item = parents_[item];
+    }
     return item;
   }
 

@@ -2,19 +2,21 @@
 
 #include <string_view>
 #include <unordered_set>
-#include <utility>
 
 #include "core/base/strings.hpp"
 
 namespace fixwright {
 
-/// Gathers each path once. It is quick where a path comes many times in a row, as in a report.
+/// Collects paths without duplicates, in the order of their first appearance. Adding the same path many times in a row,
+/// as a report does, is fast.
 class DistinctPaths {
 public:
-  /// The strings must outlive this.
+  /// The strings in `paths` must outlive this object.
   void add(const Strings& paths) {
     for (const auto& path : paths) {
-      if (std::exchange(last_, path) != path && seen_.insert(path).second) paths_.push_back(path);
+      if (path == last_) continue;
+      last_ = path;
+      if (seen_.insert(path).second) paths_.push_back(path);
     }
   }
   const Strings& paths() const { return paths_; }

@@ -9,8 +9,8 @@
 
 namespace fixwright {
 
-/// Bad input, or a state in which no work can start. The message names the cause, and the next step
-/// unless `next` does.
+/// Ends a whole command, because of bad input or a state in which no work can start. The message names the cause. It
+/// also names the user's next step, unless the hint in `next` does.
 class Error : public std::runtime_error {
 public:
   explicit Error(const std::string& cause, Hint next = {}) : std::runtime_error(cause), next_(std::move(next)) {}

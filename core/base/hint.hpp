@@ -5,7 +5,8 @@
 
 namespace fixwright {
 
-/// The user's next step after a refusal or an error, where each front end has its own way to take it.
+/// The user's next step after a refusal or an error. A hint has no text, because each front end describes the step in
+/// its own terms: the command line names a flag, and the language server names an action in the editor.
 struct Hint {
   enum class Kind : std::uint8_t {
     none,
@@ -20,16 +21,16 @@ struct Hint {
     unknown_id,  ///< `subject` is the id, if only one was given.
     map_path,
     choose_path,
-    choose_start,  ///< `subject` is the subdirectory from which the path fits too.
+    choose_start,  ///< `subject` is a subdirectory from which the path also resolves.
     map_lost_paths,
     add_fixer,
     add_fixer_or_skip,
-    use_fixer,  ///< `subject` is its name.
+    use_fixer,  ///< `subject` is the fixer's name.
     select,
     select_information,
     select_protected,
     select_outsider,
-    allow,  ///< `subject` is the safety.
+    allow,  ///< `subject` is the safety level to allow.
     add_check,
     raise_budget,
     approve_suppression,
@@ -47,12 +48,13 @@ struct Hint {
   Kind kind = Kind::none;
   std::string subject;
 
+  /// Returns whether the user can go on by naming the revision that the report was made from.
   bool is_about_base() const {
     return kind == Kind::rescan_or_name_base || kind == Kind::name_base || kind == Kind::fetch_or_name_base;
   }
 };
 
-/// A front end's way to say a cause together with its hint.
+/// A front end's function that turns a cause and its hint into one message.
 using HintRenderer = std::string (*)(const std::string& cause, const Hint& next);
 
 }  // namespace fixwright

@@ -8,8 +8,8 @@
 
 namespace fixwright {
 
-/// Calls `work` with each index below `count`, on a few threads if there is enough of it. An exception from one
-/// call is thrown here, once all threads have ended.
+/// Calls `work` with each index below `count`, on a few threads if `count` is large enough. If a call throws, the
+/// exception is rethrown here after all threads have ended.
 void for_each_index(std::size_t count, const auto& work) {
   constexpr std::size_t items_per_thread = 16;
   constexpr std::size_t max_threads = 4;

@@ -3,16 +3,18 @@
 #include <algorithm>
 #include <charconv>
 
+#include "core/base/characters.hpp"
+
 namespace fixwright {
 namespace {
 
 char to_lower(char c) {
-  return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return is_upper(c) ? static_cast<char>(c - 'A' + 'a') : c;
 }
 char to_upper(char c) {
-  return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+  return is_lower(c) ? static_cast<char>(c - 'a' + 'A') : c;
 }
-char folded(char c) {
+char fold_name_character(char c) {
   return c == '-' || c == ' ' ? '_' : to_lower(c);
 }
 
@@ -38,7 +40,8 @@ std::string upper(std::string_view text) {
 }
 
 bool same_name(std::string_view left, std::string_view right) {
-  return left.size() == right.size() && (left == right || std::ranges::equal(left, right, {}, folded, folded));
+  return left.size() == right.size() &&
+         (left == right || std::ranges::equal(left, right, {}, fold_name_character, fold_name_character));
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

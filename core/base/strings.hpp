@@ -15,25 +15,25 @@ std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
 std::string upper(std::string_view text);
 
-/// Compares names as people write them: letter case is ignored, and `-`, `_` and a space are one character.
+/// Compares names as people write them: letter case is ignored, and `-`, `_` and a space are equal.
 bool same_name(std::string_view left, std::string_view right);
 
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-/// The pieces between separators. A final separator ends the last piece and starts no other.
+/// Returns the pieces between separators. A separator at the end of the text does not start another, empty piece.
 std::vector<std::string_view> split(std::string_view text, char separator);
-/// The pieces would outlive a temporary.
+/// Splitting a temporary string is forbidden, because the pieces would dangle.
 template <std::same_as<std::string> Temporary>
 void split(Temporary&& text, char separator) = delete;
-/// The same as strings of their own, for a text that will not outlive them.
+/// Like `split`, but copies the pieces, so that they can outlive `text`.
 Strings split_copies(std::string_view text, char separator);
 std::string join(const Strings& parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
-/// "1 fix", "2 fixes".
+/// Returns the count with the right form of a noun, such as "1 fix" or "2 fixes".
 std::string counted(std::size_t count, std::string_view one, std::string_view many);
 std::string counted(std::size_t count, std::string_view noun);
 

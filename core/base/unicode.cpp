@@ -20,15 +20,15 @@ bool is_hidden_control(char32_t value) {
 
 constexpr std::uint64_t in_each_byte = 0x0101010101010101U;
 
-/// Whether `mark` sets the top bit of any byte. It is given eight at a time.
-bool marks_any_byte(std::string_view text, auto mark) {
-  std::uint64_t marks = 0;
+/// Returns whether `flag` sets the highest bit of any byte of the text. For speed, `flag` gets eight bytes at a time.
+bool flags_any_byte(std::string_view text, auto flag) {
+  std::uint64_t flags = 0;
   for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
     std::memcpy(&word, text.data(), sizeof word);
-    marks |= mark(word);
+    flags |= flag(word);
   }
-  for (const char c : text) marks |= mark(in_each_byte * static_cast<unsigned char>(c));
-  return (marks & (0x80 * in_each_byte)) != 0;
+  for (const char c : text) flags |= flag(in_each_byte * static_cast<unsigned char>(c));
+  return (flags & (0x80 * in_each_byte)) != 0;
 }
 
 }  // namespace
@@ -45,12 +45,12 @@ void append_utf8(std::string& text, char32_t value) {
 }
 
 bool is_ascii(std::string_view text) {
-  return !marks_any_byte(text, [](std::uint64_t word) { return word; });
+  return !flags_any_byte(text, [](std::uint64_t word) { return word; });
 }
 
 bool is_plain_ascii(std::string_view text) {
-  // Adding 1 marks DEL, and taking a space away marks the control characters.
-  return !marks_any_byte(text,
+  // Adding 1 sets the highest bit of DEL, and subtracting a space sets that of the other control characters.
+  return !flags_any_byte(text,
                          [](std::uint64_t word) { return word | (word + in_each_byte) | (word - ' ' * in_each_byte); });
 }
 
@@ -79,9 +79,12 @@ std::string one_line(std::string_view text) {
   std::size_t size = 0;
   for (const char c : result) {
     const bool blank = c == ' ' || c == '\n' || c == '\t';
-    if (!blank || (size > 0 && result[size - 1] != ' ')) result[size++] = blank ? ' ' : c;
+    if (blank && (size == 0 || result[size - 1] == ' ')) continue;
+    result[size] = blank ? ' ' : c;
+    ++size;
   }
-  result.resize(size > 0 && result[size - 1] == ' ' ? size - 1 : size);
+  if (size > 0 && result[size - 1] == ' ') --size;
+  result.resize(size);
   return result;
 }
 

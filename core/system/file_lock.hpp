@@ -7,14 +7,15 @@
 
 namespace fixwright {
 
-/// An advisory lock that the system releases when its last holder ends, however it ends.
+/// An advisory file lock. The system releases it when the last process that holds it exits, even by a crash.
 class FileLock {
 public:
   enum class Sharing : std::uint8_t { exclusive, shared };
   static FileLock wait_for(const std::string& path, Sharing sharing = Sharing::exclusive);
+  /// Takes the lock exclusively, or returns nothing if someone else holds it.
   static std::optional<FileLock> try_take(const std::string& path);
 
-  /// A child that inherits this holds the lock too.
+  /// A child process that inherits this descriptor holds the lock too.
   int descriptor() const { return file_.get(); }
 
 private:

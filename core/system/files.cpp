@@ -143,14 +143,14 @@ void write_file(const std::string& path, std::string_view bytes, unsigned permis
 }
 
 void replace_file(const std::string& path, std::string_view bytes, Flush flush) {
-  static std::atomic<unsigned> drafts;
-  const auto draft = fmt::format("{}.{}-{}.tmp", path, ::getpid(), drafts++);
-  write_file(draft, bytes, 0666, flush);
-  if (const auto old = file_info(path); old.kind == FileKind::regular) ::chmod(draft.c_str(), old.permissions);
+  static std::atomic<unsigned> temporary_count;
+  const auto temporary = fmt::format("{}.{}-{}.tmp", path, ::getpid(), temporary_count++);
+  write_file(temporary, bytes, 0666, flush);
+  if (const auto old = file_info(path); old.kind == FileKind::regular) ::chmod(temporary.c_str(), old.permissions);
   try {
-    rename_file(draft, path);
+    rename_file(temporary, path);
   } catch (const Error&) {
-    remove_path(draft);
+    remove_path(temporary);
     throw;
   }
 }

@@ -9,7 +9,7 @@
 #include "core/base/strings.hpp"
 #include "core/system/paths.hpp"
 
-// File access. Failures throw `Error`, naming the path and the cause.
+// These functions access files. On failure they throw an `Error` that names the path and the cause.
 namespace fixwright {
 
 /// Owns a file descriptor.
@@ -40,42 +40,44 @@ struct FileInfo {
   std::uint64_t size = 0;
   std::uint64_t inode = 0;
   std::int64_t modified_ns = 0;
-  std::int64_t changed_ns = 0;  ///< Also by a rename, which keeps the time above.
+  std::int64_t changed_ns = 0;  ///< The inode's change time. Unlike `modified_ns`, a rename updates it.
 
   bool executable() const { return (permissions & 0100U) != 0; }
   bool operator==(const FileInfo&) const = default;
 };
 
 FileInfo file_info(const std::string& path, Links links = Links::keep);
-/// Below an open directory, which spares the system the way there.
+/// Looks up `path` relative to an open directory, which saves the system from resolving the directory's path again.
 FileInfo file_info(const Descriptor& directory, const std::string& path);
 inline bool exists(const std::string& path) {
   return file_info(path).kind != FileKind::missing;
 }
 
 inline constexpr std::uint64_t no_size_limit = UINT64_MAX;
-/// Spare capacity after a text, which saves the JSON parser a copy.
+/// The spare capacity that `read_all` leaves after a file's bytes, so that the JSON parser need not copy them.
 inline constexpr std::size_t parser_padding = 128;
 
-/// Empty if there is no such file.
+/// Returns nothing if the file does not exist. Throws if the file is larger than `limit`.
 std::optional<std::string> read_file(const std::string& path, std::uint64_t limit = no_size_limit);
+/// Reads to the end of the input. `name` is used in error messages.
 std::string read_all(int descriptor, const std::string& name, std::uint64_t limit = no_size_limit);
-/// Fewer bytes where the file ends, and none if it is not open.
+/// Returns fewer than `size` bytes at the end of the file, and none if `file` is not open.
 std::string read_at(const Descriptor& file, std::uint64_t offset, std::size_t size, const std::string& name);
 std::string read_link(const std::string& path);
 
-/// Sorted names; none if there is no such directory.
+/// Returns the sorted names of the entries, or none if the directory does not exist.
 Strings list_directory(const std::string& path);
 
 enum class Flush { later, now };
 
-/// Writes a new file, with its directories. What stood at `path` is unlinked first, never written through.
+/// Writes a new file, and creates its directories. An existing file or link at `path` is unlinked first, so the write
+/// never goes through a link.
 void write_file(const std::string& path, std::string_view bytes, unsigned permissions = 0666,
                 Flush flush = Flush::later);
 
-/// Readers see the old bytes or the new, never a part.
+/// Replaces a file atomically: readers see either the old bytes or the new bytes.
 void replace_file(const std::string& path, std::string_view bytes, Flush flush = Flush::later);
-/// Adds all of it or nothing.
+/// Appends all of `bytes`. If the write fails, the file is truncated to its old size.
 void append_file(const std::string& path, std::string_view bytes);
 void write_all(int descriptor, std::string_view bytes, const std::string& name);
 
@@ -84,10 +86,10 @@ void rename_file(const std::string& from, const std::string& to);
 void make_link(const std::string& target, const std::string& path);
 void make_directories(const std::string& path);
 
-/// Removes a file or a whole directory, as far as it can. Follows no link.
+/// Removes a file or a whole directory, and ignores failures. Links are not followed.
 void remove_path(const std::string& path) noexcept;
 
-/// Throws for the system call that has just failed.
+/// Throws an `Error` for the system call that has just failed, with the cause from `errno`.
 [[noreturn]] void fail_on_file(std::string_view action, const std::string& path);
 
 }  // namespace fixwright

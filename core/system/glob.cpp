@@ -24,26 +24,26 @@ bool segments_match(Segments pattern, Segments path) {
   return !path.empty() && wildcard_match(pattern[0], path[0]) && segments_match(pattern.subspan(1), path.subspan(1));
 }
 
-void collect(const std::string& at, Segments pattern, Strings& found) {
+void collect_matching_files(const std::string& path, Segments pattern, Strings& found) {
   if (pattern.empty()) {
-    if (file_info(at, Links::follow).kind == FileKind::regular) found.push_back(at);
+    if (file_info(path, Links::follow).kind == FileKind::regular) found.push_back(path);
     return;
   }
   const auto segment = pattern[0];
   if (segment.find_first_of("*?[") == std::string_view::npos) {
-    collect(join_path(at, segment), pattern.subspan(1), found);
+    collect_matching_files(join_path(path, segment), pattern.subspan(1), found);
     return;
   }
   const bool any_depth = segment == "**";
-  if (any_depth) collect(at, pattern.subspan(1), found);
-  for (const auto& name : list_directory(at)) {
-    const auto child = join_path(at, name);
+  if (any_depth) collect_matching_files(path, pattern.subspan(1), found);
+  for (const auto& name : list_directory(path)) {
+    const auto child = join_path(path, name);
     if (!any_depth) {
-      if (wildcard_match(segment, name)) collect(child, pattern.subspan(1), found);
+      if (wildcard_match(segment, name)) collect_matching_files(child, pattern.subspan(1), found);
     } else if (file_info(child).kind != FileKind::directory) {
-      if (pattern.size() == 1) collect(child, {}, found);
+      if (pattern.size() == 1) collect_matching_files(child, {}, found);
     } else if (name != ".git" && name != "node_modules") {
-      collect(child, pattern, found);
+      collect_matching_files(child, pattern, found);
     }
   }
 }
@@ -69,7 +69,7 @@ bool matches_path(const Strings& patterns, std::string_view path) {
 
 Strings expand_glob(const std::string& directory, const std::string& pattern) {
   Strings found;
-  collect(pattern.starts_with('/') ? "/" : directory, split(pattern, '/'), found);
+  collect_matching_files(pattern.starts_with('/') ? "/" : directory, split(pattern, '/'), found);
   std::ranges::sort(found);
   return found;
 }

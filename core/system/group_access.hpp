@@ -4,8 +4,9 @@
 
 namespace fixwright {
 
-/// If `top` belongs to a team, as the git directory after `git init --shared` does, gives its group the owner's
-/// rights to `path` and to the directories between the two, whatever the umask.
-void open_to_group(const std::string& top, const std::string& path);
+/// Gives the group the owner's permissions for `path` and for the directories between it and `shared_directory`,
+/// whatever the umask. Does nothing unless `shared_directory` is setgid and group-writable, as the git directory is
+/// after `git init --shared`.
+void open_to_group(const std::string& shared_directory, const std::string& path);
 
 }  // namespace fixwright

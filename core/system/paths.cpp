@@ -3,12 +3,12 @@
 #include <unistd.h>
 
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <climits>
 #include <cstdlib>
 #include <filesystem>
 
+#include "core/base/characters.hpp"
 #include "core/base/error.hpp"
 #include "core/base/strings.hpp"
 
@@ -93,11 +93,10 @@ std::string user_directory(const char* variable, std::string_view below_home) {
 std::string file_uri(std::string_view path) {
   std::string uri = path.starts_with('/') ? "file://" : "";
   for (const char c : path) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte < 0x80 && (std::isalnum(byte) != 0 || contains("/-._~", {&c, 1}))) {
+    if (is_letter_or_digit(c) || contains("/-._~", {&c, 1})) {
       uri += c;
     } else {
-      uri += fmt::format("%{:02X}", byte);
+      uri += fmt::format("%{:02X}", static_cast<unsigned char>(c));
     }
   }
   return uri;

@@ -6,34 +6,35 @@
 
 namespace fixwright {
 
-/// `path` below `directory`; an absolute `path` stands as it is.
+/// Appends `path` to `directory`. An absolute `path` is returned unchanged.
 std::string join_path(std::string_view directory, std::string_view path);
 std::string parent_of(std::string_view path);
 std::string_view name_of(std::string_view path);
 
-/// Without `.`, `..` and doubled or final slashes. Looks at no file.
+/// Removes `.`, `..`, and doubled or trailing slashes, without looking at the file system.
 std::string normal_path(std::string_view path);
 
-/// With symbolic links resolved, as far as the path exists.
+/// Resolves symbolic links, as far as the path exists.
 std::string real_path(const std::string& path);
 
-/// The part of `path` below `directory`, if it is there.
+/// Returns `path` relative to `directory`, or nothing if it is outside. The directory itself gives an empty string.
 std::optional<std::string> path_below(std::string_view directory, std::string_view path);
 
 std::string current_directory();
 
-/// Our PATH.
+/// Returns this process's PATH, or a default if it is not set.
 std::string search_path();
 
-/// Where our PATH has it.
+/// Returns the path of the first executable called `name` in `search_path()`.
 std::optional<std::string> find_program(std::string_view name);
 
-/// This program's directory below an XDG base directory, such as ("XDG_CACHE_HOME", ".cache").
+/// Returns fixwright's directory below an XDG base directory. For example, the arguments "XDG_CACHE_HOME" and ".cache"
+/// give ~/.cache/fixwright unless that variable is set.
 std::string user_directory(const char* variable, std::string_view below_home);
 
 std::string file_uri(std::string_view path);
 
-/// Percent-decoded. A `file:` URI becomes its path; any other text keeps its form.
+/// Decodes percent escapes, and turns a `file:` URI into its path. Any other scheme stays in the result.
 std::string path_of_uri(std::string_view uri);
 
 }  // namespace fixwright

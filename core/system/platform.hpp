@@ -10,8 +10,9 @@
 
 #include "core/system/files.hpp"
 
-// Every call that not all systems have. `platform/linux.cpp` has the quick and exact ones, and `platform/portable.cpp`
-// has twins that macOS has too. The option FIXWRIGHT_PORTABLE picks between them.
+// This namespace holds every system call that is not portable. `platform/linux.cpp` has the fast and exact
+// implementations, and `platform/portable.cpp` has fallbacks that also work on macOS. The CMake option
+// FIXWRIGHT_PORTABLE chooses between them.
 namespace fixwright::platform {
 
 struct FileTimes {
@@ -21,10 +22,11 @@ struct FileTimes {
 
 FileTimes times_of(const struct stat& status);
 
-/// Swaps two files in one step. False if that cannot be done here.
+/// Swaps two files atomically. Returns false if the system or the file system cannot do that.
 bool exchange_files(const std::string& one, const std::string& other);
 
-// No child inherits these descriptors. They are not open if the system refused, and `errno` says why.
+// No child process inherits the descriptors that the next three functions return. On failure the descriptors are not
+// open, and `errno` says why.
 
 struct Pipe {
   Descriptor reading;
@@ -35,20 +37,21 @@ Pipe open_pipe();
 Pipe open_socket_pair();
 Descriptor open_anonymous_file();
 
-/// `posix_spawnp`, for a child that inherits no descriptor from `first_closed` on.
+/// Like `posix_spawnp`, but the child inherits no descriptor numbered `first_closed` or higher.
 int spawn(pid_t& child, const char* program, posix_spawn_file_actions_t& actions, const posix_spawnattr_t& attributes,
           char** arguments, char** variables, int first_closed);
 
-/// Becomes readable when `child` ends. If it is not open, the caller has to look from time to time.
+/// Returns a descriptor that becomes readable when `child` exits. If the descriptor is not open, the caller must poll.
 Descriptor exit_notifier_for(pid_t child);
-/// Likewise for any child. SIGCHLD must be blocked.
+/// Like `exit_notifier_for`, but for any child. SIGCHLD must be blocked.
 Descriptor child_exit_notifier();
 
-/// A path that runs this very program, which was started by the name `called`.
+/// Returns a path that runs this same executable. `called` is the name by which it was started.
 std::optional<std::string> own_program(const std::string& called);
 
-/// From now on, `descendants` also finds those that have lost their parent. `name` is what `ps` calls us.
-/// Where they do not become our children, it gives a variable that each child must get.
+/// Makes `descendants` also find processes whose parent has exited. `name` is the name that `ps` shows for this
+/// process. On systems where orphans do not become our children, returns an environment variable that every child must
+/// be given.
 std::optional<std::string> keep_track_of_orphans(const char* name);
 std::vector<pid_t> descendants();
 

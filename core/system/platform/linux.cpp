@@ -16,12 +16,12 @@
 namespace fixwright::platform {
 namespace {
 
-/// 0 if the process has gone.
+/// Returns 0 if the process no longer exists.
 pid_t parent_of_process(const std::string& id) {
   const Descriptor file(::open(("/proc/" + id + "/stat").c_str(), O_RDONLY | O_CLOEXEC));
   std::array<char, 256> block{};
   const auto count = ::read(file.get(), block.data(), block.size());
-  // "id (name) state parent", where the name may hold anything.
+  // The line reads "id (name) state parent", and the name may contain any character.
   const std::string_view line(block.data(), count > 0 ? static_cast<std::size_t>(count) : 0);
   const auto name_end = line.rfind(')');
   return name_end == std::string_view::npos ? 0 : leading_id(line.substr(std::min(name_end + 4, line.size())));
@@ -39,8 +39,8 @@ bool exchange_files(const std::string& one, const std::string& other) {
 
 Pipe open_pipe() {
   std::array<int, 2> ends{};
-  return ::pipe2(ends.data(), O_CLOEXEC) == 0 ? Pipe{Descriptor(ends[0]), Descriptor(ends[1])}
-                                              : Pipe{Descriptor(), Descriptor()};
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) return {Descriptor(), Descriptor()};
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
 Pipe open_socket_pair() {
@@ -71,7 +71,7 @@ Descriptor child_exit_notifier() {
 }
 
 std::optional<std::string> own_program(const std::string& /*called*/) {
-  // It holds also after an update has replaced the file.
+  // This path works even after an update has replaced the executable.
   constexpr const char* path = "/proc/self/exe";
   return ::access(path, X_OK) == 0 ? std::optional<std::string>(path) : std::nullopt;
 }

@@ -16,20 +16,21 @@
 namespace fixwright::platform {
 namespace {
 
-/// Held while a descriptor opens or a child starts, so that none is inherited before `spawn` has marked it.
-std::mutex& descriptor_turn() {
-  static std::mutex turn;
-  return turn;
+/// This mutex is held while a descriptor is opened or a child is started, so that no child inherits a descriptor before
+/// `spawn` has set its close-on-exec flag.
+std::mutex& descriptor_mutex() {
+  static std::mutex mutex;
+  return mutex;
 }
 
 Pipe open_ends(const auto& open) {
-  const std::scoped_lock turn(descriptor_turn());
+  const std::scoped_lock lock(descriptor_mutex());
   std::array<int, 2> ends{};
   return open(ends.data()) == 0 ? Pipe{Descriptor(ends[0]), Descriptor(ends[1])} : Pipe{Descriptor(), Descriptor()};
 }
 
-/// A variable that all our descendants inherit, whoever their parent becomes.
-std::string lineage_variable() {
+/// Returns the name of an environment variable that identifies our descendants, even after their parent has exited.
+std::string descendant_variable() {
   return fmt::format("FIXWRIGHT_SUPERVISOR_{}", ::getpid());
 }
 
@@ -59,7 +60,7 @@ Descriptor open_anonymous_file() {
   std::error_code no_directory;
   const auto directory = std::filesystem::temp_directory_path(no_directory);
   auto path = join_path(no_directory ? "/tmp" : directory.string(), "fixwright-XXXXXX");
-  const std::scoped_lock turn(descriptor_turn());
+  const std::scoped_lock lock(descriptor_mutex());
   Descriptor file(::mkstemp(path.data()));
   if (file) ::unlink(path.c_str());
   return file;
@@ -67,7 +68,7 @@ Descriptor open_anonymous_file() {
 
 int spawn(pid_t& child, const char* program, posix_spawn_file_actions_t& actions, const posix_spawnattr_t& attributes,
           char** arguments, char** variables, int first_closed) {
-  const std::scoped_lock turn(descriptor_turn());
+  const std::scoped_lock lock(descriptor_mutex());
   for (const auto& name : list_directory("/dev/fd")) {
     if (const auto number = static_cast<int>(parse_integer(name).value_or(0)); number >= std::min(first_closed, 3))
       ::fcntl(number, F_SETFD, FD_CLOEXEC);
@@ -89,21 +90,21 @@ std::optional<std::string> own_program(const std::string& called) {
 }
 
 std::optional<std::string> keep_track_of_orphans(const char* /*name*/) {
-  return lineage_variable() + "=1";
+  return descendant_variable() + "=1";
 }
 
 std::vector<pid_t> descendants() {
-  // `e` adds each process's variables to its command.
+  // The option `e` makes ps print each process's environment after its command.
   // NOLINTNEXTLINE(cert-env33-c,bugprone-command-processor): a constant command
   const std::unique_ptr<FILE, int (*)(FILE*)> ps(::popen("exec ps axeww -o pid= -o ppid= -o command=", "r"), ::pclose);
   const auto table = ps ? read_all(::fileno(ps.get()), "the output of ps") : "";
-  const auto lineage = ' ' + lineage_variable() + '=';
+  const auto variable = ' ' + descendant_variable() + '=';
   std::multimap<pid_t, pid_t> children;
   for (const auto padded : split(table, '\n')) {
     const auto row = trim(padded);
     const auto id = leading_id(row);
     const auto parent = leading_id(trim(row.substr(std::min(row.find(' '), row.size()))));
-    if (id > 0) children.emplace(contains(row, lineage) ? ::getpid() : parent, id);
+    if (id > 0) children.emplace(contains(row, variable) ? ::getpid() : parent, id);
   }
   return descendants_among(std::move(children));
 }

@@ -10,14 +10,14 @@
 
 namespace fixwright::platform {
 
-/// 0 if there is none.
+/// Returns the process id at the start of `text`, or 0 if there is none.
 inline pid_t leading_id(std::string_view text) {
   pid_t id = 0;
   std::from_chars(text.data(), text.data() + text.size(), id);
   return id;
 }
 
-/// `children` holds every process, by its parent.
+/// Returns this process's descendants. `children` maps each parent's id to the ids of its children.
 inline std::vector<pid_t> descendants_among(std::multimap<pid_t, pid_t> children) {
   std::vector<pid_t> found{::getpid()};
   for (std::size_t i = 0; i < found.size(); ++i) {
