@@ -16,21 +16,21 @@ namespace fixwright {
 namespace {
 
 /// JavaScript tools may write half of a surrogate pair, which UTF-8 cannot hold and RapidJSON refuses.
-std::string without_half_surrogates(std::string json) {
-  const auto is_half = [&](std::size_t at, std::string_view second_digits) {
+std::string without_lone_surrogates(std::string json) {
+  const auto is_surrogate = [&](std::size_t at, std::string_view second_digits) {
     return at + 6 <= json.size() && lower(json.substr(at, 3)) == "\\ud" && contains(second_digits, {&json[at + 3], 1});
   };
   for (auto at = json.find('\\'); at != std::string::npos; at = json.find('\\', at + 2)) {
-    if (is_half(at, "89abAB") && is_half(at + 6, "cdefCDEF")) {
+    if (is_surrogate(at, "89abAB") && is_surrogate(at + 6, "cdefCDEF")) {
       at += 6;
-    } else if (is_half(at, "89abcdefABCDEF")) {
+    } else if (is_surrogate(at, "89abcdefABCDEF")) {
       json.replace(at + 2, 4, "fffd");
     }
   }
   return json;
 }
 
-/// Writes what RapidJSON reads as JSON that simdjson takes.
+/// A RapidJSON handler that writes its input out again in a form that simdjson accepts.
 struct Rewriter : rapidjson::Writer<rapidjson::OStreamWrapper> {
   using Writer::Writer;
 
@@ -42,7 +42,8 @@ struct Rewriter : rapidjson::Writer<rapidjson::OStreamWrapper> {
 
   bool RawNumber(const char* text, std::size_t size, bool /*copy*/) {
     std::string number(text, size);
-    // NaN and Infinity become an empty list, which reads as no value. Only a fraction may pass 64 bits.
+    // NaN and Infinity become an empty list, which reads as no value. simdjson accepts a number beyond 64 bits only if
+    // it has a fraction.
     if (number.find_first_of("NI") != std::string::npos) number = "[]";
     if (number.size() > 18 && !Document::parse(number)) number += ".0";
     return RawValue(number.data(), number.size(), rapidjson::kNumberType);
@@ -62,7 +63,7 @@ std::string repaired_json(const std::string& json, std::size_t first_line) {
   using namespace rapidjson;
   constexpr unsigned lenient = kParseCommentsFlag | kParseTrailingCommasFlag | kParseNanAndInfFlag |
                                kParseNumbersAsStringsFlag | kParseValidateEncodingFlag;
-  const auto text = without_half_surrogates(json);
+  const auto text = without_lone_surrogates(json);
   MemoryStream in(text.data(), text.size());
   std::ostringstream strict;
   OStreamWrapper out(strict);

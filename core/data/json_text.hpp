@@ -5,12 +5,12 @@
 
 #include "core/base/strings.hpp"
 
-// JSON as the text that someone wrote, for where its layout matters.
+// Edits JSON as text, for files whose layout must be kept.
 namespace fixwright {
 
-/// `json`, which must be valid, with the member at `path` set to `value`. Missing objects on the way are made.
-/// No other byte changes, and the new text follows the indentation and the line ends around it.
-/// Throws if the path leads through something that is neither an object nor null.
+/// Returns `json`, which must be valid, with the member at `path` set to `value`. Missing objects along the path are
+/// created. No other byte changes, and the new text uses the indentation and the line ends around it. Throws if the
+/// path leads through a value that is neither an object nor null.
 std::string with_member(std::string json, const Strings& path, const std::string& value);
 
 }  // namespace fixwright

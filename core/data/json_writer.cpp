@@ -10,7 +10,7 @@ namespace fixwright {
 
 namespace {
 
-constexpr auto needs_care = [] {
+constexpr auto may_need_escape = [] {
   std::array<bool, 256> table{};
   for (std::size_t c = 0; c < table.size(); ++c) table.at(c) = c < 0x20 || c >= 0x7F || c == '"' || c == '\\';
   return table;
@@ -26,8 +26,13 @@ void JsonWriter::new_line() {
 }
 
 void JsonWriter::start_value() {
-  if (std::exchange(after_key_, false) || depth_ == 0) return;
-  if (!std::exchange(first_, false)) put(',');
+  if (after_key_) {
+    after_key_ = false;
+    return;
+  }
+  if (depth_ == 0) return;
+  if (!is_empty_) put(',');
+  is_empty_ = false;
   new_line();
 }
 
@@ -36,7 +41,7 @@ void JsonWriter::quote(std::string_view text) {
   while (true) {
     auto* const out = room_for(text.size());
     std::size_t plain = 0;
-    for (; plain < text.size() && !needs_care[static_cast<unsigned char>(text[plain])]; ++plain)
+    for (; plain < text.size() && !may_need_escape[static_cast<unsigned char>(text[plain])]; ++plain)
       out[plain] = text[plain];
     size_ += plain;
     text.remove_prefix(plain);
@@ -95,13 +100,14 @@ JsonWriter& JsonWriter::open(char bracket) {
   start_value();
   put(bracket);
   ++depth_;
-  first_ = true;
+  is_empty_ = true;
   return *this;
 }
 
 JsonWriter& JsonWriter::close(char bracket) {
   --depth_;
-  if (!std::exchange(first_, false)) new_line();
+  if (!is_empty_) new_line();
+  is_empty_ = false;
   put(bracket);
   return *this;
 }

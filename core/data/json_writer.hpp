@@ -70,15 +70,15 @@ public:
     for (const auto& item : items) write_item(item);
     return close(']');
   }
-  /// An array with one object for each item.
+  /// Writes an array with one object for each item.
   JsonWriter& objects(const auto& items, auto&& write_members) {
     return array(items, [&](const auto& item) { object([&] { write_members(item); }); });
   }
 
-  /// Between top-level values, for JSON lines.
+  /// Separates top-level values, for the JSON Lines format.
   void end_line() { put('\n'); }
   std::size_t size() const { return size_; }
-  /// The text so far, with a final newline.
+  /// Returns the text with a final newline, and leaves the writer empty.
   std::string finish() {
     end_line();
     text_.resize(std::exchange(size_, 0));
@@ -86,7 +86,8 @@ public:
   }
 
 private:
-  /// The end of the text, with `count` bytes free after it. A string's own `append` took most of a large result's time.
+  /// Returns a pointer to the end of the written text, with at least `count` free bytes after it. The writer manages
+  /// its own buffer because `std::string::append` would take most of the time for a large result.
   char* room_for(std::size_t count) {
     constexpr std::size_t spare = 1024;
     if (text_.size() - size_ < count) text_.resize(size_ + count + std::min(size_, spare));
@@ -103,10 +104,10 @@ private:
   void quote(std::string_view text);
 
   std::string text_;
-  std::size_t size_ = 0;  ///< How much of `text_` is written.
+  std::size_t size_ = 0;  ///< The number of bytes of `text_` that have been written.
   std::size_t depth_ = 0;
   bool indented_;
-  bool first_ = true;
+  bool is_empty_ = true;  ///< The innermost open object or array has no item yet.
   bool after_key_ = false;
 };
 

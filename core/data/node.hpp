@@ -22,7 +22,7 @@ class Node {
 public:
   Node() = default;
 
-  /// Present and not null.
+  /// Returns whether the value is present and not null.
   explicit operator bool() const;
   bool present() const { return present_; }
   bool is_object() const;
@@ -31,35 +31,37 @@ public:
 
   Node operator[](std::string_view key) const;
   Node at(std::size_t index) const;
+  /// Returns this node, or `fallback` if this node is missing or null.
   Node otherwise(Node fallback) const { return *this ? *this : fallback; }
 
-  /// An array's items. Any other value counts as a list of one, and null as a list of none.
+  /// Returns an array's items. Null or a missing value counts as an empty list, and any other value as a list of one.
   std::vector<Node> items() const;
   std::vector<std::pair<std::string_view, Node>> members() const;
 
-  /// A string's bytes; empty for every other kind.
+  /// Returns a string's bytes, or an empty view for any other type.
   std::string_view view() const;
-  /// A string, number or boolean as text; empty for every other kind.
+  /// Returns a string, a number or a boolean as text, or an empty string for any other type.
   std::string text() const;
+  /// Returns the `text` of each of the `items`, except where it is empty.
   Strings texts() const;
   std::optional<std::int64_t> integer() const;
   std::optional<double> number() const;
   std::optional<bool> boolean() const;
 
-  /// The value as compact JSON.
+  /// Returns the value as compact JSON.
   std::string json() const;
 
 private:
   friend struct NodeAccess;
-  // Holds a simdjson element, whose header is too costly to include everywhere.
+  // These bytes hold a simdjson element. simdjson's header is too slow to compile to be included everywhere.
   std::array<std::uintptr_t, 2> element_{};
   bool present_ = false;
 };
 
-/// Parsed JSON. Nodes stay valid while it lives, also after it is moved.
+/// Owns parsed JSON. Its nodes stay valid as long as the document or a copy of it exists, even if it is moved.
 class Document {
 public:
-  /// Empty if `json` is not exactly one valid value. Throws past the nesting limit.
+  /// Returns nothing unless `json` is exactly one valid value. Throws if it is nested deeper than `max_nesting`.
   static std::optional<Document> parse(const std::string& json);
 
   Node root() const;

@@ -27,8 +27,9 @@ bool is_fence(std::string_view line) {
   return line.starts_with("```") || line.starts_with("~~~");
 }
 
-/// Keeps what stands in fences that may hold data. Other lines become empty, so line numbers stay true.
-std::string unfenced(std::string text, std::string_view between_blocks) {
+/// Returns the contents of the Markdown fences that may hold data, or the whole text if it has no fence. Every other
+/// line becomes empty, so that line numbers do not change.
+std::string fenced_data(std::string text, std::string_view between_blocks) {
   if (!is_fence(text) && !contains(text, "\n```") && !contains(text, "\n~~~json") && !contains(text, "\n~~~yaml"))
     return text;
   const auto lines = split(text, '\n');
@@ -38,18 +39,18 @@ std::string unfenced(std::string text, std::string_view between_blocks) {
     return std::ranges::any_of(std::array{"json", "yaml", "yml", "sarif", "toml"},
                                [&](const char* language) { return name.starts_with(language); });
   };
-  const bool labelled = std::ranges::any_of(lines, opens_data);
+  const bool has_data_label = std::ranges::any_of(lines, opens_data);
   std::string kept;
   std::string_view fence;
-  bool data = false;
+  bool is_data = false;
   for (const auto line : lines) {
     if (fence.empty() && is_fence(line)) {
       fence = fence_of(line);
-      data = !labelled || opens_data(line);
+      is_data = !has_data_label || opens_data(line);
     } else if (!fence.empty() && line.starts_with(fence)) {
       fence = {};
-      if (data) kept += between_blocks;
-    } else if (!fence.empty() && data) {
+      if (is_data) kept += between_blocks;
+    } else if (!fence.empty() && is_data) {
       kept += line;
     }
     kept += '\n';
@@ -57,7 +58,7 @@ std::string unfenced(std::string text, std::string_view between_blocks) {
   return kept;
 }
 
-std::string with_plain_line_ends(std::string text) {
+std::string with_lf_line_ends(std::string text) {
   return contains(text, "\r\n") ? replace_all(text, "\r\n", "\n") : std::move(text);
 }
 
@@ -70,19 +71,20 @@ bool opens_json(std::string_view text) {
   return may_open_json(text, JsonComments::allowed);
 }
 
-/// Whether the line is a YAML key or list item.
+/// Returns whether the line is a YAML key or list item.
 bool opens_yaml(std::string_view line) {
   const auto key_end = line.find_first_of(": \n");
   return line.starts_with('-') || (key_end != npos && key_end > 0 && line[key_end] == ':');
 }
 
-/// An array of the JSON values that start a line, or follow one that does; empty if there is none.
+/// Returns a JSON array of the values that start a line or directly follow such a value. Returns an empty string if
+/// there are none.
 std::string embedded_json(std::string_view text) {
   std::string array;
   std::size_t line = 1;
-  bool may_be_yaml = false;  // Then an indented bracket is part of the YAML.
+  bool may_be_yaml = false;  // After a line of YAML, an indented bracket is part of the YAML.
   for (std::size_t at = 0; at < text.size();) {
-    // Files that were joined end to end each keep their BOM.
+    // Concatenated files each keep their BOM.
     if (text.substr(at).starts_with(byte_order_mark)) at += byte_order_mark.size();
     const auto start = std::min(text.find_first_not_of(" \t", at), text.size());
     auto end = start;
@@ -103,19 +105,25 @@ std::string embedded_json(std::string_view text) {
   return array.empty() ? array : array + ']';
 }
 
-/// Empties the lines before the first that could open a YAML report.
+/// Blanks the lines before the first line that could start a YAML report, unless they may be data themselves.
 std::string without_banner(std::string text) {
   for (std::size_t at = 0; at < text.size(); at = next_line(text, at)) {
     const auto line = std::string_view(text).substr(at, next_line(text, at) - at);
-    if (opens_yaml(line)) {
-      const auto banner = std::string_view(text).substr(0, at);
-      if (banner.find_first_of("[{") != npos || line.starts_with(' ') || contains(banner, "\n ") ||
-          banner.starts_with(' '))
-        break;
-      return text.replace(0, at, static_cast<std::size_t>(std::ranges::count(banner, '\n')), '\n');
-    }
+    if (!opens_yaml(line)) continue;
+    const auto banner = std::string_view(text).substr(0, at);
+    const bool has_indented_line = line.starts_with(' ') || banner.starts_with(' ') || contains(banner, "\n ");
+    if (has_indented_line || banner.find_first_of("[{") != npos) break;
+    return text.replace(0, at, static_cast<std::size_t>(std::ranges::count(banner, '\n')), '\n');
   }
   return text;
+}
+
+/// Returns the encoding to assume if RapidJSON detects none. That happens where UTF-16 has no BOM and its second
+/// character is not Latin, as in "I’ve".
+rapidjson::UTFType fallback_encoding(std::string_view bytes) {
+  const auto nul = bytes.substr(0, 2).find('\0');
+  if (nul == npos) return rapidjson::kUTF8;
+  return nul == 0 ? rapidjson::kUTF16BE : rapidjson::kUTF16LE;
 }
 
 }  // namespace
@@ -123,11 +131,9 @@ std::string without_banner(std::string text) {
 std::string decoded(std::string bytes) {
   using namespace rapidjson;
   if (bytes.starts_with("\x1F\x8B") || bytes.starts_with("PK\x03\x04")) fail("it is compressed; unpack it first");
-  if (bytes == "\xFF\xFE" || bytes == "\xFE\xFF") return {};  // Too short for RapidJSON to look at.
+  if (bytes == "\xFF\xFE" || bytes == "\xFE\xFF") return {};  // RapidJSON cannot detect the encoding of a lone BOM.
   MemoryStream units(bytes.data(), bytes.size() / 2 * 2);
-  // The default decides where there is no BOM and the second character is not Latin, as in "I’ve".
-  const auto nul = bytes.substr(0, 2).find('\0');
-  AutoUTFInputStream<unsigned, MemoryStream> in(units, nul == npos ? kUTF8 : nul == 0 ? kUTF16BE : kUTF16LE);
+  AutoUTFInputStream<unsigned, MemoryStream> in(units, fallback_encoding(bytes));
   if (in.GetType() != kUTF8) {
     StringBuffer out;
     while (in.Peek() != 0 || in.Tell() < units.size_) {
@@ -143,9 +149,9 @@ std::string decoded(std::string bytes) {
 }
 
 std::string saved_toml(std::string bytes) {
-  auto text = with_plain_line_ends(decoded(std::move(bytes)));
-  // Further down, a fence may be part of a long string.
-  return is_fence(trim(text)) ? unfenced(std::move(text), {}) : std::move(text);
+  auto text = with_lf_line_ends(decoded(std::move(bytes)));
+  // Only a fence at the start counts, since a later one may be inside a multi-line string.
+  return is_fence(trim(text)) ? fenced_data(std::move(text), {}) : std::move(text);
 }
 
 Values parse_saved(std::string bytes) {
@@ -153,7 +159,7 @@ Values parse_saved(std::string bytes) {
   if (auto document = Document::parse(text)) return {*document, {document->root()}};
 
   const bool is_xml = holds_xml(text);
-  if (!is_xml) text = unfenced(with_plain_line_ends(std::move(text)), "---");
+  if (!is_xml) text = fenced_data(with_lf_line_ends(std::move(text)), "---");
   auto json = is_xml ? xml_to_json(text) : embedded_json(text);
   if (json.empty()) {
     if (!is_utf8(text)) fail("it is not UTF-8; save it as UTF-8");

@@ -7,20 +7,22 @@
 
 namespace fixwright {
 
-/// The JSON or YAML values in a file: several for JSON lines, joined runs or several YAML documents.
+/// The JSON, YAML or XML values in a file. There are several in JSON Lines, in the concatenated output of several runs,
+/// and in YAML with several documents.
 struct Values {
   Document document;
   std::vector<Node> roots;
 };
 
-/// UTF-8 without a BOM, from UTF-8, UTF-16 or UTF-32. Where CR alone ends the lines, it becomes LF.
+/// Converts UTF-8, UTF-16 or UTF-32 to UTF-8 without a BOM. If the text has only CR line ends, they become LF.
 std::string decoded(std::string bytes);
 
-/// The text of a TOML file, whatever its encoding and line ends, and out of its Markdown fence.
+/// Returns the text of a TOML file as UTF-8 with LF line ends. If the file starts with a Markdown fence, the fence is
+/// removed.
 std::string saved_toml(std::string bytes);
 
-/// Reads a file as people and tools save it: with a BOM, as UTF-16, in Markdown fences, among banner lines.
-/// Throws with the place and the cause, and leaves it to the caller to name the file.
+/// Parses a file in any of the forms in which people and tools save one: with a BOM, as UTF-16, in Markdown fences, or
+/// among banner lines. An error names the position and the cause, and the caller must add the file's name.
 Values parse_saved(std::string bytes);
 
 }  // namespace fixwright

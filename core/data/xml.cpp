@@ -20,12 +20,12 @@ void write_element(pugi::xml_node element, std::size_t depth, JsonWriter& json) 
   }
   json.open('{');
   for (const auto attribute : element.attributes()) json.field(attribute.name(), std::string_view(attribute.value()));
-  for (const auto& [name, namesakes] : children)
-    json.key(name).array(namesakes, [&](pugi::xml_node child) { write_element(child, depth + 2, json); });
+  for (const auto& [name, elements] : children)
+    json.key(name).array(elements, [&](pugi::xml_node child) { write_element(child, depth + 2, json); });
   json.close('}');
 }
 
-/// Where the first line that opens a document starts.
+/// Returns the offset of the first line that starts an XML document, or npos.
 std::size_t start_of_xml(std::string_view text) {
   for (auto at = text.find('<'); at != std::string_view::npos; at = text.find('<', at + 1)) {
     if (at > 0 && text[at - 1] != '\n') continue;
@@ -40,7 +40,7 @@ std::size_t start_of_xml(std::string_view text) {
 bool holds_xml(std::string_view text) {
   const auto start = start_of_xml(text);
   if (start == std::string_view::npos) return false;
-  // Further down, other XML is most likely a quotation from the user's code.
+  // After other text, any XML but a linter's is most likely a quotation from the user's code.
   return trim(text.substr(0, start)).empty() || contains(text, "<checkstyle version") ||
          contains(text, "<results version");
 }
@@ -58,8 +58,8 @@ std::string xml_to_json(std::string_view text) {
   }
   JsonWriter json(JsonWriter::Layout::compact);
   json.open('[');
-  for (const auto top : document.children()) {
-    if (top.type() == pugi::node_element) json.object([&] { write_element(top, 4, json.key(top.name())); });
+  for (const auto root : document.children()) {
+    if (root.type() == pugi::node_element) json.object([&] { write_element(root, 4, json.key(root.name())); });
   }
   return json.close(']').finish();
 }

@@ -5,11 +5,12 @@
 
 namespace fixwright {
 
-/// Whether the text is XML, or holds a linter's XML below banner lines.
+/// Returns whether the text is XML, or has a linter's XML after some banner lines.
 bool holds_xml(std::string_view text);
 
-/// A JSON array with `{"name": element}` for each top element. An element is an object of its attributes and, under
-/// each child's name, a list of those children. Entities that a document declares are never expanded.
+/// Returns a JSON array with `{"name": element}` for each top-level element. An element becomes an object that holds
+/// its attributes and, under each child's name, a list of the children with that name. Entities that the document
+/// declares are never expanded.
 std::string xml_to_json(std::string_view text);
 
 }  // namespace fixwright

@@ -9,6 +9,7 @@
 #include <set>
 #include <sstream>
 
+#include "core/base/characters.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/data/json_writer.hpp"
@@ -29,13 +30,17 @@ std::string as_utf8(std::string_view value) {
   return text;
 }
 
-/// What a person would look for near a syntax error, where the parser's own words do not say.
+/// Returns advice on the likely cause of a syntax error, which the parser's own message does not give. `line_number`
+/// counts from 0.
 std::string_view likely_cause(std::string_view yaml, std::size_t line_number) {
   std::size_t start = 0;
   std::string_view line;
   std::string_view previous;
-  for (std::size_t i = 0; i <= line_number && start <= yaml.size(); ++i, start += line.size() + 1)
-    previous = std::exchange(line, yaml.substr(start, yaml.find('\n', start) - start));
+  for (std::size_t i = 0; i <= line_number && start <= yaml.size(); ++i) {
+    previous = line;
+    line = yaml.substr(start, yaml.find('\n', start) - start);
+    start += line.size() + 1;
+  }
   for (const auto near : {line, previous}) {
     if (contains(near.substr(0, near.find_first_not_of(" \t")), "\t")) return ". Indent with spaces, not tabs";
     if (contains(near, no_break_space)) return ". Replace the no-break spaces (U+00A0) there with plain ones";
@@ -43,7 +48,8 @@ std::string_view likely_cause(std::string_view yaml, std::size_t line_number) {
   return contains(line, ": ") ? ". Put quotes around a value that holds `: ` or starts with a symbol" : "";
 }
 
-/// Turns parser events into JSON text, so that no tree is built and an alias is a copy whose size can be counted.
+/// Turns parser events directly into JSON text. No tree is built, and an alias becomes a copy of text whose size can be
+/// counted against a limit.
 class JsonFromYaml : public YAML::EventHandler {
 public:
   explicit JsonFromYaml(std::size_t input_size) : size_limit_(8 * input_size + (16U << 20U)) {}
@@ -79,7 +85,8 @@ public:
     expanded_ += value.size();
     if (expanded_ > size_limit_)
       fail("line {}: its aliases expand past the limit of {} MiB", mark.line + 1, size_limit_ >> 20U);
-    if (!std::exchange(merging_, false)) return add(mark, YAML::NullAnchor, value);
+    if (!merging_) return add(mark, YAML::NullAnchor, value);
+    merging_ = false;
     if (value.starts_with('{') && value.size() > 2) open_.back().merged += ',' + value.substr(1, value.size() - 2);
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
@@ -99,11 +106,12 @@ private:
     YAML::anchor_t anchor = YAML::NullAnchor;
     std::size_t start = 0;
     std::size_t count = 0;
-    std::string merged;  ///< Members from `<<`. They go last, since a look-up takes the first match.
+    /// The members that `<<` adds. They are written last, since a look-up takes the first match.
+    std::string merged;
     std::set<std::string> keys;
   };
 
-  /// Unquoted code such as `&mut self` or `!done` would lose its first word, as an anchor or a tag.
+  /// YAML would read the first word of unquoted code such as `&mut self` or `!done` as an anchor or a tag, and lose it.
   [[noreturn]] static void reject_symbol(const YAML::Mark& mark, char symbol) {
     fail("line {}: a value starts with `{}`, which YAML does not read as text. Put it in quotes", mark.line + 1,
          symbol);
@@ -145,27 +153,27 @@ private:
 
   std::string json_ = "[";
   std::vector<Collection> open_{1};
+  /// The offset and the size of each anchored value in `json_`.
   std::map<YAML::anchor_t, std::pair<std::size_t, std::size_t>> anchored_;
-  std::map<YAML::anchor_t, YAML::Mark> unused_anchors_;  ///< Of scalars only.
+  std::map<YAML::anchor_t, YAML::Mark> unused_anchors_;  ///< Anchors on scalars that no alias has used.
   std::size_t size_limit_;
   std::size_t expanded_ = 0;
-  bool merging_ = false;
+  bool merging_ = false;  ///< The last event was the merge key `<<`.
 };
 
-/// Whether a YAML 1.1 parser would read the unquoted text as this very string.
+/// Returns whether a YAML 1.1 parser would read the unquoted text as exactly this string.
 bool needs_no_quotes(std::string_view text) {
   static const Strings reserved{"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
-  const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
-  const auto is_plain = [&](char c) { return is_letter(c) || (c >= '-' && c <= '9') || c == '_'; };
+  const auto is_plain = [](char c) { return is_letter_or_digit(c) || contains("-./_", {&c, 1}); };
   return !text.empty() && is_letter(text[0]) && std::ranges::all_of(text, is_plain) &&
          std::ranges::find(reserved, lower(text)) == reserved.end();
 }
 
 void emit_string(YAML::Emitter& out, std::string_view text) {
   if (!needs_no_quotes(text)) out << YAML::DoubleQuoted;
-  // Parsers fold these three as line breaks, and refuse a raw DEL.
-  const bool tricky = contains(text, "\u2028") || contains(text, "\u2029") || contains(text, "\u0085");
-  if (tricky) out << YAML::EscapeNonAscii;
+  // Parsers treat these three characters as line breaks unless they are escaped, and refuse a raw DEL.
+  const bool has_unicode_line_break = contains(text, "\u2028") || contains(text, "\u2029") || contains(text, "\u0085");
+  if (has_unicode_line_break) out << YAML::EscapeNonAscii;
   out << replace_all(text, "\x7F", "\uFFFD");
 }
 

@@ -7,14 +7,15 @@
 
 namespace fixwright {
 
-/// A JSON array of the text's documents. Scalars keep their spelling: `007` and `1.10` are strings.
-/// Throws with the line for bad syntax, and past the limits on nesting and alias expansion.
+/// Returns a JSON array of the text's documents. Scalars keep their spelling, so `007` and `1.10` become strings.
+/// Throws for bad syntax, with the line, and when the limit on nesting or on alias expansion is exceeded.
 std::string yaml_to_json(const std::string& yaml);
 
-/// Block-style YAML that every parser reads back as the same value.
+/// Returns block-style YAML that every parser reads back as the same value.
 std::string to_yaml(Node value);
 
-/// The line of the key at `path` in YAML or JSON text, from 1, or of its nearest parent. For error messages.
+/// Returns the line, from 1, of the key at `path` in YAML or JSON text, for error messages. If the key is missing,
+/// returns the line of its nearest parent.
 int line_of_key(const std::string& text, const Strings& path);
 
 }  // namespace fixwright

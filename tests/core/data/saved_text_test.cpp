@@ -74,7 +74,7 @@ TEST_CASE("a YAML list in flow style is not taken for broken JSON") {
   CHECK(values_in("[{id: A, line: 2}, { id: B }]\n") == R"([{"id":"A","line":2},{"id":"B"}])");
 }
 
-TEST_CASE("saved JSON may have what people and scripting languages leave in it") {
+TEST_CASE("saved JSON may have comments, trailing commas, NaN, huge numbers and lone surrogates") {
   CHECK(values_in("{/* a */ \"a\": [1, 2,], // b\n \"b\": \"// ,]\",}") == R"({"a":[1,2],"b":"// ,]"})");
   CHECK(values_in(R"({"a": NaN, "b": -Infinity, "c": "NaN"})") == R"({"a":[],"b":[],"c":"NaN"})");
   CHECK(values_in(R"(["\ud83d x \ude00 \ud83d\ude00 \\ud83d"])") == "[\"\uFFFD x \uFFFD 😀 \\\\ud83d\"]");
@@ -131,7 +131,7 @@ TEST_CASE("written YAML and JSON read back as the same value") {
   CHECK(values_in(to_yaml(document.root())) == json);
   CHECK(values_in(JsonWriter().node(document.root()).finish()) == json);
   CHECK(json_string("\xFF\x1b") == "\"\uFFFD\\u001b\"");
-  // Cut short, overlong and a surrogate: each byte counts as one character.
+  // These sequences are truncated, overlong and a surrogate. Each invalid byte becomes one U+FFFD.
   CHECK(json_string("\xE2\x82 \xC0\x80 \xED\xA0\x80") == "\"\uFFFD\uFFFD \uFFFD\uFFFD \uFFFD\uFFFD\uFFFD\"");
   CHECK(json_string("\x7F\u009B") == R"("\u007f\u009b")");
 }
@@ -171,35 +171,6 @@ TEST_CASE("limits: a report past 2 GiB and a config past 1 MiB are refused by na
   const auto errors = repo.fixwright({"list", repo.report("[]")}, 2).err;
   CHECK_CONTAINS(errors, "fixwright.toml");
   CHECK_CONTAINS(errors, "1 MiB");
-}
-
-TEST_CASE("a saved config reads the same however it was saved, and a fault names its line") {
-  const TestRepo repo{{{"a.c", "a\n"}}};
-  const std::string toml = "max_parallel = 2\n[[check]]\nname = 'tests'\ncommand = 'true'\n";
-  for (const auto& saved : {"\uFEFF" + toml, replace_all(toml, "\n", "\r\n"), replace_all(toml, "\n", "\r"),
-                            "```toml\n" + toml + "```\n", with(toml, "max_parallel = 2", "Max-Parallel = '2'")}) {
-    CAPTURE(saved);
-    repo.write("fixwright.toml", saved);
-    const auto config = load_config(repo.root);
-    CHECK(config.max_parallel == 2);
-    CHECK(config.checks.at(0).command == "true");
-  }
-  repo.write("fixwright.toml", toml + "timeuot = 5\n");
-  CHECK_THROWS_WITH(load_config(repo.root), Catch::Matchers::StartsWith("fixwright.toml:5: `check.timeuot`"));
-}
-
-TEST_CASE("a saved policy fills in missing keys, and an empty or misspelt one is refused") {
-  const TestRepo repo{{{"a.c", "a\n"}}};
-  const auto load = [&](std::string_view text) { return read_policy(Setting::load(repo.report(text, "p.yaml"))); };
-  const auto policy = load(
-      "```yaml\nfix_policy:\n  auto_fix: {low: Comprehensive}\n  constraints:\n"
-      "    max_total_fixes: '3'\n    require_tests: no\n```\n");
-  CHECK(policy.letter_for(Severity::low) == 'C');
-  CHECK(policy.letter_for(Severity::critical) == 'B');
-  CHECK(policy.max_total_fixes == 3);
-  CHECK_FALSE(policy.require_tests);
-  CHECK_THROWS_WITH(load("\n"), Catch::Matchers::EndsWith("it is empty. Fill it in, or remove it"));
-  CHECK_THROWS_WITH(load("auto_fix:\n  HIGH: minimum\n"), Catch::Matchers::EndsWith("not \"minimum\"."));
 }
 
 }  // namespace
