@@ -61,18 +61,29 @@ std::string seen_from(const std::string& cwd, const std::string& path) {
 
 std::string glob_quoted(std::string_view path) {
   std::string pattern;
-  for (const char c : path) pattern += contains("*?[", {&c, 1}) ? std::string{'[', c, ']'} : std::string{c};
+  for (const char c : path) {
+    if (contains("*?[", {&c, 1})) {
+      pattern += {'[', c, ']'};
+    } else {
+      pattern += c;
+    }
+  }
   return pattern;
 }
 
 bool covers_file(const std::string& cwd, const Strings& patterns, const std::string& path) {
   if (!is_within(cwd, path)) return false;
-  const auto own = std::string_view(path).substr(cwd.empty() ? 0 : std::min(cwd.size() + 1, path.size()));
-  Strings wanted;
-  Strings left_out;
-  for (const auto& pattern : patterns)
-    pattern.starts_with('!') ? left_out.push_back(pattern.substr(1)) : wanted.push_back(pattern);
-  return (wanted.empty() || matches_path(wanted, own)) && !matches_path(left_out, own);
+  const auto relative = std::string_view(path).substr(cwd.empty() ? 0 : std::min(cwd.size() + 1, path.size()));
+  Strings included;
+  Strings excluded;
+  for (const auto& pattern : patterns) {
+    if (pattern.starts_with('!')) {
+      excluded.push_back(pattern.substr(1));
+    } else {
+      included.push_back(pattern);
+    }
+  }
+  return (included.empty() || matches_path(included, relative)) && !matches_path(excluded, relative);
 }
 
 std::string meant_from(const std::string& cwd, const std::string& written,

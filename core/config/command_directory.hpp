@@ -7,32 +7,36 @@
 #include "core/config/config.hpp"
 #include "core/config/setting.hpp"
 
-// What a command's `cwd` means. Directories and paths are from the top of the work tree, unless said otherwise.
+// These functions interpret a configured command's `cwd`. Directories and paths are relative to the repository root,
+// unless a comment says otherwise.
 namespace fixwright {
 
-/// In one spelling, without links, and empty for the top. Throws unless it is a directory of the work tree at `root`.
+/// Returns the setting as a normalised path with links resolved, which is empty for the repository root. Throws unless
+/// it names a directory inside the work tree at `root`.
 std::string read_cwd(const Setting& cwd, const std::string& root);
 
-/// The `cwd` of each command that has one.
+/// Returns the distinct `cwd`s of all commands, except the repository root.
 Strings project_directories(const Config& config);
 
-/// Whether `path` is `cwd` or below it.
+/// Returns whether `path` is `cwd` or below it.
 bool is_within(std::string_view cwd, std::string_view path);
 
-/// `cwd` and each directory above it, up to the top.
+/// Returns `cwd` and each directory above it, ending with the repository root.
 Strings directories_up_from(std::string cwd);
 
-/// As a command in `cwd` would name it.
+/// Returns `path` relative to `cwd`, as a command that runs there would name it.
 std::string seen_from(const std::string& cwd, const std::string& path);
 
-/// A pattern that matches just this path.
+/// Returns a glob pattern that matches only this path.
 std::string glob_quoted(std::string_view path);
 
-/// Whether `path` is below `cwd` and matches `patterns` from there. One that starts with `!` leaves files out.
+/// Returns whether `path` is below `cwd` and matches `patterns`, which are relative to `cwd`. A pattern that starts
+/// with `!` excludes files. If there is no other kind of pattern, all remaining files match.
 bool covers_file(const std::string& cwd, const Strings& patterns, const std::string& path);
 
-/// The file that a tool in `cwd` means by the relative path `written`. Some count from a directory further up, as cargo
-/// does from its workspace; that is believed only if it leads back to a file below `cwd`.
+/// Returns the file that a tool running in `cwd` means by the relative path `written`. Some tools write paths relative
+/// to a parent directory, as cargo does from its workspace. A parent is accepted only if the path then names a file
+/// below `cwd`.
 std::string meant_from(const std::string& cwd, const std::string& written,
                        const std::function<bool(const std::string&)>& is_file);
 

@@ -42,8 +42,10 @@ Fixer read_fixer(const Setting& table) {
 Source read_source(const Setting& table) {
   table.allow_only({"name", "command", "output", "timeout", "cwd", "files", "prove", "watch", "pattern"});
   const auto pattern = table["pattern"].text();
-  if (const auto problem = table["pattern"] ? LinePattern(pattern).problem() : ""; !problem.empty())
-    table["pattern"].reject(problem);
+  if (table["pattern"]) {
+    const auto problem = LinePattern(pattern).problem();
+    if (!problem.empty()) table["pattern"].reject(problem);
+  }
   return {read_command(table),       table["output"].text(),     table["files"].texts(),
           table["prove"].flag(true), table["watch"].flag(false), pattern};
 }
@@ -65,7 +67,8 @@ RuleSetting read_rule(const Setting& table) {
   return rule;
 }
 
-/// An entry of the local file replaces the shared entry of the same name.
+/// Adds the tables in `list` to `entries`. An entry of the local file replaces the shared file's entry of the same
+/// name.
 template <typename Entry>
 void add_entries(std::vector<Entry>& entries, const Setting& list, Entry (*read)(const Setting&),
                  const std::string& root) {
@@ -85,39 +88,50 @@ void add_texts(Strings& texts, const Setting& list) {
   std::ranges::move(list.texts(), std::back_inserter(texts));
 }
 
-void add_file(Config& config, const Setting& file, const std::string& root, bool& names_share) {
-  file.allow_only({"reports", "share", "setup", "protected", "map_path", "max_parallel", "conflicts", "commit",
-                   "policy", "check", "fixer", "source", "formatter", "rule", "until_clean", "reviewers", "jobs"});
-  config.until_clean = file["until_clean"].flag(config.until_clean);
-  add_texts(config.reports, file["reports"]);
-  if (file["share"] && !std::exchange(names_share, true)) config.share.clear();
-  add_texts(config.share, file["share"]);
-  add_texts(config.protected_paths, file["protected"]);
-  add_texts(config.reviewers, file["reviewers"]);
-  if (file["setup"]) config.setup = file["setup"].text();
-  for (const auto& item : file["map_path"].items()) {
-    const auto mapping = PathMapping::parse(item.node().view());
-    if (!mapping) item.reject(R"(must be a list such as ["/ci/src=src"].)");
-    config.path_mappings.push_back(*mapping);
-  }
-  if (const auto jobs = file["jobs"]) {
-    const auto count = jobs.node().integer();
-    if (!count || !is_job_count(*count))
-      jobs.reject(fmt::format("must be {}, not {}.", job_counts, jobs.node().json()));
-    config.jobs = static_cast<std::size_t>(*count);
-  }
-  config.max_parallel = file["max_parallel"].count(config.max_parallel);
-  if (const auto conflicts = file["conflicts"]) {
-    const auto kind = parse_conflicts(conflicts.text());
-    if (!kind) conflicts.reject("must be files, imports or ranges.");
-    config.conflicts = *kind;
-  }
+PathMapping read_path_mapping(const Setting& item) {
+  const auto mapping = PathMapping::parse(item.node().view());
+  if (!mapping) item.reject(R"(must be a list such as ["/ci/src=src"].)");
+  return *mapping;
+}
 
-  const auto commit = file["commit"];
+std::size_t read_jobs(const Setting& jobs) {
+  const auto count = jobs.node().integer();
+  if (!count || !is_job_count(*count)) jobs.reject(fmt::format("must be {}, not {}.", job_counts, jobs.node().json()));
+  return static_cast<std::size_t>(*count);
+}
+
+Conflicts read_conflicts(const Setting& conflicts) {
+  const auto kind = parse_conflicts(conflicts.text());
+  if (!kind) conflicts.reject("must be files, imports or ranges.");
+  return *kind;
+}
+
+void add_commit_settings(Config& config, const Setting& commit) {
   commit.allow_only({"subject", "signoff", "strategy"});
   config.signoff = commit["signoff"].flag(config.signoff);
   if (commit["subject"]) config.subject = commit["subject"].required_text();
   if (const auto strategy = commit["strategy"].commit_strategy()) config.commit_strategy = strategy;
+}
+
+/// Adds one config file to `config`: lists are extended, and single values are replaced.
+void add_file(Config& config, const Setting& file, const std::string& root, bool& share_was_set) {
+  file.allow_only({"reports", "share", "setup", "protected", "map_path", "max_parallel", "conflicts", "commit",
+                   "policy", "check", "fixer", "source", "formatter", "rule", "until_clean", "reviewers", "jobs"});
+  config.until_clean = file["until_clean"].flag(config.until_clean);
+  add_texts(config.reports, file["reports"]);
+  if (file["share"] && !share_was_set) {
+    config.share.clear();  // The first file that sets `share` replaces the defaults.
+    share_was_set = true;
+  }
+  add_texts(config.share, file["share"]);
+  add_texts(config.protected_paths, file["protected"]);
+  add_texts(config.reviewers, file["reviewers"]);
+  if (file["setup"]) config.setup = file["setup"].text();
+  for (const auto& item : file["map_path"].items()) config.path_mappings.push_back(read_path_mapping(item));
+  if (file["jobs"]) config.jobs = read_jobs(file["jobs"]);
+  config.max_parallel = file["max_parallel"].count(config.max_parallel);
+  if (file["conflicts"]) config.conflicts = read_conflicts(file["conflicts"]);
+  add_commit_settings(config, file["commit"]);
   if (file["policy"]) config.policy = read_policy(file["policy"], config.policy.value_or(Policy()));
 
   add_entries(config.checks, file["check"], read_check, root);
@@ -127,7 +141,7 @@ void add_file(Config& config, const Setting& file, const std::string& root, bool
   std::ranges::transform(file["rule"].items(), std::back_inserter(config.rules), read_rule);
 }
 
-/// Sharing `.venv` shares each project's own.
+/// If `.venv` is shared, also shares the `.venv` in each project's directory and in the directories above it.
 void share_project_environments(Config& config) {
   if (std::ranges::count(config.share, ".venv") == 0) return;
   for (const auto& project : project_directories(config)) {
@@ -142,7 +156,11 @@ void add_overrides(Config& config, const Overrides& overrides, const std::string
   const auto unnamed = [](const std::string& command) {
     return NamedCommand{shortened(one_line(command), 60), command};
   };
-  for (const auto& command : overrides.checks) config.checks.emplace_back(Check{unnamed(command)}).covers_gates = true;
+  for (const auto& command : overrides.checks) {
+    Check check{unnamed(command)};
+    check.is_from_request = true;
+    config.checks.push_back(std::move(check));
+  }
   for (auto& check : config.checks) check.mode = overrides.check_mode.value_or(check.mode);
   config.jobs = overrides.jobs.value_or(config.jobs);
   for (const auto& file : overrides.protected_files) {
@@ -157,8 +175,9 @@ void add_overrides(Config& config, const Overrides& overrides, const std::string
 
 }  // namespace
 
-bool Check::applies(std::string_view gate, const Strings& paths) const {
-  return gate.empty() || covers_gates ? covers_any(cwd, files, paths) : name == gate;
+bool Check::applies(std::string_view evaluation_check, const Strings& paths) const {
+  if (!evaluation_check.empty() && !is_from_request) return name == evaluation_check;
+  return covers_any(cwd, files, paths);
 }
 
 bool Fixer::covers(std::string_view rule, const Strings& paths) const {
@@ -174,14 +193,14 @@ bool Formatter::covers(const std::string& path) const {
 }
 
 RuleSetting Config::setting_for(std::string_view tool, std::string_view rule) const {
-  RuleSetting all;
+  RuleSetting merged;
   for (const auto& each : rules) {
-    if ((!each.tool.empty() && !same_name(each.tool, tool)) || (!each.match.empty() && !matches_name(each.match, rule)))
-      continue;
-    if (each.severity) all.severity = each.severity;
-    if (each.safety) all.safety = each.safety;
+    if (!each.tool.empty() && !same_name(each.tool, tool)) continue;
+    if (!each.match.empty() && !matches_name(each.match, rule)) continue;
+    if (each.severity) merged.severity = each.severity;
+    if (each.safety) merged.safety = each.safety;
   }
-  return all;
+  return merged;
 }
 
 bool Config::has_batch_checks() const {
@@ -201,10 +220,10 @@ std::optional<PathMapping> PathMapping::parse(std::string_view text) {
 
 Config load_config(const std::string& root, const Overrides& overrides) {
   Config config;
-  bool names_share = false;
+  bool share_was_set = false;
   for (const auto name : config_files) {
     if (const auto bytes = read_file(join_path(root, name), max_config_size)) {
-      read_toml(*bytes, std::string(name), [&](const Setting& file) { add_file(config, file, root, names_share); });
+      read_toml(*bytes, std::string(name), [&](const Setting& file) { add_file(config, file, root, share_was_set); });
     }
   }
   share_project_environments(config);

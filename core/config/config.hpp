@@ -9,49 +9,52 @@
 namespace fixwright {
 
 inline constexpr std::array<std::string_view, 2> config_files{"fixwright.toml", "fixwright.local.toml"};
-/// What `commit.subject` can name.
+/// The placeholders that `commit.subject` may contain.
 inline constexpr std::array<std::string_view, 4> subject_fields{"{scope}", "{title}", "{id}", "{rule}"};
 
-/// A shell command that the user named.
+/// A shell command from the config or from a request.
 struct NamedCommand {
   std::string name;
   std::string command;
   double timeout = 600;
-  std::string cwd;  ///< The directory that it runs in and covers, from the top; empty for the top.
+  /// The directory that the command runs in and covers, relative to the repository root. Empty for the root itself.
+  std::string cwd;
 };
 
 struct Check : NamedCommand {
   Strings files;
-  bool optional = false;
-  bool compare = false;
+  bool optional = false;  ///< If the command cannot start, the fix is committed unchecked.
+  bool compare = false;   ///< The command prints a report, and only new findings fail the check.
   CheckMode mode = CheckMode::each;
 
-  bool covers_gates = false;  ///< It was given for this run, and so is for every fix of it.
+  /// The check was given for this run only, so it also applies to findings that name an evaluation check.
+  bool is_from_request = false;
 
-  /// For a finding that names a `gate`, only the check of that name applies.
-  bool applies(std::string_view gate, const Strings& paths) const;
+  /// Returns whether the check must run on a fix that changes `paths`. If the finding comes from an evaluation report
+  /// and names an `evaluation_check`, then of the configured checks only the one with that name applies.
+  bool applies(std::string_view evaluation_check, const Strings& paths) const;
 };
 
 struct Fixer : NamedCommand {
   Strings rules;
   Strings files;
-  Strings ignore;
+  Strings ignore;  ///< Patterns of changed files to leave out of the fix.
   Grouping group = Grouping::finding;
 
   bool covers(std::string_view rule, const Strings& paths) const;
 };
 
-/// `api:ruff` is the tool `ruff`, in the project `api`.
+/// Returns the tool in a source's name. For example, `api:ruff` is the tool `ruff` in the project `api`.
 inline std::string tool_of_source(const std::string& name) {
   return name.substr(name.rfind(':') + 1);
 }
 
 struct Source : NamedCommand {
-  std::string output;  ///< The file that it writes; empty for standard output.
+  std::string output;  ///< The file that the command writes its report to. Empty for standard output.
   Strings files;
-  bool prove = true;
-  bool watch = false;   ///< An editor runs it whenever its files change.
-  std::string pattern;  ///< If set, what its findings' lines look like. See `LinePattern`.
+  bool prove = true;    ///< The source is run again to prove that a fix removed its finding.
+  bool watch = false;   ///< An editor runs the source whenever its files change.
+  std::string pattern;  ///< If set, a regular expression for the lines that report findings. See `LinePattern`.
 
   bool covers(const std::string& path) const;
 };
@@ -62,7 +65,7 @@ struct Formatter : NamedCommand {
   bool covers(const std::string& path) const;
 };
 
-/// What the user says of some rules, against what their tool says.
+/// A `[[rule]]` table, which overrides the severity or the safety that a tool gives some of its rules.
 struct RuleSetting {
   Strings match;
   std::string tool;
@@ -74,13 +77,14 @@ struct PathMapping {
   std::string from;
   std::string to;
 
-  /// From `FROM=TO`.
+  /// Parses `FROM=TO`.
   static std::optional<PathMapping> parse(std::string_view text);
 };
 
 struct Config {
   Strings reports;
-  /// Hooks and checks usually need these, so they are shared unless the config names others.
+  /// The untracked paths that scratch checkouts get. Hooks and checks usually need the defaults, which apply unless the
+  /// config sets `share`.
   Strings share{"**/node_modules", ".venv"};
   std::string setup;
   Strings protected_paths;
@@ -101,7 +105,7 @@ struct Config {
   Strings reviewers;     ///< Logins whose review comments are trusted.
 
   bool has_batch_checks() const;
-  /// All tables that match, as one. A later one wins.
+  /// Merges all `[[rule]]` tables that match. A later table overrides an earlier one.
   RuleSetting setting_for(std::string_view tool, std::string_view rule) const;
   const Fixer* fixer_for(std::string_view rule, const Strings& paths) const;
 };
@@ -111,12 +115,12 @@ struct Overrides {
   Strings checks;  ///< More commands that each fix must pass.
   std::optional<CheckMode> check_mode;
   std::optional<std::size_t> jobs;
-  std::string fixer;  ///< A fixer's name or a command, to be the only one.
+  std::string fixer;  ///< A fixer's name or a command, which replaces all configured fixers.
   std::optional<Grouping> group;
-  Strings protected_files;  ///< Absolute.
+  Strings protected_files;  ///< Absolute paths.
 };
 
-/// fixwright.toml, with fixwright.local.toml added to it. Either may be missing.
+/// Loads fixwright.toml, and then adds fixwright.local.toml to it. Either file may be missing.
 Config load_config(const std::string& root, const Overrides& overrides = {});
 
 }  // namespace fixwright

@@ -5,7 +5,8 @@
 
 namespace fixwright {
 
-/// Each job is a thread and a whole checkout, so a slip of the finger must not ask for thousands.
+/// Describes the allowed values of `jobs`, for error messages. Each job needs a thread and a whole checkout, so a typo
+/// must not ask for thousands.
 inline constexpr std::string_view job_counts = "a whole number from 1 to 256";
 
 inline bool is_job_count(std::int64_t count) {

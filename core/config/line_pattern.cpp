@@ -22,7 +22,8 @@ constexpr std::array groups{
     Group{"file", &Match::file, true}, Group{"line", &Match::line, true}, Group{"message", &Match::message, true},
     Group{"column", &Match::column},   Group{"rule", &Match::rule},       Group{"severity", &Match::severity}};
 
-/// Before 2023, RE2 knew `(?P<x>` but not `(?<x>`.
+/// Rewrites `(?<name>` as `(?P<name>`, which is the only form that RE2 knew before 2023. Escapes and character classes
+/// are skipped.
 std::string with_python_groups(std::string_view pattern) {
   static const RE2 piece(R"((\\Q.*?\\E|\\.|\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]])*\])|(\(\?<)\w)");
   std::string result(pattern);
@@ -31,7 +32,10 @@ std::string with_python_groups(std::string_view pattern) {
   re2::StringPiece literal;
   re2::StringPiece opening;
   while (RE2::FindAndConsume(&rest, piece, &literal, &opening)) {
-    if (!opening.empty()) result.insert(static_cast<std::size_t>(opening.data() - pattern.data()) + 2 + added++, "P");
+    if (opening.empty()) continue;
+    const auto group_start = static_cast<std::size_t>(opening.data() - pattern.data()) + added;
+    result.insert(group_start + 2, "P");
+    ++added;
   }
   return result;
 }
@@ -52,9 +56,10 @@ std::string LinePattern::problem() const {
       return fmt::format("lacks the group `{0}`. Mark that part of the line as (?P<{0}>...).", group.name);
   }
   for (const auto& entry : named) {
-    if (std::ranges::none_of(groups, [&](const Group& group) { return entry.first == group.name; }))
+    if (std::ranges::none_of(groups, [&](const Group& group) { return entry.first == group.name; })) {
       return fmt::format("has the unknown group `{}`. Use file, line, column, rule, severity and message.",
                          entry.first);
+    }
   }
   return {};
 }
@@ -63,12 +68,12 @@ std::optional<Match> LinePattern::match(std::string_view line) const {
   const re2::StringPiece text(line.data(), line.size());
   if (!RE2::PartialMatch(text, *expression_)) return std::nullopt;
   const int count = expression_->NumberOfCapturingGroups() + 1;
-  std::vector<re2::StringPiece> taken(static_cast<std::size_t>(count));
-  expression_->Match(text, 0, text.size(), RE2::UNANCHORED, taken.data(), count);
+  std::vector<re2::StringPiece> captures(static_cast<std::size_t>(count));
+  expression_->Match(text, 0, text.size(), RE2::UNANCHORED, captures.data(), count);
   Match found;
-  // Branches of the expression may each have a group of one name.
+  // Several alternatives in the expression may each have a group of the same name.
   for (const auto& [number, name] : expression_->CapturingGroupNames()) {
-    const auto part = taken[static_cast<std::size_t>(number)];
+    const auto part = captures[static_cast<std::size_t>(number)];
     for (const auto& group : groups) {
       if (name == group.name && !part.empty()) found.*group.part = {part.data(), part.size()};
     }

@@ -14,14 +14,15 @@ namespace fixwright {
 /// A source's `pattern`: a regular expression for one finding's line. Matching takes linear time.
 class LinePattern {
 public:
-  /// What each named group took; empty for one that is absent.
+  /// The text that each named group captured. A group that is absent gives an empty view.
   struct Match {
     std::string_view file, line, column, rule, severity, message;
   };
 
   explicit LinePattern(std::string_view pattern);
 
-  /// Why it cannot be used, in words that follow the key's name. Empty if it can.
+  /// Returns why the pattern cannot be used, as the rest of a sentence that starts with the key's name. Returns an
+  /// empty string for a valid pattern.
   std::string problem() const;
   std::optional<Match> match(std::string_view line) const;
 

@@ -11,7 +11,7 @@ namespace fixwright {
 
 /// What an unattended run may fix.
 struct Policy {
-  /// The option to take at each severity; none means skip.
+  /// The letter of the option to choose for each `Severity`. Findings of a severity with no letter are skipped.
   std::array<std::optional<char>, 5> letters{'B', 'A'};
   std::size_t max_files_per_fix = 5;
   std::size_t max_total_fixes = 10;
@@ -21,7 +21,7 @@ struct Policy {
   std::optional<char> letter_for(Severity severity) const { return letters.at(static_cast<std::size_t>(severity)); }
 };
 
-/// Missing keys keep their value in `policy`. The `fix_policy` wrapper is optional.
+/// Returns `policy` with the keys that `setting` has applied to it. The keys may be wrapped in a `fix_policy` table.
 Policy read_policy(const Setting& setting, Policy policy = {});
 
 }  // namespace fixwright

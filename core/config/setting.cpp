@@ -58,10 +58,10 @@ void Setting::allow_only(std::initializer_list<std::string_view> keys) const {
   if (node_ && !node_.is_object()) reject(fmt::format("must be a table. Its keys are: {}.", known));
   Strings seen;
   for (const auto& member : node_.members()) {
-    const auto is_it = [&](std::string_view key) { return same_name(key, member.first); };
-    if (std::ranges::none_of(keys, is_it))
+    const auto is_this_key = [&](std::string_view key) { return same_name(key, member.first); };
+    if (std::ranges::none_of(keys, is_this_key))
       (*this)[member.first].reject(fmt::format("is not a known key. Use one of: {}.", known));
-    if (std::ranges::any_of(seen, is_it)) (*this)[member.first].reject("is given twice. Keep one.");
+    if (std::ranges::any_of(seen, is_this_key)) (*this)[member.first].reject("is given twice. Keep one.");
     seen.emplace_back(member.first);
   }
 }

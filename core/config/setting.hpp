@@ -10,13 +10,14 @@
 
 namespace fixwright {
 
-/// A value in a file of settings. Unlike a report it is read strictly: a fault throws, naming file, line and key.
+/// A value in a settings file. Unlike a report, such a file is read strictly: an invalid value throws an `Error` that
+/// names the file, the line and the key.
 class Setting {
 public:
   using LineFinder = std::function<int(const Strings& path)>;
   Setting(Node root, std::string file, LineFinder line_of);
 
-  /// Parses YAML or JSON, however it was saved.
+  /// Parses a YAML or JSON file, in any form that `parse_saved` accepts.
   static Setting load(const std::string& path);
 
   explicit operator bool() const { return static_cast<bool>(node_); }
@@ -25,10 +26,10 @@ public:
 
   Setting operator[](std::string_view key) const;
   std::vector<Setting> items() const;
-  /// Requires a table that holds no other keys than these.
+  /// Throws if the value is not a table, or has a key that is not in `keys`. A missing value is accepted.
   void allow_only(std::initializer_list<std::string_view> keys) const;
 
-  /// These give the fallback, or nothing, for a missing value.
+  /// For a missing value these return the fallback or an empty result, except that `required_text` throws.
   std::string text() const;
   std::string required_text() const;
   Strings texts() const;
@@ -37,6 +38,7 @@ public:
   bool flag(bool fallback) const;
   std::optional<CommitStrategy> commit_strategy() const;
 
+  /// Throws an `Error` with the file, the line and the key. `problem` continues the sentence, as in "must be a string."
   [[noreturn]] void reject(std::string_view problem) const;
 
 private:

@@ -13,25 +13,30 @@
 namespace fixwright {
 namespace {
 
-constexpr std::string_view usual_heading =
+constexpr std::string_view default_heading =
     "# Findings that need no fix, written by fixwright. In a merge conflict, keep the lines of both sides.";
 
 void refuse_conflict_markers(std::string_view text) {
   const auto lines = split(text, '\n');
   const auto marker = std::ranges::find_if(lines, [](std::string_view line) { return line.starts_with("<<<<<<<"); });
-  if (marker != lines.end())
-    fail("{}:{}: it has a merge conflict. Keep the entries of both sides, and remove the markers.",
-         shared_dismissals_file, marker - lines.begin() + 1);
+  if (marker == lines.end()) return;
+  fail("{}:{}: it has a merge conflict. Keep the entries of both sides, and remove the markers.",
+       shared_dismissals_file, marker - lines.begin() + 1);
 }
 
-/// Where the line's first `#` outside all strings is.
+/// Returns the offset of the line's first `#` outside a string, or npos.
 std::size_t comment_start(std::string_view line) {
   char quote = '\0';
   for (std::size_t at = 0; at < line.size(); ++at) {
     const char c = line[at];
-    if (quote == '\0' && c == '#') return at;
-    if (quote == '"' && c == '\\') ++at;
-    if (quote == '\0' ? c == '"' || c == '\'' : c == quote) quote = quote == '\0' ? c : '\0';
+    if (quote == '\0') {
+      if (c == '#') return at;
+      if (c == '"' || c == '\'') quote = c;
+    } else if (c == quote) {
+      quote = '\0';
+    } else if (quote == '"' && c == '\\') {
+      ++at;
+    }
   }
   return std::string_view::npos;
 }
@@ -63,7 +68,7 @@ std::string line_for(const SharedDismissal& entry) {
 SharedDismissals::SharedDismissals(const std::string& root) : path_(join_path(root, shared_dismissals_file)) {
   const auto bytes = read_file(path_, 64 * max_config_size);
   if (!bytes) {
-    heading_.emplace_back(usual_heading);
+    heading_.emplace_back(default_heading);
     return;
   }
   const auto text = decoded(*bytes);
@@ -90,13 +95,16 @@ void SharedDismissals::read_comments(std::string_view text, const std::vector<in
     is_heading = is_heading && (line.empty() || start == 0);
     if (start == std::string_view::npos) continue;
     const auto next = std::ranges::lower_bound(entry_lines, number);
-    (is_heading || next == entry_lines.end() ? heading_ : entries[next - entry_lines.begin()].comments)
-        .emplace_back(line.substr(start));
+    if (is_heading || next == entry_lines.end()) {
+      heading_.emplace_back(line.substr(start));
+    } else {
+      entries[static_cast<std::size_t>(next - entry_lines.begin())].comments.emplace_back(line.substr(start));
+    }
   }
 }
 
 void SharedDismissals::save() const {
-  if (entries.empty() && heading_ == Strings{std::string(usual_heading)}) return remove_path(path_);
+  if (entries.empty() && heading_ == Strings{std::string(default_heading)}) return remove_path(path_);
   std::set<std::pair<std::string, Strings>> sorted;
   for (const auto& entry : entries) sorted.emplace(line_for(entry), entry.comments);
   std::string text;

@@ -10,26 +10,27 @@ namespace fixwright {
 
 inline constexpr std::string_view shared_dismissals_file = "fixwright.dismissed.toml";
 
-/// A finding that a team has hidden. It names no line and no commit, so it holds in every clone and never needs
-/// renewing.
+/// A finding that a team has dismissed. The entry names no line number and no commit, so it works in every clone and
+/// never needs updating.
 struct SharedDismissal {
   std::string file;
   std::string rule;
   std::string tool;
   std::string title;
-  std::string code;  ///< The line that it is on.
-  std::string spot;  ///< Tells it from findings that are equal in all of the above. See `Fingerprint`.
+  std::string code;  ///< The text of the finding's line.
+  std::string spot;  ///< Distinguishes findings that are equal in all fields above. See `Fingerprint`.
   std::string reason;
-  Strings comments;  ///< What people have written above it in the file.
+  Strings comments;  ///< The comments that people have written above or beside the entry.
 };
 
-/// The file at the top of the work tree. It has one sorted line for each entry, so that branches merge well.
+/// The file fixwright.dismissed.toml in the repository root. It has one line for each entry, in sorted order, so that
+/// branches merge well.
 class SharedDismissals {
 public:
-  /// It may be missing. Throws, naming the line, if it is broken.
+  /// Loads the file, which may be missing. Throws, naming the line, if the file is invalid.
   explicit SharedDismissals(const std::string& root);
 
-  /// Removes a file that would hold nothing.
+  /// Writes the file, or removes it if it would hold no entries and only the default heading.
   void save() const;
 
   std::vector<SharedDismissal> entries;

@@ -20,7 +20,9 @@ int line_in(const toml::table& table, const Strings& path) {
     if (const auto* array = node->as_array())
       next = array->get(static_cast<std::size_t>(parse_integer(step).value_or(0)));
     if (const auto* members = node->as_table()) {
-      for (const auto& [key, value] : *members) next = same_name(key.str(), step) ? &value : next;
+      for (const auto& [key, value] : *members) {
+        if (same_name(key.str(), step)) next = &value;
+      }
     }
     if (next == nullptr) break;
     node = next;
@@ -59,7 +61,7 @@ void read_toml(const std::string& bytes, const std::string& name, const std::fun
 
 std::string toml_string(std::string_view text) {
   if (contains(text, "\"") && !contains(text, "'") && text == one_line(text)) return fmt::format("'{}'", text);
-  // JSON's strings are TOML's too.
+  // A JSON string is also a valid TOML string.
   return std::string(trim(JsonWriter().string(text).finish()));
 }
 

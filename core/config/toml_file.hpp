@@ -7,10 +7,11 @@
 
 namespace fixwright {
 
-/// Parses TOML and hands its top table to `use`. Bad syntax throws with the name and the line.
+/// Parses TOML and calls `use` with the root table, which is valid only during that call. Bad syntax throws an `Error`
+/// with `name` and the line.
 void read_toml(const std::string& bytes, const std::string& name, const std::function<void(const Setting&)>& use);
 
-/// The text as a TOML value.
+/// Returns the text as a quoted TOML string.
 std::string toml_string(std::string_view text);
 
 }  // namespace fixwright

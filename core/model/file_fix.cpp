@@ -34,7 +34,10 @@ Fix fix_of(const Patch& patch) {
 
 std::uint64_t digest_of(const Fix& fix) {
   std::uint64_t sum = 0;
-  for (const auto& part : fix) sum += part.digest() + (part.executable() ? 1U + unsigned{*part.executable()} : 0U);
+  for (const auto& file_fix : fix) {
+    sum += file_fix.digest();
+    if (const auto executable = file_fix.executable()) sum += *executable ? 2U : 1U;
+  }
   return sum;
 }
 

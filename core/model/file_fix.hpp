@@ -11,10 +11,10 @@ namespace fixwright {
 
 enum class Action : std::uint8_t { edit, create, remove };
 
-/// What a fix does to one file, in the coordinates of the text that it was written for: its baseline.
+/// What a fix does to one file. Its offsets refer to the text that the fix was written for, which is its baseline.
 class FileFix {
 public:
-  /// A creation's change starts from the empty text, and a removal's ends in it.
+  /// For `Action::create` the change starts from the empty text, and for `Action::remove` its result is the empty text.
   FileFix(std::string path, Action action, Change change, std::optional<bool> executable = {});
   static FileFix of(std::string path, const FileChange& file);
 
@@ -24,10 +24,10 @@ public:
   const Text& baseline() const { return change_.base(); }
   std::optional<bool> executable() const { return executable_; }
 
-  /// Equal for one and the same fix, whichever finding or report it came from.
+  /// The digest is equal for equal edits of the same baseline, whichever finding or report they came from.
   std::uint64_t digest() const { return digest_; }
 
-  /// The fix made on its baseline.
+  /// Returns the result of applying the fix to its baseline.
   FileChange on_baseline() const;
 
 private:
@@ -38,10 +38,11 @@ private:
   std::uint64_t digest_;
 };
 
-/// At most one part for each file.
+/// A fix has at most one file fix for each file.
 using Fix = std::vector<FileFix>;
 
 Fix fix_of(const Patch& patch);
+/// Returns a digest of the file fixes and their mode changes, which does not depend on their order.
 std::uint64_t digest_of(const Fix& fix);
 
 }  // namespace fixwright

@@ -10,8 +10,8 @@ std::string Option::heading() const {
   return letter + (": " + label) + (complexity.empty() ? "" : " [" + complexity + "]");
 }
 
-std::string Place::where(std::size_t line_now) const {
-  return one_line(path) + (line_now == 0 ? "" : ':' + std::to_string(line_now));
+std::string Place::where(std::size_t current_line) const {
+  return one_line(path) + (current_line == 0 ? "" : ':' + std::to_string(current_line));
 }
 
 const Option* Finding::option(char letter) const {
@@ -30,11 +30,11 @@ const Review& Finding::review_or_empty() const {
 }
 
 std::string Finding::scope() const {
-  constexpr std::size_t long_rule = 24;
+  constexpr std::size_t max_rule_size = 24;
   if (review && !review->feature.empty()) return review->feature;
   if (has_own_id || rule.empty()) return id;
   const auto last = rule.find_last_of("./:", rule.size() - 2);
-  return rule.size() > long_rule && last != std::string::npos ? rule.substr(last + 1) : rule;
+  return rule.size() > max_rule_size && last != std::string::npos ? rule.substr(last + 1) : rule;
 }
 
 }  // namespace fixwright

@@ -11,11 +11,11 @@
 
 namespace fixwright {
 
-/// Shared by all findings of one rule.
+/// What a report says about a rule. All findings of the rule share one object.
 struct RuleInfo {
   std::string url;
   std::string help;
-  bool is_about_security = false;  ///< Its tool gave it a security score.
+  bool is_about_security = false;  ///< The tool gave the rule a security score.
 };
 
 /// What a reviewer or an evaluator says beyond a title and a description.
@@ -23,22 +23,22 @@ struct Review {
   std::string suggested_fix;
   std::string root_cause;
   std::string evidence;
-  /// The fields that fix-plan.json repeats, each as the JSON that the report held.
+  /// The fields that fix-plan.json repeats, each with its value as the JSON text from the report.
   std::vector<std::pair<std::string, std::string>> plan_fields;
-  bool skip = false;  ///< `fix_strategy: skip`.
+  bool skip = false;  ///< The report says `fix_strategy: skip`.
 
-  // Only in evaluation reports.
+  // These fields are set only by evaluation reports.
   std::string feature;
-  std::string gate;       ///< The name of the one check to run.
-  std::string criterion;  ///< What the contract says under that name.
-  Strings documents;      ///< The feature's spec and plan.
+  std::string gate;       ///< The name of the check that failed, which is the only check to run on the fix.
+  std::string criterion;  ///< What the feature's contract says about that check.
+  Strings documents;      ///< The paths of the feature's spec and plan.
   bool test_failure = false;
   bool missing_from_contract = false;
 
-  // Only for a pull request's threads.
+  // These fields are set only for a pull request's review threads.
   bool is_thread = false;
-  bool opened_by_outsider = false;  ///< Then the title is the outsider's too.
-  std::string trusted_description;  ///< Without what outsiders wrote.
+  bool opened_by_outsider = false;  ///< An untrusted author opened the thread, and so also wrote the title.
+  std::string trusted_description;  ///< The description without the text of untrusted authors.
 };
 
 /// What a report says of a finding, apart from its places and fixes.
@@ -53,7 +53,7 @@ struct FindingInfo {
   std::shared_ptr<const Review> review;  ///< Null for a tool's finding.
   Severity severity = Severity::medium;
 
-  /// What editors show as its code, and what `--rule` matches.
+  /// Returns the name that editors show as the finding's code, and that `--rule` matches.
   const std::string& rule_or_id() const { return rule.empty() ? id : rule; }
 };
 
@@ -67,47 +67,49 @@ struct OptionInfo {
   bool from_outsider = false;
 };
 
+/// One of the alternative ways to fix a finding.
 struct Option : OptionInfo {
   Fix fix;
-  /// Why the option's edits cannot be made, whatever else happens.
+  /// Why the option's edits can never be applied, or null if they can.
   std::shared_ptr<const Refusal> problem;
 
-  /// It holds no edits, so a fixer or the user must make them.
+  /// Returns whether the option only describes a fix, so that a fixer or the user must make the edits.
   bool is_prose_only() const { return fix.empty() && !problem; }
-  /// Such as "A: Add a null check [LOW]".
+  /// Returns a heading such as "A: Add a null check [LOW]".
   std::string heading() const;
 };
 
+/// A location in a file that a finding refers to.
 struct Place {
-  std::string path;  ///< From the top of the work tree if `resolved`, else as the report has it.
+  std::string path;  ///< Relative to the repository root if `resolved`, otherwise as the report wrote it.
   bool resolved = false;
-  std::size_t line = 0;  ///< From 1, in `text`; 0 if the report names none.
+  std::size_t line = 0;  ///< The line in `text`, from 1, or 0 if the report names none.
   Text text;             ///< The text that the report saw, or the best guess at it.
   Range range;
   std::string note;
 
-  /// Such as "src/a.c:12", safe to show. `line_now` is where the place has moved to.
-  std::string where(std::size_t line_now) const;
+  /// Returns text such as "src/a.c:12", which is safe to show. `current_line` is the line that the place has moved to.
+  std::string where(std::size_t current_line) const;
   std::string where() const { return where(line); }
 };
 
 struct Finding : FindingInfo {
-  /// Tells this finding from all others ever seen in the repository. Ids are unique only within a catalog.
+  /// Distinguishes this finding from all others ever seen in the repository. An `id` is unique only within a catalog.
   std::string key;
-  bool has_own_id = false;
-  std::size_t report = 0;
+  bool has_own_id = false;  ///< The `id` comes from the report, and was not generated.
+  std::size_t report = 0;   ///< The index of the finding's report in its catalog.
   Place place;
   std::vector<Place> related;
-  /// Each resolved file that it names or that an option touches. The place's file is first.
+  /// Every resolved file that the finding names or that one of its options changes. The file of `place` is first.
   Strings files;
   std::shared_ptr<const Refusal> path_problem;
   std::vector<Option> options;
 
   const Option* option(char letter) const;
   const Review& review_or_empty() const;
-  /// Whether an option waits for the user to say which text the report saw.
+  /// Returns whether an option cannot be applied until the user names the revision that the report was made from.
   bool needs_base() const;
-  /// What a commit's subject names: the feature, else the report's own id, else the rule.
+  /// Returns the scope for a commit's subject: the feature if there is one, else the report's own id, else the rule.
   std::string scope() const;
 };
 

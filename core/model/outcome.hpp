@@ -13,7 +13,7 @@ namespace fixwright {
 struct Outcome {
   std::string id;
   std::string title;
-  std::string option;  ///< A letter, "manual" or "undo"; empty if none was selected.
+  std::string option;  ///< An option's letter, "manual" or "undo". Empty if none was selected.
   SharedRefusal refusal;
   std::string commit;
   Strings files;
@@ -25,14 +25,14 @@ struct Outcome {
   bool rewritten_by_hook = false;
   Strings warnings;
   std::size_t phase = 0;
-  std::string diff;  ///< Only for a dry run or a proposal.
+  std::string diff;  ///< Set only for a dry run or a proposal.
 
   bool fixed() const { return !refusal; }
   bool failed() const { return refusal && is_failure(refusal->code); }
   bool skipped() const { return refusal && !is_failure(refusal->code); }
 };
 
-/// Each finding of a run, exactly once.
+/// The result of a run. Each of the run's findings has exactly one outcome.
 struct Summary {
   std::vector<Outcome> outcomes;
   Strings commits;  ///< Oldest first.
@@ -40,7 +40,8 @@ struct Summary {
   bool dry_run = false;
   bool undoes = false;
 
-  /// Outcomes that ended for the same reason, in the order in which the reasons first came up.
+  /// Groups the outcomes of one `kind`, which is `failed` or `skipped`, by their reason. The groups are in the order in
+  /// which their reasons first appear.
   std::vector<std::vector<const Outcome*>> by_reason(bool (Outcome::*kind)() const) const;
   std::size_t count(bool (Outcome::*kind)() const) const {
     std::size_t total = 0;

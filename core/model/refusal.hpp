@@ -11,26 +11,27 @@
 
 namespace fixwright {
 
-/// Why one fix cannot go on. The others can.
+/// Why one fix cannot be made. Unlike an `Error`, a refusal lets the other fixes go on.
 struct Refusal {
   Code code;
   std::string cause;
   Hint next;
-  std::string excerpt;  ///< The end of what a failed command wrote.
-  std::string output;   ///< All of it, until a run stores it in `log`.
+  std::string excerpt;  ///< The last lines of a failed command's output.
+  std::string output;   ///< The whole output, until a run writes it to the file named in `log`.
   std::string log;
-  bool fails_without_fix = false;  ///< The same happens without the fix, so no one fix is to blame.
+  bool fails_without_fix = false;  ///< The command also fails without the fix, so no fix is to blame.
   bool could_not_start = false;    ///< The command is missing or not executable.
 
-  /// Without a front end's next step.
+  /// Returns the cause and the excerpt. The overload with a renderer also describes the next step.
   std::string message() const { return with_excerpt(cause); }
   std::string message(HintRenderer render_hint) const { return with_excerpt(render_hint(cause, next)); }
-  std::string with_excerpt(const std::string& words) const { return excerpt.empty() ? words : words + ":\n" + excerpt; }
+  std::string with_excerpt(const std::string& text) const { return excerpt.empty() ? text : text + ":\n" + excerpt; }
 };
 
-/// Many findings may end for one reason.
+/// Many findings may be refused for the same reason, so they share one object.
 using SharedRefusal = std::shared_ptr<const Refusal>;
 
+/// Holds either a value or the refusal that prevented it.
 template <typename T>
 class Result {
 public:
@@ -48,9 +49,9 @@ private:
   std::variant<T, Refusal> state_;
 };
 
-/// The core never prints. It tells of problems that do not stop it through this.
+/// Reports a problem that does not stop the work. The core never prints, so the front end supplies this callback.
 using Warn = std::function<void(const std::string&)>;
-/// And through this, of a step that may take long.
+/// Reports the start of a step that may take a long time.
 using ShowActivity = std::function<void(const std::string&)>;
 
 }  // namespace fixwright

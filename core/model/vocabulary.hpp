@@ -4,12 +4,12 @@
 #include <optional>
 #include <string_view>
 
-// The fixed words of reports, flags and results. Their spellings are a contract.
+// The enumerations that appear in reports, flags and results. Other programs rely on their spellings.
 namespace fixwright {
 
-/// Most severe first.
+/// The most severe comes first. Compare severities with `is_at_least` or `is_more_severe`.
 enum class Severity : std::uint8_t { critical, high, medium, low, info };
-/// Safest first.
+/// The safest comes first. Compare safety levels with `is_at_least` or `is_safer`.
 enum class Safety : std::uint8_t { safe, unknown, unsafe, manual };
 enum class Status : std::uint8_t { open, fixed, stale, dismissed };
 enum class CommitStrategy : std::uint8_t { per_fix, per_phase, per_rule, per_file, none };
@@ -80,7 +80,7 @@ std::string_view name(Validation validation);
 std::string_view name(Proof proof);
 std::string_view name(Code code);
 
-/// Also reads tools' levels: error, warning, note and so on.
+/// Also accepts the levels that tools use, such as "error", "warning" and "note".
 std::optional<Severity> parse_severity(std::string_view word);
 std::optional<Safety> parse_safety(std::string_view word);
 std::optional<CommitStrategy> parse_commit_strategy(std::string_view word);
