@@ -9,12 +9,15 @@ std::string dumped(const Json& value) {
   return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-/// nlohmann copies and compares by recursion, so the depth is limited before anything is built.
+/// nlohmann/json copies and compares values by recursion, so the depth is checked before a value is built. This scan
+/// cannot use core/data, because protocol/ does not depend on core/.
 bool is_too_deep(std::string_view body) {
   int depth = 0;
   for (std::size_t i = 0; i < body.size() && depth <= max_nesting; ++i) {
     if (body[i] == '"') {
-      for (++i; i < body.size() && body[i] != '"'; ++i) i += body[i] == '\\' ? 1 : 0;
+      for (++i; i < body.size() && body[i] != '"'; ++i) {
+        if (body[i] == '\\') ++i;
+      }
     } else if (body[i] == '[' || body[i] == '{') {
       ++depth;
     } else if (body[i] == ']' || body[i] == '}') {
@@ -24,16 +27,17 @@ bool is_too_deep(std::string_view body) {
   return depth > max_nesting;
 }
 
-/// Editors can hold half a surrogate pair, and JSON may say so, but the parser refuses it. U+FFFD has its length.
+/// Replaces each lone surrogate with U+FFFD, which has the same length in UTF-16. An editor's buffer can hold a lone
+/// surrogate, and JSON can escape one, but the parser refuses it.
 std::string without_lone_surrogates(std::string body) {
-  const auto is_half = [&](std::size_t at, std::string_view digits) {
+  const auto is_surrogate = [&](std::size_t at, std::string_view digits) {
     return at + 6 <= body.size() && body.compare(at, 2, "\\u") == 0 && (body[at + 2] | 0x20) == 'd' &&
            digits.find(static_cast<char>(body[at + 3] | 0x20)) != std::string_view::npos;
   };
   for (auto at = body.find('\\'); at != std::string::npos; at = body.find('\\', at + 2)) {
-    if (is_half(at, "89ab") && is_half(at + 6, "cdef")) {
+    if (is_surrogate(at, "89ab") && is_surrogate(at + 6, "cdef")) {
       at += 6;
-    } else if (is_half(at, "89abcdef")) {
+    } else if (is_surrogate(at, "89abcdef")) {
       body.replace(at + 2, 4, "fffd");
     }
   }
@@ -93,7 +97,8 @@ void Connection::withdraw(std::int64_t id) {
 
 void Connection::abandon_requests() {
   abandoned_ = true;
-  for (const auto& [id, handler] : std::exchange(waiting_, {})) handler(std::nullopt);
+  const auto pending = std::exchange(waiting_, {});
+  for (const auto& [id, handler] : pending) handler(std::nullopt);
 }
 
 void Connection::handle_request(const Json& id, const std::string& method, const Json& params) {
@@ -101,7 +106,7 @@ void Connection::handle_request(const Json& id, const std::string& method, const
   if (!unanswered_.try_emplace(id, reply.cancellation()).second)
     return reject(nullptr, ErrorCode::invalid_request, "a request with this id is still open");
   try {
-    if (gate_) gate_(method);
+    if (filter_) filter_(method);
     const auto handler = requests_.find(method);
     if (handler == requests_.end()) throw RpcError(ErrorCode::method_not_found, "unknown method " + method);
     handler->second(params, reply);
@@ -120,7 +125,7 @@ void Connection::handle_notification(const std::string& method, const Json& para
       if (const auto open = unanswered_.find(params.at("id")); open != unanswered_.end())
         std::stop_source(open->second).request_stop();
     } else if (const auto handler = notifications_.find(method); handler != notifications_.end()) {
-      if (gate_) gate_(method);
+      if (filter_) filter_(method);
       handler->second(params);
     }
   } catch (const std::exception& error) {
@@ -131,9 +136,10 @@ void Connection::handle_notification(const std::string& method, const Json& para
 
 void Connection::handle_response(const Json& message) {
   const auto waiting = waiting_.extract(message.at("id"));
-  if (!waiting.empty())
-    waiting.mapped()(message.contains("error") ? std::nullopt
-                                               : std::optional<Json>(std::in_place, message.value("result", Json())));
+  if (waiting.empty()) return;
+  std::optional<Json> result;
+  if (!message.contains("error")) result.emplace(message.value("result", Json()));
+  waiting.mapped()(std::move(result));
 }
 
 void Connection::receive(const Frame& frame) {
@@ -154,7 +160,11 @@ void Connection::receive(const Frame& frame) {
                   "the message has no method, or an id that is neither a number nor a string");
   }
   const auto method = message["method"].get<std::string>();
-  has_id ? handle_request(message["id"], method, message["params"]) : handle_notification(method, message["params"]);
+  if (has_id) {
+    handle_request(message["id"], method, message["params"]);
+  } else {
+    handle_notification(method, message["params"]);
+  }
 }
 
 }  // namespace fixwright::protocol

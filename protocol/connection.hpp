@@ -35,17 +35,17 @@ private:
   ErrorCode code_;
 };
 
-/// JSON-RPC 2.0 in both directions. It belongs to the transport's thread.
+/// Sends and receives JSON-RPC 2.0 messages. Only the transport's thread may use a connection.
 class Connection {
 public:
   /// Answers one request, now or later. Only the first answer counts.
   class Reply {
   public:
     void operator()(const Json& result) const;
-    /// For a result that is JSON text already.
+    /// Answers with a result that is already JSON text.
     void raw(std::string_view result) const;
     void fail(ErrorCode code, const std::string& message) const;
-    /// Stopped by `$/cancelRequest`. The request must still be answered.
+    /// Returns the stop source that `$/cancelRequest` triggers. A cancelled request must still be answered.
     std::stop_source cancellation() const { return cancellation_; }
 
   private:
@@ -60,7 +60,7 @@ public:
 
   using RequestHandler = std::function<void(const Json& params, const Reply& reply)>;
   using NotificationHandler = std::function<void(const Json& params)>;
-  /// Given the result; or nothing, if the other side answered with an error or has gone.
+  /// Receives the result, or nothing if the other side answered with an error or has disconnected.
   using ResponseHandler = std::function<void(std::optional<Json>)>;
 
   explicit Connection(Transport& transport) : transport_(transport) {}
@@ -69,18 +69,19 @@ public:
   void on_notification(const std::string& method, NotificationHandler handler) {
     notifications_[method] = std::move(handler);
   }
-  /// Called before each handler. It may throw `RpcError` to turn the message away.
-  void on_any(std::function<void(const std::string& method)> gate) { gate_ = std::move(gate); }
+  /// Sets a function that is called before each handler. It may throw `RpcError` to reject the message.
+  void on_any(std::function<void(const std::string& method)> filter) { filter_ = std::move(filter); }
 
   void receive(const Frame& frame);
   void notify(const std::string& method, Json params);
-  /// For parameters that are JSON text already.
+  /// Sends a notification whose parameters are already JSON text.
   void notify_raw(const std::string& method, std::string_view params);
-  /// Gives the request's id.
+  /// Sends a request, and returns its id.
   std::int64_t request(const std::string& method, Json params, ResponseHandler handler = {});
-  /// Tells the other side that the answer is no longer wanted, and ignores it if it still comes.
+  /// Cancels a request that we sent. If the answer still arrives, it is ignored.
   void withdraw(std::int64_t id);
-  /// The other side will answer no more: ends all waiting, now and from now on.
+  /// Call this when the other side will no longer answer. The handlers of all pending and future requests then receive
+  /// nothing.
   void abandon_requests();
 
 private:
@@ -93,7 +94,7 @@ private:
   Transport& transport_;
   std::map<std::string, RequestHandler> requests_;
   std::map<std::string, NotificationHandler> notifications_;
-  std::function<void(const std::string&)> gate_;
+  std::function<void(const std::string&)> filter_;
   std::map<Json, std::stop_source> unanswered_;
   std::map<Json, ResponseHandler> waiting_;
   std::int64_t last_id_ = 0;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
-#include <utility>
 
 namespace fixwright::protocol {
 namespace {
@@ -12,7 +11,7 @@ constexpr std::size_t max_header_size = 8192;
 constexpr std::string_view length_field = "content-length:";
 constexpr auto npos = std::string_view::npos;
 
-/// The last one counts, since the remains of a broken message may stand before it.
+/// Returns the value of the last Content-Length field, since the remains of a broken message may come before it.
 std::optional<std::size_t> content_length(std::string_view header) {
   std::string lower(header);
   std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
@@ -29,7 +28,8 @@ std::optional<std::size_t> content_length(std::string_view header) {
 }  // namespace
 
 void FrameDecoder::feed(std::string_view bytes) {
-  buffer_.erase(0, std::exchange(read_, 0));
+  buffer_.erase(0, read_);
+  read_ = 0;
   buffer_ += bytes;
 }
 

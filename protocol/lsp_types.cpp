@@ -5,14 +5,14 @@
 namespace fixwright::protocol {
 namespace {
 
-std::size_t count_in(const Json& json, const char* key) {
+std::size_t unsigned_member(const Json& json, const char* key) {
   const auto& value = json.at(key);
   if (!value.is_number_unsigned())
     throw RpcError(ErrorCode::invalid_params, std::string(key) + " must be a whole number from 0");
   return value.get<std::size_t>();
 }
 
-bool lists(const Json& list, const char* item) {
+bool list_contains(const Json& list, const char* item) {
   return list.is_array() && std::find(list.begin(), list.end(), item) != list.end();
 }
 
@@ -22,7 +22,7 @@ void to_json(Json& json, const Position& position) {
   json = {{"line", position.line}, {"character", position.character}};
 }
 void from_json(const Json& json, Position& position) {
-  position = {count_in(json, "line"), count_in(json, "character")};
+  position = {unsigned_member(json, "line"), unsigned_member(json, "character")};
 }
 void to_json(Json& json, const Range& range) {
   json = {{"start", range.start}, {"end", range.end}};
@@ -44,10 +44,10 @@ const Json& at_path(const Json& json, std::string_view pointer) {
 
 ClientCapabilities ClientCapabilities::read(const Json& capabilities) {
   ClientCapabilities client;
-  // Every client must handle UTF-16, so another is chosen only for one that does not list it.
-  if (const auto& offered = at_path(capabilities, "/general/positionEncodings"); !lists(offered, "utf-16")) {
-    if (lists(offered, "utf-32")) client.encoding = PositionEncoding::utf32;
-    if (lists(offered, "utf-8")) client.encoding = PositionEncoding::utf8;
+  // Every client must handle UTF-16, so we choose another encoding only if the client does not list UTF-16.
+  if (const auto& offered = at_path(capabilities, "/general/positionEncodings"); !list_contains(offered, "utf-16")) {
+    if (list_contains(offered, "utf-32")) client.encoding = PositionEncoding::utf32;
+    if (list_contains(offered, "utf-8")) client.encoding = PositionEncoding::utf8;
   }
   const auto& diagnostics = at_path(capabilities, "/textDocument/publishDiagnostics");
   client.diagnostic_parts = {.related_information = at_path(diagnostics, "/relatedInformation") == true,
@@ -58,7 +58,7 @@ ClientCapabilities ClientCapabilities::read(const Json& capabilities) {
   client.message_requests = at_path(capabilities, "/window/showMessage").is_object();
   client.code_action_literals = at_path(capabilities, "/textDocument/codeAction/codeActionLiteralSupport").is_object();
   client.work_done_progress = at_path(capabilities, "/window/workDoneProgress") == true;
-  client.markdown_hover = lists(at_path(capabilities, "/textDocument/hover/contentFormat"), "markdown");
+  client.markdown_hover = list_contains(at_path(capabilities, "/textDocument/hover/contentFormat"), "markdown");
   client.show_document = at_path(capabilities, "/window/showDocument/support") == true;
   client.experimental = at_path(capabilities, "/experimental");
   return client;

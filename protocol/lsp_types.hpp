@@ -5,7 +5,7 @@
 
 #include "protocol/connection.hpp"
 
-// The parts of the Language Server Protocol 3.17 that have more shape than a JSON literal shows.
+// The types of the Language Server Protocol 3.17 that are too structured to be written as JSON literals.
 namespace fixwright::protocol {
 
 struct Position {
@@ -29,14 +29,14 @@ enum class PositionEncoding : std::uint8_t { utf16, utf8, utf32 };
 
 std::string name(PositionEncoding encoding);
 
-/// The optional parts of a diagnostic that a client takes.
+/// The optional fields of a diagnostic that a client supports.
 struct DiagnosticParts {
   bool related_information = false;
   bool code_description = false;
   bool data = false;
 };
 
-/// What a client can do, reduced once to plain flags.
+/// What a client supports, read once from its `initialize` request.
 struct ClientCapabilities {
   PositionEncoding encoding = PositionEncoding::utf16;
   DiagnosticParts diagnostic_parts;
@@ -52,7 +52,7 @@ struct ClientCapabilities {
   static ClientCapabilities read(const Json& capabilities);
 };
 
-/// The value at a JSON pointer such as "/a/b"; null if there is none.
+/// Returns the value at a JSON pointer such as "/a/b", or null if there is none.
 const Json& at_path(const Json& json, std::string_view pointer);
 
 }  // namespace fixwright::protocol

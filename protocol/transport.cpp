@@ -20,7 +20,8 @@ namespace fixwright::protocol {
 namespace asio = boost::asio;
 namespace {
 
-/// Asio makes a descriptor non-blocking, and that shows through to whoever shares it with us.
+/// Restores a descriptor's flags on destruction. Asio makes the descriptor non-blocking, which also affects other
+/// processes that share it.
 class RestoredFlags {
 public:
   explicit RestoredFlags(int descriptor) : descriptor_(descriptor), flags_(::fcntl(descriptor, F_GETFL)) {}
@@ -105,7 +106,9 @@ void Transport::stop() {
 
 void Transport::send(std::string_view body) {
   loop_->unsent += framed(body);
-  if (!std::exchange(loop_->writing, true)) asio::co_spawn(loop_->context, loop_->write(), rethrow);
+  if (loop_->writing) return;
+  loop_->writing = true;
+  asio::co_spawn(loop_->context, loop_->write(), rethrow);
 }
 
 void Transport::after(std::chrono::milliseconds delay, std::function<void()> task) {

@@ -17,14 +17,15 @@ public:
   Transport& operator=(const Transport&) = delete;
   ~Transport();
 
-  /// Returns after `stop`. `on_end` is called when the input ends, the output breaks, or a signal asks us to go.
+  /// Runs the loop until `stop`. `on_end` is called when the input ends, a write fails, or a termination signal
+  /// arrives.
   void run(std::function<void(Frame)> on_frame, std::function<void()> on_end);
-  /// Ends the loop once all that was sent is written.
+  /// Ends the loop when all pending output has been written, or after one second at most.
   void stop();
 
   void send(std::string_view body);
   void after(std::chrono::milliseconds delay, std::function<void()> task);
-  /// The only member that other threads may call.
+  /// Runs `task` on the loop's thread. This is the only member that other threads may call.
   void post(std::function<void()> task);
 
 private:

@@ -36,6 +36,11 @@ std::string unfixed(std::string text) {
   return at == std::string::npos ? text : text.replace(at, cure.size(), flaw);
 }
 
+/// Returns the line's text without its indentation, as it was before any fix.
+std::string comparable_text(const Line& line) {
+  return unfixed(line.text.substr(line.text.find_first_not_of(' ')));
+}
+
 }  // namespace
 
 Line Author::header() {
@@ -67,15 +72,19 @@ Lines Author::file() {
 }
 
 void Author::edit(Lines& lines) {
-  below(4) == 0 || rows_where(lines, is_statement).size() < 5 ? edit_function(lines) : edit_statement(lines);
+  if (below(4) == 0 || rows_where(lines, is_statement).size() < 5) {
+    edit_function(lines);
+  } else {
+    edit_statement(lines);
+  }
 }
 
 void Author::edit_statement(Lines& lines) {
-  const auto any = [&] {
+  const auto random_line = [&] {
     const auto rows = rows_where(lines, is_statement);
     return lines.begin() + rows[below(rows.size())];
   };
-  const auto at = any();
+  const auto at = random_line();
   auto chosen = *at;
   switch (below(7)) {
     case 0:
@@ -83,20 +92,20 @@ void Author::edit_statement(Lines& lines) {
     case 2: lines.insert(at, statement()); break;
     case 3: lines.erase(at); break;
     case 4: at->text.insert(0, "  "); break;
-    case 5: lines.insert(below(2) == 0 ? at : any(), {++ids_, chosen.text}); break;
+    case 5: lines.insert(below(2) == 0 ? at : random_line(), {++ids_, chosen.text}); break;
     default:
       lines.erase(at);
       ++chosen.moves;
-      lines.insert(any(), chosen);
+      lines.insert(random_line(), chosen);
   }
 }
 
 void Author::edit_function(Lines& lines) {
-  const auto any = [&] {
+  const auto random_line = [&] {
     const auto rows = rows_where(lines, is_header);
     return lines.begin() + rows[below(rows.size())];
   };
-  const auto begin = any();
+  const auto begin = random_line();
   const auto end = std::find_if(begin + 1, lines.end(), is_header);
   Lines chosen(begin, end);
   switch (rows_where(lines, is_header).size() < 4 ? 0 : below(5)) {
@@ -108,9 +117,9 @@ void Author::edit_function(Lines& lines) {
       break;
     default:
       lines.erase(begin, end);
-      for (auto& each : chosen) ++each.rides;
+      for (auto& each : chosen) ++each.function_moves;
   }
-  lines.insert(any(), chosen.begin(), chosen.end());
+  lines.insert(random_line(), chosen.begin(), chosen.end());
 }
 
 std::string render(const Lines& lines) {
@@ -127,15 +136,14 @@ std::optional<std::size_t> row_of(const Lines& lines, int id) {
 bool is_disturbed(const Lines& before, const Lines& after, int id) {
   const auto row = row_of(before, id);
   if (!row) return true;
-  const auto bare = [](const Line& line) { return unfixed(line.text.substr(line.text.find_first_not_of(' '))); };
-  const auto twins = [&, own = bare(before[*row])](const Lines& lines) {
+  const auto equal_lines = [&, own = comparable_text(before[*row])](const Lines& lines) {
     std::set<std::tuple<int, int, int, std::string>> found;
     for (const auto& line : lines) {
-      if (bare(line) == own) found.emplace(line.id, line.moves, line.rides, unfixed(line.text));
+      if (comparable_text(line) == own) found.emplace(line.id, line.moves, line.function_moves, unfixed(line.text));
     }
     return found;
   };
-  return twins(before) != twins(after);
+  return equal_lines(before) != equal_lines(after);
 }
 
 bool stands_in(const Lines& before, const Lines& after, int id, std::size_t row) {
@@ -145,12 +153,11 @@ bool stands_in(const Lines& before, const Lines& after, int id, std::size_t row)
   const auto& other = after[row];
   const auto own_row = row_of(after, id);
   const auto others_old_row = row_of(before, other.id);
-  // A function that is gone, with a new one in its place, reads as one that was renamed.
-  const auto home = header_above(before, *old_row).id;
-  const auto host = header_above(after, row).id;
-  if (home != host && (row_of(after, home) || row_of(before, host))) return false;
-  const auto bare = [](const Line& line) { return unfixed(line.text.substr(line.text.find_first_not_of(' '))); };
-  if (bare(own) != bare(other)) return !others_old_row && !own_row;
+  // A deleted function with a new one in its place looks like a renamed function.
+  const auto old_function = header_above(before, *old_row).id;
+  const auto new_function = header_above(after, row).id;
+  if (old_function != new_function && (row_of(after, old_function) || row_of(before, new_function))) return false;
+  if (comparable_text(own) != comparable_text(other)) return !others_old_row && !own_row;
   return !others_old_row || before[*others_old_row].moves != other.moves ||
          (own_row && after[*own_row].moves != own.moves);
 }

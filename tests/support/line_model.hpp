@@ -7,20 +7,20 @@
 
 namespace fixwright::test {
 
-/// A line that keeps its identity through edits, which its text cannot show.
+/// A line with an id, which identifies it through edits even where other lines have the same text.
 struct Line {
   int id;
   std::string text;
-  int moves = 0;  ///< On its own.
-  int rides = 0;  ///< With its function.
+  int moves = 0;           ///< How often the line was moved on its own.
+  int function_moves = 0;  ///< How often the line was moved together with its function.
 };
 using Lines = std::vector<Line>;
 
-/// Every statement has the first word, and its fix makes it the second.
+/// Every statement contains the first word, and the statement's fix replaces it with the second.
 inline const std::string flaw = "slow";
 inline const std::string cure = "fast";
 
-/// Writes and edits files of functions whose statements are mostly twins or near twins of each other.
+/// Writes and edits random files of functions, in which most statements are equal or similar to others.
 class Author {
 public:
   explicit Author(unsigned seed) : random_(seed), line_end_(seed % 3 == 0 ? "\r\n" : "\n") {}
@@ -46,11 +46,13 @@ private:
 std::string render(const Lines& lines);
 std::optional<std::size_t> row_of(const Lines& lines, int id);
 
-/// Whether line `id` or a twin of it was edited, moved, added or deleted. If not, refusing its fix is needless.
+/// Returns whether line `id`, or a line equal to it, was edited, moved, added or deleted. If not, there is no reason to
+/// refuse its fix.
 bool is_disturbed(const Lines& before, const Lines& after, int id);
 
-/// Whether the line at `row` has taken the place of line `id` so that the texts cannot show it: an equal line was
-/// moved or copied into its function, or a new line was written where it was deleted, as an edit of it would be.
+/// Returns whether the line at `row` has replaced line `id` in a way that no comparison of the texts can detect. Either
+/// an equal line was moved or copied into its function, or a new line that looks like an edit was written where it was
+/// deleted.
 bool stands_in(const Lines& before, const Lines& after, int id, std::size_t row);
 
 }  // namespace fixwright::test

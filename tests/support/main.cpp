@@ -6,6 +6,6 @@
 
 int main(int argc, char** argv) {
   fixwright::supervise_if_asked(argc, argv);
-  std::ignore = std::signal(SIGPIPE, SIG_IGN);  // Tests write to servers that may have gone.
+  std::ignore = std::signal(SIGPIPE, SIG_IGN);  // Tests write to servers that may have exited.
   return Catch::Session().run(argc, argv);
 }

@@ -7,7 +7,7 @@
 namespace fixwright::test {
 namespace {
 
-std::string leading(const std::string& more) {
+std::string with_trailing_comma(const std::string& more) {
   return more.empty() ? more : more + ',';
 }
 
@@ -30,14 +30,14 @@ std::string json_string(std::string_view text) {
 std::string render(const std::string& id, const std::string& file, const std::string& more) {
   return fmt::format(
       R"({{{}"id":{},"title":{},"severity":"high","location":{{"file":{}}},"suggested_fix":"Mend it with care"}})",
-      leading(more), json_string(id), json_string("Problem " + id), json_string(file));
+      with_trailing_comma(more), json_string(id), json_string("Problem " + id), json_string(file));
 }
 
 std::string finding(const std::string& id, const std::string& file, const std::string& old, const std::string& text,
                     const std::string& more) {
   return render(
       id, file,
-      leading(more) +
+      with_trailing_comma(more) +
           fmt::format(R"("options":[{{"label":"Mend it","complexity":"low","edits":[{{"old":{},"new":{}}}]}}])",
                       json_string(old), json_string(text)));
 }
@@ -58,7 +58,7 @@ std::string result(const std::string& rule, const std::string& uri, int line, in
 
 std::string sarif(const Strings& results, const std::string& more) {
   return fmt::format(R"({{"version":"2.1.0","runs":[{{{}"tool":{{"driver":{{"name":"demo"}}}},"results":[{}]}}]}})",
-                     leading(more), join(results, ","));
+                     with_trailing_comma(more), join(results, ","));
 }
 
 }  // namespace fixwright::test

@@ -12,13 +12,17 @@
 namespace fixwright::test {
 namespace {
 
-/// Gives what puts it back.
+/// Applies `changes` to this process's environment, and returns the changes that restore it.
 Environment change_environment(const Environment& changes) {
   Environment before;
   for (const auto& [name, value] : changes) {
     const char* old = std::getenv(name.c_str());
     before[name] = old == nullptr ? std::nullopt : std::optional<std::string>(old);
-    value ? ::setenv(name.c_str(), value->c_str(), 1) : ::unsetenv(name.c_str());
+    if (value) {
+      ::setenv(name.c_str(), value->c_str(), 1);
+    } else {
+      ::unsetenv(name.c_str());
+    }
   }
   return before;
 }
@@ -34,8 +38,10 @@ Run::Run(Output output) : Output(std::move(output)) {
       REQUIRE(entries.try_emplace(id, entry).second);
       if (list == "successful_fixes") {
         fixed.push_back(id);
+      } else if (list == "failed_fixes") {
+        failed[id] = entry["code"].text();
       } else {
-        (list == "failed_fixes" ? failed : skipped)[id] = entry["code"].text();
+        skipped[id] = entry["code"].text();
       }
     }
   }

@@ -23,7 +23,8 @@ struct Output {
   Node operator[](std::string_view key) const { return document.root()[key]; }
 };
 
-/// An execution summary by finding id. Making one checks that each finding is in exactly one of its lists.
+/// The execution summary of `fix`, by finding id. The constructor checks that each finding is in exactly one of its
+/// lists.
 struct Run : Output {
   explicit Run(Output output);
 
@@ -33,8 +34,8 @@ struct Run : Output {
   std::map<std::string, Node> entries;
 };
 
-/// A real repository with one commit. It is `work` in a temporary directory, which is also $SIDE and holds $HOME.
-/// While it lives, this process has that environment too.
+/// A real repository with one commit. Its root is the directory `work` inside a temporary directory, which scripts know
+/// as $SIDE and which also holds $HOME. While the object exists, this process has those environment variables too.
 class TestRepo {
 public:
   explicit TestRepo(const Files& files, const Files& config = {}, const Strings& init_flags = {});
@@ -46,7 +47,7 @@ public:
   std::string root;
   std::string base;  ///< The user's last commit, from which `commits` counts.
 
-  /// Runs a shell command in `root`, and requires it to succeed. Gives its output.
+  /// Runs a shell command in `root`, requires it to succeed, and returns its output.
   std::string sh(const std::string& command) const;
   Exit try_sh(const std::string& command) const;
 
@@ -54,7 +55,7 @@ public:
   std::string read(const std::string& path) const;
   std::string head(const std::string& path) const;
   std::string staged(const std::string& path) const;
-  /// Every working file.
+  /// Returns every file in the work tree.
   Files tree() const;
   Strings status() const;
   /// Commits everything as the user.
@@ -62,29 +63,29 @@ public:
   Strings commits() const;
   bool untouched() const { return commits().empty() && status().empty(); }
 
-  /// These write below `side`, or at an absolute path, and give the path.
+  /// These write a file below `side`, or at an absolute path, and return its path.
   std::string report(std::string_view content, const std::string& name = "report.json") const;
   std::string script(const std::string& name, std::string_view body) const;
   void hook(const std::string& name, std::string_view body) const { script(root + "/.git/hooks/" + name, body); }
-  /// The lines that scripts have appended to "$SIDE/name".
+  /// Returns the lines that scripts have appended to "$SIDE/name".
   Strings log(const std::string& name = "log") const;
 
   Command command(Strings arguments) const;
-  /// These require the exit status.
+  /// These run fixwright, and require it to exit with `status`.
   Exit fixwright(Strings arguments, int status = 0) const;
   Output json(Strings arguments, int status = 0) const;
   Run fix(Strings arguments, int status = 0) const;
-  /// `list`, as each id's value for `key`.
+  /// Runs `list`, and returns each finding's value for `key`, by id.
   Codes listed(Strings arguments, std::string_view key = "status") const;
 
 private:
   Environment saved_environment_;
 };
 
-/// Whether the program is on PATH. If not, the test says loudly that it is skipped; in CI it fails.
+/// Returns whether the program is on PATH. If it is not, the test warns that it is skipped, or fails in CI.
 bool available(const std::string& program);
 
-/// Requires the condition to hold within some seconds.
+/// Waits until the condition holds, and fails the test after a minute.
 void wait_for(const std::string& what, const std::function<bool()>& condition);
 
 }  // namespace fixwright::test

@@ -4,7 +4,7 @@
 
 namespace fixwright::test {
 
-/// For the engine in this process, with nobody to ask.
+/// A host that agrees to everything, for tests that call the engine in their own process.
 class TrustingHost : public Host {
 public:
   bool trusts(const Strings& /*commands*/) override { return true; }
