@@ -5,7 +5,7 @@ namespace fixwright {
 Bisection::Bisection(std::size_t passing, std::size_t failing, std::vector<std::size_t> suspects)
     : passing_(passing), failing_(failing), suspects_(std::move(suspects)) {
   std::erase_if(suspects_, [&](std::size_t count) { return count <= passing_; });
-  // A tool that names most files is only telling what it works on.
+  // A tool that prints most of the files is listing its inputs, which says nothing about the failure.
   if (2 * suspects_.size() > failing_ - passing_) suspects_.clear();
 }
 
@@ -16,12 +16,16 @@ bool Bisection::ends_at_suspect() const {
 std::size_t Bisection::next() const {
   if (suspects_.empty()) return passing_ + (failing_ - passing_) / 2;
   if (ends_at_suspect()) return failing_ - 1;
-  // A linter names each bad file, and then the first is the one.
+  // A linter prints every bad file, so the first suspect is the best first guess. After that, bisect the suspects.
   return suspects_[has_begun_ ? (suspects_.size() - 1) / 2 : 0];
 }
 
-void Bisection::note(std::size_t count, bool fails) {
-  (fails ? failing_ : passing_) = count;
+void Bisection::record(std::size_t count, bool fails) {
+  if (fails) {
+    failing_ = count;
+  } else {
+    passing_ = count;
+  }
   std::erase_if(suspects_, [&](std::size_t each) { return each <= passing_ || each > failing_; });
   has_begun_ = true;
 }
@@ -31,7 +35,7 @@ std::size_t first_failing(Bisection search, Refusal& refusal,
   while (!search.is_over() && has_one_culprit(refusal)) {
     const auto count = search.next();
     auto failure = fails(count);
-    search.note(count, failure.has_value());
+    search.record(count, failure.has_value());
     if (failure) refusal = std::move(*failure);
   }
   return search.failing();

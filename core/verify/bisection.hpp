@@ -8,39 +8,50 @@
 
 namespace fixwright {
 
-/// Whether looking for one fix to blame is worth it.
+/// Returns whether a single fix may have caused the refusal, so that searching for that fix is worthwhile.
 inline bool has_one_culprit(const Refusal& refusal) {
   return !refusal.fails_without_fix && refusal.code != Code::cancelled;
 }
 
-/// The search for the least count of fixes that fails.
+/// A binary search for the shortest prefix of a list of fixes that fails. A "count" is the length of a prefix, so the
+/// bad fix is the last one of the smallest failing count. The caller runs the checks; this class only picks the counts.
+///
+/// Suspects are counts whose last fix is probably bad, for example because a failed check printed its file's name. They
+/// are tried first, and a wrong suspect only costs time. With 32 fixes, of which the 10th is bad and suspected:
+///
+///     Bisection search(0, 32, {10});
+///     search.next();             // 10, the suspect. Without suspects it would be 16.
+///     search.record(10, true);   // It fails.
+///     search.next();             // 9, to confirm that the earlier fixes are good.
+///     search.record(9, false);   // Now is_over(), and failing() is 10.
 class Bisection {
 public:
-  /// `suspects` are counts, in order, that end with a fix of which there is a hint. They are only tried first.
+  /// The count `passing` is known to pass, and the count `failing` to fail. `suspects` are in ascending order.
   Bisection(std::size_t passing, std::size_t failing, std::vector<std::size_t> suspects);
 
   std::size_t passing() const { return passing_; }
   std::size_t failing() const { return failing_; }
   bool is_over() const { return failing_ - passing_ <= 1; }
-  /// Whether the least count that is known to fail is the only suspect left.
+  /// Returns whether the smallest count that is known to fail is the only remaining suspect.
   bool ends_at_suspect() const;
-
-  /// Whether nothing has been tried, and a hint says what to try.
+  /// Returns whether nothing has been tried yet, and the first count to try is a suspect.
   bool starts_at_suspect() const { return !has_begun_ && !suspects_.empty() && !ends_at_suspect(); }
 
-  /// The count to try.
+  /// Returns the count to try next.
   std::size_t next() const;
-  void note(std::size_t count, bool fails);
+  /// Narrows the search with the result of trying `count`.
+  void record(std::size_t count, bool fails);
 
 private:
   std::size_t passing_;
   std::size_t failing_;
-  std::vector<std::size_t> suspects_;  ///< Above `passing_`, up to `failing_`.
+  std::vector<std::size_t> suspects_;  ///< Each is greater than `passing_` and at most `failing_`.
   bool has_begun_ = false;
 };
 
-/// The least count for which `fails` gives a refusal. `refusal` is that of `search.failing()`, and becomes the one for
-/// that count.
+/// Runs `search` and returns the smallest count for which `fails` returns a refusal. `refusal` comes in as the refusal
+/// of `search.failing()`, and goes out as that of the returned count. The search ends early at a refusal for which no
+/// single fix can be blamed.
 std::size_t first_failing(Bisection search, Refusal& refusal,
                           const std::function<std::optional<Refusal>(std::size_t)>& fails);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/characters.hpp"
 #include "core/exec/file_batches.hpp"
 #include "core/git/working_file.hpp"
 #include "core/text/diff.hpp"
@@ -15,6 +16,7 @@ namespace {
 using Texts = std::map<std::string, Text>;
 using Lines = std::vector<std::string_view>;
 
+/// Returns the bytes of the lines from `first` up to, but not including, `end`.
 Range range_of(const Text& text, const Lines& lines, std::size_t first, std::size_t end) {
   const auto start = [&](std::size_t line) {
     return line < lines.size() ? static_cast<std::size_t>(lines[line].data() - text.view().data()) : text.size();
@@ -23,16 +25,17 @@ Range range_of(const Text& text, const Lines& lines, std::size_t first, std::siz
 }
 
 bool differ_in_layout_only(std::string_view one, std::string_view other) {
-  const auto letters = [](std::string_view line) {
+  const auto letters_and_digits = [](std::string_view line) {
     std::string kept(line);
-    std::erase_if(kept, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; });
+    std::erase_if(kept, [](char c) { return !is_word_byte(c) || c == '_'; });
     return kept;
   };
-  return letters(one) == letters(other);
+  return letters_and_digits(one) == letters_and_digits(other);
 }
 
-/// The formatter's edits, as runs of whole lines. If `finely`, a run is cut wherever both sides have said the same.
-Replacements hunks_between(const Text& before, const Text& after, bool finely) {
+/// Returns the formatter's edits as hunks of whole lines. With `split_lines`, each line at the start or the end of a
+/// hunk that differs only in layout becomes a hunk of its own.
+Replacements hunks_between(const Text& before, const Text& after, bool split_lines) {
   const auto old_lines = lines_of(before.view());
   const auto new_lines = lines_of(after.view());
   Replacements hunks;
@@ -48,7 +51,7 @@ Replacements hunks_between(const Text& before, const Text& after, bool finely) {
   for (const auto match : matches) {
     auto end = match;
     const auto can_pair = [&](std::size_t old_line, std::size_t new_line) {
-      return finely && from.before < end.before && from.after < end.after &&
+      return split_lines && from.before < end.before && from.after < end.after &&
              differ_in_layout_only(old_lines[old_line], new_lines[new_line]);
     };
     while (can_pair(from.before, from.after)) cut_at({from.before + 1, from.after + 1});
@@ -60,15 +63,16 @@ Replacements hunks_between(const Text& before, const Text& after, bool finely) {
   return hunks;
 }
 
-/// `file.after` with those of the formatter's edits that touch the change. Blank lines that come or go beside it count.
-Text with_touching(const FileChange& file, const Text& formatted, bool finely) {
+/// Returns `file.after` with those of the formatter's edits that touch the fix. An edit that only borders on the fix is
+/// kept if it changes nothing but blank lines, or reaches the end of the file.
+Text apply_adjacent_formatting(const FileChange& file, const Text& formatted, bool split_lines) {
   const auto& text = file.after.value();
   std::vector<Range> changed;
   const auto& parts = file.change.parts();
   changed.reserve(parts.size());
   for (std::size_t i = 0; i < parts.size(); ++i)
     changed.push_back({file.change.result_offset(i), file.change.result_offset(i) + parts[i].text.size()});
-  auto hunks = hunks_between(text, formatted, finely);
+  auto hunks = hunks_between(text, formatted, split_lines);
   std::erase_if(hunks, [&](const Replacement& hunk) {
     const bool is_spacing = trim(text.view(hunk.range)).empty() && trim(hunk.text).empty();
     auto next = static_cast<std::size_t>(
@@ -104,16 +108,47 @@ Result<Texts> run_formatters(const std::vector<Formatter>& formatters, const Pat
     const auto exit =
         execute_in_batches(formatter, files, [&](const Strings& batch) { return checkout.shell(formatter, batch); });
     if (exit.how == Exit::How::cancelled) return Refusal{Code::cancelled, "cancelled"};
-    if (!exit.ok())
+    if (!exit.ok()) {
       return Refusal{Code::check_failed,
                      fmt::format("the formatter `{}` {}", formatter.name, exit.describe()),
                      {},
                      exit.tail(),
                      fmt::format("$ {}\n{}", formatter.command, exit.out)};
+    }
     for (const auto& path : files)
       texts[path] = read_working_file(checkout.directory(), path).value_or(*patch.at(path).after);
   }
   return texts;
+}
+
+using RunFormatters = std::function<Result<Texts>(const Patch&)>;
+
+/// Tries to format only the fix's lines in each `pending` file, which maps a path to its fully formatted text. A file
+/// for which that works is removed from `pending`, and is added to `results` if its text changes.
+void format_changed_lines(const Patch& change, bool split_lines, const RunFormatters& format, Texts& pending,
+                          Texts& results) {
+  auto partial = change;
+  for (auto file = pending.begin(); file != pending.end();) {
+    const auto& [path, fully_formatted] = *file;
+    const auto text = apply_adjacent_formatting(change.at(path), fully_formatted, split_lines);
+    partial[path].after = text;
+    const bool keeps_all = text == fully_formatted;
+    const bool keeps_none = text == change.at(path).after;
+    if (keeps_all && !keeps_none) results[path] = text;
+    file = keeps_all || keeps_none ? pending.erase(file) : std::next(file);
+  }
+  if (pending.empty()) return;
+
+  // Applying only some of a formatter's edits can break the code. We trust a partly formatted text if formatting it
+  // gives the same result as formatting the original did.
+  const auto reformatted = format(partial);
+  if (!reformatted) return;
+  for (const auto& [path, text] : *reformatted) {
+    const auto file = pending.find(path);
+    if (file == pending.end() || file->second != text) continue;
+    results[path] = *partial.at(path).after;
+    pending.erase(file);
+  }
 }
 
 }  // namespace
@@ -133,27 +168,15 @@ Result<Formatted> format_change(const std::vector<Formatter>& formatters, const 
     return Formatted{.warnings = {fmt::format("not formatted: {}, also without the fix", whole.refusal().cause)}};
   }
 
-  // Half of what a formatter did may not be sound code. It is, if formatting it gives the same as before.
   Formatted formatted;
   auto pending = *whole;
-  for (const bool finely : {true, false}) {
-    auto partial = change;
-    std::erase_if(pending, [&](const auto& entry) {
-      const auto& [path, text] = entry;
-      const auto& kept = partial[path].after = with_touching(change.at(path), text, finely);
-      if (kept == text && kept != change.at(path).after) formatted.texts[path] = text;
-      return kept == text || kept == change.at(path).after;
-    });
-    const auto again = pending.empty() ? Texts() : format(partial);
-    std::erase_if(pending, [&](const auto& entry) {
-      const bool is_sound = again && again->at(entry.first) == entry.second;
-      if (is_sound) formatted.texts[entry.first] = *partial.at(entry.first).after;
-      return is_sound;
-    });
-  }
-  for (const auto& entry : pending)
+  // Single lines change the least around the fix, and whole hunks are the fallback.
+  for (const bool split_lines : {true, false})
+    format_changed_lines(change, split_lines, format, pending, formatted.texts);
+  for (const auto& entry : pending) {
     formatted.warnings.push_back(
         fmt::format("not formatted: in {} the fix's lines cannot be formatted apart from the rest", entry.first));
+  }
   return formatted;
 }
 

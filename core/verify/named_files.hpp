@@ -7,20 +7,21 @@
 
 namespace fixwright {
 
-/// Tells which files a failed check has named in its output.
+/// Finds out which files a failed check printed in its output. Fixes in those files are the likeliest causes.
 class NamedFiles {
 public:
   NamedFiles(const Refusal& refusal, const std::vector<Check>& checks);
 
-  /// `paths` are from the top. The output may have them so, absolute, or from a check's directory.
+  /// Returns whether the output names any of `paths`, which are relative to the repository root. The output may print a
+  /// path in that form, as an absolute path, or relative to a check's directory.
   bool has_any(const Strings& paths);
 
 private:
-  bool has(const std::string& path) const;
+  bool is_named(const std::string& path) const;
 
   std::string output_;
   Strings directories_{""};
-  std::map<std::string, bool> known_;
+  std::map<std::string, bool> cache_;
 };
 
 }  // namespace fixwright

@@ -8,67 +8,72 @@
 namespace fixwright {
 namespace {
 
-bool are_alike(const FindingAnchor& one, const FindingAnchor& other) {
+bool have_same_message_and_range(const FindingAnchor& one, const FindingAnchor& other) {
   return one.rule == other.rule && one.title == other.title && one.range == other.range;
 }
 
 }  // namespace
 
-Result<FindingAnchors> Rescans::of(const Source& source, const Strings& files, const Snapshot& tree, const Read& read) {
-  constexpr std::size_t max_kept = 6;
-  auto& memory = memories_[&source];
-  const auto named = takes_files(source) ? files : Strings();
-  const auto key = tree.key + nul_terminated(named);
-  if (const auto known = std::ranges::find(memory.trees, key, [](const auto& entry) { return entry.first; });
-      known != memory.trees.end()) {
-    memory.trees.splice(memory.trees.begin(), memory.trees, known);
-    return known->second;
-  }
-  if (memory.trees.size() == max_kept) memory.trees.pop_back();
-  const auto verdict = scan_(source, named, tree);
-  if (verdict.failure) return memory.trees.emplace_front(key, *verdict.failure).second;
+Result<FindingAnchors> Rescans::run_scan(const Source& source, const Strings& files, const Snapshot& tree,
+                                         const Read& read) {
+  const auto verdict = scan_(source, files, tree);
+  if (verdict.failure) return *verdict.failure;
 
-  std::map<std::string, FindingAnchors> by_file;
-  for (const auto& path : named) {
-    if (read(path)) by_file[path] = {};
+  std::map<std::string, FindingAnchors> by_path;
+  for (const auto& path : files) {
+    if (read(path)) by_path[path] = {};
   }
   FindingAnchors anchors;
   for (auto anchor : *verdict.findings) {
     anchor.severity = config_.setting_for(anchor.tool, anchor.rule).severity.value_or(anchor.severity);
-    const auto file = by_file.find(anchor.path);
-    if (file != by_file.end()) file->second.push_back(anchor);
-    if (file != by_file.end() || !takes_files(source)) anchors.push_back(std::move(anchor));
+    const auto file = by_path.find(anchor.path);
+    if (file != by_path.end()) file->second.push_back(anchor);
+    if (file != by_path.end() || !takes_files(source)) anchors.push_back(std::move(anchor));
   }
-  for (const auto& [path, own] : by_file) {
-    const auto [known, fresh] = memory.files[path].try_emplace(read(path).value().id(), own);
-    if (!fresh && !std::ranges::is_permutation(known->second, own, are_alike)) memory.context_dependent.insert(path);
+
+  auto& cache = caches_[&source];
+  for (const auto& [path, findings] : by_path) {
+    const auto [cached, inserted] = cache.files[path].try_emplace(read(path).value().id(), findings);
+    if (!inserted && !std::ranges::is_permutation(cached->second, findings, have_same_message_and_range))
+      cache.context_dependent.insert(path);
   }
-  // What a tool could not do counts as a finding that stops it.
-  for (const auto& trouble : verdict.unfinished) anchors.push_back({source.name, "parse-error", trouble});
-  return memory.trees.emplace_front(key, std::move(anchors)).second;
+
+  // Whatever the tool could not do counts as a parse error, so that a fix which causes it is refused.
+  for (const auto& problem : verdict.unfinished) anchors.push_back({source.name, "parse-error", problem});
+  return anchors;
 }
 
-Result<FindingAnchors> Rescans::recalled(const Source& source, const Strings& files, const Strings& upcoming,
-                                         const Snapshot& tree, const Read& read) {
-  const auto is_context_dependent = [&](const std::string& path) {
-    return memories_[&source].context_dependent.contains(path);
-  };
-  if (!takes_files(source) || std::ranges::any_of(files, is_context_dependent)) return of(source, files, tree, read);
-  auto& known = memories_[&source].files;
-  const auto is_unknown = [&](const std::string& path) {
+Result<FindingAnchors> Rescans::exact(const Source& source, const Strings& files, const Snapshot& tree,
+                                      const Read& read) {
+  auto& scans = caches_[&source].scans;
+  const auto arguments = takes_files(source) ? files : Strings();
+  auto key = tree.key + nul_terminated(arguments);
+  if (const auto* cached = scans.find(key)) return *cached;
+  return scans.insert(std::move(key), run_scan(source, arguments, tree, read));
+}
+
+Result<FindingAnchors> Rescans::by_file(const Source& source, const Strings& files, const Strings& upcoming,
+                                        const Snapshot& tree, const Read& read) {
+  auto& cache = caches_[&source];
+  const auto is_context_dependent = [&](const std::string& path) { return cache.context_dependent.contains(path); };
+  if (!takes_files(source) || std::ranges::any_of(files, is_context_dependent)) return exact(source, files, tree, read);
+
+  const auto needs_scan = [&](const std::string& path) {
     const auto text = read(path);
-    return text && !known[path].contains(text->id());
+    return text && !cache.files[path].contains(text->id());
   };
-  if (std::ranges::any_of(files, is_unknown)) {
+  if (std::ranges::any_of(files, needs_scan)) {
     std::set<std::string> wanted(files.begin(), files.end());
-    std::ranges::copy_if(upcoming, std::inserter(wanted, wanted.end()), is_unknown);
-    // One file on which the source fails must not cost the others their proof.
-    if (!of(source, {wanted.begin(), wanted.end()}, tree, read)) return of(source, files, tree, read);
+    std::ranges::copy_if(upcoming, std::inserter(wanted, wanted.end()), needs_scan);
+    // If an upcoming file makes the source fail, the fix at hand should still get its proof.
+    if (!exact(source, {wanted.begin(), wanted.end()}, tree, read)) return exact(source, files, tree, read);
   }
-  if (std::ranges::any_of(files, is_context_dependent)) return of(source, files, tree, read);
+  // That scan may have contradicted an earlier one.
+  if (std::ranges::any_of(files, is_context_dependent)) return exact(source, files, tree, read);
+
   FindingAnchors anchors;
   for (const auto& path : files) {
-    if (const auto text = read(path)) std::ranges::copy(known[path][text->id()], std::back_inserter(anchors));
+    if (const auto text = read(path)) std::ranges::copy(cache.files[path][text->id()], std::back_inserter(anchors));
   }
   return anchors;
 }

@@ -7,20 +7,20 @@
 
 namespace fixwright {
 
-/// One row of what we know of the ways to silence linters and tests.
+/// Describes one way to silence a linter or a test. Supporting another tool takes only another row.
 struct SuppressionRow {
   enum class Kind : std::uint8_t {
-    suppression,       ///< `signs` in code make a tool look away.
-    settings,          ///< The files are a linter's own.
-    settings_section,  ///< They hold a linter's settings under a heading or key that has one of `signs`.
-    skip,              ///< `signs` keep a test from running.
-    test,              ///< A line that starts with one of `signs` declares a test.
-    test_file,
+    suppression,       ///< Each of `markers` turns a tool off for some code.
+    settings,          ///< The `files` configure a linter.
+    settings_section,  ///< The `files` configure a linter under a heading or key that has one of `markers`.
+    skip,              ///< Each of `markers` keeps a test from running.
+    test,              ///< A line that starts with one of `markers` declares a test.
+    test_file,         ///< The `files` hold tests.
   };
 
   Kind kind;
-  Strings files;  ///< As in .gitignore; none for all.
-  Strings signs;  ///< In lower case, with no blank beside a symbol.
+  Strings files;    ///< Patterns as in .gitignore. With none, the row applies to all files.
+  Strings markers;  ///< These are in lower case, and have spaces only between letters or digits.
 };
 
 const std::vector<SuppressionRow>& suppression_table();

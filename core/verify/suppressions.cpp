@@ -17,39 +17,40 @@ using enum SuppressionRow::Kind;
 using Counts = std::map<std::string, int>;
 constexpr auto npos = std::string_view::npos;
 
-/// In the spelling of the table's signs.
-Strings plain_lines(const FileText& text) {
+/// Returns the lines spelled as the table's markers are: in lower case, with spaces only between letters or digits.
+Strings normalized_lines(const FileText& text) {
   Strings lines;
-  for (const auto line : text ? split(text->view(), '\n') : std::vector<std::string_view>()) {
-    auto& plain = lines.emplace_back();
+  if (!text) return lines;
+  for (const auto line : split(text->view(), '\n')) {
+    auto& normalized = lines.emplace_back();
     bool after_blank = false;
     for (const char c : lower(trim(line))) {
       const bool is_blank = c == ' ' || c == '\t';
-      if (after_blank && is_letter_or_digit(c) && is_letter_or_digit(plain.back())) plain += ' ';
-      if (!is_blank) plain += c;
+      if (after_blank && is_letter_or_digit(c) && is_letter_or_digit(normalized.back())) normalized += ' ';
+      if (!is_blank) normalized += c;
       after_blank = is_blank;
     }
   }
   return lines;
 }
 
-/// Just past `sign` in `line`, where it is not part of a longer word.
-std::size_t end_of(std::string_view sign, std::string_view line) {
-  for (auto at = line.find(sign); at != npos; at = line.find(sign, at + 1)) {
-    const auto end = at + sign.size();
+/// Returns the offset just past the first `marker` in `line` that is not part of a longer word, or `npos`.
+std::size_t find_marker_end(std::string_view marker, std::string_view line) {
+  for (auto at = line.find(marker); at != npos; at = line.find(marker, at + 1)) {
+    const auto end = at + marker.size();
     const bool joins_before =
-        at > 0 && is_letter_or_digit(sign.front()) && (is_letter_or_digit(line[at - 1]) || line[at - 1] == '_');
-    if (!joins_before && (end == line.size() || !is_letter_or_digit(sign.back()) || !is_letter_or_digit(line[end])))
-      return end;
+        at > 0 && is_letter_or_digit(marker.front()) && (is_letter_or_digit(line[at - 1]) || line[at - 1] == '_');
+    const bool joins_after = end < line.size() && is_letter_or_digit(marker.back()) && is_letter_or_digit(line[end]);
+    if (!joins_before && !joins_after) return end;
   }
   return npos;
 }
 
-/// With `by_words`, by each word after it, so that a comment which gains a rule counts, and one which loses a rule does
-/// not.
-void count_sign(const Strings& lines, const std::string& sign, bool by_words, int weight, Counts& counts) {
+/// Adds `weight` to `counts` for each line that has `marker`. With `by_words`, each word after the marker is counted
+/// separately. So `noqa: E1` to `noqa: E1, E2` raises a count, and the reverse change raises none.
+void count_marker(const Strings& lines, const std::string& marker, bool by_words, int weight, Counts& counts) {
   for (const auto& line : lines) {
-    const auto end = end_of(sign, line);
+    const auto end = find_marker_end(marker, line);
     if (end == npos) continue;
     auto rest = by_words ? line.substr(end) : std::string();
     std::ranges::replace_if(rest, std::not_fn(is_letter_or_digit), ' ');
@@ -60,115 +61,127 @@ void count_sign(const Strings& lines, const std::string& sign, bool by_words, in
   }
 }
 
-/// The lines under a TOML or INI heading, or a top-level JSON key, that has one of `signs`.
-Strings sections_of(const Strings& lines, const Strings& signs, bool is_json) {
+/// Returns the lines under each TOML or INI heading, or top-level JSON key, that has one of `markers`.
+Strings sections_of(const Strings& lines, const Strings& markers, bool is_json) {
   Strings kept;
   bool inside = false;
   std::ptrdiff_t depth = 0;
   for (const auto& line : lines) {
-    const auto names_it = [&](const std::string& sign) {
-      return end_of(sign, is_json ? line.substr(0, line.find(':')) : line) != npos;
+    const auto has_marker = [&](const std::string& marker) {
+      return find_marker_end(marker, is_json ? line.substr(0, line.find(':')) : line) != npos;
     };
-    if (is_json ? depth <= 1 : line.starts_with('[') && line.ends_with(']'))
-      inside = std::ranges::any_of(signs, names_it);
+    const bool starts_section = is_json ? depth <= 1 : line.starts_with('[') && line.ends_with(']');
+    if (starts_section) inside = std::ranges::any_of(markers, has_marker);
     if (inside && !line.empty()) kept.push_back(line);
-    for (const char c : line) depth += static_cast<int>(c == '{' || c == '[') - static_cast<int>(c == '}' || c == ']');
+    for (const char c : line) {
+      if (c == '{' || c == '[') ++depth;
+      if (c == '}' || c == ']') --depth;
+    }
   }
   return kept;
 }
 
-/// A test's line as far as it names the test.
-void count_tests(const Strings& lines, const Strings& signs, int weight, Counts& counts) {
+/// Adds `weight` to `counts` for each declaration of a test. The key is the line up to the end of the test's name.
+void count_tests(const Strings& lines, const Strings& markers, int weight, Counts& counts) {
   for (const auto& line : lines) {
-    const auto sign = std::ranges::find_if(signs, [&](const std::string& each) { return line.starts_with(each); });
-    if (sign != signs.end()) counts[line.substr(0, line.find_first_of("():{", sign->size()))] += weight;
+    const auto marker = std::ranges::find_if(markers, [&](const std::string& each) { return line.starts_with(each); });
+    if (marker != markers.end()) counts[line.substr(0, line.find_first_of("():{", marker->size()))] += weight;
   }
 }
 
-/// Imports do not count: a file may rightly be left with nothing when its unused ones go.
+/// Comments and imports do not count, since removing unused imports may rightly leave a file empty.
 std::ptrdiff_t lines_of_code(const Strings& lines) {
-  static const Strings others{"", "#*", "//*", "/\\**", "\\**", "import[ {]*", "from*import*", "use *"};
-  return std::ranges::count_if(lines, [](const std::string& line) { return !matches_name(others, line); });
+  static const Strings not_code{"", "#*", "//*", "/\\**", "\\**", "import[ {]*", "from*import*", "use *"};
+  return std::ranges::count_if(lines, [](const std::string& line) { return !matches_name(not_code, line); });
 }
 
-class Inspection {
-public:
-  explicit Inspection(const Strings& finding_files) : finding_files_(finding_files) {}
+/// Returns whether a change to a file that `row` matches touches a linter's settings.
+bool changes_settings(const SuppressionRow& row, const std::string& path, const Strings& before, const Strings& after) {
+  if (row.kind != settings_section) return row.kind == settings;
+  const bool is_json = path.ends_with(".json");
+  return sections_of(before, row.markers, is_json) != sections_of(after, row.markers, is_json);
+}
 
-  void look_at(const std::string& path, const FileChange& file) {
-    const auto before = plain_lines(file.before);
-    const auto after = plain_lines(file.after);
-    const bool is_own = std::ranges::count(finding_files_, path) > 0;
-    if (is_own && !file.after) found_.push_back({"deletes " + path});
-    if (is_own && file.after && lines_of_code(after) == 0 && lines_of_code(before) > 1)
+/// Collects the suppressions of a patch file by file. Deleted tests are reported last, since a test may have moved.
+class SuppressionFinder {
+public:
+  explicit SuppressionFinder(const Strings& finding_files) : finding_files_(finding_files) {}
+
+  void inspect(const std::string& path, const FileChange& file) {
+    const auto before = normalized_lines(file.before);
+    const auto after = normalized_lines(file.after);
+    const bool has_finding = std::ranges::count(finding_files_, path) > 0;
+    if (has_finding && !file.after) found_.push_back({"deletes " + path});
+    if (has_finding && file.after && lines_of_code(after) == 0 && lines_of_code(before) > 1)
       found_.push_back({"leaves no code in " + path});
     for (const auto& row : suppression_table()) {
       if (!row.files.empty() && !matches_path(row.files, path)) continue;
-      if (row.kind == suppression || row.kind == skip) look_for_signs(row, path, before, after);
-      if (row.kind == test) add_tests(row, path, before, after, is_own);
-      if (row.kind == test_file && !file.after &&
-          std::ranges::none_of(lost_tests_, [&](const auto& lost) { return lost.second == path; }))
+      if (row.kind == suppression || row.kind == skip) find_added_markers(row, path, before, after);
+      if (row.kind == test) track_tests(row, path, before, after, has_finding);
+      if (row.kind == test_file && !file.after && !has_removed_test(path))
         found_.push_back({"deletes the tests in " + path, true});
-      const auto differ = [&](bool is_json) {
-        return sections_of(before, row.signs, is_json) != sections_of(after, row.signs, is_json);
-      };
-      // A finding in a file of settings is mended there.
-      if (!is_own && (row.kind == settings || (row.kind == settings_section && differ(path.ends_with(".json")))))
+      // A finding in a settings file can only be fixed by editing that file.
+      if (!has_finding && changes_settings(row, path, before, after))
         found_.push_back({"edits a linter's settings in " + path});
     }
   }
 
   std::vector<Suppression> finish() {
     Strings paths;
-    for (const auto& [name, path] : lost_tests_) {
-      // One that has moved to another file is not lost.
-      if (tests_[name] < 0 && std::ranges::count(paths, path) == 0) paths.push_back(path);
+    for (const auto& [name, path] : removed_tests_) {
+      // A test that has moved to another file is not deleted.
+      if (test_count_changes_[name] < 0 && std::ranges::count(paths, path) == 0) paths.push_back(path);
     }
     for (const auto& path : paths) found_.push_back({"deletes a test in " + path, true});
     return std::move(found_);
   }
 
 private:
-  void look_for_signs(const SuppressionRow& row, const std::string& path, const Strings& before, const Strings& after) {
-    for (const auto& sign : row.signs) {
+  bool has_removed_test(const std::string& path) const {
+    return std::ranges::any_of(removed_tests_, [&](const auto& removed) { return removed.second == path; });
+  }
+
+  void find_added_markers(const SuppressionRow& row, const std::string& path, const Strings& before,
+                          const Strings& after) {
+    for (const auto& marker : row.markers) {
       Counts counts;
-      count_sign(before, sign, row.kind == suppression, -1, counts);
-      count_sign(after, sign, row.kind == suppression, 1, counts);
+      count_marker(before, marker, row.kind == suppression, -1, counts);
+      count_marker(after, marker, row.kind == suppression, 1, counts);
       if (std::ranges::none_of(counts, [](const auto& count) { return count.second > 0; })) continue;
-      found_.push_back(
-          {fmt::format("{} (`{}`) in {}", row.kind == skip ? "skips a test" : "adds a suppression comment", sign, path),
-           row.kind == skip});
+      found_.push_back({fmt::format("{} (`{}`) in {}", row.kind == skip ? "skips a test" : "adds a suppression comment",
+                                    marker, path),
+                        row.kind == skip});
       return;
     }
   }
 
-  void add_tests(const SuppressionRow& row, const std::string& path, const Strings& before, const Strings& after,
-                 bool is_own) {
-    Counts own;
-    count_tests(before, row.signs, -1, own);
-    count_tests(after, row.signs, 1, own);
+  void track_tests(const SuppressionRow& row, const std::string& path, const Strings& before, const Strings& after,
+                   bool has_finding) {
+    Counts changes;
+    count_tests(before, row.markers, -1, changes);
+    count_tests(after, row.markers, 1, changes);
     int growth = 0;
-    for (const auto& count : own) growth += count.second;
-    // The finding may be about a test's name.
-    if (is_own && growth == 0) return;
-    for (const auto& [name, count] : own) {
-      tests_[name] += count;
-      if (count < 0) lost_tests_.emplace_back(name, path);
+    for (const auto& count : changes) growth += count.second;
+    // Renaming a test is allowed in a finding's own file, since the finding may be about the name.
+    if (has_finding && growth == 0) return;
+    for (const auto& [name, count] : changes) {
+      test_count_changes_[name] += count;
+      if (count < 0) removed_tests_.emplace_back(name, path);
     }
   }
 
   const Strings& finding_files_;
   std::vector<Suppression> found_;
-  Counts tests_;
-  std::vector<std::pair<std::string, std::string>> lost_tests_;  ///< Each with its file.
+  Counts test_count_changes_;
+  std::vector<std::pair<std::string, std::string>> removed_tests_;  ///< Each test's name and file.
 };
 
 }  // namespace
 
 std::vector<Suppression> suppressions_in(const Patch& patch, const Strings& finding_files) {
-  Inspection inspection(finding_files);
-  for (const auto& [path, file] : patch) inspection.look_at(path, file);
-  return inspection.finish();
+  SuppressionFinder finder(finding_files);
+  for (const auto& [path, file] : patch) finder.inspect(path, file);
+  return finder.finish();
 }
 
 }  // namespace fixwright

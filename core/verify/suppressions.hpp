@@ -8,13 +8,13 @@
 
 namespace fixwright {
 
-/// A way to make a tool or a test say nothing, without mending the code.
+/// A part of a change that silences a tool or a test instead of fixing the code.
 struct Suppression {
   std::string what;  ///< Such as "adds a suppression comment (`noqa`) in a.py".
-  bool of_a_test = false;
+  bool affects_test = false;
 };
 
-/// `finding_files` are those of the findings that the patch is to fix.
+/// Returns the suppressions that `patch` adds. `finding_files` are the files of the findings that it is meant to fix.
 std::vector<Suppression> suppressions_in(const Patch& patch, const Strings& finding_files);
 
 }  // namespace fixwright

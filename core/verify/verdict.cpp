@@ -13,9 +13,11 @@
 namespace fixwright {
 namespace {
 
-Verdict failed(std::string_view kind, const NamedCommand& named, const Exit& exit, std::string_view what = {}) {
+/// `kind` is "check" or "source". A `problem` replaces the description of how the command ended.
+Verdict failed_verdict(std::string_view kind, const NamedCommand& named, const Exit& exit,
+                       std::string_view problem = {}) {
   if (exit.how == Exit::How::cancelled) return {Refusal{Code::cancelled, "cancelled"}, false};
-  auto how = what.empty() ? exit.describe() : std::string(what);
+  auto how = problem.empty() ? exit.describe() : std::string(problem);
   if (exit.how == Exit::How::timed_out) how += fmt::format(" after {} s", named.timeout);
   if (exit.could_not_start()) how += ". It runs in a checkout of HEAD, with no untracked file but those in `share`";
   return {Refusal{.code = Code::check_failed,
@@ -26,20 +28,20 @@ Verdict failed(std::string_view kind, const NamedCommand& named, const Exit& exi
           exit.how == Exit::How::exited};
 }
 
-Verdict found(FindingAnchors anchors) {
+Verdict verdict_with(FindingAnchors anchors) {
   return {.findings = std::make_shared<const FindingAnchors>(std::move(anchors))};
 }
 
 Verdict read_findings(std::string_view kind, const Source& source, const Strings& files, const Checkout& checkout,
                       const Workspace& workspace) {
   const auto& directory = checkout.directory();
-  // A project that this tree does not have yet has no findings.
-  if (!exists(join_path(directory, source.cwd))) return found({});
+  // If the command's directory does not exist in this snapshot, there is nothing to report.
+  if (!exists(join_path(directory, source.cwd))) return verdict_with({});
   const auto run = run_source(source, files, directory, {.source = source.name},
-                              [&](const Strings& some) { return checkout.shell(source, some); });
+                              [&](const Strings& batch) { return checkout.shell(source, batch); });
   const bool ran = run.exit.how == Exit::How::exited && !run.exit.could_not_start();
-  if (!run.result) return failed(kind, source, run.exit, ran ? std::string_view(run.problem) : "");
-  auto verdict = found(anchors_in(run.result->report, checkout.git(), source.cwd, workspace));
+  if (!run.result) return failed_verdict(kind, source, run.exit, ran ? std::string_view(run.problem) : "");
+  auto verdict = verdict_with(anchors_in(run.result->report, checkout.git(), source.cwd, workspace));
   verdict.unfinished = run.result->report.failures_in(directory);
   return verdict;
 }
@@ -51,11 +53,6 @@ Strings existing_in(const Checkout& checkout, Strings files) {
 
 }  // namespace
 
-void Snapshot::check_out(Checkout& checkout) const {
-  checkout.reset(head);
-  checkout.stage(overlay);
-}
-
 Verdict verify(const Check& check, const Strings& files, const Snapshot& tree, Checkout& checkout,
                const Workspace& workspace) {
   tree.check_out(checkout);
@@ -63,7 +60,7 @@ Verdict verify(const Check& check, const Strings& files, const Snapshot& tree, C
   if (check.compare) return read_findings("check", {check}, existing, checkout, workspace);
   const auto exit =
       execute_in_batches(check, existing, [&](const Strings& batch) { return checkout.shell(check, batch); });
-  return exit.ok() ? Verdict() : failed("check", check, exit);
+  return exit.ok() ? Verdict() : failed_verdict("check", check, exit);
 }
 
 Verdict rescan(const Source& source, const Strings& files, const Snapshot& tree, Checkout& checkout,
@@ -85,9 +82,10 @@ bool ignores_the_checkout(const FindingAnchor& anchor,
       return each.path == anchor.path && each.rule == anchor.rule && each.title == anchor.title;
     });
   };
-  // Of its first line, a tool may rightly say the same when the file is empty: a header or a docstring is missing.
-  const bool is_further_down = anchor.text && contains(anchor.text->view({0, anchor.range.begin}), "\n");
-  return is_reported_in(Text()) && (is_further_down || is_reported_in(std::nullopt));
+  // A finding on the first line, such as a missing header or docstring, can be true of an empty file too. Such a
+  // finding counts only if the source still reports it with the file deleted.
+  const bool is_below_first_line = anchor.text && contains(anchor.text->view({0, anchor.range.begin}), "\n");
+  return is_reported_in(Text()) && (is_below_first_line || is_reported_in(std::nullopt));
 }
 
 }  // namespace fixwright

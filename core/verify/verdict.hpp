@@ -3,51 +3,39 @@
 #include <functional>
 #include <memory>
 
-#include "core/git/scratch/checkout.hpp"
 #include "core/identity/match.hpp"
+#include "core/verify/snapshot.hpp"
 #include "core/workspace/workspace.hpp"
 
 namespace fixwright {
 
-/// A commit, and a patch on top of it of which only the results count.
-struct Snapshot {
-  Head head;
-  Patch overlay;
-  std::string key;  ///< Equal for equal content, however much of it is published by now.
-
-  void check_out(Checkout& checkout) const;
-};
-
-/// The trees without and with some fixes.
-struct BeforeAfter {
-  Snapshot before;
-  Snapshot after;
-  Patch change;  ///< From one to the other, if that is known.
-};
-
-/// What one check says of one tree.
+/// The result of running one check or one source on one snapshot.
 struct Verdict {
   std::optional<Refusal> failure;
-  bool ran_to_its_end = true;
-  std::shared_ptr<const FindingAnchors> findings;  ///< Of a comparing check that did not fail.
-  Strings unfinished;                              ///< What its tool says that it could not do, beside those findings.
+  /// False if the command was killed, timed out, was cancelled or was not allowed to run.
+  bool exited_normally = true;
+  std::shared_ptr<const FindingAnchors> findings;  ///< Set for a source or a comparing check that did not fail.
+  Strings unfinished;                              ///< What the tool says it could not do, such as parse a file.
 };
 
-/// `files` are for `{files}`. It touches nothing but its checkout, so several may run at once.
+/// Runs a check on `tree`. Those of `files` that exist there replace `{files}`. Only `checkout` is touched, so calls
+/// with different checkouts may run at once.
 Verdict verify(const Check& check, const Strings& files, const Snapshot& tree, Checkout& checkout,
                const Workspace& workspace);
 
-/// The same for a source, of which it gives the findings.
+/// Runs a source as `verify` runs a check, and returns its findings in the verdict.
 Verdict rescan(const Source& source, const Strings& files, const Snapshot& tree, Checkout& checkout,
                const Workspace& workspace);
 
-/// Names the file to the source even if the tree lacks it.
+/// Like `rescan`, but passes `file` to the source even if the snapshot does not have it.
 Verdict rescan_one(const Source& source, const std::string& file, const Snapshot& tree, Checkout& checkout,
                    const Workspace& workspace);
 
-/// Whether a source reports `anchor` whatever its file holds. `scan_with` scans a checkout with that text in the file.
+/// Returns whether a source reports `anchor` whatever the file holds, as one does that prints a saved report or scans
+/// another directory. `scan_with` runs the source with the given text in the anchor's file, or with that file deleted.
 bool ignores_the_checkout(const FindingAnchor& anchor, const std::function<FindingAnchors(const FileText&)>& scan_with);
 
+/// A function that calls `verify` in a checkout of its own choosing.
 using Verify = std::function<Verdict(const Check& check, const Strings& files, const Snapshot& tree)>;
 
 }  // namespace fixwright

@@ -5,8 +5,9 @@
 namespace fixwright {
 namespace {
 
-/// Whether no more checks follow this one. What a source says, or a missing command means, only the driver can tell.
-bool sinks_the_fix(const Query& query, const Verdict& verdict) {
+/// Returns whether the verdict makes the rest of its job pointless. Only the driver can interpret a source's result or
+/// a command that could not start, so those do not end the job.
+bool rejects_the_fix(const Query& query, const Verdict& verdict) {
   return std::holds_alternative<const Check*>(query.to) && verdict.failure && !verdict.failure->could_not_start;
 }
 
@@ -32,69 +33,73 @@ void Workers::expect(const std::vector<CheckJob>& check_jobs, bool chained) {
 
   const std::lock_guard lock(mutex_);
   chained_ = chained;
-  auto earlier = std::exchange(jobs_, {});
+  auto previous = std::exchange(jobs_, {});
   for (const auto& check_job : check_jobs) {
-    const auto kept = std::ranges::find(earlier, check_job, &Job::check_job);
-    if (kept == earlier.end() || (*kept)->stop.stop_requested()) {
-      jobs_.emplace_back(std::make_shared<Job>())->check_job = check_job;
+    const auto existing = std::ranges::find(previous, check_job, &JobState::check_job);
+    if (existing == previous.end() || (*existing)->stop.stop_requested()) {
+      jobs_.emplace_back(std::make_shared<JobState>())->check_job = check_job;
       continue;
     }
-    jobs_.push_back(*kept);
-    earlier.erase(kept);
+    jobs_.push_back(*existing);
+    previous.erase(existing);
     if (chained && jobs_.back()->failed) break;
   }
-  for (const auto& job : earlier) job->stop.request_stop();
+  for (const auto& job : previous) job->stop.request_stop();
   changed_.notify_all();
 }
 
 void Workers::work(const Answer& answer) {
   std::unique_lock lock(mutex_);
   while (!closing_) {
-    const auto next = std::ranges::find(jobs_, false, &Job::taken);
+    const auto next = std::ranges::find(jobs_, false, &JobState::started);
     if (next == jobs_.end() || busy_ >= limit_) {
       changed_.wait(lock);
       continue;
     }
     const auto job = *next;  // NOLINT(performance-unnecessary-copy-initialization): the driver may drop it meanwhile
-    job->taken = true;
+    job->started = true;
     ++busy_;
     lock.unlock();
     std::exception_ptr error;
     try {
-      carry_out(*job, answer);
+      run_job(*job, answer);
     } catch (...) {
       error = std::current_exception();
     }
     lock.lock();
     --busy_;
-    job->over = true;
+    job->finished = true;
     job->error = std::move(error);
     changed_.notify_all();
   }
 }
 
-void Workers::carry_out(Job& job, const Answer& answer) {
-  const std::stop_callback with_the_run(stop_, [&] { job.stop.request_stop(); });
+void Workers::run_job(JobState& job, const Answer& answer) {
+  const std::stop_callback forward_stop(stop_, [&] { job.stop.request_stop(); });
   for (const auto& query : *job.check_job) {
     if (job.stop.stop_requested()) return;
     auto verdict = answer(query, job.stop.get_token());
     const std::lock_guard lock(mutex_);
-    job.failed = sinks_the_fix(query, verdict);
+    job.failed = rejects_the_fix(query, verdict);
     job.verdicts.push_back(std::move(verdict));
     changed_.notify_all();
-    if (job.failed) return end_those_behind(job);
+    if (job.failed) {
+      cancel_jobs_after(job);
+      return;
+    }
   }
 }
 
-void Workers::end_those_behind(const Job& job) {
-  bool is_behind = false;
+void Workers::cancel_jobs_after(const JobState& job) {
+  if (!chained_) return;
+  bool is_later = false;
   for (const auto& each : jobs_) {
-    if (is_behind) each->stop.request_stop();
-    is_behind |= chained_ && each.get() == &job;
+    if (is_later) each->stop.request_stop();
+    if (each.get() == &job) is_later = true;
   }
 }
 
-std::optional<Verdict> Workers::await(const Query& query) {
+std::optional<Verdict> Workers::wait_for_first_job(const Query& query) {
   std::unique_lock lock(mutex_);
   if (jobs_.empty()) return std::nullopt;
   const auto& job = *jobs_.front();
@@ -103,7 +108,7 @@ std::optional<Verdict> Workers::await(const Query& query) {
   });
   if (same == job.check_job->end()) return std::nullopt;
   const auto index = static_cast<std::size_t>(same - job.check_job->begin());
-  changed_.wait(lock, [&] { return job.over || index < job.verdicts.size(); });
+  changed_.wait(lock, [&] { return job.finished || index < job.verdicts.size(); });
   if (index < job.verdicts.size()) return job.verdicts[index];
   if (job.error) std::rethrow_exception(job.error);
   if (stop_.stop_requested()) return Verdict{Refusal{Code::cancelled, "cancelled"}, false};
@@ -111,23 +116,23 @@ std::optional<Verdict> Workers::await(const Query& query) {
 }
 
 Verdict Workers::answer(const Query& query) {
-  if (auto verdict = await(query)) return std::move(*verdict);
-  // The driver takes the next place that comes free.
+  if (auto verdict = wait_for_first_job(query)) return std::move(*verdict);
+  // Counting the driver as busy before it waits gives it the next free slot, ahead of the queued jobs.
   std::unique_lock lock(mutex_);
   ++busy_;
   changed_.wait(lock, [&] { return busy_ <= limit_; });
   lock.unlock();
-  const auto leave = [&] {
+  const auto release_slot = [&] {
     lock.lock();
     --busy_;
     changed_.notify_all();
   };
   try {
-    auto verdict = here_(query, stop_);
-    leave();
+    auto verdict = answer_on_driver_(query, stop_);
+    release_slot();
     return verdict;
   } catch (...) {
-    leave();
+    release_slot();
     throw;
   }
 }

@@ -17,10 +17,11 @@ bool applies(const Check& check, const TaskResult& fix) {
   return check.applies(fix.task->gate(), fix.files);
 }
 
-/// The fixes' files that the check covers and that `overlay` does not delete.
+/// Returns the arguments for `{files}`: the fixes' files that the check covers and that `overlay` does not delete.
 Strings files_for(const Check& check, const Fixes& fixes, const Patch& overlay) {
+  if (!takes_files(check)) return {};
   std::set<std::string> files;
-  for (const auto* fix : takes_files(check) ? fixes : Fixes()) {
+  for (const auto* fix : fixes) {
     for (const auto& path : fix->files) {
       if (const auto file = overlay.find(path); file != overlay.end() && !file->second.after) continue;
       if (covers_file(check.cwd, check.files, path)) files.insert(path);
@@ -30,10 +31,9 @@ Strings files_for(const Check& check, const Fixes& fixes, const Patch& overlay) 
 }
 
 Fixes covered_by(const Check& check, const Fixes& fixes, std::optional<CheckMode> mode) {
+  if (mode && check.mode != mode) return {};
   Fixes covered;
-  if (!mode || check.mode == mode)
-    std::ranges::copy_if(fixes, std::back_inserter(covered),
-                         [&](const TaskResult* fix) { return applies(check, *fix); });
+  std::ranges::copy_if(fixes, std::back_inserter(covered), [&](const TaskResult* fix) { return applies(check, *fix); });
   return covered;
 }
 
@@ -41,137 +41,150 @@ CheckStatus skipped(const std::string& note) {
   return {Validation::skipped, note};
 }
 
-}  // namespace
-
-Verdict Checker::verdict(const Trial& trial, const Snapshot& tree, const std::vector<const Check*>& first) {
-  const std::size_t max_kept = trial.check.compare ? 4 : 64;
-  auto& kept = verdicts_[&trial.check];
-  const auto key = tree.key + nul_terminated(trial.files);
-  const auto known = std::ranges::find(kept, key, [](const auto& entry) { return entry.first; });
-  if (known != kept.end()) {
-    kept.splice(kept.begin(), kept, known);
-  } else {
-    for (const auto* each : first) verify_(*each, {}, tree);
-    kept.emplace_front(key, verify_(trial.check, trial.files, tree));
+/// Adds `status` to the entry in `statuses` of each `covered` fix. `covered` is a subsequence of `fixes`.
+void add_status(const CheckStatus& status, const Fixes& covered, const Fixes& fixes,
+                std::vector<CheckStatus>& statuses) {
+  for (std::size_t i = 0, next = 0; next < covered.size(); ++i) {
+    if (fixes[i] != covered[next]) continue;
+    statuses[i].add(status);
+    ++next;
   }
-  if (kept.size() > max_kept) kept.pop_back();
-  return kept.front().second;
 }
 
-std::optional<Refusal> Checker::judge_plain(const Trial& trial) {
-  auto with = verdict(trial, trial.step.after);
+}  // namespace
+
+Verdict Checker::verdict(const CheckRequest& request, const Snapshot& tree,
+                         const std::vector<const Check*>& prerequisites) {
+  // A comparing check's verdict holds all of its findings, so fewer of those are kept.
+  const std::size_t capacity = request.check.compare ? 4 : 64;
+  auto& cache = verdicts_.try_emplace(&request.check, capacity).first->second;
+  auto key = tree.key + nul_terminated(request.files);
+  if (const auto* cached = cache.find(key)) return *cached;
+  for (const auto* prerequisite : prerequisites) verify_(*prerequisite, {}, tree);
+  return cache.insert(std::move(key), verify_(request.check, request.files, tree));
+}
+
+std::optional<Refusal> Checker::evaluate_plain(const CheckRequest& request) {
+  auto with = verdict(request, request.step.after);
   auto& failure = with.failure;
-  if (!failure || !with.ran_to_its_end || trial.is_gate || (failure->could_not_start && trial.check.optional))
+  if (!failure || !with.exited_normally || request.is_gate || (failure->could_not_start && request.check.optional))
     return failure;
-  if (trial.care == Care::hasty && !takes_files(trial.check)) return failure;
-  const auto without = verdict(trial, trial.step.before, trial.earlier);
-  if (!without.failure || !without.ran_to_its_end) return failure;
+  if (request.on_failure == OnFailure::skip_baseline_run && !takes_files(request.check)) return failure;
+
+  const auto without = verdict(request, request.step.before, request.prerequisites);
+  if (!without.failure || !without.exited_normally) return failure;
   if (failure->could_not_start || without.failure->could_not_start) {
     failure->fails_without_fix = failure->could_not_start && without.failure->could_not_start;
     return failure;
   }
-  // The message is shared, so the log is the only place for what the check said of this fix. But a fixer may be meant
-  // to mend this very check, and its next try needs to know how far it got.
+  // Many fixes get this same message, so its excerpt is from the baseline run and only the log has the run with the
+  // fix. A fixer is the exception: its job may be to repair this very check, and its next attempt needs to see how far
+  // it got.
   return Refusal{
       .code = Code::check_failed,
       .cause =
           fmt::format("the check `{}` also fails without the fix. Mend that first (a linter may use `compare = true`)",
-                      trial.check.name),
-      .excerpt = (trial.from_fixer ? failure : without.failure)->excerpt,
+                      request.check.name),
+      .excerpt = (request.from_fixer ? failure : without.failure)->excerpt,
       .output = fmt::format("Without the fix:\n{}\nWith the fix:\n{}", without.failure->output, failure->output),
-      .fails_without_fix = !takes_files(trial.check)};
+      .fails_without_fix = !takes_files(request.check)};
 }
 
-std::optional<Refusal> Checker::judge_comparing(const Trial& trial) {
+std::optional<Refusal> Checker::evaluate_comparing(const CheckRequest& request) {
   constexpr std::size_t max_shown = 20;
-  auto before = verdict(trial, trial.step.before);
+  auto before = verdict(request, request.step.before);
   if (before.failure) {
-    before.failure->fails_without_fix = !takes_files(trial.check) || before.failure->could_not_start;
+    before.failure->fails_without_fix = !takes_files(request.check) || before.failure->could_not_start;
     return before.failure;
   }
-  const auto after = verdict(trial, trial.step.after);
+  const auto after = verdict(request, request.step.after);
   if (after.failure) return after.failure;
-  auto trouble = after.unfinished;
-  std::erase_if(trouble, [&](const auto& each) { return std::ranges::count(before.unfinished, each) > 0; });
-  if (!trouble.empty()) {
+  auto new_problems = after.unfinished;
+  std::erase_if(new_problems, [&](const auto& each) { return std::ranges::count(before.unfinished, each) > 0; });
+  if (!new_problems.empty()) {
     return Refusal{.code = Code::check_failed,
-                   .cause = fmt::format("the check `{}` no longer finishes", trial.check.name),
-                   .excerpt = join(trouble, "\n")};
+                   .cause = fmt::format("the check `{}` no longer finishes", request.check.name),
+                   .excerpt = join(new_problems, "\n")};
   }
 
-  Strings fresh;
-  for (const auto index : match(*before.findings, *after.findings, trial.step.change).added) {
+  Strings introduced;
+  for (const auto index : match(*before.findings, *after.findings, request.step.change).added) {
     const auto& anchor = (*after.findings)[index];
-    fresh.push_back(fmt::format("{}: {} {}", anchor.path, anchor.rule, anchor.title));
+    introduced.push_back(fmt::format("{}: {} {}", anchor.path, anchor.rule, anchor.title));
   }
-  if (fresh.empty()) return std::nullopt;
-  Refusal refusal{.code = Code::check_failed,
-                  .cause = fmt::format("the check `{}` has {}", trial.check.name, counted(fresh.size(), "new finding")),
-                  .output = join(fresh, "\n")};
-  fresh.resize(std::min(fresh.size(), max_shown));
-  refusal.excerpt = join(fresh, "\n");
+  if (introduced.empty()) return std::nullopt;
+  Refusal refusal{
+      .code = Code::check_failed,
+      .cause = fmt::format("the check `{}` has {}", request.check.name, counted(introduced.size(), "new finding")),
+      .output = join(introduced, "\n")};
+  introduced.resize(std::min(introduced.size(), max_shown));
+  refusal.excerpt = join(introduced, "\n");
   return refusal;
 }
 
-std::optional<Refusal> Checker::judge(const Trial& trial) {
-  return trial.check.compare ? judge_comparing(trial) : judge_plain(trial);
+std::optional<Refusal> Checker::judge(const CheckRequest& request) {
+  return request.check.compare ? evaluate_comparing(request) : evaluate_plain(request);
 }
 
-std::vector<Query> Checker::queries(const Fixes& fixes, const std::function<BeforeAfter()>& step,
+std::vector<Query> Checker::queries(const Fixes& fixes, const std::function<BeforeAfter()>& make_trees,
                                     std::optional<CheckMode> mode) const {
-  std::vector<Query> found;
+  std::vector<Query> all;
   std::optional<BeforeAfter> trees;
   for (const auto& check : checks_) {
     const auto covered = covered_by(check, fixes, mode);
     if (covered.empty()) continue;
-    if (!trees) trees = step();
+    if (!trees) trees = make_trees();
     const auto files = files_for(check, covered, trees->after.overlay);
     if (takes_files(check) && files.empty()) continue;
-    if (takes_files(check) && check.compare) found.push_back({&check, files, trees->before});
-    found.push_back({&check, files, trees->after});
+    if (takes_files(check) && check.compare) all.push_back({&check, files, trees->before});
+    all.push_back({&check, files, trees->after});
   }
-  return found;
+  return all;
 }
 
-Result<std::vector<CheckStatus>> Checker::check(const Fixes& fixes, const std::function<BeforeAfter()>& step,
-                                                std::optional<CheckMode> mode, Care care) {
-  std::vector<CheckStatus> shown(fixes.size());
-  std::vector<const Check*> earlier;
+Result<CheckStatus> Checker::status_for(const CheckRequest& request) {
+  const auto& check = request.check;
+  if (takes_files(check) && request.files.empty()) {
+    // A check that has no file to look at has not passed.
+    if (request.is_gate) return skipped(fmt::format("the check `{}` covers no changed file", check.name));
+    return CheckStatus();
+  }
+  auto refusal = judge(request);
+  if (!refusal) return CheckStatus{Validation::success};
+  if (refusal->could_not_start && (check.optional || request.is_gate))
+    return skipped(fmt::format("the check `{}` could not start", check.name));
+  return std::move(*refusal);
+}
+
+Result<std::vector<CheckStatus>> Checker::check(const Fixes& fixes, const std::function<BeforeAfter()>& make_trees,
+                                                std::optional<CheckMode> mode, OnFailure on_failure) {
+  std::vector<CheckStatus> statuses(fixes.size());
+  std::vector<const Check*> prerequisites;
   std::optional<BeforeAfter> trees;
   for (const auto& check : checks_) {
     const auto covered = covered_by(check, fixes, mode);
     if (covered.empty()) continue;
-    if (!trees) trees = step();
+    if (!trees) trees = make_trees();
     const bool is_gate = std::ranges::none_of(covered, [](const TaskResult* fix) { return fix->task->gate().empty(); });
-    const Trial trial{check,
-                      files_for(check, covered, trees->after.overlay),
-                      *trees,
-                      is_gate,
-                      covered[0]->task->fixer() != nullptr,
-                      care,
-                      earlier};
-    if (!takes_files(check) && !check.compare) earlier.push_back(&check);
+    const auto status = status_for({.check = check,
+                                    .files = files_for(check, covered, trees->after.overlay),
+                                    .step = *trees,
+                                    .is_gate = is_gate,
+                                    .from_fixer = covered[0]->task->fixer() != nullptr,
+                                    .on_failure = on_failure,
+                                    .prerequisites = prerequisites});
+    if (!status) return status.refusal();
+    add_status(*status, covered, fixes, statuses);
+    if (!takes_files(check) && !check.compare) prerequisites.push_back(&check);
+  }
 
-    CheckStatus result{Validation::success};
-    if (takes_files(check) && trial.files.empty()) {
-      // A check that is given nothing to look at has not passed.
-      result = is_gate ? skipped(fmt::format("the check `{}` covers no changed file", check.name)) : CheckStatus();
-    } else if (auto refusal = judge(trial)) {
-      if (!refusal->could_not_start || (!check.optional && !is_gate)) return std::move(*refusal);
-      result = skipped(fmt::format("the check `{}` could not start", check.name));
-    }
-    for (std::size_t i = 0, next = 0; next < covered.size(); ++i) {
-      if (fixes[i] != covered[next]) continue;
-      shown[i].add(result);
-      ++next;
-    }
-  }
+  // An evaluation report may name a check that is not configured.
   for (std::size_t i = 0; i < fixes.size(); ++i) {
-    const auto gate = fixes[i]->task->gate();
-    if (!gate.empty() && std::ranges::none_of(checks_, [&](const Check& check) { return applies(check, *fixes[i]); }))
-      shown[i].add(skipped(fmt::format("no check is named `{}`", gate)));
+    const auto wanted = fixes[i]->task->gate();
+    if (!wanted.empty() && std::ranges::none_of(checks_, [&](const Check& check) { return applies(check, *fixes[i]); }))
+      statuses[i].add(skipped(fmt::format("no check is named `{}`", wanted)));
   }
-  return shown;
+  return statuses;
 }
 
 }  // namespace fixwright

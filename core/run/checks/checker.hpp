@@ -1,54 +1,67 @@
 #pragma once
 
-#include <list>
 #include <map>
 
+#include "core/base/lru_cache.hpp"
 #include "core/run/stack/candidate.hpp"
 #include "core/verify/workers.hpp"
 
 namespace fixwright {
 
-/// Decides by the configured checks whether fixes may land. A tree's verdict is kept, and so serves as the next
-/// "before".
+/// Runs the configured checks to decide whether fixes may land.
+///
+/// A plain check passes if its command succeeds with the fixes. If it fails, a baseline run without the fixes shows
+/// whether they are the cause. A comparing check always runs both ways, and passes if it reports no new finding.
+/// Verdicts are cached by snapshot, so the run after one fix serves as the baseline run of the next.
 class Checker {
 public:
   Checker(const std::vector<Check>& checks, Verify verify) : checks_(checks), verify_(std::move(verify)) {}
 
-  /// A hasty refusal does not say whether a check of the whole tree also fails without the fixes, which saves a run.
-  enum class Care : std::uint8_t { full, hasty };
+  /// What to do when a plain check without `{files}` fails. Skipping the baseline run saves time, but the refusal then
+  /// does not say whether the check also fails without the fixes.
+  enum class OnFailure : std::uint8_t { run_baseline, skip_baseline_run };
 
-  /// Runs the checks that apply to `fixes`, of one `mode` or of both. Gives what they have shown of each.
-  /// `step` is asked for only if there is such a check.
+  /// Runs the checks that apply to `fixes`: those of one `mode`, or all if it is empty. Returns a status for each fix,
+  /// or the first refusal. `make_trees` is called only if some check applies.
   Result<std::vector<CheckStatus>> check(const std::vector<const TaskResult*>& fixes,
-                                         const std::function<BeforeAfter()>& step, std::optional<CheckMode> mode,
-                                         Care care = Care::full);
+                                         const std::function<BeforeAfter()>& make_trees, std::optional<CheckMode> mode,
+                                         OnFailure on_failure = OnFailure::run_baseline);
 
-  /// What `check` will ask if all passes, but for what the fixes below have had asked already.
-  std::vector<Query> queries(const std::vector<const TaskResult*>& fixes, const std::function<BeforeAfter()>& step,
-                             std::optional<CheckMode> mode) const;
+  /// Returns the queries that `check` will make if every check passes, so that workers can start on them. The baseline
+  /// run of a comparing check without `{files}` is omitted, since it is the previous candidate's run.
+  std::vector<Query> queries(const std::vector<const TaskResult*>& fixes,
+                             const std::function<BeforeAfter()>& make_trees, std::optional<CheckMode> mode) const;
 
-  struct Trial {
+  /// One check, applied to one change.
+  struct CheckRequest {
     const Check& check;
     Strings files;
     const BeforeAfter& step;
-    bool is_gate = false;  ///< It is expected to fail without the fix.
+    /// Set for the check that an evaluation report names for its failure. Such a check is expected to fail without the
+    /// fix, so a plain one gets no baseline run.
+    bool is_gate = false;
     bool from_fixer = false;
-    Care care = Care::full;
-    /// The checks of the whole tree that have just passed. This one may use what they have built.
-    std::vector<const Check*> earlier;
+    OnFailure on_failure = OnFailure::run_baseline;
+    /// The plain checks without `{files}` that came before this one. It may need what they build, so they are repeated
+    /// before its baseline run.
+    std::vector<const Check*> prerequisites;
   };
-  std::optional<Refusal> judge(const Trial& trial);
+  /// Runs a single check, and returns a refusal if the change does not pass it.
+  std::optional<Refusal> judge(const CheckRequest& request);
 
 private:
-  /// If it has to be run, `first` are run before it.
-  Verdict verdict(const Trial& trial, const Snapshot& tree, const std::vector<const Check*>& first = {});
-  std::optional<Refusal> judge_plain(const Trial& trial);
-  std::optional<Refusal> judge_comparing(const Trial& trial);
+  /// Returns the cached verdict, or else runs the `prerequisites` and then the check.
+  Verdict verdict(const CheckRequest& request, const Snapshot& tree,
+                  const std::vector<const Check*>& prerequisites = {});
+  std::optional<Refusal> evaluate_plain(const CheckRequest& request);
+  std::optional<Refusal> evaluate_comparing(const CheckRequest& request);
+  /// Returns the status that the check gives to each fix that it covers, or its refusal.
+  Result<CheckStatus> status_for(const CheckRequest& request);
 
   const std::vector<Check>& checks_;
   Verify verify_;
-  /// For each check, the latest first, each under its tree and files.
-  std::map<const Check*, std::list<std::pair<std::string, Verdict>>> verdicts_;
+  /// Each check's recent verdicts. The key is the snapshot and the file list.
+  std::map<const Check*, LruCache<Verdict>> verdicts_;
 };
 
 }  // namespace fixwright

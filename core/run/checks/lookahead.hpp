@@ -8,11 +8,20 @@
 
 namespace fixwright {
 
-/// Guesses the trees that a run will come to if every check passes, and has the workers start on them. It decides
-/// nothing: a wrong guess only costs time, since a verdict is taken by its tree.
+/// Keeps the workers busy, by guessing the snapshots that a run will reach if every check passes. It decides nothing.
+/// Verdicts are looked up by snapshot, so a wrong guess costs time and changes no outcome.
+///
+/// Say the fixes A, B and C come next:
+///
+///  1. The preparer calls `from(A)`. That pushes guessed candidates for A, B and C onto the stack, queues the checks of
+///     A, A+B and A+B+C, and pops the candidates again.
+///  2. The preparer builds the real candidate for A and checks it. The verdict is ready or under way, and A passes.
+///  3. `from(B)` finds that the stack is as guessed, so the jobs for B and C go on. B fails, and `give_up` cancels
+///  them.
+///  4. `from(C)` guesses again, and queues the checks of A+C.
 class Lookahead {
 public:
-  /// The tasks that are checked as one: a unit of edits, or else a single task.
+  /// The tasks that are checked together: a whole commit if all its fixes are a report's edits, or else a single task.
   struct CheckUnit {
     std::span<const Task* const> tasks;
     const CommitUnit* unit;
@@ -21,36 +30,40 @@ public:
     Candidate candidate;
     std::vector<Query> queries;
   };
-  /// On top of the stack; empty if there is no telling yet. `is_due` is set for the turn that is about to be taken.
-  using Guesser = std::function<std::optional<Guess>(const CheckUnit& turn, bool is_due)>;
+  /// Builds the candidate for `check_unit` on top of the stack, or returns nothing if it cannot be guessed yet.
+  /// `is_current` is set for the unit that is about to be prepared for real.
+  using Guesser = std::function<std::optional<Guess>(const CheckUnit& check_unit, bool is_current)>;
 
   static constexpr std::size_t max_turns_for_each_job = 8;
 
-  /// If not `chained`, no fix builds on another.
+  /// If `chained`, each fix is applied on top of the previous ones. Otherwise each is checked on its own, as proposals
+  /// are.
   Lookahead(const Schedule& schedule, Stack& stack, Workers& workers, bool chained);
 
-  /// The turn that starts with `task` is about to be taken. Leaves the stack as it was.
+  /// Queues the checks of the unit that starts with `task`, which is about to be prepared, and of the units after it.
+  /// The stack is the same afterwards.
   void from(const Task* task, const Guesser& guess);
-  /// That turn has failed, so the work that builds on it is ended.
+  /// Cancels the work on the current unit, which has failed, and on the guesses that build on it.
   void give_up();
 
 private:
   struct Speculation {
-    std::size_t turn;
+    std::size_t position;  ///< The index in `check_units_`.
     Candidate candidate;
-    CheckJob check_job;  ///< Null if nothing is asked about it.
-    std::string key_below;
+    CheckJob check_job;    ///< Null if the candidate needs no check or scan.
+    std::string base_key;  ///< The key of the snapshot that the candidate was built on.
   };
 
-  bool still_holds(std::size_t turn) const;
+  bool guesses_are_valid(std::size_t position) const;
   std::vector<CheckJob> check_jobs() const;
-  void extend(std::size_t due, const Guesser& guess);
+  /// Adds speculations until enough jobs are queued. The caller removes the candidates that this pushes on the stack.
+  void extend(std::size_t current, const Guesser& guess);
 
   Stack& stack_;
   Workers& workers_;
   bool chained_;
-  std::vector<CheckUnit> turns_;
-  std::unordered_map<const Task*, std::size_t> turn_of_;
+  std::vector<CheckUnit> check_units_;
+  std::unordered_map<const Task*, std::size_t> position_of_;
   std::deque<Speculation> speculations_;
 };
 

@@ -10,17 +10,17 @@
 namespace fixwright {
 namespace {
 
-constexpr std::size_t max_shown = 20;
+constexpr std::size_t max_listed_findings = 20;
 
-Refusal new_findings(const FindingAnchors& fresh) {
+Refusal new_findings(const FindingAnchors& introduced) {
   Strings lines;
-  for (const auto& anchor : std::span(fresh).first(std::min(fresh.size(), max_shown))) {
+  for (const auto& anchor : std::span(introduced).first(std::min(introduced.size(), max_listed_findings))) {
     const auto line =
         anchor.text ? fmt::format(":{}", LineIndex(*anchor.text, {}).position(anchor.range.begin).line + 1) : "";
     lines.push_back(fmt::format("{}{}: {} {}", anchor.path, line, anchor.rule, anchor.title));
   }
   return {Code::new_findings,
-          fmt::format("with the change, {} reports {}", fresh[0].tool, counted(fresh.size(), "new finding")),
+          fmt::format("with the change, {} reports {}", introduced[0].tool, counted(introduced.size(), "new finding")),
           {},
           join(lines, "\n")};
 }
@@ -42,8 +42,9 @@ std::optional<Refusal> apply_evidence(const ProofResult& proof_result, const Pat
   auto failure = proof_result.failure;
   if (failure && failure->code != Code::check_failed) return failure;
   std::ranges::copy(proof_result.warnings, std::back_inserter(task_result.warnings));
-  for (const auto& [what, of_a_test] : suppressions_in(change, files_of(task_result.targets))) {
-    if (of_a_test || proof_result.is_provable()) task_result.suppressions.push_back(what);
+  for (const auto& [what, affects_test] : suppressions_in(change, files_of(task_result.targets))) {
+    // Without a rescan nothing rests on the linter's silence, so silencing it is only a warning.
+    if (affects_test || proof_result.is_provable()) task_result.suppressions.push_back(what);
     task_result.warnings.push_back("the change " + what);
   }
   if (!task_result.suppressions.empty() && !has_person) return silenced(task_result.suppressions);
@@ -53,12 +54,14 @@ std::optional<Refusal> apply_evidence(const ProofResult& proof_result, const Pat
     return failure;
   }
   if (proof_result.proved.empty() && !proof_result.left.empty()) return not_fixed(proof_result.left);
-  if (!proof_result.fresh.empty()) return new_findings(proof_result.fresh);
+  if (!proof_result.introduced.empty()) return new_findings(proof_result.introduced);
 
   task_result.targets = proof_result.proved;
   std::ranges::copy(proof_result.unprovable, std::back_inserter(task_result.targets));
-  // A tool that was told to say nothing has proved nothing.
-  for (auto& target : task_result.targets) target.proof = task_result.suppressions.empty() ? target.proof : Proof::none;
+  // A tool that was silenced has proved nothing.
+  if (!task_result.suppressions.empty()) {
+    for (auto& target : task_result.targets) target.proof = Proof::none;
+  }
   return std::nullopt;
 }
 

@@ -10,19 +10,21 @@
 namespace fixwright {
 namespace {
 
-/// A tool that cannot parse a file reports nothing else in it, so such a finding outranks any that went.
-bool stops_the_tool(const FindingAnchor& anchor) {
+/// A tool that cannot parse a file reports nothing else in it. So a new parse error refuses a change, whatever its
+/// severity.
+bool is_parse_error(const FindingAnchor& anchor) {
   static const Strings rules{
       "syntax", "*syntax-error", "invalid-syntax",         "parse",    "parse-error", "E999", "E902", "E0001",
       "SC1072", "SC1073",        "clang-diagnostic-error", "typecheck"};
   return matches_name(rules, anchor.rule);
 }
 
-bool says_the_same(const FindingAnchor& anchor, const Finding& finding) {
+bool has_same_message(const FindingAnchor& anchor, const Finding& finding) {
   return anchor.rule == finding.rule && anchor.title == finding.title && anchor.path == finding.place.path;
 }
 
-Strings files_at_stake(const Source& source, const Targets& targets, const Patch& change) {
+/// Returns the files of the targets and of the change that the source covers.
+Strings files_to_scan(const Source& source, const Targets& targets, const Patch& change) {
   std::set<std::string> paths;
   for (const auto& target : targets) paths.insert(target.finding->place.path);
   for (const auto& file : change) paths.insert(file.first);
@@ -31,13 +33,35 @@ Strings files_at_stake(const Source& source, const Targets& targets, const Patch
   return covered;
 }
 
+/// Returns a finding which suggests that the source repeats an old report, or null. Such a source still reports a fixed
+/// finding. If the finding's line has moved, that looks like one finding gone and an equal one introduced.
+const Finding* possibly_repeated_finding(const ProofResult& result) {
+  if (!result.left.empty()) return result.left[0].finding;
+  for (const auto& target : result.proved) {
+    const auto repeats_target = [&](const FindingAnchor& anchor) { return has_same_message(anchor, *target.finding); };
+    if (std::ranges::any_of(result.introduced, repeats_target)) return target.finding;
+  }
+  return nullptr;
+}
+
+/// Adds one source's result to the result of all sources.
+void merge_into(ProofResult& total, ProofResult part) {
+  std::ranges::move(part.proved, std::back_inserter(total.proved));
+  std::ranges::move(part.unprovable, std::back_inserter(total.unprovable));
+  std::ranges::move(part.left, std::back_inserter(total.left));
+  std::ranges::move(part.introduced, std::back_inserter(total.introduced));
+  std::ranges::move(part.warnings, std::back_inserter(total.warnings));
+  if (part.failure) total.failure = std::move(part.failure);
+}
+
 }  // namespace
 
-struct Prover::Inquiry {
+/// The part of a proof that concerns one source.
+struct Prover::SourceProof {
   const Source& source;
   const Targets& targets;
   const Patch& change;
-  Strings files;  ///< Those at stake.
+  Strings files;  ///< The files to scan.
 };
 
 Prover::Prover(const Schedule& schedule, Stack& stack, Rescans::Scan scan, ShowActivity show)
@@ -47,15 +71,18 @@ Prover::Prover(const Schedule& schedule, Stack& stack, Rescans::Scan scan, ShowA
       show_(std::move(show)) {
   std::map<const Source*, std::set<std::string>> upcoming;
   for (const auto& task : schedule.tasks) {
-    for (const auto& target : task.needs_proof() ? std::span(task.targets) : std::span<const Target>()) {
+    if (!task.needs_proof()) continue;
+    for (const auto& target : task.targets) {
       if (target.source != nullptr && target.finding->place.resolved)
         upcoming[target.source].insert(target.finding->place.path);
     }
   }
   if (upcoming.empty()) return;
-  for (const auto& [source, paths] : upcoming)
-    std::ranges::copy_if(paths, std::back_inserter(upcoming_[source]),
-                         [&, each = source](const auto& path) { return each->covers(path); });
+  for (const auto& [source, paths] : upcoming) {
+    for (const auto& path : paths) {
+      if (source->covers(path)) upcoming_[source].push_back(path);
+    }
+  }
   for (const auto& task : schedule.tasks) {
     for (const auto& target : task.targets) {
       if (target.choice != nullptr) selected_[target.index] = &target;
@@ -66,7 +93,7 @@ Prover::Prover(const Schedule& schedule, Stack& stack, Rescans::Scan scan, ShowA
 
 std::unordered_map<std::size_t, FindingIndexes> Prover::findings_among(const FindingAnchors& anchors,
                                                                        const std::set<std::string>& paths) const {
-  // Those that are not selected take part too, or their twins could be taken for them.
+  // Unselected findings are matched too. Otherwise the anchor of one could be taken for an identical, selected finding.
   FindingIndexes indexes;
   FindingAnchors known;
   for (const auto& path : paths) {
@@ -78,122 +105,139 @@ std::unordered_map<std::size_t, FindingIndexes> Prover::findings_among(const Fin
   return found;
 }
 
-ProofResult Prover::compare(const Inquiry& inquiry, const FindingAnchors& before, const FindingAnchors& after) const {
-  const auto matches = match(before, after, inquiry.change);
+const Target* Prover::waiting_target(FindingIndex index, const Source& source) const {
+  const auto selected = selected_.find(index);
+  if (selected == selected_.end() || selected->second->source != &source) return nullptr;
+  return stack_.standing(index) == Stack::Standing::waiting ? selected->second : nullptr;
+}
+
+ProofResult Prover::compare(const SourceProof& proof, const FindingAnchors& before, const FindingAnchors& after) const {
+  const auto matches = match(before, after, proof.change);
+
+  // Find the catalog's findings in the first scan, and note for each whether the second scan has lost it.
   std::set<std::string> paths;
-  for (const auto& target : inquiry.targets) paths.insert(target.finding->place.path);
+  for (const auto& target : proof.targets) paths.insert(target.finding->place.path);
   for (const auto index : matches.removed) paths.insert(before[index].path);
-  std::map<FindingIndex, bool> has_gone;
+  std::map<FindingIndex, bool> is_gone;
   for (const auto& [anchor, findings] : findings_among(before, paths)) {
-    for (const auto index : findings) has_gone[index] = std::ranges::binary_search(matches.removed, anchor);
+    for (const auto index : findings) is_gone[index] = std::ranges::binary_search(matches.removed, anchor);
   }
 
-  ProofResult proof_result;
-  auto mildest = Severity::critical;
-  for (const auto& target : inquiry.targets) {
-    const auto seen = has_gone.extract(target.index);
-    (seen ? (seen.mapped() ? proof_result.proved : proof_result.left) : proof_result.unprovable).push_back(target);
-    if (seen) mildest = std::max(mildest, target.finding->severity);
+  // Sort the targets. They are taken out of `is_gone`, so that only other findings remain there.
+  ProofResult result;
+  auto mildest_target = Severity::critical;
+  for (const auto& target : proof.targets) {
+    const auto entry = is_gone.extract(target.index);
+    if (!entry) {
+      result.unprovable.push_back(target);
+      continue;
+    }
+    if (entry.mapped()) {
+      result.proved.push_back(target);
+    } else {
+      result.left.push_back(target);
+    }
+    if (is_more_severe(mildest_target, target.finding->severity)) mildest_target = target.finding->severity;
   }
-  if (!proof_result.is_provable()) return proof_result;
-  // A milder finding that went too is settled only if nothing as severe as that has come.
-  auto worst_fresh = std::optional<Severity>();
+  if (!result.is_provable()) return result;
+
+  std::optional<Severity> worst_new;
   for (const auto index : matches.added) {
     const auto& anchor = after[index];
-    if (anchor.severity <= mildest || stops_the_tool(anchor)) proof_result.fresh.push_back(anchor);
-    worst_fresh = std::min(anchor.severity, worst_fresh.value_or(anchor.severity));
+    if (is_at_least(anchor.severity, mildest_target) || is_parse_error(anchor)) result.introduced.push_back(anchor);
+    if (!worst_new || is_more_severe(anchor.severity, *worst_new)) worst_new = anchor.severity;
   }
-  for (const auto& [index, gone] : proof_result.proved.empty() ? std::map<FindingIndex, bool>() : has_gone) {
-    const auto other = selected_.find(index);
-    if (gone && other != selected_.end() && other->second->source == &inquiry.source &&
-        stack_.standing(index) == Stack::Standing::waiting &&
-        (!worst_fresh || *worst_fresh > other->second->finding->severity))
-      proof_result.proved.push_back(*other->second);
+  if (result.proved.empty()) return result;
+
+  // Another selected finding that is gone counts as fixed too, unless a new finding is at least as severe as it.
+  for (const auto& [index, gone] : is_gone) {
+    const auto* other = gone ? waiting_target(index, proof.source) : nullptr;
+    if (other != nullptr && (!worst_new || is_more_severe(other->finding->severity, *worst_new)))
+      result.proved.push_back(*other);
   }
-  return proof_result;
+  return result;
 }
 
-bool Prover::ignores_checkout(const Inquiry& inquiry, const Finding& finding) {
-  const auto& source = inquiry.source;
-  if (const auto known = blind_.find(&source); known != blind_.end()) return known->second;
+bool Prover::ignores_checkout(const Source& source, const Finding& finding) {
+  if (const auto cached = ignores_checkout_.find(&source); cached != ignores_checkout_.end()) return cached->second;
   const auto& path = finding.place.path;
   const auto scan_with = [&](const FileText& text) {
-    const auto anchors =
-        rescans_.of(source, {path}, stack_.tree(Patch{{path, FileChange::between(std::nullopt, text)}}),
-                    [&](const std::string&) { return text; });
+    const auto tree = stack_.tree(Patch{{path, FileChange::between(std::nullopt, text)}});
+    const auto anchors = rescans_.exact(source, {path}, tree, [&](const std::string&) { return text; });
     return anchors ? *anchors : FindingAnchors();
   };
-  return blind_[&source] = finding.place.resolved && ignores_the_checkout(FindingAnchor::of(finding), scan_with);
+  const bool ignores = finding.place.resolved && ignores_the_checkout(FindingAnchor::of(finding), scan_with);
+  ignores_checkout_[&source] = ignores;
+  return ignores;
 }
 
-void Prover::ask(const Source& source, const Targets& targets, const Patch& change, ProofResult& proof_result) {
-  const Inquiry inquiry{source, targets, change, files_at_stake(source, targets, change)};
-
-  show_(fmt::format("asking {} about {}", source.name, targets[0].finding->id));
-  const auto below = stack_.tree();
-  const auto read_below = [&](const std::string& path) { return stack_.head(path); };
-  const auto read_above = [&](const std::string& path) {
-    return change.contains(path) ? change.at(path).after : stack_.head(path);
+ProofResult Prover::scan_and_compare(const SourceProof& proof) {
+  const auto& source = proof.source;
+  const auto tree_before = stack_.tree();
+  const auto read_before = [&](const std::string& path) { return stack_.head(path); };
+  const auto read_after = [&](const std::string& path) {
+    return proof.change.contains(path) ? proof.change.at(path).after : stack_.head(path);
   };
-  const auto before = rescans_.recalled(source, inquiry.files, upcoming_[&source], below, read_below);
-  ProofResult own{.unprovable = targets};
+
+  const auto before = rescans_.by_file(source, proof.files, upcoming_[&source], tree_before, read_before);
   if (!before) {
     const auto& refusal = before.refusal();
-    refusal.code == Code::check_failed ? own.warnings.push_back("not proved: without the fix, " + refusal.cause)
-                                       : void(own.failure = refusal);
-  } else if (compare(inquiry, *before, *before).is_provable()) {
-    const auto after = rescans_.of(source, inquiry.files, stack_.tree(change), read_above);
-    own = after ? compare(inquiry, *before, *after) : ProofResult{.failure = after.refusal()};
-    // What was recalled may be out of date, if a file's findings depend on other files.
-    if (const auto exact = own.fresh.empty() ? before : rescans_.of(source, inquiry.files, below, read_below);
-        !own.fresh.empty() && exact)
-      own = compare(inquiry, *exact, *after);
+    if (refusal.code != Code::check_failed) return {.unprovable = proof.targets, .failure = refusal};
+    return {.unprovable = proof.targets, .warnings = {"not proved: without the fix, " + refusal.cause}};
   }
+  // If the source reports none of the targets even without the change, a second scan would show nothing.
+  const bool reports_a_target = compare(proof, *before, *before).is_provable();
+  if (!reports_a_target) return {.unprovable = proof.targets};
 
-  // A source that repeats an old report seems to find the finding anew wherever its line has moved away.
-  const auto seems_back = [&](const Target& target) {
-    return std::ranges::any_of(own.fresh,
-                               [&](const FindingAnchor& anchor) { return says_the_same(anchor, *target.finding); });
-  };
-  const auto back = std::ranges::find_if(own.proved, seems_back);
-  const auto* suspect = own.left.empty() ? (back == own.proved.end() ? nullptr : back->finding) : own.left[0].finding;
-  if (suspect != nullptr && ignores_checkout(inquiry, *suspect))
-    own = {.unprovable = targets,
-           .warnings = {fmt::format("not proved: the source `{}` does not look at the scratch checkout", source.name)}};
+  const auto after = rescans_.exact(source, proof.files, stack_.tree(proof.change), read_after);
+  if (!after) return {.failure = after.refusal()};
+  auto result = compare(proof, *before, *after);
+  if (result.introduced.empty()) return result;
 
-  for (const auto list : {&ProofResult::proved, &ProofResult::unprovable, &ProofResult::left})
-    std::ranges::copy(own.*list, std::back_inserter(proof_result.*list));
-  std::ranges::move(own.fresh, std::back_inserter(proof_result.fresh));
-  std::ranges::move(own.warnings, std::back_inserter(proof_result.warnings));
-  if (own.failure) proof_result.failure = own.failure;
+  // Findings that were cached by file may be out of date if they depend on other files. So before the change is blamed
+  // for new findings, it is compared with a scan of the very snapshot that it starts from.
+  const auto exact_before = rescans_.exact(source, proof.files, tree_before, read_before);
+  if (!exact_before) return result;
+  return compare(proof, *exact_before, *after);
+}
+
+ProofResult Prover::prove_with(const Source& source, const Targets& targets, const Patch& change) {
+  show_(fmt::format("asking {} about {}", source.name, targets[0].finding->id));
+  auto result = scan_and_compare({source, targets, change, files_to_scan(source, targets, change)});
+
+  const auto* repeated = possibly_repeated_finding(result);
+  if (repeated == nullptr || !ignores_checkout(source, *repeated)) return result;
+  return {.unprovable = targets,
+          .warnings = {fmt::format("not proved: the source `{}` does not look at the scratch checkout", source.name)}};
 }
 
 std::map<const Source*, Targets> Prover::by_source(const Targets& targets) const {
-  std::map<const Source*, Targets> sorted;
+  std::map<const Source*, Targets> groups;
   for (const auto& target : targets) {
-    const auto blind = blind_.find(target.source);
-    sorted[blind != blind_.end() && blind->second ? nullptr : target.source].push_back(target);
+    const auto tested = ignores_checkout_.find(target.source);
+    const bool is_unusable = tested != ignores_checkout_.end() && tested->second;
+    groups[is_unusable ? nullptr : target.source].push_back(target);
   }
-  return sorted;
+  return groups;
 }
 
 std::vector<Query> Prover::queries(const Targets& targets, const Patch& change) const {
-  std::vector<Query> found;
-  for (const auto& [source, own] : by_source(targets)) {
-    if (source != nullptr)
-      found.push_back(
-          {source, takes_files(*source) ? files_at_stake(*source, own, change) : Strings(), stack_.tree(change)});
+  std::vector<Query> scans;
+  for (const auto& [source, group] : by_source(targets)) {
+    if (source == nullptr) continue;
+    auto files = takes_files(*source) ? files_to_scan(*source, group, change) : Strings();
+    scans.push_back({source, std::move(files), stack_.tree(change)});
   }
-  return found;
+  return scans;
 }
 
 ProofResult Prover::prove(const Targets& targets, const Patch& change) {
-  auto sorted = by_source(targets);
-  ProofResult proof_result{.unprovable = std::move(sorted[nullptr])};
-  sorted.erase(nullptr);
-  for (const auto& [source, own] : sorted) ask(*source, own, change, proof_result);
-  for (auto& target : proof_result.proved) target.proof = Proof::rescan;
-  return proof_result;
+  auto groups = by_source(targets);
+  ProofResult result{.unprovable = std::move(groups[nullptr])};
+  groups.erase(nullptr);
+  for (const auto& [source, group] : groups) merge_into(result, prove_with(*source, group, change));
+  for (auto& target : result.proved) target.proof = Proof::rescan;
+  return result;
 }
 
 }  // namespace fixwright

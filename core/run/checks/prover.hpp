@@ -11,38 +11,53 @@
 
 namespace fixwright {
 
-/// What the sources say of a change that no tool wrote.
+/// What rescans show about a change that a fixer or the user wrote.
 struct ProofResult {
-  Targets proved;                  ///< Gone. Other selected findings that went with them come last.
-  Targets unprovable;              ///< No source can tell.
-  Targets left;                    ///< Still there.
-  FindingAnchors fresh;            ///< New, and as severe as a target.
-  std::optional<Refusal> failure;  ///< A source that finishes without the change does not with it.
+  Targets proved;      ///< The targets that are gone, and other selected findings that the change removed as well.
+  Targets unprovable;  ///< The targets that no source can confirm or deny.
+  Targets left;        ///< The targets that are still reported.
+  FindingAnchors introduced;       ///< New parse errors, and new findings that are at least as severe as some target.
+  std::optional<Refusal> failure;  ///< Set if a source fails only with the change, or was cancelled or not allowed.
   Strings warnings;
 
   bool is_provable() const { return !proved.empty() || !left.empty() || failure; }
 };
 
-/// Asks the findings' sources again, without and with a change on top of the stack.
+/// Tests whether a change fixes its findings, by running their sources on the top of the stack without and with the
+/// change. It only gathers the facts; `apply_evidence` decides whether the change is accepted.
+///
+/// Say a fixer was asked to fix the findings A, B and C, and D is selected for later in the run:
+///
+///     scan without the change:  A  B  D
+///     scan with the change:        B     N
+///
+/// A is proved, and B is still reported. C is unprovable, since the source does not report it even without the change.
+/// N counts as introduced if it is at least as severe as A or B. D is proved along with A, unless N is at least as
+/// severe as D.
 class Prover {
 public:
   Prover(const Schedule& schedule, Stack& stack, Rescans::Scan scan, ShowActivity show);
 
   ProofResult prove(const Targets& targets, const Patch& change);
-  /// The scans with the change that `prove` will ask for.
+  /// Returns the scans with the change that `prove` will need, so that workers can start on them.
   std::vector<Query> queries(const Targets& targets, const Patch& change) const;
 
 private:
-  struct Inquiry;
+  struct SourceProof;
 
-  /// Those that no source can be asked about are under null.
+  /// Groups targets by their source. The key is null for targets that have no usable source.
   std::map<const Source*, Targets> by_source(const Targets& targets) const;
-  void ask(const Source& source, const Targets& targets, const Patch& change, ProofResult& proof_result);
-  /// For each of `anchors` in these files, the finding of the catalog that it is.
+  ProofResult prove_with(const Source& source, const Targets& targets, const Patch& change);
+  ProofResult scan_and_compare(const SourceProof& proof);
+  ProofResult compare(const SourceProof& proof, const FindingAnchors& before, const FindingAnchors& after) const;
+  /// Maps the index of each of `anchors` to the catalog's findings that it matches. Only findings in `paths` are
+  /// matched.
   std::unordered_map<std::size_t, FindingIndexes> findings_among(const FindingAnchors& anchors,
                                                                  const std::set<std::string>& paths) const;
-  ProofResult compare(const Inquiry& inquiry, const FindingAnchors& before, const FindingAnchors& after) const;
-  bool ignores_checkout(const Inquiry& inquiry, const Finding& finding);
+  /// Returns the target of a finding that is selected, belongs to `source` and is still to be fixed, or else null.
+  const Target* waiting_target(FindingIndex index, const Source& source) const;
+  /// Returns whether the source reports `finding` whatever its file holds. Each source is tested only once.
+  bool ignores_checkout(const Source& source, const Finding& finding);
 
   const Schedule& schedule_;
   Stack& stack_;
@@ -50,8 +65,8 @@ private:
   ShowActivity show_;
   std::unordered_map<std::string_view, FindingIndexes> by_path_;
   std::unordered_map<FindingIndex, const Target*> selected_;
-  std::map<const Source*, Strings> upcoming_;  ///< The files of all that it will be asked about.
-  std::map<const Source*, bool> blind_;        ///< Whether its answer does not depend on the checkout.
+  std::map<const Source*, Strings> upcoming_;  ///< The files of all findings that each source will have to prove.
+  std::map<const Source*, bool> ignores_checkout_;
 };
 
 }  // namespace fixwright

@@ -1,0 +1,10 @@
+#include "core/verify/snapshot.hpp"
+
+namespace fixwright {
+
+void Snapshot::check_out(Checkout& checkout) const {
+  checkout.reset(head);
+  checkout.stage(overlay);
+}
+
+}  // namespace fixwright
