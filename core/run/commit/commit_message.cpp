@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::size_t usual_width = 72;
 
-/// Where the first line of `text` ends. A word is cut only if it would pass 80 columns with an indent and a quote mark.
+/// Returns where to break the first line of `text`. A word is cut only if it would pass 80 columns with an indent and a
+/// quote mark.
 std::size_t line_end(std::string_view text) {
   constexpr std::size_t longest_word = 76;
   if (text.size() <= usual_width) return text.size();
@@ -27,15 +28,16 @@ std::size_t line_end(std::string_view text) {
   return end;
 }
 
-/// The first line starts with `bullet`, and the others with as many spaces.
+/// Sanitizes and wraps `words`. The first line starts with `bullet`, and the others with as many spaces.
 std::string wrapped(std::string_view words, std::string bullet = {}) {
   constexpr std::size_t max_size = 1000;
   const auto flat = sanitize_message(shortened(one_line(words), max_size));
   std::string text;
-  for (std::string_view rest = flat; !rest.empty(); bullet.assign(bullet.size(), ' ')) {
+  for (std::string_view rest = flat; !rest.empty();) {
     const auto line = rest.substr(0, line_end(rest));
     text += fmt::format("{}{}{}\n", bullet, is_special_line(line) ? "> " : "", line);
     rest = trim(rest.substr(line.size()));
+    bullet.assign(bullet.size(), ' ');
   }
   return text;
 }
@@ -79,16 +81,21 @@ std::string body_for_many(const Targets& targets) {
   return body + '\n';
 }
 
-/// Nothing for a tool's own edits, which nobody claims more of than the tool does.
-std::string how_proved(const Fixes& fixes, const Targets& targets) {
+/// Says whether a rescan proved the fixes. The result is empty for a tool's own edits, which are never proved.
+std::string proof_paragraph(const Fixes& fixes, const Targets& targets) {
   if (std::ranges::none_of(fixes, [](const TaskResult* fix) { return fix->task->needs_proof(); })) return {};
   std::set<std::string> sources;
   Strings unproved;
-  for (const auto& target : targets)
-    target.proof == Proof::rescan ? void(sources.insert(target.source->name)) : unproved.push_back(target.finding->id);
+  for (const auto& target : targets) {
+    if (target.proof == Proof::rescan) {
+      sources.insert(target.source->name);
+    } else {
+      unproved.push_back(target.finding->id);
+    }
+  }
   if (sources.empty()) return paragraph("Not proved by a rescan.");
-  const auto which = unproved.empty() ? (targets.size() == 1 ? "it" : "them")
-                                      : "them, but for " + join(unproved, ", ") + " (not proved)";
+  std::string which = targets.size() == 1 ? "it" : "them";
+  if (!unproved.empty()) which = "them, but for " + join(unproved, ", ") + " (not proved)";
   return paragraph(fmt::format("Proved by a rescan with {}, which no longer reports {}.",
                                join({sources.begin(), sources.end()}, " and "), which));
 }
@@ -96,10 +103,10 @@ std::string how_proved(const Fixes& fixes, const Targets& targets) {
 }  // namespace
 
 std::string commit_message(const Fixes& fixes, const SubjectStyle& style, std::string_view signer) {
-  // Once more for the whole, since cutting a word or joining two paragraphs can form an order.
   const auto targets = described_findings(fixes);
+  // The whole body is sanitized again, since cutting a word or joining two paragraphs can form a directive.
   const auto body = sanitize_message((targets.size() <= 1 ? body_for_one(*fixes[0]) : body_for_many(targets)) +
-                                     how_proved(fixes, targets));
+                                     proof_paragraph(fixes, targets));
   auto message = commit_subject(fixes, style) + "\n\n" + body;
   for (const auto* fix : fixes) {
     if (fix->task->undo() != nullptr)

@@ -6,8 +6,8 @@
 
 namespace fixwright {
 
-/// Subject, body and trailers for the commit of `fixes`, signed off by `signer` unless that is empty.
-/// Nothing that a report says can become a trailer or another order.
+/// Returns the subject, body and trailers for the commit of `fixes`, signed off by `signer` unless that is empty.
+/// Text from a report cannot become a trailer, or a directive such as `[skip ci]`.
 std::string commit_message(const std::vector<const TaskResult*>& fixes, const SubjectStyle& style,
                            std::string_view signer);
 

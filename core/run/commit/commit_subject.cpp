@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 
 #include "core/base/characters.hpp"
@@ -20,6 +19,7 @@ using Start = SubjectStyle::Start;
 
 constexpr std::string_view conventional = "fix({scope}): {title}";
 
+/// Returns the template that has the same style as `subject`, or an empty one if the style is unknown.
 std::string_view template_of(std::string_view subject) {
   const auto colon = subject.find(": ");
   const auto prefix = subject.substr(0, colon);
@@ -29,15 +29,17 @@ std::string_view template_of(std::string_view subject) {
                                                                                             : "{scope}: {title}";
   }
   if (subject.starts_with('[') && contains(subject, "] ")) return "[{scope}] {title}";
-  if (subject.empty() || std::isalpha(static_cast<unsigned char>(subject[0])) == 0) return {};
-  return std::isupper(static_cast<unsigned char>(subject[0])) != 0 ? "Fix {scope}: {title}" : "fix {scope}: {title}";
+  if (subject.empty() || !is_letter(subject[0])) return {};
+  return is_upper(subject[0]) ? "Fix {scope}: {title}" : "fix {scope}: {title}";
 }
 
-bool is_habit(std::size_t count, std::size_t total) {
+/// Returns whether `count` of `total` subjects are enough to show a convention.
+bool is_convention(std::size_t count, std::size_t total) {
   constexpr std::size_t min_subjects = 3;
   return count >= min_subjects && 10 * count >= 7 * total;
 }
 
+/// Returns how the title starts in those subjects of `history` that follow `pattern`.
 Start usual_start(const Strings& history, std::string_view pattern, bool has_commitlint) {
   std::size_t total = 0;
   std::size_t capitals = 0;
@@ -47,9 +49,9 @@ Start usual_start(const Strings& history, std::string_view pattern, bool has_com
     ++total;
     if (is_upper(subject[end + 2])) ++capitals;
   }
-  if (is_habit(capitals, total)) return Start::capital;
-  return pattern == conventional && (has_commitlint || is_habit(total - capitals, total)) ? Start::lower_case
-                                                                                          : Start::any;
+  if (is_convention(capitals, total)) return Start::capital;
+  return pattern == conventional && (has_commitlint || is_convention(total - capitals, total)) ? Start::lower_case
+                                                                                               : Start::any;
 }
 
 std::string without_full_stop(std::string text) {
@@ -58,31 +60,32 @@ std::string without_full_stop(std::string text) {
 }
 
 /// Many labels say nothing alone: "Apply the suggested fix", "try", "remove this", "change this to".
-bool tells_a_change(std::string_view label) {
+bool describes_a_change(std::string_view label) {
   constexpr std::string_view verbs =
       " add annotate assign call cast change collapse combine convert declare delete drop escape extract format import"
       " initialize inline insert iterate make mark merge move organize parenthesize pass place prefix put quote remove"
       " rename reorder replace return rewrite simplify sort split swap switch unpack unwrap update use wrap ";
-  constexpr std::string_view loose_ends = " a an as by for from in it of that the them these this to using with ";
+  constexpr std::string_view dangling_words = " a an as by for from in it of that the them these this to using with ";
   const auto words = split_copies(lower(label), ' ');
   return words.size() > 1 && contains(verbs, ' ' + words.front() + ' ') && !label.ends_with(':') &&
-         !contains(loose_ends, ' ' + words.back() + ' ');
+         !contains(dangling_words, ' ' + words.back() + ' ');
 }
 
-/// Empty if the fix's label does not tell it. A reviewer's title is written to be the subject.
-std::string change_of(const Target& target) {
+/// Returns the fix's label if it describes the change, or else an empty string. A review's label is never used, since a
+/// reviewer's title already makes a good subject.
+std::string change_description(const Target& target) {
   if (target.finding->review || target.option == nullptr) return {};
   const auto label = without_full_stop(target.option->label);
-  return tells_a_change(label) ? replace_all(replace_all(label, ": `", " "), "`", "") : "";
+  return describes_a_change(label) ? replace_all(replace_all(label, ": `", " "), "`", "") : "";
 }
 
-/// The words with which all the changes start, if those still tell a change.
-std::string shared_change(const Targets& targets) {
-  auto shared = split_copies(change_of(targets[0]), ' ');
+/// Returns the words with which all targets' descriptions start, or an empty string if those words describe no change.
+std::string common_change_description(const Targets& targets) {
+  auto shared = split_copies(change_description(targets[0]), ' ');
   const auto whole = shared.size();
   for (const auto& target : targets)
-    shared.erase(std::ranges::mismatch(shared, split_copies(change_of(target), ' ')).in1, shared.end());
-  while (!shared.empty() && shared.size() < whole && !tells_a_change(join(shared, " "))) shared.pop_back();
+    shared.erase(std::ranges::mismatch(shared, split_copies(change_description(target), ' ')).in1, shared.end());
+  while (!shared.empty() && shared.size() < whole && !describes_a_change(join(shared, " "))) shared.pop_back();
   return join(shared, " ");
 }
 
@@ -100,14 +103,14 @@ Subject subject_for(const Fixes& fixes, const SubjectStyle& style) {
   }
   const auto targets = described_findings(fixes);
   const auto& first = *targets[0].finding;
-  auto change = style.is_configured ? "" : shared_change(targets);
+  auto change = style.is_configured ? "" : common_change_description(targets);
   if (!change.empty())
     change.replace(0, 1, style.start == Start::capital ? upper(change.substr(0, 1)) : lower(change.substr(0, 1)));
   const auto words = change.empty() ? std::string(targets[0].title()) : change;
   if (targets.size() == 1) return {first.scope(), words, first.rule};
-  const auto all_share = [&](auto of) {
+  const auto all_share = [&](auto field) {
     return std::ranges::all_of(
-        targets, [&](const Target& each) { return std::invoke(of, *each.finding) == std::invoke(of, first); });
+        targets, [&](const Target& each) { return std::invoke(field, *each.finding) == std::invoke(field, first); });
   };
   const auto title = !change.empty() || all_share(&Finding::title)
                          ? fmt::format("{} ({} places)", without_full_stop(words), targets.size())
@@ -119,8 +122,8 @@ Subject subject_for(const Fixes& fixes, const SubjectStyle& style) {
   return {fmt::format("phase-{}", fixes[0]->task->phase), title, first.rule};
 }
 
-/// Latin, Greek and Cyrillic letters beyond ASCII, but for the runs that hold only small ones.
-bool may_be_foreign_capital(char32_t c) {
+/// Matches the Latin, Greek and Cyrillic letters beyond ASCII, except for the ranges that hold only lower-case letters.
+bool may_be_non_ascii_capital(char32_t c) {
   const auto within = [c](char32_t from, char32_t to) { return c >= from && c <= to; };
   return (within(U'À', U'ԯ') || within(U'Ḁ', U'ῼ')) && !within(U'ß', U'ÿ') && !within(U'ά', U'ώ') &&
          !within(U'а', U'џ');
@@ -128,28 +131,28 @@ bool may_be_foreign_capital(char32_t c) {
 
 /// commitlint refuses a capital at the start and a full stop at the end. A name such as `SQL` is quoted, not changed.
 std::string in_lower_case_style(std::string title) {
-  // Its parser would take all up to the last `): ` for the scope.
+  // The parser of commitlint would take everything up to the last `): ` for the scope.
   title = replace_all(without_full_stop(std::move(title)), "): ", ") - ");
   if (title.empty()) return "resolve a finding";
-  if (!is_upper(title[0]) && !may_be_foreign_capital(first_code_point(title).value)) return title;
+  if (!is_upper(title[0]) && !may_be_non_ascii_capital(first_code_point(title).value)) return title;
   const auto word = title.substr(0, title.find_first_of(" :,;"));
   const bool is_name = !is_upper(word[0]) || std::ranges::count_if(word, is_upper) > 1 ||
                        word.find_first_of("0123456789_.(") != std::string::npos;
   return (is_name ? '`' + word + '`' : lower(word)) + title.substr(word.size());
 }
 
-/// Cut after a whole word, where that loses little.
+/// Shortens a subject to `width`. The cut comes after a whole word, unless that would lose much more.
 std::string cut_to(const std::string& subject, std::size_t width) {
-  constexpr std::size_t most_lost = 16;
+  constexpr std::size_t max_extra_cut = 16;
   auto cut = shortened(subject, width);
   const auto space = cut.rfind(' ');
   const auto end = cut.rfind("…");
-  if (cut == subject || space == std::string::npos || subject[end] == ' ' || end - space > most_lost) return cut;
+  if (cut == subject || space == std::string::npos || subject[end] == ' ' || end - space > max_extra_cut) return cut;
   return cut.erase(space, end - space);
 }
 
-/// In one pass, so that a field's name in a value stays text.
-std::string filled(std::string_view pattern, const std::array<std::string, subject_fields.size()>& values) {
+/// Replaces the fields in one pass, so that a value which contains a field's name is not expanded again.
+std::string fill_template(std::string_view pattern, const std::array<std::string, subject_fields.size()>& values) {
   std::string text;
   while (!pattern.empty()) {
     const auto* const field =
@@ -169,7 +172,7 @@ SubjectStyle subject_style(const Strings& history, const std::string& configured
   for (const auto& subject : history) ++votes[template_of(subject)];
   auto pattern = conventional;
   for (const auto& [style, count] : votes) {
-    if (!style.empty() && is_habit(count, history.size())) pattern = style;
+    if (!style.empty() && is_convention(count, history.size())) pattern = style;
   }
   return {std::string(pattern), false, usual_start(history, pattern, has_commitlint)};
 }
@@ -181,9 +184,10 @@ std::string commit_subject(const Fixes& fixes, const SubjectStyle& style) {
   std::array<std::string, subject_fields.size()> values{shortened(scope, max_scope), title, fixes[0]->task->id(), rule};
   for (auto& value : values) value = sanitize_subject(one_line(value));
   if (style.start == Start::lower_case) values[1] = in_lower_case_style(values[1]);
-  const auto subject = filled(style.pattern, values);
-  // An order can also arise where a value meets the template. But one that the user wrote there is meant.
-  const auto bare = filled(style.pattern, {"x", "x", "x", "x"});
+  const auto subject = fill_template(style.pattern, values);
+  // A directive can also form where a value meets the template, so the whole subject is sanitized again. That is
+  // skipped if the template has a directive of its own, which the user intends.
+  const auto bare = fill_template(style.pattern, {"x", "x", "x", "x"});
   return cut_to(sanitize_subject(bare) == bare ? sanitize_subject(subject) : subject, max_width);
 }
 

@@ -11,10 +11,10 @@ namespace fixwright {
 namespace {
 
 bool has_commitlint(const RepoState& state) {
-  return std::ranges::any_of(list_directory(state.root()),
-                             [](const std::string& name) {
-                               return name.starts_with(".commitlintrc") || name.starts_with("commitlint.config.");
-                             }) ||
+  const auto is_commitlint_config = [](const std::string& name) {
+    return name.starts_with(".commitlintrc") || name.starts_with("commitlint.config.");
+  };
+  return std::ranges::any_of(list_directory(state.root()), is_commitlint_config) ||
          contains(state.head_text("package.json").value_or(Text()).view(), "@commitlint/");
 }
 

@@ -10,16 +10,18 @@
 
 namespace fixwright {
 
-/// Makes a run's commits out of sight, by the route that its repository and files call for.
+/// Creates a run's commits without moving the branch. It uses `git commit` in a scratch checkout if hooks, signing or
+/// filters require that, and otherwise builds the commits in memory.
 class Committer {
 public:
-  /// Refuses if the commits need a scratch checkout and there is no consent. `in_bulk` says that many are made
+  /// Refuses if the commits need a scratch checkout and there is no consent. `in_bulk` says that many commits are made
   /// before any is published.
   static Result<Committer> open(const RepoState& state, const Strings& paths, Identity identity, bool in_bulk,
                                 Checkouts& checkouts, const std::stop_token& stop);
 
+  /// Returns whether each commit takes a `git commit` in a scratch checkout.
   bool is_slow() const { return is_slow_; }
-  /// On top of `stack`.
+  /// Creates the candidate's commit on top of `stack`.
   Result<Commit> commit(const Candidate& candidate, const Stack& stack);
   /// Puts the commits of `change`, which is about to be published, into the user's repository.
   void store(const RepoState& state, const Changeset& change) {
@@ -35,7 +37,7 @@ private:
   std::string signer_;
 };
 
-/// Throws unless commits can be made now, and gives who would make them.
+/// Throws unless commits can be made now, and returns their author and committer.
 Identity require_committable(const RepoState& state);
 
 }  // namespace fixwright

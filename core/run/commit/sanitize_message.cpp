@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "core/base/characters.hpp"
 #include "core/base/strings.hpp"
@@ -11,26 +10,26 @@ namespace fixwright {
 namespace {
 
 bool has_digit_at(std::string_view text, std::size_t at) {
-  return at < text.size() && std::isdigit(static_cast<unsigned char>(text[at])) != 0;
+  return at < text.size() && is_digit(text[at]);
 }
 
-std::string_view after_any(std::string_view text, std::string_view characters) {
+std::string_view skip_leading(std::string_view text, std::string_view characters) {
   return text.substr(std::min(text.find_first_not_of(characters), text.size()));
 }
 
-/// `#1`, `group/project#1`, `GH-1`, `[issue:1]`, an issue's address, or another tracker's key such as `SHOP-1`.
+/// Matches `#1`, `group/project#1`, `GH-1`, `[issue:1]`, an issue's address, or another tracker's key such as `SHOP-1`.
 bool starts_with_issue(std::string_view text) {
   const auto word = text.substr(0, text.find_first_of(" \n"));
-  const auto small = lower(word);
-  constexpr auto marks = std::to_array<std::string_view>(
+  const auto lower_case = lower(word);
+  constexpr auto prefixes = std::to_array<std::string_view>(
       {"#", "gh-", "gl-", "[issue:", "[work_item:", "/issues/", "/incident/", "/work_items/", "/pull/"});
   const auto key_end = word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
   if (key_end != std::string_view::npos && key_end > 1 && is_letter(word[0]) && word[key_end] == '-' &&
       has_digit_at(word, key_end + 1))
     return true;
-  return std::ranges::any_of(marks, [&](std::string_view mark) {
-    for (auto at = small.find(mark); at != std::string_view::npos; at = small.find(mark, at + 1)) {
-      if (has_digit_at(small, at + mark.size())) return true;
+  return std::ranges::any_of(prefixes, [&](std::string_view prefix) {
+    for (auto at = lower_case.find(prefix); at != std::string_view::npos; at = lower_case.find(prefix, at + 1)) {
+      if (has_digit_at(lower_case, at + prefix.size())) return true;
     }
     return false;
   });
@@ -41,13 +40,13 @@ bool closes_an_issue(const std::string& word, std::string_view rest) {
       " close closes closed closing fix fixes fixed fixing resolve resolves resolved resolving"
       " implement implements implemented implementing ";
   if (!contains(keywords, ' ' + word + ' ') || rest.find_first_of(": \n#") != 0) return false;
-  rest = after_any(rest, ": \n");
+  rest = skip_leading(rest, ": \n");
   if (const auto next = lower(rest.substr(0, rest.find_first_of(" \n"))); next == "issue" || next == "issues")
-    rest = after_any(rest.substr(next.size()), " \n");
+    rest = skip_leading(rest.substr(next.size()), " \n");
   return starts_with_issue(rest);
 }
 
-/// A word between the keyword and the issue leaves a mere mention.
+/// Inserts a word between each closing keyword and its issue, so that the issue is only mentioned.
 std::string without_closing_keywords(std::string_view text) {
   std::string result;
   while (!text.empty()) {
@@ -62,19 +61,19 @@ std::string without_closing_keywords(std::string_view text) {
   return result;
 }
 
-/// Each service has marks of its own: `[skip ci]`, `[actions skip]`, `[skip-netlify]`, `[no ci]`.
-bool is_skip_mark(std::string_view inside) {
+/// Each CI service has its own markers: `[skip ci]`, `[actions skip]`, `[skip-netlify]`, `[no ci]`.
+bool is_ci_skip_marker(std::string_view inside) {
   auto words = lower(inside);
   std::erase_if(words, std::not_fn(is_letter));
   return words == "noci" || (words != "skip" && (words.starts_with("skip") || words.ends_with("skip")));
 }
 
-void remove_skip_marks(std::string& text) {
+void disarm_ci_skip_markers(std::string& text) {
   auto open = std::string_view::npos;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '[') open = at;
     if (text[at] != ']' || open == std::string_view::npos) continue;
-    if (is_skip_mark(std::string_view(text).substr(open + 1, at - open - 1))) {
+    if (is_ci_skip_marker(std::string_view(text).substr(open + 1, at - open - 1))) {
       text[open] = '(';
       text[at] = ')';
     }
@@ -82,25 +81,26 @@ void remove_skip_marks(std::string& text) {
   }
 }
 
-/// `from` is in lower case, matches in any case, and is as long as `to`.
+/// Replaces `from` with `to`, ignoring letter case. `from` must be in lower case, and as long as `to`.
 void overwrite(std::string& text, std::string_view from, std::string_view to) {
-  const auto small = lower(text);
-  for (auto at = small.find(from); at != std::string_view::npos; at = small.find(from, at + 1))
+  const auto lower_case = lower(text);
+  for (auto at = lower_case.find(from); at != std::string_view::npos; at = lower_case.find(from, at + 1))
     text.replace(at, to.size(), to);
 }
 
 bool announces_breaking_change(std::string_view line) {
-  const auto small = lower(after_any(line, " *|-"));
-  return small.starts_with("breaking change") || small.starts_with("breaking-change") || small.starts_with("breaking:");
+  const auto lower_case = lower(skip_leading(line, " *|-"));
+  return lower_case.starts_with("breaking change") || lower_case.starts_with("breaking-change") ||
+         lower_case.starts_with("breaking:");
 }
 
 }  // namespace
 
 std::string sanitize_message(std::string_view text) {
   auto result = without_closing_keywords(text);
-  remove_skip_marks(result);
+  disarm_ci_skip_markers(result);
   overwrite(result, "***no_ci***", "***NO CI***");
-  // In capitals, some release tools find it anywhere in a line.
+  // Some release tools obey the upper-case form anywhere in a line.
   result = replace_all(result, "BREAKING CHANGE", "breaking change");
   return replace_all(result, "BREAKING-CHANGE", "breaking-change");
 }

@@ -29,7 +29,8 @@ Result<const Fix*> FixProvider::from_user(const Finding& finding) {
   for (const auto& path : finding.files) {
     const auto working = stack_.own(Layer::working, path);
     if (!working) continue;
-    auto& file = patch[path] = FileChange::between(stack_.head(path), *working);
+    auto& file = patch[path];
+    file = FileChange::between(stack_.head(path), *working);
     if (!file.before) file.executable = file_info(join_path(stack_.state().root(), path)).executable();
   }
   if (patch.empty())
@@ -46,11 +47,11 @@ Result<const Fix*> FixProvider::from_user_near(const Place& place) {
   PlaceFollower follower(*head);
   const auto line_of = [&](std::size_t offset) { return follower.lines().position(offset).line; };
   const auto last_line_of = [&](Range range) { return line_of(range.end - (range.size() > 0 ? 1 : 0)); };
-  const auto at = follower.range_of(place);
+  const auto finding_range = follower.range_of(place);
   auto hunks = diff(*head, working, Granularity::lines).parts();
   std::erase_if(hunks, [&](const Replacement& hunk) {
-    return last_line_of(hunk.range) + context_lines < line_of(at.begin) ||
-           line_of(hunk.range.begin) > last_line_of(at) + context_lines;
+    return last_line_of(hunk.range) + context_lines < line_of(finding_range.begin) ||
+           line_of(hunk.range.begin) > last_line_of(finding_range) + context_lines;
   });
   if (hunks.empty()) return Refusal{Code::no_fix, "you have no uncommitted changes near " + place.where()};
   return keep({{place.path, FileChange::between(head, Change::make(*head, std::move(hunks)).value().apply())}});
@@ -59,24 +60,27 @@ Result<const Fix*> FixProvider::from_user_near(const Place& place) {
 Result<const Fix*> FixProvider::from_ledger(const LedgerEntry& entry) {
   Patch patch;
   for (const auto& part : entry.parts) {
-    const auto made = stack_.applied_fixes().fix_of(part);
-    auto back = made ? stack_.applied_fixes().tracker().withdraw(*made, stack_.head(part.path)) : std::nullopt;
-    if (!back)
+    const auto applied = stack_.applied_fixes().fix_of(part);
+    auto reverted =
+        applied ? stack_.applied_fixes().tracker().withdraw(*applied, stack_.head(part.path)) : std::nullopt;
+    if (!reverted) {
       return Refusal{Code::stale, fmt::format("the fixed text in {} has changed since{}", part.path,
                                               entry.commit.empty() ? "" : ". Try `git revert " + entry.commit + '`')};
-    if (back->before != back->after || back->executable) patch[part.path] = std::move(*back);
+    }
+    if (reverted->before != reverted->after || reverted->executable) patch[part.path] = std::move(*reverted);
   }
   if (patch.empty()) return Refusal{Code::conflict, "other fixes need all of its edits. Undo those first"};
-  // Each undo holds its own version of its files, and nothing reads those once it has been composed.
+  // Each undo holds its own copy of its files, which nothing reads once it is composed. Freeing it bounds the memory.
   if (last_undo_ != nullptr) last_undo_->clear();
-  return last_undo_ = &kept_.emplace_back(fix_of(patch));
+  last_undo_ = &kept_.emplace_back(fix_of(patch));
+  return last_undo_;
 }
 
 Result<const Fix*> FixProvider::find_fix(TaskResult& task_result) {
   const auto& task = *task_result.task;
   if (const auto* undo = task.undo()) return from_ledger(*undo->entry);
   const auto& finding = *task_result.targets[0].finding;
-  // Another process may have fixed it since it was chosen.
+  // Another process may have fixed the finding since it was selected.
   if (stack_.applied_fixes().has_fixed(finding)) return Refusal{Code::already_fixed, "it is fixed already"};
   if (task.fixer() != nullptr) return from_fixer(task_result);
   if (!task.has_edits()) return from_user(finding);
@@ -89,7 +93,8 @@ Result<const Fix*> FixProvider::find_fix(TaskResult& task_result) {
 std::optional<Refusal> FixProvider::fix_for(TaskResult& task_result) {
   const auto fix = find_fix(task_result);
   if (!fix) return fix.refusal();
-  task_result.committed = task_result.fix = *fix;
+  task_result.fix = *fix;
+  task_result.committed = *fix;
   return task_result.fix == nullptr ? std::nullopt : guard_.check(*task_result.task, *task_result.fix);
 }
 

@@ -18,8 +18,8 @@ FindingIndexes key_of(const Targets& targets) {
   return key;
 }
 
-/// By id and not by key, so that a scan in between does not lose the preview.
-std::uint64_t preview_name(const Task& task, const Targets& targets) {
+/// Identifies a call across runs. It uses the findings' ids, which survive a new scan, and not their keys.
+std::uint64_t preview_key(const Task& task, const Targets& targets) {
   Digest digest;
   digest.add(task.fixer()->command);
   for (const auto& target : targets) {
@@ -50,70 +50,75 @@ void FixerCalls::announce() const {
   host_.announce(forecast);
 }
 
-std::vector<FixerCalls::PendingCall> FixerCalls::ready_with(PendingCall order) {
+std::vector<FixerCalls::PendingCall> FixerCalls::calls_to_start_with(PendingCall first) {
   constexpr std::size_t max_at_once = 32;
-  const auto is = [&](Stack::Standing standing) {
+  const auto has_standing = [&](Stack::Standing standing) {
     return [&, standing](FindingIndex index) { return stack_.standing(index) == standing; };
   };
-  const auto* task = order.task;
-  const bool alone = task->phase == 0 || retries_of(order.targets) > 0;
-  std::vector<PendingCall> ready{std::move(order)};
-  for (const auto* other : alone ? std::span<const Task*>() : by_phase_.at(task->phase)) {
+  const auto* task = first.task;
+  const bool runs_alone = task->phase == 0 || retries_of(first.targets) > 0;
+  std::vector<PendingCall> ready{std::move(first)};
+  if (runs_alone) return ready;
+  for (const auto* other : by_phase_.at(task->phase)) {
     if (ready.size() == std::min(max_at_once, calls_left())) break;
     auto targets = stack_.open_targets(*other);
-    if (other != task && !targets.empty() && !calls_.contains(key_of(targets)) &&
-        std::ranges::none_of(other->dependencies, is(Stack::Standing::failed)) &&
-        std::ranges::none_of(std::get<Task::FixerCall>(other->source).after, is(Stack::Standing::waiting)))
-      ready.push_back({other, std::move(targets)});
+    if (other == task || targets.empty() || calls_.contains(key_of(targets))) continue;
+    const auto& must_come_first = std::get<Task::FixerCall>(other->source).after;
+    if (std::ranges::any_of(other->dependencies, has_standing(Stack::Standing::failed))) continue;
+    if (std::ranges::any_of(must_come_first, has_standing(Stack::Standing::waiting))) continue;
+    ready.push_back({other, std::move(targets)});
   }
   return ready;
 }
 
-void FixerCalls::call(const std::vector<PendingCall>& orders) {
+void FixerCalls::call(const std::vector<PendingCall>& pending) {
   if (count_ == 0) announce();
-  count_ += orders.size();
-  show_(orders.size() == 1 ? "running the fixer for " + orders[0].targets[0].finding->id
-                           : fmt::format("running {} fixers", orders.size()));
+  count_ += pending.size();
+  show_(pending.size() == 1 ? "running the fixer for " + pending[0].targets[0].finding->id
+                            : fmt::format("running {} fixers", pending.size()));
   const auto tree = stack_.tree();
   std::vector<std::future<Result<EntryChanges>>> running;
-  for (const auto& [task, targets] : orders) {
+  for (const auto& [task, targets] : pending) {
     const auto& call = calls_[key_of(targets)];
     const auto read = [&](const std::string& path) { return stack_.head(path); };
-    FixerInvocation order{task->fixer(), targets, call.retries + 1,
-                          make_brief(targets, read, call.retries + 1, call.last_failure, task->fixer()->cwd)};
-    running.push_back(std::async(std::launch::async, run_fixer, std::move(order), std::cref(tree),
+    FixerInvocation invocation{task->fixer(), targets, call.retries + 1,
+                               make_brief(targets, read, call.retries + 1, call.last_failure, task->fixer()->cwd)};
+    running.push_back(std::async(std::launch::async, run_fixer, std::move(invocation), std::cref(tree),
                                  std::ref(**checkouts_.for_fixer(running.size()))));
   }
-  for (std::size_t slot = 0; slot < orders.size(); ++slot) {
+  for (std::size_t slot = 0; slot < pending.size(); ++slot) {
     const auto changes = running[slot].get();
     const auto patch = changes ? patch_of(*changes, **checkouts_.for_fixer(slot), stack_) : changes.refusal();
     if (patch && options_.previews != nullptr && options_.purpose == Purpose::propose)
-      (*options_.previews)[preview_name(*orders[slot].task, orders[slot].targets)] = *patch;
-    calls_[key_of(orders[slot].targets)].result =
+      (*options_.previews)[preview_key(*pending[slot].task, pending[slot].targets)] = *patch;
+    calls_[key_of(pending[slot].targets)].result =
         patch ? Result<const Fix*>(&fixes_.emplace_back(fix_of(*patch))) : patch.refusal();
   }
 }
 
 const Fix* FixerCalls::take_preview(const Task& task, const Targets& targets) {
   if (options_.previews == nullptr || retries_of(targets) > 0) return nullptr;
-  const auto preview = options_.previews->find(preview_name(task, targets));
+  const auto preview = options_.previews->find(preview_key(task, targets));
   if (preview == options_.previews->end()) return nullptr;
-  const auto is_as_then = [&](const auto& file) { return file.second.before == stack_.head(file.first); };
+  const auto is_unchanged = [&](const auto& file) { return file.second.before == stack_.head(file.first); };
   const auto* fix =
-      std::ranges::all_of(preview->second, is_as_then) ? &fixes_.emplace_back(fix_of(preview->second)) : nullptr;
+      std::ranges::all_of(preview->second, is_unchanged) ? &fixes_.emplace_back(fix_of(preview->second)) : nullptr;
   if (options_.purpose == Purpose::land) options_.previews->erase(preview);
   return fix;
 }
 
 Result<const Fix*> FixerCalls::result_for(const Task& task, const Targets& targets) {
-  auto& own = calls_[key_of(targets)];
-  if (const auto* preview = own.result ? nullptr : take_preview(task, targets)) own.result = preview;
-  if (own.result) return *own.result;
+  auto& state = calls_[key_of(targets)];
+  if (state.result) return *state.result;
+  if (const auto* preview = take_preview(task, targets)) {
+    state.result = preview;
+    return preview;
+  }
   if (calls_left() == 0)
     return Refusal{Code::budget, "the fixer calls that this run may make are used up", {Hint::Kind::raise_budget}};
   if (const auto checkout = checkouts_.for_fixer(0); !checkout) return checkout.refusal();
-  call(ready_with({&task, targets}));
-  return own.result.value();
+  call(calls_to_start_with({&task, targets}));
+  return state.result.value();
 }
 
 bool FixerCalls::has_result(const Targets& targets) const {
@@ -123,7 +128,7 @@ bool FixerCalls::has_result(const Targets& targets) const {
 
 bool FixerCalls::try_again(const Task& task, const Targets& tried, const Targets& rest, std::string failure) {
   if (task.fixer() == nullptr) return false;
-  // Its candidate was dropped, and the next try is ordered already.
+  // The retry is already arranged if this candidate was dropped from the stack and is being prepared again.
   if (rest.size() < tried.size() && calls_.contains(key_of(rest))) return true;
   const auto retries = retries_of(tried);
   if (retries >= options_.retries || calls_left() == 0) return false;

@@ -9,24 +9,34 @@
 
 namespace fixwright {
 
-/// A run's calls of fixers. What they have made is kept apart from the stack, so that dropping a candidate never costs
-/// another call.
+/// Starts a run's fixers, counts their calls and retries, and caches their results. A call can cost minutes and money,
+/// so the results are kept outside the stack, and dropping a candidate never costs another call.
+///
+/// Say the tasks A and B are in the same phase:
+///
+///     result_for(A, {a});                     // Runs the fixers of A and B at once, and waits for both.
+///     try_again(A, {a}, {a}, "tests failed"); // A's fix was refused. This forgets its result, and runs nothing.
+///     result_for(A, {a});                     // Runs only A's fixer, with "tests failed" in its brief.
+///     result_for(B, {b});                     // Returns the result of the first call.
 class FixerCalls {
 public:
   FixerCalls(const Schedule& schedule, const RunOptions& options, Stack& stack, Checkouts& checkouts, Host& host,
              ShowActivity show);
 
-  /// The fixer's change for these of the task's targets. Starting one fixer starts the others of its phase.
+  /// Returns the fixer's change for `targets`, which are some or all of the task's. If the fixer has to run, the other
+  /// fixers of its phase that are ready run at the same time.
   Result<const Fix*> result_for(const Task& task, const Targets& targets);
-  /// Whether `result_for` would call nothing.
+  /// Returns whether a result for `targets` is cached, so that `result_for` would run no fixer.
   bool has_result(const Targets& targets) const;
-  /// Has the fixer called again, now for `rest`, if it has a try left and the budget allows.
+  /// Arranges another attempt at `rest`, the part of `tried` that is not fixed, with `failure` in its brief. Returns
+  /// false if the task has no fixer, or the retries or the run's calls are used up.
   bool try_again(const Task& task, const Targets& tried, const Targets& rest, std::string failure);
   int retries_of(const Targets& targets) const;
+  /// Returns how many calls have been made.
   std::size_t count() const { return count_; }
 
 private:
-  struct Call {
+  struct CallState {
     std::optional<Result<const Fix*>> result;
     int retries = 0;
     std::string last_failure;
@@ -37,12 +47,15 @@ private:
   };
 
   std::size_t calls_left() const { return options_.max_calls.value_or(SIZE_MAX) - count_; }
+  /// Tells the host how many calls to expect.
   void announce() const;
-  /// What a preview made for this very order, if the files that it changes are still the same.
+  /// Returns the fix that an earlier proposal made for the same call, or null if there is none or its files have
+  /// changed.
   const Fix* take_preview(const Task& task, const Targets& targets);
-  /// With the other tasks of its phase whose fixers can start now.
-  std::vector<PendingCall> ready_with(PendingCall order);
-  void call(const std::vector<PendingCall>& orders);
+  /// Returns `first`, followed by the other calls of its phase that can start at the same time.
+  std::vector<PendingCall> calls_to_start_with(PendingCall first);
+  /// Runs the fixers at once, each in its own checkout, and caches their results.
+  void call(const std::vector<PendingCall>& pending);
 
   const RunOptions& options_;
   Stack& stack_;
@@ -50,7 +63,7 @@ private:
   Host& host_;
   ShowActivity show_;
   std::map<std::size_t, std::vector<const Task*>> by_phase_;
-  std::map<FindingIndexes, Call> calls_;  ///< By the findings that each is for.
+  std::map<FindingIndexes, CallState> calls_;  ///< The key is a call's findings, sorted.
   std::deque<Fix> fixes_;
   std::size_t count_ = 0;
 };

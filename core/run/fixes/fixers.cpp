@@ -11,17 +11,17 @@
 
 namespace fixwright {
 
-Result<EntryChanges> run_fixer(const FixerInvocation& order, const Snapshot& tree, Checkout& checkout) {
-  const auto& fixer = *order.fixer;
-  const auto& finding = *order.targets[0].finding;
-  const auto files = files_of(order.targets);
+Result<EntryChanges> run_fixer(const FixerInvocation& invocation, const Snapshot& tree, Checkout& checkout) {
+  const auto& fixer = *invocation.fixer;
+  const auto& finding = *invocation.targets[0].finding;
+  const auto files = files_of(invocation.targets);
   Strings ids;
   std::set<std::string> rules;
-  for (const auto& target : order.targets) {
+  for (const auto& target : invocation.targets) {
     ids.push_back(target.finding->id);
     rules.insert(target.finding->rule);
   }
-  const auto& brief = order.brief;
+  const auto& brief = invocation.brief;
   if (takes_files(fixer) && files.empty() && finding.path_problem) return *finding.path_problem;
   tree.check_out(checkout);
   const auto start = checkout.staged_tree();
@@ -33,8 +33,8 @@ Result<EntryChanges> run_fixer(const FixerInvocation& order, const Snapshot& tre
   command.input = brief.text;
   command.environment.insert({{"FIXWRIGHT_FINDING", join(ids, " ")},
                               {"FIXWRIGHT_RULE", join({rules.begin(), rules.end()}, ",")},
-                              {"FIXWRIGHT_OPTION", std::string(1, order.targets[0].option->letter)},
-                              {"FIXWRIGHT_ATTEMPT", std::to_string(order.attempt)},
+                              {"FIXWRIGHT_OPTION", std::string(1, invocation.targets[0].option->letter)},
+                              {"FIXWRIGHT_ATTEMPT", std::to_string(invocation.attempt)},
                               {"FIXWRIGHT_PROMPT", brief_path + ".md"},
                               {"FIXWRIGHT_BRIEF", brief_path + ".json"}});
   const auto exit = execute(command);
@@ -74,9 +74,10 @@ Result<Patch> patch_of(const EntryChanges& changes, const Checkout& checkout, St
     if (entry && !entry->is_file())
       return Refusal{Code::unsupported, fmt::format("the fixer changed the link or submodule {}", path)};
     const auto before = stack.head(path);
-    auto& file = patch[path] = FileChange::between(
-        before,
-        entry ? FileText(stack.state().filter().text_of(path, entry->id, before, &checkout.git())) : std::nullopt);
+    FileText after;
+    if (entry) after = stack.state().filter().text_of(path, entry->id, before, &checkout.git());
+    auto& file = patch[path];
+    file = FileChange::between(before, after);
     if (entry && entry->mode != stack.mode(path)) file.executable = entry->mode == Mode::executable;
   }
   return patch;

@@ -13,10 +13,11 @@ struct FixerInvocation {
   Brief brief;
 };
 
-/// Touches nothing but its checkout, so that several may run at once.
-Result<EntryChanges> run_fixer(const FixerInvocation& order, const Snapshot& tree, Checkout& checkout);
+/// Runs a fixer on `tree`, and returns what it changed. Only `checkout` is touched, so calls with different checkouts
+/// may run at once.
+Result<EntryChanges> run_fixer(const FixerInvocation& invocation, const Snapshot& tree, Checkout& checkout);
 
-/// What a fixer has left in `checkout`, which showed the top of `stack`.
+/// Turns the result of `run_fixer` into a patch. The fixer must have run in `checkout`, on the current top of `stack`.
 Result<Patch> patch_of(const EntryChanges& changes, const Checkout& checkout, Stack& stack);
 
 }  // namespace fixwright

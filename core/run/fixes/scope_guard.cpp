@@ -24,27 +24,29 @@ bool changes_hook_settings(const FileFix& part) {
 
 ScopeGuard::ScopeGuard(const Workspace& workspace, const Schedule& schedule)
     : config_(workspace.config),
-      paths_(HookInputs(workspace.repository()).files),
+      protected_paths_(HookInputs(workspace.repository()).files),
       policy_(schedule.policy),
       max_files_(policy_.value_or(config_.policy.value_or(Policy())).max_files_per_fix) {
-  paths_.insert(paths_.end(), config_files.begin(), config_files.end());
-  paths_.emplace_back(shared_dismissals_file);
-  paths_.insert(paths_.end(), schedule.evaluation_files.begin(), schedule.evaluation_files.end());
-  paths_.insert(paths_.end(), {".husky", ".claude/fix-policy.yaml"});
-  paths_.push_back(path_below(workspace.root, workspace.repository().hooks_dir()).value_or(""));
-  std::erase(paths_, "");
+  protected_paths_.insert(protected_paths_.end(), config_files.begin(), config_files.end());
+  protected_paths_.emplace_back(shared_dismissals_file);
+  protected_paths_.insert(protected_paths_.end(), schedule.evaluation_files.begin(), schedule.evaluation_files.end());
+  protected_paths_.insert(protected_paths_.end(), {".husky", ".claude/fix-policy.yaml"});
+  protected_paths_.push_back(path_below(workspace.root, workspace.repository().hooks_dir()).value_or(""));
+  std::erase(protected_paths_, "");
   // On a disk that ignores letter case, another spelling is the same file.
-  for (auto& path : paths_) path = lower(path);
+  for (auto& path : protected_paths_) path = lower(path);
   for (const auto& pattern : config_.protected_paths) lower_patterns_.push_back(lower(pattern));
 }
 
 bool ScopeGuard::is_protected(const std::string& path) {
-  const auto [verdict, fresh] = verdicts_.try_emplace(path);
-  if (!fresh) return verdict->second;
-  const auto small = lower(path);
-  verdict->second = matches_path(config_.protected_paths, path) || matches_path(lower_patterns_, small) ||
-                    std::ranges::any_of(paths_, [&](const auto& own) { return path_below(own, small).has_value(); });
-  return verdict->second;
+  const auto [cached, inserted] = is_protected_.try_emplace(path);
+  if (!inserted) return cached->second;
+  const auto lower_path = lower(path);
+  cached->second = matches_path(config_.protected_paths, path) || matches_path(lower_patterns_, lower_path) ||
+                   std::ranges::any_of(protected_paths_, [&](const auto& protected_path) {
+                     return path_below(protected_path, lower_path).has_value();
+                   });
+  return cached->second;
 }
 
 std::optional<Refusal> ScopeGuard::check(const Task& task, const Fix& fix) {
@@ -57,16 +59,18 @@ std::optional<Refusal> ScopeGuard::check(const Task& task, const Fix& fix) {
       return Refusal{Code::protected_path, fmt::format("the fixer changed {}, which is protected", part.path())};
     return Refusal{Code::protected_path, part.path() + " is protected", {Hint::Kind::select_protected}};
   }
-  // A group has the files of its own findings on top of what one fix may change.
-  std::set<std::string_view> homes;
-  for (const auto& target : by_fixer ? std::span(task.targets) : std::span<const Target>())
-    homes.insert(target.finding->place.path);
-  if ((policy_ || by_fixer) && fix.size() + 1 > max_files_ + std::max<std::size_t>(homes.size(), 1)) {
+  // A fixer that is given a group may change one more file for each further file that the group's findings are in.
+  std::set<std::string_view> finding_files;
+  if (by_fixer) {
+    for (const auto& target : task.targets) finding_files.insert(target.finding->place.path);
+  }
+  const std::size_t extra_files = finding_files.empty() ? 0 : finding_files.size() - 1;
+  if ((policy_ || by_fixer) && fix.size() > max_files_ + extra_files) {
     return Refusal{by_fixer ? Code::out_of_scope : Code::constraint,
                    fmt::format("it changes {}, and the policy's max_files_per_fix is {}", counted(fix.size(), "file"),
                                max_files_)};
   }
-  // The selection went by the finding's files, and only now are the fix's own known.
+  // The selection applied this rule to the finding's files, but the fix may change other files.
   if (policy_ && policy_->require_tests && unattended) return require_tests(config_, *task.targets[0].finding, fix);
   return std::nullopt;
 }
