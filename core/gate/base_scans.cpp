@@ -20,7 +20,7 @@ bool has_expired(const StateDirectory& directory, const std::string& name) {
   return file_info(directory.path(name)).modified_ns < now_ns() - day_ns;
 }
 
-/// The places that change when the source's tool is upgraded.
+/// Returns the paths whose modification times change when the source's tool is upgraded.
 Strings installation_of(const Source& source, const std::string& root, const Strings& shared) {
   const auto command = trim(source.command);
   const auto program = command.substr(0, command.find_first_of(" \t\n"));
@@ -62,13 +62,14 @@ std::optional<BaseScans::Scan> BaseScans::load(const std::string& name) const {
   std::unordered_map<std::string, FileText> texts;
   const auto text_of = [&](const std::string& path, std::string_view id) -> FileText {
     if (id.empty()) return std::nullopt;
-    const auto [known, fresh] = texts.try_emplace(path);
-    if (!fresh) return known->second;
-    const auto& now = state_.disk_text(path);
-    return known->second = now && now->id() == id ? now : state_.text_at(base_, path);
+    if (const auto cached = texts.find(path); cached != texts.end()) return cached->second;
+    // A file that is unchanged since the base need not be read from git.
+    const auto& working = state_.disk_text(path);
+    texts[path] = working && working->id() == id ? working : state_.text_at(base_, path);
+    return texts[path];
   };
   bool has_texts = true;
-  const bool sound = directory.read_json(name, [&](Node root) {
+  const bool is_valid = directory.read_json(name, [&](Node root) {
     if (!root["findings"].is_array()) fail("it has no list of findings");
     for (const auto node : root["unfinished"].items()) scan.unfinished.push_back(node.text());
     for (const auto node : root["findings"].items()) {
@@ -80,7 +81,7 @@ std::optional<BaseScans::Scan> BaseScans::load(const std::string& name) const {
       has_texts = has_texts && (anchor.text ? anchor.text->id() : "") == node["text"].view();
     }
   });
-  return sound && has_texts ? std::optional(std::move(scan)) : std::nullopt;
+  return is_valid && has_texts ? std::optional(std::move(scan)) : std::nullopt;
 }
 
 void BaseScans::save(const std::string& name, const Scan& scan) const {
@@ -110,8 +111,12 @@ Checkout& BaseScans::checkout() {
   checkout_.emplace(*ask_(), workspace.repository(), Checkout::base_slot, shared_, workspace.config.setup, stop_,
                     project_directories(workspace.config));
   constexpr int interval_ms = 50;
-  for (; !(lock_ = FileLock::try_take(parent_of(checkout_->directory()) + ".lock")); sleep_ms(interval_ms)) {
+  const auto lock_path = parent_of(checkout_->directory()) + ".lock";
+  lock_ = FileLock::try_take(lock_path);
+  while (!lock_) {
     if (stop_.stop_requested()) fail("the scan was cancelled.");
+    sleep_ms(interval_ms);
+    lock_ = FileLock::try_take(lock_path);
   }
   return *checkout_;
 }
@@ -122,7 +127,7 @@ BaseScans::Scan BaseScans::scan(const Source& source) {
   for (const auto& [path, entry] : listing.entries()) {
     if (entry.is_file() && source.covers(std::string(path))) files.emplace_back(path);
   }
-  // The branch has brought the whole project.
+  // The branch has added every file that the source covers.
   if (files.empty()) return {};
   std::ranges::sort(files);
 
@@ -140,10 +145,10 @@ BaseScans::Scan BaseScans::scan(const Source& source) {
 
 BaseScans::Scan BaseScans::of(const Source& source) {
   const auto name = stored_name(source);
-  if (auto kept = load(name)) return std::move(*kept);
-  auto fresh = scan(source);
-  save(name, fresh);
-  return fresh;
+  if (auto cached = load(name)) return std::move(*cached);
+  auto scanned = scan(source);
+  save(name, scanned);
+  return scanned;
 }
 
 void BaseScans::require_sight(const Source& source, const FindingAnchor& anchor) {

@@ -9,8 +9,8 @@
 
 namespace fixwright {
 
-/// What the sources say of the commit that a branch started from. It needs no `WriteLock`, and throws if a source
-/// fails.
+/// Scans the commit that a branch started from, so that the branch's new findings can be separated from older ones.
+/// It needs no `WriteLock`, and throws if a source fails.
 class BaseScans {
 public:
   BaseScans(RepoState state, ObjectId base, AskConsent ask, ShowActivity show, std::stop_token stop);
@@ -20,15 +20,19 @@ public:
     Strings unfinished;  ///< What the tool says that it could not do.
   };
 
-  /// A scan is kept for its tree, and used again for a day while the source and its program stay the same.
+  /// Returns the source's findings in the base commit. They are cached on disk for a day, as long as the commit's tree,
+  /// the source's settings and its installed program stay the same.
   Scan of(const Source& source);
-  /// Throws if the source reports `anchor`, one of its own, even with that file emptied.
+  /// Throws if the source still reports `anchor`, one of its findings, when that file is emptied. Such a source does
+  /// not read the scratch checkout, so its scan of the base means nothing. A success is cached as a scan is.
   void require_sight(const Source& source, const FindingAnchor& anchor);
 
 private:
+  /// Returns the path of the cached scan in the state directory.
   std::string stored_name(const Source& source) const;
   std::optional<Scan> load(const std::string& name) const;
   void save(const std::string& name, const Scan& scan) const;
+  /// Creates the checkout on first use, and waits until no other process is using it.
   Checkout& checkout();
   Scan scan(const Source& source);
 

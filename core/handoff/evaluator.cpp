@@ -11,28 +11,29 @@
 namespace fixwright {
 namespace {
 
-using RefOutcomes = std::vector<std::pair<const Review*, const Outcome*>>;
+/// Each outcome is paired with the details that the evaluation report gave for its finding.
+using ReviewedOutcomes = std::vector<std::pair<const Review*, const Outcome*>>;
 
-RefOutcomes ref_outcomes_of(const Catalog& catalog, const Summary& summary, std::size_t report) {
-  RefOutcomes outcomes_by_ref;
+ReviewedOutcomes outcomes_of_report(const Catalog& catalog, const Summary& summary, std::size_t report) {
+  ReviewedOutcomes outcomes;
   for (const auto& outcome : summary.outcomes) {
     const auto index = catalog.find(outcome.id);
     if (index && catalog.findings[*index].report == report)
-      outcomes_by_ref.emplace_back(&catalog.findings[*index].review_or_empty(), &outcome);
+      outcomes.emplace_back(&catalog.findings[*index].review_or_empty(), &outcome);
   }
-  return outcomes_by_ref;
+  return outcomes;
 }
 
-std::string signal_for(const std::string& feature, const RefOutcomes& outcomes_by_ref) {
-  if (outcomes_by_ref.empty()) return "not resolved — the report holds no failure to fix";
-  if (std::ranges::all_of(outcomes_by_ref, [](const auto& ending) { return ending.first->test_failure; })) {
+std::string signal_for(const std::string& feature, const ReviewedOutcomes& outcomes) {
+  if (outcomes.empty()) return "not resolved — the report holds no failure to fix";
+  if (std::ranges::all_of(outcomes, [](const auto& entry) { return entry.first->test_failure; })) {
     return "not resolved — test failures must be routed to a test-writer";
   }
   bool applied = false;
   Strings unchecked;
   Strings parts;
   Strings missing;
-  for (const auto& [review, outcome] : outcomes_by_ref) {
+  for (const auto& [review, outcome] : outcomes) {
     if (outcome->refusal && outcome->refusal->code != Code::already_fixed) {
       const std::string_view reason = outcome->refusal->cause;
       parts.push_back(
@@ -49,6 +50,7 @@ std::string signal_for(const std::string& feature, const RefOutcomes& outcomes_b
   return join(parts, "; ");
 }
 
+/// Returns the text of progress.json with the feature's `lastCorrection` set, and all other bytes unchanged.
 std::string with_correction(const std::string& original, const Evaluation& evaluation, const Review& review,
                             const Outcome& outcome) {
   constexpr std::size_t short_hash = 7;
@@ -71,7 +73,7 @@ std::string evaluator_signal(const Catalog& catalog, const Summary& summary) {
   Strings signals;
   for (std::size_t i = 0; i < catalog.reports.size(); ++i) {
     if (const auto& evaluation = catalog.reports[i].evaluation)
-      signals.push_back(signal_for(evaluation->feature, ref_outcomes_of(catalog, summary, i)));
+      signals.push_back(signal_for(evaluation->feature, outcomes_of_report(catalog, summary, i)));
   }
   return join(signals, "\n");
 }
@@ -80,10 +82,10 @@ void record_corrections(const Workspace& workspace, const Catalog& catalog, cons
   for (std::size_t i = 0; i < catalog.reports.size(); ++i) {
     const auto& evaluation = catalog.reports[i].evaluation;
     if (!evaluation || evaluation->progress.empty()) continue;
-    const auto outcomes_by_ref = ref_outcomes_of(catalog, summary, i);
-    const auto last = std::find_if(outcomes_by_ref.rbegin(), outcomes_by_ref.rend(),
-                                   [](const auto& ending) { return !ending.second->commit.empty(); });
-    if (last == outcomes_by_ref.rend()) continue;
+    const auto outcomes = outcomes_of_report(catalog, summary, i);
+    const auto last = std::find_if(outcomes.rbegin(), outcomes.rend(),
+                                   [](const auto& entry) { return !entry.second->commit.empty(); });
+    if (last == outcomes.rend()) continue;
     const auto file = join_path(workspace.root, evaluation->progress);
     try {
       replace_file(file, with_correction(read_file(file).value_or(""), *evaluation, *last->first, *last->second));

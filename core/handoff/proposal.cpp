@@ -41,7 +41,8 @@ std::string proposal_json(const Catalog& catalog, const Summary& summary) {
   for (const auto& outcome : summary.outcomes) {
     if (is_proposed(outcome)) proposed.insert(outcome.id);
   }
-  // Of the findings that one change settles, only the first holds the diff. Equal fixes share a commit again.
+  // When one change fixes several findings, only the first outcome holds the diff, so the others repeat it. Findings
+  // with identical patches share one commit when the proposal is applied.
   const std::string* diff = nullptr;
   JsonWriter out;
   out.object([&] {

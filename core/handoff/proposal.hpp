@@ -7,7 +7,8 @@
 
 namespace fixwright {
 
-/// A report in our own format, in which each proposed fix is its finding's one option, as a patch.
+/// Returns a report in fixwright's own format, which a later run can apply. Each finding has one option, whose patch is
+/// the proposed fix.
 std::string proposal_json(const Catalog& catalog, const Summary& summary);
 
 }  // namespace fixwright

@@ -36,8 +36,10 @@ Results results_of(const std::vector<RoundFindings>& rounds, const Summary& summ
         // These files describe the review, so a second run must not turn its earlier fixes into skips.
         if (!row.outcome->refusal || row.outcome->refusal->code == Code::already_fixed) {
           results.fixed.push_back(row);
+        } else if (row.outcome->failed()) {
+          results.failed.push_back(row);
         } else {
-          (row.outcome->failed() ? results.failed : results.skipped).push_back(row);
+          results.skipped.push_back(row);
         }
       }
     }
@@ -61,7 +63,8 @@ std::string execution_results(const Results& results) {
   return out.finish();
 }
 
-/// Only fixes that passed have landed, so a check that ran on any of them has passed.
+/// The format knows four kinds of check, and a check with any other name counts as `tests`. Only fixes that passed have
+/// landed, so a check that ran on any of them has passed.
 void write_verification(JsonWriter& out, const Config& config, const Results& results) {
   const Strings kinds{"tsc", "eslint", "tests", "semgrep"};
   for (const auto& kind : kinds) {
@@ -72,11 +75,14 @@ void write_verification(JsonWriter& out, const Config& config, const Results& re
       return (std::ranges::count(kinds, check.name) > 0 ? check.name : "tests") == kind &&
              std::ranges::any_of(results.fixed, passed);
     });
-    const auto write_pass = [&] {
+    if (!ran) {
+      out.key(kind).null();
+      continue;
+    }
+    out.key(kind).object([&] {
       out.field("pass", true);
       if (kind == "tsc" || kind == "eslint") out.field("errors", 0);
-    };
-    ran ? out.key(kind).object(write_pass) : out.key(kind).null();
+    });
   }
 }
 
@@ -115,17 +121,20 @@ void write_into(const std::string& directory, const std::vector<RoundFindings>& 
 void write_review_files(const std::vector<RoundFindings>& rounds, const Config& config, const Summary* summary,
                         const std::string& directory, const std::set<std::size_t>& only_reports) {
   const auto& catalog = *rounds.at(0).catalog;
-  if (!directory.empty())
-    return write_into(directory, rounds, config, summary,
-                      catalog.reports.size() == 1 ? catalog.reports[0].review_scope : "all");
+  if (!directory.empty()) {
+    const auto scope = catalog.reports.size() == 1 ? catalog.reports[0].review_scope : "all";
+    write_into(directory, rounds, config, summary, scope);
+    return;
+  }
   for (std::size_t i = 0; i < catalog.reports.size(); ++i) {
     const auto& report = catalog.reports[i];
     if (report.review_run.empty() || (!only_reports.empty() && !only_reports.contains(i))) continue;
     if (file_info(report.review_run + "/fix").kind == FileKind::link)
       fail({Hint::Kind::name_results_directory}, "{}/fix is a symbolic link.", report.review_run);
-    auto own = rounds[0].findings;
-    std::erase_if(own, [&](FindingIndex index) { return catalog.findings[index].report != i; });
-    write_into(report.review_run + "/fix", {{rounds[0].catalog, own}}, config, summary, report.review_scope);
+    auto report_findings = rounds[0].findings;
+    std::erase_if(report_findings, [&](FindingIndex index) { return catalog.findings[index].report != i; });
+    write_into(report.review_run + "/fix", {{rounds[0].catalog, report_findings}}, config, summary,
+               report.review_scope);
   }
 }
 

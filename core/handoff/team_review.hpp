@@ -17,8 +17,8 @@ struct RoundFindings {
 };
 
 /// Writes fix-plan.json for the first round, and with a `summary` also execution-results.json and fix-summary.json.
-/// They go to `directory`; if that is empty, to the fix/ directory of each team review among the reports, or
-/// among `only_reports` if there are any.
+/// The files go to `directory`. If that is empty, each report that is a team review gets them in its own fix/
+/// directory; `only_reports`, unless it is empty, limits that to the reports with those indexes.
 void write_review_files(const std::vector<RoundFindings>& rounds, const Config& config, const Summary* summary,
                         const std::string& directory, const std::set<std::size_t>& only_reports = {});
 

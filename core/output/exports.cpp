@@ -21,7 +21,8 @@ std::vector<const FindingList::Row*> pending_rows(const FindingList& list) {
   return rows;
 }
 
-std::string_view word_for(Severity severity, const std::array<std::string_view, 5>& words) {
+/// `words` are a format's names for the severities, from critical to info.
+std::string_view severity_name(Severity severity, const std::array<std::string_view, 5>& words) {
   return words.at(static_cast<std::size_t>(severity));
 }
 
@@ -33,8 +34,8 @@ std::string annotation_property(std::string_view text) {
   return replace_all(replace_all(annotation_text(text), ":", "%3A"), ",", "%2C");
 }
 
-/// GitHub's runner obeys `##[` anywhere in a log. In JSON that can only be inside a string, where this says the same.
-std::string inert_json(JsonWriter& out) {
+/// GitHub's runner obeys `##[` anywhere in a log. In JSON that text can only be in a string, so it can be escaped.
+std::string finish_safe_for_ci_log(JsonWriter& out) {
   return replace_all(out.finish(), "##[", "#\\u0023[");
 }
 
@@ -45,10 +46,11 @@ void write_rdjson_range(JsonWriter& out, const WorkingPlaces::Span& span) {
   });
 }
 
-/// The format has no word for a fix that needs care, and none for an edit in another file.
+/// Writes the first option that rdjson can express. The format cannot flag an unsafe fix, or edit another file.
 void write_suggestions(JsonWriter& out, const Finding& finding, WorkingPlaces& places) {
   for (const auto& option : finding.options) {
-    const auto files = option.safety <= Safety::unknown ? places.edits_of(option) : WorkingPlaces::Edits();
+    if (!is_at_least(option.safety, Safety::unknown)) continue;
+    const auto files = places.edits_of(option);
     if (files.size() != 1 || files[0].first != finding.place.path) continue;
     out.key("suggestions").objects(files[0].second, [&](const WorkingPlaces::Edit& edit) {
       write_rdjson_range(out, edit.span);
@@ -75,7 +77,7 @@ std::string to_github_annotations(const RepoState& state, const FindingList& lis
   for (const auto* row : rows) {
     const auto& finding = row->finding;
     const auto& place = finding.place;
-    text += fmt::format("::{} ", word_for(finding.severity, {"error", "error", "warning", "notice", "notice"}));
+    text += fmt::format("::{} ", severity_name(finding.severity, {"error", "error", "warning", "notice", "notice"}));
     if (place.resolved) text += fmt::format("file={},", annotation_property(place.path));
     if (const auto span = places.span_of(place)) {
       const auto& [begin, end] = *span;
@@ -83,7 +85,7 @@ std::string to_github_annotations(const RepoState& state, const FindingList& lis
       text += fmt::format("line={},endLine={},", begin.line, last_line);
       if (end.line == begin.line) text += fmt::format("col={},endColumn={},", begin.column, end.column);
     }
-    // The log shows the message alone.
+    // The job's log shows only the message, so the message repeats the location.
     const auto where = place.path.empty() ? "" : place.where(row->line) + ": ";
     text += fmt::format("title={}::{}\n", annotation_property(trim(finding.tool + ' ' + finding.id)),
                         annotation_text(shortened(where + whole_message(finding), max_message)));
@@ -100,13 +102,13 @@ std::string to_gitlab_code_quality(const RepoState& /*state*/, const FindingList
     out.field("description", whole_message(finding)).field("check_name", finding.rule_or_id());
     out.field_if_any("engine_name", finding.tool);
     out.field("fingerprint", fingerprints[&finding - findings.data()].hash());
-    out.field("severity", word_for(finding.severity, {"blocker", "critical", "major", "minor", "info"}));
+    out.field("severity", severity_name(finding.severity, {"blocker", "critical", "major", "minor", "info"}));
     out.key("location").object([&] {
       out.field("path", finding.place.path.empty() ? "." : finding.place.path);
       out.key("lines").object([&] { out.field("begin", std::max<std::size_t>(row->line, 1)); });
     });
   });
-  return inert_json(out);
+  return finish_safe_for_ci_log(out);
 }
 
 std::string to_rdjson(const RepoState& state, const FindingList& list) {
@@ -116,7 +118,7 @@ std::string to_rdjson(const RepoState& state, const FindingList& list) {
   out.key("diagnostics").objects(pending_rows(list), [&](const auto* row) {
     const auto& finding = row->finding;
     out.field("message", whole_message(finding));
-    out.field("severity", word_for(finding.severity, {"ERROR", "ERROR", "WARNING", "INFO", "INFO"}));
+    out.field("severity", severity_name(finding.severity, {"ERROR", "ERROR", "WARNING", "INFO", "INFO"}));
     if (!finding.tool.empty()) out.key("source").object([&] { out.field("name", finding.tool); });
     out.key("code").object([&] {
       out.field("value", finding.rule_or_id()).field_if_any("url", finding.rule_info ? finding.rule_info->url : "");
@@ -127,7 +129,7 @@ std::string to_rdjson(const RepoState& state, const FindingList& list) {
     });
     write_suggestions(out, finding, places);
   });
-  return inert_json(out.close('}'));
+  return finish_safe_for_ci_log(out.close('}'));
 }
 
 }  // namespace fixwright

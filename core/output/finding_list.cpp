@@ -23,7 +23,11 @@ FindingList list_findings(const RepoState& state, const Catalog& catalog, const 
 std::string to_json(const FindingList& list, HintRenderer render_hint) {
   JsonWriter out;
   const auto number_or_null = [&](std::string_view key, std::size_t number) {
-    number == 0 ? out.key(key).null() : out.field(key, number);
+    if (number == 0) {
+      out.key(key).null();
+    } else {
+      out.field(key, number);
+    }
   };
   out.object([&] {
     out.key("findings").objects(list.rows, [&](const FindingList::Row& row) {

@@ -7,15 +7,16 @@
 
 namespace fixwright {
 
-/// Some findings as they stand now.
+/// A list of findings with their current statuses and lines.
 struct FindingList {
   struct Row {
     const Finding& finding;
     Status status;
     std::size_t phase;
-    std::size_t line;  ///< In the working file; 0 if there is none.
+    std::size_t line;  ///< The line in the working file, or 0 if the finding has none.
 
-    /// Neither fixed nor dismissed. Of a stale finding only the fix is known to be out of date.
+    /// Returns whether the finding is neither fixed nor dismissed. A stale finding counts, since only its fix is known
+    /// to be out of date.
     bool is_pending() const { return status == Status::open || status == Status::stale; }
   };
 

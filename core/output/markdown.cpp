@@ -14,7 +14,8 @@ std::string markdown_escaped(std::string_view text) {
   for (const char c : printable(text)) {
     if (contains("\\`*_[]<>|#!&~$", {&c, 1})) escaped += '\\';
     escaped += c;
-    if (c == '@') escaped += "\u200B";  // Or a report could make the pull request mention people.
+    // A zero-width space keeps a report from making the pull request mention people.
+    if (c == '@') escaped += "\u200B";
   }
   return escaped;
 }
@@ -28,13 +29,16 @@ std::string summary_markdown(const Summary& summary, HintRenderer render_hint) {
   const auto how = summary.dry_run ? "in a dry run" : "in " + counted(summary.commits.size(), "commit");
   auto text = fmt::format("## {}\n\n{} {} {}, {} failed, {} skipped.\n", title, fixed, undoing ? "undone" : "fixed",
                           how, summary.count(&Outcome::failed), summary.count(&Outcome::skipped));
-  if (fixed > 0)
+  if (fixed > 0) {
     text +=
         "\n### Fixed\n\n| Finding | Problem | Option | Files | Commit | Proof | Checks "
         "|\n|---|---|---|---|---|---|---|\n";
+  }
   std::size_t rows = 0;
   for (const auto& outcome : summary.outcomes) {
-    if (!outcome.fixed() || ++rows > max_rows) continue;
+    if (!outcome.fixed()) continue;
+    ++rows;
+    if (rows > max_rows) continue;
     text += fmt::format("| {} | {} | {} | {} | {:.12} | {} | {}{} |\n", cell(outcome.id), cell(outcome.title),
                         outcome.option, cell(join(outcome.files, ", ")), outcome.commit, name(outcome.proof),
                         name(outcome.validation),

@@ -7,10 +7,10 @@
 
 namespace fixwright {
 
-/// The text of a pull request.
+/// Returns a run's summary as the description of a pull request.
 std::string summary_markdown(const Summary& summary, HintRenderer render_hint);
 
-/// Text that Markdown shows as it is.
+/// Escapes text so that Markdown shows it literally.
 std::string markdown_escaped(std::string_view text);
 
 }  // namespace fixwright

@@ -75,29 +75,38 @@ std::string mermaid_label(std::string_view text) {
 }  // namespace
 
 void write_plan_finding(JsonWriter& out, const Finding& finding) {
+  // A review's own fields are copied through, in their stored order. Each value is JSON text.
   const auto& fields = finding.review_or_empty().plan_fields;
-  const auto repeat = [&](const auto& field) {
+  const auto copy_field = [&](const auto& field) {
     const auto document =
         field.second.starts_with('{') || field.second.starts_with('[') || field.second.starts_with('"')
             ? Document::parse(field.second)
             : std::nullopt;
-    document ? out.key(field.first).node(document->root()) : out.key(field.first).raw(field.second);
+    if (document) {
+      out.key(field.first).node(document->root());
+    } else {
+      out.key(field.first).raw(field.second);
+    }
   };
   const auto has = [&](std::string_view key) {
     return std::ranges::count(fields, key, [](const auto& field) { return field.first; }) > 0;
   };
   auto field = fields.begin();
   out.field("id", finding.id).field("severity", name(finding.severity));
-  if (has("dimension")) repeat(*field++);
+  if (has("dimension")) copy_field(*field++);
   out.field("title", finding.title);
-  has("description") ? repeat(*field++) : void(out.field_if_any("description", finding.description));
+  if (has("description")) {
+    copy_field(*field++);
+  } else {
+    out.field_if_any("description", finding.description);
+  }
   if (!has("location") && !finding.place.path.empty()) {
     out.key("location").object([&] {
       out.field("file", finding.place.path);
       if (finding.place.line > 0) out.field("line", finding.place.line);
     });
   }
-  std::for_each(field, fields.end(), repeat);
+  std::for_each(field, fields.end(), copy_field);
 }
 
 std::string fix_plan_json(const Catalog& catalog, const Plan& plan) {
@@ -138,8 +147,9 @@ std::string plan_mermaid(const Catalog& catalog, const Plan& plan) {
   }
   for (const auto index : drawn) {
     const auto& slot = plan.slots[index];
-    for (const auto dependency : slot.dependencies)
-      text += drawn.contains(dependency) ? fmt::format("  f{} --> f{}\n", dependency, index) : "";
+    for (const auto dependency : slot.dependencies) {
+      if (drawn.contains(dependency)) text += fmt::format("  f{} --> f{}\n", dependency, index);
+    }
     for (const auto& conflict : slot.conflicts) {
       if (!drawn.contains(conflict.with) || std::ranges::count(slot.dependencies, conflict.with) > 0) continue;
       text += fmt::format("  f{} -.->|\"{}\"| f{}\n", conflict.with,

@@ -11,7 +11,7 @@ namespace fixwright {
 namespace {
 
 std::string_view batch_level(Severity severity) {
-  if (severity <= Severity::high) return "CRITICAL_HIGH";
+  if (is_at_least(severity, Severity::high)) return "CRITICAL_HIGH";
   return severity == Severity::medium ? "MEDIUM" : "LOW";
 }
 

@@ -6,7 +6,7 @@
 
 namespace fixwright {
 
-/// `{question_batches}` about findings, which are in order of severity.
+/// Returns a JSON object whose `question_batches` ask how to fix each finding. `findings` must be sorted by severity.
 std::string questions_json(const Catalog& catalog, const FindingIndexes& findings);
 
 }  // namespace fixwright

@@ -15,9 +15,13 @@ std::vector<RuleCount> count_by_rule(const FindingList& list) {
     if (!row.is_pending()) continue;
     const auto& finding = row.finding;
     auto& [count, files] = by_rule[finding.rule];
-    if (count.worst == nullptr || finding.severity < count.worst->severity) count.worst = &finding;
-    ++(row.status == Status::open ? count.open : count.stale);
-    if (row.status == Status::open && std::ranges::any_of(finding.options, has_safe_edits)) ++count.safe;
+    if (count.worst == nullptr || is_more_severe(finding.severity, count.worst->severity)) count.worst = &finding;
+    if (row.status == Status::open) {
+      ++count.open;
+      if (std::ranges::any_of(finding.options, has_safe_edits)) ++count.safe;
+    } else {
+      ++count.stale;
+    }
     if (!finding.place.path.empty()) files.insert(finding.place.path);
   }
   std::vector<RuleCount> counts;

@@ -19,9 +19,10 @@ std::string_view level_of(Severity severity) {
   return levels.at(static_cast<std::size_t>(severity));
 }
 
-/// GitHub files every rule with a score under security. So a lesser one gets none, unless it came with one.
-bool is_scored(const Finding& worst) {
-  return worst.severity <= Severity::high || (worst.rule_info && worst.rule_info->is_about_security);
+/// GitHub lists every rule that has a score as a security alert. So a rule below high severity gets a score only if its
+/// report says that it is about security.
+bool has_security_score(const Finding& worst) {
+  return is_at_least(worst.severity, Severity::high) || (worst.rule_info && worst.rule_info->is_about_security);
 }
 
 std::string_view score_of(Severity severity) {
@@ -33,8 +34,8 @@ std::string title_of(const Finding& finding) {
   return finding.title.empty() ? finding.rule_or_id() : finding.title;
 }
 
-/// The tools that a report without findings speaks for, as far as it says.
-Strings tools_of_clean(const ReportInfo& report) {
+/// Returns the tools that produced a report without findings, if the report or its source names them.
+Strings tools_of_clean_report(const ReportInfo& report) {
   if (!report.source.empty()) return {tool_of_source(report.source)};
   if (file_info(report.path, Links::follow).kind != FileKind::regular) return {};
   const auto log = Document::parse(std::string(without_bom(read_file(report.path).value_or(""))));
@@ -78,18 +79,22 @@ private:
   void write_place(const Place& place) {
     out_.key("physicalLocation").object([&] {
       write_file(place.path);
-      if (const auto span = places_.span_of(place)) return write_region("region", *span);
-      out_.key("region").object([&] { out_.field("startLine", std::max<std::size_t>(place.line, 1)); });
+      if (const auto span = places_.span_of(place)) {
+        write_region("region", *span);
+      } else {
+        out_.key("region").object([&] { out_.field("startLine", std::max<std::size_t>(place.line, 1)); });
+      }
     });
     if (!place.note.empty()) text("message", place.note);
   }
 
   void write_fixes(const Finding& finding) {
-    bool any = false;
+    bool has_fixes = false;
     for (const auto& option : finding.options) {
       const auto changes = places_.edits_of(option);
       if (changes.empty()) continue;
-      if (!std::exchange(any, true)) out_.key("fixes").open('[');
+      if (!has_fixes) out_.key("fixes").open('[');
+      has_fixes = true;
       out_.object([&] {
         text("description", option.label);
         out_.key("artifactChanges").objects(changes, [&](const auto& change) {
@@ -104,7 +109,7 @@ private:
         });
       });
     }
-    if (any) out_.close(']');
+    if (has_fixes) out_.close(']');
   }
 
   void write_result(const Finding& finding, const Finding& worst) {
@@ -124,7 +129,7 @@ private:
     write_fixes(finding);
     out_.key("properties").object([&] {
       out_.field("id", finding.id).field("severity", name(finding.severity));
-      if (is_scored(worst)) out_.field("security-severity", score_of(finding.severity));
+      if (has_security_score(worst)) out_.field("security-severity", score_of(finding.severity));
     });
   }
 
@@ -138,7 +143,7 @@ private:
     text("fullDescription", shortened(full, max_description));
     text("help", info.help.empty() ? full : info.help);
     out_.field_if_any("helpUri", replace_all(info.url, " ", "%20"));
-    if (is_scored(worst))
+    if (has_security_score(worst))
       out_.key("properties").object([&] { out_.field("security-severity", score_of(worst.severity)); });
   }
 
@@ -146,7 +151,7 @@ private:
     std::map<std::string, const Finding*> rules;
     for (const auto* row : rows) {
       auto& worst = rules[row->finding.rule_or_id()];
-      if (worst == nullptr || row->finding.severity < worst->severity) worst = &row->finding;
+      if (worst == nullptr || is_more_severe(row->finding.severity, worst->severity)) worst = &row->finding;
     }
     out_.key("tool").open('{').key("driver").object([&] {
       out_.field("name", tool).key("rules").objects(rules, [&](const auto& rule) { write_rule(*rule.second); });
@@ -164,20 +169,21 @@ private:
 
 std::string to_sarif(const RepoState& state, const FindingList& list) {
   std::map<std::string, Rows> by_tool;
-  // GitHub closes a tool's alerts only when a later run of that tool lacks them.
+  // GitHub closes a tool's alerts only when a later run of that tool lacks them, so every tool gets a run.
   std::vector<bool> has_findings(list.catalog.reports.size());
   for (const auto& finding : list.catalog.findings) {
-    by_tool[finding.tool];
+    by_tool.try_emplace(finding.tool);
     has_findings.at(finding.report) = true;
   }
   for (std::size_t i = 0; i < has_findings.size(); ++i) {
-    for (const auto& tool : has_findings[i] ? Strings() : tools_of_clean(list.catalog.reports[i])) by_tool[tool];
+    if (has_findings[i]) continue;
+    for (const auto& tool : tools_of_clean_report(list.catalog.reports[i])) by_tool.try_emplace(tool);
   }
   for (const auto& row : list.rows) {
-    // It refuses a whole upload for one result that has no file.
+    // GitHub refuses a whole upload for one result that has no file.
     if (row.is_pending() && !row.finding.place.path.empty()) by_tool[row.finding.tool].push_back(&row);
   }
-  if (by_tool.empty()) by_tool["fixwright"];
+  if (by_tool.empty()) by_tool.try_emplace("fixwright");
   return SarifWriter(state, list.catalog).write(by_tool);
 }
 

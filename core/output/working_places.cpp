@@ -19,8 +19,8 @@ PlaceFollower* WorkingPlaces::follower(const std::string& path) {
 }
 
 std::optional<WorkingPlaces::Span> WorkingPlaces::span_of(const Place& place) {
-  auto* now = place.resolved && place.line > 0 ? follower(place.path) : nullptr;
-  return now != nullptr ? std::optional(span_in(now->lines(), now->range_of(place))) : std::nullopt;
+  auto* current = place.resolved && place.line > 0 ? follower(place.path) : nullptr;
+  return current != nullptr ? std::optional(span_in(current->lines(), current->range_of(place))) : std::nullopt;
 }
 
 WorkingPlaces::Edits WorkingPlaces::edits_of(const Option& option) {

@@ -8,10 +8,10 @@
 
 namespace fixwright {
 
-/// Where findings and their edits are in the working files, counted as one format counts.
+/// Locates findings and their edits in the working files, with lines and columns counted as an output format requires.
 class WorkingPlaces {
 public:
-  /// From 1. The end is exclusive.
+  /// Lines and columns start at 1, and the end is exclusive.
   struct Span {
     Position begin;
     Position end;
@@ -25,9 +25,10 @@ public:
   WorkingPlaces(const RepoState& state, const Catalog& catalog, Counting counting)
       : state_(state), catalog_(catalog), counting_(counting) {}
 
-  /// Empty unless it is on a line of a working file.
+  /// Returns nothing if the place has no line, or its file is not in the work tree.
   std::optional<Span> span_of(const Place& place);
-  /// By path; none unless all fit, and are plain edits of text.
+  /// Returns the option's edits by path. The result is empty unless all of them are UTF-8 edits of existing files that
+  /// apply to the working text.
   Edits edits_of(const Option& option);
 
 private:
