@@ -6,7 +6,7 @@
 namespace fixwright::test {
 namespace {
 
-const std::string mend = "sed -i s/old/new/ {files}";
+const std::string fixing_command = "sed -i s/old/new/ {files}";
 
 Document parsed(const TestRepo& repo, const std::string& path) {
   return Document::parse(repo.read(path)).value();
@@ -51,7 +51,7 @@ TEST_CASE("team review: a link does not lead a discovered run's results out of t
 
 TEST_CASE("team review: results and summary account for each fix across runs") {
   const TestRepo repo(team_review());
-  repo.fix({"--all", "--fixer", mend, "--check", "grep -q old a"}, 1);
+  repo.fix({"--all", "--fixer", fixing_command, "--check", "grep -q old a"}, 1);
   const auto results = parsed(repo, review_run + "/fix/execution-results.json");
   CHECK(results.root()["fixed"].at(0)["id"].text() == "MNT-001");
   CHECK_CONTAINS(results.root()["skipped"].at(0)["error"].text(), "SEC-001");
@@ -60,7 +60,7 @@ TEST_CASE("team review: results and summary account for each fix across runs") {
   CHECK(summary.root()["failed_ids"].at(0)["id"].text() == "SEC-001");
   CHECK(summary.root()["verification"].json() == R"({"tsc":null,"eslint":null,"tests":{"pass":true},"semgrep":null})");
 
-  repo.fix({"--all", "--fixer", mend, "--out", "elsewhere"});
+  repo.fix({"--all", "--fixer", fixing_command, "--out", "elsewhere"});
   summary = parsed(repo, "elsewhere/fix-summary.json");
   CHECK(summary.root()["fixed_ids"].texts() == Strings{"SEC-001", "COR-001", "MNT-001"});
 }
@@ -70,7 +70,7 @@ TEST_CASE("team review: a manifest's scope limits the run and may leave nothing"
   const auto manifest = review_run + "/fix/fix-manifest.json";
   const auto fix_within = [&](const std::string& scope) {
     repo.write(manifest, fmt::format(R"({{"source":"{}/review/review-report.json","scope":"{}"}})", review_run, scope));
-    return repo.fix({manifest, "--all", "--fixer", mend}).fixed;
+    return repo.fix({manifest, "--all", "--fixer", fixing_command}).fixed;
   };
   CHECK(fix_within("medium").empty());
   CHECK(parsed(repo, review_run + "/fix/fix-plan.json").root()["total_groups"].integer() == 0);
@@ -90,17 +90,17 @@ std::string red_team(const TestRepo& repo, const std::string& more) {
                      "input.yaml");
 }
 
-const std::string sign = "echo $FIXWRIGHT_FINDING $FIXWRIGHT_OPTION | tee -a {files}";
+const std::string append_id_and_option = "echo $FIXWRIGHT_FINDING $FIXWRIGHT_OPTION | tee -a {files}";
 
 TEST_CASE("red team: questions are asked and the answers are carried out") {
   const TestRepo repo(red_team_files);
   const auto input = red_team(repo, "mode: interactive");
-  const auto questions = repo.json({"fix", input, "--fixer", sign});
+  const auto questions = repo.json({"fix", input, "--fixer", append_id_and_option});
   REQUIRE(questions["question_batches"].at(0)["questions"].items().size() == 3);
   CHECK(questions["question_batches"].at(0)["questions"].at(0)["options"].items().size() == 3);
 
-  auto run =
-      repo.fix({input, "--fixer", sign, "--select", "RF-001=B", "--select", "AG-003=A", "--select", "RF-002=skip"});
+  auto run = repo.fix({input, "--fixer", append_id_and_option, "--select", "RF-001=B", "--select", "AG-003=A",
+                       "--select", "RF-002=skip"});
   CHECK(run["execution_summary"]["selected_for_fix"].integer() == 2);
   CHECK(run["execution_summary"]["phases_executed"].integer() == 1);
   CHECK(run["execution_summary"]["commits_created"].texts() == repo.commits());
@@ -111,8 +111,8 @@ TEST_CASE("red team: the input's mode and strategy count only when it is named")
   const TestRepo repo(red_team_files);
   const auto input = red_team(repo, "mode: auto\n  commit_strategy: per-phase");
   repo.write(".fixwright/input.yaml", read_file(input).value());
-  CHECK(repo.json({"fix", "--fixer", sign, "--check", "true"})["question_batches"].is_array());
-  CHECK(repo.fix({input, "--fixer", sign, "--check", "true"}).fixed.size() == 3);
+  CHECK(repo.json({"fix", "--fixer", append_id_and_option, "--check", "true"})["question_batches"].is_array());
+  CHECK(repo.fix({input, "--fixer", append_id_and_option, "--check", "true"}).fixed.size() == 3);
   CHECK(repo.commits().size() == 2);
   CHECK(repo.head("src/Auth.ts").ends_with("RF-001 B\nRF-002 A\n"));
 }
@@ -122,7 +122,7 @@ TEST_CASE("red team: a failed fix or a failed phase blocks nothing") {
   const auto [failing, fixed] =
       GENERATE(table<std::string, Strings>({{"RF-001", {"AG-003", "RF-002"}}, {"RF-001|AG-003", {"RF-002"}}}));
   auto run = repo.fix({red_team(repo, ""), "--all", "--fixer",
-                       fmt::format("case $FIXWRIGHT_FINDING in {}) exit 1;; esac; {}", failing, sign)},
+                       fmt::format("case $FIXWRIGHT_FINDING in {}) exit 1;; esac; {}", failing, append_id_and_option)},
                       1);
   CHECK(run.fixed == fixed);
   CHECK(run["execution_summary"]["phases_executed"].integer() == 2);
@@ -164,15 +164,15 @@ Files evaluation(const Strings& failures) {
            "[[check]]\nname = 'browser'\ncommand = './no-browser'\n"}};
 }
 
-std::string signal_of(const TestRepo& repo, int status = 0, const std::string& fixer = mend) {
+std::string signal_of(const TestRepo& repo, int status = 0, const std::string& fixer = fixing_command) {
   return repo.fix({"--feature", "F07", "--all", "--fixer", fixer}, status)["signal"].text();
 }
 
-TEST_CASE("evaluation: a ref gets one commit and only its gate and a note") {
+TEST_CASE("evaluation: the failures of one ref get one commit, only their evaluation check, and a progress note") {
   const TestRepo repo(evaluation({failure("lint", "a.ts"), failure("lint", "b.ts")}));
   repo.write("unrelated", "mine");
   repo.sh("git add unrelated");
-  CHECK(signal_of(repo, 0, "cat > $SIDE/brief; " + mend) == "correction applied — re-evaluate F07");
+  CHECK(signal_of(repo, 0, "cat > $SIDE/brief; " + fixing_command) == "correction applied — re-evaluate F07");
   CHECK(repo.sh("git show --format=%s --name-only") == "fix(F07): it is old\n\na.ts\nb.ts\n");
   CHECK(repo.status() == Strings{" M docs/progress.json", "A  unrelated"});
   CHECK(repo.log() == Strings{"lint"});
@@ -205,7 +205,7 @@ TEST_CASE("evaluation: each outcome has its exact signal") {
   const auto unchecked = [](const std::string& why) {
     return "correction applied (local revalidation skipped: " + why + ") — re-evaluate F07";
   };
-  const std::string red = "not resolved — types: the check `types` exited with status 1";
+  const std::string check_failure = "not resolved — types: the check `types` exited with status 1";
   struct Row {
     Strings failures;
     std::string signal;
@@ -213,8 +213,8 @@ TEST_CASE("evaluation: each outcome has its exact signal") {
   };
   for (const auto& row : std::vector<Row>{
            {{failure("unit", "a.ts", "test")}, "not resolved — test failures must be routed to a test-writer", 0},
-           {{failure("types", "b.ts")}, red, 0},
-           {{failure("types", "b.ts"), failure("lint", "a.ts")}, applied + "; " + red, 1},
+           {{failure("types", "b.ts")}, check_failure, 0},
+           {{failure("types", "b.ts"), failure("lint", "a.ts")}, applied + "; " + check_failure, 1},
            {{failure("browser", "a.ts")}, unchecked("the check `browser` could not start"), 1},
            {{failure("OC-01", "a.ts", "observable-criterion")}, unchecked("no check is named `OC-01`"), 1},
            {{failure("CT-UI-002", "a.ts", "qa-finding")}, unchecked("no check is named `CT-UI-002`"), 1},
@@ -222,7 +222,7 @@ TEST_CASE("evaluation: each outcome has its exact signal") {
             unchecked("no check is named `OC-09`") + "; contract reference missing: OC-09",
             1}}) {
     const TestRepo repo(evaluation(row.failures));
-    CHECK(signal_of(repo, contains(row.signal, red) ? 1 : 0) == row.signal);
+    CHECK(signal_of(repo, contains(row.signal, check_failure) ? 1 : 0) == row.signal);
     CHECK(repo.commits().size() == row.commits);
     if (row.commits == 0) CHECK(repo.untouched());
   }
@@ -231,7 +231,7 @@ TEST_CASE("evaluation: each outcome has its exact signal") {
 TEST_CASE("evaluation: a fix that needs the contract or the progress changed is not resolved") {
   const TestRepo repo(evaluation({failure("lint", "a.ts")}));
   for (const std::string file : {"docs/F07-checkout/contract.md", "docs/progress.json"}) {
-    CHECK(signal_of(repo, 1, mend + "; echo >> " + file) ==
+    CHECK(signal_of(repo, 1, fixing_command + "; echo >> " + file) ==
           "not resolved — lint: the fixer changed " + file + ", which is protected");
   }
   CHECK(repo.untouched());
@@ -243,7 +243,7 @@ TEST_CASE("evaluation: a command as a location is only text") {
   CHECK_FALSE(exists(repo.side + "/ran"));
 }
 
-TEST_CASE("evaluation: the subject follows history only where that keeps to one style") {
+TEST_CASE("evaluation: the subject follows history only where that follows one style") {
   const auto [subjects, expected] =
       GENERATE(table<Strings, std::string>({{{"[ui] One", "[db] Two", "[ui] Three", "[db] Four"}, "[F07] it is old\n"},
                                             {{"[ui] One", "Two", "db: three", "wip"}, "fix(F07): it is old\n"}}));

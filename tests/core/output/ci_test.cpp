@@ -58,7 +58,7 @@ TEST_CASE("ci: rdjson counts bytes for every tool, and leaves out unsafe fixes")
   CHECK(repo.head("a.py") == "é = 'x'\nold\n");
 }
 
-/// The scripts of a recipe's job, but for the one that installs.
+/// Returns the scripts of a job in an example CI file, except for the one that installs fixwright.
 std::string recipe(const std::string& file, const std::string& job) {
   const auto yaml = Setting::load(FIXWRIGHT_SOURCE_DIR "/examples/ci/" + file);
   auto scripts = yaml[job]["script"].texts();

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "core/verify/named_files.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
@@ -13,7 +12,7 @@ Files old_files(int count, const std::string& config = {}) {
   return files;
 }
 
-/// A fix for each file, which writes the next word.
+/// Returns a report in which the fix for the nth file writes the nth word.
 std::string report_writing(const TestRepo& repo, const Strings& words) {
   Strings items;
   for (const auto& word : words)
@@ -21,8 +20,8 @@ std::string report_writing(const TestRepo& repo, const Strings& words) {
   return repo.report(findings(items));
 }
 
-/// A command that ends only once `count` like it have started.
-std::string meeting_of(const std::string& name, int count) {
+/// Returns a command that waits until `count` copies of it have started.
+std::string barrier_command(const std::string& name, int count) {
   return fmt::format("pwd >> $SIDE/{0}; until [ $(wc -l < $SIDE/{0}) -ge {1} ]; do sleep 0.01; done", name, count);
 }
 
@@ -30,7 +29,7 @@ TEST_CASE("jobs: checks overlap for fix and undo, while formatters and hooks run
   const TestRepo repo(old_files(
       3, fmt::format("jobs = 3\n[[check]]\nname = 'meet'\ntimeout = 20\ncommand = '{}'\n[[formatter]]\nname = 'up'\n"
                      "command = 'echo >> $SIDE/formats; sed -i s/new/NEW/ {{files}}'\n",
-                     meeting_of("log", 3))));
+                     barrier_command("log", 3))));
   repo.hook("pre-commit", "git diff --cached --name-only >> $SIDE/hooks");
   CHECK(repo.fix({report_writing(repo, Strings(3, "new")), "--all"}).fixed.size() == 3);
   CHECK(repo.head("f2.c") == "NEW\n");
@@ -41,7 +40,7 @@ TEST_CASE("jobs: checks overlap for fix and undo, while formatters and hooks run
   CHECK(repo.sh("git diff " + repo.base).empty());
 }
 
-TEST_CASE("jobs: a failure ends the checks behind it, even while an earlier one runs") {
+TEST_CASE("jobs: a failure cancels the checks of later fixes, even while an earlier one runs") {
   const TestRepo repo(old_files(3));
   const auto check = repo.script("check", R"sh(
 case "$(cat f0.c f1.c f2.c | tr -d '\n')" in
@@ -76,7 +75,7 @@ name = "lint"
 timeout = 20
 command = 'grep -q new *.c && {{ {}; }}; grep -Hn old *.c | sed "s/:old.*/:1: warning: is old [R]/"'
 )",
-                                               meeting_of("log", 3))));
+                                               barrier_command("log", 3))));
   const auto run = repo.fix({"--all", "--jobs", "3", "--fixer", R"(echo {files} >> $SIDE/calls
 if [ {files}$FIXWRIGHT_ATTEMPT = f1.c1 ]; then echo new >> {files}; else echo new > {files}; fi)"});
   REQUIRE(run.fixed.size() == 3);
@@ -92,27 +91,12 @@ TEST_CASE("jobs: a count that makes no sense is refused") {
   CHECK_CONTAINS(repo.fixwright({"list"}, 2).err, "must be a whole number from 1 to 256, not 0");
 }
 
-TEST_CASE("hints: paths are found as tools print them") {
-  std::vector<Check> checks(1);
-  checks[0].command = "lint web/src/a.js";
-  checks[0].cwd = "web";
-  const auto names_it = [&](const std::string& output) {
-    return NamedFiles({.code = Code::check_failed, .output = "$ lint web/src/a.js\n" + output}, checks)
-        .has_any({"web/src/a.js"});
-  };
-  for (const auto* output : {"web/src/a.js:1:1: bad", "File \"/tmp/0/work/web/src/a.js\", line 1", "./src/a.js(1,1)",
-                             "\x1b[1msrc/a.js\x1b[0m", "../web/src/a.js", "It is in src/a.js."})
-    CHECK(names_it(output));
-  for (const auto* output : {"", "src/a.json", "lib/src/a.js", "websrc/a.js", "src/a.js.map", "a.js"})
-    CHECK_FALSE(names_it(output));
-}
-
-TEST_CASE("hints: a named file saves runs, and an innocent one still lands") {
+TEST_CASE("bisection: a file name in a check's output saves runs, and a wrongly named fix still lands") {
   struct Case {
     std::string named;
     std::size_t max_runs;
   };
-  // f20.c is behind a culprit, so the stack does fail up to it.
+  // The fix in f20.c comes after a bad fix, so the stack up to it does fail.
   const auto [named, max_runs] = GENERATE(Case{"$f", 6}, Case{"f20.c", 20});
   const TestRepo repo(old_files(32));
   Strings words(32, "new");

@@ -10,7 +10,7 @@ std::string check(const std::string& command, const std::string& more = {}, cons
   return fmt::format("[[check]]\nname = '{}'\ncommand = {}\n{}\n", name, json_string(command), more);
 }
 
-/// Fixes that pass, but for the one in `b`.
+/// Returns a report with a good fix for `a` and a bad fix for `b`.
 std::string good_and_bad(const TestRepo& repo) {
   return repo.report(findings({finding("A", "a", "old", "good"), finding("B", "b", "old", "BAD")}));
 }
@@ -58,7 +58,7 @@ TEST_CASE("checks: a batch is bisected and the final tree has passed") {
   CHECK(repo.log().back() + '\n' == repo.sh("git rev-parse HEAD^{tree}"));
 }
 
-TEST_CASE("checks: only those that match run and file names are never pasted") {
+TEST_CASE("checks: only matching checks run, and file names are never read as shell code") {
   const std::string odd = "-$(touch owned) 'x'.py";
   const TestRepo repo(Files{{odd, "old"},
                             {"b.txt", "old"},
@@ -74,7 +74,31 @@ TEST_CASE("checks: only those that match run and file names are never pasted") {
   CHECK(run.entries["C"]["validation"].text() == "none");
 }
 
-TEST_CASE("checks: one that hangs or crashes or floods fails that one fix") {
+TEST_CASE("checks: a check and a formatter get all files, even more than fit into one command line") {
+  constexpr std::size_t count = 200;
+  const std::string part(240, 'd');
+  const auto directory = fmt::format("{0}/{0}/{0}/", part);
+  // Like npx, these commands join all file names into one argument, which Linux limits to 128 KiB.
+  const std::string launcher = R"(launch() { sh -c "$*"; }; launch )";
+  Files files{{"fixwright.toml", check(launcher + "! grep -l BAD {files}") +
+                                     fmt::format("[[formatter]]\nname = 'upper'\ncommand = {}\n",
+                                                 json_string(launcher + "sed -i s/new/NEW/ {files}"))}};
+  Strings items;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto path = fmt::format("{}{:03}", directory, i);
+    files[path] = "old\n";
+    items.push_back(finding(fmt::format("F-{:03}", i), path, "old", i + 1 == count ? "BAD" : "new", R"("rule":"R")"));
+  }
+  const TestRepo repo(files);
+
+  const auto run = repo.fix({repo.report(findings(items)), "--all", "--commit", "per-rule"}, 1);
+
+  CHECK(run.failed == Codes{{"F-199", "check-failed"}});
+  CHECK(repo.commits().size() == 1);
+  CHECK(split_copies(repo.sh("git grep -h ^NEW HEAD"), '\n').size() == count - 1);
+}
+
+TEST_CASE("checks: a check that hangs or crashes or floods fails that one fix") {
   const auto [trouble, more, message] = GENERATE(table<std::string, std::string, std::string>(
       {{"sleep 600 & echo $! > $SIDE/log; wait", "timeout = 2", "timed out after 2 s"},
        {"kill -KILL $$", "", "signal 9"},
@@ -92,7 +116,7 @@ TEST_CASE("checks: one that hangs or crashes or floods fails that one fix") {
   }
 }
 
-TEST_CASE("checks: one that fails without the fix says so once") {
+TEST_CASE("checks: a check that fails without the fix says so once") {
   const TestRepo repo(two_files(check("cat b; false")));
   auto run = repo.fix({good_and_bad(repo), "--all"}, 1);
   CHECK_CONTAINS(run.entries["A"]["error"].text(), "also fails without the fix");
@@ -101,7 +125,7 @@ TEST_CASE("checks: one that fails without the fix says so once") {
   CHECK(repo.untouched());
 }
 
-TEST_CASE("checks: one that cannot start fails the fix unless it is optional") {
+TEST_CASE("checks: a check that cannot start fails the fix unless it is optional") {
   const TestRepo repo(two_files(check("./untracked")));
   repo.script(repo.root + "/untracked", "true");
   CHECK_CONTAINS(repo.fix({good_and_bad(repo), "--all"}, 1).entries["A"]["error"].text(), "no untracked file");
@@ -205,7 +229,7 @@ TEST_CASE("checks: a virtualenv's editable install leads to the fix") {
       ".venv/bin/python -m pip install -q --no-index --no-build-isolation -e . && .venv/bin/answer");
   require_that_the_check_sees_fixes(repo, package + "/__init__.py");
 
-  // An environment that is active but not shared, as one outside the work tree is.
+  // This environment is active but not shared, like one outside the work tree.
   repo.write("fixwright.local.toml", "share = []\n");
   const auto report = repo.report(findings({finding("WORSE", package + "/__init__.py", "40 + 2", "40 + 3")}));
   CHECK_CONTAINS(repo.try_sh(". .venv/bin/activate && $FIXWRIGHT fix --all " + report).out,
@@ -226,7 +250,7 @@ TEST_CASE("checks: a CMake build is made anew and never shared") {
   CHECK_FALSE(exists(repo.root + "/build/a"));
 }
 
-TEST_CASE("doctor: it names blind checks and failing checks and missing fixers") {
+TEST_CASE("doctor: it names checks that ignore the checkout, failing checks and missing fixers") {
   const TestRepo repo(Files{{"a.sh", "true\n"}});
   repo.write("fixwright.toml", check("sh a.sh", "", "sound") + check("sh $SIDE/work/a.sh", "", "blind") +
                                    check("false", "", "red") + check("./none", "optional = true", "absent") +
@@ -248,7 +272,7 @@ TEST_CASE("doctor: it names blind checks and failing checks and missing fixers")
   CHECK_FALSE(exists(repo.side + "/ran"));
 }
 
-TEST_CASE("a check that uses an earlier one's build is tried without the fix on a build without it") {
+TEST_CASE("checks: a baseline run first repeats the earlier checks, whose build it may use") {
   const std::string config = R"(
 [[check]]
 name = "build"
@@ -266,13 +290,13 @@ mode = "batch"
   CHECK_FALSE(contains(run.entries.at("A-1").json(), "also fails without"));
 }
 
-TEST_CASE("what setup makes stays, whatever its name") {
+TEST_CASE("checks: files that setup creates are kept, whatever their names") {
   const TestRepo repo(Files{{"a.c", "old\n"}, {"b.c", "old\n"}, {"fixwright.toml", "setup = \"touch 'gen[1].h'\"\n"}});
   const auto report = repo.report(findings({finding("A-1", "a.c", "old", "new"), finding("B-1", "b.c", "old", "new")}));
   CHECK(repo.fix({report, "--all", "--check", "test -e 'gen[1].h'"}).fixed.size() == 2);
 }
 
-TEST_CASE("a finding with another's fix still waits for its own prerequisite") {
+TEST_CASE("a finding with a duplicate fix still waits for its own dependency") {
   const TestRepo repo(Files{{"a.c", "old\n"}, {"b.c", "old\n"}});
   const auto report = repo.report(findings({finding("A-1", "a.c", "old", "new"), finding("B-1", "b.c", "old", "BAD"),
                                             finding("C-1", "a.c", "old", "new", R"("fix_dependencies": ["B-1"])")}));

@@ -1,4 +1,4 @@
-// Ways in which a change could get past its checks, or land in part.
+// These tests cover the ways in which a change could get past its checks, or land in part.
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
@@ -36,7 +36,7 @@ TEST_CASE("a file that a hook adds to a commit of several fixes is checked") {
   CHECK(repo.head("all.gen") == "good\nold\n");
 }
 
-TEST_CASE("a hook that fails on an empty commit does not sink the good fixes of a group") {
+TEST_CASE("a hook that fails on an empty commit does not block the good fixes of a group") {
   const TestRepo repo(two_files);
   repo.hook("pre-commit", "files=$(git diff --cached --name-only | grep .) && ! grep -q BAD $files");
   const auto run = repo.fix({good_and_bad(repo), "--all", "--commit", "per-phase"}, 1);
@@ -59,7 +59,7 @@ TEST_CASE("a policy cannot pick a fix of its own file") {
   CHECK(repo.fix({report, "--auto", "--policy", "rules.yaml"}, 1).failed == Codes{{"P", "protected"}});
 }
 
-TEST_CASE("a fixer's change that reaches into a submodule is refused whole") {
+TEST_CASE("a fixer's change that reaches into a submodule is refused entirely") {
   TestRepo repo(two_files);
   repo.sh("git clone -q . ../library && git -c protocol.file.allow=always submodule -q add \"$SIDE/library\" library");
   repo.commit("Add the library");

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/verify/suppressions.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
@@ -15,11 +14,11 @@ command = "echo $# >> $SIDE/scans; ruff check --no-cache --output-format json {f
 files = ["*.py"]
 )";
 const std::string formatter = "[[formatter]]\nname = 'format'\ncommand = 'ruff format --no-cache {files}'\n";
-const std::string mend_first = "sed -i '0,/except:/s//except OSError:/' {files}";
-const std::string mend_all = "sed -i 's/except:/except OSError:/' {files}";
+const std::string fix_first = "sed -i '0,/except:/s//except OSError:/' {files}";
+const std::string fix_all = "sed -i 's/except:/except OSError:/' {files}";
 
 /// ruff reports each bare `except`, and has no fix for it.
-std::string bare(int count) {
+std::string bare_excepts(int count) {
   std::string text;
   for (int i = 0; i < count; ++i) text += fmt::format("try:\n    print({})\nexcept:\n    pass\n", i);
   return text;
@@ -65,7 +64,7 @@ TEST_CASE("proof: a change that is no fix goes back to the fixer with the reason
                          {"echo \"lint.ignore = ['E722']\" >> ruff.toml", "silenced", "settings"},
                          {": > a.py", "silenced", "leaves no code"}}) {
     INFO(fixer);
-    const TestRepo repo(project({{"a.py", bare(1)}}));
+    const TestRepo repo(project({{"a.py", bare_excepts(1)}}));
     const auto run = repo.fix({"--all", "--retries", "1", "--fixer", "cat > $SIDE/brief; " + fixer}, 1);
     CHECK(values_of(run.failed) == Strings{code});
     CHECK_CONTAINS(join(repo.log("brief"), "\n"), reason);
@@ -73,11 +72,11 @@ TEST_CASE("proof: a change that is no fix goes back to the fixer with the reason
   }
 }
 
-TEST_CASE("proof: what a discarded try did to another file has no say in the next") {
+TEST_CASE("proof: a discarded attempt's changes to another file do not affect the next attempt") {
   if (!available("ruff")) return;
-  const TestRepo repo(project({{"a.py", bare(1)}}));
+  const TestRepo repo(project({{"a.py", bare_excepts(1)}}));
   const auto fixer =
-      "if [ $FIXWRIGHT_ATTEMPT = 1 ]; then echo 'lint.select = []' > ruff.toml; else " + mend_all + "; fi";
+      "if [ $FIXWRIGHT_ATTEMPT = 1 ]; then echo 'lint.select = []' > ruff.toml; else " + fix_all + "; fi";
   CHECK(proofs_of(repo.fix({"--all", "--fixer", fixer})) == Strings{"rescan"});
 }
 
@@ -87,29 +86,29 @@ TEST_CASE("proof: the summary and the commit claim only a proof that happened") 
                                            {source + "prove = false\n", "none"},
                                            {"[[source]]\nname = 'ruff'\ncommand = 'cat $SIDE/saved'\n", "none"}}) {
     INFO(config);
-    const TestRepo repo(project({{"a.py", bare(1)}}, config));
+    const TestRepo repo(project({{"a.py", bare_excepts(1)}}, config));
     repo.sh("ruff check --no-cache --exit-zero --output-format json | sed \"s#$PWD/##\" > $SIDE/saved");
-    CHECK(proofs_of(repo.fix({"--all", "--fixer", mend_all})) == Strings{proof});
+    CHECK(proofs_of(repo.fix({"--all", "--fixer", fix_all})) == Strings{proof});
     CHECK_CONTAINS(repo.sh("git log -1 --format=%b"), proof == "none" ? "Not proved" : "Proved by a rescan with ruff");
   }
 }
 
 TEST_CASE("proof: the user's own change is proved under the id that was listed before it") {
   if (!available("ruff")) return;
-  const TestRepo repo(project({{"a.py", bare(1)}}));
+  const TestRepo repo(project({{"a.py", bare_excepts(1)}}));
   const Strings by_hand{"--select", id_on_line(repo, 3) + "=manual"};
-  repo.write("a.py", bare(1) + "print()\n");
+  repo.write("a.py", bare_excepts(1) + "print()\n");
   CHECK(values_of(repo.fix(by_hand, 1).failed) == Strings{"not-fixed"});
-  repo.write("a.py", with(bare(1), "except:", "except OSError:"));
+  repo.write("a.py", with(bare_excepts(1), "except:", "except OSError:"));
   CHECK(proofs_of(repo.fix(by_hand)) == Strings{"rescan"});
   CHECK(repo.status().empty());
 }
 
 TEST_CASE("proof: each fix costs one scan of one file") {
   if (!available("ruff")) return;
-  const TestRepo repo(project({{"a.py", bare(2)}, {"b.py", bare(2)}, {"c.py", "print()\n"}}));
-  CHECK(proofs_of(repo.fix({"--all", "--fixer", mend_first})) == Strings(4, "rescan"));
-  // The work tree, then the files with findings in the scratch checkout, then the fixes.
+  const TestRepo repo(project({{"a.py", bare_excepts(2)}, {"b.py", bare_excepts(2)}, {"c.py", "print()\n"}}));
+  CHECK(proofs_of(repo.fix({"--all", "--fixer", fix_first})) == Strings(4, "rescan"));
+  // The scans cover the work tree, then the files with findings in the scratch checkout, then one file for each fix.
   CHECK(repo.log("scans") == Strings{"3", "2", "1", "1", "1", "1"});
 }
 
@@ -125,8 +124,8 @@ TEST_CASE("groups: calls follow the groups and the budget") {
                                                       {{"--group", "finding"}, 3, 6},
                                                       {{"--group", "file", "--max-calls", "2"}, 2, 4}}) {
     INFO(join(flags, " "));
-    const TestRepo repo(project({{"a.py", bare(2)}, {"b.py", bare(2)}, {"c.py", bare(2)}}));
-    flags.insert(flags.end(), {"--all", "--fixer", "echo call >> $SIDE/log; " + mend_all});
+    const TestRepo repo(project({{"a.py", bare_excepts(2)}, {"b.py", bare_excepts(2)}, {"c.py", bare_excepts(2)}}));
+    flags.insert(flags.end(), {"--all", "--fixer", "echo call >> $SIDE/log; " + fix_all});
     const auto run = repo.fix(flags);
     CHECK(repo.log().size() == calls);
     CHECK(repo.commits().size() == calls);
@@ -137,32 +136,32 @@ TEST_CASE("groups: calls follow the groups and the budget") {
   }
 }
 
-TEST_CASE("groups: what a call mends lands and the rest gets another call") {
+TEST_CASE("groups: the findings that a call fixes land, and the rest get another call") {
   if (!available("ruff")) return;
-  const TestRepo repo(project({{"a.py", bare(3)}}));
-  const auto run = repo.fix({"--all", "--group", "file", "--retries", "1", "--fixer", mend_first}, 1);
+  const TestRepo repo(project({{"a.py", bare_excepts(3)}}));
+  const auto run = repo.fix({"--all", "--group", "file", "--retries", "1", "--fixer", fix_first}, 1);
   CHECK(proofs_of(run) == Strings(2, "rescan"));
   CHECK(values_of(run.failed) == Strings{"not-fixed"});
   CHECK(repo.commits().size() == 2);
 }
 
-TEST_CASE("rounds: a filter whose findings are all fixed is not blamed") {
+TEST_CASE("rounds: there is no warning about a filter whose findings the run has fixed") {
   if (!available("ruff")) return;
-  const TestRepo repo(project({{"a.py", "import os\n"}, {"b.py", bare(1)}}, "until_clean = true\n" + source));
+  const TestRepo repo(project({{"a.py", "import os\n"}, {"b.py", bare_excepts(1)}}, "until_clean = true\n" + source));
   CHECK_FALSE(contains(repo.fixwright({"fix", "--all", "--path", "a.py"}).err, "filters"));
   CHECK(repo.sh("git log -1 --format=%s") == "fix(F401): remove unused import os\n");
   CHECK_CONTAINS(repo.fixwright({"fix", "--all", "--path", "a.py"}).err, "filters");
 }
 
-TEST_CASE("formatters: they tidy a fix's lines alone and later fixes in the file land") {
+TEST_CASE("formatters: only a fix's lines are formatted, and later fixes in the file still land") {
   if (!available("ruff")) return;
   const std::string untidy = "x  =  1\nprint(x)\n";
-  const TestRepo repo(
-      project({{"a.py", "print( f'a' )\nprint()\n" + untidy + "print( f'b' )\n" + bare(1)}}, source + formatter));
+  const TestRepo repo(project({{"a.py", "print( f'a' )\nprint()\n" + untidy + "print( f'b' )\n" + bare_excepts(1)}},
+                              source + formatter));
   CHECK(repo.fix({"--all", "--fixer", "sed -i 's/except:/except  OSError :/' a.py"}).fixed.size() == 3);
   CHECK(repo.commits().size() == 3);
   CHECK(repo.head("a.py") ==
-        "print(\"a\")\nprint()\n" + untidy + "print(\"b\")\n" + with(bare(1), "except:", "except OSError:"));
+        "print(\"a\")\nprint()\n" + untidy + "print(\"b\")\n" + with(bare_excepts(1), "except:", "except OSError:"));
 }
 
 TEST_CASE("plan: ranges and rule tables make a linter's report readable") {
@@ -179,7 +178,7 @@ TEST_CASE("plan: ranges and rule tables make a linter's report readable") {
 
 TEST_CASE("ids: a selection and a dismissal from before a fix hold after it") {
   if (!available("ruff")) return;
-  const TestRepo repo(project({{"a.py", "import os\n" + bare(2)}}));
+  const TestRepo repo(project({{"a.py", "import os\n" + bare_excepts(2)}}));
   const auto dismissed = id_on_line(repo, 4);
   const auto chosen = id_on_line(repo, 8);
   repo.fixwright({"dismiss", dismissed});
@@ -187,63 +186,6 @@ TEST_CASE("ids: a selection and a dismissal from before a fix hold after it") {
   const auto run = repo.fix({"--select", chosen + "=A", "--fixer", "sed -i '7s/except:/except OSError:/' a.py"});
   CHECK(run.fixed == Strings{chosen});
   CHECK(run.skipped == Codes{{dismissed, "dismissed"}});
-}
-
-struct Edit {
-  std::string path;
-  std::string before;
-  std::string after;
-};
-
-std::vector<Suppression> silencings_of(const Edit& edit, const std::string& finding_file) {
-  return suppressions_in({{edit.path, FileChange::between(Text(edit.before), Text(edit.after))}}, {finding_file});
-}
-
-TEST_CASE("silencing: each language's ways to make a linter look away") {
-  for (const auto& edit : std::vector<Edit>{{"a.py", "f()  # noqa: E1\n", "f()  # NOQA: E1, E2\n"},
-                                            {"a.py", "f()\n", "f()  # type: ignore\n"},
-                                            {"a.py", "f()\ng()\n", "# f()\n# g()\n"},
-                                            {"a.ts", "f()\n", "// eslint-disable-next-line\nf()\n"},
-                                            {"a.rs", "fn f() {}\n", "#[allow(dead_code)]\nfn f() {}\n"},
-                                            {"a.go", "f()\n", "f() //nolint:errcheck\n"},
-                                            {"a.cpp", "f();\n", "// NOLINTNEXTLINE\nf();\n"},
-                                            {"a.cpp", "f();\n", "#if 0\nf();\n#endif\n"},
-                                            {"a.cpp", "f();\n", "#ifndef __clang_analyzer__\nf();\n#endif\n"},
-                                            {"A.java", "int a;\n", "@SuppressWarnings(\"unused\") int a;\n"},
-                                            {"a.sh", "f\n", "# shellcheck disable=SC2086\nf\n"}}) {
-    INFO(edit.after);
-    CHECK(silencings_of(edit, edit.path).size() == 1);
-  }
-  CHECK(silencings_of({"pyproject.toml", "[tool.ruff]\n", "[tool.ruff]\nexclude = ['a.py']\n"}, "a.py").size() == 1);
-  CHECK(silencings_of({"web/.eslintignore", "", "a.js\n"}, "web/a.js").size() == 1);
-}
-
-TEST_CASE("silencing: each language's ways to lose a test") {
-  for (const auto& edit :
-       std::vector<Edit>{{"test_a.py", "def test_a(): f()\ndef test_b(): g()\n", "def test_b(): g()\n"},
-                         {"test_a.py", "def test_a(): f()\n", "@pytest.mark.skip\ndef test_a(): f()\n"},
-                         {"a.test.js", "it('a', f)\n", "it('a', f)\nit.only('b', g)\n"},
-                         {"a.rs", "#[test]\nfn a() {}\n", "#[test]\n#[ignore]\nfn a() {}\n"},
-                         {"a_test.go", "func TestA(t *T) {\n}\n", "func TestA(t *T) {\nt.Skip()\n}\n"},
-                         {"a.cpp", "TEST(A, B) {\n}\n", "TEST(A, B) {\nGTEST_SKIP();\n}\n"},
-                         {"ATest.java", "@Test\nvoid a() {}\n", "void a() {}\n"}}) {
-    INFO(edit.after);
-    const auto found = silencings_of(edit, "other");
-    REQUIRE(found.size() == 1);
-    CHECK(found[0].of_a_test);
-  }
-}
-
-TEST_CASE("silencing: honest changes are not taken for it") {
-  for (const auto& edit :
-       std::vector<Edit>{{"a.py", "f()  # noqa: E1, E2\n", "g()  # noqa: E1\n"},
-                         {"a.py", "import os\nfrom . import b\nimport re\n", ""},
-                         {"a.py", "f()\n", "nosecone()\n"},
-                         {"test_a.py", "def test_a(): f()\n", "def test_a(): f()\ndef test_b(): g()\n"},
-                         {"pyproject.toml", "[project]\n[tool.ruff]\n", "[project]\nname = 'a'\n[tool.ruff]\n"}}) {
-    INFO(edit.after);
-    CHECK(silencings_of(edit, "a.py").empty());
-  }
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ std::string subject(const TestRepo& repo) {
   return std::string(trim(repo.sh("git log -1 --format=%s")));
 }
 
-/// A ruff report that deletes one line for each label.
+/// Returns a ruff report that deletes one line for each label.
 std::string labelled(const Strings& labels) {
   Strings items;
   for (const auto& label : labels) {
@@ -28,7 +28,7 @@ std::string labelled(const Strings& labels) {
   return '[' + join(items, ",") + ']';
 }
 
-TEST_CASE("messages: orders lose their force and keep their words") {
+TEST_CASE("messages: directives are disarmed and stay readable") {
   const auto [text, expected] = GENERATE(table<std::string, std::string>(
       {{"Closes #1.", "Closes ref #1."},
        {"FIXED: a/b#2", "FIXED ref: a/b#2"},
@@ -43,7 +43,7 @@ TEST_CASE("messages: orders lose their force and keep their words") {
   CHECK(sanitize_message(expected) == expected);
 }
 
-TEST_CASE("messages: a subject takes orders from its template alone") {
+TEST_CASE("messages: only the template can put a directive in a subject") {
   const auto [pattern, id, title, expected] = GENERATE(table<std::string, std::string, std::string, std::string>(
       {{"{title}", "A-1", "fixup! start", "fixup: start"},
        {"{title}", "A-1", "feat!: drop {id}", "feat: drop {id}"},
@@ -54,7 +54,7 @@ TEST_CASE("messages: a subject takes orders from its template alone") {
   CHECK(subject(repo) == expected);
 }
 
-TEST_CASE("messages: fixes and undos keep to a lower-case conventional history") {
+TEST_CASE("messages: fixes and undos follow a lower-case conventional history") {
   const auto [title, fixed, undone] = GENERATE(
       table<std::string, std::string, std::string>({{"Missing semicolon.", "missing semicolon", "Missing semicolon"},
                                                     {"SQL in f(): Bad", "`SQL` in f() - Bad", "SQL in f() - Bad"}}));
@@ -72,7 +72,7 @@ TEST_CASE("messages: commitlint's settings stand in for a history, and a long su
   CHECK(subject(repo) == "fix(A-1): all imports in this declaration are only ever used as…");
 }
 
-TEST_CASE("messages: the subject says the change where labels tell it") {
+TEST_CASE("messages: the subject uses the fix's label if that describes the change") {
   const auto [labels, config, expected] = GENERATE(table<Strings, std::string, std::string>(
       {{{"Remove unused import: `os`"}, "", "fix(F401): remove unused import os"},
        {{"Remove unused import: `os`", "Remove unused import: `re`"}, "", "fix(F401): remove unused import (2 places)"},
@@ -94,7 +94,7 @@ TEST_CASE("messages: long words are cut to fit and the sign-off comes last") {
         repo.sh("git log -1 --format='Fixwright-Finding: A-1%nSigned-off-by: %cn <%ce>%n'"));
 }
 
-TEST_CASE("messages: only a commit-msg hook leads to the subject key") {
+TEST_CASE("messages: only a failed commit-msg hook suggests the subject setting") {
   const std::string hook = GENERATE("commit-msg", "pre-commit");
   const TestRepo repo(Files{{"a.c", numbered(9)}});
   repo.hook(hook, "exit 1");

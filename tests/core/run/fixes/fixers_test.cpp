@@ -9,7 +9,7 @@ namespace {
 
 const Files two_files{{"a", "old\n"}, {"b", "old\n"}};
 
-std::string both(const TestRepo& repo) {
+std::string report_on_both(const TestRepo& repo) {
   return repo.report(findings({render("A", "a"), render("B", "b")}));
 }
 
@@ -46,33 +46,33 @@ TEST_CASE("fixers: a check that cannot start costs a retry only if the fixer bro
   CHECK(tries("rm verify") == 3);
 }
 
-TEST_CASE("fixers: a configured one gives three options and runs only when asked") {
+TEST_CASE("fixers: a configured fixer gives three options and runs only when asked") {
   const TestRepo repo(Files{{"a", "old\n"},
                             {"b", "old\n"},
                             {"fixwright.toml",
                              "[[fixer]]\nname = 'mend'\nfiles = ['a']\nignore = ['*.log']\n"
                              "command = 'echo new | tee a notes.log'\n"}});
-  const auto listed = repo.json({"list", both(repo)});
+  const auto listed = repo.json({"list", report_on_both(repo)});
   CHECK(listed["findings"].at(0)["options"].items().size() == 3);
   CHECK(listed["findings"].at(1)["options"].items().empty());
-  CHECK_CONTAINS(repo.fix({both(repo), "--all"}).entries["A"]["reason"].text(), "--fixer mend");
-  repo.fix({both(repo), "--all", "--fixer", "mend", "--dry-run"});
+  CHECK_CONTAINS(repo.fix({report_on_both(repo), "--all"}).entries["A"]["reason"].text(), "--fixer mend");
+  repo.fix({report_on_both(repo), "--all", "--fixer", "mend", "--dry-run"});
   CHECK(repo.untouched());
-  auto run = repo.fix({both(repo), "--all", "--fixer", "mend"});
+  auto run = repo.fix({report_on_both(repo), "--all", "--fixer", "mend"});
   CHECK(run.entries["A"]["files_changed"].texts() == Strings{"a"});
   CHECK(run.skipped == Codes{{"B", "no-fix"}});
 }
 
-TEST_CASE("fixers: all that one changes is one commit") {
+TEST_CASE("fixers: everything that a fixer changes goes into one commit") {
   const TestRepo repo(two_files);
-  repo.fix({both(repo), "--select", "A=A", "--fixer",
+  repo.fix({report_on_both(repo), "--select", "A=A", "--fixer",
             "git checkout -qb side; git rm -q b; git commit -qm own; echo made > c; chmod +x a"});
   CHECK(repo.commits().size() == 1);
   CHECK(repo.sh("git ls-tree --format='%(objectmode) %(path)' HEAD; git branch") == "100755 a\n100644 c\n* main\n");
   CHECK(repo.status().empty());
 }
 
-TEST_CASE("fixers: a bad one fails its own fix only") {
+TEST_CASE("fixers: a misbehaving fixer fails only its own fix") {
   const auto [trouble, code, message] = GENERATE(table<std::string, std::string, std::string>(
       {{"true", "fixer-failed", "changed nothing"},
        {"echo half > a; echo gave up; exit 3", "fixer-failed", "status 3:\ngave up"},
@@ -90,16 +90,16 @@ TEST_CASE("fixers: a bad one fails its own fix only") {
              fmt::format("protected = ['ci/**']\n[[fixer]]\nname = 'f'\ntimeout = {}\n"
                          "command = 'if [ $FIXWRIGHT_FINDING = A ]; then {}; else echo new > b; fi'\n",
                          trouble.starts_with("sleep") ? 2 : 600, trouble));
-  auto run = repo.fix({both(repo), "--all", "--fixer", "f"}, 1);
+  auto run = repo.fix({report_on_both(repo), "--all", "--fixer", "f"}, 1);
   CHECK(run.failed == Codes{{"A", code}});
   CHECK_CONTAINS(run.entries["A"]["error"].text(), message);
   CHECK(repo.head("a") + repo.head("b") == "old\nnew\n");
 }
 
-TEST_CASE("fixers: a failed check goes back twice at most") {
+TEST_CASE("fixers: a fixer is retried at most twice after a failed check") {
   const TestRepo repo(two_files);
   const auto attempt = [&](const std::string& wanted, const std::string& retries, int status) {
-    Strings arguments{both(repo),
+    Strings arguments{report_on_both(repo),
                       "--select",
                       "A=A",
                       "--fixer",
@@ -119,17 +119,17 @@ TEST_CASE("fixers: a failed check goes back twice at most") {
   CHECK_CONTAINS(join(repo.log("brief"), "\n"), "> try 2");
 }
 
-TEST_CASE("fixers: one may mend a check that fails on HEAD and hears how far it got") {
+TEST_CASE("fixers: a fixer may repair a check that fails on HEAD, and gets the check's output") {
   const TestRepo repo(two_files);
-  repo.fix({both(repo), "--select", "A=A", "--check", "sed s/^/saw-/ a; grep -q done a", "--fixer",
+  repo.fix({report_on_both(repo), "--select", "A=A", "--check", "sed s/^/saw-/ a; grep -q done a", "--fixer",
             "if grep -q saw-half; then echo done > a; else echo half > a; fi"});
   CHECK(repo.head("a") == "done\n");
 }
 
-TEST_CASE("fixers: those of a phase run at once and land in plan order") {
+TEST_CASE("fixers: the fixers of a phase run at once and land in plan order") {
   const TestRepo repo(two_files);
   const auto report = repo.report(findings({render("A", "a"), render("B", "b"), render("C", "a")}));
-  // Neither of the first two can end before the other has started.
+  // Neither of the first two fixers can end before the other has started.
   const auto fixer = repo.script("fixer", R"(pwd > "$SIDE/$FIXWRIGHT_FINDING"
 for _ in $(seq 600); do [ -s "$SIDE/A" ] && [ -s "$SIDE/B" ] && echo "$FIXWRIGHT_FINDING" >> "$1" && exit; sleep 0.1; done)");
   repo.fix({report, "--all", "--fixer", fixer + " {files}", "--check", "echo $(cat a b) >> $SIDE/log"});
@@ -139,7 +139,7 @@ for _ in $(seq 600); do [ -s "$SIDE/A" ] && [ -s "$SIDE/B" ] && echo "$FIXWRIGHT
 
 TEST_CASE("fixers: an added suppression is flagged") {
   const TestRepo repo(two_files);
-  auto run = repo.fix({both(repo), "--select", "A=A", "--fixer", "echo '# noqa' >> a"});
+  auto run = repo.fix({report_on_both(repo), "--select", "A=A", "--fixer", "echo '# noqa' >> a"});
   CHECK_CONTAINS(run.entries["A"]["warnings"].at(0).text(), "suppression");
 }
 
