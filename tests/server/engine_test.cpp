@@ -107,13 +107,13 @@ TEST_CASE("an editor is told no flag") {
   CHECK_CONTAINS(repo.fixwright({"fix", "--select", "C-1=A", "--format", "json"}, 1).out, "--map-path");
 
   TestEditor editor(repo);
-  editor.shown("a.c", 1);
+  editor.wait_for_diagnostics("a.c", 1);
   auto told = editor.execute("applyPolicy").dump();
   for (const auto* id : {"B-1", "C-1", "D-1"}) {
     const Json argument{{"id", id}, {"option", "A"}};
     told += editor
-                .reply(editor.ask("workspace/executeCommand",
-                                  {{"command", "fixwright.apply"}, {"arguments", Json::array({argument})}}))
+                .reply(editor.send_request("workspace/executeCommand",
+                                           {{"command", "fixwright.apply"}, {"arguments", Json::array({argument})}}))
                 .dump();
   }
   for (const auto& message : editor.received) told += message.dump();

@@ -50,18 +50,18 @@ void revert(TestEditor& editor, const std::string& path) {
 TEST_CASE("a watched source scans only what has changed, and findings keep their ids") {
   TestRepo repo(spellchecked_project());
   TestEditor editor(repo);
-  const auto id = editor.shown("a.txt", 1)[0]["data"]["id"];
+  const auto id = editor.wait_for_diagnostics("a.txt", 1)[0]["data"]["id"];
   editor.open("a.txt");
   editor.type("a.txt", 0, "teh first words\n\n");
   save(repo, editor, "a.txt");
-  CHECK(editor.shown("a.txt", 2)[1]["data"]["id"] == id);
+  CHECK(editor.wait_for_diagnostics("a.txt", 2)[1]["data"]["id"] == id);
   CHECK(repo.sh("head -2 ../scans") == "a.txt b.txt\na.txt\n");
   CHECK(repo.json({"list"})["findings"].items().size() == 3);
 
   repo.write("new.txt", "teh end\n");
-  editor.shown("new.txt", 1);
+  editor.wait_for_diagnostics("new.txt", 1);
   repo.sh("rm b.txt");
-  editor.shown("b.txt", 0);
+  editor.wait_for_diagnostics("b.txt", 0);
   CHECK(repo.json({"list"})["findings"].items().size() == 3);
 
   // A linter's settings affect every file.
@@ -72,29 +72,30 @@ TEST_CASE("a watched source scans only what has changed, and findings keep their
 TEST_CASE("a failed watched scan keeps the findings, and the next scan covers its files") {
   TestRepo repo(spellchecked_project());
   TestEditor editor(repo);
-  editor.shown("b.txt", 1);
+  editor.wait_for_diagnostics("b.txt", 1);
   repo.sh("touch ../broken");
   repo.write("b.txt", "the dog\n");
-  editor.wait_until("a message", [&] { return contains(editor.said("window/showMessage"), "`spell`"); });
+  editor.wait_until("a message", [&] { return contains(editor.received_text("window/showMessage"), "`spell`"); });
   CHECK(editor.diagnostics["b.txt"].size() == 1);
   repo.sh("rm ../broken");
   repo.write("a.txt", "teh cat\nteh mat\n");
-  editor.shown("a.txt", 2);
-  editor.shown("b.txt", 0);
+  editor.wait_for_diagnostics("a.txt", 2);
+  editor.wait_for_diagnostics("b.txt", 0);
 }
 
 TEST_CASE("a watched source starts once `trust` has allowed it") {
   TestRepo repo(spellchecked_project());
   TestEditor editor(repo, untrusted);
-  editor.wait_until("the question", [&] { return contains(editor.said("window/showMessageRequest"), "sh spell"); });
+  editor.wait_until("the question",
+                    [&] { return contains(editor.received_text("window/showMessageRequest"), "sh spell"); });
   CHECK_CONTAINS(repo.fixwright({"trust"}, 2).err, "--yes");
   CHECK(repo.sh("ls .. | grep -c scans || true") == "0\n");
   CHECK_CONTAINS(repo.fixwright({"trust", "--yes"}).out, "source spell: sh spell {files}");
-  editor.shown("a.txt", 1);
+  editor.wait_for_diagnostics("a.txt", 1);
 
   repo.fixwright({"trust", "--revoke"});
   const Json scan{{"command", "fixwright.scan"}, {"arguments", Json::array()}};
-  CHECK_CONTAINS(editor.reply(editor.ask("workspace/executeCommand", scan)).dump(), "untrusted");
+  CHECK_CONTAINS(editor.reply(editor.send_request("workspace/executeCommand", scan)).dump(), "untrusted");
 }
 
 TEST_CASE("a bulk command asks once, and closing the question changes nothing") {
@@ -105,7 +106,7 @@ TEST_CASE("a bulk command asks once, and closing the question changes nothing") 
   const Json all{{"ids", {"A-1", "B-1", "U-1", "W-1"}}, {"confirm", true}};
   Strings buttons{"Preview", "", "Apply 2 safe", "Apply all 1"};
   Strings questions;
-  editor.presses = [&](const std::string& question) {
+  editor.choose_button = [&](const std::string& question) {
     if (question.starts_with("Fixed")) return std::string();
     questions.push_back(question);
     return buttons.at(questions.size() - 1);
@@ -113,7 +114,7 @@ TEST_CASE("a bulk command asks once, and closing the question changes nothing") 
   CHECK(editor.run("applyMany", all).fixed.empty());
   CHECK(questions.at(0) ==
         "Apply and commit 2 safe fixes? 1 other fix may change what the code does. 1 finding will be left.");
-  CHECK_CONTAINS(editor.said("window/showMessage"), "+++ b/b.c");
+  CHECK_CONTAINS(editor.received_text("window/showMessage"), "+++ b/b.c");
   CHECK(repo.head("a.c") == text);
   CHECK(editor.run("applyMany", all).fixed == Strings{"A-1", "B-1"});
   CHECK(editor.run("applyMany", all).fixed == Strings{"U-1"});
@@ -125,7 +126,7 @@ TEST_CASE("a previewed fixer change lands, unless its file has changed") {
   TestRepo repo(project({render("A-1", "a.c"), render("A-2", "a.c")}));
   repo.write("fixwright.local.toml", replace_all(config, "$CALLS", repo.root + "/../calls"));
   TestEditor editor(repo);
-  editor.presses = [](const std::string& question) { return question.starts_with("Commit") ? "Commit" : ""; };
+  editor.choose_button = [](const std::string& question) { return question.starts_with("Commit") ? "Commit" : ""; };
   for (int previews = 0; previews < 2; ++previews) CHECK_CONTAINS(editor.execute("preview", first).dump(), "+1");
   CHECK_CONTAINS(editor.execute("preview", {{"id", "A-2"}}).dump(), "+2");
   editor.run("apply", first);
@@ -136,7 +137,7 @@ TEST_CASE("a previewed fixer change lands, unless its file has changed") {
 TEST_CASE("a manual fix can be limited to the changes near the finding") {
   TestRepo repo(project({five("A-1", "a.c")}));
   TestEditor editor(repo);
-  editor.presses = [](const std::string& question) { return question.starts_with("Commit") ? "Commit" : ""; };
+  editor.choose_button = [](const std::string& question) { return question.starts_with("Commit") ? "Commit" : ""; };
   const Json near{{"id", "A-1"}, {"option", "manual"}, {"hunks", "near"}};
   const auto far = with(text, "line 20;", "far;");
   repo.write("a.c", far);
@@ -221,12 +222,12 @@ command = 'cat >>"$SIDE/log"; echo more >>a.c'
                thread_on("a.c", 3, {comment_by("guest", 2, "SECRET two")}),
                thread_on("gone.c", 3, {comment_by("guest", 3, "SECRET three")})});
   TestEditor editor(repo);
-  editor.presses = [](const std::string& question) {
+  editor.choose_button = [](const std::string& question) {
     return contains(question, "How should") ? "A: Minimal fix [LOW]" : "Commit";
   };
   CHECK(editor.execute("loadPullRequest", {{"number", 7}})["threads"] == 3);
-  editor.shown("a.c", 3);
-  editor.shown("fixwright.toml", 1);
+  editor.wait_for_diagnostics("a.c", 3);
+  editor.wait_for_diagnostics("fixwright.toml", 1);
   const auto calls = forge.calls();
 
   CHECK(editor.run("apply", {{"id", "A-1"}}).skipped == Codes{{"PR7-2", "safety"}});
@@ -237,7 +238,7 @@ command = 'cat >>"$SIDE/log"; echo more >>a.c'
   CHECK_CONTAINS(join(repo.log(), "\n"), "SECRET two");
 
   editor.execute("unloadPullRequest");
-  editor.shown("fixwright.toml", 0);
+  editor.wait_for_diagnostics("fixwright.toml", 0);
   CHECK(forge.calls() == calls);
 }
 
@@ -248,7 +249,7 @@ TEST_CASE("a running scan does not block a fix") {
              "command = 'touch $SIDE/begun; until test -e $SIDE/go; do sleep 0.05; done'\n");
   TestEditor editor(repo);
   const auto scan =
-      editor.ask("workspace/executeCommand", {{"command", "fixwright.scan"}, {"arguments", Json::array()}});
+      editor.send_request("workspace/executeCommand", {{"command", "fixwright.scan"}, {"arguments", Json::array()}});
   wait_for("the scan", [&] { return exists(repo.side + "/begun"); });
   CHECK(editor.run("apply", first).fixed == Strings{"A-1"});
   repo.sh("touch $SIDE/go");
@@ -259,7 +260,7 @@ TEST_CASE("several changes in one message apply in sequence, in either direction
   TestRepo repo(project({five("A-1", "a.c")}));
   TestEditor editor(repo);
   editor.open("a.c");
-  editor.shown("a.c", 1);
+  editor.wait_for_diagnostics("a.c", 1);
   Json changes = Json::array();
   for (const int line : {20, 3, 0, 0, 7, 9}) {
     const Json start{{"line", line}, {"character", 0}};
@@ -267,7 +268,8 @@ TEST_CASE("several changes in one message apply in sequence, in either direction
   }
   editor.notify("textDocument/didChange",
                 {{"textDocument", {{"uri", editor.uri("a.c")}, {"version", 99}}}, {"contentChanges", changes}});
-  editor.wait_until("the finding to move", [&] { return editor.shown("a.c", 1)[0]["range"]["start"]["line"] == 8; });
+  editor.wait_until("the finding to move",
+                    [&] { return editor.wait_for_diagnostics("a.c", 1)[0]["range"]["start"]["line"] == 8; });
 }
 
 }  // namespace fixwright::test

@@ -15,10 +15,10 @@ TEST_CASE("a client that declares nothing gets no edit, no data and no buttons")
   TestEditor editor(repo,
                     Json::parse(R"({"capabilities": {"window": null, "workspace": null, "textDocument": null}})"));
   editor.open("a.c");
-  CHECK_FALSE(editor.shown("a.c", 1)[0].contains("data"));
+  CHECK_FALSE(editor.wait_for_diagnostics("a.c", 1)[0].contains("data"));
   CHECK(editor.run("apply", first).fixed == Strings{"A-1"});
   CHECK(repo.read("a.c") == with(numbered(9), "line 5;", "five;"));
-  CHECK_CONTAINS(editor.said("window/showMessage"), "Fixed A-1");
+  CHECK_CONTAINS(editor.received_text("window/showMessage"), "Fixed A-1");
   for (const auto& message : editor.received) {
     CHECK(message["method"] != "workspace/applyEdit");
     CHECK(message["method"] != "window/showMessageRequest");
@@ -29,7 +29,7 @@ TEST_CASE("a client without documentChanges gets plain changes") {
   const TestRepo repo(project);
   TestEditor editor(repo, Json::parse(R"({"capabilities": {"workspace": {"workspaceEdit": null}}})"));
   editor.open("a.c");
-  editor.shown("a.c", 1);
+  editor.wait_for_diagnostics("a.c", 1);
   CHECK(editor.run("apply", first).fixed == Strings{"A-1"});
   CHECK(editor.buffers["a.c"] == with(numbered(9), "line 5;", "five;"));
   for (const auto& message : editor.received) CHECK_FALSE(contains(message.dump(), "documentChanges"));
@@ -40,7 +40,7 @@ TEST_CASE("an undone fix is not written when its file is closed") {
   repo.write("a.c", numbered(10));
   TestEditor editor(repo);
   editor.open("a.c");
-  editor.shown("a.c", 1);
+  editor.wait_for_diagnostics("a.c", 1);
   REQUIRE(editor.run("apply", first).fixed == Strings{"A-1"});
   editor.execute("undo", {{"id", "A-1"}});
   editor.close("a.c");

@@ -33,10 +33,10 @@ TEST_CASE("diagnostics have their severity, count in UTF-16 and follow typing") 
                          render("N-1", "gone.c", R"("severity":"critical")")},
                         {{"a.c", "\xEF\xBB\xBF😀 bad\r\n"}}));
   TestEditor editor(repo);
-  const auto shown = editor.shown("a.c", 1)[0];
+  const auto shown = editor.wait_for_diagnostics("a.c", 1)[0];
   CHECK(shown["severity"] == 3);
   CHECK(shown["range"] == Json::parse(R"({"start":{"line":0,"character":3},"end":{"line":0,"character":6}})"));
-  CHECK(editor.shown(review, 1)[0]["severity"] == 1);
+  CHECK(editor.wait_for_diagnostics(review, 1)[0]["severity"] == 1);
   editor.open("a.c");
   editor.type("a.c", 0, "new\r\n");
   editor.wait_until("the finding to move", [&] { return editor.diagnostics["a.c"][0]["range"]["start"]["line"] == 1; });
@@ -51,7 +51,7 @@ TEST_CASE("diagnostics have their severity, count in UTF-16 and follow typing") 
 TEST_CASE("code actions come by phase, and none can commit by accident") {
   TestRepo repo(project({five("A-1", "a.c", R"("rule":"R","fix_dependencies":["B-1"])"), five("B-1", "b.c")}));
   TestEditor editor(repo);
-  const auto range = editor.shown("a.c", 1)[0]["range"];
+  const auto range = editor.wait_for_diagnostics("a.c", 1)[0]["range"];
   const auto actions = editor.actions("a.c", range);
   CHECK(titles_of(actions) == Strings{"Phase 2 · A-1 · A: Mend it [LOW] (first fixes B-1)", "Apply phase 2 (1 finding)",
                                       "Apply all of R (1 finding)", "Preview A-1 · A", "Commit my own fix for A-1",
@@ -76,7 +76,7 @@ TEST_CASE("for a plain client, the write to disk is deferred while the file is o
   CHECK(editor.buffers["a.c"] == "unsaved;\n" + both);
   CHECK(repo.head("a.c") == both);
   CHECK(repo.read("a.c") == text);
-  CHECK_CONTAINS(editor.said("window/showMessageRequest"), "Save a.c");
+  CHECK_CONTAINS(editor.received_text("window/showMessageRequest"), "Save a.c");
 
   SECTION("when the file is closed") {
     editor.close("a.c");
@@ -107,7 +107,7 @@ TEST_CASE("an edit that reaches only some buffers is rolled back, and nothing is
   TestEditor editor(repo);
   editor.open("a.c");
   editor.open("b.c");
-  editor.applies = [](const std::string& path) { return path == "a.c"; };
+  editor.applies_edit = [](const std::string& path) { return path == "a.c"; };
   CHECK(editor.run("applyPhase", {{"phase", 1}}).failed ==
         Codes{{"A-1", "edit-declined"}, {"B-1", "edit-declined"}, {"C-1", "edit-declined"}});
   CHECK(editor.buffers["a.c"] == text);
@@ -135,7 +135,7 @@ TEST_CASE("a file that the editor would damage is fixed on disk, unless it is mo
   editor.open("a.c", as_shown);
   editor.run("apply", first);
   CHECK(repo.read("a.c") == with(bytes, "line 5;", "five;"));
-  CHECK(editor.said("workspace/applyEdit").empty());
+  CHECK(editor.received_text("workspace/applyEdit").empty());
 }
 
 TEST_CASE("preview, dismiss, a manual fix and the Undo button") {
@@ -143,12 +143,12 @@ TEST_CASE("preview, dismiss, a manual fix and the Undo button") {
   TestEditor editor(repo);
   CHECK_CONTAINS(editor.execute("preview", first)["diff"].get<std::string>(), "-line 5;\n+five;\n");
   editor.execute("dismiss", first);
-  editor.shown("a.c", 0);
+  editor.wait_for_diagnostics("a.c", 0);
   CHECK(repo.untouched());
 
   editor.open("b.c");
   editor.type("b.c", 0, "by me\n");
-  editor.presses = [](const std::string& question) { return contains(question, "+by me") ? "Commit" : "Undo"; };
+  editor.choose_button = [](const std::string& question) { return contains(question, "+by me") ? "Commit" : "Undo"; };
   CHECK(editor.run("apply", {{"id", "B-1"}, {"option", "manual"}}).fixed == Strings{"B-1"});
   editor.wait_until("the undo", [&] { return repo.commits().size() == 2; });
   CHECK(repo.sh("git show HEAD~:b.c") == "by me\n" + text);
@@ -163,7 +163,7 @@ TEST_CASE("a rule and a policy take what is safe, and ask about the rest") {
                         {{"fixwright.toml", "[policy.constraints]\nrequire_tests = false\n"}}));
   TestEditor editor(repo);
   CHECK(editor.run("applyPolicy").fixed == Strings{"A-1"});
-  editor.presses = [](const std::string& question) { return contains(question, "unsafe") ? "A: Risk it" : ""; };
+  editor.choose_button = [](const std::string& question) { return contains(question, "unsafe") ? "A: Risk it" : ""; };
   CHECK(editor.run("applyRule", {{"rule", "R"}}).fixed == Strings{"B-1"});
 }
 
@@ -182,9 +182,9 @@ TEST_CASE("the user's own fix reaches the disk, even if they never save it") {
   TestEditor editor(repo);
   editor.open("a.c");
   editor.type("a.c", 4, "mine;\n");
-  editor.presses = [](const std::string& question) { return contains(question, "Commit this") ? "Commit" : ""; };
+  editor.choose_button = [](const std::string& question) { return contains(question, "Commit this") ? "Commit" : ""; };
   CHECK(editor.run("apply", {{"id", "A-1"}, {"option", "manual"}}).fixed.size() == 1);
-  CHECK_CONTAINS(editor.said("window/showMessageRequest"), "Save a.c");
+  CHECK_CONTAINS(editor.received_text("window/showMessageRequest"), "Save a.c");
   CHECK(editor.quit() == 0);
   CHECK(repo.status().empty());
 }
@@ -206,9 +206,9 @@ TEST_CASE("consent for a command does not cover one that only looks the same") {
   };
   TestRepo repo(project({five("A-1", "a.c"), five("B-1", "b.c")}, {{"fixwright.toml", config("; ")}}));
   TestEditor editor(repo, {{"initializationOptions", nullptr}});
-  editor.presses = [](const std::string& question) { return contains(question, "Allow") ? "Allow" : ""; };
+  editor.choose_button = [](const std::string& question) { return contains(question, "Allow") ? "Allow" : ""; };
   CHECK(editor.run("apply", first).fixed.size() == 1);
-  editor.presses = [](const std::string&) { return ""; };
+  editor.choose_button = [](const std::string&) { return ""; };
   repo.write("fixwright.toml", config("\\n"));
   CHECK(editor.run("apply", {{"id", "B-1"}}).failed == Codes{{"B-1", "untrusted"}});
 }
@@ -219,7 +219,7 @@ TEST_CASE("setup waits for consent when only a filter needs a scratch checkout")
   TestEditor editor(repo, {{"initializationOptions", nullptr}});
   CHECK(editor.run("apply", first).failed == Codes{{"A-1", "untrusted"}});
   CHECK(repo.log().empty());
-  editor.presses = [](const std::string& question) { return contains(question, "echo ran") ? "Allow" : ""; };
+  editor.choose_button = [](const std::string& question) { return contains(question, "echo ran") ? "Allow" : ""; };
   CHECK(editor.run("apply", first).fixed.size() == 1);
   CHECK(repo.log() == Strings{"ran"});
 }
@@ -234,7 +234,7 @@ TEST_CASE("consent is asked once, and again when the commands change") {
     TestEditor editor(repo, untrusted);
     CHECK(editor.run("apply", first).failed == Codes{{"A-1", "untrusted"}});
     CHECK(repo.log().empty());
-    editor.presses = [](const std::string& question) { return contains(question, "echo one") ? "Allow" : ""; };
+    editor.choose_button = [](const std::string& question) { return contains(question, "echo one") ? "Allow" : ""; };
     CHECK(editor.run("apply", first).fixed.size() == 1);
   }
   TestEditor editor(repo, untrusted);
@@ -249,31 +249,31 @@ TEST_CASE("a slow check blocks nothing, and its progress can cancel it") {
       project({five("A-1", "a.c")},
               {{"fixwright.toml", "[[check]]\nname = 'c'\ncommand = 'echo x > \"$SIDE/log\"; sleep 100'\n"}}));
   TestEditor editor(repo);
-  const auto running = editor.ask("workspace/executeCommand",
-                                  {{"command", "fixwright.apply"}, {"arguments", {first}}, {"workDoneToken", "mine"}});
+  const auto running = editor.send_request(
+      "workspace/executeCommand", {{"command", "fixwright.apply"}, {"arguments", {first}}, {"workDoneToken", "mine"}});
   editor.wait_until("the check", [&] { return !repo.log().empty(); });
-  CHECK_FALSE(editor.actions("a.c", editor.shown("a.c", 1)[0]["range"]).empty());
+  CHECK_FALSE(editor.actions("a.c", editor.wait_for_diagnostics("a.c", 1)[0]["range"]).empty());
   editor.notify("window/workDoneProgress/cancel", {{"token", "mine"}});
   CHECK_CONTAINS(editor.reply(running).dump(), "cancelled");
-  CHECK_CONTAINS(editor.said("$/progress"), "checking A-1");
+  CHECK_CONTAINS(editor.received_text("$/progress"), "checking A-1");
   CHECK(repo.untouched());
 }
 
 TEST_CASE("reports, the config and HEAD are noticed") {
   TestRepo repo(project({five("A-1", "a.c")}));
   TestEditor editor(repo);
-  editor.shown("a.c", 1);
+  editor.wait_for_diagnostics("a.c", 1);
   repo.fix({"--all"});
-  editor.shown("a.c", 0);
+  editor.wait_for_diagnostics("a.c", 0);
   repo.sh("git reset -q --hard HEAD~");
-  editor.shown("a.c", 1);
+  editor.wait_for_diagnostics("a.c", 1);
   repo.write("fixwright.toml", "reprots = []");
   editor.wait_until("the error message",
-                    [&] { return contains(editor.said("window/showMessage"), "fixwright.toml:1"); });
+                    [&] { return contains(editor.received_text("window/showMessage"), "fixwright.toml:1"); });
   repo.write("fixwright.toml", "reports = ['new/**/*.json']");
-  editor.shown("a.c", 0);
+  editor.wait_for_diagnostics("a.c", 0);
   repo.write("new/deep/r.json", findings({five("B-1", "b.c")}));
-  editor.shown("b.c", 1);
+  editor.wait_for_diagnostics("b.c", 1);
 }
 
 TEST_CASE("a source runs only when asked, and a report can be opened or given its base") {
@@ -285,11 +285,11 @@ TEST_CASE("a source runs only when asked, and a report can be opened or given it
                  {{"open", file_uri(repo.report(sarif({result("R", "/ci/b.c", 5, 1, 5, "x")}), "ci.sarif"))}});
   CHECK(repo.log().empty());
   editor.execute("scan");
-  editor.shown("a.c", 1);
+  editor.wait_for_diagnostics("a.c", 1);
 
-  const auto stale = editor.shown("b.c", 1)[0];
+  const auto stale = editor.wait_for_diagnostics("b.c", 1)[0];
   CHECK(editor.actions("b.c", stale["range"])[1]["command"]["command"] == "fixwright.setBase");
-  editor.presses = [](const std::string&) { return "The files as they are now"; };
+  editor.choose_button = [](const std::string&) { return "The files as they are now"; };
   editor.execute("setBase", stale["data"]);
   CHECK(editor.run("apply", stale["data"]).fixed.size() == 1);
 }
@@ -301,16 +301,16 @@ TEST_CASE("a workspace folder can be a subdirectory of a repository, or outside 
   repo.write(plain + '/' + review, findings({five("P-1", "a.c")}));
   TestEditor editor(repo,
                     {{"workspaceFolders", {{{"uri", file_uri(repo.root + "/sub")}}, {{"uri", file_uri(plain)}}}}});
-  editor.shown("sub/c.c", 1);
-  editor.shown(plain + "/a.c", 1);
+  editor.wait_for_diagnostics("sub/c.c", 1);
+  editor.wait_for_diagnostics(plain + "/a.c", 1);
   CHECK(editor.request("fixwright/findings", Json::object())["workspaces"].size() == 2);
   CHECK(editor.run("apply", first).fixed.size() == 1);
-  const auto refusal = editor.reply(
-      editor.ask("workspace/executeCommand", {{"command", "fixwright.apply"}, {"arguments", {{{"id", "P-1"}}}}}));
+  const auto refusal = editor.reply(editor.send_request(
+      "workspace/executeCommand", {{"command", "fixwright.apply"}, {"arguments", {{{"id", "P-1"}}}}}));
   CHECK_CONTAINS(refusal["error"]["message"].get<std::string>(), "not in a git repository");
   editor.notify("workspace/didChangeWorkspaceFolders",
                 {{"event", {{"added", Json::array()}, {"removed", {{{"uri", file_uri(plain)}}}}}}});
-  editor.shown(plain + "/a.c", 0);
+  editor.wait_for_diagnostics(plain + "/a.c", 0);
 }
 
 TEST_CASE("malformed messages get errors, and the server keeps running") {
@@ -321,7 +321,7 @@ TEST_CASE("malformed messages get errors, and the server keeps running") {
     editor.send_bytes(body);
   }
   const auto code_for = [&](const std::string& method, const Json& params) {
-    return editor.reply(editor.ask(method, params))["error"]["code"];
+    return editor.reply(editor.send_request(method, params))["error"]["code"];
   };
   CHECK(code_for("no/such", nullptr) == -32601);
   CHECK(code_for("initialize", Json::object()) == -32600);

@@ -65,7 +65,7 @@ void TestEditor::notify(const std::string& method, const Json& params) const {
   send_bytes(Json{{"jsonrpc", "2.0"}, {"method", method}, {"params", params}}.dump());
 }
 
-int TestEditor::ask(const std::string& method, const Json& params) {
+int TestEditor::send_request(const std::string& method, const Json& params) {
   send_bytes(Json{{"jsonrpc", "2.0"}, {"id", ++last_id_}, {"method", method}, {"params", params}}.dump());
   return last_id_;
 }
@@ -76,7 +76,7 @@ Json TestEditor::reply(int id) {
 }
 
 Json TestEditor::request(const std::string& method, const Json& params) {
-  const auto response = reply(ask(method, params));
+  const auto response = reply(send_request(method, params));
   INFO(response.dump());
   REQUIRE(response.contains("result"));
   return response["result"];
@@ -93,12 +93,12 @@ Run TestEditor::run(const std::string& command, const Json& argument) {
 
 void TestEditor::wait_until(const std::string& what, const std::function<bool()>& condition) {
   wait_for(what, [&] {
-    pump();
+    handle_pending_messages();
     return condition();
   });
 }
 
-std::string TestEditor::said(const std::string& method) const {
+std::string TestEditor::received_text(const std::string& method) const {
   std::string all;
   for (const auto& message : received) {
     if (message["method"] == method) all += message["params"].dump();
@@ -106,7 +106,7 @@ std::string TestEditor::said(const std::string& method) const {
   return all;
 }
 
-void TestEditor::pump() {
+void TestEditor::handle_pending_messages() {
   std::array<char, 65536> block{};
   for (pollfd readable{socket_.get(), POLLIN, 0}; ::poll(&readable, 1, 0) > 0;) {
     const auto count = ::read(socket_.get(), block.data(), block.size());
@@ -131,7 +131,7 @@ void TestEditor::handle(const Json& message) {
     apply_edit(params["edit"]);
     result = {{"applied", true}};
   } else if (message["method"] == "window/showMessageRequest") {
-    const auto button = presses(params["message"].get<std::string>());
+    const auto button = choose_button(params["message"].get<std::string>());
     if (!button.empty()) result = {{"title", button}};
   }
   if (message.contains("id")) send_bytes(Json{{"jsonrpc", "2.0"}, {"id", message["id"]}, {"result", result}}.dump());
@@ -146,7 +146,7 @@ void TestEditor::apply_edit(const Json& edit) {
   }
   for (const auto& change : changes) {
     const auto path = path_below(root_, path_of_uri(change["textDocument"]["uri"].get<std::string>())).value();
-    if (!applies(path)) continue;
+    if (!applies_edit(path)) continue;
     auto& text = buffers.at(path);
     const LineIndex lines(Text(text), {Unit::utf16, LineBreaks::lf_cr});
     const auto offset = [&](const Json& position) {
@@ -183,7 +183,7 @@ void TestEditor::close(const std::string& path) {
   notify("textDocument/didClose", {{"textDocument", {{"uri", uri(path)}}}});
 }
 
-const Json& TestEditor::shown(const std::string& path, std::size_t count) {
+const Json& TestEditor::wait_for_diagnostics(const std::string& path, std::size_t count) {
   wait_until(std::to_string(count) + " diagnostics in " + path,
              [&] { return diagnostics.contains(path) && diagnostics[path].size() == count; });
   return diagnostics[path];

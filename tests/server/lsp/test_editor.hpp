@@ -32,15 +32,15 @@ public:
   std::map<std::string, Json> diagnostics;
   std::vector<Json> received;  ///< Every request and notification from the server.
   /// Decides whether a file's edit is really made. The editor answers "applied" either way, as Neovim does.
-  std::function<bool(const std::string& path)> applies = [](const std::string&) { return true; };
+  std::function<bool(const std::string& path)> applies_edit = [](const std::string&) { return true; };
   /// Returns the button to press for a question. An empty string closes the question.
-  std::function<std::string(const std::string&)> presses = [](const std::string&) { return ""; };
+  std::function<std::string(const std::string&)> choose_button = [](const std::string&) { return ""; };
 
   std::string uri(const std::string& path) const;
   void send_bytes(std::string_view bytes) const;
   void notify(const std::string& method, const Json& params) const;
   /// Sends a request without waiting, and returns its id.
-  int ask(const std::string& method, const Json& params);
+  int send_request(const std::string& method, const Json& params);
   /// Waits for the response to a request, and returns all of it.
   Json reply(int id);
   /// Sends a request and returns its result. An error fails the test.
@@ -51,7 +51,7 @@ public:
   Run run(const std::string& command, const Json& argument = Json::object());
   void wait_until(const std::string& what, const std::function<bool()>& condition);
   /// Returns the parameters of every message with this method so far, as one string.
-  std::string said(const std::string& method) const;
+  std::string received_text(const std::string& method) const;
 
   void open(const std::string& path);
   void open(const std::string& path, const std::string& text);
@@ -59,7 +59,7 @@ public:
   void type(const std::string& path, std::size_t line, const std::string& text);
   void close(const std::string& path);
   /// Waits until the file has exactly `count` diagnostics, and returns them.
-  const Json& shown(const std::string& path, std::size_t count);
+  const Json& wait_for_diagnostics(const std::string& path, std::size_t count);
   Json actions(const std::string& path, const Json& range, const Json& context = Json::object());
 
   /// Shuts the server down properly, and returns its wait status.
@@ -67,7 +67,7 @@ public:
   void kill();
 
 private:
-  void pump();
+  void handle_pending_messages();
   void handle(const Json& message);
   void apply_edit(const Json& edit);
 
