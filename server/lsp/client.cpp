@@ -11,16 +11,17 @@
 namespace fixwright::lsp {
 namespace {
 
-/// Editors make links of `[words](target)` in a message, and a target may be a command. Reports must not.
-std::string harmless(const std::string& message) {
+/// Breaks up Markdown links. Editors turn `[text](target)` in a message into a link, and the target may be a command,
+/// which a report must not be able to supply.
+std::string without_links(const std::string& message) {
   return replace_all(printable(message), "](", "] (");
 }
 
 }  // namespace
 
-Text in_checkout_form(const Text& buffer, const FileText& disk) {
-  return disk && disk->view().starts_with(byte_order_mark) ? Text(std::string(byte_order_mark).append(buffer.view()))
-                                                           : buffer;
+Text with_disk_bom(const Text& buffer, const FileText& disk) {
+  if (!disk || !disk->view().starts_with(byte_order_mark)) return buffer;
+  return Text(std::string(byte_order_mark).append(buffer.view()));
 }
 
 protocol::Range to_lsp(const LineIndex& lines, Range range) {
@@ -34,13 +35,13 @@ Range from_lsp(const LineIndex& lines, const protocol::Range& range) {
   return {begin, std::max(begin, lines.nearest_offset({range.end.line, range.end.character}))};
 }
 
-Json question_of(MessageType type, const std::string& message, const Strings& buttons) {
+Json question_params(MessageType type, const std::string& message, const Strings& buttons) {
   auto actions = Json::array();
   for (const auto& title : buttons) actions.push_back({{"title", title}});
-  return {{"type", type}, {"message", harmless(message)}, {"actions", std::move(actions)}};
+  return {{"type", type}, {"message", without_links(message)}, {"actions", std::move(actions)}};
 }
 
-void Client::introduce(const Json& initialize_params) {
+void Client::initialize(const Json& initialize_params) {
   capabilities_ = protocol::ClientCapabilities::read(protocol::at_path(initialize_params, "/capabilities"));
   trusted_ = protocol::at_path(initialize_params, "/initializationOptions/trusted") == true;
   eglot_ = protocol::at_path(initialize_params, "/clientInfo/name") == "Eglot";
@@ -54,8 +55,8 @@ Counting Client::counting() const {
 std::optional<std::string> Client::path_of(const std::string& uri) const {
   if (const auto known = paths_.find(uri); known != paths_.end()) return known->second;
   const auto path = path_of_uri(uri);
-  return uri.starts_with("file:") && path.starts_with('/') && path != "//" ? std::optional(real_path(path))
-                                                                           : std::nullopt;
+  if (!uri.starts_with("file:") || !path.starts_with('/') || path == "//") return std::nullopt;
+  return real_path(path);
 }
 
 std::optional<std::string> Client::open(const Json& params) {
@@ -75,29 +76,31 @@ std::optional<std::string> Client::change(const Json& params) {
   const auto buffer = path ? buffers_.find(*path) : buffers_.end();
   if (buffer == buffers_.end()) return std::nullopt;
   auto text = buffer->second.text;
-  // A bulk edit comes back as many changes from the bottom up. Those all count in one text.
+  // A bulk edit arrives as many changes, from the bottom of the file up. Such changes do not move each other's
+  // positions, so they are collected and applied in one pass.
   std::optional<LineIndex> lines;
   Replacements pending;
-  protocol::Position highest{};
+  protocol::Position previous_start{};
   const auto apply_pending = [&] {
-    if (!pending.empty()) text = Change::make(text, std::exchange(pending, {})).value().apply();
+    if (!pending.empty()) text = Change::make(text, std::move(pending)).value().apply();
+    pending.clear();
     lines.reset();
   };
   for (const auto& change : params.at("contentChanges")) {
-    auto typed = change.at("text").get<std::string>();
+    auto new_text = change.at("text").get<std::string>();
     if (protocol::at_path(change, "/range").is_null()) {
       apply_pending();
-      text = Text(std::string(without_bom(typed)));
+      text = Text(std::string(without_bom(new_text)));
       continue;
     }
     const auto place = change["range"].get<protocol::Range>();
-    const auto is_above = [&] {
-      return place.end.line + 1 < highest.line && from_lsp(*lines, place).end < pending.back().range.begin;
+    const auto is_above_pending = [&] {
+      return place.end.line + 1 < previous_start.line && from_lsp(*lines, place).end < pending.back().range.begin;
     };
-    if (!pending.empty() && !is_above()) apply_pending();
+    if (!pending.empty() && !is_above_pending()) apply_pending();
     if (!lines) lines.emplace(text, counting());
-    pending.push_back({from_lsp(*lines, place), std::move(typed)});
-    highest = place.start;
+    pending.push_back({from_lsp(*lines, place), std::move(new_text)});
+    previous_start = place.start;
   }
   apply_pending();
   buffer->second = {uri, params.at("textDocument").at("version").get<std::int64_t>(), std::move(text)};
@@ -120,7 +123,7 @@ void Client::notify(std::string method, Json params) {
 }
 
 void Client::show(MessageType type, const std::string& message) {
-  notify("window/showMessage", {{"type", type}, {"message", harmless(message)}});
+  notify("window/showMessage", {{"type", type}, {"message", without_links(message)}});
 }
 
 void Client::log(MessageType type, const std::string& message) {
@@ -154,26 +157,31 @@ std::optional<Json> Client::call(const std::string& method, Json params, double 
 }
 
 void Client::withdraw_questions() {
-  const std::scoped_lock lock(asking_);
-  std::exchange(questions_, {}).request_stop();
+  const std::scoped_lock lock(questions_mutex_);
+  questions_.request_stop();
+  questions_ = std::stop_source();
 }
 
-bool Client::allows(const std::string& root, const Strings& commands, bool insisting, const std::stop_token& stop) {
+bool Client::allows(const std::string& root, const Strings& commands, bool user_requested,
+                    const std::stop_token& stop) {
   if (trusted_ || Engine::is_trusted(root, commands)) return true;
-  // One question at a time, so that a scan and a command do not both ask.
-  std::unique_lock lock(consenting_, std::try_to_lock);
-  if (!lock && insisting) lock.lock();
-  if (!lock || (!refused_.emplace(root, commands).second && !insisting)) return false;
+  // Only one consent question is open at a time, so that a scan and a command do not both ask.
+  std::unique_lock lock(consent_mutex_, std::try_to_lock);
+  if (!lock && user_requested) lock.lock();
+  if (!lock) return false;
+  const bool asked_before = !asked_.emplace(root, commands).second;
+  if (asked_before && !user_requested) return false;
+  // The user may have consented while this thread waited for the lock.
   if (Engine::is_trusted(root, commands)) return true;
   const auto question =
       fmt::format("Allow fixwright to run these commands from {}?\n{}", name_of(root), join(commands, "\n"));
-  const auto withdrawal = [&] {
-    const std::scoped_lock asking(asking_);
+  const auto withdrawn = [&] {
+    const std::scoped_lock asking(questions_mutex_);
     return questions_.get_token();
   }();
   if (ask(MessageType::warning, question, {"Allow", "Don't allow"}, std::string(trust_advice), stop) != 0) {
-    // The user has not said no to a question that we took away.
-    if (withdrawal.stop_requested()) refused_.erase({root, commands});
+    // A question that the server withdrew was not refused, so it may be asked again.
+    if (withdrawn.stop_requested()) asked_.erase({root, commands});
     return false;
   }
   Engine::trust(root, commands);
@@ -186,19 +194,22 @@ std::optional<std::size_t> Client::ask(MessageType type, const std::string& ques
 }
 
 std::optional<std::size_t> Client::ask(MessageType type, const std::string& question, const Strings& buttons,
-                                       const std::string& otherwise, const std::stop_token& stop) {
+                                       const std::string& fallback_advice, const std::stop_token& stop) {
   std::stop_source ended;
   const auto end = [&] { ended.request_stop(); };
   const std::stop_callback when_cancelled(stop, end);
-  std::unique_lock lock(asking_);
+  std::unique_lock lock(questions_mutex_);
   const std::stop_callback when_withdrawn(questions_.get_token(), end);
   lock.unlock();
-  const auto answer = call("window/showMessageRequest", question_of(type, question, buttons), 0, ended.get_token());
-  // Not all that can ask declare it, so only the attempt tells. A status line shows only the start.
-  if (!answer && !ended.stop_requested())
-    show(MessageType::warning,
-         fmt::format("{} This editor cannot show a question, so this one counts as declined: {}", otherwise, question));
-  for (std::size_t i = 0; answer && i < buttons.size(); ++i) {
+  const auto answer = call("window/showMessageRequest", question_params(type, question, buttons), 0, ended.get_token());
+  // Some clients can ask without declaring it, so only the attempt shows whether this client can. The advice comes
+  // first, because a status line shows only the start of a message.
+  if (!answer && !ended.stop_requested()) {
+    show(MessageType::warning, fmt::format("{} This editor cannot show a question, so this one counts as declined: {}",
+                                           fallback_advice, question));
+  }
+  if (!answer) return std::nullopt;
+  for (std::size_t i = 0; i < buttons.size(); ++i) {
     if (protocol::at_path(*answer, "/title") == buttons[i]) return i;
   }
   return std::nullopt;

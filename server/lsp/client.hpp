@@ -19,83 +19,91 @@ using protocol::MessageType;
 inline constexpr std::string_view trust_advice =
     "To allow this project's commands, run `fixwright trust` in a terminal.";
 
-/// An open file, as the editor has it: without a BOM, and perhaps with other line ends than the disk.
+/// An open file as the editor has it. The text has no BOM, and its line ends may differ from those on disk.
 struct Buffer {
   std::string uri;
   std::int64_t version = 0;
   Text text;
 };
 
-/// The editor: what it can do, what it has open, and the ways to speak to it.
+/// The server's connection to the editor. It holds the editor's capabilities and open buffers, sends messages and asks
+/// questions. The members are grouped by the thread that may call them.
 class Client {
 public:
   explicit Client(protocol::Transport& transport) : transport_(transport), connection_(transport) {}
 
-  // For the loop's thread.
+  // Only the event loop's thread may call these.
   protocol::Connection& connection() { return connection_; }
   protocol::Transport& transport() { return transport_; }
-  void introduce(const Json& initialize_params);
-  /// By real path.
+  /// Reads the capabilities and options from the `initialize` request.
+  void initialize(const Json& initialize_params);
+  /// Returns the open buffers by real path.
   const std::map<std::string, Buffer>& buffers() const { return buffers_; }
-  /// These give the file's real path, or nothing for what is no file.
+  /// These three handle `didOpen`, `didChange` and `didClose`. Each returns the file's real path, or nothing if it
+  /// ignored the notification.
   std::optional<std::string> open(const Json& params);
   std::optional<std::string> change(const Json& params);
   std::optional<std::string> close(const Json& params);
+  /// Returns the real path of a `file:` URI, or nothing for any other URI.
   std::optional<std::string> path_of(const std::string& uri) const;
 
-  /// Each open question counts as closed.
+  /// Cancels the questions that the user has not answered. Each `ask` then returns nothing.
   void withdraw_questions();
 
-  // For any thread, once the client is introduced.
-  const protocol::ClientCapabilities& can() const { return capabilities_; }
-  /// One of our own extensions.
+  // Any thread may call these after `initialize`.
+  const protocol::ClientCapabilities& capabilities() const { return capabilities_; }
+  /// Returns whether the client declared one of fixwright's protocol extensions, such as "save".
   bool supports(const std::string& extension) const {
     return protocol::at_path(capabilities_.experimental, "/fixwright/" + extension) == true;
   }
 
-  /// Eglot sends no `didChange` while it waits for an answer, and answers questions without declaring that it can.
+  /// Eglot needs special handling: it sends no `didChange` while it waits for a response, and it answers questions
+  /// without declaring that it can.
   bool is_eglot() const { return eglot_; }
+  /// Returns how the client counts lines and columns.
   Counting counting() const;
   void notify(std::string method, Json params);
   void show(MessageType type, const std::string& message);
   void log(MessageType type, const std::string& message);
 
-  // For workers only, since these wait for the loop.
+  // Only workers may call these, because they block until the event loop has answered.
   std::optional<Buffer> buffer(const std::string& path);
-  /// Empty on an error, after `seconds`, or when stopped. 0 seconds is no limit.
+  /// Sends a request and waits for its result. Returns nothing on an error, after `seconds`, or when stopped. With 0
+  /// seconds there is no time limit.
   std::optional<Json> call(const std::string& method, Json params, double seconds, const std::stop_token& stop = {});
-  /// The index of the button pressed, if any.
+  /// Asks a question. Returns the index of the button that the user pressed, if any.
   std::optional<std::size_t> ask(MessageType type, const std::string& question, const Strings& buttons,
                                  const std::stop_token& stop);
 
-  /// Whether the user lets the `commands` of `root` run. Without `insisting`, one refusal is not asked about again.
-  bool allows(const std::string& root, const Strings& commands, bool insisting, const std::stop_token& stop);
+  /// Returns whether the user allows the repository at `root` to run `commands`, and asks if necessary. Without
+  /// `user_requested`, it neither asks the same question twice nor waits for another open consent question.
+  bool allows(const std::string& root, const Strings& commands, bool user_requested, const std::stop_token& stop);
 
 private:
-  /// `otherwise` is the next step in an editor that cannot ask.
+  /// `fallback_advice` is the next step that the user sees if the editor cannot show the question.
   std::optional<std::size_t> ask(MessageType type, const std::string& question, const Strings& buttons,
-                                 const std::string& otherwise, const std::stop_token& stop);
+                                 const std::string& fallback_advice, const std::stop_token& stop);
 
   protocol::Transport& transport_;
   protocol::Connection connection_;
   protocol::ClientCapabilities capabilities_;
   bool trusted_ = false;
   bool eglot_ = false;
-  std::mutex asking_;
-  std::stop_source questions_;  ///< Of those that are open.
-  std::mutex consenting_;
-  std::set<std::pair<std::string, Strings>> refused_;
+  std::mutex questions_mutex_;
+  std::stop_source questions_;  ///< Stops the open questions. `questions_mutex_` guards it.
+  std::mutex consent_mutex_;    ///< Held while asking for consent. It guards `asked_`.
+  std::set<std::pair<std::string, Strings>> asked_;
   std::map<std::string, Buffer> buffers_;
-  std::map<std::string, std::string> paths_;  ///< Of open files, by URI.
+  std::map<std::string, std::string> paths_;  ///< The real paths of the open files, by URI.
 };
 
-/// The buffer's text behind the disk's BOM, which editors do not show.
-Text in_checkout_form(const Text& buffer, const FileText& disk);
+/// Returns the buffer's text with the BOM of the file on disk, if it has one. Editors leave the BOM out of a buffer.
+Text with_disk_bom(const Text& buffer, const FileText& disk);
 
 protocol::Range to_lsp(const LineIndex& lines, Range range);
 Range from_lsp(const LineIndex& lines, const protocol::Range& range);
 
-/// The parameters of `window/showMessageRequest`.
-Json question_of(MessageType type, const std::string& message, const Strings& buttons);
+/// Returns the parameters of a `window/showMessageRequest`.
+Json question_params(MessageType type, const std::string& message, const Strings& buttons);
 
 }  // namespace fixwright::lsp

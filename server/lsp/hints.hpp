@@ -7,7 +7,7 @@
 
 namespace fixwright::lsp {
 
-/// The cause, and its hint as what can be done in an editor.
+/// Returns `cause`, followed by the hint as a step that the user can take in an editor.
 std::string render(const std::string& cause, const Hint& next);
 std::string render_error(const std::exception& error);
 

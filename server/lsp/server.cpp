@@ -19,13 +19,14 @@ using protocol::RpcError;
 using Reply = protocol::Connection::Reply;
 using namespace std::chrono_literals;
 
-Strings directories_in(const Json& list) {
-  Strings directories;
-  for (const auto& directory : list) {
-    const auto uri = directory.at("uri").get<std::string>();
-    if (uri.starts_with("file:")) directories.push_back(normal_path(path_of_uri(uri)));
+/// Returns the paths in a list of LSP workspace folders. Folders that are not `file:` URIs are left out.
+Strings folders_in(const Json& list) {
+  Strings folders;
+  for (const auto& folder : list) {
+    const auto uri = folder.at("uri").get<std::string>();
+    if (uri.starts_with("file:")) folders.push_back(normal_path(path_of_uri(uri)));
   }
-  return directories;
+  return folders;
 }
 
 Json capabilities_for(const Client& client) {
@@ -33,32 +34,33 @@ Json capabilities_for(const Client& client) {
   Strings commands;
   for (const auto& entry : command_table()) commands.push_back(entry.first);
   return {
-      {"positionEncoding", name(client.can().encoding)},
+      {"positionEncoding", name(client.capabilities().encoding)},
       {"textDocumentSync", {{"openClose", true}, {"change", incremental}, {"save", {{"includeText", false}}}}},
       {"hoverProvider", true},
       {"codeActionProvider",
-       client.can().code_action_literals ? Json{{"codeActionKinds", Json::array({"quickfix"})}} : Json(true)},
+       client.capabilities().code_action_literals ? Json{{"codeActionKinds", Json::array({"quickfix"})}} : Json(true)},
       {"executeCommandProvider", {{"commands", commands}, {"workDoneProgress", true}}},
       {"workspace", {{"workspaceFolders", {{"supported", true}, {"changeNotifications", true}}}}},
       {"experimental",
        {{"fixwright", {{"findings", true}, {"inspect", true}, {"save", true}, {"showDiff", true}, {"notice", true}}}}}};
 }
 
-/// The lifecycle, and the table from methods to the parts that handle them.
+/// Handles LSP's lifecycle, and routes each method to the object that handles it.
 class Server {
 public:
   int serve() {
     bind_lifecycle();
     bind_documents();
     bind_features();
-    transport_.run([this](const protocol::Frame& frame) { client_.connection().receive(frame); }, [this] { end(); });
+    transport_.run([this](const protocol::Frame& frame) { client_.connection().receive(frame); }, [this] { exit(); });
     return stage_ == Stage::shut_down ? 0 : 1;
   }
 
 private:
   enum class Stage : std::uint8_t { waiting, running, shut_down };
 
-  void admit(const std::string& method) const {
+  /// Throws if the lifecycle does not allow `method` at this stage.
+  void require_allowed_now(const std::string& method) const {
     if (method == "exit") return;
     if (stage_ == Stage::waiting && method != "initialize")
       throw RpcError(ErrorCode::server_not_initialized, "the server is not initialized");
@@ -69,26 +71,27 @@ private:
   }
 
   void initialize(const Json& params, const Reply& reply) {
-    auto directories = directories_in(at_path(params, "/workspaceFolders"));
-    if (const auto& uri = at_path(params, "/rootUri"); directories.empty() && uri.is_string())
-      directories = directories_in(Json::array({{{"uri", uri}}}));
-    if (const auto& path = at_path(params, "/rootPath"); directories.empty() && path.is_string())
-      directories = {path.get<std::string>()};
-    if (directories.empty()) directories = {current_directory()};
+    auto folders = folders_in(at_path(params, "/workspaceFolders"));
+    if (const auto& uri = at_path(params, "/rootUri"); folders.empty() && uri.is_string())
+      folders = folders_in(Json::array({{{"uri", uri}}}));
+    if (const auto& path = at_path(params, "/rootPath"); folders.empty() && path.is_string())
+      folders = {path.get<std::string>()};
+    if (folders.empty()) folders = {current_directory()};
     Strings reports;
     for (const auto& report : at_path(params, "/initializationOptions/reports"))
       reports.push_back(report.get<std::string>());
 
-    client_.introduce(params);
+    client_.initialize(params);
     stage_ = Stage::running;
     reply({{"capabilities", capabilities_for(client_)},
            {"serverInfo", {{"name", "fixwright"}, {"version", FIXWRIGHT_VERSION}}}});
-    workspaces_.start(directories, std::move(reports));
+    workspaces_.start(folders, std::move(reports));
     sources_.start();
   }
 
-  void end() {
-    if (std::exchange(ending_, true)) return;
+  void exit() {
+    if (exiting_) return;
+    exiting_ = true;
     sources_.stop();
     client_.connection().abandon_requests();
     commands_.finish([this] { transport_.stop(); });
@@ -96,36 +99,36 @@ private:
 
   void bind_lifecycle() {
     auto& connection = client_.connection();
-    connection.on_any([this](const std::string& method) { admit(method); });
+    connection.on_any([this](const std::string& method) { require_allowed_now(method); });
     connection.on_request("initialize", [this](const Json& params, const Reply& reply) { initialize(params, reply); });
     connection.on_request("shutdown", [this](const Json&, const Reply& reply) {
       stage_ = Stage::shut_down;
       sources_.stop();
       commands_.finish([reply] { reply(nullptr); });
     });
-    connection.on_notification("exit", [this](const Json&) { end(); });
+    connection.on_notification("exit", [this](const Json&) { exit(); });
     connection.on_notification("workspace/didChangeWorkspaceFolders", [this](const Json& params) {
-      workspaces_.change_directories(directories_in(params.at("event").at("added")),
-                                     directories_in(params.at("event").at("removed")));
+      workspaces_.change_folders(folders_in(params.at("event").at("added")),
+                                 folders_in(params.at("event").at("removed")));
     });
-    workspaces_.on_new_display = [this](const EditorModel& model) { commands_.deferred_writes().review(model); };
-    workspaces_.on_adopted_debts = [this](const Scope& scope, const Strings& paths) {
-      commands_.deferred_writes().adopt(scope, paths);
+    workspaces_.on_new_model = [this](const EditorModel& model) { commands_.deferred_writes().drop_obsolete(model); };
+    workspaces_.on_inherited_writes = [this](const Scope& scope, const Strings& paths) {
+      commands_.deferred_writes().take_over(scope, paths);
     };
   }
 
-  void follow(const std::optional<std::string>& path, std::chrono::milliseconds delay) {
+  void buffer_changed(const std::optional<std::string>& path, std::chrono::milliseconds delay) {
     if (!path) return;
-    workspaces_.follow(*path, delay);
+    workspaces_.publish_after(*path, delay);
     commands_.deferred_writes().changed(*path);
   }
 
   void bind_documents() {
     auto& connection = client_.connection();
     connection.on_notification("textDocument/didOpen",
-                               [this](const Json& params) { follow(client_.open(params), 0ms); });
+                               [this](const Json& params) { buffer_changed(client_.open(params), 0ms); });
     connection.on_notification("textDocument/didChange",
-                               [this](const Json& params) { follow(client_.change(params), 75ms); });
+                               [this](const Json& params) { buffer_changed(client_.change(params), 75ms); });
     connection.on_notification("textDocument/didSave", [this](const Json& params) {
       const auto path = client_.path_of(params.at("textDocument").at("uri").get<std::string>());
       if (!path) return;
@@ -136,7 +139,7 @@ private:
       const auto path = client_.close(params);
       if (!path) return;
       commands_.deferred_writes().closed(*path);
-      workspaces_.follow(*path, 0ms);
+      workspaces_.publish_after(*path, 0ms);
     });
   }
 
@@ -174,7 +177,7 @@ private:
   CommandQueue commands_{client_, workspaces_};
   WatchedSources sources_{client_, workspaces_};
   Stage stage_ = Stage::waiting;
-  bool ending_ = false;
+  bool exiting_ = false;
 };
 
 }  // namespace

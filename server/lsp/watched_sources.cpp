@@ -11,7 +11,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Nobody asked for these scans, so it does not press for consent.
+/// The host for background scans. The user did not request them, so it asks for consent at most once.
 class ScanHost : public Host {
 public:
   ScanHost(Client& client, std::string root, std::stop_token stop)
@@ -29,9 +29,9 @@ private:
   std::stop_token stop_;
 };
 
-/// Reports that the client names replace the sources' scans.
+/// The sources are not watched if the client names reports, because those replace the sources' scans.
 bool has_watched_sources(const EditorModel& model) {
-  return model.view && model.problem.empty() && model.scope.report_patterns.empty() &&
+  return model.snapshot && model.problem.empty() && model.scope.report_patterns.empty() &&
          std::ranges::any_of(model.config.sources, &Source::watch);
 }
 
@@ -52,23 +52,25 @@ void WatchedSources::saved(const std::string& path) {
   run_soon();
 }
 
-/// The first save is scanned at once, and those that follow it quickly share a scan.
+/// Schedules a scan. The first save is scanned at once, and saves that follow it quickly share one scan.
 void WatchedSources::run_soon() {
-  constexpr double rest_seconds = 0.35;
-  if (std::exchange(busy_, true)) return;
-  const auto wait = std::max(0.0, last_scan_ + rest_seconds - steady_seconds());
+  constexpr double pause_seconds = 0.35;
+  if (busy_) return;
+  busy_ = true;
+  const auto wait = std::max(0.0, last_scan_time_ + pause_seconds - steady_seconds());
   client_.transport().after(std::chrono::milliseconds(static_cast<int>(1000 * wait)), [this] { run(); });
 }
 
-bool WatchedSources::catch_up(const EditorModel& model, const std::set<std::string>& saved) {
+bool WatchedSources::scan_changes(const EditorModel& model, const std::set<std::string>& saved) {
   const auto& root = model.scope.root;
-  Strings own;
+  Strings saved_in_repository;
   for (const auto& path : saved) {
-    if (const auto below = path_below(root, path)) own.emplace_back(*below);
+    if (const auto below = path_below(root, path)) saved_in_repository.emplace_back(*below);
   }
   try {
     ScanHost host(client_, root, stop_.get_token());
-    const auto round = model.scope.engine->scan_watched_sources(*model.view, std::move(own), host, stop_.get_token());
+    const auto round = model.scope.engine->scan_watched_sources(*model.snapshot, std::move(saved_in_repository), host,
+                                                                stop_.get_token());
     for (const auto& failure : round.failures)
       client_.show(MessageType::warning, "fixwright keeps the earlier findings, because " + render_error(failure));
     return round.scanned;
@@ -84,7 +86,7 @@ void WatchedSources::run() {
   worker_.add([this, models = std::move(models), saved = std::exchange(saved_, {})] {
     Strings scanned;
     for (const auto& model : models) {
-      if (catch_up(*model, saved)) scanned.push_back(model->scope.root);
+      if (scan_changes(*model, saved)) scanned.push_back(model->scope.root);
     }
     client_.transport().post([this, scanned] {
       const auto next = [this] {
@@ -92,9 +94,9 @@ void WatchedSources::run() {
         if (!saved_.empty()) run_soon();
       };
       if (scanned.empty()) return next();
-      last_scan_ = steady_seconds();
+      last_scan_time_ = steady_seconds();
       for (const auto& root : scanned) workspaces_.refresh(root, Refresh::if_changed);
-      // The next scan hands down the ids of this one.
+      // The next scan inherits finding ids from this one, so it waits until these findings are loaded.
       workspaces_.when_loaded(next);
     });
   });

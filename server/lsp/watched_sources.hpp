@@ -7,13 +7,14 @@
 
 namespace fixwright::lsp {
 
-/// Has the watched sources run on a thread of their own, so that no command waits for them. Its members are for the
-/// loop's thread.
+/// Reruns the sources that have `watch = true` when their files change. The scans have their own thread, so that no
+/// command waits for them. Only the event loop's thread may call the public members.
 class WatchedSources {
 public:
   WatchedSources(Client& client, Workspaces& workspaces) : client_(client), workspaces_(workspaces) {}
 
   void start();
+  /// Starts a scan of a file that the editor has saved, without waiting for the next poll.
   void saved(const std::string& path);
   void stop() { stop_.request_stop(); }
 
@@ -21,14 +22,14 @@ private:
   void poll();
   void run_soon();
   void run();
-  /// On the worker. Gives whether a source has run.
-  bool catch_up(const EditorModel& model, const std::set<std::string>& saved);
+  /// Scans what has changed in one workspace, on the worker. Returns whether any source ran.
+  bool scan_changes(const EditorModel& model, const std::set<std::string>& saved);
 
   Client& client_;
   Workspaces& workspaces_;
   std::set<std::string> saved_;
-  bool busy_ = false;  ///< From when a round is planned until its findings are shown.
-  double last_scan_ = 0;
+  bool busy_ = false;  ///< True from when a scan is scheduled until its findings are published.
+  double last_scan_time_ = 0;
   std::stop_source stop_;
   Worker worker_;
 };

@@ -16,7 +16,7 @@ public:
   void add(std::function<void()> task);
 
 private:
-  std::shared_ptr<boost::asio::thread_pool> pool_;  ///< Its end waits for the running task and drops the rest.
+  std::shared_ptr<boost::asio::thread_pool> pool_;  ///< Its destructor finishes the running task and drops the rest.
 };
 
 }  // namespace fixwright::lsp

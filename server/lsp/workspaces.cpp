@@ -1,47 +1,53 @@
 #include "server/lsp/workspaces.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <array>
 
-#include "server/lsp/findings/diagnostics.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright::lsp {
+namespace {
 
-void Workspaces::start(const Strings& directories, Strings reports) {
+/// A workspace with no report and no config does not use fixwright, so its problem is not shown.
+bool has_problem_to_show(const EditorModel& model) {
+  return !model.problem.empty() && (!model.catalog->reports.empty() || model.is_configured);
+}
+
+}  // namespace
+
+void Workspaces::start(const Strings& folders, Strings reports) {
   report_patterns_ = std::move(reports);
-  change_directories(directories, {});
+  change_folders(folders, {});
   when_loaded([this] { poll(); });
 }
 
-void Workspaces::change_directories(const Strings& added, const Strings& removed) {
-  for (const auto& directory : added) {
-    loader_.add([this, directory] {
-      client_.transport().post(
-          [this, directory, root = Engine::root_of(directory)] { add_directory(directory, root); });
+void Workspaces::change_folders(const Strings& added, const Strings& removed) {
+  for (const auto& folder : added) {
+    loader_.add([this, folder] {
+      client_.transport().post([this, folder, root = Engine::root_of(folder)] { add_folder(folder, root); });
     });
   }
   if (removed.empty()) return;
   when_loaded([this, removed] {
     for (auto& [root, workspace] : workspaces_) {
-      std::erase_if(workspace.scope.directories,
-                    [&](const auto& directory) { return std::ranges::count(removed, directory.second) > 0; });
+      std::erase_if(workspace.scope.folders,
+                    [&](const auto& folder) { return std::ranges::count(removed, folder.second) > 0; });
     }
-    std::erase_if(workspaces_, [](const auto& entry) { return entry.second.scope.directories.empty(); });
+    std::erase_if(workspaces_, [](const auto& entry) { return entry.second.scope.folders.empty(); });
     publish_all();
   });
 }
 
-void Workspaces::add_directory(const std::string& spelt, const std::string& root) {
+void Workspaces::add_folder(const std::string& client_path, const std::string& root) {
   auto& scope = workspaces_[root].scope;
   scope.root = root;
-  scope.diagnostic_parts = client_.can().diagnostic_parts;
+  scope.diagnostic_parts = client_.capabilities().diagnostic_parts;
   if (!scope.engine) scope.engine = std::make_shared<Engine>(root);
-  scope.directories[real_path(spelt)] = spelt;
+  scope.folders[real_path(client_path)] = client_path;
   for (const auto& pattern : report_patterns_) {
-    const auto path =
-        real_path(join_path(real_path(spelt), path_of_uri(pattern.starts_with("file:") ? pattern : file_uri(pattern))));
-    // A report from outside all directories goes to the first.
+    const auto path = real_path(
+        join_path(real_path(client_path), path_of_uri(pattern.starts_with("file:") ? pattern : file_uri(pattern))));
+    // An absolute pattern applies to the workspace that contains it, and to the first workspace in any case.
     if (!pattern.starts_with('/') || path_below(root, path) || workspaces_.size() == 1)
       scope.report_patterns.push_back(path);
   }
@@ -63,32 +69,35 @@ void Workspaces::refresh(const std::string& root, Refresh refresh) {
   if (workspace == workspaces_.end()) return;
   loader_.add([this, refresh, scope = workspace->second.scope, latest = workspace->second.latest,
                counting = client_.counting()] {
-    adopt_debts(scope);
+    take_over_deferred_writes(scope);
     if (auto model = refresh_model(scope, **latest, refresh, counting)) {
-      client_.transport().post([this, root = scope.root, model = *latest = std::move(model)] { adopt(root, model); });
+      *latest = model;
+      client_.transport().post([this, root = scope.root, model = std::move(model)] { set_model(root, model); });
     }
   });
 }
 
-/// A look would pay them, and the editor may be about to bring their buffers back.
-void Workspaces::adopt_debts(const Scope& scope) {
+/// Runs before each load. The load would otherwise flush these writes to disk, although the editor may be about to
+/// restore the unsaved buffers of their files.
+void Workspaces::take_over_deferred_writes(const Scope& scope) {
   try {
     if (auto paths = scope.engine->deferred_writes().take_over(); !paths.empty())
-      client_.transport().post([this, scope, paths = std::move(paths)] { on_adopted_debts(scope, paths); });
+      client_.transport().post([this, scope, paths = std::move(paths)] { on_inherited_writes(scope, paths); });
   } catch (const std::exception&) {
-    return;  // The look will meet the same fault, and tell of it.
+    return;  // The load that follows hits the same error, and reports it.
   }
 }
 
 void Workspaces::when_loaded(std::function<void()> task) {
-  // Twice through the loader's queue, since finding a directory's root is what queues its first load.
+  // The task passes through the loader's queue twice, because a new folder's first load is queued only after its
+  // repository root has been found.
   const auto after_queue = [this](std::function<void()> next) {
     loader_.add([this, next = std::move(next)] { client_.transport().post(next); });
   };
   after_queue([after_queue, task = std::move(task)] { after_queue(task); });
 }
 
-/// Editors' own file watching misses new directories and all of .git, or is off.
+/// The server polls, because editors' own file watching is either off, or misses new folders and all of .git.
 void Workspaces::poll() {
   client_.transport().after(std::chrono::milliseconds(500), [this] {
     for (const auto& entry : workspaces_) refresh(entry.first, Refresh::if_changed);
@@ -96,25 +105,26 @@ void Workspaces::poll() {
   });
 }
 
-void Workspaces::adopt(const std::string& root, const std::shared_ptr<const EditorModel>& model) {
+void Workspaces::set_model(const std::string& root, const std::shared_ptr<const EditorModel>& model) {
   const auto workspace = workspaces_.find(root);
   if (workspace == workspaces_.end()) return;
   const auto previous = std::exchange(workspace->second.model, model);
   publish_all();
-  if (on_new_display) on_new_display(*model);
-
-  const auto& warnings = model->watched->warnings;
-  for (const auto& warning : warnings) client_.log(MessageType::warning, warning);
-  const auto fresh = std::ranges::find_if(warnings, [&](const auto& warning) { return !told_.contains(warning); });
-  if (fresh != warnings.end()) client_.show(MessageType::warning, "fixwright: " + *fresh);
-  told_.insert(warnings.begin(), warnings.end());
-  // A directory that has nothing to do with fixwright gets no message.
-  const auto matters = [](const EditorModel& each) {
-    return !each.problem.empty() && (!each.catalog->reports.empty() || each.is_configured);
-  };
-  if (matters(*model) && (!matters(*previous) || previous->problem != model->problem)) {
+  if (on_new_model) on_new_model(*model);
+  show_new_warnings(*model);
+  if (has_problem_to_show(*model) && (!has_problem_to_show(*previous) || previous->problem != model->problem)) {
     client_.show(MessageType::warning, "fixwright cannot commit fixes: " + model->problem);
   }
+}
+
+/// Logs all the warnings, and shows the first that is new.
+void Workspaces::show_new_warnings(const EditorModel& model) {
+  const auto& warnings = model.watched->warnings;
+  for (const auto& warning : warnings) client_.log(MessageType::warning, warning);
+  const auto first_new =
+      std::ranges::find_if(warnings, [&](const auto& warning) { return !shown_warnings_.contains(warning); });
+  if (first_new != warnings.end()) client_.show(MessageType::warning, "fixwright: " + *first_new);
+  shown_warnings_.insert(warnings.begin(), warnings.end());
 }
 
 Workspaces::EditorModels Workspaces::models() const {
@@ -125,71 +135,56 @@ Workspaces::EditorModels Workspaces::models() const {
   return models;
 }
 
-std::shared_ptr<const EditorModel> Workspaces::display_showing(const std::string& path) const {
+std::shared_ptr<const EditorModel> Workspaces::model_with_findings_in(const std::string& path) const {
   const auto found = std::find_if(workspaces_.rbegin(), workspaces_.rend(),
                                   [&](const auto& entry) { return entry.second.model->files.contains(path); });
   return found == workspaces_.rend() ? nullptr : found->second.model;
 }
 
-std::shared_ptr<const EditorModel> Workspaces::display_holding(const std::string& path) const {
+std::shared_ptr<const EditorModel> Workspaces::model_containing(const std::string& path) const {
   const auto found = std::find_if(workspaces_.rbegin(), workspaces_.rend(),
                                   [&](const auto& entry) { return path_below(entry.first, path).has_value(); });
   return found == workspaces_.rend() ? nullptr : found->second.model;
 }
 
-void Workspaces::follow(const std::string& path, std::chrono::milliseconds delay) {
-  if (!display_showing(path)) return;
-  client_.transport().after(delay, [this, path, keystroke = ++keystrokes_[path]] {
-    if (keystrokes_[path] == keystroke) publish(path);
+void Workspaces::publish_after(const std::string& path, std::chrono::milliseconds delay) {
+  if (!model_with_findings_in(path)) return;
+  const auto count = ++change_counts_[path];
+  client_.transport().after(delay, [this, path, count] {
+    if (change_counts_[path] == count) publish(path);
   });
 }
 
 void Workspaces::publish(const std::string& path) {
-  const auto model = display_showing(path);
-  const auto* file = model ? &model->files.at(path) : nullptr;
-  const auto buffer = client_.buffers().find(path);
-  const auto send = [&](const std::string& uri, std::string_view diagnostics) {
-    client_.connection().notify_raw("textDocument/publishDiagnostics",
-                                    fmt::format(R"({{"uri":{},"diagnostics":{}}})", Json(uri).dump(), diagnostics));
-  };
-  if (file == nullptr || file->findings.empty()) {
-    if (const auto old = published_.extract(path)) send(old.mapped().uri, "[]");
-    return;
-  }
-  std::string followed;
-  Published next{model->scope.uri_of(path), file->signature};
-  if (buffer != client_.buffers().end()) {
-    PlaceFollower follower(in_checkout_form(buffer->second.text, file->disk), client_.counting());
-    followed = diagnostics_json(*model, file->findings, follower);
-    next = {buffer->second.uri, Digest().add(followed).value()};
-  }
-  auto& old = published_[path];
-  if (old.content == next.content && old.uri == next.uri) return;
-  if (!old.uri.empty() && path_of_uri(old.uri) != path_of_uri(next.uri)) send(old.uri, "[]");
-  send(next.uri, followed.empty() ? *file->diagnostics : followed);
-  old = std::move(next);
+  publisher_.publish(path, model_with_findings_in(path).get());
 }
 
 void Workspaces::publish_all() {
-  std::set<std::string> closed;
+  auto remaining = publisher_.paths();
+  for (const auto& model : models()) {
+    for (const auto& file : model->files) remaining.insert(file.first);
+  }
+  // Open files go first, because the user can see them.
+  for (const auto& buffer : client_.buffers()) {
+    if (remaining.erase(buffer.first) > 0) publish(buffer.first);
+  }
+  for (const auto& path : remaining) publish(path);
+  notify_totals();
+}
+
+/// Sends `fixwright/didChangeFindings`, if the client knows fixwright's extensions.
+void Workspaces::notify_totals() {
+  if (!protocol::at_path(client_.capabilities().experimental, "/fixwright").is_object()) return;
   std::array<std::size_t, 4> counts{};
   std::size_t reports = 0;
   std::size_t sources = 0;
   bool configured = false;
-  for (const auto& entry : published_) closed.insert(entry.first);
   for (const auto& model : models()) {
-    for (const auto& file : model->files) closed.insert(file.first);
     for (const auto status : model->statuses) ++counts.at(static_cast<std::size_t>(status));
     reports += model->catalog->reports.size();
     sources += model->config.sources.size();
     configured |= model->is_configured;
   }
-  for (const auto& buffer : client_.buffers()) {
-    if (closed.erase(buffer.first) > 0) publish(buffer.first);
-  }
-  for (const auto& path : closed) publish(path);
-
-  if (!protocol::at_path(client_.can().experimental, "/fixwright").is_object()) return;
   Json totals{{"reports", reports}, {"sources", sources}, {"configured", configured}};
   for (std::size_t i = 0; i < counts.size(); ++i) totals[std::string(name(static_cast<Status>(i)))] = counts.at(i);
   client_.connection().notify("fixwright/didChangeFindings", std::move(totals));

@@ -8,70 +8,80 @@
 #include <vector>
 
 #include "server/lsp/client.hpp"
+#include "server/lsp/findings/diagnostic_publisher.hpp"
 #include "server/lsp/findings/editor_model.hpp"
 #include "server/lsp/worker.hpp"
 
 namespace fixwright::lsp {
 
-/// The repositories that the client has directories in. It keeps their displays fresh and their diagnostics published.
-/// It belongs to the loop's thread.
+/// The repositories that contain the client's workspace folders. This class keeps an up-to-date `EditorModel` of each,
+/// and publishes its diagnostics. Only the event loop's thread may call it; loading runs on a worker, the loader.
+///
+/// For example, the client opens the workspace folders /shop/api and /shop/web, and both are in the repository /shop:
+///   1. `start` makes one workspace, with the root /shop, and the loader builds its model.
+///   2. The model is posted to the event loop, which publishes the diagnostics of each file that has findings.
+///   3. Twice a second the loader asks the engine for changes. After a commit or a new report, step 2 repeats.
+///   4. When the user types in /shop/api/a.c, `publish_after` moves that file's diagnostics. Nothing is loaded.
 class Workspaces {
 public:
   using EditorModels = std::vector<std::shared_ptr<const EditorModel>>;
   explicit Workspaces(Client& client) : client_(client) {}
 
-  /// `reports` are the client's patterns; a relative one counts from each directory.
-  void start(const Strings& directories, Strings reports);
-  void change_directories(const Strings& added, const Strings& removed);
+  /// `reports` are the client's report patterns. A relative pattern is resolved against each workspace folder.
+  void start(const Strings& folders, Strings reports);
+  void change_folders(const Strings& added, const Strings& removed);
+  /// Adds a report to those that the workspace loads, from its next refresh on.
   void open_report(const std::string& root, const std::string& path);
   void show_pull_request(const std::string& root, std::shared_ptr<const PullRequest> pull_request);
+  /// Queues a reload of the workspace's model. The diagnostics are published if the model changes.
   void refresh(const std::string& root, Refresh refresh);
-  /// Calls `task` once the loading that is under way has ended.
+  /// Calls `task` on the event loop once all loading that is already queued has finished.
   void when_loaded(std::function<void()> task);
-  /// Runs a task that only reads displays, off the loop.
+  /// Runs `task` on the loader. The task may only read models.
   void in_background(std::function<void()> task) { loader_.add(std::move(task)); }
 
   EditorModels models() const;
-  /// The display that shows findings in this file; null if none does.
-  std::shared_ptr<const EditorModel> display_showing(const std::string& path) const;
-  /// The innermost workspace that holds the path; null if none does.
-  std::shared_ptr<const EditorModel> display_holding(const std::string& path) const;
+  /// Returns the model that shows findings in this file, or null.
+  std::shared_ptr<const EditorModel> model_with_findings_in(const std::string& path) const;
+  /// Returns the model of the innermost workspace that contains the path, or null.
+  std::shared_ptr<const EditorModel> model_containing(const std::string& path) const;
 
-  /// The file was opened, edited or closed.
-  void follow(const std::string& path, std::chrono::milliseconds delay);
+  /// Publishes the diagnostics of a file that was opened, edited or closed. A later call for the same file within
+  /// `delay` replaces this one.
+  void publish_after(const std::string& path, std::chrono::milliseconds delay);
 
-  /// Called with each new display.
-  std::function<void(const EditorModel&)> on_new_display;
-  /// Called with the files that an earlier server still owed a write, from the top.
-  std::function<void(const Scope&, const Strings&)> on_adopted_debts;
+  /// Called with each new model, after its diagnostics are published.
+  std::function<void(const EditorModel&)> on_new_model;
+  /// Called with the files whose deferred writes an earlier server left behind. Paths are relative to the repository
+  /// root.
+  std::function<void(const Scope&, const Strings&)> on_inherited_writes;
 
 private:
-  struct Workspace {
+  struct Entry {
     Scope scope;
-    /// The loader's own latest display, so that queued refreshes build on one another.
+    /// The newest model that the loader has built. Only the loader uses it, so that each queued refresh starts from the
+    /// result of the one before, which the event loop may not have received yet.
     std::shared_ptr<std::shared_ptr<const EditorModel>> latest =
         std::make_shared<std::shared_ptr<const EditorModel>>(std::make_shared<EditorModel>());
-    std::shared_ptr<const EditorModel> model = *latest;
+    std::shared_ptr<const EditorModel> model = *latest;  ///< The model that the event loop uses.
   };
 
-  void add_directory(const std::string& spelt, const std::string& root);
+  void add_folder(const std::string& client_path, const std::string& root);
   void poll();
-  /// On the loader.
-  void adopt_debts(const Scope& scope);
-  void adopt(const std::string& root, const std::shared_ptr<const EditorModel>& model);
+  /// Runs on the loader.
+  void take_over_deferred_writes(const Scope& scope);
+  void set_model(const std::string& root, const std::shared_ptr<const EditorModel>& model);
+  void show_new_warnings(const EditorModel& model);
   void publish(const std::string& path);
   void publish_all();
+  void notify_totals();
 
   Client& client_;
   Strings report_patterns_;
-  std::map<std::string, Workspace> workspaces_;  ///< By root.
-  struct Published {
-    std::string uri;
-    std::uint64_t content = 0;
-  };
-  std::map<std::string, Published> published_;
-  std::map<std::string, std::uint64_t> keystrokes_;
-  std::set<std::string> told_;
+  std::map<std::string, Entry> workspaces_;  ///< The key is the repository root.
+  DiagnosticPublisher publisher_{client_};
+  std::map<std::string, std::uint64_t> change_counts_;  ///< The number of `publish_after` calls for each path.
+  std::set<std::string> shown_warnings_;
   Worker loader_;
 };
 

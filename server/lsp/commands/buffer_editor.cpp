@@ -16,13 +16,15 @@ constexpr double confirm_seconds = 2;
 constexpr double answer_seconds = 10;
 constexpr int poll_ms = 5;
 
-/// Editors normalise mixed line ends, and replace bytes that are not UTF-8.
-bool is_fragile(const Text& text) {
+/// Returns whether an editor would alter the text on loading it. Editors normalise mixed line ends, and replace bytes
+/// that are not UTF-8.
+bool is_altered_by_editors(const Text& text) {
   return mixes_line_ends(text.view()) || !is_utf8(text.view());
 }
 
-/// What survives in any editor's reading of the fragile file `saved`.
-std::string skeleton(std::string_view text, const Text& saved) {
+/// Removes from `text` what an editor may alter when it loads the file `saved`, so that a buffer can be compared with
+/// that file.
+std::string comparable_text(std::string_view text, const Text& saved) {
   auto kept = with_lf(text);
   std::ranges::replace(kept, '\r', '\n');
   if (kept.ends_with('\n')) kept.pop_back();
@@ -30,79 +32,95 @@ std::string skeleton(std::string_view text, const Text& saved) {
   return kept;
 }
 
-/// Also when the user has typed elsewhere since.
-bool holds(const FileChange& change, const Text& buffer) {
-  const auto now = in_checkout_form(buffer, change.before);
+/// Returns whether the buffer contains the change, even if the user has since typed elsewhere in it.
+bool contains_change(const FileChange& change, const Text& buffer) {
+  const auto now = with_disk_bom(buffer, change.before);
   if (now == change.after || now == change.before) return now == change.after;
   const FileFix fix({}, Action::edit, change.change);
   return Alignment(fix.baseline(), now, {}, {&fix}).place(fix).kind == Placement::Kind::present;
 }
 
+/// Text edits cannot delete a file, or change its mode, its BOM or its kind of line end.
+bool is_expressible_as_edits(const FileChange& change) {
+  if (!change.after || is_altered_by_editors(*change.after) || change.executable) return false;
+  const auto has_bom = [](const FileText& text) { return text && text->view().starts_with(byte_order_mark); };
+  if (has_bom(change.before) != has_bom(change.after)) return false;
+  const auto after = change.after->view();
+  return !contains(after, "\n") || uses_crlf(after) == uses_crlf(change.change.base().view());
+}
+
 Json text_edits(const FileChange& file, Counting counting) {
   const auto base = file.change.base().view();
-  // A position can name neither the middle of a CRLF nor the middle of a character.
-  const auto is_inside = [&](std::size_t at) {
+  // An LSP position cannot point into a CRLF or into a character. A change that does is sent as whole lines.
+  const auto splits_character = [&](std::size_t at) {
     return at > 0 && at < base.size() && (base.substr(at - 1, 2) == "\r\n" || (base[at] & 0xC0) == 0x80);
   };
-  const bool nameable = std::ranges::none_of(file.change.parts(), [&](const Replacement& part) {
-    return is_inside(part.range.begin) || is_inside(part.range.end);
+  const bool is_addressable = std::ranges::none_of(file.change.parts(), [&](const Replacement& part) {
+    return splits_character(part.range.begin) || splits_character(part.range.end);
   });
-  const auto change = nameable ? file.change : diff(file.change.base(), file.after.value(), Granularity::lines);
+  const auto change = is_addressable ? file.change : diff(file.change.base(), file.after.value(), Granularity::lines);
   const LineIndex lines(change.base(), counting);
   auto edits = Json::array();
-  for (const auto& part : change.parts())
+  for (const auto& part : change.parts()) {
     edits.push_back({{"range", to_lsp(lines, part.range)},
                      {"newText", part.range.begin == 0 ? without_bom(part.text) : part.text}});
+  }
   return edits;
 }
 
 }  // namespace
 
-/// Editors hold changes back for a moment. Our clients say what they have, and we wait until that has come.
-std::optional<Buffer> BufferEditor::settled_buffer(const std::string& path, std::optional<bool>& modified) {
+/// Editors delay `didChange` for a moment. If the client has `fixwright/inspect`, this asks for the buffer's real text,
+/// and waits until the server's copy matches it.
+BufferEditor::SyncedBuffer BufferEditor::synced_buffer(const std::string& path) {
   auto buffer = client_.buffer(join_path(root_, path));
-  const auto truth = buffer && client_.supports("inspect")
-                         ? client_.call("fixwright/inspect", {{"uri", buffer->uri}}, answer_seconds)
-                         : std::nullopt;
-  if (!truth || !protocol::at_path(*truth, "/text").is_string()) return buffer;
-  modified = protocol::at_path(*truth, "/dirty") == true;
-  for (const double deadline = steady_seconds() + confirm_seconds; steady_seconds() < deadline; sleep_ms(poll_ms)) {
+  if (!buffer || !client_.supports("inspect")) return {buffer, std::nullopt};
+  const auto inspected = client_.call("fixwright/inspect", {{"uri", buffer->uri}}, answer_seconds);
+  if (!inspected || !protocol::at_path(*inspected, "/text").is_string()) return {buffer, std::nullopt};
+  const auto real_text = without_bom((*inspected)["text"].get_ref<const std::string&>());
+  const double deadline = steady_seconds() + confirm_seconds;
+  while (steady_seconds() < deadline) {
     buffer = client_.buffer(join_path(root_, path));
-    if (buffer && buffer->text.view() == without_bom((*truth)["text"].get_ref<const std::string&>())) break;
+    if (buffer && buffer->text.view() == real_text) break;
+    sleep_ms(poll_ms);
   }
-  return buffer;
+  return {buffer, protocol::at_path(*inspected, "/dirty") == true};
 }
 
 FileText BufferEditor::working_text(const std::string& path, const FileText& disk) {
-  seen_.erase(path);
-  std::optional<bool> modified;
-  const auto buffer = disk ? settled_buffer(path, modified) : std::nullopt;
+  states_.erase(path);
+  if (!disk) return disk;
+  const auto [buffer, modified] = synced_buffer(path);
   if (!buffer) return disk;
-  const auto text = in_checkout_form(buffer->text, disk);
+  const auto text = with_disk_bom(buffer->text, disk);
   const auto saved = Text(read_file(join_path(root_, path)).value_or(""));
-  const bool lossy = is_fragile(*disk);
-  const bool as_saved = lossy ? skeleton(text.view(), saved) == skeleton(saved.view(), saved) : text == saved;
-  // A clean buffer that differs from the disk has not been reloaded yet. Then the disk is the truth.
-  const bool lagging = modified == false && !as_saved;
-  const auto& seen = seen_[path] = {*buffer, modified.value_or(!as_saved), lossy || lagging};
-  return seen.lossy && !seen.modified ? disk : text;
+  const bool lossy = is_altered_by_editors(*disk);
+  const bool matches_disk =
+      lossy ? comparable_text(text.view(), saved) == comparable_text(saved.view(), saved) : text == saved;
+  // An unmodified buffer that differs from the disk has not been reloaded yet, so the disk's text is the current one.
+  const bool awaits_reload = modified == false && !matches_disk;
+  const BufferState state{*buffer, modified.value_or(!matches_disk), lossy || awaits_reload};
+  states_[path] = state;
+  return state.unreliable && !state.modified ? disk : text;
+}
+
+/// A file that does not exist yet may still be open in the editor, with text that creating the file would conflict
+/// with.
+void BufferEditor::require_no_unsaved_text(const std::string& path, const FileChange& creation) {
+  const auto buffer = client_.buffer(join_path(root_, path));
+  if (buffer && !trim(buffer->text.view()).empty() && buffer->text != creation.after)
+    fail("it creates {}, which is open with other text that is not saved. Save or close it first", path);
 }
 
 bool BufferEditor::takes(const std::string& path, const FileChange& change) {
-  const auto seen = seen_.find(path);
-  if (const auto fresh = change.before ? std::nullopt : client_.buffer(join_path(root_, path));
-      fresh && !trim(fresh->text.view()).empty() && fresh->text != change.after)
-    fail("it creates {}, which is open with other text that is not saved. Save or close it first", path);
-  if (seen == seen_.end()) return false;
-  const auto has_bom = [](const FileText& text) { return text && text->view().starts_with(byte_order_mark); };
-  const bool expressible = client_.can().apply_edit && !seen->second.lossy && change.after &&
-                           !is_fragile(*change.after) && !change.executable &&
-                           has_bom(change.before) == has_bom(change.after) &&
-                           (!contains(change.after->view(), "\n") ||
-                            uses_crlf(change.after->view()) == uses_crlf(change.change.base().view()));
-  if (!expressible && seen->second.modified)
+  if (!change.before) require_no_unsaved_text(path, change);
+  const auto state = states_.find(path);
+  if (state == states_.end()) return false;
+  const bool can_edit =
+      client_.capabilities().apply_edit && !state->second.unreliable && is_expressible_as_edits(change);
+  if (!can_edit && state->second.modified)
     fail("this change to {} can only be made on disk, and the file has unsaved changes. Save it first", path);
-  return expressible;
+  return can_edit;
 }
 
 bool BufferEditor::send(const Patch& patch, const std::map<std::string, Buffer>& buffers) {
@@ -110,7 +128,7 @@ bool BufferEditor::send(const Patch& patch, const std::map<std::string, Buffer>&
   for (const auto& [path, file] : patch) {
     const auto& buffer = buffers.at(path);
     auto edits = text_edits(file, client_.counting());
-    if (client_.can().document_changes) {
+    if (client_.capabilities().document_changes) {
       edit["documentChanges"].push_back(
           {{"textDocument", {{"uri", buffer.uri}, {"version", buffer.version}}}, {"edits", std::move(edits)}});
     } else {
@@ -122,69 +140,79 @@ bool BufferEditor::send(const Patch& patch, const std::map<std::string, Buffer>&
   return answer && protocol::at_path(*answer, "/applied") == true;
 }
 
-bool BufferEditor::has_arrived(const std::string& path, const FileChange& change, double deadline) {
-  std::optional<bool> modified;
-  std::optional<std::int64_t> version;
-  for (auto buffer = settled_buffer(path, modified); buffer; buffer = client_.buffer(join_path(root_, path))) {
-    if (std::exchange(version, buffer->version) != buffer->version && holds(change, buffer->text)) return true;
-    if (modified.has_value() || steady_seconds() > deadline) break;
+/// Returns whether the buffer contains the change by `deadline`.
+bool BufferEditor::wait_for_change(const std::string& path, const FileChange& change, double deadline) {
+  auto [buffer, modified] = synced_buffer(path);
+  // An inspected buffer is already up to date, so there is nothing to wait for.
+  const bool was_inspected = modified.has_value();
+  std::optional<std::int64_t> checked_version;
+  while (buffer) {
+    if (checked_version != buffer->version && contains_change(change, buffer->text)) return true;
+    checked_version = buffer->version;
+    if (was_inspected || steady_seconds() > deadline) break;
     sleep_ms(poll_ms);
+    buffer = client_.buffer(join_path(root_, path));
   }
   return false;
 }
 
-std::optional<Refusal> BufferEditor::deliver(const Patch& patch) {
+std::optional<std::map<std::string, Buffer>> BufferEditor::unchanged_buffers(const Patch& patch) {
   std::map<std::string, Buffer> buffers;
-  const auto has_typing = [&] {
-    return std::ranges::any_of(patch, [&](const auto& file) {
-      const auto now = client_.buffer(join_path(root_, file.first));
-      return !now || (buffers[file.first] = *now).text != seen_.at(file.first).buffer.text;
-    });
-  };
-  if (has_typing()) return Refusal{Code::stale, "a file was edited meanwhile"};
+  for (const auto& file : patch) {
+    const auto buffer = client_.buffer(join_path(root_, file.first));
+    if (!buffer || buffer->text != states_.at(file.first).buffer.text) return std::nullopt;
+    buffers[file.first] = *buffer;
+  }
+  return buffers;
+}
 
-  // `applied: true` proves nothing: Neovim says so for edits that it skipped.
-  const bool accepted = send(patch, buffers);
+std::optional<Refusal> BufferEditor::deliver(const Patch& patch) {
+  const auto buffers = unchanged_buffers(patch);
+  if (!buffers) return Refusal{Code::stale, "a file was edited meanwhile"};
+
+  // `applied: true` proves nothing, because Neovim also answers it for edits that it skipped.
+  const bool accepted = send(patch, *buffers);
   const double deadline = steady_seconds() + (accepted ? confirm_seconds : 0);
   Patch arrived;
   for (const auto& [path, file] : patch) {
-    if (has_arrived(path, file, deadline)) arrived[path] = file;
+    if (wait_for_change(path, file, deadline)) arrived[path] = file;
   }
   if (accepted && arrived.size() == patch.size()) return std::nullopt;
-  if (!accepted && arrived.empty() && has_typing()) return Refusal{Code::stale, "a file was edited meanwhile"};
-  const auto left = take_back(arrived);
+  if (!accepted && arrived.empty() && !unchanged_buffers(patch))
+    return Refusal{Code::stale, "a file was edited meanwhile"};
+  const auto not_reverted = take_back(arrived);
   return Refusal{
       Code::edit_declined,
       fmt::format("the editor {} the edit, so nothing was committed{}", accepted ? "did not confirm" : "declined",
-                  left.empty() ? "" : ". It still has part of the fix in " + join(left, ", "))};
+                  not_reverted.empty() ? "" : ". It still has part of the fix in " + join(not_reverted, ", "))};
 }
 
 Strings BufferEditor::take_back(const Patch& patch) {
-  Patch back;
+  Patch reverse;
   std::map<std::string, Buffer> buffers;
   for (const auto& [path, file] : patch) {
     const auto buffer = client_.buffer(join_path(root_, path));
     if (!buffer) continue;
-    const auto now = in_checkout_form(buffer->text, file.before);
+    const auto now = with_disk_bom(buffer->text, file.before);
     const auto& fixed = file.after.value();
     if (auto change = file.change.invert(fixed).rebase(cautious_diff(fixed, now, Granularity::words), now))
-      back[path] = FileChange::of(std::move(*change));
+      reverse[path] = FileChange::of(std::move(*change));
     buffers[path] = *buffer;
   }
-  const bool accepted = !back.empty() && send(back, buffers);
+  const bool accepted = !reverse.empty() && send(reverse, buffers);
   const double deadline = steady_seconds() + (accepted ? confirm_seconds : 0);
-  Strings left;
+  Strings not_reverted;
   for (const auto& entry : buffers) {
-    if (!back.contains(entry.first) || !has_arrived(entry.first, back[entry.first], deadline))
-      left.push_back(entry.first);
+    if (!reverse.contains(entry.first) || !wait_for_change(entry.first, reverse[entry.first], deadline))
+      not_reverted.push_back(entry.first);
   }
-  return left;
+  return not_reverted;
 }
 
 bool BufferEditor::save(const std::string& path) {
-  const auto& seen = seen_.at(path);
-  if (seen.modified || !client_.supports("save")) return false;
-  const auto answer = client_.call("fixwright/save", {{"uri", seen.buffer.uri}}, answer_seconds);
+  const auto& state = states_.at(path);
+  if (state.modified || !client_.supports("save")) return false;
+  const auto answer = client_.call("fixwright/save", {{"uri", state.buffer.uri}}, answer_seconds);
   return answer && protocol::at_path(*answer, "/saved") == true;
 }
 

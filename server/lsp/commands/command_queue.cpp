@@ -16,11 +16,12 @@ void CommandQueue::execute(const Json& params, const Reply& reply) {
   const auto command = command_table().find(name);
   if (command == command_table().end()) throw RpcError(ErrorCode::invalid_params, "unknown command " + name);
   const auto& given = at_path(params, "/arguments/0");
-  // Lua cannot tell an empty object from an empty list.
+  // An empty list is accepted, because Lua encodes an empty object as one.
   if (!given.empty() && !given.is_object()) throw RpcError(ErrorCode::invalid_params, name + " takes one object");
   Queued queued{&command->second, given.is_object() ? given : Json::object(), at_path(params, "/workDoneToken"),
                 reply.cancellation(), reply};
-  // The user is told the result in any case.
+  // Eglot sends no `didChange` while it waits for a response, so an edit could never be confirmed. It is answered at
+  // once, and the user gets the result as a message.
   if (client_.is_eglot() && !command->second.activity.empty()) {
     reply(nullptr);
     queued.reply.reset();
@@ -28,41 +29,47 @@ void CommandQueue::execute(const Json& params, const Reply& reply) {
   workspaces_.when_loaded([this, queued] { start(queued); });
 }
 
-std::shared_ptr<const EditorModel> CommandQueue::display_for(const Json& argument) const {
+/// Picks the workspace that the argument names. Otherwise it prefers the workspace that has the finding, then that of
+/// the latest command, and then any with findings.
+std::shared_ptr<const EditorModel> CommandQueue::model_for(const Json& argument) const {
   for (const auto* key : {"/root", "/open"}) {
     const auto& uri = at_path(argument, key);
-    if (auto model =
-            uri.is_string() ? workspaces_.display_holding(real_path(path_of_uri(uri.get<std::string>()))) : nullptr)
-      return model;
+    if (!uri.is_string()) continue;
+    if (auto model = workspaces_.model_containing(real_path(path_of_uri(uri.get<std::string>())))) return model;
   }
   auto models = workspaces_.models();
   if (models.empty()) fail("no folder is open.");
   const auto& id = at_path(argument, "/id");
-  const auto fit = [&](const std::shared_ptr<const EditorModel>& model) {
+  const auto preference = [&](const std::shared_ptr<const EditorModel>& model) {
     return std::tuple(id.is_string() && model->catalog->find(id.get<std::string>()), model->scope.root == last_root_,
                       !model->catalog->findings.empty());
   };
-  return *std::ranges::max_element(models, {}, fit);
+  return *std::ranges::max_element(models, {}, preference);
 }
 
 void CommandQueue::start(const Queued& queued) {
   std::shared_ptr<const EditorModel> model;
   try {
     if (finishing_) fail("the server is shutting down.");
-    model = display_for(queued.argument);
+    model = model_for(queued.argument);
     if (const auto& report = at_path(queued.argument, "/open"); report.is_string())
       workspaces_.open_report(model->scope.root, real_path(path_of_uri(report.get<std::string>())));
   } catch (const std::exception& error) {
-    return queued.reply ? queued.reply->fail(ErrorCode::invalid_params, error.what())
-                        : client_.show(MessageType::error, error.what());
+    if (queued.reply) {
+      queued.reply->fail(ErrorCode::invalid_params, error.what());
+    } else {
+      client_.show(MessageType::error, error.what());
+    }
+    return;
   }
-  // An open question would hold this command up for as long as it is overlooked.
+  // An unanswered question from an earlier command would block this command until the user noticed it.
   client_.withdraw_questions();
   last_root_ = model->scope.root;
-  const auto token =
-      queued.progress_token.is_null() ? Json(fmt::format("fixwright-{}", ++started_)) : queued.progress_token;
+  auto token = queued.progress_token;
+  if (token.is_null()) token = fmt::format("fixwright-{}", ++last_token_number_);
   running_.emplace(token, queued.stop);
-  (queued.command->scans ? scanner_ : worker_).add([this, queued, model, token] {
+  auto& worker = queued.command->scans ? scanner_ : worker_;
+  worker.add([this, queued, model, token] {
     client_.transport().post([this, queued, model, token, completion = run(queued, *model, token)] {
       running_.erase(token);
       end(queued, *model, completion);
@@ -72,10 +79,11 @@ void CommandQueue::start(const Queued& queued) {
 
 CommandQueue::Completion CommandQueue::run(const Queued& queued, const EditorModel& model, const Json& token) {
   const auto stop = queued.stop.get_token();
-  const auto create = [&] {
-    return client_.can().work_done_progress && client_.call("window/workDoneProgress/create", {{"token", token}}, 2);
+  const auto create_token = [&] {
+    return client_.capabilities().work_done_progress &&
+           client_.call("window/workDoneProgress/create_token", {{"token", token}}, 2);
   };
-  const bool shows_progress = !queued.command->activity.empty() && (!queued.progress_token.is_null() || create());
+  const bool shows_progress = !queued.command->activity.empty() && (!queued.progress_token.is_null() || create_token());
   const auto report = [&](Json value) {
     if (shows_progress) client_.notify("$/progress", {{"token", token}, {"value", std::move(value)}});
   };
@@ -97,47 +105,51 @@ CommandQueue::Completion CommandQueue::run(const Queued& queued, const EditorMod
     completion.error = render_error(error);
     completion.code = ErrorCode::request_failed;
   }
-  completion.lacked_consent = host.lacked_consent();
+  completion.could_not_ask_consent = host.could_not_ask_consent();
   report({{"kind", "end"}});
   return completion;
 }
 
+void CommandQueue::log_outcomes(const Summary& summary) {
+  for (const auto& outcome : summary.outcomes) {
+    if (outcome.fixed() && outcome.validation == Validation::success)
+      client_.log(MessageType::info, outcome.id + " passed its checks.");
+    if (!outcome.failed()) continue;
+    const auto& refusal = *outcome.refusal;
+    client_.log(MessageType::error,
+                fmt::format("{} ({}): {}{}", outcome.id, name(refusal.code), refusal.message(render),
+                            refusal.log.empty() ? "" : "\nWhole output: " + refusal.log));
+  }
+}
+
 void CommandQueue::end(const Queued& queued, const EditorModel& model, Completion completion) {
   const auto& root = model.scope.root;
-  for (const auto& path : completion.unsaved) owed_.add(model.scope, join_path(root, path));
-  // Helix shows only the start of the last message.
-  const std::string advice = completion.lacked_consent ? std::string(trust_advice) + ' ' : "";
+  for (const auto& path : completion.unsaved) deferred_writes_.add(model.scope, join_path(root, path));
+  // The advice goes first, because Helix shows only the start of the last message.
+  const std::string advice = completion.could_not_ask_consent ? std::string(trust_advice) + ' ' : "";
   if (!completion.error.empty()) {
     completion.error.insert(0, advice);
-    tell({MessageType::error, completion.error}, model.scope);
+    show_notice({MessageType::error, completion.error}, model.scope);
     if (queued.reply) queued.reply->fail(completion.code, completion.error);
     return;
   }
   if (const auto& summary = completion.result.summary) {
-    for (const auto& outcome : summary->outcomes) {
-      if (outcome.fixed() && outcome.validation == Validation::success)
-        client_.log(MessageType::info, outcome.id + " passed its checks.");
-      if (!outcome.failed()) continue;
-      const auto& refusal = *outcome.refusal;
-      client_.log(MessageType::error,
-                  fmt::format("{} ({}): {}{}", outcome.id, name(refusal.code), refusal.message(render),
-                              refusal.log.empty() ? "" : "\nWhole output: " + refusal.log));
-    }
-    const bool came_to_nothing =
+    log_outcomes(*summary);
+    const bool cancelled_with_no_result =
         queued.stop.stop_requested() && summary->count(&Outcome::skipped) == summary->outcomes.size();
-    auto notice = came_to_nothing ? Notice{.message = "Cancelled. Nothing was fixed."}
-                                  : notice_for(*summary, *model.catalog, completion.unsaved);
+    auto notice = cancelled_with_no_result ? Notice{.message = "Cancelled. Nothing was fixed."}
+                                           : notice_for(*summary, *model.catalog, completion.unsaved);
     notice.message.insert(0, advice);
-    tell(notice, model.scope);
+    show_notice(notice, model.scope);
   }
   if (completion.result.pull_request) workspaces_.show_pull_request(root, *completion.result.pull_request);
-  // The answer waits for the new diagnostics, so that a client which acts on it sees the result.
+  // The response waits for the new diagnostics, so that a client which acts on the response sees current findings.
   workspaces_.refresh(root, completion.result.refresh);
   if (queued.reply)
     workspaces_.when_loaded([reply = *queued.reply, json = std::move(completion.result.json)] { reply.raw(json); });
 }
 
-void CommandQueue::tell(const Notice& notice, const Scope& scope) {
+void CommandQueue::show_notice(const Notice& notice, const Scope& scope) {
   const Json undo{{"root", scope.uri_of(scope.root)}, {"ids", notice.undoable}};
   client_.log(notice.type, notice.message);
   if (client_.supports("notice")) {
@@ -146,24 +158,28 @@ void CommandQueue::tell(const Notice& notice, const Scope& scope) {
     if (!notice.log.empty()) params["log"] = file_uri(notice.log);
     return client_.connection().notify("fixwright/notice", std::move(params));
   }
-  if (!client_.can().message_requests)
+  if (!client_.capabilities().message_requests)
     return client_.show(notice.type, notice.message + (notice.log.empty() ? "" : " The output is in " + notice.log));
   Strings buttons;
   if (!notice.undoable.empty()) buttons.emplace_back("Undo");
   if (!notice.log.empty()) buttons.emplace_back("Show output");
-  auto params = question_of(notice.type, notice.message, buttons);
+  auto params = question_params(notice.type, notice.message, buttons);
   if (buttons.empty())
     return client_.connection().notify("window/showMessage", {{"type", notice.type}, {"message", params["message"]}});
-  client_.connection().request(
-      "window/showMessageRequest", std::move(params),
-      [this, undo, log = notice.log](const std::optional<Json>& answer) {
-        const auto pressed = answer ? at_path(*answer, "/title") : Json();
-        if (pressed == "Undo") start({&command_table().at("fixwright.undo"), undo});
-        if (pressed != "Show output") return;
-        client_.can().show_document
-            ? void(client_.connection().request("window/showDocument", {{"uri", file_uri(log)}, {"takeFocus", true}}))
-            : client_.show(MessageType::info, "The output is in " + log);
-      });
+  client_.connection().request("window/showMessageRequest", std::move(params),
+                               [this, undo, log = notice.log](const std::optional<Json>& answer) {
+                                 const auto pressed = answer ? at_path(*answer, "/title") : Json();
+                                 if (pressed == "Undo") start({&command_table().at("fixwright.undo"), undo});
+                                 if (pressed == "Show output") show_output(log);
+                               });
+}
+
+void CommandQueue::show_output(const std::string& log) {
+  if (client_.capabilities().show_document) {
+    client_.connection().request("window/showDocument", {{"uri", file_uri(log)}, {"takeFocus", true}});
+  } else {
+    client_.show(MessageType::info, "The output is in " + log);
+  }
 }
 
 void CommandQueue::cancel(const Json& progress_token) {
@@ -174,12 +190,13 @@ void CommandQueue::cancel(const Json& progress_token) {
 void CommandQueue::finish(std::function<void()> done) {
   finishing_ = true;
   for (const auto& queued : std::map(running_)) cancel(queued.first);
-  const auto after_worker = [this](std::function<void()> next) {
+  // Calls `next` on the event loop once both workers have finished what is queued.
+  const auto after_workers = [this](std::function<void()> next) {
     scanner_.add([this, next = std::move(next)] { worker_.add([this, next] { client_.transport().post(next); }); });
   };
-  after_worker([this, after_worker, done = std::move(done)] {
-    owed_.finish();
-    after_worker([this, done] { workspaces_.when_loaded(done); });
+  after_workers([this, after_workers, done = std::move(done)] {
+    deferred_writes_.finish();
+    after_workers([this, done] { workspaces_.when_loaded(done); });
   });
 }
 

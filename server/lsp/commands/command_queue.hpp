@@ -11,7 +11,14 @@
 
 namespace fixwright::lsp {
 
-/// Runs commands one after another on a worker, with progress and cancelling. Its members are for the loop's thread.
+/// Runs commands one after another on a worker, with progress and cancellation. Scans have a second worker, so that
+/// they block no fix. Only the event loop's thread may call the public members.
+///
+/// For example, `fixwright.apply` with {"id": "A-1"} goes through these steps:
+///   1. `execute` checks the request, and waits for any loading to finish.
+///   2. `start` picks the workspace that has A-1, and queues the command.
+///   3. `run`, on the worker, applies and commits the fix, and reports progress.
+///   4. `end`, on the event loop, shows "Fixed A-1" and refreshes the diagnostics. Then it answers the request.
 class CommandQueue {
 public:
   using Reply = protocol::Connection::Reply;
@@ -21,43 +28,45 @@ public:
   void execute(const Json& params, const Reply& reply);
   void cancel(const Json& progress_token);
 
-  DeferredWriteKeeper& deferred_writes() { return owed_; }
+  DeferredWriteKeeper& deferred_writes() { return deferred_writes_; }
 
-  /// Stops all commands, pays what is owed, and then calls `done`.
+  /// Cancels all commands, flushes the deferred writes, and then calls `done`.
   void finish(std::function<void()> done);
 
 private:
   struct Queued {
     const CommandEntry* command;
     Json argument;
-    Json progress_token;  ///< The client's, if it gave one.
+    Json progress_token;  ///< The client's own token, or null.
     std::stop_source stop;
-    std::optional<Reply> reply;
+    std::optional<Reply> reply;  ///< Empty if no request is waiting for the result.
   };
   struct Completion {
     CommandResult result;
-    std::set<std::string> unsaved;
+    std::set<std::string> unsaved;  ///< The files whose fixes are only in their buffers.
     std::string error;
-    bool lacked_consent = false;
+    bool could_not_ask_consent = false;
     protocol::ErrorCode code = protocol::ErrorCode::invalid_params;
   };
 
   void start(const Queued& queued);
-  std::shared_ptr<const EditorModel> display_for(const Json& argument) const;
-  /// On the worker.
+  std::shared_ptr<const EditorModel> model_for(const Json& argument) const;
+  /// Runs on a worker.
   Completion run(const Queued& queued, const EditorModel& model, const Json& token);
   void end(const Queued& queued, const EditorModel& model, Completion completion);
-  void tell(const Notice& notice, const Scope& scope);
+  void log_outcomes(const Summary& summary);
+  /// Shows the notice in the best way that the client supports, with buttons if it can.
+  void show_notice(const Notice& notice, const Scope& scope);
+  void show_output(const std::string& log);
 
   Client& client_;
   Workspaces& workspaces_;
-  std::map<Json, std::stop_source> running_;  ///< By progress token.
-  std::int64_t started_ = 0;
+  std::map<Json, std::stop_source> running_;  ///< The key is the progress token.
+  std::int64_t last_token_number_ = 0;
   bool finishing_ = false;
+  std::string last_root_;  ///< The repository of the latest command.
 
-  std::string last_root_;
-
-  DeferredWriteKeeper owed_{client_, worker_};
+  DeferredWriteKeeper deferred_writes_{client_, worker_};
   Worker worker_;
   Worker scanner_;
 };

@@ -9,13 +9,13 @@
 namespace fixwright::lsp {
 namespace {
 
-std::string text_of(const CommandContext& context, const char* key) {
+std::string string_argument(const CommandContext& context, const char* key) {
   return context.argument.at(key).get<std::string>();
 }
 
-/// Among the findings that the editor shows.
-FindingIndex finding_of(const CommandContext& context) {
-  return finding_with_id(*context.model.catalog, text_of(context, "id"));
+/// Returns the finding that the argument's `id` names, among those that the editor shows.
+FindingIndex shown_finding(const CommandContext& context) {
+  return finding_with_id(*context.model.catalog, string_argument(context, "id"));
 }
 
 CommandResult result_of(Summary summary) {
@@ -34,7 +34,7 @@ CommandResult diff_result(CommandContext& context, const std::string& title, con
   return {result.dump(-1, ' ', false, Json::error_handler_t::replace), {}, Refresh::if_changed};
 }
 
-/// Takes the safe fixes of the findings in `request`'s scope, unless it has another rule, and asks about the rest.
+/// Applies the safe fixes in the request's scope, unless the request selects in another way, and asks about the rest.
 CommandResult fix(CommandContext& context, FixRequest request) {
   static_cast<Request&>(request) = context.request;
   if (request.selecting == FixRequest::Selecting::none) request.selecting = FixRequest::Selecting::all;
@@ -49,7 +49,7 @@ CommandResult fix(CommandContext& context, FixRequest request) {
 }
 
 CommandResult apply(CommandContext& context) {
-  const Answer answer{text_of(context, "id"), context.argument.value("option", "A")};
+  const Answer answer{string_argument(context, "id"), context.argument.value("option", "A")};
   const auto hunks = context.argument.value("hunks", "all");
   if (hunks != "all" && hunks != "near") fail("`hunks` is `all` or `near`, not `{}`.", hunks);
   return fix(context, {.scope = FindingScope{.ids = Strings{answer.id}, .with_prerequisites = true},
@@ -66,7 +66,7 @@ CommandResult apply_phase(CommandContext& context) {
 }
 
 CommandResult apply_rule(CommandContext& context) {
-  return fix(context, {.scope = FindingScope{.rule = text_of(context, "rule")}});
+  return fix(context, {.scope = FindingScope{.rule = string_argument(context, "rule")}});
 }
 
 CommandResult apply_policy(CommandContext& context) {
@@ -80,45 +80,46 @@ CommandResult preview_many(CommandContext& context) {
   const auto title = counted(choices.size(), "fix", "fixes");
   return diff_result(
       context, title,
-      context.engine.preview(context.request, *model.view, std::move(choices), context.host, context.stop).preview);
+      context.engine.preview(context.request, *model.snapshot, std::move(choices), context.host, context.stop).preview);
 }
 
 CommandResult preview(CommandContext& context) {
   if (!context.argument.contains("id") && context.argument.contains("ids")) return preview_many(context);
-  const auto index = finding_of(context);
+  const auto index = shown_finding(context);
   const auto& finding = context.model.catalog->findings[index];
   const auto choice = choice_by_letter(*context.model.catalog, index, context.argument.value("option", "A"));
-  auto result = context.engine.preview(context.request, *context.model.view, {choice}, context.host, context.stop);
+  auto result = context.engine.preview(context.request, *context.model.snapshot, {choice}, context.host, context.stop);
   if (std::ranges::any_of(result.summary.outcomes,
-                          [](const Outcome& each) { return each.refusal && each.refusal->code != Code::proposed; }))
+                          [](const Outcome& each) { return each.refusal && each.refusal->code != Code::proposed; })) {
     return result_of(std::move(result.summary));
+  }
   return diff_result(context, label_of(finding) + " · " + choice.option->heading(), result.preview);
 }
 
 CommandResult show_commit(CommandContext& context) {
-  const auto index = finding_of(context);
-  const auto& view = *context.model.view;
-  const auto commit = view.commit_of(index);
-  if (commit.empty()) fail("no commit of fixwright's has fixed {}.", text_of(context, "id"));
-  return diff_result(context, fmt::format("Commit {:.7}", commit), Engine::changes_in(view, commit));
+  const auto index = shown_finding(context);
+  const auto& snapshot = *context.model.snapshot;
+  const auto commit = snapshot.commit_of(index);
+  if (commit.empty()) fail("no commit of fixwright's has fixed {}.", string_argument(context, "id"));
+  return diff_result(context, fmt::format("Commit {:.7}", commit), Engine::changes_in(snapshot, commit));
 }
 
 CommandResult dismiss_finding(CommandContext& context) {
   const auto findings = context.argument.contains("id") || !context.argument.contains("ids")
-                            ? FindingIndexes{finding_of(context)}
+                            ? FindingIndexes{shown_finding(context)}
                             : known_findings(*context.model.catalog, ids_of(context));
   const auto reason =
       context.argument.value("undo", false) ? std::nullopt : std::optional(context.argument.value("reason", ""));
   const auto audience = context.argument.value("shared", false) ? Audience::team : Audience::user;
-  const auto result = Engine::dismiss(*context.model.view, findings, reason, audience, context.host);
+  const auto result = Engine::dismiss(*context.model.snapshot, findings, reason, audience, context.host);
   if (!result.file_to_commit.empty())
     context.client.show(MessageType::info, fmt::format("Dismissed. Commit {} to share that.", result.file_to_commit));
   return {};
 }
 
 CommandResult undo_fix(CommandContext& context) {
-  const auto ids =
-      context.argument.contains("id") ? Strings{text_of(context, "id")} : context.argument.value("ids", Strings());
+  const auto ids = context.argument.contains("id") ? Strings{string_argument(context, "id")}
+                                                   : context.argument.value("ids", Strings());
   return result_of(context.engine.undo(context.request, ids, Purpose::land, context.host, context.stop));
 }
 
@@ -153,7 +154,7 @@ CommandResult init(CommandContext& context) {
 
 std::string ask_for_base(CommandContext& context, const ReportInfo& report) {
   Strings buttons{"The files as they are now"};
-  for (const auto& line : Engine::recent_commits(*context.model.view, 3))
+  for (const auto& line : Engine::recent_commits(*context.model.snapshot, 3))
     buttons.push_back(shortened(one_line(line), 60));
   const auto question = fmt::format(
       "Which version of the code was {} made from? A wrong answer puts fixes in wrong places.", report.name);
@@ -164,8 +165,9 @@ std::string ask_for_base(CommandContext& context, const ReportInfo& report) {
 
 CommandResult set_base(CommandContext& context) {
   const auto& catalog = *context.model.catalog;
-  const auto& report = catalog.reports[catalog.findings[finding_of(context)].report];
-  const auto base = context.argument.contains("base") ? text_of(context, "base") : ask_for_base(context, report);
+  const auto& report = catalog.reports[catalog.findings[shown_finding(context)].report];
+  const auto base =
+      context.argument.contains("base") ? string_argument(context, "base") : ask_for_base(context, report);
   if (!base.empty()) context.engine.set_report_base(context.request, report, base, context.host);
   return {.refresh = Refresh::all};
 }

@@ -7,7 +7,7 @@
 #include "core/model/outcome.hpp"
 #include "server/lsp/commands/editor_host.hpp"
 
-// What each `workspace/executeCommand` does. All of it runs on a worker.
+// The commands of `workspace/executeCommand`. They all run on a worker.
 namespace fixwright::lsp {
 
 struct CommandContext {
@@ -21,8 +21,8 @@ struct CommandContext {
 };
 
 struct CommandResult {
-  std::string json = "null";
-  /// For the commands that run fixes, so that the user can be told how it went.
+  std::string json = "null";  ///< The result of the LSP request.
+  /// A command that applies or undoes fixes sets this, and the user gets a notice made from it.
   std::optional<Summary> summary;
   Refresh refresh = Refresh::statuses;
   /// If set, the pull request to show from now on, or null for none.
@@ -30,15 +30,15 @@ struct CommandResult {
 };
 
 struct CommandEntry {
-  std::string_view activity;  ///< The title of its progress; empty for a command that is quick.
+  std::string_view activity;  ///< The title of the command's progress. A quick command has none.
   CommandResult (*run)(CommandContext&);
-  bool scans = false;  ///< It runs beside the others, so that it holds up no fix.
+  bool scans = false;  ///< A scan runs on a separate worker, so that it blocks no fix.
 };
 
-/// In the best way that the client has. Gives the diff.
+/// Shows the patch as a diff, or in a message if the client cannot show diffs. Returns the unified diff.
 std::string show_patch(CommandContext& context, const std::string& title, const Patch& patch);
 
-/// By name. They throw `Error` to refuse.
+/// Returns the commands by name. A command refuses by throwing `Error`.
 const std::map<std::string, CommandEntry>& command_table();
 
 }  // namespace fixwright::lsp

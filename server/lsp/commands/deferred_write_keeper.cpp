@@ -20,15 +20,19 @@ void DeferredWriteKeeper::on_worker(std::function<void()> action) {
 }
 
 void DeferredWriteKeeper::add(const Scope& scope, const std::string& path) {
-  deferred_.insert_or_assign(path, Debt{scope, path_below(scope.root, path).value()});
-  client_.buffers().contains(path) ? changed(path) : closed(path);
+  deferred_.insert_or_assign(path, PendingWrite{scope, path_below(scope.root, path).value()});
+  if (client_.buffers().contains(path)) {
+    changed(path);
+  } else {
+    closed(path);
+  }
 }
 
-void DeferredWriteKeeper::adopt(const Scope& scope, const Strings& paths) {
+void DeferredWriteKeeper::take_over(const Scope& scope, const Strings& paths) {
   constexpr std::chrono::seconds time_to_open_buffers(3);
-  for (const auto& each : paths) {
-    const auto path = join_path(scope.root, each);
-    deferred_.insert_or_assign(path, Debt{scope, each});
+  for (const auto& relative_path : paths) {
+    const auto path = join_path(scope.root, relative_path);
+    deferred_.insert_or_assign(path, PendingWrite{scope, relative_path});
     changed(path);
     client_.transport().after(time_to_open_buffers, [this, path] {
       if (!client_.buffers().contains(path)) closed(path);
@@ -36,54 +40,55 @@ void DeferredWriteKeeper::adopt(const Scope& scope, const Strings& paths) {
   }
 }
 
-void DeferredWriteKeeper::restore(const Debt& debt) {
-  const auto change = debt.scope.engine->deferred_writes().find(debt.path);
-  BufferEditor editor(client_, debt.scope.root);
-  if (!change || editor.working_text(debt.path, change->before) != change->before ||
-      !editor.takes(debt.path, *change) || editor.deliver({{debt.path, *change}}))
-    return;
-  const bool saved = editor.save(debt.path);
-  if (saved) debt.scope.engine->deferred_writes().cancel(debt.path);
+void DeferredWriteKeeper::restore(const PendingWrite& write) {
+  const auto change = write.scope.engine->deferred_writes().find(write.path);
+  BufferEditor editor(client_, write.scope.root);
+  if (!change || editor.working_text(write.path, change->before) != change->before) return;
+  if (!editor.takes(write.path, *change)) return;
+  const auto refusal = editor.deliver({{write.path, *change}});
+  if (refusal) return;
+  const bool saved = editor.save(write.path);
+  if (saved) write.scope.engine->deferred_writes().cancel(write.path);
   client_.show(MessageType::info,
                fmt::format("The fix in {} is committed, so it was put back. {}To take it out, use fixwright's Undo.",
-                           debt.path, saved ? "" : "Save the file to have it on disk too. "));
+                           write.path, saved ? "" : "Save the file to have it on disk too. "));
 }
 
 void DeferredWriteKeeper::changed(const std::string& path) {
-  const auto debt = deferred_.find(path);
+  const auto write = deferred_.find(path);
   const auto buffer = client_.buffers().find(path);
-  if (debt == deferred_.end() || debt->second.restored || buffer == client_.buffers().end()) return;
-  // Nearly every keystroke is told from a revert by the size alone.
+  if (write == deferred_.end() || write->second.restored || buffer == client_.buffers().end()) return;
+  // This runs at every keystroke. The sizes nearly always rule out a revert, so the file is rarely read.
   const auto text = buffer->second.text.view();
   if (const auto extra = file_info(path).size - text.size(); extra != 0 && extra != byte_order_mark.size()) return;
   if (without_bom(read_file(path).value_or("")) != text) return;
-  debt->second.restored = true;
-  on_worker([this, owed = debt->second] { restore(owed); });
+  write->second.restored = true;
+  on_worker([this, pending = write->second] { restore(pending); });
 }
 
 void DeferredWriteKeeper::saved(const std::string& path) {
-  if (const auto debt = deferred_.extract(path))
-    on_worker([owed = debt.mapped()] { owed.scope.engine->deferred_writes().cancel(owed.path); });
+  if (const auto write = deferred_.extract(path))
+    on_worker([pending = write.mapped()] { pending.scope.engine->deferred_writes().cancel(pending.path); });
 }
 
 void DeferredWriteKeeper::closed(const std::string& path) {
-  if (const auto debt = deferred_.extract(path))
-    on_worker([owed = debt.mapped()] { owed.scope.engine->deferred_writes().flush(owed.path); });
+  if (const auto write = deferred_.extract(path))
+    on_worker([pending = write.mapped()] { pending.scope.engine->deferred_writes().flush(pending.path); });
 }
 
-void DeferredWriteKeeper::review(const EditorModel& model) {
-  if (std::ranges::any_of(deferred_, [&](const auto& debt) { return debt.second.scope.root == model.scope.root; }))
+void DeferredWriteKeeper::drop_obsolete(const EditorModel& model) {
+  if (std::ranges::any_of(deferred_, [&](const auto& write) { return write.second.scope.root == model.scope.root; }))
     on_worker([engine = model.scope.engine] { engine->deferred_writes().drop_obsolete(); });
 }
 
 void DeferredWriteKeeper::finish() {
-  for (const auto& [path, debt] : deferred_) {
+  for (const auto& [path, write] : deferred_) {
     const auto buffer = client_.buffers().find(path);
-    on_worker([owed = debt, text = buffer == client_.buffers().end() ? FileText() : buffer->second.text] {
-      const auto change = owed.scope.engine->deferred_writes().find(owed.path);
-      const auto is_shown = [&](const FileText& form) { return in_checkout_form(*text, change->before) == form; };
-      if (!change || !text || is_shown(change->before) || is_shown(change->after))
-        owed.scope.engine->deferred_writes().flush(owed.path);
+    on_worker([pending = write, text = buffer == client_.buffers().end() ? FileText() : buffer->second.text] {
+      const auto change = pending.scope.engine->deferred_writes().find(pending.path);
+      const auto buffer_equals = [&](const FileText& form) { return with_disk_bom(*text, change->before) == form; };
+      if (!change || !text || buffer_equals(change->before) || buffer_equals(change->after))
+        pending.scope.engine->deferred_writes().flush(pending.path);
     });
   }
 }

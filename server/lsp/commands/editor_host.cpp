@@ -4,7 +4,7 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/unicode.hpp"
-#include "server/lsp/commands/choosing.hpp"
+#include "server/lsp/commands/bulk_questions.hpp"
 
 namespace fixwright::lsp {
 
@@ -24,19 +24,19 @@ bool EditorHost::show_diff(const std::string& title, const Patch& patch) {
   constexpr double showing_seconds = 10;
   const auto diff = unified_diff(patch);
   if (client_.supports("showDiff")) {
-    const auto shown = [](const FileText& text) { return text ? Json(without_bom(text->view())) : Json(); };
+    const auto text_or_null = [](const FileText& text) { return text ? Json(without_bom(text->view())) : Json(); };
     auto files = Json::array();
     for (const auto& [path, file] : patch) {
       files.push_back({{"uri", scope_.uri_of(join_path(scope_.root, path))},
-                       {"before", shown(file.before)},
-                       {"after", shown(file.after)}});
+                       {"before", text_or_null(file.before)},
+                       {"after", text_or_null(file.after)}});
     }
     return client_
         .call("fixwright/showDiff", {{"title", title}, {"diff", diff}, {"files", std::move(files)}}, showing_seconds,
               stop_)
         .has_value();
   }
-  const auto file = client_.can().show_document ? scope_.engine->save_preview(diff) : "";
+  const auto file = client_.capabilities().show_document ? scope_.engine->save_preview(diff) : "";
   if (file.empty()) return false;
   const auto answer = client_.call("window/showDocument", {{"uri", file_uri(file)}}, showing_seconds, stop_);
   return answer && protocol::at_path(*answer, "/success") == true;
@@ -45,7 +45,7 @@ bool EditorHost::show_diff(const std::string& title, const Patch& patch) {
 bool EditorHost::approves(const Approval& approval) {
   const auto& finding = approval.finding;
   const auto& patch = approval.patch;
-  // A notification shows only its start, so the caution goes first.
+  // A notification shows only the start of its text, so the warning goes first.
   auto question = approval.suppressions.empty()
                       ? ""
                       : fmt::format("Careful: this change {}. ", join(approval.suppressions, ", and "));
@@ -70,8 +70,8 @@ void EditorHost::config_written(const Strings& notes) {
 }
 
 void EditorHost::show(const Progress& progress) {
-  if (progress_.is_null() || (progress.activity.empty() && steady_seconds() - shown_ < 0.2)) return;
-  shown_ = steady_seconds();
+  if (progress_.is_null() || (progress.activity.empty() && steady_seconds() - last_progress_time_ < 0.2)) return;
+  last_progress_time_ = steady_seconds();
   Json value{{"kind", "report"}, {"message", progress.activity}};
   if (progress.total > 0) {
     value["message"] = trim(fmt::format("{}/{} {}", progress.done, progress.total, progress.activity));

@@ -11,13 +11,13 @@ namespace fixwright::lsp {
 
 struct CommandContext;
 
-/// The editor as a run sees it.
+/// Connects a run to the editor: the run reads and edits buffers, asks questions and reports progress through this
+/// host.
 class EditorHost : public Host {
 public:
-  /// `progress` is a work-done token that has begun, or null.
+  /// `progress` is the token of a work-done progress that has already begun, or null to report no progress.
   EditorHost(Client& client, const Scope& scope, Json progress, std::stop_token stop)
       : client_(client),
-
         scope_(scope),
         buffers_(client, scope.root),
         progress_(std::move(progress)),
@@ -31,11 +31,11 @@ public:
   Strings take_back(const Patch& patch) override { return buffers_.take_back(patch); }
   Strings published(const Strings& paths) override;
   bool trusts(const Strings& commands) override {
-    refused_ = !client_.allows(scope_.root, commands, true, stop_);
-    return !refused_;
+    consent_refused_ = !client_.allows(scope_.root, commands, true, stop_);
+    return !consent_refused_;
   }
   bool approves(const Approval& approval) override;
-  bool has_person() const override { return client_.can().message_requests || client_.is_eglot(); }
+  bool has_person() const override { return client_.capabilities().message_requests || client_.is_eglot(); }
   std::vector<Answer> choose(const FindingQuestions& questions) override;
   BulkQuestion::Reply confirm(const BulkQuestion& question) override;
   void warn(const std::string& text) override { client_.show(MessageType::warning, "fixwright: " + text); }
@@ -44,23 +44,22 @@ public:
 
   /// Names the command that this host serves. It must be set before the engine can ask about findings.
   void serve(CommandContext& command) { command_ = &command; }
-  /// In the client's diff editor, else as a file of its own. False if the client can do neither.
+  /// Shows the patch in the client's diff editor, or else opens it as a file. Returns false if neither works.
   bool show_diff(const std::string& title, const Patch& patch);
-  /// Whether it needed consent, and nobody could be asked.
-  bool lacked_consent() const { return refused_ && !has_person(); }
-  /// The files whose fixes are in buffers and not yet on disk.
+  /// Returns whether the run needed consent that this client cannot ask for.
+  bool could_not_ask_consent() const { return consent_refused_ && !has_person(); }
+  /// Returns the files whose fixes are in buffers and not yet on disk.
   const std::set<std::string>& unsaved() const { return unsaved_; }
 
 private:
   Client& client_;
-
   const Scope& scope_;
   CommandContext* command_ = nullptr;
   BufferEditor buffers_;
   Json progress_;
   std::stop_token stop_;
-  double shown_ = 0;
-  bool refused_ = false;
+  double last_progress_time_ = 0;
+  bool consent_refused_ = false;
   std::set<std::string> unsaved_;
 };
 

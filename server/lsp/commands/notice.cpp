@@ -16,40 +16,49 @@ const std::string& label_in(const Catalog& catalog, const Outcome& outcome) {
   return index ? label_of(catalog.findings[*index]) : outcome.id;
 }
 
-/// Without a command's output, which is one click away.
-std::string why(const Outcome& outcome) {
+/// Returns why a finding was not fixed. A failed command's output is left out, because the notice has a button for it.
+std::string short_reason(const Outcome& outcome) {
   const auto& refusal = *outcome.refusal;
   if (refusal.log.empty()) return shortened(one_line(refusal.message(render)), 300);
   return shortened(one_line(render(refusal.cause, refusal.next)), 300) + '.';
 }
 
-/// The commonest reason, where that is news. With `fallback`, any reason will do.
-std::string what_was_skipped(const Summary& summary, const Catalog& catalog, bool fallback) {
-  const auto is_news = [](const Outcome& outcome) {
+/// Describes the most common reason for skipping a finding. Expected reasons, such as "already fixed", are described
+/// only with `include_expected`.
+std::string describe_skipped(const Summary& summary, const Catalog& catalog, bool include_expected) {
+  const auto is_unexpected = [](const Outcome& outcome) {
     const auto code = outcome.refusal->code;
     return code != Code::already_fixed && code != Code::dismissed && code != Code::not_selected;
   };
   const auto groups = summary.by_reason(&Outcome::skipped);
   const auto commonest = std::ranges::max_element(
-      groups, {}, [&](const auto& group) { return std::pair(is_news(*group[0]), group.size()); });
-  if (commonest == groups.end() || (!fallback && !is_news(*commonest->front()))) return {};
+      groups, {}, [&](const auto& group) { return std::pair(is_unexpected(*group[0]), group.size()); });
+  if (commonest == groups.end() || (!include_expected && !is_unexpected(*commonest->front()))) return {};
   const auto& first = *commonest->front();
-  const auto reason = why(first);
+  const auto reason = short_reason(first);
   return fmt::format(
       "{} skipped: {}{}",
       commonest->size() == 1 ? label_in(catalog, first) + " was" : fmt::format("{} were", commonest->size()), reason,
       reason.ends_with('.') ? "" : ".");
 }
 
-std::string what_landed(const Summary& summary, const Catalog& catalog) {
+std::string describe_fixed(const Summary& summary, const Catalog& catalog) {
   const auto& first = *std::ranges::find_if(summary.outcomes, &Outcome::fixed);
   const auto count = summary.count(&Outcome::fixed);
   const auto* verb = summary.undoes ? "Undid" : "Fixed";
-  if (summary.commits.empty())
+  if (summary.commits.empty()) {
     return fmt::format("{} {}, with no commit.", verb,
                        count == 1 ? label_in(catalog, first) : counted(count, "finding"));
+  }
   if (count == 1) return fmt::format("{} {} in commit {:.7}.", verb, label_in(catalog, first), first.commit);
   return fmt::format("{} {} in {}.", verb, counted(count, "finding"), counted(summary.commits.size(), "commit"));
+}
+
+/// A failure is only a warning if the run also achieved something, or if the editor declined the edit.
+protocol::MessageType failure_type(Code code, bool partly_succeeded) {
+  if (code == Code::cancelled) return protocol::MessageType::info;
+  if (partly_succeeded || code == Code::edit_declined) return protocol::MessageType::warning;
+  return protocol::MessageType::error;
 }
 
 }  // namespace
@@ -57,12 +66,12 @@ std::string what_landed(const Summary& summary, const Catalog& catalog) {
 Notice notice_for(const Summary& summary, const Catalog& catalog, const std::set<std::string>& unsaved) {
   Notice notice;
   Strings parts;
-  if (summary.count(&Outcome::fixed) > 0) parts.push_back(what_landed(summary, catalog));
-  if (const auto proved =
-          static_cast<std::size_t>(std::ranges::count(summary.outcomes, Proof::rescan, &Outcome::proof));
-      proved > 0)
-    parts.push_back(proved == summary.count(&Outcome::fixed) ? "Proved by a rescan."
-                                                             : fmt::format("A rescan proved {}.", proved));
+  if (summary.count(&Outcome::fixed) > 0) parts.push_back(describe_fixed(summary, catalog));
+  const auto proved = static_cast<std::size_t>(std::ranges::count(summary.outcomes, Proof::rescan, &Outcome::proof));
+  if (proved > 0) {
+    const bool all_proved = proved == summary.count(&Outcome::fixed);
+    parts.push_back(all_proved ? "Proved by a rescan." : fmt::format("A rescan proved {}.", proved));
+  }
   std::string note;
   for (const auto& outcome : summary.outcomes) {
     if (!outcome.fixed()) continue;
@@ -73,22 +82,21 @@ Notice notice_for(const Summary& summary, const Catalog& catalog, const std::set
   if (!note.empty()) parts.push_back(fmt::format("Note: {}.", note));
   if (std::ranges::any_of(summary.outcomes, [](const Outcome& each) { return each.fixed() && each.rewritten_by_hook; }))
     parts.emplace_back("A commit hook made further changes, and they are committed too.");
-  if (!unsaved.empty())
+  if (!unsaved.empty()) {
     parts.push_back(fmt::format("Save {} to have it on disk too.",
                                 unsaved.size() == 1 ? *unsaved.begin() : counted(unsaved.size(), "file")));
+  }
 
   const auto failed = std::ranges::find_if(summary.outcomes, &Outcome::failed);
   if (failed != summary.outcomes.end()) {
     const auto others = summary.count(&Outcome::failed) - 1;
     const auto code = failed->refusal->code;
-    if (code != Code::cancelled)
-      notice.type =
-          parts.empty() && code != Code::edit_declined ? protocol::MessageType::error : protocol::MessageType::warning;
+    notice.type = failure_type(code, !parts.empty());
     notice.log = failed->refusal->log;
     parts.push_back(fmt::format("{}{} not {}: {}", label_in(catalog, *failed),
                                 others > 0 ? fmt::format(" and {} more were", others) : " was",
-                                summary.undoes ? "undone" : "fixed", why(*failed)));
-  } else if (const auto skipped = what_was_skipped(summary, catalog, parts.empty()); !skipped.empty()) {
+                                summary.undoes ? "undone" : "fixed", short_reason(*failed)));
+  } else if (const auto skipped = describe_skipped(summary, catalog, parts.empty()); !skipped.empty()) {
     parts.push_back(parts.empty() ? "Nothing was fixed. " + skipped : skipped);
   }
   notice.message = parts.empty() ? "There is nothing to fix." : join(parts, " ");

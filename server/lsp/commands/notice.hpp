@@ -9,14 +9,15 @@
 
 namespace fixwright::lsp {
 
-/// What the user is told after a run.
+/// The message that the user sees after a run.
 struct Notice {
   protocol::MessageType type = protocol::MessageType::info;
   std::string message;
-  Strings undoable;  ///< The findings that an Undo button takes back.
-  std::string log;   ///< The file behind a Show output button.
+  Strings undoable;  ///< The ids of the findings that the Undo button reverts.
+  std::string log;   ///< The file that the "Show output" button opens.
 };
 
+/// `unsaved` lists the files whose fixes are only in their buffers.
 Notice notice_for(const Summary& summary, const Catalog& catalog, const std::set<std::string>& unsaved);
 
 }  // namespace fixwright::lsp

@@ -44,14 +44,14 @@ void write_finding(JsonWriter& out, const EditorModel& model, FindingIndex index
       .field("severity", name(finding.severity));
   out.field("title", finding.title)
       .field("path", finding.place.path)
-      .field("uri", model.scope.uri_of(model.home_of(finding)));
+      .field("uri", model.scope.uri_of(model.diagnostic_path(finding)));
   write_range(out, follower.lines(), range_in(follower, finding));
   out.field("phase", model.catalog->phase_of(index)).field("status", name(model.statuses[index]));
   out.field("needsBase", finding.needs_base())
       .field("label", label_of(finding))
       .field("description", finding.description);
   if (finding.rule_info) out.field_if_any("url", finding.rule_info->url);
-  out.field_if_any("commit", model.view->commit_of(index));
+  out.field_if_any("commit", model.snapshot->commit_of(index));
   out.key("options").objects(finding.options, [&](const Option& option) {
     out.field("letter", {&option.letter, 1}).field("heading", option.heading()).field("safety", name(option.safety));
     out.field("worded", option.is_prose_only()).field("usable", model.is_usable(finding, option));
@@ -88,13 +88,13 @@ std::string findings_json(const std::vector<std::shared_ptr<const EditorModel>>&
   out.open('{').key("workspaces").objects(models, [&](const std::shared_ptr<const EditorModel>& model) {
     out.field("root", model->scope.uri_of(model->scope.root)).field_or_null("problem", model->problem);
     out.field("configured", model->is_configured);
-    const auto reasons = model->view ? model->view->dismissal_reasons() : DismissalReasons();
+    const auto reasons = model->snapshot ? model->snapshot->dismissal_reasons() : DismissalReasons();
     out.key("reports").array(model->catalog->reports, [&](const ReportInfo& report) { out.string(report.name); });
     std::unordered_map<std::string_view, PlaceFollower> followers;
     out.key("findings").objects(model->catalog->findings, [&](const Finding& finding) {
       auto follower = followers.find(finding.place.path);
       if (follower == followers.end()) {
-        const auto& text = model->files.at(model->home_of(finding)).disk;
+        const auto& text = model->files.at(model->diagnostic_path(finding)).disk;
         follower = followers.try_emplace(finding.place.path, text.value_or(Text()), counting).first;
       }
       const auto index = static_cast<FindingIndex>(&finding - model->catalog->findings.data());

@@ -10,40 +10,41 @@
 namespace fixwright::lsp {
 namespace {
 
-/// Adds all that its diagnostic is made from, so that a scan of one file leaves the others' alone.
-void sign(Digest& signature, const Finding& finding, Status status) {
+/// Adds everything that the finding's diagnostic is made from. After a scan of one file, the other files keep their
+/// fingerprints, so their diagnostics are neither rebuilt nor sent again.
+void add_to_fingerprint(Digest& fingerprint, const Finding& finding, Status status) {
   const auto add_place = [&](const Place& place) {
-    signature.add(place.path).add(place.text.id()).add(place.range.begin).add(place.range.end).add(place.note);
+    fingerprint.add(place.path).add(place.text.id()).add(place.range.begin).add(place.range.end).add(place.note);
   };
-  signature.add(finding.id).add(finding.tool).add(finding.rule).add(finding.title);
-  signature.add(static_cast<std::uint64_t>(finding.severity)).add(static_cast<std::uint64_t>(status));
-  if (finding.rule_info) signature.add(finding.rule_info->url);
-  if (finding.path_problem) signature.add(finding.path_problem->cause);
+  fingerprint.add(finding.id).add(finding.tool).add(finding.rule).add(finding.title);
+  fingerprint.add(static_cast<std::uint64_t>(finding.severity)).add(static_cast<std::uint64_t>(status));
+  if (finding.rule_info) fingerprint.add(finding.rule_info->url);
+  if (finding.path_problem) fingerprint.add(finding.path_problem->cause);
   add_place(finding.place);
   std::ranges::for_each(finding.related, add_place);
 }
 
-void fill(EditorModel& model, const FindingsSnapshot& view, const EditorModel& previous, Counting counting) {
-  model.config = view.config();
-  model.catalog = view.catalog();
-
-  model.statuses = view.statuses();
+void add_findings(EditorModel& model, const FindingsSnapshot& snapshot, const EditorModel& previous,
+                  Counting counting) {
+  model.config = snapshot.config();
+  model.catalog = snapshot.catalog();
+  model.statuses = snapshot.statuses();
   const auto& findings = model.catalog->findings;
   for (FindingIndex i = 0; i < findings.size(); ++i) {
     const auto& finding = findings[i];
-    auto& file = model.files[model.home_of(finding)];
-    if (finding.place.resolved && !file.disk) file.disk = view.disk_text(finding.place.path);
+    auto& file = model.files[model.diagnostic_path(finding)];
+    if (finding.place.resolved && !file.disk) file.disk = snapshot.disk_text(finding.place.path);
     if (model.statuses[i] == Status::open || model.statuses[i] == Status::stale) file.findings.push_back(i);
     if (model.statuses[i] == Status::open && !finding.rule.empty() && !finding.options.empty())
       ++model.open_by_rule[finding.rule];
   }
   for (auto& [path, file] : model.files) {
-    Digest signature;
-    signature.add(file.disk.value_or(Text()).id());
-    for (const auto index : file.findings) sign(signature, findings[index], model.statuses[index]);
-    file.signature = signature.value();
+    Digest fingerprint;
+    fingerprint.add(file.disk.value_or(Text()).id());
+    for (const auto index : file.findings) add_to_fingerprint(fingerprint, findings[index], model.statuses[index]);
+    file.fingerprint = fingerprint.value();
     if (const auto old = previous.files.find(path);
-        old != previous.files.end() && old->second.signature == file.signature) {
+        old != previous.files.end() && old->second.fingerprint == file.fingerprint) {
       file.diagnostics = old->second.diagnostics;
     } else {
       PlaceFollower follower(file.disk.value_or(Text()), counting);
@@ -55,21 +56,21 @@ void fill(EditorModel& model, const FindingsSnapshot& view, const EditorModel& p
 }  // namespace
 
 std::string Scope::uri_of(const std::string& path) const {
-  for (const auto& [real, spelt] : directories) {
-    if (const auto below = path_below(real, path)) return file_uri(join_path(spelt, *below));
+  for (const auto& [real, client_path] : folders) {
+    if (const auto below = path_below(real, path)) return file_uri(join_path(client_path, *below));
   }
   return file_uri(path);
 }
 
 LoadRequest Scope::load_request() const {
   LoadRequest request{.patterns = report_patterns, .extra_reports = opened_reports, .tolerant = true};
-  request.directory = directories.empty() ? root : directories.begin()->first;
+  request.directory = folders.empty() ? root : folders.begin()->first;
   request.fetched_pull_request = pull_request;
-  for (const auto& directory : directories) request.other_directories.push_back(directory.first);
+  for (const auto& folder : folders) request.other_directories.push_back(folder.first);
   return request;
 }
 
-std::string EditorModel::home_of(const Finding& finding) const {
+std::string EditorModel::diagnostic_path(const Finding& finding) const {
   if (finding.place.resolved) return join_path(scope.root, finding.place.path);
   const auto& report = catalog->reports[finding.report];
   return report.source.empty() && report.pull_request == 0 ? report.path : join_path(scope.root, config_files[0]);
@@ -85,9 +86,9 @@ std::shared_ptr<const EditorModel> refresh_model(const Scope& scope, const Edito
   if (watched == previous.watched) return nullptr;
   auto model = std::make_shared<EditorModel>(EditorModel{scope, watched});
   try {
-    if (watched->snapshot) fill(*model, *watched->snapshot, previous, counting);
+    if (watched->snapshot) add_findings(*model, *watched->snapshot, previous, counting);
     if (watched->problem) model->problem = render_error(*watched->problem);
-    model->view = watched->snapshot;
+    model->snapshot = watched->snapshot;
   } catch (const std::exception& error) {
     *model = previous;
     model->scope = scope;

@@ -11,55 +11,62 @@
 
 namespace fixwright::lsp {
 
-/// Where a workspace is, and which reports the client has named.
+/// Describes a workspace: its repository, and the reports that the client has named.
 struct Scope {
   std::string root;
   std::shared_ptr<Engine> engine;
-  /// The client's directories in it: each real path with the client's own spelling.
-  std::map<std::string, std::string> directories;
-  Strings report_patterns;  ///< Absolute. If there are any, they replace discovery.
+  /// The client's workspace folders in this repository. Each real path maps to the path that the client gave, which may
+  /// go through a symbolic link.
+  std::map<std::string, std::string> folders;
+  Strings report_patterns;  ///< Absolute patterns. If there are any, they replace report discovery.
   Strings opened_reports;
-  std::shared_ptr<const PullRequest> pull_request;  ///< As it was when the user loaded it.
+  std::shared_ptr<const PullRequest> pull_request;  ///< It is fetched once, when the user loads it.
   protocol::DiagnosticParts diagnostic_parts;
 
+  /// Returns the URI by which the client knows the file at the real path `path`.
   std::string uri_of(const std::string& path) const;
   LoadRequest load_request() const;
 };
 
-/// The findings of one file that an editor shows.
-struct ShownFile {
-  FindingIndexes findings;
+/// The findings that an editor shows in one file.
+struct FileFindings {
+  FindingIndexes findings;  ///< Only the open and the stale findings.
   FileText disk;
-  std::uint64_t signature = 0;  ///< Changes when the diagnostics do.
-  /// A JSON array, for the text on disk.
+  std::uint64_t fingerprint = 0;  ///< It changes whenever the diagnostics do.
+  /// The diagnostics as a JSON array, with positions in the text on disk.
   std::shared_ptr<const std::string> diagnostics;
 };
 
-/// A workspace's findings as an editor shows them. It is made on a worker and never changes, so any thread may read it.
+/// A workspace's findings as an editor shows them. A model is built on a worker and is then immutable, so any thread
+/// may read it.
 struct EditorModel {
   Scope scope;
   std::shared_ptr<const WatchResult> watched;
-  std::shared_ptr<const FindingsSnapshot> view;  ///< The one that `catalog` is of; null while there is none.
+  std::shared_ptr<const FindingsSnapshot> snapshot;  ///< The source of `catalog`. It is null until a load succeeds.
   Config config;
   bool is_configured = false;
   std::shared_ptr<const Catalog> catalog = std::make_shared<Catalog>();
 
   Statuses statuses;
-  std::map<std::string, ShownFile> files;  ///< By absolute path.
+  std::map<std::string, FileFindings> files;  ///< The key is the absolute path.
+  /// For each rule, the number of open findings that have a fix option.
   std::unordered_map<std::string, std::size_t> open_by_rule;
-  std::string problem;  ///< Why nothing can be loaded or committed here.
+  std::string problem;  ///< The reason why nothing can be loaded or committed here, if any.
 
-  /// The file on which a finding is shown: its own, else its report.
-  std::string home_of(const Finding& finding) const;
+  /// Returns the absolute path of the file that shows the finding's diagnostic. If the finding's own file was not
+  /// found, that is its report, or fixwright.toml for a scan or a pull request.
+  std::string diagnostic_path(const Finding& finding) const;
+  /// Returns whether the option fits the code and, if it has no edits, whether a fixer is configured for it.
   bool is_usable(const Finding& finding, const Option& option) const;
 };
 
-/// What a menu calls it: an id that we made up tells nobody anything.
+/// Returns the name that the user sees. A generated id means nothing to the user, so the rule is shown in its place.
 inline const std::string& label_of(const Finding& finding) {
   return finding.has_own_id || finding.rule.empty() ? finding.id : finding.rule;
 }
 
-/// A newer display than `previous`, or null if nothing has changed. It does not throw: a fault becomes the `problem`.
+/// Returns a newer model than `previous`, or null if nothing has changed. A failure to load is not thrown, but becomes
+/// the model's `problem`.
 std::shared_ptr<const EditorModel> refresh_model(const Scope& scope, const EditorModel& previous, Refresh refresh,
                                                  Counting counting);
 

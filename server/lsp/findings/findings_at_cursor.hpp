@@ -7,14 +7,15 @@
 
 namespace fixwright::lsp {
 
-/// The findings at a place in a file, by phase.
+/// The findings at the cursor or in the selection, ordered by phase.
 struct FindingsAtCursor {
   std::shared_ptr<const EditorModel> model;
   PlaceFollower follower;
   FindingIndexes findings;
 };
 
-/// For a request's `textDocument`; empty if no findings are shown in it.
+/// Returns the findings that touch `asked` in the request's `textDocument`, and those that the request names as
+/// diagnostics. Returns nothing if no model has that file.
 std::optional<FindingsAtCursor> findings_at(Client& client, const Workspaces& workspaces, const Json& params,
                                             const protocol::Range& asked);
 

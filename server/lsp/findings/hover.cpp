@@ -47,11 +47,11 @@ std::string hover_text(const EditorModel& model, FindingIndex index, bool markdo
 
 Json hover(Client& client, const Workspaces& workspaces, const Json& params) {
   const auto position = params.at("position").get<protocol::Position>();
-  const auto spot = findings_at(client, workspaces, params, {position, position});
-  if (!spot || spot->findings.empty()) return nullptr;
-  const bool markdown = client.can().markdown_hover;
+  const auto at_cursor = findings_at(client, workspaces, params, {position, position});
+  if (!at_cursor || at_cursor->findings.empty()) return nullptr;
+  const bool markdown = client.capabilities().markdown_hover;
   Strings texts;
-  for (const auto index : spot->findings) texts.push_back(hover_text(*spot->model, index, markdown));
+  for (const auto index : at_cursor->findings) texts.push_back(hover_text(*at_cursor->model, index, markdown));
   return {{"contents", {{"kind", markdown ? "markdown" : "plaintext"}, {"value", join(texts, "\n\n---\n\n")}}}};
 }
 

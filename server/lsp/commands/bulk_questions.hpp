@@ -2,7 +2,7 @@
 
 #include "server/lsp/commands/commands.hpp"
 
-// How a person settles what a bulk command's rule could not.
+// These questions let the user decide on the fixes that a bulk command does not select by itself.
 namespace fixwright::lsp {
 
 /// Asks one question for each finding, until the user closes one.

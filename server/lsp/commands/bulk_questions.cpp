@@ -1,4 +1,4 @@
-#include "server/lsp/commands/choosing.hpp"
+#include "server/lsp/commands/bulk_questions.hpp"
 
 #include <algorithm>
 
@@ -29,7 +29,8 @@ std::vector<Answer> ask_about_each(CommandContext& context, const FindingQuestio
   std::vector<Answer> answers;
   std::size_t number = 0;
   for (const auto index : open) {
-    const auto count = open.size() > 1 ? fmt::format("({} of {}) ", ++number, open.size()) : "";
+    ++number;
+    const auto count = open.size() > 1 ? fmt::format("({} of {}) ", number, open.size()) : "";
     const auto& finding = questions.snapshot.catalog()->findings[index];
     Strings buttons;
     std::string safety;
