@@ -1,6 +1,6 @@
 #include "core/app/engine_call.hpp"
 
-#include "core/gate/filtering.hpp"
+#include "core/gate/new_findings.hpp"
 #include "core/sources/scanning.hpp"
 #include "core/workspace/trust.hpp"
 
@@ -58,8 +58,12 @@ std::shared_ptr<const FindingsSnapshot> EngineCall::load(const RepoState& state,
 
 FindingIndexes EngineCall::filter(const FindingsSnapshot& snapshot, const FilteredRequest& request) const {
   const Busy busy(host_);
-  return filter_findings(snapshot.state_, *snapshot.catalog(), request.filter, request.load.directory, consent_,
-                         show_activity(), stop_);
+  const auto& state = snapshot.state_;
+  const auto& catalog = *snapshot.catalog();
+  auto findings = apply_filter(state, catalog, request.filter, request.load.directory);
+  if (request.filter.new_since.empty()) return findings;
+  return new_findings_since(state, catalog, std::move(findings), request.filter.new_since, consent_, show_activity(),
+                            stop_);
 }
 
 }  // namespace fixwright

@@ -32,7 +32,7 @@ class FindingsWatch {
 public:
   explicit FindingsWatch(std::string root) : root_(std::move(root)) {}
 
-  /// It does not throw: an error becomes the result's `problem`.
+  /// This does not throw: an error becomes the result's `problem`.
   std::shared_ptr<const WatchResult> update(const LoadRequest& request, Refresh refresh);
 
   /// Returns nothing until `update` has opened the work tree.

@@ -14,7 +14,7 @@ struct Filter {
   Strings rules;
   Strings paths;
   std::string changed_since;
-  std::string new_since;  ///< This needs a scan, so `filter_findings` applies it and `apply_filter` does not.
+  std::string new_since;  ///< This needs a scan, so `new_findings_since` applies it and `apply_filter` does not.
 };
 
 /// Returns the findings that pass, in the catalog's order. A path pattern may be relative to `directory` or to the

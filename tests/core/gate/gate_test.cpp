@@ -6,7 +6,7 @@ namespace {
 
 const Strings gate{"--scan", "--new-since", "start", "--fail-on", "medium"};
 
-TEST_CASE("gate: old findings may move, be renamed and be reworded around; the base is scanned once") {
+TEST_CASE("gate: a finding stays old when its line moves or its file is renamed, and the base is scanned once") {
   TestRepo repo(Files{{"a.txt", "one bad thing\n" + numbered(9)}, {"fixwright.toml", bad_word_source}});
   repo.sh("git branch start && git mv a.txt b.txt");
   repo.write("b.txt", "top\none bad thing\n" + numbered(9));
@@ -22,13 +22,13 @@ TEST_CASE("gate: old findings may move, be renamed and be reworded around; the b
   CHECK(places(repo, {"--scan", "--new-since", "start", "--fail-on", "high"}).size() == 2);
   CHECK(repo.status() == Strings{" M b.txt", "?? untracked.txt"});
 
-  // Another command is another source.
+  // A changed command makes a new source, so the base is scanned again.
   repo.write("fixwright.toml", with(bad_word_source, "avoid it", "shun it"));
   CHECK(places(repo, gate, 1).size() == 2);
   CHECK(repo.log().size() == 6);
 }
 
-TEST_CASE("gate: what cannot compare never passes") {
+TEST_CASE("gate: it never passes when the comparison with the base is impossible") {
   TestRepo repo(Files{{"a.txt", "a good thing here\n"}, {"fixwright.toml", bad_word_source}});
   repo.sh("git branch start");
   repo.write("a.txt", "a bad thing here\n");
@@ -50,7 +50,7 @@ TEST_CASE("gate: what cannot compare never passes") {
   CHECK_CONTAINS(refusal("start"), "whatever the folder");
 }
 
-TEST_CASE("gate: in a saved report, new is on a changed line or in no known file") {
+TEST_CASE("gate: a saved report's finding is new if it is on a changed line or in no known file") {
   TestRepo repo(Files{{"a.c", numbered(9)}});
   repo.sh("git branch start && git mv a.c b.c");
   repo.write("b.c", with(with(numbered(9), "line 2;\n", ""), "line 6;", "six;"));
@@ -61,14 +61,14 @@ TEST_CASE("gate: in a saved report, new is on a changed line or in no known file
   CHECK(places(repo, {report, "--new-since", "start", "--fail-on", "low"}, 1) == Strings{"b.c:5", ":1"});
 }
 
-TEST_CASE("gate: a source that looks at the work tree is caught by a change far from any finding") {
+TEST_CASE("gate: a source that scans the user's work tree is detected, even by a change far from any finding") {
   const TestRepo repo(
       Files{{"a.txt", "top\nbad\n"}, {"fixwright.toml", with(bad_word_source, "echo >>", "cd $SIDE/work; echo >>")}});
   repo.sh("git branch start && echo more >> a.txt");
   CHECK_CONTAINS(repo.fixwright({"list", "--scan", "--new-since", "start"}, 2).err, "whatever the folder");
 }
 
-TEST_CASE("gate: a source may find fault with an empty file, and name files without their folder") {
+TEST_CASE("gate: a source may report an empty file, and name files without their directory") {
   const std::string source = R"([[source]]
 name = "api:headers"
 command = '''cd src; for f in *.txt; do test ! -e $f || grep -q header $f || echo "$f:1:1: warning: no header [H1]"; done'''
@@ -79,7 +79,7 @@ command = '''cd src; for f in *.txt; do test ! -e $f || grep -q header $f || ech
   CHECK(repo.listed({}, "tool").begin()->second == "headers");
 }
 
-TEST_CASE("gate: a tool that did not finish passes only for what it could not do at the base either") {
+TEST_CASE("gate: a tool that did not finish passes only if it fails in the same way at the base") {
   const std::string source = R"([[source]]
 name = "bandit"
 command = '''printf '{"metrics": {"_totals": {}}, "errors": [%s], "results": [{"filename": "a.py", "line_number": 1, "test_id": "B1",
@@ -97,7 +97,7 @@ command = '''printf '{"metrics": {"_totals": {}}, "errors": [%s], "results": [{"
   CHECK(places(repo, gate).empty());
 }
 
-TEST_CASE("gate: a report of which no entry can be read is no clean scan") {
+TEST_CASE("gate: a report with no readable entry does not count as clean") {
   const TestRepo repo(Files{{"a.c", "one\n"}});
   CHECK_CONTAINS(repo.fixwright({"list", repo.report(R"({"findings": ["x"]})"), "--fail-on", "low"}, 2).err,
                  "none of its entries");
