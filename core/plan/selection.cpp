@@ -10,8 +10,8 @@
 namespace fixwright {
 namespace {
 
-/// Why not even a person can pick it.
-std::optional<Refusal> closed(const Finding& finding, Status status) {
+/// Returns why the finding cannot be chosen, even by a person who names it.
+std::optional<Refusal> never_selectable(const Finding& finding, Status status) {
   if (status == Status::fixed) return Refusal{Code::already_fixed, "it is fixed already"};
   if (status == Status::dismissed) return Refusal{Code::dismissed, "it was dismissed", {Hint::Kind::undismiss}};
   if (finding.review_or_empty().test_failure)
@@ -27,7 +27,7 @@ Refusal fixer_not_asked_for(const Fixer& fixer) {
   return {Code::no_fix, "it comes with no edits", {Hint::Kind::use_fixer, fixer.name}};
 }
 
-Refusal left_to_a_person(std::string_view what) {
+Refusal comes_from_outsider(std::string_view what) {
   return {Code::safety,
           fmt::format("{} comes from someone who is neither a member nor in `reviewers`", what),
           {Hint::Kind::select_outsider}};
@@ -46,8 +46,9 @@ Refusal not_allowed(Safety safety) {
           {Hint::Kind::allow, std::string(name(safety))}};
 }
 
-/// What a policy's letter allows, best first. The letters of a thread's suggestions say nothing of their size.
-std::vector<const Option*> options_up_to(const Finding& finding, std::optional<char> letter) {
+/// Returns the options that a policy's letter allows, best first. Normally a later letter is a more thorough fix. A
+/// review thread's suggestions are lettered only in the order of their comments, so all of them are allowed.
+std::vector<const Option*> options_up_to(const Finding& finding, char letter) {
   const bool are_suggestions =
       finding.review_or_empty().is_thread && std::ranges::none_of(finding.options, &Option::is_prose_only);
   std::vector<const Option*> options;
@@ -61,14 +62,14 @@ std::vector<const Option*> options_up_to(const Finding& finding, std::optional<c
 }  // namespace
 
 std::optional<Refusal> require_tests(const Config& config, const Finding& finding, const Fix& fix) {
-  const auto sees_it = [&](const Check& check) {
+  const auto covers_fix = [&](const Check& check) {
     auto files = fix.empty() ? finding.files : Strings();
     for (const auto& part : fix) {
       if (part.action() != Action::remove || !takes_files(check)) files.push_back(part.path());
     }
     return (fix.empty() || !files.empty()) && check.applies(finding.review_or_empty().gate, files);
   };
-  if (std::ranges::any_of(config.checks, sees_it)) return std::nullopt;
+  if (std::ranges::any_of(config.checks, covers_fix)) return std::nullopt;
   return Refusal{Code::policy, "the policy has require_tests, and no check covers it", {Hint::Kind::add_check}};
 }
 
@@ -77,8 +78,8 @@ FindingIndexes open_prerequisites(const Catalog& catalog, const Statuses& status
   std::unordered_set<FindingIndex> seen{finding};
   for (std::size_t next = 0; next < found.size(); ++next) {
     for (const auto dependency : catalog.plan.slots[found[next]].dependencies) {
-      const bool waits = statuses[dependency] == Status::open || statuses[dependency] == Status::stale;
-      if (waits && !catalog.findings[dependency].options.empty() && seen.insert(dependency).second)
+      const bool is_pending = statuses[dependency] == Status::open || statuses[dependency] == Status::stale;
+      if (is_pending && !catalog.findings[dependency].options.empty() && seen.insert(dependency).second)
         found.push_back(dependency);
     }
   }
@@ -99,13 +100,13 @@ bool Selector::has_fixer(const Finding& finding) const {
 
 std::optional<Refusal> Selector::ruled_out(FindingIndex index) const {
   const auto& finding = catalog_.findings[index];
-  if (auto refusal = closed(finding, statuses_[index])) return refusal;
+  if (auto refusal = never_selectable(finding, statuses_[index])) return refusal;
   if (finding.review_or_empty().skip) return Refusal{Code::policy, "the report says fix_strategy: skip"};
   if (finding.severity == Severity::info)
     return Refusal{Code::policy, "it is only for information", {Hint::Kind::select_information}};
   if (finding.options.empty()) return no_fix();
-  // Not even a question will do, since it does not show all that a fixer would be told.
-  if (finding.options[0].from_outsider && finding.options[0].is_prose_only()) return left_to_a_person("the thread");
+  // A question is not enough here, because it does not show all of the outsider's text that a fixer would get.
+  if (finding.options[0].from_outsider && finding.options[0].is_prose_only()) return comes_from_outsider("the thread");
   return std::nullopt;
 }
 
@@ -113,7 +114,7 @@ FindingIndexes Selector::askable() const {
   FindingIndexes open;
   for (std::size_t i = 0; i < findings_.size(); ++i) {
     const auto index = findings_[i];
-    if (decisions_[i].index() == 0 && statuses_[index] == Status::open && !ruled_out(index)) open.push_back(index);
+    if (!is_decided(i) && statuses_[index] == Status::open && !ruled_out(index)) open.push_back(index);
   }
   std::ranges::stable_sort(open, {}, [&](FindingIndex index) { return catalog_.findings[index].severity; });
   return open;
@@ -126,12 +127,13 @@ void Selector::answer(const Answer& answer, bool by_id) {
   if (position == findings_.end() || *position != *index)
     fail("{} is left out by the filters. Drop the filter, or the selection.", answer.id);
   auto& decision = decisions_[static_cast<std::size_t>(position - findings_.begin())];
-  if (decision.index() != 0) fail("{} is selected twice. Keep one selection.", answer.id);
+  if (!std::holds_alternative<Undecided>(decision)) fail("{} is selected twice. Keep one selection.", answer.id);
 
   const auto& finding = catalog_.findings[*index];
   const auto word = upper(trim(answer.option));
-  const bool is_letter = word.size() == 1 || (word.size() > 1 && word[1] == ':');  // Or a question's whole label.
-  const auto* option = is_letter ? finding.option(word[0]) : nullptr;
+  // An answer may also be a question's whole label, such as "A: Remove the import".
+  const bool names_option = word.size() == 1 || (word.size() > 1 && word[1] == ':');
+  const auto* option = names_option ? finding.option(word[0]) : nullptr;
   if (option == nullptr && word != "SKIP" && word != "MANUAL") {
     Strings letters;
     for (const auto& each : finding.options) letters.emplace_back(1, each.letter);
@@ -139,7 +141,7 @@ void Selector::answer(const Answer& answer, bool by_id) {
       fail({Hint::Kind::add_fixer_or_skip}, "{} has no option {}: it comes with no edits.", answer.id, answer.option);
     fail("{} has no option {}. Select {}, `manual` or `skip`.", answer.id, answer.option, join(letters, ", "));
   }
-  if (auto refusal = closed(finding, statuses_[*index])) {
+  if (auto refusal = never_selectable(finding, statuses_[*index])) {
     decision = std::move(*refusal);
   } else if (word == "SKIP") {
     decision = Refusal{Code::not_selected, "User skipped"};
@@ -154,7 +156,7 @@ Selector::Decision Selector::pick(FindingIndex index, const std::vector<const Op
                                   const std::vector<Safety>& allowed, bool with_fixer) const {
   const auto& finding = catalog_.findings[index];
   const Fixer* fixer = nullptr;
-  std::optional<Safety> mildest;
+  std::optional<Safety> safest_rejected;
   for (const auto* option : options) {
     if (option->is_prose_only() && option->safety != Safety::manual) {
       fixer = config_.fixer_for(finding.rule, finding.files);
@@ -162,23 +164,24 @@ Selector::Decision Selector::pick(FindingIndex index, const std::vector<const Op
     } else if (option->safety == Safety::safe ||
                (option->safety != Safety::manual && std::ranges::count(allowed, option->safety) > 0)) {
       return Choice{index, option, {}, true};
-    } else {
-      mildest = std::min(option->safety, mildest.value_or(Safety::manual));
+    } else if (!safest_rejected || is_safer(option->safety, *safest_rejected)) {
+      safest_rejected = option->safety;
     }
   }
-  if (mildest && std::ranges::all_of(options, &Option::from_outsider)) return left_to_a_person("its suggestion");
-  if (mildest) return not_allowed(*mildest);
+  if (safest_rejected && std::ranges::all_of(options, &Option::from_outsider))
+    return comes_from_outsider("its suggestion");
+  if (safest_rejected) return not_allowed(*safest_rejected);
   return fixer != nullptr ? fixer_not_asked_for(*fixer) : no_fix();
 }
 
 void Selector::take_all(const std::vector<Safety>& allowed, bool with_fixer) {
   std::vector<const Option*> options;
   for (std::size_t i = 0; i < findings_.size(); ++i) {
-    if (decisions_[i].index() != 0) continue;
+    if (is_decided(i)) continue;
     options.clear();
-    for (const bool render : {false, true}) {
+    for (const bool prose_only : {false, true}) {
       for (const auto& option : catalog_.findings[findings_[i]].options) {
-        if (option.is_prose_only() == render) options.push_back(&option);
+        if (option.is_prose_only() == prose_only) options.push_back(&option);
       }
     }
     auto refusal = ruled_out(findings_[i]);
@@ -186,28 +189,30 @@ void Selector::take_all(const std::vector<Safety>& allowed, bool with_fixer) {
   }
 }
 
+Selector::Decision Selector::decide_by_policy(FindingIndex index, const Policy& policy,
+                                              const std::vector<Safety>& allowed) const {
+  const auto& finding = catalog_.findings[index];
+  const auto letter = policy.letter_for(finding.severity);
+  if (!letter) {
+    if (auto refusal = never_selectable(finding, statuses_[index])) return std::move(*refusal);
+    return Refusal{Code::policy, fmt::format("Severity {} below policy threshold", upper(name(finding.severity)))};
+  }
+  if (auto refusal = ruled_out(index)) return std::move(*refusal);
+  const auto options = options_up_to(finding, *letter);
+  if (options.empty())
+    return Refusal{Code::policy, fmt::format("the policy asks for option {} or a lower one, and it has none", *letter)};
+
+  auto decision = pick(index, options, allowed, true);
+  if (const auto* choice = std::get_if<Choice>(&decision); choice != nullptr && policy.require_tests) {
+    if (auto refusal = require_tests(config_, finding, choice->option->fix)) return std::move(*refusal);
+  }
+  return decision;
+}
+
 void Selector::take_by_policy(const Policy& policy, const std::vector<Safety>& allowed) {
   policy_ = policy;
   for (std::size_t i = 0; i < findings_.size(); ++i) {
-    auto& decision = decisions_[i];
-    if (decision.index() != 0) continue;
-    const auto& finding = catalog_.findings[findings_[i]];
-    const auto letter = policy.letter_for(finding.severity);
-    const auto options = options_up_to(finding, letter);
-    if (auto refusal = letter ? ruled_out(findings_[i]) : closed(finding, statuses_[findings_[i]])) {
-      decision = std::move(*refusal);
-    } else if (!letter) {
-      decision =
-          Refusal{Code::policy, fmt::format("Severity {} below policy threshold", upper(name(finding.severity)))};
-    } else if (options.empty()) {
-      decision =
-          Refusal{Code::policy, fmt::format("the policy asks for option {} or a lower one, and it has none", *letter)};
-    } else {
-      decision = pick(findings_[i], options, allowed, true);
-    }
-    if (const auto* choice = std::get_if<Choice>(&decision); choice != nullptr && policy.require_tests) {
-      if (auto refusal = require_tests(config_, finding, choice->option->fix)) decision = std::move(*refusal);
-    }
+    if (!is_decided(i)) decisions_[i] = decide_by_policy(findings_[i], policy, allowed);
   }
   limit(
       policy.max_total_fixes, Code::policy,
@@ -223,6 +228,7 @@ void Selector::limit(std::size_t count, Code code, const std::string& reason) {
   const auto choice_at = [&](std::size_t i) -> const Choice& { return std::get<Choice>(decisions_[i]); };
   std::unordered_map<FindingIndex, std::size_t> positions;
   for (const auto i : chosen) positions.emplace(findings_[i], i);
+  // Returns the positions of a choice and of its chosen prerequisites, in the order in which they must land.
   const auto with_prerequisites = [&](std::size_t i) {
     std::vector<std::size_t> steps{i};
     for (const auto needed : open_prerequisites(catalog_, statuses_, findings_[i])) {
@@ -234,16 +240,16 @@ void Selector::limit(std::size_t count, Code code, const std::string& reason) {
   };
 
   // Fixes that are bound to fail go last, or they would use up the limit on every run.
-  std::vector<bool> doomed(decisions_.size());
+  std::vector<bool> will_fail(decisions_.size());
   for (const auto i : chosen) {
-    doomed[i] = std::ranges::any_of(with_prerequisites(i), [&](std::size_t step) {
+    will_fail[i] = std::ranges::any_of(with_prerequisites(i), [&](std::size_t step) {
       const auto* option = choice_at(step).option;
       return statuses_[findings_[step]] == Status::stale || (option != nullptr && option->problem);
     });
   }
   std::ranges::stable_sort(chosen, {}, [&](std::size_t i) {
-    return std::tuple(choice_at(i).unattended, static_cast<bool>(doomed[i]), catalog_.findings[findings_[i]].severity,
-                      catalog_.phase_of(findings_[i]));
+    return std::tuple(choice_at(i).unattended, static_cast<bool>(will_fail[i]),
+                      catalog_.findings[findings_[i]].severity, catalog_.phase_of(findings_[i]));
   });
   std::unordered_set<std::size_t> kept;
   for (const auto i : chosen) {
@@ -259,9 +265,8 @@ void Selector::limit(std::size_t count, Code code, const std::string& reason) {
 
 void Selector::reopen_unsafe() {
   for (auto& decision : decisions_) {
-    if (const auto* refusal = std::get_if<Refusal>(&decision);
-        refusal != nullptr && (refusal->code == Code::safety || refusal->code == Code::no_fix))
-      decision = {};
+    const auto* refusal = std::get_if<Refusal>(&decision);
+    if (refusal != nullptr && (refusal->code == Code::safety || refusal->code == Code::no_fix)) decision = Undecided();
   }
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "core/config/config.hpp"
@@ -15,60 +15,75 @@ namespace fixwright {
 /// How one finding is to be fixed.
 struct Choice {
   FindingIndex finding = 0;
-  const Option* option = nullptr;  ///< Null for the user's own changes.
-  std::string instructions;        ///< The user's words for the fixer.
-  bool unattended = false;         ///< No person picked it.
-  bool by_id = false;              ///< The user named this very finding, and did not just answer a question.
+  const Option* option = nullptr;  ///< Null if the user's own changes are the fix.
+  std::string instructions;        ///< The user's instructions for the fixer.
+  bool unattended = false;         ///< A rule made this choice, and not a person.
+  bool by_id = false;              ///< The user named the finding, as opposed to answering a question.
 };
 
-/// Every finding that a command is about, either chosen or passed over.
+/// Every finding that a command is about, each either chosen or skipped.
 struct Selection {
   std::vector<Choice> choices;
   std::vector<std::pair<FindingIndex, Refusal>> skipped;
-  std::optional<Policy> policy;  ///< If one made the unattended choices, they must keep its constraints.
+  std::optional<Policy> policy;  ///< If a policy made the unattended choices, their fixes must obey its constraints.
 };
 
-/// The refusal under `require_tests`, if no check would see the fix. While a `fix` is empty, the finding's files count.
+/// Applies a policy's `require_tests`: returns a refusal if no check covers the fix. If `fix` is empty, because a fixer
+/// has yet to write it, the finding's files are used instead.
 std::optional<Refusal> require_tests(const Config& config, const Finding& finding, const Fix& fix);
 
-/// The open findings that must be fixed before this one, directly or not.
+/// Returns the open or stale findings with options that `finding` depends on, directly or indirectly.
 FindingIndexes open_prerequisites(const Catalog& catalog, const Statuses& statuses, FindingIndex finding);
 
-/// Builds a selection. The first word on a finding counts, so answers go before rules.
+/// Builds a selection. A finding keeps the first decision that is made for it, so apply answers before rules:
+///
+///     Selector selector(catalog, statuses, config, findings);
+///     selector.answer({"F-1", "skip"});
+///     selector.take_all({}, false);  // This chooses the safe fix of every finding but F-1.
+///     selector.limit(10, Code::not_selected, "it is past the limit");
+///     const auto selection = std::move(selector).finish();
 class Selector {
 public:
-  /// `findings` are those that the command is about, in rising order.
+  /// `findings` are the findings to decide, in ascending order.
   Selector(const Catalog& catalog, const Statuses& statuses, const Config& config, FindingIndexes findings);
 
-  /// The undecided findings that there is something to ask about, most severe first.
+  /// Returns the open, undecided findings that have an option to ask about, most severe first.
   FindingIndexes askable() const;
 
-  /// Throws for an unknown id or option.
+  /// Throws `Error` for an unknown id or option, and for a finding that is already decided or is not in `findings`.
   void answer(const Answer& answer, bool by_id = false);
-  /// Each undecided finding's first option with edits that is safe or `allowed`. Worded options only `with_fixer`.
+  /// Chooses, for each undecided finding, the first option with edits that is safe or `allowed`. If there is none and
+  /// `with_fixer` is set, it chooses a prose-only option.
   void take_all(const std::vector<Safety>& allowed, bool with_fixer);
+  /// Decides each undecided finding by the policy's letter for its severity, and applies the policy's limit.
   void take_by_policy(const Policy& policy, const std::vector<Safety>& allowed);
-  /// Keeps the most severe choices.
+  /// Keeps at most `count` choices, and skips the others with this code and reason. It prefers a person's choices, then
+  /// fixes that can apply, then the most severe. A choice's prerequisites are kept before it.
   void limit(std::size_t count, Code code, const std::string& reason);
-  /// Takes back the skips for safety, so that someone can be asked about those findings.
+  /// Makes the findings that were skipped for their safety, or for having no edits, undecided again.
   void reopen_unsafe();
 
-  /// What is still undecided counts as not selected.
+  /// The findings that are still undecided are skipped.
   Selection finish() &&;
 
 private:
-  using Decision = std::variant<std::monostate, Choice, Refusal>;
-  /// Why no rule may pick it.
+  using Undecided = std::monostate;
+  using Decision = std::variant<Undecided, Choice, Refusal>;
+
+  bool is_decided(std::size_t position) const { return !std::holds_alternative<Undecided>(decisions_[position]); }
+  /// Returns why neither a rule nor a question may choose the finding. An answer that names it may still do so.
   std::optional<Refusal> ruled_out(FindingIndex index) const;
+  /// Chooses the first of `options` that is acceptable, or says why none is.
   Decision pick(FindingIndex index, const std::vector<const Option*>& options, const std::vector<Safety>& allowed,
                 bool with_fixer) const;
+  Decision decide_by_policy(FindingIndex index, const Policy& policy, const std::vector<Safety>& allowed) const;
   bool has_fixer(const Finding& finding) const;
 
   const Catalog& catalog_;
   const Statuses& statuses_;
   const Config& config_;
   FindingIndexes findings_;
-  std::vector<Decision> decisions_;  ///< One for each of `findings_`.
+  std::vector<Decision> decisions_;  ///< This runs parallel to `findings_`.
   std::optional<Policy> policy_;
 };
 

@@ -6,8 +6,8 @@
 namespace fixwright::test {
 namespace {
 
-/// A finding in the file of its own name, with one option for each safety. Each writes its letter.
-std::string offering(const std::string& id, const std::string& severity, const Strings& safeties) {
+/// Returns a finding in the file named `id`, with one option for each safety. Each option writes its own letter.
+std::string finding_with_options(const std::string& id, const std::string& severity, const Strings& safeties) {
   Strings options;
   for (const auto& safety : safeties) {
     options.push_back(fmt::format(R"({{"label":"Way","safety":"{}","edits":[{{"old":"old","new":"{:c}"}}]}})", safety,
@@ -20,19 +20,21 @@ const Files four{{"c", "old"}, {"h", "old"}, {"m", "old"}, {"l", "old"}};
 
 std::string by_severity(const TestRepo& repo) {
   const Strings three{"safe", "safe", "safe"};
-  return repo.report(findings({offering("l", "low", three), offering("m", "medium", three),
-                               offering("h", "high", three), offering("c", "critical", three)}));
+  return repo.report(
+      findings({finding_with_options("l", "low", three), finding_with_options("m", "medium", three),
+                finding_with_options("h", "high", three), finding_with_options("c", "critical", three)}));
 }
 
 std::string letters(const TestRepo& repo) {
   return join({repo.head("c"), repo.head("h"), repo.head("m"), repo.head("l")}, " ");
 }
 
-TEST_CASE("selection: all takes safe options and nothing widens it to manual") {
+TEST_CASE("selection: --all takes safe options, and --allow cannot add manual ones") {
   const TestRepo repo(four);
-  const auto report = repo.report(findings(
-      {offering("c", "high", {"unsafe", "safe"}), offering("h", "high", {"unknown"}), offering("m", "high", {"unsafe"}),
-       offering("l", "high", {"manual"}), render("words", "c"), offering("none", "info", {"safe"})}));
+  const auto report = repo.report(
+      findings({finding_with_options("c", "high", {"unsafe", "safe"}), finding_with_options("h", "high", {"unknown"}),
+                finding_with_options("m", "high", {"unsafe"}), finding_with_options("l", "high", {"manual"}),
+                render("words", "c"), finding_with_options("none", "info", {"safe"})}));
   auto run = repo.fix({report, "--all"});
   CHECK(run.skipped ==
         Codes{{"h", "safety"}, {"m", "safety"}, {"l", "safety"}, {"words", "no-fix"}, {"none", "policy"}});
@@ -45,7 +47,7 @@ TEST_CASE("selection: all takes safe options and nothing widens it to manual") {
   CHECK(letters(repo) == "B A A A");
 }
 
-TEST_CASE("selection: a file of selections and a flag go before a rule") {
+TEST_CASE("selection: a selections file and --select override a rule") {
   const TestRepo repo(four);
   const auto answers = repo.report(
       "user_selections:\n- {finding_id: c, selected_option: 'C: Way'}\n- {finding_id: h, selected_option: skip}\n",
@@ -58,7 +60,7 @@ TEST_CASE("selection: a file of selections and a flag go before a rule") {
 
 TEST_CASE("selection: without a terminal it prints questions and changes nothing") {
   const TestRepo repo(four);
-  Strings items{offering("l", "low", {"safe"}), offering("m", "medium", {"safe", "unsafe"})};
+  Strings items{finding_with_options("l", "low", {"safe"}), finding_with_options("m", "medium", {"safe", "unsafe"})};
   for (int i = 0; i < 5; ++i) items.push_back(finding(fmt::format("H{}", i), "h", "old", std::to_string(i)));
   const auto output = repo.json({"fix", repo.report(findings(items))});
   Strings batches;
@@ -72,7 +74,7 @@ TEST_CASE("selection: without a terminal it prints questions and changes nothing
   CHECK(repo.untouched());
 }
 
-TEST_CASE("selection: the default policy wants a check and leaves the mild findings") {
+TEST_CASE("selection: the default policy requires a check and skips low severities") {
   const TestRepo repo(four);
   auto run = repo.fix({by_severity(repo), "--auto"});
   CHECK_CONTAINS(run.entries["c"]["reason"].text(), "require_tests");
@@ -83,7 +85,7 @@ TEST_CASE("selection: the default policy wants a check and leaves the mild findi
   CHECK(run.entries["m"]["reason"].text() == "Severity MEDIUM below policy threshold");
 }
 
-TEST_CASE("selection: the nearest policy wins and the defaults fill it in") {
+TEST_CASE("selection: the most specific policy wins, and defaults fill its gaps") {
   const TestRepo repo(four);
   auto report = by_severity(repo);
   const auto policy = [](const std::string& letter) {
@@ -103,16 +105,17 @@ TEST_CASE("selection: the nearest policy wins and the defaults fill it in") {
   CHECK(chosen({"--policy", repo.report(policy("skip"), "policy.json")}) == "B");
 }
 
-TEST_CASE("selection: the policy's limits hold and a missing letter falls to a lower one") {
+TEST_CASE("selection: the policy's limits hold, and a missing letter falls back to a lower one") {
   const TestRepo repo(four);
   repo.write("fixwright.toml",
              "[policy]\nauto_fix = {CRITICAL = 'comprehensive', LOW = 'minimal', MEDIUM = 'minimal'}\n"
              "constraints = {require_tests = false, max_total_fixes = 3, max_files_per_fix = 1}\n");
   const auto wide = render("h", "h", R"("options":[{"edits":[{"old":"old","new":"A"},{"file":"new","new":"x"}]}])");
-  const auto run = repo.fix({repo.report(findings({offering("l", "low", {"safe"}), offering("m", "medium", {"safe"}),
-                                                   wide, offering("c", "critical", {"safe", "safe"})})),
-                             "--auto"},
-                            1);
+  const auto run = repo.fix(
+      {repo.report(findings({finding_with_options("l", "low", {"safe"}), finding_with_options("m", "medium", {"safe"}),
+                             wide, finding_with_options("c", "critical", {"safe", "safe"})})),
+       "--auto"},
+      1);
   CHECK(letters(repo) == "B old A old");
   CHECK(run.failed == Codes{{"h", "constraint"}});
   CHECK(run.skipped == Codes{{"l", "policy"}});
