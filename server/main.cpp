@@ -11,7 +11,7 @@
 int main(int argc, char** argv) {
   using namespace fixwright;
   supervise_if_asked(argc, argv);
-  // A closed pipe or a file size limit must come back as an error from `write`, not end us between two steps.
+  // A closed pipe or a file size limit must make `write` fail, and must not kill the program in the middle of a change.
   std::ignore = std::signal(SIGPIPE, SIG_IGN);
   std::ignore = std::signal(SIGXFSZ, SIG_IGN);
   try {

@@ -36,17 +36,23 @@ constexpr auto list_examples = R"(Examples:
   fixwright list --scan --new-since origin/main --fail-on low --format github
   ruff check --output-format json | fixwright list - --changed-since main)";
 
-/// An option whose word `parse` turns into a value for `store`. With a `separator`, it takes several at once.
+/// Splits an option's value. An empty value stays one item, so that it is validated and not silently dropped.
+Strings split_value(const std::string& value, char separator) {
+  return value.empty() ? Strings{value} : split_copies(value, separator);
+}
+
+/// Adds an option that takes one of a fixed set of words. `parse` turns the word into an optional value, and `store`
+/// receives the value. With a `separator`, the option takes a list of words.
 CLI::Option* add_words(CLI::App& app, const std::string& flag, const std::string& choices, const std::string& help,
                        const auto& parse, auto store, char separator = '\0') {
-  const auto one = [=](const std::string& words) {
-    for (const auto& word : words.empty() ? Strings{words} : split_copies(words, separator)) {
+  const auto parse_and_store = [=](const std::string& words) {
+    for (const auto& word : split_value(words, separator)) {
       const auto value = parse(word);
       if (!value) throw CLI::ValidationError(fmt::format("{} takes {}, not `{}`", flag, choices, word));
       store(*value);
     }
   };
-  return app.add_option_function<std::string>(flag, one, fmt::format("{}: {}", help, choices))
+  return app.add_option_function<std::string>(flag, parse_and_store, fmt::format("{}: {}", help, choices))
       ->trigger_on_parse()
       ->type_name(separator == '\0' ? "WORD" : "A,B");
 }
@@ -63,7 +69,7 @@ CLI::Option* add_list(CLI::App& app, const std::string& flag, Strings& values, c
                       const std::string& help, char separator = '\0') {
   // CLI11's own vectors would split a value in brackets, such as a glob or a shell test.
   const auto add = [&values, separator](const std::string& given) {
-    std::ranges::move(given.empty() ? Strings{given} : split_copies(given, separator), std::back_inserter(values));
+    std::ranges::move(split_value(given, separator), std::back_inserter(values));
   };
   return app.add_option_function<std::string>(flag, add, help)->trigger_on_parse()->type_name(type);
 }
@@ -85,7 +91,7 @@ CLI::Option* add_pull_request(CLI::App& app, Arguments& arguments, const std::st
   return add_words(app, "--pr", "a pull request's number", help, parse, store)->description(help)->type_name("N");
 }
 
-void add_reading(CLI::App& app, Arguments& arguments) {
+void add_reading_options(CLI::App& app, Arguments& arguments) {
   auto& load = arguments.request.load;
   const auto group = "Reading reports";
   app.add_option("--base", load.base, "The text that the report saw: a revision, or `worktree`")
@@ -101,13 +107,13 @@ void add_reading(CLI::App& app, Arguments& arguments) {
   add_pull_request(app, arguments, "Read this pull request's unresolved review threads, through gh")->group(group);
 }
 
-void add_shared(CLI::App& app, Arguments& arguments) {
+void add_reports_and_filters(CLI::App& app, Arguments& arguments) {
   auto& load = arguments.request.load;
   auto& filter = arguments.request.filter;
   app.add_option("report", load.reports,
                  "Report files, or - for standard input. Default: those of fixwright.toml, or *.sarif and .fixwright/*")
       ->type_name("");
-  add_reading(app, arguments);
+  add_reading_options(app, arguments);
   const auto filters = "Filters";
   add_words(
       app, "--severity", "critical, high, medium, low, info", "Only these", &parse_severity,
@@ -138,7 +144,7 @@ void add_shared(CLI::App& app, Arguments& arguments) {
       ->group(planning);
 }
 
-void add_checking(CLI::App& app, Arguments& arguments) {
+void add_checking_options(CLI::App& app, Arguments& arguments) {
   const auto group = "Checking and committing";
   app.add_flag("--dry-run", arguments.dry_run, "Print the diffs; run and change nothing")->group(group);
   add_list(app, "--check", arguments.request.overrides.checks, "CMD",
@@ -158,7 +164,7 @@ void add_checking(CLI::App& app, Arguments& arguments) {
       ->group(group);
 }
 
-void add_fix(CLI::App& app, Arguments& arguments) {
+void add_fix_options(CLI::App& app, Arguments& arguments) {
   const auto choosing = "Choosing fixes";
   add_list(app, "--select", arguments.select, "ID=OPTION",
            "Take this option: a letter, `skip`, or `manual` for your own changes")
@@ -186,7 +192,7 @@ void add_fix(CLI::App& app, Arguments& arguments) {
   app.add_flag("--until-clean", arguments.request.until_clean, "Scan and fix again until nothing more can be fixed")
       ->group(choosing);
 
-  add_checking(app, arguments);
+  add_checking_options(app, arguments);
   add_words(app, "--commit", std::string(commit_strategy_names), "What a commit holds", &parse_commit_strategy,
             [&](CommitStrategy each) { arguments.request.strategy = each; })
       ->group("Checking and committing");
@@ -212,7 +218,7 @@ void add_fix(CLI::App& app, Arguments& arguments) {
   app.add_flag("-y,--yes", arguments.yes, "Do not ask before committing a fixer's diff")->group(fixers);
 }
 
-void describe(CLI::App& app, Arguments& arguments) {
+void define_commands(CLI::App& app, Arguments& arguments) {
   app.footer(main_examples)->set_version_flag("--version", "fixwright " FIXWRIGHT_VERSION);
   app.get_formatter()->column_width(28);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -232,27 +238,27 @@ void describe(CLI::App& app, Arguments& arguments) {
       [&](bool by_rule) { arguments.by_rule = by_rule; });
   add_words(
       list, "--fail-on", "critical, high, medium, low or info", "Exit with 1 if a finding is at least this severe",
-      // In a report, `none` is the mildest level. Here it would read as "never fail".
+      // In a report, `none` is the lowest severity. Here users would read it as "never fail", so it is rejected.
       [](const std::string& word) { return same_name(word, "none") ? std::nullopt : parse_severity(word); },
       [&](Severity each) { arguments.fail_on = each; });
-  add_shared(list, arguments);
+  add_reports_and_filters(list, arguments);
 
   auto& plan = command("plan", "Show the groups and phases in which fixes would land",
                        "Example:\n  fixwright plan review.json --format mermaid");
   add_format(plan, arguments, {"text", "json", "yaml", "mermaid"});
-  add_shared(plan, arguments);
+  add_reports_and_filters(plan, arguments);
 
   auto& fix = command("fix", "Select fixes, check them and commit them", fix_examples);
   add_format(fix, arguments, {"text", "json", "yaml", "markdown"});
-  add_fix(fix, arguments);
-  add_shared(fix, arguments);
+  add_fix_options(fix, arguments);
+  add_reports_and_filters(fix, arguments);
   fix.add_flag("--no-scan", arguments.no_scan, "Use the sources' last scan")->group("Reading reports");
 
   auto& undo = command("undo", "Take fixes back with new commits; their findings reopen",
                        "Examples:\n  fixwright undo\n  fixwright undo RF-001");
   undo.add_option("id", arguments.ids, "Findings whose fixes to take back. Default: the last run's")->type_name("");
   add_format(undo, arguments, {"text", "json", "yaml", "markdown"});
-  add_checking(undo, arguments);
+  add_checking_options(undo, arguments);
 
   auto& dismiss = command("dismiss", "Hide findings, also in later reports",
                           "Example:\n  fixwright dismiss F401-3f9a2c1 --reason 'exported on purpose'");
@@ -263,7 +269,7 @@ void describe(CLI::App& app, Arguments& arguments) {
   dismiss.add_flag("--undo", arguments.undo, "Show them again");
   add_list(dismiss, "--report", arguments.request.load.reports, "FILE",
            "The report that holds them, if it is not found by itself");
-  add_reading(dismiss, arguments);
+  add_reading_options(dismiss, arguments);
 
   auto& reply = command("reply", "Answer and resolve the review threads whose fixes are pushed",
                         "Example:\n  git push && fixwright reply --pr 7");
@@ -281,7 +287,7 @@ void describe(CLI::App& app, Arguments& arguments) {
       ->type_name("");
   add_format(doctor, arguments, {"text", "json", "yaml"});
   add_list(doctor, "--check", arguments.request.overrides.checks, "CMD", "Try this check too");
-  add_reading(doctor, arguments);
+  add_reading_options(doctor, arguments);
 
   auto& trust = command("trust", "Let editors run this repository's commands, until they change", "");
   trust.add_flag("--revoke", arguments.revoke, "Take that back")
@@ -302,6 +308,15 @@ void describe(CLI::App& app, Arguments& arguments) {
   for (auto* each : app.get_subcommands({})) each->add_flag("-v,--verbose", arguments.verbose, verbose);
 }
 
+void check_combinations(const Arguments& arguments) {
+  if (arguments.all && arguments.automatic) fail("--all and --auto each choose every fix. Give one of them.");
+  if (arguments.by_rule && arguments.format != "text" && arguments.format != "json" && arguments.format != "yaml")
+    fail("--by rule goes with --format text, json or yaml.");
+  for (const auto& command : arguments.request.overrides.checks) {
+    if (trim(command).empty()) fail("--check needs a command.");
+  }
+}
+
 CommandHelp help_of(const CLI::App& app) {
   CommandHelp help{app.get_name(), app.get_description(), app.get_footer(), {}, {}};
   for (const auto* option : app.get_options()) {
@@ -320,7 +335,7 @@ CommandHelp help_of(const CLI::App& app) {
 std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
   Arguments arguments;
   CLI::App app("Any findings report in; checked, single-purpose commits out.", "fixwright");
-  describe(app, arguments);
+  define_commands(app, arguments);
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
@@ -333,12 +348,7 @@ std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
                             used.empty() ? "" : used[0]->get_name() + ' '));
     return exit_refused;
   }
-  if (arguments.all && arguments.automatic) fail("--all and --auto each choose every fix. Give one of them.");
-  if (arguments.by_rule && arguments.format != "text" && arguments.format != "json" && arguments.format != "yaml")
-    fail("--by rule goes with --format text, json or yaml.");
-  for (const auto& command : arguments.request.overrides.checks) {
-    if (trim(command).empty()) fail("--check needs a command.");
-  }
+  check_combinations(arguments);
   if (arguments.command == "generate") {
     std::vector<CommandHelp> commands;
     for (const auto* each : app.get_subcommands({})) commands.push_back(help_of(*each));

@@ -16,7 +16,7 @@ inline constexpr int exit_refused = 2;
 struct Arguments {
   std::string command;
   std::string format = "text";
-  /// What the flags say directly. The other commands use its reading and filtering parts.
+  /// The flags that map directly to a request. Commands other than `fix` use only its base classes.
   FixRequest request;
   bool scan = false;
   bool verbose = false;
@@ -43,7 +43,7 @@ struct Arguments {
   bool revoke = false;
 };
 
-/// The arguments, or the exit status if there is nothing more to do: after --help, or a message about bad usage.
+/// Returns the arguments. If nothing is left to do, as after --help or a usage error, it returns the exit status.
 std::variant<Arguments, int> parse_arguments(int argc, char** argv);
 
 }  // namespace fixwright::cli

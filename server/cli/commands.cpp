@@ -27,7 +27,7 @@ int plan(Engine& engine, const Arguments& arguments) {
   const auto result = engine.plan(arguments.request, host, Interruptible::token());
   const auto& catalog = *result.snapshot->catalog();
   if (arguments.format == "text") {
-    print_words(plan_text(result));
+    print_prose(plan_text(result));
   } else if (arguments.format == "mermaid") {
     print(plan_mermaid(catalog, *result.plan));
   } else {
@@ -134,7 +134,7 @@ int trust(Engine& engine, const Arguments& arguments) {
 }  // namespace
 
 int run_command(Arguments arguments) {
-  if (arguments.verbose) tell_of_commands();
+  if (arguments.verbose) log_commands();
   if (arguments.command == "lsp") return lsp::serve();
   watch_for_interrupts();
   if (arguments.format == "github") expect_workflow_log();
@@ -145,10 +145,10 @@ int run_command(Arguments arguments) {
       {"list", list}, {"plan", plan},     {"fix", fix},     {"undo", undo_fixes}, {"dismiss", dismiss_findings},
       {"init", init}, {"doctor", doctor}, {"trust", trust}, {"reply", reply}};
   try {
-    leave(commands.at(arguments.command)(engine, arguments));
+    exit_program(commands.at(arguments.command)(engine, arguments));
   } catch (const Error& error) {
     print_error(render_error(error));
-    leave(exit_refused);
+    exit_program(exit_refused);
   }
 }
 

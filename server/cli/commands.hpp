@@ -4,7 +4,7 @@
 
 namespace fixwright::cli {
 
-/// Gives the exit status. Throws `Error` for bad input or a refusal.
+/// Runs the command. `lsp` returns its exit status, and every other command ends the program itself.
 int run_command(Arguments arguments);
 
 }  // namespace fixwright::cli

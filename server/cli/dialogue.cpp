@@ -19,22 +19,20 @@ std::string option_preview(const FindingQuestions& questions, FindingIndex index
   const auto& finding = questions.snapshot.catalog()->findings[index];
   if (option.is_prose_only()) {
     const auto* fixer = questions.snapshot.config().fixer_for(finding.rule, finding.files);
-    return paint(Colour::dim, fixer != nullptr ? fmt::format("The fixer `{}` makes the edits.", fixer->name)
-                                               : "It has no edits, so it needs --fixer.") +
-           '\n';
+    if (fixer == nullptr) return paint(Colour::dim, "It has no edits, so it needs --fixer.") + '\n';
+    return paint(Colour::dim, fmt::format("The fixer `{}` makes the edits.", fixer->name)) + '\n';
   }
   const auto outcome = Engine::preview_option(questions, index, option, host);
   if (outcome.refusal)
     return paint(Colour::yellow, "It cannot be applied: " + printable(outcome.refusal->message(render))) + '\n';
   auto lines = split(outcome.diff, '\n');
-  // The question names the file already, but not that it is made or deleted.
-  if (outcome.files == Strings{finding.place.path} && lines.size() > 2 && lines[2].starts_with("@@") &&
-      !lines[0].ends_with(" /dev/null") && !lines[1].ends_with(" /dev/null"))
-    lines.erase(lines.begin(), lines.begin() + 2);
-  const auto shown = std::min(lines.size(), max_lines);
-  return painted_diff(join({lines.begin(), lines.begin() + static_cast<std::ptrdiff_t>(shown)}, "\n")) +
-         (lines.size() > shown ? paint(Colour::dim, fmt::format("… and {} more lines", lines.size() - shown)) + '\n'
-                               : "");
+  // The question already names the file, so drop the diff's header, unless it shows a creation or a deletion.
+  const bool has_plain_header = lines.size() > 2 && lines[2].starts_with("@@") && !lines[0].ends_with(" /dev/null") &&
+                                !lines[1].ends_with(" /dev/null");
+  if (has_plain_header && outcome.files == Strings{finding.place.path}) lines.erase(lines.begin(), lines.begin() + 2);
+  if (lines.size() <= max_lines) return painted_diff(join(Strings(lines.begin(), lines.end()), "\n"));
+  return painted_diff(join(Strings(lines.begin(), lines.begin() + max_lines), "\n")) +
+         paint(Colour::dim, fmt::format("… and {} more lines", lines.size() - max_lines)) + '\n';
 }
 
 void show_question(const FindingQuestions& questions, FindingIndex index, const std::string& count, Host& host) {
@@ -71,7 +69,7 @@ public:
   }
 
 private:
-  FindingIndexes of_same_rule(const Finding& finding) const {
+  FindingIndexes unanswered_of_same_rule(const Finding& finding) const {
     FindingIndexes same;
     std::ranges::copy_if(open_, std::back_inserter(same), [&](FindingIndex index) {
       const auto& other = catalog_.findings[index];
@@ -86,10 +84,10 @@ private:
     answered_.insert(index);
   }
 
-  /// Lower-case s, r and q are commands even where a finding has that many options.
+  /// Reads one answer. Lower-case s, r and q are always commands, even if the finding has an option with that letter.
   void take_answer(FindingIndex index) {
     const auto& finding = catalog_.findings[index];
-    const auto same = of_same_rule(finding);
+    const auto same = unanswered_of_same_rule(finding);
     Strings letters;
     for (const auto& option : finding.options) letters.emplace_back(1, option.letter);
     const auto for_rule = same.size() > 1 ? fmt::format(", r for all {} of {}", same.size(), finding.rule) : "";
@@ -108,11 +106,7 @@ private:
     } else if (means("skip")) {
       decide(index, "skip");
     } else if (means("rule") && !same.empty()) {
-      const auto letter =
-          letters.size() == 1
-              ? letters[0]
-              : upper(ask(fmt::format("Which option for all of them? {}: ", join(letters, "/")), {}).value_or(""));
-      if (const auto* chosen = letter.size() == 1 ? finding.option(letter[0]) : nullptr) decide_all(same, *chosen);
+      if (const auto* chosen = ask_for_rule_option(finding, letters)) decide_all(same, *chosen);
     } else if (option != nullptr) {
       decide(index, {option->letter});
     } else {
@@ -120,11 +114,19 @@ private:
     }
   }
 
-  /// A finding whose option is riskier than the one shown gets its own question.
+  /// Returns null if the user types no valid letter.
+  static const Option* ask_for_rule_option(const Finding& finding, const Strings& letters) {
+    if (finding.options.size() == 1) return finding.options.data();
+    const auto letter =
+        upper(ask(fmt::format("Which option for all of them? {}: ", join(letters, "/")), {}).value_or(""));
+    return letter.size() == 1 ? finding.option(letter[0]) : nullptr;
+  }
+
+  /// A finding whose option is less safe than `shown` is left undecided, and gets its own question.
   void decide_all(const FindingIndexes& findings, const Option& shown) {
     for (const auto index : findings) {
       const auto* option = catalog_.findings[index].option(shown.letter);
-      if (option != nullptr && option->safety <= shown.safety) decide(index, {shown.letter});
+      if (option != nullptr && is_at_least(option->safety, shown.safety)) decide(index, {shown.letter});
     }
   }
 

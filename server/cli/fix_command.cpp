@@ -19,8 +19,11 @@ int print_summary(const Summary& summary, const std::string& signal, const std::
   if (format == "text" || format == "markdown") {
     const auto text = (format == "text" ? summary_text(summary) : summary_markdown(summary, render)) +
                       (signal.empty() ? "" : '\n' + signal + '\n');
-    // A diff and Markdown must stay as they are.
-    format == "text" && !summary.dry_run ? print_words(text) : print(text);
+    if (format == "text" && !summary.dry_run) {
+      print_prose(text);
+    } else {
+      print(text);  // Other programs read diffs and Markdown, so these must not be escaped.
+    }
   } else {
     print_data(summary_json(summary, render, signal), format);
   }
@@ -80,25 +83,26 @@ void print_questions(const FixResult& result, const std::string& format) {
   }
 }
 
-/// Reasons belong to findings; these are about the command as a whole.
-void name_next_step(const FixRequest& request, const FixResult& result) {
+/// Prints advice on the command as a whole. Advice on a single finding is part of its outcome.
+void print_next_steps(const FixRequest& request, const FixResult& result) {
   const auto& summary = *result.summary;
-  const auto any = [&](Code code) {
+  const auto any_refused_as = [&](Code code) {
     return std::ranges::any_of(summary.outcomes,
                                [&](const Outcome& each) { return each.refusal && each.refusal->code == code; });
   };
   const bool none_selected = std::ranges::all_of(summary.outcomes, &std::string::empty, &Outcome::option);
-  if (const auto total = result.snapshot->catalog()->findings.size();
-      result.findings.empty() && summary.outcomes.empty() && total > 0)
+  const auto total = result.snapshot->catalog()->findings.size();
+  if (result.findings.empty() && summary.outcomes.empty() && total > 0) {
     print_note(fmt::format("The filters leave out {}. See --severity, --rule, --path, --changed-since and --new-since.",
                            total == 1 ? "the one finding" : fmt::format("all {} findings", total)));
-  if (none_selected && result.by_policy && any(Code::policy))
+  }
+  if (none_selected && result.by_policy && any_refused_as(Code::policy))
     print_note("The policy selects nothing. Give another with --policy FILE, or take every safe fix with --all.");
-  if (any(Code::conflict) && result.from_sources && !result.until_clean && !summary.commits.empty())
+  if (any_refused_as(Code::conflict) && result.from_sources && !result.until_clean && !summary.commits.empty())
     print_note("With --all or --auto, --until-clean scans again and takes the fixes that overlapped.");
   if (request.purpose != Purpose::land && !request.results_directory.empty())
     print_note("Nothing landed, so --out was not written. `fixwright plan --out` writes the plan.");
-  if (any(Code::proposed))
+  if (any_refused_as(Code::proposed))
     print_note(fmt::format("Nothing was committed. `fixwright fix {}` offers them.", request.proposal_file));
 }
 
@@ -113,16 +117,16 @@ int fix(Engine& engine, const Arguments& arguments) {
   // Each path ends the program here, because returning would first free the result, which can be large.
   if (!result.summary) {
     print_questions(result, arguments.format);
-    leave(exit_ok);
+    exit_program(exit_ok);
   }
   const int status = print_summary(*result.summary, result.evaluator_signal, arguments.format);
   if (result.handoff_error) {
     print_error(render_error(*result.handoff_error));
     const bool changed_something = request.purpose == Purpose::land && result.summary->count(&Outcome::fixed) > 0;
-    leave(changed_something ? exit_failed_fixes : exit_refused);
+    exit_program(changed_something ? exit_failed_fixes : exit_refused);
   }
-  name_next_step(request, result);
-  leave(status);
+  print_next_steps(request, result);
+  exit_program(status);
 }
 
 int undo_fixes(Engine& engine, const Arguments& arguments) {

@@ -3,10 +3,12 @@
 #include "core/app/engine.hpp"
 #include "server/cli/arguments.hpp"
 
-// The commands that make commits. Each gives its exit status.
+// The commands that make commits.
 namespace fixwright::cli {
 
+/// Runs `fixwright fix`, and ends the program with its exit status.
 int fix(Engine& engine, const Arguments& arguments);
+/// Runs `fixwright undo`, and returns its exit status.
 int undo_fixes(Engine& engine, const Arguments& arguments);
 
 }  // namespace fixwright::cli

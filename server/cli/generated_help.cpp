@@ -8,17 +8,18 @@ namespace {
 
 using Commands = std::vector<CommandHelp>;
 
-/// The words that a flag takes, which its help lists after the last colon. Empty for other flags.
+/// Returns the words that a flag accepts, which its help lists after the last colon. The result is empty if the flag
+/// has no fixed set of words.
 std::string choices_of(const FlagHelp& flag) {
   if (flag.value != "WORD" && flag.value != "A,B" && flag.name != "--agent") return {};
   return replace_all(replace_all(flag.text.substr(flag.text.rfind(": ") + 2), " or ", " "), ",", "");
 }
 
-std::string roff(std::string_view text) {
+std::string roff_escaped(std::string_view text) {
   return replace_all(replace_all(replace_all(text, "\\", "\\e"), "-", "\\-"), "'", "\\(aq");
 }
 
-std::string manual(const std::string& version, const Commands& commands) {
+std::string manual_page(const std::string& version, const Commands& commands) {
   auto page = fmt::format(R"(.TH FIXWRIGHT 1 "" "fixwright {}"
 .SH NAME
 fixwright \- turn findings reports into checked, single\-purpose commits
@@ -34,12 +35,13 @@ hooks have passed. Staged, unstaged and untracked work is never committed or los
 )",
                           version);
   for (const auto& command : commands) {
-    page += fmt::format(".SS fixwright {} {}\n{}.\n", command.name, command.operands, roff(command.text));
+    page += fmt::format(".SS fixwright {} {}\n{}.\n", command.name, command.operands, roff_escaped(command.text));
     for (const auto& flag : command.flags) {
       if (flag.name != "--help")
-        page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}.\n", roff(flag.name), roff(flag.value), roff(flag.text));
+        page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}.\n", roff_escaped(flag.name), roff_escaped(flag.value),
+                            roff_escaped(flag.text));
     }
-    if (!command.examples.empty()) page += fmt::format(".PP\n.EX\n{}\n.EE\n", roff(command.examples));
+    if (!command.examples.empty()) page += fmt::format(".PP\n.EX\n{}\n.EE\n", roff_escaped(command.examples));
   }
   return page + R"(.SH EXIT STATUS
 0 if nothing failed. 1 if a fix failed, or doctor found a problem. 2 for bad input or a refusal, with nothing changed.
@@ -63,19 +65,19 @@ Turns colour off.
 )";
 }
 
-std::string bash(const Commands& commands) {
+std::string bash_completions(const Commands& commands) {
   Strings names{"--help", "--version"};
   std::string values;
   std::string flags;
   for (const auto& command : commands) {
     names.push_back(command.name);
-    Strings own;
+    Strings flag_names;
     for (const auto& flag : command.flags) {
-      own.push_back(flag.name);
+      flag_names.push_back(flag.name);
       if (!choices_of(flag).empty())
         values += fmt::format("    '{} {}') words='{}' ;;\n", command.name, flag.name, choices_of(flag));
     }
-    flags += fmt::format("    '{} '*) [[ $2 != -* ]] || words='{}' ;;\n", command.name, join(own, " "));
+    flags += fmt::format("    '{} '*) [[ $2 != -* ]] || words='{}' ;;\n", command.name, join(flag_names, " "));
   }
   return fmt::format(R"(_fixwright() {{
   local words=
@@ -89,7 +91,7 @@ complete -o default -F _fixwright fixwright
                      values, flags, join(names, " "));
 }
 
-std::string zsh(const Commands& commands) {
+std::string zsh_completions(const Commands& commands) {
   std::string names;
   std::string cases;
   for (const auto& command : commands) {
@@ -109,7 +111,7 @@ std::string zsh(const Commands& commands) {
       names, cases);
 }
 
-std::string fish(const Commands& commands) {
+std::string fish_completions(const Commands& commands) {
   const auto quoted = [](std::string_view text) { return '\'' + replace_all(text, "'", "\\'") + '\''; };
   std::string script;
   for (const auto& command : commands) {
@@ -127,11 +129,11 @@ std::string fish(const Commands& commands) {
 }  // namespace
 
 std::string generate_help(const std::string& what, const std::string& version, const Commands& commands) {
-  if (what == "man") return manual(version, commands);
-  if (what == "bash") return bash(commands);
-  if (what == "zsh") return zsh(commands);
+  if (what == "man") return manual_page(version, commands);
+  if (what == "bash") return bash_completions(commands);
+  if (what == "zsh") return zsh_completions(commands);
   if (what != "fish") fail("`generate` takes man, bash, zsh or fish, not `{}`.", what);
-  return fish(commands);
+  return fish_completions(commands);
 }
 
 }  // namespace fixwright::cli

@@ -7,7 +7,7 @@ namespace fixwright::cli {
 
 struct FlagHelp {
   std::string name;
-  std::string value;  ///< Such as FILE; empty for a flag that takes none.
+  std::string value;  ///< A placeholder such as FILE. It is empty if the flag takes no value.
   std::string text;
 };
 
@@ -19,8 +19,8 @@ struct CommandHelp {
   std::vector<FlagHelp> flags;
 };
 
-/// The manual page or a shell's completions, made from what `--help` says so that they cannot disagree with it.
-/// `what` is man, bash, zsh or fish.
+/// Returns the manual page or a shell's completions. Both are generated from the text of `--help`, so that they cannot
+/// disagree with it. `what` is man, bash, zsh or fish.
 std::string generate_help(const std::string& what, const std::string& version,
                           const std::vector<CommandHelp>& commands);
 

@@ -5,6 +5,7 @@ namespace fixwright::cli {
 std::string render(const std::string& cause, const Hint& next) {
   using enum Hint::Kind;
   const auto& subject = next.subject;
+  // There is no `default`, so that the compiler reports a new kind of hint.
   switch (next.kind) {
     case none: break;
     case rescan_or_name_base:

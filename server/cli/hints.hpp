@@ -6,7 +6,7 @@
 
 namespace fixwright::cli {
 
-/// The cause, and its hint as flags and commands.
+/// Returns the cause together with its hint, which it expresses as flags and commands.
 std::string render(const std::string& cause, const Hint& next);
 inline std::string render_error(const Error& error) {
   return render(error.what(), error.next());

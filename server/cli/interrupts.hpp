@@ -4,8 +4,8 @@
 
 namespace fixwright::cli {
 
-/// While it lives, Ctrl-C, SIGTERM and SIGHUP ask the work to stop, so that it can end its children and keep what is
-/// finished. At other times they end the program at once.
+/// While such an object lives, Ctrl-C, SIGTERM and SIGHUP only request a stop, so that the engine can end its child
+/// processes and keep the finished fixes. At other times these signals end the program at once.
 class Interruptible {
 public:
   Interruptible();
@@ -16,11 +16,11 @@ public:
   static std::stop_token token();
 };
 
-/// Call once, before any other thread starts.
+/// Starts the thread that waits for these signals. Call it once, before any other thread starts.
 void watch_for_interrupts();
 
-/// Ends the program with `status`, or with the shell's status for a signal that has come. It runs no destructor:
-/// taking a large catalog apart piece by piece would only keep the user waiting.
-[[noreturn]] void leave(int status);
+/// Ends the program with `status`, or with 128 plus the signal's number if a signal was received. No destructor runs,
+/// because freeing a large catalog would only keep the user waiting.
+[[noreturn]] void exit_program(int status);
 
 }  // namespace fixwright::cli

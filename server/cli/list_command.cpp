@@ -28,9 +28,9 @@ void print_list(const FindingsSnapshot& snapshot, const FindingIndexes& findings
   if (format != "text") {
     print_data(arguments.by_rule ? to_json(count_by_rule(rows)) : to_json(rows, render), format);
   } else if (!base.empty() && findings.empty()) {
-    print_words(fmt::format("No new findings since {}.\n", base));
+    print_prose(fmt::format("No new findings since {}.\n", base));
   } else {
-    print_words(arguments.by_rule ? rules_text(count_by_rule(rows)) : list_text(rows));
+    print_prose(arguments.by_rule ? rules_text(count_by_rule(rows)) : list_text(rows));
   }
 }
 

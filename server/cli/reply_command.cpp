@@ -36,9 +36,10 @@ std::string reply_line(const ThreadReply& reply, const std::string& stopped_by) 
 std::string replies_text(const Replies& replies) {
   std::string text;
   for (const auto& reply : replies.threads) text += reply_line(reply, replies.stopped_by);
-  if (replies.unfixed > 0)
-    return text + counted(replies.unfixed, "unresolved thread has", "unresolved threads have") +
-           " no fix made by fixwright.\n";
+  if (replies.unfixed > 0) {
+    text += counted(replies.unfixed, "unresolved thread has", "unresolved threads have");
+    text += " no fix made by fixwright.\n";
+  }
   return text.empty() ? "No thread is unresolved.\n" : text;
 }
 

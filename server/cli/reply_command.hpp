@@ -5,6 +5,7 @@
 
 namespace fixwright::cli {
 
+/// Runs `fixwright reply`, and returns its exit status.
 int reply(Engine& engine, const Arguments& arguments);
 
 }  // namespace fixwright::cli

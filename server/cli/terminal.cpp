@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <cctype>
 #include <cerrno>
 #include <cstdlib>
 
@@ -17,17 +16,17 @@
 namespace fixwright::cli {
 namespace {
 
-bool is_capable(int stream) {
+bool supports_escapes(int stream) {
   const char* term = std::getenv("TERM");
   return ::isatty(stream) != 0 && (term == nullptr || std::string_view(term) != "dumb");
 }
 
-std::string paint_for(bool capable, Colour colour, std::string_view text) {
+std::string paint_for(bool has_escapes, Colour colour, std::string_view text) {
   static const bool wanted = [] {
     const char* no_colour = std::getenv("NO_COLOR");
     return no_colour == nullptr || *no_colour == '\0';
   }();
-  return capable && wanted ? fmt::format("\x1B[{}m{}\x1B[0m", static_cast<int>(colour), text) : std::string(text);
+  return has_escapes && wanted ? fmt::format("\x1B[{}m{}\x1B[0m", static_cast<int>(colour), text) : std::string(text);
 }
 
 std::atomic<bool>& status_is_shown() {
@@ -35,7 +34,7 @@ std::atomic<bool>& status_is_shown() {
   return shown;
 }
 
-void write_errors(std::string_view text) {
+void write_to_stderr(std::string_view text) {
   std::ignore = ::write(STDERR_FILENO, text.data(), text.size());
 }
 
@@ -44,18 +43,21 @@ bool& writes_workflow_log() {
   return writes;
 }
 
-/// The runner obeys `##[` anywhere, and `::` at the start of a line.
+constexpr bool is_visible_ascii(char c) {
+  return c > ' ' && c <= '~';
+}
+
+/// GitHub's runner treats `##[` anywhere, and `::` at the start of a line, as a command.
 std::string without_workflow_commands(std::string_view text) {
   if (!writes_workflow_log()) return std::string(text);
-  auto inert = replace_all(text, "##[", "## [");
-  for (auto at = inert.find("::"); at != std::string::npos; at = inert.find("::", at + 2)) {
-    // It trims Unicode's spaces too.
+  auto escaped = replace_all(text, "##[", "## [");
+  for (auto at = escaped.find("::"); at != std::string::npos; at = escaped.find("::", at + 2)) {
+    // The runner also trims Unicode spaces, so any bytes but visible ASCII may count as indentation.
     auto start = at;
-    while (start > 0 && inert[start - 1] != '\n' && std::isgraph(static_cast<unsigned char>(inert[start - 1])) == 0)
-      --start;
-    if (start == 0 || inert[start - 1] == '\n') inert.insert(at, 1, '\\');
+    while (start > 0 && escaped[start - 1] != '\n' && !is_visible_ascii(escaped[start - 1])) --start;
+    if (start == 0 || escaped[start - 1] == '\n') escaped.insert(at, 1, '\\');
   }
-  return inert;
+  return escaped;
 }
 
 int keyboard() {
@@ -67,15 +69,15 @@ int keyboard() {
 }  // namespace
 
 std::string paint(Colour colour, std::string_view text) {
-  static const bool capable = is_capable(STDOUT_FILENO);
-  return paint_for(capable, colour, text);
+  static const bool has_escapes = supports_escapes(STDOUT_FILENO);
+  return paint_for(has_escapes, colour, text);
 }
 
 std::string painted_diff(std::string_view diff) {
   std::string text;
   for (const auto raw : split(diff, '\n')) {
     auto line = printable(raw);
-    // Off a terminal the diff may be going to `git apply`, which needs its line ends.
+    // Redirected output may go to `git apply`, which needs the original line ends.
     if (raw.ends_with('\r') && ::isatty(STDOUT_FILENO) == 0) line += '\r';
     if (line.starts_with("--- ") || line.starts_with("+++ ")) {
       line = paint(Colour::bold, line);
@@ -94,11 +96,11 @@ void print(std::string_view text) {
   try {
     write_all(STDOUT_FILENO, text, "standard output");
   } catch (const Error&) {
-    if (errno != EPIPE) throw;  // A reader such as `head` has seen enough.
+    if (errno != EPIPE) throw;  // A reader such as `head` may close the pipe early.
   }
 }
 
-void print_words(std::string_view text) {
+void print_prose(std::string_view text) {
   print(without_workflow_commands(text));
 }
 
@@ -108,27 +110,27 @@ void expect_workflow_log() {
 
 void print_note(std::string_view text) {
   show_status({});
-  write_errors(without_workflow_commands(printable(text)) + (text.ends_with('\n') ? "" : "\n"));
+  write_to_stderr(without_workflow_commands(printable(text)) + (text.ends_with('\n') ? "" : "\n"));
 }
 
 void print_warning(const std::string& text) {
   show_status({});
-  write_errors(paint_for(is_capable(STDERR_FILENO), Colour::yellow, "warning: ") +
-               without_workflow_commands(printable(text)) + '\n');
+  write_to_stderr(paint_for(supports_escapes(STDERR_FILENO), Colour::yellow, "warning: ") +
+                  without_workflow_commands(printable(text)) + '\n');
 }
 
 void print_error(const std::string& text) {
   show_status({});
-  write_errors(paint_for(is_capable(STDERR_FILENO), Colour::red, "error: ") +
-               without_workflow_commands(printable(trim(text))) + '\n');
+  write_to_stderr(paint_for(supports_escapes(STDERR_FILENO), Colour::red, "error: ") +
+                  without_workflow_commands(printable(trim(text))) + '\n');
 }
 
 void show_status(std::string_view text) {
-  static const bool capable = is_capable(STDERR_FILENO);
-  if (!capable || (text.empty() && !status_is_shown())) return;
+  static const bool has_escapes = supports_escapes(STDERR_FILENO);
+  if (!has_escapes || (text.empty() && !status_is_shown())) return;
   winsize size{};
   ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-  write_errors("\r\x1B[K" + shortened(printable(text), size.ws_col > 1 ? size.ws_col - 1U : 79));
+  write_to_stderr("\r\x1B[K" + shortened(printable(text), size.ws_col > 1 ? size.ws_col - 1U : 79));
   status_is_shown() = !text.empty();
 }
 

@@ -11,7 +11,7 @@
 namespace fixwright::cli {
 namespace {
 
-std::string duration(double seconds) {
+std::string duration_text(double seconds) {
   const auto whole = static_cast<long>(seconds) + 1;
   if (whole < 90) return fmt::format("{} s", whole);
   return whole < 5400 ? fmt::format("{} min", (whole + 30) / 60)
@@ -56,12 +56,17 @@ bool TerminalHost::approves(const Approval& approval) {
   std::string answer;
   while (answer != "y" && answer != "yes" && answer != "n" && answer != "no")
     answer = lower(ask("Commit this? [y/n] ", Interruptible::token()).value_or("n"));
+  // The time that the user took must not count towards the estimate of the remaining time.
   started_ += steady_seconds() - asked;
   return answer.starts_with('y');
 }
 
 void TerminalHost::set_busy(bool busy) {
-  busy ? void(busy_.emplace_back()) : busy_.pop_back();
+  if (busy) {
+    busy_.emplace_back();
+  } else {
+    busy_.pop_back();
+  }
   show_status({});
   started_ = steady_seconds();
 }
@@ -77,26 +82,26 @@ void TerminalHost::suggest_quicker_way(const Progress& progress, double seconds_
   if (options_.suggests_batching && progress.commits_each_fix && left >= many)
     ways.emplace_back("`--commit per-rule --check-mode batch` would be much quicker");
   has_suggested_ = !ways.empty();
-  if (has_suggested_)
-    print_note(
-        fmt::format("About {} left. {}; Ctrl-C keeps what is finished.", duration(seconds_left), join(ways, ", and ")));
+  if (!has_suggested_) return;
+  print_note(fmt::format("About {} left. {}; Ctrl-C keeps what is finished.", duration_text(seconds_left),
+                         join(ways, ", and ")));
 }
 
 void TerminalHost::show(const Progress& progress) {
   constexpr std::size_t width = 20;
   const double now = steady_seconds();
   if (progress.total == 0) return show_status(progress.activity + "…");
-  if (busy_.empty() || (progress.activity.empty() && now - shown_ < 0.1)) return;
-  shown_ = now;
+  if (busy_.empty() || (progress.activity.empty() && now - last_shown_ < 0.1)) return;
+  last_shown_ = now;
   const auto left = progress.total - progress.done;
-  const bool can_tell = progress.done > 0 && now - started_ > 1;
+  const bool can_estimate = progress.done > 0 && now - started_ > 1;
   const double seconds_left =
-      can_tell ? (now - started_) / static_cast<double>(progress.done) * static_cast<double>(left) : 0;
+      can_estimate ? (now - started_) / static_cast<double>(progress.done) * static_cast<double>(left) : 0;
   if (!has_suggested_) suggest_quicker_way(progress, seconds_left);
   std::string bar;
   for (std::size_t i = 0; i < width; ++i) bar += i * progress.total < progress.done * width ? "█" : "░";
   show_status(fmt::format("{} {}/{}{}  {}", bar, progress.done, progress.total,
-                          can_tell && progress.is_steady ? ", " + duration(seconds_left) + " left" : "",
+                          can_estimate && progress.is_steady ? ", " + duration_text(seconds_left) + " left" : "",
                           progress.activity));
 }
 

@@ -35,9 +35,9 @@ private:
 
   Options options_;
   bool has_suggested_ = false;
-  std::deque<Interruptible> busy_;
+  std::deque<Interruptible> busy_;  ///< There is one element for each open `set_busy(true)`.
   double started_ = steady_seconds();
-  double shown_ = started_;
+  double last_shown_ = started_;
 };
 
 }  // namespace fixwright::cli

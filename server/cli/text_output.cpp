@@ -18,7 +18,7 @@ namespace {
 constexpr std::size_t severity_width = 8;
 constexpr std::size_t max_id_width = 32;
 
-std::string what_is_on_offer(const FindingList::Row& row) {
+std::string status_or_options(const FindingList::Row& row) {
   const auto& options = row.finding.options;
   if (row.status != Status::open)
     return paint(row.status == Status::fixed ? Colour::green : Colour::yellow, name(row.status));
@@ -39,38 +39,49 @@ bool is_proposed(const Outcome& outcome) {
   return outcome.refusal && outcome.refusal->code == Code::proposed;
 }
 
+/// `more_in_commit` counts the other fixes of the same commit that this line stands for.
+std::string fixed_entry(const Outcome& outcome, std::size_t more_in_commit, bool dry_run) {
+  std::string text;
+  if (!dry_run) text += paint(Colour::green, is_proposed(outcome) ? "proposed " : "✓ ");
+  if (!outcome.commit.empty()) text += paint(Colour::yellow, outcome.commit.substr(0, 7)) + ' ';
+  text += paint(Colour::bold, outcome.id) + "  " + outcome.title;
+  if (more_in_commit > 0) text += fmt::format("  (and {} more)", more_in_commit);
+  if (outcome.proof == Proof::rescan) text += paint(Colour::green, "  [proved]");
+  text += '\n';
+
+  auto notes = outcome.warnings;
+  if (outcome.validation == Validation::skipped) notes.push_back("not checked: " + outcome.validation_note);
+  for (const auto& note : notes) text += "    " + paint(Colour::yellow, printable(note)) + '\n';
+  if (dry_run && !outcome.diff.empty()) text += painted_diff(outcome.diff) + '\n';
+  return text;
+}
+
+/// Lists the first fixes. A dry run lists all of them, and a fix with a warning is always listed.
 std::string fixed_lines(const Summary& summary) {
   constexpr std::size_t max_listed = 30;
   constexpr std::size_t max_of_a_commit = 5;
-  std::string text;
-  std::size_t count = 0;
-  std::size_t lines = 0;
   std::map<std::string_view, std::size_t> commit_sizes;
   for (const auto& outcome : summary.outcomes) {
     if (!outcome.commit.empty()) ++commit_sizes[outcome.commit];
   }
-  std::set<std::string_view> named_commits;
+  std::string text;
+  std::size_t count = 0;
+  std::size_t lines = 0;
+  std::set<std::string_view> listed_commits;
   for (const auto& outcome : summary.outcomes) {
-    const bool proposed = is_proposed(outcome);
-    if (!outcome.fixed() && !proposed) continue;
-    auto notes = outcome.warnings;
-    if (outcome.validation == Validation::skipped) notes.push_back("not checked: " + outcome.validation_note);
+    if (!outcome.fixed() && !is_proposed(outcome)) continue;
     ++count;
-    // A large commit gets one line, or it would crowd the others out.
+    // A large commit gets only one line, or it would crowd the others out.
     const auto size = outcome.commit.empty() ? 0 : commit_sizes[outcome.commit];
-    const bool stands_for_commit = size > max_of_a_commit && named_commits.insert(outcome.commit).second;
-    const bool left_out = (size > max_of_a_commit && !stands_for_commit) || ++lines > max_listed;
-    if (left_out && !summary.dry_run && outcome.warnings.empty()) continue;
-    const auto mark = summary.dry_run ? "" : paint(Colour::green, proposed ? "proposed " : "✓ ");
-    text += fmt::format("{}{}{}  {}{}{}\n", mark,
-                        outcome.commit.empty() ? "" : paint(Colour::yellow, outcome.commit.substr(0, 7)) + ' ',
-                        paint(Colour::bold, outcome.id), outcome.title,
-                        stands_for_commit ? fmt::format("  (and {} more)", size - 1) : "",
-                        outcome.proof == Proof::rescan ? paint(Colour::green, "  [proved]") : "");
-    for (const auto& note : notes) text += "    " + paint(Colour::yellow, printable(note)) + '\n';
-    if (summary.dry_run && !outcome.diff.empty()) text += painted_diff(outcome.diff) + '\n';
+    const bool is_large = size > max_of_a_commit;
+    const bool represents_commit = is_large && listed_commits.insert(outcome.commit).second;
+    const bool has_own_line = !is_large || represents_commit;
+    if (has_own_line) ++lines;
+    if ((has_own_line && lines <= max_listed) || summary.dry_run || !outcome.warnings.empty())
+      text += fixed_entry(outcome, represents_commit ? size - 1 : 0, summary.dry_run);
   }
-  return lines > max_listed && !summary.dry_run ? text + fmt::format("  … {} in all\n", count) : text;
+  if (lines > max_listed && !summary.dry_run) text += fmt::format("  … {} in all\n", count);
+  return text;
 }
 
 std::string failed_lines(const Summary& summary) {
@@ -92,18 +103,21 @@ std::string failed_lines(const Summary& summary) {
   return groups.size() > max_groups ? text + "  … and more; --format json has them all\n" : text;
 }
 
+std::string_view totals_verb(const Summary& summary, bool has_proposals) {
+  if (has_proposals) return "Proposed fixes for";
+  if (summary.undoes) return summary.dry_run ? "Would undo" : "Undid";
+  return summary.dry_run ? "Would fix" : "Fixed";
+}
+
 std::string totals(const Summary& summary) {
   const auto fixed = summary.count(&Outcome::fixed);
   const auto cancelled = static_cast<std::size_t>(std::ranges::count_if(summary.outcomes, is_cancelled));
   const auto failed = summary.count(&Outcome::failed) - cancelled;
-  const bool undoing = summary.undoes;
   const auto proposed = static_cast<std::size_t>(std::ranges::count_if(summary.outcomes, is_proposed));
   if (summary.outcomes.empty()) return "There are no findings to fix.";
-  const std::array verbs{"Fixed", "Would fix", "Undid", "Would undo"};
-  auto text = fmt::format(
-      "{} {} of {}", proposed > 0 ? "Proposed fixes for" : verbs.at((undoing ? 2 : 0) + (summary.dry_run ? 1 : 0)),
-      fixed + proposed,
-      undoing ? counted(summary.outcomes.size(), "fix", "fixes") : counted(summary.outcomes.size(), "finding"));
+  const auto total = summary.outcomes.size();
+  auto text = fmt::format("{} {} of {}", totals_verb(summary, proposed > 0), fixed + proposed,
+                          summary.undoes ? counted(total, "fix", "fixes") : counted(total, "finding"));
   if (fixed > 0 && !summary.dry_run)
     text += summary.commits.empty() ? " in the working files" : " in " + counted(summary.commits.size(), "commit");
   if (failed > 0) text += fmt::format("; {} {}", failed, summary.dry_run ? "would fail" : "failed");
@@ -113,8 +127,13 @@ std::string totals(const Summary& summary) {
   std::size_t proved = 0;
   std::size_t unproved = 0;
   for (const auto& outcome : summary.outcomes) {
-    if (outcome.fixed() && !summary.dry_run && (outcome.by_fixer || outcome.option == "manual"))
-      ++(outcome.proof == Proof::rescan ? proved : unproved);
+    const bool needs_proof = outcome.by_fixer || outcome.option == "manual";
+    if (!outcome.fixed() || summary.dry_run || !needs_proof) continue;
+    if (outcome.proof == Proof::rescan) {
+      ++proved;
+    } else {
+      ++unproved;
+    }
   }
   if (proved > 0) text += fmt::format("; {} proved by a rescan", proved);
   if (unproved > 0) text += fmt::format("; {} not proved", unproved);
@@ -156,7 +175,7 @@ std::string list_text(const FindingList& list) {
     for (const auto* row : rows) {
       text += fmt::format("{:>6}  {}  {:<{}}  {}  [{}]\n", row->line == 0 ? "" : std::to_string(row->line),
                           painted_severity(row->finding.severity, severity_width), row->finding.id, width,
-                          shortened(row->finding.title, 100), what_is_on_offer(*row));
+                          shortened(row->finding.title, 100), status_or_options(*row));
     }
     text += '\n';
   }
@@ -230,10 +249,9 @@ std::string plan_text(const PlanResult& result) {
       for (const auto dependency : plan.slots[index].dependencies)
         text += paint(Colour::dim, "            needs " + catalog.findings[dependency].id) + '\n';
       for (const auto& conflict : plan.slots[index].conflicts) {
-        if (!conflict.reason.empty())
-          text += paint(Colour::dim, fmt::format("            after {}: {}", catalog.findings[conflict.with].id,
-                                                 one_line(conflict.reason))) +
-                  '\n';
+        if (conflict.reason.empty()) continue;
+        const auto& other = catalog.findings[conflict.with];
+        text += paint(Colour::dim, fmt::format("            after {}: {}", other.id, one_line(conflict.reason))) + '\n';
       }
     }
   }

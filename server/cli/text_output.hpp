@@ -8,7 +8,7 @@
 #include "core/output/finding_list.hpp"
 #include "core/output/rule_counts.hpp"
 
-// Results as people read them.
+// Renders results as text for a terminal.
 namespace fixwright::cli {
 
 std::string list_text(const FindingList& list);
@@ -24,7 +24,7 @@ std::string indented(std::string_view text, std::string_view indent);
 /// Prints the warnings that reading the snapshot has raised since its request returned.
 void print_stored_warnings(const FindingsSnapshot& snapshot);
 
-/// Prints `json` as it is, or as YAML.
+/// Prints `json` unchanged if `format` is "json", and otherwise as YAML.
 void print_data(const std::string& json, std::string_view format);
 
 }  // namespace fixwright::cli

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/base/characters.hpp"
 #include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
 #include "core/system/paths.hpp"
@@ -12,10 +13,8 @@
 namespace fixwright::cli {
 namespace {
 
-std::string as_typed(const std::string& word) {
-  const auto is_plain = [](char each) {
-    return std::isalnum(static_cast<unsigned char>(each)) != 0 || contains("-_./=:,+@%", {&each, 1});
-  };
+std::string quoted_if_needed(const std::string& word) {
+  const auto is_plain = [](char each) { return is_letter_or_digit(each) || contains("-_./=:,+@%", {&each, 1}); };
   return !word.empty() && std::ranges::all_of(word, is_plain) ? word : shell_quoted(word);
 }
 
@@ -24,14 +23,14 @@ std::string command_line_of(const Strings& arguments) {
   constexpr std::size_t max_word_size = 400;
   Strings words;
   for (std::size_t i = 0; i < std::min(arguments.size(), max_words); ++i)
-    words.push_back(as_typed(shortened(replace_all(arguments[i], "\n", "\\n"), max_word_size)));
+    words.push_back(quoted_if_needed(shortened(replace_all(arguments[i], "\n", "\\n"), max_word_size)));
   if (arguments.size() > max_words) words.push_back(fmt::format("(and {} more)", arguments.size() - max_words));
   return join(words, " ");
 }
 
 }  // namespace
 
-void tell_of_commands() {
+void log_commands() {
   observe_commands([here = current_directory()](const Command& command, const Exit& exit, double seconds) {
     print_note(fmt::format("ran {}  [in {}, {:.3f} s{}]", command_line_of(command.arguments),
                            command.directory.empty() ? here : command.directory, seconds,

@@ -2,7 +2,7 @@
 
 namespace fixwright::cli {
 
-/// From now on, each command that is run gets a line on standard error, with its directory and time.
-void tell_of_commands();
+/// Makes each child process from here on print a line on standard error, with its command, directory and duration.
+void log_commands();
 
 }  // namespace fixwright::cli

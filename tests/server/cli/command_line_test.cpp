@@ -9,14 +9,14 @@ namespace {
 
 const Files three_files{{"a", "old\n"}, {"b", "old\n"}, {"c", "old\n"}};
 
-/// With `failing_check`: one fixed, one failed and one skipped.
-std::string mixed(const TestRepo& repo) {
+/// Returns a report of which, with `failing_check`, one finding is fixed, one fails and one is skipped.
+std::string mixed_report(const TestRepo& repo) {
   return repo.report(findings({finding("A", "a", "old", "new", R"("title":"Ask @all | \u001b[2J<b>")"),
                                finding("B", "b", "old", "BAD"), render("C", "c")}));
 }
 const std::string failing_check = "! grep BAD b";
 
-TEST_CASE("a commit of many fixes gets one line of the summary") {
+TEST_CASE("command line: a commit of many fixes gets one line of the summary") {
   const TestRepo repo(Files{{"a", numbered(40)}, {"b", "old\n"}});
   Strings items{finding("B", "b", "old", "new")};
   for (int i = 1; i <= 40; ++i) items.push_back(finding(fmt::format("A{}", i), "a", fmt::format("line {};", i), "x;"));
@@ -35,7 +35,8 @@ TEST_CASE("command line: the summary comes in four formats with the same status"
        {"markdown",
         {"## Fix 1 finding\n", "| A | Ask @\u200Ball \\| ", "\\<b\\>", "| B | check-failed |", "| C | no-fix |"}}}));
   const TestRepo repo(three_files);
-  const auto exit = repo.fixwright({"fix", mixed(repo), "--all", "--check", failing_check, "--format", format}, 1);
+  const auto exit =
+      repo.fixwright({"fix", mixed_report(repo), "--all", "--check", failing_check, "--format", format}, 1);
   for (const auto& part : parts) CHECK_CONTAINS(exit.out, part);
   CHECK_CONTAINS(exit.out, repo.commits().at(0).substr(0, 7));
   CHECK_FALSE(contains(exit.out, "\x1B"));
@@ -44,9 +45,9 @@ TEST_CASE("command line: the summary comes in four formats with the same status"
 
 TEST_CASE("command line: a dry run prints a patch and runs nothing") {
   const TestRepo repo(three_files);
-  const auto exit = repo.fixwright({"fix", mixed(repo), "--all", "--dry-run", "--check", "touch $SIDE/ran"});
+  const auto exit = repo.fixwright({"fix", mixed_report(repo), "--all", "--dry-run", "--check", "touch $SIDE/ran"});
   CHECK_CONTAINS(exit.out, "Would fix 2 of 3 findings.");
-  CHECK_CONTAINS(repo.fixwright({"fix", mixed(repo), "--all", "--dry-run", "--format", "markdown"}).out,
+  CHECK_CONTAINS(repo.fixwright({"fix", mixed_report(repo), "--all", "--dry-run", "--format", "markdown"}).out,
                  "in a dry run");
   CHECK(repo.untouched());
   CHECK_FALSE(exists(repo.side + "/ran"));
@@ -56,7 +57,7 @@ TEST_CASE("command line: a dry run prints a patch and runs nothing") {
 
 TEST_CASE("command line: bad usage is refused with its cause and changes nothing") {
   const TestRepo repo(three_files);
-  const auto report = mixed(repo);
+  const auto report = mixed_report(repo);
   const auto no_id = repo.report("user_selections:\n  - selected_option: A\n", "answers.yaml");
   const auto policy = repo.report("fix_policy:\n  auto_fix:\n    HIGH: eager\n", "policy.yaml");
   for (const auto& [flags, cause] :
@@ -97,7 +98,7 @@ TEST_CASE("command line: a bad config is refused with its file and line and key"
                                          {"[policy]\nauto_fix.HIGH = 'eager'", "HIGH"},
                                          {"\nsetup = 'open", ""}}) {
     repo.write("fixwright.toml", config);
-    const auto errors = repo.fixwright({"fix", mixed(repo), "--all"}, 2).err;
+    const auto errors = repo.fixwright({"fix", mixed_report(repo), "--all"}, 2).err;
     CHECK_CONTAINS(errors, "fixwright.toml:2");
     CHECK_CONTAINS(errors, key);
   }
@@ -123,7 +124,7 @@ TEST_CASE("command line: the manual names each flag of the help") {
   }
 }
 
-/// A shell command in a tmux server of its own.
+/// Runs a shell command in a private tmux server, so that it has a real terminal.
 class Terminal {
 public:
   Terminal(const TestRepo& repo, const std::string& command) : repo_(repo) {
@@ -175,7 +176,7 @@ TEST_CASE("terminal: the dialogue asks the most severe first and takes each kind
 TEST_CASE("terminal: Ctrl-C in the dialogue changes nothing and NO_COLOR is honoured") {
   if (!available("tmux")) return;
   const TestRepo repo(three_files);
-  const Terminal terminal(repo, "NO_COLOR=1 $FIXWRIGHT fix " + mixed(repo));
+  const Terminal terminal(repo, "NO_COLOR=1 $FIXWRIGHT fix " + mixed_report(repo));
   terminal.answer("[1/2]", "a Enter");
   terminal.answer("[2/2]", "C-c");
   terminal.await("[exit 130]");
@@ -198,7 +199,7 @@ TEST_CASE("terminal: a fixer's diff is committed only with the user's consent") 
 TEST_CASE("terminal: Ctrl-C under the progress bar keeps what is finished") {
   if (!available("tmux")) return;
   const TestRepo repo(three_files);
-  const Terminal terminal(repo, "$FIXWRIGHT fix --all --check '! grep BAD b || sleep 600' " + mixed(repo));
+  const Terminal terminal(repo, "$FIXWRIGHT fix --all --check '! grep BAD b || sleep 600' " + mixed_report(repo));
   terminal.await("░ 1/2");
   terminal.answer("checking B", "C-c");
   terminal.await("[exit 130]");
@@ -207,7 +208,7 @@ TEST_CASE("terminal: Ctrl-C under the progress bar keeps what is finished") {
   CHECK(repo.status().empty());
 }
 
-TEST_CASE("with --verbose it names each command with its folder and time, and leaves the result alone") {
+TEST_CASE("command line: --verbose logs each command with its directory and time, and does not change the result") {
   const TestRepo repo(Files{{"a", "old\n"}});
   const auto report = repo.report(findings({finding("A", "a", "old", "BAD")}));
   const auto run = repo.fix({report, "--all", "--check", "! grep BAD {files}", "--verbose"}, 1);

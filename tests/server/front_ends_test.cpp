@@ -12,7 +12,7 @@ namespace {
 const std::string text = numbered(9);
 const std::string review_run = ".workflow/.team/RV-shop-2026-03-02";
 
-std::string five(const std::string& id, const std::string& file, const std::string& more = {}) {
+std::string line_five_finding(const std::string& id, const std::string& file, const std::string& more = {}) {
   return finding(id, file, "line 5;", "five;", more);
 }
 
@@ -26,13 +26,13 @@ Files reviewed(const Strings& items, const std::string& config) {
       {review_run + "/review/review-report.json", R"({"review_id":"REV-001","findings":[)" + join(items, ",") + "]}"}};
 }
 
-/// The repository puts the environment back when it goes.
-void stop_the_clock(TestRepo& repo) {
+/// Fixes git's dates, so that equal commits get equal hashes. `TestRepo` restores the environment.
+void fix_commit_dates(TestRepo& repo) {
   for (const auto* name : {"GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"}) ::setenv(name, "1700000000 +0000", 1);
   repo.base = trim(repo.sh("git commit -q --amend --reset-author --no-edit && git rev-parse HEAD"));
 }
 
-/// Less the fields that hold the time.
+/// Returns the hand-off files without the fields that depend on the time.
 Json hand_off_files(const TestRepo& repo) {
   Json files;
   for (const std::string name : {"fix-plan.json", "execution-results.json", "fix-summary.json"}) {
@@ -42,7 +42,7 @@ Json hand_off_files(const TestRepo& repo) {
   return files;
 }
 
-/// Prints a finding for each line of a.c that starts with "bad". `title` may name the line as `&`.
+/// Returns a script that reports each line of a.c that starts with "bad". An `&` in `title` becomes the line number.
 std::string linter(const std::string& title = "It is bad") {
   const auto item =
       fmt::format(R"({{"ruleId":"R1","message":{{"text":"{}"}},"locations":[{{"physicalLocation":{{"artifactLocation":)"
@@ -56,7 +56,7 @@ Files linted(const std::string& code, const std::string& script = linter()) {
       {"a.c", code}, {"lint.sh", script}, {"fixwright.toml", "[[source]]\nname = 'lint'\ncommand = 'sh lint.sh'\n"}};
 }
 
-/// Scans, and gives the findings' ids from the top of the file down.
+/// Scans, and returns the findings' ids in order of line.
 Strings scanned_ids(const TestRepo& repo) {
   const auto output = repo.json({"list", "--scan"});
   Strings ids;
@@ -68,24 +68,25 @@ Strings scanned_ids(const TestRepo& repo) {
 
 TEST_CASE("one request gives the same commits and hand-off files through both front ends") {
   const std::string strategy = GENERATE("per-fix", "per-file");
-  const auto files = reviewed({five("A-1", "a.c", R"("fix_dependencies":["B-1"])"), five("B-1", "b.c"),
-                               finding("A-2", "a.c", "line 7;", "seven;"), finding("C-1", "c.c", "line 5;", "broken;")},
-                              fmt::format("[commit]\nstrategy = '{}'\n[[check]]\nname = 'tests'\n"
-                                          "command = '! grep -q broken c.c'\n",
-                                          strategy));
+  const auto files =
+      reviewed({line_five_finding("A-1", "a.c", R"("fix_dependencies":["B-1"])"), line_five_finding("B-1", "b.c"),
+                finding("A-2", "a.c", "line 7;", "seven;"), finding("C-1", "c.c", "line 5;", "broken;")},
+               fmt::format("[commit]\nstrategy = '{}'\n[[check]]\nname = 'tests'\n"
+                           "command = '! grep -q broken c.c'\n",
+                           strategy));
   const auto through = [&](const std::function<Run(const TestRepo&)>& front_end) {
     TestRepo repo(files);
-    stop_the_clock(repo);
+    fix_commit_dates(repo);
     const auto run = front_end(repo);
     CHECK(run.fixed == Strings{"A-1", "A-2", "B-1"});
     CHECK(run.failed == Codes{{"C-1", "check-failed"}});
     return std::pair(repo.commits(), hand_off_files(repo).dump(1));
   };
-  const auto typed = through([](const TestRepo& repo) { return repo.fix({"--auto"}, 1); });
-  const auto clicked = through([](const TestRepo& repo) { return TestEditor(repo).run("applyPolicy"); });
-  CHECK_FALSE(typed.first.empty());
-  CHECK(clicked.first == typed.first);
-  CHECK(clicked.second == typed.second);
+  const auto from_command_line = through([](const TestRepo& repo) { return repo.fix({"--auto"}, 1); });
+  const auto from_editor = through([](const TestRepo& repo) { return TestEditor(repo).run("applyPolicy"); });
+  CHECK_FALSE(from_command_line.first.empty());
+  CHECK(from_editor.first == from_command_line.first);
+  CHECK(from_editor.second == from_command_line.second);
 }
 
 TEST_CASE("an editor follows the policy's commit_strategy") {
@@ -93,37 +94,38 @@ TEST_CASE("an editor follows the policy's commit_strategy") {
       GENERATE(table<std::string, std::size_t>({{"per-fix", 3}, {"per-file", 2}, {"per-rule", 1}}));
   const std::string rule = R"("rule":"R")";
   const TestRepo repo(
-      reviewed({five("A-1", "a.c", rule), finding("A-2", "a.c", "line 7;", "seven;", rule), five("B-1", "b.c", rule)},
+      reviewed({line_five_finding("A-1", "a.c", rule), finding("A-2", "a.c", "line 7;", "seven;", rule),
+                line_five_finding("B-1", "b.c", rule)},
                fmt::format("[policy]\ncommit_strategy = '{}'\nconstraints.require_tests = false\n", strategy)));
   CHECK(TestEditor(repo).run("applyPolicy").fixed == Strings{"A-1", "A-2", "B-1"});
   CHECK(repo.commits().size() == commits);
 }
 
-TEST_CASE("an editor is told no flag") {
+TEST_CASE("no message to an editor names a command-line flag") {
   const TestRepo repo(
-      reviewed({five("A-1", "a.c"), render("B-1", "b.c"), five("C-1", "elsewhere/d.c"),
-                finding("D-1", "c.c", "no such text", "new"), five("E-1", "c.c", R"("severity":"info")")},
+      reviewed({line_five_finding("A-1", "a.c"), render("B-1", "b.c"), line_five_finding("C-1", "elsewhere/d.c"),
+                finding("D-1", "c.c", "no such text", "new"), line_five_finding("E-1", "c.c", R"("severity":"info")")},
                ""));
   CHECK_CONTAINS(repo.fixwright({"fix", "--select", "C-1=A", "--format", "json"}, 1).out, "--map-path");
 
   TestEditor editor(repo);
   editor.wait_for_diagnostics("a.c", 1);
-  auto told = editor.execute("applyPolicy").dump();
+  auto messages = editor.execute("applyPolicy").dump();
   for (const auto* id : {"B-1", "C-1", "D-1"}) {
     const Json argument{{"id", id}, {"option", "A"}};
-    told += editor
-                .reply(editor.send_request("workspace/executeCommand",
-                                           {{"command", "fixwright.apply"}, {"arguments", Json::array({argument})}}))
-                .dump();
+    messages += editor
+                    .reply(editor.send_request("workspace/executeCommand", {{"command", "fixwright.apply"},
+                                                                            {"arguments", Json::array({argument})}}))
+                    .dump();
   }
-  for (const auto& message : editor.received) told += message.dump();
-  CHECK_CONTAINS(told, "`map_path`");
-  CHECK_CONTAINS(told, "[[check]]");
-  CAPTURE(told);
-  for (const auto* flag : {" --", "`--", "(--"}) CHECK_FALSE(contains(told, flag));
+  for (const auto& message : editor.received) messages += message.dump();
+  CHECK_CONTAINS(messages, "`map_path`");
+  CHECK_CONTAINS(messages, "[[check]]");
+  CAPTURE(messages);
+  for (const auto* flag : {" --", "`--", "(--"}) CHECK_FALSE(contains(messages, flag));
 }
 
-TEST_CASE("a dismissal outlives a line number in its message") {
+TEST_CASE("a dismissal holds when the line number in its message changes") {
   const TestRepo repo(linted("bad one;\n" + text + "bad two;\n", linter("It is bad from line &")));
   repo.fixwright({"dismiss", scanned_ids(repo).at(0)});
   repo.write("a.c", "new;\n" + repo.read("a.c"));
@@ -134,7 +136,7 @@ TEST_CASE("a dismissal outlives a line number in its message") {
   CHECK(statuses == Codes{{"It is bad from line 2", "dismissed"}, {"It is bad from line 12", "open"}});
 }
 
-TEST_CASE("a comparing check sees a new finding behind one that went") {
+TEST_CASE("a comparing check notices a new finding that replaces a fixed one") {
   const TestRepo repo(Files{{"a.c", "bad one;\n" + text + "bad two;\n"},
                             {"lint.sh", linter("It is bad from line &")},
                             {"fixwright.toml", "[[check]]\nname = 'lint'\ncommand = 'sh lint.sh'\ncompare = true\n"}});
@@ -179,7 +181,7 @@ TEST_CASE("the snapshots of a replaced scan are removed") {
   CHECK(std::ranges::count(snapshots(), of_report[0]) == 1);
 }
 
-TEST_CASE("a folder of format 1 is raised to 3 and its scan no longer hangs on a file's time") {
+TEST_CASE("state of format 1 is migrated to 3, and its scan no longer depends on a file's time") {
   const TestRepo repo(Files{{"a.c", ""}});
   repo.sh(fmt::format(
       "git fast-import --quiet --force < '{0}/history.fast-import' && git reset -q --hard && cp -r '{0}/state' "
