@@ -6,9 +6,10 @@
 #include <set>
 #include <thread>
 
-#include "core/app/fixing.hpp"
-#include "core/app/hosting.hpp"
+#include "core/app/selection_run.hpp"
 #include "core/git/git.hpp"
+#include "core/load/loading.hpp"
+#include "core/workspace/trust.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 #include "tests/support/trusting_host.hpp"
@@ -173,8 +174,9 @@ public:
       const std::lock_guard turn(mutex_);
       return verdict(check, files, content_of(tree));
     };
-    const auto result = run_selection(catalog, selection, scenario_.strategy, options,
-                                      {state, &lock, consent_from(host, *workspace), host, {}});
+    const auto consent = consent_at_first_need(*workspace, [](const Strings& /*commands*/) { return true; });
+    const auto result =
+        run_selection(catalog, selection, scenario_.strategy, options, {state, &lock, consent, host, {}}, nullptr);
     // Work on a guess may be ended and done again, and a check is run again for what a later one needs of its build.
     if (scenario_.jobs == 1 && scenario_.checks.size() < 2) CHECK(asked_.size() == verdicts_);
     return history_of(state, result.summary);
