@@ -12,20 +12,21 @@ TEST_CASE("gate: a finding stays old when its line moves or its file is renamed,
   repo.write("b.txt", "top\none bad thing\n" + numbered(9));
   repo.commit("move");
   CHECK(places(repo, gate).empty());
-  CHECK(repo.log().size() == 2);
+  // The source scans the work tree and the base, and then runs once more to show that it reads the base's checkout.
+  CHECK(repo.log().size() == 3);
 
   repo.write("b.txt", repo.read("b.txt") + "another bad thing\n");
   repo.write("untracked.txt", "bad\n");
   repo.write(".git/index.lock", "");
-  CHECK(places(repo, gate, 1) == Strings{"b.txt:12", "untracked.txt:1"});
-  CHECK(repo.log().size() == 3);
+  CHECK(places(repo, gate, 1) == Strings{"untracked.txt:1", "b.txt:12"});
+  CHECK(repo.log().size() == 4);
   CHECK(places(repo, {"--scan", "--new-since", "start", "--fail-on", "high"}).size() == 2);
   CHECK(repo.status() == Strings{" M b.txt", "?? untracked.txt"});
 
   // A changed command makes a new source, so the base is scanned again.
   repo.write("fixwright.toml", with(bad_word_source, "avoid it", "shun it"));
   CHECK(places(repo, gate, 1).size() == 2);
-  CHECK(repo.log().size() == 6);
+  CHECK(repo.log().size() == 7);
 }
 
 TEST_CASE("gate: it never passes when the comparison with the base is impossible") {
