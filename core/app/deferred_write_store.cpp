@@ -33,7 +33,7 @@ Strings DeferredWriteStore::take_over() {
 std::optional<FileChange> DeferredWriteStore::find(const std::string& path) {
   const std::scoped_lock lock(mutex_);
   const auto state = read_state();
-  return DeferredWrites(state).owed(path, state.disk_text(path));
+  return DeferredWrites(state).pending(path, state.disk_text(path));
 }
 
 void DeferredWriteStore::flush(const std::string& path) {

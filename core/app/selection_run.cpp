@@ -42,12 +42,14 @@ RunResult run_selection(const Catalog& catalog, const Selection& selection, Comm
                         const RunSetting& setting, PreviewCache* previews) {
   const auto& workspace = setting.state.workspace();
   const bool landing = options.purpose == Purpose::land;
-  options.committing = strategy != CommitStrategy::none;
+  if (strategy == CommitStrategy::none) options.destination = Destination::worktree;
+  auto unit_size = options.purpose == Purpose::propose ? UnitSize::task : unit_size_for(strategy);
   // With no commits, checks or fixers, nothing needs the fixes one at a time.
-  const bool one_unit = landing && !options.committing && workspace.config.checks.empty() &&
-                        std::ranges::none_of(selection.choices, needs_fixer);
-  if (options.purpose == Purpose::propose) strategy = CommitStrategy::per_fix;
-  const auto schedule = make_schedule(catalog, selection, workspace, strategy, one_unit);
+  if (landing && options.destination != Destination::commit && workspace.config.checks.empty() &&
+      std::ranges::none_of(selection.choices, needs_fixer)) {
+    unit_size = UnitSize::whole_run;
+  }
+  const auto schedule = make_schedule(catalog, selection, workspace, unit_size);
 
   // Only a run with the write lock calls fixers, so no other run needs the cache, and no run waits for this mutex.
   std::unique_lock<std::mutex> previews_lock;

@@ -11,10 +11,10 @@ std::vector<std::string_view> array_pieces(std::string_view json) {
   if (json.size() < 2 * piece_size || !json.starts_with('[') || !json.ends_with(']') || json[brace] != '{') return {};
   const std::string gap(json.substr(1, brace - 1));
   if (!contains(gap, "\n")) return {};
-  const auto seam = gap + "}," + gap + '{';
+  const auto boundary = gap + "}," + gap + '{';
   std::vector<std::string_view> pieces;
   auto rest = json.substr(1, json.size() - 2);
-  for (auto at = rest.find(seam, piece_size); at != std::string_view::npos; at = rest.find(seam, piece_size)) {
+  for (auto at = rest.find(boundary, piece_size); at != std::string_view::npos; at = rest.find(boundary, piece_size)) {
     const auto comma = at + gap.size() + 1;
     pieces.push_back(rest.substr(0, comma));
     rest.remove_prefix(comma + 1);

@@ -8,11 +8,12 @@
 
 namespace fixwright {
 
-/// Cuts a large, indented JSON array of objects into runs of items, each small enough for the processor's cache.
-/// Gives none for any other text. The cuts are guessed from the indentation, and are right only if every piece parses.
+/// Splits a large, indented JSON array of objects into runs of items, each small enough for the processor's cache.
+/// Returns no pieces for any other text. The boundaries are guessed from the indentation, so the caller must treat them
+/// as right only if every piece parses.
 std::vector<std::string_view> array_pieces(std::string_view json);
 
-/// The piece as an array of its own.
+/// Parses the piece as an array of its own.
 std::optional<Document> parse_piece(std::string_view piece);
 
 }  // namespace fixwright

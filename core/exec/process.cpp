@@ -146,7 +146,7 @@ public:
         exit_notifier_(is_supervised() ? Descriptor() : platform::exit_notifier_for(child_)) {}
 
   /// Returns a descriptor that becomes readable when the command may have finished, or -1 if the platform has none.
-  int notifier() const { return is_supervised() ? supervisor_->line() : exit_notifier_.get(); }
+  int notifier() const { return is_supervised() ? supervisor_->socket() : exit_notifier_.get(); }
   bool has_finished() { return is_supervised() ? supervisor_->has_finished() : has_exited(child_); }
 
   /// Asks the command to exit, and starts the grace period.

@@ -8,17 +8,18 @@
 
 namespace fixwright {
 
-/// A command on its way to a supervisor.
+/// A command that a supervisor is asked to run.
 struct SpawnRequest {
   Launch command;
-  /// The command's process group ends with it even if nobody asks. A daemon has left that group, and stays.
+  /// Whether the command's process group is killed when the command exits. A daemon has left that group, so it
+  /// survives.
   bool end_group = false;
-  std::vector<Descriptor> streams;  ///< Once it is received: what the command's three numbers refer to.
+  std::vector<Descriptor> streams;  ///< In a received request, these own the descriptors that `command` names.
 };
 
-/// Over a socket. If nobody listens, the missing answer tells.
-void send_request(const Descriptor& line, const Launch& command, bool end_group);
-/// Waits for one. Empty once the line has closed.
-std::optional<SpawnRequest> receive_request(int line);
+/// Sends the command and its standard streams. It reports no error: the caller notices that no reply comes.
+void send_request(const Descriptor& socket, const Launch& command, bool end_group);
+/// Waits for a request. Returns nothing once the socket has closed.
+std::optional<SpawnRequest> receive_request(int socket);
 
 }  // namespace fixwright

@@ -20,12 +20,12 @@ namespace fixwright {
 namespace {
 
 constexpr const char* supervisor_name = "fw-supervisor";
-constexpr int line = extra_descriptor;
-constexpr double ending_seconds = 1;
+constexpr int parent_socket = extra_descriptor;
+constexpr double seconds_to_exit = 1;
 constexpr int poll_ms = 5;
 
-/// The numbers that a supervisor says of each command.
-enum Reply : std::uint8_t { said_id, said_result, said_stays, said_all };
+/// The numbers that a supervisor sends for each command, in order.
+enum Reply : std::uint8_t { reply_id, reply_result, reply_reusable, reply_count };
 
 struct OwnProgram {
   std::optional<std::string> path;
@@ -37,8 +37,8 @@ OwnProgram& own_program() {
   return program;
 }
 
-void say(int number) {
-  std::ignore = ::write(line, &number, sizeof number);
+void send_reply(int number) {
+  std::ignore = ::write(parent_socket, &number, sizeof number);
 }
 
 /// Reaps the orphans that have ended. `child` stays unreaped, so that its id cannot be reused while we may signal it.
@@ -51,46 +51,49 @@ bool reap_until_ended(pid_t child) {
   }
 }
 
-/// False if the line closes first.
-bool ends_by_itself(pid_t child) {
-  const auto endings = platform::child_exit_notifier();
+/// Returns false if the socket closes before `child` exits.
+bool wait_for_exit(pid_t child) {
+  const auto child_exits = platform::child_exit_notifier();
   for (bool ended = false; !ended;) {
-    std::array<pollfd, 2> watched{{{line, POLLIN, 0}, {endings.get(), POLLIN, 0}}};
-    ::poll(watched.data(), watched.size(), endings ? -1 : poll_ms);
+    std::array<pollfd, 2> watched{{{parent_socket, POLLIN, 0}, {child_exits.get(), POLLIN, 0}}};
+    ::poll(watched.data(), watched.size(), child_exits ? -1 : poll_ms);
     if (watched[0].revents != 0) return false;
     std::array<char, 1024> notices{};
-    std::ignore = ::read(endings.get(), notices.data(), notices.size());
+    std::ignore = ::read(child_exits.get(), notices.data(), notices.size());
     ended = reap_until_ended(child);
   }
   return true;
 }
 
-/// Gives the wait status of `child`.
+/// Asks all descendants to end and then kills them. Returns the wait status of `child`.
 int end_descendants(pid_t child) {
   for (const auto each : platform::descendants()) ::kill(each, SIGTERM);
-  for (const double until = steady_seconds() + ending_seconds; !reap_until_ended(child) && steady_seconds() < until;)
+  for (const double until = steady_seconds() + seconds_to_exit; !reap_until_ended(child) && steady_seconds() < until;)
     sleep_ms(poll_ms);
   int result = SIGKILL;
-  // Again and again, since they may be forking. Not for ever, since one may belong to another user.
-  for (const double until = steady_seconds() + 2 * ending_seconds; steady_seconds() < until; sleep_ms(poll_ms)) {
+  // The kill is repeated because they may be forking. It gives up in the end, because one may belong to another user.
+  for (const double until = steady_seconds() + 2 * seconds_to_exit; steady_seconds() < until; sleep_ms(poll_ms)) {
     for (const auto each : platform::descendants()) ::kill(each, SIGKILL);
     int status = 0;
     pid_t reaped = 0;
-    while ((reaped = ::waitpid(-1, &status, WNOHANG)) > 0) result = reaped == child ? status : result;
+    do {
+      reaped = ::waitpid(-1, &status, WNOHANG);
+      if (reaped == child) result = status;
+    } while (reaped > 0);
     if (reaped < 0) break;
   }
   return result;
 }
 
-int carry_out(SpawnRequest& order) {
-  const auto child = launch(std::move(order.command));
-  order.streams.clear();
-  say(child);
+int run_command(SpawnRequest& request) {
+  const auto child = launch(std::move(request.command));
+  request.streams.clear();
+  send_reply(child);
   if (child < 0) return child;
-  ::setsid();  // Out of reach of a signal to our parent's whole group.
+  ::setsid();  // A signal to our parent's whole process group must not kill the supervisor.
 
-  if (!ends_by_itself(child)) return end_descendants(child);
-  if (order.end_group) ::kill(-child, SIGKILL);
+  if (!wait_for_exit(child)) return end_descendants(child);
+  if (request.end_group) ::kill(-child, SIGKILL);
   int status = 0;
   ::waitpid(child, &status, 0);
   return status;
@@ -98,7 +101,9 @@ int carry_out(SpawnRequest& order) {
 
 bool has_children() {
   pid_t reaped = 0;
-  while ((reaped = ::waitpid(-1, nullptr, WNOHANG)) > 0) continue;
+  do {
+    reaped = ::waitpid(-1, nullptr, WNOHANG);
+  } while (reaped > 0);
   return reaped == 0;
 }
 
@@ -107,14 +112,14 @@ void supervise() {
   sigfillset(&all);
   ::pthread_sigmask(SIG_BLOCK, &all, nullptr);
   std::ignore = std::signal(SIGCHLD, SIG_DFL);
-  const auto mark = platform::keep_track_of_orphans(supervisor_name);
-  while (auto order = receive_request(line)) {
-    const bool is_apart = order->command.own_session;
-    if (mark) order->command.variables.push_back(*mark);
-    say(carry_out(*order));
-    const bool stays = is_apart && !mark && !has_children();
-    say(stays ? 1 : 0);
-    if (!stays) return;
+  const auto orphan_marker = platform::keep_track_of_orphans(supervisor_name);
+  while (auto request = receive_request(parent_socket)) {
+    const bool has_own_session = request->command.own_session;
+    if (orphan_marker) request->command.variables.push_back(*orphan_marker);
+    send_reply(run_command(*request));
+    const bool is_reusable = has_own_session && !orphan_marker && !has_children();
+    send_reply(is_reusable ? 1 : 0);
+    if (!is_reusable) return;
   }
 }
 
@@ -131,22 +136,22 @@ void supervise_if_asked(int argc, char** argv) {
 Supervisor::Supervisor(bool own_session) {
   auto ends = platform::open_socket_pair();
   if (!ends.reading) fail_on_file("open", "a socket pair");
-  line_ = std::move(ends.reading);
-  const auto nothing = file_holding({});
-  Launch itself{.program = own_program().path.value_or(""),
-                .arguments = {supervisor_name},
-                .variables = own_variables(),
-                .in = nothing.get(),
-                .out = nothing.get(),
-                .err = nothing.get(),
-                .extra = ends.writing.get(),
-                .own_session = own_session};
-  process_ = launch(std::move(itself));
+  socket_ = std::move(ends.reading);
+  const auto empty_file = file_holding({});
+  Launch supervisor{.program = own_program().path.value_or(""),
+                    .arguments = {supervisor_name},
+                    .variables = own_variables(),
+                    .in = empty_file.get(),
+                    .out = empty_file.get(),
+                    .err = empty_file.get(),
+                    .extra = ends.writing.get(),
+                    .own_session = own_session};
+  process_ = launch(std::move(supervisor));
   if (process_ < 0) fail("cannot start a process: {}", std::generic_category().message(-process_));
 }
 
 Supervisor::~Supervisor() {
-  line_.close();
+  socket_.close();
   reap();
 }
 
@@ -162,39 +167,39 @@ bool Supervisor::is_possible() {
 }
 
 void Supervisor::start(const Launch& command, bool end_group) {
-  said_.clear();
-  send_request(line_, command, end_group);
+  replies_.clear();
+  send_request(socket_, command, end_group);
 }
 
 bool Supervisor::has_finished() {
   for (int number = 0; !has_closed_;) {
-    const auto count = ::recv(line_.get(), &number, sizeof number, MSG_DONTWAIT);
+    const auto count = ::recv(socket_.get(), &number, sizeof number, MSG_DONTWAIT);
     if (count < 0 && (errno == EAGAIN || errno == EINTR)) break;
     has_closed_ = count != sizeof number;
-    if (!has_closed_) said_.push_back(number);
+    if (!has_closed_) replies_.push_back(number);
   }
-  return has_closed_ || said_.size() == said_all;
+  return has_closed_ || replies_.size() == reply_count;
 }
 
 void Supervisor::end_all() {
   is_ending_ = true;
-  ::shutdown(line_.get(), SHUT_WR);
+  ::shutdown(socket_.get(), SHUT_WR);
 }
 
 std::optional<int> Supervisor::result() {
   constexpr int not_started = 127;
-  if (said_.size() > said_result) return said_[said_result];
-  // It has been killed.
-  if (!said_.empty() && said_[said_id] > 0) ::kill(-said_[said_id], SIGKILL);
+  if (replies_.size() > reply_result) return replies_[reply_result];
+  // No result has come, so the supervisor has been killed and cannot end the command.
+  if (!replies_.empty() && replies_[reply_id] > 0) ::kill(-replies_[reply_id], SIGKILL);
   const int status = reap();
-  if (!said_.empty() || !WIFEXITED(status)) return status;
+  if (!replies_.empty() || !WIFEXITED(status)) return status;
   if (WEXITSTATUS(status) != not_started) return -ECHILD;
   own_program().runs = false;
   return std::nullopt;
 }
 
 bool Supervisor::is_free() {
-  return has_finished() && !has_closed_ && !is_ending_ && said_[said_stays] != 0;
+  return has_finished() && !has_closed_ && !is_ending_ && replies_[reply_reusable] != 0;
 }
 
 }  // namespace fixwright

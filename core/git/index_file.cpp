@@ -28,10 +28,10 @@ enum IndexField : std::uint8_t {
 constexpr std::uint32_t assume_unchanged_flag = 0x8000;
 constexpr std::uint32_t extended_flag = 0x4000;
 constexpr std::uint32_t stage_flags = 0x3000;
-constexpr std::uint32_t skip_worktree_flag = 0x4000;  // Among the extended ones.
+constexpr std::uint32_t skip_worktree_flag = 0x4000;  // This is one of the extended flags.
 
-/// Moves one directory of the TREE extension, with those in it, from `in` to `out`. Those that lead to `path` lose
-/// their ids.
+/// Moves one directory of the TREE extension and its subdirectories from `in` to `out`. The directories that contain
+/// `path` lose their cached ids.
 void copy_directories(std::string_view& in, std::string& out, const std::string& parent, std::string_view path,
                       std::size_t id_size) {
   const std::string name(in.substr(0, in.find('\0')));
@@ -62,7 +62,7 @@ std::optional<IndexFile> IndexFile::parse(std::string bytes, HashKind kind) {
   }
   file.entries_end_ = at;
   while (at + extension_header_size <= end) {
-    // Only an extension whose name has a capital may be passed over.
+    // An extension is optional only if its name starts with a capital letter.
     if (file.bytes_[at] < 'A' || file.bytes_[at] > 'Z') return std::nullopt;
     at += extension_header_size + file.number_at(at + 4);
   }

@@ -11,17 +11,17 @@
 
 namespace fixwright {
 
-/// git's index file in its plain form: version 2 or 3, neither split nor sparse. Any other is left to git. In a large
-/// repository, having git or libgit2 list the index and refresh it costs more than all the rest of a fix.
+/// git's index file in its plain form: version 2 or 3, neither split nor sparse. Any other form is left to git. In a
+/// large repository, having git or libgit2 list and refresh the index costs more than all the rest of a fix.
 class IndexFile {
 public:
   static std::optional<IndexFile> parse(std::string bytes, HashKind kind);
 
-  /// Entries are in the order of their paths.
+  /// The entries are sorted by path.
   std::size_t size() const { return offsets_.size(); }
   std::string_view path(std::size_t entry) const;
   unsigned mode(std::size_t entry) const;
-  /// Not in hexadecimal.
+  /// Returns the object id as raw bytes.
   std::string_view id(std::size_t entry) const;
   bool is_unmerged(std::size_t entry) const;
   bool skips_worktree(std::size_t entry) const;
@@ -29,11 +29,12 @@ public:
   std::optional<std::size_t> find(std::string_view path) const;
   bool has_directory(const std::string& path) const;
 
-  /// Records that the file with this status has the entry's content. It is all that we change in a user's index.
+  /// Records that the file with this status has the entry's content. This is the only change that we make to a user's
+  /// index ourselves.
   void set_status(std::size_t entry, const struct stat& status);
-  /// Stages other content. Of the extensions it keeps only the ids of the directories that stay as they are.
+  /// Stages other content for the entry. It drops all extensions except the cached ids of unaffected directories.
   void set_id(std::size_t entry, std::string_view id);
-  /// The whole file, with a new checksum.
+  /// Returns the whole file, with a new checksum.
   const std::string& finish();
 
 private:

@@ -7,7 +7,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/unicode.hpp"
-#include "core/locate/lanes.hpp"
+#include "core/locate/partition.hpp"
 #include "core/text/diff.hpp"
 
 namespace fixwright {
@@ -298,12 +298,12 @@ Result<Fix> ReportLocator::fix_of(const ReportedOption& option, const ReportedFi
 
 void ReportLocator::locate_all(const std::vector<ReportedFinding*>& findings,
                                const std::function<void(std::size_t, Finding)>& take) {
-  const auto lanes = lanes_of(findings, first_spelling_);
-  const auto locate_lane = [&](const Lane& lane) {
-    for (const auto index : lane) take(index, locate(std::move(*findings[index])));
+  const auto partition = partition_by_file(findings, first_spelling_);
+  const auto locate_group = [&](const FindingGroup& group) {
+    for (const auto index : group) take(index, locate(std::move(*findings[index])));
   };
-  for_each_index(lanes.parallel.size(), [&](std::size_t i) { locate_lane(lanes.parallel[i]); });
-  locate_lane(lanes.in_order);
+  for_each_index(partition.parallel.size(), [&](std::size_t i) { locate_group(partition.parallel[i]); });
+  locate_group(partition.in_order);
 }
 
 Finding ReportLocator::locate(ReportedFinding reported) {

@@ -5,15 +5,15 @@
 
 namespace fixwright {
 
-/// What some prepared fixes do to HEAD, and to the user's other two texts.
+/// What some prepared fixes do to the base of their run, and to the layers after it.
 struct Changeset {
-  Patch head;
-  /// Only for files in which that layer differs from HEAD. In the others it follows `head`.
+  Patch base;
+  /// These two hold only the files in which that layer differs from the base. Other files change as in `base`.
   Patch index;
   Patch working;
 
-  Strings commits;  ///< Oldest first. With none, only the working text changes.
-  EntryChanges entries;
+  Strings commits;       ///< The oldest is first. It is empty unless the fixes go to commits.
+  EntryChanges entries;  ///< The tree entries that those commits change.
 };
 
 }  // namespace fixwright

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <functional>
 
 #include "core/base/error.hpp"
 #include "core/base/parallel.hpp"
@@ -9,28 +10,34 @@
 #include "core/git/locked_index.hpp"
 #include "core/git/working_file.hpp"
 #include "core/publish/deferred_writes.hpp"
-#include "core/publish/write_lock.hpp"
-#include "core/state/journal.hpp"
+#include "core/publish/recovery.hpp"
+#include "core/text/diff.hpp"
 
 namespace fixwright {
 namespace {
 
-using enum PublishStep;
-
-/// The same change for a text that someone has edited since; empty if the edits touch it.
-std::optional<FileChange> moved_onto(const FileChange& file, const FileText& now) {
-  if (now == file.before) return file;
-  if (now == file.after) return FileChange::between(now, now);
-  if (!now || !file.before || !file.after) return std::nullopt;
-  auto change = file.change.rebase(cautious_diff(*file.before, *now, Granularity::lines), *now);
+/// Rebases a change onto a text that someone may have edited since. Returns nothing if the edits touch the change.
+std::optional<FileChange> rebased_onto(const FileChange& file, const FileText& current) {
+  if (current == file.before) return file;
+  if (current == file.after) return FileChange::between(current, current);
+  if (!current || !file.before || !file.after) return std::nullopt;
+  auto change = file.change.rebase(cautious_diff(*file.before, *current, Granularity::lines), *current);
   if (!change) return std::nullopt;
-  auto moved = FileChange::of(std::move(*change));
-  moved.executable = file.executable;
-  return moved;
+  auto rebased = FileChange::of(std::move(*change));
+  rebased.executable = file.executable;
+  return rebased;
 }
 
 bool changes_something(const FileChange& file) {
   return file.before != file.after || (file.executable && file.after);
+}
+
+Publication refused(const std::string& reason) {
+  return {Publication::Result::refused, Refusal{Code::commit_failed, reason}};
+}
+
+Publication outdated() {
+  return {Publication::Result::outdated};
 }
 
 class Publisher {
@@ -41,65 +48,35 @@ public:
         repository_(state.workspace().repository()),
         host_(run.host),
         changeset_(changeset),
-        deferred_(state) {
+        deferred_writes_(state) {
     journal_.from = state.head();
-    if (!changeset.commits.empty()) journal_.to = changeset.commits.back();
+    if (commits()) journal_.to = changeset.commits.back();
   }
 
-  Publication publish(std::future<LedgerAddition> records) {
+  Publication publish(LedgerAddition records) {
     try {
-      if (!plan()) return {Publication::Result::outdated};
-      // First, so that the next run also knows of the drafts that a kill leaves.
-      step(journal);
-      save_journal(state_.workspace().state, journal_file, journal_);
-      step(write_drafts);
-      for_each_index(pending_writes_.size(), [&](std::size_t i) { pending_writes_[i].write(); });
-      step(prepare_index);
-      if (lock_) lock_->prepare(journal_.index_after, state_.index());
-      step(record);
-      records.get().append_to(state_.workspace().state);
-      step(deliver);
-      if (auto refusal = buffers_.empty() ? std::nullopt : host_.deliver(buffers_)) {
-        discard();
-        if (refusal->code == Code::stale) return {Publication::Result::outdated};
-        return {Publication::Result::refused, std::move(refusal)};
-      }
+      if (!plan()) return outdated();
+      stage(std::move(records));
+      if (auto failure = edit_buffers()) return std::move(*failure);
     } catch (const Error& error) {
       discard();
       return refused(error.what());
     }
-    try {
-      step(move_branch);
-      if (lock_ && !has_all_objects())
-        return abandon("objects of the new commits are gone, as after `git gc --prune=now`. Try again", true);
-      if (lock_)
-        lock_->move_branch(journal_.from.commit, journal_.to,
-                           "fixwright: " + counted(changeset_.commits.size(), "commit"));
-    } catch (const Error& error) {
-      if (!lock_ || repository_.head().commit != journal_.to) return abandon(error.what());
-    }
+    if (auto failure = move_branch()) return std::move(*failure);
     complete();
-    return {.next = journal_.to.empty() ? state_.with_disk_now()
-                                        : state_.after(journal_.to, changeset_.entries, journal_.index_after)};
+    if (!commits()) return {.next = state_.with_disk_now()};
+    return {.next = state_.after(journal_.to, changeset_.entries, journal_.index_after)};
   }
 
 private:
-  void step(PublishStep next) const { run_.host.before_step(next); }
+  bool commits() const { return run_.destination == Destination::commit; }
+  const StateDirectory& state_directory() const { return state_.workspace().state; }
 
-  static Publication refused(const std::string& reason) {
-    return {Publication::Result::refused, Refusal{Code::commit_failed, reason}};
-  }
-
-  void discard() {
-    pending_writes_.clear();
-    state_.workspace().state.remove(journal_file);
-  }
-
-  /// Works out every write from the state as it is now. False if the changeset is outdated.
+  /// Works out every write from the repository as it is now. Returns false if the changeset is outdated.
   bool plan() {
-    step(lock);
-    if (!journal_.to.empty()) {
-      lock_.emplace(repository_, run_.lock.descriptor(), run_.hooks.value(), run_.stop);
+    host_.before_step(PublishStep::lock);
+    if (commits()) {
+      index_lock_.emplace(repository_, run_.lock.descriptor(), run_.hooks.value(), run_.stop);
       const auto head = repository_.head();
       if (head.branch != journal_.from.branch)
         fail("another branch was checked out during the run. Run it again on the branch that you want");
@@ -108,118 +85,190 @@ private:
       state_ = state_.with_index_now();
       if (head != journal_.from || !plan_index()) return false;
     }
-    return std::ranges::all_of(changeset_.head,
-                               [&](const auto& file) { return plan_working(file.first, file.second); });
+    return std::ranges::all_of(changeset_.base,
+                               [&](const auto& file) { return plan_working_text(file.first, file.second); });
   }
 
   /// Whether the index has the text that the changeset was prepared on.
   bool is_staged_as_expected(const std::string& path) const {
-    if (const auto own = changeset_.index.find(path); own != changeset_.index.end())
-      return own->second.before == state_.index_text(path);
+    if (const auto staged = changeset_.index.find(path); staged != changeset_.index.end())
+      return staged->second.before == state_.index_text(path);
     return state_.index().find(path).value_or(Entry()).id == state_.committed_id(path) ||
            state_.index_text(path) == state_.head_text(path);
+  }
+
+  ObjectId store_blob(const std::string& path, const Text& text) const {
+    return state_.objects().add(ObjectType::blob, path, state_.filter().blob_of(path, text));
   }
 
   bool plan_index() {
     for (const auto& [path, committed] : changeset_.entries) {
       if (!is_staged_as_expected(path)) return false;
-      const auto staged = state_.index().find(path);
-      auto entry = committed;
-      if (const auto own = changeset_.index.find(path); own != changeset_.index.end() && own->second.after && entry) {
-        entry->id = state_.objects().add(ObjectType::blob, path, state_.filter().blob_of(path, *own->second.after));
-      }
+      const auto before = state_.index().find(path);
+      auto after = committed;
+      const auto staged = changeset_.index.find(path);
+      if (after && staged != changeset_.index.end() && staged->second.after)
+        after->id = store_blob(path, *staged->second.after);
       // A staged change of mode is the user's work too.
-      if (const auto old = state_.committed().find(path); entry && staged && old && staged->mode != old->mode)
-        entry->mode = staged->mode;
-      journal_.index_before[path] = staged;
-      journal_.index_after[path] = entry;
+      const auto at_head = state_.committed().find(path);
+      if (after && before && at_head && before->mode != at_head->mode) after->mode = before->mode;
+      journal_.index_before[path] = before;
+      journal_.index_after[path] = after;
     }
     return true;
   }
 
-  bool plan_working(const std::string& path, const FileChange& on_head) {
+  /// Plans the edit of the file's buffer and the write to its disk. Returns false if the user's edits are in the way.
+  bool plan_working_text(const std::string& path, const FileChange& on_base) {
     const auto disk = read_working_file(state_.root(), path);
     if (!disk && state_.index().skips_worktree(path)) return true;
-    const auto lag = deferred_.owed(path, disk);
-    const auto& saved = lag ? lag->after : disk;
-    const auto own = changeset_.working.find(path);
-    const auto change =
-        moved_onto(own == changeset_.working.end() ? on_head : own->second, host_.working_text(path, saved));
+    // An earlier fix may be waiting to reach the disk. The editor's buffer has it, so it counts as saved.
+    const auto deferred = deferred_writes_.pending(path, disk);
+    const auto& saved = deferred ? deferred->after : disk;
+
+    const auto differing = changeset_.working.find(path);
+    const auto& prepared = differing == changeset_.working.end() ? on_base : differing->second;
+    const auto change = rebased_onto(prepared, host_.working_text(path, saved));
     if (!change) return false;
+    const bool goes_to_buffer = host_.takes(path, *change);
+    if (goes_to_buffer && changes_something(*change)) buffer_edits_[path] = *change;
 
-    auto on_disk = change->before == saved ? change : moved_onto(on_head, saved);
-    if (on_disk && lag) on_disk = lag->then(*on_disk);
-    const bool in_buffer = host_.takes(path, *change);
-    if (in_buffer && changes_something(*change)) buffers_[path] = *change;
-    if (lag && on_disk && !changes_something(*on_disk)) no_longer_owed_.push_back(path);
-    if (!on_disk || !changes_something(*on_disk)) return in_buffer || on_disk;
-
-    if (on_disk->before) state_.keep(path, *on_disk->before);
-    journal_.writes.push_back(StoredFix::of(FileFix::of(path, *on_disk)));
-    if (in_buffer) {
-      owed_[path] = std::move(*on_disk);
-    } else {
-      const bool is_committed = on_disk->before && on_disk->before->id() == state_.committed_id(path);
-      pending_writes_.emplace_back(state_.root(), path, std::move(*on_disk), is_committed);
+    // Unsaved typing must not reach the disk, so the disk gets the fix alone.
+    auto on_disk = change->before == saved ? change : rebased_onto(on_base, saved);
+    if (!on_disk) return goes_to_buffer;
+    if (deferred) on_disk = deferred->then(*on_disk);
+    if (changes_something(*on_disk)) {
+      plan_write(path, std::move(*on_disk), goes_to_buffer);
+    } else if (deferred) {
+      cancelled_writes_.push_back(path);
     }
     return true;
   }
 
-  /// Nothing refers to the new objects yet, so a `git gc` may have taken some. `update-ref` looks only at the tip.
-  bool has_all_objects() const {
-    Strings staged;
-    for (const auto& [path, entry] : journal_.index_after) {
-      if (entry && changeset_.index.contains(path)) staged.push_back(entry->id);
+  void plan_write(const std::string& path, FileChange change, bool is_deferred) {
+    if (change.before) state_.keep(path, *change.before);
+    journal_.writes.push_back(StoredFix::of(FileFix::of(path, change)));
+    if (is_deferred) {
+      writes_to_defer_[path] = std::move(change);
+      return;
     }
-    return has_objects(repository_.git(), journal_.from.commit, changeset_.commits, changeset_.entries, staged);
+    const bool is_committed = change.before && change.before->id() == state_.committed_id(path);
+    pending_writes_.emplace_back(state_.root(), path, std::move(change), is_committed);
   }
 
-  Publication abandon(const std::string& reason, bool is_worth_another_try = false) {
+  /// Writes all that can be written without the user seeing it.
+  void stage(LedgerAddition records) {
+    // The journal comes first, so that the next run also knows of the temporary files that a kill leaves.
+    host_.before_step(PublishStep::journal);
+    save_journal(state_directory(), journal_file, journal_);
+    host_.before_step(PublishStep::write_drafts);
+    for_each_index(pending_writes_.size(), [&](std::size_t i) { pending_writes_[i].write(); });
+    host_.before_step(PublishStep::prepare_index);
+    if (index_lock_) index_lock_->prepare(journal_.index_after, state_.index());
+    host_.before_step(PublishStep::record);
+    records.append_to(state_directory());
+  }
+
+  /// Returns the publication's result if the editor does not take the edits.
+  std::optional<Publication> edit_buffers() {
+    host_.before_step(PublishStep::deliver);
+    if (buffer_edits_.empty()) return std::nullopt;
+    auto refusal = host_.deliver(buffer_edits_);
+    if (!refusal) return std::nullopt;
     discard();
-    const auto left = buffers_.empty() ? Strings() : host_.take_back(buffers_);
-    if (!left.empty()) return refused(fmt::format("{}\nThe editor still has the fix in {}.", reason, join(left, ", ")));
-    if (is_worth_another_try || (lock_ && repository_.head() != journal_.from)) return {Publication::Result::outdated};
-    return refused(reason);
+    if (refusal->code == Code::stale) return outdated();
+    return Publication{Publication::Result::refused, std::move(refusal)};
   }
 
-  /// The commits have landed, whatever happens here.
-  void complete() {
-    std::string trouble;
-    const auto attempt = [&](PublishStep next, const std::function<void()>& action) {
-      try {
-        step(next);
-        action();
-      } catch (const Error& error) {
-        trouble = error.what();
-      }
-    };
-    std::vector<char> written(pending_writes_.size());
-    attempt(write_file, [&] {
-      for_each_index(pending_writes_.size(), [&](std::size_t i) { written[i] = pending_writes_[i].finish() ? 1 : 0; });
+  /// Nothing refers to the new objects yet, so a `git gc` may have removed some. `update-ref` looks only at the tip.
+  bool has_all_objects() const {
+    Strings staged_blobs;
+    for (const auto& [path, entry] : journal_.index_after) {
+      if (entry && changeset_.index.contains(path)) staged_blobs.push_back(entry->id);
+    }
+    return has_objects(repository_.git(), journal_.from.commit, changeset_.commits, changeset_.entries, staged_blobs);
+  }
+
+  /// Returns the publication's result if the branch could not be moved.
+  std::optional<Publication> move_branch() {
+    try {
+      host_.before_step(PublishStep::move_branch);
+      if (!commits()) return std::nullopt;
+      if (!has_all_objects())
+        return roll_back("objects of the new commits are gone, as after `git gc --prune=now`. Try again", true);
+      index_lock_->move_branch(journal_.from.commit, journal_.to,
+                               "fixwright: " + counted(changeset_.commits.size(), "commit"));
+    } catch (const Error& error) {
+      // git may fail after it has moved the branch, for example when it is killed.
+      const bool has_moved = commits() && repository_.head().commit == journal_.to;
+      if (!has_moved) return roll_back(error.what(), commits() && repository_.head() != journal_.from);
+    }
+    return std::nullopt;
+  }
+
+  void discard() {
+    pending_writes_.clear();
+    state_directory().remove(journal_file);
+  }
+
+  Publication roll_back(const std::string& reason, bool is_worth_a_retry) {
+    discard();
+    const auto still_edited = buffer_edits_.empty() ? Strings() : host_.take_back(buffer_edits_);
+    if (!still_edited.empty())
+      return refused(fmt::format("{}\nThe editor still has the fix in {}.", reason, join(still_edited, ", ")));
+    return is_worth_a_retry ? outdated() : refused(reason);
+  }
+
+  /// The fixes have landed by now, so a step that fails does not stop the others. The journal then stays, and the next
+  /// command finishes the rest.
+  void attempt(PublishStep step, const std::function<void()>& action) {
+    try {
+      host_.before_step(step);
+      action();
+    } catch (const Error& error) {
+      late_error_ = error.what();
+    }
+  }
+
+  void install_working_files() {
+    // The threads each write one element, which `std::vector<bool>` would not allow.
+    std::vector<char> is_installed(pending_writes_.size());
+    attempt(PublishStep::write_file, [&] {
+      for_each_index(pending_writes_.size(),
+                     [&](std::size_t i) { is_installed[i] = pending_writes_[i].finish() ? 1 : 0; });
     });
     for (std::size_t i = 0; i < pending_writes_.size(); ++i) {
-      attempt(write_file, [&, &draft = pending_writes_[i]] {
-        if (written[i] == 0 && !finish_write(state_, StoredFix::of(FileFix::of(draft.path(), draft.file())))) {
+      const auto& write = pending_writes_[i];
+      attempt(PublishStep::write_file, [&] {
+        // The user may have saved the file a moment ago. The fix is then rebased onto what they saved.
+        if (is_installed[i] == 0 && !finish_write(state_, StoredFix::of(FileFix::of(write.path(), write.file())))) {
           state_.workspace().warn(fmt::format(
-              "{} was saved just now with changes to the fixed lines, so it does not have the fix.", draft.path()));
+              "{} was saved just now with changes to the fixed lines, so it does not have the fix.", write.path()));
         }
-        deferred_.cancel(draft.path());
+        deferred_writes_.cancel(write.path());
       });
     }
-    for (const auto& path : no_longer_owed_) deferred_.cancel(path);
-    for (const auto& debt : owed_) attempt(write_file, [&] { deferred_.record(debt.first, debt.second); });
-    if (lock_) {
-      attempt(install_index, [&] { lock_->install(); });
-      lock_.reset();
+  }
+
+  void complete() {
+    install_working_files();
+    for (const auto& path : cancelled_writes_) deferred_writes_.cancel(path);
+    for (const auto& write : writes_to_defer_)
+      attempt(PublishStep::write_file, [&] { deferred_writes_.record(write.first, write.second); });
+    if (index_lock_) {
+      attempt(PublishStep::install_index, [&] { index_lock_->install(); });
+      index_lock_.reset();
     }
-    if (trouble.empty()) attempt(finish, [&] { state_.workspace().state.remove(journal_file); });
-    if (!trouble.empty())
+    if (late_error_.empty()) attempt(PublishStep::finish, [&] { state_directory().remove(journal_file); });
+    if (!late_error_.empty()) {
       state_.workspace().warn(fmt::format(
-          "the fixes have landed, but {}. Mend that, and any fixwright command finishes the rest.", trouble));
-    buffers_.merge(owed_);
+          "the fixes have landed, but {}. Mend that, and any fixwright command finishes the rest.", late_error_));
+    }
+
+    buffer_edits_.merge(writes_to_defer_);
     Strings unsaved;
-    for (const auto& file : buffers_) unsaved.push_back(file.first);
-    for (const auto& path : host_.published(unsaved)) deferred_.cancel(path);
+    for (const auto& [path, change] : buffer_edits_) unsaved.push_back(path);
+    for (const auto& saved : host_.published(unsaved)) deferred_writes_.cancel(saved);
   }
 
   const Publishing& run_;
@@ -227,24 +276,21 @@ private:
   const Repository& repository_;
   Host& host_;
   const Changeset& changeset_;
-
-  DeferredWrites deferred_;
+  DeferredWrites deferred_writes_;
   Journal journal_;
-  std::optional<LockedIndex> lock_;
+  std::optional<LockedIndex> index_lock_;
   std::deque<PendingWrite> pending_writes_;
-  Patch buffers_;
-  Patch owed_;
-  Strings no_longer_owed_;  ///< The change takes back what their disk never got.
+  Patch buffer_edits_;
+  Patch writes_to_defer_;
+  Strings cancelled_writes_;  ///< The files in which the changeset reverts a fix that the disk never got.
+  std::string late_error_;
 };
 
 }  // namespace
 
-Publication publish(const Publishing& run, const RepoState& state, const Changeset& changeset,
-                    std::future<LedgerAddition> records) {
-  if (exists(state.workspace().state.path(journal_file))) {
-    return {Publication::Result::refused,
-            Refusal{Code::commit_failed, "the fixes before it could not be finished; see the warning"}};
-  }
+Publication publish(const Publishing& run, const RepoState& state, const Changeset& changeset, LedgerAddition records) {
+  if (exists(state.workspace().state.path(journal_file)))
+    return refused("the fixes before it could not be finished; see the warning");
   return Publisher(run, state, changeset).publish(std::move(records));
 }
 

@@ -1,25 +1,25 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <stop_token>
 
-#include "core/system/file_lock.hpp"
 #include "core/workspace/repo_state.hpp"
 
 namespace fixwright {
 
-/// Held by the one process that may change a work tree. Taking it finishes whatever a killed run left half done.
+/// The right to change a work tree, which one fixwright process holds at a time. Taking it finishes whatever a killed
+/// run left half done.
 class WriteLock {
 public:
-  /// Waits for another fixwright. Throws if stopped while waiting.
+  /// Waits until no other fixwright holds the lock. Throws if it is stopped while waiting.
   WriteLock(const std::shared_ptr<const Workspace>& workspace, const std::stop_token& stop);
 
-  /// For commands that only look: finishes what a killed run left, unless a run is under way.
+  /// Finishes what a killed run left, unless another run holds the lock. Commands that only read call this.
   static void recover_if_idle(const std::shared_ptr<const Workspace>& workspace);
 
-  /// A state that no other fixwright will change.
+  /// Returns the repository's state, which no other fixwright can change while the lock is held.
   RepoState read() const { return RepoState(workspace_); }
-  /// A child that inherits this holds the lock too.
+  /// A child process that inherits this descriptor holds the lock too.
   int descriptor() const { return lock_.descriptor(); }
 
 private:
@@ -28,9 +28,5 @@ private:
   std::shared_ptr<const Workspace> workspace_;
   FileLock lock_;
 };
-
-/// Brings one working file to the result of `write`, whether it is still as it was, is done already, or has been
-/// edited elsewhere since. False if the user's edits are in the way.
-bool finish_write(const RepoState& state, const StoredFix& write);
 
 }  // namespace fixwright

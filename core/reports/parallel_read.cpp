@@ -12,7 +12,7 @@
 namespace fixwright {
 namespace {
 
-/// Those whose entries say nothing about one another or about the report as a whole.
+/// The formats in which no entry depends on another entry or on the report as a whole.
 constexpr std::array independent_formats{&ruff_format, &eslint_format, &gcc_format, &single_finding_format};
 
 bool read_piece(std::string_view piece, const Format& format, const std::string& root, Report& part) {
@@ -31,7 +31,7 @@ bool read_piece(std::string_view piece, const Format& format, const std::string&
   } catch (const Error&) {
     return false;
   }
-  // A patch's blob id speaks for its file in the whole report.
+  // A patch's blob id applies to its file throughout the report, so pieces with one cannot be read apart.
   return clean && std::ranges::all_of(part.files, [](const ReportedFile& file) { return file.blob.empty(); });
 }
 

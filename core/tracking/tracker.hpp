@@ -6,12 +6,10 @@
 #include <map>
 #include <unordered_map>
 
+#include "core/model/destination.hpp"
 #include "core/tracking/alignment.hpp"
 
 namespace fixwright {
-
-/// The three versions that a file has at any moment.
-enum class Layer : std::uint8_t { head, index, working };
 
 /// A fix that an earlier run recorded in the ledger.
 struct RecordedFix {

@@ -15,9 +15,9 @@ namespace {
 const std::string baseline = numbered(13);
 const std::string with_five = with(baseline, "line 5;", "five;");
 
-struct TextGround : BaseTexts {
-  FileText head(const std::string& path) override { return heads.contains(path) ? heads.at(path) : FileText(); }
-  std::optional<FileText> own(Layer layer, const std::string& path) override {
+struct FakeTexts : BaseTexts {
+  FileText base_text(const std::string& path) override { return heads.contains(path) ? heads.at(path) : FileText(); }
+  std::optional<FileText> differing_text(Layer layer, const std::string& path) override {
     const auto& texts = layer == Layer::index ? index : working;
     if (!texts.contains(path)) return std::nullopt;
     return std::make_optional<FileText>(texts.at(path));
@@ -32,7 +32,7 @@ struct TextGround : BaseTexts {
   std::map<std::string, FileText> working;
 };
 
-struct OfferedRelatives : RelatedFixes {
+struct FakeRelatedFixes : RelatedFixes {
   std::vector<RecordedFix> recorded(const FileFix& /*fix*/) override { return {}; }
   FileFixes offered(const FileFix& /*fix*/) override { return offers; }
 
@@ -65,7 +65,8 @@ Texts results(const Patch& patch) {
 }
 
 struct Composing {
-  explicit Composing(bool committing = true) : composer(base, tracker, committing) {}
+  explicit Composing(Destination destination = Destination::commit)
+      : composer(base, tracker, Layer::head, destination) {}
 
   /// The refusal's code, or "taken".
   std::string add(const Fix& fix) {
@@ -74,8 +75,8 @@ struct Composing {
     return refusal ? std::string(name(refusal->code)) : "taken";
   }
 
-  TextGround base;
-  OfferedRelatives related;
+  FakeTexts base;
+  FakeRelatedFixes related;
   Tracker tracker{related};
   Composer composer;
   std::string cause;
@@ -137,19 +138,19 @@ TEST_CASE_METHOD(Composing, "composer: fixes gather in one change of HEAD") {
   CHECK(add({five("a.c")}) == "already-fixed");
   CHECK(add({replacing("a.c", "line 5;", "cinq;")}) == "conflict");
   const auto changeset = composer.finish();
-  CHECK(results(changeset.head) == Texts{{"a.c", with(with_five, "line 6;", "six;")}, {"b.c", with_five}});
-  CHECK(changeset.head.at("a.c").before == Text(baseline));
+  CHECK(results(changeset.base) == Texts{{"a.c", with(with_five, "line 6;", "six;")}, {"b.c", with_five}});
+  CHECK(changeset.base.at("a.c").before == Text(baseline));
   CHECK(changeset.index.empty());
   CHECK(changeset.working.empty());
 }
 
-TEST_CASE_METHOD(Composing, "composer: each layer gets the fix and keeps what is its own") {
+TEST_CASE_METHOD(Composing, "composer: each layer gets the fix and keeps the user's changes") {
   base.heads["a.c"] = Text("committed;\n" + baseline);
   base.index["a.c"] = Text("staged;\ncommitted;\n" + baseline);
   base.working["a.c"] = Text("staged;\ncommitted;\n" + baseline + "typed;\n");
   CHECK(add({five("a.c")}) == "taken");
   const auto changeset = composer.finish();
-  CHECK(results(changeset.head) == Texts{{"a.c", "committed;\n" + with_five}});
+  CHECK(results(changeset.base) == Texts{{"a.c", "committed;\n" + with_five}});
   CHECK(results(changeset.index) == Texts{{"a.c", "staged;\ncommitted;\n" + with_five}});
   CHECK(results(changeset.working) == Texts{{"a.c", "staged;\ncommitted;\n" + with_five + "typed;\n"}});
 }
@@ -184,12 +185,12 @@ TEST_CASE_METHOD(Composing, "composer: a refusal in one file leaves the others a
     refuses("unsupported", "is a link", "link");
   }
 
-  CHECK(composer.finish().head.empty());
+  CHECK(composer.finish().base.empty());
   CHECK(add({replacing("a.c", "line 5;", "cinq;")}) == "taken");
-  CHECK(results(composer.finish().head) == Texts{{"a.c", with(baseline, "line 5;", "cinq;")}});
+  CHECK(results(composer.finish().base) == Texts{{"a.c", with(baseline, "line 5;", "cinq;")}});
 }
 
-TEST_CASE_METHOD(Composing, "composer: a fix below this one is a conflict and no staleness") {
+TEST_CASE_METHOD(Composing, "composer: a fix below this one is a conflict, not stale") {
   const auto below = five("a.c");
   tracker.note(below);
   base.heads["a.c"] = Text(with_five);
@@ -199,7 +200,7 @@ TEST_CASE_METHOD(Composing, "composer: a fix below this one is a conflict and no
 
 TEST_CASE("composer: a fix that the user has typed is only left to commit") {
   const bool committing = GENERATE(true, false);
-  Composing composing(committing);
+  Composing composing(committing ? Destination::commit : Destination::worktree);
   const auto fix = five("a.c");
   composing.related.offers = {&fix};
   composing.base.working["a.c"] = Text(with_five);
@@ -208,7 +209,7 @@ TEST_CASE("composer: a fix that the user has typed is only left to commit") {
 }
 
 TEST_CASE("composer: without commits the index is neither in the way nor changed") {
-  Composing composing(false);
+  Composing composing(Destination::worktree);
   composing.base.index["a.c"] = Text(with(baseline, "line 5;", "mine;"));
   CHECK(composing.add({five("a.c")}) == "taken");
   CHECK(composing.composer.finish().index.empty());
@@ -224,7 +225,7 @@ TEST_CASE_METHOD(Composing, "composer: whole files") {
   CHECK(add({creating("mine.c")}) == "overlaps-your-changes");
   CHECK(add({removing("src/c.c")}) == "overlaps-your-changes");
   for (const auto* path : {"src", "new", "a.c/e.c", "new/d.c/e.c"}) CHECK(add({creating(path)}) == "conflict");
-  CHECK(results(composer.finish().head) == Texts{{"a.c", with_five}, {"b.c", "<removed>"}, {"new/d.c", "new\n"}});
+  CHECK(results(composer.finish().base) == Texts{{"a.c", with_five}, {"b.c", "<removed>"}, {"new/d.c", "new\n"}});
 }
 
 TEST_CASE_METHOD(Composing, "composer: a refused fix does not hold a file's name") {
@@ -256,7 +257,7 @@ TEST_CASE("composer: random fixes on random layers agree with a model of lines")
       return fixed;
     };
     const auto changeset = composing.composer.finish();
-    REQUIRE(results(changeset.head) == expected(composing.base.heads, User::committed));
+    REQUIRE(results(changeset.base) == expected(composing.base.heads, User::committed));
     REQUIRE(results(changeset.index) == expected(composing.base.index, User::staged));
     REQUIRE(results(changeset.working) == expected(composing.base.working, User::working));
   }

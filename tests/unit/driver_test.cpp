@@ -21,7 +21,7 @@ const Files start{{"a.c", numbered(7)}, {"b.c", numbered(7)}, {"c.c", numbered(7
 constexpr std::array strategies{CommitStrategy::per_fix, CommitStrategy::per_phase, CommitStrategy::per_rule,
                                 CommitStrategy::per_file, CommitStrategy::none};
 
-/// It rewrites one line. Fixes of one line overlap, and are twins if their words are equal too.
+/// A fix that rewrites one line. Two fixes of one line overlap, and are duplicates if their words are equal too.
 struct LineFix {
   std::string file;
   std::size_t line;
@@ -36,12 +36,12 @@ bool holds(const Files& files, const std::string& word) {
   return std::ranges::any_of(files, [&](const auto& file) { return contains(file.second, word); });
 }
 
-/// It fails a tree that has all the words of one of its lists.
+/// A check that fails a tree which contains all the words of one of its lists.
 struct ScriptedCheck {
   std::string mode;
   std::vector<Strings> forbidden;
   std::string command = "unused";
-  std::string output;  ///< Of a failure. It may name a file, rightly or not.
+  std::string output;  ///< What the check prints when it fails. It may name a file, rightly or not.
 
   bool fails(const Files& files) const {
     return std::ranges::any_of(forbidden, [&](const Strings& words) {
@@ -92,7 +92,7 @@ Scenario random_scenario(unsigned seed) {
     scenario.fixes[id(i)] = fix;
   }
   const auto word = [&] { return scenario.fixes.at(id(below(fix_count))).word; };
-  // By the seed, so that each strategy meets each mix of checks.
+  // The seed picks the mix, so that each strategy meets each mix of checks.
   const std::vector<Strings> mixes{{"each", "batch"}, {"batch"}, {"each"}, {"batch", "each", "batch"}, {}};
   for (const auto& mode : mixes[seed / strategies.size() % mixes.size()]) {
     scenario.checks.push_back(
@@ -132,10 +132,10 @@ History serial_history(const Scenario& scenario, const Schedule& schedule) {
   for (const auto& unit : schedule.units) {
     const auto before = history.files;
     for (const auto* task : unit) {
-      Strings twins;
-      for (const auto& target : task->targets) twins.push_back(target.finding->id);
-      const auto outcome = attempt(twins);
-      for (const auto& id : twins) {
+      Strings duplicates;
+      for (const auto& target : task->targets) duplicates.push_back(target.finding->id);
+      const auto outcome = attempt(duplicates);
+      for (const auto& id : duplicates) {
         history.outcomes[id] = outcome;
         if (committing && outcome == "fixed") history.commit_of[id] = history.commits.size();
       }
@@ -146,13 +146,13 @@ History serial_history(const Scenario& scenario, const Schedule& schedule) {
 }
 
 /// One run of a scenario, in a repository of its own.
-class Trial {
+class ScenarioRun {
 public:
-  explicit Trial(Scenario scenario) : repo(scenario.files()), scenario_(std::move(scenario)) {}
+  explicit ScenarioRun(Scenario scenario) : repo(scenario.files()), scenario_(std::move(scenario)) {}
 
   TestRepo repo;
   std::size_t verdicts_of_workers = 0;
-  /// Called with its number before each verdict.
+  /// This is called before each verdict, with the number of that verdict.
   std::function<void(std::size_t)> before_verdict = [](std::size_t) {};
 
   History run() {
@@ -166,7 +166,8 @@ public:
     Selection selection;
     for (FindingIndex i = 0; i < catalog.findings.size(); ++i)
       selection.choices.push_back({i, &catalog.findings[i].options.at(0)});
-    model_ = serial_history(scenario_, make_schedule(catalog, selection, *workspace, scenario_.strategy, false));
+    model_ =
+        serial_history(scenario_, make_schedule(catalog, selection, *workspace, unit_size_for(scenario_.strategy)));
 
     TrustingHost host;
     RunOptions options;
@@ -174,10 +175,10 @@ public:
       const std::lock_guard turn(mutex_);
       return verdict(check, files, content_of(tree));
     };
-    const auto consent = consent_at_first_need(*workspace, [](const Strings& /*commands*/) { return true; });
-    const auto result =
-        run_selection(catalog, selection, scenario_.strategy, options, {state, &lock, consent, host, {}}, nullptr);
-    // Work on a guess may be ended and done again, and a check is run again for what a later one needs of its build.
+    const auto result = run_selection(catalog, selection, scenario_.strategy, options,
+                                      {state, &lock, consent_from(host, *workspace), host, {}});
+    // Other runs may repeat a check: speculative work can be cancelled, and a later check may need an earlier one's
+    // build.
     if (scenario_.jobs == 1 && scenario_.checks.size() < 2) CHECK(asked_.size() == verdicts_);
     return history_of(state, result.summary);
   }
@@ -199,7 +200,7 @@ private:
     return files;
   }
 
-  /// Workers call these two, and so they use neither the state's objects nor assertions.
+  /// Worker threads call these two functions, so they use neither the state's objects nor assertions.
   Files content_of(const Snapshot& tree) {
     auto& committed = committed_[tree.head.commit];
     if (committed.empty()) {
@@ -251,14 +252,14 @@ private:
 
 TEST_CASE("driver: what failed only on top of a dropped fix gets another try") {
   const auto strategy = GENERATE(CommitStrategy::per_fix, CommitStrategy::per_rule, CommitStrategy::none);
-  Trial trial({{{"A", {"a.c", 1, "first;"}},
-                {"B", {"a.c", 3, "second;"}},
-                {"C", {"a.c", 1, "rival;"}},
-                {"D", {"a.c", 5, "fourth;", {"B"}}},
-                {"E", {"a.c", 7, "last;", {"A"}}}},
-               {{"each", {{"first;", "second;"}}}, {"batch", {{"first;"}}}},
-               strategy});
-  CHECK(trial.run_as_modelled().outcomes ==
+  ScenarioRun scenario_run({{{"A", {"a.c", 1, "first;"}},
+                             {"B", {"a.c", 3, "second;"}},
+                             {"C", {"a.c", 1, "rival;"}},
+                             {"D", {"a.c", 5, "fourth;", {"B"}}},
+                             {"E", {"a.c", 7, "last;", {"A"}}}},
+                            {{"each", {{"first;", "second;"}}}, {"batch", {{"first;"}}}},
+                            strategy});
+  CHECK(scenario_run.run_as_modelled().outcomes ==
         Codes{{"A", "check-failed"}, {"B", "fixed"}, {"C", "fixed"}, {"D", "fixed"}, {"E", "dependency-failed"}});
 }
 
@@ -266,7 +267,8 @@ TEST_CASE("driver: random runs end as the serial model does") {
   std::set<std::string> seen;
   for (unsigned seed = 0; seed < 25; ++seed) {
     CAPTURE(seed);
-    for (const auto& [id, outcome] : Trial(random_scenario(seed)).run_as_modelled().outcomes) seen.insert(outcome);
+    for (const auto& [id, outcome] : ScenarioRun(random_scenario(seed)).run_as_modelled().outcomes)
+      seen.insert(outcome);
   }
   CHECK(seen == std::set<std::string>{"check-failed", "conflict", "dependency-failed", "fixed"});
 }
@@ -277,9 +279,9 @@ TEST_CASE("driver: random runs with several jobs end as the serial model does") 
     CAPTURE(seed);
     auto scenario = random_scenario(seed);
     scenario.jobs = 2 + seed % 3;
-    Trial trial(std::move(scenario));
-    trial.run_as_modelled();
-    verdicts_of_workers += trial.verdicts_of_workers;
+    ScenarioRun scenario_run(std::move(scenario));
+    scenario_run.run_as_modelled();
+    verdicts_of_workers += scenario_run.verdicts_of_workers;
   }
   CHECK(verdicts_of_workers > 100);
 }
@@ -287,29 +289,29 @@ TEST_CASE("driver: random runs with several jobs end as the serial model does") 
 TEST_CASE("driver: a commit elsewhere in mid-run changes no outcome") {
   for (unsigned seed = 100; seed < 105; ++seed) {
     CAPTURE(seed);
-    Trial trial(random_scenario(seed));
-    trial.before_verdict = [&](std::size_t number) {
-      if (number == seed % 4) trial.repo.sh("echo mine > notes && git add notes && git commit -q -m mine notes");
+    ScenarioRun scenario_run(random_scenario(seed));
+    scenario_run.before_verdict = [&](std::size_t number) {
+      if (number == seed % 4) scenario_run.repo.sh("echo mine > notes && git add notes && git commit -q -m mine notes");
     };
-    trial.run_as_modelled();
-    CHECK(trial.repo.head("notes") == "mine\n");
+    scenario_run.run_as_modelled();
+    CHECK(scenario_run.repo.head("notes") == "mine\n");
   }
 }
 
 TEST_CASE("driver: when the branch moves the fixes are judged again on the new commit") {
   const std::string mode = GENERATE("each", "batch");
   const std::size_t jobs = GENERATE(1U, 3U);
-  Trial trial({{{"A", {"a.c", 1, "first;"}}, {"B", {"b.c", 1, "second;"}}, {"C", {"c.c", 1, "third;"}}},
-               {{mode, {{"first;", "mine;"}}}},
-               CommitStrategy::per_fix,
-               jobs});
+  ScenarioRun scenario_run({{{"A", {"a.c", 1, "first;"}}, {"B", {"b.c", 1, "second;"}}, {"C", {"c.c", 1, "third;"}}},
+                            {{mode, {{"first;", "mine;"}}}},
+                            CommitStrategy::per_fix,
+                            jobs});
   const auto mine = with(start.at("b.c"), "line 1;", "mine;");
-  trial.before_verdict = [&](std::size_t number) {
+  scenario_run.before_verdict = [&](std::size_t number) {
     if (number > 0) return;
-    write_file(trial.repo.root + "/b.c", mine);
-    Git(trial.repo.root).output({"commit", "-q", "-a", "-m", "mine"});
+    write_file(scenario_run.repo.root + "/b.c", mine);
+    Git(scenario_run.repo.root).output({"commit", "-q", "-a", "-m", "mine"});
   };
-  const auto history = trial.run();
+  const auto history = scenario_run.run();
   CHECK(history.outcomes == Codes{{"A", "check-failed"}, {"B", "stale"}, {"C", "fixed"}});
   const Files expected{{"a.c", start.at("a.c")}, {"b.c", mine}, {"c.c", with(start.at("c.c"), "line 1;", "third;")}};
   CHECK(history.commits == std::vector{expected});

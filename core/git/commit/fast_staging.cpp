@@ -13,10 +13,10 @@
 namespace fixwright {
 namespace {
 
-/// Gives objects their ids and keeps none.
-class Naming : public ObjectSink {
+/// Computes the ids of objects without storing them.
+class IdOnlySink : public ObjectSink {
 public:
-  explicit Naming(HashKind kind) : kind_(kind) {}
+  explicit IdOnlySink(HashKind kind) : kind_(kind) {}
   ObjectId add(ObjectType type, const std::string& /*lineage*/, const Text& content) override {
     return object_id(kind_, type, content);
   }
@@ -29,11 +29,11 @@ private:
 }  // namespace
 
 FastStaging::FastStaging(const Repository& real, WorktreeFilter& form, const Git& scratch)
-    : real_(real), form_(form), top_(scratch.directory()), objects_(real, scratch, top_ + "/.git/objects") {}
+    : real_(real), form_(form), root_(scratch.directory()), objects_(real, scratch, root_ + "/.git/objects") {}
 
 bool FastStaging::stage(const CommitRequest& request) {
   staged_.clear();
-  const auto index_file = top_ + "/.git/index";
+  const auto index_file = root_ + "/.git/index";
   index_ = IndexFile::parse(read_file(index_file).value_or(""), real_.hash_kind());
   const auto is_plain = [&](const auto& each) {
     const auto& [path, file] = each;
@@ -45,20 +45,20 @@ bool FastStaging::stage(const CommitRequest& request) {
     return false;
 
   for (const auto& [path, file] : request.patch) {
-    const auto target = join_path(top_, path);
+    const auto target = join_path(root_, path);
     const Entry entry{request.modes.at(path), objects_.add(ObjectType::blob, path, file.after.value())};
     write_file(target, file.after.value().view(), entry.mode == Mode::executable ? 0777 : 0666);
     struct stat status {};
     if (::lstat(target.c_str(), &status) != 0) fail_on_file("read", target);
-    const auto place = index_->find(path).value();
-    index_->set_id(place, from_hex(entry.id));
-    index_->set_status(place, status);
+    const auto position = index_->find(path).value();
+    index_->set_id(position, from_hex(entry.id));
+    index_->set_status(position, status);
     staged_[path] = entry;
   }
   write_file(index_file, index_->finish());
   staged_ns_ = file_info(index_file).changed_ns;
-  // git would hash each file of this second twice more, though we know that none has changed. It writes the index
-  // anew, with the true time, before any hook can change one.
+  // git hashes each file that is as new as the index again, though we know that none has changed. A later time prevents
+  // that. It is safe, because git writes the index again with the true time before any hook runs.
   set_modified(index_file, staged_ns_ + 1'000'000'000);
   return true;
 }
@@ -66,7 +66,7 @@ bool FastStaging::stage(const CommitRequest& request) {
 std::optional<Commit> FastStaging::commit_as_staged(const CommitRequest& request) {
   const auto& parent = request.parent;
   const auto content_of = [&](std::string_view name) {
-    return std::string(trim(read_file(join_path(top_ + "/.git", name)).value_or("")));
+    return std::string(trim(read_file(join_path(root_ + "/.git", name)).value_or("")));
   };
   if (staged_.empty() || (!parent.branch.empty() && content_of("HEAD") != "ref: " + parent.branch)) return std::nullopt;
   auto id = content_of(parent.branch.empty() ? "HEAD" : parent.branch);
@@ -74,28 +74,28 @@ std::optional<Commit> FastStaging::commit_as_staged(const CommitRequest& request
   if (!made) return std::nullopt;
 
   const auto old_tree = objects_.tree_of(parent.commit);
-  Naming naming(real_.hash_kind());
-  const auto tree = ObjectId(TreeEditor(objects_, naming, old_tree).update(staged_));
+  IdOnlySink sink(real_.hash_kind());
+  const auto tree = ObjectId(TreeEditor(objects_, sink, old_tree).update(staged_));
   if (tree == old_tree || !made->view().starts_with(fmt::format("tree {}\nparent {}\nauthor ", tree, parent.commit)))
     return std::nullopt;
   return Commit{std::move(id), staged_, {}};
 }
 
-bool FastStaging::is_as_staged(const Descriptor& top, std::size_t entry) const {
+bool FastStaging::is_as_staged(const Descriptor& root, std::size_t entry) const {
   const auto& index = index_.value();
   const std::string path(index.path(entry));
-  const auto info = file_info(top, path);
+  const auto info = file_info(root, path);
   if (info.kind == FileKind::missing || info.kind == FileKind::directory) return false;
-  // Whatever touches a file sets this time, and nothing can set it back.
+  // Every change to a file sets its change time, and no program can set that time back.
   if (info.changed_ns < staged_ns_) return true;
-  const auto text = read_working_file(top_, path);
+  const auto text = read_working_file(root_, path);
   return text && index.mode(entry) == static_cast<unsigned>(info.executable() ? Mode::executable : Mode::file) &&
          object_id(real_.hash_kind(), ObjectType::blob, *text) == to_hex(index.id(entry));
 }
 
 bool FastStaging::holds_only_tracked(const std::string& directory) const {
-  if (file_info(join_path(top_, directory)).changed_ns < staged_ns_) return true;
-  return std::ranges::all_of(list_directory(join_path(top_, directory)), [&](const std::string& name) {
+  if (file_info(join_path(root_, directory)).changed_ns < staged_ns_) return true;
+  return std::ranges::all_of(list_directory(join_path(root_, directory)), [&](const std::string& name) {
     const auto path = join_path(directory, name);
     return path == ".git" || index_.value().find(path) || index_.value().has_directory(path);
   });
@@ -103,10 +103,10 @@ bool FastStaging::holds_only_tracked(const std::string& directory) const {
 
 bool FastStaging::is_untouched() const {
   const auto& index = index_.value();
-  const Descriptor top(::open(top_.c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor root(::open(root_.c_str(), O_RDONLY | O_CLOEXEC));
   std::set<std::string> directories{""};
   for (std::size_t entry = 0; entry < index.size(); ++entry) {
-    if (!is_as_staged(top, entry)) return false;
+    if (!is_as_staged(root, entry)) return false;
     auto directory = parent_of(index.path(entry));
     while (directories.insert(directory).second) directory = parent_of(directory);
   }

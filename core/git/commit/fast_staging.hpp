@@ -8,28 +8,29 @@
 
 namespace fixwright {
 
-/// The steps around one `git commit` in a scratch checkout, without starting git for each: together those would cost
-/// more than the commit. Each step knows only the plain case, and on any doubt its caller asks git.
+/// Does the steps around one `git commit` in a scratch checkout without starting git for each, since those processes
+/// together would cost more than the commit. Each step handles only the plain case, and otherwise the caller asks git.
 class FastStaging {
 public:
   FastStaging(const Repository& real, WorktreeFilter& form, const Git& scratch);
 
-  /// In a checkout that is clean. False, with nothing done, unless the fix only edits files that are their own blobs.
+  /// Writes and stages the patch in a clean checkout. Returns false, with nothing done, unless the patch only edits
+  /// tracked files that git stores byte for byte.
   bool stage(const CommitRequest& request);
-  /// The commit at HEAD, if it is the request's parent with just what was staged.
+  /// Returns the commit at HEAD, if it is the request's parent plus exactly what `stage` has staged.
   std::optional<Commit> commit_as_staged(const CommitRequest& request);
-  /// After such a commit: whether no file and no directory of it differs.
+  /// Whether the hooks of that commit have left every file as it was staged, and have added none.
   bool is_untouched() const;
 
 private:
-  bool is_as_staged(const Descriptor& top, std::size_t entry) const;
+  bool is_as_staged(const Descriptor& root, std::size_t entry) const;
   bool holds_only_tracked(const std::string& directory) const;
 
   const Repository& real_;
   WorktreeFilter& form_;
-  std::string top_;
+  std::string root_;
   Objects objects_;
-  std::optional<IndexFile> index_;  ///< As staged.
+  std::optional<IndexFile> index_;  ///< The index as `stage` wrote it.
   EntryChanges staged_;
   std::int64_t staged_ns_ = 0;
 };

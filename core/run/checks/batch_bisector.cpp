@@ -6,7 +6,7 @@ namespace fixwright {
 
 std::vector<const TaskResult*> BatchBisector::fixes_of_first(std::size_t count) const {
   std::vector<const TaskResult*> fixes;
-  for (std::size_t i = 0; i < count; ++i) std::ranges::copy(stack_.candidates()[i].taken(), std::back_inserter(fixes));
+  for (std::size_t i = 0; i < count; ++i) std::ranges::copy(stack_.candidates()[i].fixes(), std::back_inserter(fixes));
   return fixes;
 }
 
@@ -15,7 +15,7 @@ std::optional<Refusal> BatchBisector::check_first(std::size_t count, BatchResult
   const auto fixes = fixes_of_first(count);
   const auto make_trees = [&] {
     show_("checking " + counted(fixes.size(), "fix", "fixes"));
-    return stack_.step_over(count);
+    return stack_.before_and_after_first(count);
   };
   auto shown = checker_.check(fixes, make_trees, CheckMode::batch, on_failure);
   if (!shown) return shown.refusal();
@@ -37,7 +37,7 @@ void BatchBisector::look_ahead(Bisection search, std::map<std::size_t, CheckJob>
     auto& check_job = check_jobs[count];
     if (!check_job) {
       check_job = std::make_shared<const std::vector<Query>>(checker_.queries(
-          fixes_of_first(count), [&] { return stack_.step_over(count); }, CheckMode::batch));
+          fixes_of_first(count), [&] { return stack_.before_and_after_first(count); }, CheckMode::batch));
     }
     wanted.push_back(check_job);
     search.record(count, false);
@@ -50,7 +50,7 @@ Bisection BatchBisector::start_search(std::size_t failing, BatchResult& batch) {
   const auto is_named = [&](const TaskResult* fix) { return named.has_any(fix->files); };
   std::vector<std::size_t> suspects;
   for (std::size_t count = 1; count <= failing; ++count) {
-    if (std::ranges::any_of(stack_.candidates()[count - 1].taken(), is_named)) suspects.push_back(count);
+    if (std::ranges::any_of(stack_.candidates()[count - 1].fixes(), is_named)) suspects.push_back(count);
   }
   Bisection search(0, failing, std::move(suspects));
   // If the output still names the file of a provisionally rejected fix, the real cause may be below that fix.
@@ -67,7 +67,7 @@ bool BatchBisector::can_reject_provisionally(const Bisection& search, const Refu
   if (suspects_.size() >= max_suspects || !has_one_culprit(refusal)) return false;
   const bool only_confirmation_remains = search.passing() == 0 && !search.is_over() && search.ends_at_suspect();
   if (!only_confirmation_remains) return false;
-  const auto fixes = stack_.candidates()[search.failing() - 1].taken();
+  const auto fixes = stack_.candidates()[search.failing() - 1].fixes();
   return fixes.size() == 1 && NamedFiles(refusal, checks_).has_any(fixes[0]->files);
 }
 
@@ -97,7 +97,7 @@ void BatchBisector::find_first_failing(std::size_t failing, BatchResult& batch, 
 std::size_t BatchBisector::likeliest_to_fail() const {
   const auto was_cleared = [&](const TaskResult* fix) { return std::ranges::count(cleared_, fix->task) > 0; };
   for (std::size_t count = 1; count < stack_.size() && !cleared_.empty(); ++count) {
-    if (std::ranges::any_of(stack_.candidates()[count - 1].taken(), was_cleared)) return count;
+    if (std::ranges::any_of(stack_.candidates()[count - 1].fixes(), was_cleared)) return count;
   }
   return stack_.size();
 }
@@ -109,7 +109,7 @@ void BatchBisector::update_suspects(BatchResult& batch) {
   }
   cleared_ = batch.cleared;
   if (batch.is_presumed) {
-    const auto& fix = *stack_.candidates()[batch.kept].taken()[0];
+    const auto& fix = *stack_.candidates()[batch.kept].fixes()[0];
     suspects_.push_back({fix.task, fix.files, batch.kept});
   } else {
     // The kept candidates have passed, which confirms the remaining rejections.

@@ -14,9 +14,8 @@ namespace fixwright {
 ///  1. A to E fail, and the output names C's file.
 ///  2. A to C fail too, with the same name. A full bisection would now run A and B, to confirm that they pass.
 ///  3. That run is skipped. C is rejected provisionally, and the driver builds the next batch, A B D E.
-///  4. If that batch passes, so have A and B, and C stays rejected. If it fails because of B, then C was never tested
-///  on
-///     a good base. C is cleared, and the driver tries it again.
+///  4. If that batch passes, so have A and B, and C stays rejected. If it fails because of B, then C was never
+///     tested on a good base. C is cleared, and the driver tries it again.
 ///
 /// A "count" is a number of candidates from the bottom of the stack, as in `Bisection`.
 class BatchBisector {

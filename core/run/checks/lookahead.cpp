@@ -23,11 +23,11 @@ bool Lookahead::guesses_are_valid(std::size_t position) const {
   // obsolete.
   const auto is_open = [&](const TaskResult& task_result) {
     return std::ranges::all_of(task_result.targets, [&](const Target& each) {
-      return stack_.standing(each.index) == Stack::Standing::waiting;
+      return stack_.state_of(each.index) == Stack::FindingState::pending;
     });
   };
   return !speculations_.empty() && speculations_.front().position == position &&
-         speculations_.front().base_key == stack_.tree().key &&
+         speculations_.front().base_key == stack_.snapshot().key &&
          std::ranges::all_of(speculations_, [&](const Speculation& each) {
            return std::ranges::all_of(each.candidate.task_results, is_open);
          });
@@ -53,7 +53,7 @@ void Lookahead::extend(std::size_t current, const Guesser& guess) {
     if (!chained_) candidate.change = {};
     CheckJob check_job;
     if (!queries.empty()) check_job = std::make_shared<const std::vector<Query>>(std::move(queries));
-    speculations_.push_back({position, candidate, std::move(check_job), stack_.tree().key});
+    speculations_.push_back({position, candidate, std::move(check_job), stack_.snapshot().key});
     stack_.push(std::move(candidate));
     workers_.expect(check_jobs(), chained_);
   }

@@ -108,7 +108,7 @@ std::unordered_map<std::size_t, FindingIndexes> Prover::findings_among(const Fin
 const Target* Prover::waiting_target(FindingIndex index, const Source& source) const {
   const auto selected = selected_.find(index);
   if (selected == selected_.end() || selected->second->source != &source) return nullptr;
-  return stack_.standing(index) == Stack::Standing::waiting ? selected->second : nullptr;
+  return stack_.state_of(index) == Stack::FindingState::pending ? selected->second : nullptr;
 }
 
 ProofResult Prover::compare(const SourceProof& proof, const FindingAnchors& before, const FindingAnchors& after) const {
@@ -162,7 +162,7 @@ bool Prover::ignores_checkout(const Source& source, const Finding& finding) {
   if (const auto cached = ignores_checkout_.find(&source); cached != ignores_checkout_.end()) return cached->second;
   const auto& path = finding.place.path;
   const auto scan_with = [&](const FileText& text) {
-    const auto tree = stack_.tree(Patch{{path, FileChange::between(std::nullopt, text)}});
+    const auto tree = stack_.snapshot(Patch{{path, FileChange::between(std::nullopt, text)}});
     const auto anchors = rescans_.exact(source, {path}, tree, [&](const std::string&) { return text; });
     return anchors ? *anchors : FindingAnchors();
   };
@@ -173,10 +173,10 @@ bool Prover::ignores_checkout(const Source& source, const Finding& finding) {
 
 ProofResult Prover::scan_and_compare(const SourceProof& proof) {
   const auto& source = proof.source;
-  const auto tree_before = stack_.tree();
-  const auto read_before = [&](const std::string& path) { return stack_.head(path); };
+  const auto tree_before = stack_.snapshot();
+  const auto read_before = [&](const std::string& path) { return stack_.base_text(path); };
   const auto read_after = [&](const std::string& path) {
-    return proof.change.contains(path) ? proof.change.at(path).after : stack_.head(path);
+    return proof.change.contains(path) ? proof.change.at(path).after : stack_.base_text(path);
   };
 
   const auto before = rescans_.by_file(source, proof.files, upcoming_[&source], tree_before, read_before);
@@ -189,7 +189,7 @@ ProofResult Prover::scan_and_compare(const SourceProof& proof) {
   const bool reports_a_target = compare(proof, *before, *before).is_provable();
   if (!reports_a_target) return {.unprovable = proof.targets};
 
-  const auto after = rescans_.exact(source, proof.files, stack_.tree(proof.change), read_after);
+  const auto after = rescans_.exact(source, proof.files, stack_.snapshot(proof.change), read_after);
   if (!after) return {.failure = after.refusal()};
   auto result = compare(proof, *before, *after);
   if (result.introduced.empty()) return result;
@@ -226,7 +226,7 @@ std::vector<Query> Prover::queries(const Targets& targets, const Patch& change) 
   for (const auto& [source, group] : by_source(targets)) {
     if (source == nullptr) continue;
     auto files = takes_files(*source) ? files_to_scan(*source, group, change) : Strings();
-    scans.push_back({source, std::move(files), stack_.tree(change)});
+    scans.push_back({source, std::move(files), stack_.snapshot(change)});
   }
   return scans;
 }

@@ -43,10 +43,10 @@ Result<Committer> Committer::open(const RepoState& state, const Strings& paths, 
 
 Result<Commit> Committer::commit(const Candidate& candidate, const Stack& stack) {
   std::map<std::string, Mode> modes;
-  for (const auto& [path, file] : candidate.change.head)
+  for (const auto& [path, file] : candidate.change.base)
     modes[path] = file.executable.value_or(stack.mode(path) == Mode::executable) ? Mode::executable : Mode::file;
   return route_->commit(
-      {stack.tip(), candidate.change.head, modes, commit_message(candidate.taken(), subject_style_, signer_)});
+      {stack.tip(), candidate.change.base, modes, commit_message(candidate.fixes(), subject_style_, signer_)});
 }
 
 Identity require_committable(const RepoState& state) {

@@ -27,10 +27,10 @@ Result<const Fix*> FixProvider::from_user(const Finding& finding) {
   if (options_.hunks == Hunks::near) return from_user_near(finding.place);
   Patch patch;
   for (const auto& path : finding.files) {
-    const auto working = stack_.own(Layer::working, path);
+    const auto working = stack_.differing_text(Layer::working, path);
     if (!working) continue;
     auto& file = patch[path];
-    file = FileChange::between(stack_.head(path), *working);
+    file = FileChange::between(stack_.base_text(path), *working);
     if (!file.before) file.executable = file_info(join_path(stack_.state().root(), path)).executable();
   }
   if (patch.empty())
@@ -40,10 +40,10 @@ Result<const Fix*> FixProvider::from_user(const Finding& finding) {
 
 Result<const Fix*> FixProvider::from_user_near(const Place& place) {
   constexpr std::size_t context_lines = 3;
-  const auto head = place.resolved && place.line > 0 ? stack_.head(place.path) : std::nullopt;
+  const auto head = place.resolved && place.line > 0 ? stack_.base_text(place.path) : std::nullopt;
   if (!head)
     return Refusal{Code::unsupported, "it names no committed line, so there is no telling which changes are near it"};
-  const auto working = stack_.own(Layer::working, place.path).value_or(head).value_or(*head);
+  const auto working = stack_.differing_text(Layer::working, place.path).value_or(head).value_or(*head);
   PlaceFollower follower(*head);
   const auto line_of = [&](std::size_t offset) { return follower.lines().position(offset).line; };
   const auto last_line_of = [&](Range range) { return line_of(range.end - (range.size() > 0 ? 1 : 0)); };
@@ -62,7 +62,7 @@ Result<const Fix*> FixProvider::from_ledger(const LedgerEntry& entry) {
   for (const auto& part : entry.parts) {
     const auto applied = stack_.applied_fixes().fix_of(part);
     auto reverted =
-        applied ? stack_.applied_fixes().tracker().withdraw(*applied, stack_.head(part.path)) : std::nullopt;
+        applied ? stack_.applied_fixes().tracker().withdraw(*applied, stack_.base_text(part.path)) : std::nullopt;
     if (!reverted) {
       return Refusal{Code::stale, fmt::format("the fixed text in {} has changed since{}", part.path,
                                               entry.commit.empty() ? "" : ". Try `git revert " + entry.commit + '`')};
@@ -94,7 +94,7 @@ std::optional<Refusal> FixProvider::fix_for(TaskResult& task_result) {
   const auto fix = find_fix(task_result);
   if (!fix) return fix.refusal();
   task_result.fix = *fix;
-  task_result.committed = *fix;
+  task_result.final_fix = *fix;
   return task_result.fix == nullptr ? std::nullopt : guard_.check(*task_result.task, *task_result.fix);
 }
 

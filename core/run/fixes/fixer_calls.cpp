@@ -52,8 +52,8 @@ void FixerCalls::announce() const {
 
 std::vector<FixerCalls::PendingCall> FixerCalls::calls_to_start_with(PendingCall first) {
   constexpr std::size_t max_at_once = 32;
-  const auto has_standing = [&](Stack::Standing standing) {
-    return [&, standing](FindingIndex index) { return stack_.standing(index) == standing; };
+  const auto has_standing = [&](Stack::FindingState standing) {
+    return [&, standing](FindingIndex index) { return stack_.state_of(index) == standing; };
   };
   const auto* task = first.task;
   const bool runs_alone = task->phase == 0 || retries_of(first.targets) > 0;
@@ -64,8 +64,8 @@ std::vector<FixerCalls::PendingCall> FixerCalls::calls_to_start_with(PendingCall
     auto targets = stack_.open_targets(*other);
     if (other == task || targets.empty() || calls_.contains(key_of(targets))) continue;
     const auto& must_come_first = std::get<Task::FixerCall>(other->source).after;
-    if (std::ranges::any_of(other->dependencies, has_standing(Stack::Standing::failed))) continue;
-    if (std::ranges::any_of(must_come_first, has_standing(Stack::Standing::waiting))) continue;
+    if (std::ranges::any_of(other->dependencies, has_standing(Stack::FindingState::failed))) continue;
+    if (std::ranges::any_of(must_come_first, has_standing(Stack::FindingState::pending))) continue;
     ready.push_back({other, std::move(targets)});
   }
   return ready;
@@ -76,11 +76,11 @@ void FixerCalls::call(const std::vector<PendingCall>& pending) {
   count_ += pending.size();
   show_(pending.size() == 1 ? "running the fixer for " + pending[0].targets[0].finding->id
                             : fmt::format("running {} fixers", pending.size()));
-  const auto tree = stack_.tree();
+  const auto tree = stack_.snapshot();
   std::vector<std::future<Result<EntryChanges>>> running;
   for (const auto& [task, targets] : pending) {
     const auto& call = calls_[key_of(targets)];
-    const auto read = [&](const std::string& path) { return stack_.head(path); };
+    const auto read = [&](const std::string& path) { return stack_.base_text(path); };
     FixerInvocation invocation{task->fixer(), targets, call.retries + 1,
                                make_brief(targets, read, call.retries + 1, call.last_failure, task->fixer()->cwd)};
     running.push_back(std::async(std::launch::async, run_fixer, std::move(invocation), std::cref(tree),
@@ -100,7 +100,7 @@ const Fix* FixerCalls::take_preview(const Task& task, const Targets& targets) {
   if (options_.previews == nullptr || retries_of(targets) > 0) return nullptr;
   const auto preview = options_.previews->find(preview_key(task, targets));
   if (preview == options_.previews->end()) return nullptr;
-  const auto is_unchanged = [&](const auto& file) { return file.second.before == stack_.head(file.first); };
+  const auto is_unchanged = [&](const auto& file) { return file.second.before == stack_.base_text(file.first); };
   const auto* fix =
       std::ranges::all_of(preview->second, is_unchanged) ? &fixes_.emplace_back(fix_of(preview->second)) : nullptr;
   if (options_.purpose == Purpose::land) options_.previews->erase(preview);

@@ -3,7 +3,8 @@
 #include <deque>
 #include <map>
 
-#include "core/run/driver.hpp"
+#include "core/run/options.hpp"
+#include "core/run/schedule/schedule.hpp"
 #include "core/run/stack/stack.hpp"
 #include "core/verify/checkouts.hpp"
 

@@ -1,10 +1,7 @@
 #include "core/run/schedule/schedule.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "core/config/command_directory.hpp"
 #include "core/system/paths.hpp"
@@ -12,21 +9,21 @@
 namespace fixwright {
 namespace {
 
-/// Phase by phase, in each phase's order. What the plan leaves out goes last, as it was chosen.
-/// Where all go into one unit, group order does as well: it has the same order in each file, and stays in the cache.
-std::vector<const Choice*> in_landing_order(const Catalog& catalog, const Selection& selection, bool one_unit) {
+/// Returns the choices phase by phase, and then those that the plan leaves out, in the order in which they were made.
+std::vector<const Choice*> in_landing_order(const Catalog& catalog, const Selection& selection, UnitSize unit_size) {
   std::vector<const Choice*> choice_of(catalog.findings.size());
   for (const auto& choice : selection.choices) choice_of[choice.finding] = &choice;
   std::vector<const Choice*> ordered;
-  const auto take = [&](const FindingIndexes& findings) {
+  const auto add = [&](const FindingIndexes& findings) {
     for (const auto index : findings) {
       if (choice_of[index] != nullptr) ordered.push_back(choice_of[index]);
     }
   };
-  if (one_unit) {
-    std::ranges::for_each(catalog.plan.groups, take, &Group::findings);
+  if (unit_size == UnitSize::whole_run) {
+    // Groups have the same order within each file as phases do, and going file by file suits the processor's cache.
+    for (const auto& group : catalog.plan.groups) add(group.findings);
   } else {
-    std::ranges::for_each(catalog.plan.phases, take);
+    for (const auto& phase : catalog.plan.phases) add(phase);
   }
   for (const auto& choice : selection.choices) {
     if (catalog.phase_of(choice.finding) == 0) ordered.push_back(&choice);
@@ -34,91 +31,81 @@ std::vector<const Choice*> in_landing_order(const Catalog& catalog, const Select
   return ordered;
 }
 
-std::string unit_key(const Task& task, CommitStrategy strategy) {
-  const auto& finding = *task.targets[0].finding;
-  if (strategy == CommitStrategy::per_phase) return std::to_string(task.phase);
-  if (strategy == CommitStrategy::per_file) return finding.place.path;
+std::string rule_key(const Finding& finding) {
   return finding.tool + ' ' + finding.rule_or_id();
 }
 
-/// A group's ids and files must fit into the environment and the arguments of one command.
-constexpr std::size_t max_group_size = 500;
+/// Tasks with equal keys share a unit.
+std::string unit_key(const Task& task, UnitSize unit_size) {
+  const auto& finding = *task.targets[0].finding;
+  if (unit_size == UnitSize::phase) return std::to_string(task.phase);
+  if (unit_size == UnitSize::file) return finding.place.path;
+  return rule_key(finding);
+}
 
 class Scheduler {
 public:
   Scheduler(const Catalog& catalog, const Config& config, Schedule& schedule)
       : catalog_(catalog), config_(config), schedule_(schedule), task_of_(catalog.findings.size()) {}
 
-  /// Twins, which have one and the same fix, share a task. So do the findings of a fixer's group.
+  /// Findings with one and the same fix share a task, and so do the findings of a fixer's group.
   void add(const Choice& choice) {
-    const auto* option = choice.option;
-    const bool has_edits = option != nullptr && !option->fix.empty();
     auto source = source_of(choice);
-    const auto group = group_of(choice, source);
-    Task* own = nullptr;
-    auto& task = has_edits ? by_fix_[digest_of(option->fix)] : *(group.empty() ? &own : &by_group_[group]);
-    if (!has_edits && task != nullptr && task->targets.size() == max_group_size) task = nullptr;
-    // A twin lands with its task, and so would come before a prerequisite that lands later.
-    const auto lands_later = [&](FindingIndex needed) {
-      return task_of_[needed] != nullptr && task_of_[needed]->number > task->number;
-    };
-    if (task != nullptr && std::ranges::any_of(catalog_.plan.slots[choice.finding].dependencies, lands_later))
-      task = nullptr;
-    if (task == nullptr)
+    auto* const shared = shared_task_slot(choice, source);
+    auto* task = shared != nullptr ? *shared : nullptr;
+    if (task == nullptr || !can_join(*task, choice)) {
       task = &schedule_.tasks.emplace_back(Task{
           .source = std::move(source), .phase = catalog_.phase_of(choice.finding), .number = schedule_.tasks.size()});
-    join(*task, choice.finding, option, &choice);
+    }
+    if (shared != nullptr) *shared = task;
+    add_target(*task, choice.finding, choice.option, &choice);
     task_of_[choice.finding] = task;
   }
 
-  void add_if_twin(FindingIndex index) {
+  /// A finding that was not selected is still fixed if it has the same fix as one that was.
+  void add_if_duplicate_fix(FindingIndex index) {
     for (const auto& option : catalog_.findings[index].options) {
-      const auto task = option.fix.empty() ? by_fix_.end() : by_fix_.find(digest_of(option.fix));
-      if (task != by_fix_.end()) return join(*task->second, index, &option, nullptr);
+      if (option.fix.empty()) continue;
+      const auto task = by_fix_.find(digest_of(option.fix));
+      if (task == by_fix_.end()) continue;
+      add_target(*task->second, index, &option, nullptr);
+      return;
     }
   }
 
-  /// A finding that is not selected holds nothing up.
-  void link() {
+  /// Keeps only the dependencies on other tasks, since a finding that is not selected holds nothing up.
+  void link_tasks() {
     for (auto& task : schedule_.tasks) {
-      const auto is_no_other_task = [&](FindingIndex index) {
+      const auto is_in_no_other_task = [&](FindingIndex index) {
         return task_of_[index] == nullptr || task_of_[index] == &task;
       };
-      std::erase_if(task.dependencies, is_no_other_task);
+      std::erase_if(task.dependencies, is_in_no_other_task);
       auto* call = std::get_if<Task::FixerCall>(&task.source);
       if (call == nullptr) continue;
       call->after = task.dependencies;
       for (const auto& target : task.targets) {
         for (const auto& conflict : catalog_.plan.slots[target.index].conflicts) call->after.push_back(conflict.with);
       }
-      std::erase_if(call->after, is_no_other_task);
+      std::erase_if(call->after, is_in_no_other_task);
     }
   }
 
-  void cut_into_units(CommitStrategy strategy, bool one_unit) {
+  void make_units(UnitSize unit_size) {
     auto& units = schedule_.units;
-    const bool grouped = strategy != CommitStrategy::per_fix && strategy != CommitStrategy::none;
-    std::unordered_map<std::string, std::size_t> open_unit;
-    std::unordered_map<const Task*, std::size_t> unit_of;
+    if (unit_size != UnitSize::task && unit_size != UnitSize::whole_run) {
+      group_into_units(unit_size);
+      return;
+    }
     for (const auto& task : schedule_.tasks) {
-      if (one_unit || !grouped) {
-        (one_unit && !units.empty() ? units[0] : units.emplace_back()).push_back(&task);
-        continue;
-      }
-      auto& unit = open_unit.try_emplace(unit_key(task, strategy), units.size()).first->second;
-      // A fix never lands before what it depends on, even if that splits its rule or file into two commits.
-      for (const auto dependency : task.dependencies) {
-        if (const auto earlier = unit_of.find(task_of_[dependency]); earlier != unit_of.end() && earlier->second > unit)
-          unit = units.size();
-      }
-      if (unit == units.size()) units.emplace_back();
-      units[unit].push_back(&task);
-      unit_of[&task] = unit;
+      if (unit_size == UnitSize::task || units.empty()) units.emplace_back();
+      units.back().push_back(&task);
     }
   }
 
 private:
-  decltype(Task::source) source_of(const Choice& choice) const {
+  using TaskSource = decltype(Task::source);
+
+  TaskSource source_of(const Choice& choice) const {
     if (choice.option == nullptr) return Task::OwnChanges{};
     const auto& finding = catalog_.findings[choice.finding];
     const auto* fixer = choice.option->is_prose_only() ? config_.fixer_for(finding.rule, finding.files) : nullptr;
@@ -126,63 +113,110 @@ private:
     return Task::Edits{choice.option};
   }
 
-  /// Empty for a finding that gets a call of its own. One with dependencies does, since a group lands at its first.
-  std::string group_of(const Choice& choice, const decltype(Task::source)& source) const {
+  /// Returns the map entry for the task that this choice may share with others, or null if it needs one of its own.
+  Task** shared_task_slot(const Choice& choice, const TaskSource& source) {
+    if (choice.option != nullptr && !choice.option->fix.empty()) return &by_fix_[digest_of(choice.option->fix)];
     const auto* call = std::get_if<Task::FixerCall>(&source);
     const auto& finding = catalog_.findings[choice.finding];
-    if (call == nullptr || call->fixer->group == Grouping::finding || !finding.place.resolved ||
-        !catalog_.plan.slots[choice.finding].dependencies.empty())
-      return {};
-    const auto what =
-        call->fixer->group == Grouping::file ? finding.place.path : finding.tool + ' ' + finding.rule_or_id();
-    return call->fixer->name + '\n' + finding.review_or_empty().gate + '\n' + what;
+    if (call == nullptr || call->fixer->group == Grouping::finding || !finding.place.resolved) return nullptr;
+    // A group lands at the position of its first finding, which may be before this finding's prerequisites.
+    if (!catalog_.plan.slots[choice.finding].dependencies.empty()) return nullptr;
+    const auto group = call->fixer->group == Grouping::file ? finding.place.path : rule_key(finding);
+    return &by_group_[call->fixer->name + '\n' + finding.review_or_empty().gate + '\n' + group];
   }
 
-  /// The source that reported it, or for a saved report the one that has its tool's name, as `ruff` and
-  /// `api:ruff` have. Of several, it is that of the file's own project.
-  const Source* prover_of(const Finding& finding) const {
-    const auto& scanned_by = catalog_.reports[finding.report].source;
-    const Source* found = nullptr;
-    for (const auto& each : config_.sources) {
-      const bool fits = scanned_by.empty() ? same_name(tool_of_source(each.name), finding.tool) &&
-                                                 is_within(each.cwd, finding.place.path)
-                                           : each.name == scanned_by;
-      if (fits && (found == nullptr || each.cwd.size() > found->cwd.size())) found = &each;
-    }
-    return found != nullptr && found->prove ? found : nullptr;
+  bool can_join(const Task& task, const Choice& choice) const {
+    // A group's ids and files must fit into the environment and the arguments of one command.
+    constexpr std::size_t max_group_size = 500;
+    if (task.fixer() != nullptr && task.targets.size() == max_group_size) return false;
+    // A finding lands with its task, and must not land before one of its prerequisites.
+    const auto lands_later = [&](FindingIndex needed) {
+      return task_of_[needed] != nullptr && task_of_[needed]->number > task.number;
+    };
+    return std::ranges::none_of(catalog_.plan.slots[choice.finding].dependencies, lands_later);
   }
 
-  void join(Task& task, FindingIndex index, const Option* option, const Choice* choice) const {
-    task.targets.push_back({&catalog_.findings[index], index, option, choice, prover_of(catalog_.findings[index])});
+  void add_target(Task& task, FindingIndex index, const Option* option, const Choice* choice) const {
+    const auto& finding = catalog_.findings[index];
+    task.targets.push_back({&finding, index, option, choice, source_to_ask(config_, catalog_, finding)});
     std::ranges::copy(catalog_.plan.slots[index].dependencies, std::back_inserter(task.dependencies));
+  }
+
+  void group_into_units(UnitSize unit_size) {
+    auto& units = schedule_.units;
+    std::unordered_map<std::string, std::size_t> latest_unit_for;
+    std::unordered_map<const Task*, std::size_t> unit_of;
+    for (const auto& task : schedule_.tasks) {
+      auto& unit = latest_unit_for.try_emplace(unit_key(task, unit_size), units.size()).first->second;
+      // A fix never lands before what it depends on, even if that splits its rule or file into two commits.
+      for (const auto dependency : task.dependencies) {
+        const auto needed = unit_of.find(task_of_[dependency]);
+        if (needed != unit_of.end() && needed->second > unit) unit = units.size();
+      }
+      if (unit == units.size()) units.emplace_back();
+      units[unit].push_back(&task);
+      unit_of[&task] = unit;
+    }
   }
 
   const Catalog& catalog_;
   const Config& config_;
   Schedule& schedule_;
-  std::vector<Task*> task_of_;  ///< By finding; null for one that is not selected.
+  std::vector<Task*> task_of_;  ///< Indexed by finding. It holds null for a finding that is not selected.
   std::unordered_map<std::uint64_t, Task*> by_fix_{task_of_.size()};
   std::unordered_map<std::string, Task*> by_group_;
 };
 
-}  // namespace
-
-Schedule make_schedule(const Catalog& catalog, const Selection& selection, const Workspace& workspace,
-                       CommitStrategy strategy, bool one_unit) {
-  Schedule schedule{.findings = catalog.findings, .policy = selection.policy};
-  Scheduler scheduler(catalog, workspace.config, schedule);
-  for (const auto* choice : in_landing_order(catalog, selection, one_unit)) scheduler.add(*choice);
-  for (const auto& [index, refusal] : selection.skipped) {
-    if (refusal.code != Code::already_fixed && refusal.code != Code::dismissed) scheduler.add_if_twin(index);
-  }
-  scheduler.link();
-  scheduler.cut_into_units(strategy, one_unit);
+Strings evaluation_files_of(const Catalog& catalog, const std::string& root) {
+  Strings files;
   for (const auto& report : catalog.reports) {
     if (!report.evaluation) continue;
-    for (const auto& path : {report.evaluation->contract, report.evaluation->progress,
-                             path_below(workspace.root, report.path).value_or("")})
-      schedule.evaluation_files.push_back(path);
+    files.push_back(report.evaluation->contract);
+    files.push_back(report.evaluation->progress);
+    files.push_back(path_below(root, report.path).value_or(""));
   }
+  return files;
+}
+
+}  // namespace
+
+const Source* source_to_ask(const Config& config, const Catalog& catalog, const Finding& finding) {
+  const auto& reported_by = catalog.reports[finding.report].source;
+  const auto fits = [&](const Source& source) {
+    if (!reported_by.empty()) return source.name == reported_by;
+    return same_name(tool_of_source(source.name), finding.tool) && is_within(source.cwd, finding.place.path);
+  };
+  // Of several sources with that name, the one of the file's innermost project wins.
+  const Source* found = nullptr;
+  for (const auto& source : config.sources) {
+    if (fits(source) && (found == nullptr || source.cwd.size() > found->cwd.size())) found = &source;
+  }
+  return found != nullptr && found->prove ? found : nullptr;
+}
+
+UnitSize unit_size_for(CommitStrategy strategy) {
+  switch (strategy) {
+    case CommitStrategy::per_phase: return UnitSize::phase;
+    case CommitStrategy::per_rule: return UnitSize::rule;
+    case CommitStrategy::per_file: return UnitSize::file;
+    case CommitStrategy::per_fix:
+    case CommitStrategy::none: break;
+  }
+  return UnitSize::task;
+}
+
+Schedule make_schedule(const Catalog& catalog, const Selection& selection, const Workspace& workspace,
+                       UnitSize unit_size) {
+  Schedule schedule{.findings = catalog.findings,
+                    .policy = selection.policy,
+                    .evaluation_files = evaluation_files_of(catalog, workspace.root)};
+  Scheduler scheduler(catalog, workspace.config, schedule);
+  for (const auto* choice : in_landing_order(catalog, selection, unit_size)) scheduler.add(*choice);
+  for (const auto& [index, refusal] : selection.skipped) {
+    if (refusal.code != Code::already_fixed && refusal.code != Code::dismissed) scheduler.add_if_duplicate_fix(index);
+  }
+  scheduler.link_tasks();
+  scheduler.make_units(unit_size);
   return schedule;
 }
 

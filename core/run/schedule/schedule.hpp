@@ -6,17 +6,25 @@
 
 namespace fixwright {
 
-/// All that a run is to do. It points into the catalog and the selection that it was made from.
+/// Everything that a run is to do. It points into the catalog and the selection that it was made from.
 struct Schedule {
   std::deque<Task> tasks;
-  std::vector<CommitUnit> units;  ///< In the order in which they land.
+  std::vector<CommitUnit> units;  ///< The units land in this order.
   std::span<const Finding> findings;
-  std::optional<Policy> policy;  ///< If one made the unattended choices, they must keep its constraints.
-  Strings evaluation_files;      ///< What a fix is judged by, and so may not change.
+  std::optional<Policy> policy;  ///< The policy that made the unattended choices, whose constraints they must keep.
+  Strings evaluation_files;      ///< The files that an evaluator judges a fix by. No fix may change them.
 };
 
-/// With `one_unit`, all tasks go together whatever the strategy.
+/// Which tasks form a unit.
+enum class UnitSize : std::uint8_t { task, phase, rule, file, whole_run };
+
+UnitSize unit_size_for(CommitStrategy strategy);
+
 Schedule make_schedule(const Catalog& catalog, const Selection& selection, const Workspace& workspace,
-                       CommitStrategy strategy, bool one_unit);
+                       UnitSize unit_size);
+
+/// Returns the source that can be asked about a finding again, or null if there is none. That is the source which
+/// reported it, or for a saved report the source that is named like its tool, as `ruff` and `api:ruff` are.
+const Source* source_to_ask(const Config& config, const Catalog& catalog, const Finding& finding);
 
 }  // namespace fixwright

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <variant>
 #include <vector>
@@ -10,55 +11,60 @@
 
 namespace fixwright {
 
-/// A finding that a task is to settle.
+/// A finding that a task is meant to fix.
 struct Target {
   const Finding* finding;
   FindingIndex index;
-  const Option* option;            ///< Null for the user's own changes.
-  const Choice* choice;            ///< Null for a twin that nobody selected.
-  const Source* source = nullptr;  ///< The one that can be asked about it again.
-  Proof proof = Proof::none;       ///< Only in an ending.
+  const Option* option;            ///< Null if the fix is the user's own change.
+  const Choice* choice;            ///< Null for a finding that was not selected, but has the same fix as one that was.
+  const Source* source = nullptr;  ///< The source that can be asked about the finding again, if there is one.
+  Proof proof = Proof::none;       ///< Set only in a `TaskResult`.
 
-  // The finding's words for a fixer or a commit message. An outsider's are left out, unless the user named it.
+  /// The title and the description to give to a fixer or to put in a commit message. They leave out what an outsider
+  /// wrote in a review thread, unless the user has selected that thread by its id.
   std::string_view title() const {
-    return finding->review_or_empty().opened_by_outsider && !is_named() ? "An outsider's review thread"
-                                                                        : std::string_view(finding->title);
+    if (finding->review_or_empty().opened_by_outsider && !is_selected_by_id()) return "An outsider's review thread";
+    return finding->title;
   }
   const std::string& description() const {
     const auto& review = finding->review_or_empty();
-    return review.is_thread && !is_named() ? review.trusted_description : finding->description;
+    return review.is_thread && !is_selected_by_id() ? review.trusted_description : finding->description;
   }
-  bool is_named() const { return choice != nullptr && choice->by_id; }
+  bool is_selected_by_id() const { return choice != nullptr && choice->by_id; }
 };
 using Targets = std::vector<Target>;
 
-/// Each file of their findings, once.
+/// Returns each file of the targets' findings once.
 inline Strings files_of(const Targets& targets) {
   DistinctPaths distinct;
   for (const auto& target : targets) distinct.add(target.finding->files);
   return distinct.paths();
 }
 
-/// One fix to be made, and where it comes from. It never changes during a run.
+/// One fix to be made, and where it comes from. A task never changes during a run.
 struct Task {
+  /// The report holds the fix.
   struct Edits {
     const Option* option;
   };
+  /// A fixer makes the fix.
   struct FixerCall {
     const Fixer* fixer;
-    FindingIndexes after;  ///< It starts once these have had their turn.
+    FindingIndexes after;  ///< The fixer starts only when the tasks of these findings are done.
   };
+  /// The user's uncommitted changes are the fix.
   struct OwnChanges {};
+  /// The fix is the inverse of an earlier one.
   struct Undo {
     const LedgerEntry* entry;
     const LedgerEntry::Settled* finding;
   };
 
   std::variant<Edits, FixerCall, OwnChanges, Undo> source;
-  Targets targets;  ///< None for an undo.
+  Targets targets;  ///< Empty for an undo.
   FindingIndexes dependencies;
   std::size_t phase = 0;
-  std::size_t number = 0;  ///< Its position in the schedule.
+  std::size_t number = 0;  ///< The task's position in the schedule.
 
   const Undo* undo() const { return std::get_if<Undo>(&source); }
   const Fixer* fixer() const {
@@ -66,16 +72,22 @@ struct Task {
     return call == nullptr ? nullptr : call->fixer;
   }
   bool has_edits() const { return std::holds_alternative<Edits>(source); }
-  /// No tool wrote its edits, so a fixer needs to hear at once what fails, and a person is asked about what has passed.
+  /// Whether a fixer or the user makes the fix. Such a change is proved by a rescan, and shown for approval.
   bool needs_proof() const { return !has_edits() && undo() == nullptr; }
   const std::string& id() const { return undo() != nullptr ? undo()->finding->id : targets[0].finding->id; }
-  /// The name of the one check that is for it, if its report says.
+  /// Returns the name of the only check to run for this task, if an evaluation report names one.
   std::string_view gate() const {
     return targets.empty() ? std::string_view() : targets[0].finding->review_or_empty().gate;
   }
 };
 
-/// The tasks of one commit.
+/// The tasks that land together, as one commit if the run makes commits.
 using CommitUnit = std::vector<const Task*>;
+
+/// Whether the unit gets the batch checks by itself too. A fixer must hear at once what fails, so that it can try
+/// again, and a person should be asked only about a change that has passed.
+inline bool is_checked_alone(const CommitUnit& unit) {
+  return std::ranges::any_of(unit, &Task::needs_proof);
+}
 
 }  // namespace fixwright

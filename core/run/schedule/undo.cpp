@@ -9,7 +9,7 @@
 namespace fixwright {
 namespace {
 
-/// Newest first.
+/// Returns the entries of the fixes to undo, newest first.
 std::vector<const LedgerEntry*> entries_to_undo(const RepoState& state, const Strings& ids) {
   AppliedFixes applied_fixes(state, {});
   std::set<std::string> wanted(ids.begin(), ids.end());
@@ -28,10 +28,10 @@ std::vector<const LedgerEntry*> entries_to_undo(const RepoState& state, const St
     const bool in_last_run = ids.empty() && (found.empty() || entry->run() == found[0]->run());
     if (!entry->undoes.empty() || (!named && !in_last_run) || seen.contains(entry->findings[0].key)) continue;
     if (!applied_fixes.is_in_effect(*entry)) {
-      const auto in_work_tree = [&](const StoredFix& part) {
+      const auto differs_from_head = [&](const StoredFix& part) {
         return state.disk_text(part.path) != state.head_text(part.path);
       };
-      if (found.empty() && entry->commit.empty() && std::ranges::all_of(entry->parts, in_work_tree)) {
+      if (found.empty() && entry->commit.empty() && std::ranges::all_of(entry->parts, differs_from_head)) {
         fail("the fix for {} was never committed, so there is no commit to take back. `git restore -p` discards edits.",
              entry->findings[0].id);
       }

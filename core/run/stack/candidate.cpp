@@ -5,55 +5,60 @@
 namespace fixwright {
 
 void CheckStatus::add(const CheckStatus& more) {
-  validation = std::max(validation, more.validation);
+  if (validation != Validation::skipped && more.validation != Validation::none) validation = more.validation;
   if (!more.note.empty()) note = more.note;
 }
 
 Targets described_findings(const std::vector<const TaskResult*>& fixes) {
-  Targets told;
-  for (const auto* fix : fixes)
-    std::ranges::copy(std::span(fix->targets).first(fix->task->has_edits() ? 1 : fix->targets.size()),
-                      std::back_inserter(told));
-  return told;
+  Targets described;
+  for (const auto* fix : fixes) {
+    const auto count = fix->task->has_edits() ? 1 : fix->targets.size();
+    std::ranges::copy(std::span(fix->targets).first(count), std::back_inserter(described));
+  }
+  return described;
 }
 
-std::vector<const TaskResult*> Candidate::taken() const {
+std::vector<const TaskResult*> Candidate::fixes() const {
   std::vector<const TaskResult*> found;
-  for (const auto& task_result : task_results) {
-    if (task_result.is_taken()) found.push_back(&task_result);
+  for (const auto& result : task_results) {
+    if (result.has_fix()) found.push_back(&result);
   }
   return found;
 }
 
 bool Candidate::has_fixes() const {
-  return std::ranges::any_of(task_results, &TaskResult::is_taken);
+  return std::ranges::any_of(task_results, &TaskResult::has_fix);
 }
 
-void Candidate::absorb(Candidate next) {
-  append(change.head, next.change.head);
-  append(change.index, next.change.index);
-  append(change.working, next.change.working);
+TaskResult& Candidate::first_fix() {
+  return *std::ranges::find_if(task_results, &TaskResult::has_fix);
+}
+
+void Candidate::record_checks(std::span<const CheckStatus>& statuses) {
+  for (auto& result : task_results) {
+    if (!result.has_fix() || statuses.empty()) continue;
+    result.checks.add(statuses.front());
+    statuses = statuses.subspan(1);
+  }
+}
+
+void Candidate::append(Candidate next) {
+  fixwright::append(change.base, next.change.base);
+  fixwright::append(change.index, next.change.index);
+  fixwright::append(change.working, next.change.working);
   std::ranges::move(next.change.commits, std::back_inserter(change.commits));
   for (auto& [path, entry] : next.change.entries) change.entries[path] = std::move(entry);
-  leaves_work |= next.leaves_work;
+  needs_another_try |= next.needs_another_try;
   std::ranges::move(next.task_results, std::back_inserter(task_results));
 }
 
 Candidate Candidate::refused(const SharedRefusal& refusal) && {
   change = {};
-  leaves_work = false;
-  for (auto& task_result : task_results) {
-    if (task_result.is_taken()) task_result.refusal = refusal;
+  needs_another_try = false;
+  for (auto& result : task_results) {
+    if (result.has_fix()) result.refusal = refusal;
   }
   return std::move(*this);
-}
-
-void lay_over(Patch& overlay, const Patch& patch) {
-  for (const auto& [path, file] : patch) {
-    auto& laid = overlay[path];
-    laid.after = file.after;
-    if (file.executable) laid.executable = file.executable;
-  }
 }
 
 }  // namespace fixwright

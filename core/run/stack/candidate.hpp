@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "core/publish/changeset.hpp"
@@ -7,54 +8,69 @@
 
 namespace fixwright {
 
-/// What the checks have shown of one fix.
+/// What the checks have shown about one fix.
 struct CheckStatus {
   Validation validation = Validation::none;
-  std::string note;
+  std::string note;  ///< Why a check was skipped.
 
+  /// Combines the status from a further check. One skipped check makes the whole status `skipped`.
   void add(const CheckStatus& more);
 };
 
-/// How a task ends for some of its targets, if the candidate that holds this lands.
+/// How a task ends for some of its targets: with a fix or with a refusal. It becomes final when its candidate lands.
 struct TaskResult {
   const Task* task = nullptr;
   Targets targets;
   SharedRefusal refusal;
-  const Fix* fix = nullptr;        ///< An undo's is emptied when the next undo is supplied.
-  const Fix* committed = nullptr;  ///< The same, unless a hook has rewritten it.
+  /// The fix as its source gave it. To save memory, an undo's fix is emptied when the next undo is prepared.
+  const Fix* fix = nullptr;
+  /// The fix as it will land. It differs from `fix` if a formatter or a hook has rewritten it.
+  const Fix* final_fix = nullptr;
   Strings files;
   ObjectId commit;
   CheckStatus checks;
   int retries = 0;
   bool rewritten_by_hook = false;
   Strings warnings;
-  Strings suppressions;  ///< What only a person can allow.
-  std::string diff;      ///< Only for a preview or a proposal.
+  Strings suppressions;  ///< The ways in which the fix silences a tool or a test. Only a person can allow these.
+  std::string diff;      ///< Set only in a preview or a proposal.
 
-  bool is_taken() const { return fix != nullptr && !refusal; }
+  bool has_fix() const { return fix != nullptr && !refusal; }
 };
 using TaskResults = std::vector<TaskResult>;
 
-/// The findings that a message speaks of. Twins say the same, so the first stands for them.
+/// Returns the findings that a commit message describes. Of the findings that share one edit, that is only the first.
 Targets described_findings(const std::vector<const TaskResult*>& fixes);
 
-/// Fixes that are prepared on top of earlier ones, with the refusals that came up there. Dropping it drops those too.
+/// Whether the findings that depend on a finding with this refusal must be left alone.
+inline bool blocks_dependents(const Refusal& refusal) {
+  return is_failure(refusal.code) || refusal.code == Code::dependency_failed;
+}
+
+/// Fixes that have been prepared on top of earlier candidates and are not published yet.
+///
+/// A candidate also holds the refusals that came up while it was prepared. When it is dropped they go with it, so a fix
+/// that was refused only because of a dropped candidate gets another try.
 struct Candidate {
   Changeset change;
   TaskResults task_results;
-  std::size_t unit = 0;  ///< The first unit of the schedule that it holds.
+  std::size_t unit = 0;  ///< The position in the schedule of the first unit that it holds.
   bool awaits_batch_checks = false;
-  bool leaves_work = false;  ///< A fixer gets another try at what it has left, so the unit is not over.
+  /// A fixer has fixed only some findings of its group and will be called for the rest, so the unit is not finished.
+  bool needs_another_try = false;
 
-  std::vector<const TaskResult*> taken() const;
+  /// Returns the results that have a fix.
+  std::vector<const TaskResult*> fixes() const;
   bool has_fixes() const;
-  /// Extends it with the candidate that was prepared on top of it.
-  void absorb(Candidate next);
-  /// With each of its fixes refused.
+  /// The candidate must have a fix.
+  TaskResult& first_fix();
+
+  /// Gives each fix in turn the next of `statuses`, and removes those that it has used.
+  void record_checks(std::span<const CheckStatus>& statuses);
+  /// Appends the candidate that was prepared on top of this one.
+  void append(Candidate next);
+  /// Returns this candidate with no change, and with `refusal` in place of each fix.
   Candidate refused(const SharedRefusal& refusal) &&;
 };
-
-/// Puts the results of `patch` on top of `overlay`.
-void lay_over(Patch& overlay, const Patch& patch);
 
 }  // namespace fixwright

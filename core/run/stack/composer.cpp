@@ -10,15 +10,16 @@
 namespace fixwright {
 namespace {
 
-using Kind = Placement::Kind;
-
-Refusal overlap(const std::string& path, std::string_view what) {
+Refusal overlap_refusal(const std::string& path, Layer layer) {
+  if (layer == Layer::index) {
+    return {Code::overlaps_your_changes,
+            fmt::format("it touches your staged changes in {}. Commit or unstage them first", path)};
+  }
   return {Code::overlaps_your_changes,
-          fmt::format("it touches your {} changes in {}. {}", what, path,
-                      what == "staged" ? "Commit or unstage them first" : "Commit them first, or fix it by hand")};
+          fmt::format("it touches your uncommitted changes in {}. Commit them first, or fix it by hand", path)};
 }
 
-Refusal conflict(const std::string& path) {
+Refusal conflict_refusal(const std::string& path) {
   return {Code::conflict, fmt::format("it overlaps another fix in {}. Run the tool again for a fresh one", path)};
 }
 
@@ -31,132 +32,160 @@ FileChange Composer::Draft::result() const {
   return file;
 }
 
-Result<Composer::File*> Composer::open(const std::string& path) {
-  if (const auto known = files_.find(path); known != files_.end()) return &known->second;
-  if (auto obstacle = base_.obstacle(path)) return std::move(*obstacle);
-  // A tree cannot hold a file and a directory of one name.
-  for (auto directory = parent_of(path); !directory.empty() && !base_.head(path); directory = parent_of(directory)) {
-    if (base_.head(directory) || files_.contains(directory))
+/// A tree cannot hold a file and a directory of the same name.
+std::optional<Refusal> Composer::clash_with_directories(const std::string& path) {
+  for (auto directory = parent_of(path); !directory.empty(); directory = parent_of(directory)) {
+    if (texts_.base_text(directory) || files_.contains(directory))
       return Refusal{Code::conflict, directory + " is a file, not a folder"};
   }
-  if (!base_.head(path) && (has_files_below(files_, path) || base_.has_directory(path)))
+  if (has_files_below(files_, path) || texts_.has_directory(path))
     return Refusal{Code::conflict, path + " is a folder"};
-  File file{Draft(base_.head(path))};
-  if (auto text = committing_ ? base_.own(Layer::index, path) : std::nullopt) file.index.emplace(std::move(*text));
-  if (auto text = base_.own(Layer::working, path)) file.working.emplace(std::move(*text));
-  return &files_.emplace(path, std::move(file)).first->second;
-}
-
-Refusal Composer::misfit(const FileFix& part, const File& file, Kind kind) {
-  const auto& path = part.path();
-  if (kind == Kind::conflict) return conflict(path);
-  if (file.working && tracker_.place(part, file.working->before, Layer::working).fits_or_is_present()) {
-    if (file.head.before) return overlap(path, "uncommitted");
-    return {Code::overlaps_your_changes, path + " is not committed. Commit it first, or fix it by hand"};
-  }
-  if (part.action() == Action::create) return {Code::stale, path + " exists already"};
-  if (!file.head.before) return {Code::stale, path + " no longer exists"};
-  return {Code::stale, fmt::format("the text that it was written for has changed in {}. Run the tool again", path)};
-}
-
-std::optional<Change> Composer::carry(const FileFix& part, const Change& on_head, const Draft& head, Draft& layer,
-                                      Layer which) {
-  if (part.action() == Action::edit && layer.before) {
-    if (!layer.from_head)
-      layer.from_head = base_.user_changes().between(part.path(), which, head.before.value(), *layer.before);
-    if (auto moved = on_head.rebase(*layer.from_head, *layer.before)) return moved;
-  }
-  if (layer.before == head.before) return on_head;
-  auto placed = tracker_.place(part, layer.before, which);
-  if (placed.kind == Kind::present) return Change(layer.before.value_or(Text()));
-  // Without commits, the line may differ from HEAD only by fixes of an earlier run.
-  if (placed.kind == Kind::fits && !committing_ && part.action() == Action::edit) return std::move(placed.change);
   return std::nullopt;
 }
 
-Result<bool> Composer::plan(const FileFix& part, File& file, std::vector<BeforeAfter>& steps) {
-  if (file.fixes.contains(part.digest())) return false;
-  auto placed = tracker_.place(part, file.head.before, Layer::head);
-  // A fix that takes out what the user has added leaves HEAD's text.
-  const auto is_for_own_lines = [&] {
-    return committing_ && file.working && tracker_.place(part, file.working->before, Layer::working).kind == Kind::fits;
-  };
-  if (placed.kind == Kind::present && !is_for_own_lines()) return false;
-  if (placed.kind != Kind::fits) return misfit(part, file, placed.kind);
-  const bool whole_file = part.action() != Action::edit || !file.head.exists;
-  if ((whole_file && !file.fixes.empty()) || !file.head.edits.accepts(placed.change)) return conflict(part.path());
-
-  bool needed = true;
-  for (const auto which : {Layer::index, Layer::working}) {
-    auto& layer = which == Layer::index ? file.index : file.working;
-    if (!layer) continue;
-    auto change = carry(part, placed.change, file.head, *layer, which);
-    if (!change || !layer->edits.accepts(*change))
-      return overlap(part.path(), which == Layer::index ? "staged" : "uncommitted");
-    if (!committing_ && change->empty() && (part.action() == Action::remove) != layer->before.has_value())
-      needed = false;
-    steps.push_back({&*layer, std::move(*change), part.action()});
+Result<Composer::File*> Composer::open(const std::string& path) {
+  if (const auto known = files_.find(path); known != files_.end()) return &known->second;
+  if (auto obstacle = texts_.obstacle(path)) return std::move(*obstacle);
+  File file{Draft(base_, texts_.base_text(path))};
+  if (!file.base.exists) {
+    if (auto clash = clash_with_directories(path)) return std::move(*clash);
   }
-  steps.push_back({&file.head, std::move(placed.change), part.action()});
-  return needed;
+
+  const auto add_layer = [&](Layer layer) {
+    if (auto text = texts_.differing_text(layer, path)) file.later_layers.emplace_back(layer, std::move(*text));
+  };
+  if (destination_ == Destination::commit) add_layer(Layer::index);
+  if (base_ != Layer::working) add_layer(Layer::working);
+  return &files_.emplace(path, std::move(file)).first->second;
+}
+
+std::optional<Placement> Composer::place_in_working_text(const FileFix& fix, const File& file) {
+  const auto working = std::ranges::find(file.later_layers, Layer::working, &Draft::layer);
+  if (working == file.later_layers.end()) return std::nullopt;
+  return tracker_.place(fix, working->before, Layer::working);
+}
+
+Refusal Composer::explain_misplacement(const FileFix& fix, const File& file, Placement::Kind kind) {
+  const auto& path = fix.path();
+  if (kind == Placement::Kind::conflict) return conflict_refusal(path);
+  const auto in_working_text = place_in_working_text(fix, file);
+  if (in_working_text && in_working_text->fits_or_is_present()) {
+    if (file.base.before) return overlap_refusal(path, Layer::working);
+    return {Code::overlaps_your_changes, path + " is not committed. Commit it first, or fix it by hand"};
+  }
+  if (fix.action() == Action::create) return {Code::stale, path + " exists already"};
+  if (!file.base.before) return {Code::stale, path + " no longer exists"};
+  return {Code::stale, fmt::format("the text that it was written for has changed in {}. Run the tool again", path)};
+}
+
+std::optional<Change> Composer::rebase_onto(Draft& later, const FileFix& fix, const Change& on_base,
+                                            const Draft& base) {
+  if (fix.action() == Action::edit && later.before) {
+    if (!later.user_changes)
+      later.user_changes = texts_.user_changes().between(fix.path(), later.layer, base.before.value(), *later.before);
+    if (auto rebased = on_base.rebase(*later.user_changes, *later.before)) return rebased;
+  }
+  if (later.before == base.before) return on_base;
+
+  auto placed = tracker_.place(fix, later.before, later.layer);
+  if (placed.kind == Placement::Kind::present) return Change(later.before.value_or(Text()));
+  // Without commits, the line may differ from the base only by the fixes of an earlier run.
+  if (placed.kind == Placement::Kind::fits && destination_ != Destination::commit && fix.action() == Action::edit)
+    return std::move(placed.change);
+  return std::nullopt;
+}
+
+Result<bool> Composer::plan(const FileFix& fix, File& file, std::vector<PlannedEdit>& planned) {
+  if (file.fix_digests.contains(fix.digest())) return false;
+  auto placed = tracker_.place(fix, file.base.before, base_);
+  if (placed.kind == Placement::Kind::present) {
+    // A fix that removes what the user has added also has HEAD's text as its result, though it has not been made.
+    const auto in_working_text = destination_ == Destination::commit ? place_in_working_text(fix, file) : std::nullopt;
+    if (!in_working_text || in_working_text->kind != Placement::Kind::fits) return false;
+  }
+  if (placed.kind != Placement::Kind::fits) return explain_misplacement(fix, file, placed.kind);
+
+  const bool needs_whole_file = fix.action() != Action::edit || !file.base.exists;
+  if (needs_whole_file && !file.fix_digests.empty()) return conflict_refusal(fix.path());
+  if (!file.base.edits.accepts(placed.change)) return conflict_refusal(fix.path());
+
+  bool is_needed = true;
+  for (auto& later : file.later_layers) {
+    auto change = rebase_onto(later, fix, placed.change, file.base);
+    if (!change || !later.edits.accepts(*change)) return overlap_refusal(fix.path(), later.layer);
+    const bool should_exist = fix.action() != Action::remove;
+    const bool has_result = change->empty() && later.before.has_value() == should_exist;
+    if (has_result && destination_ == Destination::worktree) is_needed = false;
+    planned.push_back({&later, std::move(*change), fix.action()});
+  }
+  planned.push_back({&file.base, std::move(placed.change), fix.action()});
+  return is_needed;
 }
 
 std::optional<Refusal> Composer::add(const Fix& fix, std::string_view tool) {
-  auto refusal = take(fix, tool);
-  // A file that was only looked at must not stand in the way of a directory of its name.
-  for (const auto& part : refusal ? std::span(fix) : std::span<const FileFix>()) {
-    const auto file = files_.find(part.path());
-    if (file != files_.end() && file->second.fixes.empty() && !file->second.head.before) files_.erase(file);
+  auto refusal = try_add(fix, tool);
+  if (!refusal) return std::nullopt;
+  // A file that the refused fix would have created must not block a directory of the same name.
+  for (const auto& file_fix : fix) {
+    const auto file = files_.find(file_fix.path());
+    if (file != files_.end() && file->second.fix_digests.empty() && !file->second.base.before) files_.erase(file);
   }
   return refusal;
 }
 
-std::optional<Refusal> Composer::take(const Fix& fix, std::string_view tool) {
-  std::vector<BeforeAfter> steps;
-  std::vector<std::pair<File*, const FileFix*>> touched;
-  for (const auto& part : fix) {
-    const auto file = open(part.path());
+std::optional<Refusal> Composer::try_add(const Fix& fix, std::string_view tool) {
+  std::vector<PlannedEdit> planned;
+  std::vector<std::pair<File*, const FileFix*>> changed_files;
+  for (const auto& file_fix : fix) {
+    const auto file = open(file_fix.path());
     if (!file) return file.refusal();
-    const auto needed = plan(part, **file, steps);
-    if (!needed) return needed.refusal();
-    if (*needed) touched.emplace_back(*file, &part);
+    const auto is_needed = plan(file_fix, **file, planned);
+    if (!is_needed) return is_needed.refusal();
+    if (*is_needed) changed_files.emplace_back(*file, &file_fix);
   }
-  if (touched.empty()) return Refusal{Code::already_fixed, "its result is there already"};
+  if (changed_files.empty()) return Refusal{Code::already_fixed, "its result is there already"};
+
   const bool from_ruff = same_name(tool, "ruff");
-  const auto empties_block = [](const BeforeAfter& step) { return step.draft->blocks.is_emptied_by(step.change); };
-  if (from_ruff && std::ranges::any_of(steps, empties_block)) {
+  const auto empties_block = [](const PlannedEdit& edit) { return edit.draft->blocks.is_emptied_by(edit.change); };
+  if (from_ruff && std::ranges::any_of(planned, empties_block)) {
     return Refusal{Code::conflict,
                    "it would leave its block empty, now that the rest of that has gone. Run ruff again"};
   }
-  for (const auto& step : steps) {
-    if (from_ruff) step.draft->blocks.take(step.change);
-    step.draft->edits.add(step.change);
-    step.draft->exists = step.action != Action::remove;
+
+  for (const auto& edit : planned) {
+    if (from_ruff) edit.draft->blocks.record_deletions(edit.change);
+    edit.draft->edits.add(edit.change);
+    edit.draft->exists = edit.action != Action::remove;
   }
-  for (const auto& [file, part] : touched) {
-    file->fixes.insert(part->digest());
-    if (part->executable()) file->executable = part->executable();
+  for (const auto& [file, file_fix] : changed_files) {
+    file->fix_digests.insert(file_fix->digest());
+    if (file_fix->executable()) file->executable = file_fix->executable();
   }
   return std::nullopt;
 }
 
 Changeset Composer::finish() const {
   Changeset changeset;
-  std::vector<std::pair<const File*, FileChange*>> on_head;
+  // Building the new texts is most of the work, so the map's entries are made first and filled on several threads.
+  std::vector<std::pair<const File*, FileChange*>> results;
   for (const auto& [path, file] : files_) {
-    if (!file.fixes.empty()) on_head.emplace_back(&file, &changeset.head[path]);
+    if (!file.fix_digests.empty()) results.emplace_back(&file, &changeset.base[path]);
   }
-  for_each_index(on_head.size(), [&](std::size_t i) {
-    const auto [file, change] = on_head[i];
-    (*change = file->head.result()).executable = file->executable;
+  for_each_index(results.size(), [&](std::size_t i) {
+    const auto [file, change] = results[i];
+    *change = file->base.result();
+    change->executable = file->executable;
   });
+
   for (const auto& [path, file] : files_) {
-    if (file.fixes.empty()) continue;
-    if (file.index) changeset.index[path] = file.index->result();
-    if (file.working) (changeset.working[path] = file.working->result()).executable = file.executable;
-    for (const auto which : {Layer::index, Layer::working}) {
-      const auto& layer = which == Layer::index ? file.index : file.working;
-      if (layer && layer->from_head) base_.user_changes().advance(path, which, *layer->from_head, changeset.head[path]);
+    if (file.fix_digests.empty()) continue;
+    for (const auto& later : file.later_layers) {
+      auto change = later.result();
+      if (later.layer == Layer::working) change.executable = file.executable;
+      auto& patch = later.layer == Layer::index ? changeset.index : changeset.working;
+      patch[path] = std::move(change);
+      if (later.user_changes)
+        texts_.user_changes().advance(path, later.layer, *later.user_changes, changeset.base[path]);
     }
   }
   return changeset;

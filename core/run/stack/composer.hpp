@@ -1,8 +1,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
-#include <string>
 #include <unordered_set>
 
 #include "core/model/refusal.hpp"
@@ -14,15 +12,15 @@
 
 namespace fixwright {
 
-/// The texts that fixes are composed on.
+/// The texts that a `Composer` places fixes on.
 class BaseTexts {
 public:
   virtual ~BaseTexts() = default;
 
-  virtual FileText head(const std::string& path) = 0;
-  /// Empty where the layer follows HEAD, and else its own text.
-  virtual std::optional<FileText> own(Layer layer, const std::string& path) = 0;
-  /// Why no fix may write to `path`.
+  virtual FileText base_text(const std::string& path) = 0;
+  /// Returns the file's text in a later layer if that differs from the base, and otherwise nothing.
+  virtual std::optional<FileText> differing_text(Layer layer, const std::string& path) = 0;
+  /// Returns why no fix may write to `path`, if there is a reason.
   virtual std::optional<Refusal> obstacle(const std::string& path) = 0;
   virtual bool has_directory(const std::string& path) = 0;
 
@@ -32,60 +30,74 @@ private:
   UserChanges user_changes_;
 };
 
+/// Whether a sorted map has a key that is a path below `directory`.
 bool has_files_below(const auto& by_path, const std::string& directory) {
   const auto next = by_path.lower_bound(directory + '/');
   return next != by_path.end() && next->first.starts_with(directory + '/');
 }
 
-/// Makes one changeset from fixes. Each is rebased onto HEAD, and from there onto the index and the working text.
-/// `stale`, `conflict` and `overlaps-your-changes` are the one refusal of a rebase at those three places.
+/// Combines fixes into one changeset. Each fix is rebased from the text that its report saw onto the base, and from
+/// there onto the index and the working text, where those differ.
+///
+///     the report saw   a B c          the fix: B -> b
+///     HEAD             x a B c        becomes  x a b c
+///     working text     x a B c y      becomes  x a b c y, and y stays uncommitted
+///
+/// A rebase is exact or it refuses. The refusal is `stale` if the base no longer has the fix's text, `conflict` if
+/// another fix has changed that text, and `overlaps-your-changes` if the user has changed it in a later layer.
 class Composer {
 public:
-  /// If not `committing`, the index is left alone.
-  Composer(BaseTexts& base, Tracker& tracker, bool committing)
-      : base_(base), tracker_(tracker), committing_(committing) {}
+  Composer(BaseTexts& texts, Tracker& tracker, Layer base, Destination destination)
+      : texts_(texts), tracker_(tracker), base_(base), destination_(destination) {}
 
-  /// Takes the whole fix, or with a refusal none of it. `tool` is the one that wrote its edits, if any did.
+  /// Adds the whole fix, or returns a refusal and adds none of it. `tool` is the tool that wrote its edits, if any did.
   std::optional<Refusal> add(const Fix& fix, std::string_view tool = {});
+
   Changeset finish() const;
 
 private:
-  /// One of a file's three texts, with the edits gathered for it.
+  /// One layer of a file, with the edits that have been gathered for it.
   struct Draft {
-    explicit Draft(FileText text) : before(std::move(text)), edits(before.value_or(Text())), exists(before) {}
+    Draft(Layer which, FileText text)
+        : layer(which), before(std::move(text)), edits(before.value_or(Text())), exists(before) {}
     FileChange result() const;
 
+    Layer layer;
     FileText before;
     EditSet edits;
     bool exists;
-    std::optional<Change> from_head;  ///< The user's own changes.
+    std::optional<Change> user_changes;  ///< From the base to `before`. They are worked out when first needed.
     PythonBlocks blocks;
   };
   struct File {
-    Draft head;
-    std::optional<Draft> index;
-    std::optional<Draft> working;
+    Draft base;
+    std::vector<Draft> later_layers;  ///< Only the layers whose text differs from the base.
     std::optional<bool> executable;
-    std::unordered_set<std::uint64_t> fixes;
+    std::unordered_set<std::uint64_t> fix_digests;
   };
-  struct BeforeAfter {
+  /// An edit that has been found to fit. It is made only when all other edits of its fix fit too.
+  struct PlannedEdit {
     Draft* draft;
     Change change;
     Action action;
   };
 
-  std::optional<Refusal> take(const Fix& fix, std::string_view tool);
+  std::optional<Refusal> try_add(const Fix& fix, std::string_view tool);
   Result<File*> open(const std::string& path);
+  std::optional<Refusal> clash_with_directories(const std::string& path);
+  /// Plans the edits of one file in all its layers. Returns false if the file has the fix's result already.
+  Result<bool> plan(const FileFix& fix, File& file, std::vector<PlannedEdit>& planned);
+  /// Returns where the fix is in the working text, or nothing if that text is the same as the base.
+  std::optional<Placement> place_in_working_text(const FileFix& fix, const File& file);
+  Refusal explain_misplacement(const FileFix& fix, const File& file, Placement::Kind kind);
+  /// Rebases the fix from the base onto a later layer. Returns nothing if it overlaps the user's changes, and an empty
+  /// change if that layer has the result already.
+  std::optional<Change> rebase_onto(Draft& later, const FileFix& fix, const Change& on_base, const Draft& base);
 
-  /// Adds the part's steps, and tells whether there is anything left to do for it.
-  Result<bool> plan(const FileFix& part, File& file, std::vector<BeforeAfter>& steps);
-  Refusal misfit(const FileFix& part, const File& file, Placement::Kind kind);
-  /// Empty if it overlaps the user's changes; an empty change if the layer has the result already.
-  std::optional<Change> carry(const FileFix& part, const Change& on_head, const Draft& head, Draft& layer, Layer which);
-
-  BaseTexts& base_;
+  BaseTexts& texts_;
   Tracker& tracker_;
-  bool committing_;
+  Layer base_;
+  Destination destination_;
   std::map<std::string, File> files_;
 };
 

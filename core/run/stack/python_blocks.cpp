@@ -8,14 +8,14 @@
 namespace fixwright {
 namespace {
 
-/// The lines of a text, less some of its bytes.
-class Remains {
+/// The code that is left of a text once some of its bytes are deleted.
+class RemainingCode {
 public:
-  Remains(std::string_view text, std::function<bool(std::size_t)> is_deleted)
+  RemainingCode(std::string_view text, std::function<bool(std::size_t)> is_deleted)
       : text_(text), is_deleted_(std::move(is_deleted)) {}
 
-  /// Whether the statement at `offset` has gone, and with it the last of its block.
-  bool lacks_block_at(std::size_t offset) const {
+  /// Whether the statement at `offset` is deleted and was the last one left in its block.
+  bool has_empty_block_at(std::size_t offset) const {
     const auto line = line_at(offset);
     const auto depth = indent(line);
     if (depth == 0 || !code(line).empty()) return false;
@@ -49,9 +49,9 @@ private:
 
 bool PythonBlocks::is_emptied_by(const Change& change) const {
   PythonBlocks own;
-  own.take(change);
+  own.record_deletions(change);
   const auto text = change.base().view();
-  const Remains remains(text, [&](std::size_t offset) {
+  const RemainingCode remaining(text, [&](std::size_t offset) {
     const auto covers = [&](const auto& deleted) {
       const auto range = deleted.upper_bound(offset);
       return range != deleted.end() && range->second <= offset;
@@ -62,15 +62,15 @@ bool PythonBlocks::is_emptied_by(const Change& change) const {
     const auto first =
         part.text.empty() ? change.base().view(part.range).find_first_not_of(" \t\r\n") : std::string_view::npos;
     if (first == std::string_view::npos || text[part.range.begin + first] == '#') return false;
-    // A fix may put new text right where it deletes.
+    // A fix that inserts new code where it deletes leaves the block filled.
     const auto refills = [&](const Replacement& other) {
       return !trim(other.text).empty() && other.range.begin <= part.range.end && part.range.begin <= other.range.end;
     };
-    return remains.lacks_block_at(part.range.begin + first) && std::ranges::none_of(change.parts(), refills);
+    return remaining.has_empty_block_at(part.range.begin + first) && std::ranges::none_of(change.parts(), refills);
   });
 }
 
-void PythonBlocks::take(const Change& change) {
+void PythonBlocks::record_deletions(const Change& change) {
   for (const auto& part : change.parts()) {
     if (part.text.empty()) deleted_.emplace(part.range.end, part.range.begin);
   }

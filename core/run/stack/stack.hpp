@@ -3,92 +3,90 @@
 #include <deque>
 #include <vector>
 
-#include "core/host/host.hpp"
-#include "core/publish/deferred_writes.hpp"
+#include "core/run/stack/base_tree.hpp"
 #include "core/run/stack/candidate.hpp"
 #include "core/run/stack/composer.hpp"
 #include "core/tracking/applied_fixes.hpp"
-#include "core/verify/verdict.hpp"
 
 namespace fixwright {
 
-/// The repository as it will be once the candidates so far are published, and how the tasks so far have ended.
+/// The candidates that are prepared but not yet published, each on top of those before it. It answers questions about
+/// the repository as if they had all landed, so that the next fix can be prepared without waiting for them.
+///
+///     stack.push(a);           // a changes x.c
+///     stack.push(b);           // b changes x.c again, and was composed on a's result
+///     stack.base_text("x.c");  // HEAD's text with a and b
+///     stack.take_from(1);      // b failed a check. Its findings are pending again
+///     stack.finish_first(next);  // a has been published. Its results are final, and the stack is empty
 class Stack : public BaseTexts {
 public:
-  enum class Standing : std::uint8_t { waiting, over, failed };
+  /// Where a finding is in this run, counting the unpublished candidates.
+  enum class FindingState : std::uint8_t { pending, done, failed };
 
-  Stack(const RepoState& state, std::span<const Finding> findings, Host& host, bool committing);
+  Stack(BaseTree base, std::span<const Finding> findings);
 
-  const RepoState& state() const { return state_; }
+  const BaseTree& base() const { return base_; }
+  const RepoState& state() const { return base_.state(); }
   AppliedFixes& applied_fixes() { return *applied_fixes_; }
-  bool committing() const { return committing_; }
-  Standing standing(FindingIndex finding) const { return standings_[finding]; }
 
-  /// The task's targets that have no ending yet; none if they are all twins that nobody selected.
+  FindingState state_of(FindingIndex finding) const { return finding_states_[finding]; }
+  /// Returns the task's pending targets, or none if no selected finding is among them.
   Targets open_targets(const Task& task) const;
 
-  FileText head(const std::string& path) override;
-  std::optional<FileText> own(Layer layer, const std::string& path) override;
+  // The repository with all candidates applied.
+  FileText base_text(const std::string& path) override;
+  std::optional<FileText> differing_text(Layer layer, const std::string& path) override;
   std::optional<Refusal> obstacle(const std::string& path) override;
   bool has_directory(const std::string& path) override;
   Mode mode(const std::string& path) const;
+  /// Returns the parent for the next commit.
   Head tip() const;
-  /// With all candidates, and `top` on them.
-  Snapshot tree(const Patch& top = {}) const { return tree_of_first(size(), top); }
-  /// From no candidate to the first `count`.
-  BeforeAfter step_over(std::size_t count);
+  /// Returns a composer for fixes on top of the stack.
+  Composer composer();
+  /// Returns the tree with all candidates, and then `top`.
+  Snapshot snapshot(const Patch& top = {});
+  /// Returns the trees without and with `top`, both with all candidates.
+  BeforeAfter before_and_after(const Patch& top);
+  /// Returns the trees without any candidate and with the first `count`.
+  BeforeAfter before_and_after_first(std::size_t count);
 
-  /// Oldest first. Only the first and the last that change a file are sure to hold its texts.
+  /// The oldest candidate is first.
   const std::deque<Candidate>& candidates() const { return candidates_; }
   std::size_t size() const { return candidates_.size(); }
-  void push(Candidate candidate);
-  /// Lets go of the texts that the last candidate has replaced. Their edits stay, and bring them back if need be.
-  void release_texts();
-  /// Makes one of `count` candidates from `first` on, which keeps look-ups short.
-  void fold(std::size_t first, std::size_t count);
-  /// Folds the top into those below that are not much larger. Folding each new candidate into one large one would copy
-  /// that one's edits each time.
-  void fold_like_sizes();
-  /// Removes the candidates from `first` on, and gives them as one.
-  Candidate take_from(std::size_t first);
-  /// What batch checks have shown of the first fixes, in order.
-  void record(const std::vector<CheckStatus>& checks);
+  /// The size of the file versions that a later candidate has replaced. Merging candidates frees them.
+  std::size_t superseded_bytes() const { return superseded_bytes_; }
 
-  /// Makes the endings of the first candidate final. It has no fix, or it has been published and gave `next`.
-  void settle_first(const std::optional<RepoState>& next = {});
-  /// Drops all candidates, since the repository has changed under them.
+  void push(Candidate candidate);
+  /// Merges `count` candidates from `first` on into one, which keeps look-ups short.
+  void merge(std::size_t first, std::size_t count);
+  /// Merges the top candidate into those below it that are not much larger. Merging each new candidate into one large
+  /// candidate would copy that one's edits every time.
+  void merge_similar_sizes();
+  /// Removes the candidates from `first` on, and returns them merged into one.
+  Candidate take_from(std::size_t first);
+  /// Records what the batch checks have shown. `statuses` has one entry for each of the stack's first fixes.
+  void record(std::span<const CheckStatus> statuses);
+  /// Removes the first candidate and makes its results final. `next` is the state after its publication, if it had one.
+  void finish_first(const std::optional<RepoState>& next = {});
+  /// Drops all candidates and reads the repository again, because someone else has changed it.
   void start_over();
-  TaskResults take_settled() { return std::move(settled_); }
+
+  TaskResults take_final_results() { return std::move(final_results_); }
 
 private:
-  Snapshot tree_of_first(std::size_t count, const Patch& top = {}) const;
-  /// The last of the first `count` candidates to change each file of `change` gets its texts back.
-  void restore_texts(const Changeset& change, std::size_t count);
-  /// The same for those that are next after the first candidate to change its files.
-  void restore_texts_above_first();
-  void move_to(const RepoState& state);
-  FileText published_text(Layer layer, const std::string& path);
+  /// Returns the newest candidate's change to the file in the base, or null if no candidate changes it.
+  const FileChange* last_change_of(const std::string& path) const;
+  void note_in_tracker(const TaskResult& fix);
 
-  RepoState state_;
+  BaseTree base_;
   std::span<const Finding> findings_;
-  Host& host_;
-  bool committing_;
   std::optional<AppliedFixes> applied_fixes_;
-  std::optional<DeferredWrites> deferred_;
-  std::unordered_map<std::string, FileText> working_;
-
-  ObjectId base_;
-  Patch landed_;  ///< Since `base_`. Without commits, later fixes are placed and checked on top of these.
   std::deque<Candidate> candidates_;
-  std::deque<std::size_t> notes_below_;  ///< For each candidate, how many notes the tracker had before it.
-  bool has_released_ = false;
-  std::vector<Standing> standings_;
-  TaskResults settled_;
+  /// For each candidate, how many notes the tracker had before it. Dropping it makes the tracker forget the rest.
+  std::deque<std::size_t> notes_below_;
+  std::size_t superseded_bytes_ = 0;
+  std::vector<FindingState> finding_states_;
+  TaskResults final_results_;
 };
-
-/// Whether what depends on a finding with this refusal must wait.
-inline bool blocks_dependents(const Refusal& refusal) {
-  return is_failure(refusal.code) || refusal.code == Code::dependency_failed;
-}
 
 }  // namespace fixwright

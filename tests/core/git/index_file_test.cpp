@@ -55,7 +55,7 @@ TEST_CASE("index: each form is listed as git lists it, and a fix leaves it fresh
   CHECK(repo.sh("git diff --name-only -- a.c") == "a.c\n");
 }
 
-TEST_CASE("index: one that is cut off anywhere is left to git") {
+TEST_CASE("index: a truncated file is left to git") {
   const TestRepo repo(Files{{"a.c", "a\n"}, {"b.c", "b\n"}});
   repo.sh("rm .git/index && git add .");
   const auto bytes = repo.read(".git/index");

@@ -26,7 +26,7 @@ TEST_CASE("hooks: a plain fix starts git once, and its hook sees just that fix s
   CHECK(repo.status().empty());
 }
 
-TEST_CASE("hooks: what one leaves behind is gone before the next") {
+TEST_CASE("hooks: files that a hook leaves behind are gone before the next commit") {
   const std::string mess =
       GENERATE("echo own > z/other.c", "rm z/other.c", "chmod +x z/other.c", "echo x > a/b/left",
                "mkdir new && echo x > new/left", "echo own > $(git diff --cached --name-only)",

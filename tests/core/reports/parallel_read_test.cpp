@@ -1,7 +1,8 @@
+#include "core/reports/parallel_read.hpp"
+
 #include <fmt/core.h>
 
 #include "core/reports/formats.hpp"
-#include "core/reports/parallel_read.hpp"
 #include "tests/support/catch.hpp"
 
 namespace fixwright::test {
@@ -41,7 +42,7 @@ bool is_read_in_pieces(std::string text) {
 
 }  // namespace
 
-TEST_CASE("a long list read in pieces gives what it gives read whole") {
+TEST_CASE("a long list gives the same findings when it is read in pieces") {
   const auto indented = long_report("\n  ", 0);
   const auto compact = long_report("", 0);
   REQUIRE(is_read_in_pieces(indented));
@@ -58,7 +59,7 @@ TEST_CASE("a bad entry in a late piece gives one warning, with its number in the
   CHECK_CONTAINS(found.back(), "entry 5000");
 }
 
-TEST_CASE("a fault in a late piece goes the plain way, and nothing is read twice") {
+TEST_CASE("after a fault in a late piece the list is read whole, with no finding twice") {
   auto text = long_report("\n  ", 0);
   const auto expected = read(text);
   text.insert(text.size() - 2, ",");

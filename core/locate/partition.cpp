@@ -1,4 +1,4 @@
-#include "core/locate/lanes.hpp"
+#include "core/locate/partition.hpp"
 
 #include <algorithm>
 
@@ -7,7 +7,7 @@
 namespace fixwright {
 namespace {
 
-/// False only if the edit replaces at least one character, in whatever text it fits.
+/// Returns false only if the edit is sure to replace at least one character, whatever the text is.
 bool may_insert(const ReportedEdit& edit) {
   const auto& region = edit.region;
   if (edit.kind != ReportedEdit::Kind::positional) return true;
@@ -17,7 +17,7 @@ bool may_insert(const ReportedEdit& edit) {
 
 }  // namespace
 
-Lanes lanes_of(const std::vector<ReportedFinding*>& findings, const std::vector<std::size_t>& file_of) {
+Partition partition_by_file(const std::vector<ReportedFinding*>& findings, const std::vector<std::size_t>& file_of) {
   const auto no_file = file_of.size();
   DisjointSets linked(no_file + 1);
   std::vector<std::size_t> first_files(findings.size(), no_file);
@@ -32,13 +32,17 @@ Lanes lanes_of(const std::vector<ReportedFinding*>& findings, const std::vector<
     link(findings[i]->related);
     for (const auto& option : findings[i]->options) link(option.edits);
   }
-  Lanes lanes{std::vector<Lane>(no_file + 1), {}};
+  Partition partition{std::vector<FindingGroup>(no_file + 1), {}};
   const auto inserts = [](const ReportedOption& option) { return std::ranges::any_of(option.edits, may_insert); };
-  for (std::size_t i = 0; i < findings.size(); ++i)
-    (std::ranges::any_of(findings[i]->options, inserts) ? lanes.in_order : lanes.parallel[linked.find(first_files[i])])
-        .push_back(i);
-  std::erase_if(lanes.parallel, [](const Lane& lane) { return lane.empty(); });
-  return lanes;
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    if (std::ranges::any_of(findings[i]->options, inserts)) {
+      partition.in_order.push_back(i);
+    } else {
+      partition.parallel[linked.find(first_files[i])].push_back(i);
+    }
+  }
+  std::erase_if(partition.parallel, [](const FindingGroup& group) { return group.empty(); });
+  return partition;
 }
 
 }  // namespace fixwright
