@@ -88,12 +88,12 @@ private:
     ++reviews_;
     Strings findings;
     for (std::size_t row = 0; row < working_.size(); ++row) {
-      if (working_[row].text.find(flaw) == std::string::npos || author_.below(4) != 0) continue;
+      if (working_[row].text.find(flawed_word) == std::string::npos || author_.below(4) != 0) continue;
       open_.push_back({fmt::format("R{}-{}", reviews_, row + 1), working_[row].id, working_});
       findings.push_back(
           fmt::format(R"({{"id": "{0}", "title": "Speed up {0}", "location": {{"file": "a.c", "line": {1}}},
           "options": [{{"label": "Do so", "edits": [{{"file": "a.c", "old": "{2}", "new": "{3}", "line": {1}}}]}}]}})",
-                      open_.back().finding, row + 1, flaw, cure));
+                      open_.back().finding, row + 1, flawed_word, fixed_word));
     }
     report_ = repo_.report('[' + join(findings, ",") + ']', fmt::format("review{}.json", reviews_));
     repo_.fixwright({"list", report_});
@@ -116,10 +116,10 @@ private:
     }
     const auto& head = history_.back();
     const auto row = row_of(head, target.line);
-    const bool due = row && head[*row].text.find(flaw) != std::string::npos &&
+    const bool due = row && head[*row].text.find(flawed_word) != std::string::npos &&
                      !is_disturbed(target.baseline, head, target.line) && !is_disturbed(head, index_, target.line) &&
                      !is_disturbed(head, working_, target.line);
-    if (run(arguments, target, flaw, cure)) {
+    if (run(arguments, target, flawed_word, fixed_word)) {
       ++tally_.fixed;
       made_.push_back(target);
     } else {
@@ -132,7 +132,7 @@ private:
     if (made_.empty()) return;
     if (made_.size() > 3) made_.erase(made_.begin(), made_.end() - 3);
     const auto target = take(made_);
-    tally_.undone += run({"undo", target.finding}, target, cure, flaw) ? 1 : 0;
+    tally_.undone += run({"undo", target.finding}, target, fixed_word, flawed_word) ? 1 : 0;
   }
 
   /// Tells whether the command made a commit. If so, all three texts have that one edit; if not, none has changed.
@@ -167,7 +167,8 @@ private:
       const auto own = row_of(lines, id);
       bool has_result = own && lines[*own].text.find(to) != std::string::npos;
       for (std::size_t row = 0; row < lines.size() && !has_result; ++row) {
-        has_result = lines[row].text.find(to) != std::string::npos && stands_in(origin, lines, id, row);
+        has_result =
+            lines[row].text.find(to) != std::string::npos && is_undetectable_replacement(origin, lines, id, row);
         tally_.stand_ins += has_result ? 1 : 0;
       }
       CHECK(has_result);
@@ -178,7 +179,7 @@ private:
     auto& line = lines.at(row);
     if (line.id != id) {
       INFO("line " << row + 1 << " of\n" << old_text << "is not the one of\n" << render(origin));
-      CHECK(stands_in(origin, lines, id, row));
+      CHECK(is_undetectable_replacement(origin, lines, id, row));
       ++tally_.stand_ins;
     }
     line.text.replace(line.text.find(from), from.size(), to);

@@ -226,7 +226,7 @@ std::vector<Diagnosis> Engine::doctor(const Request& request, Host& host, const 
     diagnoses.push_back(std::move(diagnosis));
   };
   const Busy busy(host);
-  examine(WriteLock(call.workspace(), stop), call.consent(), request.load, report, call.show_activity(), stop);
+  run_doctor(WriteLock(call.workspace(), stop), call.consent(), request.load, report, call.show_activity(), stop);
   return diagnoses;
 }
 

@@ -8,7 +8,7 @@ namespace fixwright {
 namespace {
 
 AskConsent consent_from(Host& host, const Workspace& workspace) {
-  return consent_at_first_need(workspace, [&host](const Strings& commands) { return host.trusts(commands); });
+  return lazy_consent(workspace, [&host](const Strings& commands) { return host.trusts(commands); });
 }
 
 /// Returns a pointer to the workspace of `state` that keeps the state, and so the workspace, alive.

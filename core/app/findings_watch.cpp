@@ -118,7 +118,7 @@ WatchResult FindingsWatch::read(const LoadRequest& request, bool reloads, bool g
   files_ = files_of(*catalog, workspace_->root);
   stamps_.files = stamp_of(files_);
 
-  WatchResult result{std::make_shared<FindingsSnapshot>(state.with_disk_now(), catalog, warnings)};
+  WatchResult result{std::make_shared<FindingsSnapshot>(state.with_current_disk(), catalog, warnings)};
   result.snapshot->statuses();  // Computing them now puts their errors and warnings into this result.
   result.warnings = warnings->take_stored();
   if (!workspace_->git) result.problem.emplace(workspace_->git.refusal().cause);

@@ -151,7 +151,7 @@ private:
         break;
       case Asking::confirm_all:
         return ask_to_confirm(selector, *result_.snapshot, result_.by_policy, call_.host(), check_committable);
-      case Asking::return_questions: result_.questions = selector.askable(); return false;
+      case Asking::return_questions: result_.questions = selector.undecided_findings(); return false;
     }
     return true;
   }

@@ -8,7 +8,7 @@ namespace fixwright {
 namespace {
 
 void take_unsafe_too(Selector& selector) {
-  selector.reopen_unsafe();
+  selector.reopen_skipped();
   selector.take_all({Safety::unknown, Safety::unsafe}, false);
 }
 
@@ -42,8 +42,8 @@ void select_by_policy(Selector& selector, const Policy& policy, const FixRequest
 
 void ask_about_each_finding(Selector& selector, const FindingsSnapshot& snapshot, Host& host,
                             const BeforeAsking& before_asking) {
-  selector.reopen_unsafe();
-  const FindingQuestions questions{snapshot, selector.askable()};
+  selector.reopen_skipped();
+  const FindingQuestions questions{snapshot, selector.undecided_findings()};
   if (questions.findings.empty()) return;
   before_asking();
   for (const auto& answer : host.choose(questions)) selector.answer(answer);

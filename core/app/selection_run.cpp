@@ -59,7 +59,9 @@ RunResult run_selection(const Catalog& catalog, const Selection& selection, Comm
   }
   auto result = run(schedule, options, setting);
   if (landing) {
-    const auto read = [now = setting.state.with_disk_now()](const std::string& path) { return now.disk_text(path); };
+    const auto read = [now = setting.state.with_current_disk()](const std::string& path) {
+      return now.disk_text(path);
+    };
     warn_of_missing_includes(catalog, result.summary, read, workspace.warn);
   }
   add_skipped(catalog, schedule, selection, result.summary.outcomes);

@@ -54,7 +54,7 @@ Strings directories_up_from(std::string cwd) {
   return directories;
 }
 
-std::string seen_from(const std::string& cwd, const std::string& path) {
+std::string relative_to_cwd(const std::string& cwd, const std::string& path) {
   if (cwd.empty() || path.empty() || path.starts_with('/')) return path;
   return std::filesystem::path(path).lexically_relative(cwd).string();
 }
@@ -86,8 +86,8 @@ bool covers_file(const std::string& cwd, const Strings& patterns, const std::str
   return (included.empty() || matches_path(included, relative)) && !matches_path(excluded, relative);
 }
 
-std::string meant_from(const std::string& cwd, const std::string& written,
-                       const std::function<bool(const std::string&)>& is_file) {
+std::string resolve_from_cwd(const std::string& cwd, const std::string& written,
+                             const std::function<bool(const std::string&)>& is_file) {
   if (cwd.empty()) return written;
   for (const auto& start : directories_up_from(cwd)) {
     auto path = normal_path(join_path(start, written));

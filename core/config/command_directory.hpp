@@ -25,7 +25,7 @@ bool is_within(std::string_view cwd, std::string_view path);
 Strings directories_up_from(std::string cwd);
 
 /// Returns `path` relative to `cwd`, as a command that runs there would name it.
-std::string seen_from(const std::string& cwd, const std::string& path);
+std::string relative_to_cwd(const std::string& cwd, const std::string& path);
 
 /// Returns a glob pattern that matches only this path.
 std::string glob_quoted(std::string_view path);
@@ -37,7 +37,7 @@ bool covers_file(const std::string& cwd, const Strings& patterns, const std::str
 /// Returns the file that a tool running in `cwd` means by the relative path `written`. Some tools write paths relative
 /// to a parent directory, as cargo does from its workspace. A parent is accepted only if the path then names a file
 /// below `cwd`.
-std::string meant_from(const std::string& cwd, const std::string& written,
-                       const std::function<bool(const std::string&)>& is_file);
+std::string resolve_from_cwd(const std::string& cwd, const std::string& written,
+                             const std::function<bool(const std::string&)>& is_file);
 
 }  // namespace fixwright

@@ -96,7 +96,8 @@ PathMapping read_path_mapping(const Setting& item) {
 
 std::size_t read_jobs(const Setting& jobs) {
   const auto count = jobs.node().integer();
-  if (!count || !is_job_count(*count)) jobs.reject(fmt::format("must be {}, not {}.", job_counts, jobs.node().json()));
+  if (!count || !is_job_count(*count))
+    jobs.reject(fmt::format("must be {}, not {}.", allowed_job_counts, jobs.node().json()));
   return static_cast<std::size_t>(*count);
 }
 

@@ -154,7 +154,7 @@ std::string saved_toml(std::string bytes) {
   return is_fence(trim(text)) ? fenced_data(std::move(text), {}) : std::move(text);
 }
 
-Values parse_saved(std::string bytes) {
+ParsedValues parse_saved(std::string bytes) {
   auto text = decoded(std::move(bytes));
   if (auto document = Document::parse(text)) return {*document, {document->root()}};
 

@@ -9,7 +9,7 @@ namespace fixwright {
 
 /// The JSON, YAML or XML values in a file. There are several in JSON Lines, in the concatenated output of several runs,
 /// and in YAML with several documents.
-struct Values {
+struct ParsedValues {
   Document document;
   std::vector<Node> roots;
 };
@@ -23,6 +23,6 @@ std::string saved_toml(std::string bytes);
 
 /// Parses a file in any of the forms in which people and tools save one: with a BOM, as UTF-16, in Markdown fences, or
 /// among banner lines. An error names the position and the cause, and the caller must add the file's name.
-Values parse_saved(std::string bytes);
+ParsedValues parse_saved(std::string bytes);
 
 }  // namespace fixwright

@@ -120,7 +120,7 @@ Command shell_command(Consent /*consent*/, const NamedCommand& named, const std:
   if (!takes_files(named)) return command;
   for (const auto& file : files) {
     if (!is_within(named.cwd, file)) continue;
-    const auto relative = seen_from(named.cwd, file);
+    const auto relative = relative_to_cwd(named.cwd, file);
     // A file name with a leading dash would be parsed as an option.
     command.arguments.push_back(relative.starts_with('-') ? "./" + relative : relative);
   }

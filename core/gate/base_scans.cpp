@@ -151,7 +151,7 @@ BaseScans::Scan BaseScans::of(const Source& source) {
   return scanned;
 }
 
-void BaseScans::require_sight(const Source& source, const FindingAnchor& anchor) {
+void BaseScans::require_reads_checkout(const Source& source, const FindingAnchor& anchor) {
   const auto& directory = state_.workspace().state;
   const auto name = stored_name(source) + ".sees";
   if (!has_expired(directory, name)) return;

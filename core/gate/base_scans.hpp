@@ -25,7 +25,7 @@ public:
   Scan of(const Source& source);
   /// Throws if the source still reports `anchor`, one of its findings, when that file is emptied. Such a source does
   /// not read the scratch checkout, so its scan of the base means nothing. A success is cached as a scan is.
-  void require_sight(const Source& source, const FindingAnchor& anchor);
+  void require_reads_checkout(const Source& source, const FindingAnchor& anchor);
 
 private:
   /// Returns the path of the cached scan in the state directory.

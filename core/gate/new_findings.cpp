@@ -65,7 +65,7 @@ FindingIndexes findings_missing_at_base(const std::string& root, const Catalog& 
   const auto at_base = with_current_paths(base_findings, renames);
   const auto matches = match(at_base, current);
   if (const auto suspicious = suspicious_match(matches, at_base, current))
-    scans.require_sight(source, base_findings[*suspicious]);
+    scans.require_reads_checkout(source, base_findings[*suspicious]);
 
   FindingIndexes missing;
   for (const auto position : matches.added) missing.push_back(indexes[position]);

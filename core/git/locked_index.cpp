@@ -48,7 +48,7 @@ LockedIndex::LockedIndex(const Repository& repository, int run_lock, const std::
                          const std::stop_token& stop)
     : repository_(repository), run_lock_(run_lock), runs_hooks_(hooks) {
   write_file(token_file(repository), lock_content);
-  open_to_group(repository.git_dir(), token_file(repository));
+  grant_group_access(repository.git_dir(), token_file(repository));
   for (const double started = steady_seconds(); !try_lock(repository); sleep_ms(20)) {
     if (steady_seconds() - started > lock_timeout_seconds || stop.stop_requested()) {
       fail("another process holds {}. Let it finish; if no git is running, remove that file.", lock_file(repository));
@@ -57,10 +57,10 @@ LockedIndex::LockedIndex(const Repository& repository, int run_lock, const std::
 }
 
 LockedIndex::~LockedIndex() {
-  clear_leftovers(repository_);
+  remove_stale_lock(repository_);
 }
 
-void LockedIndex::clear_leftovers(const Repository& repository) {
+void LockedIndex::remove_stale_lock(const Repository& repository) {
   remove_path(next_index_file(repository));
   remove_path(next_index_file(repository) + ".lock");
   const auto lock = lock_file(repository);

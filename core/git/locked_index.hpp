@@ -44,7 +44,7 @@ public:
   void install();
 
   /// Removes our lock and temporary files, but never another process's lock. The caller must hold the run lock.
-  static void clear_leftovers(const Repository& repository);
+  static void remove_stale_lock(const Repository& repository);
 
 private:
   Command command(Strings arguments, std::string input = {}) const;

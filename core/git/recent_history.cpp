@@ -7,8 +7,8 @@ namespace fixwright {
 namespace {
 
 /// Compares pairs of commits with a single git call. Each pair has the format "LATER EARLIER".
-std::vector<RecentHistory::PastCommit> diff_commit_pairs(const Git& git, const Strings& pairs) {
-  std::vector<RecentHistory::PastCommit> commits;
+std::vector<RecentHistory::EarlierCommit> diff_commit_pairs(const Git& git, const Strings& pairs) {
+  std::vector<RecentHistory::EarlierCommit> commits;
   if (pairs.empty()) return commits;
   const auto log = git.attempt(
       {"diff-tree", "--stdin", "--always", "-r", "--raw", "-z", "--no-renames", "--diff-filter=a", "--format=%ct %P"},
@@ -47,10 +47,11 @@ RecentHistory RecentHistory::read(const Git& git, const ObjectId& head) {
     reflog_pairs.push_back(head + ' ' + commit);
     seen.push_back(std::move(commit));
   }
-  history.visited = diff_commit_pairs(git, reflog_pairs);
+  history.reflog_commits = diff_commit_pairs(git, reflog_pairs);
 
   for (const auto& ancestor : history.ancestors) {
-    for (const auto& [path, blob] : ancestor.blobs) history.replaced.try_emplace(path, Version{blob, ancestor.until});
+    for (const auto& [path, blob] : ancestor.blobs)
+      history.replaced.try_emplace(path, Version{blob, ancestor.replaced_at});
   }
   return history;
 }

@@ -40,7 +40,7 @@ FileText read_working_file(const std::string& root, const std::string& path) {
   return bytes ? FileText(std::move(*bytes)) : std::nullopt;
 }
 
-std::string obstacle_to_writing(const std::string& root, const std::string& path) {
+std::string reason_not_writable(const std::string& root, const std::string& path) {
   const auto file = join_path(root, path);
   const auto kind = file_info(file).kind;
   if (kind == FileKind::link) return path + " is a symbolic link";
@@ -61,7 +61,7 @@ std::string obstacle_to_writing(const std::string& root, const std::string& path
 }
 
 PendingWrite& PendingWrite::write() {
-  if (const auto obstacle = obstacle_to_writing(root_, path_); !obstacle.empty()) fail("{}", obstacle);
+  if (const auto obstacle = reason_not_writable(root_, path_); !obstacle.empty()) fail("{}", obstacle);
   if (!file_.after) return *this;
   const auto temporary = temporary_path_for(root_, path_);
   struct stat old {};

@@ -11,7 +11,7 @@ namespace fixwright {
 FileText read_working_file(const std::string& root, const std::string& path);
 
 /// Returns the reason why `root/path` cannot be written, or an empty string if it can.
-std::string obstacle_to_writing(const std::string& root, const std::string& path);
+std::string reason_not_writable(const std::string& root, const std::string& path);
 
 /// Changes a working file in two steps. `write` puts the new content into a temporary file in the same directory, and
 /// `finish` renames that into place. Once `write` has succeeded, a full disk can no longer stop the change.

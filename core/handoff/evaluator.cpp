@@ -36,13 +36,13 @@ std::string signal_for(const std::string& feature, const ReviewedOutcomes& outco
   for (const auto& [review, outcome] : outcomes) {
     if (outcome->refusal && outcome->refusal->code != Code::already_fixed) {
       const std::string_view reason = outcome->refusal->cause;
-      parts.push_back(
-          fmt::format("not resolved — {}: {}", review->gate, one_line(reason.substr(0, reason.find('\n')))));
+      parts.push_back(fmt::format("not resolved — {}: {}", review->evaluation_check,
+                                  one_line(reason.substr(0, reason.find('\n')))));
     } else {
       applied = true;
       if (outcome->validation == Validation::skipped) unchecked.push_back(outcome->validation_note);
     }
-    if (review->missing_from_contract) missing.push_back("contract reference missing: " + review->gate);
+    if (review->missing_from_contract) missing.push_back("contract reference missing: " + review->evaluation_check);
   }
   const auto caveat = unchecked.empty() ? "" : fmt::format(" (local revalidation skipped: {})", join(unchecked, ", "));
   if (applied) parts.insert(parts.begin(), fmt::format("correction applied{} — re-evaluate {}", caveat, feature));
@@ -62,7 +62,7 @@ std::string with_correction(const std::string& original, const Evaluation& evalu
     note.field("attempt", evaluation.attempt)
         .field("by", "fix-runner")
         .field("commit", outcome.commit.substr(0, short_hash));
-    note.field("ref", review.gate).field("at", now_iso8601());
+    note.field("ref", review.evaluation_check).field("at", now_iso8601());
   });
   return bom + with_member(std::move(json), {"features", evaluation.feature, "lastCorrection"}, note.finish());
 }

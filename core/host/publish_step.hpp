@@ -8,7 +8,7 @@ namespace fixwright {
 enum class PublishStep : std::uint8_t {
   lock,
   journal,
-  write_drafts,
+  write_temporary_files,
   prepare_index,
   record,
   deliver,

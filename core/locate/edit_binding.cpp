@@ -71,7 +71,7 @@ Replacements replacements_at(std::size_t at, const Quotation& quotation, bool on
 }
 
 /// Returns how many lines a hunk has moved down from the line in its header, or nothing unless it occurs exactly once.
-std::optional<std::int64_t> shift_of(IndexedText& text, const Landmark& landmark) {
+std::optional<std::int64_t> shift_of(IndexedText& text, const AnchorHunk& landmark) {
   const ReportedEdit hunk{.kind = ReportedEdit::Kind::hunk, .region = {.line = landmark.line}, .old = landmark.old};
   for (const auto& quotation : line_ending_variants(text, hunk)) {
     const auto found = find_quotation(text, hunk, quotation.old);
@@ -83,9 +83,9 @@ std::optional<std::int64_t> shift_of(IndexedText& text, const Landmark& landmark
 /// Moves the edit's region as far as the hunks around it have moved. Returns nothing if those hunks are not found, or
 /// have moved by different amounts.
 std::optional<Region> moved_region(IndexedText& text, const ReportedEdit& edit) {
-  if (edit.landmarks.empty()) return edit.region;
-  const auto shift = shift_of(text, edit.landmarks.front());
-  if (!shift || shift != shift_of(text, edit.landmarks.back()) || edit.region.line + *shift < 1) return std::nullopt;
+  if (edit.anchor_hunks.empty()) return edit.region;
+  const auto shift = shift_of(text, edit.anchor_hunks.front());
+  if (!shift || shift != shift_of(text, edit.anchor_hunks.back()) || edit.region.line + *shift < 1) return std::nullopt;
   auto region = edit.region;
   region.line = region.end_line = static_cast<std::uint32_t>(region.line + *shift);
   return region;

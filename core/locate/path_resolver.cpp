@@ -132,7 +132,7 @@ Strings PathResolver::match_suffix(const std::string& path, SuffixRule rule, Let
     // A file whose whole path is the suffix beats the files that merely end with it.
     Strings best;
     for (const auto& tracked : found->second) {
-      if (tracked.size() == suffix.size() || seen_from(starts_.cwd, tracked).size() == suffix.size())
+      if (tracked.size() == suffix.size() || relative_to_cwd(starts_.cwd, tracked).size() == suffix.size())
         best.push_back(tracked);
     }
     if (best.empty() && rule == SuffixRule::whole_path && suffix.size() < wanted.size()) continue;
@@ -190,7 +190,7 @@ ResolvedPath PathResolver::resolve_from_root(const std::string& path, bool forei
 }
 
 ResolvedPath PathResolver::resolve_from_cwd(const std::string& path) {
-  const auto meant = meant_from(starts_.cwd, path, [&](const std::string& each) { return tree_.is_known(each); });
+  const auto meant = resolve_from_cwd(starts_.cwd, path, [&](const std::string& each) { return tree_.is_known(each); });
   auto resolved = resolve_from_root(meant, false);
   if (!resolved.problem || resolved.problem->code != Code::unresolved_path) return resolved;
   const auto directory = parent_of(normal_path(meant));

@@ -29,9 +29,9 @@ struct Review {
 
   // These fields are set only by evaluation reports.
   std::string feature;
-  std::string gate;       ///< The name of the check that failed, which is the only check to run on the fix.
-  std::string criterion;  ///< What the feature's contract says about that check.
-  Strings documents;      ///< The paths of the feature's spec and plan.
+  std::string evaluation_check;  ///< The name of the check that failed, which is the only check to run on the fix.
+  std::string criterion;         ///< What the feature's contract says about that check.
+  Strings documents;             ///< The paths of the feature's spec and plan.
   bool test_failure = false;
   bool missing_from_contract = false;
 

@@ -67,7 +67,7 @@ std::optional<Refusal> require_tests(const Config& config, const Finding& findin
     for (const auto& part : fix) {
       if (part.action() != Action::remove || !takes_files(check)) files.push_back(part.path());
     }
-    return (fix.empty() || !files.empty()) && check.applies(finding.review_or_empty().gate, files);
+    return (fix.empty() || !files.empty()) && check.applies(finding.review_or_empty().evaluation_check, files);
   };
   if (std::ranges::any_of(config.checks, covers_fix)) return std::nullopt;
   return Refusal{Code::policy, "the policy has require_tests, and no check covers it", {Hint::Kind::add_check}};
@@ -110,7 +110,7 @@ std::optional<Refusal> Selector::ruled_out(FindingIndex index) const {
   return std::nullopt;
 }
 
-FindingIndexes Selector::askable() const {
+FindingIndexes Selector::undecided_findings() const {
   FindingIndexes open;
   for (std::size_t i = 0; i < findings_.size(); ++i) {
     const auto index = findings_[i];
@@ -263,7 +263,7 @@ void Selector::limit(std::size_t count, Code code, const std::string& reason) {
   }
 }
 
-void Selector::reopen_unsafe() {
+void Selector::reopen_skipped() {
   for (auto& decision : decisions_) {
     const auto* refusal = std::get_if<Refusal>(&decision);
     if (refusal != nullptr && (refusal->code == Code::safety || refusal->code == Code::no_fix)) decision = Undecided();

@@ -48,7 +48,7 @@ public:
   Selector(const Catalog& catalog, const Statuses& statuses, const Config& config, FindingIndexes findings);
 
   /// Returns the open, undecided findings that have an option to ask about, most severe first.
-  FindingIndexes askable() const;
+  FindingIndexes undecided_findings() const;
 
   /// Throws `Error` for an unknown id or option, and for a finding that is already decided or is not in `findings`.
   void answer(const Answer& answer, bool by_id = false);
@@ -61,7 +61,7 @@ public:
   /// fixes that can apply, then the most severe. A choice's prerequisites are kept before it.
   void limit(std::size_t count, Code code, const std::string& reason);
   /// Makes the findings that were skipped for their safety, or for having no edits, undecided again.
-  void reopen_unsafe();
+  void reopen_skipped();
 
   /// The findings that are still undecided are skipped.
   Selection finish() &&;

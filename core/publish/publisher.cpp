@@ -64,7 +64,7 @@ public:
     }
     if (auto failure = move_branch()) return std::move(*failure);
     complete();
-    if (!commits()) return {.next = state_.with_disk_now()};
+    if (!commits()) return {.next = state_.with_current_disk()};
     return {.next = state_.after(journal_.to, changeset_.entries, journal_.index_after)};
   }
 
@@ -82,7 +82,7 @@ private:
         fail("another branch was checked out during the run. Run it again on the branch that you want");
       if (const auto operation = repository_.operation_in_progress(); !operation.empty())
         fail("{} began during the run. Finish it first", operation);
-      state_ = state_.with_index_now();
+      state_ = state_.with_current_index();
       if (head != journal_.from || !plan_index()) return false;
     }
     return std::ranges::all_of(changeset_.base,
@@ -161,7 +161,7 @@ private:
     // The journal comes first, so that the next run also knows of the temporary files that a kill leaves.
     host_.before_step(PublishStep::journal);
     save_journal(state_directory(), journal_file, journal_);
-    host_.before_step(PublishStep::write_drafts);
+    host_.before_step(PublishStep::write_temporary_files);
     for_each_index(pending_writes_.size(), [&](std::size_t i) { pending_writes_[i].write(); });
     host_.before_step(PublishStep::prepare_index);
     if (index_lock_) index_lock_->prepare(journal_.index_after, state_.index());

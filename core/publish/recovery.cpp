@@ -65,7 +65,7 @@ void finish_interrupted_publication(const RepoState& state, const Journal& journ
 bool finish_write(const RepoState& state, const StoredFix& write) {
   const auto current = read_working_file(state.root(), write.path);
   const bool is_baseline = current && current->id() == write.baseline;
-  const auto fix = write.bind(is_baseline ? current : state.kept_text(write.baseline));
+  const auto fix = write.bind(is_baseline ? current : state.stored_text(write.baseline));
   if (!fix) return false;
   auto change = fix->on_baseline();
   if (current == change.after) return true;

@@ -29,7 +29,7 @@ FileLock wait_for_lock(const Workspace& workspace, const std::stop_token& stop) 
 WriteLock::WriteLock(std::shared_ptr<const Workspace> workspace, FileLock lock)
     : workspace_(std::move(workspace)), lock_(std::move(lock)) {
   const auto& directory = workspace_->state;
-  LockedIndex::clear_leftovers(workspace_->repository());
+  LockedIndex::remove_stale_lock(workspace_->repository());
   if (const auto journal = load_journal(directory, journal_file)) {
     finish_interrupted_publication(read(), *journal, descriptor());
     directory.remove(journal_file);

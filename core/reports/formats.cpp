@@ -67,7 +67,7 @@ bool is_agent_record_with_prose(Node value) {
 }
 
 /// Parses the answer inside the record of a coding agent's run. Throws if the run failed.
-Values parse_agent_answer(Node record) {
+ParsedValues parse_agent_answer(Node record) {
   if (record["is_error"].boolean().value_or(false) || record["subtype"].view().starts_with("error")) {
     fail("the agent's run failed ({}). Run it again",
          shortened(one_line(record["result"].otherwise(record["subtype"]).view()), 200));
@@ -76,7 +76,7 @@ Values parse_agent_answer(Node record) {
   return parse_saved(answer.is_string() ? answer.text() : answer.json());
 }
 
-void read_values(const Values& values, ReportBuilder& builder) {
+void read_values(const ParsedValues& values, ReportBuilder& builder) {
   const auto& name = builder.report().name;
   if (values.roots.empty())
     throw ForeignFile(name + ": it is empty. Run the tool again, and check that it writes its report there.");
@@ -97,7 +97,7 @@ void read_values(const Values& values, ReportBuilder& builder) {
 
 /// Parses the text as data. Text that does not look like data was probably not meant as YAML, so the error then says
 /// more than the YAML parser's message.
-Values parse_data(std::string text, const std::string& name) {
+ParsedValues parse_data(std::string text, const std::string& name) {
   const auto start = trim(text).substr(0, 1);
   const bool is_data = start.empty() || contains("[{<`", start) || name.ends_with("ml") || name.ends_with(".json");
   try {
@@ -172,7 +172,7 @@ bool is_json_lines(std::string_view text) {
 
 /// Tries each kind of text in turn. YAML comes last, because parsing a long log as YAML takes a lot of time and memory.
 void read_text(std::string text, ReportBuilder& builder) {
-  if (const auto document = opens_as_data(text) ? Document::parse(text) : std::nullopt) {
+  if (const auto document = starts_like_data(text) ? Document::parse(text) : std::nullopt) {
     std::string().swap(text);  // Free the text before the findings are allocated.
     return read_values({*document, {document->root()}}, builder);
   }

@@ -30,7 +30,7 @@ struct ReportedFile {
 
 /// A hunk next to an insertion that has no context lines. Finding the hunk's text in a file shows how far the insertion
 /// has moved.
-struct Landmark {
+struct AnchorHunk {
   std::uint32_t line = 0;  ///< The line that the hunk's header names.
   std::string old;
 };
@@ -59,7 +59,7 @@ struct ReportedEdit {
   bool own_line_ends = false;
   /// For an insertion with no context lines, these are the nearest hunks above and below it. The insertion moves by as
   /// many lines as they have moved.
-  std::vector<Landmark> landmarks;
+  std::vector<AnchorHunk> anchor_hunks;
   /// This is set for a hunk that a tool generated. If `old` matches the file with its line endings unchanged, the line
   /// endings in `text` are not converted either.
   bool verbatim = false;

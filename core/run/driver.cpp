@@ -54,7 +54,7 @@ public:
       : schedule_(schedule), options_(options), setting_(setting) {}
 
   RunResult run() {
-    stack_.state().expect(paths_);
+    stack_.state().prefetch_attributes(paths_);
     if (makes_commits_) halt_ = get_ready_to_commit();
     // The last flush may drop candidates, whose units then have to be prepared again.
     do {
@@ -191,15 +191,15 @@ private:
   /// Runs the batch checks, and drops the first candidate that fails them together with those above it.
   /// Returns whether the candidates that remain are known to pass.
   bool run_batch_checks() {
-    auto batch = batch_bisector_.rule(!halt_);
+    auto batch = batch_bisector_.check_stack(!halt_);
     for (const auto* task : batch.cleared) known_failures_.erase(task);
     if (batch.refusal) drop_from(batch.kept, std::move(*batch.refusal));
-    stack_.record(batch.shown);
-    return !batch.is_presumed;
+    stack_.record(batch.statuses);
+    return !batch.is_provisional;
   }
 
   void drop_from(std::size_t failing, Refusal refusal) {
-    const bool one_candidate_fails = has_one_culprit(refusal);
+    const bool one_candidate_fails = can_blame_one_fix(refusal);
     // The candidates above the failing one are dropped first, so that the failure is not recorded for them.
     if (one_candidate_fails) stack_.take_from(failing + 1);
     const auto dropped = stack_.take_from(failing);
@@ -282,7 +282,7 @@ private:
   Workers::Answer with_injected_checks(Workers::Answer answer) const {
     if (!options_.verify || !answer) return answer;
     return [&verify = options_.verify, answer = std::move(answer)](const Query& query, const std::stop_token& stop) {
-      const auto* check = std::get_if<const Check*>(&query.to);
+      const auto* check = std::get_if<const Check*>(&query.command);
       return check != nullptr ? verify(**check, query.files, query.tree) : answer(query, stop);
     };
   }
@@ -307,8 +307,8 @@ private:
   const ShowActivity show_ = [this](const std::string& activity) { show_progress(activity); };
   Stack stack_{BaseTree(setting_.state, setting_.host, options_.base, options_.destination), schedule_.findings};
   Checkouts checkouts_{workspace_, setting_.consent, setting_.stop};
-  Workers workers_{workspace_.config.jobs, with_injected_checks(checkouts_.answerer()),
-                   [this](std::size_t number) { return with_injected_checks(checkouts_.answerer_for(number)); },
+  Workers workers_{workspace_.config.jobs, with_injected_checks(checkouts_.driver_answerer()),
+                   [this](std::size_t number) { return with_injected_checks(checkouts_.worker_answerer(number)); },
                    setting_.stop};
   Lookahead lookahead_{schedule_, stack_, workers_, lands_};
   Checker checker_{workspace_.config.checks, [this](const Check& check, const Strings& files, const Snapshot& tree) {

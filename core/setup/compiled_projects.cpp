@@ -29,7 +29,7 @@ Nesting crate_nesting(const Project& outer, const Project& inner) {
   const auto start = std::min(workspace.find("\nexclude"), workspace.size());
   const auto excluded = workspace.substr(start, workspace.find(']', start) - start);
   const auto is_excluded = [&](const std::string& directory) { return contains(excluded, '"' + directory + '"'); };
-  const auto ancestors = directories_up_from(seen_from(outer.directory(), inner.directory()));
+  const auto ancestors = directories_up_from(relative_to_cwd(outer.directory(), inner.directory()));
   return std::ranges::any_of(ancestors, is_excluded) ? Nesting::separate : Nesting::part;
 }
 

@@ -16,7 +16,7 @@
 namespace fixwright {
 namespace {
 
-using enum Diagnosis::Verdict;
+using enum Diagnosis::Level;
 
 /// Returns whether a file is code other than a test or a tool's config. Breaking a test or a config proves little: that
 /// fails a check even if the check loads the wrong copy of the code.
@@ -52,7 +52,9 @@ Strings files_to_break(const RepoState& state, const Check& check) {
     if (entry.is_file() && check.applies({}, {path}) && !name_of(path).starts_with(".git") && path != config_files[0])
       files.push_back(path);
   }
-  const auto is_production = [&](const std::string& path) { return is_production_source(seen_from(check.cwd, path)); };
+  const auto is_production = [&](const std::string& path) {
+    return is_production_source(relative_to_cwd(check.cwd, path));
+  };
   if (std::ranges::any_of(files, is_production)) std::erase_if(files, std::not_fn(is_production));
   interleave_by_kind(files, check.cwd);
   files.resize(std::min(files.size(), max_files));
@@ -70,9 +72,9 @@ std::optional<Refusal> run_check_on_head(const RepoState& state, Checker& checke
       overlay[path].after.emplace(")}]\"\n#error broken on purpose\n" + std::string(original.view()));
     }
   }
-  const BeforeAfter step{{state.head(), {}, "HEAD"},
-                         {state.head(), overlay, broken ? "broken " + join(files, " ") : "HEAD"}};
-  return checker.judge({.check = check, .files = files, .step = step, .is_gate = true});
+  const BeforeAfter trees{{state.head(), {}, "HEAD"},
+                          {state.head(), overlay, broken ? "broken " + join(files, " ") : "HEAD"}};
+  return checker.evaluate({.check = check, .files = files, .trees = trees, .is_evaluation_check = true});
 }
 
 std::string any_one_of(const Strings& files) {
@@ -192,8 +194,8 @@ Diagnosis diagnose_reports(const RepoState& state, const LoadRequest& request) {
 
 }  // namespace
 
-void examine(const WriteLock& lock, const AskConsent& consent, const LoadRequest& request,
-             const std::function<void(Diagnosis)>& report, const ShowActivity& show, const std::stop_token& stop) {
+void run_doctor(const WriteLock& lock, const AskConsent& consent, const LoadRequest& request,
+                const std::function<void(Diagnosis)>& report, const ShowActivity& show, const std::stop_token& stop) {
   const auto state = lock.read();
   const auto attempt = [&](const std::string& subject, const std::function<Diagnosis()>& test) {
     try {

@@ -14,7 +14,7 @@ namespace fixwright {
 /// Tests the user's setup: git, the commit identity, the reports, whether the configured programs are installed, and
 /// whether each check passes on HEAD and fails on broken code. Passes each diagnosis to `report` as soon as it is
 /// known.
-void examine(const WriteLock& lock, const AskConsent& consent, const LoadRequest& request,
-             const std::function<void(Diagnosis)>& report, const ShowActivity& show, const std::stop_token& stop);
+void run_doctor(const WriteLock& lock, const AskConsent& consent, const LoadRequest& request,
+                const std::function<void(Diagnosis)>& report, const ShowActivity& show, const std::stop_token& stop);
 
 }  // namespace fixwright

@@ -37,7 +37,7 @@ ProjectKind::Nesting package_nesting(const Project& outer, const Project& inner)
   using enum ProjectKind::Nesting;
   auto globs = read_list(outer.read("pnpm-workspace.yaml"), "packages");
   if (globs.empty()) globs = read_list(outer.read("package.json"), "workspaces");
-  const auto path = seen_from(outer.directory(), inner.directory());
+  const auto path = relative_to_cwd(outer.directory(), inner.directory());
   bool is_member = false;
   for (const auto& glob : globs) {
     if (matches_from_root(glob.starts_with('!') ? glob.substr(1) : glob, path)) is_member = !glob.starts_with('!');

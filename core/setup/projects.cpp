@@ -54,7 +54,7 @@ void nest_project(Project project, const ProjectKind& kind, bool has_implicit_ro
     excluding.push_back(&*outer);
   }
   for (auto* outer : excluding) {
-    const auto path = seen_from(outer->directory(), project.directory());
+    const auto path = relative_to_cwd(outer->directory(), project.directory());
     if (std::ranges::none_of(outer->inner, [&](const auto& each) { return is_within(each, path); }))
       outer->inner.push_back(path);
   }
@@ -104,7 +104,7 @@ Strings Project::tracked(const Strings& patterns) const {
   for (const auto& entry : state_->index().entries()) {
     if (!is_within(directory_, entry.first)) continue;
     const std::string path(entry.first);
-    if (covers_file(directory_, wanted, path)) found.push_back(seen_from(directory_, path));
+    if (covers_file(directory_, wanted, path)) found.push_back(relative_to_cwd(directory_, path));
   }
   return found;
 }

@@ -35,7 +35,7 @@ CommandReport parse_output(std::string bytes, const ReportInfo& info, const std:
 
 /// A tool's runtime may print warnings that look like findings, but those are about the tool's own files.
 bool is_about_project(const Report& report) {
-  return std::ranges::any_of(report.files, [](const ReportedFile& file) { return !is_of_a_dependency(file.path); });
+  return std::ranges::any_of(report.files, [](const ReportedFile& file) { return !is_dependency_path(file.path); });
 }
 
 /// Returns the findings in a text that need not be a report at all. gcc and some others report on standard error,
@@ -45,7 +45,7 @@ std::optional<CommandReport> try_read_findings(const std::string& errors, const 
   if (trim(errors).empty()) return std::nullopt;
   try {
     auto found = parse_output(errors, info, root);
-    if (!found.report.findings.empty() && (opens_as_data(errors) || is_about_project(found.report))) return found;
+    if (!found.report.findings.empty() && (starts_like_data(errors) || is_about_project(found.report))) return found;
     return std::nullopt;
   } catch (const Error&) {
     return std::nullopt;
@@ -73,14 +73,14 @@ CommandReport read_command_report(const Exit& exit, std::optional<std::string> w
   auto bytes = std::move(written).value_or(to_file ? std::string() : exit.out);
   // `{}` is what `go vet -json` prints when it finds nothing.
   const bool is_empty = trim(bytes).empty() || trim(bytes) == "{}" || is_success_message(bytes);
-  const bool is_data = opens_as_data(bytes);
+  const bool is_data = starts_like_data(bytes);
 
   CommandReport result;
   try {
     result = parse_output(is_empty ? "[]" : std::move(bytes), info, root);
   } catch (const Error& error) {
     // A few warnings on standard error are no substitute for a report that is cut off.
-    auto found = is_data && shows_tools_output(exit.err) ? std::nullopt : try_read_findings(exit.err, info, root);
+    auto found = is_data && contains_tool_output(exit.err) ? std::nullopt : try_read_findings(exit.err, info, root);
     if (found) return std::move(*found);
     throw failure(fmt::format("gave no report ({})", error.what()));
   }

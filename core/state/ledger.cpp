@@ -176,7 +176,7 @@ Ledger::Entries Ledger::look_up(std::uint32_t hash, const std::function<bool(con
 Ledger::Entries Ledger::for_finding(const std::string& key) const {
   if (empty()) return {};
   return look_up(hash_of_finding(key), [&](const LedgerEntry& entry) {
-    return entry.undoes.empty() && std::ranges::count(entry.findings, key, &LedgerEntry::Settled::key) > 0;
+    return entry.undoes.empty() && std::ranges::count(entry.findings, key, &LedgerEntry::FixedFinding::key) > 0;
   });
 }
 

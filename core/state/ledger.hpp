@@ -17,14 +17,14 @@ inline constexpr std::string_view ledger_file = "ledger.jsonl";
 /// One fix, or one undo, that a run set out to publish.
 struct LedgerEntry {
   /// A finding that the fix addresses.
-  struct Settled {
+  struct FixedFinding {
     std::string id;
     std::string key;
   };
 
   std::string name;  ///< The run's name, a dot, and a suffix that is unique within the run.
   ObjectId commit;   ///< Empty if only the working files were edited.
-  std::vector<Settled> findings;
+  std::vector<FixedFinding> findings;
   std::string scope;
   std::string title;
   std::string undoes;  ///< The name of the entry that this one takes back.

@@ -60,21 +60,21 @@ bool StateDirectory::read_json(std::string_view name, const std::function<void(N
 void StateDirectory::ensure_format_file() const {
   if (exists(path("format"))) return;
   replace_file(path("format"), fmt::format("{}\n", state_format));
-  open_to_group(parent_of(directory_), path("format"));
+  grant_group_access(parent_of(directory_), path("format"));
 }
 
 void StateDirectory::write(std::string_view name, std::string_view bytes, Flush flush) const {
   if (!writable()) return;
   ensure_format_file();
   replace_file(path(name), bytes, flush);
-  open_to_group(parent_of(directory_), path(name));
+  grant_group_access(parent_of(directory_), path(name));
 }
 
 void StateDirectory::append(std::string_view name, std::string_view bytes) const {
   if (!writable()) return;
   ensure_format_file();
   append_file(path(name), bytes);
-  open_to_group(parent_of(directory_), path(name));
+  grant_group_access(parent_of(directory_), path(name));
 }
 
 void StateDirectory::remove(std::string_view name) const {

@@ -11,7 +11,7 @@ namespace fixwright {
 namespace {
 
 FindText text_finder(const RepoState& state) {
-  return [&state](const std::string& id) { return state.kept_text(id); };
+  return [&state](const std::string& id) { return state.stored_text(id); };
 }
 
 /// Removes the dismissals that hide any of `findings`, and returns whether there were any.

@@ -13,7 +13,7 @@ FileLock::FileLock(const std::string& path) {
   make_directories(parent_of(path));
   file_ = Descriptor(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666));
   if (!file_) fail_on_file("open", path);
-  open_to_group(parent_of(parent_of(path)), path);
+  grant_group_access(parent_of(parent_of(path)), path);
 }
 
 FileLock FileLock::wait_for(const std::string& path, Sharing sharing) {

@@ -6,7 +6,7 @@
 
 namespace fixwright {
 
-void open_to_group(const std::string& shared_directory, const std::string& path) {
+void grant_group_access(const std::string& shared_directory, const std::string& path) {
   constexpr unsigned group_shared_bits = S_ISGID | S_IWGRP;
   if ((file_info(shared_directory, Links::follow).permissions & group_shared_bits) != group_shared_bits) return;
   for (auto each = path; !path_below(shared_directory, each).value_or("").empty(); each = parent_of(each)) {

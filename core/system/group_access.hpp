@@ -7,6 +7,6 @@ namespace fixwright {
 /// Gives the group the owner's permissions for `path` and for the directories between it and `shared_directory`,
 /// whatever the umask. Does nothing unless `shared_directory` is setgid and group-writable, as the git directory is
 /// after `git init --shared`.
-void open_to_group(const std::string& shared_directory, const std::string& path);
+void grant_group_access(const std::string& shared_directory, const std::string& path);
 
 }  // namespace fixwright

@@ -31,7 +31,7 @@ public:
   Tracker& tracker() { return tracker_; }
 
   /// Rebuilds a fix from its stored form. Returns nothing if the text of its baseline has been lost.
-  std::optional<FileFix> fix_of(const StoredFix& part) const { return part.bind(state_.kept_text(part.baseline)); }
+  std::optional<FileFix> fix_of(const StoredFix& part) const { return part.bind(state_.stored_text(part.baseline)); }
   /// Whether the entry's fix is in effect at HEAD.
   bool is_in_effect(const LedgerEntry& entry);
   /// Whether the ledger has a fix for this finding that is in effect.

@@ -32,7 +32,7 @@ void Bisection::record(std::size_t count, bool fails) {
 
 std::size_t first_failing(Bisection search, Refusal& refusal,
                           const std::function<std::optional<Refusal>(std::size_t)>& fails) {
-  while (!search.is_over() && has_one_culprit(refusal)) {
+  while (!search.is_over() && can_blame_one_fix(refusal)) {
     const auto count = search.next();
     auto failure = fails(count);
     search.record(count, failure.has_value());

@@ -9,7 +9,7 @@
 namespace fixwright {
 
 /// Returns whether a single fix may have caused the refusal, so that searching for that fix is worthwhile.
-inline bool has_one_culprit(const Refusal& refusal) {
+inline bool can_blame_one_fix(const Refusal& refusal) {
   return !refusal.fails_without_fix && refusal.code != Code::cancelled;
 }
 

@@ -12,9 +12,9 @@ constexpr std::size_t first_fixer_slot = 1;
 constexpr std::size_t first_worker_slot = 101;
 
 Verdict run_query(const Query& query, Checkout& checkout, const Workspace& workspace) {
-  if (const auto* check = std::get_if<const Check*>(&query.to))
+  if (const auto* check = std::get_if<const Check*>(&query.command))
     return verify(**check, query.files, query.tree, checkout, workspace);
-  return rescan(*std::get<const Source*>(query.to), query.files, query.tree, checkout, workspace);
+  return rescan(*std::get<const Source*>(query.command), query.files, query.tree, checkout, workspace);
 }
 
 }  // namespace
@@ -37,14 +37,14 @@ Verify Checkouts::verifier() {
   };
 }
 
-Workers::Answer Checkouts::answerer() {
+Workers::Answer Checkouts::driver_answerer() {
   return [this](const Query& query, const std::stop_token& /*stop*/) {
     const auto checkout = for_checks();
     return checkout ? run_query(query, **checkout, workspace_) : Verdict{checkout.refusal(), false};
   };
 }
 
-Workers::Answer Checkouts::answerer_for(std::size_t worker) {
+Workers::Answer Checkouts::worker_answerer(std::size_t worker) {
   const auto checkout = in_slot(first_worker_slot + worker);
   if (!checkout) return {};
   return [this, &worker_checkout = **checkout](const Query& query, const std::stop_token& stop) {

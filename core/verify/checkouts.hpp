@@ -23,10 +23,10 @@ public:
   /// Returns a function that runs checks in the driver's checkout.
   Verify verifier();
   /// Returns a function that runs checks and sources in the driver's checkout.
-  Workers::Answer answerer();
+  Workers::Answer driver_answerer();
   /// Returns a function that a worker's thread calls to run checks and sources in that worker's checkout. The function
   /// is empty if the user has not consented.
-  Workers::Answer answerer_for(std::size_t worker);
+  Workers::Answer worker_answerer(std::size_t worker);
 
 private:
   Result<Checkout*> in_slot(std::size_t slot);

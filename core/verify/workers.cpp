@@ -8,7 +8,7 @@ namespace {
 /// Returns whether the verdict makes the rest of its job pointless. Only the driver can interpret a source's result or
 /// a command that could not start, so those do not end the job.
 bool rejects_the_fix(const Query& query, const Verdict& verdict) {
-  return std::holds_alternative<const Check*>(query.to) && verdict.failure && !verdict.failure->could_not_start;
+  return std::holds_alternative<const Check*>(query.command) && verdict.failure && !verdict.failure->could_not_start;
 }
 
 }  // namespace
@@ -104,7 +104,7 @@ std::optional<Verdict> Workers::wait_for_first_job(const Query& query) {
   if (jobs_.empty()) return std::nullopt;
   const auto& job = *jobs_.front();
   const auto same = std::ranges::find_if(*job.check_job, [&](const Query& each) {
-    return each.to == query.to && each.tree.key == query.tree.key && each.files == query.files;
+    return each.command == query.command && each.tree.key == query.tree.key && each.files == query.files;
   });
   if (same == job.check_job->end()) return std::nullopt;
   const auto index = static_cast<std::size_t>(same - job.check_job->begin());

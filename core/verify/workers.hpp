@@ -13,7 +13,7 @@ namespace fixwright {
 
 /// A request to run a check or a source on a snapshot.
 struct Query {
-  std::variant<const Check*, const Source*> to;
+  std::variant<const Check*, const Source*> command;
   Strings files;
   Snapshot tree;
 };

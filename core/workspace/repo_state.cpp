@@ -102,13 +102,13 @@ std::string RepoState::submodule_of(const std::string& path) const {
   return {};
 }
 
-void RepoState::expect(const Strings& paths) const {
+void RepoState::prefetch_attributes(const Strings& paths) const {
   const std::scoped_lock lock(shared_->mutex);
   if (shared_->filter) shared_->filter->prefetch_attributes(paths);
 }
 
 void RepoState::read_ahead(const Strings& paths) const {
-  auto attributes = std::async(std::launch::async, [&] { expect(paths); });
+  auto attributes = std::async(std::launch::async, [&] { prefetch_attributes(paths); });
   std::vector<FileText> texts(paths.size());
   for_each_index(paths.size(), [&](std::size_t i) {
     texts[i] = read_working_file(root(), paths[i]);
@@ -154,7 +154,7 @@ FileText RepoState::text_at(const ObjectId& commit, const std::string& path) con
   return text_of(path, listings_by_commit[commit].find(path));
 }
 
-FileText RepoState::kept_text(const std::string& id) const {
+FileText RepoState::stored_text(const std::string& id) const {
   const std::scoped_lock lock(shared_->mutex);
   return shared_->texts.find(id);
 }
@@ -168,7 +168,7 @@ RepoState RepoState::read_again() const {
   return RepoState(shared_);
 }
 
-RepoState RepoState::with_index_now() const {
+RepoState RepoState::with_current_index() const {
   const auto& repository = workspace().repository();
   if (index().is_current(repository)) return *this;
   return {shared_, {head(), committed(), IndexListing::read(repository)}};

@@ -51,12 +51,12 @@ public:
   FileText text_of(const std::string& path, const std::optional<Entry>& entry) const;
 
   /// Reads the git attributes of files that are about to be requested. Calling this is optional, and only saves time.
-  void expect(const Strings& paths) const;
-  /// Like `expect`, but also reads and hashes the working files, on several threads.
+  void prefetch_attributes(const Strings& paths) const;
+  /// Like `prefetch_attributes`, but also reads and hashes the working files, on several threads.
   void read_ahead(const Strings& paths) const;
 
   /// Returns the version of a file whose `Text::id` is `id`, if `keep` stored it or git has it.
-  FileText kept_text(const std::string& id) const;
+  FileText stored_text(const std::string& id) const;
   /// Stores a version of the file at `path`, so that a later run can find it.
   void keep(const std::string& path, const Text& text) const;
 
@@ -68,9 +68,9 @@ public:
   /// Returns a new state that reads everything again.
   RepoState read_again() const;
   /// Returns a state with the same HEAD and index, which reads the working files and the ledger again.
-  RepoState with_disk_now() const { return after(head().commit, {}, {}); }
+  RepoState with_current_disk() const { return after(head().commit, {}, {}); }
   /// Returns this state if the index is unchanged, and otherwise a state with the same HEAD and the current index.
-  RepoState with_index_now() const;
+  RepoState with_current_index() const;
   /// Returns the state after we have published `commit`, which made the changes `committed` to HEAD and `staged` to the
   /// index. This is quicker than listing both again.
   RepoState after(const ObjectId& commit, const EntryChanges& committed, const EntryChanges& staged) const;

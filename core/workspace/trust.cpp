@@ -51,7 +51,7 @@ Strings repository_commands(const Workspace& workspace) {
   return lines;
 }
 
-AskConsent consent_at_first_need(const Workspace& workspace, AskToTrust ask) {
+AskConsent lazy_consent(const Workspace& workspace, AskToTrust ask) {
   const auto answer = std::make_shared<std::optional<Result<Consent>>>();
   return [&workspace, ask = std::move(ask), answer]() -> const Result<Consent>& {
     if (!*answer) *answer = ask_consent(repository_commands(workspace), ask);

@@ -10,6 +10,6 @@ namespace fixwright {
 Strings repository_commands(const Workspace& workspace);
 
 /// Returns a function that asks for consent on its first call, and remembers the answer. `workspace` must outlive it.
-AskConsent consent_at_first_need(const Workspace& workspace, AskToTrust ask);
+AskConsent lazy_consent(const Workspace& workspace, AskToTrust ask);
 
 }  // namespace fixwright

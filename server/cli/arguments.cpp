@@ -157,7 +157,7 @@ void add_checking_options(CLI::App& app, Arguments& arguments) {
     const auto count = parse_integer(word);
     return count && is_job_count(*count) ? count : std::nullopt;
   };
-  add_words(app, "--jobs", std::string(job_counts), "", parse_jobs,
+  add_words(app, "--jobs", std::string(allowed_job_counts), "", parse_jobs,
             [&](std::int64_t count) { arguments.request.overrides.jobs = count; })
       ->description("Check this many trees at once, each in its own checkout: 1 by default")
       ->type_name("N")

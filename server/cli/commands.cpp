@@ -97,13 +97,13 @@ int doctor(Engine& engine, const Arguments& arguments) {
   if (arguments.format != "text") {
     JsonWriter out;
     out.open('{').key("diagnoses").objects(diagnoses, [&](const Diagnosis& diagnosis) {
-      out.field("verdict", verdict_name(diagnosis.verdict))
+      out.field("verdict", level_name(diagnosis.level))
           .field("subject", diagnosis.subject)
           .field("text", render(diagnosis.text, diagnosis.next));
     });
     print_data(out.close('}').finish(), arguments.format);
   }
-  const bool has_problem = std::ranges::count(diagnoses, Diagnosis::Verdict::problem, &Diagnosis::verdict) > 0;
+  const bool has_problem = std::ranges::count(diagnoses, Diagnosis::Level::problem, &Diagnosis::level) > 0;
   return has_problem ? exit_failed_fixes : exit_ok;
 }
 

@@ -214,19 +214,19 @@ std::string rules_text(const std::vector<RuleCount>& counts) {
   return text;
 }
 
-std::string_view verdict_name(Diagnosis::Verdict verdict) {
+std::string_view level_name(Diagnosis::Level level) {
   constexpr std::array names{"ok", "note", "problem"};
-  return names.at(static_cast<std::size_t>(verdict));
+  return names.at(static_cast<std::size_t>(level));
 }
 
 std::string diagnosis_text(const Diagnosis& diagnosis) {
   constexpr std::array colours{Colour::green, Colour::yellow, Colour::red};
-  constexpr std::size_t verdict_width = 9;
-  const auto verdict = fmt::format("{:<{}}", verdict_name(diagnosis.verdict), verdict_width);
+  constexpr std::size_t level_width = 9;
+  const auto level = fmt::format("{:<{}}", level_name(diagnosis.level), level_width);
   const auto text = indented(printable(diagnosis.subject + ": " + render(diagnosis.text, diagnosis.next)),
-                             std::string(verdict_width, ' '));
+                             std::string(level_width, ' '));
   // The verdict replaces the indentation of the first line.
-  return paint(colours.at(static_cast<std::size_t>(diagnosis.verdict)), verdict) + text.substr(verdict_width);
+  return paint(colours.at(static_cast<std::size_t>(diagnosis.level)), level) + text.substr(level_width);
 }
 
 std::string plan_text(const PlanResult& result) {

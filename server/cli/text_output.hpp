@@ -17,7 +17,7 @@ std::string plan_text(const PlanResult& result);
 std::string diagnosis_text(const Diagnosis& diagnosis);
 std::string summary_text(const Summary& summary);
 
-std::string_view verdict_name(Diagnosis::Verdict verdict);
+std::string_view level_name(Diagnosis::Level level);
 std::string painted_severity(Severity severity, std::size_t width = 0);
 std::string indented(std::string_view text, std::string_view indent);
 

@@ -103,7 +103,7 @@ TEST_CASE("an editor follows the policy's commit_strategy") {
 
 TEST_CASE("no message to an editor names a command-line flag") {
   const TestRepo repo(
-      reviewed({line_five_finding("A-1", "a.c"), render("B-1", "b.c"), line_five_finding("C-1", "elsewhere/d.c"),
+      reviewed({line_five_finding("A-1", "a.c"), prose_finding("B-1", "b.c"), line_five_finding("C-1", "elsewhere/d.c"),
                 finding("D-1", "c.c", "no such text", "new"), line_five_finding("E-1", "c.c", R"("severity":"info")")},
                ""));
   CHECK_CONTAINS(repo.fixwright({"fix", "--select", "C-1=A", "--format", "json"}, 1).out, "--map-path");
@@ -140,9 +140,9 @@ TEST_CASE("a comparing check notices a new finding that replaces a fixed one") {
   const TestRepo repo(Files{{"a.c", "bad one;\n" + text + "bad two;\n"},
                             {"lint.sh", linter("It is bad from line &")},
                             {"fixwright.toml", "[[check]]\nname = 'lint'\ncommand = 'sh lint.sh'\ncompare = true\n"}});
-  const auto trade = render("A-1", "a.c",
-                            R"("options":[{"label":"Trade it","edits":[{"old":"bad one;","new":"good one;"},)"
-                            R"({"old":"line 5;","new":"bad five;"}]}])");
+  const auto trade = prose_finding("A-1", "a.c",
+                                   R"("options":[{"label":"Trade it","edits":[{"old":"bad one;","new":"good one;"},)"
+                                   R"({"old":"line 5;","new":"bad five;"}]}])");
   const auto run =
       repo.fix({repo.report(findings({trade, finding("A-2", "a.c", "line 8;", "eight;\nand more;")})), "--all"}, 1);
   CHECK(run.failed == Codes{{"A-1", "check-failed"}});

@@ -32,8 +32,8 @@ const Line& header_above(const Lines& lines, std::size_t row) {
 }
 
 std::string unfixed(std::string text) {
-  const auto at = text.find(cure);
-  return at == std::string::npos ? text : text.replace(at, cure.size(), flaw);
+  const auto at = text.find(fixed_word);
+  return at == std::string::npos ? text : text.replace(at, fixed_word.size(), flawed_word);
 }
 
 /// Returns the line's text without its indentation, as it was before any fix.
@@ -51,9 +51,9 @@ Line Author::statement() {
   const std::array names{"source", "größe", "名前"};
   const auto* name = names.at(below(names.size()));
   switch (below(4)) {
-    case 0: return line(fmt::format("  return {}({});", flaw, name));
-    case 1: return line(fmt::format("  {} = open({}, {});", name, flaw, below(4)));
-    default: return line(fmt::format("  step({}, {}, {});", name, ids_, flaw));
+    case 0: return line(fmt::format("  return {}({});", flawed_word, name));
+    case 1: return line(fmt::format("  {} = open({}, {});", name, flawed_word, below(4)));
+    default: return line(fmt::format("  step({}, {}, {});", name, ids_, flawed_word));
   }
 }
 
@@ -146,7 +146,7 @@ bool is_disturbed(const Lines& before, const Lines& after, int id) {
   return equal_lines(before) != equal_lines(after);
 }
 
-bool stands_in(const Lines& before, const Lines& after, int id, std::size_t row) {
+bool is_undetectable_replacement(const Lines& before, const Lines& after, int id, std::size_t row) {
   const auto old_row = row_of(before, id);
   if (!old_row) return false;
   const auto& own = before[*old_row];

@@ -17,8 +17,8 @@ struct Line {
 using Lines = std::vector<Line>;
 
 /// Every statement contains the first word, and the statement's fix replaces it with the second.
-inline const std::string flaw = "slow";
-inline const std::string cure = "fast";
+inline const std::string flawed_word = "slow";
+inline const std::string fixed_word = "fast";
 
 /// Writes and edits random files of functions, in which most statements are equal or similar to others.
 class Author {
@@ -53,6 +53,6 @@ bool is_disturbed(const Lines& before, const Lines& after, int id);
 /// Returns whether the line at `row` has replaced line `id` in a way that no comparison of the texts can detect. Either
 /// an equal line was moved or copied into its function, or a new line that looks like an edit was written where it was
 /// deleted.
-bool stands_in(const Lines& before, const Lines& after, int id, std::size_t row);
+bool is_undetectable_replacement(const Lines& before, const Lines& after, int id, std::size_t row);
 
 }  // namespace fixwright::test

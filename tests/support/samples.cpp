@@ -27,7 +27,7 @@ std::string json_string(std::string_view text) {
   return std::string(trim(JsonWriter().string(text).finish()));
 }
 
-std::string render(const std::string& id, const std::string& file, const std::string& more) {
+std::string prose_finding(const std::string& id, const std::string& file, const std::string& more) {
   return fmt::format(
       R"({{{}"id":{},"title":{},"severity":"high","location":{{"file":{}}},"suggested_fix":"Mend it with care"}})",
       with_trailing_comma(more), json_string(id), json_string("Problem " + id), json_string(file));
@@ -35,7 +35,7 @@ std::string render(const std::string& id, const std::string& file, const std::st
 
 std::string finding(const std::string& id, const std::string& file, const std::string& old, const std::string& text,
                     const std::string& more) {
-  return render(
+  return prose_finding(
       id, file,
       with_trailing_comma(more) +
           fmt::format(R"("options":[{{"label":"Mend it","complexity":"low","edits":[{{"old":{},"new":{}}}]}}])",

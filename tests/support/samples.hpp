@@ -18,7 +18,7 @@ std::string json_string(std::string_view text);
 std::string finding(const std::string& id, const std::string& file, const std::string& old, const std::string& text,
                     const std::string& more = {});
 /// Returns a finding that describes its fix only in prose.
-std::string render(const std::string& id, const std::string& file, const std::string& more = {});
+std::string prose_finding(const std::string& id, const std::string& file, const std::string& more = {});
 std::string findings(const Strings& items);
 
 /// Returns a SARIF result whose fix replaces the columns from `from` up to `to` of one line.

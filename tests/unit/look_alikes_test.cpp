@@ -13,8 +13,8 @@ namespace fixwright::test {
 namespace {
 
 FileFix fix_of_first_flaw(const Text& text, std::size_t from = 0) {
-  const auto at = text.view().find(flaw, from);
-  return {"a.c", Action::edit, Change::make(text, {{{at, at + flaw.size()}, cure}}).value()};
+  const auto at = text.view().find(flawed_word, from);
+  return {"a.c", Action::edit, Change::make(text, {{{at, at + flawed_word.size()}, fixed_word}}).value()};
 }
 
 /// Makes a fix for the first flaw in `baseline`, and returns the result of applying it to `current`, or "refused".
@@ -77,7 +77,7 @@ TEST_CASE("look-alikes: after random edits a fix lands on its own line, and is s
     for (const auto& line : before) {
       const auto begin = offset;
       offset += line.text.size();
-      if (line.text.find(flaw) == std::string::npos) continue;
+      if (line.text.find(flawed_word) == std::string::npos) continue;
       const auto placed = alignment.place(fix_of_first_flaw(baseline, begin));
       const bool is_undisturbed = !is_disturbed(before, after, line.id);
       ++fixes;
@@ -91,7 +91,7 @@ TEST_CASE("look-alikes: after random edits a fix lands on its own line, and is s
       if (after[row].id == line.id) continue;
       ++on_other_line;
       CAPTURE(seed, line.id, line.text, row, after[row].id, after[row].text);
-      CHECK(stands_in(before, after, line.id, row));
+      CHECK(is_undetectable_replacement(before, after, line.id, row));
     }
   }
   INFO(fmt::format("{} fixes, {} on another line, {} of {} refused needlessly", fixes, on_other_line, needless_refusals,

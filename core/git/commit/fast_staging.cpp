@@ -28,8 +28,8 @@ private:
 
 }  // namespace
 
-FastStaging::FastStaging(const Repository& real, WorktreeFilter& form, const Git& scratch)
-    : real_(real), form_(form), root_(scratch.directory()), objects_(real, scratch, root_ + "/.git/objects") {}
+FastStaging::FastStaging(const Repository& real, WorktreeFilter& filter, const Git& scratch)
+    : real_(real), filter_(filter), root_(scratch.directory()), objects_(real, scratch, root_ + "/.git/objects") {}
 
 bool FastStaging::stage(const CommitRequest& request) {
   staged_.clear();
@@ -39,7 +39,7 @@ bool FastStaging::stage(const CommitRequest& request) {
     const auto& [path, file] = each;
     const auto entry = index_->find(path);
     return entry && file.after && index_->mode(*entry) == static_cast<unsigned>(request.modes.at(path)) &&
-           !contains(file.after->view(), "\r") && !form_.is_filtered(path);
+           !contains(file.after->view(), "\r") && !filter_.is_filtered(path);
   };
   if (!index_ || real_.config_flag("core.sparsecheckout") || !std::ranges::all_of(request.patch, is_plain))
     return false;

@@ -12,7 +12,7 @@ namespace fixwright {
 /// together would cost more than the commit. Each step handles only the plain case, and otherwise the caller asks git.
 class FastStaging {
 public:
-  FastStaging(const Repository& real, WorktreeFilter& form, const Git& scratch);
+  FastStaging(const Repository& real, WorktreeFilter& filter, const Git& scratch);
 
   /// Writes and stages the patch in a clean checkout. Returns false, with nothing done, unless the patch only edits
   /// tracked files that git stores byte for byte.
@@ -27,7 +27,7 @@ private:
   bool holds_only_tracked(const std::string& directory) const;
 
   const Repository& real_;
-  WorktreeFilter& form_;
+  WorktreeFilter& filter_;
   std::string root_;
   Objects objects_;
   std::optional<IndexFile> index_;  ///< The index as `stage` wrote it.

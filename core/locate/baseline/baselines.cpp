@@ -57,7 +57,7 @@ FileText Baselines::snapshot_of(const std::string& path) {
   const auto stored = stored_.find(path);
   if (stored == stored_.end()) return std::nullopt;
   const auto& disk = state_.disk_text(path);
-  return disk && disk->id() == stored->second.text ? disk : state_.kept_text(stored->second.text);
+  return disk && disk->id() == stored->second.text ? disk : state_.stored_text(stored->second.text);
 }
 
 bool Baselines::has_fixes_on(const std::string& path, const Text& text) {
@@ -96,7 +96,7 @@ Baseline Baselines::by_hash(const ReportedFile& file, const std::string& path, c
 std::optional<ObjectId> Baselines::replaced_since_report(const std::string& path) {
   const auto& versions = state_.recent_history().replaced;
   const auto past = versions.find(path);
-  if (past == versions.end() || past->second.until < report_.written_ns / 1'000'000'000) return std::nullopt;
+  if (past == versions.end() || past->second.replaced_at < report_.written_ns / 1'000'000'000) return std::nullopt;
   return past->second.blob;
 }
 

@@ -23,7 +23,7 @@ public:
     // HEAD.
     auto versions = at_head_;
     for (const auto& past_commit : state_.recent_history().ancestors) try_commit(past_commit, versions);
-    for (const auto& past_commit : state_.recent_history().visited) {
+    for (const auto& past_commit : state_.recent_history().reflog_commits) {
       versions = at_head_;
       try_commit(past_commit, versions);
     }
@@ -46,7 +46,7 @@ private:
     versions.gain += gain;
   }
 
-  void try_commit(const RecentHistory::PastCommit& past_commit, Versions& versions) {
+  void try_commit(const RecentHistory::EarlierCommit& past_commit, Versions& versions) {
     for (const auto& [path, blob] : past_commit.blobs) {
       const auto file = files_.find(path);
       if (file == files_.end()) continue;
@@ -86,13 +86,13 @@ bool has_better_version(const RepoState& state, const AssumedFile& file) {
     const auto mismatch = text ? file.evidence.mismatch_with(*text) : file.mismatch;
     return mismatch.contradictions == 0 && mismatch.total() <= file.mismatch.total();
   };
-  const auto has_better = [&](const RecentHistory::PastCommit& past_commit) {
+  const auto has_better = [&](const RecentHistory::EarlierCommit& past_commit) {
     const auto blob = past_commit.blobs.find(file.path);
     return blob != past_commit.blobs.end() && is_better(state.text_of(file.path, Entry{Mode::file, blob->second}));
   };
   return is_better(state.disk_text(file.path)) || is_better(state.head_text(file.path)) ||
          std::ranges::any_of(state.recent_history().ancestors, has_better) ||
-         std::ranges::any_of(state.recent_history().visited, has_better);
+         std::ranges::any_of(state.recent_history().reflog_commits, has_better);
 }
 
 }  // namespace fixwright

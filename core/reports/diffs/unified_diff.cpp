@@ -58,7 +58,7 @@ void attach_anchor_hunks(std::vector<ReportedEdit>& edits, ReportBuilder& builde
       if (edit->kind == Kind::hunk && edit->region.line > 0) hunk = &*edit;
       if (edit->kind != Kind::positional || hunk == nullptr || hunk->file != edit->file) continue;
       builder.charge_budget(hunk->old.size());
-      edit->landmarks.push_back({hunk->region.line, hunk->old});
+      edit->anchor_hunks.push_back({hunk->region.line, hunk->old});
     }
   };
   pass(edits.begin(), edits.end());

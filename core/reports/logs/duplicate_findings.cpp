@@ -31,7 +31,7 @@ void drop_duplicate_printed_findings(Report& report, std::size_t first_embedded)
   }
   const auto is_dropped = [&](const ReportedFinding& printed) {
     if (printed.tool == "diff") return false;
-    if (is_of_a_dependency(report.files[printed.places[0].file].path)) return true;
+    if (is_dependency_path(report.files[printed.places[0].file].path)) return true;
     const auto same_line = embedded.find(key_of(printed));
     return same_line != embedded.end() && std::ranges::any_of(same_line->second, [&](const ReportedFinding* other) {
              return same_file(printed, *other) &&

@@ -183,7 +183,7 @@ bool is_path(std::string_view text) {
          (has_extension(text) || !contains(first, " "));
 }
 
-bool is_of_a_dependency(std::string_view path) {
+bool is_dependency_path(std::string_view path) {
   return std::ranges::any_of(
       StringList{"site-packages/", "node_modules/", "/gems/", "/lib/ruby/", "/lib/python", "/share/perl", "/perl5/"},
       [&](std::string_view directory) { return contains(path, directory); });
@@ -241,7 +241,7 @@ std::optional<PrintedLine> parse_located_line(std::string_view line) {
   // gcc indents the steps that led to a template's error.
   const bool is_context = line.starts_with("   ");
   const bool spaced = line.starts_with(' ');
-  if (const auto text = trim(line); is_syntax_warning(text) && !is_of_a_dependency(found->file)) {
+  if (const auto text = trim(line); is_syntax_warning(text) && !is_dependency_path(found->file)) {
     found->level = "warning";
     found->rule = text.substr(0, text.find(':'));
     found->message = text.substr(found->rule.size() + 2);
@@ -294,7 +294,7 @@ std::optional<PrintedLine> parse_perl_line(std::string_view line) {
   PrintedLine found{.file = line.substr(at + 4, number - at - 4), .message = line.substr(0, at)};
   auto rest = line.substr(number);
   if (!take_number(rest, " line ", found.line) || (rest != "." && !rest.starts_with(", "))) return std::nullopt;
-  if (!is_path(found.file) || is_of_a_dependency(found.file)) return std::nullopt;
+  if (!is_path(found.file) || is_dependency_path(found.file)) return std::nullopt;
   // Perl prints no level, but most of its errors go on to say where in the line they are.
   found.level = rest == "." && !line.starts_with("Global symbol") ? "warning" : "error";
   return found;

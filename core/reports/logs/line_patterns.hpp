@@ -26,7 +26,7 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 bool is_path(std::string_view text);
 
 /// Whether the path belongs to an installed tool or library, and not to the project.
-bool is_of_a_dependency(std::string_view path);
+bool is_dependency_path(std::string_view path);
 
 /// Removes `F:L`, `F:L:C`, `F(L,C)` or `F:[L,C]` from the front of `text`, and returns that location.
 std::optional<PrintedLine> take_place(std::string_view& text);

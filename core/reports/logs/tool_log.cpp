@@ -152,12 +152,12 @@ private:
 
 }  // namespace
 
-bool opens_as_data(std::string_view text) {
+bool starts_like_data(std::string_view text) {
   text = trim(text);
   return (text.size() > 1 && may_open_json(text)) || text.starts_with("<?xml");
 }
 
-bool shows_tools_output(std::string_view text) {
+bool contains_tool_output(std::string_view text) {
   bool in_fence = false;
   for (LogLines lines(text); !lines.empty(); lines.take()) {
     const auto line = strip_decoration(lines.peek());

@@ -11,10 +11,10 @@
 namespace fixwright {
 
 /// Whether the text starts like JSON or XML.
-bool opens_as_data(std::string_view text);
+bool starts_like_data(std::string_view text);
 
 /// Whether the text has a diff or a printed finding outside any Markdown fence. Such a text is a log and not a review.
-bool shows_tools_output(std::string_view text);
+bool contains_tool_output(std::string_view text);
 
 /// The structured data found between a log's lines, without colours and timestamps.
 struct LogData {

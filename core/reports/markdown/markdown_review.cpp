@@ -214,7 +214,7 @@ bool read_markdown_review(std::string_view bytes, ReportBuilder& builder) {
   static const RE2 markup(R"((?m)^ {0,3}(?:#+ |[-*+] |\d+[.)] |```|\*\*))", RE2::Latin1);
   if (bytes.size() > max_size || bytes.starts_with('{')) return false;
   const auto text = decoded(std::string(bytes));
-  if (!matches(text, markup) || shows_tools_output(text) || contains_structured_report(text)) return false;
+  if (!matches(text, markup) || contains_tool_output(text) || contains_structured_report(text)) return false;
   const auto blocks = markdown_blocks(text);
   if (std::ranges::any_of(blocks, is_compiler_output)) return false;
   if (!ReviewReader(builder).read(blocks)) return false;

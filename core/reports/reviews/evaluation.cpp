@@ -83,9 +83,9 @@ private:
   void add(const std::vector<Node>& failures) {
     ReportedFinding finding;
     auto review = std::make_shared<Review>();
-    review->gate = ref_of(failures[0]);
-    finding.id = review->gate;
-    finding.rule = review->gate;
+    review->evaluation_check = ref_of(failures[0]);
+    finding.id = review->evaluation_check;
+    finding.rule = review->evaluation_check;
     finding.tool = "evaluator";
     finding.severity = Severity::high;
     // The failures of each attempt are new findings, even if their messages are the same.
@@ -99,8 +99,8 @@ private:
       if (names_a_file(location, builder_.root()))
         finding.places.push_back({builder_.file(location.path), location.region});
     }
-    const auto criterion =
-        std::ranges::find_if(contract_, [&](const auto& item) { return same_name(item.first, review->gate); });
+    const auto criterion = std::ranges::find_if(
+        contract_, [&](const auto& item) { return same_name(item.first, review->evaluation_check); });
     review->feature = evaluation_.feature;
     review->documents = documents_;
     review->test_failure = is_test(failures[0]);

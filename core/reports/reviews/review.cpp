@@ -50,7 +50,7 @@ public:
   }
 
 private:
-  void index(const Values& file) {
+  void index(const ParsedValues& file) {
     for (const auto root : file.roots) {
       for (const auto finding : root["findings"].otherwise(root).items()) {
         if (finding["id"]) by_id_[finding["id"].text()].push_back(finding);
@@ -58,7 +58,7 @@ private:
     }
   }
 
-  std::vector<Values> files_;
+  std::vector<ParsedValues> files_;
   std::unordered_map<std::string, std::vector<Node>> by_id_;
 };
 
@@ -175,7 +175,7 @@ void read_manifest(Node manifest, ReportBuilder& builder) {
   if (!bytes)
     fail("its source {} is not in the work tree. Mend the path, or name the review report", manifest["source"].view());
   report.digest = Digest().add(*bytes).hex();
-  Values values;
+  ParsedValues values;
   try {
     values = parse_saved(std::move(*bytes));
   } catch (const Error& error) {

@@ -17,9 +17,9 @@ std::optional<Refusal> BatchBisector::check_first(std::size_t count, BatchResult
     show_("checking " + counted(fixes.size(), "fix", "fixes"));
     return stack_.before_and_after_first(count);
   };
-  auto shown = checker_.check(fixes, make_trees, CheckMode::batch, on_failure);
-  if (!shown) return shown.refusal();
-  batch.shown = std::move(*shown);
+  auto statuses = checker_.check(fixes, make_trees, CheckMode::batch, on_failure);
+  if (!statuses) return statuses.refusal();
+  batch.statuses = std::move(*statuses);
   return std::nullopt;
 }
 
@@ -64,7 +64,7 @@ Bisection BatchBisector::start_search(std::size_t failing, BatchResult& batch) {
 bool BatchBisector::can_reject_provisionally(const Bisection& search, const Refusal& refusal) const {
   // Nothing is published while a rejection is provisional. Without a limit, an interrupted run could lose all its work.
   constexpr std::size_t max_suspects = 2;
-  if (suspects_.size() >= max_suspects || !has_one_culprit(refusal)) return false;
+  if (suspects_.size() >= max_suspects || !can_blame_one_fix(refusal)) return false;
   const bool only_confirmation_remains = search.passing() == 0 && !search.is_over() && search.ends_at_suspect();
   if (!only_confirmation_remains) return false;
   const auto fixes = stack_.candidates()[search.failing() - 1].fixes();
@@ -78,7 +78,7 @@ void BatchBisector::finish_search(Bisection& search, BatchResult& batch) {
     batch.refusal = std::move(failure);
 
   std::map<std::size_t, CheckJob> check_jobs;
-  while (!search.is_over() && has_one_culprit(*batch.refusal)) {
+  while (!search.is_over() && can_blame_one_fix(*batch.refusal)) {
     look_ahead(search, check_jobs);
     probe(search.next(), search, batch, Checker::OnFailure::run_baseline);
   }
@@ -89,8 +89,8 @@ void BatchBisector::find_first_failing(std::size_t failing, BatchResult& batch, 
   workers_.expect({});
   auto search = start_search(failing, batch);
   if (search.starts_at_suspect()) probe(search.next(), search, batch, Checker::OnFailure::skip_baseline_run);
-  batch.is_presumed = another_batch_can_follow && can_reject_provisionally(search, *batch.refusal);
-  if (!batch.is_presumed && has_one_culprit(*batch.refusal)) finish_search(search, batch);
+  batch.is_provisional = another_batch_can_follow && can_reject_provisionally(search, *batch.refusal);
+  if (!batch.is_provisional && can_blame_one_fix(*batch.refusal)) finish_search(search, batch);
   batch.kept = search.failing() - 1;
 }
 
@@ -108,7 +108,7 @@ void BatchBisector::update_suspects(BatchResult& batch) {
     suspects_.pop_back();
   }
   cleared_ = batch.cleared;
-  if (batch.is_presumed) {
+  if (batch.is_provisional) {
     const auto& fix = *stack_.candidates()[batch.kept].fixes()[0];
     suspects_.push_back({fix.task, fix.files, batch.kept});
   } else {
@@ -117,17 +117,17 @@ void BatchBisector::update_suspects(BatchResult& batch) {
   }
 }
 
-BatchBisector::BatchResult BatchBisector::rule(bool another_batch_can_follow) {
+BatchBisector::BatchResult BatchBisector::check_stack(bool another_batch_can_follow) {
   BatchResult batch{.kept = stack_.size()};
   auto count = likeliest_to_fail();
   batch.refusal = check_first(count, batch, Checker::OnFailure::skip_baseline_run);
   if (!batch.refusal && count < stack_.size()) {
     count = stack_.size();
-    batch.shown.clear();
+    batch.statuses.clear();
     batch.refusal = check_first(count, batch, Checker::OnFailure::skip_baseline_run);
   }
-  if (batch.refusal && has_one_culprit(*batch.refusal)) find_first_failing(count, batch, another_batch_can_follow);
-  if (batch.refusal && !has_one_culprit(*batch.refusal)) batch.kept = 0;
+  if (batch.refusal && can_blame_one_fix(*batch.refusal)) find_first_failing(count, batch, another_batch_can_follow);
+  if (batch.refusal && !can_blame_one_fix(*batch.refusal)) batch.kept = 0;
   update_suspects(batch);
   return batch;
 }

@@ -21,18 +21,18 @@ namespace fixwright {
 class BatchBisector {
 public:
   struct BatchResult {
-    std::size_t kept = 0;              ///< How many candidates stay on the stack. The next is the first that fails.
-    std::optional<Refusal> refusal;    ///< Empty if all candidates pass.
-    bool is_presumed = false;          ///< The rejection is provisional, so the kept candidates have not passed yet.
-    std::vector<CheckStatus> shown;    ///< A status for each fix of the candidates that have passed.
-    std::vector<const Task*> cleared;  ///< Tasks that were rejected provisionally, and must be tried again.
+    std::size_t kept = 0;               ///< How many candidates stay on the stack. The next is the first that fails.
+    std::optional<Refusal> refusal;     ///< Empty if all candidates pass.
+    bool is_provisional = false;        ///< The rejection is provisional, so the kept candidates have not passed yet.
+    std::vector<CheckStatus> statuses;  ///< A status for each fix of the candidates that have passed.
+    std::vector<const Task*> cleared;   ///< Tasks that were rejected provisionally, and must be tried again.
   };
 
   BatchBisector(Stack& stack, Checker& checker, Workers& workers, ShowActivity show)
       : stack_(stack), checker_(checker), workers_(workers), show_(std::move(show)) {}
 
   /// Checks the stack without changing it. A rejection can be provisional only if `another_batch_can_follow`.
-  BatchResult rule(bool another_batch_can_follow);
+  BatchResult check_stack(bool another_batch_can_follow);
 
 private:
   /// A fix that was rejected provisionally.

@@ -14,7 +14,7 @@ namespace {
 using Fixes = std::vector<const TaskResult*>;
 
 bool applies(const Check& check, const TaskResult& fix) {
-  return check.applies(fix.task->gate(), fix.files);
+  return check.applies(fix.task->evaluation_check(), fix.files);
 }
 
 /// Returns the arguments for `{files}`: the fixes' files that the check covers and that `overlay` does not delete.
@@ -65,13 +65,14 @@ Verdict Checker::verdict(const CheckRequest& request, const Snapshot& tree,
 }
 
 std::optional<Refusal> Checker::evaluate_plain(const CheckRequest& request) {
-  auto with = verdict(request, request.step.after);
+  auto with = verdict(request, request.trees.after);
   auto& failure = with.failure;
-  if (!failure || !with.exited_normally || request.is_gate || (failure->could_not_start && request.check.optional))
+  if (!failure || !with.exited_normally || request.is_evaluation_check ||
+      (failure->could_not_start && request.check.optional))
     return failure;
   if (request.on_failure == OnFailure::skip_baseline_run && !takes_files(request.check)) return failure;
 
-  const auto without = verdict(request, request.step.before, request.prerequisites);
+  const auto without = verdict(request, request.trees.before, request.prerequisites);
   if (!without.failure || !without.exited_normally) return failure;
   if (failure->could_not_start || without.failure->could_not_start) {
     failure->fails_without_fix = failure->could_not_start && without.failure->could_not_start;
@@ -92,12 +93,12 @@ std::optional<Refusal> Checker::evaluate_plain(const CheckRequest& request) {
 
 std::optional<Refusal> Checker::evaluate_comparing(const CheckRequest& request) {
   constexpr std::size_t max_shown = 20;
-  auto before = verdict(request, request.step.before);
+  auto before = verdict(request, request.trees.before);
   if (before.failure) {
     before.failure->fails_without_fix = !takes_files(request.check) || before.failure->could_not_start;
     return before.failure;
   }
-  const auto after = verdict(request, request.step.after);
+  const auto after = verdict(request, request.trees.after);
   if (after.failure) return after.failure;
   auto new_problems = after.unfinished;
   std::erase_if(new_problems, [&](const auto& each) { return std::ranges::count(before.unfinished, each) > 0; });
@@ -108,7 +109,7 @@ std::optional<Refusal> Checker::evaluate_comparing(const CheckRequest& request) 
   }
 
   Strings introduced;
-  for (const auto index : match(*before.findings, *after.findings, request.step.change).added) {
+  for (const auto index : match(*before.findings, *after.findings, request.trees.change).added) {
     const auto& anchor = (*after.findings)[index];
     introduced.push_back(fmt::format("{}: {} {}", anchor.path, anchor.rule, anchor.title));
   }
@@ -122,7 +123,7 @@ std::optional<Refusal> Checker::evaluate_comparing(const CheckRequest& request) 
   return refusal;
 }
 
-std::optional<Refusal> Checker::judge(const CheckRequest& request) {
+std::optional<Refusal> Checker::evaluate(const CheckRequest& request) {
   return request.check.compare ? evaluate_comparing(request) : evaluate_plain(request);
 }
 
@@ -146,12 +147,12 @@ Result<CheckStatus> Checker::status_for(const CheckRequest& request) {
   const auto& check = request.check;
   if (takes_files(check) && request.files.empty()) {
     // A check that has no file to look at has not passed.
-    if (request.is_gate) return skipped(fmt::format("the check `{}` covers no changed file", check.name));
+    if (request.is_evaluation_check) return skipped(fmt::format("the check `{}` covers no changed file", check.name));
     return CheckStatus();
   }
-  auto refusal = judge(request);
+  auto refusal = evaluate(request);
   if (!refusal) return CheckStatus{Validation::success};
-  if (refusal->could_not_start && (check.optional || request.is_gate))
+  if (refusal->could_not_start && (check.optional || request.is_evaluation_check))
     return skipped(fmt::format("the check `{}` could not start", check.name));
   return std::move(*refusal);
 }
@@ -165,11 +166,12 @@ Result<std::vector<CheckStatus>> Checker::check(const Fixes& fixes, const std::f
     const auto covered = covered_by(check, fixes, mode);
     if (covered.empty()) continue;
     if (!trees) trees = make_trees();
-    const bool is_gate = std::ranges::none_of(covered, [](const TaskResult* fix) { return fix->task->gate().empty(); });
+    const bool is_evaluation_check =
+        std::ranges::none_of(covered, [](const TaskResult* fix) { return fix->task->evaluation_check().empty(); });
     const auto status = status_for({.check = check,
                                     .files = files_for(check, covered, trees->after.overlay),
-                                    .step = *trees,
-                                    .is_gate = is_gate,
+                                    .trees = *trees,
+                                    .is_evaluation_check = is_evaluation_check,
                                     .from_fixer = covered[0]->task->fixer() != nullptr,
                                     .on_failure = on_failure,
                                     .prerequisites = prerequisites});
@@ -180,7 +182,7 @@ Result<std::vector<CheckStatus>> Checker::check(const Fixes& fixes, const std::f
 
   // An evaluation report may name a check that is not configured.
   for (std::size_t i = 0; i < fixes.size(); ++i) {
-    const auto wanted = fixes[i]->task->gate();
+    const auto wanted = fixes[i]->task->evaluation_check();
     if (!wanted.empty() && std::ranges::none_of(checks_, [&](const Check& check) { return applies(check, *fixes[i]); }))
       statuses[i].add(skipped(fmt::format("no check is named `{}`", wanted)));
   }

@@ -36,10 +36,10 @@ public:
   struct CheckRequest {
     const Check& check;
     Strings files;
-    const BeforeAfter& step;
+    const BeforeAfter& trees;
     /// Set for the check that an evaluation report names for its failure. Such a check is expected to fail without the
     /// fix, so a plain one gets no baseline run.
-    bool is_gate = false;
+    bool is_evaluation_check = false;
     bool from_fixer = false;
     OnFailure on_failure = OnFailure::run_baseline;
     /// The plain checks without `{files}` that came before this one. It may need what they build, so they are repeated
@@ -47,7 +47,7 @@ public:
     std::vector<const Check*> prerequisites;
   };
   /// Runs a single check, and returns a refusal if the change does not pass it.
-  std::optional<Refusal> judge(const CheckRequest& request);
+  std::optional<Refusal> evaluate(const CheckRequest& request);
 
 private:
   /// Returns the cached verdict, or else runs the `prerequisites` and then the check.

@@ -44,7 +44,7 @@ std::vector<CheckJob> Lookahead::check_jobs() const {
 void Lookahead::extend(std::size_t current, const Guesser& guess) {
   // Queuing more jobs than there are workers keeps them busy while the driver commits.
   const auto max_jobs = 2 * workers_.limit();
-  const auto end = std::min(check_units_.size(), current + max_turns_for_each_job * workers_.limit());
+  const auto end = std::min(check_units_.size(), current + max_units_ahead_per_worker * workers_.limit());
   for (const auto& each : speculations_) stack_.push(each.candidate);
   for (auto position = current + speculations_.size(); position < end && check_jobs().size() < max_jobs; ++position) {
     auto guessed = guess(check_units_[position], position == current);
@@ -59,7 +59,7 @@ void Lookahead::extend(std::size_t current, const Guesser& guess) {
   }
 }
 
-void Lookahead::from(const Task* task, const Guesser& guess) {
+void Lookahead::speculate_from(const Task* task, const Guesser& guess) {
   if (check_units_.size() < 2) return;
   const auto current = position_of_.at(task);
   while (!speculations_.empty() && speculations_.front().position < current) speculations_.pop_front();
@@ -79,7 +79,7 @@ void Lookahead::from(const Task* task, const Guesser& guess) {
   stack_.take_from(height);
 }
 
-void Lookahead::give_up() {
+void Lookahead::cancel_current() {
   if (speculations_.empty()) return;
   if (chained_) {
     speculations_.clear();

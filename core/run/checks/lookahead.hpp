@@ -13,12 +13,13 @@ namespace fixwright {
 ///
 /// Say the fixes A, B and C come next:
 ///
-///  1. The preparer calls `from(A)`. That pushes guessed candidates for A, B and C onto the stack, queues the checks of
+///  1. The preparer calls `speculate_from(A)`. That pushes guessed candidates for A, B and C onto the stack, queues the
+///  checks of
 ///     A, A+B and A+B+C, and pops the candidates again.
 ///  2. The preparer builds the real candidate for A and checks it. The verdict is ready or under way, and A passes.
-///  3. `from(B)` finds that the stack is as guessed, so the jobs for B and C go on. B fails, and `give_up` cancels
-///  them.
-///  4. `from(C)` guesses again, and queues the checks of A+C.
+///  3. `speculate_from(B)` finds that the stack is as guessed, so the jobs for B and C go on. B fails, and
+///  `cancel_current` cancels them.
+///  4. `speculate_from(C)` guesses again, and queues the checks of A+C.
 class Lookahead {
 public:
   /// The tasks that are checked together: a whole commit if all its fixes are a report's edits, or else a single task.
@@ -34,7 +35,7 @@ public:
   /// `is_current` is set for the unit that is about to be prepared for real.
   using Guesser = std::function<std::optional<Guess>(const CheckUnit& check_unit, bool is_current)>;
 
-  static constexpr std::size_t max_turns_for_each_job = 8;
+  static constexpr std::size_t max_units_ahead_per_worker = 8;
 
   /// If `chained`, each fix is applied on top of the previous ones. Otherwise each is checked on its own, as proposals
   /// are.
@@ -42,9 +43,9 @@ public:
 
   /// Queues the checks of the unit that starts with `task`, which is about to be prepared, and of the units after it.
   /// The stack is the same afterwards.
-  void from(const Task* task, const Guesser& guess);
+  void speculate_from(const Task* task, const Guesser& guess);
   /// Cancels the work on the current unit, which has failed, and on the guesses that build on it.
-  void give_up();
+  void cancel_current();
 
 private:
   struct Speculation {

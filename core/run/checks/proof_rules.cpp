@@ -27,8 +27,9 @@ Refusal new_findings(const FindingAnchors& introduced) {
 
 }  // namespace
 
-Refusal not_fixed(const Targets& left) {
-  return {Code::not_fixed, fmt::format("the source `{}` still reports it after the change", left[0].source->name)};
+Refusal not_fixed(const Targets& still_reported) {
+  return {Code::not_fixed,
+          fmt::format("the source `{}` still reports it after the change", still_reported[0].source->name)};
 }
 
 Refusal silenced(const Strings& suppressions) {
@@ -37,8 +38,8 @@ Refusal silenced(const Strings& suppressions) {
           {Hint::Kind::approve_suppression}};
 }
 
-std::optional<Refusal> apply_evidence(const ProofResult& proof_result, const Patch& change, bool has_person,
-                                      TaskResult& task_result) {
+std::optional<Refusal> apply_proof_rules(const ProofResult& proof_result, const Patch& change, bool has_person,
+                                         TaskResult& task_result) {
   auto failure = proof_result.failure;
   if (failure && failure->code != Code::check_failed) return failure;
   std::ranges::copy(proof_result.warnings, std::back_inserter(task_result.warnings));
@@ -53,7 +54,8 @@ std::optional<Refusal> apply_evidence(const ProofResult& proof_result, const Pat
     failure->cause = "with the change, " + failure->cause;
     return failure;
   }
-  if (proof_result.proved.empty() && !proof_result.left.empty()) return not_fixed(proof_result.left);
+  if (proof_result.proved.empty() && !proof_result.still_reported.empty())
+    return not_fixed(proof_result.still_reported);
   if (!proof_result.introduced.empty()) return new_findings(proof_result.introduced);
 
   task_result.targets = proof_result.proved;

@@ -36,7 +36,7 @@ Strings files_to_scan(const Source& source, const Targets& targets, const Patch&
 /// Returns a finding which suggests that the source repeats an old report, or null. Such a source still reports a fixed
 /// finding. If the finding's line has moved, that looks like one finding gone and an equal one introduced.
 const Finding* possibly_repeated_finding(const ProofResult& result) {
-  if (!result.left.empty()) return result.left[0].finding;
+  if (!result.still_reported.empty()) return result.still_reported[0].finding;
   for (const auto& target : result.proved) {
     const auto repeats_target = [&](const FindingAnchor& anchor) { return has_same_message(anchor, *target.finding); };
     if (std::ranges::any_of(result.introduced, repeats_target)) return target.finding;
@@ -48,7 +48,7 @@ const Finding* possibly_repeated_finding(const ProofResult& result) {
 void merge_into(ProofResult& total, ProofResult part) {
   std::ranges::move(part.proved, std::back_inserter(total.proved));
   std::ranges::move(part.unprovable, std::back_inserter(total.unprovable));
-  std::ranges::move(part.left, std::back_inserter(total.left));
+  std::ranges::move(part.still_reported, std::back_inserter(total.still_reported));
   std::ranges::move(part.introduced, std::back_inserter(total.introduced));
   std::ranges::move(part.warnings, std::back_inserter(total.warnings));
   if (part.failure) total.failure = std::move(part.failure);
@@ -135,7 +135,7 @@ ProofResult Prover::compare(const SourceProof& proof, const FindingAnchors& befo
     if (entry.mapped()) {
       result.proved.push_back(target);
     } else {
-      result.left.push_back(target);
+      result.still_reported.push_back(target);
     }
     if (is_more_severe(mildest_target, target.finding->severity)) mildest_target = target.finding->severity;
   }

@@ -13,18 +13,18 @@ namespace fixwright {
 
 /// What rescans show about a change that a fixer or the user wrote.
 struct ProofResult {
-  Targets proved;      ///< The targets that are gone, and other selected findings that the change removed as well.
-  Targets unprovable;  ///< The targets that no source can confirm or deny.
-  Targets left;        ///< The targets that are still reported.
+  Targets proved;          ///< The targets that are gone, and other selected findings that the change removed as well.
+  Targets unprovable;      ///< The targets that no source can confirm or deny.
+  Targets still_reported;  ///< The targets that are still reported.
   FindingAnchors introduced;       ///< New parse errors, and new findings that are at least as severe as some target.
   std::optional<Refusal> failure;  ///< Set if a source fails only with the change, or was cancelled or not allowed.
   Strings warnings;
 
-  bool is_provable() const { return !proved.empty() || !left.empty() || failure; }
+  bool is_provable() const { return !proved.empty() || !still_reported.empty() || failure; }
 };
 
 /// Tests whether a change fixes its findings, by running their sources on the top of the stack without and with the
-/// change. It only gathers the facts; `apply_evidence` decides whether the change is accepted.
+/// change. It only gathers the facts; `apply_proof_rules` decides whether the change is accepted.
 ///
 /// Say a fixer was asked to fix the findings A, B and C, and D is selected for later in the run:
 ///

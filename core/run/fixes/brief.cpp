@@ -52,12 +52,12 @@ void write_sections(const std::vector<Section>& sections, std::string& prose, Js
 }
 
 Place place_from(const std::string& cwd, Place place) {
-  if (place.resolved) place.path = seen_from(cwd, place.path);
+  if (place.resolved) place.path = relative_to_cwd(cwd, place.path);
   return place;
 }
 
 Strings paths_from(const std::string& cwd, Strings paths) {
-  for (auto& path : paths) path = seen_from(cwd, path);
+  for (auto& path : paths) path = relative_to_cwd(cwd, path);
   return paths;
 }
 

@@ -49,7 +49,7 @@ Result<EntryChanges> run_fixer(const FixerInvocation& invocation, const Snapshot
   if (exit.how == Exit::How::timed_out) return failed(fmt::format("{} after {} s", exit.describe(), fixer.timeout));
   if (!exit.ok()) return failed(exit.describe());
   const auto is_ignored = [&](const std::string& path) {
-    return matches_path(fixer.ignore, seen_from(fixer.cwd, path));
+    return matches_path(fixer.ignore, relative_to_cwd(fixer.cwd, path));
   };
   try {
     auto changes = checkout.changes_since(start);

@@ -10,7 +10,7 @@ namespace fixwright {
 class CandidateFormatter {
 public:
   explicit CandidateFormatter(const RunContext& run)
-      : run_(run), speculated_(Lookahead::max_turns_for_each_job * run.config().jobs) {}
+      : run_(run), speculated_(Lookahead::max_units_ahead_per_worker * run.config().jobs) {}
 
   /// Replaces the candidate's change with the formatted one. Refuses if a formatter fails only with the fixes, or
   /// reverts them. Any other trouble leaves the fixes unformatted, with a warning.

@@ -54,7 +54,7 @@ Candidate Preparer::prepare_together(const CommitUnit& unit, std::optional<Check
     if (!candidate.has_fixes()) return candidate;
     auto refusal = format_check_and_commit(candidate, mode);
     if (!refusal) return candidate;
-    run_.lookahead.give_up();
+    run_.lookahead.cancel_current();
 
     const auto tasks = tasks_with_fixes(candidate);
     const auto failure_of = [&](Tasks some) {
@@ -72,7 +72,7 @@ Candidate Preparer::prepare_together(const CommitUnit& unit, std::optional<Check
                            suspects_in(candidate, {*refusal, run_.config().checks}));
     const auto failing_count =
         first_failing(search, *refusal, [&](std::size_t count) { return failure_of(Tasks(tasks).first(count)); });
-    if (has_one_culprit(*refusal)) {
+    if (can_blame_one_fix(*refusal)) {
       known_to_pass = failing_count - 1;
       record_failure(Tasks(tasks).subspan(known_to_pass, 1), std::move(*refusal), failures);
     } else {
@@ -93,7 +93,7 @@ Candidate Preparer::prepare_in_sequence(const CommitUnit& unit, std::optional<Ch
     if (!candidate.has_fixes()) return candidate;
     auto refusal = commit(candidate);
     if (!refusal) return candidate;
-    run_.lookahead.give_up();
+    run_.lookahead.cancel_current();
     record_failure(tasks_with_fixes(candidate), std::move(*refusal), failures);
   }
 }
@@ -128,7 +128,7 @@ Candidate Preparer::prepare_task(const Task* task, std::optional<CheckMode> mode
       return candidate;
     }
 
-    run_.lookahead.give_up();
+    run_.lookahead.cancel_current();
     const auto feedback = fmt::format("It was discarded, because {}\n\nIt had made this change:\n{}",
                                       refusal->message(), unified_diff(candidate.change.base));
     if (is_worth_a_retry(*refusal) && run_.calls.try_again(*task, tried, tried, feedback)) continue;
@@ -143,8 +143,8 @@ std::optional<Refusal> Preparer::validate(Candidate& candidate, std::optional<Ch
   if (fix.task->needs_proof() && run_.options.purpose != Purpose::preview) {
     const auto proof = run_.prover.prove(fix.targets, candidate.change.base);
     const bool has_person = run_.options.purpose == Purpose::land && run_.host.has_person();
-    if (auto refusal = apply_evidence(proof, candidate.change.base, has_person, fix)) return refusal;
-    unfixed = proof.left;
+    if (auto refusal = apply_proof_rules(proof, candidate.change.base, has_person, fix)) return refusal;
+    unfixed = proof.still_reported;
   }
   if (auto refusal = check(candidate, mode)) return refusal;
   return ask_for_approval(candidate);
@@ -228,8 +228,8 @@ std::optional<Refusal> Preparer::accept_hook_rewrites(Candidate& candidate, cons
     // The earlier proof was of the text before the hook ran. The copy keeps this one from changing the fix's targets.
     const auto proof = run_.prover.prove(fix.targets, candidate.change.base);
     auto copy = fix;
-    if (auto refusal = apply_evidence(proof, candidate.change.base, false, copy)) return refusal;
-    if (!proof.left.empty()) return not_fixed(proof.left);
+    if (auto refusal = apply_proof_rules(proof, candidate.change.base, false, copy)) return refusal;
+    if (!proof.still_reported.empty()) return not_fixed(proof.still_reported);
   }
   return check(candidate, std::nullopt);
 }

@@ -31,17 +31,18 @@ bool would_call_a_fixer(const RunContext& run, const Task& task) {
 void start_checks_early(const RunContext& run, CandidateFormatter& formatter, const Task* task,
                         std::optional<CheckMode> mode, const KnownFailures& failures) {
   if (run.options.purpose == Purpose::preview) return;
-  run.lookahead.from(task, [&](const Lookahead::CheckUnit& next, bool is_current) -> std::optional<Lookahead::Guess> {
-    const bool runs_all_checks = run.options.purpose != Purpose::land || is_checked_alone(*next.unit);
-    const bool has_checks =
-        runs_all_checks || std::ranges::count(run.config().checks, CheckMode::each, &Check::mode) > 0;
-    if (!has_checks || run.stop.stop_requested()) return std::nullopt;
-    if (is_current) return speculate(run, formatter, next.tasks, mode, failures);
-    // A call of a fixer may cost money, so none is made for a tree that may never be used.
-    if (would_call_a_fixer(run, *next.tasks[0])) return std::nullopt;
-    const auto later_mode = runs_all_checks ? std::nullopt : std::optional(CheckMode::each);
-    return speculate(run, formatter, next.tasks, later_mode, failures);
-  });
+  run.lookahead.speculate_from(
+      task, [&](const Lookahead::CheckUnit& next, bool is_current) -> std::optional<Lookahead::Guess> {
+        const bool runs_all_checks = run.options.purpose != Purpose::land || is_checked_alone(*next.unit);
+        const bool has_checks =
+            runs_all_checks || std::ranges::count(run.config().checks, CheckMode::each, &Check::mode) > 0;
+        if (!has_checks || run.stop.stop_requested()) return std::nullopt;
+        if (is_current) return speculate(run, formatter, next.tasks, mode, failures);
+        // A call of a fixer may cost money, so none is made for a tree that may never be used.
+        if (would_call_a_fixer(run, *next.tasks[0])) return std::nullopt;
+        const auto later_mode = runs_all_checks ? std::nullopt : std::optional(CheckMode::each);
+        return speculate(run, formatter, next.tasks, later_mode, failures);
+      });
 }
 
 }  // namespace fixwright

@@ -122,7 +122,7 @@ private:
     // A group lands at the position of its first finding, which may be before this finding's prerequisites.
     if (!catalog_.plan.slots[choice.finding].dependencies.empty()) return nullptr;
     const auto group = call->fixer->group == Grouping::file ? finding.place.path : rule_key(finding);
-    return &by_group_[call->fixer->name + '\n' + finding.review_or_empty().gate + '\n' + group];
+    return &by_group_[call->fixer->name + '\n' + finding.review_or_empty().evaluation_check + '\n' + group];
   }
 
   bool can_join(const Task& task, const Choice& choice) const {

@@ -57,7 +57,7 @@ struct Task {
   /// The fix is the inverse of an earlier one.
   struct Undo {
     const LedgerEntry* entry;
-    const LedgerEntry::Settled* finding;
+    const LedgerEntry::FixedFinding* finding;
   };
 
   std::variant<Edits, FixerCall, OwnChanges, Undo> source;
@@ -76,8 +76,8 @@ struct Task {
   bool needs_proof() const { return !has_edits() && undo() == nullptr; }
   const std::string& id() const { return undo() != nullptr ? undo()->finding->id : targets[0].finding->id; }
   /// Returns the name of the only check to run for this task, if an evaluation report names one.
-  std::string_view gate() const {
-    return targets.empty() ? std::string_view() : targets[0].finding->review_or_empty().gate;
+  std::string_view evaluation_check() const {
+    return targets.empty() ? std::string_view() : targets[0].finding->review_or_empty().evaluation_check;
   }
 };
 

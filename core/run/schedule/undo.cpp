@@ -21,7 +21,7 @@ std::vector<const LedgerEntry*> entries_to_undo(const RepoState& state, const St
   for (const auto* entry : entries) {
     for (const auto& part : entry->parts) paths.insert(part.path);
   }
-  state.expect({paths.begin(), paths.end()});
+  state.prefetch_attributes({paths.begin(), paths.end()});
   for (const auto* entry : entries) {
     const bool named =
         std::ranges::any_of(entry->findings, [&](const auto& finding) { return wanted.contains(finding.id); });
@@ -52,7 +52,7 @@ std::vector<const LedgerEntry*> entries_to_undo(const RepoState& state, const St
 Schedule schedule_undo(const RepoState& state, const Strings& ids) {
   Schedule schedule;
   for (const auto* entry : entries_to_undo(state, ids)) {
-    const auto named = std::ranges::find_first_of(entry->findings, ids, {}, &LedgerEntry::Settled::id);
+    const auto named = std::ranges::find_first_of(entry->findings, ids, {}, &LedgerEntry::FixedFinding::id);
     const auto* finding = named == entry->findings.end() ? entry->findings.data() : &*named;
     schedule.units.push_back(
         {&schedule.tasks.emplace_back(Task{.source = Task::Undo{entry, finding}, .number = schedule.tasks.size()})});

@@ -74,7 +74,7 @@ std::optional<Refusal> BaseTree::obstacle(const std::string& path) const {
   }
   if (const auto entry = state_.committed().find(path); entry && !entry->is_file())
     return Refusal{Code::unsupported, path + " is not a regular file in HEAD"};
-  if (const auto obstacle = obstacle_to_writing(state_.root(), path); !obstacle.empty())
+  if (const auto obstacle = reason_not_writable(state_.root(), path); !obstacle.empty())
     return Refusal{Code::commit_failed, obstacle};
   return std::nullopt;
 }

@@ -205,14 +205,14 @@ TEST_CASE("undo keeps an edit that a remaining fix shares, and restores files") 
   repo.sh("chmod +x old.sh");
   repo.commit("chore: mode");
   const auto with_import = [](const std::string& id, int line) {
-    return render(
+    return prose_finding(
         id, "a.c",
         fmt::format(
             R"("options":[{{"edits":[{{"old":"line 1;","new":"import;\nline 1;"}},{{"old":"line {};","new":"use;"}}]}}])",
             line));
   };
-  const auto files =
-      render("F", "a.c", R"("options":[{"edits":[{"file":"old.sh","delete":true},{"file":"d/new.c","new":"n\n"}]}])");
+  const auto files = prose_finding(
+      "F", "a.c", R"("options":[{"edits":[{"file":"old.sh","delete":true},{"file":"d/new.c","new":"n\n"}]}])");
   const auto report = repo.report(findings({with_import("A", 4), with_import("B", 7), files}));
   fix_all(repo, report);
   repo.fixwright({"undo", "A"});

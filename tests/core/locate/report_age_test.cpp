@@ -87,8 +87,8 @@ TEST_CASE("a base that the report contradicts is refused if another version fits
 
 TEST_CASE("a line number chooses among equal texts only if the baseline is certain") {
   TestRepo repo(Files{{"a.c", "return;\nreturn;\n"}});
-  const auto report =
-      repo.report(findings({render("A", "a.c", R"("options":[{"edits":[{"old":"return","new":"exit","line":1}]}])")}));
+  const auto report = repo.report(
+      findings({prose_finding("A", "a.c", R"("options":[{"edits":[{"old":"return","new":"exit","line":1}]}])")}));
   set_modified(report, now_ns() - 5'000'000'000);
   repo.write("a.c", "return; // new\nreturn;\nreturn;\n");
   repo.commit("feat: add one");
@@ -100,7 +100,7 @@ TEST_CASE("a file name alone does not match a file in another directory") {
   const TestRepo repo{{{"src/util.c", ""}, {"src/main.c", ""}, {"setup.py", ""}, {"tests/other.c", ""}}};
   const auto first_resolved = [&](const Strings& paths) {
     Strings items;
-    for (const auto& path : paths) items.push_back(render(fmt::format("A-{}", items.size()), path));
+    for (const auto& path : paths) items.push_back(prose_finding(fmt::format("A-{}", items.size()), path));
     return repo.listed({repo.report(findings(items))}, "file").at("A-0");
   };
   CHECK(first_resolved({"/ci/app/vendor/util.c"}).empty());

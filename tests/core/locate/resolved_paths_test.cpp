@@ -9,7 +9,7 @@ namespace {
 /// Puts all the paths in one report, and returns the file that each resolves to, or an empty string if there is none.
 Strings resolved(const TestRepo& repo, const Strings& paths, Strings flags = {}) {
   Strings items;
-  for (const auto& path : paths) items.push_back(render(fmt::format("A-{}", items.size()), path));
+  for (const auto& path : paths) items.push_back(prose_finding(fmt::format("A-{}", items.size()), path));
   flags.insert(flags.begin(), repo.report(findings(items)));
   Strings files;
   for (const auto& [id, file] : repo.listed(flags, "file")) files.push_back(file);

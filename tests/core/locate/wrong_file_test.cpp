@@ -118,8 +118,8 @@ TEST_CASE("a report that is rewritten with the same bytes is refused only where 
 TEST_CASE("a new file is not created through the user's symbolic link") {
   const TestRepo repo{{{"a.c", text}}};
   repo.sh("ln -s nowhere link");
-  const auto report =
-      repo.report(findings({render("N", "a.c", R"("options":[{"label":"Add","edits":[{"file":"link","new":"x"}]}])")}));
+  const auto report = repo.report(
+      findings({prose_finding("N", "a.c", R"("options":[{"label":"Add","edits":[{"file":"link","new":"x"}]}])")}));
   CHECK(repo.fix({report, "--all"}, 1).failed == Codes{{"N", "unsupported"}});
 }
 

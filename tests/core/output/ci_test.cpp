@@ -11,7 +11,7 @@ TEST_CASE("ci: report text cannot become a workflow command") {
   const auto report = repo.report(
       findings({finding("L", "::a,b.c", "old", "new",
                         R"("severity": "low", "title": "##[error]5%", "description": "x\r\n::stop-commands::y")"),
-                render("H", "gone.c", R"("severity": "critical")")}));
+                prose_finding("H", "gone.c", R"("severity": "critical")")}));
   const auto lines = split_copies(repo.fixwright({"list", report, "--format", "github"}).out, '\n');
   REQUIRE(lines.size() == 2);
   CHECK(lines[0].starts_with("::error title="));

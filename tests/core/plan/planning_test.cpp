@@ -199,9 +199,10 @@ TEST_CASE("plan: direct imports link files in each language") {
 
 TEST_CASE("plan: the command prints text and JSON and Mermaid") {
   const TestRepo repo(Files{{"a", "x\n"}, {"b", "x\n"}});
-  const auto report = repo.report(findings({render("ONE", "a"), render("TWO", "a", R"("title":"Say \"<hi>\"")"),
-                                            render("THREE", "b", R"("fix_dependencies":["ONE"],"severity":"low")"),
-                                            render("LEFT", "b", R"("fix_strategy":"skip")")}));
+  const auto report =
+      repo.report(findings({prose_finding("ONE", "a"), prose_finding("TWO", "a", R"("title":"Say \"<hi>\"")"),
+                            prose_finding("THREE", "b", R"("fix_dependencies":["ONE"],"severity":"low")"),
+                            prose_finding("LEFT", "b", R"("fix_strategy":"skip")")}));
   CHECK(repo.fixwright({"plan", report}).out.ends_with("Fix plan: 1 groups, 3 findings, path=quick\n"));
   const auto plan = repo.json({"plan", report});
   CHECK(plan["dependency_graph"]["TWO"]["conflicts_with"].texts() == Strings{"ONE"});

@@ -13,7 +13,7 @@ std::string finding_with_options(const std::string& id, const std::string& sever
     options.push_back(fmt::format(R"({{"label":"Way","safety":"{}","edits":[{{"old":"old","new":"{:c}"}}]}})", safety,
                                   static_cast<char>('A' + options.size())));
   }
-  return render(id, id, fmt::format(R"("severity":"{}","options":[{}])", severity, join(options, ",")));
+  return prose_finding(id, id, fmt::format(R"("severity":"{}","options":[{}])", severity, join(options, ",")));
 }
 
 const Files four{{"c", "old"}, {"h", "old"}, {"m", "old"}, {"l", "old"}};
@@ -34,7 +34,7 @@ TEST_CASE("selection: --all takes safe options, and --allow cannot add manual on
   const auto report = repo.report(
       findings({finding_with_options("c", "high", {"unsafe", "safe"}), finding_with_options("h", "high", {"unknown"}),
                 finding_with_options("m", "high", {"unsafe"}), finding_with_options("l", "high", {"manual"}),
-                render("words", "c"), finding_with_options("none", "info", {"safe"})}));
+                prose_finding("words", "c"), finding_with_options("none", "info", {"safe"})}));
   auto run = repo.fix({report, "--all"});
   CHECK(run.skipped ==
         Codes{{"h", "safety"}, {"m", "safety"}, {"l", "safety"}, {"words", "no-fix"}, {"none", "policy"}});
@@ -110,7 +110,8 @@ TEST_CASE("selection: the policy's limits hold, and a missing letter falls back 
   repo.write("fixwright.toml",
              "[policy]\nauto_fix = {CRITICAL = 'comprehensive', LOW = 'minimal', MEDIUM = 'minimal'}\n"
              "constraints = {require_tests = false, max_total_fixes = 3, max_files_per_fix = 1}\n");
-  const auto wide = render("h", "h", R"("options":[{"edits":[{"old":"old","new":"A"},{"file":"new","new":"x"}]}])");
+  const auto wide =
+      prose_finding("h", "h", R"("options":[{"edits":[{"old":"old","new":"A"},{"file":"new","new":"x"}]}])");
   const auto run = repo.fix(
       {repo.report(findings({finding_with_options("l", "low", {"safe"}), finding_with_options("m", "medium", {"safe"}),
                              wide, finding_with_options("c", "critical", {"safe", "safe"})})),
@@ -131,8 +132,9 @@ TEST_CASE("selection: filters narrow by severity and rule and path and change") 
   TestRepo repo(Files{{"src/a.py", "x"}, {"src/b.js", "x"}, {"top.py", "x"}});
   repo.write("top.py", "x\n");
   repo.commit("Change the top");
-  const auto report = repo.report(findings({render("A", "src/a.py", R"("rule":"E501","severity":"low")"),
-                                            render("B", "src/b.js", R"("rule":"semi")"), render("T", "top.py")}));
+  const auto report =
+      repo.report(findings({prose_finding("A", "src/a.py", R"("rule":"E501","severity":"low")"),
+                            prose_finding("B", "src/b.js", R"("rule":"semi")"), prose_finding("T", "top.py")}));
   const auto ids = [&](const std::string& flags, const std::string& directory = ".") {
     const auto document =
         Document::parse(repo.sh(fmt::format("cd {} && $FIXWRIGHT list {} --format json {}", directory, report, flags)));
@@ -151,7 +153,7 @@ TEST_CASE("selection: filters narrow by severity and rule and path and change") 
 
 TEST_CASE("selection: manual checks and commits the user's changes in the finding's files only") {
   const TestRepo repo(four);
-  const auto report = repo.report(findings({render("M", "m")}));
+  const auto report = repo.report(findings({prose_finding("M", "m")}));
   CHECK(repo.fix({report, "--select", "M=manual"}).skipped == Codes{{"M", "no-fix"}});
   repo.write("m", "mine");
   repo.write("l", "unrelated");

@@ -53,10 +53,10 @@ TEST_CASE("a kill or an error before any step of publishing loses nothing") {
   const int step = GENERATE(range(0, static_cast<int>(PublishStep::finish) + 1));
   CAPTURE(killed, name(strategy), step);
   TestRepo repo({{"a.c", text}, {"b.c", text}, {"old.c", "old\n"}});
-  const auto wide =
-      render("W-1", "a.c",
-             R"("options":[{"edits":[{"old":"line 2;","new":"two;"},{"file":"b.c","old":"line 2;","new":"two;"},)"
-             R"({"file":"d/new.c","new":"new\n"},{"file":"old.c","delete":true}]}])");
+  const auto wide = prose_finding(
+      "W-1", "a.c",
+      R"("options":[{"edits":[{"old":"line 2;","new":"two;"},{"file":"b.c","old":"line 2;","new":"two;"},)"
+      R"({"file":"d/new.c","new":"new\n"},{"file":"old.c","delete":true}]}])");
   const auto report = repo.report(findings({wide}));
   repo.write("a.c", text + "staged;\n");
   repo.sh("git add a.c");

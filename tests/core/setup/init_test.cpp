@@ -125,8 +125,10 @@ TEST_CASE("init: an existing config is kept, and agents are appended to it") {
   for (const auto* agent : {"claude", "codex", "gemini", "aider", "opencode"})
     repo.fixwright({"init", "--agent", agent});
   CHECK(repo.read("fixwright.toml").starts_with(first));
-  CHECK(repo.json({"list", repo.report(findings({render("A", "a")}))})["findings"].at(0)["options"].items().size() ==
-        3);
+  CHECK(repo.json({"list", repo.report(findings({prose_finding("A", "a")}))})["findings"]
+            .at(0)["options"]
+            .items()
+            .size() == 3);
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ std::string source(const std::string& command, const std::string& more = {}) {
 std::string counting_source(const TestRepo& repo, int last, const std::string& final_command = "echo '[]'") {
   return source(repo.script(
       "lint", fmt::format("n=$(cat n)\nif [ $n = {} ]; then {}; exit; fi\ncat <<END\n{}\nEND", last, final_command,
-                          findings({finding("N$n", "n", "$n", "$((n + 1))"), render("LEFT", "n")}))));
+                          findings({finding("N$n", "n", "$n", "$((n + 1))"), prose_finding("LEFT", "n")}))));
 }
 
 TEST_CASE("sources: a source runs only for a real fix or when asked") {

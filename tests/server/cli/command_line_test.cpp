@@ -12,7 +12,7 @@ const Files three_files{{"a", "old\n"}, {"b", "old\n"}, {"c", "old\n"}};
 /// Returns a report of which, with `failing_check`, one finding is fixed, one fails and one is skipped.
 std::string mixed_report(const TestRepo& repo) {
   return repo.report(findings({finding("A", "a", "old", "new", R"("title":"Ask @all | \u001b[2J<b>")"),
-                               finding("B", "b", "old", "BAD"), render("C", "c")}));
+                               finding("B", "b", "old", "BAD"), prose_finding("C", "c")}));
 }
 const std::string failing_check = "! grep BAD b";
 
@@ -187,7 +187,7 @@ TEST_CASE("terminal: Ctrl-C in the dialogue changes nothing and NO_COLOR is hono
 TEST_CASE("terminal: a fixer's diff is committed only with the user's consent") {
   if (!available("tmux")) return;
   const TestRepo repo(three_files);
-  const auto report = repo.report(findings({render("A", "a"), render("B", "b")}));
+  const auto report = repo.report(findings({prose_finding("A", "a"), prose_finding("B", "b")}));
   const Terminal terminal(repo, "$FIXWRIGHT fix --all --fixer 'echo by-$FIXWRIGHT_FINDING | tee {files}' " + report);
   terminal.answer("+by-A", "n Enter");
   terminal.answer("+by-B", "y Enter");

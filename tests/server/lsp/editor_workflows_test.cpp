@@ -101,7 +101,7 @@ TEST_CASE("a watched source starts once `trust` has allowed it") {
 TEST_CASE("a bulk command asks once, and closing the question changes nothing") {
   const std::string unsafe = R"({"id": "U-1", "title": "Risky", "location": {"file": "b.c"}, "options": [
       {"label": "Do it", "safety": "unsafe", "edits": [{"file": "b.c", "old": "line 9;", "new": "nine;"}]}]})";
-  TestRepo repo(project({five("A-1", "a.c"), five("B-1", "b.c"), unsafe, render("W-1", "a.c")}));
+  TestRepo repo(project({five("A-1", "a.c"), five("B-1", "b.c"), unsafe, prose_finding("W-1", "a.c")}));
   TestEditor editor(repo);
   const Json all{{"ids", {"A-1", "B-1", "U-1", "W-1"}}, {"confirm", true}};
   Strings buttons{"Preview", "", "Apply 2 safe", "Apply all 1"};
@@ -123,7 +123,7 @@ TEST_CASE("a bulk command asks once, and closing the question changes nothing") 
 
 TEST_CASE("a previewed fixer change lands, unless its file has changed") {
   const std::string config = "[[fixer]]\nname = 'f'\ncommand = 'echo x >> \"$CALLS\"; grep -c x \"$CALLS\" >> a.c'\n";
-  TestRepo repo(project({render("A-1", "a.c"), render("A-2", "a.c")}));
+  TestRepo repo(project({prose_finding("A-1", "a.c"), prose_finding("A-2", "a.c")}));
   repo.write("fixwright.local.toml", replace_all(config, "$CALLS", repo.root + "/../calls"));
   TestEditor editor(repo);
   editor.choose_button = [](const std::string& question) { return question.starts_with("Commit") ? "Commit" : ""; };

@@ -30,7 +30,7 @@ Strings titles_of(const Json& actions) {
 
 TEST_CASE("diagnostics have their severity, count in UTF-16 and follow typing") {
   TestRepo repo(project({finding("A-1", "a.c", "bad", "good", R"("severity":"low")"),
-                         render("N-1", "gone.c", R"("severity":"critical")")},
+                         prose_finding("N-1", "gone.c", R"("severity":"critical")")},
                         {{"a.c", "\xEF\xBB\xBF😀 bad\r\n"}}));
   TestEditor editor(repo);
   const auto shown = editor.wait_for_diagnostics("a.c", 1)[0];
@@ -139,7 +139,7 @@ TEST_CASE("a file that the editor would damage is fixed on disk, unless it is mo
 }
 
 TEST_CASE("preview, dismiss, a manual fix and the Undo button") {
-  TestRepo repo(project({five("A-1", "a.c"), render("B-1", "b.c")}));
+  TestRepo repo(project({five("A-1", "a.c"), prose_finding("B-1", "b.c")}));
   TestEditor editor(repo);
   CHECK_CONTAINS(editor.execute("preview", first)["diff"].get<std::string>(), "-line 5;\n+five;\n");
   editor.execute("dismiss", first);
@@ -156,7 +156,7 @@ TEST_CASE("preview, dismiss, a manual fix and the Undo button") {
 }
 
 TEST_CASE("a rule and a policy take what is safe, and ask about the rest") {
-  const auto unsafe = render(
+  const auto unsafe = prose_finding(
       "B-1", "b.c",
       R"("rule":"R","options":[{"label":"Risk it","safety":"unsafe","edits":[{"old":"line 5;","new":"five;"}]}])");
   TestRepo repo(project({five("A-1", "a.c", R"("rule":"R")"), unsafe},
@@ -190,7 +190,8 @@ TEST_CASE("the user's own fix reaches the disk, even if they never save it") {
 }
 
 TEST_CASE("a file with unsaved edits is not written on disk when its buffer cannot be edited") {
-  const auto creates = render("N", "a.c", R"("options":[{"label":"Add","edits":[{"file":"new.c","new":"x\n"}]}])");
+  const auto creates =
+      prose_finding("N", "a.c", R"("options":[{"label":"Add","edits":[{"file":"new.c","new":"x\n"}]}])");
   TestRepo repo(project({finding("M", "mixed.c", "one", "two"), creates}, {{"mixed.c", "one\r\nend\n"}}));
   TestEditor editor(repo);
   editor.open("mixed.c");

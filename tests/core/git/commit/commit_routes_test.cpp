@@ -78,7 +78,7 @@ TEST_CASE("a symbolic link is never replaced") {
   repo.fix({one_fix(repo), "--all"});
   CHECK(read_link(repo.root + "/a.c") == "real.c");
   CHECK(repo.head("real.c") == fixed);
-  const auto removal = render("D-1", "a.c", R"("options":[{"edits":[{"delete":true}]}])");
+  const auto removal = prose_finding("D-1", "a.c", R"("options":[{"edits":[{"delete":true}]}])");
   CHECK(repo.fix({repo.report(findings({removal})), "--all"}, 1).failed == Codes{{"D-1", "unsupported"}});
   CHECK(repo.status().empty());
 }
@@ -173,7 +173,7 @@ TEST_CASE("packs, loose objects and real git make the very same commits") {
   const auto last_commit = [](const std::string& route) {
     Files files{{"a.b", "x\n"}, {"a/gone.c", "gone\n"}, {"a0", "y\n"}, {"deep/er/big.c", numbered(20000)}};
     TestRepo repo(files);
-    Strings items{render(
+    Strings items{prose_finding(
         "N-1", "a0", R"("options":[{"edits":[{"file":"a/gone.c","delete":true},{"file":"a-z/new.c","new":"n\n"}]}])")};
     for (int line = 1; line <= 60; ++line)
       items.push_back(finding(fmt::format("F-{}", line), "deep/er/big.c", fmt::format("line {};", line * 300), "x;"));
@@ -204,7 +204,8 @@ TEST_CASE("a report cannot write outside the work tree, forge a trailer or print
   Codes expected;
   for (const std::string& path : Strings{"../outside", "up/outside", outside, ".git/config", "sub/../.GIT/hooks/x",
                                          "inside/hooks/x", "dangling"}) {
-    items.push_back(render(path, "a.c", fmt::format(R"("options":[{{"edits":[{{"file":"{}","new":"x"}}]}}])", path)));
+    items.push_back(
+        prose_finding(path, "a.c", fmt::format(R"("options":[{{"edits":[{{"file":"{}","new":"x"}}]}}])", path)));
     expected[path] = "unsafe-path";
   }
   const auto report = repo.report(findings(items));
@@ -219,7 +220,7 @@ TEST_CASE("a report cannot write outside the work tree, forge a trailer or print
 
 TEST_CASE("an undo puts neighbouring lines back in their order") {
   const TestRepo repo(Files{{"a.c", "zeta\nalpha\nrest\n"}});
-  repo.fix({repo.report(findings({render("A-1", "a.c", R"("options": [{"label": "Remove", "edits": [
+  repo.fix({repo.report(findings({prose_finding("A-1", "a.c", R"("options": [{"label": "Remove", "edits": [
       {"file": "a.c", "old": "zeta\n", "new": ""}, {"file": "a.c", "old": "alpha\n", "new": ""}]}])")})),
             "--all"});
   REQUIRE(repo.head("a.c") == "rest\n");

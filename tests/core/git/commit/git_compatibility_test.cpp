@@ -173,7 +173,7 @@ TEST_CASE("CRLF in an old commit does not come back") {
 TEST_CASE("a file name that is too long fails only its own fix") {
   TestRepo repo({{"a.c", text}});
   const auto creating = [](const std::string& id, const std::string& path) {
-    return render(id, "a.c", fmt::format(R"("options":[{{"edits":[{{"file":"{}","new":"x"}}]}}])", path));
+    return prose_finding(id, "a.c", fmt::format(R"("options":[{{"edits":[{{"file":"{}","new":"x"}}]}}])", path));
   };
   const auto report =
       findings({creating("FILE", std::string(300, 'n')), creating("FOLDER", std::string(300, 'n') + "/a"),

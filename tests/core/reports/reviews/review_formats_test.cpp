@@ -28,11 +28,11 @@ TEST_CASE("own format: an option edits, creates and deletes in one commit") {
 
 TEST_CASE("own format: a line may be off, but `old` must be found once") {
   const TestRepo repo{{{"a.c", numbered(5) + "twice;\ntwice;\n"}}};
-  const auto run =
-      repo.fix({repo.report(findings({render("A-1", "a.c", R"("edits":[{"old":"line 4;","new":"ok;","line":1}])"),
-                                      finding("A-2", "a.c", "twice;", "no;"), finding("A-3", "a.c", "absent", "no")})),
-                "--all"},
-               1);
+  const auto run = repo.fix(
+      {repo.report(findings({prose_finding("A-1", "a.c", R"("edits":[{"old":"line 4;","new":"ok;","line":1}])"),
+                             finding("A-2", "a.c", "twice;", "no;"), finding("A-3", "a.c", "absent", "no")})),
+       "--all"},
+      1);
   CHECK(run.failed == Codes{{"A-2", "stale"}, {"A-3", "stale"}});
   CHECK(repo.head("a.c") == with(numbered(5), "line 4;", "ok;") + "twice;\ntwice;\n");
 }
@@ -59,8 +59,8 @@ TEST_CASE("own format: an ambiguous edit makes its whole option unsupported") {
                      {R"({"old":null,"new":"nullptr"})", "Put it in quotes"},
                      {R"({"old":"a","delete":true})", "removes its whole file"}};
   for (const auto& [edit, cause] : causes) {
-    const Read read(
-        findings({render("A-1", "a.c", R"("options":[{"edits":[{"old":"x","new":"y"},)" + edit + R"(]},"Words"])")}));
+    const Read read(findings(
+        {prose_finding("A-1", "a.c", R"("options":[{"edits":[{"old":"x","new":"y"},)" + edit + R"(]},"Words"])")}));
     CHECK_CONTAINS(read.only().options.at(0).unsupported_reason, cause);
     CHECK_CONTAINS(read.warnings, cause);
     CHECK(read.only().options.at(1).letter == 'B');
@@ -87,10 +87,10 @@ TEST_CASE("own format: a severity may have punctuation around it, and an unknown
 }
 
 TEST_CASE("own format: one bad finding is a warning") {
-  const Read read(findings({"17", "{}", render("A-1", "a.c")}));
+  const Read read(findings({"17", "{}", prose_finding("A-1", "a.c")}));
   CHECK(read.only().id == "A-1");
   CHECK_CONTAINS(read.warnings, "entry 2 is left out: it has no id, title or description");
-  CHECK(Read('[' + render("A-1", "a.c") + ",null,3]").only().id == "A-1");
+  CHECK(Read('[' + prose_finding("A-1", "a.c") + ",null,3]").only().id == "A-1");
 }
 
 TEST_CASE("own format: the schema's example is read without a warning") {

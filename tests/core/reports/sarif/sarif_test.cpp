@@ -205,7 +205,7 @@ TEST_CASE("SARIF: list writes the open findings, with fixes that fit the files a
   const TestRepo repo{{{"é 1.c", "top\n😀 teh\nend\n"}}};
   const auto report = repo.report(findings({finding("A-1", "é 1.c", "top", "two\nlines"),
                                             finding("A-2", "é 1.c", "teh", "the", R"("severity":"critical")"),
-                                            render("A-3", "gone.c", R"("severity":"info")")}));
+                                            prose_finding("A-3", "gone.c", R"("severity":"info")")}));
   repo.fix({report, "--select", "A-1=A"});
   const auto log = repo.fixwright({"list", report, "--format", "sarif"}).out;
 

@@ -96,7 +96,7 @@ TEST_CASE("quirks: a model's review is read under its usual keys") {
     CHECK(read.where(read.only().places.at(0)) == "a.c:3");
     CHECK(read.only().severity == Severity::high);
   }
-  CHECK(Read(findings({render("A", "a", R"("severity":"Nit")")})).only().severity == Severity::low);
+  CHECK(Read(findings({prose_finding("A", "a", R"("severity":"Nit")")})).only().severity == Severity::low);
   CHECK(Read(R"({"summary":"Fine","severity":"low","issues":[]})").findings.empty());
   CHECK_CONTAINS(refusal_of(R"({"type":"result","is_error":true,"result":"[]"})"), "run failed");
   CHECK_CONTAINS(refusal_of(R"({"type":"result","result":"Looks good"})"), "report: ");
@@ -113,7 +113,7 @@ TEST_CASE("quirks: text that a code page has garbled is refused, and other text 
 }
 
 TEST_CASE("quirks: a tool that failed is never a clean scan") {
-  const auto one = findings({render("A", "a")});
+  const auto one = findings({prose_finding("A", "a")});
   CHECK(outcome(1, "[]") == "0");
   CHECK(outcome(0, "", "warning: no files found\n12:30:01 done") == "0");
   CHECK(outcome(0, "All checks passed!\n") == "0");

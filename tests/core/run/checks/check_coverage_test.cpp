@@ -48,7 +48,7 @@ TEST_CASE("require_tests goes by the files that a fixer really changes") {
   auto files = two_files;
   files["fixwright.toml"] = "[[check]]\nname = 'a'\nfiles = ['a']\ncommand = 'true'\n";
   const TestRepo repo(files);
-  const auto report = repo.report(findings({render("W", "a", R"("severity":"high")")}));
+  const auto report = repo.report(findings({prose_finding("W", "a", R"("severity":"high")")}));
   CHECK(repo.fix({report, "--auto", "--fixer", "echo new > b"}).skipped == Codes{{"W", "policy"}});
   CHECK(repo.fix({report, "--auto", "--fixer", "echo new > a"}).fixed == Strings{"W"});
 }
@@ -63,14 +63,14 @@ TEST_CASE("a fixer's change that reaches into a submodule is refused entirely") 
   TestRepo repo(two_files);
   repo.sh("git clone -q . ../library && git -c protocol.file.allow=always submodule -q add \"$SIDE/library\" library");
   repo.commit("Add the library");
-  const auto report = repo.report(findings({render("W", "a")}));
+  const auto report = repo.report(findings({prose_finding("W", "a")}));
   CHECK(repo.fix({report, "--all", "--fixer", "echo new | tee a library/a"}, 1).failed == Codes{{"W", "unsupported"}});
   CHECK(repo.fix({report, "--all", "--fixer", "echo new | tee a library/built.o"}).fixed == Strings{"W"});
 }
 
 TEST_CASE("a proposal keeps modes, and says what it cannot keep") {
   const TestRepo repo(two_files);
-  const auto report = repo.report(findings({render("W", "a")}));
+  const auto report = repo.report(findings({prose_finding("W", "a")}));
   const auto saved = repo.side + "/proposal.json";
   CHECK_CONTAINS(repo.fixwright({"fix", report, "--all", "--propose", saved, "--fixer", "chmod +x a"}).out,
                  "cannot hold");

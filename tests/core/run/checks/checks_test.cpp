@@ -65,9 +65,10 @@ TEST_CASE("checks: only matching checks run, and file names are never read as sh
                             {"gone.py", "old"},
                             {"fixwright.toml", check("printf '%s\\n' {files} >> $SIDE/log", "files = ['*.py']") +
                                                    check("false", "files = ['*.rs']", "other")}});
-  auto run = repo.fix({repo.report(findings({finding("A", odd, "old", "new"), finding("B", "b.txt", "old", "new"),
-                                             render("C", "gone.py", R"("options":[{"edits":[{"delete":true}]}])")})),
-                       "--all"});
+  auto run =
+      repo.fix({repo.report(findings({finding("A", odd, "old", "new"), finding("B", "b.txt", "old", "new"),
+                                      prose_finding("C", "gone.py", R"("options":[{"edits":[{"delete":true}]}])")})),
+                "--all"});
   CHECK(repo.log() == Strings{"./" + odd});
   CHECK(run.entries["A"]["validation"].text() == "success");
   CHECK(run.entries["B"]["validation"].text() == "none");

@@ -10,12 +10,12 @@ namespace {
 const Files two_files{{"a", "old\n"}, {"b", "old\n"}};
 
 std::string report_on_both(const TestRepo& repo) {
-  return repo.report(findings({render("A", "a"), render("B", "b")}));
+  return repo.report(findings({prose_finding("A", "a"), prose_finding("B", "b")}));
 }
 
 TEST_CASE("fixers: the brief holds the finding and no text of it is run") {
   const TestRepo repo(Files{{"a", numbered(40)}});
-  const auto report = repo.report(findings({render(
+  const auto report = repo.report(findings({prose_finding(
       "W", "a", R"~("location":{"file":"a","line":20},"description":"$(touch $SIDE/ran)","root_cause":"Haste")~")}));
   const auto answers = repo.report("- {finding_id: W, selected_option: B, custom_input: Keep the API}", "answers.yaml");
   const std::string fixer =
@@ -33,7 +33,7 @@ TEST_CASE("fixers: the brief holds the finding and no text of it is run") {
 
 TEST_CASE("fixers: a check that cannot start costs a retry only if the fixer broke it") {
   TestRepo repo(Files{{"a", "old\n"}});
-  const auto report = repo.report(findings({render("A", "a")}));
+  const auto report = repo.report(findings({prose_finding("A", "a")}));
   const auto tries = [&](const std::string& fixer) {
     const auto before = repo.log().size();
     CHECK(repo.fix({report, "--all", "--fixer", "echo >> $SIDE/log; " + fixer, "--check", "./verify"}, 1).failed ==
@@ -128,7 +128,8 @@ TEST_CASE("fixers: a fixer may repair a check that fails on HEAD, and gets the c
 
 TEST_CASE("fixers: the fixers of a phase run at once and land in plan order") {
   const TestRepo repo(two_files);
-  const auto report = repo.report(findings({render("A", "a"), render("B", "b"), render("C", "a")}));
+  const auto report =
+      repo.report(findings({prose_finding("A", "a"), prose_finding("B", "b"), prose_finding("C", "a")}));
   // Neither of the first two fixers can end before the other has started.
   const auto fixer = repo.script("fixer", R"(pwd > "$SIDE/$FIXWRIGHT_FINDING"
 for _ in $(seq 600); do [ -s "$SIDE/A" ] && [ -s "$SIDE/B" ] && echo "$FIXWRIGHT_FINDING" >> "$1" && exit; sleep 0.1; done)");
@@ -146,9 +147,9 @@ TEST_CASE("fixers: an added suppression is flagged") {
 TEST_CASE("fixers: ruff fixes one rule at a time") {
   if (!available("ruff")) return;
   const TestRepo repo(Files{{"a.py", "import os\nprint(f\"hi\")\n"}});
-  repo.fix(
-      {repo.report(findings({render("ONE", "a.py", R"("rule":"F401")"), render("TWO", "a.py", R"("rule":"F541")")})),
-       "--all", "--fixer", "ruff check --fix --select $FIXWRIGHT_RULE {files}"});
+  repo.fix({repo.report(findings(
+                {prose_finding("ONE", "a.py", R"("rule":"F401")"), prose_finding("TWO", "a.py", R"("rule":"F541")")})),
+            "--all", "--fixer", "ruff check --fix --select $FIXWRIGHT_RULE {files}"});
   CHECK(repo.sh("git show HEAD~:a.py") == "print(f\"hi\")\n");
   CHECK(repo.tree() == Files{{"a.py", "print(\"hi\")\n"}});
 }
@@ -156,15 +157,15 @@ TEST_CASE("fixers: ruff fixes one rule at a time") {
 TEST_CASE("fixers: clang-tidy fixes a file") {
   if (!available("clang-tidy")) return;
   const TestRepo repo(Files{{"a.cpp", "int* p = 0;\n"}});
-  repo.fix({repo.report(findings({render("N", "a.cpp", R"("rule":"modernize-use-nullptr")")})), "--all", "--fixer",
-            "clang-tidy --fix --checks=\"-*,$FIXWRIGHT_RULE\" {files} --"});
+  repo.fix({repo.report(findings({prose_finding("N", "a.cpp", R"("rule":"modernize-use-nullptr")")})), "--all",
+            "--fixer", "clang-tidy --fix --checks=\"-*,$FIXWRIGHT_RULE\" {files} --"});
   CHECK(repo.head("a.cpp") == "int* p = nullptr;\n");
 }
 
 TEST_CASE("fixers: a proposal commits nothing and can be applied later") {
   const TestRepo repo(Files{{"a", "old\r\n"}, {"b", "old"}, {"c", "old\n"}});
-  const auto report =
-      repo.report(findings({render("A", "a", R"("fix_dependencies":["B"])"), render("B", "b"), render("C", "c")}));
+  const auto report = repo.report(findings(
+      {prose_finding("A", "a", R"("fix_dependencies":["B"])"), prose_finding("B", "b"), prose_finding("C", "c")}));
   const auto proposal = repo.side + "/proposal.json";
   Strings arguments{report,    "--all",         "--propose", proposal,
                     "--check", "grep -q old c", "--fixer",   "sed -i s/old/new/ {files}"};
@@ -182,8 +183,8 @@ TEST_CASE("fixers: a proposal commits nothing and can be applied later") {
 TEST_CASE("a proposal holds each finding of a fixer's group, and they land in one commit") {
   const TestRepo repo(Files{{"a.c", "old\n"}});
   const auto proposal = repo.side + "/proposal.json";
-  repo.fix({repo.report(findings({render("A-1", "a.c"), render("A-2", "a.c")})), "--all", "--fixer", "echo new > a.c",
-            "--group", "file", "--propose", proposal});
+  repo.fix({repo.report(findings({prose_finding("A-1", "a.c"), prose_finding("A-2", "a.c")})), "--all", "--fixer",
+            "echo new > a.c", "--group", "file", "--propose", proposal});
   CHECK(repo.fix({proposal, "--all"}).fixed == Strings{"A-1", "A-2"});
   CHECK(repo.commits().size() == 1);
 }
