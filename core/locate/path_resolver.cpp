@@ -189,7 +189,7 @@ ResolvedPath PathResolver::resolve_from_root(const std::string& path, bool forei
   return only_candidate(path, candidates, foreign, *direct);
 }
 
-ResolvedPath PathResolver::resolve_from_cwd(const std::string& path) {
+ResolvedPath PathResolver::resolve_in_cwd(const std::string& path) {
   const auto meant = resolve_from_cwd(starts_.cwd, path, [&](const std::string& each) { return tree_.is_known(each); });
   auto resolved = resolve_from_root(meant, false);
   if (!resolved.problem || resolved.problem->code != Code::unresolved_path) return resolved;
@@ -232,7 +232,7 @@ ResolvedPath PathResolver::resolve(std::string_view written) {
   if (contains(path, "://") && !has_drive(path)) return refused_path(Code::unresolved_path, path + " is not a file");
 
   const bool is_relative = !path.starts_with('/') && !has_drive(path);
-  if (is_relative) return starts_.cwd.empty() ? resolve_from_root(path, false) : resolve_from_cwd(path);
+  if (is_relative) return starts_.cwd.empty() ? resolve_from_root(path, false) : resolve_in_cwd(path);
   const bool leads_into_tree = path_below(tree_.root(), path) || (path.starts_with('/') && path_in_tree(path));
   return leads_into_tree ? resolve_from_root(path, false) : resolve_foreign(path);
 }

@@ -66,7 +66,7 @@ private:
 
   ResolvedPath resolve(std::string_view written);
   ResolvedPath resolve_from_root(const std::string& path, bool foreign);
-  ResolvedPath resolve_from_cwd(const std::string& path);
+  ResolvedPath resolve_in_cwd(const std::string& path);
   /// Resolves an absolute path that does not lead into the tree.
   ResolvedPath resolve_foreign(const std::string& path);
   /// Accepts a single candidate, and refuses none or several.
