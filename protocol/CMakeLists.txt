@@ -1,4 +1,5 @@
 fixwright_sources(sources)
 add_library(fixwright_protocol STATIC ${sources})
 fixwright_configure(fixwright_protocol)
-set_target_properties(fixwright_protocol PROPERTIES UNITY_BUILD OFF)
+fixwright_group_by_directory(fixwright_protocol)
+fixwright_mark_cold(fixwright_protocol)

@@ -7,9 +7,13 @@ set(CMAKE_UNITY_BUILD OFF)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*.cpp")
 set(support_sources ${sources})
 set(unit_sources ${sources})
+set(server_sources ${sources})
+# These tests run the language server or the engine on several threads.
+set(server_pattern "^(server/(lsp/|front_ends_test)|core/app/engine_test)")
 list(FILTER support_sources INCLUDE REGEX "^support/")
 list(FILTER unit_sources INCLUDE REGEX "^unit/")
-list(FILTER sources EXCLUDE REGEX "^(unit|fuzz|support)/")
+list(FILTER server_sources INCLUDE REGEX "${server_pattern}")
+list(FILTER sources EXCLUDE REGEX "^(unit|fuzz|support)/|${server_pattern}")
 
 add_library(fixwright_test_support OBJECT ${support_sources})
 fixwright_configure(fixwright_test_support "${CMAKE_CURRENT_SOURCE_DIR}/support/catch.hpp")
@@ -32,11 +36,15 @@ endfunction()
 
 fixwright_add_tests(fixwright_unit_tests unit ${unit_sources})
 
+fixwright_add_tests(fixwright_server_tests server ${server_sources})
+target_link_libraries(fixwright_server_tests PRIVATE fixwright_protocol)
+add_dependencies(fixwright_server_tests fixwright)
+
 fixwright_add_tests(fixwright_tests program ${sources})
 target_link_libraries(fixwright_tests PRIVATE fixwright_protocol)
 add_dependencies(fixwright_tests fixwright)
 
-# The linker takes these twins, and so leaves core's own in its archive.
+# The linker takes the portable functions from this target, and so leaves core's own in their archive.
 if(NOT FIXWRIGHT_PORTABLE)
   set(test_prefix "portable: ")
   fixwright_add_tests(fixwright_portable_tests program core/exec/descendants_test.cpp
