@@ -27,7 +27,8 @@ function(fixwright_sources variable)
   set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
-# With CMAKE_UNITY_BUILD, compiles the files of each directory as one unit, which more than halves a whole build.
+# With CMAKE_UNITY_BUILD, compiles each directory such as core/run, with its subdirectories, as one unit. Its files then
+# share their template instances, which more than halves a whole build.
 function(fixwright_group_by_directory target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
@@ -37,6 +38,7 @@ function(fixwright_group_by_directory target)
     endif()
     cmake_path(GET source PARENT_PATH directory)
     cmake_path(RELATIVE_PATH directory BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    string(REGEX MATCH "^[^/]+(/[^/]+)?" directory "${directory}")
     string(MAKE_C_IDENTIFIER "${directory}" group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()

@@ -18,7 +18,6 @@
 
 namespace fixwright::protocol {
 namespace asio = boost::asio;
-namespace {
 
 /// Restores a descriptor's flags on destruction. Asio makes the descriptor non-blocking, which also affects other
 /// processes that share it.
@@ -33,6 +32,8 @@ private:
   int descriptor_;
   int flags_;
 };
+
+namespace {
 
 void rethrow(const std::exception_ptr& error) {
   if (error) std::rethrow_exception(error);

@@ -8,15 +8,12 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/reports/diffs/hunk.hpp"
+#include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
-
-bool matches(std::string_view text, const RE2& expression) {
-  return RE2::PartialMatch({text.data(), text.size()}, expression);
-}
 
 [[noreturn]] void fail_on_broken_diff(const LogLines& lines) {
   fail("the diff is cut off or miscounted at line {}. Save the tool's whole output, without its other messages",

@@ -11,13 +11,10 @@
 #include "core/reports/logs/line_patterns.hpp"
 #include "core/reports/logs/log_lines.hpp"
 #include "core/reports/logs/printed_text.hpp"
+#include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 namespace {
-
-bool matches(std::string_view text, const RE2& expression) {
-  return RE2::PartialMatch({text.data(), text.size()}, expression);
-}
 
 bool may_open_diff(std::string_view line) {
   return starts_with_any(line, {"--- ", "diff --git "});

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
+#include "core/reports/regex_search.hpp"
+
 namespace fixwright::markdown {
 namespace {
 
@@ -12,10 +14,6 @@ bool is_place_label(const std::string& line) {
 }
 
 }  // namespace
-
-bool matches(std::string_view text, const RE2& expression) {
-  return RE2::PartialMatch({text.data(), text.size()}, expression);
-}
 
 std::string first_line(const MarkdownBlock& block) {
   return block.lines.empty() ? "" : block.lines[0];

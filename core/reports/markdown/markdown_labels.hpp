@@ -18,7 +18,6 @@ namespace fixwright::markdown {
 using Blocks = std::span<const MarkdownBlock>;
 using Location = std::optional<WrittenLocation>;
 
-bool matches(std::string_view text, const re2::RE2& expression);
 std::string first_line(const MarkdownBlock& block);
 
 /// Returns the first location in the line, and stores its spelling in `written`. A location outside backticks counts

@@ -8,6 +8,7 @@
 #include "core/reports/logs/tool_log.hpp"
 #include "core/reports/markdown/markdown_fixes.hpp"
 #include "core/reports/markdown/markdown_labels.hpp"
+#include "core/reports/regex_search.hpp"
 #include "core/reports/report_format.hpp"
 
 namespace fixwright {
@@ -15,7 +16,7 @@ namespace {
 
 using namespace markdown;
 using Fence = MarkdownBlock::Fence;
-using Kind = MarkdownBlock::Kind;
+using BlockKind = MarkdownBlock::Kind;
 
 /// Removes the punctuation and the dangling "in" or "at" that remain when a location is cut out of a title.
 std::string trim_title(std::string title) {
@@ -41,8 +42,8 @@ public:
     while (!blocks.empty()) {
       const auto kind = blocks[0].kind;
       std::size_t taken = 0;
-      if (kind == Kind::heading) taken = read_heading(blocks);
-      if (kind == Kind::item) taken = read_item(blocks);
+      if (kind == BlockKind::heading) taken = read_heading(blocks);
+      if (kind == BlockKind::item) taken = read_item(blocks);
       if (taken == 0) std::ranges::copy_if(blocks[0].fences, std::back_inserter(unattached_fixes_), is_fix);
       blocks = blocks.subspan(std::max<std::size_t>(taken, 1));
     }
@@ -59,7 +60,7 @@ private:
 
   /// Returns the heading and the blocks after it, up to the next heading.
   static Blocks body_of(Blocks blocks) {
-    const auto next = std::ranges::find(blocks.subspan(1), Kind::heading, &MarkdownBlock::kind);
+    const auto next = std::ranges::find(blocks.subspan(1), BlockKind::heading, &MarkdownBlock::kind);
     return blocks.first(static_cast<std::size_t>(next - blocks.begin()));
   }
 
@@ -73,15 +74,16 @@ private:
     std::size_t fields = 0;
     std::size_t items = 0;
     for (const auto& block : body) {
-      if (block.kind == Kind::item && matches(first_line(block), field)) {
+      if (block.kind == BlockKind::item && matches(first_line(block), field)) {
         ++fields;
-      } else if (block.kind == Kind::item) {
+      } else if (block.kind == BlockKind::item) {
         items += item_place(block) ? 1U : 0U;
       } else if (labelled_place({&block, 1})) {
         return labelled_place(body);
       }
     }
-    if (fields > 1 || (fields == 0 && items > 0 && (body[1].kind == Kind::item || !labelled_severity(body.first(2)))))
+    if (fields > 1 ||
+        (fields == 0 && items > 0 && (body[1].kind == BlockKind::item || !labelled_severity(body.first(2)))))
       return std::nullopt;
     if (auto place = labelled_place(body)) return place;
     const bool opens_with_place =
@@ -127,7 +129,7 @@ private:
     if (!place) return 0;
     // Include fences that follow the item without being indented under it, perhaps after a line such as "Like so:".
     std::size_t count = 1;
-    for (std::size_t i = 1; i < blocks.size() && blocks[i].kind == Kind::other; ++i) {
+    for (std::size_t i = 1; i < blocks.size() && blocks[i].kind == BlockKind::other; ++i) {
       if (blocks[i].lines.empty() && !blocks[i].fences.empty()) {
         count = i + 1;
       } else if (i > count || !first_line(blocks[i]).ends_with(':') || mentioned_place(blocks.subspan(i, 1))) {
@@ -202,7 +204,7 @@ bool contains_structured_report(const std::string& text) {
 /// `-`.
 bool is_compiler_output(const MarkdownBlock& block) {
   static const RE2 line(R"(^(?:--> |(?:vet: )?[^\s`:]+\.\w+(?::\d+:|\(\d+,\d+\):)))");
-  return block.kind == Kind::other &&
+  return block.kind == BlockKind::other &&
          std::ranges::any_of(block.lines, [](const auto& text) { return matches(text, line); });
 }
 

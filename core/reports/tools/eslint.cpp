@@ -12,7 +12,7 @@ namespace {
 
 constexpr Counting eslint_counting{Unit::utf16, LineBreaks::javascript};
 
-ReportedOption option_of(Node fix, FileNumber file, Safety safety, std::string label) {
+ReportedOption eslint_option_of(Node fix, FileNumber file, Safety safety, std::string label) {
   const auto begin = fix["range"].at(0).integer();
   const auto end = fix["range"].at(1).integer();
   if (!begin || !end) fail("a fix has no range");
@@ -35,9 +35,10 @@ void read_message(Node message, FileNumber file, bool fixed_already, ReportBuild
   }
   finding.places.push_back({file, Region::of_lines(eslint_counting, message["line"], message["column"],
                                                    message["endLine"], message["endColumn"])});
-  if (message["fix"]) finding.options.push_back(option_of(message["fix"], file, Safety::safe, "Apply ESLint's fix"));
+  if (message["fix"])
+    finding.options.push_back(eslint_option_of(message["fix"], file, Safety::safe, "Apply ESLint's fix"));
   for (const auto suggestion : message["suggestions"].items()) {
-    finding.options.push_back(option_of(suggestion["fix"], file, Safety::manual, suggestion["desc"].text()));
+    finding.options.push_back(eslint_option_of(suggestion["fix"], file, Safety::manual, suggestion["desc"].text()));
   }
   if (fixed_already) {
     for (auto& option : finding.options) {
