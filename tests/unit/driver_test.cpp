@@ -175,8 +175,9 @@ public:
       const std::lock_guard turn(mutex_);
       return verdict(check, files, content_of(tree));
     };
-    const auto result = run_selection(catalog, selection, scenario_.strategy, options,
-                                      {state, &lock, consent_from(host, *workspace), host, {}});
+    const auto consent = lazy_consent(*workspace, [](const Strings&) { return true; });
+    const auto result =
+        run_selection(catalog, selection, scenario_.strategy, options, {state, &lock, consent, host, {}});
     // Other runs may repeat a check: speculative work can be cancelled, and a later check may need an earlier one's
     // build.
     if (scenario_.jobs == 1 && scenario_.checks.size() < 2) CHECK(asked_.size() == verdicts_);
