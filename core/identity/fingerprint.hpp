@@ -21,6 +21,8 @@ namespace fixwright {
 ///     bad();     code "bad();", number 2 of 2, above = digest(close, bad), below = digest()
 ///
 /// and the user then deletes the second one, the first is still recognised by `above`.
+///
+/// These look-alikes are findings. They are unrelated to `LookAlikes` in core/text, which compares lines for a diff.
 struct Fingerprint {
   std::string words;       ///< See `FindingAnchor::words`.
   std::string code;        ///< The finding's line, with its white space collapsed, and shortened if it is long.

@@ -10,10 +10,12 @@ namespace {
 
 constexpr std::size_t none = SIZE_MAX;
 
-/// fix-plan.json has the order of a JavaScript object, which lists keys such as "12" first and in rising order.
-std::int64_t key_order(std::string_view key) {
-  const auto number = parse_integer(key);
-  return number && *number >= 0 && *number < UINT32_MAX && std::to_string(*number) == key ? *number : INT64_MAX;
+/// Returns a sort key that puts files whose path is a plain number, such as "12", first and in rising order. All other
+/// paths get the same key, so a stable sort keeps their order. The groups in fix-plan.json are ordered like the keys of
+/// a JavaScript object, and JavaScript has this rule.
+std::int64_t numeric_paths_first(std::string_view path) {
+  const auto number = parse_integer(path);
+  return number && *number >= 0 && *number < UINT32_MAX && std::to_string(*number) == path ? *number : INT64_MAX;
 }
 
 /// The findings that have one primary file.
@@ -61,7 +63,7 @@ std::vector<Bucket> buckets_of(const std::vector<Finding>& findings, const Findi
     if (is_new) buckets.push_back({entry->first, {}});
     buckets[entry->second].findings.push_back(member);
   }
-  std::ranges::stable_sort(buckets, {}, [](const Bucket& bucket) { return key_order(bucket.file); });
+  std::ranges::stable_sort(buckets, {}, [](const Bucket& bucket) { return numeric_paths_first(bucket.file); });
   return buckets;
 }
 
@@ -89,7 +91,7 @@ std::vector<Group> group_findings(const std::vector<Finding>& findings, const st
     group.files.emplace_back(buckets[i].file);
     std::ranges::copy(buckets[i].findings, std::back_inserter(group.findings));
   }
-  std::ranges::stable_sort(roots, {}, [&](std::size_t root) { return key_order(buckets[root].file); });
+  std::ranges::stable_sort(roots, {}, [&](std::size_t root) { return numeric_paths_first(buckets[root].file); });
 
   std::vector<Group> groups;
   std::vector<std::size_t> position(findings.size(), none);

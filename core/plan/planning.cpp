@@ -11,7 +11,10 @@
 namespace fixwright {
 namespace {
 
-/// Finds the earliest phase with room in nearly constant time, however many are full.
+/// Adds findings to phases. It finds the earliest phase with room in nearly constant time, however many are full.
+///
+/// Phase numbers count from 1 and indexes from 0, so the number `after` is also the index of the phase that follows it.
+/// With an `after` of 0, the finding may join the first phase.
 class Phases {
 public:
   Phases(std::vector<FindingIndexes>& phases, std::size_t capacity) : phases_(phases), capacity_(capacity) {}
@@ -19,13 +22,14 @@ public:
   /// Adds the finding to the earliest phase after phase `after` that has room, and returns the number of that phase.
   std::size_t add(FindingIndex finding, std::size_t after) {
     auto index = after;
-    while (index < next_.size() && next_[index] != index) {
-      const auto next = next_[index];
-      if (next < next_.size()) next_[index] = next_[next];
+    while (index < next_to_try_.size() && next_to_try_[index] != index) {
+      // Skipping a step of the chain keeps later searches short.
+      const auto next = next_to_try_[index];
+      if (next < next_to_try_.size()) next_to_try_[index] = next_to_try_[next];
       index = next;
     }
     add_uncounted(finding, index);
-    if (++counts_[index] == capacity_) next_[index] = index + 1;
+    if (++counts_[index] == capacity_) next_to_try_[index] = index + 1;
     return index + 1;
   }
 
@@ -33,7 +37,7 @@ public:
   std::size_t add_uncounted(FindingIndex finding, std::size_t after) {
     if (after == phases_.size()) {
       phases_.emplace_back();
-      next_.push_back(after);
+      next_to_try_.push_back(after);
       counts_.push_back(0);
     }
     phases_[after].push_back(finding);
@@ -43,7 +47,7 @@ public:
   /// Adds the finding to a new last phase, which no other finding may join.
   std::size_t add_alone(FindingIndex finding) {
     const auto number = add(finding, phases_.size());
-    next_.back() = number;
+    next_to_try_.back() = number;
     return number;
   }
 
@@ -51,7 +55,7 @@ private:
   std::vector<FindingIndexes>& phases_;
   std::size_t capacity_;
   std::vector<std::size_t> counts_;
-  std::vector<std::size_t> next_;  ///< A full phase points to a later one to try, and any other to itself.
+  std::vector<std::size_t> next_to_try_;  ///< A full phase points to a later one to try, and any other to itself.
 };
 
 class PhaseAssigner {
@@ -61,7 +65,7 @@ public:
         imports_(imports),
         plan_(plan),
         phases_(plan.phases, max_parallel),
-        last_follower_(catalog.findings.size(), SIZE_MAX) {}
+        last_in_conflict_(catalog.findings.size(), SIZE_MAX) {}
 
   /// Assigns a phase by the ranges of the edits. All calls must precede those of `add_by_files`, which takes the
   /// findings that this skips: those that are not plain edits, and those with a dependency that has no phase yet.
@@ -89,8 +93,8 @@ public:
     if (finding.path_problem) files.emplace_back(finding.place.path);
     const auto conflict_with_latest_in = [&](std::string_view file, const std::string& reason) {
       const auto earlier = latest_in_.find(file);
-      if (earlier == latest_in_.end() || last_follower_[earlier->second] == index) return;
-      last_follower_[earlier->second] = index;
+      if (earlier == latest_in_.end() || last_in_conflict_[earlier->second] == index) return;
+      last_in_conflict_[earlier->second] = index;
       slot.conflicts.push_back({earlier->second, reason});
     };
     for (const auto file : files) conflict_with_latest_in(file, {});
@@ -119,7 +123,7 @@ private:
   /// For each file, the finding in the latest phase that touches it.
   std::unordered_map<std::string_view, FindingIndex> latest_in_;
   /// For each finding, the last one that recorded a conflict with it. This keeps a conflict from being listed twice.
-  FindingIndexes last_follower_;
+  FindingIndexes last_in_conflict_;
 };
 
 void assign_phases(const Catalog& catalog, std::size_t max_parallel, const ImportLinks& imports, bool by_ranges,

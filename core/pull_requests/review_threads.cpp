@@ -8,7 +8,7 @@
 
 #include "core/base/unicode.hpp"
 #include "core/pull_requests/review_comment.hpp"
-#include "core/pull_requests/thread_anchor.hpp"
+#include "core/pull_requests/thread_locator.hpp"
 #include "core/reports/report_builder.hpp"
 
 namespace fixwright {
@@ -18,32 +18,32 @@ std::string author_of(const ThreadComment& comment) {
   return comment.author.empty() ? "ghost" : comment.author;
 }
 
-Region region_of_anchor(const ThreadAnchor& anchor) {
-  if (anchor.first_line == 0) return {};
+Region region_of_thread(const ThreadPlace& place) {
+  if (place.first_line == 0) return {};
   return {.kind = Region::Kind::lines,
-          .line = static_cast<std::uint32_t>(anchor.first_line),
-          .end_line = static_cast<std::uint32_t>(anchor.last_line)};
+          .line = static_cast<std::uint32_t>(place.first_line),
+          .end_line = static_cast<std::uint32_t>(place.last_line)};
 }
 
 /// The last line keeps its line end, or its lack of one, unless the lines are deleted.
-ReportedEdit edit_for(std::string lines, const ThreadAnchor& anchor, FileNumber file) {
-  auto region = region_of_anchor(anchor);
+ReportedEdit edit_for(std::string lines, const ThreadPlace& place, FileNumber file) {
+  auto region = region_of_thread(place);
   if (lines.ends_with('\n')) {
     lines.pop_back();
-  } else if (lines.empty() && anchor.text && std::ranges::count(anchor.text->view(), '\n') >= region.end_line) {
+  } else if (lines.empty() && place.text && std::ranges::count(place.text->view(), '\n') >= region.end_line) {
     ++region.end_line;
     region.end_column = 1;
   }
   return {.file = file, .region = region, .text = std::move(lines), .own_line_ends = true};
 }
 
-ReportedOption option_for(const ReviewComment::Suggestion& suggestion, const ThreadAnchor& anchor, FileNumber file) {
+ReportedOption option_for(const ReviewComment::Suggestion& suggestion, const ThreadPlace& place, FileNumber file) {
   // gh rewrites an escape for a control character, so that `\u001b` in source code arrives as `\^[`.
   static const RE2 rewritten(R"(\\\^[@-_])");
   ReportedOption option;
-  option.edits.push_back(edit_for(suggestion.lines, anchor, file));
-  if (!anchor.uncertainty.empty()) {
-    option.unsupported_reason = anchor.uncertainty;
+  option.edits.push_back(edit_for(suggestion.lines, place, file));
+  if (!place.uncertainty.empty()) {
+    option.unsupported_reason = place.uncertainty;
     option.unsupported_code = Code::stale;
   } else if (RE2::PartialMatch(suggestion.lines, rewritten)) {
     option.unsupported_reason =
@@ -67,15 +67,15 @@ public:
   ThreadReader(Report& report, const RepoState& state, const std::string& forge_head)
       : builder_(report, state.root(), state.workspace().warn),
         reviewers_(state.workspace().config.reviewers),
-        anchors_(state, forge_head) {}
+        locator_(state, forge_head) {}
 
   void read(const ReviewThread& thread) {
-    const auto anchor = anchors_.of(thread);
-    const auto file = file_for(thread.path, anchor.text);
+    const auto place = locator_.locate(thread);
+    const auto file = file_for(thread.path, place.text);
     const auto& opening = thread.comments[0];
     const bool has_edits = thread.subject == ReviewThread::Subject::new_lines;
     Review review{.is_thread = true, .opened_by_outsider = !opening.is_trusted(reviewers_)};
-    if (!has_edits || !anchor.uncertainty.empty()) review.evidence = end_of_hunk(thread);
+    if (!has_edits || !place.uncertainty.empty()) review.evidence = end_of_hunk(thread);
 
     ReportedFinding finding;
     for (const auto& comment : thread.comments) {
@@ -89,7 +89,7 @@ public:
       }
       if (has_edits) {
         for (const auto& suggestion : parsed.suggestions) {
-          auto& option = finding.options.emplace_back(option_for(suggestion, anchor, file));
+          auto& option = finding.options.emplace_back(option_for(suggestion, place, file));
           option.label = "Take the suggestion of " + author_of(comment);
           option.safety = trusted ? Safety::unknown : Safety::manual;
           option.from_outsider = !trusted;
@@ -104,7 +104,7 @@ public:
     finding.tool = author_of(opening);
     finding.rule_info = builder_.rule_link(thread.id, opening.url);
     finding.review = std::make_shared<Review>(std::move(review));
-    finding.places.push_back({file, region_of_anchor(anchor)});
+    finding.places.push_back({file, region_of_thread(place)});
     builder_.add(std::move(finding), {});
   }
 
@@ -132,7 +132,7 @@ private:
 
   ReportBuilder builder_;
   const Strings& reviewers_;
-  ThreadAnchors anchors_;
+  ThreadLocator locator_;
   std::map<std::pair<std::string, std::string>, FileNumber> files_;
 };
 

@@ -52,8 +52,10 @@ struct ReportedEdit {
   /// Insertions at the same position are sorted by this value first, and then by their order in the report.
   int precedence = 0;
   std::optional<bool> executable;
-  /// For a positional edit, `text` also repeats the rest of the region's lines. For a quoted edit, every occurrence of
-  /// `old` as a whole word in the region's line is replaced.
+  /// The meaning of this flag depends on `kind`, and the other kinds ignore it:
+  /// - `positional`: `text` is the region's lines in full, as they are after the fix. So an edit of `b` in `a b c` has
+  ///   the text `a B c`, and still replaces only `b`.
+  /// - `quoted`: `old` is replaced wherever it is a whole word in the region's line. codespell's fixes need this.
   bool whole_lines = false;
   /// For a positional edit, each newline in `text` is converted to the file's line ending.
   bool own_line_ends = false;

@@ -36,7 +36,7 @@ bool ConfigDraft::register_tool(const std::string& kind, const std::string& name
   const auto& project = project_.value();
   const auto unique_name = language_ + ' ' + name;
   registered_.emplace(project.directory(), kind, unique_name);
-  return !project.workspace || !registered_.contains({*project.workspace, kind, unique_name});
+  return !project.member_of || !registered_.contains({*project.member_of, kind, unique_name});
 }
 
 std::string ConfigDraft::qualified_name(const std::string& name) const {

@@ -22,7 +22,7 @@ public:
     std::string extra_keys;  ///< Further TOML lines, each preceded by a line break.
   };
 
-  /// Sets the project that later calls add tools to. A tool that the project's workspace already has is skipped.
+  /// Sets the project that later calls add tools to. A tool is skipped if the project `member_of` has it.
   void begin_project(const Project& project, std::string language);
   void share(const std::string& directory);
   void set_setup_command(std::string command) { setup_ = std::move(command); }
@@ -42,7 +42,7 @@ public:
   StarterConfig finish(bool has_policy_file) const;
 
 private:
-  /// Records that the current project has this tool. Returns false if the project's workspace already has it.
+  /// Records that the current project has this tool. Returns false if the project `member_of` already has it.
   bool register_tool(const std::string& kind, const std::string& name);
   std::string qualified_name(const std::string& name) const;
   std::string format_table(std::string_view kind, const Tool& tool) const;

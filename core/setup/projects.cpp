@@ -48,7 +48,7 @@ void nest_project(Project project, const ProjectKind& kind, bool has_implicit_ro
     const auto nesting = is_implicit ? separate : kind.nesting(*outer, project);
     if (nesting == part) return;
     if (nesting == member) {
-      project.workspace = outer->directory();
+      project.member_of = outer->directory();
       break;
     }
     excluding.push_back(&*outer);

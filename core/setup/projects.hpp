@@ -17,7 +17,7 @@ public:
   /// Returns the directory relative to the repository root. It is empty for the root itself.
   const std::string& directory() const { return directory_; }
   /// The directory of the enclosing project, such as an npm workspace, whose commands also apply to this project.
-  std::optional<std::string> workspace;
+  std::optional<std::string> member_of;
   /// The nested projects of the same language that have commands of their own, relative to this directory.
   Strings inner;
 

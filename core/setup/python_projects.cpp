@@ -65,7 +65,8 @@ std::string shallowest(const Strings& paths) {
 }
 
 void add_python_checks(const Project& project, bool has_pytest, ConfigDraft& draft) {
-  // The bytecode is validated by hash. If it were validated by time and size, the tests of the next fix could load it.
+  // This check leaves .pyc files in the checkout. By default Python reuses one while its source has the same size and
+  // time in seconds, so the next fix's tests could run the old code. `checked-hash` makes Python compare the content.
   draft.add_check("python-syntax", "python3 -m compileall -qf --invalidation-mode checked-hash {files}", {"*.py"});
   if (!project.tracks({"test_*.py", "*_test.py"})) return;
   // PYTHONPATH takes precedence over an installed copy of the project, which would not contain the fix.

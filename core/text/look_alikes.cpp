@@ -116,7 +116,7 @@ void LookAlikes::drop_matches_across_paragraphs() {
     std::erase_if(matches_, [&](Match match) {
       const auto first_content = from.contents[from.paragraph_starts[match.*source]];
       const auto target_paragraph = to.paragraph_starts[match.*target];
-      if (!is_anchor(first_content) || to.unmatched_count[to.contents[target_paragraph]] == 0) return false;
+      if (!is_unique(first_content) || to.unmatched_count[to.contents[target_paragraph]] == 0) return false;
       const auto original_paragraph = to.paragraph_starts[line_of_content[first_content]];
       // If the paragraph was merely split in two, its first half is too short to reach the line's old row, and the
       // match stays.
@@ -130,14 +130,14 @@ void LookAlikes::drop_matches_across_paragraphs() {
   drop(after_, before_, &Match::after, &Match::before);
 }
 
-/// Returns, for each content, whether such a line may have moved along with an anchor. That is so if, in both texts,
-/// the nearest anchor above or below such a line has moved.
-std::vector<bool> LookAlikes::contents_near_moved_anchors() const {
-  const auto near_moved_anchors = [&](const Side& side) {
+/// Returns, for each content, whether such a line may have moved along with a unique line. That is so if, in both
+/// texts, the nearest unique line above or below such a line has moved.
+std::vector<bool> LookAlikes::contents_near_moved_unique_lines() const {
+  const auto near_moved_unique_lines = [&](const Side& side) {
     std::vector<bool> found(side.count.size());
     const auto sweep = [&](auto begin, const auto& end) {
       for (bool moved = false; begin != end; ++begin) {
-        if (is_anchor(*begin)) moved = has_moved(*begin);
+        if (is_unique(*begin)) moved = has_moved(*begin);
         if (moved) found[*begin] = true;
       }
     };
@@ -145,47 +145,47 @@ std::vector<bool> LookAlikes::contents_near_moved_anchors() const {
     sweep(side.contents.rbegin(), side.contents.rend());
     return found;
   };
-  auto both = near_moved_anchors(before_);
-  const auto later = near_moved_anchors(after_);
+  auto both = near_moved_unique_lines(before_);
+  const auto later = near_moved_unique_lines(after_);
   for (std::size_t content = 0; content < both.size(); ++content) both[content] = both[content] && later[content];
   return both;
 }
 
-/// Drops doubtful matches of repeated lines, which can be identified only by the anchors around them. Between each two
-/// matched anchors, a match is dropped if the line may have moved with another anchor, or if an equal line is unmatched
-/// and no unbroken run of matches connects the line to either anchor.
+/// Drops doubtful matches of repeated lines, which can be identified only by the unique lines around them. Between
+/// each two matched unique lines, a match is dropped if the line may have moved with another unique line, or if an
+/// equal line is unmatched and no unbroken run of matches connects the line to either of the two.
 void LookAlikes::drop_ambiguous_repeats() {
-  const auto may_have_moved = contents_near_moved_anchors();
+  const auto may_have_moved = contents_near_moved_unique_lines();
   const auto any_moved = [&](const Side& side, std::size_t above, std::size_t below) {
     return std::ranges::any_of(std::span(side.contents).subspan(above + 1, below - above - 1),
                                [&](std::size_t content) { return has_moved(content); });
   };
-  // The start and the end of the texts serve as anchors too. The start is at SIZE_MAX, which wraps to 0 when 1 is
-  // added.
+  // The start and the end of the texts count as unique lines too. The start is at SIZE_MAX, which wraps to 0 when 1
+  // is added.
   std::vector<Match> all{{SIZE_MAX, SIZE_MAX}};
   all.insert(all.end(), matches_.begin(), matches_.end());
   all.push_back({before_.contents.size(), after_.contents.size()});
   matches_.clear();
-  for (std::size_t upper_anchor = 0, lower_anchor = 1; lower_anchor < all.size(); ++lower_anchor) {
-    const bool last = lower_anchor + 1 == all.size();
-    if (!last && !is_anchor(before_.contents[all[lower_anchor].before])) continue;
-    auto end_of_upper_run = upper_anchor;
-    while (end_of_upper_run < lower_anchor && are_adjacent(all[end_of_upper_run], all[end_of_upper_run + 1]))
+  for (std::size_t upper_unique = 0, lower_unique = 1; lower_unique < all.size(); ++lower_unique) {
+    const bool last = lower_unique + 1 == all.size();
+    if (!last && !is_unique(before_.contents[all[lower_unique].before])) continue;
+    auto end_of_upper_run = upper_unique;
+    while (end_of_upper_run < lower_unique && are_adjacent(all[end_of_upper_run], all[end_of_upper_run + 1]))
       ++end_of_upper_run;
-    auto start_of_lower_run = lower_anchor;
-    while (start_of_lower_run > upper_anchor && are_adjacent(all[start_of_lower_run - 1], all[start_of_lower_run]))
+    auto start_of_lower_run = lower_unique;
+    while (start_of_lower_run > upper_unique && are_adjacent(all[start_of_lower_run - 1], all[start_of_lower_run]))
       --start_of_lower_run;
-    const bool reordered = any_moved(before_, all[upper_anchor].before, all[lower_anchor].before) ||
-                           any_moved(after_, all[upper_anchor].after, all[lower_anchor].after);
-    for (auto at = upper_anchor + 1; at < lower_anchor; ++at) {
+    const bool reordered = any_moved(before_, all[upper_unique].before, all[lower_unique].before) ||
+                           any_moved(after_, all[upper_unique].after, all[lower_unique].after);
+    for (auto at = upper_unique + 1; at < lower_unique; ++at) {
       const auto content = before_.contents[all[at].before];
       const bool has_unmatched_copy = before_.unmatched_count[content] + after_.unmatched_count[content] > 0;
       const bool is_detached = at > end_of_upper_run && at < start_of_lower_run;
       const bool is_ambiguous = (reordered && may_have_moved[content]) || (is_detached && has_unmatched_copy);
       if (!is_ambiguous) matches_.push_back(all[at]);
     }
-    if (!last) matches_.push_back(all[lower_anchor]);
-    upper_anchor = lower_anchor;
+    if (!last) matches_.push_back(all[lower_unique]);
+    upper_unique = lower_unique;
   }
 }
 

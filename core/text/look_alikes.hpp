@@ -23,8 +23,8 @@ namespace fixwright {
 ///     }        }        kept            no match
 ///
 /// The class starts from `certain_matches` and drops each match that its surroundings make doubtful. It relies on
-/// anchors, which are lines that each text has exactly once, such as `a {`. An anchor without a match has moved. A
-/// paragraph is a run of non-empty lines.
+/// unique lines, which each text has exactly once, such as `a {`. A unique line without a match has moved. A paragraph
+/// is a run of non-empty lines.
 class LookAlikes {
 public:
   LookAlikes(const std::vector<std::string_view>& before, const std::vector<std::string_view>& after);
@@ -52,11 +52,11 @@ private:
     std::vector<UnmatchedLine> unmatched_lines;
   };
 
-  bool is_anchor(std::size_t content) const { return before_.count[content] == 1 && after_.count[content] == 1; }
-  bool has_moved(std::size_t content) const { return is_anchor(content) && before_.unmatched_count[content] == 1; }
+  bool is_unique(std::size_t content) const { return before_.count[content] == 1 && after_.count[content] == 1; }
+  bool has_moved(std::size_t content) const { return is_unique(content) && before_.unmatched_count[content] == 1; }
   void count_unmatched();
   void drop_matches_across_paragraphs();
-  std::vector<bool> contents_near_moved_anchors() const;
+  std::vector<bool> contents_near_moved_unique_lines() const;
   void drop_ambiguous_repeats();
   void collect_unmatched_lines(const std::vector<std::string_view>& lines, Side& side, std::size_t Match::*index);
   bool keeps_its_row(Match pair, std::size_t gap) const;

@@ -105,7 +105,7 @@ struct Occurrences {
 
 /// Returns the longest increasing subsequence of the items that occur once on each side, as indexes into the two lists.
 /// This is the first step of a patience diff.
-std::vector<Match> unique_anchors(Items before, Items after, const std::vector<Occurrences>& counts) {
+std::vector<Match> match_unique_items(Items before, Items after, const std::vector<Occurrences>& counts) {
   std::vector<std::size_t> index_after(counts.size());
   for (std::size_t i = 0; i < after.size(); ++i) index_after[static_cast<std::size_t>(after[i].symbol)] = i;
   struct Link {
@@ -126,11 +126,11 @@ std::vector<Match> unique_anchors(Items before, Items after, const std::vector<O
       *tail = links.size() - 1;
     }
   }
-  std::vector<Match> anchors;
-  if (tails.empty()) return anchors;
-  for (std::optional link = tails.back(); link; link = links[*link].previous) anchors.push_back(links[*link].match);
-  std::ranges::reverse(anchors);
-  return anchors;
+  std::vector<Match> matches;
+  if (tails.empty()) return matches;
+  for (std::optional link = tails.back(); link; link = links[*link].previous) matches.push_back(links[*link].match);
+  std::ranges::reverse(matches);
+  return matches;
 }
 
 }  // namespace
@@ -165,7 +165,7 @@ std::vector<Match> certain_matches(const std::vector<std::string_view>& before,
 
   // The lists differ too much for one search, so split them at unique items. A piece that still differs too much stays
   // unmatched.
-  auto cuts = unique_anchors(old_items, new_items, counts);
+  auto cuts = match_unique_items(old_items, new_items, counts);
   cuts.push_back({old_items.size(), new_items.size()});
   Match from{0, 0};
   for (const auto cut : cuts) {

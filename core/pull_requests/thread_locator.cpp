@@ -1,4 +1,4 @@
-#include "core/pull_requests/thread_anchor.hpp"
+#include "core/pull_requests/thread_locator.hpp"
 
 #include <fmt/core.h>
 
@@ -50,7 +50,7 @@ std::size_t nearest_new_line(const ReviewThread& thread) {
 
 }  // namespace
 
-FileText ThreadAnchors::text_at(const std::string& commit, const std::string& path) {
+FileText ThreadLocator::text_at(const std::string& commit, const std::string& path) {
   if (commit.empty()) return std::nullopt;
   const auto [known, is_new] = has_commit_.try_emplace(commit);
   if (is_new) known->second = resolve_commit(state_.workspace().repository().git(), commit).has_value();
@@ -58,7 +58,7 @@ FileText ThreadAnchors::text_at(const std::string& commit, const std::string& pa
 }
 
 /// The pull request's head is searched before HEAD, where our own fixes may have changed the nearby lines.
-ThreadAnchor ThreadAnchors::search(const ReviewThread& thread, const Strings& hunk) {
+ThreadPlace ThreadLocator::search(const ReviewThread& thread, const Strings& hunk) {
   const bool has_lines = thread.first_line > 0 && thread.first_line <= thread.last_line;
   const auto commented_count = has_lines ? thread.last_line - thread.first_line + 1 : 0;
   const auto count = std::min(hunk.size(), commented_count + lines_of_context);
@@ -81,7 +81,7 @@ ThreadAnchor ThreadAnchors::search(const ReviewThread& thread, const Strings& hu
   return {local, thread.last_line, thread.last_line, std::move(uncertainty)};
 }
 
-ThreadAnchor ThreadAnchors::of(const ReviewThread& thread) {
+ThreadPlace ThreadLocator::locate(const ReviewThread& thread) {
   using enum ReviewThread::Subject;
   const auto commented = text_at(thread.commit, thread.path);
   if (thread.subject != new_lines) {

@@ -9,7 +9,7 @@
 namespace fixwright {
 
 /// Where a thread's lines are, in a text that this clone has.
-struct ThreadAnchor {
+struct ThreadPlace {
   FileText text;
   /// The lines count from 1 and are inclusive. Both are 0 for a thread on a whole file.
   std::size_t first_line = 0;
@@ -19,15 +19,15 @@ struct ThreadAnchor {
 
 /// Locates threads in the commit that was commented on. If this clone lacks that commit, or its lines differ from the
 /// thread's diff hunk, the hunk is searched for in the pull request's head and then in HEAD.
-class ThreadAnchors {
+class ThreadLocator {
 public:
-  ThreadAnchors(const RepoState& state, std::string forge_head) : state_(state), forge_head_(std::move(forge_head)) {}
+  ThreadLocator(const RepoState& state, std::string forge_head) : state_(state), forge_head_(std::move(forge_head)) {}
 
-  ThreadAnchor of(const ReviewThread& thread);
+  ThreadPlace locate(const ReviewThread& thread);
 
 private:
   FileText text_at(const std::string& commit, const std::string& path);
-  ThreadAnchor search(const ReviewThread& thread, const Strings& hunk);
+  ThreadPlace search(const ReviewThread& thread, const Strings& hunk);
 
   const RepoState& state_;
   std::string forge_head_;
