@@ -140,7 +140,7 @@ RunResult Engine::preview(const Request& request, const FindingsSnapshot& snapsh
   if (runs_fixer) lock.emplace(call.workspace(), stop);
   return run_selection(*snapshot.catalog(), {std::move(choices)}, CommitStrategy::per_fix,
                        {.purpose = runs_fixer ? Purpose::propose : Purpose::preview},
-                       call.run_setting(RepoState(call.workspace()), lock), &previews_);
+                       call.run_environment(RepoState(call.workspace()), lock), &previews_);
 }
 
 Outcome Engine::preview_option(const FindingQuestions& questions, FindingIndex finding, const Option& option,
@@ -149,7 +149,7 @@ Outcome Engine::preview_option(const FindingQuestions& questions, FindingIndex f
   const EngineCall call(snapshot, host, {});
   const Selection selection{.choices = {{finding, &option}}};
   return run_selection(*snapshot.catalog(), selection, CommitStrategy::per_fix, {.purpose = Purpose::preview},
-                       call.run_setting(snapshot.state_, std::nullopt), nullptr)
+                       call.run_environment(snapshot.state_, std::nullopt), nullptr)
       .summary.outcomes[0];
 }
 
@@ -160,7 +160,7 @@ Summary Engine::undo(const Request& request, const Strings& ids, Purpose purpose
   std::optional<WriteLock> lock;
   if (purpose == Purpose::land) lock.emplace(call.workspace(), stop);
   const RepoState state(call.workspace());
-  auto summary = run(schedule_undo(state, ids), {.purpose = purpose}, call.run_setting(state, lock)).summary;
+  auto summary = run(schedule_undo(state, ids), {.purpose = purpose}, call.run_environment(state, lock)).summary;
   summary.undoes = true;
   return summary;
 }

@@ -38,7 +38,7 @@ ShowActivity EngineCall::show_activity() const {
   return [&host = host_](const std::string& activity) { host.show({.activity = activity}); };
 }
 
-RunSetting EngineCall::run_setting(const RepoState& state, const std::optional<WriteLock>& lock) const {
+RunEnvironment EngineCall::run_environment(const RepoState& state, const std::optional<WriteLock>& lock) const {
   return {state, lock ? &*lock : nullptr, consent_, host_, stop_};
 }
 

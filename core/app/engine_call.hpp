@@ -36,7 +36,7 @@ public:
   /// The host is asked at most once in a call, when a command of the repository is first needed.
   const AskConsent& consent() const { return consent_; }
   ShowActivity show_activity() const;
-  RunSetting run_setting(const RepoState& state, const std::optional<WriteLock>& lock) const;
+  RunEnvironment run_environment(const RepoState& state, const std::optional<WriteLock>& lock) const;
 
   /// Runs every source, while holding `scan_mutex`.
   void scan(std::mutex& scan_mutex) const;

@@ -89,7 +89,7 @@ private:
                                .max_calls = calls_left_,
                                .name = run_name_,
                                .hunks = request_.hunks},
-                              call_.run_setting(state, lock_), &previews_);
+                              call_.run_environment(state, lock_), &previews_);
     result_.preview = std::move(done.preview);
     if (calls_left_) *calls_left_ -= done.summary.fixer_calls;
     fixer_attempts_.record(done.summary);

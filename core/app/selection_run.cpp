@@ -39,8 +39,8 @@ bool needs_fixer(const Choice& choice) {
 }  // namespace
 
 RunResult run_selection(const Catalog& catalog, const Selection& selection, CommitStrategy strategy, RunOptions options,
-                        const RunSetting& setting, PreviewCache* previews) {
-  const auto& workspace = setting.state.workspace();
+                        const RunEnvironment& environment, PreviewCache* previews) {
+  const auto& workspace = environment.state.workspace();
   const bool landing = options.purpose == Purpose::land;
   if (strategy == CommitStrategy::none) options.destination = Destination::worktree;
   auto unit_size = options.purpose == Purpose::propose ? UnitSize::task : unit_size_for(strategy);
@@ -53,13 +53,13 @@ RunResult run_selection(const Catalog& catalog, const Selection& selection, Comm
 
   // Only a run with the write lock calls fixers, so no other run needs the cache, and no run waits for this mutex.
   std::unique_lock<std::mutex> previews_lock;
-  if (previews != nullptr && setting.lock != nullptr) {
+  if (previews != nullptr && environment.lock != nullptr) {
     previews_lock = std::unique_lock(previews->mutex);
     options.previews = &previews->patches;
   }
-  auto result = run(schedule, options, setting);
+  auto result = run(schedule, options, environment);
   if (landing) {
-    const auto read = [now = setting.state.with_current_disk()](const std::string& path) {
+    const auto read = [now = environment.state.with_current_disk()](const std::string& path) {
       return now.disk_text(path);
     };
     warn_of_missing_includes(catalog, result.summary, read, workspace.warn);

@@ -16,6 +16,6 @@ struct PreviewCache {
 /// Schedules and runs a selection. The summary also has an outcome for each finding that the selection skips.
 /// `previews` may be null.
 RunResult run_selection(const Catalog& catalog, const Selection& selection, CommitStrategy strategy, RunOptions options,
-                        const RunSetting& setting, PreviewCache* previews);
+                        const RunEnvironment& environment, PreviewCache* previews);
 
 }  // namespace fixwright

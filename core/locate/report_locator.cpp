@@ -91,7 +91,7 @@ ResolvedPath ReportLocator::account_for_removal(ResolvedPath resolved) {
   // If the file existed when we first read this report, the report still means it. One of its own fixes may have
   // removed the file.
   const auto& literal = resolved.problem ? resolved.path : resolved.literal_path;
-  if (!literal.empty() && baselines_.has_snapshot(literal)) return {literal, resolved.foreign};
+  if (!literal.empty() && baselines_.has_stored_copy(literal)) return {literal, resolved.foreign};
   if (resolved.problem || literal.empty() || !baselines_.was_removed(literal, resolved.path)) return resolved;
   const Refusal removed{Code::unresolved_path, one_line(literal) + " has been removed", {Hint::Kind::map_path}};
   return {literal, resolved.foreign, std::make_shared<Refusal>(removed)};

@@ -50,8 +50,8 @@ bool fits_in_a_proposal(const FileChange& file) {
 /// If the user commits or edits a fixed file in the meantime, the whole stack is dropped and prepared again.
 class Driver {
 public:
-  Driver(const Schedule& schedule, const RunOptions& options, const RunSetting& setting)
-      : schedule_(schedule), options_(options), setting_(setting) {}
+  Driver(const Schedule& schedule, const RunOptions& options, const RunEnvironment& environment)
+      : schedule_(schedule), options_(options), environment_(environment) {}
 
   RunResult run() {
     stack_.state().prefetch_attributes(paths_);
@@ -62,7 +62,7 @@ public:
       halt_on_error(&Driver::flush);
     } while (has_work());
 
-    const bool has_halted = halt_ && !setting_.stop.stop_requested();
+    const bool has_halted = halt_ && !environment_.stop.stop_requested();
     const auto unfinished = has_halted ? *halt_ : Refusal{Code::cancelled, "cancelled"};
     result_.summary.outcomes = outcomes_of(schedule_, stack_.take_final_results(), unfinished);
     result_.summary.fixer_calls = calls_.count();
@@ -70,7 +70,7 @@ public:
   }
 
 private:
-  bool has_work() const { return next_unit_ < schedule_.units.size() && !halt_ && !setting_.stop.stop_requested(); }
+  bool has_work() const { return next_unit_ < schedule_.units.size() && !halt_ && !environment_.stop.stop_requested(); }
 
   /// Fixes may have landed by now, so an error ends the run with a summary and does not reach the caller.
   void halt_on_error(void (Driver::*action)()) {
@@ -84,11 +84,12 @@ private:
   std::optional<Refusal> get_ready_to_commit() {
     constexpr std::size_t commits_worth_a_pack = 16;
     auto identity = require_committable(stack_.state());
-    const auto hooks = PublishingHooks::allow(workspace_.repository(), setting_.consent);
+    const auto hooks = PublishingHooks::allow(workspace_.repository(), environment_.consent);
     if (!hooks) return hooks.refusal();
     hooks_ = *hooks;
     const bool in_bulk = schedule_.units.size() >= commits_worth_a_pack && !publishes_each_unit_;
-    auto committer = Committer::open(stack_.state(), paths_, std::move(identity), in_bulk, checkouts_, setting_.stop);
+    auto committer =
+        Committer::open(stack_.state(), paths_, std::move(identity), in_bulk, checkouts_, environment_.stop);
     if (!committer) return committer.refusal();
     committer_ = std::move(*committer);
     return std::nullopt;
@@ -97,8 +98,8 @@ private:
   void show_progress(std::string activity) const {
     const bool commits_each_fix =
         options_.destination == Destination::commit && schedule_.units.size() == schedule_.tasks.size();
-    setting_.host.show({tasks_done_, schedule_.tasks.size(), std::move(activity), !has_batch_checks_, commits_each_fix,
-                        could_use_jobs_});
+    environment_.host.show({tasks_done_, schedule_.tasks.size(), std::move(activity), !has_batch_checks_,
+                            commits_each_fix, could_use_jobs_});
   }
 
   void prepare_next_unit() {
@@ -239,7 +240,7 @@ private:
     const auto& candidate = stack_.candidates()[0];
     auto records = ledger_records_of(candidate, stack_.base(), options_.name);
     if (committer_) committer_->store(state, candidate.change);
-    const Publishing publishing{*setting_.lock, options_.destination, hooks_, setting_.host, setting_.stop};
+    const Publishing publishing{*environment_.lock, options_.destination, hooks_, environment_.host, environment_.stop};
     const auto publication = publish(publishing, state, candidate.change, std::move(records));
     if (publication.result != Publication::Result::landed) {
       start_over(candidate.unit, publication.refusal);
@@ -250,7 +251,7 @@ private:
     stack_.finish_first(publication.next);
     // Every published commit gets its hook, even after the user has asked to stop.
     if (has_post_commit_hook_)
-      hooks_->run_post_commit(setting_.stop.stop_requested() ? std::stop_token() : setting_.stop);
+      hooks_->run_post_commit(environment_.stop.stop_requested() ? std::stop_token() : environment_.stop);
   }
 
   /// Drops the whole stack after a publication has failed. Without a `refusal`, the repository has only changed.
@@ -289,15 +290,15 @@ private:
 
   const Schedule& schedule_;
   const RunOptions& options_;
-  const RunSetting& setting_;
-  const Workspace& workspace_ = setting_.state.workspace();
+  const RunEnvironment& environment_;
+  const Workspace& workspace_ = environment_.state.workspace();
   const Strings paths_ = paths_of(schedule_);
 
   const bool lands_ = options_.purpose == Purpose::land;
   const bool makes_commits_ = lands_ && options_.destination == Destination::commit;
   const bool has_batch_checks_ = lands_ && workspace_.config.has_batch_checks();
   const bool has_post_commit_hook_ = makes_commits_ && workspace_.repository().has_hook("post-commit");
-  /// Where units are quick, they gather for a moment, because publishing costs more than preparing one.
+  /// A slow unit is published at once. Quick units are published together, because publishing costs more than they do.
   const bool publishes_each_unit_ =
       has_post_commit_hook_ || (!workspace_.config.checks.empty() && !has_batch_checks_) ||
       std::ranges::any_of(schedule_.tasks, [](const Task& task) { return task.fixer() != nullptr; });
@@ -305,16 +306,17 @@ private:
                                std::ranges::count(workspace_.config.checks, CheckMode::each, &Check::mode) > 0;
 
   const ShowActivity show_ = [this](const std::string& activity) { show_progress(activity); };
-  Stack stack_{BaseTree(setting_.state, setting_.host, options_.base, options_.destination), schedule_.findings};
-  Checkouts checkouts_{workspace_, setting_.consent, setting_.stop};
+  Stack stack_{BaseTree(environment_.state, environment_.host, options_.base, options_.destination),
+               schedule_.findings};
+  Checkouts checkouts_{workspace_, environment_.consent, environment_.stop};
   Workers workers_{workspace_.config.jobs, with_injected_checks(checkouts_.driver_answerer()),
                    [this](std::size_t number) { return with_injected_checks(checkouts_.worker_answerer(number)); },
-                   setting_.stop};
+                   environment_.stop};
   Lookahead lookahead_{schedule_, stack_, workers_, lands_};
   Checker checker_{workspace_.config.checks, [this](const Check& check, const Strings& files, const Snapshot& tree) {
                      return workers_.answer({&check, files, tree});
                    }};
-  FixerCalls calls_{schedule_, options_, stack_, checkouts_, setting_.host, show_};
+  FixerCalls calls_{schedule_, options_, stack_, checkouts_, environment_.host, show_};
   FixProvider provider_{schedule_, options_, stack_, calls_};
   Prover prover_{schedule_, stack_,
                  [this](const Source& source, const Strings& files, const Snapshot& tree) {
@@ -324,8 +326,8 @@ private:
   BatchBisector batch_bisector_{stack_, checker_, workers_, show_};
   std::optional<PublishingHooks> hooks_;
   std::optional<Committer> committer_;
-  const RunContext context_{schedule_, options_,   stack_,     provider_,     calls_, checkouts_,   prover_,
-                            checker_,  lookahead_, committer_, setting_.host, show_,  setting_.stop};
+  const RunContext context_{schedule_, options_,   stack_,     provider_,         calls_, checkouts_,       prover_,
+                            checker_,  lookahead_, committer_, environment_.host, show_,  environment_.stop};
   Preparer preparer_{context_};
 
   std::size_t next_unit_ = 0;
@@ -347,8 +349,8 @@ std::string new_run_name() {
   return fmt::format("{:x}", now_ns());
 }
 
-RunResult run(const Schedule& schedule, const RunOptions& options, const RunSetting& setting) {
-  auto result = schedule.tasks.empty() ? RunResult() : Driver(schedule, options, setting).run();
+RunResult run(const Schedule& schedule, const RunOptions& options, const RunEnvironment& environment) {
+  auto result = schedule.tasks.empty() ? RunResult() : Driver(schedule, options, environment).run();
   result.summary.dry_run = options.purpose == Purpose::preview;
   return result;
 }

@@ -15,7 +15,7 @@ struct RunResult {
 };
 
 /// The repository that a run works on, and its connections to the user.
-struct RunSetting {
+struct RunEnvironment {
   RepoState state;
   const WriteLock* lock;  ///< The lock that `state` was read under. It may be null for a preview.
   AskConsent consent;
@@ -26,6 +26,6 @@ struct RunSetting {
 /// Prepares, checks, commits and publishes the schedule, and returns an outcome for each of its findings.
 /// Throws `Error`, with nothing changed, if commits are wanted and none can be made. A run that is stopped keeps the
 /// fixes that it has finished.
-RunResult run(const Schedule& schedule, const RunOptions& options, const RunSetting& setting);
+RunResult run(const Schedule& schedule, const RunOptions& options, const RunEnvironment& environment);
 
 }  // namespace fixwright

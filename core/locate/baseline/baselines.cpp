@@ -53,7 +53,7 @@ const std::optional<ObjectId>& Baselines::commit_named(const std::string& revisi
   return cached->second;
 }
 
-FileText Baselines::snapshot_of(const std::string& path) {
+FileText Baselines::stored_copy_of(const std::string& path) {
   const auto stored = stored_.find(path);
   if (stored == stored_.end()) return std::nullopt;
   const auto& disk = state_.disk_text(path);
@@ -80,9 +80,9 @@ Baseline Baselines::by_commit(const ObjectId& commit, const std::string& path) {
   return {.text = std::move(text), .basis = Baseline::Basis::stated};
 }
 
-Baseline Baselines::by_hash(const ReportedFile& file, const std::string& path, const FileText& snapshot) {
+Baseline Baselines::by_hash(const ReportedFile& file, const std::string& path, const FileText& copy) {
   constexpr int versions_to_try = 30;
-  for (const auto& text : {snapshot, state_.disk_text(path), state_.head_text(path)}) {
+  for (const auto& text : {copy, state_.disk_text(path), state_.head_text(path)}) {
     if (has_hash(file, text)) return {text};
   }
   if (state_.workspace().git) {
@@ -101,7 +101,7 @@ std::optional<ObjectId> Baselines::replaced_since_report(const std::string& path
 }
 
 bool Baselines::was_removed(const std::string& path, const std::string& similar_path) {
-  const auto removed = has_snapshot(similar_path) ? std::nullopt : replaced_since_report(path);
+  const auto removed = has_stored_copy(similar_path) ? std::nullopt : replaced_since_report(path);
   return removed && removed != state_.committed_id(similar_path);
 }
 
@@ -118,12 +118,12 @@ bool Baselines::is_older_than_report(const std::string& path, const Text& text) 
          std::ranges::none_of(state_.recent_history().replaced, was_at_other_path);
 }
 
-Baseline Baselines::by_snapshot(const ResolvedPath& resolved, const Text& snapshot) {
+Baseline Baselines::by_stored_copy(const ResolvedPath& resolved, const Text& copy) {
   const auto& path = resolved.path;
   const auto& stored = stored_.at(path);
   const bool is_same_report = stored.named || report_.written_ns <= stored.report_ns;
-  if (is_same_report || state_.disk_text(path) == snapshot || has_fixes_on(path, snapshot)) return {snapshot};
-  return {.text = snapshot, .alternative = by_time(resolved).text};
+  if (is_same_report || state_.disk_text(path) == copy || has_fixes_on(path, copy)) return {copy};
+  return {.text = copy, .alternative = by_time(resolved).text};
 }
 
 Baseline Baselines::by_time(const ResolvedPath& resolved) {
@@ -143,12 +143,12 @@ Baseline Baselines::by_time(const ResolvedPath& resolved) {
 
 Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved) {
   const auto& path = resolved.path;
-  const auto snapshot = snapshot_of(path);
-  const bool has_certain_snapshot = snapshot && stored_.at(path).certain;
+  const auto copy = stored_copy_of(path);
+  const bool has_certain_copy = copy && stored_.at(path).certain;
   if (base_ == "worktree") {
     // When the same command runs again, the working file has our own fixes, which the report did not see.
-    const bool was_fixed = snapshot && has_fixes_on(path, *snapshot);
-    return {.text = was_fixed ? snapshot : state_.disk_text(path), .basis = Baseline::Basis::stated};
+    const bool was_fixed = copy && has_fixes_on(path, *copy);
+    return {.text = was_fixed ? copy : state_.disk_text(path), .basis = Baseline::Basis::stated};
   }
   if (!base_.empty()) return by_commit(commit_named(base_).value(), path);
   if (file.source) {
@@ -156,12 +156,12 @@ Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved)
     return {disk && without_bom(disk->view()) == without_bom(file.source->view()) ? disk : file.source};
   }
   if (!file.sha256.empty() || !file.sha1.empty() || !file.blob.empty()) {
-    auto found = by_hash(file, path, snapshot);
-    return found.certain() || !has_certain_snapshot ? found : Baseline{snapshot};
+    auto found = by_hash(file, path, copy);
+    return found.certain() || !has_certain_copy ? found : Baseline{copy};
   }
   if (!file.revision.empty() && commit_named(file.revision))
     return by_commit(commit_named(file.revision).value(), path);
-  if (has_certain_snapshot) return by_snapshot(resolved, *snapshot);
+  if (has_certain_copy) return by_stored_copy(resolved, *copy);
   if (file.revision.empty()) return by_time(resolved);
   const auto revision = one_line(file.revision);
   return {{},
@@ -174,7 +174,7 @@ void Baselines::ensure_text(PendingBaseline& pending) {
   const auto& path = pending.resolved.path;
   auto& baseline = pending.baseline;
   if (!baseline.text && baseline.certain()) baseline.uncertainty = unknown_baseline(path + " is not in the work tree");
-  if (!baseline.text) baseline.text = snapshot_of(path);
+  if (!baseline.text) baseline.text = stored_copy_of(path);
   if (!baseline.text) baseline.text = state_.disk_text(path);
   if (!baseline.text) baseline.text = state_.head_text(path);
   pending.indexed.emplace(baseline.text.value_or(Text()));
@@ -184,17 +184,17 @@ void Baselines::remember(const PendingBaseline& pending) {
   const auto& path = pending.resolved.path;
   const auto& baseline = pending.baseline;
   const auto stored = stored_.find(path);
-  // An uncertain baseline, such as a base that the report contradicts, must not replace a certain snapshot.
+  // An uncertain baseline, such as a base that the report contradicts, must not replace a certain copy.
   if (!baseline.text || (!baseline.certain() && stored != stored_.end() && stored->second.certain)) return;
-  StoredBaseline snapshot{baseline.text->id(), baseline.certain(), baseline.certain() && !base_.empty(),
-                          report_.written_ns};
+  StoredBaseline copy{baseline.text->id(), baseline.certain(), baseline.certain() && !base_.empty(),
+                      report_.written_ns};
   if (stored != stored_.end()) {
-    snapshot.named |= stored->second.named;
+    copy.named |= stored->second.named;
     const auto& old = stored->second;
-    if (snapshot.text == old.text && snapshot.certain == old.certain && snapshot.named == old.named) return;
+    if (copy.text == old.text && copy.certain == old.certain && copy.named == old.named) return;
   }
   state_.keep(path, *baseline.text);
-  to_store_[path] = snapshot;
+  to_store_[path] = copy;
 }
 
 void Baselines::establish(std::vector<PendingBaseline>& files) {

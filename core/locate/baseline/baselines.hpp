@@ -27,7 +27,7 @@ struct Baseline {
 
   FileText text;                       ///< With an `uncertainty`, this is only the best guess.
   std::optional<Refusal> uncertainty;  ///< Why the report's positions cannot be trusted in `text`.
-  /// Set if `text` is a stored snapshot, but the report has been written again with the same bytes since. If the tool
+  /// Set if `text` is a stored copy, but the report has been written again with the same bytes since. If the tool
   /// really ran again, it saw this text instead.
   FileText alternative;
   Basis basis = Basis::verified;
@@ -46,16 +46,16 @@ struct PendingBaseline {
   std::optional<IndexedText> indexed;  ///< The baseline's text, or an empty text if there is none.
 };
 
-/// Establishes the baselines of one report, and stores a snapshot of each for later runs.
+/// Establishes the baselines of one report, and stores a copy of each for later runs.
 ///
 /// A file's baseline comes from the first of these that applies: the user's base; the text or a hash in the report; a
-/// revision in the report; the stored snapshot; the working file, if it is older than the report. Then
+/// revision in the report; the stored copy; the working file, if it is older than the report. Then
 /// `validate_baselines` checks the result against the report's own positions. For example:
 ///
 ///     10:00  A linter writes a report about a.c.
-///     10:05  The report is first read. a.c is older than the report, so it is the baseline, and a snapshot is stored.
+///     10:05  The report is first read. a.c is older than the report, so it is the baseline, and a copy is stored.
 ///     10:10  The user edits a.c.
-///     10:15  The report is read again. The snapshot is the baseline, so its fixes can still be placed.
+///     10:15  The report is read again. The copy is the baseline, so its fixes can still be placed.
 ///
 /// Had the report first been read at 10:15, the baseline would be uncertain until the user named a base.
 class Baselines {
@@ -66,18 +66,18 @@ public:
   /// Fills in each file's `baseline` and `indexed`. It takes all files at once, because a mismatch in one file can show
   /// that the whole report is old.
   void establish(std::vector<PendingBaseline>& files);
-  bool has_snapshot(const std::string& path) const { return stored_.contains(path); }
+  bool has_stored_copy(const std::string& path) const { return stored_.contains(path); }
   /// Whether a commit removed the file at `path` after the report was written, other than by moving it to
   /// `similar_path`.
   bool was_removed(const std::string& path, const std::string& similar_path);
-  /// Stores the snapshots that `establish` has taken.
+  /// Stores the copys that `establish` has taken.
   void save() const;
 
 private:
   Baseline find(const ReportedFile& file, const ResolvedPath& resolved);
   Baseline by_commit(const ObjectId& commit, const std::string& path);
-  Baseline by_hash(const ReportedFile& file, const std::string& path, const FileText& snapshot);
-  Baseline by_snapshot(const ResolvedPath& resolved, const Text& snapshot);
+  Baseline by_hash(const ReportedFile& file, const std::string& path, const FileText& copy);
+  Baseline by_stored_copy(const ResolvedPath& resolved, const Text& copy);
   Baseline by_time(const ResolvedPath& resolved);
   /// Gives a baseline without a text the best available guess, and indexes the text.
   void ensure_text(PendingBaseline& pending);
@@ -87,7 +87,7 @@ private:
   /// report.
   std::optional<ObjectId> replaced_since_report(const std::string& path);
   bool is_older_than_report(const std::string& path, const Text& text);
-  FileText snapshot_of(const std::string& path);
+  FileText stored_copy_of(const std::string& path);
   /// Whether the ledger has a fix with `text` as its baseline that has not been undone.
   bool has_fixes_on(const std::string& path, const Text& text);
   const std::optional<ObjectId>& commit_named(const std::string& revision);

@@ -95,7 +95,7 @@ std::optional<Change> Composer::rebase_onto(Draft& later, const FileFix& fix, co
   return std::nullopt;
 }
 
-Result<bool> Composer::plan(const FileFix& fix, File& file, std::vector<PlannedEdit>& planned) {
+Result<bool> Composer::fit_into_layers(const FileFix& fix, File& file, std::vector<PlannedEdit>& planned) {
   if (file.fix_digests.contains(fix.digest())) return false;
   auto placed = tracker_.place(fix, file.base.before, base_);
   if (placed.kind == Placement::Kind::present) {
@@ -139,7 +139,7 @@ std::optional<Refusal> Composer::try_add(const Fix& fix, std::string_view tool) 
   for (const auto& file_fix : fix) {
     const auto file = open(file_fix.path());
     if (!file) return file.refusal();
-    const auto is_needed = plan(file_fix, **file, planned);
+    const auto is_needed = fit_into_layers(file_fix, **file, planned);
     if (!is_needed) return is_needed.refusal();
     if (*is_needed) changed_files.emplace_back(*file, &file_fix);
   }

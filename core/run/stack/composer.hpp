@@ -85,8 +85,9 @@ private:
   std::optional<Refusal> try_add(const Fix& fix, std::string_view tool);
   Result<File*> open(const std::string& path);
   std::optional<Refusal> clash_with_directories(const std::string& path);
-  /// Plans the edits of one file in all its layers. Returns false if the file has the fix's result already.
-  Result<bool> plan(const FileFix& fix, File& file, std::vector<PlannedEdit>& planned);
+  /// Works out the fix's edit of each layer of one file, and appends those to `planned`. Returns whether the fix is
+  /// still needed, which it is not if the file has its result already.
+  Result<bool> fit_into_layers(const FileFix& fix, File& file, std::vector<PlannedEdit>& planned);
   /// Returns where the fix is in the working text, or nothing if that text is the same as the base.
   std::optional<Placement> place_in_working_text(const FileFix& fix, const File& file);
   Refusal explain_misplacement(const FileFix& fix, const File& file, Placement::Kind kind);
