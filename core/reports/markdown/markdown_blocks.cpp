@@ -83,13 +83,12 @@ bool is_all_bold(cmark_node* node) {
 }  // namespace
 
 std::vector<MarkdownBlock> markdown_blocks(std::string_view text) {
-  using Kind = MarkdownBlock::Kind;
   constexpr int bold_level = 7;
   const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> document(
       cmark_parse_document(text.data(), text.size(), CMARK_OPT_DEFAULT), cmark_node_free);
   const auto source = split(text, '\n');
   std::vector<MarkdownBlock> blocks;
-  const auto add = [&](cmark_node* node, Kind kind, int level) {
+  const auto add = [&](cmark_node* node, MarkdownBlock::Kind kind, int level) {
     const auto line = std::min(line_of(node), source.size()) - 1;
     const auto rest = text.substr(static_cast<std::size_t>(source[line].data() - text.data()));
     if (!blocks.empty()) blocks.back().source.remove_suffix(rest.size());
@@ -99,11 +98,11 @@ std::vector<MarkdownBlock> markdown_blocks(std::string_view text) {
   for (auto* node = cmark_node_first_child(document.get()); node != nullptr; node = cmark_node_next(node)) {
     const int level = is_all_bold(node) ? bold_level : cmark_node_get_heading_level(node);
     if (cmark_node_get_type(node) != CMARK_NODE_LIST) {
-      add(node, level > 0 ? Kind::heading : Kind::other, level);
+      add(node, level > 0 ? MarkdownBlock::Kind::heading : MarkdownBlock::Kind::other, level);
       continue;
     }
     for (auto* item = cmark_node_first_child(node); item != nullptr; item = cmark_node_next(item))
-      add(item, Kind::item, 0);
+      add(item, MarkdownBlock::Kind::item, 0);
   }
   return blocks;
 }

@@ -129,7 +129,7 @@ TEST_CASE("a batch of fixes in one file is bisected beside the user's lines, and
   CHECK(repo.read("a.c") == fixed + "mine\n");
 }
 
-TEST_CASE("a large preview shows only the neighbourhood of a change in a long line") {
+TEST_CASE("a preview leaves out large diffs once they have filled 4 MiB") {
   const std::string filler(1U << 20U, 'x');
   const TestRepo repo(Files{{"a.js", "first\none " + filler + " two three four\n"}});
   Strings items;
@@ -137,10 +137,8 @@ TEST_CASE("a large preview shows only the neighbourhood of a change in a long li
     items.push_back(finding(fmt::format("F-{}", items.size()), "a.js", word, "new"));
   const auto text = repo.fixwright({"fix", repo.report(findings(items)), "--all", "--dry-run"}).out;
   CHECK(contains(text, "+new " + filler + " two three four\n"));
-  const auto last = text.substr(text.rfind("@@ -1,2 +1,2 @@"));
-  REQUIRE(last.size() < 1000);
-  CHECK_CONTAINS(last, " bytes …]xxx");
-  CHECK_CONTAINS(last, "xxx new new new\n");
+  CHECK(contains(text, "its diff is not shown"));
+  CHECK(text.size() < 5 * filler.size());
 }
 
 }  // namespace
