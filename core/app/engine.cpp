@@ -6,16 +6,18 @@
 #include "core/app/fixing.hpp"
 #include "core/base/clock.hpp"
 #include "core/config/shared_dismissals.hpp"
+#include "core/exec/shell.hpp"
 #include "core/forge/forge.hpp"
+#include "core/git/hooks.hpp"
 #include "core/handoff/team_review.hpp"
 #include "core/plan/planning.hpp"
-#include "core/run/schedule/undo.hpp"
 #include "core/setup/agent_presets.hpp"
 #include "core/setup/doctor.hpp"
 #include "core/setup/starter_config.hpp"
 #include "core/state/trusted.hpp"
 #include "core/status/dismissing.hpp"
 #include "core/system/paths.hpp"
+#include "core/uncommitted/origins.hpp"
 #include "core/workspace/trust.hpp"
 
 namespace fixwright {
@@ -71,7 +73,7 @@ ListResult Engine::list(const FilteredRequest& request, std::optional<Severity> 
   if (!request.results_directory.empty())
     write_review_files({{snapshot.catalog(), result.findings}}, snapshot.config(), nullptr, request.results_directory);
 
-  if (fail_on && request.scan != Request::Scan::always && request.load.discovers()) {
+  if (fail_on && request.scan != Request::Scan::always && request.load.discovers() && !request.overrides.staged) {
     require_scan_of_each_source(catalog, snapshot.config());
     result.gate_used_stored_scans =
         std::ranges::any_of(catalog.reports, [](const ReportInfo& report) { return !report.source.empty(); });
@@ -138,7 +140,7 @@ RunResult Engine::preview(const Request& request, const FindingsSnapshot& snapsh
   const bool runs_fixer = choices.size() == 1 && choices[0].option->is_prose_only();
   std::optional<WriteLock> lock;
   if (runs_fixer) lock.emplace(call.workspace(), stop);
-  return run_selection(*snapshot.catalog(), {std::move(choices)}, CommitStrategy::per_fix,
+  return run_selection(*snapshot.catalog(), {std::move(choices)}, {},
                        {.purpose = runs_fixer ? Purpose::propose : Purpose::preview},
                        call.run_environment(RepoState(call.workspace()), lock), &previews_);
 }
@@ -147,8 +149,7 @@ Outcome Engine::preview_option(const FindingQuestions& questions, FindingIndex f
                                Host& host) {
   const auto& snapshot = questions.snapshot;
   const EngineCall call(snapshot, host, {});
-  const Selection selection{.choices = {{finding, &option}}};
-  return run_selection(*snapshot.catalog(), selection, CommitStrategy::per_fix, {.purpose = Purpose::preview},
+  return run_selection(*snapshot.catalog(), {.choices = {{finding, &option}}}, {}, {.purpose = Purpose::preview},
                        call.run_environment(snapshot.state_, std::nullopt), nullptr)
       .summary.outcomes[0];
 }
@@ -159,10 +160,7 @@ Summary Engine::undo(const Request& request, const Strings& ids, Purpose purpose
   const Busy busy(host);
   std::optional<WriteLock> lock;
   if (purpose == Purpose::land) lock.emplace(call.workspace(), stop);
-  const RepoState state(call.workspace());
-  auto summary = run(schedule_undo(state, ids), {.purpose = purpose}, call.run_environment(state, lock)).summary;
-  summary.undoes = true;
-  return summary;
+  return run_undo(ids, purpose, call.run_environment(RepoState(call.workspace()), lock));
 }
 
 DismissResult Engine::dismiss(const FindingsSnapshot& snapshot, const FindingIndexes& findings,
@@ -245,6 +243,24 @@ void Engine::trust(const std::string& root, const Strings& commands) {
 
 void Engine::revoke_trust(const std::string& root) {
   forget_trust(root);
+}
+
+bool Engine::runs_inside_own_commit() {
+  return is_inside_our_commit();
+}
+
+void Engine::scan_head(const FindingsSnapshot& snapshot, FindingIndexes findings, Host& host,
+                       const std::stop_token& stop) {
+  const EngineCall call(snapshot, host, stop);
+  auto checkout = call.base_checkout();
+  const auto& catalog = *snapshot.catalog();
+  // A scan of a whole project takes too long to be started just in case.
+  std::erase_if(findings, [&](FindingIndex index) {
+    const auto* source = source_to_ask(snapshot.config(), catalog, catalog.findings[index]);
+    return source == nullptr || !takes_files(*source);
+  });
+  origins_of(snapshot.state_, catalog, best_choices(catalog, snapshot.statuses(), findings), checkout,
+             WithoutScan::scan);
 }
 
 Patch Engine::changes_in(const FindingsSnapshot& snapshot, const ObjectId& commit) {

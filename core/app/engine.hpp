@@ -43,6 +43,10 @@ public:
   /// Returns the root of the work tree that holds `directory`, or `directory` itself outside a repository.
   static std::string root_of(const std::string& directory);
 
+  /// Returns whether this process is a hook of a commit that another fixwright is making. A request about staged files
+  /// must not be made then, because it would change or refuse a fix that has been chosen and checked.
+  static bool runs_inside_own_commit();
+
   // Reading findings.
 
   std::shared_ptr<const FindingsSnapshot> load(const Request& request, Host& host, const std::stop_token& stop);
@@ -69,7 +73,8 @@ public:
 
   // Fixing.
 
-  /// Scans, selects, checks and commits as the request says, and writes the hand-off files.
+  /// Scans, selects, checks and commits as the request says, and writes the hand-off files. A finding that only
+  /// uncommitted work has is fixed in place.
   FixResult fix(const FixRequest& request, Host& host, const std::stop_token& stop);
   /// Returns what the choices would do to the working text now. A single prose-only choice runs its fixer and the
   /// checks, and a later `fix` reuses that change without calling the fixer again.
@@ -79,7 +84,7 @@ public:
   /// for every option. Call it only from within `Host::choose`.
   static Outcome preview_option(const FindingQuestions& questions, FindingIndex finding, const Option& option,
                                 Host& host);
-  /// Reverts the fixes of these findings with new commits. With no ids, it reverts the fixes of the last run.
+  /// Reverts the fixes of these findings, or with no ids those of the last run. A committed fix gets a new commit.
   Summary undo(const Request& request, const Strings& ids, Purpose purpose, Host& host, const std::stop_token& stop);
   /// Hides the findings. Without a `reason` it shows them again.
   static DismissResult dismiss(const FindingsSnapshot& snapshot, const FindingIndexes& findings,
@@ -115,6 +120,10 @@ public:
 
   // Support for editors.
 
+  /// Asks the sources that take `{files}` whether HEAD has these findings, where that is in doubt. The answers are
+  /// cached, so that `FindingsSnapshot::are_in_place` knows them and a later `fix` does not wait for them.
+  static void scan_head(const FindingsSnapshot& snapshot, FindingIndexes findings, Host& host,
+                        const std::stop_token& stop);
   static Patch changes_in(const FindingsSnapshot& snapshot, const ObjectId& commit);
   /// Returns each commit as its short hash and subject, newest first.
   static Strings recent_commits(const FindingsSnapshot& snapshot, int count);

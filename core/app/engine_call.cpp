@@ -2,6 +2,7 @@
 
 #include "core/gate/new_findings.hpp"
 #include "core/sources/scanning.hpp"
+#include "core/uncommitted/staged_findings.hpp"
 #include "core/workspace/trust.hpp"
 
 namespace fixwright {
@@ -51,6 +52,12 @@ void EngineCall::scan(std::mutex& scan_mutex) const {
 }
 
 std::shared_ptr<const FindingsSnapshot> EngineCall::load(const RepoState& state, const Request& request) const {
+  if (request.overrides.staged) {
+    const Busy busy(host_);
+    auto checkout = base_checkout();
+    auto staged = std::make_shared<Catalog>(load_staged_findings(state, request.load, checkout));
+    return std::make_shared<FindingsSnapshot>(state.viewing_index(), std::move(staged), warnings_);
+  }
   auto catalog = request.catalog;
   if (!catalog) catalog = std::make_shared<Catalog>(load_catalog(state, request.load));
   return std::make_shared<FindingsSnapshot>(state, std::move(catalog), warnings_);
@@ -62,8 +69,8 @@ FindingIndexes EngineCall::filter(const FindingsSnapshot& snapshot, const Filter
   const auto& catalog = *snapshot.catalog();
   auto findings = apply_filter(state, catalog, request.filter, request.load.directory);
   if (request.filter.new_since.empty()) return findings;
-  return new_findings_since(state, catalog, std::move(findings), request.filter.new_since, consent_, show_activity(),
-                            stop_);
+  auto checkout = base_checkout();
+  return new_findings_since(state, catalog, std::move(findings), request.filter.new_since, checkout);
 }
 
 }  // namespace fixwright

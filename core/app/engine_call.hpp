@@ -6,6 +6,7 @@
 
 #include "core/app/requests.hpp"
 #include "core/app/warning_relay.hpp"
+#include "core/gate/base_checkout.hpp"
 
 namespace fixwright {
 
@@ -36,11 +37,12 @@ public:
   /// The host is asked at most once in a call, when a command of the repository is first needed.
   const AskConsent& consent() const { return consent_; }
   ShowActivity show_activity() const;
+  BaseCheckout base_checkout() const { return {*workspace_, consent_, show_activity(), stop_}; }
   RunEnvironment run_environment(const RepoState& state, const std::optional<WriteLock>& lock) const;
 
   /// Runs every source, while holding `scan_mutex`.
   void scan(std::mutex& scan_mutex) const;
-  /// Reads the request's reports, unless the request brings a catalog.
+  /// Reads the request's reports, unless the request brings a catalog. A request about staged files scans those.
   std::shared_ptr<const FindingsSnapshot> load(const RepoState& state, const Request& request) const;
   /// Returns the findings that pass the request's filter. `Filter::new_since` may make the sources scan the base.
   FindingIndexes filter(const FindingsSnapshot& snapshot, const FilteredRequest& request) const;

@@ -5,6 +5,7 @@
 
 #include "core/app/warning_relay.hpp"
 #include "core/output/exports.hpp"
+#include "core/plan/selection.hpp"
 #include "core/status/dismissing.hpp"
 #include "core/status/statuses.hpp"
 
@@ -33,6 +34,10 @@ public:
     const auto entries = state_.ledger().for_finding(catalog_->findings[index].key);
     return entries.empty() ? ObjectId() : entries.back()->commit;
   }
+  /// Returns for each choice whether its fix is certain to be made in place, with no commit. It runs no source.
+  std::vector<bool> are_in_place(std::span<const Choice> choices) const;
+  /// Returns `findings` without those that were fixed in place in `buffer`, the unsaved text of their file.
+  FindingIndexes without_fixed_in(const Text& buffer, FindingIndexes findings) const;
   DismissalReasons dismissal_reasons() const { return dismissed_among(state_, catalog_->findings); }
 
   FindingList list(const FindingIndexes& findings) const {

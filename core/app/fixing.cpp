@@ -29,10 +29,10 @@ public:
            "each round starts with a scan, which needs a [[source]] in fixwright.toml and no named report. "
            "`fixwright init` writes one.");
     }
-    if (landing_ && request_.asking == Asking::nothing) {
+    if (landing_ && request_.asking == Asking::nothing && !staged_) {
       lock_.emplace(call_.workspace(), call_.stop());
     } else if (landing_) {
-      // The user may take long to answer, so the lock is taken only afterwards.
+      // The user may take long to answer, and a hook usually has nothing to fix. So the lock is taken only when needed.
       WriteLock::recover_if_idle(call_.workspace());
     }
 
@@ -53,14 +53,16 @@ private:
   const Config& config() const { return call_.workspace()->config; }
   const Catalog& catalog() const { return *result_.snapshot->catalog(); }
 
-  /// The config's `until_clean` applies only to a run that scans and selects by itself.
+  /// The config's `until_clean` applies only to a run that scans and selects by itself. A hook always runs in rounds,
+  /// because a fix can bring a new finding into the commit.
   bool runs_until_clean() const {
     if (request_.until_clean) return true;
-    return config().until_clean && result_.from_sources && landing_ && request_.scan != Request::Scan::never &&
-           request_.selecting != Selecting::none && !request_.has_answers();
+    return (config().until_clean || staged_) && result_.from_sources && landing_ &&
+           request_.scan != Request::Scan::never && request_.selecting != Selecting::none && !request_.has_answers();
   }
 
   bool should_scan() const {
+    if (staged_) return false;  // Loading the staged findings scans the index.
     if (request_.scan != Request::Scan::before_fixing) return request_.scan == Request::Scan::always;
     // With `manual` the user has fixed the finding already, so a new scan would no longer have its id.
     return result_.from_sources && request_.purpose != Purpose::preview && !inputs_.has_manual_answer();
@@ -70,12 +72,17 @@ private:
   std::optional<Summary> run_round(std::size_t fixed_so_far) {
     if (should_scan()) call_.scan(scan_mutex_);
     auto state = lock_ ? lock_->read() : RepoState(call_.workspace());
+    if (!config().sources.empty()) state.prefetch_uncommitted_files();
     result_.snapshot = call_.load(state, request_);
     result_.findings = call_.filter(*result_.snapshot, request_);
+    if (request_.fail_on && result_.from_sources && !staged_) require_scan_of_each_source(catalog(), config());
     rounds_.push_back({result_.snapshot->catalog(), result_.findings});
 
     auto selection = select(state, fixed_so_far);
-    if (!selection) return std::nullopt;
+    if (!selection) {
+      judge_what_is_left({});
+      return std::nullopt;
+    }
     auto earlier_failures = fixer_attempts_.remove_attempted(catalog(), *selection);
 
     if (!busy_) busy_.emplace(call_.host());
@@ -83,8 +90,9 @@ private:
       lock_.emplace(call_.workspace(), call_.stop());
       state = lock_->read();
     }
-    auto done = run_selection(catalog(), *selection, commit_strategy(),
+    auto done = run_selection(catalog(), std::move(*selection), {commit_strategy(), request_.filter.new_since},
                               {.purpose = request_.purpose,
+                               .base = staged_ ? Layer::index : Layer::head,
                                .retries = request_.retries,
                                .max_calls = calls_left_,
                                .name = run_name_,
@@ -94,7 +102,19 @@ private:
     if (calls_left_) *calls_left_ -= done.summary.fixer_calls;
     fixer_attempts_.record(done.summary);
     std::ranges::move(earlier_failures, std::back_inserter(done.summary.outcomes));
+    judge_what_is_left(done.summary);
     return std::move(done.summary);
+  }
+
+  void judge_what_is_left(const Summary& round) {
+    if (!request_.fail_on) return;
+    auto statuses = result_.snapshot->statuses();
+    for (const auto& outcome : round.outcomes) {
+      const auto index = catalog().find(outcome.id);
+      if (index && (outcome.fixed() || outcome.refusal->code == Code::already_fixed)) statuses[*index] = Status::fixed;
+    }
+    const GateRule rule{.fail_on = *request_.fail_on, .compared_with_base = !request_.filter.new_since.empty()};
+    result_.gate = judge_gate(catalog(), statuses, result_.findings, rule);
   }
 
   /// The request overrides the reports, which override the config. A policy ranks with whichever of them supplied it.
@@ -105,6 +125,8 @@ private:
     if (!strategy) strategy = policy_strategy_;
     if (!strategy) strategy = config().commit_strategy;
     if (!strategy || (request_.always_commits && strategy == CommitStrategy::none)) return CommitStrategy::per_fix;
+    // Without a branch's base, no commit can be named for a fixup.
+    if (strategy == CommitStrategy::fixup && request_.filter.new_since.empty()) return CommitStrategy::per_fix;
     return *strategy;
   }
 
@@ -138,11 +160,22 @@ private:
     return selection;
   }
 
+  bool has_findings_in_place() const {
+    std::vector<Choice> choices;
+    for (const auto index : result_.findings) {
+      const auto& options = catalog().findings[index].options;
+      if (!options.empty()) choices.push_back({index, options.data()});
+    }
+    const auto in_place = result_.snapshot->are_in_place(choices);
+    return std::ranges::count(in_place, true) > 0;
+  }
+
   /// Returns whether the round goes on.
   bool ask(Selector& selector, const RepoState& state) {
     // If no commit can be made, the user should learn that before answering fifty questions.
     const auto check_committable = [&] {
-      if (landing_ && commit_strategy() != CommitStrategy::none) require_committable(state);
+      if (landing_ && !staged_ && commit_strategy() != CommitStrategy::none && !has_findings_in_place())
+        require_committable(state);
     };
     switch (request_.asking) {
       case Asking::nothing: break;
@@ -191,6 +224,7 @@ private:
   PreviewCache& previews_;
   std::mutex& scan_mutex_;
   const bool landing_ = request_.purpose == Purpose::land;
+  const bool staged_ = request_.overrides.staged;
   const std::string run_name_ = new_run_name();  ///< All rounds share a name, so that they are one run to `undo`.
 
   std::optional<std::size_t> calls_left_ = request_.max_calls;

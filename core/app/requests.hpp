@@ -72,6 +72,7 @@ struct FixRequest : FilteredRequest {
   std::optional<std::size_t> max_calls;
   bool until_clean = false;
   std::string proposal_file;
+  std::optional<Severity> fail_on;  ///< If this is set, the gate judges the findings that are left.
 
   bool has_answers() const { return !answers.empty() || !selections_file.empty(); }
 };
@@ -88,6 +89,7 @@ struct FixResult {
   bool until_clean = false;
   /// Why the hand-off files or the proposal could not be written. The summary is valid all the same.
   std::optional<Error> handoff_error;
+  std::optional<GateResult> gate;  ///< Set if the request had a severity to fail on.
 };
 
 struct ListResult {

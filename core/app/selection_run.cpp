@@ -1,71 +1,226 @@
 #include "core/app/selection_run.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <unordered_set>
 
+#include "core/base/error.hpp"
 #include "core/locate/tool_quirks.hpp"
+#include "core/run/commit/committer.hpp"
+#include "core/run/schedule/undo.hpp"
+#include "core/uncommitted/origins.hpp"
 
 namespace fixwright {
 namespace {
-
-/// Adds an outcome for each finding that the selection skips. A skipped finding whose fix duplicates a selected one may
-/// have been fixed along with it, and then it has an outcome already.
-void add_skipped(const Catalog& catalog, const Schedule& schedule, const Selection& selection,
-                 std::vector<Outcome>& outcomes) {
-  std::unordered_set<std::string> duplicates;
-  for (const auto& task : schedule.tasks) {
-    for (const auto& target : task.targets) {
-      if (target.choice == nullptr) duplicates.insert(target.finding->id);
-    }
-  }
-  std::unordered_set<std::string> with_outcome;
-  for (const auto& outcome : outcomes) {
-    if (!duplicates.empty() && duplicates.contains(outcome.id)) with_outcome.insert(outcome.id);
-  }
-  for (const auto& [index, refusal] : selection.skipped) {
-    const auto& finding = catalog.findings[index];
-    if (with_outcome.contains(finding.id)) continue;
-    outcomes.push_back({.id = finding.id,
-                        .title = finding.title,
-                        .refusal = std::make_shared<Refusal>(refusal),
-                        .phase = catalog.phase_of(index)});
-  }
-}
 
 bool needs_fixer(const Choice& choice) {
   return choice.option != nullptr && choice.option->is_prose_only();
 }
 
+/// Adds the preview of the fixes in place to that of the commits. Both start from the same working text.
+void add_preview(Patch& preview, const Patch& in_place) {
+  for (const auto& [path, file] : in_place) {
+    const auto [entry, is_new] = preview.try_emplace(path, file);
+    auto& first = entry->second;
+    if (is_new || first.before != file.before || !first.after || !file.after) continue;
+    if (auto rebased = file.change.rebase(first.change, *first.after))
+      first = first.then(FileChange::of(std::move(*rebased)));
+  }
+}
+
+/// The runs of one selection, and their joint result.
+class SelectionRun {
+public:
+  SelectionRun(const Catalog& catalog, Selection selection, const Committing& committing, RunOptions options,
+               RunEnvironment environment)
+      : catalog_(catalog),
+        selection_(std::move(selection)),
+        committing_(committing),
+        options_(std::move(options)),
+        environment_(std::move(environment)) {}
+
+  RunResult run() {
+    if (options_.base == Layer::index) {
+      run_choices(Layer::index, Destination::index);
+    } else {
+      auto in_place = take_in_place_choices();
+      run_on_head(!in_place.empty());
+      if (!in_place.empty()) run_in_place(std::move(in_place));
+    }
+    if (lands()) {
+      const auto read = [now = environment_.state.with_current_disk()](const std::string& path) {
+        return now.disk_text(path);
+      };
+      warn_of_missing_includes(catalog_, result_.summary, read, workspace_.warn);
+    }
+    add_skipped();
+    result_.summary.dry_run = options_.purpose == Purpose::preview;
+    return std::move(result_);
+  }
+
+private:
+  bool lands() const { return options_.purpose == Purpose::land; }
+
+  void refuse(const Choice& choice, Refusal refusal) {
+    const auto& finding = catalog_.findings[choice.finding];
+    result_.summary.outcomes.push_back(
+        {.id = finding.id,
+         .title = finding.title,
+         .option = choice.option == nullptr ? "manual" : std::string(1, choice.option->letter),
+         .refusal = std::make_shared<Refusal>(std::move(refusal)),
+         .phase = catalog_.phase_of(choice.finding)});
+  }
+
+  /// Leaves only the choices for HEAD's findings in the selection, and returns those for findings in uncommitted work.
+  std::vector<Choice> take_in_place_choices() {
+    const auto show = [&](const std::string& activity) { environment_.host.show({.activity = activity}); };
+    BaseCheckout checkout(workspace_, environment_.consent, show, environment_.stop);
+    const auto origins = origins_of(environment_.state, catalog_, selection_.choices, checkout,
+                                    options_.purpose == Purpose::preview ? WithoutScan::guess : WithoutScan::scan);
+    auto choices = std::exchange(selection_.choices, {});
+    std::vector<Choice> in_place;
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      if (origins[i] == Origin::head) selection_.choices.push_back(std::move(choices[i]));
+      if (origins[i] == Origin::uncommitted) in_place.push_back(std::move(choices[i]));
+      if (origins[i] == Origin::gone)
+        refuse(choices[i],
+               {Code::stale, "it came from uncommitted changes that are no longer there. Run the tool again"});
+    }
+    return in_place;
+  }
+
+  void run_on_head(bool fixes_in_place_follow) {
+    try {
+      run_choices(Layer::head,
+                  committing_.strategy == CommitStrategy::none ? Destination::worktree : Destination::commit);
+    } catch (const Error& error) {
+      // What prevents a commit, such as a merge in progress, does not prevent a fix in place.
+      if (!fixes_in_place_follow) throw;
+      for (const auto& choice : selection_.choices) refuse(choice, {Code::commit_failed, error.what(), error.next()});
+    }
+  }
+
+  void run_in_place(std::vector<Choice> choices) {
+    if (lands() && !selection_.choices.empty()) environment_.state = environment_.state.read_again();
+    if (options_.max_calls) *options_.max_calls -= result_.summary.fixer_calls;
+    selection_.choices = without_blocked(std::move(choices));
+    run_choices(Layer::working, Destination::worktree);
+  }
+
+  /// Refuses the choices that depend on a finding which the run on HEAD has failed to fix, and returns the others.
+  std::vector<Choice> without_blocked(std::vector<Choice> choices) {
+    std::unordered_set<std::string> failed;
+    for (const auto& outcome : result_.summary.outcomes) {
+      if (outcome.refusal && blocks_dependents(*outcome.refusal)) failed.insert(outcome.id);
+    }
+    const auto has_failed = [&](FindingIndex index) { return failed.contains(catalog_.findings[index].id); };
+    const auto refuse_if_blocked = [&](const Choice& choice) {
+      const auto& dependencies = catalog_.plan.slots[choice.finding].dependencies;
+      const auto needed = std::ranges::find_if(dependencies, has_failed);
+      if (needed == dependencies.end()) return false;
+      refuse(choice, dependency_failed(catalog_.findings[*needed]));
+      failed.insert(catalog_.findings[choice.finding].id);
+      return true;
+    };
+    // A refused choice can block an earlier one in turn.
+    while (std::erase_if(choices, refuse_if_blocked) > 0) {
+    }
+    return choices;
+  }
+
+  UnitSize unit_size(Layer base, Destination destination) const {
+    if (options_.purpose == Purpose::propose) return UnitSize::task;
+    if (destination == Destination::commit) return unit_size_for(committing_.strategy);
+    const auto& config = workspace_.config;
+    const bool has_checks = std::ranges::any_of(
+        config.checks, [&](const Check& check) { return base == Layer::head || check.is_from_request; });
+    // A fix that is formatted together with others could not be undone by itself.
+    const bool formats_each = base == Layer::working && !config.formatters.empty();
+    const bool needs_one_at_a_time = has_checks || formats_each || std::ranges::any_of(selection_.choices, needs_fixer);
+    return lands() && !needs_one_at_a_time ? UnitSize::whole_run : UnitSize::task;
+  }
+
+  void run_choices(Layer base, Destination destination) {
+    if (selection_.choices.empty()) return;
+    const auto size = unit_size(base, destination);
+    std::optional<Fixups> fixups;
+    if (size == UnitSize::fixup) {
+      const auto fork = fork_point(workspace_.repository().git(), committing_.new_since, Hint::Kind::invalid_new_since);
+      fixups.emplace(environment_.state, fork.value(), catalog_.findings);
+    }
+    const auto schedule = make_schedule(catalog_, selection_, workspace_, size, fixups ? &*fixups : nullptr);
+    for (const auto& task : schedule.tasks) {
+      for (const auto& target : task.targets) {
+        if (target.choice == nullptr) sharing_a_fix_.insert(target.finding->id);
+      }
+    }
+    options_.base = base;
+    options_.destination = destination;
+    auto done = fixwright::run(schedule, options_, environment_);
+    result_.summary.append(std::move(done.summary));
+    add_preview(result_.preview, done.preview);
+  }
+
+  /// Adds an outcome for each finding that the selection skips. One that shares the fix of a selected finding may have
+  /// been fixed along with it, and then it has an outcome already.
+  void add_skipped() {
+    auto& outcomes = result_.summary.outcomes;
+    std::unordered_set<std::string> with_outcome;
+    for (const auto& outcome : outcomes) {
+      if (!sharing_a_fix_.empty() && sharing_a_fix_.contains(outcome.id)) with_outcome.insert(outcome.id);
+    }
+    for (const auto& [index, refusal] : selection_.skipped) {
+      const auto& finding = catalog_.findings[index];
+      if (with_outcome.contains(finding.id)) continue;
+      outcomes.push_back({.id = finding.id,
+                          .title = finding.title,
+                          .refusal = std::make_shared<Refusal>(refusal),
+                          .phase = catalog_.phase_of(index)});
+    }
+  }
+
+  const Catalog& catalog_;
+  Selection selection_;  ///< Its choices are those of the current run.
+  const Committing& committing_;
+  RunOptions options_;
+  RunEnvironment environment_;
+  const Workspace& workspace_ = environment_.state.workspace();
+  std::unordered_set<std::string> sharing_a_fix_;
+  RunResult result_;
+};
+
 }  // namespace
 
-RunResult run_selection(const Catalog& catalog, const Selection& selection, CommitStrategy strategy, RunOptions options,
+RunResult run_selection(const Catalog& catalog, Selection selection, const Committing& committing, RunOptions options,
                         const RunEnvironment& environment, PreviewCache* previews) {
-  const auto& workspace = environment.state.workspace();
-  const bool landing = options.purpose == Purpose::land;
-  if (strategy == CommitStrategy::none) options.destination = Destination::worktree;
-  auto unit_size = options.purpose == Purpose::propose ? UnitSize::task : unit_size_for(strategy);
-  // With no commits, checks or fixers, nothing needs the fixes one at a time.
-  if (landing && options.destination != Destination::commit && workspace.config.checks.empty() &&
-      std::ranges::none_of(selection.choices, needs_fixer)) {
-    unit_size = UnitSize::whole_run;
-  }
-  const auto schedule = make_schedule(catalog, selection, workspace, unit_size);
-
   // Only a run with the write lock calls fixers, so no other run needs the cache, and no run waits for this mutex.
   std::unique_lock<std::mutex> previews_lock;
   if (previews != nullptr && environment.lock != nullptr) {
     previews_lock = std::unique_lock(previews->mutex);
     options.previews = &previews->patches;
   }
-  auto result = run(schedule, options, environment);
-  if (landing) {
-    const auto read = [now = environment.state.with_current_disk()](const std::string& path) {
-      return now.disk_text(path);
-    };
-    warn_of_missing_includes(catalog, result.summary, read, workspace.warn);
+  return SelectionRun(catalog, std::move(selection), committing, std::move(options), environment).run();
+}
+
+Summary run_undo(const Strings& ids, Purpose purpose, const RunEnvironment& environment) {
+  const auto& state = environment.state;
+  const auto working_text = [&](const std::string& path) {
+    return environment.host.working_text(path, state.disk_text(path));
+  };
+  // The schedules point into the ledger of `state`, so it stays alive while later runs read the repository again.
+  const auto schedules = schedule_undo(state, ids, working_text);
+  if (purpose == Purpose::land && schedules.contains(Layer::head)) require_committable(state);
+  Summary summary{.undoes = true};
+  RunOptions options{.purpose = purpose};
+  auto current = environment;
+  // A run makes its fixes in place last, so those are undone first.
+  for (const auto& [layer, schedule] : std::views::reverse(schedules)) {
+    if (!summary.outcomes.empty()) current.state = state.read_again();
+    options.base = layer;
+    options.destination = destination_for(layer);
+    summary.append(run(schedule, options, current).summary);
   }
-  add_skipped(catalog, schedule, selection, result.summary.outcomes);
-  return result;
+  return summary;
 }
 
 }  // namespace fixwright

@@ -118,6 +118,8 @@ struct Overrides {
   std::string fixer;  ///< A fixer's name or a command, which replaces all configured fixers.
   std::optional<Grouping> group;
   Strings protected_files;  ///< Absolute paths.
+  /// The request is about what the next commit brings. It reads and fixes the index, and not the working files.
+  bool staged = false;
 };
 
 /// Loads fixwright.toml, and then adds fixwright.local.toml to it. Either file may be missing.

@@ -6,7 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/command_directory.hpp"
-#include "core/git/scratch/sharing.hpp"
+#include "core/exec/shell.hpp"
 #include "core/state/stored_fix.hpp"
 #include "core/system/paths.hpp"
 
@@ -34,21 +34,18 @@ Strings installation_of(const Source& source, const std::string& root, const Str
 
 }  // namespace
 
-BaseScans::BaseScans(RepoState state, ObjectId base, AskConsent ask, ShowActivity show, std::stop_token stop)
+BaseScans::BaseScans(RepoState state, ObjectId base, BaseCheckout& checkout)
     : state_(std::move(state)),
       base_(std::move(base)),
       tree_(state_.workspace().repository().git().line({"rev-parse", base_ + "^{tree}"})),
-      shared_(find_shared(state_.workspace().repository(), state_.workspace().config.share, state_.workspace().warn)),
-      ask_(std::move(ask)),
-      show_(std::move(show)),
-      stop_(std::move(stop)) {}
+      checkout_(checkout) {}
 
-std::string BaseScans::stored_name(const Source& source) const {
+std::string BaseScans::stored_name(const Source& source) {
   Digest digest;
   digest.add(tree_).add(state_.workspace().config.setup).add(source.name).add(source.command).add(source.cwd);
   digest.add(source.output).add(source.pattern).add(nul_terminated(source.files));
   for (const auto& mapping : state_.workspace().config.path_mappings) digest.add(mapping.from).add(mapping.to);
-  for (const auto& path : installation_of(source, state_.root(), shared_)) {
+  for (const auto& path : installation_of(source, state_.root(), checkout_.shared())) {
     const auto info = file_info(path, Links::follow);
     if (info.kind != FileKind::missing) digest.add(path).add(static_cast<std::uint64_t>(info.modified_ns));
   }
@@ -71,6 +68,8 @@ std::optional<BaseScans::Scan> BaseScans::load(const std::string& name) const {
   bool has_texts = true;
   const bool is_valid = directory.read_json(name, [&](Node root) {
     if (!root["findings"].is_array()) fail("it has no list of findings");
+    scan.is_whole = root["whole"].boolean().value_or(false);
+    for (const auto node : root["files"].items()) scan.files.insert(read_bytes(node));
     for (const auto node : root["unfinished"].items()) scan.unfinished.push_back(node.text());
     for (const auto node : root["findings"].items()) {
       const auto offset = [&](const char* key) { return static_cast<std::size_t>(node[key].integer().value_or(0)); };
@@ -78,6 +77,7 @@ std::optional<BaseScans::Scan> BaseScans::load(const std::string& name) const {
           FindingAnchor{node["tool"].text(), node["rule"].text(), node["title"].text(), read_bytes(node["path"])});
       anchor.text = text_of(anchor.path, node["text"].view());
       anchor.range = {offset("begin"), offset("end")};
+      for (const auto fix : node["fixes"].items()) anchor.fixes.push_back(fix.text());
       has_texts = has_texts && (anchor.text ? anchor.text->id() : "") == node["text"].view();
     }
   });
@@ -91,83 +91,106 @@ void BaseScans::save(const std::string& name, const Scan& scan) const {
       directory.remove(other);
   }
   JsonWriter out(JsonWriter::Layout::compact);
-  out.open('{')
-      .field("unfinished", scan.unfinished)
-      .key("findings")
-      .objects(scan.findings, [&](const FindingAnchor& anchor) {
-        out.field("tool", anchor.tool).field("rule", anchor.rule).field("title", anchor.title);
-        write_bytes(out.key("path"), anchor.path);
-        out.field("text", anchor.text ? anchor.text->id() : "")
-            .field("begin", anchor.range.begin)
-            .field("end", anchor.range.end);
-      });
+  out.open('{').field("whole", scan.is_whole);
+  out.key("files").array(scan.files, [&](const std::string& path) { write_bytes(out, path); });
+  out.field("unfinished", scan.unfinished).key("findings").objects(scan.findings, [&](const FindingAnchor& anchor) {
+    out.field("tool", anchor.tool).field("rule", anchor.rule).field("title", anchor.title);
+    write_bytes(out.key("path"), anchor.path);
+    out.field("text", anchor.text ? anchor.text->id() : "")
+        .field("begin", anchor.range.begin)
+        .field("end", anchor.range.end)
+        .field("fixes", anchor.fixes);
+  });
   directory.write(name, out.close('}').finish());
 }
 
-Checkout& BaseScans::checkout() {
-  if (checkout_) return *checkout_;
-  if (!ask_()) fail("untrusted: {}.", ask_().refusal().cause);
-  const auto& workspace = state_.workspace();
-  checkout_.emplace(*ask_(), workspace.repository(), Checkout::base_slot, shared_, workspace.config.setup, stop_,
-                    project_directories(workspace.config));
-  constexpr int interval_ms = 50;
-  const auto lock_path = parent_of(checkout_->directory()) + ".lock";
-  lock_ = FileLock::try_take(lock_path);
-  while (!lock_) {
-    if (stop_.stop_requested()) fail("the scan was cancelled.");
-    sleep_ms(interval_ms);
-    lock_ = FileLock::try_take(lock_path);
-  }
-  return *checkout_;
-}
-
-BaseScans::Scan BaseScans::scan(const Source& source) {
-  const auto listing = Listing::of_commit(state_.workspace().repository().git(), base_);
-  Strings files;
-  for (const auto& [path, entry] : listing.entries()) {
-    if (entry.is_file() && source.covers(std::string(path))) files.emplace_back(path);
-  }
-  // The branch has added every file that the source covers.
+BaseScans::Scan BaseScans::scan(const Source& source, Strings files) {
+  std::erase_if(files, [&](const std::string& path) { return !source.covers(path); });
+  // Every file that the source covers is newer than the base.
   if (files.empty()) return {};
   std::ranges::sort(files);
 
-  show_(fmt::format("scanning {:.7} with {}", base_, one_line(source.name)));
-  const auto verdict = rescan(source, files, {.head = {base_, {}}}, checkout(), state_.workspace());
+  checkout_.show(fmt::format("scanning {:.7} with {}", base_, one_line(source.name)));
+  auto& checkout = checkout_.get();
+  const auto verdict = rescan(source, files, {.head = {base_, {}}}, checkout, state_.workspace());
   if (const auto& failure = verdict.failure) {
     if (failure->code == Code::cancelled) fail("the scan was cancelled.");
-    fail("nothing can be compared, since at the merge base {:.7} {}. Try its command in {}: {}\n{}", base_,
-         failure->cause, join_path(checkout().directory(), source.cwd), source.command, failure->excerpt);
+    fail("at {} {:.7} {}. Try its command in {}: {}\n{}", base_ == state_.head().commit ? "HEAD" : "the merge base",
+         base_, failure->cause, join_path(checkout.directory(), source.cwd), source.command, failure->excerpt);
   }
   auto anchors = *verdict.findings;
-  for (auto& anchor : anchors) anchor.title = replace_all(anchor.title, checkout().directory(), state_.root());
+  for (auto& anchor : anchors) anchor.title = replace_all(anchor.title, checkout.directory(), state_.root());
   return {std::move(anchors), verdict.unfinished};
 }
 
 BaseScans::Scan BaseScans::of(const Source& source) {
   const auto name = stored_name(source);
-  if (auto cached = load(name)) return std::move(*cached);
-  auto scanned = scan(source);
+  if (auto stored = load(name); stored && stored->is_whole) return std::move(*stored);
+  const auto listing = Listing::of_commit(state_.workspace().repository().git(), base_);
+  Strings files;
+  for (const auto& [path, entry] : listing.entries()) {
+    if (entry.is_file()) files.emplace_back(path);
+  }
+  auto scanned = scan(source, std::move(files));
+  scanned.is_whole = true;
   save(name, scanned);
   return scanned;
 }
 
-void BaseScans::require_reads_checkout(const Source& source, const FindingAnchor& anchor) {
+BaseScans::Scan BaseScans::of(const Source& source, const std::set<std::string>& files) {
+  if (!takes_files(source)) return of(source);
+  const auto name = stored_name(source);
+  auto known = load(name).value_or(Scan());
+  std::set<std::string> missing;
+  for (const auto& path : files) {
+    if (!known.has(path) && state_.text_at(base_, path)) missing.insert(path);
+  }
+  if (missing.empty()) return known;
+  for (auto& anchor : scan(source, {missing.begin(), missing.end()}).findings) {
+    // A finding in another file would be added again when that file is scanned.
+    if (missing.contains(anchor.path)) known.findings.push_back(std::move(anchor));
+  }
+  known.files.merge(missing);
+  save(name, known);
+  return known;
+}
+
+std::optional<BaseScans::Scan> BaseScans::cached(const Source& source, const std::set<std::string>& files) {
+  auto known = load(stored_name(source));
+  const auto is_known = [&](const std::string& path) { return known->has(path); };
+  return known && std::ranges::all_of(files, is_known) ? known : std::nullopt;
+}
+
+bool BaseScans::ignores_checkout(const Source& source, const FindingAnchor& anchor) {
   const auto& directory = state_.workspace().state;
   const auto name = stored_name(source) + ".sees";
-  if (!has_expired(directory, name)) return;
+  if (!has_expired(directory, name)) return false;
   const auto scan_with = [&](const FileText& text) {
     const Snapshot tree{.head = {base_, {}}, .overlay = {{anchor.path, FileChange::between(anchor.text, text)}}};
-    const auto verdict = rescan_one(source, anchor.path, tree, checkout(), state_.workspace());
-    if (stop_.stop_requested()) fail("the scan was cancelled.");
+    const auto verdict = rescan_one(source, anchor.path, tree, checkout_.get(), state_.workspace());
+    if (checkout_.stop().stop_requested()) fail("the scan was cancelled.");
     return verdict.findings ? *verdict.findings : FindingAnchors();
   };
-  if (ignores_the_checkout(anchor, scan_with)) {
-    fail(
-        "nothing can be compared, since the source `{}` gives the same findings whatever the folder that it runs in "
-        "holds. Make its command use relative paths and no server: {}",
-        source.name, source.command);
-  }
+  if (ignores_the_checkout(anchor, scan_with)) return true;
   directory.write(name, "");
+  return false;
+}
+
+FindingAnchors with_current_paths(FindingAnchors anchors, const RenamedFiles& renames) {
+  for (auto& anchor : anchors) {
+    const auto renamed = renames.find(anchor.path);
+    if (renamed == renames.end()) continue;
+    anchor.title = replace_all(anchor.title, anchor.path, renamed->second);
+    anchor.path = renamed->second;
+  }
+  return anchors;
+}
+
+FindingAnchor comparable_anchor(const Finding& finding, const std::string& root) {
+  auto anchor = FindingAnchor::of(finding);
+  anchor.id.clear();
+  anchor.path = path_below(root, anchor.path).value_or(anchor.path);
+  return anchor;
 }
 
 }  // namespace fixwright

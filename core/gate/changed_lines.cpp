@@ -25,11 +25,14 @@ const std::optional<Change>& ChangedLines::change_back_to_base(const Place& plac
 bool ChangedLines::overlap(const Place& place) {
   const auto& change = change_back_to_base(place);
   if (!change) return true;
-  const auto& parts = change->parts();
-  if (place.line == 0) return !parts.empty();
+  return place.line == 0 ? !change->empty() : replaces_text_in(*change, place.range);
+}
+
+bool replaces_text_in(const Change& change, Range range) {
+  const auto& parts = change.parts();
   // The end of a file belongs to its last line, and an empty range counts as one byte.
-  const auto begin = std::min(place.range.begin, std::max<std::size_t>(place.text.size(), 1) - 1);
-  const auto end = std::max(place.range.end, begin + 1);
+  const auto begin = std::min(range.begin, std::max<std::size_t>(change.base().size(), 1) - 1);
+  const auto end = std::max(range.end, begin + 1);
   auto part = std::ranges::partition_point(parts, [&](const Replacement& each) { return each.range.end <= begin; });
   for (; part != parts.end() && part->range.begin < end; ++part) {
     // An empty range marks deleted lines.

@@ -35,4 +35,7 @@ private:
   std::map<std::pair<std::string, std::string>, std::optional<Change>> changes_;
 };
 
+/// Returns whether `change` replaces or deletes any of the text in `range`. An insertion there does not count.
+bool replaces_text_in(const Change& change, Range range);
+
 }  // namespace fixwright

@@ -25,9 +25,9 @@ GateResult judge_gate(const Catalog& catalog, const Statuses& statuses, const Fi
   for (const auto index : findings) {
     // A stale finding counts, because only its fix is known to be out of date.
     const bool is_pending = statuses[index] == Status::open || statuses[index] == Status::stale;
-    if (is_pending && is_at_least(catalog.findings[index].severity, rule.fail_on)) ++result.failing;
+    if (is_pending && is_at_least(catalog.findings[index].severity, rule.fail_on)) result.failing.push_back(index);
   }
-  if (result.failing == 0) result.error = error_for_unfinished_tool(catalog, rule.compared_with_base);
+  if (result.failing.empty()) result.error = error_for_unfinished_tool(catalog, rule.compared_with_base);
   return result;
 }
 

@@ -17,9 +17,9 @@ struct GateRule {
   bool compared_with_base = false;
 };
 
-/// The gate passes only if `failing` is 0 and there is no `error`.
+/// The gate passes only if `failing` is empty and there is no `error`.
 struct GateResult {
-  std::size_t failing = 0;
+  FindingIndexes failing;
   /// Set if no finding fails, but a tool did not finish, so that findings may be missing.
   std::optional<Error> error;
 };

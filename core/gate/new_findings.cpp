@@ -7,7 +7,6 @@
 #include "core/base/error.hpp"
 #include "core/gate/base_scans.hpp"
 #include "core/gate/changed_lines.hpp"
-#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {
@@ -17,17 +16,6 @@ std::string_view first_line_of(const FindingAnchor& anchor) {
   const auto text = anchor.text->view();
   const auto begin = text.substr(0, anchor.range.begin).rfind('\n') + 1;
   return text.substr(begin, text.find('\n', begin) - begin);
-}
-
-/// Gives the base's findings the current names of their files, also where a title mentions the file.
-FindingAnchors with_current_paths(FindingAnchors anchors, const RenamedFiles& renames) {
-  for (auto& anchor : anchors) {
-    const auto renamed = renames.find(anchor.path);
-    if (renamed == renames.end()) continue;
-    anchor.title = replace_all(anchor.title, anchor.path, renamed->second);
-    anchor.path = renamed->second;
-  }
-  return anchors;
 }
 
 /// A source that scans the user's work tree, wherever it is run, would make every finding look old. This returns a
@@ -45,6 +33,14 @@ std::optional<std::size_t> suspicious_match(const Matches& matches, const Findin
   return std::nullopt;
 }
 
+BaseScans::Scan scan_of_base(BaseScans& scans, const Source& source) {
+  try {
+    return scans.of(source);
+  } catch (const Error& error) {
+    fail("nothing can be compared: {}", error.what());
+  }
+}
+
 /// Returns the findings of `report`, the last scan of `source`, that the source does not report at the base.
 FindingIndexes findings_missing_at_base(const std::string& root, const Catalog& catalog, std::size_t report,
                                         const Source& source, const RenamedFiles& renames, BaseScans& scans) {
@@ -52,20 +48,23 @@ FindingIndexes findings_missing_at_base(const std::string& root, const Catalog& 
   FindingIndexes indexes;
   for (FindingIndex i = 0; i < catalog.findings.size(); ++i) {
     if (catalog.findings[i].report != report) continue;
-    auto& anchor = current.emplace_back(FindingAnchor::of(catalog.findings[i]));
-    anchor.id.clear();
-    anchor.path = path_below(root, anchor.path).value_or(anchor.path);
+    current.push_back(comparable_anchor(catalog.findings[i], root));
     indexes.push_back(i);
   }
-  const auto [base_findings, base_failures] = scans.of(source);
+  const auto base = scan_of_base(scans, source);
   for (const auto& failure : catalog.reports[report].failures_in(root)) {
-    if (std::ranges::count(base_failures, failure) == 0)
+    if (std::ranges::count(base.unfinished, failure) == 0)
       fail("nothing can be compared, since the source `{}` no longer finishes: {}", source.name, failure);
   }
-  const auto at_base = with_current_paths(base_findings, renames);
+  const auto at_base = with_current_paths(base.findings, renames);
   const auto matches = match(at_base, current);
-  if (const auto suspicious = suspicious_match(matches, at_base, current))
-    scans.require_reads_checkout(source, base_findings[*suspicious]);
+  const auto suspicious = suspicious_match(matches, at_base, current);
+  if (suspicious && scans.ignores_checkout(source, base.findings[*suspicious])) {
+    fail(
+        "nothing can be compared, since the source `{}` gives the same findings whatever the folder that it runs in "
+        "holds. Make its command use relative paths and no server: {}",
+        source.name, source.command);
+  }
 
   FindingIndexes missing;
   for (const auto position : matches.added) missing.push_back(indexes[position]);
@@ -81,8 +80,7 @@ const Source* source_of(const Config& config, const ReportInfo& report) {
 }  // namespace
 
 FindingIndexes new_findings_since(const RepoState& state, const Catalog& catalog, FindingIndexes findings,
-                                  const std::string& revision, const AskConsent& ask, const ShowActivity& show,
-                                  const std::stop_token& stop) {
+                                  const std::string& revision, BaseCheckout& checkout) {
   const auto& workspace = state.workspace();
   const auto& git = workspace.repository().git();
   const auto base = fork_point(git, revision, Hint::Kind::invalid_new_since);
@@ -119,7 +117,7 @@ FindingIndexes new_findings_since(const RepoState& state, const Catalog& catalog
   }
 
   if (!reports_to_compare.empty()) {
-    BaseScans scans(state, *base, ask, show, stop);
+    BaseScans scans(state, *base, checkout);
     for (const auto report : reports_to_compare) {
       const auto missing = findings_missing_at_base(state.root(), catalog, report, *sources[report], renames, scans);
       for (const auto index : missing) is_new[index] = true;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <stop_token>
-
-#include "core/exec/consent.hpp"
+#include "core/gate/base_checkout.hpp"
 #include "core/locate/catalog.hpp"
 #include "core/workspace/repo_state.hpp"
 
@@ -14,7 +12,6 @@ namespace fixwright {
 /// cannot be made again for the base, so its finding is new if it is on a changed line.
 /// Throws `Error` if there is no merge base, or if a source's scans cannot be compared.
 FindingIndexes new_findings_since(const RepoState& state, const Catalog& catalog, FindingIndexes findings,
-                                  const std::string& revision, const AskConsent& ask, const ShowActivity& show,
-                                  const std::stop_token& stop);
+                                  const std::string& revision, BaseCheckout& checkout);
 
 }  // namespace fixwright

@@ -10,6 +10,12 @@ Git::Git(std::string directory, Environment environment)
   environment_.merge(without_git_variables());
 }
 
+Git Git::with_variable(const std::string& name, const std::string& value) const {
+  auto git = *this;
+  git.environment_[name] = value;
+  return git;
+}
+
 Command Git::command(Strings arguments, std::string input) const {
   arguments.insert(arguments.begin(), "git");
   return {.arguments = std::move(arguments),

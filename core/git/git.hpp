@@ -12,6 +12,8 @@ public:
   explicit Git(std::string directory, Environment environment = {});
 
   const std::string& directory() const { return directory_; }
+  /// Returns a copy that sets one more environment variable for its commands.
+  Git with_variable(const std::string& name, const std::string& value) const;
   /// Builds a git command without running it, so that the caller can adjust it.
   Command command(Strings arguments, std::string input = {}) const;
   /// Runs git and returns the result, whether or not git succeeded.

@@ -68,11 +68,7 @@ std::optional<ObjectId> fork_point(const Git& git, const std::string& revision, 
 }
 
 std::unordered_map<std::string, std::string> renames_since(const Git& git, const ObjectId& commit) {
-  const auto fields =
-      nul_separated(git.output({"diff-index", "-M", "-l0", "--diff-filter=R", "--name-status", "-z", commit, "--"}));
-  std::unordered_map<std::string, std::string> renames;
-  for (std::size_t i = 0; i + 2 < fields.size(); i += 3) renames.emplace(fields[i + 1], fields[i + 2]);
-  return renames;
+  return parse_renames(git.output({"diff-index", "-M", "-l0", "--diff-filter=R", "--name-status", "-z", commit, "--"}));
 }
 
 bool has_objects(const Git& git, const ObjectId& base, const Strings& commits, const EntryChanges& changes,

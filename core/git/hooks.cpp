@@ -1,13 +1,27 @@
 #include "core/git/hooks.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "core/system/paths.hpp"
 
 namespace fixwright {
+namespace {
+
+constexpr auto our_commit_variable = "FIXWRIGHT_COMMITTING";
+
+}  // namespace
 
 bool has_commit_hooks(const Repository& repository) {
   return std::ranges::any_of(hooks_before_commit, [&](const auto& hook) { return repository.has_hook(hook); });
+}
+
+void mark_as_our_commit(Command& command) {
+  command.environment[our_commit_variable] = "1";
+}
+
+bool is_inside_our_commit() {
+  return std::getenv(our_commit_variable) != nullptr;
 }
 
 Strings hook_files(const Repository& repository, const Strings& hooks) {
@@ -34,6 +48,7 @@ void PublishingHooks::run_post_commit(const std::stop_token& stop) const {
   const auto& repository = *repository_;
   auto command = repository.git().command({"hook", "run", "--ignore-missing", "post-commit"});
   command.environment["GIT_EDITOR"] = ":";
+  mark_as_our_commit(command);
   command.stop = stop;
   command.keep_bytes = 1U << 16U;
   const auto exit = execute(command);

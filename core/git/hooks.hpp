@@ -15,6 +15,11 @@ inline const Strings hooks_on_publishing{"post-commit", "reference-transaction",
 /// Returns whether any of `hooks_before_commit` is installed.
 bool has_commit_hooks(const Repository& repository);
 
+/// Tells the hooks that `command` runs that fixwright is making the commit.
+void mark_as_our_commit(Command& command);
+/// Returns whether this process was started by a hook of a commit that another fixwright is making.
+bool is_inside_our_commit();
+
 /// Returns the files in the work tree that run as one of `hooks`, relative to the repository root.
 Strings hook_files(const Repository& repository, const Strings& hooks);
 

@@ -173,4 +173,11 @@ EntryChanges parse_raw_diff(std::string_view output) {
   return changes;
 }
 
+std::unordered_map<std::string, std::string> parse_renames(std::string_view output) {
+  const auto fields = nul_separated(output);
+  std::unordered_map<std::string, std::string> renames;
+  for (std::size_t i = 0; i + 2 < fields.size(); i += 3) renames.emplace(fields[i + 1], fields[i + 2]);
+  return renames;
+}
+
 }  // namespace fixwright

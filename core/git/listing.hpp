@@ -104,5 +104,7 @@ private:
 
 /// Parses the `--raw -z` output of git's diff commands, and returns the new entry of each path.
 EntryChanges parse_raw_diff(std::string_view output);
+/// Parses the output of `--diff-filter=R --name-status -z`, and maps each old path to its new one.
+std::unordered_map<std::string, std::string> parse_renames(std::string_view output);
 
 }  // namespace fixwright

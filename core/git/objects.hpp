@@ -19,6 +19,11 @@ std::string_view name(ObjectType type);
 /// Computes the id that git gives an object with this content.
 ObjectId object_id(HashKind kind, ObjectType type, const Text& content);
 
+/// Returns `commit`, or the id of the empty tree if there is no commit yet. git takes either where it wants a tree.
+inline ObjectId commit_or_empty_tree(const Repository& repository, const ObjectId& commit) {
+  return commit.empty() ? object_id(repository.hash_kind(), ObjectType::tree, Text()) : commit;
+}
+
 /// A destination for the objects of new commits.
 class ObjectSink {
 public:

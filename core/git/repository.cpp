@@ -9,6 +9,7 @@
 
 #include "core/base/error.hpp"
 #include "core/system/files.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 
@@ -50,6 +51,7 @@ Result<Repository> Repository::find(const std::string& directory) {
   repository.common_dir_ = lines[2];
   repository.hooks_dir_ = lines[3];
   repository.objects_dir_ = lines[4];
+  repository.index_file_ = repository.git_dir_ + "/index";
   repository.hash_kind_ = lines[5] == "sha256" ? HashKind::sha256 : HashKind::sha1;
   for (const auto& entry : nul_separated(config.get())) {
     // An entry is "KEY\nVALUE". A key without a value means true.
@@ -57,6 +59,25 @@ Result<Repository> Repository::find(const std::string& directory) {
     repository.config_.emplace_back(entry.substr(0, end), end == std::string::npos ? "true" : entry.substr(end + 1));
   }
   return repository;
+}
+
+Repository Repository::with_index_file(const std::string& path) const {
+  auto repository = *this;
+  repository.index_file_ = path;
+  repository.git_ = git_.with_variable("GIT_INDEX_FILE", path);
+  return repository;
+}
+
+Repository Repository::with_index_of_hook() const {
+  const char* path = std::getenv("GIT_INDEX_FILE");
+  if (path == nullptr || *path == '\0') return *this;
+  return with_index_file(normal_path(join_path(root(), path)));
+}
+
+std::optional<std::string> Repository::pending_real_index() const {
+  auto pending = git_dir_ + "/index.lock";
+  if (!name_of(index_file_).starts_with("next-index-") || !exists(pending)) return std::nullopt;
+  return pending;
 }
 
 std::string Repository::config_value(std::string_view key) const {

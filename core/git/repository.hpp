@@ -33,13 +33,21 @@ public:
   /// Finds the repository whose work tree contains `directory`. Returns a refusal with the reason if there is none.
   static Result<Repository> find(const std::string& directory);
 
+  /// Returns this repository with another index file, which its git commands then use too.
+  Repository with_index_file(const std::string& path) const;
+  /// Returns this repository with the index that GIT_INDEX_FILE names, if it is set. git sets it for a commit's hooks.
+  Repository with_index_of_hook() const;
+  /// `git commit FILE` gives its hooks a temporary index, and keeps the next real index in a second file. Returns that
+  /// file if `index_file` is such a temporary index.
+  std::optional<std::string> pending_real_index() const;
+
   const Git& git() const { return git_; }
   const std::string& root() const { return git_.directory(); }
   const std::string& git_dir() const { return git_dir_; }
   const std::string& common_dir() const { return common_dir_; }
   const std::string& hooks_dir() const { return hooks_dir_; }
   const std::string& objects_dir() const { return objects_dir_; }
-  std::string index_file() const { return git_dir_ + "/index"; }
+  const std::string& index_file() const { return index_file_; }
   HashKind hash_kind() const { return hash_kind_; }
 
   using ConfigEntries = std::vector<std::pair<std::string, std::string>>;
@@ -67,6 +75,7 @@ private:
   std::string common_dir_;
   std::string hooks_dir_;
   std::string objects_dir_;
+  std::string index_file_;
   HashKind hash_kind_ = HashKind::sha1;
   ConfigEntries config_;
 };

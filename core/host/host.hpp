@@ -7,6 +7,7 @@
 #include "core/host/diagnosis.hpp"
 #include "core/host/publish_step.hpp"
 #include "core/host/questions.hpp"
+#include "core/model/destination.hpp"
 #include "core/model/finding.hpp"
 
 namespace fixwright {
@@ -22,7 +23,7 @@ struct Progress {
   bool could_use_jobs = false;  ///< Fixes are checked one at a time, so parallel jobs would be quicker.
 };
 
-/// A change by a fixer or by the user that has passed its checks, and needs approval before it is committed.
+/// A change by a fixer or by the user that has passed its checks, and needs approval before it lands.
 struct Approval {
   const Finding& finding;
   std::size_t others;  ///< The number of other findings that the change fixes.
@@ -30,6 +31,7 @@ struct Approval {
   Proof proof;
   /// Phrases such as "adds a suppression comment". Approving the change allows these suppressions.
   const Strings& suppressions;
+  Destination destination;
 };
 
 /// An estimate of how many fixer calls a run is about to make.
@@ -61,6 +63,8 @@ public:
 
   /// Returns the file as the user sees it: the editor's buffer if the file is open, and otherwise `disk`.
   virtual FileText working_text(const std::string& /*path*/, const FileText& disk) { return disk; }
+  /// Returns the files of the work tree that are open in the editor.
+  virtual Strings open_files() { return {}; }
   /// Returns whether the change must go to a buffer instead of the disk. Throws `Error` if neither would be safe.
   virtual bool takes(const std::string& /*path*/, const FileChange& /*change*/) { return false; }
   /// Edits the buffers and confirms their new text. After a refusal the buffers are unchanged. The code `stale` means
@@ -76,7 +80,7 @@ public:
 
   /// Returns whether the commands that the repository supplies may run.
   virtual bool trusts(const Strings& commands) = 0;
-  /// Returns whether to commit a change that a fixer or the user has made.
+  /// Returns whether to land a change that a fixer or the user has made.
   virtual bool approves(const Approval& approval) = 0;
   /// Returns whether `approves` shows the diff to a person.
   virtual bool has_person() const = 0;

@@ -236,6 +236,14 @@ std::string FindingAnchor::words() const {
   return join({tool, rule, path, without_line_numbers(title)}, "\n");
 }
 
+std::string digest_of_edits(const std::map<std::string, Change>& edits) {
+  Digest digest;
+  for (const auto& [path, change] : edits) {
+    for (const auto& part : change.parts()) digest.add(path).add(part.range.begin).add(part.range.end).add(part.text);
+  }
+  return digest.hex();
+}
+
 FindingAnchors anchors_of(std::span<const Finding> findings) {
   FindingAnchors anchors;
   anchors.reserve(findings.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,12 +20,16 @@ struct FindingAnchor {
   Range range;
   std::string id;  ///< Set only if the report itself gave the id, or if the finding has no file.
   Severity severity = Severity::medium;
+  Strings fixes;  ///< For a scan of a scratch checkout, the `digest_of_edits` of each option that has edits.
 
   static FindingAnchor of(const Finding& finding);
   /// Returns the tool, rule, path and title as one key. Line numbers in the title are left out, since lines move.
   std::string words() const;
 };
 using FindingAnchors = std::vector<FindingAnchor>;
+
+/// Returns a digest of a fix's edits, given by path, that is equal if the same bytes get the same replacements.
+std::string digest_of_edits(const std::map<std::string, Change>& edits);
 
 FindingAnchors anchors_of(std::span<const Finding> findings);
 

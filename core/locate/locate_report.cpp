@@ -89,7 +89,8 @@ LocatedReport locate_report(const RepoState& state, Report report, const LocateO
     apply_config(finding, config);
     located.findings[i] = std::move(finding);
   });
-  locator.save_baselines();
+  locator.baselines().save();
+  report.uncommitted_texts = locator.baselines().uncommitted_texts();
 
   located.identities.reserve(distinct.identities.size());
   for (const auto& identity : distinct.identities) located.identities.push_back(identity.digest);

@@ -33,7 +33,7 @@ public:
   void locate_all(const std::vector<ReportedFinding*>& findings, const std::function<void(std::size_t, Finding)>& take);
   /// Returns the file's resolved path, or the path as written if it could not be resolved.
   const std::string& path_of(FileNumber file) const;
-  void save_baselines() const { baselines_.save(); }
+  const Baselines& baselines() const { return baselines_; }
 
 private:
   struct File {

@@ -47,6 +47,31 @@ std::vector<ScannedFile> scanned_files(const Report& report, const Git& checkout
   return files;
 }
 
+/// Returns the `digest_of_edits` of the option, or nothing if its edits do not fit the scanned files.
+std::optional<std::string> digest_of_option(const ReportedOption& option, std::vector<ScannedFile>& files) {
+  std::map<FileNumber, Replacements> parts;
+  for (const auto& edit : option.edits) {
+    if (edit.kind == ReportedEdit::Kind::create || edit.kind == ReportedEdit::Kind::remove) continue;
+    auto& file = files[edit.file];
+    if (!file.text) return std::nullopt;
+    bool ambiguous = false;
+    auto bound = bind_edit(*file.text, edit, file.path, ambiguous);
+    if (!bound) return std::nullopt;
+    for (auto& part : *bound) {
+      // Insertions at one offset keep the order in which the report gives them.
+      part.rank = static_cast<std::int64_t>(parts[edit.file].size());
+      parts[edit.file].push_back(std::move(part));
+    }
+  }
+  std::map<std::string, Change> edits;
+  for (auto& [number, replacements] : parts) {
+    auto change = Change::make(files[number].text.value().text(), std::move(replacements));
+    if (!change) return std::nullopt;
+    edits[files[number].path] = std::move(*change);
+  }
+  return digest_of_edits(edits);
+}
+
 }  // namespace
 
 FindingAnchors anchors_in(const Report& report, const Git& checkout, const std::string& cwd,
@@ -56,6 +81,10 @@ FindingAnchors anchors_in(const Report& report, const Git& checkout, const std::
   for (const auto& finding : report.findings) {
     auto& anchor = anchors.emplace_back(FindingAnchor{
         .tool = finding.tool, .rule = finding.rule, .title = finding.title, .severity = finding.severity});
+    for (const auto& option : finding.options) {
+      if (auto digest = option.edits.empty() ? std::nullopt : digest_of_option(option, files))
+        anchor.fixes.push_back(std::move(*digest));
+    }
     if (finding.places.empty()) continue;
     const auto& place = finding.places[0];
     auto& file = files[place.file];

@@ -1,5 +1,6 @@
 #include "core/model/outcome.hpp"
 
+#include <algorithm>
 #include <map>
 #include <tuple>
 
@@ -18,6 +19,17 @@ std::vector<std::vector<const Outcome*>> Summary::by_reason(bool (Outcome::*kind
     groups[group].push_back(&outcome);
   }
   return groups;
+}
+
+void Summary::append(Summary later) {
+  if (outcomes.empty()) {
+    outcomes = std::move(later.outcomes);
+  } else {
+    std::ranges::move(later.outcomes, std::back_inserter(outcomes));
+  }
+  std::ranges::move(later.commits, std::back_inserter(commits));
+  fixer_calls += later.fixer_calls;
+  dry_run = later.dry_run;
 }
 
 }  // namespace fixwright

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/model/destination.hpp"
 #include "core/model/plan.hpp"
 #include "core/model/refusal.hpp"
 
@@ -15,6 +16,9 @@ struct Outcome {
   std::string title;
   std::string option;  ///< An option's letter, "manual" or "undo". Empty if none was selected.
   SharedRefusal refusal;
+  /// The tree that the fix was placed on. It is not HEAD if only uncommitted work has the finding.
+  Layer base = Layer::head;
+  Destination destination = Destination::commit;
   std::string commit;
   Strings files;
   Validation validation = Validation::none;
@@ -28,6 +32,7 @@ struct Outcome {
   std::string diff;  ///< Set only for a dry run or a proposal.
 
   bool fixed() const { return !refusal; }
+  bool fixed_in_place() const { return fixed() && base == Layer::working; }
   bool failed() const { return refusal && is_failure(refusal->code); }
   bool skipped() const { return refusal && !is_failure(refusal->code); }
 };
@@ -39,6 +44,9 @@ struct Summary {
   std::size_t fixer_calls = 0;
   bool dry_run = false;
   bool undoes = false;
+
+  /// Adds the results of a later run of the same command.
+  void append(Summary later);
 
   /// Groups the outcomes of one `kind`, which is `failed` or `skipped`, by their reason. The groups are in the order in
   /// which their reasons first appear.

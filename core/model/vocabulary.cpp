@@ -12,7 +12,7 @@ namespace {
 constexpr std::array severities{"critical", "high", "medium", "low", "info"};
 constexpr std::array safeties{"safe", "unknown", "unsafe", "manual"};
 constexpr std::array statuses{"open", "fixed", "stale", "dismissed"};
-constexpr std::array strategies{"per-fix", "per-phase", "per-rule", "per-file", "none"};
+constexpr std::array strategies{"per-fix", "per-phase", "per-rule", "per-file", "none", "fixup"};
 constexpr std::array check_modes{"each", "batch"};
 constexpr std::array conflict_kinds{"files", "imports", "ranges"};
 constexpr std::array groupings{"finding", "file", "rule"};

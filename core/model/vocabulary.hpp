@@ -12,7 +12,7 @@ enum class Severity : std::uint8_t { critical, high, medium, low, info };
 /// The safest comes first. Compare safety levels with `is_at_least` or `is_safer`.
 enum class Safety : std::uint8_t { safe, unknown, unsafe, manual };
 enum class Status : std::uint8_t { open, fixed, stale, dismissed };
-enum class CommitStrategy : std::uint8_t { per_fix, per_phase, per_rule, per_file, none };
+enum class CommitStrategy : std::uint8_t { per_fix, per_phase, per_rule, per_file, none, fixup };
 enum class CheckMode : std::uint8_t { each, batch };
 enum class Conflicts : std::uint8_t { files, imports, ranges };
 /// Which findings one call of a fixer is given.
@@ -88,6 +88,6 @@ std::optional<CheckMode> parse_check_mode(std::string_view word);
 std::optional<Conflicts> parse_conflicts(std::string_view word);
 std::optional<Grouping> parse_grouping(std::string_view word);
 
-inline constexpr std::string_view commit_strategy_names = "per-fix, per-phase, per-rule, per-file or none";
+inline constexpr std::string_view commit_strategy_names = "per-fix, per-phase, per-rule, per-file, fixup or none";
 
 }  // namespace fixwright

@@ -26,7 +26,9 @@ std::string summary_markdown(const Summary& summary, HintRenderer render_hint) {
   const auto fixed = summary.count(&Outcome::fixed);
   const bool undoing = summary.undoes;
   const auto title = undoing ? "Undo " + counted(fixed, "fix", "fixes") : "Fix " + counted(fixed, "finding");
-  const auto how = summary.dry_run ? "in a dry run" : "in " + counted(summary.commits.size(), "commit");
+  auto how = summary.dry_run ? "in a dry run" : "in " + counted(summary.commits.size(), "commit");
+  if (const auto in_place = summary.count(&Outcome::fixed_in_place); in_place > 0 && !summary.dry_run)
+    how += fmt::format(" ({} in uncommitted work, with no commit)", in_place);
   auto text = fmt::format("## {}\n\n{} {} {}, {} failed, {} skipped.\n", title, fixed, undoing ? "undone" : "fixed",
                           how, summary.count(&Outcome::failed), summary.count(&Outcome::skipped));
   if (fixed > 0) {

@@ -9,6 +9,7 @@ namespace {
 
 void write_fixed(JsonWriter& out, const Outcome& outcome) {
   out.field("selected_option", outcome.option)
+      .field("destination", name(outcome.destination))
       .field_or_null("commit_hash", outcome.commit)
       .field("files_changed", outcome.files);
   out.field("validation", name(outcome.validation)).field_if_any("validation_reason", outcome.validation_note);

@@ -64,7 +64,7 @@ public:
     }
     if (auto failure = move_branch()) return std::move(*failure);
     complete();
-    if (!commits()) return {.next = state_.with_current_disk()};
+    if (!commits()) return {.next = state_.after(state_.head().commit, {}, journal_.index_after)};
     return {.next = state_.after(journal_.to, changeset_.entries, journal_.index_after)};
   }
 
@@ -85,6 +85,7 @@ private:
       state_ = state_.with_current_index();
       if (head != journal_.from || !plan_index()) return false;
     }
+    if (run_.destination == Destination::index && !plan_staged_fixes()) return false;
     return std::ranges::all_of(changeset_.base,
                                [&](const auto& file) { return plan_working_text(file.first, file.second); });
   }
@@ -118,6 +119,28 @@ private:
     return true;
   }
 
+  /// Plans fixes that go to the index and not to a commit. Returns false if a staged file has changed.
+  bool plan_staged_fixes() {
+    index_lock_.emplace(repository_, run_.lock.descriptor(), std::nullopt, run_.stop);
+    state_ = state_.with_current_index();
+    for (const auto& [path, file] : changeset_.base) {
+      if (file.before != state_.index_text(path)) return false;
+      const auto before = state_.index().find(path);
+      auto mode = before.value_or(Entry()).mode;
+      if (file.executable) mode = *file.executable ? Mode::executable : Mode::file;
+      journal_.index_before[path] = before;
+      journal_.index_after[path] =
+          file.after ? std::optional(Entry{mode, store_blob(path, *file.after)}) : std::nullopt;
+    }
+    return true;
+  }
+
+  /// Under `git commit FILE`, the real index would otherwise undo the fix as soon as the commit is made.
+  void update_pending_real_index() const {
+    if (const auto pending = repository_.pending_real_index())
+      apply_index_changes(repository_.with_index_file(*pending), journal_, run_.lock.descriptor());
+  }
+
   /// Plans the edit of the file's buffer and the write to its disk. Returns false if the user's edits are in the way.
   bool plan_working_text(const std::string& path, const FileChange& on_base) {
     const auto disk = read_working_file(state_.root(), path);
@@ -132,6 +155,9 @@ private:
     if (!change) return false;
     const bool goes_to_buffer = host_.takes(path, *change);
     if (goes_to_buffer && changes_something(*change)) buffer_edits_[path] = *change;
+
+    // A fix in place is an edit like the user's own, so it reaches the disk when they save.
+    if (goes_to_buffer && run_.base == Layer::working) return true;
 
     // Unsaved typing must not reach the disk, so the disk gets the fix alone.
     auto on_disk = change->before == saved ? change : rebased_onto(on_base, saved);
@@ -256,7 +282,10 @@ private:
     for (const auto& write : writes_to_defer_)
       attempt(PublishStep::write_file, [&] { deferred_writes_.record(write.first, write.second); });
     if (index_lock_) {
-      attempt(PublishStep::install_index, [&] { index_lock_->install(); });
+      attempt(PublishStep::install_index, [&] {
+        index_lock_->install();
+        update_pending_real_index();
+      });
       index_lock_.reset();
     }
     if (late_error_.empty()) attempt(PublishStep::finish, [&] { state_directory().remove(journal_file); });
@@ -265,6 +294,7 @@ private:
           "the fixes have landed, but {}. Mend that, and any fixwright command finishes the rest.", late_error_));
     }
 
+    if (run_.base == Layer::working) return;
     buffer_edits_.merge(writes_to_defer_);
     Strings unsaved;
     for (const auto& [path, change] : buffer_edits_) unsaved.push_back(path);

@@ -26,6 +26,7 @@ struct Publication {
 /// What stays the same for all publications of a run.
 struct Publishing {
   const WriteLock& lock;
+  Layer base;
   Destination destination;
   std::optional<PublishingHooks> hooks;  ///< It must be set if the destination is a commit.
   Host& host;

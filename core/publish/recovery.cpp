@@ -47,19 +47,24 @@ void finish_interrupted_publication(const RepoState& state, const Journal& journ
   const auto& repository = state.workspace().repository();
   remove_our_ref_locks(repository, journal);
   for (const auto& write : journal.writes) PendingWrite::clean_up(state.root(), write.path);
-  if (journal.to.empty()) {
-    finish_writes(state, journal);
-    return;
-  }
-
   // The branch moves first, so if it never moved then nothing else has changed.
-  if (in_history(repository.git(), {journal.to}, repository.head().commit).empty()) return;
+  const bool commits = !journal.to.empty();
+  if (commits && in_history(repository.git(), {journal.to}, repository.head().commit).empty()) return;
+  finish_writes(state, journal);
+  if (!journal.index_after.empty()) apply_index_changes(repository, journal, write_lock);
+  if (commits) state.workspace().warn("finished the commits of an interrupted run.");
+}
+
+void apply_index_changes(const Repository& repository, const Journal& journal, int write_lock) {
   LockedIndex lock(repository, write_lock, std::nullopt, {});
   const auto index = IndexListing::read(repository);
-  lock.prepare(changes_still_due(journal, index), index);
-  finish_writes(state, journal);
+  auto changes = changes_still_due(journal, index);
+  // Without a commit nothing refers to the new blobs, so `git gc` may have removed them.
+  std::erase_if(changes, [&](const auto& change) {
+    return journal.to.empty() && change.second && !repository.git().attempt({"cat-file", "-e", change.second->id}).ok();
+  });
+  lock.prepare(changes, index);
   lock.install();
-  state.workspace().warn("finished the commits of an interrupted run.");
 }
 
 bool finish_write(const RepoState& state, const StoredFix& write) {

@@ -13,4 +13,7 @@ void finish_interrupted_publication(const RepoState& state, const Journal& journ
 /// edited elsewhere since. Returns false if the user's edits are in the way.
 bool finish_write(const RepoState& state, const StoredFix& write);
 
+/// Makes the journal's changes to those entries of the repository's index that nobody has changed since.
+void apply_index_changes(const Repository& repository, const Journal& journal, int write_lock);
+
 }  // namespace fixwright

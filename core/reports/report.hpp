@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -127,6 +128,8 @@ struct ReportInfo {
   Strings joined_files;  ///< Other files that the reader loaded along with the report.
   /// The tool's messages about a run that failed. If there are any, findings may be missing.
   Strings failures;
+  /// The ids of the texts that the report saw with uncommitted changes. They are known once the report is located.
+  std::set<std::string> uncommitted_texts;
 
   /// Returns `failures` without mentions of `root`, the directory in which the tool ran, so that failures from
   /// different checkouts can be compared.

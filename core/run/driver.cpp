@@ -240,7 +240,8 @@ private:
     const auto& candidate = stack_.candidates()[0];
     auto records = ledger_records_of(candidate, stack_.base(), options_.name);
     if (committer_) committer_->store(state, candidate.change);
-    const Publishing publishing{*environment_.lock, options_.destination, hooks_, environment_.host, environment_.stop};
+    const Publishing publishing{*environment_.lock, options_.base,    options_.destination, hooks_,
+                                environment_.host,  environment_.stop};
     const auto publication = publish(publishing, state, candidate.change, std::move(records));
     if (publication.result != Publication::Result::landed) {
       start_over(candidate.unit, publication.refusal);
@@ -306,14 +307,15 @@ private:
                                std::ranges::count(workspace_.config.checks, CheckMode::each, &Check::mode) > 0;
 
   const ShowActivity show_ = [this](const std::string& activity) { show_progress(activity); };
-  Stack stack_{BaseTree(environment_.state, environment_.host, options_.base, options_.destination),
+  Stack stack_{BaseTree(environment_.state, environment_.host, options_.base, options_.destination, paths_),
                schedule_.findings};
   Checkouts checkouts_{workspace_, environment_.consent, environment_.stop};
   Workers workers_{workspace_.config.jobs, with_injected_checks(checkouts_.driver_answerer()),
                    [this](std::size_t number) { return with_injected_checks(checkouts_.worker_answerer(number)); },
                    environment_.stop};
   Lookahead lookahead_{schedule_, stack_, workers_, lands_};
-  Checker checker_{workspace_.config.checks, [this](const Check& check, const Strings& files, const Snapshot& tree) {
+  Checker checker_{workspace_.config.checks, options_.base,
+                   [this](const Check& check, const Strings& files, const Snapshot& tree) {
                      return workers_.answer({&check, files, tree});
                    }};
   FixerCalls calls_{schedule_, options_, stack_, checkouts_, environment_.host, show_};
@@ -351,6 +353,10 @@ std::string new_run_name() {
 
 RunResult run(const Schedule& schedule, const RunOptions& options, const RunEnvironment& environment) {
   auto result = schedule.tasks.empty() ? RunResult() : Driver(schedule, options, environment).run();
+  for (auto& outcome : result.summary.outcomes) {
+    outcome.base = options.base;
+    outcome.destination = options.destination;
+  }
   result.summary.dry_run = options.purpose == Purpose::preview;
   return result;
 }

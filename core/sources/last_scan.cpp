@@ -50,6 +50,7 @@ void add_partial_scans(const RepoState& state, LocatedReport& whole, const Locat
   for (auto& scan : scans) {
     const Paths scanned_files(scan.files.begin(), scan.files.end());
     auto part = locate_scan(state, whole.info.source, std::move(scan), options, state.workspace().warn);
+    whole.info.uncommitted_texts.merge(part.info.uncommitted_texts);
     for (std::size_t i = 0; i < part.findings.size(); ++i) {
       if (!is_in_files(scanned_files, part.findings[i].place, state.root())) continue;
       whole.findings.push_back(std::move(part.findings[i]));

@@ -28,14 +28,9 @@ Report scan_work_tree(Consent consent, const Workspace& workspace, const Source&
     command.stop = stop;
     return command;
   };
-  auto run = run_source(source, files, workspace.root, scan_info(source.name, scan), shell);
-  if (run.exit.how == Exit::How::cancelled) fail("the scan was cancelled.");
-  if (!run.result) {
-    fail("the source `{}` {}. Try its command in a shell{}: {}\n{}", source.name, run.problem,
-         source.cwd.empty() ? "" : ", in " + one_line(source.cwd), source.command, run.exit.tail());
-  }
-  scan.report = std::move(run.result->bytes);
-  return std::move(run.result->report);
+  auto result = require_report(source, run_source(source, files, workspace.root, scan_info(source.name, scan), shell));
+  scan.report = std::move(result.bytes);
+  return std::move(result.report);
 }
 
 /// Returns the source's previous results, or nothing if they can no longer be read. No ids are inherited then.

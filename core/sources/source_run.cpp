@@ -1,5 +1,7 @@
 #include "core/sources/source_run.hpp"
 
+#include "core/base/error.hpp"
+#include "core/base/unicode.hpp"
 #include "core/exec/file_batches.hpp"
 #include "core/reports/formats.hpp"
 #include "core/sources/pattern_report.hpp"
@@ -47,6 +49,15 @@ SourceRun run_source(const Source& source, const Strings& files, const std::stri
     run.problem = error.what();
   }
   return run;
+}
+
+CommandReport require_report(const Source& source, SourceRun run) {
+  if (run.exit.how == Exit::How::cancelled) fail("the scan was cancelled.");
+  if (!run.result) {
+    fail("the source `{}` {}. Try its command in a shell{}: {}\n{}", source.name, run.problem,
+         source.cwd.empty() ? "" : ", in " + one_line(source.cwd), source.command, run.exit.tail());
+  }
+  return std::move(*run.result);
 }
 
 }  // namespace fixwright

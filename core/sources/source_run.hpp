@@ -18,4 +18,7 @@ struct SourceRun {
 SourceRun run_source(const Source& source, const Strings& files, const std::string& directory, const ReportInfo& info,
                      const std::function<Command(const Strings&)>& shell);
 
+/// Returns the run's report. Throws `Error`, with the cause and the command to try, if it has none.
+CommandReport require_report(const Source& source, SourceRun run);
+
 }  // namespace fixwright

@@ -19,6 +19,8 @@ std::optional<LedgerEntry> parse_line(std::string_view line) {
     for (const auto finding : node["findings"].items())
       entry.findings.push_back({finding["id"].text(), finding["key"].text()});
     for (const auto part : node["parts"].items()) entry.parts.push_back(StoredFix::read(part));
+    if (node["base"].view() == "index") entry.base = Layer::index;
+    if (node["base"].view() == "worktree") entry.base = Layer::working;
     if (entry.name.empty() || entry.findings.empty()) return std::nullopt;
     return entry;
   } catch (const Error&) {
@@ -64,6 +66,7 @@ void LedgerAddition::add(const LedgerEntry& entry) {
   out.object([&] {
     out.field("name", entry.name).field_if_any("commit", entry.commit).field_if_any("scope", entry.scope);
     out.field_if_any("title", entry.title).field_if_any("undoes", entry.undoes);
+    if (entry.base != Layer::head) out.field("base", entry.base == Layer::index ? "index" : "worktree");
     out.key("findings").objects(entry.findings, [&](const auto& finding) {
       out.field("id", finding.id).field("key", finding.key);
     });

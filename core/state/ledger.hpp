@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/git/repository.hpp"
+#include "core/model/destination.hpp"
 #include "core/state/ledger_index.hpp"
 #include "core/state/state_directory.hpp"
 #include "core/state/stored_fix.hpp"
@@ -23,12 +24,13 @@ struct LedgerEntry {
   };
 
   std::string name;  ///< The run's name, a dot, and a suffix that is unique within the run.
-  ObjectId commit;   ///< Empty if only the working files were edited.
+  ObjectId commit;   ///< Empty if no commit was made.
   std::vector<FixedFinding> findings;
   std::string scope;
   std::string title;
   std::string undoes;  ///< The name of the entry that this one takes back.
   std::vector<StoredFix> parts;
+  Layer base = Layer::head;  ///< The tree that the fix was placed on.
 
   std::string_view run() const { return std::string_view(name).substr(0, name.rfind('.')); }
 };

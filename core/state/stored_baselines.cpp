@@ -21,7 +21,8 @@ StoredBaselines load_baselines(const StateDirectory& directory, const std::strin
     for (const auto node : root.items()) {
       baselines[read_stored_path(node["path"])] = {
           read_stored_id(node["text"]), node["certain"].boolean().value_or(false),
-          node["named"].boolean().value_or(false), node["report_time"].integer().value_or(default_ns)};
+          node["named"].boolean().value_or(false), node["report_time"].integer().value_or(default_ns),
+          node["uncommitted"].boolean().value_or(false)};
     }
   });
   return is_valid ? baselines : StoredBaselines();
@@ -41,6 +42,7 @@ void store_baselines(const StateDirectory& directory, const std::string& report,
     write_bytes(out.key("path"), entry.first);
     out.field("text", entry.second.text).field("certain", entry.second.certain);
     out.field("report_time", entry.second.report_ns);
+    if (entry.second.uncommitted) out.field("uncommitted", true);
     if (entry.second.named) out.field("named", true);
   });
   directory.write(baselines_file(report), out.finish());

@@ -16,6 +16,7 @@ struct StoredBaseline {
 
   /// The report's time when this baseline was stored. A report with the same bytes that is no newer is the same report.
   std::int64_t report_ns = 0;
+  bool uncommitted = false;  ///< Whether the text had uncommitted changes when it was stored.
 };
 
 /// The key is the file's path.

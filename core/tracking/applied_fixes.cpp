@@ -82,7 +82,7 @@ bool AppliedFixes::is_moved_insertion(const FileFix& fix, const Replacement& edi
   // The line has moved if the text has more copies of it than the baseline and the present fixes account for.
   auto expected = count_in(fix.baseline().view());
   for (const auto& other : recorded(fix)) {
-    if (!at_head_.place(other.fix, now, Layer::head).is_present()) continue;
+    if (!at_start_.place(other.fix, now, Layer::head).is_present()) continue;
     for (const auto& part : other.fix.change().parts()) expected += count_in(part.text);
   }
   return count_in(now.view()) > expected;
@@ -94,20 +94,35 @@ bool AppliedFixes::is_taken_back(const StoredFix& part) {
   if (!now || part.parts.empty()) return false;
   if (now->id() == part.baseline) return true;
   const auto fix = part.action == Action::edit ? fix_of(part) : std::nullopt;
-  return fix && at_head_.place(*fix, now, Layer::head).fits() &&
+  return fix && at_start_.place(*fix, now, Layer::head).fits() &&
          std::ranges::none_of(fix->change().parts(),
                               [&](const Replacement& edit) { return is_moved_insertion(*fix, edit, *now); });
 }
 
+bool AppliedFixes::is_present(const LedgerEntry& entry, Layer layer, const ReadText& read) {
+  return std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
+    const auto fix = fix_of(part);
+    return fix && at_start_.place(*fix, read(part.path), layer).is_present();
+  });
+}
+
 bool AppliedFixes::is_in_effect(const LedgerEntry& entry) {
+  // HEAD says nothing about such a fix. If it removes an uncommitted line, HEAD has always looked fixed.
+  if (entry.base != Layer::head)
+    return is_present(entry, Layer::working, [&](const std::string& path) { return state_.disk_text(path); });
   if (state_of(entry) == RecordedFix::State::committed) {
     const bool taken_back = std::ranges::all_of(entry.parts, [&](const auto& part) { return is_taken_back(part); });
     if (!taken_back) return true;
   }
-  return std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
-    const auto fix = fix_of(part);
-    return fix && at_head_.place(*fix, state_.head_text(part.path), Layer::head).is_present();
-  });
+  return is_present(entry, Layer::head, [&](const std::string& path) { return state_.head_text(path); });
+}
+
+Change AppliedFixes::committed_change(const std::string& path, const Text& baseline) {
+  EditSet edits(baseline);
+  for (const auto& [fix, state] : recorded(FileFix(path, Action::edit, Change(baseline)))) {
+    if (state == RecordedFix::State::committed && edits.accepts(fix.change())) edits.add(fix.change());
+  }
+  return edits.change();
 }
 
 bool AppliedFixes::has_fixed(const Finding& finding) {

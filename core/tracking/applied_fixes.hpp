@@ -5,6 +5,7 @@
 
 #include "core/model/finding.hpp"
 #include "core/tracking/tracker.hpp"
+#include "core/workspace/layer_overlay.hpp"
 #include "core/workspace/repo_state.hpp"
 
 namespace fixwright {
@@ -32,8 +33,12 @@ public:
 
   /// Rebuilds a fix from its stored form. Returns nothing if the text of its baseline has been lost.
   std::optional<FileFix> fix_of(const StoredFix& part) const { return part.bind(state_.stored_text(part.baseline)); }
-  /// Whether the entry's fix is in effect at HEAD.
+  /// Whether the entry's fix is in effect: at HEAD, or in the working files if it was a fix of uncommitted work.
   bool is_in_effect(const LedgerEntry& entry);
+  /// Whether the texts that `read` gives for `layer` have the result of the entry's fix.
+  bool is_present(const LedgerEntry& entry, Layer layer, const ReadText& read);
+  /// Returns the change of `baseline` that our commits in HEAD's history have made.
+  Change committed_change(const std::string& path, const Text& baseline);
   /// Whether the ledger has a fix for this finding that is in effect.
   bool has_fixed(const Finding& finding);
 
@@ -56,7 +61,7 @@ private:
   /// For each recorded commit, whether HEAD descends from it and `git revert` has not reverted it.
   std::unordered_map<ObjectId, bool> is_in_history_;
   Tracker tracker_{*this};
-  Tracker at_head_{*this};  ///< This tracker stays at HEAD while a run advances `tracker_`.
+  Tracker at_start_{*this};  ///< This tracker stays at `state_` while a run advances `tracker_`.
 };
 
 }  // namespace fixwright

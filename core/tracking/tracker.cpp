@@ -76,13 +76,13 @@ Placement Tracker::place(const FileFix& fix, const FileText& target, Layer layer
   return {history_of(fix).noted.empty() ? changed : conflict, Change()};
 }
 
-std::optional<FileChange> Tracker::withdraw(const FileFix& fix, const FileText& target) {
+std::optional<FileChange> Tracker::withdraw(const FileFix& fix, const FileText& target, Layer layer) {
   std::optional<FileChange> undo;
   if (fix.action() != Action::edit || fix.change().empty()) {
     const auto made = fix.on_baseline();
     if (made.after == target) undo = FileChange::between(made.after, made.before);
   } else if (target) {
-    auto change = align(fix, *target, Layer::head).withdraw(fix);
+    auto change = align(fix, *target, layer).withdraw(fix);
     if (change) undo = FileChange::of(std::move(*change));
   }
   if (const auto executable = fix.executable(); undo && executable && undo->after)

@@ -54,7 +54,7 @@ public:
   /// `target` is the file's text in `layer`, or empty if the file does not exist there.
   Placement place(const FileFix& fix, const FileText& target, Layer layer);
   /// Returns the change that undoes `fix` in `target`, or nothing if the fix's result is not there intact.
-  std::optional<FileChange> withdraw(const FileFix& fix, const FileText& target);
+  std::optional<FileChange> withdraw(const FileFix& fix, const FileText& target, Layer layer);
 
   /// Notes that the current run has applied `fix`, which must stay alive until the note is forgotten.
   void note(const FileFix& fix);

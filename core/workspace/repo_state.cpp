@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "core/base/parallel.hpp"
+#include "core/git/uncommitted_files.hpp"
 #include "core/git/working_file.hpp"
 #include "core/state/text_store.hpp"
 #include "core/system/paths.hpp"
@@ -37,6 +38,9 @@ struct RepoState::Cache {
   std::shared_future<Listings> listings;
   std::unordered_map<std::string, FileText> disk_texts;
   std::unordered_map<std::string, FileText> head_texts;
+  std::unordered_map<std::string, FileText> index_texts;  ///< Only a state that views the index fills this.
+  std::once_flag listing_started;
+  std::shared_future<Strings> uncommitted_files;
   std::optional<RecentHistory> history;
   std::once_flag ledger_read;
   std::optional<Ledger> ledger;
@@ -119,7 +123,28 @@ void RepoState::read_ahead(const Strings& paths) const {
   for (std::size_t i = 0; i < paths.size(); ++i) cache_->disk_texts.try_emplace(paths[i], std::move(texts[i]));
 }
 
+void RepoState::prefetch_uncommitted_files() const {
+  std::call_once(cache_->listing_started, [&] {
+    cache_->uncommitted_files = std::async(std::launch::async, [workspace = shared_->workspace] {
+      return workspace->git ? list_uncommitted_files(*workspace->git) : Strings();
+    });
+  });
+}
+
+const Strings& RepoState::uncommitted_files() const {
+  prefetch_uncommitted_files();
+  return cache_->uncommitted_files.get();
+}
+
 const FileText& RepoState::disk_text(const std::string& path) const {
+  if (!views_index_) return working_file(path);
+  const std::scoped_lock lock(shared_->mutex);
+  auto& texts = cache_->index_texts;
+  if (const auto known = texts.find(path); known != texts.end()) return known->second;
+  return texts.emplace(path, index_text(path)).first->second;
+}
+
+const FileText& RepoState::working_file(const std::string& path) const {
   const std::scoped_lock lock(shared_->mutex);
   auto& texts = cache_->disk_texts;
   const auto known = texts.find(path);
@@ -130,7 +155,7 @@ const FileText& RepoState::disk_text(const std::string& path) const {
 FileText RepoState::text_of(const std::string& path, const std::optional<Entry>& entry) const {
   if (!entry || !entry->is_file()) return std::nullopt;
   const std::scoped_lock lock(shared_->mutex);
-  return shared_->filter->text_of(path, entry->id, disk_text(path));
+  return shared_->filter->text_of(path, entry->id, working_file(path));
 }
 
 const FileText& RepoState::head_text(const std::string& path) const {
@@ -147,6 +172,7 @@ FileText RepoState::index_text(const std::string& path) const {
 }
 
 FileText RepoState::text_at(const ObjectId& commit, const std::string& path) const {
+  if (commit == head().commit) return head_text(path);
   const std::scoped_lock lock(shared_->mutex);
   auto& listings_by_commit = shared_->listings_by_commit;
   if (!listings_by_commit.contains(commit))
@@ -166,6 +192,12 @@ void RepoState::keep(const std::string& path, const Text& text) const {
 
 RepoState RepoState::read_again() const {
   return RepoState(shared_);
+}
+
+RepoState RepoState::viewing_index() const {
+  auto view = *this;
+  view.views_index_ = true;
+  return view;
 }
 
 RepoState RepoState::with_current_index() const {

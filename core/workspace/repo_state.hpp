@@ -42,6 +42,11 @@ public:
   /// Returns the path of the submodule that contains `path`, or an empty string if none does.
   std::string submodule_of(const std::string& path) const;
 
+  /// Returns the files that are modified, staged, deleted or untracked.
+  const Strings& uncommitted_files() const;
+  /// Starts listing those files in the background. Calling this is optional, and only saves time.
+  void prefetch_uncommitted_files() const;
+
   const FileText& disk_text(const std::string& path) const;
   /// These four functions return a blob as working text (see `WorktreeFilter`). They return nothing for a missing file,
   /// a symbolic link or a submodule.
@@ -67,6 +72,8 @@ public:
 
   /// Returns a new state that reads everything again.
   RepoState read_again() const;
+  /// Returns a state in which `disk_text` gives the index's text, as if the index were checked out.
+  RepoState viewing_index() const;
   /// Returns a state with the same HEAD and index, which reads the working files and the ledger again.
   RepoState with_current_disk() const { return after(head().commit, {}, {}); }
   /// Returns this state if the index is unchanged, and otherwise a state with the same HEAD and the current index.
@@ -83,8 +90,12 @@ private:
   explicit RepoState(std::shared_ptr<Shared> shared);
   RepoState(std::shared_ptr<Shared> shared, Listings listings);
 
+  /// Returns the file on disk, even in a state that views the index.
+  const FileText& working_file(const std::string& path) const;
+
   std::shared_ptr<Shared> shared_;
   std::shared_ptr<Cache> cache_;
+  bool views_index_ = false;
 };
 
 }  // namespace fixwright

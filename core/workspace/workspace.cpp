@@ -36,6 +36,7 @@ void warn_of_tracked_local_config(const Repository& repository, const Warn& warn
 std::shared_ptr<const Workspace> Workspace::open(const std::string& directory, const Warn& warn,
                                                  const Overrides& overrides) {
   auto git = Repository::find(directory);
+  if (git && overrides.staged) git = git->with_index_of_hook();
   auto root = git ? git->root() : real_path(directory);
   auto config = load_config(root, overrides);
   warn_of_unknown_fields(config.subject, warn);

@@ -28,7 +28,9 @@ Examples:
   fixwright fix ruff.json --all --dry-run
   fixwright fix scan.sarif --all --allow unknown --check 'make test'
   fixwright fix review.yaml --select RF-001=B --select AG-003=skip
-  fixwright fix --all --until-clean --commit per-rule --check-mode batch)";
+  fixwright fix --all --until-clean --commit per-rule --check-mode batch
+  fixwright fix --all --new-since main --commit fixup
+  fixwright fix --staged --all --fail-on low          (a whole pre-commit hook))";
 
 constexpr auto list_examples = R"(Examples:
   fixwright list scan.sarif --severity critical,high
@@ -91,6 +93,15 @@ CLI::Option* add_pull_request(CLI::App& app, Arguments& arguments, const std::st
   return add_words(app, "--pr", "a pull request's number", help, parse, store)->description(help)->type_name("N");
 }
 
+void add_fail_on(CLI::App& app, Arguments& arguments, const std::string& help) {
+  // In a report, `none` is the lowest severity. Here users would read it as "never fail", so it is rejected.
+  const auto parse = [](const std::string& word) {
+    return same_name(word, "none") ? std::nullopt : parse_severity(word);
+  };
+  add_words(app, "--fail-on", "critical, high, medium, low or info", help, parse,
+            [&](Severity each) { arguments.request.fail_on = each; });
+}
+
 void add_reading_options(CLI::App& app, Arguments& arguments) {
   auto& load = arguments.request.load;
   const auto group = "Reading reports";
@@ -103,6 +114,9 @@ void add_reading_options(CLI::App& app, Arguments& arguments) {
       ->type_name("FROM=TO")
       ->group(group);
   app.add_flag("--scan", arguments.scan, "Run the sources of fixwright.toml first")->group(group);
+  app.add_flag("--staged", arguments.request.overrides.staged,
+               "Scan the index, and keep the findings that the next commit brings")
+      ->group(group);
   app.add_option("--feature", load.feature, "Read this feature's evaluation report")->type_name("ID")->group(group);
   add_pull_request(app, arguments, "Read this pull request's unresolved review threads, through gh")->group(group);
 }
@@ -236,11 +250,7 @@ void define_commands(CLI::App& app, Arguments& arguments) {
       list, "--by", "rule", "Count the findings by",
       [](const std::string& word) { return same_name(word, "rule") ? std::optional(true) : std::nullopt; },
       [&](bool by_rule) { arguments.by_rule = by_rule; });
-  add_words(
-      list, "--fail-on", "critical, high, medium, low or info", "Exit with 1 if a finding is at least this severe",
-      // In a report, `none` is the lowest severity. Here users would read it as "never fail", so it is rejected.
-      [](const std::string& word) { return same_name(word, "none") ? std::nullopt : parse_severity(word); },
-      [&](Severity each) { arguments.fail_on = each; });
+  add_fail_on(list, arguments, "Exit with 1 if a finding is at least this severe");
   add_reports_and_filters(list, arguments);
 
   auto& plan = command("plan", "Show the groups and phases in which fixes would land",
@@ -250,12 +260,13 @@ void define_commands(CLI::App& app, Arguments& arguments) {
 
   auto& fix = command("fix", "Select fixes, check them and commit them", fix_examples);
   add_format(fix, arguments, {"text", "json", "yaml", "markdown"});
+  add_fail_on(fix, arguments, "Exit with 1 if a finding that is left is at least this severe");
   add_fix_options(fix, arguments);
   add_reports_and_filters(fix, arguments);
   fix.add_flag("--no-scan", arguments.no_scan, "Use the sources' last scan")->group("Reading reports");
 
-  auto& undo = command("undo", "Take fixes back with new commits; their findings reopen",
-                       "Examples:\n  fixwright undo\n  fixwright undo RF-001");
+  auto& undo =
+      command("undo", "Take fixes back; their findings reopen", "Examples:\n  fixwright undo\n  fixwright undo RF-001");
   undo.add_option("id", arguments.ids, "Findings whose fixes to take back. Default: the last run's")->type_name("");
   add_format(undo, arguments, {"text", "json", "yaml", "markdown"});
   add_checking_options(undo, arguments);
@@ -315,6 +326,17 @@ void check_combinations(const Arguments& arguments) {
   for (const auto& command : arguments.request.overrides.checks) {
     if (trim(command).empty()) fail("--check needs a command.");
   }
+  const auto& request = arguments.request;
+  if (request.strategy == CommitStrategy::fixup && request.filter.new_since.empty())
+    fail("--commit fixup needs to know where the branch began. Add --new-since REV, such as --new-since origin/main.");
+  if (!request.overrides.staged) return;
+  if (!request.load.discovers() || !request.load.base.empty() || arguments.no_scan)
+    fail(
+        "--staged runs the sources of fixwright.toml on the index. It takes no report, --pr, --feature, --base or "
+        "--no-scan.");
+  if (!request.filter.new_since.empty()) fail("--staged compares with HEAD, so it does not go with --new-since.");
+  if (request.strategy.value_or(CommitStrategy::none) != CommitStrategy::none)
+    fail("--staged fixes the index and makes no commit, so it does not go with --commit.");
 }
 
 CommandHelp help_of(const CLI::App& app) {

@@ -16,14 +16,13 @@ inline constexpr int exit_refused = 2;
 struct Arguments {
   std::string command;
   std::string format = "text";
-  /// The flags that map directly to a request. Commands other than `fix` use only its base classes.
+  /// The flags that map directly to a request. Commands other than `fix` use its base classes and `fail_on`.
   FixRequest request;
   bool scan = false;
   bool verbose = false;
 
   // list
   bool by_rule = false;
-  std::optional<Severity> fail_on;
 
   // fix
   bool no_scan = false;

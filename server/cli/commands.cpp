@@ -136,10 +136,12 @@ int trust(Engine& engine, const Arguments& arguments) {
 int run_command(Arguments arguments) {
   if (arguments.verbose) log_commands();
   if (arguments.command == "lsp") return lsp::serve();
+  const bool staged = arguments.request.overrides.staged;
+  if (staged && Engine::runs_inside_own_commit()) return exit_ok;
   watch_for_interrupts();
   if (arguments.format == "github") expect_workflow_log();
   arguments.request.load.directory = current_directory();
-  if (arguments.scan) arguments.request.scan = Request::Scan::always;
+  if (arguments.scan && !staged) arguments.request.scan = Request::Scan::always;
   Engine engine(arguments.request.load.directory);
   const std::map<std::string, int (*)(Engine&, const Arguments&)> commands{
       {"list", list}, {"plan", plan},     {"fix", fix},     {"undo", undo_fixes}, {"dismiss", dismiss_findings},

@@ -8,6 +8,7 @@
 #include "core/system/paths.hpp"
 #include "server/cli/hints.hpp"
 #include "server/cli/interrupts.hpp"
+#include "server/cli/list_command.hpp"
 #include "server/cli/terminal.hpp"
 #include "server/cli/terminal_host.hpp"
 #include "server/cli/text_output.hpp"
@@ -106,6 +107,19 @@ void print_next_steps(const FixRequest& request, const FixResult& result) {
     print_note(fmt::format("Nothing was committed. `fixwright fix {}` offers them.", request.proposal_file));
 }
 
+/// Lists the findings that fail the gate, and returns the exit status.
+int gate_status(const FixResult& result, const Arguments& arguments) {
+  if (result.gate && !result.gate->failing.empty() && arguments.format == "text" && result.summary)
+    print_prose('\n' + finding_lines(result.snapshot->list(result.gate->failing)));
+  try {
+    return report_gate(result.gate, arguments);
+  } catch (const Error& error) {
+    // Fixes may have landed, and the status for a refusal would say that nothing has changed.
+    print_error(render_error(error));
+    return exit_failed_fixes;
+  }
+}
+
 }  // namespace
 
 int fix(Engine& engine, const Arguments& arguments) {
@@ -117,16 +131,18 @@ int fix(Engine& engine, const Arguments& arguments) {
   // Each path ends the program here, because returning would first free the result, which can be large.
   if (!result.summary) {
     print_questions(result, arguments.format);
-    exit_program(exit_ok);
+    exit_program(gate_status(result, arguments));
   }
-  const int status = print_summary(*result.summary, result.evaluator_signal, arguments.format);
+  // A hook that has nothing to say should not add a line to every commit.
+  const bool is_silent = request.overrides.staged && arguments.format == "text" && result.summary->outcomes.empty();
+  const int status = is_silent ? exit_ok : print_summary(*result.summary, result.evaluator_signal, arguments.format);
   if (result.handoff_error) {
     print_error(render_error(*result.handoff_error));
     const bool changed_something = request.purpose == Purpose::land && result.summary->count(&Outcome::fixed) > 0;
     exit_program(changed_something ? exit_failed_fixes : exit_refused);
   }
   print_next_steps(request, result);
-  exit_program(status);
+  exit_program(std::max(status, gate_status(result, arguments)));
 }
 
 int undo_fixes(Engine& engine, const Arguments& arguments) {

@@ -27,6 +27,8 @@ void print_list(const FindingsSnapshot& snapshot, const FindingIndexes& findings
   const auto& base = arguments.request.filter.new_since;
   if (format != "text") {
     print_data(arguments.by_rule ? to_json(count_by_rule(rows)) : to_json(rows, render), format);
+  } else if (arguments.request.overrides.staged && findings.empty()) {
+    print_prose("The staged changes bring no new findings.\n");
   } else if (!base.empty() && findings.empty()) {
     print_prose(fmt::format("No new findings since {}.\n", base));
   } else {
@@ -34,29 +36,34 @@ void print_list(const FindingsSnapshot& snapshot, const FindingIndexes& findings
   }
 }
 
-std::string gate_failure_text(std::size_t failing, Severity fail_on, const std::string& base) {
-  return fmt::format(
-      "Failed: {} of severity {}{}. Fix with `fixwright fix{}`, or accept with `fixwright dismiss ID --shared --reason "
-      "TEXT`.",
-      counted(failing, base.empty() ? "finding" : "new finding"), name(fail_on),
-      fail_on == Severity::critical ? "" : " or above", base.empty() ? "" : " --new-since " + base);
-}
-
 }  // namespace
+
+int report_gate(const std::optional<GateResult>& gate, const Arguments& arguments) {
+  if (!gate) return exit_ok;
+  if (gate->error) throw Error(*gate->error);
+  if (gate->failing.empty()) return exit_ok;
+  const auto& request = arguments.request;
+  const auto& base = request.filter.new_since;
+  const bool staged = request.overrides.staged;
+  const auto fail_on = request.fail_on.value();
+  auto how_to_fix = fmt::format("Fix with `fixwright fix{}{}`", staged ? " --staged" : "",
+                                base.empty() ? "" : " --new-since " + base);
+  if (arguments.command == "fix") how_to_fix = staged ? "Fix by hand and stage that" : "Fix by hand";
+  print_note(
+      fmt::format("Failed: {} of severity {}{}. {}, or accept with `fixwright dismiss ID{} --shared --reason TEXT`.",
+                  counted(gate->failing.size(), base.empty() && !staged ? "finding" : "new finding"), name(fail_on),
+                  fail_on == Severity::critical ? "" : " or above", how_to_fix, staged ? " --staged" : ""));
+  return exit_failed_fixes;
+}
 
 int list(Engine& engine, const Arguments& arguments) {
   TerminalHost host;
-  const auto result = engine.list(arguments.request, arguments.fail_on, host, Interruptible::token());
+  const auto result = engine.list(arguments.request, arguments.request.fail_on, host, Interruptible::token());
   if (result.gate_used_stored_scans)
     print_warning("--fail-on goes by the sources' last scan. Add --scan to judge the files as they are now.");
   print_list(*result.snapshot, result.findings, arguments);
   print_stored_warnings(*result.snapshot);
-
-  if (!result.gate) return exit_ok;
-  if (result.gate->error) throw Error(*result.gate->error);
-  if (result.gate->failing == 0) return exit_ok;
-  print_note(gate_failure_text(result.gate->failing, *arguments.fail_on, arguments.request.filter.new_since));
-  return exit_failed_fixes;
+  return report_gate(result.gate, arguments);
 }
 
 }  // namespace fixwright::cli

@@ -53,9 +53,11 @@ bool TerminalHost::approves(const Approval& approval) {
   for (const auto& what : approval.suppressions)
     print(paint(Colour::yellow, fmt::format("Careful: it {}.", one_line(what))) + '\n');
   print(approval.proof == Proof::rescan ? "Proved: a rescan no longer reports it.\n" : "Not proved by a rescan.\n");
+  const auto* question =
+      approval.destination == Destination::commit ? "Commit this? [y/n] " : "Apply this, with no commit? [y/n] ";
   std::string answer;
   while (answer != "y" && answer != "yes" && answer != "n" && answer != "no")
-    answer = lower(ask("Commit this? [y/n] ", Interruptible::token()).value_or("n"));
+    answer = lower(ask(question, Interruptible::token()).value_or("n"));
   // The time that the user took must not count towards the estimate of the remaining time.
   started_ += steady_seconds() - asked;
   return answer.starts_with('y');

@@ -44,6 +44,7 @@ std::string fixed_entry(const Outcome& outcome, std::size_t more_in_commit, bool
   std::string text;
   if (!dry_run) text += paint(Colour::green, is_proposed(outcome) ? "proposed " : "✓ ");
   if (!outcome.commit.empty()) text += paint(Colour::yellow, outcome.commit.substr(0, 7)) + ' ';
+  if (outcome.fixed_in_place()) text += paint(Colour::cyan, "in place") + ' ';
   text += paint(Colour::bold, outcome.id) + "  " + outcome.title;
   if (more_in_commit > 0) text += fmt::format("  (and {} more)", more_in_commit);
   if (outcome.proof == Proof::rescan) text += paint(Colour::green, "  [proved]");
@@ -109,6 +110,25 @@ std::string_view totals_verb(const Summary& summary, bool has_proposals) {
   return summary.dry_run ? "Would fix" : "Fixed";
 }
 
+std::string where_fixed(const Summary& summary) {
+  const auto in_place = summary.count(&Outcome::fixed_in_place);
+  const auto commits = counted(summary.commits.size(), "commit");
+  if (!summary.commits.empty() && in_place > 0)
+    return fmt::format(": {} in {}, {} in place", summary.count(&Outcome::fixed) - in_place, commits, in_place);
+  if (!summary.commits.empty()) return " in " + commits;
+  const auto& first = *std::ranges::find_if(summary.outcomes, &Outcome::fixed);
+  return first.destination == Destination::index ? " in the staged changes" : " in the working files";
+}
+
+/// Says why some fixes are not committed, if they were made in place.
+std::string in_place_note(const Summary& summary) {
+  const auto in_place = summary.count(&Outcome::fixed_in_place);
+  if (in_place == 0 || summary.undoes) return {};
+  const auto* is_not = in_place == 1 ? "is not" : "are not";
+  return fmt::format("  {} {} committed: only your uncommitted work has {}.\n", counted(in_place, "fix", "fixes"),
+                     summary.dry_run ? "would not be" : is_not, in_place == 1 ? "its finding" : "their findings");
+}
+
 std::string totals(const Summary& summary) {
   const auto fixed = summary.count(&Outcome::fixed);
   const auto cancelled = static_cast<std::size_t>(std::ranges::count_if(summary.outcomes, is_cancelled));
@@ -118,8 +138,7 @@ std::string totals(const Summary& summary) {
   const auto total = summary.outcomes.size();
   auto text = fmt::format("{} {} of {}", totals_verb(summary, proposed > 0), fixed + proposed,
                           summary.undoes ? counted(total, "fix", "fixes") : counted(total, "finding"));
-  if (fixed > 0 && !summary.dry_run)
-    text += summary.commits.empty() ? " in the working files" : " in " + counted(summary.commits.size(), "commit");
+  if (fixed > 0 && !summary.dry_run) text += where_fixed(summary);
   if (failed > 0) text += fmt::format("; {} {}", failed, summary.dry_run ? "would fail" : "failed");
   if (cancelled > 0) text += fmt::format("; {} cancelled", cancelled);
   const auto rewritten = std::ranges::count_if(
@@ -157,13 +176,9 @@ std::string indented(std::string_view text, std::string_view indent) {
   return result;
 }
 
-std::string list_text(const FindingList& list) {
+std::string finding_lines(const FindingList& list) {
   std::map<std::string_view, std::vector<const FindingList::Row*>> by_file;
-  std::map<Status, std::size_t> counts;
-  for (const auto& row : list.rows) {
-    by_file[row.finding.place.path].push_back(&row);
-    ++counts[row.status];
-  }
+  for (const auto& row : list.rows) by_file[row.finding.place.path].push_back(&row);
   std::string text;
   for (auto& [path, rows] : by_file) {
     std::ranges::stable_sort(rows, {}, &FindingList::Row::line);
@@ -179,6 +194,13 @@ std::string list_text(const FindingList& list) {
     }
     text += '\n';
   }
+  return text;
+}
+
+std::string list_text(const FindingList& list) {
+  auto text = finding_lines(list);
+  std::map<Status, std::size_t> counts;
+  for (const auto& row : list.rows) ++counts[row.status];
   Strings parts;
   for (const auto& [status, count] : counts) parts.push_back(fmt::format("{} {}", count, name(status)));
   text += list.rows.empty() ? "No findings."
@@ -263,7 +285,7 @@ std::string summary_text(const Summary& summary) {
   constexpr std::size_t max_reasons = 10;
   auto text = fixed_lines(summary) + failed_lines(summary);
   if (!text.empty() && !text.ends_with("\n\n")) text += '\n';
-  text += paint(Colour::bold, totals(summary)) + '\n';
+  text += paint(Colour::bold, totals(summary)) + '\n' + in_place_note(summary);
   auto skipped = summary.by_reason(&Outcome::skipped);
   std::erase_if(skipped, [](const auto& group) { return is_proposed(*group[0]); });
   for (const auto& group : std::span(skipped).first(std::min(skipped.size(), max_reasons))) {

@@ -11,6 +11,8 @@
 // Renders results as text for a terminal.
 namespace fixwright::cli {
 
+/// Lists the findings by file. `list_text` adds their totals.
+std::string finding_lines(const FindingList& list);
 std::string list_text(const FindingList& list);
 std::string rules_text(const std::vector<RuleCount>& counts);
 std::string plan_text(const PlanResult& result);

@@ -138,6 +138,17 @@ std::optional<Buffer> Client::buffer(const std::string& path) {
   return promise->get_future().get();
 }
 
+Strings Client::open_files() {
+  const auto promise = std::make_shared<std::promise<Strings>>();
+  auto paths = promise->get_future();
+  transport_.post([this, promise] {
+    Strings open;
+    for (const auto& entry : buffers_) open.push_back(entry.first);
+    promise->set_value(std::move(open));
+  });
+  return paths.get();
+}
+
 std::optional<Json> Client::call(const std::string& method, Json params, double seconds, const std::stop_token& stop) {
   const auto promise = std::make_shared<std::promise<std::optional<Json>>>();
   auto answer = promise->get_future();

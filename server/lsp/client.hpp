@@ -68,6 +68,8 @@ public:
 
   // Only workers may call these, because they block until the event loop has answered.
   std::optional<Buffer> buffer(const std::string& path);
+  /// Returns the real paths of the open files.
+  Strings open_files();
   /// Sends a request and waits for its result. Returns nothing on an error, after `seconds`, or when stopped. With 0
   /// seconds there is no time limit.
   std::optional<Json> call(const std::string& method, Json params, double seconds, const std::stop_token& stop = {});

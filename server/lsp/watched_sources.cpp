@@ -80,26 +80,46 @@ bool WatchedSources::scan_changes(const EditorModel& model, const std::set<std::
   }
 }
 
+void WatchedSources::scan_head(const EditorModel& model, const std::set<std::string>& paths) {
+  FindingIndexes findings;
+  for (const auto& path : paths) {
+    if (const auto file = model.files.find(path); file != model.files.end())
+      std::ranges::copy(file->second.findings, std::back_inserter(findings));
+  }
+  if (findings.empty()) return;
+  try {
+    ScanHost host(client_, model.scope.root, stop_.get_token());
+    Engine::scan_head(*model.snapshot, std::move(findings), host, stop_.get_token());
+  } catch (const std::exception& error) {
+    client_.log(MessageType::error, render_error(error));
+  }
+}
+
 void WatchedSources::run() {
   auto models = workspaces_.models();
   std::erase_if(models, [](const auto& model) { return !has_watched_sources(*model); });
-  worker_.add([this, models = std::move(models), saved = std::exchange(saved_, {})] {
-    Strings scanned;
-    for (const auto& model : models) {
-      if (scan_changes(*model, saved)) scanned.push_back(model->scope.root);
-    }
-    client_.transport().post([this, scanned] {
-      const auto next = [this] {
-        busy_ = false;
-        if (!saved_.empty()) run_soon();
-      };
-      if (scanned.empty()) return next();
-      last_scan_time_ = steady_seconds();
-      for (const auto& root : scanned) workspaces_.refresh(root, Refresh::if_changed);
-      // The next scan inherits finding ids from this one, so it waits until these findings are loaded.
-      workspaces_.when_loaded(next);
-    });
-  });
+  // HEAD is scanned in a round with no new save, so that the user does not wait for it to see diagnostics.
+  auto saved_earlier = saved_.empty() ? std::exchange(saved_earlier_, {}) : std::set<std::string>();
+  saved_earlier_.insert(saved_.begin(), saved_.end());
+  worker_.add(
+      [this, models = std::move(models), saved = std::exchange(saved_, {}), saved_earlier = std::move(saved_earlier)] {
+        Strings scanned;
+        for (const auto& model : models) {
+          scan_head(*model, saved_earlier);
+          if (scan_changes(*model, saved)) scanned.push_back(model->scope.root);
+        }
+        client_.transport().post([this, scanned] {
+          const auto next = [this] {
+            busy_ = false;
+            if (!saved_.empty()) run_soon();
+          };
+          if (scanned.empty()) return next();
+          last_scan_time_ = steady_seconds();
+          for (const auto& root : scanned) workspaces_.refresh(root, Refresh::if_changed);
+          // The next scan inherits finding ids from this one, so it waits until these findings are loaded.
+          workspaces_.when_loaded(next);
+        });
+      });
 }
 
 }  // namespace fixwright::lsp

@@ -177,7 +177,7 @@ public:
     };
     const auto consent = lazy_consent(*workspace, [](const Strings&) { return true; });
     const auto result =
-        run_selection(catalog, selection, scenario_.strategy, options, {state, &lock, consent, host, {}}, nullptr);
+        run_selection(catalog, selection, {scenario_.strategy}, options, {state, &lock, consent, host, {}}, nullptr);
     // Other runs may repeat a check: speculative work can be cancelled, and a later check may need an earlier one's
     // build.
     if (scenario_.jobs == 1 && scenario_.checks.size() < 2) CHECK(asked_.size() == verdicts_);

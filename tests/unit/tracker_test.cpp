@@ -42,7 +42,7 @@ std::string placed(Tracker& tracker, const FileFix& fix, const std::string& targ
 }
 
 std::string withdrawn(Tracker& tracker, const FileFix& fix, const std::string& target) {
-  const auto undo = tracker.withdraw(fix, Text(target));
+  const auto undo = tracker.withdraw(fix, Text(target), Layer::head);
   return undo ? std::string(undo->after.value().view()) : "refused";
 }
 
@@ -135,7 +135,7 @@ TEST_CASE_METHOD(TrackerFixture, "tracker: withdrawing takes out one fix and kee
   CHECK(withdrawn(tracker, five, "new;\n" + with_both) == "new;\n" + with_seven);
   CHECK(withdrawn(tracker, five, with(with_both, "five;", "mine;")) == "refused");
   CHECK(withdrawn(tracker, five, with_seven) == "refused");
-  CHECK_FALSE(tracker.withdraw(five, std::nullopt));
+  CHECK_FALSE(tracker.withdraw(five, std::nullopt, Layer::head));
 }
 
 TEST_CASE_METHOD(TrackerFixture, "tracker: a whole file is created or removed only with exactly the expected text") {
@@ -144,7 +144,7 @@ TEST_CASE_METHOD(TrackerFixture, "tracker: a whole file is created or removed on
   CHECK(tracker.place(create, std::nullopt, Layer::head).kind == Kind::fits);
   CHECK(placed(tracker, create, baseline) == "present");
   CHECK(placed(tracker, create, with_five) == "changed");
-  CHECK_FALSE(tracker.withdraw(create, text).value().after);
+  CHECK_FALSE(tracker.withdraw(create, text, Layer::head).value().after);
   CHECK(withdrawn(tracker, create, with_five) == "refused");
 
   const FileFix remove("a.c", Action::remove, FileChange::between(text, std::nullopt).change, true);
@@ -153,7 +153,7 @@ TEST_CASE_METHOD(TrackerFixture, "tracker: a whole file is created or removed on
   CHECK(placed(tracker, remove, with_five) == "changed");
   tracker.note(five);
   CHECK(placed(tracker, remove, with_five) == "conflict");
-  const auto undo = tracker.withdraw(remove, std::nullopt).value();
+  const auto undo = tracker.withdraw(remove, std::nullopt, Layer::head).value();
   CHECK(undo.after == text);
   CHECK(undo.executable == true);
 }

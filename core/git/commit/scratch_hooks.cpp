@@ -67,6 +67,7 @@ Command ScratchHooks::commit_command(Strings arguments, std::string message) con
     arguments.insert(arguments.begin(),
                      {"-c", "core.hooksPath=" + wrapper_directory(), "-c", "i18n.commitEncoding=UTF-8"});
   auto command = scratch_.command(std::move(arguments), std::move(message));
+  mark_as_our_commit(command);
   if (needs_no_overrides) command.environment["GIT_CONFIG_PARAMETERS"] = std::nullopt;
   return command;
 }

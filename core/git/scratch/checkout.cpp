@@ -8,6 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/config/command_directory.hpp"
 #include "core/exec/shell.hpp"
+#include "core/git/objects.hpp"
 #include "core/git/scratch/python_environments.hpp"
 #include "core/git/scratch/scratch_config.hpp"
 #include "core/git/scratch/scratch_repository.hpp"
@@ -46,7 +47,7 @@ void restore_submodules(const Repository& real, const std::string& directory, co
 void restore_files(const Repository& real, const std::string& directory, const Head& head, bool first_time) {
   const auto git = scratch_git(directory);
   set_scratch_head(directory, head);
-  const Strings read_tree{"read-tree", "-u", "--reset", head.commit};
+  const Strings read_tree{"read-tree", "-u", "--reset", commit_or_empty_tree(real, head.commit)};
   if (!git.attempt(read_tree).ok()) {
     // A filter may be a tracked script that is not checked out yet. So check out once with optional filters, and then
     // write every file again.
@@ -118,7 +119,7 @@ bool Checkout::is_clean_after_commit(bool files_are_clean) const {
 }
 
 void Checkout::reset(const Head& head) {
-  const bool is_already_clean = ready_ && clean_at_ == head.commit;
+  const bool is_already_clean = ready_ && !clean_at_.empty() && clean_at_ == head.commit;
   clean_at_.clear();
   if (is_already_clean) {
     set_scratch_head(directory(), head);
@@ -135,7 +136,8 @@ void Checkout::reset(const Head& head) {
   }
   if (ready_) return;
   install_shared_paths();
-  run_setup_if_changed();
+  // Before the first commit there is no file yet that `setup` could read.
+  if (!head.commit.empty()) run_setup_if_changed();
   ready_ = true;
 }
 
@@ -176,19 +178,25 @@ void Checkout::ignore_setup_output() const {
 void Checkout::stage(const Patch& patch) const {
   const bool is_sparse = real_.config_flag("core.sparsecheckout");
   Strings paths;
+  // Files are removed first, because a new file may need the name of one for its directory.
+  for (const auto& [path, file] : patch) {
+    if (!file.after) remove_path(join_path(directory(), path));
+  }
   for (const auto& [path, file] : patch) {
     const auto target = join_path(directory(), path);
     // A file outside a sparse checkout is checked out first, so that git notices our edit and the file keeps its mode.
     if (is_sparse && !exists(target) && git_.attempt({"update-index", "--no-skip-worktree", "--", path}).ok())
       git_.output({"checkout-index", "--", path});
     if (file.after) {
+      if (file_info(target).kind == FileKind::directory) remove_path(target);
       write_file(target, file.after->view(), file.executable.value_or(file_info(target).executable()) ? 0777 : 0666);
-    } else {
+    } else if (file_info(target).kind != FileKind::directory) {
       remove_path(target);
     }
     paths.push_back(path);
   }
-  if (!paths.empty()) git_.output({"update-index", "--add", "--remove", "-z", "--stdin"}, nul_terminated(paths));
+  if (!paths.empty())
+    git_.output({"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, nul_terminated(paths));
 }
 
 std::string Checkout::activate_shared_tools(const std::string& cwd, Environment& variables) const {

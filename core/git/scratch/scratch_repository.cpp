@@ -112,7 +112,8 @@ void set_scratch_head(const std::string& directory, const Head& head) {
        {"index.lock", "HEAD.lock", "MERGE_HEAD", "CHERRY_PICK_HEAD", "SQUASH_MSG", "refs/heads", "refs/stash"}) {
     remove_path(git_dir + leftover);
   }
-  if (!head.branch.empty()) write_file(git_dir + head.branch, head.commit + '\n');
+  // Before the first commit, the branch has no file.
+  if (!head.branch.empty() && !head.commit.empty()) write_file(git_dir + head.branch, head.commit + '\n');
   write_file(git_dir + "HEAD", (head.branch.empty() ? head.commit : "ref: " + head.branch) + '\n');
 }
 

@@ -67,7 +67,7 @@ bool Baselines::has_fixes_on(const std::string& path, const Text& text) {
   for (const auto* entry : ledger.for_text(path, text.id())) {
     const auto own = ledger.undos_of(*entry);
     if (own.empty()) return true;
-    undos.push_back(own.back()->commit);
+    if (!own.back()->commit.empty()) undos.push_back(own.back()->commit);
   }
   // An undo is recorded before its commit is published, and the user may have reset that commit since.
   const auto in_head = in_history(state_.workspace().repository().git(), undos, state_.head().commit);
@@ -180,6 +180,10 @@ void Baselines::ensure_text(PendingBaseline& pending) {
   pending.indexed.emplace(baseline.text.value_or(Text()));
 }
 
+bool Baselines::is_uncommitted(const std::string& path, const Text& text) const {
+  return state_.disk_text(path) == text && state_.head_text(path) != text;
+}
+
 void Baselines::remember(const PendingBaseline& pending) {
   const auto& path = pending.resolved.path;
   const auto& baseline = pending.baseline;
@@ -188,6 +192,9 @@ void Baselines::remember(const PendingBaseline& pending) {
   if (!baseline.text || (!baseline.certain() && stored != stored_.end() && stored->second.certain)) return;
   StoredBaseline copy{baseline.text->id(), baseline.certain(), baseline.certain() && !base_.empty(),
                       report_.written_ns};
+  const bool is_stored = stored != stored_.end() && stored->second.text == copy.text;
+  copy.uncommitted = is_stored ? stored->second.uncommitted : is_uncommitted(path, *baseline.text);
+  if (copy.uncommitted) uncommitted_texts_.insert(copy.text);
   if (stored != stored_.end()) {
     copy.named |= stored->second.named;
     const auto& old = stored->second;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <unordered_map>
 
@@ -70,7 +71,9 @@ public:
   /// Whether a commit removed the file at `path` after the report was written, other than by moving it to
   /// `similar_path`.
   bool was_removed(const std::string& path, const std::string& similar_path);
-  /// Stores the copys that `establish` has taken.
+  /// Returns the ids of the baselines that had uncommitted changes when the report was first read.
+  const std::set<std::string>& uncommitted_texts() const { return uncommitted_texts_; }
+  /// Stores the copies that `establish` has taken.
   void save() const;
 
 private:
@@ -81,6 +84,7 @@ private:
   Baseline by_time(const ResolvedPath& resolved);
   /// Gives a baseline without a text the best available guess, and indexes the text.
   void ensure_text(PendingBaseline& pending);
+  bool is_uncommitted(const std::string& path, const Text& text) const;
   void remember(const PendingBaseline& pending);
 
   /// Returns the blob that `path` had before a commit replaced or removed it, if that commit is no older than the
@@ -100,6 +104,7 @@ private:
   ObjectId report_commit_;
   StoredBaselines stored_;
   StoredBaselines to_store_;
+  std::set<std::string> uncommitted_texts_;
   std::unordered_map<std::string, std::optional<ObjectId>> commits_;  ///< The cache of `commit_named`.
 };
 

@@ -30,13 +30,6 @@ Strings files_for(const Check& check, const Fixes& fixes, const Patch& overlay) 
   return {files.begin(), files.end()};
 }
 
-Fixes covered_by(const Check& check, const Fixes& fixes, std::optional<CheckMode> mode) {
-  if (mode && check.mode != mode) return {};
-  Fixes covered;
-  std::ranges::copy_if(fixes, std::back_inserter(covered), [&](const TaskResult* fix) { return applies(check, *fix); });
-  return covered;
-}
-
 CheckStatus skipped(const std::string& note) {
   return {Validation::skipped, note};
 }
@@ -52,6 +45,16 @@ void add_status(const CheckStatus& status, const Fixes& covered, const Fixes& fi
 }
 
 }  // namespace
+
+Fixes Checker::covered_by(const Check& check, const Fixes& fixes, std::optional<CheckMode> mode) const {
+  if (mode && check.mode != mode) return {};
+  const bool checks_every_fix = base_ == Layer::head || check.is_from_request;
+  Fixes covered;
+  std::ranges::copy_if(fixes, std::back_inserter(covered), [&](const TaskResult* fix) {
+    return (checks_every_fix || fix->task->needs_proof()) && applies(check, *fix);
+  });
+  return covered;
+}
 
 Verdict Checker::verdict(const CheckRequest& request, const Snapshot& tree,
                          const std::vector<const Check*>& prerequisites) {
@@ -143,6 +146,11 @@ std::vector<Query> Checker::queries(const Fixes& fixes, const std::function<Befo
   return all;
 }
 
+bool Checker::fails_without_fixes(const CheckRequest& request) {
+  const auto without = verdict(request, request.trees.before, request.prerequisites);
+  return without.failure && without.exited_normally;
+}
+
 Result<CheckStatus> Checker::status_for(const CheckRequest& request) {
   const auto& check = request.check;
   if (takes_files(check) && request.files.empty()) {
@@ -154,6 +162,10 @@ Result<CheckStatus> Checker::status_for(const CheckRequest& request) {
   if (!refusal) return CheckStatus{Validation::success};
   if (refusal->could_not_start && (check.optional || request.is_evaluation_check))
     return skipped(fmt::format("the check `{}` could not start", check.name));
+  const bool may_fail_anyway =
+      base_ != Layer::head && refusal->code == Code::check_failed && !request.is_evaluation_check;
+  if (may_fail_anyway && fails_without_fixes(request))
+    return skipped(fmt::format("the check `{}` also fails on your uncommitted work without the fix", check.name));
   return std::move(*refusal);
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/base/lru_cache.hpp"
+#include "core/model/destination.hpp"
 #include "core/run/stack/candidate.hpp"
 #include "core/verify/workers.hpp"
 
@@ -13,9 +14,14 @@ namespace fixwright {
 /// A plain check passes if its command succeeds with the fixes. If it fails, a baseline run without the fixes shows
 /// whether they are the cause. A comparing check always runs both ways, and passes if it reports no new finding.
 /// Verdicts are cached by snapshot, so the run after one fix serves as the baseline run of the next.
+///
+/// Uncommitted work is often unfinished, so two rules differ there. A tool's own edit gets only the checks that the
+/// request names. And a check that also fails without the fix is skipped.
 class Checker {
 public:
-  Checker(const std::vector<Check>& checks, Verify verify) : checks_(checks), verify_(std::move(verify)) {}
+  /// `base` is the tree that the fixes are placed on.
+  Checker(const std::vector<Check>& checks, Layer base, Verify verify)
+      : checks_(checks), base_(base), verify_(std::move(verify)) {}
 
   /// What to do when a plain check without `{files}` fails. Skipping the baseline run saves time, but the refusal then
   /// does not say whether the check also fails without the fixes.
@@ -55,10 +61,15 @@ private:
                   const std::vector<const Check*>& prerequisites = {});
   std::optional<Refusal> evaluate_plain(const CheckRequest& request);
   std::optional<Refusal> evaluate_comparing(const CheckRequest& request);
+  /// Returns the fixes that `check` is to run on, or none if it is not of this `mode`.
+  std::vector<const TaskResult*> covered_by(const Check& check, const std::vector<const TaskResult*>& fixes,
+                                            std::optional<CheckMode> mode) const;
+  bool fails_without_fixes(const CheckRequest& request);
   /// Returns the status that the check gives to each fix that it covers, or its refusal.
   Result<CheckStatus> status_for(const CheckRequest& request);
 
   const std::vector<Check>& checks_;
+  Layer base_;
   Verify verify_;
   /// Each check's recent verdicts. The key is the snapshot and the file list.
   std::map<const Check*, LruCache<Verdict>> verdicts_;

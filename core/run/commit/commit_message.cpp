@@ -107,7 +107,8 @@ std::string commit_message(const Fixes& fixes, const SubjectStyle& style, std::s
   // The whole body is sanitized again, since cutting a word or joining two paragraphs can form a directive.
   const auto body = sanitize_message((targets.size() <= 1 ? body_for_one(*fixes[0]) : body_for_many(targets)) +
                                      proof_paragraph(fixes, targets));
-  auto message = commit_subject(fixes, style) + "\n\n" + body;
+  const auto& fixup_subject = fixes[0]->task->fixup_subject;
+  auto message = (fixup_subject.empty() ? commit_subject(fixes, style) : fixup_subject) + "\n\n" + body;
   for (const auto* fix : fixes) {
     if (fix->task->undo() != nullptr)
       message += fmt::format("{}: {}\n", undo_trailer, sanitize_message(fix->task->id()));

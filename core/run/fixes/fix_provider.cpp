@@ -62,7 +62,8 @@ Result<const Fix*> FixProvider::from_ledger(const LedgerEntry& entry) {
   for (const auto& part : entry.parts) {
     const auto applied = stack_.applied_fixes().fix_of(part);
     auto reverted =
-        applied ? stack_.applied_fixes().tracker().withdraw(*applied, stack_.base_text(part.path)) : std::nullopt;
+        applied ? stack_.applied_fixes().tracker().withdraw(*applied, stack_.base_text(part.path), options_.base)
+                : std::nullopt;
     if (!reverted) {
       return Refusal{Code::stale, fmt::format("the fixed text in {} has changed since{}", part.path,
                                               entry.commit.empty() ? "" : ". Try `git revert " + entry.commit + '`')};

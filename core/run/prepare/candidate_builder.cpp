@@ -1,7 +1,5 @@
 #include "core/run/prepare/candidate_builder.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <unordered_set>
 #include <utility>
@@ -54,8 +52,7 @@ private:
   std::optional<Refusal> add_fix(TaskResult& result) {
     for (const auto needed : result.task->dependencies) {
       if (run_.stack.state_of(needed) == Stack::FindingState::failed || failed_here_.contains(needed)) {
-        return Refusal{Code::dependency_failed,
-                       fmt::format("it depends on {}, which was not fixed", run_.schedule.findings[needed].id)};
+        return dependency_failed(run_.schedule.findings[needed]);
       }
     }
     if (auto refusal = run_.provider.fix_for(result)) return refusal;

@@ -168,8 +168,8 @@ std::optional<Refusal> Preparer::ask_for_approval(const Candidate& candidate) {
   const auto [answer, is_new] = approvals_.try_emplace({fix.task, digest_of(*fix.fix)});
   if (is_new) {
     const auto& first = fix.targets[0];
-    answer->second = run_.host.approves(
-        {*first.finding, fix.targets.size() - 1, candidate.change.base, first.proof, fix.suppressions});
+    answer->second = run_.host.approves({*first.finding, fix.targets.size() - 1, candidate.change.base, first.proof,
+                                         fix.suppressions, run_.options.destination});
   }
   if (answer->second) return std::nullopt;
   if (!fix.suppressions.empty()) return silenced(fix.suppressions);

@@ -39,6 +39,8 @@ std::string rule_key(const Finding& finding) {
 std::string unit_key(const Task& task, UnitSize unit_size) {
   const auto& finding = *task.targets[0].finding;
   if (unit_size == UnitSize::phase) return std::to_string(task.phase);
+  if (unit_size == UnitSize::fixup)
+    return task.fixup_subject.empty() ? std::to_string(task.number) : task.fixup_subject;
   if (unit_size == UnitSize::file) return finding.place.path;
   return rule_key(finding);
 }
@@ -199,6 +201,7 @@ UnitSize unit_size_for(CommitStrategy strategy) {
     case CommitStrategy::per_phase: return UnitSize::phase;
     case CommitStrategy::per_rule: return UnitSize::rule;
     case CommitStrategy::per_file: return UnitSize::file;
+    case CommitStrategy::fixup: return UnitSize::fixup;
     case CommitStrategy::per_fix:
     case CommitStrategy::none: break;
   }
@@ -206,7 +209,7 @@ UnitSize unit_size_for(CommitStrategy strategy) {
 }
 
 Schedule make_schedule(const Catalog& catalog, const Selection& selection, const Workspace& workspace,
-                       UnitSize unit_size) {
+                       UnitSize unit_size, Fixups* fixups) {
   Schedule schedule{.findings = catalog.findings,
                     .policy = selection.policy,
                     .evaluation_files = evaluation_files_of(catalog, workspace.root)};
@@ -216,6 +219,9 @@ Schedule make_schedule(const Catalog& catalog, const Selection& selection, const
     if (refusal.code != Code::already_fixed && refusal.code != Code::dismissed) scheduler.add_if_duplicate_fix(index);
   }
   scheduler.link_tasks();
+  if (fixups != nullptr) {
+    for (auto& task : schedule.tasks) task.fixup_subject = fixups->subject_for(task);
+  }
   scheduler.make_units(unit_size);
   return schedule;
 }

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "core/run/schedule/fixups.hpp"
 #include "core/run/schedule/task.hpp"
 
 namespace fixwright {
@@ -16,12 +17,13 @@ struct Schedule {
 };
 
 /// Which tasks form a unit.
-enum class UnitSize : std::uint8_t { task, phase, rule, file, whole_run };
+enum class UnitSize : std::uint8_t { task, phase, rule, file, fixup, whole_run };
 
 UnitSize unit_size_for(CommitStrategy strategy);
 
+/// `fixups` is needed only for `UnitSize::fixup`.
 Schedule make_schedule(const Catalog& catalog, const Selection& selection, const Workspace& workspace,
-                       UnitSize unit_size);
+                       UnitSize unit_size, Fixups* fixups = nullptr);
 
 /// Returns the source that can be asked about a finding again, or null if there is none. That is the source which
 /// reported it, or for a saved report the source that is named like its tool, as `ruff` and `api:ruff` are.

@@ -64,7 +64,8 @@ struct Task {
   Targets targets;  ///< Empty for an undo.
   FindingIndexes dependencies;
   std::size_t phase = 0;
-  std::size_t number = 0;  ///< The task's position in the schedule.
+  std::size_t number = 0;     ///< The task's position in the schedule.
+  std::string fixup_subject;  ///< If this is set, it is the subject of the task's commit.
 
   const Undo* undo() const { return std::get_if<Undo>(&source); }
   const Fixer* fixer() const {

@@ -9,55 +9,76 @@
 namespace fixwright {
 namespace {
 
-/// Returns the entries of the fixes to undo, newest first.
-std::vector<const LedgerEntry*> entries_to_undo(const RepoState& state, const Strings& ids) {
-  AppliedFixes applied_fixes(state, {});
-  std::set<std::string> wanted(ids.begin(), ids.end());
-  std::set<std::string> seen;
-  std::vector<const LedgerEntry*> found;
+/// Returns the layer in which the entry's fix is to be taken back, or nothing if none has it.
+std::optional<Layer> layer_with(const LedgerEntry& entry, const RepoState& state, AppliedFixes& applied_fixes,
+                                const ReadText& working_text) {
+  if (entry.base == Layer::head && applied_fixes.is_in_effect(entry)) return Layer::head;
+  if (!entry.commit.empty()) return std::nullopt;
+  const auto index_text = [&](const std::string& path) { return state.index_text(path); };
+  const auto is_staged = [&](const StoredFix& part) { return index_text(part.path) != state.head_text(part.path); };
+  if (entry.base == Layer::index && std::ranges::any_of(entry.parts, is_staged) &&
+      applied_fixes.is_present(entry, Layer::index, index_text)) {
+    return Layer::index;
+  }
+  return applied_fixes.is_present(entry, Layer::working, working_text) ? std::optional(Layer::working) : std::nullopt;
+}
+
+/// Returns the ledger's fixes, newest first.
+Ledger::Entries recorded_fixes(const RepoState& state) {
   auto entries = state.ledger().all();
+  std::erase_if(entries, [](const LedgerEntry* entry) { return !entry->undoes.empty(); });
   std::ranges::reverse(entries);
   std::set<std::string> paths;
   for (const auto* entry : entries) {
     for (const auto& part : entry->parts) paths.insert(part.path);
   }
   state.prefetch_attributes({paths.begin(), paths.end()});
+  return entries;
+}
+
+void add_undo(Schedule& schedule, const LedgerEntry& entry, const Strings& ids) {
+  const auto named = std::ranges::find_first_of(entry.findings, ids, {}, &LedgerEntry::FixedFinding::id);
+  const auto* finding = named == entry.findings.end() ? entry.findings.data() : &*named;
+  const Task task{.source = Task::Undo{&entry, finding}, .number = schedule.tasks.size()};
+  schedule.units.push_back({&schedule.tasks.emplace_back(task)});
+}
+
+}  // namespace
+
+std::map<Layer, Schedule> schedule_undo(const RepoState& state, const Strings& ids, const ReadText& working_text) {
+  const auto entries = recorded_fixes(state);
+  std::optional<std::string_view> last_run;
+  // If the user has typed over the latest fix, an undo must not quietly revert the commits of an earlier run instead.
+  const auto* latest = entries.empty() ? nullptr : entries[0];
+  if (latest != nullptr && latest->base != Layer::head && state.ledger().undos_of(*latest).empty())
+    last_run = latest->run();
+
+  AppliedFixes applied_fixes(state, {});
+  std::set<std::string> wanted(ids.begin(), ids.end());
+  std::set<std::string> seen;
+  std::map<Layer, Schedule> schedules;
   for (const auto* entry : entries) {
     const bool named =
         std::ranges::any_of(entry->findings, [&](const auto& finding) { return wanted.contains(finding.id); });
-    const bool in_last_run = ids.empty() && (found.empty() || entry->run() == found[0]->run());
-    if (!entry->undoes.empty() || (!named && !in_last_run) || seen.contains(entry->findings[0].key)) continue;
-    if (!applied_fixes.is_in_effect(*entry)) {
-      const auto differs_from_head = [&](const StoredFix& part) {
-        return state.disk_text(part.path) != state.head_text(part.path);
-      };
-      if (found.empty() && entry->commit.empty() && std::ranges::all_of(entry->parts, differs_from_head)) {
-        fail("the fix for {} was never committed, so there is no commit to take back. `git restore -p` discards edits.",
-             entry->findings[0].id);
-      }
-      continue;
-    }
-    found.push_back(entry);
+    const bool in_last_run = ids.empty() && last_run.value_or(entry->run()) == entry->run();
+    if ((!named && !in_last_run) || seen.contains(entry->findings[0].key)) continue;
+    const auto layer = layer_with(*entry, state, applied_fixes, working_text);
+    if (!layer) continue;
+    add_undo(schedules[*layer], *entry, ids);
+    last_run = entry->run();
     seen.insert(entry->findings[0].key);
     for (const auto& finding : entry->findings) wanted.erase(finding.id);
   }
   if (!wanted.empty())
     fail("no fix for {} stands on this branch. `fixwright list` shows what is fixed.", *wanted.begin());
-  if (found.empty()) fail("there is no fix on this branch to undo.");
-  return found;
-}
-
-}  // namespace
-
-Schedule schedule_undo(const RepoState& state, const Strings& ids) {
-  Schedule schedule;
-  for (const auto* entry : entries_to_undo(state, ids)) {
-    const auto named = std::ranges::find_first_of(entry->findings, ids, {}, &LedgerEntry::FixedFinding::id);
-    const auto* finding = named == entry->findings.end() ? entry->findings.data() : &*named;
-    schedule.units.push_back(
-        {&schedule.tasks.emplace_back(Task{.source = Task::Undo{entry, finding}, .number = schedule.tasks.size()})});
+  if (schedules.empty() && last_run) {
+    fail(
+        "the last fix, for {}, was not committed and its text has changed since. To undo an earlier fix, name its "
+        "finding.",
+        entries[0]->findings[0].id);
   }
-  return schedule;
+  if (schedules.empty()) fail("there is no fix on this branch to undo.");
+  return schedules;
 }
 
 }  // namespace fixwright

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <map>
+
 #include "core/run/schedule/schedule.hpp"
+#include "core/workspace/layer_overlay.hpp"
 
 namespace fixwright {
 
-/// Schedules a revert of the fixes of these findings, or with no ids of the last run's fixes. The newest fix is first,
-/// and each gets a commit of its own. The schedule points into the ledger of `state`. Throws for an id that has no fix
-/// in effect.
-Schedule schedule_undo(const RepoState& state, const Strings& ids);
+/// Returns the schedules that take back the fixes of the findings `ids`, or with no ids those of the last run. Each fix
+/// is taken back in the layer that has it, which is the key. `working_text` reads a file as the user sees it.
+/// Throws `Error` if there is no such fix.
+std::map<Layer, Schedule> schedule_undo(const RepoState& state, const Strings& ids, const ReadText& working_text);
 
 }  // namespace fixwright

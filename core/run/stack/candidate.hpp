@@ -47,6 +47,10 @@ inline bool blocks_dependents(const Refusal& refusal) {
   return is_failure(refusal.code) || refusal.code == Code::dependency_failed;
 }
 
+inline Refusal dependency_failed(const Finding& needed) {
+  return {Code::dependency_failed, "it depends on " + needed.id + ", which was not fixed"};
+}
+
 /// Fixes that have been prepared on top of earlier candidates and are not published yet.
 ///
 /// A candidate also holds the refusals that came up while it was prepared. When it is dropped they go with it, so a fix

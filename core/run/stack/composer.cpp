@@ -90,7 +90,7 @@ std::optional<Change> Composer::rebase_onto(Draft& later, const FileFix& fix, co
   auto placed = tracker_.place(fix, later.before, later.layer);
   if (placed.kind == Placement::Kind::present) return Change(later.before.value_or(Text()));
   // Without commits, the line may differ from the base only by the fixes of an earlier run.
-  if (placed.kind == Placement::Kind::fits && destination_ != Destination::commit && fix.action() == Action::edit)
+  if (placed.kind == Placement::Kind::fits && destination_ == Destination::worktree && fix.action() == Action::edit)
     return std::move(placed.change);
   return std::nullopt;
 }
@@ -112,7 +112,10 @@ Result<bool> Composer::fit_into_layers(const FileFix& fix, File& file, std::vect
   bool is_needed = true;
   for (auto& later : file.later_layers) {
     auto change = rebase_onto(later, fix, placed.change, file.base);
-    if (!change || !later.edits.accepts(*change)) return overlap_refusal(fix.path(), later.layer);
+    const bool overlaps = !change || !later.edits.accepts(*change);
+    // The next commit takes the index, so unstaged changes to the same lines are no reason to leave it unfixed.
+    if (overlaps && destination_ == Destination::index) continue;
+    if (overlaps) return overlap_refusal(fix.path(), later.layer);
     const bool should_exist = fix.action() != Action::remove;
     const bool has_result = change->empty() && later.before.has_value() == should_exist;
     if (has_result && destination_ == Destination::worktree) is_needed = false;

@@ -10,17 +10,15 @@ namespace fixwright {
 namespace {
 
 LedgerEntry entry_for(const TaskResult& fix, const BaseTree& base, std::string name) {
-  LedgerEntry entry{std::move(name), fix.commit};
+  LedgerEntry entry{.name = std::move(name), .commit = fix.commit, .base = base.layer()};
   if (const auto* undo = fix.task->undo()) {
     entry.findings = {*undo->finding};
     entry.undoes = undo->entry->name;
     return entry;
   }
-  // Only the commit message of an undo needs these.
-  if (!entry.commit.empty()) {
-    entry.scope = fix.targets[0].finding->scope();
-    entry.title = fix.targets[0].title();
-  }
+  // An undo shows the title, and only its commit message needs the scope.
+  entry.title = fix.targets[0].title();
+  if (!entry.commit.empty()) entry.scope = fix.targets[0].finding->scope();
   for (const auto& target : fix.targets) entry.findings.push_back({target.finding->id, target.finding->key});
   for (const auto& file_fix : *fix.final_fix) {
     auto& stored = entry.parts.emplace_back(StoredFix::of(file_fix));

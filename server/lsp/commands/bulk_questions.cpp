@@ -7,13 +7,17 @@
 namespace fixwright::lsp {
 namespace {
 
-std::string counts_question(const BulkQuestion& question, bool commits) {
+std::string counts_question(const BulkQuestion& question, bool may_commit) {
   const auto& safe = question.selected;
+  const auto in_place = static_cast<std::size_t>(std::ranges::count(question.snapshot.are_in_place(safe), true));
+  const bool commits = may_commit && in_place < safe.size();
   const auto unsafe = question.with_unsafe.size() - safe.size();
   const auto by_fixer = std::ranges::count_if(safe, [](const Choice& each) { return each.option->is_prose_only(); });
   Strings parts{
       fmt::format("{} {}?", commits ? "Apply and commit" : "Apply", counted(safe.size(), "safe fix", "safe fixes"))};
   if (safe.empty()) parts = {"No fix is known to be safe."};
+  if (commits && in_place > 0)
+    parts.push_back(fmt::format("{} of them, in your uncommitted work, will get no commit.", in_place));
   if (by_fixer > 0)
     parts.push_back(fmt::format("A fixer writes {} of them, and you will see each of those.", by_fixer));
   if (unsafe > 0)

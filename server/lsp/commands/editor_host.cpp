@@ -4,9 +4,20 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/unicode.hpp"
+#include "core/system/paths.hpp"
 #include "server/lsp/commands/bulk_questions.hpp"
 
 namespace fixwright::lsp {
+
+Strings EditorHost::open_files() {
+  Strings paths;
+  for (const auto& path : client_.open_files()) {
+    // An editor also opens git's own files, such as the message of a commit.
+    const auto below = path_below(scope_.root, path);
+    if (below && !contains('/' + *below, "/.git/")) paths.push_back(*below);
+  }
+  return paths;
+}
 
 Strings EditorHost::published(const Strings& paths) {
   Strings saved;
@@ -49,12 +60,15 @@ bool EditorHost::approves(const Approval& approval) {
   auto question = approval.suppressions.empty()
                       ? ""
                       : fmt::format("Careful: this change {}. ", join(approval.suppressions, ", and "));
-  question += fmt::format("Commit this change as the fix for {} ({}){}? {}", label_of(finding), finding.title,
-                          approval.others > 0 ? fmt::format(" and {} more", approval.others) : "",
-                          approval.proof == Proof::rescan ? "A rescan proves it." : "No rescan proves it.");
-  if (!show_diff(label_of(finding) + " (to be committed)", patch))
+  const bool commits = approval.destination == Destination::commit;
+  question +=
+      fmt::format("{} this change as the fix for {} ({}){}? {}", commits ? "Commit" : "Apply", label_of(finding),
+                  finding.title, approval.others > 0 ? fmt::format(" and {} more", approval.others) : "",
+                  approval.proof == Proof::rescan ? "A rescan proves it." : "No rescan proves it.");
+  if (!show_diff(label_of(finding) + (commits ? " (to be committed)" : " (no commit)"), patch))
     question += '\n' + shortened(unified_diff(patch), 4000);
-  return client_.ask(MessageType::info, question, {"Commit", "Don't commit"}, stop_) == 0;
+  const auto buttons = commits ? Strings{"Commit", "Don't commit"} : Strings{"Apply", "Don't apply"};
+  return client_.ask(MessageType::info, question, buttons, stop_) == 0;
 }
 
 std::vector<Answer> EditorHost::choose(const FindingQuestions& questions) {

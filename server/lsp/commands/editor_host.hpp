@@ -26,6 +26,7 @@ public:
   FileText working_text(const std::string& path, const FileText& disk) override {
     return buffers_.working_text(path, disk);
   }
+  Strings open_files() override;
   bool takes(const std::string& path, const FileChange& change) override { return buffers_.takes(path, change); }
   std::optional<Refusal> deliver(const Patch& patch) override { return buffers_.deliver(patch); }
   Strings take_back(const Patch& patch) override { return buffers_.take_back(patch); }

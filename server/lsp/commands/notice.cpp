@@ -46,9 +46,16 @@ std::string describe_fixed(const Summary& summary, const Catalog& catalog) {
   const auto& first = *std::ranges::find_if(summary.outcomes, &Outcome::fixed);
   const auto count = summary.count(&Outcome::fixed);
   const auto* verb = summary.undoes ? "Undid" : "Fixed";
+  const auto in_place = summary.count(&Outcome::fixed_in_place);
+  const auto reason = fmt::format(": only your uncommitted work has {}", in_place == 1 ? "it" : "them");
+  const auto why = in_place == 0 || summary.undoes ? "" : reason;
   if (summary.commits.empty()) {
-    return fmt::format("{} {}, with no commit.", verb,
-                       count == 1 ? label_in(catalog, first) : counted(count, "finding"));
+    return fmt::format("{} {}, with no commit{}.", verb,
+                       count == 1 ? label_in(catalog, first) : counted(count, "finding"), why);
+  }
+  if (in_place > 0) {
+    return fmt::format("{} {} in {}, and {} with no commit{}.", verb, counted(count - in_place, "finding"),
+                       counted(summary.commits.size(), "commit"), in_place, why);
   }
   if (count == 1) return fmt::format("{} {} in commit {:.7}.", verb, label_in(catalog, first), first.commit);
   return fmt::format("{} {} in {}.", verb, counted(count, "finding"), counted(summary.commits.size(), "commit"));
@@ -75,7 +82,7 @@ Notice notice_for(const Summary& summary, const Catalog& catalog, const std::set
   std::string note;
   for (const auto& outcome : summary.outcomes) {
     if (!outcome.fixed()) continue;
-    if (!summary.undoes && !outcome.commit.empty()) notice.undoable.push_back(outcome.id);
+    if (!summary.undoes) notice.undoable.push_back(outcome.id);
     if (note.empty() && !outcome.warnings.empty()) note = outcome.warnings[0];
     if (note.empty() && outcome.validation == Validation::skipped) note = outcome.validation_note;
   }

@@ -20,6 +20,7 @@ public:
       : at_cursor_(at_cursor), model_(*at_cursor.model), catalog_(*model_.catalog) {}
 
   Json build() {
+    find_fixes_in_place();
     for (const auto index : at_cursor_.findings) add_fixes(index);
     for (const auto index : at_cursor_.findings) add_phase(index);
     for (const auto index : at_cursor_.findings) add_rule(catalog_.findings[index]);
@@ -46,6 +47,19 @@ private:
     return model_.statuses[index] == Status::open && model_.is_usable(catalog_.findings[index], option);
   }
 
+  void find_fixes_in_place() {
+    std::vector<Choice> choices;
+    for (const auto index : at_cursor_.findings) {
+      for (const auto& option : catalog_.findings[index].options) {
+        if (is_offered(index, option)) choices.push_back({index, &option});
+      }
+    }
+    const auto in_place = model_.snapshot->are_in_place(choices);
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      if (in_place[i]) in_place_.insert(choices[i].option);
+    }
+  }
+
   void add_fixes(FindingIndex index) {
     const auto& finding = catalog_.findings[index];
     const auto phase = catalog_.phase_of(index);
@@ -57,9 +71,9 @@ private:
     }
     for (const auto& option : finding.options) {
       if (!is_offered(index, option)) continue;
-      const auto title =
-          fmt::format("{}{} · {}{}{}", phase == 0 ? "" : fmt::format("Phase {} · ", phase), label_of(finding),
-                      option.heading(), option.safety == Safety::unsafe ? " (unsafe)" : "", note);
+      const auto title = fmt::format(
+          "{}{} · {}{}{}{}", phase == 0 ? "" : fmt::format("Phase {} · ", phase), label_of(finding), option.heading(),
+          option.safety == Safety::unsafe ? " (unsafe)" : "", note, in_place_.contains(&option) ? " (no commit)" : "");
       auto& action = add(title, "apply", {{"id", finding.id}, {"option", std::string(1, option.letter)}});
       if (phase > 0) action["kind"] = fmt::format("{}.phase{}", base_kind, phase);
       action["diagnostics"] = Json::parse(diagnostics_json(model_, {index}, at_cursor_.follower));
@@ -116,6 +130,7 @@ private:
   const EditorModel& model_;
   const Catalog& catalog_;
   Json actions_ = Json::array();
+  std::set<const Option*> in_place_;
   bool offered_phase_ = false;
   bool offered_set_base_ = false;
   std::set<std::string> offered_rules_;

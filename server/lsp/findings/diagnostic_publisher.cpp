@@ -22,8 +22,9 @@ void DiagnosticPublisher::publish(const std::string& path, const EditorModel* mo
   std::string in_buffer;
   Published next{model->scope.uri_of(path), file->fingerprint};
   if (const auto buffer = client_.buffers().find(path); buffer != client_.buffers().end()) {
-    PlaceFollower follower(with_disk_bom(buffer->second.text, file->disk), client_.counting());
-    in_buffer = diagnostics_json(*model, file->findings, follower);
+    const auto text = with_disk_bom(buffer->second.text, file->disk);
+    PlaceFollower follower(text, client_.counting());
+    in_buffer = diagnostics_json(*model, model->findings_in(*file, text), follower);
     next = {buffer->second.uri, Digest().add(in_buffer).value()};
   }
   auto& old = published_[path];

@@ -56,6 +56,10 @@ struct EditorModel {
   /// Returns the absolute path of the file that shows the finding's diagnostic. If the finding's own file was not
   /// found, that is its report, or fixwright.toml for a scan or a pull request.
   std::string diagnostic_path(const Finding& finding) const;
+  /// Returns the file's findings that `text`, its text in the editor, still has. A fix in place is not saved at once.
+  FindingIndexes findings_in(const FileFindings& file, const Text& text) const {
+    return file.disk == text ? file.findings : snapshot->without_fixed_in(text, file.findings);
+  }
   /// Returns whether the option fits the code and, if it has no edits, whether a fixer is configured for it.
   bool is_usable(const Finding& finding, const Option& option) const;
 };

@@ -28,7 +28,7 @@ std::optional<FindingsAtCursor> findings_at(Client& client, const Workspaces& wo
     if (const auto index = model->catalog->find(id.get<std::string>())) named.insert(*index);
   }
   const auto range = from_lsp(at_cursor.follower.lines(), asked);
-  for (const auto index : file.findings) {
+  for (const auto index : model->findings_in(file, text)) {
     const auto own = range_in(at_cursor.follower, model->catalog->findings[index]);
     if ((own.begin <= range.end && range.begin <= own.end) || named.contains(index))
       at_cursor.findings.push_back(index);

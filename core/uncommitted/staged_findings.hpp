@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/gate/base_checkout.hpp"
+#include "core/load/loading.hpp"
+
+namespace fixwright {
+
+/// Scans the index, and returns the findings that the next commit would bring: those that none of its parents has.
+///
+/// Only the sources that cover a staged file run, and one that takes `{files}` gets only those files. The findings'
+/// places are in the index's text. Nothing is stashed, and the sources' stored scans stay as they are. Throws `Error`
+/// if a source fails, or if the index has a merge conflict.
+Catalog load_staged_findings(const RepoState& state, const LoadRequest& request, BaseCheckout& checkout);
+
+}  // namespace fixwright
