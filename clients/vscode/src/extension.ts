@@ -46,7 +46,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       void showNotice({ type, message }, server);
     });
     client.onNotification(noticeNotification, (notice) => {
-      // A notice that offers Undo means that a commit was made, so the open preview is out of date.
+      // A notice that offers Undo means that a fix was made, so the open preview is out of date.
       if (notice.undo) void previews.close();
       void showNotice(notice, server);
     });

@@ -33,7 +33,7 @@ export interface Finding {
   /** The phase is 0 if the finding is not in the plan. */
   phase: number;
   status: Status;
-  /** The commit that fixed the finding. */
+  /** The commit that fixed the finding. A fix that was made in place has none. */
   commit?: string | null;
   /** The reason why the finding was dismissed. */
   reason?: string | null;
@@ -69,7 +69,7 @@ export interface Outcome {
 export interface Notice {
   type: MessageType;
   message: string;
-  /** The argument for `fixwright.undo`, if the command made commits. */
+  /** The argument for `fixwright.undo`, if the command made fixes. */
   undo?: { root: string; ids: string[] };
   /** The URI of a file that holds the output of what failed. */
   log?: string;

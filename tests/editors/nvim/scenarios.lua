@@ -553,4 +553,34 @@ linter_scenario('on a real screen, a question waits for the end of Insert mode, 
   same(#project.committed(), 12)
 end)
 
+linter_scenario('a fix on a line just typed edits only the buffer, and u takes it back', function()
+  project.write('fixwright.toml', '[[source]]\nname = "words"\ncommand = "python3 lint.py"\nwatch = true\n')
+  project.git('commit', '--quiet', '--all', '--message', 'chore: scan on save')
+  install()
+  vim.cmd.edit('notes.txt')
+  vim.fn.append('$', 'I typed teh end.')
+  vim.cmd.write()
+  local typed, head = project.read('notes.txt'), project.git('rev-parse', 'HEAD')
+  local function is_marked()
+    return #vim.diagnostic.get(0, { lnum = vim.fn.line('$') - 1 }) > 0
+  end
+  user.wait_for('the new finding', is_marked)
+  vim.fn.cursor(vim.fn.line('$'), 10)
+  -- A script never waits for a key, so it has to end the undo step itself.
+  vim.cmd('let &g:undolevels = &g:undolevels')
+
+  user.code_action('Write the (no commit)')
+  user.wait_for_message('with no commit')
+  same(vim.fn.getline('$'), 'I typed the end.')
+  same(project.read('notes.txt'), typed)
+  user.wait_for('the diagnostic to go', function()
+    return not is_marked()
+  end)
+
+  vim.cmd.normal('u')
+  same(vim.fn.getline('$'), 'I typed teh end.')
+  user.wait_for('the diagnostic to come back', is_marked)
+  same(project.git('rev-parse', 'HEAD'), head)
+end)
+
 return scenarios

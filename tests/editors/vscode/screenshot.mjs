@@ -15,7 +15,7 @@ try {
   const { mouse } = ui.page;
 
   await ui.status("5 findings").click();
-  await ui.pressInRow("pasted into SQL", "Apply and Commit");
+  await ui.pressInRow("pasted into SQL", "Apply Fix");
   await ui.toast("Fixed SEC-001").waitFor();
   await ui.run("Notifications: Clear All Notifications");
 

@@ -74,7 +74,7 @@ export const scenarios = {
     // cart.py stays open in a background tab. Both files must be saved, and the active tab must not change.
     await ui.row("pasted into SQL").click();
     await ui.line("def find_user").waitFor();
-    await ui.pressInRow("Phase 1", "Apply All and Commit");
+    await ui.pressInRow("Phase 1", "Apply All Fixes");
     await ui.pick("Apply 2 safe");
     await ui.toast("Fixed 2 findings in 2 commits").waitFor();
     assert.equal(project.fixedSince(base).length, 2);
@@ -89,7 +89,7 @@ export const scenarios = {
   },
 
   async "a failing check changes nothing, and its output is one click away"({ ui, project, base }) {
-    await ui.pressInRow("A: Use max", "Apply and Commit");
+    await ui.pressInRow("A: Use max", "Apply Fix");
     await ui.press(ui.toast("PRF-001 was not fixed"), "Show Output");
     await ui.line("Traceback").waitFor();
     assert.deepEqual([project.head(), project.uncommitted()], [base, ""]);
@@ -102,7 +102,7 @@ export const scenarios = {
     await ui.pressInRow("B: Use sum", "Preview");
     await ui.page.locator(".monaco-diff-editor .view-line", { hasText: "sum(prices)" }).waitFor();
     assert.deepEqual([project.head(), project.uncommitted()], [base, ""]);
-    await ui.press(ui.page.locator(".part.editor"), "Apply This Fix and Commit");
+    await ui.press(ui.page.locator(".part.editor"), "Apply This Fix");
     await ui.toast("Fixed PRF-001").waitFor();
     assert.match(project.read(cart), /return sum\(prices\)/);
     assert.equal(project.uncommitted(), "");
@@ -161,7 +161,7 @@ export const scenarios = {
   },
 
   async "a linter's findings are grouped by rule, and all of a rule is applied"({ ui, project, base }) {
-    await ui.pressInRow("W112 open", "Apply All and Commit");
+    await ui.pressInRow("W112 open", "Apply All Fixes");
     await ui.pick("Apply 12 safe");
     await ui.toast("Fixed 12 findings in 12 commits").waitFor();
     assert.equal(project.fixedSince(base).length, 12);
@@ -209,7 +209,7 @@ export const scenarios = {
     await ui.row("1 stale").waitFor();
     await ui.chooseInRowMenu("Avoid colour", "Say Which Version");
     await ui.pick("what the report saw");
-    await ui.pressInRow("Avoid colour", "Apply and Commit");
+    await ui.pressInRow("Avoid colour", "Apply Fix");
     await ui.toast("Fixed W2").waitFor();
     assert.equal(project.read("notes.txt"), "First.\n\nA color.\n");
   },
@@ -236,7 +236,7 @@ export const scenarios = {
   },
 
   async "a fixer's proposal is shown as a diff before it is committed"({ ui, project, base }) {
-    await ui.pressInRow("Nothing is documented", "Apply and Commit");
+    await ui.pressInRow("Nothing is documented", "Apply Fix");
     await ui.press(ui.dialog("tee NOTES"), "Allow");
     await ui.line("A shop.").waitFor();
     await ui.status("waiting for your answer").waitFor();
@@ -257,7 +257,7 @@ export const scenarios = {
     await ui.pressInRow("Nothing is documented", "Preview");
     await ui.press(ui.dialog("echo try"), "Allow");
     await ui.line("try 1").waitFor();
-    await ui.press(ui.page.locator(".part.editor"), "Apply This Fix and Commit");
+    await ui.press(ui.page.locator(".part.editor"), "Apply This Fix");
     await ui.press(ui.toast("Commit this change"), "Commit");
     await ui.toast("Fixed DOC-1").waitFor();
     assert.deepEqual([project.git("show", "HEAD:NOTES"), project.read(".git/runs")], ["try 1\n", "ran\n"]);

@@ -31,7 +31,7 @@ async function fixUnderTyping({ ui, project }, name) {
   await ui.row("without any placeholders").click();
   await ui.lineFromDisk(`f"${name}"`);
   await ui.typeAtTop("# not finished\n");
-  await ui.pressInRow("without any placeholders", "Apply and Commit");
+  await ui.pressInRow("without any placeholders", "Apply Fix");
   await ui.toast(`Save ${app}`).waitFor();
   assert.ok(project.git("show", `HEAD:${app}`).includes(`= "${name}"`));
   assert.ok(project.read(app).includes(`= f"${name}"`));
@@ -155,12 +155,12 @@ export const scenarios = {
     const base = project.head();
     await ui.status("1,004 findings").waitFor();
     await ui.groupBy("Severity");
-    await ui.pressInRow("1,004 open", "Apply All and Commit");
+    await ui.pressInRow("1,004 open", "Apply All Fixes");
     const question = ui.question(/4 safe fixes.* 1,?000 other/);
     await question.waitFor();
     await ui.page.keyboard.press("Escape");
     await question.waitFor({ state: "hidden" });
-    await ui.pressInRow("1,004 open", "Apply All and Commit");
+    await ui.pressInRow("1,004 open", "Apply All Fixes");
     await question.waitFor();
     await ui.pick("Preview");
     await ui.page.locator(".multiDiffEntry", { hasText: "part1.py" }).waitFor();
@@ -181,7 +181,7 @@ export const scenarios = {
     await ui.pressInRow("new/two.py", "Preview");
     await ui.page.locator(".multiDiffEntry", { hasText: "one.py" }).waitFor();
     await ui.page.locator(".multiDiffEntry", { hasText: "two.py" }).waitFor();
-    await ui.press(ui.page.locator(".part.editor"), "Apply This Fix and Commit");
+    await ui.press(ui.page.locator(".part.editor"), "Apply This Fix");
     await ui.pick("Apply 2 safe");
     await ui.toast("Fixed 2 findings").waitFor();
     assert.equal(project.git("diff", "--name-only", base), "new/one.py\nnew/two.py\n");

@@ -98,8 +98,8 @@ export function nodeCommands(server: Server, details: DetailsView) {
       }
     };
   const applyCommands = { one: "fixwright.apply", many: "fixwright.applyMany" };
-  const apply = fixCommand(applyCommands, "Which fix should be committed?");
-  const applyWithoutCommit = fixCommand(applyCommands, "Which fix should be applied?", { commit: false });
+  const apply = fixCommand(applyCommands, "Which fix should be applied?");
+  const applyWithoutCommit = fixCommand(applyCommands, "Which fix should be applied, with no commit?", { commit: false });
 
   const commands = {
     apply,

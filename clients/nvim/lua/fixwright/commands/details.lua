@@ -28,7 +28,7 @@ function M.show(client, id)
     return
   end
   local finding = choice.find_or_warn(client, id)
-  if finding and finding.status == 'fixed' then
+  if finding and type(finding.commit) == 'string' then
     require('fixwright.lsp.server').execute(client, 'showCommit', { id = id })
   elseif finding then
     vim.notify(require('fixwright.lsp.findings').describe(finding))
