@@ -21,6 +21,12 @@ std::string read_cwd(const Setting& cwd, const std::string& root) {
                            problem));
   };
   if (written.starts_with('/') || written.starts_with("~/") || written.substr(1, 2) == ":/") reject("is absolute");
+  if (root.empty()) {
+    const auto path = normal_path(written + "/.");
+    if (is_within("..", path)) reject("leaves the work tree");
+    if (contains('/' + lower(path) + '/', "/.git/")) reject("enters .git");
+    return path == "." ? "" : path;
+  }
   const auto directory = real_path(normal_path(join_path(root, written)));
   const auto inside = path_below(real_path(root), directory);
   if (!inside) reject("leaves the work tree");

@@ -12,7 +12,7 @@
 namespace fixwright {
 
 /// Returns the setting as a normalised path with links resolved, which is empty for the repository root. Throws unless
-/// it names a directory inside the work tree at `root`.
+/// it names a directory inside the work tree at `root`. With an empty `root`, only the spelling is checked.
 std::string read_cwd(const Setting& cwd, const std::string& root);
 
 /// Returns the distinct `cwd`s of all commands, except the repository root.

@@ -116,8 +116,9 @@ void add_commit_settings(Config& config, const Setting& commit) {
 
 /// Adds one config file to `config`: lists are extended, and single values are replaced.
 void add_file(Config& config, const Setting& file, const std::string& root, bool& share_was_set) {
-  file.allow_only({"reports", "share", "setup", "protected", "map_path", "max_parallel", "conflicts", "commit",
-                   "policy", "check", "fixer", "source", "formatter", "rule", "until_clean", "reviewers", "jobs"});
+  file.allow_only({"reports", "share", "setup", "install", "protected", "map_path", "max_parallel", "conflicts",
+                   "commit", "policy", "check", "fixer", "source", "formatter", "rule", "until_clean", "reviewers",
+                   "jobs"});
   config.until_clean = file["until_clean"].flag(config.until_clean);
   add_texts(config.reports, file["reports"]);
   if (file["share"] && !share_was_set) {
@@ -128,6 +129,7 @@ void add_file(Config& config, const Setting& file, const std::string& root, bool
   add_texts(config.protected_paths, file["protected"]);
   add_texts(config.reviewers, file["reviewers"]);
   if (file["setup"]) config.setup = file["setup"].text();
+  if (file["install"]) config.install = file["install"].text();
   for (const auto& item : file["map_path"].items()) config.path_mappings.push_back(read_path_mapping(item));
   if (file["jobs"]) config.jobs = read_jobs(file["jobs"]);
   config.max_parallel = file["max_parallel"].count(config.max_parallel);
@@ -229,6 +231,14 @@ Config load_config(const std::string& root, const Overrides& overrides) {
   }
   share_project_environments(config);
   add_overrides(config, overrides, root);
+  return config;
+}
+
+Config parse_committed_config(const std::string& text) {
+  Config config;
+  bool share_was_set = false;
+  read_toml(text, std::string(config_files[0]),
+            [&](const Setting& file) { add_file(config, file, {}, share_was_set); });
   return config;
 }
 

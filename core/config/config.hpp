@@ -87,6 +87,7 @@ struct Config {
   /// config sets `share`.
   Strings share{"**/node_modules", ".venv"};
   std::string setup;
+  std::string install;  ///< Installs the packages of a merge base whose dependencies differ from the working tree's.
   Strings protected_paths;
   std::vector<PathMapping> path_mappings;
   std::size_t max_parallel = 4;
@@ -124,5 +125,8 @@ struct Overrides {
 
 /// Loads fixwright.toml, and then adds fixwright.local.toml to it. Either file may be missing.
 Config load_config(const std::string& root, const Overrides& overrides = {});
+
+/// Parses the fixwright.toml of another commit. A `cwd` need not exist in the work tree.
+Config parse_committed_config(const std::string& text);
 
 }  // namespace fixwright

@@ -34,6 +34,7 @@ Strings repository_commands(const Workspace& workspace) {
     }
   };
   if (!config.setup.empty()) lines.push_back("setup: " + display_command(config.setup));
+  if (!config.install.empty()) lines.push_back("install: " + display_command(config.install));
   add("check", config.checks);
   add("fixer", config.fixers);
   add("source", config.sources);
