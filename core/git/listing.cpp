@@ -37,7 +37,7 @@ void for_each_record(std::string_view output, auto visit) {
 /// With `index.skipHash` the checksum is all zeros, and the whole file is hashed.
 std::uint64_t index_digest(const Repository& repository) {
   constexpr std::size_t checksum_size = 20;
-  const auto path = repository.index_file();
+  const auto& path = repository.index_file();
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   const auto size = std::max<std::uint64_t>(file_info(path, Links::follow).size, checksum_size);
   const auto checksum = read_at(file, size - checksum_size, checksum_size, path);

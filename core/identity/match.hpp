@@ -20,6 +20,7 @@ struct FindingAnchor {
   Range range;
   std::string id;  ///< Set only if the report itself gave the id, or if the finding has no file.
   Severity severity = Severity::medium;
+  bool has_safe_fix = false;  ///< It is set only for a scan of a scratch checkout.
   Strings fixes;  ///< For a scan of a scratch checkout, the `digest_of_edits` of each option that has edits.
 
   static FindingAnchor of(const Finding& finding);

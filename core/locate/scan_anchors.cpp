@@ -82,8 +82,10 @@ FindingAnchors anchors_in(const Report& report, const Git& checkout, const std::
     auto& anchor = anchors.emplace_back(FindingAnchor{
         .tool = finding.tool, .rule = finding.rule, .title = finding.title, .severity = finding.severity});
     for (const auto& option : finding.options) {
-      if (auto digest = option.edits.empty() ? std::nullopt : digest_of_option(option, files))
-        anchor.fixes.push_back(std::move(*digest));
+      auto digest = option.edits.empty() ? std::nullopt : digest_of_option(option, files);
+      if (!digest) continue;
+      anchor.fixes.push_back(std::move(*digest));
+      if (option.safety == Safety::safe) anchor.has_safe_fix = true;
     }
     if (finding.places.empty()) continue;
     const auto& place = finding.places[0];

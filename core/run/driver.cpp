@@ -183,7 +183,11 @@ private:
       // After a failure, the later commits of the batch are made again. So a batch is smaller where commits are slow.
       const std::size_t max_candidates = commits_are_slow ? 64 : 1024;
       constexpr std::size_t max_bytes = 48U << 20U;
-      return stack_.size() >= max_candidates || stack_.superseded_bytes() > max_bytes;
+      // The user has not asked for batches if only sources judge them. So the work is published often, but seldom
+      // enough that the scans take a small share of the time.
+      const bool is_due = !workspace_.config.has_batch_checks() &&
+                          steady_seconds() - published_at_ > std::max(5.0, 10 * seconds_for_last_batch_);
+      return is_due || stack_.size() >= max_candidates || stack_.superseded_bytes() > max_bytes;
     }
     const double max_seconds = commits_are_slow ? 1 : 5;
     return has_batch_checks_ || publishes_each_unit_ || steady_seconds() - published_at_ > max_seconds;
@@ -192,7 +196,9 @@ private:
   /// Runs the batch checks, and drops the first candidate that fails them together with those above it.
   /// Returns whether the candidates that remain are known to pass.
   bool run_batch_checks() {
+    const double started = steady_seconds();
     auto batch = batch_bisector_.check_stack(!halt_);
+    seconds_for_last_batch_ = steady_seconds() - started;
     for (const auto* task : batch.cleared) known_failures_.erase(task);
     if (batch.refusal) drop_from(batch.kept, std::move(*batch.refusal));
     stack_.record(batch.statuses);
@@ -297,12 +303,6 @@ private:
 
   const bool lands_ = options_.purpose == Purpose::land;
   const bool makes_commits_ = lands_ && options_.destination == Destination::commit;
-  const bool has_batch_checks_ = lands_ && workspace_.config.has_batch_checks();
-  const bool has_post_commit_hook_ = makes_commits_ && workspace_.repository().has_hook("post-commit");
-  /// A slow unit is published at once. Quick units are published together, because publishing costs more than they do.
-  const bool publishes_each_unit_ =
-      has_post_commit_hook_ || (!workspace_.config.checks.empty() && !has_batch_checks_) ||
-      std::ranges::any_of(schedule_.tasks, [](const Task& task) { return task.fixer() != nullptr; });
   const bool could_use_jobs_ = workspace_.config.jobs == 1 && options_.purpose != Purpose::preview &&
                                std::ranges::count(workspace_.config.checks, CheckMode::each, &Check::mode) > 0;
 
@@ -314,23 +314,31 @@ private:
                    [this](std::size_t number) { return with_injected_checks(checkouts_.worker_answerer(number)); },
                    environment_.stop};
   Lookahead lookahead_{schedule_, stack_, workers_, lands_};
+  Rescans rescans_{workspace_.config, [this](const Source& source, const Strings& files, const Snapshot& tree) {
+                     return workers_.answer({&source, files, tree});
+                   }};
+  SourceJudge source_judge_{schedule_, workspace_, options_.base, rescans_};
   Checker checker_{workspace_.config.checks, options_.base,
                    [this](const Check& check, const Strings& files, const Snapshot& tree) {
                      return workers_.answer({&check, files, tree});
-                   }};
+                   },
+                   &source_judge_};
   FixerCalls calls_{schedule_, options_, stack_, checkouts_, environment_.host, show_};
   FixProvider provider_{schedule_, options_, stack_, calls_};
-  Prover prover_{schedule_, stack_,
-                 [this](const Source& source, const Strings& files, const Snapshot& tree) {
-                   return workers_.answer({&source, files, tree});
-                 },
-                 show_};
+  Prover prover_{schedule_, stack_, rescans_, show_};
   BatchBisector batch_bisector_{stack_, checker_, workers_, show_};
   std::optional<PublishingHooks> hooks_;
   std::optional<Committer> committer_;
   const RunContext context_{schedule_, options_,   stack_,     provider_,         calls_, checkouts_,       prover_,
                             checker_,  lookahead_, committer_, environment_.host, show_,  environment_.stop};
   Preparer preparer_{context_};
+
+  const bool has_batch_checks_ = lands_ && (workspace_.config.has_batch_checks() || source_judge_.judges_edits());
+  const bool has_post_commit_hook_ = makes_commits_ && workspace_.repository().has_hook("post-commit");
+  /// A slow unit is published at once. Quick units are published together, because publishing costs more than they do.
+  const bool publishes_each_unit_ =
+      has_post_commit_hook_ || (!workspace_.config.checks.empty() && !workspace_.config.has_batch_checks()) ||
+      std::ranges::any_of(schedule_.tasks, [](const Task& task) { return task.fixer() != nullptr; });
 
   std::size_t next_unit_ = 0;
   std::size_t tasks_done_ = 0;
@@ -341,6 +349,7 @@ private:
   std::optional<Refusal> halt_;
   int times_outdated_ = 0;
   std::size_t large_diff_bytes_ = 0;
+  double seconds_for_last_batch_ = 0;
   double published_at_ = steady_seconds();
   RunResult result_;
 };

@@ -40,8 +40,8 @@ bool prints_path(std::string_view output, std::string_view path) {
 }  // namespace
 
 NamedFiles::NamedFiles(const Refusal& refusal, const std::vector<Check>& checks) {
-  if (refusal.code != Code::check_failed) return;
-  auto output = refusal.output;
+  if (refusal.code != Code::check_failed && refusal.code != Code::new_findings) return;
+  auto output = refusal.output.empty() ? refusal.excerpt : refusal.output;
   for (const auto& check : checks) {
     // Our own echo of the command may hold file names too.
     output = replace_all(output, "$ " + check.command + '\n', "");

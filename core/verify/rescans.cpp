@@ -25,7 +25,9 @@ Result<FindingAnchors> Rescans::run_scan(const Source& source, const Strings& fi
   }
   FindingAnchors anchors;
   for (auto anchor : *verdict.findings) {
-    anchor.severity = config_.setting_for(anchor.tool, anchor.rule).severity.value_or(anchor.severity);
+    const auto setting = config_.setting_for(anchor.tool, anchor.rule);
+    anchor.severity = setting.severity.value_or(anchor.severity);
+    if (setting.safety) anchor.has_safe_fix = setting.safety == Safety::safe && !anchor.fixes.empty();
     const auto file = by_path.find(anchor.path);
     if (file != by_path.end()) file->second.push_back(anchor);
     if (file != by_path.end() || !takes_files(source)) anchors.push_back(std::move(anchor));
@@ -76,6 +78,24 @@ Result<FindingAnchors> Rescans::by_file(const Source& source, const Strings& fil
     if (const auto text = read(path)) std::ranges::copy(cache.files[path][text->id()], std::back_inserter(anchors));
   }
   return anchors;
+}
+
+bool Rescans::ignores_checkout(const Source& source, const FindingAnchor& anchor, const Snapshot& tree) {
+  auto& known = caches_[&source].ignores_checkout;
+  const auto scan_with = [&](const FileText& text) {
+    auto changed = tree;
+    changed.overlay[anchor.path] = FileChange::between(std::nullopt, text);
+    changed.key += anchor.path + (text ? " emptied" : " deleted");
+    const auto anchors = exact(source, {anchor.path}, changed, [&](const std::string&) { return text; });
+    return anchors ? *anchors : FindingAnchors();
+  };
+  if (!known) known = ignores_the_checkout(anchor, scan_with);
+  return known.value();
+}
+
+bool Rescans::is_known_to_ignore_checkout(const Source& source) const {
+  const auto cache = caches_.find(&source);
+  return cache != caches_.end() && cache->second.ignores_checkout.value_or(false);
 }
 
 }  // namespace fixwright

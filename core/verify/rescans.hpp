@@ -35,6 +35,10 @@ public:
   /// `upcoming` files whose current text has not been scanned.
   Result<FindingAnchors> by_file(const Source& source, const Strings& files, const Strings& upcoming,
                                  const Snapshot& tree, const Read& read);
+  /// Returns whether the source reports `anchor`, one of its findings in `tree`, whatever that file holds. Each source
+  /// is tested only once.
+  bool ignores_checkout(const Source& source, const FindingAnchor& anchor, const Snapshot& tree);
+  bool is_known_to_ignore_checkout(const Source& source) const;
 
 private:
   static constexpr std::size_t max_cached_scans = 6;
@@ -44,6 +48,7 @@ private:
     std::map<std::string, std::map<std::string, FindingAnchors>> files;  ///< The keys are the path and the text's id.
     /// The files that have had different findings for the same text, because another file changed.
     std::set<std::string> context_dependent;
+    std::optional<bool> ignores_checkout;
   };
 
   /// Runs the source, and stores the findings of each of `files` in the cache by file.

@@ -96,6 +96,19 @@ class HookInputSearch {
 public:
   HookInputSearch(const Repository& repository, HookInputs& inputs) : repository_(repository), inputs_(inputs) {}
 
+  /// `cwd` is the directory that the command runs in, relative to the repository root.
+  void read_command(const std::string& command, const std::string& cwd) {
+    const auto directory = join_path(repository_.root(), cwd);
+    read_commands(command, directory);
+    const auto words = shell_words(command);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      if (words[i] == "make") read_script(join_path(directory, "Makefile"));
+      // `python -m tools.lint` runs tools/lint.py.
+      if (i > 0 && words[i - 1] == "-m") add_script(join_path(directory, replace_all(words[i], ".", "/") + ".py"));
+    }
+    add_package(join_path(cwd, "package.json"));
+  }
+
   void add(const std::string& path) {
     if (std::ranges::count(inputs_.files, path) == 0) inputs_.files.push_back(path);
     read_script(join_path(repository_.root(), path));
@@ -181,6 +194,12 @@ private:
 };
 
 }  // namespace
+
+Strings scripts_run_by(const Repository& repository, const std::string& command, const std::string& cwd) {
+  HookInputs inputs;
+  HookInputSearch(repository, inputs).read_command(command, cwd);
+  return inputs.files;
+}
 
 std::string hook_settings_in(std::string_view package) {
   const auto document = parse_package(package);

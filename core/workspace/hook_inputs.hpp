@@ -9,6 +9,7 @@ namespace fixwright {
 /// The files and settings in the work tree that determine what the repository's hooks run. The user's consent depends
 /// on their content. Paths are relative to the repository root.
 struct HookInputs {
+  HookInputs() = default;
   explicit HookInputs(const Repository& repository);
 
   bool any_installed = false;  ///< Whether there is a hook file that our commits would run.
@@ -18,6 +19,10 @@ struct HookInputs {
   /// be included.
   std::map<std::string, std::string> package_settings;
 };
+
+/// Returns the files in the work tree that a shell command runs in the directory `cwd`, directly or through other
+/// scripts. They are found as those of a hook are.
+Strings scripts_run_by(const Repository& repository, const std::string& command, const std::string& cwd);
 
 /// Returns the hook managers' settings in the text of a package.json, or an empty string if it has none.
 std::string hook_settings_in(std::string_view package);

@@ -173,16 +173,23 @@ Result<std::vector<CheckStatus>> Checker::check(const Fixes& fixes, const std::f
                                                 std::optional<CheckMode> mode, OnFailure on_failure) {
   std::vector<CheckStatus> statuses(fixes.size());
   std::vector<const Check*> prerequisites;
-  std::optional<BeforeAfter> trees;
+  std::optional<BeforeAfter> made;
+  const auto trees = [&]() -> const BeforeAfter& {
+    if (!made) made = make_trees();
+    return made.value();
+  };
+  // The sources come first, because they are usually much quicker than the tests.
+  if (sources_ != nullptr && mode != CheckMode::each) {
+    if (auto refusal = sources_->judge(fixes, trees)) return std::move(*refusal);
+  }
   for (const auto& check : checks_) {
     const auto covered = covered_by(check, fixes, mode);
     if (covered.empty()) continue;
-    if (!trees) trees = make_trees();
     const bool is_evaluation_check =
         std::ranges::none_of(covered, [](const TaskResult* fix) { return fix->task->evaluation_check().empty(); });
     const auto status = status_for({.check = check,
-                                    .files = files_for(check, covered, trees->after.overlay),
-                                    .trees = *trees,
+                                    .files = files_for(check, covered, trees().after.overlay),
+                                    .trees = trees(),
                                     .is_evaluation_check = is_evaluation_check,
                                     .from_fixer = covered[0]->task->fixer() != nullptr,
                                     .on_failure = on_failure,

@@ -4,6 +4,7 @@
 
 #include "core/base/lru_cache.hpp"
 #include "core/model/destination.hpp"
+#include "core/run/checks/source_judge.hpp"
 #include "core/run/stack/candidate.hpp"
 #include "core/verify/workers.hpp"
 
@@ -19,9 +20,9 @@ namespace fixwright {
 /// request names. And a check that also fails without the fix is skipped.
 class Checker {
 public:
-  /// `base` is the tree that the fixes are placed on.
-  Checker(const std::vector<Check>& checks, Layer base, Verify verify)
-      : checks_(checks), base_(base), verify_(std::move(verify)) {}
+  /// `base` is the tree that the fixes are placed on. `sources` is asked like a batch check, unless it is null.
+  Checker(const std::vector<Check>& checks, Layer base, Verify verify, SourceJudge* sources)
+      : checks_(checks), base_(base), verify_(std::move(verify)), sources_(sources) {}
 
   /// What to do when a plain check without `{files}` fails. Skipping the baseline run saves time, but the refusal then
   /// does not say whether the check also fails without the fixes.
@@ -71,6 +72,7 @@ private:
   const std::vector<Check>& checks_;
   Layer base_;
   Verify verify_;
+  SourceJudge* sources_;
   /// Each check's recent verdicts. The key is the snapshot and the file list.
   std::map<const Check*, LruCache<Verdict>> verdicts_;
 };

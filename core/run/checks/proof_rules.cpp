@@ -4,28 +4,10 @@
 
 #include <algorithm>
 
-#include "core/text/line_index.hpp"
+#include "core/verify/comparison.hpp"
 #include "core/verify/suppressions.hpp"
 
 namespace fixwright {
-namespace {
-
-constexpr std::size_t max_listed_findings = 20;
-
-Refusal new_findings(const FindingAnchors& introduced) {
-  Strings lines;
-  for (const auto& anchor : std::span(introduced).first(std::min(introduced.size(), max_listed_findings))) {
-    const auto line =
-        anchor.text ? fmt::format(":{}", LineIndex(*anchor.text, {}).position(anchor.range.begin).line + 1) : "";
-    lines.push_back(fmt::format("{}{}: {} {}", anchor.path, line, anchor.rule, anchor.title));
-  }
-  return {Code::new_findings,
-          fmt::format("with the change, {} reports {}", introduced[0].tool, counted(introduced.size(), "new finding")),
-          {},
-          join(lines, "\n")};
-}
-
-}  // namespace
 
 Refusal not_fixed(const Targets& still_reported) {
   return {Code::not_fixed,

@@ -5,19 +5,10 @@
 #include <algorithm>
 
 #include "core/exec/shell.hpp"
-#include "core/system/glob.hpp"
+#include "core/verify/comparison.hpp"
 
 namespace fixwright {
 namespace {
-
-/// A tool that cannot parse a file reports nothing else in it. So a new parse error refuses a change, whatever its
-/// severity.
-bool is_parse_error(const FindingAnchor& anchor) {
-  static const Strings rules{
-      "syntax", "*syntax-error", "invalid-syntax",         "parse",    "parse-error", "E999", "E902", "E0001",
-      "SC1072", "SC1073",        "clang-diagnostic-error", "typecheck"};
-  return matches_name(rules, anchor.rule);
-}
 
 bool has_same_message(const FindingAnchor& anchor, const Finding& finding) {
   return anchor.rule == finding.rule && anchor.title == finding.title && anchor.path == finding.place.path;
@@ -64,11 +55,8 @@ struct Prover::SourceProof {
   Strings files;  ///< The files to scan.
 };
 
-Prover::Prover(const Schedule& schedule, Stack& stack, Rescans::Scan scan, ShowActivity show)
-    : schedule_(schedule),
-      stack_(stack),
-      rescans_(stack.state().workspace().config, std::move(scan)),
-      show_(std::move(show)) {
+Prover::Prover(const Schedule& schedule, Stack& stack, Rescans& rescans, ShowActivity show)
+    : schedule_(schedule), stack_(stack), rescans_(rescans), show_(std::move(show)) {
   std::map<const Source*, std::set<std::string>> upcoming;
   for (const auto& task : schedule.tasks) {
     if (!task.needs_proof()) continue;
@@ -158,19 +146,6 @@ ProofResult Prover::compare(const SourceProof& proof, const FindingAnchors& befo
   return result;
 }
 
-bool Prover::ignores_checkout(const Source& source, const Finding& finding) {
-  if (const auto cached = ignores_checkout_.find(&source); cached != ignores_checkout_.end()) return cached->second;
-  const auto& path = finding.place.path;
-  const auto scan_with = [&](const FileText& text) {
-    const auto tree = stack_.snapshot(Patch{{path, FileChange::between(std::nullopt, text)}});
-    const auto anchors = rescans_.exact(source, {path}, tree, [&](const std::string&) { return text; });
-    return anchors ? *anchors : FindingAnchors();
-  };
-  const bool ignores = finding.place.resolved && ignores_the_checkout(FindingAnchor::of(finding), scan_with);
-  ignores_checkout_[&source] = ignores;
-  return ignores;
-}
-
 ProofResult Prover::scan_and_compare(const SourceProof& proof) {
   const auto& source = proof.source;
   const auto tree_before = stack_.snapshot();
@@ -206,7 +181,8 @@ ProofResult Prover::prove_with(const Source& source, const Targets& targets, con
   auto result = scan_and_compare({source, targets, change, files_to_scan(source, targets, change)});
 
   const auto* repeated = possibly_repeated_finding(result);
-  if (repeated == nullptr || !ignores_checkout(source, *repeated)) return result;
+  if (repeated == nullptr || !repeated->place.resolved) return result;
+  if (!rescans_.ignores_checkout(source, FindingAnchor::of(*repeated), stack_.snapshot())) return result;
   return {.unprovable = targets,
           .warnings = {fmt::format("not proved: the source `{}` does not look at the scratch checkout", source.name)}};
 }
@@ -214,8 +190,7 @@ ProofResult Prover::prove_with(const Source& source, const Targets& targets, con
 std::map<const Source*, Targets> Prover::by_source(const Targets& targets) const {
   std::map<const Source*, Targets> groups;
   for (const auto& target : targets) {
-    const auto tested = ignores_checkout_.find(target.source);
-    const bool is_unusable = tested != ignores_checkout_.end() && tested->second;
+    const bool is_unusable = target.source != nullptr && rescans_.is_known_to_ignore_checkout(*target.source);
     groups[is_unusable ? nullptr : target.source].push_back(target);
   }
   return groups;

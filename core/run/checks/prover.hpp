@@ -36,7 +36,7 @@ struct ProofResult {
 /// severe as D.
 class Prover {
 public:
-  Prover(const Schedule& schedule, Stack& stack, Rescans::Scan scan, ShowActivity show);
+  Prover(const Schedule& schedule, Stack& stack, Rescans& rescans, ShowActivity show);
 
   ProofResult prove(const Targets& targets, const Patch& change);
   /// Returns the scans with the change that `prove` will need, so that workers can start on them.
@@ -56,17 +56,14 @@ private:
                                                                  const std::set<std::string>& paths) const;
   /// Returns the target of a finding that is selected, belongs to `source` and is still to be fixed, or else null.
   const Target* waiting_target(FindingIndex index, const Source& source) const;
-  /// Returns whether the source reports `finding` whatever its file holds. Each source is tested only once.
-  bool ignores_checkout(const Source& source, const Finding& finding);
 
   const Schedule& schedule_;
   Stack& stack_;
-  Rescans rescans_;
+  Rescans& rescans_;
   ShowActivity show_;
   std::unordered_map<std::string_view, FindingIndexes> by_path_;
   std::unordered_map<FindingIndex, const Target*> selected_;
   std::map<const Source*, Strings> upcoming_;  ///< The files of all findings that each source will have to prove.
-  std::map<const Source*, bool> ignores_checkout_;
 };
 
 }  // namespace fixwright

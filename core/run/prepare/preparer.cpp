@@ -140,13 +140,17 @@ Candidate Preparer::prepare_task(const Task* task, std::optional<CheckMode> mode
 std::optional<Refusal> Preparer::validate(Candidate& candidate, std::optional<CheckMode> mode, Targets& unfixed) {
   if (auto refusal = formatter_.format(candidate)) return refusal;
   auto& fix = candidate.task_results[0];
-  if (fix.task->needs_proof() && run_.options.purpose != Purpose::preview) {
+  const bool is_proved = fix.task->needs_proof() && run_.options.purpose != Purpose::preview;
+  const bool has_person = run_.options.purpose == Purpose::land && run_.host.has_person();
+  if (is_proved) {
     const auto proof = run_.prover.prove(fix.targets, candidate.change.base);
-    const bool has_person = run_.options.purpose == Purpose::land && run_.host.has_person();
     if (auto refusal = apply_proof_rules(proof, candidate.change.base, has_person, fix)) return refusal;
     unfixed = proof.still_reported;
   }
   if (auto refusal = check(candidate, mode)) return refusal;
+  if (is_proved && fix.task->fixer() != nullptr) {
+    if (auto refusal = old_judge_.judge(candidate, has_person)) return refusal;
+  }
   return ask_for_approval(candidate);
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/run/prepare/candidate_formatter.hpp"
+#include "core/run/prepare/old_judge.hpp"
 
 namespace fixwright {
 
@@ -48,6 +49,7 @@ private:
 
   const RunContext& run_;
   CandidateFormatter formatter_;
+  OldJudge old_judge_{run_};
   /// The user's answers, by task and digest of the fix, so that a candidate which is prepared again asks no one twice.
   std::map<std::pair<const Task*, std::uint64_t>, bool> approvals_;
 };
