@@ -23,6 +23,22 @@ std::optional<Layer> layer_with(const LedgerEntry& entry, const RepoState& state
   return applied_fixes.is_present(entry, Layer::working, working_text) ? std::optional(Layer::working) : std::nullopt;
 }
 
+/// Returns the layer of a scheduled undo that may bring the entry's result back. A later round of a run can edit what
+/// an earlier round wrote, and an uncommitted fix has no commit to show that it still stands.
+std::optional<Layer> layer_of_later_round(const LedgerEntry& entry, const std::map<Layer, Schedule>& schedules) {
+  const auto edits_result = [&](const StoredFix& later) {
+    return std::ranges::any_of(
+        entry.parts, [&](const StoredFix& part) { return part.path == later.path && part.baseline != later.baseline; });
+  };
+  for (const auto& [layer, schedule] : schedules) {
+    for (const auto& task : schedule.tasks) {
+      const auto& later = *std::get<Task::Undo>(task.source).entry;
+      if (later.base == entry.base && std::ranges::any_of(later.parts, edits_result)) return layer;
+    }
+  }
+  return std::nullopt;
+}
+
 /// Returns the ledger's fixes, newest first.
 Ledger::Entries recorded_fixes(const RepoState& state) {
   auto entries = state.ledger().all();
@@ -62,7 +78,9 @@ std::map<Layer, Schedule> schedule_undo(const RepoState& state, const Strings& i
         std::ranges::any_of(entry->findings, [&](const auto& finding) { return wanted.contains(finding.id); });
     const bool in_last_run = ids.empty() && last_run.value_or(entry->run()) == entry->run();
     if ((!named && !in_last_run) || seen.contains(entry->findings[0].key)) continue;
-    const auto layer = layer_with(*entry, state, applied_fixes, working_text);
+    auto layer = layer_with(*entry, state, applied_fixes, working_text);
+    if (!layer && in_last_run && entry->base != Layer::head && state.ledger().undos_of(*entry).empty())
+      layer = layer_of_later_round(*entry, schedules);
     if (!layer) continue;
     add_undo(schedules[*layer], *entry, ids);
     last_run = entry->run();
