@@ -16,9 +16,11 @@
 namespace fixwright::cli {
 namespace {
 
-int print_summary(const Summary& summary, const std::string& signal, const std::string& format) {
+int print_summary(const Summary& summary, const std::string& signal, const Arguments& arguments) {
+  const auto& format = arguments.format;
+  const bool staged = arguments.request.overrides.staged;
   if (format == "text" || format == "markdown") {
-    const auto text = (format == "text" ? summary_text(summary) : summary_markdown(summary, render)) +
+    const auto text = (format == "text" ? summary_text(summary, staged) : summary_markdown(summary, render)) +
                       (signal.empty() ? "" : '\n' + signal + '\n');
     if (format == "text" && !summary.dry_run) {
       print_prose(text);
@@ -135,7 +137,7 @@ int fix(Engine& engine, const Arguments& arguments) {
   }
   // A hook that has nothing to say should not add a line to every commit.
   const bool is_silent = request.overrides.staged && arguments.format == "text" && result.summary->outcomes.empty();
-  const int status = is_silent ? exit_ok : print_summary(*result.summary, result.evaluator_signal, arguments.format);
+  const int status = is_silent ? exit_ok : print_summary(*result.summary, result.evaluator_signal, arguments);
   if (result.handoff_error) {
     print_error(render_error(*result.handoff_error));
     const bool changed_something = request.purpose == Purpose::land && result.summary->count(&Outcome::fixed) > 0;
@@ -149,7 +151,7 @@ int undo_fixes(Engine& engine, const Arguments& arguments) {
   TerminalHost host;
   const auto purpose = arguments.dry_run ? Purpose::preview : Purpose::land;
   return print_summary(engine.undo(arguments.request, arguments.ids, purpose, host, Interruptible::token()), {},
-                       arguments.format);
+                       arguments);
 }
 
 }  // namespace fixwright::cli

@@ -129,6 +129,10 @@ std::string in_place_note(const Summary& summary) {
                      summary.dry_run ? "would not be" : is_not, in_place == 1 ? "its finding" : "their findings");
 }
 
+std::string without_hint(const std::string& cause, const Hint& /*next*/) {
+  return cause;
+}
+
 std::string totals(const Summary& summary) {
   const auto fixed = summary.count(&Outcome::fixed);
   const auto cancelled = static_cast<std::size_t>(std::ranges::count_if(summary.outcomes, is_cancelled));
@@ -281,7 +285,7 @@ std::string plan_text(const PlanResult& result) {
                             plan.groups.size(), result.planned_findings, result.is_quick_path ? "quick" : "standard");
 }
 
-std::string summary_text(const Summary& summary) {
+std::string summary_text(const Summary& summary, bool staged) {
   constexpr std::size_t max_reasons = 10;
   auto text = fixed_lines(summary) + failed_lines(summary);
   if (!text.empty() && !text.ends_with("\n\n")) text += '\n';
@@ -290,8 +294,9 @@ std::string summary_text(const Summary& summary) {
   std::erase_if(skipped, [](const auto& group) { return is_proposed(*group[0]); });
   for (const auto& group : std::span(skipped).first(std::min(skipped.size(), max_reasons))) {
     const auto& refusal = *group[0]->refusal;
+    const bool omits_hint = staged && refusal.code == Code::no_fix;
     text += fmt::format("  {} skipped ({}): {}\n", group.size() == 1 ? group[0]->id : std::to_string(group.size()),
-                        name(refusal.code), one_line(refusal.message(render)));
+                        name(refusal.code), one_line(refusal.message(omits_hint ? without_hint : render)));
   }
   return skipped.size() > max_reasons ? text + "  … and more; --format json has them all\n" : text;
 }

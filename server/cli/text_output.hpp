@@ -17,7 +17,8 @@ std::string list_text(const FindingList& list);
 std::string rules_text(const std::vector<RuleCount>& counts);
 std::string plan_text(const PlanResult& result);
 std::string diagnosis_text(const Diagnosis& diagnosis);
-std::string summary_text(const Summary& summary);
+/// `staged` says that the run worked on the index, where the user's own fix needs no commit from fixwright.
+std::string summary_text(const Summary& summary, bool staged);
 
 std::string_view level_name(Diagnosis::Level level);
 std::string painted_severity(Severity severity, std::size_t width = 0);
