@@ -109,6 +109,13 @@ Result<bool> Composer::fit_into_layers(const FileFix& fix, File& file, std::vect
   if (needs_whole_file && !file.fix_digests.empty()) return conflict_refusal(fix.path());
   if (!file.base.edits.accepts(placed.change)) return conflict_refusal(fix.path());
 
+  if (texts_.blocks_hidden_changes(fix.path(), placed.change)) {
+    return Refusal{Code::overlaps_your_changes,
+                   fmt::format("your hook manager could not restore your unstaged changes to {} after this fix. "
+                               "Stage them, or make the fix outside the hook",
+                               fix.path())};
+  }
+
   bool is_needed = true;
   for (auto& later : file.later_layers) {
     auto change = rebase_onto(later, fix, placed.change, file.base);

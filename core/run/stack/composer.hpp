@@ -24,6 +24,9 @@ public:
   virtual std::optional<Refusal> obstacle(const std::string& path) = 0;
   virtual bool has_directory(const std::string& path) = 0;
 
+  /// Returns whether `change` would keep a hook manager from restoring the unstaged changes that it has hidden.
+  virtual bool blocks_hidden_changes(const std::string& /*path*/, const Change& /*change*/) { return false; }
+
   UserChanges& user_changes() { return user_changes_; }
 
 private:

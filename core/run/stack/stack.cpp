@@ -54,6 +54,12 @@ bool Stack::has_directory(const std::string& path) {
   return std::ranges::any_of(candidates_, writes_below) || base_.has_directory(path);
 }
 
+bool Stack::blocks_hidden_changes(const std::string& path, const Change& change) {
+  if (base_.destination() != Destination::index) return false;
+  if (!hidden_changes_) hidden_changes_ = HiddenChanges::of_hook_managers(state().workspace().repository());
+  return !hidden_changes_.value().fit_after(path, change);
+}
+
 Mode Stack::mode(const std::string& path) const {
   for (auto candidate = candidates_.rbegin(); candidate != candidates_.rend(); ++candidate) {
     const auto& entries = candidate->change.entries;

@@ -6,6 +6,7 @@
 #include "core/run/stack/base_tree.hpp"
 #include "core/run/stack/candidate.hpp"
 #include "core/run/stack/composer.hpp"
+#include "core/run/stack/hidden_changes.hpp"
 #include "core/tracking/applied_fixes.hpp"
 
 namespace fixwright {
@@ -38,6 +39,7 @@ public:
   std::optional<FileText> differing_text(Layer layer, const std::string& path) override;
   std::optional<Refusal> obstacle(const std::string& path) override;
   bool has_directory(const std::string& path) override;
+  bool blocks_hidden_changes(const std::string& path, const Change& change) override;
   Mode mode(const std::string& path) const;
   /// Returns the parent for the next commit.
   Head tip() const;
@@ -81,6 +83,7 @@ private:
   BaseTree base_;
   std::span<const Finding> findings_;
   std::optional<AppliedFixes> applied_fixes_;
+  std::optional<HiddenChanges> hidden_changes_;  ///< They are read when first needed.
   std::deque<Candidate> candidates_;
   /// For each candidate, how many notes the tracker had before it. Dropping it makes the tracker forget the rest.
   std::deque<std::size_t> notes_below_;
