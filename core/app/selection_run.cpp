@@ -90,6 +90,7 @@ private:
   }
 
   void run_on_head(bool fixes_in_place_follow) {
+    selection_.choices = without_blocked(std::move(selection_.choices));
     try {
       run_choices(Layer::head,
                   committing_.strategy == CommitStrategy::none ? Destination::worktree : Destination::commit);
@@ -101,18 +102,26 @@ private:
   }
 
   void run_in_place(std::vector<Choice> choices) {
+    const bool follows_fixes = lands() && result_.summary.count(&Outcome::fixed) > 0;
     if (lands() && !selection_.choices.empty()) environment_.state = environment_.state.read_again();
     if (options_.max_calls) *options_.max_calls -= result_.summary.fixer_calls;
     selection_.choices = without_blocked(std::move(choices));
-    run_choices(Layer::working, Destination::worktree);
+    try {
+      run_choices(Layer::working, Destination::worktree);
+    } catch (const Error& error) {
+      // An error in place of the summary would hide the fixes that have landed.
+      if (!follows_fixes) throw;
+      for (const auto& choice : selection_.choices) refuse(choice, {Code::commit_failed, error.what(), error.next()});
+    }
   }
 
-  /// Refuses the choices that depend on a finding which the run on HEAD has failed to fix, and returns the others.
+  /// Refuses the choices that depend on a finding whose fix has been refused, and returns the others.
   std::vector<Choice> without_blocked(std::vector<Choice> choices) {
     std::unordered_set<std::string> failed;
     for (const auto& outcome : result_.summary.outcomes) {
       if (outcome.refusal && blocks_dependents(*outcome.refusal)) failed.insert(outcome.id);
     }
+    if (failed.empty()) return choices;
     const auto has_failed = [&](FindingIndex index) { return failed.contains(catalog_.findings[index].id); };
     const auto refuse_if_blocked = [&](const Choice& choice) {
       const auto& dependencies = catalog_.plan.slots[choice.finding].dependencies;

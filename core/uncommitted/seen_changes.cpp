@@ -29,7 +29,8 @@ std::set<std::string> quoted_names(std::string_view message) {
   std::set<std::string> names;
   for (const auto& [opening, closing] : quotes) {
     for (auto at = message.find(opening); at != std::string_view::npos; at = message.find(opening, at)) {
-      const bool is_apostrophe = at > 0 && is_name_byte(message[at - 1]);
+      // Some languages put no space before a quotation mark, so only a Latin letter makes it an apostrophe.
+      const bool is_apostrophe = opening == "'" && at > 0 && (is_lower(message[at - 1]) || is_upper(message[at - 1]));
       at += opening.size();
       const auto end = message.find(closing, at);
       if (is_apostrophe || end == std::string_view::npos) continue;
