@@ -193,7 +193,9 @@ TEST_CASE("edits without commits are not repeated, and a committing run commits 
   CHECK(values_of(fix_all(repo, report, {"--commit", "none"}).skipped) == std::multiset<std::string>{"already-fixed"});
   CHECK(repo.read("a.c") == with(text, "line 2;", "(line 2);"));
   CHECK(repo.commits().empty());
-  CHECK_CONTAINS(repo.fixwright({"undo"}, 2).err, "never committed");
+  repo.fixwright({"undo"});
+  CHECK(repo.read("a.c") == with(text, "line 2;", "(line 2;"));
+  CHECK(repo.commits().empty());
   fix_all(repo, report);
   CHECK(repo.commits().size() == 2);
   CHECK(repo.head("a.c") == with(text, "line 2;", "(line 2);"));

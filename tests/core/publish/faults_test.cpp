@@ -8,6 +8,7 @@
 #include "core/base/error.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
+#include "tests/support/toy_linter.hpp"
 #include "tests/support/trusting_host.hpp"
 
 namespace fixwright::test {
@@ -93,6 +94,43 @@ TEST_CASE("a kill or an error before any step of publishing loses nothing") {
   CHECK(repo.commits().size() == 1);
   CHECK(repo.staged("a.c") == fixed + "staged;\n");
   CHECK(repo.status() == Strings{" M b.c", "MM a.c"});
+  CHECK(repo.sh("git fsck --strict >&2 && find .git -name '*.lock' -o -name 'index.*' -o -name 'journal*'").empty());
+}
+
+TEST_CASE("a kill before any step of publishing uncommitted fixes loses nothing") {
+  const bool staged = GENERATE(false, true);
+  const int step = GENERATE(range(0, static_cast<int>(PublishStep::finish) + 1));
+  CAPTURE(staged, step);
+  TestRepo repo(linted({{"a.py", gap}}));
+  repo.sh("echo teh >> a.py && echo teh > b.py && git add -A");
+
+  const auto child = ::fork();
+  if (child == 0) {
+    FixRequest request{.selecting = FixRequest::Selecting::all};
+    request.scan = Request::Scan::before_fixing;
+    request.overrides.staged = staged;
+    ObservingHost host([&](PublishStep next) {
+      if (static_cast<int>(next) == step) ::_exit(0);
+    });
+    Engine(repo.root).fix(request, host, {});
+    ::_exit(1);
+  }
+  int status = 0;
+  ::waitpid(child, &status, 0);
+  REQUIRE((status == 0 || (!staged && step == static_cast<int>(PublishStep::install_index))));
+
+  // Merely looking finishes the fixes whole, or leaves all as it was. The user has typed in between.
+  repo.write("a.py", "later\n" + repo.read("a.py"));
+  repo.listed({"--staged"});
+  const auto word = repo.read("b.py");
+  CHECK(repo.read("a.py") == "later\n" + gap + word);
+  CHECK(repo.staged("a.py") == gap + (staged ? word : "teh\n"));
+
+  repo.fix({staged ? "--staged" : "--scan", "--all"});
+  CHECK(repo.read("a.py") == "later\n" + gap + "the\n");
+  CHECK(repo.staged("b.py") == (staged ? "the\n" : "teh\n"));
+  CHECK(repo.commits().empty());
+  CHECK(repo.status() == Strings{staged ? "A  b.py" : "AM b.py", "MM a.py"});
   CHECK(repo.sh("git fsck --strict >&2 && find .git -name '*.lock' -o -name 'index.*' -o -name 'journal*'").empty());
 }
 

@@ -167,7 +167,8 @@ TEST_CASE("a finding whose fix removes an uncommitted line is open") {
   repo.write("a.c", "unused;\n" + text);
   const auto report = repo.report(findings({finding("A-1", "a.c", "unused;\n", "")}));
   CHECK(repo.json({"list", report})["findings"].at(0)["status"].text() == "open");
-  CHECK(repo.fix({report, "--all"}, 1).failed == Codes{{"A-1", "overlaps-your-changes"}});
+  CHECK(repo.fix({report, "--all"}).fixed == Strings{"A-1"});
+  CHECK(repo.untouched());
 }
 
 TEST_CASE("a reverted buffer gets its committed fix again") {

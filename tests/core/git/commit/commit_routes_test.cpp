@@ -41,21 +41,22 @@ TEST_CASE("staged, unstaged and untracked work stays as it was, also next to the
   CHECK(repo.sh("git show --format= --numstat --summary") == "1\t1\ta.c\n");
 }
 
-TEST_CASE("a fix that touches the user's lines or an untracked file is refused") {
+TEST_CASE("a fix that touches the user's lines or an untracked file is never committed") {
   TestRepo repo({{"a.c", text}, {"b.c", text}, {"c.c", text}});
   repo.write("a.c", with(text, "line 2;", "line 2; // mine"));
   repo.write("b.c", with(text, "line 2;", "staged;"));
   repo.sh("git add b.c && git show HEAD:b.c > b.c && rm c.c");
   repo.write("new.c", text);
-  const auto before = repo.tree();
+  auto expected = repo.tree();
+  expected["a.c"] = with(text, "line 2;", "two; // mine");
+  expected["new.c"] = fixed;
   Strings items;
-  Codes expected;
   for (const std::string file : {"a.c", "b.c", "c.c", "new.c"}) {
     items.push_back(finding(file, file, "line 2;", "two;"));
-    expected[file] = "overlaps-your-changes";
   }
-  CHECK(repo.fix({repo.report(findings(items)), "--all"}, 1).failed == expected);
-  CHECK(repo.tree() == before);
+  CHECK(repo.fix({repo.report(findings(items)), "--all"}, 1).failed ==
+        Codes{{"b.c", "overlaps-your-changes"}, {"c.c", "overlaps-your-changes"}});
+  CHECK(repo.tree() == expected);
   CHECK(repo.commits().empty());
 }
 
@@ -233,7 +234,7 @@ TEST_CASE("the undo of a fix that the user committed has a complete message") {
   repo.fix({repo.report(findings({finding("A-1", "a.c", "old", "new")})), "--all", "--commit", "none"});
   repo.commit("mine");
   repo.fixwright({"undo"});
-  CHECK(repo.sh("git log -1 --format=%B").starts_with("fix(A-1): undo the fix\n\nTake back the fix for A-1.\n"));
+  CHECK(repo.sh("git log -1 --format=%B").starts_with("fix(A-1): undo: Problem A-1\n\nTake back the fix for A-1.\n"));
 }
 
 }  // namespace fixwright::test
