@@ -111,8 +111,7 @@ bool SeenChanges::touch_quoted_name(const Finding& finding) {
       add_names(part.text, names);
     }
   }
-  // A tool's description is the rest of its message. A reviewer's is an essay that quotes much unrelated code.
-  const auto message = finding.review ? finding.title : finding.title + '\n' + finding.description;
+  const auto message = finding.title + '\n' + finding.description;
   const auto& changed = *difference->changed_names;
   return std::ranges::any_of(quoted_names(message), [&](const std::string& name) { return changed.contains(name); });
 }

@@ -15,8 +15,10 @@ Refusal overlap_refusal(const std::string& path, Layer layer) {
     return {Code::overlaps_your_changes,
             fmt::format("it touches your staged changes in {}. Commit or unstage them first", path)};
   }
-  return {Code::overlaps_your_changes,
-          fmt::format("it touches your uncommitted changes in {}. Commit them first, or fix it by hand", path)};
+  return {
+      Code::overlaps_your_changes,
+      fmt::format("you have changed those lines of {} since the report. Run the tool again for a fix that fits them",
+                  path)};
 }
 
 Refusal conflict_refusal(const std::string& path) {
