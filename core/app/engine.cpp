@@ -69,7 +69,7 @@ ListResult Engine::list(const FilteredRequest& request, std::optional<Severity> 
   ListResult result{scan_and_load(call, request)};
   const auto& snapshot = *result.snapshot;
   const auto& catalog = *snapshot.catalog();
-  result.findings = call.filter(snapshot, request);
+  result.findings = call.filter(snapshot, request, fail_on);
   if (!request.results_directory.empty())
     write_review_files({{snapshot.catalog(), result.findings}}, snapshot.config(), nullptr, request.results_directory);
 

@@ -1,5 +1,6 @@
 #include "core/app/engine_call.hpp"
 
+#include "core/gate/gate.hpp"
 #include "core/gate/new_findings.hpp"
 #include "core/sources/scanning.hpp"
 #include "core/uncommitted/staged_findings.hpp"
@@ -63,14 +64,22 @@ std::shared_ptr<const FindingsSnapshot> EngineCall::load(const RepoState& state,
   return std::make_shared<FindingsSnapshot>(state, std::move(catalog), warnings_);
 }
 
-FindingIndexes EngineCall::filter(const FindingsSnapshot& snapshot, const FilteredRequest& request) const {
+BaseCheckout EngineCall::base_checkout() const {
+  const auto trusts = [&host = host_](const Strings& commands) { return host.trusts(commands); };
+  return {*workspace_, consent_, show_activity(), stop_, trusts};
+}
+
+FindingIndexes EngineCall::filter(const FindingsSnapshot& snapshot, const FilteredRequest& request,
+                                  std::optional<Severity> fail_on) const {
   const Busy busy(host_);
   const auto& state = snapshot.state_;
   const auto& catalog = *snapshot.catalog();
   auto findings = apply_filter(state, catalog, request.filter, request.load.directory);
   if (request.filter.new_since.empty()) return findings;
   auto checkout = base_checkout();
-  return new_findings_since(state, catalog, std::move(findings), request.filter.new_since, checkout);
+  NewSince since{request.filter.new_since, path_patterns(request.filter, state.root(), request.load.directory)};
+  if (fail_on) since.would_fail = judge_gate(catalog, snapshot.statuses(), findings, {*fail_on}).failing;
+  return new_findings_since(state, catalog, std::move(findings), since, checkout);
 }
 
 }  // namespace fixwright

@@ -37,7 +37,7 @@ public:
   /// The host is asked at most once in a call, when a command of the repository is first needed.
   const AskConsent& consent() const { return consent_; }
   ShowActivity show_activity() const;
-  BaseCheckout base_checkout() const { return {*workspace_, consent_, show_activity(), stop_}; }
+  BaseCheckout base_checkout() const;
   RunEnvironment run_environment(const RepoState& state, const std::optional<WriteLock>& lock) const;
 
   /// Runs every source, while holding `scan_mutex`.
@@ -45,7 +45,9 @@ public:
   /// Reads the request's reports, unless the request brings a catalog. A request about staged files scans those.
   std::shared_ptr<const FindingsSnapshot> load(const RepoState& state, const Request& request) const;
   /// Returns the findings that pass the request's filter. `Filter::new_since` may make the sources scan the base.
-  FindingIndexes filter(const FindingsSnapshot& snapshot, const FilteredRequest& request) const;
+  /// With `fail_on` they are for a gate, so a comparison that might let a new finding pass throws instead of warning.
+  FindingIndexes filter(const FindingsSnapshot& snapshot, const FilteredRequest& request,
+                        std::optional<Severity> fail_on = {}) const;
 
 private:
   Host& host_;

@@ -74,7 +74,7 @@ private:
     auto state = lock_ ? lock_->read() : RepoState(call_.workspace());
     if (!config().sources.empty()) state.prefetch_uncommitted_files();
     result_.snapshot = call_.load(state, request_);
-    result_.findings = call_.filter(*result_.snapshot, request_);
+    result_.findings = call_.filter(*result_.snapshot, request_, request_.fail_on);
     if (request_.fail_on && result_.from_sources && !staged_) require_scan_of_each_source(catalog(), config());
     rounds_.push_back({result_.snapshot->catalog(), result_.findings});
 

@@ -5,6 +5,7 @@
 #include "core/config/command_directory.hpp"
 #include "core/git/scratch/sharing.hpp"
 #include "core/system/paths.hpp"
+#include "core/workspace/trust.hpp"
 
 namespace fixwright {
 
@@ -13,9 +14,34 @@ Consent BaseCheckout::consent() const {
   return *ask_();
 }
 
+void BaseCheckout::require_consent_to(const std::string& command) const {
+  auto commands = repository_commands(workspace_);
+  commands.push_back("at the merge base: " + display_command(command));
+  if (!trusts_ || !trusts_(commands)) fail("untrusted: a command of the merge base was not allowed to run.");
+}
+
 const Strings& BaseCheckout::shared() {
   if (!shared_) shared_ = find_shared(workspace_.repository(), workspace_.config.share, workspace_.warn);
   return *shared_;
+}
+
+const std::string& BaseCheckout::shared_digest() {
+  if (!shared_digest_) shared_digest_ = digest_of_shared(workspace_.root, shared());
+  return *shared_digest_;
+}
+
+Checkout& BaseCheckout::get(const ObjectId& commit, const BasePackages& packages) {
+  auto& ordinary = get();
+  if (packages == BasePackages()) return ordinary;
+  if (with_packages_holds_ != std::pair(commit, packages)) {
+    with_packages_holds_ = {};
+    if (!packages.install.empty()) show(fmt::format("installing the packages of {:.7}", commit));
+    auto& checkout = with_packages_.emplace(consent(), workspace_.repository(), Checkout::own_packages_slot, Strings(),
+                                            "", stop_, project_directories(workspace_.config));
+    check_out_with_packages(checkout, commit, packages, workspace_, shared());
+    with_packages_holds_ = {commit, packages};
+  }
+  return with_packages_.value();
 }
 
 Checkout& BaseCheckout::get() {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <stop_token>
 
+#include "core/gate/base_packages.hpp"
 #include "core/system/file_lock.hpp"
 #include "core/verify/snapshot.hpp"
 #include "core/workspace/workspace.hpp"
@@ -13,14 +14,26 @@ namespace fixwright {
 /// no `WriteLock`. Nothing is created, locked or asked until `get` is first called.
 class BaseCheckout {
 public:
-  BaseCheckout(const Workspace& workspace, AskConsent ask, ShowActivity show, std::stop_token stop)
-      : workspace_(workspace), ask_(std::move(ask)), show_(std::move(show)), stop_(std::move(stop)) {}
+  BaseCheckout(const Workspace& workspace, AskConsent ask, ShowActivity show, std::stop_token stop,
+               AskToTrust trusts = {})
+      : workspace_(workspace),
+        ask_(std::move(ask)),
+        show_(std::move(show)),
+        stop_(std::move(stop)),
+        trusts_(std::move(trusts)) {}
 
   /// Waits until no other process is using the checkout. Throws if the user does not allow the repository's commands.
   Checkout& get();
+  /// Like `get`, but returns a separate checkout of `commit` unless `packages` is empty. That one is made anew whenever
+  /// the arguments change.
+  Checkout& get(const ObjectId& commit, const BasePackages& packages);
   Consent consent() const;
+  /// Throws unless the user allows a command that only an earlier version of the config has.
+  void require_consent_to(const std::string& command) const;
   /// Returns the untracked paths that the checkout gets.
   const Strings& shared();
+  /// Returns a digest of the files in those paths.
+  const std::string& shared_digest();
   void show(const std::string& activity) const { show_(activity); }
   const std::stop_token& stop() const { return stop_; }
 
@@ -29,9 +42,13 @@ private:
   AskConsent ask_;
   ShowActivity show_;
   std::stop_token stop_;
+  AskToTrust trusts_;
   std::optional<Strings> shared_;
+  std::optional<std::string> shared_digest_;
   std::optional<FileLock> lock_;
   std::optional<Checkout> checkout_;
+  std::optional<Checkout> with_packages_;
+  std::pair<ObjectId, BasePackages> with_packages_holds_;
 };
 
 }  // namespace fixwright

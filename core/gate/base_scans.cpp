@@ -34,16 +34,22 @@ Strings installation_of(const Source& source, const std::string& root, const Str
 
 }  // namespace
 
-BaseScans::BaseScans(RepoState state, ObjectId base, BaseCheckout& checkout)
+BaseScans::BaseScans(RepoState state, ObjectId base, BaseCheckout& checkout, BasePackages packages)
     : state_(std::move(state)),
       base_(std::move(base)),
       tree_(state_.workspace().repository().git().line({"rev-parse", base_ + "^{tree}"})),
-      checkout_(checkout) {}
+      checkout_(checkout),
+      packages_(std::move(packages)) {}
 
 std::string BaseScans::stored_name(const Source& source) {
   Digest digest;
   digest.add(tree_).add(state_.workspace().config.setup).add(source.name).add(source.command).add(source.cwd);
   digest.add(source.output).add(source.pattern).add(nul_terminated(source.files));
+  digest.add(packages_.install).add(nul_terminated(packages_.withheld)).add(nul_terminated(packages_.expected));
+  digest.add(packages_.moved_from).add(packages_.moved_to);
+  // A scratch checkout is as sparse as the work tree.
+  if (const auto& repository = state_.workspace().repository(); repository.config_flag("core.sparsecheckout"))
+    digest.add(read_file(repository.git_dir() + "/info/sparse-checkout").value_or(""));
   for (const auto& mapping : state_.workspace().config.path_mappings) digest.add(mapping.from).add(mapping.to);
   for (const auto& path : installation_of(source, state_.root(), checkout_.shared())) {
     const auto info = file_info(path, Links::follow);
@@ -69,6 +75,7 @@ std::optional<BaseScans::Scan> BaseScans::load(const std::string& name) const {
   const bool is_valid = directory.read_json(name, [&](Node root) {
     if (!root["findings"].is_array()) fail("it has no list of findings");
     scan.is_whole = root["whole"].boolean().value_or(false);
+    scan.shared_digest = root["shared"].text();
     for (const auto node : root["files"].items()) scan.files.insert(read_bytes(node));
     for (const auto node : root["unfinished"].items()) scan.unfinished.push_back(node.text());
     for (const auto node : root["findings"].items()) {
@@ -84,6 +91,13 @@ std::optional<BaseScans::Scan> BaseScans::load(const std::string& name) const {
   return is_valid && has_texts ? std::optional(std::move(scan)) : std::nullopt;
 }
 
+std::optional<BaseScans::Scan> BaseScans::load_current(const std::string& name) {
+  // The digest is taken even if nothing is cached, so that it tells how the folders were before the coming scan.
+  const auto& digest = checkout_.shared_digest();
+  auto scan = load(name);
+  return scan && scan->shared_digest == digest ? std::move(scan) : std::nullopt;
+}
+
 void BaseScans::save(const std::string& name, const Scan& scan) const {
   const auto& directory = state_.workspace().state;
   for (const auto& each : list_directory(directory.path(base_scans_directory))) {
@@ -91,7 +105,7 @@ void BaseScans::save(const std::string& name, const Scan& scan) const {
       directory.remove(other);
   }
   JsonWriter out(JsonWriter::Layout::compact);
-  out.open('{').field("whole", scan.is_whole);
+  out.open('{').field("whole", scan.is_whole).field("shared", checkout_.shared_digest());
   out.key("files").array(scan.files, [&](const std::string& path) { write_bytes(out, path); });
   out.field("unfinished", scan.unfinished).key("findings").objects(scan.findings, [&](const FindingAnchor& anchor) {
     out.field("tool", anchor.tool).field("rule", anchor.rule).field("title", anchor.title);
@@ -110,22 +124,20 @@ BaseScans::Scan BaseScans::scan(const Source& source, Strings files) {
   if (files.empty()) return {};
   std::ranges::sort(files);
 
+  auto& checkout = checkout_.get(base_, packages_);
   checkout_.show(fmt::format("scanning {:.7} with {}", base_, one_line(source.name)));
-  auto& checkout = checkout_.get();
   const auto verdict = rescan(source, files, {.head = {base_, {}}}, checkout, state_.workspace());
   if (const auto& failure = verdict.failure) {
     if (failure->code == Code::cancelled) fail("the scan was cancelled.");
     fail("at {} {:.7} {}. Try its command in {}: {}\n{}", base_ == state_.head().commit ? "HEAD" : "the merge base",
          base_, failure->cause, join_path(checkout.directory(), source.cwd), source.command, failure->excerpt);
   }
-  auto anchors = *verdict.findings;
-  for (auto& anchor : anchors) anchor.title = replace_all(anchor.title, checkout.directory(), state_.root());
-  return {std::move(anchors), verdict.unfinished};
+  return {findings_as_in_work_tree(verdict, checkout, state_.root()), verdict.unfinished};
 }
 
 BaseScans::Scan BaseScans::of(const Source& source) {
   const auto name = stored_name(source);
-  if (auto stored = load(name); stored && stored->is_whole) return std::move(*stored);
+  if (auto stored = load_current(name); stored && stored->is_whole) return std::move(*stored);
   const auto listing = Listing::of_commit(state_.workspace().repository().git(), base_);
   Strings files;
   for (const auto& [path, entry] : listing.entries()) {
@@ -140,7 +152,7 @@ BaseScans::Scan BaseScans::of(const Source& source) {
 BaseScans::Scan BaseScans::of(const Source& source, const std::set<std::string>& files) {
   if (!takes_files(source)) return of(source);
   const auto name = stored_name(source);
-  auto known = load(name).value_or(Scan());
+  auto known = load_current(name).value_or(Scan());
   std::set<std::string> missing;
   for (const auto& path : files) {
     if (!known.has(path) && state_.text_at(base_, path)) missing.insert(path);
@@ -167,13 +179,19 @@ bool BaseScans::ignores_checkout(const Source& source, const FindingAnchor& anch
   if (!has_expired(directory, name)) return false;
   const auto scan_with = [&](const FileText& text) {
     const Snapshot tree{.head = {base_, {}}, .overlay = {{anchor.path, FileChange::between(anchor.text, text)}}};
-    const auto verdict = rescan_one(source, anchor.path, tree, checkout_.get(), state_.workspace());
+    const auto verdict = rescan_one(source, anchor.path, tree, checkout_.get(base_, packages_), state_.workspace());
     if (checkout_.stop().stop_requested()) fail("the scan was cancelled.");
     return verdict.findings ? *verdict.findings : FindingAnchors();
   };
   if (ignores_the_checkout(anchor, scan_with)) return true;
   directory.write(name, "");
   return false;
+}
+
+FindingAnchors findings_as_in_work_tree(const Verdict& verdict, const Checkout& checkout, const std::string& root) {
+  auto anchors = *verdict.findings;
+  for (auto& anchor : anchors) anchor.title = replace_all(anchor.title, checkout.directory(), root);
+  return anchors;
 }
 
 FindingAnchors with_current_paths(FindingAnchors anchors, const RenamedFiles& renames) {

@@ -13,23 +13,25 @@ namespace fixwright {
 /// that a branch started from, or HEAD. Methods throw if a source fails.
 class BaseScans {
 public:
-  BaseScans(RepoState state, ObjectId base, BaseCheckout& checkout);
+  BaseScans(RepoState state, ObjectId base, BaseCheckout& checkout, BasePackages packages = {});
 
   struct Scan {
     FindingAnchors findings;
     Strings unfinished;  ///< What the tool says that it could not do.
     bool is_whole = false;
     std::set<std::string> files;  ///< The files that were scanned, unless the scan is whole.
+    std::string shared_digest;    ///< What the shared folders held during the scan.
 
     bool has(const std::string& path) const { return is_whole || files.contains(path); }
   };
 
   /// Returns the source's findings in the base commit. They are cached on disk for a day, as long as the commit's tree,
-  /// the source's settings and its installed program stay the same.
+  /// the source's settings, its installed program and the shared folders stay the same.
   Scan of(const Source& source);
   /// Returns at least the findings in `files`. A source that takes `{files}` scans only those that are not cached.
   Scan of(const Source& source, const std::set<std::string>& files);
-  /// Like `of`, but returns nothing if that would take a scan.
+  /// Like `of`, but returns nothing if that would take a scan. It does not look through the shared folders, which is
+  /// slow, so no verdict may depend on its result.
   std::optional<Scan> cached(const Source& source, const std::set<std::string>& files);
   /// Returns whether the source still reports `anchor`, one of its findings, when that file is emptied. Such a source
   /// does not read the scratch checkout, so its scan of the base means nothing. The answer no is cached as a scan is.
@@ -39,6 +41,8 @@ private:
   /// Returns the path of the cached scan in the state directory.
   std::string stored_name(const Source& source);
   std::optional<Scan> load(const std::string& name) const;
+  /// Like `load`, but also returns nothing if the shared folders have changed since the scan.
+  std::optional<Scan> load_current(const std::string& name);
   void save(const std::string& name, const Scan& scan) const;
   /// Runs the source on those of `files` that it covers and that the base has.
   Scan scan(const Source& source, Strings files);
@@ -47,7 +51,11 @@ private:
   ObjectId base_;
   ObjectId tree_;
   BaseCheckout& checkout_;
+  BasePackages packages_;
 };
+
+/// Returns the findings of a verdict from `checkout`, with the work tree's path for the checkout's in their titles.
+FindingAnchors findings_as_in_work_tree(const Verdict& verdict, const Checkout& checkout, const std::string& root);
 
 /// Gives the base's findings the current names of their files, also where a title mentions the file.
 FindingAnchors with_current_paths(FindingAnchors anchors, const RenamedFiles& renames);

@@ -9,13 +9,18 @@
 
 namespace fixwright {
 
-FindingIndexes apply_filter(const RepoState& state, const Catalog& catalog, const Filter& filter,
-                            const std::string& directory) {
+Strings path_patterns(const Filter& filter, const std::string& root, const std::string& directory) {
   auto patterns = filter.paths;
   for (const auto& pattern : filter.paths) {
-    if (const auto below = path_below(state.root(), normal_path(join_path(directory, pattern))))
+    if (const auto below = path_below(root, normal_path(join_path(directory, pattern))))
       patterns.push_back('/' + (below->empty() ? "**" : *below));
   }
+  return patterns;
+}
+
+FindingIndexes apply_filter(const RepoState& state, const Catalog& catalog, const Filter& filter,
+                            const std::string& directory) {
+  const auto patterns = path_patterns(filter, state.root(), directory);
   std::unordered_set<std::string> changed;
   if (!filter.changed_since.empty()) {
     std::ranges::move(files_changed_since(state.workspace().repository().git(), filter.changed_since),

@@ -17,6 +17,9 @@ struct Filter {
   std::string new_since;  ///< This needs a scan, so `new_findings_since` applies it and `apply_filter` does not.
 };
 
+/// Returns the filter's path patterns from the repository root, for a user who typed them in `directory`.
+Strings path_patterns(const Filter& filter, const std::string& root, const std::string& directory);
+
 /// Returns the findings that pass, in the catalog's order. A path pattern may be relative to `directory` or to the
 /// repository root.
 FindingIndexes apply_filter(const RepoState& state, const Catalog& catalog, const Filter& filter,

@@ -6,6 +6,7 @@
 
 #include "core/base/unicode.hpp"
 #include "core/config/toml_file.hpp"
+#include "core/exec/shell.hpp"
 
 namespace fixwright {
 namespace {
@@ -30,6 +31,15 @@ void ConfigDraft::begin_project(const Project& project, std::string language) {
 
 void ConfigDraft::share(const std::string& directory) {
   if (std::ranges::count(share_, directory) == 0) share_.push_back(directory);
+}
+
+void ConfigDraft::add_install_command(const std::string& command) {
+  if (command.empty()) return;
+  const auto& directory = project_.value().directory();
+  // A merge base may be older than the project.
+  install_.push_back(directory.empty() ? command
+                                       : fmt::format("if [ -d {0} ]; then (cd {0} && {1}); fi",
+                                                     shell_quoted("./" + directory), command));
 }
 
 bool ConfigDraft::register_tool(const std::string& kind, const std::string& name) {
@@ -115,6 +125,10 @@ StarterConfig ConfigDraft::finish(bool has_policy_file) const {
   }
   if (!setup_.empty())
     text += section("Runs once in each new checkout.", {fmt::format("setup = {}\n", toml_string(setup_))});
+  if (!install_.empty()) {
+    text += section("If a branch changes dependencies, the gate runs this in its own checkout of the merge base.",
+                    {fmt::format("install = {}\n", toml_string(join(install_, " && ")))});
+  }
   text += section("Sources print a report. `fixwright fix` runs them, and asks them again to prove a fixer's change.",
                   sources_, "# [[source]]\n# name = \"lint\"\n# command = \"my-linter --format sarif\"\n");
   text += section("Formatters tidy the lines that a fix touches, and no others.", formatters_);

@@ -26,6 +26,8 @@ public:
   void begin_project(const Project& project, std::string language);
   void share(const std::string& directory);
   void set_setup_command(std::string command) { setup_ = std::move(command); }
+  /// Adds the command that installs the current project's packages to the config's `install`.
+  void add_install_command(const std::string& command);
   /// A source that takes `{files}` is quick, so it gets `watch = true`.
   void add_source(Tool tool);
   void add_formatter(const Tool& tool);
@@ -55,6 +57,7 @@ private:
   std::set<std::tuple<std::string, std::string, std::string>> registered_;  ///< Directory, kind and name.
   Strings share_;
   std::string setup_;
+  Strings install_;
   Strings sources_;
   Strings formatters_;
   Strings checks_;

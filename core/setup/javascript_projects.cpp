@@ -98,6 +98,17 @@ void add_typescript(const Project& project, ConfigDraft& draft) {
     draft.add_comparing_check("tsc", "tsc " + arguments, {"*.ts", "*.[cm]ts", "*.tsx"});
 }
 
+std::string node_install_command(const Project& project) {
+  const auto tracks = [&](const std::string& name) { return project.tracks({'/' + name}); };
+  if (tracks("pnpm-lock.yaml")) return "pnpm install --frozen-lockfile";
+  if (tracks("yarn.lock"))
+    return project.has(".yarnrc.yml") ? "yarn install --immutable" : "yarn install --frozen-lockfile";
+  if (tracks("bun.lock*")) return "bun install --frozen-lockfile";
+  if (tracks("package-lock.json") || tracks("npm-shrinkwrap.json")) return "npm ci";
+  // A workspace installs the packages of its members.
+  return project.member_of ? "" : "npm install";
+}
+
 }  // namespace
 
 void add_javascript_tools(const RepoState& state, ConfigDraft& draft) {
@@ -107,6 +118,7 @@ void add_javascript_tools(const RepoState& state, ConfigDraft& draft) {
     const auto package = document->root();
     draft.begin_project(project, "javascript");
     draft.share("**/node_modules");
+    draft.add_install_command(node_install_command(project));
     add_eslint(project, package, draft);
     if (project.has_any({"biome.json", "biome.jsonc"})) {
       draft.add_source(project_tool(project, node_bin, "biome", "lint --reporter json --max-diagnostics none ."));

@@ -91,6 +91,27 @@ void add_python_checks(const Project& project, bool has_pytest, ConfigDraft& dra
   draft.add_check("tests", modules + "python3 -m unittest" + (flags.empty() ? "" : " discover" + flags), {"*.py"});
 }
 
+/// Returns an empty string for a project that has neither a lock file nor a virtualenv of its own.
+std::string python_install_command(const Project& project, const std::string& environment) {
+  if (project.tracks({"/uv.lock"})) {
+    const bool is_workspace = !project.section_of("pyproject.toml", "[tool.uv.workspace]").empty();
+    return is_workspace ? "uv sync --all-packages" : "uv sync";
+  }
+  if (project.tracks({"/poetry.lock"})) return "poetry install";
+  if (project.tracks({"/pdm.lock"})) return "pdm sync";
+  if (project.tracks({"/Pipfile.lock"})) return "pipenv sync --dev";
+  if (!project.has(environment + "/pyvenv.cfg")) return {};
+  std::string packages;
+  auto requirements = project.tracked({"/*requirements*.txt"});
+  std::ranges::sort(requirements);
+  for (const auto& path : requirements) packages += " -r " + shell_quoted(path);
+  if (packages.empty() && project.has_any({"pyproject.toml", "setup.py"})) {
+    const auto extras = project.section_of("pyproject.toml", "[project.optional-dependencies]");
+    packages = contains(extras, "\ndev") ? " -e '.[dev]'" : " -e .";
+  }
+  return packages.empty() ? "" : fmt::format("python3 -m venv {0} && {0}/bin/pip install{1}", environment, packages);
+}
+
 }  // namespace
 
 void add_python_tools(const RepoState& state, ConfigDraft& draft) {
@@ -108,6 +129,7 @@ void add_python_tools(const RepoState& state, ConfigDraft& draft) {
         if (each.has("venv/pyvenv.cfg")) draft.share(join_path(each.directory(), "venv"));
       }
     }
+    draft.add_install_command(python_install_command(project, environment));
     const auto bin = environment + "/bin/";
     add_python_linters(project, bin, draft);
     add_python_type_checkers(project, bin, draft);

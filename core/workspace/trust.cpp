@@ -14,14 +14,12 @@ std::string with_content_hash(const std::string& shown, const std::string& conte
   return fmt::format("{} (content {:.16})", shown, to_hex(secure_hash(HashKind::sha256, {content})));
 }
 
-/// Returns the command as one printable line. If that changes the text, a hash is added, so that two different commands
-/// never look the same.
+}  // namespace
+
 std::string display_command(const std::string& command) {
   const auto shown = printable(replace_all(command, "\n", "; "));
   return shown == command ? shown : with_content_hash(shown, command);
 }
-
-}  // namespace
 
 Strings repository_commands(const Workspace& workspace) {
   const auto& config = workspace.config;

@@ -18,14 +18,18 @@
 namespace fixwright {
 namespace {
 
+std::string name_of_slot(std::size_t slot) {
+  if (slot == Checkout::base_slot) return "base";
+  return slot == Checkout::own_packages_slot ? "base-packages" : std::to_string(slot);
+}
+
 /// The checkout has the same directory name as the work tree, because some tools derive the project's name from it.
 std::string checkout_directory(const Repository& real, std::size_t slot) {
   const auto cache = join_path(user_directory("XDG_CACHE_HOME", ".cache"), Digest().add(real.git_dir()).hex());
   make_directories(cache);
   ::chmod(cache.c_str(), 0700);
   const auto name = name_of(real.root());
-  return fmt::format("{}/{}/{}", real_path(cache), slot == Checkout::base_slot ? "base" : std::to_string(slot),
-                     name.empty() ? "root" : name);
+  return fmt::format("{}/{}/{}", real_path(cache), name_of_slot(slot), name.empty() ? "root" : name);
 }
 
 void restore_files(const Repository& real, const std::string& directory, const Head& head, bool first_time);
@@ -175,6 +179,11 @@ void Checkout::ignore_setup_output() const {
   append_file(directory() + "/.git/info/exclude", excluded);
 }
 
+void Checkout::keep_untracked(Strings tool_folders) {
+  ignore_setup_output();
+  tool_folders_ = std::move(tool_folders);
+}
+
 void Checkout::stage(const Patch& patch) const {
   const bool is_sparse = real_.config_flag("core.sparsecheckout");
   Strings paths;
@@ -201,7 +210,7 @@ void Checkout::stage(const Patch& patch) const {
 
 std::string Checkout::activate_shared_tools(const std::string& cwd, Environment& variables) const {
   std::string tools;
-  for (const auto& path : shared_) {
+  for (const auto& path : tool_folders_) {
     const auto is_other_project = [&](const auto& project) {
       return is_within(project, path) && !is_within(project, cwd);
     };

@@ -24,6 +24,8 @@ class Checkout {
 public:
   /// The slot in which a branch's merge base is scanned. It is guarded by a lock file of its own, not by the run lock.
   static constexpr std::size_t base_slot = SIZE_MAX;
+  /// The slot for a merge base that needs packages of its own. It is guarded by the lock of `base_slot`.
+  static constexpr std::size_t own_packages_slot = SIZE_MAX - 1;
 
   /// Each `slot` is a separate checkout, and the caller must hold the lock for it. `shared` is the result of
   /// `find_shared`. `setup` is the config's setup command. `projects` are the directories of a monorepo's projects:
@@ -44,6 +46,10 @@ public:
   void note_clean_at(ObjectId commit) { clean_at_ = std::move(commit); }
   /// Writes the files as they are after `patch`, and stages them.
   void stage(const Patch& patch) const;
+
+  /// Makes `reset` keep the untracked files that the checkout has now. The tools in `tool_folders` are found in the
+  /// same way as those in shared folders.
+  void keep_untracked(Strings tool_folders);
 
   /// Sets the token that cancels later commands. `setup` keeps the constructor's token, because the next use of the
   /// checkout needs its result too.
@@ -72,6 +78,7 @@ private:
   const Repository& real_;
   Git git_;
   Strings shared_;
+  Strings tool_folders_ = shared_;
   std::string setup_;
   std::stop_token stop_;
   Strings projects_;

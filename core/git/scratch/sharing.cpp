@@ -8,6 +8,7 @@
 #include <memory>
 #include <set>
 
+#include "core/base/digest.hpp"
 #include "core/git/scratch/python_environments.hpp"
 #include "core/system/files.hpp"
 #include "core/system/glob.hpp"
@@ -62,6 +63,20 @@ std::set<std::string> directories_linking_to_sources(const std::string& root, co
   // links are found.
   for (bool found_more = true; found_more;) found_more = std::erase_if(undecided, record_if_linking_to_sources) > 0;
   return directories;
+}
+
+/// A directory's own time is left out, because it changes when a tool creates its cache there. The inode is added,
+/// because some package managers give every file the same time.
+void add_to_digest(Digest& digest, const std::string& path, Links links) {
+  const auto info = file_info(path, links);
+  digest.add(path);
+  if (info.kind != FileKind::directory) {
+    digest.add(info.size).add(info.inode).add(static_cast<std::uint64_t>(info.modified_ns));
+    return;
+  }
+  for (const auto& name : list_directory(path)) {
+    if (!is_cache(name)) add_to_digest(digest, join_path(path, name), Links::keep);
+  }
 }
 
 void copy_file(const std::string& from, const std::string& to, const FileInfo& info) {
@@ -184,6 +199,12 @@ Strings find_shared(const Repository& repository, const Strings& patterns, const
     return true;
   });
   return shared;
+}
+
+std::string digest_of_shared(const std::string& root, const Strings& shared) {
+  Digest digest;
+  for (const auto& path : shared) add_to_digest(digest, join_path(root, path), Links::follow);
+  return digest.hex();
 }
 
 void share_into(const std::string& root, const std::string& scratch, const std::string& path) {

@@ -10,6 +10,9 @@ namespace fixwright {
 /// warning, because it would keep building the user's sources instead of the checkout's.
 Strings find_shared(const Repository& repository, const Strings& patterns, const Warn& warn);
 
+/// Returns a digest that changes whenever a file in one of the `shared` paths does, apart from files in tools' caches.
+std::string digest_of_shared(const std::string& root, const Strings& shared);
+
 /// Makes `root/path` available at `scratch/path`. A file is copied, and a directory is rebuilt mostly from links.
 /// Anything in it that refers to the user's sources (a link at any depth, an editable install, a launcher script) is
 /// redirected to the scratch checkout.

@@ -19,14 +19,15 @@ TEST_CASE("gate: a finding stays old when its line moves or its file is renamed,
   repo.write("untracked.txt", "bad\n");
   repo.write(".git/index.lock", "");
   CHECK(places(repo, gate, 1) == Strings{"untracked.txt:1", "b.txt:12"});
-  CHECK(repo.log().size() == 4);
+  // The base is cached, and one more scan confirms the new findings.
+  CHECK(repo.log().size() == 5);
   CHECK(places(repo, {"--scan", "--new-since", "start", "--fail-on", "high"}).size() == 2);
   CHECK(repo.status() == Strings{" M b.txt", "?? untracked.txt"});
 
   // A changed command makes a new source, so the base is scanned again.
   repo.write("fixwright.toml", with(bad_word_source, "avoid it", "shun it"));
   CHECK(places(repo, gate, 1).size() == 2);
-  CHECK(repo.log().size() == 7);
+  CHECK(repo.log().size() == 10);
 }
 
 TEST_CASE("gate: it never passes when the comparison with the base is impossible") {
@@ -46,7 +47,7 @@ TEST_CASE("gate: it never passes when the comparison with the base is impossible
   CHECK_CONTAINS(refusal("start", false), "`later` has not been run");
   repo.write("only-here", "");
   repo.write("fixwright.toml", with(bad_word_source, "echo >>", "cat only-here || exit 3; echo >>"));
-  CHECK_CONTAINS(refusal("start"), "at the merge base");
+  CHECK_CONTAINS(refusal("start"), "nothing can be compared: at HEAD");
   repo.write("fixwright.toml", with(bad_word_source, "echo >>", "cd $SIDE/work; echo >>"));
   CHECK_CONTAINS(refusal("start"), "whatever the folder");
 }
