@@ -67,6 +67,7 @@ private:
 
   Exit run_commit(const std::string& message, const Patch& patch = {}) {
     if (repository_.has_hook("commit-msg")) remove_path(message_file());
+    checkout_.separate_versions(patch);
     const ScratchHooks hooks(repository_, git(), patch);
     auto command = hooks.commit_command({"--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"}, message);
     command.environment.merge(checkout_.environment());
@@ -76,7 +77,9 @@ private:
     command.keep_bytes = 2U << 20U;
     // The signing key may need a passphrase from the terminal.
     command.foreground = repository_.signs_commits() && ::isatty(STDIN_FILENO) != 0;
-    return execute(command);
+    auto exit = execute(command);
+    checkout_.separate_versions(patch);
+    return exit;
   }
 
   /// Stages the edits that hooks made to the fix's own files. Returns false if there were none.

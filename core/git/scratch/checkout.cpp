@@ -9,6 +9,7 @@
 #include "core/config/command_directory.hpp"
 #include "core/exec/shell.hpp"
 #include "core/git/objects.hpp"
+#include "core/git/scratch/file_times.hpp"
 #include "core/git/scratch/python_environments.hpp"
 #include "core/git/scratch/scratch_config.hpp"
 #include "core/git/scratch/scratch_repository.hpp"
@@ -105,8 +106,18 @@ Checkout::Checkout(Consent consent, const Repository& real, std::size_t slot, St
 void Checkout::check_out(const Head& head) {
   const bool first_time = !created_;
   if (first_time) make_scratch_repository(real_, directory(), shared_);
+  // The last command may have written versions of its own, which a tool may have seen.
+  separate_all_versions(git_, real_.hash_kind());
   restore_files(real_, directory(), head, first_time);
   created_ = true;
+  has_restored_files_ = true;
+}
+
+void Checkout::separate_versions(const Patch& staged) {
+  if (std::exchange(has_restored_files_, false)) return separate_all_versions(git_, real_.hash_kind());
+  Strings paths;
+  for (const auto& file : staged) paths.push_back(file.first);
+  separate_versions_of(git_, paths);
 }
 
 bool Checkout::is_clean_after_commit(bool files_are_clean) const {
@@ -225,8 +236,8 @@ std::string Checkout::activate_shared_tools(const std::string& cwd, Environment&
 }
 
 Environment Checkout::environment(const std::string& cwd) const {
-  // Python reuses cached bytecode if the source has the same size and the same time in seconds. Two fixes in a row can
-  // produce such a source.
+  // Python reuses cached bytecode if the source has the same size and the same time in seconds. A fixer that edits and
+  // tests in quick turns can produce such a source.
   Environment variables{{"PYTHONDONTWRITEBYTECODE", "1"}, {"PWD", directory()}};
   // cargo decides what to rebuild by file times, so in a shared target directory it would reuse the user's build.
   variables["CARGO_TARGET_DIR"] = std::nullopt;
@@ -248,6 +259,8 @@ Command Checkout::shell(const NamedCommand& named, const Strings& files) const {
                      ? shell_command(consent_, named, directory(), files, environment(named.cwd))
                      : shell_command(consent_, no_directory, directory(), {named.cwd});
   command.stop = stop_;
+  // This waits until a command is due, so that versions which no tool sees push no file's time into the future.
+  separate_all_versions(git_, real_.hash_kind());
   return command;
 }
 

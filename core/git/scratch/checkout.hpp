@@ -46,6 +46,9 @@ public:
   void note_clean_at(ObjectId commit) { clean_at_ = std::move(commit); }
   /// Writes the files as they are after `patch`, and stages them.
   void stage(const Patch& patch) const;
+  /// Gives the files times by which a hook's cache can tell them from their earlier versions. Call this before and
+  /// after `git commit`. For other commands, `shell` sees to it.
+  void separate_versions(const Patch& staged);
 
   /// Makes `reset` keep the untracked files that the checkout has now. The tools in `tool_folders` are found in the
   /// same way as those in shared folders.
@@ -55,6 +58,7 @@ public:
   /// checkout needs its result too.
   void stop_commands_with(std::stop_token stop) { stop_ = std::move(stop); }
   /// Builds a user's command to run in this checkout, in its `cwd`. `files` are relative to the repository root.
+  /// Build it only when the files are in place, since this also sets their times as file_times.hpp describes.
   Command shell(const NamedCommand& named, const Strings& files = {}) const;
   /// Returns the environment for a command in `cwd`. It puts the shared tools first on the PATH, and keeps the command
   /// from using the user's sources or build caches in place of the checkout's.
@@ -84,8 +88,9 @@ private:
   Strings projects_;
   std::stop_token setup_stop_ = stop_;
   ObjectId clean_at_;
-  bool created_ = false;  ///< This object has initialised the scratch repository.
-  bool ready_ = false;    ///< The shared paths are installed, and `setup` has run.
+  bool has_restored_files_ = false;  ///< git may have written any file since the last `separate_versions`.
+  bool created_ = false;             ///< This object has initialised the scratch repository.
+  bool ready_ = false;               ///< The shared paths are installed, and `setup` has run.
 };
 
 }  // namespace fixwright
