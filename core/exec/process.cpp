@@ -218,9 +218,8 @@ std::optional<Exit::How> read_until_finished(const Command& command, RunningComm
 }
 
 Exit run_to_end(const Command& command) {
-  constexpr std::uint64_t max_error_bytes = 1U << 20U;
   OutputPipe out(command.keep_bytes);
-  OutputPipe err(max_error_bytes);
+  OutputPipe err(command.keep_error_bytes);
   auto& error_pipe = command.merge_errors ? out : err;
   RunningCommand running(command, out.writing().get(), error_pipe.writing().get());
   out.writing().close();

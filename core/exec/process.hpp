@@ -28,6 +28,8 @@ struct Command {
   bool merge_errors = false;  ///< If set, standard error is interleaved into `Exit::out`.
   /// If `Exit::out` would be longer than about this size, its middle is dropped.
   std::uint64_t keep_bytes = UINT64_MAX;
+  /// The same for `Exit::err`. A caller that reads a report from either stream must lift both limits.
+  std::uint64_t keep_error_bytes = 1U << 20U;
   /// A child that writes more than this is terminated.
   std::uint64_t max_bytes = UINT64_MAX;
   /// Whether to kill the rest of the child's process group when the child exits, so that no background process keeps

@@ -1,5 +1,7 @@
 #include "core/sources/source_run.hpp"
 
+#include <csignal>
+
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/exec/file_batches.hpp"
@@ -11,14 +13,25 @@
 namespace fixwright {
 namespace {
 
+/// A shell exits with 128 plus the signal's number if its last program crashed or was killed, as for lack of memory.
+bool reports_killed_program(const Exit& exit) {
+  const int signal = exit.status - 128;
+  return exit.how == Exit::How::exited &&
+         (signal == SIGKILL || signal == SIGTERM || signal == SIGSEGV || signal == SIGABRT || signal == SIGBUS);
+}
+
 /// Runs the command and sets `exit`. For a source with an `output` file, returns what this run wrote there.
 std::optional<std::string> run_once(const Source& source, Command command, Exit& exit) {
   command.merge_errors = !source.output.empty();
-  if (source.output.empty()) command.keep_bytes = UINT64_MAX;
+  // Findings may be in either stream, so nothing is dropped. A command that writes too much fails instead.
+  command.keep_bytes = UINT64_MAX;
+  command.keep_error_bytes = UINT64_MAX;
   command.max_bytes = max_report_size;
   const auto output_file = join_path(command.directory, source.output);
   const auto earlier = file_info(output_file, Links::follow);
   exit = execute(command);
+  if (reports_killed_program(exit))
+    fail("{}, as after a crash or a kill, so its report may be cut off", exit.describe());
   if (source.output.empty()) return std::nullopt;
   // An unchanged file is left over from an earlier run. clang-tidy, for example, writes no file when it finds nothing.
   if (file_info(output_file, Links::follow) == earlier) return "";
