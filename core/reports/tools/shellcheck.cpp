@@ -27,6 +27,16 @@ int precedence_of(Node replacement, bool rewrites) {
   return same_name(replacement["insertionPoint"].view(), "beforeStart") ? -nesting : nesting;
 }
 
+/// A fix that adds quotes stops word splitting and globbing, on which the script may rely, as in `ls $FLAGS`.
+Safety safety_of_comment(std::string_view rule, const ReportedOption& option) {
+  // ShellCheck gives SC2248 only for a value that it knows to have no special characters.
+  if (rule == "SC2248") return Safety::safe;
+  const bool adds_quotes = std::ranges::any_of(
+      option.edits, [](const ReportedEdit& edit) { return edit.text.find_first_of("\"'\\") != std::string::npos; });
+  // SC2292 turns `[ ]` into `[[ ]]`, which splits no words and takes the right side of `=` for a pattern.
+  return adds_quotes || rule == "SC2292" ? Safety::unsafe : Safety::safe;
+}
+
 void read_comment(Node comment, std::string_view unsupported_reason, ReportBuilder& builder) {
   ReportedFinding finding;
   finding.tool = "shellcheck";
@@ -48,6 +58,7 @@ void read_comment(Node comment, std::string_view unsupported_reason, ReportBuild
                             .precedence = precedence_of(replacement, rewrites)});
     if (option.edits.back().region.end_column == 0) fail("a replacement has no end");
   }
+  option.safety = safety_of_comment(finding.rule, option);
   if (!option.edits.empty()) finding.options.push_back(std::move(option));
   builder.add(std::move(finding), comment["message"].view());
 }

@@ -139,6 +139,16 @@ TEST_CASE("tools: ESLint's fixes are unsupported when it has fixed the text itse
   CHECK(read.hidden == 1);
 }
 
+TEST_CASE("tools: ShellCheck's fixes that change word splitting or globbing are unsafe") {
+  if (!available("shellcheck")) return;
+  const TestRepo repo(Files{{"a.sh", "#!/bin/bash\nls $1\necho \"${2#$3}\"\necho \"`date`\"\n"}});
+  const auto report = repo.report(repo.try_sh("shellcheck --format json1 a.sh").out);
+  repo.fix({report, "--all"});
+  CHECK(repo.head("a.sh") == "#!/bin/bash\nls $1\necho \"${2#$3}\"\necho \"$(date)\"\n");
+  repo.fix({report, "--all", "--allow", "unsafe"});
+  CHECK_CONTAINS(repo.head("a.sh"), "ls \"$1\"");
+}
+
 TEST_CASE("tools: ShellCheck's quotes go around its braces, in whichever order they come") {
   const auto comment = [](int code, int end_of_opening, std::string_view opening, std::string_view closing) {
     const auto part = [](int from, int to, std::string_view point, std::string_view text) {
