@@ -34,9 +34,14 @@ Strings normalized_lines(const FileText& text) {
   return lines;
 }
 
-/// Returns the offset just past the first `marker` in `line` that is not part of a longer word, or `npos`.
-std::size_t find_marker_end(std::string_view marker, std::string_view line) {
-  for (auto at = line.find(marker); at != npos; at = line.find(marker, at + 1)) {
+/// Returns the offset just past the first `marker` from `start` on that is not part of a longer word, or `npos`.
+std::size_t find_marker_end(std::string_view marker, std::string_view line, std::size_t start = 0) {
+  constexpr std::string_view any_text = "...";
+  if (const auto gap = marker.find(any_text); gap != npos) {
+    const auto head_end = find_marker_end(marker.substr(0, gap), line, start);
+    return head_end == npos ? npos : find_marker_end(marker.substr(gap + any_text.size()), line, head_end);
+  }
+  for (auto at = line.find(marker, start); at != npos; at = line.find(marker, at + 1)) {
     const auto end = at + marker.size();
     const bool joins_before =
         at > 0 && is_letter_or_digit(marker.front()) && (is_letter_or_digit(line[at - 1]) || line[at - 1] == '_');
@@ -61,22 +66,55 @@ void count_marker(const Strings& lines, const std::string& marker, bool by_words
   }
 }
 
-/// Returns the lines under each TOML or INI heading, or top-level JSON key, that has one of `markers`.
-Strings sections_of(const Strings& lines, const Strings& markers, bool is_json) {
+bool has_any_marker(std::string_view line, const Strings& markers) {
+  return std::ranges::any_of(markers, [&](const std::string& marker) { return find_marker_end(marker, line) != npos; });
+}
+
+/// Returns how many more brackets the line opens than it closes.
+std::ptrdiff_t opened_brackets(const std::string& line) {
+  return std::ranges::count(line, '{') + std::ranges::count(line, '[') - std::ranges::count(line, '}') -
+         std::ranges::count(line, ']');
+}
+
+/// Returns the lines of each top-level key that has one of `markers`.
+Strings json_sections_of(const Strings& lines, const Strings& markers) {
   Strings kept;
   bool inside = false;
   std::ptrdiff_t depth = 0;
   for (const auto& line : lines) {
-    const auto has_marker = [&](const std::string& marker) {
-      return find_marker_end(marker, is_json ? line.substr(0, line.find(':')) : line) != npos;
-    };
-    const bool starts_section = is_json ? depth <= 1 : line.starts_with('[') && line.ends_with(']');
-    if (starts_section) inside = std::ranges::any_of(markers, has_marker);
+    if (depth <= 1) inside = has_any_marker(line.substr(0, line.find(':')), markers);
     if (inside && !line.empty()) kept.push_back(line);
-    for (const char c : line) {
-      if (c == '{' || c == '[') ++depth;
-      if (c == '}' || c == ']') --depth;
+    depth += opened_brackets(line);
+  }
+  return kept;
+}
+
+/// Returns the TOML or INI heading on the line without the comment after it, or an empty text if there is none.
+std::string heading_on(const std::string& line) {
+  const auto heading = line.substr(0, line.find_first_of("#;"));
+  const bool is_list_in_list = contains(heading, ",") || (heading.starts_with("[\"") && !contains(heading, "\"."));
+  return heading.starts_with('[') && heading.ends_with(']') && !is_list_in_list ? heading : "";
+}
+
+/// Returns the lines under each TOML or INI heading that has one of `markers`. TOML can also name the tool in a key, as
+/// in `ruff.lint.ignore = []` under `[tool]`.
+Strings toml_sections_of(const Strings& lines, const Strings& markers) {
+  Strings kept;
+  bool inside = false;
+  bool keys_name_tools = true;
+  std::ptrdiff_t depth = 0;
+  for (const auto& line : lines) {
+    if (line.empty() || line.starts_with('#')) continue;
+    const auto heading = heading_on(line);
+    if (!heading.empty()) {
+      inside = has_any_marker(heading, markers);
+      keys_name_tools = heading == "[tool]" || heading == "[workspace]";
+      depth = 0;
+    } else if (keys_name_tools && depth <= 0 && contains(line, "=")) {
+      inside = has_any_marker(line.substr(0, line.rfind('=')), markers);
     }
+    if (inside) kept.push_back(heading.empty() ? line : heading);
+    if (heading.empty()) depth += opened_brackets(line);
   }
   return kept;
 }
@@ -98,8 +136,8 @@ std::ptrdiff_t lines_of_code(const Strings& lines) {
 /// Returns whether a change to a file that `row` matches touches a linter's settings.
 bool changes_settings(const SuppressionRow& row, const std::string& path, const Strings& before, const Strings& after) {
   if (row.kind != settings_section) return row.kind == settings;
-  const bool is_json = path.ends_with(".json");
-  return sections_of(before, row.markers, is_json) != sections_of(after, row.markers, is_json);
+  const auto sections_of = path.ends_with(".json") ? json_sections_of : toml_sections_of;
+  return sections_of(before, row.markers) != sections_of(after, row.markers);
 }
 
 /// Collects the suppressions of a patch file by file. Deleted tests are reported last, since a test may have moved.
@@ -117,6 +155,7 @@ public:
     for (const auto& row : suppression_table()) {
       if (!row.files.empty() && !matches_path(row.files, path)) continue;
       if (row.kind == suppression || row.kind == skip) find_added_markers(row, path, before, after);
+      if (row.kind == test_selection) find_changed_selection(row, path, before, after);
       if (row.kind == test) track_tests(row, path, before, after, has_finding);
       if (row.kind == test_file && !file.after && !has_removed_test(path))
         found_.push_back({"deletes the tests in " + path, true});
@@ -155,6 +194,14 @@ private:
     }
   }
 
+  void find_changed_selection(const SuppressionRow& row, const std::string& path, const Strings& before,
+                              const Strings& after) {
+    const auto is_new_selection = [&](const std::string& line) {
+      return !line.starts_with('#') && has_any_marker(line, row.markers) && std::ranges::count(before, line) == 0;
+    };
+    if (std::ranges::any_of(after, is_new_selection)) found_.push_back({"changes which tests run in " + path, true});
+  }
+
   void track_tests(const SuppressionRow& row, const std::string& path, const Strings& before, const Strings& after,
                    bool has_finding) {
     Counts changes;
@@ -182,6 +229,12 @@ std::vector<Suppression> suppressions_in(const Patch& patch, const Strings& find
   SuppressionFinder finder(finding_files);
   for (const auto& [path, file] : patch) finder.inspect(path, file);
   return finder.finish();
+}
+
+bool is_test_file(const std::string& path) {
+  return std::ranges::any_of(suppression_table(), [&](const SuppressionRow& row) {
+    return row.kind == test_file && matches_path(row.files, path);
+  });
 }
 
 }  // namespace fixwright

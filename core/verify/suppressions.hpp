@@ -17,4 +17,7 @@ struct Suppression {
 /// Returns the suppressions that `patch` adds. `finding_files` are the files of the findings that it is meant to fix.
 std::vector<Suppression> suppressions_in(const Patch& patch, const Strings& finding_files);
 
+/// Returns whether the name of the file says that it holds tests.
+bool is_test_file(const std::string& path);
+
 }  // namespace fixwright

@@ -5,9 +5,35 @@
 #include <algorithm>
 
 #include "core/verify/comparison.hpp"
+#include "core/verify/hidden_code.hpp"
 #include "core/verify/suppressions.hpp"
+#include "core/verify/weakened_types.hpp"
 
 namespace fixwright {
+namespace {
+
+/// Returns each way in which `change` silences a tool or a test, or only hides one of the findings.
+std::vector<Suppression> silencing_in(const Patch& change, const Targets& targets, const ProofResult& proof_result) {
+  const auto files = files_of(targets);
+  auto found = suppressions_in(change, files);
+  // A line that has moved and is reported again is not hidden. That change is refused for its new finding.
+  if (!proof_result.introduced.empty()) return found;
+  auto unreported = proof_result.proved;
+  std::ranges::copy(proof_result.unprovable, std::back_inserter(unreported));
+  for (const auto& target : unreported) {
+    auto hidden = hidden_code_in(change, target.finding->place);
+    if (hidden && std::ranges::count(found, hidden->what, &Suppression::what) == 0) found.push_back(std::move(*hidden));
+  }
+  const auto is_type_error = [](const Target& target) {
+    const auto* source = target.source;
+    return is_from_type_checker(*target.finding, source == nullptr ? "" : source->name + ' ' + source->command);
+  };
+  if (std::ranges::any_of(unreported, is_type_error))
+    std::ranges::move(weakened_types_in(change, files), std::back_inserter(found));
+  return found;
+}
+
+}  // namespace
 
 Refusal not_fixed(const Targets& still_reported) {
   return {Code::not_fixed,
@@ -25,7 +51,7 @@ std::optional<Refusal> apply_proof_rules(const ProofResult& proof_result, const 
   auto failure = proof_result.failure;
   if (failure && failure->code != Code::check_failed) return failure;
   std::ranges::copy(proof_result.warnings, std::back_inserter(task_result.warnings));
-  for (const auto& [what, affects_test] : suppressions_in(change, files_of(task_result.targets))) {
+  for (const auto& [what, affects_test] : silencing_in(change, task_result.targets, proof_result)) {
     // Without a rescan nothing rests on the linter's silence, so silencing it is only a warning.
     if (affects_test || proof_result.is_provable()) task_result.suppressions.push_back(what);
     task_result.warnings.push_back("the change " + what);
