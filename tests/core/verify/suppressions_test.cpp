@@ -50,7 +50,7 @@ TEST_CASE("suppressions: each language's ways to skip or delete a test are found
                          {"test_a.py", "def test_a(): f()\n", "@pytest.mark.skip\ndef test_a(): f()\n"},
                          {"a.test.js", "it('a', f)\n", "it('a', f)\nit.only('b', g)\n"},
                          {"a.test.js", "describe('a', f)\n", "describe.concurrent.skip('a', f)\n"},
-                         {"a.test.js", "it('a', f)\n", "it('a', { timeout: 1, skip: 'later' }, f)\n"},
+                         {"a.test.js", "it('a', () => f())\n", "it('a', { timeout: 1, skip: 'later' }, () => f())\n"},
                          {"pytest.ini", "addopts = -k 'not a'\n", "addopts = -k 'not a and not b'\n"},
                          {"a.rs", "#[test]\nfn a() {}\n", "#[test]\n#[ignore]\nfn a() {}\n"},
                          {"a_test.go", "func TestA(t *T) {\n}\n", "func TestA(t *T) {\nt.Skip()\n}\n"},
