@@ -29,7 +29,7 @@ const Strings& other_judge_files() {
 
 bool describes_judge_files(const SuppressionRow& row) {
   using enum SuppressionRow::Kind;
-  return row.kind == settings || row.kind == settings_section || row.kind == test_file;
+  return row.kind == settings || row.kind == settings_section || row.kind == test_selection || row.kind == test_file;
 }
 
 }  // namespace
