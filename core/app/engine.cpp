@@ -137,7 +137,7 @@ RunResult Engine::preview(const Request& request, const FindingsSnapshot& snapsh
   if (!snapshot.state_.workspace().git) return preview_without_repository(choices);
   const EngineCall call(directory_, request.overrides, host, stop);
   const Busy busy(host);
-  const bool runs_fixer = choices.size() == 1 && choices[0].option->is_prose_only();
+  const bool runs_fixer = choices.size() == 1 && choices[0].needs_fixer();
   std::optional<WriteLock> lock;
   if (runs_fixer) lock.emplace(call.workspace(), stop);
   return run_selection(*snapshot.catalog(), {std::move(choices)}, {},

@@ -15,9 +15,10 @@ Outcome failed_scan_outcome(const Error& error, const std::stop_token& stop) {
           .refusal = std::make_shared<Refusal>(Refusal{code, error.what(), error.next()})};
 }
 
-/// Returns whether the finding was skipped or collided with another change, so that a later round may do better.
+/// Returns whether the finding was skipped or collided with another change, so that a later round may do better. A
+/// dispute is the fixer's final answer.
 bool deserves_another_attempt(const Outcome& outcome) {
-  if (!outcome.refusal) return false;
+  if (!outcome.refusal || outcome.refusal->code == Code::disputed) return false;
   return outcome.skipped() || outcome.refusal->code == Code::conflict || outcome.refusal->code == Code::stale;
 }
 

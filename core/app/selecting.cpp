@@ -34,7 +34,7 @@ SelectionInputs read_selection_inputs(const FixRequest& request) {
 }
 
 void select_by_policy(Selector& selector, const Policy& policy, const FixRequest& request, std::size_t fixed_so_far) {
-  selector.take_by_policy(policy, request.allow);
+  selector.take_by_policy(policy, request.allow, !request.overrides.fixer.empty());
   if (fixed_so_far == 0) return;
   selector.limit(policy.max_total_fixes - std::min(policy.max_total_fixes, fixed_so_far), Code::policy,
                  "earlier rounds count towards the policy's max_total_fixes");

@@ -13,10 +13,6 @@
 namespace fixwright {
 namespace {
 
-bool needs_fixer(const Choice& choice) {
-  return choice.option != nullptr && choice.option->is_prose_only();
-}
-
 /// Adds the preview of the fixes in place to that of the commits. Both start from the same working text.
 void add_preview(Patch& preview, const Patch& in_place) {
   for (const auto& [path, file] : in_place) {
@@ -145,7 +141,8 @@ private:
         config.checks, [&](const Check& check) { return base == Layer::head || check.is_from_request; });
     // A fix that is formatted together with others could not be undone by itself.
     const bool formats_each = base == Layer::working && !config.formatters.empty();
-    const bool needs_one_at_a_time = has_checks || formats_each || std::ranges::any_of(selection_.choices, needs_fixer);
+    const bool needs_one_at_a_time =
+        has_checks || formats_each || std::ranges::any_of(selection_.choices, &Choice::needs_fixer);
     return lands() && !needs_one_at_a_time ? UnitSize::whole_run : UnitSize::task;
   }
 

@@ -34,6 +34,7 @@ struct Hint {
     add_check,
     raise_budget,
     approve_suppression,
+    dismiss,
     undismiss,
     scan,
     try_sources,

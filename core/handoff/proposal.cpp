@@ -7,6 +7,13 @@
 namespace fixwright {
 namespace {
 
+std::string proposal_label(const Outcome& outcome, const Option* option) {
+  if (option == nullptr) return "Fix by hand";
+  if (outcome.fixer_notes && !outcome.fixer_notes->summary.empty()) return outcome.fixer_notes->summary;
+  // The edits of such an option were only a suggestion, which the fixer may not have followed.
+  return outcome.by_fixer && !option->is_prose_only() ? "A fixer's change" : option->label;
+}
+
 void write_proposed(JsonWriter& out, const Finding& finding, const Outcome& outcome, const std::string& diff,
                     const std::unordered_set<std::string_view>& proposed) {
   out.field("id", finding.id).field("tool", finding.tool).field_if_any("rule", finding.rule);
@@ -24,8 +31,7 @@ void write_proposed(JsonWriter& out, const Finding& finding, const Outcome& outc
   if (!dependencies.empty()) out.field("fix_dependencies", dependencies);
   const auto* option = outcome.option.size() == 1 ? finding.option(outcome.option[0]) : nullptr;
   out.key("options").open('[').object([&] {
-    out.field("label", option != nullptr ? option->label : "Fix by hand")
-        .field_if_any("description", join(outcome.warnings, "\n"));
+    out.field("label", proposal_label(outcome, option)).field_if_any("description", join(outcome.warnings, "\n"));
     if (option != nullptr)
       out.field_if_any("complexity", lower(option->complexity)).field("safety", name(option->safety));
     out.field("patch", diff);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,12 @@
 #include "core/model/refusal.hpp"
 
 namespace fixwright {
+
+/// What one call of a fixer has left besides its change.
+struct FixerNotes {
+  std::string log;      ///< The path of the file that holds the fixer's output.
+  std::string summary;  ///< The fixer's own words for its change, if it gave any.
+};
 
 /// How a run ended for one finding.
 struct Outcome {
@@ -25,12 +32,14 @@ struct Outcome {
   std::string validation_note;
   Proof proof = Proof::none;
   bool by_fixer = false;
+  std::shared_ptr<const FixerNotes> fixer_notes;  ///< From the last call. Null if no fixer has run.
   int retries = 0;
   bool rewritten_by_hook = false;
   Strings warnings;
   std::size_t phase = 0;
   std::string diff;  ///< Set only for a dry run or a proposal.
 
+  std::string fixer_log() const { return fixer_notes ? fixer_notes->log : ""; }
   bool fixed() const { return !refusal; }
   bool fixed_in_place() const { return fixed() && base == Layer::working; }
   bool failed() const { return refusal && is_failure(refusal->code); }

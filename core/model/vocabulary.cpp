@@ -45,6 +45,7 @@ constexpr std::array codes{"stale",
                            "dependency-failed",
                            "test-failure",
                            "budget",
+                           "disputed",
                            "proposed"};
 static_assert(codes.size() == static_cast<std::size_t>(Code::proposed) + 1);
 
@@ -88,6 +89,7 @@ bool is_failure(Code code) {
     case Code::dependency_failed:
     case Code::test_failure:
     case Code::budget:
+    case Code::disputed:
     case Code::proposed: return false;
   }
   return true;

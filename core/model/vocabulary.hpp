@@ -50,6 +50,7 @@ enum class Code : std::uint8_t {
   dependency_failed,
   test_failure,
   budget,
+  disputed,
   proposed,
 };
 

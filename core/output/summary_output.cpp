@@ -24,9 +24,13 @@ void write_outcome(JsonWriter& out, const Outcome& outcome, HintRenderer render_
     write_fixed(out, outcome);
   } else {
     out.field_if_any("selected_option", outcome.option).field("code", name(outcome.refusal->code));
-    out.field(outcome.failed() ? "error" : "reason", outcome.refusal->message(render_hint))
-        .field_if_any("log", outcome.refusal->log);
+    out.field(outcome.failed() ? "error" : "reason", outcome.refusal->message(render_hint));
   }
+  // The output of a command that has failed explains the outcome, so it takes the key `log` from the fixer's.
+  const auto fixer_log = outcome.fixer_log();
+  const auto& log = outcome.refusal && !outcome.refusal->log.empty() ? outcome.refusal->log : fixer_log;
+  out.field_if_any("log", log);
+  if (log != fixer_log) out.field_if_any("fixer_log", fixer_log);
   if (outcome.retries > 0) out.field("retry_count", outcome.retries);
   if (!outcome.warnings.empty()) out.field("warnings", outcome.warnings);
   out.field_if_any("diff", outcome.diff);

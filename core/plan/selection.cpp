@@ -174,6 +174,20 @@ Selector::Decision Selector::pick(FindingIndex index, const std::vector<const Op
   return fixer != nullptr ? fixer_not_asked_for(*fixer) : no_fix();
 }
 
+Selector::Decision Selector::or_suggest_to_fixer(Decision picked, FindingIndex index,
+                                                 std::vector<const Option*> options) const {
+  const auto* refusal = std::get_if<Refusal>(&picked);
+  if (refusal == nullptr || refusal->code != Code::safety) return picked;
+  const auto& finding = catalog_.findings[index];
+  // A tool's `manual` asks for judgement, which a fixer can supply. The config's `manual` asks for a person.
+  const bool needs_person = finding.review_or_empty().opened_by_outsider ||
+                            config_.setting_for(finding.tool, finding.rule_or_id()).safety == Safety::manual;
+  if (needs_person || statuses_[index] == Status::stale || !has_fixer(finding)) return picked;
+  std::erase_if(options, [](const Option* option) { return option->from_outsider || option->fix.empty(); });
+  if (options.empty()) return picked;
+  return Choice{.finding = index, .option = options[0], .unattended = true, .suggestions = options};
+}
+
 void Selector::take_all(const std::vector<Safety>& allowed, bool with_fixer) {
   std::vector<const Option*> options;
   for (std::size_t i = 0; i < findings_.size(); ++i) {
@@ -184,13 +198,17 @@ void Selector::take_all(const std::vector<Safety>& allowed, bool with_fixer) {
         if (option.is_prose_only() == prose_only) options.push_back(&option);
       }
     }
-    auto refusal = ruled_out(findings_[i]);
-    decisions_[i] = refusal ? Decision(std::move(*refusal)) : pick(findings_[i], options, allowed, with_fixer);
+    if (auto refusal = ruled_out(findings_[i])) {
+      decisions_[i] = std::move(*refusal);
+      continue;
+    }
+    decisions_[i] = pick(findings_[i], options, allowed, with_fixer);
+    if (with_fixer) decisions_[i] = or_suggest_to_fixer(std::move(decisions_[i]), findings_[i], options);
   }
 }
 
 Selector::Decision Selector::decide_by_policy(FindingIndex index, const Policy& policy,
-                                              const std::vector<Safety>& allowed) const {
+                                              const std::vector<Safety>& allowed, bool with_fixer) const {
   const auto& finding = catalog_.findings[index];
   const auto letter = policy.letter_for(finding.severity);
   if (!letter) {
@@ -203,16 +221,18 @@ Selector::Decision Selector::decide_by_policy(FindingIndex index, const Policy& 
     return Refusal{Code::policy, fmt::format("the policy asks for option {} or a lower one, and it has none", *letter)};
 
   auto decision = pick(index, options, allowed, true);
+  if (with_fixer) decision = or_suggest_to_fixer(std::move(decision), index, options);
   if (const auto* choice = std::get_if<Choice>(&decision); choice != nullptr && policy.require_tests) {
-    if (auto refusal = require_tests(config_, finding, choice->option->fix)) return std::move(*refusal);
+    const auto fix = choice->needs_fixer() ? Fix() : choice->option->fix;
+    if (auto refusal = require_tests(config_, finding, fix)) return std::move(*refusal);
   }
   return decision;
 }
 
-void Selector::take_by_policy(const Policy& policy, const std::vector<Safety>& allowed) {
+void Selector::take_by_policy(const Policy& policy, const std::vector<Safety>& allowed, bool with_fixer) {
   policy_ = policy;
   for (std::size_t i = 0; i < findings_.size(); ++i) {
-    if (!is_decided(i)) decisions_[i] = decide_by_policy(findings_[i], policy, allowed);
+    if (!is_decided(i)) decisions_[i] = decide_by_policy(findings_[i], policy, allowed, with_fixer);
   }
   limit(
       policy.max_total_fixes, Code::policy,

@@ -19,6 +19,10 @@ struct Choice {
   std::string instructions;        ///< The user's instructions for the fixer.
   bool unattended = false;         ///< A rule made this choice, and not a person.
   bool by_id = false;              ///< The user named the finding, as opposed to answering a question.
+  /// The options whose edits need judgement, and go to a fixer as suggestions. If there are any, `option` is the first.
+  std::vector<const Option*> suggestions;
+
+  bool needs_fixer() const { return option != nullptr && (option->is_prose_only() || !suggestions.empty()); }
 };
 
 /// Every finding that a command is about, each either chosen or skipped.
@@ -53,10 +57,11 @@ public:
   /// Throws `Error` for an unknown id or option, and for a finding that is already decided or is not in `findings`.
   void answer(const Answer& answer, bool by_id = false);
   /// Chooses, for each undecided finding, the first option with edits that is safe or `allowed`. If there is none and
-  /// `with_fixer` is set, it chooses a prose-only option.
+  /// `with_fixer` is set, it chooses a prose-only option, or else gives the other options to the fixer as suggestions.
   void take_all(const std::vector<Safety>& allowed, bool with_fixer);
-  /// Decides each undecided finding by the policy's letter for its severity, and applies the policy's limit.
-  void take_by_policy(const Policy& policy, const std::vector<Safety>& allowed);
+  /// Decides each undecided finding by the policy's letter for its severity, and applies the policy's limit. A fixer
+  /// always gets the prose-only options, but it gets suggestions only with `with_fixer`.
+  void take_by_policy(const Policy& policy, const std::vector<Safety>& allowed, bool with_fixer);
   /// Keeps at most `count` choices, and skips the others with this code and reason. It prefers a person's choices, then
   /// fixes that can apply, then the most severe. A choice's prerequisites are kept before it.
   void limit(std::size_t count, Code code, const std::string& reason);
@@ -76,7 +81,10 @@ private:
   /// Chooses the first of `options` that is acceptable, or says why none is.
   Decision pick(FindingIndex index, const std::vector<const Option*>& options, const std::vector<Safety>& allowed,
                 bool with_fixer) const;
-  Decision decide_by_policy(FindingIndex index, const Policy& policy, const std::vector<Safety>& allowed) const;
+  /// If `picked` refuses `options` for their safety, this gives the finding to its fixer where that is allowed.
+  Decision or_suggest_to_fixer(Decision picked, FindingIndex index, std::vector<const Option*> options) const;
+  Decision decide_by_policy(FindingIndex index, const Policy& policy, const std::vector<Safety>& allowed,
+                            bool with_fixer) const;
   bool has_fixer(const Finding& finding) const;
 
   const Catalog& catalog_;

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 
 #include "core/model/destination.hpp"
+#include "core/model/outcome.hpp"
 #include "core/verify/verdict.hpp"
 
 namespace fixwright {
@@ -18,8 +20,12 @@ enum class Purpose : std::uint8_t {
 
 std::string new_run_name();
 
+struct PreviewedChange {
+  Patch patch;
+  std::shared_ptr<const FixerNotes> notes;
+};
 /// What fixers have made for previews, by what they were asked.
-using Previews = std::map<std::uint64_t, Patch>;
+using Previews = std::map<std::uint64_t, PreviewedChange>;
 
 /// Which of the user's own changes to a finding's files make up its fix.
 enum class Hunks : std::uint8_t { all, near };

@@ -213,7 +213,7 @@ void add_fix_options(CLI::App& app, Arguments& arguments) {
 
   const auto fixers = "Fixers";
   app.add_option("--fixer", arguments.request.overrides.fixer,
-                 "What edits the files for a finding that comes only as words")
+                 "What edits the files for a finding that has no fix, or one that needs judgement")
       ->type_name("NAME|CMD")
       ->group(fixers);
   add_words(app, "--group", "finding, file or rule", "What one call of a fixer is given", &parse_grouping,

@@ -36,6 +36,7 @@ std::string render(const std::string& cause, const Hint& next) {
     case add_check: return cause + "; give --check or add a [[check]]";
     case raise_budget: return cause + "; run this again, or raise --max-calls";
     case approve_suppression: return cause + ". To allow it, agree to its diff on a terminal, without --yes";
+    case dismiss: return cause + ". If you agree, `fixwright dismiss ID` hides it";
     case undismiss: return cause + "; `fixwright dismiss --undo` brings it back";
     case scan: return cause + " Add --scan.";
     case try_sources: return cause + ". `fixwright fix` runs them, and `doctor --scan` tries them";

@@ -100,6 +100,8 @@ std::string failed_lines(const Summary& summary) {
     const auto& refusal = *group[0]->refusal;
     text += indented(paint(Colour::red, name(refusal.code)) + ": " + printable(refusal.message(render)), "    ");
     if (!refusal.log.empty()) text += "    " + paint(Colour::dim, "Whole output: " + printable(refusal.log)) + '\n';
+    if (const auto log = group[0]->fixer_log(); !log.empty() && log != refusal.log)
+      text += "    " + paint(Colour::dim, "The fixer's output: " + printable(log)) + '\n';
   }
   return groups.size() > max_groups ? text + "  … and more; --format json has them all\n" : text;
 }

@@ -43,6 +43,7 @@ std::string render(const std::string& cause, const Hint& next) {
     case map_lost_paths: return cause + ". See `map_path` in fixwright.toml";
     case raise_budget: return cause + ". Run the command again";
     case approve_suppression: return cause + ". To allow it, run `fixwright fix` in a terminal and agree to its diff";
+    case dismiss: return cause + ". If you agree, dismiss the finding";
     case undismiss: return cause + ". Undo the dismissal to bring it back";
     case use_as_policy: return cause + " Put its settings under [policy] in fixwright.toml.";
   }

@@ -64,8 +64,9 @@ std::string body_for_one(const TaskResult& fix) {
   if (target.description() != target.title()) body += paragraph(target.description());
   const auto* option = target.option;
   if (option == nullptr) return body + paragraph("Fixed by hand.");
-  const auto* const by = fix.task->fixer() != nullptr ? ", made by a fixer" : "";
-  return body + paragraph(fmt::format("Fixed with option {}{}: {}{} {}", option->letter, by, option->label,
+  // To a fixer the option is an instruction, which does not say what was changed.
+  if (fix.task->fixer() != nullptr) return body;
+  return body + paragraph(fmt::format("Fixed with option {}: {}{} {}", option->letter, option->label,
                                       option->label.ends_with('.') ? "" : ".", option->description));
 }
 
@@ -79,6 +80,41 @@ std::string body_for_many(const Targets& targets) {
   }
   if (targets.size() > max_listed) body += fmt::format("- and {} more\n", targets.size() - max_listed);
   return body + '\n';
+}
+
+/// Returns text such as "a.py (+2 -1)", with the numbers of added and removed lines.
+std::string changed_file(const FileFix& part) {
+  if (part.action() == Action::remove) return part.path() + " (deleted)";
+  if (part.action() == Action::create) return part.path() + " (new)";
+  const auto diff = unified_diff({{part.path(), part.on_baseline()}});
+  const auto first_hunk = diff.find("\n@@");
+  if (first_hunk == std::string::npos) return part.path();
+  const auto lines = split(std::string_view(diff).substr(first_hunk), '\n');
+  const auto count = [&](char sign) {
+    return std::ranges::count_if(lines, [sign](std::string_view line) { return line.starts_with(sign); });
+  };
+  return fmt::format("{} (+{} -{})", part.path(), count('+'), count('-'));
+}
+
+/// Says what fixers have changed. A fixer's summary is given only if `subject` does not hold all of it.
+std::string fixer_paragraphs(const Fixes& fixes, const std::string& subject) {
+  constexpr std::size_t max_described = 20;
+  Fixes by_fixers;
+  std::ranges::copy_if(fixes, std::back_inserter(by_fixers),
+                       [](const TaskResult* fix) { return fix->task->fixer() != nullptr; });
+  std::string text;
+  for (const auto* fix : std::span(by_fixers).first(std::min(by_fixers.size(), max_described))) {
+    Strings files;
+    for (const auto& part : *fix->final_fix) files.push_back(changed_file(part));
+    text += paragraph(
+        fmt::format("A fixer changed {}{}.", join(files, ", "), fixes.size() > 1 ? " for " + fix->task->id() : ""));
+    const auto summary = fix->fixer_notes ? fix->fixer_notes->summary : "";
+    const auto words = summary.substr(0, summary.find_last_not_of('.') + 1);
+    if (!contains(lower(subject), lower(words))) text += paragraph("In its own words: " + summary);
+  }
+  if (by_fixers.size() > max_described)
+    text += paragraph(fmt::format("Fixers made {}.", counted(by_fixers.size() - max_described, "more change")));
+  return text;
 }
 
 /// Says whether a rescan proved the fixes. The result is empty for a tool's own edits, which are never proved.
@@ -104,11 +140,12 @@ std::string proof_paragraph(const Fixes& fixes, const Targets& targets) {
 
 std::string commit_message(const Fixes& fixes, const SubjectStyle& style, std::string_view signer) {
   const auto targets = described_findings(fixes);
+  const auto& fixup_subject = fixes[0]->task->fixup_subject;
+  const auto subject = fixup_subject.empty() ? commit_subject(fixes, style) : fixup_subject;
   // The whole body is sanitized again, since cutting a word or joining two paragraphs can form a directive.
   const auto body = sanitize_message((targets.size() <= 1 ? body_for_one(*fixes[0]) : body_for_many(targets)) +
-                                     proof_paragraph(fixes, targets));
-  const auto& fixup_subject = fixes[0]->task->fixup_subject;
-  auto message = (fixup_subject.empty() ? commit_subject(fixes, style) : fixup_subject) + "\n\n" + body;
+                                     fixer_paragraphs(fixes, subject) + proof_paragraph(fixes, targets));
+  auto message = subject + "\n\n" + body;
   for (const auto* fix : fixes) {
     if (fix->task->undo() != nullptr)
       message += fmt::format("{}: {}\n", undo_trailer, sanitize_message(fix->task->id()));

@@ -74,7 +74,7 @@ bool describes_a_change(std::string_view label) {
 /// Returns the fix's label if it describes the change, or else an empty string. A review's label is never used, since a
 /// reviewer's title already makes a good subject.
 std::string change_description(const Target& target) {
-  if (target.finding->review || target.option == nullptr) return {};
+  if (target.finding->review || target.option == nullptr || target.has_suggestions()) return {};
   const auto label = without_full_stop(target.option->label);
   return describes_a_change(label) ? replace_all(replace_all(label, ": `", " "), "`", "") : "";
 }
@@ -87,6 +87,22 @@ std::string common_change_description(const Targets& targets) {
     shared.erase(std::ranges::mismatch(shared, split_copies(change_description(target), ' ')).in1, shared.end());
   while (!shared.empty() && shared.size() < whole && !describes_a_change(join(shared, " "))) shared.pop_back();
   return join(shared, " ");
+}
+
+/// Returns a fixer's summary as a title in the repository's style, or an empty string if there is none.
+std::string title_by_fixer(const TaskResult& fix, const SubjectStyle& style) {
+  if (!fix.fixer_notes) return {};
+  auto title = fix.fixer_notes->summary;
+  // Coding agents like to write a conventional prefix, and the style supplies its own.
+  if (template_of(title) == conventional) title.erase(0, title.find(": ") + 2);
+  title = without_full_stop(std::move(title));
+  // A name such as `SQL` or `read_file` keeps its spelling.
+  const auto word = title.substr(0, title.find(' '));
+  const bool is_plain_word =
+      !word.empty() && std::ranges::all_of(word, is_letter) && lower(word.substr(1)) == word.substr(1);
+  if (!is_plain_word) return title;
+  if (style.start == Start::capital) return upper(title.substr(0, 1)) + title.substr(1);
+  return style.is_configured ? title : lower(word) + title.substr(word.size());
 }
 
 struct Subject {
@@ -106,15 +122,18 @@ Subject subject_for(const Fixes& fixes, const SubjectStyle& style) {
   auto change = style.is_configured ? "" : common_change_description(targets);
   if (!change.empty())
     change.replace(0, 1, style.start == Start::capital ? upper(change.substr(0, 1)) : lower(change.substr(0, 1)));
+  const auto by_fixer = fixes.size() == 1 ? title_by_fixer(*fixes[0], style) : "";
+  if (!by_fixer.empty()) change = by_fixer;
   const auto words = change.empty() ? std::string(targets[0].title()) : change;
   if (targets.size() == 1) return {first.scope(), words, first.rule};
   const auto all_share = [&](auto field) {
     return std::ranges::all_of(
         targets, [&](const Target& each) { return std::invoke(field, *each.finding) == std::invoke(field, first); });
   };
-  const auto title = !change.empty() || all_share(&Finding::title)
-                         ? fmt::format("{} ({} places)", without_full_stop(words), targets.size())
-                         : "resolve " + counted(targets.size(), "finding");
+  auto title = !change.empty() || all_share(&Finding::title)
+                   ? fmt::format("{} ({} places)", without_full_stop(words), targets.size())
+                   : "resolve " + counted(targets.size(), "finding");
+  if (!by_fixer.empty()) title = by_fixer;
   if (all_share(&Finding::scope)) return {first.scope(), title, first.rule};
   if (!first.rule.empty() && all_share(&Finding::rule)) return {first.rule, title, first.rule};
   if (first.place.resolved && all_share([](const Finding& each) { return each.place.path; }))

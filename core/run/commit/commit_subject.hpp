@@ -21,8 +21,9 @@ struct SubjectStyle {
 /// history is too short to show that, as in a shallow clone.
 SubjectStyle subject_style(const Strings& history, const std::string& configured, bool has_commitlint = false);
 
-/// Returns the subject for the commit of `fixes`. Its title is the tool's label for the fix if that describes the
-/// change and no template is configured, and otherwise the finding's title.
+/// Returns the subject for the commit of `fixes`. Its title is the summary of a fixer that made the whole commit.
+/// Without one, it is the tool's label for the fix if that describes the change and no template is configured, and
+/// otherwise the finding's title.
 std::string commit_subject(const std::vector<const TaskResult*>& fixes, const SubjectStyle& style);
 
 }  // namespace fixwright

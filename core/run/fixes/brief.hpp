@@ -13,9 +13,16 @@ struct Brief {
   std::string json;
 };
 
-/// `read` returns a file as the fixer will see it. `last_failure` is empty on the first attempt.
-/// Paths in the brief are relative to `cwd`, the directory in which the fixer runs.
-Brief make_brief(const Targets& targets, const std::function<FileText(const std::string&)>& read, int attempt,
-                 const std::string& last_failure, const std::string& cwd = {});
+/// What a brief needs to know besides its findings.
+struct BriefContext {
+  const Config& config;
+  std::function<FileText(const std::string&)> read;  ///< Returns a file as the fixer will see it.
+  int attempt = 1;
+  std::string last_failure;  ///< Empty on the first attempt.
+  std::string cwd;           ///< The directory in which the fixer runs. Paths in the brief are relative to it.
+  std::string reply_file;
+};
+
+Brief make_brief(const Targets& targets, const BriefContext& context);
 
 }  // namespace fixwright

@@ -16,7 +16,11 @@ Result<const Fix*> FixProvider::from_fixer(TaskResult& task_result) {
     task_result.warnings = {fmt::format("the fixer `{}` would run", task.fixer()->name)};
     return nullptr;
   }
-  return calls_.result_for(task, task_result.targets);
+  auto answer = calls_.result_for(task, task_result.targets);
+  task_result.targets = calls_.undisputed(task_result.targets);
+  task_result.fixer_notes = std::move(answer.notes);
+  task_result.warnings = std::move(answer.warnings);
+  return answer.fix;
 }
 
 Result<const Fix*> FixProvider::from_user(const Finding& finding) {

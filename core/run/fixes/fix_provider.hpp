@@ -14,7 +14,8 @@ public:
       : options_(options), stack_(stack), calls_(calls), guard_(stack.state().workspace(), schedule) {}
 
   /// Sets `task_result.fix` to a fix that is meant for the top of the stack, or refuses. A preview calls no fixer, so
-  /// the fix of a fixer's task stays null there.
+  /// the fix of a fixer's task stays null there. The findings that a fixer disputes are removed from
+  /// `task_result.targets`.
   std::optional<Refusal> fix_for(TaskResult& task_result);
 
   /// Turns a patch into a fix that lives for the rest of the run.

@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 
+#include "core/run/fixes/fixers.hpp"
 #include "core/run/options.hpp"
 #include "core/run/schedule/schedule.hpp"
 #include "core/run/stack/stack.hpp"
@@ -21,12 +22,27 @@ namespace fixwright {
 ///     result_for(B, {b});                     // Returns the result of the first call.
 class FixerCalls {
 public:
+  /// The result of a call for those of its findings that the fixer has not disputed.
+  struct CallResult {
+    Result<const Fix*> fix;
+    std::shared_ptr<const FixerNotes> notes;
+    Strings warnings;
+  };
+  /// A fixer's claim that a finding is a false positive. It holds for the rest of the run.
+  struct Dispute {
+    SharedRefusal refusal;
+    std::shared_ptr<const FixerNotes> notes;
+  };
+
   FixerCalls(const Schedule& schedule, const RunOptions& options, Stack& stack, Checkouts& checkouts, Host& host,
              ShowActivity show);
 
   /// Returns the fixer's change for `targets`, which are some or all of the task's. If the fixer has to run, the other
   /// fixers of its phase that are ready run at the same time.
-  Result<const Fix*> result_for(const Task& task, const Targets& targets);
+  CallResult result_for(const Task& task, const Targets& targets);
+  /// Returns null unless a fixer has disputed the finding.
+  const Dispute* dispute_of(FindingIndex finding) const;
+  Targets undisputed(Targets targets) const;
   /// Returns whether a result for `targets` is cached, so that `result_for` would run no fixer.
   bool has_result(const Targets& targets) const;
   /// Arranges another attempt at `rest`, the part of `tried` that is not fixed, with `failure` in its brief. Returns
@@ -38,7 +54,7 @@ public:
 
 private:
   struct CallState {
-    std::optional<Result<const Fix*>> result;
+    std::optional<CallResult> result;
     int retries = 0;
     std::string last_failure;
   };
@@ -50,13 +66,17 @@ private:
   std::size_t calls_left() const { return options_.max_calls.value_or(SIZE_MAX) - count_; }
   /// Tells the host how many calls to expect.
   void announce() const;
-  /// Returns the fix that an earlier proposal made for the same call, or null if there is none or its files have
+  /// Returns the fix that an earlier proposal made for the same call, or nothing if there is none or its files have
   /// changed.
-  const Fix* take_preview(const Task& task, const Targets& targets);
+  std::optional<CallResult> take_preview(const Task& task, const Targets& targets);
   /// Returns `first`, followed by the other calls of its phase that can start at the same time.
   std::vector<PendingCall> calls_to_start_with(PendingCall first);
   /// Runs the fixers at once, each in its own checkout, and caches their results.
   void call(const std::vector<PendingCall>& pending);
+  /// Keeps the log, the disputes and the change of a call that has ended.
+  void record(const PendingCall& ended, const FixerRun& run, const Checkout& checkout);
+  /// Makes each cached call known by its undisputed findings too, since only those are asked about from now on.
+  void leave_out_disputed();
 
   const RunOptions& options_;
   Stack& stack_;
@@ -65,6 +85,7 @@ private:
   ShowActivity show_;
   std::map<std::size_t, std::vector<const Task*>> by_phase_;
   std::map<FindingIndexes, CallState> calls_;  ///< The key is a call's findings, sorted.
+  std::map<FindingIndex, Dispute> disputes_;
   std::deque<Fix> fixes_;
   std::size_t count_ = 0;
 };

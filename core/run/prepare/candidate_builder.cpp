@@ -25,13 +25,32 @@ public:
     for (const auto* task : tasks) {
       auto targets = run_.stack.open_targets(*task);
       if (targets.empty() && task->undo() == nullptr) continue;
-      candidate.task_results.push_back(result_of(*task, std::move(targets)));
+      if (task->fixer() != nullptr) {
+        add_fixer_results(*task, targets, candidate.task_results);
+      } else {
+        candidate.task_results.push_back(result_of(*task, std::move(targets)));
+      }
     }
     candidate.change = composer_.finish();
     return candidate;
   }
 
 private:
+  /// Adds one result for the targets that the fixer has not disputed, and after it one for each dispute.
+  void add_fixer_results(const Task& task, const Targets& targets, TaskResults& results) {
+    if (auto undisputed = run_.calls.undisputed(targets); !undisputed.empty()) {
+      auto result = result_of(task, std::move(undisputed));
+      if (!result.targets.empty()) results.push_back(std::move(result));
+    }
+    for (const auto& target : targets) {
+      const auto* dispute = run_.calls.dispute_of(target.index);
+      if (dispute == nullptr) continue;
+      results.push_back(
+          {.task = &task, .targets = {target}, .refusal = dispute->refusal, .fixer_notes = dispute->notes});
+      failed_here_.insert(target.index);
+    }
+  }
+
   TaskResult result_of(const Task& task, Targets targets) {
     const auto retries = run_.calls.retries_of(targets);
     TaskResult result{.task = &task, .targets = std::move(targets), .retries = retries};

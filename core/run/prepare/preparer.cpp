@@ -124,6 +124,7 @@ Candidate Preparer::prepare_task(const Task* task, std::optional<CheckMode> mode
     Targets unfixed;
     auto refusal = validate(candidate, mode, unfixed);
     if (!refusal) {
+      candidate.drop_disputes_of_fixed_findings();
       if (!unfixed.empty()) handle_unfixed(candidate, tried, unfixed);
       return candidate;
     }
@@ -162,8 +163,11 @@ void Preparer::handle_unfixed(Candidate& candidate, const Targets& tried, const 
     candidate.needs_another_try = true;
     return;
   }
-  candidate.task_results.push_back(
-      {.task = task, .targets = unfixed, .refusal = std::make_shared<Refusal>(not_fixed(unfixed)), .retries = retries});
+  candidate.task_results.push_back({.task = task,
+                                    .targets = unfixed,
+                                    .refusal = std::make_shared<Refusal>(not_fixed(unfixed)),
+                                    .fixer_notes = candidate.task_results[0].fixer_notes,
+                                    .retries = retries});
 }
 
 std::optional<Refusal> Preparer::ask_for_approval(const Candidate& candidate) {

@@ -110,14 +110,15 @@ private:
   TaskSource source_of(const Choice& choice) const {
     if (choice.option == nullptr) return Task::OwnChanges{};
     const auto& finding = catalog_.findings[choice.finding];
-    const auto* fixer = choice.option->is_prose_only() ? config_.fixer_for(finding.rule, finding.files) : nullptr;
+    const auto* fixer = choice.needs_fixer() ? config_.fixer_for(finding.rule, finding.files) : nullptr;
     if (fixer != nullptr) return Task::FixerCall{fixer};
     return Task::Edits{choice.option};
   }
 
   /// Returns the map entry for the task that this choice may share with others, or null if it needs one of its own.
   Task** shared_task_slot(const Choice& choice, const TaskSource& source) {
-    if (choice.option != nullptr && !choice.option->fix.empty()) return &by_fix_[digest_of(choice.option->fix)];
+    if (std::holds_alternative<Task::Edits>(source) && !choice.option->fix.empty())
+      return &by_fix_[digest_of(choice.option->fix)];
     const auto* call = std::get_if<Task::FixerCall>(&source);
     const auto& finding = catalog_.findings[choice.finding];
     if (call == nullptr || call->fixer->group == Grouping::finding || !finding.place.resolved) return nullptr;

@@ -30,6 +30,8 @@ struct Target {
     const auto& review = finding->review_or_empty();
     return review.is_thread && !is_selected_by_id() ? review.trusted_description : finding->description;
   }
+  /// Whether the option's edits are only a suggestion to a fixer, so that its label may not describe the fix.
+  bool has_suggestions() const { return choice != nullptr && !choice->suggestions.empty(); }
   bool is_selected_by_id() const { return choice != nullptr && choice->by_id; }
 };
 using Targets = std::vector<Target>;

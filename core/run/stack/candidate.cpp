@@ -42,6 +42,14 @@ void Candidate::record_checks(std::span<const CheckStatus>& statuses) {
   }
 }
 
+void Candidate::drop_disputes_of_fixed_findings() {
+  const auto fixed = first_fix().targets;
+  std::erase_if(task_results, [&](const TaskResult& result) {
+    return result.refusal && result.refusal->code == Code::disputed &&
+           std::ranges::count(fixed, result.targets[0].index, &Target::index) > 0;
+  });
+}
+
 void Candidate::append(Candidate next) {
   fixwright::append(change.base, next.change.base);
   fixwright::append(change.index, next.change.index);

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "core/model/outcome.hpp"
 #include "core/publish/changeset.hpp"
 #include "core/run/schedule/task.hpp"
 
@@ -29,6 +30,7 @@ struct TaskResult {
   Strings files;
   ObjectId commit;
   CheckStatus checks;
+  std::shared_ptr<const FixerNotes> fixer_notes;
   int retries = 0;
   bool rewritten_by_hook = false;
   Strings warnings;
@@ -44,7 +46,7 @@ Targets described_findings(const std::vector<const TaskResult*>& fixes);
 
 /// Whether the findings that depend on a finding with this refusal must be left alone.
 inline bool blocks_dependents(const Refusal& refusal) {
-  return is_failure(refusal.code) || refusal.code == Code::dependency_failed;
+  return is_failure(refusal.code) || refusal.code == Code::dependency_failed || refusal.code == Code::disputed;
 }
 
 inline Refusal dependency_failed(const Finding& needed) {
@@ -71,6 +73,8 @@ struct Candidate {
 
   /// Gives each fix in turn the next of `statuses`, and removes those that it has used.
   void record_checks(std::span<const CheckStatus>& statuses);
+  /// Removes the disputes of findings that the first fix has been proved to fix anyway.
+  void drop_disputes_of_fixed_findings();
   /// Appends the candidate that was prepared on top of this one.
   void append(Candidate next);
   /// Returns this candidate with no change, and with `refusal` in place of each fix.

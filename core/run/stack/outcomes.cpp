@@ -14,6 +14,7 @@ void add_outcomes(TaskResult result, std::vector<Outcome>& outcomes) {
                       .validation = result.checks.validation,
                       .validation_note = std::move(result.checks.note),
                       .by_fixer = result.task->fixer() != nullptr,
+                      .fixer_notes = std::move(result.fixer_notes),
                       .retries = result.retries,
                       .rewritten_by_hook = result.rewritten_by_hook,
                       .warnings = std::move(result.warnings),

@@ -12,7 +12,7 @@ std::string counts_question(const BulkQuestion& question, bool may_commit) {
   const auto in_place = static_cast<std::size_t>(std::ranges::count(question.snapshot.are_in_place(safe), true));
   const bool commits = may_commit && in_place < safe.size();
   const auto unsafe = question.with_unsafe.size() - safe.size();
-  const auto by_fixer = std::ranges::count_if(safe, [](const Choice& each) { return each.option->is_prose_only(); });
+  const auto by_fixer = std::ranges::count_if(safe, &Choice::needs_fixer);
   Strings parts{
       fmt::format("{} {}?", commits ? "Apply and commit" : "Apply", counted(safe.size(), "safe fix", "safe fixes"))};
   if (safe.empty()) parts = {"No fix is known to be safe."};

@@ -114,6 +114,8 @@ void CommandQueue::log_outcomes(const Summary& summary) {
   for (const auto& outcome : summary.outcomes) {
     if (outcome.fixed() && outcome.validation == Validation::success)
       client_.log(MessageType::info, outcome.id + " passed its checks.");
+    if (const auto log = outcome.fixer_log(); !log.empty())
+      client_.log(MessageType::log, fmt::format("The fixer's output for {}: {}", outcome.id, log));
     if (!outcome.failed()) continue;
     const auto& refusal = *outcome.refusal;
     client_.log(MessageType::error,
