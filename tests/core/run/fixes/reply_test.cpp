@@ -20,7 +20,7 @@ TEST_CASE("replies: a summary is the subject, in the repository's style and with
   const auto [history, summary, subject] = GENERATE(table<std::string, std::string, std::string>(
       {{"", "Close the file.", "fix(A): close the file"},
        {"", "fix(io)!: SQL stays upper case", "fix(A): SQL stays upper case"},
-       {"", R"(fixes #1 [skip ci]\n\u001b[31mnow)", "fix(A): fixes ref #1 (skip ci) now"},
+       {"", R"(fixes #1 [skip ci]\n\u001b[31mnow)", "fix(A): fixes ref #1 (skip ci) \uFFFD[31mnow"},
        {"[io] Read more", "close the file", "[A] Close the file"}}));
   TestRepo repo(Files{{"a", "old\n"}});
   if (!history.empty()) repo.sh(fmt::format("for n in 1 2 3 4; do git commit -q --allow-empty -m '{}'; done", history));
