@@ -78,6 +78,10 @@ std::optional<BaseScans::Scan> BaseScans::load(const std::string& name) const {
     scan.shared_digest = root["shared"].text();
     for (const auto node : root["files"].items()) scan.files.insert(read_bytes(node));
     for (const auto node : root["unfinished"].items()) scan.unfinished.push_back(node.text());
+    // Otherwise git would be started for each file that has changed or moved.
+    Strings paths;
+    for (const auto node : root["findings"].items()) paths.push_back(read_bytes(node["path"]));
+    state_.prefetch_attributes(paths);
     for (const auto node : root["findings"].items()) {
       const auto offset = [&](const char* key) { return static_cast<std::size_t>(node[key].integer().value_or(0)); };
       auto& anchor = scan.findings.emplace_back(
