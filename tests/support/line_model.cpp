@@ -31,14 +31,15 @@ const Line& header_above(const Lines& lines, std::size_t row) {
   return lines[row];
 }
 
-std::string unfixed(std::string text) {
-  const auto at = text.find(fixed_word);
-  return at == std::string::npos ? text : text.replace(at, fixed_word.size(), flawed_word);
+std::string replace_first(std::string text, std::string_view from, std::string_view to) {
+  const auto at = text.find(from);
+  if (at != std::string::npos) text.replace(at, from.size(), to);
+  return text;
 }
 
 /// Returns the line's text without its indentation, as it was before any fix.
 std::string comparable_text(const Line& line) {
-  return unfixed(line.text.substr(line.text.find_first_not_of(' ')));
+  return without_fix(line.text.substr(line.text.find_first_not_of(' ')));
 }
 
 }  // namespace
@@ -65,9 +66,9 @@ Lines Author::function() {
   return lines;
 }
 
-Lines Author::file() {
+Lines Author::file(int functions) {
   Lines lines;
-  for (int count = 0; count < 10; ++count) std::ranges::move(function(), std::back_inserter(lines));
+  for (int count = 0; count < functions; ++count) std::ranges::move(function(), std::back_inserter(lines));
   return lines;
 }
 
@@ -76,6 +77,16 @@ void Author::edit(Lines& lines) {
     edit_function(lines);
   } else {
     edit_statement(lines);
+  }
+}
+
+void Author::toggle_hot_mark(Lines& lines) {
+  const auto rows = rows_where(lines, is_header);
+  auto& text = (lines.begin() + rows[below(rows.size())])->text;
+  if (text.find(hot_mark) == std::string::npos) {
+    text.insert(text.size() - line_end_.size(), hot_mark);
+  } else {
+    text = replace_first(text, hot_mark, "");
   }
 }
 
@@ -133,13 +144,35 @@ std::optional<std::size_t> row_of(const Lines& lines, int id) {
   return found == lines.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - lines.begin()));
 }
 
+bool is_flawed(const Lines& lines, int id) {
+  const auto row = row_of(lines, id);
+  return row && lines[*row].text.find(flawed_word) != std::string::npos;
+}
+
+bool is_reported_by_linter(const Lines& lines, int id) {
+  if (!is_flawed(lines, id)) return false;
+  return header_above(lines, row_of(lines, id).value()).text.find(hot_mark) != std::string::npos;
+}
+
+std::string with_fix(std::string text) {
+  return replace_first(std::move(text), flawed_word, fixed_word);
+}
+
+std::string with_formatting(std::string text) {
+  return replace_first(std::move(text), ");", ") ;");
+}
+
+std::string without_fix(std::string text) {
+  return replace_first(replace_first(std::move(text), ") ;", ");"), fixed_word, flawed_word);
+}
+
 bool is_disturbed(const Lines& before, const Lines& after, int id) {
   const auto row = row_of(before, id);
   if (!row) return true;
   const auto equal_lines = [&, own = comparable_text(before[*row])](const Lines& lines) {
     std::set<std::tuple<int, int, int, std::string>> found;
     for (const auto& line : lines) {
-      if (comparable_text(line) == own) found.emplace(line.id, line.moves, line.function_moves, unfixed(line.text));
+      if (comparable_text(line) == own) found.emplace(line.id, line.moves, line.function_moves, without_fix(line.text));
     }
     return found;
   };

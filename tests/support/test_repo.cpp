@@ -27,6 +27,12 @@ Environment change_environment(const Environment& changes) {
   return before;
 }
 
+/// FIXWRIGHT_TEST_BINARY lets a long run use a copy of the program, which a new build does not replace.
+std::string tested_binary() {
+  const char* copy = std::getenv("FIXWRIGHT_TEST_BINARY");
+  return copy == nullptr ? FIXWRIGHT_BINARY : copy;
+}
+
 }  // namespace
 
 Run::Run(Output output) : Output(std::move(output)) {
@@ -62,7 +68,7 @@ TestRepo::TestRepo(const Files& files, const Files& config, const Strings& init_
     environment[name] = std::nullopt;
   }
   environment.insert(
-      {{"HOME", side + "/home"}, {"SIDE", side}, {"GIT_CONFIG_NOSYSTEM", "1"}, {"FIXWRIGHT", FIXWRIGHT_BINARY}});
+      {{"HOME", side + "/home"}, {"SIDE", side}, {"GIT_CONFIG_NOSYSTEM", "1"}, {"FIXWRIGHT", tested_binary()}});
   saved_environment_ = change_environment(environment);
   write_file(side + "/home/.gitconfig",
              "[user]\nname = Dev\nemail = dev@example.com\n[gc]\nauto = 0\n[protocol \"file\"]\nallow = always\n");
@@ -142,7 +148,7 @@ Strings TestRepo::log(const std::string& name) const {
 }
 
 Command TestRepo::command(Strings arguments) const {
-  arguments.insert(arguments.begin(), FIXWRIGHT_BINARY);
+  arguments.insert(arguments.begin(), tested_binary());
   return {.arguments = std::move(arguments), .directory = root, .timeout = 240};
 }
 

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t line_count = 12;
 const Strings paths{"a.c", "b.c"};
 
-/// A file as rows that the user can annotate and add lines under, and in which a fix can change one word.
+/// One numbered statement. A fix changes its first word, and the user can add a comment to it or lines below it.
 struct Row {
   bool fixed = false;
   std::string comment;
@@ -23,23 +23,28 @@ using Rows = std::vector<Row>;
 
 std::string text_of(const Rows& rows) {
   std::string text;
-  for (std::size_t i = 0; i < rows.size(); ++i)
-    text +=
-        fmt::format("{} statement_number_{};{}\n{}", rows[i].fixed ? "new" : "old", i, rows[i].comment, rows[i].below);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const auto& row = rows[i];
+    text += fmt::format("{} statement_number_{};{}\n", row.fixed ? "new" : "old", i, row.comment);
+    text += row.below;
+  }
   return text;
 }
 
-/// What HEAD, the index and the disk must hold.
+/// The model of one file, which says what HEAD, the index and the disk must hold.
 struct File {
   Rows head = Rows(line_count);
   Rows index = head;
   Rows disk = head;
 };
 
+/// A user who works on two files while fixing the findings of one report. The report was made before any of that work,
+/// so HEAD has all of its findings, and no fix may be made in place.
 class WorkingDay {
 public:
   explicit WorkingDay(unsigned seed)
-      : dice_(seed), repo_(Files{{paths[0], text_of(File().head)}, {paths[1], text_of(File().head)}}) {
+      : random_(seed), repo_(Files{{paths[0], text_of(File().head)}, {paths[1], text_of(File().head)}}) {
+    // A repository with a hook is committed to by another route.
     if (seed % 3 == 0) repo_.hook("pre-commit", "true");
     Strings results;
     for (const auto& path : paths) {
@@ -51,21 +56,23 @@ public:
   }
 
   void step(int number) {
-    const auto& path = paths[dice_() % paths.size()];
+    const auto& path = paths[random_() % paths.size()];
     auto& file = files_[path];
-    const auto row = dice_() % line_count;
-    const auto action = dice_() % 10;
+    const auto row = random_() % line_count;
+    const auto action = random_() % 10;
     CAPTURE(number, action, path, row);
-    if (action < 3) {
-      action == 0 ? file.disk[row].comment = fmt::format(" // {}", number)
-                  : file.disk[row].below += fmt::format("mine {}\n", number);
+    if (action == 0) {
+      file.disk[row].comment = fmt::format(" // {}", number);
+      repo_.write(path, text_of(file.disk));
+    } else if (action < 3) {
+      file.disk[row].below += fmt::format("mine {}\n", number);
       repo_.write(path, text_of(file.disk));
     } else if (action == 3) {
       repo_.sh("git add " + path);
       file.index = file.disk;
     } else if (action == 4) {
       repo_.sh("git commit -q --allow-empty -m mine");
-      for (auto& entry : files_) entry.second.head = entry.second.index;
+      for (auto& [name, each] : files_) each.head = each.index;
     } else {
       fix_or_undo(path, file, row);
     }
@@ -79,29 +86,35 @@ public:
   int refused = 0;
 
 private:
+  /// Each row has a rule of its own, by which the test finds the id of its finding.
   static std::string rule_of(const std::string& path, std::size_t row) { return fmt::format("{}{}", path[0], row); }
 
+  /// Fixes the row, or undoes its fix. Either is one commit of one line, unless the user has an uncommitted change to
+  /// that line.
   void fix_or_undo(const std::string& path, File& file, std::size_t row) {
     const auto& id = ids_.at(rule_of(path, row));
     const auto arguments = file.head[row].fixed ? Strings{"undo", id} : Strings{"fix", report_, "--select", id + "=A"};
-    const bool in_the_way =
+    const bool has_uncommitted_change =
         !file.head[row].same_line_as(file.index[row]) || !file.head[row].same_line_as(file.disk[row]);
     const auto parent = repo_.sh("git rev-parse HEAD");
-    const Run run(repo_.json(arguments, in_the_way ? 1 : 0));
-    if (in_the_way) {
+    const Run run(repo_.json(arguments, has_uncommitted_change ? 1 : 0));
+    if (has_uncommitted_change) {
       REQUIRE(run.failed == Codes{{id, "overlaps-your-changes"}});
       ++refused;
       return;
     }
     REQUIRE(repo_.sh("git rev-parse HEAD~ && git show --format= --numstat") == parent + "1\t1\t" + path + '\n');
-    file.head[row].fixed = file.index[row].fixed = file.disk[row].fixed = !file.head[row].fixed;
+    const bool is_fixed_now = !file.head[row].fixed;
+    file.head[row].fixed = is_fixed_now;
+    file.index[row].fixed = is_fixed_now;
+    file.disk[row].fixed = is_fixed_now;
     ++landed;
   }
 
-  std::mt19937 dice_;
+  std::mt19937 random_;
   TestRepo repo_;
   std::string report_;
-  Codes ids_;
+  Codes ids_;  ///< The id of each rule's finding.
   std::map<std::string, File> files_;
 };
 
