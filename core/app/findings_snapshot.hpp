@@ -38,7 +38,7 @@ public:
   std::vector<bool> are_in_place(std::span<const Choice> choices) const;
   /// Returns `findings` without those that were fixed in place in `buffer`, the unsaved text of their file.
   FindingIndexes without_fixed_in(const Text& buffer, FindingIndexes findings) const;
-  DismissalReasons dismissal_reasons() const { return dismissed_among(state_, catalog_->findings); }
+  DismissalReasons dismissal_reasons() const { return dismissed_among(state_, *catalog_); }
 
   FindingList list(const FindingIndexes& findings) const {
     return list_findings(state_, *catalog_, statuses(), findings);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/git/renames.hpp"
 #include "core/git/uncommitted_files.hpp"
 
 namespace fixwright {

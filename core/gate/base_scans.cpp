@@ -7,6 +7,7 @@
 #include "core/base/unicode.hpp"
 #include "core/config/command_directory.hpp"
 #include "core/exec/shell.hpp"
+#include "core/identity/titles.hpp"
 #include "core/state/stored_fix.hpp"
 #include "core/system/paths.hpp"
 
@@ -199,11 +200,17 @@ FindingAnchors findings_as_in_work_tree(const Verdict& verdict, const Checkout& 
 }
 
 FindingAnchors with_current_paths(FindingAnchors anchors, const RenamedFiles& renames) {
+  if (renames.empty()) return anchors;
+  const TitleRenamer titles(renames);
   for (auto& anchor : anchors) {
     const auto renamed = renames.find(anchor.path);
-    if (renamed == renames.end()) continue;
-    anchor.title = replace_all(anchor.title, anchor.path, renamed->second);
-    anchor.path = renamed->second;
+    auto title = titles.renamed(anchor.rule, anchor.title);
+    if (renamed != renames.end()) {
+      // The finding's own path is recognised even if it is not a single word.
+      if (title == anchor.title) title = replace_all(title, anchor.path, renamed->second);
+      anchor.path = renamed->second;
+    }
+    anchor.title = std::move(title);
   }
   return anchors;
 }

@@ -67,10 +67,6 @@ std::optional<ObjectId> fork_point(const Git& git, const std::string& revision, 
   return std::nullopt;
 }
 
-std::unordered_map<std::string, std::string> renames_since(const Git& git, const ObjectId& commit) {
-  return parse_renames(git.output({"diff-index", "-M", "-l0", "--diff-filter=R", "--name-status", "-z", commit, "--"}));
-}
-
 bool has_objects(const Git& git, const ObjectId& base, const Strings& commits, const EntryChanges& changes,
                  const Strings& blobs) {
   const auto& tip = commits.back();

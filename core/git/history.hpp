@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "core/base/hint.hpp"
@@ -30,9 +29,6 @@ Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& 
 /// Returns the merge base of HEAD and `revision`, or nothing if their histories are unrelated. Throws an error that
 /// carries `hint` if git does not know the revision, or if the clone is too shallow to find the merge base.
 std::optional<ObjectId> fork_point(const Git& git, const std::string& revision, Hint::Kind hint);
-
-/// Maps the path of each file that has been renamed since `commit` to its path in the work tree.
-std::unordered_map<std::string, std::string> renames_since(const Git& git, const ObjectId& commit);
 
 /// Returns the untracked files, and the files that differ between the work tree and the merge base of HEAD and
 /// `revision`. If there is no merge base, the work tree is compared with `revision` itself.

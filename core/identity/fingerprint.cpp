@@ -39,6 +39,12 @@ std::string neighbours_digest(const LineIndex& lines, std::size_t number, int di
   return digest.hex().substr(0, 6);
 }
 
+Fingerprint words_only(const FindingAnchor& anchor) {
+  const auto essential_words = printable(anchor.essential_words());
+  return {.words = anchor.is_placed_arbitrarily() ? essential_words : printable(anchor.words()),
+          .essential_words = essential_words};
+}
+
 /// Look-alikes have the same key.
 std::string look_alike_key(const Fingerprint& fingerprint) {
   return fingerprint.words + '\n' + fingerprint.code;
@@ -120,13 +126,20 @@ Fingerprint Fingerprint::of(const FindingAnchor& anchor, std::string_view code, 
     return static_cast<std::size_t>(parse_integer(part).value_or(1));
   };
   const auto digest_in = [](const std::string& part) { return part == "-" ? "" : part; };
+  if (anchor.is_placed_arbitrarily()) {
+    auto fingerprint = words_only(anchor);
+    fingerprint.number = number_in(parts[0]);
+    fingerprint.count = number_in(parts[1]);
+    return fingerprint;
+  }
   return {.words = printable(anchor.words()),
           .code = std::string(trim(one_line(code))),
           .number = number_in(parts[0]),
           .count = number_in(parts[1]),
           .above = digest_in(parts[2]),
           .below = digest_in(parts[3]),
-          .marked = std::string(marked)};
+          .marked = std::string(marked),
+          .essential_words = printable(anchor.essential_words())};
 }
 
 std::string Fingerprint::hash() const {
@@ -142,8 +155,8 @@ Fingerprints fingerprints_of(std::span<const FindingAnchor> anchors) {
   std::unordered_map<std::string_view, LineIndex> indexes;
   std::unordered_map<std::string, std::vector<std::size_t>> look_alikes;
   for (const auto& anchor : anchors) {
-    auto& fingerprint = fingerprints.emplace_back(Fingerprint{printable(anchor.words())});
-    if (anchor.text) {
+    auto& fingerprint = fingerprints.emplace_back(words_only(anchor));
+    if (anchor.text && !anchor.is_placed_arbitrarily()) {
       const auto& lines = indexes.try_emplace(anchor.text->id(), *anchor.text, Counting{Unit::byte}).first->second;
       const auto number = lines.position(anchor.range.begin).line;
       fingerprint.code = code_in(lines, number, anchor.range.begin);
@@ -171,9 +184,24 @@ std::vector<Matches::Pair> match(const Fingerprints& before, const Fingerprints&
   pairing.pair_by([](const Fingerprint& each, bool is_stored) {
     return is_stored && each.count > 1 ? "" : key_among_look_alikes(each, each.marked);
   });
+  const auto pair_by_marked_text = [&](std::string Fingerprint::*words) {
+    pairing.pair_by([&](const Fingerprint& each, bool) {
+      const bool is_complete = !each.marked.empty() && !each.above.empty() && !each.below.empty();
+      return is_complete ? join({each.*words, each.marked, each.above, each.below}, "\n") : "";
+    });
+  };
+  pair_by_marked_text(&Fingerprint::words);
+
+  for (const auto side : {&Fingerprint::above, &Fingerprint::below}) {
+    pairing.pair_by([&](const Fingerprint& each, bool) {
+      return (each.*side).empty() ? "" : join({each.essential_words, each.code, each.*side}, "\n");
+    });
+  }
+  pair_by_marked_text(&Fingerprint::essential_words);
   pairing.pair_by([](const Fingerprint& each, bool) {
-    const bool is_complete = !each.marked.empty() && !each.above.empty() && !each.below.empty();
-    return is_complete ? join({each.words, each.marked, each.above, each.below}, "\n") : "";
+    const bool has_line = !each.code.empty() || !each.above.empty() || !each.below.empty();
+    return has_line || each.words.empty() ? ""
+                                          : fmt::format("{}\n{}/{}", each.essential_words, each.number, each.count);
   });
   return pairing.pairs();
 }

@@ -33,6 +33,7 @@ struct Fingerprint {
   std::string below;
   /// A digest of the text in the finding's range. It is empty if unknown, since shared dismissals do not record it.
   std::string marked;
+  std::string essential_words;  ///< See `FindingAnchor::essential_words`.
 
   /// Returns `number`, `count`, `above` and `below` in their stored form, such as "1/2 5c1e0a -".
   std::string occurrence() const;
@@ -55,6 +56,8 @@ Fingerprints fingerprints_of(std::span<const FindingAnchor> anchors);
 ///  2. The look-alike with the same number, if there are as many look-alikes as before.
 ///  3. If it had no look-alike before, the only one that marks the same text.
 ///  4. The finding that marks the same text between the same neighbours, though the rest of its line was edited.
+///  5. A finding with the same `essential_words`, by rule 1 or 4. Its title may have another measure, for example.
+///  6. If it has no line, the finding with the same `essential_words` and number.
 ///
 /// Findings that are known to mark different text never pair. Several stored fingerprints may pair with one current
 /// one, since two branches may each have dismissed the finding.

@@ -6,8 +6,9 @@
 #include <set>
 #include <unordered_map>
 
-#include "core/base/characters.hpp"
 #include "core/base/digest.hpp"
+#include "core/identity/enclosing_function.hpp"
+#include "core/identity/titles.hpp"
 #include "core/text/diff.hpp"
 #include "core/text/line_index.hpp"
 
@@ -15,25 +16,6 @@ namespace fixwright {
 namespace {
 
 using Indexes = std::vector<std::size_t>;
-
-/// Whether a number that follows `text` is a line number, as in "line 3", "lines 3-5" and "a.c:3:1".
-bool introduces_line_number(std::string_view text) {
-  if (text.size() < 2) return false;
-  if (text.ends_with(':')) return text[text.size() - 2] != ' ';
-  if (!text.ends_with(' ')) return false;
-  const auto word = lower(text.substr(text.find_last_of(" (", text.size() - 2) + 1));
-  return word == "line " || word == "lines ";
-}
-
-std::string without_line_numbers(std::string_view title) {
-  std::string words;
-  for (std::size_t at = 0; at < title.size(); ++at) {
-    if (is_digit(title[at]) && introduces_line_number(words)) at = title.find_first_not_of("0123456789:-", at);
-    if (at >= title.size()) break;
-    words += title[at];
-  }
-  return words;
-}
 
 /// Maps places in one version of a file to the next, by the recorded change if that is exact, and otherwise by a diff.
 class TextMapping {
@@ -129,8 +111,39 @@ public:
     by_key(takes_part, Counts::may_differ);
   }
 
-  /// Pairs by the exact range, then by the rewritten range, and last by moved lines.
+  /// Findings pair within functions of the same name first, because a diff may mix up two similar functions. Only then
+  /// may a finding pair with one in a function that has been renamed.
   void by_place(TextMapping& mapping) {
+    is_by_place_ = true;
+    by_followed_range(mapping);
+    if (!has_met_other_function_) return;
+    const auto line_in_function = [](const FindingAnchor& anchor, bool) {
+      const auto line = trim(line_around(anchor.text.value().view(), anchor.range.begin));
+      const auto name = function_of(anchor).name;
+      return name.empty() ? std::nullopt : std::optional(std::pair(name, line));
+    };
+    by_key(line_in_function, Counts::must_agree);
+    accepts_renamed_functions_ = true;
+    by_followed_range(mapping);
+  }
+
+private:
+  static EnclosingFunction function_of(const FindingAnchor& anchor) {
+    return enclosing_function(anchor.text.value().view(), anchor.range.begin);
+  }
+
+  /// A diff keeps the lines that a new function happens to share with a deleted one. Their findings are not the same.
+  bool are_in_same_function(const FindingAnchor& earlier, const FindingAnchor& later) {
+    if (earlier.text.value().id() == later.text.value().id()) return true;
+    const auto old_function = function_of(earlier);
+    const auto new_function = function_of(later);
+    if (old_function.name.empty() || new_function.name.empty() || old_function.name == new_function.name) return true;
+    has_met_other_function_ = true;
+    return accepts_renamed_functions_ && looks_renamed(old_function, new_function);
+  }
+
+  /// Pairs by the exact range, then by the rewritten range, and last by moved lines.
+  void by_followed_range(TextMapping& mapping) {
     const auto current_range = [&](const FindingAnchor& anchor, bool is_before) -> std::optional<Range> {
       if (!is_before) return anchor.range;
       const auto range = mapping.follow(anchor.range);
@@ -160,7 +173,6 @@ public:
     by_key(moved_line, Counts::must_agree);
   }
 
-private:
   /// Whether a key pairs anchors even if one side has more of them with that key.
   enum class Counts : std::uint8_t { may_differ, must_agree };
 
@@ -179,6 +191,7 @@ private:
     for (const auto& [key, sides] : groups) {
       if (counts == Counts::must_agree && sides[0].size() != sides[1].size()) continue;
       for (std::size_t i = 0; i < std::min(sides[0].size(), sides[1].size()); ++i) {
+        if (is_by_place_ && !are_in_same_function(before_[sides[0][i]], after_[sides[1][i]])) continue;
         kept_.push_back({sides[0][i], sides[1][i]});
         paired_before.insert(sides[0][i]);
         paired_after.insert(sides[1][i]);
@@ -193,17 +206,23 @@ private:
   Indexes unpaired_before_;
   Indexes unpaired_after_;
   std::vector<Matches::Pair>& kept_;
+  bool is_by_place_ = false;
+  bool has_met_other_function_ = false;
+  bool accepts_renamed_functions_ = false;
 };
 
 /// Anchors by the id of their text. The id is empty for anchors that have no range in a text.
 using AnchorsByText = std::map<std::string, Indexes>;
 
-std::unordered_map<std::string, AnchorsByText> group_by_words(std::span<const FindingAnchor> anchors) {
+using WordsOf = std::string (FindingAnchor::*)() const;
+
+std::unordered_map<std::string, AnchorsByText> group_by_words(std::span<const FindingAnchor> anchors,
+                                                              const Indexes& indexes, WordsOf words_of) {
   std::unordered_map<std::string, AnchorsByText> groups;
-  for (std::size_t i = 0; i < anchors.size(); ++i) {
-    const auto& anchor = anchors[i];
-    const bool has_range = anchor.text && anchor.range.end <= anchor.text->size();
-    groups[anchor.words()][has_range ? anchor.text->id() : ""].push_back(i);
+  for (const auto index : indexes) {
+    const auto& anchor = anchors[index];
+    const bool has_range = anchor.text && anchor.range.end <= anchor.text->size() && !anchor.is_placed_arbitrarily();
+    groups[(anchor.*words_of)()][has_range ? anchor.text->id() : ""].push_back(index);
   }
   return groups;
 }
@@ -224,7 +243,7 @@ FindingAnchor FindingAnchor::of(const Finding& finding) {
   const auto& place = finding.place;
   return {.tool = finding.tool,
           .rule = finding.rule,
-          .title = finding.title,
+          .title = identifying_title(finding),
           .path = place.path,
           .text = place.resolved && place.line > 0 ? FileText(place.text) : std::nullopt,
           .range = place.range,
@@ -234,6 +253,14 @@ FindingAnchor FindingAnchor::of(const Finding& finding) {
 
 std::string FindingAnchor::words() const {
   return join({tool, rule, path, without_line_numbers(title)}, "\n");
+}
+
+std::string FindingAnchor::essential_words() const {
+  return join({tool, rule, is_placed_arbitrarily() ? "" : path, title_key(title)}, "\n");
+}
+
+bool FindingAnchor::is_placed_arbitrarily() const {
+  return has_arbitrary_place(rule, title);
 }
 
 std::string digest_of_edits(const std::map<std::string, Change>& edits) {
@@ -271,17 +298,25 @@ Matches match(std::span<const FindingAnchor> before, std::span<const FindingAnch
       pairing.by_place(mapping.first->second);
     }
   };
-  const auto later_groups = group_by_words(after);
-  for (const auto& [words, earlier_texts] : group_by_words(before)) {
-    const auto later_texts = later_groups.find(words);
-    if (later_texts == later_groups.end()) continue;
-    for (const auto& earlier : earlier_texts) {
-      for (const auto& later : later_texts->second) pair_up(earlier, later);
+  const auto note_unpaired = [&] {
+    matches.removed = unpaired(before.size(), matches.kept, &Matches::Pair::before);
+    matches.added = unpaired(after.size(), matches.kept, &Matches::Pair::after);
+  };
+  note_unpaired();
+  // Equal titles pair first, since two findings at one place may differ only in a number.
+  for (const auto words_of : {&FindingAnchor::words, &FindingAnchor::essential_words}) {
+    if (matches.removed.empty() || matches.added.empty()) break;
+    const auto later_groups = group_by_words(after, matches.added, words_of);
+    for (const auto& [words, earlier_texts] : group_by_words(before, matches.removed, words_of)) {
+      const auto later_texts = later_groups.find(words);
+      if (later_texts == later_groups.end()) continue;
+      for (const auto& earlier : earlier_texts) {
+        for (const auto& later : later_texts->second) pair_up(earlier, later);
+      }
     }
+    note_unpaired();
   }
   std::ranges::sort(matches.kept, {}, [](Matches::Pair pair) { return std::pair(pair.before, pair.after); });
-  matches.removed = unpaired(before.size(), matches.kept, &Matches::Pair::before);
-  matches.added = unpaired(after.size(), matches.kept, &Matches::Pair::after);
   return matches;
 }
 

@@ -26,6 +26,10 @@ struct FindingAnchor {
   static FindingAnchor of(const Finding& finding);
   /// Returns the tool, rule, path and title as one key. Line numbers in the title are left out, since lines move.
   std::string words() const;
+  /// Like `words`, but with only the title's `title_key`, and without a path that the tool chose arbitrarily.
+  std::string essential_words() const;
+  /// See `has_arbitrary_place`.
+  bool is_placed_arbitrarily() const;
 };
 using FindingAnchors = std::vector<FindingAnchor>;
 
@@ -47,8 +51,8 @@ struct Matches {
   std::vector<std::size_t> added;    ///< The findings that only `after` has.
 };
 
-/// Works out which findings of two scans are the same. Two findings pair if they have equal `words` and either the
-/// same id or the same place in the code. If a linter reports each `bad` in the same words:
+/// Works out which findings of two scans are the same. Two findings pair if they have equal `essential_words` and
+/// either the same id or the same place in the same function. If a linter reports each `bad` in the same words:
 ///
 ///     before            after
 ///     0: one(bad);      0: zero(bad);       kept    = {0, 1}

@@ -15,7 +15,7 @@ namespace fixwright {
 struct Catalog {
   std::vector<ReportInfo> reports;
   std::vector<Finding> findings;
-  std::unordered_map<std::string, FindingIndex> by_id;
+  std::unordered_map<std::string, FindingIndex> by_id;  ///< It also has the ids that findings have elsewhere.
   Plan plan;
   std::size_t hidden = 0;      ///< How many findings the reports themselves hide, such as suppressed ones.
   std::size_t duplicates = 0;  ///< How many findings were dropped because they repeat another.

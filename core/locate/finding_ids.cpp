@@ -1,12 +1,17 @@
 #include "core/locate/finding_ids.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "core/base/characters.hpp"
 #include "core/base/parallel.hpp"
+#include "core/base/unicode.hpp"
+#include "core/identity/enclosing_function.hpp"
 #include "core/identity/match.hpp"
+#include "core/identity/titles.hpp"
 #include "core/locate/report_locator.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {
@@ -78,13 +83,58 @@ std::vector<FindingIdentity> identities_of(const Report& report, const ReportLoc
   return identities;
 }
 
-void assign_id_and_key(Finding& finding, const FindingIdentity& identity, const InheritedIds& inherited) {
+std::string short_id(const Finding& finding, const Digest& digest) {
+  return id_prefix(finding) + '-' + digest.hex().substr(0, short_hash_size);
+}
+
+void assign_id_and_key(Finding& finding, const FindingIdentity& identity) {
   finding.key = identity.key.hex();
   finding.has_own_id = !finding.id.empty();
-  if (finding.has_own_id) return;
-  const auto hex = identity.digest.hex();
-  const auto found = inherited.find(hex);
-  finding.id = found != inherited.end() ? found->second : id_prefix(finding) + '-' + hex.substr(0, short_hash_size);
+  if (!finding.has_own_id) finding.id = short_id(finding, identity.digest);
+}
+
+Digest content_digest(const Finding& finding, const std::string& root) {
+  auto anchor = FindingAnchor::of(finding);
+  anchor.title = without_root(anchor.title, root);
+  if (!finding.place.resolved) anchor.path = path_below(root, anchor.path).value_or(anchor.path);
+  auto digest = Digest().add(anchor.essential_words());
+  if (!anchor.text || anchor.is_placed_arbitrarily()) return digest;
+  const auto text = anchor.text->view();
+  // Formatters change white space and quotation marks, and clones may differ in their line ends.
+  std::string code(line_around(text, anchor.range.begin));
+  std::erase_if(code, [](char c) { return is_white_space(c) || c == '"' || c == '\''; });
+  return digest.add(code).add(enclosing_function(text, anchor.range.begin).name);
+}
+
+void assign_portable_ids(std::vector<Finding>& findings, const std::vector<Digest>& contents) {
+  std::unordered_map<std::uint64_t, std::vector<std::size_t>> by_content(findings.size());
+  for (std::size_t i = 0; i < findings.size(); ++i) {
+    if (!findings[i].has_own_id) by_content[contents[i].value()].push_back(i);
+  }
+  for (auto& [content, members] : by_content) {
+    auto digest = contents[members[0]];
+    if (members.size() == 1) {
+      findings[members[0]].id = short_id(findings[members[0]], digest);
+      continue;
+    }
+    // Findings with equal content are numbered. All their lines go into each id, or a finding that is added above the
+    // others would get the id that the first of them has kept in another clone.
+    std::ranges::stable_sort(members, {}, [&](std::size_t i) { return findings[i].place.range; });
+    for (const auto i : members) digest.add(findings[i].place.line);
+    for (std::size_t number = 0; number < members.size(); ++number)
+      findings[members[number]].id = short_id(findings[members[number]], Digest(digest).add(number));
+  }
+}
+
+void apply_inherited_ids(LocatedReport& report, const InheritedIds& inherited) {
+  if (inherited.empty()) return;
+  for (std::size_t i = 0; i < report.findings.size(); ++i) {
+    auto& finding = report.findings[i];
+    const auto found = inherited.find(report.identities[i].hex());
+    if (finding.has_own_id || found == inherited.end()) continue;
+    report.other_ids.emplace(finding.id, found->second);
+    finding.id = found->second;
+  }
 }
 
 std::string alternative_id(const Finding& finding, const std::string& taken_id, const Digest& digest) {
@@ -102,7 +152,7 @@ InheritedIds inherit_ids(const LocatedReport& earlier, const LocatedReport& next
     has_inherited[now] = true;
     if (id != next.findings[now].id) ids[next.identities[now].hex()] = id;
   }
-  // A new finding may be at the position that a surviving finding had before, and would then get the same id.
+  // A new finding may look as a surviving finding did before, and would then get the same id.
   for (std::size_t i = 0; i < next.findings.size(); ++i) {
     if (has_inherited[i] || !taken.contains(next.findings[i].id)) continue;
     auto digest = next.identities[i];

@@ -23,8 +23,22 @@ struct FindingIdentity {
 /// Returns the identity of each of the report's findings, in order.
 std::vector<FindingIdentity> identities_of(const Report& report, const ReportLocator& locator);
 
+/// Returns an id such as F401-3fa9c1d.
+std::string short_id(const Finding& finding, const Digest& digest);
+
 /// Sets the finding's key, and its id unless the report gave one. It may be called on several threads at once.
-void assign_id_and_key(Finding& finding, const FindingIdentity& identity, const InheritedIds& inherited);
+void assign_id_and_key(Finding& finding, const FindingIdentity& identity);
+
+/// Returns a digest of the finding's essential words, its line of code and its function's name. That is the same in
+/// every clone, wherever the line has moved. It may be called on several threads at once.
+Digest content_digest(const Finding& finding, const std::string& root);
+
+/// Replaces generated ids, which come from positions, with portable ids, which come from each finding's
+/// `content_digest`. An id that one clone has inherited is then usually the one that another clone generates.
+void assign_portable_ids(std::vector<Finding>& findings, const std::vector<Digest>& contents);
+
+/// Gives findings the ids that they inherit. Their generated ids go into `other_ids`, and so still select them.
+void apply_inherited_ids(LocatedReport& report, const InheritedIds& inherited);
 
 /// Returns the id to try for a finding whose current id is taken. `digest` starts as the finding's identity.
 std::string alternative_id(const Finding& finding, const std::string& taken_id, const Digest& digest);

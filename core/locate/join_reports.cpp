@@ -49,6 +49,24 @@ void register_findings(Catalog& catalog, FindingIndex first, const std::vector<D
   }
 }
 
+/// Lets a source's finding also be selected by the id that it has in a fresh clone, and by the one that it has in a
+/// saved report. This comes last, so that it never takes an id that a finding shows.
+void register_other_ids(Catalog& catalog, const std::vector<LocatedReport>& reports) {
+  FindingIndex first = 0;
+  for (std::size_t number = 0; number < reports.size(); ++number) {
+    const auto& report = reports[number];
+    for (const auto& [other_id, id] : report.other_ids) {
+      if (const auto index = catalog.find(id)) catalog.by_id.try_emplace(other_id, *index);
+    }
+    const bool is_scan = !catalog.reports[number].source.empty();
+    for (std::size_t i = 0; is_scan && i < report.identities.size(); ++i) {
+      const auto& finding = catalog.findings[first + i];
+      if (!finding.has_own_id) catalog.by_id.try_emplace(short_id(finding, report.identities[i]), first + i);
+    }
+    first += report.identities.size();
+  }
+}
+
 }  // namespace
 
 Catalog join_reports(std::vector<LocatedReport> reports, const Warn& warn) {
@@ -67,6 +85,7 @@ Catalog join_reports(std::vector<LocatedReport> reports, const Warn& warn) {
     catalog.duplicates += report.duplicates;
     catalog.reports.push_back(std::move(report.info));
   }
+  register_other_ids(catalog, reports);
   refuse_unsafe_edits(catalog.findings);
   return catalog;
 }

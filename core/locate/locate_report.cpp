@@ -84,8 +84,11 @@ LocatedReport locate_report(const RepoState& state, Report report, const LocateO
   const auto distinct = distinct_findings(report, locator);
   LocatedReport located;
   located.findings.resize(distinct.findings.size());
+  const bool has_portable_ids = options.wants_portable_ids && !report.source.empty();
+  std::vector<Digest> contents(has_portable_ids ? located.findings.size() : 0);
   locator.locate_all(distinct.findings, [&](std::size_t i, Finding finding) {
-    assign_id_and_key(finding, distinct.identities[i], ids);
+    assign_id_and_key(finding, distinct.identities[i]);
+    if (has_portable_ids) contents[i] = content_digest(finding, state.root());
     apply_config(finding, config);
     located.findings[i] = std::move(finding);
   });
@@ -94,6 +97,8 @@ LocatedReport locate_report(const RepoState& state, Report report, const LocateO
 
   located.identities.reserve(distinct.identities.size());
   for (const auto& identity : distinct.identities) located.identities.push_back(identity.digest);
+  if (has_portable_ids) assign_portable_ids(located.findings, contents);
+  apply_inherited_ids(located, ids);
   located.duplicates = report.findings.size() - distinct.findings.size();
   located.hidden = report.hidden;
   located.info = std::move(static_cast<ReportInfo&>(report));

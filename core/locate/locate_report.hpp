@@ -14,6 +14,7 @@ struct LocateOptions {
   std::string base;                   ///< Which files the user says the report saw: a revision, "worktree", or empty.
   std::vector<PathMapping> mappings;  ///< These apply in addition to the config's `map_path`.
   std::string directory;              ///< The user's current directory.
+  bool wants_portable_ids = true;     ///< A source's findings get portable ids. A saved report's never do.
 };
 
 /// Locates every finding of a report: resolves its paths, turns its positions into byte ranges, and gives it an id.

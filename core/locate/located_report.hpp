@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "core/base/digest.hpp"
@@ -16,6 +17,8 @@ struct LocatedReport {
   std::vector<Digest> identities;  ///< `FindingIdentity::digest` for each finding, in the same order.
   std::size_t hidden = 0;
   std::size_t duplicates = 0;
+  /// Maps the id that a fresh clone would give a finding to the id that it has inherited here.
+  std::map<std::string, std::string> other_ids;
 
   /// Keeps the findings for whose index `is_kept` returns true, together with their identities.
   void keep_only(const std::function<bool(std::size_t)>& is_kept) {

@@ -1,6 +1,7 @@
 #include "core/locate/scan_anchors.hpp"
 
 #include "core/git/working_file.hpp"
+#include "core/identity/titles.hpp"
 #include "core/locate/edit_binding.hpp"
 #include "core/locate/path_resolver.hpp"
 #include "core/system/paths.hpp"
@@ -79,8 +80,10 @@ FindingAnchors anchors_in(const Report& report, const Git& checkout, const std::
   auto files = scanned_files(report, checkout, cwd, workspace);
   FindingAnchors anchors;
   for (const auto& finding : report.findings) {
+    // A title that mentions the checkout must read as it would in the work tree.
+    auto title = replace_all(identifying_title(finding), checkout.directory(), workspace.root);
     auto& anchor = anchors.emplace_back(FindingAnchor{
-        .tool = finding.tool, .rule = finding.rule, .title = finding.title, .severity = finding.severity});
+        .tool = finding.tool, .rule = finding.rule, .title = std::move(title), .severity = finding.severity});
     for (const auto& option : finding.options) {
       auto digest = option.edits.empty() ? std::nullopt : digest_of_option(option, files);
       if (!digest) continue;

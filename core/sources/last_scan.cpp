@@ -16,8 +16,9 @@ bool is_in_files(const Paths& files, const Place& place, const std::string& root
   return files.contains(path_below(root, normal_path(join_path(root, place.path))).value_or(""));
 }
 
-LocatedReport locate_scan(const RepoState& state, const std::string& source, StoredScan scan,
-                          const LocateOptions& options, const Warn& warn) {
+LocatedReport locate_scan(const RepoState& state, const std::string& source, StoredScan scan, LocateOptions options,
+                          const Warn& warn) {
+  options.wants_portable_ids = scan.has_portable_ids;
   auto info = scan_info(source, scan);
   return locate_report(state, read_report(std::move(scan.report), std::move(info), state.root(), warn), options,
                        scan.ids, scan.cwd);
@@ -50,6 +51,7 @@ void add_partial_scans(const RepoState& state, LocatedReport& whole, const Locat
   for (auto& scan : scans) {
     const Paths scanned_files(scan.files.begin(), scan.files.end());
     auto part = locate_scan(state, whole.info.source, std::move(scan), options, state.workspace().warn);
+    for (auto& [other_id, id] : part.other_ids) whole.other_ids[other_id] = std::move(id);
     whole.info.uncommitted_texts.merge(part.info.uncommitted_texts);
     for (std::size_t i = 0; i < part.findings.size(); ++i) {
       if (!is_in_files(scanned_files, part.findings[i].place, state.root())) continue;

@@ -20,6 +20,7 @@ Report scan_work_tree(Consent consent, const Workspace& workspace, const Source&
                       StoredScan& scan, const std::stop_token& stop) {
   scan.started_ns = now_ns();
   scan.cwd = source.cwd;
+  scan.has_portable_ids = true;
   std::erase_if(files, [&](const std::string& path) {
     return !source.covers(path) || file_info(join_path(workspace.root, path)).kind != FileKind::regular;
   });

@@ -17,13 +17,15 @@ std::string partial_name(const std::string& source) {
 }
 
 void write_header(JsonWriter& out, const StoredScan& scan) {
-  out.field("started", scan.started_ns).field_if_any("cwd", scan.cwd).key("ids").object([&] {
+  out.field("started", scan.started_ns).field("portable_ids", scan.has_portable_ids);
+  out.field_if_any("cwd", scan.cwd).key("ids").object([&] {
     for (const auto& [identity, id] : scan.ids) out.field(identity, id);
   });
 }
 
 StoredScan read_header(Node header, std::string report) {
   StoredScan scan{header["started"].integer().value_or(0), {}, std::move(report), header["cwd"].text()};
+  scan.has_portable_ids = header["portable_ids"].boolean().value_or(false);
   for (const auto& [identity, id] : header["ids"].members()) scan.ids.emplace(identity, id.view());
   return scan;
 }

@@ -20,6 +20,8 @@ struct StoredScan {
   std::string report;  ///< The report, exactly as the source wrote it.
   /// The directory that the source ran in, relative to the repository root. The config may have changed since.
   std::string cwd;
+  /// The generated ids are portable ids. Without this they come from positions, as those of a saved report do.
+  bool has_portable_ids = false;
 };
 
 /// A later scan of some files. It replaces what the whole scan found in them.

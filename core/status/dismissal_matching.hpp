@@ -5,6 +5,7 @@
 
 #include "core/config/shared_dismissals.hpp"
 #include "core/identity/fingerprint.hpp"
+#include "core/locate/catalog.hpp"
 #include "core/model/plan.hpp"
 #include "core/state/dismissals.hpp"
 
@@ -23,7 +24,9 @@ Fingerprints fingerprints_to_store(std::span<const Finding> findings, const Find
 
 /// A personal dismissal is matched by its id where that is reliable, and otherwise by its fingerprint. Findings
 /// about a whole file, which have no line to take a fingerprint of, are matched in order.
-DismissalMatches match_dismissals(const Dismissals& dismissals, std::span<const Finding> findings);
-DismissalMatches match_dismissals(const SharedDismissals& shared, std::span<const Finding> findings);
+DismissalMatches match_dismissals(const Dismissals& dismissals, const Catalog& catalog);
+/// `root` is the work tree. It is left out of titles, because a shared dismissal must hold in other clones.
+DismissalMatches match_dismissals(const SharedDismissals& shared, std::span<const Finding> findings,
+                                  const std::string& root);
 
 }  // namespace fixwright

@@ -15,7 +15,7 @@ enum class Audience : std::uint8_t { user, team };
 
 /// Returns the findings that the user or the team has dismissed, in this report or in an earlier one. If both have,
 /// the reason is the team's.
-DismissalReasons dismissed_among(const RepoState& state, std::span<const Finding> findings);
+DismissalReasons dismissed_among(const RepoState& state, const Catalog& catalog);
 
 /// Hides the findings. This replaces any dismissal of them that the same audience already has.
 void dismiss(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings, const std::string& reason,

@@ -46,7 +46,7 @@ Statuses statuses_of(const RepoState& state, const Catalog& catalog) {
   Statuses statuses;
   statuses.reserve(catalog.findings.size());
   for (const auto& finding : catalog.findings) statuses.push_back(status_of(finding, applied_fixes, state));
-  for (const auto& [index, reason] : dismissed_among(state, catalog.findings)) {
+  for (const auto& [index, reason] : dismissed_among(state, catalog)) {
     if (statuses[index] != Status::fixed) statuses[index] = Status::dismissed;
   }
   return statuses;

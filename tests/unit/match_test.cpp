@@ -78,7 +78,7 @@ TEST_CASE("match: tool and rule and file and title must be equal") {
   }
 }
 
-TEST_CASE("match: line numbers in a title do not count and other numbers do") {
+TEST_CASE("match: line numbers and measures in a title do not count and names do") {
   const auto same = [](const std::string& before, const std::string& after) {
     auto old = scan("one(bad);\n");
     auto now = scan("new;\none(bad);\n");
@@ -89,17 +89,38 @@ TEST_CASE("match: line numbers in a title do not count and other numbers do") {
   CHECK(same("Redefinition of `x` from line 9", "Redefinition of `x` from line 10"));
   CHECK(same("Lines 3-5 repeat", "Lines 4-6 repeat"));
   CHECK(same("declared at a.c:3:1 already", "declared at a.c:4:1 already"));
-  CHECK_FALSE(same("expected 2 arguments", "expected 3 arguments"));
+  CHECK(same("expected 2 arguments", "expected 3 arguments"));
   CHECK_FALSE(same("`x1` is unused", "`x2` is unused"));
   CHECK_FALSE(same("`x` from line 1", "`y` from line 2"));
 }
 
-TEST_CASE("match: a word that only ends like line names no line") {
+TEST_CASE("match: of two findings at one place, the one with the equal title is kept") {
   auto old = scan("one(bad);\n");
-  auto now = old;
-  old[0].title = "cannot combine 2 flags";
-  now[0].title = "cannot combine 3 flags";
-  CHECK(kept(old, now).empty());
+  old.push_back(old[0]);
+  old[0].title = "No magic number: 3";
+  old[1].title = "No magic number: 4";
+  CHECK(kept(old, {old[1]}) == Pairs{{1, 0}});
+}
+
+TEST_CASE("match: a finding in a new function is new, and one in a renamed function is not") {
+  const auto function = [](const std::string& head, const std::string& statement) {
+    return fmt::format("def {}:\n    try:\n        {}\n    except bad:\n        return None\n\n", head, statement);
+  };
+  const auto read = function("read(path)", "return open(path).read()");
+  const auto pay = function("pay(card)", "card.charge()");
+  CHECK(kept(scan(read), scan(pay)).empty());
+  CHECK(kept(scan(read), scan(with(read, "def read", "def load"))) == Pairs{{0, 0}});
+  CHECK(kept(scan(read), scan(function("read(card)", "card.charge()"))) == Pairs{{0, 0}});
+  CHECK(kept(scan(read), scan(pay + read)) == Pairs{{0, 1}});
+  CHECK(kept(scan(read + pay), scan(pay + read)) == Pairs{{0, 1}, {1, 0}});
+}
+
+TEST_CASE("match: a finding with an arbitrary place goes by its message") {
+  const auto cycle = [](const std::string& path, const std::string& modules) {
+    return FindingAnchors{{"pylint", "cyclic-import", "Cyclic import (" + modules + ")", path, Text(path), {0, 1}}};
+  };
+  CHECK(kept(cycle("c.py", "a -> b"), cycle("z.py", "b -> a")) == Pairs{{0, 0}});
+  CHECK(kept(cycle("c.py", "a -> b"), cycle("c.py", "a -> c")).empty());
 }
 
 TEST_CASE("match: a removed finding and an added one do not cancel out") {

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+// These functions find the function that a finding is in. They know no language, and go by indentation and by the
+// usual forms of a function's first line. Where that fails, a finding is simply in no function.
+namespace fixwright {
+
+struct EnclosingFunction {
+  std::string_view name;  ///< Empty if no function was found.
+  std::string_view rest;  ///< The text from the start of the function's first line to the end of the file.
+};
+
+/// Returns the innermost named function around `offset`. A function's first line is part of it.
+EnclosingFunction enclosing_function(std::string_view text, std::size_t offset);
+
+/// Returns whether two functions with different names use mostly the same names in their code, so that one is probably
+/// the other after a rename.
+bool looks_renamed(const EnclosingFunction& before, const EnclosingFunction& after);
+
+/// Returns the line around `offset` without its line end. Of a very long line, it returns only the nearby part.
+std::string_view line_around(std::string_view text, std::size_t offset);
+
+}  // namespace fixwright
