@@ -4,6 +4,7 @@
 
 #include "core/app/engine_call.hpp"
 #include "core/app/fixing.hpp"
+#include "core/app/own_changes.hpp"
 #include "core/base/clock.hpp"
 #include "core/config/shared_dismissals.hpp"
 #include "core/exec/shell.hpp"
@@ -175,6 +176,21 @@ DismissResult Engine::dismiss(const FindingsSnapshot& snapshot, const FindingInd
     undismiss(snapshot.state_, *snapshot.catalog(), findings);
   }
   return result;
+}
+
+VerifyResult Engine::verify(const VerifyRequest& request, Host& host, const std::stop_token& stop) const {
+  return verify_request(directory_, request, host, stop);
+}
+
+Summary Engine::commit(const OwnFixRequest& request, Host& host, const std::stop_token& stop) const {
+  return commit_own_fix(EngineCall(directory_, request.overrides, host, stop), request);
+}
+
+std::string Engine::show_json(const Request& request, const std::string& id, Host& host, const std::stop_token& stop,
+                              HintRenderer render_hint) {
+  const auto snapshot = load(request, host, stop);
+  const auto index = finding_with_id(*snapshot->catalog(), id);
+  return to_json(snapshot->list({index}).rows[0], snapshot->details(index), render_hint);
 }
 
 std::shared_ptr<const PullRequest> Engine::fetch_pull_request(const Request& request, int number, Host& host,

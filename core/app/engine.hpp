@@ -29,7 +29,8 @@ class EngineCall;
 /// a refusal.
 ///
 /// Several threads may call an engine at once, each with its own host. Calls run in parallel, except for these:
-/// - `fix`, `undo`, `doctor` and a `preview` that runs a fixer take the work tree's write lock. They wait for each
+/// - `fix`, `commit`, `undo`, `doctor` and a `preview` that runs a fixer take the work tree's write lock. They wait for
+/// each
 ///   other, also across processes, and the stop token ends the wait. A dry run takes no lock, and `fix` takes it only
 ///   after `Host::choose` or `Host::confirm` has returned.
 /// - Scans of the work tree wait for each other, whichever method starts them. The stop token does not end this wait.
@@ -89,6 +90,16 @@ public:
   /// Hides the findings. Without a `reason` it shows them again.
   static DismissResult dismiss(const FindingsSnapshot& snapshot, const FindingIndexes& findings,
                                const std::optional<std::string>& reason, Audience audience, Host& host);
+
+  // Changes that the user or an agent has made.
+
+  /// Returns what the changes since a base bring and what they fix. The commands come from the base's fixwright.toml.
+  VerifyResult verify(const VerifyRequest& request, Host& host, const std::stop_token& stop) const;
+  /// Proves, checks and commits a change as the fix of its findings. A refused change stays where it is.
+  Summary commit(const OwnFixRequest& request, Host& host, const std::stop_token& stop) const;
+  /// Returns one finding in full, as JSON.
+  std::string show_json(const Request& request, const std::string& id, Host& host, const std::stop_token& stop,
+                        HintRenderer render_hint);
 
   // Pull requests.
 

@@ -57,7 +57,7 @@ std::shared_ptr<const FindingsSnapshot> EngineCall::load(const RepoState& state,
     const Busy busy(host_);
     auto checkout = base_checkout();
     auto staged = std::make_shared<Catalog>(load_staged_findings(state, request.load, checkout));
-    return std::make_shared<FindingsSnapshot>(state.viewing_index(), std::move(staged), warnings_);
+    return std::make_shared<FindingsSnapshot>(state.viewing(Layer::index), std::move(staged), warnings_);
   }
   auto catalog = request.catalog;
   if (!catalog) catalog = std::make_shared<Catalog>(load_catalog(state, request.load));

@@ -5,6 +5,7 @@
 
 #include "core/app/warning_relay.hpp"
 #include "core/output/exports.hpp"
+#include "core/output/finding_details.hpp"
 #include "core/plan/selection.hpp"
 #include "core/status/dismissing.hpp"
 #include "core/status/statuses.hpp"
@@ -43,6 +44,7 @@ public:
   FindingList list(const FindingIndexes& findings) const {
     return list_findings(state_, *catalog_, statuses(), findings);
   }
+  FindingDetails details(FindingIndex index) const { return details_of(state_, catalog_->findings[index]); }
   std::string exported(const FindingIndexes& findings, Exporter exporter) const {
     return exporter(state_, list(findings));
   }

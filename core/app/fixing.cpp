@@ -4,10 +4,12 @@
 #include <set>
 #include <unordered_set>
 
+#include "core/app/own_changes.hpp"
 #include "core/app/rounds.hpp"
 #include "core/handoff/evaluator.hpp"
 #include "core/handoff/proposal.hpp"
 #include "core/handoff/team_review.hpp"
+#include "core/own_changes/head_findings.hpp"
 #include "core/run/commit/committer.hpp"
 
 namespace fixwright {
@@ -68,12 +70,32 @@ private:
     return result_.from_sources && request_.purpose != Purpose::preview && !inputs_.has_manual_answer();
   }
 
+  /// A scan drops a finding once the user has fixed it in the working file, which is just when they select `manual`.
+  bool names_unlisted_finding() const {
+    const auto is_unlisted = [&](const Answer& answer) { return !catalog().find(answer.id); };
+    const auto is_manual = [](const Answer& answer) { return same_name(trim(answer.option), "manual"); };
+    return result_.from_sources && !staged_ && request_.purpose != Purpose::preview &&
+           std::ranges::all_of(inputs_.answers, is_manual) && std::ranges::any_of(inputs_.answers, is_unlisted);
+  }
+
+  void load_from_head(const RepoState& state) {
+    const Busy busy(call_.host());
+    Strings ids;
+    for (const auto& answer : inputs_.answers) ids.push_back(answer.id);
+    auto checkout = call_.base_checkout();
+    auto request = request_;
+    request.catalog = std::make_shared<Catalog>(
+        load_findings_of_head(state, request_.load, state.uncommitted_files(), ids, checkout));
+    result_.snapshot = call_.load(state, request);
+  }
+
   /// Returns nothing if the request ends with its questions.
   std::optional<Summary> run_round(std::size_t fixed_so_far) {
     if (should_scan()) call_.scan(scan_mutex_);
     auto state = lock_ ? lock_->read() : RepoState(call_.workspace());
     if (!config().sources.empty()) state.prefetch_uncommitted_files();
     result_.snapshot = call_.load(state, request_);
+    if (names_unlisted_finding()) load_from_head(state);
     result_.findings = call_.filter(*result_.snapshot, request_, request_.fail_on);
     if (request_.fail_on && result_.from_sources && !staged_) require_scan_of_each_source(catalog(), config());
     rounds_.push_back({result_.snapshot->catalog(), result_.findings});
@@ -98,6 +120,7 @@ private:
                                .name = run_name_,
                                .hunks = request_.hunks},
                               call_.run_environment(state, lock_), &previews_);
+    warn_of_staged_files_left(state, done.summary);
     result_.preview = std::move(done.preview);
     if (calls_left_) *calls_left_ -= done.summary.fixer_calls;
     fixer_attempts_.record(done.summary);

@@ -7,6 +7,7 @@
 #include "core/app/lookup.hpp"
 #include "core/gate/gate.hpp"
 #include "core/load/loading.hpp"
+#include "core/model/verification.hpp"
 #include "core/plan/filter.hpp"
 #include "core/run/driver.hpp"
 
@@ -75,6 +76,21 @@ struct FixRequest : FilteredRequest {
   std::optional<Severity> fail_on;  ///< If this is set, the gate judges the findings that are left.
 
   bool has_answers() const { return !answers.empty() || !selections_file.empty(); }
+};
+
+/// The working tree is judged, or the index if the overrides say `staged`.
+struct VerifyRequest : Request {
+  std::string since;        ///< The base is where HEAD forked from this revision. If it is empty, the base is HEAD.
+  std::string base_commit;  ///< If this is set, it is the base.
+  bool runs_checks = true;
+};
+
+/// The staged change is committed, unless `all_tracked` or `files` is set.
+struct OwnFixRequest : Request {
+  Strings ids;  ///< The findings that the change must fix. Others that it fixes are named in the commit too.
+  std::string message;
+  bool all_tracked = false;  ///< The changes to all tracked files are committed.
+  Strings files;             ///< The changes to these working files are committed. They count from `load.directory`.
 };
 
 struct FixResult {

@@ -225,7 +225,8 @@ Config load_config(const std::string& root, const Overrides& overrides) {
   Config config;
   bool share_was_set = false;
   for (const auto name : config_files) {
-    if (const auto bytes = read_file(join_path(root, name), max_config_size)) {
+    const bool is_replaced = name == config_files[0] && overrides.config_text;
+    if (const auto bytes = is_replaced ? overrides.config_text : read_file(join_path(root, name), max_config_size)) {
       read_toml(*bytes, std::string(name), [&](const Setting& file) { add_file(config, file, root, share_was_set); });
     }
   }

@@ -121,6 +121,7 @@ struct Overrides {
   Strings protected_files;  ///< Absolute paths.
   /// The request is about what the next commit brings. It reads and fixes the index, and not the working files.
   bool staged = false;
+  std::optional<std::string> config_text;  ///< If this is set, it is read in place of fixwright.toml.
 };
 
 /// Loads fixwright.toml, and then adds fixwright.local.toml to it. Either file may be missing.

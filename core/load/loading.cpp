@@ -156,6 +156,11 @@ Catalog make_catalog(const RepoState& state, std::vector<LocatedReport> reports,
   for (auto& report : reports) {
     if (!report.info.source.empty()) add_partial_scans(state, report, request);
   }
+  return plan_catalog(state, std::move(reports), request);
+}
+
+Catalog plan_catalog(const RepoState& state, std::vector<LocatedReport> reports, const LoadRequest& request) {
+  const auto& workspace = state.workspace();
   auto catalog = join_reports(std::move(reports), workspace.warn);
   const auto requested = options_requested_by(catalog);
   const auto& config = workspace.config;

@@ -45,7 +45,10 @@ std::vector<ReportInfo> reports_for(const Workspace& workspace, const LoadReques
 /// `tolerant` and the report cannot be read.
 std::optional<LocatedReport> load_report(const RepoState& state, const ReportInfo& report, const LoadRequest& request);
 
-/// Adds the sources' partial scans, joins the reports into a catalog, and makes its plan.
+/// Joins the reports into a catalog, and makes its plan.
+Catalog plan_catalog(const RepoState& state, std::vector<LocatedReport> reports, const LoadRequest& request);
+
+/// Like `plan_catalog`, but first adds the sources' partial scans. Throws `NoReport` if there is no report.
 Catalog make_catalog(const RepoState& state, std::vector<LocatedReport> reports, const LoadRequest& request);
 
 /// Calls `reports_for`, `load_report` and `make_catalog` in turn.

@@ -17,6 +17,9 @@ struct FixerNotes {
   std::string summary;  ///< The fixer's own words for its change, if it gave any.
 };
 
+/// The cause for skipping a finding that the user has simply not asked about.
+inline constexpr auto not_selected_cause = "it was not selected";
+
 /// How a run ended for one finding.
 struct Outcome {
   std::string id;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/data/json_writer.hpp"
 #include "core/status/statuses.hpp"
 
 namespace fixwright {
@@ -26,6 +27,9 @@ struct FindingList {
 
 FindingList list_findings(const RepoState& state, const Catalog& catalog, const Statuses& statuses,
                           const FindingIndexes& findings);
+
+/// Writes the members of one finding. `diffs` has the diff of each option, or is empty.
+void write_row(JsonWriter& out, const FindingList::Row& row, HintRenderer render_hint, const Strings& diffs);
 
 std::string to_json(const FindingList& list, HintRenderer render_hint);
 

@@ -6,6 +6,7 @@
 
 #include "core/base/error.hpp"
 #include "core/exec/shell.hpp"
+#include "core/model/outcome.hpp"
 
 namespace fixwright {
 namespace {
@@ -36,7 +37,7 @@ Refusal comes_from_outsider(std::string_view what) {
 Refusal not_chosen(const Finding& finding, Status status) {
   if (status == Status::stale && finding.review_or_empty().is_thread) return {Code::not_selected, "it is stale"};
   if (status == Status::stale) return {Code::not_selected, "it is stale", {Hint::Kind::rescan_or_name_base}};
-  return {Code::not_selected, "it was not selected"};
+  return {Code::not_selected, not_selected_cause};
 }
 
 Refusal not_allowed(Safety safety) {

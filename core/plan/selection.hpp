@@ -25,11 +25,19 @@ struct Choice {
   bool needs_fixer() const { return option != nullptr && (option->is_prose_only() || !suggestions.empty()); }
 };
 
+/// A change that the user or an agent has made, which is committed whole as the fix for all chosen findings.
+struct OwnFix {
+  Patch patch;             ///< It starts from HEAD.
+  std::string message;     ///< If this is empty, the message is made from the findings.
+  bool is_staged = false;  ///< The patch comes from the index, and not from the working files.
+};
+
 /// Every finding that a command is about, each either chosen or skipped.
 struct Selection {
   std::vector<Choice> choices;
   std::vector<std::pair<FindingIndex, Refusal>> skipped;
   std::optional<Policy> policy;  ///< If a policy made the unattended choices, their fixes must obey its constraints.
+  std::optional<OwnFix> own_fix;
 };
 
 /// Applies a policy's `require_tests`: returns a refusal if no check covers the fix. If `fix` is empty, because a fixer

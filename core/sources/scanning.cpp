@@ -7,6 +7,7 @@
 #include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
 #include "core/locate/finding_ids.hpp"
+#include "core/sources/former_findings.hpp"
 #include "core/sources/last_scan.hpp"
 #include "core/sources/source_run.hpp"
 #include "core/state/stored_baselines.hpp"
@@ -64,6 +65,7 @@ void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspa
     const RepoState state(workspace);
     if (const auto earlier = earlier_scan(state, source)) {
       next.ids = inherit_ids(*earlier, locate_report(state, std::move(report), {}, {}, next.cwd));
+      remember_former_findings(state, earlier->findings);
       obsolete_digests.push_back(earlier->info.digest);
       for (const auto& part : load_partial_scans(directory, source.name, earlier->info.written_ns))
         obsolete_digests.push_back(scan_info(source.name, part).digest);
@@ -92,6 +94,7 @@ void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspa
       earlier.findings.push_back(finding);
   }
   next.ids = inherit_ids(earlier, locate_report(state, std::move(report), {}, {}, next.cwd));
+  remember_former_findings(state, earlier.findings);
 
   // The new scan supersedes the earlier partial scans of these files.
   for (auto& scan : scans) {

@@ -7,6 +7,7 @@
 #include "core/state/dismissals.hpp"
 #include "core/state/journal.hpp"
 #include "core/state/ledger.hpp"
+#include "core/state/scans.hpp"
 
 namespace fixwright {
 namespace {
@@ -47,7 +48,8 @@ void drop_unused_texts(const StateDirectory& directory, std::int64_t before_ns) 
   // Any quoted string in these files that has the length of an id counts as a reference.
   auto referrers = names_in(directory, "snapshots");
   std::ranges::move(names_in(directory, "owed"), std::back_inserter(referrers));
-  for (const auto name : {ledger_file, dismissals_file, journal_file}) referrers.emplace_back(name);
+  for (const auto name : {ledger_file, dismissals_file, journal_file, former_findings_file})
+    referrers.emplace_back(name);
   for (const auto& name : referrers) {
     if (unused.empty()) break;
     const auto bytes = directory.read(name).value_or("");

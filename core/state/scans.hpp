@@ -10,6 +10,8 @@
 
 namespace fixwright {
 
+inline constexpr std::string_view former_findings_file = "former-findings.json";
+
 /// Maps a finding's identity to the id that it keeps from an earlier scan, where that differs from its generated id.
 using InheritedIds = std::map<std::string, std::string>;
 

@@ -2,16 +2,10 @@
 
 #include <algorithm>
 
-#include "core/base/clock.hpp"
-#include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
 #include "core/gate/base_scans.hpp"
 #include "core/git/uncommitted_files.hpp"
-#include "core/sources/last_scan.hpp"
-#include "core/sources/source_run.hpp"
-#include "core/state/stored_baselines.hpp"
-#include "core/uncommitted/source_inputs.hpp"
-#include "core/workspace/layer_overlay.hpp"
+#include "core/uncommitted/layer_scan.hpp"
 
 namespace fixwright {
 namespace {
@@ -32,7 +26,7 @@ public:
     }
     if (takes_files(source) ? files.empty() : !covers_a_change) return std::nullopt;
 
-    auto report = scan_index(source, files);
+    auto report = scan_layer(state_, Layer::index, source, files, checkout_);
     for (const auto& parent : next_parents(repository_, state_.head())) {
       if (report.findings.empty()) break;
       const auto is_new = missing_at(parent, source, report.findings);
@@ -42,46 +36,6 @@ public:
   }
 
 private:
-  /// Returns whether the source would read the same in the work tree as in the index. It usually does, and a scan there
-  /// needs no scratch checkout.
-  bool has_nothing_unstaged(const Source& source, const Strings& files) const {
-    return std::ranges::none_of(state_.uncommitted_files(), [&](const std::string& path) {
-      const bool is_read = std::ranges::binary_search(files, path) || affects_other_files(source, path);
-      return is_read && state_.disk_text(path) != state_.index_text(path);
-    });
-  }
-
-  Checkout& checkout_of_index() {
-    auto& checkout = checkout_.get();
-    Snapshot{state_.head(), index_overlay(state_)}.check_out(checkout);
-    return checkout;
-  }
-
-  LocatedReport scan_index(const Source& source, const Strings& files) {
-    checkout_.show("scanning the staged files with " + one_line(source.name));
-    const auto* scratch = has_nothing_unstaged(source, files) ? nullptr : &checkout_of_index();
-    const auto& directory = scratch != nullptr ? scratch->directory() : state_.root();
-    const auto shell = [&](const Strings& batch) {
-      auto command = scratch != nullptr ? scratch->shell(source, batch)
-                                        : shell_command(checkout_.consent(), source, directory, batch);
-      command.stop = checkout_.stop();
-      return command;
-    };
-    StoredScan scan;
-    scan.started_ns = now_ns();
-    auto report =
-        require_report(source, run_source(source, files, directory, scan_info(source.name, scan), shell)).report;
-
-    LocateOptions options{.base = "worktree"};
-    if (scratch != nullptr) {
-      options.mappings = {{directory, state_.root()}};
-      for (auto& finding : report.findings) finding.title = replace_all(finding.title, directory, state_.root());
-    }
-    auto located = locate_report(state_.viewing_index(), std::move(report), options, {}, source.cwd);
-    remove_baselines(state_.workspace().state, located.info.digest);
-    return located;
-  }
-
   /// Returns for each finding whether `parent` lacks it.
   std::vector<bool> missing_at(const ObjectId& parent, const Source& source, const std::vector<Finding>& findings) {
     const auto renames = staged_renames(repository_, parent);
@@ -135,10 +89,7 @@ Catalog load_staged_findings(const RepoState& state, const LoadRequest& request,
   for (const auto& source : sources) {
     if (auto report = scanner.new_findings_of(source)) reports.push_back(std::move(*report));
   }
-  // Having no report is normal here: the commit may bring no file that a source covers.
-  auto without_need_of_report = request;
-  without_need_of_report.tolerant = true;
-  return make_catalog(state.viewing_index(), std::move(reports), without_need_of_report);
+  return plan_catalog(state.viewing(Layer::index), std::move(reports), request);
 }
 
 }  // namespace fixwright

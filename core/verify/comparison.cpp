@@ -45,12 +45,13 @@ Comparison compare_trees(const Source& source, const BeforeAfter& trees, Rescans
   if (!before) return without_baseline(before.refusal());
   const auto after = rescans.exact(source, files, trees.after, read_after);
   if (!after) return {.failure = after.refusal()};
-  if (match(*before, *after, change).added.empty()) return {};
-
-  // Findings that were cached by file may be out of date if they depend on other files.
-  before = rescans.exact(source, files, trees.before, read_before);
-  if (!before) return without_baseline(before.refusal());
-  const auto matches = match(*before, *after, change);
+  auto matches = match(*before, *after, change);
+  if (!matches.added.empty()) {
+    // Findings that were cached by file may be out of date if they depend on other files.
+    before = rescans.exact(source, files, trees.before, read_before);
+    if (!before) return without_baseline(before.refusal());
+    matches = match(*before, *after, change);
+  }
   const auto* repeated = possibly_repeated(matches, *before, *after);
   if (repeated != nullptr && rescans.ignores_checkout(source, *repeated, trees.before)) {
     return {.unusable = Refusal{Code::check_failed,
@@ -58,6 +59,7 @@ Comparison compare_trees(const Source& source, const BeforeAfter& trees, Rescans
   }
   Comparison comparison;
   for (const auto index : matches.added) comparison.added.push_back((*after)[index]);
+  for (const auto index : matches.removed) comparison.removed.push_back((*before)[index]);
   return comparison;
 }
 

@@ -7,6 +7,8 @@
 #include <map>
 
 #include "core/base/characters.hpp"
+#include "core/config/config.hpp"
+#include "core/config/shared_dismissals.hpp"
 #include "core/system/glob.hpp"
 #include "core/verify/suppression_table.hpp"
 
@@ -149,6 +151,9 @@ public:
     const auto before = normalized_lines(file.before);
     const auto after = normalized_lines(file.after);
     const bool has_finding = std::ranges::count(finding_files_, path) > 0;
+    const auto first = found_.size();
+    if (path == config_files[0] || path == shared_dismissals_file)
+      found_.push_back({"edits fixwright's settings in " + path});
     if (has_finding && !file.after) found_.push_back({"deletes " + path});
     if (has_finding && file.after && lines_of_code(after) == 0 && lines_of_code(before) > 1)
       found_.push_back({"leaves no code in " + path});
@@ -163,6 +168,7 @@ public:
       if (!has_finding && changes_settings(row, path, before, after))
         found_.push_back({"edits a linter's settings in " + path});
     }
+    for (auto i = first; i < found_.size(); ++i) found_[i].path = path;
   }
 
   std::vector<Suppression> finish() {
@@ -171,7 +177,7 @@ public:
       // A test that has moved to another file is not deleted.
       if (test_count_changes_[name] < 0 && std::ranges::count(paths, path) == 0) paths.push_back(path);
     }
-    for (const auto& path : paths) found_.push_back({"deletes a test in " + path, true});
+    for (const auto& path : paths) found_.push_back({"deletes a test in " + path, true, path});
     return std::move(found_);
   }
 

@@ -12,6 +12,7 @@ namespace fixwright {
 struct Suppression {
   std::string what;  ///< Such as "adds a suppression comment (`noqa`) in a.py".
   bool affects_test = false;
+  std::string path;  ///< Only `suppressions_in` sets this.
 };
 
 /// Returns the suppressions that `patch` adds. `finding_files` are the files of the findings that it is meant to fix.

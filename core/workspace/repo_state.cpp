@@ -137,7 +137,8 @@ const Strings& RepoState::uncommitted_files() const {
 }
 
 const FileText& RepoState::disk_text(const std::string& path) const {
-  if (!views_index_) return working_file(path);
+  if (viewed_ == Layer::working) return working_file(path);
+  if (viewed_ == Layer::head) return head_text(path);
   const std::scoped_lock lock(shared_->mutex);
   auto& texts = cache_->index_texts;
   if (const auto known = texts.find(path); known != texts.end()) return known->second;
@@ -162,7 +163,7 @@ const FileText& RepoState::head_text(const std::string& path) const {
   const std::scoped_lock lock(shared_->mutex);
   auto& texts = cache_->head_texts;
   if (const auto known = texts.find(path); known != texts.end()) return known->second;
-  auto text = workspace().git ? text_of(path, committed().find(path)) : disk_text(path);
+  auto text = workspace().git ? text_of(path, committed().find(path)) : working_file(path);
   return texts.emplace(path, std::move(text)).first->second;
 }
 
@@ -194,9 +195,9 @@ RepoState RepoState::read_again() const {
   return RepoState(shared_);
 }
 
-RepoState RepoState::viewing_index() const {
+RepoState RepoState::viewing(Layer layer) const {
   auto view = *this;
-  view.views_index_ = true;
+  view.viewed_ = layer;
   return view;
 }
 

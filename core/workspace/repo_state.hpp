@@ -7,6 +7,7 @@
 #include "core/git/listing.hpp"
 #include "core/git/recent_history.hpp"
 #include "core/git/worktree_filter.hpp"
+#include "core/model/destination.hpp"
 #include "core/state/ledger.hpp"
 #include "core/workspace/workspace.hpp"
 
@@ -72,8 +73,8 @@ public:
 
   /// Returns a new state that reads everything again.
   RepoState read_again() const;
-  /// Returns a state in which `disk_text` gives the index's text, as if the index were checked out.
-  RepoState viewing_index() const;
+  /// Returns a state in which `disk_text` gives the text of `layer`, as if that layer were checked out.
+  RepoState viewing(Layer layer) const;
   /// Returns a state with the same HEAD and index, which reads the working files and the ledger again.
   RepoState with_current_disk() const { return after(head().commit, {}, {}); }
   /// Returns this state if the index is unchanged, and otherwise a state with the same HEAD and the current index.
@@ -90,12 +91,12 @@ private:
   explicit RepoState(std::shared_ptr<Shared> shared);
   RepoState(std::shared_ptr<Shared> shared, Listings listings);
 
-  /// Returns the file on disk, even in a state that views the index.
+  /// Returns the file on disk, even in a state that views another layer.
   const FileText& working_file(const std::string& path) const;
 
   std::shared_ptr<Shared> shared_;
   std::shared_ptr<Cache> cache_;
-  bool views_index_ = false;
+  Layer viewed_ = Layer::working;
 };
 
 }  // namespace fixwright

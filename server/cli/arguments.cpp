@@ -232,6 +232,26 @@ void add_fix_options(CLI::App& app, Arguments& arguments) {
   app.add_flag("-y,--yes", arguments.yes, "Do not ask before committing a fixer's diff")->group(fixers);
 }
 
+void add_verify_options(CLI::App& app, Arguments& arguments) {
+  add_format(app, arguments, {"text", "json", "yaml"});
+  app.add_option("--since", arguments.since, "Judge all changes since HEAD forked from this revision. Default: HEAD")
+      ->check([](const std::string& revision) { return trim(revision).empty() ? "needs a revision" : ""; })
+      ->type_name("REV");
+  app.add_flag("--staged", arguments.request.overrides.staged, "Judge the index, and not the working files");
+  app.add_flag("--no-checks", arguments.no_checks, "Ask only the sources");
+}
+
+void add_commit_options(CLI::App& app, Arguments& arguments) {
+  app.add_option("id", arguments.ids, "Findings that the change must fix. Default: those that it removes")
+      ->type_name("");
+  add_format(app, arguments, {"text", "json", "yaml", "markdown"});
+  add_list(app, "-m,--message", arguments.messages, "TEXT", "The commit's message. Each further one adds a paragraph");
+  app.add_flag("-a,--all", arguments.all, "Commit the changes to all tracked files, staged or not");
+  app.add_flag("-y,--yes", arguments.yes, "Do not show the diff and ask first");
+  add_list(app, "--report", arguments.request.load.reports, "FILE",
+           "The report that holds the findings, if it is not found by itself");
+}
+
 void define_commands(CLI::App& app, Arguments& arguments) {
   app.footer(main_examples)->set_version_flag("--version", "fixwright " FIXWRIGHT_VERSION);
   app.get_formatter()->column_width(28);
@@ -264,6 +284,22 @@ void define_commands(CLI::App& app, Arguments& arguments) {
   add_fix_options(fix, arguments);
   add_reports_and_filters(fix, arguments);
   fix.add_flag("--no-scan", arguments.no_scan, "Use the sources' last scan")->group("Reading reports");
+
+  auto& show = command("show", "Show one finding with its code and the diffs of its fixes",
+                       "Example:\n  fixwright show F401-3f9a2c1");
+  show.add_option("id", arguments.ids, "The finding")->required()->expected(1)->type_name("");
+  add_format(show, arguments, {"text", "json", "yaml"});
+  add_list(show, "--report", arguments.request.load.reports, "FILE",
+           "The report that holds it, if it is not found by itself");
+  add_reading_options(show, arguments);
+
+  add_verify_options(command("verify", "Judge your changes: new findings, suppressions and failing checks",
+                             "Examples:\n  fixwright verify\n  fixwright verify --since origin/main"),
+                     arguments);
+  add_commit_options(
+      command("commit", "Prove and commit your staged change as a fix",
+              "Examples:\n  fixwright commit -m 'fix: catch only OSError'\n  fixwright commit RF-001 -a"),
+      arguments);
 
   auto& undo =
       command("undo", "Take fixes back; their findings reopen", "Examples:\n  fixwright undo\n  fixwright undo RF-001");

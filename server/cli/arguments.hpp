@@ -32,6 +32,11 @@ struct Arguments {
   bool dry_run = false;
   bool yes = false;
 
+  // verify and commit
+  std::string since;
+  bool no_checks = false;
+  Strings messages;
+
   // The other commands
   std::string generate;
   Strings ids;

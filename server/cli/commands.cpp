@@ -12,6 +12,7 @@
 #include "server/cli/hints.hpp"
 #include "server/cli/interrupts.hpp"
 #include "server/cli/list_command.hpp"
+#include "server/cli/own_change_commands.hpp"
 #include "server/cli/reply_command.hpp"
 #include "server/cli/terminal.hpp"
 #include "server/cli/terminal_host.hpp"
@@ -144,8 +145,9 @@ int run_command(Arguments arguments) {
   if (arguments.scan && !staged) arguments.request.scan = Request::Scan::always;
   Engine engine(arguments.request.load.directory);
   const std::map<std::string, int (*)(Engine&, const Arguments&)> commands{
-      {"list", list}, {"plan", plan},     {"fix", fix},     {"undo", undo_fixes}, {"dismiss", dismiss_findings},
-      {"init", init}, {"doctor", doctor}, {"trust", trust}, {"reply", reply}};
+      {"list", list},     {"plan", plan},     {"fix", fix},     {"undo", undo_fixes}, {"dismiss", dismiss_findings},
+      {"init", init},     {"doctor", doctor}, {"trust", trust}, {"reply", reply},     {"show", show},
+      {"verify", verify}, {"commit", commit}};
   try {
     exit_program(commands.at(arguments.command)(engine, arguments));
   } catch (const Error& error) {

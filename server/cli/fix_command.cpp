@@ -16,23 +16,6 @@
 namespace fixwright::cli {
 namespace {
 
-int print_summary(const Summary& summary, const std::string& signal, const Arguments& arguments) {
-  const auto& format = arguments.format;
-  const bool staged = arguments.request.overrides.staged;
-  if (format == "text" || format == "markdown") {
-    const auto text = (format == "text" ? summary_text(summary, staged) : summary_markdown(summary, render)) +
-                      (signal.empty() ? "" : '\n' + signal + '\n');
-    if (format == "text" && !summary.dry_run) {
-      print_prose(text);
-    } else {
-      print(text);  // Other programs read diffs and Markdown, so these must not be escaped.
-    }
-  } else {
-    print_data(summary_json(summary, render, signal), format);
-  }
-  return summary.count(&Outcome::failed) > 0 ? exit_failed_fixes : exit_ok;
-}
-
 Answer parse_answer(const std::string& pair) {
   const auto equals = pair.rfind('=');
   if (equals == std::string::npos) fail("--select takes ID=OPTION, such as {}=A.", pair);
@@ -123,6 +106,23 @@ int gate_status(const FixResult& result, const Arguments& arguments) {
 }
 
 }  // namespace
+
+int print_summary(const Summary& summary, const std::string& signal, const Arguments& arguments) {
+  const auto& format = arguments.format;
+  const bool staged = arguments.request.overrides.staged;
+  if (format == "text" || format == "markdown") {
+    const auto text = (format == "text" ? summary_text(summary, staged) : summary_markdown(summary, render)) +
+                      (signal.empty() ? "" : '\n' + signal + '\n');
+    if (format == "text" && !summary.dry_run) {
+      print_prose(text);
+    } else {
+      print(text);  // Other programs read diffs and Markdown, so these must not be escaped.
+    }
+  } else {
+    print_data(summary_json(summary, render, signal), format);
+  }
+  return summary.count(&Outcome::failed) > 0 ? exit_failed_fixes : exit_ok;
+}
 
 int fix(Engine& engine, const Arguments& arguments) {
   const bool reads_standard_input = std::ranges::count(arguments.request.load.reports, "-") > 0;

@@ -35,6 +35,11 @@ bool is_cancelled(const Outcome& outcome) {
   return outcome.refusal && outcome.refusal->code == Code::cancelled;
 }
 
+/// A finding that was left out for a reason, such as a limit, is not meant here.
+bool is_unselected(const Outcome& outcome) {
+  return outcome.refusal && outcome.refusal->code == Code::not_selected && outcome.refusal->cause == not_selected_cause;
+}
+
 bool is_proposed(const Outcome& outcome) {
   return outcome.refusal && outcome.refusal->code == Code::proposed;
 }
@@ -141,8 +146,12 @@ std::string totals(const Summary& summary) {
   const auto failed = summary.count(&Outcome::failed) - cancelled;
   const auto proposed = static_cast<std::size_t>(std::ranges::count_if(summary.outcomes, is_proposed));
   if (summary.outcomes.empty()) return "There are no findings to fix.";
-  const auto total = summary.outcomes.size();
-  auto text = fmt::format("{} {} of {}", totals_verb(summary, proposed > 0), fixed + proposed,
+  const auto unselected = static_cast<std::size_t>(std::ranges::count_if(summary.outcomes, is_unselected));
+  const auto total = summary.outcomes.size() - unselected;
+  if (total == 0) return "No finding was selected.";
+  const bool did_what_was_selected = unselected > 0 && fixed + proposed == total;
+  auto text = fmt::format("{} {}{}", totals_verb(summary, proposed > 0),
+                          did_what_was_selected ? "" : fmt::format("{} of ", fixed + proposed),
                           summary.undoes ? counted(total, "fix", "fixes") : counted(total, "finding"));
   if (fixed > 0 && !summary.dry_run) text += where_fixed(summary);
   if (failed > 0) text += fmt::format("; {} {}", failed, summary.dry_run ? "would fail" : "failed");
@@ -293,7 +302,7 @@ std::string summary_text(const Summary& summary, bool staged) {
   if (!text.empty() && !text.ends_with("\n\n")) text += '\n';
   text += paint(Colour::bold, totals(summary)) + '\n' + in_place_note(summary);
   auto skipped = summary.by_reason(&Outcome::skipped);
-  std::erase_if(skipped, [](const auto& group) { return is_proposed(*group[0]); });
+  std::erase_if(skipped, [](const auto& group) { return is_proposed(*group[0]) || is_unselected(*group[0]); });
   for (const auto& group : std::span(skipped).first(std::min(skipped.size(), max_reasons))) {
     const auto& refusal = *group[0]->refusal;
     const bool omits_hint = staged && refusal.code == Code::no_fix;

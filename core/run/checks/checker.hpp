@@ -55,6 +55,7 @@ public:
   };
   /// Runs a single check, and returns a refusal if the change does not pass it.
   std::optional<Refusal> evaluate(const CheckRequest& request);
+  bool fails_without_fixes(const CheckRequest& request);
 
 private:
   /// Returns the cached verdict, or else runs the `prerequisites` and then the check.
@@ -65,7 +66,6 @@ private:
   /// Returns the fixes that `check` is to run on, or none if it is not of this `mode`.
   std::vector<const TaskResult*> covered_by(const Check& check, const std::vector<const TaskResult*>& fixes,
                                             std::optional<CheckMode> mode) const;
-  bool fails_without_fixes(const CheckRequest& request);
   /// Returns the status that the check gives to each fix that it covers, or its refusal.
   Result<CheckStatus> status_for(const CheckRequest& request);
 

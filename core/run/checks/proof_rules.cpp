@@ -51,7 +51,7 @@ std::optional<Refusal> apply_proof_rules(const ProofResult& proof_result, const 
   auto failure = proof_result.failure;
   if (failure && failure->code != Code::check_failed) return failure;
   std::ranges::copy(proof_result.warnings, std::back_inserter(task_result.warnings));
-  for (const auto& [what, affects_test] : silencing_in(change, task_result.targets, proof_result)) {
+  for (const auto& [what, affects_test, path] : silencing_in(change, task_result.targets, proof_result)) {
     // Without a rescan nothing rests on the linter's silence, so silencing it is only a warning.
     if (affects_test || proof_result.is_provable()) task_result.suppressions.push_back(what);
     task_result.warnings.push_back("the change " + what);

@@ -146,6 +146,9 @@ std::string commit_message(const Fixes& fixes, const SubjectStyle& style, std::s
   const auto body = sanitize_message((targets.size() <= 1 ? body_for_one(*fixes[0]) : body_for_many(targets)) +
                                      fixer_paragraphs(fixes, subject) + proof_paragraph(fixes, targets));
   auto message = subject + "\n\n" + body;
+  // The user's own message is kept as it is written, as git would keep it.
+  if (const auto* own = fixes[0]->task->own_fix(); own != nullptr && !trim(own->message).empty())
+    message = fmt::format("{}\n\n{}", trim(own->message), proof_paragraph(fixes, targets));
   for (const auto* fix : fixes) {
     if (fix->task->undo() != nullptr)
       message += fmt::format("{}: {}\n", undo_trailer, sanitize_message(fix->task->id()));

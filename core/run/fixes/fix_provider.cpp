@@ -88,6 +88,7 @@ Result<const Fix*> FixProvider::find_fix(TaskResult& task_result) {
   // Another process may have fixed the finding since it was selected.
   if (stack_.applied_fixes().has_fixed(finding)) return Refusal{Code::already_fixed, "it is fixed already"};
   if (task.fixer() != nullptr) return from_fixer(task_result);
+  if (task.own_fix() != nullptr) return keep(task.own_fix()->patch);
   if (!task.has_edits()) return from_user(finding);
   const auto& option = *std::get<Task::Edits>(task.source).option;
   if (option.problem) return *option.problem;

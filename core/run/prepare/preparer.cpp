@@ -147,9 +147,11 @@ std::optional<Refusal> Preparer::validate(Candidate& candidate, std::optional<Ch
     const auto proof = run_.prover.prove(fix.targets, candidate.change.base);
     if (auto refusal = apply_proof_rules(proof, candidate.change.base, has_person, fix)) return refusal;
     unfixed = proof.still_reported;
+    // The user's commit says that it fixes all of its findings.
+    if (fix.task->own_fix() != nullptr && !unfixed.empty()) return not_fixed(unfixed);
   }
   if (auto refusal = check(candidate, mode)) return refusal;
-  if (is_proved && fix.task->fixer() != nullptr) {
+  if (is_proved && (fix.task->fixer() != nullptr || fix.task->own_fix() != nullptr)) {
     if (auto refusal = old_judge_.judge(candidate, has_person)) return refusal;
   }
   return ask_for_approval(candidate);

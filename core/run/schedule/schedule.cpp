@@ -108,7 +108,7 @@ private:
   using TaskSource = decltype(Task::source);
 
   TaskSource source_of(const Choice& choice) const {
-    if (choice.option == nullptr) return Task::OwnChanges{};
+    if (choice.option == nullptr) return Task::OwnChanges{schedule_.own_fix};
     const auto& finding = catalog_.findings[choice.finding];
     const auto* fixer = choice.needs_fixer() ? config_.fixer_for(finding.rule, finding.files) : nullptr;
     if (fixer != nullptr) return Task::FixerCall{fixer};
@@ -117,6 +117,7 @@ private:
 
   /// Returns the map entry for the task that this choice may share with others, or null if it needs one of its own.
   Task** shared_task_slot(const Choice& choice, const TaskSource& source) {
+    if (schedule_.own_fix != nullptr) return &by_group_[""];
     if (std::holds_alternative<Task::Edits>(source) && !choice.option->fix.empty())
       return &by_fix_[digest_of(choice.option->fix)];
     const auto* call = std::get_if<Task::FixerCall>(&source);
@@ -213,7 +214,8 @@ Schedule make_schedule(const Catalog& catalog, const Selection& selection, const
                        UnitSize unit_size, Fixups* fixups) {
   Schedule schedule{.findings = catalog.findings,
                     .policy = selection.policy,
-                    .evaluation_files = evaluation_files_of(catalog, workspace.root)};
+                    .evaluation_files = evaluation_files_of(catalog, workspace.root),
+                    .own_fix = selection.own_fix ? &*selection.own_fix : nullptr};
   Scheduler scheduler(catalog, workspace.config, schedule);
   for (const auto* choice : in_landing_order(catalog, selection, unit_size)) scheduler.add(*choice);
   for (const auto& [index, refusal] : selection.skipped) {

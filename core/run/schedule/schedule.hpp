@@ -14,6 +14,7 @@ struct Schedule {
   std::span<const Finding> findings;
   std::optional<Policy> policy;  ///< The policy that made the unattended choices, whose constraints they must keep.
   Strings evaluation_files;      ///< The files that an evaluator judges a fix by. No fix may change them.
+  const OwnFix* own_fix = nullptr;
 };
 
 /// Which tasks form a unit.

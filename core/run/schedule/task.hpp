@@ -55,7 +55,9 @@ struct Task {
     FindingIndexes after;  ///< The fixer starts only when the tasks of these findings are done.
   };
   /// The user's uncommitted changes are the fix.
-  struct OwnChanges {};
+  struct OwnChanges {
+    const OwnFix* fix = nullptr;  ///< Null if the fix is all changes to the files of the finding.
+  };
   /// The fix is the inverse of an earlier one.
   struct Undo {
     const LedgerEntry* entry;
@@ -73,6 +75,10 @@ struct Task {
   const Fixer* fixer() const {
     const auto* call = std::get_if<FixerCall>(&source);
     return call == nullptr ? nullptr : call->fixer;
+  }
+  const OwnFix* own_fix() const {
+    const auto* own = std::get_if<OwnChanges>(&source);
+    return own == nullptr ? nullptr : own->fix;
   }
   bool has_edits() const { return std::holds_alternative<Edits>(source); }
   /// Whether a fixer or the user makes the fix. Such a change is proved by a rescan, and shown for approval.

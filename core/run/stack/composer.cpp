@@ -56,8 +56,9 @@ Result<Composer::File*> Composer::open(const std::string& path) {
   const auto add_layer = [&](Layer layer) {
     if (auto text = texts_.differing_text(layer, path)) file.later_layers.emplace_back(layer, std::move(*text));
   };
-  if (destination_ == Destination::commit) add_layer(Layer::index);
-  if (base_ != Layer::working) add_layer(Layer::working);
+  const bool is_own_change = own_fix_ != nullptr && own_fix_->patch.contains(path);
+  if (destination_ == Destination::commit && !is_own_change) add_layer(Layer::index);
+  if (base_ != Layer::working && !is_own_change) add_layer(Layer::working);
   return &files_.emplace(path, std::move(file)).first->second;
 }
 
@@ -200,7 +201,22 @@ Changeset Composer::finish() const {
         texts_.user_changes().advance(path, later.layer, *later.user_changes, changeset.base[path]);
     }
   }
+  if (own_fix_ != nullptr) add_later_layers_of_own_fix(changeset);
   return changeset;
+}
+
+void Composer::add_later_layers_of_own_fix(Changeset& changeset) const {
+  for (const auto& [path, own] : own_fix_->patch) {
+    const auto committed = changeset.base.find(path);
+    if (committed == changeset.base.end()) continue;
+    const auto& file = committed->second;
+    // The commit differs from the user's text if a hook has rewritten it. A layer with further changes keeps its text.
+    const auto staged = texts_.differing_text(Layer::index, path).value_or(file.before);
+    const bool is_replaced = staged == own.after || !own_fix_->is_staged;
+    changeset.index[path] = FileChange::between(staged, is_replaced ? file.after : staged);
+    const auto working = texts_.differing_text(Layer::working, path).value_or(file.before);
+    changeset.working[path] = FileChange::between(working, working == own.after ? file.after : working);
+  }
 }
 
 }  // namespace fixwright

@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "core/model/refusal.hpp"
+#include "core/plan/selection.hpp"
 #include "core/publish/changeset.hpp"
 #include "core/run/stack/python_blocks.hpp"
 #include "core/run/stack/user_changes.hpp"
@@ -50,8 +51,8 @@ bool has_files_below(const auto& by_path, const std::string& directory) {
 /// another fix has changed that text, and `overlaps-your-changes` if the user has changed it in a later layer.
 class Composer {
 public:
-  Composer(BaseTexts& texts, Tracker& tracker, Layer base, Destination destination)
-      : texts_(texts), tracker_(tracker), base_(base), destination_(destination) {}
+  Composer(BaseTexts& texts, Tracker& tracker, Layer base, Destination destination, const OwnFix* own_fix = nullptr)
+      : texts_(texts), tracker_(tracker), base_(base), destination_(destination), own_fix_(own_fix) {}
 
   /// Adds the whole fix, or returns a refusal and adds none of it. `tool` is the tool that wrote its edits, if any did.
   std::optional<Refusal> add(const Fix& fix, std::string_view tool = {});
@@ -98,10 +99,14 @@ private:
   /// change if that layer has the result already.
   std::optional<Change> rebase_onto(Draft& later, const FileFix& fix, const Change& on_base, const Draft& base);
 
+  /// Adds what a commit of the user's own change does to the index and the working text, which have it already.
+  void add_later_layers_of_own_fix(Changeset& changeset) const;
+
   BaseTexts& texts_;
   Tracker& tracker_;
   Layer base_;
   Destination destination_;
+  const OwnFix* own_fix_;
   std::map<std::string, File> files_;
 };
 

@@ -5,9 +5,10 @@
 
 namespace fixwright {
 
-Stack::Stack(BaseTree base, std::span<const Finding> findings)
+Stack::Stack(BaseTree base, std::span<const Finding> findings, const OwnFix* own_fix)
     : base_(std::move(base)),
       findings_(findings),
+      own_fix_(own_fix),
       applied_fixes_(std::in_place, base_.state(), findings),
       finding_states_(findings.size()) {}
 
@@ -77,7 +78,7 @@ Head Stack::tip() const {
 }
 
 Composer Stack::composer() {
-  return {*this, applied_fixes_->tracker(), base_.layer(), base_.destination()};
+  return {*this, applied_fixes_->tracker(), base_.layer(), base_.destination(), own_fix_};
 }
 
 Snapshot Stack::snapshot(const Patch& top) {

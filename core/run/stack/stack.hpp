@@ -24,7 +24,8 @@ public:
   /// Where a finding is in this run, counting the unpublished candidates.
   enum class FindingState : std::uint8_t { pending, done, failed };
 
-  Stack(BaseTree base, std::span<const Finding> findings);
+  /// `own_fix` is null unless the run commits the user's own change.
+  Stack(BaseTree base, std::span<const Finding> findings, const OwnFix* own_fix);
 
   const BaseTree& base() const { return base_; }
   const RepoState& state() const { return base_.state(); }
@@ -82,6 +83,7 @@ private:
 
   BaseTree base_;
   std::span<const Finding> findings_;
+  const OwnFix* own_fix_;
   std::optional<AppliedFixes> applied_fixes_;
   std::optional<HiddenChanges> hidden_changes_;  ///< They are read when first needed.
   std::deque<Candidate> candidates_;

@@ -1,0 +1,102 @@
+#include "core/app/own_changes.hpp"
+
+#include <algorithm>
+
+#include "core/app/selection_run.hpp"
+#include "core/base/unicode.hpp"
+#include "core/git/uncommitted_files.hpp"
+#include "core/own_changes/head_findings.hpp"
+#include "core/own_changes/own_fix.hpp"
+#include "core/own_changes/verification.hpp"
+#include "core/run/commit/committer.hpp"
+#include "core/system/paths.hpp"
+
+namespace fixwright {
+namespace {
+
+ObjectId base_of(const Repository& repository, const VerifyRequest& request) {
+  if (!request.base_commit.empty()) return request.base_commit;
+  if (request.since.empty()) return repository.head().commit;
+  const auto fork = fork_point(repository.git(), request.since, Hint::Kind::none);
+  if (!fork) fail("{} shares no history with HEAD. Check the name, or run `git fetch`.", one_line(request.since));
+  return *fork;
+}
+
+/// Returns the working files whose changes the request is to commit.
+Strings working_paths_of(const RepoState& state, const OwnFixRequest& request) {
+  Strings paths;
+  if (request.all_tracked) {
+    std::ranges::copy_if(state.uncommitted_files(), std::back_inserter(paths), [&](const std::string& path) {
+      return state.index().find(path) || state.committed().find(path);
+    });
+  }
+  for (const auto& file : request.files) {
+    const auto path = path_below(state.root(), normal_path(join_path(request.load.directory, file)));
+    if (!path || std::ranges::count(state.uncommitted_files(), *path) == 0)
+      fail("{} is not a file of this repository that has uncommitted changes.", one_line(file));
+    paths.push_back(*path);
+  }
+  return paths;
+}
+
+}  // namespace
+
+VerifyResult verify_request(const std::string& directory, const VerifyRequest& request, Host& host,
+                            const std::stop_token& stop) {
+  const auto repository = Repository::find(directory);
+  if (!repository) throw Error(repository.refusal().cause);
+  const auto base = base_of(*repository, request);
+  // The change must not choose its own judges, so the commands come from the base.
+  auto overrides = request.overrides;
+  if (!base.empty()) {
+    const auto config = repository->git().attempt({"cat-file", "blob", fmt::format("{}:{}", base, config_files[0])});
+    if (config.ok()) overrides.config_text = config.out;
+  }
+  const EngineCall call(directory, overrides, host, stop);
+  const Busy busy(host);
+  const RepoState state(call.workspace());
+  auto checkout = call.base_checkout();
+  return verify_changes(state, base, overrides.staged ? Layer::index : Layer::working, request.runs_checks, checkout);
+}
+
+Summary commit_own_fix(const EngineCall& call, const OwnFixRequest& request) {
+  const Busy busy(call.host());
+  std::optional<WriteLock> lock;
+  const auto state = lock.emplace(call.workspace(), call.stop()).read();
+  require_committable(state);
+  OwnFix fix{.message = request.message, .is_staged = !request.all_tracked && request.files.empty()};
+  fix.patch = fix.is_staged ? staged_patch(state) : working_patch(state, working_paths_of(state, request));
+  if (fix.patch.empty() && fix.is_staged) fail("nothing is staged. Stage your fix with `git add` first.");
+  if (fix.patch.empty()) fail("there is no change to commit.");
+
+  Strings files;
+  for (const auto& file : fix.patch) files.push_back(file.first);
+  auto checkout = call.base_checkout();
+  const auto catalog = load_findings_of_head(state, request.load, files, request.ids, checkout);
+  FindingIndexes named;
+  for (const auto& id : request.ids) named.push_back(finding_with_id(catalog, id));
+  auto selection = select_own_fix(state, catalog, named, std::move(fix), checkout);
+  auto summary =
+      run_selection(catalog, std::move(selection), {}, {}, call.run_environment(state, lock), nullptr).summary;
+  if (request.files.empty()) warn_of_staged_files_left(state, summary);
+  return summary;
+}
+
+void warn_of_staged_files_left(const RepoState& state, const Summary& summary) {
+  constexpr std::size_t max_named = 10;
+  const auto is_own_commit = [](const Outcome& each) { return each.option == "manual" && !each.commit.empty(); };
+  if (std::ranges::none_of(summary.outcomes, is_own_commit)) return;
+  const auto& repository = state.workspace().repository();
+  Strings paths;
+  for (const auto& change : staged_changes(repository, repository.head().commit))
+    paths.push_back(one_line(change.first));
+  if (paths.empty()) return;
+  const auto count = paths.size();
+  paths.resize(std::min(count, max_named));
+  state.workspace().warn(
+      fmt::format("the commit leaves out your staged changes to {}{}. If the fix needs them, undo it, stage the whole "
+                  "fix, and run `fixwright commit`.",
+                  join(paths, ", "), count > max_named ? fmt::format(" and {} more", count - max_named) : ""));
+}
+
+}  // namespace fixwright

@@ -1,0 +1,189 @@
+#include "core/own_changes/verification.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/base/error.hpp"
+#include "core/config/command_directory.hpp"
+#include "core/exec/shell.hpp"
+#include "core/gate/base_scans.hpp"
+#include "core/git/objects.hpp"
+#include "core/git/uncommitted_files.hpp"
+#include "core/run/checks/checker.hpp"
+#include "core/system/paths.hpp"
+#include "core/text/line_index.hpp"
+#include "core/verify/suppressions.hpp"
+#include "core/workspace/layer_overlay.hpp"
+
+namespace fixwright {
+namespace {
+
+class ChangeVerifier {
+public:
+  ChangeVerifier(const RepoState& state, ObjectId base, Layer layer, BaseCheckout& checkout)
+      : state_(state), base_(std::move(base)), checkout_(checkout) {
+    const auto read = [&](const std::string& path) { return state.disk_text(path); };
+    trees_.before = {{base_, state.head().branch}, {}, "before"};
+    trees_.after = {state.head(), layer == Layer::index ? index_overlay(state) : working_overlay(state, {}, read),
+                    "after"};
+    find_change();
+    if (!base_.empty())
+      follow_renames(layer == Layer::index ? staged_renames(repository_, base_)
+                                           : renames_since(repository_.git(), base_));
+    result_.changed_files = trees_.change.size();
+  }
+
+  void find_silencing() {
+    for (const auto& found : suppressions_in(trees_.change, {})) {
+      const bool is_new_config = found.path == config_files[0] && !trees_.change.at(found.path).before;
+      // Features often need to ignore their output, and a file that git ignores is never committed.
+      if (is_new_config || name_of(found.path) == ".gitignore") continue;
+      result_.problems.push_back({.code = Code::silenced, .message = "the change " + found.what, .file = found.path});
+    }
+  }
+
+  void ask_sources() {
+    Rescans rescans(config_, [this](const Source& source, const Strings& files, const Snapshot& tree) {
+      if (tree.key == trees_.before.key) return scan_base(source, files);
+      auto verdict = rescan(source, files, tree, checkout_.get(), state_.workspace());
+      if (verdict.findings)
+        verdict.findings =
+            std::make_shared<FindingAnchors>(findings_as_in_work_tree(verdict, checkout_.get(), state_.root()));
+      return verdict;
+    });
+    for (const auto& source : config_.sources) {
+      if (source.prove) add(compare_trees(source, trees_, rescans));
+    }
+  }
+
+  void run_checks() {
+    const auto run = [this](const Check& check, const Strings& files, const Snapshot& tree) {
+      checkout_.show("running the check " + check.name);
+      return verify(check, files, tree, checkout_.get(), state_.workspace());
+    };
+    Checker checker(config_.checks, Layer::head, run, nullptr);
+    Strings paths;
+    for (const auto& file : trees_.change) paths.push_back(file.first);
+    std::vector<const Check*> earlier;
+    for (const auto& check : config_.checks) {
+      if (paths.empty() || !check.applies({}, paths)) continue;
+      const Checker::CheckRequest request{
+          .check = check, .files = files_for(check), .trees = trees_, .prerequisites = earlier};
+      if (takes_files(check) && request.files.empty()) continue;
+      if (const auto refusal = checker.evaluate(request)) add_failure(*refusal, request, checker);
+      if (!takes_files(check) && !check.compare) earlier.push_back(&check);
+    }
+  }
+
+  VerifyResult take_result() { return std::move(result_); }
+
+private:
+  void find_change() {
+    const auto& head = state_.head().commit;
+    std::set<std::string> paths;
+    for (const auto& file : trees_.after.overlay) paths.insert(file.first);
+    if (base_ != head) {
+      const auto committed =
+          repository_.git().output({"diff-tree", "-r", "--name-only", "--no-renames", "-z",
+                                    commit_or_empty_tree(repository_, base_), commit_or_empty_tree(repository_, head)});
+      for (auto& path : nul_separated(committed)) paths.insert(std::move(path));
+    }
+    state_.prefetch_attributes({paths.begin(), paths.end()});
+    for (const auto& path : paths) {
+      const auto uncommitted = trees_.after.overlay.find(path);
+      const auto after = uncommitted == trees_.after.overlay.end() ? state_.head_text(path) : uncommitted->second.after;
+      const auto before = state_.text_at(base_, path);
+      if (before != after) trees_.change[path] = FileChange::between(before, after);
+    }
+  }
+
+  /// Turns the removal and the creation of a moved file into one change, so that nothing in it looks new.
+  void follow_renames(const RenamedFiles& renames) {
+    auto& change = trees_.change;
+    for (const auto& [old_path, new_path] : renames) {
+      const auto removed = change.find(old_path);
+      const auto created = change.find(new_path);
+      if (removed == change.end() || created == change.end() || removed->second.after || created->second.before)
+        continue;
+      created->second = FileChange::between(removed->second.before, created->second.after);
+      change.erase(removed);
+      renames_[old_path] = new_path;
+    }
+  }
+
+  /// The base's findings are cached on disk, because an agent's hook asks for them after every turn.
+  Verdict scan_base(const Source& source, const Strings& files) {
+    if (base_.empty()) return {.findings = std::make_shared<FindingAnchors>()};
+    std::set<std::string> files_at_base(files.begin(), files.end());
+    for (const auto& [old_path, new_path] : renames_) {
+      if (files_at_base.contains(new_path)) files_at_base.insert(old_path);
+    }
+    auto scan = BaseScans(state_, base_, checkout_).of(source, files_at_base);
+    return {.findings = std::make_shared<FindingAnchors>(with_current_paths(std::move(scan.findings), renames_)),
+            .unfinished = std::move(scan.unfinished)};
+  }
+
+  std::size_t line_of(const FindingAnchor& anchor) {
+    if (!anchor.text) return 0;
+    const auto& lines = line_indexes_.try_emplace(anchor.text->id(), *anchor.text, Counting()).first->second;
+    return lines.position(anchor.range.begin).line + 1;
+  }
+
+  void add(const Comparison& comparison) {
+    if (comparison.unusable) fail("the change cannot be judged, since {}.", comparison.unusable->cause);
+    if (const auto& failure = comparison.failure) {
+      if (failure->code != Code::check_failed || failure->could_not_start) fail("{}.", failure->cause);
+      result_.problems.push_back({.code = Code::new_findings, .message = "with the change, " + failure->message()});
+    }
+    for (const auto& anchor : comparison.added) {
+      if (!is_more_severe(anchor.severity, Severity::info) && !is_parse_error(anchor)) continue;
+      result_.problems.push_back(
+          {Code::new_findings, anchor.title, anchor.path, line_of(anchor), anchor.rule, anchor.has_safe_fix});
+    }
+    for (const auto& anchor : comparison.removed)
+      result_.fixed.push_back({anchor.tool, anchor.rule, anchor.title, anchor.path, line_of(anchor)});
+  }
+
+  Strings files_for(const Check& check) const {
+    Strings files;
+    for (const auto& [path, file] : trees_.change) {
+      if (takes_files(check) && file.after && covers_file(check.cwd, check.files, path)) files.push_back(path);
+    }
+    return files;
+  }
+
+  void add_failure(const Refusal& refusal, const Checker::CheckRequest& request, Checker& checker) {
+    if (refusal.code != Code::check_failed) fail("{}.", refusal.cause);
+    if (refusal.could_not_start && request.check.optional) return;
+    if (checker.fails_without_fixes(request)) {
+      state_.workspace().warn(
+          fmt::format("the check `{}` also fails without the change, so it does not judge it.", request.check.name));
+      return;
+    }
+    result_.problems.push_back({.code = Code::check_failed, .message = refusal.message()});
+  }
+
+  const RepoState& state_;
+  const Repository& repository_ = state_.workspace().repository();
+  const Config& config_ = state_.workspace().config;
+  ObjectId base_;
+  BaseCheckout& checkout_;
+  BeforeAfter trees_;
+  RenamedFiles renames_;
+  std::map<std::string, LineIndex> line_indexes_;  ///< The key is the text's id.
+  VerifyResult result_;
+};
+
+}  // namespace
+
+VerifyResult verify_changes(const RepoState& state, const ObjectId& base, Layer layer, bool runs_checks,
+                            BaseCheckout& checkout) {
+  ChangeVerifier verifier(state, base, layer, checkout);
+  verifier.find_silencing();
+  verifier.ask_sources();
+  if (runs_checks) verifier.run_checks();
+  return verifier.take_result();
+}
+
+}  // namespace fixwright

@@ -1,0 +1,71 @@
+#include "core/sources/former_findings.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "core/base/error.hpp"
+#include "core/state/scans.hpp"
+#include "core/state/stored_fix.hpp"
+
+namespace fixwright {
+namespace {
+
+void save_former_findings(const RepoState& state, const FindingAnchors& anchors) {
+  JsonWriter out(JsonWriter::Layout::compact);
+  out.objects(anchors, [&](const FindingAnchor& anchor) {
+    out.field("id", anchor.id).field("tool", anchor.tool).field("rule", anchor.rule).field("title", anchor.title);
+    write_bytes(out.key("path"), anchor.path);
+    out.field("text", anchor.text.value().id()).field("begin", anchor.range.begin).field("end", anchor.range.end);
+  });
+  state.workspace().state.write(former_findings_file, out.finish());
+}
+
+}  // namespace
+
+FindingAnchors former_findings(const RepoState& state) {
+  FindingAnchors anchors;
+  std::unordered_map<std::string, FileText> texts;
+  state.workspace().state.read_json(former_findings_file, [&](Node root) {
+    if (!root.is_array()) fail("it is not a list");
+    for (const auto node : root.items()) {
+      const auto [text, is_new] = texts.try_emplace(read_stored_id(node["text"]));
+      if (is_new) text->second = state.stored_text(text->first);
+      const auto offset = [&](const char* key) { return static_cast<std::size_t>(node[key].integer().value_or(0)); };
+      const Range range{offset("begin"), offset("end")};
+      if (!text->second || range.begin > range.end || range.end > text->second.value().size()) continue;
+      anchors.push_back({node["tool"].text(), node["rule"].text(), node["title"].text(), read_bytes(node["path"]),
+                         text->second, range, node["id"].text()});
+    }
+  });
+  return anchors;
+}
+
+void remember_former_findings(const RepoState& state, std::span<const Finding> earlier) {
+  constexpr std::size_t max_kept = 1000;
+  std::unordered_map<std::string_view, bool> was_edited;
+  std::unordered_set<std::string> ids;
+  FindingAnchors anchors;
+  for (const auto& finding : earlier) {
+    const auto& place = finding.place;
+    if (!place.resolved || anchors.size() == max_kept) continue;
+    const auto [file, is_new] = was_edited.try_emplace(place.path);
+    if (is_new) {
+      const auto& disk = state.disk_text(place.path);
+      file->second = disk != place.text && state.committed().find(place.path) && disk != state.head_text(place.path);
+    }
+    if (!file->second) continue;
+    anchors.push_back({finding.tool, finding.rule, finding.title, place.path, place.text, place.range, finding.id});
+    ids.insert(finding.id);
+  }
+  if (anchors.empty()) return;
+
+  const auto lock = state.workspace().state.lock_briefly();
+  for (auto& older : former_findings(state)) {
+    const bool is_uncommitted = state.disk_text(older.path) != state.head_text(older.path);
+    if (anchors.size() < max_kept && is_uncommitted && !ids.contains(older.id)) anchors.push_back(std::move(older));
+  }
+  save_former_findings(state, anchors);
+}
+
+}  // namespace fixwright

@@ -1,0 +1,93 @@
+#include "server/cli/own_change_commands.hpp"
+
+#include <algorithm>
+
+#include "core/base/unicode.hpp"
+#include "core/output/verify_output.hpp"
+#include "server/cli/fix_command.hpp"
+#include "server/cli/hints.hpp"
+#include "server/cli/interrupts.hpp"
+#include "server/cli/terminal.hpp"
+#include "server/cli/terminal_host.hpp"
+#include "server/cli/text_output.hpp"
+
+namespace fixwright::cli {
+namespace {
+
+std::string details_text(const FindingList::Row& row, const FindingDetails& details) {
+  const auto& finding = row.finding;
+  auto place = finding.place.where(row.line);
+  if (details.column > 0) place += fmt::format(":{}", details.column);
+  auto text = fmt::format("{}  {}\n{}  {} {}  {}, {}\n", paint(Colour::bold, finding.id), finding.title, place,
+                          finding.tool, finding.rule, name(finding.severity), name(row.status));
+  if (!details.url.empty()) text += one_line(details.url) + '\n';
+  if (!finding.description.empty() && finding.description != finding.title)
+    text += '\n' + printable(finding.description) + '\n';
+  if (!details.code.empty()) text += '\n' + printable(details.code);
+  for (std::size_t i = 0; i < finding.options.size(); ++i) {
+    const auto& option = finding.options[i];
+    text += fmt::format("\n{} ({})\n", paint(Colour::cyan, option.heading()), name(option.safety));
+    if (option.problem) text += printable(option.problem->message(render)) + '\n';
+    if (!details.diffs[i].empty()) text += painted_diff(details.diffs[i]);
+  }
+  return text;
+}
+
+std::string verify_text(const VerifyResult& result, const std::string& fix_flags) {
+  constexpr std::size_t max_listed = 50;
+  const auto& problems = result.problems;
+  std::string text;
+  for (const auto& problem : std::span(problems).first(std::min(problems.size(), max_listed)))
+    text += fmt::format("{} {}: {}\n", paint(Colour::red, "✗"), name(problem.code), printable(problem_line(problem)));
+  if (problems.size() > max_listed) text += "  … and more; --format json has them all\n";
+  if (result.changed_files == 0) return "There is no change to verify.\n";
+  if (!text.empty()) text += '\n';
+  text +=
+      paint(Colour::bold,
+            fmt::format("{} in {}; {} fixed.", problems.empty() ? "No problems" : counted(problems.size(), "problem"),
+                        counted(result.changed_files, "changed file"), counted(result.fixed.size(), "finding"))) +
+      '\n';
+  if (std::ranges::any_of(problems, &Problem::has_safe_fix))
+    text += fmt::format("`fixwright fix --all {}` applies the safe fixes.\n", fix_flags);
+  return text;
+}
+
+}  // namespace
+
+int show(Engine& engine, const Arguments& arguments) {
+  TerminalHost host;
+  const auto snapshot = engine.load(arguments.request, host, Interruptible::token());
+  const auto index = finding_with_id(*snapshot->catalog(), arguments.ids[0]);
+  const auto list = snapshot->list({index});
+  const auto details = snapshot->details(index);
+  if (arguments.format == "text") {
+    print(details_text(list.rows[0], details));
+  } else {
+    print_data(to_json(list.rows[0], details, render), arguments.format);
+  }
+  return exit_ok;
+}
+
+int verify(Engine& engine, const Arguments& arguments) {
+  TerminalHost host;
+  VerifyRequest request{.since = arguments.since, .runs_checks = !arguments.no_checks};
+  static_cast<Request&>(request) = arguments.request;
+  const auto result = engine.verify(request, host, Interruptible::token());
+  if (arguments.format == "text") {
+    const auto new_since = "--new-since " + (arguments.since.empty() ? "HEAD" : arguments.since);
+    print_prose(verify_text(result, request.overrides.staged ? "--staged" : new_since));
+  } else {
+    print_data(verify_json(result), arguments.format);
+  }
+  return result.problems.empty() ? exit_ok : exit_failed_fixes;
+}
+
+int commit(Engine& engine, const Arguments& arguments) {
+  TerminalHost host({.asks_for_approval = can_ask(false) && !arguments.yes});
+  OwnFixRequest request{
+      .ids = arguments.ids, .message = join(arguments.messages, "\n\n"), .all_tracked = arguments.all};
+  static_cast<Request&>(request) = arguments.request;
+  return print_summary(engine.commit(request, host, Interruptible::token()), {}, arguments);
+}
+
+}  // namespace fixwright::cli
