@@ -83,11 +83,12 @@ Strings code_that_would_move(const CodeLines& lines, std::size_t index) {
   return code;
 }
 
-/// Counts the places where `lines` have the lines of `code` one after the other.
-int count_sequence(const CodeLines& lines, const Strings& code) {
+/// Counts the places where `lines` have the lines of `code` one after the other, however they are spaced.
+int count_sequence(const CodeLines& lines, Strings code) {
+  for (auto& line : code) line = without_spaces(line);
   Strings all;
   for (const auto& line : lines) {
-    if (!line.code.empty()) all.push_back(line.code);
+    if (!line.code.empty()) all.push_back(without_spaces(line.code));
   }
   int count = 0;
   for (auto at = all.begin(); (at = std::search(at, all.end(), code.begin(), code.end())) != all.end(); ++at) ++count;

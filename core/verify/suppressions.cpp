@@ -10,6 +10,7 @@
 #include "core/config/config.hpp"
 #include "core/config/shared_dismissals.hpp"
 #include "core/system/glob.hpp"
+#include "core/verify/code_lines.hpp"
 #include "core/verify/suppression_table.hpp"
 
 namespace fixwright {
@@ -159,6 +160,9 @@ public:
       found_.push_back({"leaves no code in " + path});
     for (const auto& row : suppression_table()) {
       if (!row.files.empty() && !matches_path(row.files, path)) continue;
+      // A changelog may well mention a suppression. That silences nothing, unless a finding is in prose too.
+      if (row.kind == suppression && is_prose_file(path) && std::ranges::none_of(finding_files_, is_prose_file))
+        continue;
       if (row.kind == suppression || row.kind == skip) find_added_markers(row, path, before, after);
       if (row.kind == test_selection) find_changed_selection(row, path, before, after);
       if (row.kind == test) track_tests(row, path, before, after, has_finding);

@@ -34,6 +34,7 @@ TEST_CASE("hidden code: a flagged line that moves unchanged is found") {
     for (const std::size_t line : {1U, 3U})
       CHECK_CONTAINS(hidden_by("a.py", risky, line, {{"a.py", "from old import run\n"}, {path, risky}}), path);
   }
+  CHECK_CONTAINS(hidden_by("a.py", risky, 3, {{"a.py", "pass\n"}, {"dist/b.py", "return eval( s )\n"}}), "dist/b.py");
 }
 
 TEST_CASE("hidden code: honest fixes are not reported") {
