@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/text/patch.hpp"
 #include "core/workspace/workspace.hpp"
 
 namespace fixwright {
@@ -15,10 +16,10 @@ class JudgeFiles {
 public:
   explicit JudgeFiles(const Workspace& workspace);
 
-  bool contains(const std::string& path) const;
+  bool contains(const std::string& path, const FileChange& change) const;
 
 private:
-  std::set<std::string> scripts_;
+  std::set<std::string> loaded_files_;  ///< The scripts and the settings, with the files that those load.
 };
 
 }  // namespace fixwright

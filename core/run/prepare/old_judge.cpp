@@ -8,13 +8,24 @@
 
 namespace fixwright {
 
+std::optional<Refusal> OldJudge::check(const TaskResult& fix, const Patch& change) {
+  const auto statuses = run_.checker.check(
+      {&fix}, [&] { return run_.stack.before_and_after(change); }, std::nullopt);
+  return statuses ? std::nullopt : std::optional(statuses.refusal());
+}
+
 std::optional<Refusal> OldJudge::failure_of(const TaskResult& fix, const Patch& change) {
   const auto proof = run_.prover.prove(fix.targets, change);
   if (proof.failure) return proof.failure;
   if (!proof.still_reported.empty()) return not_fixed(proof.still_reported);
-  const auto statuses = run_.checker.check(
-      {&fix}, [&] { return run_.stack.before_and_after(change); }, std::nullopt);
-  return statuses ? std::nullopt : std::optional(statuses.refusal());
+  return check(fix, change);
+}
+
+std::optional<Refusal> OldJudge::failure_of_code(TaskResult fix, const Patch& code) {
+  std::erase_if(fix.files, [&](const std::string& path) { return !code.contains(path); });
+  auto failure = check(fix, code);
+  // The finding may be the very reason why the old test fails.
+  return failure && failure->fails_without_fix ? std::nullopt : failure;
 }
 
 std::optional<Refusal> OldJudge::judge(Candidate& candidate, bool has_person) {
@@ -22,19 +33,28 @@ std::optional<Refusal> OldJudge::judge(Candidate& candidate, bool has_person) {
   // A change that is known to silence something has no proof to lose.
   if (!fix.suppressions.empty()) return std::nullopt;
   const auto own_files = files_of(fix.targets);
+  const auto is_own = [&](const std::string& path) { return std::ranges::count(own_files, path) > 0; };
   auto change = candidate.change.base;
-  Strings restored;
-  for (const auto& [path, file] : candidate.change.base) {
-    if (std::ranges::count(own_files, path) > 0) continue;
-    if (!judge_files_) judge_files_.emplace(run_.stack.state().workspace());
-    if (!judge_files_->contains(path)) continue;
-    restored.push_back(path);
-    change.erase(path);
-  }
-  if (restored.empty()) return std::nullopt;
+  if (change.size() == 1 && is_own(change.begin()->first)) return std::nullopt;
 
-  run_.show(fmt::format("checking {} with the old {}", fix.task->id(), restored[0]));
-  auto failure = failure_of(fix, change);
+  if (!judge_files_) judge_files_.emplace(run_.stack.state().workspace());
+  Strings restored;
+  Strings own_judge_files;
+  for (const auto& [path, file] : change) {
+    if (judge_files_.value().contains(path, file)) (is_own(path) ? own_judge_files : restored).push_back(path);
+  }
+  std::optional<Refusal> failure;
+  if (!restored.empty()) {
+    for (const auto& path : restored) change.erase(path);
+    run_.show(fmt::format("checking {} with the old {}", fix.task->id(), restored[0]));
+    failure = failure_of(fix, change);
+  }
+  if (!failure && !own_judge_files.empty() && change.size() > own_judge_files.size()) {
+    for (const auto& path : own_judge_files) change.erase(path);
+    restored = own_judge_files;
+    run_.show(fmt::format("checking {} with the old {}", fix.task->id(), restored[0]));
+    failure = failure_of_code(fix, change);
+  }
   if (!failure || failure->code == Code::cancelled || failure->code == Code::untrusted) return failure;
   fix.suppressions.push_back(fmt::format("passes only because it changes {}", join(restored, ", ")));
   if (has_person) {

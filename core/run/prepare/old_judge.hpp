@@ -20,6 +20,9 @@ public:
 private:
   /// Returns why `change` by itself is no fix for the targets of `fix`.
   std::optional<Refusal> failure_of(const TaskResult& fix, const Patch& change);
+  /// A finding in a test cannot be fixed with that test as it was. The rest of the change, `code`, must still pass it.
+  std::optional<Refusal> failure_of_code(TaskResult fix, const Patch& code);
+  std::optional<Refusal> check(const TaskResult& fix, const Patch& change);
 
   const RunContext& run_;
   std::optional<JudgeFiles> judge_files_;

@@ -106,5 +106,32 @@ TEST_CASE("judges: a fixer's change must pass with the old tests and scripts") {
   CHECK(repo.untouched() != lands);
 }
 
+TEST_CASE("judges: helpers, extended settings and new stubs are judge files") {
+  const auto [path, expected] = GENERATE(table<std::string, std::string>({{"src/test-utils.js", "silenced"},
+                                                                          {"config/rules.json", "silenced"},
+                                                                          {"src/new.pyi", "silenced"},
+                                                                          {"src/main.ts", "rescan"}}));
+  INFO(path);
+  const auto check = "[[check]]\nname = 'tests'\ncommand = 'grep -q bad a.txt || grep -rq excused src config'\n";
+  const TestRepo repo(Files{{"fixwright.toml", std::string(bad_word_source) + check},
+                            {"a.txt", "one\nbad\n"},
+                            {"tsconfig.json", R"({"extends": "./config/base", "files": ["src/main.ts"]})"},
+                            {"config/base.json", R"({"extends": ["../config/rules.json"]})"},
+                            {"config/rules.json", "{}\n"},
+                            {"src/test-utils.js", "one\n"},
+                            {"src/main.ts", "one\n"}});
+  const auto fixer = "sed -i s/bad/good/ a.txt; echo excused > " + path;
+  CHECK(outcome_of(repo.fix({"--all", "--retries", "0", "--fixer", fixer}, expected == "rescan" ? 0 : 1)) == expected);
+}
+
+TEST_CASE("judges: code must pass the old test even if the finding is in that test") {
+  const auto check = "[[check]]\nname = 'tests'\ncommand = 'grep -qf test_a.txt code'\n";
+  const TestRepo repo(Files{
+      {"fixwright.toml", std::string(bad_word_source) + check}, {"test_a.txt", "keep\nbad\n"}, {"code", "keep\n"}});
+  const std::string fixer = "sed -i s/bad/good/ test_a.txt; echo good ";
+  CHECK(outcome_of(repo.fix({"--all", "--retries", "0", "--fixer", fixer + "> code"}, 1)) == "silenced");
+  CHECK(outcome_of(repo.fix({"--all", "--retries", "0", "--fixer", fixer + ">> code"})) == "rescan");
+}
+
 }  // namespace
 }  // namespace fixwright::test
