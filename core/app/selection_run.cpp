@@ -8,6 +8,7 @@
 #include "core/locate/tool_quirks.hpp"
 #include "core/run/commit/committer.hpp"
 #include "core/run/schedule/undo.hpp"
+#include "core/uncommitted/confirmation.hpp"
 #include "core/uncommitted/origins.hpp"
 
 namespace fixwright {
@@ -82,7 +83,20 @@ private:
         refuse(choices[i],
                {Code::stale, "it came from uncommitted changes that are no longer there. Run the tool again"});
     }
+    if (options_.purpose != Purpose::preview) refuse_denied_choices(checkout);
     return in_place;
+  }
+
+  void refuse_denied_choices(BaseCheckout& checkout) {
+    const auto denied = denied_by_sources(environment_.state, catalog_, selection_.choices, checkout);
+    auto choices = std::exchange(selection_.choices, {});
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      if (denied[i]) {
+        refuse(choices[i], {Code::stale, "its tool does not report it on that line now. Make the report again"});
+      } else {
+        selection_.choices.push_back(std::move(choices[i]));
+      }
+    }
   }
 
   void run_on_head(bool fixes_in_place_follow) {

@@ -165,6 +165,14 @@ bool IndexedText::crlf() {
   return *crlf_;
 }
 
+bool IndexedText::repeats(std::string_view quotation) {
+  if (!without_white_space_) without_white_space_ = without_white_space(text_.view());
+  const auto& all = without_white_space_.value();
+  const auto quoted = without_white_space(quotation);
+  const auto first = all.find(quoted);
+  return first != npos && all.find(quoted, first + 1) != npos;
+}
+
 Refusal unknown_baseline(std::string cause) {
   return {Code::stale, std::move(cause), {Hint::Kind::rescan_or_name_base}};
 }

@@ -21,11 +21,14 @@ public:
   const LineIndex& lines(Counting counting = {});
   /// Whether the text's line ending is CRLF.
   bool crlf();
+  /// Whether `quotation` occurs more than once in the text, ignoring white space.
+  bool repeats(std::string_view quotation);
 
 private:
   Text text_;
   std::map<Counting, LineIndex> indexes_;
   std::optional<bool> crlf_;
+  std::optional<std::string> without_white_space_;
 };
 
 /// Returns the refusal for positions that may refer to another version of the file. It suggests a rescan or a base.

@@ -20,16 +20,17 @@ bool is_positional(const ReportedEdit* edit) {
 }
 
 /// Checks the finding's snippets against `text`. The result confirms the text only if a matching snippet covers every
-/// positional edit.
+/// positional edit. If the text may have changed since the report, a snippet that it has twice confirms neither place.
 SnippetMatch check_snippets(IndexedText& text, const std::vector<const ReportedEdit*>& edits,
-                            const ReportedFinding& finding) {
+                            const ReportedFinding& finding, bool may_have_changed) {
+  const auto is_ambiguous = [&](std::string_view snippet) { return may_have_changed && text.repeats(snippet); };
   std::vector<Range> confirmed;
   for (const auto& place : finding.places) {
     // A reviewer's lines are approximate, so they neither prove nor disprove.
     if (finding.review || place.file != edits[0]->file) continue;
     const auto evidence = compare_snippet(text, place.region, place.snippet);
     if (evidence == SnippetMatch::contradicts) return evidence;
-    if (evidence == SnippetMatch::confirms)
+    if (evidence == SnippetMatch::confirms && !is_ambiguous(place.snippet))
       confirmed.push_back(place.region.nearest(text.lines(place.region.counting)));
   }
   auto result = SnippetMatch::confirms;
@@ -37,7 +38,7 @@ SnippetMatch check_snippets(IndexedText& text, const std::vector<const ReportedE
     if (!is_positional(edit)) continue;
     const auto evidence = compare_snippet(text, edit->region, edit->old);
     if (evidence == SnippetMatch::contradicts) return evidence;
-    if (evidence == SnippetMatch::confirms) continue;
+    if (evidence == SnippetMatch::confirms && !is_ambiguous(edit->old)) continue;
     const auto covers = [&](Range range) {
       const auto own = edit->region.nearest(text.lines(edit->region.counting));
       return range.begin <= own.begin && own.end <= range.end;
@@ -51,9 +52,9 @@ SnippetMatch check_snippets(IndexedText& text, const std::vector<const ReportedE
 /// unless a snippet contradicts it. Without one, the snippets must confirm the text.
 bool accepts_positions(IndexedText& text, bool is_certain_baseline, const Baseline& baseline,
                        const std::vector<const ReportedEdit*>& edits, const ReportedFinding& finding) {
-  if (is_certain_baseline) return check_snippets(text, edits, finding) != SnippetMatch::contradicts;
+  if (is_certain_baseline) return check_snippets(text, edits, finding, false) != SnippetMatch::contradicts;
   if (baseline.certain() || std::ranges::count(baseline.contradicted, text.text()) > 0) return false;
-  return check_snippets(text, edits, finding) == SnippetMatch::confirms;
+  return check_snippets(text, edits, finding, true) == SnippetMatch::confirms;
 }
 
 /// Returns `text` without the additions of those edits that have been applied to it already, or nothing if none has.
