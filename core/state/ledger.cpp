@@ -17,8 +17,9 @@ std::optional<LedgerEntry> parse_line(std::string_view line) {
     LedgerEntry entry{node["name"].text(),  read_stored_id(node["commit"]), {}, node["scope"].text(),
                       node["title"].text(), node["undoes"].text(),          {}};
     for (const auto finding : node["findings"].items())
-      entry.findings.push_back({finding["id"].text(), finding["key"].text()});
+      entry.findings.push_back({finding["id"].text(), finding["key"].text(), finding["title"].text()});
     for (const auto part : node["parts"].items()) entry.parts.push_back(StoredFix::read(part));
+    entry.branch = node["branch"].text();
     if (node["base"].view() == "index") entry.base = Layer::index;
     if (node["base"].view() == "worktree") entry.base = Layer::working;
     if (entry.name.empty() || entry.findings.empty()) return std::nullopt;
@@ -65,10 +66,10 @@ void LedgerAddition::add(const LedgerEntry& entry) {
   const auto offset = out.size();
   out.object([&] {
     out.field("name", entry.name).field_if_any("commit", entry.commit).field_if_any("scope", entry.scope);
-    out.field_if_any("title", entry.title).field_if_any("undoes", entry.undoes);
+    out.field_if_any("title", entry.title).field_if_any("undoes", entry.undoes).field_if_any("branch", entry.branch);
     if (entry.base != Layer::head) out.field("base", entry.base == Layer::index ? "index" : "worktree");
     out.key("findings").objects(entry.findings, [&](const auto& finding) {
-      out.field("id", finding.id).field("key", finding.key);
+      out.field("id", finding.id).field("key", finding.key).field_if_any("title", finding.title);
     });
     out.key("parts").array(entry.parts, [&](const StoredFix& part) { part.write(out); });
   });

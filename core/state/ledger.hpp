@@ -21,6 +21,7 @@ struct LedgerEntry {
   struct FixedFinding {
     std::string id;
     std::string key;
+    std::string title;  ///< Empty if it is the title of the entry.
   };
 
   std::string name;  ///< The run's name, a dot, and a suffix that is unique within the run.
@@ -31,6 +32,7 @@ struct LedgerEntry {
   std::string undoes;  ///< The name of the entry that this one takes back.
   std::vector<StoredFix> parts;
   Layer base = Layer::head;  ///< The tree that the fix was placed on.
+  std::string branch;        ///< The branch that got the commit of a fix. Empty if that is not known.
 
   std::string_view run() const { return std::string_view(name).substr(0, name.rfind('.')); }
 };

@@ -116,10 +116,27 @@ FileFixes Alignment::add_present(const FileFixes& candidates) {
     std::erase_if(tried, [&](const FileFix* fix) {
       return !rebase_if_untouched(drift, inverse_of(fix->change().parts(), whole, expected), target_);
     });
+    drop_absent_removals(tried);
   }
   for (const auto* fix : tried) add_known(*fix);
   known_change_ = known_edits_.change();
   return postponed;
+}
+
+void Alignment::drop_absent_removals(FileFixes& fixes) const {
+  const auto is_removal = [](const FileFix* fix) {
+    const auto& parts = fix->change().parts();
+    return !parts.empty() &&
+           std::ranges::all_of(parts, [](const auto& part) { return part.text.size() < part.range.size(); });
+  };
+  if (std::ranges::none_of(fixes, is_removal)) return;
+  const auto without_fixes = known_change_.apply();
+  const auto drift = cautious_diff(without_fixes, target_, Granularity::words);
+  std::erase_if(fixes, [&](const FileFix* fix) {
+    if (!is_removal(fix)) return false;
+    const auto own = fix->change().rebase(known_change_, without_fixes);
+    return own && !own->empty() && rebase_if_untouched(drift, own, target_);
+  });
 }
 
 bool Alignment::advance(const FileFixes& fixes, const Text& target) {

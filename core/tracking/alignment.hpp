@@ -70,6 +70,9 @@ private:
   /// Adds the candidates whose result is in the target. Returns the candidates that could not be tried in this round,
   /// because they overlap another candidate.
   FileFixes add_present(const FileFixes& candidates);
+  /// Drops the fixes that remove text which the target still has. Such a fix leaves little or no result to look for, so
+  /// a text that never had the fix can pass for one in which the removed text was added again beside it.
+  void drop_absent_removals(FileFixes& fixes) const;
   /// Returns the edits of `fix` that no other known fix shares.
   Replacements unshared_edits(const FileFix& fix);
   /// Rebases the drift over `step`, which is how the known fixes' result has just changed. Returns whether the known

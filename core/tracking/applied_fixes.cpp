@@ -6,6 +6,29 @@
 #include "core/text/diff.hpp"
 
 namespace fixwright {
+namespace {
+
+/// Returns the trimmed lines of `text` that `range` touches.
+std::set<std::string_view> lines_touching(std::string_view text, Range range) {
+  const auto previous_end = text.substr(0, range.begin).rfind('\n');
+  const auto begin = previous_end == std::string_view::npos ? 0 : previous_end + 1;
+  const auto end = std::min(text.find('\n', range.end), text.size());
+  std::set<std::string_view> lines;
+  for (const auto line : lines_of(text.substr(begin, end - begin))) lines.insert(trim(line));
+  return lines;
+}
+
+/// Returns the longest line in `range` of `text` that is not among `old_lines`. A short one, such as a closing brace,
+/// could have come from anywhere.
+std::string longest_new_line(const Text& text, Range range, const std::set<std::string_view>& old_lines) {
+  std::string_view longest;
+  for (const auto line : lines_touching(text.view(), range)) {
+    if (line.size() > longest.size() && !old_lines.contains(line)) longest = line;
+  }
+  return std::string(longest);
+}
+
+}  // namespace
 
 void AppliedFixes::read_entries_of_findings() {
   const auto& ledger = state_.ledger();
@@ -42,8 +65,28 @@ RecordedFix::State AppliedFixes::state_of(const LedgerEntry& entry) {
   using enum RecordedFix::State;
   if (!state_.ledger().undos_of(entry).empty()) return undone;
   if (entry.commit.empty()) return uncommitted;
+  return is_in_history(entry) ? committed : unknown;
+}
+
+bool AppliedFixes::is_in_history(const LedgerEntry& entry) {
+  if (entry.commit.empty()) return false;
   if (!is_in_history_.contains(entry.commit)) read_history();
-  return is_in_history_[entry.commit] ? committed : unknown;
+  return is_in_history_[entry.commit];
+}
+
+bool AppliedFixes::is_named_in_history(const LedgerEntry& entry) {
+  return !entry.commit.empty() && copies_.trace_of(entry) != CommitCopies::Trace::none;
+}
+
+bool AppliedFixes::is_undone(const LedgerEntry& entry) {
+  return std::ranges::any_of(state_.ledger().undos_of(entry), [&](const LedgerEntry* undo) {
+    return undo->commit.empty() || is_in_history(*undo) || is_named_in_history(*undo);
+  });
+}
+
+bool AppliedFixes::commit_stands(const LedgerEntry& entry) {
+  if (entry.commit.empty() || is_undone(entry)) return false;
+  return is_in_history(entry) || copies_.trace_of(entry) == CommitCopies::Trace::copy;
 }
 
 std::vector<RecordedFix> AppliedFixes::recorded(const FileFix& fix) {
@@ -75,17 +118,39 @@ FileFixes AppliedFixes::offered(const FileFix& fix) {
   return fixes;
 }
 
-bool AppliedFixes::is_moved_insertion(const FileFix& fix, const Replacement& edit, const Text& now) {
-  if (!edit.range.empty() || !edit.text.ends_with('\n') || trim(edit.text).empty()) return false;
-  const auto line = lines_of(trim(edit.text))[0];
-  const auto count_in = [&](std::string_view text) { return std::ranges::count(lines_of(text), trim(line), trim); };
-  // The line has moved if the text has more copies of it than the baseline and the present fixes account for.
-  auto expected = count_in(fix.baseline().view());
+const AppliedFixes::LaterLines& AppliedFixes::later_lines(const FileFix& fix, const Text& now) {
+  const auto [entry, is_new] = later_lines_.try_emplace({fix.path(), fix.baseline().id()});
+  auto& later = entry->second;
+  if (!is_new) return later;
+  later.committed = committed_change(fix.path(), fix.baseline());
+  later.with_committed = later.committed.apply();
+  EditSet present(fix.baseline());
   for (const auto& other : recorded(fix)) {
-    if (!at_start_.place(other.fix, now, Layer::head).is_present()) continue;
-    for (const auto& part : other.fix.change().parts()) expected += count_in(part.text);
+    if (at_start_.place(other.fix, now, Layer::head).is_present() && present.accepts(other.fix.change()))
+      present.add(other.fix.change());
   }
-  return count_in(now.view()) > expected;
+  const auto drift = diff(present.change().apply(), now, Granularity::lines);
+  for (const auto& part : drift.parts()) {
+    for (const auto line : lines_of(part.text)) later.added.emplace(trim(line));
+  }
+  later.added.erase("");
+  return later;
+}
+
+bool AppliedFixes::has_moved_result(const FileFix& fix, const Text& now) {
+  const auto& later = later_lines(fix, now);
+  if (later.added.empty()) return false;
+  const auto& edits = fix.change().parts();
+  const auto result = fix.change().apply();
+  for (std::size_t i = 0; i < edits.size(); ++i) {
+    const auto old_lines = lines_touching(fix.baseline().view(), edits[i].range);
+    const auto begin = fix.change().result_offset(i);
+    // Another fix may have edited the same line, so the line is looked for with and without the others.
+    const auto alone = longest_new_line(result, {begin, begin + edits[i].text.size()}, old_lines);
+    const auto with_others = longest_new_line(later.with_committed, later.committed.follow(edits[i].range), old_lines);
+    if (later.added.contains(alone) || later.added.contains(with_others)) return true;
+  }
+  return false;
 }
 
 bool AppliedFixes::is_taken_back(const StoredFix& part) {
@@ -94,9 +159,18 @@ bool AppliedFixes::is_taken_back(const StoredFix& part) {
   if (!now || part.parts.empty()) return false;
   if (now->id() == part.baseline) return true;
   const auto fix = part.action == Action::edit ? fix_of(part) : std::nullopt;
-  return fix && at_start_.place(*fix, now, Layer::head).fits() &&
-         std::ranges::none_of(fix->change().parts(),
-                              [&](const Replacement& edit) { return is_moved_insertion(*fix, edit, *now); });
+  return fix && at_start_.place(*fix, now, Layer::head).fits() && !has_moved_result(*fix, *now);
+}
+
+bool AppliedFixes::is_taken_back(const LedgerEntry& entry) {
+  return std::ranges::all_of(entry.parts, [&](const StoredFix& part) { return is_taken_back(part); });
+}
+
+bool AppliedFixes::fits(const LedgerEntry& entry, Layer layer, const ReadText& read) {
+  return std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
+    const auto fix = fix_of(part);
+    return fix && at_start_.place(*fix, read(part.path), layer).fits();
+  });
 }
 
 bool AppliedFixes::is_present(const LedgerEntry& entry, Layer layer, const ReadText& read) {
@@ -110,11 +184,11 @@ bool AppliedFixes::is_in_effect(const LedgerEntry& entry) {
   // HEAD says nothing about such a fix. If it removes an uncommitted line, HEAD has always looked fixed.
   if (entry.base != Layer::head)
     return is_present(entry, Layer::working, [&](const std::string& path) { return state_.disk_text(path); });
-  if (state_of(entry) == RecordedFix::State::committed) {
-    const bool taken_back = std::ranges::all_of(entry.parts, [&](const auto& part) { return is_taken_back(part); });
-    if (!taken_back) return true;
-  }
-  return is_present(entry, Layer::head, [&](const std::string& path) { return state_.head_text(path); });
+  const auto head_text = [&](const std::string& path) { return state_.head_text(path); };
+  if (state_of(entry) == RecordedFix::State::committed && !is_taken_back(entry)) return true;
+  if (is_present(entry, Layer::head, head_text)) return true;
+  // Looking for a copy of the commit takes a walk through history, so it is done only if the fix would be made again.
+  return fits(entry, Layer::head, head_text) && !is_taken_back(entry) && commit_stands(entry);
 }
 
 Change AppliedFixes::committed_change(const std::string& path, const Text& baseline) {

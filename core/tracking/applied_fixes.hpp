@@ -1,9 +1,12 @@
 #pragma once
 
+#include <map>
+#include <set>
 #include <span>
 #include <unordered_map>
 
 #include "core/model/finding.hpp"
+#include "core/tracking/commit_copies.hpp"
 #include "core/tracking/tracker.hpp"
 #include "core/workspace/layer_overlay.hpp"
 #include "core/workspace/repo_state.hpp"
@@ -19,6 +22,7 @@ namespace fixwright {
 ///     C was squashed or rebased                   in effect if HEAD's text has the fix's result
 ///     C was reset away or reverted                not in effect, because HEAD's text lacks the result
 ///     a later commit restored the old lines       not in effect, although HEAD descends from C
+///     the same, but the result is elsewhere now   in effect, because the old lines are only a look-alike
 class AppliedFixes : private RelatedFixes {
 public:
   /// The tracker also recognises the fixes of `findings` where someone else has applied them. `findings` must outlive
@@ -37,6 +41,20 @@ public:
   bool is_in_effect(const LedgerEntry& entry);
   /// Whether the texts that `read` gives for `layer` have the result of the entry's fix.
   bool is_present(const LedgerEntry& entry, Layer layer, const ReadText& read);
+  /// Whether the entry's fix could be made in those texts, because its lines are as they were before it.
+  bool fits(const LedgerEntry& entry, Layer layer, const ReadText& read);
+  /// Whether HEAD has the entry's lines as they were before its fix, and has the fix's result nowhere else.
+  bool is_taken_back(const LedgerEntry& entry);
+
+  /// Whether HEAD descends from the entry's own commit, and `git revert` has not reverted that.
+  bool is_in_history(const LedgerEntry& entry);
+  /// Whether a commit that has replaced the entry's own, as a squash does, has the entry's trailer.
+  bool is_named_in_history(const LedgerEntry& entry);
+  /// Whether HEAD's history has the fix's commit or a copy of it, and no undo of it.
+  bool commit_stands(const LedgerEntry& entry);
+  /// Whether the fix has been undone in place, or by a commit in HEAD's history.
+  bool is_undone(const LedgerEntry& entry);
+
   /// Returns the change of `baseline` that our commits in HEAD's history have made.
   Change committed_change(const std::string& path, const Text& baseline);
   /// Whether the ledger has a fix for this finding that is in effect.
@@ -47,8 +65,15 @@ private:
   FileFixes offered(const FileFix& fix) override;
   /// Whether the lines that `part` edited are, at HEAD, as they were before the fix.
   bool is_taken_back(const StoredFix& part);
-  /// Whether `edit` inserted a line that is still in `now`, but elsewhere, as after sorting imports.
-  bool is_moved_insertion(const FileFix& fix, const Replacement& edit, const Text& now);
+  /// How HEAD's text differs from one baseline of its file.
+  struct LaterLines {
+    Change committed;             ///< Our commits' change of the baseline.
+    Text with_committed;          ///< The result of that change.
+    std::set<std::string> added;  ///< HEAD's trimmed lines that neither the baseline nor a present fix explains.
+  };
+  const LaterLines& later_lines(const FileFix& fix, const Text& now);
+  /// Whether a line that the fix wrote is at HEAD, but not in the fix's place, as after sorting imports.
+  bool has_moved_result(const FileFix& fix, const Text& now);
   RecordedFix::State state_of(const LedgerEntry& entry);
   /// Makes the ledger, which is read lazily, read every entry that concerns `findings_`.
   void read_entries_of_findings();
@@ -60,6 +85,8 @@ private:
   std::optional<std::unordered_map<std::string, FileFixes>> offered_by_path_;
   /// For each recorded commit, whether HEAD descends from it and `git revert` has not reverted it.
   std::unordered_map<ObjectId, bool> is_in_history_;
+  CommitCopies copies_{state_};
+  std::map<std::pair<std::string, std::string>, LaterLines> later_lines_;  ///< The key is a path and a baseline's id.
   Tracker tracker_{*this};
   Tracker at_start_{*this};  ///< This tracker stays at `state_` while a run advances `tracker_`.
 };

@@ -150,8 +150,10 @@ std::string commit_message(const Fixes& fixes, const SubjectStyle& style, std::s
   if (const auto* own = fixes[0]->task->own_fix(); own != nullptr && !trim(own->message).empty())
     message = fmt::format("{}\n\n{}", trim(own->message), proof_paragraph(fixes, targets));
   for (const auto* fix : fixes) {
-    if (fix->task->undo() != nullptr)
-      message += fmt::format("{}: {}\n", undo_trailer, sanitize_message(fix->task->id()));
+    if (const auto* undo = fix->task->undo()) {
+      for (const auto& finding : undo->entry->findings)
+        message += fmt::format("{}: {}\n", undo_trailer, sanitize_message(finding.id));
+    }
     for (const auto& target : fix->targets)
       message += fmt::format("{}: {}\n", finding_trailer, sanitize_message(target.finding->id));
   }

@@ -58,7 +58,7 @@ Result<const Fix*> FixProvider::from_user_near(const Place& place) {
            line_of(hunk.range.begin) > last_line_of(finding_range) + context_lines;
   });
   if (hunks.empty()) return Refusal{Code::no_fix, "you have no uncommitted changes near " + place.where()};
-  return keep({{place.path, FileChange::between(head, Change::make(*head, std::move(hunks)).value().apply())}});
+  return keep(Patch{{place.path, FileChange::between(head, Change::make(*head, std::move(hunks)).value().apply())}});
 }
 
 Result<const Fix*> FixProvider::from_ledger(const LedgerEntry& entry) {
@@ -69,8 +69,8 @@ Result<const Fix*> FixProvider::from_ledger(const LedgerEntry& entry) {
         applied ? stack_.applied_fixes().tracker().withdraw(*applied, stack_.base_text(part.path), options_.base)
                 : std::nullopt;
     if (!reverted) {
-      return Refusal{Code::stale, fmt::format("the fixed text in {} has changed since{}", part.path,
-                                              entry.commit.empty() ? "" : ". Try `git revert " + entry.commit + '`')};
+      const auto advice = stack_.applied_fixes().is_in_history(entry) ? ". Try `git revert " + entry.commit + '`' : "";
+      return Refusal{Code::stale, fmt::format("the fixed text in {} has changed since{}", part.path, advice)};
     }
     if (reverted->before != reverted->after || reverted->executable) patch[part.path] = std::move(*reverted);
   }

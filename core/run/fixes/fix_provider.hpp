@@ -20,6 +20,7 @@ public:
 
   /// Turns a patch into a fix that lives for the rest of the run.
   const Fix* keep(const Patch& patch) { return &kept_.emplace_back(fix_of(patch)); }
+  const Fix* keep(Fix fix) { return &kept_.emplace_back(std::move(fix)); }
 
 private:
   Result<const Fix*> from_fixer(TaskResult& task_result);

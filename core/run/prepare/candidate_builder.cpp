@@ -4,6 +4,8 @@
 #include <unordered_set>
 #include <utility>
 
+#include "core/run/prepare/rewritten_fixes.hpp"
+
 namespace fixwright {
 namespace {
 
@@ -87,6 +89,21 @@ private:
   std::unordered_set<FindingIndex> failed_here_;  ///< The stack does not know of these failures yet.
 };
 
+/// Sets the final fix of each of the candidate's fixes to its share of `patch`.
+void record_shares(const RunContext& run, Candidate& candidate, const Patch& patch) {
+  std::vector<TaskResult*> results;
+  std::vector<const Fix*> fixes;
+  for (auto& result : candidate.task_results) {
+    if (!result.has_fix()) continue;
+    results.push_back(&result);
+    fixes.push_back(result.fix);
+  }
+  for (auto& share : divide_rewrite(fixes, patch, run.stack.applied_fixes().tracker(), run.options.base)) {
+    const auto* kept = run.provider.keep(std::move(share.fix));
+    for (const auto member : share.members) results[member]->final_fix = kept;
+  }
+}
+
 }  // namespace
 
 SharedRefusal with_log(const StateDirectory& state, const Task& task, Refusal refusal) {
@@ -108,6 +125,7 @@ std::optional<Refusal> replace_patch(const RunContext& run, Candidate& candidate
     first.final_fix = fix;
     first.files = sorted_paths_of(*fix);
   } else {
+    record_shares(run, candidate, patch);
     // A check covers only the files of some fix, so a file that the rewrite has added goes to the first fix.
     for (const auto& [path, file] : patch) {
       if (!candidate.change.base.contains(path)) first.files.push_back(path);

@@ -9,36 +9,6 @@
 namespace fixwright {
 namespace {
 
-/// Returns the layer in which the entry's fix is to be taken back, or nothing if none has it.
-std::optional<Layer> layer_with(const LedgerEntry& entry, const RepoState& state, AppliedFixes& applied_fixes,
-                                const ReadText& working_text) {
-  if (entry.base == Layer::head && applied_fixes.is_in_effect(entry)) return Layer::head;
-  if (!entry.commit.empty()) return std::nullopt;
-  const auto index_text = [&](const std::string& path) { return state.index_text(path); };
-  const auto is_staged = [&](const StoredFix& part) { return index_text(part.path) != state.head_text(part.path); };
-  if (entry.base == Layer::index && std::ranges::any_of(entry.parts, is_staged) &&
-      applied_fixes.is_present(entry, Layer::index, index_text)) {
-    return Layer::index;
-  }
-  return applied_fixes.is_present(entry, Layer::working, working_text) ? std::optional(Layer::working) : std::nullopt;
-}
-
-/// Returns the layer of a scheduled undo that may bring the entry's result back. A later round of a run can edit what
-/// an earlier round wrote, and an uncommitted fix has no commit to show that it still stands.
-std::optional<Layer> layer_of_later_round(const LedgerEntry& entry, const std::map<Layer, Schedule>& schedules) {
-  const auto edits_result = [&](const StoredFix& later) {
-    return std::ranges::any_of(
-        entry.parts, [&](const StoredFix& part) { return part.path == later.path && part.baseline != later.baseline; });
-  };
-  for (const auto& [layer, schedule] : schedules) {
-    for (const auto& task : schedule.tasks) {
-      const auto& later = *std::get<Task::Undo>(task.source).entry;
-      if (later.base == entry.base && std::ranges::any_of(later.parts, edits_result)) return layer;
-    }
-  }
-  return std::nullopt;
-}
-
 /// Returns the ledger's fixes, newest first.
 Ledger::Entries recorded_fixes(const RepoState& state) {
   auto entries = state.ledger().all();
@@ -52,51 +22,196 @@ Ledger::Entries recorded_fixes(const RepoState& state) {
   return entries;
 }
 
-void add_undo(Schedule& schedule, const LedgerEntry& entry, const Strings& ids) {
-  const auto named = std::ranges::find_first_of(entry.findings, ids, {}, &LedgerEntry::FixedFinding::id);
-  const auto* finding = named == entry.findings.end() ? entry.findings.data() : &*named;
-  const Task task{.source = Task::Undo{&entry, finding}, .number = schedule.tasks.size()};
-  schedule.units.push_back({&schedule.tasks.emplace_back(task)});
+/// A fix cannot be undone while another one has all of its edits too. So among the fixes that one commit made to one
+/// text, those with the most edits go first.
+void put_larger_fixes_first(Ledger::Entries& entries) {
+  const auto edit_count = [](const LedgerEntry* entry) {
+    std::size_t count = 0;
+    for (const auto& part : entry->parts) count += part.parts.size();
+    return count;
+  };
+  const auto is_apart = [](const LedgerEntry* left, const LedgerEntry* right) {
+    return left->commit != right->commit || left->parts.empty() || right->parts.empty() ||
+           left->parts[0].path != right->parts[0].path || left->parts[0].baseline != right->parts[0].baseline;
+  };
+  for (auto first = entries.begin(); first != entries.end();) {
+    auto last = std::adjacent_find(first, entries.end(), is_apart);
+    if (last != entries.end()) ++last;
+    std::ranges::stable_sort(first, last, std::greater(), edit_count);
+    first = last;
+  }
 }
+
+/// Chooses the ledger's fixes that an undo takes back.
+///
+/// A fix is on this branch if its commit is, or a copy of that commit. It is scheduled even if its lines have changed
+/// since, so that the undo reports it as failed. Where no commit is left to tell, only the fix's result can show it.
+class UndoScheduler {
+public:
+  UndoScheduler(const RepoState& state, const ReadText& working_text) : state_(state), working_text_(working_text) {}
+
+  std::map<Layer, Schedule> for_findings(const Strings& ids) && {
+    std::set<std::string> wanted(ids.begin(), ids.end());
+    const auto is_wanted = [&](const auto& finding) { return wanted.contains(finding.id); };
+    for (const auto* entry : entries_) {
+      const auto named = std::ranges::find_if(entry->findings, is_wanted);
+      const auto found = named == entry->findings.end() ? std::nullopt : find(*entry);
+      if (!found) continue;
+      add(*entry, *named, found->layer);
+      for (const auto& finding : entry->findings) wanted.erase(finding.id);
+    }
+    if (!wanted.empty())
+      fail("no fix for {} stands on this branch. `fixwright list` shows what is fixed.", *wanted.begin());
+    return std::move(schedules_);
+  }
+
+  std::map<Layer, Schedule> for_last_run() && {
+    auto of_run = entries_;
+    std::erase_if(of_run, [run = last_run()](const LedgerEntry* entry) { return entry->run() != run; });
+    put_larger_fixes_first(of_run);
+    std::vector<std::pair<const LedgerEntry*, std::optional<Found>>> fixes;
+    std::map<Layer, Layer> layers_by_base;
+    for (const auto* entry : of_run) {
+      const auto found = fixes.emplace_back(entry, find(*entry)).second;
+      if (found && !found->by_commit) layers_by_base.try_emplace(entry->base, found->layer);
+      // A run that made commits may have made fixes in place too, and the user may have typed over all of those.
+      if (found) layers_by_base.try_emplace(Layer::working, Layer::working);
+    }
+    std::set<std::string> seen;
+    for (const auto& [entry, found] : fixes) {
+      // A fix is recorded again if publishing it has to start over.
+      const bool is_repeated = seen.contains(entry->findings[0].key);
+      if (is_repeated && !(found && found->by_commit)) continue;
+      const auto layer = found ? found->layer : layer_of_overwritten(*entry, layers_by_base);
+      if (!layer) continue;
+      add(*entry, entry->findings[0], *layer);
+      seen.insert(entry->findings[0].key);
+    }
+    if (schedules_.empty()) {
+      fail(
+          "the last fix, for {}, was not committed and its text has changed since. To undo an earlier fix, name its "
+          "finding.",
+          entries_[0]->findings[0].id);
+    }
+    return std::move(schedules_);
+  }
+
+private:
+  /// Where a fix is to be taken back.
+  struct Found {
+    Layer layer;
+    bool by_commit = false;  ///< Otherwise only the text shows the fix.
+  };
+
+  ReadText reader(Layer layer) const {
+    if (layer == Layer::working) return working_text_;
+    return [this, layer](const std::string& path) {
+      return layer == Layer::head ? state_.head_text(path) : state_.index_text(path);
+    };
+  }
+
+  bool is_present(const LedgerEntry& entry, Layer layer) { return applied_.is_present(entry, layer, reader(layer)); }
+
+  /// The same finding may have been fixed once on each of two branches, with the same result.
+  bool is_result_of_another_commit(const LedgerEntry& entry) {
+    return std::ranges::any_of(state_.ledger().for_finding(entry.findings[0].key), [&](const LedgerEntry* other) {
+      return other != &entry && applied_.commit_stands(*other) && is_present(*other, Layer::head);
+    });
+  }
+
+  bool was_made_on_another_branch(const LedgerEntry& entry) const {
+    return !entry.branch.empty() && entry.branch != state_.head().branch;
+  }
+
+  /// Whether the fix's commit was squashed on this branch, and the user has changed the fixed lines too.
+  bool was_squashed_and_edited(const LedgerEntry& entry) {
+    return !entry.commit.empty() && !was_made_on_another_branch(entry) && !applied_.is_undone(entry) &&
+           applied_.is_named_in_history(entry) && !applied_.fits(entry, Layer::head, reader(Layer::head));
+  }
+
+  std::optional<Found> find(const LedgerEntry& entry) {
+    if (applied_.commit_stands(entry)) {
+      if (applied_.is_taken_back(entry) && !is_present(entry, Layer::head)) return std::nullopt;
+      return Found{Layer::head, true};
+    }
+    if (entry.base == Layer::head && (is_present(entry, Layer::head) || was_squashed_and_edited(entry)))
+      return is_result_of_another_commit(entry) ? std::nullopt : std::optional(Found{Layer::head});
+    if (!entry.commit.empty()) return std::nullopt;
+    const auto is_staged = [&](const StoredFix& part) {
+      return state_.index_text(part.path) != state_.head_text(part.path);
+    };
+    if (entry.base == Layer::index && std::ranges::any_of(entry.parts, is_staged) && is_present(entry, Layer::index))
+      return Found{Layer::index};
+    return is_present(entry, Layer::working) ? std::optional(Found{Layer::working}) : std::nullopt;
+  }
+
+  /// Returns the name of the latest run that has a fix on this branch.
+  std::string_view last_run() {
+    // If the user has typed over the latest fix, an undo must not quietly revert the commits of an earlier run instead.
+    if (!entries_.empty() && entries_[0]->base != Layer::head && !applied_.is_undone(*entries_[0]))
+      return entries_[0]->run();
+    for (const auto* entry : entries_) {
+      const auto found = find(*entry);
+      if (!found) continue;
+      if (!found->by_commit && was_made_on_another_branch(*entry) && !applied_.is_named_in_history(*entry)) {
+        fail(
+            "the fix for {} was committed on another branch. This branch has the same change, but no commit says that "
+            "it is that fix. Name the findings to undo.",
+            entry->findings[0].id);
+      }
+      return entry->run();
+    }
+    fail("there is no fix on this branch to undo.");
+  }
+
+  /// Returns the layer of a scheduled undo that may bring the entry's result back, since a later round of a run can
+  /// edit what an earlier round wrote.
+  std::optional<Layer> layer_of_later_round(const LedgerEntry& entry) const {
+    const auto edits_result = [&](const StoredFix& later) {
+      return std::ranges::any_of(entry.parts, [&](const StoredFix& part) {
+        return part.path == later.path && part.baseline != later.baseline;
+      });
+    };
+    for (const auto& [layer, schedule] : schedules_) {
+      for (const auto& task : schedule.tasks) {
+        const auto& later = *std::get<Task::Undo>(task.source).entry;
+        if (later.base == entry.base && std::ranges::any_of(later.parts, edits_result)) return layer;
+      }
+    }
+    return std::nullopt;
+  }
+
+  /// Returns the layer for a fix of the last run that was not found, if that is because its result has been edited.
+  /// `layers_by_base` says where the run's other fixes are that no commit shows.
+  std::optional<Layer> layer_of_overwritten(const LedgerEntry& entry, const std::map<Layer, Layer>& layers_by_base) {
+    if (applied_.is_undone(entry)) return std::nullopt;
+    const auto of_others = layers_by_base.find(entry.base);
+    if (of_others == layers_by_base.end())
+      return applied_.commit_stands(entry) ? layer_of_later_round(entry) : std::nullopt;
+    if (const auto layer = layer_of_later_round(entry)) return layer;
+    const auto layer = of_others->second;
+    if (is_present(entry, layer) || applied_.fits(entry, layer, reader(layer))) return std::nullopt;
+    return layer;
+  }
+
+  void add(const LedgerEntry& entry, const LedgerEntry::FixedFinding& finding, Layer layer) {
+    auto& schedule = schedules_[layer];
+    const Task task{.source = Task::Undo{&entry, &finding}, .number = schedule.tasks.size()};
+    schedule.units.push_back({&schedule.tasks.emplace_back(task)});
+  }
+
+  const RepoState& state_;
+  const ReadText& working_text_;
+  const Ledger::Entries entries_ = recorded_fixes(state_);
+  AppliedFixes applied_{state_, {}};
+  std::map<Layer, Schedule> schedules_;
+};
 
 }  // namespace
 
 std::map<Layer, Schedule> schedule_undo(const RepoState& state, const Strings& ids, const ReadText& working_text) {
-  const auto entries = recorded_fixes(state);
-  std::optional<std::string_view> last_run;
-  // If the user has typed over the latest fix, an undo must not quietly revert the commits of an earlier run instead.
-  const auto* latest = entries.empty() ? nullptr : entries[0];
-  if (latest != nullptr && latest->base != Layer::head && state.ledger().undos_of(*latest).empty())
-    last_run = latest->run();
-
-  AppliedFixes applied_fixes(state, {});
-  std::set<std::string> wanted(ids.begin(), ids.end());
-  std::set<std::string> seen;
-  std::map<Layer, Schedule> schedules;
-  for (const auto* entry : entries) {
-    const bool named =
-        std::ranges::any_of(entry->findings, [&](const auto& finding) { return wanted.contains(finding.id); });
-    const bool in_last_run = ids.empty() && last_run.value_or(entry->run()) == entry->run();
-    if ((!named && !in_last_run) || seen.contains(entry->findings[0].key)) continue;
-    auto layer = layer_with(*entry, state, applied_fixes, working_text);
-    if (!layer && in_last_run && entry->base != Layer::head && state.ledger().undos_of(*entry).empty())
-      layer = layer_of_later_round(*entry, schedules);
-    if (!layer) continue;
-    add_undo(schedules[*layer], *entry, ids);
-    last_run = entry->run();
-    seen.insert(entry->findings[0].key);
-    for (const auto& finding : entry->findings) wanted.erase(finding.id);
-  }
-  if (!wanted.empty())
-    fail("no fix for {} stands on this branch. `fixwright list` shows what is fixed.", *wanted.begin());
-  if (schedules.empty() && last_run) {
-    fail(
-        "the last fix, for {}, was not committed and its text has changed since. To undo an earlier fix, name its "
-        "finding.",
-        entries[0]->findings[0].id);
-  }
-  if (schedules.empty()) fail("there is no fix on this branch to undo.");
-  return schedules;
+  UndoScheduler scheduler(state, working_text);
+  return ids.empty() ? std::move(scheduler).for_last_run() : std::move(scheduler).for_findings(ids);
 }
 
 }  // namespace fixwright

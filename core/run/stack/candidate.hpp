@@ -25,7 +25,8 @@ struct TaskResult {
   SharedRefusal refusal;
   /// The fix as its source gave it. To save memory, an undo's fix is emptied when the next undo is prepared.
   const Fix* fix = nullptr;
-  /// The fix as it will land. It differs from `fix` if a formatter or a hook has rewritten it.
+  /// The fix as it will land. It differs from `fix` if a formatter or a hook has rewritten it. Fixes that the rewrite
+  /// has merged point to the same one.
   const Fix* final_fix = nullptr;
   Strings files;
   ObjectId commit;

@@ -20,9 +20,12 @@ void add_outcomes(TaskResult result, std::vector<Outcome>& outcomes) {
                       .warnings = std::move(result.warnings),
                       .phase = result.task->phase});
   if (const auto* undo = result.task->undo()) {
-    outcomes[first].id = undo->finding->id;
-    outcomes[first].title = undo->entry->title;
     outcomes[first].option = "undo";
+    for (const auto& finding : undo->entry->findings) {
+      if (&finding != undo->entry->findings.data()) outcomes.push_back(outcomes[first]);
+      outcomes.back().id = finding.id;
+      outcomes.back().title = finding.title.empty() ? undo->entry->title : finding.title;
+    }
   }
   for (std::size_t i = 0; i < result.targets.size(); ++i) {
     const auto& target = result.targets[i];
