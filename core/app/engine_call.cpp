@@ -2,6 +2,7 @@
 
 #include "core/gate/gate.hpp"
 #include "core/gate/new_findings.hpp"
+#include "core/publish/write_lock.hpp"
 #include "core/sources/scanning.hpp"
 #include "core/uncommitted/staged_findings.hpp"
 #include "core/workspace/trust.hpp"
@@ -27,6 +28,7 @@ EngineCall::EngineCall(const std::string& directory, const Overrides& overrides,
       workspace_(Workspace::open(directory, warn_through(warnings_), overrides)),
       consent_(consent_from(host, *workspace_)) {
   workspace_->repository();  // This throws outside a repository.
+  WriteLock::free_index_if_idle(workspace_);
 }
 
 EngineCall::EngineCall(const FindingsSnapshot& snapshot, Host& host, std::stop_token stop)

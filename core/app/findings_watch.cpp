@@ -128,7 +128,9 @@ WatchResult FindingsWatch::read(const LoadRequest& request, bool reloads, bool g
 std::shared_ptr<const WatchResult> FindingsWatch::update(const LoadRequest& request, Refresh refresh) {
   const std::scoped_lock lock(mutex_);
   const auto now = current_stamps(request);
-  if (refresh == Refresh::if_changed && now == stamps_) return latest_;
+  // `read` frees the index, and reports a failure to do so. After a failure it waits for a change, like any other.
+  const bool frees_index = workspace_ && !latest_->problem && WriteLock::is_index_lock_abandoned(*workspace_);
+  if (refresh == Refresh::if_changed && now == stamps_ && !frees_index) return latest_;
   if (refresh == Refresh::all) reports_.clear();
   const bool git_changed = now.git != stamps_.git;
   const bool reloads = refresh == Refresh::all || !latest_->snapshot || latest_->problem ||

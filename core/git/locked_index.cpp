@@ -63,11 +63,15 @@ LockedIndex::~LockedIndex() {
 void LockedIndex::remove_stale_lock(const Repository& repository) {
   remove_path(next_index_file(repository));
   remove_path(next_index_file(repository) + ".lock");
+  if (is_locked_by_fixwright(repository)) remove_path(lock_file(repository));
+}
+
+bool LockedIndex::is_locked_by_fixwright(const Repository& repository) {
   const auto lock = lock_file(repository);
   try {
-    if (file_info(lock).size == lock_content.size() && read_file(lock) == lock_content) remove_path(lock);
+    return file_info(lock).size == lock_content.size() && read_file(lock) == lock_content;
   } catch (const Error&) {
-    return;  // A lock that we cannot read is not ours.
+    return false;  // A lock that we cannot read is not ours.
   }
 }
 

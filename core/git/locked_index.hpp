@@ -43,6 +43,8 @@ public:
   /// Records the working files' stat data in the next index, and then replaces the real index with it.
   void install();
 
+  /// Returns whether index.lock exists and a fixwright process, running or killed, has made it.
+  static bool is_locked_by_fixwright(const Repository& repository);
   /// Removes our lock and temporary files, but never another process's lock. The caller must hold the run lock.
   static void remove_stale_lock(const Repository& repository);
 

@@ -24,6 +24,10 @@ FileLock wait_for_lock(const Workspace& workspace, const std::stop_token& stop) 
   }
 }
 
+bool has_our_index_lock(const Workspace& workspace) {
+  return workspace.git && LockedIndex::is_locked_by_fixwright(*workspace.git);
+}
+
 }  // namespace
 
 WriteLock::WriteLock(std::shared_ptr<const Workspace> workspace, FileLock lock)
@@ -40,10 +44,24 @@ WriteLock::WriteLock(std::shared_ptr<const Workspace> workspace, FileLock lock)
 WriteLock::WriteLock(const std::shared_ptr<const Workspace>& workspace, const std::stop_token& stop)
     : WriteLock(workspace, wait_for_lock(*workspace, stop)) {}
 
+bool WriteLock::is_index_lock_abandoned(const Workspace& workspace) {
+  if (!workspace.state.writable() || !has_our_index_lock(workspace)) return false;
+  try {
+    return FileLock::try_take(workspace.state.path(lock_name)).has_value();
+  } catch (const Error&) {
+    return false;  // Without the run lock we could not remove it anyway.
+  }
+}
+
+void WriteLock::free_index_if_idle(const std::shared_ptr<const Workspace>& workspace) {
+  if (has_our_index_lock(*workspace)) recover_if_idle(workspace);
+}
+
 void WriteLock::recover_if_idle(const std::shared_ptr<const Workspace>& workspace) {
   const auto& directory = workspace->state;
   if (!directory.writable()) return;
-  if (!exists(directory.path(journal_file)) && !has_deferred_writes(directory)) return;
+  if (!exists(directory.path(journal_file)) && !has_deferred_writes(directory) && !has_our_index_lock(*workspace))
+    return;
   if (auto lock = FileLock::try_take(directory.path(lock_name))) {
     // The constructor does the recovery.
     const WriteLock held(workspace, std::move(*lock));

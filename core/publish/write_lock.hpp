@@ -17,6 +17,13 @@ public:
   /// Finishes what a killed run left, unless another run holds the lock. Commands that only read call this.
   static void recover_if_idle(const std::shared_ptr<const Workspace>& workspace);
 
+  /// Calls `recover_if_idle` if our index.lock is there. Every request calls this, even a dry run, because git cannot
+  /// work until that lock is gone. The journal is finished with it, so that the user does not commit an outdated index.
+  static void free_index_if_idle(const std::shared_ptr<const Workspace>& workspace);
+
+  /// Returns whether our index.lock is there although no run is under way.
+  static bool is_index_lock_abandoned(const Workspace& workspace);
+
   /// Returns the repository's state, which no other fixwright can change while the lock is held.
   RepoState read() const { return RepoState(workspace_); }
   /// A child process that inherits this descriptor holds the lock too.

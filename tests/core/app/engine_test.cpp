@@ -40,6 +40,16 @@ Strings fixed_ids(const FixResult& result) {
 
 }  // namespace
 
+TEST_CASE("engine: a watch frees the index lock that a killed run has left since the last look") {
+  const TestRepo repo({{"a.c", text}});
+  const auto request = request_to_fix_all(repo, {});
+  Engine engine(repo.root);
+  engine.watch(request.load, Refresh::all);
+  repo.write(".git/index.lock", "held by fixwright\n");
+  engine.watch(request.load, Refresh::if_changed);
+  CHECK_FALSE(exists(repo.root + "/.git/index.lock"));
+}
+
 TEST_CASE("engine: several threads may list, preview and fix at once") {
   const Strings names{"a", "b", "c", "d"};
   Files files;
