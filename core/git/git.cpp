@@ -2,6 +2,7 @@
 
 #include "core/base/error.hpp"
 #include "core/exec/shell.hpp"
+#include "core/system/disk_space.hpp"
 
 namespace fixwright {
 
@@ -31,6 +32,7 @@ Exit Git::attempt(Strings arguments, std::string input) const {
 std::string Git::output(const Command& command) {
   auto exit = execute(command);
   if (exit.ok()) return std::move(exit.out);
+  if (exit.how == Exit::How::exited) fail_if_disk_is_full(command.directory);
   std::size_t subcommand = 1;
   while (command.arguments.at(subcommand) == "-c") subcommand += 2;
   fail("`git {}` {}: {}", command.arguments[subcommand], exit.describe(), Exit{.err = exit.err}.tail());

@@ -5,6 +5,7 @@
 #include <git2/odb.h>
 
 #include "core/base/error.hpp"
+#include "core/system/disk_space.hpp"
 
 namespace fixwright {
 
@@ -58,6 +59,7 @@ ObjectId Objects::add(ObjectType type, const std::string& /*path*/, const Text& 
   }
   git_oid id;
   if (::git_odb_write(&id, database(), content.view().data(), content.size(), static_cast<git_object_t>(type)) != 0) {
+    fail_if_disk_is_full(directory_);
     const auto* error = ::git_error_last();
     fail("cannot write to {}: {}", directory_, error != nullptr ? error->message : "libgit2 failed");
   }

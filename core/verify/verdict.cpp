@@ -7,6 +7,7 @@
 #include "core/exec/file_batches.hpp"
 #include "core/locate/scan_anchors.hpp"
 #include "core/sources/source_run.hpp"
+#include "core/system/disk_space.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 
@@ -14,9 +15,11 @@ namespace fixwright {
 namespace {
 
 /// `kind` is "check" or "source". A `problem` replaces the description of how the command ended.
-Verdict failed_verdict(std::string_view kind, const NamedCommand& named, const Exit& exit,
+Verdict failed_verdict(std::string_view kind, const NamedCommand& named, const Exit& exit, const Checkout& checkout,
                        std::string_view problem = {}) {
   if (exit.how == Exit::How::cancelled) return {Refusal{Code::cancelled, "cancelled"}, false};
+  // A command that had no room to write says nothing about the fix.
+  fail_if_disk_is_full(checkout.directory());
   auto how = problem.empty() ? exit.describe() : std::string(problem);
   if (exit.how == Exit::How::timed_out) how += fmt::format(" after {} s", named.timeout);
   if (exit.could_not_start()) how += ". It runs in a checkout of HEAD, with no untracked file but those in `share`";
@@ -40,7 +43,7 @@ Verdict read_findings(std::string_view kind, const Source& source, const Strings
   const auto run = run_source(source, files, directory, {.source = source.name},
                               [&](const Strings& batch) { return checkout.shell(source, batch); });
   const bool ran = run.exit.how == Exit::How::exited && !run.exit.could_not_start();
-  if (!run.result) return failed_verdict(kind, source, run.exit, ran ? std::string_view(run.problem) : "");
+  if (!run.result) return failed_verdict(kind, source, run.exit, checkout, ran ? std::string_view(run.problem) : "");
   auto verdict = verdict_with(anchors_in(run.result->report, checkout.git(), source.cwd, workspace));
   verdict.unfinished = run.result->report.failures_in(directory);
   return verdict;
@@ -60,7 +63,7 @@ Verdict verify(const Check& check, const Strings& files, const Snapshot& tree, C
   if (check.compare) return read_findings("check", {check}, existing, checkout, workspace);
   const auto exit =
       execute_in_batches(check, existing, [&](const Strings& batch) { return checkout.shell(check, batch); });
-  return exit.ok() ? Verdict() : failed_verdict("check", check, exit);
+  return exit.ok() ? Verdict() : failed_verdict("check", check, exit, checkout);
 }
 
 Verdict rescan(const Source& source, const Strings& files, const Snapshot& tree, Checkout& checkout,

@@ -10,6 +10,7 @@
 #include "core/git/commit/scratch_hooks.hpp"
 #include "core/git/hooks.hpp"
 #include "core/git/working_file.hpp"
+#include "core/system/disk_space.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 
@@ -26,6 +27,7 @@ public:
     try {
       if (!fast_staging_.stage(request)) checkout_.stage(request.patch);
     } catch (const Error& error) {
+      fail_if_disk_is_full(checkout_.directory());
       return Refusal{Code::commit_failed,
                      "git could not stage the fix. If a filter failed, mend it, or add what it needs to `share`",
                      {},
@@ -96,6 +98,7 @@ private:
   /// Turns a failed `git commit` into a refusal that blames git, the fix, or a hook that rejects everything.
   Refusal explain_failure(const CommitRequest& request, const Exit& exit) {
     if (stop_.stop_requested()) return Refusal{Code::cancelled, "cancelled"};
+    fail_if_disk_is_full(checkout_.directory());
     if (!has_commit_hooks(repository_) || contains(exit.out, "failed to write commit object"))
       return Refusal{Code::commit_failed, "git could not make the commit", {}, exit.tail()};
     const bool reached_commit_msg_hook = repository_.has_hook("commit-msg") && exists(message_file());

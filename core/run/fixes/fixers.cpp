@@ -8,6 +8,7 @@
 #include "core/base/unicode.hpp"
 #include "core/config/command_directory.hpp"
 #include "core/exec/shell.hpp"
+#include "core/system/disk_space.hpp"
 #include "core/system/files.hpp"
 #include "core/system/glob.hpp"
 #include "core/system/paths.hpp"
