@@ -3,6 +3,8 @@
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 #include "core/config/command_directory.hpp"
+#include "core/git/scratch/cache_slots.hpp"
+#include "core/git/scratch/shared_copy.hpp"
 #include "core/git/scratch/sharing.hpp"
 #include "core/system/paths.hpp"
 #include "core/workspace/trust.hpp"
@@ -52,8 +54,14 @@ Checkout& BaseCheckout::get() {
   }
   while (!lock_) {
     if (stop_.stop_requested()) fail("the scan was cancelled.");
-    lock_ = FileLock::try_take(parent_of(checkout_->directory()) + ".lock");
-    if (!lock_) sleep_ms(interval_ms);
+    auto lock = FileLock::try_take(parent_of(checkout_->directory()) + ".lock");
+    if (lock) {
+      remove_unused_cache_slots();
+      SharedCopy(workspace_.repository()).update(shared(), show_, stop_);
+      lock_ = std::move(lock);
+    } else {
+      sleep_ms(interval_ms);
+    }
   }
   return *checkout_;
 }

@@ -46,15 +46,15 @@ void run_at_base(const Checkout& checkout, const std::string& key, const std::st
 }
 
 /// Shares the paths that `install` has not created, and returns where the checkout has them or its own.
-std::set<std::string> share_the_rest(const std::string& directory, const BasePackages& packages,
-                                     const std::string& root, const Strings& shared) {
+std::set<std::string> share_the_rest(const std::string& directory, const BasePackages& packages, const Repository& real,
+                                     const Strings& shared) {
   std::set<std::string> paths;
   for (const auto& path : shared) {
     const bool is_moved = packages.moved_from != packages.moved_to && is_within(packages.moved_to, path);
     const auto at_base = is_moved ? join_path(packages.moved_from, relative_to_cwd(packages.moved_to, path)) : path;
     paths.insert(at_base);
     if (exists(join_path(directory, at_base)) || std::ranges::count(packages.withheld, path) > 0) continue;
-    if (!exists(join_path(directory, path))) share_into(root, directory, path);
+    if (!exists(join_path(directory, path))) share_into(real, directory, path);
     if (is_moved) {
       make_directories(parent_of(join_path(directory, at_base)));
       make_link(join_path(directory, path), join_path(directory, at_base));
@@ -68,7 +68,7 @@ std::set<std::string> share_the_rest(const std::string& directory, const BasePac
 void check_out_with_packages(Checkout& checkout, const ObjectId& commit, const BasePackages& packages,
                              const Workspace& workspace, const Strings& shared) {
   const auto& directory = checkout.directory();
-  // An earlier use has left links to the user's packages, through which `install` would write.
+  // An earlier use has left links to the shared copy's files, through which `install` would write.
   remove_path(directory);
   if (exists(directory)) fail("{} cannot be emptied. Remove it.", directory);
   checkout.reset({commit, {}});
@@ -80,7 +80,7 @@ void check_out_with_packages(Checkout& checkout, const ObjectId& commit, const B
     }
   }
 
-  auto tool_folders = share_the_rest(directory, packages, workspace.root, shared);
+  auto tool_folders = share_the_rest(directory, packages, workspace.repository(), shared);
   auto projects = project_directories(workspace.config);
   projects.push_back(packages.moved_from);
   for (const auto& project : projects) {

@@ -309,7 +309,7 @@ private:
   const ShowActivity show_ = [this](const std::string& activity) { show_progress(activity); };
   Stack stack_{BaseTree(environment_.state, environment_.host, options_.base, options_.destination, paths_),
                schedule_.findings, schedule_.own_fix};
-  Checkouts checkouts_{workspace_, environment_.consent, environment_.stop};
+  Checkouts checkouts_{workspace_, environment_.consent, show_, environment_.stop};
   Workers workers_{workspace_.config.jobs, with_injected_checks(checkouts_.driver_answerer()),
                    [this](std::size_t number) { return with_injected_checks(checkouts_.worker_answerer(number)); },
                    environment_.stop};

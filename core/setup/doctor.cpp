@@ -219,7 +219,7 @@ void run_doctor(const WriteLock& lock, const AskConsent& consent, const LoadRequ
 
   if (state.workspace().config.checks.empty())
     report({note, "checks", "there are none, so fixes are committed unchecked. Add a [[check]] to fixwright.toml"});
-  Checkouts checkouts(state.workspace(), consent, stop);
+  Checkouts checkouts(state.workspace(), consent, show, stop);
   Checker checker(state.workspace().config.checks, Layer::head, checkouts.verifier(), nullptr);
   for (const auto& check : state.workspace().config.checks) {
     if (!stop.stop_requested())

@@ -25,6 +25,10 @@ FileTimes times_of(const struct stat& status);
 /// Swaps two files atomically. Returns false if the system or the file system cannot do that.
 bool exchange_files(const std::string& one, const std::string& other);
 
+/// Creates `path` as a reflink of `source`: a copy that takes no room until one of the two is changed. Returns false if
+/// the system or the file system cannot do that, and may then leave an empty file.
+bool clone_file(const Descriptor& source, const std::string& path);
+
 // No child process inherits the descriptors that the next three functions return. On failure the descriptors are not
 // open, and `errno` says why.
 

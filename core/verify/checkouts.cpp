@@ -1,6 +1,8 @@
 #include "core/verify/checkouts.hpp"
 
 #include "core/config/command_directory.hpp"
+#include "core/git/scratch/cache_slots.hpp"
+#include "core/git/scratch/shared_copy.hpp"
 #include "core/git/scratch/sharing.hpp"
 
 namespace fixwright {
@@ -19,8 +21,8 @@ Verdict run_query(const Query& query, Checkout& checkout, const Workspace& works
 
 }  // namespace
 
-Checkouts::Checkouts(const Workspace& workspace, AskConsent ask, std::stop_token stop)
-    : workspace_(workspace), ask_(std::move(ask)), stop_(std::move(stop)) {}
+Checkouts::Checkouts(const Workspace& workspace, AskConsent ask, ShowActivity show, std::stop_token stop)
+    : workspace_(workspace), ask_(std::move(ask)), show_(std::move(show)), stop_(std::move(stop)) {}
 
 Result<Checkout*> Checkouts::for_checks() {
   return in_slot(driver_slot);
@@ -28,6 +30,13 @@ Result<Checkout*> Checkouts::for_checks() {
 
 Result<Checkout*> Checkouts::for_fixer(std::size_t number) {
   return in_slot(first_fixer_slot + number);
+}
+
+void Checkouts::restore_shared() {
+  // A cancelled run starts no more commands, and the next run updates the copy anyway.
+  if (!shared_ || shared_->empty() || stop_.stop_requested()) return;
+  SharedCopy(workspace_.repository()).update(*shared_, show_, stop_);
+  for (auto& [slot, checkout] : checkouts_) checkout.share_again();
 }
 
 Verify Checkouts::verifier() {
@@ -57,7 +66,12 @@ Result<Checkout*> Checkouts::in_slot(std::size_t slot) {
   const auto& consent = ask_();
   if (!consent) return consent.refusal();
   const auto& config = workspace_.config;
-  if (!shared_) shared_ = find_shared(workspace_.repository(), config.share, workspace_.warn);
+  if (!shared_) {
+    remove_unused_cache_slots();
+    auto shared = find_shared(workspace_.repository(), config.share, workspace_.warn);
+    SharedCopy(workspace_.repository()).update(shared, show_, stop_);
+    shared_ = std::move(shared);
+  }
   const auto entry = checkouts_
                          .try_emplace(slot, *consent, workspace_.repository(), slot, *shared_, config.setup, stop_,
                                       project_directories(config))

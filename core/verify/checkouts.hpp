@@ -13,12 +13,16 @@ namespace fixwright {
 /// one. Each fixer and each worker has its own. Only the driver's thread may call these methods.
 class Checkouts {
 public:
-  Checkouts(const Workspace& workspace, AskConsent ask, std::stop_token stop);
+  Checkouts(const Workspace& workspace, AskConsent ask, ShowActivity show, std::stop_token stop);
 
   /// Returns the driver's checkout, or refuses if the user has not consented to running commands.
   Result<Checkout*> for_checks();
   /// Returns the checkout of one of the fixers that run at once, counted from 0. It refuses as `for_checks` does.
   Result<Checkout*> for_fixer(std::size_t number);
+
+  /// Undoes what fixers have written into the shared paths, so that checks judge a fix with the user's packages. Call
+  /// it once all fixers have ended.
+  void restore_shared();
 
   /// Returns a function that runs checks in the driver's checkout.
   Verify verifier();
@@ -33,6 +37,7 @@ private:
 
   const Workspace& workspace_;
   AskConsent ask_;
+  ShowActivity show_;
   std::stop_token stop_;
   std::optional<Strings> shared_;
   std::map<std::size_t, Checkout> checkouts_;

@@ -1,7 +1,5 @@
 #include "core/git/scratch/checkout.hpp"
 
-#include <sys/stat.h>
-
 #include <algorithm>
 #include <cstdlib>
 
@@ -9,6 +7,8 @@
 #include "core/config/command_directory.hpp"
 #include "core/exec/shell.hpp"
 #include "core/git/objects.hpp"
+#include "core/git/scratch/cache_slots.hpp"
+#include "core/git/scratch/cargo_directories.hpp"
 #include "core/git/scratch/file_times.hpp"
 #include "core/git/scratch/python_environments.hpp"
 #include "core/git/scratch/scratch_config.hpp"
@@ -26,11 +26,8 @@ std::string name_of_slot(std::size_t slot) {
 
 /// The checkout has the same directory name as the work tree, because some tools derive the project's name from it.
 std::string checkout_directory(const Repository& real, std::size_t slot) {
-  const auto cache = join_path(user_directory("XDG_CACHE_HOME", ".cache"), Digest().add(real.git_dir()).hex());
-  make_directories(cache);
-  ::chmod(cache.c_str(), 0700);
   const auto name = name_of(real.root());
-  return fmt::format("{}/{}/{}", real_path(cache), name_of_slot(slot), name.empty() ? "root" : name);
+  return join_path(use_cache_slot(real, name_of_slot(slot)), name.empty() ? "root" : name);
 }
 
 void restore_files(const Repository& real, const std::string& directory, const Head& head, bool first_time);
@@ -91,6 +88,20 @@ void override_editable_installs(const std::string& root, const std::string& chec
   }
 }
 
+/// `uv run` and `pnpm exec` take packages that were installed in another directory for outdated, and would install them
+/// again. That needs the network, and for uv it would change an environment that the user's variable names.
+void keep_installed_packages(const Strings& shared, const std::string& checkout, Environment& variables) {
+  const char* uv_environment = std::getenv("UV_PROJECT_ENVIRONMENT");
+  if (uv_environment != nullptr && *uv_environment == '/') variables["UV_NO_SYNC"] = "1";
+  for (const auto& path : shared) {
+    if (name_of(path) == "node_modules") {
+      variables["pnpm_config_verify_deps_before_run"] = "false";
+    } else if (exists(join_path(checkout, path) + "/pyvenv.cfg")) {
+      variables["UV_NO_SYNC"] = "1";
+    }
+  }
+}
+
 }  // namespace
 
 Checkout::Checkout(Consent consent, const Repository& real, std::size_t slot, Strings shared, std::string setup,
@@ -134,6 +145,7 @@ bool Checkout::is_clean_after_commit(bool files_are_clean) const {
 }
 
 void Checkout::reset(const Head& head) {
+  if (must_share_again_.exchange(false)) ready_ = false;
   const bool is_already_clean = ready_ && !clean_at_.empty() && clean_at_ == head.commit;
   clean_at_.clear();
   if (is_already_clean) {
@@ -160,9 +172,11 @@ void Checkout::install_shared_paths() const {
   // The record lists what the previous run shared, which may no longer be shared.
   const auto links_record = directory() + "/.git/fixwright/shared";
   const auto previously_shared = nul_separated(read_file(links_record).value_or(""));
-  for (const auto& path : previously_shared) remove_path(join_path(directory(), path));
+  for (const auto& path : previously_shared) {
+    if (std::ranges::count(shared_, path) == 0) remove_path(join_path(directory(), path));
+  }
   write_file(links_record, nul_terminated(shared_));
-  for (const auto& path : shared_) share_into(real_.root(), directory(), path);
+  for (const auto& path : shared_) share_into(real_, directory(), path);
 }
 
 void Checkout::run_setup_if_changed() const {
@@ -171,6 +185,7 @@ void Checkout::run_setup_if_changed() const {
   constexpr double setup_timeout = 3600;
   auto command = shell({"setup", setup_, setup_timeout});
   command.stop = setup_stop_;
+  const auto shared_before = digest_of_shared(directory(), shared_);
   if (const auto exit = execute(command); !exit.ok()) {
     fail("the `setup` command {} in {}. Mend it in fixwright.toml.\n{}", exit.describe(), directory(), exit.tail());
   }
@@ -178,7 +193,8 @@ void Checkout::run_setup_if_changed() const {
   // The edits that `setup` made to tracked files are discarded, and the files that it created are kept.
   git_.output({"read-tree", "-u", "--reset", "HEAD"});
   ignore_setup_output();
-  write_file(setup_record, setup_);
+  // What `setup` has written into a shared path is undone before the next run, so such a `setup` must run again then.
+  if (digest_of_shared(directory(), shared_) == shared_before) write_file(setup_record, setup_);
 }
 
 /// Ignores every untracked file, so that `reset` keeps the output of `setup` even if the project does not ignore it.
@@ -239,8 +255,8 @@ Environment Checkout::environment(const std::string& cwd) const {
   // Python reuses cached bytecode if the source has the same size and the same time in seconds. A fixer that edits and
   // tests in quick turns can produce such a source.
   Environment variables{{"PYTHONDONTWRITEBYTECODE", "1"}, {"PWD", directory()}};
-  // cargo decides what to rebuild by file times, so in a shared target directory it would reuse the user's build.
-  variables["CARGO_TARGET_DIR"] = std::nullopt;
+  keep_cargo_in_checkout(directory(), cwd, variables);
+  keep_installed_packages(shared_, directory(), variables);
   // golangci-lint's cache is keyed by content but stores paths, so a shared cache would report the other tree's paths.
   variables["GOLANGCI_LINT_CACHE"] = directory() + "/.git/fixwright/golangci-lint";
   const auto tools = activate_shared_tools(cwd, variables);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <stop_token>
 #include <string>
 
@@ -28,8 +29,9 @@ public:
   static constexpr std::size_t own_packages_slot = SIZE_MAX - 1;
 
   /// Each `slot` is a separate checkout, and the caller must hold the lock for it. `shared` is the result of
-  /// `find_shared`. `setup` is the config's setup command. `projects` are the directories of a monorepo's projects:
-  /// tools that are shared below one of them are on the PATH of that project's commands only.
+  /// `find_shared`, with which the `SharedCopy` has been updated. `setup` is the config's setup command. `projects` are
+  /// the directories of a monorepo's projects: tools that are shared below one of them are on the PATH of that
+  /// project's commands only.
   Checkout(Consent consent, const Repository& real, std::size_t slot, Strings shared, std::string setup,
            std::stop_token stop, Strings projects = {});
 
@@ -53,6 +55,9 @@ public:
   /// Makes `reset` keep the untracked files that the checkout has now. The tools in `tool_folders` are found in the
   /// same way as those in shared folders.
   void keep_untracked(Strings tool_folders);
+
+  /// Makes the next `reset` bring in the shared paths again. Any thread may call this.
+  void share_again() { must_share_again_ = true; }
 
   /// Sets the token that cancels later commands. `setup` keeps the constructor's token, because the next use of the
   /// checkout needs its result too.
@@ -88,6 +93,7 @@ private:
   Strings projects_;
   std::stop_token setup_stop_ = stop_;
   ObjectId clean_at_;
+  std::atomic<bool> must_share_again_ = false;
   bool has_restored_files_ = false;  ///< git may have written any file since the last `separate_versions`.
   bool created_ = false;             ///< This object has initialised the scratch repository.
   bool ready_ = false;               ///< The shared paths are installed, and `setup` has run.

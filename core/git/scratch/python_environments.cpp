@@ -29,6 +29,10 @@ bool is_editable_install_record(std::string_view name) {
          name.starts_with("__editable__");
 }
 
+bool is_python_install_record(std::string_view name) {
+  return name == "pyvenv.cfg" || name == "direct_url.json" || is_editable_install_record(name);
+}
+
 Strings editable_directories(const std::string& root, const std::string& environment) {
   Strings directories;
   for (const auto& version : list_directory(environment + "/lib")) {

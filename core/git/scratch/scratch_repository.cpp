@@ -7,6 +7,7 @@
 
 #include "core/base/characters.hpp"
 #include "core/git/scratch/scratch_config.hpp"
+#include "core/system/copy_file.hpp"
 #include "core/system/files.hpp"
 
 namespace fixwright {
@@ -24,18 +25,60 @@ bool belongs_to_third_party(const std::string& name) {
          std::ranges::none_of(known_prefixes, [&](const char* prefix) { return name.starts_with(prefix); });
 }
 
-/// Links such directories into the scratch repository and copies such files, because filters and hooks may need them.
+/// Returns whether the directory holds only files and directories, and whether those fit into `budget`, which counts
+/// bytes and is reduced by their size.
+bool fits_into(const std::string& directory, std::uint64_t& budget) {
+  constexpr std::uint64_t bytes_per_entry = 16384;
+  for (const auto& name : list_directory(directory)) {
+    const auto path = join_path(directory, name);
+    const auto info = file_info(path);
+    const auto cost = info.size + bytes_per_entry;
+    if (cost > budget) return false;
+    budget -= cost;
+    if (info.kind != FileKind::regular && !(info.kind == FileKind::directory && fits_into(path, budget))) return false;
+  }
+  return true;
+}
+
+void copy_directory(const std::string& from, const std::string& to) {
+  make_directories(to);
+  for (const auto& name : list_directory(from)) {
+    const auto path = join_path(from, name);
+    const auto info = file_info(path);
+    if (info.kind == FileKind::directory) copy_directory(path, join_path(to, name));
+    if (info.kind == FileKind::regular) copy_regular_file(path, join_path(to, name), info);
+  }
+}
+
+/// A filter such as git-annex keeps a file's content in its directory, so what it stores for a commit must reach the
+/// user's. Git LFS has a setting for that.
+bool may_have_filter_storage(const Repository& real) {
+  return std::ranges::any_of(real.config(), [](const auto& setting) {
+    return setting.first.starts_with("filter.") && !setting.first.starts_with("filter.lfs.");
+  });
+}
+
+void import_directory(const Repository& real, const std::string& from, const std::string& to) {
+  std::uint64_t budget = 16U << 20U;
+  if (!may_have_filter_storage(real) && fits_into(from, budget)) {
+    copy_directory(from, to);
+  } else {
+    make_link(from, to);
+  }
+}
+
+/// Brings such directories and files into the scratch repository, because filters and hooks may need them.
 void import_third_party_files(const Repository& real, const std::string& git_dir) {
   constexpr std::uint64_t max_file_size = 1U << 20U;
   for (const auto& real_git_dir : {real.git_dir(), real.common_dir()}) {
     for (const auto& name : list_directory(real_git_dir)) {
       const auto from = join_path(real_git_dir, name);
       const auto to = join_path(git_dir, name);
-      // A directory that holds the hooks is not linked: hooks may locate the project from their own path, so
+      // A directory that holds the hooks is left out: hooks may locate the project from their own path, so
       // `ScratchHooks` copies it for each commit.
       if (!belongs_to_third_party(name) || exists(to) || path_below(from, real.hooks_dir())) continue;
       const auto info = file_info(from, Links::follow);
-      if (info.kind == FileKind::directory) make_link(from, to);
+      if (info.kind == FileKind::directory) import_directory(real, from, to);
       if (info.kind == FileKind::regular && info.size <= max_file_size && ::access(from.c_str(), R_OK) == 0)
         write_file(to, read_file(from).value_or(""), info.permissions);
     }

@@ -1,69 +1,20 @@
 #include "core/git/scratch/sharing.hpp"
 
-#include <dirent.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <memory>
-#include <set>
 
 #include "core/base/digest.hpp"
 #include "core/git/scratch/python_environments.hpp"
+#include "core/git/scratch/shared_copy.hpp"
+#include "core/system/copy_file.hpp"
 #include "core/system/files.hpp"
 #include "core/system/glob.hpp"
+#include "core/system/open_directory.hpp"
 
 namespace fixwright {
 namespace {
-
-/// Caches are not shared. They are keyed by path or time, so one tree would get results that belong to the other.
-bool is_cache(std::string_view name) {
-  return name == "__pycache__" || name == ".cache" || name == ".vite";
-}
-
-/// Collects the symbolic links below `directory`. It relies on the types in the directory entries, because calling stat
-/// on every file of a large node_modules would take seconds.
-void find_links(const std::string& directory, Strings& links) {
-  const auto close = [](DIR* open) { ::closedir(open); };
-  const std::unique_ptr<DIR, decltype(close)> listing(::opendir(directory.c_str()), close);
-  if (!listing) return;
-  while (const auto* entry = ::readdir(listing.get())) {
-    if (entry->d_type == DT_REG) continue;
-    const std::string_view name = entry->d_name;
-    if (name == "." || name == ".." || is_cache(name)) continue;
-    auto path = join_path(directory, name);
-    const auto kind = entry->d_type == DT_DIR ? FileKind::directory : file_info(path).kind;
-    if (kind == FileKind::directory) find_links(path, links);
-    if (kind == FileKind::link) links.push_back(std::move(path));
-  }
-}
-
-/// Returns the directories in `shared`, itself included, that contain a link (at any depth) to a part of `root` outside
-/// `shared`. Both arguments must be real paths.
-std::set<std::string> directories_linking_to_sources(const std::string& root, const std::string& shared) {
-  Strings links;
-  find_links(shared, links);
-  struct Link {
-    std::string path;
-    std::string target;
-  };
-  std::vector<Link> undecided;
-  for (const auto& link : links) undecided.push_back({link, real_path(link)});
-
-  std::set<std::string> directories;
-  const auto record_if_linking_to_sources = [&](const Link& link) {
-    const bool targets_sources = path_below(root, link.target) && !path_below(shared, link.target);
-    if (!targets_sources && !directories.contains(link.target)) return false;
-    for (auto directory = parent_of(link.path);; directory = parent_of(directory)) {
-      const bool is_new = directories.insert(directory).second;
-      if (!is_new || directory == shared) return true;
-    }
-  };
-  // A link to a recorded directory reaches the sources indirectly, as between pnpm's packages. So repeat until no more
-  // links are found.
-  for (bool found_more = true; found_more;) found_more = std::erase_if(undecided, record_if_linking_to_sources) > 0;
-  return directories;
-}
 
 /// A directory's own time is left out, because it changes when a tool creates its cache there. The inode is added,
 /// because some package managers give every file the same time.
@@ -75,103 +26,134 @@ void add_to_digest(Digest& digest, const std::string& path, Links links) {
     return;
   }
   for (const auto& name : list_directory(path)) {
-    if (!is_cache(name)) add_to_digest(digest, join_path(path, name), Links::keep);
+    if (!is_tool_cache(name) && name != "__pycache__") add_to_digest(digest, join_path(path, name), Links::keep);
   }
 }
 
-void copy_file(const std::string& from, const std::string& to, const FileInfo& info) {
-  write_file(to, read_file(from).value_or(""), info.permissions);
-  set_modified(to, info.modified_ns);  // With a new time, a build would treat the file as changed on every run.
-}
-
-/// Rebuilds one shared directory in the scratch checkout. A subdirectory that cannot refer to the user's sources
-/// becomes a single link, which keeps this quick. In the other directories, small files are copied up to a total size.
+/// Makes one shared directory of a scratch checkout equal to its `SharedCopy`. The directories are the checkout's own,
+/// and the files are hard links. Symbolic links would not do, because Node.js resolves them and would then look for a
+/// package's imports outside the checkout.
 class DirectoryMirror {
 public:
-  DirectoryMirror(std::string root, std::string scratch, const std::string& path)
+  DirectoryMirror(std::string root, std::string scratch, const std::string& path, std::string copy)
       : root_(std::move(root)),
         scratch_(std::move(scratch)),
         shared_(real_path(join_path(root_, path))),
-        mirror_(join_path(scratch_, path)),
-        linking_to_sources_(directories_linking_to_sources(root_, shared_)) {}
+        copy_(std::move(copy)),
+        mirror_(join_path(scratch_, path)) {}
 
-  void build() { mirror_directory(shared_, mirror_); }
+  void update() const { update_directory("", file_info(mirror_).kind); }
 
 private:
-  void mirror_directory(const std::string& from, const std::string& to) {
-    make_directories(to);
-    for (const auto& name : list_directory(from)) {
-      if (!is_cache(name)) mirror_entry(join_path(from, name), join_path(to, name));
+  using Entry = OpenDirectory::Entry;
+
+  /// `inside` is a path below the shared directory. It is empty or starts with a slash, here and in the other methods.
+  void update_directory(const std::string& inside, FileKind present_kind) const {
+    const auto directory = mirror_ + inside;
+    if (present_kind != FileKind::directory) {
+      remove_path(directory);
+      make_directories(directory);
+    }
+    const auto wanted = OpenDirectory(copy_ + inside).entries();
+    const auto present = OpenDirectory(directory).entries();
+    for (const auto& entry : present) {
+      if (find(wanted, entry.name).kind == FileKind::missing) remove_path(join_path(directory, entry.name));
+    }
+    const bool holds_launchers = inside.ends_with("/bin") || inside.ends_with("/.bin");
+    for (const auto& entry : wanted) {
+      const auto& old = find(present, entry.name);
+      const bool may_name_root = holds_launchers || is_python_install_record(entry.name);
+      if (entry.kind == FileKind::directory) {
+        update_directory(inside + '/' + entry.name, old.kind);
+      } else if (entry.kind == FileKind::link) {
+        update_link(inside + '/' + entry.name, old.kind);
+      } else if (!(may_name_root && write_redirected(inside + '/' + entry.name)) && old.inode != entry.inode) {
+        link_file(inside + '/' + entry.name);
+      }
     }
   }
 
-  void mirror_entry(const std::string& from, const std::string& to) {
-    const auto info = file_info(from);
-    const bool is_file = info.kind == FileKind::regular && ::access(from.c_str(), R_OK) == 0;
-    if (info.kind == FileKind::link) {
-      make_link(link_target(from), to);
-    } else if (info.kind == FileKind::directory && (may_refer_to_sources(from) || linking_to_sources_.contains(from))) {
-      mirror_directory(from, to);
-    } else if (const auto text = is_file ? redirected_content(from, info) : std::nullopt) {
-      write_file(to, *text, info.permissions);
-    } else if (is_file && info.size <= max_small_size && copied_bytes_ < max_copied_bytes) {
-      copied_bytes_ += std::max(info.size, block_size);
-      copy_file(from, to, info);
-    } else {
-      make_link(from, to);
-    }
+  /// Returns an entry of the kind `missing` if there is none of that name.
+  static const Entry& find(const std::vector<Entry>& entries, const std::string& name) {
+    static const Entry none;
+    const auto found = std::ranges::lower_bound(entries, name, {}, &Entry::name);
+    return found != entries.end() && found->name == name ? *found : none;
   }
 
-  /// Returns whether npm or Python may keep links or paths to the sources in a directory of this name.
-  static bool may_refer_to_sources(std::string_view path) {
-    const auto name = name_of(path);
-    return name.starts_with('@') || name.starts_with("__editable__") || name.starts_with("python3") ||
-           name == "node_modules" || name == ".bin" || name == "bin" || name == "lib" || name == "lib64" ||
-           name == "site-packages";
+  void link_file(const std::string& inside) const {
+    const auto from = copy_ + inside;
+    const auto to = mirror_ + inside;
+    remove_path(to);
+    // Some file systems have no hard links.
+    if (::link(from.c_str(), to.c_str()) != 0) copy_regular_file(from, to, file_info(from));
   }
 
-  /// Returns the target for the mirror of `link`. A target in the work tree is mapped to the scratch checkout.
-  std::string link_target(const std::string& link) const {
-    auto target = normal_path(join_path(parent_of(link), read_link(link)));
+  void update_link(const std::string& inside, FileKind present_kind) const {
+    const auto target = link_target(inside);
+    const auto link = mirror_ + inside;
+    if (present_kind == FileKind::link && read_link(link) == target) return;
+    remove_path(link);
+    make_link(target, link);
+  }
+
+  /// Returns the target for the mirror of a link. A target in the work tree is mapped to the scratch checkout.
+  std::string link_target(const std::string& inside) const {
+    auto written = read_link(copy_ + inside);
+    const auto original = shared_ + inside;
+    const auto target = normal_path(join_path(parent_of(original), written));
     // The real path is tried too, for a link that reaches the work tree through another link.
-    for (const auto& each : {target, real_path(link)}) {
-      if (const auto inside = path_below(shared_, each)) return join_path(mirror_, *inside);
-      if (const auto inside = path_below(root_, each)) return join_path(scratch_, *inside);
-    }
-    return target;
+    auto mapped = in_checkout(target);
+    if (!mapped) mapped = in_checkout(real_path(original));
+    const auto result = mapped.value_or(target);
+    return normal_path(join_path(parent_of(mirror_ + inside), written)) == result ? written : result;
   }
 
-  /// For a launcher script or a Python install record, returns the content with the work tree's path replaced by the
-  /// scratch checkout's. Returns nothing for any other file.
-  std::optional<std::string> redirected_content(const std::string& path, const FileInfo& info) const {
-    const auto directory = parent_of(path);
-    const bool is_launcher = name_of(directory) == "bin" || name_of(directory) == ".bin";
-    const bool is_install = name_of(path) == "pyvenv.cfg" || is_editable_install_record(name_of(path));
-    if ((!is_launcher && !is_install) || info.size > max_small_size) return std::nullopt;
-    const auto text = read_file(path);
-    if (!text || text->find('\0') != std::string::npos) return std::nullopt;
+  std::optional<std::string> in_checkout(const std::string& path) const {
+    if (const auto inside = path_below(shared_, path)) return normal_path(join_path(mirror_, *inside));
+    if (const auto inside = path_below(root_, path)) return normal_path(join_path(scratch_, *inside));
+    return std::nullopt;
+  }
+
+  /// If the file is a text that names the work tree, gives the checkout a version that names the checkout instead.
+  bool write_redirected(const std::string& inside) const {
+    constexpr std::uint64_t max_size = 1U << 20U;
+    const auto info = file_info(copy_ + inside);
+    if (info.size > max_size) return false;
+    const auto text = read_file(copy_ + inside).value_or("");
+    if (text.find('\0') != std::string::npos) return false;
+    const auto redirected =
+        with_path_replaced(with_path_replaced(text, file_uri(root_), file_uri(scratch_)), root_, scratch_);
+    if (redirected == text) return false;
+    const auto to = mirror_ + inside;
+    const auto present = file_info(to);
+    const bool is_current = present.kind == FileKind::regular && present.size == redirected.size() &&
+                            present.executable() == info.executable() && read_file(to) == redirected;
+    if (!is_current) {
+      remove_path(to);
+      write_file(to, redirected, info.permissions);
+    }
+    return true;
+  }
+
+  static std::string with_path_replaced(std::string_view rest, const std::string& from, const std::string& to) {
     std::string result;
-    std::string_view rest = *text;
-    for (auto at = rest.find(root_); at != std::string_view::npos; at = rest.find(root_)) {
+    for (auto at = rest.find(from); at != std::string_view::npos; at = rest.find(from)) {
       result += rest.substr(0, at);
-      rest.remove_prefix(at + root_.size());
+      // The cache directory may be below the work tree, and the checkout's path then starts with the work tree's.
+      const auto& found = rest.substr(at).starts_with(to) ? to : from;
+      rest.remove_prefix(at + found.size());
       // The match may be only the start of a longer name, such as /src/app in /src/app2.
       const bool is_whole_name = rest.empty() || contains("/\n\r'\":", rest.substr(0, 1));
-      result += is_whole_name ? scratch_ : root_;
+      result += is_whole_name ? to : found;
     }
     return result.append(rest);
   }
 
-  static constexpr std::uint64_t block_size = 4096;
-  static constexpr std::uint64_t max_small_size = 1U << 20U;
-  static constexpr std::uint64_t max_copied_bytes = 32U << 20U;
-
   std::string root_;
   std::string scratch_;
   std::string shared_;
+  std::string copy_;
   std::string mirror_;
-  std::set<std::string> linking_to_sources_;
-  std::uint64_t copied_bytes_ = 0;
 };
 
 }  // namespace
@@ -207,18 +189,24 @@ std::string digest_of_shared(const std::string& root, const Strings& shared) {
   return digest.hex();
 }
 
-void share_into(const std::string& root, const std::string& scratch, const std::string& path) {
-  const auto from = join_path(root, path);
+void share_into(const Repository& real, const std::string& scratch, const std::string& path) {
+  const auto from = join_path(real.root(), path);
   const auto to = join_path(scratch, path);
-  remove_path(to);
   make_directories(parent_of(to));
   const auto info = file_info(from, Links::follow);
-  if (const auto inside = path_below(root, real_path(from)); inside && exists(join_path(scratch, *inside))) {
-    make_link(join_path(scratch, *inside), to);  // The path leads to something that the checkout also has.
-  } else if (info.kind == FileKind::directory) {
-    DirectoryMirror(root, scratch, path).build();
+  const auto inside = path_below(real.root(), real_path(from));
+  const bool leads_into_checkout = inside && *inside != path && exists(join_path(scratch, *inside));
+  if (info.kind == FileKind::directory && !leads_into_checkout) {
+    const SharedCopy copy(real);
+    const auto lock = copy.lock_for_reading();
+    DirectoryMirror(real.root(), scratch, path, copy.directory_of(path)).update();
+    return;
+  }
+  remove_path(to);
+  if (leads_into_checkout) {
+    make_link(join_path(scratch, inside.value()), to);
   } else if (info.kind == FileKind::regular) {
-    copy_file(from, to, info);
+    copy_regular_file(from, to, info);
   } else if (info.kind != FileKind::missing) {
     make_link(from, to);
   }

@@ -13,9 +13,9 @@ Strings find_shared(const Repository& repository, const Strings& patterns, const
 /// Returns a digest that changes whenever a file in one of the `shared` paths does, apart from files in tools' caches.
 std::string digest_of_shared(const std::string& root, const Strings& shared);
 
-/// Makes `root/path` available at `scratch/path`. A file is copied, and a directory is rebuilt mostly from links.
-/// Anything in it that refers to the user's sources (a link at any depth, an editable install, a launcher script) is
-/// redirected to the scratch checkout.
-void share_into(const std::string& root, const std::string& scratch, const std::string& path);
+/// Makes the work tree's `path` available at `scratch/path`, and undoes what commands have changed there. A file is
+/// copied. A directory comes from the `SharedCopy`, which the caller must have updated. Anything in it that refers to
+/// the user's sources (a link at any depth, an editable install, a launcher script) is redirected to the checkout.
+void share_into(const Repository& real, const std::string& scratch, const std::string& path);
 
 }  // namespace fixwright

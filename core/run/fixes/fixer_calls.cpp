@@ -108,6 +108,7 @@ void FixerCalls::call(const std::vector<PendingCall>& pending) {
   }
   for (std::size_t slot = 0; slot < pending.size(); ++slot)
     record(pending[slot], running[slot].get(), **checkouts_.for_fixer(slot));
+  checkouts_.restore_shared();
 }
 
 void FixerCalls::record(const PendingCall& ended, const FixerRun& run, const Checkout& checkout) {

@@ -1,4 +1,6 @@
 #include <fcntl.h>
+#include <linux/fs.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
@@ -35,6 +37,11 @@ FileTimes times_of(const struct stat& status) {
 
 bool exchange_files(const std::string& one, const std::string& other) {
   return ::renameat2(AT_FDCWD, one.c_str(), AT_FDCWD, other.c_str(), RENAME_EXCHANGE) == 0;
+}
+
+bool clone_file(const Descriptor& source, const std::string& path) {
+  const Descriptor target(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+  return target && ::ioctl(target.get(), FICLONE, source.get()) == 0;
 }
 
 Pipe open_pipe() {

@@ -2,6 +2,9 @@
 #include <fmt/core.h>
 #include <sys/socket.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <sys/clonefile.h>
+#endif
 
 #include <array>
 #include <cstdio>
@@ -46,6 +49,14 @@ FileTimes times_of(const struct stat& status) {
 
 bool exchange_files(const std::string& /*one*/, const std::string& /*other*/) {
   return false;
+}
+
+bool clone_file([[maybe_unused]] const Descriptor& source, [[maybe_unused]] const std::string& path) {
+#ifdef __APPLE__
+  return ::fclonefileat(source.get(), AT_FDCWD, path.c_str(), 0) == 0;
+#else
+  return false;
+#endif
 }
 
 Pipe open_pipe() {
