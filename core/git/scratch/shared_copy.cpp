@@ -49,8 +49,12 @@ public:
     const auto changes_before = changes_;
     for (const auto& entry : entries)
       update_entry(from, to, entry.name, source.info(entry.name), target.info(entry.name));
-    if (!has_same_names || changes_ != changes_before) set_modified(to, original.modified_ns);
+    if (has_same_names && changes_ == changes_before) return;
+    set_modified(to, original.modified_ns);
+    has_changed_ = true;
   }
+
+  bool has_changed() const { return has_changed_; }
 
   /// Replaces the last report of progress, which would otherwise stay on display while a command runs.
   void report_end() const {
@@ -111,20 +115,23 @@ private:
   FileInfo last_update_;
   const ShowActivity& show_;
   std::stop_token stop_;
+  bool has_changed_ = false;
   std::size_t changes_ = 0;
   std::uint64_t copied_bytes_ = 0;
   double next_report_ = 0;
 };
 
-/// `record` holds the copy in `files`, and the marker of its last update.
+/// `record` holds the copy in `files`, its version, and the marker of its last update.
 void update_copy(const std::string& from, const std::string& record, const std::string& label, const ShowActivity& show,
                  const std::stop_token& stop) {
   const auto files = record + "/files";
   try {
+    const bool was_interrupted = exists(record + "/started");
     write_file(record + "/started", "");
     CopyUpdate update(label, file_info(record + "/updated"), show, stop);
     update.update_directory(from, files, file_info(from), file_info(files), true);
     update.report_end();
+    if (update.has_changed() || was_interrupted) write_file(record + "/version", std::to_string(now_ns()));
     rename_file(record + "/started", record + "/updated");
   } catch (const Error& error) {
     if (stop.stop_requested()) throw;
@@ -148,6 +155,10 @@ std::string SharedCopy::slot() const {
 
 std::string SharedCopy::directory_of(const std::string& path) const {
   return fmt::format("{}/{}/files", slot(), Digest().add(path).hex());
+}
+
+std::string SharedCopy::version_of(const std::string& path) const {
+  return read_file(parent_of(directory_of(path)) + "/version").value_or("");
 }
 
 FileLock SharedCopy::lock_for_reading() const {

@@ -21,6 +21,8 @@ public:
 
   /// Returns where the copy of the shared directory `path` is.
   std::string directory_of(const std::string& path) const;
+  /// Returns a text that changes whenever an update changes the copy of `path`.
+  std::string version_of(const std::string& path) const;
   /// Keeps other threads and processes from updating the copy.
   FileLock lock_for_reading() const;
 

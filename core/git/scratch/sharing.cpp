@@ -42,14 +42,36 @@ public:
         copy_(std::move(copy)),
         mirror_(join_path(scratch_, path)) {}
 
-  void update() const { update_directory("", file_info(mirror_).kind); }
+  /// `record` is a file that lists the copy's `version` and the checkout's own entries as of the last update. It spares
+  /// the walk if none of them has changed. A write to a hard link changes the copy, and so leads to a new version.
+  void update(const std::string& record, const std::string& version) {
+    if (is_as_recorded(record, version)) return;
+    remove_path(record);
+    own_entries_ = {version};
+    update_directory("/", file_info(mirror_).kind);
+    replace_file(record, nul_terminated(own_entries_));
+  }
 
 private:
   using Entry = OpenDirectory::Entry;
 
-  /// `inside` is a path below the shared directory. It is empty or starts with a slash, here and in the other methods.
-  void update_directory(const std::string& inside, FileKind present_kind) const {
-    const auto directory = mirror_ + inside;
+  bool is_as_recorded(const std::string& record, const std::string& version) const {
+    const auto recorded = nul_separated(read_file(record).value_or(""));
+    if (recorded.empty() || recorded[0] != version) return false;
+    const auto recorded_ns = file_info(record).modified_ns;
+    return std::all_of(recorded.begin() + 1, recorded.end(), [&](const std::string& inside) {
+      const auto info = file_info(normal_mirror_path(inside));
+      return info.kind != FileKind::missing && info.changed_ns < recorded_ns;
+    });
+  }
+
+  /// The path has no slash at its end, because the system would then follow a link.
+  std::string normal_mirror_path(const std::string& inside) const { return inside == "/" ? mirror_ : mirror_ + inside; }
+
+  /// `inside` is a path below the shared directory that starts with a slash, here and in the other methods.
+  void update_directory(const std::string& inside, FileKind present_kind) {
+    own_entries_.push_back(inside);
+    const auto directory = normal_mirror_path(inside);
     if (present_kind != FileKind::directory) {
       remove_path(directory);
       make_directories(directory);
@@ -64,11 +86,11 @@ private:
       const auto& old = find(present, entry.name);
       const bool may_name_root = holds_launchers || is_python_install_record(entry.name);
       if (entry.kind == FileKind::directory) {
-        update_directory(inside + '/' + entry.name, old.kind);
+        update_directory(join_path(inside, entry.name), old.kind);
       } else if (entry.kind == FileKind::link) {
-        update_link(inside + '/' + entry.name, old.kind);
-      } else if (!(may_name_root && write_redirected(inside + '/' + entry.name)) && old.inode != entry.inode) {
-        link_file(inside + '/' + entry.name);
+        update_link(join_path(inside, entry.name), old.kind);
+      } else if (!(may_name_root && write_redirected(join_path(inside, entry.name))) && old.inode != entry.inode) {
+        link_file(join_path(inside, entry.name));
       }
     }
   }
@@ -80,12 +102,14 @@ private:
     return found != entries.end() && found->name == name ? *found : none;
   }
 
-  void link_file(const std::string& inside) const {
+  void link_file(const std::string& inside) {
     const auto from = copy_ + inside;
     const auto to = mirror_ + inside;
     remove_path(to);
     // Some file systems have no hard links.
-    if (::link(from.c_str(), to.c_str()) != 0) copy_regular_file(from, to, file_info(from));
+    if (::link(from.c_str(), to.c_str()) == 0) return;
+    copy_regular_file(from, to, file_info(from));
+    own_entries_.push_back(inside);
   }
 
   void update_link(const std::string& inside, FileKind present_kind) const {
@@ -115,7 +139,7 @@ private:
   }
 
   /// If the file is a text that names the work tree, gives the checkout a version that names the checkout instead.
-  bool write_redirected(const std::string& inside) const {
+  bool write_redirected(const std::string& inside) {
     constexpr std::uint64_t max_size = 1U << 20U;
     const auto info = file_info(copy_ + inside);
     if (info.size > max_size) return false;
@@ -124,6 +148,7 @@ private:
     const auto redirected =
         with_path_replaced(with_path_replaced(text, file_uri(root_), file_uri(scratch_)), root_, scratch_);
     if (redirected == text) return false;
+    own_entries_.push_back(inside);
     const auto to = mirror_ + inside;
     const auto present = file_info(to);
     const bool is_current = present.kind == FileKind::regular && present.size == redirected.size() &&
@@ -154,6 +179,7 @@ private:
   std::string shared_;
   std::string copy_;
   std::string mirror_;
+  Strings own_entries_;  ///< The directories, and the files that are not hard links, after the version.
 };
 
 }  // namespace
@@ -199,7 +225,8 @@ void share_into(const Repository& real, const std::string& scratch, const std::s
   if (info.kind == FileKind::directory && !leads_into_checkout) {
     const SharedCopy copy(real);
     const auto lock = copy.lock_for_reading();
-    DirectoryMirror(real.root(), scratch, path, copy.directory_of(path)).update();
+    const auto record = join_path(scratch, ".git/fixwright/mirrors/" + Digest().add(path).hex());
+    DirectoryMirror(real.root(), scratch, path, copy.directory_of(path)).update(record, copy.version_of(path));
     return;
   }
   remove_path(to);

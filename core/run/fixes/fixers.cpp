@@ -23,6 +23,7 @@ Refusal fixer_failure(const Fixer& fixer, const Exit& exit, const std::string& h
 /// Returns what a fixer that has ended with `exit` has changed since the tree `start`. That may be nothing.
 Result<EntryChanges> changes_by(const Fixer& fixer, const Exit& exit, const Checkout& checkout, const ObjectId& start) {
   if (exit.how == Exit::How::cancelled) return Refusal{Code::cancelled, "cancelled"};
+  if (!exit.ok()) fail_if_disk_is_full(checkout.directory());
   if (exit.how == Exit::How::timed_out)
     return fixer_failure(fixer, exit, fmt::format("{} after {} s", exit.describe(), fixer.timeout));
   if (!exit.ok()) return fixer_failure(fixer, exit, exit.describe());

@@ -67,6 +67,18 @@ TEST_CASE("shared folders follow the user's changes and lose those of commands")
   CHECK_FALSE(file_info(repo.side + "/scratch/deps/p/three").executable());
 }
 
+TEST_CASE("shared folders lose a command's change also when nothing else has changed") {
+  const TestRepo repo({{"deps/p/q/x", "x\n"}});
+  for (const std::string change : {"touch deps/p/q/y", "rm deps/p/q/x", "echo y > deps/p/q/x", "rm -r deps"}) {
+    // After the second call, no directory is as new as the record of the last update.
+    share_beside(repo, {"deps"});
+    share_beside(repo, {"deps"});
+    repo.sh("cd ../scratch && " + change);
+    share_beside(repo, {"deps"});
+    CHECK(repo.try_sh("diff -r deps ../scratch/deps").ok());
+  }
+}
+
 TEST_CASE("shared launchers and install records name the checkout that they are in") {
   const TestRepo repo({{"a", ""}});
   repo.write("env/bin/tool", fmt::format("#!{0}/env/bin/python {0}2\n", repo.root));
