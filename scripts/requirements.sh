@@ -46,12 +46,15 @@ install_from_conda() {
   touch "$prefix/complete"
 }
 
-# Puts the programs that Debian lacks, or has too old, on PATH: the editors, ruff and pre-commit.
+# Puts the programs that Debian lacks, or has too old, on PATH: the editors, ruff, pre-commit and a new git.
 require_conda_tools() {
   install_from_conda "$tool_cache/tools" 'nvim>=0.11' code-server ruff pre-commit
   # Emacs brings a linker and an assembler, which must not take the place of the system's.
   install_from_conda "$tool_cache/editors" 'emacs>=30' helix
   mkdir -p "$tool_cache/links"
+  # Only the tests of hooks in git's config use this git, so it has another name on PATH.
+  install_from_conda "$tool_cache/git" 'git>=2.54'
+  ln -sf "$tool_cache/git/bin/git" "$tool_cache/links/fixwright-new-git"
   ln -sf "$tool_cache"/editors/bin/{emacs,hx} "$tool_cache/links"
   export PATH=$tool_cache/links:$tool_cache/tools/bin:$PATH
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/exec/command_words.hpp"
+#include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {
@@ -34,6 +36,21 @@ Strings hook_files(const Repository& repository, const Strings& hooks) {
     files.push_back(path->starts_with(".husky/_/") ? ".husky/" + hook : *path);
   }
   return files;
+}
+
+Strings scripts_of_command(const Repository& repository, const std::string& command, const std::string& directory) {
+  const auto& root = repository.root();
+  const auto holds_packages = [](std::string_view name) { return is_one_of(" node_modules .venv venv ", name); };
+  Strings scripts;
+  for (const auto& each : simple_commands(command)) {
+    for (const auto& file : possible_paths(each.program, root, directory.empty() ? root : directory)) {
+      const auto path = path_below(root, file);
+      if (!path || std::ranges::any_of(split(*path, '/'), holds_packages)) continue;
+      if (file_info(file, Links::follow).kind == FileKind::regular && std::ranges::count(scripts, file) == 0)
+        scripts.push_back(file);
+    }
+  }
+  return scripts;
 }
 
 Result<PublishingHooks> PublishingHooks::allow(const Repository& repository, const AskConsent& ask) {

@@ -23,6 +23,10 @@ bool is_inside_our_commit();
 /// Returns the files in the work tree that run as one of `hooks`, relative to the repository root.
 Strings hook_files(const Repository& repository, const Strings& hooks);
 
+/// Returns the absolute paths of the files that a hook's command or script runs by name, apart from installed packages
+/// and files outside the repository. `directory` holds the script, and is the repository root if empty.
+Strings scripts_of_command(const Repository& repository, const std::string& command, const std::string& directory = {});
+
 /// Proof that the user has allowed the hooks that run when a commit is published (`hooks_on_publishing`).
 class PublishingHooks {
 public:

@@ -7,6 +7,8 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/error.hpp"
+#include "core/exec/launch.hpp"
+#include "core/git/configured_hooks.hpp"
 #include "core/git/index_file.hpp"
 #include "core/git/objects.hpp"
 #include "core/git/working_file.hpp"
@@ -76,9 +78,18 @@ bool LockedIndex::is_locked_by_fixwright(const Repository& repository) {
 }
 
 Command LockedIndex::command(Strings arguments, std::string input) const {
-  if (!runs_hooks_) arguments.insert(arguments.begin(), {"-c", "core.hooksPath=/dev/null"});
+  const auto options = runs_hooks_ ? Strings() : options_without_hooks(repository_);
+  arguments.insert(arguments.begin(), options.begin(), options.end());
   auto command = repository_.git().command(std::move(arguments), std::move(input));
   command.inherited_descriptor = run_lock_;
+  const bool starts_programs = repository_.has_hook("reference-transaction") ||
+                               repository_.has_hook("post-index-change") ||
+                               !repository_.config_value("core.fsmonitor").empty();
+  if (starts_programs) {
+    // A shell holds the lock in git's place, because git would pass it on to a hook's background processes.
+    command.arguments[0] = fmt::format(R"(git "$0" "$@" {}>&-; exit $?)", extra_descriptor);
+    command.arguments.insert(command.arguments.begin(), {"sh", "-c"});
+  }
   return command;
 }
 

@@ -8,6 +8,7 @@
 #include <ranges>
 
 #include "core/base/error.hpp"
+#include "core/git/configured_hooks.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 
@@ -138,9 +139,7 @@ bool Repository::has_hook_file(std::string_view name) const {
 }
 
 bool Repository::has_hook(std::string_view name) const {
-  return has_hook_file(name) || std::ranges::any_of(config_, [&](const auto& entry) {
-           return entry.first.starts_with("hook.") && entry.first.ends_with(".event") && entry.second == name;
-         });
+  return has_hook_file(name) || !configured_hook_commands(*this, {std::string(name)}).empty();
 }
 
 }  // namespace fixwright

@@ -7,18 +7,16 @@
 
 #include "core/base/error.hpp"
 #include "core/data/node.hpp"
+#include "core/exec/command_words.hpp"
+#include "core/git/configured_hooks.hpp"
 #include "core/git/hooks.hpp"
 #include "core/system/files.hpp"
+#include "core/workspace/committed_files.hpp"
 
 namespace fixwright {
 namespace {
 
 constexpr std::uint64_t max_script_size = 1U << 20U;
-
-/// `words` is a list in which every word has a space on both sides.
-bool is_one_of(std::string_view words, std::string_view word) {
-  return !word.empty() && contains(words, fmt::format(" {} ", word));
-}
 
 /// Returns the config files of the usual hook managers. Do not reorder them: stored consent depends on the order.
 Strings manager_configs() {
@@ -34,7 +32,7 @@ Strings manager_configs() {
         names.push_back(std::move(name));
     }
   }
-  names.insert(names.end(), {".huskyrc", ".commitlintrc"});
+  names.insert(names.end(), {".huskyrc", ".commitlintrc", "hk.pkl", ".config/hk.pkl", "hk.local.pkl"});
   return names;
 }
 
@@ -47,42 +45,6 @@ bool never_runs(std::string_view name) {
              name.substr(0, name.find('.')));
 }
 
-/// Splits a command into words, roughly. It drops quotes, and the `$(…)` or `$NAME` prefix with which a script finds
-/// its own directory or the project's.
-Strings shell_words(std::string_view command) {
-  Strings words(1);
-  int depth = 0;
-  for (std::size_t i = 0; i < command.size(); ++i) {
-    const char c = command[i];
-    if (command.substr(i, 2) == "$(") {
-      ++depth;
-    } else if (depth > 0) {
-      if (c == ')') --depth;
-    } else if (contains(" \t\r,[]()", {&c, 1})) {
-      words.emplace_back();
-    } else if (c != '"' && c != '\'') {
-      words.back() += c;
-    }
-  }
-  for (auto& word : words) {
-    if (word.starts_with('$') || word.starts_with('/')) word.erase(0, std::min(word.find('/'), word.size()));
-  }
-  std::erase(words, "");
-  return words;
-}
-
-/// Returns what a simple command runs: its program, or the script that it passes to an interpreter.
-std::string program_of(const Strings& words) {
-  const auto program = std::ranges::find_if(words, [](const std::string& word) {
-    return !word.starts_with('-') && !word.ends_with(':') && !contains(word, "=") &&
-           !is_one_of(
-               " if then else elif do ! { exec env command . source sh bash dash zsh python python3 node ruby "
-               "perl php ",
-               word == "." ? word : name_of(word));
-  });
-  return program == words.end() ? "" : *program;
-}
-
 std::optional<Document> parse_package(std::string_view text) {
   try {
     return Document::parse(std::string(text));
@@ -91,7 +53,8 @@ std::optional<Document> parse_package(std::string_view text) {
   }
 }
 
-/// Follows hooks to the files in the work tree that they run. It reads scripts heuristically, and never runs them.
+/// Follows hooks to the files in the work tree that they run. It reads scripts heuristically, and never runs them. It
+/// reads HEAD's version of each file too, because that is the one which a scratch checkout has.
 class HookInputSearch {
 public:
   HookInputSearch(const Repository& repository, HookInputs& inputs) : repository_(repository), inputs_(inputs) {}
@@ -116,10 +79,13 @@ public:
 
   void add_directory(const std::string& path) {
     if (path == ".husky/_") return;  // husky generates this directory, and its hooks only forward the call.
-    for (const auto& name : list_directory(join_path(repository_.root(), path))) {
+    auto names = list_directory(join_path(repository_.root(), path));
+    std::ranges::copy(committed_.names_in(path), std::back_inserter(names));
+    for (const auto& name : names) {
       if (never_runs(name)) continue;
       const auto child = join_path(path, name);
-      if (file_info(join_path(repository_.root(), child)).kind == FileKind::directory) {
+      if (file_info(join_path(repository_.root(), child)).kind == FileKind::directory ||
+          committed_.is_directory(child)) {
         add_directory(child);
       } else {
         add(child);
@@ -128,30 +94,56 @@ public:
   }
 
   void read_script(const std::string& file) {
-    if (visited_.insert(file).second) read_commands(text_of(file), parent_of(real_path(file)));
+    if (!visited_.insert(file).second) return;
+    const auto directory = parent_of(real_path(file));
+    read_commands(text_of(file), directory);
+    const auto path = path_below(repository_.root(), file);
+    const auto committed = path ? committed_.differing_text(*path) : std::nullopt;
+    if (!committed) return;
+    inputs_.committed_texts[path.value()] = *committed;
+    read_commands(*committed, directory);
+  }
+
+  void read_configured_hook(const std::string& command) {
+    read_command(command, "");
+    // A script outside the work tree is the user's own, but it may run those of the repository.
+    for (const auto& each : simple_commands(command)) {
+      for (const auto& file : possible_paths(each.program, repository_.root(), repository_.root())) {
+        if (!path_below(repository_.root(), file)) read_script(file);
+      }
+    }
   }
 
   void add_package(const std::string& path) {
     const auto file = join_path(repository_.root(), path);
-    const auto text = text_of(file);
+    const auto settings = read_package(text_of(file), parent_of(file));
+    if (!settings.empty()) inputs_.package_settings[path] = settings;
+    const auto committed = committed_.differing_text(path);
+    const auto committed_settings = committed ? read_package(*committed, parent_of(file)) : settings;
+    if (!committed_settings.empty() && committed_settings != settings)
+      inputs_.committed_package_settings[path] = committed_settings;
+  }
+
+  bool runs_lint_staged() const { return runs_lint_staged_; }
+
+private:
+  /// Follows the hook settings in the text of a package.json, and returns them with the scripts that they run.
+  std::string read_package(const std::string& text, const std::string& directory) {
     auto settings = hook_settings_in(text);
-    read_commands(replace_all(settings, "\"", "\n"), parent_of(file));
+    read_commands(replace_all(settings, "\"", "\n"), directory);
     const auto package = parse_package(text);
     auto scripts = (package ? package->root()["scripts"] : Node()).members();
     // One script may run another, so repeat until no more scripts are found.
     const auto record_if_run = [&](const auto& script) {
       if (!runs_package_script(script.first)) return false;
       settings += fmt::format("script {}: {}\n", script.first, script.second.json());
-      read_commands(script.second.text(), parent_of(file));
+      read_commands(script.second.text(), directory);
       return true;
     };
     for (bool found_more = true; found_more;) found_more = std::erase_if(scripts, record_if_run) > 0;
-    if (!settings.empty()) inputs_.package_settings[path] = settings;
+    return settings;
   }
 
-  bool runs_lint_staged() const { return runs_lint_staged_; }
-
-private:
   static std::string text_of(const std::string& file) {
     const auto info = file_info(file, Links::follow);
     return info.kind == FileKind::regular && info.size <= max_script_size ? read_file(file).value_or("") : "";
@@ -165,21 +157,17 @@ private:
 
   void read_commands(std::string text, const std::string& directory) {
     runs_lint_staged_ = runs_lint_staged_ || contains(text, "lint-staged");
-    std::ranges::replace_if(
-        text, [](char c) { return c == ';' || c == '&' || c == '|'; }, '\n');
-    for (const auto command : split(text, '\n')) {
-      const auto words = shell_words(command);
-      const auto program = program_of(words);
-      if (program.empty() || program.starts_with('#')) continue;
+    for (const auto& [program, words] : simple_commands(std::move(text))) {
       if (is_one_of(" npm pnpm yarn bun run-s run-p npm-run-all ", program))
         package_manager_words_.insert(words.begin(), words.end());
-      for (const auto& start : {repository_.root(), directory}) add_script(normal_path(start + '/' + program));
+      for (const auto& file : possible_paths(program, repository_.root(), directory)) add_script(file);
     }
   }
 
   void add_script(const std::string& file) {
     const auto path = path_below(repository_.root(), file);
-    if (!path || file_info(file, Links::follow).kind != FileKind::regular) return;
+    if (!path || path->empty()) return;
+    if (file_info(file, Links::follow).kind != FileKind::regular && !committed_.is_file(*path)) return;
     const auto is_third_party = [](std::string_view name) {
       return is_one_of(" .git _ node_modules .venv venv ", name);
     };
@@ -188,6 +176,7 @@ private:
 
   const Repository& repository_;
   HookInputs& inputs_;
+  CommittedFiles committed_{repository_};
   std::set<std::string> visited_;
   std::set<std::string> package_manager_words_;  ///< The words of every command that calls a package manager.
   bool runs_lint_staged_ = false;
@@ -219,14 +208,17 @@ HookInputs::HookInputs(const Repository& repository) {
   const auto configs = manager_configs();
   files = tracked_hooks;
   files.insert(files.end(), configs.begin(), configs.end());
+  std::ranges::copy(included_config_files(repository), std::back_inserter(files));
+  const auto commands = configured_hook_commands(repository, hooks);
   std::erase_if(hooks, [&](const std::string& hook) { return !repository.has_hook_file(hook); });
-  any_installed = !hooks.empty();
+  any_installed = !hooks.empty() || !commands.empty();
   if (!any_installed) return;
 
   HookInputSearch search(repository, *this);
   const auto initial_files = files;  // The search appends to `files`.
   for (const auto& path : initial_files) search.add(path);
   for (const auto& hook : hooks) search.read_script(join_path(repository.hooks_dir(), hook));
+  for (const auto& command : commands) search.read_configured_hook(command);
   for (const auto& hook : tracked_hooks) search.add_directory(hook + ".d");
   // A directory that is dedicated to hooks also holds their shared helpers, so all of it is included. A general
   // directory such as `scripts` is not.

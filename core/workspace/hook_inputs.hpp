@@ -12,12 +12,15 @@ struct HookInputs {
   HookInputs() = default;
   explicit HookInputs(const Repository& repository);
 
-  bool any_installed = false;  ///< Whether there is a hook file that our commits would run.
+  bool any_installed = false;  ///< Whether there is a hook that our commits would run.
   /// The hooks, the scripts that they run, and the hook managers' config files, whether or not those exist.
   Strings files;
   /// For each package.json, the hook settings and the scripts that hooks run. The rest of the file changes too often to
   /// be included.
   std::map<std::string, std::string> package_settings;
+  /// Hooks run in a checkout of HEAD, so these two hold HEAD's version of each of the above that the work tree lacks.
+  std::map<std::string, std::string> committed_texts;
+  std::map<std::string, std::string> committed_package_settings;
 };
 
 /// Returns the files in the work tree that a shell command runs in the directory `cwd`, directly or through other

@@ -47,6 +47,10 @@ Strings repository_commands(const Workspace& workspace) {
   }
   for (const auto& [path, settings] : hooks.package_settings)
     lines.push_back(with_content_hash("hook settings in " + path, settings));
+  for (const auto& [path, text] : hooks.committed_texts)
+    lines.push_back(with_content_hash("committed hook " + path, text));
+  for (const auto& [path, settings] : hooks.committed_package_settings)
+    lines.push_back(with_content_hash("committed hook settings in " + path, settings));
   return lines;
 }
 

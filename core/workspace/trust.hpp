@@ -10,7 +10,7 @@ namespace fixwright {
 std::string display_command(const std::string& command);
 
 /// Returns one line for each command that the repository itself supplies: the commands in the config, and the hooks in
-/// the work tree. A line changes whenever its command does, so stored consent no longer matches it.
+/// the work tree and in HEAD. A line changes whenever its command does, so stored consent no longer matches it.
 Strings repository_commands(const Workspace& workspace);
 
 /// Returns a function that asks for consent on its first call, and remembers the answer. `workspace` must outlive it.

@@ -4,6 +4,7 @@
 
 #include "core/base/error.hpp"
 #include "core/exec/shell.hpp"
+#include "core/git/configured_hooks.hpp"
 #include "core/git/hooks.hpp"
 #include "core/git/scratch/scratch_config.hpp"
 #include "core/git/scratch/scratch_repository.hpp"
@@ -49,6 +50,9 @@ void ScratchHooks::install() {
 
   for (const auto& hook : hooks_before_commit) {
     if (real_.has_hook_file(hook)) copy(join_path(real_.hooks_dir(), hook));
+  }
+  for (const auto& command : configured_hook_commands(real_, hooks_before_commit)) {
+    for (const auto& script : scripts_of_command(real_, command)) copy_with_helpers(script);
   }
   if (!can_run_without_overrides()) write_wrappers(hooks);
   hide_copies_from_git();
@@ -102,6 +106,16 @@ void ScratchHooks::copy(const std::string& path) {
         read_file(destination) == bytes)
       return;
     if (bytes && back_up_and_clear(destination)) write_file(destination, *bytes, info.permissions);
+  }
+}
+
+void ScratchHooks::copy_with_helpers(const std::string& script) {
+  constexpr std::uint64_t max_script_size = 1U << 20U;
+  if (visited_.contains(script)) return;
+  copy(script);
+  if (file_info(script, Links::follow).size > max_script_size) return;
+  for (const auto& helper : scripts_of_command(real_, read_file(script).value_or(""), parent_of(script))) {
+    if (!exists(scratch_path_for(helper))) copy_with_helpers(helper);
   }
 }
 

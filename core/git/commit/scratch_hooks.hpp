@@ -51,6 +51,8 @@ private:
   /// Maps a path in the real work tree or git directory to the scratch repository. Other paths are returned unchanged.
   std::string scratch_path_for(const std::string& path) const;
   void copy(const std::string& path);
+  /// Copies a script, and the scripts that it runs if the scratch checkout lacks them.
+  void copy_with_helpers(const std::string& script);
   void copy_link(const std::string& path);
   /// Backs up and removes the file at `destination`. Returns false if nothing may be copied there.
   bool back_up_and_clear(const std::string& destination);

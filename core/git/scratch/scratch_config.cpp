@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "core/git/configured_hooks.hpp"
 #include "core/git/hooks.hpp"
 #include "core/system/files.hpp"
 
@@ -61,21 +62,53 @@ bool is_relative_remote(const Repository& real, std::string_view key, const std:
   return key.starts_with("remote.") && key.ends_with(".url") && !value.empty() && exists(join_path(real.root(), value));
 }
 
+/// Returns the settings that turn off every hook in git's config. Leaving a hook out would not do, because git reads
+/// the global config in a scratch repository too.
+std::string without_configured_hooks(const Repository& real) {
+  std::string config;
+  for (const auto& name : configured_hook_names(real)) config += config_entry("hook." + name + ".event", "");
+  // A conditional include may define a hook only for the scratch repository's location.
+  for (const auto& event : hooks_on_publishing) config += config_entry("hook." + event + ".enabled", "false");
+  return config;
+}
+
+/// Returns the settings that turn those hooks on again which can change or reject a commit.
+std::string with_commit_hooks(const Repository& real) {
+  std::string config;
+  for (const auto& [key, value] : real.config()) {
+    const bool is_wanted = value.empty() || std::ranges::count(hooks_before_commit, value) > 0;
+    if (!hook_of_event_key(key).empty() && is_wanted) config += config_entry(key, value);
+  }
+  for (const auto& name : configured_hook_names(real)) {
+    const auto key = "hook." + name + ".command";
+    auto command = real.config_value(key);
+    if (command.empty()) continue;
+    // A hook runs at the top of the checkout, so a relative path leads to the copy of its script.
+    for (const auto& script : scripts_of_command(real, command)) {
+      if (const auto path = path_below(real.root(), script)) command = replace_all(command, script, "./" + *path);
+    }
+    // As in the wrapper of a hook file, the hook is not to see our `-c` overrides.
+    config += config_entry(key, "unset GIT_CONFIG_PARAMETERS; " + command);
+  }
+  return config;
+}
+
 /// The resolved values are copied instead of the includes, because an `includeIf` that depends on the repository's
 /// location would not match the scratch repository.
-std::string scratch_config_text(const Repository& real, const std::string& hooks_path) {
+std::string scratch_config_text(const Repository& real, const std::optional<std::string>& hooks_path) {
   const bool sha256 = real.hash_kind() == HashKind::sha256;
   auto config = config_entry("core.repositoryformatversion", sha256 ? "1" : "0") + config_entry("core.bare", "false");
   if (sha256) config += config_entry("extensions.objectformat", "sha256");
   for (const auto& [key, value] : real.config()) {
-    const bool is_excluded_hook =
-        key.starts_with("hook.") && key.ends_with(".event") && std::ranges::count(hooks_before_commit, value) == 0;
     if (key == "extensions.partialclone") config += config_entry("remote." + value + ".promisor", "true");
-    if (describes_real_layout(key) || is_excluded_hook) continue;
+    if (describes_real_layout(key) || !hook_of_event_key(key).empty()) continue;
     config += config_entry(key, is_relative_remote(real, key, value) ? join_path(real.root(), value) : value);
   }
   for (const auto& [key, value] : filter_settings(real, true)) config += config_entry(key, value);
-  if (!real.config_value("core.hookspath").empty()) config += config_entry("core.hookspath", hooks_path);
+  if (!real.config_value("core.hookspath").empty())
+    config += config_entry("core.hookspath", hooks_path.value_or(".git/hooks"));
+  config += without_configured_hooks(real);
+  if (hooks_path) config += with_commit_hooks(real);
   for (const auto* key : {"maintenance.auto", "core.fsmonitor", "core.safecrlf", "core.splitindex", "core.ignorestat",
                           "core.logallrefupdates", "submodule.recurse", "index.sparse"}) {
     config += config_entry(key, "false");
@@ -87,7 +120,8 @@ std::string scratch_config_text(const Repository& real, const std::string& hooks
 
 }  // namespace
 
-void write_scratch_config(const Repository& real, const std::string& directory, const std::string& hooks_path) {
+void write_scratch_config(const Repository& real, const std::string& directory,
+                          const std::optional<std::string>& hooks_path) {
   const auto path = directory + "/.git/config";
   const auto config = scratch_config_text(real, hooks_path);
   const bool is_up_to_date = file_info(path).kind == FileKind::regular && read_file(path) == config;
