@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <stop_token>
 #include <string>
@@ -24,6 +25,8 @@ struct CommitRequest {
   /// The mode of each file in the patch, except for removed files.
   const std::map<std::string, Mode>& modes;
   const std::string& message;
+  /// Returns the paragraph to add to the message if a hook has changed these files.
+  std::function<std::string(const Strings& paths)> describe_rewrite;
 };
 
 /// A way to create commits without publishing them. No route changes the user's refs, index or working files.

@@ -1,11 +1,22 @@
 #include <fmt/core.h>
 
+#include <cstdlib>
+
+#include "core/base/clock.hpp"
 #include "core/git/commit/commit_route.hpp"
 #include "core/git/commit/pack_builder.hpp"
 #include "core/git/commit/tree_editor.hpp"
 
 namespace fixwright {
 namespace {
+
+/// Replaces the time in "NAME <ADDRESS> SECONDS ZONE", unless the user has set it with `date_variable`.
+std::string with_current_time(const std::string& signature, const char* date_variable) {
+  const char* date = std::getenv(date_variable);
+  if (date != nullptr && *date != '\0') return signature;
+  return fmt::format("{} {}{}", signature.substr(0, signature.rfind('>') + 1), now_ms() / 1000,
+                     signature.substr(signature.rfind(' ')));
+}
 
 class MemoryRoute : public CommitRoute {
 public:
@@ -27,7 +38,8 @@ public:
       entry = Entry{request.modes.at(path), blob};
     }
     const Text content(fmt::format("tree {}\nparent {}\nauthor {}\ncommitter {}\n\n{}", trees_->update(commit.entries),
-                                   request.parent.commit, identity_.author, identity_.committer, request.message));
+                                   request.parent.commit, with_current_time(identity_.author, "GIT_AUTHOR_DATE"),
+                                   with_current_time(identity_.committer, "GIT_COMMITTER_DATE"), request.message));
     commit.id = sink_.add(ObjectType::commit, {}, content);
     last_commit_ = commit.id;
     return commit;

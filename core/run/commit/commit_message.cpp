@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/base/unicode.hpp"
@@ -13,6 +14,7 @@ namespace fixwright {
 namespace {
 
 constexpr std::size_t usual_width = 72;
+constexpr std::size_t max_rows = 10;
 
 /// Returns where to break the first line of `text`. A word is cut only if it would pass 80 columns with an indent and a
 /// quote mark.
@@ -70,16 +72,47 @@ std::string body_for_one(const TaskResult& fix) {
                                       option->label.ends_with('.') ? "" : ".", option->description));
 }
 
-std::string body_for_many(const Targets& targets) {
-  constexpr std::size_t max_listed = 100;
-  std::string body;
-  for (const auto& target : std::span(targets).first(std::min(targets.size(), max_listed))) {
+/// Returns a row for each of the most frequent rules.
+std::string summary_by_rule(const Targets& targets) {
+  std::map<std::string, Targets> by_rule;
+  for (const auto& target : targets)
+    by_rule[std::string(trim(target.finding->tool + ' ' + target.finding->rule))].push_back(target);
+  std::vector<std::pair<std::string, Targets>> rules(by_rule.begin(), by_rule.end());
+  std::ranges::stable_sort(rules, std::greater(), [](const auto& rule) { return rule.second.size(); });
+  std::string rows;
+  auto unlisted = targets.size();
+  for (const auto& [rule, group] : std::span(rules).first(std::min(rules.size(), max_rows))) {
+    std::set<std::string> files;
+    for (const auto& target : group) files.insert(target.finding->place.path);
+    rows += wrapped(fmt::format("{}: {} in {}{}: {}", rule, counted(group.size(), "finding"),
+                                files.size() == 1 ? *files.begin() : counted(files.size(), "file"),
+                                group.size() == 1 ? "" : ", such as", shortened(group[0].title(), usual_width)),
+                    "- ");
+    unlisted -= group.size();
+  }
+  if (unlisted > 0) rows += fmt::format("- and {} of other rules\n", counted(unlisted, "finding"));
+  return rows;
+}
+
+/// Lists a few findings one by one, and many by their rules. The trailers name each of them in any case.
+std::string finding_list(const Targets& targets) {
+  if (targets.size() > max_rows) return summary_by_rule(targets) + '\n';
+  std::string rows;
+  for (const auto& target : targets) {
     const auto& finding = *target.finding;
-    body += wrapped(
+    rows += wrapped(
         fmt::format("{} {} ({})", finding.place.where(), shortened(target.title(), usual_width), finding.id), "- ");
   }
-  if (targets.size() > max_listed) body += fmt::format("- and {} more\n", targets.size() - max_listed);
-  return body + '\n';
+  return rows + '\n';
+}
+
+std::string findings_paragraphs(const Fixes& fixes) {
+  Targets settled;
+  for (const auto* fix : fixes) std::ranges::copy(fix->targets, std::back_inserter(settled));
+  if (described_findings(fixes).size() > 1) return finding_list(settled);
+  if (settled.size() <= 1) return body_for_one(*fixes[0]);
+  return body_for_one(*fixes[0]) + "The same edit also settles these:\n\n" +
+         finding_list({settled.begin() + 1, settled.end()});
 }
 
 /// Returns text such as "a.py (+2 -1)", with the numbers of added and removed lines.
@@ -138,13 +171,18 @@ std::string proof_paragraph(const Fixes& fixes, const Targets& targets) {
 
 }  // namespace
 
+std::string hook_rewrite_paragraph(const Strings& paths) {
+  const auto files = paths.size() > max_rows ? counted(paths.size(), "file") : join(paths, ", ");
+  return sanitize_message(paragraph(fmt::format("A commit hook made further changes to {}.", files)));
+}
+
 std::string commit_message(const Fixes& fixes, const SubjectStyle& style, std::string_view signer) {
   const auto targets = described_findings(fixes);
   const auto& fixup_subject = fixes[0]->task->fixup_subject;
   const auto subject = fixup_subject.empty() ? commit_subject(fixes, style) : fixup_subject;
   // The whole body is sanitized again, since cutting a word or joining two paragraphs can form a directive.
-  const auto body = sanitize_message((targets.size() <= 1 ? body_for_one(*fixes[0]) : body_for_many(targets)) +
-                                     fixer_paragraphs(fixes, subject) + proof_paragraph(fixes, targets));
+  const auto body =
+      sanitize_message(findings_paragraphs(fixes) + fixer_paragraphs(fixes, subject) + proof_paragraph(fixes, targets));
   auto message = subject + "\n\n" + body;
   // The user's own message is kept as it is written, as git would keep it.
   if (const auto* own = fixes[0]->task->own_fix(); own != nullptr && !trim(own->message).empty())

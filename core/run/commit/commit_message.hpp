@@ -11,4 +11,7 @@ namespace fixwright {
 std::string commit_message(const std::vector<const TaskResult*>& fixes, const SubjectStyle& style,
                            std::string_view signer);
 
+/// Returns the paragraph which says that a commit also holds a hook's changes to `paths`.
+std::string hook_rewrite_paragraph(const Strings& paths);
+
 }  // namespace fixwright

@@ -105,6 +105,51 @@ std::string title_by_fixer(const TaskResult& fix, const SubjectStyle& style) {
   return style.is_configured ? title : lower(word) + title.substr(word.size());
 }
 
+/// Shortens a subject to `width`. The cut comes after a whole word, unless that would lose much more.
+std::string cut_to(const std::string& subject, std::size_t width) {
+  constexpr std::size_t max_extra_cut = 16;
+  auto cut = shortened(subject, width);
+  const auto space = cut.rfind(' ');
+  const auto end = cut.rfind("…");
+  if (cut == subject || space == std::string::npos || subject[end] == ' ' || end - space > max_extra_cut) return cut;
+  return cut.erase(space, end - space);
+}
+
+std::string with_usual_start(const std::string& change, const SubjectStyle& style) {
+  if (change.empty()) return change;
+  return (style.start == Start::capital ? upper(change.substr(0, 1)) : lower(change.substr(0, 1))) + change.substr(1);
+}
+
+/// Returns each kind of change among `targets` with its count, the most frequent first. A kind is what the labels of a
+/// rule's fixes have in common, or else a fix's own label, or else its finding's title.
+std::vector<std::pair<std::string, std::size_t>> kinds_of_change(const Targets& targets, const SubjectStyle& style) {
+  std::map<std::string, Targets> by_rule;
+  for (const auto& target : targets) by_rule[target.finding->rule].push_back(target);
+  std::map<std::string, std::size_t> counts;
+  for (const auto& [rule, group] : by_rule) {
+    const auto common = common_change_description(group);
+    for (const auto& target : group) {
+      const auto change = common.empty() ? change_description(target) : common;
+      const bool uses_title = change.empty() || style.is_configured;
+      ++counts[uses_title ? without_full_stop(std::string(target.title())) : with_usual_start(change, style)];
+    }
+  }
+  std::vector<std::pair<std::string, std::size_t>> kinds(counts.begin(), counts.end());
+  std::ranges::stable_sort(kinds, std::greater(), [](const auto& kind) { return kind.second; });
+  return kinds;
+}
+
+/// Returns a title for fixes of several kinds. It names both if there are two short ones, and else the most frequent.
+std::string title_for_mixed(const Targets& targets, const SubjectStyle& style) {
+  constexpr std::size_t room = 56;
+  const auto kinds = kinds_of_change(targets, style);
+  const auto& [words, count] = kinds[0];
+  if (kinds.size() == 1) return fmt::format("{} ({} places)", words, count);
+  if (kinds.size() == 2 && words.size() + kinds[1].first.size() + 2 <= room) return words + "; " + kinds[1].first;
+  const auto rest = ", and " + counted(targets.size() - 1, "more fix", "more fixes");
+  return cut_to(words, room - rest.size()) + rest;
+}
+
 struct Subject {
   std::string scope;
   std::string title;
@@ -119,9 +164,10 @@ Subject subject_for(const Fixes& fixes, const SubjectStyle& style) {
   }
   const auto targets = described_findings(fixes);
   const auto& first = *targets[0].finding;
-  auto change = style.is_configured ? "" : common_change_description(targets);
-  if (!change.empty())
-    change.replace(0, 1, style.start == Start::capital ? upper(change.substr(0, 1)) : lower(change.substr(0, 1)));
+  // One edit may mend several findings, and its label then has to fit all of them.
+  const auto shared = targets.size() == 1 ? common_change_description(fixes[0]->targets) : "";
+  auto change = shared.empty() ? common_change_description(targets) : shared;
+  change = style.is_configured ? "" : with_usual_start(change, style);
   const auto by_fixer = fixes.size() == 1 ? title_by_fixer(*fixes[0], style) : "";
   if (!by_fixer.empty()) change = by_fixer;
   const auto words = change.empty() ? std::string(targets[0].title()) : change;
@@ -132,12 +178,13 @@ Subject subject_for(const Fixes& fixes, const SubjectStyle& style) {
   };
   auto title = !change.empty() || all_share(&Finding::title)
                    ? fmt::format("{} ({} places)", without_full_stop(words), targets.size())
-                   : "resolve " + counted(targets.size(), "finding");
+                   : title_for_mixed(targets, style);
   if (!by_fixer.empty()) title = by_fixer;
   if (all_share(&Finding::scope)) return {first.scope(), title, first.rule};
   if (!first.rule.empty() && all_share(&Finding::rule)) return {first.rule, title, first.rule};
   if (first.place.resolved && all_share([](const Finding& each) { return each.place.path; }))
     return {one_line(name_of(first.place.path)), title, first.rule};
+  if (!first.review && !first.has_own_id && all_share(&Finding::tool)) return {first.tool, title, first.rule};
   return {fmt::format("phase-{}", fixes[0]->task->phase), title, first.rule};
 }
 
@@ -158,16 +205,6 @@ std::string in_lower_case_style(std::string title) {
   const bool is_name = !is_upper(word[0]) || std::ranges::count_if(word, is_upper) > 1 ||
                        word.find_first_of("0123456789_.(") != std::string::npos;
   return (is_name ? '`' + word + '`' : lower(word)) + title.substr(word.size());
-}
-
-/// Shortens a subject to `width`. The cut comes after a whole word, unless that would lose much more.
-std::string cut_to(const std::string& subject, std::size_t width) {
-  constexpr std::size_t max_extra_cut = 16;
-  auto cut = shortened(subject, width);
-  const auto space = cut.rfind(' ');
-  const auto end = cut.rfind("…");
-  if (cut == subject || space == std::string::npos || subject[end] == ' ' || end - space > max_extra_cut) return cut;
-  return cut.erase(space, end - space);
 }
 
 /// Replaces the fields in one pass, so that a value which contains a field's name is not expanded again.

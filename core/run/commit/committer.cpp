@@ -45,8 +45,8 @@ Result<Commit> Committer::commit(const Candidate& candidate, const Stack& stack)
   std::map<std::string, Mode> modes;
   for (const auto& [path, file] : candidate.change.base)
     modes[path] = file.executable.value_or(stack.mode(path) == Mode::executable) ? Mode::executable : Mode::file;
-  return route_->commit(
-      {stack.tip(), candidate.change.base, modes, commit_message(candidate.fixes(), subject_style_, signer_)});
+  return route_->commit({stack.tip(), candidate.change.base, modes,
+                         commit_message(candidate.fixes(), subject_style_, signer_), hook_rewrite_paragraph});
 }
 
 Identity require_committable(const RepoState& state) {

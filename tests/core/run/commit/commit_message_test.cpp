@@ -76,11 +76,53 @@ TEST_CASE("messages: the subject uses the fix's label if that describes the chan
   const auto [labels, config, expected] = GENERATE(table<Strings, std::string, std::string>(
       {{{"Remove unused import: `os`"}, "", "fix(F401): remove unused import os"},
        {{"Remove unused import: `os`", "Remove unused import: `re`"}, "", "fix(F401): remove unused import (2 places)"},
+       {{"Sort imports", "Remove it all"}, "", "fix(F401): remove it all; sort imports"},
+       {{"Sort imports", "Add a comma", "Sort imports", "Use a set"}, "", "fix(F401): sort imports, and 3 more fixes"},
        {{"remove this"}, "", "fix(F401): It is unused"},
        {{"Remove unused import: `os`"}, "commit.subject = '{title}'", "It is unused"}}));
-  const TestRepo repo({{"a.c", numbered(9)}, {"fixwright.toml", config}});
+  const TestRepo repo({{"a.c", numbered(12)}, {"fixwright.toml", config}});
   repo.fix({repo.report(labelled(labels)), "--all", "--commit", "per-rule"});
   CHECK(subject(repo) == expected);
+}
+
+TEST_CASE("messages: a commit of many fixes has a short body and a trailer for each") {
+  const TestRepo repo(Files{{"a.c", numbered(99)}});
+  repo.fix({repo.report(labelled(Strings(30, "Remove unused import"))), "--all", "--commit", "per-rule"});
+  const auto body = split_copies(repo.sh("git log -1 --format=%b"), '\n');
+  CHECK(body.at(0) == "- ruff F401: 30 findings in a.c, such as: It is unused");
+  CHECK(body.at(1).empty());
+  CHECK(std::ranges::count_if(body, [](const auto& line) { return line.starts_with("Fixwright-Finding: "); }) == 30);
+}
+
+TEST_CASE("messages: every finding that one edit settles is named") {
+  const TestRepo repo(Files{{"a.c", numbered(9)}});
+  repo.fix({repo.report(findings({finding("A-1", "a.c", "line 2;", "two;", R"("title": "First flaw")"),
+                                  finding("A-2", "a.c", "line 2;", "two;", R"("title": "Second flaw")")})),
+            "--all"});
+  const auto body = repo.sh("git log -1 --format=%b");
+  CHECK_CONTAINS(body, "First flaw");
+  CHECK_CONTAINS(body, "Second flaw (A-2)");
+}
+
+TEST_CASE("messages: a commit that a hook has widened says so, and keeps the hook's trailer") {
+  const TestRepo repo({{"a.c", numbered(9)}, {"b.c", "b\n"}});
+  repo.hook("pre-commit", R"(echo run >> "$SIDE/log"; echo more >> b.c; git add b.c)");
+  repo.hook("commit-msg", R"(echo "Change-Id: I1" >> "$1"; echo late > late.c; git add late.c)");
+  const auto run = repo.fix({repo.report(titled("it")), "--all"});
+  CHECK_CONTAINS(repo.sh("git log -1 --format=%b"),
+                 "\n\nA commit hook made further changes to b.c.\n\nFixwright-Finding: A-1\nChange-Id: I1\n");
+  CHECK(repo.commits() == Strings{std::string(run.entries.at("A-1")["commit_hash"].text())});
+  CHECK(repo.sh("git diff --name-only " + repo.base) == "a.c\nb.c\n");
+  CHECK(repo.log().size() == 1);
+}
+
+TEST_CASE("a commit has the time at which it is made, unless the user sets one") {
+  const TestRepo repo(Files{{"a.c", numbered(9)}});
+  const auto command = fmt::format(R"(GIT_AUTHOR_DATE='1000000000 +0200' "$FIXWRIGHT" fix '{}' --all --check '{}')",
+                                   repo.report(titled("it")), R"(sleep 1; date +%s >> "$SIDE/log")");
+  repo.sh(command);
+  CHECK(repo.sh("git log -1 --format=%ad --date=raw") == "1000000000 +0200\n");
+  CHECK(std::stoll(repo.sh("git log -1 --format=%ct")) >= std::stoll(repo.log().at(0)));
 }
 
 TEST_CASE("messages: long words are cut to fit and the sign-off comes last") {
