@@ -32,6 +32,7 @@ struct Hint {
     select_outsider,
     allow,  ///< `subject` is the safety level to allow.
     add_check,
+    fix_whole_file,
     raise_budget,
     approve_suppression,
     dismiss,

@@ -19,8 +19,9 @@ struct Refusal {
   std::string excerpt;  ///< The last lines of a failed command's output.
   std::string output;   ///< The whole output, until a run writes it to the file named in `log`.
   std::string log;
-  bool fails_without_fix = false;  ///< The command also fails without the fix, so no fix is to blame.
-  bool could_not_start = false;    ///< The command is missing or not executable.
+  bool fails_without_fix = false;   ///< The command also fails without the fix, so no fix is to blame.
+  bool could_not_start = false;     ///< The command is missing or not executable.
+  bool by_pre_commit_hook = false;  ///< The pre-commit hook refused the files, and accepts a commit without them.
 
   /// Returns the cause and the excerpt. The overload with a renderer also describes the next step.
   std::string message() const { return with_excerpt(cause); }

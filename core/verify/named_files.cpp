@@ -30,17 +30,34 @@ bool can_follow_path(std::string_view after) {
   return after.empty() || (!continues_a_name(after[0]) && after[0] != '/');
 }
 
-bool prints_path(std::string_view output, std::string_view path) {
+/// Returns the text after the first place at which `output` prints the path.
+std::optional<std::string_view> after_path(std::string_view output, std::string_view path) {
   for (auto at = output.find(path); at != output.npos; at = output.find(path, at + 1)) {
-    if (can_follow_path(output.substr(at + path.size())) && can_precede_path(output.substr(0, at))) return true;
+    const auto rest = output.substr(at + path.size());
+    if (can_follow_path(rest) && can_precede_path(output.substr(0, at))) return rest;
   }
-  return false;
+  return std::nullopt;
+}
+
+/// Returns the number with which `text` starts, or 0.
+std::size_t leading_number(std::string_view text) {
+  return static_cast<std::size_t>(parse_integer(text.substr(0, text.find_first_not_of("0123456789"))).value_or(0));
+}
+
+/// Returns the line number in the text after a path, as in `:12`, `(12,3)` or `", line 12`, or 0 if there is none.
+std::size_t line_after_path(std::string_view rest) {
+  for (const std::string_view separator : {":", "(", " line ", "\", line ", ": line "}) {
+    const auto line = rest.starts_with(separator) ? leading_number(rest.substr(separator.size())) : 0;
+    if (line > 0) return line;
+  }
+  return 0;
 }
 
 }  // namespace
 
 NamedFiles::NamedFiles(const Refusal& refusal, const std::vector<Check>& checks) {
-  if (refusal.code != Code::check_failed && refusal.code != Code::new_findings) return;
+  if (refusal.code != Code::check_failed && refusal.code != Code::new_findings && refusal.code != Code::hook_failed)
+    return;
   auto output = refusal.output.empty() ? refusal.excerpt : refusal.output;
   for (const auto& check : checks) {
     // Our own echo of the command may hold file names too.
@@ -53,8 +70,31 @@ NamedFiles::NamedFiles(const Refusal& refusal, const std::vector<Check>& checks)
 bool NamedFiles::is_named(const std::string& path) const {
   return std::ranges::any_of(directories_, [&](const std::string& directory) {
     const auto relative = directory.empty() ? std::optional(path) : path_below(directory, path);
-    return relative && !relative->empty() && prints_path(output_, *relative);
+    return relative && !relative->empty() && after_path(output_, *relative);
   });
+}
+
+std::set<std::size_t> NamedFiles::lines_in(const std::string& path) const {
+  std::set<std::size_t> errors;
+  std::set<std::size_t> warnings;
+  // ESLint and others print the path alone, and below it an indented row for each finding.
+  bool is_below_path = false;
+  for (const auto row : split(output_, '\n')) {
+    std::size_t line = 0;
+    is_below_path = is_below_path && row.starts_with(' ');
+    if (is_below_path) line = leading_number(trim(row));
+    for (const auto& directory : directories_) {
+      const auto relative = directory.empty() ? path : path_below(directory, path).value_or("");
+      const auto rest = relative.empty() ? std::nullopt : after_path(row, relative);
+      if (!rest) continue;
+      line = line_after_path(*rest);
+      is_below_path = trim(*rest).empty();
+    }
+    if (line == 0) continue;
+    const bool is_warning = contains(row, " warning ") || contains(row, " warning:") || contains(row, " note:");
+    (is_warning ? warnings : errors).insert(line);
+  }
+  return errors.empty() ? warnings : errors;
 }
 
 bool NamedFiles::has_any(const Strings& paths) {

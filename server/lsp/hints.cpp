@@ -37,6 +37,7 @@ std::string render(const std::string& cause, const Hint& next) {
     case invalid_new_since: return fmt::format("{}: {}", next.subject, cause);
     case invalid_pull_request: return fmt::format("Pull request {}: {}", next.subject, cause);
     case unknown_id: return cause + " Its report may have changed.";
+    case fix_whole_file: return cause + ". Mend what remains first, or fix all of the file's findings at once";
     case add_check: return cause + ". Add a [[check]] to fixwright.toml";
     case scan: return cause + " Choose Scan.";
     case try_sources: return cause + ". Choose Scan";

@@ -68,10 +68,16 @@ private:
   }
 
   Exit run_commit(const std::string& message, const Patch& patch = {}) {
-    if (repository_.has_hook("commit-msg")) remove_path(message_file());
+    remove_path(message_file());
     checkout_.separate_versions(patch);
     const ScratchHooks hooks(repository_, git(), patch);
     auto command = hooks.commit_command({"--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"}, message);
+    auto exit = execute_commit(std::move(command));
+    checkout_.separate_versions(patch);
+    return exit;
+  }
+
+  Exit execute_commit(Command command) {
     command.environment.merge(checkout_.environment());
     command.stop = stop_;
     command.kept_supervisor = &supervisor_;
@@ -79,9 +85,7 @@ private:
     command.keep_bytes = 2U << 20U;
     // The signing key may need a passphrase from the terminal.
     command.foreground = repository_.signs_commits() && ::isatty(STDIN_FILENO) != 0;
-    auto exit = execute(command);
-    checkout_.separate_versions(patch);
-    return exit;
+    return execute(command);
   }
 
   /// Stages the edits that hooks made to the fix's own files. Returns false if there were none.
@@ -102,9 +106,11 @@ private:
     if (!has_commit_hooks(repository_) || contains(exit.out, "failed to write commit object"))
       return Refusal{Code::commit_failed, "git could not make the commit", {}, exit.tail()};
     const bool reached_commit_msg_hook = repository_.has_hook("commit-msg") && exists(message_file());
+    const bool passed_pre_commit_hook = exists(message_file()) || !repository_.has_hook("pre-commit");
     if (!tried_without_fix_) try_hooks_without_fix(request);
     auto refusal = failure_without_fix_.value_or(
         Refusal{Code::hook_failed, "a commit hook refused the fix", {}, exit.tail(), exit.out});
+    refusal.by_pre_commit_hook = !passed_pre_commit_hook && !refusal.fails_without_fix;
     if (reached_commit_msg_hook) {
       refusal.cause +=
           ". If the commit-msg hook wants another message, set `subject` or `signoff` under [commit] in fixwright.toml";
@@ -157,8 +163,29 @@ private:
       const auto actual = entry ? FileText(filter_.text_of(path, entry->id, expected, &git())) : std::nullopt;
       if (planned == request.patch.end() || actual != expected) commit.rewritten[path] = actual;
     }
-    if (is_clean.get()) checkout_.note_clean_at(commit.id);
+    const bool was_clean = is_clean.get();
+    if (auto refusal = tell_of_rewrite(commit, request)) return std::move(*refusal);
+    if (was_clean) checkout_.note_clean_at(commit.id);
     return commit;
+  }
+
+  /// Amends the message to say which files a hook has changed. No hook runs, since they have accepted this commit.
+  std::optional<Refusal> tell_of_rewrite(Commit& commit, const CommitRequest& request) {
+    if (commit.rewritten.empty() || !request.describe_rewrite) return std::nullopt;
+    Strings paths;
+    for (const auto& [path, text] : commit.rewritten) paths.push_back(path);
+    // The message is read back, because hooks may have changed it too.
+    const auto object = git().output({"cat-file", "commit", commit.id});
+    auto message = object.substr(object.find("\n\n") + 2) + '\n';
+    const auto trailers = message.rfind("\n\n", message.find("\nFixwright-"));
+    message.insert(trailers == std::string::npos ? message.size() : trailers + 2, request.describe_rewrite(paths));
+    const auto exit = execute_commit(git().command({"-c", "i18n.commitEncoding=UTF-8", "commit", "--amend", "--only",
+                                                    "--quiet", "--cleanup=whitespace", "--file=-"},
+                                                   std::move(message)));
+    if (stop_.stop_requested()) return Refusal{Code::cancelled, "cancelled"};
+    if (!exit.ok()) return Refusal{Code::commit_failed, "git could not make the commit", {}, exit.tail()};
+    commit.id = git().line({"rev-parse", "HEAD"});
+    return std::nullopt;
   }
 
   const Repository& repository_;

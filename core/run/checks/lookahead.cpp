@@ -60,7 +60,8 @@ void Lookahead::extend(std::size_t current, const Guesser& guess) {
 }
 
 void Lookahead::speculate_from(const Task* task, const Guesser& guess) {
-  if (check_units_.size() < 2) return;
+  // A task that a hook has moved to another unit may have no position of its own.
+  if (check_units_.size() < 2 || !position_of_.contains(task)) return;
   const auto current = position_of_.at(task);
   while (!speculations_.empty() && speculations_.front().position < current) speculations_.pop_front();
   if (!guesses_are_valid(current)) speculations_.clear();

@@ -41,6 +41,7 @@ Candidate Preparer::prepare(const CommitUnit& unit, std::optional<CheckMode> mod
   KnownFailures failures;
   for (const auto* task : unit) {
     if (const auto failure = known_failures.find(task); failure != known_failures.end()) failures.insert(*failure);
+    if (auto failure = refused_files_.failure_of(task)) failures.emplace(task, std::move(failure));
   }
   if (std::ranges::all_of(unit, &Task::has_edits)) return prepare_together(unit, mode, std::move(failures));
   return prepare_in_sequence(unit, mode, std::move(failures));
@@ -48,18 +49,26 @@ Candidate Preparer::prepare(const CommitUnit& unit, std::optional<CheckMode> mod
 
 Candidate Preparer::prepare_together(const CommitUnit& unit, std::optional<CheckMode> mode, KnownFailures failures) {
   start_checks_early(run_, formatter_, unit[0], mode, failures);
-  std::size_t known_to_pass = 0;
+  std::size_t known_to_pass_checks = 0;
+  std::size_t known_to_commit = 0;
   while (true) {
     auto candidate = build_candidate(run_, unit, failures);
     if (!candidate.has_fixes()) return candidate;
-    auto refusal = format_check_and_commit(candidate, mode);
+    auto refusal = format_and_check(candidate, mode);
+    const bool has_passed_checks = !refusal;
+    if (has_passed_checks) refusal = commit(candidate);
     if (!refusal) return candidate;
     run_.lookahead.cancel_current();
+    if (refused_files_.learn_from(candidate, *refusal)) return {.needs_another_try = true};
+    auto& known_to_pass = has_passed_checks ? known_to_commit : known_to_pass_checks;
 
     const auto tasks = tasks_with_fixes(candidate);
     const auto failure_of = [&](Tasks some) {
       auto partial = build_candidate(run_, some, failures);
-      return partial.has_fixes() ? format_check_and_commit(partial, mode) : refusal;
+      if (!partial.has_fixes()) return refusal;
+      auto failure = format_and_check(partial, mode);
+      // The search for a fix that fails a check asks no hook, which may refuse any part of a file's fixes.
+      return failure || !has_passed_checks ? failure : commit(partial);
     };
     // Some hooks fail on the empty commit that tests them without a fix. They work if they accept any one fix, and
     // the next refusal then no longer says that they fail without the fix.
@@ -81,10 +90,9 @@ Candidate Preparer::prepare_together(const CommitUnit& unit, std::optional<Check
   }
 }
 
-std::optional<Refusal> Preparer::format_check_and_commit(Candidate& candidate, std::optional<CheckMode> mode) {
+std::optional<Refusal> Preparer::format_and_check(Candidate& candidate, std::optional<CheckMode> mode) {
   if (auto refusal = formatter_.format(candidate)) return refusal;
-  if (auto refusal = check(candidate, mode)) return refusal;
-  return commit(candidate);
+  return check(candidate, mode);
 }
 
 Candidate Preparer::prepare_in_sequence(const CommitUnit& unit, std::optional<CheckMode> mode, KnownFailures failures) {
@@ -94,6 +102,7 @@ Candidate Preparer::prepare_in_sequence(const CommitUnit& unit, std::optional<Ch
     auto refusal = commit(candidate);
     if (!refusal) return candidate;
     run_.lookahead.cancel_current();
+    if (refused_files_.learn_from(candidate, *refusal)) return {.needs_another_try = true};
     record_failure(tasks_with_fixes(candidate), std::move(*refusal), failures);
   }
 }
@@ -206,6 +215,7 @@ std::optional<Refusal> Preparer::commit(Candidate& candidate) {
   if (committer->is_slow()) run_.show("committing " + candidate.first_fix().task->id());
   auto commit = committer->commit(candidate, run_.stack);
   if (!commit) return commit.refusal();
+  if (committer->is_slow()) refused_files_.note_accepted(candidate);
   if (!commit->rewritten.empty()) {
     if (auto refusal = accept_hook_rewrites(candidate, *commit)) return refusal;
   }

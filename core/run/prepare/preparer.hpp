@@ -4,6 +4,7 @@
 
 #include "core/run/prepare/candidate_formatter.hpp"
 #include "core/run/prepare/old_judge.hpp"
+#include "core/run/prepare/refused_files.hpp"
 
 namespace fixwright {
 
@@ -21,13 +22,15 @@ class Preparer {
 public:
   explicit Preparer(const RunContext& run) : run_(run), formatter_(run) {}
 
+  /// Returns the tasks to prepare for a unit of the schedule. A hook may have made those of later units join it.
+  const CommitUnit& tasks_for(const CommitUnit& unit) { return refused_files_.tasks_for(unit); }
   /// Runs the checks of one `mode`, or all checks if it is empty.
   Candidate prepare(const CommitUnit& unit, std::optional<CheckMode> mode, const KnownFailures& known_failures);
 
 private:
   // Units of tools' edits.
   Candidate prepare_together(const CommitUnit& unit, std::optional<CheckMode> mode, KnownFailures failures);
-  std::optional<Refusal> format_check_and_commit(Candidate& candidate, std::optional<CheckMode> mode);
+  std::optional<Refusal> format_and_check(Candidate& candidate, std::optional<CheckMode> mode);
 
   // All other units.
   Candidate prepare_in_sequence(const CommitUnit& unit, std::optional<CheckMode> mode, KnownFailures failures);
@@ -50,6 +53,7 @@ private:
   const RunContext& run_;
   CandidateFormatter formatter_;
   OldJudge old_judge_{run_};
+  RefusedFiles refused_files_{run_};
   /// The user's answers, by task and digest of the fix, so that a candidate which is prepared again asks no one twice.
   std::map<std::pair<const Task*, std::uint64_t>, bool> approvals_;
 };

@@ -63,7 +63,8 @@ struct Candidate {
   TaskResults task_results;
   std::size_t unit = 0;  ///< The position in the schedule of the first unit that it holds.
   bool awaits_batch_checks = false;
-  /// A fixer has fixed only some findings of its group and will be called for the rest, so the unit is not finished.
+  /// The unit is not finished. Either a fixer has fixed only some findings of its group and will be called for the
+  /// rest, or a hook's refusal has changed which fixes to try together.
   bool needs_another_try = false;
 
   /// Returns the results that have a fix.
