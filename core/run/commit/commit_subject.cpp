@@ -176,9 +176,8 @@ Subject subject_for(const Fixes& fixes, const SubjectStyle& style) {
     return std::ranges::all_of(
         targets, [&](const Target& each) { return std::invoke(field, *each.finding) == std::invoke(field, first); });
   };
-  auto title = !change.empty() || all_share(&Finding::title)
-                   ? fmt::format("{} ({} places)", without_full_stop(words), targets.size())
-                   : title_for_mixed(targets, style);
+  auto title = !change.empty() ? fmt::format("{} ({} places)", without_full_stop(words), targets.size())
+                               : title_for_mixed(targets, style);
   if (!by_fixer.empty()) title = by_fixer;
   if (all_share(&Finding::scope)) return {first.scope(), title, first.rule};
   if (!first.rule.empty() && all_share(&Finding::rule)) return {first.rule, title, first.rule};
