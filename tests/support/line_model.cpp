@@ -191,6 +191,8 @@ bool is_undetectable_replacement(const Lines& before, const Lines& after, int id
   const auto new_function = header_above(after, row).id;
   if (old_function != new_function && (row_of(after, old_function) || row_of(before, new_function))) return false;
   if (comparable_text(own) != comparable_text(other)) return !others_old_row && !own_row;
+  // If the other line has been edited in `before`, and a copy of its old text stands beside it, the copy looks like it.
+  if (others_old_row && !own_row && before[*others_old_row].text != own.text) return true;
   return !others_old_row || before[*others_old_row].moves != other.moves ||
          (own_row && after[*own_row].moves != own.moves);
 }

@@ -1,0 +1,148 @@
+#include <fmt/core.h>
+
+#include "tests/support/linted.hpp"
+#include "tests/support/samples.hpp"
+
+namespace fixwright::test {
+namespace {
+
+Files with_linter(Files files, const std::string& more = {}) {
+  files["fixwright.toml"] = bad_word_source + more;
+  return files;
+}
+
+/// Runs `verify`, and returns "code file:line" for each problem.
+Strings problems_of(const TestRepo& repo, Strings flags, int status) {
+  flags.insert(flags.begin(), "verify");
+  const auto output = repo.json(flags, status);
+  Strings found;
+  for (const auto each : output["problems"].items())
+    found.push_back(
+        fmt::format("{} {}:{}", each["code"].view(), each["file"].view(), each["line"].integer().value_or(0)));
+  return found;
+}
+
+std::string only_id(const TestRepo& repo) {
+  const auto listed = repo.listed({"--scan"});
+  REQUIRE(listed.size() == 1);
+  return listed.begin()->first;
+}
+
+TEST_CASE("verify: only what a change brings is a problem, also in a file that has moved") {
+  const TestRepo repo(with_linter({{"a.txt", numbered(9) + "bad old # noqa\n"}, {"b.txt", "bad too\n"}}));
+  repo.sh("git mv a.txt moved.txt");
+  repo.write("b.txt", "good\n");
+  CHECK(problems_of(repo, {}, 0).empty());
+  const auto output = repo.json({"verify"});
+  REQUIRE(output["fixed"].items().size() == 1);
+  CHECK(output["fixed"].items()[0]["file"].view() == "b.txt");
+
+  repo.write("new.txt", "one\nbad new\n");
+  CHECK(problems_of(repo, {}, 1) == Strings{"new-findings new.txt:2"});
+  CHECK(problems_of(repo, {"--staged"}, 0).empty());
+  CHECK(repo.commits().empty());
+}
+
+TEST_CASE("verify: a change cannot choose its judges") {
+  TestRepo repo(with_linter({{"a.txt", "good\n"}}));
+  repo.sh("git branch start");
+  repo.write("fixwright.toml", "");
+  repo.write("a.txt", "bad\n");
+  repo.commit("chore: drop the linter");
+  CHECK(problems_of(repo, {}, 0).empty());
+  CHECK(problems_of(repo, {"--since", "start"}, 1) == Strings{"silenced fixwright.toml:0", "new-findings a.txt:1"});
+}
+
+TEST_CASE("verify: a check counts only if it passes without the change, and a broken source is no pass") {
+  const TestRepo repo(with_linter({{"a.txt", "keep\n"}},
+                                  "[[check]]\nname = 'keeps'\ncommand = 'grep -q keep a.txt'\n"
+                                  "[[check]]\nname = 'red'\ncommand = 'false'\n"));
+  repo.write("a.txt", "lost\n");
+  CHECK(problems_of(repo, {}, 1) == Strings{"check-failed :0"});
+  CHECK(problems_of(repo, {"--no-checks"}, 0).empty());
+
+  const TestRepo broken(
+      Files{{"a.txt", "one\n"}, {"fixwright.toml", "[[source]]\nname = 'gone'\ncommand = 'no-such-linter'\n"}});
+  broken.write("a.txt", "two\n");
+  CHECK_CONTAINS(broken.fixwright({"verify"}, 2).err, "`gone`");
+}
+
+TEST_CASE("commit: the staged fix lands whole, and unstaged work on the same line stays") {
+  const TestRepo repo(with_linter({{"a.txt", "one\nbad thing\n"}, {"b.txt", "uses thing\n"}}));
+  const auto id = only_id(repo);
+  repo.write("a.txt", "one\ngood item\n");
+  repo.write("b.txt", "uses item\n");
+  repo.sh("git add -u");
+  repo.write("a.txt", "one\ngood item, and more\n");
+  CHECK(repo.listed({"--scan"}).empty());
+
+  const Run run(repo.json({"commit", id, "-m", "refactor: rename", "-m", "Closes #7."}));
+  CHECK(run.entries.at(id)["proof"].view() == "rescan");
+  CHECK(repo.head("a.txt") + repo.head("b.txt") == "one\ngood item\nuses item\n");
+  CHECK(repo.read("a.txt") == "one\ngood item, and more\n");
+  CHECK(repo.status() == Strings{" M a.txt"});
+  const auto message = repo.sh("git log -1 --format=%B");
+  CHECK(message.starts_with("refactor: rename\n\nCloses #7.\n"));
+  CHECK_CONTAINS(message, "Fixwright-Finding: " + id);
+}
+
+TEST_CASE("commit: a change that is no fix is refused and stays staged") {
+  const TestRepo repo(with_linter({{"a.txt", "bad one\nkeep\nbad two\n"}, {"tests/wanted", "keep\n"}},
+                                  "[[check]]\nname = 'tests'\ncommand = 'grep -qf tests/wanted a.txt'\n"));
+  Strings arguments{"commit"};
+  for (const auto& [id, status] : repo.listed({"--scan"})) arguments.push_back(id);
+  CHECK_CONTAINS(repo.fixwright({"commit"}, 2).err, "nothing is staged");
+  repo.write("a.txt", "bad one\nkeep\nbad two\nmore\n");
+  CHECK_CONTAINS(repo.fixwright({"commit", "-a"}, 2).err, "removes no finding");
+
+  const auto refusal_of = [&](const std::string& text) {
+    repo.write("a.txt", text);
+    repo.sh("git add -u");
+    const Run run(repo.json(arguments, 1));
+    CHECK(repo.staged("a.txt") == text);
+    return run.failed.at(arguments[1]);
+  };
+  CHECK(refusal_of("good one\nkeep\nbad two\n") == "not-fixed");
+  CHECK(refusal_of("good one\ngood two\n") == "check-failed");
+  repo.write("tests/wanted", "good\n");
+  CHECK(refusal_of("good one\ngood two\n") == "silenced");
+  CHECK(repo.commits().empty());
+}
+
+TEST_CASE("an id stays valid while HEAD has the finding, even one that an earlier scan passed on") {
+  TestRepo repo(with_linter({{"a.txt", "a bad thing\n"}, {"b.txt", "one\n"}}));
+  const auto id = only_id(repo);
+  repo.write("a.txt", "top\na bad thing indeed\n");
+  repo.commit("feat: more");
+  REQUIRE(only_id(repo) == id);
+  repo.write("a.txt", "top\na good thing indeed\n");
+  repo.write("b.txt", "two\n");
+  repo.sh("git add b.txt");
+  CHECK(repo.listed({"--scan"}).empty());
+  const auto run = repo.fix({"--select", id + "=manual"});
+  CHECK(run.fixed == Strings{id});
+  CHECK_CONTAINS(run.errors, "leaves out your staged changes to b.txt");
+}
+
+TEST_CASE("show gives a finding's place in the working file, its code and its diffs") {
+  const TestRepo repo(Files{{"a.c", numbered(20)}});
+  const auto report = repo.report(findings({finding("A-1", "a.c", "line 10;", "ten;")}));
+  repo.fixwright({"list", report});
+  repo.write("a.c", "mine\n" + numbered(20));
+  const auto shown = repo.json({"show", "A-1", "--report", report});
+  CHECK(shown["line"].integer() == 11);
+  CHECK_CONTAINS(shown["code"].text(), ">   11 | line 10;\n");
+  CHECK_CONTAINS(shown["options"].items()[0]["diff"].text(), "-line 10;\n+ten;\n");
+  CHECK_CONTAINS(repo.fixwright({"show", "A-1", "--report", report}).out, "a.c:11:1");
+}
+
+TEST_CASE("text output counts only the findings that were selected") {
+  const TestRepo repo(Files{{"a.c", numbered(9)}});
+  const auto report =
+      repo.report(findings({finding("A-1", "a.c", "line 2;", "two;"), finding("A-2", "a.c", "line 8;", "eight;")}));
+  const auto text = repo.fixwright({"fix", report, "--select", "A-1=A"}).out;
+  CHECK(text.ends_with("Fixed 1 finding in 1 commit.\n"));
+}
+
+}  // namespace
+}  // namespace fixwright::test
