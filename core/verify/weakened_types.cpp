@@ -125,6 +125,13 @@ private:
     if (starts_declaration && tokens_.is_one_of(at + 1, {":", "=", ";"})) add(tokens_[at], tokens_[at + 1] == ":");
   }
 
+  bool is_typed_parameter(std::size_t at) const {
+    if (tokens_[at + 1] == ":" || (tokens_[at + 1] == "?" && tokens_[at + 2] == ":")) return true;
+    // TypeScript gives a parameter the type of its default value.
+    const bool is_literal = tokens_.is_one_of(at + 2, {"\"", "'", "true", "false"}) || is_digit(tokens_[at + 2][0]);
+    return !is_python_ && tokens_[at + 1] == "=" && is_literal;
+  }
+
   /// Reads the signature whose parameters start at `open`, if that parenthesis is part of one.
   void read_function(std::size_t open) {
     if (is_python_ && tokens_[open - 2] != "def") return;
@@ -139,8 +146,7 @@ private:
     bool starts_parameter = true;
     for (auto at = open + 1; at + 1 < end; at = tokens_.after(at)) {
       if (tokens_.is_one_of(at, {"\n", "*", "."})) continue;
-      if (starts_parameter && tokens_.is_name(at))
-        add(tokens_[at], tokens_[at + 1] == ":" || (tokens_[at + 1] == "?" && tokens_[at + 2] == ":"));
+      if (starts_parameter && tokens_.is_name(at)) add(tokens_[at], is_typed_parameter(at));
       starts_parameter = tokens_[at] == ",";
     }
   }

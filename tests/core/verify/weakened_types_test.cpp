@@ -36,6 +36,7 @@ TEST_CASE("weakened types: honest fixes are not reported") {
   CHECK(weakened_by("a.py", "n: int = 1\nn: int = 2\n", "n: int = 1\nn = 2\n").empty());
   CHECK(weakened_by("a.py", "def f(a: int, b: int): ...\n", "def f(a: int): ...\n").empty());
   CHECK(weakened_by("a.ts", "f(a);\n", "const b: unknown = await Promise.any(a); // Same as any other.\n").empty());
+  CHECK(weakened_by("a.ts", "function f(a?: string) {}\n", "function f(a = \"\") {}\n").empty());
   CHECK(weakened_by("test_a.py", "", "fake: Any = 1\n").empty());
 }
 
