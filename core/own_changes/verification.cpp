@@ -9,6 +9,7 @@
 #include "core/exec/shell.hpp"
 #include "core/gate/base_scans.hpp"
 #include "core/git/objects.hpp"
+#include "core/git/renames.hpp"
 #include "core/git/uncommitted_files.hpp"
 #include "core/run/checks/checker.hpp"
 #include "core/system/paths.hpp"
