@@ -30,13 +30,15 @@ std::vector<ReportInfo> discover_reports(const std::string& root, const Config& 
       reports.push_back({.path = std::move(file), .source = source.name});
   }
   for (const auto& pattern : config.reports) add_matches(root, pattern);
-  if (!config.reports.empty() || !config.sources.empty()) return reports;
+  if (!config.reports.empty()) return reports;
 
   auto starts = directories;
   starts.insert(starts.begin(), root);
   for (const auto& directory : starts) {
-    for (const auto* pattern : {"*.sarif", ".fixwright/*", "docs/*/evaluation-report.json",
-                                ".workflow/.team*/R[CV]-*/review/review-report.json"}) {
+    // Beside a source, a SARIF file is most likely an old copy of that source's output.
+    if (config.sources.empty()) add_matches(directory, "*.sarif");
+    for (const auto* pattern :
+         {".fixwright/*", "docs/*/evaluation-report.json", ".workflow/.team*/R[CV]-*/review/review-report.json"}) {
       add_matches(directory, pattern);
     }
   }

@@ -10,8 +10,8 @@
 namespace fixwright {
 
 /// Finds the reports to read when the user names none, without reading them. These are the sources' last scans and the
-/// config's `reports`. If the config has neither setting, they are the files in the usual places below the repository
-/// root and below each of `directories`.
+/// config's `reports`. Without `reports`, the files in the usual places below the repository root and below each of
+/// `directories` take their place.
 std::vector<ReportInfo> discover_reports(const std::string& root, const Config& config, const StateDirectory& state,
                                          const Strings& directories);
 
