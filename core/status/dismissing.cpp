@@ -6,6 +6,7 @@
 #include "core/config/shared_dismissals.hpp"
 #include "core/identity/titles.hpp"
 #include "core/state/dismissals.hpp"
+#include "core/status/before_fixes.hpp"
 #include "core/status/dismissal_matching.hpp"
 
 namespace fixwright {
@@ -13,6 +14,20 @@ namespace {
 
 FindText text_finder(const RepoState& state) {
   return [&state](const std::string& id) { return state.stored_text(id); };
+}
+
+DismissalMatches matches_of(const RepoState& state, const Dismissals& personal, const Catalog& catalog) {
+  std::vector<DismissedPlace> places;
+  for (const auto& each : personal) places.push_back({printable(each.path), printable(each.rule), each.text});
+  return match_across_fixes(state, catalog, places,
+                            [&](const Catalog& some) { return match_dismissals(personal, some); });
+}
+
+DismissalMatches matches_of(const RepoState& state, const SharedDismissals& shared, const Catalog& catalog) {
+  std::vector<DismissedPlace> places;
+  for (const auto& each : shared.entries) places.push_back({each.file, each.rule, {}});
+  return match_across_fixes(state, catalog, places,
+                            [&](const Catalog& some) { return match_dismissals(shared, some.findings, state.root()); });
 }
 
 /// Removes the dismissals that hide any of `findings`, and returns whether there were any.
@@ -29,8 +44,9 @@ bool remove_dismissals(auto& dismissals, const DismissalMatches& matches, const 
 void dismiss_for_user(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings,
                       const std::string& reason) {
   const auto fingerprints = fingerprints_to_store(catalog.findings, findings);
+  state.ledger();  // Matching may read the ledger, which cannot be opened while the directory is locked.
   update_dismissals(state.workspace().state, text_finder(state), [&](Dismissals& dismissals) {
-    remove_dismissals(dismissals, match_dismissals(dismissals, catalog), findings);
+    remove_dismissals(dismissals, matches_of(state, dismissals, catalog), findings);
     for (std::size_t i = 0; i < findings.size(); ++i) {
       const auto& finding = catalog.findings[findings[i]];
       const bool has_line = FindingAnchor::of(finding).text.has_value();
@@ -48,10 +64,11 @@ void dismiss_for_user(const RepoState& state, const Catalog& catalog, const Find
 
 void dismiss_for_team(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings,
                       const std::string& reason) {
+  state.ledger();  // Matching may read the ledger, which cannot be opened while the directory is locked.
   const auto lock = state.workspace().state.lock_briefly();
   SharedDismissals shared(state.root());
   // A finding that is dismissed again keeps the comments on its entry, and its reason unless a new one is given.
-  const auto matches = match_dismissals(shared, catalog.findings, state.root());
+  const auto matches = matches_of(state, shared, catalog);
   std::map<FindingIndex, SharedDismissal> previous;
   for (const auto [dismissal, finding] : matches) previous[finding] = shared.entries[dismissal];
   remove_dismissals(shared.entries, matches, findings);
@@ -73,12 +90,18 @@ void dismiss_for_team(const RepoState& state, const Catalog& catalog, const Find
 DismissalReasons dismissed_among(const RepoState& state, const Catalog& catalog) {
   DismissalReasons reasons;
   const auto personal = load_dismissals(state.workspace().state, text_finder(state));
-  for (const auto [dismissal, finding] : match_dismissals(personal, catalog))
+  for (const auto [dismissal, finding] : matches_of(state, personal, catalog))
     reasons[finding] = personal[dismissal].reason;
   const SharedDismissals shared(state.root());
-  for (const auto [dismissal, finding] : match_dismissals(shared, catalog.findings, state.root()))
+  for (const auto [dismissal, finding] : matches_of(state, shared, catalog))
     reasons[finding] = shared.entries[dismissal].reason;
   return reasons;
+}
+
+std::set<FindingIndex> dismissed_by_team_among(const RepoState& state, const Catalog& catalog) {
+  std::set<FindingIndex> dismissed;
+  for (const auto& each : matches_of(state, SharedDismissals(state.root()), catalog)) dismissed.insert(each.finding);
+  return dismissed;
 }
 
 void dismiss(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings, const std::string& reason,
@@ -91,12 +114,12 @@ void dismiss(const RepoState& state, const Catalog& catalog, const FindingIndexe
 }
 
 void undismiss(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings) {
+  state.ledger();  // Matching may read the ledger, which cannot be opened while the directory is locked.
   // The lock that `update_dismissals` holds guards the shared file too.
   update_dismissals(state.workspace().state, text_finder(state), [&](Dismissals& personal) {
     SharedDismissals shared(state.root());
-    if (remove_dismissals(shared.entries, match_dismissals(shared, catalog.findings, state.root()), findings))
-      shared.save();
-    remove_dismissals(personal, match_dismissals(personal, catalog), findings);
+    if (remove_dismissals(shared.entries, matches_of(state, shared, catalog), findings)) shared.save();
+    remove_dismissals(personal, matches_of(state, personal, catalog), findings);
   });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <map>
-#include <span>
+#include <set>
 
 #include "core/locate/catalog.hpp"
 #include "core/workspace/repo_state.hpp"
@@ -16,6 +16,8 @@ enum class Audience : std::uint8_t { user, team };
 /// Returns the findings that the user or the team has dismissed, in this report or in an earlier one. If both have,
 /// the reason is the team's.
 DismissalReasons dismissed_among(const RepoState& state, const Catalog& catalog);
+
+std::set<FindingIndex> dismissed_by_team_among(const RepoState& state, const Catalog& catalog);
 
 /// Hides the findings. This replaces any dismissal of them that the same audience already has.
 void dismiss(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings, const std::string& reason,

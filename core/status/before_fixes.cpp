@@ -1,0 +1,157 @@
+#include "core/status/before_fixes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/base/unicode.hpp"
+#include "core/git/message_lines.hpp"
+#include "core/tracking/place_follower.hpp"
+
+namespace fixwright {
+namespace {
+
+/// Holds, for each path, the ids of some earlier versions of the file.
+using VersionsByPath = std::map<std::string, Strings>;
+
+struct BlobChange {
+  ObjectId before;
+  ObjectId after;
+};
+
+/// Returns what the recent commits of fixes did to each of the files, newest first.
+std::map<std::string, std::vector<BlobChange>> changes_by_fixes(const RepoState& state, const VersionsByPath& files) {
+  std::map<std::string, std::vector<BlobChange>> changes;
+  if (!state.workspace().git || state.head().commit.empty()) return changes;
+  const auto& git = state.workspace().repository().git();
+  auto input = git.attempt({"rev-list", "--max-count=5000", state.head().commit, "--"}).out + "--\n";
+  for (const auto& file : files) {
+    if (!contains(file.first, "\n")) input += fmt::format(":(literal){}\n", file.first);
+  }
+  const auto log =
+      git.attempt({"log", "--no-walk=unsorted", "--stdin", "--no-show-signature", "--no-follow", "--format=", "--raw",
+                   "--no-abbrev", "--no-renames", "-z", "--basic-regexp", fmt::format("--grep=^{}: ", finding_trailer)},
+                  input);
+  // Each change is ":MODE MODE BLOB BLOB STATUS", followed by the path.
+  const auto fields = nul_separated(log.out);
+  for (std::size_t i = 0; i + 1 < fields.size(); ++i) {
+    const auto words = split_copies(trim(fields[i]), ' ');
+    if (words.size() == 5 && words[0].starts_with(':')) changes[fields[++i]].push_back({words[2], words[3]});
+  }
+  return changes;
+}
+
+/// A file may have had hundreds of fixes in a row. A dismissal was most likely made before such a series, or else
+/// before one of the latest fixes.
+void add_committed_versions(const std::vector<BlobChange>& changes, Strings& versions) {
+  constexpr std::size_t max_series = 8;
+  constexpr std::size_t latest_fixes = 4;
+  std::size_t series = 0;
+  for (std::size_t i = 0; i < changes.size() && series < max_series; ++i) {
+    const bool starts_series = i + 1 == changes.size() || changes[i + 1].after != changes[i].before;
+    if (starts_series) ++series;
+    if (starts_series || i < latest_fixes) versions.push_back(changes[i].before);
+  }
+}
+
+class MatchAcrossFixes {
+public:
+  MatchAcrossFixes(const RepoState& state, const Catalog& catalog, std::span<const DismissedPlace> dismissed,
+                   const MatchDismissals& match_in)
+      : state_(state), catalog_(catalog), dismissed_(dismissed), match_in_(match_in) {}
+
+  DismissalMatches run() && {
+    add(match_in_(catalog_));
+    auto versions = files_in_doubt();
+    if (versions.empty()) return std::move(matches_);
+    for (const auto& [path, changes] : changes_by_fixes(state_, versions)) {
+      if (versions.contains(path)) add_committed_versions(changes, versions.at(path));
+    }
+    while (match_in_next_versions(versions)) {
+    }
+    return std::move(matches_);
+  }
+
+private:
+  void add(const DismissalMatches& matches) {
+    for (const auto& each : matches) {
+      matches_.push_back(each);
+      matched_dismissals_.insert(each.dismissal);
+      matched_findings_.insert(each.finding);
+    }
+  }
+
+  /// Returns the files in which a dismissal may have lost its finding. Each comes with the versions that the ledger
+  /// knows us to have fixed, since a fix that is not committed has no trailer.
+  VersionsByPath files_in_doubt() const {
+    std::map<std::pair<std::string, std::string>, std::set<std::string>> lost;
+    for (std::size_t i = 0; i < dismissed_.size(); ++i) {
+      if (!matched_dismissals_.contains(i))
+        lost[{dismissed_[i].path, dismissed_[i].rule}].insert(dismissed_[i].text_id);
+    }
+    VersionsByPath files;
+    for (FindingIndex i = 0; i < findings_.size() && !lost.empty(); ++i) {
+      const auto& place = findings_[i].place;
+      if (matched_findings_.contains(i) || !place.resolved || place.line == 0) continue;
+      auto texts = lost.extract({printable(place.path), printable(findings_[i].rule)});
+      if (!texts) continue;
+      if (const auto& head = state_.head_text(place.path)) texts.mapped().emplace(head->id());
+      auto& versions = files[place.path];
+      for (const auto& id : texts.mapped()) {
+        if (!state_.ledger().for_text(place.path, id).empty()) versions.push_back(id);
+      }
+    }
+    return files;
+  }
+
+  /// Takes one version of each file out of `versions`, and matches in those. Returns false if none was left.
+  bool match_in_next_versions(VersionsByPath& versions) {
+    std::erase_if(versions, [](const auto& file) { return file.second.empty(); });
+    std::map<std::string, PlaceFollower> followers;
+    for (auto& [path, ids] : versions) {
+      if (const auto text = state_.stored_text(ids.front())) followers.try_emplace(path, *text);
+      ids.erase(ids.begin());
+    }
+    Catalog moved;
+    FindingIndexes originals;
+    for (FindingIndex i = 0; i < findings_.size(); ++i) {
+      const auto& place = findings_[i].place;
+      const auto follower = followers.find(place.path);
+      if (follower == followers.end() || place.line == 0 || place.range.end > place.text.size()) continue;
+      const auto& text = follower->second.lines().text();
+      const auto range = follower->second.range_of(place);
+      // A finding in code that the earlier version lacks cannot have been dismissed there.
+      if (text.view(range) != place.text.view(place.range)) continue;
+      auto& copy = moved.findings.emplace_back(findings_[i]);
+      copy.place.text = text;
+      copy.place.range = range;
+      originals.push_back(i);
+    }
+    DismissalMatches found;
+    for (const auto [dismissal, finding] : match_in_(moved)) {
+      if (!matched_dismissals_.contains(dismissal)) found.push_back({dismissal, originals[finding]});
+    }
+    add(found);
+    return !versions.empty();
+  }
+
+  const RepoState& state_;
+  const Catalog& catalog_;
+  std::span<const Finding> findings_ = catalog_.findings;
+  std::span<const DismissedPlace> dismissed_;
+  const MatchDismissals& match_in_;
+  DismissalMatches matches_;
+  std::set<std::size_t> matched_dismissals_;
+  std::set<FindingIndex> matched_findings_;
+};
+
+}  // namespace
+
+DismissalMatches match_across_fixes(const RepoState& state, const Catalog& catalog,
+                                    std::span<const DismissedPlace> dismissed, const MatchDismissals& match_in) {
+  return MatchAcrossFixes(state, catalog, dismissed, match_in).run();
+}
+
+}  // namespace fixwright
