@@ -1,5 +1,7 @@
 // New pages are the largest cost of a large run, so what one step frees, even a whole report, must serve the next.
 // Huge pages are not asked for: a virtual machine that hands its free memory back is very slow to supply them.
+#include "server/allocator.hpp"
+
 #ifdef FIXWRIGHT_USE_JEMALLOC
 
 #include <jemalloc/jemalloc.h>
@@ -17,5 +19,14 @@ namespace {
 }
 
 }  // namespace
+
+void fixwright::release_unused_memory() {
+  mallctl("arena.0.purge", nullptr, nullptr, nullptr, 0);
+}
+
+#else
+
+/// The system's allocator unmaps a large block as soon as it is freed.
+void fixwright::release_unused_memory() {}
 
 #endif

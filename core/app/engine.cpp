@@ -9,6 +9,7 @@
 #include "core/config/shared_dismissals.hpp"
 #include "core/exec/shell.hpp"
 #include "core/forge/forge.hpp"
+#include "core/git/fix_log.hpp"
 #include "core/git/hooks.hpp"
 #include "core/handoff/team_review.hpp"
 #include "core/plan/planning.hpp"
@@ -56,7 +57,7 @@ std::string Engine::root_of(const std::string& directory) {
 
 std::shared_ptr<const FindingsSnapshot> Engine::scan_and_load(const EngineCall& call, const Request& request) {
   WriteLock::recover_if_idle(call.workspace());
-  if (request.scan == Request::Scan::always) call.scan(scan_mutex_);
+  if (request.scan == Request::Scan::always) call.scan(scan_turns_);
   return call.load(RepoState(call.workspace()), request);
 }
 
@@ -102,7 +103,7 @@ PlanResult Engine::plan(const FilteredRequest& request, Host& host, const std::s
 void Engine::scan(const Request& request, Host& host, const std::stop_token& stop) {
   const EngineCall call(directory_, request.overrides, host, stop);
   WriteLock::recover_if_idle(call.workspace());
-  call.scan(scan_mutex_);
+  call.scan(scan_turns_);
 }
 
 void Engine::set_report_base(const Request& request, const ReportInfo& report, const std::string& base, Host& host) {
@@ -116,13 +117,34 @@ void Engine::set_report_base(const Request& request, const ReportInfo& report, c
               with_base);
 }
 
-SourceWatch::Result Engine::scan_watched_sources(const FindingsSnapshot& latest, Strings saved, Host& host,
-                                                 const std::stop_token& stop) {
+FixLog Engine::fix_log() const {
+  const auto repository = Repository::find(directory_);
+  return repository ? read_fix_log(repository->git()) : FixLog();
+}
+
+Strings Engine::due_sources(const FindingsSnapshot& latest, const Strings& saved) {
+  const auto& state = latest.state_;
+  return source_watch_.due_sources({shared_workspace_of(state), *latest.catalog(), state.head().commit}, saved);
+}
+
+SourceWatch::Result Engine::scan_watched_source(const FindingsSnapshot& latest, const std::string& name, Host& host,
+                                                const std::stop_token& stop) {
   const EngineCall call(latest, host, stop);
-  const std::scoped_lock lock(scan_mutex_);
-  return source_watch_.scan_changes(
-      {call.workspace(), *latest.catalog(), latest.state_.head().commit, std::move(saved)}, call.consent(),
-      call.show_activity(), stop);
+  return source_watch_.scan(name, {call.workspace(), *latest.catalog(), latest.state_.head().commit}, call.consent(),
+                            call.show_activity(), stop);
+}
+
+std::set<std::string> Engine::findings_older_than(const FindingsSnapshot& snapshot, const std::string& revision,
+                                                  Host& host, const std::stop_token& stop) {
+  const EngineCall call(snapshot, host, stop);
+  FilteredRequest request;
+  request.load.directory = snapshot.root();
+  request.filter.new_since = revision;
+  const auto& findings = snapshot.catalog()->findings;
+  std::set<std::string> ids;
+  for (const auto& finding : findings) ids.insert(finding.id);
+  for (const auto index : call.filter(snapshot, request)) ids.erase(findings[index].id);
+  return ids;
 }
 
 FixResult Engine::fix(const FixRequest& request, Host& host, const std::stop_token& stop) {
@@ -130,7 +152,7 @@ FixResult Engine::fix(const FixRequest& request, Host& host, const std::stop_tok
   auto overrides = request.overrides;
   if (!request.policy_file.empty()) overrides.protected_files.push_back(real_path(request.policy_file));
   const EngineCall call(directory_, overrides, host, stop);
-  return fix_findings(call, request, std::move(inputs), previews_, scan_mutex_);
+  return fix_findings(call, request, std::move(inputs), previews_, scan_turns_);
 }
 
 RunResult Engine::preview(const Request& request, const FindingsSnapshot& snapshot, std::vector<Choice> choices,
@@ -139,10 +161,11 @@ RunResult Engine::preview(const Request& request, const FindingsSnapshot& snapsh
   const EngineCall call(directory_, request.overrides, host, stop);
   const Busy busy(host);
   const bool runs_fixer = choices.size() == 1 && choices[0].needs_fixer();
+  const bool has_formatters = !call.workspace()->config.formatters.empty();
   std::optional<WriteLock> lock;
-  if (runs_fixer) lock.emplace(call.workspace(), stop);
+  if (runs_fixer || has_formatters) lock.emplace(call.workspace(), stop);
   return run_selection(*snapshot.catalog(), {std::move(choices)}, {},
-                       {.purpose = runs_fixer ? Purpose::propose : Purpose::preview},
+                       {.purpose = runs_fixer ? Purpose::propose : Purpose::preview, .formats_preview = has_formatters},
                        call.run_environment(RepoState(call.workspace()), lock), &previews_);
 }
 
@@ -232,7 +255,7 @@ std::vector<Diagnosis> Engine::doctor(const Request& request, Host& host, const 
   const EngineCall call(directory_, request.overrides, host, stop);
   if (request.scan == Request::Scan::always) {
     WriteLock::recover_if_idle(call.workspace());
-    call.scan(scan_mutex_);
+    call.scan(scan_turns_);
   }
   std::vector<Diagnosis> diagnoses;
   const auto report = [&](Diagnosis diagnosis) {

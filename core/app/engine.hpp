@@ -10,6 +10,7 @@
 #include "core/app/requests.hpp"
 #include "core/app/selection_run.hpp"
 #include "core/app/source_watch.hpp"
+#include "core/model/logged_fix.hpp"
 #include "core/pull_requests/replies.hpp"
 
 namespace fixwright {
@@ -29,11 +30,10 @@ class EngineCall;
 /// a refusal.
 ///
 /// Several threads may call an engine at once, each with its own host. Calls run in parallel, except for these:
-/// - `fix`, `commit`, `undo`, `doctor` and a `preview` that runs a fixer take the work tree's write lock. They wait for
-/// each
+/// - `fix`, `commit`, `undo`, `doctor` and a `preview` that runs a command take the write lock. They wait for each
 ///   other, also across processes, and the stop token ends the wait. A dry run takes no lock, and `fix` takes it only
 ///   after `Host::choose` or `Host::confirm` has returned.
-/// - Scans of the work tree wait for each other, whichever method starts them. The stop token does not end this wait.
+/// - Scans of one source wait for each other, but that of `scan_watched_source` is stopped to make way for another.
 /// - Calls of `watch` wait for each other. So do calls of `init`, and calls of `save_preview`.
 class Engine {
 public:
@@ -58,6 +58,8 @@ public:
   PlanResult plan(const FilteredRequest& request, Host& host, const std::stop_token& stop);
   /// Runs every source and stores its report.
   void scan(const Request& request, Host& host, const std::stop_token& stop);
+  /// Returns the fixes in the history of HEAD, from the trailers of its commits. There are none outside a repository.
+  FixLog fix_log() const;
   /// Stores which text a report was made from: a revision, or "worktree".
   void set_report_base(const Request& request, const ReportInfo& report, const std::string& base, Host& host);
 
@@ -67,18 +69,23 @@ public:
   std::shared_ptr<const WatchResult> watch(const LoadRequest& request, Refresh refresh) {
     return findings_watch_.update(request, refresh);
   }
-  /// Runs the sources with `watch = true` whose files have changed. `latest` is the latest result of `watch`, and the
-  /// `saved` files count as changed.
-  SourceWatch::Result scan_watched_sources(const FindingsSnapshot& latest, Strings saved, Host& host,
-                                           const std::stop_token& stop);
+  /// Returns the names of the sources with `watch = true` whose files have changed. `latest` is the latest result of
+  /// `watch`. The `saved` files count as changed, and stop a running scan that covers them.
+  Strings due_sources(const FindingsSnapshot& latest, const Strings& saved);
+  /// Runs one of the `due_sources` on its changed files.
+  SourceWatch::Result scan_watched_source(const FindingsSnapshot& latest, const std::string& name, Host& host,
+                                          const std::stop_token& stop);
+  /// Returns the ids of the snapshot's findings that are not new since HEAD forked from `revision`.
+  static std::set<std::string> findings_older_than(const FindingsSnapshot& snapshot, const std::string& revision,
+                                                   Host& host, const std::stop_token& stop);
 
   // Fixing.
 
   /// Scans, selects, checks and commits as the request says, and writes the hand-off files. A finding that only
   /// uncommitted work has is fixed in place.
   FixResult fix(const FixRequest& request, Host& host, const std::stop_token& stop);
-  /// Returns what the choices would do to the working text now. A single prose-only choice runs its fixer and the
-  /// checks, and a later `fix` reuses that change without calling the fixer again.
+  /// Returns what the choices would do to the working text now, formatters included. A single prose-only choice runs
+  /// its fixer and the checks, and a later `fix` reuses that change without calling the fixer again.
   RunResult preview(const Request& request, const FindingsSnapshot& snapshot, std::vector<Choice> choices, Host& host,
                     const std::stop_token& stop);
   /// Returns the diff or the refusal for an option with edits. It reads nothing again, so it is quick enough to call
@@ -150,8 +157,8 @@ private:
   FindingsWatch findings_watch_;
   DeferredWriteStore deferred_writes_;
   PreviewCache previews_;
-  std::mutex scan_mutex_;  ///< It also guards `source_watch_`.
-  SourceWatch source_watch_;
+  ScanTurns scan_turns_;
+  SourceWatch source_watch_{scan_turns_};
   std::mutex config_mutex_;
   std::mutex preview_file_mutex_;
 };

@@ -14,12 +14,11 @@ AskConsent consent_from(Host& host, const Workspace& workspace) {
   return lazy_consent(workspace, [&host](const Strings& commands) { return host.trusts(commands); });
 }
 
-/// Returns a pointer to the workspace of `state` that keeps the state, and so the workspace, alive.
+}  // namespace
+
 std::shared_ptr<const Workspace> shared_workspace_of(const RepoState& state) {
   return {std::make_shared<RepoState>(state), &state.workspace()};
 }
-
-}  // namespace
 
 EngineCall::EngineCall(const std::string& directory, const Overrides& overrides, Host& host, std::stop_token stop)
     : host_(host),
@@ -46,12 +45,9 @@ RunEnvironment EngineCall::run_environment(const RepoState& state, const std::op
   return {state, lock ? &*lock : nullptr, consent_, host_, stop_};
 }
 
-void EngineCall::scan(std::mutex& scan_mutex) const {
+void EngineCall::scan(ScanTurns& scan_turns) const {
   const Busy busy(host_);
-  // Ask before taking the mutex, so that an unanswered question does not block other scans.
-  if (!workspace_->config.sources.empty()) consent_();
-  const std::scoped_lock lock(scan_mutex);
-  fixwright::scan(workspace_, consent_, show_activity(), stop_);
+  fixwright::scan(workspace_, consent_, scan_turns, show_activity(), stop_);
 }
 
 std::shared_ptr<const FindingsSnapshot> EngineCall::load(const RepoState& state, const Request& request) const {

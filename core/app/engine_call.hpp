@@ -1,14 +1,17 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <stop_token>
 
 #include "core/app/requests.hpp"
 #include "core/app/warning_relay.hpp"
 #include "core/gate/base_checkout.hpp"
+#include "core/sources/scan_turns.hpp"
 
 namespace fixwright {
+
+/// Returns a pointer to the workspace of `state` that keeps the state, and so the workspace, alive.
+std::shared_ptr<const Workspace> shared_workspace_of(const RepoState& state);
 
 /// Marks the host as busy for as long as this object lives.
 class Busy {
@@ -40,8 +43,8 @@ public:
   BaseCheckout base_checkout() const;
   RunEnvironment run_environment(const RepoState& state, const std::optional<WriteLock>& lock) const;
 
-  /// Runs every source, while holding `scan_mutex`.
-  void scan(std::mutex& scan_mutex) const;
+  /// Runs every source.
+  void scan(ScanTurns& scan_turns) const;
   /// Reads the request's reports, unless the request brings a catalog. A request about staged files scans those.
   std::shared_ptr<const FindingsSnapshot> load(const RepoState& state, const Request& request) const;
   /// Returns the findings that pass the request's filter. `Filter::new_since` may make the sources scan the base.

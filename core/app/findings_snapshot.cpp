@@ -34,4 +34,13 @@ FindingIndexes FindingsSnapshot::without_fixed_in(const Text& buffer, FindingInd
   return findings;
 }
 
+FindingIndexes FindingsSnapshot::taken_back_in(const Text& buffer, FindingIndexes fixed) const {
+  const auto is_not_in_place = [&](FindingIndex index) {
+    const auto entries = state_.ledger().for_finding(catalog_->findings[index].key);
+    return entries.empty() || entries.back()->base != Layer::working;
+  };
+  std::erase_if(fixed, is_not_in_place);
+  return fixed.empty() ? fixed : without_fixed_in(buffer, std::move(fixed));
+}
+
 }  // namespace fixwright

@@ -28,6 +28,7 @@ public:
     return statuses_;
   }
   const FileText& disk_text(const std::string& path) const { return state_.disk_text(path); }
+  const FileText& head_text(const std::string& path) const { return state_.head_text(path); }
 
   /// Returns the commit in which fixwright fixed the finding, or an empty id if there is none.
   ObjectId commit_of(FindingIndex index) const {
@@ -39,6 +40,10 @@ public:
   std::vector<bool> are_in_place(std::span<const Choice> choices) const;
   /// Returns `findings` without those that were fixed in place in `buffer`, the unsaved text of their file.
   FindingIndexes without_fixed_in(const Text& buffer, FindingIndexes findings) const;
+  /// Returns those of the `fixed` findings whose fix has no commit, and is missing from `buffer`.
+  FindingIndexes taken_back_in(const Text& buffer, FindingIndexes fixed) const;
+  /// Returns the findings that the team has dismissed.
+  std::set<FindingIndex> dismissed_by_team() const { return dismissed_by_team_among(state_, *catalog_); }
   DismissalReasons dismissal_reasons() const { return dismissed_among(state_, *catalog_); }
 
   FindingList list(const FindingIndexes& findings) const {

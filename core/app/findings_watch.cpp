@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "core/app/fixed_by_hand.hpp"
 #include "core/config/shared_dismissals.hpp"
 #include "core/publish/write_lock.hpp"
 #include "core/state/dismissals.hpp"
@@ -52,11 +53,16 @@ Strings files_of(const Catalog& catalog, const std::string& root) {
   return paths;
 }
 
-/// Returns whether a finding's file or a fix's text was not found. Another commit may bring it.
-bool has_unlocated(const std::vector<Finding>& findings) {
+/// Returns whether a finding's file or a fix's text was not found, or the file has gone since. Another commit may bring
+/// it, or show where it has moved.
+bool has_unlocated(const std::vector<Finding>& findings, const std::string& root) {
+  std::set<std::string_view> seen;
+  const auto has_gone = [&](const Place& place) {
+    return place.resolved && seen.insert(place.path).second && !exists(join_path(root, place.path));
+  };
   const auto is_stale = [](const Option& option) { return option.problem && option.problem->code == Code::stale; };
   return std::ranges::any_of(findings, [&](const Finding& finding) {
-    return finding.path_problem || std::ranges::any_of(finding.options, is_stale);
+    return finding.path_problem || has_gone(finding.place) || std::ranges::any_of(finding.options, is_stale);
   });
 }
 
@@ -87,7 +93,7 @@ std::shared_ptr<const Catalog> FindingsWatch::load_changed_reports(const RepoSta
     const auto stamp = stamp_of({info.path}) + stamp_of(config_paths(root_));
     const auto is_current = [&](const CachedReport& cached) {
       return cached.stamp == stamp + stamp_of(cached.report.info.joined_files) &&
-             !(git_changed && has_unlocated(cached.report.findings));
+             !(git_changed && has_unlocated(cached.report.findings, root_));
     };
     std::optional<LocatedReport> report;
     if (auto cached = earlier.extract(info.path); cached && is_current(cached.mapped())) {
@@ -118,7 +124,13 @@ WatchResult FindingsWatch::read(const LoadRequest& request, bool reloads, bool g
   files_ = files_of(*catalog, workspace_->root);
   stamps_.files = stamp_of(files_);
 
-  WatchResult result{std::make_shared<FindingsSnapshot>(state.with_current_disk(), catalog, warnings)};
+  const auto current = state.with_current_disk();
+  WatchResult result{std::make_shared<FindingsSnapshot>(current, catalog, warnings)};
+  if (latest_->snapshot && workspace_->git) {
+    const auto* earlier = latest_->fixed_by_hand ? latest_->fixed_by_hand->catalog().get() : nullptr;
+    if (auto fixed = findings_fixed_by_hand(*latest_->snapshot, *result.snapshot, current, earlier))
+      result.fixed_by_hand = std::make_shared<FindingsSnapshot>(current, std::move(fixed), warnings);
+  }
   result.snapshot->statuses();  // Computing them now puts their errors and warnings into this result.
   result.warnings = warnings->take_stored();
   if (!workspace_->git) result.problem.emplace(workspace_->git.refusal().cause);
@@ -135,9 +147,9 @@ std::shared_ptr<const WatchResult> FindingsWatch::update(const LoadRequest& requ
   const bool git_changed = now.git != stamps_.git;
   const bool reloads = refresh == Refresh::all || !latest_->snapshot || latest_->problem ||
                        now.inputs != stamps_.inputs ||
-                       (git_changed && has_unlocated(latest_->snapshot->catalog()->findings));
+                       (git_changed && has_unlocated(latest_->snapshot->catalog()->findings, root_));
 
-  WatchResult result{latest_->snapshot};
+  WatchResult result{.snapshot = latest_->snapshot, .fixed_by_hand = latest_->fixed_by_hand};
   try {
     result = read(request, reloads, git_changed);
   } catch (const std::exception& error) {

@@ -15,6 +15,8 @@ struct WatchResult {
   std::shared_ptr<const FindingsSnapshot> snapshot;
   std::optional<Error> problem;  ///< Why nothing can be loaded or committed here.
   Strings warnings;
+  /// The findings of HEAD that a saved but uncommitted change has fixed. It is null if there are none.
+  std::shared_ptr<const FindingsSnapshot> fixed_by_hand;
 };
 
 /// How much to read again even if no change is detected.

@@ -19,8 +19,8 @@ namespace {
 class FixOperation {
 public:
   FixOperation(const EngineCall& call, const FixRequest& request, SelectionInputs inputs, PreviewCache& previews,
-               std::mutex& scan_mutex)
-      : call_(call), request_(request), inputs_(std::move(inputs)), previews_(previews), scan_mutex_(scan_mutex) {
+               ScanTurns& scan_turns)
+      : call_(call), request_(request), inputs_(std::move(inputs)), previews_(previews), scan_turns_(scan_turns) {
     result_.from_sources = request.load.discovers() && !config().sources.empty();
     result_.until_clean = runs_until_clean();
   }
@@ -91,7 +91,7 @@ private:
 
   /// Returns nothing if the request ends with its questions.
   std::optional<Summary> run_round(std::size_t fixed_so_far) {
-    if (should_scan()) call_.scan(scan_mutex_);
+    if (should_scan()) call_.scan(scan_turns_);
     auto state = lock_ ? lock_->read() : RepoState(call_.workspace());
     if (!config().sources.empty()) state.prefetch_uncommitted_files();
     result_.snapshot = call_.load(state, request_);
@@ -206,7 +206,8 @@ private:
         ask_about_each_finding(selector, *result_.snapshot, call_.host(), check_committable);
         break;
       case Asking::confirm_all:
-        return ask_to_confirm(selector, *result_.snapshot, result_.by_policy, call_.host(), check_committable);
+        return ask_to_confirm(selector, *result_.snapshot, result_.by_policy, *call_.workspace(), call_.host(),
+                              check_committable);
       case Asking::return_questions: result_.questions = selector.undecided_findings(); return false;
     }
     return true;
@@ -245,7 +246,7 @@ private:
   const FixRequest& request_;
   const SelectionInputs inputs_;
   PreviewCache& previews_;
-  std::mutex& scan_mutex_;
+  ScanTurns& scan_turns_;
   const bool landing_ = request_.purpose == Purpose::land;
   const bool staged_ = request_.overrides.staged;
   const std::string run_name_ = new_run_name();  ///< All rounds share a name, so that they are one run to `undo`.
@@ -264,8 +265,8 @@ private:
 }  // namespace
 
 FixResult fix_findings(const EngineCall& call, const FixRequest& request, SelectionInputs inputs,
-                       PreviewCache& previews, std::mutex& scan_mutex) {
-  return FixOperation(call, request, std::move(inputs), previews, scan_mutex).run();
+                       PreviewCache& previews, ScanTurns& scan_turns) {
+  return FixOperation(call, request, std::move(inputs), previews, scan_turns).run();
 }
 
 }  // namespace fixwright

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <mutex>
-
 #include "core/app/engine_call.hpp"
 #include "core/app/selecting.hpp"
 #include "core/app/selection_run.hpp"
@@ -11,6 +9,6 @@ namespace fixwright {
 /// The body of `Engine::fix`. Each round scans, loads, filters, selects and runs. The hand-off files are written after
 /// the last round.
 FixResult fix_findings(const EngineCall& call, const FixRequest& request, SelectionInputs inputs,
-                       PreviewCache& previews, std::mutex& scan_mutex);
+                       PreviewCache& previews, ScanTurns& scan_turns);
 
 }  // namespace fixwright

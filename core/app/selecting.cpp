@@ -3,13 +3,24 @@
 #include <algorithm>
 
 #include "core/config/setting.hpp"
+#include "core/run/schedule/schedule.hpp"
 
 namespace fixwright {
 namespace {
 
-void take_unsafe_too(Selector& selector) {
+void take_the_rest(Selector& selector, const std::vector<Safety>& allowed, bool with_fixer) {
   selector.reopen_skipped();
-  selector.take_all({Safety::unknown, Safety::unsafe}, false);
+  selector.take_all(allowed, with_fixer);
+}
+
+std::ptrdiff_t count_with_edits(const std::vector<Choice>& choices) {
+  return std::ranges::count_if(choices, [](const Choice& choice) { return !choice.needs_fixer(); });
+}
+
+std::size_t count_fixer_calls(const Catalog& catalog, Selection selection, const Workspace& workspace) {
+  std::erase_if(selection.choices, [](const Choice& choice) { return !choice.needs_fixer(); });
+  selection.skipped.clear();
+  return make_schedule(catalog, selection, workspace, UnitSize::task).tasks.size();
 }
 
 /// Counts the skipped findings that are neither fixed nor dismissed.
@@ -49,22 +60,31 @@ void ask_about_each_finding(Selector& selector, const FindingsSnapshot& snapshot
   for (const auto& answer : host.choose(questions)) selector.answer(answer);
 }
 
-bool ask_to_confirm(Selector& selector, const FindingsSnapshot& snapshot, bool by_policy, Host& host,
-                    const BeforeAsking& before_asking) {
-  auto widened = selector;
-  take_unsafe_too(widened);
-  auto with_unsafe = std::move(widened).finish();
-  BulkQuestion question{snapshot, Selector(selector).finish().choices};
-  question.remaining = count_unfixed(with_unsafe);
-  question.with_unsafe = std::move(with_unsafe.choices);
+bool ask_to_confirm(Selector& selector, const FindingsSnapshot& snapshot, bool by_policy, const Workspace& workspace,
+                    Host& host, const BeforeAsking& before_asking) {
   // In a run by policy, only the policy may widen the selection.
-  question.offers_unsafe = !by_policy && question.with_unsafe.size() > question.selected.size();
+  const bool may_widen = !by_policy;
+  const auto selection_with = [&](const std::vector<Safety>& allowed, bool with_fixer) {
+    auto copy = selector;
+    take_the_rest(copy, allowed, with_fixer);
+    return std::move(copy).finish();
+  };
+  const std::vector unsafe{Safety::unknown, Safety::unsafe};
+  const auto selected = may_widen ? selection_with({}, true) : Selector(selector).finish();
+  const auto with_unsafe = selection_with(unsafe, may_widen);
+  BulkQuestion question{snapshot, selected.choices, with_unsafe.choices};
+  question.remaining = count_unfixed(with_unsafe);
+  question.settled = with_unsafe.skipped.size() - question.remaining;
+  question.fixer_calls = count_fixer_calls(*snapshot.catalog(), selected, workspace);
+  question.offers_unsafe = may_widen && count_with_edits(question.with_unsafe) > count_with_edits(question.selected);
   if (question.selected.empty() && !question.offers_unsafe) return true;
 
   before_asking();
   const auto reply = host.confirm(question);
-  if (reply == BulkQuestion::Reply::apply_unsafe_too && question.offers_unsafe) take_unsafe_too(selector);
-  return reply != BulkQuestion::Reply::cancel;
+  if (reply == BulkQuestion::Reply::cancel) return false;
+  const bool takes_unsafe = reply == BulkQuestion::Reply::apply_unsafe_too && question.offers_unsafe;
+  if (may_widen) take_the_rest(selector, takes_unsafe ? unsafe : std::vector<Safety>(), true);
+  return true;
 }
 
 }  // namespace fixwright

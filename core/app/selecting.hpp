@@ -31,8 +31,9 @@ using BeforeAsking = std::function<void()>;
 void ask_about_each_finding(Selector& selector, const FindingsSnapshot& snapshot, Host& host,
                             const BeforeAsking& before_asking);
 
-/// Lets the host accept or widen the selection. Returns false if the host cancels.
-bool ask_to_confirm(Selector& selector, const FindingsSnapshot& snapshot, bool by_policy, Host& host,
-                    const BeforeAsking& before_asking);
+/// Lets the host accept or widen the selection. Unless a policy has selected, fixers get the findings that are left.
+/// Returns false if the host cancels.
+bool ask_to_confirm(Selector& selector, const FindingsSnapshot& snapshot, bool by_policy, const Workspace& workspace,
+                    Host& host, const BeforeAsking& before_asking);
 
 }  // namespace fixwright

@@ -72,9 +72,9 @@ public:
   virtual std::optional<Refusal> deliver(const Patch& /*patch*/) { return std::nullopt; }
   /// Reverts the edits of `deliver`. Returns the files that could not be restored.
   virtual Strings take_back(const Patch& /*patch*/) { return {}; }
-  /// Reports that the commits have landed, and that these files have their fixes only in buffers. Returns the files
-  /// that the host has saved.
-  virtual Strings published(const Strings& /*paths*/) { return {}; }
+  /// Reports that the fixes have landed, with or without commits, and that these files have them only in buffers.
+  /// Returns the files that the host has saved.
+  virtual Strings published(const Strings& /*paths*/, bool /*committed*/) { return {}; }
 
   // Questions.
 
@@ -82,6 +82,8 @@ public:
   virtual bool trusts(const Strings& commands) = 0;
   /// Returns whether to land a change that a fixer or the user has made.
   virtual bool approves(const Approval& approval) = 0;
+  /// Returns whether the last call of `approves` got no answer, as opposed to a refusal.
+  virtual bool left_unanswered() const { return false; }
   /// Returns whether `approves` shows the diff to a person.
   virtual bool has_person() const = 0;
   /// Answers `FixRequest::Asking::each_finding`. A finding that gets no answer is skipped.

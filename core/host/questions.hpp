@@ -21,10 +21,13 @@ struct BulkQuestion {
 
   const FindingsSnapshot& snapshot;
   std::vector<Choice> selected;
-  /// The choices of `selected`, and the fixes that are not known to be safe.
+  /// What `apply_unsafe_too` chooses. It takes a fix that is not known to be safe where `selected` has none, or leaves
+  /// the finding to a fixer.
   std::vector<Choice> with_unsafe;
   /// The number of findings that would remain unfixed even with the unsafe fixes.
   std::size_t remaining = 0;
+  std::size_t settled = 0;      ///< The number of findings that are fixed or dismissed already.
+  std::size_t fixer_calls = 0;  ///< The number of calls that `selected` takes if each first attempt works.
   /// Whether `apply_unsafe_too` is a valid reply. It is not if there are no such fixes, or if a policy selected.
   bool offers_unsafe = false;
 };

@@ -298,7 +298,7 @@ private:
     buffer_edits_.merge(writes_to_defer_);
     Strings unsaved;
     for (const auto& [path, change] : buffer_edits_) unsaved.push_back(path);
-    for (const auto& saved : host_.published(unsaved)) deferred_writes_.cancel(saved);
+    for (const auto& saved : host_.published(unsaved, !changeset_.commits.empty())) deferred_writes_.cancel(saved);
   }
 
   const Publishing& run_;

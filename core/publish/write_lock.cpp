@@ -57,6 +57,11 @@ void WriteLock::free_index_if_idle(const std::shared_ptr<const Workspace>& works
   if (has_our_index_lock(*workspace)) recover_if_idle(workspace);
 }
 
+void WriteLock::run_if_idle(const Workspace& workspace, const std::function<void()>& action) {
+  if (!workspace.state.writable()) return;
+  if (const auto lock = FileLock::try_take(workspace.state.path(lock_name))) action();
+}
+
 void WriteLock::recover_if_idle(const std::shared_ptr<const Workspace>& workspace) {
   const auto& directory = workspace->state;
   if (!directory.writable()) return;

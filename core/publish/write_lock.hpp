@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <stop_token>
 
@@ -23,6 +24,9 @@ public:
 
   /// Returns whether our index.lock is there although no run is under way.
   static bool is_index_lock_abandoned(const Workspace& workspace);
+
+  /// Calls `action` while holding the lock, unless a run holds it.
+  static void run_if_idle(const Workspace& workspace, const std::function<void()>& action);
 
   /// Returns the repository's state, which no other fixwright can change while the lock is held.
   RepoState read() const { return RepoState(workspace_); }

@@ -204,8 +204,12 @@ const Format* format_of(Node value) {
   return found == formats.end() ? nullptr : *found;
 }
 
+std::string report_digest(const ReportInfo& info, std::string_view bytes) {
+  return Digest().add(info.digest).add(bytes).hex();
+}
+
 Report read_report(std::string bytes, ReportInfo info, const std::string& root, const Warn& warn) {
-  info.digest = Digest().add(info.digest).add(bytes).hex();
+  info.digest = report_digest(info, bytes);
   Report report{std::move(info)};
   ReportBuilder builder(report, root, warn);
   builder.allow_text_for(bytes.size());

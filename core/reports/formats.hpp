@@ -20,4 +20,7 @@ public:
 /// the repository root. Throws an error that names the report and the cause.
 Report read_report(std::string bytes, ReportInfo info, const std::string& root, const Warn& warn);
 
+/// Returns the digest that `read_report` gives the report, without reading it.
+std::string report_digest(const ReportInfo& info, std::string_view bytes);
+
 }  // namespace fixwright

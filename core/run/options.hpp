@@ -14,7 +14,7 @@ namespace fixwright {
 /// What a run does with the fixes that it has prepared.
 enum class Purpose : std::uint8_t {
   land,     ///< It publishes them.
-  preview,  ///< It only works out their diffs. It runs no command and changes nothing.
+  preview,  ///< It only works out their diffs. It changes nothing, and runs no check and no fixer.
   propose,  ///< It runs fixers and checks, with each fix alone on the base, and publishes nothing.
 };
 
@@ -41,6 +41,7 @@ struct RunOptions {
   /// `undo` treats all runs that share a name as one run.
   std::string name = new_run_name();
   Hunks hunks = Hunks::all;
+  bool formats_preview = false;  ///< A preview runs the formatters, so that it shows what would land.
   /// A proposal stores its fixers' patches here, and a later run takes a stored patch instead of calling the fixer.
   Previews* previews = nullptr;
   /// Tests set this to give verdicts without running the checks. It may be called on any thread.

@@ -7,6 +7,7 @@
 #include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
 #include "core/locate/finding_ids.hpp"
+#include "core/reports/formats.hpp"
 #include "core/sources/former_findings.hpp"
 #include "core/sources/last_scan.hpp"
 #include "core/sources/source_run.hpp"
@@ -18,7 +19,7 @@ namespace {
 
 /// Runs the source, fills in `scan`, and returns the parsed report.
 Report scan_work_tree(Consent consent, const Workspace& workspace, const Source& source, Strings files,
-                      StoredScan& scan, const std::stop_token& stop) {
+                      StoredScan& scan, const std::stop_token& stop, std::uint64_t max_output_bytes) {
   scan.started_ns = now_ns();
   scan.cwd = source.cwd;
   scan.has_portable_ids = true;
@@ -30,7 +31,8 @@ Report scan_work_tree(Consent consent, const Workspace& workspace, const Source&
     command.stop = stop;
     return command;
   };
-  auto result = require_report(source, run_source(source, files, workspace.root, scan_info(source.name, scan), shell));
+  auto result = require_report(
+      source, run_source(source, files, workspace.root, scan_info(source.name, scan), shell, max_output_bytes));
   scan.report = std::move(result.bytes);
   return std::move(result.report);
 }
@@ -55,11 +57,12 @@ Strings work_tree_files(const Workspace& workspace) {
 }
 
 void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,
-                const std::stop_token& stop) {
+                const std::stop_token& stop, std::uint64_t max_output_bytes) {
   const auto& directory = workspace->state;
   StoredScan next;
-  auto report = scan_work_tree(consent, *workspace, source,
-                               takes_files(source) ? work_tree_files(*workspace) : Strings(), next, stop);
+  auto report =
+      scan_work_tree(consent, *workspace, source, takes_files(source) ? work_tree_files(*workspace) : Strings(), next,
+                     stop, max_output_bytes);
   Strings obsolete_digests;
   if (!scan_file(directory, source.name).empty()) {
     const RepoState state(workspace);
@@ -68,7 +71,7 @@ void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspa
       remember_former_findings(state, earlier->findings);
       obsolete_digests.push_back(earlier->info.digest);
       for (const auto& part : load_partial_scans(directory, source.name, earlier->info.written_ns))
-        obsolete_digests.push_back(scan_info(source.name, part).digest);
+        obsolete_digests.push_back(report_digest(scan_info(source.name, part), part.report));
     }
   }
   save_scan(directory, source.name, next);
@@ -76,18 +79,20 @@ void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspa
 }
 
 void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,
-                const std::set<std::string>& files, const Catalog& known, const std::stop_token& stop) {
+                const std::set<std::string>& files, const Catalog& known, const std::stop_token& stop,
+                std::uint64_t max_output_bytes) {
   // Every load reads all partial scans, so beyond some number a whole scan is cheaper.
   constexpr std::size_t max_partial_scans = 64;
   const auto& directory = workspace->state;
   const auto whole = std::ranges::find(known.reports, source.name, &ReportInfo::source);
-  if (!takes_files(source) || whole == known.reports.end()) return scan_whole(consent, workspace, source, stop);
+  if (!takes_files(source) || whole == known.reports.end())
+    return scan_whole(consent, workspace, source, stop, max_output_bytes);
   auto scans = load_partial_scans(directory, source.name, whole->written_ns);
-  if (scans.size() >= max_partial_scans) return scan_whole(consent, workspace, source, stop);
+  if (scans.size() >= max_partial_scans) return scan_whole(consent, workspace, source, stop, max_output_bytes);
 
   const RepoState state(workspace);
   PartialScan next{{}, {files.begin(), files.end()}};
-  auto report = scan_work_tree(consent, *workspace, source, next.files, next, stop);
+  auto report = scan_work_tree(consent, *workspace, source, next.files, next, stop, max_output_bytes);
   LocatedReport earlier;
   for (const auto& finding : known.findings) {
     if (&known.reports[finding.report] == &*whole && files.contains(finding.place.path))
@@ -99,22 +104,23 @@ void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspa
   // The new scan supersedes the earlier partial scans of these files.
   for (auto& scan : scans) {
     std::erase_if(scan.files, [&](const std::string& path) { return files.contains(path); });
-    if (scan.files.empty()) remove_baselines(directory, scan_info(source.name, scan).digest);
+    if (scan.files.empty()) remove_baselines(directory, report_digest(scan_info(source.name, scan), scan.report));
   }
   std::erase_if(scans, [](const PartialScan& scan) { return scan.files.empty(); });
   scans.push_back(std::move(next));
   save_partial_scans(directory, source.name, whole->written_ns, scans);
 }
 
-void scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, const ShowActivity& show,
-          const std::stop_token& stop) {
+void scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, ScanTurns& turns,
+          const ShowActivity& show, const std::stop_token& stop) {
   const auto& sources = workspace->config.sources;
   if (sources.empty())
     fail("there is nothing to scan with. Add a [[source]] to fixwright.toml; `fixwright init` writes one.");
   if (!ask()) fail("untrusted: {}.", ask().refusal().cause);
   for (const auto& source : sources) {
     show("scanning with " + one_line(source.name));
-    scan_whole(*ask(), workspace, source, stop);
+    const ScanTurns::Turn turn(turns, source.name, stop);
+    scan_whole(*ask(), workspace, source, stop, max_report_size);
   }
 }
 

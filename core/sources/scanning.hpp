@@ -5,6 +5,7 @@
 
 #include "core/exec/consent.hpp"
 #include "core/locate/locate_report.hpp"
+#include "core/sources/scan_turns.hpp"
 
 // These functions run sources in the work tree and store their reports. They throw if a source fails, and that
 // source's previous scan is then kept.
@@ -14,16 +15,17 @@ namespace fixwright {
 Strings work_tree_files(const Workspace& workspace);
 
 /// Runs each configured source on the whole work tree.
-void scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, const ShowActivity& show,
-          const std::stop_token& stop);
+void scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, ScanTurns& turns,
+          const ShowActivity& show, const std::stop_token& stop);
 
 /// Runs one source on the whole work tree. Findings that its previous scan had too keep their ids.
 void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,
-                const std::stop_token& stop);
+                const std::stop_token& stop, std::uint64_t max_output_bytes);
 
 /// Runs one source on just `files`, which may include deleted files. `known` is a catalog with the source's last scan.
 /// Falls back to a whole scan if the source takes no `{files}`, has no last scan, or has had many partial scans.
 void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,
-                const std::set<std::string>& files, const Catalog& known, const std::stop_token& stop);
+                const std::set<std::string>& files, const Catalog& known, const std::stop_token& stop,
+                std::uint64_t max_output_bytes);
 
 }  // namespace fixwright

@@ -21,12 +21,12 @@ bool reports_killed_program(const Exit& exit) {
 }
 
 /// Runs the command and sets `exit`. For a source with an `output` file, returns what this run wrote there.
-std::optional<std::string> run_once(const Source& source, Command command, Exit& exit) {
+std::optional<std::string> run_once(const Source& source, Command command, std::uint64_t max_output_bytes, Exit& exit) {
   command.merge_errors = !source.output.empty();
   // Findings may be in either stream, so nothing is dropped. A command that writes too much fails instead.
   command.keep_bytes = UINT64_MAX;
   command.keep_error_bytes = UINT64_MAX;
-  command.max_bytes = max_report_size;
+  command.max_bytes = max_output_bytes;
   const auto output_file = join_path(command.directory, source.output);
   const auto earlier = file_info(output_file, Links::follow);
   exit = execute(command);
@@ -41,13 +41,13 @@ std::optional<std::string> run_once(const Source& source, Command command, Exit&
 }  // namespace
 
 SourceRun run_source(const Source& source, const Strings& files, const std::string& directory, const ReportInfo& info,
-                     const std::function<Command(const Strings&)>& shell) {
+                     const std::function<Command(const Strings&)>& shell, std::uint64_t max_output_bytes) {
   SourceRun run;
   const auto batches = file_batches(source, files);
   std::string joined;
   try {
     for (const auto& batch : batches) {
-      auto written = run_once(source, shell(batch), run.exit);
+      auto written = run_once(source, shell(batch), max_output_bytes, run.exit);
       run.result = source.pattern.empty() ? read_command_report(run.exit, std::move(written), info, directory)
                                           : read_pattern_report(source, run.exit, written, info, directory);
       if (batches.size() == 1) return run;

@@ -1,7 +1,7 @@
 #include "core/state/cleanup.hpp"
 
 #include <algorithm>
-#include <unordered_set>
+#include <set>
 
 #include "core/base/clock.hpp"
 #include "core/state/dismissals.hpp"
@@ -40,27 +40,35 @@ void drop_older_half_of_ledger(const StateDirectory& directory) {
 }
 
 void drop_unused_texts(const StateDirectory& directory, std::int64_t before_ns) {
-  std::unordered_set<std::string> unused;
+  std::set<std::string> unused;
   for (auto& id : list_directory(directory.path("texts"))) {
     // Recent texts are spared, since a running command stores a text before the file that refers to it.
     if (modified_ns_of(directory, "texts/" + id) < before_ns && !contains(id, ".")) unused.insert(std::move(id));
   }
+  drop_texts_if_unused(directory, std::move(unused));
+}
+
+}  // namespace
+
+bool has_stored_text(const StateDirectory& directory, const std::string& id) {
+  return exists(directory.path("texts/" + id));
+}
+
+void drop_texts_if_unused(const StateDirectory& directory, std::set<std::string> ids) {
   // Any quoted string in these files that has the length of an id counts as a reference.
   auto referrers = names_in(directory, "snapshots");
   std::ranges::move(names_in(directory, "owed"), std::back_inserter(referrers));
   for (const auto name : {ledger_file, dismissals_file, journal_file, former_findings_file})
     referrers.emplace_back(name);
   for (const auto& name : referrers) {
-    if (unused.empty()) break;
+    if (ids.empty()) break;
     const auto bytes = directory.read(name).value_or("");
     for (const auto word : split(bytes, '"')) {
-      if (word.size() == Text().id().size()) unused.erase(std::string(word));
+      if (word.size() == Text().id().size()) ids.erase(std::string(word));
     }
   }
-  for (const auto& id : unused) directory.remove("texts/" + id);
+  for (const auto& id : ids) directory.remove("texts/" + id);
 }
-
-}  // namespace
 
 void tidy(const StateDirectory& directory) {
   const auto yesterday = now_ns() - day_ns;

@@ -1,5 +1,7 @@
 #include "core/state/text_store.hpp"
 
+#include "core/system/files.hpp"
+
 namespace fixwright {
 
 FileText TextStore::find(const std::string& id) {
@@ -20,7 +22,9 @@ FileText TextStore::find(const std::string& id) {
 }
 
 void TextStore::keep(const Text& text, const ObjectId& committed) {
-  if (text.size() == 0 || kept_.contains(text.id())) return;
+  if (text.size() == 0) return;
+  // An editor's scans remove the copies that they have replaced, so one that was found earlier may be gone.
+  if (kept_.contains(text.id()) && (text.id() == committed || exists(directory_.path("texts/" + text.id())))) return;
   // A text that is already stored is written again, so that its new time protects it from `tidy`.
   if (text.id() != committed) directory_.write("texts/" + text.id(), text.view());
   kept_.insert(text.id());

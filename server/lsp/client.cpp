@@ -190,7 +190,10 @@ bool Client::allows(const std::string& root, const Strings& commands, bool user_
     const std::scoped_lock asking(questions_mutex_);
     return questions_.get_token();
   }();
-  if (ask(MessageType::warning, question, {"Allow", "Don't allow"}, std::string(trust_advice), stop) != 0) {
+  is_asking_for_consent_ = true;
+  const auto pressed = ask(MessageType::warning, question, {"Allow", "Don't allow"}, std::string(trust_advice), stop);
+  is_asking_for_consent_ = false;
+  if (pressed != 0) {
     // A question that the server withdrew was not refused, so it may be asked again.
     if (withdrawn.stop_requested()) asked_.erase({root, commands});
     return false;

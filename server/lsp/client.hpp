@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <future>
 #include <map>
 #include <mutex>
@@ -62,6 +63,7 @@ public:
   bool is_eglot() const { return eglot_; }
   /// Returns how the client counts lines and columns.
   Counting counting() const;
+  bool is_asking_for_consent() const { return is_asking_for_consent_; }
   void notify(std::string method, Json params);
   void show(MessageType type, const std::string& message);
   void log(MessageType type, const std::string& message);
@@ -94,6 +96,7 @@ private:
   std::mutex questions_mutex_;
   std::stop_source questions_;  ///< Stops the open questions. `questions_mutex_` guards it.
   std::mutex consent_mutex_;    ///< Held while asking for consent. It guards `asked_`.
+  std::atomic<bool> is_asking_for_consent_ = false;
   std::set<std::pair<std::string, Strings>> asked_;
   std::map<std::string, Buffer> buffers_;
   std::map<std::string, std::string> paths_;  ///< The real paths of the open files, by URI.

@@ -4,10 +4,13 @@
 
 #include <csignal>
 
+#include "server/lsp/branch_comparisons.hpp"
 #include "server/lsp/commands/command_queue.hpp"
 #include "server/lsp/findings/code_actions.hpp"
 #include "server/lsp/findings/diagnostics.hpp"
+#include "server/lsp/findings/history.hpp"
 #include "server/lsp/findings/hover.hpp"
+#include "server/lsp/hints.hpp"
 #include "server/lsp/watched_sources.hpp"
 
 namespace fixwright::lsp {
@@ -42,7 +45,13 @@ Json capabilities_for(const Client& client) {
       {"executeCommandProvider", {{"commands", commands}, {"workDoneProgress", true}}},
       {"workspace", {{"workspaceFolders", {{"supported", true}, {"changeNotifications", true}}}}},
       {"experimental",
-       {{"fixwright", {{"findings", true}, {"inspect", true}, {"save", true}, {"showDiff", true}, {"notice", true}}}}}};
+       {{"fixwright",
+         {{"findings", true},
+          {"history", true},
+          {"inspect", true},
+          {"save", true},
+          {"showDiff", true},
+          {"notice", true}}}}}};
 }
 
 /// Handles LSP's lifecycle, and routes each method to the object that handles it.
@@ -93,6 +102,7 @@ private:
     if (exiting_) return;
     exiting_ = true;
     sources_.stop();
+    comparisons_.stop();
     client_.connection().abandon_requests();
     commands_.finish([this] { transport_.stop(); });
   }
@@ -104,6 +114,7 @@ private:
     connection.on_request("shutdown", [this](const Json&, const Reply& reply) {
       stage_ = Stage::shut_down;
       sources_.stop();
+      comparisons_.stop();
       commands_.finish([reply] { reply(nullptr); });
     });
     connection.on_notification("exit", [this](const Json&) { exit(); });
@@ -111,7 +122,10 @@ private:
       workspaces_.change_folders(folders_in(params.at("event").at("added")),
                                  folders_in(params.at("event").at("removed")));
     });
-    workspaces_.on_new_model = [this](const EditorModel& model) { commands_.deferred_writes().drop_obsolete(model); };
+    workspaces_.on_new_model = [this](const EditorModel& model) {
+      commands_.deferred_writes().drop_obsolete(model);
+      comparisons_.update();
+    };
     workspaces_.on_inherited_writes = [this](const Scope& scope, const Strings& paths) {
       commands_.deferred_writes().take_over(scope, paths);
     };
@@ -158,17 +172,35 @@ private:
     connection.on_request("fixwright/findings", [this](const Json&, const Reply& reply) {
       workspaces_.when_loaded([this, reply] { list_findings(reply); });
     });
+    connection.on_request("fixwright/history", [this](const Json& params, const Reply& reply) {
+      workspaces_.when_loaded([this, reply, root = at_path(params, "/root")] { list_history(root, reply); });
+    });
+  }
+
+  /// Runs on a worker, and answers with the JSON text that `make_result` returns.
+  void answer_with(const Reply& reply, const std::function<std::string()>& make_result) {
+    try {
+      transport_.post([reply, json = make_result()] { reply.raw(json); });
+    } catch (const std::exception& error) {
+      transport_.post([reply, message = render_error(error)] { reply.fail(ErrorCode::request_failed, message); });
+    }
   }
 
   void list_findings(const Reply& reply) {
     workspaces_.in_background([this, reply, models = workspaces_.models()] {
-      try {
-        transport_.post([reply, json = findings_json(models, client_.counting())] { reply.raw(json); });
-      } catch (const std::exception& error) {
-        transport_.post(
-            [reply, message = std::string(error.what())] { reply.fail(ErrorCode::request_failed, message); });
-      }
+      answer_with(reply, [&] { return findings_json(models, client_.counting()); });
     });
+  }
+
+  /// Lists the fixes of the workspace that holds the URI `root`, or without one those of all workspaces.
+  void list_history(const Json& root, const Reply& reply) {
+    const auto named =
+        root.is_string() ? workspaces_.model_containing(real_path(path_of_uri(root.get<std::string>()))) : nullptr;
+    std::vector<Scope> scopes;
+    for (const auto& model : workspaces_.models()) {
+      if (!named || named == model) scopes.push_back(model->scope);
+    }
+    history_reader_.add([this, reply, scopes] { answer_with(reply, [&] { return history_json(scopes); }); });
   }
 
   protocol::Transport transport_{STDIN_FILENO, STDOUT_FILENO};
@@ -176,6 +208,8 @@ private:
   Workspaces workspaces_{client_};
   CommandQueue commands_{client_, workspaces_};
   WatchedSources sources_{client_, workspaces_};
+  BranchComparisons comparisons_{client_, workspaces_};
+  Worker history_reader_;  ///< Reading a long history must not hold up loading or a fix.
   Stage stage_ = Stage::waiting;
   bool exiting_ = false;
 };

@@ -1,9 +1,13 @@
 #include "server/lsp/watched_sources.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "core/base/clock.hpp"
 #include "core/system/paths.hpp"
+#include "server/allocator.hpp"
+#include "server/lsp/background_host.hpp"
 #include "server/lsp/hints.hpp"
 
 namespace fixwright::lsp {
@@ -11,28 +15,16 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// The host for background scans. The user did not request them, so it asks for consent at most once.
-class ScanHost : public Host {
-public:
-  ScanHost(Client& client, std::string root, std::stop_token stop)
-      : client_(client), root_(std::move(root)), stop_(std::move(stop)) {}
-
-  bool trusts(const Strings& commands) override { return client_.allows(root_, commands, false, stop_); }
-  bool approves(const Approval& /*approval*/) override { return false; }
-  bool has_person() const override { return false; }
-  void warn(const std::string& text) override { client_.log(MessageType::warning, text); }
-  void show(const Progress& progress) override { client_.log(MessageType::log, progress.activity); }
-
-private:
-  Client& client_;
-  std::string root_;
-  std::stop_token stop_;
-};
-
 /// The sources are not watched if the client names reports, because those replace the sources' scans.
 bool has_watched_sources(const EditorModel& model) {
   return model.snapshot && model.problem.empty() && model.scope.report_patterns.empty() &&
          std::ranges::any_of(model.config.sources, &Source::watch);
+}
+
+Workspaces::EditorModels watched_models(const Workspaces& workspaces) {
+  auto models = workspaces.models();
+  std::erase_if(models, [](const auto& model) { return !has_watched_sources(*model); });
+  return models;
 }
 
 }  // namespace
@@ -43,41 +35,106 @@ void WatchedSources::start() {
 
 void WatchedSources::poll() {
   if (stop_.stop_requested()) return;
-  run_soon();
+  detect_soon();
   client_.transport().after(500ms, [this] { poll(); });
 }
 
 void WatchedSources::saved(const std::string& path) {
   saved_.insert(path);
-  run_soon();
+  detect_soon();
 }
 
-/// Schedules a scan. The first save is scanned at once, and saves that follow it quickly share one scan.
-void WatchedSources::run_soon() {
+/// The first save is scanned at once, and saves that follow it quickly share one scan.
+void WatchedSources::detect_soon() {
   constexpr double pause_seconds = 0.35;
-  if (busy_) return;
-  busy_ = true;
+  if (detecting_) return;
+  detecting_ = true;
   const auto wait = std::max(0.0, last_scan_time_ + pause_seconds - steady_seconds());
-  client_.transport().after(std::chrono::milliseconds(static_cast<int>(1000 * wait)), [this] { run(); });
+  client_.transport().after(std::chrono::milliseconds(static_cast<int>(1000 * wait)), [this] { detect(); });
 }
 
-bool WatchedSources::scan_changes(const EditorModel& model, const std::set<std::string>& saved) {
-  const auto& root = model.scope.root;
+void WatchedSources::detect() {
+  saved_earlier_.insert(saved_.begin(), saved_.end());
+  detector_.add([this, models = watched_models(workspaces_), saved = std::exchange(saved_, {})] {
+    std::vector<SourceKey> due;
+    for (const auto& model : models) {
+      for (auto& source : due_sources(*model, saved)) due.emplace_back(model->scope.root, std::move(source));
+    }
+    client_.transport().post([this, due] {
+      for (const auto& key : due) start_scan(key);
+      detecting_ = false;
+      if (saved_.empty()) {
+        scan_head_when_idle();
+      } else {
+        detect_soon();
+      }
+    });
+  });
+}
+
+Strings WatchedSources::due_sources(const EditorModel& model, const std::set<std::string>& saved) {
   Strings saved_in_repository;
   for (const auto& path : saved) {
-    if (const auto below = path_below(root, path)) saved_in_repository.emplace_back(*below);
+    if (const auto below = path_below(model.scope.root, path)) saved_in_repository.emplace_back(*below);
   }
   try {
-    ScanHost host(client_, root, stop_.get_token());
-    const auto round = model.scope.engine->scan_watched_sources(*model.snapshot, std::move(saved_in_repository), host,
-                                                                stop_.get_token());
-    for (const auto& failure : round.failures)
-      client_.show(MessageType::warning, "fixwright keeps the earlier findings, because " + render_error(failure));
-    return round.scanned;
+    return model.scope.engine->due_sources(*model.snapshot, saved_in_repository);
+  } catch (const std::exception& error) {
+    client_.log(MessageType::error, render_error(error));
+    return {};
+  }
+}
+
+void WatchedSources::start_scan(const SourceKey& key) {
+  constexpr auto slow_scan = 30s;
+  const auto model = workspaces_.model_containing(key.first);
+  auto& scanner = scanners_[key];
+  if (scanner.busy || !model || model->scope.root != key.first || !has_watched_sources(*model)) return;
+  scanner.busy = true;
+  last_scan_time_ = steady_seconds();
+  scanner.worker.add([this, key, model] {
+    const bool scanned = scan(*model, key.second);
+    client_.transport().post([this, key, scanned] { end_scan(key, scanned); });
+  });
+  client_.transport().after(slow_scan, [this, key, number = ++scanner.scans] {
+    const auto& later = scanners_.at(key);
+    if (!later.busy || later.scans != number || client_.is_asking_for_consent()) return;
+    client_.show(MessageType::info,
+                 fmt::format("fixwright's source `{}` is still running, so its findings may be out of date. Saving one "
+                             "of its files starts it again.",
+                             key.second));
+  });
+}
+
+bool WatchedSources::scan(const EditorModel& model, const std::string& source) {
+  try {
+    BackgroundHost host(client_, model.scope.root, stop_.get_token());
+    const auto result = model.scope.engine->scan_watched_source(*model.snapshot, source, host, stop_.get_token());
+    if (result.failure) {
+      client_.show(MessageType::warning,
+                   "fixwright keeps the earlier findings, because " + render_error(*result.failure));
+    }
+    // A source that prints without end has left hundreds of megabytes behind.
+    if (result.scanned && !result.succeeded) release_unused_memory();
+    return result.scanned;
   } catch (const std::exception& error) {
     client_.log(MessageType::error, render_error(error));
     return false;
   }
+}
+
+void WatchedSources::end_scan(const SourceKey& key, bool scanned) {
+  if (!scanned) {
+    scanners_.at(key).busy = false;
+    return;
+  }
+  last_scan_time_ = steady_seconds();
+  workspaces_.refresh(key.first, Refresh::if_changed);
+  // The next scan inherits finding ids from this one, so it waits until these findings are loaded.
+  workspaces_.when_loaded([this, key] {
+    scanners_.at(key).busy = false;
+    detect_soon();
+  });
 }
 
 void WatchedSources::scan_head(const EditorModel& model, const std::set<std::string>& paths) {
@@ -88,38 +145,22 @@ void WatchedSources::scan_head(const EditorModel& model, const std::set<std::str
   }
   if (findings.empty()) return;
   try {
-    ScanHost host(client_, model.scope.root, stop_.get_token());
+    BackgroundHost host(client_, model.scope.root, stop_.get_token());
     Engine::scan_head(*model.snapshot, std::move(findings), host, stop_.get_token());
   } catch (const std::exception& error) {
     client_.log(MessageType::error, render_error(error));
   }
 }
 
-void WatchedSources::run() {
-  auto models = workspaces_.models();
-  std::erase_if(models, [](const auto& model) { return !has_watched_sources(*model); });
-  // HEAD is scanned in a round with no new save, so that the user does not wait for it to see diagnostics.
-  auto saved_earlier = saved_.empty() ? std::exchange(saved_earlier_, {}) : std::set<std::string>();
-  saved_earlier_.insert(saved_.begin(), saved_.end());
-  worker_.add(
-      [this, models = std::move(models), saved = std::exchange(saved_, {}), saved_earlier = std::move(saved_earlier)] {
-        Strings scanned;
-        for (const auto& model : models) {
-          scan_head(*model, saved_earlier);
-          if (scan_changes(*model, saved)) scanned.push_back(model->scope.root);
-        }
-        client_.transport().post([this, scanned] {
-          const auto next = [this] {
-            busy_ = false;
-            if (!saved_.empty()) run_soon();
-          };
-          if (scanned.empty()) return next();
-          last_scan_time_ = steady_seconds();
-          for (const auto& root : scanned) workspaces_.refresh(root, Refresh::if_changed);
-          // The next scan inherits finding ids from this one, so it waits until these findings are loaded.
-          workspaces_.when_loaded(next);
-        });
-      });
+/// HEAD is scanned only when no source is running, so that the user does not wait for it to see diagnostics.
+void WatchedSources::scan_head_when_idle() {
+  const bool is_scanning = std::ranges::any_of(scanners_, [](const auto& entry) { return entry.second.busy; });
+  if (is_scanning || scanning_head_ || saved_earlier_.empty()) return;
+  scanning_head_ = true;
+  head_scanner_.add([this, models = watched_models(workspaces_), paths = std::exchange(saved_earlier_, {})] {
+    for (const auto& model : models) scan_head(*model, paths);
+    client_.transport().post([this] { scanning_head_ = false; });
+  });
 }
 
 }  // namespace fixwright::lsp

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <stop_token>
 
@@ -7,8 +8,8 @@
 
 namespace fixwright::lsp {
 
-/// Reruns the sources that have `watch = true` when their files change. The scans have their own thread, so that no
-/// command waits for them. Only the event loop's thread may call the public members.
+/// Reruns the sources that have `watch = true` when their files change. Each source has its own thread, so that neither
+/// a command nor another source waits for it. Only the event loop's thread may call the public members.
 class WatchedSources {
 public:
   WatchedSources(Client& client, Workspaces& workspaces) : client_(client), workspaces_(workspaces) {}
@@ -19,22 +20,38 @@ public:
   void stop() { stop_.request_stop(); }
 
 private:
+  /// A repository's root, and the name of one of its sources.
+  using SourceKey = std::pair<std::string, std::string>;
+  struct Scanner {
+    bool busy = false;  ///< True from when a scan is started until its findings are published.
+    std::uint64_t scans = 0;
+    Worker worker;
+  };
+
   void poll();
-  void run_soon();
-  void run();
+  void detect_soon();
+  /// Asks each workspace which of its sources are due, and starts those.
+  void detect();
+  Strings due_sources(const EditorModel& model, const std::set<std::string>& saved);
+  void start_scan(const SourceKey& key);
+  /// Runs on the source's worker. Returns whether the source ran.
+  bool scan(const EditorModel& model, const std::string& source);
+  void end_scan(const SourceKey& key, bool scanned);
   /// Finds out which findings in these files HEAD has, so that each fix's title can tell whether it will commit.
   void scan_head(const EditorModel& model, const std::set<std::string>& paths);
-  /// Scans what has changed in one workspace, on the worker. Returns whether any source ran.
-  bool scan_changes(const EditorModel& model, const std::set<std::string>& saved);
+  void scan_head_when_idle();
 
   Client& client_;
   Workspaces& workspaces_;
   std::set<std::string> saved_;
   std::set<std::string> saved_earlier_;  ///< These files have been scanned as saved, but not yet as they are at HEAD.
-  bool busy_ = false;                    ///< True from when a scan is scheduled until its findings are published.
-  double last_scan_time_ = 0;
+  bool detecting_ = false;
+  bool scanning_head_ = false;
+  double last_scan_time_ = 0;  ///< The time at which a scan last started or ended.
   std::stop_source stop_;
-  Worker worker_;
+  std::map<SourceKey, Scanner> scanners_;
+  Worker head_scanner_;
+  Worker detector_;
 };
 
 }  // namespace fixwright::lsp

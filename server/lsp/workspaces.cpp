@@ -64,6 +64,16 @@ void Workspaces::show_pull_request(const std::string& root, std::shared_ptr<cons
     workspace->second.scope.pull_request = std::move(pull_request);
 }
 
+std::shared_ptr<const NewSinceFilter> Workspaces::new_since(const std::string& root) const {
+  const auto workspace = workspaces_.find(root);
+  return workspace == workspaces_.end() ? nullptr : workspace->second.scope.new_since;
+}
+
+void Workspaces::set_new_since(const std::string& root, std::shared_ptr<const NewSinceFilter> filter) {
+  if (const auto workspace = workspaces_.find(root); workspace != workspaces_.end())
+    workspace->second.scope.new_since = std::move(filter);
+}
+
 void Workspaces::refresh(const std::string& root, Refresh refresh) {
   const auto workspace = workspaces_.find(root);
   if (workspace == workspaces_.end()) return;
@@ -180,7 +190,7 @@ void Workspaces::notify_totals() {
   std::size_t sources = 0;
   bool configured = false;
   for (const auto& model : models()) {
-    for (const auto status : model->statuses) ++counts.at(static_cast<std::size_t>(status));
+    for (const auto index : model->shown_findings()) ++counts.at(static_cast<std::size_t>(model->statuses[index]));
     reports += model->catalog->reports.size();
     sources += model->config.sources.size();
     configured |= model->is_configured;

@@ -33,6 +33,10 @@ public:
   /// Adds a report to those that the workspace loads, from its next refresh on.
   void open_report(const std::string& root, const std::string& path);
   void show_pull_request(const std::string& root, std::shared_ptr<const PullRequest> pull_request);
+  /// Returns null if the workspace shows all findings.
+  std::shared_ptr<const NewSinceFilter> new_since(const std::string& root) const;
+  /// The filter, which may be null, applies from the workspace's next refresh on.
+  void set_new_since(const std::string& root, std::shared_ptr<const NewSinceFilter> filter);
   /// Queues a reload of the workspace's model. The diagnostics are published if the model changes.
   void refresh(const std::string& root, Refresh refresh);
   /// Calls `task` on the event loop once all loading that is already queued has finished.

@@ -76,6 +76,7 @@ std::vector<FixerCalls::PendingCall> FixerCalls::calls_to_start_with(PendingCall
     if (ready.size() == std::min(max_at_once, calls_left())) break;
     auto targets = undisputed(stack_.open_targets(*other));
     if (other == task || targets.empty() || calls_.contains(key_of(targets))) continue;
+    if (options_.previews != nullptr && options_.previews->contains(preview_key(*other, targets))) continue;
     const auto& must_come_first = std::get<Task::FixerCall>(other->source).after;
     if (std::ranges::any_of(other->dependencies, has_standing(Stack::FindingState::failed))) continue;
     if (std::ranges::any_of(must_come_first, has_standing(Stack::FindingState::pending))) continue;
@@ -139,8 +140,11 @@ void FixerCalls::record(const PendingCall& ended, const FixerRun& run, const Che
     calls_[key_of(rest)] = state;
     leave_out_disputed();
   }
-  if (patch && options_.previews != nullptr && options_.purpose == Purpose::propose)
-    (*options_.previews)[preview_key(*ended.task, rest)] = {*patch, notes};
+  if (patch && options_.purpose == Purpose::propose) keep_for_later(*ended.task, rest, {*patch, notes});
+}
+
+void FixerCalls::keep_for_later(const Task& task, const Targets& targets, PreviewedChange change) const {
+  if (options_.previews != nullptr) (*options_.previews)[preview_key(task, targets)] = std::move(change);
 }
 
 void FixerCalls::leave_out_disputed() {

@@ -48,6 +48,8 @@ public:
   /// Arranges another attempt at `rest`, the part of `tried` that is not fixed, with `failure` in its brief. Returns
   /// false if the task has no fixer, or the retries or the run's calls are used up.
   bool try_again(const Task& task, const Targets& tried, const Targets& rest, std::string failure);
+  /// Stores a change that has not landed, so that a later run takes it instead of calling the fixer again.
+  void keep_for_later(const Task& task, const Targets& targets, PreviewedChange change) const;
   int retries_of(const Targets& targets) const;
   /// Returns how many calls have been made.
   std::size_t count() const { return count_; }

@@ -38,7 +38,7 @@ std::optional<Refusal> CandidateFormatter::format(Candidate& candidate, Intent i
   auto& first = candidate.first_fix();
   // An undo must restore the old text exactly, and the user's own changes are theirs to format.
   const bool is_ours = first.task->has_edits() || first.task->fixer() != nullptr;
-  if (!is_ours || run_.options.purpose == Purpose::preview) return std::nullopt;
+  if (!is_ours || (run_.options.purpose == Purpose::preview && !run_.options.formats_preview)) return std::nullopt;
   if (!needs_formatting(run_.config().formatters, candidate.change.base)) return std::nullopt;
 
   const auto checkout = run_.checkouts.for_checks();

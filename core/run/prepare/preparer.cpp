@@ -132,6 +132,9 @@ Candidate Preparer::prepare_task(const Task* task, std::optional<CheckMode> mode
     const auto tried = candidate.task_results[0].targets;
     Targets unfixed;
     auto refusal = validate(candidate, mode, unfixed);
+    // If the user declines a change, the fixer is not asked for another.
+    const bool may_retry = refusal && is_worth_a_retry(*refusal);
+    if (!refusal) refusal = ask_for_approval(candidate, tried);
     if (!refusal) {
       candidate.drop_disputes_of_fixed_findings();
       if (!unfixed.empty()) handle_unfixed(candidate, tried, unfixed);
@@ -141,7 +144,7 @@ Candidate Preparer::prepare_task(const Task* task, std::optional<CheckMode> mode
     run_.lookahead.cancel_current();
     const auto feedback = fmt::format("It was discarded, because {}\n\nIt had made this change:\n{}",
                                       refusal->message(), unified_diff(candidate.change.base));
-    if (is_worth_a_retry(*refusal) && run_.calls.try_again(*task, tried, tried, feedback)) continue;
+    if (may_retry && run_.calls.try_again(*task, tried, tried, feedback)) continue;
     candidate.task_results[0].targets = tried;
     return std::move(candidate).refused(with_log(run_.stack.state().workspace().state, *task, std::move(*refusal)));
   }
@@ -163,7 +166,7 @@ std::optional<Refusal> Preparer::validate(Candidate& candidate, std::optional<Ch
   if (is_proved && (fix.task->fixer() != nullptr || fix.task->own_fix() != nullptr)) {
     if (auto refusal = old_judge_.judge(candidate, has_person)) return refusal;
   }
-  return ask_for_approval(candidate);
+  return std::nullopt;
 }
 
 void Preparer::handle_unfixed(Candidate& candidate, const Targets& tried, const Targets& unfixed) {
@@ -181,7 +184,7 @@ void Preparer::handle_unfixed(Candidate& candidate, const Targets& tried, const 
                                     .retries = retries});
 }
 
-std::optional<Refusal> Preparer::ask_for_approval(const Candidate& candidate) {
+std::optional<Refusal> Preparer::ask_for_approval(const Candidate& candidate, const Targets& tried) {
   const auto& fix = candidate.task_results[0];
   if (!fix.task->needs_proof() || run_.options.purpose != Purpose::land) return std::nullopt;
   const auto [answer, is_new] = approvals_.try_emplace({fix.task, digest_of(*fix.fix)});
@@ -189,6 +192,12 @@ std::optional<Refusal> Preparer::ask_for_approval(const Candidate& candidate) {
     const auto& first = fix.targets[0];
     answer->second = run_.host.approves({*first.finding, fix.targets.size() - 1, candidate.change.base, first.proof,
                                          fix.suppressions, run_.options.destination});
+    if (!answer->second && run_.host.left_unanswered() && fix.task->fixer() != nullptr) {
+      run_.calls.keep_for_later(*fix.task, tried, {candidate.change.base, fix.fixer_notes});
+      return Refusal{
+          Code::edit_declined,
+          "the question was not answered. The fixer's change is kept, so choosing the fix again costs no call"};
+    }
   }
   if (answer->second) return std::nullopt;
   if (!fix.suppressions.empty()) return silenced(fix.suppressions);

@@ -42,7 +42,8 @@ private:
   std::optional<Refusal> validate(Candidate& candidate, std::optional<CheckMode> mode, Targets& unfixed);
   /// Has the fixer called again for the targets that its accepted change left, or else refuses them as not fixed.
   void handle_unfixed(Candidate& candidate, const Targets& tried, const Targets& unfixed);
-  std::optional<Refusal> ask_for_approval(const Candidate& candidate);
+  /// `tried` are the targets that the fix was made for.
+  std::optional<Refusal> ask_for_approval(const Candidate& candidate, const Targets& tried);
 
   std::optional<Refusal> check(Candidate& candidate, std::optional<CheckMode> mode);
   std::optional<Refusal> commit(Candidate& candidate);

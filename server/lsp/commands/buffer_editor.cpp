@@ -209,9 +209,11 @@ Strings BufferEditor::take_back(const Patch& patch) {
   return not_reverted;
 }
 
-bool BufferEditor::save(const std::string& path) {
+bool BufferEditor::save(const std::string& path, bool committed) {
   const auto& state = states_.at(path);
-  if (state.modified || !client_.supports("save")) return false;
+  // An editor would damage a file whose exact bytes it cannot hold, so only the user may save that one.
+  const bool may_save = !state.modified || (committed && !state.unreliable);
+  if (!may_save || !client_.supports("save")) return false;
   const auto answer = client_.call("fixwright/save", {{"uri", state.buffer.uri}}, answer_seconds);
   return answer && protocol::at_path(*answer, "/saved") == true;
 }

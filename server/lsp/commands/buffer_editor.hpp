@@ -17,7 +17,7 @@ namespace fixwright::lsp {
 ///     auto text = editor.working_text("a.c", disk);  // Returns the buffer's text, and remembers it.
 ///     editor.takes("a.c", change);                   // True: LSP edits can express this change to `text`.
 ///     editor.deliver({{"a.c", change}});             // Sends `applyEdit`, and waits for the matching `didChange`.
-///     editor.save("a.c");                            // False: saving would write the user's edits too.
+///     editor.save("a.c", false);                     // False: saving would write the user's edits too.
 /// If the user types between `working_text` and `deliver`, `deliver` refuses and changes nothing.
 class BufferEditor {
 public:
@@ -34,9 +34,10 @@ public:
   std::optional<Refusal> deliver(const Patch& patch);
   /// Reverts a delivered patch. Returns the files in which that failed.
   Strings take_back(const Patch& patch);
-  /// Asks the editor to save the buffer, and returns whether it did. This needs the `fixwright/save` extension, and a
-  /// buffer that had no unsaved edits before the fix.
-  bool save(const std::string& path);
+  /// Asks the editor to save the buffer, and returns whether it did. This needs the `fixwright/save` extension. The
+  /// user's own unsaved edits are saved too only if the fix is `committed`, since `git commit -a` would otherwise
+  /// revert it.
+  bool save(const std::string& path, bool committed);
 
 private:
   /// A buffer as it was at the last call of `working_text`.

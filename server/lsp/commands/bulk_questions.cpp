@@ -7,23 +7,71 @@
 namespace fixwright::lsp {
 namespace {
 
+std::vector<Choice> with_own_edits(std::vector<Choice> choices) {
+  std::erase_if(choices, [](const Choice& choice) { return choice.needs_fixer(); });
+  return choices;
+}
+
+/// Every finding that the command is about is in exactly one of the counts.
 std::string counts_question(const BulkQuestion& question, bool may_commit) {
-  const auto& safe = question.selected;
-  const auto in_place = static_cast<std::size_t>(std::ranges::count(question.snapshot.are_in_place(safe), true));
-  const bool commits = may_commit && in_place < safe.size();
-  const auto unsafe = question.with_unsafe.size() - safe.size();
-  const auto by_fixer = std::ranges::count_if(safe, &Choice::needs_fixer);
-  Strings parts{
-      fmt::format("{} {}?", commits ? "Apply and commit" : "Apply", counted(safe.size(), "safe fix", "safe fixes"))};
-  if (safe.empty()) parts = {"No fix is known to be safe."};
+  const auto& selected = question.selected;
+  const auto safe = with_own_edits(selected).size();
+  const auto by_fixer = selected.size() - safe;
+  const auto unsafe = std::max(question.with_unsafe.size(), selected.size()) - selected.size();
+  const auto in_place = static_cast<std::size_t>(std::ranges::count(question.snapshot.are_in_place(selected), true));
+  const bool commits = may_commit && in_place < selected.size();
+  const auto safe_fixes =
+      fmt::format("{} {}", commits ? "Apply and commit" : "Apply", counted(safe, "safe fix", "safe fixes"));
+  const auto for_fixer = fmt::format("{} to a fixer, in {} plus any retries? You will see each of its changes first.",
+                                     counted(by_fixer, "finding"), counted(question.fixer_calls, "call"));
+  Strings parts;
+  if (selected.empty()) {
+    parts.emplace_back("No fix is known to be safe.");
+  } else if (by_fixer == 0) {
+    parts.push_back(safe_fixes + '?');
+  } else {
+    parts.push_back(safe == 0 ? "Give " + for_fixer : safe_fixes + ", and give " + for_fixer);
+  }
   if (commits && in_place > 0)
     parts.push_back(fmt::format("{} of them, in your uncommitted work, will get no commit.", in_place));
-  if (by_fixer > 0)
-    parts.push_back(fmt::format("A fixer writes {} of them, and you will see each of those.", by_fixer));
   if (unsafe > 0)
     parts.push_back(fmt::format("{} may change what the code does.", counted(unsafe, "other fix", "other fixes")));
   if (question.remaining > 0) parts.push_back(fmt::format("{} will be left.", counted(question.remaining, "finding")));
+  if (question.settled > 0)
+    parts.push_back(
+        fmt::format("{} fixed or dismissed already.", counted(question.settled, "finding is", "findings are")));
   return join(parts, " ");
+}
+
+/// A button of the bulk question. It either answers the question, or previews some fixes and asks again.
+struct BulkButton {
+  std::string title;
+  std::optional<BulkQuestion::Reply> reply;
+  std::vector<Choice> previewed;
+};
+
+/// Each way to apply has its own preview, so that a preview shows exactly the edits that would land.
+std::vector<BulkButton> bulk_buttons(const BulkQuestion& question) {
+  using enum BulkQuestion::Reply;
+  const auto safe = with_own_edits(question.selected);
+  const auto by_fixer = question.selected.size() - safe.size();
+  std::vector<BulkButton> buttons;
+  if (by_fixer > 0) {
+    buttons.push_back(
+        {safe.empty() ? "Run the fixer" : fmt::format("Apply {} safe and run the fixer", safe.size()), apply_selected});
+  } else if (!safe.empty()) {
+    buttons.push_back({fmt::format("Apply {} safe", safe.size()), apply_selected});
+  }
+  const bool has_two_previews = !safe.empty() && question.offers_unsafe;
+  if (!safe.empty())
+    buttons.push_back({has_two_previews ? fmt::format("Preview {} safe", safe.size()) : "Preview", {}, safe});
+  if (question.offers_unsafe) {
+    const auto all = question.with_unsafe.size();
+    buttons.push_back(
+        {has_two_previews ? fmt::format("Preview all {}", all) : "Preview", {}, with_own_edits(question.with_unsafe)});
+    buttons.push_back({fmt::format("Apply all {}", all), apply_unsafe_too});
+  }
+  return buttons;
 }
 
 }  // namespace
@@ -57,21 +105,31 @@ std::vector<Answer> ask_about_each(CommandContext& context, const FindingQuestio
 }
 
 BulkQuestion::Reply ask_about_all(CommandContext& context, const BulkQuestion& question) {
-  Strings buttons;
-  if (!question.selected.empty()) buttons.push_back(fmt::format("Apply {} safe", question.selected.size()));
-  const auto preview_button = buttons.size();
-  buttons.emplace_back("Preview");
-  if (question.offers_unsafe) buttons.push_back(fmt::format("Apply all {}", question.with_unsafe.size()));
+  const auto buttons = bulk_buttons(question);
+  Strings titles;
+  for (const auto& button : buttons) titles.push_back(button.title);
   const auto text = counts_question(question, context.argument.value("commit", true));
   while (true) {
-    const auto pressed = context.client.ask(MessageType::info, text, buttons, context.stop);
+    const auto pressed = context.client.ask(MessageType::info, text, titles, context.stop);
     if (!pressed) return BulkQuestion::Reply::cancel;
-    if (*pressed < preview_button) return BulkQuestion::Reply::apply_selected;
-    if (*pressed > preview_button) return BulkQuestion::Reply::apply_unsafe_too;
-    const auto& shown = question.selected.empty() ? question.with_unsafe : question.selected;
-    show_patch(context, counted(shown.size(), "fix", "fixes"),
-               context.engine.preview(context.request, question.snapshot, shown, context.host, context.stop).preview);
+    const auto& button = buttons[*pressed];
+    if (button.reply) return *button.reply;
+    const auto result =
+        context.engine.preview(context.request, question.snapshot, button.previewed, context.host, context.stop);
+    show_patch(context, counted(button.previewed.size(), "fix", "fixes"), result.preview);
   }
+}
+
+bool ask_to_undo(CommandContext& context, const Summary& planned) {
+  constexpr std::size_t max_named = 3;
+  const auto& outcomes = planned.outcomes;
+  Strings named;
+  for (const auto& outcome : std::span(outcomes).first(std::min(outcomes.size(), max_named)))
+    named.push_back(fmt::format("{} ({})", outcome.id, shortened(one_line(outcome.title), 60)));
+  const auto more = outcomes.size() - named.size();
+  const auto question = fmt::format("Take back {}? {}{}.", counted(outcomes.size(), "fix", "fixes"), join(named, ", "),
+                                    more > 0 ? fmt::format(" and {} more", more) : "");
+  return context.client.ask(MessageType::info, question, {"Take back", "Keep"}, context.stop) == 0;
 }
 
 }  // namespace fixwright::lsp

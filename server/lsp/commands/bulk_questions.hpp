@@ -11,4 +11,7 @@ std::vector<Answer> ask_about_each(CommandContext& context, const FindingQuestio
 /// Asks one question for the whole selection, with the counts. Closing the question cancels the command.
 BulkQuestion::Reply ask_about_all(CommandContext& context, const BulkQuestion& question);
 
+/// Says what an undo is about to take back, and returns whether the user agrees. `planned` is from its dry run.
+bool ask_to_undo(CommandContext& context, const Summary& planned);
+
 }  // namespace fixwright::lsp

@@ -140,11 +140,12 @@ void CommandQueue::end(const Queued& queued, const EditorModel& model, Completio
     const bool cancelled_with_no_result =
         queued.stop.stop_requested() && summary->count(&Outcome::skipped) == summary->outcomes.size();
     auto notice = cancelled_with_no_result ? Notice{.message = "Cancelled. Nothing was fixed."}
-                                           : notice_for(*summary, *model.catalog, completion.unsaved);
+                                           : notice_for(*summary, model, completion.unsaved);
     notice.message.insert(0, advice);
     show_notice(notice, model.scope);
   }
   if (completion.result.pull_request) workspaces_.show_pull_request(root, *completion.result.pull_request);
+  if (completion.result.new_since) workspaces_.set_new_since(root, *completion.result.new_since);
   // The response waits for the new diagnostics, so that a client which acts on the response sees current findings.
   workspaces_.refresh(root, completion.result.refresh);
   if (queued.reply)

@@ -4,6 +4,7 @@
 
 #include "core/base/unicode.hpp"
 #include "core/output/summary_output.hpp"
+#include "server/lsp/commands/bulk_questions.hpp"
 #include "server/lsp/hints.hpp"
 
 namespace fixwright::lsp {
@@ -16,6 +17,11 @@ std::string string_argument(const CommandContext& context, const char* key) {
 /// Returns the finding that the argument's `id` names, among those that the editor shows.
 FindingIndex shown_finding(const CommandContext& context) {
   return finding_with_id(*context.model.catalog, string_argument(context, "id"));
+}
+
+const FindingsSnapshot& loaded_snapshot(const CommandContext& context) {
+  if (!context.model.snapshot) fail("nothing could be loaded: {}", context.model.problem);
+  return *context.model.snapshot;
 }
 
 CommandResult result_of(Summary summary) {
@@ -34,9 +40,26 @@ CommandResult diff_result(CommandContext& context, const std::string& title, con
   return {result.dump(-1, ' ', false, Json::error_handler_t::replace), {}, Refresh::if_changed};
 }
 
+/// Limits a bulk command to the findings that the editor shows.
+void keep_to_shown_findings(const EditorModel& model, FixRequest& request) {
+  const auto shown = model.shown_findings();
+  if (request.has_answers() || shown.size() == model.catalog->findings.size()) return;
+  auto scope = request.scope.value_or(FindingScope());
+  const auto named = scope.ids.value_or(Strings());
+  const std::set<std::string> wanted(named.begin(), named.end());
+  Strings ids;
+  for (const auto index : shown) {
+    const auto& id = model.catalog->findings[index].id;
+    if (!scope.ids || wanted.contains(id)) ids.push_back(id);
+  }
+  scope.ids = std::move(ids);
+  request.scope = std::move(scope);
+}
+
 /// Applies the safe fixes in the request's scope, unless the request selects in another way, and asks about the rest.
 CommandResult fix(CommandContext& context, FixRequest request) {
   static_cast<Request&>(request) = context.request;
+  keep_to_shown_findings(context.model, request);
   if (request.selecting == FixRequest::Selecting::none) request.selecting = FixRequest::Selecting::all;
   request.always_commits = context.argument.value("commit", true);
   if (!request.always_commits) request.strategy = CommitStrategy::none;
@@ -50,6 +73,8 @@ CommandResult fix(CommandContext& context, FixRequest request) {
 
 CommandResult apply(CommandContext& context) {
   const Answer answer{string_argument(context, "id"), context.argument.value("option", "A")};
+  if (const auto* snapshot = context.model.snapshot_with(answer.id); snapshot != nullptr && answer.option == "manual")
+    context.request.catalog = snapshot->catalog();
   const auto hunks = context.argument.value("hunks", "all");
   if (hunks != "all" && hunks != "near") fail("`hunks` is `all` or `near`, not `{}`.", hunks);
   return fix(context, {.scope = FindingScope{.ids = Strings{answer.id}, .with_prerequisites = true},
@@ -85,22 +110,40 @@ CommandResult preview_many(CommandContext& context) {
 
 CommandResult preview(CommandContext& context) {
   if (!context.argument.contains("id") && context.argument.contains("ids")) return preview_many(context);
-  const auto index = shown_finding(context);
-  const auto& finding = context.model.catalog->findings[index];
-  const auto choice = choice_by_letter(*context.model.catalog, index, context.argument.value("option", "A"));
-  auto result = context.engine.preview(context.request, *context.model.snapshot, {choice}, context.host, context.stop);
+  const auto id = string_argument(context, "id");
+  const auto letter = context.argument.value("option", "A");
+  const bool is_own_fix = letter == "manual";
+  const auto& loaded = loaded_snapshot(context);
+  const auto* snapshot = is_own_fix ? context.model.snapshot_with(id) : &loaded;
+  const auto& catalog = *snapshot->catalog();
+  const auto index = finding_with_id(catalog, id);
+  const auto choice = is_own_fix ? Choice{.finding = index, .by_id = true} : choice_by_letter(catalog, index, letter);
+  auto result = context.engine.preview(context.request, *snapshot, {choice}, context.host, context.stop);
   if (std::ranges::any_of(result.summary.outcomes,
                           [](const Outcome& each) { return each.refusal && each.refusal->code != Code::proposed; })) {
     return result_of(std::move(result.summary));
   }
-  return diff_result(context, label_of(finding) + " · " + choice.option->heading(), result.preview);
+  const auto heading = is_own_fix ? "Your own fix" : choice.option->heading();
+  return diff_result(context, label_of(catalog.findings[index]) + " · " + heading, result.preview);
+}
+
+/// Returns the newest commit that fixed the finding, or an empty string if there is none.
+std::string commit_that_fixed(const CommandContext& context, const std::string& id) {
+  // A finding that came back can have several fixes, and then `commit` says which one is meant.
+  const auto wanted = context.argument.value("commit", "");
+  for (const auto& fix : context.engine.fix_log()) {
+    if (fix.finding_id == id && (wanted.empty() || fix.commit == wanted)) return fix.commit;
+  }
+  // A hook may have removed the trailer, but the ledger still knows the commit.
+  const auto index = context.model.catalog->find(id);
+  return index ? context.model.snapshot->commit_of(*index) : "";
 }
 
 CommandResult show_commit(CommandContext& context) {
-  const auto index = shown_finding(context);
-  const auto& snapshot = *context.model.snapshot;
-  const auto commit = snapshot.commit_of(index);
-  if (commit.empty()) fail("no commit of fixwright's has fixed {}.", string_argument(context, "id"));
+  const auto& snapshot = loaded_snapshot(context);
+  const auto id = string_argument(context, "id");
+  const auto commit = commit_that_fixed(context, id);
+  if (commit.empty()) fail("no commit of fixwright's has fixed {}.", id);
   return diff_result(context, fmt::format("Commit {:.7}", commit), Engine::changes_in(snapshot, commit));
 }
 
@@ -120,6 +163,10 @@ CommandResult dismiss_finding(CommandContext& context) {
 CommandResult undo_fix(CommandContext& context) {
   const auto ids = context.argument.contains("id") ? Strings{string_argument(context, "id")}
                                                    : context.argument.value("ids", Strings());
+  if (context.argument.value("confirm", false)) {
+    const auto planned = context.engine.undo(context.request, ids, Purpose::preview, context.host, context.stop);
+    if (!ask_to_undo(context, planned)) return {summary_json({}, render), {}, Refresh::if_changed};
+  }
   return result_of(context.engine.undo(context.request, ids, Purpose::land, context.host, context.stop));
 }
 
@@ -136,6 +183,17 @@ CommandResult load_pull_request(CommandContext& context) {
 
 CommandResult unload_pull_request(CommandContext& /*context*/) {
   return {.refresh = Refresh::all, .pull_request = std::shared_ptr<const PullRequest>()};
+}
+
+CommandResult set_new_since(CommandContext& context) {
+  const auto& given = protocol::at_path(context.argument, "/rev");
+  const auto revision = given.is_null() ? std::string() : given.get<std::string>();
+  std::shared_ptr<const NewSinceFilter> filter;
+  if (!revision.empty()) {
+    auto old_ids = Engine::findings_older_than(loaded_snapshot(context), revision, context.host, context.stop);
+    filter = std::make_shared<NewSinceFilter>(NewSinceFilter{revision, std::move(old_ids)});
+  }
+  return {.refresh = Refresh::if_changed, .new_since = std::move(filter)};
 }
 
 CommandResult reload(CommandContext& /*context*/) {
@@ -196,6 +254,7 @@ const std::map<std::string, CommandEntry>& command_table() {
       {"fixwright.loadPullRequest", {"Loading threads", load_pull_request}},
       {"fixwright.unloadPullRequest", {{}, unload_pull_request}},
       {"fixwright.scan", {"Scanning", scan_sources, true}},
+      {"fixwright.setNewSince", {"Comparing", set_new_since, true}},
       {"fixwright.setBase", {{}, set_base}}};
   return table;
 }

@@ -27,6 +27,8 @@ struct CommandResult {
   Refresh refresh = Refresh::statuses;
   /// If set, the pull request to show from now on, or null for none.
   std::optional<std::shared_ptr<const PullRequest>> pull_request;
+  /// If set, the filter to apply from now on, or null for none.
+  std::optional<std::shared_ptr<const NewSinceFilter>> new_since;
 };
 
 struct CommandEntry {

@@ -47,7 +47,7 @@ void DeferredWriteKeeper::restore(const PendingWrite& write) {
   if (!editor.takes(write.path, *change)) return;
   const auto refusal = editor.deliver({{write.path, *change}});
   if (refusal) return;
-  const bool saved = editor.save(write.path);
+  const bool saved = editor.save(write.path, true);
   if (saved) write.scope.engine->deferred_writes().cancel(write.path);
   client_.show(MessageType::info,
                fmt::format("The fix in {} is committed, so it was put back. {}To take it out, use fixwright's Undo.",

@@ -19,10 +19,10 @@ Strings EditorHost::open_files() {
   return paths;
 }
 
-Strings EditorHost::published(const Strings& paths) {
+Strings EditorHost::published(const Strings& paths, bool committed) {
   Strings saved;
   for (const auto& path : paths) {
-    if (buffers_.save(path)) {
+    if (buffers_.save(path, committed)) {
       saved.push_back(path);
     } else {
       unsaved_.insert(path);
@@ -68,7 +68,9 @@ bool EditorHost::approves(const Approval& approval) {
   if (!show_diff(label_of(finding) + (commits ? " (to be committed)" : " (no commit)"), patch))
     question += '\n' + shortened(unified_diff(patch), 4000);
   const auto buttons = commits ? Strings{"Commit", "Don't commit"} : Strings{"Apply", "Don't apply"};
-  return client_.ask(MessageType::info, question, buttons, stop_) == 0;
+  const auto pressed = client_.ask(MessageType::info, question, buttons, stop_);
+  left_unanswered_ = !pressed;
+  return pressed == 0;
 }
 
 std::vector<Answer> EditorHost::choose(const FindingQuestions& questions) {

@@ -30,12 +30,13 @@ public:
   bool takes(const std::string& path, const FileChange& change) override { return buffers_.takes(path, change); }
   std::optional<Refusal> deliver(const Patch& patch) override { return buffers_.deliver(patch); }
   Strings take_back(const Patch& patch) override { return buffers_.take_back(patch); }
-  Strings published(const Strings& paths) override;
+  Strings published(const Strings& paths, bool committed) override;
   bool trusts(const Strings& commands) override {
     consent_refused_ = !client_.allows(scope_.root, commands, true, stop_);
     return !consent_refused_;
   }
   bool approves(const Approval& approval) override;
+  bool left_unanswered() const override { return left_unanswered_; }
   bool has_person() const override { return client_.capabilities().message_requests || client_.is_eglot(); }
   std::vector<Answer> choose(const FindingQuestions& questions) override;
   BulkQuestion::Reply confirm(const BulkQuestion& question) override;
@@ -61,6 +62,7 @@ private:
   std::stop_token stop_;
   double last_progress_time_ = 0;
   bool consent_refused_ = false;
+  bool left_unanswered_ = false;
   std::set<std::string> unsaved_;
 };
 

@@ -5,15 +5,32 @@
 #include <algorithm>
 
 #include "core/base/unicode.hpp"
+#include "core/tracking/place_follower.hpp"
 #include "server/lsp/findings/editor_model.hpp"
 #include "server/lsp/hints.hpp"
 
 namespace fixwright::lsp {
 namespace {
 
-const std::string& label_in(const Catalog& catalog, const Outcome& outcome) {
-  const auto index = catalog.find(outcome.id);
-  return index ? label_of(catalog.findings[*index]) : outcome.id;
+/// Returns null for a finding that no scan lists any more, as after an undo.
+const Finding* finding_of(const EditorModel& model, const Outcome& outcome) {
+  const auto* snapshot = model.snapshot_with(outcome.id);
+  const auto index = snapshot != nullptr ? snapshot->catalog()->find(outcome.id) : std::nullopt;
+  return index ? &snapshot->catalog()->findings[*index] : nullptr;
+}
+
+const std::string& label_in(const EditorModel& model, const Outcome& outcome) {
+  const auto* finding = finding_of(model, outcome);
+  return finding != nullptr ? label_of(*finding) : outcome.id;
+}
+
+/// Returns text such as " (src/a.c:12)", with the line that the finding has on disk, or nothing if it names no file.
+std::string place_note(const EditorModel& model, const Outcome& outcome) {
+  const auto* finding = finding_of(model, outcome);
+  if (finding == nullptr || finding->place.path.empty()) return {};
+  const auto& place = finding->place;
+  const auto disk = place.resolved ? model.snapshot->disk_text(place.path) : std::nullopt;
+  return fmt::format(" ({})", place.where(PlaceFollower(disk.value_or(place.text)).line_of(place)));
 }
 
 /// Returns why a finding was not fixed. A failed command's output is left out, because the notice has a button for it.
@@ -25,7 +42,7 @@ std::string short_reason(const Outcome& outcome) {
 
 /// Describes the most common reason for skipping a finding. Expected reasons, such as "already fixed", are described
 /// only with `include_expected`.
-std::string describe_skipped(const Summary& summary, const Catalog& catalog, bool include_expected) {
+std::string describe_skipped(const Summary& summary, const EditorModel& model, bool include_expected) {
   const auto is_unexpected = [](const Outcome& outcome) {
     const auto code = outcome.refusal->code;
     return code != Code::already_fixed && code != Code::dismissed && code != Code::not_selected;
@@ -38,11 +55,11 @@ std::string describe_skipped(const Summary& summary, const Catalog& catalog, boo
   const auto reason = short_reason(first);
   return fmt::format(
       "{} skipped: {}{}",
-      commonest->size() == 1 ? label_in(catalog, first) + " was" : fmt::format("{} were", commonest->size()), reason,
+      commonest->size() == 1 ? label_in(model, first) + " was" : fmt::format("{} were", commonest->size()), reason,
       reason.ends_with('.') ? "" : ".");
 }
 
-std::string describe_fixed(const Summary& summary, const Catalog& catalog) {
+std::string describe_fixed(const Summary& summary, const EditorModel& model) {
   const auto& first = *std::ranges::find_if(summary.outcomes, &Outcome::fixed);
   const auto count = summary.count(&Outcome::fixed);
   const auto* verb = summary.undoes ? "Undid" : "Fixed";
@@ -51,13 +68,13 @@ std::string describe_fixed(const Summary& summary, const Catalog& catalog) {
   const auto why = in_place == 0 || summary.undoes ? "" : reason;
   if (summary.commits.empty()) {
     return fmt::format("{} {}, with no commit{}.", verb,
-                       count == 1 ? label_in(catalog, first) : counted(count, "finding"), why);
+                       count == 1 ? label_in(model, first) : counted(count, "finding"), why);
   }
   if (in_place > 0) {
     return fmt::format("{} {} in {}, and {} with no commit{}.", verb, counted(count - in_place, "finding"),
                        counted(summary.commits.size(), "commit"), in_place, why);
   }
-  if (count == 1) return fmt::format("{} {} in commit {:.7}.", verb, label_in(catalog, first), first.commit);
+  if (count == 1) return fmt::format("{} {} in commit {:.7}.", verb, label_in(model, first), first.commit);
   return fmt::format("{} {} in {}.", verb, counted(count, "finding"), counted(summary.commits.size(), "commit"));
 }
 
@@ -70,10 +87,10 @@ protocol::MessageType failure_type(Code code, bool partly_succeeded) {
 
 }  // namespace
 
-Notice notice_for(const Summary& summary, const Catalog& catalog, const std::set<std::string>& unsaved) {
+Notice notice_for(const Summary& summary, const EditorModel& model, const std::set<std::string>& unsaved) {
   Notice notice;
   Strings parts;
-  if (summary.count(&Outcome::fixed) > 0) parts.push_back(describe_fixed(summary, catalog));
+  if (summary.count(&Outcome::fixed) > 0) parts.push_back(describe_fixed(summary, model));
   const auto proved = static_cast<std::size_t>(std::ranges::count(summary.outcomes, Proof::rescan, &Outcome::proof));
   if (proved > 0) {
     const bool all_proved = proved == summary.count(&Outcome::fixed);
@@ -100,10 +117,10 @@ Notice notice_for(const Summary& summary, const Catalog& catalog, const std::set
     const auto code = failed->refusal->code;
     notice.type = failure_type(code, !parts.empty());
     notice.log = failed->refusal->log;
-    parts.push_back(fmt::format("{}{} not {}: {}", label_in(catalog, *failed),
-                                others > 0 ? fmt::format(" and {} more were", others) : " was",
-                                summary.undoes ? "undone" : "fixed", short_reason(*failed)));
-  } else if (const auto skipped = describe_skipped(summary, catalog, parts.empty()); !skipped.empty()) {
+    parts.push_back(fmt::format(
+        "{}{} not {}{}: {}", label_in(model, *failed), others > 0 ? fmt::format(" and {} more were", others) : " was",
+        summary.undoes ? "undone" : "fixed", place_note(model, *failed), short_reason(*failed)));
+  } else if (const auto skipped = describe_skipped(summary, model, parts.empty()); !skipped.empty()) {
     parts.push_back(parts.empty() ? "Nothing was fixed. " + skipped : skipped);
   }
   notice.message = parts.empty() ? "There is nothing to fix." : join(parts, " ");

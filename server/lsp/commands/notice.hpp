@@ -3,9 +3,9 @@
 #include <set>
 #include <string>
 
-#include "core/locate/catalog.hpp"
 #include "core/model/outcome.hpp"
 #include "protocol/lsp_types.hpp"
+#include "server/lsp/findings/editor_model.hpp"
 
 namespace fixwright::lsp {
 
@@ -18,6 +18,6 @@ struct Notice {
 };
 
 /// `unsaved` lists the files whose fixes are only in their buffers.
-Notice notice_for(const Summary& summary, const Catalog& catalog, const std::set<std::string>& unsaved);
+Notice notice_for(const Summary& summary, const EditorModel& model, const std::set<std::string>& unsaved);
 
 }  // namespace fixwright::lsp

@@ -13,46 +13,89 @@ namespace {
 using protocol::at_path;
 constexpr std::string_view base_kind = "quickfix.fixwright";
 
-/// Builds the code actions in menu order: the fixes, the bulk fixes, the previews, and then the rest.
+/// The actions besides the fixes, in the order in which a menu shows them.
+enum class MenuGroup : std::uint8_t { phase, rule, preview, base, own_fix, dismiss };
+
+/// Returns an action that runs a command. No action has an `edit`, because an editor would apply it to a newer text
+/// without checking.
+Json command_action(const Scope& scope, const std::string& title, std::string_view command, Json argument) {
+  argument["root"] = scope.uri_of(scope.root);
+  return {{"title", title},
+          {"kind", base_kind},
+          {"command",
+           {{"title", title},
+            {"command", fmt::format("fixwright.{}", command)},
+            {"arguments", Json::array({std::move(argument)})}}}};
+}
+
+/// Builds a line's menu: every fix, and then the few other actions that are most likely to be wanted.
 class ActionList {
 public:
   explicit ActionList(FindingsAtCursor& at_cursor)
       : at_cursor_(at_cursor), model_(*at_cursor.model), catalog_(*model_.catalog) {}
 
   Json build() {
+    constexpr std::size_t max_others = 6;
     find_fixes_in_place();
     for (const auto index : at_cursor_.findings) add_fixes(index);
-    for (const auto index : at_cursor_.findings) add_phase(index);
-    for (const auto index : at_cursor_.findings) add_rule(catalog_.findings[index]);
-    for (const auto index : at_cursor_.findings) add_previews(index);
-    for (const auto index : at_cursor_.findings) add_other_actions(catalog_.findings[index]);
+    offer_by_importance();
+    if (others_.size() > max_others) others_.erase(others_.begin() + max_others, others_.end());
+    std::ranges::stable_sort(others_, {}, &OtherAction::group);
+    for (auto& other : others_) actions_.push_back(std::move(other.action));
     return std::move(actions_);
   }
 
 private:
-  /// Adds an action that runs a command. No action has an `edit`, because an editor would apply it to a newer text
-  /// without checking.
-  Json& add(const std::string& title, std::string_view command, Json argument) {
-    argument["root"] = model_.scope.uri_of(model_.scope.root);
-    actions_.push_back({{"title", title},
-                        {"kind", base_kind},
-                        {"command",
-                         {{"title", title},
-                          {"command", fmt::format("fixwright.{}", command)},
-                          {"arguments", Json::array({std::move(argument)})}}}});
-    return actions_.back();
+  struct OtherAction {
+    MenuGroup group;
+    Json action;
+  };
+
+  void offer(MenuGroup group, const std::string& title, std::string_view command, Json argument) {
+    others_.push_back({group, command_action(model_.scope, title, command, std::move(argument))});
   }
 
-  bool is_offered(FindingIndex index, const Option& option) const {
-    return model_.statuses[index] == Status::open && model_.is_usable(catalog_.findings[index], option);
+  /// The finding with the narrowest range at the cursor comes first, so the user can reach each finding's actions by
+  /// moving the cursor onto it.
+  void offer_by_importance() {
+    for (const auto* finding : at_cursor_.fixed_by_hand) offer_hand_fix(*finding);
+    auto findings = at_cursor_.findings;
+    if (findings.empty()) return;
+    std::ranges::stable_sort(findings, {}, [&](FindingIndex index) {
+      return range_in(at_cursor_.follower, catalog_.findings[index]).size();
+    });
+    const auto& nearest = catalog_.findings[findings[0]];
+    const auto options = offered_options(findings[0]);
+    if (nearest.needs_base())
+      offer(MenuGroup::base, "Say which version the report saw…", "setBase", {{"id", nearest.id}});
+    offer_own_fix(nearest, Hunks::all);
+    offer_dismissal(nearest);
+    if (!options.empty()) offer_preview(nearest, *options[0]);
+    offer_rule(nearest);
+    offer_phase();
+    for (std::size_t i = 1; i < findings.size(); ++i) offer_dismissal(catalog_.findings[findings[i]]);
+    for (std::size_t i = 1; i < options.size(); ++i) offer_preview(nearest, *options[i]);
+    const auto& place = nearest.place;
+    if (place.resolved && place.line > 0 &&
+        at_cursor_.follower.lines().text() != model_.snapshot->head_text(place.path))
+      offer_own_fix(nearest, Hunks::near);
+    offer(MenuGroup::dismiss, "Dismiss for the team: " + label_of(nearest), "dismiss",
+          {{"id", nearest.id}, {"shared", true}});
+  }
+
+  std::vector<const Option*> offered_options(FindingIndex index) const {
+    std::vector<const Option*> options;
+    if (model_.statuses[index] != Status::open || !model_.shows(index)) return options;
+    for (const auto& option : catalog_.findings[index].options) {
+      if (model_.is_usable(catalog_.findings[index], option)) options.push_back(&option);
+    }
+    return options;
   }
 
   void find_fixes_in_place() {
     std::vector<Choice> choices;
     for (const auto index : at_cursor_.findings) {
-      for (const auto& option : catalog_.findings[index].options) {
-        if (is_offered(index, option)) choices.push_back({index, &option});
-      }
+      for (const auto* option : offered_options(index)) choices.push_back({index, option});
     }
     const auto in_place = model_.snapshot->are_in_place(choices);
     for (std::size_t i = 0; i < choices.size(); ++i) {
@@ -69,76 +112,76 @@ private:
       note = fmt::format(" (first fixes {}{})", label_of(catalog_.findings[prerequisites[0]]),
                          prerequisites.size() > 1 ? fmt::format(" and {} more", prerequisites.size() - 1) : "");
     }
-    for (const auto& option : finding.options) {
-      if (!is_offered(index, option)) continue;
+    for (const auto* option : offered_options(index)) {
       const auto title = fmt::format(
-          "{}{} · {}{}{}{}", phase == 0 ? "" : fmt::format("Phase {} · ", phase), label_of(finding), option.heading(),
-          option.safety == Safety::unsafe ? " (unsafe)" : "", note, in_place_.contains(&option) ? " (no commit)" : "");
-      auto& action = add(title, "apply", {{"id", finding.id}, {"option", std::string(1, option.letter)}});
+          "{}{} · {}{}{}{}", phase == 0 ? "" : fmt::format("Phase {} · ", phase), label_of(finding), option->heading(),
+          option->safety == Safety::unsafe ? " (unsafe)" : "", note, in_place_.contains(option) ? " (no commit)" : "");
+      auto action = command_action(model_.scope, title, "apply",
+                                   {{"id", finding.id}, {"option", std::string(1, option->letter)}});
       if (phase > 0) action["kind"] = fmt::format("{}.phase{}", base_kind, phase);
       action["diagnostics"] = Json::parse(diagnostics_json(model_, {index}, at_cursor_.follower));
+      actions_.push_back(std::move(action));
     }
   }
 
-  void add_phase(FindingIndex index) {
-    const auto phase = catalog_.phase_of(index);
-    // Findings in one file are all in different phases, so only the earliest is offered.
-    if (phase == 0 || offered_phase_) return;
-    const auto open = std::ranges::count_if(catalog_.plan.phases[phase - 1], [&](FindingIndex each) {
-      return std::ranges::any_of(catalog_.findings[each].options,
-                                 [&](const Option& option) { return is_offered(each, option); });
-    });
-    if (open == 0) return;
-    offered_phase_ = true;
-    add(fmt::format("Apply phase {} ({})", phase, counted(static_cast<std::size_t>(open), "finding")), "applyPhase",
-        {{"phase", phase}, {"confirm", true}});
+  /// Findings in one file are all in different phases, so only the earliest is offered.
+  void offer_phase() {
+    for (const auto index : at_cursor_.findings) {
+      const auto phase = catalog_.phase_of(index);
+      if (phase == 0) continue;
+      const auto open = std::ranges::count_if(catalog_.plan.phases[phase - 1],
+                                              [&](FindingIndex each) { return !offered_options(each).empty(); });
+      if (open == 0) continue;
+      offer(MenuGroup::phase,
+            fmt::format("Apply phase {} ({})", phase, counted(static_cast<std::size_t>(open), "finding")), "applyPhase",
+            {{"phase", phase}, {"confirm", true}});
+      return;
+    }
   }
 
-  void add_rule(const Finding& finding) {
+  void offer_rule(const Finding& finding) {
     const auto open = model_.open_by_rule.find(finding.rule);
-    if (open == model_.open_by_rule.end() || !offered_rules_.insert(finding.rule).second) return;
-    add(fmt::format("Apply all of {} ({})", finding.rule, counted(open->second, "finding")), "applyRule",
-        {{"rule", finding.rule}, {"confirm", true}});
+    if (open == model_.open_by_rule.end()) return;
+    offer(MenuGroup::rule, fmt::format("Apply all of {} ({})", finding.rule, counted(open->second, "finding")),
+          "applyRule", {{"rule", finding.rule}, {"confirm", true}});
   }
 
-  void add_previews(FindingIndex index) {
-    const auto& finding = catalog_.findings[index];
-    for (const auto& option : finding.options) {
-      if (is_offered(index, option)) {
-        add(fmt::format("Preview {} · {}", label_of(finding), option.letter), "preview",
-            {{"id", finding.id}, {"option", std::string(1, option.letter)}});
-      }
-    }
+  void offer_preview(const Finding& finding, const Option& option) {
+    offer(MenuGroup::preview, fmt::format("Preview {} · {}", label_of(finding), option.letter), "preview",
+          {{"id", finding.id}, {"option", std::string(1, option.letter)}});
   }
 
-  void add_other_actions(const Finding& finding) {
-    if (finding.needs_base() && !offered_set_base_) {
-      offered_set_base_ = true;
-      add("Say which version the report saw…", "setBase", {{"id", finding.id}});
-    }
-    const auto manual_title = "Commit my own fix for " + label_of(finding);
-    add(manual_title, "apply", {{"id", finding.id}, {"option", "manual"}});
-    if (finding.place.resolved && finding.place.line > 0) {
-      add(manual_title + " (only the changes near it)", "apply",
-          {{"id", finding.id}, {"option", "manual"}, {"hunks", "near"}});
-    }
-    add("Dismiss " + label_of(finding), "dismiss", {{"id", finding.id}});
-    add("Dismiss for the team: " + label_of(finding), "dismiss", {{"id", finding.id}, {"shared", true}});
+  void offer_own_fix(const Finding& finding, Hunks hunks) {
+    Json argument{{"id", finding.id}, {"option", "manual"}};
+    if (hunks == Hunks::near) argument["hunks"] = "near";
+    offer(MenuGroup::own_fix,
+          fmt::format("Commit my own fix for {}{}", label_of(finding),
+                      hunks == Hunks::near ? " (only the changes near it)" : ""),
+          "apply", std::move(argument));
+  }
+
+  void offer_hand_fix(const Finding& finding) {
+    offer_own_fix(finding, Hunks::all);
+    offer(MenuGroup::preview, "Preview my own fix for " + label_of(finding), "preview",
+          {{"id", finding.id}, {"option", "manual"}});
+    if (at_cursor_.findings.empty() && at_cursor_.fixed_by_hand.size() <= 2) offer_own_fix(finding, Hunks::near);
+  }
+
+  void offer_dismissal(const Finding& finding) {
+    offer(MenuGroup::dismiss, "Dismiss " + label_of(finding), "dismiss", {{"id", finding.id}});
   }
 
   FindingsAtCursor& at_cursor_;
   const EditorModel& model_;
   const Catalog& catalog_;
   Json actions_ = Json::array();
+  std::vector<OtherAction> others_;  ///< The most important comes first.
   std::set<const Option*> in_place_;
-  bool offered_phase_ = false;
-  bool offered_set_base_ = false;
-  std::set<std::string> offered_rules_;
 };
 
 /// Keeps the actions whose kind `only` asks for. Editors run a single action without showing it, so if only one is
 /// left, its preview is added. A fix is then never committed unseen.
-Json filter_by_kind(const Json& actions, const Json& only) {
+Json filter_by_kind(const Json& actions, const Json& only, const Scope& scope) {
   auto kept = Json::array();
   for (const auto& action : actions) {
     const auto kind = action["kind"].get<std::string>() + '.';
@@ -148,10 +191,8 @@ Json filter_by_kind(const Json& actions, const Json& only) {
     if (is_wanted) kept.push_back(action);
   }
   if (kept.size() != 1) return kept;
-  auto preview = *std::find_if(actions.begin(), actions.end(), [&](const Json& action) {
-    return action["command"]["command"] == "fixwright.preview" &&
-           action["command"]["arguments"] == kept[0]["command"]["arguments"];
-  });
+  auto preview = command_action(scope, "Preview " + kept[0]["title"].get<std::string>(), "preview",
+                                kept[0]["command"]["arguments"][0]);
   preview["kind"] = kept[0]["kind"];
   kept.push_back(std::move(preview));
   return kept;
@@ -167,7 +208,7 @@ Json code_actions(Client& client, const Workspaces& workspaces, const Json& para
   if (!at_cursor || (only.is_array() && at_path(params, "/context/triggerKind") == automatic_trigger))
     return Json::array();
   auto actions = ActionList(*at_cursor).build();
-  if (only.is_array()) actions = filter_by_kind(actions, only);
+  if (only.is_array()) actions = filter_by_kind(actions, only, at_cursor->model->scope);
   if (!client.capabilities().code_action_literals) {
     for (auto& action : actions) action = Json(action["command"]);
   }

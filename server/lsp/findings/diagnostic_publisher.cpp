@@ -15,13 +15,15 @@ void DiagnosticPublisher::send(const std::string& uri, std::string_view diagnost
 
 void DiagnosticPublisher::publish(const std::string& path, const EditorModel* model) {
   const auto* file = model != nullptr ? &model->files.at(path) : nullptr;
-  if (file == nullptr || file->findings.empty()) {
+  const auto buffer = client_.buffers().find(path);
+  const bool is_open = buffer != client_.buffers().end();
+  if (file == nullptr || (file->findings.empty() && (!is_open || file->fixed.empty()))) {
     if (const auto old = published_.extract(path)) send(old.mapped().uri, "[]");
     return;
   }
   std::string in_buffer;
   Published next{model->scope.uri_of(path), file->fingerprint};
-  if (const auto buffer = client_.buffers().find(path); buffer != client_.buffers().end()) {
+  if (is_open) {
     const auto text = with_disk_bom(buffer->second.text, file->disk);
     PlaceFollower follower(text, client_.counting());
     in_buffer = diagnostics_json(*model, model->findings_in(*file, text), follower);

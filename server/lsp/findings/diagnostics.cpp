@@ -88,19 +88,21 @@ std::string findings_json(const std::vector<std::shared_ptr<const EditorModel>>&
   out.open('{').key("workspaces").objects(models, [&](const std::shared_ptr<const EditorModel>& model) {
     out.field("root", model->scope.uri_of(model->scope.root)).field_or_null("problem", model->problem);
     out.field("configured", model->is_configured);
+    out.field_or_null("newSince", model->scope.new_since ? model->scope.new_since->revision : std::string());
     const auto reasons = model->snapshot ? model->snapshot->dismissal_reasons() : DismissalReasons();
+    const auto by_team = reasons.empty() ? std::set<FindingIndex>() : model->snapshot->dismissed_by_team();
     out.key("reports").array(model->catalog->reports, [&](const ReportInfo& report) { out.string(report.name); });
     std::unordered_map<std::string_view, PlaceFollower> followers;
-    out.key("findings").objects(model->catalog->findings, [&](const Finding& finding) {
+    out.key("findings").objects(model->shown_findings(), [&](FindingIndex index) {
+      const auto& finding = model->catalog->findings[index];
       auto follower = followers.find(finding.place.path);
       if (follower == followers.end()) {
         const auto& text = model->files.at(model->diagnostic_path(finding)).disk;
         follower = followers.try_emplace(finding.place.path, text.value_or(Text()), counting).first;
       }
-      const auto index = static_cast<FindingIndex>(&finding - model->catalog->findings.data());
       write_finding(out, *model, index, follower->second);
       if (model->statuses[index] == Status::dismissed && reasons.contains(index))
-        out.field("reason", reasons.at(index));
+        out.field("reason", reasons.at(index)).field("shared", by_team.contains(index));
     });
   });
   return out.close('}').finish();

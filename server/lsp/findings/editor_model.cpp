@@ -32,8 +32,15 @@ void add_findings(EditorModel& model, const FindingsSnapshot& snapshot, const Ed
   const auto& findings = model.catalog->findings;
   for (FindingIndex i = 0; i < findings.size(); ++i) {
     const auto& finding = findings[i];
+    const auto& place = finding.place;
+    const bool is_old = model.scope.new_since && model.scope.new_since->old_ids.contains(finding.id);
+    // A finding whose file never had any text may be asking for that file to be created.
+    const bool has_lost_file = place.resolved && place.text.size() > 0 && !snapshot.disk_text(place.path);
+    model.hidden.push_back(is_old || (has_lost_file && model.statuses[i] != Status::fixed));
+    if (!model.shows(i)) continue;
     auto& file = model.files[model.diagnostic_path(finding)];
-    if (finding.place.resolved && !file.disk) file.disk = snapshot.disk_text(finding.place.path);
+    if (place.resolved && !file.disk) file.disk = snapshot.disk_text(place.path);
+    if (model.statuses[i] == Status::fixed && place.resolved) file.fixed.push_back(i);
     if (model.statuses[i] == Status::open || model.statuses[i] == Status::stale) file.findings.push_back(i);
     if (model.statuses[i] == Status::open && !finding.rule.empty() && !finding.options.empty())
       ++model.open_by_rule[finding.rule];
@@ -76,6 +83,26 @@ std::string EditorModel::diagnostic_path(const Finding& finding) const {
   return report.source.empty() && report.pull_request == 0 ? report.path : join_path(scope.root, config_files[0]);
 }
 
+FindingIndexes EditorModel::findings_in(const FileFindings& file, const Text& text) const {
+  if (file.disk == text) return file.findings;
+  auto findings = snapshot->without_fixed_in(text, file.findings);
+  std::ranges::copy(snapshot->taken_back_in(text, file.fixed), std::back_inserter(findings));
+  return findings;
+}
+
+FindingIndexes EditorModel::shown_findings() const {
+  FindingIndexes shown;
+  for (FindingIndex i = 0; i < hidden.size(); ++i) {
+    if (shows(i)) shown.push_back(i);
+  }
+  return shown;
+}
+
+const FindingsSnapshot* EditorModel::snapshot_with(const std::string& id) const {
+  const auto* by_hand = watched ? watched->fixed_by_hand.get() : nullptr;
+  return by_hand != nullptr && by_hand->catalog()->find(id) ? by_hand : snapshot.get();
+}
+
 bool EditorModel::is_usable(const Finding& finding, const Option& option) const {
   return !option.problem && (!option.is_prose_only() || config.fixer_for(finding.rule, finding.files) != nullptr);
 }
@@ -83,7 +110,7 @@ bool EditorModel::is_usable(const Finding& finding, const Option& option) const 
 std::shared_ptr<const EditorModel> refresh_model(const Scope& scope, const EditorModel& previous, Refresh refresh,
                                                  Counting counting) {
   auto watched = scope.engine->watch(scope.load_request(), refresh);
-  if (watched == previous.watched) return nullptr;
+  if (watched == previous.watched && scope.new_since == previous.scope.new_since) return nullptr;
   auto model = std::make_shared<EditorModel>(EditorModel{scope, watched});
   try {
     if (watched->snapshot) add_findings(*model, *watched->snapshot, previous, counting);

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <unordered_map>
 
@@ -10,6 +11,13 @@
 #include "protocol/lsp_types.hpp"
 
 namespace fixwright::lsp {
+
+/// Keeps an editor to the findings that a branch brings.
+struct NewSinceFilter {
+  std::string revision;
+  /// The findings to hide. One that has not been compared yet is shown, because it has most likely just been written.
+  std::set<std::string> old_ids;
+};
 
 /// Describes a workspace: its repository, and the reports that the client has named.
 struct Scope {
@@ -21,6 +29,7 @@ struct Scope {
   Strings report_patterns;  ///< Absolute patterns. If there are any, they replace report discovery.
   Strings opened_reports;
   std::shared_ptr<const PullRequest> pull_request;  ///< It is fetched once, when the user loads it.
+  std::shared_ptr<const NewSinceFilter> new_since;  ///< It is null while all findings are shown.
   protocol::DiagnosticParts diagnostic_parts;
 
   /// Returns the URI by which the client knows the file at the real path `path`.
@@ -31,6 +40,7 @@ struct Scope {
 /// The findings that an editor shows in one file.
 struct FileFindings {
   FindingIndexes findings;  ///< Only the open and the stale findings.
+  FindingIndexes fixed;     ///< The fixed findings, which an edit of the buffer can bring back.
   FileText disk;
   std::uint64_t fingerprint = 0;  ///< It changes whenever the diagnostics do.
   /// The diagnostics as a JSON array, with positions in the text on disk.
@@ -48,6 +58,8 @@ struct EditorModel {
   std::shared_ptr<const Catalog> catalog = std::make_shared<Catalog>();
 
   Statuses statuses;
+  /// For each finding, whether it is older than the branch or its file has been deleted.
+  std::vector<bool> hidden;
   std::map<std::string, FileFindings> files;  ///< The key is the absolute path.
   /// For each rule, the number of open findings that have a fix option.
   std::unordered_map<std::string, std::size_t> open_by_rule;
@@ -57,9 +69,12 @@ struct EditorModel {
   /// found, that is its report, or fixwright.toml for a scan or a pull request.
   std::string diagnostic_path(const Finding& finding) const;
   /// Returns the file's findings that `text`, its text in the editor, still has. A fix in place is not saved at once.
-  FindingIndexes findings_in(const FileFindings& file, const Text& text) const {
-    return file.disk == text ? file.findings : snapshot->without_fixed_in(text, file.findings);
-  }
+  FindingIndexes findings_in(const FileFindings& file, const Text& text) const;
+  /// Returns whether the editor shows the finding at all, as a diagnostic or in a list.
+  bool shows(FindingIndex index) const { return !hidden[index]; }
+  FindingIndexes shown_findings() const;
+  /// Returns the snapshot that has the finding with this id, which is `snapshot` unless the user has fixed it by hand.
+  const FindingsSnapshot* snapshot_with(const std::string& id) const;
   /// Returns whether the option fits the code and, if it has no edits, whether a fixer is configured for it.
   bool is_usable(const Finding& finding, const Option& option) const;
 };

@@ -104,7 +104,7 @@ TEST_CASE("a bulk command asks once, and closing the question changes nothing") 
   TestRepo repo(project({five("A-1", "a.c"), five("B-1", "b.c"), unsafe, prose_finding("W-1", "a.c")}));
   TestEditor editor(repo);
   const Json all{{"ids", {"A-1", "B-1", "U-1", "W-1"}}, {"confirm", true}};
-  Strings buttons{"Preview", "", "Apply 2 safe", "Apply all 1"};
+  Strings buttons{"Preview 2 safe", "", "Apply 2 safe", "Apply all 1"};
   Strings questions;
   editor.choose_button = [&](const std::string& question) {
     if (question.starts_with("Fixed")) return std::string();

@@ -55,8 +55,7 @@ TEST_CASE("code actions come by phase, and none can commit by accident") {
   const auto actions = editor.actions("a.c", range);
   CHECK(titles_of(actions) == Strings{"Phase 2 · A-1 · A: Mend it [LOW] (first fixes B-1)", "Apply phase 2 (1 finding)",
                                       "Apply all of R (1 finding)", "Preview A-1 · A", "Commit my own fix for A-1",
-                                      "Commit my own fix for A-1 (only the changes near it)", "Dismiss A-1",
-                                      "Dismiss for the team: A-1"});
+                                      "Dismiss A-1", "Dismiss for the team: A-1"});
   for (const auto& action : actions) CHECK_FALSE((action.contains("edit") || action.contains("isPreferred")));
   CHECK(editor.actions("a.c", range, {{"only", {"quickfix"}}, {"triggerKind", 2}}).empty());
   CHECK(editor.actions("a.c", range, {{"only", {"source"}}}).empty());
