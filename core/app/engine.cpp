@@ -242,12 +242,24 @@ std::optional<Strings> Engine::init(const Request& request, const std::string& a
 }
 
 void Engine::init_and_scan(const Request& request, Host& host, const std::stop_token& stop) {
-  const auto root = root_of(directory_);
-  if (!exists(join_path(root, config_files[0]))) host.config_written(init(request, "", host).value_or(Strings()));
-  if (load_config(root).sources.empty()) {
-    fail("{} names no linter that is ready to run. Install one and remove that file, or add a [[source]] to it.",
-         config_files[0]);
+  // A copy of a starter config without sources is kept, so that it can be written anew unless the user has edited it.
+  constexpr std::string_view starter_copy = "starter.toml";
+  const EngineCall call(directory_, request.overrides, host, stop);
+  const auto& workspace = *call.workspace();
+  const auto path = join_path(workspace.root, config_files[0]);
+  const bool writes_config = !exists(path) || read_file(path) == workspace.state.read(starter_copy);
+  if (writes_config) {
+    const std::scoped_lock lock(config_mutex_);
+    const auto starter = starter_config(RepoState(call.workspace()), "");
+    replace_file(path, starter.text);
+    host.config_written(starter.notes);
   }
+  if (load_config(workspace.root).sources.empty()) {
+    if (writes_config) workspace.state.write(starter_copy, read_file(path).value_or(""));
+    fail("{} names no linter that is ready to run. {}, or add a [[source]] to it.", config_files[0],
+         writes_config ? "Install one and set up again" : "Install one and remove that file");
+  }
+  workspace.state.remove(starter_copy);
   scan(request, host, stop);
 }
 

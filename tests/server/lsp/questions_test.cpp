@@ -44,6 +44,21 @@ TEST_CASE("neither declining a fixer's change nor leaving the question open cost
   CHECK(repo.untouched());
 }
 
+TEST_CASE("setting up again replaces a starter config without sources, unless it was edited") {
+  TestRepo repo(Files{{"notes.txt", gap}});
+  TestEditor editor(repo);
+  const auto set_up = [&] {
+    return editor.reply(editor.send_request("workspace/executeCommand", {{"command", "fixwright.init"}})).dump();
+  };
+  CHECK_CONTAINS(set_up(), "set up again");
+  const bool is_edited = GENERATE(true, false);
+  if (is_edited) repo.write("fixwright.toml", repo.read("fixwright.toml") + "# mine\n");
+  repo.write("run.sh", "true\n");
+  repo.commit("script");
+  set_up();
+  CHECK(contains(repo.read("fixwright.toml"), "shell-syntax") == !is_edited);
+}
+
 TEST_CASE("a preview shows the formatter's changes") {
   const auto* config = "[[formatter]]\nname = 'shout'\ncommand = 'sed -i s/new/NEW/ {files}'\n";
   const TestRepo repo(reviewed({finding("A-1", "a.c", "old", "new")}, {{"a.c", "old\n"}, {"fixwright.toml", config}}));
