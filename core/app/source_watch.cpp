@@ -221,8 +221,13 @@ void SourceWatch::drop_replaced_texts(const Input& input, const Work& work) {
   replaced_texts_.merge(ids);
   if (replaced_texts_.size() < batch_size) return;
   // A run that is under way may need a text for a ledger entry that it has yet to write.
-  WriteLock::run_if_idle(*input.workspace,
-                         [&] { drop_texts_if_unused(directory, std::exchange(replaced_texts_, {})); });
+  WriteLock::run_if_idle(*input.workspace, [&] {
+    // The record of former findings holds on to the latest text for one more scan, so each batch is tried twice.
+    auto candidates = std::exchange(previous_batch_, replaced_texts_);
+    candidates.merge(replaced_texts_);
+    replaced_texts_.clear();
+    drop_texts_if_unused(directory, std::move(candidates));
+  });
 }
 
 }  // namespace fixwright

@@ -92,6 +92,7 @@ private:
   std::mutex mutex_;                            ///< It guards the members below, and is not held while a source runs.
   std::map<std::string, SourceState> sources_;  ///< The key is the source's name. No entry is ever removed.
   std::set<std::string> replaced_texts_;
+  std::set<std::string> previous_batch_;  ///< The replaced texts that were last checked for references.
   double next_poll_ = 0;
 };
 

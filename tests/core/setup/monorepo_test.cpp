@@ -114,7 +114,7 @@ TEST_CASE("cwd: a partial scan replaces the findings of its own project's files"
   const auto workspace = Workspace::open(repo.root, [](const std::string&) {});
   const auto consent = ask_consent({}, [](const Strings&) { return true; });
   scan_files(*consent, workspace, workspace->config.sources.at(0), {"api/a.py", "api/gone.py"},
-             load_catalog(RepoState(workspace), {}), {});
+             load_catalog(RepoState(workspace), {}), {}, UINT64_MAX);
   CHECK(monorepo_findings(repo) == Lines{"api/a.py bad two", "web/a.py bad one"});
 }
 

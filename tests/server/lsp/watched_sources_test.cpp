@@ -55,7 +55,7 @@ TEST_CASE("saves do not pile up copies of the file") {
     save_as(repo, editor, "a.py", content += "teh\n");
   }
   editor.wait_for_diagnostics("a.py", 7);
-  CHECK(list_directory(repo.root + "/.git/fixwright/texts").size() <= 4);
+  CHECK(list_directory(repo.root + "/.git/fixwright/texts").size() <= 5);
 }
 
 TEST_CASE("a fix by hand can be previewed and committed after it is saved") {
