@@ -108,23 +108,34 @@ CommandResult preview_many(CommandContext& context) {
       context.engine.preview(context.request, *model.snapshot, std::move(choices), context.host, context.stop).preview);
 }
 
+/// The working text has the user's own fix already, so this compares it with HEAD.
+CommandResult preview_own_fix(CommandContext& context) {
+  const auto id = string_argument(context, "id");
+  const auto* with_finding = context.model.snapshot_with(id);
+  const auto& snapshot = with_finding != nullptr ? *with_finding : loaded_snapshot(context);
+  const auto& finding = snapshot.catalog()->findings[finding_with_id(*snapshot.catalog(), id)];
+  Patch patch;
+  for (const auto& path : finding.files) {
+    const auto working = context.host.working_text(path, snapshot.disk_text(path));
+    if (working != snapshot.head_text(path)) patch[path] = FileChange::between(snapshot.head_text(path), working);
+  }
+  if (patch.empty()) fail("you have no uncommitted changes in the files of {}.", label_of(finding));
+  return diff_result(context, label_of(finding) + " · Your own fix", patch);
+}
+
 CommandResult preview(CommandContext& context) {
   if (!context.argument.contains("id") && context.argument.contains("ids")) return preview_many(context);
-  const auto id = string_argument(context, "id");
   const auto letter = context.argument.value("option", "A");
-  const bool is_own_fix = letter == "manual";
-  const auto& loaded = loaded_snapshot(context);
-  const auto* snapshot = is_own_fix ? context.model.snapshot_with(id) : &loaded;
-  const auto& catalog = *snapshot->catalog();
-  const auto index = finding_with_id(catalog, id);
-  const auto choice = is_own_fix ? Choice{.finding = index, .by_id = true} : choice_by_letter(catalog, index, letter);
-  auto result = context.engine.preview(context.request, *snapshot, {choice}, context.host, context.stop);
+  if (letter == "manual") return preview_own_fix(context);
+  const auto index = shown_finding(context);
+  const auto& finding = context.model.catalog->findings[index];
+  const auto choice = choice_by_letter(*context.model.catalog, index, letter);
+  auto result = context.engine.preview(context.request, *context.model.snapshot, {choice}, context.host, context.stop);
   if (std::ranges::any_of(result.summary.outcomes,
                           [](const Outcome& each) { return each.refusal && each.refusal->code != Code::proposed; })) {
     return result_of(std::move(result.summary));
   }
-  const auto heading = is_own_fix ? "Your own fix" : choice.option->heading();
-  return diff_result(context, label_of(catalog.findings[index]) + " · " + heading, result.preview);
+  return diff_result(context, label_of(finding) + " · " + choice.option->heading(), result.preview);
 }
 
 /// Returns the newest commit that fixed the finding, or an empty string if there is none.

@@ -62,7 +62,7 @@ TEST_CASE("a watched source scans only what has changed, and findings keep their
   editor.wait_for_diagnostics("new.txt", 1);
   repo.sh("rm b.txt");
   editor.wait_for_diagnostics("b.txt", 0);
-  CHECK(repo.json({"list"})["findings"].items().size() == 3);
+  editor.wait_until("the scan", [&] { return repo.json({"list"})["findings"].items().size() == 3; });
 
   // A linter's settings affect every file.
   repo.write("ruff.toml", "line-length = 80\n");
