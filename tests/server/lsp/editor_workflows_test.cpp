@@ -246,7 +246,7 @@ command = 'cat >>"$SIDE/log"; echo more >>a.c'
 TEST_CASE("a running scan does not block a fix") {
   TestRepo repo(project({five("A-1", "a.c")}));
   repo.write("fixwright.local.toml",
-             "reports = ['.fixwright/*']\n[[source]]\nname = 's'\n"
+             "reports = ['.fixwright/*']\n[[source]]\nname = 's'\nprove = false\n"
              "command = 'touch $SIDE/begun; until test -e $SIDE/go; do sleep 0.05; done'\n");
   TestEditor editor(repo);
   const auto scan =
