@@ -81,7 +81,7 @@ CommandQueue::Completion CommandQueue::run(const Queued& queued, const EditorMod
   const auto stop = queued.stop.get_token();
   const auto create_token = [&] {
     return client_.capabilities().work_done_progress &&
-           client_.call("window/workDoneProgress/create_token", {{"token", token}}, 2);
+           client_.call("window/workDoneProgress/create", {{"token", token}}, 2);
   };
   const bool shows_progress = !queued.command->activity.empty() && (!queued.progress_token.is_null() || create_token());
   const auto report = [&](Json value) {
