@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 import { ShowMessageNotification, ShowMessageRequest } from "vscode-languageclient/node";
 import { nodeCommands } from "./commands/nodeCommands";
+import { pastFixCommands } from "./commands/pastFixCommands";
 import { applyAtCursorWithoutCommit, runQuickFix } from "./commands/quickFixes";
 import { viewCommands } from "./commands/viewCommands";
 import { workspaceCommands } from "./commands/workspaceCommands";
@@ -15,6 +16,7 @@ import { Questions } from "./ui/questions";
 import { StatusBar } from "./ui/statusBar";
 import { DetailsView } from "./view/detailsView";
 import { FindingsView } from "./view/findingsView";
+import { FixesView } from "./view/fixesView";
 
 let running: Server | undefined;
 
@@ -25,16 +27,25 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   running = server;
   const view = new FindingsView(server, context.workspaceState, log);
   const details = new DetailsView(view);
+  const fixes = new FixesView(server, log);
   const statusBar = new StatusBar(questions);
   const previews = new Previews();
   addToTerminalPath(context);
 
   server.onDidChangeState((state) => {
     view.update(state);
+    fixes.update();
     statusBar.update(state);
+  });
+  server.onWillExecute(() => {
+    previews.commandStarted();
   });
   server.onDidExecute((executed) => {
     previews.commandExecuted(executed);
+    fixes.update();
+  });
+  questions.onDidChange(() => {
+    previews.offerVerdict(questions.verdict);
   });
   server.onDidCreateClient((client) => {
     client.onRequest(inspectRequest, inspect);
@@ -54,6 +65,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 
   const commands = {
     ...nodeCommands(server, details),
+    ...pastFixCommands(server),
     ...workspaceCommands(server),
     ...viewCommands(view),
     showLog: () => {
@@ -61,12 +73,16 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     },
     applyPreviewed: () => previews.apply(server, true),
     applyPreviewedWithoutCommit: () => previews.apply(server, false),
+    commitChange: () => questions.giveVerdict(true),
+    applyChange: () => questions.giveVerdict(true),
+    discardChange: () => questions.giveVerdict(false),
     applyAtCursorWithoutCommit: () => applyAtCursorWithoutCommit(server),
   };
   context.subscriptions.push(
     log,
     view,
     details,
+    fixes,
     statusBar,
     previews,
     // The language client registers the server's `fixwright.*` commands, so the extension's own commands need another

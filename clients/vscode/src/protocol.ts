@@ -37,6 +37,8 @@ export interface Finding {
   commit?: string | null;
   /** The reason why the finding was dismissed. */
   reason?: string | null;
+  /** True if the dismissal is the team's, and not only the user's. */
+  shared?: boolean;
   /** True if the fix may fit once the user says which version of the code the report was made from. */
   needsBase: boolean;
   options: FixOption[];
@@ -49,6 +51,8 @@ export interface Workspace {
   reports: string[];
   /** The reason why fixes cannot be committed here. */
   problem: string | null;
+  /** If this is set, only the findings that are new since this revision are listed. */
+  newSince?: string | null;
   findings: Finding[];
 }
 
@@ -75,10 +79,22 @@ export interface Notice {
   log?: string;
 }
 
+/** A fix that was committed on this branch. */
+export interface PastFix {
+  finding_id: string;
+  commit_hash: string;
+  subject: string;
+  undone: boolean;
+}
+
+export interface Inspection {
+  dirty: boolean;
+  text: string;
+}
+
+export const historyRequest = new RequestType<{ root: string }, { fixes: PastFix[] }, void>("fixwright/history");
 export const findingsRequest = new RequestType<object, { workspaces: Workspace[] }, void>("fixwright/findings");
-export const inspectRequest = new RequestType<{ uri: string }, { dirty: boolean; text: string } | null, void>(
-  "fixwright/inspect",
-);
+export const inspectRequest = new RequestType<{ uri: string }, Inspection | null, void>("fixwright/inspect");
 export const saveRequest = new RequestType<{ uri: string }, { saved: boolean }, void>("fixwright/save");
 export const showDiffRequest = new RequestType<Diff, null, void>("fixwright/showDiff");
 export const didChangeFindings = new NotificationType<Counts>("fixwright/didChangeFindings");

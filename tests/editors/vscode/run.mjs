@@ -6,12 +6,13 @@ import { Editor } from "./editor.mjs";
 import { Project } from "./project.mjs";
 import * as review from "./review.mjs";
 import * as shop from "./shop.mjs";
+import * as typing from "./typing.mjs";
 import * as workday from "./workday.mjs";
 
 const { FIXWRIGHT, SCREENSHOTS } = process.env;
 if (!FIXWRIGHT) throw new Error("FIXWRIGHT must name the server");
 
-const suites = { workday, shop, review };
+const suites = { workday, typing, shop, review };
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(suites);
 if (!chosen.every((name) => name in suites)) throw new Error(`The suites are ${Object.keys(suites).join(", ")}`);
 

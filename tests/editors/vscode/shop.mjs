@@ -110,18 +110,17 @@ export const scenarios = {
     await ui.page.locator(".tab", { hasText: "PRF-001" }).waitFor({ state: "detached" });
   },
 
-  async "unsaved typing stays in the buffer and out of the commit"({ ui, project }) {
+  async "unsaved typing is saved, and stays out of the commit"({ ui, project }) {
     await ui.row("The default list").click();
     await ui.line("import os").click();
     await ui.page.keyboard.press("Control+Home");
     await ui.page.keyboard.insertText("# not finished\n");
     await ui.quickFix("The default list", "A: Make a new list");
-    await ui.toast("Save shop/cart.py").waitFor();
+    await ui.toast("Fixed COR-002").waitFor();
     const committed = project.git("show", `HEAD:${cart}`);
     assert.match(committed, /items=None/);
-    assert.doesNotMatch(committed + project.read(cart), /not finished/);
-    await ui.run("File: Save without Formatting");
-    await eventually(() => assert.equal(project.read(cart), `# not finished\n${committed}`));
+    assert.doesNotMatch(committed, /not finished/);
+    assert.equal(project.read(cart), `# not finished\n${committed}`);
     project.commit("docs: finish the comment");
     // Wait for the view's last redraw, because VS Code loses a click during a redraw.
     await ui.row("os is imported").getByText("cart.py:2").waitFor({ state: "attached" });
@@ -132,7 +131,7 @@ export const scenarios = {
     await ui.pressInRow("pasted into SQL", "Dismiss");
     await ui.answer("Dismiss SEC-001", reason);
     await ui.row("Phase 11 open · 1 dismissed").waitFor();
-    await ui.row(`dismissed: ${reason}`).waitFor();
+    await ui.row(`dismissed for me: ${reason}`).waitFor();
     await ui.chooseInRowMenu("pasted into SQL", "Show Details");
     await ui.details().getByText(reason, { exact: true }).waitFor();
     await ui.details().getByRole("link", { name: "shop/users.py" }).click();
@@ -144,7 +143,8 @@ export const scenarios = {
   async "a dismissal from the squiggle's menu asks for its reason too"({ ui }) {
     await ui.quickFix("pasted into SQL", "Dismiss SEC-001");
     await ui.answer("Dismiss this finding", "test data");
-    await ui.row("dismissed: test data").waitFor();
+    await ui.pressInRow("dismissed for me: test data", "Share Dismissal with the Team");
+    await ui.row("dismissed for the team: test data").waitFor();
   },
 
   async "before the first scan the status bar offers one, which waits for consent"({ ui, project }) {
@@ -161,7 +161,7 @@ export const scenarios = {
   },
 
   async "a linter's findings are grouped by rule, and all of a rule is applied"({ ui, project, base }) {
-    await ui.pressInRow("W112 open", "Apply All Fixes");
+    await ui.pressInRow("W112 open · Avoid teh", "Apply All Fixes");
     await ui.pick("Apply 12 safe");
     await ui.toast("Fixed 12 findings in 12 commits").waitFor();
     assert.equal(project.fixedSince(base).length, 12);
@@ -180,14 +180,14 @@ export const scenarios = {
   },
 
   async "the user's own fix is shown, and committed"({ ui, project, base }) {
-    await ui.row("Avoid TODO").click();
+    await ui.row(/Avoid TODO.*notes/).click();
     await ui.line("TODO: a title").click();
     await ui.page.keyboard.press("Shift+Home");
     await ui.page.keyboard.insertText("Notes");
     await ui.page.keyboard.press("Control+s");
     await eventually(() => assert.match(project.read("notes.txt"), /^Notes\n/));
     await ui.row("W41 open").waitFor();
-    await ui.chooseInRowMenu("Avoid TODO", "Commit My Own Fix");
+    await ui.chooseInRowMenu(/Avoid TODO.*notes/, "Commit My Own Fix");
     await ui.page.locator(".tab", { hasText: "to be committed" }).waitFor();
     await ui.press(ui.toast("Commit this change"), "Commit");
     await ui.toast("Fixed W4").waitFor();
@@ -207,9 +207,9 @@ export const scenarios = {
     utimesSync(join(project.root, "old/old.json"), 1e9, 1e9);
     renameSync(join(project.root, "old"), join(project.root, ".fixwright"));
     await ui.row("1 stale").waitFor();
-    await ui.chooseInRowMenu("Avoid colour", "Say Which Version");
+    await ui.chooseInRowMenu(/Avoid colour.*notes/, "Say Which Version");
     await ui.pick("what the report saw");
-    await ui.pressInRow("Avoid colour", "Apply Fix");
+    await ui.pressInRow(/Avoid colour.*notes/, "Apply Fix");
     await ui.toast("Fixed W2").waitFor();
     assert.equal(project.read("notes.txt"), "First.\n\nA color.\n");
   },
@@ -241,7 +241,7 @@ export const scenarios = {
     await ui.line("A shop.").waitFor();
     await ui.status("waiting for your answer").waitFor();
     assert.equal(project.head(), base);
-    await ui.press(ui.toast("Commit this change"), "Commit");
+    await ui.press(ui.page.locator(".part.editor"), "Commit This Change");
     await ui.toast("Fixed DOC-1").waitFor();
     assert.equal(project.git("show", "HEAD:NOTES", "HEAD:ABOUT"), "A shop.\nA shop.\n");
     await ui.page.locator(".tab", { hasText: "DOC-1" }).waitFor({ state: "detached" });

@@ -33,8 +33,21 @@ export class Workbench {
     return this.page.locator(".statusbar-item", { hasText: text });
   }
 
+  /** A row of the Findings view. */
   row(text) {
-    return this.page.locator(".sidebar .monaco-list-row", { hasText: text }).first();
+    return this.page.locator('.sidebar .monaco-list-row:not([aria-label^="Fix: "])', { hasText: text }).first();
+  }
+
+  /** A row of the Fixes view. */
+  pastFix(text) {
+    return this.page.locator('.sidebar .monaco-list-row[aria-label^="Fix: "]', { hasText: text });
+  }
+
+  async open(path) {
+    await this.page.keyboard.press("Control+p");
+    await this.page.locator(".quick-input-box input").fill(path);
+    await this.pick(path);
+    await this.page.locator(".tab.active", { hasText: path }).waitFor();
   }
 
   line(text) {

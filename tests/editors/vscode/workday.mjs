@@ -3,6 +3,8 @@ import assert from "node:assert/strict";
 import { eventually } from "./workbench.mjs";
 
 const app = "app.py";
+// A rule's group shows the title too, but no place.
+const unusedImport = /imported but unused.*app\.py/;
 const spacer = Array.from({ length: 12 }, (_, index) => `STEP_${index} = ${index}\n`).join("");
 const greeting = (name) => `${name.toUpperCase()} = f"${name}"\n`;
 
@@ -24,25 +26,12 @@ function untidyFiles(count) {
   return Object.fromEntries(Array.from({ length: count }, file));
 }
 
-/** Commits a fix to app.py while its buffer has unsaved edits, so that the file on disk lacks the fix. */
-async function fixUnderTyping({ ui, project }, name) {
-  project.commit(`feat: say ${name}`, { [app]: project.read(app) + greeting(name) });
-  await ui.row("F5411 open").waitFor();
-  await ui.row("without any placeholders").click();
-  await ui.lineFromDisk(`f"${name}"`);
-  await ui.typeAtTop("# not finished\n");
-  await ui.pressInRow("without any placeholders", "Apply Fix");
-  await ui.toast(`Save ${app}`).waitFor();
-  assert.ok(project.git("show", `HEAD:${app}`).includes(`= "${name}"`));
-  assert.ok(project.read(app).includes(`= f"${name}"`));
-}
-
 export const scenarios = {
   async "Set Up leads from no config to findings"({ ui, project }) {
     await ui.page.locator(".activitybar").getByRole("tab", { name: "Fixwright" }).click();
     await ui.press(ui.page.locator(".sidebar .welcome-view"), "Set Up");
     await ui.press(ui.dialog("ruff check"), "Allow");
-    await ui.row("imported but unused").waitFor();
+    await ui.row(unusedImport).waitFor();
     assert.match(project.read("fixwright.toml"), /watch = true/);
     project.commit("chore: set up fixwright");
     await ui.groupBy("Rule");
@@ -55,7 +44,7 @@ export const scenarios = {
   },
 
   async "squiggles follow a save and a switch of branch"({ ui, project }) {
-    await ui.row("imported but unused").click();
+    await ui.row(unusedImport).click();
     await ui.line("import os").waitFor();
     await ui.typeAtTop(greeting("typed"));
     await ui.save();
@@ -80,7 +69,7 @@ export const scenarios = {
       await ui.squiggles(0);
       assert.deepEqual([project.head(), project.uncommitted()], [base, ` M ${app}\n`]);
     };
-    await ui.row("imported but unused").click();
+    await ui.row(unusedImport).click();
     await eventually(async () => {
       await ui.run("Fixwright: Apply Fix at Cursor Without Committing…");
       await ui.page.locator(".quick-input-list").getByText("F401 · A").waitFor({ timeout: 3000 });
@@ -91,45 +80,11 @@ export const scenarios = {
     project.git("restore", app);
     await ui.lineFromDisk("import os");
     await ui.squiggles(1);
-    await ui.buttonInRow("imported but unused", "Apply Without Committing");
-    await ui.quickFix("imported but unused", "F401 · A: Remove");
+    await ui.buttonInRow(unusedImport, "Apply Without Committing");
+    await ui.quickFix(unusedImport, "F401 · A: Remove");
     await editsOnly();
     editor.configure({});
     project.commit("refactor: drop an import");
-  },
-
-  async "Revert File keeps a fix that was made under unsaved typing"(context) {
-    const { ui, project } = context;
-    await fixUnderTyping(context, "hello");
-    await ui.run("File: Revert File");
-    await eventually(() => assert.equal(project.uncommitted(), ""));
-    await ui.line('= "hello"').waitFor();
-    assert.doesNotMatch(project.read(app), /not finished/);
-  },
-
-  async "committing the disk without that fix reopens the finding"(context) {
-    const { ui, project } = context;
-    await fixUnderTyping(context, "again");
-    await ui.row("F5411 open").waitFor({ state: "detached" });
-    project.git("commit", "--quiet", "--all", "--message", "chore: everything");
-    await ui.row("F5411 open").waitFor();
-    await ui.save();
-    await ui.row("F5411 open").waitFor({ state: "detached" });
-    project.commit("fix: keep the fix after all");
-  },
-
-  async "after a reload of the window, that buffer saves with no conflict"(context) {
-    const { ui, project, editor } = context;
-    await fixUnderTyping(context, "later");
-    await eventually(() => assert.ok(editor.hasBackup('= "later"')));
-    await ui.reload();
-    await ui.page.locator(".tab.dirty", { hasText: app }).waitFor();
-    await ui.status(/finding/).waitFor();
-    await ui.typeAtTop("# after the reload\n");
-    await ui.save();
-    const typed = "# after the reload\n# not finished\n";
-    await eventually(() => assert.equal(project.read(app), typed + project.git("show", `HEAD:${app}`)));
-    project.commit("docs: keep the notes");
   },
 
   async "my own fix is committed without my other edits"({ ui, project }) {
@@ -140,7 +95,7 @@ export const scenarios = {
     await ui.page.keyboard.press("Control+Shift+k");
     await ui.page.keyboard.press("Control+End");
     await ui.page.keyboard.insertText("UNRELATED = 1\n");
-    await ui.chooseInRowMenu("imported but unused", "Only the Changes at the Finding");
+    await ui.chooseInRowMenu(unusedImport, "Only the Changes at the Finding");
     await ui.press(ui.toast("Commit this change"), "Commit");
     await ui.toast("Fixed").waitFor();
     assert.doesNotMatch(project.git("show", `HEAD:${app}`), /import json|UNRELATED/);
@@ -168,6 +123,22 @@ export const scenarios = {
     await ui.pick("Apply 4 safe");
     await ui.toast("Fixed 4 findings").waitFor();
     assert.deepEqual([project.fixedSince(base).length, project.uncommitted()], [4, ""]);
+  },
+
+  async "only what is new since the default branch is shown, and path:line finds one finding"({ ui, project }) {
+    project.git("switch", "--quiet", "--create", "mine");
+    project.commit("feat: greet", { "mine.py": greeting("mine") });
+    await ui.status("1,001 findings").waitFor();
+    await ui.run("Fixwright: Show Only What Is New on This Branch…");
+    await ui.question("Show Only What Is New").waitFor();
+    assert.equal(await ui.page.locator(".quick-input-box input").inputValue(), "main");
+    await ui.page.keyboard.press("Enter");
+    await ui.status(/\b1 finding/).waitFor();
+    await ui.page.locator(".sidebar").getByText("new since main").waitFor();
+    await ui.run("Fixwright: Show Old Findings Too");
+    await ui.filter("part1.py:10");
+    await ui.page.locator(".sidebar").getByText("1 of 1,001 findings").waitFor();
+    project.git("switch", "--quiet", "main");
   },
 
   async "the filter narrows the view, and selected rows are previewed and applied together"({ ui, project }) {

@@ -7,6 +7,7 @@ import type { DetailsView } from "../view/detailsView";
 import {
   type FindingNode,
   findingsByRoot,
+  isDismissedByUser,
   isFixable,
   isPending,
   type OptionNode,
@@ -14,6 +15,7 @@ import {
   usableOptions,
 } from "../view/tree";
 import { askForReason } from "./dismissal";
+import { requiringRow } from "./rows";
 
 type Row = FindingNode | OptionNode;
 
@@ -27,17 +29,6 @@ async function chooseOption(node: Row, placeHolder: string): Promise<string | un
     option,
   }));
   return (await vscode.window.showQuickPick(items, { title: node.finding.title, placeHolder }))?.option.letter;
-}
-
-/**
- * Wraps a command that needs a row. VS Code passes the clicked row, and also the selection if the row is part of it.
- * For a row that was clicked during a redraw it passes undefined, and the user is asked to try again.
- */
-function requiringNode(run: (node: never, selection: TreeNode[]) => Promise<unknown>) {
-  return async (node?: TreeNode, selection?: TreeNode[]) => {
-    if (node && (selection ?? []).every(Boolean)) await run(node as never, selection ?? [node]);
-    else void vscode.window.showInformationMessage("The findings had just changed, so nothing was done. Try again.");
-  };
 }
 
 /** Returns the wanted findings by repository root. If there are none, shows "No selected finding `requirement`". */
@@ -99,7 +90,9 @@ export function nodeCommands(server: Server, details: DetailsView) {
     };
   const applyCommands = { one: "fixwright.apply", many: "fixwright.applyMany" };
   const apply = fixCommand(applyCommands, "Which fix should be applied?");
-  const applyWithoutCommit = fixCommand(applyCommands, "Which fix should be applied, with no commit?", { commit: false });
+  const applyWithoutCommit = fixCommand(applyCommands, "Which fix should be applied, with no commit?", {
+    commit: false,
+  });
 
   const commands = {
     apply,
@@ -122,6 +115,15 @@ export function nodeCommands(server: Server, details: DetailsView) {
     dismiss: dismissCommand(false),
     dismissShared: dismissCommand(true),
 
+    shareDismissal: async (_: TreeNode, selection: TreeNode[]) => {
+      const mine = [...selectedFindings(selection, isDismissedByUser, "is dismissed for you only").values()].flat();
+      // Each finding keeps its reason, and a request has only one.
+      for (const reason of new Set(mine.map((finding) => finding.reason ?? ""))) {
+        const hasReason = (finding: Finding) => isDismissedByUser(finding) && (finding.reason ?? "") === reason;
+        await dismissEach(findingsByRoot(selection, hasReason), { reason, shared: true });
+      }
+    },
+
     restore: (_: TreeNode, selection: TreeNode[]) =>
       dismissEach(
         selectedFindings(selection, ({ status }) => status === "dismissed", "is dismissed"),
@@ -136,5 +138,5 @@ export function nodeCommands(server: Server, details: DetailsView) {
     },
   };
 
-  return Object.fromEntries(Object.entries(commands).map(([name, run]) => [name, requiringNode(run)]));
+  return Object.fromEntries(Object.entries(commands).map(([name, run]) => [name, requiringRow<TreeNode>(run)]));
 }

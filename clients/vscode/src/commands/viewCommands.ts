@@ -21,7 +21,7 @@ function editFilter(view: FindingsView): void {
     title: "Filter Findings",
     value: kept,
     placeholder: "For example: unused open -tests/",
-    prompt: "Words from the rule, title, path, tool, severity or status. A minus excludes a word.",
+    prompt: "Words from the id, rule, title, path, path:line, tool, severity or status. A minus excludes a word.",
     ignoreFocusOut: true,
   });
   box.onDidChangeValue((text) => {

@@ -5,6 +5,7 @@ import type { Workspace } from "../protocol";
 import { commitsFixes } from "../settings";
 import { counted } from "../ui/text";
 import { folderName, isFixable, isPending } from "../view/tree";
+import { askForRevision } from "./newSince";
 
 async function chooseWorkspace(server: Server): Promise<Workspace | undefined> {
   const workspaces = await server.findings();
@@ -40,8 +41,19 @@ export function workspaceCommands(server: Server) {
     scan: scanCommand("fixwright.scan"),
     reload: run("fixwright.reload"),
     applyPolicy: inWorkspace(({ root }) => server.execute("fixwright.applyPolicy", { root, ...bulkArguments() })),
-    undoLast: run("fixwright.undo"),
+    undoLast: inWorkspace(({ root }) => server.execute("fixwright.undo", { root, confirm: true })),
     restart: () => server.restart(),
+
+    showOnlyNew: inWorkspace(async ({ root }) => {
+      const rev = await askForRevision(root);
+      if (rev) await server.execute("fixwright.setNewSince", { root, rev });
+    }),
+
+    showOldToo: async () => {
+      for (const { root, newSince } of await server.findings()) {
+        if (newSince) await server.execute("fixwright.setNewSince", { root });
+      }
+    },
 
     applyNextPhase: inWorkspace(async ({ root, findings }) => {
       const phase = findings

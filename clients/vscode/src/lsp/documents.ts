@@ -1,37 +1,70 @@
-// Answers the server's `fixwright/inspect` and `fixwright/save` requests.
+// Answers the server's `fixwright/inspect` and `fixwright/save` requests. Neither moves the focus or changes a tab,
+// because the user may be typing.
 import * as vscode from "vscode";
+import type { Inspection } from "../protocol";
 
 function findOpenDocument(uri: string): vscode.TextDocument | undefined {
   const wanted = vscode.Uri.parse(uri).toString();
   return vscode.workspace.textDocuments.find((document) => document.uri.toString() === wanted);
 }
 
-function columnOf(document: vscode.TextDocument): vscode.ViewColumn | undefined {
-  const shows = ({ input }: vscode.Tab) =>
-    input instanceof vscode.TabInputText && input.uri.toString() === document.uri.toString();
-  return vscode.window.tabGroups.all.find((group) => group.tabs.some(shows))?.viewColumn;
+/** The active tab stays active while the focus is in the terminal or in a view. */
+function isInActiveTab(document: vscode.TextDocument): boolean {
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  return input instanceof vscode.TabInputText && input.uri.toString() === document.uri.toString();
 }
 
-export function inspect({ uri }: { uri: string }): { dirty: boolean; text: string } | null {
+export function inspect({ uri }: { uri: string }): Inspection | null {
   const document = findOpenDocument(uri);
   return document ? { dirty: document.isDirty, text: document.getText() } : null;
 }
 
+/** Replaces the text of a document's file, unless the file differs from the document or is not UTF-8. */
+async function replaceOnDisk(document: vscode.TextDocument, text: string): Promise<void> {
+  const onDisk = Buffer.from(await vscode.workspace.fs.readFile(document.uri)).toString();
+  const byteOrderMark = onDisk.startsWith("\uFEFF") ? "\uFEFF" : "";
+  if (document.isDirty || onDisk !== byteOrderMark + document.getText()) return;
+  await vscode.workspace.fs.writeFile(document.uri, Buffer.from(byteOrderMark + text));
+}
+
 /**
- * Saves a document without running formatters, which would make the file differ from the commit. `document.save()` runs
- * them. The only command that skips them works on the active editor, so the document is made active for a moment.
+ * `document.save()` runs the formatters. If they change the text, the earlier text is written to the file, and VS Code
+ * reloads it. That is not done for every fix, because typing before the reload leads to a conflict on saving.
+ * If the user has come to the document in the meantime, a change may be their typing, and all changes stay.
+ */
+async function saveInBackground(document: vscode.TextDocument): Promise<void> {
+  const text = document.getText();
+  const isInUse = () => vscode.window.activeTextEditor?.document === document;
+  let wasInUse = isInUse();
+  const listener = vscode.window.onDidChangeActiveTextEditor(() => {
+    wasInUse ||= isInUse();
+  });
+  try {
+    const saved = await document.save();
+    if (saved && !wasInUse && document.getText() !== text) await replaceOnDisk(document, text);
+  } finally {
+    listener.dispose();
+  }
+}
+
+/**
+ * Saves a document without formatters, which would make the file differ from the commit. The only command that skips
+ * them works on the active tab.
  */
 export async function save({ uri }: { uri: string }): Promise<{ saved: boolean }> {
   const document = findOpenDocument(uri);
   if (!document?.isDirty) return { saved: document !== undefined };
 
-  const previous = vscode.window.activeTextEditor;
-  await vscode.window.showTextDocument(document, previous?.document === document ? undefined : columnOf(document));
-  if (vscode.window.activeTextEditor?.document === document) {
-    await vscode.commands.executeCommand("workbench.action.files.saveWithoutFormatting");
+  // The user may type on at once, so the document can be dirty again although it was saved.
+  let saves = 0;
+  const listener = vscode.workspace.onDidSaveTextDocument((each) => {
+    if (each === document) saves += 1;
+  });
+  try {
+    if (isInActiveTab(document)) await vscode.commands.executeCommand("workbench.action.files.saveWithoutFormatting");
+    else await saveInBackground(document);
+  } finally {
+    listener.dispose();
   }
-  if (previous?.viewColumn !== undefined && previous.document !== document) {
-    await vscode.window.showTextDocument(previous.document, previous.viewColumn);
-  }
-  return { saved: !findOpenDocument(uri)?.isDirty };
+  return { saved: saves > 0 || !findOpenDocument(uri)?.isDirty };
 }

@@ -1,7 +1,14 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { type Counts, didChangeFindings, findingsRequest, type Workspace } from "../protocol";
+import {
+  type Counts,
+  didChangeFindings,
+  findingsRequest,
+  historyRequest,
+  type PastFix,
+  type Workspace,
+} from "../protocol";
 import { initializationOptions, serverPath } from "../settings";
 import type { Questions } from "../ui/questions";
 import { CommandProgress } from "./progress";
@@ -40,10 +47,12 @@ export class Server {
   private client: Client | undefined;
   private lastRestart = Promise.resolve();
   private readonly changed = new vscode.EventEmitter<ServerState>();
+  private readonly executing = new vscode.EventEmitter<void>();
   private readonly executed = new vscode.EventEmitter<ExecutedCommand>();
   private readonly created = new vscode.EventEmitter<lsp.LanguageClient>();
 
   readonly onDidChangeState = this.changed.event;
+  readonly onWillExecute = this.executing.event;
   readonly onDidExecute = this.executed.event;
   /** Fires before each start, so that listeners can add their handlers to the new client. */
   readonly onDidCreateClient = this.created.event;
@@ -83,6 +92,10 @@ export class Server {
     return this.client?.isRunning() ? (await this.client.sendRequest(findingsRequest, {})).workspaces : [];
   }
 
+  async history(root: string): Promise<PastFix[]> {
+    return this.client?.isRunning() ? (await this.client.sendRequest(historyRequest, { root })).fixes : [];
+  }
+
   /** Returns the current range of the finding's diagnostic. Unlike the list of findings, it follows unsaved edits. */
   liveRange(uri: vscode.Uri, id: string): vscode.Range | undefined {
     const diagnostics: readonly (vscode.Diagnostic & { data?: { id?: string } })[] =
@@ -97,6 +110,7 @@ export class Server {
       void vscode.window.showErrorMessage("Fixwright is not running. Open a folder, or see Fixwright: Show Log.");
       return false;
     }
+    this.executing.fire();
     const workDoneToken = randomUUID();
     const progress = new CommandProgress(this.questions);
     const listener = client.onProgress(lsp.WorkDoneProgress.type, workDoneToken, (step) => {

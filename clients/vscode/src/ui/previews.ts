@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import type { ExecutedCommand, Server } from "../lsp/server";
 import type { Diff, Outcome } from "../protocol";
+import type { Verdict } from "./questions";
 
 const scheme = "fixwright-preview";
 
@@ -10,6 +11,9 @@ const maxDiffFiles = 100;
 
 /** `show` answers by then even if the diff is still opening. The server treats a late answer as a failure. */
 const maxOpeningMilliseconds = 5000;
+
+/** The user counts as typing for this long after a key has moved the cursor. */
+const typingMilliseconds = 3000;
 
 function fixedAnything(result: unknown): boolean {
   return ((result as Partial<Outcome> | null)?.execution_summary?.successful_fixes.length ?? 0) > 0;
@@ -22,16 +26,22 @@ export class Previews implements vscode.Disposable {
   private shown: Diff | undefined;
   /** The argument of the command that opened the current preview. The Apply buttons send it again. */
   private previewArgument: object | undefined;
+  private verdict: Verdict | undefined;
+  private lastKeyTime = -Infinity;
 
   private readonly registrations = vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(scheme, {
       provideTextDocumentContent: (uri) => this.texts.get(uri.toString()),
     }),
+    vscode.window.onDidChangeTextEditorSelection(({ kind, textEditor }) => {
+      const isTyping = kind === vscode.TextEditorSelectionChangeKind.Keyboard && textEditor.document.isDirty;
+      if (isTyping) this.lastKeyTime = performance.now();
+    }),
     vscode.window.tabGroups.onDidChangeTabs(() => {
-      this.updateApplyButton();
+      this.updateButtons();
     }),
     vscode.window.tabGroups.onDidChangeTabGroups(() => {
-      this.updateApplyButton();
+      this.updateButtons();
     }),
   );
 
@@ -53,6 +63,11 @@ export class Previews implements vscode.Disposable {
     return null;
   }
 
+  /** A user who starts a command has stopped typing. */
+  commandStarted(): void {
+    this.lastKeyTime = -Infinity;
+  }
+
   /**
    * Enables the Apply buttons after a preview command. The command's result repeats the diff, which proves that the
    * open diff belongs to that command.
@@ -63,7 +78,14 @@ export class Previews implements vscode.Disposable {
     if (command !== "fixwright.preview" || !this.shown) return;
     if ((result as Partial<Diff> | null)?.diff !== this.shown.diff) return;
     this.previewArgument = argument;
-    this.updateApplyButton();
+    this.updateButtons();
+  }
+
+  /** Shows the buttons that answer a question about the open diff, and closes the diff when that question ends. */
+  offerVerdict(verdict: Verdict | undefined): void {
+    if (this.verdict && !verdict) void this.close();
+    this.verdict = verdict;
+    this.updateButtons();
   }
 
   async close(): Promise<void> {
@@ -79,9 +101,14 @@ export class Previews implements vscode.Disposable {
   }
 
   private async open(diff: Diff): Promise<void> {
-    if (diff.files.length > maxDiffFiles) {
+    // A fixer's diff may come at any time. It must not take the place of the editor in which the user is typing.
+    const isTyping = performance.now() - this.lastKeyTime < typingMilliseconds;
+    const { Active, Beside } = vscode.ViewColumn;
+    const options = { preview: true, preserveFocus: true, viewColumn: isTyping ? Beside : Active };
+    // A diff of several files takes no options, and so always takes the focus.
+    if (diff.files.length > (isTyping ? 1 : maxDiffFiles)) {
       const patch = this.readOnlyCopy(vscode.Uri.file(`/${diff.title}.diff`), diff.diff);
-      await vscode.window.showTextDocument(patch, { preview: true });
+      await vscode.window.showTextDocument(patch, options);
       return;
     }
     const files = diff.files.map(({ uri, before, after }) => {
@@ -91,7 +118,7 @@ export class Previews implements vscode.Disposable {
     const [only, ...others] = files;
     if (only && others.length === 0) {
       const [, before, after] = only;
-      await vscode.commands.executeCommand("vscode.diff", before, after, diff.title, { preview: true });
+      await vscode.commands.executeCommand("vscode.diff", before, after, diff.title, options);
     } else {
       await vscode.commands.executeCommand("vscode.changes", diff.title, files);
     }
@@ -115,9 +142,11 @@ export class Previews implements vscode.Disposable {
     return this.shown !== undefined && label.startsWith(this.shown.title);
   }
 
-  private updateApplyButton(): void {
+  private updateButtons(): void {
     const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
-    const enabled = this.previewArgument !== undefined && tab !== undefined && this.isPreview(tab);
-    void vscode.commands.executeCommand("setContext", "fixwright.canApplyPreview", enabled);
+    const isActive = tab !== undefined && this.isPreview(tab);
+    const canApply = isActive && this.previewArgument !== undefined;
+    void vscode.commands.executeCommand("setContext", "fixwright.canApplyPreview", canApply);
+    void vscode.commands.executeCommand("setContext", "fixwright.verdict", isActive ? this.verdict : undefined);
   }
 }

@@ -24,6 +24,15 @@ async function askInDialog(message: string, titles: string[]): Promise<string | 
   return (await vscode.window.showWarningMessage(heading, options, ...buttons))?.title;
 }
 
+/** What accepting the change in the open diff does. */
+export type Verdict = "Commit" | "Apply";
+
+/** Recognises the question about a fixer's change, or the user's own, by its buttons. */
+function verdictAskedBy([accept, decline]: string[]): Verdict | undefined {
+  if (accept !== "Commit" && accept !== "Apply") return undefined;
+  return decline === `Don't ${accept.toLowerCase()}` ? accept : undefined;
+}
+
 /**
  * Asks the user the server's questions. Only consent is modal, because the user may need to read the code or a diff
  * before answering any other question.
@@ -31,6 +40,8 @@ async function askInDialog(message: string, titles: string[]): Promise<string | 
 export class Questions {
   private open: vscode.CancellationTokenSource | undefined;
   private inToast = false;
+  private titles: string[] = [];
+  private answer: ((title: string | undefined) => void) | undefined;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
 
@@ -46,6 +57,20 @@ export class Questions {
     return this.waiting && this.inToast;
   }
 
+  /** The result is undefined unless the open question is about the change in the diff editor. */
+  get verdict(): Verdict | undefined {
+    return this.waiting ? verdictAskedBy(this.titles) : undefined;
+  }
+
+  /** Answers the question about the change from the title bar of its diff. */
+  async giveVerdict(accepted: boolean): Promise<void> {
+    const { verdict, answer, titles } = this;
+    if (!verdict) return;
+    // An extension cannot close the toast that asks the same question.
+    await vscode.commands.executeCommand("notifications.hideToasts");
+    answer?.(titles[accepted ? 0 : 1]);
+  }
+
   async ask(
     { type, message, actions = [] }: ShowMessageRequestParams,
     withdrawn: vscode.CancellationToken,
@@ -58,15 +83,24 @@ export class Questions {
     });
     const isConsent = type === MessageType.Warning;
     this.inToast = !isConsent && fitInToast(titles);
+    this.titles = titles;
+    const answeredInTitleBar = new Promise<string | undefined>((resolve) => {
+      this.answer = resolve;
+    });
     this.changed.fire();
-    let title: string | undefined;
-    if (isConsent) title = await askInDialog(message, titles);
-    else if (fitInToast(titles)) title = await toast(type, message, titles);
-    else title = await askInList(message, titles, question.token);
-    // An extension cannot close a toast or a dialog, so the user can still answer a withdrawn question.
-    if (title !== undefined && withdrawn.isCancellationRequested) {
-      void vscode.window.showInformationMessage("That question was no longer open, so nothing was done.");
-    }
+    let shown: Thenable<string | undefined>;
+    if (isConsent) shown = askInDialog(message, titles);
+    else if (fitInToast(titles)) shown = toast(type, message, titles);
+    else shown = askInList(message, titles, question.token);
+    let isAnswered = false;
+    // An extension cannot close a toast or a dialog, so the user can still answer a question that has ended.
+    void shown.then((pressed) => {
+      if (pressed !== undefined && (isAnswered || withdrawn.isCancellationRequested)) {
+        void vscode.window.showInformationMessage("That question was no longer open, so nothing was done.");
+      }
+    });
+    const title = await Promise.race([shown, answeredInTitleBar]);
+    isAnswered = true;
     if (this.open === question) this.withdraw();
     return title === undefined ? null : { title };
   }

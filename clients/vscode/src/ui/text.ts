@@ -25,6 +25,27 @@ export function remarkOn({ usable, worded, safety }: FixOption): string {
   return joined(worded && "by a fixer", safetyRemarks[safety]);
 }
 
+/** Returns the finding's status, and says whose a dismissal is. */
+export function statusOf({ status, shared }: Finding): string {
+  if (status !== "dismissed") return status;
+  return shared ? "dismissed for the team" : "dismissed for me";
+}
+
+/**
+ * Says what a rule is about, by the commonest title of its findings. If the titles differ, the names that they quote
+ * are left out first.
+ */
+export function ruleSummary(findings: Finding[]): string {
+  const titles = findings.map(({ title }) => title);
+  if (new Set(titles).size === 1) return titles[0] ?? "";
+  const counts = new Map<string, number>();
+  for (const title of titles) {
+    const general = title.replace(/`[^`]*`|"[^"]*"|‘[^’]*’|(?<!\w)'[^']*'/g, "…");
+    counts.set(general, (counts.get(general) ?? 0) + 1);
+  }
+  return [...counts].sort(([, a], [, b]) => b - a)[0]?.[0] ?? "";
+}
+
 export function shortCommit(commit: string): string {
   return commit.slice(0, 7);
 }

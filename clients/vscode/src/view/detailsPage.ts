@@ -1,7 +1,7 @@
 // Renders a finding as HTML. A report is untrusted, so all of its text is escaped, and the page's content security
 // policy forbids scripts and external resources.
 import type { Finding } from "../protocol";
-import { joined, placeOf, remarkOn, shortCommit, staleAdvice } from "../ui/text";
+import { joined, placeOf, remarkOn, shortCommit, staleAdvice, statusOf } from "../ui/text";
 import type { FindingNode } from "./tree";
 
 /** The only commands that the page's links can run. */
@@ -39,7 +39,7 @@ function detailRows(node: FindingNode): [string, string][] {
   const { finding } = node;
   const { label, rule, tool, severity, status, phase, path, commit, reason, options } = finding;
   return [
-    ["Status", escaped(joined(status, severity, phase > 0 && `phase ${phase}`))],
+    ["Status", escaped(joined(statusOf(finding), severity, phase > 0 && `phase ${phase}`))],
     ["Reason", escaped(reason ?? "")],
     ["Commit", commit ? commandLink("fixwright.ui.showCommit", node, shortCommit(commit)) : ""],
     ["Place", path && commandLink("fixwright.ui.reveal", node, placeOf(finding))],

@@ -142,6 +142,9 @@ export class FindingsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
     this.shown = filtered(this.workspaces, this.filterText);
     const lines = this.workspaces.flatMap(problemOf);
     const total = countOf(this.workspaces);
+    const revisions = new Set(this.workspaces.flatMap(({ newSince }) => newSince ?? []));
+    void vscode.commands.executeCommand("setContext", "fixwright.onlyNew", revisions.size > 0);
+    this.view.description = revisions.size > 0 ? `new since ${[...revisions].join(", ")}` : undefined;
     if (this.filterText && total > 0) {
       lines.push(`“${this.filterText}”: ${countOf(this.shown).toLocaleString("en")} of ${counted(total, "finding")}`);
     }

@@ -70,6 +70,10 @@ export function isPending({ status }: Finding): boolean {
   return status === "open" || status === "stale";
 }
 
+export function isDismissedByUser({ status, shared }: Finding): boolean {
+  return status === "dismissed" && !shared;
+}
+
 export function usableOptions(finding: Finding): FixOption[] {
   return finding.status === "open" ? finding.options.filter((option) => option.usable) : [];
 }

@@ -3,10 +3,11 @@
 import { basename } from "node:path";
 import { ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState } from "vscode";
 import type { Finding, Severity } from "../protocol";
-import { joined, placeOf, remarkOn, shortCommit, staleAdvice } from "../ui/text";
+import { joined, placeOf, remarkOn, ruleSummary, shortCommit, staleAdvice, statusOf } from "../ui/text";
 import {
   type FindingNode,
   type GroupNode,
+  isDismissedByUser,
   isFixable,
   isPending,
   type OptionNode,
@@ -39,9 +40,12 @@ function groupItem({ by, key, label, findings }: GroupNode, expanded: boolean): 
   const counts = { open: 0, stale: 0, fixed: 0, dismissed: 0 };
   for (const { status } of findings) counts[status]++;
   const item = new TreeItem(label, expanded || by === "workspace" ? Expanded : Collapsed);
+  const summary = by === "rule" && key !== "" && ruleSummary(findings);
   item.description = joined(
     ...Object.entries(counts).map(([status, count]) => count > 0 && `${count.toLocaleString("en")} ${status}`),
+    summary,
   );
+  if (summary) item.tooltip = `${label}: ${summary}\n${joined(findings[0]?.tool, findings[0]?.url)}`;
   const pending = counts.open + counts.stale > 0;
   const ownIcon = by === "severity" ? severityIcons[key as Severity] : new ThemeIcon(groupIcons[by]);
   item.iconPath = pending ? ownIcon : doneIcon;
@@ -49,6 +53,7 @@ function groupItem({ by, key, label, findings }: GroupNode, expanded: boolean): 
     findings.some(isFixable) && "batch",
     pending && "somePending",
     counts.dismissed > 0 && "someDismissed",
+    findings.some(isDismissedByUser) && "shareable",
   );
   return item;
 }
@@ -59,7 +64,9 @@ function findingIcon({ status, severity }: Finding): ThemeIcon {
   return status === "dismissed" ? icon("eye-closed", "disabledForeground") : severityIcons[severity];
 }
 
-function statusText({ status, commit, reason }: Finding): string {
+function statusText(finding: Finding): string {
+  const { commit, reason } = finding;
+  const status = statusOf(finding);
   if (commit) return `${status} in ${shortCommit(commit)}`;
   return reason ? `${status}: ${reason}` : status;
 }
@@ -85,6 +92,7 @@ function findingItem(node: FindingNode, expanded: boolean): TreeItem {
     "finding",
     status,
     commit && "committed",
+    isDismissedByUser(finding) && "shareable",
     isPending(finding) && "pending",
     isFixable(finding) && "fixable",
     isPending(finding) && finding.needsBase && "needsBase",
