@@ -19,11 +19,22 @@ end, {
   end,
 })
 
+local group = vim.api.nvim_create_augroup('fixwright', {})
+
 -- vim.lsp.enable() attaches on FileType, and so would miss every file whose type is not detected.
 vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile', 'BufFilePost' }, {
-  group = vim.api.nvim_create_augroup('fixwright', {}),
+  group = group,
   callback = function(event)
     require('fixwright.lsp.server').attach(event.buf)
+  end,
+})
+
+vim.api.nvim_create_autocmd('BufWritePost', {
+  group = group,
+  callback = function(event)
+    if event.match == vim.api.nvim_buf_get_name(event.buf) then
+      require('fixwright.lsp.buffers').remember_disk(event.buf)
+    end
   end,
 })
 

@@ -36,11 +36,27 @@ end
 
 M.pending = field_of('id', findings.is_pending)
 M.rules = field_of('rule', findings.is_pending)
-M.fixed = ids_with('fixed')
 M.dismissed = ids_with('dismissed')
 M.any = field_of('id', function()
   return true
 end)
+
+---A fix that had no commit is only among the findings, and one whose finding a scan has dropped is only in the history.
+---@type fixwright.Completer
+function M.undoable(client, before, lead)
+  local ids = ids_with('fixed')(client, before, lead)
+  for _, fix in ipairs(#before == 0 and require('fixwright.commands.history').list(client) or {}) do
+    if not fix.undone and not vim.list_contains(ids, fix.finding_id) then
+      table.insert(ids, fix.finding_id)
+    end
+  end
+  return ids
+end
+
+---@type fixwright.Completer
+function M.new_since(client, before)
+  return #before == 0 and { 'off', require('fixwright.commands.new_since').default_branch(client) } or {}
+end
 
 ---@type fixwright.Completer
 function M.filters(client, _, lead)

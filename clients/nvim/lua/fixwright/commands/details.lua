@@ -1,5 +1,7 @@
 -- :Fixwright show displays an open finding's description, a fixed finding's commit, or a dismissal's reason.
 local choice = require('fixwright.commands.choice')
+local findings = require('fixwright.lsp.findings')
+local server = require('fixwright.lsp.server')
 
 local M = {}
 
@@ -27,11 +29,14 @@ function M.show(client, id)
   if published and show_hover(client, published) then
     return
   end
+  if not findings.find(client, id) and require('fixwright.commands.history').has(client, id) then
+    return server.execute(client, 'showCommit', { id = id })
+  end
   local finding = choice.find_or_warn(client, id)
   if finding and type(finding.commit) == 'string' then
-    require('fixwright.lsp.server').execute(client, 'showCommit', { id = id })
+    server.execute(client, 'showCommit', { id = id })
   elseif finding then
-    vim.notify(require('fixwright.lsp.findings').describe(finding))
+    vim.notify(findings.describe(finding))
   end
 end
 

@@ -152,9 +152,20 @@ local subcommands = {
     end,
   },
   undo = {
-    complete = completion.fixed,
+    complete = completion.undoable,
     run = function(client, arguments)
-      server.execute(client, 'undo', arguments[1] and { id = arguments[1] })
+      server.execute(client, 'undo', arguments[1] and { id = arguments[1] } or { confirm = true })
+    end,
+  },
+  fixes = {
+    run = function(client)
+      require('fixwright.commands.history').browse(client)
+    end,
+  },
+  new = {
+    complete = completion.new_since,
+    run = function(client, arguments)
+      require('fixwright.commands.new_since').run(client, arguments[1])
     end,
   },
   show = {
@@ -176,6 +187,19 @@ local subcommands = {
   end),
   dismiss = dismiss_subcommand(false),
   ['dismiss-shared'] = dismiss_subcommand(true),
+  share = {
+    complete = completion.dismissed,
+    run = function(client, arguments)
+      choice.finding(client, arguments[1], function(id)
+        local finding = choice.find_or_warn(client, id)
+        if finding and finding.status ~= 'dismissed' then
+          refuse(('%s is not dismissed. Use :Fixwright dismiss-shared'):format(finding.label))
+        elseif finding then
+          server.execute(client, 'dismiss', { id = id, reason = finding.reason, shared = true })
+        end
+      end)
+    end,
+  },
   restore = {
     complete = completion.dismissed,
     run = function(client, arguments)

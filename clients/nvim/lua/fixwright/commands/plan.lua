@@ -16,7 +16,15 @@ local refresh_delay_ms = 100
 
 M.statuses = { 'open', 'stale', 'fixed', 'dismissed' }
 
----Each word must be the finding's status, severity, tool or rule, or a part of its path or title.
+---@param finding fixwright.Finding
+---@param word string Text such as `cart.py:12`. A column may follow.
+---@return boolean
+local function is_at(finding, word)
+  local place = word:match('^(.-:%d+)[:%d]*$')
+  return place ~= nil and vim.endswith(('%s:%d'):format(finding.path, finding.range.start.line + 1), place)
+end
+
+---Each word must be the finding's status, severity, tool, rule, id or place, or a part of its path or title.
 ---@param words string[]
 ---@return fun(finding: fixwright.Finding): boolean
 local function filter_of(words)
@@ -27,7 +35,8 @@ local function filter_of(words)
     for _, word in ipairs(words) do
       local matches = word == finding.status
       if not vim.list_contains(M.statuses, word) then
-        matches = vim.list_contains({ finding.severity, finding.tool, finding.rule, finding.label }, word)
+        matches = vim.list_contains({ finding.severity, finding.tool, finding.rule, finding.label, finding.id }, word)
+          or is_at(finding, word)
           or not types[word] and (finding.path .. '\n' .. finding.title):find(word, 1, true) ~= nil
       end
       if not matches then
@@ -50,15 +59,15 @@ local function is_earlier(left, right)
   return a < b or a == b and left.id < right.id
 end
 
----@param all fixwright.Finding[]
+---@param workspace fixwright.Workspace
 ---@param words string[]
 ---@return fixwright.Finding[] listed The matching findings by phase, with unplanned findings last.
 ---@return string title
-local function select_findings(all, words)
+local function select_findings(workspace, words)
   local by_phase = vim.defaulttable(function()
     return {}
   end)
-  local matches = vim.tbl_filter(filter_of(words), all)
+  local matches = vim.tbl_filter(filter_of(words), workspace.findings)
   for _, finding in ipairs(matches) do
     table.insert(by_phase[finding.phase > 0 and finding.phase or math.huge], finding)
   end
@@ -71,6 +80,9 @@ local function select_findings(all, words)
     vim.list_extend(listed, phase, 1, math.min(#phase, max_entries - #listed))
   end
   local title = vim.trim('fixwright plan ' .. table.concat(words, ' '))
+  if type(workspace.newSince) == 'string' then
+    title = ('%s (new since %s)'):format(title, workspace.newSince)
+  end
   if #listed < #matches then
     title = ('%s: the first %d of %d. Narrow it with :Fixwright plan WORD'):format(title, #listed, #matches)
   end
@@ -118,7 +130,7 @@ function M.show(client, words)
   if not workspace then
     return vim.notify('fixwright is still reading the reports.')
   end
-  local listed, title = select_findings(workspace.findings, words)
+  local listed, title = select_findings(workspace, words)
   if #listed == 0 then
     local no_report = #workspace.reports == 0 and require('fixwright.ui.advice').without_report(client)
     local problem = type(workspace.problem) == 'string' and workspace.problem
@@ -140,6 +152,7 @@ end
 ---@param title? string
 local function replace(client, id, listed, title)
   if latest.id == id and vim.deep_equal(latest.listed, listed) then
+    vim.fn.setqflist({}, 'a', { id = id, title = title })
     return
   end
   latest = { id = id, listed = listed }
@@ -196,7 +209,7 @@ local function refresh_now(client)
   client:request('fixwright/findings', vim.empty_dict(), function(_, result)
     local workspace = result and result.workspaces[1]
     if workspace and vim.deep_equal(shown_list(client), list) then
-      replace(client, list.id, select_findings(workspace.findings, list.context.words))
+      replace(client, list.id, select_findings(workspace, list.context.words))
     end
   end)
 end

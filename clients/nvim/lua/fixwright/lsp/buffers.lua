@@ -21,6 +21,19 @@ local function reload_if_clean(buffer)
   end
 end
 
+---@param buffer integer
+---@return string? stamp A text that changes whenever the buffer's file does.
+local function disk_stamp(buffer)
+  local stat = vim.uv.fs_stat(vim.api.nvim_buf_get_name(buffer))
+  return stat and ('%d %d %d'):format(stat.mtime.sec, stat.mtime.nsec, stat.size)
+end
+
+---Records that the buffer has just been read from its file, or written to it.
+---@param buffer integer
+function M.remember_disk(buffer)
+  vim.b[buffer].fixwright_disk_stamp = disk_stamp(buffer)
+end
+
 ---The names of the files whose buffers the server has edited.
 ---@type table<string, true?>
 local edited = {}
@@ -71,6 +84,9 @@ function M.inspect(client, uri)
     return nil
   end
   reload_if_clean(buffer)
+  if not vim.bo[buffer].modified then
+    M.remember_disk(buffer)
+  end
   -- Neovim delays `didChange`, but flushes it before any other notification. This notification does nothing else.
   client:notify('$/setTrace', { value = 'off' })
   local options = vim.bo[buffer]
@@ -89,12 +105,17 @@ function M.save(uri)
     return false
   end
   local options = vim.bo[buffer]
+  -- Neovim would ask before overwriting a file that has changed, and take the user's next key as the answer.
+  if vim.b[buffer].fixwright_disk_stamp ~= disk_stamp(buffer) then
+    return not options.modified
+  end
   local fixendofline = options.fixendofline
   options.fixendofline = false
   vim.api.nvim_buf_call(buffer, function()
     vim.cmd('silent! noautocmd update')
   end)
   options.fixendofline = fixendofline
+  M.remember_disk(buffer)
   return not options.modified
 end
 

@@ -20,11 +20,13 @@
 ---@field options fixwright.Option[]
 ---@field commit string|vim.NIL|nil
 ---@field reason string|vim.NIL|nil
+---@field shared? boolean Whether the dismissal is the team's, and not only the user's.
 
 ---@class fixwright.Workspace
 ---@field root string
 ---@field reports string[]
 ---@field problem string|vim.NIL|nil
+---@field newSince string|vim.NIL|nil The revision whose findings are left out.
 ---@field findings fixwright.Finding[]
 
 local M = {}
@@ -112,7 +114,8 @@ function M.describe(finding)
     return ('Fixed%s · %s'):format(commit, text)
   elseif finding.status == 'dismissed' then
     local has_reason = type(finding.reason) == 'string' and finding.reason ~= ''
-    return ('Dismissed%s · %s'):format(has_reason and ': ' .. finding.reason or '', text)
+    local audience = finding.shared and 'the team' or 'me'
+    return ('Dismissed for %s%s · %s'):format(audience, has_reason and ': ' .. finding.reason or '', text)
   end
   local phase = finding.phase > 0 and ('Phase %d'):format(finding.phase) or 'Not planned'
   return ('%s · %s%s'):format(phase, text, finding.status == 'stale' and ' (stale)' or '')

@@ -102,6 +102,9 @@ function M.attach(buffer)
   local root = root_of(buffer) or enclosing and enclosing.root_dir
   if root then
     start(root, { bufnr = buffer })
+    if not vim.bo[buffer].modified then
+      require('fixwright.lsp.buffers').remember_disk(buffer)
+    end
     require('fixwright.lsp.buffers').await_deferred_write(buffer)
   end
 end
