@@ -21,3 +21,8 @@ jobs:
           if [ "$(git rev-parse --is-shallow-repository)" = true ]; then set -- --unshallow; fi
           git fetch --no-tags "$@" origin "+refs/heads/$BASE:refs/remotes/origin/$BASE"
           fixwright list --scan --new-since "origin/$BASE" --fail-on low --format github
+      # This step also fails a pull request that silences a linter or skips a test. A reviewer may overrule it.
+      - name: Verify
+        env:
+          BASE: ${{ github.base_ref }}
+        run: fixwright verify --since "origin/$BASE" --no-checks

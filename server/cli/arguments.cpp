@@ -301,6 +301,9 @@ void define_commands(CLI::App& app, Arguments& arguments) {
               "Examples:\n  fixwright commit -m 'fix: catch only OSError'\n  fixwright commit RF-001 -a"),
       arguments);
 
+  add_format(command("log", "List the fixes on this branch, newest first", "Example:\n  fixwright log"), arguments,
+             {"text", "json", "yaml"});
+
   auto& undo =
       command("undo", "Take fixes back; their findings reopen", "Examples:\n  fixwright undo\n  fixwright undo RF-001");
   undo.add_option("id", arguments.ids, "Findings whose fixes to take back. Default: the last run's")->type_name("");

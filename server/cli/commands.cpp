@@ -145,9 +145,9 @@ int run_command(Arguments arguments) {
   if (arguments.scan && !staged) arguments.request.scan = Request::Scan::always;
   Engine engine(arguments.request.load.directory);
   const std::map<std::string, int (*)(Engine&, const Arguments&)> commands{
-      {"list", list},     {"plan", plan},     {"fix", fix},     {"undo", undo_fixes}, {"dismiss", dismiss_findings},
-      {"init", init},     {"doctor", doctor}, {"trust", trust}, {"reply", reply},     {"show", show},
-      {"verify", verify}, {"commit", commit}};
+      {"list", list},     {"plan", plan},     {"fix", fix},      {"undo", undo_fixes}, {"dismiss", dismiss_findings},
+      {"init", init},     {"doctor", doctor}, {"trust", trust},  {"reply", reply},     {"show", show},
+      {"verify", verify}, {"commit", commit}, {"log", log_fixes}};
   try {
     exit_program(commands.at(arguments.command)(engine, arguments));
   } catch (const Error& error) {

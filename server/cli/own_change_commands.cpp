@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/unicode.hpp"
+#include "core/output/fix_log_output.hpp"
 #include "core/output/verify_output.hpp"
 #include "server/cli/fix_command.hpp"
 #include "server/cli/hints.hpp"
@@ -88,6 +89,24 @@ int commit(Engine& engine, const Arguments& arguments) {
       .ids = arguments.ids, .message = join(arguments.messages, "\n\n"), .all_tracked = arguments.all};
   static_cast<Request&>(request) = arguments.request;
   return print_summary(engine.commit(request, host, Interruptible::token()), {}, arguments);
+}
+
+int log_fixes(Engine& engine, const Arguments& arguments) {
+  const auto fixes = engine.fix_log();
+  if (arguments.format != "text") {
+    JsonWriter out;
+    out.open('{').key("fixes").objects(fixes, [&](const LoggedFix& fix) { write_logged_fix(out, fix); });
+    print_data(out.close('}').finish(), arguments.format);
+    return exit_ok;
+  }
+  std::string text = fixes.empty() ? "This branch has no commits of fixwright's.\n" : "";
+  for (const auto& fix : fixes) {
+    text += fmt::format("{} {}  {}{}\n", paint(Colour::yellow, fix.commit.substr(0, 7)),
+                        paint(Colour::bold, one_line(fix.finding_id)), one_line(fix.subject),
+                        fix.undone ? "  (undone)" : "");
+  }
+  print_prose(text);
+  return exit_ok;
 }
 
 }  // namespace fixwright::cli

@@ -9,5 +9,6 @@ namespace fixwright::cli {
 int show(Engine& engine, const Arguments& arguments);
 int verify(Engine& engine, const Arguments& arguments);
 int commit(Engine& engine, const Arguments& arguments);
+int log_fixes(Engine& engine, const Arguments& arguments);
 
 }  // namespace fixwright::cli

@@ -67,7 +67,7 @@ TEST_CASE("config hooks: a global hook that the repository turns off stays off")
 TEST_CASE("config hooks: an ignored script and its helper run once, on the scratch checkout") {
   if (!available(new_git)) return;
   const bool is_absolute = GENERATE(false, true);
-  const TestRepo repo({{"a.c", "old\n"}, {".gitignore", "/mine\n"}});
+  const TestRepo repo(Files{{"a.c", "old\n"}, {".gitignore", "/mine\n"}});
   repo.script(repo.root + "/mine/lint", R"sh(cd "$(dirname "$0")/.." && . mine/helper)sh");
   repo.write("mine/helper", R"(cat a.c >> "$SIDE/log"; echo more >> a.c; git add --all)");
   define_hook(repo, "pre-commit", is_absolute ? repo.root + "/mine/lint" : "mine/lint", "");
@@ -79,18 +79,19 @@ TEST_CASE("config hooks: an ignored script and its helper run once, on the scrat
 
 TEST_CASE("config hooks: their scripts and an included config are protected and need consent") {
   const std::string path = GENERATE("tools/lint.sh", "team.gitconfig");
-  const TestRepo repo({{"tools/lint.sh", "# old\n"},
-                       {"team.gitconfig", "# old\n[hook \"lint\"]\nevent = pre-commit\ncommand = sh tools/lint.sh\n"}},
-                      {{"include.path", "../team.gitconfig"}});
+  const TestRepo repo(
+      Files{{"tools/lint.sh", "# old\n"},
+            {"team.gitconfig", "# old\n[hook \"lint\"]\nevent = pre-commit\ncommand = sh tools/lint.sh\n"}},
+      {{"include.path", "../team.gitconfig"}});
   CHECK(repo.fix({repo.report(findings({finding("A-1", path, "old", "new")})), "--all"}, 1).failed ==
         Codes{{"A-1", "protected"}});
   CHECK_CONTAINS(repo.fixwright({"trust", "--yes"}).out, "hook " + path);
 }
 
 TEST_CASE("consent covers HEAD's hook settings and the scripts that only they run") {
-  const TestRepo repo({{"lefthook.yml", "run: sh tools/other.sh\n"},
-                       {"tools/other.sh", "true\n"},
-                       {"package.json", R"({"lint-staged": {"*": "other"}})"}});
+  const TestRepo repo(Files{{"lefthook.yml", "run: sh tools/other.sh\n"},
+                            {"tools/other.sh", "true\n"},
+                            {"package.json", R"({"lint-staged": {"*": "other"}})"}});
   repo.hook("pre-commit", "true");
   CHECK_FALSE(contains(repo.fixwright({"trust", "--yes"}).out, "committed"));
   repo.write("lefthook.yml", "run: true\n");

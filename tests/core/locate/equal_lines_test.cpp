@@ -27,7 +27,7 @@ std::string quoting_report(const TestRepo& repo) {
 
 TEST_CASE("equal lines: in a changed file, only a quotation that occurs once shows the place") {
   const bool is_repeated = GENERATE(false, true);
-  TestRepo repo({{"a.c", function("width")}});
+  TestRepo repo(Files{{"a.c", function("width")}});
   const auto report = quoting_report(repo);
   set_modified(report, now_ns() - 5'000'000'000);
   repo.write("a.c", is_repeated ? function("depth") + function("width") : function("width") + "int more;\n");
@@ -37,7 +37,7 @@ TEST_CASE("equal lines: in a changed file, only a quotation that occurs once sho
 
 TEST_CASE("equal lines: a fix is not made again while its result is elsewhere in the file") {
   const std::string rewrite = GENERATE("true", "git commit -q --amend --no-edit --signoff");
-  TestRepo repo({{"a.c", "start();\nopen();\nsum = old(all);\nclose();\nstop();\n"}});
+  TestRepo repo(Files{{"a.c", "start();\nopen();\nsum = old(all);\nclose();\nstop();\n"}});
   const auto report = repo.report(sarif({result("R", "a.c", 3, 7, 10, "new")}));
   repo.fix({report, "--all", "--allow", "unknown"});
   repo.sh(rewrite);
@@ -53,7 +53,7 @@ TEST_CASE("equal lines: the source says whether a report that looks new means th
       "[[source]]\nname = 'lint'\ncommand = '''awk '/{}/ {{ print \"a.c:\" NR + 1 \":10: error: wrong [R1]\" }}' "
       "a.c'''\n",
       flawed);
-  const TestRepo repo({{"a.c", function("depth") + function("width")}, {"fixwright.toml", source}});
+  const TestRepo repo(Files{{"a.c", function("depth") + function("width")}, {"fixwright.toml", source}});
   const bool is_right = flawed == "depth";
   const auto run = repo.fix({quoting_report(repo), "--all", "--allow", "unknown"}, is_right ? 0 : 1);
   CHECK(run.fixed.size() == (is_right ? 1 : 0));

@@ -144,5 +144,15 @@ TEST_CASE("text output counts only the findings that were selected") {
   CHECK(text.ends_with("Fixed 1 finding in 1 commit.\n"));
 }
 
+TEST_CASE("log lists a fix with its commit, and marks it once it is undone") {
+  const TestRepo repo(Files{{"a.c", numbered(9)}});
+  repo.fix({repo.report(findings({finding("A-1", "a.c", "line 2;", "two;")})), "--all"});
+  CHECK(repo.fixwright({"log"}).out.starts_with(repo.commits()[0].substr(0, 7) + " A-1  "));
+  repo.fixwright({"undo"});
+  const auto output = repo.json({"log"});
+  REQUIRE(output["fixes"].items().size() == 1);
+  CHECK(output["fixes"].items()[0]["undone"].boolean() == true);
+}
+
 }  // namespace
 }  // namespace fixwright::test

@@ -4,7 +4,7 @@
 namespace fixwright::test {
 
 TEST_CASE("any command frees the index lock of a killed run, and no other lock") {
-  const TestRepo repo({{"a", "old\n"}});
+  const TestRepo repo(Files{{"a", "old\n"}});
   const auto report = repo.report(R"({"findings": []})");
   const auto lock = repo.root + "/.git/index.lock";
   for (const auto& command : std::vector<Strings>{{"list", report}, {"fix", report, "--all", "--dry-run"}, {"init"}}) {

@@ -123,7 +123,7 @@ TEST_CASE("a finding from changes that were reverted after the scan is stale") {
 }
 
 TEST_CASE("a fix is not committed if it depends on a finding from reverted changes") {
-  TestRepo repo({{"a.py", uses_os}, {"b.py", "old\n"}});
+  TestRepo repo(Files{{"a.py", uses_os}, {"b.py", "old\n"}});
   repo.write("a.py", unused_os);
   const auto report = repo.report(findings({finding("A-1", "a.py", "import os\n", "", R"("title":"`os` is unused")"),
                                             finding("B-1", "b.py", "old", "new", R"("fix_dependencies":["A-1"])")}));
@@ -136,7 +136,7 @@ TEST_CASE("a fix is not committed if it depends on a finding from reverted chang
 }
 
 TEST_CASE("a shared fix stays out of HEAD even if the uncommitted finding is not selected") {
-  TestRepo repo({{"a.py", uses_os}});
+  TestRepo repo(Files{{"a.py", uses_os}});
   repo.write("a.py", unused_os);
   const auto report = repo.report(findings({finding("A-1", "a.py", "import os\n", ""),
                                             finding("A-2", "a.py", "import os\n", "", R"("title":"`os` is unused")")}));
@@ -146,7 +146,7 @@ TEST_CASE("a shared fix stays out of HEAD even if the uncommitted finding is not
 }
 
 TEST_CASE("dependencies hold between commits and fixes in place") {
-  TestRepo repo({{"old.c", "old\n"}});
+  TestRepo repo(Files{{"old.c", "old\n"}});
   repo.write("new.c", "new\n");
   const auto report = [&](const std::string& old_needs, const std::string& new_needs) {
     return repo.report(findings({finding("OLD", "old.c", "old", "one", R"("fix_dependencies":[)" + old_needs + "]"),
@@ -243,7 +243,7 @@ TEST_CASE("a check blocks a fixer's change in place only if it passes without th
 }
 
 TEST_CASE("an ignored file is never edited") {
-  TestRepo repo({{".gitignore", "*.gen\n"}});
+  TestRepo repo(Files{{".gitignore", "*.gen\n"}});
   repo.write("a.gen", "old\n");
   repo.write("new.c", "old\n");
   const auto before = repo.tree();

@@ -29,7 +29,8 @@ std::string worded_finding(const TestRepo& repo) {
 }  // namespace
 
 TEST_CASE("shared links at any depth point into the scratch checkout, and shared files are copies") {
-  const TestRepo repo({{"lib/a.c", "user\n"}, {".env", "user\n"}, {"deps/top", "user\n"}, {"deps/plain/x", "x\n"}});
+  const TestRepo repo(
+      Files{{"lib/a.c", "user\n"}, {".env", "user\n"}, {"deps/top", "user\n"}, {"deps/plain/x", "x\n"}});
   repo.sh(R"(mkdir -p deps/store/a/in deps/store/b deps/far && ln -s "$PWD" ../alias
              ln -s ../../../../lib deps/store/a/in/lib && ln -s ../a deps/store/b/a
              ln -s "$SIDE/alias/lib" deps/far/lib && ln -s lib current && ln -s loop deps/loop)");
@@ -45,7 +46,7 @@ TEST_CASE("shared links at any depth point into the scratch checkout, and shared
 }
 
 TEST_CASE("shared folders are copied once for all checkouts") {
-  const TestRepo repo({{"deps/a/x", "x\n"}, {"deps/.cache/y", "y\n"}});
+  const TestRepo repo(Files{{"deps/a/x", "x\n"}, {"deps/.cache/y", "y\n"}});
   CHECK(share_beside(repo, {"deps"}) == Strings{"copying deps", "copied deps (0 MiB)"});
   CHECK(share_beside(repo, {"deps"}, "second").empty());
   CHECK(file_info(repo.side + "/scratch/deps/a/x").inode == file_info(repo.side + "/second/deps/a/x").inode);
@@ -53,7 +54,7 @@ TEST_CASE("shared folders are copied once for all checkouts") {
 }
 
 TEST_CASE("shared folders follow the user's changes and lose those of commands") {
-  const TestRepo repo({{"a", ""}});
+  const TestRepo repo(Files{{"a", ""}});
   repo.sh(R"(mkdir -p deps/p/gone deps/p/becomes-file && cd deps/p && mkfifo ../pipe && ln -s one link
              for name in one two three four same gone/x becomes-file/x; do echo 1 > $name; done
              touch -t 198510260815 same)");
@@ -68,7 +69,7 @@ TEST_CASE("shared folders follow the user's changes and lose those of commands")
 }
 
 TEST_CASE("shared folders lose a command's change also when nothing else has changed") {
-  const TestRepo repo({{"deps/p/q/x", "x\n"}});
+  const TestRepo repo(Files{{"deps/p/q/x", "x\n"}});
   for (const std::string change : {"touch deps/p/q/y", "rm deps/p/q/x", "echo y > deps/p/q/x", "rm -r deps"}) {
     // After the second call, no directory is as new as the record of the last update.
     share_beside(repo, {"deps"});
@@ -80,7 +81,7 @@ TEST_CASE("shared folders lose a command's change also when nothing else has cha
 }
 
 TEST_CASE("shared launchers and install records name the checkout that they are in") {
-  const TestRepo repo({{"a", ""}});
+  const TestRepo repo(Files{{"a", ""}});
   repo.write("env/bin/tool", fmt::format("#!{0}/env/bin/python {0}2\n", repo.root));
   repo.write("env/lib/a.dist-info/direct_url.json", '"' + file_uri(repo.root) + '"');
   for (const std::string name : {"one", "two"}) share_beside(repo, {"env"}, name);
@@ -91,7 +92,7 @@ TEST_CASE("shared launchers and install records name the checkout that they are 
 }
 
 TEST_CASE("shared folders: a copy that was cancelled is completed by the next update") {
-  const TestRepo repo({{"deps/a", "a\n"}, {"deps/b", "b\n"}, {"deps/c", "c\n"}});
+  const TestRepo repo(Files{{"deps/a", "a\n"}, {"deps/b", "b\n"}, {"deps/c", "c\n"}});
   const auto repository = *Repository::find(repo.root);
   std::stop_source stop;
   const auto cancel = [&](const std::string&) { stop.request_stop(); };
@@ -101,7 +102,7 @@ TEST_CASE("shared folders: a copy that was cancelled is completed by the next up
 }
 
 TEST_CASE("shared folders: what a fixer installs reaches neither the user nor the check") {
-  const TestRepo repo({{"a", "old\n"}, {".gitignore", "node_modules\n"}});
+  const TestRepo repo(Files{{"a", "old\n"}, {".gitignore", "node_modules\n"}});
   repo.write("node_modules/dep/lib/x", "mine\n");
   repo.sh("mkdir .git/tool && echo mine > .git/tool/x");
   const auto* fixer = "echo new | tee a node_modules/dep/lib/x node_modules/dep/y .git/tool/x";
@@ -124,7 +125,7 @@ TEST_CASE("shared folders: a setup that writes into one runs again in the next r
 }
 
 TEST_CASE("cache slots are removed after 30 days without use") {
-  const TestRepo repo({{"a", ""}});
+  const TestRepo repo(Files{{"a", ""}});
   const auto repository = *Repository::find(repo.root);
   const auto aged = [&](const std::string& name, std::int64_t days) {
     auto slot = use_cache_slot(repository, name);
@@ -144,7 +145,7 @@ TEST_CASE("cache slots are removed after 30 days without use") {
 }
 
 TEST_CASE("cargo gets a target directory of the checkout's if its config names another") {
-  const TestRepo repo({{"a", ""}});
+  const TestRepo repo(Files{{"a", ""}});
   const auto target = [&] {
     Environment variables;
     keep_cargo_in_checkout(repo.root, "", variables);
