@@ -45,6 +45,9 @@ public:
     /// Answers with a result that is already JSON text.
     void raw(std::string_view result) const;
     void fail(ErrorCode code, const std::string& message) const;
+    /// Ends the request with no answer, which is what MCP expects after a cancellation.
+    void drop() const { connection_->unanswered_.erase(id_); }
+    const Json& id() const { return id_; }
     /// Returns the stop source that `$/cancelRequest` triggers. A cancelled request must still be answered.
     std::stop_source cancellation() const { return cancellation_; }
 

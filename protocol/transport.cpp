@@ -16,6 +16,8 @@
 
 #include <vector>
 
+#include "protocol/line_framing.hpp"
+
 namespace fixwright::protocol {
 namespace asio = boost::asio;
 
@@ -48,8 +50,9 @@ struct Transport::Loop {
         input(context, ::fcntl(in, F_DUPFD_CLOEXEC, 0)),
         output(context, ::fcntl(out, F_DUPFD_CLOEXEC, 0)) {}
 
+  template <typename Decoder>
   asio::awaitable<void> read() {
-    FrameDecoder decoder;
+    Decoder decoder;
     std::vector<char> block(65536);
     for (boost::system::error_code error; !error;) {
       const auto count =
@@ -83,7 +86,8 @@ struct Transport::Loop {
   bool stopping = false;
 };
 
-Transport::Transport(int input, int output) : loop_(std::make_unique<Loop>(input, output)) {}
+Transport::Transport(int input, int output, Framing framing)
+    : framing_(framing), loop_(std::make_unique<Loop>(input, output)) {}
 
 Transport::~Transport() = default;
 
@@ -95,7 +99,11 @@ void Transport::run(std::function<void(Frame)> on_frame, std::function<void()> o
     if (!error) loop_->on_end();
   });
   const auto until_stopped = asio::make_work_guard(loop_->context);
-  asio::co_spawn(loop_->context, loop_->read(), rethrow);
+  if (framing_ == Framing::lines) {
+    asio::co_spawn(loop_->context, loop_->read<LineDecoder>(), rethrow);
+  } else {
+    asio::co_spawn(loop_->context, loop_->read<FrameDecoder>(), rethrow);
+  }
   loop_->context.run();
 }
 
@@ -106,7 +114,7 @@ void Transport::stop() {
 }
 
 void Transport::send(std::string_view body) {
-  loop_->unsent += framed(body);
+  loop_->unsent += framing_ == Framing::lines ? std::string(body) + '\n' : framed(body);
   if (loop_->writing) return;
   loop_->writing = true;
   asio::co_spawn(loop_->context, loop_->write(), rethrow);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -9,10 +10,13 @@
 
 namespace fixwright::protocol {
 
+/// How messages are told apart: by a Content-Length header as in LSP, or by line ends as in MCP.
+enum class Framing : std::uint8_t { headers, lines };
+
 /// An event loop over two descriptors that carry framed messages. All callbacks run on the thread that calls `run`.
 class Transport {
 public:
-  Transport(int input, int output);
+  Transport(int input, int output, Framing framing = Framing::headers);
   Transport(const Transport&) = delete;
   Transport& operator=(const Transport&) = delete;
   ~Transport();
@@ -30,6 +34,7 @@ public:
 
 private:
   struct Loop;
+  Framing framing_;
   std::unique_ptr<Loop> loop_;
 };
 

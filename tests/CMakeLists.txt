@@ -8,8 +8,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR
 set(support_sources ${sources})
 set(unit_sources ${sources})
 set(server_sources ${sources})
-# These tests run the language server or the engine on several threads.
-set(server_pattern "^(server/(lsp/|front_ends_test)|core/app/engine_test)")
+# These tests run a server or the engine on several threads.
+set(server_pattern "^(server/(lsp/|mcp/|front_ends_test)|core/app/engine_test)")
 list(FILTER support_sources INCLUDE REGEX "^support/")
 list(FILTER unit_sources INCLUDE REGEX "^unit/")
 list(FILTER server_sources INCLUDE REGEX "${server_pattern}")

@@ -57,7 +57,9 @@ std::string Engine::root_of(const std::string& directory) {
 
 std::shared_ptr<const FindingsSnapshot> Engine::scan_and_load(const EngineCall& call, const Request& request) {
   WriteLock::recover_if_idle(call.workspace());
-  if (request.scan == Request::Scan::always) call.scan(scan_turns_);
+  const bool has_sources = !call.workspace()->config.sources.empty();
+  if (request.scan == Request::Scan::always || (request.scan == Request::Scan::if_configured && has_sources))
+    call.scan(scan_turns_);
   return call.load(RepoState(call.workspace()), request);
 }
 

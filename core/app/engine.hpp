@@ -5,6 +5,7 @@
 #include <optional>
 #include <stop_token>
 
+#include "core/app/agent_turns.hpp"
 #include "core/app/deferred_write_store.hpp"
 #include "core/app/findings_watch.hpp"
 #include "core/app/requests.hpp"
@@ -12,6 +13,7 @@
 #include "core/app/source_watch.hpp"
 #include "core/model/logged_fix.hpp"
 #include "core/pull_requests/replies.hpp"
+#include "core/setup/agent_settings.hpp"
 
 namespace fixwright {
 
@@ -127,6 +129,17 @@ public:
   void init_and_scan(const Request& request, Host& host, const std::stop_token& stop);
   /// Tests the set-up. Each diagnosis also goes to `Host::diagnosed` as soon as it is known.
   std::vector<Diagnosis> doctor(const Request& request, Host& host, const std::stop_token& stop);
+
+  // Coding agents that work in the repository.
+
+  /// Adds the hook and the MCP server to the project files of a coding agent.
+  ConnectResult connect(const std::string& agent, Host& host);
+  /// Returns whether this process was started by a fixer of another fixwright, which judges that fixer's work itself.
+  static bool runs_inside_fixer();
+  /// Records the work tree as the base of the session's next turn, unless the agent has just been sent back.
+  void begin_turn(const std::string& session_id, Host& host);
+  /// Judges the work tree against the session's base, or else HEAD, and counts how often the agent is sent back.
+  TurnVerdict end_turn(const TurnRequest& request, Host& host, const std::stop_token& stop);
 
   // The user's stored consent to a repository's commands. `root` is a result of `root_of`.
 

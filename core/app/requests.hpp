@@ -20,6 +20,8 @@ struct Request {
     never,
     /// Only `Engine::fix` scans. It does not if the request names reports, is a preview, or selects `manual`.
     before_fixing,
+    /// The requests that only read findings scan, unless there is no source. `Engine::fix` does not scan.
+    if_configured,
     always,
   };
 

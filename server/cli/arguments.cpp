@@ -339,9 +339,26 @@ void define_commands(CLI::App& app, Arguments& arguments) {
   add_list(doctor, "--check", arguments.request.overrides.checks, "CMD", "Try this check too");
   add_reading_options(doctor, arguments);
 
-  auto& trust = command("trust", "Let editors run this repository's commands, until they change", "");
+  auto& trust =
+      command("trust", "Let editors and the MCP server run this repository's commands, until they change", "");
   trust.add_flag("--revoke", arguments.revoke, "Take that back")
       ->excludes(trust.add_flag("-y,--yes", arguments.yes, "Show the commands, but do not ask"));
+
+  command("connect", "Give a coding agent the hook and the MCP server, in its project files",
+          "Example:\n  fixwright connect claude")
+      .add_option("agent", arguments.agent, "claude, codex, cursor, copilot or gemini")
+      ->required()
+      ->type_name("");
+
+  auto& hook = command("hook", "Send a coding agent back if its turn brought findings or silenced any",
+                       "It reads the agent's event from standard input, and always exits with 0.");
+  hook.add_flag("--checks", arguments.hook_runs_checks, "Run the checks too");
+  hook.add_option("--agent", arguments.agent, "Answer in the form that `vscode` or `copilot` needs")->type_name("NAME");
+  hook.add_option("--event", arguments.event, "The event's name, if the agent does not send it")->type_name("NAME");
+
+  add_count(command("mcp", "Run the MCP server for coding agents on standard input and output", ""), "--answer-within",
+            "After this many seconds, tell the agent to ask again for a call's answer: 45 by default",
+            [&](std::int64_t seconds) { arguments.answer_within_seconds = seconds; });
 
   command("generate", "Print the manual page or a shell's completions",
           "Example:\n  fixwright generate bash > ~/.local/share/bash-completion/completions/fixwright")
@@ -407,7 +424,10 @@ std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
     print_error(fmt::format("{}. See `fixwright {}--help`.",
                             unknown_command ? fmt::format("there is no command `{}`", argv[1]) : error.what(),
                             used.empty() ? "" : used[0]->get_name() + ' '));
-    return exit_refused;
+    // An agent takes the status of a refusal as an order to go on, so a mistyped flag would trap it.
+    if (used.empty() || used[0]->get_name() != "hook") return exit_refused;
+    print("{}\n");
+    return exit_ok;
   }
   check_combinations(arguments);
   if (arguments.command == "generate") {

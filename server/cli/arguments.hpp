@@ -37,6 +37,11 @@ struct Arguments {
   bool no_checks = false;
   Strings messages;
 
+  // hook and mcp
+  std::string event;
+  bool hook_runs_checks = false;
+  std::int64_t answer_within_seconds = 45;
+
   // The other commands
   std::string generate;
   Strings ids;

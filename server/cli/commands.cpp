@@ -8,8 +8,10 @@
 #include "core/data/json_writer.hpp"
 #include "core/output/plan_output.hpp"
 #include "core/system/paths.hpp"
+#include "server/cli/connect_command.hpp"
 #include "server/cli/fix_command.hpp"
 #include "server/cli/hints.hpp"
+#include "server/cli/hook_command.hpp"
 #include "server/cli/interrupts.hpp"
 #include "server/cli/list_command.hpp"
 #include "server/cli/own_change_commands.hpp"
@@ -19,6 +21,7 @@
 #include "server/cli/text_output.hpp"
 #include "server/cli/verbose.hpp"
 #include "server/lsp/server.hpp"
+#include "server/mcp/server.hpp"
 
 namespace fixwright::cli {
 namespace {
@@ -124,7 +127,8 @@ int trust(Engine& engine, const Arguments& arguments) {
   print(fmt::format("The commands of {}:\n{}", printable(root), indented(printable(join(commands, "\n")), "  ")));
   if (!arguments.yes) {
     if (!can_ask(false)) fail("there is no terminal to ask on. Read the commands, and give --yes to allow them.");
-    const auto answer = lower(ask("Let editors run them? [y/N] ", Interruptible::token()).value_or(""));
+    const auto answer =
+        lower(ask("Let editors and the MCP server run them? [y/N] ", Interruptible::token()).value_or(""));
     if (answer != "y" && answer != "yes") fail("nothing was allowed.");
   }
   Engine::trust(root, commands);
@@ -137,17 +141,29 @@ int trust(Engine& engine, const Arguments& arguments) {
 int run_command(Arguments arguments) {
   if (arguments.verbose) log_commands();
   if (arguments.command == "lsp") return lsp::serve();
+  if (arguments.command == "mcp") return mcp::serve(std::chrono::seconds(arguments.answer_within_seconds));
   const bool staged = arguments.request.overrides.staged;
   if (staged && Engine::runs_inside_own_commit()) return exit_ok;
   watch_for_interrupts();
+  if (arguments.command == "hook") exit_program(answer_hook(arguments));
   if (arguments.format == "github") expect_workflow_log();
   arguments.request.load.directory = current_directory();
   if (arguments.scan && !staged) arguments.request.scan = Request::Scan::always;
   Engine engine(arguments.request.load.directory);
-  const std::map<std::string, int (*)(Engine&, const Arguments&)> commands{
-      {"list", list},     {"plan", plan},     {"fix", fix},      {"undo", undo_fixes}, {"dismiss", dismiss_findings},
-      {"init", init},     {"doctor", doctor}, {"trust", trust},  {"reply", reply},     {"show", show},
-      {"verify", verify}, {"commit", commit}, {"log", log_fixes}};
+  const std::map<std::string, int (*)(Engine&, const Arguments&)> commands{{"list", list},
+                                                                           {"plan", plan},
+                                                                           {"fix", fix},
+                                                                           {"undo", undo_fixes},
+                                                                           {"dismiss", dismiss_findings},
+                                                                           {"init", init},
+                                                                           {"doctor", doctor},
+                                                                           {"trust", trust},
+                                                                           {"reply", reply},
+                                                                           {"show", show},
+                                                                           {"verify", verify},
+                                                                           {"commit", commit},
+                                                                           {"log", log_fixes},
+                                                                           {"connect", connect_to_agent}};
   try {
     exit_program(commands.at(arguments.command)(engine, arguments));
   } catch (const Error& error) {

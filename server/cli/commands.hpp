@@ -4,7 +4,7 @@
 
 namespace fixwright::cli {
 
-/// Runs the command. `lsp` returns its exit status, and every other command ends the program itself.
+/// Runs the command. `lsp` and `mcp` return their exit status, and every other command ends the program itself.
 int run_command(Arguments arguments);
 
 }  // namespace fixwright::cli

@@ -7,6 +7,7 @@ import { viewCommands } from "./commands/viewCommands";
 import { workspaceCommands } from "./commands/workspaceCommands";
 import { inspect, save } from "./lsp/documents";
 import { Server } from "./lsp/server";
+import { offerMcpServer } from "./mcpServer";
 import { inspectRequest, noticeNotification, saveRequest, showDiffRequest } from "./protocol";
 import { needsRestart } from "./settings";
 import { addToTerminalPath } from "./terminal";
@@ -31,6 +32,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const statusBar = new StatusBar(questions);
   const previews = new Previews();
   addToTerminalPath(context);
+  offerMcpServer(context);
 
   server.onDidChangeState((state) => {
     view.update(state);

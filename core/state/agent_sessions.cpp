@@ -1,0 +1,45 @@
+#include "core/state/agent_sessions.hpp"
+
+#include <fmt/core.h>
+
+#include "core/base/clock.hpp"
+#include "core/base/digest.hpp"
+#include "core/data/json_writer.hpp"
+
+namespace fixwright {
+namespace {
+
+constexpr std::int64_t session_lifetime_ns = std::int64_t{7} * 24 * 3600 * 1'000'000'000;
+
+std::string agent_session_file(const std::string& id) {
+  return fmt::format("sessions/{:.32}.json", to_hex(secure_hash(HashKind::sha256, {id})));
+}
+
+}  // namespace
+
+AgentSession read_agent_session(const StateDirectory& directory, const std::string& id) {
+  AgentSession session;
+  directory.read_json(agent_session_file(id), [&](Node stored) {
+    session = {stored["base"].text(),
+               {stored["head"].text(), stored["branch"].text()},
+               static_cast<int>(stored["blocks"].integer().value_or(0))};
+  });
+  return session;
+}
+
+void write_agent_session(const StateDirectory& directory, const std::string& id, const AgentSession& session) {
+  JsonWriter out;
+  out.object([&] {
+    out.field("base", session.base).field("head", session.head.commit).field("branch", session.head.branch);
+    out.field("blocks", session.blocks);
+  });
+  directory.write(agent_session_file(id), out.finish());
+  for (const auto& name : list_directory(directory.path("sessions"))) {
+    // A temporary index has the modification time of the user's index, so the time of the last change is used.
+    const auto info = file_info(directory.path("sessions/" + name));
+    if (info.kind != FileKind::missing && info.changed_ns < now_ns() - session_lifetime_ns)
+      directory.remove("sessions/" + name);
+  }
+}
+
+}  // namespace fixwright

@@ -1,0 +1,187 @@
+#include <nlohmann/json.hpp>
+#include <poll.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <set>
+
+#include "protocol/line_framing.hpp"
+#include "tests/server/agent_project.hpp"
+#include "tests/support/samples.hpp"
+
+namespace fixwright::test {
+namespace {
+
+using Json = nlohmann::json;
+
+/// An MCP client that runs the real server.
+class TestAgent {
+public:
+  explicit TestAgent(const TestRepo& repo, const char* patience = "45") {
+    std::array<int, 2> ends{};
+    REQUIRE(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0);
+    server_ = ::fork();
+    if (server_ == 0) {
+      ::dup2(ends[1], STDIN_FILENO);
+      ::dup2(ends[1], STDOUT_FILENO);
+      ::setenv("FIXWRIGHT_ROOT", repo.root.c_str(), 1);
+      ::execl(FIXWRIGHT_BINARY, "fixwright", "mcp", "--answer-within", patience, nullptr);
+      ::_exit(127);
+    }
+    ::close(ends[1]);
+    socket_ = Descriptor(ends[0]);
+    REQUIRE(reply(ask("initialize", {{"protocolVersion", "2025-06-18"}}))["result"]["protocolVersion"] == "2025-06-18");
+  }
+  TestAgent(const TestAgent&) = delete;
+  TestAgent& operator=(const TestAgent&) = delete;
+  ~TestAgent() {
+    if (server_ != 0) quit();
+  }
+
+  std::vector<Json> others;  ///< Every message that nobody was waiting for.
+
+  void send(const Json& message) const { write_all(socket_.get(), message.dump() + '\n', "the server"); }
+  int ask(const std::string& method, const Json& params) {
+    send({{"jsonrpc", "2.0"}, {"id", ++last_id_}, {"method", method}, {"params", params}});
+    return last_id_;
+  }
+  Json reply(int id) {
+    for (;;) {
+      while (const auto frame = decoder_.next()) {
+        auto message = Json::parse(frame->body);
+        if (message.value("id", 0) == id) return message;
+        others.push_back(std::move(message));
+      }
+      pollfd input{socket_.get(), POLLIN, 0};
+      REQUIRE(::poll(&input, 1, 60'000) == 1);
+      std::array<char, 4096> block{};
+      const auto count = ::read(socket_.get(), block.data(), block.size());
+      REQUIRE(count > 0);
+      decoder_.feed({block.data(), static_cast<std::size_t>(count)});
+    }
+  }
+  Json call(const std::string& tool, const Json& arguments = Json::object()) {
+    auto result = reply(ask("tools/call", {{"name", tool}, {"arguments", arguments}}))["result"];
+    const auto text = result["content"][0]["text"].get<std::string>();
+    CHECK(text.size() <= 8000);
+    auto answer = Json::parse(text);
+    CHECK(result["isError"] == answer.contains("error"));
+    return answer;
+  }
+  /// Closes the server's input, and returns its wait status.
+  int quit() {
+    ::shutdown(socket_.get(), SHUT_WR);
+    int status = 0;
+    ::waitpid(std::exchange(server_, 0), &status, 0);
+    return status;
+  }
+
+private:
+  int server_ = 0;
+  Descriptor socket_;
+  protocol::LineDecoder decoder_;
+  int last_id_ = 0;
+};
+
+/// Returns a project with a report of two safe fixes. The check of the second one waits for the file $SIDE/go.
+Files project_with_slow_check() {
+  return {{"a", "old\n"},
+          {"b", "old\n"},
+          {".fixwright/report.json", findings({finding("A", "a", "old", "new"), finding("B", "b", "old", "slow")})},
+          {"fixwright.toml", R"([[check]]
+name = "tests"
+command = 'if grep -q slow b; then touch "$SIDE/waits"; until [ -e "$SIDE/go" ]; do sleep 0.02; done; fi'
+)"}};
+}
+
+TEST_CASE("mcp: an agent's suppression is refused, and its real fix is committed alone") {
+  const TestRepo repo(agent_project({{"a.c", "x\nBAD\n"}, {"notes", "old\n"}}));
+  TestAgent agent(repo);
+  CHECK_CONTAINS(agent.call("list_findings").dump(), "fixwright trust");
+  repo.fixwright({"trust", "--yes"});
+  const auto id = agent.call("list_findings")["findings"][0]["id"];
+  CHECK_CONTAINS(agent.call("show_finding", {{"id", id}})["code"].dump(), "BAD");
+  repo.write("notes", "mine\n");
+  repo.write("a.c", "x\nBAD // NOLINT\n");
+  CHECK(agent.call("verify_changes")["problems"][0]["code"] == "silenced");
+  CHECK(agent.call("commit_fix", {{"files", {"a.c"}}}).contains("error"));
+  repo.write("a.c", "x\ngood\n");
+  CHECK(agent.call("commit_fix", {{"files", {"a.c"}}, {"message", "fix: say good"}})["fixed"] == 1);
+  CHECK(repo.status() == Strings{" M notes"});
+}
+
+TEST_CASE("mcp: a backlog comes in pages, and a long list of problems is cut with a count") {
+  const TestRepo repo(agent_project({{"a.c", replace_all(numbered(200), "line", "BAD")}}));
+  repo.fixwright({"trust", "--yes"});
+  TestAgent agent(repo);
+  std::multiset<std::string> ids;
+  Json cursor;
+  do {
+    auto page = agent.call("list_findings", {{"cursor", cursor}});
+    for (const auto& each : page["findings"]) ids.insert(each["id"].get<std::string>());
+    cursor = page["next_cursor"];
+  } while (!cursor.is_null());
+  CHECK(ids.size() == 200);
+  CHECK(std::set(ids.begin(), ids.end()).size() == 200);
+  repo.write("b.c", replace_all(numbered(300), "line", "BAD too"));
+  auto verdict = agent.call("verify_changes");
+  CHECK(verdict["problems"].size() + verdict["problems_omitted"].get<std::size_t>() == 300);
+}
+
+TEST_CASE("mcp: a bad argument is refused, and never widens a fix") {
+  const TestRepo repo(project_with_slow_check());
+  repo.fixwright({"trust", "--yes"});
+  TestAgent agent(repo);
+  for (const auto* arguments : {R"({"id": "A"})", R"({"ids": []})", R"({"ids": [1]})", R"({"ids": ["C"]})",
+                                R"({"severity": "dire"})", R"({"root": "missing"})"})
+    CHECK(agent.call("apply_fixes", Json::parse(arguments)).contains("error"));
+  CHECK(agent.call("commit_fix", {{"files", Json::array()}}).contains("error"));
+  CHECK(agent.reply(agent.ask("tools/call", {{"name", "dismiss"}}))["error"]["code"] == -32602);
+  CHECK(agent.reply(agent.ask("server/discover", nullptr))["error"]["code"] == -32601);
+  CHECK(repo.untouched());
+}
+
+TEST_CASE("mcp: a long call goes on, and the same call collects its answer") {
+  const TestRepo repo(project_with_slow_check());
+  repo.fixwright({"trust", "--yes"});
+  TestAgent agent(repo, "0");
+  auto answer = agent.call("apply_fixes");
+  CHECK(answer["running"] == true);
+  repo.report("", "go");
+  wait_for("the answer", [&] {
+    answer = agent.call("apply_fixes");
+    return !answer.contains("running");
+  });
+  CHECK(answer["fixed"] == 2);
+  CHECK(repo.commits().size() == 2);
+}
+
+TEST_CASE("mcp: a call shows progress, and when it is cancelled it keeps its commits and gets no answer") {
+  const TestRepo repo(project_with_slow_check());
+  repo.fixwright({"trust", "--yes"});
+  TestAgent agent(repo);
+  const int id = agent.ask("tools/call", {{"name", "apply_fixes"}, {"_meta", {{"progressToken", "t"}}}});
+  wait_for("the second check", [&] { return exists(repo.side + "/waits"); });
+  agent.send({{"jsonrpc", "2.0"}, {"method", "notifications/cancelled"}, {"params", {{"requestId", id}}}});
+  // This call needs the lock, so it ends after the cancelled one.
+  CHECK(agent.call("apply_fixes", {{"ids", {"A"}}})["fixed"] == 0);
+  CHECK(repo.commits().size() == 1);
+  REQUIRE_FALSE(agent.others.empty());
+  for (auto& message : agent.others) CHECK(message["params"]["progressToken"] == "t");
+  CHECK(agent.quit() == 0);
+}
+
+TEST_CASE("mcp: the end of the input stops a running call") {
+  const TestRepo repo(project_with_slow_check());
+  repo.fixwright({"trust", "--yes"});
+  TestAgent agent(repo);
+  agent.ask("tools/call", {{"name", "apply_fixes"}});
+  wait_for("the second check", [&] { return exists(repo.side + "/waits"); });
+  CHECK(agent.quit() == 0);
+  CHECK(repo.status().empty());
+}
+
+}  // namespace
+}  // namespace fixwright::test
