@@ -11,15 +11,15 @@ TEST_CASE("source run: a finding in the middle of long output is read") {
   for (const auto& settings : Strings{"", pattern, pattern + "output = 'unused.txt'\n"}) {
     INFO(settings);
     const TestRepo repo(
-        {{"a.c", "bad\n"},
-         {"fixwright.toml", "[[source]]\nname = 'lint'\ncommand = \"(" + printing + ") >&2\"\n" + settings}});
+        Files{{"a.c", "bad\n"},
+              {"fixwright.toml", "[[source]]\nname = 'lint'\ncommand = \"(" + printing + ") >&2\"\n" + settings}});
     CHECK(repo.listed({"--scan"}).size() == 1);
   }
 }
 
 TEST_CASE("source run: the output of a tool that was killed is no report") {
   const TestRepo repo(
-      {{"a.c", "bad\n"}, {"fixwright.toml", "[[source]]\nname = 'lint'\ncommand = '$SIDE/lint; exit $?'\n"}});
+      Files{{"a.c", "bad\n"}, {"fixwright.toml", "[[source]]\nname = 'lint'\ncommand = '$SIDE/lint; exit $?'\n"}});
   repo.script("lint", "echo 'a.c:1:1: warning: bad [R1]'; kill -KILL $$");
   CHECK_CONTAINS(repo.fixwright({"list", "--scan"}, 2).err, "may be cut off");
 }

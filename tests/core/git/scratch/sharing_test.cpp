@@ -114,7 +114,7 @@ TEST_CASE("shared folders: what a fixer installs reaches neither the user nor th
 
 TEST_CASE("shared folders: a setup that writes into one runs again in the next run") {
   const TestRepo repo(
-      {{"a", ""}, {".gitignore", "node_modules\n"}, {"fixwright.toml", "setup = 'touch node_modules/made'\n"}});
+      Files{{"a", ""}, {".gitignore", "node_modules\n"}, {"fixwright.toml", "setup = 'touch node_modules/made'\n"}});
   repo.write("node_modules/x", "");
   for (const std::string word : {"one", "two"}) {
     const auto fixer = "test -e node_modules/made && echo " + word + " > a";
