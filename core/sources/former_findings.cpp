@@ -7,9 +7,15 @@
 #include "core/base/error.hpp"
 #include "core/state/scans.hpp"
 #include "core/state/stored_fix.hpp"
+#include "core/tracking/place_follower.hpp"
 
 namespace fixwright {
 namespace {
+
+bool has_uncommitted_edits_since(const RepoState& state, const Place& place) {
+  const auto& disk = state.disk_text(place.path);
+  return disk != place.text && state.head_text(place.path) && disk != state.head_text(place.path);
+}
 
 void save_former_findings(const RepoState& state, const FindingAnchors& anchors) {
   JsonWriter out(JsonWriter::Layout::compact);
@@ -43,19 +49,24 @@ FindingAnchors former_findings(const RepoState& state) {
 
 void remember_former_findings(const RepoState& state, std::span<const Finding> earlier) {
   constexpr std::size_t max_kept = 1000;
-  std::unordered_map<std::string_view, bool> was_edited;
+  // An edited file has a follower. The findings are stored at their places in HEAD, so that no other text need be kept.
+  std::unordered_map<std::string_view, std::optional<PlaceFollower>> followers;
   std::unordered_set<std::string> ids;
   FindingAnchors anchors;
   for (const auto& finding : earlier) {
     const auto& place = finding.place;
     if (!place.resolved || anchors.size() == max_kept) continue;
-    const auto [file, is_new] = was_edited.try_emplace(place.path);
-    if (is_new) {
-      const auto& disk = state.disk_text(place.path);
-      file->second = disk != place.text && state.committed().find(place.path) && disk != state.head_text(place.path);
+    const auto [file, is_new] = followers.try_emplace(place.path);
+    auto& follower = file->second;
+    if (is_new && has_uncommitted_edits_since(state, place)) {
+      follower.emplace(state.head_text(place.path).value());
+      state.keep(place.path, state.head_text(place.path).value());
     }
-    if (!file->second) continue;
-    anchors.push_back({finding.tool, finding.rule, finding.title, place.path, place.text, place.range, finding.id});
+    if (!follower) continue;
+    const auto& head = state.head_text(place.path).value();
+    const auto range = follower->range_of(place);
+    if (place.line > 0 && head.view(range) != place.text.view(place.range)) continue;
+    anchors.push_back({finding.tool, finding.rule, finding.title, place.path, head, range, finding.id});
     ids.insert(finding.id);
   }
   if (anchors.empty()) return;

@@ -141,33 +141,46 @@ private:
     return std::ranges::count(at_head.fixes, digest_of_edits(edits)) > 0;
   }
 
-  /// A source that prints a saved report would seem to find everything at HEAD. Testing for that takes scans, so it is
-  /// done only if the messages suggest another answer.
-  bool is_contradicted(const Source& source, const Case& each, const FindingAnchor& at_head) {
-    if (without_scan_ != WithoutScan::scan || !seen_changes_.touch_quoted_name(finding_of(each))) return false;
+  /// A source that prints a saved report says nothing about HEAD, whether or not its lines happen to fit there. Testing
+  /// for that takes scans, so it is done only on a `sign`: an anchor that makes the source's answer doubtful.
+  bool repeats_saved_report(const Source& source, const FindingAnchor* sign) {
+    if (sign == nullptr || without_scan_ != WithoutScan::scan) return false;
     const auto [known, is_new] = ignores_checkout_.try_emplace(&source);
-    if (is_new) known->second = head_scans_.value().ignores_checkout(source, at_head);
+    if (is_new) known->second = head_scans_.value().ignores_checkout(source, *sign);
     return known->second;
+  }
+
+  /// `partner` is the finding's anchor at HEAD. `namesake` is any anchor there with the same message.
+  void decide(Case& each, const Source& source, const FindingAnchor* partner, const FindingAnchor* namesake) {
+    const auto& finding = finding_of(each);
+    const bool is_at_head = partner != nullptr && has_same_fix(each, *partner);
+    if (is_at_head && !seen_changes_.touch_quoted_name(finding)) return;
+    if (repeats_saved_report(source, namesake)) {
+      guess(each);
+      return;
+    }
+    if (is_at_head) return;
+    each.origin = seen_changes_.remain_for(finding) || has_changed_inputs(source) ? Origin::uncommitted : Origin::gone;
   }
 
   void ask(const Source& source, const Positions& positions) {
     std::set<std::string> files;
     for (const auto position : positions) files.insert(finding_of(cases_[position]).place.path);
     const auto at_head = findings_at_head(source, files);
+    if (!at_head) {
+      if (without_scan_ == WithoutScan::assume_head) return;
+      for (const auto position : positions) guess(cases_[position]);
+      return;
+    }
     std::map<std::size_t, std::unordered_map<FindingIndex, const FindingAnchor*>> partners_by_report;
+    std::unordered_map<std::string, const FindingAnchor*> by_words;
+    for (const auto& anchor : *at_head) by_words.try_emplace(anchor.words(), &anchor);
     for (const auto position : positions) {
       auto& each = cases_[position];
-      if (!at_head) {
-        if (without_scan_ != WithoutScan::assume_head) guess(each);
-        continue;
-      }
       const auto& finding = finding_of(each);
       const auto [partners, is_new] = partners_by_report.try_emplace(finding.report);
       if (is_new) partners->second = pair_with(*at_head, files, finding.report);
-      const auto* partner = partners->second[each.finding];
-      if (partner != nullptr && has_same_fix(each, *partner) && !is_contradicted(source, each, *partner)) continue;
-      each.origin =
-          seen_changes_.remain_for(finding) || has_changed_inputs(source) ? Origin::uncommitted : Origin::gone;
+      decide(each, source, partners->second[each.finding], by_words[FindingAnchor::of(finding).words()]);
     }
   }
 

@@ -175,7 +175,7 @@ TEST_CASE_METHOD(Composing, "composer: a refusal in one file leaves the others a
   }
   SECTION("changed or deleted in the working text") {
     base.working["b.c"] = GENERATE(false, true) ? FileText(mine) : FileText();
-    refuses("overlaps-your-changes", "uncommitted changes in b.c");
+    refuses("overlaps-your-changes", "changed those lines of b.c");
   }
   SECTION("written for an untracked file") {
     base.working["new.c"] = Text(baseline);

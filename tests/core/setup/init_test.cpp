@@ -111,9 +111,10 @@ TEST_CASE("init: a C++ project") {
 
 TEST_CASE("init: a shell project") {
   if (!available("shellcheck")) return;
-  const TestRepo repo(Files{{"a b.sh", "#!/bin/sh\necho $1\n"}});
+  const TestRepo repo(Files{{"a b.sh", "#!/bin/sh\necho \"`date`\" $1\n"}});
   CHECK(init_and_fix(repo) == Strings{"shell-syntax"});
-  CHECK(repo.head("a b.sh") == "#!/bin/sh\necho \"$1\"\n");
+  // Quoting `$1` would change how it is split into words, so only the other fix is safe.
+  CHECK(repo.head("a b.sh") == "#!/bin/sh\necho \"$(date)\" $1\n");
 }
 
 TEST_CASE("init: an existing config is kept, and agents are appended to it") {
