@@ -103,7 +103,7 @@ private:
   }
 
   void prepare_next_unit() {
-    const auto& unit = preparer_.tasks_for(schedule_.units[next_unit_]);
+    const auto& unit = preparer_.tasks_for(&schedule_.units[next_unit_]);
     const bool runs_all_checks = !has_batch_checks_ || suspect_unit_ == next_unit_ || is_checked_alone(unit);
     if (runs_all_checks && has_batch_checks_ && stack_.size() > 0) {
       // A batch check can blame this unit only if the candidates below it have passed that check.

@@ -25,6 +25,7 @@ DismissalMatches matches_of(const RepoState& state, const Dismissals& personal, 
 
 DismissalMatches matches_of(const RepoState& state, const SharedDismissals& shared, const Catalog& catalog) {
   std::vector<DismissedPlace> places;
+  places.reserve(shared.entries.size());
   for (const auto& each : shared.entries) places.push_back({each.file, each.rule, {}});
   return match_across_fixes(state, catalog, places,
                             [&](const Catalog& some) { return match_dismissals(shared, some.findings, state.root()); });

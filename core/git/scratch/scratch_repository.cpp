@@ -35,7 +35,8 @@ bool fits_into(const std::string& directory, std::uint64_t& budget) {
     const auto cost = info.size + bytes_per_entry;
     if (cost > budget) return false;
     budget -= cost;
-    if (info.kind != FileKind::regular && !(info.kind == FileKind::directory && fits_into(path, budget))) return false;
+    if (info.kind == FileKind::regular) continue;
+    if (info.kind != FileKind::directory || !fits_into(path, budget)) return false;
   }
   return true;
 }

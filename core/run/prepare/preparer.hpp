@@ -23,7 +23,7 @@ public:
   explicit Preparer(const RunContext& run) : run_(run), formatter_(run) {}
 
   /// Returns the tasks to prepare for a unit of the schedule. A hook may have made those of later units join it.
-  const CommitUnit& tasks_for(const CommitUnit& unit) { return refused_files_.tasks_for(unit); }
+  const CommitUnit& tasks_for(const CommitUnit* unit) { return refused_files_.tasks_for(unit); }
   /// Runs the checks of one `mode`, or all checks if it is empty.
   Candidate prepare(const CommitUnit& unit, std::optional<CheckMode> mode, const KnownFailures& known_failures);
 

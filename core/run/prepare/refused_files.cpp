@@ -45,10 +45,10 @@ std::string first_few(Strings items) {
 
 }  // namespace
 
-const CommitUnit& RefusedFiles::tasks_for(const CommitUnit& unit) {
-  current_ = &unit;
-  if (!joined_.contains(&unit)) return unit;
-  widened_ = with_joined_tasks(unit);
+const CommitUnit& RefusedFiles::tasks_for(const CommitUnit* unit) {
+  current_ = unit;
+  if (!joined_.contains(unit)) return *unit;
+  widened_ = with_joined_tasks(*unit);
   return widened_;
 }
 

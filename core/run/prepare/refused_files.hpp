@@ -19,7 +19,7 @@ public:
   explicit RefusedFiles(const RunContext& run) : run_(run) {}
 
   /// Returns the tasks to prepare for a unit of the schedule, which becomes the current unit.
-  const CommitUnit& tasks_for(const CommitUnit& unit);
+  const CommitUnit& tasks_for(const CommitUnit* unit);
   /// Returns why the hook is known to refuse the task, or null.
   SharedRefusal failure_of(const Task* task) const;
 

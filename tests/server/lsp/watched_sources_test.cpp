@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "tests/server/lsp/test_editor.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/toy_linter.hpp"
