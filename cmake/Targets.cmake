@@ -45,7 +45,8 @@ function(fixwright_group_by_directory target)
   endforeach()
 endfunction()
 
-# Optimises a target only lightly. For code in which no user waits, that halves the time to compile it.
+# Optimises a target only lightly. For code in which no user waits, that saves much of the time to compile it.
+# A lower level would not inline, and the linker could pick those slow copies of templates for the other targets too.
 function(fixwright_mark_cold target)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-Og>)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endfunction()

@@ -7,7 +7,7 @@ endif()
 
 # The code of these directories runs once for each request or command, and not for each finding or byte.
 set(cold_pattern
-  "/core/(app|config|exec|forge|gate|handoff|load|own_changes|pull_requests|setup|sources|verify|workspace)/")
+  "/core/(app|exec|forge|gate|handoff|load|own_changes|pull_requests|setup|sources|verify)/")
 set(cold_sources ${sources})
 list(FILTER cold_sources INCLUDE REGEX "${cold_pattern}")
 list(FILTER sources EXCLUDE REGEX "${cold_pattern}")

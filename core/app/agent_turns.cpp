@@ -6,8 +6,8 @@
 
 #include "core/app/engine.hpp"
 #include "core/app/engine_call.hpp"
+#include "core/git/changes/working_commit.hpp"
 #include "core/git/history.hpp"
-#include "core/git/working_commit.hpp"
 #include "core/state/agent_sessions.hpp"
 
 namespace fixwright {

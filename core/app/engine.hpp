@@ -6,11 +6,11 @@
 #include <stop_token>
 
 #include "core/app/agent_turns.hpp"
-#include "core/app/deferred_write_store.hpp"
-#include "core/app/findings_watch.hpp"
 #include "core/app/requests.hpp"
 #include "core/app/selection_run.hpp"
-#include "core/app/source_watch.hpp"
+#include "core/app/watch/deferred_write_store.hpp"
+#include "core/app/watch/findings_watch.hpp"
+#include "core/app/watch/source_watch.hpp"
 #include "core/model/logged_fix.hpp"
 #include "core/pull_requests/replies.hpp"
 #include "core/setup/agent_settings.hpp"

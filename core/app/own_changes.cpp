@@ -4,7 +4,7 @@
 
 #include "core/app/selection_run.hpp"
 #include "core/base/unicode.hpp"
-#include "core/git/uncommitted_files.hpp"
+#include "core/git/changes/uncommitted_files.hpp"
 #include "core/own_changes/head_findings.hpp"
 #include "core/own_changes/own_fix.hpp"
 #include "core/own_changes/verification.hpp"

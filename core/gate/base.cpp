@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
-#include "core/git/renames.hpp"
-#include "core/git/uncommitted_files.hpp"
+#include "core/git/changes/renames.hpp"
+#include "core/git/changes/uncommitted_files.hpp"
 
 namespace fixwright {
 

@@ -9,7 +9,7 @@
 #include "core/gate/base_scans.hpp"
 #include "core/gate/base_sources.hpp"
 #include "core/gate/confirmation.hpp"
-#include "core/git/uncommitted_files.hpp"
+#include "core/git/changes/uncommitted_files.hpp"
 #include "core/system/glob.hpp"
 
 namespace fixwright {

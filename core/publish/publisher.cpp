@@ -53,7 +53,7 @@ public:
     if (commits()) journal_.to = changeset.commits.back();
   }
 
-  Publication publish(LedgerAddition records) {
+  Publication publish(std::future<LedgerAddition> records) {
     try {
       if (!plan()) return outdated();
       stage(std::move(records));
@@ -183,7 +183,7 @@ private:
   }
 
   /// Writes all that can be written without the user seeing it.
-  void stage(LedgerAddition records) {
+  void stage(std::future<LedgerAddition> records) {
     // The journal comes first, so that the next run also knows of the temporary files that a kill leaves.
     host_.before_step(PublishStep::journal);
     save_journal(state_directory(), journal_file, journal_);
@@ -192,7 +192,7 @@ private:
     host_.before_step(PublishStep::prepare_index);
     if (index_lock_) index_lock_->prepare(journal_.index_after, state_.index());
     host_.before_step(PublishStep::record);
-    records.append_to(state_directory());
+    records.get().append_to(state_directory());
   }
 
   /// Returns the publication's result if the editor does not take the edits.
@@ -318,7 +318,8 @@ private:
 
 }  // namespace
 
-Publication publish(const Publishing& run, const RepoState& state, const Changeset& changeset, LedgerAddition records) {
+Publication publish(const Publishing& run, const RepoState& state, const Changeset& changeset,
+                    std::future<LedgerAddition> records) {
   if (exists(state.workspace().state.path(journal_file)))
     return refused("the fixes before it could not be finished; see the warning");
   return Publisher(run, state, changeset).publish(std::move(records));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <optional>
 #include <stop_token>
 
@@ -46,6 +47,8 @@ struct Publishing {
 ///     rename a.c and the index into place, store the deferred write of b.c, and remove the journal
 ///
 /// The objects of the changeset's commits must be stored, and `state` must be the one that it was prepared on.
-Publication publish(const Publishing& run, const RepoState& state, const Changeset& changeset, LedgerAddition records);
+/// The ledger's `records` are needed only after the temporary files are written, so they may still be in the making.
+Publication publish(const Publishing& run, const RepoState& state, const Changeset& changeset,
+                    std::future<LedgerAddition> records);
 
 }  // namespace fixwright

@@ -4,7 +4,7 @@
 
 #include "core/exec/shell.hpp"
 #include "core/gate/base_scans.hpp"
-#include "core/git/uncommitted_files.hpp"
+#include "core/git/changes/uncommitted_files.hpp"
 #include "core/uncommitted/layer_scan.hpp"
 
 namespace fixwright {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "core/git/changes/uncommitted_files.hpp"
 #include "core/git/scratch/sharing.hpp"
-#include "core/git/uncommitted_files.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 

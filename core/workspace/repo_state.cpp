@@ -4,7 +4,7 @@
 #include <mutex>
 
 #include "core/base/parallel.hpp"
-#include "core/git/uncommitted_files.hpp"
+#include "core/git/changes/uncommitted_files.hpp"
 #include "core/git/working_file.hpp"
 #include "core/state/text_store.hpp"
 #include "core/system/paths.hpp"

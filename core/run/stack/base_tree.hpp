@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "core/git/ignored_files.hpp"
+#include "core/git/changes/ignored_files.hpp"
 #include "core/host/host.hpp"
 #include "core/model/destination.hpp"
 #include "core/publish/deferred_writes.hpp"

@@ -56,23 +56,31 @@ LedgerEntry entry_for(const SameFinalFix& fixes, const BaseTree& base, std::stri
   return entry;
 }
 
-}  // namespace
-
-LedgerAddition ledger_records_of(const Candidate& candidate, const BaseTree& base, const std::string& run_name) {
-  const auto prefix = fmt::format("{}.{:x}-", run_name, now_ns());
-  const auto fixes = by_final_fix(candidate);
-  LedgerAddition records(fixes.size());
+void store_baselines_of(const Candidate& candidate, const RepoState& state) {
   // The fixes of one file share their baseline's bytes, so the address tells which texts are stored already.
   std::unordered_set<const char*> stored_texts;
-  for (std::size_t i = 0; i < fixes.size(); ++i) {
-    records.add(entry_for(fixes[i], base, prefix + std::to_string(i)));
-    if (fixes[i][0]->task->undo() != nullptr) continue;
-    for (const auto& file_fix : *fixes[i][0]->final_fix) {
+  for (const auto* fix : candidate.fixes()) {
+    if (fix->task->undo() != nullptr) continue;
+    for (const auto& file_fix : *fix->final_fix) {
       const auto& baseline = file_fix.baseline();
-      if (stored_texts.insert(baseline.view().data()).second) base.state().keep(file_fix.path(), baseline);
+      if (stored_texts.insert(baseline.view().data()).second) state.keep(file_fix.path(), baseline);
     }
   }
-  return records;
+}
+
+}  // namespace
+
+std::future<LedgerAddition> ledger_records_of(const Candidate& candidate, const BaseTree& base,
+                                              const std::string& run_name) {
+  constexpr std::size_t fixes_worth_a_thread = 1000;
+  store_baselines_of(candidate, base.state());
+  const auto policy = candidate.task_results.size() < fixes_worth_a_thread ? std::launch::deferred : std::launch::async;
+  return std::async(policy, [&candidate, &base, prefix = fmt::format("{}.{:x}-", run_name, now_ns())] {
+    const auto fixes = by_final_fix(candidate);
+    LedgerAddition records(fixes.size());
+    for (std::size_t i = 0; i < fixes.size(); ++i) records.add(entry_for(fixes[i], base, prefix + std::to_string(i)));
+    return records;
+  });
 }
 
 }  // namespace fixwright

@@ -1,4 +1,4 @@
-#include "core/git/renames.hpp"
+#include "core/git/changes/renames.hpp"
 
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"

@@ -1,4 +1,4 @@
-#include "core/git/uncommitted_files.hpp"
+#include "core/git/changes/uncommitted_files.hpp"
 
 #include "core/base/error.hpp"
 #include "core/git/objects.hpp"

@@ -1,4 +1,4 @@
-#include "core/git/renames.hpp"
+#include "core/git/changes/renames.hpp"
 
 #include <unistd.h>
 

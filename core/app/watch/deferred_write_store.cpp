@@ -1,4 +1,4 @@
-#include "core/app/deferred_write_store.hpp"
+#include "core/app/watch/deferred_write_store.hpp"
 
 #include "core/publish/deferred_writes.hpp"
 

@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "core/git/uncommitted_files.hpp"
+#include "core/git/changes/uncommitted_files.hpp"
 
 namespace fixwright {
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "core/app/findings_watch.hpp"
+#include "core/app/watch/findings_watch.hpp"
 #include "core/system/file_lock.hpp"
 
 namespace fixwright {

@@ -1,4 +1,4 @@
-#include "server/cli/hook_command.hpp"
+#include "server/cli/agents/hook_command.hpp"
 
 #include <unistd.h>
 

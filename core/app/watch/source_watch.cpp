@@ -1,4 +1,4 @@
-#include "core/app/source_watch.hpp"
+#include "core/app/watch/source_watch.hpp"
 
 #include <algorithm>
 #include <utility>

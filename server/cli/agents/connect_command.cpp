@@ -1,4 +1,4 @@
-#include "server/cli/connect_command.hpp"
+#include "server/cli/agents/connect_command.hpp"
 
 #include "core/system/paths.hpp"
 #include "server/cli/terminal.hpp"

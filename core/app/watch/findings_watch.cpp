@@ -1,4 +1,4 @@
-#include "core/app/findings_watch.hpp"
+#include "core/app/watch/findings_watch.hpp"
 
 #include <algorithm>
 #include <set>

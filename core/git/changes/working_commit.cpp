@@ -1,4 +1,4 @@
-#include "core/git/working_commit.hpp"
+#include "core/git/changes/working_commit.hpp"
 
 #include "core/base/error.hpp"
 #include "core/system/files.hpp"
