@@ -34,10 +34,8 @@ LedgerEntry entry_for(const SameFinalFix& fixes, const BaseTree& base, std::stri
     entry.undoes = undo->entry->name;
     return entry;
   }
-  // An undo shows the title, and only its commit message needs the scope. A run that edits HEAD's findings without
-  // commits can have a great many fixes, so it saves the time of storing their titles.
-  const bool stores_titles = !entry.commit.empty() || entry.base != Layer::head;
-  if (stores_titles) entry.title = fix.targets[0].title();
+  // An undo shows the title, and only its commit message needs the scope.
+  entry.title = fix.targets[0].title();
   if (!entry.commit.empty()) {
     entry.scope = fix.targets[0].finding->scope();
     entry.branch = base.state().head().branch;
@@ -45,7 +43,7 @@ LedgerEntry entry_for(const SameFinalFix& fixes, const BaseTree& base, std::stri
   for (const auto* each : fixes) {
     for (const auto& target : each->targets) {
       auto& finding = entry.findings.emplace_back(LedgerEntry::FixedFinding{target.finding->id, target.finding->key});
-      if (stores_titles && target.title() != entry.title) finding.title = target.title();
+      if (target.title() != entry.title) finding.title = target.title();
     }
   }
   for (const auto& file_fix : *fix.final_fix) {

@@ -8,7 +8,7 @@ namespace fixwright::test {
 namespace {
 
 /// A script that starts a daemon: an orphan in its own session, which ignores SIGTERM and logs its process id.
-const std::string start_daemon = R"((setsid sh -c 'trap "" TERM; echo $$ > "$SIDE/log"; exec sleep 60' &)
+const std::string start_daemon = R"((setsid sh -c 'trap "" TERM; echo $$ > "$SIDE/log"; exec sleep 120' &)
 until [ -s "$SIDE/log" ]; do sleep 0.01; done
 )";
 
@@ -23,7 +23,8 @@ TEST_CASE("terminating a command also kills its orphans in other sessions") {
   const TestRepo repo(Files{{"a.c", "a\n"}});
   const auto exit = execute({.arguments = {"sh", "-c", start_daemon + "yes"}, .timeout = 60, .max_bytes = 1000});
   CHECK(exit.how == Exit::How::output_too_large);
-  CHECK_FALSE(is_running(repo.log().at(0)));
+  // A killed process needs a moment to end. Without the kill, it would sleep for longer than this waits.
+  wait_for("the daemon to end", [&] { return !is_running(repo.log().at(0)); });
 }
 
 TEST_CASE("a daemon survives a command that exits normally") {
