@@ -351,7 +351,10 @@ private:
     INFO(outcome.log);
     for (const auto& target : listed) {
       CAPTURE(target.finding);
-      REQUIRE_FALSE(is_flawed(index_.at(target.path), target.line));
+      if (is_flawed(index_.at(target.path), target.line)) {
+        require_equal_old_finding(target);
+        continue;
+      }
       remember(target, target.line, index_, Fixed::in_index);
     }
     // The command scans again after its fixes, and may then count a moved line's finding as new. So it can fix more
@@ -361,6 +364,15 @@ private:
       REQUIRE(edits.head.empty());
       require_staged_fixes(path, edits, old_index.at(path), old_working.at(path));
     }
+  }
+
+  /// Two equal lines are both listed if either could be the new one. Once one is fixed, the other counts as old.
+  void require_equal_old_finding(const Target& target) const {
+    const auto& committed = lines_in(head(), target.path);
+    const auto& text = target.baseline.at(row_of(target.baseline, target.line).value()).text;
+    REQUIRE(std::ranges::count(target.baseline, text, &Line::text) > 1);
+    REQUIRE(std::ranges::any_of(
+        committed, [&](const Line& line) { return line.text == text && is_reported_by_linter(committed, line.id); }));
   }
 
   void require_staged_fixes(const std::string& path, Edits edits, const Lines& old_index, const Lines& old_working) {
