@@ -38,18 +38,36 @@ void check_key_depth(std::string_view text) {
   }
 }
 
+toml::table parse_toml_table(const std::string& bytes) {
+  const auto text = saved_toml(bytes);
+  check_key_depth(text);
+  return toml::parse(text);
+}
+
+std::optional<Document> document_of(const toml::table& table) {
+  std::ostringstream json;
+  json << toml::json_formatter(table);
+  return Document::parse(json.str());
+}
+
 }  // namespace
+
+std::optional<Document> try_parse_toml(const std::string& bytes) {
+  try {
+    return document_of(parse_toml_table(bytes));
+  } catch (const toml::parse_error&) {
+    return std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
 
 void read_toml(const std::string& bytes, const std::string& name, const std::function<void(const Setting&)>& use) {
   toml::table table;
   std::optional<Document> document;
   try {
-    const auto text = saved_toml(bytes);
-    check_key_depth(text);
-    table = toml::parse(text);
-    std::ostringstream json;
-    json << toml::json_formatter(table);
-    document = Document::parse(json.str());
+    table = parse_toml_table(bytes);
+    document = document_of(table);
     if (!document) fail("it holds a value that no setting takes");
   } catch (const toml::parse_error& error) {
     fail("{}:{}: it is not valid TOML: {}", name, error.source().begin.line, error.description());

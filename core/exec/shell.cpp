@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/config/command_directory.hpp"
+#include "core/exec/project_tools.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 
@@ -68,24 +69,19 @@ std::string forward_files_to_nested_shells(std::string command) {
   return command;
 }
 
-/// Puts the npm and virtualenv tools of `cwd` and of its ancestors on the PATH, nearest first. The ancestors matter
-/// because an npm or uv workspace installs its members' tools in its root directory.
+/// Puts the project's own tools first on the PATH, as if its environment were activated.
 void prepend_project_tools(Environment& environment, const std::string& root, const std::string& cwd) {
-  std::string tools;
-  std::string python;
-  for (const auto& each : directories_up_from(cwd)) {
-    const auto directory = join_path(root, each);
-    if (exists(directory + "/node_modules/.bin")) tools += directory + "/node_modules/.bin:";
-    for (const auto* name : {"/.venv", "/venv"}) {
-      if (!exists(directory + name + "/bin")) continue;
-      tools += directory + name + "/bin:";
-      if (python.empty() && exists(directory + name + "/pyvenv.cfg")) python = directory + name;
-    }
+  auto tools = project_tools(root, cwd);
+  // A scratch checkout has already chosen the environment that belongs to the user's work tree.
+  if (const auto external = environment.contains("VIRTUAL_ENV") ? "" : external_virtualenv(root, cwd);
+      !external.empty()) {
+    tools.directories.insert(tools.directories.begin(), external + "/bin");
+    tools.virtualenv = external;
   }
-  if (tools.empty()) return;
-  if (!python.empty()) environment["VIRTUAL_ENV"] = python;
+  if (tools.directories.empty()) return;
+  if (!tools.virtualenv.empty()) environment["VIRTUAL_ENV"] = tools.virtualenv;
   auto& path = environment["PATH"];
-  path = tools + path.value_or(search_path());
+  path = join(tools.directories, ":") + ':' + path.value_or(search_path());
 }
 
 }  // namespace
@@ -116,7 +112,7 @@ Command shell_command(Consent /*consent*/, const NamedCommand& named, const std:
       .end_leftovers = true};
   command.environment["PWD"] = command.directory;
   command.environment.merge(environment);
-  if (!named.cwd.empty()) prepend_project_tools(command.environment, root, named.cwd);
+  prepend_project_tools(command.environment, root, named.cwd);
   if (!takes_files(named)) return command;
   for (const auto& file : files) {
     if (!is_within(named.cwd, file)) continue;

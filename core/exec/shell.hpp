@@ -14,7 +14,7 @@ Environment without_git_variables();
 
 /// Builds the `sh -c` command for a configured command, with its timeout and with limits on its output.
 ///
-/// The command runs in `named.cwd` below `root`. If it has a `cwd`, that project's own tools come first on the PATH.
+/// The command runs in `named.cwd` below `root`. That project's own tools come first on the PATH.
 /// `files` are relative to `root`. The command receives the ones below its `cwd`, relative to that directory.
 ///
 /// `{files}` becomes `"$@"` and the files become the shell's arguments, so a file name is never parsed as shell code.

@@ -5,6 +5,7 @@
 
 #include "core/base/error.hpp"
 #include "core/config/command_directory.hpp"
+#include "core/exec/project_tools.hpp"
 #include "core/exec/shell.hpp"
 #include "core/git/objects.hpp"
 #include "core/git/scratch/cache_slots.hpp"
@@ -79,8 +80,9 @@ void redirect_search_paths(const std::string& root, const std::string& checkout,
 
 /// An active Python environment with editable installs would import from the user's work tree. PYTHONPATH takes
 /// precedence over those installs, so the same directories of the checkout are added to it.
-void override_editable_installs(const std::string& root, const std::string& checkout, Environment& variables) {
-  for (const auto& python : python_environments()) {
+void override_editable_installs(const Strings& environments, const std::string& root, const std::string& checkout,
+                                Environment& variables) {
+  for (const auto& python : environments) {
     for (const auto& directory : editable_directories(root, python)) {
       auto& modules = variables["PYTHONPATH"];
       modules = (modules ? *modules + ':' : "") + join_path(checkout, directory);
@@ -259,10 +261,19 @@ Environment Checkout::environment(const std::string& cwd) const {
   keep_installed_packages(shared_, directory(), variables);
   // golangci-lint's cache is keyed by content but stores paths, so a shared cache would report the other tree's paths.
   variables["GOLANGCI_LINT_CACHE"] = directory() + "/.git/fixwright/golangci-lint";
-  const auto tools = activate_shared_tools(cwd, variables);
+  auto tools = activate_shared_tools(cwd, variables);
   redirect_search_paths(real_.root(), directory(), variables);
   // The editable installs of a shared virtualenv have been redirected by `share_into`.
-  if (!variables.contains("VIRTUAL_ENV")) override_editable_installs(real_.root(), directory(), variables);
+  if (!variables.contains("VIRTUAL_ENV")) {
+    auto environments = python_environments();
+    // Poetry finds its environment by the project's path, so in a checkout it would create an empty one.
+    if (const auto external = external_virtualenv(real_.root(), cwd); !external.empty()) {
+      variables["VIRTUAL_ENV"] = external;
+      tools += external + "/bin:";
+      environments.push_back(external);
+    }
+    override_editable_installs(environments, real_.root(), directory(), variables);
+  }
   variables["PATH"] = tools + variables["PATH"].value_or(search_path());
   return variables;
 }
