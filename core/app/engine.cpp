@@ -1,6 +1,7 @@
 #include "core/app/engine.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/app/engine_call.hpp"
 #include "core/app/fixing.hpp"
@@ -44,6 +45,15 @@ RunResult preview_without_repository(const std::vector<Choice>& choices) {
   return result;
 }
 
+/// Runs the sources if a request that only reads findings asks for that. Returns the error of those that failed.
+std::optional<Error> scan_if_requested(const EngineCall& call, const Request& request, ScanTurns& turns) {
+  WriteLock::recover_if_idle(call.workspace());
+  const bool has_sources = !call.workspace()->config.sources.empty();
+  if (request.scan == Request::Scan::always || (request.scan == Request::Scan::if_configured && has_sources))
+    return call.scan(turns);
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string Engine::root_of(const std::string& directory) {
@@ -56,10 +66,7 @@ std::string Engine::root_of(const std::string& directory) {
 }
 
 std::shared_ptr<const FindingsSnapshot> Engine::scan_and_load(const EngineCall& call, const Request& request) {
-  WriteLock::recover_if_idle(call.workspace());
-  const bool has_sources = !call.workspace()->config.sources.empty();
-  if (request.scan == Request::Scan::always || (request.scan == Request::Scan::if_configured && has_sources))
-    call.scan(scan_turns_);
+  if (const auto error = scan_if_requested(call, request, scan_turns_)) call.host().warn(error->what());
   return call.load(RepoState(call.workspace()), request);
 }
 
@@ -70,14 +77,16 @@ std::shared_ptr<const FindingsSnapshot> Engine::load(const Request& request, Hos
 ListResult Engine::list(const FilteredRequest& request, std::optional<Severity> fail_on, Host& host,
                         const std::stop_token& stop) {
   const EngineCall call(directory_, request.overrides, host, stop);
-  ListResult result{scan_and_load(call, request)};
+  auto scan_error = scan_if_requested(call, request, scan_turns_);
+  ListResult result{.snapshot = call.load(RepoState(call.workspace()), request), .scan_error = std::move(scan_error)};
   const auto& snapshot = *result.snapshot;
   const auto& catalog = *snapshot.catalog();
   result.findings = call.filter(snapshot, request, fail_on);
   if (!request.results_directory.empty())
     write_review_files({{snapshot.catalog(), result.findings}}, snapshot.config(), nullptr, request.results_directory);
 
-  if (fail_on && request.scan != Request::Scan::always && request.load.discovers() && !request.overrides.staged) {
+  if (fail_on && !result.scan_error && request.scan != Request::Scan::always && request.load.discovers() &&
+      !request.overrides.staged) {
     require_scan_of_each_source(catalog, snapshot.config());
     result.gate_used_stored_scans =
         std::ranges::any_of(catalog.reports, [](const ReportInfo& report) { return !report.source.empty(); });
@@ -87,6 +96,7 @@ ListResult Engine::list(const FilteredRequest& request, std::optional<Severity> 
   if (fail_on) {
     const GateRule rule{.fail_on = *fail_on, .compared_with_base = !request.filter.new_since.empty()};
     result.gate = judge_gate(catalog, statuses, result.findings, rule);
+    if (result.scan_error) result.gate->error = std::exchange(result.scan_error, std::nullopt);
   }
   return result;
 }
@@ -105,7 +115,7 @@ PlanResult Engine::plan(const FilteredRequest& request, Host& host, const std::s
 void Engine::scan(const Request& request, Host& host, const std::stop_token& stop) {
   const EngineCall call(directory_, request.overrides, host, stop);
   WriteLock::recover_if_idle(call.workspace());
-  call.scan(scan_turns_);
+  if (const auto error = call.scan(scan_turns_)) throw Error(*error);
 }
 
 void Engine::set_report_base(const Request& request, const ReportInfo& report, const std::string& base, Host& host) {
@@ -269,7 +279,7 @@ std::vector<Diagnosis> Engine::doctor(const Request& request, Host& host, const 
   const EngineCall call(directory_, request.overrides, host, stop);
   if (request.scan == Request::Scan::always) {
     WriteLock::recover_if_idle(call.workspace());
-    call.scan(scan_turns_);
+    if (const auto error = call.scan(scan_turns_)) throw Error(*error);
   }
   std::vector<Diagnosis> diagnoses;
   const auto report = [&](Diagnosis diagnosis) {

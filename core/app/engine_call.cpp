@@ -45,9 +45,11 @@ RunEnvironment EngineCall::run_environment(const RepoState& state, const std::op
   return {state, lock ? &*lock : nullptr, consent_, host_, stop_};
 }
 
-void EngineCall::scan(ScanTurns& scan_turns) const {
+std::optional<Error> EngineCall::scan(ScanTurns& scan_turns) const {
   const Busy busy(host_);
-  fixwright::scan(workspace_, consent_, scan_turns, show_activity(), stop_);
+  const auto failures = fixwright::scan(workspace_, consent_, scan_turns, show_activity(), stop_);
+  if (failures.empty()) return std::nullopt;
+  return Error(join(failures, "\n"));
 }
 
 std::shared_ptr<const FindingsSnapshot> EngineCall::load(const RepoState& state, const Request& request) const {

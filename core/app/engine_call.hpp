@@ -43,8 +43,9 @@ public:
   BaseCheckout base_checkout() const;
   RunEnvironment run_environment(const RepoState& state, const std::optional<WriteLock>& lock) const;
 
-  /// Runs every source.
-  void scan(ScanTurns& scan_turns) const;
+  /// Runs every source. If only some fail, the result is the error that the request must end with, once it has dealt
+  /// with the findings of the others.
+  [[nodiscard]] std::optional<Error> scan(ScanTurns& scan_turns) const;
   /// Reads the request's reports, unless the request brings a catalog. A request about staged files scans those.
   std::shared_ptr<const FindingsSnapshot> load(const RepoState& state, const Request& request) const;
   /// Returns the findings that pass the request's filter. `Filter::new_since` may make the sources scan the base.

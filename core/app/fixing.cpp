@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <unordered_set>
+#include <utility>
 
 #include "core/app/own_changes.hpp"
 #include "core/app/rounds.hpp"
@@ -91,13 +92,14 @@ private:
 
   /// Returns nothing if the request ends with its questions.
   std::optional<Summary> run_round(std::size_t fixed_so_far) {
-    if (should_scan()) call_.scan(scan_turns_);
+    if (should_scan()) result_.scan_error = call_.scan(scan_turns_);
     auto state = lock_ ? lock_->read() : RepoState(call_.workspace());
     if (!config().sources.empty()) state.prefetch_uncommitted_files();
     result_.snapshot = call_.load(state, request_);
     if (names_unlisted_finding()) load_from_head(state);
     result_.findings = call_.filter(*result_.snapshot, request_, request_.fail_on);
-    if (request_.fail_on && result_.from_sources && !staged_) require_scan_of_each_source(catalog(), config());
+    if (request_.fail_on && result_.from_sources && !staged_ && !result_.scan_error)
+      require_scan_of_each_source(catalog(), config());
     rounds_.push_back({result_.snapshot->catalog(), result_.findings});
 
     auto selection = select(state, fixed_so_far);
@@ -138,6 +140,7 @@ private:
     }
     const GateRule rule{.fail_on = *request_.fail_on, .compared_with_base = !request_.filter.new_since.empty()};
     result_.gate = judge_gate(catalog(), statuses, result_.findings, rule);
+    if (result_.scan_error) result_.gate->error = std::exchange(result_.scan_error, std::nullopt);
   }
 
   /// The request overrides the reports, which override the config. A policy ranks with whichever of them supplied it.

@@ -108,6 +108,8 @@ struct FixResult {
   /// Why the hand-off files or the proposal could not be written. The summary is valid all the same.
   std::optional<Error> handoff_error;
   std::optional<GateResult> gate;  ///< Set if the request had a severity to fail on.
+  /// Why some sources could not run in the last round. If there is a gate, the gate has this error instead.
+  std::optional<Error> scan_error;
 };
 
 struct ListResult {
@@ -116,6 +118,8 @@ struct ListResult {
   std::optional<GateResult> gate;  ///< Set if the request had a severity to fail on.
   /// Whether the gate judged stored scans, which know nothing of the changes made since.
   bool gate_used_stored_scans = false;
+  /// Why some sources could not run. If there is a gate, the gate has this error instead.
+  std::optional<Error> scan_error;
 };
 
 struct PlanResult {

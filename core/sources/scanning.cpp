@@ -111,17 +111,25 @@ void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspa
   save_partial_scans(directory, source.name, whole->written_ns, scans);
 }
 
-void scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, ScanTurns& turns,
-          const ShowActivity& show, const std::stop_token& stop) {
+Strings scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, ScanTurns& turns,
+             const ShowActivity& show, const std::stop_token& stop) {
   const auto& sources = workspace->config.sources;
   if (sources.empty())
     fail("there is nothing to scan with. Add a [[source]] to fixwright.toml; `fixwright init` writes one.");
   if (!ask()) fail("untrusted: {}.", ask().refusal().cause);
+  Strings failures;
   for (const auto& source : sources) {
     show("scanning with " + one_line(source.name));
     const ScanTurns::Turn turn(turns, source.name, stop);
-    scan_whole(*ask(), workspace, source, stop, max_report_size);
+    try {
+      scan_whole(*ask(), workspace, source, stop, max_report_size);
+    } catch (const Error& error) {
+      if (stop.stop_requested()) throw;
+      failures.emplace_back(error.what());
+    }
   }
+  if (failures.size() == sources.size()) throw Error(join(failures, "\n"));
+  return failures;
 }
 
 }  // namespace fixwright

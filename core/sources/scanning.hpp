@@ -14,9 +14,10 @@ namespace fixwright {
 /// Lists the tracked files, and the untracked files that git does not ignore.
 Strings work_tree_files(const Workspace& workspace);
 
-/// Runs each configured source on the whole work tree.
-void scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, ScanTurns& turns,
-          const ShowActivity& show, const std::stop_token& stop);
+/// Runs each configured source on the whole work tree. One that fails does not stop the others, and the result has a
+/// message for it. This throws only if every source fails.
+[[nodiscard]] Strings scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, ScanTurns& turns,
+                           const ShowActivity& show, const std::stop_token& stop);
 
 /// Runs one source on the whole work tree. Findings that its previous scan had too keep their ids.
 void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,

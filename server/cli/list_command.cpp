@@ -63,6 +63,7 @@ int list(Engine& engine, const Arguments& arguments) {
     print_warning("--fail-on goes by the sources' last scan. Add --scan to judge the files as they are now.");
   print_list(*result.snapshot, result.findings, arguments);
   print_stored_warnings(*result.snapshot);
+  if (result.scan_error) throw Error(*result.scan_error);
   return report_gate(result.gate, arguments);
 }
 

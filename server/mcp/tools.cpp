@@ -62,6 +62,7 @@ Json list_page(const ToolCall& call) {
   request.filter = filter_of(call);
   if (cursor.empty()) request.scan = Request::Scan::if_configured;
   const auto result = call.engine.list(request, std::nullopt, call.host, call.stop);
+  if (result.scan_error) call.host.warn(result.scan_error->what());
   const auto list = result.snapshot->list(result.findings);
 
   auto row = list.rows.begin();
@@ -125,6 +126,7 @@ Json apply_fixes(const ToolCall& call) {
     request.scope = FindingScope{.ids = call.arguments["ids"].get<Strings>()};
   }
   const auto result = call.engine.fix(request, call.host, call.stop);
+  if (result.scan_error) call.host.warn(result.scan_error->what());
   if (result.handoff_error) call.host.warn(result.handoff_error->what());
   return summary_counts(result.summary.value());
 }

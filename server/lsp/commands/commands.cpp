@@ -66,6 +66,7 @@ CommandResult fix(CommandContext& context, FixRequest request) {
   const bool confirms = context.argument.value("confirm", false) && !request.has_answers();
   request.asking = confirms ? FixRequest::Asking::confirm_all : FixRequest::Asking::each_finding;
   auto result = context.engine.fix(request, context.host, context.stop);
+  if (result.scan_error) context.host.warn(render_error(*result.scan_error));
   if (result.handoff_error) context.host.warn(render_error(*result.handoff_error));
   if (!result.summary) return {summary_json({}, render), {}, Refresh::if_changed};
   return result_of(std::move(*result.summary));

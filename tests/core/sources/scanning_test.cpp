@@ -32,6 +32,19 @@ TEST_CASE("sources: a source runs only for a real fix or when asked") {
   CHECK(repo.log().size() == 2);
 }
 
+TEST_CASE("sources: one that cannot run is named, hides no other's findings, and lets no gate pass") {
+  const TestRepo repo(Files{{"a", "old"},
+                            {"fixwright.toml", "[[source]]\nname = 'broken'\ncommand = 'exit 3'\n" +
+                                                   source("grep -q old a && cat $SIDE/report.json || echo '[]'")}});
+  repo.report(findings({finding("A", "a", "old", "new")}));
+  const auto listed = repo.json({"list", "--scan"}, 2);
+  CHECK(listed["findings"].at(0)["id"].text() == "A");
+  CHECK_CONTAINS(listed.errors, "`broken`");
+  CHECK(repo.fix({"--all"}, 1).fixed == Strings{"A"});
+  CHECK_CONTAINS(repo.fixwright({"list", "--scan", "--fail-on", "low"}, 2).err, "`broken`");
+  CHECK_CONTAINS(repo.fixwright({"fix", "--all", "--fail-on", "low"}, 1).err, "`broken`");
+}
+
 TEST_CASE("sources: a slow scan need not be repeated for a fix") {
   TestRepo repo(Files{{"a", "old\n"}});
   repo.write("fixwright.toml",
