@@ -24,7 +24,7 @@ constexpr auto comments_fragment =
     " diffHunk originalCommit { oid } } }";
 constexpr auto answer_mutation =
     "mutation Answer($thread: ID!, $body: String!) { addPullRequestReviewThreadReply("
-    "input: {pullRequestReviewThreadId: $thread, body: $body}) { comment { url } } }";
+    "input: {pullRequestReviewThreadId: $thread, body: $body}) { comment { url state } } }";
 constexpr auto resolve_mutation =
     "mutation Resolve($thread: ID!) { resolveReviewThread(input: {threadId: $thread}) { thread { isResolved } } }";
 
@@ -156,9 +156,11 @@ PullRequest Forge::pull_request(int number) const try {
   throw Error(error.what(), {Hint::Kind::invalid_pull_request, subject});
 }
 
-void Forge::answer(const ReviewThread& thread, const std::string& body) const {
+bool Forge::answer(const ReviewThread& thread, const std::string& body) const {
   const auto reply = graphql(answer_mutation, {"-f", "thread=" + thread.node, "-f", "body=" + body});
-  if (!reply.root()["data"]["addPullRequestReviewThreadReply"]["comment"]) fail_as_incomplete("the new comment");
+  const auto comment = reply.root()["data"]["addPullRequestReviewThreadReply"]["comment"];
+  if (!comment) fail_as_incomplete("the new comment");
+  return comment["state"].view() != "PENDING";
 }
 
 void Forge::resolve(const ReviewThread& thread) const {

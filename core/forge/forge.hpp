@@ -15,8 +15,9 @@ public:
 
   /// Reads all unresolved threads. A failure on any page throws, so the result is never partial.
   PullRequest pull_request(int number) const;
-  /// Posts a reply in the thread.
-  void answer(const ReviewThread& thread, const std::string& body) const;
+  /// Posts a reply in the thread, and returns whether others can see it. While the user has a pending review, GitHub
+  /// adds the reply to that draft.
+  [[nodiscard]] bool answer(const ReviewThread& thread, const std::string& body) const;
   void resolve(const ReviewThread& thread) const;
 
 private:

@@ -29,6 +29,15 @@ std::string error_message_of(const Exit& exit, Node errors) {
   return words.empty() ? "it " + exit.describe() : shortened(words, 400);
 }
 
+/// gh reads GH_TOKEN only for github.com and ghe.com. The host is empty until gh has named the repository.
+std::string login_advice(const std::string& host) {
+  if (host.empty())
+    return "Run `gh auth login`, or in CI set GH_TOKEN (GH_ENTERPRISE_TOKEN for GitHub Enterprise Server)";
+  const bool is_cloud = host == "github.com" || host.ends_with(".ghe.com");
+  return fmt::format("Run `gh auth login --hostname {}`, or in CI set {}", host,
+                     is_cloud ? "GH_TOKEN" : "GH_ENTERPRISE_TOKEN");
+}
+
 GhError explain_failure(const Exit& exit, Node errors, const std::string& host) {
   using enum GhError::Kind;
   const auto message = error_message_of(exit, errors);
@@ -39,8 +48,7 @@ GhError explain_failure(const Exit& exit, Node errors, const std::string& host) 
   const auto error = [&](GhError::Kind kind, std::string_view cause, std::string_view next) {
     return GhError(kind, fmt::format("{} ({}). {}.", cause, message, next));
   };
-  const auto login =
-      fmt::format("Run `gh auth login{}`, or in CI set GH_TOKEN", host.empty() ? "" : " --hostname " + host);
+  const auto login = login_advice(host);
   if (has_type("RATE_LIMITED") || contains(words, "rate limit") || contains(words, "too quickly") ||
       contains(words, "http 429"))
     return error(general, "the forge's rate limit is reached", "Wait, since trying again at once risks a ban");
@@ -51,8 +59,14 @@ GhError explain_failure(const Exit& exit, Node errors, const std::string& host) 
   if (has_type("NOT_FOUND") || contains(words, "could not resolve to"))
     return error(not_found, "the forge does not know it",
                  "Check the number, and the repository that `gh repo view` shows");
-  if (has_type("FORBIDDEN") || has_type("INSUFFICIENT_SCOPES") || contains(words, "http 403"))
-    return error(refused, "the forge refuses gh's token", "It needs access to pull requests; see `gh auth status`");
+  if (has_type("FORBIDDEN") || has_type("INSUFFICIENT_SCOPES") || contains(words, "http 403")) {
+    return error(
+        refused, "the forge refuses gh's token",
+        "It needs access to pull requests, and write access to contents to resolve a thread; see `gh auth status`");
+  }
+  if (has_type("RESOURCE_LIMITS_EXCEEDED") || contains(words, "resource limit") || contains(words, "timed out") ||
+      contains(words, "timeout") || contains(words, "something went wrong"))
+    return error(general, "the request did not finish", "Try again later");
   if (contains(words, "http 5")) return error(general, "the forge is not answering", "Try again later");
   if (errors) return error(refused, "the forge refused a request", "See `gh auth status`");
   return error(general, "gh failed", "Check the network, and `gh auth status`");

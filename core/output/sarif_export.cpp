@@ -165,6 +165,23 @@ private:
   JsonWriter out_;
 };
 
+/// GitHub refuses a whole upload that has too many runs, or too many results in one run.
+void fit_github_limits(std::map<std::string, Rows>& by_tool, const Warn& warn) {
+  constexpr std::size_t max_runs = 20;
+  constexpr std::size_t max_results = 25000;
+  if (by_tool.size() > max_runs) {
+    warn(fmt::format("the SARIF has runs of {} tools, and GitHub accepts {}. Export fewer tools at a time.",
+                     by_tool.size(), max_runs));
+  }
+  for (auto& [tool, rows] : by_tool) {
+    if (rows.size() <= max_results) continue;
+    warn(fmt::format("the SARIF has only the {} most severe of {} findings of {}, because GitHub accepts no more.",
+                     max_results, rows.size(), one_line(tool)));
+    std::ranges::stable_sort(rows, is_more_severe, [](const auto* row) { return row->finding.severity; });
+    rows.resize(max_results);
+  }
+}
+
 }  // namespace
 
 std::string to_sarif(const RepoState& state, const FindingList& list) {
@@ -184,6 +201,7 @@ std::string to_sarif(const RepoState& state, const FindingList& list) {
     if (row.is_pending() && !row.finding.place.path.empty()) by_tool[row.finding.tool].push_back(&row);
   }
   if (by_tool.empty()) by_tool.try_emplace("fixwright");
+  fit_github_limits(by_tool, state.workspace().warn);
   return SarifWriter(state, list.catalog).write(by_tool);
 }
 

@@ -16,6 +16,15 @@ namespace {
 /// The forge does not display this comment. A later run recognises our reply by it.
 constexpr std::string_view answer_marker = "<!-- fixwright -->";
 
+bool has_answer_marker(const ThreadComment& comment) {
+  return contains(comment.body, '\n' + std::string(answer_marker));
+}
+
+bool has_draft_answer(const ReviewThread& thread) {
+  return std::ranges::any_of(thread.comments,
+                             [](const ThreadComment& each) { return each.is_draft && has_answer_marker(each); });
+}
+
 /// The latest commit that fixed a thread, or that undid its fix.
 struct LatestCommit {
   ObjectId commit;
@@ -82,7 +91,7 @@ std::optional<ThreadReply> plan_reply(const ReviewThread& thread, const RepoStat
     return !latest.undone && !is_reverted_in_text(state, latest.commit, tip, thread.path);
   };
   const auto is_our_answer = [&](const ThreadComment& comment) {
-    return contains(comment.body, '\n' + std::string(answer_marker)) &&
+    return has_answer_marker(comment) && !comment.is_draft &&
            (comment.by_viewer || comment.is_trusted(state.workspace().config.reviewers));
   };
   ThreadReply reply{.id = thread.id,
@@ -111,8 +120,14 @@ void write_reply(const Forge& forge, const ReviewThread& thread, ThreadReply& re
   pace.require_room(reply.answered ? 1 : 2);
   try {
     const auto body = fmt::format("Fixed in {}.\n\n{}", reply.commit, answer_marker);
-    if (!reply.answered) pace.write([&] { forge.answer(thread, body); }, stop);
-    reply.answered = true;
+    if (!reply.answered && !has_draft_answer(thread))
+      pace.write([&] { reply.answered = forge.answer(thread, body); }, stop);
+    // The run stops here, because every further reply would go into the same draft.
+    if (!reply.answered) {
+      throw GhError(GhError::Kind::general,
+                    "the reply is in your pending review, where nobody else sees it. Submit or discard that review, "
+                    "and run this again.");
+    }
     if (!thread.can_resolve) {
       throw GhError(GhError::Kind::refused,
                     "only the pull request's author, or someone with write access, may resolve it.");

@@ -1,6 +1,8 @@
 # Each night, commits the safe fixes that pass your checks, and offers them in one pull request.
 # Copy it to .github/workflows/, set the repository variable FIXWRIGHT_WHEEL to where you keep the wheel, and allow
 # Actions to create pull requests in the repository's settings.
+# GitHub starts no workflow for a pull request that this token opens. To have your CI run on it, close and reopen it, or
+# give the checkout step and GH_TOKEN the token of a GitHub App.
 name: fixwright nightly
 on:
   schedule:
@@ -23,6 +25,8 @@ jobs:
         run: |
           export GIT_AUTHOR_NAME=fixwright GIT_AUTHOR_EMAIL=fixwright@example.com
           export GIT_COMMITTER_NAME=fixwright GIT_COMMITTER_EMAIL=fixwright@example.com
+          # GitHub refuses a push that changes a workflow from this token, and with it all the other fixes.
+          echo 'protected = ["/.github/workflows"]' > fixwright.local.toml
           # Status 1 means that some fixes failed. The text lists them.
           fixwright fix --all --until-clean --limit 500 --commit per-rule --check-mode batch --format markdown \
             > "$RUNNER_TEMP/fixes.md" || [ $? = 1 ]

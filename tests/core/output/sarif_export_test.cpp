@@ -22,4 +22,17 @@ TEST_CASE("exported SARIF places each result, describes its rule, and keeps a cl
   CHECK(runs[1]["results"].json() == "[]");
 }
 
+TEST_CASE("exported SARIF keeps the most severe results that GitHub accepts, with a warning") {
+  const TestRepo repo({{"a.c", numbered(25001)}});
+  std::string log;
+  for (int line = 1; line <= 25000; ++line) log += "a.c:" + std::to_string(line) + ":1: warning: mild [-Wmild]\n";
+  const auto done =
+      repo.fixwright({"list", repo.report(log + "a.c:25001:1: error: grave [-Wgrave]\n"), "--format", "sarif"});
+  const auto document = Document::parse(done.out).value();
+  const auto results = document.root()["runs"].at(0)["results"].items();
+  REQUIRE(results.size() == 25000);
+  CHECK_CONTAINS(results[0].json(), "grave");
+  CHECK_CONTAINS(done.err, "25000 most severe of 25001");
+}
+
 }  // namespace fixwright::test

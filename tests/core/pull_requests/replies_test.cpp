@@ -65,6 +65,21 @@ TEST_CASE("reply answers the fixes that are in effect at the pull request's head
   CHECK(std::stoll(writes[1]) - std::stoll(writes[0]) >= 1000);
 }
 
+TEST_CASE("reply resolves no thread whose answer is in a pending review") {
+  const TestRepo repo(Files{{"a.c", numbered(9)}});
+  const TestForge forge(repo);
+  forge.serve({numbered_thread(1), numbered_thread(2)});
+  fix_threads(repo, {1, 2});
+  forge.push();
+  forge.put("Answer.sh",
+            R"(echo '{"data": {"addPullRequestReviewThreadReply": {"comment": {"state": "PENDING"}}}}'; exit)");
+  CHECK(reply_statuses(repo.json(reply_to_7, 1)) == Codes{{"PR7-1", "failed"}, {"PR7-2", "postponed"}});
+  forge.serve({numbered_thread(
+      1, comment_by("me", 11, "Fixed.\n\n<!-- fixwright -->", R"("viewerDidAuthor": true, "state": "PENDING")"))});
+  CHECK_CONTAINS(repo.json(reply_to_7, 1)["stopped_by"].text(), "pending review");
+  CHECK(writes_to(forge).size() == 1);
+}
+
 TEST_CASE("reply goes on after a refusal, and stops at a limit or without the forge's head") {
   const TestRepo repo(Files{{"a.c", numbered(9)}});
   const TestForge forge(repo);

@@ -133,7 +133,8 @@ TEST_CASE("each way that gh fails is an error with its cause, also on a later pa
     return fmt::format(R"(echo '{{"data": {{}}, "errors": [{{"type": "{}", "message": "No."}}]}}'; exit 1)", type);
   };
   for (const auto& [fault, cause] : Files{{"exit 4", "gh auth login --hostname forge.example"},
-                                          {"echo 'gh: Bad credentials (HTTP 401)' >&2; exit 1", "gh auth login"},
+                                          {"echo 'gh: Bad credentials (HTTP 401)' >&2; exit 1", "GH_ENTERPRISE_TOKEN"},
+                                          {errors("RESOURCE_LIMITS_EXCEEDED"), "Try again later"},
                                           {"echo '<html>'; echo 'gh: HTTP 502' >&2; exit 1", "HTTP 502"},
                                           {"echo '<html>'; exit", "not JSON"},
                                           {"echo '{}'; exit", "lacks the pull request"},
