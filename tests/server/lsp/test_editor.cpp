@@ -1,29 +1,11 @@
 #include "tests/server/lsp/test_editor.hpp"
 
-#include <poll.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
-
 #include "core/base/unicode.hpp"
 #include "core/text/line_index.hpp"
 
 namespace fixwright::test {
 
 TestEditor::TestEditor(const TestRepo& repo, const Json& initialize) : root_(repo.root) {
-  std::array<int, 2> ends{};
-  REQUIRE(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0);
-  server_ = ::fork();
-  if (server_ == 0) {
-    ::dup2(ends[1], STDIN_FILENO);
-    ::dup2(ends[1], STDOUT_FILENO);
-    ::execl(FIXWRIGHT_BINARY, "fixwright", "lsp", "--stdio", nullptr);
-    ::_exit(127);
-  }
-  ::close(ends[1]);
-  socket_ = Descriptor(ends[0]);
   auto params = Json::parse(R"({"initializationOptions": {"trusted": true}, "capabilities": {
       "window": {"workDoneProgress": true, "showMessage": {}},
       "workspace": {"applyEdit": true, "workspaceEdit": {"documentChanges": true}},
@@ -35,22 +17,10 @@ TestEditor::TestEditor(const TestRepo& repo, const Json& initialize) : root_(rep
   notify("initialized", Json::object());
 }
 
-TestEditor::~TestEditor() {
-  kill();
-}
-
-void TestEditor::kill() {
-  if (server_ == 0) return;
-  ::kill(server_, SIGKILL);
-  ::waitpid(std::exchange(server_, 0), nullptr, 0);
-}
-
 int TestEditor::quit() {
   request("shutdown", nullptr);
   notify("exit", nullptr);
-  int status = 0;
-  ::waitpid(std::exchange(server_, 0), &status, 0);
-  return status;
+  return server_.wait();
 }
 
 std::string TestEditor::uri(const std::string& path) const {
@@ -58,7 +28,7 @@ std::string TestEditor::uri(const std::string& path) const {
 }
 
 void TestEditor::send_bytes(std::string_view bytes) const {
-  write_all(socket_.get(), protocol::framed(bytes), "the server");
+  server_.write(protocol::framed(bytes));
 }
 
 void TestEditor::notify(const std::string& method, const Json& params) const {
@@ -107,11 +77,8 @@ std::string TestEditor::received_text(const std::string& method) const {
 }
 
 void TestEditor::handle_pending_messages() {
-  std::array<char, 65536> block{};
-  for (pollfd readable{socket_.get(), POLLIN, 0}; ::poll(&readable, 1, 0) > 0;) {
-    const auto count = ::read(socket_.get(), block.data(), block.size());
-    if (count <= 0) return;
-    decoder_.feed({block.data(), static_cast<std::size_t>(count)});
+  while (const auto bytes = server_.read(0)) {
+    decoder_.feed(*bytes);
     while (const auto frame = decoder_.next()) handle(Json::parse(frame->body));
   }
 }
@@ -130,6 +97,8 @@ void TestEditor::handle(const Json& message) {
   } else if (message["method"] == "workspace/applyEdit") {
     apply_edit(params["edit"]);
     result = {{"applied", true}};
+  } else if (message["method"] == "fixwright/inspect") {
+    result = inspect(path_below(root_, path_of_uri(params["uri"].get<std::string>())).value());
   } else if (message["method"] == "window/showMessageRequest") {
     const auto button = choose_button(params["message"].get<std::string>());
     if (!button.empty()) result = {{"title", button}};

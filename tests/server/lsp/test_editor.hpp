@@ -7,6 +7,7 @@
 #include <string>
 
 #include "protocol/framing.hpp"
+#include "tests/support/server_process.hpp"
 #include "tests/support/test_repo.hpp"
 
 namespace fixwright::test {
@@ -26,7 +27,6 @@ public:
   explicit TestEditor(const TestRepo& repo, const Json& initialize = Json::object());
   TestEditor(const TestEditor&) = delete;
   TestEditor& operator=(const TestEditor&) = delete;
-  ~TestEditor();
 
   std::map<std::string, std::string> buffers;
   std::map<std::string, Json> diagnostics;
@@ -35,6 +35,8 @@ public:
   std::function<bool(const std::string& path)> applies_edit = [](const std::string&) { return true; };
   /// Returns the button to press for a question. An empty string closes the question.
   std::function<std::string(const std::string&)> choose_button = [](const std::string&) { return ""; };
+  /// Answers `fixwright/inspect`, which the server sends only if `initialize` declares it.
+  std::function<Json(const std::string& path)> inspect;
 
   std::string uri(const std::string& path) const;
   void send_bytes(std::string_view bytes) const;
@@ -64,7 +66,7 @@ public:
 
   /// Shuts the server down properly, and returns its wait status.
   int quit();
-  void kill();
+  void kill() { server_.kill(); }
 
 private:
   void handle_pending_messages();
@@ -72,8 +74,7 @@ private:
   void apply_edit(const Json& edit);
 
   std::string root_;
-  int server_ = 0;
-  Descriptor socket_;
+  ServerProcess server_{Strings{"lsp", "--stdio"}};
   protocol::FrameDecoder decoder_;
   std::map<int, Json> replies_;
   int last_id_ = 0;

@@ -1,15 +1,11 @@
 #include <nlohmann/json.hpp>
-#include <poll.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <array>
 #include <set>
 
 #include "protocol/line_framing.hpp"
 #include "tests/server/agent_project.hpp"
 #include "tests/support/samples.hpp"
+#include "tests/support/server_process.hpp"
 
 namespace fixwright::test {
 namespace {
@@ -19,30 +15,19 @@ using Json = nlohmann::json;
 /// An MCP client that runs the real server.
 class TestAgent {
 public:
-  explicit TestAgent(const TestRepo& repo, const char* patience = "45") {
-    std::array<int, 2> ends{};
-    REQUIRE(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0);
-    server_ = ::fork();
-    if (server_ == 0) {
-      ::dup2(ends[1], STDIN_FILENO);
-      ::dup2(ends[1], STDOUT_FILENO);
-      ::setenv("FIXWRIGHT_ROOT", repo.root.c_str(), 1);
-      ::execl(FIXWRIGHT_BINARY, "fixwright", "mcp", "--answer-within", patience, nullptr);
-      ::_exit(127);
-    }
-    ::close(ends[1]);
-    socket_ = Descriptor(ends[0]);
+  explicit TestAgent(const TestRepo& repo, const char* patience = "45")
+      : server_({"mcp", "--answer-within", patience}, {{"FIXWRIGHT_ROOT", repo.root}}) {
     REQUIRE(reply(ask("initialize", {{"protocolVersion", "2025-06-18"}}))["result"]["protocolVersion"] == "2025-06-18");
   }
   TestAgent(const TestAgent&) = delete;
   TestAgent& operator=(const TestAgent&) = delete;
   ~TestAgent() {
-    if (server_ != 0) quit();
+    if (server_.is_running()) quit();
   }
 
   std::vector<Json> others;  ///< Every message that nobody was waiting for.
 
-  void send(const Json& message) const { write_all(socket_.get(), message.dump() + '\n', "the server"); }
+  void send(const Json& message) const { server_.write(message.dump() + '\n'); }
   int ask(const std::string& method, const Json& params) {
     send({{"jsonrpc", "2.0"}, {"id", ++last_id_}, {"method", method}, {"params", params}});
     return last_id_;
@@ -54,12 +39,9 @@ public:
         if (message.value("id", 0) == id) return message;
         others.push_back(std::move(message));
       }
-      pollfd input{socket_.get(), POLLIN, 0};
-      REQUIRE(::poll(&input, 1, 60'000) == 1);
-      std::array<char, 4096> block{};
-      const auto count = ::read(socket_.get(), block.data(), block.size());
-      REQUIRE(count > 0);
-      decoder_.feed({block.data(), static_cast<std::size_t>(count)});
+      const auto bytes = server_.read(60'000);
+      REQUIRE(bytes);
+      decoder_.feed(bytes.value());
     }
   }
   Json call(const std::string& tool, const Json& arguments = Json::object()) {
@@ -72,15 +54,12 @@ public:
   }
   /// Closes the server's input, and returns its wait status.
   int quit() {
-    ::shutdown(socket_.get(), SHUT_WR);
-    int status = 0;
-    ::waitpid(std::exchange(server_, 0), &status, 0);
-    return status;
+    server_.close_input();
+    return server_.wait();
   }
 
 private:
-  int server_ = 0;
-  Descriptor socket_;
+  ServerProcess server_;
   protocol::LineDecoder decoder_;
   int last_id_ = 0;
 };
