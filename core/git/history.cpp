@@ -49,10 +49,16 @@ Strings commits_touching(const Git& git, const std::string& path, int limit) {
 
 Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& tip) {
   const auto grep = fmt::format("--grep=^{}", revert_prefix);
-  const auto log = git.attempt({"log", "--no-show-signature", "--format=%b", grep, since + ".." + tip, "--"});
+  const auto log = git.attempt(
+      {"log", "-z", "--date-order", "--no-show-signature", "--format=%H%n%b", grep, since + ".." + tip, "--"});
   Strings commits;
-  for (const auto line : split(log.out, '\n')) {
-    if (const auto commit = commit_reverted_by(line)) commits.emplace_back(*commit);
+  // The newest comes first, so it is known by then whether a revert has been reverted itself.
+  for (const auto& message : nul_separated(log.out)) {
+    const auto lines = split(message, '\n');
+    if (lines.empty() || std::ranges::count(commits, lines[0]) > 0) continue;
+    for (const auto line : lines) {
+      if (const auto commit = commit_reverted_by(line)) commits.emplace_back(*commit);
+    }
   }
   return commits;
 }

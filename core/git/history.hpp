@@ -23,7 +23,8 @@ Strings recent_subjects(const Git& git, std::string_view except_with_trailer);
 /// Returns the latest `limit` commits that changed `path`, newest first.
 Strings commits_touching(const Git& git, const std::string& path, int limit);
 
-/// Returns the commits that the messages in `since..tip` name as reverted, in the wording of `git revert`.
+/// Returns the commits that the messages in `since..tip` name as reverted, in the wording of `git revert`. A
+/// revert that has been reverted itself does not count.
 Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& tip);
 
 /// Returns the merge base of HEAD and `revision`, or nothing if their histories are unrelated. Throws an error that
