@@ -31,7 +31,7 @@ Digest identity_digest(const ReportedFinding& finding, const ReportLocator& loca
   digest.add(finding.description);
   for (const auto& place : finding.places) {
     const auto& region = place.region;
-    digest.add(locator.path_of(place.file)).add(std::uint64_t{region.line} << 32U | region.column);
+    digest.add(locator.reported_path_of(place.file)).add(std::uint64_t{region.line} << 32U | region.column);
     digest.add(std::uint64_t{region.end_line} << 32U | region.end_column);
     if (region.kind == Region::Kind::offsets)
       digest.add(static_cast<std::uint64_t>(region.begin)).add(static_cast<std::uint64_t>(region.end));

@@ -22,6 +22,10 @@ struct ResolvedPath {
   /// Set when the path as written names no file, and `path` is another file that ends the same way. This is then the
   /// path as written, from the root of the tree.
   std::string literal_path;
+  /// Set when the file has been moved to `path` since the report. This is then the path at which the report saw it.
+  std::string former_path;
+
+  const std::string& path_when_reported() const { return former_path.empty() ? path : former_path; }
 };
 
 /// Where a report's relative paths may start, besides the root of the tree.

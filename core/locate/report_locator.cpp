@@ -8,6 +8,7 @@
 #include "core/base/parallel.hpp"
 #include "core/base/unicode.hpp"
 #include "core/locate/partition.hpp"
+#include "core/system/paths.hpp"
 #include "core/text/diff.hpp"
 
 namespace fixwright {
@@ -67,6 +68,17 @@ FileText before_additions(IndexedText& text, const std::vector<const ReportedEdi
   return change ? FileText(change->apply()) : std::nullopt;
 }
 
+bool creates_or_deletes(const Report& report, FileNumber file) {
+  const auto is_whole_file = [&](const ReportedEdit& edit) {
+    return edit.file == file && (edit.kind == Kind::create || edit.kind == Kind::remove);
+  };
+  return std::ranges::any_of(report.findings, [&](const ReportedFinding& finding) {
+    return std::ranges::any_of(finding.options, [&](const ReportedOption& option) {
+      return std::ranges::any_of(option.edits, is_whole_file);
+    });
+  });
+}
+
 }  // namespace
 
 ReportLocator::ReportLocator(const RepoState& state, const Report& report, PathResolver& paths, const std::string& base)
@@ -77,7 +89,7 @@ ReportLocator::ReportLocator(const RepoState& state, const Report& report, PathR
   auto resolutions = paths.resolve_all(written);
   std::unordered_map<std::string_view, std::size_t> by_path;
   for (std::size_t i = 0; i < files_.size(); ++i) {
-    files_[i].resolved = account_for_removal(std::move(resolutions[i]));
+    files_[i].resolved = follow_move(static_cast<FileNumber>(i), account_for_removal(std::move(resolutions[i])));
     const auto& resolved = files_[i].resolved;
     files_[i].written_path = paths.from_root(written[i]);
     files_[i].shown_path = resolved.problem ? one_line(files_[i].written_path) : resolved.path;
@@ -96,6 +108,20 @@ ResolvedPath ReportLocator::account_for_removal(ResolvedPath resolved) {
   if (resolved.problem || literal.empty() || !baselines_.was_removed(literal, resolved.path)) return resolved;
   const Refusal removed{Code::unresolved_path, one_line(literal) + " has been removed", {Hint::Kind::map_path}};
   return {literal, resolved.foreign, std::make_shared<Refusal>(removed)};
+}
+
+ResolvedPath ReportLocator::follow_move(FileNumber file, ResolvedPath resolved) {
+  // A source's next scan reports the file at its new path by itself.
+  if (!report_.source.empty() || resolved.path.empty() || exists(join_path(state_.root(), resolved.path)))
+    return resolved;
+  auto new_path = moved_files_.new_path_of(resolved.path);
+  if (!new_path || creates_or_deletes(report_, file)) return resolved;
+  return {.path = std::move(*new_path), .foreign = resolved.foreign, .former_path = std::move(resolved.path)};
+}
+
+const std::string& ReportLocator::reported_path_of(FileNumber file) const {
+  const auto& former_path = files_[file].resolved.former_path;
+  return former_path.empty() ? path_of(file) : former_path;
 }
 
 const std::string& ReportLocator::path_of(FileNumber file) const {
@@ -319,6 +345,7 @@ Finding ReportLocator::locate(ReportedFinding reported) {
     const auto& resolved = files_[place.file].resolved;
     if (primary) {
       finding.place = place_of(place);
+      finding.former_path = resolved.former_path;
       finding.path_problem = resolved.problem;
     } else {
       finding.related.push_back(place_of(place));

@@ -9,6 +9,7 @@
 
 #include "core/locate/baseline/baselines.hpp"
 #include "core/locate/edit_binding.hpp"
+#include "core/locate/moved_files.hpp"
 
 namespace fixwright {
 
@@ -33,6 +34,8 @@ public:
   void locate_all(const std::vector<ReportedFinding*>& findings, const std::function<void(std::size_t, Finding)>& take);
   /// Returns the file's resolved path, or the path as written if it could not be resolved.
   const std::string& path_of(FileNumber file) const;
+  /// Like `path_of`, but a file that has been moved since the report keeps its old path.
+  const std::string& reported_path_of(FileNumber file) const;
   const Baselines& baselines() const { return baselines_; }
 
 private:
@@ -53,6 +56,8 @@ private:
 
   /// Keeps a path from resolving to a similar one when the file that the report meant has been removed.
   ResolvedPath account_for_removal(ResolvedPath resolved);
+  /// Follows a missing file to where it has been moved, unless the report's own fixes create or delete it.
+  ResolvedPath follow_move(FileNumber file, ResolvedPath resolved);
   void establish_baselines();
   void add_current_texts(File& file);
 
@@ -77,6 +82,7 @@ private:
   const RepoState& state_;
   const Report& report_;
   Baselines baselines_;
+  MovedFiles moved_files_{state_};
   std::vector<File> files_;  ///< There is one for each of `Report::files`.
   /// A report may spell one file's path in several ways. This has, for each of `files_`, the index of the first.
   std::vector<std::size_t> first_spelling_;

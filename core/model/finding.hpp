@@ -99,6 +99,7 @@ struct Finding : FindingInfo {
   bool has_own_id = false;  ///< The `id` comes from the report, and was not generated.
   std::size_t report = 0;   ///< The index of the finding's report in its catalog.
   Place place;
+  std::string former_path;  ///< Where the report saw the file of `place`, if that file has been moved since.
   std::vector<Place> related;
   /// Every resolved file that the finding names or that one of its options changes. The file of `place` is first.
   Strings files;

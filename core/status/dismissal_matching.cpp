@@ -49,6 +49,12 @@ std::vector<FileFindings> findings_by_file(std::span<const Finding> findings, co
   for (FindingIndex index = 0; index < findings.size(); ++index) {
     const auto& finding = findings[index];
     const auto title = identifying_title(finding);
+    if (!finding.former_path.empty()) {
+      // The finding may have been dismissed before its file was moved.
+      auto before_move = FindingAnchor::of(finding);
+      before_move.path = finding.former_path;
+      add(index, std::move(before_move));
+    }
     if (!has_arbitrary_place(finding.rule, title) && !keys.contains(printable(finding.place.path))) continue;
     auto anchor = FindingAnchor::of(finding);
     add(index, anchor);

@@ -120,7 +120,7 @@ bool Baselines::is_older_than_report(const std::string& path, const Text& text) 
 
 Baseline Baselines::by_stored_copy(const ResolvedPath& resolved, const Text& copy) {
   const auto& path = resolved.path;
-  const auto& stored = stored_.at(path);
+  const auto& stored = stored_.at(resolved.path_when_reported());
   const bool is_same_report = stored.named || report_.written_ns <= stored.report_ns;
   if (is_same_report || state_.disk_text(path) == copy || has_fixes_on(path, copy)) return {copy};
   return {.text = copy, .alternative = by_time(resolved).text};
@@ -143,14 +143,15 @@ Baseline Baselines::by_time(const ResolvedPath& resolved) {
 
 Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved) {
   const auto& path = resolved.path;
-  const auto copy = stored_copy_of(path);
-  const bool has_certain_copy = copy && stored_.at(path).certain;
+  const auto& reported_path = resolved.path_when_reported();
+  const auto copy = stored_copy_of(reported_path);
+  const bool has_certain_copy = copy && stored_.at(reported_path).certain;
   if (base_ == "worktree") {
     // When the same command runs again, the working file has our own fixes, which the report did not see.
     const bool was_fixed = copy && has_fixes_on(path, *copy);
     return {.text = was_fixed ? copy : state_.disk_text(path), .basis = Baseline::Basis::stated};
   }
-  if (!base_.empty()) return by_commit(commit_named(base_).value(), path);
+  if (!base_.empty()) return by_commit(commit_named(base_).value(), reported_path);
   if (file.source) {
     const auto& disk = state_.disk_text(path);
     return {disk && without_bom(disk->view()) == without_bom(file.source->view()) ? disk : file.source};
@@ -160,7 +161,7 @@ Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved)
     return found.certain() || !has_certain_copy ? found : Baseline{copy};
   }
   if (!file.revision.empty() && commit_named(file.revision))
-    return by_commit(commit_named(file.revision).value(), path);
+    return by_commit(commit_named(file.revision).value(), reported_path);
   if (has_certain_copy) return by_stored_copy(resolved, *copy);
   if (file.revision.empty()) return by_time(resolved);
   const auto revision = one_line(file.revision);
@@ -174,7 +175,7 @@ void Baselines::ensure_text(PendingBaseline& pending) {
   const auto& path = pending.resolved.path;
   auto& baseline = pending.baseline;
   if (!baseline.text && baseline.certain()) baseline.uncertainty = unknown_baseline(path + " is not in the work tree");
-  if (!baseline.text) baseline.text = stored_copy_of(path);
+  if (!baseline.text) baseline.text = stored_copy_of(pending.resolved.path_when_reported());
   if (!baseline.text) baseline.text = state_.disk_text(path);
   if (!baseline.text) baseline.text = state_.head_text(path);
   pending.indexed.emplace(baseline.text.value_or(Text()));
@@ -187,7 +188,7 @@ bool Baselines::is_uncommitted(const std::string& path, const Text& text) const 
 void Baselines::remember(const PendingBaseline& pending) {
   const auto& path = pending.resolved.path;
   const auto& baseline = pending.baseline;
-  const auto stored = stored_.find(path);
+  const auto stored = stored_.find(pending.resolved.path_when_reported());
   // An uncertain baseline, such as a base that the report contradicts, must not replace a certain copy.
   if (!baseline.text || (!baseline.certain() && stored != stored_.end() && stored->second.certain)) return;
   StoredBaseline copy{baseline.text->id(), baseline.certain(), baseline.certain() && !base_.empty(),
@@ -201,7 +202,7 @@ void Baselines::remember(const PendingBaseline& pending) {
     if (copy.text == old.text && copy.certain == old.certain && copy.named == old.named) return;
   }
   state_.keep(path, *baseline.text);
-  to_store_[path] = copy;
+  to_store_[pending.resolved.path_when_reported()] = copy;
 }
 
 void Baselines::establish(std::vector<PendingBaseline>& files) {
