@@ -17,6 +17,7 @@
 #include "core/setup/agent_presets.hpp"
 #include "core/setup/doctor.hpp"
 #include "core/setup/starter_config.hpp"
+#include "core/sources/parallel_scan.hpp"
 #include "core/state/trusted.hpp"
 #include "core/status/dismissing.hpp"
 #include "core/system/paths.hpp"
@@ -115,7 +116,8 @@ PlanResult Engine::plan(const FilteredRequest& request, Host& host, const std::s
 void Engine::scan(const Request& request, Host& host, const std::stop_token& stop) {
   const EngineCall call(directory_, request.overrides, host, stop);
   WriteLock::recover_if_idle(call.workspace());
-  if (const auto error = call.scan(scan_turns_)) throw Error(*error);
+  const Busy busy(host);
+  scan_in_parallel(call.workspace(), call.consent(), scan_turns_, call.show_activity(), stop);
 }
 
 void Engine::set_report_base(const Request& request, const ReportInfo& report, const std::string& base, Host& host) {

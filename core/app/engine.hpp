@@ -58,7 +58,7 @@ public:
                   const std::stop_token& stop);
   /// Returns the plan for the findings that pass the filter, and writes fix-plan.json.
   PlanResult plan(const FilteredRequest& request, Host& host, const std::stop_token& stop);
-  /// Runs every source and stores its report.
+  /// Runs all sources at once, and stores each report as soon as its source has ended.
   void scan(const Request& request, Host& host, const std::stop_token& stop);
   /// Returns the fixes in the history of HEAD, from the trailers of its commits. There are none outside a repository.
   FixLog fix_log() const;

@@ -1,7 +1,9 @@
 #include "core/app/findings_snapshot.hpp"
 
 #include <algorithm>
+#include <array>
 
+#include "core/tracking/alignment.hpp"
 #include "core/tracking/applied_fixes.hpp"
 #include "core/uncommitted/origins.hpp"
 
@@ -34,13 +36,30 @@ FindingIndexes FindingsSnapshot::without_fixed_in(const Text& buffer, FindingInd
   return findings;
 }
 
-FindingIndexes FindingsSnapshot::taken_back_in(const Text& buffer, FindingIndexes fixed) const {
-  const auto is_not_in_place = [&](FindingIndex index) {
-    const auto entries = state_.ledger().for_finding(catalog_->findings[index].key);
-    return entries.empty() || entries.back()->base != Layer::working;
-  };
-  std::erase_if(fixed, is_not_in_place);
-  return fixed.empty() ? fixed : without_fixed_in(buffer, std::move(fixed));
+std::map<FindingIndex, Change> FindingsSnapshot::missing_fixes(const Text& text, const FindingIndexes& fixed) const {
+  std::map<std::string, std::map<FindingIndex, FileFix>> by_baseline;
+  for (const auto index : fixed) {
+    const auto& finding = catalog_->findings[index];
+    const auto entries = state_.ledger().for_finding(finding.key);
+    if (entries.empty()) continue;
+    for (const auto& part : entries.back()->parts) {
+      if (part.path != finding.place.path || part.action != Action::edit) continue;
+      const bool is_reported_text = part.baseline == finding.place.text.id();
+      auto fix = part.bind(is_reported_text ? FileText(finding.place.text) : state_.stored_text(part.baseline));
+      if (fix) by_baseline[part.baseline].emplace(index, std::move(*fix));
+    }
+  }
+  std::map<FindingIndex, Change> missing;
+  for (const auto& [baseline, fixes] : by_baseline) {
+    std::array<FileFixes, 1> recorded;
+    for (const auto& entry : fixes) recorded[0].push_back(&entry.second);
+    const Alignment alignment(recorded[0][0]->baseline(), text, recorded, {});
+    for (const auto& [index, fix] : fixes) {
+      auto placement = alignment.place(fix);
+      if (placement.fits() && !placement.change.empty()) missing.emplace(index, std::move(placement.change));
+    }
+  }
+  return missing;
 }
 
 }  // namespace fixwright

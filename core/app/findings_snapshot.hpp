@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <mutex>
 
@@ -40,8 +41,10 @@ public:
   std::vector<bool> are_in_place(std::span<const Choice> choices) const;
   /// Returns `findings` without those that were fixed in place in `buffer`, the unsaved text of their file.
   FindingIndexes without_fixed_in(const Text& buffer, FindingIndexes findings) const;
-  /// Returns those of the `fixed` findings whose fix has no commit, and is missing from `buffer`.
-  FindingIndexes taken_back_in(const Text& buffer, FindingIndexes fixed) const;
+  /// Returns those of one file's `fixed` findings whose fixed lines are, in `text`, as they were before the fix. Each
+  /// has the change of `text` that makes its fix again. This starts no git, since an editor calls it while the user
+  /// types.
+  std::map<FindingIndex, Change> missing_fixes(const Text& text, const FindingIndexes& fixed) const;
   /// Returns the findings that the team has dismissed.
   std::set<FindingIndex> dismissed_by_team() const { return dismissed_by_team_among(state_, *catalog_); }
   DismissalReasons dismissal_reasons() const { return dismissed_among(state_, *catalog_); }

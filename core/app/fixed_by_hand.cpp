@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "core/base/digest.hpp"
 #include "core/plan/planning.hpp"
+#include "core/sources/former_findings.hpp"
 #include "core/tracking/place_follower.hpp"
 
 namespace fixwright {
@@ -11,7 +13,8 @@ namespace {
 
 class HandFixCollector {
 public:
-  HandFixCollector(const FindingsSnapshot& before, const Catalog& current, const RepoState& state)
+  /// `before` is null for a first snapshot.
+  HandFixCollector(const FindingsSnapshot* before, const Catalog& current, const RepoState& state)
       : before_(before), current_(current), state_(state) {}
 
   /// Returns whether the finding, which belongs to `catalog`, has gone because of a change that is still uncommitted.
@@ -25,7 +28,8 @@ public:
     const auto& disk = state_.disk_text(place.path);
     if (!head || !disk || head == disk || !has_line(*head, place)) return false;
     // If the line itself is untouched, the fix is elsewhere in the file, and any commit of the file may hold it.
-    if (has_line(*disk, place) && before_.head_text(place.path) != head) return false;
+    const auto earlier_head = before_ != nullptr ? before_->head_text(place.path) : FileText(place.text);
+    if (has_line(*disk, place) && earlier_head != head) return false;
     return !is_reported_again(finding, *disk);
   }
 
@@ -73,23 +77,36 @@ private:
   bool is_reported_again(const Finding& finding, const Text& disk) {
     auto& follower = follower_in(disk);
     return std::ranges::any_of(current_.findings, [&](const Finding& other) {
-      return other.place.path == finding.place.path && other.rule == finding.rule && other.title == finding.title &&
-             !before_.catalog()->find(other.id) && follower.line_of(other.place) == follower.line_of(finding.place);
+      if (other.place.path != finding.place.path || other.rule != finding.rule || other.title != finding.title)
+        return false;
+      const bool is_new = before_ == nullptr || !before_->catalog()->find(other.id);
+      return is_new && follower.line_of(other.place) == follower.line_of(finding.place);
     });
   }
 
-  const FindingsSnapshot& before_;
+  const FindingsSnapshot* before_;
   const Catalog& current_;
   const RepoState& state_;
   std::map<std::string, PlaceFollower> followers_;  ///< The key is the id of the follower's text.
   Catalog collected_;
 };
 
+Finding finding_of_former(const FormerFinding& former) {
+  const auto& anchor = former.anchor;
+  const auto& text = anchor.text.value();
+  Finding finding{
+      {.id = anchor.id, .tool = anchor.tool, .rule = anchor.rule, .title = anchor.title, .severity = former.severity}};
+  finding.key = Digest().add(anchor.id).add(text.id()).hex();
+  finding.place = {anchor.path, true, LineIndex(text, {}).position(anchor.range.begin).line + 1, text, anchor.range};
+  finding.files = {anchor.path};
+  return finding;
+}
+
 }  // namespace
 
 std::shared_ptr<const Catalog> findings_fixed_by_hand(const FindingsSnapshot& before, const FindingsSnapshot& now,
                                                       const RepoState& state, const Catalog* earlier) {
-  HandFixCollector collector(before, *now.catalog(), state);
+  HandFixCollector collector(&before, *now.catalog(), state);
   const auto& previous = *before.catalog();
   for (FindingIndex i = 0; now.catalog() != before.catalog() && i < previous.findings.size(); ++i) {
     const auto& finding = previous.findings[i];
@@ -100,6 +117,18 @@ std::shared_ptr<const Catalog> findings_fixed_by_hand(const FindingsSnapshot& be
     for (const auto& finding : earlier->findings) {
       if (collector.has_gone_by_hand(finding, *earlier)) collector.add(finding, *earlier);
     }
+  }
+  return std::move(collector).finish();
+}
+
+std::shared_ptr<const Catalog> findings_fixed_by_hand_before_start(const Catalog& current, const RepoState& state) {
+  HandFixCollector collector(nullptr, current, state);
+  for (const auto& former : former_findings(state)) {
+    const auto report = std::ranges::find(current.reports, former.source, &ReportInfo::source);
+    if (report == current.reports.end() || current.find(former.anchor.id)) continue;
+    auto finding = finding_of_former(former);
+    finding.report = static_cast<std::size_t>(report - current.reports.begin());
+    if (collector.has_gone_by_hand(finding, current)) collector.add(finding, current);
   }
   return std::move(collector).finish();
 }

@@ -14,4 +14,7 @@ namespace fixwright {
 std::shared_ptr<const Catalog> findings_fixed_by_hand(const FindingsSnapshot& before, const FindingsSnapshot& now,
                                                       const RepoState& state, const Catalog* earlier);
 
+/// Like `findings_fixed_by_hand`, for a first snapshot. The candidates are the findings that earlier scans have stored.
+std::shared_ptr<const Catalog> findings_fixed_by_hand_before_start(const Catalog& current, const RepoState& state);
+
 }  // namespace fixwright

@@ -50,7 +50,8 @@ void adopt_stored_ids(LocatedReport& at_head, LocatedReport stored, const String
 
 Catalog load_findings_of_head(const RepoState& state, const LoadRequest& request, const Strings& files,
                               const Strings& ids, BaseCheckout& checkout) {
-  const auto former = former_findings(state);
+  FindingAnchors former;
+  for (auto& finding : former_findings(state)) former.push_back(std::move(finding.anchor));
   std::set<std::string> paths(files.begin(), files.end());
   for (const auto& anchor : former) {
     if (std::ranges::count(ids, anchor.id) > 0) paths.insert(anchor.path);

@@ -9,10 +9,15 @@
 // commit. These functions keep the ids of such findings, so that the user can still name them.
 namespace fixwright {
 
-/// Stores those findings of an earlier scan whose files have had uncommitted edits since.
-void remember_former_findings(const RepoState& state, std::span<const Finding> earlier);
+struct FormerFinding {
+  FindingAnchor anchor;  ///< It has the finding's id, and its place in the text that HEAD had.
+  std::string source;
+  Severity severity = Severity::medium;
+};
 
-/// Returns the stored findings, each with its id.
-FindingAnchors former_findings(const RepoState& state);
+/// Stores those findings of the source's earlier scan whose files have had uncommitted edits since.
+void remember_former_findings(const RepoState& state, const std::string& source, std::span<const Finding> earlier);
+
+std::vector<FormerFinding> former_findings(const RepoState& state);
 
 }  // namespace fixwright

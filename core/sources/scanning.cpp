@@ -68,7 +68,7 @@ void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspa
     const RepoState state(workspace);
     if (const auto earlier = earlier_scan(state, source)) {
       next.ids = inherit_ids(*earlier, locate_report(state, std::move(report), {}, {}, next.cwd));
-      remember_former_findings(state, earlier->findings);
+      remember_former_findings(state, source.name, earlier->findings);
       obsolete_digests.push_back(earlier->info.digest);
       for (const auto& part : load_partial_scans(directory, source.name, earlier->info.written_ns))
         obsolete_digests.push_back(report_digest(scan_info(source.name, part), part.report));
@@ -99,7 +99,7 @@ void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspa
       earlier.findings.push_back(finding);
   }
   next.ids = inherit_ids(earlier, locate_report(state, std::move(report), {}, {}, next.cwd));
-  remember_former_findings(state, earlier.findings);
+  remember_former_findings(state, source.name, earlier.findings);
 
   // The new scan supersedes the earlier partial scans of these files.
   for (auto& scan : scans) {
@@ -111,18 +111,23 @@ void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspa
   save_partial_scans(directory, source.name, whole->written_ns, scans);
 }
 
+Consent consent_to_scan(const Workspace& workspace, const AskConsent& ask) {
+  if (workspace.config.sources.empty())
+    fail("there is nothing to scan with. Add a [[source]] to fixwright.toml; `fixwright init` writes one.");
+  if (!ask()) fail("untrusted: {}.", ask().refusal().cause);
+  return *ask();
+}
+
 Strings scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, ScanTurns& turns,
              const ShowActivity& show, const std::stop_token& stop) {
   const auto& sources = workspace->config.sources;
-  if (sources.empty())
-    fail("there is nothing to scan with. Add a [[source]] to fixwright.toml; `fixwright init` writes one.");
-  if (!ask()) fail("untrusted: {}.", ask().refusal().cause);
+  const auto consent = consent_to_scan(*workspace, ask);
   Strings failures;
   for (const auto& source : sources) {
     show("scanning with " + one_line(source.name));
     const ScanTurns::Turn turn(turns, source.name, stop);
     try {
-      scan_whole(*ask(), workspace, source, stop, max_report_size);
+      scan_whole(consent, workspace, source, stop, max_report_size);
     } catch (const Error& error) {
       if (stop.stop_requested()) throw;
       failures.emplace_back(error.what());

@@ -14,6 +14,9 @@ namespace fixwright {
 /// Lists the tracked files, and the untracked files that git does not ignore.
 Strings work_tree_files(const Workspace& workspace);
 
+/// Throws if there is no source, or if the user does not allow the repository's commands.
+Consent consent_to_scan(const Workspace& workspace, const AskConsent& ask);
+
 /// Runs each configured source on the whole work tree. One that fails does not stop the others, and the result has a
 /// message for it. This throws only if every source fails.
 [[nodiscard]] Strings scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, ScanTurns& turns,

@@ -47,7 +47,8 @@ void BranchComparisons::finish(const Scope& scope, std::shared_ptr<const NewSinc
   if (current && current->revision == revision) {
     if (is_new_failure)
       client_.show(MessageType::warning,
-                   fmt::format("fixwright cannot tell what is new since {}: {}", revision, failure));
+                   fmt::format("fixwright cannot tell what is new since {}, so it may show old findings too. {}",
+                               revision, failure));
     if (filter && filter->old_ids != current->old_ids) {
       workspaces_.set_new_since(scope.root, std::move(filter));
       workspaces_.refresh(scope.root, Refresh::if_changed);

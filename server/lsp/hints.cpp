@@ -15,21 +15,23 @@ std::string render(const std::string& cause, const Hint& next) {
     case name_results_directory:
     case invalid_agent:
     case add_source_for_rounds: break;
-    case rescan_or_name_base: return cause + ". Run the tool again, or choose Say which version the report saw";
-    case name_base: return cause + ". Choose Say which version the report saw";
+    case rescan_or_name_base:
+      return cause + ". Run the tool again, or choose the quick fix \"Say which version the report saw\"";
+    case name_base: return cause + ". Choose the quick fix \"Say which version the report saw\"";
     case fetch_or_name_base:
-      return fmt::format("{}. Run `git fetch origin {}`, or choose Say which version the report saw", cause,
-                         next.subject);
+      return fmt::format("{}. Run `git fetch origin {}`, or choose the quick fix \"Say which version the report saw\"",
+                         cause, next.subject);
     case map_path: return cause + ". If it has another path, set `map_path` in fixwright.toml";
     case choose_path: return cause + ". Say which with `map_path` in fixwright.toml";
     case choose_start:
       return fmt::format(R"({}. Say which with map_path = [".=."] or [".={}"] in fixwright.toml)", cause, next.subject);
-    case add_fixer: return cause + ". Edit the code and choose Commit my own fix, or add a [[fixer]] to fixwright.toml";
-    case add_fixer_or_skip: return cause + " Choose Commit my own fix, or add a [[fixer]] to fixwright.toml.";
+    case add_fixer:
+      return cause + ". Edit the code and choose \"Commit my own fix\", or add a [[fixer]] to fixwright.toml";
+    case add_fixer_or_skip: return cause + " Choose \"Commit my own fix\", or add a [[fixer]] to fixwright.toml.";
     case use_fixer:
     case select:
     case select_information:
-    case allow: return cause + ". Choose its quick fix to take it";
+    case allow: return cause + ". Choose its quick fix to apply it";
     case select_protected: return cause + ". Read the fix, and choose its quick fix";
     case select_outsider: return cause + ". Read the thread, and choose its quick fix";
     case invalid_base:
@@ -37,10 +39,10 @@ std::string render(const std::string& cause, const Hint& next) {
     case invalid_new_since: return fmt::format("{}: {}", next.subject, cause);
     case invalid_pull_request: return fmt::format("Pull request {}: {}", next.subject, cause);
     case unknown_id: return cause + " Its report may have changed.";
-    case fix_whole_file: return cause + ". Mend what remains first, or fix all of the file's findings at once";
+    case fix_whole_file: return cause + ". Fix the remaining findings first, or fix all of the file's findings at once";
     case add_check: return cause + ". Add a [[check]] to fixwright.toml";
-    case scan: return cause + " Choose Scan.";
-    case try_sources: return cause + ". Choose Scan";
+    case scan: return cause + " Run fixwright's Scan command.";
+    case try_sources: return cause + ". Run fixwright's Scan command";
     case map_lost_paths: return cause + ". See `map_path` in fixwright.toml";
     case raise_budget: return cause + ". Run the command again";
     case approve_suppression: return cause + ". To allow it, run `fixwright fix` in a terminal and agree to its diff";

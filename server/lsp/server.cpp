@@ -94,7 +94,7 @@ private:
     stage_ = Stage::running;
     reply({{"capabilities", capabilities_for(client_)},
            {"serverInfo", {{"name", "fixwright"}, {"version", FIXWRIGHT_VERSION}}}});
-    workspaces_.start(folders, std::move(reports));
+    workspaces_.start(folders, std::move(reports), at_path(params, "/initializationOptions/newSince"));
     sources_.start();
   }
 

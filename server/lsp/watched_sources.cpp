@@ -99,10 +99,12 @@ void WatchedSources::start_scan(const SourceKey& key) {
   client_.transport().after(slow_scan, [this, key, number = ++scanner.scans] {
     const auto& later = scanners_.at(key);
     if (!later.busy || later.scans != number || client_.is_asking_for_consent()) return;
-    client_.show(MessageType::info,
-                 fmt::format("fixwright's source `{}` is still running, so its findings may be out of date. Saving one "
-                             "of its files starts it again.",
-                             key.second));
+    client_.show(
+        MessageType::info,
+        fmt::format(
+            "fixwright's source `{}` has been running for 30 seconds, so its findings may be out of date. Saving one "
+            "of its files starts it again.",
+            key.second));
   });
 }
 

@@ -15,7 +15,8 @@ bool has_problem_to_show(const EditorModel& model) {
 
 }  // namespace
 
-void Workspaces::start(const Strings& folders, Strings reports) {
+void Workspaces::start(const Strings& folders, Strings reports, Json new_since) {
+  initial_new_since_ = std::move(new_since);
   report_patterns_ = std::move(reports);
   change_folders(folders, {});
   when_loaded([this] { poll(); });
@@ -38,12 +39,23 @@ void Workspaces::change_folders(const Strings& added, const Strings& removed) {
   });
 }
 
+/// The filter hides nothing until the first comparison has ended.
+std::shared_ptr<const NewSinceFilter> Workspaces::initial_filter(const Scope& scope) const {
+  const auto revision =
+      initial_new_since_.is_object() ? initial_new_since_.value(scope.uri_of(scope.root), Json()) : initial_new_since_;
+  if (!revision.is_string() || revision == "") return nullptr;
+  return std::make_shared<NewSinceFilter>(NewSinceFilter{revision.get<std::string>()});
+}
+
 void Workspaces::add_folder(const std::string& client_path, const std::string& root) {
   auto& scope = workspaces_[root].scope;
   scope.root = root;
   scope.diagnostic_parts = client_.capabilities().diagnostic_parts;
-  if (!scope.engine) scope.engine = std::make_shared<Engine>(root);
   scope.folders[real_path(client_path)] = client_path;
+  if (!scope.engine) {
+    scope.engine = std::make_shared<Engine>(root);
+    scope.new_since = initial_filter(scope);
+  }
   for (const auto& pattern : report_patterns_) {
     const auto path = real_path(
         join_path(real_path(client_path), path_of_uri(pattern.starts_with("file:") ? pattern : file_uri(pattern))));
@@ -107,7 +119,7 @@ void Workspaces::when_loaded(std::function<void()> task) {
   after_queue([after_queue, task = std::move(task)] { after_queue(task); });
 }
 
-/// The server polls, because editors' own file watching is either off, or misses new folders and all of .git.
+/// The server polls, because editors' own file watching is either off, or misses new directories and all of .git.
 void Workspaces::poll() {
   client_.transport().after(std::chrono::milliseconds(500), [this] {
     for (const auto& entry : workspaces_) refresh(entry.first, Refresh::if_changed);

@@ -28,7 +28,8 @@ public:
   explicit Workspaces(Client& client) : client_(client) {}
 
   /// `reports` are the client's report patterns. A relative pattern is resolved against each workspace folder.
-  void start(const Strings& folders, Strings reports);
+  /// `new_since` is a revision for all workspaces, or an object that maps repository roots' URIs to revisions, or null.
+  void start(const Strings& folders, Strings reports, Json new_since);
   void change_folders(const Strings& added, const Strings& removed);
   /// Adds a report to those that the workspace loads, from its next refresh on.
   void open_report(const std::string& root, const std::string& path);
@@ -71,6 +72,7 @@ private:
   };
 
   void add_folder(const std::string& client_path, const std::string& root);
+  std::shared_ptr<const NewSinceFilter> initial_filter(const Scope& scope) const;
   void poll();
   /// Runs on the loader.
   void take_over_deferred_writes(const Scope& scope);
@@ -82,6 +84,7 @@ private:
 
   Client& client_;
   Strings report_patterns_;
+  Json initial_new_since_;
   std::map<std::string, Entry> workspaces_;  ///< The key is the repository root.
   DiagnosticPublisher publisher_{client_};
   std::map<std::string, std::uint64_t> change_counts_;  ///< The number of `publish_after` calls for each path.

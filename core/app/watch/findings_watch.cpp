@@ -53,8 +53,13 @@ Strings files_of(const Catalog& catalog, const std::string& root) {
   return paths;
 }
 
+Strings missing_among(Strings paths) {
+  std::erase_if(paths, [](const std::string& path) { return exists(path); });
+  return paths;
+}
+
 /// Returns whether a finding's file or a fix's text was not found, or the file has gone since. Another commit may bring
-/// it, or show where it has moved.
+/// it, or it may have been moved.
 bool has_unlocated(const std::vector<Finding>& findings, const std::string& root) {
   std::set<std::string_view> seen;
   const auto has_gone = [&](const Place& place) {
@@ -86,14 +91,14 @@ FindingsWatch::Stamps FindingsWatch::current_stamps(const LoadRequest& request) 
 }
 
 std::shared_ptr<const Catalog> FindingsWatch::load_changed_reports(const RepoState& state, const LoadRequest& request,
-                                                                   bool git_changed) {
+                                                                   bool may_have_moved) {
   auto earlier = std::exchange(reports_, {});
   std::vector<LocatedReport> reports;
   for (const auto& info : reports_for(state.workspace(), request)) {
     const auto stamp = stamp_of({info.path}) + stamp_of(config_paths(root_));
     const auto is_current = [&](const CachedReport& cached) {
       return cached.stamp == stamp + stamp_of(cached.report.info.joined_files) &&
-             !(git_changed && has_unlocated(cached.report.findings, root_));
+             !(may_have_moved && has_unlocated(cached.report.findings, root_));
     };
     std::optional<LocatedReport> report;
     if (auto cached = earlier.extract(info.path); cached && is_current(cached.mapped())) {
@@ -110,7 +115,7 @@ std::shared_ptr<const Catalog> FindingsWatch::load_changed_reports(const RepoSta
   return std::make_shared<Catalog>(make_catalog(state, std::move(reports), request));
 }
 
-WatchResult FindingsWatch::read(const LoadRequest& request, bool reloads, bool git_changed) {
+WatchResult FindingsWatch::read(const LoadRequest& request, bool reloads, bool may_have_moved) {
   const auto warnings = std::make_shared<WarningRelay>();
   workspace_ = Workspace::open(root_, warn_through(warnings));
   WriteLock::recover_if_idle(workspace_);
@@ -120,16 +125,18 @@ WatchResult FindingsWatch::read(const LoadRequest& request, bool reloads, bool g
   stamps_.git = stamp_of(git_files_);
   if (reloads) stamps_.inputs = inputs_stamp(request);
   const RepoState state(workspace_);
-  const auto catalog = reloads ? load_changed_reports(state, request, git_changed) : latest_->snapshot->catalog();
+  const auto catalog = reloads ? load_changed_reports(state, request, may_have_moved) : latest_->snapshot->catalog();
   files_ = files_of(*catalog, workspace_->root);
   stamps_.files = stamp_of(files_);
+  missing_files_ = missing_among(files_);
 
   const auto current = state.with_current_disk();
   WatchResult result{std::make_shared<FindingsSnapshot>(current, catalog, warnings)};
-  if (latest_->snapshot && workspace_->git) {
+  if (workspace_->git) {
     const auto* earlier = latest_->fixed_by_hand ? latest_->fixed_by_hand->catalog().get() : nullptr;
-    if (auto fixed = findings_fixed_by_hand(*latest_->snapshot, *result.snapshot, current, earlier))
-      result.fixed_by_hand = std::make_shared<FindingsSnapshot>(current, std::move(fixed), warnings);
+    auto fixed = latest_->snapshot ? findings_fixed_by_hand(*latest_->snapshot, *result.snapshot, current, earlier)
+                                   : findings_fixed_by_hand_before_start(*catalog, current);
+    if (fixed) result.fixed_by_hand = std::make_shared<FindingsSnapshot>(current, std::move(fixed), warnings);
   }
   result.snapshot->statuses();  // Computing them now puts their errors and warnings into this result.
   result.warnings = warnings->take_stored();
@@ -144,14 +151,14 @@ std::shared_ptr<const WatchResult> FindingsWatch::update(const LoadRequest& requ
   const bool frees_index = workspace_ && !latest_->problem && WriteLock::is_index_lock_abandoned(*workspace_);
   if (refresh == Refresh::if_changed && now == stamps_ && !frees_index) return latest_;
   if (refresh == Refresh::all) reports_.clear();
-  const bool git_changed = now.git != stamps_.git;
+  const bool may_have_moved = now.git != stamps_.git || missing_among(files_) != missing_files_;
   const bool reloads = refresh == Refresh::all || !latest_->snapshot || latest_->problem ||
                        now.inputs != stamps_.inputs ||
-                       (git_changed && has_unlocated(latest_->snapshot->catalog()->findings, root_));
+                       (may_have_moved && has_unlocated(latest_->snapshot->catalog()->findings, root_));
 
   WatchResult result{.snapshot = latest_->snapshot, .fixed_by_hand = latest_->fixed_by_hand};
   try {
-    result = read(request, reloads, git_changed);
+    result = read(request, reloads, may_have_moved);
   } catch (const std::exception& error) {
     const auto* own = dynamic_cast<const Error*>(&error);
     result.problem = own != nullptr ? *own : Error(error.what());

@@ -59,9 +59,9 @@ private:
   Stamps current_stamps(const LoadRequest& request) const;
   std::uint64_t inputs_stamp(const LoadRequest& request) const;
   std::shared_ptr<const Catalog> load_changed_reports(const RepoState& state, const LoadRequest& request,
-                                                      bool git_changed);
+                                                      bool may_have_moved);
   /// Without `reloads`, the result has the catalog of `latest_`.
-  WatchResult read(const LoadRequest& request, bool reloads, bool git_changed);
+  WatchResult read(const LoadRequest& request, bool reloads, bool may_have_moved);
 
   std::string root_;
   std::mutex mutex_;
@@ -70,6 +70,7 @@ private:
   std::map<std::string, CachedReport> reports_;  ///< The key is the report's path.
   Strings git_files_;
   Strings files_;
+  Strings missing_files_;  ///< Those of `files_` that did not exist at the last read.
   Stamps stamps_;
 };
 

@@ -8,6 +8,7 @@
 #include "core/config/command_directory.hpp"
 #include "core/exec/shell.hpp"
 #include "core/publish/write_lock.hpp"
+#include "core/sources/parallel_scan.hpp"
 #include "core/sources/scanning.hpp"
 #include "core/state/cleanup.hpp"
 #include "core/system/glob.hpp"
@@ -156,8 +157,6 @@ Strings SourceWatch::due_sources(const Input& input, const Strings& saved) {
 
 SourceWatch::Result SourceWatch::scan(const std::string& name, const Input& input, const AskConsent& consent,
                                       const ShowActivity& show, const std::stop_token& stop) {
-  // A watched source runs unasked inside an editor, so one that prints without end must be stopped early.
-  constexpr std::uint64_t max_output_bytes = 256U << 20U;
   const auto* source = watched_source(input.workspace->config, name);
   if (source == nullptr || stop.stop_requested() || !consent()) return {};
   std::stop_source replaced;
@@ -178,10 +177,10 @@ SourceWatch::Result SourceWatch::scan(const std::string& name, const Input& inpu
   try {
     show("scanning with " + one_line(name));
     if (work.is_whole || most_files_changed) {
-      scan_whole(*consent(), input.workspace, *source, replaced.get_token(), max_output_bytes);
+      scan_whole(*consent(), input.workspace, *source, replaced.get_token(), max_output_bytes_in_editor);
     } else {
       scan_files(*consent(), input.workspace, *source, work.files, input.catalog, replaced.get_token(),
-                 max_output_bytes);
+                 max_output_bytes_in_editor);
     }
     drop_replaced_texts(input, work);
   } catch (const Error& error) {

@@ -95,6 +95,10 @@ std::optional<Change> Composer::rebase_onto(Draft& later, const FileFix& fix, co
   // Without commits, the line may differ from the base only by the fixes of an earlier run.
   if (placed.kind == Placement::Kind::fits && destination_ == Destination::worktree && fix.action() == Action::edit)
     return std::move(placed.change);
+  // The tracker does not know an undo, which the user may have made by hand already.
+  if (fix.action() == Action::edit && later.before &&
+      Alignment(fix.baseline(), *later.before, {}, {&fix}).place(fix).is_present())
+    return Change(*later.before);
   return std::nullopt;
 }
 

@@ -84,13 +84,14 @@ BufferEditor::SyncedBuffer BufferEditor::synced_buffer(const std::string& path) 
     if (buffer && buffer->text.view() == real_text) break;
     sleep_ms(poll_ms);
   }
-  return {buffer, protocol::at_path(*inspected, "/dirty") == true};
+  return {buffer, protocol::at_path(*inspected, "/dirty") == true,
+          protocol::at_path(*inspected, "/prefersDisk") == true};
 }
 
 FileText BufferEditor::working_text(const std::string& path, const FileText& disk) {
   states_.erase(path);
   if (!disk) return disk;
-  const auto [buffer, modified] = synced_buffer(path);
+  const auto [buffer, modified, prefers_disk] = synced_buffer(path);
   if (!buffer) return disk;
   const auto text = with_disk_bom(buffer->text, disk);
   const auto saved = Text(read_file(join_path(root_, path)).value_or(""));
@@ -99,7 +100,7 @@ FileText BufferEditor::working_text(const std::string& path, const FileText& dis
       lossy ? comparable_text(text.view(), saved) == comparable_text(saved.view(), saved) : text == saved;
   // An unmodified buffer that differs from the disk has not been reloaded yet, so the disk's text is the current one.
   const bool awaits_reload = modified == false && !matches_disk;
-  const BufferState state{*buffer, modified.value_or(!matches_disk), lossy || awaits_reload};
+  const BufferState state{*buffer, modified.value_or(!matches_disk), lossy || awaits_reload, prefers_disk};
   states_[path] = state;
   return state.unreliable && !state.modified ? disk : text;
 }
@@ -115,7 +116,7 @@ void BufferEditor::require_no_unsaved_text(const std::string& path, const FileCh
 bool BufferEditor::takes(const std::string& path, const FileChange& change) {
   if (!change.before) require_no_unsaved_text(path, change);
   const auto state = states_.find(path);
-  if (state == states_.end()) return false;
+  if (state == states_.end() || (state->second.prefers_disk && !state->second.modified)) return false;
   const bool can_edit =
       client_.capabilities().apply_edit && !state->second.unreliable && is_expressible_as_edits(change);
   if (!can_edit && state->second.modified)
@@ -142,9 +143,10 @@ bool BufferEditor::send(const Patch& patch, const std::map<std::string, Buffer>&
 
 /// Returns whether the buffer contains the change by `deadline`.
 bool BufferEditor::wait_for_change(const std::string& path, const FileChange& change, double deadline) {
-  auto [buffer, modified] = synced_buffer(path);
+  const auto synced = synced_buffer(path);
+  auto buffer = synced.buffer;
   // An inspected buffer is already up to date, so there is nothing to wait for.
-  const bool was_inspected = modified.has_value();
+  const bool was_inspected = synced.modified.has_value();
   std::optional<std::int64_t> checked_version;
   while (buffer) {
     if (checked_version != buffer->version && contains_change(change, buffer->text)) return true;
@@ -168,7 +170,7 @@ std::optional<std::map<std::string, Buffer>> BufferEditor::unchanged_buffers(con
 
 std::optional<Refusal> BufferEditor::deliver(const Patch& patch) {
   const auto buffers = unchanged_buffers(patch);
-  if (!buffers) return Refusal{Code::stale, "a file was edited meanwhile"};
+  if (!buffers) return Refusal{Code::stale, "a file was edited while the fix was being applied. Try again"};
 
   // `applied: true` proves nothing, because Neovim also answers it for edits that it skipped.
   const bool accepted = send(patch, *buffers);
@@ -179,7 +181,7 @@ std::optional<Refusal> BufferEditor::deliver(const Patch& patch) {
   }
   if (accepted && arrived.size() == patch.size()) return std::nullopt;
   if (!accepted && arrived.empty() && !unchanged_buffers(patch))
-    return Refusal{Code::stale, "a file was edited meanwhile"};
+    return Refusal{Code::stale, "a file was edited while the fix was being applied. Try again"};
   const auto not_reverted = take_back(arrived);
   return Refusal{
       Code::edit_declined,

@@ -27,7 +27,7 @@ public:
   /// unmodified buffer that does not match the file's bytes also gives `disk`. Call this before `takes`, `deliver` or
   /// `save`.
   FileText working_text(const std::string& path, const FileText& disk);
-  /// Returns whether the change can be made in the buffer. If not, it must be made on disk, and this throws if that
+  /// Returns whether the change is to be made in the buffer. If not, it must be made on disk, and this throws if that
   /// would conflict with unsaved edits.
   bool takes(const std::string& path, const FileChange& change);
   /// Edits the buffers. If any edit is not confirmed, this rolls back the others and returns a refusal.
@@ -43,12 +43,14 @@ private:
   /// A buffer as it was at the last call of `working_text`.
   struct BufferState {
     Buffer buffer;
-    bool modified;    ///< The buffer has unsaved edits.
-    bool unreliable;  ///< The editor cannot hold the file's exact bytes, or has not reloaded the file yet.
+    bool modified;      ///< The buffer has unsaved edits.
+    bool unreliable;    ///< The editor cannot hold the file's exact bytes, or has not reloaded the file yet.
+    bool prefers_disk;  ///< The editor would rather reload the file than save it, since saving would run formatters.
   };
   struct SyncedBuffer {
     std::optional<Buffer> buffer;
     std::optional<bool> modified;  ///< Only a client with `fixwright/inspect` reports this.
+    bool prefers_disk = false;
   };
 
   SyncedBuffer synced_buffer(const std::string& path);

@@ -26,7 +26,9 @@ std::string counts_question(const BulkQuestion& question, bool may_commit) {
                                      counted(by_fixer, "finding"), counted(question.fixer_calls, "call"));
   Strings parts;
   if (selected.empty()) {
-    parts.emplace_back("No fix is known to be safe.");
+    parts.push_back(unsafe == 0
+                        ? "None of these findings has a fix to apply."
+                        : fmt::format("Apply {} that may change what the code does?", counted(unsafe, "fix", "fixes")));
   } else if (by_fixer == 0) {
     parts.push_back(safe_fixes + '?');
   } else {
@@ -34,9 +36,10 @@ std::string counts_question(const BulkQuestion& question, bool may_commit) {
   }
   if (commits && in_place > 0)
     parts.push_back(fmt::format("{} of them, in your uncommitted work, will get no commit.", in_place));
-  if (unsafe > 0)
+  if (unsafe > 0 && !selected.empty())
     parts.push_back(fmt::format("{} may change what the code does.", counted(unsafe, "other fix", "other fixes")));
-  if (question.remaining > 0) parts.push_back(fmt::format("{} will be left.", counted(question.remaining, "finding")));
+  if (question.remaining > 0)
+    parts.push_back(fmt::format("{} will stay open.", counted(question.remaining, "finding")));
   if (question.settled > 0)
     parts.push_back(
         fmt::format("{} fixed or dismissed already.", counted(question.settled, "finding is", "findings are")));
@@ -116,7 +119,7 @@ BulkQuestion::Reply ask_about_all(CommandContext& context, const BulkQuestion& q
     if (button.reply) return *button.reply;
     const auto result =
         context.engine.preview(context.request, question.snapshot, button.previewed, context.host, context.stop);
-    show_patch(context, counted(button.previewed.size(), "fix", "fixes"), result.preview);
+    show_patch(context, preview_title(result.summary), result.preview);
   }
 }
 
@@ -127,9 +130,10 @@ bool ask_to_undo(CommandContext& context, const Summary& planned) {
   for (const auto& outcome : std::span(outcomes).first(std::min(outcomes.size(), max_named)))
     named.push_back(fmt::format("{} ({})", outcome.id, shortened(one_line(outcome.title), 60)));
   const auto more = outcomes.size() - named.size();
-  const auto question = fmt::format("Take back {}? {}{}.", counted(outcomes.size(), "fix", "fixes"), join(named, ", "),
+  const auto question = fmt::format("Undo {}? {}{}.", counted(outcomes.size(), "fix", "fixes"), join(named, ", "),
                                     more > 0 ? fmt::format(" and {} more", more) : "");
-  return context.client.ask(MessageType::info, question, {"Take back", "Keep"}, context.stop) == 0;
+  const std::string which = outcomes.size() == 1 ? "the fix" : "the fixes";
+  return context.client.ask(MessageType::info, question, {"Undo " + which, "Keep " + which}, context.stop) == 0;
 }
 
 }  // namespace fixwright::lsp

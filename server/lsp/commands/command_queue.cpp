@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "server/allocator.hpp"
 #include "server/lsp/hints.hpp"
 
 namespace fixwright::lsp {
@@ -10,6 +11,15 @@ namespace fixwright::lsp {
 using protocol::at_path;
 using protocol::ErrorCode;
 using protocol::RpcError;
+
+namespace {
+
+/// An error's text starts in lower case, because it is written to follow the program's name.
+std::string as_message(const std::string& error) {
+  return "fixwright: " + error;
+}
+
+}  // namespace
 
 void CommandQueue::execute(const Json& params, const Reply& reply) {
   const auto name = params.at("command").get<std::string>();
@@ -38,7 +48,7 @@ std::shared_ptr<const EditorModel> CommandQueue::model_for(const Json& argument)
     if (auto model = workspaces_.model_containing(real_path(path_of_uri(uri.get<std::string>())))) return model;
   }
   auto models = workspaces_.models();
-  if (models.empty()) fail("no folder is open.");
+  if (models.empty()) fail("no workspace folder is open. Open the directory of a git repository.");
   const auto& id = at_path(argument, "/id");
   const auto preference = [&](const std::shared_ptr<const EditorModel>& model) {
     return std::tuple(id.is_string() && model->catalog->find(id.get<std::string>()), model->scope.root == last_root_,
@@ -58,7 +68,7 @@ void CommandQueue::start(const Queued& queued) {
     if (queued.reply) {
       queued.reply->fail(ErrorCode::invalid_params, error.what());
     } else {
-      client_.show(MessageType::error, error.what());
+      client_.show(MessageType::error, as_message(error.what()));
     }
     return;
   }
@@ -68,13 +78,19 @@ void CommandQueue::start(const Queued& queued) {
   auto token = queued.progress_token;
   if (token.is_null()) token = fmt::format("fixwright-{}", ++last_token_number_);
   running_.emplace(token, queued.stop);
-  auto& worker = queued.command->scans ? scanner_ : worker_;
-  worker.add([this, queued, model, token] {
+  worker_for(queued, model->scope.root).add([this, queued, model, token] {
     client_.transport().post([this, queued, model, token, completion = run(queued, *model, token)] {
       running_.erase(token);
       end(queued, *model, completion);
     });
   });
+}
+
+Worker& CommandQueue::worker_for(const Queued& queued, const std::string& root) {
+  if (queued.command->lane == Lane::fixes) return worker_;
+  auto& lane = side_lanes_[{root, queued.command->lane}];
+  std::exchange(lane.latest, queued.stop).request_stop();
+  return lane.worker;
 }
 
 CommandQueue::Completion CommandQueue::run(const Queued& queued, const EditorModel& model, const Json& token) {
@@ -99,11 +115,15 @@ CommandQueue::Completion CommandQueue::run(const Queued& queued, const EditorMod
     host.serve(context);
     completion.result = queued.command->run(context);
     completion.unsaved = host.unsaved();
+    completion.to_save = host.edited();
+    completion.to_save.insert(completion.unsaved.begin(), completion.unsaved.end());
   } catch (const Json::exception& error) {
     completion.error = fmt::format("the command's argument is wrong: {}", error.what());
   } catch (const std::exception& error) {
     completion.error = render_error(error);
     completion.code = ErrorCode::request_failed;
+    // A source that prints without end has left hundreds of megabytes behind.
+    if (queued.command->lane == Lane::scans) release_unused_memory();
   }
   completion.could_not_ask_consent = host.could_not_ask_consent();
   report({{"kind", "end"}});
@@ -131,7 +151,9 @@ void CommandQueue::end(const Queued& queued, const EditorModel& model, Completio
   const std::string advice = completion.could_not_ask_consent ? std::string(trust_advice) + ' ' : "";
   if (!completion.error.empty()) {
     completion.error.insert(0, advice);
-    show_notice({MessageType::error, completion.error}, model.scope);
+    // The user has cancelled or replaced such a scan, and needs no error message about that.
+    const bool was_stopped = queued.command->lane != Lane::fixes && queued.stop.stop_requested();
+    if (!was_stopped) show_notice({MessageType::error, as_message(completion.error)}, model.scope);
     if (queued.reply) queued.reply->fail(completion.code, completion.error);
     return;
   }
@@ -140,7 +162,7 @@ void CommandQueue::end(const Queued& queued, const EditorModel& model, Completio
     const bool cancelled_with_no_result =
         queued.stop.stop_requested() && summary->count(&Outcome::skipped) == summary->outcomes.size();
     auto notice = cancelled_with_no_result ? Notice{.message = "Cancelled. Nothing was fixed."}
-                                           : notice_for(*summary, model, completion.unsaved);
+                                           : notice_for(*summary, model, completion.to_save);
     notice.message.insert(0, advice);
     show_notice(notice, model.scope);
   }
@@ -190,14 +212,20 @@ void CommandQueue::cancel(const Json& progress_token) {
     std::stop_source(queued->second).request_stop();
 }
 
+void CommandQueue::after_workers(std::function<void()> next) {
+  const auto remaining = std::make_shared<std::size_t>(side_lanes_.size() + 1);
+  const auto count_down = [remaining, next = std::move(next)] {
+    if (--*remaining == 0) next();
+  };
+  const auto when_idle = [this, count_down] { client_.transport().post(count_down); };
+  worker_.add(when_idle);
+  for (auto& lane : side_lanes_) lane.second.worker.add(when_idle);
+}
+
 void CommandQueue::finish(std::function<void()> done) {
   finishing_ = true;
   for (const auto& queued : std::map(running_)) cancel(queued.first);
-  // Calls `next` on the event loop once both workers have finished what is queued.
-  const auto after_workers = [this](std::function<void()> next) {
-    scanner_.add([this, next = std::move(next)] { worker_.add([this, next] { client_.transport().post(next); }); });
-  };
-  after_workers([this, after_workers, done = std::move(done)] {
+  after_workers([this, done = std::move(done)] {
     deferred_writes_.finish();
     after_workers([this, done] { workspaces_.when_loaded(done); });
   });

@@ -11,8 +11,8 @@
 
 namespace fixwright::lsp {
 
-/// Runs commands one after another on a worker, with progress and cancellation. Scans have a second worker, so that
-/// they block no fix. Only the event loop's thread may call the public members.
+/// Runs commands one after another on a worker, with progress and cancellation. Each `Lane` has its own
+/// worker, so that a scan blocks no fix. Only the event loop's thread may call the public members.
 ///
 /// For example, `fixwright.apply` with {"id": "A-1"} goes through these steps:
 ///   1. `execute` checks the request, and waits for any loading to finish.
@@ -43,13 +43,23 @@ private:
   };
   struct Completion {
     CommandResult result;
-    std::set<std::string> unsaved;  ///< The files whose fixes are only in their buffers.
+    std::set<std::string> unsaved;  ///< The files whose writes to disk are deferred.
+    std::set<std::string> to_save;  ///< The files that the user is reminded to save.
     std::string error;
     bool could_not_ask_consent = false;
     protocol::ErrorCode code = protocol::ErrorCode::invalid_params;
   };
 
+  struct SideLane {
+    std::stop_source latest;  ///< It stops the command that was queued last.
+    Worker worker;
+  };
+
   void start(const Queued& queued);
+  /// Returns the worker of the command's lane. In a side lane it also stops the earlier command.
+  Worker& worker_for(const Queued& queued, const std::string& root);
+  /// Calls `next` on the event loop once all workers have finished what is queued.
+  void after_workers(std::function<void()> next);
   std::shared_ptr<const EditorModel> model_for(const Json& argument) const;
   /// Runs on a worker.
   Completion run(const Queued& queued, const EditorModel& model, const Json& token);
@@ -68,7 +78,7 @@ private:
 
   DeferredWriteKeeper deferred_writes_{client_, worker_};
   Worker worker_;
-  Worker scanner_;
+  std::map<std::pair<std::string, Lane>, SideLane> side_lanes_;  ///< The key starts with the repository root.
 };
 
 }  // namespace fixwright::lsp

@@ -4,6 +4,7 @@
 
 #include "core/base/unicode.hpp"
 #include "core/output/summary_output.hpp"
+#include "server/lsp/commands/buffer_editor.hpp"
 #include "server/lsp/commands/bulk_questions.hpp"
 #include "server/lsp/hints.hpp"
 
@@ -20,7 +21,7 @@ FindingIndex shown_finding(const CommandContext& context) {
 }
 
 const FindingsSnapshot& loaded_snapshot(const CommandContext& context) {
-  if (!context.model.snapshot) fail("nothing could be loaded: {}", context.model.problem);
+  if (!context.model.snapshot) fail("the findings could not be loaded: {}", context.model.problem);
   return *context.model.snapshot;
 }
 
@@ -99,14 +100,17 @@ CommandResult apply_policy(CommandContext& context) {
   return fix(context, {.selecting = FixRequest::Selecting::by_policy});
 }
 
+bool is_in_preview(const Outcome& outcome) {
+  return !outcome.refusal || outcome.refusal->code == Code::proposed;
+}
+
 CommandResult preview_many(CommandContext& context) {
   const auto& model = context.model;
   auto choices = best_choices(*model.catalog, model.statuses, known_findings(*model.catalog, ids_of(context)));
   if (choices.empty()) fail("none of these findings is open and comes with edits, so there is nothing to show.");
-  const auto title = counted(choices.size(), "fix", "fixes");
-  return diff_result(
-      context, title,
-      context.engine.preview(context.request, *model.snapshot, std::move(choices), context.host, context.stop).preview);
+  const auto result =
+      context.engine.preview(context.request, *model.snapshot, std::move(choices), context.host, context.stop);
+  return diff_result(context, preview_title(result.summary), result.preview);
 }
 
 /// The working text has the user's own fix already, so this compares it with HEAD.
@@ -132,8 +136,7 @@ CommandResult preview(CommandContext& context) {
   const auto& finding = context.model.catalog->findings[index];
   const auto choice = choice_by_letter(*context.model.catalog, index, letter);
   auto result = context.engine.preview(context.request, *context.model.snapshot, {choice}, context.host, context.stop);
-  if (std::ranges::any_of(result.summary.outcomes,
-                          [](const Outcome& each) { return each.refusal && each.refusal->code != Code::proposed; })) {
+  if (!std::ranges::all_of(result.summary.outcomes, is_in_preview)) {
     return result_of(std::move(result.summary));
   }
   return diff_result(context, label_of(finding) + " · " + choice.option->heading(), result.preview);
@@ -168,7 +171,9 @@ CommandResult dismiss_finding(CommandContext& context) {
   const auto audience = context.argument.value("shared", false) ? Audience::team : Audience::user;
   const auto result = Engine::dismiss(*context.model.snapshot, findings, reason, audience, context.host);
   if (!result.file_to_commit.empty())
-    context.client.show(MessageType::info, fmt::format("Dismissed. Commit {} to share that.", result.file_to_commit));
+    context.client.show(
+        MessageType::info,
+        fmt::format("Dismissed for the team. Commit {} so that the others get the dismissal.", result.file_to_commit));
   return {};
 }
 
@@ -180,6 +185,26 @@ CommandResult undo_fix(CommandContext& context) {
     if (!ask_to_undo(context, planned)) return {summary_json({}, render), {}, Refresh::if_changed};
   }
   return result_of(context.engine.undo(context.request, ids, Purpose::land, context.host, context.stop));
+}
+
+/// Makes a fix again in a buffer from which the user has taken it out.
+CommandResult put_back(CommandContext& context) {
+  const auto index = shown_finding(context);
+  const auto& finding = context.model.catalog->findings[index];
+  const auto& snapshot = loaded_snapshot(context);
+  const auto& path = finding.place.path;
+  if (!context.model.shows(index)) fail("{} is hidden, so its fix cannot be put back.", label_of(finding));
+  BufferEditor editor(context.client, context.model.scope.root);
+  const auto text = finding.place.resolved ? editor.working_text(path, snapshot.disk_text(path)) : std::nullopt;
+  const auto& fixed = context.model.files.at(context.model.diagnostic_path(finding)).fixed;
+  auto missing = snapshot.missing_fixes(text.value_or(Text()), fixed);
+  if (!text || !missing.contains(index)) fail("there is no fix for {} that can be put back.", label_of(finding));
+  const auto change = FileChange::of(std::move(missing.at(index)));
+  if (!editor.takes(path, change))
+    fail("the fix for {} can be put back only while {} is open.", label_of(finding), path);
+  if (const auto refusal = editor.deliver({{path, change}}))
+    fail("the fix for {} was not put back: {}.", label_of(finding), refusal->cause);
+  return {.refresh = Refresh::if_changed};
 }
 
 CommandResult load_pull_request(CommandContext& context) {
@@ -244,6 +269,12 @@ CommandResult set_base(CommandContext& context) {
 
 }  // namespace
 
+std::string preview_title(const Summary& previewed) {
+  const auto all = counted(previewed.outcomes.size(), "fix", "fixes");
+  const auto shown = std::ranges::count_if(previewed.outcomes, is_in_preview);
+  return shown == std::ssize(previewed.outcomes) ? all : fmt::format("{} of {}", shown, all);
+}
+
 std::string show_patch(CommandContext& context, const std::string& title, const Patch& patch) {
   auto diff = unified_diff(patch);
   if (!context.host.show_diff(title, patch)) context.client.show(MessageType::info, shortened(diff, 4000));
@@ -257,16 +288,17 @@ const std::map<std::string, CommandEntry>& command_table() {
       {"fixwright.applyRule", {"Fixing", apply_rule}},
       {"fixwright.applyPolicy", {"Fixing", apply_policy}},
       {"fixwright.applyMany", {"Fixing", apply_many}},
-      {"fixwright.init", {"Setting up", init, true}},
+      {"fixwright.init", {"Setting up", init, Lane::scans}},
       {"fixwright.showCommit", {{}, show_commit}},
       {"fixwright.preview", {"Preparing a preview", preview}},
       {"fixwright.dismiss", {{}, dismiss_finding}},
       {"fixwright.undo", {"Undoing", undo_fix}},
+      {"fixwright.putBack", {"Fixing", put_back}},
       {"fixwright.reload", {{}, reload}},
       {"fixwright.loadPullRequest", {"Loading threads", load_pull_request}},
       {"fixwright.unloadPullRequest", {{}, unload_pull_request}},
-      {"fixwright.scan", {"Scanning", scan_sources, true}},
-      {"fixwright.setNewSince", {"Comparing", set_new_since, true}},
+      {"fixwright.scan", {"Scanning", scan_sources, Lane::scans}},
+      {"fixwright.setNewSince", {"Comparing", set_new_since, Lane::comparisons}},
       {"fixwright.setBase", {{}, set_base}}};
   return table;
 }

@@ -31,11 +31,18 @@ struct CommandResult {
   std::optional<std::shared_ptr<const NewSinceFilter>> new_since;
 };
 
+/// The commands of one lane run one after another. Scans and comparisons can hang, so each workspace has a lane for
+/// each of them, and a new command there stops the one that is still running.
+enum class Lane : std::uint8_t { fixes, scans, comparisons };
+
 struct CommandEntry {
   std::string_view activity;  ///< The title of the command's progress. A quick command has none.
   CommandResult (*run)(CommandContext&);
-  bool scans = false;  ///< A scan runs on a separate worker, so that it blocks no fix.
+  Lane lane = Lane::fixes;
 };
+
+/// Returns a title such as "4 fixes", or "2 of 4 fixes" if the preview lacks some, as when they overlap others.
+std::string preview_title(const Summary& previewed);
 
 /// Shows the patch as a diff, or in a message if the client cannot show diffs. Returns the unified diff.
 std::string show_patch(CommandContext& context, const std::string& title, const Patch& patch);

@@ -51,7 +51,7 @@ void DeferredWriteKeeper::restore(const PendingWrite& write) {
   if (saved) write.scope.engine->deferred_writes().cancel(write.path);
   client_.show(MessageType::info,
                fmt::format("The fix in {} is committed, so it was put back. {}To take it out, use fixwright's Undo.",
-                           write.path, saved ? "" : "Save the file to have it on disk too. "));
+                           write.path, saved ? "" : "Save the file to write it to disk. "));
 }
 
 void DeferredWriteKeeper::changed(const std::string& path) {

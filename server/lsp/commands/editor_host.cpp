@@ -19,11 +19,24 @@ Strings EditorHost::open_files() {
   return paths;
 }
 
+std::optional<Refusal> EditorHost::deliver(const Patch& patch) {
+  auto refusal = buffers_.deliver(patch);
+  if (refusal) return refusal;
+  for (const auto& file : patch) edited_.insert(file.first);
+  return std::nullopt;
+}
+
+Strings EditorHost::take_back(const Patch& patch) {
+  for (const auto& file : patch) edited_.erase(file.first);
+  return buffers_.take_back(patch);
+}
+
 Strings EditorHost::published(const Strings& paths, bool committed) {
   Strings saved;
   for (const auto& path : paths) {
     if (buffers_.save(path, committed)) {
       saved.push_back(path);
+      edited_.erase(path);
     } else {
       unsaved_.insert(path);
     }
@@ -61,10 +74,10 @@ bool EditorHost::approves(const Approval& approval) {
                       ? ""
                       : fmt::format("Careful: this change {}. ", join(approval.suppressions, ", and "));
   const bool commits = approval.destination == Destination::commit;
-  question +=
-      fmt::format("{} this change as the fix for {} ({}){}? {}", commits ? "Commit" : "Apply", label_of(finding),
-                  finding.title, approval.others > 0 ? fmt::format(" and {} more", approval.others) : "",
-                  approval.proof == Proof::rescan ? "A rescan proves it." : "No rescan proves it.");
+  question += fmt::format("{} this change as the fix for {}{} ({}){}? {}", commits ? "Commit" : "Apply",
+                          label_of(finding), finding.place.resolved ? " in " + one_line(finding.place.path) : "",
+                          finding.title, approval.others > 0 ? fmt::format(" and {} more", approval.others) : "",
+                          approval.proof == Proof::rescan ? "A rescan proves it." : "No rescan proves it.");
   if (!show_diff(label_of(finding) + (commits ? " (to be committed)" : " (no commit)"), patch))
     question += '\n' + shortened(unified_diff(patch), 4000);
   const auto buttons = commits ? Strings{"Commit", "Don't commit"} : Strings{"Apply", "Don't apply"};
@@ -82,7 +95,8 @@ BulkQuestion::Reply EditorHost::confirm(const BulkQuestion& question) {
 }
 
 void EditorHost::config_written(const Strings& notes) {
-  client_.show(MessageType::info, fmt::format("Wrote {}, with: {}.", config_files[0], join(notes, "; ")));
+  client_.show(MessageType::info,
+               fmt::format("Wrote {}. Read it and commit it. It has: {}.", config_files[0], join(notes, "; ")));
 }
 
 void EditorHost::show(const Progress& progress) {

@@ -28,8 +28,8 @@ public:
   }
   Strings open_files() override;
   bool takes(const std::string& path, const FileChange& change) override { return buffers_.takes(path, change); }
-  std::optional<Refusal> deliver(const Patch& patch) override { return buffers_.deliver(patch); }
-  Strings take_back(const Patch& patch) override { return buffers_.take_back(patch); }
+  std::optional<Refusal> deliver(const Patch& patch) override;
+  Strings take_back(const Patch& patch) override;
   Strings published(const Strings& paths, bool committed) override;
   bool trusts(const Strings& commands) override {
     consent_refused_ = !client_.allows(scope_.root, commands, true, stop_);
@@ -50,7 +50,9 @@ public:
   bool show_diff(const std::string& title, const Patch& patch);
   /// Returns whether the run needed consent that this client cannot ask for.
   bool could_not_ask_consent() const { return consent_refused_ && !has_person(); }
-  /// Returns the files whose fixes are in buffers and not yet on disk.
+  /// Returns the files whose buffers have been edited and not saved. Those of fixes in place are among them.
+  const std::set<std::string>& edited() const { return edited_; }
+  /// Returns the files whose writes to disk are deferred, because their buffers could not be saved.
   const std::set<std::string>& unsaved() const { return unsaved_; }
 
 private:
@@ -63,6 +65,7 @@ private:
   double last_progress_time_ = 0;
   bool consent_refused_ = false;
   bool left_unanswered_ = false;
+  std::set<std::string> edited_;
   std::set<std::string> unsaved_;
 };
 

@@ -36,8 +36,10 @@ std::string place_note(const EditorModel& model, const Outcome& outcome) {
 /// Returns why a finding was not fixed. A failed command's output is left out, because the notice has a button for it.
 std::string short_reason(const Outcome& outcome) {
   const auto& refusal = *outcome.refusal;
-  if (refusal.log.empty()) return shortened(one_line(refusal.message(render)), 300);
-  return shortened(one_line(render(refusal.cause, refusal.next)), 300) + '.';
+  const auto text = refusal.log.empty() ? refusal.message(render) : render(refusal.cause, refusal.next);
+  // A reason may list one item on each line, and a notice has only one line.
+  const auto reason = shortened(one_line(replace_all(replace_all(trim(text), ":\n", ": "), "\n", "; ")), 300);
+  return reason.ends_with('.') || reason.ends_with("…") ? reason : reason + '.';
 }
 
 /// Describes the most common reason for skipping a finding. Expected reasons, such as "already fixed", are described
@@ -52,11 +54,10 @@ std::string describe_skipped(const Summary& summary, const EditorModel& model, b
       groups, {}, [&](const auto& group) { return std::pair(is_unexpected(*group[0]), group.size()); });
   if (commonest == groups.end() || (!include_expected && !is_unexpected(*commonest->front()))) return {};
   const auto& first = *commonest->front();
-  const auto reason = short_reason(first);
   return fmt::format(
-      "{} skipped: {}{}",
-      commonest->size() == 1 ? label_in(model, first) + " was" : fmt::format("{} were", commonest->size()), reason,
-      reason.ends_with('.') ? "" : ".");
+      "{} skipped: {}",
+      commonest->size() == 1 ? label_in(model, first) + " was" : fmt::format("{} were", commonest->size()),
+      short_reason(first));
 }
 
 std::string describe_fixed(const Summary& summary, const EditorModel& model) {
@@ -107,7 +108,7 @@ Notice notice_for(const Summary& summary, const EditorModel& model, const std::s
   if (std::ranges::any_of(summary.outcomes, [](const Outcome& each) { return each.fixed() && each.rewritten_by_hook; }))
     parts.emplace_back("A commit hook made further changes, and they are committed too.");
   if (!unsaved.empty()) {
-    parts.push_back(fmt::format("Save {} to have it on disk too.",
+    parts.push_back(fmt::format("Save {} to write the change to disk.",
                                 unsaved.size() == 1 ? *unsaved.begin() : counted(unsaved.size(), "file")));
   }
 

@@ -37,7 +37,10 @@ public:
   Json build() {
     constexpr std::size_t max_others = 6;
     find_fixes_in_place();
-    for (const auto index : at_cursor_.findings) add_fixes(index);
+    for (const auto index : at_cursor_.findings) {
+      add_fixes(index);
+      if (model_.statuses[index] == Status::fixed) add_actions_for_missing_fix(index);
+    }
     offer_by_importance();
     if (others_.size() > max_others) others_.erase(others_.begin() + max_others, others_.end());
     std::ranges::stable_sort(others_, {}, &OtherAction::group);
@@ -60,6 +63,7 @@ private:
   void offer_by_importance() {
     for (const auto* finding : at_cursor_.fixed_by_hand) offer_hand_fix(*finding);
     auto findings = at_cursor_.findings;
+    std::erase_if(findings, [&](FindingIndex index) { return model_.statuses[index] == Status::fixed; });
     if (findings.empty()) return;
     std::ranges::stable_sort(findings, {}, [&](FindingIndex index) {
       return range_in(at_cursor_.follower, catalog_.findings[index]).size();
@@ -68,7 +72,9 @@ private:
     const auto options = offered_options(findings[0]);
     if (nearest.needs_base())
       offer(MenuGroup::base, "Say which version the report saw…", "setBase", {{"id", nearest.id}});
-    offer_own_fix(nearest, Hunks::all);
+    // If only uncommitted work has the finding, committing "its fix" would commit all of that work.
+    const bool may_commit = options.empty() || !in_place_.contains(options[0]);
+    if (may_commit) offer_own_fix(nearest, Hunks::all);
     offer_dismissal(nearest);
     if (!options.empty()) offer_preview(nearest, *options[0]);
     offer_rule(nearest);
@@ -76,7 +82,7 @@ private:
     for (std::size_t i = 1; i < findings.size(); ++i) offer_dismissal(catalog_.findings[findings[i]]);
     for (std::size_t i = 1; i < options.size(); ++i) offer_preview(nearest, *options[i]);
     const auto& place = nearest.place;
-    if (place.resolved && place.line > 0 &&
+    if (may_commit && place.resolved && place.line > 0 &&
         at_cursor_.follower.lines().text() != model_.snapshot->head_text(place.path))
       offer_own_fix(nearest, Hunks::near);
     offer(MenuGroup::dismiss, "Dismiss for the team: " + label_of(nearest), "dismiss",
@@ -121,6 +127,20 @@ private:
       if (phase > 0) action["kind"] = fmt::format("{}.phase{}", base_kind, phase);
       action["diagnostics"] = Json::parse(diagnostics_json(model_, {index}, at_cursor_.follower));
       actions_.push_back(std::move(action));
+    }
+  }
+
+  /// A fixed finding has a diagnostic only while its fix is missing from the text.
+  void add_actions_for_missing_fix(FindingIndex index) {
+    const auto& finding = catalog_.findings[index];
+    const Json argument{{"id", finding.id}};
+    actions_.push_back(command_action(
+        model_.scope, fmt::format("Put the fix for {} back (no commit)", label_of(finding)), "putBack", argument));
+    if (model_.snapshot->commit_of(index).empty()) {
+      offer_dismissal(finding);
+    } else {
+      offer(MenuGroup::own_fix, fmt::format("Undo the fix for {} in a new commit", label_of(finding)), "undo",
+            argument);
     }
   }
 

@@ -17,7 +17,7 @@ void DiagnosticPublisher::publish(const std::string& path, const EditorModel* mo
   const auto* file = model != nullptr ? &model->files.at(path) : nullptr;
   const auto buffer = client_.buffers().find(path);
   const bool is_open = buffer != client_.buffers().end();
-  if (file == nullptr || (file->findings.empty() && (!is_open || file->fixed.empty()))) {
+  if (file == nullptr || (file->on_disk.empty() && (!is_open || file->fixed.empty()))) {
     if (const auto old = published_.extract(path)) send(old.mapped().uri, "[]");
     return;
   }

@@ -33,7 +33,9 @@ void write_related(JsonWriter& out, const EditorModel& model, const Finding& fin
 std::string message_of(const Finding& finding, Status status) {
   auto message = finding.title;
   if (finding.path_problem) message += fmt::format(" ({})", finding.path_problem->message(render));
-  return status == Status::stale ? message + " (its fix is stale)" : message;
+  if (status == Status::stale) message += " (its fix is stale: it no longer fits the code)";
+  if (status == Status::fixed) message += " (its fix was taken out of this file)";
+  return message;
 }
 
 void write_finding(JsonWriter& out, const EditorModel& model, FindingIndex index, PlaceFollower& follower) {

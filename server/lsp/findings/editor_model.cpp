@@ -46,16 +46,20 @@ void add_findings(EditorModel& model, const FindingsSnapshot& snapshot, const Ed
       ++model.open_by_rule[finding.rule];
   }
   for (auto& [path, file] : model.files) {
+    file.on_disk = file.findings;
+    if (!file.fixed.empty() && file.disk && file.disk != snapshot.head_text(findings[file.fixed[0]].place.path)) {
+      for (const auto& missing : snapshot.missing_fixes(*file.disk, file.fixed)) file.on_disk.push_back(missing.first);
+    }
     Digest fingerprint;
     fingerprint.add(file.disk.value_or(Text()).id());
-    for (const auto index : file.findings) add_to_fingerprint(fingerprint, findings[index], model.statuses[index]);
+    for (const auto index : file.on_disk) add_to_fingerprint(fingerprint, findings[index], model.statuses[index]);
     file.fingerprint = fingerprint.value();
     if (const auto old = previous.files.find(path);
         old != previous.files.end() && old->second.fingerprint == file.fingerprint) {
       file.diagnostics = old->second.diagnostics;
     } else {
       PlaceFollower follower(file.disk.value_or(Text()), counting);
-      file.diagnostics = std::make_shared<std::string>(diagnostics_json(model, file.findings, follower));
+      file.diagnostics = std::make_shared<std::string>(diagnostics_json(model, file.on_disk, follower));
     }
   }
 }
@@ -84,9 +88,9 @@ std::string EditorModel::diagnostic_path(const Finding& finding) const {
 }
 
 FindingIndexes EditorModel::findings_in(const FileFindings& file, const Text& text) const {
-  if (file.disk == text) return file.findings;
+  if (file.disk == text) return file.on_disk;
   auto findings = snapshot->without_fixed_in(text, file.findings);
-  std::ranges::copy(snapshot->taken_back_in(text, file.fixed), std::back_inserter(findings));
+  for (const auto& missing : snapshot->missing_fixes(text, file.fixed)) findings.push_back(missing.first);
   return findings;
 }
 

@@ -42,6 +42,7 @@ struct FileFindings {
   FindingIndexes findings;  ///< Only the open and the stale findings.
   FindingIndexes fixed;     ///< The fixed findings, which an edit of the buffer can bring back.
   FileText disk;
+  FindingIndexes on_disk;         ///< The `findings`, and those of `fixed` whose fixes have been taken out of `disk`.
   std::uint64_t fingerprint = 0;  ///< It changes whenever the diagnostics do.
   /// The diagnostics as a JSON array, with positions in the text on disk.
   std::shared_ptr<const std::string> diagnostics;
@@ -68,7 +69,8 @@ struct EditorModel {
   /// Returns the absolute path of the file that shows the finding's diagnostic. If the finding's own file was not
   /// found, that is its report, or fixwright.toml for a scan or a pull request.
   std::string diagnostic_path(const Finding& finding) const;
-  /// Returns the file's findings that `text`, its text in the editor, still has. A fix in place is not saved at once.
+  /// Returns the file's findings that `text`, its text in the editor, has. A fix in place is not saved at once, and the
+  /// user can take any fix out again.
   FindingIndexes findings_in(const FileFindings& file, const Text& text) const;
   /// Returns whether the editor shows the finding at all, as a diagnostic or in a list.
   bool shows(FindingIndex index) const { return !hidden[index]; }

@@ -113,12 +113,19 @@ TEST_CASE("a bulk command asks once, and closing the question changes nothing") 
   };
   CHECK(editor.run("applyMany", all).fixed.empty());
   CHECK(questions.at(0) ==
-        "Apply and commit 2 safe fixes? 1 other fix may change what the code does. 1 finding will be left.");
+        "Apply and commit 2 safe fixes? 1 other fix may change what the code does. 1 finding will stay open.");
   CHECK_CONTAINS(editor.received_text("window/showMessage"), "+++ b/b.c");
   CHECK(repo.head("a.c") == text);
   CHECK(editor.run("applyMany", all).fixed == Strings{"A-1", "B-1"});
   CHECK(editor.run("applyMany", all).fixed == Strings{"U-1"});
   CHECK(questions.size() == 4);
+}
+
+TEST_CASE("the title of a preview says how many fixes it lacks") {
+  TestRepo repo(project({five("A-1", "a.c"), finding("A-2", "a.c", "line 5;", "other;")}));
+  TestEditor editor(repo, {{"capabilities", {{"experimental", {{"fixwright", {{"showDiff", true}}}}}}}});
+  editor.execute("preview", {{"ids", {"A-1", "A-2"}}});
+  CHECK_CONTAINS(editor.received_text("fixwright/showDiff"), "1 of 2 fixes");
 }
 
 TEST_CASE("a previewed fixer change lands, unless its file has changed") {

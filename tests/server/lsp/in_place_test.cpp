@@ -33,6 +33,7 @@ TEST_CASE("a quick fix of an uncommitted line edits only the buffer") {
   CHECK_FALSE(says_no_commit(fix_for(editor, shown[0])));
   const auto action = fix_for(editor, shown[1]);
   CHECK(says_no_commit(action));
+  CHECK_FALSE(contains(editor.actions("a.py", shown[1]["range"]).dump(), "Commit my own fix"));
 
   CHECK(destinations(take(editor, action)) == Strings{"worktree"});
   CHECK(editor.buffers["a.py"] == "teh old\n" + gap + "the new\n");
@@ -41,6 +42,7 @@ TEST_CASE("a quick fix of an uncommitted line edits only the buffer") {
     return contains(editor.received_text("window/showMessageRequest"), "no commit: only your uncommitted work has it");
   });
   CHECK_CONTAINS(editor.received_text("window/showMessageRequest"), "Undo");
+  CHECK_CONTAINS(editor.received_text("window/showMessageRequest"), "Save a.py");
 
   SECTION("the editor's own undo brings the diagnostic back") {
     editor.buffers["a.py"] = mine;

@@ -38,6 +38,25 @@ TEST_CASE("a source that hangs holds up no other, and the next save replaces its
   CHECK(editor.quit() == 0);
 }
 
+TEST_CASE("the Scan command shows each source's findings without waiting for the others") {
+  auto files = linted({{"a.py", "teh\n"}});
+  files["fixwright.toml"] =
+      "[[source]]\nname = 'hangs'\ncommand = 'test -e $SIDE/go || sleep 600; echo []'\n"
+      "[[source]]\nname = 'fails'\ncommand = 'exit 3'\n" +
+      files["fixwright.toml"];
+  const TestRepo repo(files);
+  TestEditor editor(repo);
+  const Json scan{{"command", "fixwright.scan"}, {"arguments", Json::array()}};
+  const auto first = editor.send_request("workspace/executeCommand", scan);
+  editor.wait_for_diagnostics("a.py", 1);
+  editor.execute("setNewSince");
+
+  repo.sh("touch $SIDE/go");
+  CHECK_CONTAINS(editor.reply(editor.send_request("workspace/executeCommand", scan)).dump(), "the source `fails`");
+  CHECK_CONTAINS(editor.reply(first).dump(), "cancelled");
+  CHECK_FALSE(contains(editor.received_text("window/showMessage"), "cancelled"));
+}
+
 TEST_CASE("a file that changes during each of two scans is scanned a third time") {
   auto files = linted({{"a.py", "teh\n"}});
   files["fixwright.toml"] =
@@ -85,6 +104,47 @@ TEST_CASE("a fix by hand can be previewed and committed after it is saved") {
   }
 }
 
+TEST_CASE("a fix by hand is still offered after a restart") {
+  const TestRepo repo(linted({{"a.py", "bad\n" + gap + "bad too\n"}}, "watch = true\n"));
+  {
+    TestEditor editor(repo);
+    editor.wait_for_diagnostics("a.py", 2);
+    save_as(repo, editor, "a.py", "good\n" + gap + "bad too\n");
+    editor.wait_for_diagnostics("a.py", 1);
+    editor.quit();
+  }
+  TestEditor editor(repo);
+  const auto remaining = editor.wait_for_diagnostics("a.py", 1)[0];
+  CHECK_FALSE(contains(editor.actions("a.py", remaining["range"]).dump(), "Preview my own fix"));
+  const auto offer = editor.actions("a.py", top_line).at(1);
+  CHECK(offer["title"] == "Commit my own fix for E1");
+  editor.choose_button = [](const std::string& question) { return question.starts_with("Commit") ? "Commit" : ""; };
+  const auto run = editor.run("apply", offer["command"]["arguments"][0]);
+  CHECK(run.entries.at(run.fixed.at(0))["proof"].text() == "rescan");
+  CHECK(repo.head("a.py") == "good\n" + gap + "bad too\n");
+}
+
+TEST_CASE("undoing a fix that two findings share marks both as undone") {
+  const auto review = findings({finding("A-1", "a.c", "line 5;", "five;"), finding("A-2", "a.c", "line 5;", "five;")});
+  const TestRepo repo({{"a.c", numbered(9)}, {".fixwright/review.json", review}});
+  repo.fix({"--all"});
+  TestEditor editor(repo);
+  editor.run("undo", {{"id", GENERATE("A-1", "A-2")}});
+  const auto fixes = editor.request("fixwright/history", Json::object())["fixes"];
+  REQUIRE(fixes.size() == 2);
+  for (const auto& fix : fixes) CHECK(fix["undone"] == true);
+}
+
+TEST_CASE("a fix whose revert was reverted counts as fixed, even after its line is edited") {
+  TestRepo repo(
+      {{"a.c", numbered(9)}, {".fixwright/review.json", findings({finding("A-1", "a.c", "line 5;", "five;")})}});
+  repo.fix({"--all"});
+  repo.sh("git revert --no-edit HEAD && git revert --no-edit HEAD");
+  repo.write("a.c", with(numbered(9), "line 5;", "reworded;"));
+  repo.commit("edit");
+  CHECK(repo.listed({}) == Codes{{"A-1", "fixed"}});
+}
+
 TEST_CASE("the history has the fixes that no scan lists any more") {
   const TestRepo repo(linted({{"a.py", "import os\n"}, {"b.py", "import re\n"}}));
   repo.fix({"--all", "--path", "a.py"});
@@ -100,7 +160,7 @@ TEST_CASE("the history has the fixes that no scan lists any more") {
   CHECK_CONTAINS(editor.execute("showCommit", {{"id", id}}).dump(), "-import os");
 
   CHECK(editor.run("undo", {{"id", id}, {"confirm", true}}).fixed.empty());
-  CHECK_CONTAINS(editor.received_text("window/showMessageRequest"), "Take back 1 fix? " + id);
+  CHECK_CONTAINS(editor.received_text("window/showMessageRequest"), "Undo 1 fix? " + id);
   editor.run("undo", {{"id", id}});
   CHECK(fixes()[0]["undone"] == false);
   CHECK(fixes()[1]["undone"] == true);
@@ -131,6 +191,14 @@ TEST_CASE("diagnostics, the list and bulk commands can keep to what a branch bri
   editor.wait_for_diagnostics("a.py", 2);
   editor.execute("setNewSince");
   editor.wait_for_diagnostics("a.py", 3);
+}
+
+TEST_CASE("a client can start the server with only what is new") {
+  TestRepo repo(linted({{"a.py", "teh old\n" + gap}}, "watch = true\n"));
+  repo.write("a.py", "teh old\n" + gap + "teh one\n");
+  const Json new_since = GENERATE(true, false) ? Json("HEAD") : Json{{file_uri(repo.root), "HEAD"}};
+  TestEditor editor(repo, {{"initializationOptions", {{"newSince", new_since}}}});
+  CHECK(editor.wait_for_diagnostics("a.py", 1)[0]["range"]["start"]["line"] == 7);
 }
 
 }  // namespace fixwright::test
