@@ -6,6 +6,7 @@ import { applyAtCursorWithoutCommit, runQuickFix } from "./commands/quickFixes";
 import { viewCommands } from "./commands/viewCommands";
 import { workspaceCommands } from "./commands/workspaceCommands";
 import { inspect, save } from "./lsp/documents";
+import { NewSinceMemory } from "./lsp/newSinceMemory";
 import { Server } from "./lsp/server";
 import { offerMcpServer } from "./mcpServer";
 import { inspectRequest, noticeNotification, saveRequest, showDiffRequest } from "./protocol";
@@ -24,7 +25,13 @@ let running: Server | undefined;
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("Fixwright", { log: true });
   const questions = new Questions();
-  const server = new Server(context.extensionPath, log, questions, runQuickFix);
+  const server = new Server(
+    context.extensionPath,
+    log,
+    questions,
+    runQuickFix,
+    new NewSinceMemory(context.workspaceState),
+  );
   running = server;
   const view = new FindingsView(server, context.workspaceState, log);
   const details = new DetailsView(view);

@@ -90,6 +90,8 @@ export interface PastFix {
 export interface Inspection {
   dirty: boolean;
   text: string;
+  /** True if a fix should be written to the file, and not to the buffer, as long as the buffer is not dirty. */
+  prefersDisk: boolean;
 }
 
 export const historyRequest = new RequestType<{ root: string }, { fixes: PastFix[] }, void>("fixwright/history");

@@ -2,7 +2,10 @@
 --   FIXWRIGHT=build/bin/fixwright nvim --clean --headless -l tests/editors/nvim/run.lua [PART OF A NAME]
 local script = vim.fs.abspath(arg[0])
 package.path = vim.fs.dirname(script) .. '/?.lua;' .. package.path
-local scenarios = vim.list_extend(require('scenarios'), require('pull_request'))
+for _, file in ipairs(vim.fn.readdir(vim.fs.dirname(script) .. '/scenarios')) do
+  require('scenarios.' .. vim.fn.fnamemodify(file, ':r'))
+end
+local scenarios = require('registry').scenarios
 
 if arg[1] == '--scenario' then
   local scenario = scenarios[tonumber(arg[2])]

@@ -93,4 +93,24 @@ function M.text_of(name)
   return buffer > 0 and table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, true), '\n') or ''
 end
 
+---@param count integer The number of diagnostics in the current buffer.
+function M.wait_for_count(count)
+  M.wait_for(count .. ' diagnostics', function()
+    return #vim.diagnostic.get(0) == count
+  end)
+end
+
+---@param part string
+function M.wait_for_diff(part)
+  M.wait_for('a diff with ' .. part, function()
+    return M.text_of('fixwright://preview'):find(part, 1, true)
+  end)
+end
+
+---@param line string A command line.
+---@return string[]
+function M.complete(line)
+  return vim.fn.getcompletion(line, 'cmdline')
+end
+
 return M

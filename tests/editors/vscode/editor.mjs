@@ -34,7 +34,7 @@ const browserFlags = [
 
 function onPath(name) {
   const found = process.env.PATH.split(delimiter)
-    .map((folder) => join(folder, name))
+    .map((directory) => join(directory, name))
     .find((path) => existsSync(path));
   if (!found) throw new Error(`${name} is not on PATH`);
   return found;
@@ -63,9 +63,9 @@ export class Editor {
     // Extensions get the PATH of a login shell, and the system's profile replaces it.
     const tools = [join(checkout, "tests/support/bin"), dirname(onPath("ruff"))].join(delimiter);
     writeFileSync(join(this.home, ".profile"), `export PATH='${tools}':$PATH\n`);
-    const folders = ["--user-data-dir", join(this.home, "data"), "--extensions-dir", join(this.home, "extensions")];
-    execFileSync(onPath("code-server"), [...folders, "--install-extension", vsix], { env: this.env });
-    this.#url = await this.#serve(folders);
+    const directories = ["--user-data-dir", join(this.home, "data"), "--extensions-dir", join(this.home, "extensions")];
+    execFileSync(onPath("code-server"), [...directories, "--install-extension", vsix], { env: this.env });
+    this.#url = await this.#serve(directories);
 
     // Playwright is loaded this late because the packaging step installs the npm packages.
     const { chromium } = createRequire(join(checkout, "clients/vscode/package.json"))("playwright-core");
@@ -100,14 +100,18 @@ export class Editor {
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 
-  async #serve(folders) {
+  async #serve(directories) {
     const off = ["telemetry", "update-check", "proxy", "workspace-trust"].map((feature) => `--disable-${feature}`);
     // The server gets its own process group, so that its children can be stopped with it.
-    this.#server = spawn(onPath("code-server"), [...folders, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...off], {
-      env: this.env,
-      detached: true,
-      stdio: ["ignore", "pipe", "ignore"],
-    });
+    this.#server = spawn(
+      onPath("code-server"),
+      [...directories, "--bind-addr", "127.0.0.1:0", "--auth", "none", ...off],
+      {
+        env: this.env,
+        detached: true,
+        stdio: ["ignore", "pipe", "ignore"],
+      },
+    );
     for await (const line of createInterface({ input: this.#server.stdout, signal: AbortSignal.timeout(patience) })) {
       const url = /listening on (http\S+)/.exec(line)?.[1];
       if (!url) continue;

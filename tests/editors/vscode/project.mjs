@@ -15,8 +15,8 @@ export class Project {
     this.git("config", "user.email", "test@example.com");
   }
 
-  copy(folder) {
-    cpSync(join(checkout, folder), this.root, { recursive: true });
+  copy(directory) {
+    cpSync(join(checkout, directory), this.root, { recursive: true });
   }
 
   git(...words) {

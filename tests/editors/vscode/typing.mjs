@@ -58,7 +58,11 @@ export const scenarios = {
     await ui.row(/clean.py:\d/).click();
     await ui.line('f"clean"').waitFor();
     await ui.page.locator(".tab.active", { hasText: "clean.py" }).dblclick();
-    await fixWhileTypingElsewhere(context, /clean.py:\d/);
+    // A save would run the formatter, and write its result for a moment.
+    const written = [];
+    const reader = setInterval(() => written.push(project.read("clean.py")), 2);
+    await fixWhileTypingElsewhere(context, /clean.py:\d/).finally(() => clearInterval(reader));
+    assert.ok(!written.some((text) => text.endsWith("spaces.\n")));
     assert.deepEqual([project.read("clean.py"), project.uncommitted()], [`CLEAN = "clean"\n${untidyLine}`, ""]);
     await ui.open("clean.py");
     await ui.line('= "clean"').waitFor();
@@ -93,9 +97,9 @@ export const scenarios = {
 
   async "Undo Last Run says what it will undo, and asks"({ ui, project, base }) {
     await ui.run("Fixwright: Undo Last Run");
-    await ui.question(/Take back 1 fix.*F541/).waitFor();
+    await ui.question(/Undo 1 fix.*F541/).waitFor();
     assert.equal(project.head(), base);
-    await ui.pick("Take back");
+    await ui.pick("Undo the fix");
     await ui.toast("Undid").waitFor();
     assert.match(project.read("typed.py"), /f"typed"/);
   },

@@ -135,6 +135,11 @@ export const scenarios = {
     await ui.page.keyboard.press("Enter");
     await ui.status(/\b1 finding/).waitFor();
     await ui.page.locator(".sidebar").getByText("new since main").waitFor();
+    await ui.run("Fixwright: Restart Server");
+    // Only a server that has started again and compared the branch again can show this count.
+    project.write("more.py", greeting("more"));
+    await ui.status(/\b2 findings/).waitFor();
+    project.git("clean", "--force", "more.py");
     await ui.run("Fixwright: Show Old Findings Too");
     await ui.filter("part1.py:10");
     await ui.page.locator(".sidebar").getByText("1 of 1,001 findings").waitFor();

@@ -82,10 +82,10 @@ export function nodeCommands(server: Server, details: DetailsView) {
         const option = await chooseOption(node, question);
         if (option) await onFinding(commands.one, { option, ...extra })(node);
       } else {
-        await onEachRoot(selectedFindings(selection, isFixable, "has a fix to apply"), commands.many, {
-          confirm: true,
-          ...extra,
-        });
+        const fixable = selectedFindings(selection, isFixable, "has a fix to apply");
+        // The findings without a fix are sent too, so that the question's counts add up to the selection.
+        const pending = [...findingsByRoot(selection, isPending)].filter(([root]) => fixable.has(root));
+        await onEachRoot(new Map(pending), commands.many, { confirm: true, ...extra });
       }
     };
   const applyCommands = { one: "fixwright.apply", many: "fixwright.applyMany" };

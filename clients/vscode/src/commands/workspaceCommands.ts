@@ -1,17 +1,17 @@
 // The commands in the palette and in the Findings view's title bar. Each acts on a whole repository.
 import * as vscode from "vscode";
-import type { Server } from "../lsp/server";
+import { notRunning, type Server } from "../lsp/server";
 import type { Workspace } from "../protocol";
 import { commitsFixes } from "../settings";
 import { counted } from "../ui/text";
-import { folderName, isFixable, isPending } from "../view/tree";
+import { repositoryName, isFixable, isPending } from "../view/tree";
 import { askForRevision } from "./newSince";
 
 async function chooseWorkspace(server: Server): Promise<Workspace | undefined> {
   const workspaces = await server.findings();
-  if (workspaces.length === 0) void vscode.window.showErrorMessage("Fixwright is not running in any folder.");
+  if (workspaces.length === 0) void vscode.window.showErrorMessage(notRunning);
   if (workspaces.length <= 1) return workspaces[0];
-  const items = workspaces.map((workspace) => ({ label: folderName(workspace), workspace }));
+  const items = workspaces.map((workspace) => ({ label: repositoryName(workspace), workspace }));
   return (await vscode.window.showQuickPick(items, { placeHolder: "In which repository?" }))?.workspace;
 }
 

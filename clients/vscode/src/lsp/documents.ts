@@ -11,12 +11,14 @@ function findOpenDocument(uri: string): vscode.TextDocument | undefined {
 /** The active tab stays active while the focus is in the terminal or in a view. */
 function isInActiveTab(document: vscode.TextDocument): boolean {
   const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+  if (input instanceof vscode.TabInputTextDiff) return input.modified.toString() === document.uri.toString();
   return input instanceof vscode.TabInputText && input.uri.toString() === document.uri.toString();
 }
 
+/** A document in the background cannot be saved without formatters, but VS Code reloads it if its file changes. */
 export function inspect({ uri }: { uri: string }): Inspection | null {
   const document = findOpenDocument(uri);
-  return document ? { dirty: document.isDirty, text: document.getText() } : null;
+  return document ? { dirty: document.isDirty, text: document.getText(), prefersDisk: !isInActiveTab(document) } : null;
 }
 
 /** Replaces the text of a document's file, unless the file differs from the document or is not UTF-8. */
@@ -28,8 +30,8 @@ async function replaceOnDisk(document: vscode.TextDocument, text: string): Promi
 }
 
 /**
- * `document.save()` runs the formatters. If they change the text, the earlier text is written to the file, and VS Code
- * reloads it. That is not done for every fix, because typing before the reload leads to a conflict on saving.
+ * Saves a background document that had unsaved typing before its fix. `document.save()` runs the formatters. If they
+ * change the text, the earlier text is written to the file, and VS Code reloads it.
  * If the user has come to the document in the meantime, a change may be their typing, and all changes stay.
  */
 async function saveInBackground(document: vscode.TextDocument): Promise<void> {

@@ -11,6 +11,7 @@ import {
 } from "../protocol";
 import { initializationOptions, serverPath } from "../settings";
 import type { Questions } from "../ui/questions";
+import type { NewSinceMemory } from "./newSinceMemory";
 import { CommandProgress } from "./progress";
 
 /**
@@ -27,6 +28,8 @@ export interface ExecutedCommand {
 
 /** Runs the command of a code action. Returns false if the command was refused or the user cancelled. */
 export type QuickFixRunner = (server: Server, command: string, argument: object) => Promise<boolean>;
+
+export const notRunning = "Fixwright is not running. Open a workspace folder, or run “Fixwright: Show Log” to see why.";
 
 function stateOf(counts: Counts): ServerState {
   if (counts.reports > 0) return counts;
@@ -62,6 +65,7 @@ export class Server {
     private readonly log: vscode.LogOutputChannel,
     private readonly questions: Questions,
     private readonly runQuickFix: QuickFixRunner,
+    private readonly newSince: NewSinceMemory,
   ) {}
 
   /** Restarts run one at a time, because two clients cannot register the same commands. */
@@ -107,7 +111,7 @@ export class Server {
   async execute(command: string, argument: object): Promise<boolean> {
     const client = this.client;
     if (!client?.isRunning()) {
-      void vscode.window.showErrorMessage("Fixwright is not running. Open a folder, or see Fixwright: Show Log.");
+      void vscode.window.showErrorMessage(notRunning);
       return false;
     }
     this.executing.fire();
@@ -119,6 +123,7 @@ export class Server {
     try {
       const params = { command, arguments: [argument], workDoneToken };
       const result: unknown = await client.sendRequest(lsp.ExecuteCommandRequest.type, params, progress.cancellation);
+      if (command === "fixwright.setNewSince") await this.newSince.remember(argument);
       this.executed.fire({ command, argument, result });
       return true;
     } catch (error) {
@@ -144,7 +149,7 @@ export class Server {
       { command: serverPath(this.extensionPath), args: ["lsp"] },
       {
         documentSelector: [{ scheme: "file" }],
-        initializationOptions,
+        initializationOptions: () => ({ ...initializationOptions(), newSince: this.newSince.revisions }),
         outputChannel: this.log,
         // Quick fixes go through `execute`, as the view's commands do, so that they can be cancelled too.
         middleware: {

@@ -47,7 +47,11 @@ interface GroupingRule {
   keyOf: (finding: Finding) => string;
   labelOf: (key: string) => string;
   /** Orders the groups. By default they are in the order of their keys, with the empty key last. */
-  rankOf?: (key: string) => number;
+  rankOf?: (key: string, findings: Finding[]) => number;
+}
+
+function gravestOf(findings: Finding[]): number {
+  return findings.reduce((gravest, { severity }) => Math.min(gravest, severities.indexOf(severity)), Infinity);
 }
 
 const groupings: Record<Grouping, GroupingRule> = {
@@ -56,11 +60,12 @@ const groupings: Record<Grouping, GroupingRule> = {
     labelOf: (key) => (key ? `Phase ${key}` : "Not planned"),
   },
   file: { keyOf: ({ path }) => path, labelOf: (key) => key || "No file" },
-  rule: { keyOf: ({ rule }) => rule, labelOf: (key) => key || "No rule" },
+  // The gravest come first, so that a review's critical finding is not buried under a linter's many rules.
+  rule: { keyOf: ({ rule }) => rule, labelOf: (key) => key || "No rule", rankOf: (_, findings) => gravestOf(findings) },
   severity: {
     keyOf: ({ severity }) => severity,
     labelOf: (key) => key.charAt(0).toUpperCase() + key.slice(1),
-    rankOf: (key) => severities.indexOf(key as Severity),
+    rankOf: (_, findings) => gravestOf(findings),
   },
 };
 
@@ -149,8 +154,9 @@ function groupNodes({ root, findings }: Workspace, by: Grouping): TreeNode[] {
     members.get(key)?.push(finding);
   }
   const groups = [...members]
-    .sort(([a], [b]) => rankOf(a) - rankOf(b) || collator.compare(a, b))
-    .map(([key, findings]): GroupNode => {
+    .map(([key, findings]) => ({ key, findings, rank: rankOf(key, findings) }))
+    .sort((a, b) => a.rank - b.rank || collator.compare(a.key, b.key))
+    .map(({ key, findings }): GroupNode => {
       const id = `${root} ${by} of ${key}`;
       const children = () => paged(id, findingNodes(root, findings, by));
       return { kind: "group", id, root, by, key, label: labelOf(key), findings, children };
@@ -158,7 +164,7 @@ function groupNodes({ root, findings }: Workspace, by: Grouping): TreeNode[] {
   return paged(`${root} ${by}`, groups);
 }
 
-export function folderName({ root }: Workspace): string {
+export function repositoryName({ root }: Workspace): string {
   return decodeURIComponent(basename(root));
 }
 
@@ -171,7 +177,7 @@ export function rootNodes(workspaces: Workspace[], by: Grouping): TreeNode[] {
     root: workspace.root,
     by: "workspace",
     key: "",
-    label: folderName(workspace),
+    label: repositoryName(workspace),
     findings: workspace.findings,
     children: () => groupNodes(workspace, by),
   }));

@@ -10,7 +10,7 @@ local M = {}
 
 local why_no_fix = {
   open = 'has no fix. Edit the code, then use :Fixwright commit',
-  stale = 'is stale. Use :Fixwright scan, or :Fixwright base for an older report',
+  stale = 'is stale: its fix no longer fits the code. Use :Fixwright scan, or :Fixwright base for an older report',
   fixed = 'is fixed already',
   dismissed = 'is dismissed. Use :Fixwright restore',
 }

@@ -112,19 +112,22 @@ local function dismiss_subcommand(shared)
   }
 end
 
+---@param by 'phase'|'rule'
+---@return fixwright.Subcommand
+local function list_subcommand(by)
+  local function run(client, arguments)
+    local words = vim.tbl_map(function(word)
+      return word == '%' and vim.fs.relpath(client.root_dir, vim.api.nvim_buf_get_name(0)) or word
+    end, arguments)
+    require('fixwright.commands.plan').show(client, words, by)
+  end
+  return { run = run, complete = completion.filters }
+end
+
 ---@type table<string, fixwright.Subcommand>
 local subcommands = {
-  plan = {
-    complete = completion.filters,
-    run = function(client, words)
-      require('fixwright.commands.plan').show(
-        client,
-        vim.tbl_map(function(word)
-          return word == '%' and vim.fs.relpath(client.root_dir, vim.api.nvim_buf_get_name(0)) or word
-        end, words)
-      )
-    end,
-  },
+  plan = list_subcommand('phase'),
+  rules = list_subcommand('rule'),
   apply = fix_subcommand('apply', 'applyMany'),
   edit = fix_subcommand('apply', 'applyMany', { commit = false }),
   preview = fix_subcommand('preview', 'preview'),

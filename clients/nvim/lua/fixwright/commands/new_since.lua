@@ -22,6 +22,7 @@ end
 ---@param revision? string Without one, all findings are shown.
 local function set(client, revision)
   server.execute(client, 'setNewSince', { rev = revision }, function()
+    require('fixwright.lsp.new_since_memory').set(client.root_dir, revision)
     local shown = revision and ('only the findings that are new since %s. (:Fixwright new off)'):format(revision)
     require('fixwright.ui.idle').notify('Showing ' .. (shown or 'old findings too.'))
   end)

@@ -1,10 +1,12 @@
 -- Shows the plan as a quickfix list, and keeps it up to date while it is the current list.
 local diagnostics = require('fixwright.lsp.diagnostics')
 local findings = require('fixwright.lsp.findings')
+local grouping = require('fixwright.commands.grouping')
 
 ---@class fixwright.PlanContext
 ---@field fixwright string The repository root.
 ---@field words string[]
+---@field by 'phase'|'rule'
 
 local M = {}
 
@@ -47,50 +49,32 @@ local function filter_of(words)
   end
 end
 
----Orders findings by file and line. The server's own order changes whenever one file is scanned again.
----@param left fixwright.Finding
----@param right fixwright.Finding
----@return boolean
-local function is_earlier(left, right)
-  if left.path ~= right.path then
-    return left.path < right.path
-  end
-  local a, b = left.range.start.line, right.range.start.line
-  return a < b or a == b and left.id < right.id
-end
-
 ---@param workspace fixwright.Workspace
----@param words string[]
----@return fixwright.Finding[] listed The matching findings by phase, with unplanned findings last.
+---@param context fixwright.PlanContext
+---@return fixwright.Row[] listed
 ---@return string title
-local function select_findings(workspace, words)
-  local by_phase = vim.defaulttable(function()
-    return {}
-  end)
-  local matches = vim.tbl_filter(filter_of(words), workspace.findings)
-  for _, finding in ipairs(matches) do
-    table.insert(by_phase[finding.phase > 0 and finding.phase or math.huge], finding)
-  end
-  local listed = {}
-  for _, phase in vim.spairs(by_phase) do
-    if #listed == max_entries then
-      break
-    end
-    table.sort(phase, is_earlier)
-    vim.list_extend(listed, phase, 1, math.min(#phase, max_entries - #listed))
-  end
-  local title = vim.trim('fixwright plan ' .. table.concat(words, ' '))
+local function select_findings(workspace, context)
+  local rows = grouping[context.by](vim.tbl_filter(filter_of(context.words), workspace.findings))
+  local listed = vim.list_slice(rows, 1, max_entries)
+  local subcommand = context.by == 'rule' and 'rules' or 'plan'
+  local title = vim.trim(('fixwright %s %s'):format(subcommand, table.concat(context.words, ' ')))
   if type(workspace.newSince) == 'string' then
     title = ('%s (new since %s)'):format(title, workspace.newSince)
   end
-  if #listed < #matches then
-    title = ('%s: the first %d of %d. Narrow it with :Fixwright plan WORD'):format(title, #listed, #matches)
+  if #listed < #rows then
+    title = ('%s: the first %d of %d. Narrow it with :Fixwright %s WORD'):format(title, #listed, #rows, subcommand)
   end
   return listed, title
 end
 
+---@param finding fixwright.Finding
+---@return { id: string, label: string, title: string }
+local function reference(finding)
+  return { id = finding.id, label = finding.label, title = finding.title }
+end
+
 ---@param client vim.lsp.Client
----@param listed fixwright.Finding[]
+---@param listed fixwright.Row[]
 ---@return vim.quickfix.entry[]
 local function entries(client, listed)
   -- Entries name their buffer by number, which saves Neovim a search by name for each entry.
@@ -100,6 +84,10 @@ local function entries(client, listed)
     return { buffer = buffer, lines = is_read and lines or {} }
   end)
   return vim.tbl_map(function(finding)
+    if finding.heading then
+      local members = vim.tbl_map(reference, finding.findings)
+      return { text = finding.heading, valid = 0, user_data = { id = finding.id, members = members } }
+    end
     local file, start = files[finding.uri], finding.range.start
     return {
       bufnr = file.buffer,
@@ -107,7 +95,7 @@ local function entries(client, listed)
       col = vim.str_byteindex(file.lines[start.line + 1] or '', client.offset_encoding, start.character, false) + 1,
       type = types[finding.severity],
       text = findings.describe(finding),
-      user_data = { id = finding.id, label = finding.label, title = finding.title },
+      user_data = reference(finding),
     }
   end, listed)
 end
@@ -120,23 +108,24 @@ local function shown_list(client)
 end
 
 ---The id and the findings of the quickfix list that was filled last.
----@type { id?: integer, listed: fixwright.Finding[] }
+---@type { id?: integer, listed: fixwright.Row[] }
 local latest = { listed = {} }
 
 ---@param client vim.lsp.Client
 ---@param words string[]
-function M.show(client, words)
+---@param by 'phase'|'rule'
+function M.show(client, words, by)
   local workspace = findings.workspace(client)
   if not workspace then
     return vim.notify('fixwright is still reading the reports.')
   end
-  local listed, title = select_findings(workspace, words)
+  local context = { fixwright = client.root_dir, words = words, by = by }
+  local listed, title = select_findings(workspace, context)
   if #listed == 0 then
     local no_report = #workspace.reports == 0 and require('fixwright.ui.advice').without_report(client)
     local problem = type(workspace.problem) == 'string' and workspace.problem
     return vim.notify(problem or no_report or #words > 0 and 'No finding matches.' or 'No finding is open.')
   end
-  local context = { fixwright = client.root_dir, words = words }
   local list = { title = title, items = entries(client, listed), context = context }
   vim.fn.setqflist({}, shown_list(client) and 'r' or ' ', list)
   latest = { id = vim.fn.getqflist({ id = 0 }).id, listed = listed }
@@ -148,7 +137,7 @@ end
 ---files.
 ---@param client vim.lsp.Client
 ---@param id integer
----@param listed fixwright.Finding[]
+---@param listed fixwright.Row[]
 ---@param title? string
 local function replace(client, id, listed, title)
   if latest.id == id and vim.deep_equal(latest.listed, listed) then
@@ -182,11 +171,11 @@ end
 
 ---Updates the listed findings from the diagnostics, with no request: drops those that are gone and moves the rest.
 ---@param client vim.lsp.Client
----@return fixwright.Finding[]
+---@return fixwright.Row[]
 local function still_published(client)
   local listed = {}
   for _, finding in ipairs(latest.listed) do
-    local published = diagnostics.find(client, finding.id, finding.uri)
+    local published = not finding.heading and diagnostics.find(client, finding.id, finding.uri)
     if published then
       table.insert(listed, vim.tbl_extend('force', finding, { range = published.range }))
     elseif not findings.is_pending(finding) then
@@ -209,7 +198,7 @@ local function refresh_now(client)
   client:request('fixwright/findings', vim.empty_dict(), function(_, result)
     local workspace = result and result.workspaces[1]
     if workspace and vim.deep_equal(shown_list(client), list) then
-      replace(client, list.id, select_findings(workspace, list.context.words))
+      replace(client, list.id, select_findings(workspace, list.context))
     end
   end)
 end
@@ -234,14 +223,18 @@ function M.refresh(client)
   end, refresh_delay_ms)
 end
 
+---A rule's heading stands for all findings of that rule.
 ---@param lines fixwright.Lines Lines of the quickfix window.
 ---@return { id: string, label: string, title: string }[]
 function M.on_lines(lines)
-  local found = {}
+  local found, seen = {}, {}
   for row = lines.first, lines.last do
     local data = vim.tbl_get(vim.fn.getqflist({ idx = row, items = 0 }), 'items', 1, 'user_data')
-    if type(data) == 'table' and data.id and data.label then
-      table.insert(found, data)
+    for _, finding in ipairs(type(data) == 'table' and (data.members or { data }) or {}) do
+      if finding.id and finding.label and not seen[finding.id] then
+        seen[finding.id] = true
+        table.insert(found, finding)
+      end
     end
   end
   return found

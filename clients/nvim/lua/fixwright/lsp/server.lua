@@ -71,7 +71,11 @@ local function start(root, start_options)
     cmd = { path, 'lsp' },
     root_dir = root,
     capabilities = capabilities,
-    init_options = { reports = config.options.reports, trusted = config.options.trusted },
+    init_options = {
+      reports = config.options.reports,
+      trusted = config.options.trusted,
+      newSince = require('fixwright.lsp.new_since_memory').get(root),
+    },
     handlers = require('fixwright.lsp.handlers').by_method,
     commands = code_action_commands,
     on_attach = unmap_hover_key,

@@ -32,10 +32,8 @@ local function load_fix_and_unload()
   end)
 end
 
-return {
-  {
-    name = "a pull request's threads are loaded, fixed and unloaded",
-    example = 'tests/editors/reviewed',
-    run = load_fix_and_unload,
-  },
-}
+require('registry').add(
+  "a pull request's threads are loaded, fixed and unloaded",
+  'tests/editors/reviewed',
+  load_fix_and_unload
+)
