@@ -8,13 +8,19 @@
 
 #include "core/base/unicode.hpp"
 #include "core/git/message_lines.hpp"
+#include "core/text/edit_set.hpp"
 #include "core/tracking/place_follower.hpp"
 
 namespace fixwright {
 namespace {
 
-/// Holds, for each path, the ids of some earlier versions of the file.
-using VersionsByPath = std::map<std::string, Strings>;
+/// A version of a file that we have fixed.
+struct FixedVersion {
+  std::string id;
+  std::string result_id;  ///< The version after our commits. It is empty if the fixes are known from the ledger.
+};
+
+using VersionsByPath = std::map<std::string, std::vector<FixedVersion>>;
 
 struct BlobChange {
   ObjectId before;
@@ -45,15 +51,22 @@ std::map<std::string, std::vector<BlobChange>> changes_by_fixes(const RepoState&
 
 /// A file may have had hundreds of fixes in a row. A dismissal was most likely made before such a series, or else
 /// before one of the latest fixes.
-void add_committed_versions(const std::vector<BlobChange>& changes, Strings& versions) {
+void add_committed_versions(const std::vector<BlobChange>& changes, std::vector<FixedVersion>& versions) {
   constexpr std::size_t max_series = 8;
   constexpr std::size_t latest_fixes = 4;
   std::size_t series = 0;
+  ObjectId end_of_series;
   for (std::size_t i = 0; i < changes.size() && series < max_series; ++i) {
     const bool starts_series = i + 1 == changes.size() || changes[i + 1].after != changes[i].before;
+    if (i == 0 || changes[i - 1].before != changes[i].after) end_of_series = changes[i].after;
     if (starts_series) ++series;
-    if (starts_series || i < latest_fixes) versions.push_back(changes[i].before);
+    if (starts_series || i < latest_fixes) versions.push_back({changes[i].before, end_of_series});
   }
+}
+
+/// Returns whether the follower's text has the code that `place` marks, unchanged.
+bool has_code(PlaceFollower& follower, const Place& place) {
+  return follower.lines().text().view(follower.range_of(place)) == place.text.view(place.range);
 }
 
 class MatchAcrossFixes {
@@ -100,19 +113,35 @@ private:
       if (const auto& head = state_.head_text(place.path)) texts.mapped().emplace(head->id());
       auto& versions = files[place.path];
       for (const auto& id : texts.mapped()) {
-        if (!state_.ledger().for_text(place.path, id).empty()) versions.push_back(id);
+        if (!state_.ledger().for_text(place.path, id).empty()) versions.push_back({id, {}});
       }
     }
     return files;
+  }
+
+  Text result_of_fixes(const std::string& path, const FixedVersion& version, const Text& text) const {
+    if (!version.result_id.empty()) return state_.stored_text(version.result_id).value_or(text);
+    EditSet edits(text);
+    for (const auto* entry : state_.ledger().for_text(path, version.id)) {
+      for (const auto& part : entry->parts) {
+        const auto fix = part.path == path && part.action == Action::edit ? part.bind(text) : std::nullopt;
+        if (fix && edits.accepts(fix->change())) edits.add(fix->change());
+      }
+    }
+    return edits.change().apply();
   }
 
   /// Takes one version of each file out of `versions`, and matches in those. Returns false if none was left.
   bool match_in_next_versions(VersionsByPath& versions) {
     std::erase_if(versions, [](const auto& file) { return file.second.empty(); });
     std::map<std::string, PlaceFollower> followers;
-    for (auto& [path, ids] : versions) {
-      if (const auto text = state_.stored_text(ids.front())) followers.try_emplace(path, *text);
-      ids.erase(ids.begin());
+    std::map<std::string, PlaceFollower> in_results;
+    for (auto& [path, remaining] : versions) {
+      if (const auto text = state_.stored_text(remaining.front().id)) {
+        followers.try_emplace(path, *text);
+        in_results.try_emplace(path, result_of_fixes(path, remaining.front(), *text));
+      }
+      remaining.erase(remaining.begin());
     }
     Catalog moved;
     FindingIndexes originals;
@@ -122,8 +151,10 @@ private:
       if (follower == followers.end() || place.line == 0 || place.range.end > place.text.size()) continue;
       const auto& text = follower->second.lines().text();
       const auto range = follower->second.range_of(place);
-      // A finding in code that the earlier version lacks cannot have been dismissed there.
-      if (text.view(range) != place.text.view(place.range)) continue;
+      // A finding in code that the earlier version lacks cannot have been dismissed there, unless only our fixes have
+      // changed that code.
+      if (!has_code(follower->second, place) && (range.empty() || !has_code(in_results.at(place.path), place)))
+        continue;
       auto& copy = moved.findings.emplace_back(findings_[i]);
       copy.place.text = text;
       copy.place.range = range;

@@ -28,4 +28,15 @@ TEST_CASE("our own fixes of a line and its neighbours do not reopen a dismissed 
   CHECK(states_of_rude_lines() == Strings{"open"});
 }
 
+TEST_CASE("our own fix inside the code that a dismissed finding marks does not reopen it") {
+  // The finding of an unused import marks the whole line.
+  const TestRepo repo(linted({{"a.py", "import os teh\n" + gap}}));
+  const auto status_of_import = [&] { return repo.listed({"--scan", "--rule", "F401"}).begin()->second; };
+  Strings dismiss{"dismiss", repo.listed({"--scan", "--rule", "F401"}).begin()->first};
+  if (GENERATE(true, false)) dismiss.emplace_back("--shared");
+  repo.fixwright(dismiss);
+  CHECK(repo.fix({"--all", "--commit", GENERATE("per-fix", "none")}).fixed.size() == 1);
+  CHECK(status_of_import() == "dismissed");
+}
+
 }  // namespace fixwright::test
