@@ -11,6 +11,7 @@ import {
   type FindingNode,
   type Grouping,
   type OptionNode,
+  repositoryName,
   rootNodes,
   type TreeNode,
 } from "./tree";
@@ -142,9 +143,12 @@ export class FindingsView implements vscode.TreeDataProvider<TreeNode>, vscode.D
     this.shown = filtered(this.workspaces, this.filterText);
     const lines = this.workspaces.flatMap(problemOf);
     const total = countOf(this.workspaces);
-    const revisions = new Set(this.workspaces.flatMap(({ newSince }) => newSince ?? []));
-    void vscode.commands.executeCommand("setContext", "fixwright.onlyNew", revisions.size > 0);
-    this.view.description = revisions.size > 0 ? `new since ${[...revisions].join(", ")}` : undefined;
+    const switches = this.workspaces.flatMap((workspace) => {
+      const place = this.workspaces.length > 1 ? ` in ${repositoryName(workspace)}` : "";
+      return workspace.newSince ? `new since ${workspace.newSince}${place}` : [];
+    });
+    void vscode.commands.executeCommand("setContext", "fixwright.onlyNew", switches.length > 0);
+    this.view.description = switches.join(", ") || undefined;
     if (this.filterText && total > 0) {
       lines.push(`“${this.filterText}”: ${countOf(this.shown).toLocaleString("en")} of ${counted(total, "finding")}`);
     }

@@ -1,6 +1,6 @@
 // Builds the nodes of the Findings view. A group's children are built only when the group is expanded.
 import { basename } from "node:path";
-import { type Finding, type FixOption, severities, type Severity, type Workspace } from "../protocol";
+import { type Finding, type FixOption, severities, type Workspace } from "../protocol";
 
 export type Grouping = "phase" | "rule" | "file" | "severity";
 
@@ -170,7 +170,8 @@ export function repositoryName({ root }: Workspace): string {
 
 export function rootNodes(workspaces: Workspace[], by: Grouping): TreeNode[] {
   const shown = workspaces.filter(({ findings }) => findings.length > 0);
-  if (shown.length <= 1) return shown.flatMap((workspace) => groupNodes(workspace, by));
+  if (workspaces.filter(({ reports }) => reports.length > 0).length <= 1)
+    return shown.flatMap((workspace) => groupNodes(workspace, by));
   return shown.map((workspace) => ({
     kind: "group",
     id: workspace.root,

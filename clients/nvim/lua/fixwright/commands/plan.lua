@@ -178,7 +178,7 @@ local function still_published(client)
     local published = not finding.heading and diagnostics.find(client, finding.id, finding.uri)
     if published then
       table.insert(listed, vim.tbl_extend('force', finding, { range = published.range }))
-    elseif not findings.is_pending(finding) then
+    elseif finding.heading or not findings.is_pending(finding --[[@as fixwright.Finding]]) then
       table.insert(listed, finding)
     end
   end
