@@ -27,14 +27,9 @@
 namespace fixwright {
 namespace {
 
-/// Writes a starter fixwright.toml and returns its notes. Returns nothing if the file exists.
-std::optional<Strings> write_config_if_missing(const std::shared_ptr<const Workspace>& workspace,
-                                               const std::string& agent) {
-  const auto path = join_path(workspace->root, config_files[0]);
-  if (exists(path)) return std::nullopt;
-  auto starter = starter_config(RepoState(workspace), agent);
-  write_file(path, starter.text);
-  return std::move(starter.notes);
+StarterConfig draft_config(const EngineCall& call, const std::string& agent, const AskToTrust& ask) {
+  const Busy busy(call.host());
+  return starter_config(RepoState(call.workspace()), {agent, ask, call.show_activity(), call.stop()});
 }
 
 /// Outside a repository nothing can be run, so the preview is each fix on the text that it was written for.
@@ -243,15 +238,21 @@ Replies Engine::reply(const Request& request, bool dry_run, Host& host, const st
   return reply_to_threads(state, request.load.pull_request, dry_run, call.show_activity(), stop);
 }
 
-std::optional<Strings> Engine::init(const Request& request, const std::string& agent, Host& host) {
+std::optional<Strings> Engine::init(const Request& request, const std::string& agent, Host& host,
+                                    const std::stop_token& stop) {
   const std::scoped_lock lock(config_mutex_);
-  const EngineCall call(directory_, request.overrides, host, {});
+  const EngineCall call(directory_, request.overrides, host, stop);
   const auto& workspace = call.workspace();
-  if (auto notes = write_config_if_missing(workspace, agent)) return notes;
+  const auto path = join_path(workspace->root, config_files[0]);
+  if (!exists(path)) {
+    auto starter = draft_config(call, agent, [&](const Strings& commands) { return host.trusts(commands); });
+    write_file(path, starter.text);
+    return std::move(starter.notes);
+  }
   if (agent.empty()) fail("{} exists already. Edit it, or remove it and run this again.", config_files[0]);
   if (std::ranges::count(workspace->config.fixers, agent, &Fixer::name) > 0)
     fail("{} has a fixer named {} already.", config_files[0], agent);
-  append_file(join_path(workspace->root, config_files[0]), agent_config(agent));
+  append_file(path, agent_config(agent));
   return std::nullopt;
 }
 
@@ -264,9 +265,15 @@ void Engine::init_and_scan(const Request& request, Host& host, const std::stop_t
   const bool writes_config = !exists(path) || read_file(path) == workspace.state.read(starter_copy);
   if (writes_config) {
     const std::scoped_lock lock(config_mutex_);
-    const auto starter = starter_config(RepoState(call.workspace()), "");
+    bool is_allowed = true;
+    const auto starter = draft_config(call, "", [&](const Strings& commands) {
+      is_allowed = host.trusts(commands);
+      return is_allowed;
+    });
     replace_file(path, starter.text);
     host.config_written(starter.notes);
+    // The scan would ask the user the same question again.
+    if (!is_allowed) fail("untrusted: this repository's commands were not allowed to run.");
   }
   if (load_config(workspace.root).sources.empty()) {
     if (writes_config) workspace.state.write(starter_copy, read_file(path).value_or(""));
@@ -277,19 +284,15 @@ void Engine::init_and_scan(const Request& request, Host& host, const std::stop_t
   scan(request, host, stop);
 }
 
-std::vector<Diagnosis> Engine::doctor(const Request& request, Host& host, const std::stop_token& stop) {
+std::vector<Diagnosis> Engine::doctor(const Request& request, bool quick, Host& host, const std::stop_token& stop) {
   const EngineCall call(directory_, request.overrides, host, stop);
-  if (request.scan == Request::Scan::always) {
-    WriteLock::recover_if_idle(call.workspace());
-    if (const auto error = call.scan(scan_turns_)) throw Error(*error);
-  }
   std::vector<Diagnosis> diagnoses;
   const auto report = [&](Diagnosis diagnosis) {
     host.diagnosed(diagnosis);
     diagnoses.push_back(std::move(diagnosis));
   };
   const Busy busy(host);
-  run_doctor(WriteLock(call.workspace(), stop), call.consent(), request.load, report, call.show_activity(), stop);
+  run_doctor(call.workspace(), {request.load, quick, call.consent(), scan_turns_, report, call.show_activity(), stop});
   return diagnoses;
 }
 

@@ -123,12 +123,14 @@ public:
 
   /// Writes fixwright.toml and returns notes on what it sets up. If the file exists, this adds the coding agent `agent`
   /// to it and returns nothing.
-  std::optional<Strings> init(const Request& request, const std::string& agent, Host& host);
+  std::optional<Strings> init(const Request& request, const std::string& agent, Host& host,
+                              const std::stop_token& stop);
   /// Writes fixwright.toml if there is none, and then scans. Throws if the config has no source, and then the next call
   /// writes the file anew unless it has been edited.
   void init_and_scan(const Request& request, Host& host, const std::stop_token& stop);
-  /// Tests the set-up. Each diagnosis also goes to `Host::diagnosed` as soon as it is known.
-  std::vector<Diagnosis> doctor(const Request& request, Host& host, const std::stop_token& stop);
+  /// Tests the set-up. Each diagnosis also goes to `Host::diagnosed` as soon as it is known. With `quick`, the
+  /// programs are only looked for.
+  std::vector<Diagnosis> doctor(const Request& request, bool quick, Host& host, const std::stop_token& stop);
 
   // Coding agents that work in the repository.
 

@@ -29,80 +29,124 @@ void ConfigDraft::begin_project(const Project& project, std::string language) {
   language_ = std::move(language);
 }
 
-void ConfigDraft::share(const std::string& directory) {
-  if (std::ranges::count(share_, directory) == 0) share_.push_back(directory);
+void ConfigDraft::share(const std::string& pattern) {
+  if (std::ranges::count(share_, pattern) == 0) share_.push_back(pattern);
+}
+
+std::string ConfigDraft::in_project(const std::string& command) const {
+  const auto& directory = project_.value().directory();
+  if (directory.empty()) return command;
+  // A merge base may be older than the project.
+  return fmt::format("if [ -d {0} ]; then (cd {0} && {1}); fi", shell_quoted("./" + directory), command);
+}
+
+void ConfigDraft::add_setup_command(const std::string& command) {
+  setup_.push_back(in_project(command));
 }
 
 void ConfigDraft::add_install_command(const std::string& command) {
-  if (command.empty()) return;
-  const auto& directory = project_.value().directory();
-  // A merge base may be older than the project.
-  install_.push_back(directory.empty() ? command
-                                       : fmt::format("if [ -d {0} ]; then (cd {0} && {1}); fi",
-                                                     shell_quoted("./" + directory), command));
+  if (!command.empty()) install_.push_back(in_project(command));
 }
 
-bool ConfigDraft::register_tool(const std::string& kind, const std::string& name) {
+void ConfigDraft::add_table(const std::string& kind, Tool tool) {
   const auto& project = project_.value();
-  const auto unique_name = language_ + ' ' + name;
-  registered_.emplace(project.directory(), kind, unique_name);
-  return !project.member_of || !registered_.contains({*project.member_of, kind, unique_name});
+  // A missing tool is registered as a different kind, so that it does not displace a workspace member's installed copy.
+  const auto registered_kind = tool.missing.empty() ? kind : "missing " + kind;
+  const auto registered_name = language_ + ' ' + tool.name;
+  registered_.emplace(project.directory(), registered_kind, registered_name);
+  if (project.member_of && !tool.overrides_workspace &&
+      registered_.contains({*project.member_of, registered_kind, registered_name}))
+    return;
+
+  const auto prefix = project.directory().empty() ? "" : project.directory() + ':';
+  tool.name = prefix + tool.name;
+  if (!tool.replaces.empty()) tool.replaces = prefix + tool.replaces;
+  if (std::ranges::any_of(tables_, [&](const Table& each) { return each.kind == kind && each.tool.name == tool.name; }))
+    tool.name += '-' + language_;
+  if (!tool.files.empty()) tool.files = project.excluding_nested(std::move(tool.files));
+  tables_.push_back({kind, project.directory(), std::move(tool)});
 }
 
-std::string ConfigDraft::qualified_name(const std::string& name) const {
-  const auto& directory = project_.value().directory();
-  return directory.empty() ? name : directory + ':' + name;
-}
-
-std::string ConfigDraft::format_table(std::string_view kind, const Tool& tool) const {
-  const auto& project = project_.value();
-  auto table = fmt::format("[[{}]]\nname = {}", kind, toml_string(tool.name));
-  if (!project.directory().empty()) table += "\ncwd = " + toml_string(project.directory());
-  table += "\ncommand = " + toml_string(tool.command);
-  if (!tool.files.empty()) table += "\nfiles = " + toml_list(project.excluding_nested(tool.files));
-  return table + tool.extra_keys;
-}
-
-std::string ConfigDraft::format_and_note(std::string_view kind, Tool tool) {
-  tool.name = qualified_name(tool.name);
-  const auto table = format_table(kind, tool);
-  notes_.push_back(fmt::format("{} {}", kind, one_line(tool.name)));
-  if (tool.missing.empty()) return table + '\n';
-  notes_.back() += " is commented out: " + tool.missing;
-  return fmt::format("# To use this, {}.\n# {}\n", tool.missing, replace_all(table, "\n", "\n# "));
-}
-
-// A missing tool is registered as a different kind, so that it does not displace a workspace member's installed copy.
 void ConfigDraft::add_source(Tool tool) {
-  if (!register_tool(tool.missing.empty() ? "source" : "missing source", tool.name)) return;
   if (contains(tool.command, "{files}")) tool.extra_keys += "\nwatch = true  # An editor runs it on each save.";
-  sources_.push_back(format_and_note("source", tool));
-  has_source_ |= tool.missing.empty();
+  add_table("source", std::move(tool));
 }
 
-void ConfigDraft::add_formatter(const Tool& tool) {
-  if (register_tool(tool.missing.empty() ? "formatter" : "missing formatter", tool.name))
-    formatters_.push_back(format_and_note("formatter", tool));
+void ConfigDraft::add_formatter(Tool tool) {
+  add_table("formatter", std::move(tool));
 }
 
 // Test suites are slow, so they run on many fixes at once.
-void ConfigDraft::add_batch_check(const std::string& name, const std::string& command, const Strings& files,
-                                  std::string_view extra_keys) {
-  if (!register_tool("check", name)) return;
-  auto unique_name = qualified_name(name);
-  if (std::ranges::count(check_names_, unique_name) > 0) unique_name += '-' + language_;
-  check_names_.push_back(unique_name);
-  checks_.push_back(fmt::format("{}\nmode = \"batch\"  # Many fixes at once; \"each\" checks every commit.\n{}",
-                                format_table("check", {unique_name, command, {}, files}), extra_keys));
-  notes_.push_back(fmt::format("check {}: {}", one_line(unique_name), command));
+void ConfigDraft::add_check(Tool tool) {
+  tool.extra_keys.insert(0, "\nmode = \"batch\"  # Many fixes at once; \"each\" checks every commit.");
+  add_table("check", std::move(tool));
 }
 
-void ConfigDraft::add_check(const std::string& name, const std::string& command, const Strings& files) {
-  add_batch_check(name, command, files, {});
+void ConfigDraft::add_comparing_check(Tool tool) {
+  tool.extra_keys += "\ncompare = true  # Only new findings fail it.";
+  add_check(std::move(tool));
 }
 
-void ConfigDraft::add_comparing_check(const std::string& name, const std::string& command, const Strings& files) {
-  add_batch_check(name, command, files, "compare = true  # Only new findings fail it.\n");
+void ConfigDraft::note(const std::string& text) {
+  const auto line = printable(one_line(text));
+  if (std::ranges::count(notes_, line) == 0) notes_.push_back(line);
+}
+
+bool ConfigDraft::wants_trial(const std::string& name) const {
+  return std::ranges::any_of(tables_, [&](const Table& table) {
+    return table.kind == "source" && table.tool.name == name && !table.tool.builds;
+  });
+}
+
+void ConfigDraft::record_trial(const std::string& name, const SourceTrial& trial) {
+  for (auto& [kind, cwd, tool] : tables_) {
+    if (tool.name != name) continue;
+    if (!trial.finished && kind == "source")
+      tool.notes.emplace_back("It was too slow to try. `fixwright doctor` runs it to the end.");
+    if (trial.reason.empty()) continue;
+    tool.missing = trial.cure;
+    if (kind == "source") tool.notes.push_back("When it was tried, it " + trial.reason);
+  }
+}
+
+bool ConfigDraft::is_replaced(const Table& table) const {
+  return std::ranges::any_of(tables_, [&](const Table& other) {
+    return other.kind == table.kind && other.tool.name == table.tool.replaces && other.tool.missing.empty();
+  });
+}
+
+bool ConfigDraft::has_ready(std::string_view kind) const {
+  return std::ranges::any_of(tables_,
+                             [&](const Table& each) { return each.kind == kind && each.tool.missing.empty(); });
+}
+
+Strings ConfigDraft::format_tables(std::string_view kind, Strings& notes) const {
+  Strings texts;
+  for (const auto& table : tables_) {
+    if (table.kind != kind || is_replaced(table)) continue;
+    const auto& tool = table.tool;
+    auto text = fmt::format("[[{}]]\nname = {}", kind, toml_string(tool.name));
+    if (!table.cwd.empty()) text += "\ncwd = " + toml_string(table.cwd);
+    text += "\ncommand = " + toml_string(tool.command);
+    if (!tool.files.empty()) text += "\nfiles = " + toml_list(tool.files);
+    text += tool.extra_keys;
+
+    notes.push_back(fmt::format("{} {}", kind, one_line(tool.name)));
+    if (!tool.missing.empty()) {
+      notes.back() += " is commented out: " + tool.missing;
+      text = fmt::format("# To use this, {}.\n# {}", tool.missing, replace_all(text, "\n", "\n# "));
+    } else if (kind == "check") {
+      notes.back() += ": " + printable(one_line(tool.command));
+    }
+    std::string comments;
+    for (const auto& each : tool.notes) {
+      const auto line = printable(one_line(each));
+      notes.push_back("  " + line);
+      comments += "# " + line + '\n';
+    }
+    texts.push_back(comments + text + '\n');
+  }
+  return texts;
 }
 
 void ConfigDraft::limit_high_severity(const std::string& tool, const Strings& rules) {
@@ -117,31 +161,36 @@ StarterConfig ConfigDraft::finish(bool has_policy_file) const {
       "# How fixwright finds and checks fixes here. `fixwright doctor` tries it.\n\n"
       "conflicts = \"ranges\"  # Fixes in one file wait for each other only where their edits meet.\n"
       "until_clean = true  # Scan and fix again until nothing more can be fixed.\n",
-      notes_};
+      {}};
   auto& text = starter.text;
   if (!share_.empty()) {
-    text += section("Ignored folders that checks need. They are linked into the checkout in which checks run.",
+    text += section("Ignored directories that checks need. They are copied into the checkout in which checks run.",
                     {fmt::format("share = {}\n", toml_list(share_))});
   }
   if (!setup_.empty())
-    text += section("Runs once in each new checkout.", {fmt::format("setup = {}\n", toml_string(setup_))});
+    text +=
+        section("Runs once in each new checkout.", {fmt::format("setup = {}\n", toml_string(join(setup_, " && ")))});
   if (!install_.empty()) {
     text += section("If a branch changes dependencies, the gate runs this in its own checkout of the merge base.",
                     {fmt::format("install = {}\n", toml_string(join(install_, " && ")))});
   }
   text += section("Sources print a report. `fixwright fix` runs them, and asks them again to prove a fixer's change.",
-                  sources_, "# [[source]]\n# name = \"lint\"\n# command = \"my-linter --format sarif\"\n");
-  text += section("Formatters tidy the lines that a fix touches, and no others.", formatters_);
-  text += section("A fix is committed only if it passes the checks that cover its files.", checks_,
-                  "# [[check]]\n# name = \"tests\"\n# command = \"make test\"\n");
+                  format_tables("source", starter.notes),
+                  "# [[source]]\n# name = \"lint\"\n# command = \"my-linter --format sarif\"\n");
+  text += section("Formatters tidy the lines that a fix touches, and no others.",
+                  format_tables("formatter", starter.notes));
+  text +=
+      section("A fix is committed only if it passes the checks that cover its files.",
+              format_tables("check", starter.notes), "# [[check]]\n# name = \"tests\"\n# command = \"make test\"\n");
   text += section("`high` is for code that is broken. A later table wins.", rules_);
   if (!rules_.empty() && !has_policy_file) {
     text += section("Without this, a run by policy would leave all that the tables above make `medium`.",
                     {"[policy]\nauto_fix.MEDIUM = \"minimal\"\n"});
   }
-  if (!has_source_)
+  starter.notes.insert(starter.notes.end(), notes_.begin(), notes_.end());
+  if (!has_ready("source"))
     starter.notes.emplace_back("no linter is ready to run; add a [[source]], or put a report in .fixwright/");
-  if (checks_.empty()) starter.notes.emplace_back("no tests were found; add a [[check]]");
+  if (!has_ready("check")) starter.notes.emplace_back("no tests were found; add a [[check]]");
   return starter;
 }
 

@@ -1,16 +1,18 @@
 #include "core/setup/doctor.hpp"
 
 #include <algorithm>
-#include <chrono>
-#include <map>
 
 #include "core/base/error.hpp"
-#include "core/config/command_directory.hpp"
+#include "core/exec/command_words.hpp"
 #include "core/exec/shell.hpp"
-#include "core/git/commit/commit_route.hpp"
-#include "core/run/checks/checker.hpp"
+#include "core/git/hooks.hpp"
+#include "core/reports/formats.hpp"
 #include "core/run/commit/committer.hpp"
-#include "core/system/glob.hpp"
+#include "core/setup/check_trial.hpp"
+#include "core/setup/hook_trial.hpp"
+#include "core/setup/shell_script.hpp"
+#include "core/sources/last_scan.hpp"
+#include "core/sources/scanning.hpp"
 #include "core/verify/checkouts.hpp"
 
 namespace fixwright {
@@ -18,151 +20,24 @@ namespace {
 
 using enum Diagnosis::Level;
 
-/// Returns whether a file is code other than a test or a tool's config. Breaking a test or a config proves little: that
-/// fails a check even if the check loads the wrong copy of the code.
-bool is_production_source(const std::string& path) {
-  static const Strings sources{"*.py", "*.[cm]js", "*.js", "*.jsx", "*.ts",   "*.tsx", "*.[ch]", "*.[ch]pp",
-                               "*.cc", "*.cxx",    "*.rs", "*.go",  "*.java", "*.sh",  "*.rb",   "*.lua"};
-  static const Strings tests_and_config{"*test*", "*spec*", "*.config.*", "setup.py", "build.rs", ".*"};
-  return matches_path(sources, path) && !matches_path(tests_and_config, path);
-}
-
-/// Sorts the files so that every combination of top-level directory (below `cwd`) and extension appears once before any
-/// appears twice. Only the first few files are tried, and they should be varied.
-void interleave_by_kind(Strings& files, const std::string& cwd) {
-  std::ranges::sort(files);
-  std::map<std::pair<std::string, std::string>, std::size_t> count_by_kind;
-  std::map<std::string, std::size_t> rank;
-  for (const auto& path : files) {
-    const auto directory = path.substr(0, path.find('/', cwd.size() + 1) + 1);
-    const auto extension = path.substr(std::min(path.rfind('.'), path.size()));
-    auto& count = count_by_kind[{directory, extension}];
-    rank[path] = count;
-    ++count;
+/// Returns the programs that a command starts, up to the first place where only a shell could work that out.
+Strings programs_of(const NamedCommand& named) {
+  Strings programs;
+  for (const auto& words : parse_shell_script(named.command).commands) {
+    const auto program = std::ranges::find_if_not(words, is_assignment);
+    if (program == words.end()) continue;
+    if (program->spelled.find_first_of("$`{~") != std::string::npos ||
+        is_one_of(" if for while until case cd . source ! ", program->text))
+      break;
+    // A script that is named by its path may be made by an earlier command.
+    if (programs.empty() || !contains(program->text, "/")) programs.push_back(program->text);
   }
-  std::ranges::stable_sort(files, {}, [&](const std::string& path) { return rank[path]; });
-}
-
-/// Returns committed files that the check applies to, with the most informative ones first.
-Strings files_to_break(const RepoState& state, const Check& check) {
-  constexpr std::size_t max_files = 200;
-  Strings files;
-  for (const auto& [name, entry] : state.committed().entries()) {
-    const std::string path(name);
-    if (entry.is_file() && check.applies({}, {path}) && !name_of(path).starts_with(".git") && path != config_files[0])
-      files.push_back(path);
-  }
-  const auto is_production = [&](const std::string& path) {
-    return is_production_source(relative_to_cwd(check.cwd, path));
-  };
-  if (std::ranges::any_of(files, is_production)) std::erase_if(files, std::not_fn(is_production));
-  interleave_by_kind(files, check.cwd);
-  files.resize(std::min(files.size(), max_files));
-  return files;
-}
-
-/// Runs the check for `files` on HEAD, with a syntax error added to each file if `broken` is set. Returns the refusal
-/// if the check fails.
-std::optional<Refusal> run_check_on_head(const RepoState& state, Checker& checker, const Check& check,
-                                         const Strings& files, bool broken) {
-  Patch overlay;
-  if (broken) {
-    for (const auto& path : files) {
-      const auto original = state.head_text(path).value_or(Text());
-      overlay[path].after.emplace(")}]\"\n#error broken on purpose\n" + std::string(original.view()));
-    }
-  }
-  const BeforeAfter trees{{state.head(), {}, "HEAD"},
-                          {state.head(), overlay, broken ? "broken " + join(files, " ") : "HEAD"}};
-  return checker.evaluate({.check = check, .files = files, .trees = trees, .is_evaluation_check = true});
-}
-
-std::string any_one_of(const Strings& files) {
-  return files.size() <= 2 ? join(files, " or ") : fmt::format("{} or any of {} others", files[0], files.size() - 1);
-}
-
-Diagnosis diagnose_check(const RepoState& state, Checker& checker, const Check& check, const std::stop_token& stop) {
-  const auto subject = "check " + check.name;
-  const auto files = files_to_break(state, check);
-  if (files.empty()) return {note, subject, "it covers no committed file"};
-  if (const auto refusal = run_check_on_head(state, checker, check, files, false)) {
-    if (check.optional && refusal->could_not_start)
-      return {note, subject, "it cannot start here, so fixes land without it"};
-    return {problem, subject,
-            "it fails on HEAD, so no fix can land. Mend what fails, or have its command leave that out: " +
-                refusal->message()};
-  }
-  // The files are broken one at a time, as fixes change them. If all were broken at once, a single file that the check
-  // does load would hide the ones that it misses.
-  constexpr std::size_t min_tries = 3;
-  constexpr std::size_t max_tries = 8;
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
-  Strings caught;
-  Strings missed;
-  for (const auto& path : std::span(files).first(std::min(files.size(), max_tries))) {
-    if (run_check_on_head(state, checker, check, {path}, true)) {
-      caught.push_back(path);
-    } else {
-      missed.push_back(path);
-    }
-    const bool is_late = caught.size() + missed.size() >= min_tries && std::chrono::steady_clock::now() > deadline;
-    if (stop.stop_requested() || is_late) break;
-  }
-  if (missed.empty())
-    return {ok, subject, fmt::format("it passes on HEAD, and fails with {} broken", any_one_of(caught))};
-  const auto warning = fmt::format(
-      "it still passes with {} broken. Either it never loads that code, or it tests your work tree and not the scratch "
-      "checkout: use relative paths, and see `share` and `setup`",
-      join(missed, " or "));
-  if (!caught.empty())
-    return {note, subject, fmt::format("it fails with {} broken, but {}", any_one_of(caught), warning)};
-  if (missed.size() < files.size() && run_check_on_head(state, checker, check, files, true)) {
-    return {note, subject,
-            fmt::format("it fails with {} broken at once, but {}", counted(files.size(), "file"), warning)};
-  }
-  return {problem, subject, warning};
-}
-
-/// Returns the program that a command starts, or an empty string if only a shell could work that out.
-std::string program_of(const NamedCommand& named) {
-  const auto words = split(named.command, ' ');
-  const auto program = std::ranges::find_if(words, [](auto word) { return !word.empty() && !contains(word, "="); });
-  if (program == words.end() || program->find_first_of("$`'\"\\({~;\n") != std::string_view::npos) return {};
-  return std::string(*program);
+  return programs;
 }
 
 NamedCommand lookup_command(const std::string& program, NamedCommand named) {
   named.command = "command -v " + shell_quoted(program);
   return named;
-}
-
-/// Checks that a fixer's or a formatter's program exists in a checkout of HEAD. The program is not run, because a fixer
-/// may cost money.
-Diagnosis diagnose_program(Checkouts& checkouts, const Head& head, const std::string& subject,
-                           const NamedCommand& named) {
-  const auto program = program_of(named);
-  if (program.empty()) return {note, subject, "it is not tried"};
-  const auto allowed = checkouts.for_checks();
-  if (!allowed) return {note, subject, allowed.refusal().cause};
-  auto& checkout = **allowed;
-  checkout.reset(head);
-  if (execute(checkout.shell(lookup_command(program, named))).ok())
-    return {ok, subject, fmt::format("`{}` is there; it was not run", program)};
-  return {problem, subject, fmt::format("`{}` is neither on PATH nor in a checkout of HEAD", program)};
-}
-
-/// Checks that a source's program exists for its `cwd`. Each project has its own tools, and in a new clone only some
-/// projects' tools may be installed.
-Diagnosis diagnose_source(const AskConsent& consent, const std::string& root, const Source& source) {
-  const auto subject = "source " + source.name;
-  const auto program = program_of(source);
-  if (program.empty()) return {note, subject, "it is not tried"};
-  if (!consent()) return {note, subject, consent().refusal().cause};
-  const bool is_at_root = source.cwd.empty();
-  if (execute(shell_command(*consent(), lookup_command(program, source), root)).ok())
-    return {ok, subject, fmt::format("`{}` is there{}", program, is_at_root ? "" : " for " + source.cwd + '/')};
-  if (is_at_root) return {problem, subject, fmt::format("`{}` is not there. Install it, or put it on PATH", program)};
-  return {problem, subject, fmt::format("`{}` is neither on PATH nor installed in {}/", program, source.cwd)};
 }
 
 Diagnosis diagnose_git(const RepoState& state) {
@@ -192,48 +67,145 @@ Diagnosis diagnose_reports(const RepoState& state, const LoadRequest& request) {
   }
 }
 
+/// Diagnoses the parts of the setup one after another.
+class Doctor {
+public:
+  Doctor(const std::shared_ptr<const Workspace>& workspace, const RepoState& state, const DoctorRequest& request)
+      : workspace_(workspace),
+        state_(state),
+        request_(request),
+        checkouts_(*workspace, request.consent, request.show, request.stop) {}
+
+  void run() {
+    const auto& config = workspace_->config;
+    attempt("git", [&] { return diagnose_git(state_); });
+    attempt("commits", [&] {
+      const auto author = require_committable(state_).author;
+      return Diagnosis{ok, "commits", "by " + author.substr(0, author.rfind('>') + 1)};
+    });
+    for (const auto& source : config.sources) {
+      const auto subject = "source " + source.name;
+      attempt(subject,
+              [&] { return request_.quick ? look_in_work_tree(subject, source) : run_source_twice(subject, source); });
+    }
+    attempt("reports", [&] { return diagnose_reports(state_, request_.load); });
+    if (!request_.quick && has_commit_hooks(workspace_->repository())) attempt("hooks", [&] { return run_hooks(); });
+    if (config.checks.empty())
+      request_.report(
+          {note, "checks", "there are none, so fixes are committed unchecked. Add a [[check]] to fixwright.toml"});
+    for (const auto& check : config.checks) attempt("check " + check.name, [&] { return try_check(check); });
+    for (const auto& each : config.formatters) look_for("formatter " + each.name, each);
+    for (const auto& each : config.fixers) look_for("fixer " + each.name, each);
+  }
+
+private:
+  void attempt(const std::string& subject, const std::function<Diagnosis()>& test) const {
+    if (request_.stop.stop_requested()) return;
+    try {
+      request_.show("trying " + subject);
+      auto diagnosis = test();
+      if (!request_.stop.stop_requested()) request_.report(std::move(diagnosis));
+    } catch (const Error& error) {
+      request_.report({problem, subject, error.what(), error.next()});
+    }
+  }
+
+  /// Formatters and fixers are never run, because a fixer may cost money.
+  void look_for(const std::string& subject, const NamedCommand& named) {
+    attempt(subject,
+            [&] { return request_.quick ? look_in_work_tree(subject, named) : look_in_checkout(subject, named); });
+  }
+
+  /// `place` names where the commands that `shell` builds look for a program, besides the PATH.
+  static Diagnosis look_up(const std::string& subject, const NamedCommand& named, const std::string& place,
+                           const std::function<Command(const NamedCommand&)>& shell) {
+    const auto programs = programs_of(named);
+    if (programs.empty()) return {note, subject, "it is not tried"};
+    for (const auto& program : programs) {
+      if (!execute(shell(lookup_command(program, named))).ok())
+        return {problem, subject, fmt::format("`{}` is neither on PATH nor in {}. Install it", program, place)};
+    }
+    return {ok, subject, fmt::format("`{}` is there; it was not run", programs.back())};
+  }
+
+  Diagnosis look_in_work_tree(const std::string& subject, const NamedCommand& named) const {
+    const auto& consent = request_.consent();
+    if (!consent) return {note, subject, consent.refusal().cause};
+    return look_up(subject, named, "the project's packages",
+                   [&](const NamedCommand& lookup) { return shell_command(*consent, lookup, state_.root()); });
+  }
+
+  Diagnosis look_in_checkout(const std::string& subject, const NamedCommand& named) {
+    const auto checkout = checkouts_.for_checks();
+    if (!checkout) return {note, subject, checkout.refusal().cause};
+    (*checkout)->reset(state_.head());
+    return look_up(subject, named, "a checkout of HEAD",
+                   [&](const NamedCommand& lookup) { return (*checkout)->shell(lookup); });
+  }
+
+  Diagnosis try_check(const Check& check) {
+    if (!request_.quick) return diagnose_check(state_, checkouts_, check, request_.show, request_.stop);
+    auto diagnosis = look_in_work_tree("check " + check.name, check);
+    if (check.optional && diagnosis.level == problem) diagnosis.level = note;
+    return diagnosis;
+  }
+
+  Diagnosis run_hooks() {
+    const auto checkout = checkouts_.for_checks();
+    if (!checkout) return {note, "hooks", checkout.refusal().cause};
+    const auto files = files_to_try(state_, Check());
+    if (files.empty()) return {note, "hooks", "there is no committed file to try them with"};
+    return diagnose_hooks(state_, **checkout, files[0], request_.stop);
+  }
+
+  /// Scans the work tree and stores the result, as any scan does. Returns the number of findings.
+  std::size_t scan_work_tree(Consent consent, const Source& source) const {
+    const ScanTurns::Turn turn(request_.scan_turns, source.name, request_.stop);
+    scan_whole(consent, workspace_, source, request_.stop, max_report_size);
+    const auto scan = locate_whole_scan(state_, source.name, {}, [](const std::string&) {});
+    return scan ? scan->findings.size() : 0;
+  }
+
+  /// A source also runs in scratch checkouts, to judge fixes and to scan a merge base. It must work there alike.
+  Diagnosis run_source_twice(const std::string& subject, const Source& source) {
+    const auto& consent = request_.consent();
+    if (!consent) return {note, subject, consent.refusal().cause};
+    const auto count = scan_work_tree(*consent, source);
+    const auto found = "it reports " + counted(count, "finding");
+    if (!source.prove || state_.head().commit.empty()) return {ok, subject, found};
+
+    request_.show("trying " + subject + " in a scratch checkout");
+    Strings files;
+    for (const auto& [name, entry] : state_.committed().entries()) {
+      if (takes_files(source) && entry.is_file() && source.covers(std::string(name))) files.emplace_back(name);
+    }
+    const auto verdict = rescan(source, files, {state_.head(), {}, "HEAD"}, **checkouts_.for_checks(), *workspace_);
+    constexpr std::string_view advice = "If it needs an ignored file, add that to `share`, or make it with `setup`";
+    if (verdict.failure) {
+      return {problem, subject,
+              fmt::format("{}, but fails in a scratch checkout, where it judges fixes. {}: {}", found, advice,
+                          verdict.failure->message())};
+    }
+    if (verdict.findings->size() == count) return {ok, subject, found + ", also in a scratch checkout"};
+    const auto both = fmt::format("{}, and {} in a scratch checkout of HEAD", found, verdict.findings->size());
+    const bool has_uncommitted_work = std::ranges::any_of(state_.uncommitted_files(), [&](const std::string& path) {
+      return path != config_files[0] && source.covers(path);
+    });
+    if (has_uncommitted_work) return {ok, subject, both + ", which lacks your uncommitted work"};
+    return {note, subject, fmt::format("{}. {}", both, advice)};
+  }
+
+  const std::shared_ptr<const Workspace>& workspace_;
+  const RepoState& state_;
+  const DoctorRequest& request_;
+  Checkouts checkouts_;
+};
+
 }  // namespace
 
-void run_doctor(const WriteLock& lock, const AskConsent& consent, const LoadRequest& request,
-                const std::function<void(Diagnosis)>& report, const ShowActivity& show, const std::stop_token& stop) {
-  const auto state = lock.read();
-  const auto attempt = [&](const std::string& subject, const std::function<Diagnosis()>& test) {
-    try {
-      show("trying " + subject);
-      auto diagnosis = test();
-      if (!stop.stop_requested()) report(std::move(diagnosis));
-    } catch (const Error& error) {
-      report({problem, subject, error.what(), error.next()});
-    }
-  };
-  attempt("git", [&] { return diagnose_git(state); });
-  attempt("commits", [&] {
-    const auto author = require_committable(state).author;
-    return Diagnosis{ok, "commits", "by " + author.substr(0, author.rfind('>') + 1)};
-  });
-  attempt("reports", [&] { return diagnose_reports(state, request); });
-  for (const auto& source : state.workspace().config.sources) {
-    if (!stop.stop_requested())
-      attempt("source " + source.name, [&] { return diagnose_source(consent, state.root(), source); });
-  }
-
-  if (state.workspace().config.checks.empty())
-    report({note, "checks", "there are none, so fixes are committed unchecked. Add a [[check]] to fixwright.toml"});
-  Checkouts checkouts(state.workspace(), consent, show, stop);
-  Checker checker(state.workspace().config.checks, Layer::head, checkouts.verifier(), nullptr);
-  for (const auto& check : state.workspace().config.checks) {
-    if (!stop.stop_requested())
-      attempt("check " + check.name, [&] { return diagnose_check(state, checker, check, stop); });
-  }
-  const auto diagnose_programs = [&](const std::string& kind, const auto& commands) {
-    for (const NamedCommand& each : commands) {
-      const auto subject = kind + ' ' + each.name;
-      if (!stop.stop_requested())
-        attempt(subject, [&] { return diagnose_program(checkouts, state.head(), subject, each); });
-    }
-  };
-  diagnose_programs("formatter", state.workspace().config.formatters);
-  diagnose_programs("fixer", state.workspace().config.fixers);
+void run_doctor(const std::shared_ptr<const Workspace>& workspace, const DoctorRequest& request) {
+  const WriteLock lock(workspace, request.stop);
+  Doctor(workspace, lock.read(), request).run();
 }
 
 }  // namespace fixwright

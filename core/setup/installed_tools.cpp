@@ -1,21 +1,22 @@
 #include "core/setup/installed_tools.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
 
+#include "core/exec/project_tools.hpp"
+#include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {
 
-std::string install_hint_if_missing(const std::string& program) {
-  return find_program(program) ? "" : "install " + program;
+bool is_installed_in(const Project& project, const std::string& program) {
+  auto directories = project_tools(project.root(), project.directory()).directories;
+  if (const auto external = external_virtualenv(project.root(), project.directory()); !external.empty())
+    directories.push_back(external + "/bin");
+  return std::ranges::any_of(directories, [&](const auto& directory) { return exists(join_path(directory, program)); });
 }
 
-ConfigDraft::Tool project_tool(const Project& project, const std::string& bin, const std::string& program,
-                               const std::string& arguments, const Strings& files) {
-  const bool is_local = project.inherits_any({bin + program});
-  // Only the root project must name `bin`, because a command with a `cwd` gets its project's tools on the PATH.
-  return {program, fmt::format("{}{} {}", is_local && project.directory().empty() ? bin : "", program, arguments),
-          is_local ? "" : install_hint_if_missing(program), files};
+std::string install_hint_if_missing(const Project& project, const std::string& program) {
+  return is_installed_in(project, program) || find_program(program) ? "" : "install " + program;
 }
 
 }  // namespace fixwright

@@ -2,16 +2,14 @@
 
 #include <string>
 
-#include "core/setup/config_draft.hpp"
 #include "core/setup/projects.hpp"
 
 namespace fixwright {
 
-/// Returns "install PROGRAM" for `Tool::missing`, or an empty string if the program is on the PATH.
-std::string install_hint_if_missing(const std::string& program);
+/// Returns whether the program is among the packages that the project has installed.
+bool is_installed_in(const Project& project, const std::string& program);
 
-/// Describes a tool, preferring the project's own copy in `bin` to one on the PATH. `bin` must end in a slash.
-ConfigDraft::Tool project_tool(const Project& project, const std::string& bin, const std::string& program,
-                               const std::string& arguments, const Strings& files = {});
+/// Returns "install PROGRAM" for `Tool::missing`, or an empty string if the project's commands can find the program.
+std::string install_hint_if_missing(const Project& project, const std::string& program);
 
 }  // namespace fixwright

@@ -1,137 +1,275 @@
-#include <algorithm>
+#include <fmt/core.h>
 
-#include "core/base/error.hpp"
+#include <algorithm>
+#include <array>
+#include <vector>
+
 #include "core/config/command_directory.hpp"
-#include "core/data/saved_text.hpp"
-#include "core/setup/installed_tools.hpp"
 #include "core/setup/languages.hpp"
+#include "core/setup/package_managers.hpp"
+#include "core/setup/tool_call.hpp"
 #include "core/system/glob.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {
 
-constexpr const char* node_bin = "node_modules/.bin/";
-
 Strings script_files() {
   return {"*.js", "*.[cm][jt]s", "*.jsx", "*.ts", "*.tsx", "*.vue"};
 }
 
-/// Returns the list under `key`, or under `key.packages`, in a JSON or YAML text. An item that is an object contributes
-/// its `path`. A text that cannot be parsed gives an empty list.
-Strings read_list(const std::string& text, std::string_view key) {
-  Strings items;
-  try {
-    const auto values = parse_saved(text);
-    for (const auto root : values.roots) {
-      const auto list = root[key].is_object() ? root[key]["packages"] : root[key];
-      for (const auto each : list.items()) items.push_back((each.is_object() ? each["path"] : each).text());
-    }
-  } catch (const Error&) {
-    return {};
-  }
-  return items;
-}
-
 ProjectKind::Nesting package_nesting(const Project& outer, const Project& inner) {
   using enum ProjectKind::Nesting;
-  auto globs = read_list(outer.read("pnpm-workspace.yaml"), "packages");
-  if (globs.empty()) globs = read_list(outer.read("package.json"), "workspaces");
+  const auto workspaces = outer.settings("package.json")["workspaces"];
+  const auto globs =
+      outer.settings("pnpm-workspace.yaml")["packages"].otherwise(workspaces["packages"]).otherwise(workspaces);
   const auto path = relative_to_cwd(outer.directory(), inner.directory());
   bool is_member = false;
-  for (const auto& glob : globs) {
-    if (matches_from_root(glob.starts_with('!') ? glob.substr(1) : glob, path)) is_member = !glob.starts_with('!');
+  for (const auto& glob : globs.texts()) {
+    if (matches_from_root(normal_path(glob.starts_with('!') ? glob.substr(1) : glob), path))
+      is_member = !glob.starts_with('!');
   }
   if (is_member) return member;
   // Some package.json files only set a directory's module type, and do not make it a project.
-  const auto package = inner.read("package.json");
-  const bool is_project = contains(package, "\"scripts\"") || contains(package, "ependencies\"") ||
+  const auto package = inner.settings("package.json");
+  const bool is_project = package["scripts"] || package["dependencies"] || package["devDependencies"] ||
                           inner.has("tsconfig.json") || inner.has("node_modules");
   return is_project ? separate : part;
 }
 
-void add_eslint(const Project& project, Node package, ConfigDraft& draft) {
-  // ESLint 8 warns when it is given a file that it ignores, and cannot be told not to. So it gets no `{files}`.
-  std::optional<Document> installed;
-  for (const auto& each : project.with_ancestors()) {
-    if (!installed) installed = Document::parse(each.read("node_modules/eslint/package.json"));
+/// Adds the tools of one package to the draft.
+class PackageTools {
+public:
+  PackageTools(const Project& project, const std::vector<Project>& all, ConfigDraft& draft)
+      : project_(project), all_(all), manager_(package_manager_of(project)), draft_(draft) {}
+
+  void add() {
+    add_packages();
+    add_eslint();
+    for (const auto* name : {"biome", "oxlint"}) {
+      const auto linter = call(name);
+      if (linter.is_followed() || linter.has_own_settings()) add_linter(linter, name);
+    }
+    add_typescript();
+    for (const auto* name : {"prettier", "biome format"}) {
+      const auto formatter = call(name);
+      if (!formatter.is_used()) continue;
+      draft_.add_formatter(table_of(formatter));
+      break;
+    }
+    add_tests();
+    note_other_linters();
   }
-  const bool is_version_8 = installed && installed->root()["version"].view().starts_with("8.");
-  const bool has_flat_config = project.inherits_any({"eslint.config.*"});
-  const bool has_legacy_config = package["eslintConfig"] || project.inherits_any({".eslintrc*"});
-  // Without an ESLint config, ESLint is suggested only for a root project that does not use Biome.
-  if (!has_flat_config && !has_legacy_config && (!project.directory().empty() || project.has_any({"biome.json*"})))
-    return;
-  auto linted = script_files();
-  linted.insert(linted.end(), {"*.svelte", "*.astro"});
-  auto eslint = is_version_8 || (has_legacy_config && !has_flat_config)
-                    ? project_tool(project, node_bin, "eslint", "--format json .")
-                    : project_tool(project, node_bin, "eslint", "--no-warn-ignored --format json {files}", linted);
-  if (!eslint.missing.empty()) eslint.missing = "install ESLint";
-  // Without a config ESLint prints no report, which would make every run fail.
-  if (eslint.missing.empty() && !has_flat_config && !has_legacy_config) eslint.missing = "write an eslint.config.js";
-  draft.add_source(eslint);
-  draft.limit_high_severity(
-      "eslint", {"parse-error", "no-undef", "no-const-assign", "no-import-assign", "no-dupe-*", "no-obj-calls",
-                 "no-this-before-super", "no-unsafe-*", "use-isnan", "valid-typeof"});
-}
 
-/// Returns the flags that make tsc check the project. If tsconfig.json only has references, a plain tsc passes without
-/// reading any file, so `--build` is needed.
-std::string tsc_mode(const Project& project) {
-  const auto settings = project.read("tsconfig.json");
-  const auto references = read_list(settings, "references");
-  if (references.empty() || !read_list(settings, "include").empty() || !read_list(settings, "files").empty())
-    return "--noEmit";
-  // A referenced project that has references itself needs their output, so `--noEmit` cannot be used.
-  const bool is_chained = std::ranges::any_of(references, [&](const std::string& path) {
-    return !read_list(project.read(path) + project.read(join_path(path, "tsconfig.json")), "references").empty();
-  });
-  return is_chained ? "--build --force" : "--build --force --noEmit";
-}
+private:
+  /// Returns the version of a package as installed, or else the range that the project asks for.
+  std::string version_of(const std::string& package) const {
+    for (const auto& each : project_.with_ancestors()) {
+      if (const auto version = each.settings("node_modules/" + package + "/package.json")["version"])
+        return version.text();
+    }
+    for (const auto& each : project_.with_ancestors()) {
+      if (const auto range = declared(each, package)) return range.text();
+    }
+    return {};
+  }
 
-void add_typescript(const Project& project, ConfigDraft& draft) {
-  if (!project.has("tsconfig.json")) return;
-  const auto arguments = tsc_mode(project) + " --pretty false";
-  draft.add_source(project_tool(project, node_bin, "tsc", arguments));
-  if (project.inherits_any({std::string(node_bin) + "tsc"}))
-    draft.add_comparing_check("tsc", "tsc " + arguments, {"*.ts", "*.[cm]ts", "*.tsx"});
-}
+  static Node declared(const Project& project, const std::string& package) {
+    const auto manifest = project.settings("package.json");
+    return manifest["devDependencies"][package].otherwise(manifest["dependencies"][package]);
+  }
 
-std::string node_install_command(const Project& project) {
-  const auto tracks = [&](const std::string& name) { return project.tracks({'/' + name}); };
-  if (tracks("pnpm-lock.yaml")) return "pnpm install --frozen-lockfile";
-  if (tracks("yarn.lock"))
-    return project.has(".yarnrc.yml") ? "yarn install --immutable" : "yarn install --frozen-lockfile";
-  if (tracks("bun.lock*")) return "bun install --frozen-lockfile";
-  if (tracks("package-lock.json") || tracks("npm-shrinkwrap.json")) return "npm ci";
-  // A workspace installs the packages of its members.
-  return project.member_of ? "" : "npm install";
-}
+  ToolCall call(std::string_view name) const {
+    ToolCall tool(project_, name);
+    if (!manager_.is_plug_and_play) return tool;
+    std::string package(known_tool(name).program);
+    if (package == "tsc") package = "typescript";
+    if (package == "biome") package = "@biomejs/biome";
+    if (!version_of(package).empty()) tool.launcher = declared(project_, package) ? "yarn run" : "yarn run --top-level";
+    return tool;
+  }
+
+  ConfigDraft::Tool table_of(const ToolCall& tool) const {
+    auto table = tool.draft();
+    if (!table.missing.empty() && !project_.inherits_any({"node_modules"}))
+      table.missing += fmt::format(", or run `{}`", manager_.install);
+    return table;
+  }
+
+  void add_packages() {
+    draft_.share("**/node_modules");
+    // A workspace installs the packages of its members.
+    if (project_.member_of) return;
+    draft_.add_install_command(manager_.install);
+    // Yarn's map of the packages has relative paths to its cache, so a copy in another directory would not work.
+    if (manager_.is_plug_and_play) draft_.add_setup_command(manager_.install);
+  }
+
+  /// A member lints itself if it has its own settings, or if it has a command and the workspace has none.
+  bool lints_itself(const Project& member, std::string_view name) const {
+    const ToolCall own(member, name);
+    const auto workspace = std::ranges::find(all_, member.member_of.value(), &Project::directory);
+    return own.has_own_settings() || (own.is_followed() && !ToolCall(*workspace, name).is_followed());
+  }
+
+  Strings members_that_lint_themselves(std::string_view name) const {
+    Strings directories;
+    for (const auto& each : all_) {
+      if (each.member_of == project_.directory() && lints_itself(each, name))
+        directories.push_back(relative_to_cwd(project_.directory(), each.directory()));
+    }
+    return directories;
+  }
+
+  /// Biome and oxlint read the settings of nested directories themselves, so one source serves a workspace that has a
+  /// command for it. Otherwise the members' commands are followed.
+  void add_linter(const ToolCall& linter, std::string_view name) {
+    const bool members_have_commands = std::ranges::any_of(all_, [&](const Project& each) {
+      return each.member_of == project_.directory() && ToolCall(each, name).is_followed();
+    });
+    if (linter.is_followed() || !members_have_commands) draft_.add_source(table_of(linter));
+  }
+
+  void add_eslint() {
+    auto eslint = call("eslint");
+    // Without a config, ESLint is suggested only for a root project that has no other linter.
+    const bool has_other_linter = call("biome").is_used() || call("oxlint").is_used();
+    const auto members = members_that_lint_themselves("eslint");
+    const bool has_flat_config = project_.inherits_any({"eslint.config.*"});
+    const bool has_config = has_flat_config || eslint.has_flag({"-c", "--config"}) || has_eslintrc();
+    if (!has_config && (!project_.directory().empty() || has_other_linter || !members.empty())) return;
+    // A workspace whose `lint` script only starts those of its members does not lint its own files.
+    if (!members.empty() && !eslint.is_followed() && project_.settings("package.json")["scripts"]["lint"]) return;
+
+    const auto version = version_of("eslint");
+    const auto digits = version.substr(std::min(version.find_first_of("0123456789"), version.size()));
+    const auto major = parse_integer(digits.substr(0, digits.find('.'))).value_or(9);
+    const bool is_legacy = !has_flat_config && has_eslintrc();
+    if (is_legacy && major == 9 && !contains(spelled(eslint.assignments), "ESLINT_USE_FLAT_CONFIG"))
+      eslint.assignments.push_back(ShellWord::of("ESLINT_USE_FLAT_CONFIG=false"));
+    // ESLint fails once a fix has made a count in this file too high.
+    if (project_.has("eslint-suppressions.json") || eslint.has_flag({"--suppressions-location"}))
+      eslint.add_flag("--pass-on-unpruned-suppressions");
+    if (is_legacy || major < 9) {
+      // Here ESLint warns when it is given a file that it ignores, and cannot be told not to. So it gets no `{files}`.
+      eslint.default_paths = ".";
+      for (const auto& member : members) eslint.add_flag("--ignore-pattern=" + member + '/');
+    } else {
+      eslint.add_flag("--no-warn-ignored");
+      eslint.skips_other_files = true;
+      eslint.files = eslint_files();
+    }
+
+    auto table = table_of(eslint);
+    if (!table.files.empty()) {
+      for (const auto& member : members) table.files.push_back("!/" + glob_quoted(member));
+    }
+    if (is_legacy && major > 9) table.missing = "move the settings from .eslintrc to eslint.config.js";
+    if (table.missing.empty() && !has_config) table.missing = "write an eslint.config.js";
+    table.overrides_workspace = project_.member_of && lints_itself(project_, "eslint");
+    draft_.add_source(table);
+    draft_.limit_high_severity(
+        "eslint", {"parse-error", "no-undef", "no-const-assign", "no-import-assign", "no-dupe-*", "no-obj-calls",
+                   "no-this-before-super", "no-unsafe-*", "use-isnan", "valid-typeof"});
+  }
+
+  bool has_eslintrc() const {
+    return project_.inherits_any({".eslintrc*"}) || project_.settings("package.json")["eslintConfig"];
+  }
+
+  /// With plugins ESLint also lints other languages. It skips the files that its settings do not cover.
+  Strings eslint_files() const {
+    auto files = script_files();
+    for (const auto* kind :
+         {"*.svelte", "*.astro", "*.json", "*.jsonc", "*.md", "*.yaml", "*.yml", "*.css", "*.html"}) {
+      if (project_.tracks({kind})) files.emplace_back(kind);
+    }
+    return files;
+  }
+
+  /// Returns whether a project that tsconfig.json refers to has references itself. It then needs their output.
+  bool has_chained_references() const {
+    return std::ranges::any_of(project_.settings("tsconfig.json")["references"].items(), [&](Node reference) {
+      const auto path = reference["path"].text();
+      return !project_.settings(path.ends_with(".json") ? path : join_path(path, "tsconfig.json"))["references"]
+                  .items()
+                  .empty();
+    });
+  }
+
+  void add_typescript() {
+    auto tsc = call("tsc");
+    if (!tsc.has_own_settings() && !tsc.is_followed()) return;
+    const auto settings = project_.settings("tsconfig.json");
+    const bool names_files = !settings["include"].items().empty() || !settings["files"].items().empty();
+    const bool has_references = !settings["references"].items().empty();
+    // A workspace's tsconfig.json that names nothing to check only holds the settings that its members extend.
+    if (!tsc.is_followed() && !names_files && !has_references && !members_that_lint_themselves("tsc").empty()) return;
+    // If tsconfig.json only has references, a plain tsc passes without reading any file.
+    if (has_references && !names_files && !tsc.has_flag({"-b", "--build", "-p", "--project"}))
+      tsc.flags.insert(tsc.flags.begin(), ShellWord::of("--build"));
+    const bool builds = tsc.has_flag({"-b", "--build"});
+    if (builds && !tsc.has_flag({"-f", "--force"})) tsc.add_flag("--force");
+    if (!tsc.has_flag({"--noEmit"}) && !(builds && has_chained_references())) tsc.add_flag("--noEmit");
+
+    auto table = table_of(tsc);
+    table.builds = builds;
+    draft_.add_source(table);
+    if (table.missing.empty())
+      draft_.add_comparing_check({.name = "tsc", .command = table.command, .files = {"*.ts", "*.[cm]ts", "*.tsx"}});
+  }
+
+  static bool is_source_command(const ShellWords& words) {
+    const auto command = own_command_of(words);
+    if (command.program == "tsc") return contains(spelled(command.arguments), "--noEmit");
+    return std::ranges::any_of(std::array{"eslint", "biome", "oxlint"},
+                               [&](const char* name) { return runs_tool(command, known_tool(name)); });
+  }
+
+  void add_tests() {
+    const auto test = project_.settings("package.json")["scripts"]["test"].view();
+    if (test.empty() || contains(test, "no test specified")) return;
+    ConfigDraft::Tool check{.name = "tests", .command = "CI=true " + manager_.test, .files = script_files()};
+    // A linter in the script would fail the check for as long as one finding is left.
+    const auto script = expanded_script(project_, "test");
+    Strings tests;
+    Strings linters;
+    for (const auto& words : script.commands) (is_source_command(words) ? linters : tests).push_back(spelled(words));
+    if (!linters.empty() && script.is_sequence) {
+      if (tests.empty()) return;
+      const auto rest = join(tests, " && ");
+      check.command =
+          "export CI=true && " + (manager_.is_plug_and_play ? "yarn exec " + ShellWord::of(rest).spelled : rest);
+      check.notes.push_back(fmt::format("It follows `test` in package.json, without `{}`.", join(linters, "` and `")));
+    }
+    // `setup` runs only once, and Yarn refuses to run a script after the dependencies have changed.
+    if (manager_.is_plug_and_play) check.command.insert(0, manager_.install + " && ");
+    draft_.add_check(check);
+  }
+
+  void note_other_linters() {
+    for (const auto& words : expanded_script(project_, "lint").commands) {
+      const auto command = own_command_of(words);
+      if (is_source_command(words) || command.program == "tsc" || !command.can_follow) continue;
+      draft_.note(fmt::format("`lint` in {} also runs `{}`, which is not set up as a linter here",
+                              join_path(project_.directory(), "package.json"), spelled(words)));
+    }
+  }
+
+  const Project& project_;
+  const std::vector<Project>& all_;
+  PackageManager manager_;
+  ConfigDraft& draft_;
+};
 
 }  // namespace
 
 void add_javascript_tools(const RepoState& state, ConfigDraft& draft) {
-  for (const auto& project : find_projects(state, {{"package.json"}, {}, package_nesting})) {
-    const auto document = Document::parse(project.read("package.json"));
-    if (!document) continue;
-    const auto package = document->root();
+  const auto projects = find_projects(state, {{"package.json"}, {}, package_nesting});
+  for (const auto& project : projects) {
+    if (!project.settings("package.json")) continue;
     draft.begin_project(project, "javascript");
-    draft.share("**/node_modules");
-    draft.add_install_command(node_install_command(project));
-    add_eslint(project, package, draft);
-    if (project.has_any({"biome.json", "biome.jsonc"})) {
-      draft.add_source(project_tool(project, node_bin, "biome", "lint --reporter json --max-diagnostics none ."));
-    }
-    add_typescript(project, draft);
-    const auto scripts = package["scripts"] ? package["scripts"].json() : "";
-    const bool uses_prettier = package["prettier"] || contains(scripts, "prettier") ||
-                               project.inherits_any({".prettierrc*", "prettier.config.*"});
-    if (uses_prettier)
-      draft.add_formatter(project_tool(project, node_bin, "prettier", "--write {files}", script_files()));
-    const auto test = package["scripts"]["test"].view();
-    if (!test.empty() && !contains(test, "no test specified"))
-      draft.add_check("tests", "CI=true npm test", script_files());
+    PackageTools(project, projects, draft).add();
   }
 }
 

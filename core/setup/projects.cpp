@@ -2,24 +2,17 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "core/config/command_directory.hpp"
+#include "core/setup/own_commands.hpp"
+#include "core/setup/settings_file.hpp"
 #include "core/system/files.hpp"
 #include "core/system/glob.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {
-
-/// Returns whether a directory is hidden, or holds vendored code, tests, examples or templates.
-bool is_auxiliary_directory(const std::string& directory) {
-  static const Strings names{
-      ".*",       "*{{*",         "vendor", "vendored",    "_vendor",      "third*party",   "3rd*party",
-      "extern",   "external",     "deps",   "subprojects", "node_modules", "site-packages", "*fixture*",
-      "testdata", "test[-_]data", "test",   "tests",       "__tests__",    "example",       "examples",
-      "sample",   "samples",      "demo",   "demos",       "template",     "templates"};
-  const auto path = lower(directory);
-  return std::ranges::any_of(split(path, '/'), [](auto name) { return matches_name(names, name); });
-}
 
 /// Returns the directories that have one of `manifests`. In the set, a directory comes before its subdirectories.
 std::set<std::string> directories_with(const RepoState& state, const Strings& manifests) {
@@ -63,9 +56,27 @@ void nest_project(Project project, const ProjectKind& kind, bool has_implicit_ro
 
 }  // namespace
 
+bool is_auxiliary_directory(const std::string& directory) {
+  static const Strings names{
+      ".*",       "*{{*",         "vendor", "vendored",    "_vendor",      "third*party",   "3rd*party",
+      "extern",   "external",     "deps",   "subprojects", "node_modules", "site-packages", "*fixture*",
+      "testdata", "test[-_]data", "test",   "tests",       "__tests__",    "example",       "examples",
+      "sample",   "samples",      "demo",   "demos",       "template",     "templates"};
+  const auto path = lower(directory);
+  return std::ranges::any_of(split(path, '/'), [](auto name) { return matches_name(names, name); });
+}
+
+bool is_supporting_directory(const std::string& directory) {
+  static const Strings names{"doc",    "docs",    "website", "playground", "bench*", "fuzz*",
+                             "script", "scripts", "tools",   "ci",         "contrib"};
+  const auto path = lower(directory);
+  return is_auxiliary_directory(directory) ||
+         std::ranges::any_of(split(path, '/'), [](auto name) { return matches_name(names, name); });
+}
+
 std::vector<Project> Project::with_ancestors() const {
   std::vector<Project> all;
-  for (auto& each : directories_up_from(directory_)) all.emplace_back(*state_, std::move(each));
+  for (auto& each : directories_up_from(directory_)) all.emplace_back(*state_, std::move(each)).parsed_ = parsed_;
   return all;
 }
 
@@ -87,10 +98,16 @@ std::string Project::read(std::string_view path) const {
   return file_info(file, Links::follow).kind == FileKind::regular ? read_file(file).value_or("") : "";
 }
 
-std::string Project::section_of(std::string_view path, const std::string& heading) const {
-  const auto text = '\n' + read(path);
-  const auto start = text.find('\n' + heading);
-  return start == std::string::npos ? "" : text.substr(start, text.find("\n[", start + 1) - start);
+Node Project::settings(const std::string& path) const {
+  const auto key = join_path(directory_, path);
+  if (!parsed_->settings.contains(key)) parsed_->settings.emplace(key, parse_settings(name_of(path), read(path)));
+  return parsed_->settings.at(key).root();
+}
+
+const std::vector<OwnCommand>& Project::commands() const {
+  auto& commands = parsed_->commands[directory_];
+  if (!commands) commands = std::make_shared<std::vector<OwnCommand>>(own_commands(*this));
+  return *commands;
 }
 
 Strings Project::excluding_nested(Strings patterns) const {
@@ -109,24 +126,29 @@ Strings Project::tracked(const Strings& patterns) const {
   return found;
 }
 
-bool Project::mentions(const Strings& phrases) const {
-  static const Strings config_patterns{"*.toml",   ".pre-commit-config.yaml", "lefthook.yml", ".github/workflows/*",
-                                       "Makefile", ".gitlab-ci.yml",          "[Jj]ustfile",  "tox.ini"};
-  const auto contains_phrase = [&](const std::string& file) {
-    const auto text = read_file(file).value_or("");
-    return std::ranges::any_of(split(text, '\n'), [&](auto line) {
-      const auto before_comment = line.substr(0, line.find('#'));
-      return std::ranges::any_of(phrases, [&](const auto& phrase) { return contains(before_comment, phrase); });
-    });
-  };
-  for (const auto& start : std::set<std::string>{directory_, ""}) {
-    for (const auto& place : config_patterns) {
-      for (const auto& file : expand_glob(join_path(state_->root(), start), place)) {
-        if (state_->index().find(path_below(state_->root(), file).value_or("")) && contains_phrase(file)) return true;
-      }
-    }
+Strings Project::tracked_at(const std::string& glob) const {
+  Strings found;
+  for (const auto& file : expand_glob(join_path(root(), directory_), glob)) {
+    const auto path = path_below(root(), file).value_or("");
+    if (state_->index().find(path)) found.push_back(relative_to_cwd(directory_, path));
   }
-  return false;
+  return found;
+}
+
+bool Project::has_only_helper_scripts(const Strings& patterns) const {
+  static const Strings manifests{"CMakeLists.txt", "Makefile",   "meson.build",    "package.json",
+                                 "go.mod",         "Cargo.toml", "pyproject.toml", "setup.py"};
+  static const Strings code{"*.[ch]",   "*.[ch]pp",    "*.cc", "*.cxx", "*.hh", "*.[jt]s",
+                            "*.[jt]sx", "*.[cm][jt]s", "*.go", "*.rs",  "*.py"};
+  const auto top = with_ancestors().back();
+  auto others = top.tracked(code);
+  std::erase_if(others, [&](const std::string& path) { return matches_path(patterns, path); });
+  if (others.empty() || !top.has_any(manifests)) return false;
+  const auto scripts = tracked(patterns);
+  const auto outside = std::ranges::count_if(
+      scripts, [&](const auto& path) { return !is_supporting_directory(parent_of(join_path(directory_, path))); });
+  // A few scripts beside the manifest are helpers too, but a directory of its own makes them a part of the product.
+  return outside == 0 || (directory_.empty() && outside <= 3 && std::cmp_less(outside, others.size()));
 }
 
 std::vector<Project> find_projects(const RepoState& state, const ProjectKind& kind) {

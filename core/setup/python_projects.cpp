@@ -1,60 +1,95 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 
+#include "core/config/command_directory.hpp"
 #include "core/exec/shell.hpp"
-#include "core/setup/installed_tools.hpp"
 #include "core/setup/languages.hpp"
+#include "core/setup/tool_call.hpp"
+#include "core/system/glob.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {
 
+struct PythonInstaller {
+  std::string_view lock_file;
+  std::string_view command;
+};
+
+constexpr auto python_installers = std::to_array<PythonInstaller>({{"uv.lock", "uv sync"},
+                                                                   {"poetry.lock", "poetry install"},
+                                                                   {"pdm.lock", "pdm sync"},
+                                                                   {"Pipfile.lock", "pipenv sync --dev"}});
+
+Node uv_workspace(const Project& project) {
+  return project.settings("pyproject.toml")["tool"]["uv"]["workspace"];
+}
+
 ProjectKind::Nesting python_nesting(const Project& outer, const Project& inner) {
   using enum ProjectKind::Nesting;
-  if (!outer.section_of("pyproject.toml", "[tool.uv.workspace]").empty() && !inner.has(".venv")) return member;
+  const auto path = relative_to_cwd(outer.directory(), inner.directory());
+  const auto lists_it = [&](Node globs) {
+    return std::ranges::any_of(globs.texts(),
+                               [&](const auto& glob) { return matches_from_root(normal_path(glob), path); });
+  };
+  const auto workspace = uv_workspace(outer);
+  if (lists_it(workspace["members"]) && !lists_it(workspace["exclude"]) && !inner.has(".venv")) return member;
   // A directory with only a requirements file usually holds the outer project's docs or scripts.
   return inner.has_any({"pyproject.toml", "setup.py"}) || inner.has(".venv") ? separate : part;
 }
 
-void add_python_linters(const Project& project, const std::string& bin, ConfigDraft& draft) {
-  // Without --force-exclude, ruff checks every file that it is given, even one that its config excludes.
-  draft.add_source(project_tool(project, bin, "ruff",
-                                "check --no-fix --no-fix-only --force-exclude --output-format json {files}",
-                                {"*.py", "*.pyi", "*.ipynb"}));
-  draft.limit_high_severity("ruff", {"*syntax*", "E9*", "F50*", "F63*", "F7*", "F82*", "PLE*"});
-  const auto format_section =
-      project.section_of("ruff.toml", "[format]") + project.section_of(".ruff.toml", "[format]");
-  if (project.mentions({"tool.ruff.format", "ruff-format", "ruff format"}) || !format_section.empty())
-    draft.add_formatter(project_tool(project, bin, "ruff", "format --force-exclude {files}", {"*.py", "*.pyi"}));
-  else if (project.mentions({"[tool.black]", "psf/black", "black --check", "black ."}))
-    draft.add_formatter(project_tool(project, bin, "black", "--quiet {files}", {"*.py", "*.pyi"}));
+bool is_python_project(const Project& project) {
+  if (project.has_any({"pyproject.toml", "setup.py"}) || !project.has_only_helper_scripts({"*.py"})) return true;
+  return std::ranges::any_of(std::array{"ruff", "flake8", "pylint", "mypy", "pyright"},
+                             [&](const char* tool) { return ToolCall(project, tool).is_used(); });
 }
 
-/// Returns the paths for mypy to check. They are kept narrow, because mypy stops if two modules have the same name,
-/// which is common among tests, scripts and nested projects.
+void add_python_linters(const Project& project, ConfigDraft& draft) {
+  bool has_other_linter = false;
+  for (const auto* name : {"flake8", "pylint"}) {
+    const ToolCall linter(project, name);
+    // Settings alone may be left over from before a move to ruff.
+    if (!linter.is_run() && !(linter.is_used() && !ToolCall(project, "ruff").is_used())) continue;
+    const auto tool = linter.draft();
+    has_other_linter = has_other_linter || tool.missing.empty();
+    draft.add_source(tool);
+  }
+  if (ToolCall ruff(project, "ruff"); ruff.is_used() || !has_other_linter) {
+    if (!ruff.is_used())
+      ruff.notes.emplace_back("The project does not use ruff yet, so this has ruff's default rules.");
+    draft.add_source(ruff.draft());
+    draft.limit_high_severity("ruff", {"*syntax*", "E9*", "F50*", "F63*", "F7*", "F82*", "PLE*"});
+  }
+  for (const auto* name : {"ruff format", "black"}) {
+    if (const ToolCall formatter(project, name); formatter.is_used()) return draft.add_formatter(formatter.draft());
+  }
+}
+
+/// Returns the paths for mypy to check, or none if its settings name them. They are kept narrow, because mypy stops if
+/// two modules have the same name, which is common among tests, scripts and nested projects.
 std::string mypy_targets(const Project& project) {
-  if (project.tracks({"/src/**/*.py"}) && !project.mentions({"mypy ."})) return " src";
+  for (const auto settings :
+       {project.settings("mypy.ini")["mypy"], project.settings(".mypy.ini")["mypy"],
+        project.settings("pyproject.toml")["tool"]["mypy"], project.settings("setup.cfg")["mypy"]}) {
+    if (settings["files"] || settings["packages"] || settings["modules"]) return {};
+  }
+  if (project.tracks({"/src/**/*.py"})) return "src";
   std::string targets;
-  for (const auto& each : project.inner) targets += " --exclude " + shell_quoted('^' + each + '/');
-  return targets + " .";
+  for (const auto& each : project.inner) targets += "--exclude " + shell_quoted('^' + each + '/') + ' ';
+  return targets + '.';
 }
 
 /// Type checkers get no `{files}`, because a change in one file can break the types in another.
-void add_python_type_checkers(const Project& project, const std::string& bin, ConfigDraft& draft) {
-  const auto settings = project.section_of("mypy.ini", "[mypy]") + project.section_of(".mypy.ini", "[mypy]") +
-                        project.section_of("pyproject.toml", "[tool.mypy]") + project.section_of("setup.cfg", "[mypy]");
-  if (!settings.empty() || project.mentions({"mirrors-mypy", "mypy .", "mypy -", "mypy src", "run mypy", "-m mypy"})) {
-    // We read mypy's text output, because its JSON needs version 1.11 and falls back to text on a syntax error.
-    std::string arguments = "--show-column-numbers --no-pretty";
-    if (!contains(settings, "\nfiles") && !contains(settings, "\npackages") && !contains(settings, "\nmodules"))
-      arguments += mypy_targets(project);
-    draft.add_source(project_tool(project, bin, "mypy", arguments));
+void add_python_type_checkers(const Project& project, ConfigDraft& draft) {
+  if (ToolCall mypy(project, "mypy"); mypy.is_run() || mypy.has_own_settings()) {
+    if (!mypy.has_flag({"-p", "--package", "-m", "--module"})) mypy.default_paths = mypy_targets(project);
+    draft.add_source(mypy.draft());
   }
-  if (project.has("pyrightconfig.json") ||
-      project.mentions({"[tool.pyright]", "pyright-action", "pyright-python", "run pyright"}))
-    draft.add_source(project_tool(project, bin, "pyright", "--outputjson"));
+  if (const ToolCall pyright(project, "pyright"); pyright.is_run() || pyright.has_own_settings())
+    draft.add_source(pyright.draft());
 }
 
 /// Returns the path with the fewest directories, preferring paths in tests/ or test/.
@@ -64,51 +99,70 @@ std::string shallowest(const Strings& paths) {
   });
 }
 
-void add_python_checks(const Project& project, bool has_pytest, ConfigDraft& draft) {
-  // This check leaves .pyc files in the checkout. By default Python reuses one while its source has the same size and
-  // time in seconds, so the next fix's tests could run the old code. `checked-hash` makes Python compare the content.
-  draft.add_check("python-syntax", "python3 -m compileall -qf --invalidation-mode checked-hash {files}", {"*.py"});
-  if (!project.tracks({"test_*.py", "*_test.py"})) return;
-  // PYTHONPATH takes precedence over an installed copy of the project, which would not contain the fix.
-  const std::string modules = project.tracks({"/src/**/*.py"}) ? "PYTHONPATH=src:. " : "PYTHONPATH=. ";
-  if (has_pytest) {
-    auto command = modules + "pytest -q";
-    for (const auto& each : project.inner) command += " --ignore " + shell_quoted(each);
-    draft.add_check("tests", command, {"*.py"});
-    return;
-  }
+/// unittest runs only the methods of a `TestCase`, and passes if it finds none.
+bool suits_unittest(const Project& project, const Strings& tests) {
+  return std::ranges::none_of(tests,
+                              [&](const std::string& path) {
+                                const auto text = '\n' + project.read(path);
+                                return contains(text, "\ndef test") || contains(text, "\nimport pytest") ||
+                                       contains(text, "\nfrom pytest");
+                              }) &&
+         std::ranges::any_of(tests, [&](const auto& path) { return contains(project.read(path), "TestCase"); });
+}
+
+std::string unittest_command(const Project& project) {
   const std::string pattern = project.tracks({"test*.py"}) ? "test*.py" : "*_test.py";
   // unittest's discovery descends only into packages, so it must start just outside the tests' outermost package.
   auto start = parent_of(shallowest(project.tracked({pattern})));
   while (!start.empty() && project.has(start + "/__init__.py")) start = parent_of(start);
   std::string flags;
-  if (start == "tests" || start == "test") {
-    flags = " -s " + start;
-  } else if (!start.empty()) {
-    flags = " -s " + shell_quoted(start);
-  }
+  if (!start.empty()) flags = " -s " + ShellWord::of(start).spelled;
   if (pattern != "test*.py") flags += " -p " + shell_quoted(pattern);
-  draft.add_check("tests", modules + "python3 -m unittest" + (flags.empty() ? "" : " discover" + flags), {"*.py"});
+  return "python3 -m unittest" + (flags.empty() ? "" : " discover" + flags);
+}
+
+void add_python_checks(const Project& project, ConfigDraft& draft) {
+  // This check leaves .pyc files in the checkout. By default Python reuses one while its source has the same size and
+  // time in seconds, so the next fix's tests could run the old code. `checked-hash` makes Python compare the content.
+  draft.add_check({.name = "python-syntax",
+                   .command = "python3 -m compileall -qf --invalidation-mode checked-hash {files}",
+                   .files = {"*.py"}});
+  const auto tests = project.tracked({"test_*.py", "*_test.py"});
+  ToolCall pytest(project, "pytest");
+  if (tests.empty() && !(pytest.is_followed() && project.tracks({"/test*/**/*.py"}))) return;
+  for (const auto& each : project.inner) {
+    pytest.add_flag("--ignore");
+    pytest.add_flag(each);
+  }
+  auto check = pytest.draft();
+  if (!check.missing.empty() && !pytest.is_used() && suits_unittest(project, tests)) {
+    check = {.command = unittest_command(project)};
+  } else if (!check.missing.empty()) {
+    // The check stays, because without it a fix that breaks the tests would be committed.
+    check.missing.clear();
+    check.notes.emplace_back(
+        "pytest is not installed, so no fix of Python code passes until you install the project's packages.");
+  }
+  check.name = "tests";
+  // PYTHONPATH takes precedence over an installed copy of the project, which would not contain the fix.
+  check.command.insert(0, project.tracks({"/src/**/*.py"}) ? "PYTHONPATH=src:. " : "PYTHONPATH=. ");
+  check.files = {"*.py"};
+  draft.add_check(check);
 }
 
 /// Returns an empty string for a project that has neither a lock file nor a virtualenv of its own.
 std::string python_install_command(const Project& project, const std::string& environment) {
-  if (project.tracks({"/uv.lock"})) {
-    const bool is_workspace = !project.section_of("pyproject.toml", "[tool.uv.workspace]").empty();
-    return is_workspace ? "uv sync --all-packages" : "uv sync";
+  if (uv_workspace(project) && project.tracks({"/uv.lock"})) return "uv sync --all-packages";
+  for (const auto& [lock_file, command] : python_installers) {
+    if (!project.tracked_at(std::string(lock_file)).empty()) return std::string(command);
   }
-  if (project.tracks({"/poetry.lock"})) return "poetry install";
-  if (project.tracks({"/pdm.lock"})) return "pdm sync";
-  if (project.tracks({"/Pipfile.lock"})) return "pipenv sync --dev";
+  const auto manifest = project.settings("pyproject.toml");
+  if (manifest["tool"]["poetry"]) return "poetry install";
   if (!project.has(environment + "/pyvenv.cfg")) return {};
   std::string packages;
-  auto requirements = project.tracked({"/*requirements*.txt"});
-  std::ranges::sort(requirements);
-  for (const auto& path : requirements) packages += " -r " + shell_quoted(path);
-  if (packages.empty() && project.has_any({"pyproject.toml", "setup.py"})) {
-    const auto extras = project.section_of("pyproject.toml", "[project.optional-dependencies]");
-    packages = contains(extras, "\ndev") ? " -e '.[dev]'" : " -e .";
-  }
+  for (const auto& path : project.tracked_at("*requirements*.txt")) packages += " -r " + shell_quoted(path);
+  if (packages.empty() && project.has_any({"pyproject.toml", "setup.py"}))
+    packages = manifest["project"]["optional-dependencies"]["dev"] ? " -e '.[dev]'" : " -e .";
   return packages.empty() ? "" : fmt::format("python3 -m venv {0} && {0}/bin/pip install{1}", environment, packages);
 }
 
@@ -119,9 +173,12 @@ void add_python_tools(const RepoState& state, ConfigDraft& draft) {
       {"pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile"}, {"*.py"}, python_nesting};
   for (const auto& project : find_projects(state, kind)) {
     if (!project.tracks({"*.py"})) continue;
+    if (!is_python_project(project)) {
+      draft.note("the Python scripts are left out, because they are only helpers and nothing lints them");
+      continue;
+    }
     draft.begin_project(project, "python");
     const bool uses_undotted_venv = project.inherits_any({"venv/pyvenv.cfg"}) && !project.has(".venv");
-    const std::string environment = uses_undotted_venv ? "venv" : ".venv";
     // This pattern matches every project's `.venv`, including one that is created later.
     draft.share(".venv");
     if (uses_undotted_venv) {
@@ -129,11 +186,10 @@ void add_python_tools(const RepoState& state, ConfigDraft& draft) {
         if (each.has("venv/pyvenv.cfg")) draft.share(join_path(each.directory(), "venv"));
       }
     }
-    draft.add_install_command(python_install_command(project, environment));
-    const auto bin = environment + "/bin/";
-    add_python_linters(project, bin, draft);
-    add_python_type_checkers(project, bin, draft);
-    add_python_checks(project, project.inherits_any({bin + "pytest"}) || find_program("pytest").has_value(), draft);
+    draft.add_install_command(python_install_command(project, uses_undotted_venv ? "venv" : ".venv"));
+    add_python_linters(project, draft);
+    add_python_type_checkers(project, draft);
+    add_python_checks(project, draft);
   }
 }
 

@@ -63,7 +63,9 @@ Verdict verify(const Check& check, const Strings& files, const Snapshot& tree, C
   if (check.compare) return read_findings("check", {check}, existing, checkout, workspace);
   const auto exit =
       execute_in_batches(check, existing, [&](const Strings& batch) { return checkout.shell(check, batch); });
-  return exit.ok() ? Verdict() : failed_verdict("check", check, exit, checkout);
+  if (!exit.ok()) return failed_verdict("check", check, exit, checkout);
+  constexpr std::size_t max_kept = 1U << 16U;
+  return {.closing_output = exit.out.substr(exit.out.size() - std::min(exit.out.size(), max_kept))};
 }
 
 Verdict rescan(const Source& source, const Strings& files, const Snapshot& tree, Checkout& checkout,

@@ -16,6 +16,7 @@ struct Verdict {
   bool exited_normally = true;
   std::shared_ptr<const FindingAnchors> findings;  ///< Set for a source or a comparing check that did not fail.
   Strings unfinished;                              ///< What the tool says it could not do, such as parse a file.
+  std::string closing_output;                      ///< The last part of what a plain check printed when it passed.
 };
 
 /// Runs a check on `tree`. Those of `files` that exist there replace `{files}`. Only `checkout` is touched, so calls

@@ -332,12 +332,15 @@ void define_commands(CLI::App& app, Arguments& arguments) {
   init.add_option("--agent", arguments.agent, "Add a coding agent as a fixer: claude, codex, gemini, aider or opencode")
       ->type_name("NAME");
 
-  auto& doctor = command("doctor", "Try the set-up: git, identity, reports, and that each check can fail", "");
+  auto& doctor =
+      command("doctor", "Try the set-up: git, the sources, the commit hooks, and that each check can fail", "");
   doctor.add_option("report", arguments.request.load.reports, "Reports to try. Default: those found by themselves")
       ->type_name("");
   add_format(doctor, arguments, {"text", "json", "yaml"});
   add_list(doctor, "--check", arguments.request.overrides.checks, "CMD", "Try this check too");
   add_reading_options(doctor, arguments);
+  doctor.add_flag("--quick", arguments.quick, "Only look for the programs, and run no source, check or hook")
+      ->excludes("--scan");
 
   auto& trust =
       command("trust", "Let editors and the MCP server run this repository's commands, until they change", "");

@@ -49,6 +49,7 @@ struct Arguments {
   bool shared = false;
   bool undo = false;
   std::string agent;
+  bool quick = false;
   bool revoke = false;
 };
 

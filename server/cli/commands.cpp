@@ -85,10 +85,9 @@ int dismiss_findings(Engine& engine, const Arguments& arguments) {
 
 int init(Engine& engine, const Arguments& arguments) {
   TerminalHost host;
-  if (const auto notes = engine.init(arguments.request, arguments.agent, host)) {
-    print(
-        fmt::format("Wrote {}:\n{}\nNext: `fixwright doctor` tries the checks, and `fixwright fix` scans and fixes.\n",
-                    config_files[0], indented(join(*notes, "\n"), "  ")));
+  if (const auto notes = engine.init(arguments.request, arguments.agent, host, Interruptible::token())) {
+    print(fmt::format("Wrote {}:\n{}\nNext: `fixwright doctor` tries all this, and `fixwright fix` scans and fixes.\n",
+                      config_files[0], indented(join(*notes, "\n"), "  ")));
   } else {
     print(fmt::format("Added the fixer {} to {}.\n", arguments.agent, config_files[0]));
   }
@@ -97,7 +96,7 @@ int init(Engine& engine, const Arguments& arguments) {
 
 int doctor(Engine& engine, const Arguments& arguments) {
   TerminalHost host({.prints_diagnoses = arguments.format == "text"});
-  const auto diagnoses = engine.doctor(arguments.request, host, Interruptible::token());
+  const auto diagnoses = engine.doctor(arguments.request, arguments.quick, host, Interruptible::token());
   if (arguments.format != "text") {
     JsonWriter out;
     out.open('{').key("diagnoses").objects(diagnoses, [&](const Diagnosis& diagnosis) {

@@ -41,7 +41,7 @@ std::string render(const std::string& cause, const Hint& next) {
     case dismiss: return cause + ". If you agree, `fixwright dismiss ID` hides it";
     case undismiss: return cause + "; `fixwright dismiss --undo` brings it back";
     case scan: return cause + " Add --scan.";
-    case try_sources: return cause + ". `fixwright fix` runs them, and `doctor --scan` tries them";
+    case try_sources: return cause + ". `fixwright fix` runs them, and `doctor` tries them unless it has --quick";
     case use_as_feature: return cause + " Use --feature, or name the evaluation report.";
     case use_as_policy: return cause + " Give it with --policy.";
     case use_as_selections: return cause + " Give it with --selections.";

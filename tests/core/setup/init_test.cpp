@@ -107,6 +107,46 @@ TEST_CASE("init: a C++ project") {
             {".clang-tidy", "Checks: '-*,modernize-use-nullptr'\n"}});
   CHECK(init_and_fix(repo) == Strings{"build"});
   CHECK(repo.head("a b.cpp") == "int* p = nullptr;\n");
+  CHECK(repo.status() == Strings{"?? fixwright.toml"});
+}
+
+TEST_CASE("init: clang-tidy runs without settings and without PyYAML") {
+  if (!available("clang-tidy") || !available("cmake") || !available("make") || !available("python3")) return;
+  const TestRepo repo(
+      Files{{"CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(a C)\nadd_library(a \"a b.c\")\n"},
+            {"a b.c", "int f(void) { int* p = 0; return *p; }\n"},
+            {"unbuilt.c", "#include <missing.h>\n"}});
+  repo.report("raise ImportError", "yaml.py");
+  repo.sh("PYTHONPATH=$SIDE $FIXWRIGHT init");
+  CHECK_FALSE(contains(repo.read("fixwright.toml"), "run-clang-tidy"));
+  const auto rules = repo.listed({"--scan"}, "rule");
+  REQUIRE(rules.size() == 1);
+  CHECK(rules.begin()->second == "clang-analyzer-core.NullDereference");
+}
+
+TEST_CASE("init: helper scripts in another language get no tools, unless the project lints them") {
+  Files files{{"CMakeLists.txt", ""}, {"a.cpp", ""}, {"a.hpp", ""}, {"release.py", ""}, {"ci/build.sh", ""}};
+  const bool is_linted = GENERATE(true, false);
+  if (is_linted) files.insert({{"ruff.toml", ""}, {".shellcheckrc", ""}});
+  const TestRepo repo(files);
+  repo.fixwright({"init"});
+  for (const auto* name : {"ruff", "python-syntax", "shellcheck"})
+    CHECK(contains(repo.read("fixwright.toml"), name) == is_linted);
+}
+
+TEST_CASE("init: plain test functions are never left to unittest") {
+  const TestRepo repo(Files{{"a.py", ""}, {"tests/test_a.py", "def test_a():\n    pass\n"}});
+  repo.fixwright({"init"});
+  CHECK_CONTAINS(repo.read("fixwright.toml"), "\ncommand = \"PYTHONPATH=. pytest -q\"");
+}
+
+TEST_CASE("init: the opencode preset suits the installed version") {
+  const TestRepo repo(Files{{"a", ""}});
+  const std::string version = GENERATE("1.19.5", "opencode v2.2.5");
+  repo.script("opencode", "echo " + version);
+  repo.sh("PATH=$SIDE:$PATH $FIXWRIGHT init --agent opencode");
+  CHECK_CONTAINS(repo.read("fixwright.toml"), "opencode run \"Make the fix");
+  CHECK(contains(repo.read("fixwright.toml"), "--standalone") == (version != "1.19.5"));
 }
 
 TEST_CASE("init: a shell project") {
