@@ -37,6 +37,11 @@ ProjectKind::Nesting package_nesting(const Project& outer, const Project& inner)
   return is_project ? separate : part;
 }
 
+std::string package_of(std::string_view program) {
+  if (program == "tsc") return "typescript";
+  return program == "biome" ? "@biomejs/biome" : std::string(program);
+}
+
 /// Adds the tools of one package to the draft.
 class PackageTools {
 public:
@@ -82,17 +87,15 @@ private:
   ToolCall call(std::string_view name) const {
     ToolCall tool(project_, name);
     if (!manager_.is_plug_and_play) return tool;
-    std::string package(known_tool(name).program);
-    if (package == "tsc") package = "typescript";
-    if (package == "biome") package = "@biomejs/biome";
+    const auto package = package_of(known_tool(name).program);
     if (!version_of(package).empty()) tool.launcher = declared(project_, package) ? "yarn run" : "yarn run --top-level";
     return tool;
   }
 
   ConfigDraft::Tool table_of(const ToolCall& tool) const {
     auto table = tool.draft();
-    if (!table.missing.empty() && !project_.inherits_any({"node_modules"}))
-      table.missing += fmt::format(", or run `{}`", manager_.install);
+    if (!table.missing.empty() && !version_of(package_of(table.name)).empty())
+      table.missing = fmt::format("run `{}`", manager_.install);
     return table;
   }
 
@@ -268,6 +271,10 @@ void add_javascript_tools(const RepoState& state, ConfigDraft& draft) {
   const auto projects = find_projects(state, {{"package.json"}, {}, package_nesting});
   for (const auto& project : projects) {
     if (!project.settings("package.json")) continue;
+    if (!project.member_of && is_supporting_directory(project.directory()) && !project.has("node_modules")) {
+      draft.note(project.directory() + " is left out, because its packages are not installed");
+      continue;
+    }
     draft.begin_project(project, "javascript");
     PackageTools(project, projects, draft).add();
   }

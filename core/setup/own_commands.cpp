@@ -26,9 +26,9 @@ constexpr std::string_view launcher_flags_to_move =
 /// The names of the scripts and tasks that check a project, with the most telling first. The commands of the others,
 /// such as `build`, show only which tools the project has.
 const Strings& checking_names() {
-  static const Strings names{"lint",  "lint?*", "*lint*", "type*check*", "types",       "typing",
-                             "mypy",  "tsc",    "check",  "check?*",     "style",       "test",
-                             "tests", "test?*", "*test",  "ci",          "env_run_base"};
+  static const Strings names{"lint",  "lint?*", "*lint*", "*type*check*", "*types",      "typing",
+                             "mypy",  "tsc",    "check",  "check?*",      "style",       "test",
+                             "tests", "test?*", "*test",  "ci",           "env_run_base"};
   return names;
 }
 

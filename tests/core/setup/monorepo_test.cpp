@@ -160,6 +160,7 @@ TEST_CASE("init: each project of a monorepo is found once") {
             {"js/packages/ui/package.json", tested},
             {"js/packages/ui/tsconfig.json", R"({"files":[], /* Vite */ "references":[{"path":"./app.json"}]})"},
             {"js/site/package.json", tested},
+            {"benchmarks/package.json", tested},
             {"examples/one/package.json", tested},
             {"go/go.mod", ""},
             {"go/a.go", ""},
@@ -191,6 +192,7 @@ TEST_CASE("init: each project of a monorepo is found once") {
   CHECK(checks_for("api/a.py") == "api:python-syntax");
   CHECK(checks_for("js/packages/ui/a.js") == "js:tests");
   CHECK(checks_for("js/site/a.js") == "js/site:tests");
+  CHECK(checks_for("benchmarks/a.js").empty());
   CHECK(checks_for("c/lib/a.c") == "c:build");
 }
 
