@@ -18,7 +18,13 @@ void write_element(pugi::xml_node element, std::size_t depth, JsonWriter& json) 
   for (const auto child : element.children()) {
     if (child.type() == pugi::node_element) children[child.name()].push_back(child);
   }
+  const auto text = trim(element.text().get());
+  if (!text.empty() && children.empty() && element.first_attribute().empty()) {
+    json.string(text);
+    return;
+  }
   json.open('{');
+  if (!text.empty()) json.field("#text", text);
   for (const auto attribute : element.attributes()) json.field(attribute.name(), std::string_view(attribute.value()));
   for (const auto& [name, elements] : children)
     json.key(name).array(elements, [&](pugi::xml_node child) { write_element(child, depth + 2, json); });
@@ -38,6 +44,7 @@ std::size_t start_of_xml(std::string_view text) {
 }  // namespace
 
 bool holds_xml(std::string_view text) {
+  if (trim(text).starts_with('<') && trim(text).ends_with('>') && !contains(text, "```")) return true;
   const auto start = start_of_xml(text);
   if (start == std::string_view::npos) return false;
   // After other text, any XML but a linter's is most likely a quotation from the user's code.
@@ -46,7 +53,7 @@ bool holds_xml(std::string_view text) {
 }
 
 std::string xml_to_json(std::string_view text) {
-  const auto start = std::min(start_of_xml(text), text.size());
+  const auto start = trim(text).starts_with('<') ? text.find('<') : std::min(start_of_xml(text), text.size());
   const auto xml = text.substr(start);
   pugi::xml_document document;
   const auto result = document.load_buffer(xml.data(), xml.size(), pugi::parse_default,

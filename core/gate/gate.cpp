@@ -11,9 +11,10 @@ std::optional<Error> error_for_unfinished_tool(const Catalog& catalog, bool comp
   for (const auto& report : catalog.reports) {
     const bool was_compared = compared_with_base && !report.source.empty();
     if (report.failures.empty() || was_compared) continue;
-    return Error(fmt::format(
-        "{} is of a run that did not finish, so findings may be missing: {}. Mend that, and run the tool again.",
-        report.name, shortened(one_line(report.failures[0]), 300)));
+    return Error(
+        fmt::format("{} is of a run that did not finish or was not read whole, so findings may be missing: {}. Fix "
+                    "that, and run the tool again.",
+                    report.name, shortened(one_line(report.failures[0]), 300)));
   }
   return std::nullopt;
 }

@@ -60,6 +60,9 @@ public:
   std::vector<ResolvedPath> resolve_all(const Strings& written);
   /// Returns the path as written, with `cwd` in front if the path is relative. No file is looked at.
   std::string from_root(const std::string& written) const;
+  /// Accepts a single candidate, and refuses none or several.
+  ResolvedPath only_candidate(const std::string& written, const Strings& candidates, bool foreign,
+                              const std::string& literal) const;
 
 private:
   /// Maps each suffix of whole path segments to the tracked files that end with it.
@@ -73,9 +76,6 @@ private:
   ResolvedPath resolve_in_cwd(const std::string& path);
   /// Resolves an absolute path that does not lead into the tree.
   ResolvedPath resolve_foreign(const std::string& path);
-  /// Accepts a single candidate, and refuses none or several.
-  ResolvedPath only_candidate(const std::string& written, const Strings& candidates, bool foreign,
-                              const std::string& literal) const;
 
   std::optional<std::string> apply_mapping(const std::string& path) const;
   /// Follows symbolic links and returns the path from the root, or nothing if that is outside the tree.

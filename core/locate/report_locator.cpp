@@ -89,7 +89,10 @@ ReportLocator::ReportLocator(const RepoState& state, const Report& report, PathR
   auto resolutions = paths.resolve_all(written);
   std::unordered_map<std::string_view, std::size_t> by_path;
   for (std::size_t i = 0; i < files_.size(); ++i) {
-    files_[i].resolved = follow_move(static_cast<FileNumber>(i), account_for_removal(std::move(resolutions[i])));
+    const auto& candidates = report.files[i].candidates;
+    files_[i].resolved = candidates.empty()
+                             ? follow_move(static_cast<FileNumber>(i), account_for_removal(std::move(resolutions[i])))
+                             : paths.only_candidate(written[i], candidates, false, {});
     const auto& resolved = files_[i].resolved;
     files_[i].written_path = paths.from_root(written[i]);
     files_[i].shown_path = resolved.problem ? one_line(files_[i].written_path) : resolved.path;

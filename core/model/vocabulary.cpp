@@ -128,6 +128,8 @@ std::optional<Severity> parse_severity(std::string_view word) {
        {"major", high},       {"crit", critical},  {"blocker", critical}, {"fatal", high},
        {"fatal error", high}, {"none", info},      {"hint", info},        {"informational", info},
        {"information", info}});
+  // Text that is pasted from a web page often has no-break spaces.
+  if (contains(word, "\u00A0")) return parse_severity(replace_all(word, "\u00A0", " "));
   for (const auto& [level, severity] : levels) {
     if (same_name(level, trim(word))) return severity;
   }

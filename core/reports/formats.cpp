@@ -7,6 +7,7 @@
 #include "core/base/digest.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/config.hpp"
+#include "core/data/xml.hpp"
 #include "core/reports/code_pages.hpp"
 #include "core/reports/logs/duplicate_findings.hpp"
 #include "core/reports/logs/log_lines.hpp"
@@ -15,6 +16,8 @@
 #include "core/reports/logs/tool_log.hpp"
 #include "core/reports/markdown/markdown_review.hpp"
 #include "core/reports/parallel_read.hpp"
+#include "core/reports/records.hpp"
+#include "core/reports/regex_search.hpp"
 #include "core/reports/report_builder.hpp"
 #include "core/reports/report_format.hpp"
 #include "core/reports/tools/linter_table.hpp"
@@ -40,18 +43,18 @@ ForeignFile not_a_report_error(const std::string& name, Node value) {
   if (value["user_selections"]) return error_saying("it holds selections", Hint::Kind::use_as_selections);
   if (value["execution_summary"]) return error_saying("it is the summary of a run. Name the report that was fixed");
   if (value["results"].at(0)["check_id"]) return error_saying("it is Semgrep's own JSON. Run Semgrep with --sarif");
+  if (value["html"]) return error_saying("it is a web page. Download the raw report, and check the address and login");
   return error_saying(
-      "it is not a findings report. fixwright reads SARIF 2.1.0, many linters' JSON and XML, `file:line: message` "
-      "lines, diffs, Markdown reviews, and a `findings` list in JSON or YAML. For other text, give a source a "
-      "`pattern`");
+      "it is not a findings report: none of its entries has a file, a line and a message. If the tool can write SARIF, "
+      "use that");
 }
 
 void read_items(const std::vector<Node>& items, ReportBuilder& builder) {
   const Format* format = nullptr;
   builder.each(items, [&](Node item) {
     if (format == nullptr || !format->recognises(item)) format = format_of(item);
-    if (format == nullptr) fail("it is not a finding");
-    format->read(item, builder);
+    if (format != nullptr) return format->read(item, builder);
+    if (!read_records({item}, builder)) fail("it is not a finding");
   });
 }
 
@@ -87,7 +90,15 @@ void read_values(const ParsedValues& values, ReportBuilder& builder) {
   if (is_agent_record_with_prose(items.back()) && read_markdown_review(items.back()["result"].view(), builder)) return;
   if (is_agent_record(items.back()) && format_of(items.back()) == nullptr)
     return read_values(parse_agent_answer(items.back()), builder);
-  if (std::ranges::none_of(items, format_of)) throw not_a_report_error(name, items[0]);
+  if (std::ranges::none_of(items, format_of)) {
+    const auto is_ours = [&](const char* key) { return items[0][key].present(); };
+    if (std::ranges::any_of(std::array{"plan_id", "features", "fix_policy", "user_selections", "execution_summary"},
+                            is_ours) ||
+        !read_records(items, builder))
+      throw not_a_report_error(name, items[0]);
+    if (items[0]["results"].at(0)["check_id"]) builder.warn("Semgrep's fixes are read only from its --sarif output");
+    return;
+  }
 
   // An error in a whole document fails the report, but an error in one entry of a list is only a warning.
   if (items.size() == 1 && !values.roots[0].is_array()) return format_of(items[0])->read(items[0], builder);
@@ -95,20 +106,31 @@ void read_values(const ParsedValues& values, ReportBuilder& builder) {
   read_items(items, builder);
 }
 
-/// Parses the text as data. Text that does not look like data was probably not meant as YAML, so the error then says
-/// more than the YAML parser's message.
-ParsedValues parse_data(std::string text, const std::string& name) {
-  const auto start = trim(text).substr(0, 1);
-  const bool is_data = start.empty() || contains("[{<`", start) || name.ends_with("ml") || name.ends_with(".json");
-  try {
-    return parse_saved(std::move(text));
-  } catch (const Error& error) {
-    if (is_data) throw;
-    fail(
-        "no line of it reads as a finding, such as `file:line: message`; a source's `pattern` can read other shapes. "
-        "If it is meant as YAML: {}",
-        error.what());
-  }
+/// Whether a text in which no finding was found is meant as JSON, XML or YAML, so that its parser's error would help.
+bool may_be_data(std::string_view text, const std::string& name) {
+  static const BytePattern start(
+      R"(\A\s*(?:\z|[{<]|\[\s*(?:[^A-Za-z\d\s]|\z)|- - |\w+:\s*\n\s+(?:- |\w+:)|\w+: *[&\[{]))");
+  static const BytePattern line(
+      R"((?mi)^\s*(?:```|~~~|\{\s*"|\[\s*[{\]]|\[{3}|<\?xml )|)"
+      R"(^(?:- |\s*- (?:\s|\xC2\xA0)*)?["']?(?:findings|issues|comments|problems|title|id|file|path|)"
+      R"(diagnostics|failures|[a-z]+_[a-z_]+)["']?:(?:\s|\xC2|$))");
+  return name.ends_with("ml") || name.ends_with(".json") || matches(text, start) || matches(text, line);
+}
+
+std::string likely_cause(std::string_view text) {
+  static const BytePattern crash(
+      R"((?m)^(?:Traceback \(most|panic: |Exception in |\s+at .*:\d+\)?\r?$)|panicked at |Segmentation fault)");
+  static const BytePattern failure(
+      R"((?mi)^.*(?:\berrors?\b|\bfatal\b|not found|no such file|denied|could(?: not|n't)|cannot).*)");
+  if (contains(text, {"\0", 1})) return "it is a binary file, and not a findings report";
+  if (matches(text, crash))
+    return "it has a stack trace and no findings, so a program has crashed. Fix that, and run the tool again";
+  const std::string none =
+      "no line of it reads as a finding, with a file of this repository, a line number and a message";
+  if (const Search error(text, failure); error)
+    return fmt::format("{}. The tool may have failed, or run on other files. It says: {}", none,
+                       shortened(one_line(without_colours(error[0])), 200));
+  return none + ". Check that it is the tool's output for this repository, or give a source a `pattern`";
 }
 
 /// Reads the data that was embedded in a log. Returns whether any of it was a report.
@@ -146,12 +168,16 @@ void check_broken_json(const LogData::Part& broken, ReportBuilder& builder) {
 bool read_as_log(std::string_view text, ReportBuilder& builder) {
   // A log can only embed Checkstyle's and Cppcheck's XML. Other XML may quote findings in its messages, and those must
   // not be read.
-  if (trim(text).starts_with("<?xml") && !contains(text, "<checkstyle") && !contains(text, "<results version"))
+  if (trim(text).starts_with('<') && holds_xml(text) && !contains(text, "<checkstyle") &&
+      !contains(text, "<results version"))
     return false;
   auto& report = builder.report();
   const auto data = read_log(text, builder);
   const auto printed = report.findings.size();
-  if (printed == 0 && !data.decorated && (data.parts.size() < 2 || data.fenced)) {
+  // The prose around a report in a fence only repeats it, and the lines of JSON with comments are not a log's.
+  const bool is_report = data.fenced || (starts_like_data(text) && !data.broken.text.empty());
+  if (!data.has_sure_findings && !data.decorated && (is_report || (printed == 0 && data.parts.size() < 2))) {
+    if (is_report || !builder.has_unread() || data.parts.empty()) builder.start_again();
     report.failures.clear();
     return false;
   }
@@ -178,7 +204,9 @@ void read_text(std::string text, ReportBuilder& builder) {
   }
   if (is_success_message(text)) return;
   if (!is_json_lines(text) && (read_markdown_review(text, builder) || read_as_log(text, builder))) return;
-  read_values(parse_data(std::move(text), builder.report().name), builder);
+  if (!may_be_data(text, builder.report().name))
+    throw ForeignFile(fmt::format("{}: {}.", builder.report().name, likely_cause(text)));
+  read_values(parse_saved(std::move(text)), builder);
 }
 
 /// In a scan, a finding whose output does not show the tool is attributed to the source that produced it.
@@ -208,10 +236,11 @@ std::string report_digest(const ReportInfo& info, std::string_view bytes) {
   return Digest().add(info.digest).add(bytes).hex();
 }
 
-Report read_report(std::string bytes, ReportInfo info, const std::string& root, const Warn& warn) {
+Report read_report(std::string bytes, ReportInfo info, const std::string& root, const Warn& warn,
+                   const ListFiles& list_files) {
   info.digest = report_digest(info, bytes);
   Report report{std::move(info)};
-  ReportBuilder builder(report, root, warn);
+  ReportBuilder builder(report, root, warn, [&] { return list_files(root); });
   builder.allow_text_for(bytes.size());
   try {
     if (!read_in_parallel(bytes, root, report)) read_text(decoded(std::move(bytes)), builder);
@@ -221,8 +250,9 @@ Report read_report(std::string bytes, ReportInfo info, const std::string& root, 
     if (report.findings.empty() && report.hidden == 0 && !builder.first_fault().empty())
       fail("none of its entries could be read. Of the first: {}", builder.first_fault());
     name_tool_after_source(report);
+    builder.account_for_unread();
     if (report.findings.empty() && !report.failures.empty()) {
-      fail("{}, so this is no clean scan. Mend that, and run the tool again",
+      fail("{}, so this is no clean scan. Fix that, and run the tool again",
            shortened(one_line(join(report.failures, "; ")), 600));
     }
     drop_garbled_sources(report);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/base/error.hpp"
+#include "core/git/work_tree_files.hpp"
 #include "core/reports/report.hpp"
 
 namespace fixwright {
@@ -16,9 +17,12 @@ public:
   using Error::Error;
 };
 
+using ListFiles = std::function<Strings(const std::string& root)>;
+
 /// Detects the format from the content, and reads the report. `info` supplies its name, path and time, and `root` is
 /// the repository root. Throws an error that names the report and the cause.
-Report read_report(std::string bytes, ReportInfo info, const std::string& root, const Warn& warn);
+Report read_report(std::string bytes, ReportInfo info, const std::string& root, const Warn& warn,
+                   const ListFiles& list_files = work_tree_files);
 
 /// Returns the digest that `read_report` gives the report, without reading it.
 std::string report_digest(const ReportInfo& info, std::string_view bytes);

@@ -27,6 +27,8 @@ struct ReportedFile {
   std::string sha1;
   std::string revision;
   std::string blob;  ///< The git blob id, which may be abbreviated.
+  /// If a log leaves it open in which directory `path` starts, these are the files that it may mean.
+  Strings candidates;
 };
 
 /// A hunk next to an insertion that has no context lines. Finding the hunk's text in a file shows how far the insertion

@@ -1,10 +1,13 @@
 #include "core/reports/report_builder.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "core/base/characters.hpp"
+#include "core/base/digest.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
+#include "core/reports/tool_severity.hpp"
 #include "core/system/files.hpp"
 
 namespace fixwright {
@@ -32,6 +35,11 @@ std::size_t text_size(const ReportedFinding& finding, const std::vector<Reported
     for (const auto& [name, json] : review->plan_fields) size += json.size();
   }
   return size;
+}
+
+/// Only the file's name counts, because one line may have an absolute path and another a relative one.
+std::uint64_t place_digest(std::string_view path, std::uint32_t line) {
+  return Digest().add(path.substr(path.find_last_of("/\\") + 1)).add(std::uint64_t{line}).value();
 }
 
 /// Sanitizes `text` in place. Most text is already clean and a large report has a lot of it, so the cheap test comes
@@ -84,6 +92,14 @@ FileNumber ReportBuilder::file_with_blob(std::string_view path, const std::strin
   const auto [entry, is_new] =
       file_numbers_.try_emplace(std::string(path) + '\0' + blob, static_cast<FileNumber>(report_.files.size()));
   if (is_new) report_.files.push_back({.path = std::string(path), .blob = blob});
+  return entry->second;
+}
+
+FileNumber ReportBuilder::file_among(std::string_view path, const Strings& candidates) {
+  const auto key = '\0' + join(candidates, "\n");
+  const auto [entry, is_new] = file_numbers_.try_emplace(key, static_cast<FileNumber>(report_.files.size()));
+  if (is_new) report_.files.push_back({.path = std::string(path), .candidates = candidates});
+  if (is_new) charge_budget(key.size());
   return entry->second;
 }
 
@@ -174,6 +190,35 @@ void ReportBuilder::warn(const std::string& problem) {
   if (warned_.size() > max_warnings || std::ranges::count(warned_, problem) > 0) return;
   warned_.push_back(problem);
   warn_(fmt::format("{}: {}", report_.name, warned_.size() > max_warnings ? "more warnings are not shown" : problem));
+}
+
+void ReportBuilder::count_unread(std::string_view text, std::string_view path, std::uint32_t line,
+                                 std::string_view level) {
+  unread_.push_back(
+      {shortened(trim(text), 120), place_digest(path, line), is_at_least(tool_severity(level), Severity::high)});
+}
+
+void ReportBuilder::start_again() {
+  report_.findings.clear();
+  report_.failures.clear();
+  unread_.clear();
+}
+
+void ReportBuilder::account_for_unread() {
+  if (unread_.empty()) return;
+  std::unordered_set<std::uint64_t> read;
+  for (const auto& finding : report_.findings) {
+    for (const auto& place : finding.places)
+      read.insert(place_digest(report_.files[place.file].path, place.region.line));
+  }
+  std::erase_if(unread_, [&](const Unread& each) { return !each.is_error && read.contains(each.place); });
+  if (unread_.empty()) return;
+  warn(fmt::format("{} but could not be read. The first is: {}",
+                   counted(unread_.size(), "line looks like a finding", "lines look like findings"),
+                   one_line(unread_[0].text)));
+  if (const auto error = std::ranges::find_if(unread_, &Unread::is_error); error != unread_.end())
+    report_.failures.push_back("an error could not be read as a finding (a source's `pattern` can read it): " +
+                               one_line(error->text));
 }
 
 std::optional<std::string> ReportBuilder::read_beside(const std::string& path, const std::string& directory) {

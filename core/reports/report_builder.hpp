@@ -7,6 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/data/saved_text.hpp"
 #include "core/reports/report.hpp"
+#include "core/system/file_index.hpp"
 
 namespace fixwright {
 
@@ -36,18 +37,22 @@ public:
 /// (`charge_budget`) fails the report. Exceeding the repeat budget (`may_repeat`) only shortens optional text.
 class ReportBuilder {
 public:
-  ReportBuilder(Report& report, std::string root, Warn warn)
-      : report_(report), root_(std::move(root)), warn_(std::move(warn)) {}
+  ReportBuilder(
+      Report& report, std::string root, Warn warn, std::function<Strings()> list_files = [] { return Strings(); })
+      : report_(report), root_(std::move(root)), warn_(std::move(warn)), repository_(std::move(list_files)) {}
 
   Report& report() { return report_; }
   /// Returns the repository root.
   const std::string& root() const { return root_; }
+  FileIndex& repository() { return repository_; }
 
   /// Returns the path's index in `Report::files`, and adds the path if it is new. Throws if the path is empty.
   FileNumber file(std::string_view path);
   /// Like `file`, but for the version of the file with this git blob id, which may be empty. The patches in one report
   /// may refer to different versions of a file, and each version gets its own number.
   FileNumber file_with_blob(std::string_view path, const std::string& blob);
+  /// Like `file`, for a path that may mean any of `candidates`.
+  FileNumber file_among(std::string_view path, const Strings& candidates);
   /// Returns the documentation that all findings of the rule share. `make` is called only once for each rule.
   std::shared_ptr<const RuleInfo> rule_info(const std::string& rule, const std::function<RuleInfo()>& make);
   /// Like `rule_info`, for a rule whose only documentation is a URL.
@@ -81,14 +86,30 @@ public:
   /// Warns the user about the report. Duplicate warnings are dropped, and the total number is limited.
   void warn(const std::string& problem);
 
+  /// Counts text that looks like a place and was not read. `level` is the level that it seems to have.
+  void count_unread(std::string_view text, std::string_view path, std::uint32_t line, std::string_view level);
+  bool has_unread() const { return !unread_.empty(); }
+  /// Forgets the findings, failures and unread text so far, so that another reader can start afresh.
+  void start_again();
+  /// Warns of the unread text, unless a finding has the same place. An error among it counts as a failure of the run.
+  void account_for_unread();
+
   /// Reads a file that accompanies the report. Returns nothing if the file is missing, is inside `.git`, or is in
   /// neither the working tree nor `directory`.
   std::optional<std::string> read_beside(const std::string& path, const std::string& directory = {});
 
 private:
+  struct Unread {
+    std::string text;
+    std::uint64_t place = 0;
+    bool is_error = false;
+  };
+
   Report& report_;
   std::string root_;
   Warn warn_;
+  FileIndex repository_;
+  std::vector<Unread> unread_;
   std::unordered_map<std::string, FileNumber> file_numbers_;
   FileNumber last_file_ = 0;  ///< Consecutive findings are usually in the same file.
   std::unordered_map<std::string, std::shared_ptr<const RuleInfo>> rules_;

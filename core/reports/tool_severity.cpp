@@ -1,16 +1,15 @@
 #include "core/reports/tool_severity.hpp"
 
-#include <algorithm>
-#include <array>
-
-#include "core/base/strings.hpp"
+#include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 
-Severity tool_severity(std::string_view level, Severity fallback) {
-  constexpr std::array low_levels{"info", "information", "notice", "hint", "advice", "convention", "refactor"};
-  const bool is_low = std::ranges::any_of(low_levels, [&](const char* low) { return same_name(low, level); });
-  return is_low ? Severity::low : parse_severity(level).value_or(fallback);
+std::optional<Severity> parse_tool_level(std::string_view level) {
+  static const BytePattern low("(?i)^(?:info|information|notice|hint|advice|convention|refactor|suggestion|[cri])$");
+  static const BytePattern high("(?i)^(?:severe|failure|[efs])$");
+  if (matches(level, low)) return Severity::low;
+  if (matches(level, high)) return Severity::high;
+  return same_name(level, "w") ? Severity::medium : parse_severity(level);
 }
 
 }  // namespace fixwright

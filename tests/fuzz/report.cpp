@@ -5,11 +5,14 @@
 
 namespace fixwright::fuzz {
 
-/// Runs format detection and every reader. Checks that the findings are safe to display, and that their positions
-/// resolve to ranges inside a text with awkward characters.
+/// Runs format detection and every reader, with a list of files for the general rules. Checks that the findings are
+/// safe to display, and that their positions resolve to ranges inside a text with awkward characters.
 void try_input(std::string_view input) {
-  const auto report = read_report(std::string(input), {.name = "report", .named = true}, "/nonexistent",
-                                  [](const std::string& /*warning*/) {});
+  const auto report = read_report(
+      std::string(input), {.name = "report", .named = true}, "/nonexistent", [](const std::string& /*warning*/) {},
+      [](const std::string& /*root*/) {
+        return Strings{"a.c", "a.py", "src/a.c", "src/my b.js", "lib/a.c", "Makefile", "web/package.json"};
+      });
   IndexedText text{Text("\uFEFFone 😀\r\n\ttwo\rthree\u2028\xFF\nend")};
   const auto is_inside = [&](Range range) { return range.begin <= range.end && range.end <= text.text().size(); };
   for (const auto& finding : report.findings) {

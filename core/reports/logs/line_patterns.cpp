@@ -1,11 +1,13 @@
 #include "core/reports/logs/line_patterns.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <array>
 #include <initializer_list>
 
 #include "core/base/characters.hpp"
 #include "core/base/strings.hpp"
+#include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 namespace {
@@ -14,10 +16,6 @@ constexpr std::string_view digits = "0123456789";
 constexpr std::string_view capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 using StringList = std::initializer_list<std::string_view>;
-
-bool is_among(std::string_view word, StringList text) {
-  return std::ranges::any_of(text, [&](std::string_view each) { return same_name(word, each); });
-}
 
 bool take(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
@@ -35,11 +33,6 @@ bool take_number(std::string_view& text, std::string_view prefix, std::uint32_t&
   number = static_cast<std::uint32_t>(parse_integer(written).value_or(0));
   text = rest.substr(written.size());
   return true;
-}
-
-bool is_level(std::string_view word) {
-  return is_among(word, {"error", "warning", "warn", "note", "notice", "info", "information", "hint", "help", "style",
-                         "remark", "fatal", "critical"});
 }
 
 /// Whether the word is a rule code such as F401, TS2322 or MD009/no-trailing-spaces. C99 is not one.
@@ -94,13 +87,13 @@ bool take_label(std::string_view& text, PrintedLine& into) {
 }
 
 void take_trailing_rule(std::string_view& text, PrintedLine& into) {
-  if (!text.ends_with(']') && !text.ends_with(')')) return;
-  const auto open = text.rfind(text.ends_with(']') ? " [" : " (");
-  if (open == std::string_view::npos) return;
-  const auto rule = text.substr(open + 2, text.size() - open - 3);
-  if (!is_rule_name(rule)) return;
-  into.rule = rule;
-  text = trim(text.substr(0, open));
+  // cpplint puts its confidence after the rule.
+  static const BytePattern pattern(R"( (?:\[([^\[\] ]+)\](?: \[\d\])?|\(([^() ]+)\))$)");
+  const Search found(text, pattern);
+  if (const auto rule = std::max(found[1], found[2]); is_rule_name(rule)) {
+    into.rule = rule;
+    text = trim(found.before);
+  }
 }
 
 bool has_extension(std::string_view path) {
@@ -114,54 +107,38 @@ bool is_surely_path(std::string_view path) {
   const auto first = path.substr(0, path.find_first_of("/\\"));
   if (contains(first, " ")) return false;
   if (first.size() < path.size() || path.ends_with("file")) return true;
-  return has_extension(path) &&
-         !is_among(path.substr(path.rfind('.') + 1), {"com", "org", "net", "io", "dev", "local", "internal"});
+  static const BytePattern host(R"((?i)\.(?:com|org|net|io|dev|local|internal)$)");
+  return has_extension(path) && !matches(path, host);
 }
 
-/// Whether the text is an error from make itself or a Python runtime warning, which are printed like findings.
+/// Whether the text is printed like a finding, but is make's error, a Python runtime warning, or a frame of the stack
+/// trace that pytest or Ruby prints.
 bool is_runtime_message(std::string_view text) {
-  const auto first = text.substr(0, text.find(' '));
-  return first == "***" || (first.ends_with("Warning:") && first != "Warning:");
+  static const BytePattern runtime(
+      R"(^(?:\*\*\* |\w+Warning: |in (?:\S+$|[`'])|[A-Z]\w*(?:Error|Exception)$|Failed$))");
+  return matches(text, runtime);
 }
 
-/// Whether the text is a Python warning about the source code. Before Python 3.12, an invalid escape was a
-/// DeprecationWarning.
-bool is_syntax_warning(std::string_view text) {
-  return text.starts_with("SyntaxWarning: ") || text.starts_with("DeprecationWarning: invalid escape sequence");
-}
-
-std::optional<PrintedLine> parse_azure_issue(std::string_view line) {
-  const auto end = line.find(']');
-  if (end == std::string_view::npos) return std::nullopt;
-  PrintedLine found{.message = line.substr(end + 1)};
-  for (auto pair : split(line.substr(0, end), ';')) {
-    pair = trim(pair);
-    if (take(pair, "type=")) {
-      found.level = pair;
-    } else if (take(pair, "sourcepath=")) {
-      found.file = pair;
-    } else if (take(pair, "code=")) {
-      found.rule = pair;
-    } else if (!take_number(pair, "linenumber=", found.line)) {
-      take_number(pair, "columnnumber=", found.column);
-    }
-  }
-  return found.file.empty() ? std::nullopt : std::optional(found);
-}
-
-std::string_view property(std::string_view properties, std::string_view key) {
-  // A value may contain an unescaped comma, so only the next known key ends it.
-  constexpr std::array keys{",file=", ",line=", ",col=", ",title=", ",endLine=", ",endColumn="};
-  if (!take(properties, key.substr(1))) {
-    const auto at = properties.find(key);
-    if (at == std::string_view::npos) return {};
-    properties.remove_prefix(at + key.size());
-  }
-  for (const auto* next : keys) properties = properties.substr(0, properties.find(next));
-  return properties;
+std::string_view property(std::string_view properties, std::string_view key, StringList ends) {
+  auto at = properties.find(key);
+  while (at != std::string_view::npos && at > 0 && !contains(",; ", properties.substr(at - 1, 1)))
+    at = properties.find(key, at + 1);
+  auto value = at == std::string_view::npos ? std::string_view() : properties.substr(at + key.size());
+  for (const auto end : ends) value = value.substr(0, value.find(end));
+  return value;
 }
 
 }  // namespace
+
+void PrintedLine::set_position(std::string_view line_digits, std::string_view column_digits) {
+  take_number(line_digits, "", line);
+  take_number(column_digits, "", column);
+}
+
+bool is_level(std::string_view word) {
+  static const BytePattern level(fmt::format("(?i)^(?:{})$", level_words));
+  return matches(word, level);
+}
 
 bool starts_with_any(std::string_view text, StringList prefixes) {
   return std::ranges::any_of(prefixes, [&](std::string_view each) { return text.starts_with(each); });
@@ -200,14 +177,12 @@ std::optional<PrintedLine> take_place(std::string_view& text) {
     take_number(rest, ":", place.column);
     while (take_number(rest, ":", unused) || take_number(rest, "-", unused) || take_number(rest, ".", unused)) continue;
   } else {
-    const bool maven = rest.starts_with(":[");
-    if (!maven) end = text.rfind('(', end);
-    if (end == std::string_view::npos) return std::nullopt;
-    rest = text.substr(end);
-    if (!take_number(rest, maven ? ":[" : "(", place.line)) return std::nullopt;
+    end = text.rfind('(', end);
+    rest = text.substr(std::min(end, text.size()));
+    if (!take_number(rest, "(", place.line)) return std::nullopt;
     take_number(rest, ",", place.column);
     while (take_number(rest, ",", unused)) continue;
-    if (!take(rest, maven ? "]" : ")")) return std::nullopt;
+    if (!take(rest, ")")) return std::nullopt;
   }
   place.file = text.substr(0, end);
   if (!is_path(place.file)) return std::nullopt;
@@ -227,12 +202,6 @@ std::optional<PrintedLine> parse_located_line(std::string_view line) {
   const bool tabbed = line.starts_with('\t');
   const bool indented = tabbed || line.starts_with(' ');
   line = trim(line);
-  std::string_view level;
-  if (const auto close = line.find("] ");
-      line.starts_with('[') && close != std::string_view::npos && is_level(line.substr(1, close - 1))) {
-    level = line.substr(1, close - 1);
-    line.remove_prefix(close + 2);
-  }
   take(line, "vet: ");
   auto found = take_place(line);
   if (!found) return std::nullopt;
@@ -241,16 +210,20 @@ std::optional<PrintedLine> parse_located_line(std::string_view line) {
   // gcc indents the steps that led to a template's error.
   const bool is_context = line.starts_with("   ");
   const bool spaced = line.starts_with(' ');
-  if (const auto text = trim(line); is_syntax_warning(text) && !is_dependency_path(found->file)) {
+  // Before Python 3.12, an invalid escape was a DeprecationWarning.
+  if (const auto text = trim(line);
+      starts_with_any(text, {"SyntaxWarning: ", "DeprecationWarning: invalid escape sequence"}) &&
+      !is_dependency_path(found->file)) {
     found->level = "warning";
     found->rule = text.substr(0, text.find(':'));
     found->message = text.substr(found->rule.size() + 2);
     return found;
   }
   parse_message(line, *found);
-  if (found->level.empty()) found->level = level;
   if (found->message.empty()) found->message = found->rule;
   if (found->message.empty() || is_context || is_runtime_message(trim(line))) return std::nullopt;
+  static const BytePattern late_level(R"((?i)^(?:[a-z]+ )?(error|warning)(?: #\S+| \(\S+\))?(?: ?:| -) )");
+  if (found->level.empty() && !found->rule_leads) found->level = Search(found->message, late_level)[1];
   const bool labelled = !found->level.empty() || found->rule_leads;
   // An indented line may be a finding's related location: Go puts a tab before those, and tsc puts a dash after them.
   if (indented && (found->column == 0 || (found->level.empty() && (tabbed || !has_colon)))) return std::nullopt;
@@ -259,99 +232,35 @@ std::optional<PrintedLine> parse_located_line(std::string_view line) {
   return has_evidence || is_surely_path(found->file) ? found : std::nullopt;
 }
 
-std::optional<PrintedLine> parse_table_row(std::string_view line) {
-  PrintedLine row;
-  if (!line.starts_with(' ')) return std::nullopt;
-  line = trim(line);
-  if (!take_number(line, "", row.line) || !take_number(line, ":", row.column) || !take(line, " ")) return std::nullopt;
-  line = trim(line);
-  const auto level = line.substr(0, line.find(' '));
-  if (is_code(level)) {
-    parse_message(line, row);
-    return row;
-  }
-  row.level = level;
-  if (level == "✖") row.level = "error";
-  if (level == "⚠") row.level = "warning";
-  if (!is_level(row.level)) return std::nullopt;
-  row.message = trim(line.substr(level.size()));
-  if (const auto gap = row.message.rfind("  "); gap != std::string_view::npos) {
-    auto rule = row.message.substr(gap + 2);
-    if (rule.ends_with(')') && take(rule, "(")) rule.remove_suffix(1);
-    if (!is_rule_name(rule)) return row;
-    row.rule = rule;
-    row.message = trim(row.message.substr(0, gap));
-  }
-  return row;
-}
-
 std::optional<PrintedLine> parse_perl_line(std::string_view line) {
-  const auto head = line.substr(0, std::min(line.find(", near \""), line.find(", <")));
-  const auto number = head.rfind(" line ");
-  const auto at = head.substr(0, number).rfind(" at ");
-  if (number == std::string_view::npos || at == std::string_view::npos || at == 0 || line.starts_with('\t'))
-    return std::nullopt;
-  PrintedLine found{.file = line.substr(at + 4, number - at - 4), .message = line.substr(0, at)};
-  auto rest = line.substr(number);
-  if (!take_number(rest, " line ", found.line) || (rest != "." && !rest.starts_with(", "))) return std::nullopt;
+  static const BytePattern pattern(R"(^([^\t].*?) at ((?:[^ ]| [^a]| a[^t])+?) line (\d{1,9})(\.$|, ))");
+  const Search match(line, pattern);
+  PrintedLine found{.file = match[2], .message = match[1]};
   if (!is_path(found.file) || is_dependency_path(found.file)) return std::nullopt;
+  found.set_position(match[3], {});
   // Perl prints no level, but most of its errors go on to say where in the line they are.
-  found.level = rest == "." && !line.starts_with("Global symbol") ? "warning" : "error";
+  found.level = match[4] == "." && !line.starts_with("Global symbol") ? "warning" : "error";
   return found;
 }
 
-std::optional<PrintedLine> parse_frame_header(std::string_view line) {
-  constexpr std::size_t max_size = 4096;
-  if (line.size() > max_size) return std::nullopt;
-  if (line.ends_with("━━")) {
-    auto found = take_place(line);
-    if (!found || !take(line, " ")) return std::nullopt;
-    found->rule = line.substr(0, line.find(' '));
-    return is_rule_name(found->rule) ? found : std::nullopt;
-  }
-  if (!take(line, "In ") || !line.ends_with(':')) return std::nullopt;
-  PrintedLine found{.file = line.substr(0, line.rfind(" line "))};
-  line.remove_prefix(found.file.size());
-  return take_number(line, " line ", found.line) && line == ":" ? std::optional(found) : std::nullopt;
-}
-
-std::optional<PrintedLine> parse_framed_message(std::string_view line, PrintedLine header) {
-  const auto indent = line.find_first_not_of(' ');
-  line = trim(line);
-  if (!header.rule.empty()) {
-    const auto symbol = line.substr(0, line.find(' '));
-    header.level = "info";
-    if (is_among(symbol, {"×", "✖"})) header.level = "error";
-    if (is_among(symbol, {"!", "⚠"})) header.level = "warning";
-    header.message = trim(line.substr(symbol.size()));
-    return header;
-  }
-  const auto rule = line.find_first_not_of("^- ");
-  const auto open = line.find(" (", rule);
-  const auto close = line.find("): ", open);
-  if (!line.starts_with('^') || close == std::string_view::npos) return std::nullopt;
-  header.column = static_cast<std::uint32_t>(indent + 1);
-  header.rule = line.substr(rule, open - rule);
-  header.level = line.substr(open + 2, close - open - 2);
-  header.message = line.substr(close + 3);
-  return is_code(header.rule) ? std::optional(header) : std::nullopt;
-}
-
 std::optional<PrintedLine> parse_ci_annotation(std::string_view line) {
-  if (take(line, "##vso[task.logissue ")) return parse_azure_issue(line);
-  if (!take(line, "::")) return std::nullopt;
-  PrintedLine found;
-  found.level = line.substr(0, line.find(' '));
-  const auto end = line.find("::");
-  if (!is_level(found.level) || end == std::string_view::npos) return std::nullopt;
-  const auto properties = trim(line.substr(found.level.size(), end - found.level.size()));
-  found.file = property(properties, ",file=");
-  found.rule = property(properties, ",title=");
-  auto number = property(properties, ",line=");
-  take_number(number, "", found.line);
-  number = property(properties, ",col=");
-  take_number(number, "", found.column);
-  found.message = line.substr(end + 2);
+  static const BytePattern github(R"(^::(error|warning|notice) +(.*?)::)");
+  static const BytePattern azure(R"(^##vso\[task.logissue ([^\]]*)\])");
+  if (const Search issue(line, azure); issue) {
+    const auto value = [&](const char* key) { return property(issue[1], key, {";"}); };
+    PrintedLine found{
+        .file = value("sourcepath="), .level = value("type="), .rule = value("code="), .message = issue.after};
+    found.set_position(value("linenumber="), value("columnnumber="));
+    return found.file.empty() ? std::nullopt : std::optional(found);
+  }
+  const Search command(line, github);
+  if (!command) return std::nullopt;
+  // A value may contain an unescaped comma, so only the next known key ends it.
+  const auto value = [&](const char* key) {
+    return property(command[2], key, {",file=", ",line=", ",col=", ",title=", ",endLine=", ",endColumn="});
+  };
+  PrintedLine found{.file = value("file="), .level = command[1], .rule = value("title="), .message = command.after};
+  found.set_position(value("line="), value("col="));
   return found.file.empty() ? std::nullopt : std::optional(found);
 }
 

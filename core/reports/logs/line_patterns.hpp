@@ -18,7 +18,16 @@ struct PrintedLine {
   std::string_view rule;
   std::string_view message;
   bool rule_leads = false;  ///< The rule came before the message.
+
+  void set_position(std::string_view line_digits, std::string_view column_digits);
 };
+
+inline constexpr std::string_view level_words =
+    "fatal "
+    "error|error|warning|warn|note|notice|information|info|hint|help|style|remark|fatal|critical|severe|high|medium|"
+    "low";
+
+bool is_level(std::string_view word);
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes);
 
@@ -28,7 +37,7 @@ bool is_path(std::string_view text);
 /// Whether the path belongs to an installed tool or library, and not to the project.
 bool is_dependency_path(std::string_view path);
 
-/// Removes `F:L`, `F:L:C`, `F(L,C)` or `F:[L,C]` from the front of `text`, and returns that location.
+/// Removes `F:L`, `F:L:C` or `F(L,C)` from the front of `text`, and returns that location.
 std::optional<PrintedLine> take_place(std::string_view& text);
 
 /// Splits the text that follows a location into level, rule and message.
@@ -37,18 +46,8 @@ void parse_message(std::string_view text, PrintedLine& into);
 /// Parses `F:L:C: message` and its variants.
 std::optional<PrintedLine> parse_located_line(std::string_view line);
 
-/// Parses `  L:C  level  message  rule`. The file is in a heading above such rows.
-std::optional<PrintedLine> parse_table_row(std::string_view line);
-
 /// Parses Perl's `message at F line L.`, which is also what a Perl program prints when it dies.
 std::optional<PrintedLine> parse_perl_line(std::string_view line);
-
-/// Parses a frame header, which is a location whose message follows on a later line: ShellCheck's `In F line L:`, or
-/// Biome's `F:L:C rule ━━━`.
-std::optional<PrintedLine> parse_frame_header(std::string_view line);
-
-/// Parses `^-- RULE (level): message` or `  × message`, and combines it with the frame's `header`.
-std::optional<PrintedLine> parse_framed_message(std::string_view line, PrintedLine header);
 
 /// Parses Azure Pipelines' `##vso[task.logissue type=…;sourcepath=F;…]message`, or GitHub's `::level
 /// file=F,line=L,col=C,title=T::message`. The result's `rule` is the whole title, and `%` escapes are not decoded.

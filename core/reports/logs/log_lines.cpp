@@ -2,78 +2,29 @@
 
 #include <algorithm>
 
-#include "core/base/characters.hpp"
 #include "core/base/strings.hpp"
 #include "core/base/unicode.hpp"
+#include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 namespace {
 
-bool skip(std::string_view& text, std::string_view prefix) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  return true;
-}
-
-/// Whether the text starts with `mask`, in which 9 matches any digit.
-bool starts_with_mask(std::string_view text, std::string_view mask) {
-  return text.size() >= mask.size() && std::equal(mask.begin(), mask.end(), text.begin(), [](char wanted, char c) {
-           return wanted == '9' ? is_digit(c) : wanted == c;
-         });
-}
-
 std::string without_escapes(std::string_view line) {
-  std::string plain;
-  for (auto at = line.find('\x1b'); at != std::string_view::npos; at = line.find('\x1b')) {
-    plain += line.substr(0, at);
-    line.remove_prefix(at + 1);
-    auto last = std::string_view::npos;
-    if (skip(line, "]")) {  // A hyperlink ends with BEL or with ESC and a backslash.
-      last = line.find_first_of("\a\\");
-    } else {
-      if (!skip(line, "[")) skip(line, "(");
-      last = line.find_first_not_of("0123456789;:?");
-    }
-    line.remove_prefix(last == std::string_view::npos ? line.size() : last + 1);
-  }
-  return plain.append(line);
-}
-
-bool take_timestamp(std::string_view& line) {
-  auto rest = without_bom(line);
-  const bool bracketed = skip(rest, "[");
-  const bool dated = starts_with_mask(rest, "9999-99-99T99:99:99") || starts_with_mask(rest, "9999-99-99 99:99:99");
-  if (dated) rest.remove_prefix(std::string_view("9999-99-99T").size());
-  if (!starts_with_mask(rest, "99:99:99")) return false;
-  rest.remove_prefix(std::min(rest.find_first_not_of("0123456789:.,+-Z"), rest.size()));
-  if ((bracketed && !skip(rest, "]")) || (!rest.empty() && !skip(rest, " "))) return false;
-  // GitLab's runner also names the stream.
-  if (dated && (starts_with_mask(rest, "99O ") || starts_with_mask(rest, "99E "))) rest.remove_prefix(4);
-  line = rest;
-  return true;
-}
-
-/// Removes the step number and elapsed seconds that `docker build` puts before each line, as in `#8 1.234 `.
-bool take_build_step(std::string_view& line) {
-  if (!starts_with_mask(line, "#9")) return false;
-  const auto seconds = line.substr(std::min(line.find_first_not_of("0123456789", 1), line.size()));
-  const auto end = std::min(seconds.find_first_not_of("0123456789.", 1), seconds.size());
-  auto rest = seconds.substr(end);
-  if (!starts_with_mask(seconds, " 9") || !contains(seconds.substr(0, end), ".") || (!rest.empty() && !skip(rest, " ")))
-    return false;
-  line = rest;
-  return true;
+  // A hyperlink ends with BEL or with ESC and a backslash.
+  static const BytePattern escape(R"(\x1b(?:\][^\a\\]*|[\[(]?[\d;:?]*).?)");
+  std::string plain(line);
+  if (contains(line, "\x1b")) RE2::GlobalReplace(&plain, escape, "");
+  return plain;
 }
 
 /// Removes the timestamp and the CI prefixes around it. `line` must not include its line ending.
 std::string_view without_timestamp(std::string_view line) {
-  if (!take_timestamp(line)) {
-    // `gh run view --log` puts the job and the step first.
-    const auto job = line.find('\t');
-    const auto step = job == std::string_view::npos ? std::string_view::npos : line.find('\t', job + 1);
-    if (auto rest = line.substr(step + 1); step != std::string_view::npos && take_timestamp(rest)) line = rest;
-  }
-  take_build_step(line);
+  // `gh run view --log` puts the job and the step first, and GitLab's runner names the stream after the time.
+  static const BytePattern timestamp(
+      R"(^(?:[^\t]*\t[^\t]*\t)??(?:\xEF\xBB\xBF)?(?:\[(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[\d:.,+Z-]*\](?: |$)|)"
+      R"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\d:.,+Z-]*(?: (?:\d\d[OE] )?|$)|\d\d:\d\d:\d\d[\d:.,+Z-]*(?: |$)))");
+  static const BytePattern docker_step(R"(^#\d+ \d+\.\d*(?: |$))");
+  for (const auto* prefix : {&timestamp, &docker_step}) line.remove_prefix(Search(line, *prefix)[0].size());
   return line;
 }
 
@@ -97,7 +48,7 @@ std::string strip_decoration(std::string_view line) {
   line = without_timestamp(line.substr(0, line.find_last_not_of("\r ") + 1));
   // A progress bar overwrites its line, so only the text after the last carriage return counts.
   line = without_bom(line.substr(line.rfind('\r') + 1));
-  if (!skip(line, "##[error]")) skip(line, "##[warning]");
+  if (line.starts_with("##[error]") || line.starts_with("##[warning]")) line.remove_prefix(line.find(']') + 1);
   return std::string(line);
 }
 

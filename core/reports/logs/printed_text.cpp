@@ -1,15 +1,19 @@
 #include "core/reports/logs/printed_text.hpp"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <initializer_list>
+#include <map>
 #include <utility>
 
 #include "core/base/unicode.hpp"
+#include "core/reports/logs/named_places.hpp"
 #include "core/reports/logs/printed_fixes.hpp"
 #include "core/reports/logs/tool_heuristics.hpp"
+#include "core/reports/logs/working_directories.hpp"
+#include "core/reports/regex_search.hpp"
+#include "core/reports/tool_severity.hpp"
 
 namespace fixwright {
 namespace {
@@ -18,11 +22,28 @@ bool contains_any(std::string_view text, std::initializer_list<std::string_view>
   return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
 }
 
-/// Whether the line has a location followed by a level or a rule code, perhaps after a task runner's prefix.
-bool resembles_finding(std::string_view line) {
-  static const RE2 pattern(R"(\w\.[A-Za-z]\w*(?::\d+(?::\d+)?|\(\d+(?:,\d+)?\))(?::| -) (?:error|warning|[A-Z]+\d{3}))",
-                           RE2::Latin1);
-  return RE2::PartialMatch({line.data(), line.size()}, pattern);
+/// Whether the line is a frame of a stack trace, a test's output, a shell's error, or a program's log of its own work.
+bool is_runtime_line(std::string_view line, const NamedPlace& place) {
+  static const BytePattern frame(
+      R"(^\s*(?:at |from \S+:in |File ".*", line \d+, in |#\d+ +\S|❯ |# \S+:in )| \+0x[\da-f]+$|panicked at |)"
+      R"(:\d+: ?in (?:\S+$|[`'])|^\s+\S+ \(\S+:\d+:\d+\)$)");
+  static const BytePattern test(R"(:\d+: (?:\w+Warning: |[A-Z]\w*(?:Error|Exception)$|Failed$)|\.py:\d+:$|)"
+                                R"(^\s+\w+_test\.go:\d+: |: Assertion .* failed|^SKIPPED \[)");
+  static const BytePattern log(R"(^\d{4}/\d\d/\d\d |^[IWEF]\d{4} \d\d:|\bcaller=|^[A-Z]+ +[\w.]+:\w+\.py:\d+ )");
+  static const BytePattern shell(R"(^\S+: (?:line )?\d+: )");
+  return matches(line, frame) || matches(line, test) || matches(line, log) ||
+         (place.level.empty() && matches(line, shell));
+}
+
+/// Whether the line only accompanies a finding or a build: an include chain, a numbered excerpt or make's own error.
+bool is_context_line(std::string_view line) {
+  static const BytePattern pattern(
+      R"(^In file included from |^ +(?:inlined )?from .*\d[,:]$|:\d+:   +\S|^[ >]*\d* (?:\||│)(?:[^|]*$| {3})|: \*\*\* |\] Error \d+ \(ignored\)$|^[+$] )");
+  return matches(line, pattern);
+}
+
+std::size_t indent_of(std::string_view line) {
+  return line.find_first_not_of(" \t");
 }
 
 std::string percent_decoded(std::string_view text) {
@@ -54,50 +75,63 @@ class PrintedFindingReader {
 public:
   PrintedFindingReader(std::string_view log, ReportBuilder& builder)
       : builder_(builder),
+        directories_(log, builder),
         has_gcc_(contains_any(log, {": In ", ": At top level", ": At global scope", "‘"})),
         has_clang_(contains(log, " generated.")),
         has_perl_(contains_any(log, {" syntax OK", " compilation errors.", " has too many errors."})) {}
 
-  void read_all(const NextLine& next_line) {
+  /// Returns whether any finding had one of the fixed shapes.
+  bool read_all(const NextLine& next_line) {
     // Reading stays one line behind the input, so that `read_line` can look ahead at `next_`.
-    while (auto next = next_line()) {
-      auto line = std::exchange(next_, std::move(*next));
+    Strings directories;
+    for (bool has_more = true; has_more;) {
+      auto next = next_line();
+      has_more = next.has_value();
+      auto line = std::exchange(next_, replace_all(next.value_or(""), "\u00A0", " "));
+      task_ = join(directories, "\n");
+      directories_.follow(line, std::exchange(directories, directories_.take_prefix(next_)));
       read_line(std::move(line));
     }
-    read_line(std::exchange(next_, {}));
+    finish_waiting();
     finish_finding();
-    if (unread_count_ > 0) {
-      builder_.warn(fmt::format("{} but could not be read; a source's `pattern` can. The first is: {}",
-                                counted(unread_count_, "line looks like a finding", "lines look like findings"),
-                                first_unread_));
-    }
+    return has_fixed_shape_;
   }
 
 private:
+  /// A line that names a file, whose findings follow in rows.
+  struct Heading {
+    std::string line;
+    std::string file;
+    std::size_t distance = 0;  ///< The number of other lines since the heading or its last row.
+  };
+
   void read_line(std::string line) {
     // An underlined line is a source excerpt, even if it looks like a finding.
     const bool is_excerpt =
-        is_underline(next_) || is_underline(line) || (!frame_header_.empty() && previous_ == frame_header_);
+        is_underline(next_) || is_underline(line) ||
+        (!waiting_.empty() && (trim(next_).starts_with('^') || trim(next_) == "1") && !trim(line).starts_with('^'));
     if (is_excerpt || line.empty()) {
       follows_message_ = false;
-    } else if (!read_finding(line)) {
+      // After an excerpt, an empty line ends the block. A crash of Node.js looks like that.
+      if (line.empty() && previous_ != waiting_) finish_waiting();
+    } else if (read_fixed_shape(line)) {
+      has_fixed_shape_ = true;
+      label_.clear();
+    } else if (!read_continuation(line) && !is_context_line(line) && !read_by_general_rule(line)) {
       read_other(line);
     }
     previous_ = std::move(line);
   }
 
-  bool read_finding(std::string_view line) {
+  bool read_fixed_shape(std::string_view line) {
     if (auto found = parse_ci_annotation(line)) {
       read_annotation(*found);
-    } else if (auto row = heading_.empty() ? std::nullopt : parse_table_row(line)) {
-      row->file = heading_;
-      begin_finding(*row, row->rule_leads ? Unit::code_point : Unit::utf16);
-    } else if (parse_frame_header(line)) {
-      frame_header_ = line;
-    } else if (read_framed(line)) {
-      follows_message_ = false;
-    } else if (const auto placed = parse_located_line(line)) {
+    } else if (const auto placed = parse_located_line(line);
+               placed && is_whole_path(placed->file, line) && !is_level(placed->message)) {
+      indent_ = indent_of(line);
       begin_or_join(*placed, unit_of(*placed, has_gcc_ && !has_clang_));
+      if (placed->level.empty() && placed->column == 0 && placed->line > 0)
+        add_codespell_fixes(placed->message, finding_.value());
     } else if (const auto perl = has_perl_ ? parse_perl_line(line) : std::nullopt) {
       begin_finding(*perl, Unit::byte);
     } else {
@@ -106,16 +140,11 @@ private:
     return true;
   }
 
-  /// Reads a message below a frame header. ShellCheck prints any number of messages below a header, and Biome prints
-  /// one.
-  bool read_framed(std::string_view line) {
-    if (!line.starts_with(' ') && !line.starts_with('^')) return false;
-    const auto header = parse_frame_header(frame_header_);
-    const auto found = header ? parse_framed_message(line, *header) : std::nullopt;
-    if (!found) return false;
-    begin_finding(*found, header->rule.empty() ? Unit::cell : Unit::code_point);
-    if (!header->rule.empty()) frame_header_.clear();
-    return true;
+  /// A path may have spaces and punctuation, so only the repository's files show that its start is a level or a tag.
+  bool is_whole_path(std::string_view path, std::string_view line) {
+    if (path.find_first_of(" ,;=[(") == std::string_view::npos) return true;
+    const auto named = find_named_place(line, builder_.repository());
+    return named.file.empty() || named.file == path;
   }
 
   /// rustc and ruff put the message first, and ` --> F:L:C` below it.
@@ -129,6 +158,91 @@ private:
     begin_or_join(*found, Unit::code_point);
     follows_message_ = false;
     return true;
+  }
+
+  /// Reads a line that names a place in any other way, or a message for the place above it.
+  bool read_by_general_rule(std::string_view line) {
+    static const BytePattern labelled_place(R"(\w\.[A-Za-z]\w*[:(]\d[\d:,)]*(?::| -) (error|warning|[A-Z]+\d{3}))");
+    auto& heading = headings_[task_];
+    const auto row = heading.file.empty() ? NamedPlace() : parse_row(line, heading.line);
+    auto place = row.is_set_apart ? row : find_named_place(line, builder_.repository());
+    if (place.line == 0 && row.line > 0) place = row;
+    const bool is_row = place.line > 0 && place.file.empty();
+    if (is_row) place.file = heading.file;
+    if (place.line == 0) {
+      if (!place.file.empty()) heading = {std::string(line), std::string(place.file)};
+      if (read_waiting_message(line)) return true;
+      // A complaint about a whole file may as well be the tool's failure to read it, so it is no finding.
+      const auto level = place.file.empty() ? Search(line, labelled_place)[1] : place.level;
+      if (!level.empty() && tool_severity(level) != Severity::low) builder_.count_unread(line, place.file, 0, level);
+      return false;
+    }
+    finish_waiting();
+    heading.distance = 0;
+    if (!is_row) heading = {};
+    const bool is_runtime = is_runtime_line(line, place);
+    if (!is_row && !place.is_labelled() && finding_ && is_attached_ && indent_of(line) > indent_ && !is_runtime) {
+      finding_->related.push_back(place_of(place, Unit::utf16));
+      finding_->related.back().note = place.message;
+    } else if (is_runtime) {
+      builder_.count_unread(line, place.file, place.line, {});
+    } else {
+      // ESLint's rows count UTF-16 units, and ruff's, which start with the rule, count code points.
+      read_place(line, place, is_row && !place.rule_leads ? Unit::utf16 : Unit::code_point);
+      if (is_row) is_attached_ = false;
+    }
+    return true;
+  }
+
+  void read_place(std::string_view line, NamedPlace place, Unit unit) {
+    const auto above = parse_lone_message(label_);
+    const bool is_mild = !place.level.empty() && !place.rule_leads && tool_severity(place.level) == Severity::low;
+    if (!place.is_set_apart && (!place.is_labelled() || is_mild)) {
+      builder_.count_unread(line, place.file, place.line, {});
+    } else if (!place.is_labelled() && above.is_labelled() && !above.message.empty() && !contains(place.message, " ")) {
+      begin_finding({place.file, place.line, place.column, above.level, above.rule, above.message}, unit);
+    } else if (place.message.empty()) {
+      waiting_ = line;
+      waiting_file_ = place.file;
+      waiting_place_ = {{.line = place.line, .column = place.column}};
+      waiting_level_ = place.level;
+      waiting_rule_ = place.rule;
+    } else {
+      indent_ = indent_of(line);
+      begin_or_join(place, unit);
+    }
+    label_.clear();
+  }
+
+  /// Reads the message of a place that had none. ShellCheck prints several, each with a caret at its column.
+  bool read_waiting_message(std::string_view line) {
+    static const BytePattern caret(R"(^ *\^[-^]* (\w+) \((\w+)\): )");
+    if (waiting_.empty()) return false;
+    auto found = parse_lone_message(line);
+    const Search marked(line, caret);
+    if (marked) found = {{.level = marked[2], .rule = marked[1], .message = marked.after}};
+    const bool is_announced = !waiting_level_.empty() || !waiting_rule_.empty() ||
+                              indent_of(line) > indent_of(waiting_) || lower(trim(line)).starts_with("message");
+    if (found.message.empty()) return false;
+    if (!marked && (is_answered_ || (!found.is_labelled() && !is_announced))) {
+      finish_waiting();
+      return false;
+    }
+    found.file = waiting_file_;
+    found.line = waiting_place_.line;
+    found.column = marked ? static_cast<std::uint32_t>(indent_of(line) + 1) : waiting_place_.column;
+    if (found.level.empty()) found.level = waiting_level_;
+    if (!waiting_rule_.empty()) found.rule = waiting_rule_;
+    begin_finding(found, marked ? Unit::cell : Unit::code_point);
+    is_answered_ = true;
+    return true;
+  }
+
+  void finish_waiting() {
+    if (!waiting_.empty() && !is_answered_)
+      builder_.count_unread(waiting_, waiting_file_, waiting_place_.line, waiting_level_);
+    waiting_.clear();
+    is_answered_ = false;
   }
 
   void read_annotation(PrintedLine found) {
@@ -156,7 +270,7 @@ private:
 
   ReportedPlace place_of(const PrintedLine& found, Unit unit) {
     const auto column = found.column + (is_from_pylint(found) ? 1U : 0U);
-    return {builder_.file(found.file),
+    return {directories_.file(found.file),
             found.line == 0 ? Region() : Region{Region::Kind::lines, {unit}, found.line, column}};
   }
 
@@ -168,14 +282,13 @@ private:
     finding.severity = severity_of(found);
     finding.places.push_back(place_of(found, unit));
     message_ = found.message;
-    if (found.level.empty() && found.column == 0 && found.line > 0) add_codespell_fixes(found.message, finding);
     may_wrap_ = is_python(found.file) && !found.level.empty() && found.rule.empty();
-    follows_message_ = true;
+    follows_message_ = is_attached_ = true;
     return finding;
   }
 
   void begin_or_join(const PrintedLine& found, Unit unit) {
-    heading_.clear();
+    finish_waiting();
     const bool is_note = (found.level == "note" || found.level == "help") && found.rule.empty();
     if (!is_note || !finding_) {
       begin_finding(found, unit);
@@ -201,47 +314,45 @@ private:
     }
   }
 
-  /// Reads a line that starts no finding. It may be a fix-it, a file heading, a tool's failure, or more of the open
-  /// finding.
-  void read_other(std::string_view line) {
-    if (line.starts_with("fix-it:")) return read_fix_it(line.substr(line.find(':') + 1));
+  /// Reads a fix-it, or more of the open finding's message.
+  bool read_continuation(std::string_view line) {
+    static const BytePattern closing_rule(R"((?:\[([a-z][\w-]+)\]|\((report\w+)\))$)");
+    if (!finding_ || !waiting_.empty()) return false;
     const bool indented = line.starts_with(' ');
-    if (const auto name = line.substr(0, line.size() - (line.ends_with(':') ? 1 : 0)); !indented)
-      heading_ = is_path(name) ? name : "";
-    if (contains(line, ":") && resembles_finding(line)) {
-      if (unread_count_ == 0) first_unread_ = shortened(one_line(line), 120);
-      ++unread_count_;
+    const Search closed(follows_message_ && may_wrap_ ? line : "", closing_rule);
+    if (line.starts_with("fix-it:")) {
+      read_fix_it(line.substr(line.find(':') + 1));
+    } else if (starts_with_any(trim(line), {"help: ", "= help: ", "= note: "}) ||
+               (follows_message_ && indented && finding_->tool == "tsc")) {
+      message_ += fmt::format("\n{}", line);
+    } else if (closed) {
+      // `mypy --pretty` wraps a message, and pyright explains it in further lines. The last line ends with the rule.
+      finding_->rule = std::max(closed[1], closed[2]);
+      message_ += fmt::format("{}{} {}", closed[1].empty() ? "\n" : "", wrapped_, trim(closed.before));
+      follows_message_ = false;
+    } else {
+      return false;
     }
+    return true;
+  }
+
+  /// Reads a line that names no place. It may tell of a tool's failure, or be a message for a place below it.
+  void read_other(std::string_view line) {
+    constexpr std::size_t max_distance = 6;
     if (line.ends_with("(errors prevented further checking)") ||
         starts_with_any(line, {"error TS", "Traceback (most recent call last)", "panic: "})) {
       if (builder_.report().failures.empty()) builder_.report().failures.push_back(shortened(one_line(line), 200));
     }
-    if (!finding_) return;
-    auto rest = trim(line);
-    if (starts_with_any(rest, {"help: ", "= help: ", "= note: "}) ||
-        (follows_message_ && indented && finding_->tool == "tsc")) {
-      message_ += fmt::format("\n{}", line);
-    } else if (follows_message_ && may_wrap_ && !indented) {
-      read_wrapped(*finding_, line);
-    } else if (const auto found = indented ? take_place(rest) : std::nullopt; found && rest.starts_with(" - ")) {
-      finding_->related.push_back(place_of(*found, Unit::utf16));
-      finding_->related.back().note = rest.substr(3);
-    } else {
-      follows_message_ = false;
-    }
-  }
-
-  /// Collects the lines of a message that `mypy --pretty` has wrapped. The last of them ends with the rule in brackets.
-  void read_wrapped(ReportedFinding& finding, std::string_view line) {
-    wrapped_ += fmt::format(" {}", line);
-    if (!line.ends_with(']')) return;
-    PrintedLine whole;
-    const auto text = message_ + wrapped_;
-    parse_message(text, whole);
-    follows_message_ = false;
-    if (whole.rule.empty()) return;
-    finding.rule = whole.rule;
-    message_ = whole.message;
+    auto& heading = headings_[task_];
+    // Rows show that a path is a heading even if the repository lacks the file.
+    const auto path = line.substr(0, line.size() - (line.ends_with(':') ? 1 : 0));
+    if (heading.line != line && is_path(path) && !contains(path, " ") && contains(path, "."))
+      heading = {std::string(line), std::string(path)};
+    if (indent_of(line) == 0 && ++heading.distance > max_distance) heading = {};
+    if (indent_of(line) == 0 || label_.empty()) label_ = line;
+    is_attached_ &= indent_of(line) > indent_;
+    follows_message_ &= may_wrap_;
+    if (follows_message_) wrapped_ += fmt::format(" {}", trim(line));
   }
 
   /// Reads what follows `fix-it:`. The fix-its below one message or note form one option.
@@ -258,11 +369,12 @@ private:
       option.unsupported_reason = "one of its fix-it lines is damaged. Run the compiler again";
       return;
     }
+    const auto file = directories_.file(fix->file);
     if (fix->region.line == 1 && has_gcc_ == has_clang_ &&
-        builder_.read_beside(fix->file).value_or("").starts_with(byte_order_mark))
+        builder_.read_beside(builder_.report().files[file].path).value_or("").starts_with(byte_order_mark))
       option.unsupported_reason =
           "gcc and clang count a BOM differently, and the text does not show which of them wrote it";
-    option.edits.push_back({.file = builder_.file(fix->file), .region = fix->region, .text = std::move(fix->text)});
+    option.edits.push_back({.file = file, .region = fix->region, .text = std::move(fix->text)});
   }
 
   void finish_finding() {
@@ -274,30 +386,41 @@ private:
   }
 
   ReportBuilder& builder_;
+  WorkingDirectories directories_;
   bool has_gcc_;
   bool has_clang_;
   /// The log shows a Perl syntax check. Without one, lines in Perl's format come from a crash and are not findings.
   bool has_perl_;
   std::string previous_;
   std::string next_;
-  std::string heading_;       ///< The file that the following table rows are about.
-  std::string frame_header_;  ///< The frame header, which has the location for the messages below it.
-  std::size_t unread_count_ = 0;
-  std::string first_unread_;
+  std::string task_;                         ///< The task that printed the current line, since tasks may take turns.
+  std::map<std::string, Heading> headings_;  ///< The latest heading of each task.
+  std::string label_;                        ///< A recent line that may be the message for a place below it.
+  bool has_fixed_shape_ = false;
+
+  // These are the line and the parts of a place whose message may follow.
+  std::string waiting_;
+  std::string waiting_file_;
+  std::string waiting_level_;
+  std::string waiting_rule_;
+  NamedPlace waiting_place_;
+  bool is_answered_ = false;
 
   std::optional<ReportedFinding> finding_;
   std::string message_;
   std::string wrapped_;
   std::string note_;              ///< The open finding's latest note.
   bool follows_message_ = false;  ///< The current line directly follows the finding's message.
+  bool is_attached_ = false;      ///< All lines since the finding's message were indented below it.
+  std::size_t indent_ = 0;
   bool may_wrap_ = false;
   bool in_fix_ = false;
 };
 
 }  // namespace
 
-void read_printed_findings(std::string_view log, const NextLine& next_line, ReportBuilder& builder) {
-  PrintedFindingReader(log, builder).read_all(next_line);
+bool read_printed_findings(std::string_view log, const NextLine& next_line, ReportBuilder& builder) {
+  return PrintedFindingReader(log, builder).read_all(next_line);
 }
 
 }  // namespace fixwright

@@ -13,7 +13,7 @@ namespace fixwright {
 using NextLine = std::function<std::optional<std::string>()>;
 
 /// Reads the findings that tools print as plain text. The lines come from `next_line`; `log` is only searched for signs
-/// of which tools ran.
-void read_printed_findings(std::string_view log, const NextLine& next_line, ReportBuilder& builder);
+/// of which tools ran. Returns whether any finding had one of the fixed shapes, as opposed to fitting the general rule.
+bool read_printed_findings(std::string_view log, const NextLine& next_line, ReportBuilder& builder);
 
 }  // namespace fixwright

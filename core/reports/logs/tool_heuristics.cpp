@@ -1,7 +1,5 @@
 #include "core/reports/logs/tool_heuristics.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
@@ -37,9 +35,6 @@ std::string_view tool_of(const PrintedLine& found) {
 
 Severity severity_of(const PrintedLine& found) {
   const auto level = is_from_pylint(found) ? found.rule.substr(0, 1) : found.level;
-  if (level == "E" || level == "F") return Severity::high;
-  if (level == "W") return Severity::medium;
-  if (level.size() == 1) return Severity::low;
   const auto severity = tool_severity(level);
   return severity == Severity::info ? Severity::low : severity;
 }

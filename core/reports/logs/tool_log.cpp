@@ -45,7 +45,8 @@ public:
     return take_yaml(line, start) ? "" : take_data(std::move(line));
   }
 
-  LogData finish() {
+  LogData finish(bool has_fixed_shape) {
+    data_.has_sure_findings = has_fixed_shape || has_diff_;
     if (!json_.text.empty()) data_.parts.push_back(std::move(json_));
     return std::move(data_);
   }
@@ -121,8 +122,9 @@ private:
   bool take_yaml(std::string_view line, LogLines ahead) {
     static const RE2 opening(R"(^(?:- )?[A-Za-z_][\w-]*:(?: |$))", RE2::Latin1);
     static const RE2 continuation(R"(^(?:$|[ \t]|- |# |---$|\.\.\.$|[A-Za-z_][\w-]*:(?: |$)))", RE2::Latin1);
-    static const RE2 findings_list(R"((?m)^ *(?:(?:findings|issues|comments|Diagnostics):\s+- |- (?:id|title): ))",
-                                   RE2::Latin1);
+    static const RE2 findings_list(
+        R"((?m)^ *(?:(?:issues|comments|Diagnostics):\s+- |findings:\s+[-\[\w]|- (?:id|title|file|severity): )|^title: )",
+        RE2::Latin1);
     if (lines_.number() <= not_yaml_until_ || !contains(line, ":") || !matches(line, opening)) return false;
     const auto decoration = decoration_of(raw_);
     LogData::Part run{lines_.number()};
@@ -155,14 +157,14 @@ bool starts_like_data(std::string_view text) {
 }
 
 bool contains_tool_output(std::string_view text) {
+  static const BytePattern tools_own(
+      R"(^ +\d+:\d+ +(?:error|warning|✖|⚠|[A-Z]+\d+) |^In .* line \d+:$|━━$|^\s+\^[\^~-]*$|Entering directory|^(?:not )?ok \d+ )");
   bool in_fence = false;
   for (LogLines lines(text); !lines.empty(); lines.take()) {
     const auto line = strip_decoration(lines.peek());
     if (starts_with_any(trim(line), {"```", "~~~"}) && !contains(line, "^")) in_fence = !in_fence;
     if (in_fence) continue;
-    if ((may_open_diff(line) && at_diff(lines)) || parse_ci_annotation(line) || parse_frame_header(line) ||
-        parse_table_row(line))
-      return true;
+    if ((may_open_diff(line) && at_diff(lines)) || parse_ci_annotation(line) || matches(line, tools_own)) return true;
     const auto found = line.starts_with(' ') ? std::nullopt : parse_located_line(line);
     if (found && !contains(found->file, " ") && (!found->level.empty() || found->rule_leads)) return true;
   }
@@ -171,9 +173,9 @@ bool contains_tool_output(std::string_view text) {
 
 LogData read_log(std::string_view text, ReportBuilder& builder) {
   LogSplitter splitter(text, builder);
-  read_printed_findings(
+  const bool has_fixed_shape = read_printed_findings(
       text, [&] { return splitter.next_line(); }, builder);
-  return splitter.finish();
+  return splitter.finish(has_fixed_shape);
 }
 
 }  // namespace fixwright

@@ -24,8 +24,9 @@ struct LogData {
   };
   /// All JSON values are in one part, since a report may be many of them.
   std::vector<Part> parts;
-  bool decorated = false;  ///< Some of the data had colours or timestamps.
-  bool fenced = false;     ///< Some of the data was inside a Markdown fence.
+  bool has_sure_findings = false;  ///< The log has a diff, or a finding in a fixed shape.
+  bool decorated = false;          ///< Some of the data had colours or timestamps.
+  bool fenced = false;             ///< Some of the data was inside a Markdown fence.
   /// The first JSON value that is truncated or malformed. Its text is empty if there is none.
   Part broken;
 };

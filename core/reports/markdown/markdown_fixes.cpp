@@ -39,6 +39,7 @@ std::vector<ReportedEdit> edits_of(const Fence& fence, const WrittenLocation& pl
   }
   if (fence.language != "suggestion" && fence.language != "suggestion:-0+0")
     fail("it counts its lines from a comment. Name them in the place, as in a.c:3-5");
+  if (place.region.line == 0) fail("it is not clear which lines it replaces. Name them in the place, as in a.c:3-5");
   ReportedEdit edit{.file = file, .region = place.region, .text = fence.text, .own_line_ends = true};
   if (edit.text.empty()) {
     ++edit.region.end_line;
@@ -70,6 +71,22 @@ void merge_if_disjoint(std::vector<ReportedOption>& options) {
   if (disjoint) options.assign(1, merged);
 }
 
+/// Whether the prose gives the place more lines than `region` has, or a list of lines that is not one range.
+bool has_unclear_lines(Blocks blocks, const Region& region) {
+  static const RE2 lines(
+      R"((?i)(?:\blines?:? `?|\bL|\w:)(\d+)(?:-(\d+))?`?((?:,| ?&|,? and) ?(?:lines? |L)?\d|\+|ff\b| onward| to the end| and (?:below|following|the next))?)");
+  for (const auto& block : blocks) {
+    for (const auto& line : block.lines) {
+      re2::StringPiece rest(line);
+      for (std::string first, last, more; RE2::FindAndConsume(&rest, lines, &first, &last, &more);) {
+        if (parse_integer(first) == region.line && (!more.empty() || parse_integer(last).value_or(0) > region.end_line))
+          return true;
+      }
+    }
+  }
+  return false;
+}
+
 ReportedOption option_of(const Fence& fence, const WrittenLocation& place, ReportBuilder& builder) {
   ReportedOption option{{.safety = Safety::unknown}};
   try {
@@ -94,6 +111,10 @@ bool has_fix(const MarkdownBlock& block) {
 void read_fixes(Blocks blocks, const WrittenLocation& finding_place, ReportedFinding& finding, ReportBuilder& builder) {
   // The first fix applies to the finding's location. A later fix applies to the location that the prose mentioned last.
   auto place = finding_place;
+  const auto is_suggestion = [](const MarkdownBlock& block) {
+    return has_fix(block) && std::ranges::none_of(block.fences, is_diff);
+  };
+  if (std::ranges::any_of(blocks, is_suggestion) && has_unclear_lines(blocks, place.region)) place.region = {};
   for (const auto& block : blocks) {
     std::size_t seen = 0;
     const auto scan_prose_until = [&](std::size_t end) {

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
+#include <algorithm>
+
 #include "core/reports/regex_search.hpp"
 
 namespace fixwright::markdown {
@@ -19,8 +21,24 @@ std::string first_line(const MarkdownBlock& block) {
   return block.lines.empty() ? "" : block.lines[0];
 }
 
+std::string with_compact_places(std::string line) {
+  static const std::string path = R"((?:`([^`:]+\.\w+|[^`: ]+file)`|([\w./-]+\.[A-Za-z]\w*)))";
+  static const RE2 range(
+      R"((?i)((?:\blines? |\bL|\w:)\d+)(`?)(?:[-–—]|\.\.| (?:to|through|thru|until) )(?:line |L)?(?:(\d+)\b|`(\d+)`))");
+  static const RE2 spaced_range(R"((?i)(\blines \d+|`[^`\s]+:\d+) [-–—] (\d+))");
+  static const RE2 file_first(
+      "(?i)" + path +
+      R"([,:]? *(?:(?:at|on|around|near|[-–—|]) +)?(?:\((?:lines? ~?|L)(\d+(?:-\d+)?)\)|(?:lines?:? ~?|L)(\d+(?:-\d+)?)))");
+  static const RE2 line_first(R"((?i)\blines? (\d+(?:-\d+)?) (?:of|in) )" + path);
+  RE2::GlobalReplace(&line, spaced_range, "\\1-\\2");
+  RE2::GlobalReplace(&line, range, "\\1-\\3\\4\\2");
+  RE2::GlobalReplace(&line, file_first, "`\\1\\2:\\3\\4`");
+  RE2::GlobalReplace(&line, line_first, "`\\2\\3:\\1`");
+  return line;
+}
+
 Location place_in(const std::string& line, bool allow_unquoted, std::string* written) {
-  static const RE2 candidate(R"((`[^`]+`(?::\d+(?:[-–]\d+)?)?|[^\s`(\[]+(?::|#L)\d+(?::\d+)?(?:[-–]L?\d+)?))");
+  static const RE2 candidate(R"((`[^`]+`(?::\d+(?:-\d+)?)?|[^\s`(\[]+(?::|#L)\d+(?::\d+)?(?:-L?\d+)?))");
   static const RE2 file(R"([^=:]*(?:\.[A-Za-z][\w+-]*|[a-z]file|/[\w-]+)|[A-Za-z]:[\\/][^:]+)");
   static const RE2 host(R"([^/]*\.(?:com|org|net|io|dev|local|internal))");
   re2::StringPiece rest(line);
@@ -30,6 +48,29 @@ Location place_in(const std::string& line, bool allow_unquoted, std::string* wri
     if (place.region.line == 0 || !RE2::FullMatch(place.path, file) || RE2::FullMatch(place.path, host)) continue;
     if (written != nullptr) *written = text;
     return place;
+  }
+  return std::nullopt;
+}
+
+Location file_in_line(const std::string& line, FileIndex& files) {
+  static const RE2 candidate(
+      R"(`([^`]+)`|(?i:(?:location|file|path)s? *: *)([\w./-]+\w)|^([\w./-]+\.\w+)(?:$|:| [-–—(]))");
+  re2::StringPiece rest(line);
+  for (std::string quoted, labelled, leading; RE2::FindAndConsume(&rest, candidate, &quoted, &labelled, &leading);) {
+    const auto path = std::max({quoted, labelled, leading});
+    const auto known = files.known_end(path);
+    const bool is_path = contains(path, ".") || contains(path, "/") || path.ends_with("file");
+    if (is_path && !known.empty() && !contains(path.substr(0, path.size() - known.size()), " "))
+      return WrittenLocation{path};
+  }
+  return std::nullopt;
+}
+
+Location labelled_file(Blocks blocks, FileIndex& files) {
+  for (const auto& block : blocks) {
+    for (const auto& line : block.lines) {
+      if (auto file = is_place_label(line) ? file_in_line(line, files) : std::nullopt) return file;
+    }
   }
   return std::nullopt;
 }

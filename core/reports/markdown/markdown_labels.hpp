@@ -7,6 +7,7 @@
 #include "core/model/vocabulary.hpp"
 #include "core/reports/markdown/markdown_blocks.hpp"
 #include "core/reports/reviews/written_location.hpp"
+#include "core/system/file_index.hpp"
 
 namespace re2 {
 class RE2;
@@ -20,6 +21,13 @@ using Location = std::optional<WrittenLocation>;
 
 std::string first_line(const MarkdownBlock& block);
 
+/// Respells each place in words, such as "lines 3 to 5 of a.c", as `a.c:3-5`.
+std::string with_compact_places(std::string line);
+
+/// Returns the first file of the repository that the line has in backticks, after a label, or at its start.
+Location file_in_line(const std::string& line, FileIndex& files);
+/// Returns the file from a label such as `File: a.c`.
+Location labelled_file(Blocks blocks, FileIndex& files);
 /// Returns the first location in the line, and stores its spelling in `written`. A location outside backticks counts
 /// only if `allow_unquoted` is set.
 Location place_in(const std::string& line, bool allow_unquoted, std::string* written = nullptr);

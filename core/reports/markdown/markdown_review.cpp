@@ -5,9 +5,11 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/reports/logs/named_places.hpp"
 #include "core/reports/logs/tool_log.hpp"
 #include "core/reports/markdown/markdown_fixes.hpp"
 #include "core/reports/markdown/markdown_labels.hpp"
+#include "core/reports/markdown/plain_markdown.hpp"
 #include "core/reports/regex_search.hpp"
 #include "core/reports/report_format.hpp"
 
@@ -43,8 +45,9 @@ public:
       const auto kind = blocks[0].kind;
       std::size_t taken = 0;
       if (kind == BlockKind::heading) taken = read_heading(blocks);
-      if (kind == BlockKind::item) taken = read_item(blocks);
-      if (taken == 0) std::ranges::copy_if(blocks[0].fences, std::back_inserter(unattached_fixes_), is_fix);
+      if (kind == BlockKind::item || (kind == BlockKind::other && opens_with_place(blocks[0])))
+        taken = read_item(blocks);
+      if (taken == 0) pass_over(blocks[0]);
       blocks = blocks.subspan(std::max<std::size_t>(taken, 1));
     }
     for (const auto& fence : unattached_fixes_) read_unattached_fix(fence);
@@ -56,7 +59,22 @@ private:
     int level = 0;
     Severity severity = Severity::medium;
     bool is_praise = false;
+    bool is_overview = false;  ///< The section describes the change, so a file alone is no finding.
   };
+
+  static bool opens_with_place(const MarkdownBlock& block) {
+    std::string written;
+    return place_in(first_line(block), false, &written) && first_line(block).starts_with(written);
+  }
+
+  void pass_over(const MarkdownBlock& block) {
+    static const BytePattern error(R"((?i)(?:^|[\[(] ?)(e|error|critical|high)[\]):])");
+    std::ranges::copy_if(block.fences, std::back_inserter(unattached_fixes_), is_fix);
+    for (const auto& line : block.lines) {
+      if (const auto place = find_named_place(line, builder_.repository()); place.line > 0)
+        builder_.count_unread(line, place.file, place.line, Search(line, error)[1]);
+    }
+  }
 
   /// Returns the heading and the blocks after it, up to the next heading.
   static Blocks body_of(Blocks blocks) {
@@ -66,7 +84,7 @@ private:
 
   /// Returns the location of the finding that a heading introduces, or nothing if the heading only groups other
   /// findings.
-  static Location heading_place(Blocks body) {
+  Location heading_place(Blocks body) {
     static const RE2 numbered(R"((?i)^\W*(?:(?:issue|finding|bug|problem) *#?)?\d+\b)");
     static const RE2 field(R"((?i)^\PL*(?:location|file|path|where|place)s? *:)");
     auto title = first_line(body[0]);
@@ -86,11 +104,19 @@ private:
         (fields == 0 && items > 0 && (body[1].kind == BlockKind::item || !labelled_severity(body.first(2)))))
       return std::nullopt;
     if (auto place = labelled_place(body)) return place;
-    const bool opens_with_place =
-        body.size() > 1 && first_line(body[1]).starts_with('`') && place_in(first_line(body[1]), false);
-    const bool is_finding = opens_with_place || matches(title, numbered) || take_severity_tag(title) ||
-                            labelled_severity(body) || std::ranges::any_of(body, has_fix);
-    return is_finding ? mentioned_place(body) : std::nullopt;
+    if (auto file = labelled_file(body, builder_.repository())) {
+      const auto place = mentioned_place(body);
+      return place && place->path == file->path ? place : file;
+    }
+    const auto rest = body.subspan(1);
+    if (std::ranges::count_if(rest, opens_with_place) > 1) return std::nullopt;
+    const bool is_finding = (!rest.empty() && opens_with_place(rest[0])) || matches(title, numbered) ||
+                            take_severity_tag(title) || labelled_severity(body) || std::ranges::any_of(body, has_fix);
+    auto place = is_finding ? mentioned_place(body) : std::nullopt;
+    const bool has_items = std::ranges::count(body, BlockKind::item, &MarkdownBlock::kind) > 0;
+    for (std::size_t i = 0; is_finding && !has_items && !place && i < std::min<std::size_t>(body.size(), 2); ++i)
+      place = file_in_line(first_line(body[i]), builder_.repository());
+    return place;
   }
 
   /// Reads a heading as a finding or as the start of a section. Returns the number of blocks in the finding, or 0.
@@ -101,12 +127,14 @@ private:
         R"(nit(?:pick)?s?|P[0-3])(?:$|[^\w-]|-priority|-severity)|^\W*(?:errors|info)\W*$)");
     static const RE2 praise(
         R"((?i)^\W*(?:what )?(?:looks good|works well|is good|strengths|positives?|praise|done well)\b)");
+    static const RE2 overview(R"((?i)\b(?:summary|overview|walkthrough|changes|changed|reviewed|scope|test plan)\b)");
     const int level = blocks[0].level;
     while (sections_.back().level >= level) sections_.pop_back();
     auto section = sections_.back();
     auto title = first_line(blocks[0]);
     section.level = level;
     section.is_praise |= matches(title, praise);
+    section.is_overview = level > 1 && matches(title, overview);
     const auto place = section.is_praise ? std::nullopt : heading_place(body_of(blocks));
     if (!place) {
       if (matches(title, severity_name)) section.severity = take_severity(title, any_word).value_or(section.severity);
@@ -116,7 +144,8 @@ private:
     auto count = body_of(blocks).size();
     while (count < blocks.size() && blocks[count].level > level) {
       const auto below = body_of(blocks.subspan(count));
-      if (place_in(first_line(below[0]), true) || labelled_place(below)) break;
+      if (place_in(first_line(below[0]), true) || labelled_place(below) || labelled_file(below, builder_.repository()))
+        break;
       count += below.size();
     }
     add(blocks.first(count), *place);
@@ -125,7 +154,12 @@ private:
 
   /// Reads a list item as a finding. Returns the number of blocks in the finding, or 0 if the item is not one.
   std::size_t read_item(Blocks blocks) {
-    const auto place = sections_.back().is_praise ? std::nullopt : item_place(blocks[0]);
+    if (sections_.back().is_praise) return 0;
+    auto place = item_place(blocks[0]);
+    if (!place && !sections_.back().is_overview && contains(first_line(blocks[0]), " ")) {
+      place = labelled_file(blocks.first(1), builder_.repository());
+      if (!place) place = file_in_line(first_line(blocks[0]), builder_.repository());
+    }
     if (!place) return 0;
     // Include fences that follow the item without being indented under it, perhaps after a line such as "Like so:".
     std::size_t count = 1;
@@ -213,13 +247,21 @@ bool is_compiler_output(const MarkdownBlock& block) {
 bool read_markdown_review(std::string_view bytes, ReportBuilder& builder) {
   // No review is this long, and parsing a large log as Markdown would be slow.
   constexpr std::size_t max_size = 4U << 20U;
-  static const RE2 markup(R"((?m)^ {0,3}(?:#+ |[-*+] |\d+[.)] |```|\*\*))", RE2::Latin1);
+  static const RE2 markup(R"((?m)^ {0,3}(?:#+ |[-*+] |\d+[.)] |```|\*\*|\|? ?:?---+:? ?\||(?:> )?<details))",
+                          RE2::Latin1);
   if (bytes.size() > max_size || bytes.starts_with('{')) return false;
-  const auto text = decoded(std::string(bytes));
-  if (!matches(text, markup) || contains_tool_output(text) || contains_structured_report(text)) return false;
-  const auto blocks = markdown_blocks(text);
+  if (!matches(bytes, markup) || contains_tool_output(bytes) || contains_structured_report(std::string(bytes)))
+    return false;
+  const auto text = plain_markdown(bytes, builder.repository());
+  auto blocks = markdown_blocks(text);
   if (std::ranges::any_of(blocks, is_compiler_output)) return false;
-  if (!ReviewReader(builder).read(blocks)) return false;
+  for (auto& block : blocks) {
+    for (auto& line : block.lines) line = with_compact_places(std::move(line));
+  }
+  if (!ReviewReader(builder).read(blocks)) {
+    builder.start_again();
+    return false;
+  }
   const auto& fences = blocks.back().fences;
   if (!fences.empty() && !fences.back().language.empty() && !fences.back().closed)
     fail("it ends inside the block at line {}, so it is cut off. Save the whole review", fences.back().line);

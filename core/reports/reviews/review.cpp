@@ -5,6 +5,7 @@
 #include "core/config/policy.hpp"
 #include "core/config/setting.hpp"
 #include "core/data/yaml.hpp"
+#include "core/reports/records.hpp"
 #include "core/reports/report_format.hpp"
 #include "core/reports/reviews/review_finding.hpp"
 #include "core/reports/reviews/review_option.hpp"
@@ -120,6 +121,7 @@ void read_envelope(Node value, const std::string& path, ReviewContext context, R
                  [&](Node finding) { read_review_finding(siblings.versions_of(finding), context, builder); });
   };
   const auto findings = findings_list(envelope);
+  record_tool_errors(envelope, findings, builder);
   if (!findings.is_object() || findings["id"] || findings["title"]) return read_list(findings);
   for (const auto& [level, list] : findings.members()) {
     const auto severity = parse_severity(level);
@@ -173,7 +175,7 @@ void read_manifest(Node manifest, ReportBuilder& builder) {
   if (!exists(source)) source = fmt::format("{}/{}/{}", run, name_of(parent_of(source)), name_of(source));
   auto bytes = builder.read_beside(source, run);
   if (!bytes)
-    fail("its source {} is not in the work tree. Mend the path, or name the review report", manifest["source"].view());
+    fail("its source {} is not in the work tree. Fix the path, or name the review report", manifest["source"].view());
   report.digest = Digest().add(*bytes).hex();
   ParsedValues values;
   try {

@@ -6,6 +6,7 @@
 #include "core/base/characters.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
+#include "core/reports/records.hpp"
 #include "core/reports/reviews/review_option.hpp"
 #include "core/reports/reviews/written_location.hpp"
 #include "core/system/files.hpp"
@@ -62,17 +63,19 @@ public:
     finding_.title = field({"title", "finding_title"}).text();
     finding_.description =
         as_prose(field({"description", "summary", "issue", "message", "body", "content", "comment"}));
-    if (finding_.id.empty() && finding_.title.empty() && finding_.description.empty())
-      fail("it has no id, title or description");
+    if (finding_.id.empty() && finding_.title.empty() && finding_.description.empty()) {
+      if (has_edits(versions_[0]) || !read_records({versions_[0]}, builder_))
+        fail("it has no id, title or description");
+      return;
+    }
     finding_.severity = severity();
-    const auto status = lower(trim_non_letters(field({"status"}).view()));
     const bool in_scope = context_.scope.empty() || std::ranges::count(context_.scope, finding_.severity) > 0;
-    if (!in_scope || status == "dismissed" || same_name(status, "false positive")) {
+    if (!in_scope || std::ranges::any_of(versions_, [](Node version) { return Record::is_closed(version); })) {
       builder_.hide();
       return;
     }
 
-    finding_.rule = field({"rule", "tool_rule", "rule_id", "check_name"}).text();
+    finding_.rule = field({"rule", "tool_rule", "rule_id", "ruleId", "check_name"}).text();
     if (versions_[0]["check_name"] && versions_[0]["fingerprint"])
       builder_.warn("GitLab's Code Quality format has no fixes. The tool's own JSON format has");
     const auto source = field({"source"}).view();
@@ -85,6 +88,9 @@ public:
     }
     read_places();
     read_options();
+    if (finding_.options.empty() && (finding_.places.empty() || finding_.places[0].region.line == 0) &&
+        !read_other_place())
+      return;
     finding_.review = review();
     const auto message = finding_.description.empty() ? finding_.id : finding_.description;
     builder_.add(std::move(finding_), message);
@@ -144,11 +150,24 @@ private:
         add_place(where.view(), own_lines);
       const auto lines = lines_in(where);
       if (!file_in(where) && lines.kind == Region::Kind::none) continue;
-      add_place(file_in(where) ? file_in(where).text() : own_file, lines,
+      add_place(file_in(where) ? file_in(where).text() : own_file, lines.line > 0 ? lines : own_lines,
                 first_of(where, {"code_snippet", "snippet"}).text());
     }
     if (finding_.places.empty()) add_place(own_file, own_lines, field({"code_snippet", "snippet"}).text());
     for (const auto& file : field({"affected_files", "files"}).texts()) add_place(file);
+  }
+
+  /// Looks for the place by the general rule. Returns false if the object only groups other findings, and has read
+  /// those.
+  bool read_other_place() {
+    const Record record(versions_[0], &builder_.repository());
+    const auto region = record[Record::Part::line] ? record.region() : Region();
+    if (region.line == 0 && !finding_.id.empty()) return true;
+    if (region.line == 0 && read_inner_records(versions_[0], builder_)) return false;
+    if (finding_.places.empty()) add_place(record.path);
+    if (!finding_.places.empty())
+      finding_.places[0].region = {.kind = region.kind, .line = region.line, .end_line = region.end_line};
+    return true;
   }
 
   void read_options() {

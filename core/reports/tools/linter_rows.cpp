@@ -58,7 +58,8 @@ bool complete_bandit(const LinterEntry& entry, ReportedFinding& finding, ReportB
 }
 
 bool complete_biome(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& /*builder*/) {
-  // Older versions of Biome give byte offsets and no line.
+  // Older versions of Biome give byte offsets and no line, and their `message` is markup.
+  if (entry.item["description"].is_string()) finding.description = entry.item["description"].text();
   if (const auto span = entry.item["location"]["span"]; span && !finding.places.empty())
     finding.places[0].region = offsets(bytes, span.at(0), span.at(1));
   return true;
@@ -133,8 +134,15 @@ bool complete_go_vet(const LinterEntry& entry, ReportedFinding& finding, ReportB
   return true;
 }
 
+bool complete_hadolint(const LinterEntry& /*entry*/, ReportedFinding& finding, ReportBuilder& /*builder*/) {
+  // The column is always 1.
+  primary_place(finding).region.column = 0;
+  return true;
+}
+
 bool complete_markdownlint(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& /*builder*/) {
   auto& place = primary_place(finding);
+  place.region.column = small_number(entry.item["errorRange"].at(0), "column", 0);
   if (const auto length = entry.item["errorRange"].at(1))
     place.region.end_column = place.region.column + small_number(length, "range", 0);
   const auto fix = entry.item["fixInfo"];
@@ -193,74 +201,36 @@ bool complete_typos(const LinterEntry& entry, ReportedFinding& finding, ReportBu
   return true;
 }
 
-constexpr LinterRow pylint_row(std::string_view signature, std::string_view entries) {
-  return {.tool = "pylint",
-          .signature = signature,
-          .entries = entries,
-          .file = "path",
-          .line = "line",
-          .column = "column",
-          .end_line = "endLine",
-          .end_column = "endColumn",
-          .rule = "messageId|message-id",
-          .level = "type",
-          .message = "message",
-          .detail = "symbol",
-          .counting = python_bytes,
-          .first_column = 0};
-}
-
 // clang-format off
 constexpr auto rows = std::to_array<LinterRow>({
-    {.tool = "mypy", .signature = "hint code file line column severity", .file = "file", .line = "line",
-     .column = "column", .end_line = "end_line", .end_column = "end_column", .rule = "code", .level = "severity",
-     .message = "message", .detail = "hint", .counting = python_bytes, .first_column = 0},
-    {.tool = "pyright", .signature = "generalDiagnostics", .entries = "generalDiagnostics", .file = "file",
-     .line = "range.start.line", .column = "range.start.character", .end_line = "range.end.line",
-     .end_column = "range.end.character", .rule = "rule", .level = "severity", .message = "message", .counting = utf16,
-     .first_line = 0, .first_column = 0},
-    pylint_row("messages statistics.messageTypeCount", "messages"),
-    pylint_row("message-id symbol path", ""),
-    {.tool = "bandit", .signature = "results errors metrics._totals", .entries = "results", .file = "filename",
-     .line = "line_number", .column = "col_offset", .end_column = "end_col_offset", .rule = "test_id",
-     .level = "issue_severity", .message = "issue_text", .link = "more_info", .counting = python_bytes,
+    {.tool = "mypy", .signature = "hint code file line column severity", .counting = python_bytes, .first_column = 0},
+    {.tool = "pyright", .signature = "generalDiagnostics", .entries = "generalDiagnostics", .counting = utf16},
+    {.tool = "pylint", .signature = "messages statistics.messageTypeCount", .entries = "messages",
+     .counting = python_bytes, .first_column = 0},
+    {.tool = "pylint", .signature = "message-id symbol path", .counting = python_bytes, .first_column = 0},
+    {.tool = "bandit", .signature = "results errors metrics._totals", .entries = "results", .counting = python_bytes,
      .first_column = 0, .complete = complete_bandit, .failures = "errors"},
     {.tool = "stylelint", .signature = "source warnings errored|ignored|deprecations", .entries = "warnings",
-     .file = "^source", .line = "line", .column = "column", .end_line = "endLine", .end_column = "endColumn",
-     .rule = "rule", .level = "severity", .message = "text", .link = "url", .counting = {Unit::utf16},
-     .complete = complete_stylelint, .failures = "invalidOptionWarnings|parseErrors"},
-    {.tool = "markdownlint", .signature = "ruleNames fileName", .file = "fileName", .line = "lineNumber",
-     .column = "errorRange.0", .rule = "ruleNames.0", .level = "severity", .message = "ruleDescription",
-     .detail = "errorDetail", .link = "ruleInformation", .counting = utf16, .complete = complete_markdownlint},
-    {.tool = "typos", .signature = "type=typo typo", .file = "path", .line = "line_num", .column = "byte_offset",
-     .rule = "type", .counting = bytes, .first_column = 0, .complete = complete_typos},
-    {.tool = "typos", .signature = "type=binary_file path"},
-    {.tool = "typos", .signature = "type=error msg", .failures = "msg"},
+     .owner_file = "source", .counting = {Unit::utf16}, .complete = complete_stylelint,
+     .failures = "invalidOptionWarnings|parseErrors"},
+    {.tool = "markdownlint", .signature = "ruleNames fileName", .counting = utf16, .complete = complete_markdownlint},
+    {.tool = "typos", .signature = "type=typo typo", .counting = bytes, .first_column = 0, .complete = complete_typos},
+    {.tool = "typos", .signature = "type=binary_file path", .entries = "-"},
+    {.tool = "typos", .signature = "type=error msg", .entries = "-", .failures = "msg"},
     {.tool = "golangci-lint", .signature = "Issues Report.Linters|Report.Error|Issues.0.FromLinter",
-     .entries = "Issues", .file = "Pos.Filename", .line = "Pos.Line", .column = "Pos.Column", .rule = "FromLinter",
-     .level = "Severity", .message = "Text", .counting = bytes, .complete = complete_golangci_lint,
-     .failures = "Report.Error"},
-    {.tool = "rubocop", .signature = "metadata.rubocop_version files", .entries = "files.offenses", .file = "^path",
-     .line = "location.line", .column = "location.column", .end_line = "location.last_line",
-     .end_column = "location.last_column", .rule = "cop_name", .level = "severity", .message = "message",
-     .complete = complete_rubocop},
-    {.tool = "biome", .signature = "diagnostics command summary", .entries = "diagnostics",
-     .file = "location.path.file|location.path", .line = "location.start.line", .column = "location.start.column",
-     .end_line = "location.end.line", .end_column = "location.end.column", .rule = "category", .level = "severity",
-     .message = "description|message", .detail = "advices.0.text", .complete = complete_biome},
-    {.tool = "oxlint", .signature = "diagnostics number_of_files", .entries = "diagnostics", .file = "filename",
-     .line = "labels.0.span.line", .column = "labels.0.span.column", .rule = "code", .level = "severity",
-     .message = "message", .detail = "help", .link = "url", .counting = bytes},
-    {.tool = "hadolint", .signature = "code=DL|code=SC level file line column", .file = "file", .line = "line",
-     .rule = "code", .level = "level", .message = "message"},
+     .entries = "Issues", .counting = bytes, .complete = complete_golangci_lint, .failures = "Report.Error"},
+    {.tool = "rubocop", .signature = "metadata.rubocop_version files", .entries = "files.offenses",
+     .owner_file = "path", .complete = complete_rubocop},
+    {.tool = "biome", .signature = "diagnostics command summary", .entries = "diagnostics", .complete = complete_biome},
+    {.tool = "oxlint", .signature = "diagnostics number_of_files", .entries = "diagnostics", .counting = bytes},
+    {.tool = "hadolint", .signature = "code=DL|code=SC level file line column", .complete = complete_hadolint},
     {.tool = "cppcheck", .signature = "results.cppcheck results.errors", .entries = "results.errors.error",
-     .file = "location.0.file", .line = "location.0.line", .column = "location.0.column", .rule = "id",
-     .level = "severity", .message = "msg", .detail = "verbose", .counting = bytes, .complete = complete_cppcheck},
+     .counting = bytes, .complete = complete_cppcheck},
     {.tool = "checkstyle", .signature = "checkstyle.version|checkstyle.file", .entries = "checkstyle.file.error",
-     .file = "^name", .line = "line", .column = "column", .rule = "source", .level = "severity", .message = "message",
-     .complete = complete_checkstyle, .failures = "checkstyle.file.exception|checkstyle.exception"},
+     .owner_file = "name", .complete = complete_checkstyle,
+     .failures = "checkstyle.file.exception|checkstyle.exception"},
     {.tool = "go-vet", .signature = "*.*.0.posn|*.*.error=analysis|*.*.error=failed", .entries = "*.*",
-     .message = "message", .complete = complete_go_vet, .failures = "*.*.error", .empty_when_clean = true},
+     .complete = complete_go_vet, .failures = "*.*.error", .empty_when_clean = true},
 });
 // clang-format on
 

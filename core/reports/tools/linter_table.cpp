@@ -1,11 +1,10 @@
 #include "core/reports/tools/linter_table.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
-#include "core/reports/tool_severity.hpp"
+#include "core/reports/records.hpp"
 
 namespace fixwright {
 namespace {
@@ -29,15 +28,6 @@ Node follow(Node node, std::string_view path) {
     }
   }
   return node;
-}
-
-Node field(const LinterEntry& entry, std::string_view paths) {
-  while (!paths.empty()) {
-    const auto path = take_until(paths, '|');
-    if (const auto value = path.starts_with('^') ? follow(entry.owner, path.substr(1)) : follow(entry.item, path))
-      return value;
-  }
-  return {};
 }
 
 bool has_any_path(Node value, std::string_view alternatives) {
@@ -71,35 +61,11 @@ void for_each_list(Node owner, std::string_view path, const VisitList& visit) {
   for (const auto& [key, list] : owner.members()) enter(key, list);
 }
 
-/// Converts a line or column that counts from `first` to one that counts from 1. Returns 0 if the value is missing or
-/// below `first`, since tools write -1 for "unknown".
-std::uint32_t one_based(Node node, int first) {
-  if (!node) return 0;
-  const auto value = node.integer();
-  if (!value || *value >= INT32_MAX) fail("{} is not a line or column number", shortened(node.json(), 40));
-  return *value < first ? 0 : static_cast<std::uint32_t>(*value + 1 - first);
-}
-
-Region region_of(const LinterRow& row, const LinterEntry& entry) {
-  const Region region{Region::Kind::lines,
-                      row.counting,
-                      one_based(field(entry, row.line), row.first_line),
-                      one_based(field(entry, row.column), row.first_column),
-                      one_based(field(entry, row.end_line), row.first_line),
-                      one_based(field(entry, row.end_column), row.first_column)};
-  return region.line == 0 ? Region{.counting = row.counting} : region;
-}
-
 void read_entry(const LinterRow& row, const LinterEntry& entry, ReportBuilder& builder) {
-  ReportedFinding finding;
-  finding.tool = row.tool;
-  finding.rule = field(entry, row.rule).text();
-  finding.severity = tool_severity(field(entry, row.level).view());
-  finding.description = field(entry, row.message).text();
-  if (const auto link = field(entry, row.link); link && !finding.rule.empty())
-    finding.rule_info = builder.rule_link(finding.rule, link.view());
-  if (const auto path = field(entry, row.file).view(); !path.empty())
-    finding.places.push_back({builder.file(path), region_of(row, entry)});
+  const Record record(entry.item);
+  auto finding = record.finding(row.tool, builder);
+  if (const auto path = row.owner_file.empty() ? record.path : entry.owner[row.owner_file].text(); !path.empty())
+    finding.places.push_back({builder.file(path), record.region(row.counting, row.first_column)});
   if (row.complete != nullptr && !row.complete(entry, finding, builder)) {
     builder.hide();
     return;
@@ -107,15 +73,15 @@ void read_entry(const LinterRow& row, const LinterEntry& entry, ReportBuilder& b
 
   auto message = std::exchange(finding.description, {});
   if (message.empty() && finding.rule.empty()) fail("it has no message or rule");
-  if (const auto detail = field(entry, row.detail).view(); !detail.empty() && detail != message)
+  if (const auto detail = record[Record::Part::detail].view(); !detail.empty() && detail != message)
     message.append("\n").append(detail);
   builder.add(std::move(finding), message);
 }
 
 void record_failure(const LinterRow& row, const LinterEntry& entry, ReportBuilder& builder) {
-  auto reason = entry.item.is_string() ? entry.item.text() : field(entry, "reason|text").text();
+  auto reason = entry.item.is_string() ? entry.item.text() : Record(entry.item)[Record::Part::message].text();
   if (reason.empty()) reason = "it could not check a file";
-  const auto file = field(entry, "filename|^source|^name|^path").view();
+  const auto file = entry.item["filename"].otherwise(entry.owner[row.owner_file]).otherwise(entry.owner["path"]).view();
   auto failure = fmt::format("{} failed{}{}: {}", row.tool, file.empty() ? "" : " on ", one_line(file),
                              shortened(one_line(reason), 300));
   builder.warn(failure);
@@ -129,7 +95,7 @@ void read_with_row(Node value, ReportBuilder& builder) {
       for (const auto item : list.items()) record_failure(row, {item, owner, key}, builder);
     });
   }
-  if (row.file.empty() && row.complete == nullptr) return;
+  if (row.entries == "-") return;
   if (row.entries.empty()) return read_entry(row, {value, {}, {}}, builder);
   for_each_list(value, row.entries, [&](Node list, Node owner, std::string_view key) {
     // An analyser that failed writes an error in place of its list. The loop above has recorded that error.

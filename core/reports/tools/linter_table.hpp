@@ -14,39 +14,20 @@ struct LinterEntry {
   std::string_view key;  ///< The name of that list.
 };
 
-/// Describes where a linter's JSON or XML keeps each part of a finding, so that the linter needs no reader of its own.
-/// For this report:
-///
-///     {"version": 2, "files": [{"path": "a.rb", "offenses": [{"cop": "Tab", "text": "...", "at": [3, 7]}]}]}
-///
-/// the row would be:
-///
-///     {.tool = "mylint", .signature = "version files.0.offenses", .entries = "files.offenses", .file = "^path",
-///      .line = "at.0", .column = "at.1", .rule = "cop", .message = "text"}
-///
-/// A path is a sequence of keys and one-digit indexes, separated by dots. `|` separates alternative paths, and `*`
-/// matches any key. The paths from `file` to `link` start at the finding, or at its owner if they begin with `^`.
+/// Describes a linter whose JSON or XML the general rule (`Record`) reads, but for its name, the way it counts, and its
+/// fixes. A path is a sequence of keys and one-digit indexes, separated by dots, as in `files.0.offenses`. `|`
+/// separates alternative paths, and `*` matches any key.
 struct LinterRow {
   std::string_view tool;
   /// The paths, separated by spaces, that must all exist for a value to be in this format. `path=text` also requires
   /// the value at the path to start with `text`.
   std::string_view signature;
   /// The path to the findings, which visits every item of each list on the way. It is empty if the value is itself a
-  /// finding.
+  /// finding, and `-` if it has none.
   std::string_view entries;
-  std::string_view file;
-  std::string_view line;
-  std::string_view column;
-  std::string_view end_line;
-  std::string_view end_column;
-  std::string_view rule;
-  std::string_view level;
-  std::string_view message;
-  std::string_view detail;
-  std::string_view link;
+  std::string_view owner_file;  ///< The key of the file, if the object around the list has it.
   Counting counting;
-  int first_line = 1;  ///< The number that the tool gives to the first line of a file.
-  int first_column = 1;
+  int first_column = 1;  ///< The number that the tool gives to the first column of a line.
   /// This optional function adds what paths cannot express, such as fixes. When it is called, the message is in
   /// `finding.description`. It returns false to hide the finding.
   bool (*complete)(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& builder) = nullptr;

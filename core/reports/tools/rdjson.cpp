@@ -1,4 +1,5 @@
 #include "core/base/error.hpp"
+#include "core/reports/records.hpp"
 #include "core/reports/report_builder.hpp"
 #include "core/reports/report_format.hpp"
 #include "core/reports/reported_fixes.hpp"
@@ -102,12 +103,14 @@ void read_rdjson_diagnostic(Node diagnostic, Node result, ReportBuilder& builder
 }
 
 bool is_diagnostic(Node value) {
-  return value["message"] && value["location"]["path"] && !value["id"] && !value["title"];
+  return value["message"] && value["location"]["path"] && !value["id"] && !value["title"] &&
+         (value["location"]["range"] || !Record(value)[Record::Part::line]);
 }
 
 bool is_rdjson(Node value) {
   const auto first = value["diagnostics"].at(0);
-  return is_diagnostic(value) || (value["diagnostics"].is_array() && (!first || first["location"] || value["source"]));
+  return is_diagnostic(value) ||
+         (value["diagnostics"].is_array() && (!first || is_diagnostic(first) || value["source"]["name"]));
 }
 
 void read_rdjson(Node value, ReportBuilder& builder) {

@@ -1,6 +1,7 @@
 #include "core/run/commit/commit_message.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 #include <map>
@@ -8,6 +9,7 @@
 
 #include "core/base/unicode.hpp"
 #include "core/git/message_lines.hpp"
+#include "core/reports/markdown/markdown_blocks.hpp"
 #include "core/run/commit/sanitize_message.hpp"
 
 namespace fixwright {
@@ -49,6 +51,23 @@ std::string paragraph(std::string_view words) {
   return text.empty() ? text : text + '\n';
 }
 
+/// Returns a review's description as paragraphs. The commit shows the code and names the title and the place, so code
+/// blocks, headings and labels of the place are left out.
+std::string prose_of(const Target& target) {
+  static const RE2 repeated(R"((?i)^\PL*(?:location|file|path|lines?|severity|priority) *:)");
+  constexpr std::size_t max_size = 2000;
+  const std::string description(target.description());
+  std::string text;
+  for (const auto& block : markdown_blocks(description)) {
+    auto lines = block.lines;
+    std::erase_if(lines, [](const std::string& line) { return RE2::PartialMatch(line, repeated); });
+    const auto words = join(lines, " ");
+    const bool is_title = block.kind == MarkdownBlock::Kind::heading && contains(words, target.title());
+    if (!is_title && text.size() < max_size) text += paragraph(words);
+  }
+  return text;
+}
+
 using Fixes = std::vector<const TaskResult*>;
 
 std::string body_for_one(const TaskResult& fix) {
@@ -63,7 +82,8 @@ std::string body_for_one(const TaskResult& fix) {
   auto body = paragraph(fmt::format("Found by {}{}{}{} ({}): {}", finding.tool,
                                     finding.rule.empty() ? "" : " as " + finding.rule, place.empty() ? "" : " in ",
                                     place, name(finding.severity), target.title()));
-  if (target.description() != target.title()) body += paragraph(target.description());
+  if (target.description() != target.title())
+    body += finding.review && finding.tool == "review" ? prose_of(target) : paragraph(target.description());
   const auto* option = target.option;
   if (option == nullptr) return body + paragraph("Fixed by hand.");
   // To a fixer the option is an instruction, which does not say what was changed.

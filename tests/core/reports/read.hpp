@@ -7,11 +7,12 @@
 
 namespace fixwright::test {
 
-/// Reads a report without a repository, and collects the warnings.
+/// Reads a report as if the repository had the `paths`, and collects the warnings.
 struct Read : Report {
-  explicit Read(std::string bytes) {
-    static_cast<Report&>(*this) = read_report(std::move(bytes), {.name = "report", .named = true}, "/nonexistent",
-                                              [&](const std::string& warning) { warnings += warning + '\n'; });
+  explicit Read(std::string bytes, const Strings& paths = {}) {
+    static_cast<Report&>(*this) = read_report(
+        std::move(bytes), {.name = "report", .named = true}, "/nonexistent",
+        [&](const std::string& warning) { warnings += warning + '\n'; }, [&](const std::string&) { return paths; });
   }
 
   const ReportedFinding& only() const {
@@ -28,9 +29,9 @@ struct Read : Report {
 };
 
 /// Returns the error that reading the report throws.
-inline std::string refusal_of(std::string bytes) {
+inline std::string refusal_of(std::string bytes, const Strings& paths = {}) {
   try {
-    return "read, with these warnings: " + Read(std::move(bytes)).warnings;
+    return "read, with these warnings: " + Read(std::move(bytes), paths).warnings;
   } catch (const Error& error) {
     return error.what();
   }

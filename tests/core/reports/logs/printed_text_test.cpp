@@ -8,7 +8,9 @@ namespace fixwright::test {
 namespace {
 
 Report read_text(const std::string& text) {
-  return read_report(text, {.name = "log"}, "/nonexistent", [](const std::string&) {});
+  return read_report(
+      text, {.name = "log"}, "/nonexistent", [](const std::string&) {},
+      [](const std::string&) { return Strings{"a.py", "a.sh", "a.js", "A.java", "a.pl", "main.go"}; });
 }
 
 /// Returns each finding as `file|line|column|severity|rule|title`.

@@ -1,0 +1,105 @@
+#include "core/reports/logs/working_directories.hpp"
+
+#include <algorithm>
+
+#include "core/reports/logs/line_patterns.hpp"
+#include "core/reports/regex_search.hpp"
+#include "core/system/files.hpp"
+#include "core/system/paths.hpp"
+
+namespace fixwright {
+
+WorkingDirectories::WorkingDirectories(std::string_view log, ReportBuilder& builder)
+    : builder_(builder), make_is_parallel_(matches(log, BytePattern(R"(make\b.* (?:-j|--jobs)|unfinished jobs)"))) {}
+
+const Strings& WorkingDirectories::directories_of_package(std::string_view name) {
+  if (!packages_) {
+    packages_.emplace();
+    for (const auto& path : builder_.repository().paths()) {
+      const auto text = name_of(path) == "package.json" ? builder_.read_beside(path) : std::nullopt;
+      if (const auto manifest = text ? Document::parse(*text) : std::nullopt)
+        (*packages_)[manifest->root()["name"].text()].push_back(join_path(builder_.root(), parent_of(path)));
+    }
+  }
+  static const Strings none;
+  const auto found = packages_.value().find(name);
+  return found == packages_.value().end() ? none : found->second;
+}
+
+Strings WorkingDirectories::take_prefix(std::string& line) {
+  // Ant, concurrently, MSBuild and Docker Compose only name the task.
+  static const BytePattern tag(R"(^(?: *\[([a-z][a-z\d]+|\d+)\] | {2,}\[[a-z]+\]$| *\d+>|[\w.-]+[-_]\d+ +\| ))");
+  static const BytePattern pnpm(R"(^(([\w@./-]+) [a-z][\w:-]*)([:$])(?: |$))");
+  static const BytePattern turbo(R"(^([\w@./-]+):[a-z][\w:-]*:(?: |$))");
+  if (const Search tagged(line, tag); tagged && !is_level(tagged[1])) line.erase(0, tagged[0].size());
+  if (const Search task(line, pnpm); task) {
+    if (task[3] == "$") pnpm_tasks_.emplace(task[1]);
+    Strings directory{std::string(task[2])};
+    if (!pnpm_tasks_.contains(task[1]) &&
+        !(contains(task[2], "/") && exists(join_path(builder_.root(), directory[0] + "/package.json"))))
+      return {};
+    line.erase(0, task[0].size());
+    return directory;
+  }
+  const Search task(line, turbo);
+  auto directories = task ? directories_of_package(task[1]) : Strings();
+  if (!directories.empty()) line.erase(0, task[0].size());
+  return directories;
+}
+
+void WorkingDirectories::follow(std::string_view line, Strings of_prefix) {
+  static const BytePattern change(R"(^(\S+): (Entering|Leaving) directory (?:[`'"]|‘)(.+?)(?:['"]|’)$)");
+  static const BytePattern banner(R"(^> (\S+)@\S* \S+(?: (/.*|[A-Za-z]:\\.*))?$)");
+  constexpr std::size_t max_entered = 64;
+  constexpr std::size_t max_size = 4096;
+  of_prefix_ = std::move(of_prefix);
+  if (!of_prefix_.empty() || line.size() > max_size) return;
+  if (starts_with_any(line, {"##[group]", "$ ", "+ ", "ninja: build stopped", "ninja: no work"})) of_banner_.clear();
+  if (const Search npm(line, banner); npm)
+    of_banner_ = npm[2].empty() ? directories_of_package(npm[1]) : Strings{std::string(npm[2])};
+  const Search moved(line, change);
+  if (!moved) return;
+  of_banner_.clear();
+  const std::pair<std::string, std::string> entry(moved[1], moved[3]);
+  if (moved[1] == "ninja") {
+    of_banner_ = {entry.second};
+  } else if (moved[2] == "Entering") {
+    // Two makes of one depth are at work together.
+    make_is_parallel_ |= std::ranges::any_of(entered_, [&](const auto& other) { return other.first == entry.first; });
+    if (entered_.size() == max_entered) entered_.erase(entered_.begin());
+    entered_.push_back(entry);
+  } else if (const auto left = std::ranges::find(entered_, entry); left != entered_.end()) {
+    entered_.erase(left);
+  }
+}
+
+Strings WorkingDirectories::possible_directories() const {
+  if (!of_prefix_.empty()) return of_prefix_;
+  if (!of_banner_.empty() || entered_.empty()) return of_banner_;
+  if (!make_is_parallel_) return {entered_.back().second};
+  // The first make names its directory only if it was started elsewhere.
+  Strings all(contains(entered_[0].first, "[") ? 1 : 0);
+  for (const auto& [make, directory] : entered_) all.push_back(directory);
+  return all;
+}
+
+FileNumber WorkingDirectories::file(std::string_view path) {
+  const auto directories = possible_directories();
+  if (directories.empty() || starts_with_any(path, {"/", "\\"}) || contains(path, ":")) return builder_.file(path);
+  Strings fitting;
+  std::set<std::string> distinct;
+  for (const auto& directory : directories) {
+    const auto joined = normal_path(replace_all(join_path(directory, path), "\\", "/"));
+    // Only the end of a path from another machine can be compared with our files.
+    const bool is_foreign = !path_below(builder_.root(), joined) && (joined.starts_with('/') || contains(joined, ":"));
+    const auto known = builder_.repository().known_end(joined);
+    const bool fits = is_foreign ? !known.empty() : known == joined || exists(join_path(builder_.root(), joined));
+    if (fits && distinct.emplace(known.empty() ? joined : known).second) fitting.push_back(joined);
+  }
+  if (fitting.size() > 1) return builder_.file_among(path, fitting);
+  if (fitting.size() == 1) return builder_.file(fitting[0]);
+  // A recipe may change the directory again. But a bare name must not be taken for its namesake in the root.
+  return builder_.file(contains(path, "/") ? std::string(path) : join_path(directories.back(), path));
+}
+
+}  // namespace fixwright

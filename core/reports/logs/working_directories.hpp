@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "core/reports/report_builder.hpp"
+
+namespace fixwright {
+
+/// Follows the directory in which the tools of a log ran, since their relative paths start there:
+///
+///     make[1]: Entering directory '/ci/lib'     holds until make leaves it
+///     ninja: Entering directory `build'         holds until the log's next command
+///     > web@1.0.0 check                         is npm's banner, and holds as long, in the package of that name
+///     packages/web check: ...                   is pnpm's prefix, and holds for its line
+///     web:check: ...                            is turbo's prefix, and holds for its line
+class WorkingDirectories {
+public:
+  WorkingDirectories(std::string_view log, ReportBuilder& builder);
+
+  /// Removes a task runner's prefix from the line, and returns the directories that the prefix may stand for.
+  Strings take_prefix(std::string& line);
+  /// Makes this the current line. `of_prefix` is what `take_prefix` has returned for it.
+  void follow(std::string_view line, Strings of_prefix);
+  /// Returns the number of the file that a path in the current line means.
+  FileNumber file(std::string_view path);
+
+private:
+  const Strings& directories_of_package(std::string_view name);
+  Strings possible_directories() const;
+
+  ReportBuilder& builder_;
+  std::optional<std::map<std::string, Strings, std::less<>>> packages_;
+  std::set<std::string, std::less<>> pnpm_tasks_;
+  Strings of_prefix_;
+  Strings of_banner_;
+  /// The directories that make has entered and not left, each with its number in `make[1]`.
+  std::vector<std::pair<std::string, std::string>> entered_;
+  bool make_is_parallel_;
+};
+
+}  // namespace fixwright

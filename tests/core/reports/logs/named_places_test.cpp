@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+
+#include <random>
+
+#include "tests/core/reports/read.hpp"
+#include "tests/support/test_repo.hpp"
+
+namespace fixwright::test {
+namespace {
+
+const Strings shop_files{"src/pay.c", "src/my cart.c", "tax.py", "app.js", "pay_test.go", "Makefile", "build"};
+
+/// Returns each finding as `file:line|severity|rule|title`.
+Strings general_outline(const std::string& text) {
+  const Read report(text, shop_files);
+  Strings all;
+  for (const auto& finding : report.findings) {
+    all.push_back(fmt::format("{}|{}|{}|{}", report.where(finding.places.at(0)), lower(name(finding.severity)),
+                              finding.rule, finding.title));
+  }
+  return all;
+}
+
+TEST_CASE("general text: a file of the repository, a line and a message are a finding in any order") {
+  const Codes lines{
+      {"e: file:///ci/app.js:4:2 No such name", "file:///ci/app.js:4|high||No such name"},
+      {"\"src/pay.c\", line 4: Warning[X17]: It is idle", "src/pay.c:4|medium|X17|It is idle"},
+      {"[cc] C:\\My Jobs\\src\\my cart.c (4): error C100: It is idle",
+       "C:\\My Jobs\\src\\my cart.c:4|high|C100|It is idle"},
+      {"*** ERROR C206 IN LINE 4 OF src\\pay.c: It is idle", "src\\pay.c:4|high|C206|It is idle"},
+      {"[src/pay.c:4]: (style) It is idle", "src/pay.c:4|low||It is idle"},
+      {"src/pay.c|4 col 2| It is idle", "src/pay.c:4|medium||It is idle"},
+      {"src/pay.c,4,2,error,It is idle", "src/pay.c:4|high||It is idle"},
+      {"src/pay.c\t4\tIt is idle", "src/pay.c:4|medium||It is idle"},
+      {"src/pay.c:4: error #12: It is idle", "src/pay.c:4|high||error #12: It is idle"},
+      {"R001: It is idle: ./tax.py:4", "./tax.py:4|medium|R001|It is idle"},
+      {"error • It is idle • app.js:4:2 • idle_code", "app.js:4|high|idle_code|It is idle"},
+      {"Fatal error:  It is idle in /ci/app.js on line 4", "/ci/app.js:4|high||It is idle"},
+      {"× app.js:4:2: lint/idle: It is idle", "app.js:4|high|lint/idle|It is idle"},
+      {"app.js:4:2:\u00A0error:\u00A0It is idle", "app.js:4|high||It is idle"},
+      {"1. ERROR in src/pay.c (at line 4)\n\tint x;\n\t    ^\nIt is idle", "src/pay.c:4|high||It is idle"},
+      {"E301 It is idle\ntax.py:4:2", "tax.py:4|medium|E301|It is idle"},
+      {"tax.py:4 in function f:\n    D100: It is idle", "tax.py:4|medium||in function f"},
+      {"FILE: app.js\n------\n 4 | ERROR | It is idle", "app.js:4|high||It is idle"},
+      {"./app.js\n4:2  Error: It is idle  no-idle", "./app.js:4|high|no-idle|It is idle"},
+      {"app.js\n  line 4  col 2  It is idle", "app.js:4|medium||It is idle"}};
+  for (const auto& [text, expected] : lines) {
+    CAPTURE(text);
+    CHECK(general_outline(text) == Strings{expected});
+  }
+}
+
+TEST_CASE("general text: no mix of the usual spellings loses a place") {
+  const Strings prefixes{"", "[javac] ", "2>", "web-1  | ", "12:00:01 "};
+  const Strings places{"{}:{}", "{}({},3)", "\"{}\", line {}", "[{}:{}]", "{}:[{},3]", "line {1} of {0}", "{}|{}"};
+  const Strings layouts{"{}: error: It is idle", "error: {}: It is idle", "ERROR: It is idle at {}",
+                        "[error] {} - It is idle"};
+  std::mt19937 random(29);
+  const auto any_of = [&](const Strings& choices) { return choices[random() % choices.size()]; };
+  for (int round = 0; round < 20; ++round) {
+    std::string log;
+    Strings expected;
+    for (int line = 1; line <= 15; ++line) {
+      const auto file = any_of({"src/pay.c", "src/my cart.c", "/ci/shop/tax.py"});
+      const auto place = fmt::format(fmt::runtime(any_of(places)), file, line);
+      log += any_of(prefixes) + fmt::format(fmt::runtime(any_of(layouts)), place) + '\n';
+      expected.push_back(fmt::format("{}:{}|high||It is idle", file, line));
+    }
+    CAPTURE(log);
+    CHECK(general_outline(log) == expected);
+  }
+}
+
+TEST_CASE("general text: traces, prose, progress and excerpts are not findings") {
+  for (const auto* text :
+       {"Traceback (most recent call last):\n  File \"/ci/tax.py\", line 3, in <module>\n    f()\nKeyError: 1",
+        "/ci/app.js:2\n  throw e;\n  ^\n\nError: no config\n    at load (/ci/app.js:2:9)",
+        "tax.py:7: in total\n    assert 1 == 2\ntax.py:3: AssertionError",
+        "--- FAIL: TestPay\n    pay_test.go:9: got 1", "thread 'main' panicked at src/pay.c:2:5:\nno config",
+        "    #0 0x4f in main src/pay.c:3:5", "WARNING  shop:tax.py:12 the rate is old",
+        "I think tax.py line 3 has an error in it.", "tax.py ..F    [100%]\ntax.py     12      3    75%",
+        "app.js (3 errors)\napp.js  1.2 kB", "build 3 is done", "build: line 2: lint: command not found",
+        "app.js\n  3 | let error = 1;", "other.c, line 3: warning: not our file"}) {
+    CAPTURE(text);
+    CHECK_THROWS_AS(Read(text, shop_files), Error);
+  }
+}
+
+TEST_CASE("general text: a place that is not read is counted, unless it belongs to a finding") {
+  const std::string finding = "src/pay.c:3:1: warning: It is idle\n";
+  const Read prose(finding + "See tax.py line 3 as well.\nThen app.js:9 too.\n", shop_files);
+  CHECK_CONTAINS(prose.warnings, "2 lines look like findings");
+  CHECK_CONTAINS(prose.warnings, "See tax.py line 3");
+  CHECK(prose.failures.empty());
+  CHECK(Read("In file included from src/my cart.c:1:\n" + finding +
+                 "    3 | f(\"tax.py:9\");\nmake: *** [Makefile:4: all] Error 1\nFound 1 error in src/pay.c:3\n",
+             shop_files)
+            .warnings.empty());
+}
+
+TEST_CASE("general text: a gate does not pass on an error that was not read") {
+  const TestRepo repo(Files{{"a.c", "1\n2\n3\n"}});
+  const std::string finding = "a.c:1:1: warning: It is idle\n";
+  repo.fixwright({"list", repo.report(finding + "Warning: a.c: It is odd\n"), "--fail-on", "high"});
+  const auto failed =
+      repo.fixwright({"list", repo.report(finding + "Error: a.c: It is odd\n"), "--fail-on", "high"}, 2);
+  CHECK_CONTAINS(failed.err, "Error: a.c: It is odd");
+}
+
+TEST_CASE("general text: a refusal names the likely cause") {
+  const Codes causes{{"TypeError: no\n    at f (/ci/app.js:2:9)\n", "stack trace"},
+                     {"lint: starting\nsh: 1: eslint: not found\n", "It says: sh: 1: eslint: not found"},
+                     {"<html><body>Sign in</body></html>", "web page"},
+                     {"Note: all is well: really\n", "`pattern`"},
+                     {"findings:\n  - title: Bug: null\n", "Put quotes around"}};
+  for (const auto& [text, cause] : causes) {
+    const auto refusal = refusal_of(text, shop_files);
+    CHECK_CONTAINS(refusal, cause);
+    CHECK(contains(refusal, "quotes") == text.starts_with("findings"));
+  }
+}
+
+}  // namespace
+}  // namespace fixwright::test

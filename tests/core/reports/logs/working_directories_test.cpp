@@ -1,0 +1,46 @@
+#include <fmt/core.h>
+
+#include "tests/support/test_repo.hpp"
+
+namespace fixwright::test {
+namespace {
+
+const Files namesakes{{"a.c", "int x;\n"},
+                      {"lib/a.c", "int x;\n"},
+                      {"web/a.c", "int x;\n"},
+                      {"web/package.json", R"({"name": "@shop/web"})"}};
+const std::string warning_with_fix = "a.c:1:5: warning: odd\nfix-it:\"a.c\":{1:5-1:6}:\"y\"\n";
+
+TEST_CASE("directories: a path starts where make, ninja, npm, pnpm or turbo ran the tool") {
+  const TestRepo repo(namesakes);
+  const Codes logs{{"make[1]: Entering directory '/ci/shop/lib'\n", "lib/a.c"},
+                   {"make: Entering directory 'web'\nmake[1]: Entering directory 'lib'\n"
+                    "make[1]: Leaving directory 'lib'\n",
+                    "web/a.c"},
+                   {"make: Entering directory 'lib'\nmake: Leaving directory 'lib'\n", "a.c"},
+                   {"ninja: Entering directory `lib'\n", "lib/a.c"},
+                   {"> @shop/web@1.0.0 check\n> cc\n\n", "web/a.c"},
+                   {"> @shop/web@1.0.0 check\n##[group]Run cc\n", "a.c"},
+                   {"web check$ cc\nlib check$ cc\nweb check: ", "web/a.c"},
+                   {"@shop/web:check: ", "web/a.c"}};
+  for (const auto& [start, file] : logs) {
+    CAPTURE(start);
+    const auto listed = repo.listed({repo.report(start + "a.c:1:5: warning: odd\n")}, "file");
+    REQUIRE(listed.size() == 1);
+    CHECK(listed.begin()->second == file);
+  }
+}
+
+TEST_CASE("directories: a fix follows make, and is not applied while two makes are at work") {
+  const TestRepo repo(namesakes);
+  const std::string lib = "make[1]: Entering directory 'lib'\n";
+  const auto unsure = repo.report(lib + "make[1]: Entering directory 'web'\n" + warning_with_fix, "both.log");
+  CHECK_CONTAINS(repo.fixwright({"list", unsure, "--format", "json"}).out, "lib/a.c or web/a.c");
+  CHECK(repo.fix({unsure, "--all", "--allow", "unknown"}, 1).fixed.empty());
+  CHECK(repo.fix({repo.report(lib + warning_with_fix, "lib.log"), "--all", "--allow", "unknown"}).fixed.size() == 1);
+  CHECK(repo.head("lib/a.c") == "int y;\n");
+  CHECK(repo.head("a.c") + repo.head("web/a.c") == "int x;\nint x;\n");
+}
+
+}  // namespace
+}  // namespace fixwright::test

@@ -1,0 +1,80 @@
+#include <fmt/core.h>
+
+#include "tests/core/reports/read.hpp"
+#include "tests/support/test_repo.hpp"
+
+namespace fixwright::test {
+namespace {
+
+Strings review_outline(const std::string& text) {
+  const Read report(text, {"a.py", "src/b.py"});
+  Strings all;
+  for (const auto& finding : report.findings) {
+    const auto& place = finding.places.at(0);
+    all.push_back(
+        fmt::format("{}-{} {} {}", report.where(place), place.region.end_line, name(finding.severity), finding.title));
+  }
+  return all;
+}
+
+TEST_CASE("markdown: a range is read whole in each spelling") {
+  for (const auto* place : {"`a.py`, lines 3 to 5", "`a.py` (lines 3–5)", "a.py lines 3 through 5", "`a.py` L3-L5",
+                            "Lines 3 - 5 of `a.py`", "`a.py:3` to `5`", "`a.py:3..5`", "`a.py`\u00A0line\u00A03-5"}) {
+    CAPTURE(place);
+    CHECK(review_outline(fmt::format("- {}: Leak\n", place)) == Strings{"a.py:3-5 medium Leak"});
+  }
+}
+
+TEST_CASE("markdown: a suggestion for lines that are not one range is refused") {
+  for (const auto* place : {"`a.py`, lines 3 and 9", "`a.py:3,9`", "`a.py`, line 3 onwards", "`a.py`"}) {
+    CAPTURE(place);
+    const Read report(fmt::format("### Leak\n**File:** {}\n\n```suggestion\nx\n```\n", place), {"a.py"});
+    CHECK_CONTAINS(report.only().options.at(0).unsupported_reason, "not clear which lines");
+  }
+}
+
+TEST_CASE("markdown: files without lines, tables, folds and a file's section are findings") {
+  CHECK(review_outline(R"(# Review
+## Summary of changes
+- `a.py` has a new cache.
+## Findings
+### Timeouts are lost (Critical)
+**File:** `a.py`, each handler
+## Nits
+- `src/b.py` is too long
+- `os.path` is no file of ours.
+
+| # | File | Line | Severity | Finding |
+|---|---|---|---|---|
+| 1 | a.py | 7-8 | High | A lock is kept |
+
+## src/b.py
+- Line 4: An odd name
+
+<details>
+<summary>a.py (1)</summary><blockquote>
+
+`11-14`: _⚠️ Potential issue_ | _🟠 Major_
+
+**Close the handle.**
+
+</blockquote></details>
+)") == Strings{"a.py:0-0 critical Timeouts are lost", "src/b.py:0-0 low `src/b.py` is too long",
+               "a.py:7-8 high A lock is kept", "src/b.py:4-4 medium An odd name", "a.py:11-14 high Close the handle."});
+}
+
+TEST_CASE("markdown: a place outside any finding is counted in a warning") {
+  CHECK_CONTAINS(Read("# Review\nAlso look at `a.py:9`.\n\n- `a.py:3` Leak\n", {"a.py"}).warnings, "1 line looks like");
+  CHECK(Read("# Review\nThe worst is `a.py:3`.\n\n- `a.py:3` Leak, as in `a.py:9`\n", {"a.py"}).warnings.empty());
+}
+
+TEST_CASE("markdown: a commit message has the review's paragraphs and none of its markup") {
+  const TestRepo repo(Files{{"a.py", "x = 1\n"}});
+  repo.fix({repo.report("### Wrong limit\n\n**Location:** `a.py:1`\n\nIt is **too** small.\n\nMake it two.\n\n"
+                        "```suggestion\nx = 2\n```\n"),
+            "--all", "--allow", "unknown"});
+  CHECK_CONTAINS(repo.sh("git log -1 --format=%b"), "Wrong limit\n\nIt is too small.\n\nMake it two.\n\nFixed with");
+}
+
+}  // namespace
+}  // namespace fixwright::test

@@ -1,0 +1,85 @@
+#include <fmt/core.h>
+
+#include <random>
+
+#include "tests/core/reports/read.hpp"
+
+namespace fixwright::test {
+namespace {
+
+const Strings record_files{"src/a.c", "b.c"};
+
+Strings records_in(const std::string& text) {
+  const Read report(text, record_files);
+  Strings all;
+  for (const auto& finding : report.findings) {
+    all.push_back(fmt::format("{} {} {} {}", finding.places.empty() ? "-" : report.where(finding.places[0]),
+                              name(finding.severity), finding.rule, finding.title));
+  }
+  return all;
+}
+
+TEST_CASE("records: a file, a line and a message are found under usual keys, in parents and in map keys") {
+  for (const auto* text : {
+           R"([{"RuleID": "R", "File": "src/a.c", "StartLine": 4, "Text": "Idle", "Level": "error"}])",
+           R"({"src/a.c": [{"code": "R", "lnum": "4-5", "msg": "Idle", "type": "E"}]})",
+           R"({"scans": [{"target": "src/a.c", "hits": [{"rule": {"id": "R", "severity": "high"}, "title": "Idle",
+               "range": {"start": {"line": 3, "character": 0}, "end": {"line": 8, "character": 0}}}]}]})",
+           R"({"checks": [{"id": "R", "level": "error", "text": "Idle", "seen": [{"at": "src/a.c:4:2"}]}]})",
+           R"({"issues": [{"component": "shop:src/a.c", "line": 4, "rule": "R", "severity": "MAJOR", "message": "Idle"},
+               {"component": "shop:b.c", "line": 1, "severity": "MAJOR", "message": "Gone", "status": "CLOSED"}]})",
+           R"({"hits": [{"path": "src/a.c", "row": 4, "id": "R", "kind": "error", "msg": "Idle",
+               "trace": [{"path": "b.c", "row": 1, "msg": "From here"}]}], "passed": [{"path": "b.c", "row": 1, "id": "S"}]})",
+           R"(<scan><unit name="src/a.c"><hit beginline="4" rule="R" level="error">Idle</hit></unit></scan>)",
+           R"(<?xml version="1.0"?><all><hit id="R" severity="Error"><where><file>src/a.c</file><line>4</line></where>
+               <description>Idle</description></hit></all>)",
+       }) {
+    CAPTURE(text);
+    CHECK(records_in(text) == Strings{"src/a.c:4 high R Idle"});
+  }
+}
+
+TEST_CASE("records: each one is read once, however they are grouped and nested") {
+  std::mt19937 random(29);
+  const Strings line_keys{"line", "lineNumber", "start_line", "Row"};
+  for (int round = 0; round < 200; ++round) {
+    Strings groups;
+    Strings expected;
+    for (auto group = 1 + random() % 3; group > 0; --group) {
+      const auto& file = record_files[random() % 2];
+      Strings items;
+      for (auto item = 1 + random() % 3; item > 0; --item) {
+        auto line = fmt::format(R"("{}": {})", line_keys[random() % line_keys.size()], expected.size() + 1);
+        if (random() % 2 == 0) line = R"("position": {)" + line + '}';
+        items.push_back(fmt::format(R"({{{}, "text": "Idle"}})", line));
+        expected.push_back(fmt::format("{}:{} medium  Idle", file, expected.size() + 1));
+      }
+      const std::string_view layout = random() % 2 == 0 ? R"({{"{}": [{}]}})" : R"({{"unit": "{}", "hits": [{}]}})";
+      groups.push_back(fmt::format(fmt::runtime(layout), file, join(items, ",")));
+    }
+    auto text = '[' + join(groups, ",") + ']';
+    for (auto depth = random() % 6; depth > 0; --depth) text = R"({"data": )" + text + '}';
+    CAPTURE(text);
+    CHECK(records_in(text) == expected);
+  }
+}
+
+TEST_CASE("records: an entry without a line or a file is kept") {
+  CHECK(
+      records_in(R"({"hits": [{"path": "b.c", "msg": "Long", "level": "error"}, {"msg": "Slow", "level": "note"}]})") ==
+      Strings{"b.c:0 high  Long", "- low  Slow"});
+}
+
+TEST_CASE("records: an empty list is a clean scan, unless errors or unknown entries are beside it") {
+  for (const auto* text : {R"({"violations": [], "errors": []})", R"(<?xml version="1.0"?><pmd version="7"/>)"})
+    CHECK(records_in(text).empty());
+  for (const auto* text : {R"({"violations": [], "errors": ["no config"]})",
+                           R"({"Issues": [], "Build errors": {"b.c": [{"line": 1, "error": "no such import"}]}})"})
+    CHECK_CONTAINS(refusal_of(text, record_files), "no clean scan");
+  for (const auto* text : {R"({"warnings": [], "results": [{"a": 1, "b": [2]}]})", R"({"name": "shop", "main": "b.c"})",
+                           R"({"time": "1", "level": "error", "file": "b.c", "lineno": 3, "msg": "A program's log"})"})
+    CHECK_CONTAINS(refusal_of(text, record_files), "not a findings report");
+}
+
+}  // namespace
+}  // namespace fixwright::test
