@@ -7,9 +7,9 @@
 #include <unordered_map>
 
 #include "core/base/digest.hpp"
-#include "core/identity/enclosing_function.hpp"
 #include "core/identity/titles.hpp"
 #include "core/text/diff.hpp"
+#include "core/text/enclosing_function.hpp"
 #include "core/text/line_index.hpp"
 
 namespace fixwright {
@@ -26,13 +26,15 @@ public:
         change_(is_recorded_ ? recorded->change : diff(before, after, Granularity::words)),
         after_(after) {}
 
+  /// Returns whether no diff had to guess.
+  bool is_exact() const { return is_recorded_ || change_.empty(); }
   Range follow(Range range) const { return change_.follow(range); }
 
   /// A diff shows a moved line as a deletion and an insertion. This returns a key that is equal for the two, or nothing
   /// if the line at `range` stayed where it was. The key of a line without a space in it, or of a line that is not
   /// unique in both texts, includes its neighbours.
   std::optional<std::uint64_t> moved_line(Range range, bool is_before) {
-    if (is_recorded_ || change_.empty()) return std::nullopt;
+    if (is_exact()) return std::nullopt;
     if (sides_.empty()) {
       sides_.emplace_back(change_);
       sides_.emplace_back(change_.invert(after_));
@@ -111,17 +113,18 @@ public:
     by_key(takes_part, Counts::may_differ);
   }
 
-  /// Findings pair within functions of the same name first, because a diff may mix up two similar functions. Only then
-  /// may a finding pair with one in a function that has been renamed.
+  /// Findings on equal lines in functions of the same name pair first, because a diff may mix up two similar functions
+  /// or lose a line among many changes. Only in the end may a finding pair with one in a function that was renamed.
   void by_place(TextMapping& mapping) {
     is_by_place_ = true;
-    by_followed_range(mapping);
-    if (!has_met_other_function_) return;
     const auto line_in_function = [](const FindingAnchor& anchor, bool) {
       const auto line = trim(line_around(anchor.text.value().view(), anchor.range.begin));
       const auto name = function_of(anchor).name;
       return name.empty() ? std::nullopt : std::optional(std::pair(name, line));
     };
+    if (!mapping.is_exact()) by_key(line_in_function, Counts::must_agree);
+    by_followed_range(mapping);
+    if (!has_met_other_function_) return;
     by_key(line_in_function, Counts::must_agree);
     accepts_renamed_functions_ = true;
     by_followed_range(mapping);

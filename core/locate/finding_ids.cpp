@@ -7,11 +7,11 @@
 #include "core/base/characters.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/unicode.hpp"
-#include "core/identity/enclosing_function.hpp"
 #include "core/identity/match.hpp"
 #include "core/identity/titles.hpp"
 #include "core/locate/report_locator.hpp"
 #include "core/system/paths.hpp"
+#include "core/text/enclosing_function.hpp"
 
 namespace fixwright {
 namespace {

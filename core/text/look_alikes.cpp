@@ -53,13 +53,10 @@ std::vector<std::size_t> paragraph_starts_of(const std::vector<std::string_view>
   return paragraph_starts;
 }
 
-bool are_adjacent(Match first, Match second) {
-  return first.before + 1 == second.before && first.after + 1 == second.after;
-}
-
 }  // namespace
 
-LookAlikes::LookAlikes(const std::vector<std::string_view>& before, const std::vector<std::string_view>& after) {
+LookAlikes::LookAlikes(const std::vector<std::string_view>& before, const std::vector<std::string_view>& after)
+    : functions_(before, after) {
   std::unordered_map<std::string_view, std::size_t> contents(before.size());
   const auto classify = [&](std::vector<std::string_view> lines, Side& side) {
     for (auto& line : lines) {
@@ -76,6 +73,7 @@ LookAlikes::LookAlikes(const std::vector<std::string_view>& before, const std::v
     for (const auto content : side->contents) ++side->count[content];
   }
   matches_ = certain_matches(old_lines, new_lines);
+  functions_.drop_crossing(matches_);
   count_unmatched();
   drop_matches_across_paragraphs();
   count_unmatched();
@@ -217,7 +215,7 @@ bool LookAlikes::is_edit(Match pair, std::span<const Match> related) const {
     });
   };
   return !has_better_partner(before_, old_line, *new_line, &Match::before) &&
-         !has_better_partner(after_, new_line, *old_line, &Match::after);
+         !has_better_partner(after_, new_line, *old_line, &Match::after) && functions_.are_in_one_function(pair);
 }
 
 }  // namespace fixwright

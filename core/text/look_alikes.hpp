@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/text/function_bounds.hpp"
 #include "core/text/matching.hpp"
 
 namespace fixwright {
@@ -27,14 +28,15 @@ namespace fixwright {
 /// is a run of non-empty lines.
 class LookAlikes {
 public:
+  /// The lines must outlive this object.
   LookAlikes(const std::vector<std::string_view>& before, const std::vector<std::string_view>& after);
 
   /// Returns the pairs of lines that are certainly the same line. Leading and trailing white space is ignored.
   const std::vector<Match>& matches() const { return matches_; }
 
   /// Returns whether the two unmatched lines of `pair` can be one line that was edited: neither is a moved line or a
-  /// copy, and neither is more similar to another line. `related` holds the pairs that come from splitting or joining
-  /// these two lines, which do not count as other lines.
+  /// copy, neither is more similar to another line, and both are in one function. `related` holds the pairs that come
+  /// from splitting or joining these two lines, which do not count as other lines.
   bool is_edit(Match pair, std::span<const Match> related) const;
 
 private:
@@ -61,6 +63,7 @@ private:
   void collect_unmatched_lines(const std::vector<std::string_view>& lines, Side& side, std::size_t Match::*index);
   bool keeps_its_row(Match pair, std::size_t gap) const;
 
+  FunctionBounds functions_;
   Side before_;
   Side after_;
   std::vector<Match> matches_;

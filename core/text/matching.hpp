@@ -11,6 +11,11 @@ struct Match {
   std::size_t after;
 };
 
+/// Returns whether `second` comes right after `first` in both lists.
+inline bool are_adjacent(Match first, Match second) {
+  return first.before + 1 == second.before && first.after + 1 == second.after;
+}
+
 /// Returns, in order, the pairs of equal items that every shortest edit script keeps.
 ///
 /// An ordinary diff picks one script of many. When a line is doubled, the diff cannot know which copy is the old one,

@@ -50,7 +50,7 @@ std::optional<SeenChanges::Difference> SeenChanges::compare_with_head(const Repo
   if (!saw_working_file) return std::nullopt;
   Difference difference{applied_fixes_.committed_change(path, seen)};
   if (!head) return difference;
-  difference.to_head = diff(difference.our_commits.apply(), *head, Granularity::lines);
+  difference.to_head = cautious_diff(difference.our_commits.apply(), *head, Granularity::lines);
   if (difference.to_head->empty()) return std::nullopt;
   return difference;
 }

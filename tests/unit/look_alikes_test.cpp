@@ -46,6 +46,18 @@ TEST_CASE("look-alikes: a deleted function's fix does not land in a neighbour th
   CHECK(after_fix("a {\none;\ntwo;\n}\n\nb {\nlock;\nslow;\n}\n\nz;\n", "a {\nlock;\nslow;\n}\n\nz;\n") == "refused");
 }
 
+TEST_CASE("look-alikes: a fix stays in its function, also if that is renamed") {
+  const std::string changed_and_new = "def a(x):\n  fast()\n  other()\ndef b():\n  one()\n  slow()\n  two()\n";
+  const std::string only_old = "def a():\n  one()\n  slow()\n  two()\n";
+  CHECK(after_fix(changed_and_new, only_old) == "refused");
+  CHECK(after_fix(only_old, changed_and_new) == "refused");
+  CHECK(after_fix(only_old, "def c():\n  one()\n  slow()\n  two()\n") == "def c():\n  one()\n  fast()\n  two()\n");
+  // A comment above a function does not belong to whichever function comes before it.
+  CHECK(
+      after_fix("def a():\n  one()\n# slow\ndef z():\n", "def a():\n  one()\ndef b():\n  two()\n# slow\ndef z():\n") ==
+      "def a():\n  one()\ndef b():\n  two()\n# fast\ndef z():\n");
+}
+
 TEST_CASE("look-alikes: a fix follows its line when a paragraph is split or joined at it") {
   CHECK(after_fix("a {\none;\nslow;\n}\n", "a {\none;\n\n// note\nslow;\n}\n") == "a {\none;\n\n// note\nfast;\n}\n");
   CHECK(after_fix("a {\none;\n\n// note\nslow;\n}\n", "a {\none;\nslow;\n}\n") == "a {\none;\nfast;\n}\n");

@@ -69,6 +69,12 @@ TEST_CASE("match: findings move with their lines") {
   CHECK(matches.added == Indexes{0});
 }
 
+TEST_CASE("match: a line keeps its finding in a function of which the diff keeps little") {
+  const std::string before = "def a():\n  one()\n  step(bad)\n  one()\n  end()\ndef b():\n  one()\n  end()\n  go(1)\n";
+  const std::string after = "def a():\n  end()\n  one()\n  end()\n  go(1)\n  step(bad)\n\ndef c():\n  step(bad)\n";
+  CHECK(kept(scan(before), scan(after)) == Pairs{{0, 0}});
+}
+
 TEST_CASE("match: tool and rule and file and title must be equal") {
   const auto old = scan("one(bad);\n");
   for (const auto field : {&FindingAnchor::tool, &FindingAnchor::rule, &FindingAnchor::path, &FindingAnchor::title}) {

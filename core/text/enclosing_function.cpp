@@ -1,4 +1,4 @@
-#include "core/identity/enclosing_function.hpp"
+#include "core/text/enclosing_function.hpp"
 
 #include <algorithm>
 #include <set>
@@ -13,18 +13,6 @@ namespace {
 
 /// No more of a function is read than this, so that a huge file with many findings takes linear time.
 constexpr std::size_t max_function_bytes = 16384;
-
-using CodeWords = std::vector<std::string_view>;
-
-CodeWords code_words(std::string_view code) {
-  CodeWords words;
-  for (std::size_t at = 0; at < code.size(); ++at) {
-    const auto begin = at;
-    while (at < code.size() && is_word_byte(code[at])) ++at;
-    if (at > begin) words.push_back(code.substr(begin, at - begin));
-  }
-  return words;
-}
 
 bool is_function_keyword(std::string_view word) {
   return word == "def" || word == "function" || word == "fn" || word == "func" || word == "fun" || word == "sub";
@@ -72,14 +60,14 @@ std::string_view function_begun_by(std::string_view line, bool brace_follows) {
   return tail.starts_with('(') && !is_call && !contains(head, ".") && words.back() != "async" ? words.back() : "";
 }
 
-std::size_t indentation_of(std::string_view line) {
-  return std::min(line.find_first_not_of(" \t"), line.size());
+/// Returns the trimmed line without a comment at its end, which would hide the brace that opens a function.
+std::string_view code_of(std::string_view line) {
+  const auto code = trim(line);
+  return trim(code.substr(0, std::min(code.find(" //"), code.find(" /*"))));
 }
 
-/// Blank lines, comments and preprocessor lines may have any indentation.
-bool is_outside_structure(std::string_view code) {
-  return code.empty() || code.starts_with('#') || code.starts_with("//") || code.starts_with("/*") ||
-         code.starts_with('*');
+std::size_t indentation_of(std::string_view line) {
+  return std::min(line.find_first_not_of(" \t"), line.size());
 }
 
 /// Whether the line ends a signature that began on an earlier line with the same indentation.
@@ -92,7 +80,7 @@ std::set<std::string_view> names_used_by(const EnclosingFunction& function) {
   std::set<std::string_view> names;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const auto code = trim(lines[i]);
-    if (is_outside_structure(code)) continue;
+    if (is_blank_or_comment(code)) continue;
     if (i > 0 && indentation_of(lines[i]) <= indentation_of(lines[0]) && !continues_signature(code)) break;
     for (const auto word : code_words(code)) {
       if (word != function.name && !is_common_word(word)) names.insert(word);
@@ -102,6 +90,21 @@ std::set<std::string_view> names_used_by(const EnclosingFunction& function) {
 }
 
 }  // namespace
+
+std::vector<std::string_view> code_words(std::string_view code) {
+  std::vector<std::string_view> words;
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    const auto begin = at;
+    while (at < code.size() && is_word_byte(code[at])) ++at;
+    if (at > begin) words.push_back(code.substr(begin, at - begin));
+  }
+  return words;
+}
+
+bool is_blank_or_comment(std::string_view code) {
+  return code.empty() || code.starts_with('#') || code.starts_with("//") || code.starts_with("/*") ||
+         code.starts_with('*');
+}
 
 EnclosingFunction enclosing_function(std::string_view text, std::size_t offset) {
   const auto own_line = line_around(text, offset);
@@ -117,8 +120,8 @@ EnclosingFunction enclosing_function(std::string_view text, std::size_t offset) 
     if (line_break == std::string_view::npos && start > 0) break;
     const auto begin = line_break + 1;
     const auto line = above.substr(begin);
-    const auto code = trim(line);
-    if (!is_outside_structure(code) && indentation_of(line) < limit) {
+    if (indentation_of(line) < limit && !is_blank_or_comment(trim(line))) {
+      const auto code = code_of(line);
       if (continues_signature(code)) {
         brace_follows = brace_follows || code.ends_with('{');
         limit = indentation_of(line) + 1;

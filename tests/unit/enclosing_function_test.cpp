@@ -1,4 +1,4 @@
-#include "core/identity/enclosing_function.hpp"
+#include "core/text/enclosing_function.hpp"
 
 #include <string>
 
@@ -19,7 +19,8 @@ TEST_CASE("enclosing function: it is found in the usual languages") {
         "export const f = async (a) => {\n  each(a, () => {\n    here;\n  });\n};\n",
         "class A {\n  f(a: number): void {\n    for (;;) {\n      here;\n    }\n  }\n}\n",
         "static int\nf(void)\n{\n\tif (a) {\n\t} else if (b) {\n\t\there;\n\t}\n}\n",
-        "func (s *Shop) f() {\n\there\n}\n", "pub fn f<T>(a: T) {\n    here\n}\n"}) {
+        "void f() {  // why\n  here;\n}\n", "func (s *Shop) f() {\n\there\n}\n",
+        "pub fn f<T>(a: T) {\n    here\n}\n"}) {
     CAPTURE(text);
     CHECK(function_around_here(text) == "f");
   }
