@@ -83,7 +83,6 @@ Summary commit_own_fix(const EngineCall& call, const OwnFixRequest& request) {
 }
 
 void warn_of_staged_files_left(const RepoState& state, const Summary& summary) {
-  constexpr std::size_t max_named = 10;
   const auto is_own_commit = [](const Outcome& each) { return each.option == "manual" && !each.commit.empty(); };
   if (std::ranges::none_of(summary.outcomes, is_own_commit)) return;
   const auto& repository = state.workspace().repository();
@@ -91,12 +90,10 @@ void warn_of_staged_files_left(const RepoState& state, const Summary& summary) {
   for (const auto& change : staged_changes(repository, repository.head().commit))
     paths.push_back(one_line(change.first));
   if (paths.empty()) return;
-  const auto count = paths.size();
-  paths.resize(std::min(count, max_named));
   state.workspace().warn(
-      fmt::format("the commit leaves out your staged changes to {}{}. If the fix needs them, undo it, stage the whole "
+      fmt::format("the commit leaves out your staged changes to {}. If the fix needs them, undo it, stage the whole "
                   "fix, and run `fixwright commit`.",
-                  join(paths, ", "), count > max_named ? fmt::format(" and {} more", count - max_named) : ""));
+                  first_few(std::move(paths))));
 }
 
 }  // namespace fixwright

@@ -68,6 +68,14 @@ std::string join(const Strings& parts, std::string_view separator) {
   return result;
 }
 
+std::string first_few(Strings items) {
+  constexpr std::size_t max_listed = 5;
+  if (items.size() <= max_listed) return join(items, ", ");
+  const auto more = items.size() - max_listed;
+  items.resize(max_listed);
+  return join(items, ", ") + " and " + std::to_string(more) + " more";
+}
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string result;
   for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {

@@ -30,6 +30,8 @@ void split(Temporary&& text, char separator) = delete;
 /// Like `split`, but copies the pieces, so that they can outlive `text`.
 Strings split_copies(std::string_view text, char separator);
 std::string join(const Strings& parts, std::string_view separator);
+/// Joins the first five items with commas, and says how many more there are.
+std::string first_few(Strings items);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 

@@ -141,14 +141,6 @@ void assign_phases(const Catalog& catalog, std::size_t max_parallel, const Impor
   }
 }
 
-std::string first_few(Strings items) {
-  constexpr std::size_t few = 5;
-  if (items.size() <= few) return join(items, ", ");
-  const auto more = items.size() - few;
-  items.resize(few);
-  return fmt::format("{} and {} more", join(items, ", "), more);
-}
-
 }  // namespace
 
 bool is_planned(const Finding& finding) {

@@ -35,14 +35,6 @@ Strings files_refused(const Candidate& candidate, NamedFiles& named) {
   return refused.empty() ? all : refused;
 }
 
-std::string first_few(Strings items) {
-  constexpr std::size_t max_listed = 5;
-  if (items.size() <= max_listed) return join(items, ", ");
-  const auto more = items.size() - max_listed;
-  items.resize(max_listed);
-  return fmt::format("{} and {} more", join(items, ", "), more);
-}
-
 }  // namespace
 
 const CommitUnit& RefusedFiles::tasks_for(const CommitUnit* unit) {
