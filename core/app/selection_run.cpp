@@ -153,10 +153,7 @@ private:
     const auto& config = workspace_.config;
     const bool has_checks = std::ranges::any_of(
         config.checks, [&](const Check& check) { return base == Layer::head || check.is_from_request; });
-    // A fix that is formatted together with others could not be undone by itself.
-    const bool formats_each = base != Layer::head && !config.formatters.empty();
-    const bool needs_one_at_a_time =
-        has_checks || formats_each || std::ranges::any_of(selection_.choices, &Choice::needs_fixer);
+    const bool needs_one_at_a_time = has_checks || std::ranges::any_of(selection_.choices, &Choice::needs_fixer);
     return lands() && !needs_one_at_a_time ? UnitSize::whole_run : UnitSize::task;
   }
 

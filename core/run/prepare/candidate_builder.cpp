@@ -89,8 +89,8 @@ private:
   std::unordered_set<FindingIndex> failed_here_;  ///< The stack does not know of these failures yet.
 };
 
-/// Sets the final fix of each of the candidate's fixes to its share of `patch`.
-void record_shares(const RunContext& run, Candidate& candidate, const Patch& patch) {
+/// Sets the final fix of each of the candidate's fixes to its share of `patch`, and returns the shares.
+std::vector<const Fix*> record_shares(const RunContext& run, Candidate& candidate, const Patch& patch) {
   std::vector<TaskResult*> results;
   std::vector<const Fix*> fixes;
   for (auto& result : candidate.task_results) {
@@ -98,10 +98,28 @@ void record_shares(const RunContext& run, Candidate& candidate, const Patch& pat
     results.push_back(&result);
     fixes.push_back(result.fix);
   }
+  std::vector<const Fix*> shares;
   for (auto& share : divide_rewrite(fixes, patch, run.stack.applied_fixes().tracker(), run.options.base)) {
     const auto* kept = run.provider.keep(std::move(share.fix));
     for (const auto member : share.members) results[member]->final_fix = kept;
+    shares.push_back(kept);
   }
+  return shares;
+}
+
+/// Unstaged changes can keep a staged fix out of the working file, and that must not keep the other fixes out too. So
+/// this composes the shares one by one. Returns nothing unless they give the same staged texts as `whole`.
+std::optional<Changeset> compose_apart(const RunContext& run, const std::vector<const Fix*>& shares,
+                                       const Changeset& whole) {
+  auto composer = run.stack.composer();
+  for (const auto* share : shares) {
+    if (composer.add(*share)) return std::nullopt;
+  }
+  auto change = composer.finish();
+  const auto has_same_result = [](const auto& one, const auto& other) {
+    return one.first == other.first && one.second.after == other.second.after;
+  };
+  return std::ranges::equal(change.base, whole.base, has_same_result) ? std::optional(std::move(change)) : std::nullopt;
 }
 
 }  // namespace
@@ -120,18 +138,20 @@ std::optional<Refusal> replace_patch(const RunContext& run, Candidate& candidate
   auto composer = run.stack.composer();
   if (auto refusal = composer.add(*fix)) return refusal;
 
+  auto change = composer.finish();
   auto& first = candidate.first_fix();
   if (candidate.fixes().size() == 1) {
     first.final_fix = fix;
     first.files = sorted_paths_of(*fix);
   } else {
-    record_shares(run, candidate, patch);
+    const auto shares = record_shares(run, candidate, patch);
+    if (run.options.destination == Destination::index) change = compose_apart(run, shares, change).value_or(change);
     // A check covers only the files of some fix, so a file that the rewrite has added goes to the first fix.
     for (const auto& [path, file] : patch) {
       if (!candidate.change.base.contains(path)) first.files.push_back(path);
     }
   }
-  candidate.change = composer.finish();
+  candidate.change = std::move(change);
   return std::nullopt;
 }
 

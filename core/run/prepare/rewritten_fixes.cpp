@@ -42,7 +42,7 @@ public:
       for (const auto& each : contributions) unite(owner, each.position);
       whole_files_[owner].push_back({owner, FileFix::of(path, file), file.change});
     } else {
-      divide_edits(path, made.compose(diff(made.apply(), after, Granularity::lines)), contributions);
+      divide_edits(path, made.compose(diff(made.apply(), after, Granularity::words)), contributions);
     }
   }
 

@@ -42,6 +42,20 @@ TEST_CASE("if unstaged work has changed the fixed line, only the index is fixed"
   CHECK(repo.read("a.py") == old + "rewritten\n");
 }
 
+TEST_CASE("staged fixes are formatted together, and each reaches the working file if it can") {
+  TestRepo repo(linted({{"a.py", old}}, R"toml([[formatter]]
+name = "capitals"
+files = ["*.py"]
+command = "echo >> $SIDE/log; sed -i.old 's/^the/The/' {files}"
+)toml"));
+  stage(repo, "a.py", old + "teh one\n" + gap + "teh two\n");
+  repo.write("a.py", old + "rewritten\n" + gap + "teh two\n");
+  repo.fix({"--staged", "--all"});
+  CHECK(repo.staged("a.py") == old + "The one\n" + gap + "The two\n");
+  CHECK(repo.read("a.py") == old + "rewritten\n" + gap + "The two\n");
+  CHECK(repo.log().size() == 1);
+}
+
 TEST_CASE("the hook fixes what each kind of commit brings, and leaves a clean tree") {
   const std::string command = GENERATE("git add a.py && git commit -m x", "git commit -am x", "git commit -m x a.py",
                                        "git commit -m x --include a.py", "git commit -a --amend -m x");
