@@ -39,11 +39,15 @@ std::vector<Quotation> line_ending_variants(IndexedText& text, const ReportedEdi
 }
 
 /// Returns the first two offsets in `within` at which `old` starts. Two are enough to show that it is ambiguous.
-std::vector<std::size_t> occurrences(std::string_view text, std::string_view old, Range within, bool whole_lines) {
+std::vector<std::size_t> occurrences(IndexedText& indexed, std::string_view old, Range within, bool whole_lines) {
+  const auto text = indexed.text().view();
   const auto searched = text.substr(0, within.end + old.size() - 1);
+  const auto next_from = [&](std::size_t from) {
+    return searched.size() == text.size() ? indexed.find(old, from) : searched.find(old, from);
+  };
   const auto first = text.size() - without_bom(text).size();
   std::vector<std::size_t> found;
-  for (auto at = searched.find(old, within.begin); at != npos && found.size() < 2; at = searched.find(old, at + 1)) {
+  for (auto at = next_from(within.begin); at != npos && found.size() < 2; at = next_from(at + 1)) {
     const bool on_lines =
         (at == 0 || at == first || text[at - 1] == '\n') && (old.ends_with('\n') || at + old.size() == text.size());
     const bool splits_crlf = old.starts_with('\n') && at > 0 && text[at - 1] == '\r';
@@ -57,10 +61,10 @@ std::vector<std::size_t> find_quotation(IndexedText& text, const ReportedEdit& e
   const bool whole_lines = edit.kind == ReportedEdit::Kind::hunk;
   const auto bytes = text.text().view();
   if (edit.region.line > 0 && edit.region.line <= text.lines().line_count()) {
-    auto on_line = occurrences(bytes, old, text.lines().line_with_end(edit.region.line - 1), whole_lines);
+    auto on_line = occurrences(text, old, text.lines().line_with_end(edit.region.line - 1), whole_lines);
     if (!on_line.empty()) return on_line;
   }
-  return occurrences(bytes, old, {0, bytes.size()}, whole_lines);
+  return occurrences(text, old, {0, bytes.size()}, whole_lines);
 }
 
 Replacements replacements_at(std::size_t at, const Quotation& quotation, bool only_changed_lines) {
@@ -166,8 +170,11 @@ bool IndexedText::crlf() {
 }
 
 bool IndexedText::repeats(std::string_view quotation) {
-  if (!without_white_space_) without_white_space_ = without_white_space(text_.view());
-  const auto& all = without_white_space_.value();
+  if (!search_without_white_space_) {
+    without_white_space_ = Text(without_white_space(text_.view()));
+    search_without_white_space_.emplace(without_white_space_.view());
+  }
+  auto& all = search_without_white_space_.value();
   const auto quoted = without_white_space(quotation);
   const auto first = all.find(quoted);
   return first != npos && all.find(quoted, first + 1) != npos;
@@ -237,7 +244,7 @@ Range locate_place(IndexedText& text, const ReportedPlace& place) {
       !quoted.empty() && (place.region.kind == Region::Kind::none ||
                           compare_snippet(text, place.region, quoted) == SnippetMatch::contradicts);
   if (is_position_unreliable) {
-    const auto found = occurrences(bytes, quoted, {0, bytes.size()}, false);
+    const auto found = occurrences(text, quoted, {0, bytes.size()}, false);
     if (found.size() == 1) return {found[0], found[0] + quoted.size()};
   }
   auto range = place.region.nearest(text.lines(place.region.counting));

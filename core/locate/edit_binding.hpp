@@ -8,6 +8,7 @@
 #include "core/model/refusal.hpp"
 #include "core/reports/report.hpp"
 #include "core/text/line_index.hpp"
+#include "core/text/text_search.hpp"
 
 // These functions bind a report's edits to one text: they turn its positions and quoted text into byte ranges.
 namespace fixwright {
@@ -15,20 +16,24 @@ namespace fixwright {
 /// A text with its line indexes, each built when first needed.
 class IndexedText {
 public:
-  explicit IndexedText(Text text) : text_(std::move(text)) {}
+  explicit IndexedText(Text text) : text_(std::move(text)), search_(text_.view()) {}
 
   const Text& text() const { return text_; }
   const LineIndex& lines(Counting counting = {});
   /// Whether the text's line ending is CRLF.
   bool crlf();
+  /// Returns the first offset from `from` on at which `part` starts, or npos.
+  std::size_t find(std::string_view part, std::size_t from) { return search_.find(part, from); }
   /// Whether `quotation` occurs more than once in the text, ignoring white space.
   bool repeats(std::string_view quotation);
 
 private:
   Text text_;
+  TextSearch search_;
   std::map<Counting, LineIndex> indexes_;
   std::optional<bool> crlf_;
-  std::optional<std::string> without_white_space_;
+  Text without_white_space_;
+  std::optional<TextSearch> search_without_white_space_;
 };
 
 /// Returns the refusal for positions that may refer to another version of the file. It suggests a rescan or a base.
