@@ -1,5 +1,7 @@
 #include "core/text/patch.hpp"
 
+#include <random>
+
 #include "tests/support/test_repo.hpp"
 
 namespace fixwright::test {
@@ -27,6 +29,22 @@ TEST_CASE("a written diff applies with git, whatever the bytes") {
       repo.sh("git apply " + repo.report(diff_of(before, after), "diff"));
       CHECK(repo.read("f") == after);
     }
+  }
+}
+
+TEST_CASE("a written diff of a long file applies with git, also among equal lines") {
+  const TestRepo repo(Files{{"f", ""}});
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    std::mt19937 random(seed);
+    std::string before;
+    for (int line = 0; line < 80; ++line) before += random() % (2 + seed) == 0 ? "b\n" : "a\n";
+    const std::size_t first = 2 * (random() % 60);
+    const auto second = first + 2 * (2 + random() % 10);
+    const auto change = Change::make(Text(before), {{{first, first + 2}, "c\n"}, {{second, second + 2}, ""}}).value();
+    CAPTURE(seed);
+    repo.write("f", before);
+    repo.sh("git apply " + repo.report(unified_diff({{"f", FileChange::of(change)}}), "diff"));
+    CHECK(repo.read("f") == change.apply().view());
   }
 }
 
