@@ -9,6 +9,7 @@
 #include "core/forge/forge.hpp"
 #include "core/load/discovery.hpp"
 #include "core/locate/join_reports.hpp"
+#include "core/locate/tree_view.hpp"
 #include "core/plan/planning.hpp"
 #include "core/pull_requests/review_threads.hpp"
 #include "core/reports/formats.hpp"
@@ -62,7 +63,7 @@ ImportLinks import_links(const RepoState& state, const Catalog& catalog) {
   std::set<std::string> files;
   for (const auto& finding : catalog.findings) files.insert(finding.files.begin(), finding.files.end());
   try {
-    return find_import_links({files.begin(), files.end()},
+    return find_import_links({files.begin(), files.end()}, WorkTreeView(state).tracked_files(),
                              [&](const std::string& path) { return state.disk_text(path); });
   } catch (const Error& error) {
     state.workspace().warn(

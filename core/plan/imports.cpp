@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "core/base/unicode.hpp"
 #include "core/system/paths.hpp"
@@ -97,26 +98,78 @@ ImportTargets targets_of(const std::string& path, std::string_view text) {
   return targets;
 }
 
+/// Finds the files that an import can mean.
+class ModuleIndex {
+public:
+  /// Only the modules with the name of one of `files` are indexed, since no other import matters.
+  ModuleIndex(const Strings& files, const Strings& other_files) {
+    std::unordered_set<std::string> names;
+    for (const auto& file : files) {
+      for (const auto& module : modules_of(file)) names.emplace(name_of(module));
+    }
+    for (const auto* list : {&files, &other_files}) {
+      for (const auto& file : *list) {
+        for (const auto& module : modules_of(file)) {
+          if (names.contains(std::string(name_of(module)))) add(module, file);
+        }
+      }
+    }
+  }
+
+  /// Of several files that `target` could name, this returns the one from the repository root and those that share the
+  /// longest directory with `importer`. So each project of a monorepo means its own `utils`.
+  Strings files_named(const ImportTarget& target, const std::string& importer) const {
+    Strings found;
+    const auto add_below = [&](const FilesByName& index, const std::string& directory) {
+      const auto files = index.find(target.module);
+      if (files == index.end()) return false;
+      const auto count = found.size();
+      const auto prefix = directory.empty() ? "" : directory + '/';
+      for (auto file = files->second.lower_bound(prefix); file != files->second.end() && file->starts_with(prefix);
+           ++file) {
+        // An import without an extension names a file of the same language.
+        if (language_of(*file) == language_of(importer) || file->ends_with(target.module)) found.push_back(*file);
+      }
+      return found.size() > count;
+    };
+    add_below(by_module_, "");
+    auto directory = importer;
+    while (!target.rooted && !directory.empty()) {
+      directory = parent_of(directory);
+      if (add_below(by_suffix_, directory)) break;
+    }
+    return found;
+  }
+
+private:
+  using FilesByName = std::unordered_map<std::string, std::set<std::string>>;
+
+  void add(const std::string& module, const std::string& file) {
+    by_module_[module].insert(file);
+    by_suffix_[module].insert(file);
+    for (auto slash = module.find('/'); slash != npos; slash = module.find('/', slash + 1))
+      by_suffix_[module.substr(slash + 1)].insert(file);
+  }
+
+  FilesByName by_module_;
+  FilesByName by_suffix_;
+};
+
 }  // namespace
 
-ImportLinks find_import_links(const Strings& files, const std::function<FileText(const std::string&)>& read) {
-  std::unordered_multimap<std::string, std::pair<std::string, const std::string*>> by_last_name;
-  for (const auto& file : files) {
-    for (auto& module : modules_of(file)) by_last_name.emplace(name_of(module), std::pair(module, &file));
-  }
+ImportLinks find_import_links(const Strings& files, const Strings& other_files,
+                              const std::function<FileText(const std::string&)>& read) {
+  const ModuleIndex modules(files, other_files);
+  const std::unordered_set<std::string_view> wanted(files.begin(), files.end());
   ImportLinks links;
   for (const auto& file : files) {
     const auto text = language_of(file) == Language::other ? std::nullopt : read(file);
     if (!text) continue;
     std::set<std::string> imported;
     for (const auto& target : targets_of(file, text->view())) {
-      const auto [first, last] = by_last_name.equal_range(std::string(name_of(target.module)));
-      std::for_each(first, last, [&](const auto& entry) {
-        const auto& [module, other] = entry.second;
-        const bool named = module == target.module || (!target.rooted && module.ends_with('/' + target.module));
-        if (named && *other != file && (language_of(*other) == language_of(file) || module == *other))
-          imported.insert(*other);
-      });
+      for (auto& other : modules.files_named(target, file)) {
+        if (other != file && wanted.contains(other)) imported.insert(std::move(other));
+      }
     }
     for (const auto& other : imported) {
       const auto reason = file + (language_of(file) == Language::c ? " includes " : " imports ") + other;

@@ -19,7 +19,8 @@ struct ImportLink {
 using ImportLinks = std::map<std::string, std::vector<ImportLink>, std::less<>>;
 
 /// Finds the direct imports and includes among `files`, for C, C++, Python, JavaScript and TypeScript. An ambiguous
-/// import links to every file that it could mean.
-ImportLinks find_import_links(const Strings& files, const std::function<FileText(const std::string&)>& read);
+/// import means the nearest files of its name, which may be among `other_files` instead.
+ImportLinks find_import_links(const Strings& files, const Strings& other_files,
+                              const std::function<FileText(const std::string&)>& read);
 
 }  // namespace fixwright

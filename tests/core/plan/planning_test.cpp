@@ -191,10 +191,20 @@ TEST_CASE("plan: direct imports link files in each language") {
                                                     {"web/a.js", "const b = require(\"../b\");\n", "b/index.js"}}));
   CAPTURE(text);
   const Files files{{importer, text}, {imported, ""}, {"far/b.txt", ""}};
-  auto links = find_import_links({importer, imported, "far/b.txt"},
+  auto links = find_import_links({importer, imported, "far/b.txt"}, {},
                                  [&](const std::string& path) { return FileText(Text(files.at(path))); });
   REQUIRE(links.size() == 2);
   CHECK(links[imported].at(0).other == importer);
+}
+
+TEST_CASE("plan: an ambiguous import means the nearest module of its name") {
+  const auto read = [](const std::string& path) {
+    return FileText(Text(path.ends_with("main.py") ? "import utils\n" : ""));
+  };
+  const auto links =
+      find_import_links({"a/main.py", "a/src/utils.py", "b/main.py", "c/utils.py"}, {"b/utils.py"}, read);
+  REQUIRE(links.size() == 2);
+  CHECK(links.at("a/main.py").at(0).other == "a/src/utils.py");
 }
 
 TEST_CASE("plan: the command prints text and JSON and Mermaid") {
