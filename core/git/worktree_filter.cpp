@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/git/scratch/scratch_config.hpp"
+#include "core/system/files.hpp"
 
 namespace fixwright {
 namespace {
@@ -17,11 +18,24 @@ bool is_attribute_set(std::string_view attribute) {
 
 }  // namespace
 
+/// Each call of git reads the whole index, so after some calls it is cheaper to ask about every tracked file.
+bool WorktreeFilter::should_read_all() {
+  constexpr std::uint64_t index_bytes_per_call = 256U << 10U;
+  constexpr std::uint64_t max_calls = 16;
+  const auto calls_worth_one_for_all = 3 + file_info(repository_.index_file()).size / index_bytes_per_call;
+  if (has_read_all_ || ++calls_ < std::min(calls_worth_one_for_all, max_calls)) return false;
+  has_read_all_ = true;
+  return true;
+}
+
 void WorktreeFilter::prefetch_attributes(Strings paths) {
-  std::erase_if(paths, [&](const auto& path) { return rules_.contains(path); });
+  const auto is_known = [&](const std::string& path) { return rules_.contains(path); };
+  if (std::ranges::all_of(paths, is_known)) return;
+  if (should_read_all())
+    std::ranges::move(nul_separated(repository_.git().output({"ls-files", "-z"})), std::back_inserter(paths));
+  std::erase_if(paths, is_known);
   std::ranges::sort(paths);
   paths.erase(std::unique(paths.begin(), paths.end()), paths.end());
-  if (paths.empty()) return;
   const auto output = repository_.git().output(
       {"check-attr", "-z", "--stdin", "text", "crlf", "eol", "filter", "ident", "working-tree-encoding"},
       nul_terminated(paths));

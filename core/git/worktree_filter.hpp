@@ -42,10 +42,13 @@ private:
     bool checks_out_crlf = false;
   };
   Rule& rule_for(const std::string& path);
+  bool should_read_all();
 
   const Repository& repository_;
   Objects& objects_;
   std::unordered_map<std::string, Rule> rules_;
+  std::uint64_t calls_ = 0;
+  bool has_read_all_ = false;
 };
 
 }  // namespace fixwright
