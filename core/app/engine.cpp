@@ -42,11 +42,12 @@ RunResult preview_without_repository(const std::vector<Choice>& choices) {
 }
 
 /// Runs the sources if a request that only reads findings asks for that. Returns the error of those that failed.
-std::optional<Error> scan_if_requested(const EngineCall& call, const Request& request, ScanTurns& turns) {
+std::optional<Error> scan_if_requested(const EngineCall& call, const Request& request, ScanTurns& turns,
+                                       const ScanOptions& options) {
   WriteLock::recover_if_idle(call.workspace());
   const bool has_sources = !call.workspace()->config.sources.empty();
   if (request.scan == Request::Scan::always || (request.scan == Request::Scan::if_configured && has_sources))
-    return call.scan(turns);
+    return call.scan(turns, options);
   return std::nullopt;
 }
 
@@ -61,19 +62,20 @@ std::string Engine::root_of(const std::string& directory) {
   return real_path(directory);
 }
 
-std::shared_ptr<const FindingsSnapshot> Engine::scan_and_load(const EngineCall& call, const Request& request) {
-  if (const auto error = scan_if_requested(call, request, scan_turns_)) call.host().warn(error->what());
+std::shared_ptr<const FindingsSnapshot> Engine::scan_and_load(const EngineCall& call, const Request& request,
+                                                              const ScanOptions& options) {
+  if (const auto error = scan_if_requested(call, request, scan_turns_, options)) call.host().warn(error->what());
   return call.load(RepoState(call.workspace()), request);
 }
 
 std::shared_ptr<const FindingsSnapshot> Engine::load(const Request& request, Host& host, const std::stop_token& stop) {
-  return scan_and_load(EngineCall(directory_, request.overrides, host, stop), request);
+  return scan_and_load(EngineCall(directory_, request.overrides, host, stop), request, {});
 }
 
 ListResult Engine::list(const FilteredRequest& request, std::optional<Severity> fail_on, Host& host,
                         const std::stop_token& stop) {
   const EngineCall call(directory_, request.overrides, host, stop);
-  auto scan_error = scan_if_requested(call, request, scan_turns_);
+  auto scan_error = scan_if_requested(call, request, scan_turns_, call.scan_options_for(request));
   ListResult result{.snapshot = call.load(RepoState(call.workspace()), request), .scan_error = std::move(scan_error)};
   const auto& snapshot = *result.snapshot;
   const auto& catalog = *snapshot.catalog();
@@ -83,7 +85,7 @@ ListResult Engine::list(const FilteredRequest& request, std::optional<Severity> 
 
   if (fail_on && !result.scan_error && request.scan != Request::Scan::always && request.load.discovers() &&
       !request.overrides.staged) {
-    require_scan_of_each_source(catalog, snapshot.config());
+    call.require_scans(catalog, request);
     result.gate_used_stored_scans =
         std::ranges::any_of(catalog.reports, [](const ReportInfo& report) { return !report.source.empty(); });
   }
@@ -99,7 +101,7 @@ ListResult Engine::list(const FilteredRequest& request, std::optional<Severity> 
 
 PlanResult Engine::plan(const FilteredRequest& request, Host& host, const std::stop_token& stop) {
   const EngineCall call(directory_, request.overrides, host, stop);
-  const auto snapshot = scan_and_load(call, request);
+  const auto snapshot = scan_and_load(call, request, call.scan_options_for(request));
   const auto& catalog = snapshot->catalog();
   const auto findings = call.filter(*snapshot, request);
   std::shared_ptr<const Plan> shown(catalog, &catalog->plan);
@@ -111,8 +113,7 @@ PlanResult Engine::plan(const FilteredRequest& request, Host& host, const std::s
 void Engine::scan(const Request& request, Host& host, const std::stop_token& stop) {
   const EngineCall call(directory_, request.overrides, host, stop);
   WriteLock::recover_if_idle(call.workspace());
-  const Busy busy(host);
-  scan_in_parallel(call.workspace(), call.consent(), scan_turns_, call.show_activity(), stop);
+  if (const auto error = call.scan(scan_turns_, {.max_output_bytes = max_output_bytes_in_editor})) throw Error(*error);
 }
 
 void Engine::set_report_base(const Request& request, const ReportInfo& report, const std::string& base, Host& host) {

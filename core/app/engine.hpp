@@ -18,6 +18,7 @@
 namespace fixwright {
 
 class EngineCall;
+struct ScanOptions;
 
 /// Everything that a front end can do in one work tree. A front end parses its input into a request, calls the engine
 /// with its `Host`, and renders the result:
@@ -167,7 +168,8 @@ public:
   DeferredWriteStore& deferred_writes() { return deferred_writes_; }
 
 private:
-  std::shared_ptr<const FindingsSnapshot> scan_and_load(const EngineCall& call, const Request& request);
+  std::shared_ptr<const FindingsSnapshot> scan_and_load(const EngineCall& call, const Request& request,
+                                                        const ScanOptions& options);
 
   std::string directory_;
   FindingsWatch findings_watch_;

@@ -1,9 +1,10 @@
 #include "core/app/engine_call.hpp"
 
+#include <algorithm>
+
 #include "core/gate/gate.hpp"
 #include "core/gate/new_findings.hpp"
 #include "core/publish/write_lock.hpp"
-#include "core/sources/scanning.hpp"
 #include "core/uncommitted/staged_findings.hpp"
 #include "core/workspace/trust.hpp"
 
@@ -45,11 +46,22 @@ RunEnvironment EngineCall::run_environment(const RepoState& state, const std::op
   return {state, lock ? &*lock : nullptr, consent_, host_, stop_};
 }
 
-std::optional<Error> EngineCall::scan(ScanTurns& scan_turns) const {
+std::optional<Error> EngineCall::scan(ScanTurns& scan_turns, const ScanOptions& options) const {
   const Busy busy(host_);
-  const auto failures = fixwright::scan(workspace_, consent_, scan_turns, show_activity(), stop_);
+  const auto failures = scan_in_parallel(workspace_, options, consent_, scan_turns, show_activity(), stop_);
   if (failures.empty()) return std::nullopt;
   return Error(join(failures, "\n"));
+}
+
+ScanOptions EngineCall::scan_options_for(const FilteredRequest& request) const {
+  return {path_patterns(request.filter, workspace_->root, request.load.directory)};
+}
+
+void EngineCall::require_scans(const Catalog& catalog, const FilteredRequest& request) const {
+  for (const auto* source : sources_for_paths(*workspace_, scan_options_for(request).path_patterns)) {
+    if (std::ranges::count(catalog.reports, source->name, &ReportInfo::source) == 0)
+      fail({Hint::Kind::scan}, "the source `{}` has not been run yet.", source->name);
+  }
 }
 
 std::shared_ptr<const FindingsSnapshot> EngineCall::load(const RepoState& state, const Request& request) const {

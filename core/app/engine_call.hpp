@@ -6,6 +6,7 @@
 #include "core/app/requests.hpp"
 #include "core/app/warning_relay.hpp"
 #include "core/gate/base_checkout.hpp"
+#include "core/sources/parallel_scan.hpp"
 #include "core/sources/scan_turns.hpp"
 
 namespace fixwright {
@@ -43,9 +44,13 @@ public:
   BaseCheckout base_checkout() const;
   RunEnvironment run_environment(const RepoState& state, const std::optional<WriteLock>& lock) const;
 
-  /// Runs every source. If only some fail, the result is the error that the request must end with, once it has dealt
-  /// with the findings of the others.
-  [[nodiscard]] std::optional<Error> scan(ScanTurns& scan_turns) const;
+  /// Runs the sources that `options` asks for. If only some fail, the result is the error that the request must end
+  /// with, once it has dealt with the findings of the others.
+  [[nodiscard]] std::optional<Error> scan(ScanTurns& scan_turns, const ScanOptions& options = {}) const;
+  ScanOptions scan_options_for(const FilteredRequest& request) const;
+  /// Throws unless the catalog has a scan of each source that concerns the request's paths. A source without one would
+  /// seem to be clean.
+  void require_scans(const Catalog& catalog, const FilteredRequest& request) const;
   /// Reads the request's reports, unless the request brings a catalog. A request about staged files scans those.
   std::shared_ptr<const FindingsSnapshot> load(const RepoState& state, const Request& request) const;
   /// Returns the findings that pass the request's filter. `Filter::new_since` may make the sources scan the base.

@@ -92,14 +92,14 @@ private:
 
   /// Returns nothing if the request ends with its questions.
   std::optional<Summary> run_round(std::size_t fixed_so_far) {
-    if (should_scan()) result_.scan_error = call_.scan(scan_turns_);
+    if (should_scan()) result_.scan_error = call_.scan(scan_turns_, call_.scan_options_for(request_));
     auto state = lock_ ? lock_->read() : RepoState(call_.workspace());
     if (!config().sources.empty()) state.prefetch_uncommitted_files();
     result_.snapshot = call_.load(state, request_);
     if (names_unlisted_finding()) load_from_head(state);
     result_.findings = call_.filter(*result_.snapshot, request_, request_.fail_on);
     if (request_.fail_on && result_.from_sources && !staged_ && !result_.scan_error)
-      require_scan_of_each_source(catalog(), config());
+      call_.require_scans(catalog(), request_);
     rounds_.push_back({result_.snapshot->catalog(), result_.findings});
 
     auto selection = select(state, fixed_so_far);

@@ -5,6 +5,8 @@
 
 namespace fixwright {
 
+inline constexpr std::int64_t day_ns = std::int64_t{24} * 3600 * 1'000'000'000;
+
 /// Returns the time since the Unix epoch, which can be compared with file times.
 std::int64_t now_ns();
 inline std::int64_t now_ms() {

@@ -118,7 +118,7 @@ void add_commit_settings(Config& config, const Setting& commit) {
 void add_file(Config& config, const Setting& file, const std::string& root, bool& share_was_set) {
   file.allow_only({"reports", "share", "setup", "install", "protected", "map_path", "max_parallel", "conflicts",
                    "commit", "policy", "check", "fixer", "source", "formatter", "rule", "until_clean", "reviewers",
-                   "jobs"});
+                   "jobs", "scan_jobs"});
   config.until_clean = file["until_clean"].flag(config.until_clean);
   add_texts(config.reports, file["reports"]);
   if (file["share"] && !share_was_set) {
@@ -132,6 +132,7 @@ void add_file(Config& config, const Setting& file, const std::string& root, bool
   if (file["install"]) config.install = file["install"].text();
   for (const auto& item : file["map_path"].items()) config.path_mappings.push_back(read_path_mapping(item));
   if (file["jobs"]) config.jobs = read_jobs(file["jobs"]);
+  if (file["scan_jobs"]) config.scan_jobs = read_jobs(file["scan_jobs"]);
   config.max_parallel = file["max_parallel"].count(config.max_parallel);
   if (file["conflicts"]) config.conflicts = read_conflicts(file["conflicts"]);
   add_commit_settings(config, file["commit"]);

@@ -103,7 +103,9 @@ struct Config {
   std::vector<RuleSetting> rules;
   bool until_clean = false;
   std::size_t jobs = 1;  ///< How many trees are checked at once.
-  Strings reviewers;     ///< Logins whose review comments are trusted.
+  /// How many sources run at once. The default is the number of cores.
+  std::optional<std::size_t> scan_jobs;
+  Strings reviewers;  ///< Logins whose review comments are trusted.
 
   bool has_batch_checks() const;
   /// Merges all `[[rule]]` tables that match. A later table overrides an earlier one.

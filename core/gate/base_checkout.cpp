@@ -46,6 +46,16 @@ Checkout& BaseCheckout::get(const ObjectId& commit, const BasePackages& packages
   return with_packages_.value();
 }
 
+Checkout& BaseCheckout::in_slot(std::size_t slot) {
+  get();
+  const auto& config = workspace_.config;
+  const auto entry = other_slots_
+                         .try_emplace(slot, consent(), workspace_.repository(), slot, shared(), config.setup, stop_,
+                                      project_directories(config))
+                         .first;
+  return entry->second;
+}
+
 Checkout& BaseCheckout::get() {
   constexpr int interval_ms = 50;
   if (!checkout_) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <stop_token>
 
@@ -27,6 +28,8 @@ public:
   /// Like `get`, but returns a separate checkout of `commit` unless `packages` is empty. That one is made anew whenever
   /// the arguments change.
   Checkout& get(const ObjectId& commit, const BasePackages& packages);
+  /// Like `get`, but returns the checkout in another of the slots that its lock guards.
+  Checkout& in_slot(std::size_t slot);
   Consent consent() const;
   /// Throws unless the user allows a command that only an earlier version of the config has.
   void require_consent_to(const std::string& command) const;
@@ -47,6 +50,7 @@ private:
   std::optional<std::string> shared_digest_;
   std::optional<FileLock> lock_;
   std::optional<Checkout> checkout_;
+  std::map<std::size_t, Checkout> other_slots_;
   std::optional<Checkout> with_packages_;
   std::pair<ObjectId, BasePackages> with_packages_holds_;
 };

@@ -17,7 +17,6 @@ namespace {
 constexpr std::string_view base_scans_directory = "bases";
 
 bool has_expired(const StateDirectory& directory, const std::string& name) {
-  constexpr std::int64_t day_ns = std::int64_t{24} * 3600 * 1'000'000'000;
   return file_info(directory.path(name)).modified_ns < now_ns() - day_ns;
 }
 
@@ -137,7 +136,7 @@ BaseScans::Scan BaseScans::scan(const Source& source, Strings files) {
     fail("at {} {:.7} {}. Try its command in {}: {}\n{}", base_ == state_.head().commit ? "HEAD" : "the merge base",
          base_, failure->cause, join_path(checkout.directory(), source.cwd), source.command, failure->excerpt);
   }
-  return {findings_as_in_work_tree(verdict, checkout, state_.root()), verdict.unfinished};
+  return {*verdict.findings, verdict.unfinished};
 }
 
 BaseScans::Scan BaseScans::of(const Source& source) {
@@ -191,12 +190,6 @@ bool BaseScans::ignores_checkout(const Source& source, const FindingAnchor& anch
   if (ignores_the_checkout(anchor, scan_with)) return true;
   directory.write(name, "");
   return false;
-}
-
-FindingAnchors findings_as_in_work_tree(const Verdict& verdict, const Checkout& checkout, const std::string& root) {
-  auto anchors = *verdict.findings;
-  for (auto& anchor : anchors) anchor.title = replace_all(anchor.title, checkout.directory(), root);
-  return anchors;
 }
 
 FindingAnchors with_current_paths(FindingAnchors anchors, const RenamedFiles& renames) {

@@ -54,9 +54,6 @@ private:
   BasePackages packages_;
 };
 
-/// Returns the findings of a verdict from `checkout`, with the work tree's path for the checkout's in their titles.
-FindingAnchors findings_as_in_work_tree(const Verdict& verdict, const Checkout& checkout, const std::string& root);
-
 /// Gives the base's findings the current names of their files, also where a title mentions the file.
 FindingAnchors with_current_paths(FindingAnchors anchors, const RenamedFiles& renames);
 

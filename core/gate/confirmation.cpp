@@ -59,8 +59,7 @@ std::vector<std::size_t> missing_without_ignored_files(const RepoState& state, c
     const auto verdict = rescan(source, files, *tree, checkout.get(), state.workspace());
     if (checkout.stop().stop_requested()) fail("the scan was cancelled.");
     std::vector<std::size_t> missing;
-    if (!verdict.failure && verdict.unfinished.empty())
-      missing = match(findings_as_in_work_tree(verdict, checkout.get(), state.root()), current).added;
+    if (!verdict.failure && verdict.unfinished.empty()) missing = match(*verdict.findings, current).added;
     std::erase_if(suspects, [&](std::size_t i) { return !std::ranges::binary_search(missing, i); });
   };
   // The suspects' own files usually confirm them. But a tool may report a finding only when it is given other files

@@ -32,11 +32,4 @@ GateResult judge_gate(const Catalog& catalog, const Statuses& statuses, const Fi
   return result;
 }
 
-void require_scan_of_each_source(const Catalog& catalog, const Config& config) {
-  for (const auto& source : config.sources) {
-    if (std::ranges::count(catalog.reports, source.name, &ReportInfo::source) == 0)
-      fail({Hint::Kind::scan}, "the source `{}` has not been run yet.", source.name);
-  }
-}
-
 }  // namespace fixwright

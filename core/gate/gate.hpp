@@ -26,7 +26,4 @@ struct GateResult {
 
 GateResult judge_gate(const Catalog& catalog, const Statuses& statuses, const FindingIndexes& findings, GateRule rule);
 
-/// Throws `Error` if the catalog has no scan of one of the config's sources. Such a source would seem to be clean.
-void require_scan_of_each_source(const Catalog& catalog, const Config& config);
-
 }  // namespace fixwright

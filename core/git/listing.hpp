@@ -41,6 +41,8 @@ public:
   std::optional<Entry> find(const std::string& path) const;
   /// Returns all entries, unsorted. The paths are valid for as long as the listing is.
   std::vector<std::pair<std::string_view, Entry>> entries() const;
+  /// Returns the number of entries, without regard to the changes.
+  std::size_t approximate_size() const { return rows_->sorted.size(); }
   bool has_directory(const std::string& path) const;
   /// Returns a copy of `listing` with `changes` applied.
   template <std::derived_from<Listing> Kind>

@@ -67,12 +67,13 @@ Catalog load_findings_of_head(const RepoState& state, const LoadRequest& request
     reports.push_back(std::move(*report));
   }
 
+  SourceJobs jobs(state.workspace().config);
   for (const auto& source : state.workspace().config.sources) {
     Strings covered;
     std::ranges::copy_if(paths, std::back_inserter(covered),
                          [&](const std::string& path) { return source.covers(path) && state.head_text(path); });
     if (covered.empty() || !source.prove) continue;
-    auto at_head = scan_layer(state, Layer::head, source, covered, checkout);
+    auto at_head = LayerScan(state, Layer::head, source, covered, checkout, jobs).take();
     adopt_former_ids(at_head, former, ids, state.root());
     const auto stored =
         std::ranges::find_if(reports, [&](const auto& each) { return each.info.source == source.name; });

@@ -39,9 +39,7 @@ FindingIndexes findings_removed_by(const Patch& patch, const Source& source, con
   const auto verdict = rescan(source, files, {state.head(), patch}, checkout.get(), state.workspace());
   if (verdict.failure) return {};
   FindingIndexes removed;
-  for (const auto position :
-       match(before, findings_as_in_work_tree(verdict, checkout.get(), state.root()), patch).removed)
-    removed.push_back(indexes[position]);
+  for (const auto position : match(before, *verdict.findings, patch).removed) removed.push_back(indexes[position]);
   return removed;
 }
 

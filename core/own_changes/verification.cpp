@@ -1,6 +1,7 @@
 #include "core/own_changes/verification.hpp"
 
 #include <algorithm>
+#include <future>
 #include <map>
 #include <set>
 
@@ -12,8 +13,10 @@
 #include "core/git/changes/uncommitted_files.hpp"
 #include "core/git/objects.hpp"
 #include "core/run/checks/checker.hpp"
+#include "core/state/source_notes.hpp"
 #include "core/system/paths.hpp"
 #include "core/text/line_index.hpp"
+#include "core/uncommitted/sparse_scan.hpp"
 #include "core/verify/suppressions.hpp"
 #include "core/workspace/layer_overlay.hpp"
 
@@ -23,13 +26,13 @@ namespace {
 class ChangeVerifier {
 public:
   ChangeVerifier(const RepoState& state, ObjectId base, Layer layer, BaseCheckout& checkout)
-      : state_(state), base_(std::move(base)), checkout_(checkout) {
+      : state_(state), base_(std::move(base)), layer_(layer), checkout_(checkout) {
     const auto read = [&](const std::string& path) { return state.disk_text(path); };
     trees_.before = {{base_, state.head().branch}, {}, "before"};
     trees_.after = {state.head(), layer == Layer::index ? index_overlay(state) : working_overlay(state, {}, read),
                     "after"};
     find_change();
-    if (!base_.empty())
+    if (may_have_renames(trees_.change))
       follow_renames(layer == Layer::index ? staged_renames(repository_, base_)
                                            : renames_since(repository_.git(), base_));
     result_.changed_files = trees_.change.size();
@@ -45,23 +48,20 @@ public:
   }
 
   void ask_sources() {
-    Rescans rescans(config_, [this](const Source& source, const Strings& files, const Snapshot& tree) {
-      if (tree.key == trees_.before.key) return scan_base(source, files);
-      auto verdict = rescan(source, files, tree, checkout_.get(), state_.workspace());
-      if (verdict.findings)
-        verdict.findings =
-            std::make_shared<FindingAnchors>(findings_as_in_work_tree(verdict, checkout_.get(), state_.root()));
-      return verdict;
-    });
     for (const auto& source : config_.sources) {
-      if (source.prove) add(compare_trees(source, trees_, rescans));
+      Strings files;
+      for (const auto& [path, file] : trees_.change) {
+        if (source.covers(path)) files.push_back(path);
+      }
+      if (source.prove && !files.empty()) ask(source, files);
     }
   }
 
   void run_checks() {
     const auto run = [this](const Check& check, const Strings& files, const Snapshot& tree) {
       checkout_.show("running the check " + check.name);
-      return verify(check, files, tree, checkout_.get(), state_.workspace());
+      auto& checkout = tree.key == trees_.before.key ? checkout_.get() : checkout_for_change();
+      return verify(check, files, tree, checkout, state_.workspace());
     };
     Checker checker(config_.checks, Layer::head, run, nullptr);
     Strings paths;
@@ -80,6 +80,51 @@ public:
   VerifyResult take_result() { return std::move(result_); }
 
 private:
+  /// With a checkout of its own, the change is scanned at the same time as its base, and each keeps its tools' caches.
+  /// That is not worth a second run of `setup`.
+  Checkout& checkout_for_change() {
+    return config_.setup.empty() ? checkout_.in_slot(Checkout::change_slot) : checkout_.get();
+  }
+
+  std::optional<SparseFindings> try_sparse_scan(const Source& source, Strings files) {
+    if (!renames_.empty() || !may_scan_sparsely(state_, source, trees_.change.size())) return std::nullopt;
+    if (has_note(state_.workspace().state, source.name, SourceNote::is_slow)) return std::nullopt;
+    std::erase_if(files, [&](const std::string& path) { return !trees_.change.at(path).after; });
+    SourceJobs jobs(config_);
+    LayerScan scan(state_, layer_, source, files, checkout_, jobs);
+    if (!scan.is_in_background()) return std::nullopt;
+    if (!scan.ends_quickly()) set_note(state_.workspace().state, source.name, SourceNote::is_slow, true);
+    LocatedReport report;
+    try {
+      report = scan.take();
+    } catch (const Error&) {
+      // The scans of both whole trees tell whether the change is what makes the source fail.
+      if (checkout_.stop().stop_requested()) throw;
+      return std::nullopt;
+    }
+    return scan_sparsely(state_, layer_, trees_.change, scan, report, checkout_);
+  }
+
+  void ask(const Source& source, const Strings& files) {
+    const auto sparse = try_sparse_scan(source, files);
+    std::future<Verdict> with_change;
+    if (!sparse) {
+      const auto policy = config_.setup.empty() ? std::launch::async : std::launch::deferred;
+      with_change = std::async(policy, [&, &checkout = checkout_for_change()] {
+        return rescan(source, files, trees_.after, checkout, state_.workspace());
+      });
+    }
+    const auto verdict_with = [](const FindingAnchors& findings) {
+      return Verdict{.findings = std::make_shared<FindingAnchors>(findings)};
+    };
+    Rescans rescans(config_, [&](const Source& /*source*/, const Strings& paths, const Snapshot& tree) {
+      if (tree.key == trees_.before.key) return sparse ? verdict_with(sparse->before) : scan_base(source, paths);
+      if (tree.key == trees_.after.key) return sparse ? verdict_with(sparse->after) : with_change.get();
+      return rescan(source, paths, tree, checkout_.get(), state_.workspace());
+    });
+    add(compare_trees(source, trees_, rescans));
+  }
+
   void find_change() {
     const auto& head = state_.head().commit;
     std::set<std::string> paths;
@@ -169,6 +214,7 @@ private:
   const Repository& repository_ = state_.workspace().repository();
   const Config& config_ = state_.workspace().config;
   ObjectId base_;
+  Layer layer_;
   BaseCheckout& checkout_;
   BeforeAfter trees_;
   RenamedFiles renames_;

@@ -132,6 +132,7 @@ struct ReportInfo {
   Strings failures;
   /// The ids of the texts that the report saw with uncommitted changes. They are known once the report is located.
   std::set<std::string> uncommitted_texts;
+  Strings uncommitted_files;  ///< For a scan, the files that differed from HEAD at the time.
 
   /// Returns `failures` without mentions of `root`, the directory in which the tool ran, so that failures from
   /// different checkouts can be compared.

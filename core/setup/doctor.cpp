@@ -161,7 +161,7 @@ private:
   /// Scans the work tree and stores the result, as any scan does. Returns the number of findings.
   std::size_t scan_work_tree(Consent consent, const Source& source) const {
     const ScanTurns::Turn turn(request_.scan_turns, source.name, request_.stop);
-    scan_whole(consent, workspace_, source, request_.stop, max_report_size);
+    scan_whole(consent, ScanStart(workspace_), source, request_.stop, max_report_size);
     const auto scan = locate_whole_scan(state_, source.name, {}, [](const std::string&) {});
     return scan ? scan->findings.size() : 0;
   }

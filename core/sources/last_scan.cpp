@@ -32,7 +32,8 @@ ReportInfo scan_info(const std::string& source, const StoredScan& scan) {
   return {.name = fmt::format("the source `{}`", source),
           .digest = std::to_string(scan.started_ns),
           .written_ns = scan.started_ns,
-          .source = source};
+          .source = source,
+          .uncommitted_files = scan.uncommitted_files};
 }
 
 std::optional<LocatedReport> locate_whole_scan(const RepoState& state, const std::string& source,

@@ -56,16 +56,22 @@ Strings work_tree_files(const Workspace& workspace) {
       {"ls-files", "--cached", "--others", "--exclude-standard", "--deduplicate", "-z"}));
 }
 
-void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,
-                const std::stop_token& stop, std::uint64_t max_output_bytes) {
-  const auto& directory = workspace->state;
+ScanStart::ScanStart(const std::shared_ptr<const Workspace>& workspace)
+    : state(workspace), files(std::async(std::launch::deferred, [workspace] { return work_tree_files(*workspace); })) {
+  state.prefetch_uncommitted_files();
+}
+
+void scan_whole(Consent consent, const ScanStart& start, const Source& source, const std::stop_token& stop,
+                std::uint64_t max_output_bytes) {
+  const auto& workspace = start.state.workspace();
+  const auto& directory = workspace.state;
   StoredScan next;
-  auto report =
-      scan_work_tree(consent, *workspace, source, takes_files(source) ? work_tree_files(*workspace) : Strings(), next,
-                     stop, max_output_bytes);
+  auto report = scan_work_tree(consent, workspace, source, takes_files(source) ? start.files.get() : Strings(), next,
+                               stop, max_output_bytes);
+  next.uncommitted_files = start.state.uncommitted_files();
   Strings obsolete_digests;
   if (!scan_file(directory, source.name).empty()) {
-    const RepoState state(workspace);
+    const auto state = start.state.with_current_disk();
     if (const auto earlier = earlier_scan(state, source)) {
       next.ids = inherit_ids(*earlier, locate_report(state, std::move(report), {}, {}, next.cwd));
       remember_former_findings(state, source.name, earlier->findings);
@@ -86,9 +92,10 @@ void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspa
   const auto& directory = workspace->state;
   const auto whole = std::ranges::find(known.reports, source.name, &ReportInfo::source);
   if (!takes_files(source) || whole == known.reports.end())
-    return scan_whole(consent, workspace, source, stop, max_output_bytes);
+    return scan_whole(consent, ScanStart(workspace), source, stop, max_output_bytes);
   auto scans = load_partial_scans(directory, source.name, whole->written_ns);
-  if (scans.size() >= max_partial_scans) return scan_whole(consent, workspace, source, stop, max_output_bytes);
+  if (scans.size() >= max_partial_scans)
+    return scan_whole(consent, ScanStart(workspace), source, stop, max_output_bytes);
 
   const RepoState state(workspace);
   PartialScan next{{}, {files.begin(), files.end()}};
@@ -109,32 +116,6 @@ void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspa
   std::erase_if(scans, [](const PartialScan& scan) { return scan.files.empty(); });
   scans.push_back(std::move(next));
   save_partial_scans(directory, source.name, whole->written_ns, scans);
-}
-
-Consent consent_to_scan(const Workspace& workspace, const AskConsent& ask) {
-  if (workspace.config.sources.empty())
-    fail("there is nothing to scan with. Add a [[source]] to fixwright.toml; `fixwright init` writes one.");
-  if (!ask()) fail("untrusted: {}.", ask().refusal().cause);
-  return *ask();
-}
-
-Strings scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, ScanTurns& turns,
-             const ShowActivity& show, const std::stop_token& stop) {
-  const auto& sources = workspace->config.sources;
-  const auto consent = consent_to_scan(*workspace, ask);
-  Strings failures;
-  for (const auto& source : sources) {
-    show("scanning with " + one_line(source.name));
-    const ScanTurns::Turn turn(turns, source.name, stop);
-    try {
-      scan_whole(consent, workspace, source, stop, max_report_size);
-    } catch (const Error& error) {
-      if (stop.stop_requested()) throw;
-      failures.emplace_back(error.what());
-    }
-  }
-  if (failures.size() == sources.size()) throw Error(join(failures, "\n"));
-  return failures;
 }
 
 }  // namespace fixwright

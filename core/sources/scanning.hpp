@@ -1,11 +1,11 @@
 #pragma once
 
+#include <future>
 #include <set>
 #include <stop_token>
 
 #include "core/exec/consent.hpp"
 #include "core/locate/locate_report.hpp"
-#include "core/sources/scan_turns.hpp"
 
 // These functions run sources in the work tree and store their reports. They throw if a source fails, and that
 // source's previous scan is then kept.
@@ -14,17 +14,18 @@ namespace fixwright {
 /// Lists the tracked files, and the untracked files that git does not ignore.
 Strings work_tree_files(const Workspace& workspace);
 
-/// Throws if there is no source, or if the user does not allow the repository's commands.
-Consent consent_to_scan(const Workspace& workspace, const AskConsent& ask);
+/// What git says about the repository when a scan starts. Sources that run together share it, so that git is asked
+/// once.
+struct ScanStart {
+  explicit ScanStart(const std::shared_ptr<const Workspace>& workspace);
 
-/// Runs each configured source on the whole work tree. One that fails does not stop the others, and the result has a
-/// message for it. This throws only if every source fails.
-[[nodiscard]] Strings scan(const std::shared_ptr<const Workspace>& workspace, const AskConsent& ask, ScanTurns& turns,
-                           const ShowActivity& show, const std::stop_token& stop);
+  RepoState state;
+  std::shared_future<Strings> files;  ///< The `work_tree_files`, which are listed when first needed.
+};
 
 /// Runs one source on the whole work tree. Findings that its previous scan had too keep their ids.
-void scan_whole(Consent consent, const std::shared_ptr<const Workspace>& workspace, const Source& source,
-                const std::stop_token& stop, std::uint64_t max_output_bytes);
+void scan_whole(Consent consent, const ScanStart& start, const Source& source, const std::stop_token& stop,
+                std::uint64_t max_output_bytes);
 
 /// Runs one source on just `files`, which may include deleted files. `known` is a catalog with the source's last scan.
 /// Falls back to a whole scan if the source takes no `{files}`, has no last scan, or has had many partial scans.

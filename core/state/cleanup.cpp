@@ -12,7 +12,6 @@
 namespace fixwright {
 namespace {
 
-constexpr std::int64_t day_ns = std::int64_t{24} * 3600 * 1'000'000'000;
 constexpr std::size_t max_snapshots = 500;
 constexpr std::uint64_t max_ledger_size = 128U << 20U;
 

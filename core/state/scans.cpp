@@ -4,6 +4,7 @@
 #include "core/base/error.hpp"
 #include "core/data/json_writer.hpp"
 #include "core/state/migrations.hpp"
+#include "core/state/stored_fix.hpp"
 
 namespace fixwright {
 namespace {
@@ -18,6 +19,7 @@ std::string partial_name(const std::string& source) {
 
 void write_header(JsonWriter& out, const StoredScan& scan) {
   out.field("started", scan.started_ns).field("portable_ids", scan.has_portable_ids);
+  out.key("uncommitted").array(scan.uncommitted_files, [&](const std::string& path) { write_bytes(out, path); });
   out.field_if_any("cwd", scan.cwd).key("ids").object([&] {
     for (const auto& [identity, id] : scan.ids) out.field(identity, id);
   });
@@ -26,6 +28,7 @@ void write_header(JsonWriter& out, const StoredScan& scan) {
 StoredScan read_header(Node header, std::string report) {
   StoredScan scan{header["started"].integer().value_or(0), {}, std::move(report), header["cwd"].text()};
   scan.has_portable_ids = header["portable_ids"].boolean().value_or(false);
+  for (const auto path : header["uncommitted"].items()) scan.uncommitted_files.push_back(read_bytes(path));
   for (const auto& [identity, id] : header["ids"].members()) scan.ids.emplace(identity, id.view());
   return scan;
 }

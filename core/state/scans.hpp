@@ -24,6 +24,7 @@ struct StoredScan {
   std::string cwd;
   /// The generated ids are portable ids. Without this they come from positions, as those of a saved report do.
   bool has_portable_ids = false;
+  Strings uncommitted_files;  ///< The files that differed from HEAD. Only a whole scan records them.
 };
 
 /// A later scan of some files. It replaces what the whole scan found in them.

@@ -1,6 +1,7 @@
 #include "core/uncommitted/layer_scan.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/base/clock.hpp"
 #include "core/base/unicode.hpp"
@@ -25,33 +26,53 @@ bool can_scan_work_tree(const RepoState& state, const RepoState& view, const Sou
 
 }  // namespace
 
-LocatedReport scan_layer(const RepoState& state, Layer layer, const Source& source, const Strings& files,
-                         BaseCheckout& checkout) {
-  checkout.show(
-      fmt::format("scanning {} with {}", layer == Layer::head ? "HEAD" : "the staged files", one_line(source.name)));
-  const auto view = state.viewing(layer);
-  auto* scratch = can_scan_work_tree(state, view, source, files) ? nullptr : &checkout.get();
-  if (scratch != nullptr)
-    Snapshot{state.head(), layer == Layer::index ? index_overlay(state) : Patch()}.check_out(*scratch);
-  const auto& directory = scratch != nullptr ? scratch->directory() : state.root();
-  const auto shell = [&](const Strings& batch) {
-    auto command = scratch != nullptr ? scratch->shell(source, batch)
-                                      : shell_command(checkout.consent(), source, directory, batch);
-    command.stop = checkout.stop();
+LayerScan::LayerScan(const RepoState& state, Layer layer, const Source& source, Strings files, BaseCheckout& checkout,
+                     SourceJobs& jobs)
+    : state_(state),
+      layer_(layer),
+      source_(source),
+      files_(std::move(files)),
+      checkout_(checkout),
+      info_(scan_info(source.name, {.started_ns = now_ns()})) {
+  if (layer != Layer::working && !can_scan_work_tree(state, state.viewing(layer), source, files_)) return;
+  const auto shell = [&source, consent = checkout.consent(), root = state.root(),
+                      stop = checkout.stop()](const Strings& batch) {
+    auto command = shell_command(consent, source, root, batch);
+    command.stop = stop;
     return command;
   };
-  StoredScan scan;
-  scan.started_ns = now_ns();
-  auto report =
-      require_report(source, run_source(source, files, directory, scan_info(source.name, scan), shell)).report;
+  in_background_ = jobs.start(source, [&source, shell, paths = files_, root = state.root(), info = info_] {
+    return run_source(source, paths, root, info, shell);
+  });
+}
+
+bool LayerScan::ends_quickly() const {
+  using namespace std::chrono_literals;
+  const auto checkout_time = 100ms + 20us * static_cast<std::int64_t>(state_.index().approximate_size());
+  return is_in_background() && in_background_.wait_until(started_ + checkout_time) == std::future_status::ready;
+}
+
+SourceRun LayerScan::run_in(Checkout& scratch) const {
+  Snapshot{state_.head(), layer_ == Layer::index ? index_overlay(state_) : Patch()}.check_out(scratch);
+  return run_source(source_, files_, scratch.directory(), info_,
+                    [&](const Strings& batch) { return scratch.shell(source_, batch); });
+}
+
+LocatedReport LayerScan::take() {
+  constexpr auto layer_names = std::to_array({"HEAD", "the staged files", "the changed files"});
+  checkout_.show(
+      fmt::format("scanning {} with {}", layer_names.at(static_cast<std::size_t>(layer_)), one_line(source_.name)));
+  auto* scratch = is_in_background() ? nullptr : &checkout_.get();
+  auto report = require_report(source_, scratch == nullptr ? in_background_.get() : run_in(*scratch)).report;
 
   LocateOptions options{.base = "worktree"};
   if (scratch != nullptr) {
-    options.mappings = {{directory, state.root()}};
-    for (auto& finding : report.findings) finding.title = replace_all(finding.title, directory, state.root());
+    const auto& directory = scratch->directory();
+    options.mappings = {{directory, state_.root()}};
+    for (auto& finding : report.findings) finding.title = replace_all(finding.title, directory, state_.root());
   }
-  auto located = locate_report(view, std::move(report), options, {}, source.cwd);
-  remove_baselines(state.workspace().state, located.info.digest);
+  auto located = locate_report(state_.viewing(layer_), std::move(report), options, {}, source_.cwd);
+  remove_baselines(state_.workspace().state, located.info.digest);
   return located;
 }
 

@@ -55,13 +55,25 @@ private:
     return known->second;
   }
 
+  /// The uncommitted changes that a stored scan saw may have been taken back since.
+  bool saw_changed_inputs(const Source& source, std::size_t report) {
+    const auto [known, is_new] = saw_changed_inputs_.try_emplace(report);
+    if (is_new) {
+      known->second = std::ranges::any_of(catalog_.reports[report].uncommitted_files,
+                                          [&](const std::string& path) { return affects_other_files(source, path); });
+    }
+    return known->second;
+  }
+
   /// Applies the rules that need no tool, and notes what to ask a source.
   void add_case(FindingIndex index, const Option* option) {
     auto& added = cases_.emplace_back(Case{index, option});
     if (option == nullptr) return;
     const auto& finding = catalog_.findings[index];
     const auto* source = finding.place.resolved ? source_to_ask(state_.workspace().config, catalog_, finding) : nullptr;
-    added.is_in_doubt = seen_changes_.exist_for(finding, *option) || (source != nullptr && has_changed_inputs(*source));
+    const bool depends_on_changes =
+        source != nullptr && (has_changed_inputs(*source) || saw_changed_inputs(*source, finding.report));
+    added.is_in_doubt = seen_changes_.exist_for(finding, *option) || depends_on_changes;
     if (!added.is_in_doubt) return;
     if (seen_changes_.needs_uncommitted_lines(finding, *option)) {
       added.origin = Origin::uncommitted;
@@ -219,6 +231,7 @@ private:
   std::vector<Case> cases_;
   std::map<const Source*, Positions> questions_;  ///< The cases that each source is to be asked about.
   std::map<const Source*, bool> has_changed_inputs_;
+  std::map<std::size_t, bool> saw_changed_inputs_;  ///< The key is the report.
   std::map<const Source*, bool> ignores_checkout_;
 };
 

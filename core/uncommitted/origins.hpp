@@ -28,7 +28,7 @@ enum class WithoutScan : std::uint8_t {
 /// HEAD does not have a finding if one of these holds:
 /// 1. HEAD lacks its file, its line, or the text that its fix edits.
 /// 2. Its source does not report it on HEAD, or gives it another fix there. The source is asked only if something that
-///    it reads differs from HEAD.
+///    it reads differs from HEAD, or did at the time of its scan.
 /// 3. No source can be asked, and an uncommitted line that the report saw has a name that the finding's message quotes.
 ///
 /// Findings that share a fix have one origin. A finding that depends on one in uncommitted work is there too. The

@@ -5,7 +5,9 @@
 #include "core/exec/shell.hpp"
 #include "core/gate/base_scans.hpp"
 #include "core/git/changes/uncommitted_files.hpp"
+#include "core/state/source_notes.hpp"
 #include "core/uncommitted/layer_scan.hpp"
+#include "core/uncommitted/sparse_scan.hpp"
 
 namespace fixwright {
 namespace {
@@ -15,8 +17,23 @@ public:
   StagedScanner(const RepoState& state, BaseCheckout& checkout)
       : state_(state), checkout_(checkout), staged_(staged_changes(repository_, state.head().commit)) {}
 
-  /// Returns nothing if the source covers no staged file.
-  std::optional<LocatedReport> new_findings_of(const Source& source) {
+  /// Returns a report for each source that covers a staged file.
+  std::vector<LocatedReport> new_findings() {
+    SourceJobs jobs(state_.workspace().config);
+    std::vector<LayerScan> scans;
+    for (const auto& source : state_.workspace().config.sources) {
+      if (auto files = files_for(source))
+        scans.emplace_back(state_, Layer::index, source, std::move(*files), checkout_, jobs);
+    }
+    std::vector<LocatedReport> reports;
+    reports.reserve(scans.size());
+    for (auto& scan : scans) reports.push_back(new_findings_of(scan));
+    return reports;
+  }
+
+private:
+  /// Returns nothing if the source need not run.
+  std::optional<Strings> files_for(const Source& source) const {
     bool covers_a_change = false;
     Strings files;
     for (const auto& [path, entry] : staged_) {
@@ -25,19 +42,56 @@ public:
       if (entry && entry->is_file()) files.push_back(path);
     }
     if (takes_files(source) ? files.empty() : !covers_a_change) return std::nullopt;
+    return files;
+  }
 
-    auto report = scan_layer(state_, Layer::index, source, files, checkout_);
-    for (const auto& parent : next_parents(repository_, state_.head())) {
+  LocatedReport new_findings_of(LayerScan& scan) {
+    const auto& source = scan.source();
+    const bool is_quick = scan.ends_quickly();
+    if (!is_quick && scan.is_in_background()) scan_head_meanwhile(scan);
+    auto report = scan.take();
+    if (!is_quick)
+      set_note(state_.workspace().state, source.name, SourceNote::needed_base_scan, !report.findings.empty());
+    for (const auto& parent : parents_) {
       if (report.findings.empty()) break;
-      const auto is_new = missing_at(parent, source, report.findings);
+      auto at_parent = is_quick ? scan_head_sparsely(scan, report) : std::nullopt;
+      const auto is_new = missing_at(parent, source, report.findings, std::move(at_parent));
       report.keep_only([&](std::size_t i) -> bool { return is_new[i]; });
     }
     return report;
   }
 
-private:
-  /// Returns for each finding whether `parent` lacks it.
-  std::vector<bool> missing_at(const ObjectId& parent, const Source& source, const std::vector<Finding>& findings) {
+  /// Puts HEAD's findings into the cache while a slow source is still scanning the staged files. In a project without
+  /// findings that would be wasted, so it is done only if the last commit needed them.
+  void scan_head_meanwhile(const LayerScan& scan) {
+    if (parents_.empty() || !has_note(state_.workspace().state, scan.source().name, SourceNote::needed_base_scan))
+      return;
+    try {
+      BaseScans(state_, parents_[0], checkout_).of(scan.source(), {scan.files().begin(), scan.files().end()});
+    } catch (const Error&) {
+      // If the scan turns out to be needed, it is repeated and its failure is reported.
+      if (checkout_.stop().stop_requested()) throw;
+    }
+  }
+
+  std::optional<FindingAnchors> scan_head_sparsely(const LayerScan& scan, const LocatedReport& report) {
+    const auto is_at_head = [&](const Finding& finding) {
+      return state_.committed().find(finding.place.path).has_value();
+    };
+    if (parents_.size() != 1 || !may_scan_sparsely(state_, scan.source(), staged_.size()) ||
+        std::ranges::none_of(report.findings, is_at_head)) {
+      return std::nullopt;
+    }
+    Patch change;
+    for (const auto& [path, entry] : staged_)
+      change[path] = {state_.head_text(path), state_.index_text(path), Change()};
+    auto found = scan_sparsely(state_, Layer::index, change, scan, report, checkout_);
+    return found ? std::optional(std::move(found->before)) : std::nullopt;
+  }
+
+  /// Returns for each finding whether `parent` lacks it. Without `at_parent`, this scans the parent.
+  std::vector<bool> missing_at(const ObjectId& parent, const Source& source, const std::vector<Finding>& findings,
+                               std::optional<FindingAnchors> at_parent) {
     const auto renames = staged_renames(repository_, parent);
     std::set<std::string> files;
     FindingAnchors current;
@@ -51,9 +105,9 @@ private:
 
     std::vector<bool> is_missing(findings.size());
     try {
-      const auto at_parent =
-          with_current_paths(BaseScans(state_, parent, checkout_).of(source, files).findings, renames);
-      for (const auto position : match(at_parent, current).added) is_missing[position] = true;
+      if (!at_parent)
+        at_parent = with_current_paths(BaseScans(state_, parent, checkout_).of(source, files).findings, renames);
+      for (const auto position : match(at_parent.value(), current).added) is_missing[position] = true;
     } catch (const Error&) {
       // The commit may be the very one that makes the linter work, so this must not stop it.
       if (checkout_.stop().stop_requested()) throw;
@@ -70,6 +124,7 @@ private:
   const Repository& repository_ = state_.workspace().repository();
   BaseCheckout& checkout_;
   EntryChanges staged_;
+  Strings parents_ = next_parents(repository_, state_.head());
 };
 
 }  // namespace
@@ -84,12 +139,7 @@ Catalog load_staged_findings(const RepoState& state, const LoadRequest& request,
   if (const auto& path = state.index().unmerged_path(); !path.empty())
     fail("{} has an unresolved merge conflict. Resolve it and stage it first.", path);
 
-  StagedScanner scanner(state, checkout);
-  std::vector<LocatedReport> reports;
-  for (const auto& source : sources) {
-    if (auto report = scanner.new_findings_of(source)) reports.push_back(std::move(*report));
-  }
-  return plan_catalog(state.viewing(Layer::index), std::move(reports), request);
+  return plan_catalog(state.viewing(Layer::index), StagedScanner(state, checkout).new_findings(), request);
 }
 
 }  // namespace fixwright

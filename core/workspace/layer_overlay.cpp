@@ -6,6 +6,7 @@
 #include "core/git/changes/uncommitted_files.hpp"
 #include "core/git/scratch/sharing.hpp"
 #include "core/system/files.hpp"
+#include "core/system/glob.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {
@@ -24,7 +25,19 @@ std::set<std::string> paths_to_compare(const RepoState& state, Strings more_path
   for (const auto& path : ignored_among(repository, more_paths)) paths.erase(path);
   paths.insert(state.uncommitted_files().begin(), state.uncommitted_files().end());
 
-  const auto shared = find_shared(repository, state.workspace().config.share, [](const std::string&) {});
+  // Shared paths are usually ignored, and looking for them means reading every directory.
+  const auto& patterns = state.workspace().config.share;
+  const auto may_be_shared = [&](std::string path) {
+    for (; !path.empty(); path = parent_of(path)) {
+      const auto matches = [&](const std::string& pattern) {
+        return matches_from_root(pattern, path) || normal_path(pattern) == path;
+      };
+      if (std::ranges::any_of(patterns, matches)) return true;
+    }
+    return false;
+  };
+  if (std::ranges::none_of(paths, may_be_shared)) return paths;
+  const auto shared = find_shared(repository, patterns, [](const std::string&) {});
   std::erase_if(paths, [&](const std::string& path) {
     return std::ranges::any_of(shared, [&](const std::string& each) { return path_below(each, path).has_value(); });
   });

@@ -177,7 +177,7 @@ SourceWatch::Result SourceWatch::scan(const std::string& name, const Input& inpu
   try {
     show("scanning with " + one_line(name));
     if (work.is_whole || most_files_changed) {
-      scan_whole(*consent(), input.workspace, *source, replaced.get_token(), max_output_bytes_in_editor);
+      scan_whole(*consent(), ScanStart(input.workspace), *source, replaced.get_token(), max_output_bytes_in_editor);
     } else {
       scan_files(*consent(), input.workspace, *source, work.files, input.catalog, replaced.get_token(),
                  max_output_bytes_in_editor);

@@ -21,8 +21,13 @@ namespace fixwright {
 namespace {
 
 std::string name_of_slot(std::size_t slot) {
-  if (slot == Checkout::base_slot) return "base";
-  return slot == Checkout::own_packages_slot ? "base-packages" : std::to_string(slot);
+  switch (slot) {
+    case Checkout::base_slot: return "base";
+    case Checkout::own_packages_slot: return "base-packages";
+    case Checkout::change_slot: return "change";
+    case Checkout::sparse_slot: return "sparse";
+    default: return std::to_string(slot);
+  }
 }
 
 /// The checkout has the same directory name as the work tree, because some tools derive the project's name from it.

@@ -27,6 +27,10 @@ public:
   static constexpr std::size_t base_slot = SIZE_MAX;
   /// The slot for a merge base that needs packages of its own. It is guarded by the lock of `base_slot`.
   static constexpr std::size_t own_packages_slot = SIZE_MAX - 1;
+  /// The slot for a change that is scanned at the same time as its base. The same lock guards it.
+  static constexpr std::size_t change_slot = SIZE_MAX - 2;
+  /// The slot for a few files of a large repository. The same lock guards it.
+  static constexpr std::size_t sparse_slot = SIZE_MAX - 3;
 
   /// Each `slot` is a separate checkout, and the caller must hold the lock for it. `shared` is the result of
   /// `find_shared`, with which the `SharedCopy` has been updated. `setup` is the config's setup command. `projects` are

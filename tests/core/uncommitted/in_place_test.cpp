@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "tests/support/linted.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/toy_linter.hpp"
 
@@ -119,6 +120,17 @@ TEST_CASE("a finding from changes that were reverted after the scan is stale") {
   repo.sh("git checkout -q a.py");
   const auto run = repo.fix({"--no-scan", "--select", id + "=A"}, 1);
   CHECK(run.failed == Codes{{id, "stale"}});
+  CHECK(repo.untouched());
+}
+
+TEST_CASE("a finding is stale if it came from changes to another file that were reverted after the scan") {
+  TestRepo repo(linted({{"a.py", "teh old\n"}, {"ruff.toml", "lax\n"}}));
+  repo.write("ruff.toml", "");
+  REQUIRE(places(repo, {"--scan"}) == Strings{"a.py:1"});
+  repo.sh("git checkout ruff.toml");
+  const auto run = repo.fix({"--all", "--no-scan"}, 1);
+  REQUIRE(run.failed.size() == 1);
+  CHECK(run.failed.begin()->second == "stale");
   CHECK(repo.untouched());
 }
 

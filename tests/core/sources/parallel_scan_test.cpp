@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include "tests/support/linted.hpp"
+
+namespace fixwright::test {
+namespace {
+
+std::string source_table(const std::string& name, const std::string& command, const std::string& more = {}) {
+  return fmt::format("[[source]]\nname = '{}'\ntimeout = 20\ncommand = '''{}; echo '[]' '''\n{}\n", name, command,
+                     more);
+}
+
+/// The command logs when it starts and when it ends.
+std::string logging_source(const std::string& name, const std::string& tool = "true") {
+  return source_table(name, fmt::format(": {0}; echo {1} >> $SIDE/log; sleep 0.1; echo {1} >> $SIDE/log", tool, name));
+}
+
+}  // namespace
+
+TEST_CASE("sources run at the same time") {
+  const auto waiting_for = [](const std::string& own, const std::string& other) {
+    return source_table(own, fmt::format("touch $SIDE/{}; until test -e $SIDE/{}; do sleep 0.01; done", own, other));
+  };
+  const TestRepo repo(Files{{"fixwright.toml", waiting_for("one", "two") + waiting_for("two", "one")}});
+  CHECK(places(repo, {"--scan"}).empty());
+}
+
+TEST_CASE("sources run in turn if they name build tools, or if the config says so") {
+  const auto config = GENERATE(logging_source("one", "cmake -B build") + logging_source("two", "./gradlew lint"),
+                               "scan_jobs = 1\n" + logging_source("one") + logging_source("two"));
+  const TestRepo repo(Files{{"fixwright.toml", config}});
+  repo.fixwright({"list", "--scan"});
+  CHECK(repo.log() == Strings{"one", "one", "two", "two"});
+}
+
+TEST_CASE("a path filter runs only the sources that can report there") {
+  const auto logs = [](const std::string& name) { return fmt::format("echo {} >> $SIDE/log", name); };
+  const TestRepo repo(Files{{"api/a.py", ""},
+                            {"web/a.js", ""},
+                            {"include/a.h", ""},
+                            {"fixwright.toml", source_table("api", logs("api"), "cwd = 'api'") +
+                                                   source_table("web", logs("web"), "cwd = 'web'") +
+                                                   source_table("c", logs("c"), "files = ['*.c']")}});
+  repo.fixwright({"list", "--scan", "--path", "web", "--fail-on", "low"});
+  repo.fixwright({"fix", "--all", "--path", "api/a.py", "--fail-on", "low"});
+  repo.fixwright({"list", "--scan", "--path", "include"});
+  CHECK(repo.log() == Strings{"web", "api", "c"});
+}
+
+}  // namespace fixwright::test
