@@ -9,6 +9,7 @@
 #include "core/run/checks/checker.hpp"
 #include "core/setup/projects.hpp"
 #include "core/setup/test_counts.hpp"
+#include "core/system/files.hpp"
 #include "core/system/glob.hpp"
 #include "core/system/paths.hpp"
 
@@ -55,6 +56,14 @@ std::optional<Refusal> run_check_on_head(const RepoState& state, Checker& checke
   const BeforeAfter trees{{state.head(), {}, "HEAD"},
                           {state.head(), overlay, broken ? "broken " + join(files, " ") : "HEAD"}};
   return checker.evaluate({.check = check, .files = files, .trees = trees, .is_evaluation_check = true});
+}
+
+std::string advice_for_failure(const RepoState& state) {
+  for (const auto& [path, entry] : state.committed().entries()) {
+    if (entry.mode == Mode::submodule && !exists(join_path(state.root(), path) + "/.git"))
+      return fmt::format("The submodule {} is not checked out, so try `git submodule update --init` first", path);
+  }
+  return "Fix what fails, or have its command leave that out";
 }
 
 std::string any_one_of(const Strings& files) {
@@ -104,8 +113,7 @@ Diagnosis diagnose_check(const RepoState& state, Checkouts& checkouts, const Che
     if (check.optional && refusal->could_not_start)
       return {note, subject, "it cannot start here, so fixes land without it"};
     return {problem, subject,
-            "it fails on HEAD, so no fix can land. Fix what fails, or have its command leave that out: " +
-                refusal->message()};
+            fmt::format("it fails on HEAD, so no fix can land. {}: {}", advice_for_failure(state), refusal->message())};
   }
   if (shows_that_no_test_ran(output))
     return {problem, subject,
@@ -124,7 +132,8 @@ Diagnosis diagnose_check(const RepoState& state, Checkouts& checkouts, const Che
     } else {
       missed.push_back(path);
     }
-    const bool is_late = caught.size() + missed.size() >= min_tries && std::chrono::steady_clock::now() > deadline;
+    const bool knows_enough = !caught.empty() || missed.size() >= min_tries;
+    const bool is_late = knows_enough && std::chrono::steady_clock::now() > deadline;
     if (stop.stop_requested() || is_late) break;
   }
   if (missed.empty())

@@ -130,7 +130,14 @@ private:
     const bool members_have_commands = std::ranges::any_of(all_, [&](const Project& each) {
       return each.member_of == project_.directory() && ToolCall(each, name).is_followed();
     });
-    if (linter.is_followed() || !members_have_commands) draft_.add_source(table_of(linter));
+    if (!linter.is_followed() && members_have_commands) return;
+    auto table = table_of(linter);
+    // Biome's settings may be there only for its formatter.
+    const bool lints_otherwise =
+        project_.settings("package.json")["scripts"]["lint"] && (project_.member_of || !linter.is_run());
+    if (!linter.is_followed() && lints_otherwise && table.missing.empty())
+      table.missing = fmt::format("decide that you want {}, which the `lint` script does not run", name);
+    draft_.add_source(table);
   }
 
   void add_eslint() {
@@ -171,6 +178,8 @@ private:
     if (table.missing.empty() && !has_config) table.missing = "write an eslint.config.js";
     table.overrides_workspace = project_.member_of && lints_itself(project_, "eslint");
     draft_.add_source(table);
+    // Where only errors fail the project's own command, errors must stay apart from warnings.
+    if (eslint.passes_on_warnings()) return;
     draft_.limit_high_severity(
         "eslint", {"parse-error", "no-undef", "no-const-assign", "no-import-assign", "no-dupe-*", "no-obj-calls",
                    "no-this-before-super", "no-unsafe-*", "use-isnan", "valid-typeof"});

@@ -7,6 +7,7 @@
 #include <array>
 #include <set>
 #include <span>
+#include <utility>
 
 #include "core/exec/command_words.hpp"
 #include "core/system/glob.hpp"
@@ -91,7 +92,10 @@ public:
     add_package_scripts();
     add_python_tasks();
     for (const auto& path : tracked_here({"Makefile", "[Jj]ustfile"})) add_recipes(path);
-    std::ranges::stable_sort(tasks_, {}, [](const Task& task) { return checking_rank(task.name); });
+    // `test:types` is more general than `test:dist:types`.
+    std::ranges::stable_sort(tasks_, {}, [](const Task& task) {
+      return std::pair(checking_rank(task.name), std::ranges::count(task.name, ':'));
+    });
     for (const auto& task : tasks_) {
       add_script(task.script, fmt::format("`{}` in {}", task.name, shown(task.file)), {},
                  checking_rank(task.name) < checking_names().size());

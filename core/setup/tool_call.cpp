@@ -116,6 +116,13 @@ bool ToolCall::has_flag(const Strings& patterns) const {
       flags, [&](const ShellWord& word) { return matches_name(patterns, word.text.substr(0, word.text.find('='))); });
 }
 
+bool ToolCall::passes_on_warnings() const {
+  return is_followed() && !tool_->against_warnings.empty() &&
+         std::ranges::none_of(followed_.arguments, [&](const ShellWord& word) {
+           return is_listed(tool_->against_warnings, word.text.substr(0, word.text.find('=')));
+         });
+}
+
 Strings ToolCall::file_patterns() const {
   auto patterns = patterns_for_paths(project_, paths, files, skips_other_files);
   const auto skipped = exclusions_for_hook(project_, patterns, followed_.included, followed_.excluded);
@@ -146,6 +153,8 @@ ConfigDraft::Tool ToolCall::draft() const {
     tool.notes.push_back(fmt::format("It follows {}{}.", followed_.origin,
                                      dropped_.empty() ? "" : fmt::format(", without `{}`", spelled(dropped_))));
   }
+  if (passes_on_warnings())
+    tool.notes.emplace_back("That command passes on warnings. To agree with it, let the gate fail on `high` only.");
   if (files.empty() && (!followed_.included.empty() || !followed_.excluded.empty()))
     tool.notes.emplace_back("It does not keep to the hook's `files` and `exclude`.");
   if (followed_.is_hook && tool.missing.empty() && !is_installed_in(project_, program))

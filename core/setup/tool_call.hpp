@@ -28,6 +28,8 @@ public:
   bool is_used() const;
   /// Returns whether the project's command has a flag that matches one of the patterns.
   bool has_flag(const Strings& patterns) const;
+  /// Returns whether the project's own command passes although the tool has warnings.
+  bool passes_on_warnings() const;
   void add_flag(const std::string& flag) { flags.push_back(ShellWord::of(flag)); }
 
   ConfigDraft::Tool draft() const;

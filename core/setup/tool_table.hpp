@@ -18,6 +18,8 @@ struct KnownTool {
   std::string_view dropped;
   std::string_view dropped_with_value;
   std::string_view with_value;  ///< The project's flags whose value could be mistaken for a path to check.
+  /// If there are any, the tool passes on warnings unless it has one of these flags.
+  std::string_view against_warnings;
   std::string_view hook_flags;  ///< The flags that the tool's pre-commit hook has by default.
   std::string_view files;       ///< If there are any, the tool is given such files one by one.
   std::string_view paths;       ///< What it checks otherwise, unless the project says.

@@ -70,6 +70,12 @@ TEST_CASE("doctor: a check that runs no test is a problem, and one that skips do
   CHECK(diagnoses["check sound"] == "ok: it passes on HEAD, and fails with a.sh broken");
 }
 
+TEST_CASE("doctor: a failing check names a submodule that is not checked out") {
+  const TestRepo repo(Files{{"a.c", ""}, {"fixwright.toml", command_table("check", "tests", "test -f data/cases")}});
+  repo.sh("mkdir data; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),data; git commit -qm data");
+  CHECK_CONTAINS(diagnoses_of(repo, 1)["check tests"], "The submodule data is not checked out");
+}
+
 TEST_CASE("a run has no tests only if no part of it has any") {
   for (const auto* output :
        {"?   \tshop\t[no test files]\n", "ok  \tshop\t0.1s [no tests to run]\n", "\nrunning 0 tests\n",

@@ -65,6 +65,26 @@ TEST_CASE("init: a workspace member with its own ESLint settings gets its own so
   CHECK_FALSE(top.covers("packages/web/a.js"));
 }
 
+TEST_CASE("init: the gate can pass on warnings where the lint script does") {
+  const std::string flags = GENERATE("", " --max-warnings=0");
+  const TestRepo repo(
+      Files{{"package.json", R"({"scripts": {"lint": "eslint .)" + flags + "\"}}"}, {"eslint.config.js", ""}});
+  install_stand_ins(repo, {"eslint"}, R"(echo '[{"filePath": "eslint.config.js", "messages": [
+      {"ruleId": "eqeqeq", "severity": 2, "message": "No.", "line": 1}]}]')");
+  CHECK(contains(repo.fixwright({"init"}).out, "passes on warnings") == flags.empty());
+  repo.fixwright({"list", "--scan", "--fail-on", "high"}, flags.empty() ? 1 : 0);
+}
+
+TEST_CASE("init: the most general script is followed, and a linter that no script runs is commented out") {
+  const TestRepo repo(
+      Files{{"package.json",
+             R"({"scripts": {"lint": "other", "test:dist:types": "tsc dist/a.js", "test:types": "tsc --strict"}})"},
+            {"biome.json", "{}"}});
+  install_stand_ins(repo, {"tsc", "biome"});
+  CHECK_CONTAINS(repo.fixwright({"init"}).out, "source biome is commented out");
+  CHECK(named(load_config(repo.root).sources, "tsc").command == "tsc --strict --noEmit --pretty false");
+}
+
 TEST_CASE("init: the project's package manager runs the tests and installs the packages") {
   const auto [keys, lock_file, test, install] = GENERATE(table<std::string, std::string, std::string, std::string>(
       {{"", "package-lock.json", "CI=true npm test", "npm ci"},
