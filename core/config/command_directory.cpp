@@ -17,8 +17,8 @@ std::string read_cwd(const Setting& cwd, const std::string& root) {
   const auto written = replace_all(cwd.text(), "\\", "/");
   if (written.empty()) return {};
   const auto reject = [&](std::string_view problem) {
-    cwd.reject(fmt::format(R"(is "{}", which {}. Name a folder from the top of the work tree.)", one_line(cwd.text()),
-                           problem));
+    cwd.reject(fmt::format(R"(is "{}", which {}. Name a directory from the top of the work tree.)",
+                           one_line(cwd.text()), problem));
   };
   if (written.starts_with('/') || written.starts_with("~/") || written.substr(1, 2) == ":/") reject("is absolute");
   if (root.empty()) {

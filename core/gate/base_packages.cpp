@@ -40,7 +40,7 @@ void run_at_base(const Checkout& checkout, const std::string& key, const std::st
   const auto exit = execute(command);
   if (exit.how == Exit::How::cancelled) fail("the scan was cancelled.");
   if (!exit.ok()) {
-    fail("the `{}` command {} in {}. Mend it in fixwright.toml.\n{}", key, exit.describe(), checkout.directory(),
+    fail("the `{}` command {} in {}. Fix it in fixwright.toml.\n{}", key, exit.describe(), checkout.directory(),
          exit.tail());
   }
 }
@@ -73,23 +73,23 @@ void check_out_with_packages(Checkout& checkout, const ObjectId& commit, const B
   if (exists(directory)) fail("{} cannot be emptied. Remove it.", directory);
   checkout.reset({commit, {}});
   run_at_base(checkout, "install", packages.install, workspace.root);
-  for (const auto& folder : packages.expected) {
-    if (!exists(join_path(directory, folder))) {
+  for (const auto& expected : packages.expected) {
+    if (!exists(join_path(directory, expected))) {
       fail("the `install` command did not create {} in {}. Make it install those packages too, in fixwright.toml.",
-           folder, directory);
+           expected, directory);
     }
   }
 
-  auto tool_folders = share_the_rest(directory, packages, workspace.repository(), shared);
+  auto tool_directories = share_the_rest(directory, packages, workspace.repository(), shared);
   auto projects = project_directories(workspace.config);
   projects.push_back(packages.moved_from);
   for (const auto& project : projects) {
     for (const auto& parent : directories_up_from(project)) {
-      for (const auto& name : package_folder_names()) tool_folders.insert(join_path(parent, name));
+      for (const auto& name : package_directory_names()) tool_directories.insert(join_path(parent, name));
     }
   }
   // A project's own tools must come before those of the directories above it.
-  Strings ordered(tool_folders.begin(), tool_folders.end());
+  Strings ordered(tool_directories.begin(), tool_directories.end());
   std::ranges::stable_sort(ordered, std::greater(),
                            [](const std::string& path) { return std::ranges::count(path, '/'); });
   checkout.keep_untracked(ordered);

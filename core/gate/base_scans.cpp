@@ -96,7 +96,7 @@ std::optional<BaseScans::Scan> BaseScans::load(const std::string& name) const {
 }
 
 std::optional<BaseScans::Scan> BaseScans::load_current(const std::string& name) {
-  // The digest is taken even if nothing is cached, so that it tells how the folders were before the coming scan.
+  // The digest is taken even if nothing is cached, so that it tells how the directories were before the coming scan.
   const auto& digest = checkout_.shared_digest();
   auto scan = load(name);
   return scan && scan->shared_digest == digest ? std::move(scan) : std::nullopt;

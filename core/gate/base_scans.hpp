@@ -20,18 +20,18 @@ public:
     Strings unfinished;  ///< What the tool says that it could not do.
     bool is_whole = false;
     std::set<std::string> files;  ///< The files that were scanned, unless the scan is whole.
-    std::string shared_digest;    ///< What the shared folders held during the scan.
+    std::string shared_digest;    ///< What the shared directories held during the scan.
 
     bool has(const std::string& path) const { return is_whole || files.contains(path); }
   };
 
   /// Returns the source's findings in the base commit. They are cached on disk for a day, as long as the commit's tree,
-  /// the source's settings, its installed program and the shared folders stay the same.
+  /// the source's settings, its installed program and the shared directories stay the same.
   Scan of(const Source& source);
   /// Returns at least the findings in `files`. A source that takes `{files}` scans only those that are not cached.
   Scan of(const Source& source, const std::set<std::string>& files);
-  /// Like `of`, but returns nothing if that would take a scan. It does not look through the shared folders, which is
-  /// slow, so no verdict may depend on its result.
+  /// Like `of`, but returns nothing if that would take a scan. It does not look through the shared directories, which
+  /// is slow, so no verdict may depend on its result.
   std::optional<Scan> cached(const Source& source, const std::set<std::string>& files);
   /// Returns whether the source still reports `anchor`, one of its findings, when that file is emptied. Such a source
   /// does not read the scratch checkout, so its scan of the base means nothing. The answer no is cached as a scan is.
@@ -41,7 +41,7 @@ private:
   /// Returns the path of the cached scan in the state directory.
   std::string stored_name(const Source& source);
   std::optional<Scan> load(const std::string& name) const;
-  /// Like `load`, but also returns nothing if the shared folders have changed since the scan.
+  /// Like `load`, but also returns nothing if the shared directories have changed since the scan.
   std::optional<Scan> load_current(const std::string& name);
   void save(const std::string& name, const Scan& scan) const;
   /// Runs the source on those of `files` that it covers and that the base has.

@@ -57,7 +57,7 @@ std::vector<Source> sources_before_move(const Config& old_config, const Source& 
 /// Returns the shared paths in which the packages of `change` are installed, at any depth of its project.
 Strings installed_in(const DependencyChange& change, Strings shared) {
   std::erase_if(shared, [&](const std::string& path) {
-    return !is_within(change.project, path) || std::ranges::count(change.package_folders, name_of(path)) == 0;
+    return !is_within(change.project, path) || std::ranges::count(change.package_directories, name_of(path)) == 0;
   });
   return shared;
 }

@@ -28,7 +28,7 @@ std::optional<Snapshot> snapshot_of_working_tree(const RepoState& state, const S
                                                  const Strings& shared) {
   auto overlay = working_overlay(state, more_paths, [&](const std::string& path) { return state.disk_text(path); });
   const auto is_left_out = [&](const std::string& path) {
-    const auto contains_path = [&](const std::string& folder) { return is_within(folder, path); };
+    const auto contains_path = [&](const std::string& shared_path) { return is_within(shared_path, path); };
     return !overlay.contains(path) && exists(join_path(state.root(), path)) &&
            std::ranges::none_of(shared, contains_path);
   };

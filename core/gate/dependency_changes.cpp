@@ -12,7 +12,7 @@ namespace {
 struct PackageSystem {
   Strings locks;
   Strings manifests;  ///< Patterns of paths from the project's directory.
-  Strings folders;
+  Strings directories;
 };
 
 const std::vector<PackageSystem>& package_systems() {
@@ -73,15 +73,16 @@ std::vector<DependencyChange> dependency_changes(const RepoState& state, const B
       const auto old_text = state.text_at(base.commit(), old_path);
       if (old_text == text_in_working_tree(state, path)) continue;
       changes.push_back(
-          {path, *project, system.folders, old_text ? project_with_file(old_path, patterns) : std::nullopt});
+          {path, *project, system.directories, old_text ? project_with_file(old_path, patterns) : std::nullopt});
     }
   }
   return changes;
 }
 
-Strings package_folder_names() {
+Strings package_directory_names() {
   Strings names;
-  for (const auto& system : package_systems()) names.insert(names.end(), system.folders.begin(), system.folders.end());
+  for (const auto& system : package_systems())
+    names.insert(names.end(), system.directories.begin(), system.directories.end());
   return names;
 }
 

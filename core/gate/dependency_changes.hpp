@@ -10,8 +10,8 @@ namespace fixwright {
 /// A lock file that differs from the base, or such a manifest in a project that has no lock file.
 struct DependencyChange {
   std::string path;
-  std::string project;      ///< The directory whose code uses these packages.
-  Strings package_folders;  ///< The names of the folders that they may be installed in.
+  std::string project;          ///< The directory whose code uses these packages.
+  Strings package_directories;  ///< The names of the directories that they may be installed in.
   /// The project's directory at the base. It is not set if the base did not have the file.
   std::optional<std::string> project_at_base;
 };
@@ -20,7 +20,7 @@ struct DependencyChange {
 /// because they fetch what each tree's own lock file names.
 std::vector<DependencyChange> dependency_changes(const RepoState& state, const Base& base);
 
-/// Returns the names of the folders that any of those languages installs packages in.
-Strings package_folder_names();
+/// Returns the names of the directories that any of those languages installs packages in.
+Strings package_directory_names();
 
 }  // namespace fixwright

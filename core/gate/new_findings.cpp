@@ -145,7 +145,7 @@ private:
     const auto suspicious = suspicious_match(matches, old_anchors, scan.anchors);
     if (suspicious && scans.ignores_checkout(at_base.source, old_scan.findings[*suspicious])) {
       fail(
-          "the source `{}` gives the same findings whatever the folder that it runs in holds. Make its command use "
+          "the source `{}` gives the same findings whatever the directory that it runs in holds. Make its command use "
           "relative paths and no server: {}",
           at_base.source.name, at_base.source.command);
     }

@@ -50,13 +50,13 @@ std::string reason_not_writable(const std::string& root, const std::string& path
   for (auto directory = parent_of(path); !directory.empty(); directory = parent_of(directory)) {
     const auto directory_kind = file_info(join_path(root, directory)).kind;
     if (directory_kind != FileKind::directory && directory_kind != FileKind::missing)
-      return directory + " is not a folder";
+      return directory + " is not a directory";
     if (directory_kind == FileKind::directory && nearest_existing.empty()) nearest_existing = directory;
   }
   if (kind == FileKind::missing && is_too_long(root, path, nearest_existing))
     return fmt::format("the name {} is too long for this file system. Choose a shorter one", path);
   if (::access(join_path(root, nearest_existing).c_str(), W_OK) != 0)
-    return fmt::format("the folder of {} is read-only", path);
+    return fmt::format("the directory of {} is read-only", path);
   return {};
 }
 

@@ -196,7 +196,7 @@ Strings module_parts(std::string_view path) {
   return parts;
 }
 
-/// Looks a word up. An absolute path is looked up without its leading folders, since `names` has relative paths.
+/// Looks a word up. An absolute path is looked up without its leading directories, since `names` has relative paths.
 std::string renamed_word(std::string_view word, const TitleRenamer::Names& names) {
   for (std::size_t start = 0;;) {
     if (const auto found = names.find(std::string(word.substr(start))); found != names.end())

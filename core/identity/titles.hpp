@@ -44,7 +44,7 @@ public:
 
 private:
   Names paths_;
-  Names modules_;  ///< Python's dotted names, for each folder from which they could be counted.
+  Names modules_;  ///< Python's dotted names, for each directory from which they could be counted.
 };
 
 }  // namespace fixwright

@@ -40,7 +40,7 @@ namespace {
 std::string bytes_of(const ReportInfo& report) {
   if (report.path.empty()) return read_all(STDIN_FILENO, report.name, max_report_size);
   if (file_info(report.path, Links::follow).kind == FileKind::directory)
-    fail("{} is a folder. Name the report in it.", report.name);
+    fail("{} is a directory. Name the report in it.", report.name);
   auto bytes = read_file(report.path, max_report_size);
   if (!bytes) fail("{}: no such file. Check the path.", report.name);
   return std::move(*bytes);

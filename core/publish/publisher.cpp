@@ -291,7 +291,7 @@ private:
     if (late_error_.empty()) attempt(PublishStep::finish, [&] { state_directory().remove(journal_file); });
     if (!late_error_.empty()) {
       state_.workspace().warn(fmt::format(
-          "the fixes have landed, but {}. Mend that, and any fixwright command finishes the rest.", late_error_));
+          "the fixes have landed, but {}. Fix that, and any fixwright command finishes the rest.", late_error_));
     }
 
     if (run_.base == Layer::working) return;

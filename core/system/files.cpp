@@ -182,7 +182,7 @@ void make_link(const std::string& target, const std::string& path) {
 void make_directories(const std::string& path) {
   std::error_code error;
   if (!path.empty()) fs::create_directories(path, error);
-  if (error) fail("cannot make the folder {}: {}", path, error.message());
+  if (error) fail("cannot make the directory {}: {}", path, error.message());
 }
 
 void remove_path(const std::string& path) noexcept {

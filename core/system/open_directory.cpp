@@ -33,7 +33,7 @@ std::vector<OpenDirectory::Entry> OpenDirectory::entries() const {
   const auto close = [](DIR* open) { ::closedir(open); };
   const std::unique_ptr<DIR, decltype(close)> listing(::fdopendir(::fcntl(descriptor_.get(), F_DUPFD_CLOEXEC, 0)),
                                                       close);
-  if (!listing) fail_on_file("list", "a folder");
+  if (!listing) fail_on_file("list", "a directory");
   while (const auto* listed = ::readdir(listing.get())) {
     Entry entry{listed->d_name, listed_kind(*listed), listed->d_ino};
     if (entry.name == "." || entry.name == "..") continue;

@@ -66,7 +66,7 @@ std::optional<std::string> path_below(std::string_view directory, std::string_vi
 std::string current_directory() {
   std::error_code error;
   const auto directory = fs::current_path(error);
-  if (error) fail("cannot use the current folder: {}. Change to one that exists.", error.message());
+  if (error) fail("cannot use the current directory: {}. Change to one that exists.", error.message());
   return directory.string();
 }
 
@@ -87,7 +87,7 @@ std::string user_directory(const char* variable, std::string_view below_home) {
   if (const char* home = std::getenv("HOME"); home != nullptr && *home == '/') {
     return join_path(join_path(home, below_home), "fixwright");
   }
-  fail("neither {} nor HOME is set. Set one to a folder that fixwright may write to.", variable);
+  fail("neither {} nor HOME is set. Set one to a directory that fixwright may write to.", variable);
 }
 
 std::string file_uri(std::string_view path) {

@@ -134,7 +134,7 @@ void add_reports_and_filters(CLI::App& app, Arguments& arguments) {
       [&](Severity each) { filter.severities.push_back(each); }, ',')
       ->group(filters);
   add_list(app, "--rule", filter.rules, "GLOB", "Only these rules", ',')->group(filters);
-  add_list(app, "--path", filter.paths, "GLOB", "Only these files or folders")->group(filters);
+  add_list(app, "--path", filter.paths, "GLOB", "Only these files or directories")->group(filters);
   app.add_option("--changed-since", filter.changed_since, "Only files changed since this revision")
       ->type_name("REV")
       ->group(filters);
@@ -373,7 +373,7 @@ void define_commands(CLI::App& app, Arguments& arguments) {
       .add_flag("--stdio")
       ->description("Accepted for clients that pass it");
 
-  const auto* const verbose = "Show each command that is run, with its folder and time";
+  const auto* const verbose = "Show each command that is run, with its directory and time";
   app.add_flag("-v,--verbose", arguments.verbose, verbose);
   for (auto* each : app.get_subcommands({})) each->add_flag("-v,--verbose", arguments.verbose, verbose);
 }

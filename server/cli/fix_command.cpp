@@ -29,10 +29,10 @@ void check_usage(const Arguments& arguments, const FixRequest& request) {
   for (const auto& target : {parent_of(request.proposal_file), request.results_directory}) {
     const auto kind = file_info(target, Links::follow).kind;
     if (kind != FileKind::missing && kind != FileKind::directory)
-      fail("{} is not a folder. Check --out and --propose.", target);
+      fail("{} is not a directory. Check --out and --propose.", target);
   }
   if (file_info(request.proposal_file, Links::follow).kind == FileKind::directory)
-    fail("{} is a folder. Give --propose the name of a file.", request.proposal_file);
+    fail("{} is a directory. Give --propose the name of a file.", request.proposal_file);
   if (arguments.no_scan && (arguments.scan || request.until_clean))
     fail("--no-scan goes with neither --scan nor --until-clean.");
   if (!request.until_clean) return;

@@ -34,7 +34,7 @@ std::string render(const std::string& cause, const Hint& next) {
     case select_protected: return cause + ". Read the fix, and pick it with --select";
     case allow: return fmt::format("{}; --allow {} takes it", cause, subject);
     case fix_whole_file:
-      return cause + ". Mend what remains first, or fix all of the file at once with --commit per-file --fixer";
+      return cause + ". Fix what remains first, or fix all of the file at once with --commit per-file --fixer";
     case add_check: return cause + "; give --check or add a [[check]]";
     case raise_budget: return cause + "; run this again, or raise --max-calls";
     case approve_suppression: return cause + ". To allow it, agree to its diff on a terminal, without --yes";

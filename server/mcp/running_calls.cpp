@@ -20,7 +20,7 @@ void send_answer(const Reply& reply, const Json& answer) {
   reply({{"content", Json::array({block})}, {"isError", answer.contains("error")}});
 }
 
-/// Not every client starts a server in the project's folder.
+/// Not every client starts a server in the project's directory.
 std::string project_directory() {
   for (const auto* variable : {"FIXWRIGHT_ROOT", "CLAUDE_PROJECT_DIR"}) {
     const auto* value = std::getenv(variable);
@@ -32,7 +32,7 @@ std::string project_directory() {
 std::string root_for(const Json& arguments) {
   const auto directory = join_path(project_directory(), arguments.value("root", "."));
   if (file_info(directory, Links::follow).kind != FileKind::directory)
-    fail("{} is not a folder. Give the repository's folder as `root`.", directory);
+    fail("{} is not a directory. Give the repository's directory as `root`.", directory);
   return Engine::root_of(directory);
 }
 

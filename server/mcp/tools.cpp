@@ -154,7 +154,7 @@ std::vector<Tool> make_tools() {
   const auto with_filters = [](Parameter first) {
     return std::vector<Parameter>{std::move(first),
                                   {"new_since", text, "Only findings that have come since this git revision"},
-                                  {"path", text, "Only this file, folder or glob"},
+                                  {"path", text, "Only this file, directory or glob"},
                                   {"rule", text, "Only these rules or globs, with commas between"},
                                   {"severity", text, "Only these of critical,high,medium,low,info"}};
   };
@@ -187,7 +187,8 @@ std::vector<Tool> make_tools() {
         {"ids", texts, "Findings that must be gone"}},
        false,
        commit_fix}};
-  for (auto& tool : table) tool.parameters.push_back({"root", text, "The repository's folder. Default: the project's"});
+  for (auto& tool : table)
+    tool.parameters.push_back({"root", text, "The repository's directory. Default: the project's"});
   return table;
 }
 

@@ -29,7 +29,7 @@ std::string json_string(std::string_view text) {
 
 std::string prose_finding(const std::string& id, const std::string& file, const std::string& more) {
   return fmt::format(
-      R"({{{}"id":{},"title":{},"severity":"high","location":{{"file":{}}},"suggested_fix":"Mend it with care"}})",
+      R"({{{}"id":{},"title":{},"severity":"high","location":{{"file":{}}},"suggested_fix":"Fix it with care"}})",
       with_trailing_comma(more), json_string(id), json_string("Problem " + id), json_string(file));
 }
 
@@ -38,7 +38,7 @@ std::string finding(const std::string& id, const std::string& file, const std::s
   return prose_finding(
       id, file,
       with_trailing_comma(more) +
-          fmt::format(R"("options":[{{"label":"Mend it","complexity":"low","edits":[{{"old":{},"new":{}}}]}}])",
+          fmt::format(R"("options":[{{"label":"Fix it","complexity":"low","edits":[{{"old":{},"new":{}}}]}}])",
                       json_string(old), json_string(text)));
 }
 

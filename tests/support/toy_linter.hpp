@@ -19,7 +19,7 @@ function span(row, from, end_row, to) {
   return sprintf("\"location\":{\"row\":%d,\"column\":%d},\"end_location\":{\"row\":%d,\"column\":%d}", row, from, end_row, to)
 }
 function report(file, rule, message, place, text) {
-  fix = rule == "E1" ? "null" : sprintf("{\"applicability\":\"safe\",\"message\":\"Mend\",\"edits\":[{\"content\":\"%s\",%s}]}", text, place)
+  fix = rule == "E1" ? "null" : sprintf("{\"applicability\":\"safe\",\"message\":\"Fix\",\"edits\":[{\"content\":\"%s\",%s}]}", text, place)
   printf "%s{\"filename\":\"%s\",\"code\":\"%s\",\"message\":\"%s\",%s,\"fix\":%s}", comma, file, rule, message, place, fix
   comma = ","
 }

@@ -92,9 +92,9 @@ void add_renames_in_steps(PathChanges& changes, const Git& git, const ObjectId& 
   for (const auto& [latest_path, first_path] : first_paths) changes.rename(first_path, latest_path);
 }
 
-/// Returns the folders that a rename leads from and to, each with its final slash. For "pk/a/src/x.py" and
+/// Returns the directories that a rename leads from and to, each with its final slash. For "pk/a/src/x.py" and
 /// "pk/b/src/x.py" they are "pk/a/" and "pk/b/".
-std::pair<std::string, std::string> moved_folders(const std::string& old_path, const std::string& new_path) {
+std::pair<std::string, std::string> moved_directories(const std::string& old_path, const std::string& new_path) {
   auto old_parts = split_copies(old_path, '/');
   auto new_parts = split_copies(new_path, '/');
   while (!old_parts.empty() && !new_parts.empty() && old_parts.back() == new_parts.back()) {
@@ -106,15 +106,15 @@ std::pair<std::string, std::string> moved_folders(const std::string& old_path, c
   return {join(old_parts, "/"), join(new_parts, "/")};
 }
 
-/// Takes a deleted file and an added one for the same if other files have moved between their folders.
-void add_renames_with_folders(PathChanges& changes) {
+/// Takes a deleted file and an added one for the same if other files have moved between their directories.
+void add_renames_with_directories(PathChanges& changes) {
   std::set<std::pair<std::string, std::string>> moves;
-  for (const auto& [old_path, new_path] : changes.renamed) moves.insert(moved_folders(old_path, new_path));
-  for (const auto& [old_folder, new_folder] : moves) {
+  for (const auto& [old_path, new_path] : changes.renamed) moves.insert(moved_directories(old_path, new_path));
+  for (const auto& [old_directory, new_directory] : moves) {
     Strings inside;
-    auto path = changes.deleted.lower_bound(old_folder);
-    for (; path != changes.deleted.end() && path->starts_with(old_folder); ++path) inside.push_back(*path);
-    for (const auto& old_path : inside) changes.rename(old_path, new_folder + old_path.substr(old_folder.size()));
+    auto path = changes.deleted.lower_bound(old_directory);
+    for (; path != changes.deleted.end() && path->starts_with(old_directory); ++path) inside.push_back(*path);
+    for (const auto& old_path : inside) changes.rename(old_path, new_directory + old_path.substr(old_directory.size()));
   }
 }
 
@@ -124,7 +124,7 @@ std::unordered_map<std::string, std::string> renames_since(const Git& git, const
   const IndexWithUntrackedFiles index(git);
   auto changes = path_changes_since(index.git(), commit);
   if (!changes.added.empty()) add_renames_in_steps(changes, index.git(), commit);
-  add_renames_with_folders(changes);
+  add_renames_with_directories(changes);
   return std::move(changes.renamed);
 }
 

@@ -29,7 +29,7 @@ public:
     } catch (const Error& error) {
       fail_if_disk_is_full(checkout_.directory());
       return Refusal{Code::commit_failed,
-                     "git could not stage the fix. If a filter failed, mend it, or add what it needs to `share`",
+                     "git could not stage the fix. If a filter failed, fix it, or add what it needs to `share`",
                      {},
                      error.what()};
     }
@@ -128,7 +128,7 @@ private:
     if (!exit.ok()) exit = run_commit(request.message);
     if (exit.how != Exit::How::exited || exit.ok()) return;
     failure_without_fix_ = Refusal{.code = Code::hook_failed,
-                                   .cause = "a commit hook also fails without the fix. Mend that first",
+                                   .cause = "a commit hook also fails without the fix. Fix that first",
                                    .excerpt = exit.tail(),
                                    .output = exit.out,
                                    .fails_without_fix = true};

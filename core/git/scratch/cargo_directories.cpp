@@ -11,15 +11,15 @@ namespace {
 
 /// Returns the config files that cargo reads in `directory`. An earlier one takes precedence.
 Strings cargo_config_files(std::string directory) {
-  Strings folders;
-  for (; directory.size() > 1; directory = parent_of(directory)) folders.push_back(directory + "/.cargo");
-  folders.emplace_back("/.cargo");
-  if (const char* home = std::getenv("CARGO_HOME")) folders.emplace_back(home);
-  if (const char* home = std::getenv("HOME")) folders.push_back(join_path(home, ".cargo"));
+  Strings cargo_homes;
+  for (; directory.size() > 1; directory = parent_of(directory)) cargo_homes.push_back(directory + "/.cargo");
+  cargo_homes.emplace_back("/.cargo");
+  if (const char* home = std::getenv("CARGO_HOME")) cargo_homes.emplace_back(home);
+  if (const char* home = std::getenv("HOME")) cargo_homes.push_back(join_path(home, ".cargo"));
   Strings files;
-  for (const auto& folder : folders) {
+  for (const auto& cargo_home : cargo_homes) {
     for (const auto* name : {"/config", "/config.toml"}) {
-      const auto file = folder + name;
+      const auto file = cargo_home + name;
       if (file_info(file, Links::follow).kind == FileKind::regular && ::access(file.c_str(), R_OK) == 0)
         files.push_back(file);
     }

@@ -194,7 +194,7 @@ void Checkout::run_setup_if_changed() const {
   command.stop = setup_stop_;
   const auto shared_before = digest_of_shared(directory(), shared_);
   if (const auto exit = execute(command); !exit.ok()) {
-    fail("the `setup` command {} in {}. Mend it in fixwright.toml.\n{}", exit.describe(), directory(), exit.tail());
+    fail("the `setup` command {} in {}. Fix it in fixwright.toml.\n{}", exit.describe(), directory(), exit.tail());
   }
   write_scratch_config(real_, directory());
   // The edits that `setup` made to tracked files are discarded, and the files that it created are kept.
@@ -213,9 +213,9 @@ void Checkout::ignore_setup_output() const {
   append_file(directory() + "/.git/info/exclude", excluded);
 }
 
-void Checkout::keep_untracked(Strings tool_folders) {
+void Checkout::keep_untracked(Strings tool_directories) {
   ignore_setup_output();
-  tool_folders_ = std::move(tool_folders);
+  tool_directories_ = std::move(tool_directories);
 }
 
 void Checkout::stage(const Patch& patch) const {
@@ -244,7 +244,7 @@ void Checkout::stage(const Patch& patch) const {
 
 std::string Checkout::activate_shared_tools(const std::string& cwd, Environment& variables) const {
   std::string tools;
-  for (const auto& path : tool_folders_) {
+  for (const auto& path : tool_directories_) {
     const auto is_other_project = [&](const auto& project) {
       return is_within(project, path) && !is_within(project, cwd);
     };
@@ -286,7 +286,8 @@ Environment Checkout::environment(const std::string& cwd) const {
 Command Checkout::shell(const NamedCommand& named, const Strings& files) const {
   // If the command's directory is missing from this commit, a substitute exits with 127, so that callers see a command
   // that cannot start.
-  static const NamedCommand no_directory{{}, R"(printf 'the folder %s is not in this checkout\n' {files}; exit 127)"};
+  static const NamedCommand no_directory{{},
+                                         R"(printf 'the directory %s is not in this checkout\n' {files}; exit 127)"};
   auto command = exists(join_path(directory(), named.cwd))
                      ? shell_command(consent_, named, directory(), files, environment(named.cwd))
                      : shell_command(consent_, no_directory, directory(), {named.cwd});

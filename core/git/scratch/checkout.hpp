@@ -56,9 +56,9 @@ public:
   /// after `git commit`. For other commands, `shell` sees to it.
   void separate_versions(const Patch& staged);
 
-  /// Makes `reset` keep the untracked files that the checkout has now. The tools in `tool_folders` are found in the
-  /// same way as those in shared folders.
-  void keep_untracked(Strings tool_folders);
+  /// Makes `reset` keep the untracked files that the checkout has now. The tools in `tool_directories` are found in the
+  /// same way as those in shared directories.
+  void keep_untracked(Strings tool_directories);
 
   /// Makes the next `reset` bring in the shared paths again. Any thread may call this.
   void share_again() { must_share_again_ = true; }
@@ -91,7 +91,7 @@ private:
   const Repository& real_;
   Git git_;
   Strings shared_;
-  Strings tool_folders_ = shared_;
+  Strings tool_directories_ = shared_;
   std::string setup_;
   std::stop_token stop_;
   Strings projects_;

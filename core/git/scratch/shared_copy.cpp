@@ -14,7 +14,7 @@ namespace fixwright {
 namespace {
 
 void fail_if_stopped(const std::stop_token& stop) {
-  if (stop.stop_requested()) fail("cancelled while copying the shared folders.");
+  if (stop.stop_requested()) fail("cancelled while copying the shared directories.");
 }
 
 FileLock lock_for_update(const std::string& path, const std::stop_token& stop) {

@@ -203,7 +203,8 @@ Strings find_shared(const Repository& repository, const Strings& patterns, const
     const auto directory = join_path(repository.root(), path);
     if (!exists(directory + "/CMakeCache.txt") && expand_glob(directory, "*/CMakeCache.txt").empty()) return false;
     warn(fmt::format(
-        "{} is not shared: a CMake build folder would build your files and not the fix. Make one with `setup`.", path));
+        "{} is not shared: a CMake build directory would build your files and not the fix. Make one with `setup`.",
+        path));
     return true;
   });
   return shared;

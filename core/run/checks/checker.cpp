@@ -87,7 +87,7 @@ std::optional<Refusal> Checker::evaluate_plain(const CheckRequest& request) {
   return Refusal{
       .code = Code::check_failed,
       .cause =
-          fmt::format("the check `{}` also fails without the fix. Mend that first (a linter may use `compare = true`)",
+          fmt::format("the check `{}` also fails without the fix. Fix that first (a linter may use `compare = true`)",
                       request.check.name),
       .excerpt = (request.from_fixer ? failure : without.failure)->excerpt,
       .output = fmt::format("Without the fix:\n{}\nWith the fix:\n{}", without.failure->output, failure->output),

@@ -164,7 +164,7 @@ Subject subject_for(const Fixes& fixes, const SubjectStyle& style) {
   }
   const auto targets = described_findings(fixes);
   const auto& first = *targets[0].finding;
-  // One edit may mend several findings, and its label then has to fit all of them.
+  // One edit may fix several findings, and its label then has to fit all of them.
   const auto shared = targets.size() == 1 ? common_change_description(fixes[0]->targets) : "";
   auto change = shared.empty() ? common_change_description(targets) : shared;
   change = style.is_configured ? "" : with_usual_start(change, style);

@@ -83,7 +83,7 @@ bool BaseTree::has_directory(const std::string& path) const {
 std::optional<Refusal> BaseTree::obstacle(const std::string& path) {
   if (const auto submodule = state_.submodule_of(path); !submodule.empty()) {
     return Refusal{Code::unsupported,
-                   fmt::format("{} is in the submodule {}. Run fixwright inside that folder", path, submodule)};
+                   fmt::format("{} is in the submodule {}. Run fixwright inside that directory", path, submodule)};
   }
   const bool is_head = layer_ == Layer::head;
   if (const auto entry = (is_head ? state_.committed() : state_.index()).find(path); entry && !entry->is_file())

@@ -38,10 +38,10 @@ FileChange Composer::Draft::result() const {
 std::optional<Refusal> Composer::clash_with_directories(const std::string& path) {
   for (auto directory = parent_of(path); !directory.empty(); directory = parent_of(directory)) {
     if (texts_.base_text(directory) || files_.contains(directory))
-      return Refusal{Code::conflict, directory + " is a file, not a folder"};
+      return Refusal{Code::conflict, directory + " is a file, not a directory"};
   }
   if (has_files_below(files_, path) || texts_.has_directory(path))
-    return Refusal{Code::conflict, path + " is a folder"};
+    return Refusal{Code::conflict, path + " is a directory"};
   return std::nullopt;
 }
 

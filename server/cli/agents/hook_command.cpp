@@ -44,8 +44,8 @@ AgentEvent read_agent_event(const Arguments& arguments) {
   };
   AgentEvent event{.session_id = first_of({"session_id", "sessionId", "conversation_id"}),
                    .directory = first_of({"cwd"})};
-  for (const auto folder : root["workspace_roots"].items()) {
-    if (event.directory.empty()) event.directory = folder.text();
+  for (const auto workspace_root : root["workspace_roots"].items()) {
+    if (event.directory.empty()) event.directory = workspace_root.text();
   }
   if (event.directory.empty()) event.directory = current_directory();
   const auto status = first_of({"status"});

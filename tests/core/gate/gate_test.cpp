@@ -49,7 +49,7 @@ TEST_CASE("gate: it never passes when the comparison with the base is impossible
   repo.write("fixwright.toml", with(bad_word_source, "echo >>", "cat only-here || exit 3; echo >>"));
   CHECK_CONTAINS(refusal("start"), "nothing can be compared: at HEAD");
   repo.write("fixwright.toml", with(bad_word_source, "echo >>", "cd $SIDE/work; echo >>"));
-  CHECK_CONTAINS(refusal("start"), "whatever the folder");
+  CHECK_CONTAINS(refusal("start"), "whatever the directory");
 }
 
 TEST_CASE("gate: a saved report's finding is new if it is on a changed line or in no known file") {
@@ -67,7 +67,7 @@ TEST_CASE("gate: a source that scans the user's work tree is detected, even by a
   const TestRepo repo(
       Files{{"a.txt", "top\nbad\n"}, {"fixwright.toml", with(bad_word_source, "echo >>", "cd $SIDE/work; echo >>")}});
   repo.sh("git branch start && echo more >> a.txt");
-  CHECK_CONTAINS(repo.fixwright({"list", "--scan", "--new-since", "start"}, 2).err, "whatever the folder");
+  CHECK_CONTAINS(repo.fixwright({"list", "--scan", "--new-since", "start"}, 2).err, "whatever the directory");
 }
 
 TEST_CASE("gate: a source may report an empty file, and name files without their directory") {

@@ -44,7 +44,7 @@ TEST_CASE("gate: during a merge, only what neither parent has is new") {
   CHECK(places(repo, gate_flags, 1) == Strings{"a.txt:2", "ours.txt:1"});
 }
 
-TEST_CASE("gate: a moved project is scanned at the base in its old folder, with its packages") {
+TEST_CASE("gate: a moved project is scanned at the base in its old directory, with its packages") {
   const auto config = with(types_source, "command = '''", "cwd = \"old\"\ncommand = '''test -d ../old || exit 3; ");
   TestRepo repo(typed_project(config, "old/"));
   repo.sh("git branch start && (cd old && sh install.sh) && git mv old new && sed -i.bak s/old/new/g fixwright.toml");
@@ -142,7 +142,7 @@ TEST_CASE("gate: install does not see the user's active virtualenv") {
   CHECK(repo.log("seen").at(0).find("/active") == std::string::npos);
 }
 
-TEST_CASE("gate: the base is scanned again when a file deep in a shared folder changes") {
+TEST_CASE("gate: the base is scanned again when a file deep in a shared directory changes") {
   const TestRepo repo(typed_project());
   repo.sh("git branch start && sh install.sh");
   CHECK(places(repo, gate_flags).empty());

@@ -34,7 +34,7 @@ TEST_CASE("renames: a file is followed through renames and rewrites in separate 
   CHECK(renames_in(repo, start) == Files{{"a.txt", "c.txt"}});
 }
 
-TEST_CASE("renames: a rewritten file moves with its folder, and an unrelated one does not") {
+TEST_CASE("renames: a rewritten file moves with its directory, and an unrelated one does not") {
   const TestRepo repo(Files{{"pk/a/same.txt", numbered(9)}, {"pk/a/src/x.txt", "one\n"}, {"pk/a/gone.txt", "two\n"}});
   repo.sh("mv pk/a pk/b && seq 100 > pk/b/src/x.txt && rm pk/b/gone.txt && echo three > pk/b/fresh.txt");
   CHECK(renames_in(repo, repo.base) == Files{{"pk/a/same.txt", "pk/b/same.txt"}, {"pk/a/src/x.txt", "pk/b/src/x.txt"}});

@@ -17,7 +17,7 @@ Codes scanned_ids(const TestRepo& repo) {
   return ids;
 }
 
-/// Replaces the repository with a fresh clone in another folder.
+/// Replaces the repository with a fresh clone in another directory.
 void move_to_a_clone(TestRepo& repo) {
   repo.sh("git clone -q . $SIDE/clone");
   repo.root = repo.side + "/clone";

@@ -260,10 +260,10 @@ TEST_CASE("subjects follow the repository's style, or the config") {
                      {"net: add a thing", "A-1: Problem A-1"},
                      {"[net] Add a thing", "[A-1] Problem A-1"},
                      {"feat(net): add a thing", "fix(A-1): problem A-1"},
-                     {"configured", "Mend Problem A-1 (A-1)"}};
+                     {"configured", "Resolve Problem A-1 (A-1)"}};
   for (const auto& [usual, expected] : styles) {
-    TestRepo repo(
-        {{"a.c", text}, {"fixwright.toml", usual == "configured" ? "[commit]\nsubject = 'Mend {title} ({id})'" : ""}});
+    TestRepo repo({{"a.c", text},
+                   {"fixwright.toml", usual == "configured" ? "[commit]\nsubject = 'Resolve {title} ({id})'" : ""}});
     for (int i = 0; i < 4; ++i) repo.commit(usual);
     fix_all(repo, repo.report(findings({finding("A-1", "a.c", "line 2;", "two;")})));
     CHECK(trim(repo.sh("git log -1 --format=%s")) == expected);

@@ -68,7 +68,7 @@ TEST_CASE("selection: without a terminal it prints questions and changes nothing
     batches.push_back(fmt::format("{} {}", batch["severity_level"].text(), batch["questions"].items().size()));
   CHECK(batches == Strings{"CRITICAL_HIGH 4", "CRITICAL_HIGH 1", "MEDIUM 1", "LOW 1"});
   const auto options = output["question_batches"].at(0)["questions"].at(0)["options"];
-  CHECK(options.at(0)["label"].text() == "A: Mend it [LOW]");
+  CHECK(options.at(0)["label"].text() == "A: Fix it [LOW]");
   CHECK(options.at(1)["label"].text() == "Skip");
   CHECK_CONTAINS(output.errors, "--select");
   CHECK(repo.untouched());

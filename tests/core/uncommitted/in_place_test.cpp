@@ -227,11 +227,11 @@ TEST_CASE("a tool's edit in place runs only the checks that the request names") 
 
 TEST_CASE("a fixer gets a snapshot of the working tree") {
   TestRepo repo(
-      linted({{"a.py", gap}, {"gone", "x\n"}, {"was_file", "x\n"}, {"was_folder/x", "x\n"}},
-             fixer("cat note was_file/inner was_folder > $SIDE/log && test ! -e gone && sed -i s/bad/ok/ a.py")));
-  repo.sh("rm -r gone was_file was_folder");
+      linted({{"a.py", gap}, {"gone", "x\n"}, {"was_file", "x\n"}, {"was_directory/x", "x\n"}},
+             fixer("cat note was_file/inner was_directory > $SIDE/log && test ! -e gone && sed -i s/bad/ok/ a.py")));
+  repo.sh("rm -r gone was_file was_directory");
   repo.write("was_file/inner", "inner\n");
-  repo.write("was_folder", "flat\n");
+  repo.write("was_directory", "flat\n");
   repo.write("note", "untracked\n");
   repo.write("a.py", gap + "bad\n");
   auto expected = repo.tree();

@@ -78,8 +78,8 @@ TEST_CASE("command line: bad usage is refused with its cause and changes nothing
                                                     {{"--all", "--changed-since", "nowhere"}, "nowhere"},
                                                     {{"--all", "--until-clean"}, "[[source]]"},
                                                     {{"--all", "--dry-run", "--propose", "p"}, "one of them"},
-                                                    {{"--all", "--propose", "."}, "is a folder"},
-                                                    {{"--all", "--out", "a"}, "not a folder"},
+                                                    {{"--all", "--propose", "."}, "is a directory"},
+                                                    {{"--all", "--out", "a"}, "not a directory"},
                                                     {{"--all", "missing.json"}, "missing.json: no such file"}}) {
     auto arguments = flags;
     arguments.insert(arguments.begin(), {"fix", report});

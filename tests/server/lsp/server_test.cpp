@@ -42,7 +42,7 @@ TEST_CASE("diagnostics have their severity, count in UTF-16 and follow typing") 
   editor.wait_until("the finding to move", [&] { return editor.diagnostics["a.c"][0]["range"]["start"]["line"] == 1; });
   const auto hover = editor.request("textDocument/hover", {{"textDocument", {{"uri", editor.uri("a.c")}}},
                                                            {"position", {{"line", 1}, {"character", 4}}}});
-  CHECK_CONTAINS(hover.dump(), "A: Mend it [LOW]");
+  CHECK_CONTAINS(hover.dump(), "A: Fix it [LOW]");
   editor.run("apply", first);
   CHECK(editor.buffers["a.c"] == "new\r\n😀 good\r\n");
   CHECK(repo.head("a.c") == "\xEF\xBB\xBF😀 good\r\n");
@@ -53,7 +53,7 @@ TEST_CASE("code actions come by phase, and none can commit by accident") {
   TestEditor editor(repo);
   const auto range = editor.wait_for_diagnostics("a.c", 1)[0]["range"];
   const auto actions = editor.actions("a.c", range);
-  CHECK(titles_of(actions) == Strings{"Phase 2 · A-1 · A: Mend it [LOW] (first fixes B-1)", "Apply phase 2 (1 finding)",
+  CHECK(titles_of(actions) == Strings{"Phase 2 · A-1 · A: Fix it [LOW] (first fixes B-1)", "Apply phase 2 (1 finding)",
                                       "Apply all of R (1 finding)", "Preview A-1 · A", "Commit my own fix for A-1",
                                       "Dismiss A-1", "Dismiss for the team: A-1"});
   for (const auto& action : actions) CHECK_FALSE((action.contains("edit") || action.contains("isPreferred")));

@@ -176,10 +176,10 @@ TEST_CASE("a file name that is too long fails only its own fix") {
     return prose_finding(id, "a.c", fmt::format(R"("options":[{{"edits":[{{"file":"{}","new":"x"}}]}}])", path));
   };
   const auto report =
-      findings({creating("FILE", std::string(300, 'n')), creating("FOLDER", std::string(300, 'n') + "/a"),
+      findings({creating("FILE", std::string(300, 'n')), creating("DIRECTORY", std::string(300, 'n') + "/a"),
                 creating("FITS", std::string(250, 'n'))});
   const auto run = repo.fix({repo.report(report), "--all"}, 1);
-  CHECK(run.failed == Codes{{"FILE", "commit-failed"}, {"FOLDER", "commit-failed"}});
+  CHECK(run.failed == Codes{{"FILE", "commit-failed"}, {"DIRECTORY", "commit-failed"}});
   CHECK(run.fixed == Strings{"FITS"});
   CHECK(repo.status().empty());
 }

@@ -22,8 +22,8 @@ Strings share_beside(const TestRepo& repo, const Strings& paths, const std::stri
 }
 
 std::string worded_finding(const TestRepo& repo) {
-  return repo.report(R"({"findings": [{"id": "A", "severity": "low", "title": "Mend it", "file": "a",
-                                       "options": [{"letter": "A", "description": "Mend it"}]}]})");
+  return repo.report(R"({"findings": [{"id": "A", "severity": "low", "title": "Fix it", "file": "a",
+                                       "options": [{"letter": "A", "description": "Fix it"}]}]})");
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ TEST_CASE("shared links at any depth point into the scratch checkout, and shared
   CHECK(real_path(scratch + "/deps/plain/x") == scratch + "/deps/plain/x");
 }
 
-TEST_CASE("shared folders are copied once for all checkouts") {
+TEST_CASE("shared directories are copied once for all checkouts") {
   const TestRepo repo(Files{{"deps/a/x", "x\n"}, {"deps/.cache/y", "y\n"}});
   CHECK(share_beside(repo, {"deps"}) == Strings{"copying deps", "copied deps (0 MiB)"});
   CHECK(share_beside(repo, {"deps"}, "second").empty());
@@ -53,7 +53,7 @@ TEST_CASE("shared folders are copied once for all checkouts") {
   CHECK_FALSE(exists(repo.side + "/scratch/deps/.cache"));
 }
 
-TEST_CASE("shared folders follow the user's changes and lose those of commands") {
+TEST_CASE("shared directories follow the user's changes and lose those of commands") {
   const TestRepo repo(Files{{"a", ""}});
   repo.sh(R"(mkdir -p deps/p/gone deps/p/becomes-file && cd deps/p && mkfifo ../pipe && ln -s one link
              for name in one two three four same gone/x becomes-file/x; do echo 1 > $name; done
@@ -68,7 +68,7 @@ TEST_CASE("shared folders follow the user's changes and lose those of commands")
   CHECK_FALSE(file_info(repo.side + "/scratch/deps/p/three").executable());
 }
 
-TEST_CASE("shared folders lose a command's change also when nothing else has changed") {
+TEST_CASE("shared directories lose a command's change also when nothing else has changed") {
   const TestRepo repo(Files{{"deps/p/q/x", "x\n"}});
   for (const std::string change : {"touch deps/p/q/y", "rm deps/p/q/x", "echo y > deps/p/q/x", "rm -r deps"}) {
     // After the second call, no directory is as new as the record of the last update.
@@ -91,7 +91,7 @@ TEST_CASE("shared launchers and install records name the checkout that they are 
   }
 }
 
-TEST_CASE("shared folders: a copy that was cancelled is completed by the next update") {
+TEST_CASE("shared directories: a copy that was cancelled is completed by the next update") {
   const TestRepo repo(Files{{"deps/a", "a\n"}, {"deps/b", "b\n"}, {"deps/c", "c\n"}});
   const auto repository = *Repository::find(repo.root);
   std::stop_source stop;
@@ -101,7 +101,7 @@ TEST_CASE("shared folders: a copy that was cancelled is completed by the next up
   CHECK(repo.sh("cat ../scratch/deps/*") == "a\nb\nc\n");
 }
 
-TEST_CASE("shared folders: what a fixer installs reaches neither the user nor the check") {
+TEST_CASE("shared directories: what a fixer installs reaches neither the user nor the check") {
   const TestRepo repo(Files{{"a", "old\n"}, {".gitignore", "node_modules\n"}});
   repo.write("node_modules/dep/lib/x", "mine\n");
   repo.sh("mkdir .git/tool && echo mine > .git/tool/x");
@@ -112,7 +112,7 @@ TEST_CASE("shared folders: what a fixer installs reaches neither the user nor th
   CHECK(repo.sh("cat node_modules/dep/lib/x .git/tool/x; ls node_modules/dep") == "mine\nmine\nlib\n");
 }
 
-TEST_CASE("shared folders: a setup that writes into one runs again in the next run") {
+TEST_CASE("shared directories: a setup that writes into one runs again in the next run") {
   const TestRepo repo(
       Files{{"a", ""}, {".gitignore", "node_modules\n"}, {"fixwright.toml", "setup = 'touch node_modules/made'\n"}});
   repo.write("node_modules/x", "");

@@ -39,8 +39,8 @@ TEST_CASE("own format: a line may be off, but `old` must be found once") {
 
 TEST_CASE("own format: an edit is read in each form that people write") {
   for (const auto* members :
-       {"options: [{label: Mend, edits: [{old: a, new: 2}]}]", "options: {edits: {OLD: a, New: '2'}}",
-        "options: [{label: Mend, old: a, new: 2}]", "options: {A: {edit: {old: a, new: 2}}}",
+       {"options: [{label: Fix, edits: [{old: a, new: 2}]}]", "options: {edits: {OLD: a, New: '2'}}",
+        "options: [{label: Fix, old: a, new: 2}]", "options: {A: {edit: {old: a, new: 2}}}",
         "edits: [{path: a.c, old: a, new: 2, line: null}]", "old: a, new: 2"}) {
     CAPTURE(members);
     const Read read(own_format_report(members));
@@ -65,7 +65,7 @@ TEST_CASE("own format: an ambiguous edit makes its whole option unsupported") {
     CHECK_CONTAINS(read.warnings, cause);
     CHECK(read.only().options.at(1).letter == 'B');
   }
-  CHECK_CONTAINS(Read(own_format_report("options: [Mend], edits: [{old: a, new: b}]")).warnings,
+  CHECK_CONTAINS(Read(own_format_report("options: [Fix], edits: [{old: a, new: b}]")).warnings,
                  "Indent them under an option");
 }
 

@@ -24,7 +24,7 @@ TEST_CASE("fixers: the brief holds the finding and no text of it is run") {
   repo.fix({report, "--selections", answers, "--fixer", fixer});
   CHECK(repo.head("a") == "W B 1 a\n");
   const auto input = join(repo.log("input"), "\n");
-  for (const auto* part : {"Problem W", "a:20", "Haste", "Mend it with care", "Keep the API", "line 21;", "smallest"})
+  for (const auto* part : {"Problem W", "a:20", "Haste", "Fix it with care", "Keep the API", "line 21;", "smallest"})
     CHECK_CONTAINS(input, part);
   CHECK_FALSE(contains(input, "line 1;"));
   CHECK(Document::parse(join(repo.log("brief"), "\n")).value().root()["custom_input"].text() == "Keep the API");
@@ -50,15 +50,15 @@ TEST_CASE("fixers: a configured fixer gives three options and runs only when ask
   const TestRepo repo(Files{{"a", "old\n"},
                             {"b", "old\n"},
                             {"fixwright.toml",
-                             "[[fixer]]\nname = 'mend'\nfiles = ['a']\nignore = ['*.log']\n"
+                             "[[fixer]]\nname = 'repair'\nfiles = ['a']\nignore = ['*.log']\n"
                              "command = 'echo new | tee a notes.log'\n"}});
   const auto listed = repo.json({"list", report_on_both(repo)});
   CHECK(listed["findings"].at(0)["options"].items().size() == 3);
   CHECK(listed["findings"].at(1)["options"].items().empty());
-  CHECK_CONTAINS(repo.fix({report_on_both(repo), "--all"}).entries["A"]["reason"].text(), "--fixer mend");
-  repo.fix({report_on_both(repo), "--all", "--fixer", "mend", "--dry-run"});
+  CHECK_CONTAINS(repo.fix({report_on_both(repo), "--all"}).entries["A"]["reason"].text(), "--fixer repair");
+  repo.fix({report_on_both(repo), "--all", "--fixer", "repair", "--dry-run"});
   CHECK(repo.untouched());
-  auto run = repo.fix({report_on_both(repo), "--all", "--fixer", "mend"});
+  auto run = repo.fix({report_on_both(repo), "--all", "--fixer", "repair"});
   CHECK(run.entries["A"]["files_changed"].texts() == Strings{"a"});
   CHECK(run.skipped == Codes{{"B", "no-fix"}});
 }
