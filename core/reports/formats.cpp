@@ -111,7 +111,7 @@ bool may_be_data(std::string_view text, const std::string& name) {
   static const BytePattern start(
       R"(\A\s*(?:\z|[{<]|\[\s*(?:[^A-Za-z\d\s]|\z)|- - |\w+:\s*\n\s+(?:- |\w+:)|\w+: *[&\[{]))");
   static const BytePattern line(
-      R"((?mi)^\s*(?:```|~~~|\{\s*"|\[\s*[{\]]|\[{3}|<\?xml )|)"
+      R"((?mi)^\s*(?:```|~~~\w|\{\s*"|\[\s*[{\]]|\[{3}|<\?xml )|)"
       R"(^(?:- |\s*- (?:\s|\xC2\xA0)*)?["']?(?:findings|issues|comments|problems|title|id|file|path|)"
       R"(diagnostics|failures|[a-z]+_[a-z_]+)["']?:(?:\s|\xC2|$))");
   return name.ends_with("ml") || name.ends_with(".json") || matches(text, start) || matches(text, line);

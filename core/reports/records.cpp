@@ -120,7 +120,12 @@ public:
     for (const auto item : others) {
       // Beside findings, an entry with a message is a finding about no file. On its own it is not understood.
       const Record record(item);
-      if (record[Part::message] && count_ > count && (record[Part::level] || record[Part::rule])) add(record);
+      if (count_ == count) break;
+      if (record[Part::message] && (record[Part::level] || record[Part::rule])) {
+        add(record);
+      } else if (record[Part::line] && record[Part::level]) {
+        builder_.count_unread(item.json(), {}, 0, record[Part::level].view());
+      }
     }
     return others.size() < items.size();
   }

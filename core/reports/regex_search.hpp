@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -30,6 +31,11 @@ public:
 
   explicit operator bool() const { return found_; }
   std::string_view operator[](std::size_t group) const { return {groups_.at(group).data(), groups_.at(group).size()}; }
+  /// Returns the first of these groups that is not empty, for an expression with alternatives.
+  std::string_view either(std::initializer_list<std::size_t> groups) const {
+    const auto* const found = std::ranges::find_if(groups, [&](std::size_t group) { return !(*this)[group].empty(); });
+    return found == groups.end() ? std::string_view() : (*this)[*found];
+  }
 
   std::string_view before;
   std::string_view after;

@@ -90,7 +90,7 @@ void take_trailing_rule(std::string_view& text, PrintedLine& into) {
   // cpplint puts its confidence after the rule.
   static const BytePattern pattern(R"( (?:\[([^\[\] ]+)\](?: \[\d\])?|\(([^() ]+)\))$)");
   const Search found(text, pattern);
-  if (const auto rule = std::max(found[1], found[2]); is_rule_name(rule)) {
+  if (const auto rule = found.either({1, 2}); is_rule_name(rule)) {
     into.rule = rule;
     text = trim(found.before);
   }
@@ -224,6 +224,9 @@ std::optional<PrintedLine> parse_located_line(std::string_view line) {
   if (found->message.empty() || is_context || is_runtime_message(trim(line))) return std::nullopt;
   static const BytePattern late_level(R"((?i)^(?:[a-z]+ )?(error|warning)(?: #\S+| \(\S+\))?(?: ?:| -) )");
   if (found->level.empty() && !found->rule_leads) found->level = Search(found->message, late_level)[1];
+  // pytest prints a failed test's exception like this, but never with a column.
+  static const BytePattern exception(R"(^(?:[A-Z]\w*(?:Error|Exception): |assert ))");
+  if (found->column == 0 && found->file.ends_with(".py") && matches(trim(line), exception)) return std::nullopt;
   const bool labelled = !found->level.empty() || found->rule_leads;
   // An indented line may be a finding's related location: Go puts a tab before those, and tsc puts a dash after them.
   if (indented && (found->column == 0 || (found->level.empty() && (tabbed || !has_colon)))) return std::nullopt;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/base/characters.hpp"
+#include "core/base/unicode.hpp"
 #include "core/reports/regex_search.hpp"
 
 namespace fixwright {
@@ -32,7 +33,9 @@ std::string_view without_separators(std::string_view text) {
   if (size < text.size() && contains("\"'`", text.substr(size, 1)) &&
       contains(text.substr(0, size), text.substr(size, 1)))
     ++size;
-  return text.substr(0, size);
+  text = text.substr(0, size);
+  const bool is_quoted = text.starts_with('"') && text.find('"', 1) == text.size() - 1;
+  return is_quoted ? text.substr(1, text.size() - 2) : text;
 }
 
 /// Removes a level from the front of `text`, with the code that may stand before or after it.
@@ -52,11 +55,11 @@ void take_level(std::string_view& text, NamedPlace& into) {
     if (!is_marked && !(matches(named[1], plain_level) && (is_upper(named[1][0]) || text.starts_with(named[1]))))
       return;
     into.level = named[1];
-    into.rule = std::max(named[3], named[4]);
+    into.rule = named.either({3, 4});
     text = named.after;
   } else if (const Search short_form(text, letter);
              short_form && !(text.starts_with(short_form[4]) && !short_form[4].empty())) {
-    into.level = std::max({short_form[2], short_form[3], short_form[4]});
+    into.level = short_form.either({2, 3, 4});
     into.rule = short_form[1];
     text = short_form.after;
   } else if (const Search sign(text, symbol); sign) {
@@ -75,13 +78,14 @@ void read_pieces(std::initializer_list<std::string_view> pieces, NamedPlace& int
     take_level(text, piece);
     parse_message(without_separators(text), piece);
     const bool is_last = &whole == pieces.end() - 1;
-    const bool is_word = !contains(piece.message, " ");
+    const bool is_word = !contains(piece.message, " ") && is_ascii(piece.message);
     if (is_word && piece.rule.empty() && (matches(piece.message, code) || (is_last && !into.message.empty())))
       std::swap(piece.rule, piece.message);
     if (into.level.empty()) into.level = piece.level;
     if (into.rule.empty()) into.rule = piece.rule;
     into.rule_leads |= piece.rule_leads || matches(piece.rule, code);
-    if ((is_word && (!is_last || piece.message.ends_with(')'))) || std::ranges::none_of(piece.message, is_letter))
+    if ((is_word && (!is_last || piece.message.ends_with(')'))) ||
+        (is_ascii(piece.message) && std::ranges::none_of(piece.message, is_letter)))
       continue;
     if (piece.message.size() > into.message.size() || (is_last && whole.starts_with(':'))) into.message = piece.message;
   }
@@ -104,10 +108,13 @@ NamedPlace place_around(std::string_view line, std::string_view path) {
                                     R"((?:(?:[:,./|;\t]|, | col |",")(\d{1,9}))?(?:[-:,.]\d+)*\b(["')\]]?))");
   static const BytePattern measure(R"(^(?: ?%|\s*$| (?:[a-z]|[kKMG]i?B\b)|\s+\d))");
   static const BytePattern distant(
-      fmt::format(R"({}|(?:^|[ (\[])(\d{{1,9}}):(\d{{1,9}})[:)\]]?(?: |$)|[^\d ]:(\d{{1,9}}): )", worded_line));
+      fmt::format(R"({}|(?:^|[ (\[])(\d{{1,9}}):(\d{{1,9}})[:)\]]?(?: |$)|[^\d ]:(\d{{1,9}}): |)"
+                  R"re((?:^|[,;\t])"?(\d{{1,9}})"?(?:[,;\t]|$))re",
+                  worded_line));
   static const BytePattern separator_before(
       fmt::format(R"((?i)(?:^|[:;,|\]\[()>\t-]|{}|\s\s)\s?(?:(?:in|at|on|file) )?["'`]?$)", ornament));
   static const BytePattern separator_after(fmt::format(R"(^(?:$|\s?(?:[:;|\t\[#-]|{})|\s\s|,\S))", ornament));
+  static const BytePattern level_field(R"re((?i)[,;|\t] *"?(error|warning)"? *(?:[,;|\t]|$))re");
   NamedPlace place{{.file = path}};
   auto before = line.substr(0, static_cast<std::size_t>(path.data() - line.data()));
   auto after = line.substr(before.size() + path.size());
@@ -122,7 +129,7 @@ NamedPlace place_around(std::string_view line, std::string_view path) {
     place.set_position(number[2], number[3]);
     after = number.after;
   } else if (const auto found = later ? later : Search(before, distant); found) {
-    place.set_position(std::max({found[1], found[3], found[5]}), std::max(found[2], found[4]));
+    place.set_position(found.either({1, 3, 5, 6}), found.either({2, 4}));
     between = later ? found.before.substr(std::min(found.before.find_first_not_of("\"'`"), found.before.size()))
                     : found.after;
     before = later ? before : found.before;
@@ -133,6 +140,7 @@ NamedPlace place_around(std::string_view line, std::string_view path) {
   place.is_set_apart = is_field && (matches(before, separator_before) || (place.column > 0 && after.starts_with(": ")));
   place.gap = between.size();
   read_pieces({before, between, after}, place);
+  if (place.level.empty()) place.level = Search(line, level_field)[1];
   return place;
 }
 

@@ -27,8 +27,9 @@ bool is_runtime_line(std::string_view line, const NamedPlace& place) {
   static const BytePattern frame(
       R"(^\s*(?:at |from \S+:in |File ".*", line \d+, in |#\d+ +\S|❯ |# \S+:in )| \+0x[\da-f]+$|panicked at |)"
       R"(:\d+: ?in (?:\S+$|[`'])|^\s+\S+ \(\S+:\d+:\d+\)$)");
-  static const BytePattern test(R"(:\d+: (?:\w+Warning: |[A-Z]\w*(?:Error|Exception)$|Failed$)|\.py:\d+:$|)"
-                                R"(^\s+\w+_test\.go:\d+: |: Assertion .* failed|^SKIPPED \[)");
+  static const BytePattern test(
+      R"(:\d+: (?:\w+Warning: |[A-Z]\w*(?:Error|Exception)$|Failed$)|\.py:\d+:(?:$| assert | \w+(?:Error|Exception): )|)"
+      R"(^\s+\w+_test\.go:\d+: |: Assertion .* failed|^SKIPPED \[)");
   static const BytePattern log(R"(^\d{4}/\d\d/\d\d |^[IWEF]\d{4} \d\d:|\bcaller=|^[A-Z]+ +[\w.]+:\w+\.py:\d+ )");
   static const BytePattern shell(R"(^\S+: (?:line )?\d+: )");
   return matches(line, frame) || matches(line, test) || matches(line, log) ||
@@ -327,7 +328,7 @@ private:
       message_ += fmt::format("\n{}", line);
     } else if (closed) {
       // `mypy --pretty` wraps a message, and pyright explains it in further lines. The last line ends with the rule.
-      finding_->rule = std::max(closed[1], closed[2]);
+      finding_->rule = closed.either({1, 2});
       message_ += fmt::format("{}{} {}", closed[1].empty() ? "\n" : "", wrapped_, trim(closed.before));
       follows_message_ = false;
     } else {

@@ -57,7 +57,7 @@ Location file_in_line(const std::string& line, FileIndex& files) {
       R"(`([^`]+)`|(?i:(?:location|file|path)s? *: *)([\w./-]+\w)|^([\w./-]+\.\w+)(?:$|:| [-–—(]))");
   re2::StringPiece rest(line);
   for (std::string quoted, labelled, leading; RE2::FindAndConsume(&rest, candidate, &quoted, &labelled, &leading);) {
-    const auto path = std::max({quoted, labelled, leading});
+    const auto path = fmt::format("{}{}{}", quoted, labelled, leading);
     const auto known = files.known_end(path);
     const bool is_path = contains(path, ".") || contains(path, "/") || path.ends_with("file");
     if (is_path && !known.empty() && !contains(path.substr(0, path.size() - known.size()), " "))

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
+#include "core/base/unicode.hpp"
 #include "core/reports/markdown/markdown_labels.hpp"
 #include "core/reports/regex_search.hpp"
 
@@ -68,7 +72,7 @@ std::string plain_markdown(std::string_view text, FileIndex& files) {
       plain += line + '\n';
       continue;
     }
-    line = replace_all(line, "\u00A0", " ");
+    line = replace_all(without_colours(line), "\u00A0", " ");
     if (!contains(line, "|")) header.clear();
     if (i + 1 < lines.size() && matches(lines[i + 1], rule) && !matches(line, overview)) {
       header = cells_of(std::exchange(line, {}));

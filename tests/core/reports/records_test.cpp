@@ -70,6 +70,12 @@ TEST_CASE("records: an entry without a line or a file is kept") {
       Strings{"b.c:0 high  Long", "- low  Slow"});
 }
 
+TEST_CASE("records: an entry without a message is counted in a warning") {
+  const Read report(R"([{"path": "b.c", "row": 1, "msg": "Long"}, {"path": "b.c", "row": 2, "level": "error"}])");
+  CHECK(report.only().title == "Long");
+  CHECK_CONTAINS(report.warnings, "1 line looks like a finding");
+}
+
 TEST_CASE("records: an empty list is a clean scan, unless errors or unknown entries are beside it") {
   for (const auto* text : {R"({"violations": [], "errors": []})", R"(<?xml version="1.0"?><pmd version="7"/>)"})
     CHECK(records_in(text).empty());

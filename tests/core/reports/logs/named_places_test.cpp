@@ -31,6 +31,8 @@ TEST_CASE("general text: a file of the repository, a line and a message are a fi
       {"[src/pay.c:4]: (style) It is idle", "src/pay.c:4|low||It is idle"},
       {"src/pay.c|4 col 2| It is idle", "src/pay.c:4|medium||It is idle"},
       {"src/pay.c,4,2,error,It is idle", "src/pay.c:4|high||It is idle"},
+      {R"("src/pay.c","4","error","未使用")", "src/pay.c:4|high||未使用"},
+      {"4,src/pay.c,error,It is idle", "src/pay.c:4|high||It is idle"},
       {"src/pay.c\t4\tIt is idle", "src/pay.c:4|medium||It is idle"},
       {"src/pay.c:4: error #12: It is idle", "src/pay.c:4|high||error #12: It is idle"},
       {"R001: It is idle: ./tax.py:4", "./tax.py:4|medium|R001|It is idle"},
@@ -79,8 +81,9 @@ TEST_CASE("general text: traces, prose, progress and excerpts are not findings")
         "--- FAIL: TestPay\n    pay_test.go:9: got 1", "thread 'main' panicked at src/pay.c:2:5:\nno config",
         "    #0 0x4f in main src/pay.c:3:5", "WARNING  shop:tax.py:12 the rate is old",
         "I think tax.py line 3 has an error in it.", "tax.py ..F    [100%]\ntax.py     12      3    75%",
-        "app.js (3 errors)\napp.js  1.2 kB", "build 3 is done", "build: line 2: lint: command not found",
-        "app.js\n  3 | let error = 1;", "other.c, line 3: warning: not our file"}) {
+        "app.js (3 errors)\napp.js  1.2 kB", "build 3 is done", "/ci/tax.py:5: ZeroDivisionError: division by zero",
+        "build: line 2: lint: command not found", "app.js\n  3 | let error = 1;",
+        "other.c, line 3: warning: not our file"}) {
     CAPTURE(text);
     CHECK_THROWS_AS(Read(text, shop_files), Error);
   }
