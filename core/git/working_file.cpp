@@ -92,7 +92,9 @@ bool PendingWrite::finish() {
     // ext4 starts flushing a file when it is renamed over another, which protects the user's work against a power cut.
     // A committed file needs no protection, and an exchange is equally atomic and several times quicker.
     const auto temporary = temporary_path_for(root_, path_);
-    if (is_committed_ && platform::exchange_files(temporary, target)) {
+    // The target goes first, so that file watchers see it deleted and then created. In the other order the two events
+    // cancel out, and VS Code does not reload the file.
+    if (is_committed_ && platform::exchange_files(target, temporary)) {
       remove_path(temporary);
     } else {
       rename_file(temporary, target);

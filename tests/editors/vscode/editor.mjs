@@ -54,6 +54,7 @@ export class Editor {
   #url;
 
   async start(binary) {
+    this.binary = binary;
     const vsix = join(this.home, "fixwright.vsix");
     execFileSync(join(checkout, "scripts/package-vsix"), [binary, vsix], { stdio: ["ignore", "ignore", "inherit"] });
     mkdirSync(join(this.home, "data/User"), { recursive: true });

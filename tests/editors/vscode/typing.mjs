@@ -1,5 +1,6 @@
 // Scenarios in which the user goes on typing while fixes land, and later looks back at those fixes.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { eventually, patience } from "./workbench.mjs";
@@ -102,6 +103,33 @@ export const scenarios = {
     await ui.pick("Undo the fix");
     await ui.toast("Undid").waitFor();
     assert.match(project.read("typed.py"), /f"typed"/);
+  },
+
+  async "a fix by hand can be committed after it is saved"({ ui, project, base }) {
+    await ui.row(/typed.py:\d/).click();
+    await ui.lineFromDisk('f"typed"');
+    await ui.line('f"typed"').click();
+    await ui.page.keyboard.press("Shift+Home");
+    await ui.page.keyboard.insertText('TYPED = "mine"');
+    await ui.save();
+    await eventually(async () => {
+      await ui.page.keyboard.press("Escape");
+      await ui.page.keyboard.press("Control+.");
+      await ui.menuEntry("Preview my own fix").waitFor({ timeout: 2000 });
+    });
+    await ui.chooseInMenu(/Commit my own fix for F541$/);
+    await ui.press(ui.toast("Commit this change"), "Commit");
+    await ui.toast("Proved by a rescan").waitFor();
+    assert.deepEqual([project.fixedSince(base).length, project.uncommitted()], [1, ""]);
+  },
+
+  async "a fix from the command line shows in the open file"({ ui, project, editor }) {
+    const edits = [{ file: "typed.py", old: "mine", new: "theirs" }];
+    const finding = { id: "CLI-1", title: "Wrong word", location: { file: "typed.py" }, options: [{ edits }] };
+    project.write(".git/report.json", JSON.stringify([finding]));
+    await ui.open("typed.py");
+    execFileSync(editor.binary, ["fix", ".git/report.json", "--all"], { cwd: project.root, env: project.env });
+    await ui.line('"theirs"').waitFor();
   },
 
   async "a fixer's diff opens beside my typing, and is discarded from its title bar"(context) {

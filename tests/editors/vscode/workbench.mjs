@@ -202,6 +202,10 @@ export class Workbench {
 
   async quickFix(title, entry) {
     await this.openQuickFixes(title, entry);
+    await this.chooseInMenu(entry);
+  }
+
+  async chooseInMenu(entry) {
     // A transparent layer covers the menu until the mouse has moved.
     const { x, y } = await this.menuEntry(entry).boundingBox();
     await this.page.mouse.move(x + 30, y + 8);
