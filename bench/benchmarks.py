@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 
 from checking import CHECKING
+from everyday import EVERYDAY
 from language_client import LanguageClient
 from shapes import SHAPES
 from workbench import (
@@ -59,15 +60,20 @@ def commits_beside_fast_import() -> Iterator[Row]:
         (repo.side / "stream").write_bytes(blobs + commits)
         peer = repo.cost("git -C ../peer fast-import --quiet < ../stream")
         assert repo.shell("git -C ../peer rev-parse main") == repo.shell("git rev-parse main")
-        yield f"{repo.new_commits()} commits / git fast-import", ours.seconds, peer.seconds, "s"
-        yield "their peak memory", ours.mebibytes, None, "MiB"
+        yield f"{repo.new_commits():,} commits / `git fast-import` of the same commits", ours.seconds, peer.seconds, "s"
+        yield "Peak memory for those commits", ours.mebibytes, None, "MiB"
 
 
 @benchmark(rounds=1)
 def commits_beside_a_git_loop() -> Iterator[Row]:
     with repository(standard_library()) as repo:
         repo.ruff_report(SIMPLE_RULES)
-        yield "the same / git add and git commit", repo.cost(FIX).seconds, git_loop_seconds(repo), "s"
+        yield (
+            "Those commits / a loop of `git add` and `git commit`",
+            repo.cost(FIX).seconds,
+            git_loop_seconds(repo),
+            "s",
+        )
 
 
 @benchmark(rounds=3)
@@ -77,7 +83,12 @@ def commits_with_a_hook() -> Iterator[Row]:
             repo.ruff_report(SIMPLE_RULES)
             repo.shell(f"printf '#!/bin/sh\\n{body}\\n' > .git/hooks/pre-commit && chmod +x .git/hooks/pre-commit")
             ours = repo.cost(f"{FIX} --limit 100").seconds
-            yield f"100 commits with {name} / the git loop", ours, git_loop_seconds(repo), "s"
+            yield (
+                f"100 commits through {name} / a loop of `git add` and `git commit`",
+                ours,
+                git_loop_seconds(repo),
+                "s",
+            )
 
 
 @benchmark(rounds=5)
@@ -87,7 +98,7 @@ def edits_beside_ruff() -> Iterator[Row]:
         ours, peer = repo.cost(f"{FIX} --commit none"), twin.cost(f"{ruff('Q000')} --fix")
         assert repo.files() == twin.files()
         count = len(json.loads((repo.side / "report").read_bytes()))
-        yield f"{count} edits, no commits / ruff --fix", ours.seconds, peer.seconds, "s"
+        yield f"{count:,} edits without commits / `ruff --fix`", ours.seconds, peer.seconds, "s"
 
 
 @benchmark(rounds=3)
@@ -105,7 +116,7 @@ def edits_beside_clang() -> Iterator[Row]:
         ours = repo.cost(f"{FIXWRIGHT} fix ../fixes/all.yaml --all --commit none")
         peer = twin.cost("clang-apply-replacements ../fixes")
         assert repo.files() == twin.files()
-        yield "20000 edits, no commits / clang-apply-replacements", ours.seconds, peer.seconds, "s"
+        yield "20,000 edits without commits / `clang-apply-replacements`", ours.seconds, peer.seconds, "s"
 
 
 @benchmark(rounds=3)
@@ -115,16 +126,21 @@ def planning_a_large_log() -> Iterator[Row]:
         ours = repo.cost(f"{FIXWRIGHT} plan ../report")
         peer = repo.cost("""node -e 'JSON.parse(require("fs").readFileSync("../report", "utf8"))'""")
         size = (repo.side / "report").stat().st_size / 1e6
-        yield f"plan on {size:.0f} MB of SARIF / JSON.parse", ours.seconds, peer.seconds, "s"
-        yield "their peak memory", ours.mebibytes, peer.mebibytes, "MiB"
+        yield f"`plan` on {size:.0f} MB of SARIF / Node's `JSON.parse` of it", ours.seconds, peer.seconds, "s"
+        yield "Peak memory for that plan / Node's", ours.mebibytes, peer.mebibytes, "MiB"
 
         started = time.perf_counter()
         client = LanguageClient(repo, "argparse.py")
-        yield "first diagnostics from that log", time.perf_counter() - started, None, "s"
+        yield (
+            "The language server shows its first diagnostics from that SARIF",
+            time.perf_counter() - started,
+            None,
+            "s",
+        )
         client.request("fixwright/findings", {})
         before = client.cpu_seconds()
         time.sleep(4)
-        yield "that server when idle", (client.cpu_seconds() - before) / 4 * 100, None, "% of a core"
+        yield "That server when it is idle", (client.cpu_seconds() - before) / 4 * 100, None, "% of a core"
         client.close()
 
 
@@ -139,13 +155,13 @@ def chained_fixes() -> Iterator[Row]:
             assert repo.new_commits() == count
             return cost.seconds
 
-    yield "50000 chained fixes / 5000", seconds(50_000), seconds(5_000), "s"
+    yield "50,000 fixes that each depend on the one before / 5,000 such fixes", seconds(50_000), seconds(5_000), "s"
 
 
 @benchmark(rounds=1)
 def scans_for_each_proof() -> Iterator[Row]:
     body = b"".join(b"try:\n    step%d()\nexcept:\n    pass\n" % number for number in range(5))
-    for kind, files in {"the files at stake": "{files}", "the whole tree": "."}.items():
+    for kind, files in {"the changed files": "{files}", "the whole tree": "."}.items():
         scan = f"echo >> ~/scans; {ruff('E722').removesuffix('.')} --output-format json {files}"
         config = f'[[source]]\nname = "ruff"\ncommand = "{scan}"\nfiles = ["*.py"]\n'
         with repository({"fixwright.toml": config.encode(), **{f"m{n}.py": body for n in range(40)}}) as repo:
@@ -153,7 +169,7 @@ def scans_for_each_proof() -> Iterator[Row]:
             assert repo.new_commits() == 40
             assert repo.shell("git log --format=%b").count(b"Proved by a rescan") == 40
             yield (
-                f"40 proved commits, scanning {kind}",
+                f"Scans for each of 40 proved commits, with a source that scans {kind}",
                 len((repo.side / "scans").read_bytes()) / 40,
                 None,
                 "scans each",
@@ -177,7 +193,12 @@ def code_actions_after_a_keystroke() -> Iterator[Row]:
             client.close()
             return statistics.quantiles(times, n=20)[-1]
 
-    yield "code action, 95th percentile: all rules / 17", milliseconds("ALL"), milliseconds(SIMPLE_RULES), "ms"
+    yield (
+        "A code action (95th percentile) with all of ruff's rules on / with 17 rules",
+        milliseconds("ALL"),
+        milliseconds(SIMPLE_RULES),
+        "ms",
+    )
 
 
 @benchmark(rounds=1)
@@ -199,8 +220,13 @@ def save_to_fresh_diagnostics() -> Iterator[Row]:
             saves.append(time.perf_counter() - started)
         client.close()
         alone = repo.cost(f"{command}argparse.py").seconds
-        yield f"save to diagnostics, among {count} findings / ruff on that file", statistics.median(saves), alone, "s"
-        yield "a code action during that scan", statistics.median(actions), None, "ms"
+        yield (
+            f"From a save to new diagnostics, among {count:,} findings / ruff on that file",
+            statistics.median(saves),
+            alone,
+            "s",
+        )
+        yield "A code action during that scan", statistics.median(actions), None, "ms"
 
 
 @benchmark(rounds=1)
@@ -217,11 +243,11 @@ def long_log() -> Iterator[Row]:
             return spent
 
     long, short = cost(100), cost(10)
-    yield "a CI log of 100 MB / of 10 MB", long.seconds, short.seconds, "s"
-    yield "its peak memory / its size", long.mebibytes, 100e6 / 2**20, "MiB"
+    yield "Reading a CI log of 100 MB / one of 10 MB", long.seconds, short.seconds, "s"
+    yield "Peak memory for that log / the log's size", long.mebibytes, 100e6 / 2**20, "MiB"
 
 
-BENCHMARKS += [(body, 1) for body in CHECKING] + [(body, 3) for body in SHAPES]
+BENCHMARKS += [(body, 1) for body in EVERYDAY + CHECKING] + [(body, 3) for body in SHAPES]
 
 
 def main() -> None:

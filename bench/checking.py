@@ -25,7 +25,10 @@ def checked(count: int, bad: Collection[int], check: str, flags: str) -> tuple[C
 
 
 def four_jobs_beside_one() -> Iterator[Row]:
-    for what, bad in (("40 checks of 0.3 s, 4 jobs / 1 job", ()), ("the same with two bad fixes", (9, 26))):
+    for what, bad in (
+        ("40 fixes with a check of 0.3 s each, with 4 jobs / with 1", ()),
+        ("Those 40 fixes if two fail the check, with 4 jobs / with 1", (9, 26)),
+    ):
         four, one = (checked(40, bad, "sleep 0.3; ! grep -q BAD *.c", f"--jobs {jobs}") for jobs in (4, 1))
         assert four[2] == one[2]
         yield what, four[0].seconds, one[0].seconds, "s"
@@ -37,8 +40,18 @@ def bisection_with_hints() -> Iterator[Row]:
         return checked(256, (70, 201), check, "--check-mode batch")[1]
 
     blind = runs("error")
-    yield "batch checks for 2 bad fixes of 256: file named / not named", runs("$f:1:1: error"), blind, "runs"
-    yield "the same with a wrong file named", runs("f5.c:1:1: error"), blind, "runs"
+    yield (
+        "Batch checks to find 2 bad fixes among 256, if the check names their files / if it names none",
+        runs("$f:1:1: error"),
+        blind,
+        "runs",
+    )
+    yield (
+        "Those batch checks if the check names a wrong file / if it names none",
+        runs("f5.c:1:1: error"),
+        blind,
+        "runs",
+    )
 
 
 def fixes_on_one_long_line() -> Iterator[Row]:
@@ -53,8 +66,13 @@ def fixes_on_one_long_line() -> Iterator[Row]:
             assert repo.shell("git show HEAD:m.js") == (text if "--dry-run" in flags else text.replace(b"var", b"let"))
             return cost.mebibytes
 
-    yield "peak memory to preview 3000 fixes on one line", mebibytes(3000, 0, "--dry-run"), None, "MiB"
-    yield "and to batch-check 2000 on a longer one", mebibytes(2000, 50, "--check true --check-mode batch"), None, "MiB"
+    yield "Peak memory to preview 3,000 fixes on one line", mebibytes(3000, 0, "--dry-run"), None, "MiB"
+    yield (
+        "Peak memory to check 2,000 fixes on one long line as a batch",
+        mebibytes(2000, 50, "--check true --check-mode batch"),
+        None,
+        "MiB",
+    )
 
 
 def use_let(column: int) -> dict[str, object]:

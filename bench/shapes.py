@@ -19,7 +19,12 @@ def empty_hook_in_small_files() -> Iterator[Row]:
         ours = repo.cost(FIX)
         peer = twin.cost("""sh -ec 'for f in */*.c; do echo "fixed;" > $f; git add $f; git commit -qm fix; done'""")
         assert (repo.new_commits(), repo.files()) == (200, twin.files())
-        yield "200 commits through an empty hook / git add and git commit", ours.cpu_seconds, peer.cpu_seconds, CPU
+        yield (
+            "200 commits of small files through an empty hook / a loop of `git add` and `git commit`",
+            ours.cpu_seconds,
+            peer.cpu_seconds,
+            CPU,
+        )
 
 
 def one_fix_in_a_large_repository() -> Iterator[Row]:
@@ -33,7 +38,7 @@ def one_fix_in_a_large_repository() -> Iterator[Row]:
             repo.shell(f"echo 'fixed;' > d{number}/f{number + 500}.c")
             peer.append(repo.cost("git commit -qam fix").cpu_seconds)
         assert repo.new_commits() == 10
-        yield "one fix among 50000 files / git commit -a", statistics.median(ours), statistics.median(peer), CPU
+        yield "One commit among 50,000 files / `git commit -a`", statistics.median(ours), statistics.median(peer), CPU
 
 
 def fixes_beside_other_work() -> Iterator[Row]:
@@ -46,8 +51,13 @@ def fixes_beside_other_work() -> Iterator[Row]:
             return cost.cpu_seconds
 
     clean, edit = seconds("true"), "echo 'mine;' >> d0/f0.c"
-    yield "3000 fixes in a file with an uncommitted line / in a clean one", seconds(edit), clean, CPU
-    yield "the same with that line committed after the report", seconds(f"{edit} && git commit -qam mine"), clean, CPU
+    yield "3,000 fixes in a file that has an uncommitted line / in a clean file", seconds(edit), clean, CPU
+    yield (
+        "3,000 fixes in a file with a commit since the report / in a clean file",
+        seconds(f"{edit} && git commit -qam mine"),
+        clean,
+        CPU,
+    )
 
 
 def undoing() -> Iterator[Row]:
@@ -60,9 +70,9 @@ def undoing() -> Iterator[Row]:
             assert (repo.new_commits(), repo.shell("git diff start")) == (2 * len(places), b"")
             return costs
 
-    yield "undo of 4000 fixes in one file / of 400", seconds(1, 4000, 4000)[1], seconds(1, 4000, 400)[1], CPU
+    yield "Undoing 4,000 fixes in one file / undoing 400", seconds(1, 4000, 4000)[1], seconds(1, 4000, 400)[1], CPU
     making, undo = seconds(1500, 1, 1)
-    yield "undo in 1500 files / making those fixes", undo, making, CPU
+    yield "Undoing fixes in 1,500 files / making them", undo, making, CPU
 
 
 def long_ledger() -> Iterator[Row]:
@@ -77,8 +87,13 @@ def long_ledger() -> Iterator[Row]:
         repo.report([finding(number, paths[number // 100], number % 100) for number in range(100_000)])
         repo.cost(FIX)
         assert repo.new_commits() == 100_000
-        yield "list of 100 new findings after 100000 fixes / after none", listing(300_000), before, CPU
-        yield "the same for a report from before those fixes, in their files", listing(200_000), before, CPU
+        yield "Listing 100 new findings after 100,000 fixes / before any fix", listing(300_000), before, CPU
+        yield (
+            "Listing 100 findings that are older than 100,000 fixes in their files / before any fix",
+            listing(200_000),
+            before,
+            CPU,
+        )
 
 
 def text_that_results_share() -> Iterator[Row]:
@@ -89,10 +104,55 @@ def text_that_results_share() -> Iterator[Row]:
         log = {"version": "2.1.0", "runs": [{"tool": {"driver": driver}, "results": results}]}
         (repo.side / "report").write_text(json.dumps(log))
         cost = repo.cost(f"sh -c '{FIXWRIGHT} list ../report 2>&1 | grep -q -e limit -e \"5000 findings\"'")
-        yield "peak memory for 5000 SARIF results that share a text of 200 kB", cost.mebibytes, None, "MiB"
+        yield "Peak memory for 5,000 SARIF results that share a text of 200 kB", cost.mebibytes, None, "MiB"
+
+
+def previews_and_searches() -> Iterator[Row]:
+    with repository(numbered_files(1, 5000)) as repo:
+        repo.report([finding(number, "d0/f0.c", number) for number in range(5000)])
+        preview, commits = repo.cost(f"{FIX} --dry-run").cpu_seconds, repo.cost(FIX).cpu_seconds
+        assert repo.new_commits() == 5000
+        yield "Previewing 5,000 fixes in one file / committing them", preview, commits, CPU
+    with repository(numbered_files(1, 20_000)) as repo:
+        findings = [finding(number, "d0/f0.c", number) for number in range(20_000)]
+        repo.report(findings)
+        searched = repo.cost(f"{FIXWRIGHT} list ../report").cpu_seconds
+        for number, each in enumerate(findings):
+            each["edits"] = [{"old": f"line {number};", "new": "fixed;", "line": number + 1}]
+        repo.report(findings)
+        placed = repo.cost(f"{FIXWRIGHT} list ../report").cpu_seconds
+        yield "Listing 20,000 edits that give no line / that give one", searched, placed, CPU
+
+
+def imports_of_one_name() -> Iterator[Row]:
+    def seconds(count: int) -> float:
+        paths = [f"p{number}/{name}.py" for number in range(count) for name in ("utils", "main")]
+        with repository(dict.fromkeys(paths, b"import utils\nline 0;\n")) as repo:
+            repo.report([finding(number, path, 0) for number, path in enumerate(paths)])
+            return repo.cost(f"{FIXWRIGHT} plan ../report --conflicts imports").cpu_seconds
+
+    yield "`plan --conflicts imports` in 1,000 projects with a `utils` each / in 100", seconds(1000), seconds(100), CPU
+
+
+def installed_packages() -> Iterator[Row]:
+    with repository({**numbered_files(1, 2), ".gitignore": b"node_modules\n"}) as repo:
+        for number in range(40_000):
+            path = repo.root / f"node_modules/p{number // 20}/f{number}.js"
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(b"x" * 2000)
+        seconds = []
+        for number in range(2):
+            repo.report([finding(number, "d0/f0.c", number)])
+            seconds.append(repo.cost(f"{FIX} --check true").cpu_seconds)
+        look = repo.cost("du -s node_modules").cpu_seconds
+        yield "The first checked fix beside a `node_modules` of 40,000 files / `du` on it", seconds[0], look, CPU
+        yield "A later checked fix there / `du`", seconds[1], look, CPU
 
 
 SHAPES = [
+    previews_and_searches,
+    imports_of_one_name,
+    installed_packages,
     empty_hook_in_small_files,
     one_fix_in_a_large_repository,
     fixes_beside_other_work,
