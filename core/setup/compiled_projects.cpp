@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include <algorithm>
 
@@ -7,7 +8,6 @@
 #include "core/setup/installed_tools.hpp"
 #include "core/setup/languages.hpp"
 #include "core/setup/tool_call.hpp"
-#include "core/system/glob.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {
@@ -113,15 +113,28 @@ void add_clang_tidy(const Project& project, ConfigDraft& draft) {
                             {"clang-diagnostic-error", "clang-analyzer-core.*", "bugprone-use-after-move"});
 }
 
+/// Returns the command that configures the checks' build. Many projects build their tests only if an option says so.
+std::string cmake_configure_command(const Project& project) {
+  static const RE2 test_option(
+      R"((?i)\b(?:option|if)\s*\(\s*((?:\w+_)?(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?TEST(?:S|ING)?)\b)");
+  std::string command = "cmake -B build";
+  for (const auto& line : split_copies(project.read("CMakeLists.txt"), '\n')) {
+    std::string name;
+    if (RE2::PartialMatch(line.substr(0, line.find('#')), test_option, &name) && !contains(command, "-D" + name + '='))
+      command += " -D" + name + "=ON";
+  }
+  return command;
+}
+
 void add_cmake_check(const Project& project, const Strings& files, ConfigDraft& draft) {
   ConfigDraft::Tool check{
       .name = "build", .command = "cmake --build build --parallel $(getconf _NPROCESSORS_ONLN)", .files = files};
   // Only the root project is configured in `setup`. That command runs in every checkout, so a nested project that
   // fails to configure would block the fixes of all the others.
   if (project.directory().empty()) {
-    draft.add_setup_command("cmake -B build");
+    draft.add_setup_command(cmake_configure_command(project));
   } else {
-    check.command.insert(0, "cmake -B build && ");
+    check.command.insert(0, cmake_configure_command(project) + " && ");
   }
   if (has_code_with(project, {"CMakeLists.txt", "*.cmake"}, {"add_test", "_discover_tests"})) {
     check.command += " && ctest --test-dir build --output-on-failure";

@@ -124,6 +124,15 @@ TEST_CASE("init: clang-tidy runs without settings and without PyYAML") {
   CHECK(rules.begin()->second == "clang-analyzer-core.NullDereference");
 }
 
+TEST_CASE("init: the option that builds a CMake project's tests is turned on") {
+  const TestRepo repo(Files{{"CMakeLists.txt",
+                             "option(A_BUILD_TESTS \"\" OFF)\noption(A_BUILD_GPU_TESTS \"\" OFF)\nif (A_BUILD_TESTS)\n"
+                             "add_test(a a)\nendif()\n# if(ENABLE_TESTS)\n"},
+                            {"a.c", ""}});
+  repo.fixwright({"init"});
+  CHECK_CONTAINS(repo.read("fixwright.toml"), "setup = \"cmake -B build -DA_BUILD_TESTS=ON\"");
+}
+
 TEST_CASE("init: helper scripts in another language get no tools, unless the project lints them") {
   Files files{{"CMakeLists.txt", ""}, {"a.cpp", ""}, {"a.hpp", ""}, {"release.py", ""}, {"ci/build.sh", ""}};
   const bool is_linted = GENERATE(true, false);
