@@ -1,7 +1,7 @@
 include(GNUInstallDirs)
 
 install(TARGETS fixwright)
-install(FILES README.md LICENSE NOTICES.md SECURITY.md TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE NOTICES.md SECURITY.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 
 function(fixwright_generate what file destination)

@@ -1,4 +1,4 @@
-// Fixwright's additions to LSP. docs/editors.md describes them.
+// Fixwright's additions to LSP. docs/internals/editor-protocol.md describes them.
 import { type MessageType, NotificationType, type Range, RequestType } from "vscode-languageclient/node";
 
 export const severities = ["critical", "high", "medium", "low", "info"] as const;

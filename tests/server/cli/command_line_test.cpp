@@ -115,7 +115,8 @@ TEST_CASE("command line: the manual names each flag of the help") {
   const TestRepo repo(three_files);
   const auto page = read_file(FIXWRIGHT_SOURCE_DIR "/docs/command-line.md").value();
   const auto flags = repo.sh(
-      "for command in list plan fix undo dismiss init doctor; do $FIXWRIGHT $command --help; done | "
+      "for command in list plan fix show verify commit log undo dismiss reply init doctor trust hook mcp; do "
+      "$FIXWRIGHT $command --help; done | "
       "grep -oE '^ +(-.,)?--[a-z-]+' | grep -oE -e '--.*' | sort -u");
   REQUIRE(contains(flags, "--all"));
   for (const auto flag : split(flags, '\n')) {

@@ -1,4 +1,4 @@
--- Handles the server's requests and notifications. docs/editors.md describes the methods.
+-- Handles the server's requests and notifications. docs/internals/editor-protocol.md describes the methods.
 local advice = require('fixwright.ui.advice')
 local buffers = require('fixwright.lsp.buffers')
 local config = require('fixwright.config')
