@@ -320,6 +320,7 @@ bool read_records(const std::vector<Node>& values, ReportBuilder& builder) {
   if (walker.count() == 0 && (!is_explained || walker.has_unknown_list || builder.has_unread())) return false;
   if (walker.has_unknown_list) builder.warn("it has a list whose entries lack a file or a message, and are left out");
   for (const auto& [key, value] : walker.errors) record_error(key, value, builder);
+  if (walker.count() == 0 && walker.errors.empty()) record_tool_errors(values.at(0), {}, builder);
   return true;
 }
 
@@ -336,6 +337,8 @@ bool read_inner_records(Node object, ReportBuilder& builder) {
 void record_tool_errors(Node object, Node findings, ReportBuilder& builder) {
   for (const auto& [key, value] : object.members()) {
     const auto plain = lower(key);
+    if (plain == "success" && value.boolean() == false && !findings.at(0))
+      builder.report().failures.emplace_back("it says that the run failed");
     if (plain.ends_with("errors") || (plain == "error" && !findings.at(0))) record_error(key, value, builder);
   }
 }

@@ -136,7 +136,7 @@ NamedPlace place_around(std::string_view line, std::string_view path) {
     after = later ? found.after : after;
   }
   const bool starts_line = before.empty() && is_adjacent && !trim(number[1]).empty();
-  const bool is_field = starts_line || matches(after, separator_after) || contains(between, ": ");
+  const bool is_field = starts_line || number[4] == "]" || matches(after, separator_after) || contains(between, ": ");
   place.is_set_apart = is_field && (matches(before, separator_before) || (place.column > 0 && after.starts_with(": ")));
   place.gap = between.size();
   read_pieces({before, between, after}, place);

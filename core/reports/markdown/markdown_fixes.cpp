@@ -8,6 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/reports/diffs/diff_report.hpp"
 #include "core/reports/diffs/unified_diff.hpp"
+#include "core/reports/regex_search.hpp"
 
 namespace fixwright::markdown {
 namespace {
@@ -74,7 +75,7 @@ void merge_if_disjoint(std::vector<ReportedOption>& options) {
 /// Whether the prose gives the place more lines than `region` has, or a list of lines that is not one range.
 bool has_unclear_lines(Blocks blocks, const Region& region) {
   static const RE2 lines(
-      R"((?i)(?:\blines?:? `?|\bL|\w:)(\d+)(?:-(\d+))?`?((?:,| ?&|,? and) ?(?:lines? |L)?\d|\+|ff\b| onward| to the end| and (?:below|following|the next))?)");
+      R"((?i)(?:\blines?:? `?|\bL|\w:)(\d+)(?:-(\d+))?`?((?:,| ?&|,? and| to| through| ?[-–—~]) ?(?:lines? |L)?\d|\+|ff\b| onward| to the end| and (?:below|following|the next))?)");
   for (const auto& block : blocks) {
     for (const auto& line : block.lines) {
       re2::StringPiece rest(line);

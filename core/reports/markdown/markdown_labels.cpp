@@ -24,11 +24,11 @@ std::string first_line(const MarkdownBlock& block) {
 std::string with_compact_places(std::string line) {
   static const std::string path = R"((?:`([^`:]+\.\w+|[^`: ]+file)`|([\w./-]+\.[A-Za-z]\w*)))";
   static const RE2 range(
-      R"((?i)((?:\blines? |\bL|\w:)\d+)(`?)(?:[-–—]|\.\.| (?:to|through|thru|until) )(?:line |L)?(?:(\d+)\b|`(\d+)`))");
+      R"((?i)((?:\blines?:? `?|\bL|\w:)\d+)(`?)(?:[-–—]|\.\.| (?:to|through|thru|until) )(?:line |L)?(?:(\d+)\b|`(\d+)`))");
   static const RE2 spaced_range(R"((?i)(\blines \d+|`[^`\s]+:\d+) [-–—] (\d+))");
   static const RE2 file_first(
       "(?i)" + path +
-      R"([,:]? *(?:(?:at|on|around|near|[-–—|]) +)?(?:\((?:lines? ~?|L)(\d+(?:-\d+)?)\)|(?:lines?:? ~?|L)(\d+(?:-\d+)?)))");
+      R"([,:]? *(?:(?:at|on|around|near|from|between|[-–—|]) +)?(?:\((?:lines? ~?|L)(\d+(?:-\d+)?)\)|(?:lines?:? ~?|L)(\d+(?:-\d+)?)))");
   static const RE2 line_first(R"((?i)\blines? (\d+(?:-\d+)?) (?:of|in) )" + path);
   RE2::GlobalReplace(&line, spaced_range, "\\1-\\2");
   RE2::GlobalReplace(&line, range, "\\1-\\3\\4\\2");

@@ -79,7 +79,7 @@ TEST_CASE("records: an entry without a message is counted in a warning") {
 TEST_CASE("records: an empty list is a clean scan, unless errors or unknown entries are beside it") {
   for (const auto* text : {R"({"violations": [], "errors": []})", R"(<?xml version="1.0"?><pmd version="7"/>)"})
     CHECK(records_in(text).empty());
-  for (const auto* text : {R"({"violations": [], "errors": ["no config"]})",
+  for (const auto* text : {R"({"violations": [], "errors": ["no config"]})", R"({"success": false, "results": []})",
                            R"({"Issues": [], "Build errors": {"b.c": [{"line": 1, "error": "no such import"}]}})"})
     CHECK_CONTAINS(refusal_of(text, record_files), "no clean scan");
   for (const auto* text : {R"({"warnings": [], "results": [{"a": 1, "b": [2]}]})", R"({"name": "shop", "main": "b.c"})",

@@ -19,7 +19,8 @@ Strings review_outline(const std::string& text) {
 
 TEST_CASE("markdown: a range is read whole in each spelling") {
   for (const auto* place : {"`a.py`, lines 3 to 5", "`a.py` (lines 3–5)", "a.py lines 3 through 5", "`a.py` L3-L5",
-                            "Lines 3 - 5 of `a.py`", "`a.py:3` to `5`", "`a.py:3..5`", "`a.py`\u00A0line\u00A03-5"}) {
+                            "Lines 3 - 5 of `a.py`", "`a.py:3` to `5`", "`a.py:3..5`", "`a.py` from line 3 to line 5",
+                            "`a.py`, Lines: 3 to 5", "`a.py`\u00A0line\u00A03-5"}) {
     CAPTURE(place);
     CHECK(review_outline(fmt::format("- {}: Leak\n", place)) == Strings{"a.py:3-5 medium Leak"});
   }
