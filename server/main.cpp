@@ -19,7 +19,7 @@ int main(int argc, char** argv) {
     if (const auto* status = std::get_if<int>(&parsed)) return *status;
     return cli::run_command(std::get<cli::Arguments>(parsed));
   } catch (const std::bad_alloc&) {
-    cli::print_error("there is not enough memory. Split the report, or allow more.");
+    cli::print_error("there is not enough memory. Split the report, or raise the memory limit.");
   } catch (const Error& error) {
     cli::print_error(cli::render_error(error));
   } catch (const std::exception& error) {

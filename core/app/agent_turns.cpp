@@ -35,7 +35,8 @@ ConnectResult Engine::connect(const std::string& agent, Host& host) {
   const EngineCall call(directory_, {}, host, {});
   auto result = connect_agent(call.workspace()->root, agent);
   if (call.workspace()->config.sources.empty())
-    result.notes.emplace_back("No linter is set up, so no new finding can be seen. `fixwright init` sets them up.");
+    result.notes.emplace_back(
+        "No linter is set up, so new findings cannot be detected. Run `fixwright init` to set one up.");
   return result;
 }
 
@@ -56,7 +57,10 @@ TurnVerdict Engine::end_turn(const TurnRequest& request, Host& host, const std::
   const EngineCall call(directory_, request.overrides, host, stop);
   const auto& state = call.workspace()->state;
   const auto& repository = call.workspace()->repository();
-  if (!state.writable()) fail("the git directory is read-only, so the tries of this turn cannot be counted.");
+  if (!state.writable())
+    fail(
+        "the git directory is read-only, so fixwright cannot count how often it has sent the agent back. Let the hook "
+        "write to it.");
   auto session = read_agent_session(state, request.session_id);
   // The count is cleared first, so that a turn which ends with an error does not count as sent back.
   const int earlier_blocks = std::exchange(session.blocks, 0);

@@ -250,9 +250,9 @@ std::optional<Strings> Engine::init(const Request& request, const std::string& a
     write_file(path, starter.text);
     return std::move(starter.notes);
   }
-  if (agent.empty()) fail("{} exists already. Edit it, or remove it and run this again.", config_files[0]);
+  if (agent.empty()) fail("{} already exists. Edit it, or remove it and run this again.", config_files[0]);
   if (std::ranges::count(workspace->config.fixers, agent, &Fixer::name) > 0)
-    fail("{} has a fixer named {} already.", config_files[0], agent);
+    fail("{} already has a fixer named {}. Edit that entry to change it.", config_files[0], agent);
   append_file(path, agent_config(agent));
   return std::nullopt;
 }
@@ -274,12 +274,15 @@ void Engine::init_and_scan(const Request& request, Host& host, const std::stop_t
     replace_file(path, starter.text);
     host.config_written(starter.notes);
     // The scan would ask the user the same question again.
-    if (!is_allowed) fail("untrusted: this repository's commands were not allowed to run.");
+    if (!is_allowed)
+      fail(
+          "untrusted: this repository's commands were not allowed to run. Run `fixwright trust` to review and allow "
+          "them.");
   }
   if (load_config(workspace.root).sources.empty()) {
     if (writes_config) workspace.state.write(starter_copy, read_file(path).value_or(""));
     fail("{} names no linter that is ready to run. {}, or add a [[source]] to it.", config_files[0],
-         writes_config ? "Install one and set up again" : "Install one and remove that file");
+         writes_config ? "Install a linter and set up again" : "Install a linter and remove that file");
   }
   workspace.state.remove(starter_copy);
   scan(request, host, stop);

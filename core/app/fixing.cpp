@@ -178,7 +178,7 @@ private:
     if (!policy_is_implied && !ask(selector, state)) return std::nullopt;
     if (const auto limit = request_.limit) {
       selector.limit(*limit - std::min(*limit, fixed_so_far), Code::not_selected,
-                     fmt::format("it is past the limit of {}", *limit));
+                     fmt::format("the run has reached its limit of {}", *limit));
     }
 
     auto selection = std::move(selector).finish();

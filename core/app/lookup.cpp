@@ -64,7 +64,7 @@ Choice choice_by_letter(const Catalog& catalog, FindingIndex index, const std::s
   const auto& finding = catalog.findings[index];
   const auto capital = upper(letter);
   const auto* option = capital.size() == 1 ? finding.option(capital[0]) : nullptr;
-  if (option == nullptr) fail("{} has no option {}.", finding.id, capital);
+  if (option == nullptr) fail("{} has no option {}. `fixwright show` lists a finding's options.", finding.id, capital);
   return {.finding = index, .option = option, .by_id = true};
 }
 

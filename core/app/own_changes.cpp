@@ -33,7 +33,8 @@ Strings working_paths_of(const RepoState& state, const OwnFixRequest& request) {
   for (const auto& file : request.files) {
     const auto path = path_below(state.root(), normal_path(join_path(request.load.directory, file)));
     if (!path || std::ranges::count(state.uncommitted_files(), *path) == 0)
-      fail("{} is not a file of this repository that has uncommitted changes.", one_line(file));
+      fail("{} has no uncommitted changes, or is not in this repository. `git status` lists the changed files.",
+           one_line(file));
     paths.push_back(*path);
   }
   return paths;
@@ -67,7 +68,7 @@ Summary commit_own_fix(const EngineCall& call, const OwnFixRequest& request) {
   OwnFix fix{.message = request.message, .is_staged = !request.all_tracked && request.files.empty()};
   fix.patch = fix.is_staged ? staged_patch(state) : working_patch(state, working_paths_of(state, request));
   if (fix.patch.empty() && fix.is_staged) fail("nothing is staged. Stage your fix with `git add` first.");
-  if (fix.patch.empty()) fail("there is no change to commit.");
+  if (fix.patch.empty()) fail("there is no change to commit. Edit the files first.");
 
   Strings files;
   for (const auto& file : fix.patch) files.push_back(file.first);

@@ -55,8 +55,10 @@ Summary repeat_until_clean(const RunRound& run_round, const Warn& warn, const st
     total.fixer_calls += latest.fixer_calls;
     std::ranges::move(latest.commits, std::back_inserter(total.commits));
     if (progressed && number == max_rounds) {
-      warn(fmt::format("stopped after {} rounds with fixes still coming. Two rules may be undoing each other.",
-                       max_rounds));
+      warn(
+          fmt::format("stopped after {} rounds, although each scan still finds more to fix. Two rules may be undoing "
+                      "each other: look for repeated fixes in `fixwright log`.",
+                      max_rounds));
     }
     if (is_last) return total;
   }

@@ -92,7 +92,8 @@ private:
     auto choices = std::exchange(selection_.choices, {});
     for (std::size_t i = 0; i < choices.size(); ++i) {
       if (denied[i]) {
-        refuse(choices[i], {Code::stale, "its tool does not report it on that line now. Make the report again"});
+        refuse(choices[i],
+               {Code::stale, "its tool no longer reports it on that line. Run the tool again for a new report"});
       } else {
         selection_.choices.push_back(std::move(choices[i]));
       }

@@ -17,19 +17,19 @@ std::string read_cwd(const Setting& cwd, const std::string& root) {
   const auto written = replace_all(cwd.text(), "\\", "/");
   if (written.empty()) return {};
   const auto reject = [&](std::string_view problem) {
-    cwd.reject(fmt::format(R"(is "{}", which {}. Name a directory from the top of the work tree.)",
+    cwd.reject(fmt::format(R"(is "{}", which {}. Name a directory relative to the repository root.)",
                            one_line(cwd.text()), problem));
   };
   if (written.starts_with('/') || written.starts_with("~/") || written.substr(1, 2) == ":/") reject("is absolute");
   if (root.empty()) {
     const auto path = normal_path(written + "/.");
-    if (is_within("..", path)) reject("leaves the work tree");
+    if (is_within("..", path)) reject("is outside the repository");
     if (contains('/' + lower(path) + '/', "/.git/")) reject("enters .git");
     return path == "." ? "" : path;
   }
   const auto directory = real_path(normal_path(join_path(root, written)));
   const auto inside = path_below(real_path(root), directory);
-  if (!inside) reject("leaves the work tree");
+  if (!inside) reject("is outside the repository");
   if (contains('/' + lower(inside.value()) + '/', "/.git/")) reject("enters .git");
   const auto kind = written.find('\0') == std::string::npos ? file_info(directory).kind : FileKind::missing;
   if (kind != FileKind::directory) reject(kind == FileKind::missing ? "does not exist" : "is a file");

@@ -77,7 +77,7 @@ void add_entries(std::vector<Entry>& entries, const Setting& list, Entry (*read)
     auto entry = read(table);
     entry.cwd = read_cwd(table["cwd"], root);
     if (std::ranges::count(names, entry.name) > 0)
-      table["name"].reject(fmt::format("repeats \"{}\". Give each its own name.", entry.name));
+      table["name"].reject(fmt::format("uses \"{}\" twice. Give each entry its own name.", entry.name));
     names.push_back(entry.name);
     std::erase_if(entries, [&](const Entry& earlier) { return earlier.name == entry.name; });
     entries.push_back(std::move(entry));

@@ -47,8 +47,9 @@ LinePattern::LinePattern(std::string_view pattern)
 
 std::string LinePattern::problem() const {
   if (!expression_->ok()) {
-    return fmt::format("is no regular expression ({}). Use RE2's syntax, which has no look-around or back-references.",
-                       expression_->error());
+    return fmt::format(
+        "is not a valid regular expression ({}). Use RE2's syntax, which has no look-around or back-references.",
+        expression_->error());
   }
   const auto& named = expression_->NamedCapturingGroups();
   for (const auto& group : groups) {

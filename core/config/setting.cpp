@@ -19,7 +19,7 @@ Setting Setting::load(const std::string& path) {
   try {
     if (trim(decoded(*bytes)).empty()) fail("it is empty. Fill it in, or remove it");
     const auto values = parse_saved(*bytes);
-    if (values.roots.size() > 1) fail("it holds {} documents; keep one", values.roots.size());
+    if (values.roots.size() > 1) fail("it contains {} documents. Keep only one", values.roots.size());
     Setting setting(values.roots.empty() ? Node() : values.roots[0], path,
                     [text = decoded(*bytes)](const Strings& keys) { return line_of_key(text, keys); });
     setting.origin_->document = values.document;
@@ -89,7 +89,7 @@ Strings Setting::texts() const {
 std::size_t Setting::count(std::size_t fallback) const {
   if (!node_) return fallback;
   const auto value = node_.integer();
-  if (!value || *value < 0) reject(fmt::format("must be a whole number from 0, not {}.", node_.json()));
+  if (!value || *value < 0) reject(fmt::format("must be a whole number, 0 or more, not {}.", node_.json()));
   return static_cast<std::size_t>(*value);
 }
 

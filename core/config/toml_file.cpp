@@ -68,7 +68,8 @@ void read_toml(const std::string& bytes, const std::string& name, const std::fun
   try {
     table = parse_toml_table(bytes);
     document = document_of(table);
-    if (!document) fail("it holds a value that no setting takes");
+    if (!document)
+      fail("it contains a value that fixwright cannot read. Use only strings, numbers, booleans, lists and tables");
   } catch (const toml::parse_error& error) {
     fail("{}:{}: it is not valid TOML: {}", name, error.source().begin.line, error.description());
   } catch (const Error& error) {

@@ -53,7 +53,7 @@ struct Rewriter : rapidjson::Writer<rapidjson::OStreamWrapper> {
 std::string cause_of(rapidjson::ParseErrorCode code, unsigned char found) {
   if (code == rapidjson::kParseErrorStringInvalidEncoding) return "it is not UTF-8; save it as UTF-8";
   if (code == rapidjson::kParseErrorStringEscapeInvalid && found < ' ')
-    return "a string holds a raw line break or tab, or lacks its closing quote. Write them as \\n and \\t";
+    return "a string contains a raw line break or tab, or lacks its closing quote. Write them as \\n and \\t";
   return fmt::format("it is not valid JSON. {}", rapidjson::GetParseError_En(code));
 }
 
@@ -74,7 +74,7 @@ std::string repaired_json(const std::string& json, std::size_t first_line) {
   const auto before = std::string_view(text).substr(0, result.Offset());
   const auto line = first_line + static_cast<std::size_t>(std::ranges::count(before, '\n'));
   if (in.Tell() == text.size() && end_of_value(text, 0) == std::string::npos)
-    fail("line {}: the JSON is cut off. Write the report again, whole", line);
+    fail("line {}: the JSON is cut off. Run the tool again, and let it finish", line);
   fail("line {}, column {}: {}", line, before.size() - before.rfind('\n'),
        cause_of(result.Code(), text[before.size()]));
 }

@@ -45,7 +45,7 @@ std::string_view likely_cause(std::string_view yaml, std::size_t line_number) {
     if (contains(near.substr(0, near.find_first_not_of(" \t")), "\t")) return ". Indent with spaces, not tabs";
     if (contains(near, no_break_space)) return ". Replace the no-break spaces (U+00A0) there with plain ones";
   }
-  return contains(line, ": ") ? ". Put quotes around a value that holds `: ` or starts with a symbol" : "";
+  return contains(line, ": ") ? ". Put quotes around a value that contains `: ` or starts with a symbol" : "";
 }
 
 /// Turns parser events directly into JSON text. No tree is built, and an alias becomes a copy of text whose size can be

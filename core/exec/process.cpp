@@ -252,7 +252,7 @@ std::string Exit::describe() const {
   switch (how) {
     case How::signalled: return fmt::format("was ended by signal {}", status);
     case How::timed_out: return "timed out";
-    case How::output_too_large: return "was ended for writing too much output";
+    case How::output_too_large: return "was stopped because it wrote too much output";
     case How::cancelled: return "was cancelled";
     case How::exited: break;
   }

@@ -30,7 +30,7 @@ constexpr auto resolve_mutation =
 
 [[noreturn]] void fail_as_incomplete(std::string_view what) {
   throw GhError(GhError::Kind::general,
-                fmt::format("gh's answer lacks {}. Check that the host is GitHub, and try again.", what));
+                fmt::format("gh's response does not include {}. Check that the host is GitHub, and try again.", what));
 }
 
 /// Follows a paginated GraphQL list from page to page.
@@ -43,7 +43,7 @@ public:
     more_ = info["hasNextPage"].boolean() == true;
     cursor_ = info["endCursor"].text();
     // A cursor that repeats would make the caller loop forever.
-    if (more_ && (cursor_.empty() || !seen_.insert(cursor_).second)) fail_as_incomplete("the way to the next page");
+    if (more_ && (cursor_.empty() || !seen_.insert(cursor_).second)) fail_as_incomplete("the cursor of the next page");
     return page["nodes"].items();
   }
   bool has_more() const { return more_; }
@@ -166,7 +166,7 @@ bool Forge::answer(const ReviewThread& thread, const std::string& body) const {
 void Forge::resolve(const ReviewThread& thread) const {
   const auto reply = graphql(resolve_mutation, {"-f", "thread=" + thread.node});
   if (reply.root()["data"]["resolveReviewThread"]["thread"]["isResolved"].boolean() != true)
-    fail_as_incomplete("word that the thread is resolved");
+    fail_as_incomplete("a confirmation that the thread is resolved");
 }
 
 }  // namespace fixwright

@@ -51,24 +51,24 @@ GhError explain_failure(const Exit& exit, Node errors, const std::string& host) 
   const auto login = login_advice(host);
   if (has_type("RATE_LIMITED") || contains(words, "rate limit") || contains(words, "too quickly") ||
       contains(words, "http 429"))
-    return error(general, "the forge's rate limit is reached", "Wait, since trying again at once risks a ban");
+    return error(general, "GitHub's rate limit has been reached",
+                 "Wait before you try again, or GitHub may block the account");
   if (contains(words, "git remotes"))
     return error(general, "gh finds no repository for this clone", "Check `git remote -v` and `gh auth status`");
   if (exit.status == 4) return error(general, "gh is not logged in", login);
-  if (contains(words, "http 401")) return error(general, "the forge does not take gh's token", login);
+  if (contains(words, "http 401")) return error(general, "GitHub does not accept gh's token", login);
   if (has_type("NOT_FOUND") || contains(words, "could not resolve to"))
-    return error(not_found, "the forge does not know it",
-                 "Check the number, and the repository that `gh repo view` shows");
+    return error(not_found, "GitHub cannot find it", "Check the number, and the repository that `gh repo view` shows");
   if (has_type("FORBIDDEN") || has_type("INSUFFICIENT_SCOPES") || contains(words, "http 403")) {
     return error(
-        refused, "the forge refuses gh's token",
+        refused, "GitHub denies access with gh's token",
         "It needs access to pull requests, and write access to contents to resolve a thread; see `gh auth status`");
   }
   if (has_type("RESOURCE_LIMITS_EXCEEDED") || contains(words, "resource limit") || contains(words, "timed out") ||
       contains(words, "timeout") || contains(words, "something went wrong"))
     return error(general, "the request did not finish", "Try again later");
-  if (contains(words, "http 5")) return error(general, "the forge is not answering", "Try again later");
-  if (errors) return error(refused, "the forge refused a request", "See `gh auth status`");
+  if (contains(words, "http 5")) return error(general, "GitHub is not answering", "Try again later");
+  if (errors) return error(refused, "GitHub refused a request", "See `gh auth status`");
   return error(general, "gh failed", "Check the network, and `gh auth status`");
 }
 
@@ -104,8 +104,9 @@ Document run_gh(Strings arguments, const std::string& directory, const std::stri
   const auto errors = reply ? reply->root()["errors"] : Node();
   if (!exit.ok() || !errors.items().empty()) throw explain_failure(exit, errors, host);
   if (!reply || !reply->root().is_object()) {
-    throw GhError(general, fmt::format("gh's answer is not JSON: `{}`. A proxy or a sign-in page may be in the way.",
-                                       shortened(one_line(exit.out), 80)));
+    throw GhError(general,
+                  fmt::format("gh's response is not JSON: `{}`. Check whether a proxy or a sign-in page intercepts it.",
+                              shortened(one_line(exit.out), 80)));
   }
   return std::move(*reply);
 }

@@ -35,7 +35,7 @@ void WritePace::require_room(std::size_t writes) const {
   if (times_ms_.size() + writes <= writes_an_hour) return;
   const auto wait_ms = times_ms_[times_ms_.size() + writes - writes_an_hour - 1] + hour_ms - now_ms();
   if (wait_ms > 0) {
-    fail("the forge takes {} writes an hour, and they are used up. Run this again in {}.", writes_an_hour,
+    fail("GitHub allows {} writes an hour, and they are used up. Run this again in {}.", writes_an_hour,
          counted(static_cast<std::size_t>(wait_ms / minute_ms) + 1, "minute"));
   }
 }

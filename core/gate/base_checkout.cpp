@@ -19,7 +19,10 @@ Consent BaseCheckout::consent() const {
 void BaseCheckout::require_consent_to(const std::string& command) const {
   auto commands = repository_commands(workspace_);
   commands.push_back("at the merge base: " + display_command(command));
-  if (!trusts_ || !trusts_(commands)) fail("untrusted: a command of the merge base was not allowed to run.");
+  if (!trusts_ || !trusts_(commands))
+    fail(
+        "untrusted: a command in the merge base's fixwright.toml was not allowed to run. Run this again, and allow it "
+        "when you are asked.");
 }
 
 const Strings& BaseCheckout::shared() {

@@ -133,7 +133,7 @@ BaseScans::Scan BaseScans::scan(const Source& source, Strings files) {
   const auto verdict = rescan(source, files, {.head = {base_, {}}}, checkout, state_.workspace());
   if (const auto& failure = verdict.failure) {
     if (failure->code == Code::cancelled) fail("the scan was cancelled.");
-    fail("at {} {:.7} {}. Try its command in {}: {}\n{}", base_ == state_.head().commit ? "HEAD" : "the merge base",
+    fail("at {} ({:.7}), {}. Try its command in {}: {}\n{}", base_ == state_.head().commit ? "HEAD" : "the merge base",
          base_, failure->cause, join_path(checkout.directory(), source.cwd), source.command, failure->excerpt);
   }
   return {*verdict.findings, verdict.unfinished};

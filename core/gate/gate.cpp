@@ -12,8 +12,8 @@ std::optional<Error> error_for_unfinished_tool(const Catalog& catalog, bool comp
     const bool was_compared = compared_with_base && !report.source.empty();
     if (report.failures.empty() || was_compared) continue;
     return Error(
-        fmt::format("{} is of a run that did not finish or was not read whole, so findings may be missing: {}. Fix "
-                    "that, and run the tool again.",
+        fmt::format("{} comes from a run that did not finish, or could not be read completely, so findings may be "
+                    "missing: {}. Fix that, and run the tool again.",
                     report.name, shortened(one_line(report.failures[0]), 300)));
   }
   return std::nullopt;

@@ -79,10 +79,9 @@ public:
         const auto* source = source_of(state_.workspace().config, report);
         if (source == nullptr || !source->covers(path)) continue;
         object(since_.would_fail.has_value(),
-               fmt::format(
-                   "the source `{}` has not seen {}, which has changed but is outside the sparse checkout. Bring it "
-                   "in with `git sparse-checkout add`.",
-                   source->name, one_line(path)));
+               fmt::format("the source `{}` has not seen {}, which has changed but is outside the sparse checkout. Add "
+                           "it with `git sparse-checkout add`.",
+                           source->name, one_line(path)));
         return;
       }
     }
@@ -145,8 +144,8 @@ private:
     const auto suspicious = suspicious_match(matches, old_anchors, scan.anchors);
     if (suspicious && scans.ignores_checkout(at_base.source, old_scan.findings[*suspicious])) {
       fail(
-          "the source `{}` gives the same findings whatever the directory that it runs in holds. Make its command use "
-          "relative paths and no server: {}",
+          "the source `{}` reports the same findings whatever the directory that it runs in contains, so commits "
+          "cannot be compared. Make its command use relative paths and no daemon: {}",
           at_base.source.name, at_base.source.command);
     }
 
@@ -176,10 +175,11 @@ private:
     const auto missing =
         missing_without_ignored_files(state_, scan.source, scan.anchors, std::move(candidates), checkout_);
     if (missing.empty()) return;
-    state_.workspace().warn(fmt::format(
-        "{} of `{}` did not appear in a checkout without ignored files, such as generated code. Such a finding is new "
-        "only on a changed line. Add what the source needs to `share` in fixwright.toml, or create it with `setup`.",
-        counted(missing.size(), "finding", "findings"), scan.source.name));
+    state_.workspace().warn(
+        fmt::format("{} of `{}` did not appear in a checkout without ignored files, such as generated code. Such a "
+                    "finding counts as new only if its line has changed. Add what the source needs to `share` in "
+                    "fixwright.toml, or create it with `setup`.",
+                    counted(missing.size(), "finding", "findings"), scan.source.name));
 
     Strings paths;
     for (const auto position : missing) {
@@ -231,7 +231,9 @@ FindingIndexes new_findings_since(const RepoState& state, const Catalog& catalog
   }
   if (unresolved > 0) {
     workspace.warn(
-        fmt::format("{} in no known file, and so taken as new.", counted(unresolved, "finding is", "findings are")));
+        fmt::format("{} counted as new, because the reported path matches no file here. Set `map_path` in "
+                    "fixwright.toml if the tool uses other paths.",
+                    counted(unresolved, "finding is", "findings are")));
   }
 
   for (const auto& [report, asked] : asked_by_report) {

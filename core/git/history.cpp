@@ -65,7 +65,7 @@ Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& 
 
 std::optional<ObjectId> fork_point(const Git& git, const std::string& revision, Hint::Kind hint) {
   const auto commit = resolve_commit(git, revision);
-  if (!commit) fail({hint, revision}, "git knows no such revision. Check the name, or run `git fetch`.");
+  if (!commit) fail({hint, revision}, "git cannot find this revision. Check the name, or run `git fetch`.");
   if (const auto fork = git.attempt({"merge-base", *commit, "HEAD"}); fork.ok()) return ObjectId(trim(fork.out));
   if (git.line({"rev-parse", "--is-shallow-repository"}) == "true") {
     fail({hint, revision}, "this clone is too shallow to tell where HEAD forked from it. Run `git fetch --unshallow`.");

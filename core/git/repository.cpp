@@ -23,7 +23,7 @@ std::string describe_missing_repository(const std::string& directory, const Exit
                        directory);
   }
   return fmt::format("git cannot work in {}: {}", directory,
-                     rev_parse.ok() ? "it must be 2.31 or newer" : rev_parse.tail());
+                     rev_parse.ok() ? "fixwright needs git 2.31 or newer. Upgrade git." : rev_parse.tail());
 }
 
 }  // namespace

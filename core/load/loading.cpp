@@ -29,10 +29,8 @@ namespace {
   }
   const bool configured = exists(join_path(workspace.root, config_files[0]));
   throw NoReport(
-      fmt::format("there is no report to read. Either:\n"
-                  "  {};\n"
-                  "  name a report, as in `ruff check --output-format json | fixwright list -`; or\n"
-                  "  put one in .fixwright/, or a *.sarif file at the top of the repository.",
+      fmt::format("there is no report to read. Either:\n  {};\n  name a report, as in `ruff check --output-format json "
+                  "| fixwright list -`; or\n  put one in .fixwright/, or a *.sarif file in the repository root.",
                   configured ? "add a [[source]] to fixwright.toml"
                              : "run `fixwright init`, which sets up the linters that it finds here"));
 }
@@ -40,7 +38,7 @@ namespace {
 std::string bytes_of(const ReportInfo& report) {
   if (report.path.empty()) return read_all(STDIN_FILENO, report.name, max_report_size);
   if (file_info(report.path, Links::follow).kind == FileKind::directory)
-    fail("{} is a directory. Name the report in it.", report.name);
+    fail("{} is a directory. Name a report file instead.", report.name);
   auto bytes = read_file(report.path, max_report_size);
   if (!bytes) fail("{}: no such file. Check the path.", report.name);
   return std::move(*bytes);
@@ -114,7 +112,7 @@ std::optional<LocatedReport> load_report(const RepoState& state, const ReportInf
     if (!report.source.empty()) return locate_whole_scan(state, report.source, request, warn);
     return locate_report(state, read_report(bytes_of(report), report, state.root(), warn), request);
   } catch (const std::bad_alloc&) {
-    fail("{}: there is not enough memory to read it. Split the report, or allow more.", report.name);
+    fail("{}: there is not enough memory to read it. Split the report, or raise the memory limit.", report.name);
   } catch (const ForeignFile& error) {
     if (report.named && !request.tolerant) throw;
     warn(error.what());

@@ -122,9 +122,9 @@ Result<Replacements> bind_position(IndexedText& text, const ReportedEdit& edit, 
   }
   const auto& lines = text.lines(region->counting);
   const auto range = region->exactly(lines);
-  if (!range) return unknown_baseline(path + " has no such position");
+  if (!range) return unknown_baseline(path + " does not have the line or column that the fix refers to");
   auto inserted = edit.whole_lines ? text_for_range(lines, *range, edit.text) : edit.text;
-  if (!inserted) return unknown_baseline(path + " does not hold the lines that the fix rewrites");
+  if (!inserted) return unknown_baseline(path + " does not contain the lines that the fix rewrites");
   if (edit.own_line_ends) inserted = text.crlf() ? with_crlf(*inserted) : with_lf(*inserted);
   return Replacements{{*range, std::move(*inserted)}};
 }

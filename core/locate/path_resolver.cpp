@@ -19,7 +19,8 @@ ResolvedPath refused_path(Code code, const std::string& cause, std::string path 
 }
 
 ResolvedPath refused_as_unsafe(std::string_view path) {
-  return refused_path(Code::unsafe_path, fmt::format("{} leads outside the work tree, or into .git", path));
+  return refused_path(Code::unsafe_path,
+                      fmt::format("{} is outside the repository or inside .git, so it is never edited", path));
 }
 
 /// Whether a segment of the path is .git, in any spelling that Windows or macOS would treat as .git.

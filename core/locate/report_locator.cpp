@@ -208,7 +208,8 @@ Result<FileFix> ReportLocator::bind_all(IndexedText& text, const std::string& pa
     if (edit->executable) executable = edit->executable;
   }
   auto change = Change::make(text.text(), std::move(parts));
-  if (!change) return Refusal{Code::unsupported, fmt::format("its own edits in {} overlap", path)};
+  if (!change)
+    return Refusal{Code::unsupported, fmt::format("the fix's edits in {} overlap each other. Fix it by hand", path)};
   return FileFix(path, Action::edit, std::move(*change), executable);
 }
 
@@ -244,7 +245,7 @@ Result<FileFix> ReportLocator::bind_to_first_fitting_text(File& file, const Edit
       auto fix = bind_all(earlier ? *earlier : text, path, edits, is_certain_baseline, ambiguous);
       if (fix && is_certain_baseline && positional && alternative_disagrees(file, edits, *fix)) {
         return Refusal{Code::stale,
-                       path + " has changed, and this report is the same as one from before that",
+                       path + " has changed, but the report is the same as before the change",
                        {Hint::Kind::name_base}};
       }
       if (fix) return fix;
@@ -253,7 +254,7 @@ Result<FileFix> ReportLocator::bind_to_first_fitting_text(File& file, const Edit
       if (!first_refusal) first_refusal = fix.refusal();
     } else if (!first_refusal) {
       first_refusal =
-          baseline.uncertainty.value_or(unknown_baseline(path + " does not hold the text that the report quotes"));
+          baseline.uncertainty.value_or(unknown_baseline(path + " does not contain the text that the report quotes"));
     }
     add_current_texts(file);
   }

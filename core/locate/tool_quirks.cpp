@@ -50,9 +50,9 @@ std::optional<Refusal> reason_to_refuse(const Finding& finding, const FileFix& f
                    "positions in a notebook count within its cells, not in the file. Use the tool's own fixer"};
   }
   if (finding.tool == "clang-tidy" && leaves_stray_punctuation(fix)) {
-    return Refusal{
-        Code::unsupported,
-        "it leaves a stray comma or colon that only clang's fixer tidies. Use `clang-tidy --fix` as a fixer"};
+    return Refusal{Code::unsupported,
+                   "its edit leaves a stray comma or colon that only clang-tidy itself removes. Use `clang-tidy --fix` "
+                   "as a fixer"};
   }
   const auto garbled = [&](const Replacement& part) { return is_garbled(part.text, fix.baseline().view()); };
   if (std::ranges::any_of(fix.change().parts(), garbled)) {

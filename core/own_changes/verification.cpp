@@ -177,7 +177,9 @@ private:
   }
 
   void add(const Comparison& comparison) {
-    if (comparison.unusable) fail("the change cannot be judged, since {}.", comparison.unusable->cause);
+    if (comparison.unusable)
+      fail("the change cannot be verified, because {}. Run `fixwright doctor` to test the sources.",
+           comparison.unusable->cause);
     if (const auto& failure = comparison.failure) {
       if (failure->code != Code::check_failed || failure->could_not_start) fail("{}.", failure->cause);
       result_.problems.push_back({.code = Code::new_findings, .message = "with the change, " + failure->message()});
@@ -204,7 +206,7 @@ private:
     if (refusal.could_not_start && request.check.optional) return;
     if (checker.fails_without_fixes(request)) {
       state_.workspace().warn(
-          fmt::format("the check `{}` also fails without the change, so it does not judge it.", request.check.name));
+          fmt::format("the check `{}` also fails without the change, so its result is ignored.", request.check.name));
       return;
     }
     result_.problems.push_back({.code = Code::check_failed, .message = refusal.message()});

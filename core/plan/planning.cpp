@@ -173,7 +173,7 @@ Plan make_plan(const Catalog& catalog, std::size_t max_parallel, const ImportLin
   Strings ids;
   for (const auto index : cyclic) ids.push_back(catalog.findings[index].id);
   if (!ids.empty()) {
-    warn(fmt::format("these findings are in or behind a dependency cycle, and go last in their groups: {}.",
+    warn(fmt::format("these findings are in a dependency cycle or depend on one, so they go last in their groups: {}.",
                      first_few(std::move(ids))));
   }
   return plan;

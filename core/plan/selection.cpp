@@ -13,7 +13,7 @@ namespace {
 
 /// Returns why the finding cannot be chosen, even by a person who names it.
 std::optional<Refusal> never_selectable(const Finding& finding, Status status) {
-  if (status == Status::fixed) return Refusal{Code::already_fixed, "it is fixed already"};
+  if (status == Status::fixed) return Refusal{Code::already_fixed, "it is already fixed"};
   if (status == Status::dismissed) return Refusal{Code::dismissed, "it was dismissed", {Hint::Kind::undismiss}};
   if (finding.review_or_empty().test_failure)
     return Refusal{Code::test_failure, "test failures must be routed to a test-writer"};
@@ -21,16 +21,18 @@ std::optional<Refusal> never_selectable(const Finding& finding, Status status) {
 }
 
 Refusal no_fix() {
-  return {Code::no_fix, "it comes with no edits", {Hint::Kind::add_fixer}};
+  return {Code::no_fix, "the report has no edits for it", {Hint::Kind::add_fixer}};
 }
 
 Refusal fixer_not_asked_for(const Fixer& fixer) {
-  return {Code::no_fix, "it comes with no edits", {Hint::Kind::use_fixer, fixer.name}};
+  return {Code::no_fix, "the report has no edits for it", {Hint::Kind::use_fixer, fixer.name}};
 }
 
 Refusal comes_from_outsider(std::string_view what) {
   return {Code::safety,
-          fmt::format("{} comes from someone who is neither a member nor in `reviewers`", what),
+          fmt::format("{} comes from someone who is neither a member of the repository nor listed under `reviewers` in "
+                      "fixwright.toml",
+                      what),
           {Hint::Kind::select_outsider}};
 }
 
@@ -126,7 +128,7 @@ void Selector::answer(const Answer& answer, bool by_id) {
   if (!index) fail({Hint::Kind::unknown_id, answer.id}, "no finding has the id {}.", answer.id);
   const auto position = std::ranges::lower_bound(findings_, *index);
   if (position == findings_.end() || *position != *index)
-    fail("{} is left out by the filters. Drop the filter, or the selection.", answer.id);
+    fail("{} is selected, but the filters exclude it. Remove the filter or the selection.", answer.id);
   auto& decision = decisions_[static_cast<std::size_t>(position - findings_.begin())];
   if (!std::holds_alternative<Undecided>(decision)) fail("{} is selected twice. Keep one selection.", answer.id);
 
@@ -139,7 +141,8 @@ void Selector::answer(const Answer& answer, bool by_id) {
     Strings letters;
     for (const auto& each : finding.options) letters.emplace_back(1, each.letter);
     if (letters.empty())
-      fail({Hint::Kind::add_fixer_or_skip}, "{} has no option {}: it comes with no edits.", answer.id, answer.option);
+      fail({Hint::Kind::add_fixer_or_skip}, "{} has no option {}: the report has no edits for it.", answer.id,
+           answer.option);
     fail("{} has no option {}. Select {}, `manual` or `skip`.", answer.id, answer.option, join(letters, ", "));
   }
   if (auto refusal = never_selectable(finding, statuses_[*index])) {
@@ -219,7 +222,9 @@ Selector::Decision Selector::decide_by_policy(FindingIndex index, const Policy& 
   if (auto refusal = ruled_out(index)) return std::move(*refusal);
   const auto options = options_up_to(finding, *letter);
   if (options.empty())
-    return Refusal{Code::policy, fmt::format("the policy asks for option {} or a lower one, and it has none", *letter)};
+    return Refusal{
+        Code::policy,
+        fmt::format("the policy asks for option {} or a less extensive one, and the finding has none", *letter)};
 
   auto decision = pick(index, options, allowed, true);
   if (with_fixer) decision = or_suggest_to_fixer(std::move(decision), index, options);

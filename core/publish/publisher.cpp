@@ -221,7 +221,8 @@ private:
       host_.before_step(PublishStep::move_branch);
       if (!commits()) return std::nullopt;
       if (!has_all_objects())
-        return roll_back("objects of the new commits are gone, as after `git gc --prune=now`. Try again", true);
+        return roll_back(
+            "objects of the new commits were deleted during the run, perhaps by `git gc --prune=now`. Try again", true);
       index_lock_->move_branch(journal_.from.commit, journal_.to,
                                "fixwright: " + counted(changeset_.commits.size(), "commit"));
     } catch (const Error& error) {
@@ -268,8 +269,10 @@ private:
       attempt(PublishStep::write_file, [&] {
         // The user may have saved the file a moment ago. The fix is then rebased onto what they saved.
         if (is_installed[i] == 0 && !finish_write(state_, StoredFix::of(FileFix::of(write.path(), write.file())))) {
-          state_.workspace().warn(fmt::format(
-              "{} was saved just now with changes to the fixed lines, so it does not have the fix.", write.path()));
+          state_.workspace().warn(
+              fmt::format("{} was saved just now with changes to the fixed lines, so it does not have the fix. Compare "
+                          "it with `git diff`.",
+                          write.path()));
         }
         deferred_writes_.cancel(write.path());
       });
@@ -291,7 +294,8 @@ private:
     if (late_error_.empty()) attempt(PublishStep::finish, [&] { state_directory().remove(journal_file); });
     if (!late_error_.empty()) {
       state_.workspace().warn(fmt::format(
-          "the fixes have landed, but {}. Fix that, and any fixwright command finishes the rest.", late_error_));
+          "the fixes have been made, but {}. Once that is resolved, run any fixwright command to finish the rest.",
+          late_error_));
     }
 
     if (run_.base == Layer::working) return;

@@ -108,7 +108,7 @@ std::optional<ThreadReply> plan_reply(const ReviewThread& thread, const RepoStat
     if (awaits_push) reply.commit = local_fix->second.commit;
   } else if (!reply.answered && !thread.can_reply) {
     reply.status = failed;
-    reply.reason = "the forge does not let this login reply there. See `gh auth status`.";
+    reply.reason = "GitHub does not let this account reply there. See `gh auth status`.";
   }
   return reply;
 }

@@ -47,9 +47,10 @@ ReportedOption option_for(const ReviewComment::Suggestion& suggestion, const Thr
     option.unsupported_code = Code::stale;
   } else if (RE2::PartialMatch(suggestion.lines, rewritten)) {
     option.unsupported_reason =
-        "gh may have rewritten an escape sequence in the suggestion. Copy it from the forge by hand";
+        "gh may have rewritten an escape sequence in the suggestion. Copy it from GitHub by hand";
   } else if (!suggestion.closed) {
-    option.unsupported_reason = "the suggestion's block is never closed, so it may hold more than code";
+    option.unsupported_reason =
+        "the suggestion's block is never closed, so it may contain more than code. Apply it by hand";
   }
   return option;
 }

@@ -152,9 +152,10 @@ private:
     }
     for (const auto& [path, file] : candidate.change.base) {
       if (fits_in_a_proposal(file)) continue;
-      first.warnings.push_back(fmt::format(
-          "a saved patch cannot hold this change to {} whole: it is one of mode alone or of line ends, or not UTF-8",
-          path));
+      first.warnings.push_back(
+          fmt::format("the saved patch cannot hold all of the change to {}, which changes only the file mode, changes "
+                      "line endings, or is not UTF-8. Make this fix directly",
+                      path));
     }
     set_preview(candidate.change);
     return std::move(candidate).refused(
@@ -275,7 +276,8 @@ private:
     } else if (times_outdated_ > max_times_outdated) {
       halt_ = Refusal{Code::commit_failed, "the branch or the files kept changing during the run. Try again"};
     } else if (stack_.state().head().branch != branch) {
-      halt_ = Refusal{Code::commit_failed, "another branch was checked out during the run"};
+      halt_ = Refusal{Code::commit_failed,
+                      "another branch was checked out during the run. Run it again on the branch that you want"};
     }
   }
 

@@ -84,7 +84,7 @@ CommandReport read_command_report(const Exit& exit, std::optional<std::string> w
     if (found) return std::move(*found);
     throw failure(fmt::format("gave no report ({})", error.what()));
   }
-  if (result.report.lacks_results) throw failure("gave a report that lacks the results of a run");
+  if (result.report.lacks_results) throw failure("gave a report in which a run has no results");
   if (!result.report.findings.empty()) return with_findings_from_stderr(std::move(result), exit.err, info, root);
   if (auto found = try_read_findings(exit.err, info, root)) return std::move(*found);
 
@@ -92,11 +92,11 @@ CommandReport read_command_report(const Exit& exit, std::optional<std::string> w
   const auto lines = split(other_output, '\n');
   if (is_empty && std::ranges::any_of(lines, starts_with_file_and_line)) {
     throw failure(to_file ? "gave no report in its `output` file, though it printed findings"
-                          : "gave no report, but text on standard error. Have it write JSON or SARIF, if need be "
-                            "with `2>&1`");
+                          : "gave no report, only text on standard error. Make it write JSON or SARIF to standard "
+                            "output, or add `2>&1`");
   }
   if (is_empty && !exit.ok()) throw failure("gave no report");
-  if (exit.status > 1) throw failure("found nothing, so it has failed");
+  if (exit.status > 1) throw failure("reported no findings, which means that it failed");
   if (std::ranges::any_of(lines, looks_like_error)) throw failure("found nothing, but printed an error");
   return result;
 }

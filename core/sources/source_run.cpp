@@ -31,7 +31,7 @@ std::optional<std::string> run_once(const Source& source, Command command, std::
   const auto earlier = file_info(output_file, Links::follow);
   exit = execute(command);
   if (reports_killed_program(exit))
-    fail("{}, as after a crash or a kill, so its report may be cut off", exit.describe());
+    fail("{}, which suggests a crash or a kill, so its report may be cut off", exit.describe());
   if (source.output.empty()) return std::nullopt;
   // An unchanged file is left over from an earlier run. clang-tidy, for example, writes no file when it finds nothing.
   if (file_info(output_file, Links::follow) == earlier) return "";

@@ -21,7 +21,8 @@ StateDirectory::StateDirectory(std::string directory, Warn warn)
   const auto format = parse_integer(*written);
   if (!format || *format < 1) set_aside("format");
   if (format > state_format) {
-    fail("{} has format {}, and this fixwright reads up to {}. Upgrade fixwright.", directory_, *format, state_format);
+    fail("{} has format version {}, and this fixwright reads only up to version {}. Upgrade fixwright.", directory_,
+         *format, state_format);
   }
 }
 
@@ -88,7 +89,7 @@ void StateDirectory::set_aside(std::string_view name) const {
   }
   const auto aside = fmt::format("{}.damaged-{}", path(name), now_ms());
   rename_file(path(name), aside);
-  warn_(fmt::format("{} is damaged. It was set aside as {}, and fixwright carries on without it.", path(name),
+  warn_(fmt::format("{} is damaged. It was renamed to {}, and fixwright continues without it.", path(name),
                     name_of(aside)));
 }
 

@@ -82,8 +82,9 @@ private:
     } catch (const Error& error) {
       if (checkout_.stop().stop_requested()) throw;
       const std::string_view message = error.what();
-      state_.workspace().warn(fmt::format("`{}` could not be asked whether the report's lines are still right: {}",
-                                          source.name, message.substr(0, message.find('\n'))));
+      state_.workspace().warn(
+          fmt::format("`{}` could not be run to confirm that the report's lines are still right: {}", source.name,
+                      message.substr(0, message.find('\n'))));
       return {};
     }
   }

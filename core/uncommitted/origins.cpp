@@ -116,8 +116,8 @@ private:
       if (checkout_.stop().stop_requested()) throw;
       const std::string_view message = error.what();
       state_.workspace().warn(
-          fmt::format("`{}` could not be asked which findings HEAD has, so their messages decide: {}", source.name,
-                      message.substr(0, message.find('\n'))));
+          fmt::format("`{}` could not scan HEAD, so findings are matched with the committed code by their messages: {}",
+                      source.name, message.substr(0, message.find('\n'))));
     }
     return std::nullopt;
   }

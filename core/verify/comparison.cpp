@@ -54,8 +54,11 @@ Comparison compare_trees(const Source& source, const BeforeAfter& trees, Rescans
   }
   const auto* repeated = possibly_repeated(matches, *before, *after);
   if (repeated != nullptr && rescans.ignores_checkout(source, *repeated, trees.before)) {
-    return {.unusable = Refusal{Code::check_failed,
-                                fmt::format("the source `{}` does not look at the scratch checkout", source.name)}};
+    return {
+        .unusable = Refusal{
+            Code::check_failed,
+            fmt::format("the source `{}` does not look at the scratch checkout. Make its command use relative paths",
+                        source.name)}};
   }
   Comparison comparison;
   for (const auto index : matches.added) comparison.added.push_back((*after)[index]);

@@ -165,7 +165,7 @@ Result<Formatted> format_change(const std::vector<Formatter>& formatters, const 
     Patch unchanged;
     for (const auto& [path, file] : change) unchanged[path].after = file.before;
     if (whole.refusal().code == Code::cancelled || format(unchanged)) return whole.refusal();
-    return Formatted{.warnings = {fmt::format("not formatted: {}, also without the fix", whole.refusal().cause)}};
+    return Formatted{.warnings = {fmt::format("not formatted: {}, even without the fix", whole.refusal().cause)}};
   }
 
   Formatted formatted;
@@ -174,8 +174,8 @@ Result<Formatted> format_change(const std::vector<Formatter>& formatters, const 
   for (const bool split_lines : {true, false})
     format_changed_lines(change, split_lines, format, pending, formatted.texts);
   for (const auto& entry : pending) {
-    formatted.warnings.push_back(
-        fmt::format("not formatted: in {} the fix's lines cannot be formatted apart from the rest", entry.first));
+    formatted.warnings.push_back(fmt::format(
+        "not formatted: in {} the formatter would also change lines that the fix does not touch", entry.first));
   }
   return formatted;
 }

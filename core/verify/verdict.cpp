@@ -22,7 +22,10 @@ Verdict failed_verdict(std::string_view kind, const NamedCommand& named, const E
   fail_if_disk_is_full(checkout.directory());
   auto how = problem.empty() ? exit.describe() : std::string(problem);
   if (exit.how == Exit::How::timed_out) how += fmt::format(" after {} s", named.timeout);
-  if (exit.could_not_start()) how += ". It runs in a checkout of HEAD, with no untracked file but those in `share`";
+  if (exit.could_not_start())
+    how +=
+        ". Check that it is installed. It runs in a scratch checkout, so add any untracked file that it needs to "
+        "`share` in fixwright.toml";
   return {Refusal{.code = Code::check_failed,
                   .cause = fmt::format("the {} `{}` {}", kind, named.name, how),
                   .excerpt = exit.tail(),

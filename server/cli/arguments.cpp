@@ -16,12 +16,13 @@ constexpr auto main_examples = R"(Examples:
   fixwright init                    Set up the linters and tests found in this repository
   fixwright fix                     Scan, and choose a fix for each finding
   fixwright fix ruff.json --all     Commit every safe fix in a report, one commit each
-  fixwright undo                    Take the last run's fixes back
+  fixwright undo                    Revert the last run's fixes
 
-`fixwright COMMAND --help` says more. Exit status: 0 nothing failed, 1 a fix or a gate failed, 2 bad input or a refusal.)";
+Run `fixwright COMMAND --help` for a command's options.
+Exit status: 0 nothing failed, 1 a fix or a gate failed, 2 bad input or a refusal.)";
 
 constexpr auto fix_examples =
-    R"(With none of --select, --selections, --all and --auto, it asks on a terminal, and elsewhere prints
+    R"(Without --select, --selections, --all or --auto, it asks about each finding. If there is no terminal, it prints
 its questions and changes nothing.
 
 Examples:
@@ -105,7 +106,7 @@ void add_fail_on(CLI::App& app, Arguments& arguments, const std::string& help) {
 void add_reading_options(CLI::App& app, Arguments& arguments) {
   auto& load = arguments.request.load;
   const auto group = "Reading reports";
-  app.add_option("--base", load.base, "The text that the report saw: a revision, or `worktree`")
+  app.add_option("--base", load.base, "The version that the report describes: a revision, or `worktree`")
       ->type_name("REV")
       ->group(group);
   add_words(app, "--map-path", "FROM=TO", "Replace the start of the report's paths", &PathMapping::parse,
@@ -113,9 +114,9 @@ void add_reading_options(CLI::App& app, Arguments& arguments) {
       ->description("Replace the start of the report's paths")
       ->type_name("FROM=TO")
       ->group(group);
-  app.add_flag("--scan", arguments.scan, "Run the sources of fixwright.toml first")->group(group);
+  app.add_flag("--scan", arguments.scan, "Run the linters (sources) in fixwright.toml first")->group(group);
   app.add_flag("--staged", arguments.request.overrides.staged,
-               "Scan the index, and keep the findings that the next commit brings")
+               "Scan the staged files, and keep only the findings that the next commit adds")
       ->group(group);
   app.add_option("--feature", load.feature, "Read this feature's evaluation report")->type_name("ID")->group(group);
   add_pull_request(app, arguments, "Read this pull request's unresolved review threads, through gh")->group(group);
@@ -140,27 +141,28 @@ void add_reports_and_filters(CLI::App& app, Arguments& arguments) {
       ->group(filters);
   // An unset variable in a CI script must not turn the comparison off.
   const auto is_given = [](const std::string& revision) { return trim(revision).empty() ? "needs a revision" : ""; };
-  app.add_option("--new-since", filter.new_since, "Only findings that have come since HEAD forked from this revision")
+  app.add_option("--new-since", filter.new_since, "Only findings that are new since the merge base with this revision")
       ->check(is_given)
       ->type_name("REV")
       ->group(filters);
 
   const auto planning = "Planning";
-  add_count(app, "--max-parallel", "Findings in a phase: 4 by default, 0 for no cap", [&](std::int64_t count) {
-    load.max_parallel = count;
-  })->group(planning);
-
-  add_words(app, "--conflicts", "files, imports or ranges", "What keeps findings out of one phase", &parse_conflicts,
-            [&](Conflicts kind) { load.conflicts = kind; })
+  add_count(app, "--max-parallel", "The most findings in one phase: 4 by default, 0 for no limit",
+            [&](std::int64_t count) { load.max_parallel = count; })
       ->group(planning);
-  app.add_option("--out", arguments.request.results_directory, "Write fix-plan.json and a run's results there")
+
+  add_words(app, "--conflicts", "files, imports or ranges", "What two findings may not share within a phase",
+            &parse_conflicts, [&](Conflicts kind) { load.conflicts = kind; })
+      ->group(planning);
+  app.add_option("--out", arguments.request.results_directory,
+                 "Write fix-plan.json and a run's results to this directory")
       ->type_name("DIR")
       ->group(planning);
 }
 
 void add_checking_options(CLI::App& app, Arguments& arguments) {
   const auto group = "Checking and committing";
-  app.add_flag("--dry-run", arguments.dry_run, "Print the diffs; run and change nothing")->group(group);
+  app.add_flag("--dry-run", arguments.dry_run, "Print the diffs, but run no check and change nothing")->group(group);
   add_list(app, "--check", arguments.request.overrides.checks, "CMD",
            "A command that each fix must pass; {files} stands for its files")
       ->group(group);
@@ -173,7 +175,7 @@ void add_checking_options(CLI::App& app, Arguments& arguments) {
   };
   add_words(app, "--jobs", std::string(allowed_job_counts), "", parse_jobs,
             [&](std::int64_t count) { arguments.request.overrides.jobs = count; })
-      ->description("Check this many trees at once, each in its own checkout: 1 by default")
+      ->description("Check this many fixes at once, each in its own checkout: 1 by default")
       ->type_name("N")
       ->group(group);
 }
@@ -181,23 +183,26 @@ void add_checking_options(CLI::App& app, Arguments& arguments) {
 void add_fix_options(CLI::App& app, Arguments& arguments) {
   const auto choosing = "Choosing fixes";
   add_list(app, "--select", arguments.select, "ID=OPTION",
-           "Take this option: a letter, `skip`, or `manual` for your own changes")
+           "Choose a finding's option: a letter, `skip`, or `manual` for your own changes")
       ->group(choosing);
-  app.add_option("--selections", arguments.request.selections_file, "The same, from a file's user_selections")
+  app.add_option("--selections", arguments.request.selections_file,
+                 "Read such choices from `user_selections` in this file")
       ->type_name("FILE")
       ->group(choosing);
-  app.add_flag("--all", arguments.all, "Take each finding's first safe option")->group(choosing);
-  app.add_flag("--auto", arguments.automatic, "Choose by policy")->group(choosing);
+  app.add_flag("--all", arguments.all, "Apply each finding's first safe fix")->group(choosing);
+  app.add_flag("--auto", arguments.automatic, "Let the policy choose a fix for each finding")->group(choosing);
   app.add_option("--policy", arguments.request.policy_file, "The policy for --auto")
       ->type_name("FILE")
       ->group(choosing);
   const auto parse_allowed = [](const std::string& word) {
     if (parse_safety(word) == Safety::manual)
-      fail("--allow cannot take manual fixes, since each needs a person's choice. Pick them with --select ID=LETTER.");
+      fail(
+          "--allow does not accept `manual`, since each such fix needs a person's choice. Choose them with --select "
+          "ID=LETTER.");
     return parse_safety(word);
   };
   add_words(
-      app, "--allow", "unknown, unsafe", "Widen --all and --auto to such fixes", parse_allowed,
+      app, "--allow", "unknown, unsafe", "Let --all and --auto also apply fixes of this safety level", parse_allowed,
       [&](Safety each) { arguments.request.allow.push_back(each); }, ',')
       ->group(choosing);
   add_count(app, "--limit", "At most this many fixes, the most severe first", [&](std::int64_t count) {
@@ -207,22 +212,22 @@ void add_fix_options(CLI::App& app, Arguments& arguments) {
       ->group(choosing);
 
   add_checking_options(app, arguments);
-  add_words(app, "--commit", std::string(commit_strategy_names), "What a commit holds", &parse_commit_strategy,
-            [&](CommitStrategy each) { arguments.request.strategy = each; })
+  add_words(app, "--commit", std::string(commit_strategy_names), "How to group fixes into commits",
+            &parse_commit_strategy, [&](CommitStrategy each) { arguments.request.strategy = each; })
       ->group("Checking and committing");
 
   const auto fixers = "Fixers";
   app.add_option("--fixer", arguments.request.overrides.fixer,
-                 "What edits the files for a finding that has no fix, or one that needs judgement")
+                 "A fixer's name or a command, such as a coding agent, for findings with no safe fix")
       ->type_name("NAME|CMD")
       ->group(fixers);
-  add_words(app, "--group", "finding, file or rule", "What one call of a fixer is given", &parse_grouping,
+  add_words(app, "--group", "finding, file or rule", "How to group findings into fixer calls", &parse_grouping,
             [&](Grouping each) { arguments.request.overrides.group = each; })
       ->group(fixers);
   add_count(app, "--max-calls", "At most this many calls of fixers, retries included", [&](std::int64_t count) {
     arguments.request.max_calls = count;
   })->group(fixers);
-  add_count(app, "--retries", "More tries for a fixer after a failed check or proof: 2 by default",
+  add_count(app, "--retries", "Retries for a fixer after a failed check or proof: 2 by default",
             [&](std::int64_t count) { arguments.request.retries = static_cast<int>(count); })
       ->group(fixers);
   app.add_option("--propose", arguments.request.proposal_file,
@@ -234,22 +239,24 @@ void add_fix_options(CLI::App& app, Arguments& arguments) {
 
 void add_verify_options(CLI::App& app, Arguments& arguments) {
   add_format(app, arguments, {"text", "json", "yaml"});
-  app.add_option("--since", arguments.since, "Judge all changes since HEAD forked from this revision. Default: HEAD")
+  app.add_option("--since", arguments.since,
+                 "Verify all changes since the merge base with this revision. Default: HEAD")
       ->check([](const std::string& revision) { return trim(revision).empty() ? "needs a revision" : ""; })
       ->type_name("REV");
-  app.add_flag("--staged", arguments.request.overrides.staged, "Judge the index, and not the working files");
-  app.add_flag("--no-checks", arguments.no_checks, "Ask only the sources");
+  app.add_flag("--staged", arguments.request.overrides.staged, "Verify the staged changes instead of the working tree");
+  app.add_flag("--no-checks", arguments.no_checks, "Run only the linters (sources), and not the checks");
 }
 
 void add_commit_options(CLI::App& app, Arguments& arguments) {
   app.add_option("id", arguments.ids, "Findings that the change must fix. Default: those that it removes")
       ->type_name("");
   add_format(app, arguments, {"text", "json", "yaml", "markdown"});
-  add_list(app, "-m,--message", arguments.messages, "TEXT", "The commit's message. Each further one adds a paragraph");
+  add_list(app, "-m,--message", arguments.messages, "TEXT",
+           "The commit's message. Repeat the option to add paragraphs");
   app.add_flag("-a,--all", arguments.all, "Commit the changes to all tracked files, staged or not");
-  app.add_flag("-y,--yes", arguments.yes, "Do not show the diff and ask first");
+  app.add_flag("-y,--yes", arguments.yes, "Commit without showing the diff or asking");
   add_list(app, "--report", arguments.request.load.reports, "FILE",
-           "The report that holds the findings, if it is not found by itself");
+           "The report that holds the findings, if it is not found automatically");
 }
 
 void define_commands(CLI::App& app, Arguments& arguments) {
@@ -267,37 +274,37 @@ void define_commands(CLI::App& app, Arguments& arguments) {
   auto& list = command("list", "Show the findings and their state", list_examples);
   add_format(list, arguments, {"text", "json", "yaml", "sarif", "github", "gitlab", "rdjson"});
   add_words(
-      list, "--by", "rule", "Count the findings by",
+      list, "--by", "rule", "Count the findings instead of listing them, grouped by",
       [](const std::string& word) { return same_name(word, "rule") ? std::optional(true) : std::nullopt; },
       [&](bool by_rule) { arguments.by_rule = by_rule; });
   add_fail_on(list, arguments, "Exit with 1 if a finding is at least this severe");
   add_reports_and_filters(list, arguments);
 
-  auto& plan = command("plan", "Show the groups and phases in which fixes would land",
+  auto& plan = command("plan", "Show the groups and phases in which fixes would be applied",
                        "Example:\n  fixwright plan review.json --format mermaid");
   add_format(plan, arguments, {"text", "json", "yaml", "mermaid"});
   add_reports_and_filters(plan, arguments);
 
   auto& fix = command("fix", "Select fixes, check them and commit them", fix_examples);
   add_format(fix, arguments, {"text", "json", "yaml", "markdown"});
-  add_fail_on(fix, arguments, "Exit with 1 if a finding that is left is at least this severe");
+  add_fail_on(fix, arguments, "Exit with 1 if a remaining finding is at least this severe");
   add_fix_options(fix, arguments);
   add_reports_and_filters(fix, arguments);
-  fix.add_flag("--no-scan", arguments.no_scan, "Use the sources' last scan")->group("Reading reports");
+  fix.add_flag("--no-scan", arguments.no_scan, "Use the last scan instead of scanning again")->group("Reading reports");
 
   auto& show = command("show", "Show one finding with its code and the diffs of its fixes",
                        "Example:\n  fixwright show F401-3f9a2c1");
   show.add_option("id", arguments.ids, "The finding")->required()->expected(1)->type_name("");
   add_format(show, arguments, {"text", "json", "yaml"});
   add_list(show, "--report", arguments.request.load.reports, "FILE",
-           "The report that holds it, if it is not found by itself");
+           "The report that holds it, if it is not found automatically");
   add_reading_options(show, arguments);
 
-  add_verify_options(command("verify", "Judge your changes: new findings, suppressions and failing checks",
+  add_verify_options(command("verify", "Check your changes for new findings, suppressions and failing checks",
                              "Examples:\n  fixwright verify\n  fixwright verify --since origin/main"),
                      arguments);
   add_commit_options(
-      command("commit", "Prove and commit your staged change as a fix",
+      command("commit", "Check that your staged change fixes a finding, and commit it",
               "Examples:\n  fixwright commit -m 'fix: catch only OSError'\n  fixwright commit RF-001 -a"),
       arguments);
 
@@ -305,8 +312,8 @@ void define_commands(CLI::App& app, Arguments& arguments) {
              {"text", "json", "yaml"});
 
   auto& undo =
-      command("undo", "Take fixes back; their findings reopen", "Examples:\n  fixwright undo\n  fixwright undo RF-001");
-  undo.add_option("id", arguments.ids, "Findings whose fixes to take back. Default: the last run's")->type_name("");
+      command("undo", "Revert fixes and reopen their findings", "Examples:\n  fixwright undo\n  fixwright undo RF-001");
+  undo.add_option("id", arguments.ids, "Findings whose fixes to revert. Default: the last run's")->type_name("");
   add_format(undo, arguments, {"text", "json", "yaml", "markdown"});
   add_checking_options(undo, arguments);
 
@@ -315,10 +322,10 @@ void define_commands(CLI::App& app, Arguments& arguments) {
   dismiss.add_option("id", arguments.ids, "The findings")->required()->type_name("");
   add_format(dismiss, arguments, {"text", "json", "yaml"});
   dismiss.add_option("--reason", arguments.reason, "Why they need no fix")->type_name("TEXT");
-  dismiss.add_flag("--shared", arguments.shared, "For the whole team, in fixwright.dismissed.toml");
-  dismiss.add_flag("--undo", arguments.undo, "Show them again");
+  dismiss.add_flag("--shared", arguments.shared, "Dismiss them for the whole team, in fixwright.dismissed.toml");
+  dismiss.add_flag("--undo", arguments.undo, "Undo the dismissal, and show them again");
   add_list(dismiss, "--report", arguments.request.load.reports, "FILE",
-           "The report that holds them, if it is not found by itself");
+           "The report that holds them, if it is not found automatically");
   add_reading_options(dismiss, arguments);
 
   auto& reply = command("reply", "Answer and resolve the review threads whose fixes are pushed",
@@ -333,27 +340,29 @@ void define_commands(CLI::App& app, Arguments& arguments) {
       ->type_name("NAME");
 
   auto& doctor =
-      command("doctor", "Try the set-up: git, the sources, the commit hooks, and that each check can fail", "");
-  doctor.add_option("report", arguments.request.load.reports, "Reports to try. Default: those found by themselves")
+      command("doctor", "Test the setup: git, the linters, the commit hooks, and that each check can fail", "");
+  doctor
+      .add_option("report", arguments.request.load.reports,
+                  "Reports to test. Default: those that are found automatically")
       ->type_name("");
   add_format(doctor, arguments, {"text", "json", "yaml"});
-  add_list(doctor, "--check", arguments.request.overrides.checks, "CMD", "Try this check too");
+  add_list(doctor, "--check", arguments.request.overrides.checks, "CMD", "Test this check too");
   add_reading_options(doctor, arguments);
   doctor.add_flag("--quick", arguments.quick, "Only look for the programs, and run no source, check or hook")
       ->excludes("--scan");
 
   auto& trust =
       command("trust", "Let editors and the MCP server run this repository's commands, until they change", "");
-  trust.add_flag("--revoke", arguments.revoke, "Take that back")
+  trust.add_flag("--revoke", arguments.revoke, "Withdraw the permission")
       ->excludes(trust.add_flag("-y,--yes", arguments.yes, "Show the commands, but do not ask"));
 
-  command("connect", "Give a coding agent the hook and the MCP server, in its project files",
+  command("connect", "Add the hook and the MCP server to a coding agent's project settings",
           "Example:\n  fixwright connect claude")
       .add_option("agent", arguments.agent, "claude, codex, cursor, copilot or gemini")
       ->required()
       ->type_name("");
 
-  auto& hook = command("hook", "Send a coding agent back if its turn brought findings or silenced any",
+  auto& hook = command("hook", "Make a coding agent continue if its turn added findings or suppressions",
                        "It reads the agent's event from standard input, and always exits with 0.");
   hook.add_flag("--checks", arguments.hook_runs_checks, "Run the checks too");
   hook.add_option("--agent", arguments.agent, "Answer in the form that `vscode` or `copilot` needs")->type_name("NAME");
@@ -381,7 +390,7 @@ void define_commands(CLI::App& app, Arguments& arguments) {
 void check_combinations(const Arguments& arguments) {
   if (arguments.all && arguments.automatic) fail("--all and --auto each choose every fix. Give one of them.");
   if (arguments.by_rule && arguments.format != "text" && arguments.format != "json" && arguments.format != "yaml")
-    fail("--by rule goes with --format text, json or yaml.");
+    fail("--by rule works only with --format text, json or yaml.");
   for (const auto& command : arguments.request.overrides.checks) {
     if (trim(command).empty()) fail("--check needs a command.");
   }
@@ -393,9 +402,10 @@ void check_combinations(const Arguments& arguments) {
     fail(
         "--staged runs the sources of fixwright.toml on the index. It takes no report, --pr, --feature, --base or "
         "--no-scan.");
-  if (!request.filter.new_since.empty()) fail("--staged compares with HEAD, so it does not go with --new-since.");
+  if (!request.filter.new_since.empty())
+    fail("--staged compares with HEAD, so it cannot be combined with --new-since.");
   if (request.strategy.value_or(CommitStrategy::none) != CommitStrategy::none)
-    fail("--staged fixes the index and makes no commit, so it does not go with --commit.");
+    fail("--staged fixes the index and makes no commit, so it cannot be combined with --commit.");
 }
 
 CommandHelp help_of(const CLI::App& app) {
@@ -415,7 +425,7 @@ CommandHelp help_of(const CLI::App& app) {
 
 std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
   Arguments arguments;
-  CLI::App app("Any findings report in; checked, single-purpose commits out.", "fixwright");
+  CLI::App app("Turns the findings of linters and reviews into checked, single-purpose commits.", "fixwright");
   define_commands(app, arguments);
   try {
     app.parse(argc, argv);

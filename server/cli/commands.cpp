@@ -78,7 +78,7 @@ int dismiss_findings(Engine& engine, const Arguments& arguments) {
   }
   if (!result.file_to_commit.empty()) {
     print(fmt::format("Commit {} to share {}.{}\n", result.file_to_commit, findings.size() == 1 ? "it" : "them",
-                      arguments.reason.empty() ? " A --reason would help its reviewers." : ""));
+                      arguments.reason.empty() ? " Add --reason to tell reviewers why." : ""));
   }
   return exit_ok;
 }
@@ -86,8 +86,9 @@ int dismiss_findings(Engine& engine, const Arguments& arguments) {
 int init(Engine& engine, const Arguments& arguments) {
   TerminalHost host;
   if (const auto notes = engine.init(arguments.request, arguments.agent, host, Interruptible::token())) {
-    print(fmt::format("Wrote {}:\n{}\nNext: `fixwright doctor` tries all this, and `fixwright fix` scans and fixes.\n",
-                      config_files[0], indented(join(*notes, "\n"), "  ")));
+    print(fmt::format(
+        "Wrote {}:\n{}\nNext: run `fixwright doctor` to test this setup, and `fixwright fix` to scan and fix.\n",
+        config_files[0], indented(join(*notes, "\n"), "  ")));
   } else {
     print(fmt::format("Added the fixer {} to {}.\n", arguments.agent, config_files[0]));
   }
@@ -131,7 +132,7 @@ int trust(Engine& engine, const Arguments& arguments) {
     if (answer != "y" && answer != "yes") fail("nothing was allowed.");
   }
   Engine::trust(root, commands);
-  print("Editors may run them until they change. `fixwright trust --revoke` takes that back.\n");
+  print("Editors may run them until they change. `fixwright trust --revoke` withdraws the permission.\n");
   return exit_ok;
 }
 

@@ -25,7 +25,7 @@ Answer parse_answer(const std::string& pair) {
 void check_usage(const Arguments& arguments, const FixRequest& request) {
   if (arguments.dry_run && !request.proposal_file.empty())
     fail("--propose runs fixers and checks, and --dry-run runs nothing. Give one of them.");
-  if (!request.policy_file.empty() && arguments.all) fail("--policy goes with --auto, not with --all.");
+  if (!request.policy_file.empty() && arguments.all) fail("--policy works with --auto, not with --all.");
   for (const auto& target : {parent_of(request.proposal_file), request.results_directory}) {
     const auto kind = file_info(target, Links::follow).kind;
     if (kind != FileKind::missing && kind != FileKind::directory)
@@ -34,12 +34,12 @@ void check_usage(const Arguments& arguments, const FixRequest& request) {
   if (file_info(request.proposal_file, Links::follow).kind == FileKind::directory)
     fail("{} is a directory. Give --propose the name of a file.", request.proposal_file);
   if (arguments.no_scan && (arguments.scan || request.until_clean))
-    fail("--no-scan goes with neither --scan nor --until-clean.");
+    fail("--no-scan cannot be combined with --scan or --until-clean.");
   if (!request.until_clean) return;
   if ((request.selecting == FixRequest::Selecting::none && request.policy_file.empty()) || request.has_answers())
-    fail("--until-clean chooses by itself. Give it --all or --auto, and no selection.");
+    fail("--until-clean needs --all or --auto, and cannot be combined with --select or --selections.");
   if (request.purpose != Purpose::land)
-    fail("--until-clean has to change files, so it goes with neither --dry-run nor --propose.");
+    fail("--until-clean has to change files, so it cannot be combined with --dry-run or --propose.");
 }
 
 FixRequest request_for(const Arguments& arguments, bool has_person) {
@@ -62,8 +62,8 @@ void print_questions(const FixResult& result, const std::string& format) {
   print_data(questions_json(*result.snapshot->catalog(), result.questions), format);
   if (result.questions.empty()) {
     print_note(
-        "No open finding has an option to choose. `fixwright list` shows their state; --fixer takes those "
-        "without edits.");
+        "No open finding has an option to choose. Run `fixwright list` to see their state. For findings without edits, "
+        "add --fixer.");
   } else {
     print_note("Nothing was changed. Answer with --select ID=A or --selections FILE, or choose with --all or --auto.");
   }
@@ -83,13 +83,14 @@ void print_next_steps(const FixRequest& request, const FixResult& result) {
                            total == 1 ? "the one finding" : fmt::format("all {} findings", total)));
   }
   if (none_selected && result.by_policy && any_refused_as(Code::policy))
-    print_note("The policy selects nothing. Give another with --policy FILE, or take every safe fix with --all.");
+    print_note("The policy selects nothing. Give another with --policy FILE, or apply every safe fix with --all.");
   if (any_refused_as(Code::conflict) && result.from_sources && !result.until_clean && !summary.commits.empty())
-    print_note("With --all or --auto, --until-clean scans again and takes the fixes that overlapped.");
+    print_note("To scan again and apply the fixes that overlapped, use --until-clean with --all or --auto.");
   if (request.purpose != Purpose::land && !request.results_directory.empty())
-    print_note("Nothing landed, so --out was not written. `fixwright plan --out` writes the plan.");
+    print_note("No fix was made, so --out was not written. `fixwright plan --out` writes the plan.");
   if (any_refused_as(Code::proposed))
-    print_note(fmt::format("Nothing was committed. `fixwright fix {}` offers them.", request.proposal_file));
+    print_note(fmt::format("Nothing was committed. Run `fixwright fix {}` to review and apply the saved fixes.",
+                           request.proposal_file));
 }
 
 /// Lists the findings that fail the gate and the sources that could not run, and returns the exit status.

@@ -29,7 +29,7 @@ fixwright \- turn findings reports into checked, single\-purpose commits
 .RI [ OPTION ]...
 .SH DESCRIPTION
 fixwright reads the reports of linters, scanners and reviewers, and makes each chosen fix a commit on the current
-branch. A fix lands on the text that it was written for or not at all, and only after its checks and the repository's
+branch. A fix is applied to the text that it was written for or not at all, and only after its checks and the repository's
 hooks have passed. Staged, unstaged and untracked work is never committed or lost.
 .SH COMMANDS
 )",
@@ -49,7 +49,7 @@ hooks have passed. Staged, unstaged and untracked work is never committed or los
 .SH FILES
 .TP
 .IR fixwright.toml ", " fixwright.local.toml
-Sources, checks, fixers and policy, at the top of the work tree.
+Sources, checks, fixers and policy, in the repository root.
 .TP
 .I .git/fixwright/
 What was fixed and dismissed, and the output of failed commands.

@@ -28,7 +28,7 @@ void print_list(const FindingsSnapshot& snapshot, const FindingIndexes& findings
   if (format != "text") {
     print_data(arguments.by_rule ? to_json(count_by_rule(rows)) : to_json(rows, render), format);
   } else if (arguments.request.overrides.staged && findings.empty()) {
-    print_prose("The staged changes bring no new findings.\n");
+    print_prose("The staged changes add no new findings.\n");
   } else if (!base.empty() && findings.empty()) {
     print_prose(fmt::format("No new findings since {}.\n", base));
   } else {
@@ -48,7 +48,7 @@ int report_gate(const std::optional<GateResult>& gate, const Arguments& argument
   const auto fail_on = request.fail_on.value();
   auto how_to_fix = fmt::format("Fix with `fixwright fix{}{}`", staged ? " --staged" : "",
                                 base.empty() ? "" : " --new-since " + base);
-  if (arguments.command == "fix") how_to_fix = staged ? "Fix by hand and stage that" : "Fix by hand";
+  if (arguments.command == "fix") how_to_fix = staged ? "Fix by hand and stage the changes" : "Fix by hand";
   print_note(
       fmt::format("Failed: {} of severity {}{}. {}, or accept with `fixwright dismiss ID{} --shared --reason TEXT`.",
                   counted(gate->failing.size(), base.empty() && !staged ? "finding" : "new finding"), name(fail_on),
@@ -60,7 +60,7 @@ int list(Engine& engine, const Arguments& arguments) {
   TerminalHost host;
   const auto result = engine.list(arguments.request, arguments.request.fail_on, host, Interruptible::token());
   if (result.gate_used_stored_scans)
-    print_warning("--fail-on goes by the sources' last scan. Add --scan to judge the files as they are now.");
+    print_warning("--fail-on uses the results of the last scan. Add --scan to check the files as they are now.");
   print_list(*result.snapshot, result.findings, arguments);
   print_stored_warnings(*result.snapshot);
   if (result.scan_error) throw Error(*result.scan_error);

@@ -40,7 +40,7 @@ std::string verify_text(const VerifyResult& result, const std::string& fix_flags
   std::string text;
   for (const auto& problem : std::span(problems).first(std::min(problems.size(), max_listed)))
     text += fmt::format("{} {}: {}\n", paint(Colour::red, "✗"), name(problem.code), printable(problem_line(problem)));
-  if (problems.size() > max_listed) text += "  … and more; --format json has them all\n";
+  if (problems.size() > max_listed) text += "  … and more. Use --format json to see them all.\n";
   if (result.changed_files == 0) return "There is no change to verify.\n";
   if (!text.empty()) text += '\n';
   text +=
@@ -99,7 +99,7 @@ int log_fixes(Engine& engine, const Arguments& arguments) {
     print_data(out.close('}').finish(), arguments.format);
     return exit_ok;
   }
-  std::string text = fixes.empty() ? "This branch has no commits of fixwright's.\n" : "";
+  std::string text = fixes.empty() ? "This branch has no commits made by fixwright.\n" : "";
   for (const auto& fix : fixes) {
     text += fmt::format("{} {}  {}{}\n", paint(Colour::yellow, fix.commit.substr(0, 7)),
                         paint(Colour::bold, one_line(fix.finding_id)), one_line(fix.subject),

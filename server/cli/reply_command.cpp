@@ -24,7 +24,7 @@ std::string reply_line(const ThreadReply& reply, const std::string& stopped_by) 
     case due: return line(Colour::cyan, reply.answered ? "Would resolve" : "Would answer", fixed);
     case resolved: return line(Colour::green, "Resolved", fixed);
     case not_pushed: return line(Colour::yellow, "Not pushed", fixed + "; push it, and run this again");
-    case undone: return line(Colour::dim, "Skipped", "its fix was taken back");
+    case undone: return line(Colour::dim, "Skipped", "its fix was reverted");
     case postponed: return line(Colour::yellow, "Postponed", fixed);
     case failed: break;
   }
@@ -66,7 +66,7 @@ int reply(Engine& engine, const Arguments& arguments) {
     print_data(replies_json(replies, arguments), arguments.format);
   }
   const bool any_failed = std::ranges::count(replies.threads, ThreadReply::Status::failed, &ThreadReply::status) > 0;
-  if (!replies.stopped_by.empty()) print_error(replies.stopped_by + " A later run does what is left.");
+  if (!replies.stopped_by.empty()) print_error(replies.stopped_by + " Run this again to do the rest.");
   return any_failed || !replies.stopped_by.empty() ? exit_failed_fixes : exit_ok;
 }
 

@@ -40,7 +40,7 @@ void TerminalHost::announce(const CallForecast& forecast) {
   print_note(fmt::format(
       "{} for {}{}.{}", counted(forecast.calls, "fixer call"), counted(forecast.findings, "finding"),
       forecast.at_most > forecast.calls ? fmt::format(", and at most {} with retries", forecast.at_most) : "",
-      could_group ? " --group file makes fewer, and --max-calls sets a limit." : ""));
+      could_group ? " --group file needs fewer calls, and --max-calls sets a limit." : ""));
 }
 
 bool TerminalHost::approves(const Approval& approval) {
@@ -51,7 +51,7 @@ bool TerminalHost::approves(const Approval& approval) {
                     approval.others > 0 ? fmt::format("  (and {} more)", approval.others) : "",
                     painted_diff(unified_diff(approval.patch))));
   for (const auto& what : approval.suppressions)
-    print(paint(Colour::yellow, fmt::format("Careful: it {}.", one_line(what))) + '\n');
+    print(paint(Colour::yellow, fmt::format("Warning: this change {}.", one_line(what))) + '\n');
   print(approval.proof == Proof::rescan ? "Proved: a rescan no longer reports it.\n" : "Not proved by a rescan.\n");
   const auto* question =
       approval.destination == Destination::commit ? "Commit this? [y/n] " : "Apply this, with no commit? [y/n] ";

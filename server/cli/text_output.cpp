@@ -86,7 +86,7 @@ std::string fixed_lines(const Summary& summary) {
     if ((has_own_line && lines <= max_listed) || summary.dry_run || !outcome.warnings.empty())
       text += fixed_entry(outcome, represents_commit ? size - 1 : 0, summary.dry_run);
   }
-  if (lines > max_listed && !summary.dry_run) text += fmt::format("  … {} in all\n", count);
+  if (lines > max_listed && !summary.dry_run) text += fmt::format("  … {} fixes in total\n", count);
   return text;
 }
 
@@ -108,7 +108,7 @@ std::string failed_lines(const Summary& summary) {
     if (const auto log = group[0]->fixer_log(); !log.empty() && log != refusal.log)
       text += "    " + paint(Colour::dim, "The fixer's output: " + printable(log)) + '\n';
   }
-  return groups.size() > max_groups ? text + "  … and more; --format json has them all\n" : text;
+  return groups.size() > max_groups ? text + "  … and more. Use --format json to see them all.\n" : text;
 }
 
 std::string_view totals_verb(const Summary& summary, bool has_proposals) {
@@ -172,7 +172,7 @@ std::string totals(const Summary& summary) {
   if (proved > 0) text += fmt::format("; {} proved by a rescan", proved);
   if (unproved > 0) text += fmt::format("; {} not proved", unproved);
   if (summary.fixer_calls > 0) text += "; " + counted(summary.fixer_calls, "fixer call");
-  return text + (rewritten > 0 ? fmt::format("; hooks rewrote {}.", rewritten) : ".");
+  return text + (rewritten > 0 ? fmt::format("; {} changed further by commit hooks.", rewritten) : ".");
 }
 
 }  // namespace
@@ -220,10 +220,13 @@ std::string list_text(const FindingList& list) {
   for (const auto& [status, count] : counts) parts.push_back(fmt::format("{} {}", count, name(status)));
   text += list.rows.empty() ? "No findings."
                             : fmt::format("{}: {}.", counted(list.rows.size(), "finding"), join(parts, ", "));
-  if (list.catalog.hidden > 0) text += fmt::format(" {} hidden by the report.", list.catalog.hidden);
+  if (list.catalog.hidden > 0) {
+    text += fmt::format(" Not listed: {} that the report marks as suppressed, resolved or out of scope.",
+                        list.catalog.hidden);
+  }
   if (list.catalog.duplicates > 0) text += fmt::format(" {} merged.", counted(list.catalog.duplicates, "duplicate"));
   constexpr std::size_t long_list = 50;
-  if (list.rows.size() > long_list) text += "\n`fixwright list --by rule` shows where to start.";
+  if (list.rows.size() > long_list) text += "\nRun `fixwright list --by rule` to count them by rule.";
   return text + '\n';
 }
 
@@ -247,7 +250,9 @@ std::string rules_text(const std::vector<RuleCount>& counts) {
   text += fmt::format("\n{} of {}; {} with a safe fix{}.\n", counted(total.open, "open finding"),
                       counted(counts.size(), "rule"), total.safe,
                       total.stale > 0 ? fmt::format("; {} more are stale", total.stale) : "");
-  if (total.safe > 0) text += "`fixwright fix --all --commit per-rule` commits those, and `--rule` picks some rules.\n";
+  if (total.safe > 0)
+    text +=
+        "Run `fixwright fix --all --commit per-rule` to commit the safe fixes. Add --rule to fix only some rules.\n";
   return text;
 }
 
@@ -309,7 +314,7 @@ std::string summary_text(const Summary& summary, bool staged) {
     text += fmt::format("  {} skipped ({}): {}\n", group.size() == 1 ? group[0]->id : std::to_string(group.size()),
                         name(refusal.code), one_line(refusal.message(omits_hint ? without_hint : render)));
   }
-  return skipped.size() > max_reasons ? text + "  … and more; --format json has them all\n" : text;
+  return skipped.size() > max_reasons ? text + "  … and more. Use --format json to see them all.\n" : text;
 }
 
 void print_stored_warnings(const FindingsSnapshot& snapshot) {

@@ -32,7 +32,7 @@ std::string project_directory() {
 std::string root_for(const Json& arguments) {
   const auto directory = join_path(project_directory(), arguments.value("root", "."));
   if (file_info(directory, Links::follow).kind != FileKind::directory)
-    fail("{} is not a directory. Give the repository's directory as `root`.", directory);
+    fail("{} is not a directory. Give the repository root as `root`.", directory);
   return Engine::root_of(directory);
 }
 
@@ -50,7 +50,7 @@ void RunningCalls::start(const Json& params, const Reply& reply) {
     throw protocol::RpcError(protocol::ErrorCode::invalid_params, "there is no tool " + shortened(name, 100));
   Json arguments;
   try {
-    if (is_shutting_down_) fail("the server is ending.");
+    if (is_shutting_down_) fail("the server is shutting down.");
     arguments = check_arguments(*tool, params.value("arguments", Json()));
     arguments["root"] = root_for(arguments);
   } catch (const Error& error) {
@@ -111,10 +111,11 @@ void RunningCalls::deliver(WorkHandle work) {
 void RunningCalls::stop_waiting(std::size_t serial) {
   for (auto& work : work_) {
     if (!work.waiter || work.waiter->serial != serial) continue;
-    send_answer(work.waiter->reply,
-                {{"running", true},
-                 {"activity", work.activity},
-                 {"next", "The work goes on. Call this tool again with the same arguments to get its answer."}});
+    send_answer(
+        work.waiter->reply,
+        {{"running", true},
+         {"activity", work.activity},
+         {"next", "The work is still running. Call this tool again with the same arguments to get its answer."}});
     work.waiter.reset();
     work.is_late = true;
   }

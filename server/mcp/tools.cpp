@@ -15,7 +15,7 @@ std::string render_hint(const std::string& cause, const Hint& next) {
   if (next.kind == unknown_id || next.kind == scan) return cause + " list_findings scans, and shows the ids.";
   if (next.kind == allow || next.kind == select || next.kind == add_fixer || next.kind == use_fixer ||
       next.kind == raise_budget)
-    return cause + "; edit the code yourself, and call commit_fix";
+    return cause + ". Edit the code yourself, and call commit_fix";
   return next.kind == invalid_new_since ? fmt::format("{}: {}", next.subject, cause) : cause;
 }
 
@@ -122,7 +122,7 @@ Json apply_fixes(const ToolCall& call) {
   request.selecting = FixRequest::Selecting::all;
   request.max_calls = 0;  // One agent must not start another at the user's cost.
   if (call.arguments.contains("ids")) {
-    if (call.arguments["ids"].empty()) fail("`ids` is empty. Leave it out to take every safe fix.");
+    if (call.arguments["ids"].empty()) fail("`ids` is empty. Leave it out to apply every safe fix.");
     request.scope = FindingScope{.ids = call.arguments["ids"].get<Strings>()};
   }
   const auto result = call.engine.fix(request, call.host, call.stop);
@@ -152,11 +152,12 @@ Json commit_fix(const ToolCall& call) {
 std::vector<Tool> make_tools() {
   using enum Parameter::Type;
   const auto with_filters = [](Parameter first) {
-    return std::vector<Parameter>{std::move(first),
-                                  {"new_since", text, "Only findings that have come since this git revision"},
-                                  {"path", text, "Only this file, directory or glob"},
-                                  {"rule", text, "Only these rules or globs, with commas between"},
-                                  {"severity", text, "Only these of critical,high,medium,low,info"}};
+    return std::vector<Parameter>{
+        std::move(first),
+        {"new_since", text, "Only findings that are new since this git revision"},
+        {"path", text, "Only this file, directory or glob"},
+        {"rule", text, "Only these rules or globs, separated by commas"},
+        {"severity", text, "Only these severities, separated by commas: critical,high,medium,low,info"}};
   };
   std::vector<Tool> table{
       {"list_findings",
@@ -164,31 +165,32 @@ std::vector<Tool> make_tools() {
        "`fix` is `safe`.",
        with_filters({"cursor", text, "The last answer's next_cursor. Repeat the filters with it"}), true, list_page},
       {"show_finding",
-       "Shows one finding in full: its place, the code around it, its rule's link and the diff of each proposed fix.",
+       "Shows one finding in full: its location, the code around it, its rule's link and the diff of each proposed "
+       "fix.",
        {{"id", text, "An id from list_findings", true}},
        true,
        show_finding},
       {"apply_fixes",
        "Applies the linters' own safe fixes, checks them and commits them. A finding in uncommitted work is fixed in "
-       "place, with no commit. With no arguments it takes every safe fix.",
+       "place, with no commit. With no arguments it applies every safe fix.",
        with_filters({"ids", texts, "Only these findings"}), false, apply_fixes},
       {"verify_changes",
-       "Judges the working tree against HEAD, and changes nothing. Reports new findings, added suppressions, skipped "
-       "or deleted tests and failed checks, and the findings that went. Call it before you finish.",
+       "Compares the working tree with HEAD, and changes nothing. Reports new findings, added suppressions, skipped or "
+       "deleted tests and failed checks, and the findings that are fixed. Call it before you finish.",
        {{"since", text, "Compare with the merge base with this git revision instead"},
         {"checks", flag, "Whether to run the checks, such as the tests. Default: true"}},
        true,
        verify_changes},
       {"commit_fix",
-       "Commits your edits of some files as a fix, if a rescan shows that findings went, none came, nothing was "
-       "silenced and the checks pass. Other changes stay out of the commit.",
-       {{"files", texts, "The files whose changes make up the fix, from the repository's root", true},
+       "Commits your edits of some files as a fix, if a rescan shows that findings are gone, none are new, nothing was "
+       "suppressed and the checks pass. Other changes stay out of the commit.",
+       {{"files", texts, "The files whose changes make up the fix, relative to the repository root", true},
         {"message", text, "The commit message"},
         {"ids", texts, "Findings that must be gone"}},
        false,
        commit_fix}};
   for (auto& tool : table)
-    tool.parameters.push_back({"root", text, "The repository's directory. Default: the project's"});
+    tool.parameters.push_back({"root", text, "The repository root. Default: the project's directory"});
   return table;
 }
 

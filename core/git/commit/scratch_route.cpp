@@ -29,7 +29,8 @@ public:
     } catch (const Error& error) {
       fail_if_disk_is_full(checkout_.directory());
       return Refusal{Code::commit_failed,
-                     "git could not stage the fix. If a filter failed, fix it, or add what it needs to `share`",
+                     "git could not stage the fix. If a git filter failed, repair it, or add the untracked files that "
+                     "it needs to `share` in fixwright.toml",
                      {},
                      error.what()};
     }
@@ -127,11 +128,14 @@ private:
     auto exit = run_commit("fix: try the hooks without a fix\n");
     if (!exit.ok()) exit = run_commit(request.message);
     if (exit.how != Exit::How::exited || exit.ok()) return;
-    failure_without_fix_ = Refusal{.code = Code::hook_failed,
-                                   .cause = "a commit hook also fails without the fix. Fix that first",
-                                   .excerpt = exit.tail(),
-                                   .output = exit.out,
-                                   .fails_without_fix = true};
+    failure_without_fix_ =
+        Refusal{.code = Code::hook_failed,
+                .cause =
+                    "a commit hook also fails without the fix, in fixwright's scratch checkout. Make the hook pass "
+                    "first. If it needs an untracked file, add that to `share` in fixwright.toml",
+                .excerpt = exit.tail(),
+                .output = exit.out,
+                .fails_without_fix = true};
   }
 
   /// Reads the commit that git has just made. Hooks may have changed anything, so it can differ from the request.
@@ -147,16 +151,22 @@ private:
         git().output({"diff-tree", "-r", "--raw", "-z", "--no-renames", "--parents", "--always", "HEAD"});
     const auto ids = split(std::string_view(output).substr(0, output.find('\0')), ' ');
     if (ids.size() != 2 || ids[1] != request.parent.commit)
-      return Refusal{Code::hook_failed, "a commit hook made commits of its own"};
+      return Refusal{Code::hook_failed,
+                     "a commit hook made commits of its own, so the fix was not committed. Change the hook, or commit "
+                     "the fix by hand"};
     Commit commit{ObjectId(ids[0]), parse_raw_diff(output), {}};
     if (commit.entries.empty())
-      return Refusal{Code::hook_failed, "a commit hook undid the fix, leaving nothing to commit"};
+      return Refusal{Code::hook_failed,
+                     "a commit hook undid the fix, leaving nothing to commit. Make the hook's tools agree with the "
+                     "linter, or dismiss the finding"};
     for (const auto& [path, file] : request.patch) {
       if (!commit.entries.contains(path)) commit.rewritten[path] = file.before;
     }
     for (const auto& [path, entry] : commit.entries) {
       if (entry && !entry->is_file())
-        return Refusal{Code::unsupported, fmt::format("a commit hook added the link or submodule {}", path)};
+        return Refusal{Code::unsupported, fmt::format("a commit hook added the symbolic link or submodule {}, which "
+                                                      "fixwright does not commit. Commit the fix by hand",
+                                                      path)};
       const auto planned = request.patch.find(path);
       const auto expected =
           planned == request.patch.end() ? read_working_file(repository_.root(), path) : planned->second.after;

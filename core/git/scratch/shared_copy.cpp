@@ -174,7 +174,8 @@ void SharedCopy::update(const Strings& shared, const ShowActivity& show, const s
     const auto from = real_path(join_path(real_.root(), path));
     if (file_info(from).kind != FileKind::directory) continue;
     // A copy of a directory that contains the cache would contain itself.
-    if (path_below(from, directory)) fail("{} cannot be shared, because it contains {}.", path, directory);
+    if (path_below(from, directory))
+      fail("{} cannot be shared, because it contains {}. Remove it from `share` in fixwright.toml.", path, directory);
     const auto record = parent_of(directory_of(path));
     update_copy(from, record, path, show, stop);
     records.insert(record);

@@ -202,9 +202,10 @@ Strings find_shared(const Repository& repository, const Strings& patterns, const
   std::erase_if(shared, [&](const std::string& path) {
     const auto directory = join_path(repository.root(), path);
     if (!exists(directory + "/CMakeCache.txt") && expand_glob(directory, "*/CMakeCache.txt").empty()) return false;
-    warn(fmt::format(
-        "{} is not shared: a CMake build directory would build your files and not the fix. Make one with `setup`.",
-        path));
+    warn(
+        fmt::format("{} is not shared: a CMake build directory would build your working tree and not the fix. Create "
+                    "one with a `setup` command in fixwright.toml.",
+                    path));
     return true;
   });
   return shared;

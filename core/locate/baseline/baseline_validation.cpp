@@ -18,9 +18,9 @@ void distrust_if_contradicted(const RepoState& state, PendingBaseline& pending, 
   if (mismatch.contradictions == 0) return;
   // Some tools give positions that no version of the file has, so a stated baseline yields only to a better version.
   if (baseline.basis == assumed || has_better_version(state, {path, pending.evidence, *baseline.text, mismatch})) {
-    baseline.uncertainty =
-        unknown_baseline(fmt::format("{}{} lacks a position or a text that the report gives", path,
-                                     baseline.basis == stated ? ", as it is taken to have been," : ""));
+    baseline.uncertainty = unknown_baseline(
+        fmt::format("{}{} does not match the positions or the code in the report", path,
+                    baseline.basis == stated ? ", in the version that the report is said to be from," : ""));
   }
 }
 

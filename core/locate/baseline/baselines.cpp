@@ -37,7 +37,7 @@ Baselines::Baselines(const RepoState& state, const ReportInfo& report, std::stri
       base_(std::move(base)),
       stored_(load_baselines(state.workspace().state, report.digest)) {
   if (!base_.empty() && base_ != "worktree" && !commit_named(base_)) {
-    fail({Hint::Kind::invalid_base, base_}, "git knows no such commit. Check the name, or run `git fetch`.");
+    fail({Hint::Kind::invalid_base, base_}, "git cannot find this commit. Check the name, or run `git fetch`.");
   }
   const auto path = path_below(state.root(), report.path);
   if (path && state.committed().find(*path) && state.head_text(*path) == state.disk_text(*path)) {
@@ -129,7 +129,8 @@ Baseline Baselines::by_stored_copy(const ResolvedPath& resolved, const Text& cop
 Baseline Baselines::by_time(const ResolvedPath& resolved) {
   const auto& path = resolved.path;
   if (resolved.foreign) {
-    auto cause = fmt::format("the report was made elsewhere, so the text that it saw of {} is not known", path);
+    auto cause =
+        fmt::format("the report was made elsewhere, so it is not known which version of {} it describes", path);
     return {{}, unknown_baseline(std::move(cause))};
   }
   const auto& text = state_.disk_text(path);
@@ -167,7 +168,7 @@ Baseline Baselines::find(const ReportedFile& file, const ResolvedPath& resolved)
   const auto revision = one_line(file.revision);
   return {{},
           Refusal{Code::stale,
-                  fmt::format("the report was made at {}, which is not here", revision),
+                  fmt::format("the report was made at commit {}, which is not in this clone", revision),
                   {Hint::Kind::fetch_or_name_base, revision}}};
 }
 

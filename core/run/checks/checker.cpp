@@ -86,9 +86,9 @@ std::optional<Refusal> Checker::evaluate_plain(const CheckRequest& request) {
   // it got.
   return Refusal{
       .code = Code::check_failed,
-      .cause =
-          fmt::format("the check `{}` also fails without the fix. Fix that first (a linter may use `compare = true`)",
-                      request.check.name),
+      .cause = fmt::format("the check `{}` also fails without the fix. Make it pass first. If it is a linter, set "
+                           "`compare = true` on it, so that only new findings fail it",
+                           request.check.name),
       .excerpt = (request.from_fixer ? failure : without.failure)->excerpt,
       .output = fmt::format("Without the fix:\n{}\nWith the fix:\n{}", without.failure->output, failure->output),
       .fails_without_fix = !takes_files(request.check)};
@@ -107,7 +107,7 @@ std::optional<Refusal> Checker::evaluate_comparing(const CheckRequest& request) 
   std::erase_if(new_problems, [&](const auto& each) { return std::ranges::count(before.unfinished, each) > 0; });
   if (!new_problems.empty()) {
     return Refusal{.code = Code::check_failed,
-                   .cause = fmt::format("the check `{}` no longer finishes", request.check.name),
+                   .cause = fmt::format("the check `{}` no longer finishes with the fix", request.check.name),
                    .excerpt = join(new_problems, "\n")};
   }
 
@@ -119,7 +119,7 @@ std::optional<Refusal> Checker::evaluate_comparing(const CheckRequest& request) 
   if (introduced.empty()) return std::nullopt;
   Refusal refusal{
       .code = Code::check_failed,
-      .cause = fmt::format("the check `{}` has {}", request.check.name, counted(introduced.size(), "new finding")),
+      .cause = fmt::format("the check `{}` reports {}", request.check.name, counted(introduced.size(), "new finding")),
       .output = join(introduced, "\n")};
   introduced.resize(std::min(introduced.size(), max_shown));
   refusal.excerpt = join(introduced, "\n");

@@ -42,7 +42,7 @@ Refusal not_fixed(const Targets& still_reported) {
 
 Refusal silenced(const Strings& suppressions) {
   return {Code::silenced,
-          fmt::format("the change {}, and that is no fix", join(suppressions, ", and ")),
+          fmt::format("the change {}, which hides the problem instead of fixing it", join(suppressions, ", and ")),
           {Hint::Kind::approve_suppression}};
 }
 

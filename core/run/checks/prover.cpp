@@ -177,14 +177,16 @@ ProofResult Prover::scan_and_compare(const SourceProof& proof) {
 }
 
 ProofResult Prover::prove_with(const Source& source, const Targets& targets, const Patch& change) {
-  show_(fmt::format("asking {} about {}", source.name, targets[0].finding->id));
+  show_(fmt::format("rescanning with {} for {}", source.name, targets[0].finding->id));
   auto result = scan_and_compare({source, targets, change, files_to_scan(source, targets, change)});
 
   const auto* repeated = possibly_repeated_finding(result);
   if (repeated == nullptr || !repeated->place.resolved) return result;
   if (!rescans_.ignores_checkout(source, FindingAnchor::of(*repeated), stack_.snapshot())) return result;
   return {.unprovable = targets,
-          .warnings = {fmt::format("not proved: the source `{}` does not look at the scratch checkout", source.name)}};
+          .warnings = {fmt::format(
+              "not proved: the source `{}` does not look at the scratch checkout. Make its command use relative paths",
+              source.name)}};
 }
 
 std::map<const Source*, Targets> Prover::by_source(const Targets& targets) const {

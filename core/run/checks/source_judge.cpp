@@ -44,8 +44,8 @@ SourceJudge::SourceJudge(const Schedule& schedule, const Workspace& workspace, L
 std::optional<Refusal> SourceJudge::ask(const Source& source, const BeforeAfter& trees, bool is_strict) {
   auto comparison = compare_trees(source, trees, rescans_);
   if (comparison.unusable && warned_of_.insert(&source).second) {
-    workspace_.warn(fmt::format("`{}` does not judge the fixes, because without them {}.", source.name,
-                                comparison.unusable->cause));
+    workspace_.warn(fmt::format("the fixes are not checked for new findings of `{}`, because even without them {}.",
+                                source.name, comparison.unusable->cause));
   }
   if (auto& failure = comparison.failure) {
     if (failure->code != Code::check_failed) return failure;

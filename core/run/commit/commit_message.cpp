@@ -73,8 +73,8 @@ using Fixes = std::vector<const TaskResult*>;
 std::string body_for_one(const TaskResult& fix) {
   if (const auto* undo = fix.task->undo()) {
     const auto& commit = undo->entry->commit;
-    return paragraph(fmt::format("Take back the fix for {}{}.", undo->finding->id,
-                                 commit.empty() ? "" : ", made in commit " + commit));
+    return paragraph(
+        fmt::format("Revert the fix for {}{}.", undo->finding->id, commit.empty() ? "" : ", made in commit " + commit));
   }
   const auto& target = fix.targets[0];
   const auto& finding = *target.finding;
@@ -131,7 +131,7 @@ std::string findings_paragraphs(const Fixes& fixes) {
   for (const auto* fix : fixes) std::ranges::copy(fix->targets, std::back_inserter(settled));
   if (described_findings(fixes).size() > 1) return finding_list(settled);
   if (settled.size() <= 1) return body_for_one(*fixes[0]);
-  return body_for_one(*fixes[0]) + "The same edit also settles these:\n\n" +
+  return body_for_one(*fixes[0]) + "The same edit also fixes these findings:\n\n" +
          finding_list({settled.begin() + 1, settled.end()});
 }
 
@@ -163,7 +163,7 @@ std::string fixer_paragraphs(const Fixes& fixes, const std::string& subject) {
         fmt::format("A fixer changed {}{}.", join(files, ", "), fixes.size() > 1 ? " for " + fix->task->id() : ""));
     const auto summary = fix->fixer_notes ? fix->fixer_notes->summary : "";
     const auto words = summary.substr(0, summary.find_last_not_of('.') + 1);
-    if (!contains(lower(subject), lower(words))) text += paragraph("In its own words: " + summary);
+    if (!contains(lower(subject), lower(words))) text += paragraph("The fixer's summary: " + summary);
   }
   if (by_fixers.size() > max_described)
     text += paragraph(fmt::format("Fixers made {}.", counted(by_fixers.size() - max_described, "more change")));
@@ -183,10 +183,13 @@ std::string proof_paragraph(const Fixes& fixes, const Targets& targets) {
     }
   }
   if (sources.empty()) return paragraph("Not proved by a rescan.");
-  std::string which = targets.size() == 1 ? "it" : "them";
-  if (!unproved.empty()) which = "them, but for " + join(unproved, ", ") + " (not proved)";
-  return paragraph(fmt::format("Proved by a rescan with {}, which no longer reports {}.",
-                               join({sources.begin(), sources.end()}, " and "), which));
+  const auto tools = join({sources.begin(), sources.end()}, " and ");
+  if (!unproved.empty()) {
+    return paragraph(fmt::format("Not proved by a rescan: {}. A rescan with {} no longer reports the rest.",
+                                 join(unproved, ", "), tools));
+  }
+  return paragraph(fmt::format("Proved by a rescan with {}, which no longer reports {}.", tools,
+                               targets.size() == 1 ? "it" : "them"));
 }
 
 }  // namespace

@@ -26,7 +26,9 @@ Result<const Fix*> FixProvider::from_fixer(TaskResult& task_result) {
 Result<const Fix*> FixProvider::from_user(const Finding& finding) {
   if (finding.files.empty()) {
     if (finding.path_problem) return *finding.path_problem;
-    return Refusal{Code::unsupported, "it names no file, so there is no telling which of your changes are its fix"};
+    return Refusal{Code::unsupported,
+                   "the finding names no file, so fixwright cannot tell which of your changes fix it. Stage them and "
+                   "run `fixwright commit`"};
   }
   if (options_.hunks == Hunks::near) return from_user_near(finding.place);
   Patch patch;
@@ -46,7 +48,9 @@ Result<const Fix*> FixProvider::from_user_near(const Place& place) {
   constexpr std::size_t context_lines = 3;
   const auto head = place.resolved && place.line > 0 ? stack_.base_text(place.path) : std::nullopt;
   if (!head)
-    return Refusal{Code::unsupported, "it names no committed line, so there is no telling which changes are near it"};
+    return Refusal{Code::unsupported,
+                   "the finding is not on a committed line, so fixwright cannot tell which of your changes fix it. "
+                   "Stage them and run `fixwright commit`"};
   const auto working = stack_.differing_text(Layer::working, place.path).value_or(head).value_or(*head);
   PlaceFollower follower(*head);
   const auto line_of = [&](std::size_t offset) { return follower.lines().position(offset).line; };
@@ -74,7 +78,7 @@ Result<const Fix*> FixProvider::from_ledger(const LedgerEntry& entry) {
     }
     if (reverted->before != reverted->after || reverted->executable) patch[part.path] = std::move(*reverted);
   }
-  if (patch.empty()) return Refusal{Code::conflict, "other fixes need all of its edits. Undo those first"};
+  if (patch.empty()) return Refusal{Code::conflict, "other fixes share all of its edits. Undo those first"};
   // Each undo holds its own copy of its files, which nothing reads once it is composed. Freeing it bounds the memory.
   if (last_undo_ != nullptr) last_undo_->clear();
   last_undo_ = &kept_.emplace_back(fix_of(patch));
@@ -86,13 +90,13 @@ Result<const Fix*> FixProvider::find_fix(TaskResult& task_result) {
   if (const auto* undo = task.undo()) return from_ledger(*undo->entry);
   const auto& finding = *task_result.targets[0].finding;
   // Another process may have fixed the finding since it was selected.
-  if (stack_.applied_fixes().has_fixed(finding)) return Refusal{Code::already_fixed, "it is fixed already"};
+  if (stack_.applied_fixes().has_fixed(finding)) return Refusal{Code::already_fixed, "it is already fixed"};
   if (task.fixer() != nullptr) return from_fixer(task_result);
   if (task.own_fix() != nullptr) return keep(task.own_fix()->patch);
   if (!task.has_edits()) return from_user(finding);
   const auto& option = *std::get<Task::Edits>(task.source).option;
   if (option.problem) return *option.problem;
-  if (option.is_prose_only()) return Refusal{Code::no_fix, "it comes with no edits, and no fixer covers it"};
+  if (option.is_prose_only()) return Refusal{Code::no_fix, "the report has no edits for it, and no fixer covers it"};
   return &option.fix;
 }
 

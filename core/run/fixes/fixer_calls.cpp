@@ -184,7 +184,7 @@ FixerCalls::CallResult FixerCalls::result_for(const Task& task, const Targets& t
   if (!state.result) state.result = take_preview(task, targets);
   if (state.result) return *state.result;
   if (calls_left() == 0)
-    return {Refusal{Code::budget, "the fixer calls that this run may make are used up", {Hint::Kind::raise_budget}}};
+    return {Refusal{Code::budget, "this run has reached its limit of fixer calls", {Hint::Kind::raise_budget}}};
   if (const auto checkout = checkouts_.for_fixer(0); !checkout) return {checkout.refusal()};
   call(calls_to_start_with({&task, targets}));
   return state.result.value();

@@ -102,7 +102,7 @@ Result<Patch> patch_of(const EntryChanges& changes, const Checkout& checkout, St
   Patch patch;
   for (const auto& [path, entry] : changes) {
     if (entry && !entry->is_file())
-      return Refusal{Code::unsupported, fmt::format("the fixer changed the link or submodule {}", path)};
+      return Refusal{Code::unsupported, fmt::format("the fixer changed the symbolic link or submodule {}", path)};
     const auto before = stack.base_text(path);
     FileText after;
     if (entry) after = stack.state().filter().text_of(path, entry->id, before, &checkout.git());

@@ -52,10 +52,10 @@ std::optional<Refusal> CandidateFormatter::format(Candidate& candidate, Intent i
   const auto patch = with_formatted_texts(candidate.change.base, formatted->texts);
   if (patch.empty()) {
     return Refusal{Code::check_failed,
-                   "the formatter takes the fix back. Turn the rule off, or change the formatter's settings"};
+                   "the formatter undoes the fix. Turn the rule off, or change the formatter's settings"};
   }
   if (const auto refusal = replace_patch(run_, candidate, patch))
-    first.warnings.push_back("not formatted: then " + refusal->cause);
+    first.warnings.push_back("not formatted, because after formatting " + refusal->cause);
   return std::nullopt;
 }
 

@@ -194,9 +194,9 @@ std::optional<Refusal> Preparer::ask_for_approval(const Candidate& candidate, co
                                          fix.suppressions, run_.options.destination});
     if (!answer->second && run_.host.left_unanswered() && fix.task->fixer() != nullptr) {
       run_.calls.keep_for_later(*fix.task, tried, {candidate.change.base, fix.fixer_notes});
-      return Refusal{
-          Code::edit_declined,
-          "the question was not answered. The fixer's change is kept, so choosing the fix again costs no call"};
+      return Refusal{Code::edit_declined,
+                     "the question was not answered. The fixer's change is kept, so choosing the fix again does not "
+                     "run the fixer again"};
     }
   }
   if (answer->second) return std::nullopt;
@@ -246,7 +246,7 @@ std::optional<Refusal> Preparer::accept_hook_rewrites(Candidate& candidate, cons
     if (entry && entry->mode != stack.mode(path)) file.executable = entry->mode == Mode::executable;
   }
   if (auto refusal = replace_patch(run_, candidate, patch)) {
-    refusal->cause = "as a commit hook rewrote it, " + refusal->cause;
+    refusal->cause = "after a commit hook rewrote the fix, " + refusal->cause;
     return refusal;
   }
 

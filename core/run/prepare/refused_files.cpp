@@ -148,7 +148,7 @@ Refusal RefusedFiles::refusal_of_file(const Candidate& candidate, const std::str
     for (const auto line : lines) remaining.push_back(fmt::format("line {}", line));
   }
   refusal.cause =
-      fmt::format("the pre-commit hook judges all of {}, and with every selected fix it still objects to {}", path,
+      fmt::format("the pre-commit hook checks all of {}, and even with every selected fix it still rejects {}", path,
                   first_few(std::move(remaining)));
   refusal.next = {Hint::Kind::fix_whole_file};
   return refusal;

@@ -61,7 +61,7 @@ public:
       for (const auto& finding : entry->findings) wanted.erase(finding.id);
     }
     if (!wanted.empty())
-      fail("no fix for {} stands on this branch. `fixwright list` shows what is fixed.", *wanted.begin());
+      fail("this branch has no fix for {} to undo. `fixwright list` shows what is fixed.", *wanted.begin());
     return std::move(schedules_);
   }
 

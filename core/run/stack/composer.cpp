@@ -22,7 +22,7 @@ Refusal overlap_refusal(const std::string& path, Layer layer) {
 }
 
 Refusal conflict_refusal(const std::string& path) {
-  return {Code::conflict, fmt::format("it overlaps another fix in {}. Run the tool again for a fresh one", path)};
+  return {Code::conflict, fmt::format("it overlaps another fix in {}. Run the tool again for an up-to-date fix", path)};
 }
 
 }  // namespace
@@ -76,9 +76,10 @@ Refusal Composer::explain_misplacement(const FileFix& fix, const File& file, Pla
     if (file.base.before) return overlap_refusal(path, Layer::working);
     return {Code::overlaps_your_changes, path + " is not committed. Commit it first, or fix it by hand"};
   }
-  if (fix.action() == Action::create) return {Code::stale, path + " exists already"};
+  if (fix.action() == Action::create) return {Code::stale, path + " already exists"};
   if (!file.base.before) return {Code::stale, path + " no longer exists"};
-  return {Code::stale, fmt::format("the text that it was written for has changed in {}. Run the tool again", path)};
+  return {Code::stale,
+          fmt::format("the code that the fix was written for has changed in {}. Run the tool again", path)};
 }
 
 std::optional<Change> Composer::rebase_onto(Draft& later, const FileFix& fix, const Change& on_base,
@@ -160,13 +161,13 @@ std::optional<Refusal> Composer::try_add(const Fix& fix, std::string_view tool) 
     if (!is_needed) return is_needed.refusal();
     if (*is_needed) changed_files.emplace_back(*file, &file_fix);
   }
-  if (changed_files.empty()) return Refusal{Code::already_fixed, "its result is there already"};
+  if (changed_files.empty()) return Refusal{Code::already_fixed, "the file already has this change"};
 
   const bool from_ruff = same_name(tool, "ruff");
   const auto empties_block = [](const PlannedEdit& edit) { return edit.draft->blocks.is_emptied_by(edit.change); };
   if (from_ruff && std::ranges::any_of(planned, empties_block)) {
     return Refusal{Code::conflict,
-                   "it would leave its block empty, now that the rest of that has gone. Run ruff again"};
+                   "together with other changes it would leave a block empty. Run ruff again for an up-to-date fix"};
   }
 
   for (const auto& edit : planned) {

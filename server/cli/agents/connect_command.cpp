@@ -10,15 +10,16 @@ int connect_to_agent(Engine& engine, const Arguments& arguments) {
   TerminalHost host;
   const auto result = engine.connect(arguments.agent, host);
   if (result.changed_files.empty()) {
-    print(fmt::format("{} is connected already.\n", arguments.agent));
+    print(fmt::format("{} is already connected.\n", arguments.agent));
   } else {
     print(fmt::format("Wrote {}.\n", join(result.changed_files, " and ")));
   }
   for (const auto& note : result.notes) print(note + '\n');
   const auto commands = engine.commands(arguments.request, host);
   if (!commands.empty() && !Engine::is_trusted(Engine::root_of(arguments.request.load.directory), commands))
-    print("Next: `fixwright trust` lets the MCP server run this repository's commands.\n");
-  if (!find_program("fixwright")) print_warning("`fixwright` is not on PATH, where the agent will look for it.");
+    print("Next: run `fixwright trust` to let the MCP server run this repository's commands.\n");
+  if (!find_program("fixwright"))
+    print_warning("`fixwright` is not on PATH, where the agent will look for it. Add its directory to PATH.");
   return exit_ok;
 }
 

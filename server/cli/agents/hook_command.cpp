@@ -32,9 +32,12 @@ struct AgentEvent {
 };
 
 AgentEvent read_agent_event(const Arguments& arguments) {
-  if (::isatty(STDIN_FILENO) != 0) fail("`hook` reads a coding agent's event. `fixwright verify` is for people.");
+  if (::isatty(STDIN_FILENO) != 0)
+    fail(
+        "`hook` is run by a coding agent, which sends an event on standard input. To check your own changes, run "
+        "`fixwright verify`.");
   const auto document = Document::parse(read_all(STDIN_FILENO, "the event"));
-  if (!document) fail("the event is not JSON.");
+  if (!document) fail("the agent's event on standard input is not JSON.");
   const auto root = document->root();
   const auto first_of = [&](const Strings& keys) {
     for (const auto& key : keys) {
@@ -111,7 +114,7 @@ std::string reason_for_agent(const TurnVerdict& verdict) {
   }
   if (shown < problems.size()) list += fmt::format("- and {} more\n", problems.size() - shown);
   auto reason =
-      fmt::format("fixwright found {} that this turn brought:\n{}", counted(problems.size(), "problem"), list);
+      fmt::format("fixwright found {} in the changes of this turn:\n{}", counted(problems.size(), "problem"), list);
   if (const auto command = safe_fix_command(verdict); !command.empty())
     reason += fmt::format("This applies the safe fixes: `{}`\n", command);
   return reason +
@@ -151,8 +154,8 @@ std::string answer_to_event(const Arguments& arguments) {
   const auto verdict = engine.end_turn(request, host, Interruptible::token());
   if (verdict.sends_back) return block_answer(reason_for_agent(verdict), lower(arguments.agent));
   if (!verdict.problems.empty())
-    print_warning(
-        fmt::format("the agent has had its tries, and leaves {}.", counted(verdict.problems.size(), "problem")));
+    print_warning(fmt::format("the agent has used up its attempts, and leaves {}. Run `fixwright verify` for details.",
+                              counted(verdict.problems.size(), "problem")));
   return no_objection;
 }
 
@@ -163,9 +166,9 @@ int answer_hook(const Arguments& arguments) {
   try {
     answer = answer_to_event(arguments);
   } catch (const Error& error) {
-    print_warning("the turn is not judged: " + render_error(error));
+    print_warning("the agent's changes were not verified: " + render_error(error));
   } catch (const std::exception& error) {
-    print_warning(fmt::format("the turn is not judged: {}", error.what()));
+    print_warning(fmt::format("the agent's changes were not verified: {}", error.what()));
   }
   print(answer);
   return exit_ok;

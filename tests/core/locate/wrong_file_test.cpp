@@ -29,7 +29,7 @@ void check_refused(const TestRepo& repo, const std::string& command, std::string
 TEST_CASE("a path that fits from the repository root and from the user's directory is not guessed") {
   const TestRepo repo{{{"a.c", other}, {"sub/a.c", text}}};
   repo.report(one_fix);
-  check_refused(repo, "cd sub && " + fix_all, "sub/a.c (--map-path .=sub)");
+  check_refused(repo, "cd sub && " + fix_all, "sub/a.c. Give --map-path .=. for the first or --map-path .=sub");
   repo.sh("cd sub && " + fix_all + " --map-path .=sub --base worktree");
   CHECK(repo.head("sub/a.c") == fixed);
   CHECK(repo.head("a.c") == other);

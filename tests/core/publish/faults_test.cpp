@@ -251,7 +251,7 @@ TEST_CASE("damaged state is set aside, and the work goes on") {
   repo.fix({two_fixes(repo), "--select", "A-1=A"});
   repo.sh(fmt::format(R"(cd .git/fixwright; for file in {}; do printf '{{"garbage\n\0' > $file; done)", file));
   const auto run = repo.fix({two_fixes(repo), "--all"});
-  CHECK_CONTAINS(run.errors, "set aside");
+  CHECK_CONTAINS(run.errors, "was renamed to");
   CHECK(repo.sh("find .git/fixwright -name '*.damaged-*' | wc -l") == "1\n");
   CHECK(repo.head("a.c") + repo.head("b.c") == fixed + fixed);
   CHECK(repo.fix({two_fixes(repo), "--all"}).errors.empty());

@@ -93,7 +93,7 @@ TEST_CASE("an invalid pattern's error explains the problem") {
   CHECK(LinePattern(R"([(?<x]\(?<(?<file>.+):(?P<line>\d+) (?<message>.*))").problem().empty());
   CHECK(contains(LinePattern("(?<file>.+) (?<line>.)").problem(), "`message`"));
   CHECK(contains(LinePattern("(?<file>.)(?<line>.)(?<message>.)(?<col>.)").problem(), "`col`"));
-  CHECK(contains(LinePattern("(?<file>.+").problem(), "no regular expression"));
+  CHECK(contains(LinePattern("(?<file>.+").problem(), "not a valid regular expression"));
 }
 
 TEST_CASE("a pattern reads coloured and garbled lines on either stream, and its scan is kept") {

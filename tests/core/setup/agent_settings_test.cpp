@@ -10,7 +10,7 @@ TEST_CASE("connect: each agent gets three hooks and the server, and a second run
   repo.commit("connect");
   CHECK(split_copies(repo.sh("git grep 'fixwright hook'"), '\n').size() == 3);
   CHECK(split_copies(repo.sh("git grep '\"mcp\"'"), '\n').size() == 1);
-  CHECK_CONTAINS(repo.fixwright({"connect", agent}).out, "connected already");
+  CHECK_CONTAINS(repo.fixwright({"connect", agent}).out, "already connected");
   CHECK(repo.untouched());
 }
 

@@ -34,8 +34,8 @@ TEST_CASE("cwd: a valid path is normalised, and an invalid one is rejected") {
   }
   for (const auto& [written, problem] : Files{{repo.root + "/a", "is absolute"},
                                               {"C:\\a", "is absolute"},
-                                              {"a/../..", "leaves the work tree"},
-                                              {"far", "leaves the work tree"},
+                                              {"a/../..", "is outside the repository"},
+                                              {"far", "is outside the repository"},
                                               {".GIT/hooks", "enters .git"},
                                               {"b", "does not exist"},
                                               {"a/b/c", "is a file"}}) {

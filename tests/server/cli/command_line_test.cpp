@@ -65,7 +65,7 @@ TEST_CASE("command line: bad usage is refused with its cause and changes nothing
                                                     {{"--select", "A=Q"}, "Select A, `manual` or `skip`"},
                                                     {{"--select", "A"}, "ID=OPTION"},
                                                     {{"--select", "A=A", "--select", "A=skip"}, "twice"},
-                                                    {{"--select", "A=A", "--path", "b"}, "left out by the filters"},
+                                                    {{"--select", "A=A", "--path", "b"}, "the filters exclude it"},
                                                     {{"--selections", no_id}, "finding_id"},
                                                     {{"--selections", "missing.yaml"}, "missing.yaml"},
                                                     {{"--auto", "--policy", policy}, "policy.yaml:3"},

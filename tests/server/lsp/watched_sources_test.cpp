@@ -177,7 +177,8 @@ TEST_CASE("diagnostics, the list and bulk commands can keep to what a branch bri
   TestEditor editor(repo);
   editor.wait_for_diagnostics("a.py", 2);
   const Json unknown{{"command", "fixwright.setNewSince"}, {"arguments", {{{"rev", "nowhere"}}}}};
-  CHECK_CONTAINS(editor.reply(editor.send_request("workspace/executeCommand", unknown)).dump(), "no such revision");
+  CHECK_CONTAINS(editor.reply(editor.send_request("workspace/executeCommand", unknown)).dump(),
+                 "cannot find this revision");
 
   editor.execute("setNewSince", {{"rev", "start"}});
   CHECK(editor.diagnostics["a.py"].size() == 1);

@@ -234,7 +234,7 @@ TEST_CASE("the undo of a fix that the user committed has a complete message") {
   repo.fix({repo.report(findings({finding("A-1", "a.c", "old", "new")})), "--all", "--commit", "none"});
   repo.commit("mine");
   repo.fixwright({"undo"});
-  CHECK(repo.sh("git log -1 --format=%B").starts_with("fix(A-1): undo: Problem A-1\n\nTake back the fix for A-1.\n"));
+  CHECK(repo.sh("git log -1 --format=%B").starts_with("fix(A-1): undo: Problem A-1\n\nRevert the fix for A-1.\n"));
 }
 
 }  // namespace fixwright::test

@@ -120,11 +120,11 @@ TEST_CASE("quirks: a tool that failed is never a clean scan") {
   CHECK(outcome(134, one) == "1");
   CHECK(outcome(0, "", one) == "1");
   CHECK_CONTAINS(outcome(1, ""), "no report");
-  CHECK_CONTAINS(outcome(2, "[]"), "has failed");
+  CHECK_CONTAINS(outcome(2, "[]"), "means that it failed");
   CHECK(outcome(0, "", "a.c:3:1: warning: unused") == "1");
   CHECK_CONTAINS(outcome(0, "", "a.c:3 is odd"), "2>&1");
   CHECK_CONTAINS(outcome(0, "[]", "sh: 1: lint: not found"), "printed an error");
-  CHECK_CONTAINS(outcome(0, sarif({}, R"("results":null)")), "lacks the results");
+  CHECK_CONTAINS(outcome(0, sarif({}, R"("results":null)")), "has no results");
   CHECK_CONTAINS(refusal_of(sarif({}, R"("invocations":[{"executionSuccessful":false}])")), "no clean scan");
   CHECK_CONTAINS(refusal_of(R"({"reason":"build-finished","success":false})"), "build failed");
 }

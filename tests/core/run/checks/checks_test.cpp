@@ -129,7 +129,7 @@ TEST_CASE("checks: a check that fails without the fix says so once") {
 TEST_CASE("checks: a check that cannot start fails the fix unless it is optional") {
   const TestRepo repo(two_files(check("./untracked")));
   repo.script(repo.root + "/untracked", "true");
-  CHECK_CONTAINS(repo.fix({good_and_bad(repo), "--all"}, 1).entries["A"]["error"].text(), "no untracked file");
+  CHECK_CONTAINS(repo.fix({good_and_bad(repo), "--all"}, 1).entries["A"]["error"].text(), "any untracked file");
   repo.write("fixwright.local.toml", check("./untracked", "optional = true"));
   auto run = repo.fix({good_and_bad(repo), "--all"});
   CHECK(run.entries["A"]["validation"].text() == "skipped");

@@ -50,7 +50,7 @@ TEST_CASE("judges: a source that fails is left out, unless the edit makes it fai
   const TestRepo failing(Files{{"fixwright.toml", source}, {"a.txt", "one\ncrash\n"}});
   const auto run = failing.fix({failing.report(findings({finding("A", "a.txt", "one", "two")})), "--all"});
   CHECK(run.fixed == Strings{"A"});
-  CHECK_CONTAINS(run.errors, "`types` does not judge the fixes");
+  CHECK_CONTAINS(run.errors, "not checked for new findings of `types`");
 }
 
 TEST_CASE("judges: no source judges an undo, and none that is not asked for proofs judges at all") {

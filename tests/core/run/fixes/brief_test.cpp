@@ -48,7 +48,7 @@ check = [{name = "tests", command = "true tests"}, {name = "docs", command = "tr
   repo.fix({repo.report(findings({prose_finding("A", "a.py")})), "--all", "--fixer",
             "cat > $SIDE/text; cp $FIXWRIGHT_BRIEF $SIDE/json; echo new > a.py"});
   const auto text = join(repo.log("text"), "\n");
-  for (const auto* part : {"true types", "true tests", "restored for the verdict", ".fixwright-reply.json"})
+  for (const auto* part : {"true types", "true tests", "restored before the commands run", ".fixwright-reply.json"})
     CHECK_CONTAINS(text, part);
   const auto json = Document::parse(join(repo.log("json"), "\n")).value();
   Strings judges;

@@ -50,7 +50,7 @@ TEST_CASE("a file that a hook refuses for an old finding fails once, with the wa
                             1);
   CHECK(run.failed == Codes{{"A-2", "hook-failed"}, {"A-10", "hook-failed"}});
   CHECK(run.fixed == Strings{"B-1"});
-  CHECK_CONTAINS(run.entries.at("A-2")["error"].text(), "still objects to A-20");
+  CHECK_CONTAINS(run.entries.at("A-2")["error"].text(), "still rejects A-20");
   CHECK_CONTAINS(run.entries.at("A-2")["error"].text(), "--commit per-file --fixer");
   CHECK(repo.log().size() <= 4);
 }
