@@ -21,11 +21,11 @@ std::optional<Refusal> never_selectable(const Finding& finding, Status status) {
 }
 
 Refusal no_fix() {
-  return {Code::no_fix, "the report has no edits for it", {Hint::Kind::add_fixer}};
+  return {Code::no_fix, "the report suggests no edits", {Hint::Kind::add_fixer}};
 }
 
 Refusal fixer_not_asked_for(const Fixer& fixer) {
-  return {Code::no_fix, "the report has no edits for it", {Hint::Kind::use_fixer, fixer.name}};
+  return {Code::no_fix, "the report suggests no edits", {Hint::Kind::use_fixer, fixer.name}};
 }
 
 Refusal comes_from_outsider(std::string_view what) {
@@ -141,7 +141,7 @@ void Selector::answer(const Answer& answer, bool by_id) {
     Strings letters;
     for (const auto& each : finding.options) letters.emplace_back(1, each.letter);
     if (letters.empty())
-      fail({Hint::Kind::add_fixer_or_skip}, "{} has no option {}: the report has no edits for it.", answer.id,
+      fail({Hint::Kind::add_fixer_or_skip}, "{} has no option {}: the report suggests no edits.", answer.id,
            answer.option);
     fail("{} has no option {}. Select {}, `manual` or `skip`.", answer.id, answer.option, join(letters, ", "));
   }

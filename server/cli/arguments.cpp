@@ -421,6 +421,14 @@ CommandHelp help_of(const CLI::App& app) {
   return help;
 }
 
+/// CLI11 reports a flag without its value as "--commit: 1 required WORD missing", so that message is reworded.
+std::string describe_parse_error(const CLI::ParseError& error) {
+  std::string text = error.what();
+  const auto flag_end = text.find(": 1 required ");
+  if (flag_end == std::string::npos || !text.ends_with(" missing")) return text;
+  return text.substr(0, flag_end) + " needs a value";
+}
+
 }  // namespace
 
 std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
@@ -434,9 +442,10 @@ std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     const auto used = app.get_subcommands();
     const bool unknown_command = used.empty() && argc > 1 && *argv[1] != '-';
-    print_error(fmt::format("{}. See `fixwright {}--help`.",
-                            unknown_command ? fmt::format("there is no command `{}`", argv[1]) : error.what(),
-                            used.empty() ? "" : used[0]->get_name() + ' '));
+    print_error(
+        fmt::format("{}. See `fixwright {}--help`.",
+                    unknown_command ? fmt::format("there is no command `{}`", argv[1]) : describe_parse_error(error),
+                    used.empty() ? "" : used[0]->get_name() + ' '));
     // An agent takes the status of a refusal as an order to go on, so a mistyped flag would trap it.
     if (used.empty() || used[0]->get_name() != "hook") return exit_refused;
     print("{}\n");

@@ -28,7 +28,7 @@ std::string render(const std::string& cause, const Hint& next) {
     case map_lost_paths: return cause + ". If the report uses other paths, give --map-path FROM=TO";
     case add_fixer: return cause + ". Give --fixer, or fix it yourself and use --select ID=manual";
     case add_fixer_or_skip: return cause + " Give --fixer, or select `manual` or `skip`.";
-    case use_fixer: return fmt::format("{}. To have a fixer make them, add --fixer {}", cause, subject);
+    case use_fixer: return fmt::format("{}. To have a fixer write the fix, add --fixer {}", cause, subject);
     case select: return cause + ". Choose it with --select ID=LETTER";
     case select_information: return cause + ". To fix it anyway, use --select ID=LETTER";
     case select_protected: return cause + ". Read the fix, and choose it with --select ID=LETTER";

@@ -51,7 +51,7 @@ bool TerminalHost::approves(const Approval& approval) {
                     approval.others > 0 ? fmt::format("  (and {} more)", approval.others) : "",
                     painted_diff(unified_diff(approval.patch))));
   for (const auto& what : approval.suppressions)
-    print(paint(Colour::yellow, fmt::format("Warning: this change {}.", one_line(what))) + '\n');
+    print(paint(Colour::yellow, fmt::format("Careful: this change {}.", one_line(what))) + '\n');
   print(approval.proof == Proof::rescan ? "Proved: a rescan no longer reports it.\n" : "Not proved by a rescan.\n");
   const auto* question =
       approval.destination == Destination::commit ? "Commit this? [y/n] " : "Apply this, with no commit? [y/n] ";

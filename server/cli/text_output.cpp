@@ -175,6 +175,16 @@ std::string totals(const Summary& summary) {
   return text + (rewritten > 0 ? fmt::format("; {} changed further by commit hooks.", rewritten) : ".");
 }
 
+std::string status_totals(const FindingList& list) {
+  if (list.rows.empty()) return "No findings.";
+  std::map<Status, std::size_t> counts;
+  for (const auto& row : list.rows) ++counts[row.status];
+  if (counts.size() == 1 && counts.contains(Status::open)) return counted(list.rows.size(), "open finding") + '.';
+  Strings parts;
+  for (const auto& [status, count] : counts) parts.push_back(fmt::format("{} {}", count, name(status)));
+  return fmt::format("{}: {}.", counted(list.rows.size(), "finding"), join(parts, ", "));
+}
+
 }  // namespace
 
 std::string painted_severity(Severity severity, std::size_t width) {
@@ -214,12 +224,7 @@ std::string finding_lines(const FindingList& list) {
 
 std::string list_text(const FindingList& list) {
   auto text = finding_lines(list);
-  std::map<Status, std::size_t> counts;
-  for (const auto& row : list.rows) ++counts[row.status];
-  Strings parts;
-  for (const auto& [status, count] : counts) parts.push_back(fmt::format("{} {}", count, name(status)));
-  text += list.rows.empty() ? "No findings."
-                            : fmt::format("{}: {}.", counted(list.rows.size(), "finding"), join(parts, ", "));
+  text += status_totals(list);
   if (list.catalog.hidden > 0) {
     text += fmt::format(" Not listed: {} that the report marks as suppressed, resolved or out of scope.",
                         list.catalog.hidden);

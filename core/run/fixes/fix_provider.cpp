@@ -96,7 +96,8 @@ Result<const Fix*> FixProvider::find_fix(TaskResult& task_result) {
   if (!task.has_edits()) return from_user(finding);
   const auto& option = *std::get<Task::Edits>(task.source).option;
   if (option.problem) return *option.problem;
-  if (option.is_prose_only()) return Refusal{Code::no_fix, "the report has no edits for it, and no fixer covers it"};
+  if (option.is_prose_only())
+    return Refusal{Code::no_fix, "the report suggests no edits, and no fixer covers the finding"};
   return &option.fix;
 }
 

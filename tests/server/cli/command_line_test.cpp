@@ -78,6 +78,7 @@ TEST_CASE("command line: bad usage is refused with its cause and changes nothing
                                                     {{"--all", "--changed-since", "nowhere"}, "nowhere"},
                                                     {{"--all", "--until-clean"}, "[[source]]"},
                                                     {{"--all", "--dry-run", "--propose", "p"}, "one of them"},
+                                                    {{"--all", "--commit"}, "--commit needs a value"},
                                                     {{"--all", "--propose", "."}, "is a directory"},
                                                     {{"--all", "--out", "a"}, "not a directory"},
                                                     {{"--all", "missing.json"}, "missing.json: no such file"}}) {
