@@ -40,7 +40,7 @@ ForeignFile not_a_report_error(const std::string& name, Node value) {
   if (value["plan_id"]) return error_saying("it is a fix plan. Name the review report that it was made from");
   if (value["features"]) return error_saying("it is a progress file", Hint::Kind::use_as_feature);
   if (value["fix_policy"]) return error_saying("it is a policy", Hint::Kind::use_as_policy);
-  if (value["user_selections"]) return error_saying("it holds selections", Hint::Kind::use_as_selections);
+  if (value["user_selections"]) return error_saying("it is a selections file", Hint::Kind::use_as_selections);
   if (value["execution_summary"]) return error_saying("it is the summary of a run. Name the report that was fixed");
   if (value["results"].at(0)["check_id"]) return error_saying("it is Semgrep's own JSON. Run Semgrep with --sarif");
   if (value["html"]) return error_saying("it is a web page. Download the raw report, and check the address and login");
@@ -126,7 +126,7 @@ std::string likely_cause(std::string_view text) {
   if (matches(text, crash))
     return "it has a stack trace and no findings, so a program has crashed. Fix that, and run the tool again";
   const std::string none =
-      "no line of it reads as a finding, with a file of this repository, a line number and a message";
+      "it contains no findings: no line has a file of this repository, a line number and a message";
   if (const Search error(text, failure); error)
     return fmt::format("{}. The tool may have failed, or run on other files. It says: {}", none,
                        shortened(one_line(without_colours(error[0])), 200));
@@ -143,7 +143,8 @@ bool read_embedded_reports(const std::vector<LogData::Part>& parts, ReportBuilde
       read_values(parse_saved(part.text), builder);
       any = true;
     } catch (const ForeignFile&) {
-      builder.warn(fmt::format("the data at line {} is no report that fixwright knows, and is left out", part.line));
+      builder.warn(fmt::format("the data at line {} is not in a report format that fixwright knows, and is left out",
+                               part.line));
     } catch (const Error& error) {
       fail("in the report that starts at line {}: {}", part.line, error.what());
     }
@@ -159,7 +160,8 @@ void check_broken_json(const LogData::Part& broken, ReportBuilder& builder) {
   if (broken.text.empty()) return;
   if (broken.line == 1 ||
       std::ranges::any_of(keys, [text = lower(broken.text)](const char* key) { return contains(text, key); }))
-    fail("line {}: the JSON is cut off, or mixed with other output. Write the report again, whole", broken.line);
+    fail("line {}: the JSON is cut off, or mixed with other output. Run the tool again, and save only its report",
+         broken.line);
   builder.warn(fmt::format("the JSON at line {} is cut off or broken, and is left out", broken.line));
 }
 
@@ -248,11 +250,11 @@ Report read_report(std::string bytes, ReportInfo info, const std::string& root, 
       if (format->finish != nullptr) format->finish(builder);
     }
     if (report.findings.empty() && report.hidden == 0 && !builder.first_fault().empty())
-      fail("none of its entries could be read. Of the first: {}", builder.first_fault());
+      fail("none of its entries could be read. The first problem is: {}", builder.first_fault());
     name_tool_after_source(report);
     builder.account_for_unread();
     if (report.findings.empty() && !report.failures.empty()) {
-      fail("{}, so this is no clean scan. Fix that, and run the tool again",
+      fail("{}, so it does not count as a clean scan. Fix that, and run the tool again",
            shortened(one_line(join(report.failures, "; ")), 600));
     }
     drop_garbled_sources(report);

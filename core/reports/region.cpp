@@ -24,7 +24,7 @@ Position position(std::uint32_t line, std::uint32_t column) {
 std::int64_t required_offset(Node node, std::string_view name) {
   constexpr std::int64_t largest = std::int64_t{1} << 48U;
   const auto value = node.integer();
-  if (!value || *value < 0 || *value > largest) fail("its {} is missing or no offset", name);
+  if (!value || *value < 0 || *value > largest) fail("its {} is missing or is not an offset", name);
   return *value;
 }
 

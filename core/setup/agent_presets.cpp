@@ -55,9 +55,8 @@ std::string agent_config(const std::string& agent) {
          agent);
   }
   return fmt::format(
-      "\n# Edits the files for findings that come only as words. The flags are from the agent's manual; check them "
-      "against your version.\n"
-      "[[fixer]]\nname = \"{}\"\ncommand = {}\n{}",
+      "\n# Edits the files for findings that come without a fix. The flags are from the agent's manual; check them "
+      "against your version.\n[[fixer]]\nname = \"{}\"\ncommand = {}\n{}",
       agent, toml_string(preset->command), preset->extra_keys);
 }
 

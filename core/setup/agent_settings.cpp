@@ -110,7 +110,7 @@ private:
     auto path = real_path(join_path(root_, name));
     const auto inside = path_below(root_, path);
     if (!inside || inside->starts_with(".git/"))
-      fail("{} leads out of the work tree through a link. Nothing was changed.", name);
+      fail("{} leads outside the repository through a symbolic link. Nothing was changed.", name);
     return path;
   }
 

@@ -111,9 +111,10 @@ Diagnosis diagnose_check(const RepoState& state, Checkouts& checkouts, const Che
   if (files.empty()) return {note, subject, "it covers no committed file"};
   if (const auto refusal = run_check_on_head(state, checker, check, files, false)) {
     if (check.optional && refusal->could_not_start)
-      return {note, subject, "it cannot start here, so fixes land without it"};
+      return {note, subject, "it cannot start here, so fixes are committed without it"};
     return {problem, subject,
-            fmt::format("it fails on HEAD, so no fix can land. {}: {}", advice_for_failure(state), refusal->message())};
+            fmt::format("it fails on HEAD, so no fix can be committed. {}: {}", advice_for_failure(state),
+                        refusal->message())};
   }
   if (shows_that_no_test_ran(output))
     return {problem, subject,

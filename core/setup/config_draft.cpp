@@ -174,7 +174,7 @@ StarterConfig ConfigDraft::finish(bool has_policy_file) const {
     text += section("If a branch changes dependencies, the gate runs this in its own checkout of the merge base.",
                     {fmt::format("install = {}\n", toml_string(join(install_, " && ")))});
   }
-  text += section("Sources print a report. `fixwright fix` runs them, and asks them again to prove a fixer's change.",
+  text += section("Sources print a report. `fixwright fix` runs them, and runs them again to prove a fixer's change.",
                   format_tables("source", starter.notes),
                   "# [[source]]\n# name = \"lint\"\n# command = \"my-linter --format sarif\"\n");
   text += section("Formatters tidy the lines that a fix touches, and no others.",

@@ -60,7 +60,10 @@ Diagnosis diagnose_reports(const RepoState& state, const LoadRequest& request) {
     const auto counts =
         fmt::format("{} in {}", counted(catalog.findings.size(), "finding"), counted(catalog.reports.size(), "report"));
     if (unresolved == 0) return {ok, "reports", counts};
-    return {note, "reports", fmt::format("{}; {} name no file here", counts, unresolved), {Hint::Kind::map_lost_paths}};
+    return {note,
+            "reports",
+            fmt::format("{}; the paths of {} match no file here", counts, unresolved),
+            {Hint::Kind::map_lost_paths}};
   } catch (const NoReport& error) {
     if (state.workspace().config.sources.empty()) return {note, "reports", error.what()};
     return {note, "reports", "the sources have not run yet", {Hint::Kind::try_sources}};
@@ -125,7 +128,7 @@ private:
       if (!execute(shell(lookup_command(program, named))).ok())
         return {problem, subject, fmt::format("`{}` is neither on PATH nor in {}. Install it", program, place)};
     }
-    return {ok, subject, fmt::format("`{}` is there; it was not run", programs.back())};
+    return {ok, subject, fmt::format("`{}` was found, but was not run", programs.back())};
   }
 
   Diagnosis look_in_work_tree(const std::string& subject, const NamedCommand& named) const {
@@ -183,7 +186,7 @@ private:
     constexpr std::string_view advice = "If it needs an ignored file, add that to `share`, or make it with `setup`";
     if (verdict.failure) {
       return {problem, subject,
-              fmt::format("{}, but fails in a scratch checkout, where it judges fixes. {}: {}", found, advice,
+              fmt::format("{}, but fails in a scratch checkout, where it checks fixes. {}: {}", found, advice,
                           verdict.failure->message())};
     }
     if (verdict.findings->size() == count) return {ok, subject, found + ", also in a scratch checkout"};

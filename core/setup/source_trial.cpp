@@ -71,7 +71,7 @@ SourceTrial try_source(Consent consent, const Workspace& workspace, Source sourc
                                 command.stop = stop;
                                 return command;
                               });
-  if (run.exit.how == Exit::How::cancelled) fail("the set-up was cancelled.");
+  if (run.exit.how == Exit::How::cancelled) fail("the setup was cancelled.");
   if (run.exit.how == Exit::How::timed_out) return {.finished = false};
   if (run.result) return {};
 

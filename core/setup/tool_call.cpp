@@ -156,7 +156,7 @@ ConfigDraft::Tool ToolCall::draft() const {
   if (passes_on_warnings())
     tool.notes.emplace_back("That command passes on warnings. To agree with it, let the gate fail on `high` only.");
   if (files.empty() && (!followed_.included.empty() || !followed_.excluded.empty()))
-    tool.notes.emplace_back("It does not keep to the hook's `files` and `exclude`.");
+    tool.notes.emplace_back("It does not follow the hook's `files` and `exclude`.");
   if (followed_.is_hook && tool.missing.empty() && !is_installed_in(project_, program))
     tool.notes.push_back(fmt::format("It uses the {} on PATH, not the version that the hook pins.", program));
   tool.notes.insert(tool.notes.end(), notes.begin(), notes.end());

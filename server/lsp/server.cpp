@@ -74,7 +74,7 @@ private:
     if (stage_ == Stage::waiting && method != "initialize")
       throw RpcError(ErrorCode::server_not_initialized, "the server is not initialized");
     if (stage_ == Stage::running && method == "initialize")
-      throw RpcError(ErrorCode::invalid_request, "the server is initialized already");
+      throw RpcError(ErrorCode::invalid_request, "the server is already initialized");
     if (stage_ == Stage::shut_down && method != "textDocument/didClose")
       throw RpcError(ErrorCode::invalid_request, "the server has shut down");
   }

@@ -142,7 +142,7 @@ void check_line_after_diff(std::string_view line, const LogLines& lines, ReportB
   const bool ends_in_file_header = (line.starts_with("--- ") || line.starts_with("+++ ")) && lines.empty();
   if (ends_in_file_header || line.starts_with("@@ -")) fail_on_broken_diff(lines);
   if (line.starts_with("Binary files ") || line.starts_with("Only in ")) {
-    builder.warn(fmt::format("line {} is no part of the diff, and is left out: {}", lines.number(),
+    builder.warn(fmt::format("line {} is not part of the diff, and is left out: {}", lines.number(),
                              shortened(one_line(line), 80)));
   }
 }

@@ -39,8 +39,9 @@ std::vector<ReportedEdit> edits_of(const Fence& fence, const WrittenLocation& pl
     return edits;
   }
   if (fence.language != "suggestion" && fence.language != "suggestion:-0+0")
-    fail("it counts its lines from a comment. Name them in the place, as in a.c:3-5");
-  if (place.region.line == 0) fail("it is not clear which lines it replaces. Name them in the place, as in a.c:3-5");
+    fail("it counts its lines from a comment. Name them in the finding's location, as in a.c:3-5");
+  if (place.region.line == 0)
+    fail("it is not clear which lines it replaces. Name them in the finding's location, as in a.c:3-5");
   ReportedEdit edit{.file = file, .region = place.region, .text = fence.text, .own_line_ends = true};
   if (edit.text.empty()) {
     ++edit.region.end_line;

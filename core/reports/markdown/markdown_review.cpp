@@ -178,7 +178,8 @@ private:
     if (read_standalone_diff(fence, builder_)) {
       found_ = true;
     } else if (found_) {
-      builder_.warn(fmt::format("the block at line {} is left out, since no finding names its place", fence.line));
+      builder_.warn(
+          fmt::format("the block at line {} is left out, since no finding says where it belongs", fence.line));
     }
   }
 

@@ -184,7 +184,7 @@ void read_manifest(Node manifest, ReportBuilder& builder) {
     fail("{}: {}", manifest["source"].view(), error.what());
   }
   if (values.roots.size() != 1 || !is_envelope(values.roots[0]))
-    fail("its source {} is no review report", manifest["source"].view());
+    fail("its source {} is not a review report", manifest["source"].view());
   read_envelope(values.roots[0], source, context, builder);
   if (name_of(parent_of(report.path)) == "fix") record_review_run(run, builder);
 }

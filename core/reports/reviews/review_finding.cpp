@@ -77,7 +77,7 @@ public:
 
     finding_.rule = field({"rule", "tool_rule", "rule_id", "ruleId", "check_name"}).text();
     if (versions_[0]["check_name"] && versions_[0]["fingerprint"])
-      builder_.warn("GitLab's Code Quality format has no fixes. The tool's own JSON format has");
+      builder_.warn("GitLab's Code Quality format has no fixes. Use the tool's own JSON format to get them");
     const auto source = field({"source"}).view();
     finding_.tool = field({"tool"}).text();
     if (finding_.tool.empty()) finding_.tool = source.starts_with("tool:") ? source.substr(5) : context_.tool;

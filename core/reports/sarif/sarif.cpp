@@ -138,8 +138,8 @@ void report_run_problems(Node run, ReportBuilder& builder) {
     builder.warn(fmt::format("{} did not finish its run, so findings may be missing", tool));
   if (run["results"].items().empty()) return;
   if (same_name(tool, "ruff"))
-    builder.warn("SARIF does not say which of ruff's fixes are safe. `--output-format json` does");
-  if (same_name(tool, "eslint")) builder.warn("ESLint's SARIF has no fixes. `--format json` has");
+    builder.warn("SARIF does not say which of ruff's fixes are safe. Use `--output-format json` instead");
+  if (same_name(tool, "eslint")) builder.warn("ESLint's SARIF has no fixes. Use `--format json` to get them");
 }
 
 void read_sarif_log(Node log, ReportBuilder& builder) {

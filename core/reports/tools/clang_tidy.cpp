@@ -72,7 +72,7 @@ void read_clang_tidy_report(Node value, ReportBuilder& builder) {
   // --fix-errors.
   const bool broken = std::ranges::any_of(
       diagnostics, [](Node diagnostic) { return diagnostic["DiagnosticName"].view() == "clang-diagnostic-error"; });
-  if (broken) builder.warn("clang-tidy met compiler errors, so the safety of its fixes is unknown");
+  if (broken) builder.warn("clang-tidy reported compiler errors, so the safety of its fixes is unknown");
   builder.each(diagnostics, [&](Node diagnostic) {
     read_clang_tidy_diagnostic(diagnostic, broken ? Safety::unknown : Safety::safe, builder);
   });

@@ -96,7 +96,8 @@ void read_rdjson_diagnostic(Node diagnostic, Node result, ReportBuilder& builder
   if (const auto original = original_eslint_message(diagnostic); original || is_from("eslint", "")) {
     add_eslint_options(std::move(option.edits), original ? original->root() : Node(), finding);
   } else if (!option.edits.empty()) {
-    if (from_ruff) builder.warn("rdjson does not say which of ruff's fixes are safe. `--output-format json` does");
+    if (from_ruff)
+      builder.warn("rdjson does not say which of ruff's fixes are safe. Use `--output-format json` instead");
     add_option_or_alternatives(std::move(option), finding);
   }
   builder.add(std::move(finding), diagnostic["message"].view());

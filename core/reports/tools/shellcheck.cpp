@@ -79,7 +79,7 @@ bool is_shellcheck_output(Node value) {
 void read_shellcheck_output(Node value, ReportBuilder& builder) {
   if (is_bare_comment(value)) {
     constexpr auto advice =
-        "ShellCheck's `json` format counts tabs as up to 8 columns, so its fixes are held back. Use `--format json1`";
+        "ShellCheck's `json` format counts tabs as up to 8 columns, so its fixes are not applied. Use `--format json1`";
     builder.warn(advice);
     return read_comment(value, advice, builder);
   }

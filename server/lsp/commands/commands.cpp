@@ -158,7 +158,7 @@ CommandResult show_commit(CommandContext& context) {
   const auto& snapshot = loaded_snapshot(context);
   const auto id = string_argument(context, "id");
   const auto commit = commit_that_fixed(context, id);
-  if (commit.empty()) fail("no commit of fixwright's has fixed {}.", id);
+  if (commit.empty()) fail("no commit made by fixwright fixes {}.", id);
   return diff_result(context, fmt::format("Commit {:.7}", commit), Engine::changes_in(snapshot, commit));
 }
 

@@ -81,7 +81,7 @@ TEST_CASE("records: an empty list is a clean scan, unless errors or unknown entr
     CHECK(records_in(text).empty());
   for (const auto* text : {R"({"violations": [], "errors": ["no config"]})", R"({"success": false, "results": []})",
                            R"({"Issues": [], "Build errors": {"b.c": [{"line": 1, "error": "no such import"}]}})"})
-    CHECK_CONTAINS(refusal_of(text, record_files), "no clean scan");
+    CHECK_CONTAINS(refusal_of(text, record_files), "not count as a clean scan");
   for (const auto* text : {R"({"warnings": [], "results": [{"a": 1, "b": [2]}]})", R"({"name": "shop", "main": "b.c"})",
                            R"({"time": "1", "level": "error", "file": "b.c", "lineno": 3, "msg": "A program's log"})"})
     CHECK_CONTAINS(refusal_of(text, record_files), "not a findings report");

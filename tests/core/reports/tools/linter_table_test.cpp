@@ -61,7 +61,7 @@ TEST_CASE("linters: a failed run is not a clean scan") {
         R"({"shop":{"printf":{"error":"analysis skipped due to errors in package"}}})",
         "<checkstyle version='8'><file name='A.java'><exception>boom</exception></file></checkstyle>"}) {
     CAPTURE(report);
-    CHECK_CONTAINS(refusal_of(report), "no clean scan");
+    CHECK_CONTAINS(refusal_of(report), "not count as a clean scan");
   }
   CHECK_CONTAINS(refusal_of(R"({"generalDiagnostics":[7]})"), "none of its entries");
   CHECK(Read("{}\n{}\n").findings.empty());

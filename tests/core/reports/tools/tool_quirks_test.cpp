@@ -125,7 +125,8 @@ TEST_CASE("quirks: a tool that failed is never a clean scan") {
   CHECK_CONTAINS(outcome(0, "", "a.c:3 is odd"), "2>&1");
   CHECK_CONTAINS(outcome(0, "[]", "sh: 1: lint: not found"), "printed an error");
   CHECK_CONTAINS(outcome(0, sarif({}, R"("results":null)")), "has no results");
-  CHECK_CONTAINS(refusal_of(sarif({}, R"("invocations":[{"executionSuccessful":false}])")), "no clean scan");
+  CHECK_CONTAINS(refusal_of(sarif({}, R"("invocations":[{"executionSuccessful":false}])")),
+                 "not count as a clean scan");
   CHECK_CONTAINS(refusal_of(R"({"reason":"build-finished","success":false})"), "build failed");
 }
 
