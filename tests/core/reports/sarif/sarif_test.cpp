@@ -73,7 +73,7 @@ TEST_CASE("SARIF: a fix that would break code when taken literally is unsupporte
   };
   CHECK_CONTAINS(reason("{}"), "does not say which text");
   CHECK_CONTAINS(reason(R"({"startLine":1,"startColumn":0,"endColumn":3})"), "from 0");
-  CHECK_CONTAINS(reason(R"({"startLine":1,"startColumn":2,"charLength":3})"), "not an offset");
+  CHECK_CONTAINS(reason(R"({"startLine":1,"startColumn":2,"charLength":3})"), "no offset");
   CHECK_CONTAINS(reason(R"({"startLine":1})", R"("defaultEncoding":"UTF-16")"), "utf-16");
   CHECK_CONTAINS(reason(R"({"startLine":1})", R"("artifacts":[{"location":{"uri":"a.txt"},"encoding":"latin1"}])"),
                  "latin1");
