@@ -70,6 +70,8 @@ std::string glob_quoted(std::string_view path) {
   for (const char c : path) {
     if (contains("*?[", {&c, 1})) {
       pattern += {'[', c, ']'};
+    } else if (c == '\\') {
+      pattern += {c, c};
     } else {
       pattern += c;
     }

@@ -4,16 +4,25 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "core/config/command_directory.hpp"
 #include "core/git/history.hpp"
+#include "core/system/files.hpp"
 #include "core/system/glob.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 
 Strings path_patterns(const Filter& filter, const std::string& root, const std::string& directory) {
-  auto patterns = filter.paths;
-  for (const auto& pattern : filter.paths) {
-    if (const auto below = path_below(root, normal_path(join_path(directory, pattern))))
-      patterns.push_back('/' + (below->empty() ? "**" : *below));
+  Strings patterns;
+  for (const auto& typed : filter.paths) {
+    // The name of a file such as `app/[id].tsx` would not match itself as a glob.
+    const bool names_file = exists(join_path(root, typed)) || exists(join_path(directory, typed));
+    const auto pattern = names_file ? glob_quoted(typed) : typed;
+    patterns.push_back(pattern);
+    const auto absolute = normal_path(join_path(glob_quoted(directory), pattern));
+    auto below = path_below(glob_quoted(root), absolute);
+    if (!below) below = path_below(root, absolute);
+    if (below) patterns.push_back('/' + (below->empty() ? "**" : *below));
   }
   return patterns;
 }

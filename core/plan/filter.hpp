@@ -17,7 +17,8 @@ struct Filter {
   std::string new_since;  ///< This needs a scan, so `new_findings_since` applies it and `apply_filter` does not.
 };
 
-/// Returns the filter's path patterns from the repository root, for a user who typed them in `directory`.
+/// Returns the filter's path patterns from the repository root, for a user who typed them in `directory`. A pattern
+/// that is the path of an existing file or directory matches only that name.
 Strings path_patterns(const Filter& filter, const std::string& root, const std::string& directory);
 
 /// Returns the findings that pass, in the catalog's order. A path pattern may be relative to `directory` or to the

@@ -80,16 +80,7 @@ std::string safe_fix_command(const TurnVerdict& verdict) {
   if (!verdict.first_head.empty()) command += fmt::format(" --new-since {:.12}", verdict.first_head);
   // The paths keep the command away from the files that only the user has worked on.
   std::string paths;
-  for (auto pattern : files) {
-    // The flag takes a glob, in which a name such as `[id].tsx` would not match itself.
-    std::ranges::replace_if(
-        pattern,
-        [](char c) {
-          return contains("[]{}*\\", {&c, 1});
-        },
-        '?');
-    paths += " --path " + shell_quoted(pattern);
-  }
+  for (const auto& file : files) paths += " --path " + shell_quoted(file);
   return size_in_json(paths) <= max_size_of_paths ? command + paths : command;
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "tests/support/linted.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
@@ -170,6 +171,17 @@ TEST_CASE("selection: a protected file changes only when a person picks the fix"
       repo.report(findings({finding("CI", "ci/job", "old", "new"), finding("OWN", "fixwright.toml", "old", "new")}));
   CHECK(repo.fix({report, "--all"}, 1).failed == Codes{{"CI", "protected"}, {"OWN", "protected"}});
   CHECK(repo.fix({report, "--select", "CI=A"}).fixed == Strings{"CI"});
+}
+
+TEST_CASE("selection: a path filter takes the name of an existing file as it is") {
+  const TestRepo repo(Files{{"app/[id].txt", "bad\n"},
+                            {"app/i.txt", "bad\n"},
+                            {"[lang]/docs/a.txt", "bad\n"},
+                            {"fixwright.toml", bad_word_source}});
+  CHECK(places(repo, {"--scan", "--path", "app/[id].txt"}) == Strings{"app/[id].txt:1"});
+  CHECK(places(repo, {"--path", "app/[hi].txt"}) == Strings{"app/i.txt:1"});
+  CHECK(places(repo, {"--path", repo.root + "/[lang]"}) == Strings{"[lang]/docs/a.txt:1"});
+  CHECK_CONTAINS(repo.sh(R"(cd '[lang]' && "$FIXWRIGHT" list --path 'docs/*.txt')"), "docs/a.txt");
 }
 
 }  // namespace
