@@ -167,6 +167,8 @@ void add_overrides(Config& config, const Overrides& overrides, const std::string
   }
   for (auto& check : config.checks) check.mode = overrides.check_mode.value_or(check.mode);
   config.jobs = overrides.jobs.value_or(config.jobs);
+  auto& mappings = config.path_mappings;
+  mappings.insert(mappings.begin(), overrides.path_mappings.begin(), overrides.path_mappings.end());
   for (const auto& file : overrides.protected_files) {
     if (const auto inside = path_below(root, file)) config.protected_paths.push_back('/' + glob_quoted(*inside));
   }

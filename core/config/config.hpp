@@ -120,7 +120,8 @@ struct Overrides {
   std::optional<std::size_t> jobs;
   std::string fixer;  ///< A fixer's name or a command, which replaces all configured fixers.
   std::optional<Grouping> group;
-  Strings protected_files;  ///< Absolute paths.
+  Strings protected_files;                 ///< Absolute paths.
+  std::vector<PathMapping> path_mappings;  ///< They come before those of `map_path`.
   /// The request is about what the next commit brings. It reads and fixes the index, and not the working files.
   bool staged = false;
   std::optional<std::string> config_text;  ///< If this is set, it is read in place of fixwright.toml.

@@ -408,6 +408,14 @@ void check_combinations(const Arguments& arguments) {
     fail("--staged fixes the index and makes no commit, so it cannot be combined with --commit.");
 }
 
+/// Makes --map-path apply whenever a source runs, as in a proof. A relative FROM that comes with a named report tells
+/// where that report was made, and would be wrong for the paths that a source prints.
+void map_paths_of_sources(Request& request) {
+  for (const auto& mapping : request.load.mappings) {
+    if (request.load.discovers() || mapping.from.starts_with('/')) request.overrides.path_mappings.push_back(mapping);
+  }
+}
+
 CommandHelp help_of(const CLI::App& app) {
   CommandHelp help{app.get_name(), app.get_description(), app.get_footer(), {}, {}};
   for (const auto* option : app.get_options()) {
@@ -452,6 +460,7 @@ std::variant<Arguments, int> parse_arguments(int argc, char** argv) {
     return exit_ok;
   }
   check_combinations(arguments);
+  map_paths_of_sources(arguments.request);
   if (arguments.command == "generate") {
     std::vector<CommandHelp> commands;
     for (const auto* each : app.get_subcommands({})) commands.push_back(help_of(*each));

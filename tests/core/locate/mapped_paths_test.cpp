@@ -40,5 +40,15 @@ TEST_CASE("map_path: the gate does not count an old finding as new") {
   CHECK(places(repo, {"--scan", "--new-since", "start", "--fail-on", "medium"}, 1) == Strings{"src/a.txt:3"});
 }
 
+TEST_CASE("the flag --map-path reaches the scan of the merge base and the proof") {
+  auto repo = project_with_mapped_source();
+  repo.write("fixwright.toml", with(repo.read("fixwright.toml"), "map_path = ['/mnt/code=src']", ""));
+  repo.commit("chore: drop the mapping");
+  repo.fixwright({"list", "--scan", "--new-since", "HEAD", "--fail-on", "low", "--map-path", "/mnt/code=src"});
+  const auto run = repo.fix({"--all", "--fixer", "sed -i s/bad/good/ {files}", "--map-path", "/mnt/code=src"});
+  REQUIRE(run.fixed.size() == 1);
+  CHECK(run.entries.at(run.fixed[0])["proof"].text() == "rescan");
+}
+
 }  // namespace
 }  // namespace fixwright::test
