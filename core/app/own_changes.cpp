@@ -17,9 +17,7 @@ namespace {
 ObjectId base_of(const Repository& repository, const VerifyRequest& request) {
   if (!request.base_commit.empty()) return request.base_commit;
   if (request.since.empty()) return repository.head().commit;
-  const auto fork = fork_point(repository.git(), request.since, Hint::Kind::none);
-  if (!fork) fail("{} shares no history with HEAD. Check the name, or run `git fetch`.", one_line(request.since));
-  return *fork;
+  return fork_point(repository.git(), request.since, Hint::Kind::none);
 }
 
 /// Returns the working files whose changes the request is to commit.

@@ -164,7 +164,7 @@ private:
     std::optional<Fixups> fixups;
     if (size == UnitSize::fixup) {
       const auto fork = fork_point(workspace_.repository().git(), committing_.new_since, Hint::Kind::invalid_new_since);
-      fixups.emplace(environment_.state, fork.value(), catalog_.findings);
+      fixups.emplace(environment_.state, fork, catalog_.findings);
     }
     const auto schedule = make_schedule(catalog_, selection_, workspace_, size, fixups ? &*fixups : nullptr);
     for (const auto& task : schedule.tasks) {

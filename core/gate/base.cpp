@@ -30,12 +30,8 @@ std::string Base::current_path(const std::string& path) const {
 std::vector<Base> bases_for(const RepoState& state, const std::string& revision) {
   const auto& repository = state.workspace().repository();
   const auto fork = fork_point(repository.git(), revision, Hint::Kind::invalid_new_since);
-  if (!fork) {
-    fail({Hint::Kind::invalid_new_since, revision},
-         "it shares no history with HEAD. Check the name, or run `git fetch`.");
-  }
   auto commits = next_parents(repository, state.head());
-  if (commits.size() < 2) commits = {fork.value()};
+  if (commits.size() < 2) commits = {fork};
   std::vector<Base> bases;
   bases.reserve(commits.size());
   for (auto& commit : commits) bases.emplace_back(state, std::move(commit));

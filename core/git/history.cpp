@@ -3,9 +3,31 @@
 #include <algorithm>
 
 #include "core/base/error.hpp"
+#include "core/base/unicode.hpp"
 #include "core/git/message_lines.hpp"
 
 namespace fixwright {
+namespace {
+
+/// A front end names the revision when it renders the hint, so only an error without a hint names it here.
+[[noreturn]] void fail_for_revision(const std::string& revision, Hint::Kind hint, std::string_view cause) {
+  if (hint == Hint::Kind::none) fail("{}: {}", one_line(revision), cause);
+  fail({hint, revision}, "{}", cause);
+}
+
+/// Like `fork_point`, but returns nothing if the two histories are unrelated.
+std::optional<ObjectId> find_fork_point(const Git& git, const std::string& revision, Hint::Kind hint) {
+  const auto commit = resolve_commit(git, revision);
+  if (!commit) fail_for_revision(revision, hint, "git cannot find this revision. Check the name, or run `git fetch`.");
+  if (const auto fork = git.attempt({"merge-base", commit.value(), "HEAD"}); fork.ok()) return ObjectId(trim(fork.out));
+  if (git.line({"rev-parse", "--is-shallow-repository"}) == "true") {
+    fail_for_revision(revision, hint,
+                      "this clone is too shallow to tell where HEAD forked from it. Run `git fetch --unshallow`.");
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 std::optional<ObjectId> resolve_commit(const Git& git, const std::string& revision) {
   const auto found = git.attempt({"rev-parse", "-q", "--verify", "--end-of-options", revision + "^{commit}"});
@@ -63,14 +85,10 @@ Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& 
   return commits;
 }
 
-std::optional<ObjectId> fork_point(const Git& git, const std::string& revision, Hint::Kind hint) {
-  const auto commit = resolve_commit(git, revision);
-  if (!commit) fail({hint, revision}, "git cannot find this revision. Check the name, or run `git fetch`.");
-  if (const auto fork = git.attempt({"merge-base", *commit, "HEAD"}); fork.ok()) return ObjectId(trim(fork.out));
-  if (git.line({"rev-parse", "--is-shallow-repository"}) == "true") {
-    fail({hint, revision}, "this clone is too shallow to tell where HEAD forked from it. Run `git fetch --unshallow`.");
-  }
-  return std::nullopt;
+ObjectId fork_point(const Git& git, const std::string& revision, Hint::Kind hint) {
+  const auto fork = find_fork_point(git, revision, hint);
+  if (!fork) fail_for_revision(revision, hint, "it shares no history with HEAD. Check the name, or run `git fetch`.");
+  return fork.value();
 }
 
 bool has_objects(const Git& git, const ObjectId& base, const Strings& commits, const EntryChanges& changes,
@@ -92,7 +110,7 @@ bool has_objects(const Git& git, const ObjectId& base, const Strings& commits, c
 }
 
 Strings files_changed_since(const Git& git, const std::string& revision) {
-  const auto fork = fork_point(git, revision, Hint::Kind::invalid_changed_since);
+  const auto fork = find_fork_point(git, revision, Hint::Kind::invalid_changed_since);
   const auto base = fork ? *fork : resolve_commit(git, revision).value();
   const auto changed = git.output({"diff", "--name-only", "--no-renames", "-z", base, "--"});
   const auto untracked = git.output({"ls-files", "--others", "--exclude-standard", "-z"});

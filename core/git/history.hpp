@@ -27,9 +27,9 @@ Strings commits_touching(const Git& git, const std::string& path, int limit);
 /// revert that has been reverted itself does not count.
 Strings reverted_commits(const Git& git, const ObjectId& since, const ObjectId& tip);
 
-/// Returns the merge base of HEAD and `revision`, or nothing if their histories are unrelated. Throws an error that
-/// carries `hint` if git does not know the revision, or if the clone is too shallow to find the merge base.
-std::optional<ObjectId> fork_point(const Git& git, const std::string& revision, Hint::Kind hint);
+/// Returns the merge base of HEAD and `revision`. Throws an error that carries `hint` if git does not know the
+/// revision, if the two histories are unrelated, or if the clone is too shallow to find the merge base.
+ObjectId fork_point(const Git& git, const std::string& revision, Hint::Kind hint);
 
 /// Returns the untracked files, and the files that differ between the work tree and the merge base of HEAD and
 /// `revision`. If there is no merge base, the work tree is compared with `revision` itself.

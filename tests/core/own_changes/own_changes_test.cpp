@@ -154,5 +154,12 @@ TEST_CASE("log lists a fix with its commit, and marks it once it is undone") {
   CHECK(output["fixes"].items()[0]["undone"].boolean() == true);
 }
 
+TEST_CASE("verify: an error about the revision names it") {
+  const TestRepo repo(with_linter({{"a.txt", "good\n"}}));
+  repo.sh("git branch unrelated $(git commit-tree -m other 'HEAD^{tree}')");
+  CHECK_CONTAINS(repo.fixwright({"verify", "--since", "unrelated"}, 2).err, "unrelated: ");
+  CHECK_CONTAINS(repo.fixwright({"verify", "--since", "missing"}, 2).err, "missing: ");
+}
+
 }  // namespace
 }  // namespace fixwright::test
