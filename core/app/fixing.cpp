@@ -74,7 +74,6 @@ private:
   /// A scan drops a finding once the user has fixed it in the working file, which is just when they select `manual`.
   bool names_unlisted_finding() const {
     const auto is_unlisted = [&](const Answer& answer) { return !catalog().find(answer.id); };
-    const auto is_manual = [](const Answer& answer) { return same_name(trim(answer.option), "manual"); };
     return result_.from_sources && !staged_ && request_.purpose != Purpose::preview &&
            std::ranges::all_of(inputs_.answers, is_manual) && std::ranges::any_of(inputs_.answers, is_unlisted);
   }

@@ -32,8 +32,12 @@ std::size_t count_unfixed(const Selection& selection) {
 
 }  // namespace
 
+bool is_manual(const Answer& answer) {
+  return same_name(trim(answer.option), "manual");
+}
+
 bool SelectionInputs::has_manual_answer() const {
-  return std::ranges::any_of(answers, [](const Answer& answer) { return same_name(trim(answer.option), "manual"); });
+  return std::ranges::any_of(answers, is_manual);
 }
 
 SelectionInputs read_selection_inputs(const FixRequest& request) {

@@ -18,6 +18,9 @@ struct SelectionInputs {
   bool has_manual_answer() const;
 };
 
+/// Returns whether the answer takes the user's own changes as the fix.
+bool is_manual(const Answer& answer);
+
 /// Throws `Error` if a file is missing or invalid.
 SelectionInputs read_selection_inputs(const FixRequest& request);
 

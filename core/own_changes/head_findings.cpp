@@ -11,12 +11,6 @@
 namespace fixwright {
 namespace {
 
-FindingAnchors comparable_anchors(const std::vector<Finding>& findings, const std::string& root) {
-  FindingAnchors anchors;
-  for (const auto& finding : findings) anchors.push_back(comparable_anchor(finding, root));
-  return anchors;
-}
-
 /// Gives the findings of HEAD the ids that they had before the user's edits made a scan drop them.
 void adopt_former_ids(LocatedReport& at_head, FindingAnchors former, const Strings& wanted_ids,
                       const std::string& root) {

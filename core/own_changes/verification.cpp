@@ -114,12 +114,9 @@ private:
         return rescan(source, files, trees_.after, checkout, state_.workspace());
       });
     }
-    const auto verdict_with = [](const FindingAnchors& findings) {
-      return Verdict{.findings = std::make_shared<FindingAnchors>(findings)};
-    };
     Rescans rescans(config_, [&](const Source& /*source*/, const Strings& paths, const Snapshot& tree) {
-      if (tree.key == trees_.before.key) return sparse ? verdict_with(sparse->before) : scan_base(source, paths);
-      if (tree.key == trees_.after.key) return sparse ? verdict_with(sparse->after) : with_change.get();
+      if (tree.key == trees_.before.key) return sparse ? Verdict::with(sparse->before) : scan_base(source, paths);
+      if (tree.key == trees_.after.key) return sparse ? Verdict::with(sparse->after) : with_change.get();
       return rescan(source, paths, tree, checkout_.get(), state_.workspace());
     });
     add(compare_trees(source, trees_, rescans));
@@ -160,7 +157,7 @@ private:
 
   /// The base's findings are cached on disk, because an agent's hook asks for them after every turn.
   Verdict scan_base(const Source& source, const Strings& files) {
-    if (base_.empty()) return {.findings = std::make_shared<FindingAnchors>()};
+    if (base_.empty()) return Verdict::with({});
     std::set<std::string> files_at_base(files.begin(), files.end());
     for (const auto& [old_path, new_path] : renames_) {
       if (files_at_base.contains(new_path)) files_at_base.insert(old_path);

@@ -5,21 +5,9 @@
 #include "core/config/command_directory.hpp"
 #include "core/config/shared_dismissals.hpp"
 #include "core/exec/shell.hpp"
-#include "core/system/glob.hpp"
 #include "core/verify/suppression_table.hpp"
 
 namespace fixwright {
-namespace {
-
-bool holds_linter_settings(const std::string& path) {
-  return std::ranges::any_of(suppression_table(), [&](const SuppressionRow& row) {
-    const bool is_about_settings =
-        row.kind == SuppressionRow::Kind::settings || row.kind == SuppressionRow::Kind::settings_section;
-    return is_about_settings && matches_path(row.files, path);
-  });
-}
-
-}  // namespace
 
 bool affects_other_files(const Source& source, const std::string& path) {
   // Only fixwright reads its own files, and they are often untracked.

@@ -47,8 +47,7 @@ Strings digests_of_fixes(const Finding& finding) {
 }
 
 bool have_same_findings(const FindingAnchors& sparse, const std::vector<Finding>& whole, const std::string& root) {
-  FindingAnchors anchors;
-  for (const auto& finding : whole) anchors.push_back(comparable_anchor(finding, root));
+  const auto anchors = comparable_anchors(whole, root);
   const auto matches = match(sparse, anchors);
   const auto are_equal = [&](Matches::Pair pair) {
     const auto& anchor = sparse[pair.before];

@@ -46,13 +46,6 @@ const Strings& replacing_files() {
   return patterns;
 }
 
-bool holds_linter_settings(const std::string& path) {
-  using enum SuppressionRow::Kind;
-  return std::ranges::any_of(suppression_table(), [&](const SuppressionRow& row) {
-    return (row.kind == settings || row.kind == settings_section) && matches_path(row.files, path);
-  });
-}
-
 /// Returns the file of `tracked` that `name` stands for in the settings file `from`.
 std::optional<std::string> file_named(std::string_view name, const std::string& from,
                                       const std::set<std::string>& tracked) {

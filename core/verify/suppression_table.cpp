@@ -1,5 +1,9 @@
 #include "core/verify/suppression_table.hpp"
 
+#include <algorithm>
+
+#include "core/system/glob.hpp"
+
 namespace fixwright {
 namespace {
 
@@ -86,6 +90,13 @@ const std::vector<SuppressionRow>& suppression_table() {
   };
   // clang-format on
   return table;
+}
+
+bool holds_linter_settings(const std::string& path) {
+  using enum SuppressionRow::Kind;
+  return std::ranges::any_of(suppression_table(), [&](const SuppressionRow& row) {
+    return (row.kind == settings || row.kind == settings_section) && matches_path(row.files, path);
+  });
 }
 
 }  // namespace fixwright

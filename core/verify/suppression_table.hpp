@@ -27,4 +27,7 @@ struct SuppressionRow {
 
 const std::vector<SuppressionRow>& suppression_table();
 
+/// Returns whether the file configures a linter, in whole or in part.
+bool holds_linter_settings(const std::string& path);
+
 }  // namespace fixwright

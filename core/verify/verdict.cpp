@@ -34,20 +34,16 @@ Verdict failed_verdict(std::string_view kind, const NamedCommand& named, const E
           exit.how == Exit::How::exited};
 }
 
-Verdict verdict_with(FindingAnchors anchors) {
-  return {.findings = std::make_shared<const FindingAnchors>(std::move(anchors))};
-}
-
 Verdict read_findings(std::string_view kind, const Source& source, const Strings& files, const Checkout& checkout,
                       const Workspace& workspace) {
   const auto& directory = checkout.directory();
   // If the command's directory does not exist in this snapshot, there is nothing to report.
-  if (!exists(join_path(directory, source.cwd))) return verdict_with({});
+  if (!exists(join_path(directory, source.cwd))) return Verdict::with({});
   const auto run = run_source(source, files, directory, {.source = source.name},
                               [&](const Strings& batch) { return checkout.shell(source, batch); });
   const bool ran = run.exit.how == Exit::How::exited && !run.exit.could_not_start();
   if (!run.result) return failed_verdict(kind, source, run.exit, checkout, ran ? std::string_view(run.problem) : "");
-  auto verdict = verdict_with(anchors_in(run.result->report, checkout.git(), source.cwd, workspace));
+  auto verdict = Verdict::with(anchors_in(run.result->report, checkout.git(), source.cwd, workspace));
   verdict.unfinished = run.result->report.failures_in(directory);
   return verdict;
 }
@@ -58,6 +54,10 @@ Strings existing_in(const Checkout& checkout, Strings files) {
 }
 
 }  // namespace
+
+Verdict Verdict::with(FindingAnchors anchors) {
+  return {.findings = std::make_shared<const FindingAnchors>(std::move(anchors))};
+}
 
 Verdict verify(const Check& check, const Strings& files, const Snapshot& tree, Checkout& checkout,
                const Workspace& workspace) {

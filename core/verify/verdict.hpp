@@ -17,6 +17,9 @@ struct Verdict {
   std::shared_ptr<const FindingAnchors> findings;  ///< Set for a source or a comparing check that did not fail.
   Strings unfinished;                              ///< What the tool says it could not do, such as parse a file.
   std::string closing_output;                      ///< The last part of what a plain check printed when it passed.
+
+  /// Returns the verdict of a source that has finished with these findings.
+  static Verdict with(FindingAnchors anchors);
 };
 
 /// Runs a check on `tree`. Those of `files` that exist there replace `{files}`. Only `checkout` is touched, so calls
