@@ -182,7 +182,7 @@ private:
       result_.problems.push_back({.code = Code::new_findings, .message = "with the change, " + failure->message()});
     }
     for (const auto& anchor : comparison.added) {
-      if (!is_more_severe(anchor.severity, Severity::info) && !is_parse_error(anchor)) continue;
+      if (!refuses_written_change(anchor)) continue;
       result_.problems.push_back(
           {Code::new_findings, anchor.title, anchor.path, line_of(anchor), anchor.rule, anchor.has_safe_fix});
     }

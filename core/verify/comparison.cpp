@@ -73,6 +73,10 @@ bool is_parse_error(const FindingAnchor& anchor) {
   return matches_name(rules, anchor.rule);
 }
 
+bool refuses_written_change(const FindingAnchor& added) {
+  return is_parse_error(added) || is_more_severe(added.severity, Severity::info);
+}
+
 Refusal new_findings(const FindingAnchors& added) {
   constexpr std::size_t max_listed = 20;
   Strings lines;

@@ -22,6 +22,9 @@ Comparison compare_trees(const Source& source, const BeforeAfter& trees, Rescans
 /// file, so such a finding matters whatever its severity.
 bool is_parse_error(const FindingAnchor& anchor);
 
+/// Returns whether a new finding refuses a change that a fixer, an agent or the user has written.
+bool refuses_written_change(const FindingAnchor& added);
+
 /// Returns a refusal that lists `added`, which must not be empty.
 Refusal new_findings(const FindingAnchors& added);
 

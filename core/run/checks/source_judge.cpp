@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace fixwright {
 namespace {
@@ -22,9 +23,8 @@ bool covers_any(const Source& source, const std::vector<const TaskResult*>& fixe
   });
 }
 
-bool blocks_change(const FindingAnchor& added, bool is_strict) {
+bool refuses_tool_edit(const FindingAnchor& added) {
   if (is_parse_error(added)) return true;
-  if (is_strict) return is_more_severe(added.severity, Severity::info);
   // A finding with a safe fix is work for the next round, such as an import that the edit has left unused.
   return is_at_least(added.severity, Severity::high) && !added.has_safe_fix;
 }
@@ -53,7 +53,7 @@ std::optional<Refusal> SourceJudge::ask(const Source& source, const BeforeAfter&
     failure->cause = "with the change, " + failure->cause;
     return failure;
   }
-  std::erase_if(comparison.added, [&](const FindingAnchor& added) { return !blocks_change(added, is_strict); });
+  std::erase_if(comparison.added, std::not_fn(is_strict ? refuses_written_change : refuses_tool_edit));
   return comparison.added.empty() ? std::nullopt : std::optional(new_findings(comparison.added));
 }
 

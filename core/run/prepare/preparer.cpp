@@ -163,10 +163,7 @@ std::optional<Refusal> Preparer::validate(Candidate& candidate, std::optional<Ch
     if (fix.task->own_fix() != nullptr && !unfixed.empty()) return not_fixed(unfixed);
   }
   if (auto refusal = check(candidate, mode)) return refusal;
-  if (is_proved && (fix.task->fixer() != nullptr || fix.task->own_fix() != nullptr)) {
-    if (auto refusal = old_judge_.judge(candidate, has_person)) return refusal;
-  }
-  return std::nullopt;
+  return is_proved ? old_judge_.judge(candidate, has_person) : std::nullopt;
 }
 
 void Preparer::handle_unfixed(Candidate& candidate, const Targets& tried, const Targets& unfixed) {

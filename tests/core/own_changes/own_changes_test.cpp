@@ -161,5 +161,17 @@ TEST_CASE("verify: an error about the revision names it") {
   CHECK_CONTAINS(repo.fixwright({"verify", "--since", "missing"}, 2).err, "missing: ");
 }
 
+TEST_CASE("manual: a fix that passes only with its changed test is refused, as by commit") {
+  const TestRepo repo(
+      Files{{"a.txt", "keep\n"},
+            {"tests/wanted", "keep\n"},
+            {"fixwright.toml", "[[check]]\nname = 'tests'\ncommand = 'grep -qf tests/wanted a.txt'\n"}});
+  const auto report = repo.report(R"([{"id": "A-1", "title": "Tidy", "location": {"file": "a.txt", "line": 1},
+                                       "affected_files": ["a.txt", "tests/wanted"]}])");
+  repo.write("a.txt", "lost\n");
+  repo.write("tests/wanted", "lost\n");
+  CHECK(repo.fix({report, "--select", "A-1=manual"}, 1).failed == Codes{{"A-1", "silenced"}});
+}
+
 }  // namespace
 }  // namespace fixwright::test
