@@ -70,11 +70,16 @@ Summary commit_own_fix(const EngineCall& call, const OwnFixRequest& request) {
 
   Strings files;
   for (const auto& file : fix.patch) files.push_back(file.first);
-  auto checkout = call.base_checkout();
-  const auto catalog = load_findings_of_head(state, request.load, files, request.ids, checkout);
-  FindingIndexes named;
-  for (const auto& id : request.ids) named.push_back(finding_with_id(catalog, id));
-  auto selection = select_own_fix(state, catalog, named, std::move(fix), checkout);
+  Catalog catalog;
+  Selection selection;
+  {
+    // The checkout's lock must be free again before the commit, because a post-commit hook may need it.
+    auto checkout = call.base_checkout();
+    catalog = load_findings_of_head(state, request.load, files, request.ids, checkout);
+    FindingIndexes named;
+    for (const auto& id : request.ids) named.push_back(finding_with_id(catalog, id));
+    selection = select_own_fix(state, catalog, named, std::move(fix), checkout);
+  }
   auto summary =
       run_selection(catalog, std::move(selection), {}, {}, call.run_environment(state, lock), nullptr).summary;
   if (request.files.empty()) warn_of_staged_files_left(state, summary);

@@ -173,5 +173,13 @@ TEST_CASE("manual: a fix that passes only with its changed test is refused, as b
   CHECK(repo.fix({report, "--select", "A-1=manual"}, 1).failed == Codes{{"A-1", "silenced"}});
 }
 
+TEST_CASE("commit: a post-commit hook can compare with a base") {
+  const TestRepo repo(with_linter({{"a.txt", "bad\n"}}));
+  repo.hook("post-commit", R"(timeout 10 "$FIXWRIGHT" verify --since HEAD~; echo $? > "$SIDE/status")");
+  repo.write("a.txt", "good\n");
+  repo.fixwright({"commit", "-a"});
+  CHECK(repo.log("status") == Strings{"0"});
+}
+
 }  // namespace
 }  // namespace fixwright::test
