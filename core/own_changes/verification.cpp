@@ -109,7 +109,8 @@ private:
     const auto sparse = try_sparse_scan(source, files);
     std::future<Verdict> with_change;
     if (!sparse) {
-      const auto policy = config_.setup.empty() ? std::launch::async : std::launch::deferred;
+      const bool scans_both_at_once = config_.setup.empty() && may_run_twice_at_once(config_, source);
+      const auto policy = scans_both_at_once ? std::launch::async : std::launch::deferred;
       with_change = std::async(policy, [&, &checkout = checkout_for_change()] {
         return rescan(source, files, trees_.after, checkout, state_.workspace());
       });

@@ -44,6 +44,10 @@ bool must_run_in_turn(const Source& one, const Source& other) {
   return share_report_file || (uses_tool_that_runs_alone(one) && uses_tool_that_runs_alone(other));
 }
 
+bool may_run_twice_at_once(const Config& config, const Source& source) {
+  return config.scan_jobs != 1 && !uses_tool_that_runs_alone(source) && !source.output.starts_with('/');
+}
+
 SourceJobs::SourceJobs(const Config& config) : limit_(config.scan_jobs.value_or(default_scan_jobs())) {}
 
 SourceJobs::Queue::iterator SourceJobs::add(const Source& source) {

@@ -13,6 +13,9 @@ namespace fixwright {
 /// keeps a lock or a build directory.
 bool must_run_in_turn(const Source& one, const Source& other);
 
+/// Returns whether the source may run in one checkout while it is running in another.
+bool may_run_twice_at_once(const Config& config, const Source& source);
+
 /// Runs sources on other threads, as many at once as the config's `scan_jobs` allows. Sources that must run in turn do
 /// so in the order in which they were started. This object must outlive the futures that it returns.
 class SourceJobs {
@@ -25,6 +28,12 @@ public:
       const Running running(*this, job);
       return work();
     });
+  }
+
+  /// Calls `work`, which runs `source`, on this thread once it is that source's turn.
+  auto run(const Source& source, const auto& work) {
+    const Running running(*this, add(source));
+    return work();
   }
 
 private:

@@ -19,11 +19,10 @@ public:
 
   /// Returns a report for each source that covers a staged file.
   std::vector<LocatedReport> new_findings() {
-    SourceJobs jobs(state_.workspace().config);
     std::vector<LayerScan> scans;
     for (const auto& source : state_.workspace().config.sources) {
       if (auto files = files_for(source))
-        scans.emplace_back(state_, Layer::index, source, std::move(*files), checkout_, jobs);
+        scans.emplace_back(state_, Layer::index, source, std::move(*files), checkout_, jobs_);
     }
     std::vector<LocatedReport> reports;
     reports.reserve(scans.size());
@@ -48,14 +47,18 @@ private:
   LocatedReport new_findings_of(LayerScan& scan) {
     const auto& source = scan.source();
     const bool is_quick = scan.ends_quickly();
-    if (!is_quick && scan.is_in_background()) scan_head_meanwhile(scan);
-    auto report = scan.take();
+    if (!is_quick && scan.is_in_background() && may_run_twice_at_once(state_.workspace().config, source))
+      scan_head_meanwhile(scan);
+    auto report = scan.is_in_background() ? scan.take() : jobs_.run(source, [&] { return scan.take(); });
     if (!is_quick)
       set_note(state_.workspace().state, source.name, SourceNote::needed_base_scan, !report.findings.empty());
     for (const auto& parent : parents_) {
       if (report.findings.empty()) break;
-      auto at_parent = is_quick ? scan_head_sparsely(scan, report) : std::nullopt;
-      const auto is_new = missing_at(parent, source, report.findings, std::move(at_parent));
+      // Later sources may still be scanning the staged files.
+      const auto is_new = jobs_.run(source, [&] {
+        auto at_parent = is_quick ? scan_head_sparsely(scan, report) : std::nullopt;
+        return missing_at(parent, source, report.findings, std::move(at_parent));
+      });
       report.keep_only([&](std::size_t i) -> bool { return is_new[i]; });
     }
     return report;
@@ -123,6 +126,7 @@ private:
   const RepoState& state_;
   const Repository& repository_ = state_.workspace().repository();
   BaseCheckout& checkout_;
+  SourceJobs jobs_{state_.workspace().config};
   EntryChanges staged_;
   Strings parents_ = next_parents(repository_, state_.head());
 };

@@ -47,4 +47,21 @@ TEST_CASE("a path filter runs only the sources that can report there") {
   CHECK(repo.log() == Strings{"web", "api", "c"});
 }
 
+TEST_CASE("a source that must run alone does not scan both sides of a change at once") {
+  // The directory stands for the lock that golangci-lint takes.
+  const auto source = [](const std::string& name, const std::string& tool) {
+    return fmt::format(R"([[source]]
+name = "{}"
+command = """: {}; mkdir $SIDE/lock || exit 3; sleep 0.2; rmdir $SIDE/lock; echo a.go:1:1: error: old"""
+)",
+                       name, tool);
+  };
+  const auto config = GENERATE_REF(source("one", "golangci-lint") + source("two", "golangci-lint"),
+                                   "scan_jobs = 1\n" + source("one", "lint"));
+  const TestRepo repo(Files{{"a.go", "a\n"}, {"b.go", "b\n"}, {"fixwright.toml", config}});
+  repo.sh("echo more >> b.go && git add b.go");
+  const auto arguments = GENERATE(Strings{"verify"}, Strings{"list", "--staged", "--fail-on", "low"});
+  CHECK(repo.fixwright(arguments).err.find("fails") == std::string::npos);
+}
+
 }  // namespace fixwright::test
