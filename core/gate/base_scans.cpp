@@ -162,7 +162,9 @@ BaseScans::Scan BaseScans::of(const Source& source, const std::set<std::string>&
     if (!known.has(path) && state_.text_at(base_, path)) missing.insert(path);
   }
   if (missing.empty()) return known;
-  for (auto& anchor : scan(source, {missing.begin(), missing.end()}).findings) {
+  auto scanned = scan(source, {missing.begin(), missing.end()});
+  std::ranges::move(scanned.unfinished, std::back_inserter(known.unfinished));
+  for (auto& anchor : scanned.findings) {
     // A finding in another file would be added again when that file is scanned.
     if (missing.contains(anchor.path)) known.findings.push_back(std::move(anchor));
   }

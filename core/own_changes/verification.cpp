@@ -16,6 +16,7 @@
 #include "core/state/source_notes.hpp"
 #include "core/system/paths.hpp"
 #include "core/text/line_index.hpp"
+#include "core/uncommitted/source_inputs.hpp"
 #include "core/uncommitted/sparse_scan.hpp"
 #include "core/verify/suppressions.hpp"
 #include "core/workspace/layer_overlay.hpp"
@@ -53,7 +54,12 @@ public:
       for (const auto& [path, file] : trees_.change) {
         if (source.covers(path)) files.push_back(path);
       }
-      if (source.prove && !files.empty()) ask(source, files);
+      try {
+        if (source.prove && !files.empty()) ask(source, files);
+      } catch (const Error& error) {
+        if (checkout_.stop().stop_requested()) throw;
+        source_errors_.push_back(error);
+      }
     }
   }
 
@@ -77,7 +83,14 @@ public:
     }
   }
 
-  VerifyResult take_result() { return std::move(result_); }
+  /// A source that cannot judge the change must not hide the problems that were found, nor let the change seem clean.
+  VerifyResult take_result() {
+    for (const auto& error : source_errors_) {
+      if (result_.problems.empty()) throw Error(error);
+      state_.workspace().warn(error.what());
+    }
+    return std::move(result_);
+  }
 
 private:
   /// With a checkout of its own, the change is scanned at the same time as its base, and each keeps its tools' caches.
@@ -120,7 +133,7 @@ private:
       if (tree.key == trees_.after.key) return sparse ? Verdict::with(sparse->after) : with_change.get();
       return rescan(source, paths, tree, checkout_.get(), state_.workspace());
     });
-    add(compare_trees(source, trees_, rescans));
+    add(source, compare_trees(source, trees_, rescans));
   }
 
   void find_change() {
@@ -174,12 +187,20 @@ private:
     return lines.position(anchor.range.begin).line + 1;
   }
 
-  void add(const Comparison& comparison) {
+  /// Returns whether the change removes a file that the source needs, such as its script.
+  bool removes_input_of(const Source& source) const {
+    return std::ranges::any_of(trees_.change, [&](const auto& entry) {
+      return !entry.second.after && affects_other_files(source, entry.first);
+    });
+  }
+
+  void add(const Source& source, const Comparison& comparison) {
     if (comparison.unusable)
       fail("the change cannot be verified, because {}. Run `fixwright doctor` to test the sources.",
            comparison.unusable->cause);
     if (const auto& failure = comparison.failure) {
-      if (failure->code != Code::check_failed || failure->could_not_start) fail("{}.", failure->cause);
+      const bool lacks_tool = failure->could_not_start && !removes_input_of(source);
+      if (failure->code != Code::check_failed || lacks_tool) fail("{}.", failure->cause);
       result_.problems.push_back({.code = Code::new_findings, .message = "with the change, " + failure->message()});
     }
     for (const auto& anchor : comparison.added) {
@@ -187,8 +208,11 @@ private:
       result_.problems.push_back(
           {Code::new_findings, anchor.title, anchor.path, line_of(anchor), anchor.rule, anchor.has_safe_fix});
     }
-    for (const auto& anchor : comparison.removed)
+    for (const auto& anchor : comparison.removed) {
+      // What the tool could not do at the base may concern a file that the change has not touched.
+      if (anchor.path.empty() && is_parse_error(anchor)) continue;
       result_.fixed.push_back({anchor.tool, anchor.rule, anchor.title, anchor.path, line_of(anchor)});
+    }
   }
 
   Strings files_for(const Check& check) const {
@@ -219,6 +243,7 @@ private:
   BeforeAfter trees_;
   RenamedFiles renames_;
   std::map<std::string, LineIndex> line_indexes_;  ///< The key is the text's id.
+  std::vector<Error> source_errors_;
   VerifyResult result_;
 };
 

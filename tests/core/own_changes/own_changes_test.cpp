@@ -181,5 +181,29 @@ TEST_CASE("commit: a post-commit hook can compare with a base") {
   CHECK(repo.log("status") == Strings{"0"});
 }
 
+TEST_CASE("verify: a source that cannot run hides no other problem") {
+  const TestRepo repo(with_linter({{"a.txt", "good\n"}}, "[[source]]\nname = 'gone'\ncommand = 'no-such-linter'\n"));
+  repo.write("a.txt", "bad\n");
+  CHECK(problems_of(repo, {}, 1) == Strings{"new-findings a.txt:1"});
+  CHECK_CONTAINS(repo.fixwright({"verify"}, 1).err, "`gone`");
+}
+
+TEST_CASE("verify: removing the script of a source is a problem") {
+  const TestRepo repo(
+      Files{{"lint.sh", "echo '[]'\n"}, {"fixwright.toml", "[[source]]\nname = 'lint'\ncommand = 'bash lint.sh'\n"}});
+  repo.sh("rm lint.sh");
+  CHECK(problems_of(repo, {}, 1) == Strings{"new-findings :0"});
+}
+
+TEST_CASE("verify: what a tool could not do at the base is not held against the change") {
+  const TestRepo repo(Files{{"a.txt", "one\n"},
+                            {"report.json", R"({"version": "2.1.0", "runs": [{"tool": {"driver": {"name": "lint"}},
+                               "results": [], "invocations": [{"executionSuccessful": true, "toolExecutionNotifications":
+                               [{"level": "error", "message": {"text": "cannot parse a.txt"}}]}]}]})"},
+                            {"fixwright.toml", "[[source]]\nname = 'lint'\ncommand = ': {files}; cat report.json'\n"}});
+  repo.write("a.txt", "two\n");
+  CHECK(problems_of(repo, {}, 0).empty());
+}
+
 }  // namespace
 }  // namespace fixwright::test
