@@ -9,6 +9,7 @@
 #include "core/git/changes/working_commit.hpp"
 #include "core/git/history.hpp"
 #include "core/state/agent_sessions.hpp"
+#include "core/status/dismissing.hpp"
 
 namespace fixwright {
 namespace {
@@ -47,7 +48,7 @@ void Engine::begin_turn(const std::string& session_id, Host& host) {
   if (!state.writable() || read_agent_session(state, session_id).blocks > 0) return;
   const Busy busy(host);
   const auto& repository = call.workspace()->repository();
-  AgentSession session{.head = repository.head()};
+  AgentSession session{.head = repository.head(), .dismissals = digest_of_personal_dismissals(state)};
   session.base =
       store_work_tree(repository, session.head.commit, state.path(fmt::format("sessions/{}.index", ::getpid())));
   write_agent_session(state, session_id, session);
@@ -70,6 +71,9 @@ TurnVerdict Engine::end_turn(const TurnRequest& request, Host& host, const std::
   VerifyRequest comparison;
   comparison.load = request.load;
   comparison.runs_checks = request.runs_checks;
+  // An agent can run `dismiss` too, so dismissals that have changed during the turn excuse nothing.
+  comparison.heeds_personal_dismissals =
+      session.base.empty() || session.dismissals == digest_of_personal_dismissals(state);
   TurnVerdict verdict{.first_head = repository.head().commit};
   if (has_usable_base(repository, session)) {
     comparison.base_commit = session.base;

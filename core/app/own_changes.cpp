@@ -55,7 +55,10 @@ VerifyResult verify_request(const std::string& directory, const VerifyRequest& r
   const Busy busy(host);
   const RepoState state(call.workspace());
   auto checkout = call.base_checkout();
-  return verify_changes(state, base, overrides.staged ? Layer::index : Layer::working, request.runs_checks, checkout);
+  const VerifyOptions options{.layer = overrides.staged ? Layer::index : Layer::working,
+                              .runs_checks = request.runs_checks,
+                              .heeds_personal_dismissals = request.heeds_personal_dismissals};
+  return verify_changes(state, base, options, checkout);
 }
 
 Summary commit_own_fix(const EngineCall& call, const OwnFixRequest& request) {

@@ -85,6 +85,7 @@ struct VerifyRequest : Request {
   std::string since;        ///< The base is where HEAD forked from this revision. If it is empty, the base is HEAD.
   std::string base_commit;  ///< If this is set, it is the base.
   bool runs_checks = true;
+  bool heeds_personal_dismissals = true;
 };
 
 /// The staged change is committed, unless `all_tracked` or `files` is set.

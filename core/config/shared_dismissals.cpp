@@ -66,16 +66,25 @@ std::string line_for(const SharedDismissal& entry) {
 }  // namespace
 
 SharedDismissals::SharedDismissals(const std::string& root) : path_(join_path(root, shared_dismissals_file)) {
-  const auto bytes = read_file(path_, 64 * max_config_size);
-  if (!bytes) {
+  if (const auto bytes = read_file(path_, 64 * max_config_size)) {
+    read(*bytes);
+  } else {
     heading_.emplace_back(default_heading);
-    return;
   }
-  const auto text = decoded(*bytes);
+}
+
+SharedDismissals SharedDismissals::parse(const std::string& bytes) {
+  SharedDismissals dismissals;
+  dismissals.read(bytes);
+  return dismissals;
+}
+
+void SharedDismissals::read(const std::string& bytes) {
+  const auto text = decoded(bytes);
   refuse_conflict_markers(text);
   crlf_ = uses_crlf(text);
   std::vector<int> lines;
-  read_toml(*bytes, std::string(shared_dismissals_file), [&](const Setting& file) {
+  read_toml(bytes, std::string(shared_dismissals_file), [&](const Setting& file) {
     file.allow_only({"dismissed"});
     for (const auto& table : file["dismissed"].items()) {
       entries.push_back(read_dismissal(table));

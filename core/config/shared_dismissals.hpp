@@ -30,12 +30,16 @@ public:
   /// Loads the file, which may be missing. Throws, naming the line, if the file is invalid.
   explicit SharedDismissals(const std::string& root);
 
+  /// Reads the file as a commit has it. The result must not be saved.
+  static SharedDismissals parse(const std::string& bytes);
   /// Writes the file, or removes it if it would hold no entries and only the default heading.
   void save() const;
 
   std::vector<SharedDismissal> entries;
 
 private:
+  SharedDismissals() = default;
+  void read(const std::string& bytes);
   void read_comments(std::string_view text, const std::vector<int>& entry_lines);
 
   std::string path_;

@@ -14,6 +14,7 @@
 #include "core/git/objects.hpp"
 #include "core/run/checks/checker.hpp"
 #include "core/state/source_notes.hpp"
+#include "core/status/dismissing.hpp"
 #include "core/system/paths.hpp"
 #include "core/text/line_index.hpp"
 #include "core/uncommitted/source_inputs.hpp"
@@ -26,16 +27,20 @@ namespace {
 
 class ChangeVerifier {
 public:
-  ChangeVerifier(const RepoState& state, ObjectId base, Layer layer, BaseCheckout& checkout)
-      : state_(state), base_(std::move(base)), layer_(layer), checkout_(checkout) {
+  ChangeVerifier(const RepoState& state, ObjectId base, const VerifyOptions& options, BaseCheckout& checkout)
+      : state_(state),
+        base_(std::move(base)),
+        layer_(options.layer),
+        dismissals_{base_, options.heeds_personal_dismissals},
+        checkout_(checkout) {
     const auto read = [&](const std::string& path) { return state.disk_text(path); };
     trees_.before = {{base_, state.head().branch}, {}, "before"};
-    trees_.after = {state.head(), layer == Layer::index ? index_overlay(state) : working_overlay(state, {}, read),
+    trees_.after = {state.head(), layer_ == Layer::index ? index_overlay(state) : working_overlay(state, {}, read),
                     "after"};
     find_change();
     if (may_have_renames(trees_.change))
-      follow_renames(layer == Layer::index ? staged_renames(repository_, base_)
-                                           : renames_since(repository_.git(), base_));
+      follow_renames(layer_ == Layer::index ? staged_renames(repository_, base_)
+                                            : renames_since(repository_.git(), base_));
     result_.changed_files = trees_.change.size();
   }
 
@@ -187,6 +192,19 @@ private:
     return lines.position(anchor.range.begin).line + 1;
   }
 
+  FindingAnchors undismissed_new_findings(const Comparison& comparison) const {
+    if (comparison.added.empty()) return {};
+    // The old findings take part, or the dismissal of one would hide an equal new one.
+    auto all = comparison.added;
+    std::ranges::copy(comparison.kept, std::back_inserter(all));
+    const auto dismissed = dismissed_among(state_, all, dismissals_);
+    FindingAnchors found;
+    for (std::size_t i = 0; i < comparison.added.size(); ++i) {
+      if (!dismissed.contains(i)) found.push_back(std::move(all[i]));
+    }
+    return found;
+  }
+
   /// Returns whether the change removes a file that the source needs, such as its script.
   bool removes_input_of(const Source& source) const {
     return std::ranges::any_of(trees_.change, [&](const auto& entry) {
@@ -203,7 +221,7 @@ private:
       if (failure->code != Code::check_failed || lacks_tool) fail("{}.", failure->cause);
       result_.problems.push_back({.code = Code::new_findings, .message = "with the change, " + failure->message()});
     }
-    for (const auto& anchor : comparison.added) {
+    for (const auto& anchor : undismissed_new_findings(comparison)) {
       if (!refuses_written_change(anchor)) continue;
       result_.problems.push_back(
           {Code::new_findings, anchor.title, anchor.path, line_of(anchor), anchor.rule, anchor.has_safe_fix});
@@ -239,6 +257,7 @@ private:
   const Config& config_ = state_.workspace().config;
   ObjectId base_;
   Layer layer_;
+  DismissalScope dismissals_;
   BaseCheckout& checkout_;
   BeforeAfter trees_;
   RenamedFiles renames_;
@@ -249,12 +268,12 @@ private:
 
 }  // namespace
 
-VerifyResult verify_changes(const RepoState& state, const ObjectId& base, Layer layer, bool runs_checks,
+VerifyResult verify_changes(const RepoState& state, const ObjectId& base, const VerifyOptions& options,
                             BaseCheckout& checkout) {
-  ChangeVerifier verifier(state, base, layer, checkout);
+  ChangeVerifier verifier(state, base, options, checkout);
   verifier.find_silencing();
   verifier.ask_sources();
-  if (runs_checks) verifier.run_checks();
+  if (options.runs_checks) verifier.run_checks();
   return verifier.take_result();
 }
 

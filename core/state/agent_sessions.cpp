@@ -22,7 +22,8 @@ AgentSession read_agent_session(const StateDirectory& directory, const std::stri
   directory.read_json(agent_session_file(id), [&](Node stored) {
     session = {stored["base"].text(),
                {stored["head"].text(), stored["branch"].text()},
-               static_cast<int>(stored["blocks"].integer().value_or(0))};
+               static_cast<int>(stored["blocks"].integer().value_or(0)),
+               stored["dismissals"].text()};
   });
   return session;
 }
@@ -31,7 +32,7 @@ void write_agent_session(const StateDirectory& directory, const std::string& id,
   JsonWriter out;
   out.object([&] {
     out.field("base", session.base).field("head", session.head.commit).field("branch", session.head.branch);
-    out.field("blocks", session.blocks);
+    out.field("blocks", session.blocks).field("dismissals", session.dismissals);
   });
   directory.write(agent_session_file(id), out.finish());
   for (const auto& name : list_directory(directory.path("sessions"))) {

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/base/digest.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/shared_dismissals.hpp"
 #include "core/identity/titles.hpp"
@@ -29,6 +30,15 @@ DismissalMatches matches_of(const RepoState& state, const SharedDismissals& shar
   for (const auto& each : shared.entries) places.push_back({each.file, each.rule, {}});
   return match_across_fixes(state, catalog, places,
                             [&](const Catalog& some) { return match_dismissals(shared, some.findings, state.root()); });
+}
+
+/// Returns a finding with all that matching a dismissal looks at.
+Finding finding_to_match(const FindingAnchor& anchor) {
+  Finding finding{{.tool = anchor.tool, .rule = anchor.rule, .title = anchor.title}};
+  finding.place = {.path = anchor.path, .resolved = true, .text = anchor.text.value_or(Text()), .range = anchor.range};
+  // Matching asks only whether there is a line, and goes by the range.
+  if (anchor.text) finding.place.line = 1;
+  return finding;
 }
 
 /// Removes the dismissals that hide any of `findings`, and returns whether there were any.
@@ -103,6 +113,28 @@ std::set<FindingIndex> dismissed_by_team_among(const RepoState& state, const Cat
   std::set<FindingIndex> dismissed;
   for (const auto& each : matches_of(state, SharedDismissals(state.root()), catalog)) dismissed.insert(each.finding);
   return dismissed;
+}
+
+std::set<std::size_t> dismissed_among(const RepoState& state, const FindingAnchors& anchors,
+                                      const DismissalScope& scope) {
+  Catalog catalog;
+  for (const auto& anchor : anchors) catalog.findings.push_back(finding_to_match(anchor));
+  std::set<std::size_t> dismissed;
+  if (scope.includes_personal) {
+    const auto personal = load_dismissals(state.workspace().state, text_finder(state));
+    for (const auto& each : matches_of(state, personal, catalog)) dismissed.insert(each.finding);
+  }
+  const auto file =
+      scope.commit.empty() ? std::nullopt : state.text_at(scope.commit, std::string(shared_dismissals_file));
+  if (file) {
+    const auto shared = SharedDismissals::parse(std::string(file->view()));
+    for (const auto& each : matches_of(state, shared, catalog)) dismissed.insert(each.finding);
+  }
+  return dismissed;
+}
+
+std::string digest_of_personal_dismissals(const StateDirectory& directory) {
+  return Digest().add(directory.read(dismissals_file).value_or("")).hex();
 }
 
 void dismiss(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings, const std::string& reason,

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 
+#include "core/identity/match.hpp"
 #include "core/locate/catalog.hpp"
 #include "core/workspace/repo_state.hpp"
 
@@ -18,6 +19,19 @@ enum class Audience : std::uint8_t { user, team };
 DismissalReasons dismissed_among(const RepoState& state, const Catalog& catalog);
 
 std::set<FindingIndex> dismissed_by_team_among(const RepoState& state, const Catalog& catalog);
+
+/// The dismissals that count when a change is judged.
+struct DismissalScope {
+  ObjectId commit;  ///< The team's dismissals are read from this commit, so that the change cannot add to them.
+  bool includes_personal = true;
+};
+
+/// Returns the positions of the dismissed ones among `anchors`, which must hold all findings of their files.
+std::set<std::size_t> dismissed_among(const RepoState& state, const FindingAnchors& anchors,
+                                      const DismissalScope& scope);
+
+/// Returns a digest that changes whenever the user's own dismissals do.
+std::string digest_of_personal_dismissals(const StateDirectory& directory);
 
 /// Hides the findings. This replaces any dismissal of them that the same audience already has.
 void dismiss(const RepoState& state, const Catalog& catalog, const FindingIndexes& findings, const std::string& reason,

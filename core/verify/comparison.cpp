@@ -63,6 +63,9 @@ Comparison compare_trees(const Source& source, const BeforeAfter& trees, Rescans
   Comparison comparison;
   for (const auto index : matches.added) comparison.added.push_back((*after)[index]);
   for (const auto index : matches.removed) comparison.removed.push_back((*before)[index]);
+  for (std::size_t i = 0; i < after->size(); ++i) {
+    if (!std::ranges::binary_search(matches.added, i)) comparison.kept.push_back((*after)[i]);
+  }
   return comparison;
 }
 

@@ -8,6 +8,7 @@ namespace fixwright {
 struct Comparison {
   FindingAnchors added;  ///< The findings that only the tree with the change has.
   FindingAnchors removed;
+  FindingAnchors kept;  ///< The findings that both trees have, at their places with the change.
   /// Why the source cannot judge the change: it fails without it too, or it does not read the checkout.
   std::optional<Refusal> unusable;
   /// Set if the source fails only with the change, or was cancelled or not allowed to run.

@@ -205,5 +205,25 @@ TEST_CASE("verify: what a tool could not do at the base is not held against the 
   CHECK(problems_of(repo, {}, 0).empty());
 }
 
+TEST_CASE("verify: a finding that the user has dismissed is no problem, but an equal one is") {
+  const TestRepo repo(with_linter({{"a.txt", numbered(9)}}));
+  repo.write("a.txt", "bad\n" + numbered(9));
+  repo.fixwright({"dismiss", only_id(repo)});
+  CHECK(problems_of(repo, {}, 0).empty());
+  repo.write("a.txt", "bad\n" + numbered(9) + "bad\n");
+  CHECK(problems_of(repo, {}, 1) == Strings{"new-findings a.txt:11"});
+}
+
+TEST_CASE("verify: the team's dismissals count as the base has them") {
+  const TestRepo repo(with_linter({{"a.txt", "good\n"}}));
+  repo.write("a.txt", "good\nbad\n");
+  repo.fixwright({"dismiss", "--shared", only_id(repo)});
+  repo.sh("git add a.txt");
+  CHECK(problems_of(repo, {"--staged"}, 1) == Strings{"new-findings a.txt:2"});
+  CHECK(problems_of(repo, {}, 1) == Strings{"silenced fixwright.dismissed.toml:0", "new-findings a.txt:2"});
+  repo.sh("git add -A && git commit -qm dismiss fixwright.dismissed.toml");
+  CHECK(problems_of(repo, {}, 0).empty());
+}
+
 }  // namespace
 }  // namespace fixwright::test

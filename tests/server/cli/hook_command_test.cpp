@@ -94,5 +94,18 @@ TEST_CASE("hook: it never blocks for a fault of its own, nor inside a fixer") {
   CHECK(execute(command).out == passes);
 }
 
+TEST_CASE("hook: a dismissal counts only if it was made before the turn") {
+  const TestRepo repo(agent_project({{"a.c", "x\n"}}));
+  send_event(repo, "SessionStart");
+  repo.write("a.c", "BAD\n");
+  repo.fixwright({"dismiss", repo.listed({"--scan"}).begin()->first});
+  CHECK_CONTAINS(send_event(repo, "Stop"), "a.c:1");
+  repo.write("a.c", "x\n");
+  CHECK(send_event(repo, "Stop") == passes);
+  send_event(repo, "UserPromptSubmit");
+  repo.write("a.c", "BAD\n");
+  CHECK(send_event(repo, "Stop") == passes);
+}
+
 }  // namespace
 }  // namespace fixwright::test
