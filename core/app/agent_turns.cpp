@@ -6,10 +6,13 @@
 
 #include "core/app/engine.hpp"
 #include "core/app/engine_call.hpp"
+#include "core/base/digest.hpp"
 #include "core/git/changes/working_commit.hpp"
 #include "core/git/history.hpp"
 #include "core/state/agent_sessions.hpp"
 #include "core/status/dismissing.hpp"
+#include "core/system/files.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {
@@ -23,6 +26,12 @@ bool has_usable_base(const Repository& repository, const AgentSession& session) 
   const auto head = repository.head();
   if (head.branch == session.head.branch || session.head.commit.empty()) return true;
   return !head.commit.empty() && !in_history(repository.git(), {session.head.commit}, head.commit).empty();
+}
+
+/// Returns an empty string if there is no such file. Git usually ignores it, so no commit shows whether it has changed.
+std::string digest_of_local_config(const Repository& repository) {
+  const auto bytes = read_file(join_path(repository.root(), config_files[1]));
+  return bytes ? Digest().add(*bytes).hex() : "";
 }
 
 }  // namespace
@@ -48,7 +57,9 @@ void Engine::begin_turn(const std::string& session_id, Host& host) {
   if (!state.writable() || read_agent_session(state, session_id).blocks > 0) return;
   const Busy busy(host);
   const auto& repository = call.workspace()->repository();
-  AgentSession session{.head = repository.head(), .dismissals = digest_of_personal_dismissals(state)};
+  AgentSession session{.head = repository.head(),
+                       .dismissals = digest_of_personal_dismissals(state),
+                       .local_config = digest_of_local_config(repository)};
   session.base =
       store_work_tree(repository, session.head.commit, state.path(fmt::format("sessions/{}.index", ::getpid())));
   write_agent_session(state, session_id, session);
@@ -80,6 +91,11 @@ TurnVerdict Engine::end_turn(const TurnRequest& request, Host& host, const std::
     verdict.first_head = session.head.commit;
   }
   verdict.problems = verify(comparison, host, stop).problems;
+  if (!session.base.empty() && session.local_config != digest_of_local_config(repository)) {
+    verdict.problems.push_back({.code = Code::silenced,
+                                .message = fmt::format("the change edits fixwright's settings in {}", config_files[1]),
+                                .file = std::string(config_files[1])});
+  }
   verdict.sends_back = !verdict.problems.empty() && earlier_blocks < max_blocks_in_a_row;
   if (verdict.sends_back) {
     session.blocks = earlier_blocks + 1;

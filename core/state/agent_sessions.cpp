@@ -23,7 +23,8 @@ AgentSession read_agent_session(const StateDirectory& directory, const std::stri
     session = {stored["base"].text(),
                {stored["head"].text(), stored["branch"].text()},
                static_cast<int>(stored["blocks"].integer().value_or(0)),
-               stored["dismissals"].text()};
+               stored["dismissals"].text(),
+               stored["local_config"].text()};
   });
   return session;
 }
@@ -32,7 +33,9 @@ void write_agent_session(const StateDirectory& directory, const std::string& id,
   JsonWriter out;
   out.object([&] {
     out.field("base", session.base).field("head", session.head.commit).field("branch", session.head.branch);
-    out.field("blocks", session.blocks).field("dismissals", session.dismissals);
+    out.field("blocks", session.blocks)
+        .field("dismissals", session.dismissals)
+        .field("local_config", session.local_config);
   });
   directory.write(agent_session_file(id), out.finish());
   for (const auto& name : list_directory(directory.path("sessions"))) {

@@ -107,5 +107,15 @@ TEST_CASE("hook: a dismissal counts only if it was made before the turn") {
   CHECK(send_event(repo, "Stop") == passes);
 }
 
+TEST_CASE("hook: an agent cannot replace a source through the local config") {
+  const TestRepo repo(agent_project({{"a.c", "x\n"}, {".gitignore", "fixwright.local.toml\n"}}));
+  repo.write("fixwright.local.toml", "jobs = 2\n");
+  send_event(repo, "SessionStart");
+  CHECK(send_event(repo, "Stop") == passes);
+  repo.write("a.c", "BAD\n");
+  repo.write("fixwright.local.toml", "[[source]]\nname = 'lint'\ncommand = 'echo []'\n");
+  CHECK_CONTAINS(send_event(repo, "Stop"), "fixwright.local.toml");
+}
+
 }  // namespace
 }  // namespace fixwright::test
