@@ -20,6 +20,17 @@ ObjectId base_of(const Repository& repository, const VerifyRequest& request) {
   return fork_point(repository.git(), request.since, Hint::Kind::none);
 }
 
+/// During a merge, a finding or a suppression that `parent` has is old, although HEAD lacks it.
+void excuse_merged_problems(VerifyResult& result, const RepoState& state, const ObjectId& parent, VerifyOptions options,
+                            BaseCheckout& checkout) {
+  options.runs_checks = false;
+  const auto since_parent = verify_changes(state, parent, options, checkout).problems;
+  std::erase_if(result.problems, [&](const Problem& problem) {
+    // A problem in no one file, such as a check or a source that fails, stays whichever parent has brought it.
+    return !problem.file.empty() && std::ranges::count(since_parent, problem) == 0;
+  });
+}
+
 /// Returns the working files whose changes the request is to commit.
 Strings working_paths_of(const RepoState& state, const OwnFixRequest& request) {
   Strings paths;
@@ -58,7 +69,12 @@ VerifyResult verify_request(const std::string& directory, const VerifyRequest& r
   const VerifyOptions options{.layer = overrides.staged ? Layer::index : Layer::working,
                               .runs_checks = request.runs_checks,
                               .heeds_personal_dismissals = request.heeds_personal_dismissals};
-  return verify_changes(state, base, options, checkout);
+  auto result = verify_changes(state, base, options, checkout);
+  for (const auto& parent : next_parents(*repository, state.head())) {
+    if (parent != state.head().commit && !result.problems.empty())
+      excuse_merged_problems(result, state, parent, options, checkout);
+  }
+  return result;
 }
 
 Summary commit_own_fix(const EngineCall& call, const OwnFixRequest& request) {

@@ -15,6 +15,8 @@ struct Problem {
   std::size_t line = 0;  ///< From 1, or 0 if it is not known.
   std::string rule;
   bool has_safe_fix = false;
+
+  bool operator==(const Problem&) const = default;
 };
 
 /// A finding that a change has removed. `line` is where it was.

@@ -225,5 +225,14 @@ TEST_CASE("verify: the team's dismissals count as the base has them") {
   CHECK(problems_of(repo, {}, 0).empty());
 }
 
+TEST_CASE("verify: during a merge, what either parent has is old") {
+  const TestRepo repo(with_linter({{"a.txt", "good\n"}}));
+  repo.sh("git checkout -qb other && echo 'bad # noqa' > b.txt && git add . && git commit -qm other");
+  repo.sh("git checkout -q - && git merge -q --no-ff --no-commit other");
+  CHECK(problems_of(repo, {"--staged"}, 0).empty());
+  repo.write("b.txt", "bad # noqa\nbad again\n");
+  CHECK(problems_of(repo, {}, 1) == Strings{"new-findings b.txt:2"});
+}
+
 }  // namespace
 }  // namespace fixwright::test
