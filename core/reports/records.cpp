@@ -179,7 +179,8 @@ private:
 
 void record_error(std::string_view key, Node value, ReportBuilder& builder) {
   // A count or an empty list has no words.
-  if (!contains(value.json(), " ") && !value.at(0).is_string()) return;
+  const auto first = value.at(0);
+  if (!contains(value.json(), " ") && !first.is_string() && !first["message"].is_string()) return;
   auto failure = fmt::format("the tool reports errors under `{}`: {}", one_line(key), shortened(value.json(), 300));
   builder.warn(failure);
   builder.report().failures.push_back(std::move(failure));

@@ -80,6 +80,7 @@ TEST_CASE("records: an empty list is a clean scan, unless errors or unknown entr
   for (const auto* text : {R"({"violations": [], "errors": []})", R"(<?xml version="1.0"?><pmd version="7"/>)"})
     CHECK(records_in(text).empty());
   for (const auto* text : {R"({"violations": [], "errors": ["no config"]})", R"({"success": false, "results": []})",
+                           R"({"results": [], "errors": [{"message": "ENOENT"}]})",
                            R"({"Issues": [], "Build errors": {"b.c": [{"line": 1, "error": "no such import"}]}})"})
     CHECK_CONTAINS(refusal_of(text, record_files), "not count as a clean scan");
   for (const auto* text : {R"({"warnings": [], "results": [{"a": 1, "b": [2]}]})", R"({"name": "shop", "main": "b.c"})",
