@@ -93,7 +93,8 @@ private:
   std::optional<Summary> run_round(std::size_t fixed_so_far) {
     if (should_scan()) result_.scan_error = call_.scan(scan_turns_, call_.scan_options_for(request_));
     auto state = lock_ ? lock_->read() : RepoState(call_.workspace());
-    if (!config().sources.empty()) state.prefetch_uncommitted_files();
+    // Without the lock, a run that changes anything reads the state again.
+    if (!config().sources.empty() && (lock_ || !landing_)) state.prefetch_uncommitted_files();
     result_.snapshot = call_.load(state, request_);
     if (names_unlisted_finding()) load_from_head(state);
     result_.findings = call_.filter(*result_.snapshot, request_, request_.fail_on);

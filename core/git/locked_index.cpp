@@ -166,11 +166,22 @@ bool LockedIndex::try_refresh_without_git() const {
   return true;
 }
 
+/// A refresh of the whole index looks at every file, but git is slow to match many paths.
+Strings LockedIndex::refresh_arguments() const {
+  constexpr std::size_t max_named_paths = 16;
+  if (changes_.size() > max_named_paths || repository_.config_flag("core.sparsecheckout"))
+    return {"update-index", "-q", "--ignore-submodules", "--ignore-missing", "--refresh"};
+  Strings arguments{"--literal-pathspecs", "add", "--refresh", "--"};
+  for (const auto& [path, entry] : changes_) {
+    if (entry) arguments.push_back(path);
+  }
+  return arguments;
+}
+
 void LockedIndex::install() {
   // Without new stat data, git's plumbing commands would report the files as modified. A failure is harmless, because
   // the next `git status` refreshes the index.
-  if (!try_refresh_without_git())
-    execute(command_on_next_index({"update-index", "-q", "--ignore-submodules", "--ignore-missing", "--refresh"}));
+  if (!try_refresh_without_git()) execute(command_on_next_index(refresh_arguments()));
   rename_file(next_index_file(repository_), repository_.index_file());
 }
 

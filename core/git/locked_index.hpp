@@ -55,6 +55,7 @@ private:
   /// Records the changed files' stat data in the next index without starting git. Returns false if git must do it, as
   /// when a working file is not byte for byte equal to its blob.
   bool try_refresh_without_git() const;
+  Strings refresh_arguments() const;
 
   const Repository& repository_;
   EntryChanges changes_;

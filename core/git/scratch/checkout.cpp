@@ -121,9 +121,26 @@ Checkout::Checkout(Consent consent, const Repository& real, std::size_t slot, St
       stop_(std::move(stop)),
       projects_(std::move(projects)) {}
 
+void Checkout::note_clean_at(ObjectId commit) {
+  write_file(clean_record(), commit);
+  clean_at_ = std::move(commit);
+}
+
+bool Checkout::was_left_clean_at(const ObjectId& commit) const {
+  return !commit.empty() && read_file(clean_record()) == commit &&
+         is_unchanged_since(git_, real_.hash_kind(), file_info(clean_record()).changed_ns);
+}
+
 void Checkout::check_out(const Head& head) {
   const bool first_time = !created_;
   if (first_time) make_scratch_repository(real_, directory(), shared_);
+  const bool is_clean = first_time && was_left_clean_at(head.commit);
+  remove_path(clean_record());
+  if (is_clean) {
+    set_scratch_head(directory(), head);
+    created_ = true;
+    return;
+  }
   // The last command may have written versions of its own, which a tool may have seen.
   separate_all_versions(git_, real_.hash_kind());
   restore_files(real_, directory(), head, first_time);
@@ -156,6 +173,7 @@ void Checkout::reset(const Head& head) {
   const bool is_already_clean = ready_ && !clean_at_.empty() && clean_at_ == head.commit;
   clean_at_.clear();
   if (is_already_clean) {
+    remove_path(clean_record());
     set_scratch_head(directory(), head);
     return;
   }

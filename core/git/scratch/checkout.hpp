@@ -49,7 +49,8 @@ public:
   /// files. Pass `files_are_clean` if the files have been compared already.
   bool is_clean_after_commit(bool files_are_clean = false) const;
   /// Records that the checkout matches `commit`. If the next `reset` is to that commit, it only needs to set HEAD.
-  void note_clean_at(ObjectId commit) { clean_at_ = std::move(commit); }
+  /// That holds for a later run too, if no file has changed since.
+  void note_clean_at(ObjectId commit);
   /// Writes the files as they are after `patch`, and stages them.
   void stage(const Patch& patch) const;
   /// Gives the files times by which a hook's cache can tell them from their earlier versions. Call this before and
@@ -80,6 +81,8 @@ public:
   Strings changed_submodules() const;
 
 private:
+  std::string clean_record() const { return directory() + "/.git/fixwright/clean-at"; }
+  bool was_left_clean_at(const ObjectId& commit) const;
   void check_out(const Head& head);
   void install_shared_paths() const;
   void run_setup_if_changed() const;

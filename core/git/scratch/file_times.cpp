@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/base/clock.hpp"
 #include "core/git/index_file.hpp"
 #include "core/git/scratch/scratch_repository.hpp"
 #include "core/system/files.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {
@@ -122,6 +124,24 @@ void separate_versions_of(const Git& scratch, const Strings& paths) {
   RecentVersions recent(scratch.directory());
   for (const auto& path : paths) recent.separate(path, file_info(join_path(scratch.directory(), path)));
   recent.save();
+}
+
+bool is_unchanged_since(const Git& scratch, HashKind hash_kind, std::int64_t time_ns) {
+  const Descriptor root(::open(scratch.directory().c_str(), O_RDONLY | O_CLOEXEC));
+  // Every change sets a file's change time, and no program can set that time back.
+  const auto is_unchanged = [&](const std::string& path) {
+    const auto info = file_info(root, path);
+    return info.kind != FileKind::missing && info.changed_ns <= time_ns;
+  };
+  std::set<std::string> directories{""};
+  const auto is_unchanged_with_directories = [&](const std::string& path) {
+    for (auto directory = parent_of(path); directories.insert(directory).second; directory = parent_of(directory)) {
+      if (!is_unchanged(directory)) return false;
+    }
+    return is_unchanged(path);
+  };
+  return is_unchanged(".") && is_unchanged(".git/index") &&
+         std::ranges::all_of(paths_in_scratch_index(scratch, hash_kind), is_unchanged_with_directories);
 }
 
 }  // namespace fixwright

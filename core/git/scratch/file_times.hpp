@@ -25,4 +25,8 @@ void separate_all_versions(const Git& scratch, HashKind hash_kind);
 /// not refreshed, so this suits a caller that goes on to run `git commit`.
 void separate_versions_of(const Git& scratch, const Strings& paths);
 
+/// Returns whether the index, every tracked file and every directory with one exist and have not changed after
+/// `time_ns`. In a large repository this takes a fraction of the time that git needs to restore the files.
+bool is_unchanged_since(const Git& scratch, HashKind hash_kind, std::int64_t time_ns);
+
 }  // namespace fixwright

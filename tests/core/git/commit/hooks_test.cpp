@@ -29,6 +29,19 @@ void check_formatting_and_refusing(const TestRepo& repo) {
 
 }  // namespace
 
+TEST_CASE("a later run's hook sees a clean checkout, whatever was done there in between") {
+  const std::string meddling = GENERATE("true", "echo changed > d/b.c", "rm d/b.c", "touch d/extra", "touch extra");
+  CAPTURE(meddling);
+  const TestRepo repo(Files{{"a.c", text}, {"d/b.c", "as it was\n"}});
+  repo.hook("pre-commit", R"(pwd > "$SIDE/where"; git status --porcelain >> "$SIDE/log")");
+  repo.fix({repo.report(findings({finding("A-1", "a.c", "line 2;", "two;")})), "--all"});
+  // File times advance only every few milliseconds.
+  repo.sh(R"sh(sleep 0.02; cd "$(cat "$SIDE/where")" && )sh" + meddling);
+  repo.fix({repo.report(findings({finding("A-2", "a.c", "line 4;", "four;")})), "--all"});
+  CHECK(repo.log() == Strings{"M  a.c", "M  a.c"});
+  CHECK(repo.status().empty());
+}
+
 TEST_CASE("all four hooks run for each commit, and post-commit in the real repository") {
   TestRepo repo({{"a.c", text}, {".gitignore", ".hooks/\n"}}, {{"core.hooksPath", ".hooks"}});
   for (const std::string name : {"pre-commit", "prepare-commit-msg", "commit-msg"}) {
