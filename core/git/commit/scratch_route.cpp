@@ -131,8 +131,9 @@ private:
     failure_without_fix_ =
         Refusal{.code = Code::hook_failed,
                 .cause =
-                    "a commit hook also fails without the fix, in fixwright's scratch checkout. Make the hook pass "
-                    "first. If it needs an untracked file, add that to `share` in fixwright.toml",
+                    "a commit hook also fails without the fix, in fixwright's scratch checkout. If it rejects the "
+                    "project's other findings, make one commit for each file or phase. If it needs an untracked file, "
+                    "add that to `share` in fixwright.toml",
                 .excerpt = exit.tail(),
                 .output = exit.out,
                 .fails_without_fix = true};
