@@ -74,10 +74,14 @@ void collect_content(cmark_node* root, const Lines& source, MarkdownBlock& block
   }
 }
 
-bool is_all_bold(cmark_node* node) {
+/// A paragraph serves as a heading if it is all bold, or if it starts with a number in bold.
+bool is_bold_heading(cmark_node* node) {
+  static const RE2 numbered(R"(^#?\d+[.):] )");
   auto* const first = cmark_node_first_child(node);
-  return cmark_node_get_type(node) == CMARK_NODE_PARAGRAPH && cmark_node_get_type(first) == CMARK_NODE_STRONG &&
-         cmark_node_next(first) == nullptr;
+  if (cmark_node_get_type(node) != CMARK_NODE_PARAGRAPH || cmark_node_get_type(first) != CMARK_NODE_STRONG)
+    return false;
+  return cmark_node_next(first) == nullptr ||
+         RE2::PartialMatch(std::string(literal_of(cmark_node_first_child(first))), numbered);
 }
 
 }  // namespace
@@ -96,7 +100,7 @@ std::vector<MarkdownBlock> markdown_blocks(std::string_view text) {
     collect_content(node, source, blocks.back());
   };
   for (auto* node = cmark_node_first_child(document.get()); node != nullptr; node = cmark_node_next(node)) {
-    const int level = is_all_bold(node) ? bold_level : cmark_node_get_heading_level(node);
+    const int level = is_bold_heading(node) ? bold_level : cmark_node_get_heading_level(node);
     if (cmark_node_get_type(node) != CMARK_NODE_LIST) {
       add(node, level > 0 ? MarkdownBlock::Kind::heading : MarkdownBlock::Kind::other, level);
       continue;

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/error.hpp"
 #include "core/reports/logs/named_places.hpp"
@@ -50,6 +51,7 @@ public:
       if (taken == 0) pass_over(blocks[0]);
       blocks = blocks.subspan(std::max<std::size_t>(taken, 1));
     }
+    add_unrepeated_summaries();
     for (const auto& fence : unattached_fixes_) read_unattached_fix(fence);
     return found_;
   }
@@ -210,13 +212,28 @@ private:
     finding.severity = severity.value_or(sections_.back().severity);
     finding.places.push_back({builder_.file(place.path), place.region});
     read_fixes(blocks, place, finding, builder_);
-    builder_.add(std::move(finding), {});
     found_ = true;
+    if (sections_.back().is_overview && blocks[0].kind == BlockKind::item && finding.options.empty()) {
+      summaries_.push_back(std::move(finding));
+      return;
+    }
+    detailed_places_.emplace(finding.places[0].file, place.region.line);
+    builder_.add(std::move(finding), {});
+  }
+
+  /// A summary's row is not a second finding if the review describes one at that place.
+  void add_unrepeated_summaries() {
+    for (auto& finding : summaries_) {
+      const auto& place = finding.places[0];
+      if (!detailed_places_.contains({place.file, place.region.line})) builder_.add(std::move(finding), {});
+    }
   }
 
   ReportBuilder& builder_;
   std::vector<Section> sections_{Section{}};
   std::vector<Fence> unattached_fixes_;
+  std::vector<ReportedFinding> summaries_;
+  std::set<std::pair<FileNumber, std::uint32_t>> detailed_places_;
   bool found_ = false;
 };
 

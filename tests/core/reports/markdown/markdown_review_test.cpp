@@ -34,6 +34,25 @@ TEST_CASE("markdown: a suggestion for lines that are not one range is refused") 
   }
 }
 
+TEST_CASE("markdown: a numbered bold title starts a new finding, whatever follows it on its line") {
+  CHECK(review_outline(
+            "**1. Timeouts are lost**\n\n`src/b.py` never sets one.\n\n**2. Race** (`a.py:4`)\n\nIt is shared.\n") ==
+        Strings{"src/b.py:0-0 medium Timeouts are lost", "a.py:4-4 medium Race"});
+}
+
+TEST_CASE("markdown: a summary adds only the findings that have no details") {
+  CHECK(review_outline(R"(# Review
+## Summary
+| File | Line | Finding |
+|---|---|---|
+| a.py | 3 | Leak |
+| a.py | 9 | Typo |
+## Details
+### The file is never closed: `a.py:3`
+Use `with`.
+)") == Strings{"a.py:3-3 medium The file is never closed", "a.py:9-9 medium Typo"});
+}
+
 TEST_CASE("markdown: files without lines, tables, folds and a file's section are findings") {
   CHECK(review_outline(R"(# Review
 ## Summary of changes
