@@ -1,5 +1,6 @@
 #include "core/reports/tool_severity.hpp"
 
+#include "core/base/strings.hpp"
 #include "core/reports/regex_search.hpp"
 
 namespace fixwright {
