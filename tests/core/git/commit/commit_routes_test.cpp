@@ -46,10 +46,10 @@ TEST_CASE("a fix that touches the user's lines or an untracked file is never com
   repo.write("a.c", with(text, "line 2;", "line 2; // mine"));
   repo.write("b.c", with(text, "line 2;", "staged;"));
   repo.sh("git add b.c && git show HEAD:b.c > b.c && rm c.c");
-  repo.write("new.c", text);
+  repo.write("new.c", "line 2;\n");
   auto expected = repo.tree();
   expected["a.c"] = with(text, "line 2;", "two; // mine");
-  expected["new.c"] = fixed;
+  expected["new.c"] = "two;\n";
   Strings items;
   for (const std::string file : {"a.c", "b.c", "c.c", "new.c"}) {
     items.push_back(finding(file, file, "line 2;", "two;"));
