@@ -51,7 +51,4 @@ private:
   std::map<std::tuple<const void*, std::size_t, std::string_view>, std::optional<Difference>> differences_;
 };
 
-/// Returns the names that `message` quotes. "`os.path` isn't used" quotes `os` and `path`.
-std::set<std::string> quoted_names(std::string_view message);
-
 }  // namespace fixwright

@@ -48,11 +48,13 @@ int report_gate(const std::optional<GateResult>& gate, const Arguments& argument
   const auto fail_on = request.fail_on.value();
   auto how_to_fix = fmt::format("Fix with `fixwright fix{}{}`", staged ? " --staged" : "",
                                 base.empty() ? "" : " --new-since " + base);
-  if (arguments.command == "fix") how_to_fix = staged ? "Fix by hand and stage the changes" : "Fix by hand";
-  print_note(
-      fmt::format("Failed: {} of severity {}{}. {}, or accept with `fixwright dismiss ID{} --shared --reason TEXT`.",
-                  counted(gate->failing.size(), base.empty() && !staged ? "finding" : "new finding"), name(fail_on),
-                  fail_on == Severity::critical ? "" : " or above", how_to_fix, staged ? " --staged" : ""));
+  if (arguments.command == "fix") how_to_fix = "Fix by hand";
+  // After a refused `git commit -a`, the changes are not staged.
+  const auto* accept = staged && arguments.command == "fix" ? "stage your changes and accept" : "accept";
+  print_note(fmt::format("Failed: {} of severity {}{}. {}, or {} with `fixwright dismiss ID{} --shared --reason TEXT`.",
+                         counted(gate->failing.size(), base.empty() && !staged ? "finding" : "new finding"),
+                         name(fail_on), fail_on == Severity::critical ? "" : " or above", how_to_fix, accept,
+                         staged ? " --staged" : ""));
   return exit_failed_fixes;
 }
 

@@ -1,4 +1,5 @@
-#include "core/uncommitted/seen_changes.hpp"
+#include "core/identity/quoted_names.hpp"
+
 #include "tests/support/catch.hpp"
 
 namespace fixwright::test {

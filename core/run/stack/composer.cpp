@@ -130,6 +130,11 @@ Result<bool> Composer::fit_into_layers(const FileFix& fix, File& file, std::vect
     const bool overlaps = !change || !later.edits.accepts(*change);
     // The next commit takes the index, so unstaged changes to the same lines are no reason to leave it unfixed.
     if (overlaps && destination_ == Destination::index) continue;
+    // An import may be unused only in the staged text. Then the working file must keep it.
+    if (destination_ == Destination::index && later.user_changes &&
+        texts_.removes_name_in_use(fix.path(), placed.change, *later.user_changes)) {
+      continue;
+    }
     if (overlaps) return overlap_refusal(fix.path(), later.layer);
     const bool should_exist = fix.action() != Action::remove;
     const bool has_result = change->empty() && later.before.has_value() == should_exist;

@@ -28,6 +28,11 @@ public:
   /// Returns whether `change` would keep a hook manager from restoring the unstaged changes that it has hidden.
   virtual bool blocks_hidden_changes(const std::string& /*path*/, const Change& /*change*/) { return false; }
 
+  /// Returns whether `change` removes a name that a finding of the file is about, and that `unstaged` still uses.
+  virtual bool removes_name_in_use(const std::string& /*path*/, const Change& /*change*/, const Change& /*unstaged*/) {
+    return false;
+  }
+
   UserChanges& user_changes() { return user_changes_; }
 
 private:

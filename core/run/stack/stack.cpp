@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/identity/quoted_names.hpp"
+
 namespace fixwright {
 
 Stack::Stack(BaseTree base, std::span<const Finding> findings, const OwnFix* own_fix)
@@ -59,6 +61,23 @@ bool Stack::blocks_hidden_changes(const std::string& path, const Change& change)
   if (base_.destination() != Destination::index) return false;
   if (!hidden_changes_) hidden_changes_ = HiddenChanges::of_hook_managers(state().workspace().repository());
   return !hidden_changes_.value().fit_after(path, change);
+}
+
+bool Stack::removes_name_in_use(const std::string& path, const Change& change, const Change& unstaged) {
+  std::set<std::string> removed;
+  std::set<std::string> written;
+  for (const auto& part : change.parts()) {
+    add_names(change.base().view(part.range), removed);
+    add_names(part.text, written);
+  }
+  std::set<std::string> in_use;
+  for (const auto& part : unstaged.parts()) add_names(part.text, in_use);
+  std::erase_if(removed, [&](const std::string& name) { return written.contains(name) || !in_use.contains(name); });
+  const auto quotes_removed_name = [&](const Finding& finding) {
+    return finding.place.path == path &&
+           std::ranges::any_of(quoted_names(finding.title), [&](const auto& name) { return removed.contains(name); });
+  };
+  return !removed.empty() && std::ranges::any_of(findings_, quotes_removed_name);
 }
 
 Mode Stack::mode(const std::string& path) const {

@@ -41,6 +41,7 @@ public:
   std::optional<Refusal> obstacle(const std::string& path) override;
   bool has_directory(const std::string& path) override;
   bool blocks_hidden_changes(const std::string& path, const Change& change) override;
+  bool removes_name_in_use(const std::string& path, const Change& change, const Change& unstaged) override;
   Mode mode(const std::string& path) const;
   /// Returns the parent for the next commit.
   Head tip() const;

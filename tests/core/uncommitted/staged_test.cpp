@@ -42,6 +42,15 @@ TEST_CASE("if unstaged work has changed the fixed line, only the index is fixed"
   CHECK(repo.read("a.py") == old + "rewritten\n");
 }
 
+TEST_CASE("the working file keeps an import that only its unstaged lines use") {
+  TestRepo repo(linted({{"a.py", gap}}));
+  stage(repo, "a.py", "import os\n" + gap + "teh new\n" + gap);
+  repo.write("a.py", "import os\n" + gap + "teh new\n" + gap + "use os\n");
+  repo.fix({"--staged", "--all"});
+  CHECK(repo.staged("a.py") == gap + "the new\n" + gap);
+  CHECK(repo.read("a.py") == "import os\n" + gap + "the new\n" + gap + "use os\n");
+}
+
 TEST_CASE("staged fixes are formatted together, and each reaches the working file if it can") {
   TestRepo repo(linted({{"a.py", old}}, R"toml([[formatter]]
 name = "capitals"
