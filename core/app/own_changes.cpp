@@ -5,6 +5,7 @@
 #include "core/app/selection_run.hpp"
 #include "core/base/unicode.hpp"
 #include "core/git/changes/uncommitted_files.hpp"
+#include "core/own_changes/earlier_work.hpp"
 #include "core/own_changes/head_findings.hpp"
 #include "core/own_changes/own_fix.hpp"
 #include "core/own_changes/verification.hpp"
@@ -86,6 +87,7 @@ Summary commit_own_fix(const EngineCall& call, const OwnFixRequest& request) {
   fix.patch = fix.is_staged ? staged_patch(state) : working_patch(state, working_paths_of(state, request));
   if (fix.patch.empty() && fix.is_staged) fail("nothing is staged. Stage your fix with `git add` first.");
   if (fix.patch.empty()) fail("there is no change to commit. Edit the files first.");
+  if (!request.files.empty()) leave_out_earlier_work(state, fix.patch);
 
   Strings files;
   for (const auto& file : fix.patch) files.push_back(file.first);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/base/clock.hpp"
 #include "core/base/digest.hpp"
 #include "core/data/json_writer.hpp"
@@ -9,17 +11,15 @@
 namespace fixwright {
 namespace {
 
-constexpr std::int64_t session_lifetime_ns = std::int64_t{7} * 24 * 3600 * 1'000'000'000;
+constexpr std::int64_t session_lifetime_ns = 7 * day_ns;
 
 std::string agent_session_file(const std::string& id) {
   return fmt::format("sessions/{:.32}.json", to_hex(secure_hash(HashKind::sha256, {id})));
 }
 
-}  // namespace
-
-AgentSession read_agent_session(const StateDirectory& directory, const std::string& id) {
+AgentSession read_session_file(const StateDirectory& directory, const std::string& name) {
   AgentSession session;
-  directory.read_json(agent_session_file(id), [&](Node stored) {
+  directory.read_json(name, [&](Node stored) {
     session = {stored["base"].text(),
                {stored["head"].text(), stored["branch"].text()},
                static_cast<int>(stored["blocks"].integer().value_or(0)),
@@ -27,6 +27,21 @@ AgentSession read_agent_session(const StateDirectory& directory, const std::stri
                stored["local_config"].text()};
   });
   return session;
+}
+
+}  // namespace
+
+AgentSession read_agent_session(const StateDirectory& directory, const std::string& id) {
+  return read_session_file(directory, agent_session_file(id));
+}
+
+AgentSession latest_agent_session(const StateDirectory& directory) {
+  std::pair<std::int64_t, std::string> latest;
+  for (const auto& each : list_directory(directory.path("sessions"))) {
+    const auto name = "sessions/" + each;
+    if (name.ends_with(".json")) latest = std::max(latest, {file_info(directory.path(name)).modified_ns, name});
+  }
+  return latest.second.empty() ? AgentSession() : read_session_file(directory, latest.second);
 }
 
 void write_agent_session(const StateDirectory& directory, const std::string& id, const AgentSession& session) {

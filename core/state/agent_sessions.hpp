@@ -18,6 +18,8 @@ struct AgentSession {
 
 /// Returns an empty session if nothing is stored for `id`, which may be any text.
 AgentSession read_agent_session(const StateDirectory& directory, const std::string& id);
+/// Returns the session that was written last, or an empty one.
+AgentSession latest_agent_session(const StateDirectory& directory);
 /// Also removes the sessions that have not been used for a week.
 void write_agent_session(const StateDirectory& directory, const std::string& id, const AgentSession& session);
 

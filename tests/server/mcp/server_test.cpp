@@ -91,6 +91,23 @@ TEST_CASE("mcp: an agent's suppression is refused, and its real fix is committed
   CHECK(repo.status() == Strings{" M notes"});
 }
 
+TEST_CASE("mcp: a commit leaves out what the user had changed before the turn") {
+  const auto lines = numbered(9);
+  const TestRepo repo(agent_project({{"a.c", "BAD\n" + lines}, {"b.c", "BAD\n"}}));
+  repo.fixwright({"trust", "--yes"});
+  repo.write("a.c", "BAD\n" + lines + "mine\n");
+  repo.write("b.c", "BAD and mine\n");
+  repo.sh(R"(echo '{"hook_event_name":"UserPromptSubmit","session_id":"s"}' | "$FIXWRIGHT" hook)");
+  repo.write("a.c", "good\n" + lines + "mine\n");
+  repo.write("b.c", "good and mine\n");
+  TestAgent agent(repo);
+  CHECK_CONTAINS(agent.call("commit_fix", {{"files", {"b.c"}}}).dump(), "before this turn");
+  CHECK(agent.call("commit_fix", {{"files", {"a.c"}}, {"message", "fix: say good"}})["fixed"] == 1);
+  CHECK(repo.head("a.c") == "good\n" + lines);
+  CHECK(repo.read("a.c") == "good\n" + lines + "mine\n");
+  CHECK(repo.status() == Strings{" M a.c", " M b.c"});
+}
+
 TEST_CASE("mcp: a backlog comes in pages, and a long list of problems is cut with a count") {
   const TestRepo repo(agent_project({{"a.c", replace_all(numbered(200), "line", "BAD")}}));
   repo.fixwright({"trust", "--yes"});
