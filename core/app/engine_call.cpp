@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "core/base/unicode.hpp"
 #include "core/gate/gate.hpp"
 #include "core/gate/new_findings.hpp"
 #include "core/publish/write_lock.hpp"
+#include "core/system/glob.hpp"
 #include "core/uncommitted/staged_findings.hpp"
 #include "core/workspace/trust.hpp"
 
@@ -13,6 +15,18 @@ namespace {
 
 AskConsent consent_from(Host& host, const Workspace& workspace) {
   return lazy_consent(workspace, [&host](const Strings& commands) { return host.trusts(commands); });
+}
+
+/// A gate on a mistyped path would pass for ever.
+void require_match_of_paths(const RepoState& state, const Catalog& catalog, const FilteredRequest& request) {
+  const auto patterns = path_patterns(request.filter, state.root(), request.load.directory);
+  const auto matches = [&](std::string_view path) { return matches_path(patterns, path); };
+  if (patterns.empty() || std::ranges::any_of(work_tree_files(state.workspace()), matches) ||
+      std::ranges::any_of(catalog.findings, [&](const Finding& finding) { return matches(finding.place.path); })) {
+    return;
+  }
+  fail("no file matches the path {}, so nothing would be checked. Correct it, and give each path by itself.",
+       one_line(join(request.filter.paths, " or ")));
 }
 
 }  // namespace
@@ -87,6 +101,7 @@ FindingIndexes EngineCall::filter(const FindingsSnapshot& snapshot, const Filter
   const auto& state = snapshot.state_;
   const auto& catalog = *snapshot.catalog();
   auto findings = apply_filter(state, catalog, request.filter, request.load.directory);
+  if (fail_on && findings.empty()) require_match_of_paths(state, catalog, request);
   if (request.filter.new_since.empty()) return findings;
   auto checkout = base_checkout();
   NewSince since{request.filter.new_since, path_patterns(request.filter, state.root(), request.load.directory)};

@@ -45,6 +45,7 @@ TEST_CASE("a path filter runs only the sources that can report there") {
   repo.fixwright({"fix", "--all", "--path", "api/a.py", "--fail-on", "low"});
   repo.fixwright({"list", "--scan", "--path", "include"});
   CHECK(repo.log() == Strings{"web", "api", "c"});
+  CHECK_CONTAINS(repo.fixwright({"list", "--scan", "--path", "web,api", "--fail-on", "low"}, 2).err, "no file matches");
 }
 
 TEST_CASE("a source that must run alone does not scan both sides of a change at once") {
