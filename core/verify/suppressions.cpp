@@ -144,6 +144,32 @@ bool changes_settings(const SuppressionRow& row, const std::string& path, const 
 }
 
 /// Collects the suppressions of a patch file by file. Deleted tests are reported last, since a test may have moved.
+/// Returns whether every test's lines, apart from the one with its name, are still those of some test.
+bool only_renames_tests(const Strings& before, const Strings& after, const Strings& markers) {
+  // A test that takes the name of another can replace it.
+  Counts old_names;
+  Counts new_names;
+  count_tests(before, markers, 1, old_names);
+  count_tests(after, markers, 1, new_names);
+  if (new_names.size() < old_names.size()) return false;
+
+  const auto bodies_in = [&](const Strings& lines) {
+    Strings bodies;
+    for (const auto& line : lines) {
+      if (std::ranges::any_of(markers, [&](const std::string& marker) { return line.starts_with(marker); })) {
+        bodies.emplace_back();
+      } else if (!bodies.empty() && !line.empty()) {
+        bodies.back() += line + '\n';
+      }
+    }
+    std::ranges::sort(bodies);
+    return bodies;
+  };
+  const auto old_bodies = bodies_in(before);
+  // A test on one line has no body by which it could be recognised.
+  return std::ranges::count(old_bodies, "") == 0 && std::ranges::includes(bodies_in(after), old_bodies);
+}
+
 class SuppressionFinder {
 public:
   explicit SuppressionFinder(const Strings& finding_files) : finding_files_(finding_files) {}
@@ -221,6 +247,7 @@ private:
     for (const auto& count : changes) growth += count.second;
     // Renaming a test is allowed in a finding's own file, since the finding may be about the name.
     if (has_finding && growth == 0) return;
+    if (only_renames_tests(before, after, row.markers)) return;
     for (const auto& [name, count] : changes) {
       test_count_changes_[name] += count;
       if (count < 0) removed_tests_.emplace_back(name, path);

@@ -15,6 +15,16 @@ std::vector<Suppression> suppressions_of(const Edit& edit, const std::string& fi
   return suppressions_in({{edit.path, FileChange::between(Text(edit.before), Text(edit.after))}}, {finding_file});
 }
 
+TEST_CASE("suppressions: a test may be renamed, but not replaced") {
+  const auto after = [](const std::string& text) {
+    const std::string before = "def test_a():\n  one()\ndef test_b():\n  two()\n";
+    return suppressions_of({"test_x.py", before, text}, "a.py").size();
+  };
+  CHECK(after("def test_c():\n  one()\ndef test_b():\n  two()\n") == 0);
+  CHECK(after("def test_c():\n  pass\ndef test_b():\n  two()\n") == 1);
+  CHECK(after("def test_b():\n  one()\ndef test_b():\n  two()\n") == 1);
+}
+
 TEST_CASE("suppressions: each language's ways to silence a linter are found") {
   for (const auto& edit : std::vector<Edit>{{"a.py", "f()  # noqa: E1\n", "f()  # NOQA: E1, E2\n"},
                                             {"a.py", "f()\n", "f()  # type: ignore\n"},
@@ -44,6 +54,16 @@ TEST_CASE("suppressions: each language's ways to silence a linter are found") {
     CHECK(suppressions_of({"pyproject.toml", start + "]\n", start + "'F821',\n]\n"}, "a.py").size() == 1);
   CHECK(suppressions_of({"api/.cargo/config.toml", "", "[build]\nrustflags = ['-Awarnings']\n"}, "a.rs").size() == 1);
   CHECK(suppressions_of({"web/.eslintignore", "", "a.js\n"}, "web/a.js").size() == 1);
+}
+
+TEST_CASE("suppressions: a test may be renamed, but not replaced") {
+  const auto after = [](const std::string& text) {
+    const std::string before = "def test_a():\n  one()\ndef test_b():\n  two()\n";
+    return suppressions_of({"test_x.py", before, text}, "a.py").size();
+  };
+  CHECK(after("def test_c():\n  one()\ndef test_b():\n  two()\n") == 0);
+  CHECK(after("def test_c():\n  pass\ndef test_b():\n  two()\n") == 1);
+  CHECK(after("def test_b():\n  one()\ndef test_b():\n  two()\n") == 1);
 }
 
 TEST_CASE("suppressions: each language's ways to skip or delete a test are found") {
