@@ -48,8 +48,8 @@ Diagnosis diagnose_git(const RepoState& state) {
   }
   if (repository.signs_commits()) used.emplace_back("signing");
   return {ok, "git",
-          fmt::format("{}; commits go through {}", repository.git().line({"--version"}),
-                      used.empty() ? "no hook" : join(used, ", "))};
+          fmt::format("{}; {}", repository.git().line({"--version"}),
+                      used.empty() ? "no commit hook is installed" : "commits go through " + join(used, ", "))};
 }
 
 Diagnosis diagnose_reports(const RepoState& state, const LoadRequest& request) {

@@ -220,7 +220,17 @@ std::optional<Refusal> Preparer::commit(Candidate& candidate) {
   if (!committer) return std::nullopt;
   if (committer->is_slow()) run_.show("committing " + candidate.first_fix().task->id());
   auto commit = committer->commit(candidate, run_.stack);
-  if (!commit) return commit.refusal();
+  if (!commit) {
+    auto refusal = commit.refusal();
+    const bool is_about_content =
+        refusal.by_pre_commit_hook || (refusal.code == Code::hook_failed && refusal.excerpt.empty());
+    if (is_about_content && candidate.first_fix().task->undo() != nullptr) {
+      refusal.cause =
+          "a commit hook does not let the finding come back. To take the fix back without that hook, run `git revert` "
+          "on its commit";
+    }
+    return refusal;
+  }
   if (committer->is_slow()) refused_files_.note_accepted(candidate);
   if (!commit->rewritten.empty()) {
     if (auto refusal = accept_hook_rewrites(candidate, *commit)) return refusal;

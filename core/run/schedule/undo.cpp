@@ -60,8 +60,7 @@ public:
       add(*entry, *named, found->layer);
       for (const auto& finding : entry->findings) wanted.erase(finding.id);
     }
-    if (!wanted.empty())
-      fail("this branch has no fix for {} to undo. `fixwright list` shows what is fixed.", *wanted.begin());
+    if (!wanted.empty()) fail_on_missing_fix(*wanted.begin());
     return std::move(schedules_);
   }
 
@@ -102,6 +101,18 @@ private:
     Layer layer;
     bool by_commit = false;  ///< Otherwise only the text shows the fix.
   };
+
+  [[noreturn]] void fail_on_missing_fix(const std::string& id) {
+    const bool was_made_in_place = std::ranges::any_of(entries_, [&](const LedgerEntry* entry) {
+      return entry->commit.empty() && std::ranges::count(entry->findings, id, &LedgerEntry::FixedFinding::id) > 0 &&
+             !applied_.is_undone(*entry);
+    });
+    if (!was_made_in_place) fail("this branch has no fix for {} to undo. `fixwright list` shows what is fixed.", id);
+    fail(
+        "the fix for {} cannot be undone by itself, because its lines or those next to them have changed since. If a "
+        "later fix changed them, `fixwright undo` with no id takes back the whole last run.",
+        id);
+  }
 
   ReadText reader(Layer layer) const {
     if (layer == Layer::working) return working_text_;
