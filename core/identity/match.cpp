@@ -119,8 +119,9 @@ public:
     is_by_place_ = true;
     const auto line_in_function = [](const FindingAnchor& anchor, bool) {
       const auto line = trim(line_around(anchor.text.value().view(), anchor.range.begin));
-      const auto name = function_of(anchor).name;
-      return name.empty() ? std::nullopt : std::optional(std::pair(name, line));
+      const auto function = function_of(anchor);
+      const auto owner = owner_of(anchor.text.value().view(), function);
+      return function.name.empty() ? std::nullopt : std::optional(std::array{owner, function.name, line});
     };
     if (!mapping.is_exact()) by_key(line_in_function, Counts::must_agree);
     by_followed_range(mapping);
@@ -140,7 +141,12 @@ private:
     if (earlier.text.value().id() == later.text.value().id()) return true;
     const auto old_function = function_of(earlier);
     const auto new_function = function_of(later);
-    if (old_function.name.empty() || new_function.name.empty() || old_function.name == new_function.name) return true;
+    if (old_function.name.empty() || new_function.name.empty()) return true;
+    // Two classes may each have a method of one name.
+    const auto old_owner = owner_of(earlier.text.value().view(), old_function);
+    const auto new_owner = owner_of(later.text.value().view(), new_function);
+    const bool has_same_owner = old_owner.empty() || new_owner.empty() || old_owner == new_owner;
+    if (old_function.name == new_function.name && has_same_owner) return true;
     has_met_other_function_ = true;
     return accepts_renamed_functions_ && looks_renamed(old_function, new_function);
   }

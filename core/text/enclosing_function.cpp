@@ -138,6 +138,25 @@ EnclosingFunction enclosing_function(std::string_view text, std::size_t offset) 
   return {};
 }
 
+std::string_view owner_of(std::string_view text, const EnclosingFunction& function) {
+  const auto indentation = indentation_of(function.rest);
+  if (function.name.empty() || indentation == 0) return {};
+  const auto end = text.size() - function.rest.size();
+  auto above = text.substr(end - std::min(end, max_function_bytes), std::min(end, max_function_bytes));
+  const bool is_whole = above.size() == end;
+  while (!above.empty()) {
+    const auto line_break = above.rfind('\n');
+    if (line_break == std::string_view::npos && !is_whole) break;
+    const auto line = above.substr(line_break + 1);
+    const auto code = trim(line);
+    // A label such as `public:` has one word, and is no owner.
+    const auto start = trim(code.substr(0, code.find_first_of("(:{")));
+    if (indentation_of(line) < indentation && !is_blank_or_comment(code) && contains(start, " ")) return start;
+    above = above.substr(0, line_break == std::string_view::npos ? 0 : line_break);
+  }
+  return {};
+}
+
 bool looks_renamed(const EnclosingFunction& before, const EnclosingFunction& after) {
   const auto old_names = names_used_by(before);
   const auto new_names = names_used_by(after);

@@ -16,6 +16,10 @@ struct EnclosingFunction {
 /// Returns the innermost named function around `offset`. A function's first line is part of it.
 EnclosingFunction enclosing_function(std::string_view text, std::size_t offset);
 
+/// Returns the start of the first line of the class or other block that holds the function, such as "class Shop". It is
+/// empty if none is found. `text` is the one that the function was found in.
+std::string_view owner_of(std::string_view text, const EnclosingFunction& function);
+
 /// Returns whether two functions with different names use mostly the same names in their code, so that one is probably
 /// the other after a rename.
 bool looks_renamed(const EnclosingFunction& before, const EnclosingFunction& after);

@@ -75,6 +75,14 @@ TEST_CASE("match: a line keeps its finding in a function of which the diff keeps
   CHECK(kept(scan(before), scan(after)) == Pairs{{0, 0}});
 }
 
+TEST_CASE("match: a method of another class is another function, unless its class was renamed") {
+  const std::string first = "class A:\n  def run(self):\n    apple(pear)\n    step(bad, 1)\n    plum(fig)\n";
+  const std::string fixed = "class A:\n  def run(self):\n    apple(pear)\n    step(good)\n    plum(fig)\n";
+  const std::string second = "class B:\n  def run(self):\n    oak(elm, ash, yew)\n    step(bad, 1)\n    fir(box)\n";
+  CHECK(kept(scan(first), scan(fixed + second)).empty());
+  CHECK(kept(scan(first), scan(replace_all(first, "class A", "class C"))) == Pairs{{0, 0}});
+}
+
 TEST_CASE("match: tool and rule and file and title must be equal") {
   const auto old = scan("one(bad);\n");
   for (const auto field : {&FindingAnchor::tool, &FindingAnchor::rule, &FindingAnchor::path, &FindingAnchor::title}) {
