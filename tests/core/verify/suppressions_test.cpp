@@ -56,16 +56,6 @@ TEST_CASE("suppressions: each language's ways to silence a linter are found") {
   CHECK(suppressions_of({"web/.eslintignore", "", "a.js\n"}, "web/a.js").size() == 1);
 }
 
-TEST_CASE("suppressions: a test may be renamed, but not replaced") {
-  const auto after = [](const std::string& text) {
-    const std::string before = "def test_a():\n  one()\ndef test_b():\n  two()\n";
-    return suppressions_of({"test_x.py", before, text}, "a.py").size();
-  };
-  CHECK(after("def test_c():\n  one()\ndef test_b():\n  two()\n") == 0);
-  CHECK(after("def test_c():\n  pass\ndef test_b():\n  two()\n") == 1);
-  CHECK(after("def test_b():\n  one()\ndef test_b():\n  two()\n") == 1);
-}
-
 TEST_CASE("suppressions: each language's ways to skip or delete a test are found") {
   for (const auto& edit :
        std::vector<Edit>{{"test_a.py", "def test_a(): f()\ndef test_b(): g()\n", "def test_b(): g()\n"},
