@@ -105,7 +105,7 @@ TEST_CASE("saved text that cannot be read is refused with the place and the caus
       {"findings:\n  - new: &mut self\n", "line 2: a value starts with `&`"},
       {"findings:\n  - new: !done and ready\n", "line 2: a value starts with `!`"},
       {"fix_policy: {}", "it is a policy"},
-      {"user_selections: []", "it holds selections"},
+      {"user_selections: []", "it is a selections file"},
       {R"({"plan_id": 1})", "it is a fix plan"},
       {R"({"results": [{"check_id": "a"}]})", "--sarif"},
       {"<?xml version='1.0'?><testsuites/>", "not a findings report"},

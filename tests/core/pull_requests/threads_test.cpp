@@ -137,7 +137,7 @@ TEST_CASE("each way that gh fails is an error with its cause, also on a later pa
                                           {errors("RESOURCE_LIMITS_EXCEEDED"), "Try again later"},
                                           {"echo '<html>'; echo 'gh: HTTP 502' >&2; exit 1", "HTTP 502"},
                                           {"echo '<html>'; exit", "not JSON"},
-                                          {"echo '{}'; exit", "lacks the pull request"},
+                                          {"echo '{}'; exit", "does not include the pull request"},
                                           {"cursor=", "the next page"},
                                           {errors("RATE_LIMITED"), "rate limit"},
                                           {errors("FORBIDDEN"), "needs access"},
