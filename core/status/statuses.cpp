@@ -18,7 +18,9 @@ Status status_of(const Option& option, Tracker& tracker, const RepoState& state)
     // A fix for uncommitted lines stays open until they are committed. HEAD lacks those lines, so judged by HEAD
     // alone the fix would look stale, or already applied if it deletes them.
     is_applied = is_applied && at_head.is_present() && !on_disk().fits();
-    if (at_head.kind == Placement::Kind::conflict) return Status::stale;
+    // The user may have staged a change that takes the conflicting fix back.
+    if (at_head.kind == Placement::Kind::conflict && state.index_text(part.path()) != part.baseline())
+      return Status::stale;
     if (at_head.kind == Placement::Kind::changed && !on_disk().fits_or_is_present()) return Status::stale;
   }
   return is_applied ? Status::fixed : Status::open;

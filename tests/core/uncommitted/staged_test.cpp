@@ -51,6 +51,18 @@ TEST_CASE("the working file keeps an import that only its unstaged lines use") {
   CHECK(repo.read("a.py") == "import os\n" + gap + "the new\n" + gap + "use os\n");
 }
 
+TEST_CASE("a finding is open again if the staged change takes its formatted fix back") {
+  TestRepo repo(linted({{"a.py", "teh old\n"}}, R"toml([[formatter]]
+name = "capitals"
+files = ["*.py"]
+command = "sed -i.old 's/^the/The/' {files}"
+)toml"));
+  repo.fix({"--all"});
+  REQUIRE(repo.head("a.py") == "The old\n");
+  stage(repo, "a.py", "teh old\n");
+  CHECK(places(repo, {"--staged"}) == Strings{"a.py:1"});
+}
+
 TEST_CASE("staged fixes are formatted together, and each reaches the working file if it can") {
   TestRepo repo(linted({{"a.py", old}}, R"toml([[formatter]]
 name = "capitals"
