@@ -52,7 +52,8 @@ void add_python_linters(const Project& project, ConfigDraft& draft) {
   for (const auto* name : {"flake8", "pylint"}) {
     const ToolCall linter(project, name);
     // Settings alone may be left over from before a move to ruff.
-    if (!linter.is_run() && !(linter.is_used() && !ToolCall(project, "ruff").is_used())) continue;
+    const bool has_current_settings = linter.is_used() && !ToolCall(project, "ruff").is_used();
+    if (!linter.is_run() && !has_current_settings) continue;
     const auto tool = linter.draft();
     has_other_linter = has_other_linter || tool.missing.empty();
     draft.add_source(tool);

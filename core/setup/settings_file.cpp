@@ -64,7 +64,7 @@ std::optional<Document> parse_by_name(std::string_view name, const std::string& 
 }  // namespace
 
 Document parse_settings(std::string_view name, const std::string& text) {
-  const auto nothing = Document::parse("null").value();
+  auto nothing = Document::parse("null").value();
   try {
     return parse_by_name(name, text).value_or(nothing);
   } catch (const Error&) {

@@ -58,7 +58,7 @@ void take_level(std::string_view& text, NamedPlace& into) {
     into.rule = named.either({3, 4});
     text = named.after;
   } else if (const Search short_form(text, letter);
-             short_form && !(text.starts_with(short_form[4]) && !short_form[4].empty())) {
+             short_form && (short_form[4].empty() || !text.starts_with(short_form[4]))) {
     into.level = short_form.either({2, 3, 4});
     into.rule = short_form[1];
     text = short_form.after;

@@ -43,18 +43,44 @@ std::string row_as_item(std::string_view row, const Strings& header) {
   return fmt::format("- {}{} - {}", tag, where, join(words, " - "));
 }
 
+/// Turns the HTML of folds and a bot's severity badge into plain Markdown.
+std::string without_markup(std::string line, FileIndex& files) {
+  static const BytePattern summary(R"(<summary>(.*)</summary>)");
+  static const BytePattern tags(R"(</?(?:details|blockquote|summary|b|strong|code)\b[^>]*>)");
+  static const BytePattern badge(R"((?:_[^\x00-\x7f]+ [^_]+_ \| )?_[^\x00-\x7f]+ (\w+)[^_]*_)");
+  // A fold is a section only if it names a file or counts its findings. Other folds continue the text above them.
+  std::string title(Search(line, summary)[1]);
+  RE2::GlobalReplace(&title, tags, "");
+  const bool is_section = title.ends_with(')') || place_in(title, true) || file_in_line(title, files);
+  if (!title.empty()) line = is_section ? "##### " + title : "";
+  if (line.starts_with('<')) RE2::GlobalReplace(&line, tags, "");
+  RE2::Replace(&line, badge, "[\\1]");
+  return line;
+}
+
+/// Adds `file`, the file of the current section, to a line that gives only line numbers. A heading sets `file`.
+std::string with_file_of_section(std::string line, std::string& file, FileIndex& files) {
+  static const BytePattern heading(R"(^(?:#+ |\*\*[^*]+\*\*:?\s*$))");
+  static const BytePattern lines_alone(
+      R"((?i)^((?:#+ |[-*+] |\d+[.)] )?(?:\*\*)?)(?:(?:lines? |L)(\d+)|`(\d+(?:-\d+)?)`:))");
+  if (const Search alone(line, lines_alone); alone && !file.empty()) {
+    if (alone[3].empty())
+      return fmt::format("{}`{}` lines {}{}", alone[1].empty() ? "- " : alone[1], file, alone[2], alone.after);
+    return fmt::format("{}`{}:{}`:{}", alone[1].empty() ? "###### " : alone[1], file, alone[3], alone.after);
+  }
+  if (matches(line, heading)) {
+    const auto named = file_in_line(line.substr(std::min(line.find_first_not_of("#* "), line.size())), files);
+    if (named || line.starts_with('#')) file = named.value_or(WrittenLocation()).path;
+  }
+  return line;
+}
+
 }  // namespace
 
 std::string plain_markdown(std::string_view text, FileIndex& files) {
   static const BytePattern fence_mark(R"(^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?(```+|~~~+)[^`]*$)");
   static const BytePattern rule(R"(^[\s|:]*-[\s:-]*\|[\s|:-]*$)");
   static const BytePattern overview(R"((?i)\| *(?:summary of )?change|\| *summary *\|?\s*$)");
-  static const BytePattern summary(R"(<summary>(.*)</summary>)");
-  static const BytePattern tags(R"(</?(?:details|blockquote|summary|b|strong|code)\b[^>]*>)");
-  static const BytePattern badge(R"((?:_[^\x00-\x7f]+ [^_]+_ \| )?_[^\x00-\x7f]+ (\w+)[^_]*_)");
-  static const BytePattern heading(R"(^(?:#+ |\*\*[^*]+\*\*:?\s*$))");
-  static const BytePattern lines_alone(
-      R"((?i)^((?:#+ |[-*+] |\d+[.)] )?(?:\*\*)?)(?:(?:lines? |L)(\d+)|`(\d+(?:-\d+)?)`:))");
   const bool is_quoted = contains(text, "> <details");
   const auto lines = split(text, '\n');
   std::string plain;
@@ -79,21 +105,7 @@ std::string plain_markdown(std::string_view text, FileIndex& files) {
     } else if (!header.empty()) {
       line = matches(line, rule) ? "" : row_as_item(line, header);
     }
-    // A fold is a section only if it names a file or counts its findings. Other folds continue the text above them.
-    std::string title(Search(line, summary)[1]);
-    RE2::GlobalReplace(&title, tags, "");
-    const bool is_section = title.ends_with(')') || place_in(title, true) || file_in_line(title, files);
-    if (!title.empty()) line = is_section ? "##### " + title : "";
-    if (line.starts_with('<')) RE2::GlobalReplace(&line, tags, "");
-    RE2::Replace(&line, badge, "[\\1]");
-    if (const Search alone(line, lines_alone); alone && !file.empty()) {
-      line = alone[3].empty()
-                 ? fmt::format("{}`{}` lines {}{}", alone[1].empty() ? "- " : alone[1], file, alone[2], alone.after)
-                 : fmt::format("{}`{}:{}`:{}", alone[1].empty() ? "###### " : alone[1], file, alone[3], alone.after);
-    } else if (matches(line, heading)) {
-      const auto named = file_in_line(line.substr(std::min(line.find_first_not_of("#* "), line.size())), files);
-      if (named || line.starts_with('#')) file = named.value_or(WrittenLocation()).path;
-    }
+    line = with_file_of_section(without_markup(std::move(line), files), file, files);
     plain += line + '\n';
   }
   return plain;

@@ -56,9 +56,8 @@ std::string paragraph(std::string_view words) {
 std::string prose_of(const Target& target) {
   static const RE2 repeated(R"((?i)^\PL*(?:location|file|path|lines?|severity|priority) *:)");
   constexpr std::size_t max_size = 2000;
-  const std::string description(target.description());
   std::string text;
-  for (const auto& block : markdown_blocks(description)) {
+  for (const auto& block : markdown_blocks(target.description())) {
     auto lines = block.lines;
     std::erase_if(lines, [](const std::string& line) { return RE2::PartialMatch(line, repeated); });
     const auto words = join(lines, " ");

@@ -40,7 +40,9 @@ TEST_CASE("records: a file, a line and a message are found under usual keys, in 
 }
 
 TEST_CASE("records: each one is read once, however they are grouped and nested") {
-  std::mt19937 random(29);
+  const auto seed = GENERATE(1U, 2U);
+  CAPTURE(seed);
+  std::mt19937 random(seed);
   const Strings line_keys{"line", "lineNumber", "start_line", "Row"};
   for (int round = 0; round < 200; ++round) {
     Strings groups;

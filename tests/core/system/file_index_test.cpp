@@ -20,7 +20,9 @@ TEST_CASE("file index: a path is recognised in any spelling, but a name is not a
 }
 
 TEST_CASE("file index: it finds the end that a search of every path finds") {
-  std::mt19937 random(29);
+  const auto seed = GENERATE(1U, 2U);
+  CAPTURE(seed);
+  std::mt19937 random(seed);
   const Strings names{"a", "b", "ab", "a.c", "b.c", "a-b.c"};
   const auto random_path = [&] {
     Strings segments(1 + random() % 3);

@@ -57,7 +57,9 @@ TEST_CASE("general text: no mix of the usual spellings loses a place") {
   const Strings places{"{}:{}", "{}({},3)", "\"{}\", line {}", "[{}:{}]", "{}:[{},3]", "line {1} of {0}", "{}|{}"};
   const Strings layouts{"{}: error: It is idle", "error: {}: It is idle", "ERROR: It is idle at {}",
                         "[error] {} - It is idle"};
-  std::mt19937 random(29);
+  const auto seed = GENERATE(1U, 2U);
+  CAPTURE(seed);
+  std::mt19937 random(seed);
   const auto any_of = [&](const Strings& choices) { return choices[random() % choices.size()]; };
   for (int round = 0; round < 20; ++round) {
     std::string log;
