@@ -120,7 +120,7 @@ def coding_agent() -> Iterator[Row]:
             first, *later = agent_turn_seconds(repo, sorted(files)[:5])
             yield f"An agent's stop hook among {size} files, the first time", first, None, "s"
             yield f"An agent's stop hook among {size} files, later", statistics.median(later), None, "s"
-            repo.shell(f"{FIXWRIGHT} trust >/dev/null 2>&1")
+            repo.shell(f"{FIXWRIGHT} trust --yes >/dev/null 2>&1")
             verify = mcp_call_seconds(repo, "verify_changes", {}, "F541")
             yield f"MCP's `verify_changes` on 5 changed files among {size}", verify, None, "s"
             listing = mcp_call_seconds(repo, "list_findings", {"new_since": "HEAD"}, "F541")
