@@ -4,6 +4,7 @@
 
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
+#include "core/data/node.hpp"
 #include "core/exec/file_batches.hpp"
 #include "core/reports/formats.hpp"
 #include "core/sources/pattern_report.hpp"
@@ -38,13 +39,24 @@ std::optional<std::string> run_once(const Source& source, Command command, std::
   return read_file(output_file, max_report_size).value_or("");
 }
 
+/// JSON lists become one list, because that is read several times faster than a log with a list on each line.
+std::string joined_reports(const Strings& parts) {
+  Strings items;
+  for (const auto& part : parts) {
+    const auto list = trim(part);
+    if (!list.starts_with('[') || !Document::parse(part)) return join(parts, "\n") + '\n';
+    items.emplace_back(list.substr(1, list.size() - 2));
+  }
+  return '[' + join(items, ",") + "]\n";
+}
+
 }  // namespace
 
 SourceRun run_source(const Source& source, const Strings& files, const std::string& directory, const ReportInfo& info,
                      const std::function<Command(const Strings&)>& shell, std::uint64_t max_output_bytes) {
   SourceRun run;
   const auto batches = file_batches(source, files);
-  std::string joined;
+  Strings parts;
   try {
     for (const auto& batch : batches) {
       auto written = run_once(source, shell(batch), max_output_bytes, run.exit);
@@ -52,9 +64,9 @@ SourceRun run_source(const Source& source, const Strings& files, const std::stri
                                           : read_pattern_report(source, run.exit, written, info, directory);
       if (batches.size() == 1) return run;
       const auto& report = run.result->report;
-      if (!report.findings.empty() || report.hidden > 0) joined += run.result->bytes + '\n';
+      if (!report.findings.empty() || report.hidden > 0) parts.push_back(run.result->bytes);
     }
-    if (joined.empty()) joined = "[]";
+    auto joined = joined_reports(parts);
     auto report = read_report(joined, info, directory, [](const std::string&) {});
     run.result = {std::move(joined), std::move(report)};
   } catch (const Error& error) {
