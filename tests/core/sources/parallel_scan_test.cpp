@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "tests/support/linted.hpp"
+#include "tests/support/toy_linter.hpp"
 
 namespace fixwright::test {
 namespace {
@@ -31,6 +32,15 @@ TEST_CASE("sources run in turn if they name build tools, or if the config says s
   const TestRepo repo(Files{{"fixwright.toml", config}});
   repo.fixwright({"list", "--scan"});
   CHECK(repo.log() == Strings{"one", "one", "two", "two"});
+}
+
+TEST_CASE("a source with too many files for one command line gives the findings of every batch") {
+  constexpr std::size_t count = 700;
+  Files files;
+  for (std::size_t i = 0; i < count; ++i) files[fmt::format("{:0200}.py", i)] = "teh\n";
+  const TestRepo repo(linted(files));
+  CHECK(places(repo, {"--scan"}).size() == count);
+  CHECK(repo.log("scans").size() > 1);
 }
 
 TEST_CASE("a path filter runs only the sources that can report there") {
