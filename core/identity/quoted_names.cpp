@@ -1,26 +1,14 @@
 #include "core/identity/quoted_names.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "core/base/characters.hpp"
+#include "core/text/enclosing_function.hpp"
 
 namespace fixwright {
-namespace {
-
-bool is_name_byte(char c) {
-  constexpr unsigned first_non_ascii = 0x80;
-  return is_lower(c) || is_upper(c) || is_digit(c) || c == '_' || static_cast<unsigned char>(c) >= first_non_ascii;
-}
-
-}  // namespace
 
 void add_names(std::string_view code, std::set<std::string>& names) {
-  for (auto rest = code; !rest.empty();) {
-    const auto size = static_cast<std::size_t>(std::ranges::find_if_not(rest, is_name_byte) - rest.begin());
-    if (size > 0) names.emplace(rest.substr(0, size));
-    rest.remove_prefix(std::max<std::size_t>(size, 1));
-  }
+  for (const auto word : code_words(code)) names.emplace(word);
 }
 
 std::set<std::string> quoted_names(std::string_view message) {
