@@ -201,7 +201,9 @@ DismissResult Engine::dismiss(const FindingsSnapshot& snapshot, const FindingInd
                               const std::optional<std::string>& reason, Audience audience, Host& host) {
   const EngineCall call(snapshot, host, {});
   call.workspace()->repository();  // This throws outside a repository.
-  DismissResult result{std::make_shared<FindingsSnapshot>(snapshot.state_, snapshot.catalog(), snapshot.warnings_)};
+  // The result shows what was asked for, although a dismissal for the team is not staged yet.
+  const auto state = snapshot.state_.viewing(Layer::working);
+  DismissResult result{std::make_shared<FindingsSnapshot>(state, snapshot.catalog(), snapshot.warnings_)};
   if (reason) {
     fixwright::dismiss(snapshot.state_, *snapshot.catalog(), findings, *reason, audience);
     if (audience == Audience::team) result.file_to_commit = shared_dismissals_file;

@@ -30,7 +30,7 @@ public:
   /// Loads the file, which may be missing. Throws, naming the line, if the file is invalid.
   explicit SharedDismissals(const std::string& root);
 
-  /// Reads the file as a commit has it. The result must not be saved.
+  /// Reads the file as a commit or the index has it. The result must not be saved.
   static SharedDismissals parse(const std::string& bytes);
   /// Writes the file, or removes it if it would hold no entries and only the default heading.
   void save() const;

@@ -32,6 +32,14 @@ DismissalMatches matches_of(const RepoState& state, const SharedDismissals& shar
                             [&](const Catalog& some) { return match_dismissals(shared, some.findings, state.root()); });
 }
 
+/// The staged findings are judged by the staged file, because only that reaches the commit and so other clones.
+SharedDismissals team_dismissals_in(const RepoState& state) {
+  const std::string path(shared_dismissals_file);
+  const auto is_link = [&] { return state.index().find(path).value_or(Entry()).mode == Mode::link; };
+  if (state.viewed_layer() != Layer::index || is_link()) return SharedDismissals(state.root());
+  return SharedDismissals::parse(std::string(state.disk_text(path).value_or(Text()).view()));
+}
+
 /// Returns a finding with all that matching a dismissal looks at.
 Finding finding_to_match(const FindingAnchor& anchor) {
   Finding finding{{.tool = anchor.tool, .rule = anchor.rule, .title = anchor.title}};
@@ -103,7 +111,7 @@ DismissalReasons dismissed_among(const RepoState& state, const Catalog& catalog)
   const auto personal = load_dismissals(state.workspace().state, text_finder(state));
   for (const auto [dismissal, finding] : matches_of(state, personal, catalog))
     reasons[finding] = personal[dismissal].reason;
-  const SharedDismissals shared(state.root());
+  const auto shared = team_dismissals_in(state);
   for (const auto [dismissal, finding] : matches_of(state, shared, catalog))
     reasons[finding] = shared.entries[dismissal].reason;
   return reasons;
@@ -111,7 +119,7 @@ DismissalReasons dismissed_among(const RepoState& state, const Catalog& catalog)
 
 std::set<FindingIndex> dismissed_by_team_among(const RepoState& state, const Catalog& catalog) {
   std::set<FindingIndex> dismissed;
-  for (const auto& each : matches_of(state, SharedDismissals(state.root()), catalog)) dismissed.insert(each.finding);
+  for (const auto& each : matches_of(state, team_dismissals_in(state), catalog)) dismissed.insert(each.finding);
   return dismissed;
 }
 

@@ -15,7 +15,7 @@ using DismissalReasons = std::map<FindingIndex, std::string>;
 enum class Audience : std::uint8_t { user, team };
 
 /// Returns the findings that the user or the team has dismissed, in this report or in an earlier one. If both have,
-/// the reason is the team's.
+/// the reason is the team's. If `state` views the index, the team's dismissals are the staged ones.
 DismissalReasons dismissed_among(const RepoState& state, const Catalog& catalog);
 
 std::set<FindingIndex> dismissed_by_team_among(const RepoState& state, const Catalog& catalog);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/config/shared_dismissals.hpp"
 #include "core/exec/shell.hpp"
 #include "core/gate/base_scans.hpp"
 #include "core/git/changes/uncommitted_files.hpp"
@@ -131,6 +132,13 @@ private:
   Strings parents_ = next_parents(repository_, state_.head());
 };
 
+/// The user has probably just dismissed the finding that stopped the commit, and expects it to pass now.
+void warn_of_unstaged_dismissals(const RepoState& state) {
+  const std::string path(shared_dismissals_file);
+  if (state.disk_text(path) == state.index_text(path)) return;
+  state.workspace().warn(fmt::format("{0} has changes that do not count until you run `git add {0}`.", path));
+}
+
 }  // namespace
 
 Catalog load_staged_findings(const RepoState& state, const LoadRequest& request, BaseCheckout& checkout) {
@@ -143,7 +151,9 @@ Catalog load_staged_findings(const RepoState& state, const LoadRequest& request,
   if (const auto& path = state.index().unmerged_path(); !path.empty())
     fail("{} has an unresolved merge conflict. Resolve it and stage it first.", path);
 
-  return plan_catalog(state.viewing(Layer::index), StagedScanner(state, checkout).new_findings(), request);
+  auto catalog = plan_catalog(state.viewing(Layer::index), StagedScanner(state, checkout).new_findings(), request);
+  if (!catalog.findings.empty()) warn_of_unstaged_dismissals(state);
+  return catalog;
 }
 
 }  // namespace fixwright

@@ -75,6 +75,7 @@ public:
   RepoState read_again() const;
   /// Returns a state in which `disk_text` gives the text of `layer`, as if that layer were checked out.
   RepoState viewing(Layer layer) const;
+  Layer viewed_layer() const { return viewed_; }
   /// Returns a state with the same HEAD and index, which reads the working files and the ledger again.
   RepoState with_current_disk() const { return after(head().commit, {}, {}); }
   /// Returns this state if the index is unchanged, and otherwise a state with the same HEAD and the current index.

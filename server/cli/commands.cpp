@@ -77,7 +77,8 @@ int dismiss_findings(Engine& engine, const Arguments& arguments) {
     print(fmt::format("{} {}  {}\n", arguments.undo ? "Reopened" : "Dismissed", finding.id, finding.title));
   }
   if (!result.file_to_commit.empty()) {
-    print(fmt::format("Commit {} to share {}.{}\n", result.file_to_commit, findings.size() == 1 ? "it" : "them",
+    const auto* step = arguments.request.overrides.staged ? "Stage" : "Commit";
+    print(fmt::format("{} {} to share {}.{}\n", step, result.file_to_commit, findings.size() == 1 ? "it" : "them",
                       arguments.reason.empty() ? " Add --reason to tell reviewers why." : ""));
   }
   return exit_ok;

@@ -176,4 +176,15 @@ TEST_CASE("the hook does nothing inside a commit of fixwright's own") {
   CHECK(repo.log("scans").size() == 1);
 }
 
+TEST_CASE("only the staged version of the team's dismissals counts for staged findings") {
+  const TestRepo repo(linted({{"a.py", gap}}));
+  stage(repo, "a.py", gap + "bad\n");
+  repo.fixwright({"dismiss", repo.listed({"--staged"}).begin()->first, "--staged", "--shared"});
+  CHECK_CONTAINS(repo.fixwright({"list", "--staged", "--fail-on", "low"}, 1).err, "git add fixwright.dismissed.toml");
+  repo.fixwright({"fix", "--staged", "--all", "--fail-on", "low"}, 1);
+
+  repo.sh("git add fixwright.dismissed.toml && rm fixwright.dismissed.toml");
+  CHECK(places(repo, {"--staged", "--fail-on", "low"}, 0, "dismissed") == Strings{"a.py:7"});
+}
+
 }  // namespace fixwright::test
