@@ -65,7 +65,9 @@ std::string Engine::root_of(const std::string& directory) {
 std::shared_ptr<const FindingsSnapshot> Engine::scan_and_load(const EngineCall& call, const Request& request,
                                                               const ScanOptions& options) {
   if (const auto error = scan_if_requested(call, request, scan_turns_, options)) call.host().warn(error->what());
-  return call.load(RepoState(call.workspace()), request);
+  auto snapshot = call.load(RepoState(call.workspace()), request);
+  if (const auto& error = snapshot->staged_scan_error()) call.host().warn(error->what());
+  return snapshot;
 }
 
 std::shared_ptr<const FindingsSnapshot> Engine::load(const Request& request, Host& host, const std::stop_token& stop) {
@@ -78,6 +80,7 @@ ListResult Engine::list(const FilteredRequest& request, std::optional<Severity> 
   auto scan_error = scan_if_requested(call, request, scan_turns_, call.scan_options_for(request));
   ListResult result{.snapshot = call.load(RepoState(call.workspace()), request), .scan_error = std::move(scan_error)};
   const auto& snapshot = *result.snapshot;
+  if (!result.scan_error) result.scan_error = snapshot.staged_scan_error();
   const auto& catalog = *snapshot.catalog();
   result.findings = call.filter(snapshot, request, fail_on);
   if (!request.results_directory.empty())

@@ -82,8 +82,11 @@ std::shared_ptr<const FindingsSnapshot> EngineCall::load(const RepoState& state,
   if (request.overrides.staged) {
     const Busy busy(host_);
     auto checkout = base_checkout();
-    auto staged = std::make_shared<Catalog>(load_staged_findings(state, request.load, checkout));
-    return std::make_shared<FindingsSnapshot>(state.viewing(Layer::index), std::move(staged), warnings_);
+    auto staged = load_staged_findings(state, request.load, checkout);
+    auto snapshot = std::make_shared<FindingsSnapshot>(state.viewing(Layer::index),
+                                                       std::make_shared<Catalog>(std::move(staged.catalog)), warnings_);
+    snapshot->staged_scan_error_ = std::move(staged.scan_error);
+    return snapshot;
   }
   auto catalog = request.catalog;
   if (!catalog) catalog = std::make_shared<Catalog>(load_catalog(state, request.load));

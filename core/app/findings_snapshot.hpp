@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "core/app/warning_relay.hpp"
+#include "core/base/error.hpp"
 #include "core/output/exports.hpp"
 #include "core/output/finding_details.hpp"
 #include "core/plan/selection.hpp"
@@ -23,6 +24,8 @@ public:
   const std::string& root() const { return state_.root(); }
   const Config& config() const { return state_.workspace().config; }
   const std::shared_ptr<const Catalog>& catalog() const { return catalog_; }
+  /// Returns why some sources could not scan the staged files, if those are what this snapshot is about.
+  const std::optional<Error>& staged_scan_error() const { return staged_scan_error_; }
   /// The statuses are computed at the first call.
   const Statuses& statuses() const {
     std::call_once(statuses_computed_, [&] { statuses_ = statuses_of(state_, *catalog_); });
@@ -67,6 +70,7 @@ private:
   RepoState state_;
   std::shared_ptr<const Catalog> catalog_;
   std::shared_ptr<WarningRelay> warnings_;
+  std::optional<Error> staged_scan_error_;
   mutable std::once_flag statuses_computed_;
   mutable Statuses statuses_;
 };

@@ -96,6 +96,7 @@ private:
     // Without the lock, a run that changes anything reads the state again.
     if (!config().sources.empty() && (lock_ || !landing_)) state.prefetch_uncommitted_files();
     result_.snapshot = call_.load(state, request_);
+    if (staged_) result_.scan_error = result_.snapshot->staged_scan_error();
     if (names_unlisted_finding()) load_from_head(state);
     result_.findings = call_.filter(*result_.snapshot, request_, request_.fail_on);
     if (request_.fail_on && result_.from_sources && !staged_ && !result_.scan_error)

@@ -18,7 +18,7 @@ public:
   StagedScanner(const RepoState& state, BaseCheckout& checkout)
       : state_(state), checkout_(checkout), staged_(staged_changes(repository_, state.head().commit)) {}
 
-  /// Returns a report for each source that covers a staged file.
+  /// Returns a report for each source that covers a staged file and does not fail.
   std::vector<LocatedReport> new_findings() {
     std::vector<LayerScan> scans;
     for (const auto& source : state_.workspace().config.sources) {
@@ -27,8 +27,21 @@ public:
     }
     std::vector<LocatedReport> reports;
     reports.reserve(scans.size());
-    for (auto& scan : scans) reports.push_back(new_findings_of(scan));
+    for (auto& scan : scans) {
+      try {
+        reports.push_back(new_findings_of(scan));
+      } catch (const Error& error) {
+        if (checkout_.stop().stop_requested()) throw;
+        failures_.emplace_back(error.what());
+      }
+    }
+    if (reports.empty() && !failures_.empty()) throw Error(join(failures_, "\n"));
     return reports;
+  }
+
+  std::optional<Error> error() const {
+    if (failures_.empty()) return std::nullopt;
+    return Error(join(failures_, "\n"));
   }
 
 private:
@@ -129,6 +142,7 @@ private:
   BaseCheckout& checkout_;
   SourceJobs jobs_{state_.workspace().config};
   EntryChanges staged_;
+  Strings failures_;
   Strings parents_ = next_parents(repository_, state_.head());
 };
 
@@ -141,7 +155,7 @@ void warn_of_unstaged_dismissals(const RepoState& state) {
 
 }  // namespace
 
-Catalog load_staged_findings(const RepoState& state, const LoadRequest& request, BaseCheckout& checkout) {
+StagedFindings load_staged_findings(const RepoState& state, const LoadRequest& request, BaseCheckout& checkout) {
   const auto& sources = state.workspace().config.sources;
   if (sources.empty())
     fail(
@@ -151,9 +165,10 @@ Catalog load_staged_findings(const RepoState& state, const LoadRequest& request,
   if (const auto& path = state.index().unmerged_path(); !path.empty())
     fail("{} has an unresolved merge conflict. Resolve it and stage it first.", path);
 
-  auto catalog = plan_catalog(state.viewing(Layer::index), StagedScanner(state, checkout).new_findings(), request);
+  StagedScanner scanner(state, checkout);
+  auto catalog = plan_catalog(state.viewing(Layer::index), scanner.new_findings(), request);
   if (!catalog.findings.empty()) warn_of_unstaged_dismissals(state);
-  return catalog;
+  return {std::move(catalog), scanner.error()};
 }
 
 }  // namespace fixwright

@@ -63,7 +63,10 @@ int list(Engine& engine, const Arguments& arguments) {
   const auto result = engine.list(arguments.request, arguments.request.fail_on, host, Interruptible::token());
   if (result.gate_used_stored_scans)
     print_warning("--fail-on uses the results of the last scan. Add --scan to check the files as they are now.");
-  print_list(*result.snapshot, result.findings, arguments);
+  // With a source missing, the text for an empty list would call the staged changes clean.
+  const bool would_mislead =
+      result.snapshot->staged_scan_error() && result.findings.empty() && arguments.format == "text";
+  if (!would_mislead) print_list(*result.snapshot, result.findings, arguments);
   print_stored_warnings(*result.snapshot);
   if (result.scan_error) throw Error(*result.scan_error);
   return report_gate(result.gate, arguments);

@@ -187,4 +187,18 @@ TEST_CASE("only the staged version of the team's dismissals counts for staged fi
   CHECK(places(repo, {"--staged", "--fail-on", "low"}, 0, "dismissed") == Strings{"a.py:7"});
 }
 
+TEST_CASE("a source that cannot run fails the staged scan, but hides no finding of the others") {
+  auto files = linted({{"a.py", gap}});
+  files["fixwright.toml"].insert(0, "[[source]]\nname = 'gone'\ncommand = 'no-such-linter'\n");
+  const TestRepo repo(files);
+  stage(repo, "a.py", gap + "teh new\n");
+  CHECK(places(repo, {"--staged"}, 2) == Strings{"a.py:7"});
+  const auto run = repo.fix({"--staged", "--all", "--fail-on", "low"}, 1);
+  CHECK_CONTAINS(run.errors, "`gone`");
+  CHECK(repo.staged("a.py") == gap + "the new\n");
+
+  repo.fixwright({"fix", "--staged", "--all"}, 1);
+  CHECK(repo.fixwright({"list", "--staged", "--fail-on", "low"}, 2).out.empty());
+}
+
 }  // namespace fixwright::test
