@@ -63,6 +63,7 @@ SourceRun run_source(const Source& source, const Strings& files, const std::stri
       run.result = source.pattern.empty() ? read_command_report(run.exit, std::move(written), info, directory)
                                           : read_pattern_report(source, run.exit, written, info, directory);
       if (batches.size() == 1) return run;
+      // A batch without findings is clean, because reading it has thrown if it tells of a failure.
       const auto& report = run.result->report;
       if (!report.findings.empty() || report.hidden > 0) parts.push_back(run.result->bytes);
     }
