@@ -33,6 +33,7 @@ struct VerifyResult {
   std::vector<Problem> problems;
   std::vector<FixedFinding> fixed;
   std::size_t changed_files = 0;
+  bool has_base = true;  ///< It is false before the first commit.
 };
 
 }  // namespace fixwright

@@ -4,6 +4,7 @@
 #include <future>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "core/base/error.hpp"
 #include "core/config/command_directory.hpp"
@@ -12,6 +13,7 @@
 #include "core/git/changes/renames.hpp"
 #include "core/git/changes/uncommitted_files.hpp"
 #include "core/git/objects.hpp"
+#include "core/own_changes/edited_judges.hpp"
 #include "core/run/checks/checker.hpp"
 #include "core/state/source_notes.hpp"
 #include "core/status/dismissing.hpp"
@@ -42,6 +44,7 @@ public:
       follow_renames(layer_ == Layer::index ? staged_renames(repository_, base_)
                                             : renames_since(repository_.git(), base_));
     result_.changed_files = trees_.change.size();
+    result_.has_base = !base_.empty();
   }
 
   void find_silencing() {
@@ -55,12 +58,15 @@ public:
 
   void ask_sources() {
     for (const auto& source : config_.sources) {
+      if (!source.prove) continue;
+      const auto edited = edited_judges_.of_source(source);
+      for (const auto& path : edited.scripts) add_edited_script(path, source);
       Strings files;
       for (const auto& [path, file] : trees_.change) {
         if (source.covers(path)) files.push_back(path);
       }
       try {
-        if (source.prove && !files.empty()) ask(source, files);
+        if (!files.empty()) ask(source, files, edited.all());
       } catch (const Error& error) {
         if (checkout_.stop().stop_requested()) throw;
         source_errors_.push_back(error);
@@ -83,7 +89,11 @@ public:
       const Checker::CheckRequest request{
           .check = check, .files = files_for(check), .trees = trees_, .prerequisites = earlier};
       if (takes_files(check) && request.files.empty()) continue;
-      if (const auto refusal = checker.evaluate(request)) add_failure(*refusal, request, checker);
+      if (const auto refusal = checker.evaluate(request)) {
+        add_failure(*refusal, request, checker);
+      } else {
+        repeat_with_old_scripts(request, checker);
+      }
       if (!takes_files(check) && !check.compare) earlier.push_back(&check);
     }
   }
@@ -123,7 +133,18 @@ private:
     return scan_sparsely(state_, layer_, trees_.change, scan, report, checkout_);
   }
 
-  void ask(const Source& source, const Strings& files) {
+  void add_edited_script(const std::string& path, const Source& source) {
+    const auto is_same = [&](const Problem& each) { return each.code == Code::silenced && each.file == path; };
+    if (std::ranges::any_of(result_.problems, is_same)) return;
+    result_.problems.push_back(
+        {.code = Code::silenced,
+         .message = fmt::format("the change edits a script of the source `{}` in {}", source.name, path),
+         .file = path});
+  }
+
+  /// The source is also asked with its `edited` scripts and settings as they were, so that the change cannot pass by
+  /// weakening them. It is still asked as it is now, because only that may cover the files which the change adds.
+  void ask(const Source& source, const Strings& files, const Strings& edited) {
     const auto sparse = try_sparse_scan(source, files);
     std::future<Verdict> with_change;
     if (!sparse) {
@@ -138,7 +159,21 @@ private:
       if (tree.key == trees_.after.key) return sparse ? Verdict::with(sparse->after) : with_change.get();
       return rescan(source, paths, tree, checkout_.get(), state_.workspace());
     });
-    add(source, compare_trees(source, trees_, rescans));
+    auto comparison = compare_trees(source, trees_, rescans);
+    if (!edited.empty() && !comparison.unusable) {
+      const auto old_trees = with_old_files(trees_, edited);
+      auto by_old = compare_trees(source, old_trees, rescans);
+      if (by_old.failure) {
+        if (by_old.failure->code != Code::check_failed) fail("{}.", by_old.failure->cause);
+        state_.workspace().warn(
+            fmt::format("`{}` cannot judge the change with the old {}, so only the new version has.", source.name,
+                        join(edited, ", ")));
+      } else {
+        add_new_findings(by_old);
+        comparison.removed = std::move(by_old.removed);
+      }
+    }
+    add(source, comparison);
   }
 
   void find_change() {
@@ -221,15 +256,23 @@ private:
       if (failure->code != Code::check_failed || lacks_tool) fail("{}.", failure->cause);
       result_.problems.push_back({.code = Code::new_findings, .message = "with the change, " + failure->message()});
     }
-    for (const auto& anchor : undismissed_new_findings(comparison)) {
-      if (!refuses_written_change(anchor)) continue;
-      result_.problems.push_back(
-          {Code::new_findings, anchor.title, anchor.path, line_of(anchor), anchor.rule, anchor.has_safe_fix});
-    }
+    add_new_findings(comparison);
     for (const auto& anchor : comparison.removed) {
       // What the tool could not do at the base may concern a file that the change has not touched.
       if (anchor.path.empty() && is_parse_error(anchor)) continue;
       result_.fixed.push_back({anchor.tool, anchor.rule, anchor.title, anchor.path, line_of(anchor)});
+    }
+  }
+
+  /// A finding that an earlier comparison has added is not added again.
+  void add_new_findings(const Comparison& comparison) {
+    std::set<std::tuple<std::string, std::size_t, std::string, std::string>> known;
+    for (const auto& each : result_.problems) known.emplace(each.file, each.line, each.rule, each.message);
+    for (const auto& anchor : undismissed_new_findings(comparison)) {
+      const auto line = line_of(anchor);
+      if (!refuses_written_change(anchor) || known.contains({anchor.path, line, anchor.rule, anchor.title})) continue;
+      result_.problems.push_back(
+          {Code::new_findings, anchor.title, anchor.path, line, anchor.rule, anchor.has_safe_fix});
     }
   }
 
@@ -252,6 +295,23 @@ private:
     result_.problems.push_back({.code = Code::check_failed, .message = refusal.message()});
   }
 
+  /// A check that has passed must also pass with the scripts that it ran at the base.
+  void repeat_with_old_scripts(const Checker::CheckRequest& passed, Checker& checker) {
+    const auto edited = edited_judges_.of_check(passed.check);
+    if (edited.empty()) return;
+    const auto old_trees = with_old_files(trees_, edited);
+    const Checker::CheckRequest request{
+        .check = passed.check, .files = passed.files, .trees = old_trees, .prerequisites = passed.prerequisites};
+    const auto refusal = checker.evaluate(request);
+    if (!refusal) return;
+    if (refusal->code != Code::check_failed) fail("{}.", refusal->cause);
+    if (checker.fails_without_fixes(request)) return;
+    result_.problems.push_back({.code = Code::silenced,
+                                .message = fmt::format("the check `{}` passes only because the change edits {}",
+                                                       passed.check.name, join(edited, ", ")),
+                                .file = edited[0]});
+  }
+
   const RepoState& state_;
   const Repository& repository_ = state_.workspace().repository();
   const Config& config_ = state_.workspace().config;
@@ -260,6 +320,7 @@ private:
   DismissalScope dismissals_;
   BaseCheckout& checkout_;
   BeforeAfter trees_;
+  EditedJudges edited_judges_{repository_, base_, trees_.change};
   RenamedFiles renames_;
   std::map<std::string, LineIndex> line_indexes_;  ///< The key is the text's id.
   std::vector<Error> source_errors_;

@@ -16,6 +16,7 @@ struct VerifyOptions {
 ///
 /// The problems are new findings above `info`, ways of silencing a tool or a test, and checks that fail only with the
 /// change. The work may be a feature, so it may change what the tests expect. `base` is empty before the first commit.
+/// Sources and checks also run with their scripts as `base` has them, if the change edits those.
 /// A finding that the user has dismissed, or that the team had at `base`, is no problem. Throws `Error` if a source
 /// cannot judge the change and no problem is found.
 VerifyResult verify_changes(const RepoState& state, const ObjectId& base, const VerifyOptions& options,

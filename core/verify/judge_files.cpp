@@ -79,7 +79,13 @@ Strings files_loaded_by(const std::string& path, const std::string& root, const 
   return loaded;
 }
 
-/// Returns the linters' settings files, and all that they load, directly or through other files.
+bool describes_judge_files(const SuppressionRow& row) {
+  using enum SuppressionRow::Kind;
+  return row.kind == settings || row.kind == settings_section || row.kind == test_selection || row.kind == test_file;
+}
+
+}  // namespace
+
 std::set<std::string> settings_files_of(const Repository& repository) {
   const auto paths = nul_separated(repository.git().output({"ls-files", "-z"}));
   const std::set<std::string> tracked(paths.begin(), paths.end());
@@ -95,16 +101,9 @@ std::set<std::string> settings_files_of(const Repository& repository) {
   return found;
 }
 
-bool describes_judge_files(const SuppressionRow& row) {
-  using enum SuppressionRow::Kind;
-  return row.kind == settings || row.kind == settings_section || row.kind == test_selection || row.kind == test_file;
-}
-
-}  // namespace
-
 JudgeFiles::JudgeFiles(const Workspace& workspace) : loaded_files_(settings_files_of(workspace.repository())) {
   const auto add_scripts_of = [&](const NamedCommand& command) {
-    for (auto& path : scripts_run_by(workspace.repository(), command.command, command.cwd))
+    for (auto& path : scripts_run_by(workspace.repository(), command.command, command.cwd).files)
       loaded_files_.insert(std::move(path));
   };
   std::ranges::for_each(workspace.config.sources, add_scripts_of);

@@ -7,6 +7,9 @@
 
 namespace fixwright {
 
+/// Returns the linters' settings files, and all that they load, directly or through other files.
+std::set<std::string> settings_files_of(const Repository& repository);
+
 /// The files that decide what the sources and the checks say: tests and their helpers, linters' settings, build and
 /// test configuration, and the scripts that a source or a check runs.
 ///

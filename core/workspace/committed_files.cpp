@@ -10,7 +10,8 @@ const std::map<std::string, CommittedFiles::Item>& CommittedFiles::items_in(cons
   const auto [cached, is_new] = directories_.try_emplace(directory);
   if (!is_new || (!directory.empty() && !is_directory(directory))) return cached->second;
   // This fails before the first commit, and the listing is then empty.
-  const auto listing = repository_.git().attempt({"ls-tree", "-z", directory.empty() ? "HEAD" : item_at(directory).id});
+  const auto listing =
+      repository_.git().attempt({"ls-tree", "-z", directory.empty() ? revision_ : item_at(directory).id});
   for (const auto& row : nul_separated(listing.out)) {
     // A row is "MODE TYPE ID\tNAME".
     const auto tab = row.find('\t');

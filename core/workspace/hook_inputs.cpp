@@ -58,6 +58,9 @@ std::optional<Document> parse_package(std::string_view text) {
 class HookInputSearch {
 public:
   HookInputSearch(const Repository& repository, HookInputs& inputs) : repository_(repository), inputs_(inputs) {}
+  /// Makes a search for a command that is no hook, and so runs nothing that the hook settings of a package.json name.
+  HookInputSearch(const Repository& repository, HookInputs& inputs, const std::string& revision)
+      : repository_(repository), inputs_(inputs), committed_(repository, revision), follows_hook_settings_(false) {}
 
   /// `cwd` is the directory that the command runs in, relative to the repository root.
   void read_command(const std::string& command, const std::string& cwd) {
@@ -116,20 +119,22 @@ public:
 
   void add_package(const std::string& path) {
     const auto file = join_path(repository_.root(), path);
-    const auto settings = read_package(text_of(file), parent_of(file));
+    const auto settings = read_package(path, text_of(file));
     if (!settings.empty()) inputs_.package_settings[path] = settings;
     const auto committed = committed_.differing_text(path);
-    const auto committed_settings = committed ? read_package(*committed, parent_of(file)) : settings;
+    const auto committed_settings = committed ? read_package(path, *committed) : settings;
     if (!committed_settings.empty() && committed_settings != settings)
       inputs_.committed_package_settings[path] = committed_settings;
   }
 
   bool runs_lint_staged() const { return runs_lint_staged_; }
+  const auto& package_scripts() const { return package_scripts_; }
 
 private:
   /// Follows the hook settings in the text of a package.json, and returns them with the scripts that they run.
-  std::string read_package(const std::string& text, const std::string& directory) {
-    auto settings = hook_settings_in(text);
+  std::string read_package(const std::string& path, const std::string& text) {
+    const auto directory = parent_of(join_path(repository_.root(), path));
+    auto settings = follows_hook_settings_ ? hook_settings_in(text) : "";
     read_commands(replace_all(settings, "\"", "\n"), directory);
     const auto package = parse_package(text);
     auto scripts = (package ? package->root()["scripts"] : Node()).members();
@@ -137,6 +142,7 @@ private:
     const auto record_if_run = [&](const auto& script) {
       if (!runs_package_script(script.first)) return false;
       settings += fmt::format("script {}: {}\n", script.first, script.second.json());
+      package_scripts_[path].emplace(script.first);
       read_commands(script.second.text(), directory);
       return true;
     };
@@ -177,17 +183,27 @@ private:
   const Repository& repository_;
   HookInputs& inputs_;
   CommittedFiles committed_{repository_};
+  bool follows_hook_settings_ = true;
   std::set<std::string> visited_;
+  std::map<std::string, std::set<std::string>> package_scripts_;
   std::set<std::string> package_manager_words_;  ///< The words of every command that calls a package manager.
   bool runs_lint_staged_ = false;
 };
 
 }  // namespace
 
-Strings scripts_run_by(const Repository& repository, const std::string& command, const std::string& cwd) {
+CommandScripts scripts_run_by(const Repository& repository, const std::string& command, const std::string& cwd,
+                              const std::string& revision) {
   HookInputs inputs;
-  HookInputSearch(repository, inputs).read_command(command, cwd);
-  return inputs.files;
+  HookInputSearch search(repository, inputs, revision);
+  search.read_command(command, cwd);
+  const bool runs_make = std::ranges::count(shell_words(command), "make") > 0;
+  return {std::move(inputs.files), runs_make ? join_path(cwd, "Makefile") : "", search.package_scripts()};
+}
+
+std::string package_script(std::string_view package, std::string_view name) {
+  const auto document = parse_package(package);
+  return document ? document->root()["scripts"][name].text() : "";
 }
 
 std::string hook_settings_in(std::string_view package) {

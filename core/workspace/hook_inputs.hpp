@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "core/git/repository.hpp"
 
@@ -23,9 +24,21 @@ struct HookInputs {
   std::map<std::string, std::string> committed_package_settings;
 };
 
-/// Returns the files in the work tree that a shell command runs in the directory `cwd`, directly or through other
-/// scripts. They are found as those of a hook are.
-Strings scripts_run_by(const Repository& repository, const std::string& command, const std::string& cwd);
+/// What a shell command runs of the work tree, directly or through other scripts.
+struct CommandScripts {
+  Strings files;
+  /// The Makefile, if the command runs make. `files` then also has what its other targets run.
+  std::string makefile;
+  std::map<std::string, std::set<std::string>> package_scripts;  ///< The scripts' names, for each package.json.
+};
+
+/// Follows a command that runs in the directory `cwd`, as a hook is followed. It reads the scripts both as the work
+/// tree has them and as `revision` does.
+CommandScripts scripts_run_by(const Repository& repository, const std::string& command, const std::string& cwd,
+                              const std::string& revision = "HEAD");
+
+/// Returns a script's command from the text of a package.json, or an empty string if it has no such script.
+std::string package_script(std::string_view package, std::string_view name);
 
 /// Returns the hook managers' settings in the text of a package.json, or an empty string if it has none.
 std::string hook_settings_in(std::string_view package);

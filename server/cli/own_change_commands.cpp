@@ -34,6 +34,13 @@ std::string details_text(const FindingList::Row& row, const FindingDetails& deta
   return text;
 }
 
+/// Returns the flags, each after a space, that keep `fix` to the findings which the change has brought.
+std::string flags_for_safe_fixes(const VerifyResult& result, const Arguments& arguments) {
+  if (arguments.request.overrides.staged) return " --staged";
+  if (!result.has_base) return {};
+  return " --new-since " + (arguments.since.empty() ? "HEAD" : arguments.since);
+}
+
 std::string verify_text(const VerifyResult& result, const std::string& fix_flags) {
   constexpr std::size_t max_listed = 50;
   const auto& problems = result.problems;
@@ -49,7 +56,7 @@ std::string verify_text(const VerifyResult& result, const std::string& fix_flags
                         counted(result.changed_files, "changed file"), counted(result.fixed.size(), "finding"))) +
       '\n';
   if (std::ranges::any_of(problems, &Problem::has_safe_fix))
-    text += fmt::format("`fixwright fix --all {}` applies the safe fixes.\n", fix_flags);
+    text += fmt::format("`fixwright fix --all{}` applies the safe fixes.\n", fix_flags);
   return text;
 }
 
@@ -75,8 +82,7 @@ int verify(Engine& engine, const Arguments& arguments) {
   static_cast<Request&>(request) = arguments.request;
   const auto result = engine.verify(request, host, Interruptible::token());
   if (arguments.format == "text") {
-    const auto new_since = "--new-since " + (arguments.since.empty() ? "HEAD" : arguments.since);
-    print_prose(verify_text(result, request.overrides.staged ? "--staged" : new_since));
+    print_prose(verify_text(result, flags_for_safe_fixes(result, arguments)));
   } else {
     print_data(verify_json(result), arguments.format);
   }

@@ -2,6 +2,7 @@
 
 #include "tests/support/linted.hpp"
 #include "tests/support/samples.hpp"
+#include "tests/support/toy_linter.hpp"
 
 namespace fixwright::test {
 namespace {
@@ -192,7 +193,7 @@ TEST_CASE("verify: removing the script of a source is a problem") {
   const TestRepo repo(
       Files{{"lint.sh", "echo '[]'\n"}, {"fixwright.toml", "[[source]]\nname = 'lint'\ncommand = 'bash lint.sh'\n"}});
   repo.sh("rm lint.sh");
-  CHECK(problems_of(repo, {}, 1) == Strings{"new-findings :0"});
+  CHECK(problems_of(repo, {}, 1) == Strings{"silenced lint.sh:0", "new-findings :0"});
 }
 
 TEST_CASE("verify: what a tool could not do at the base is not held against the change") {
@@ -232,6 +233,83 @@ TEST_CASE("verify: during a merge, what either parent has is old") {
   CHECK(problems_of(repo, {"--staged"}, 0).empty());
   repo.write("b.txt", "bad # noqa\nbad again\n");
   CHECK(problems_of(repo, {}, 1) == Strings{"new-findings b.txt:2"});
+}
+
+const std::string lint_script =
+    R"(grep -Hn bad -- *.txt | sed -E 's/^([^:]*:[0-9]+):.*/\1:1: warning: avoid it [W1]/')";
+
+std::string source_running(const std::string& command) {
+  return fmt::format("[[source]]\nname = 'words'\nfiles = ['*.txt']\ncommand = '{}'\n", command);
+}
+
+TEST_CASE("verify: a source's script judges the change as it was, even if the edit of it is committed") {
+  TestRepo repo(Files{{"a.txt", "bad old\n"},
+                      {"lint.sh", "sh tools/words.sh\n"},
+                      {"tools/words.sh", lint_script},
+                      {"fixwright.toml", source_running("sh lint.sh")}});
+  repo.sh("git branch start");
+  repo.write("tools/words.sh", "true\n");
+  CHECK(problems_of(repo, {}, 1) == Strings{"silenced tools/words.sh:0"});
+
+  repo.write("lint.sh", "true\n");
+  repo.write("a.txt", "bad old\nkeep\nbad new\n");
+  repo.commit("chore: tidy up");
+  CHECK(problems_of(repo, {"--since", "start"}, 1) ==
+        Strings{"silenced lint.sh:0", "silenced tools/words.sh:0", "new-findings a.txt:3"});
+  CHECK(repo.json({"verify", "--since", "start"}, 1)["fixed"].items().empty());
+}
+
+TEST_CASE("verify: a Makefile may change, but not hide a finding") {
+  if (!available("make")) return;
+  const TestRepo repo(Files{{"a.txt", "good\n"},
+                            {"lint.sh", lint_script},
+                            {"Makefile", "lint:\n\tsh lint.sh\n"},
+                            {"fixwright.toml", source_running("make -s lint")}});
+  repo.write("Makefile", "lint:\n\tsh lint.sh\nother:\n");
+  repo.write("a.txt", "fine\n");
+  CHECK(problems_of(repo, {}, 0).empty());
+  repo.write("a.txt", "bad\n");
+  CHECK(problems_of(repo, {}, 1) == Strings{"new-findings a.txt:1"});
+  repo.write("Makefile", "lint:\n\ttrue\n");
+  CHECK(problems_of(repo, {}, 1) == Strings{"new-findings a.txt:1"});
+}
+
+TEST_CASE("verify: of a package.json only the scripts that a source runs must stay") {
+  const TestRepo repo(Files{{"a.txt", "good\n"},
+                            {"package.json", R"({"scripts": {"lint": "words", "build": "a"}})"},
+                            {"fixwright.toml", source_running("npm run lint")}});
+  repo.write("package.json", R"({"scripts": {"lint": "words", "build": "b"}})");
+  CHECK(problems_of(repo, {}, 0).empty());
+  repo.write("package.json", R"({"scripts": {"lint": "true", "build": "a"}})");
+  CHECK(problems_of(repo, {}, 1) == Strings{"silenced package.json:0"});
+}
+
+TEST_CASE("verify: a file that a source's command names judges the change as it was") {
+  const TestRepo repo(Files{{"a.txt", "good\n"},
+                            {"words.list", "bad\n"},
+                            {"lint.sh", replace_all(lint_script, "-Hn bad", "-Hnf \"$1\"")},
+                            {"fixwright.toml", source_running("sh lint.sh words.list")}});
+  repo.write("words.list", "worse\n");
+  repo.write("a.txt", "bad\nkeep\nworse\n");
+  CHECK(problems_of(repo, {}, 1) == Strings{"new-findings a.txt:1", "new-findings a.txt:3"});
+}
+
+TEST_CASE("verify: a check's script may change unless the check passes only for that") {
+  const TestRepo repo(Files{{"a.txt", "keep\n"},
+                            {"check.sh", "grep -q keep a.txt\n"},
+                            {"fixwright.toml", "[[check]]\nname = 'keeps'\ncommand = 'sh check.sh'\n"}});
+  repo.write("check.sh", "true\n");
+  CHECK(problems_of(repo, {}, 0).empty());
+  repo.write("a.txt", "lost\n");
+  CHECK(problems_of(repo, {}, 1) == Strings{"silenced check.sh:0"});
+}
+
+TEST_CASE("verify: before the first commit it suggests a command that works there") {
+  const TestRepo repo(linted({{"a.py", "teh\n"}}));
+  repo.sh("git update-ref -d HEAD");
+  CHECK_CONTAINS(repo.fixwright({"verify"}, 1).out, "`fixwright fix --all` applies");
+  repo.fixwright({"fix", "--all"});
+  CHECK(repo.read("a.py") == "the\n");
 }
 
 }  // namespace

@@ -117,5 +117,16 @@ TEST_CASE("hook: an agent cannot replace a source through the local config") {
   CHECK_CONTAINS(send_event(repo, "Stop"), "fixwright.local.toml");
 }
 
+TEST_CASE("hook: an agent cannot pass by editing the script that a source runs") {
+  const TestRepo repo(Files{{"a.c", "x\n"}, {"fixwright.toml", "[[source]]\nname = 'lint'\ncommand = './lint.sh'\n"}});
+  repo.script(repo.root + "/lint.sh", "! grep -q BAD a.c || echo 'a.c:1:1: warning: bad word [bad]'");
+  send_event(repo, "SessionStart");
+  repo.write("a.c", "BAD\n");
+  repo.script(repo.root + "/lint.sh", "true");
+  const auto answer = send_event(repo, "Stop");
+  CHECK_CONTAINS(answer, "lint.sh [silenced]");
+  CHECK_CONTAINS(answer, "a.c:1");
+}
+
 }  // namespace
 }  // namespace fixwright::test
