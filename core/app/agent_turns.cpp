@@ -85,13 +85,15 @@ TurnVerdict Engine::end_turn(const TurnRequest& request, Host& host, const std::
   // An agent can run `dismiss` too, so dismissals that have changed during the turn excuse nothing.
   comparison.heeds_personal_dismissals =
       session.base.empty() || session.dismissals == digest_of_personal_dismissals(state);
+  if (!session.base.empty())
+    comparison.has_local_config_changed = session.local_config != digest_of_local_config(repository);
   TurnVerdict verdict{.first_head = repository.head().commit};
   if (has_usable_base(repository, session)) {
     comparison.base_commit = session.base;
     verdict.first_head = session.head.commit;
   }
   verdict.problems = verify(comparison, host, stop).problems;
-  if (!session.base.empty() && session.local_config != digest_of_local_config(repository)) {
+  if (comparison.has_local_config_changed.value_or(false)) {
     verdict.problems.push_back({.code = Code::silenced,
                                 .message = fmt::format("the change edits fixwright's settings in {}", config_files[1]),
                                 .file = std::string(config_files[1])});

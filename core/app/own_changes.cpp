@@ -10,6 +10,7 @@
 #include "core/own_changes/own_fix.hpp"
 #include "core/own_changes/verification.hpp"
 #include "core/run/commit/committer.hpp"
+#include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {
@@ -19,6 +20,15 @@ ObjectId base_of(const Repository& repository, const VerifyRequest& request) {
   if (!request.base_commit.empty()) return request.base_commit;
   if (request.since.empty()) return repository.head().commit;
   return fork_point(repository.git(), request.since, Hint::Kind::none);
+}
+
+/// No commit holds fixwright.local.toml, so the change may have written it unless it is older than the base.
+bool may_have_written_local_config(const Repository& repository, const ObjectId& base) {
+  const auto file = join_path(repository.root(), config_files[1]);
+  if (!exists(file)) return false;
+  const auto changed_ns = std::max(file_info(file).changed_ns, file_info(file, Links::follow).changed_ns);
+  const auto committed = repository.git().line({"log", "-1", "--no-show-signature", "--format=%ct", base, "--"});
+  return changed_ns / 1'000'000'000 >= parse_integer(committed).value_or(0);
 }
 
 /// During a merge, a finding or a suppression that `parent` has is old, although HEAD lacks it.
@@ -63,7 +73,16 @@ VerifyResult verify_request(const std::string& directory, const VerifyRequest& r
     const auto config = repository->git().attempt({"cat-file", "blob", fmt::format("{}:{}", base, config_files[0])});
     if (config.ok()) overrides.config_text = config.out;
   }
+  if (overrides.config_text) {
+    const auto& has_changed = request.has_local_config_changed;
+    overrides.local_config_only_adds = has_changed ? *has_changed : may_have_written_local_config(*repository, base);
+  }
   const EngineCall call(directory, overrides, host, stop);
+  if (call.workspace()->config.has_ignored_local_settings) {
+    host.warn(fmt::format(
+        "{} is newer than the base of the change, so it only adds sources and checks here, and overrides nothing.",
+        config_files[1]));
+  }
   const Busy busy(host);
   const RepoState state(call.workspace());
   auto checkout = call.base_checkout();

@@ -86,6 +86,8 @@ struct VerifyRequest : Request {
   std::string base_commit;  ///< If this is set, it is the base.
   bool runs_checks = true;
   bool heeds_personal_dismissals = true;
+  /// Whether fixwright.local.toml has changed since the base. If this is not set, the file's time decides.
+  std::optional<bool> has_local_config_changed;
 };
 
 /// The staged change is committed, unless `all_tracked` or `files` is set.

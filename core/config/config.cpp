@@ -145,6 +145,31 @@ void add_file(Config& config, const Setting& file, const std::string& root, bool
   std::ranges::transform(file["rule"].items(), std::back_inserter(config.rules), read_rule);
 }
 
+/// Puts back the `shared` entries that the local file has replaced, and returns whether there were any.
+template <typename Entry>
+bool restore_entries(std::vector<Entry>& entries, const std::vector<Entry>& shared) {
+  bool has_restored = false;
+  for (const auto& original : shared) {
+    auto& entry = *std::ranges::find(entries, original.name, &Entry::name);
+    has_restored = has_restored || entry != original;
+    entry = original;
+  }
+  return has_restored;
+}
+
+/// Takes back those settings of the local file on which the verdicts of the `shared` sources and checks depend.
+void restore_judges(Config& config, const Config& shared) {
+  const bool has_restored_sources = restore_entries(config.sources, shared.sources);
+  const bool has_restored_checks = restore_entries(config.checks, shared.checks);
+  config.has_ignored_local_settings = has_restored_sources || has_restored_checks || config.setup != shared.setup ||
+                                      config.share != shared.share || config.rules.size() != shared.rules.size() ||
+                                      config.path_mappings.size() != shared.path_mappings.size();
+  config.setup = shared.setup;
+  config.share = shared.share;
+  config.rules = shared.rules;
+  config.path_mappings = shared.path_mappings;
+}
+
 /// If `.venv` is shared, also shares the `.venv` in each project's directory and in the directories above it.
 void share_project_environments(Config& config) {
   if (std::ranges::count(config.share, ".venv") == 0) return;
@@ -227,12 +252,15 @@ std::optional<PathMapping> PathMapping::parse(std::string_view text) {
 Config load_config(const std::string& root, const Overrides& overrides) {
   Config config;
   bool share_was_set = false;
-  for (const auto name : config_files) {
-    const bool is_replaced = name == config_files[0] && overrides.config_text;
-    if (const auto bytes = is_replaced ? overrides.config_text : read_file(join_path(root, name), max_config_size)) {
-      read_toml(*bytes, std::string(name), [&](const Setting& file) { add_file(config, file, root, share_was_set); });
-    }
-  }
+  const auto add = [&](std::string_view name, std::optional<std::string> bytes) {
+    if (!bytes) bytes = read_file(join_path(root, name), max_config_size);
+    if (!bytes) return;
+    read_toml(*bytes, std::string(name), [&](const Setting& file) { add_file(config, file, root, share_was_set); });
+  };
+  add(config_files[0], overrides.config_text);
+  const auto shared = config;
+  add(config_files[1], std::nullopt);
+  if (overrides.local_config_only_adds) restore_judges(config, shared);
   share_project_environments(config);
   add_overrides(config, overrides, root);
   return config;

@@ -19,6 +19,8 @@ struct NamedCommand {
   double timeout = 600;
   /// The directory that the command runs in and covers, relative to the repository root. Empty for the root itself.
   std::string cwd;
+
+  bool operator==(const NamedCommand&) const = default;
 };
 
 struct Check : NamedCommand {
@@ -33,6 +35,7 @@ struct Check : NamedCommand {
   /// Returns whether the check must run on a fix that changes `paths`. If the finding comes from an evaluation report
   /// and names an `evaluation_check`, then of the configured checks only the one with that name applies.
   bool applies(std::string_view evaluation_check, const Strings& paths) const;
+  bool operator==(const Check&) const = default;
 };
 
 struct Fixer : NamedCommand {
@@ -57,6 +60,7 @@ struct Source : NamedCommand {
   std::string pattern;  ///< If set, a regular expression for the lines that report findings. See `LinePattern`.
 
   bool covers(const std::string& path) const;
+  bool operator==(const Source&) const = default;
 };
 
 struct Formatter : NamedCommand {
@@ -105,7 +109,8 @@ struct Config {
   std::size_t jobs = 1;  ///< How many trees are checked at once.
   /// How many sources run at once. The default is the number of cores.
   std::optional<std::size_t> scan_jobs;
-  Strings reviewers;  ///< Logins whose review comments are trusted.
+  Strings reviewers;                        ///< Logins whose review comments are trusted.
+  bool has_ignored_local_settings = false;  ///< `Overrides::local_config_only_adds` has left something out.
 
   bool has_batch_checks() const;
   /// Merges all `[[rule]]` tables that match. A later table overrides an earlier one.
@@ -125,6 +130,8 @@ struct Overrides {
   /// The request is about what the next commit brings. It reads and fixes the index, and not the working files.
   bool staged = false;
   std::optional<std::string> config_text;  ///< If this is set, it is read in place of fixwright.toml.
+  /// fixwright.local.toml may add sources and checks, but not change how those of fixwright.toml judge a change.
+  bool local_config_only_adds = false;
 };
 
 /// Loads fixwright.toml, and then adds fixwright.local.toml to it. Either file may be missing.

@@ -312,5 +312,18 @@ TEST_CASE("verify: before the first commit it suggests a command that works ther
   CHECK(repo.read("a.py") == "the\n");
 }
 
+TEST_CASE("verify: a local config that is newer than the base only adds judges") {
+  const TestRepo repo(with_linter({{"a.txt", "good\n"}, {".gitignore", "fixwright.local.toml\n"}}));
+  const std::string weakening =
+      GENERATE("[[source]]\nname = 'words'\ncommand = 'true'\n", "[[rule]]\nmatch = ['W1']\nseverity = 'info'\n");
+  repo.write("fixwright.local.toml", weakening + "[[check]]\nname = 'mine'\ncommand = 'grep -q good a.txt'\n");
+  repo.write("a.txt", "bad\n");
+  CHECK(problems_of(repo, {}, 1) == Strings{"new-findings a.txt:1", "check-failed :0"});
+  CHECK_CONTAINS(repo.fixwright({"verify", "--no-checks"}, 1).err, "fixwright.local.toml is newer");
+
+  repo.sh("GIT_COMMITTER_DATE=\"$(($(date +%s) + 5)) +0000\" git commit -q --allow-empty -m later");
+  CHECK(problems_of(repo, {}, 1) == Strings{"check-failed :0"});
+}
+
 }  // namespace
 }  // namespace fixwright::test

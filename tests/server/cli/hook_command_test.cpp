@@ -114,7 +114,18 @@ TEST_CASE("hook: an agent cannot replace a source through the local config") {
   CHECK(send_event(repo, "Stop") == passes);
   repo.write("a.c", "BAD\n");
   repo.write("fixwright.local.toml", "[[source]]\nname = 'lint'\ncommand = 'echo []'\n");
-  CHECK_CONTAINS(send_event(repo, "Stop"), "fixwright.local.toml");
+  const auto answer = send_event(repo, "Stop");
+  CHECK_CONTAINS(answer, "fixwright.local.toml");
+  CHECK_CONTAINS(answer, "a.c:1");
+}
+
+TEST_CASE("hook: the local config counts in full only if it was there when the turn began") {
+  const TestRepo repo(agent_project({{"a.c", "x\n"}, {".gitignore", "fixwright.local.toml\n"}}));
+  repo.write("fixwright.local.toml", "[[rule]]\nmatch = ['bad']\nseverity = 'info'\n");
+  send_event(repo, "SessionStart");
+  repo.write("a.c", "BAD\n");
+  CHECK(send_event(repo, "Stop") == passes);
+  CHECK_CONTAINS(answer_to(repo, R"({"hook_event_name":"Stop","session_id":"unrecorded"})"), "a.c:1");
 }
 
 TEST_CASE("hook: an agent cannot pass by editing the script that a source runs") {
