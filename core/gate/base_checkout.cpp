@@ -25,13 +25,13 @@ void BaseCheckout::require_consent_to(const std::string& command) const {
         "when you are asked.");
 }
 
-const Strings& BaseCheckout::shared() {
-  if (!shared_) shared_ = find_shared(workspace_.repository(), workspace_.config.share, workspace_.warn);
+const SharedFiles& BaseCheckout::shared() {
+  if (!shared_) shared_ = SharedFiles::find(workspace_.repository(), workspace_.config, workspace_.warn);
   return *shared_;
 }
 
 const std::string& BaseCheckout::shared_digest() {
-  if (!shared_digest_) shared_digest_ = digest_of_shared(workspace_.root, shared());
+  if (!shared_digest_) shared_digest_ = digest_of_shared(workspace_.root, shared().all());
   return *shared_digest_;
 }
 
@@ -41,9 +41,10 @@ Checkout& BaseCheckout::get(const ObjectId& commit, const BasePackages& packages
   if (with_packages_holds_ != std::pair(commit, packages)) {
     with_packages_holds_ = {};
     if (!packages.install.empty()) show(fmt::format("installing the packages of {:.7}", commit));
-    auto& checkout = with_packages_.emplace(consent(), workspace_.repository(), Checkout::own_packages_slot, Strings(),
-                                            "", stop_, project_directories(workspace_.config));
-    check_out_with_packages(checkout, commit, packages, workspace_, shared());
+    auto& checkout = with_packages_.emplace(consent(), workspace_.repository(), Checkout::own_packages_slot,
+                                            SharedFiles{{}, shared().virtualenvs}, "", stop_,
+                                            project_directories(workspace_.config));
+    check_out_with_packages(checkout, commit, packages, workspace_, shared().paths);
     with_packages_holds_ = {commit, packages};
   }
   return with_packages_.value();
@@ -70,7 +71,7 @@ Checkout& BaseCheckout::get() {
     auto lock = FileLock::try_take(parent_of(checkout_->directory()) + ".lock");
     if (lock) {
       remove_unused_cache_slots();
-      SharedCopy(workspace_.repository()).update(shared(), show_, stop_);
+      SharedCopy(workspace_.repository()).update(shared().all(), show_, stop_);
       lock_ = std::move(lock);
     } else {
       sleep_ms(interval_ms);

@@ -33,9 +33,8 @@ public:
   Consent consent() const;
   /// Throws unless the user allows a command that only an earlier version of the config has.
   void require_consent_to(const std::string& command) const;
-  /// Returns the untracked paths that the checkout gets.
-  const Strings& shared();
-  /// Returns a digest of the files in those paths.
+  const SharedFiles& shared();
+  /// Returns a digest of the shared files.
   const std::string& shared_digest();
   void show(const std::string& activity) const { show_(activity); }
   const std::stop_token& stop() const { return stop_; }
@@ -46,7 +45,7 @@ private:
   ShowActivity show_;
   std::stop_token stop_;
   AskToTrust trusts_;
-  std::optional<Strings> shared_;
+  std::optional<SharedFiles> shared_;
   std::optional<std::string> shared_digest_;
   std::optional<FileLock> lock_;
   std::optional<Checkout> checkout_;

@@ -51,7 +51,7 @@ std::string BaseScans::stored_name(const Source& source) {
   if (const auto& repository = state_.workspace().repository(); repository.config_flag("core.sparsecheckout"))
     digest.add(read_file(repository.git_dir() + "/info/sparse-checkout").value_or(""));
   for (const auto& mapping : state_.workspace().config.path_mappings) digest.add(mapping.from).add(mapping.to);
-  for (const auto& path : installation_of(source, state_.root(), checkout_.shared())) {
+  for (const auto& path : installation_of(source, state_.root(), checkout_.shared().all())) {
     const auto info = file_info(path, Links::follow);
     if (info.kind != FileKind::missing) digest.add(path).add(static_cast<std::uint64_t>(info.modified_ns));
   }

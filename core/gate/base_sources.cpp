@@ -114,7 +114,7 @@ std::vector<BaseSource> sources_at_base(const RepoState& state, const Base& base
     } else if (!changed_file.empty()) {
       if (install != config.install) checkout.require_consent_to(install);
       packages.install = install;
-      plan_installation(packages, changes, checkout.shared());
+      plan_installation(packages, changes, checkout.shared().paths);
     }
   }
   return result;

@@ -50,7 +50,7 @@ std::vector<std::size_t> missing_without_ignored_files(const RepoState& state, c
   }
   if (suspects.empty()) return {};
   const Strings suspected_files(paths.begin(), paths.end());
-  const auto tree = snapshot_of_working_tree(state, suspected_files, checkout.shared());
+  const auto tree = snapshot_of_working_tree(state, suspected_files, checkout.shared().paths);
   if (!tree) return {};
 
   checkout.show("confirming the new findings of " + one_line(source.name));

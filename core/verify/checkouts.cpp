@@ -34,8 +34,8 @@ Result<Checkout*> Checkouts::for_fixer(std::size_t number) {
 
 void Checkouts::restore_shared() {
   // A cancelled run starts no more commands, and the next run updates the copy anyway.
-  if (!shared_ || shared_->empty() || stop_.stop_requested()) return;
-  SharedCopy(workspace_.repository()).update(*shared_, show_, stop_);
+  if (!shared_ || shared_->all().empty() || stop_.stop_requested()) return;
+  SharedCopy(workspace_.repository()).update(shared_->all(), show_, stop_);
   for (auto& [slot, checkout] : checkouts_) checkout.share_again();
 }
 
@@ -68,8 +68,8 @@ Result<Checkout*> Checkouts::in_slot(std::size_t slot) {
   const auto& config = workspace_.config;
   if (!shared_) {
     remove_unused_cache_slots();
-    auto shared = find_shared(workspace_.repository(), config.share, workspace_.warn);
-    SharedCopy(workspace_.repository()).update(shared, show_, stop_);
+    auto shared = SharedFiles::find(workspace_.repository(), config, workspace_.warn);
+    SharedCopy(workspace_.repository()).update(shared.all(), show_, stop_);
     shared_ = std::move(shared);
   }
   const auto entry = checkouts_

@@ -39,7 +39,7 @@ private:
   AskConsent ask_;
   ShowActivity show_;
   std::stop_token stop_;
-  std::optional<Strings> shared_;
+  std::optional<SharedFiles> shared_;
   std::map<std::size_t, Checkout> checkouts_;
 };
 

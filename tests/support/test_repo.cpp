@@ -64,7 +64,7 @@ TestRepo::TestRepo(const Files& files, const Files& config, const Strings& init_
   auto environment = without_git_variables();
   for (const auto* name : {"XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME", "GIT_CONFIG_GLOBAL",
                            "GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL",
-                           "GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE", "EMAIL"}) {
+                           "GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE", "EMAIL", "VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"}) {
     environment[name] = std::nullopt;
   }
   environment.insert(

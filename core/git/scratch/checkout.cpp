@@ -67,17 +67,17 @@ void restore_files(const Repository& real, const std::string& directory, const H
   restore_submodules(real, directory, head.commit, first_time);
 }
 
-/// Redirects the entries of search paths that point into the user's work tree to the same directories in the checkout.
-/// An entry is also kept if the checkout does not have that directory.
-void redirect_search_paths(const std::string& root, const std::string& checkout, Environment& variables) {
+/// Redirects the entries of search paths that point into the user's directory `from` to the same directories in its
+/// copy `to`. An entry is also kept if the copy does not have that directory.
+void redirect_search_paths(const std::string& from, const std::string& to, Environment& variables) {
   for (const auto* variable : {"PATH", "PYTHONPATH", "NODE_PATH"}) {
-    const char* value = std::getenv(variable);
-    if (value == nullptr) continue;
+    const char* inherited = std::getenv(variable);
+    if (inherited == nullptr) continue;
     Strings directories;
-    for (const auto entry : split(value, ':')) {
-      const auto inside = path_below(root, entry);
-      if (inside) directories.push_back(join_path(checkout, *inside));
-      if (!inside || !exists(directories.back())) directories.emplace_back(entry);
+    for (const auto& entry : split_copies(variables[variable].value_or(inherited), ':')) {
+      const auto inside = path_below(from, entry);
+      if (inside) directories.push_back(join_path(to, *inside));
+      if (!inside || !exists(directories.back())) directories.push_back(entry);
     }
     variables[variable] = join(directories, ":");
   }
@@ -111,12 +111,13 @@ void keep_installed_packages(const Strings& shared, const std::string& checkout,
 
 }  // namespace
 
-Checkout::Checkout(Consent consent, const Repository& real, std::size_t slot, Strings shared, std::string setup,
+Checkout::Checkout(Consent consent, const Repository& real, std::size_t slot, SharedFiles shared, std::string setup,
                    std::stop_token stop, Strings projects)
     : consent_(consent),
       real_(real),
       git_(scratch_git(checkout_directory(real, slot))),
-      shared_(std::move(shared)),
+      shared_(std::move(shared.paths)),
+      virtualenvs_(std::move(shared.virtualenvs)),
       setup_(std::move(setup)),
       stop_(std::move(stop)),
       projects_(std::move(projects)) {}
@@ -202,6 +203,7 @@ void Checkout::install_shared_paths() const {
   }
   write_file(links_record, nul_terminated(shared_));
   for (const auto& path : shared_) share_into(real_, directory(), path);
+  share_virtualenvs_into(real_, directory(), virtualenvs_);
 }
 
 void Checkout::run_setup_if_changed() const {
@@ -210,7 +212,9 @@ void Checkout::run_setup_if_changed() const {
   constexpr double setup_timeout = 3600;
   auto command = shell({"setup", setup_, setup_timeout});
   command.stop = setup_stop_;
-  const auto shared_before = digest_of_shared(directory(), shared_);
+  auto copies = shared_;
+  for (const auto& virtualenv : virtualenvs_) copies.push_back(virtualenv_copy(directory(), virtualenv));
+  const auto shared_before = digest_of_shared(directory(), copies);
   if (const auto exit = execute(command); !exit.ok()) {
     fail("the `setup` command {} in {}. Fix it in fixwright.toml.\n{}", exit.describe(), directory(), exit.tail());
   }
@@ -219,7 +223,7 @@ void Checkout::run_setup_if_changed() const {
   git_.output({"read-tree", "-u", "--reset", "HEAD"});
   ignore_setup_output();
   // What `setup` has written into a shared path is undone before the next run, so such a `setup` must run again then.
-  if (digest_of_shared(directory(), shared_) == shared_before) write_file(setup_record, setup_);
+  if (digest_of_shared(directory(), copies) == shared_before) write_file(setup_record, setup_);
 }
 
 /// Ignores every untracked file, so that `reset` keeps the output of `setup` even if the project does not ignore it.
@@ -276,6 +280,16 @@ std::string Checkout::activate_shared_tools(const std::string& cwd, Environment&
   return tools;
 }
 
+void Checkout::use_virtualenv_copies(Environment& variables) const {
+  for (const auto& virtualenv : virtualenvs_) {
+    const auto copy = virtualenv_copy(directory(), virtualenv);
+    redirect_search_paths(virtualenv, copy, variables);
+    for (const auto* variable : virtualenv_variables) {
+      if (virtualenv_named_by(variable) == virtualenv) variables.try_emplace(variable, copy);
+    }
+  }
+}
+
 Environment Checkout::environment(const std::string& cwd) const {
   // Python reuses cached bytecode if the source has the same size and the same time in seconds. A fixer that edits and
   // tests in quick turns can produce such a source.
@@ -285,16 +299,22 @@ Environment Checkout::environment(const std::string& cwd) const {
   // golangci-lint's cache is keyed by content but stores paths, so a shared cache would report the other tree's paths.
   variables["GOLANGCI_LINT_CACHE"] = directory() + "/.git/fixwright/golangci-lint";
   auto tools = activate_shared_tools(cwd, variables);
+  const bool has_shared_virtualenv = variables.contains("VIRTUAL_ENV");
+  use_virtualenv_copies(variables);
   redirect_search_paths(real_.root(), directory(), variables);
   // The editable installs of a shared virtualenv have been redirected by `share_into`.
-  if (!variables.contains("VIRTUAL_ENV")) {
+  if (!has_shared_virtualenv) {
     auto environments = python_environments();
     // Poetry finds its environment by the project's path, so in a checkout it would create an empty one.
     if (const auto external = external_virtualenv(real_.root(), cwd); !external.empty()) {
-      variables["VIRTUAL_ENV"] = external;
-      tools += external + "/bin:";
+      const bool is_copied = std::ranges::count(virtualenvs_, external) > 0;
+      const auto used = is_copied ? virtualenv_copy(directory(), external) : external;
+      variables["VIRTUAL_ENV"] = used;
+      tools += used + "/bin:";
       environments.push_back(external);
     }
+    // So have those of the copies.
+    std::erase_if(environments, [&](const std::string& each) { return std::ranges::count(virtualenvs_, each) > 0; });
     override_editable_installs(environments, real_.root(), directory(), variables);
   }
   variables["PATH"] = tools + variables["PATH"].value_or(search_path());

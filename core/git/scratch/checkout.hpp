@@ -7,6 +7,7 @@
 #include "core/config/config.hpp"
 #include "core/exec/consent.hpp"
 #include "core/git/listing.hpp"
+#include "core/git/scratch/sharing.hpp"
 #include "core/text/patch.hpp"
 
 namespace fixwright {
@@ -32,11 +33,10 @@ public:
   /// The slot for a few files of a large repository. The same lock guards it.
   static constexpr std::size_t sparse_slot = SIZE_MAX - 3;
 
-  /// Each `slot` is a separate checkout, and the caller must hold the lock for it. `shared` is the result of
-  /// `find_shared`, with which the `SharedCopy` has been updated. `setup` is the config's setup command. `projects` are
-  /// the directories of a monorepo's projects: tools that are shared below one of them are on the PATH of that
-  /// project's commands only.
-  Checkout(Consent consent, const Repository& real, std::size_t slot, Strings shared, std::string setup,
+  /// Each `slot` is a separate checkout, and the caller must hold the lock for it. The `SharedCopy` must have been
+  /// updated with `shared`. `setup` is the config's setup command. `projects` are the directories of a monorepo's
+  /// projects: tools that are shared below one of them are on the PATH of that project's commands only.
+  Checkout(Consent consent, const Repository& real, std::size_t slot, SharedFiles shared, std::string setup,
            std::stop_token stop, Strings projects = {});
 
   const Git& git() const { return git_; }
@@ -89,11 +89,14 @@ private:
   void ignore_setup_output() const;
   /// Returns the shared tools' directories, each followed by a colon. Sets VIRTUAL_ENV if a virtualenv is shared.
   std::string activate_shared_tools(const std::string& cwd, Environment& variables) const;
+  /// Makes the variables name the checkout's copies of the other virtualenvs, wherever they name the originals.
+  void use_virtualenv_copies(Environment& variables) const;
 
   Consent consent_;
   const Repository& real_;
   Git git_;
   Strings shared_;
+  Strings virtualenvs_;
   Strings tool_directories_ = shared_;
   std::string setup_;
   std::stop_token stop_;

@@ -24,6 +24,12 @@ Strings python_environments() {
   return found;
 }
 
+std::string virtualenv_named_by(const char* variable) {
+  const char* value = std::getenv(variable);
+  if (value == nullptr || *value != '/' || !exists(join_path(value, "pyvenv.cfg"))) return {};
+  return normal_path(value);
+}
+
 bool is_editable_install_record(std::string_view name) {
   return name.ends_with(".pth") || name.ends_with(".egg-link") || name.starts_with("_editable") ||
          name.starts_with("__editable__");

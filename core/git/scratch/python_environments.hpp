@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -11,6 +12,12 @@ namespace fixwright {
 
 /// Returns the activated virtualenv and conda environment, and the virtualenvs that are on the PATH.
 Strings python_environments();
+
+/// The variables by which a user tells Python's tools which virtualenv to use.
+inline constexpr std::array virtualenv_variables{"VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT"};
+
+/// Returns the absolute path of the virtualenv that the variable names, or an empty string if it names none.
+std::string virtualenv_named_by(const char* variable);
 
 /// Returns whether pip or a similar installer records the location of an editable install in a file of this name.
 bool is_editable_install_record(std::string_view name);

@@ -138,8 +138,8 @@ void update_copy(const std::string& from, const std::string& record, const std::
     remove_path(record);  // A copy that has filled the disk must not keep it full.
     fail(
         "{} could not be copied for the scratch checkouts: {}. Point XDG_CACHE_HOME at a disk with room for it, or "
-        "leave it out of `share`.",
-        label, error.what());
+        "leave {} out of `share`.",
+        label, error.what(), label.starts_with('/') ? ".venv" : "it");
   }
 }
 

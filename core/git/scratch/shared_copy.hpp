@@ -15,8 +15,8 @@ class SharedCopy {
 public:
   explicit SharedCopy(const Repository& real) : real_(real) {}
 
-  /// Makes the copy equal to the directories among `shared`, whichever side has changed. Files are compared by size and
-  /// time. Throws if it is stopped, and the next call then goes on from there.
+  /// Makes the copy equal to the directories among `SharedFiles::all`, whichever side has changed. Files are compared
+  /// by size and time. Throws if it is stopped, and the next call then goes on from there.
   void update(const Strings& shared, const ShowActivity& show, const std::stop_token& stop) const;
 
   /// Returns where the copy of the shared directory `path` is.

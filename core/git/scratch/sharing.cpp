@@ -6,12 +6,15 @@
 #include <algorithm>
 
 #include "core/base/digest.hpp"
+#include "core/config/command_directory.hpp"
+#include "core/exec/project_tools.hpp"
 #include "core/git/scratch/python_environments.hpp"
 #include "core/git/scratch/shared_copy.hpp"
 #include "core/system/copy_file.hpp"
 #include "core/system/files.hpp"
 #include "core/system/glob.hpp"
 #include "core/system/open_directory.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {
@@ -35,12 +38,18 @@ void add_to_digest(Digest& digest, const std::string& path, Links links) {
 /// package's imports outside the checkout.
 class DirectoryMirror {
 public:
-  DirectoryMirror(std::string root, std::string scratch, const std::string& path, std::string copy)
+  /// `path` is relative to `root` or absolute, and `mirror` is where the checkout gets it.
+  DirectoryMirror(std::string root, std::string scratch, const std::string& path, std::string copy, std::string mirror)
       : root_(std::move(root)),
         scratch_(std::move(scratch)),
         shared_(real_path(join_path(root_, path))),
         copy_(std::move(copy)),
-        mirror_(join_path(scratch_, path)) {}
+        mirror_(std::move(mirror)) {
+    // A launcher names its virtualenv's Python, by either of these paths.
+    if (path.starts_with('/')) redirections_ = {{path, mirror_}, {shared_, mirror_}};
+    redirections_.emplace_back(file_uri(root_), file_uri(scratch_));
+    redirections_.emplace_back(root_, scratch_);
+  }
 
   /// `record` is a file that lists the copy's `version` and the checkout's own entries as of the last update. It spares
   /// the walk if none of them has changed. A write to a hard link changes the copy, and so leads to a new version.
@@ -138,15 +147,14 @@ private:
     return std::nullopt;
   }
 
-  /// If the file is a text that names the work tree, gives the checkout a version that names the checkout instead.
+  /// If the file is a text that names the user's directories, gives the checkout a version that names its own instead.
   bool write_redirected(const std::string& inside) {
     constexpr std::uint64_t max_size = 1U << 20U;
     const auto info = file_info(copy_ + inside);
     if (info.size > max_size) return false;
     const auto text = read_file(copy_ + inside).value_or("");
     if (text.find('\0') != std::string::npos) return false;
-    const auto redirected =
-        with_path_replaced(with_path_replaced(text, file_uri(root_), file_uri(scratch_)), root_, scratch_);
+    const auto redirected = with_paths_redirected(text);
     if (redirected == text) return false;
     own_entries_.push_back(inside);
     const auto to = mirror_ + inside;
@@ -160,16 +168,22 @@ private:
     return true;
   }
 
-  static std::string with_path_replaced(std::string_view rest, const std::string& from, const std::string& to) {
+  std::string with_paths_redirected(std::string text) const {
+    for (const auto& [from, to] : redirections_) text = with_path_replaced(text, from, to);
+    return text;
+  }
+
+  std::string with_path_replaced(std::string_view rest, const std::string& from, const std::string& to) const {
     std::string result;
     for (auto at = rest.find(from); at != std::string_view::npos; at = rest.find(from)) {
       result += rest.substr(0, at);
-      // The cache directory may be below the work tree, and the checkout's path then starts with the work tree's.
-      const auto& found = rest.substr(at).starts_with(to) ? to : from;
-      rest.remove_prefix(at + found.size());
+      rest.remove_prefix(at);
+      // The cache directory may be below the work tree, and a redirected path then starts with the work tree's.
+      const bool is_redirected = rest.starts_with(to) || rest.starts_with(mirror_);
+      rest.remove_prefix(from.size());
       // The match may be only the start of a longer name, such as /src/app in /src/app2.
       const bool is_whole_name = rest.empty() || contains("/\n\r'\":", rest.substr(0, 1));
-      result += is_whole_name ? to : found;
+      result += is_whole_name && !is_redirected ? to : from;
     }
     return result.append(rest);
   }
@@ -179,10 +193,60 @@ private:
   std::string shared_;
   std::string copy_;
   std::string mirror_;
+  std::vector<std::pair<std::string, std::string>> redirections_;  ///< Each has a path and what replaces it.
   Strings own_entries_;  ///< The directories, and the files that are not hard links, after the version.
 };
 
+void mirror_directory(const Repository& real, const std::string& scratch, const std::string& path,
+                      const std::string& to) {
+  const SharedCopy copy(real);
+  const auto lock = copy.lock_for_reading();
+  const auto record = join_path(scratch, ".git/fixwright/mirrors/" + Digest().add(path).hex());
+  DirectoryMirror(real.root(), scratch, path, copy.directory_of(path), to).update(record, copy.version_of(path));
+}
+
+/// The path does not contain the work tree's name, because a space in that would break the launchers' first lines.
+std::string virtualenv_copies_of(const std::string& scratch) {
+  return join_path(parent_of(scratch), ".fixwright-virtualenvs");
+}
+
+Strings find_other_virtualenvs(const std::string& root, const Config& config, const Strings& shared_paths) {
+  Strings candidates{external_virtualenv(root, "")};
+  for (const auto& project : project_directories(config)) candidates.push_back(external_virtualenv(root, project));
+  // A shared `.venv` takes the place of the active virtualenv.
+  if (std::ranges::count(shared_paths, ".venv") == 0 || !exists(root + "/.venv/pyvenv.cfg")) {
+    for (const auto* variable : virtualenv_variables) candidates.push_back(virtualenv_named_by(variable));
+  }
+  Strings found;
+  for (const auto& candidate : candidates) {
+    if (candidate.empty() || std::ranges::count(found, candidate) > 0) continue;
+    const auto directory = real_path(candidate);
+    const auto holds_it = [&](const std::string& path) {
+      return path_below(real_path(join_path(root, path)), directory).has_value();
+    };
+    // A copy of a directory that holds the work tree or the cache would hold those too.
+    const bool holds_ours =
+        path_below(directory, root) || path_below(directory, real_path(user_directory("XDG_CACHE_HOME", ".cache")));
+    if (!holds_ours && std::ranges::none_of(shared_paths, holds_it)) found.push_back(candidate);
+  }
+  return found;
+}
+
 }  // namespace
+
+SharedFiles SharedFiles::find(const Repository& repository, const Config& config, const Warn& warn) {
+  SharedFiles shared{find_shared(repository, config.share, warn), {}};
+  const auto shares_venv = [](const std::string& pattern) { return matches_from_root(pattern, ".venv"); };
+  if (std::ranges::any_of(config.share, shares_venv))
+    shared.virtualenvs = find_other_virtualenvs(repository.root(), config, shared.paths);
+  return shared;
+}
+
+Strings SharedFiles::all() const {
+  auto both = paths;
+  both.insert(both.end(), virtualenvs.begin(), virtualenvs.end());
+  return both;
+}
 
 Strings find_shared(const Repository& repository, const Strings& patterns, const Warn& warn) {
   Strings shared;
@@ -225,10 +289,7 @@ void share_into(const Repository& real, const std::string& scratch, const std::s
   const auto inside = path_below(real.root(), real_path(from));
   const bool leads_into_checkout = inside && *inside != path && exists(join_path(scratch, *inside));
   if (info.kind == FileKind::directory && !leads_into_checkout) {
-    const SharedCopy copy(real);
-    const auto lock = copy.lock_for_reading();
-    const auto record = join_path(scratch, ".git/fixwright/mirrors/" + Digest().add(path).hex());
-    DirectoryMirror(real.root(), scratch, path, copy.directory_of(path)).update(record, copy.version_of(path));
+    mirror_directory(real, scratch, path, to);
     return;
   }
   remove_path(to);
@@ -238,6 +299,22 @@ void share_into(const Repository& real, const std::string& scratch, const std::s
     copy_regular_file(from, to, info);
   } else if (info.kind != FileKind::missing) {
     make_link(from, to);
+  }
+}
+
+std::string virtualenv_copy(const std::string& scratch, const std::string& virtualenv) {
+  return join_path(virtualenv_copies_of(scratch), Digest().add(virtualenv).hex());
+}
+
+void share_virtualenvs_into(const Repository& real, const std::string& scratch, const Strings& virtualenvs) {
+  Strings copies;
+  for (const auto& virtualenv : virtualenvs) {
+    copies.push_back(virtualenv_copy(scratch, virtualenv));
+    mirror_directory(real, scratch, virtualenv, copies.back());
+  }
+  for (const auto& name : list_directory(virtualenv_copies_of(scratch))) {
+    const auto copy = join_path(virtualenv_copies_of(scratch), name);
+    if (std::ranges::count(copies, copy) == 0) remove_path(copy);
   }
 }
 

@@ -8,11 +8,13 @@ namespace {
 const std::string lint_and_check =
     "[[source]]\nname = 'lint'\ncommand = 'own-lint'\n[[check]]\nname = 'tests'\ncommand = 'own-test'\n";
 
-/// Installs a linter that reports one finding, and a test that logs the environment that it runs in.
+/// Installs a linter that reports one finding, and a test that writes into its environment and logs the editable
+/// installs.
 void install_into(const TestRepo& repo, const std::string& environment) {
   write_file(environment + "/pyvenv.cfg", "");
   repo.script(environment + "/bin/own-lint", "cat " + repo.report(findings({finding("A", "a.py", "old", "new")})));
-  repo.script(environment + "/bin/own-test", R"(echo "${VIRTUAL_ENV##*/} ${PYTHONPATH#"$PWD"}" >> "$SIDE/log")");
+  repo.script(environment + "/bin/own-test",
+              R"(touch "$VIRTUAL_ENV/written"; cat "$VIRTUAL_ENV"/lib/*/*/*.pth | sed "s|^$PWD||" >> "$SIDE/log")");
 }
 
 TEST_CASE("a source in the repository root finds the tools of a virtualenv that is not active") {
@@ -34,7 +36,8 @@ print(base64.urlsafe_b64encode(hashlib.sha256(os.getcwdb()).digest()).decode()[:
   write_file(store + "/envs.toml", '[' + name + "]\nminor = '3.11'\n");
   repo.sh("env -u VIRTUAL_ENV -u PYTHONPATH POETRY_VIRTUALENVS_PATH=$SIDE/environments $FIXWRIGHT fix --all");
   CHECK(repo.head("a.py") == "new\n");
-  CHECK(repo.log() == Strings{name + "-py3.11 /src"});
+  CHECK(repo.log() == Strings{"/src"});
+  CHECK_FALSE(exists(store + '/' + name + "-py3.11/written"));
 }
 
 }  // namespace

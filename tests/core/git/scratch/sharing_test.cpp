@@ -5,6 +5,7 @@
 #include "core/git/scratch/cache_slots.hpp"
 #include "core/git/scratch/cargo_directories.hpp"
 #include "core/git/scratch/shared_copy.hpp"
+#include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 
 namespace fixwright::test {
@@ -157,6 +158,35 @@ TEST_CASE("cargo gets a target directory of the checkout's if its config names a
   CHECK(target() == "unset");
   repo.write(".cargo/config.toml", "build.target-dir = '/var/tmp/out'\n");
   CHECK(target() == repo.root + "/.git/fixwright/cargo-target");
+}
+
+TEST_CASE("an active virtualenv is copied, with its launchers and editable installs pointed at the copy") {
+  if (!available("python3")) return;
+  TestRepo repo(Files{{"src/shop.py", "RATE = 'old'\n"}, {".gitignore", "/env\n"}});
+  const auto environment = GENERATE(true, false) ? repo.side + "/env" : repo.root + "/env";
+  repo.sh("python3 -m venv --without-pip " + environment);
+  repo.sh("echo \"$PWD/src\" > \"$(echo " + environment + "/lib/*/site-packages)/shop.pth\"");
+  write_file(environment + "/bin/own-test", "#!" + environment + R"(/bin/python
+import os, shop, sys
+open(sys.prefix + '/written', 'w')
+open(os.environ['VIRTUAL_ENV'] + '/pyvenv.cfg', 'a').write('# written')
+print(shop.RATE, file=open(os.environ['SIDE'] + '/log', 'a'))
+)",
+             0777);
+  const auto settings = read_file(environment + "/pyvenv.cfg");
+  const auto report = repo.report(findings({finding("A", "src/shop.py", "old", "new")}));
+  const auto fix = ". " + environment + "/bin/activate && $FIXWRIGHT fix --all --check own-test " + report;
+  repo.sh(fix);
+  CHECK(repo.log() == Strings{"new"});
+  CHECK_FALSE(exists(environment + "/written"));
+  CHECK(read_file(environment + "/pyvenv.cfg") == settings);
+
+  // Without `.venv` in `share` nothing is copied, and the fixed code is still what is imported.
+  repo.sh("git reset -q --hard HEAD~");
+  repo.write("fixwright.local.toml", "share = []\n");
+  repo.sh(fix);
+  CHECK(repo.log() == Strings{"new", "new"});
+  CHECK(exists(environment + "/written"));
 }
 
 }  // namespace fixwright::test
