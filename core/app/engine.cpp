@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/app/engine_call.hpp"
+#include "core/app/fixed_by_hand.hpp"
 #include "core/app/fixing.hpp"
 #include "core/app/own_changes.hpp"
 #include "core/base/clock.hpp"
@@ -13,6 +14,7 @@
 #include "core/git/fix_log.hpp"
 #include "core/git/hooks.hpp"
 #include "core/handoff/team_review.hpp"
+#include "core/own_changes/head_findings.hpp"
 #include "core/plan/planning.hpp"
 #include "core/setup/agent_presets.hpp"
 #include "core/setup/doctor.hpp"
@@ -49,6 +51,18 @@ std::optional<Error> scan_if_requested(const EngineCall& call, const Request& re
   if (request.scan == Request::Scan::always || (request.scan == Request::Scan::if_configured && has_sources))
     return call.scan(turns, options);
   return std::nullopt;
+}
+
+/// Returns findings of HEAD among which to look for an id that `current` lacks, or null. A request that does not scan
+/// must run no command of the repository, so it gets only what earlier scans have left.
+std::shared_ptr<const Catalog> findings_of_head_for(const std::string& id, const EngineCall& call,
+                                                    const Request& request, const RepoState& state,
+                                                    const Catalog& current) {
+  if (request.scan != Request::Scan::always) return findings_fixed_by_hand_before_start(current, state, id);
+  const Busy busy(call.host());
+  auto checkout = call.base_checkout();
+  return std::make_shared<Catalog>(
+      load_findings_of_head(state, request.load, state.uncommitted_files(), {id}, checkout));
 }
 
 }  // namespace
@@ -224,10 +238,25 @@ Summary Engine::commit(const OwnFixRequest& request, Host& host, const std::stop
   return commit_own_fix(EngineCall(directory_, request.overrides, host, stop), request);
 }
 
+ShowResult Engine::show(const Request& request, const std::string& id, Host& host, const std::stop_token& stop) {
+  const EngineCall call(directory_, request.overrides, host, stop);
+  auto snapshot = scan_and_load(call, request, {});
+  if (!snapshot->catalog()->find(id) && request.load.discovers() && !request.overrides.staged) {
+    const auto state = snapshot->state_;
+    if (auto at_head = findings_of_head_for(id, call, request, state, *snapshot->catalog());
+        at_head && at_head->find(id)) {
+      host.warn(fmt::format("your uncommitted changes remove {}, so it is shown as HEAD has it.", id));
+      snapshot =
+          std::make_shared<FindingsSnapshot>(state.viewing(Layer::head), std::move(at_head), snapshot->warnings_);
+    }
+  }
+  const auto index = finding_with_id(*snapshot->catalog(), id);
+  return {std::move(snapshot), index};
+}
+
 std::string Engine::show_json(const Request& request, const std::string& id, Host& host, const std::stop_token& stop,
                               HintRenderer render_hint) {
-  const auto snapshot = load(request, host, stop);
-  const auto index = finding_with_id(*snapshot->catalog(), id);
+  const auto [snapshot, index] = show(request, id, host, stop);
   return to_json(snapshot->list({index}).rows[0], snapshot->details(index), render_hint);
 }
 

@@ -107,7 +107,10 @@ public:
   VerifyResult verify(const VerifyRequest& request, Host& host, const std::stop_token& stop) const;
   /// Proves, checks and commits a change as the fix of its findings. A refused change stays where it is.
   Summary commit(const OwnFixRequest& request, Host& host, const std::stop_token& stop) const;
-  /// Returns one finding in full, as JSON.
+  /// Finds a finding by its id. One that uncommitted changes have removed is given as HEAD has it. Unless the request
+  /// scans, no source runs, and such a finding has no options.
+  ShowResult show(const Request& request, const std::string& id, Host& host, const std::stop_token& stop);
+  /// Returns the finding that `show` finds in full, as JSON.
   std::string show_json(const Request& request, const std::string& id, Host& host, const std::stop_token& stop,
                         HintRenderer render_hint);
 

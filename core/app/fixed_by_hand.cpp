@@ -99,6 +99,7 @@ Finding finding_of_former(const FormerFinding& former) {
   finding.key = Digest().add(anchor.id).add(text.id()).hex();
   finding.place = {anchor.path, true, LineIndex(text, {}).position(anchor.range.begin).line + 1, text, anchor.range};
   finding.files = {anchor.path};
+  if (!former.url.empty()) finding.rule_info = std::make_shared<RuleInfo>(RuleInfo{.url = former.url});
   return finding;
 }
 
@@ -121,9 +122,11 @@ std::shared_ptr<const Catalog> findings_fixed_by_hand(const FindingsSnapshot& be
   return std::move(collector).finish();
 }
 
-std::shared_ptr<const Catalog> findings_fixed_by_hand_before_start(const Catalog& current, const RepoState& state) {
+std::shared_ptr<const Catalog> findings_fixed_by_hand_before_start(const Catalog& current, const RepoState& state,
+                                                                   const std::string& only_id) {
   HandFixCollector collector(nullptr, current, state);
   for (const auto& former : former_findings(state)) {
+    if (!only_id.empty() && former.anchor.id != only_id) continue;
     const auto report = std::ranges::find(current.reports, former.source, &ReportInfo::source);
     if (report == current.reports.end() || current.find(former.anchor.id)) continue;
     auto finding = finding_of_former(former);

@@ -15,6 +15,8 @@ std::shared_ptr<const Catalog> findings_fixed_by_hand(const FindingsSnapshot& be
                                                       const RepoState& state, const Catalog* earlier);
 
 /// Like `findings_fixed_by_hand`, for a first snapshot. The candidates are the findings that earlier scans have stored.
-std::shared_ptr<const Catalog> findings_fixed_by_hand_before_start(const Catalog& current, const RepoState& state);
+/// With `only_id`, only the finding with that id is a candidate.
+std::shared_ptr<const Catalog> findings_fixed_by_hand_before_start(const Catalog& current, const RepoState& state,
+                                                                   const std::string& only_id = {});
 
 }  // namespace fixwright

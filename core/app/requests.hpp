@@ -125,6 +125,11 @@ struct ListResult {
   std::optional<Error> scan_error;
 };
 
+struct ShowResult {
+  std::shared_ptr<const FindingsSnapshot> snapshot;
+  FindingIndex finding = 0;
+};
+
 struct PlanResult {
   std::shared_ptr<const FindingsSnapshot> snapshot;
   std::shared_ptr<const Plan> plan;  ///< The plan for the findings that passed the filter.

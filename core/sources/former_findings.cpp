@@ -21,7 +21,7 @@ void save_former_findings(const RepoState& state, const std::vector<FormerFindin
   JsonWriter out(JsonWriter::Layout::compact);
   out.objects(findings, [&](const FormerFinding& finding) {
     const auto& anchor = finding.anchor;
-    out.field("source", finding.source).field("severity", name(finding.severity));
+    out.field("source", finding.source).field("severity", name(finding.severity)).field_if_any("url", finding.url);
     out.field("id", anchor.id).field("tool", anchor.tool).field("rule", anchor.rule).field("title", anchor.title);
     write_bytes(out.key("path"), anchor.path);
     out.field("text", anchor.text.value().id()).field("begin", anchor.range.begin).field("end", anchor.range.end);
@@ -46,7 +46,7 @@ std::vector<FormerFinding> former_findings(const RepoState& state) {
                            read_bytes(node["path"]), text->second,        range,
                            node["id"].text()};
       const auto severity = parse_severity(node["severity"].text()).value_or(Severity::medium);
-      findings.push_back({std::move(anchor), node["source"].text(), severity});
+      findings.push_back({std::move(anchor), node["source"].text(), severity, node["url"].text()});
     }
   });
   return findings;
@@ -71,8 +71,10 @@ void remember_former_findings(const RepoState& state, const std::string& source,
     const auto& head = state.head_text(place.path).value();
     const auto range = follower->range_of(place);
     if (place.line > 0 && head.view(range) != place.text.view(place.range)) continue;
-    findings.push_back(
-        {{finding.tool, finding.rule, finding.title, place.path, head, range, finding.id}, source, finding.severity});
+    findings.push_back({{finding.tool, finding.rule, finding.title, place.path, head, range, finding.id},
+                        source,
+                        finding.severity,
+                        finding.rule_info ? finding.rule_info->url : ""});
     ids.insert(finding.id);
   }
   if (findings.empty()) return;

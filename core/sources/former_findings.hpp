@@ -13,6 +13,7 @@ struct FormerFinding {
   FindingAnchor anchor;  ///< It has the finding's id, and its place in the text that HEAD had.
   std::string source;
   Severity severity = Severity::medium;
+  std::string url;  ///< The link to the rule.
 };
 
 /// Stores those findings of the source's earlier scan whose files have had uncommitted edits since.

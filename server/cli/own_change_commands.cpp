@@ -64,8 +64,7 @@ std::string verify_text(const VerifyResult& result, const std::string& fix_flags
 
 int show(Engine& engine, const Arguments& arguments) {
   TerminalHost host;
-  const auto snapshot = engine.load(arguments.request, host, Interruptible::token());
-  const auto index = finding_with_id(*snapshot->catalog(), arguments.ids[0]);
+  const auto [snapshot, index] = engine.show(arguments.request, arguments.ids[0], host, Interruptible::token());
   const auto list = snapshot->list({index});
   const auto details = snapshot->details(index);
   if (arguments.format == "text") {

@@ -325,5 +325,24 @@ TEST_CASE("verify: a local config that is newer than the base only adds judges")
   CHECK(problems_of(repo, {}, 1) == Strings{"check-failed :0"});
 }
 
+TEST_CASE("show knows an id while HEAD has the finding, and runs a source only if it is asked to scan") {
+  TestRepo repo(linted({{"a.py", "one\nteh thing\n"}}));
+  const auto id = only_id(repo);
+  repo.write("a.py", "top\none\nthe thing\n");
+  CHECK(repo.listed({"--scan"}).empty());
+  const auto scans = repo.log("scans").size();
+  const auto shown = repo.json({"show", id});
+  CHECK(shown["line"].integer() == 2);
+  CHECK(shown["status"].view() == "open");
+  CHECK_CONTAINS(shown["code"].text(), ">    2 | teh thing\n");
+  CHECK_CONTAINS(shown.errors, "as HEAD has it");
+  CHECK(repo.log("scans").size() == scans);
+  CHECK_CONTAINS(repo.fixwright({"show", id, "--scan"}).out, "-teh thing\n+the thing\n");
+
+  repo.commit("fix: spelling");
+  repo.fixwright({"show", id}, 2);
+  repo.fixwright({"show", id, "--scan"}, 2);
+}
+
 }  // namespace
 }  // namespace fixwright::test
