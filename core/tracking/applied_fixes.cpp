@@ -180,6 +180,63 @@ bool AppliedFixes::is_present(const LedgerEntry& entry, Layer layer, const ReadT
   });
 }
 
+const AppliedFixes::FileHistory& AppliedFixes::history_of(const std::string& path, Layer layer) {
+  const auto [cached, is_new] = file_histories_.try_emplace({path, layer});
+  auto& history = cached->second;
+  if (!is_new) return history;
+  FileText baseline;
+  for (const auto* entry : state_.ledger().all()) {
+    if (layer == Layer::head && entry->commit.empty()) continue;
+    if (const auto undone = history.positions.find(entry->undoes); undone != history.positions.end())
+      history.events.push_back({history.events[undone->second].fix, true});
+    const auto part = std::ranges::find(entry->parts, path, &StoredFix::path);
+    if (part == entry->parts.end() || part->action != Action::edit) continue;
+    if (!baseline || baseline->id() != part->baseline) baseline = state_.stored_text(part->baseline);
+    auto fix = part->bind(baseline);
+    if (!fix) continue;
+    history.positions[entry->name] = history.events.size();
+    history.events.push_back({&history.fixes.emplace_back(std::move(*fix))});
+  }
+  return history;
+}
+
+std::optional<Change> AppliedFixes::withdraw_past_later_fixes(const LedgerEntry& entry, const std::string& path,
+                                                              const Text& text, Layer layer) {
+  const auto& history = history_of(path, layer);
+  const auto position = history.positions.find(entry.name);
+  if (position == history.positions.end()) return std::nullopt;
+  const auto& fix = *history.events[position->second].fix;
+  // An undo of thousands of fixes in a rewritten file would otherwise take quadratic time.
+  constexpr std::size_t max_replayed_events = 200'000;
+  if (replayed_events_ > max_replayed_events || tracker_.place(fix, text, layer).fits()) return std::nullopt;
+  replayed_events_ += history.events.size();
+  auto events = history.events;
+  for (const auto& each : history.fixes) {
+    if (tracker_.has_noted_undo(each)) events.push_back({&each, true});
+  }
+  return withdraw_by_replay(fix, events, text);
+}
+
+std::optional<FileChange> AppliedFixes::withdraw(const LedgerEntry& entry, const StoredFix& part, const FileText& text,
+                                                 Layer layer) {
+  const auto fix = fix_of(part);
+  if (!fix) return std::nullopt;
+  auto undo = tracker_.withdraw(*fix, text, layer);
+  if (undo || !text) return undo;
+  auto change = withdraw_past_later_fixes(entry, part.path, *text, layer);
+  if (!change) return std::nullopt;
+  undo = FileChange::of(std::move(*change));
+  if (const auto executable = fix->executable()) undo.value().executable = !*executable;
+  return undo;
+}
+
+bool AppliedFixes::can_withdraw(const LedgerEntry& entry, Layer layer, const ReadText& read) {
+  if (is_present(entry, layer, read)) return true;
+  return !is_undone(entry) && std::ranges::all_of(entry.parts, [&](const StoredFix& part) {
+    return withdraw(entry, part, read(part.path), layer).has_value();
+  });
+}
+
 bool AppliedFixes::is_in_effect(const LedgerEntry& entry) {
   // HEAD says nothing about such a fix. If it removes an uncommitted line, HEAD has always looked fixed.
   if (entry.base != Layer::head)

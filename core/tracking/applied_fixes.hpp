@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <set>
 #include <span>
@@ -7,6 +8,7 @@
 
 #include "core/model/finding.hpp"
 #include "core/tracking/commit_copies.hpp"
+#include "core/tracking/fix_replay.hpp"
 #include "core/tracking/tracker.hpp"
 #include "core/workspace/layer_overlay.hpp"
 #include "core/workspace/repo_state.hpp"
@@ -46,6 +48,12 @@ public:
   /// Whether HEAD has the entry's lines as they were before its fix, and has the fix's result nowhere else.
   bool is_taken_back(const LedgerEntry& entry);
 
+  /// Returns the change that undoes one of the entry's parts in `text`, or nothing if its result is not there intact.
+  std::optional<FileChange> withdraw(const LedgerEntry& entry, const StoredFix& part, const FileText& text,
+                                     Layer layer);
+  /// Like `is_present`, but also true if the result cannot be recognised only because later fixes border on it.
+  bool can_withdraw(const LedgerEntry& entry, Layer layer, const ReadText& read);
+
   /// Whether HEAD descends from the entry's own commit, and `git revert` has not reverted that.
   bool is_in_history(const LedgerEntry& entry);
   /// Whether a commit that has replaced the entry's own, as a squash does, has the entry's trailer.
@@ -74,6 +82,15 @@ private:
   const LaterLines& later_lines(const FileFix& fix, const Text& now);
   /// Whether a line that the fix wrote is at HEAD, but not in the fix's place, as after sorting imports.
   bool has_moved_result(const FileFix& fix, const Text& now);
+  /// The ledger's edits of one file, and their undos, oldest first.
+  struct FileHistory {
+    std::deque<FileFix> fixes;
+    std::vector<FileEvent> events;
+    std::map<std::string, std::size_t> positions;  ///< The position of each fix among the events, by its entry's name.
+  };
+  const FileHistory& history_of(const std::string& path, Layer layer);
+  std::optional<Change> withdraw_past_later_fixes(const LedgerEntry& entry, const std::string& path, const Text& text,
+                                                  Layer layer);
   RecordedFix::State state_of(const LedgerEntry& entry);
   /// Makes the ledger, which is read lazily, read every entry that concerns `findings_`.
   void read_entries_of_findings();
@@ -87,6 +104,8 @@ private:
   std::unordered_map<ObjectId, bool> is_in_history_;
   CommitCopies copies_{state_};
   std::map<std::pair<std::string, std::string>, LaterLines> later_lines_;  ///< The key is a path and a baseline's id.
+  std::map<std::pair<std::string, Layer>, FileHistory> file_histories_;
+  std::size_t replayed_events_ = 0;
   Tracker tracker_{*this};
   Tracker at_start_{*this};  ///< This tracker stays at `state_` while a run advances `tracker_`.
 };

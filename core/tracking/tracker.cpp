@@ -103,6 +103,10 @@ void Tracker::note_undone(const FileFix& fix) {
   notes_.push_back({.history = &history, .is_undo = true});
 }
 
+bool Tracker::has_noted_undo(const FileFix& fix) {
+  return std::ranges::count(history_of(fix).undone, fix.digest()) > 0;
+}
+
 void Tracker::forget_notes_from(std::size_t count) {
   while (notes_.size() > count) {
     const auto [history, is_undo] = notes_.back();

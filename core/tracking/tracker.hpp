@@ -60,6 +60,7 @@ public:
   void note(const FileFix& fix);
   /// Notes that the current run has undone `fix`.
   void note_undone(const FileFix& fix);
+  bool has_noted_undo(const FileFix& fix);
   std::size_t note_count() const { return notes_.size(); }
   /// Forgets all notes but the first `count`.
   void forget_notes_from(std::size_t count);

@@ -68,10 +68,7 @@ Result<const Fix*> FixProvider::from_user_near(const Place& place) {
 Result<const Fix*> FixProvider::from_ledger(const LedgerEntry& entry) {
   Patch patch;
   for (const auto& part : entry.parts) {
-    const auto applied = stack_.applied_fixes().fix_of(part);
-    auto reverted =
-        applied ? stack_.applied_fixes().tracker().withdraw(*applied, stack_.base_text(part.path), options_.base)
-                : std::nullopt;
+    auto reverted = stack_.applied_fixes().withdraw(entry, part, stack_.base_text(part.path), options_.base);
     if (!reverted) {
       const auto advice = stack_.applied_fixes().is_in_history(entry) ? ". Try `git revert " + entry.commit + '`' : "";
       return Refusal{Code::stale, fmt::format("the fixed text in {} has changed since{}", part.path, advice)};

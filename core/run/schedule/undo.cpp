@@ -122,6 +122,9 @@ private:
   }
 
   bool is_present(const LedgerEntry& entry, Layer layer) { return applied_.is_present(entry, layer, reader(layer)); }
+  bool can_withdraw(const LedgerEntry& entry, Layer layer) {
+    return applied_.can_withdraw(entry, layer, reader(layer));
+  }
 
   /// The same finding may have been fixed once on each of two branches, with the same result.
   bool is_result_of_another_commit(const LedgerEntry& entry) {
@@ -151,9 +154,9 @@ private:
     const auto is_staged = [&](const StoredFix& part) {
       return state_.index_text(part.path) != state_.head_text(part.path);
     };
-    if (entry.base == Layer::index && std::ranges::any_of(entry.parts, is_staged) && is_present(entry, Layer::index))
+    if (entry.base == Layer::index && std::ranges::any_of(entry.parts, is_staged) && can_withdraw(entry, Layer::index))
       return Found{Layer::index};
-    return is_present(entry, Layer::working) ? std::optional(Found{Layer::working}) : std::nullopt;
+    return can_withdraw(entry, Layer::working) ? std::optional(Found{Layer::working}) : std::nullopt;
   }
 
   /// Returns the name of the latest run that has a fix on this branch.

@@ -2,6 +2,7 @@
 
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
+#include "tests/support/toy_linter.hpp"
 
 namespace fixwright::test {
 namespace {
@@ -141,6 +142,41 @@ TEST_CASE("undo: a fix whose edit another fix of its commit has too is taken bac
   const auto fixed = repo.fix({repo.report(findings({both, second})), "--all", "--commit", "per-file"}).fixed;
   CHECK(undo(repo).fixed == fixed);
   CHECK(repo.head("a.c") == lines);
+}
+
+TEST_CASE("fixes from different scans that border on each other are undone one by one, in any order") {
+  const std::string imports = "import a\nimport b\nimport c\n";
+  const bool is_committed = GENERATE(false, true);
+  const auto [fixed, undone, after_first] = GENERATE(table<std::string, std::string, std::string>(
+      {{"abc", "abc", "import a\n"}, {"cab", "cba", "import c\n"}, {"bca", "cba", "import c\n"}}));
+  CAPTURE(is_committed, fixed, undone);
+  const TestRepo repo(linted({{"a.py", is_committed ? imports + gap : gap}}));
+  repo.write("a.py", imports + gap);
+  std::map<char, std::string> ids;
+  for (const char name : fixed) {
+    for (const auto& [id, title] : repo.listed({"--scan"}, "title")) ids[title[1]] = id;
+    repo.fix({"--select", ids.at(name) + "=A"});
+  }
+  REQUIRE(repo.read("a.py") == gap);
+  repo.fixwright({"undo", ids.at(undone[0])});
+  CHECK(repo.read("a.py") == after_first + gap);
+  repo.fixwright({"undo", ids.at(undone[1]), ids.at(undone[2])});
+  CHECK(repo.read("a.py") == imports + gap);
+}
+
+TEST_CASE("a fix is not undone by itself once a later fix or the user has changed its result") {
+  const TestRepo repo(linted({{"a.py", gap}}));
+  repo.write("a.py", "import teh\n" + gap);
+  const auto typo = repo.fix({"--all", "--rule", "W1"}).fixed.at(0);
+  if (GENERATE(true, false)) {
+    repo.fix({"--all"});
+  } else {
+    repo.write("a.py", "use mine\n" + gap + "teh\n");
+    repo.fix({"--all"});
+  }
+  const auto text = repo.read("a.py");
+  repo.fixwright({"undo", typo}, 2);
+  CHECK(repo.read("a.py") == text);
 }
 
 }  // namespace fixwright::test
