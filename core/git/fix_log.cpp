@@ -20,15 +20,11 @@ Strings trailer_values(const Strings& lines, std::string_view trailer) {
   return values;
 }
 
-}  // namespace
-
-FixLog read_fix_log(const Git& git) {
-  const auto head = resolve_commit(git, "HEAD");
-  if (!head) return {};
-  const auto messages =
-      git.output({"log", "-z", "--date-order", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%s%n%b",
-                  "--basic-regexp", fmt::format("--grep=^{}: ", finding_trailer),
-                  fmt::format("--grep=^{}: ", undo_trailer), fmt::format("--grep=^{}", revert_prefix), *head, "--"});
+/// `selection` has the arguments that tell `git log` which commits to list.
+FixLog fixes_in_log(const Git& git, const Strings& selection) {
+  Strings arguments{"log", "-z", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%s%n%b"};
+  arguments.insert(arguments.end(), selection.begin(), selection.end());
+  const auto messages = git.output(arguments);
   FixLog fixes;
   std::set<std::string> reverted_hashes;
   std::set<std::string> undone_ids;  // Each of these undos belongs to the next older fix of its finding.
@@ -43,12 +39,28 @@ FixLog read_fix_log(const Git& git) {
         if (const auto commit = commit_reverted_by(line)) reverted_hashes.emplace(*commit);
       }
     }
+    const auto shared_message = std::make_shared<const std::string>(message);
     for (const auto& id : trailer_values(lines, finding_trailer)) {
       const bool has_undo = undone_ids.erase(id) > 0;
-      fixes.push_back({id, lines[0], lines[1], is_reverted || has_undo});
+      fixes.push_back({id, lines[0], lines[1], is_reverted || has_undo, shared_message});
     }
   }
   return fixes;
+}
+
+}  // namespace
+
+FixLog read_fix_log(const Git& git) {
+  const auto head = resolve_commit(git, "HEAD");
+  if (!head) return {};
+  return fixes_in_log(
+      git, {"--date-order", "--basic-regexp", fmt::format("--grep=^{}: ", finding_trailer),
+            fmt::format("--grep=^{}: ", undo_trailer), fmt::format("--grep=^{}", revert_prefix), *head, "--"});
+}
+
+FixLog read_recent_fix_log(const Git& git, const ObjectId& head, std::size_t max_commits) {
+  // With `--grep` or an order, git would walk the whole history before it applied the limit.
+  return fixes_in_log(git, {fmt::format("--max-count={}", max_commits), head, "--"});
 }
 
 }  // namespace fixwright

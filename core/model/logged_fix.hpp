@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@ struct LoggedFix {
   std::string commit;
   std::string subject;
   bool undone = false;  ///< A later commit, made by an undo or by `git revert`, has taken the fix back.
+  std::shared_ptr<const std::string> message;  ///< The fixes of one commit share this.
 };
 
 /// The newest fix is first.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/base/distinct_paths.hpp"
+#include "core/status/committed_reviews.hpp"
 #include "core/status/dismissing.hpp"
 #include "core/tracking/applied_fixes.hpp"
 
@@ -48,6 +49,7 @@ Statuses statuses_of(const RepoState& state, const Catalog& catalog) {
   Statuses statuses;
   statuses.reserve(catalog.findings.size());
   for (const auto& finding : catalog.findings) statuses.push_back(status_of(finding, applied_fixes, state));
+  for (const auto index : fixed_by_trailers(state, catalog, statuses)) statuses[index] = Status::fixed;
   for (const auto& [index, reason] : dismissed_among(state, catalog)) {
     if (statuses[index] != Status::fixed) statuses[index] = Status::dismissed;
   }
