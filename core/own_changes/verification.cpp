@@ -19,6 +19,8 @@
 #include "core/status/dismissing.hpp"
 #include "core/system/paths.hpp"
 #include "core/text/line_index.hpp"
+#include "core/uncommitted/base_findings.hpp"
+#include "core/uncommitted/layer_scan.hpp"
 #include "core/uncommitted/source_inputs.hpp"
 #include "core/uncommitted/sparse_scan.hpp"
 #include "core/verify/suppressions.hpp"
@@ -114,23 +116,21 @@ private:
     return config_.setup.empty() ? checkout_.in_slot(Checkout::change_slot) : checkout_.get();
   }
 
-  std::optional<SparseFindings> try_sparse_scan(const Source& source, Strings files) {
-    if (!renames_.empty() || !may_scan_sparsely(state_, source, trees_.change.size())) return std::nullopt;
+  /// Scans the work tree, which needs no checkout. Returns nothing if the source is slow, or cannot run there.
+  std::optional<ScanWithChange> scan_with_change(const Source& source, Strings files) {
     if (has_note(state_.workspace().state, source.name, SourceNote::is_slow)) return std::nullopt;
     std::erase_if(files, [&](const std::string& path) { return !trees_.change.at(path).after; });
     SourceJobs jobs(config_);
     LayerScan scan(state_, layer_, source, files, checkout_, jobs);
     if (!scan.is_in_background()) return std::nullopt;
     if (!scan.ends_quickly()) set_note(state_.workspace().state, source.name, SourceNote::is_slow, true);
-    LocatedReport report;
     try {
-      report = scan.take();
+      return ScanWithChange{layer_, trees_.change, files, scan.take()};
     } catch (const Error&) {
       // The scans of both whole trees tell whether the change is what makes the source fail.
       if (checkout_.stop().stop_requested()) throw;
       return std::nullopt;
     }
-    return scan_sparsely(state_, layer_, trees_.change, scan, report, checkout_);
   }
 
   void add_edited_script(const std::string& path, const Source& source) {
@@ -145,9 +145,11 @@ private:
   /// The source is also asked with its `edited` scripts and settings as they were, so that the change cannot pass by
   /// weakening them. It is still asked as it is now, because only that may cover the files which the change adds.
   void ask(const Source& source, const Strings& files, const Strings& edited) {
-    const auto sparse = try_sparse_scan(source, files);
+    const BaseFindings at_base(state_, source, {base_, trees_.change.size(), renames_}, checkout_,
+                               [&] { return scan_with_change(source, files); });
+    const auto* sparse = at_base.with_change();
     std::future<Verdict> with_change;
-    if (!sparse) {
+    if (sparse == nullptr) {
       const bool scans_both_at_once = config_.setup.empty() && may_run_twice_at_once(config_, source);
       const auto policy = scans_both_at_once ? std::launch::async : std::launch::deferred;
       with_change = std::async(policy, [&, &checkout = checkout_for_change()] {
@@ -155,8 +157,8 @@ private:
       });
     }
     Rescans rescans(config_, [&](const Source& /*source*/, const Strings& paths, const Snapshot& tree) {
-      if (tree.key == trees_.before.key) return sparse ? Verdict::with(sparse->before) : scan_base(source, paths);
-      if (tree.key == trees_.after.key) return sparse ? Verdict::with(sparse->after) : with_change.get();
+      if (tree.key == trees_.before.key) return verdict_of(at_base.in({paths.begin(), paths.end()}));
+      if (tree.key == trees_.after.key) return sparse != nullptr ? Verdict::with(*sparse) : with_change.get();
       return rescan(source, paths, tree, checkout_.get(), state_.workspace());
     });
     auto comparison = compare_trees(source, trees_, rescans);
@@ -209,16 +211,10 @@ private:
     }
   }
 
-  /// The base's findings are cached on disk, because an agent's hook asks for them after every turn.
-  Verdict scan_base(const Source& source, const Strings& files) {
-    if (base_.empty()) return Verdict::with({});
-    std::set<std::string> files_at_base(files.begin(), files.end());
-    for (const auto& [old_path, new_path] : renames_) {
-      if (files_at_base.contains(new_path)) files_at_base.insert(old_path);
-    }
-    auto scan = BaseScans(state_, base_, checkout_).of(source, files_at_base);
-    return {.findings = std::make_shared<FindingAnchors>(with_current_paths(std::move(scan.findings), renames_)),
-            .unfinished = std::move(scan.unfinished)};
+  static Verdict verdict_of(BaseScans::Scan scan) {
+    auto verdict = Verdict::with(std::move(scan.findings));
+    verdict.unfinished = std::move(scan.unfinished);
+    return verdict;
   }
 
   std::size_t line_of(const FindingAnchor& anchor) {

@@ -69,40 +69,40 @@ bool may_have_renames(const Patch& change) {
          std::ranges::any_of(change, [](const auto& entry) { return !entry.second.before; });
 }
 
-std::optional<SparseFindings> scan_sparsely(const RepoState& state, Layer layer, const Patch& change,
-                                            const LayerScan& scan, const LocatedReport& in_whole_tree,
+std::optional<SparseFindings> scan_sparsely(const RepoState& state, const Source& source, const ScanWithChange& scan,
                                             BaseCheckout& checkout) {
-  const auto paths = files_around(state, change, scan.files());
-  if (paths.size() > max_sparse_files || may_have_renames(change) || !in_whole_tree.info.failures.empty())
+  const auto& change = scan.change;
+  const auto paths = files_around(state, change, scan.files);
+  if (paths.size() > max_sparse_files || may_have_renames(change) || !scan.report.info.failures.empty())
     return std::nullopt;
   // The source's results may depend on a changed file that the checkout would lack on both sides.
   const auto is_left_out = [&](const auto& entry) {
-    return !paths.contains(entry.first) &&
-           (scan.source().covers(entry.first) || affects_other_files(scan.source(), entry.first));
+    return !paths.contains(entry.first) && (source.covers(entry.first) || affects_other_files(source, entry.first));
   };
   if (std::ranges::any_of(change, is_left_out)) return std::nullopt;
 
   state.prefetch_attributes({paths.begin(), paths.end()});
-  const auto view = state.viewing(layer);
+  const auto view = state.viewing(scan.layer);
   const auto findings_in = [&](FileText FileChange::*side) -> std::optional<FindingAnchors> {
     // The snapshot has no commit, so the checkout holds nothing but its overlay.
     Snapshot tree{.head = {.branch = "refs/heads/sparse"}};
     for (const auto& path : paths) {
       const auto changed = change.find(path);
       const auto& text = changed == change.end() ? view.disk_text(path) : changed->second.*side;
-      if (text) tree.overlay[path] = {std::nullopt, text, Change(), mode_in(state, layer, path) == Mode::executable};
+      if (text)
+        tree.overlay[path] = {std::nullopt, text, Change(), mode_in(state, scan.layer, path) == Mode::executable};
     }
     Strings files;
     for (const auto& [path, file] : change) {
-      if (file.*side && scan.source().covers(path)) files.push_back(path);
+      if (file.*side && source.covers(path)) files.push_back(path);
     }
     if (files.empty()) return FindingAnchors();
-    const auto verdict = rescan(scan.source(), files, tree, checkout.in_slot(Checkout::sparse_slot), state.workspace());
+    const auto verdict = rescan(source, files, tree, checkout.in_slot(Checkout::sparse_slot), state.workspace());
     return verdict.failure || !verdict.unfinished.empty() ? std::nullopt : std::optional(*verdict.findings);
   };
 
   auto after = findings_in(&FileChange::after);
-  if (!after || !have_same_findings(*after, in_whole_tree.findings, state.root())) return std::nullopt;
+  if (!after || !have_same_findings(*after, scan.report.findings, state.root())) return std::nullopt;
   auto before = findings_in(&FileChange::before);
   if (!before) return std::nullopt;
   return SparseFindings{std::move(*before), std::move(*after)};

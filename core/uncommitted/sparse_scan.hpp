@@ -2,8 +2,10 @@
 
 #include <optional>
 
+#include "core/gate/base_checkout.hpp"
 #include "core/identity/match.hpp"
-#include "core/uncommitted/layer_scan.hpp"
+#include "core/locate/located_report.hpp"
+#include "core/workspace/repo_state.hpp"
 
 // Checking out a large repository takes far longer than a quick linter needs for a few changed files. So these
 // functions scan both sides of a change in a checkout that has only the directories of those files and the directories
@@ -24,10 +26,16 @@ struct SparseFindings {
   FindingAnchors after;
 };
 
-/// `change` leads to the texts of `layer`, and only its texts are used. `in_whole_tree` is the result of `scan`.
+/// A change, and what a source reports in the whole tree that has it.
+struct ScanWithChange {
+  Layer layer;
+  Patch change;   ///< It leads to the texts of `layer`, and only its texts are used.
+  Strings files;  ///< The files that the source was given.
+  LocatedReport report;
+};
+
 /// Returns nothing if whole checkouts are needed.
-std::optional<SparseFindings> scan_sparsely(const RepoState& state, Layer layer, const Patch& change,
-                                            const LayerScan& scan, const LocatedReport& in_whole_tree,
+std::optional<SparseFindings> scan_sparsely(const RepoState& state, const Source& source, const ScanWithChange& scan,
                                             BaseCheckout& checkout);
 
 }  // namespace fixwright

@@ -7,8 +7,8 @@
 #include "core/gate/base_scans.hpp"
 #include "core/git/changes/uncommitted_files.hpp"
 #include "core/state/source_notes.hpp"
+#include "core/uncommitted/base_findings.hpp"
 #include "core/uncommitted/layer_scan.hpp"
-#include "core/uncommitted/sparse_scan.hpp"
 
 namespace fixwright {
 namespace {
@@ -69,10 +69,7 @@ private:
     for (const auto& parent : parents_) {
       if (report.findings.empty()) break;
       // Later sources may still be scanning the staged files.
-      const auto is_new = jobs_.run(source, [&] {
-        auto at_parent = is_quick ? scan_head_sparsely(scan, report) : std::nullopt;
-        return missing_at(parent, source, report.findings, std::move(at_parent));
-      });
+      const auto is_new = jobs_.run(source, [&] { return missing_at(parent, scan, report, is_quick); });
       report.keep_only([&](std::size_t i) -> bool { return is_new[i]; });
     }
     return report;
@@ -91,40 +88,36 @@ private:
     }
   }
 
-  std::optional<FindingAnchors> scan_head_sparsely(const LayerScan& scan, const LocatedReport& report) {
+  /// Returns nothing during a merge, or if HEAD has none of the files with findings and so need not be scanned.
+  std::optional<ScanWithChange> scan_with_change(const LayerScan& scan, const LocatedReport& report) const {
     const auto is_at_head = [&](const Finding& finding) {
       return state_.committed().find(finding.place.path).has_value();
     };
-    if (parents_.size() != 1 || !may_scan_sparsely(state_, scan.source(), staged_.size()) ||
-        std::ranges::none_of(report.findings, is_at_head)) {
-      return std::nullopt;
-    }
+    if (parents_.size() != 1 || std::ranges::none_of(report.findings, is_at_head)) return std::nullopt;
     Patch change;
     for (const auto& [path, entry] : staged_)
       change[path] = {state_.head_text(path), state_.index_text(path), Change()};
-    auto found = scan_sparsely(state_, Layer::index, change, scan, report, checkout_);
-    return found ? std::optional(std::move(found->before)) : std::nullopt;
+    return ScanWithChange{Layer::index, std::move(change), scan.files(), report};
   }
 
-  /// Returns for each finding whether `parent` lacks it. Without `at_parent`, this scans the parent.
-  std::vector<bool> missing_at(const ObjectId& parent, const Source& source, const std::vector<Finding>& findings,
-                               std::optional<FindingAnchors> at_parent) {
+  /// Returns for each finding of `report`, which is the result of `scan`, whether `parent` lacks it.
+  std::vector<bool> missing_at(const ObjectId& parent, const LayerScan& scan, const LocatedReport& report,
+                               bool is_quick) {
+    const auto& source = scan.source();
+    const auto& findings = report.findings;
     const auto renames = staged_renames(repository_, parent);
+    const BaseFindings at_parent(state_, source, {parent, staged_.size(), renames}, checkout_,
+                                 [&] { return is_quick ? scan_with_change(scan, report) : std::nullopt; });
     std::set<std::string> files;
     FindingAnchors current;
     for (const auto& finding : findings) {
       current.push_back(comparable_anchor(finding, state_.root()));
       files.insert(finding.place.path);
     }
-    for (const auto& [old_path, new_path] : renames) {
-      if (files.contains(new_path)) files.insert(old_path);
-    }
 
     std::vector<bool> is_missing(findings.size());
     try {
-      if (!at_parent)
-        at_parent = with_current_paths(BaseScans(state_, parent, checkout_).of(source, files).findings, renames);
-      for (const auto position : match(at_parent.value(), current).added) is_missing[position] = true;
+      for (const auto position : match(at_parent.in(files).findings, current).added) is_missing[position] = true;
     } catch (const Error&) {
       // The commit may be the very one that makes the linter work, so this must not stop it.
       if (checkout_.stop().stop_requested()) throw;
