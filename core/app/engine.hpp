@@ -13,7 +13,7 @@
 #include "core/app/watch/source_watch.hpp"
 #include "core/model/logged_fix.hpp"
 #include "core/pull_requests/replies.hpp"
-#include "core/setup/agent_settings.hpp"
+#include "core/setup/connect/agent_settings.hpp"
 
 namespace fixwright {
 
