@@ -4,7 +4,7 @@ fixwright_configure(fixwright)
 fixwright_group_by_directory(fixwright)
 fixwright_mark_cold(fixwright)
 # CLI11 is slow to compile, so a change elsewhere in the command line should not compile it again.
-set_source_files_properties(cli/arguments.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cli/arguments.cpp cli/command_table.cpp PROPERTIES UNITY_GROUP server_cli_arguments)
 target_compile_definitions(fixwright PRIVATE FIXWRIGHT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(fixwright PRIVATE fixwright_core fixwright_protocol)
 if(FIXWRIGHT_USE_JEMALLOC)
