@@ -36,7 +36,8 @@ bool is_editable_install_record(std::string_view name) {
 }
 
 bool is_python_install_record(std::string_view name) {
-  return name == "pyvenv.cfg" || name == "direct_url.json" || is_editable_install_record(name);
+  // Poetry lists the project's installed files in RECORD by absolute paths, and deletes them when it installs again.
+  return name == "pyvenv.cfg" || name == "direct_url.json" || name == "RECORD" || is_editable_install_record(name);
 }
 
 Strings editable_directories(const std::string& root, const std::string& environment) {

@@ -22,7 +22,8 @@ std::string virtualenv_named_by(const char* variable);
 /// Returns whether pip or a similar installer records the location of an editable install in a file of this name.
 bool is_editable_install_record(std::string_view name);
 
-/// Returns whether a file of this name may record where a virtualenv is, or from where a package was installed.
+/// Returns whether a file of this name may record where a virtualenv or its files are, or from where a package was
+/// installed.
 bool is_python_install_record(std::string_view name);
 
 /// Returns the directories of the work tree, relative to `root`, from which `environment` imports editable installs.

@@ -189,4 +189,17 @@ print(shop.RATE, file=open(os.environ['SIDE'] + '/log', 'a'))
   CHECK(exists(environment + "/written"));
 }
 
+TEST_CASE("a check that uninstalls a package by the absolute paths in its RECORD removes only the copy's files") {
+  const TestRepo repo(Files{{"a.py", "old\n"}, {".gitignore", ".venv\n"}});
+  const auto environment = GENERATE(true, false) ? repo.side + "/env" : repo.root + "/.venv";
+  write_file(environment + "/pyvenv.cfg", "");
+  write_file(environment + "/lib/shop.py", "");
+  write_file(environment + "/lib/shop-1.dist-info/RECORD", environment + "/lib/shop.py,,\n");
+  const auto uninstall = repo.script("uninstall", R"sh(rm "$(cut -d, -f1 "$VIRTUAL_ENV"/lib/*/RECORD)")sh");
+  const auto report = repo.report(findings({finding("A", "a.py", "old", "new")}));
+  repo.sh("VIRTUAL_ENV=" + environment + " $FIXWRIGHT fix --all --check " + uninstall + ' ' + report);
+  CHECK(repo.head("a.py") == "new\n");
+  CHECK(exists(environment + "/lib/shop.py"));
+}
+
 }  // namespace fixwright::test
