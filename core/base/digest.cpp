@@ -3,10 +3,15 @@
 // We use OpenSSL's deprecated SHA functions. Their replacement, EVP, takes milliseconds to start and does a look-up for
 // each hash, and a run hashes many thousands of small objects.
 #define OPENSSL_SUPPRESS_DEPRECATED
+#include <boost/beast/core/detail/base64.hpp>
 #include <openssl/sha.h>
 #include <xxhash.h>
 
 #include <array>
+#include <charconv>
+
+#include "core/base/characters.hpp"
+#include "core/base/error.hpp"
 
 namespace fixwright {
 namespace {
@@ -68,6 +73,16 @@ std::string from_hex(std::string_view hex) {
   std::string bytes(hex.size() / 2, '\0');
   for (std::size_t i = 0; i < bytes.size(); ++i)
     bytes[i] = static_cast<char>(digit(hex[2 * i]) * 16 + digit(hex[2 * i + 1]));
+  return bytes;
+}
+
+std::string from_base64(std::string_view text) {
+  std::string digits(text);
+  std::erase_if(digits, [](char c) { return c == '=' || is_white_space(c); });
+  std::string bytes(digits.size(), '\0');
+  const auto [written, read] = boost::beast::detail::base64::decode(bytes.data(), digits.data(), digits.size());
+  if (read < digits.size()) fail("its binary content is not Base64");
+  bytes.resize(written);
   return bytes;
 }
 

@@ -27,5 +27,7 @@ std::string secure_hash(HashKind kind, std::initializer_list<std::string_view> p
 
 std::string to_hex(std::string_view bytes);
 std::string from_hex(std::string_view hex);
+/// Throws if the text is not Base64.
+std::string from_base64(std::string_view text);
 
 }  // namespace fixwright

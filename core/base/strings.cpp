@@ -21,10 +21,9 @@ char fold_name_character(char c) {
 }  // namespace
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n";
-  const auto first = text.find_first_not_of(blanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+  while (!text.empty() && is_white_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_white_space(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::string lower(std::string_view text) {
@@ -42,6 +41,32 @@ std::string upper(std::string_view text) {
 bool same_name(std::string_view left, std::string_view right) {
   return left.size() == right.size() &&
          (left == right || std::ranges::equal(left, right, {}, fold_name_character, fold_name_character));
+}
+
+std::optional<std::string> parse_c_string(std::string_view literal) {
+  constexpr std::string_view escapes = "abfnrtv\\\"";
+  constexpr std::string_view escaped = "\a\b\f\n\r\t\v\\\"";
+  if (literal.size() < 2 || !literal.starts_with('"') || !literal.ends_with('"')) return std::nullopt;
+  std::string value;
+  for (auto rest = literal.substr(1, literal.size() - 2); !rest.empty();) {
+    const auto escape = rest.substr(1, 3);
+    unsigned char byte = 0;
+    if (rest[0] != '\\' && rest[0] != '"') {
+      value += rest[0];
+      rest.remove_prefix(1);
+    } else if (rest[0] == '"' || escape.empty()) {
+      return std::nullopt;
+    } else if (const auto known = escapes.find(escape[0]); known != std::string_view::npos) {
+      value += escaped[known];
+      rest.remove_prefix(2);
+    } else if (std::from_chars(escape.data(), escape.data() + escape.size(), byte, 8).ptr - escape.data() == 3) {
+      value += static_cast<char>(byte);
+      rest.remove_prefix(4);
+    } else {
+      return std::nullopt;
+    }
+  }
+  return value;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -18,6 +18,10 @@ std::string upper(std::string_view text);
 /// Compares names as people write them: letter case is ignored, and `-`, `_` and a space are equal.
 bool same_name(std::string_view left, std::string_view right);
 
+/// Returns the value of a string that is quoted as in C, which is how git and compilers write unusual bytes. Returns
+/// nothing if `literal` is not exactly one such string.
+std::optional<std::string> parse_c_string(std::string_view literal);
+
 inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }

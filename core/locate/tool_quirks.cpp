@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "core/reports/code_pages.hpp"
+#include "core/text/code_pages.hpp"
 
 namespace fixwright {
 namespace {

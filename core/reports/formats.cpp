@@ -8,7 +8,6 @@
 #include "core/base/unicode.hpp"
 #include "core/config/config.hpp"
 #include "core/data/xml.hpp"
-#include "core/reports/code_pages.hpp"
 #include "core/reports/logs/duplicate_findings.hpp"
 #include "core/reports/logs/log_lines.hpp"
 #include "core/reports/logs/success_messages.hpp"
@@ -21,6 +20,7 @@
 #include "core/reports/report_builder.hpp"
 #include "core/reports/report_format.hpp"
 #include "core/reports/tools/linter_table.hpp"
+#include "core/text/code_pages.hpp"
 
 namespace fixwright {
 namespace {

@@ -14,28 +14,9 @@ namespace {
 using Kind = ReportedEdit::Kind;
 constexpr std::string_view no_file = "/dev/null";
 
-/// Decodes a file name that git has quoted like a C string because it contains unusual bytes.
-std::string unquoted(std::string_view name) {
-  if (name.size() < 2 || !name.starts_with('"') || !name.ends_with('"')) return std::string(name);
-  std::string path;
-  for (std::size_t i = 1; i + 1 < name.size(); ++i) {
-    if (name[i] != '\\') {
-      path += name[i];
-      continue;
-    }
-    ++i;
-    if (name[i] >= '0' && name[i] <= '3' && i + 3 < name.size()) {
-      path += static_cast<char>((name[i] - '0') * 64 + (name[i + 1] - '0') * 8 + (name[i + 2] - '0'));
-      i += 2;
-    } else {
-      path += name[i] == 't' ? '\t' : name[i];
-    }
-  }
-  return path;
-}
-
 std::string path_in_header(std::string_view header) {
-  return unquoted(trim(header.substr(4, header.find('\t') - 4)));
+  const auto name = trim(header.substr(4, header.find('\t') - 4));
+  return parse_c_string(name).value_or(std::string(name));
 }
 
 /// Returns the first blob id in a line such as `index 1a2b3c4..5d6e7f8 100644`. The result is empty for a new file or

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/digest.hpp"
 #include "core/base/error.hpp"
-#include "core/reports/base64.hpp"
 #include "core/reports/reported_fixes.hpp"
 #include "core/system/paths.hpp"
 

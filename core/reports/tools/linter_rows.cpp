@@ -1,7 +1,7 @@
 #include <array>
 
+#include "core/base/digest.hpp"
 #include "core/base/error.hpp"
-#include "core/reports/base64.hpp"
 #include "core/reports/reported_fixes.hpp"
 #include "core/reports/reviews/written_location.hpp"
 #include "core/reports/tools/linter_table.hpp"

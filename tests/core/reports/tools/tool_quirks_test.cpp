@@ -1,5 +1,5 @@
-#include "core/reports/code_pages.hpp"
 #include "core/sources/command_report.hpp"
+#include "core/text/code_pages.hpp"
 #include "tests/core/reports/read.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"

@@ -1,4 +1,4 @@
-#include "core/reports/code_pages.hpp"
+#include "core/text/code_pages.hpp"
 
 #include <algorithm>
 #include <array>
