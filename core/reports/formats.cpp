@@ -117,7 +117,7 @@ bool may_be_data(std::string_view text, const std::string& name) {
   return name.ends_with("ml") || name.ends_with(".json") || matches(text, start) || matches(text, line);
 }
 
-std::string likely_cause(std::string_view text) {
+std::string likely_cause(std::string_view text, bool names_places) {
   static const BytePattern crash(
       R"((?m)^(?:Traceback \(most|panic: |Exception in |\s+at .*:\d+\)?\r?$)|panicked at |Segmentation fault)");
   static const BytePattern failure(
@@ -125,6 +125,10 @@ std::string likely_cause(std::string_view text) {
   if (contains(text, {"\0", 1})) return "it is a binary file, and not a findings report";
   if (matches(text, crash))
     return "it has a stack trace and no findings, so a program has crashed. Fix that, and run the tool again";
+  if (names_places) {
+    return "it contains no findings: the lines that name a file and a line number look like a test's output, a stack "
+           "trace or prose. If they are findings, give a source a `pattern`";
+  }
   const std::string none =
       "it contains no findings: no line has a file of this repository, a line number and a message";
   if (const Search error(text, failure); error)
@@ -207,7 +211,7 @@ void read_text(std::string text, ReportBuilder& builder) {
   if (is_success_message(text)) return;
   if (!is_json_lines(text) && (read_markdown_review(text, builder) || read_as_log(text, builder))) return;
   if (!may_be_data(text, builder.report().name))
-    throw ForeignFile(fmt::format("{}: {}.", builder.report().name, likely_cause(text)));
+    throw ForeignFile(fmt::format("{}: {}.", builder.report().name, likely_cause(text, builder.has_seen_place())));
   read_values(parse_saved(std::move(text)), builder);
 }
 

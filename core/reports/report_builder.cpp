@@ -194,6 +194,7 @@ void ReportBuilder::warn(const std::string& problem) {
 
 void ReportBuilder::count_unread(std::string_view text, std::string_view path, std::uint32_t line,
                                  std::string_view level) {
+  has_seen_place_ |= line > 0;
   unread_.push_back(
       {shortened(trim(text), 120), place_digest(path, line), is_at_least(tool_severity(level), Severity::high)});
 }

@@ -89,6 +89,8 @@ public:
   /// Counts text that looks like a place and was not read. `level` is the level that it seems to have.
   void count_unread(std::string_view text, std::string_view path, std::uint32_t line, std::string_view level);
   bool has_unread() const { return !unread_.empty(); }
+  /// Whether any unread text had a file and a line, even before `start_again`.
+  bool has_seen_place() const { return has_seen_place_; }
   /// Forgets the findings, failures and unread text so far, so that another reader can start afresh.
   void start_again();
   /// Warns of the unread text, unless a finding has the same place. An error among it counts as a failure of the run.
@@ -110,6 +112,7 @@ private:
   Warn warn_;
   FileIndex repository_;
   std::vector<Unread> unread_;
+  bool has_seen_place_ = false;
   std::unordered_map<std::string, FileNumber> file_numbers_;
   FileNumber last_file_ = 0;  ///< Consecutive findings are usually in the same file.
   std::unordered_map<std::string, std::shared_ptr<const RuleInfo>> rules_;

@@ -1,5 +1,6 @@
 #include "core/reports/logs/printed_text.hpp"
 
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -155,7 +156,8 @@ private:
     auto found = take_place(line);
     if (!found) return false;
     parse_message(previous_, *found);
-    if (found->level.empty() && !found->rule_leads) return false;
+    const bool is_labelled = !found->level.empty() || found->rule_leads;
+    if (!is_labelled && (found->message.empty() || builder_.repository().known_end(found->file).empty())) return false;
     begin_or_join(*found, Unit::code_point);
     follows_message_ = false;
     return true;
@@ -208,11 +210,17 @@ private:
       waiting_place_ = {{.line = place.line, .column = place.column}};
       waiting_level_ = place.level;
       waiting_rule_ = place.rule;
-    } else {
+    } else if (!is_summary(line, place)) {
       indent_ = indent_of(line);
       begin_or_join(place, unit);
     }
     label_.clear();
+  }
+
+  /// Whether the line only ends by pointing to an earlier finding, as tsc's "Found 2 errors, starting at: a.ts:1" does.
+  bool is_summary(std::string_view line, const NamedPlace& place) {
+    return !place.is_labelled() && line.ends_with(fmt::format("{}:{}", place.file, place.line)) &&
+           labelled_places_.contains({directories_.file(place.file), place.line});
   }
 
   /// Reads the message of a place that had none. ShellCheck prints several, each with a caret at its column.
@@ -282,6 +290,7 @@ private:
     finding.rule = rule_of(found);
     finding.severity = severity_of(found);
     finding.places.push_back(place_of(found, unit));
+    if (!found.level.empty() || found.rule_leads) labelled_places_.emplace(finding.places[0].file, found.line);
     message_ = found.message;
     may_wrap_ = is_python(found.file) && !found.level.empty() && found.rule.empty();
     follows_message_ = is_attached_ = true;
@@ -397,6 +406,7 @@ private:
   std::string task_;                         ///< The task that printed the current line, since tasks may take turns.
   std::map<std::string, Heading> headings_;  ///< The latest heading of each task.
   std::string label_;                        ///< A recent line that may be the message for a place below it.
+  boost::unordered_flat_set<std::pair<FileNumber, std::uint32_t>> labelled_places_;
   bool has_fixed_shape_ = false;
 
   // These are the line and the parts of a place whose message may follow.

@@ -125,5 +125,21 @@ TEST_CASE("general text: a refusal names the likely cause") {
   }
 }
 
+TEST_CASE("general text: a summary that points to a finding is not another one") {
+  CHECK(general_outline("app.js:4:2 - error TS2322: It is wrong\n\nFound 1 error, starting at: app.js:4\n") ==
+        Strings{"app.js:4|high|TS2322|It is wrong"});
+  CHECK(general_outline("app.js:4:2 - error TS2322: It is wrong\n\nIt is idle: app.js:5\n").size() == 2);
+}
+
+TEST_CASE("general text: an arrow below a message without a level points to its place") {
+  CHECK(general_outline("It would be reformatted\n --> tax.py:1:2\n  |\n  - x=1\n1 + x = 1\n") ==
+        Strings{"tax.py:1|medium||It would be reformatted"});
+}
+
+TEST_CASE("general text: the refusal of a test's output does not deny that it names a place") {
+  const auto refusal = refusal_of("F [100%]\n/ci/tax.py:2: NameError: no name w\n1 failed\n", shop_files);
+  CHECK(contains(refusal, "look like a test's output"));
+}
+
 }  // namespace
 }  // namespace fixwright::test
