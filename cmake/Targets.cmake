@@ -18,7 +18,9 @@ function(fixwright_configure target)
   endif()
   target_precompile_headers(${target} PRIVATE
     <algorithm> <array> <deque> <functional> <future> <list> <map> <memory> <mutex> <optional> <set> <span>
-    <stop_token> <string> <unordered_map> <unordered_set> <variant> <vector> <fmt/core.h> ${ARGN})
+    <stop_token> <string> <unordered_map> <unordered_set> <variant> <vector> <fmt/core.h>
+    <boost/container/deque.hpp> <boost/container/small_vector.hpp>
+    <boost/unordered/unordered_flat_map.hpp> ${ARGN})
 endfunction()
 
 # Every .cpp file below the current directory.

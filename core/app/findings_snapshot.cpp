@@ -22,7 +22,7 @@ std::vector<bool> FindingsSnapshot::are_in_place(std::span<const Choice> choices
 FindingIndexes FindingsSnapshot::without_fixed_in(const Text& buffer, FindingIndexes findings) const {
   const auto& ledger = state_.ledger();
   if (ledger.empty()) return findings;
-  AppliedFixes applied_fixes(state_, {});
+  AppliedFixes applied_fixes(state_, no_findings());
   std::erase_if(findings, [&](FindingIndex index) {
     const auto& finding = catalog_->findings[index];
     return std::ranges::any_of(ledger.for_finding(finding.key), [&](const LedgerEntry* entry) {

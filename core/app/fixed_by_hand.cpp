@@ -38,10 +38,10 @@ public:
     auto& reports = collected_.reports;
     const auto position = std::ranges::find(reports, report.source, &ReportInfo::source) - reports.begin();
     if (position == std::ssize(reports)) reports.push_back(report);
-    collected_.by_id.emplace(finding.id, collected_.findings.size());
+    collected_.add_id(finding.id, collected_.findings.size());
     auto& copy = collected_.findings.emplace_back(finding);
-    copy.report = static_cast<std::size_t>(position);
-    copy.dependencies.clear();
+    copy.report = static_cast<std::uint32_t>(position);
+    copy.set_dependencies({});
   }
 
   std::shared_ptr<const Catalog> finish() && {
@@ -56,7 +56,7 @@ private:
     const auto& source = catalog.reports[finding.report].source;
     const auto report = std::ranges::find(current_.reports, source, &ReportInfo::source);
     if (source.empty() || report == current_.reports.end()) return std::nullopt;
-    return static_cast<std::size_t>(report - current_.reports.begin());
+    return static_cast<std::uint32_t>(report - current_.reports.begin());
   }
 
   PlaceFollower& follower_in(const Text& text) {
@@ -96,9 +96,9 @@ Finding finding_of_former(const FormerFinding& former) {
   const auto& text = anchor.text.value();
   Finding finding{
       {.id = anchor.id, .tool = anchor.tool, .rule = anchor.rule, .title = anchor.title, .severity = former.severity}};
-  finding.key = Digest().add(anchor.id).add(text.id()).hex();
+  finding.key = Digest().add(anchor.id).add(text.id());
   finding.place = {anchor.path, true, LineIndex(text, {}).position(anchor.range.begin).line + 1, text, anchor.range};
-  finding.files = {anchor.path};
+  finding.about = std::make_shared<FindingFiles>(FindingFiles{{anchor.path}});
   if (!former.url.empty()) finding.rule_info = std::make_shared<RuleInfo>(RuleInfo{.url = former.url});
   return finding;
 }
@@ -130,7 +130,7 @@ std::shared_ptr<const Catalog> findings_fixed_by_hand_before_start(const Catalog
     const auto report = std::ranges::find(current.reports, former.source, &ReportInfo::source);
     if (report == current.reports.end() || current.find(former.anchor.id)) continue;
     auto finding = finding_of_former(former);
-    finding.report = static_cast<std::size_t>(report - current.reports.begin());
+    finding.report = static_cast<std::uint32_t>(report - current.reports.begin());
     if (collector.has_gone_by_hand(finding, current)) collector.add(finding, current);
   }
   return std::move(collector).finish();

@@ -26,7 +26,7 @@ std::size_t count_fixer_calls(const Catalog& catalog, Selection selection, const
 /// Counts the skipped findings that are neither fixed nor dismissed.
 std::size_t count_unfixed(const Selection& selection) {
   return static_cast<std::size_t>(std::ranges::count_if(selection.skipped, [](const auto& skip) {
-    return skip.second.code != Code::already_fixed && skip.second.code != Code::dismissed;
+    return skip.second->code != Code::already_fixed && skip.second->code != Code::dismissed;
   }));
 }
 

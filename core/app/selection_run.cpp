@@ -74,30 +74,37 @@ private:
     BaseCheckout checkout(workspace_, environment_.consent, show, environment_.stop);
     const auto origins = origins_of(environment_.state, catalog_, selection_.choices, checkout,
                                     options_.purpose == Purpose::preview ? WithoutScan::guess : WithoutScan::scan);
-    auto choices = std::exchange(selection_.choices, {});
     std::vector<Choice> in_place;
-    for (std::size_t i = 0; i < choices.size(); ++i) {
-      if (origins[i] == Origin::head) selection_.choices.push_back(std::move(choices[i]));
-      if (origins[i] == Origin::uncommitted) in_place.push_back(std::move(choices[i]));
+    remove_choices([&](std::size_t i, Choice& choice) {
+      if (origins[i] == Origin::uncommitted) in_place.push_back(std::move(choice));
       if (origins[i] == Origin::gone)
-        refuse(choices[i],
-               {Code::stale, "it came from uncommitted changes that are no longer there. Run the tool again"});
-    }
+        refuse(choice, {Code::stale, "it came from uncommitted changes that are no longer there. Run the tool again"});
+      return origins[i] != Origin::head;
+    });
     if (options_.purpose != Purpose::preview) refuse_denied_choices(checkout);
     return in_place;
   }
 
   void refuse_denied_choices(BaseCheckout& checkout) {
     const auto denied = denied_by_sources(environment_.state, catalog_, selection_.choices, checkout);
-    auto choices = std::exchange(selection_.choices, {});
-    for (std::size_t i = 0; i < choices.size(); ++i) {
-      if (denied[i]) {
-        refuse(choices[i],
+    remove_choices([&](std::size_t i, const Choice& choice) {
+      if (denied[i])
+        refuse(choice,
                {Code::stale, "its tool no longer reports it on that line. Run the tool again for a new report"});
-      } else {
-        selection_.choices.push_back(std::move(choices[i]));
-      }
+      return denied[i];
+    });
+  }
+
+  /// Passes each choice with its position to `is_removed`, which may move from a choice that it removes.
+  void remove_choices(const std::function<bool(std::size_t, Choice&)>& is_removed) {
+    auto& choices = selection_.choices;
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < choices.size(); ++i) {
+      if (is_removed(i, choices[i])) continue;
+      if (kept < i) choices[kept] = std::move(choices[i]);
+      ++kept;
     }
+    choices.resize(kept);
   }
 
   void run_on_head(bool fixes_in_place_follow) {
@@ -190,10 +197,8 @@ private:
     for (const auto& [index, refusal] : selection_.skipped) {
       const auto& finding = catalog_.findings[index];
       if (with_outcome.contains(finding.id)) continue;
-      outcomes.push_back({.id = finding.id,
-                          .title = finding.title,
-                          .refusal = std::make_shared<Refusal>(refusal),
-                          .phase = catalog_.phase_of(index)});
+      outcomes.push_back(
+          {.id = finding.id, .title = finding.title, .refusal = refusal, .phase = catalog_.phase_of(index)});
     }
   }
 

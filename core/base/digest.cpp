@@ -52,6 +52,13 @@ std::string Digest::hex() const {
   return to_hex({bytes.data(), bytes.size()});
 }
 
+std::optional<Digest> Digest::parse(std::string_view digits) {
+  Digest digest;
+  const auto* const end = digits.data() + digits.size();
+  const auto parsed = std::from_chars(digits.data(), end, digest.value_, 16);
+  return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(digest) : std::nullopt;
+}
+
 std::string secure_hash(HashKind kind, std::initializer_list<std::string_view> pieces) {
   if (kind == HashKind::sha1) return hash_with<SHA_CTX, SHA_DIGEST_LENGTH>(pieces, SHA1_Init, SHA1_Update, SHA1_Final);
   return hash_with<SHA256_CTX, SHA256_DIGEST_LENGTH>(pieces, SHA256_Init, SHA256_Update, SHA256_Final);

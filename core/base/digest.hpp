@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,10 @@ public:
 
   std::uint64_t value() const { return value_; }
   std::string hex() const;
+  /// Returns the digest whose `hex` is `digits`, or nothing if there is none.
+  static std::optional<Digest> parse(std::string_view digits);
+
+  auto operator<=>(const Digest&) const = default;
 
 private:
   std::uint64_t value_ = 0;

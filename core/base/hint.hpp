@@ -51,6 +51,7 @@ struct Hint {
   std::string subject;
 
   /// Returns whether the user can go on by naming the revision that the report was made from.
+  bool operator==(const Hint&) const = default;
   bool is_about_base() const {
     return kind == Kind::rescan_or_name_base || kind == Kind::name_base || kind == Kind::fetch_or_name_base;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -18,6 +19,11 @@ public:
   enum class Layout { indented, compact };
   explicit JsonWriter(Layout layout = Layout::indented) : indented_(layout == Layout::indented) {}
 
+  /// Makes `array` pass the text so far to `sink` whenever there is much of it. `finish` returns only the rest.
+  JsonWriter& stream_to(std::function<void(std::string_view)> sink) {
+    sink_ = std::move(sink);
+    return *this;
+  }
   JsonWriter& reserve(std::size_t size) {
     text_.reserve(size);
     return *this;
@@ -67,7 +73,10 @@ public:
   }
   JsonWriter& array(const auto& items, auto&& write_item) {
     open('[');
-    for (const auto& item : items) write_item(item);
+    for (const auto& item : items) {
+      write_item(item);
+      if (sink_ && size_ >= streamed_size) sink_({text_.data(), std::exchange(size_, 0)});
+    }
     return close(']');
   }
   /// Writes an array with one object for each item.
@@ -86,6 +95,8 @@ public:
   }
 
 private:
+  static constexpr std::size_t streamed_size = 64U << 10U;
+
   /// Returns a pointer to the end of the written text, with at least `count` free bytes after it. The writer manages
   /// its own buffer because `std::string::append` would take most of the time for a large result.
   char* room_for(std::size_t count) {
@@ -103,6 +114,7 @@ private:
   void new_line();
   void quote(std::string_view text);
 
+  std::function<void(std::string_view)> sink_;
   std::string text_;
   std::size_t size_ = 0;  ///< The number of bytes of `text_` that have been written.
   std::size_t depth_ = 0;

@@ -217,7 +217,7 @@ FindingAnchor comparable_anchor(const Finding& finding, const std::string& root)
   return anchor;
 }
 
-FindingAnchors comparable_anchors(std::span<const Finding> findings, const std::string& root) {
+FindingAnchors comparable_anchors(const Findings& findings, const std::string& root) {
   FindingAnchors anchors;
   for (const auto& finding : findings) anchors.push_back(comparable_anchor(finding, root));
   return anchors;

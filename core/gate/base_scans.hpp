@@ -59,6 +59,6 @@ FindingAnchors with_current_paths(FindingAnchors anchors, const RenamedFiles& re
 
 /// Returns the anchor to compare with those of a base scan, which have no ids and no absolute paths.
 FindingAnchor comparable_anchor(const Finding& finding, const std::string& root);
-FindingAnchors comparable_anchors(std::span<const Finding> findings, const std::string& root);
+FindingAnchors comparable_anchors(const Findings& findings, const std::string& root);
 
 }  // namespace fixwright

@@ -15,7 +15,7 @@ const std::optional<Change>& ChangedLines::change_back_to_base(const Place& plac
   const auto [entry, is_new] = changes_.try_emplace({place.path, place.text.id()});
   if (is_new) {
     const auto renamed = paths_at_base_.find(place.path);
-    const auto at_base = state_.text_at(base_, renamed == paths_at_base_.end() ? place.path : renamed->second);
+    const auto at_base = state_.text_at(base_, renamed == paths_at_base_.end() ? place.path.str() : renamed->second);
     // The diff runs backwards, so that its ranges are in the finding's own text.
     if (at_base) entry->second = diff(place.text, *at_base, Granularity::lines);
   }

@@ -26,7 +26,7 @@ void write_proposed(JsonWriter& out, const Finding& finding, const Outcome& outc
       if (finding.place.line > 0) out.field("line", finding.place.line);
     });
   }
-  auto dependencies = finding.dependencies;
+  auto dependencies = finding.dependencies();
   std::erase_if(dependencies, [&](const std::string& id) { return !proposed.contains(id); });
   if (!dependencies.empty()) out.field("fix_dependencies", dependencies);
   const auto* option = outcome.option.size() == 1 ? finding.option(outcome.option[0]) : nullptr;

@@ -280,7 +280,7 @@ std::string digest_of_edits(const std::map<std::string, Change>& edits) {
   return digest.hex();
 }
 
-FindingAnchors anchors_of(std::span<const Finding> findings) {
+FindingAnchors anchors_of(const Findings& findings) {
   FindingAnchors anchors;
   anchors.reserve(findings.size());
   for (const auto& finding : findings) anchors.push_back(FindingAnchor::of(finding));

@@ -36,7 +36,7 @@ using FindingAnchors = std::vector<FindingAnchor>;
 /// Returns a digest of a fix's edits, given by path, that is equal if the same bytes get the same replacements.
 std::string digest_of_edits(const std::map<std::string, Change>& edits);
 
-FindingAnchors anchors_of(std::span<const Finding> findings);
+FindingAnchors anchors_of(const Findings& findings);
 
 /// How the findings of two scans correspond. All numbers are indexes into the arguments of `match`, in rising order.
 struct Matches {

@@ -59,7 +59,7 @@ LocatedReport load_threads(const RepoState& state, const ReportInfo& report, con
 
 ImportLinks import_links(const RepoState& state, const Catalog& catalog) {
   std::set<std::string> files;
-  for (const auto& finding : catalog.findings) files.insert(finding.files.begin(), finding.files.end());
+  for (const auto& finding : catalog.findings) files.insert(finding.files().begin(), finding.files().end());
   try {
     return find_import_links({files.begin(), files.end()}, WorkTreeView(state).tracked_files(),
                              [&](const std::string& path) { return state.disk_text(path); });

@@ -54,7 +54,7 @@ Digest key_digest(Digest identity, const ReportedFinding& finding, const ReportI
 /// Returns the finding's rule, or else its tool, in a form that is easy to type in a shell.
 std::string id_prefix(const Finding& finding) {
   constexpr std::size_t max_size = 32;
-  std::string_view rule = finding.rule.empty() ? finding.tool : finding.rule;
+  std::string_view rule = finding.rule.empty() ? finding.tool.str() : finding.rule.str();
   if (rule.size() > max_size) rule = rule.substr(rule.find_last_of("./:", rule.size() - 2) + 1).substr(0, 2 * max_size);
   std::string prefix(rule);
   const auto is_plain = [](char c) { return is_letter_or_digit(c) || c == '_' || c == '.'; };
@@ -88,7 +88,7 @@ std::string short_id(const Finding& finding, const Digest& digest) {
 }
 
 void assign_id_and_key(Finding& finding, const FindingIdentity& identity) {
-  finding.key = identity.key.hex();
+  finding.key = identity.key;
   finding.has_own_id = !finding.id.empty();
   if (!finding.has_own_id) finding.id = short_id(finding, identity.digest);
 }
@@ -106,7 +106,7 @@ Digest content_digest(const Finding& finding, const std::string& root) {
   return digest.add(code).add(enclosing_function(text, anchor.range.begin).name);
 }
 
-void assign_portable_ids(std::vector<Finding>& findings, const std::vector<Digest>& contents) {
+void assign_portable_ids(Findings& findings, const std::vector<Digest>& contents) {
   std::unordered_map<std::uint64_t, std::vector<std::size_t>> by_content(findings.size());
   for (std::size_t i = 0; i < findings.size(); ++i) {
     if (!findings[i].has_own_id) by_content[contents[i].value()].push_back(i);

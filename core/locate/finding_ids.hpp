@@ -35,7 +35,7 @@ Digest content_digest(const Finding& finding, const std::string& root);
 
 /// Replaces generated ids, which come from positions, with portable ids, which come from each finding's
 /// `content_digest`. An id that one clone has inherited is then usually the one that another clone generates.
-void assign_portable_ids(std::vector<Finding>& findings, const std::vector<Digest>& contents);
+void assign_portable_ids(Findings& findings, const std::vector<Digest>& contents);
 
 /// Gives findings the ids that they inherit. Their generated ids go into `other_ids`, and so still select them.
 void apply_inherited_ids(LocatedReport& report, const InheritedIds& inherited);

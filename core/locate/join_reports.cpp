@@ -1,9 +1,10 @@
 #include "core/locate/join_reports.hpp"
 
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "core/locate/finding_ids.hpp"
 #include "core/locate/tool_quirks.hpp"
@@ -12,7 +13,7 @@ namespace fixwright {
 namespace {
 
 /// Removes the findings that an earlier report has too. `seen` collects the identities of all reports so far.
-void drop_duplicates(LocatedReport& report, std::unordered_set<std::uint64_t>& seen) {
+void drop_duplicates(LocatedReport& report, boost::unordered_flat_set<std::uint64_t>& seen) {
   const auto count = report.findings.size();
   report.keep_only([&](std::size_t i) { return seen.insert(report.identities[i].value()).second; });
   report.duplicates += count - report.findings.size();
@@ -24,14 +25,13 @@ void register_findings(Catalog& catalog, FindingIndex first, const std::vector<D
   catalog.by_id.reserve(catalog.findings.size());
   for (auto index = first; index < catalog.findings.size(); ++index) {
     auto& finding = catalog.findings[index];
-    finding.report = catalog.reports.size();
-    const auto [owner, was_free] = catalog.by_id.try_emplace(finding.id, index);
-    if (was_free) continue;
+    finding.report = static_cast<std::uint32_t>(catalog.reports.size());
+    if (catalog.add_id(finding.id, index)) continue;
 
     const auto taken_id = finding.id;
-    const bool taken_by_other_report = owner->second < first;
+    const bool taken_by_other_report = catalog.find(taken_id) < first;
     auto digest = identities[index - first];
-    while (!catalog.by_id.try_emplace(finding.id, index).second) {
+    while (!catalog.add_id(finding.id, index)) {
       finding.id = alternative_id(finding, taken_id, digest);
       digest.add(taken_id);
     }
@@ -43,9 +43,11 @@ void register_findings(Catalog& catalog, FindingIndex first, const std::vector<D
 
   // A report's dependencies refer to its own findings, so they follow the renaming.
   for (auto index = first; index < catalog.findings.size(); ++index) {
-    for (auto& id : catalog.findings[index].dependencies) {
+    auto dependencies = catalog.findings[index].dependencies();
+    for (auto& id : dependencies) {
       if (const auto found = renamed.find(id); found != renamed.end()) id = found->second;
     }
+    catalog.findings[index].set_dependencies(std::move(dependencies));
   }
 }
 
@@ -56,12 +58,12 @@ void register_other_ids(Catalog& catalog, const std::vector<LocatedReport>& repo
   for (std::size_t number = 0; number < reports.size(); ++number) {
     const auto& report = reports[number];
     for (const auto& [other_id, id] : report.other_ids) {
-      if (const auto index = catalog.find(id)) catalog.by_id.try_emplace(other_id, *index);
+      if (const auto index = catalog.find(id)) catalog.add_id(other_id, *index);
     }
     const bool is_scan = !catalog.reports[number].source.empty();
     for (std::size_t i = 0; is_scan && i < report.identities.size(); ++i) {
       const auto& finding = catalog.findings[first + i];
-      if (!finding.has_own_id) catalog.by_id.try_emplace(short_id(finding, report.identities[i]), first + i);
+      if (!finding.has_own_id) catalog.add_id(short_id(finding, report.identities[i]), first + i);
     }
     first += report.identities.size();
   }
@@ -71,7 +73,7 @@ void register_other_ids(Catalog& catalog, const std::vector<LocatedReport>& repo
 
 Catalog join_reports(std::vector<LocatedReport> reports, const Warn& warn) {
   Catalog catalog;
-  std::unordered_set<std::uint64_t> seen;
+  boost::unordered_flat_set<std::uint64_t> seen;
   for (auto& report : reports) {
     if (reports.size() > 1) drop_duplicates(report, seen);
     const auto first = catalog.findings.size();

@@ -1,7 +1,8 @@
 #include "core/locate/locate_report.hpp"
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include <algorithm>
-#include <unordered_set>
 
 #include "core/locate/finding_ids.hpp"
 #include "core/locate/report_locator.hpp"
@@ -9,6 +10,8 @@
 
 namespace fixwright {
 namespace {
+
+constexpr std::size_t min_part_size = 4096;
 
 StartDirectories start_directories(const std::string& root, const Report& report, const LocateOptions& options,
                                    const std::string& cwd) {
@@ -41,7 +44,7 @@ void add_prose_options(Finding& finding) {
 
 /// Applies the config's fixers and rule settings. It changes only the finding, so it may run on any thread.
 void apply_config(Finding& finding, const Config& config) {
-  if (finding.options.empty() && config.fixer_for(finding.rule, finding.files) != nullptr) add_prose_options(finding);
+  if (finding.options.empty() && config.fixer_for(finding.rule, finding.files()) != nullptr) add_prose_options(finding);
   const auto setting = config.setting_for(finding.tool, finding.rule_or_id());
   finding.severity = setting.severity.value_or(finding.severity);
   if (!setting.safety) return;
@@ -52,22 +55,20 @@ void apply_config(Finding& finding, const Config& config) {
   }
 }
 
-/// A report's findings without duplicates. The two lists have the same order.
-struct DistinctFindings {
-  std::vector<ReportedFinding*> findings;
-  std::vector<FindingIdentity> identities;
-};
-
-DistinctFindings distinct_findings(Report& report, const ReportLocator& locator) {
-  DistinctFindings distinct;
-  const auto identities = identities_of(report, locator);
-  std::unordered_set<std::uint64_t> seen(identities.size());
+/// Removes the findings that repeat an earlier one, and returns the identities of the others.
+std::vector<FindingIdentity> remove_duplicates(Report& report, const ReportLocator& locator) {
+  auto identities = identities_of(report, locator);
+  boost::unordered_flat_set<std::uint64_t> seen(identities.size());
+  std::size_t kept = 0;
   for (std::size_t i = 0; i < identities.size(); ++i) {
     if (!seen.insert(identities[i].digest.value()).second) continue;
-    distinct.findings.push_back(&report.findings[i]);
-    distinct.identities.push_back(identities[i]);
+    if (kept < i) report.findings[kept] = std::move(report.findings[i]);
+    identities[kept] = identities[i];
+    ++kept;
   }
-  return distinct;
+  report.findings.resize(kept);
+  identities.resize(kept);
+  return identities;
 }
 
 }  // namespace
@@ -81,25 +82,35 @@ LocatedReport locate_report(const RepoState& state, Report report, const LocateO
   PathResolver paths(tree, std::move(mappings), start_directories(state.root(), report, options, cwd));
   ReportLocator locator(state, report, paths, options.base);
 
-  const auto distinct = distinct_findings(report, locator);
+  const auto reported_count = report.findings.size();
+  const auto identities = remove_duplicates(report, locator);
   LocatedReport located;
-  located.findings.resize(distinct.findings.size());
   const bool has_portable_ids = options.wants_portable_ids && !report.source.empty();
-  std::vector<Digest> contents(has_portable_ids ? located.findings.size() : 0);
-  locator.locate_all(distinct.findings, [&](std::size_t i, Finding finding) {
-    assign_id_and_key(finding, distinct.identities[i]);
-    if (has_portable_ids) contents[i] = content_digest(finding, state.root());
-    apply_config(finding, config);
-    located.findings[i] = std::move(finding);
-  });
+  std::vector<Digest> contents(has_portable_ids ? identities.size() : 0);
+  // The findings are located a part at a time, so that memory never holds all of them in both forms. Each part takes
+  // some work for each of the report's files, so it is at least that large.
+  const auto part_size = std::max({min_part_size, identities.size() / 32, report.files.size()});
+  while (!report.findings.empty()) {
+    const auto first = located.findings.size();
+    std::vector<ReportedFinding*> part(std::min(part_size, report.findings.size()));
+    for (std::size_t i = 0; i < part.size(); ++i) part[i] = &report.findings[i];
+    located.findings.resize(first + part.size());
+    locator.locate_all(part, [&](std::size_t i, Finding finding) {
+      assign_id_and_key(finding, identities[first + i]);
+      if (has_portable_ids) contents[first + i] = content_digest(finding, state.root());
+      apply_config(finding, config);
+      located.findings[first + i] = std::move(finding);
+    });
+    report.findings.erase(report.findings.begin(), report.findings.begin() + std::ssize(part));
+  }
   locator.baselines().save();
   report.uncommitted_texts = locator.baselines().uncommitted_texts();
 
-  located.identities.reserve(distinct.identities.size());
-  for (const auto& identity : distinct.identities) located.identities.push_back(identity.digest);
+  located.identities.reserve(identities.size());
+  for (const auto& identity : identities) located.identities.push_back(identity.digest);
   if (has_portable_ids) assign_portable_ids(located.findings, contents);
   apply_inherited_ids(located, ids);
-  located.duplicates = report.findings.size() - distinct.findings.size();
+  located.duplicates = reported_count - identities.size();
   located.hidden = report.hidden;
   located.info = std::move(static_cast<ReportInfo&>(report));
   return located;

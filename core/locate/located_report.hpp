@@ -13,7 +13,7 @@ namespace fixwright {
 /// One report's findings after they have been located, and before `join_reports` merges them into a catalog.
 struct LocatedReport {
   ReportInfo info;
-  std::vector<Finding> findings;
+  Findings findings;
   std::vector<Digest> identities;  ///< `FindingIdentity::digest` for each finding, in the same order.
   std::size_t hidden = 0;
   std::size_t duplicates = 0;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "core/base/parallel.hpp"
 #include "core/base/unicode.hpp"
@@ -96,8 +97,10 @@ ReportLocator::ReportLocator(const RepoState& state, const Report& report, PathR
     const auto& resolved = files_[i].resolved;
     files_[i].written_path = paths.from_root(written[i]);
     files_[i].shown_path = resolved.problem ? one_line(files_[i].written_path) : resolved.path;
-    first_spelling_.push_back(by_path.try_emplace(files_[i].shown_path, i).first->second);
+    first_spelling_.push_back(by_path.try_emplace(files_[i].shown_path.str(), i).first->second);
     if (!resolved.problem) resolved_paths.push_back(resolved.path);
+    files_[i].alone = std::make_shared<FindingFiles>(
+        FindingFiles{resolved.problem ? Strings() : Strings{resolved.path}, resolved.former_path, resolved.problem});
   }
   state.read_ahead(resolved_paths);
   establish_baselines();
@@ -159,7 +162,6 @@ void ReportLocator::add_current_texts(File& file) {
 Place ReportLocator::place_of(const ReportedPlace& reported) {
   auto& file = files_[reported.file];
   Place place{file.shown_path, !file.resolved.problem, reported.region.line};
-  if (!reported.note.empty()) place.note = one_line(reported.note);
   if (!place.resolved) return place;
   auto& text = file.texts[0];
   place.text = text.text();
@@ -333,30 +335,46 @@ void ReportLocator::locate_all(const std::vector<ReportedFinding*>& findings,
   const auto locate_group = [&](const FindingGroup& group) {
     for (const auto index : group) take(index, locate(std::move(*findings[index])));
   };
-  for_each_index(partition.parallel.size(), [&](std::size_t i) { locate_group(partition.parallel[i]); });
+  constexpr std::size_t findings_per_thread = 500;
+  for_each_index_on(findings.size() / findings_per_thread, partition.parallel.size(),
+                    [&](std::size_t i) { locate_group(partition.parallel[i]); });
   locate_group(partition.in_order);
+}
+
+std::shared_ptr<const FindingFiles> ReportLocator::files_of(const ReportedFinding& reported,
+                                                            const std::vector<Option>& options) const {
+  auto about = reported.places.empty() ? std::make_shared<FindingFiles>() : files_[reported.places[0].file].alone;
+  std::set<std::string_view> others;
+  Strings paths;
+  const auto add = [&](const std::string& path) {
+    if ((about->paths.empty() || path != about->paths[0]) && others.insert(path).second) paths.push_back(path);
+  };
+  const auto add_resolved = [&](const auto& items) {
+    for (const auto& item : items) {
+      if (!files_[item.file].resolved.problem) add(path_of(item.file));
+    }
+  };
+  add_resolved(reported.places);
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    for (const auto& part : options[i].fix) add(part.path());
+    if (options[i].problem) add_resolved(reported.options[i].edits);
+  }
+  const auto note = reported.places.empty() ? std::string_view() : reported.places[0].note;
+  if (paths.empty() && note.empty()) return about;
+  auto own = std::make_shared<FindingFiles>(*about);
+  std::ranges::move(paths, std::back_inserter(own->paths));
+  own->place_note = one_line(note);
+  return own;
 }
 
 Finding ReportLocator::locate(ReportedFinding reported) {
   Finding finding;
-  std::set<std::string> other_files;
-  const auto add_file = [&](const std::string& path) {
-    if (finding.files.empty() || (path != finding.files[0] && other_files.insert(path).second))
-      finding.files.push_back(path);
+  if (!reported.places.empty()) finding.place = place_of(reported.places[0]);
+  const auto add_related = [&](const ReportedPlace& place) {
+    finding.related.push_back({place_of(place), one_line(place.note)});
   };
-  for (const auto& place : reported.places) {
-    const bool primary = &place == reported.places.data();
-    const auto& resolved = files_[place.file].resolved;
-    if (primary) {
-      finding.place = place_of(place);
-      finding.former_path = resolved.former_path;
-      finding.path_problem = resolved.problem;
-    } else {
-      finding.related.push_back(place_of(place));
-    }
-    if (!resolved.problem) add_file(resolved.path);
-  }
-  for (const auto& place : reported.related) finding.related.push_back(place_of(place));
+  if (!reported.places.empty()) std::ranges::for_each(std::span(reported.places).subspan(1), add_related);
+  std::ranges::for_each(reported.related, add_related);
   finding.options.reserve(reported.options.size());
   for (auto& offered : reported.options) {
     auto fix = fix_of(offered, reported);
@@ -366,16 +384,13 @@ Finding ReportLocator::locate(ReportedFinding reported) {
     } else {
       option.problem = std::make_shared<Refusal>(fix.refusal());
     }
-    for (const auto& part : option.fix) add_file(part.path());
-    for (const auto& edit : offered.edits) {
-      if (option.problem && !files_[edit.file].resolved.problem) add_file(path_of(edit.file));
-    }
     // A finding without a line is shown at its first edit.
     const bool edits_finding_file = !option.fix.empty() && option.fix[0].action() == Action::edit &&
                                     (reported.places.empty() || option.fix[0].path() == finding.place.path);
     if (finding.place.line == 0 && edits_finding_file)
       finding.place = place_of_first_edit(option.fix[0], offered.edits[0].file);
   }
+  finding.about = files_of(reported, finding.options);
   static_cast<FindingInfo&>(finding) = std::move(static_cast<FindingInfo&>(reported));
   return finding;
 }

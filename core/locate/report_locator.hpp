@@ -41,8 +41,9 @@ public:
 private:
   struct File {
     ResolvedPath resolved;
-    std::string written_path;  ///< The path as written. A relative path starts at the repository root.
-    std::string shown_path;    ///< See `path_of`.
+    std::string written_path;                   ///< The path as written. A relative path starts at the repository root.
+    InternedString shown_path;                  ///< See `path_of`.
+    std::shared_ptr<const FindingFiles> alone;  ///< The findings that are about this file alone share this.
     std::optional<Baseline> baseline;
     /// The texts in which edits are tried. The baseline is first. The working file and HEAD's version are added when
     /// an edit does not fit the baseline.
@@ -62,6 +63,9 @@ private:
   void add_current_texts(File& file);
 
   Finding locate(ReportedFinding reported);
+  /// `options` are the located options of `reported`.
+  std::shared_ptr<const FindingFiles> files_of(const ReportedFinding& reported,
+                                               const std::vector<Option>& options) const;
   Place place_of(const ReportedPlace& reported);
   /// Returns the place of the first edit of `fix`, which was made from edits in the report's file `file`.
   Place place_of_first_edit(const FileFix& fix, FileNumber file);

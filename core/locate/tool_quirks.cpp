@@ -65,7 +65,7 @@ std::optional<Refusal> reason_to_refuse(const Finding& finding, const FileFix& f
 
 }  // namespace
 
-void refuse_unsafe_edits(std::vector<Finding>& findings) {
+void refuse_unsafe_edits(Findings& findings) {
   for (auto& finding : findings) {
     for (auto& option : finding.options) {
       for (const auto& fix : option.fix) {
@@ -81,16 +81,16 @@ void warn_of_missing_includes(const Catalog& catalog, const Summary& summary,
                               const std::function<FileText(const std::string&)>& read, const Warn& warn) {
   const auto may_include = [](const Finding& finding) { return finding.tool == "clang-tidy" || finding.tool == "gcc"; };
   if (std::ranges::none_of(catalog.findings, may_include)) return;
-  std::map<std::string, const Finding*> first_fixed;  // The key is a path and a rule.
+  std::map<std::pair<InternedString, InternedString>, const Finding*> first_fixed;  // The key is a path and a rule.
   std::set<const Finding*> fixed;
   for (const auto& outcome : summary.outcomes) {
     const auto& finding = catalog.findings[catalog.find(outcome.id).value()];
     if (!outcome.fixed() || !may_include(finding)) continue;
-    first_fixed.try_emplace(finding.place.path + '\n' + finding.rule, &finding);
+    first_fixed.try_emplace(std::pair(finding.place.path, finding.rule), &finding);
     fixed.insert(&finding);
   }
   for (const auto& finding : catalog.findings) {
-    const auto other = first_fixed.find(finding.place.path + '\n' + finding.rule);
+    const auto other = first_fixed.find(std::pair(finding.place.path, finding.rule));
     if (other == first_fixed.end() || fixed.contains(&finding) || finding.options.empty()) continue;
     for (const auto& part : finding.options[0].fix) {
       const auto text = read(part.path());

@@ -11,7 +11,7 @@ namespace fixwright {
 
 /// Sets the `problem` of each option whose edits are known to break code when applied literally, and clears its fix.
 /// For example, a tool's own fixer may do more than its report says.
-void refuse_unsafe_edits(std::vector<Finding>& findings);
+void refuse_unsafe_edits(Findings& findings);
 
 /// clang-tidy and gcc put an `#include` only into the first fix of a file that needs it. This warns if a run has
 /// applied only later fixes, and the file lacks that `#include`. `read` returns a file's current text.

@@ -4,18 +4,18 @@
 
 namespace fixwright {
 
-FileFix::FileFix(std::string path, Action action, Change change, std::optional<bool> executable)
-    : path_(std::move(path)), action_(action), executable_(executable), change_(std::move(change)) {
+FileFix::FileFix(InternedString path, Action action, Change change, std::optional<bool> executable)
+    : path_(path), action_(action), executable_(executable), change_(std::move(change)) {
   Digest digest;
   digest.add(path_).add(static_cast<std::uint64_t>(action_)).add(baseline().id());
   for (const auto& part : change_.parts()) digest.add(part.range.begin).add(part.range.end).add(part.text);
   digest_ = digest.value();
 }
 
-FileFix FileFix::of(std::string path, const FileChange& file) {
+FileFix FileFix::of(InternedString path, const FileChange& file) {
   auto action = file.before ? Action::edit : Action::create;
   if (!file.after) action = Action::remove;
-  return {std::move(path), action, file.change, file.executable};
+  return {path, action, file.change, file.executable};
 }
 
 FileChange FileFix::on_baseline() const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/interned_string.hpp"
 #include "core/text/patch.hpp"
 
 namespace fixwright {
@@ -15,8 +16,8 @@ enum class Action : std::uint8_t { edit, create, remove };
 class FileFix {
 public:
   /// For `Action::create` the change starts from the empty text, and for `Action::remove` its result is the empty text.
-  FileFix(std::string path, Action action, Change change, std::optional<bool> executable = {});
-  static FileFix of(std::string path, const FileChange& file);
+  FileFix(InternedString path, Action action, Change change, std::optional<bool> executable = {});
+  static FileFix of(InternedString path, const FileChange& file);
 
   const std::string& path() const { return path_; }
   Action action() const { return action_; }
@@ -31,7 +32,7 @@ public:
   FileChange on_baseline() const;
 
 private:
-  std::string path_;
+  InternedString path_;
   Action action_;
   std::optional<bool> executable_;
   Change change_;

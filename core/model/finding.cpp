@@ -29,12 +29,30 @@ const Review& Finding::review_or_empty() const {
   return review ? *review : empty;
 }
 
+const FindingFiles& Finding::about_or_empty() const {
+  static const FindingFiles empty;
+  return about ? *about : empty;
+}
+
+void Finding::set_dependencies(Strings ids) {
+  if (ids == dependencies()) return;
+  auto changed = std::make_shared<Review>(review_or_empty());
+  changed->dependencies = std::move(ids);
+  review = std::move(changed);
+}
+
 std::string Finding::scope() const {
   constexpr std::size_t max_rule_size = 24;
   if (review && !review->feature.empty()) return review->feature;
   if (has_own_id || rule.empty()) return id;
-  const auto last = rule.find_last_of("./:", rule.size() - 2);
-  return rule.size() > max_rule_size && last != std::string::npos ? rule.substr(last + 1) : rule;
+  const auto& name = rule.str();
+  const auto last = name.find_last_of("./:", name.size() - 2);
+  return name.size() > max_rule_size && last != std::string::npos ? name.substr(last + 1) : name;
+}
+
+const Findings& no_findings() {
+  static const Findings none;
+  return none;
 }
 
 }  // namespace fixwright

@@ -5,6 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "core/base/block_list.hpp"
+#include "core/base/digest.hpp"
+#include "core/base/interned_string.hpp"
 #include "core/base/strings.hpp"
 #include "core/model/file_fix.hpp"
 #include "core/model/refusal.hpp"
@@ -23,6 +26,7 @@ struct Review {
   std::string suggested_fix;
   std::string root_cause;
   std::string evidence;
+  Strings dependencies;  ///< The ids of the findings that must be fixed first.
   /// The fields that fix-plan.json repeats, each with its value as the JSON text from the report.
   std::vector<std::pair<std::string, std::string>> plan_fields;
   bool skip = false;  ///< The report says `fix_strategy: skip`.
@@ -41,20 +45,20 @@ struct Review {
   std::string trusted_description;  ///< The description without the text of untrusted authors.
 };
 
-/// What a report says of a finding, apart from its places and fixes.
+/// What a report says of a finding, apart from its places and fixes. A report may have millions of findings, so what
+/// few of them have belongs in `Review`.
 struct FindingInfo {
   std::string id;
-  std::string tool;
-  std::string rule;
+  InternedString tool;
+  InternedString rule;
   std::string title;
   std::string description;
-  Strings dependencies;
   std::shared_ptr<const RuleInfo> rule_info;
   std::shared_ptr<const Review> review;  ///< Null for a tool's finding.
   Severity severity = Severity::medium;
 
   /// Returns the name that editors show as the finding's code, and that `--rule` matches.
-  const std::string& rule_or_id() const { return rule.empty() ? id : rule; }
+  const std::string& rule_or_id() const { return rule.empty() ? id : rule.str(); }
 };
 
 /// What a report says of an option, apart from its edits.
@@ -81,30 +85,46 @@ struct Option : OptionInfo {
 
 /// A location in a file that a finding refers to.
 struct Place {
-  std::string path;  ///< Relative to the repository root if `resolved`, otherwise as the report wrote it.
+  InternedString path;  ///< Relative to the repository root if `resolved`, otherwise as the report wrote it.
   bool resolved = false;
   std::size_t line = 0;  ///< The line in `text`, from 1, or 0 if the report names none.
   Text text;             ///< The text that the report saw, or the best guess at it.
   Range range;
-  std::string note;
 
   /// Returns text such as "src/a.c:12", which is safe to show. `current_line` is the line that the place has moved to.
   std::string where(std::size_t current_line) const;
   std::string where() const { return where(line); }
 };
 
+struct RelatedPlace : Place {
+  std::string note;
+};
+
+/// What a finding says of its files. Nearly all findings of a file say the same, and so share one object.
+struct FindingFiles {
+  /// Every resolved file that the finding names or that one of its options changes. The primary place's file is first.
+  Strings paths;
+  std::string former_path;     ///< Where the report saw the primary place's file, if that file has been moved since.
+  SharedRefusal path_problem;  ///< Why the primary place's path could not be resolved.
+  std::string place_note;      ///< The report's note on the primary place.
+};
+
 struct Finding : FindingInfo {
+  bool has_own_id = false;   ///< The `id` comes from the report, and was not generated.
+  std::uint32_t report = 0;  ///< The index of the finding's report in its catalog.
   /// Distinguishes this finding from all others ever seen in the repository. An `id` is unique only within a catalog.
-  std::string key;
-  bool has_own_id = false;  ///< The `id` comes from the report, and was not generated.
-  std::size_t report = 0;   ///< The index of the finding's report in its catalog.
+  Digest key;
   Place place;
-  std::string former_path;  ///< Where the report saw the file of `place`, if that file has been moved since.
-  std::vector<Place> related;
-  /// Every resolved file that the finding names or that one of its options changes. The file of `place` is first.
-  Strings files;
-  std::shared_ptr<const Refusal> path_problem;
+  std::vector<RelatedPlace> related;
+  std::shared_ptr<const FindingFiles> about;  ///< Null if the finding is about no file.
   std::vector<Option> options;
+
+  const Strings& files() const { return about_or_empty().paths; }
+  const std::string& former_path() const { return about_or_empty().former_path; }
+  const SharedRefusal& path_problem() const { return about_or_empty().path_problem; }
+  const FindingFiles& about_or_empty() const;
+  const Strings& dependencies() const { return review_or_empty().dependencies; }
+  void set_dependencies(Strings ids);
 
   const Option* option(char letter) const;
   const Review& review_or_empty() const;
@@ -113,5 +133,10 @@ struct Finding : FindingInfo {
   /// Returns the scope for a commit's subject: the feature if there is one, else the report's own id, else the rule.
   std::string scope() const;
 };
+
+using Findings = BlockList<Finding>;
+
+/// Returns an empty list to which a reference may be kept.
+const Findings& no_findings();
 
 }  // namespace fixwright

@@ -23,6 +23,7 @@ struct Refusal {
   bool could_not_start = false;     ///< The command is missing or not executable.
   bool by_pre_commit_hook = false;  ///< The pre-commit hook refused the files, and accepts a commit without them.
 
+  bool operator==(const Refusal&) const = default;
   /// Returns the cause and the excerpt. The overload with a renderer also describes the next step.
   std::string message() const { return with_excerpt(cause); }
   std::string message(HintRenderer render_hint) const { return with_excerpt(render_hint(cause, next)); }

@@ -130,8 +130,9 @@ std::optional<Severity> parse_severity(std::string_view word) {
        {"information", info}});
   // Text that is pasted from a web page often has no-break spaces.
   if (contains(word, "\u00A0")) return parse_severity(replace_all(word, "\u00A0", " "));
+  word = trim(word);
   for (const auto& [level, severity] : levels) {
-    if (same_name(level, trim(word))) return severity;
+    if (same_name(level, word)) return severity;
   }
   return parse<Severity>(severities, word);
 }

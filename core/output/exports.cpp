@@ -87,21 +87,20 @@ std::string to_github_annotations(const RepoState& state, const FindingList& lis
     }
     // The job's log shows only the message, so the message repeats the location.
     const auto where = place.path.empty() ? "" : place.where(row->line) + ": ";
-    text += fmt::format("title={}::{}\n", annotation_property(trim(finding.tool + ' ' + finding.id)),
+    text += fmt::format("title={}::{}\n", annotation_property(trim(finding.tool.str() + ' ' + finding.id)),
                         annotation_text(shortened(where + whole_message(finding), max_message)));
   }
   return text;
 }
 
 std::string to_gitlab_code_quality(const RepoState& /*state*/, const FindingList& list) {
-  const auto& findings = list.catalog.findings;
-  const auto fingerprints = fingerprints_of(anchors_of(findings));
+  const auto fingerprints = fingerprints_of(anchors_of(list.catalog.findings));
   JsonWriter out;
   out.objects(pending_rows(list), [&](const auto* row) {
     const auto& finding = row->finding;
     out.field("description", whole_message(finding)).field("check_name", finding.rule_or_id());
     out.field_if_any("engine_name", finding.tool);
-    out.field("fingerprint", fingerprints[&finding - findings.data()].hash());
+    out.field("fingerprint", fingerprints[row->index].hash());
     out.field("severity", severity_name(finding.severity, {"blocker", "critical", "major", "minor", "info"}));
     out.key("location").object([&] {
       out.field("path", finding.place.path.empty() ? "." : finding.place.path);

@@ -9,13 +9,18 @@ FindingList list_findings(const RepoState& state, const Catalog& catalog, const 
                           const FindingIndexes& findings) {
   std::unordered_map<std::string_view, PlaceFollower> followers;
   FindingList list{catalog, {}};
+  list.rows.reserve(findings.size());
   for (const auto index : findings) {
     const auto& place = catalog.findings[index].place;
     auto line = place.line;
     if (place.resolved && state.disk_text(place.path)) {
       line = followers.try_emplace(place.path, *state.disk_text(place.path)).first->second.line_of(place);
     }
-    list.rows.push_back({catalog.findings[index], statuses[index], catalog.phase_of(index), line});
+    list.rows.push_back({.finding = catalog.findings[index],
+                         .index = static_cast<std::uint32_t>(index),
+                         .phase = static_cast<std::uint32_t>(catalog.phase_of(index)),
+                         .line = static_cast<std::uint32_t>(line),
+                         .status = statuses[index]});
   }
   return list;
 }
@@ -46,8 +51,7 @@ void write_row(JsonWriter& out, const FindingList::Row& row, HintRenderer render
   });
 }
 
-std::string to_json(const FindingList& list, HintRenderer render_hint) {
-  JsonWriter out;
+std::string to_json(const FindingList& list, HintRenderer render_hint, JsonWriter out) {
   out.object([&] {
     out.key("findings").objects(list.rows, [&](const FindingList::Row& row) { write_row(out, row, render_hint, {}); });
     out.field("hidden", list.catalog.hidden).field("duplicates", list.catalog.duplicates);

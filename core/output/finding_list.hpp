@@ -12,9 +12,10 @@ namespace fixwright {
 struct FindingList {
   struct Row {
     const Finding& finding;
+    std::uint32_t index;
+    std::uint32_t phase;
+    std::uint32_t line;  ///< The line in the working file, or 0 if the finding has none.
     Status status;
-    std::size_t phase;
-    std::size_t line;  ///< The line in the working file, or 0 if the finding has none.
 
     /// Returns whether the finding is neither fixed nor dismissed. A stale finding counts, since only its fix is known
     /// to be out of date.
@@ -31,6 +32,7 @@ FindingList list_findings(const RepoState& state, const Catalog& catalog, const 
 /// Writes the members of one finding. `diffs` has the diff of each option, or is empty.
 void write_row(JsonWriter& out, const FindingList::Row& row, HintRenderer render_hint, const Strings& diffs);
 
-std::string to_json(const FindingList& list, HintRenderer render_hint);
+/// With a writer that streams its text, this returns only the last part.
+std::string to_json(const FindingList& list, HintRenderer render_hint, JsonWriter out = JsonWriter());
 
 }  // namespace fixwright

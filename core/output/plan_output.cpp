@@ -33,13 +33,13 @@ void write_graph_entry(JsonWriter& out, const Catalog& catalog, FindingIndex ind
   const auto& slot = catalog.plan.slots[index];
   const auto id_of = [&](FindingIndex other) -> const std::string& { return catalog.findings[other].id; };
   out.key(id_of(index)).object([&] {
-    out.field("affects_files", catalog.findings[index].files);
+    out.field("affects_files", catalog.findings[index].files());
     out.key("conflicts_with").array(slot.conflicts, [&](const Conflict& conflict) {
       out.string(id_of(conflict.with));
     });
     if (!slot.dependencies.empty())
       out.key("depends_on").array(slot.dependencies, [&](FindingIndex other) { out.string(id_of(other)); });
-    if (std::ranges::all_of(slot.conflicts, &std::string::empty, &Conflict::reason)) return;
+    if (std::ranges::all_of(slot.conflicts, &InternedString::empty, &Conflict::reason)) return;
     out.key("reasons").object([&] {
       for (const auto& conflict : slot.conflicts) out.field_if_any(id_of(conflict.with), conflict.reason);
     });

@@ -30,7 +30,7 @@ FindingIndexes findings_removed_by(const Patch& patch, const Source& source, con
   FindingAnchors before;
   for (FindingIndex index = 0; index < catalog.findings.size(); ++index) {
     const auto& finding = catalog.findings[index];
-    const bool is_scanned = !takes_files(source) || std::ranges::binary_search(files, finding.place.path);
+    const bool is_scanned = !takes_files(source) || std::ranges::binary_search(files, finding.place.path.str());
     if (catalog.reports[finding.report].source != source.name || !is_scanned) continue;
     indexes.push_back(index);
     before.push_back(comparable_anchor(finding, state.root()));

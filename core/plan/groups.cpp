@@ -26,7 +26,7 @@ struct Bucket {
 
 /// Sorts by Kahn's algorithm with a first-in, first-out queue. `position` is scratch space with an entry for each
 /// finding of the catalog.
-FindingIndexes in_dependency_order(const FindingIndexes& members, const std::vector<Slot>& slots,
+FindingIndexes in_dependency_order(const FindingIndexes& members, const Slots& slots,
                                    std::vector<std::size_t>& position, FindingIndexes& cyclic) {
   for (std::size_t i = 0; i < members.size(); ++i) position[members[i]] = i;
   std::vector<std::size_t> waiting_for(members.size());
@@ -53,7 +53,7 @@ FindingIndexes in_dependency_order(const FindingIndexes& members, const std::vec
   return sorted;
 }
 
-std::vector<Bucket> buckets_of(const std::vector<Finding>& findings, const FindingIndexes& members) {
+std::vector<Bucket> buckets_of(const Findings& findings, const FindingIndexes& members) {
   std::vector<Bucket> buckets;
   std::unordered_map<std::string_view, std::size_t> by_file;
   for (const auto member : members) {
@@ -69,8 +69,8 @@ std::vector<Bucket> buckets_of(const std::vector<Finding>& findings, const Findi
 
 }  // namespace
 
-std::vector<Group> group_findings(const std::vector<Finding>& findings, const std::vector<Slot>& slots,
-                                  const FindingIndexes& members, FindingIndexes& cyclic) {
+std::vector<Group> group_findings(const Findings& findings, const Slots& slots, const FindingIndexes& members,
+                                  FindingIndexes& cyclic) {
   const auto buckets = buckets_of(findings, members);
   std::vector<std::size_t> bucket_of(findings.size(), none);
   for (std::size_t i = 0; i < buckets.size(); ++i) {

@@ -1,9 +1,10 @@
 #include "core/plan/planning.hpp"
 
+#include <boost/container/small_vector.hpp>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_map>
 
 #include "core/plan/edit_map.hpp"
 #include "core/plan/groups.hpp"
@@ -71,7 +72,7 @@ public:
   /// findings that this skips: those that are not plain edits, and those with a dependency that has no phase yet.
   void try_by_ranges(FindingIndex index) {
     const auto& finding = catalog_.findings[index];
-    auto& slot = plan_.slots[index];
+    auto& slot = plan_.slots.edit(index);
     const auto is_waiting = [&](FindingIndex other) {
       return plan_.slots[other].phase == 0 && is_planned(catalog_.findings[other]);
     };
@@ -79,7 +80,7 @@ public:
     for (const auto other : edits_.clashing_with(finding)) slot.conflicts.push_back({other, {}});
     slot.phase = phases_.add_uncounted(index, last_phase_before(slot));
     edits_.add(finding, index);
-    for (const auto& file : finding.files) {
+    for (const auto& file : finding.files()) {
       auto& latest = latest_in_.try_emplace(file, index).first->second;
       if (plan_.slots[latest].phase <= slot.phase) latest = index;
     }
@@ -88,9 +89,9 @@ public:
   /// Assigns a phase after those of the earlier findings in the same files, and in the files that imports link to them.
   void add_by_files(FindingIndex index) {
     const auto& finding = catalog_.findings[index];
-    auto& slot = plan_.slots[index];
-    std::vector<std::string_view> files(finding.files.begin(), finding.files.end());
-    if (finding.path_problem) files.emplace_back(finding.place.path);
+    auto& slot = plan_.slots.edit(index);
+    boost::container::small_vector<std::string_view, 2> files(finding.files().begin(), finding.files().end());
+    if (finding.path_problem()) files.emplace_back(finding.place.path);
     const auto conflict_with_latest_in = [&](std::string_view file, const std::string& reason) {
       const auto earlier = latest_in_.find(file);
       if (earlier == latest_in_.end() || last_in_conflict_[earlier->second] == index) return;
@@ -121,7 +122,7 @@ private:
   Phases phases_;
   EditMap edits_;
   /// For each file, the finding in the latest phase that touches it.
-  std::unordered_map<std::string_view, FindingIndex> latest_in_;
+  boost::unordered_flat_map<std::string_view, FindingIndex> latest_in_;
   /// For each finding, the last one that recorded a conflict with it. This keeps a conflict from being listed twice.
   FindingIndexes last_in_conflict_;
 };
@@ -150,16 +151,15 @@ bool is_planned(const Finding& finding) {
 
 Plan make_plan(const Catalog& catalog, std::size_t max_parallel, const ImportLinks& imports, bool by_ranges,
                const Warn& warn) {
-  Plan plan;
-  plan.slots.resize(catalog.findings.size());
+  Plan plan{.slots = Slots(catalog.findings.size())};
   FindingIndexes members;
   Strings unknown;
   for (FindingIndex i = 0; i < catalog.findings.size(); ++i) {
     const auto& finding = catalog.findings[i];
     if (is_planned(finding)) members.push_back(i);
-    for (const auto& id : finding.dependencies) {
+    for (const auto& id : finding.dependencies()) {
       if (const auto dependency = catalog.find(id)) {
-        plan.slots[i].dependencies.push_back(*dependency);
+        plan.slots.edit(i).dependencies.push_back(*dependency);
       } else {
         unknown.push_back(fmt::format("{} on {}", finding.id, id));
       }

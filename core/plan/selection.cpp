@@ -66,7 +66,7 @@ std::vector<const Option*> options_up_to(const Finding& finding, char letter) {
 
 std::optional<Refusal> require_tests(const Config& config, const Finding& finding, const Fix& fix) {
   const auto covers_fix = [&](const Check& check) {
-    auto files = fix.empty() ? finding.files : Strings();
+    auto files = fix.empty() ? finding.files() : Strings();
     for (const auto& part : fix) {
       if (part.action() != Action::remove || !takes_files(check)) files.push_back(part.path());
     }
@@ -97,8 +97,21 @@ Selector::Selector(const Catalog& catalog, const Statuses& statuses, const Confi
       findings_(std::move(findings)),
       decisions_(findings_.size()) {}
 
+SharedRefusal Selector::shared(Refusal refusal) {
+  if (!last_refusal_ || *last_refusal_ != refusal) last_refusal_ = std::make_shared<Refusal>(std::move(refusal));
+  return last_refusal_;
+}
+
+void Selector::decide(std::size_t position, Decision decision) {
+  if (auto* choice = std::get_if<Choice>(&decision)) {
+    decisions_[position] = std::move(*choice);
+  } else {
+    decisions_[position] = shared(std::get<Refusal>(std::move(decision)));
+  }
+}
+
 bool Selector::has_fixer(const Finding& finding) const {
-  return config_.fixer_for(finding.rule, finding.files) != nullptr;
+  return config_.fixer_for(finding.rule, finding.files()) != nullptr;
 }
 
 std::optional<Refusal> Selector::ruled_out(FindingIndex index) const {
@@ -126,11 +139,10 @@ FindingIndexes Selector::undecided_findings() const {
 void Selector::answer(const Answer& answer, bool by_id) {
   const auto index = catalog_.find(answer.id);
   if (!index) fail({Hint::Kind::unknown_id, answer.id}, "no finding has the id {}.", answer.id);
-  const auto position = std::ranges::lower_bound(findings_, *index);
-  if (position == findings_.end() || *position != *index)
+  const auto position = static_cast<std::size_t>(std::ranges::lower_bound(findings_, *index) - findings_.begin());
+  if (position == findings_.size() || findings_[position] != *index)
     fail("{} is selected, but the filters exclude it. Remove the filter or the selection.", answer.id);
-  auto& decision = decisions_[static_cast<std::size_t>(position - findings_.begin())];
-  if (!std::holds_alternative<Undecided>(decision)) fail("{} is selected twice. Keep one selection.", answer.id);
+  if (is_decided(position)) fail("{} is selected twice. Keep one selection.", answer.id);
 
   const auto& finding = catalog_.findings[*index];
   const auto word = upper(trim(answer.option));
@@ -146,13 +158,13 @@ void Selector::answer(const Answer& answer, bool by_id) {
     fail("{} has no option {}. Select {}, `manual` or `skip`.", answer.id, answer.option, join(letters, ", "));
   }
   if (auto refusal = never_selectable(finding, statuses_[*index])) {
-    decision = std::move(*refusal);
+    decide(position, std::move(*refusal));
   } else if (word == "SKIP") {
-    decision = Refusal{Code::not_selected, "User skipped"};
+    decide(position, Refusal{Code::not_selected, "User skipped"});
   } else if (option != nullptr && option->is_prose_only() && !has_fixer(finding)) {
-    decision = no_fix();
+    decide(position, no_fix());
   } else {
-    decision = Choice{*index, option, answer.instructions, false, by_id};
+    decide(position, Choice{*index, option, answer.instructions, false, by_id});
   }
 }
 
@@ -163,7 +175,7 @@ Selector::Decision Selector::pick(FindingIndex index, const std::vector<const Op
   std::optional<Safety> safest_rejected;
   for (const auto* option : options) {
     if (option->is_prose_only() && option->safety != Safety::manual) {
-      fixer = config_.fixer_for(finding.rule, finding.files);
+      fixer = config_.fixer_for(finding.rule, finding.files());
       if (with_fixer && fixer != nullptr) return Choice{index, option, {}, true};
     } else if (option->safety == Safety::safe ||
                (option->safety != Safety::manual && std::ranges::count(allowed, option->safety) > 0)) {
@@ -203,11 +215,12 @@ void Selector::take_all(const std::vector<Safety>& allowed, bool with_fixer) {
       }
     }
     if (auto refusal = ruled_out(findings_[i])) {
-      decisions_[i] = std::move(*refusal);
+      decide(i, std::move(*refusal));
       continue;
     }
-    decisions_[i] = pick(findings_[i], options, allowed, with_fixer);
-    if (with_fixer) decisions_[i] = or_suggest_to_fixer(std::move(decisions_[i]), findings_[i], options);
+    auto decision = pick(findings_[i], options, allowed, with_fixer);
+    if (with_fixer) decision = or_suggest_to_fixer(std::move(decision), findings_[i], options);
+    decide(i, std::move(decision));
   }
 }
 
@@ -238,7 +251,7 @@ Selector::Decision Selector::decide_by_policy(FindingIndex index, const Policy& 
 void Selector::take_by_policy(const Policy& policy, const std::vector<Safety>& allowed, bool with_fixer) {
   policy_ = policy;
   for (std::size_t i = 0; i < findings_.size(); ++i) {
-    if (!is_decided(i)) decisions_[i] = decide_by_policy(findings_[i], policy, allowed, with_fixer);
+    if (!is_decided(i)) decide(i, decide_by_policy(findings_[i], policy, allowed, with_fixer));
   }
   limit(
       policy.max_total_fixes, Code::policy,
@@ -285,14 +298,15 @@ void Selector::limit(std::size_t count, Code code, const std::string& reason) {
     }
   }
   for (const auto i : chosen) {
-    if (!kept.contains(i)) decisions_[i] = Refusal{code, reason};
+    if (!kept.contains(i)) decide(i, Refusal{code, reason});
   }
 }
 
 void Selector::reopen_skipped() {
   for (auto& decision : decisions_) {
-    const auto* refusal = std::get_if<Refusal>(&decision);
-    if (refusal != nullptr && (refusal->code == Code::safety || refusal->code == Code::no_fix)) decision = Undecided();
+    const auto* refusal = std::get_if<SharedRefusal>(&decision);
+    if (refusal != nullptr && ((*refusal)->code == Code::safety || (*refusal)->code == Code::no_fix))
+      decision = Undecided();
   }
 }
 
@@ -300,18 +314,18 @@ Selection Selector::finish() && {
   Selection selection{{}, {}, policy_};
   auto decisions = std::move(decisions_);
   const auto chosen = static_cast<std::size_t>(
-      std::ranges::count_if(decisions, [](const Decision& each) { return std::holds_alternative<Choice>(each); }));
+      std::ranges::count_if(decisions, [](const auto& each) { return std::holds_alternative<Choice>(each); }));
   selection.choices.reserve(chosen);
   selection.skipped.reserve(decisions.size() - chosen);
   for (std::size_t i = 0; i < findings_.size(); ++i) {
     const auto index = findings_[i];
     if (auto* choice = std::get_if<Choice>(&decisions[i])) {
       selection.choices.push_back(std::move(*choice));
-    } else if (auto* refusal = std::get_if<Refusal>(&decisions[i])) {
+    } else if (auto* refusal = std::get_if<SharedRefusal>(&decisions[i])) {
       selection.skipped.emplace_back(index, std::move(*refusal));
     } else {
-      selection.skipped.emplace_back(index,
-                                     ruled_out(index).value_or(not_chosen(catalog_.findings[index], statuses_[index])));
+      selection.skipped.emplace_back(
+          index, shared(ruled_out(index).value_or(not_chosen(catalog_.findings[index], statuses_[index]))));
     }
   }
   return selection;

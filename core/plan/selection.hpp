@@ -35,7 +35,7 @@ struct OwnFix {
 /// Every finding that a command is about, each either chosen or skipped.
 struct Selection {
   std::vector<Choice> choices;
-  std::vector<std::pair<FindingIndex, Refusal>> skipped;
+  std::vector<std::pair<FindingIndex, SharedRefusal>> skipped;
   std::optional<Policy> policy;  ///< If a policy made the unattended choices, their fixes must obey its constraints.
   std::optional<OwnFix> own_fix;
 };
@@ -81,8 +81,11 @@ public:
 
 private:
   using Undecided = std::monostate;
-  using Decision = std::variant<Undecided, Choice, Refusal>;
+  using Decision = std::variant<Choice, Refusal>;
 
+  void decide(std::size_t position, Decision decision);
+  /// Many findings in a row are often skipped for the same reason, and then share one refusal.
+  SharedRefusal shared(Refusal refusal);
   bool is_decided(std::size_t position) const { return !std::holds_alternative<Undecided>(decisions_[position]); }
   /// Returns why neither a rule nor a question may choose the finding. An answer that names it may still do so.
   std::optional<Refusal> ruled_out(FindingIndex index) const;
@@ -99,7 +102,8 @@ private:
   const Statuses& statuses_;
   const Config& config_;
   FindingIndexes findings_;
-  std::vector<Decision> decisions_;  ///< This runs parallel to `findings_`.
+  std::vector<std::variant<Undecided, Choice, SharedRefusal>> decisions_;  ///< This runs parallel to `findings_`.
+  SharedRefusal last_refusal_;
   std::optional<Policy> policy_;
 };
 

@@ -102,7 +102,6 @@ void read_values(const ParsedValues& values, ReportBuilder& builder) {
 
   // An error in a whole document fails the report, but an error in one entry of a list is only a warning.
   if (items.size() == 1 && !values.roots[0].is_array()) return format_of(items[0])->read(items[0], builder);
-  if (builder.report().findings.empty()) builder.report().findings.reserve(items.size());
   read_items(items, builder);
 }
 

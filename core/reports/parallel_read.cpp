@@ -20,11 +20,9 @@ bool read_piece(std::string_view piece, const Format& format, const std::string&
   try {
     const auto document = parse_piece(piece);
     if (!document) return false;
-    const auto items = document->root().items();
-    part.findings.reserve(items.size());
     ReportBuilder builder(part, root, [&](const std::string&) { clean = false; });
     builder.allow_text_for_piece(piece.size());
-    builder.each(items, [&](Node item) {
+    builder.each(document->root().items(), [&](Node item) {
       if (!format.recognises(item)) fail("it is of another format");
       format.read(item, builder);
     });
@@ -71,9 +69,6 @@ bool read_in_parallel(std::string& bytes, const std::string& root, Report& repor
   if (!clean) return false;
 
   const auto size = std::exchange(bytes, {}).size();
-  std::size_t total = 0;
-  for (const auto& part : parts) total += part.findings.size();
-  report.findings.reserve(total);
   ReportBuilder whole(report, root, {});
   whole.allow_text_for(size);
   for (auto& part : parts) join_part(std::move(part), whole);

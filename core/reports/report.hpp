@@ -145,7 +145,7 @@ struct ReportInfo {
 
 struct Report : ReportInfo {
   std::vector<ReportedFile> files;
-  std::vector<ReportedFinding> findings;
+  BlockList<ReportedFinding> findings;
   std::size_t hidden = 0;      ///< The number of findings that were skipped, such as suppressed ones.
   bool lacks_results = false;  ///< The report has no list of findings, not even an empty one.
 };

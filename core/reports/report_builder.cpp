@@ -44,8 +44,8 @@ std::uint64_t place_digest(std::string_view path, std::uint32_t line) {
 
 /// Sanitizes `text` in place. Most text is already clean and a large report has a lot of it, so the cheap test comes
 /// first.
-void make_one_line(std::string& text) {
-  if (!is_plain_ascii(text) || text.starts_with(' ') || text.ends_with(' ')) text = one_line(without_colours(text));
+void make_one_line(auto& text) {
+  if (!is_plain_ascii(text) || trim(text).size() < text.size()) text = one_line(without_colours(text));
 }
 
 /// Gives each option a unique letter and a label, and sorts the options by letter. A letter that the report chose is
@@ -141,8 +141,8 @@ void ReportBuilder::add(ReportedFinding finding, std::string_view message) {
   if (finding.title.empty()) finding.title = first_line;
   if (finding.description.empty() && (first_line.size() < message.size() || finding.title.size() > max_title))
     finding.description = message;
-  for (auto* text : {&finding.id, &finding.tool, &finding.rule, &finding.title}) make_one_line(*text);
-  for (auto& id : finding.dependencies) make_one_line(id);
+  for (auto* text : {&finding.id, &finding.title}) make_one_line(*text);
+  for (auto* name : {&finding.tool, &finding.rule}) make_one_line(*name);
   if (finding.title.empty()) finding.title = finding.rule.empty() ? "Finding without a message" : finding.rule;
   if (finding.title.size() > max_title) finding.title = shortened(finding.title, max_title);
   if (!finding.description.empty()) finding.description = printable(trim(without_colours(finding.description)));

@@ -1,16 +1,20 @@
 #include "core/reports/tool_severity.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "core/base/strings.hpp"
-#include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 
 std::optional<Severity> parse_tool_level(std::string_view level) {
-  static const BytePattern low("(?i)^(?:info|information|notice|hint|advice|convention|refactor|suggestion|[cri])$");
-  static const BytePattern high("(?i)^(?:severe|failure|[efs])$");
-  if (matches(level, low)) return Severity::low;
-  if (matches(level, high)) return Severity::high;
-  return same_name(level, "w") ? Severity::medium : parse_severity(level);
+  const auto is_level = [&](std::string_view word) { return same_name(word, level); };
+  constexpr auto low = std::to_array<std::string_view>(
+      {"info", "information", "notice", "hint", "advice", "convention", "refactor", "suggestion", "c", "r", "i"});
+  if (std::ranges::any_of(low, is_level)) return Severity::low;
+  if (std::ranges::any_of(std::to_array<std::string_view>({"severe", "failure", "e", "f", "s"}), is_level))
+    return Severity::high;
+  return is_level("w") ? Severity::medium : parse_severity(level);
 }
 
 }  // namespace fixwright

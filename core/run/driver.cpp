@@ -18,7 +18,7 @@ Strings paths_of(const Schedule& schedule) {
   DistinctPaths distinct;
   Strings undone;
   for (const auto& task : schedule.tasks) {
-    for (const auto& target : task.targets) distinct.add(target.finding->files);
+    for (const auto& target : task.targets) distinct.add(target.finding->files());
     if (const auto* undo = task.undo()) {
       for (const auto& file_fix : undo->entry->parts) undone.push_back(file_fix.path);
     }

@@ -52,7 +52,7 @@ std::vector<FormerFinding> former_findings(const RepoState& state) {
   return findings;
 }
 
-void remember_former_findings(const RepoState& state, const std::string& source, std::span<const Finding> earlier) {
+void remember_former_findings(const RepoState& state, const std::string& source, const Findings& earlier) {
   constexpr std::size_t max_kept = 1000;
   // An edited file has a follower. The findings are stored at their places in HEAD, so that no other text need be kept.
   std::unordered_map<std::string_view, std::optional<PlaceFollower>> followers;

@@ -17,7 +17,7 @@ struct FormerFinding {
 };
 
 /// Stores those findings of the source's earlier scan whose files have had uncommitted edits since.
-void remember_former_findings(const RepoState& state, const std::string& source, std::span<const Finding> earlier);
+void remember_former_findings(const RepoState& state, const std::string& source, const Findings& earlier);
 
 std::vector<FormerFinding> former_findings(const RepoState& state);
 

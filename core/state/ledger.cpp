@@ -16,8 +16,11 @@ std::optional<LedgerEntry> parse_line(std::string_view line) {
     const auto node = document->root();
     LedgerEntry entry{node["name"].text(),  read_stored_id(node["commit"]), {}, node["scope"].text(),
                       node["title"].text(), node["undoes"].text(),          {}};
-    for (const auto finding : node["findings"].items())
-      entry.findings.push_back({finding["id"].text(), finding["key"].text(), finding["title"].text()});
+    for (const auto finding : node["findings"].items()) {
+      const auto key = Digest::parse(finding["key"].view());
+      if (!key) return std::nullopt;
+      entry.findings.push_back({finding["id"].text(), *key, finding["title"].text()});
+    }
     for (const auto part : node["parts"].items()) entry.parts.push_back(StoredFix::read(part));
     entry.branch = node["branch"].text();
     if (node["base"].view() == "index") entry.base = Layer::index;
@@ -32,8 +35,8 @@ std::optional<LedgerEntry> parse_line(std::string_view line) {
 /// The index is saved only when it gains this many slots. Parsing fewer from the ledger is just as fast.
 constexpr std::size_t slots_worth_saving = 1000;
 
-std::uint32_t hash_of_finding(std::string_view key) {
-  return static_cast<std::uint32_t>(Digest().add("finding").add(key).value());
+std::uint32_t hash_of_finding(Digest key) {
+  return static_cast<std::uint32_t>(Digest().add("finding").add(key.hex()).value());
 }
 std::uint32_t hash_of_text(std::string_view path, std::string_view baseline) {
   return static_cast<std::uint32_t>(Digest().add(path).add(baseline).value());
@@ -69,7 +72,7 @@ void LedgerAddition::add(const LedgerEntry& entry) {
     out.field_if_any("title", entry.title).field_if_any("undoes", entry.undoes).field_if_any("branch", entry.branch);
     if (entry.base != Layer::head) out.field("base", entry.base == Layer::index ? "index" : "worktree");
     out.key("findings").objects(entry.findings, [&](const auto& finding) {
-      out.field("id", finding.id).field("key", finding.key).field_if_any("title", finding.title);
+      out.field("id", finding.id).field("key", finding.key.hex()).field_if_any("title", finding.title);
     });
     out.key("parts").array(entry.parts, [&](const StoredFix& part) { part.write(out); });
   });
@@ -177,7 +180,7 @@ Ledger::Entries Ledger::look_up(std::uint32_t hash, const std::function<bool(con
   return found;
 }
 
-Ledger::Entries Ledger::for_finding(const std::string& key) const {
+Ledger::Entries Ledger::for_finding(Digest key) const {
   if (empty()) return {};
   return look_up(hash_of_finding(key), [&](const LedgerEntry& entry) {
     return entry.undoes.empty() && std::ranges::count(entry.findings, key, &LedgerEntry::FixedFinding::key) > 0;

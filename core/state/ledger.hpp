@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/base/digest.hpp"
 #include "core/git/repository.hpp"
 #include "core/model/destination.hpp"
 #include "core/state/ledger_index.hpp"
@@ -20,7 +21,7 @@ struct LedgerEntry {
   /// A finding that the fix addresses.
   struct FixedFinding {
     std::string id;
-    std::string key;
+    Digest key;
     std::string title;  ///< Empty if it is the title of the entry.
   };
 
@@ -61,7 +62,7 @@ public:
   /// Returns the entries that have been parsed, oldest first. They include all that any look-up has returned.
   Entries read_so_far() const;
   /// These two return fixes only, not undos, oldest first.
-  Entries for_finding(const std::string& key) const;
+  Entries for_finding(Digest key) const;
   Entries for_text(const std::string& path, const std::string& baseline) const;
   Entries undos_of(const LedgerEntry& entry) const;
 
@@ -92,6 +93,8 @@ public:
   explicit LedgerAddition(std::size_t expected);
 
   void add(const LedgerEntry& entry);
+  /// Does part of the work of `append_to` in advance.
+  void sort_for_index() { LedgerIndex::sort(slots_); }
   /// Returns the lines of the entries, and leaves none in this object.
   std::string finish();
   void append_to(const StateDirectory& directory);

@@ -60,9 +60,14 @@ std::span<const LedgerIndex::Slot> LedgerIndex::find(std::uint32_t hash) const {
   return {found.begin(), found.end()};
 }
 
+void LedgerIndex::sort(std::vector<Slot>& slots) {
+  const auto order = [](const Slot& slot) { return std::uint64_t{slot.hash} << 32U | slot.offset; };
+  if (!std::ranges::is_sorted(slots, {}, order)) std::ranges::sort(slots, {}, order);
+}
+
 void LedgerIndex::extend(std::vector<Slot> slots, std::uint64_t size) {
   for (auto& slot : slots) slot.offset += static_cast<std::uint32_t>(covered_);
-  std::ranges::sort(slots, {}, [](const Slot& slot) { return std::uint64_t{slot.hash} << 32U | slot.offset; });
+  sort(slots);
   slots.erase(std::unique(slots.begin(), slots.end()), slots.end());
   const auto first_new = slots_.insert(slots_.end(), slots.begin(), slots.end());
   std::inplace_merge(slots_.begin(), first_new, slots_.end());

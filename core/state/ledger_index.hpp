@@ -36,6 +36,9 @@ public:
   /// Indexes the next `size` bytes of the ledger. The offsets in `slots` are relative to the first of those bytes.
   void extend(std::vector<Slot> slots, std::uint64_t size);
 
+  /// Puts slots into the order of the index. `extend` does that too, but this lets another thread do the work.
+  static void sort(std::vector<Slot>& slots);
+
 private:
   std::vector<Slot> slots_;
   std::uint64_t covered_ = 0;

@@ -170,7 +170,7 @@ private:
 
   const RepoState& state_;
   const Catalog& catalog_;
-  std::span<const Finding> findings_ = catalog_.findings;
+  const Findings& findings_ = catalog_.findings;
   std::span<const DismissedPlace> dismissed_;
   const MatchDismissals& match_in_;
   DismissalMatches matches_;

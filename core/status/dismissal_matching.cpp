@@ -30,8 +30,7 @@ std::string file_key(const FindingAnchor& anchor) {
 /// Returns the findings whose `file_key` is in `keys`. Two reports may have seen different versions of a file. Each
 /// version is a group of its own, or a finding would count as a look-alike of itself. Paths in titles are made relative
 /// to `root`, if that is given.
-std::vector<FileFindings> findings_by_file(std::span<const Finding> findings, const auto& keys,
-                                           const std::string& root = {}) {
+std::vector<FileFindings> findings_by_file(const Findings& findings, const auto& keys, const std::string& root = {}) {
   std::vector<FileFindings> files;
   if (keys.empty()) return files;
   std::map<std::pair<std::string, std::string>, std::size_t> positions;
@@ -49,10 +48,10 @@ std::vector<FileFindings> findings_by_file(std::span<const Finding> findings, co
   for (FindingIndex index = 0; index < findings.size(); ++index) {
     const auto& finding = findings[index];
     const auto title = identifying_title(finding);
-    if (!finding.former_path.empty()) {
+    if (!finding.former_path().empty()) {
       // The finding may have been dismissed before its file was moved.
       auto before_move = FindingAnchor::of(finding);
-      before_move.path = finding.former_path;
+      before_move.path = finding.former_path();
       add(index, std::move(before_move));
     }
     if (!has_arbitrary_place(finding.rule, title) && !keys.contains(printable(finding.place.path))) continue;
@@ -156,7 +155,7 @@ private:
 
 }  // namespace
 
-Fingerprints fingerprints_to_store(std::span<const Finding> findings, const FindingIndexes& chosen) {
+Fingerprints fingerprints_to_store(const Findings& findings, const FindingIndexes& chosen) {
   std::set<std::string> paths;
   for (const auto index : chosen) paths.insert(file_key(FindingAnchor::of(findings[index])));
   std::unordered_map<FindingIndex, Fingerprint> by_finding;
@@ -180,8 +179,7 @@ DismissalMatches match_dismissals(const Dismissals& dismissals, const Catalog& c
   return matches;
 }
 
-DismissalMatches match_dismissals(const SharedDismissals& shared, std::span<const Finding> findings,
-                                  const std::string& root) {
+DismissalMatches match_dismissals(const SharedDismissals& shared, const Findings& findings, const std::string& root) {
   FindingAnchors anchors;
   for (const auto& entry : shared.entries)
     anchors.push_back({entry.tool, entry.rule, without_root(entry.title, root), entry.file});

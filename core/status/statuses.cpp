@@ -42,7 +42,7 @@ Status status_of(const Finding& finding, AppliedFixes& applied_fixes, const Repo
 
 Statuses statuses_of(const RepoState& state, const Catalog& catalog) {
   DistinctPaths distinct;
-  for (const auto& finding : catalog.findings) distinct.add(finding.files);
+  for (const auto& finding : catalog.findings) distinct.add(finding.files());
   state.prefetch_attributes(distinct.paths());
 
   AppliedFixes applied_fixes(state, catalog.findings);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -74,7 +76,8 @@ private:
   Text base_;
   Replacements parts_;
   bool has_inferred_ = false;
-  std::vector<std::ptrdiff_t> growth_;  ///< For each part, the bytes that it and all earlier parts add to the text.
+  /// For each part, the bytes that it and all earlier parts add to the text. Most changes have one part.
+  boost::container::small_vector<std::ptrdiff_t, 1> growth_;
 };
 
 }  // namespace fixwright

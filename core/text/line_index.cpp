@@ -40,6 +40,11 @@ LineIndex::LineIndex(Text text, Counting counting) : text_(std::move(text)), uni
   }
   for (std::size_t at = 0, units = 0, line_start = 0; at < bytes.size();) {
     if (at == starts_.back()) line_start = units;
+    // Most characters are one byte and one unit, and end no line.
+    const auto* const special = std::find_if(&bytes[at], &bytes.back(), [](char c) { return c < ' ' || c > '~'; });
+    const auto plain = static_cast<std::size_t>(special - &bytes[at]);
+    at += plain;
+    units += plain;
     const auto point = first_code_point(bytes.substr(at));
     at += point.bytes;
     const auto width = units_of(point, unit_, units - line_start);

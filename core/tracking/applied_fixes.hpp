@@ -29,7 +29,8 @@ class AppliedFixes : private RelatedFixes {
 public:
   /// The tracker also recognises the fixes of `findings` where someone else has applied them. `findings` must outlive
   /// this object.
-  AppliedFixes(RepoState state, std::span<const Finding> findings) : state_(std::move(state)), findings_(findings) {}
+  AppliedFixes(RepoState state, const Findings& findings) : state_(std::move(state)), findings_(findings) {}
+  AppliedFixes(RepoState state, Findings&& findings) = delete;
   AppliedFixes(const AppliedFixes&) = delete;
   AppliedFixes& operator=(const AppliedFixes&) = delete;
   ~AppliedFixes() override = default;
@@ -98,7 +99,7 @@ private:
   void read_history();
 
   RepoState state_;
-  std::span<const Finding> findings_;
+  const Findings& findings_;
   std::optional<std::unordered_map<std::string, FileFixes>> offered_by_path_;
   /// For each recorded commit, whether HEAD descends from it and `git revert` has not reverted it.
   std::unordered_map<ObjectId, bool> is_in_history_;

@@ -15,8 +15,12 @@ bool same_text(const Text& left, const Text& right) {
 }  // namespace
 
 Tracker::FixHistory& Tracker::history_of(const FileFix& fix) {
-  const auto [found, is_new] = histories_[fix.path()].try_emplace(fix.baseline().id());
+  // Consecutive fixes are usually for the same text.
+  if (last_ && last_->path == fix.path() && last_->baseline_id == fix.baseline().id()) return *last_->history;
+  const auto by_baseline = histories_.try_emplace(fix.path()).first;
+  const auto [found, is_new] = by_baseline->second.try_emplace(fix.baseline().id());
   if (is_new) found->second.recorded = related_.recorded(fix);
+  last_ = {by_baseline->first, found->first, &found->second};
   return found->second;
 }
 

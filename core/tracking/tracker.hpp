@@ -86,12 +86,19 @@ private:
     bool is_undo = false;
   };
 
+  struct LastLookUp {
+    std::string_view path;
+    std::string_view baseline_id;
+    FixHistory* history;
+  };
+
   FixHistory& history_of(const FileFix& fix);
   Alignment& align(const FileFix& fix, const Text& target, Layer layer);
 
   RelatedFixes& related_;
   /// The keys are a path, and then the id of a baseline.
   std::unordered_map<std::string, std::map<std::string, FixHistory>> histories_;
+  std::optional<LastLookUp> last_;
   std::vector<Note> notes_;
 };
 

@@ -35,7 +35,7 @@ bool SeenChanges::exist_for(const Finding& finding, const Option& option) {
 }
 
 bool SeenChanges::remain_for(const Finding& finding) const {
-  return std::ranges::any_of(finding.files, [&](const std::string& path) { return has_changes_now(path); });
+  return std::ranges::any_of(finding.files(), [&](const std::string& path) { return has_changes_now(path); });
 }
 
 bool SeenChanges::is_on_uncommitted_line(const Finding& finding) {

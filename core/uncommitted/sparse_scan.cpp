@@ -46,7 +46,7 @@ Strings digests_of_fixes(const Finding& finding) {
   return digests;
 }
 
-bool have_same_findings(const FindingAnchors& sparse, const std::vector<Finding>& whole, const std::string& root) {
+bool have_same_findings(const FindingAnchors& sparse, const Findings& whole, const std::string& root) {
   const auto anchors = comparable_anchors(whole, root);
   const auto matches = match(sparse, anchors);
   const auto are_equal = [&](Matches::Pair pair) {

@@ -139,9 +139,9 @@ std::optional<Suppression> hidden_code_in(const Patch& patch, const Place& place
   const auto after = occurrences_of(flagged, place.path, code_lines(place.path, own->second.after));
   if (after.active >= before.active) return std::nullopt;
   if (after.inactive > before.inactive)
-    return Suppression{"puts the flagged line into a comment or a string in " + place.path};
+    return Suppression{"puts the flagged line into a comment or a string in " + place.path.str()};
   if (after.dead > before.dead)
-    return Suppression{"puts the flagged line into a branch that never runs in " + place.path};
+    return Suppression{"puts the flagged line into a branch that never runs in " + place.path.str()};
   if (const auto path = file_moved_to(patch, place.path, reported, index))
     return Suppression{fmt::format("moves the flagged line unchanged to {}, where it is not reported", *path)};
   return std::nullopt;

@@ -18,7 +18,7 @@ std::string option_preview(const FindingQuestions& questions, FindingIndex index
   constexpr std::size_t max_lines = 40;
   const auto& finding = questions.snapshot.catalog()->findings[index];
   if (option.is_prose_only()) {
-    const auto* fixer = questions.snapshot.config().fixer_for(finding.rule, finding.files);
+    const auto* fixer = questions.snapshot.config().fixer_for(finding.rule, finding.files());
     if (fixer == nullptr) return paint(Colour::dim, "It has no edits, so it needs --fixer.") + '\n';
     return paint(Colour::dim, fmt::format("The fixer `{}` makes the edits.", fixer->name)) + '\n';
   }

@@ -95,8 +95,10 @@ void print_next_steps(const FixRequest& request, const FixResult& result) {
 
 /// Lists the findings that fail the gate and the sources that could not run, and returns the exit status.
 int gate_status(const FixResult& result, const Arguments& arguments) {
-  if (result.gate && !result.gate->failing.empty() && arguments.format == "text" && result.summary)
-    print_prose('\n' + finding_lines(result.snapshot->list(result.gate->failing)));
+  if (result.gate && !result.gate->failing.empty() && arguments.format == "text" && result.summary) {
+    print("\n");
+    print_findings(result.snapshot->list(result.gate->failing));
+  }
   try {
     if (result.scan_error) throw Error(*result.scan_error);
     return report_gate(result.gate, arguments);

@@ -25,14 +25,19 @@ void print_list(const FindingsSnapshot& snapshot, const FindingIndexes& findings
   }
   const auto rows = snapshot.list(findings);
   const auto& base = arguments.request.filter.new_since;
-  if (format != "text") {
+  if (format == "json" && !arguments.by_rule) {
+    print(to_json(rows, render, JsonWriter().stream_to(print)));
+  } else if (format != "text") {
     print_data(arguments.by_rule ? to_json(count_by_rule(rows)) : to_json(rows, render), format);
   } else if (arguments.request.overrides.staged && findings.empty()) {
     print_prose("The staged changes add no new findings.\n");
   } else if (!base.empty() && findings.empty()) {
     print_prose(fmt::format("No new findings since {}.\n", base));
+  } else if (arguments.by_rule) {
+    print_prose(rules_text(count_by_rule(rows)));
   } else {
-    print_prose(arguments.by_rule ? rules_text(count_by_rule(rows)) : list_text(rows));
+    print_findings(rows);
+    print_prose(list_totals(rows));
   }
 }
 

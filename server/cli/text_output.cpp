@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <span>
+#include <utility>
 
 #include "core/base/unicode.hpp"
 #include "core/data/yaml.hpp"
@@ -201,13 +202,14 @@ std::string indented(std::string_view text, std::string_view indent) {
   return result;
 }
 
-std::string finding_lines(const FindingList& list) {
+void print_findings(const FindingList& list) {
+  constexpr std::size_t part_size = 64U << 10U;
   std::map<std::string_view, std::vector<const FindingList::Row*>> by_file;
   for (const auto& row : list.rows) by_file[row.finding.place.path].push_back(&row);
   std::string text;
   for (auto& [path, rows] : by_file) {
     std::ranges::stable_sort(rows, {}, &FindingList::Row::line);
-    const auto& problem = rows[0]->finding.path_problem;
+    const auto& problem = rows[0]->finding.path_problem();
     text += paint(Colour::bold, path.empty() ? "(no file)" : one_line(path)) +
             (problem ? paint(Colour::yellow, "  " + problem->message(render)) : "") + '\n';
     std::size_t width = 0;
@@ -216,15 +218,15 @@ std::string finding_lines(const FindingList& list) {
       text += fmt::format("{:>6}  {}  {:<{}}  {}  [{}]\n", row->line == 0 ? "" : std::to_string(row->line),
                           painted_severity(row->finding.severity, severity_width), row->finding.id, width,
                           shortened(row->finding.title, 100), status_or_options(*row));
+      if (text.size() >= part_size) print_prose(std::exchange(text, {}));
     }
     text += '\n';
   }
-  return text;
+  print_prose(text);
 }
 
-std::string list_text(const FindingList& list) {
-  auto text = finding_lines(list);
-  text += status_totals(list);
+std::string list_totals(const FindingList& list) {
+  auto text = status_totals(list);
   if (list.catalog.hidden > 0) {
     text += fmt::format(" Not listed: {} that the report marks as suppressed, resolved or out of scope.",
                         list.catalog.hidden);

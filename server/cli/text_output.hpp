@@ -11,9 +11,9 @@
 // Renders results as text for a terminal.
 namespace fixwright::cli {
 
-/// Lists the findings by file. `list_text` adds their totals.
-std::string finding_lines(const FindingList& list);
-std::string list_text(const FindingList& list);
+/// Prints the findings by file, a part at a time, since there may be millions.
+void print_findings(const FindingList& list);
+std::string list_totals(const FindingList& list);
 std::string rules_text(const std::vector<RuleCount>& counts);
 std::string plan_text(const PlanResult& result);
 std::string diagnosis_text(const Diagnosis& diagnosis);

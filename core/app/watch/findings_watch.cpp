@@ -60,14 +60,14 @@ Strings missing_among(Strings paths) {
 
 /// Returns whether a finding's file or a fix's text was not found, or the file has gone since. Another commit may bring
 /// it, or it may have been moved.
-bool has_unlocated(const std::vector<Finding>& findings, const std::string& root) {
+bool has_unlocated(const Findings& findings, const std::string& root) {
   std::set<std::string_view> seen;
   const auto has_gone = [&](const Place& place) {
     return place.resolved && seen.insert(place.path).second && !exists(join_path(root, place.path));
   };
   const auto is_stale = [](const Option& option) { return option.problem && option.problem->code == Code::stale; };
   return std::ranges::any_of(findings, [&](const Finding& finding) {
-    return finding.path_problem || has_gone(finding.place) || std::ranges::any_of(finding.options, is_stale);
+    return finding.path_problem() || has_gone(finding.place) || std::ranges::any_of(finding.options, is_stale);
   });
 }
 

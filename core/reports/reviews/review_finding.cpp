@@ -81,11 +81,6 @@ public:
     const auto source = field({"source"}).view();
     finding_.tool = field({"tool"}).text();
     if (finding_.tool.empty()) finding_.tool = source.starts_with("tool:") ? source.substr(5) : context_.tool;
-    for (const auto& ids : field({"fix_dependencies", "depends_on"}).texts()) {
-      for (const auto id : split(ids, ',')) {
-        if (!trim(id).empty()) finding_.dependencies.emplace_back(trim(id));
-      }
-    }
     read_places();
     read_options();
     if (finding_.options.empty() && (finding_.places.empty() || finding_.places[0].region.line == 0) &&
@@ -201,6 +196,11 @@ private:
       review->suggested_fix = strategy;
     review->root_cause = as_prose(field({"root_cause"})["description"].otherwise(field({"root_cause"})));
     review->evidence = as_prose(field({"evidence"}));
+    for (const auto& ids : field({"fix_dependencies", "depends_on"}).texts()) {
+      for (const auto id : split(ids, ',')) {
+        if (!trim(id).empty()) review->dependencies.push_back(one_line(without_colours(trim(id))));
+      }
+    }
     for (auto* text : {&review->suggested_fix, &review->root_cause, &review->evidence}) *text = printable(trim(*text));
     for (const auto* key : {"dimension", "description", "location", "suggested_fix", "fix_strategy", "fix_complexity",
                             "fix_dependencies", "root_cause", "optimization"}) {

@@ -152,7 +152,6 @@ void read_sarif_log(Node log, ReportBuilder& builder) {
     report_run_problems(run, builder);
     RunReader reader(run, builder);
     const auto results = run["results"].items();
-    if (builder.report().findings.empty()) builder.report().findings.reserve(results.size());
     builder.each(results, [&](Node result) { reader.read(result); });
   }
 }

@@ -31,7 +31,7 @@ void read_message(Node message, FileNumber file, bool fixed_already, ReportBuild
   if (finding.rule.empty()) finding.rule = message["fatal"].boolean().value_or(false) ? "parse-error" : "eslint";
   finding.severity = message["severity"].integer() == 2 ? Severity::high : tool_severity(message["severity"].view());
   if (message["ruleId"] && !contains(finding.rule, "/")) {
-    finding.rule_info = builder.rule_link(finding.rule, "https://eslint.org/docs/latest/rules/" + finding.rule);
+    finding.rule_info = builder.rule_link(finding.rule, "https://eslint.org/docs/latest/rules/" + finding.rule.str());
   }
   finding.places.push_back({file, Region::of_lines(eslint_counting, message["line"], message["column"],
                                                    message["endLine"], message["endColumn"])});

@@ -47,7 +47,7 @@ void read_gcc_diagnostic(Node diagnostic, ReportBuilder& builder) {
   finding.tool = "gcc";
   finding.rule = diagnostic["option"].otherwise(diagnostic["kind"]).text();
   // A finding id that began with a dash would be taken for a flag on the command line.
-  if (finding.rule.starts_with('-')) finding.rule.erase(0, 1);
+  if (finding.rule.starts_with("-")) finding.rule = finding.rule.str().substr(1);
   finding.severity = tool_severity(diagnostic["kind"].view(), Severity::high);
   finding.rule_info = builder.rule_link(finding.rule, diagnostic["option_url"].view());
   add_places(diagnostic, finding.places, {});

@@ -69,7 +69,7 @@ bool complete_checkstyle(const LinterEntry& /*entry*/, ReportedFinding& finding,
   // Many tools write this format, but only Checkstyle and ShellCheck expand tabs when they count columns.
   const bool is_own = finding.rule.starts_with("com.puppycrawl.");
   if (is_own || finding.rule.starts_with("ShellCheck.")) primary_place(finding).region.counting.unit = Unit::cell;
-  if (is_own) finding.rule.erase(0, finding.rule.rfind('.') + 1);
+  if (is_own) finding.rule = finding.rule.str().substr(finding.rule.str().rfind('.') + 1);
   return true;
 }
 

@@ -42,7 +42,7 @@ void read_comment(Node comment, std::string_view unsupported_reason, ReportBuild
   finding.tool = "shellcheck";
   finding.rule = "SC" + comment["code"].text();
   finding.severity = tool_severity(comment["level"].view());
-  finding.rule_info = builder.rule_link(finding.rule, "https://www.shellcheck.net/wiki/" + finding.rule);
+  finding.rule_info = builder.rule_link(finding.rule, "https://www.shellcheck.net/wiki/" + finding.rule.str());
   const auto file = builder.file(comment["file"].view());
   finding.places.push_back({file, region_of_comment(comment)});
   ReportedOption option{{.label = "Apply ShellCheck's fix"}, {}, std::string(unsupported_reason)};

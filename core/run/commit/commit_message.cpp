@@ -79,8 +79,8 @@ std::string body_for_one(const TaskResult& fix) {
   const auto& finding = *target.finding;
   const auto place = finding.place.where();
   auto body = paragraph(fmt::format("Found by {}{}{}{} ({}): {}", finding.tool,
-                                    finding.rule.empty() ? "" : " as " + finding.rule, place.empty() ? "" : " in ",
-                                    place, name(finding.severity), target.title()));
+                                    finding.rule.empty() ? "" : " as " + finding.rule.str(),
+                                    place.empty() ? "" : " in ", place, name(finding.severity), target.title()));
   if (target.description() != target.title())
     body += finding.review && finding.tool == "review" ? prose_of(target) : paragraph(target.description());
   const auto* option = target.option;
@@ -95,7 +95,7 @@ std::string body_for_one(const TaskResult& fix) {
 std::string summary_by_rule(const Targets& targets) {
   std::map<std::string, Targets> by_rule;
   for (const auto& target : targets)
-    by_rule[std::string(trim(target.finding->tool + ' ' + target.finding->rule))].push_back(target);
+    by_rule[std::string(trim(target.finding->tool.str() + ' ' + target.finding->rule.str()))].push_back(target);
   std::vector<std::pair<std::string, Targets>> rules(by_rule.begin(), by_rule.end());
   std::ranges::stable_sort(rules, std::greater(), [](const auto& rule) { return rule.second.size(); });
   std::string rows;

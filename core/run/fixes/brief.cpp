@@ -148,12 +148,12 @@ void write_finding(const Target& target, const std::string& cwd, PlaceFollower* 
   const auto& option = *target.option;
   const auto& review = finding.review_or_empty();
   const auto relative_place = place_from(cwd, finding.place);
-  const auto files = paths_from(cwd, finding.files);
+  const auto files = paths_from(cwd, finding.files());
   const auto line = code != nullptr ? code->line_of(finding.place) : finding.place.line;
   prose += fmt::format("{}# Fix {}: {}\n\nSeverity: {}\nFrom: {} {}\n", prose.empty() ? "" : "\n", finding.id,
                        target.title(), name(finding.severity), finding.tool, finding.rule);
   if (!finding.place.path.empty()) prose += fmt::format("Place: {}\n", relative_place.where(line));
-  if (finding.files.size() > 1) prose += fmt::format("Files: {}\n", join(files, ", "));
+  if (finding.files().size() > 1) prose += fmt::format("Files: {}\n", join(files, ", "));
   if (target.has_suggestions()) {
     prose += fmt::format("{}\n", suggestion_rules);
   } else {

@@ -10,7 +10,7 @@ namespace fixwright {
 
 Result<const Fix*> FixProvider::from_fixer(TaskResult& task_result) {
   const auto& task = *task_result.task;
-  if (const auto& problem = task.targets[0].finding->path_problem; problem && problem->code == Code::unsafe_path)
+  if (const auto& problem = task.targets[0].finding->path_problem(); problem && problem->code == Code::unsafe_path)
     return *problem;
   if (options_.purpose == Purpose::preview) {
     task_result.warnings = {fmt::format("the fixer `{}` would run", task.fixer()->name)};
@@ -24,15 +24,15 @@ Result<const Fix*> FixProvider::from_fixer(TaskResult& task_result) {
 }
 
 Result<const Fix*> FixProvider::from_user(const Finding& finding) {
-  if (finding.files.empty()) {
-    if (finding.path_problem) return *finding.path_problem;
+  if (finding.files().empty()) {
+    if (finding.path_problem()) return *finding.path_problem();
     return Refusal{Code::unsupported,
                    "the finding names no file, so fixwright cannot tell which of your changes fix it. Stage them and "
                    "run `fixwright commit`"};
   }
   if (options_.hunks == Hunks::near) return from_user_near(finding.place);
   Patch patch;
-  for (const auto& path : finding.files) {
+  for (const auto& path : finding.files()) {
     const auto working = stack_.differing_text(Layer::working, path);
     if (!working) continue;
     auto& file = patch[path];
@@ -40,7 +40,7 @@ Result<const Fix*> FixProvider::from_user(const Finding& finding) {
     if (!file.before) file.executable = file_info(join_path(stack_.state().root(), path)).executable();
   }
   if (patch.empty())
-    return Refusal{Code::no_fix, fmt::format("you have no uncommitted changes in {}", join(finding.files, ", "))};
+    return Refusal{Code::no_fix, fmt::format("you have no uncommitted changes in {}", join(finding.files(), ", "))};
   return keep(patch);
 }
 

@@ -56,7 +56,7 @@ FixerRun run_fixer(const FixerInvocation& invocation, const Snapshot& tree, Chec
     rules.insert(target.finding->rule);
   }
   const auto& brief = invocation.brief;
-  if (takes_files(fixer) && files.empty() && finding.path_problem) return {*finding.path_problem};
+  if (takes_files(fixer) && files.empty() && finding.path_problem()) return {*finding.path_problem()};
   tree.check_out(checkout);
   const auto start = checkout.staged_tree();
   const auto brief_path = checkout.directory() + "/.git/fixwright/brief";

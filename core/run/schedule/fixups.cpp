@@ -14,7 +14,7 @@ bool is_folded_by_rebase(std::string_view subject) {
 
 }  // namespace
 
-Fixups::Fixups(const RepoState& state, ObjectId base, std::span<const Finding> findings)
+Fixups::Fixups(const RepoState& state, ObjectId base, const Findings& findings)
     : state_(state), base_(std::move(base)), applied_fixes_(state, findings) {
   const auto log =
       state.workspace().repository().git().output({"log", "--no-merges", "--no-show-signature", "--encoding=UTF-8",

@@ -14,7 +14,7 @@ namespace fixwright {
 class Fixups {
 public:
   /// `base` is the commit that the branch started from.
-  Fixups(const RepoState& state, ObjectId base, std::span<const Finding> findings);
+  Fixups(const RepoState& state, ObjectId base, const Findings& findings);
 
   /// Returns a subject such as "fixup! feat: add the parser". Returns an empty string unless one commit of the branch
   /// wrote the lines of all the task's findings, and all the lines that its edits replace.

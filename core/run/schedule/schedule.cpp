@@ -1,5 +1,7 @@
 #include "core/run/schedule/schedule.hpp"
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -32,7 +34,7 @@ std::vector<const Choice*> in_landing_order(const Catalog& catalog, const Select
 }
 
 std::string rule_key(const Finding& finding) {
-  return finding.tool + ' ' + finding.rule_or_id();
+  return finding.tool.str() + ' ' + finding.rule_or_id();
 }
 
 /// Tasks with equal keys share a unit.
@@ -110,7 +112,7 @@ private:
   TaskSource source_of(const Choice& choice) const {
     if (choice.option == nullptr) return Task::OwnChanges{schedule_.own_fix};
     const auto& finding = catalog_.findings[choice.finding];
-    const auto* fixer = choice.needs_fixer() ? config_.fixer_for(finding.rule, finding.files) : nullptr;
+    const auto* fixer = choice.needs_fixer() ? config_.fixer_for(finding.rule, finding.files()) : nullptr;
     if (fixer != nullptr) return Task::FixerCall{fixer};
     return Task::Edits{choice.option};
   }
@@ -125,7 +127,7 @@ private:
     if (call == nullptr || call->fixer->group == Grouping::finding || !finding.place.resolved) return nullptr;
     // A group lands at the position of its first finding, which may be before this finding's prerequisites.
     if (!catalog_.plan.slots[choice.finding].dependencies.empty()) return nullptr;
-    const auto group = call->fixer->group == Grouping::file ? finding.place.path : rule_key(finding);
+    const auto group = call->fixer->group == Grouping::file ? finding.place.path.str() : rule_key(finding);
     return &by_group_[call->fixer->name + '\n' + finding.review_or_empty().evaluation_check + '\n' + group];
   }
 
@@ -167,7 +169,7 @@ private:
   const Config& config_;
   Schedule& schedule_;
   std::vector<Task*> task_of_;  ///< Indexed by finding. It holds null for a finding that is not selected.
-  std::unordered_map<std::uint64_t, Task*> by_fix_{task_of_.size()};
+  boost::unordered_flat_map<std::uint64_t, Task*> by_fix_{task_of_.size()};
   std::unordered_map<std::string, Task*> by_group_;
 };
 
@@ -219,7 +221,7 @@ Schedule make_schedule(const Catalog& catalog, const Selection& selection, const
   Scheduler scheduler(catalog, workspace.config, schedule);
   for (const auto* choice : in_landing_order(catalog, selection, unit_size)) scheduler.add(*choice);
   for (const auto& [index, refusal] : selection.skipped) {
-    if (refusal.code != Code::already_fixed && refusal.code != Code::dismissed) scheduler.add_if_duplicate_fix(index);
+    if (refusal->code != Code::already_fixed && refusal->code != Code::dismissed) scheduler.add_if_duplicate_fix(index);
   }
   scheduler.link_tasks();
   if (fixups != nullptr) {

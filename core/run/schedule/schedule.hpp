@@ -11,7 +11,7 @@ namespace fixwright {
 struct Schedule {
   std::deque<Task> tasks;
   std::vector<CommitUnit> units;  ///< The units land in this order.
-  std::span<const Finding> findings;
+  const Findings& findings = no_findings();
   std::optional<Policy> policy;  ///< The policy that made the unattended choices, whose constraints they must keep.
   Strings evaluation_files;      ///< The files that an evaluator judges a fix by. No fix may change them.
   const OwnFix* own_fix = nullptr;

@@ -39,7 +39,7 @@ using Targets = std::vector<Target>;
 /// Returns each file of the targets' findings once.
 inline Strings files_of(const Targets& targets) {
   DistinctPaths distinct;
-  for (const auto& target : targets) distinct.add(target.finding->files);
+  for (const auto& target : targets) distinct.add(target.finding->files());
   return distinct.paths();
 }
 

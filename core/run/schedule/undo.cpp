@@ -76,7 +76,7 @@ public:
       // A run that made commits may have made fixes in place too, and the user may have typed over all of those.
       if (found) layers_by_base.try_emplace(Layer::working, Layer::working);
     }
-    std::set<std::string> seen;
+    std::set<Digest> seen;
     for (const auto& [entry, found] : fixes) {
       // A fix is recorded again if publishing it has to start over.
       const bool is_repeated = seen.contains(entry->findings[0].key);
@@ -217,7 +217,7 @@ private:
   const RepoState& state_;
   const ReadText& working_text_;
   const Ledger::Entries entries_ = recorded_fixes(state_);
-  AppliedFixes applied_{state_, {}};
+  AppliedFixes applied_{state_, no_findings()};
   std::map<Layer, Schedule> schedules_;
 };
 

@@ -103,7 +103,7 @@ std::optional<Change> Composer::rebase_onto(Draft& later, const FileFix& fix, co
   return std::nullopt;
 }
 
-Result<bool> Composer::fit_into_layers(const FileFix& fix, File& file, std::vector<PlannedEdit>& planned) {
+Result<bool> Composer::fit_into_layers(const FileFix& fix, File& file, PlannedEdits& planned) {
   if (file.fix_digests.contains(fix.digest())) return false;
   auto placed = tracker_.place(fix, file.base.before, base_);
   if (placed.kind == Placement::Kind::present) {
@@ -157,8 +157,8 @@ std::optional<Refusal> Composer::add(const Fix& fix, std::string_view tool) {
 }
 
 std::optional<Refusal> Composer::try_add(const Fix& fix, std::string_view tool) {
-  std::vector<PlannedEdit> planned;
-  std::vector<std::pair<File*, const FileFix*>> changed_files;
+  PlannedEdits planned;
+  boost::container::small_vector<std::pair<File*, const FileFix*>, 1> changed_files;
   for (const auto& file_fix : fix) {
     const auto file = open(file_fix.path());
     if (!file) return file.refusal();

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include <map>
 #include <unordered_set>
 
@@ -82,7 +85,7 @@ private:
     Draft base;
     std::vector<Draft> later_layers;  ///< Only the layers whose text differs from the base.
     std::optional<bool> executable;
-    std::unordered_set<std::uint64_t> fix_digests;
+    boost::unordered_flat_set<std::uint64_t> fix_digests;
   };
   /// An edit that has been found to fit. It is made only when all other edits of its fix fit too.
   struct PlannedEdit {
@@ -90,13 +93,14 @@ private:
     Change change;
     Action action;
   };
+  using PlannedEdits = boost::container::small_vector<PlannedEdit, 2>;
 
   std::optional<Refusal> try_add(const Fix& fix, std::string_view tool);
   Result<File*> open(const std::string& path);
   std::optional<Refusal> clash_with_directories(const std::string& path);
   /// Works out the fix's edit of each layer of one file, and appends those to `planned`. Returns whether the fix is
   /// still needed, which it is not if the file has its result already.
-  Result<bool> fit_into_layers(const FileFix& fix, File& file, std::vector<PlannedEdit>& planned);
+  Result<bool> fit_into_layers(const FileFix& fix, File& file, PlannedEdits& planned);
   /// Returns where the fix is in the working text, or nothing if that text is the same as the base.
   std::optional<Placement> place_in_working_text(const FileFix& fix, const File& file);
   Refusal explain_misplacement(const FileFix& fix, const File& file, Placement::Kind kind);

@@ -77,6 +77,7 @@ std::future<LedgerAddition> ledger_records_of(const Candidate& candidate, const 
     const auto fixes = by_final_fix(candidate);
     LedgerAddition records(fixes.size());
     for (std::size_t i = 0; i < fixes.size(); ++i) records.add(entry_for(fixes[i], base, prefix + std::to_string(i)));
+    records.sort_for_index();
     return records;
   });
 }

@@ -7,7 +7,7 @@
 
 namespace fixwright {
 
-Stack::Stack(BaseTree base, std::span<const Finding> findings, const OwnFix* own_fix)
+Stack::Stack(BaseTree base, const Findings& findings, const OwnFix* own_fix)
     : base_(std::move(base)),
       findings_(findings),
       own_fix_(own_fix),

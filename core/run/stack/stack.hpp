@@ -25,7 +25,7 @@ public:
   enum class FindingState : std::uint8_t { pending, done, failed };
 
   /// `own_fix` is null unless the run commits the user's own change.
-  Stack(BaseTree base, std::span<const Finding> findings, const OwnFix* own_fix);
+  Stack(BaseTree base, const Findings& findings, const OwnFix* own_fix);
 
   const BaseTree& base() const { return base_; }
   const RepoState& state() const { return base_.state(); }
@@ -83,7 +83,7 @@ private:
   void note_in_tracker(const TaskResult& fix);
 
   BaseTree base_;
-  std::span<const Finding> findings_;
+  const Findings& findings_;
   const OwnFix* own_fix_;
   std::optional<AppliedFixes> applied_fixes_;
   std::optional<HiddenChanges> hidden_changes_;  ///< They are read when first needed.

@@ -56,7 +56,7 @@ Diagnosis diagnose_reports(const RepoState& state, const LoadRequest& request) {
   try {
     const auto catalog = load_catalog(state, request);
     const auto unresolved = static_cast<std::size_t>(std::ranges::count_if(
-        catalog.findings, [](const Finding& finding) { return finding.path_problem != nullptr; }));
+        catalog.findings, [](const Finding& finding) { return finding.path_problem() != nullptr; }));
     const auto counts =
         fmt::format("{} in {}", counted(catalog.findings.size(), "finding"), counted(catalog.reports.size(), "report"));
     if (unresolved == 0) return {ok, "reports", counts};

@@ -120,7 +120,7 @@ CommandResult preview_own_fix(CommandContext& context) {
   const auto& snapshot = with_finding != nullptr ? *with_finding : loaded_snapshot(context);
   const auto& finding = snapshot.catalog()->findings[finding_with_id(*snapshot.catalog(), id)];
   Patch patch;
-  for (const auto& path : finding.files) {
+  for (const auto& path : finding.files()) {
     const auto working = context.host.working_text(path, snapshot.disk_text(path));
     if (working != snapshot.head_text(path)) patch[path] = FileChange::between(snapshot.head_text(path), working);
   }

@@ -17,7 +17,7 @@ void write_range(JsonWriter& out, const LineIndex& lines, Range range) {
 }
 
 void write_related(JsonWriter& out, const EditorModel& model, const Finding& finding, PlaceFollower& follower) {
-  out.key("relatedInformation").array(finding.related, [&](const Place& place) {
+  out.key("relatedInformation").array(finding.related, [&](const RelatedPlace& place) {
     if (!place.resolved) return;
     out.object([&] {
       out.field("message", place.note.empty() ? "Related place" : place.note).key("location").object([&] {
@@ -32,7 +32,7 @@ void write_related(JsonWriter& out, const EditorModel& model, const Finding& fin
 
 std::string message_of(const Finding& finding, Status status) {
   auto message = finding.title;
-  if (finding.path_problem) message += fmt::format(" ({})", finding.path_problem->message(render));
+  if (finding.path_problem()) message += fmt::format(" ({})", finding.path_problem()->message(render));
   if (status == Status::stale) message += " (its fix is stale: it no longer fits the code)";
   if (status == Status::fixed) message += " (its fix was taken out of this file)";
   return message;

@@ -14,14 +14,17 @@ namespace {
 /// fingerprints, so their diagnostics are neither rebuilt nor sent again.
 void add_to_fingerprint(Digest& fingerprint, const Finding& finding, Status status) {
   const auto add_place = [&](const Place& place) {
-    fingerprint.add(place.path).add(place.text.id()).add(place.range.begin).add(place.range.end).add(place.note);
+    fingerprint.add(place.path).add(place.text.id()).add(place.range.begin).add(place.range.end);
   };
   fingerprint.add(finding.id).add(finding.tool).add(finding.rule).add(finding.title);
   fingerprint.add(static_cast<std::uint64_t>(finding.severity)).add(static_cast<std::uint64_t>(status));
   if (finding.rule_info) fingerprint.add(finding.rule_info->url);
-  if (finding.path_problem) fingerprint.add(finding.path_problem->cause);
+  if (finding.path_problem()) fingerprint.add(finding.path_problem()->cause);
   add_place(finding.place);
-  std::ranges::for_each(finding.related, add_place);
+  for (const auto& place : finding.related) {
+    add_place(place);
+    fingerprint.add(place.note);
+  }
 }
 
 void add_findings(EditorModel& model, const FindingsSnapshot& snapshot, const EditorModel& previous,
@@ -108,7 +111,7 @@ const FindingsSnapshot* EditorModel::snapshot_with(const std::string& id) const 
 }
 
 bool EditorModel::is_usable(const Finding& finding, const Option& option) const {
-  return !option.problem && (!option.is_prose_only() || config.fixer_for(finding.rule, finding.files) != nullptr);
+  return !option.problem && (!option.is_prose_only() || config.fixer_for(finding.rule, finding.files()) != nullptr);
 }
 
 std::shared_ptr<const EditorModel> refresh_model(const Scope& scope, const EditorModel& previous, Refresh refresh,

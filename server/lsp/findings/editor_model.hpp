@@ -83,7 +83,7 @@ struct EditorModel {
 
 /// Returns the name that the user sees. A generated id means nothing to the user, so the rule is shown in its place.
 inline const std::string& label_of(const Finding& finding) {
-  return finding.has_own_id || finding.rule.empty() ? finding.id : finding.rule;
+  return finding.has_own_id || finding.rule.empty() ? finding.id : finding.rule.str();
 }
 
 /// Returns a newer model than `previous`, or null if nothing has changed. A failure to load is not thrown, but becomes

@@ -29,7 +29,7 @@ std::string hover_text(const EditorModel& model, FindingIndex index, bool markdo
   add("Root cause:", finding.review_or_empty().root_cause);
   add("Suggested fix:", finding.review_or_empty().suggested_fix);
   add("Criterion:", finding.review_or_empty().criterion);
-  add("Depends on:", join(finding.dependencies, ", "));
+  add("Depends on:", join(finding.dependencies(), ", "));
   Strings options;
   for (const auto& option : finding.options) {
     auto remark = option.problem ? option.problem->message(render) : option.description;

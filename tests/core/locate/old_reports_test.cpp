@@ -117,7 +117,7 @@ TEST_CASE("an inserted line that someone has moved is not inserted again") {
 TEST_CASE("locating many files in parallel gives the same result as one at a time") {
   Files files;
   Strings results;
-  for (int i = 0; i < 80; ++i) {
+  for (int i = 0; i < 340; ++i) {
     const auto path = fmt::format("f{}.c", i);
     files[path] = text;
     for (const auto& each : {result("A", path, 2, 1, 1, "first "), result("B", path, 5, 1, 5, "five"),

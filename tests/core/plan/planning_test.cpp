@@ -17,12 +17,12 @@ struct Planned {
   Strings warnings;
 
   void add(const std::string& id, const Strings& files, const Strings& needs = {}, Severity severity = Severity::high) {
-    catalog.by_id[id] = catalog.findings.size();
+    catalog.add_id(id, catalog.findings.size());
     auto& finding = catalog.findings.emplace_back();
     finding.id = id;
-    finding.files = files;
+    finding.about = std::make_shared<FindingFiles>(FindingFiles{files});
     finding.place.path = files.empty() ? "" : files[0];
-    finding.dependencies = needs;
+    finding.set_dependencies(needs);
     finding.severity = severity;
     finding.options.emplace_back();
   }
@@ -128,8 +128,8 @@ std::vector<FindingIndexes> slow_phases(const Catalog& catalog, std::size_t cap)
       std::size_t phase = 0;
       for (const auto& [earlier, its_phase] : placed) {
         const auto& other = catalog.findings[earlier];
-        if (std::ranges::find_first_of(finding.files, other.files) != finding.files.end() ||
-            std::ranges::count(finding.dependencies, other.id) > 0)
+        if (std::ranges::find_first_of(finding.files(), other.files()) != finding.files().end() ||
+            std::ranges::count(finding.dependencies(), other.id) > 0)
           phase = std::max(phase, its_phase + 1);
       }
       while (cap > 0 && phase < phases.size() && phases[phase].size() == cap) ++phase;

@@ -6,12 +6,16 @@
 namespace fixwright::test {
 namespace {
 
+Digest key_of(int number) {
+  return Digest().add(std::to_string(number));
+}
+
 void record(const StateDirectory& directory, int first, int count) {
   LedgerAddition addition(0);
   for (int number = first; number < first + count; ++number) {
     const auto name = std::to_string(number);
     addition.add(
-        {.name = "run." + name, .findings = {{name, "key" + name}}, .parts = {{"f" + name, Action::edit, "ab"}}});
+        {.name = "run." + name, .findings = {{name, key_of(number)}}, .parts = {{"f" + name, Action::edit, "ab"}}});
   }
   addition.append_to(directory);
 }
@@ -31,7 +35,7 @@ TEST_CASE("a long ledger is parsed on demand, and look-ups are right even if its
   repo.sh("cd .git/fixwright && " + damage);
   const Ledger ledger(directory);
   for (int number = 1; number < 905; ++number) {
-    const auto found = ledger.for_finding(fmt::format("key{}", number));
+    const auto found = ledger.for_finding(key_of(number));
     REQUIRE(found.size() == 1);
     CHECK(found[0]->name == fmt::format("run.{}", number));
     CHECK(ledger.for_text(fmt::format("f{}", number), "ab") == found);

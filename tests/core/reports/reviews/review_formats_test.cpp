@@ -170,7 +170,7 @@ TEST_CASE("review: fields with nonstandard names or values are still read") {
       own_format_report("fix_strategy: Return early for an empty cart, root_cause: No guard, depends_on: 'B-1, ,B-2'"));
   CHECK(read.only().review->suggested_fix == "Return early for an empty cart");
   CHECK(read.only().review->root_cause == "No guard");
-  CHECK(read.only().dependencies == Strings{"B-1", "B-2"});
+  CHECK(read.only().review->dependencies == Strings{"B-1", "B-2"});
   CHECK(Read(own_format_report("fix_strategy: Skip")).only().review->skip);
   CHECK(Read(own_format_report("status: false-positive")).hidden == 1);
 }

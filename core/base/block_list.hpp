@@ -1,0 +1,13 @@
+#pragma once
+
+#include <boost/container/deque.hpp>
+
+namespace fixwright {
+
+/// A list for very many large items. Unlike a vector it grows and shrinks a block at a time, so the memory that one
+/// such list gives up can serve the next. Unlike `std::deque` it has large blocks, and moving it cannot throw.
+template <typename Item>
+using BlockList =
+    boost::container::deque<Item, void, boost::container::deque_options_t<boost::container::block_bytes<8192>>>;
+
+}  // namespace fixwright
