@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -22,11 +23,14 @@ namespace fixwright {
 ///
 /// and the user then deletes the second one, the first is still recognised by `above`.
 ///
+/// A dismissal's fingerprint also names the finding's function, and counts only the look-alikes in that function. So a
+/// copy of the code in another function is another finding.
+///
 /// These look-alikes are findings. They are unrelated to `LookAlikes` in core/text, which compares lines for a diff.
 struct Fingerprint {
   std::string words;       ///< See `FindingAnchor::words`.
   std::string code;        ///< The finding's line, with its white space collapsed, and shortened if it is long.
-  std::size_t number = 1;  ///< The finding's position among its look-alikes, counted from the start of the file.
+  std::size_t number = 1;  ///< The finding's position among its look-alikes, in the order of their lines.
   std::size_t count = 1;   ///< The number of look-alikes, including this finding.
   /// Digests of the lines above and below the finding. A digest is empty if a look-alike has the same one.
   std::string above;
@@ -34,8 +38,13 @@ struct Fingerprint {
   /// A digest of the text in the finding's range. It is empty if unknown, since shared dismissals do not record it.
   std::string marked;
   std::string essential_words;  ///< See `FindingAnchor::essential_words`.
+  /// See `scope_at`. It is empty if the finding has no line, or if the look-alikes were counted in the whole file.
+  std::string scope;
+  /// See `surroundings_at`. It is empty if `scope` is, or if an equal finding anywhere in the file has the same.
+  std::string surroundings;
 
-  /// Returns `number`, `count`, `above` and `below` in their stored form, such as "1/2 5c1e0a -".
+  /// Returns `number`, `count`, `above` and `below`, and then any `scope` and `surroundings`, in their stored form. An
+  /// example is "1/2 5c1e0a - parse 77ab01".
   std::string occurrence() const;
   /// Rebuilds a stored fingerprint. `anchor` supplies only the words. An empty `occurrence` means "1/1 - -".
   static Fingerprint of(const FindingAnchor& anchor, std::string_view code, std::string_view occurrence,
@@ -48,19 +57,25 @@ struct Fingerprint {
 };
 using Fingerprints = std::vector<Fingerprint>;
 
-/// Returns a fingerprint for each anchor. `anchors` must hold all findings of their files, to count the look-alikes.
-Fingerprints fingerprints_of(std::span<const FindingAnchor> anchors);
+/// Where a finding's look-alikes are counted.
+enum class CountedIn : std::uint8_t { file, function };
 
-/// Pairs stored fingerprints with current ones. A stored one takes the first of these that fits:
+/// Returns a fingerprint for each anchor. `anchors` must hold all findings of their files, to count the look-alikes.
+Fingerprints fingerprints_of(std::span<const FindingAnchor> anchors, CountedIn counted_in);
+
+/// Pairs stored fingerprints with the current findings of a file. A stored one takes the first of these that fits, and
+/// looks only in its own function if it names one:
 ///  1. The look-alike with the same lines above, or else below.
 ///  2. The look-alike with the same number, if there are as many look-alikes as before.
 ///  3. If it had no look-alike before, the only one that marks the same text.
 ///  4. The finding that marks the same text between the same neighbours, though the rest of its line was edited.
 ///  5. A finding with the same `essential_words`, by rule 1 or 4. Its title may have another measure, for example.
 ///  6. If it has no line, the finding with the same `essential_words` and number.
+///  7. If its function is gone, as after a rename, the finding on an equal line with the same `surroundings`.
 ///
+/// A stored fingerprint stays unpaired if its finding cannot be told from a later copy of it.
 /// Findings that are known to mark different text never pair. Several stored fingerprints may pair with one current
 /// one, since two branches may each have dismissed the finding.
-std::vector<Matches::Pair> match(const Fingerprints& before, const Fingerprints& after);
+std::vector<Matches::Pair> match(const Fingerprints& before, std::span<const FindingAnchor> after);
 
 }  // namespace fixwright

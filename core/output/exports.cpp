@@ -94,7 +94,7 @@ std::string to_github_annotations(const RepoState& state, const FindingList& lis
 }
 
 std::string to_gitlab_code_quality(const RepoState& /*state*/, const FindingList& list) {
-  const auto fingerprints = fingerprints_of(anchors_of(list.catalog.findings));
+  const auto fingerprints = fingerprints_of(anchors_of(list.catalog.findings), CountedIn::file);
   JsonWriter out;
   out.objects(pending_rows(list), [&](const auto* row) {
     const auto& finding = row->finding;

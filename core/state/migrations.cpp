@@ -121,7 +121,7 @@ void add_fingerprint(Dismissal& dismissal, Range range, const FindText& find_tex
   auto anchor = dismissal.anchor();
   anchor.text = text;
   anchor.range = range;
-  auto fingerprint = fingerprints_of({&anchor, 1}).front();
+  auto fingerprint = fingerprints_of({&anchor, 1}, CountedIn::file).front();
   estimate_look_alikes(fingerprint, *text, range);
   dismissal.fingerprint = std::move(fingerprint);
 }

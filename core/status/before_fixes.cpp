@@ -8,6 +8,7 @@
 
 #include "core/base/unicode.hpp"
 #include "core/git/message_lines.hpp"
+#include "core/identity/function_scope.hpp"
 #include "core/text/edit_set.hpp"
 #include "core/tracking/place_follower.hpp"
 
@@ -67,6 +68,12 @@ void add_committed_versions(const std::vector<BlobChange>& changes, std::vector<
 /// Returns whether the follower's text has the code that `place` marks, unchanged.
 bool has_code(PlaceFollower& follower, const Place& place) {
   return follower.lines().text().view(follower.range_of(place)) == place.text.view(place.range);
+}
+
+/// A diff may match a line with an equal one in another function.
+bool has_same_scope(PlaceFollower& follower, const Place& place) {
+  return scope_at(follower.lines().text().view(), follower.range_of(place).begin) ==
+         scope_at(place.text.view(), place.range.begin);
 }
 
 class MatchAcrossFixes {
@@ -155,6 +162,7 @@ private:
       // changed that code.
       if (!has_code(follower->second, place) && (range.empty() || !has_code(in_results.at(place.path), place)))
         continue;
+      if (!has_same_scope(follower->second, place) && !has_same_scope(in_results.at(place.path), place)) continue;
       auto& copy = moved.findings.emplace_back(findings_[i]);
       copy.place.text = text;
       copy.place.range = range;

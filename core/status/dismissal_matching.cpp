@@ -62,7 +62,7 @@ std::vector<FileFindings> findings_by_file(const Findings& findings, const auto&
     anchor.title = finding.title;
     add(index, anchor);
   }
-  for (auto& file : files) file.fingerprints = fingerprints_of(file.anchors);
+  for (auto& file : files) file.fingerprints = fingerprints_of(file.anchors, CountedIn::function);
   return files;
 }
 
@@ -113,7 +113,7 @@ private:
     Fingerprints stored;
     for (const auto index : candidates) stored.push_back(dismissals_[index].fingerprint.value_or(Fingerprint()));
     std::set<std::size_t> matched;
-    for (const auto [before, after] : match(stored, file_.fingerprints)) {
+    for (const auto [before, after] : match(stored, file_.anchors)) {
       // Under another id of the report's own, an equal line elsewhere in the file is another finding.
       if (finding_at(after).has_own_id && !stored[before].shares_neighbours_with(file_.fingerprints[after])) continue;
       add(candidates[before], after);
@@ -193,7 +193,7 @@ DismissalMatches match_dismissals(const SharedDismissals& shared, const Findings
       const auto& entry = shared.entries[index];
       stored.push_back(Fingerprint::of(anchors[index], entry.code, entry.spot));
     }
-    for (const auto [before, after] : match(stored, file.fingerprints))
+    for (const auto [before, after] : match(stored, file.anchors))
       matches.push_back({candidates[before], file.indexes[after]});
   }
   return matches;
