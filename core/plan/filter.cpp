@@ -1,6 +1,7 @@
 #include "core/plan/filter.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -12,17 +13,41 @@
 
 namespace fixwright {
 
+namespace {
+
+/// Returns the pattern for exactly this absolute path, or nothing if it is missing or outside the work tree.
+std::optional<std::string> literal_pattern(const std::string& root, const std::string& path) {
+  const auto below = exists(path) ? path_below(root, normal_path(path)) : std::nullopt;
+  if (!below) return std::nullopt;
+  // The name of a file such as `app/[id].tsx` would not match itself as a glob.
+  return below->empty() ? "/**" : '/' + glob_quoted(*below);
+}
+
+/// Returns the pattern from the root for a glob that starts in `directory`, or nothing if it leaves the work tree.
+std::optional<std::string> glob_from(const std::string& root, const std::string& directory, const std::string& glob) {
+  const auto absolute = normal_path(join_path(glob_quoted(directory), glob));
+  auto below = path_below(glob_quoted(root), absolute);
+  if (!below) below = path_below(root, absolute);
+  if (!below) return std::nullopt;
+  return below->empty() ? "/**" : '/' + *below;
+}
+
+}  // namespace
+
 Strings path_patterns(const Filter& filter, const std::string& root, const std::string& directory) {
   Strings patterns;
   for (const auto& typed : filter.paths) {
-    // The name of a file such as `app/[id].tsx` would not match itself as a glob.
-    const bool names_file = exists(join_path(root, typed)) || exists(join_path(directory, typed));
-    const auto pattern = names_file ? glob_quoted(typed) : typed;
-    patterns.push_back(pattern);
-    const auto absolute = normal_path(join_path(glob_quoted(directory), pattern));
-    auto below = path_below(glob_quoted(root), absolute);
-    if (!below) below = path_below(root, absolute);
-    if (below) patterns.push_back('/' + (below->empty() ? "**" : *below));
+    auto literal = literal_pattern(root, join_path(directory, typed));
+    if (!literal) literal = literal_pattern(root, join_path(root, typed));
+    if (literal) {
+      patterns.push_back(*literal);
+      continue;
+    }
+    const auto from_here = glob_from(root, directory, typed);
+    if (from_here) patterns.push_back(*from_here);
+    const auto first_name = typed.substr(0, typed.find('/'));
+    const bool starts_here = from_here && !first_name.empty() && exists(join_path(directory, first_name));
+    if (!starts_here) patterns.push_back(typed);
   }
   return patterns;
 }

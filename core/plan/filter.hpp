@@ -17,8 +17,9 @@ struct Filter {
   std::string new_since;  ///< This needs a scan, so `new_findings_since` applies it and `apply_filter` does not.
 };
 
-/// Returns the filter's path patterns from the repository root, for a user who typed them in `directory`. A pattern
-/// that is the path of an existing file or directory matches only that name.
+/// Returns the filter's path patterns from the repository root, for a user who typed them in `directory`. An existing
+/// path means only that file or directory, and is looked for in `directory` before the root. A glob may start in
+/// either, unless its first name exists in `directory`.
 Strings path_patterns(const Filter& filter, const std::string& root, const std::string& directory);
 
 /// Returns the findings that pass, in the catalog's order. A path pattern may be relative to `directory` or to the

@@ -173,6 +173,27 @@ TEST_CASE("selection: a protected file changes only when a person picks the fix"
   CHECK(repo.fix({report, "--select", "CI=A"}).fixed == Strings{"CI"});
 }
 
+TEST_CASE("selection: a path that exists from the current directory means only that path") {
+  const TestRepo repo(Files{{"m.txt", "bad\n"},
+                            {"src/m.txt", "bad\n"},
+                            {"api/src/m.txt", "bad\n"},
+                            {"web/src/n.txt", "bad\n"},
+                            {"fixwright.toml", bad_word_source}});
+  CHECK(places(repo, {"--scan", "--path", "m.txt"}) == Strings{"m.txt:1"});
+  CHECK(places(repo, {"--path", "src/"}) == Strings{"src/m.txt:1"});
+  CHECK(places(repo, {"--path", "n.txt"}) == Strings{"web/src/n.txt:1"});
+  const auto files_from_api = [&](const std::string& path) {
+    const auto output = Document::parse(repo.sh("cd api && $FIXWRIGHT list --format json --path " + path));
+    Strings files;
+    for (const auto each : output.value().root()["findings"].items()) files.push_back(each["file"].text());
+    return files;
+  };
+  CHECK(files_from_api("src") == Strings{"api/src/m.txt"});
+  CHECK(files_from_api("'src/*.txt'") == Strings{"api/src/m.txt"});
+  CHECK(files_from_api("web") == Strings{"web/src/n.txt"});
+  CHECK(files_from_api("../src") == Strings{"src/m.txt"});
+}
+
 TEST_CASE("selection: a path filter takes the name of an existing file as it is") {
   const TestRepo repo(Files{{"app/[id].txt", "bad\n"},
                             {"app/i.txt", "bad\n"},
