@@ -211,7 +211,8 @@ Summary Engine::undo(const Request& request, const Strings& ids, Purpose purpose
   const Busy busy(host);
   std::optional<WriteLock> lock;
   if (purpose == Purpose::land) lock.emplace(call.workspace(), stop);
-  return run_undo(ids, purpose, call.run_environment(RepoState(call.workspace()), lock));
+  return run_undo(ids, {.purpose = purpose, .skips_hooks = request.skips_hooks},
+                  call.run_environment(RepoState(call.workspace()), lock));
 }
 
 DismissResult Engine::dismiss(const FindingsSnapshot& snapshot, const FindingIndexes& findings,

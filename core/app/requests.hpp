@@ -28,6 +28,7 @@ struct Request {
   LoadRequest load;
   Overrides overrides;
   Scan scan = Scan::never;
+  bool skips_hooks = false;  ///< See `RunOptions::skips_hooks`. Only `Engine::undo` reads it.
   /// The findings that the user was looking at. If this is set, no report is read.
   std::shared_ptr<const Catalog> catalog;
 };

@@ -225,16 +225,15 @@ RunResult run_selection(const Catalog& catalog, Selection selection, const Commi
   return SelectionRun(catalog, std::move(selection), committing, std::move(options), environment).run();
 }
 
-Summary run_undo(const Strings& ids, Purpose purpose, const RunEnvironment& environment) {
+Summary run_undo(const Strings& ids, RunOptions options, const RunEnvironment& environment) {
   const auto& state = environment.state;
   const auto working_text = [&](const std::string& path) {
     return environment.host.working_text(path, state.disk_text(path));
   };
   // The schedules point into the ledger of `state`, so it stays alive while later runs read the repository again.
   const auto schedules = schedule_undo(state, ids, working_text);
-  if (purpose == Purpose::land && schedules.contains(Layer::head)) require_committable(state);
+  if (options.purpose == Purpose::land && schedules.contains(Layer::head)) require_committable(state);
   Summary summary{.undoes = true};
-  RunOptions options{.purpose = purpose};
   auto current = environment;
   // A run makes its fixes in place last, so those are undone first.
   for (const auto& [layer, schedule] : std::views::reverse(schedules)) {

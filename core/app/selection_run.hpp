@@ -28,6 +28,6 @@ RunResult run_selection(const Catalog& catalog, Selection selection, const Commi
                         const RunEnvironment& environment, PreviewCache* previews);
 
 /// Takes back the fixes of the findings `ids`, or with no ids those of the last run.
-Summary run_undo(const Strings& ids, Purpose purpose, const RunEnvironment& environment);
+Summary run_undo(const Strings& ids, RunOptions options, const RunEnvironment& environment);
 
 }  // namespace fixwright

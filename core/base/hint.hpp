@@ -33,6 +33,10 @@ struct Hint {
     allow,  ///< `subject` is the safety level to allow.
     add_check,
     fix_whole_file,
+    finish_by_hand,
+    fix_before_committing,
+    fix_rounds_before_committing,
+    undo_without_hooks,  ///< `subject` is the finding's id.
     raise_budget,
     approve_suppression,
     dismiss,

@@ -88,8 +88,8 @@ private:
     if (!hooks) return hooks.refusal();
     hooks_ = *hooks;
     const bool in_bulk = schedule_.units.size() >= commits_worth_a_pack && !publishes_each_unit_;
-    auto committer =
-        Committer::open(stack_.state(), paths_, std::move(identity), in_bulk, checkouts_, environment_.stop);
+    auto committer = Committer::open(stack_.state(), paths_, std::move(identity), in_bulk, options_.skips_hooks,
+                                     checkouts_, environment_.stop);
     if (!committer) return committer.refusal();
     committer_ = std::move(*committer);
     return std::nullopt;
@@ -331,8 +331,9 @@ private:
   BatchBisector batch_bisector_{stack_, checker_, workers_, show_};
   std::optional<PublishingHooks> hooks_;
   std::optional<Committer> committer_;
-  const RunContext context_{schedule_, options_,   stack_,     provider_,         calls_, checkouts_,       prover_,
-                            checker_,  lookahead_, committer_, environment_.host, show_,  environment_.stop};
+  const RunContext context_{schedule_,  options_,          stack_,   provider_,        calls_,
+                            checkouts_, prover_,           rescans_, checker_,         lookahead_,
+                            committer_, environment_.host, show_,    environment_.stop};
   Preparer preparer_{context_};
 
   const bool has_batch_checks_ = lands_ && (workspace_.config.has_batch_checks() || source_judge_.judges_edits());

@@ -41,6 +41,7 @@ struct RunOptions {
   /// `undo` treats all runs that share a name as one run.
   std::string name = new_run_name();
   Hunks hunks = Hunks::all;
+  bool skips_hooks = false;      ///< The user has asked for commits without the hooks that can refuse them.
   bool formats_preview = false;  ///< A preview runs the formatters, so that it shows what would land.
   /// A proposal stores its fixers' patches here, and a later run takes a stored patch instead of calling the fixer.
   Previews* previews = nullptr;

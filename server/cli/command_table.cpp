@@ -276,6 +276,7 @@ void define_commands(CLI::App& app, Arguments& arguments) {
       command("undo", "Revert fixes and reopen their findings", "Examples:\n  fixwright undo\n  fixwright undo RF-001");
   undo.add_option("id", arguments.ids, "Findings whose fixes to revert. Default: the last run's")->type_name("");
   add_format(undo, arguments, {"text", "json", "yaml", "markdown"});
+  undo.add_flag("--no-verify", arguments.request.skips_hooks, "Skip the commit hooks, which may reject the finding");
   add_checking_options(undo, arguments);
 
   auto& dismiss = command("dismiss", "Hide findings, also in later reports",

@@ -35,6 +35,14 @@ std::string render(const std::string& cause, const Hint& next) {
     case allow: return fmt::format("{}. To apply it anyway, add --allow {}", cause, subject);
     case fix_whole_file:
       return cause + ". Fix the remaining findings first, or fix the whole file at once with --commit per-file --fixer";
+    case finish_by_hand:
+      return cause + ". Make the fixes with --commit none, correct what the hook still rejects, and commit the result";
+    case fix_before_committing:
+      return cause + ". Fix all of those files with --commit none, and then commit them together";
+    case fix_rounds_before_committing:
+      return cause +
+             ". To make all of these fixes at once, use --all --until-clean --commit none, and commit the result";
+    case undo_without_hooks: return cause + ". To skip the hooks, run this undo again with --no-verify";
     case add_check: return cause + ". Give --check, or add a [[check]] to fixwright.toml";
     case raise_budget: return cause + ". Run this again, or raise --max-calls";
     case approve_suppression:

@@ -40,6 +40,14 @@ std::string render(const std::string& cause, const Hint& next) {
     case invalid_pull_request: return fmt::format("Pull request {}: {}", next.subject, cause);
     case unknown_id: return cause + " Its report may have changed.";
     case fix_whole_file: return cause + ". Fix the remaining findings first, or fix all of the file's findings at once";
+    case finish_by_hand: return cause + ". Edit the file until the hook accepts it, and choose \"Commit my own fix\"";
+    case fix_before_committing:
+      return cause + ". Run `fixwright fix --all --commit none` in a terminal, and commit those files together";
+    case fix_rounds_before_committing:
+      return cause + ". Run `fixwright fix --all --until-clean --commit none` in a terminal, and commit the result";
+    case undo_without_hooks:
+      return fmt::format("{}. To skip the hooks, run `fixwright undo --no-verify {}` in a terminal", cause,
+                         next.subject);
     case add_check: return cause + ". Add a [[check]] to fixwright.toml";
     case scan: return cause + " Run fixwright's Scan command.";
     case try_sources: return cause + ". Run fixwright's Scan command";

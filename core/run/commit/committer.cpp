@@ -18,18 +18,26 @@ bool has_commitlint(const RepoState& state) {
          contains(state.head_text("package.json").value_or(Text()).view(), "@commitlint/");
 }
 
+/// Returns whether `needs_real_git` would hold even without hooks.
+bool has_settings_for_real_git(const Repository& repository) {
+  return repository.signs_commits() || !repository.config_value("i18n.commitencoding").empty() ||
+         !repository.config_value("core.sharedrepository").empty();
+}
+
 }  // namespace
 
 Result<Committer> Committer::open(const RepoState& state, const Strings& paths, Identity identity, bool in_bulk,
-                                  Checkouts& checkouts, const std::stop_token& stop) {
+                                  bool skips_hooks, Checkouts& checkouts, const std::stop_token& stop) {
   const auto& repository = state.workspace().repository();
   const auto& config = state.workspace().config;
   Committer committer;
   committer.subject_style_ =
       subject_style(recent_subjects(repository.git(), "Fixwright-[A-Za-z]*"), config.subject, has_commitlint(state));
   if (config.signoff) committer.signer_ = identity.committer.substr(0, identity.committer.rfind('>') + 1);
-  committer.is_slow_ = needs_real_git(repository) ||
-                       std::ranges::any_of(paths, [&](const auto& path) { return state.filter().is_filtered(path); });
+  committer.can_skip_hooks_ =
+      !has_settings_for_real_git(repository) &&
+      std::ranges::none_of(paths, [&](const auto& path) { return state.filter().is_filtered(path); });
+  committer.is_slow_ = !committer.can_skip_hooks_ || (!skips_hooks && needs_real_git(repository));
   if (committer.is_slow_) {
     const auto checkout = checkouts.for_checks();
     if (!checkout) return checkout.refusal();

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "core/base/distinct_paths.hpp"
 #include "core/run/prepare/touched_lines.hpp"
+#include "core/text/line_index.hpp"
+#include "core/verify/comparison.hpp"
 #include "core/verify/named_files.hpp"
 
 namespace fixwright {
@@ -33,6 +36,10 @@ Strings files_refused(const Candidate& candidate, NamedFiles& named) {
     if (named.has_any({path})) refused.push_back(path);
   }
   return refused.empty() ? all : refused;
+}
+
+bool is_hook_failure_without_fix(const Refusal& refusal) {
+  return refusal.code == Code::hook_failed && refusal.fails_without_fix;
 }
 
 }  // namespace
@@ -84,7 +91,8 @@ CommitUnit RefusedFiles::with_joined_tasks(const CommitUnit& unit) {
 }
 
 bool RefusedFiles::learn_from(const Candidate& candidate, const Refusal& refusal) {
-  if (!refusal.by_pre_commit_hook || candidate.fixes()[0]->task->undo() != nullptr) return false;
+  if (!refusal.by_pre_commit_hook && !is_hook_failure_without_fix(refusal)) return false;
+  if (candidate.fixes()[0]->task->undo() != nullptr) return false;
   NamedFiles named(refusal, run_.config().checks);
   auto paths = files_refused(candidate, named);
   std::erase_if(paths, [&](const std::string& path) { return kept_apart_.contains(path); });
@@ -97,7 +105,9 @@ bool RefusedFiles::learn_from(const Candidate& candidate, const Refusal& refusal
   if (with_joined_tasks(*current_) != tried) return true;
 
   bool has_failures = false;
-  for (const auto& path : paths) has_failures |= judge(candidate, path, named.lines_in(path), refusal);
+  if (refusal.by_pre_commit_hook) {
+    for (const auto& path : paths) has_failures |= judge(candidate, path, named.lines_in(path), refusal);
+  }
   if (has_failures) return true;
   for (const auto& path : paths) {
     kept_apart_.insert(path);
@@ -115,12 +125,13 @@ bool RefusedFiles::judge(const Candidate& candidate, const std::string& path, co
     for (const auto* fix : candidate.fixes()) {
       if (std::ranges::count(fix->files, path) > 0) tasks.push_back(fix->task);
     }
-    record_failure(tasks, refusal_of_file(candidate, path, untouched, refusal));
+    const auto next_round = refusal_of_next_round(candidate, path, named, refusal);
+    record_failure(tasks, next_round ? *next_round : refusal_of_file(candidate, path, untouched, refusal));
     return true;
   }
   const auto bad_tasks = touched.sole_authors_of(named);
   if (bad_tasks.empty()) return false;
-  record_failure(bad_tasks, refusal);
+  record_failure(bad_tasks, refusal_of_next_round(candidate, path, named, refusal).value_or(refusal));
   // Unless the hook has objected to old findings, the remaining fixes can have commits of their own.
   auto& joined = joined_[current_];
   if (!joined.at(path)) joined.erase(path);
@@ -144,14 +155,62 @@ Refusal RefusedFiles::refusal_of_file(const Candidate& candidate, const std::str
     if (is_named)
       remaining.push_back(finding.rule.empty() ? finding.id : fmt::format("{} ({})", finding.id, finding.rule));
   }
+  refusal.next = {Hint::Kind::fix_whole_file};
   if (remaining.empty()) {
+    // The hook may run a tool whose findings we do not know, or the fixes may have caused its complaint.
     for (const auto line : lines) remaining.push_back(fmt::format("line {}", line));
+    refusal.next = {Hint::Kind::finish_by_hand};
   }
   refusal.cause =
       fmt::format("the pre-commit hook checks all of {}, and even with every selected fix it still rejects {}", path,
                   first_few(std::move(remaining)));
-  refusal.next = {Hint::Kind::fix_whole_file};
   return refusal;
+}
+
+std::optional<Refusal> RefusedFiles::refusal_of_next_round(const Candidate& candidate, const std::string& path,
+                                                           const Lines& named, Refusal refusal) const {
+  std::set<const Source*> sources;
+  for (const auto* fix : candidate.fixes()) {
+    for (const auto& target : fix->targets) {
+      if (target.source != nullptr && target.source->prove && target.source->covers(path))
+        sources.insert(target.source);
+    }
+  }
+  const LineIndex lines(candidate.change.base.at(path).after.value(), {Unit::byte});
+  auto unexplained = named;
+  Strings brought;
+  for (const auto* source : sources) {
+    const auto trees = run_.stack.before_and_after(candidate.change.base);
+    for (const auto& added : compare_trees(*source, trees, run_.rescans).added) {
+      if (added.path != path || !added.text || !added.has_safe_fix) continue;
+      const auto line = lines.position(added.range.begin).line + 1;
+      if (unexplained.erase(line) > 0) brought.push_back(fmt::format("{} on line {}", added.rule, line));
+    }
+  }
+  if (brought.empty() || !unexplained.empty()) return std::nullopt;
+  refusal.cause =
+      fmt::format("the pre-commit hook rejects {} of {}, which the linter reports only after the fix and can fix too",
+                  first_few(std::move(brought)), path);
+  refusal.next = {Hint::Kind::fix_rounds_before_committing};
+  return refusal;
+}
+
+void RefusedFiles::blame_other_files(const Candidate& candidate, Refusal& refusal) {
+  if (!is_hook_failure_without_fix(refusal)) return;
+  if (!named_without_fix_) {
+    DistinctPaths with_findings;
+    for (const auto& finding : run_.schedule.findings) with_findings.add(finding.files());
+    NamedFiles named(refusal, run_.config().checks);
+    auto paths = with_findings.paths();
+    std::erase_if(paths, [&](const std::string& path) { return !named.has_any({path}); });
+    named_without_fix_ = std::move(paths);
+  }
+  const auto& paths = named_without_fix_.value();
+  if (std::ranges::all_of(paths, [&](const std::string& path) { return candidate.change.base.contains(path); })) return;
+  // The list has the candidate's own files too, so that all fixes of the run share one message.
+  refusal.cause = fmt::format(
+      "a commit hook also fails without the fix, because it checks other files too. It rejects {}", first_few(paths));
+  refusal.next = {Hint::Kind::fix_before_committing};
 }
 
 void RefusedFiles::record_failure(const CommitUnit& tasks, Refusal refusal) {

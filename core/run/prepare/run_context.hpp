@@ -21,6 +21,7 @@ struct RunContext {
   FixerCalls& calls;
   Checkouts& checkouts;
   Prover& prover;
+  Rescans& rescans;
   Checker& checker;
   Lookahead& lookahead;
   std::optional<Committer>& committer;  ///< Empty if the run makes no commits.

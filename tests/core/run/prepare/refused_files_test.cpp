@@ -88,6 +88,69 @@ TEST_CASE("the fixes beside one that a hook refuses keep their own commits") {
   CHECK(repo.commits().size() == 2);
 }
 
+TEST_CASE("a hook that lints the whole project gets all of a file's fixes in one commit") {
+  const TestRepo repo(Files{{"a.c", three_old_lines}});
+  repo.hook("pre-commit", GENERATE("! grep -Hn OLD *.c", "! grep -q OLD *.c"));
+  CHECK(repo.fix({repo.report(findings(fixes_for({2, 10, 20}))), "--all"}).fixed.size() == 3);
+  CHECK(repo.commits().size() == 1);
+}
+
+TEST_CASE("a hook that rejects other files is said to, with a way out that works") {
+  const TestRepo repo({{"a.c", three_old_lines}, {"b.c", "OLD;\n"}});
+  repo.hook("pre-commit", "! grep -Hn OLD *.c");
+  auto items = fixes_for({2, 10, 20});
+  items.push_back(finding("B-1", "b.c", "OLD;", "new;"));
+  const auto report = repo.report(findings(items));
+  const auto run = repo.fix({report, "--all"}, 1);
+  CHECK(run.failed.size() == 4);
+  for (const auto& [id, entry] : run.entries) {
+    CHECK_CONTAINS(entry["error"].text(), "checks other files too. It rejects a.c, b.c");
+    CHECK_CONTAINS(entry["error"].text(), "--commit none");
+  }
+  repo.fix({report, "--all", "--commit", "none"});
+  repo.sh("git commit -qam fix");
+}
+
+TEST_CASE("a hook that rejects a finding which the fix brings is said to, with a way out that works") {
+  if (!available("ruff")) return;
+  const TestRepo repo(Files{
+      {"a.py",
+       "def f(x):\n    if x == 1:\n        return 1\n    elif x:\n        return 2\n    else:\n        return 3\n"},
+      {"ruff.toml", "lint.select = ['RET505']\n"},
+      {"fixwright.toml", "[[source]]\nname = 'ruff'\ncommand = 'ruff check -n --output-format json'\n"}});
+  repo.hook("pre-commit", "git diff --cached --name-only | xargs -r ruff check -n --output-format concise");
+  const auto run = repo.fix({"--all"}, 1);
+  const auto error = run.entries.begin()->second["error"].text();
+  CHECK_CONTAINS(error, "only after the fix");
+  CHECK_CONTAINS(error, "RET505 on line 6");
+  CHECK_CONTAINS(error, "--all --until-clean --commit none");
+  CHECK(repo.fix({"--all", "--until-clean", "--commit", "none"}).fixed.size() == 2);
+  repo.sh("git commit -qam fix");
+}
+
+TEST_CASE("an undo that a hook refuses lands once the user skips the hooks") {
+  const TestRepo repo(Files{{"a.c", three_old_lines}});
+  lint_staged_files(repo);
+  repo.fix({repo.report(findings(fixes_for({2, 10, 20}))), "--all"});
+  CHECK_CONTAINS(repo.fixwright({"undo"}, 1).out, "run this undo again with --no-verify");
+  repo.fixwright({"undo", "A-10", "--no-verify"});
+  CHECK(repo.head("a.c") == with(with(three_old_lines, "OLD 2;", "new 2;"), "OLD 20;", "new 20;"));
+  repo.fixwright({"undo", "--no-verify"});
+  CHECK(repo.head("a.c") == three_old_lines);
+  CHECK(repo.status().empty());
+}
+
+TEST_CASE("where git must make the commit, a refused undo names the commit to revert") {
+  const TestRepo repo(Files{{"a.c", three_old_lines}});
+  lint_staged_files(repo);
+  repo.sh("git config core.sharedRepository group");
+  repo.fix({repo.report(findings(fixes_for({2, 10, 20}))), "--all"});
+  const auto command = "git revert " + repo.commits().at(0).substr(0, 12);
+  CHECK_CONTAINS(repo.fixwright({"undo", "--no-verify"}, 1).out, command);
+  repo.sh(command + " --no-edit");
+  CHECK(repo.head("a.c") == three_old_lines);
+}
+
 TEST_CASE("the lines that a hook names are read in the usual forms") {
   const auto [output, lines] = GENERATE(table<std::string, std::set<std::size_t>>(
       {{" --> src/a.c:12:1\nother/src/a.c:5: no\n", {12}},
