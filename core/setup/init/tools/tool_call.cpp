@@ -34,6 +34,16 @@ bool has_settings(const Project& project, const KnownTool& tool) {
   });
 }
 
+/// A flag that is dropped from the project's command may come back as one of those that fixwright adds.
+std::string flags_missing_from(const std::string& command, const std::vector<ShellWords>& dropped) {
+  const auto as_words = [](const std::string& text) { return ' ' + replace_all(text, "=", " ") + ' '; };
+  Strings missing;
+  for (const auto& flag : dropped) {
+    if (!contains(as_words(command), as_words(spelled(flag)))) missing.push_back(spelled(flag));
+  }
+  return join(missing, " ");
+}
+
 }  // namespace
 
 bool runs_tool(const OwnCommand& command, const KnownTool& tool) {
@@ -92,7 +102,7 @@ void ToolCall::take_arguments(const ShellWords& arguments) {
     }
     const auto name = text.substr(0, text.find('='));
     const bool drops_value = is_listed(tool_->dropped_with_value, name);
-    auto& kept_in = drops_value || is_listed(tool_->dropped, name) ? dropped_ : flags;
+    auto& kept_in = drops_value || is_listed(tool_->dropped, name) ? dropped_.emplace_back() : flags;
     kept_in.push_back(*word);
     const bool value_follows = name == text && word + 1 != arguments.end() && !word[1].text.starts_with('-');
     if (value_follows && !is_listed(tool_->dropped, name) && (drops_value || is_listed(tool_->with_value, name))) {
@@ -150,8 +160,9 @@ ConfigDraft::Tool ToolCall::draft() const {
                          .files = files.empty() ? files : file_patterns(),
                          .builds = tool_->builds};
   if (is_followed()) {
+    const auto missing = flags_missing_from(tool.command, dropped_);
     tool.notes.push_back(fmt::format("It follows {}{}.", followed_.origin,
-                                     dropped_.empty() ? "" : fmt::format(", without `{}`", spelled(dropped_))));
+                                     missing.empty() ? "" : fmt::format(", without `{}`", missing)));
   }
   if (passes_on_warnings())
     tool.notes.emplace_back("That command passes on warnings. To agree with it, let the gate fail on `high` only.");

@@ -53,7 +53,7 @@ private:
   const KnownTool* tool_;
   bool is_run_ = false;
   OwnCommand followed_;
-  ShellWords dropped_;
+  std::vector<ShellWords> dropped_;  ///< Each holds one flag, with its value if that is a word of its own.
 };
 
 /// Returns whether a command of a project runs that tool.

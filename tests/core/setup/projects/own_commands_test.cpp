@@ -28,6 +28,13 @@ TEST_CASE("init: ESLint gets the flags and paths of the lint script, through the
   CHECK_CONTAINS(notes, "also runs `stylelint a.css`");
 }
 
+TEST_CASE("init: a note names only the flags that the written command lacks") {
+  const TestRepo repo(
+      Files{{"Makefile", "lint:\n\truff check --force-exclude --output-format=json --fix\n"}, {"a.py", ""}});
+  install_stand_ins(repo, {"ruff"});
+  CHECK_CONTAINS(repo.fixwright({"init"}).out, "without `--fix`.");
+}
+
 TEST_CASE("init: ruff follows the project's command, wherever that is written") {
   const auto [path, text] = GENERATE(table<std::string, std::string>(
       {{"pyproject.toml", "[tool.poe.tasks]  # ours\nlint = {cmd = 'ruff check --select I --fix src'}\n"},
