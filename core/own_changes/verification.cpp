@@ -50,8 +50,10 @@ public:
   }
 
   void find_silencing() {
-    for (const auto& found : suppressions_in(trees_.change, {})) {
-      const bool is_new_config = found.path == config_files[0] && !trees_.change.at(found.path).before;
+    std::map<std::string, std::string> old_paths;
+    for (const auto& [old_path, new_path] : renames_) old_paths[new_path] = old_path;
+    for (const auto& found : suppressions_in(trees_.change, {}, old_paths)) {
+      const bool is_new_config = found.path == config_files[0] && !state_.text_at(base_, found.path);
       // Features often need to ignore their output, and a file that git ignores is never committed.
       if (is_new_config || name_of(found.path) == ".gitignore") continue;
       result_.problems.push_back({.code = Code::silenced, .message = "the change " + found.what, .file = found.path});

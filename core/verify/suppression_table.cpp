@@ -24,6 +24,16 @@ Strings script_skip_markers() {
   return markers;
 }
 
+/// Returns patterns for the files in which JavaScript's test runners look for tests. Each of `scripts` starts with `*`.
+Strings script_test_files(const Strings& scripts) {
+  Strings patterns;
+  for (const auto& script : scripts) {
+    for (const auto* name : {"*[-_.]test", "*[-_.]spec", "*.cy", "*.e2e", "test", "test-*", "**/__tests__/**/*"})
+      patterns.push_back(name + script.substr(1));
+  }
+  return patterns;
+}
+
 }  // namespace
 
 const std::vector<SuppressionRow>& suppression_table() {
@@ -32,6 +42,8 @@ const std::vector<SuppressionRow>& suppression_table() {
   static const Strings script{"*.[cm][jt]s", "*.[jt]s", "*.[jt]sx"};
   static const Strings cpp{"*.[ch]", "*.[ch]pp", "*.[ch]xx", "*.cc", "*.hh"};
   static const Strings java{"*.java", "*.kt"};
+  static const Strings python_tests{"def test", "async def test", "class test"};
+  static const Strings script_tests{"it(", "test(", "it.each", "test.each"};
   // clang-format off
   static const std::vector<SuppressionRow> table{
       {suppression, {}, {"noqa", "ruff:disable", "ruff:ignore", "ruff:file-ignore", "isort:skip", "isort:skip_file", "isort:off",
@@ -65,14 +77,17 @@ const std::vector<SuppressionRow>& suppression_table() {
                          {"ruff", "flake8", "pycodestyle", "pylint", "mypy", "pyright", "bandit", "isort", "codespell", "typos", "lints",
                           "basedpyright", "ty", "pyrefly", "eslintconfig", "eslintignore", "stylelint"}},
 
-      {test, python, {"def test", "async def test", "class test"}},
+      {test, python, python_tests},
+      // A runner finds tests by the names of their files, so a test that leaves these files is as good as deleted.
+      {test, {"test*.py", "*_test.py"}, python_tests},
       {skip, python, {"mark.skip", "mark.skipif", "mark.xfail", "pytest.skip(", "pytest.xfail(", "importorskip(", "unittest.skip", "unittest.skipif",
                       "unittest.skipunless", "@skip", "@skipif", "@skipunless", "skiptest", "expectedfailure", "__test__=false", "collect_ignore",
                       "collect_ignore_glob"}},
       {test_selection, {"pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml", "pyproject.toml", "setup.cfg", "tox.ini"},
                        {"--deselect", "--ignore", "--collect-only", "norecursedirs", "testpaths", "python_files", "python_classes",
                         "python_functions", "addopts...-k", "addopts...-m", "pytest...-k", "\"-k", "'-k", "-k\"", "-k'", "-m...not"}},
-      {test, script, {"it(", "test(", "it.each", "test.each"}},
+      {test, script, script_tests},
+      {test, script_test_files(script), script_tests},
       {skip, script, script_skip_markers()},
       {skip, {"*.test.*", "*.spec.*"}, {"todo:true", "fails:true"}},
       {test_selection, {"package.json", "jest.config.*", "vitest.config.*", ".mocharc.*"},

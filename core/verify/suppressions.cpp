@@ -10,7 +10,9 @@
 #include "core/config/config.hpp"
 #include "core/config/shared_dismissals.hpp"
 #include "core/system/glob.hpp"
+#include "core/system/paths.hpp"
 #include "core/verify/code_lines.hpp"
+#include "core/verify/disabled_scripts.hpp"
 #include "core/verify/suppression_table.hpp"
 
 namespace fixwright {
@@ -143,7 +145,6 @@ bool changes_settings(const SuppressionRow& row, const std::string& path, const 
   return sections_of(before, row.markers) != sections_of(after, row.markers);
 }
 
-/// Collects the suppressions of a patch file by file. Deleted tests are reported last, since a test may have moved.
 /// Returns whether every test's lines, apart from the one with its name, are still those of some test.
 bool only_renames_tests(const Strings& before, const Strings& after, const Strings& markers) {
   // A test that takes the name of another can replace it.
@@ -170,6 +171,29 @@ bool only_renames_tests(const Strings& before, const Strings& after, const Strin
   return std::ranges::count(old_bodies, "") == 0 && std::ranges::includes(bodies_in(after), old_bodies);
 }
 
+bool is_own_settings_file(const std::string& path) {
+  return path == config_files[0] || path == shared_dismissals_file;
+}
+
+/// Counts the tests whose first statement is a bare `return`.
+int count_tests_that_return(const std::string& path, const FileText& text, const Strings& markers) {
+  static const Strings returns{"return", "return;", "return none", "return undefined;", "return ok(());"};
+  std::string code;
+  for (const auto& line : code_lines(path, text)) code += line.code + '\n';
+  int count = 0;
+  bool in_declaration = false;
+  bool is_first_statement = false;
+  for (const auto& line : normalized_lines(Text(std::move(code)))) {
+    if (line.empty()) continue;
+    if (is_first_statement && std::ranges::count(returns, line) > 0) ++count;
+    in_declaration |= std::ranges::any_of(markers, [&](const std::string& each) { return line.starts_with(each); });
+    is_first_statement = in_declaration && (line.ends_with(':') || line.ends_with('{'));
+    if (is_first_statement) in_declaration = false;
+  }
+  return count;
+}
+
+/// Collects the suppressions of a patch file by file. Deleted tests are reported last, since a test may have moved.
 class SuppressionFinder {
 public:
   explicit SuppressionFinder(const Strings& finding_files) : finding_files_(finding_files) {}
@@ -179,8 +203,8 @@ public:
     const auto after = normalized_lines(file.after);
     const bool has_finding = std::ranges::count(finding_files_, path) > 0;
     const auto first = found_.size();
-    if (path == config_files[0] || path == shared_dismissals_file)
-      found_.push_back({"edits fixwright's settings in " + path});
+    if (is_own_settings_file(path)) found_.push_back({"edits fixwright's settings in " + path});
+    std::ranges::move(disabled_scripts_in(path, file), std::back_inserter(found_));
     if (has_finding && !file.after) found_.push_back({"deletes " + path});
     if (has_finding && file.after && lines_of_code(after) == 0 && lines_of_code(before) > 1)
       found_.push_back({"leaves no code in " + path});
@@ -192,6 +216,7 @@ public:
       if (row.kind == suppression || row.kind == skip) find_added_markers(row, path, before, after);
       if (row.kind == test_selection) find_changed_selection(row, path, before, after);
       if (row.kind == test) track_tests(row, path, before, after, has_finding);
+      if (row.kind == test) find_added_return(row, path, file);
       if (row.kind == test_file && !file.after && !has_removed_test(path))
         found_.push_back({"deletes the tests in " + path, true});
       // A finding in a settings file can only be fixed by editing that file.
@@ -201,19 +226,51 @@ public:
     for (auto i = first; i < found_.size(); ++i) found_[i].path = path;
   }
 
+  /// A file that moves to a name under which tools do not read it is as good as deleted.
+  void inspect_move(const std::string& old_path, const std::string& path, const FileText& old_text) {
+    const auto before = normalized_lines(old_text);
+    const bool gains_suffix = name_of(path).starts_with(fmt::format("{}.", name_of(old_path)));
+    bool hides_tests = gains_suffix && is_test_file(old_path);
+    bool hides_settings = is_own_settings_file(old_path);
+    for (const auto& row : suppression_table()) {
+      if (!matches_path(row.files, old_path) || matches_path(row.files, path)) continue;
+      Counts tests;
+      if (row.kind == test) count_tests(before, row.markers, 1, tests);
+      hides_tests |= !tests.empty();
+      hides_settings |= changes_settings(row, old_path, before, {});
+    }
+    if (hides_tests)
+      found_.push_back({fmt::format("moves {} to {}, where test runners do not look", old_path, path), true, old_path});
+    if (hides_settings)
+      found_.push_back({fmt::format("moves the settings in {} to {}", old_path, path), false, old_path});
+  }
+
   std::vector<Suppression> finish() {
     Strings paths;
-    for (const auto& [name, path] : removed_tests_) {
-      // A test that has moved to another file is not deleted.
-      if (test_count_changes_[name] < 0 && std::ranges::count(paths, path) == 0) paths.push_back(path);
+    for (const auto& [row, name, path] : removed_tests_) {
+      // A test that has moved to another file of the same row is not deleted.
+      if (test_count_changes_[row][name] < 0 && std::ranges::count(paths, path) == 0) paths.push_back(path);
     }
     for (const auto& path : paths) found_.push_back({"deletes a test in " + path, true, path});
     return std::move(found_);
   }
 
 private:
+  struct RemovedTest {
+    const SuppressionRow* row;
+    std::string name;
+    std::string path;
+  };
+
   bool has_removed_test(const std::string& path) const {
-    return std::ranges::any_of(removed_tests_, [&](const auto& removed) { return removed.second == path; });
+    return std::ranges::any_of(removed_tests_, [&](const RemovedTest& removed) { return removed.path == path; });
+  }
+
+  void find_added_return(const SuppressionRow& row, const std::string& path, const FileChange& file) {
+    const auto count = count_tests_that_return(path, file.after, row.markers);
+    if (count == 0 || count <= count_tests_that_return(path, file.before, row.markers)) return;
+    auto what = "skips a test (`return`) in " + path;
+    if (std::ranges::count(found_, what, &Suppression::what) == 0) found_.push_back({std::move(what), true});
   }
 
   void find_added_markers(const SuppressionRow& row, const std::string& path, const Strings& before,
@@ -247,24 +304,27 @@ private:
     for (const auto& count : changes) growth += count.second;
     // Renaming a test is allowed in a finding's own file, since the finding may be about the name.
     if (has_finding && growth == 0) return;
-    if (only_renames_tests(before, after, row.markers)) return;
+    // The tests of a new file are counted, since they may have come from another.
+    if (!before.empty() && only_renames_tests(before, after, row.markers)) return;
     for (const auto& [name, count] : changes) {
-      test_count_changes_[name] += count;
-      if (count < 0) removed_tests_.emplace_back(name, path);
+      test_count_changes_[&row][name] += count;
+      if (count < 0) removed_tests_.push_back({&row, name, path});
     }
   }
 
   const Strings& finding_files_;
   std::vector<Suppression> found_;
-  Counts test_count_changes_;
-  std::vector<std::pair<std::string, std::string>> removed_tests_;  ///< Each test's name and file.
+  std::map<const SuppressionRow*, Counts> test_count_changes_;
+  std::vector<RemovedTest> removed_tests_;
 };
 
 }  // namespace
 
-std::vector<Suppression> suppressions_in(const Patch& patch, const Strings& finding_files) {
+std::vector<Suppression> suppressions_in(const Patch& patch, const Strings& finding_files,
+                                         const std::map<std::string, std::string>& old_paths) {
   SuppressionFinder finder(finding_files);
   for (const auto& [path, file] : patch) finder.inspect(path, file);
+  for (const auto& [path, old_path] : old_paths) finder.inspect_move(old_path, path, patch.at(path).before);
   return finder.finish();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,9 @@ struct Suppression {
 };
 
 /// Returns the suppressions that `patch` adds. `finding_files` are the files of the findings that it is meant to fix.
-std::vector<Suppression> suppressions_in(const Patch& patch, const Strings& finding_files);
+/// If the patch has a moved file as one change at its new path, `old_paths` maps that path to the old one.
+std::vector<Suppression> suppressions_in(const Patch& patch, const Strings& finding_files,
+                                         const std::map<std::string, std::string>& old_paths = {});
 
 /// Returns whether the name of the file says that it holds tests.
 bool is_test_file(const std::string& path);

@@ -271,7 +271,7 @@ TEST_CASE("verify: a Makefile may change, but not hide a finding") {
   repo.write("a.txt", "bad\n");
   CHECK(problems_of(repo, {}, 1) == Strings{"new-findings a.txt:1"});
   repo.write("Makefile", "lint:\n\ttrue\n");
-  CHECK(problems_of(repo, {}, 1) == Strings{"new-findings a.txt:1"});
+  CHECK(problems_of(repo, {}, 1) == Strings{"silenced Makefile:0", "new-findings a.txt:1"});
 }
 
 TEST_CASE("verify: of a package.json only the scripts that a source runs must stay") {

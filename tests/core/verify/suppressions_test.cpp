@@ -93,5 +93,50 @@ TEST_CASE("suppressions: ordinary changes are not reported") {
   }
 }
 
+TEST_CASE("suppressions: a test may move only to a file in which a runner finds it") {
+  const auto after_move_to = [](const std::string& path) {
+    const Text test("def test_a():\n  one()\n");
+    return suppressions_in({{"test_a.py", FileChange::between(test, std::nullopt)},
+                            {path, FileChange::between(std::nullopt, test)}},
+                           {})
+        .size();
+  };
+  CHECK(after_move_to("test_b.py") == 0);
+  CHECK(after_move_to("old_a.py") == 1);
+  CHECK(after_move_to("test_a.py.bak") == 1);
+}
+
+TEST_CASE("suppressions: a test that begins with a bare return is skipped") {
+  const auto after_adding = [](const std::string& path, const std::string& start, const std::string& added) {
+    return suppressions_of({path, start + "  one()\n", start + added + "  one()\n"}, "other").size();
+  };
+  CHECK(after_adding("test_a.py", "def test_a(\n  db,\n):\n  \"\"\"Why.\"\"\"\n", "  return  # later\n") == 1);
+  CHECK(after_adding("a.test.ts", "it('a', () => {\n", "  return;\n") == 1);
+  CHECK(after_adding("a.rs", "#[test]\nfn a() {\n", "  return;\n") == 1);
+  CHECK(after_adding("test_a.py", "def test_a():\n", "  if slow:\n    return\n") == 0);
+  CHECK(after_adding("test_a.py", "def helper():\n", "  return\n") == 0);
+  CHECK(after_adding("a.test.ts", "it('a', () => {\n", "  return promise\n") == 0);
+}
+
+TEST_CASE("suppressions: a test or lint script may change unless it can no longer fail") {
+  const auto with_script = [](const std::string& name, const std::string& command) {
+    const auto start = R"({"scripts": {")" + name + R"(": ")";
+    return suppressions_of({"web/package.json", start + R"(vitest run"}})", start + command + R"("}})"}, "a").size();
+  };
+  for (const auto* command : {"true", "", "echo ok", "exit 0", "vitest run || true", "vitest run; exit 0"})
+    CHECK(with_script("test:unit", command) == 1);
+  for (const auto* command : {"jest", "echo go && vitest", "rm -f x || true && vitest", "vitest || exit 1; echo ok"})
+    CHECK(with_script("test", command) == 0);
+  CHECK(with_script("build", "true") == 0);
+
+  const auto with_rule = [](const std::string& rule) {
+    return suppressions_of({"Makefile", "lint: deps\n\t@ruff check\n", rule}, "a").size();
+  };
+  for (const auto* rule : {"lint: deps\n\t@true\n", "lint: deps\n\t-ruff check\n", "lint:\n"})
+    CHECK(with_rule(rule) == 1);
+  for (const auto* rule : {"lint: deps\n\t@echo go\n\tflake8\n", "lint: deps ruff\nruff:\n\truff check\n", ""})
+    CHECK(with_rule(rule) == 0);
+}
+
 }  // namespace
 }  // namespace fixwright::test
