@@ -102,9 +102,10 @@ Summary commit_own_fix(const EngineCall& call, const OwnFixRequest& request) {
   std::optional<WriteLock> lock;
   const auto state = lock.emplace(call.workspace(), call.stop()).read();
   require_committable(state);
-  OwnFix fix{.message = request.message, .is_staged = !request.all_tracked && request.files.empty()};
-  fix.patch = fix.is_staged ? staged_patch(state) : working_patch(state, working_paths_of(state, request));
-  if (fix.patch.empty() && fix.is_staged) fail("nothing is staged. Stage your fix with `git add` first.");
+  const bool takes_index = !request.all_tracked && request.files.empty();
+  OwnFix fix{.message = request.message, .replaces_staged_text = request.all_tracked};
+  fix.patch = takes_index ? staged_patch(state) : working_patch(state, working_paths_of(state, request));
+  if (fix.patch.empty() && takes_index) fail("nothing is staged. Stage your fix with `git add` first.");
   if (fix.patch.empty()) fail("there is no change to commit. Edit the files first.");
   if (!request.files.empty()) leave_out_earlier_work(state, fix.patch);
 

@@ -27,9 +27,9 @@ struct Choice {
 
 /// A change that the user or an agent has made, which is committed whole as the fix for all chosen findings.
 struct OwnFix {
-  Patch patch;             ///< It starts from HEAD.
-  std::string message;     ///< If this is empty, the message is made from the findings.
-  bool is_staged = false;  ///< The patch comes from the index, and not from the working files.
+  Patch patch;                        ///< It starts from HEAD.
+  std::string message;                ///< If this is empty, the message is made from the findings.
+  bool replaces_staged_text = false;  ///< As with `git commit -a`, other staged changes to its files are dropped.
 };
 
 /// Every finding that a command is about, each either chosen or skipped.

@@ -21,6 +21,14 @@ Refusal overlap_refusal(const std::string& path, Layer layer) {
                   path)};
 }
 
+/// A coding agent gets this refusal, and must not be told to unstage what the user has staged.
+Refusal staged_version_refusal(const std::string& path) {
+  return {Code::overlaps_your_changes,
+          fmt::format("the index has another version of those lines of {}, which the commit would lose. If you staged "
+                      "it yourself, stage the file again. Otherwise leave the commit to the user",
+                      path)};
+}
+
 Refusal conflict_refusal(const std::string& path) {
   return {Code::conflict, fmt::format("it overlaps another fix in {}. Run the tool again for an up-to-date fix", path)};
 }
@@ -45,6 +53,16 @@ std::optional<Refusal> Composer::clash_with_directories(const std::string& path)
   return std::nullopt;
 }
 
+bool Composer::is_in_own_fix(const std::string& path) const {
+  return own_fix_ != nullptr && own_fix_->patch.contains(path);
+}
+
+bool Composer::replaces_staged_text(const std::string& path) const {
+  if (!is_in_own_fix(path)) return false;
+  const auto staged = texts_.differing_text(Layer::index, path);
+  return own_fix_->replaces_staged_text || !staged || *staged == own_fix_->patch.at(path).after;
+}
+
 Result<Composer::File*> Composer::open(const std::string& path) {
   if (const auto known = files_.find(path); known != files_.end()) return &known->second;
   if (auto obstacle = texts_.obstacle(path)) return std::move(*obstacle);
@@ -56,9 +74,8 @@ Result<Composer::File*> Composer::open(const std::string& path) {
   const auto add_layer = [&](Layer layer) {
     if (auto text = texts_.differing_text(layer, path)) file.later_layers.emplace_back(layer, std::move(*text));
   };
-  const bool is_own_change = own_fix_ != nullptr && own_fix_->patch.contains(path);
-  if (destination_ == Destination::commit && !is_own_change) add_layer(Layer::index);
-  if (base_ != Layer::working && !is_own_change) add_layer(Layer::working);
+  if (destination_ == Destination::commit && !replaces_staged_text(path)) add_layer(Layer::index);
+  if (base_ != Layer::working && !is_in_own_fix(path)) add_layer(Layer::working);
   return &files_.emplace(path, std::move(file)).first->second;
 }
 
@@ -135,6 +152,7 @@ Result<bool> Composer::fit_into_layers(const FileFix& fix, File& file, PlannedEd
         texts_.removes_name_in_use(fix.path(), placed.change, *later.user_changes)) {
       continue;
     }
+    if (overlaps && is_in_own_fix(fix.path())) return staged_version_refusal(fix.path());
     if (overlaps) return overlap_refusal(fix.path(), later.layer);
     const bool should_exist = fix.action() != Action::remove;
     const bool has_result = change->empty() && later.before.has_value() == should_exist;
@@ -220,10 +238,11 @@ void Composer::add_later_layers_of_own_fix(Changeset& changeset) const {
     const auto committed = changeset.base.find(path);
     if (committed == changeset.base.end()) continue;
     const auto& file = committed->second;
-    // The commit differs from the user's text if a hook has rewritten it. A layer with further changes keeps its text.
-    const auto staged = texts_.differing_text(Layer::index, path).value_or(file.before);
-    const bool is_replaced = staged == own.after || !own_fix_->is_staged;
-    changeset.index[path] = FileChange::between(staged, is_replaced ? file.after : staged);
+    if (replaces_staged_text(path)) {
+      const auto staged = texts_.differing_text(Layer::index, path).value_or(file.before);
+      changeset.index[path] = FileChange::between(staged, file.after);
+    }
+    // The commit differs from the user's text if a hook has rewritten it. A file with further changes keeps its text.
     const auto working = texts_.differing_text(Layer::working, path).value_or(file.before);
     changeset.working[path] = FileChange::between(working, working == own.after ? file.after : working);
   }

@@ -108,7 +108,11 @@ private:
   /// change if that layer has the result already.
   std::optional<Change> rebase_onto(Draft& later, const FileFix& fix, const Change& on_base, const Draft& base);
 
-  /// Adds what a commit of the user's own change does to the index and the working text, which have it already.
+  bool is_in_own_fix(const std::string& path) const;
+  /// Returns whether the index simply gets the committed text of a file in the user's own change. Otherwise it holds
+  /// other work, onto which that change is rebased like any fix.
+  bool replaces_staged_text(const std::string& path) const;
+  /// Adds what a commit of the user's own change does to the layers onto which it is not rebased.
   void add_later_layers_of_own_fix(Changeset& changeset) const;
 
   BaseTexts& texts_;

@@ -344,5 +344,51 @@ TEST_CASE("show knows an id while HEAD has the finding, and runs a source only i
   repo.fixwright({"show", id, "--scan"}, 2);
 }
 
+TEST_CASE("verify: tests and settings may move only to names under which tools still find them") {
+  const TestRepo repo(Files{{"test_a.py", "def test_a():\n  f()  # noqa\n"},
+                            {"test_helpers.py", "def helper():\n  g()\n"},
+                            {"a.test.ts", "it('a', () => {\n  f()\n})\n"},
+                            {"a_test.sh", "exit 1\n"},
+                            {"ruff.toml", "line-length = 80\n"},
+                            {"fixwright.toml", "jobs = 1\n"}});
+  const auto problems_after_move = [&](const std::string& from, const std::string& to, int status) {
+    repo.sh(fmt::format("mkdir -p __tests__ && mv {} {}", from, to));
+    auto problems = problems_of(repo, {}, status);
+    repo.sh(fmt::format("mv {} {}", to, from));
+    return problems;
+  };
+  using Moves = std::vector<std::pair<std::string, std::string>>;
+  for (const auto& [from, to] : Moves{{"test_a.py", "test_a.py.bak"},
+                                      {"test_a.py", "old_a.py"},
+                                      {"a.test.ts", "a.test.ts.disabled"},
+                                      {"a.test.ts", "a.ts"},
+                                      {"a_test.sh", "a_test.sh.off"},
+                                      {"ruff.toml", "old.toml"},
+                                      {"fixwright.toml", "old.toml"}})
+    CHECK(problems_after_move(from, to, 1) == Strings{"silenced " + from + ":0"});
+  for (const auto& [from, to] : Moves{{"test_a.py", "b_test.py"},
+                                      {"test_a.py", "tests.py"},
+                                      {"test_helpers.py", "helpers.py"},
+                                      {"a.test.ts", "a.test.tsx"},
+                                      {"a.test.ts", "b.spec.js"},
+                                      {"a.test.ts", "__tests__/a.ts"}})
+    CHECK(problems_after_move(from, to, 0).empty());
+}
+
+TEST_CASE("manual: the index keeps a staged version, or the commit is refused") {
+  const auto lines = numbered(9);
+  const std::string committed = GENERATE("", "old\n");
+  const TestRepo repo(with_linter({{"a.txt", "bad\n" + lines + committed}}));
+  const auto id = only_id(repo);
+  repo.write("a.txt", "bad\n" + lines + "staged\n");
+  repo.sh("git add a.txt");
+  repo.write("a.txt", "good\n" + lines + "experiment\n");
+  CHECK(repo.fix({"--select", id + "=manual"}, 1).failed == Codes{{id, "overlaps-your-changes"}});
+  CHECK(repo.staged("a.txt") == "bad\n" + lines + "staged\n");
+  repo.write("a.txt", "good\n" + lines + committed);
+  CHECK(repo.fix({"--select", id + "=manual"}).fixed == Strings{id});
+  CHECK(repo.staged("a.txt") == "good\n" + lines + "staged\n");
+}
+
 }  // namespace
 }  // namespace fixwright::test
