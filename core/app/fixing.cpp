@@ -7,6 +7,7 @@
 
 #include "core/app/own_changes.hpp"
 #include "core/app/rounds.hpp"
+#include "core/git/changes/uncommitted_files.hpp"
 #include "core/handoff/evaluator.hpp"
 #include "core/handoff/proposal.hpp"
 #include "core/handoff/team_review.hpp"
@@ -237,6 +238,13 @@ private:
     std::erase_if(summary.outcomes,
                   [&](const Outcome& outcome) { return outcome.refusal && out_of_scope_.contains(outcome.id); });
     if (landing_) result_.evaluator_signal = evaluator_signal(catalog(), summary);
+    result_.has_emptied_index = staged_ && landing_ && summary.count(&Outcome::fixed) > 0 && would_commit_nothing();
+  }
+
+  bool would_commit_nothing() const {
+    const auto& repository = call_.workspace()->repository();
+    const auto head = repository.head();
+    return staged_changes(repository, head.commit).empty() && next_parents(repository, head).size() < 2;
   }
 
   void write_handoff_files(const Summary& summary) const {

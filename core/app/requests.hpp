@@ -112,6 +112,8 @@ struct FixResult {
   /// Why the hand-off files or the proposal could not be written. The summary is valid all the same.
   std::optional<Error> handoff_error;
   std::optional<GateResult> gate;  ///< Set if the request had a severity to fail on.
+  /// Whether the fixes have taken back all that was staged, so that a commit would now be empty. A merge never is.
+  bool has_emptied_index = false;
   /// Why some sources could not run in the last round. If there is a gate, the gate has this error instead.
   std::optional<Error> scan_error;
 };

@@ -1,6 +1,7 @@
 #include "server/cli/fix_command.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "core/output/markdown.hpp"
 #include "core/output/questions.hpp"
@@ -109,6 +110,14 @@ int gate_status(const FixResult& result, const Arguments& arguments) {
   }
 }
 
+/// Git looks for an empty commit before it runs the hook, so it would make one that the hook's fixes have emptied.
+int empty_commit_status(const FixResult& result) {
+  const bool runs_in_hook = std::getenv("GIT_INDEX_FILE") != nullptr;
+  if (!result.has_emptied_index || !runs_in_hook) return exit_ok;
+  print_note("Stopped the commit: the fixes have taken back all of its changes, so nothing is left to commit.");
+  return exit_failed_fixes;
+}
+
 }  // namespace
 
 int print_summary(const Summary& summary, const std::string& signal, const Arguments& arguments) {
@@ -148,7 +157,7 @@ int fix(Engine& engine, const Arguments& arguments) {
     exit_program(changed_something ? exit_failed_fixes : exit_refused);
   }
   print_next_steps(request, result);
-  exit_program(std::max(status, gate_status(result, arguments)));
+  exit_program(std::max({status, gate_status(result, arguments), empty_commit_status(result)}));
 }
 
 int undo_fixes(Engine& engine, const Arguments& arguments) {

@@ -201,4 +201,39 @@ TEST_CASE("a source that cannot run fails the staged scan, but hides no finding 
   CHECK(repo.fixwright({"list", "--staged", "--fail-on", "low"}, 2).out.empty());
 }
 
+TEST_CASE("the hook stops a commit that its fixes have emptied, unless that is a merge") {
+  const TestRepo repo(linted({{"a.py", gap}}));
+  install_hook(repo);
+  for (const auto* commit : {"git add a.py && git commit -qm x", "git commit -qam x", "git commit -qm x a.py"}) {
+    repo.write("a.py", "import re\n" + gap);
+    const auto exit = repo.try_sh(commit);
+    CHECK_FALSE(exit.ok());
+    CHECK_CONTAINS(exit.err, "nothing is left to commit");
+    CHECK(repo.untouched());
+  }
+  stage(repo, "a.py", "import re\n" + gap);
+  repo.fix({"--staged", "--all"});
+  repo.sh("git commit -q --allow-empty -m empty");
+
+  repo.sh("git merge -q --no-ff --no-commit $(git commit-tree -p HEAD -m other 'HEAD^{tree}')");
+  stage(repo, "a.py", "import re\n" + gap);
+  repo.sh("git commit -qm merge");
+  CHECK(repo.head("a.py") == gap);
+}
+
+TEST_CASE("staged findings are judged by the staged config, or by an untracked one") {
+  const TestRepo repo(linted({{"a.py", gap}}));
+  const auto strict = repo.read("fixwright.toml");
+  stage(repo, "a.py", gap + "bad\n");
+  const Strings gate{"list", "--staged", "--fail-on", "low"};
+  repo.write("fixwright.toml", strict + "[[rule]]\nmatch = ['E1']\nseverity = 'info'\n");
+  CHECK_CONTAINS(repo.fixwright(gate, 1).err, "git add fixwright.toml");
+  repo.sh("git add fixwright.toml");
+  CHECK(repo.fixwright(gate).err.empty());
+
+  repo.sh("git rm -q --cached fixwright.toml");
+  repo.write("fixwright.toml", strict);
+  CHECK_FALSE(contains(repo.fixwright(gate, 1).err, "git add"));
+}
+
 }  // namespace fixwright::test
