@@ -87,10 +87,10 @@ TurnVerdict Engine::end_turn(const TurnRequest& request, Host& host, const std::
       session.base.empty() || session.dismissals == digest_of_personal_dismissals(state);
   if (!session.base.empty())
     comparison.has_local_config_changed = session.local_config != digest_of_local_config(repository);
-  TurnVerdict verdict{.first_head = repository.head().commit};
+  TurnVerdict verdict{.base = repository.head().commit};
   if (has_usable_base(repository, session)) {
     comparison.base_commit = session.base;
-    verdict.first_head = session.head.commit;
+    verdict.base = session.base;
   }
   verdict.problems = verify(comparison, host, stop).problems;
   if (comparison.has_local_config_changed.value_or(false)) {

@@ -12,7 +12,8 @@ struct TurnRequest : Request {
 };
 
 struct TurnVerdict {
-  ObjectId first_head;  ///< HEAD when the turn began. Empty before the first commit.
+  /// The commit that the turn was compared with: the recorded work tree, or else HEAD. It is empty if there is neither.
+  ObjectId base;
   std::vector<Problem> problems;
   bool sends_back = false;  ///< It is false if there are no problems, or if the agent has used up its tries.
 };

@@ -132,6 +132,7 @@ FindingIndexes EngineCall::filter(const FindingsSnapshot& snapshot, const Filter
   if (request.filter.new_since.empty()) return findings;
   auto checkout = base_checkout();
   NewSince since{request.filter.new_since, path_patterns(request.filter, state.root(), request.load.directory)};
+  since.uses_merge_base = request.uses_merge_base;
   if (fail_on) since.would_fail = judge_gate(catalog, snapshot.statuses(), findings, {*fail_on}).failing;
   return new_findings_since(state, catalog, std::move(findings), since, checkout);
 }

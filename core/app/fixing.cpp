@@ -11,6 +11,7 @@
 #include "core/handoff/evaluator.hpp"
 #include "core/handoff/proposal.hpp"
 #include "core/handoff/team_review.hpp"
+#include "core/own_changes/earlier_work.hpp"
 #include "core/own_changes/head_findings.hpp"
 #include "core/run/commit/committer.hpp"
 
@@ -161,8 +162,11 @@ private:
   /// Returns nothing if the request ends with its questions.
   std::optional<Selection> select(const RepoState& state, std::size_t fixed_so_far) {
     const auto& statuses = result_.snapshot->statuses();
-    const auto in_scope =
+    auto in_scope =
         request_.scope ? findings_in_scope(catalog(), statuses, *request_.scope, result_.findings) : result_.findings;
+    const auto spared =
+        request_.spares_earlier_work ? open_findings_of_earlier_work(state, in_scope) : FindingIndexes();
+    std::erase_if(in_scope, [&](FindingIndex index) { return std::ranges::binary_search(spared, index); });
     Selector selector(catalog(), statuses, config(), in_scope);
     for (const auto& answer : inputs_.answers) selector.answer(answer, true);
 
@@ -185,7 +189,18 @@ private:
 
     auto selection = std::move(selector).finish();
     if (request_.scope) skip_out_of_scope(in_scope, selection);
+    const auto refusal = std::make_shared<Refusal>(Refusal{
+        Code::not_selected,
+        "it was in the user's uncommitted work before this turn. Name its id only if the user wants that fixed"});
+    for (const auto index : spared) selection.skipped.emplace_back(index, refusal);
     return selection;
+  }
+
+  FindingIndexes open_findings_of_earlier_work(const RepoState& state, FindingIndexes findings) const {
+    std::erase_if(findings, [&](FindingIndex index) { return result_.snapshot->statuses()[index] != Status::open; });
+    const Busy busy(call_.host());
+    auto checkout = call_.base_checkout();
+    return findings_of_earlier_work(state, catalog(), std::move(findings), checkout);
   }
 
   bool has_findings_in_place() const {

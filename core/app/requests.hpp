@@ -36,6 +36,7 @@ struct Request {
 /// A request about the findings that pass a filter.
 struct FilteredRequest : Request {
   Filter filter;
+  bool uses_merge_base = true;  ///< If this is false, `Filter::new_since` compares with that very revision.
   /// The directory for the hand-off files, such as fix-plan.json. If this is empty, `plan` and `fix` write them beside
   /// each team review among the reports, and `list` writes none.
   std::string results_directory;
@@ -59,6 +60,8 @@ struct FixRequest : FilteredRequest {
 
   /// Limits what is selected and summarized. The hand-off files still cover every finding that passes the filter.
   std::optional<FindingScope> scope;
+  /// The findings that uncommitted work had before a coding agent's turn began are skipped.
+  bool spares_earlier_work = false;
 
   std::vector<Answer> answers;
   std::string selections_file;  ///< A file with more answers, which are applied before `answers`.

@@ -5,6 +5,7 @@
 #include "core/base/error.hpp"
 #include "core/git/changes/renames.hpp"
 #include "core/git/changes/uncommitted_files.hpp"
+#include "core/git/history.hpp"
 
 namespace fixwright {
 
@@ -27,11 +28,18 @@ std::string Base::current_path(const std::string& path) const {
   return renamed == renames_.end() ? path : renamed->second;
 }
 
-std::vector<Base> bases_for(const RepoState& state, const std::string& revision) {
+std::vector<Base> bases_for(const RepoState& state, const std::string& revision, bool uses_merge_base) {
   const auto& repository = state.workspace().repository();
-  const auto fork = fork_point(repository.git(), revision, Hint::Kind::invalid_new_since);
   auto commits = next_parents(repository, state.head());
-  if (commits.size() < 2) commits = {fork};
+  if (uses_merge_base) {
+    const auto fork = fork_point(repository.git(), revision, Hint::Kind::invalid_new_since);
+    if (commits.size() < 2) commits = {fork};
+  } else {
+    const auto commit = resolve_commit(repository.git(), revision);
+    if (!commit) fail({Hint::Kind::invalid_new_since, revision}, "git cannot find this revision. Check the name.");
+    std::erase(commits, state.head().commit);
+    commits.insert(commits.begin(), commit.value());
+  }
   std::vector<Base> bases;
   bases.reserve(commits.size());
   for (auto& commit : commits) bases.emplace_back(state, std::move(commit));

@@ -36,6 +36,8 @@ private:
 
 /// Returns the commit at which HEAD forked from `revision`, or during a merge all parents of the coming commit. Throws
 /// `Error` if HEAD and `revision` have no commit in common.
-std::vector<Base> bases_for(const RepoState& state, const std::string& revision);
+///
+/// Without `uses_merge_base`, it returns `revision` itself, and during a merge the parents other than HEAD.
+std::vector<Base> bases_for(const RepoState& state, const std::string& revision, bool uses_merge_base);
 
 }  // namespace fixwright

@@ -63,7 +63,7 @@ public:
         catalog_(catalog),
         since_(since),
         checkout_(checkout),
-        bases_(bases_for(state, since.revision)) {}
+        bases_(bases_for(state, since.revision, since.uses_merge_base)) {}
 
   bool is_on_changed_line(const Place& place) {
     return std::ranges::all_of(bases_, [&](Base& base) { return base.is_on_changed_line(place); });

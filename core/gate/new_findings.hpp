@@ -11,6 +11,7 @@ struct NewSince {
   Strings paths;  ///< Patterns of the files that the request is about. If there are none, it is about all files.
   /// For a gate, the findings that fail it if they are new, in rising order.
   std::optional<FindingIndexes> would_fail;
+  bool uses_merge_base = true;  ///< If this is false, the base is the revision itself.
 };
 
 /// Returns the `findings` that are new since HEAD forked from the revision. During a merge, those are the findings that

@@ -100,9 +100,15 @@ void add_reports_and_filters(CLI::App& app, Arguments& arguments) {
       ->group(filters);
   // An unset variable in a CI script must not turn the comparison off.
   const auto is_given = [](const std::string& revision) { return trim(revision).empty() ? "needs a revision" : ""; };
-  app.add_option("--new-since", filter.new_since, "Only findings that are new since the merge base with this revision")
-      ->check(is_given)
-      ->type_name("REV")
+  auto* new_since = app.add_option("--new-since", filter.new_since,
+                                   "Only findings that are new since the merge base with this revision")
+                        ->check(is_given)
+                        ->type_name("REV")
+                        ->group(filters);
+  app.add_flag_callback(
+         "--no-merge-base", [&] { arguments.request.uses_merge_base = false; },
+         "Make --new-since compare with that very revision")
+      ->needs(new_since)
       ->group(filters);
 
   const auto planning = "Planning";

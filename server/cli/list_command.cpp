@@ -51,8 +51,9 @@ int report_gate(const std::optional<GateResult>& gate, const Arguments& argument
   const auto& base = request.filter.new_since;
   const bool staged = request.overrides.staged;
   const auto fail_on = request.fail_on.value();
-  auto how_to_fix = fmt::format("Fix with `fixwright fix{}{}`", staged ? " --staged" : "",
-                                base.empty() ? "" : " --new-since " + base);
+  auto how_to_fix =
+      fmt::format("Fix with `fixwright fix{}{}{}`", staged ? " --staged" : "",
+                  base.empty() ? "" : " --new-since " + base, request.uses_merge_base ? "" : " --no-merge-base");
   if (arguments.command == "fix") how_to_fix = "Fix by hand";
   // After a refused `git commit -a`, the changes are not staged.
   const auto* accept = staged && arguments.command == "fix" ? "stage your changes and accept" : "accept";

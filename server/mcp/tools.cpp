@@ -121,6 +121,7 @@ Json apply_fixes(const ToolCall& call) {
   request.scan = Request::Scan::before_fixing;
   request.selecting = FixRequest::Selecting::all;
   request.max_calls = 0;  // One agent must not start another at the user's cost.
+  request.spares_earlier_work = !call.arguments.contains("ids");
   if (call.arguments.contains("ids")) {
     if (call.arguments["ids"].empty()) fail("`ids` is empty. Leave it out to apply every safe fix.");
     request.scope = FindingScope{.ids = call.arguments["ids"].get<Strings>()};
@@ -172,7 +173,8 @@ std::vector<Tool> make_tools() {
        show_finding},
       {"apply_fixes",
        "Applies the linters' own safe fixes, checks them and commits them. A finding in uncommitted work is fixed in "
-       "place, with no commit. With no arguments it applies every safe fix.",
+       "place, with no commit. With no arguments it applies every safe fix, except in what the user had left "
+       "uncommitted before this turn.",
        with_filters({"ids", texts, "Only these findings"}), false, apply_fixes},
       {"verify_changes",
        "Compares the working tree with HEAD, and changes nothing. Reports new findings, added suppressions, skipped or "

@@ -68,7 +68,7 @@ std::size_t size_in_json(const std::string& text) {
   return JsonWriter().string(text).finish().size();
 }
 
-/// Returns the command that applies the safe fixes, or an empty string if there are none.
+/// Returns the command that applies the safe fixes of the verdict's problems, or an empty string if there are none.
 std::string safe_fix_command(const TurnVerdict& verdict) {
   constexpr std::size_t max_size_of_paths = 800;
   std::set<std::string> files;
@@ -76,9 +76,10 @@ std::string safe_fix_command(const TurnVerdict& verdict) {
     if (problem.has_safe_fix) files.insert(problem.file);
   }
   if (files.empty()) return {};
-  std::string command = "fixwright fix --all --commit none";
-  if (!verdict.first_head.empty()) command += fmt::format(" --new-since {:.12}", verdict.first_head);
-  // The paths keep the command away from the files that only the user has worked on.
+  std::string command = "fixwright fix --all --commit none --severity critical,high,medium,low";
+  // A merge base would lack the user's uncommitted work, whose findings would then be fixed too.
+  if (!verdict.base.empty()) command += fmt::format(" --new-since {:.12} --no-merge-base", verdict.base);
+  // The paths spare the sources that have nothing to fix.
   std::string paths;
   for (const auto& file : files) paths += " --path " + shell_quoted(file);
   return size_in_json(paths) <= max_size_of_paths ? command + paths : command;

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "tests/server/agent_project.hpp"
+#include "tests/support/toy_linter.hpp"
 
 namespace fixwright::test {
 namespace {
@@ -137,6 +138,19 @@ TEST_CASE("hook: an agent cannot pass by editing the script that a source runs")
   const auto answer = send_event(repo, "Stop");
   CHECK_CONTAINS(answer, "lint.sh [silenced]");
   CHECK_CONTAINS(answer, "a.c:1");
+}
+
+TEST_CASE("hook: the suggested command leaves the findings of the user's unfinished work") {
+  const TestRepo repo(linted({{"a.py", gap}}));
+  const std::string path = GENERATE("a.py", "untracked.py");
+  repo.write(path, "import sys\n" + gap);
+  send_event(repo, "UserPromptSubmit");
+  repo.write(path, "import sys\n" + gap + "teh agent\n");
+  const auto answer = send_event(repo, "Stop");
+  const auto start = answer.find(" fix --all");
+  repo.sh("\"$FIXWRIGHT\"" + answer.substr(start, answer.find('`', start) - start));
+  CHECK(repo.read(path) == "import sys\n" + gap + "the agent\n");
+  CHECK(send_event(repo, "Stop") == passes);
 }
 
 }  // namespace

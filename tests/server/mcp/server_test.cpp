@@ -6,6 +6,7 @@
 #include "tests/server/agent_project.hpp"
 #include "tests/support/samples.hpp"
 #include "tests/support/server_process.hpp"
+#include "tests/support/toy_linter.hpp"
 
 namespace fixwright::test {
 namespace {
@@ -91,13 +92,17 @@ TEST_CASE("mcp: an agent's suppression is refused, and its real fix is committed
   CHECK(repo.status() == Strings{" M notes"});
 }
 
+void begin_turn(const TestRepo& repo) {
+  repo.sh(R"(echo '{"hook_event_name":"UserPromptSubmit","session_id":"s"}' | "$FIXWRIGHT" hook)");
+}
+
 TEST_CASE("mcp: a commit leaves out what the user had changed before the turn") {
   const auto lines = numbered(9);
   const TestRepo repo(agent_project({{"a.c", "BAD\n" + lines}, {"b.c", "BAD\n"}}));
   repo.fixwright({"trust", "--yes"});
   repo.write("a.c", "BAD\n" + lines + "mine\n");
   repo.write("b.c", "BAD and mine\n");
-  repo.sh(R"(echo '{"hook_event_name":"UserPromptSubmit","session_id":"s"}' | "$FIXWRIGHT" hook)");
+  begin_turn(repo);
   repo.write("a.c", "good\n" + lines + "mine\n");
   repo.write("b.c", "good and mine\n");
   TestAgent agent(repo);
@@ -106,6 +111,55 @@ TEST_CASE("mcp: a commit leaves out what the user had changed before the turn") 
   CHECK(repo.head("a.c") == "good\n" + lines);
   CHECK(repo.read("a.c") == "good\n" + lines + "mine\n");
   CHECK(repo.status() == Strings{" M a.c", " M b.c"});
+}
+
+TEST_CASE("mcp: a commit keeps what the user has staged in the same file") {
+  const auto lines = numbered(9);
+  const TestRepo repo(agent_project({{"a.c", "BAD\n" + lines}}));
+  repo.fixwright({"trust", "--yes"});
+  repo.write("a.c", "BAD\n" + lines + "staged\n");
+  repo.sh("git add a.c");
+  const std::string unstaged = GENERATE("staged\n", "experiment\n", "");
+  repo.write("a.c", "BAD\n" + lines + unstaged);
+  begin_turn(repo);
+  repo.write("a.c", "good\n" + lines + unstaged);
+  CHECK(TestAgent(repo).call("commit_fix", {{"files", {"a.c"}}})["fixed"] == 1);
+  CHECK(repo.head("a.c") == "good\n" + lines);
+  CHECK(repo.staged("a.c") == "good\n" + lines + "staged\n");
+  CHECK(repo.read("a.c") == "good\n" + lines + unstaged);
+}
+
+TEST_CASE("mcp: with no recorded turn, a commit that would replace a staged version is refused") {
+  const auto lines = numbered(9);
+  const std::string committed = GENERATE("", "old\n");
+  const TestRepo repo(agent_project({{"a.c", "BAD\n" + lines + committed}}));
+  repo.fixwright({"trust", "--yes"});
+  repo.write("a.c", "BAD\n" + lines + "staged\n");
+  repo.sh("git add a.c");
+  repo.write("a.c", "good\n" + lines + "experiment\n");
+  TestAgent agent(repo);
+  CHECK_CONTAINS(agent.call("commit_fix", {{"files", {"a.c"}}}).dump(), "leave the commit to the user");
+  CHECK(repo.commits().empty());
+  CHECK(repo.staged("a.c") == "BAD\n" + lines + "staged\n");
+
+  repo.sh("git add a.c");
+  CHECK(agent.call("commit_fix", {{"files", {"a.c"}}})["fixed"] == 1);
+  CHECK(repo.status().empty());
+}
+
+TEST_CASE("mcp: only an id lets the safe fixes edit what the user had left uncommitted before the turn") {
+  const TestRepo repo(linted({{"a.py", gap + "teh old\n" + gap}}));
+  repo.fixwright({"trust", "--yes"});
+  repo.write("a.py", "import sys\n" + gap + "teh old\n" + gap);
+  begin_turn(repo);
+  repo.write("a.py", "import sys\n" + gap + "teh old\n" + gap + "teh agent\n");
+  TestAgent agent(repo);
+  auto answer = agent.call("apply_fixes", {{"path", "a.py"}});
+  const auto fixed = gap + "the old\n" + gap + "the agent\n";
+  CHECK(repo.read("a.py") == "import sys\n" + fixed);
+  CHECK_CONTAINS(answer["skips"].dump(), "before this turn");
+  CHECK(agent.call("apply_fixes", {{"ids", answer["skips"][0]["ids"]}})["fixed"] == 1);
+  CHECK(repo.read("a.py") == fixed);
 }
 
 TEST_CASE("mcp: a backlog comes in pages, and a long list of problems is cut with a count") {
