@@ -247,6 +247,18 @@ def long_log() -> Iterator[Row]:
     yield "Peak memory for that log / the log's size", long.mebibytes, 100e6 / 2**20, "MiB"
 
 
+@benchmark(rounds=1)
+def log_of_findings_alone() -> Iterator[Row]:
+    files = {f"src/module{number % 20}/file{number}.py": b"x = 1\n" * 600 for number in range(500)}
+    with repository(files) as repo:
+        report = repo.side / "report"
+        with report.open("w") as log:
+            for path in files:
+                log.writelines(f"{path}:{line}:1: E501 line too long (99 > 79 characters)\n" for line in range(1, 601))
+        peak = repo.cost(f"{FIXWRIGHT} list ../report").mebibytes
+        yield "Peak memory to list a log of 300,000 findings / the log's size", peak, report.stat().st_size / 2**20, "MiB"
+
+
 BENCHMARKS += [(body, 1) for body in EVERYDAY + CHECKING] + [(body, 3) for body in SHAPES]
 
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <span>
 
 #include "core/base/parallel.hpp"
 #include "core/base/unicode.hpp"
@@ -162,6 +161,7 @@ void ReportLocator::add_current_texts(File& file) {
 Place ReportLocator::place_of(const ReportedPlace& reported) {
   auto& file = files_[reported.file];
   Place place{file.shown_path, !file.resolved.problem, reported.region.line};
+  if (!reported.note.empty()) place.note = one_line(reported.note);
   if (!place.resolved) return place;
   auto& text = file.texts[0];
   place.text = text.text();
@@ -359,22 +359,17 @@ std::shared_ptr<const FindingFiles> ReportLocator::files_of(const ReportedFindin
     for (const auto& part : options[i].fix) add(part.path());
     if (options[i].problem) add_resolved(reported.options[i].edits);
   }
-  const auto note = reported.places.empty() ? std::string_view() : reported.places[0].note;
-  if (paths.empty() && note.empty()) return about;
+  if (paths.empty()) return about;
   auto own = std::make_shared<FindingFiles>(*about);
   std::ranges::move(paths, std::back_inserter(own->paths));
-  own->place_note = one_line(note);
   return own;
 }
 
 Finding ReportLocator::locate(ReportedFinding reported) {
   Finding finding;
   if (!reported.places.empty()) finding.place = place_of(reported.places[0]);
-  const auto add_related = [&](const ReportedPlace& place) {
-    finding.related.push_back({place_of(place), one_line(place.note)});
-  };
-  if (!reported.places.empty()) std::ranges::for_each(std::span(reported.places).subspan(1), add_related);
-  std::ranges::for_each(reported.related, add_related);
+  for (std::size_t i = 1; i < reported.places.size(); ++i) finding.related.push_back(place_of(reported.places[i]));
+  for (const auto& place : reported.related) finding.related.push_back(place_of(place));
   finding.options.reserve(reported.options.size());
   for (auto& offered : reported.options) {
     auto fix = fix_of(offered, reported);

@@ -8,6 +8,7 @@
 #include "core/base/block_list.hpp"
 #include "core/base/digest.hpp"
 #include "core/base/interned_string.hpp"
+#include "core/base/optional_text.hpp"
 #include "core/base/strings.hpp"
 #include "core/model/file_fix.hpp"
 #include "core/model/refusal.hpp"
@@ -90,23 +91,19 @@ struct Place {
   std::size_t line = 0;  ///< The line in `text`, from 1, or 0 if the report names none.
   Text text;             ///< The text that the report saw, or the best guess at it.
   Range range;
+  OptionalText note;
 
   /// Returns text such as "src/a.c:12", which is safe to show. `current_line` is the line that the place has moved to.
   std::string where(std::size_t current_line) const;
   std::string where() const { return where(line); }
 };
 
-struct RelatedPlace : Place {
-  std::string note;
-};
-
-/// What a finding says of its files. Nearly all findings of a file say the same, and so share one object.
+/// The files that a finding is about. All findings that are about the same single file share one object.
 struct FindingFiles {
   /// Every resolved file that the finding names or that one of its options changes. The primary place's file is first.
   Strings paths;
   std::string former_path;     ///< Where the report saw the primary place's file, if that file has been moved since.
   SharedRefusal path_problem;  ///< Why the primary place's path could not be resolved.
-  std::string place_note;      ///< The report's note on the primary place.
 };
 
 struct Finding : FindingInfo {
@@ -115,7 +112,7 @@ struct Finding : FindingInfo {
   /// Distinguishes this finding from all others ever seen in the repository. An `id` is unique only within a catalog.
   Digest key;
   Place place;
-  std::vector<RelatedPlace> related;
+  std::vector<Place> related;
   std::shared_ptr<const FindingFiles> about;  ///< Null if the finding is about no file.
   std::vector<Option> options;
 

@@ -76,7 +76,7 @@ private:
     out_.key("artifactLocation").object([&] { out_.field("uri", file_uri(path)); });
   }
 
-  void write_place(const Place& place, const std::string& note) {
+  void write_place(const Place& place) {
     out_.key("physicalLocation").object([&] {
       write_file(place.path);
       if (const auto span = places_.span_of(place)) {
@@ -85,7 +85,7 @@ private:
         out_.key("region").object([&] { out_.field("startLine", std::max<std::size_t>(place.line, 1)); });
       }
     });
-    if (!note.empty()) text("message", note);
+    if (!place.note.empty()) text("message", place.note);
   }
 
   void write_fixes(const Finding& finding) {
@@ -117,15 +117,13 @@ private:
     // The level `none` is only for results that are not failures.
     if (finding.severity == Severity::info) out_.field("kind", "informational");
     text("message", whole_message(finding));
-    out_.key("locations").objects(std::span(&finding.place, 1), [&](const Place& place) {
-      write_place(place, finding.about_or_empty().place_note);
-    });
+    out_.key("locations").objects(std::span(&finding.place, 1), [&](const Place& place) { write_place(place); });
     auto related = finding.related;
     std::erase_if(related, [](const Place& place) { return place.path.empty(); });
     if (!related.empty()) {
-      out_.key("relatedLocations").objects(related, [&](const RelatedPlace& place) {
+      out_.key("relatedLocations").objects(related, [&](const Place& place) {
         out_.field("id", &place - related.data());
-        write_place(place, place.note);
+        write_place(place);
       });
     }
     write_fixes(finding);

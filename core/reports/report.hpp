@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "core/base/optional_text.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/policy.hpp"
 #include "core/model/finding.hpp"
@@ -80,8 +81,8 @@ struct ReportedOption : OptionInfo {
 struct ReportedPlace {
   FileNumber file = 0;
   Region region;
-  std::string snippet;
-  std::string note;
+  OptionalText snippet;
+  OptionalText note;
 };
 
 struct ReportedFinding : FindingInfo {

@@ -84,7 +84,7 @@ private:
           steps[i]["location"].otherwise(shared < shared_steps_.size() ? shared_steps_[shared]["location"] : Node()));
       if (finding.related.size() == before) continue;
       auto& note = finding.related.back().note;
-      note = fmt::format("Step {}{}{}", i + 1, note.empty() ? "" : ": ", note);
+      note = fmt::format("Step {}{}{}", i + 1, note.empty() ? "" : ": ", note.view());
     }
   }
 

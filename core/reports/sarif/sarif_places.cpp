@@ -146,7 +146,7 @@ std::optional<ReportedPlace> SarifPlaces::place(Node location) {
   const auto where = physical["region"];
   // A shortened snippet would not match the file, so a snippet that exceeds the budget is dropped.
   const auto snippet = snippet_of(where);
-  return ReportedPlace{*number, region(where), std::string(builder_.may_repeat(snippet.size()) ? snippet : ""),
+  return ReportedPlace{*number, region(where), builder_.may_repeat(snippet.size()) ? snippet : "",
                        builder_.repeated(location["message"]["text"].view())};
 }
 

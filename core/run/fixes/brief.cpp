@@ -173,7 +173,7 @@ void write_finding(const Target& target, const std::string& cwd, PlaceFollower* 
 
   Strings related;
   for (const auto& place : finding.related)
-    related.push_back(place_from(cwd, place).where() + (place.note.empty() ? "" : "  " + place.note));
+    related.push_back(place_from(cwd, place).where() + (place.note.empty() ? "" : "  " + std::string(place.note)));
   write_sections(
       {{"root_cause", "Root cause", review.root_cause},
        {"evidence", "Evidence", review.evidence},

@@ -17,10 +17,10 @@ void write_range(JsonWriter& out, const LineIndex& lines, Range range) {
 }
 
 void write_related(JsonWriter& out, const EditorModel& model, const Finding& finding, PlaceFollower& follower) {
-  out.key("relatedInformation").array(finding.related, [&](const RelatedPlace& place) {
+  out.key("relatedInformation").array(finding.related, [&](const Place& place) {
     if (!place.resolved) return;
     out.object([&] {
-      out.field("message", place.note.empty() ? "Related place" : place.note).key("location").object([&] {
+      out.field("message", place.note.empty() ? "Related place" : place.note.view()).key("location").object([&] {
         out.field("uri", model.scope.uri_of(join_path(model.scope.root, place.path)));
         if (place.path == finding.place.path) return write_range(out, follower.lines(), follower.range_of(place));
         const Position line{std::max<std::size_t>(place.line, 1) - 1, 0};

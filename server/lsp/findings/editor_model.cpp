@@ -14,17 +14,14 @@ namespace {
 /// fingerprints, so their diagnostics are neither rebuilt nor sent again.
 void add_to_fingerprint(Digest& fingerprint, const Finding& finding, Status status) {
   const auto add_place = [&](const Place& place) {
-    fingerprint.add(place.path).add(place.text.id()).add(place.range.begin).add(place.range.end);
+    fingerprint.add(place.path).add(place.text.id()).add(place.range.begin).add(place.range.end).add(place.note);
   };
   fingerprint.add(finding.id).add(finding.tool).add(finding.rule).add(finding.title);
   fingerprint.add(static_cast<std::uint64_t>(finding.severity)).add(static_cast<std::uint64_t>(status));
   if (finding.rule_info) fingerprint.add(finding.rule_info->url);
   if (finding.path_problem()) fingerprint.add(finding.path_problem()->cause);
   add_place(finding.place);
-  for (const auto& place : finding.related) {
-    add_place(place);
-    fingerprint.add(place.note);
-  }
+  std::ranges::for_each(finding.related, add_place);
 }
 
 void add_findings(EditorModel& model, const FindingsSnapshot& snapshot, const EditorModel& previous,

@@ -168,7 +168,7 @@ TEST_CASE("SARIF: related locations and code flows are kept in order") {
           at(R"({"uri":"r.c"})", 1), at(R"({"uri":"source.c"})", 2)),
       fmt::format(R"("threadFlowLocations":[{{"location":{}}}])", at(R"({"uri":"sink.c"})", 3)));
   Strings steps;
-  for (const auto& place : read.only().related) steps.push_back(read.where(place) + ' ' + place.note);
+  for (const auto& place : read.only().related) steps.push_back(read.where(place) + ' ' + std::string(place.note));
   CHECK(steps == Strings{"r.c:1 ", "source.c:2 Step 1", "sink.c:3 Step 2"});
 }
 

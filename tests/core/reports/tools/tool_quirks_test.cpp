@@ -68,7 +68,7 @@ TEST_CASE("quirks: Biome counts code points, and its older advice is not code") 
   CHECK(fixed("é teh\n", rdjson("Biome", {suggestion(3, 6, "the")}, R"(,"severity":"ERROR")")) == "é the\n");
   const Read older(rdjson("Biome", {suggestion(3, 6, "Spell it right.")}));
   CHECK(older.only().options.empty());
-  CHECK(older.only().related.at(0).note == "Spell it right.");
+  CHECK(older.only().related.at(0).note.view() == "Spell it right.");
 }
 
 TEST_CASE("quirks: alternatives in one list are options") {
