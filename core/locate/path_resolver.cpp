@@ -108,7 +108,13 @@ std::optional<std::string> PathResolver::apply_mapping(const std::string& path) 
 }
 
 std::optional<std::string> PathResolver::path_in_tree(const std::string& absolute) const {
-  return path_below(tree_.root(), real_path(absolute));
+  const auto name = name_of(absolute);
+  if (name.empty() || name == "." || name == ".." || file_info(absolute).kind == FileKind::link)
+    return path_below(tree_.root(), real_path(absolute));
+  // Resolving a directory takes a system call for each of its segments, and a report has many files in each.
+  const auto [directory, is_new] = real_directories_.try_emplace(absolute.substr(0, absolute.size() - name.size()));
+  if (is_new) directory->second = real_path(directory->first);
+  return path_below(tree_.root(), join_path(directory->second, name));
 }
 
 const PathResolver::SuffixIndex& PathResolver::suffix_index(LetterCase letter_case) {

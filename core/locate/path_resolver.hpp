@@ -89,6 +89,7 @@ private:
   const TreeView& tree_;
   std::vector<PathMapping> mappings_;  ///< The mapping with the longest `from` is first.
   StartDirectories starts_;
+  mutable std::unordered_map<std::string, std::string> real_directories_;
   std::optional<SuffixIndex> suffixes_;
   std::optional<SuffixIndex> lower_case_suffixes_;
 };
