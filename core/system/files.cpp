@@ -12,6 +12,7 @@
 #include <tuple>
 
 #include "core/base/error.hpp"
+#include "core/base/parallel.hpp"
 #include "core/system/platform.hpp"
 
 namespace fixwright {
@@ -65,6 +66,17 @@ FileInfo file_info(const std::string& path, Links links) {
 
 FileInfo file_info(const Descriptor& directory, const std::string& path) {
   return info_at(directory.get(), path, Links::keep);
+}
+
+std::vector<FileInfo> file_infos(const std::string& directory, const Strings& paths) {
+  constexpr std::size_t block_size = 64;
+  const Descriptor start(::open(directory.c_str(), O_RDONLY | O_CLOEXEC));
+  std::vector<FileInfo> infos(paths.size());
+  for_each_index(paths.size() / block_size + 1, [&](std::size_t block) {
+    const auto end = std::min(paths.size(), (block + 1) * block_size);
+    for (auto i = block * block_size; i < end; ++i) infos[i] = file_info(start, paths[i]);
+  });
+  return infos;
 }
 
 std::string read_all(int descriptor, const std::string& name, std::uint64_t limit) {

@@ -49,6 +49,8 @@ struct FileInfo {
 FileInfo file_info(const std::string& path, Links links = Links::keep);
 /// Looks up `path` relative to an open directory, which saves the system from resolving the directory's path again.
 FileInfo file_info(const Descriptor& directory, const std::string& path);
+/// Does the same for each of `paths`, on several threads if there are many.
+std::vector<FileInfo> file_infos(const std::string& directory, const Strings& paths);
 inline bool exists(const std::string& path) {
   return file_info(path).kind != FileKind::missing;
 }

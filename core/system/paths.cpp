@@ -7,6 +7,7 @@
 #include <climits>
 #include <cstdlib>
 #include <filesystem>
+#include <set>
 
 #include "core/base/characters.hpp"
 #include "core/base/error.hpp"
@@ -36,6 +37,15 @@ std::string normal_path(std::string_view path) {
   auto result = fs::path(path).lexically_normal().string();
   if (result.size() > 1 && result.ends_with('/')) result.pop_back();
   return result;
+}
+
+Strings directories_of(const Strings& paths) {
+  std::set<std::string> directories;
+  for (const auto& path : paths) {
+    auto directory = parent_of(path);
+    while (!directory.empty() && directories.insert(directory).second) directory = parent_of(directory);
+  }
+  return {directories.begin(), directories.end()};
 }
 
 std::string real_path(const std::string& path) {

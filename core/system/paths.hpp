@@ -4,11 +4,15 @@
 #include <string>
 #include <string_view>
 
+#include "core/base/strings.hpp"
+
 namespace fixwright {
 
 /// Appends `path` to `directory`. An absolute `path` is returned unchanged.
 std::string join_path(std::string_view directory, std::string_view path);
 std::string parent_of(std::string_view path);
+/// Returns, sorted, every directory that is above one of the relative `paths`, except the one at which they start.
+Strings directories_of(const Strings& paths);
 std::string_view name_of(std::string_view path);
 
 /// Removes `.`, `..`, and doubled or trailing slashes, without looking at the file system.

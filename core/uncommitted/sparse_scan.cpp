@@ -17,11 +17,9 @@ constexpr std::size_t max_sparse_files = 500;
 
 /// Returns the files that are in a directory with one of `files`, or directly in a directory above.
 std::set<std::string> files_around(const RepoState& state, const Patch& change, const Strings& files) {
-  std::set<std::string, std::less<>> directories{""};
-  for (const auto& file : files) {
-    for (auto directory = parent_of(file); !directory.empty(); directory = parent_of(directory))
-      directories.insert(directory);
-  }
+  const auto above = directories_of(files);
+  std::set<std::string, std::less<>> directories(above.begin(), above.end());
+  directories.emplace();
   std::set<std::string> around;
   const auto add_if_around = [&](std::string_view path) {
     const auto slash = path.rfind('/');

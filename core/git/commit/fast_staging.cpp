@@ -1,10 +1,8 @@
 #include "core/git/commit/fast_staging.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
 #include "core/git/commit/tree_editor.hpp"
 #include "core/git/working_file.hpp"
@@ -81,14 +79,12 @@ std::optional<Commit> FastStaging::commit_as_staged(const CommitRequest& request
   return Commit{std::move(id), staged_, {}};
 }
 
-bool FastStaging::is_as_staged(const Descriptor& root, std::size_t entry) const {
+bool FastStaging::is_as_staged(std::size_t entry, const FileInfo& info) const {
   const auto& index = index_.value();
-  const std::string path(index.path(entry));
-  const auto info = file_info(root, path);
   if (info.kind == FileKind::missing || info.kind == FileKind::directory) return false;
   // Every change to a file sets its change time, and no program can set that time back.
   if (info.changed_ns < staged_ns_) return true;
-  const auto text = read_working_file(root_, path);
+  const auto text = read_working_file(root_, std::string(index.path(entry)));
   return text && index.mode(entry) == static_cast<unsigned>(info.executable() ? Mode::executable : Mode::file) &&
          object_id(real_.hash_kind(), ObjectType::blob, *text) == to_hex(index.id(entry));
 }
@@ -103,14 +99,14 @@ bool FastStaging::holds_only_tracked(const std::string& directory) const {
 
 bool FastStaging::is_untouched() const {
   const auto& index = index_.value();
-  const Descriptor root(::open(root_.c_str(), O_RDONLY | O_CLOEXEC));
-  std::set<std::string> directories{""};
+  Strings paths;
+  for (std::size_t entry = 0; entry < index.size(); ++entry) paths.emplace_back(index.path(entry));
+  const auto infos = file_infos(root_, paths);
   for (std::size_t entry = 0; entry < index.size(); ++entry) {
-    if (!is_as_staged(root, entry)) return false;
-    auto directory = parent_of(index.path(entry));
-    while (directories.insert(directory).second) directory = parent_of(directory);
+    if (!is_as_staged(entry, infos[entry])) return false;
   }
-  return std::ranges::all_of(directories, [&](const std::string& directory) { return holds_only_tracked(directory); });
+  return holds_only_tracked("") &&
+         std::ranges::all_of(directories_of(paths), [&](const std::string& each) { return holds_only_tracked(each); });
 }
 
 }  // namespace fixwright

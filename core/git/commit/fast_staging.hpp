@@ -23,7 +23,7 @@ public:
   bool is_untouched() const;
 
 private:
-  bool is_as_staged(const Descriptor& root, std::size_t entry) const;
+  bool is_as_staged(std::size_t entry, const FileInfo& info) const;
   bool holds_only_tracked(const std::string& directory) const;
 
   const Repository& real_;

@@ -1,11 +1,9 @@
 #include "core/git/scratch/file_times.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "core/base/clock.hpp"
 #include "core/git/index_file.hpp"
@@ -107,11 +105,13 @@ Strings paths_in_scratch_index(const Git& scratch, HashKind hash_kind) {
 void separate_all_versions(const Git& scratch, HashKind hash_kind) {
   const auto& directory = scratch.directory();
   if (file_info(directory + "/.git").kind != FileKind::directory) return;
-  const Descriptor root(::open(directory.c_str(), O_RDONLY | O_CLOEXEC));
   RecentVersions recent(directory);
   bool has_moved = false;
-  for (const auto& path : paths_in_scratch_index(scratch, hash_kind)) {
-    const auto info = file_info(root, path);
+  const auto paths = paths_in_scratch_index(scratch, hash_kind);
+  const auto infos = file_infos(directory, paths);
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    const auto& path = paths[i];
+    const auto& info = infos[i];
     if (info.kind == FileKind::directory) separate_all_versions(scratch_git(join_path(directory, path)), hash_kind);
     if (recent.separate(path, info)) has_moved = true;
   }
@@ -127,21 +127,13 @@ void separate_versions_of(const Git& scratch, const Strings& paths) {
 }
 
 bool is_unchanged_since(const Git& scratch, HashKind hash_kind, std::int64_t time_ns) {
-  const Descriptor root(::open(scratch.directory().c_str(), O_RDONLY | O_CLOEXEC));
+  auto paths = paths_in_scratch_index(scratch, hash_kind);
+  std::ranges::move(directories_of(paths), std::back_inserter(paths));
+  paths.insert(paths.end(), {".", ".git/index"});
   // Every change sets a file's change time, and no program can set that time back.
-  const auto is_unchanged = [&](const std::string& path) {
-    const auto info = file_info(root, path);
+  return std::ranges::all_of(file_infos(scratch.directory(), paths), [&](const FileInfo& info) {
     return info.kind != FileKind::missing && info.changed_ns <= time_ns;
-  };
-  std::set<std::string> directories{""};
-  const auto is_unchanged_with_directories = [&](const std::string& path) {
-    for (auto directory = parent_of(path); directories.insert(directory).second; directory = parent_of(directory)) {
-      if (!is_unchanged(directory)) return false;
-    }
-    return is_unchanged(path);
-  };
-  return is_unchanged(".") && is_unchanged(".git/index") &&
-         std::ranges::all_of(paths_in_scratch_index(scratch, hash_kind), is_unchanged_with_directories);
+  });
 }
 
 }  // namespace fixwright
