@@ -95,9 +95,14 @@ private:
   std::optional<Summary> run_round(std::size_t fixed_so_far) {
     if (should_scan()) result_.scan_error = call_.scan(scan_turns_, call_.scan_options_for(request_));
     auto state = lock_ ? lock_->read() : RepoState(call_.workspace());
+    // A hook's round gives each fix to the index and the working file alike, so no further file comes to differ.
+    if (staged_ && first_state_) state.reuse_uncommitted_files(*first_state_);
+    if (staged_ && !first_state_) first_state_ = state;
     // Without the lock, a run that changes anything reads the state again.
     if (!config().sources.empty() && (lock_ || !landing_)) state.prefetch_uncommitted_files();
-    result_.snapshot = call_.load(state, request_);
+    Request request = request_;
+    request.load.is_later_round = !rounds_.empty();
+    result_.snapshot = call_.load(state, request);
     if (staged_) result_.scan_error = result_.snapshot->staged_scan_error();
     if (names_unlisted_finding()) load_from_head(state);
     result_.findings = call_.filter(*result_.snapshot, request_, request_.fail_on);
@@ -282,6 +287,7 @@ private:
   FixerAttempts fixer_attempts_;
   std::optional<Busy> busy_;
   std::optional<WriteLock> lock_;
+  std::optional<RepoState> first_state_;  ///< This is set only for the staged files.
   std::optional<CommitStrategy> policy_strategy_;
   std::vector<RoundFindings> rounds_;
   std::unordered_set<std::string_view> out_of_scope_;  ///< These ids point into the catalogs of `rounds_`.

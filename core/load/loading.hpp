@@ -27,6 +27,7 @@ struct LoadRequest : LocateOptions {
   std::optional<Conflicts> conflicts;
   /// If set, an unreadable report gives only a warning, and having no report is no error. Editors need to keep running.
   bool tolerant = false;
+  bool is_later_round = false;  ///< The same command has loaded the findings before, and has fixed some since.
 
   /// Whether the request names no report, so that the sources and the discovered reports are loaded.
   bool discovers() const { return reports.empty() && feature.empty() && pull_request == 0; }

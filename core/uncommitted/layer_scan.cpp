@@ -18,10 +18,13 @@ namespace {
 /// Returns whether the source would read the same in the work tree as in `view`. In a hook it usually does, and a scan
 /// there needs no scratch checkout.
 bool can_scan_work_tree(const RepoState& state, const RepoState& view, const Source& source, const Strings& files) {
-  return std::ranges::none_of(state.uncommitted_files(), [&](const std::string& path) {
-    const bool is_read = std::ranges::binary_search(files, path) || affects_other_files(source, path);
-    return is_read && state.disk_text(path) != view.disk_text(path);
+  Strings read;
+  std::ranges::copy_if(state.uncommitted_files(), std::back_inserter(read), [&](const std::string& path) {
+    return std::ranges::binary_search(files, path) || affects_other_files(source, path);
   });
+  state.prefetch_attributes(read);
+  return std::ranges::all_of(read,
+                             [&](const std::string& path) { return state.disk_text(path) == view.disk_text(path); });
 }
 
 }  // namespace

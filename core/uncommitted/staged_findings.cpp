@@ -15,8 +15,11 @@ namespace {
 
 class StagedScanner {
 public:
-  StagedScanner(const RepoState& state, BaseCheckout& checkout)
-      : state_(state), checkout_(checkout), staged_(staged_changes(repository_, state.head().commit)) {}
+  StagedScanner(const RepoState& state, BaseCheckout& checkout, bool is_later_round)
+      : state_(state),
+        checkout_(checkout),
+        is_later_round_(is_later_round),
+        staged_(staged_changes(repository_, state.head().commit)) {}
 
   /// Returns a report for each source that covers a staged file and does not fail.
   std::vector<LocatedReport> new_findings() {
@@ -60,11 +63,13 @@ private:
 
   LocatedReport new_findings_of(LayerScan& scan) {
     const auto& source = scan.source();
-    const bool is_quick = scan.ends_quickly();
+    // Only a sparse checkout needs the result first, so in any other case both sides may be scanned at once.
+    const bool is_quick = may_scan_sparsely(state_, source, staged_.size()) && scan.ends_quickly();
     if (!is_quick && scan.is_in_background() && may_run_twice_at_once(state_.workspace().config, source))
       scan_head_meanwhile(scan);
     auto report = scan.is_in_background() ? scan.take() : jobs_.run(source, [&] { return scan.take(); });
-    if (!is_quick)
+    // The last round of a hook is usually clean, which says nothing of the next commit.
+    if (!is_quick && !is_later_round_)
       set_note(state_.workspace().state, source.name, SourceNote::needed_base_scan, !report.findings.empty());
     for (const auto& parent : parents_) {
       if (report.findings.empty()) break;
@@ -75,10 +80,11 @@ private:
     return report;
   }
 
-  /// Puts HEAD's findings into the cache while a slow source is still scanning the staged files. In a project without
+  /// Puts HEAD's findings into the cache while the source is still scanning the staged files. In a project without
   /// findings that would be wasted, so it is done only if the last commit needed them.
   void scan_head_meanwhile(const LayerScan& scan) {
-    if (parents_.empty() || !has_note(state_.workspace().state, scan.source().name, SourceNote::needed_base_scan))
+    if (parents_.empty() || is_later_round_ ||
+        !has_note(state_.workspace().state, scan.source().name, SourceNote::needed_base_scan))
       return;
     try {
       BaseScans(state_, parents_[0], checkout_).of(scan.source(), {scan.files().begin(), scan.files().end()});
@@ -133,6 +139,7 @@ private:
   const RepoState& state_;
   const Repository& repository_ = state_.workspace().repository();
   BaseCheckout& checkout_;
+  bool is_later_round_;
   SourceJobs jobs_{state_.workspace().config};
   EntryChanges staged_;
   Strings failures_;
@@ -158,7 +165,7 @@ StagedFindings load_staged_findings(const RepoState& state, const LoadRequest& r
   if (const auto& path = state.index().unmerged_path(); !path.empty())
     fail("{} has an unresolved merge conflict. Resolve it and stage it first.", path);
 
-  StagedScanner scanner(state, checkout);
+  StagedScanner scanner(state, checkout, request.is_later_round);
   auto catalog = plan_catalog(state.viewing(Layer::index), scanner.new_findings(), request);
   if (!catalog.findings.empty()) warn_of_unstaged_dismissals(state);
   return {std::move(catalog), scanner.error()};

@@ -131,6 +131,11 @@ void RepoState::prefetch_uncommitted_files() const {
   });
 }
 
+void RepoState::reuse_uncommitted_files(const RepoState& earlier) const {
+  earlier.prefetch_uncommitted_files();
+  std::call_once(cache_->listing_started, [&] { cache_->uncommitted_files = earlier.cache_->uncommitted_files; });
+}
+
 const Strings& RepoState::uncommitted_files() const {
   prefetch_uncommitted_files();
   return cache_->uncommitted_files.get();

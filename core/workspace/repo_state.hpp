@@ -47,6 +47,9 @@ public:
   const Strings& uncommitted_files() const;
   /// Starts listing those files in the background. Calling this is optional, and only saves time.
   void prefetch_uncommitted_files() const;
+  /// Takes that list from `earlier`, since git would look at every file again. It then lacks the files that have
+  /// been changed since.
+  void reuse_uncommitted_files(const RepoState& earlier) const;
 
   const FileText& disk_text(const std::string& path) const;
   /// These four functions return a blob as working text (see `WorktreeFilter`). They return nothing for a missing file,
