@@ -38,9 +38,9 @@ public:
   virtual void store(const ObjectId& base, const ObjectId& tip) = 0;
 };
 
-/// Returns whether commits need a real `git commit`, because the repository has commit hooks, signs commits, sets a
-/// commit encoding or is shared.
-bool needs_real_git(const Repository& repository);
+/// Returns whether commits need a real `git commit`, because commit hooks must run, or the repository signs commits,
+/// sets a commit encoding or is shared.
+bool needs_real_git(const Repository& repository, bool skips_hooks);
 
 /// How the memory route stores new objects.
 enum class Storage : std::uint8_t { loose, pack };
@@ -51,6 +51,6 @@ std::unique_ptr<CommitRoute> memory_route(const Repository& repository, Objects&
 
 /// Returns a route that runs `git commit` in a scratch checkout, so that hooks never see the user's uncommitted work.
 std::unique_ptr<CommitRoute> scratch_route(const Repository& repository, WorktreeFilter& filter, Checkout& checkout,
-                                           std::stop_token stop);
+                                           bool skips_hooks, std::stop_token stop);
 
 }  // namespace fixwright

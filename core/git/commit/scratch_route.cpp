@@ -19,8 +19,13 @@ namespace {
 
 class ScratchRoute : public CommitRoute {
 public:
-  ScratchRoute(const Repository& repository, WorktreeFilter& filter, Checkout& checkout, std::stop_token stop)
-      : repository_(repository), filter_(filter), checkout_(checkout), stop_(std::move(stop)) {}
+  ScratchRoute(const Repository& repository, WorktreeFilter& filter, Checkout& checkout, bool skips_hooks,
+               std::stop_token stop)
+      : repository_(repository),
+        filter_(filter),
+        checkout_(checkout),
+        skips_hooks_(skips_hooks),
+        stop_(std::move(stop)) {}
 
   Result<Commit> commit(const CommitRequest& request) override {
     checkout_.reset(request.parent);
@@ -71,11 +76,18 @@ private:
   Exit run_commit(const std::string& message, const Patch& patch = {}) {
     remove_path(message_file());
     checkout_.separate_versions(patch);
-    const ScratchHooks hooks(repository_, git(), patch);
-    auto command = hooks.commit_command({"--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"}, message);
-    auto exit = execute_commit(std::move(command));
+    const Strings options{"--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"};
+    std::optional<ScratchHooks> hooks;
+    if (!skips_hooks_) hooks.emplace(repository_, git(), patch);
+    auto exit =
+        execute_commit(hooks ? hooks->commit_command(options, message) : commit_without_hooks(options, message));
     checkout_.separate_versions(patch);
     return exit;
+  }
+
+  Command commit_without_hooks(Strings options, std::string message) const {
+    options.insert(options.begin(), {"-c", "i18n.commitEncoding=UTF-8", "commit"});
+    return git().command(std::move(options), std::move(message));
   }
 
   Exit execute_commit(Command command) {
@@ -104,7 +116,7 @@ private:
   Refusal explain_failure(const CommitRequest& request, const Exit& exit) {
     if (stop_.stop_requested()) return Refusal{Code::cancelled, "cancelled"};
     fail_if_disk_is_full(checkout_.directory());
-    if (!has_commit_hooks(repository_) || contains(exit.out, "failed to write commit object"))
+    if (skips_hooks_ || !has_commit_hooks(repository_) || contains(exit.out, "failed to write commit object"))
       return Refusal{Code::commit_failed, "git could not make the commit", {}, exit.tail()};
     const bool reached_commit_msg_hook = repository_.has_hook("commit-msg") && exists(message_file());
     const bool passed_pre_commit_hook = exists(message_file()) || !repository_.has_hook("pre-commit");
@@ -190,9 +202,8 @@ private:
     auto message = object.substr(object.find("\n\n") + 2) + '\n';
     const auto trailers = message.rfind("\n\n", message.find("\nFixwright-"));
     message.insert(trailers == std::string::npos ? message.size() : trailers + 2, request.describe_rewrite(paths));
-    const auto exit = execute_commit(git().command({"-c", "i18n.commitEncoding=UTF-8", "commit", "--amend", "--only",
-                                                    "--quiet", "--cleanup=whitespace", "--file=-"},
-                                                   std::move(message)));
+    const auto exit = execute_commit(
+        commit_without_hooks({"--amend", "--only", "--quiet", "--cleanup=whitespace", "--file=-"}, std::move(message)));
     if (stop_.stop_requested()) return Refusal{Code::cancelled, "cancelled"};
     if (!exit.ok()) return Refusal{Code::commit_failed, "git could not make the commit", {}, exit.tail()};
     commit.id = git().line({"rev-parse", "HEAD"});
@@ -202,6 +213,7 @@ private:
   const Repository& repository_;
   WorktreeFilter& filter_;
   Checkout& checkout_;
+  bool skips_hooks_;
   std::stop_token stop_;
   FastStaging fast_staging_{repository_, filter_, checkout_.git()};
   std::unique_ptr<Supervisor> supervisor_;
@@ -211,15 +223,15 @@ private:
 
 }  // namespace
 
-bool needs_real_git(const Repository& repository) {
-  return has_commit_hooks(repository) || repository.signs_commits() ||
+bool needs_real_git(const Repository& repository, bool skips_hooks) {
+  return (!skips_hooks && has_commit_hooks(repository)) || repository.signs_commits() ||
          !repository.config_value("i18n.commitencoding").empty() ||
          !repository.config_value("core.sharedrepository").empty();
 }
 
 std::unique_ptr<CommitRoute> scratch_route(const Repository& repository, WorktreeFilter& filter, Checkout& checkout,
-                                           std::stop_token stop) {
-  return std::make_unique<ScratchRoute>(repository, filter, checkout, std::move(stop));
+                                           bool skips_hooks, std::stop_token stop) {
+  return std::make_unique<ScratchRoute>(repository, filter, checkout, skips_hooks, std::move(stop));
 }
 
 }  // namespace fixwright

@@ -18,12 +18,6 @@ bool has_commitlint(const RepoState& state) {
          contains(state.head_text("package.json").value_or(Text()).view(), "@commitlint/");
 }
 
-/// Returns whether `needs_real_git` would hold even without hooks.
-bool has_settings_for_real_git(const Repository& repository) {
-  return repository.signs_commits() || !repository.config_value("i18n.commitencoding").empty() ||
-         !repository.config_value("core.sharedrepository").empty();
-}
-
 }  // namespace
 
 Result<Committer> Committer::open(const RepoState& state, const Strings& paths, Identity identity, bool in_bulk,
@@ -34,14 +28,12 @@ Result<Committer> Committer::open(const RepoState& state, const Strings& paths, 
   committer.subject_style_ =
       subject_style(recent_subjects(repository.git(), "Fixwright-[A-Za-z]*"), config.subject, has_commitlint(state));
   if (config.signoff) committer.signer_ = identity.committer.substr(0, identity.committer.rfind('>') + 1);
-  committer.can_skip_hooks_ =
-      !has_settings_for_real_git(repository) &&
-      std::ranges::none_of(paths, [&](const auto& path) { return state.filter().is_filtered(path); });
-  committer.is_slow_ = !committer.can_skip_hooks_ || (!skips_hooks && needs_real_git(repository));
+  committer.is_slow_ = needs_real_git(repository, skips_hooks) ||
+                       std::ranges::any_of(paths, [&](const auto& path) { return state.filter().is_filtered(path); });
   if (committer.is_slow_) {
     const auto checkout = checkouts.for_checks();
     if (!checkout) return checkout.refusal();
-    committer.route_ = scratch_route(repository, state.filter(), **checkout, stop);
+    committer.route_ = scratch_route(repository, state.filter(), **checkout, skips_hooks, stop);
   } else {
     committer.route_ = memory_route(repository, state.objects(), state.filter(), std::move(identity),
                                     in_bulk ? Storage::pack : Storage::loose);

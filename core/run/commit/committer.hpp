@@ -15,14 +15,12 @@ namespace fixwright {
 class Committer {
 public:
   /// Refuses if the commits need a scratch checkout and there is no consent. `in_bulk` says that many commits are made
-  /// before any is published. `skips_hooks` counts only where `can_skip_hooks`.
+  /// before any is published.
   static Result<Committer> open(const RepoState& state, const Strings& paths, Identity identity, bool in_bulk,
                                 bool skips_hooks, Checkouts& checkouts, const std::stop_token& stop);
 
   /// Returns whether each commit takes a `git commit` in a scratch checkout.
   bool is_slow() const { return is_slow_; }
-  /// Returns whether the commits could be built in memory if there were no hooks.
-  bool can_skip_hooks() const { return can_skip_hooks_; }
   /// Creates the candidate's commit on top of `stack`.
   Result<Commit> commit(const Candidate& candidate, const Stack& stack);
   /// Puts the commits of `change`, which is about to be published, into the user's repository.
@@ -35,7 +33,6 @@ private:
 
   std::unique_ptr<CommitRoute> route_;
   bool is_slow_ = false;
-  bool can_skip_hooks_ = false;
   SubjectStyle subject_style_;
   std::string signer_;
 };

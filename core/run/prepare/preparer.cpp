@@ -35,23 +35,11 @@ std::vector<std::size_t> suspects_in(const Candidate& candidate, NamedFiles name
 }
 
 /// Adds the way past the hooks to their refusal of an undo. A hook that lints refuses every undo.
-Refusal refusal_of_undo(Refusal refusal, const Task::Undo& undo, const Committer& committer, const RepoState& state) {
+Refusal refusal_of_undo(Refusal refusal, const Task::Undo& undo) {
   if (refusal.code != Code::hook_failed) return refusal;
   if (refusal.by_pre_commit_hook || refusal.excerpt.empty())
     refusal.cause = "a commit hook does not let the finding come back";
-  if (committer.can_skip_hooks()) {
-    refusal.next = {Hint::Kind::undo_without_hooks, undo.finding->id};
-    return refusal;
-  }
-  const auto& commit = undo.entry->commit;
-  const auto& git = state.workspace().repository().git();
-  const bool is_on_branch = !commit.empty() && git.attempt({"merge-base", "--is-ancestor", commit, "HEAD"}).ok();
-  const auto command = is_on_branch ? fmt::format("`git revert {:.12}`", commit)
-                                    : std::string("`git revert` on the commit that `fixwright log` shows");
-  refusal.cause += fmt::format(
-      ". fixwright cannot skip hooks where git must make the commit, as for signing. To take back the fix's whole "
-      "commit without the pre-commit hook, run {}",
-      command);
+  refusal.next = {Hint::Kind::undo_without_hooks, undo.finding->id};
   return refusal;
 }
 
@@ -243,8 +231,7 @@ std::optional<Refusal> Preparer::commit(Candidate& candidate) {
   auto commit = committer->commit(candidate, run_.stack);
   if (!commit) {
     auto refusal = commit.refusal();
-    if (const auto* undo = candidate.first_fix().task->undo())
-      return refusal_of_undo(std::move(refusal), *undo, *committer, run_.stack.state());
+    if (const auto* undo = candidate.first_fix().task->undo()) return refusal_of_undo(std::move(refusal), *undo);
     refused_files_.blame_other_files(candidate, refusal);
     return refusal;
   }

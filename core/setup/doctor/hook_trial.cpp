@@ -42,7 +42,7 @@ Diagnosis diagnose_hooks(const RepoState& state, Checkout& checkout, const std::
   const auto parent = commit_without(state, checkout, path);
   Patch patch{{path, FileChange::between(std::nullopt, state.head_text(path))}};
   patch[path].executable = mode == Mode::executable;
-  const auto commit = scratch_route(state.workspace().repository(), state.filter(), checkout, stop)
+  const auto commit = scratch_route(state.workspace().repository(), state.filter(), checkout, false, stop)
                           ->commit({parent, patch, {{path, mode}}, trial_message(state), {}});
   if (commit) return {ok, "hooks", fmt::format("they accept a commit of {} in a scratch checkout", path)};
   const auto& refusal = commit.refusal();

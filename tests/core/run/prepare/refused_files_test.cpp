@@ -131,6 +131,8 @@ TEST_CASE("a hook that rejects a finding which the fix brings is said to, with a
 TEST_CASE("an undo that a hook refuses lands once the user skips the hooks") {
   const TestRepo repo(Files{{"a.c", three_old_lines}});
   lint_staged_files(repo);
+  // In a shared repository, git itself must make the commit.
+  if (GENERATE(false, true)) repo.sh("git config core.sharedRepository group");
   repo.fix({repo.report(findings(fixes_for({2, 10, 20}))), "--all"});
   CHECK_CONTAINS(repo.fixwright({"undo"}, 1).out, "run this undo again with --no-verify");
   repo.fixwright({"undo", "A-10", "--no-verify"});
@@ -138,17 +140,6 @@ TEST_CASE("an undo that a hook refuses lands once the user skips the hooks") {
   repo.fixwright({"undo", "--no-verify"});
   CHECK(repo.head("a.c") == three_old_lines);
   CHECK(repo.status().empty());
-}
-
-TEST_CASE("where git must make the commit, a refused undo names the commit to revert") {
-  const TestRepo repo(Files{{"a.c", three_old_lines}});
-  lint_staged_files(repo);
-  repo.sh("git config core.sharedRepository group");
-  repo.fix({repo.report(findings(fixes_for({2, 10, 20}))), "--all"});
-  const auto command = "git revert " + repo.commits().at(0).substr(0, 12);
-  CHECK_CONTAINS(repo.fixwright({"undo", "--no-verify"}, 1).out, command);
-  repo.sh(command + " --no-edit");
-  CHECK(repo.head("a.c") == three_old_lines);
 }
 
 TEST_CASE("the lines that a hook names are read in the usual forms") {
