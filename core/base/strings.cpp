@@ -39,8 +39,10 @@ std::string upper(std::string_view text) {
 }
 
 bool same_name(std::string_view left, std::string_view right) {
-  return left.size() == right.size() &&
-         (left == right || std::ranges::equal(left, right, {}, fold_name_character, fold_name_character));
+  const auto is_same = [](char one, char other) {
+    return one == other || fold_name_character(one) == fold_name_character(other);
+  };
+  return std::ranges::equal(left, right, is_same);
 }
 
 std::optional<std::string> parse_c_string(std::string_view literal) {

@@ -9,6 +9,7 @@
 #include <atomic>
 #include <cerrno>
 #include <filesystem>
+#include <future>
 #include <tuple>
 
 #include "core/base/error.hpp"
@@ -88,6 +89,11 @@ std::string read_all(int descriptor, const std::string& name, std::uint64_t limi
     check_size(static_cast<std::uint64_t>(status.st_size));
     bytes.reserve(static_cast<std::size_t>(status.st_size) + parser_padding);
   }
+  // Getting new pages takes longer than filling them, so for a large file another thread does that meanwhile.
+  constexpr std::size_t size_worth_a_thread = 4U << 20U;
+  std::future<void> pages;
+  if (bytes.capacity() >= size_worth_a_thread)
+    pages = std::async(std::launch::async, platform::prepare_pages, bytes.data(), bytes.capacity());
   std::array<char, 131072> block;
   while (const auto count = ::read(descriptor, block.data(), block.size())) {
     if (count < 0 && errno == EINTR) continue;

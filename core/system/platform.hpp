@@ -29,6 +29,10 @@ bool exchange_files(const std::string& one, const std::string& other);
 /// the system or the file system cannot do that, and may then leave an empty file.
 bool clone_file(const Descriptor& source, const std::string& path);
 
+/// Has the system supply the pages of newly allocated memory at once, which is quicker than on their first use. It
+/// changes no byte, so another thread may be writing there. Some systems do nothing.
+void prepare_pages(char* start, std::size_t size);
+
 // No child process inherits the descriptors that the next three functions return. On failure the descriptors are not
 // open, and `errno` says why.
 

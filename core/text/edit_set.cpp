@@ -6,6 +6,8 @@
 namespace fixwright {
 
 Overlap EditSet::overlap_with_any(const Replacement& part) const {
+  // Fixes mostly come in the order of the text.
+  if (parts_.empty() || parts_.rbegin()->range.end < part.range.begin) return Overlap::none;
   auto other = parts_.lower_bound(part);
   while (other != parts_.begin() && std::prev(other)->range.end >= part.range.begin) --other;
   auto result = Overlap::none;
@@ -27,7 +29,7 @@ std::vector<const Replacement*> EditSet::add(const Change& change) {
   for (const auto& part : change.parts()) {
     if (overlap_with_any(part) != Overlap::identical) added.push_back(&part);
   }
-  for (const auto* part : added) parts_.insert(*part);
+  for (const auto* part : added) parts_.insert(parts_.end(), *part);
   return added;
 }
 

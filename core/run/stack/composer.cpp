@@ -64,7 +64,11 @@ bool Composer::replaces_staged_text(const std::string& path) const {
 }
 
 Result<Composer::File*> Composer::open(const std::string& path) {
-  if (const auto known = files_.find(path); known != files_.end()) return &known->second;
+  if (last_file_ != nullptr && last_file_->first == path) return &last_file_->second;
+  if (const auto known = files_.find(path); known != files_.end()) {
+    last_file_ = &*known;
+    return &known->second;
+  }
   if (auto obstacle = texts_.obstacle(path)) return std::move(*obstacle);
   File file{Draft(base_, texts_.base_text(path))};
   if (!file.base.exists) {
@@ -166,6 +170,7 @@ Result<bool> Composer::fit_into_layers(const FileFix& fix, File& file, PlannedEd
 std::optional<Refusal> Composer::add(const Fix& fix, std::string_view tool) {
   auto refusal = try_add(fix, tool);
   if (!refusal) return std::nullopt;
+  last_file_ = nullptr;
   // A file that the refused fix would have created must not block a directory of the same name.
   for (const auto& file_fix : fix) {
     const auto file = files_.find(file_fix.path());

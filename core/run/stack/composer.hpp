@@ -61,6 +61,9 @@ class Composer {
 public:
   Composer(BaseTexts& texts, Tracker& tracker, Layer base, Destination destination, const OwnFix* own_fix = nullptr)
       : texts_(texts), tracker_(tracker), base_(base), destination_(destination), own_fix_(own_fix) {}
+  Composer(const Composer&) = delete;
+  Composer& operator=(const Composer&) = delete;
+  ~Composer() = default;
 
   /// Adds the whole fix, or returns a refusal and adds none of it. `tool` is the tool that wrote its edits, if any did.
   std::optional<Refusal> add(const Fix& fix, std::string_view tool = {});
@@ -121,6 +124,8 @@ private:
   Destination destination_;
   const OwnFix* own_fix_;
   std::map<std::string, File> files_;
+  /// The entry of `files_` that was opened last, or null. The next fix is usually for the same file.
+  std::pair<const std::string, File>* last_file_ = nullptr;
 };
 
 }  // namespace fixwright

@@ -11,6 +11,7 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <memory>
 
 #include "core/system/platform.hpp"
 #include "core/system/platform/process_tree.hpp"
@@ -42,6 +43,12 @@ bool exchange_files(const std::string& one, const std::string& other) {
 bool clone_file(const Descriptor& source, const std::string& path) {
   const Descriptor target(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
   return target && ::ioctl(target.get(), FICLONE, source.get()) == 0;
+}
+
+void prepare_pages(char* start, std::size_t size) {
+  void* first_page = start;
+  const auto page_size = static_cast<std::size_t>(::getpagesize());
+  if (std::align(page_size, page_size, first_page, size) != nullptr) ::madvise(first_page, size, MADV_POPULATE_WRITE);
 }
 
 Pipe open_pipe() {

@@ -59,6 +59,8 @@ bool clone_file([[maybe_unused]] const Descriptor& source, [[maybe_unused]] cons
 #endif
 }
 
+void prepare_pages(char* /*start*/, std::size_t /*size*/) {}
+
 Pipe open_pipe() {
   return open_ends([](int* ends) { return ::pipe(ends); });
 }
