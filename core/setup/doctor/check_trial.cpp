@@ -5,6 +5,7 @@
 #include <map>
 #include <span>
 
+#include "core/base/unicode.hpp"
 #include "core/config/command_directory.hpp"
 #include "core/run/checks/checker.hpp"
 #include "core/setup/doctor/test_counts.hpp"
@@ -58,10 +59,27 @@ std::optional<Refusal> run_check_on_head(const RepoState& state, Checker& checke
   return checker.evaluate({.check = check, .files = files, .trees = trees, .is_evaluation_check = true});
 }
 
-std::string advice_for_failure(const RepoState& state) {
+/// Returns the ignored files, such as generated ones, that the check would cover and that a scratch checkout lacks.
+Strings unshared_code(const RepoState& state, const Check& check) {
+  const auto& workspace = state.workspace();
+  auto paths = nul_separated(workspace.repository().git().output(
+      {"ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"}));
+  std::erase_if(paths, [&](const std::string& path) {
+    const auto shares = [&](const std::string& pattern) { return matches_from_root(pattern, path); };
+    return path.ends_with('/') || check.files.empty() || !check.applies("", {path}) ||
+           std::ranges::any_of(workspace.config.share, shares);
+  });
+  return paths;
+}
+
+std::string advice_for_failure(const RepoState& state, const Check& check) {
   for (const auto& [path, entry] : state.committed().entries()) {
     if (entry.mode == Mode::submodule && !exists(join_path(state.root(), path) + "/.git"))
       return fmt::format("The submodule {} is not checked out, so try `git submodule update --init` first", path);
+  }
+  if (auto lacking = unshared_code(state, check); !lacking.empty()) {
+    return fmt::format("git ignores {}, so the scratch checkout lacks that. If the check needs it, add it to `share`",
+                       one_line(first_few(std::move(lacking))));
   }
   return "Fix what fails, or have its command leave that out";
 }
@@ -113,7 +131,7 @@ Diagnosis diagnose_check(const RepoState& state, Checkouts& checkouts, const Che
     if (check.optional && refusal->could_not_start)
       return {note, subject, "it cannot start here, so fixes are committed without it"};
     return {problem, subject,
-            fmt::format("it fails on HEAD, so no fix can be committed. {}: {}", advice_for_failure(state),
+            fmt::format("it fails on HEAD, so no fix can be committed. {}: {}", advice_for_failure(state, check),
                         refusal->message())};
   }
   if (shows_that_no_test_ran(output))

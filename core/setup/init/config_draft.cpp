@@ -164,7 +164,7 @@ StarterConfig ConfigDraft::finish(bool has_policy_file) const {
       {}};
   auto& text = starter.text;
   if (!share_.empty()) {
-    text += section("Ignored directories that checks need. They are copied into the checkout in which checks run.",
+    text += section("Ignored paths that checks need. They are copied into the checkout in which checks run.",
                     {fmt::format("share = {}\n", toml_list(share_))});
   }
   if (!setup_.empty())

@@ -151,6 +151,17 @@ void add_python_checks(const Project& project, ConfigDraft& draft) {
   draft.add_check(check);
 }
 
+/// A build backend writes the project's version into a file that git ignores, and the package imports that file.
+void share_version_file(const Project& project, ConfigDraft& draft) {
+  const auto tool = project.settings("pyproject.toml")["tool"];
+  const auto hooks = tool["hatch"]["build"]["hooks"];
+  for (const auto setting : {hooks["vcs"]["version-file"], hooks["version"]["path"],
+                             tool["setuptools_scm"]["version_file"], tool["setuptools_scm"]["write_to"]}) {
+    if (setting.is_string() && project.tracked_at(setting.text()).empty())
+      draft.share(normal_path(join_path(project.directory(), setting.view())));
+  }
+}
+
 /// Returns an empty string for a project that has neither a lock file nor a virtualenv of its own.
 std::string python_install_command(const Project& project, const std::string& environment) {
   if (uv_workspace(project) && project.tracks({"/uv.lock"})) return "uv sync --all-packages";
@@ -187,6 +198,7 @@ void add_python_tools(const RepoState& state, ConfigDraft& draft) {
         if (each.has("venv/pyvenv.cfg")) draft.share(join_path(each.directory(), "venv"));
       }
     }
+    share_version_file(project, draft);
     draft.add_install_command(python_install_command(project, uses_undotted_venv ? "venv" : ".venv"));
     add_python_linters(project, draft);
     add_python_type_checkers(project, draft);

@@ -76,6 +76,13 @@ TEST_CASE("doctor: a failing check names a submodule that is not checked out") {
   CHECK_CONTAINS(diagnoses_of(repo, 1)["check tests"], "The submodule data is not checked out");
 }
 
+TEST_CASE("doctor: a failing check names the ignored code that the scratch checkout lacks") {
+  const auto config = command_table("check", "tests", "sh a.sh") + "files = ['*.sh']\n";
+  const TestRepo repo(Files{{"a.sh", ". ./made.sh\n"}, {".gitignore", "made.*\n"}, {"fixwright.toml", config}});
+  repo.sh("touch made.sh made.log");
+  CHECK_CONTAINS(diagnoses_of(repo, 1)["check tests"], "git ignores made.sh, so");
+}
+
 TEST_CASE("a run has no tests only if no part of it has any") {
   for (const auto* output :
        {"?   \tshop\t[no test files]\n", "ok  \tshop\t0.1s [no tests to run]\n", "\nrunning 0 tests\n",

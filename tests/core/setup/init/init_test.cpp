@@ -181,5 +181,13 @@ TEST_CASE("init: an existing config is kept, and agents are appended to it") {
             .size() == 3);
 }
 
+TEST_CASE("init shares the version file that a Python build writes") {
+  const std::string table =
+      GENERATE("[tool.hatch.build.hooks.vcs]\nversion-file = ", "[tool.setuptools_scm]\nversion_file = ");
+  const TestRepo repo(Files{{"shop/__init__.py", ""}, {"pyproject.toml", table + "'shop/_version.py'\n"}});
+  repo.fixwright({"init"});
+  CHECK_CONTAINS(repo.read("fixwright.toml"), R"(share = [".venv", "shop/_version.py"])");
+}
+
 }  // namespace
 }  // namespace fixwright::test
