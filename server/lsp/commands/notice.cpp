@@ -107,7 +107,8 @@ Notice notice_for(const Summary& summary, const EditorModel& model, const std::s
   if (!note.empty()) parts.push_back(fmt::format("Note: {}.", note));
   if (std::ranges::any_of(summary.outcomes, [](const Outcome& each) { return each.fixed() && each.rewritten_by_hook; }))
     parts.emplace_back("A commit hook made further changes, and they are committed too.");
-  if (!unsaved.empty()) {
+  // A fix in place is an edit like any other, so users know that it waits for a save.
+  if (!unsaved.empty() && summary.count(&Outcome::fixed_in_place) < summary.count(&Outcome::fixed)) {
     parts.push_back(fmt::format("Save {} to write the change to disk.",
                                 unsaved.size() == 1 ? *unsaved.begin() : counted(unsaved.size(), "file")));
   }

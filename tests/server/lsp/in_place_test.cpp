@@ -42,7 +42,7 @@ TEST_CASE("a quick fix of an uncommitted line edits only the buffer") {
     return contains(editor.received_text("window/showMessageRequest"), "no commit: only your uncommitted work has it");
   });
   CHECK_CONTAINS(editor.received_text("window/showMessageRequest"), "Undo");
-  CHECK_CONTAINS(editor.received_text("window/showMessageRequest"), "Save a.py");
+  CHECK_FALSE(contains(editor.received_text("window/showMessageRequest"), "Save a.py"));
 
   SECTION("the editor's own undo brings the diagnostic back") {
     editor.buffers["a.py"] = mine;

@@ -102,7 +102,12 @@ on('fixwright/notice', function(notice, client)
     idle.run(function()
       pane.close('preview')
     end)
-    message = message .. ' (:Fixwright undo)'
+    -- The reminder alone is not worth the "Press ENTER" prompt that a message wider than the screen brings.
+    local with_reminder = message .. ' (:Fixwright undo)'
+    local room = vim.v.echospace
+    if vim.fn.strdisplaywidth(with_reminder) <= room or vim.fn.strdisplaywidth(message) > room then
+      message = with_reminder
+    end
   end
   idle.notify(message, levels[notice.type])
 end)
