@@ -97,7 +97,7 @@ end
 function M.option(client, id, use)
   local published = diagnostics.find(client, id)
   local options = published and offered_options(client, published) or {}
-  local title = published and published.title
+  local title = published and published.title or id
   if #options == 0 then
     local finding = M.find_or_warn(client, id)
     if not finding then

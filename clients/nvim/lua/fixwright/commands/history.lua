@@ -1,4 +1,5 @@
 -- The fixes that were committed on this branch. They can be shown and undone after a scan has dropped their findings.
+local requests = require('fixwright.lsp.requests')
 local server = require('fixwright.lsp.server')
 
 ---@class fixwright.PastFix
@@ -12,8 +13,8 @@ local M = {}
 ---@param client vim.lsp.Client
 ---@return fixwright.PastFix[] fixes The newest comes first.
 function M.list(client)
-  local answer = client:request_sync('fixwright/history', vim.empty_dict(), 10000)
-  return answer and answer.result and answer.result.fixes or {}
+  local result = requests.wait_for(client, 'fixwright/history')
+  return result and result.fixes or {}
 end
 
 ---@param client vim.lsp.Client

@@ -1,6 +1,7 @@
 -- Shows the plan as a quickfix list, and keeps it up to date while it is the current list.
 local diagnostics = require('fixwright.lsp.diagnostics')
 local findings = require('fixwright.lsp.findings')
+local requests = require('fixwright.lsp.requests')
 local grouping = require('fixwright.commands.grouping')
 
 ---@class fixwright.PlanContext
@@ -122,9 +123,12 @@ function M.show(client, words, by)
   local context = { fixwright = client.root_dir, words = words, by = by }
   local listed, title = select_findings(workspace, context)
   if #listed == 0 then
+    local problem = workspace.problem
+    if type(problem) == 'string' then
+      return vim.notify(problem)
+    end
     local no_report = #workspace.reports == 0 and require('fixwright.ui.advice').without_report(client)
-    local problem = type(workspace.problem) == 'string' and workspace.problem
-    return vim.notify(problem or no_report or #words > 0 and 'No finding matches.' or 'No finding is open.')
+    return vim.notify(no_report or #words > 0 and 'No finding matches.' or 'No finding is open.')
   end
   local list = { title = title, items = entries(client, listed), context = context }
   vim.fn.setqflist({}, shown_list(client) and 'r' or ' ', list)
@@ -178,7 +182,9 @@ local function still_published(client)
     local published = not finding.heading and diagnostics.find(client, finding.id, finding.uri)
     if published then
       table.insert(listed, vim.tbl_extend('force', finding, { range = published.range }))
-    elseif finding.heading or not findings.is_pending(finding --[[@as fixwright.Finding]]) then
+    elseif
+      finding.heading or not findings.is_pending(finding --[[@as fixwright.Finding]])
+    then
       table.insert(listed, finding)
     end
   end
@@ -195,7 +201,7 @@ local function refresh_now(client)
   if counts.open + counts.stale > max_entries and latest.id == list.id then
     return replace(client, list.id, still_published(client))
   end
-  client:request('fixwright/findings', vim.empty_dict(), function(_, result)
+  requests.send(client, 'fixwright/findings', function(result)
     local workspace = result and result.workspaces[1]
     if workspace and vim.deep_equal(shown_list(client), list) then
       replace(client, list.id, select_findings(workspace, list.context))

@@ -69,12 +69,19 @@ function M.forget(client_id)
   published[client_id] = nil
 end
 
+---@param diagnostic lsp.Diagnostic
+---@return string
+local function id_of(diagnostic)
+  local data = diagnostic.data --[[@as { id: string }]]
+  return data.id
+end
+
 ---@param uri string
 ---@param diagnostic lsp.Diagnostic
 ---@return fixwright.PublishedFinding
 local function finding_of(uri, diagnostic)
   return {
-    id = diagnostic.data.id,
+    id = id_of(diagnostic),
     label = tostring(diagnostic.code),
     title = diagnostic.message,
     uri = uri,
@@ -91,7 +98,7 @@ function M.find(client, id, uri)
   local files = published[client.id]
   for each, diagnostics in pairs(uri and { [uri] = files[uri] } or files) do
     for _, diagnostic in ipairs(diagnostics) do
-      if diagnostic.data.id == id then
+      if id_of(diagnostic) == id then
         return finding_of(each, diagnostic)
       end
     end

@@ -29,6 +29,8 @@
 ---@field newSince string|vim.NIL|nil The revision whose findings are left out.
 ---@field findings fixwright.Finding[]
 
+local requests = require('fixwright.lsp.requests')
+
 local M = {}
 
 ---The cached lists by client id. Completion may need the list at every keystroke.
@@ -46,8 +48,8 @@ end
 ---@return fixwright.Workspace?
 function M.workspace(client)
   if not cache[client.id] then
-    local answer = client:request_sync('fixwright/findings', vim.empty_dict(), 10000)
-    cache[client.id] = answer and answer.result and answer.result.workspaces[1]
+    local result = requests.wait_for(client, 'fixwright/findings')
+    cache[client.id] = result and result.workspaces[1]
   end
   return cache[client.id]
 end
@@ -110,8 +112,11 @@ end
 function M.describe(finding)
   local text = ('%s · %s'):format(finding.label, finding.title)
   if finding.status == 'fixed' then
-    local commit = type(finding.commit) == 'string' and ' in ' .. finding.commit:sub(1, 7) or ''
-    return ('Fixed%s · %s'):format(commit, text)
+    local commit = finding.commit
+    if type(commit) == 'string' then
+      return ('Fixed in %s · %s'):format(commit:sub(1, 7), text)
+    end
+    return 'Fixed · ' .. text
   elseif finding.status == 'dismissed' then
     local has_reason = type(finding.reason) == 'string' and finding.reason ~= ''
     local audience = finding.shared and 'the team' or 'me'
