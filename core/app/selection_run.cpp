@@ -76,9 +76,9 @@ private:
                                     options_.purpose == Purpose::preview ? WithoutScan::guess : WithoutScan::scan);
     std::vector<Choice> in_place;
     remove_choices([&](std::size_t i, Choice& choice) {
-      if (origins[i] == Origin::uncommitted) in_place.push_back(std::move(choice));
       if (origins[i] == Origin::gone)
         refuse(choice, {Code::stale, "it came from uncommitted changes that are no longer there. Run the tool again"});
+      if (origins[i] == Origin::uncommitted) in_place.push_back(std::move(choice));
       return origins[i] != Origin::head;
     });
     if (options_.purpose != Purpose::preview) refuse_denied_choices(checkout);

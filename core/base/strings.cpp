@@ -51,21 +51,20 @@ std::optional<std::string> parse_c_string(std::string_view literal) {
   if (literal.size() < 2 || !literal.starts_with('"') || !literal.ends_with('"')) return std::nullopt;
   std::string value;
   for (auto rest = literal.substr(1, literal.size() - 2); !rest.empty();) {
-    const auto escape = rest.substr(1, 3);
-    unsigned char byte = 0;
-    if (rest[0] != '\\' && rest[0] != '"') {
+    if (rest[0] == '"' || rest == "\\") return std::nullopt;
+    if (rest[0] != '\\') {
       value += rest[0];
       rest.remove_prefix(1);
-    } else if (rest[0] == '"' || escape.empty()) {
-      return std::nullopt;
-    } else if (const auto known = escapes.find(escape[0]); known != std::string_view::npos) {
+    } else if (const auto known = escapes.find(rest[1]); known != std::string_view::npos) {
       value += escaped[known];
       rest.remove_prefix(2);
-    } else if (std::from_chars(escape.data(), escape.data() + escape.size(), byte, 8).ptr - escape.data() == 3) {
+    } else {
+      const auto octal = rest.substr(1, 3);
+      unsigned char byte = 0;
+      const auto parsed = std::from_chars(octal.data(), octal.data() + octal.size(), byte, 8);
+      if (parsed.ec != std::errc() || parsed.ptr - octal.data() != 3) return std::nullopt;
       value += static_cast<char>(byte);
       rest.remove_prefix(4);
-    } else {
-      return std::nullopt;
     }
   }
   return value;

@@ -9,7 +9,8 @@ namespace {
 TEST_CASE("a C string gives its bytes, and a damaged one gives nothing") {
   CHECK(parse_c_string(R"("a\tb\\\"\303\251\n")") == "a\tb\\\"é\n");
   CHECK(parse_c_string(R"("")") == "");
-  for (const auto* damaged : {"a", "\"", R"("a\")", R"("a"b")", R"("\30")", R"("\q")"}) CHECK(!parse_c_string(damaged));
+  for (const auto* damaged : {"a", "\"", R"("a\")", R"("a"b")", R"("\30")", R"("\777")", R"("\q")"})
+    CHECK(!parse_c_string(damaged));
 }
 
 TEST_CASE("Base64 may be wrapped and may lack its padding") {

@@ -116,7 +116,7 @@ private:
     return parsed.value_or(context_.severity);
   }
 
-  void add_place(std::string_view text, Region region = {}, std::string snippet = {}) {
+  void add_place(std::string_view text, Region region = {}, std::string_view snippet = {}) {
     auto location = WrittenLocation::parse(text);
     if (location.path.empty()) return;
     // A path in the reviewed directory on the author's machine is made relative if the repository has that file.
@@ -129,7 +129,7 @@ private:
     if (region.kind == Region::Kind::none) region = location.region;
     const auto file = builder_.file(location.path);
     if (!named_files_.insert(file).second && region.kind == Region::Kind::none) return;
-    finding_.places.push_back({file, region, std::move(snippet)});
+    finding_.places.push_back({file, region, snippet});
   }
 
   void read_places() {
