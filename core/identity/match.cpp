@@ -86,17 +86,31 @@ private:
   std::vector<Side> sides_;  ///< The text before and the text after. They are indexed on first use.
 };
 
+/// Remembers the results of `owner_of`, which reads far up a file for each of a method's many findings.
+class FunctionOwners {
+public:
+  std::string_view of(const FindingAnchor& anchor, const EnclosingFunction& function) {
+    const auto [known, is_new] = by_start_.try_emplace(function.rest.data());
+    if (is_new) known->second = owner_of(anchor.text.value().view(), function);
+    return known->second;
+  }
+
+private:
+  std::unordered_map<const char*, std::string_view> by_start_;
+};
+
 /// Pairs the anchors in one text with the anchors in another, where all have the same words. Each call pairs some of
 /// the anchors that earlier calls left over.
 class Pairing {
 public:
   Pairing(std::span<const FindingAnchor> before, std::span<const FindingAnchor> after, Indexes before_indexes,
-          Indexes after_indexes, std::vector<Matches::Pair>& kept)
+          Indexes after_indexes, std::vector<Matches::Pair>& kept, FunctionOwners& owners)
       : before_(before),
         after_(after),
         unpaired_before_(std::move(before_indexes)),
         unpaired_after_(std::move(after_indexes)),
-        kept_(kept) {}
+        kept_(kept),
+        owners_(owners) {}
 
   void by_id() {
     const auto id_of = [](const FindingAnchor& anchor, bool) {
@@ -117,10 +131,10 @@ public:
   /// or lose a line among many changes. Only in the end may a finding pair with one in a function that was renamed.
   void by_place(TextMapping& mapping) {
     is_by_place_ = true;
-    const auto line_in_function = [](const FindingAnchor& anchor, bool) {
+    const auto line_in_function = [&](const FindingAnchor& anchor, bool) {
       const auto line = trim(line_around(anchor.text.value().view(), anchor.range.begin));
       const auto function = function_of(anchor);
-      const auto owner = owner_of(anchor.text.value().view(), function);
+      const auto owner = owners_.of(anchor, function);
       return function.name.empty() ? std::nullopt : std::optional(std::array{owner, function.name, line});
     };
     if (!mapping.is_exact()) by_key(line_in_function, Counts::must_agree);
@@ -143,8 +157,8 @@ private:
     const auto new_function = function_of(later);
     if (old_function.name.empty() || new_function.name.empty()) return true;
     // Two classes may each have a method of one name.
-    const auto old_owner = owner_of(earlier.text.value().view(), old_function);
-    const auto new_owner = owner_of(later.text.value().view(), new_function);
+    const auto old_owner = owners_.of(earlier, old_function);
+    const auto new_owner = owners_.of(later, new_function);
     const bool has_same_owner = old_owner.empty() || new_owner.empty() || old_owner == new_owner;
     if (old_function.name == new_function.name && has_same_owner) return true;
     has_met_other_function_ = true;
@@ -215,6 +229,7 @@ private:
   Indexes unpaired_before_;
   Indexes unpaired_after_;
   std::vector<Matches::Pair>& kept_;
+  FunctionOwners& owners_;
   bool is_by_place_ = false;
   bool has_met_other_function_ = false;
   bool accepts_renamed_functions_ = false;
@@ -291,10 +306,11 @@ Matches match(std::span<const FindingAnchor> before, std::span<const FindingAnch
   Matches matches;
   // Many groups of anchors share a pair of texts, and its diff is computed once.
   std::map<std::tuple<std::string_view, std::string, std::string>, TextMapping> mappings;
+  FunctionOwners owners;
   const auto pair_up = [&](const AnchorsByText::value_type& earlier, const AnchorsByText::value_type& later) {
     const auto& [earlier_text, earlier_indexes] = earlier;
     const auto& [later_text, later_indexes] = later;
-    Pairing pairing(before, after, earlier_indexes, later_indexes, matches.kept);
+    Pairing pairing(before, after, earlier_indexes, later_indexes, matches.kept, owners);
     pairing.by_id();
     if (later_text.empty()) {
       pairing.by_order();

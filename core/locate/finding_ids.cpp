@@ -59,7 +59,7 @@ std::string id_prefix(const Finding& finding) {
   std::string prefix(rule);
   const auto is_plain = [](char c) { return is_letter_or_digit(c) || c == '_' || c == '.'; };
   std::ranges::replace_if(prefix, std::not_fn(is_plain), '-');
-  prefix = replace_all(prefix, "--", "-");
+  if (contains(prefix, "--")) prefix = replace_all(prefix, "--", "-");
   prefix.erase(0, prefix.find_first_not_of('-'));
   return prefix.empty() ? "finding" : prefix;
 }

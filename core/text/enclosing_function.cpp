@@ -67,7 +67,8 @@ std::string_view code_of(std::string_view line) {
 }
 
 std::size_t indentation_of(std::string_view line) {
-  return std::min(line.find_first_not_of(" \t"), line.size());
+  const auto* const code = std::ranges::find_if(line, [](char c) { return c != ' ' && c != '\t'; });
+  return static_cast<std::size_t>(code - line.begin());
 }
 
 /// Whether the line ends a signature that began on an earlier line with the same indentation.
@@ -148,10 +149,11 @@ std::string_view owner_of(std::string_view text, const EnclosingFunction& functi
     const auto line_break = above.rfind('\n');
     if (line_break == std::string_view::npos && !is_whole) break;
     const auto line = above.substr(line_break + 1);
-    const auto code = trim(line);
-    // A label such as `public:` has one word, and is no owner.
-    const auto start = trim(code.substr(0, code.find_first_of("(:{")));
-    if (indentation_of(line) < indentation && !is_blank_or_comment(code) && contains(start, " ")) return start;
+    if (const auto code = trim(line); indentation_of(line) < indentation && !is_blank_or_comment(code)) {
+      // A label such as `public:` has one word, and is no owner.
+      const auto start = trim(code.substr(0, code.find_first_of("(:{")));
+      if (contains(start, " ")) return start;
+    }
     above = above.substr(0, line_break == std::string_view::npos ? 0 : line_break);
   }
   return {};
