@@ -71,6 +71,7 @@ FindingIndexes apply_filter(const RepoState& state, const Catalog& catalog, cons
   };
 
   FindingIndexes kept;
+  kept.reserve(catalog.findings.size());
   for (FindingIndex i = 0; i < catalog.findings.size(); ++i) {
     const auto& finding = catalog.findings[i];
     if (!filter.severities.empty() && std::ranges::count(filter.severities, finding.severity) == 0) continue;

@@ -166,8 +166,10 @@ Plan make_plan(const Catalog& catalog, std::size_t max_parallel, const ImportLin
     }
   }
   FindingIndexes cyclic;
-  plan.groups = group_findings(catalog.findings, plan.slots, members, cyclic);
-  assign_phases(catalog, max_parallel, imports, by_ranges, plan);
+  if (!members.empty()) {
+    plan.groups = group_findings(catalog.findings, plan.slots, members, cyclic);
+    assign_phases(catalog, max_parallel, imports, by_ranges, plan);
+  }
   if (!unknown.empty())
     warn(fmt::format("dependencies on unknown findings are ignored: {}.", first_few(std::move(unknown))));
   Strings ids;
