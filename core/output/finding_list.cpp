@@ -9,7 +9,6 @@ FindingList list_findings(const RepoState& state, const Catalog& catalog, const 
                           const FindingIndexes& findings) {
   std::unordered_map<std::string_view, PlaceFollower> followers;
   FindingList list{catalog, {}};
-  list.rows.reserve(findings.size());
   for (const auto index : findings) {
     const auto& place = catalog.findings[index].place;
     auto line = place.line;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <deque>
 #include <string>
-#include <vector>
 
 #include "core/data/json_writer.hpp"
 #include "core/status/statuses.hpp"
@@ -23,7 +23,7 @@ struct FindingList {
   };
 
   const Catalog& catalog;
-  std::vector<Row> rows;
+  std::deque<Row> rows;  ///< Its small blocks fit into the memory that reading the reports has freed.
 };
 
 FindingList list_findings(const RepoState& state, const Catalog& catalog, const Statuses& statuses,
