@@ -109,5 +109,20 @@ TEST_CASE("a text that many findings share is shortened, or else the report is r
                  "limit of 32 MiB");
 }
 
+TEST_CASE("log: printed findings and an embedded report stay whole, whichever has more") {
+  const auto [printed, embedded] = GENERATE(table<int, int>({{1, 5}, {5, 1}}));
+  std::string log;
+  Strings titles;
+  for (int line = 1; line <= printed + embedded; ++line) {
+    const auto& title = titles.emplace_back(fmt::format("This is finding number {}", line));
+    log += line <= printed ? fmt::format("a.c:{}:1: warning: {}\n", line, title)
+                           : fmt::format(R"({{"file": "a.c", "line": {}, "message": "{}"}})"
+                                         "\n",
+                                         line, title);
+  }
+  const Read report(log, {"a.c"});
+  CHECK(std::ranges::equal(report.findings, titles, {}, &ReportedFinding::title));
+}
+
 }  // namespace
 }  // namespace fixwright::test
