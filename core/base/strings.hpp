@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,6 +24,10 @@ bool same_name(std::string_view left, std::string_view right);
 std::optional<std::string> parse_c_string(std::string_view literal);
 
 inline bool contains(std::string_view text, std::string_view part) {
+  // `find` stops at each occurrence of the first character, which is slow in a long text.
+  constexpr std::size_t long_text = 1024;
+  if (text.size() >= long_text && !part.empty())
+    return ::memmem(text.data(), text.size(), part.data(), part.size()) != nullptr;
   return text.find(part) != std::string_view::npos;
 }
 

@@ -24,6 +24,9 @@ std::string_view without_timestamp(std::string_view line) {
       R"(^(?:[^\t]*\t[^\t]*\t)??(?:\xEF\xBB\xBF)?(?:\[(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d[\d:.,+Z-]*\](?: |$)|)"
       R"(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d[\d:.,+Z-]*(?: (?:\d\d[OE] )?|$)|\d\d:\d\d:\d\d[\d:.,+Z-]*(?: |$)))");
   static const BytePattern docker_step(R"(^#\d+ \d+\.\d*(?: |$))");
+  // Most lines have neither prefix, and this test is much quicker than the patterns.
+  const bool may_have_prefix = contains("0123456789[#\xEF", line.substr(0, 1)) || contains(line, "\t");
+  if (!may_have_prefix) return line;
   for (const auto* prefix : {&timestamp, &docker_step}) line.remove_prefix(Search(line, *prefix)[0].size());
   return line;
 }
