@@ -70,11 +70,6 @@ std::string prose_of(const Target& target) {
 using Fixes = std::vector<const TaskResult*>;
 
 std::string body_for_one(const TaskResult& fix) {
-  if (const auto* undo = fix.task->undo()) {
-    const auto& commit = undo->entry->commit;
-    return paragraph(
-        fmt::format("Revert the fix for {}{}.", undo->finding->id, commit.empty() ? "" : ", made in commit " + commit));
-  }
   const auto& target = fix.targets[0];
   const auto& finding = *target.finding;
   const auto place = finding.place.where();
@@ -125,7 +120,16 @@ std::string finding_list(const Targets& targets) {
   return rows + '\n';
 }
 
+/// All of the undone fixes were made in one commit, if in any.
+std::string undo_paragraph(const Fixes& fixes) {
+  const auto& undo = *fixes[0]->task->undo();
+  const auto& commit = undo.entry->commit;
+  const auto what = fixes.size() == 1 ? "the fix for " + undo.finding->id : fmt::format("{} fixes", fixes.size());
+  return paragraph(fmt::format("Revert {}{}.", what, commit.empty() ? "" : ", made in commit " + commit));
+}
+
 std::string findings_paragraphs(const Fixes& fixes) {
+  if (fixes[0]->task->undo() != nullptr) return undo_paragraph(fixes);
   Targets settled;
   for (const auto* fix : fixes) std::ranges::copy(fix->targets, std::back_inserter(settled));
   if (described_findings(fixes).size() > 1) return finding_list(settled);

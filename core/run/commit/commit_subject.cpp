@@ -156,12 +156,19 @@ struct Subject {
   std::string rule;
 };
 
+Subject subject_for_undo(const Fixes& fixes) {
+  const auto& undo = *fixes[0]->task->undo();
+  const auto& scope = undo.entry->scope;
+  const auto& title = undo.entry->title;
+  if (fixes.size() == 1)
+    return {scope.empty() ? undo.finding->id : scope, title.empty() ? "undo the fix" : "undo: " + title, scope};
+  const auto has_same_scope = [&](const TaskResult* fix) { return fix->task->undo()->entry->scope == scope; };
+  const bool shares_scope = !scope.empty() && std::ranges::all_of(fixes, has_same_scope);
+  return {shares_scope ? scope : undo.entry->commit.substr(0, 7), fmt::format("undo {} fixes", fixes.size()), scope};
+}
+
 Subject subject_for(const Fixes& fixes, const SubjectStyle& style) {
-  if (const auto* undo = fixes[0]->task->undo()) {
-    const auto& scope = undo->entry->scope;
-    const auto& title = undo->entry->title;
-    return {scope.empty() ? undo->finding->id : scope, title.empty() ? "undo the fix" : "undo: " + title, scope};
-  }
+  if (fixes[0]->task->undo() != nullptr) return subject_for_undo(fixes);
   const auto targets = described_findings(fixes);
   const auto& first = *targets[0].finding;
   // One edit may fix several findings, and its label then has to fit all of them.

@@ -118,11 +118,14 @@ Candidate Preparer::prepare_in_sequence(const CommitUnit& unit, std::optional<Ch
 
 Candidate Preparer::prepare_each(Tasks tasks, std::optional<CheckMode> mode, const KnownFailures& failures) {
   if (tasks.size() == 1) return prepare_task(tasks[0], mode, failures);
+  constexpr std::size_t max_unmerged = 32;
   auto& stack = run_.stack;
   const auto height = stack.size();
   try {
     for (const auto* task : tasks) {
       if (!run_.stop.stop_requested()) stack.push(prepare_task(task, mode, failures));
+      // Each candidate holds whole texts, and a unit may have thousands of tasks.
+      if (stack.size() == height + max_unmerged) stack.merge(height, max_unmerged);
     }
   } catch (...) {
     stack.take_from(height);

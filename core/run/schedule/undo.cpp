@@ -208,10 +208,14 @@ private:
     return layer;
   }
 
+  /// Fixes that were committed together are undone in one commit.
   void add(const LedgerEntry& entry, const LedgerEntry::FixedFinding& finding, Layer layer) {
     auto& schedule = schedules_[layer];
+    const bool shares_commit = layer == Layer::head && !entry.commit.empty() && !schedule.tasks.empty() &&
+                               schedule.tasks.back().undo()->entry->commit == entry.commit;
+    if (!shares_commit) schedule.units.emplace_back();
     const Task task{.source = Task::Undo{&entry, &finding}, .number = schedule.tasks.size()};
-    schedule.units.push_back({&schedule.tasks.emplace_back(task)});
+    schedule.units.back().push_back(&schedule.tasks.emplace_back(task));
   }
 
   const RepoState& state_;

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "tests/support/samples.hpp"
 #include "tests/support/test_repo.hpp"
 #include "tests/support/toy_linter.hpp"
@@ -177,6 +179,30 @@ TEST_CASE("a fix is not undone by itself once a later fix or the user has change
   const auto text = repo.read("a.py");
   repo.fixwright({"undo", typo}, 2);
   CHECK(repo.read("a.py") == text);
+}
+
+TEST_CASE("the fixes of one commit are undone in one commit") {
+  constexpr int count = 70;
+  std::string text_of_each;
+  Strings fixes;
+  for (int i = 0; i < count; ++i) {
+    text_of_each += fmt::format("old {};\n", i);
+    for (const auto* path : {"a.c", "b.c"})
+      fixes.push_back(
+          finding(fmt::format("{}-{}", path, i), path, fmt::format("old {};", i), fmt::format("new {};", i)));
+  }
+  const TestRepo repo(Files{{"a.c", text_of_each}, {"b.c", text_of_each}});
+  const auto report = repo.report(findings(fixes));
+  repo.fix({report, "--all", "--commit", "per-file"});
+  repo.fixwright({"undo"});
+  CHECK(repo.commits().size() == 4);
+  CHECK(repo.tree() == Files{{"a.c", text_of_each}, {"b.c", text_of_each}});
+  CHECK(repo.status().empty());
+  CHECK_CONTAINS(repo.sh("git log -1 --format=%s"), "undo 70 fixes");
+  CHECK(std::ranges::count(repo.listed({report}), "open", &Codes::value_type::second) == std::ssize(fixes));
+  const auto logged = repo.json({"log"});
+  CHECK(std::ranges::count_if(logged["fixes"].items(), [](Node fix) { return fix["undone"].boolean() == true; }) ==
+        std::ssize(fixes));
 }
 
 }  // namespace fixwright::test
