@@ -257,6 +257,11 @@ std::vector<Matches::Pair> match(const Fingerprints& before, std::span<const Fin
   pairing.pair_across_scopes([](const Fingerprint& each, bool) {
     return each.surroundings.empty() ? "" : join({each.essential_words, each.code, each.surroundings}, "\n");
   });
+  // An unindented line, as in a long string, hides the function from the code below it.
+  pairing.pair_across_scopes([](const Fingerprint& each, bool is_stored) {
+    const bool takes_part = !each.above.empty() && (is_stored ? !each.scope.empty() : each.scope == file_scope);
+    return takes_part ? join({each.essential_words, each.code, each.above}, "\n") : "";
+  });
   if (std::ranges::any_of(before, [](const Fingerprint& each) { return each.scope.empty(); })) {
     pairing.count_in(CountedIn::file);
     pair_within_scopes(pairing);

@@ -47,6 +47,14 @@ TEST_CASE("a dismissal survives a rename of its function, but does not pass to a
   CHECK(dismissed_in(repo, renamed).empty());
 }
 
+TEST_CASE("a dismissal survives a string whose unindented lines hide its function") {
+  const std::string after = "top = 1\n";
+  const TestRepo repo(Files{{"a.txt", unrelated + after}, {"fixwright.toml", bad_word_source}});
+  dismiss_only_finding(repo, GENERATE(false, true));
+  const auto with_string = with(unrelated, "    try:", "    run('''\nSELECT 1\n''')\n    try:");
+  CHECK(dismissed_in(repo, with_string + after) == Strings{"a.txt:7"});
+}
+
 TEST_CASE("a dismissal that names no function holds, but never hides a copy of its code") {
   const TestRepo repo(Files{{"a.txt", parse}, {"fixwright.toml", bad_word_source}});
   dismiss_only_finding(repo, true);
