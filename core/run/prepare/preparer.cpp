@@ -34,6 +34,16 @@ std::vector<std::size_t> suspects_in(const Candidate& candidate, NamedFiles name
   return positions;
 }
 
+/// Returns the tasks in the files that a refused commit's output names, so that the others can be committed without
+/// them. If it names none, all are to blame.
+CommitUnit tasks_to_blame(const Candidate& candidate, const Refusal& refusal, const std::vector<Check>& checks) {
+  const auto all = tasks_with_fixes(candidate);
+  if (!can_blame_one_fix(refusal)) return all;
+  CommitUnit named;
+  for (const auto position : suspects_in(candidate, {refusal, checks})) named.push_back(all[position - 1]);
+  return named.empty() ? all : named;
+}
+
 /// Adds the way past the hooks to their refusal of an undo. A hook that lints refuses every undo.
 Refusal refusal_of_undo(Refusal refusal, const Task::Undo& undo) {
   if (refusal.code != Code::hook_failed) return refusal;
@@ -112,7 +122,8 @@ Candidate Preparer::prepare_in_sequence(const CommitUnit& unit, std::optional<Ch
     if (!refusal) return candidate;
     run_.lookahead.cancel_current();
     if (refused_files_.learn_from(candidate, *refusal)) return {.needs_another_try = true};
-    record_failure(tasks_with_fixes(candidate), std::move(*refusal), failures);
+    const auto blamed = tasks_to_blame(candidate, *refusal, run_.config().checks);
+    record_failure(blamed, std::move(*refusal), failures);
   }
 }
 

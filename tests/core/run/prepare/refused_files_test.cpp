@@ -142,6 +142,17 @@ TEST_CASE("an undo that a hook refuses lands once the user skips the hooks") {
   CHECK(repo.status().empty());
 }
 
+TEST_CASE("a hook that refuses the undo of one file leaves the rest of that commit to be undone") {
+  const TestRepo repo(Files{{"a.c", "old\n"}, {"b.c", "old\n"}});
+  repo.fix({repo.report(findings({finding("A", "a.c", "old", "new"), finding("B", "b.c", "old", "new")})), "--all",
+            "--commit", "per-phase"});
+  REQUIRE(repo.commits().size() == 1);
+  repo.hook("pre-commit", "! grep -Hn old b.c");
+  repo.fixwright({"undo"}, 1);
+  CHECK(repo.head("a.c") == "old\n");
+  CHECK(repo.head("b.c") == "new\n");
+}
+
 TEST_CASE("the lines that a hook names are read in the usual forms") {
   const auto [output, lines] = GENERATE(table<std::string, std::set<std::size_t>>(
       {{" --> src/a.c:12:1\nother/src/a.c:5: no\n", {12}},
