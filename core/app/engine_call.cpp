@@ -6,9 +6,7 @@
 #include "core/gate/gate.hpp"
 #include "core/gate/new_findings.hpp"
 #include "core/publish/write_lock.hpp"
-#include "core/system/files.hpp"
 #include "core/system/glob.hpp"
-#include "core/system/paths.hpp"
 #include "core/uncommitted/staged_findings.hpp"
 #include "core/workspace/trust.hpp"
 
@@ -17,28 +15,6 @@ namespace {
 
 AskConsent consent_from(Host& host, const Workspace& workspace) {
   return lazy_consent(workspace, [&host](const Strings& commands) { return host.trusts(commands); });
-}
-
-/// Returns the staged text of fixwright.toml, if there is one and the working file differs from it.
-std::optional<std::string> differing_staged_config(const Workspace& workspace) {
-  const auto file = join_path(workspace.root, config_files[0]);
-  // The index holds only the target's name of a link.
-  if (file_info(file).kind == FileKind::link) return std::nullopt;
-  auto staged = workspace.repository().git().attempt({"cat-file", "blob", fmt::format(":{}", config_files[0])});
-  // After `git add -N`, the index holds an empty text.
-  if (!staged.ok() || staged.out.empty()) return std::nullopt;
-  if (replace_all(staged.out, "\r", "") == replace_all(read_file(file).value_or(""), "\r", "")) return std::nullopt;
-  return std::move(staged.out);
-}
-
-/// Staged changes are judged by the config that will be committed with them, because CI will judge them by that too.
-std::shared_ptr<const Workspace> open_for_request(const std::string& directory, const Warn& warn, Overrides overrides) {
-  auto workspace = Workspace::open(directory, warn, overrides);
-  if (!overrides.staged || overrides.config_text) return workspace;
-  overrides.config_text = differing_staged_config(*workspace);
-  if (!overrides.config_text) return workspace;
-  warn(fmt::format("{0} has changes that do not count until you run `git add {0}`.", config_files[0]));
-  return Workspace::open(directory, warn, overrides);
 }
 
 /// A gate on a mistyped path would pass for ever.
@@ -63,7 +39,7 @@ EngineCall::EngineCall(const std::string& directory, const Overrides& overrides,
     : host_(host),
       stop_(std::move(stop)),
       warnings_(std::make_shared<WarningRelay>()),
-      workspace_(open_for_request(directory, warn_through(warnings_), overrides)),
+      workspace_(Workspace::open(directory, warn_through(warnings_), overrides)),
       consent_(consent_from(host, *workspace_)) {
   workspace_->repository();  // This throws outside a repository.
   WriteLock::free_index_if_idle(workspace_);

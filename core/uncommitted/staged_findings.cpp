@@ -167,7 +167,7 @@ StagedFindings load_staged_findings(const RepoState& state, const LoadRequest& r
 
   StagedScanner scanner(state, checkout, request.is_later_round);
   auto catalog = plan_catalog(state.viewing(Layer::index), scanner.new_findings(), request);
-  if (!catalog.findings.empty()) warn_of_unstaged_dismissals(state);
+  if (!catalog.findings.empty() && !request.is_later_round) warn_of_unstaged_dismissals(state);
   return {std::move(catalog), scanner.error()};
 }
 

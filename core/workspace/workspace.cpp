@@ -31,6 +31,20 @@ void warn_of_tracked_local_config(const Repository& repository, const Warn& warn
         local));
 }
 
+/// Staged changes are judged by the config that will be committed with them, because CI will judge them by that too.
+Overrides with_staged_config(Overrides overrides, const Repository& repository, const Warn& warn) {
+  const auto file = join_path(repository.root(), config_files[0]);
+  // The index holds only the target's name of a link.
+  if (!overrides.staged || overrides.config_text || file_info(file).kind == FileKind::link) return overrides;
+  auto staged = repository.git().attempt({"cat-file", "blob", fmt::format(":{}", config_files[0])});
+  // After `git add -N`, the index holds an empty text.
+  if (!staged.ok() || staged.out.empty()) return overrides;
+  if (replace_all(staged.out, "\r", "") == replace_all(read_file(file).value_or(""), "\r", "")) return overrides;
+  warn(fmt::format("{0} has changes that do not count until you run `git add {0}`.", config_files[0]));
+  overrides.config_text = std::move(staged.out);
+  return overrides;
+}
+
 }  // namespace
 
 std::shared_ptr<const Workspace> Workspace::open(const std::string& directory, const Warn& warn,
@@ -38,7 +52,7 @@ std::shared_ptr<const Workspace> Workspace::open(const std::string& directory, c
   auto git = Repository::find(directory);
   if (git && overrides.staged) git = git->with_index_of_hook();
   auto root = git ? git->root() : real_path(directory);
-  auto config = load_config(root, overrides);
+  auto config = load_config(root, git ? with_staged_config(overrides, *git, warn) : overrides);
   warn_of_unknown_fields(config.subject, warn);
   if (git) warn_of_tracked_local_config(*git, warn);
   StateDirectory state(git ? git->git_dir() + "/fixwright" : "", warn);

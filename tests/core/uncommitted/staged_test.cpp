@@ -231,7 +231,10 @@ TEST_CASE("staged findings are judged by the staged config, or by an untracked o
   repo.sh("git add fixwright.toml");
   CHECK(repo.fixwright(gate).err.empty());
 
-  repo.sh("git rm -q --cached fixwright.toml");
+  repo.write("fixwright.toml", "[[broken");
+  CHECK_CONTAINS(repo.fixwright(gate).err, "git add fixwright.toml");
+
+  repo.sh("git rm -qf --cached fixwright.toml");
   repo.write("fixwright.toml", strict);
   CHECK_FALSE(contains(repo.fixwright(gate, 1).err, "git add"));
 }
