@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <set>
 
 #include "core/base/characters.hpp"
 #include "core/base/error.hpp"
@@ -18,9 +19,15 @@ namespace {
 /// A script of a package.json, or a target of a Makefile.
 struct ProjectScript {
   Strings lines;  ///< Each runs in a shell of its own, and fails the script if it fails.
-  std::string prerequisites;
+  std::set<std::string> prerequisites;
 };
 using ProjectScripts = std::map<std::string, ProjectScript>;
+
+void add_words(std::string_view text, std::set<std::string>& words) {
+  for (const auto word : split(text, ' ')) {
+    if (!trim(word).empty()) words.emplace(trim(word));
+  }
+}
 
 ProjectScripts scripts_of_package(const Text& text) {
   ProjectScripts scripts;
@@ -46,7 +53,7 @@ ProjectScripts targets_of_makefile(const Text& text) {
       if (!ignores_failure) scripts[target].lines.push_back(line.substr(start));
     } else if (const auto colon = line.find_first_of(":=#"); colon != std::string::npos && line[colon] == ':') {
       target = trim(line.substr(0, colon));
-      scripts[target].prerequisites += trim(line.substr(colon + 1, line.find('#') - colon - 1));
+      add_words(line.substr(colon + 1, line.find('#') - colon - 1), scripts[target].prerequisites);
     }
   }
   return scripts;
@@ -99,7 +106,8 @@ std::vector<Suppression> disabled_scripts_in(const std::string& path, const File
     if (!runs_tests && !is_named_with(name, {"lint", "check", "typecheck"})) continue;
     // Running a script that is gone fails, and a new prerequisite may have taken over the work.
     const auto script = after.find(name);
-    if (script == after.end() || script->second.prerequisites.size() > old_script.prerequisites.size()) continue;
+    if (script == after.end() || !std::ranges::includes(old_script.prerequisites, script->second.prerequisites))
+      continue;
     if (can_fail(old_script) && !can_fail(script->second))
       found.push_back({fmt::format("makes `{}` in {} always pass", one_line(name), path), runs_tests});
   }

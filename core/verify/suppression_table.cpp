@@ -28,7 +28,8 @@ Strings script_skip_markers() {
 Strings script_test_files(const Strings& scripts) {
   Strings patterns;
   for (const auto& script : scripts) {
-    for (const auto* name : {"*[-_.]test", "*[-_.]spec", "*.cy", "*.e2e", "test", "test-*", "**/__tests__/**/*"})
+    for (const auto* name :
+         {"*[-_.]test", "*[-_.]spec", "*.cy", "*.e2e", "test", "test-*", "**/__tests__/**/*", "**/test/**/*"})
       patterns.push_back(name + script.substr(1));
   }
   return patterns;

@@ -267,6 +267,11 @@ private:
   }
 
   void find_added_return(const SuppressionRow& row, const std::string& path, const FileChange& file) {
+    // A second row with the same markers says in which of the language's files a runner looks for tests.
+    const auto leaves_out = [&](const SuppressionRow& other) {
+      return other.kind == test && other.markers == row.markers && !matches_path(other.files, path);
+    };
+    if (std::ranges::any_of(suppression_table(), leaves_out)) return;
     const auto count = count_tests_that_return(path, file.after, row.markers);
     if (count == 0 || count <= count_tests_that_return(path, file.before, row.markers)) return;
     auto what = "skips a test (`return`) in " + path;

@@ -104,6 +104,12 @@ TEST_CASE("suppressions: a test may move only to a file in which a runner finds 
   CHECK(after_move_to("test_b.py") == 0);
   CHECK(after_move_to("old_a.py") == 1);
   CHECK(after_move_to("test_a.py.bak") == 1);
+
+  const Text script("it('a', () => {})\n");
+  CHECK(suppressions_in({{"a.test.js", FileChange::between(script, std::nullopt)},
+                         {"test/a.js", FileChange::between(std::nullopt, script)}},
+                        {})
+            .empty());
 }
 
 TEST_CASE("suppressions: a test that begins with a bare return is skipped") {
@@ -114,6 +120,7 @@ TEST_CASE("suppressions: a test that begins with a bare return is skipped") {
   CHECK(after_adding("a.test.ts", "it('a', () => {\n", "  return;\n") == 1);
   CHECK(after_adding("a.rs", "#[test]\nfn a() {\n", "  return;\n") == 1);
   CHECK(after_adding("test_a.py", "def test_a():\n", "  if slow:\n    return\n") == 0);
+  CHECK(after_adding("db.py", "def test_connection():\n", "  return\n") == 0);
   CHECK(after_adding("test_a.py", "def helper():\n", "  return\n") == 0);
   CHECK(after_adding("a.test.ts", "it('a', () => {\n", "  return promise\n") == 0);
 }
@@ -134,7 +141,8 @@ TEST_CASE("suppressions: a test or lint script may change unless it can no longe
   };
   for (const auto* rule : {"lint: deps\n\t@true\n", "lint: deps\n\t-ruff check\n", "lint:\n"})
     CHECK(with_rule(rule) == 1);
-  for (const auto* rule : {"lint: deps\n\t@echo go\n\tflake8\n", "lint: deps ruff\nruff:\n\truff check\n", ""})
+  for (const auto* rule :
+       {"lint: deps\n\t@echo go\n\tflake8\n", "lint: deps ruff\nruff:\n\truff check\n", "lint: a b\n", ""})
     CHECK(with_rule(rule) == 0);
 }
 
