@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <concepts>
 #include <string>
 #include <string_view>
@@ -42,6 +43,7 @@ template <>
 struct fmt::formatter<fixwright::InternedString> {
   static constexpr auto parse(format_parse_context& context) { return context.begin(); }
   static auto format(fixwright::InternedString text, format_context& context) {
-    return fmt::format_to(context.out(), "{}", text.str());
+    // Code from Clang cannot link to fmt::format_to in Debian 12's fmt, because GCC gave that function another name.
+    return std::copy(text.str().begin(), text.str().end(), context.out());
   }
 };
