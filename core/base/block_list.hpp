@@ -18,7 +18,7 @@ public:
   using Base::Base;
 
   /// To erase an empty range, Boost 1.81 moves the items on one side of it onto themselves, which empties them.
-  void erase(typename Base::const_iterator first, typename Base::const_iterator last) {
+  void erase(const typename Base::const_iterator& first, const typename Base::const_iterator& last) {
     if (first != last) Base::erase(first, last);
   }
 };

@@ -37,7 +37,7 @@ std::vector<std::size_t> suspects_in(const Candidate& candidate, NamedFiles name
 /// Returns the tasks in the files that a refused commit's output names, so that the others can be committed without
 /// them. If it names none, all are to blame.
 CommitUnit tasks_to_blame(const Candidate& candidate, const Refusal& refusal, const std::vector<Check>& checks) {
-  const auto all = tasks_with_fixes(candidate);
+  auto all = tasks_with_fixes(candidate);
   if (!can_blame_one_fix(refusal)) return all;
   CommitUnit named;
   for (const auto position : suspects_in(candidate, {refusal, checks})) named.push_back(all[position - 1]);
