@@ -72,6 +72,8 @@ Fingerprints fingerprints_of(std::span<const FindingAnchor> anchors, CountedIn c
 ///  5. A finding with the same `essential_words`, by rule 1 or 4. Its title may have another measure, for example.
 ///  6. If it has no line, the finding with the same `essential_words` and number.
 ///  7. If its function is gone, as after a rename, the finding on an equal line with the same `surroundings`.
+///  8. If an unindented line hides its function, the finding outside all functions with an equal line and equal
+///  `above`.
 ///
 /// A stored fingerprint stays unpaired if its finding cannot be told from a later copy of it.
 /// Findings that are known to mark different text never pair. Several stored fingerprints may pair with one current
