@@ -135,6 +135,15 @@ void ReportBuilder::each(const std::vector<Node>& items, const std::function<voi
   }
 }
 
+void ReportBuilder::try_edits(ReportedOption& option, std::string_view name, const ReadEdits& read) {
+  try {
+    option.edits = read();
+  } catch (const Error& error) {
+    option.unsupported_reason = error.what();
+    warn(fmt::format("{} cannot be applied: {}", name, error.what()));
+  }
+}
+
 void ReportBuilder::add(ReportedFinding finding, std::string_view message) {
   message = trim(message);
   const auto first_line = message.substr(0, message.find('\n'));
@@ -190,6 +199,11 @@ void ReportBuilder::warn(const std::string& problem) {
   if (warned_.size() > max_warnings || std::ranges::count(warned_, problem) > 0) return;
   warned_.push_back(problem);
   warn_(fmt::format("{}: {}", report_.name, warned_.size() > max_warnings ? "more warnings are not shown" : problem));
+}
+
+void ReportBuilder::record_failure(std::string message) {
+  warn(message);
+  report_.failures.push_back(std::move(message));
 }
 
 void ReportBuilder::count_unread(std::string_view text, std::string_view path, std::uint32_t line,

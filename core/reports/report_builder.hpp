@@ -17,6 +17,8 @@ public:
   using Error::Error;
 };
 
+using ReadEdits = std::function<std::vector<ReportedEdit>()>;
+
 /// Collects the findings of one report. Every reader writes through this class, which numbers the files, sanitizes
 /// text for display, turns a bad entry into a warning, and limits how much memory the report can use.
 ///
@@ -62,6 +64,9 @@ public:
   /// warning.
   void each(const std::vector<Node>& items, const std::function<void(Node)>& read);
 
+  /// Gives the option its edits. If `read` throws, the option becomes unsupported, and a warning calls it `name`.
+  void try_edits(ReportedOption& option, std::string_view name, const ReadEdits& read);
+
   /// Adds the finding. A missing title is taken from the first line of `message`. Each option gets a letter, and the
   /// text is sanitized for display.
   void add(ReportedFinding finding, std::string_view message);
@@ -85,6 +90,9 @@ public:
 
   /// Warns the user about the report. Duplicate warnings are dropped, and the total number is limited.
   void warn(const std::string& problem);
+
+  /// Records a tool's message that its run failed, and warns of it.
+  void record_failure(std::string message);
 
   /// Counts text that looks like a place and was not read. `level` is the level that it seems to have.
   void count_unread(std::string_view text, std::string_view path, std::uint32_t line, std::string_view level);

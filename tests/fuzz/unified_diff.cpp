@@ -1,6 +1,5 @@
-#include "core/reports/diffs/unified_diff.hpp"
-
 #include "core/locate/edit_binding.hpp"
+#include "core/reports/diffs/diff_report.hpp"
 #include "tests/fuzz/fuzzing.hpp"
 
 namespace fixwright::fuzz {

@@ -1,93 +1,67 @@
 #include "core/reports/diffs/diff_report.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
-#include <utility>
 
-#include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
-#include "core/reports/diffs/hunk.hpp"
 #include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
+using Kind = ReportedEdit::Kind;
 
 [[noreturn]] void fail_on_broken_diff(const LogLines& lines) {
   fail("the diff is cut off or miscounted at line {}. Save the tool's whole output, without its other messages",
        lines.number());
 }
 
-/// Finds where one file's diff ends in a log, and passes that text to `add_diff_finding`. This relies on the counts in
-/// the hunk headers, because nothing else distinguishes a file header from a removed line, or a complete hunk from a
-/// truncated one.
-class DiffExtractor {
-public:
-  /// The code in a diff may itself contain colour codes or timestamps, so they are removed only if the diff's first
-  /// line has them.
-  explicit DiffExtractor(LogLines& lines)
-      : lines_(lines), decoration_(decoration_of(lines.peek())), next_(peek(lines)) {}
-
-  void read(ReportBuilder& builder) {
-    static const RE2 git_detail("^(index|old|new|deleted|similarity|dissimilarity|rename|copy|Binary|GIT) ");
-    std::string path;
-    bool verbatim = true;
-    if (next_.starts_with("diff --git ")) {
-      const std::string line(trim(take()));
-      path = line.substr(line.rfind(" b/") == npos ? line.rfind(' ') + 1 : line.rfind(" b/") + 3);
-      while (matches(next_, git_detail)) take();
+/// An insertion with no context lines cannot be located by its text. This gives each such insertion the nearest hunk
+/// above and below it that can be.
+void attach_anchor_hunks(std::vector<ReportedEdit>& edits, ReportBuilder& builder) {
+  const auto pass = [&](const auto& begin, const auto& end) {
+    const ReportedEdit* hunk = nullptr;
+    for (auto edit = begin; edit != end; ++edit) {
+      if (edit->kind == Kind::hunk && edit->region.line > 0) hunk = &*edit;
+      if (edit->kind != Kind::positional || hunk == nullptr || hunk->file != edit->file) continue;
+      builder.charge_budget(hunk->old.size());
+      edit->anchor_hunks.push_back({hunk->region.line, hunk->old});
     }
-    if (at_header()) {
-      const auto old_header = take();
-      const auto [before, after] = names_in_headers(old_header, take());
-      path = before == "/dev/null" ? after : before;
-      // CRLF or a timestamp in the header means that the line endings come from whatever saved the diff, and not from
-      // the tool.
-      verbatim = !old_header.ends_with("\r\n") && !decoration_.timestamped;
-      if (!next_.starts_with("@@ -")) fail_on_broken_diff(lines_);
-      while (next_.starts_with("@@ -")) take_hunk();
-    }
-    add_diff_finding(diff_, path, verbatim, builder, HunkCounts::exact);
+  };
+  pass(edits.begin(), edits.end());
+  pass(edits.rbegin(), edits.rend());
+}
+
+ReportedEdit edit_of(DiffHunk hunk, const FileDiff& file, ReportBuilder& builder) {
+  ReportedEdit edit{.kind = Kind::hunk, .text = std::move(hunk.new_text), .old = std::move(hunk.old_text)};
+  edit.file = builder.file_with_blob(file.new_name == no_file ? file.old_name : file.new_name, file.old_blob);
+  edit.executable = file.executable;
+  if (hunk.line > 0) edit.region = {.kind = Region::Kind::lines, .line = hunk.line};
+  if (file.old_name == no_file || file.new_name == no_file) {
+    edit.kind = file.old_name == no_file ? Kind::create : Kind::remove;
+  } else if (edit.old.empty()) {
+    if (!hunk.has_line) fail("a hunk of the patch has neither context nor a line number");
+    edit.kind = Kind::positional;
+    edit.own_line_ends = true;
+    edit.region = {Region::Kind::lines, {}, hunk.line + 1, 1, hunk.line + 1, 1};
   }
+  return edit;
+}
 
-private:
-  std::string peek(const LogLines& lines) const { return without_decoration(lines.peek(), decoration_); }
-
-  std::string take() {
-    lines_.take();
-    diff_ += next_;
-    return std::exchange(next_, peek(lines_));
+std::vector<ReportedEdit> edits_of(std::vector<FileDiff> files, ReportBuilder& builder) {
+  std::vector<ReportedEdit> edits;
+  for (auto& file : files) {
+    const bool keeps_file = file.old_name != no_file && file.new_name != no_file;
+    if (!file.edits_text || (keeps_file && file.old_name != file.new_name && file.old_name != file.new_name + ".orig"))
+      fail("the patch renames a file, or changes one that is not text");
+    if (file.hunks.empty() && keeps_file) fail("the patch holds a file with no hunk");
+    // Creating or deleting an empty file takes no hunk.
+    if (file.hunks.empty()) file.hunks.emplace_back();
+    for (auto& hunk : file.hunks) edits.push_back(edit_of(std::move(hunk), file, builder));
   }
-
-  bool at_header() const {
-    auto below = lines_;
-    below.take();
-    return next_.starts_with("--- ") && peek(below).starts_with("+++ ");
-  }
-
-  void take_hunk() {
-    HunkCounter counter(take());
-    while (!counter.is_complete() || classify_hunk_line(next_) == HunkLine::no_newline) {
-      if (next_.empty() || counter.old_left() < 0 || counter.new_left() < 0) fail_on_broken_diff(lines_);
-      const auto line = take();
-      const auto kind = classify_hunk_line(line);
-      // An added line with no newline may have been truncated in the middle.
-      if (kind == HunkLine::other || (kind == HunkLine::added && !line.ends_with('\n'))) fail_on_broken_diff(lines_);
-      counter.count(kind);
-    }
-    // More changed lines mean that the counts were too low, unless this is a CI log or the trace of `sh -x`.
-    static const RE2 traced_command(R"(^\++ [a-z./])", RE2::Latin1);
-    if (is_stray_change(next_) && !decoration_.timestamped && !matches(next_, traced_command))
-      fail_on_broken_diff(lines_);
-  }
-
-  LogLines& lines_;
-  Decoration decoration_;
-  std::string next_;
-  std::string diff_;
-};
+  if (edits.empty()) fail("the patch holds no hunk");
+  attach_anchor_hunks(edits, builder);
+  return edits;
+}
 
 /// Returns the first line that the edit changes, skipping the leading context.
 ReportedPlace place_of(const ReportedEdit& edit) {
@@ -100,25 +74,31 @@ ReportedPlace place_of(const ReportedEdit& edit) {
 
 }  // namespace
 
-void add_diff_finding(std::string_view diff, std::string_view path, bool verbatim, ReportBuilder& builder,
-                      HunkCounts counts) {
-  ReportedFinding finding;
-  finding.tool = finding.rule = "diff";
-  finding.severity = Severity::low;
-  auto& option = finding.options.emplace_back();
-  option.safety = Safety::unknown;
-  option.label = "Apply the diff";
-  try {
-    option.edits = read_unified_diff(diff, path, builder, counts);
-  } catch (const Error& error) {
-    option.unsupported_reason = error.what();
-    builder.warn(fmt::format("the diff of {} cannot be applied: {}", one_line(path), error.what()));
+std::vector<ReportedEdit> read_unified_diff(std::string_view diff, std::string_view default_file,
+                                            ReportBuilder& builder) {
+  const auto text = std::string(diff) + (diff.ends_with('\n') ? "" : "\n");
+  LogLines lines(text);
+  DiffParser parser(lines, DiffParser::Counts::unverified);
+  std::vector<FileDiff> files;
+  while (!lines.empty()) {
+    if (parser.next().starts_with("@@") && !files.empty()) {
+      files.back().hunks.push_back(parser.take_hunk());
+    } else if (parser.next().starts_with("@@") || parser.at_header()) {
+      files.push_back(parser.take_file(default_file));
+    } else {
+      if (parser.at_change()) fail("line {} of the patch is outside any hunk", lines.number() + 1);
+      parser.take_line();
+    }
   }
-  for (auto& edit : option.edits) {
-    edit.verbatim = verbatim;
-    auto& places = finding.places.empty() ? finding.places : finding.related;
-    places.push_back(place_of(edit));
-  }
+  return edits_of(std::move(files), builder);
+}
+
+void add_diff_finding(std::string_view path, const ReadEdits& read_edits, ReportBuilder& builder) {
+  ReportedFinding finding{{.tool = "diff", .rule = "diff", .severity = Severity::low}};
+  finding.options.push_back({{.safety = Safety::unknown, .label = "Apply the diff"}});
+  builder.try_edits(finding.options[0], "the diff of " + one_line(path), read_edits);
+  for (const auto& edit : finding.options[0].edits)
+    (finding.places.empty() ? finding.places : finding.related).push_back(place_of(edit));
   if (finding.places.empty()) finding.places.push_back({builder.file(path)});
   builder.add(std::move(finding), "Change the file as the diff shows");
 }
@@ -131,11 +111,27 @@ bool at_diff(LogLines lines) {
   if (!second.starts_with("+++ ") || !strip_decoration(lines.take()).starts_with("@@ -")) return false;
   // A failed test also prints a diff, but its names, such as `expected` and `actual`, are not paths.
   const auto [before, after] = names_in_headers(first, second);
-  return before == after || (before + after).find_first_of("./") != npos;
+  return before == after || (before + after).find_first_of("./") != std::string::npos;
 }
 
 void take_diff(LogLines& lines, ReportBuilder& builder) {
-  DiffExtractor(lines).read(builder);
+  static const BytePattern traced_command(R"(^\++ [a-z./])");
+  // Code may itself contain colour codes or timestamps, so they are removed only if the diff's first line has them.
+  const auto decoration = decoration_of(lines.peek());
+  // CRLF or a timestamp in the header means that the line endings come from whatever saved the diff.
+  const bool verbatim = !lines.peek().ends_with("\r\n") && !decoration.timestamped;
+  DiffParser parser(lines, DiffParser::Counts::exact, decoration);
+  const auto file = parser.take_file({});
+  // More changed lines mean that the counts were too low, unless this is a CI log or the trace of `sh -x`.
+  const bool goes_on = parser.at_change() && !decoration.timestamped && !matches(parser.next(), traced_command);
+  if (file.hunks.empty() ? file.has_names : goes_on || !std::ranges::all_of(file.hunks, &DiffHunk::fits_counts))
+    fail_on_broken_diff(lines);
+  const auto read_edits = [&] {
+    auto edits = edits_of({file}, builder);
+    for (auto& edit : edits) edit.verbatim = verbatim;
+    return edits;
+  };
+  add_diff_finding(file.old_name == no_file ? file.new_name : file.old_name, read_edits, builder);
 }
 
 void check_line_after_diff(std::string_view line, const LogLines& lines, ReportBuilder& builder) {

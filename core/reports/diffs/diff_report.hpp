@@ -1,12 +1,15 @@
 #pragma once
 
-#include <string_view>
-
 #include "core/reports/diffs/unified_diff.hpp"
-#include "core/reports/logs/log_lines.hpp"
+#include "core/reports/report_builder.hpp"
 
-// Diffs that are findings in themselves, such as the output of `black --diff`.
+// Turns diffs into edits, and into findings where they stand alone, as the output of `black --diff` does.
 namespace fixwright {
+
+/// Returns the edits of a diff that a person or a model wrote. Hunks are later located by their text, so wrong line
+/// counts do no harm. Throws if the diff is malformed, renames a file, or changes a file that is not text.
+std::vector<ReportedEdit> read_unified_diff(std::string_view diff, std::string_view default_file,
+                                            ReportBuilder& builder);
 
 /// Whether the diff of a file starts at the next line.
 bool at_diff(LogLines lines);
@@ -19,9 +22,7 @@ void take_diff(LogLines& lines, ReportBuilder& builder);
 /// and warns if it reports a change that the diff does not show.
 void check_line_after_diff(std::string_view line, const LogLines& lines, ReportBuilder& builder);
 
-/// Adds one finding with `diff` as its fix. `path` is the file for hunks that have no header, and for the finding if
-/// the diff cannot be read. `verbatim` is copied to each edit.
-void add_diff_finding(std::string_view diff, std::string_view path, bool verbatim, ReportBuilder& builder,
-                      HunkCounts counts = HunkCounts::unverified);
+/// Adds one finding whose fix is the edits of a diff. `path` is its file if they cannot be read.
+void add_diff_finding(std::string_view path, const ReadEdits& read_edits, ReportBuilder& builder);
 
 }  // namespace fixwright

@@ -1,190 +1,34 @@
 #include "core/reports/diffs/unified_diff.hpp"
 
-#include <algorithm>
 #include <array>
 #include <tuple>
+#include <utility>
 
-#include "core/base/error.hpp"
-#include "core/reports/diffs/hunk.hpp"
-#include "core/text/diff.hpp"
+#include "core/base/strings.hpp"
+#include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 namespace {
-
-using Kind = ReportedEdit::Kind;
-constexpr std::string_view no_file = "/dev/null";
 
 std::string path_in_header(std::string_view header) {
   const auto name = trim(header.substr(4, header.find('\t') - 4));
   return parse_c_string(name).value_or(std::string(name));
 }
 
-/// Returns the first blob id in a line such as `index 1a2b3c4..5d6e7f8 100644`. The result is empty for a new file or
-/// an invalid id.
-std::string old_blob_in(std::string_view line) {
-  constexpr std::size_t shortest = 4;
-  line.remove_prefix(std::string_view("index ").size());
-  const auto id = line.substr(0, line.find_first_not_of("0123456789abcdef"));
-  const bool names_blob = id.size() >= shortest && line.substr(id.size()).starts_with("..") &&
-                          id.find_first_not_of('0') != std::string_view::npos;
-  return std::string(names_blob ? id : "");
+/// Whether the line is one of those that git writes between `diff --git` and the two names.
+bool is_git_detail(std::string_view line) {
+  static const BytePattern detail(
+      R"(^(?:index [\da-f]+\.\.|(?:old|new|new file|deleted file) mode |(?:dis)?similarity |rename |copy |Binary files|GIT binary))");
+  return matches(line, detail);
 }
 
-/// An insertion with no context lines cannot be located by its text. This gives each such insertion the nearest hunk
-/// above and below it that can be.
-void attach_anchor_hunks(std::vector<ReportedEdit>& edits, ReportBuilder& builder) {
-  const auto pass = [&](const auto& begin, const auto& end) {
-    const ReportedEdit* hunk = nullptr;
-    for (auto edit = begin; edit != end; ++edit) {
-      if (edit->kind == Kind::hunk && edit->region.line > 0) hunk = &*edit;
-      if (edit->kind != Kind::positional || hunk == nullptr || hunk->file != edit->file) continue;
-      builder.charge_budget(hunk->old.size());
-      edit->anchor_hunks.push_back({hunk->region.line, hunk->old});
-    }
-  };
-  pass(edits.begin(), edits.end());
-  pass(edits.rbegin(), edits.rend());
+void read_git_detail(std::string_view line, FileDiff& file) {
+  static const BytePattern blob(R"(^index ([\da-f]{4,})\.\.)");
+  static const BytePattern no_text_edit("^(?:rename|copy|Binary|GIT) |mode 1[26]0000");
+  if (const auto id = Search(line, blob)[1]; id.find_first_not_of('0') != std::string_view::npos) file.old_blob = id;
+  if (line.starts_with("new ")) file.executable = contains(line, "100755");
+  file.edits_text &= !matches(line, no_text_edit);
 }
-
-void drop_final_newline(std::string& text) {
-  if (text.ends_with('\n')) text.pop_back();
-}
-
-/// Converts each hunk of a diff to an edit. A hunk ends at the first line that cannot belong to it. The counts in its
-/// header only decide the ambiguous cases: a blank line, a `--` line, and lines that look like a file header.
-class DiffReader {
-public:
-  DiffReader(std::string_view diff, std::string_view default_file, HunkCounts counts, ReportBuilder& builder)
-      : text_(diff), old_name_(default_file), new_name_(default_file), counts_(counts), builder_(builder) {
-    if (!text_.ends_with('\n')) text_ += '\n';
-    lines_ = lines_of(text_);
-  }
-
-  std::vector<ReportedEdit> read() {
-    while (at_ < lines_.size()) {
-      const auto line = lines_[at_];
-      if (at_file_header()) {
-        read_file_header();
-      } else if (line.starts_with("@@")) {
-        read_hunk();
-      } else {
-        read_line_between_hunks(line);
-      }
-    }
-    if (edits_.empty() || awaits_hunk_) fail("the patch holds a file with no hunk, or no hunk at all");
-    attach_anchor_hunks(edits_, builder_);
-    return std::move(edits_);
-  }
-
-private:
-  bool at_file_header() const {
-    return lines_[at_].starts_with("--- ") && at_ + 1 < lines_.size() && lines_[at_ + 1].starts_with("+++ ");
-  }
-
-  /// Like `at_file_header`, but for use inside a hunk, where the same two lines could instead remove `-- x` and add `++
-  /// y`.
-  bool at_next_file(const HunkCounter& counter) const {
-    if (!at_file_header()) return false;
-    if (counter.old_left() <= 0) return true;
-    if (counts_ == HunkCounts::exact || at_ + 2 == lines_.size() || !lines_[at_ + 2].starts_with("@@")) return false;
-    if (counter.old_left() != 1 || counter.new_left() != 1) return true;
-    const auto [before, after] = names_in_headers(lines_[at_], lines_[at_ + 1]);
-    return before == after || before == no_file || after == no_file || before == after + ".orig";
-  }
-
-  void read_line_between_hunks(std::string_view line) {
-    ++at_;
-    if (line.starts_with("diff --git ")) {
-      if (awaits_hunk_) fail("line {} of the patch follows a file with no hunk", at_);
-      awaits_hunk_ = true;
-      executable_.reset();
-    }
-    if (line.starts_with("index ")) next_blob_ = old_blob_in(line);
-    if (line.starts_with("new file mode ") || line.starts_with("new mode ")) executable_ = contains(line, "100755");
-    const bool unsupported = line.starts_with("rename ") || line.starts_with("copy ") ||
-                             line.starts_with("GIT binary") || line.starts_with("Binary files") ||
-                             contains(line, "mode 120000") || contains(line, "mode 160000");
-    if (unsupported) fail("line {} of the patch renames a file, or changes one that is not text", at_);
-    if (is_stray_change(line)) fail("line {} of the patch is outside any hunk", at_);
-  }
-
-  void read_file_header() {
-    // This file has no `diff --git` line, so the mode was another file's.
-    if (!awaits_hunk_) executable_.reset();
-    blob_ = std::exchange(next_blob_, {});
-    std::tie(old_name_, new_name_) = names_in_headers(lines_[at_], lines_[at_ + 1]);
-    at_ += 2;
-    if (old_name_ != no_file && new_name_ != no_file && old_name_ != new_name_ && old_name_ != new_name_ + ".orig") {
-      fail("line {} of the patch renames a file", at_);
-    }
-    // Creating or deleting an empty file takes no hunk.
-    awaits_hunk_ = old_name_ != no_file && new_name_ != no_file;
-    if (!awaits_hunk_ && (at_ == lines_.size() || !lines_[at_].starts_with("@@"))) add({}, HunkCounter(""));
-  }
-
-  bool at_end_of_hunk(const HunkCounter& counter) const {
-    const auto line = lines_[at_];
-    if (at_next_file(counter) || classify_hunk_line(line) == HunkLine::other) return true;
-    // A blank line is either context that lost its leading space, or a gap after the hunk.
-    const bool is_blank = trim(line).empty() && !line.starts_with(' ');
-    if (is_blank) return counter.is_complete() || at_ + 1 == lines_.size();
-    // `git format-patch` puts this line above its signature.
-    return counter.is_complete() && trim(line) == "--";
-  }
-
-  void read_hunk() {
-    const HunkCounter header(lines_[at_]);
-    auto counter = header;
-    ReportedEdit edit{.kind = Kind::hunk};
-    auto previous = HunkLine::context;
-    for (++at_; at_ < lines_.size() && !at_end_of_hunk(counter); ++at_) {
-      auto line = lines_[at_];
-      const auto kind = classify_hunk_line(line);
-      if (kind == HunkLine::no_newline) {
-        if (previous != HunkLine::added) drop_final_newline(edit.old);
-        if (previous != HunkLine::removed) drop_final_newline(edit.text);
-      } else {
-        if (kind != HunkLine::context || line.starts_with(' ')) line.remove_prefix(1);
-        if (kind != HunkLine::added) edit.old += line;
-        if (kind != HunkLine::removed) edit.text += line;
-      }
-      counter.count(kind);
-      previous = kind;
-    }
-    add(std::move(edit), header);
-  }
-
-  /// `header` must not have counted any lines.
-  void add(ReportedEdit edit, const HunkCounter& header) {
-    awaits_hunk_ = false;
-    edit.file = builder_.file_with_blob(new_name_ == no_file ? old_name_ : new_name_, blob_);
-    edit.executable = executable_;
-    const auto line = header.old_start();
-    edit.region = {.kind = line > 0 ? Region::Kind::lines : Region::Kind::none, .line = line};
-    if (old_name_ == no_file || new_name_ == no_file) {
-      edit.kind = old_name_ == no_file ? Kind::create : Kind::remove;
-    } else if (edit.old.empty()) {
-      if (header.old_left() < 0) fail("a hunk of the patch has neither context nor a line number");
-      edit.kind = Kind::positional;
-      edit.own_line_ends = true;
-      edit.region = {Region::Kind::lines, {}, line + 1, 1, line + 1, 1};
-    }
-    edits_.push_back(std::move(edit));
-  }
-
-  std::string text_;
-  std::vector<std::string_view> lines_;
-  std::size_t at_ = 0;
-  std::string old_name_;
-  std::string new_name_;
-  std::string blob_;
-  std::string next_blob_;  ///< An `index` line comes before its file's header.
-  std::optional<bool> executable_;
-  bool awaits_hunk_ = false;
-  HunkCounts counts_;
-  ReportBuilder& builder_;
-  std::vector<ReportedEdit> edits_;
-};
 
 }  // namespace
 
@@ -209,9 +53,78 @@ std::pair<std::string, std::string> names_in_headers(std::string_view old_header
   return {before, after};
 }
 
-std::vector<ReportedEdit> read_unified_diff(std::string_view diff, std::string_view default_file,
-                                            ReportBuilder& builder, HunkCounts counts) {
-  return DiffReader(diff, default_file, counts, builder).read();
+std::string DiffParser::line_after(int skipped) const {
+  auto ahead = lines_;
+  for (; skipped > 0; --skipped) ahead.take();
+  return without_decoration(ahead.peek(), decoration_);
+}
+
+std::string DiffParser::take_line() {
+  lines_.take();
+  return std::exchange(next_, line_after(0));
+}
+
+bool DiffParser::at_header() const {
+  return next_.starts_with("diff --git ") || is_git_detail(next_) || at_names();
+}
+
+FileDiff DiffParser::take_file(std::string_view name) {
+  FileDiff file{std::string(name), std::string(name)};
+  if (next_.starts_with("diff --git ")) {
+    const std::string line(trim(take_line()));
+    file.old_name = file.new_name = line.substr(contains(line, " b/") ? line.rfind(" b/") + 3 : line.rfind(' ') + 1);
+  }
+  while (is_git_detail(next_) || (!next_.empty() && trim(next_).empty())) read_git_detail(take_line(), file);
+  file.has_names = at_names();
+  if (file.has_names) {
+    const auto old_header = take_line();
+    std::tie(file.old_name, file.new_name) = names_in_headers(old_header, take_line());
+  }
+  while (next_.starts_with("@@")) file.hunks.push_back(take_hunk());
+  return file;
+}
+
+bool DiffParser::at_end_of_hunk(std::int64_t old_left, std::int64_t new_left) const {
+  // A blank line is either context that has lost its leading space, or a gap after the hunk.
+  const bool is_blank = trim(next_).empty() && !next_.starts_with(' ');
+  if (next_.empty() || (!is_blank && !contains(" +-\\", next_.substr(0, 1)))) return true;
+  if (counts_ == Counts::exact) return old_left <= 0 && new_left <= 0 && !next_.starts_with('\\');
+  const bool is_complete = old_left == 0 && new_left == 0;
+  if (is_blank) return is_complete || line_after(1).empty();
+  // `git format-patch` puts `--` above its signature.
+  if (!at_names()) return is_complete && trim(next_) == "--";
+  // Two lines that look like the next file's names could instead remove `-- x` and add `++ y`.
+  if (old_left <= 0) return true;
+  const auto [before, after] = names_in_headers(next_, line_after(1));
+  const bool is_one_file = before == after || before == no_file || after == no_file || before == after + ".orig";
+  return line_after(2).starts_with("@@") && (old_left != 1 || new_left != 1 || is_one_file);
+}
+
+DiffHunk DiffParser::take_hunk() {
+  static const BytePattern numbers(R"(^@@ *(?:-(\d{1,9})\b(?:,(\d{1,9})\b)?)? *(?:\+(\d+)(?:,(\d{1,9})\b)?)?)");
+  const auto first_line = take_line();
+  const Search header(first_line, numbers);
+  auto old_left = header[1].empty() ? -1 : parse_integer(header[2]).value_or(1);
+  auto new_left = header[3].empty() ? -1 : parse_integer(header[4]).value_or(1);
+  DiffHunk hunk{static_cast<std::uint32_t>(parse_integer(header[1]).value_or(0)), !header[1].empty()};
+  std::string line;
+  while (!at_end_of_hunk(old_left, new_left)) {
+    const auto previous = std::exchange(line, take_line());
+    // `\ No newline at end of file` is about the line before it.
+    if (line.starts_with('\\')) {
+      if (!previous.starts_with('+') && hunk.old_text.ends_with('\n')) hunk.old_text.pop_back();
+      if (!previous.starts_with('-') && hunk.new_text.ends_with('\n')) hunk.new_text.pop_back();
+      continue;
+    }
+    const auto code = std::string_view(line).substr(contains(" +-", line.substr(0, 1)) ? 1 : 0);
+    if (!line.starts_with('+')) hunk.old_text += code;
+    if (!line.starts_with('-')) hunk.new_text += code;
+    old_left -= line.starts_with('+') ? 0 : 1;
+    new_left -= line.starts_with('-') ? 0 : 1;
+  }
+  // An added line with no newline may have been cut off in the middle.
+  hunk.fits_counts = old_left == 0 && new_left == 0 && (!line.starts_with('+') || line.ends_with('\n'));
+  return hunk;
 }
 
 }  // namespace fixwright

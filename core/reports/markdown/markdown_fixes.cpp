@@ -1,14 +1,9 @@
 #include "core/reports/markdown/markdown_fixes.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <set>
 
-#include "core/base/error.hpp"
 #include "core/reports/diffs/diff_report.hpp"
-#include "core/reports/diffs/unified_diff.hpp"
-#include "core/reports/regex_search.hpp"
 
 namespace fixwright::markdown {
 namespace {
@@ -89,17 +84,6 @@ bool has_unclear_lines(Blocks blocks, const Region& region) {
   return false;
 }
 
-ReportedOption option_of(const Fence& fence, const WrittenLocation& place, ReportBuilder& builder) {
-  ReportedOption option{{.safety = Safety::unknown}};
-  try {
-    option.edits = edits_of(fence, place, builder);
-  } catch (const Error& error) {
-    option.unsupported_reason = error.what();
-    builder.warn(fmt::format("the block at line {} cannot be applied: {}", fence.line, error.what()));
-  }
-  return option;
-}
-
 }  // namespace
 
 bool is_fix(const Fence& fence) {
@@ -126,7 +110,10 @@ void read_fixes(Blocks blocks, const WrittenLocation& finding_place, ReportedFin
     };
     for (const auto& fence : block.fences) {
       scan_prose_until(fence.after);
-      if (is_fix(fence)) finding.options.push_back(option_of(fence, place, builder));
+      if (!is_fix(fence)) continue;
+      finding.options.push_back({{.safety = Safety::unknown}});
+      builder.try_edits(finding.options.back(), fmt::format("the block at line {}", fence.line),
+                        [&] { return edits_of(fence, place, builder); });
     }
     scan_prose_until(block.lines.size());
   }
@@ -135,10 +122,11 @@ void read_fixes(Blocks blocks, const WrittenLocation& finding_place, ReportedFin
 
 bool read_standalone_diff(const Fence& fence, ReportBuilder& builder) {
   static const RE2 names(R"((?m)^(--- .+)\n(\+\+\+ .+))");
-  std::string before;
-  std::string after;
-  if (!is_diff(fence) || !fence.closed || !RE2::PartialMatch(fence.text, names, &before, &after)) return false;
-  add_diff_finding(with_hunk_header(fence.text), names_in_headers(before, after).second, false, builder);
+  const Search headers(fence.text, names);
+  if (!is_diff(fence) || !fence.closed || !headers) return false;
+  const auto path = names_in_headers(headers[1], headers[2]).second;
+  const auto read_edits = [&] { return read_unified_diff(with_hunk_header(fence.text), path, builder); };
+  add_diff_finding(path, read_edits, builder);
   return true;
 }
 

@@ -1,11 +1,6 @@
 #include "core/reports/markdown/markdown_labels.hpp"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
-
-#include <algorithm>
-
-#include "core/reports/regex_search.hpp"
 
 namespace fixwright::markdown {
 namespace {
@@ -13,6 +8,17 @@ namespace {
 bool is_place_label(const std::string& line) {
   static const RE2 label(R"((?i)(?:^\PL*|[|·] *)(?:location|file|path|where|place)s? *:)");
   return matches(line, label);
+}
+
+/// Returns the first value that `find` gives for a line of the blocks.
+template <typename Find>
+auto first_in_lines(Blocks blocks, const Find& find) -> decltype(find(std::string())) {
+  for (const auto& block : blocks) {
+    for (const auto& line : block.lines) {
+      if (auto found = find(line)) return found;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -67,39 +73,27 @@ Location file_in_line(const std::string& line, FileIndex& files) {
 }
 
 Location labelled_file(Blocks blocks, FileIndex& files) {
-  for (const auto& block : blocks) {
-    for (const auto& line : block.lines) {
-      if (auto file = is_place_label(line) ? file_in_line(line, files) : std::nullopt) return file;
-    }
-  }
-  return std::nullopt;
+  const auto file_in = [&](const std::string& line) {
+    return is_place_label(line) ? file_in_line(line, files) : Location();
+  };
+  return first_in_lines(blocks, file_in);
 }
 
 Location labelled_place(Blocks blocks) {
   static const RE2 file_label(R"((?i)^\PL*(?:location|file|path) *: *(?:`([^`]+)`|([^\s,]+)))");
   static const RE2 line_label(R"((?i)\blines?(?:\(s\))? *:? *`?(\d+(?:[-–]\d+)?))");
-  std::string quoted;
-  std::string bare;
-  for (const auto& block : blocks) {
-    for (const auto& line : block.lines) {
-      if (auto place = is_place_label(line) ? place_in(line, true) : std::nullopt) return place;
-      const bool names_file = RE2::PartialMatch(line, file_label, &quoted, &bare);
-      std::string numbers;
-      if ((names_file || lower(line).starts_with("line")) && RE2::PartialMatch(line, line_label, &numbers)) {
-        if (auto place = place_in(fmt::format("`{}{}:{}`", quoted, bare, numbers), false)) return place;
-      }
-    }
-  }
-  return std::nullopt;
+  std::string_view path;
+  return first_in_lines(blocks, [&](const std::string& line) {
+    if (auto place = is_place_label(line) ? place_in(line, true) : std::nullopt) return place;
+    const Search file(line, file_label);
+    if (file) path = file.either({1, 2});
+    const Search numbers(file || lower(line).starts_with("line") ? line : std::string_view(), line_label);
+    return numbers ? place_in(fmt::format("`{}:{}`", path, numbers[1]), false) : std::nullopt;
+  });
 }
 
 Location mentioned_place(Blocks blocks) {
-  for (const auto& block : blocks) {
-    for (const auto& line : block.lines) {
-      if (auto place = place_in(line, false)) return place;
-    }
-  }
-  return std::nullopt;
+  return first_in_lines(blocks, [](const std::string& line) { return place_in(line, false); });
 }
 
 Location item_place(const MarkdownBlock& item) {
@@ -130,12 +124,7 @@ std::optional<Severity> take_severity_tag(std::string& title) {
 
 std::optional<Severity> labelled_severity(Blocks blocks) {
   static const RE2 label(R"((?i)(\b(?:severity|priority) *: *\W*(\w+)))");
-  for (const auto& block : blocks) {
-    for (auto line : block.lines) {
-      if (const auto severity = take_severity(line, label)) return severity;
-    }
-  }
-  return std::nullopt;
+  return first_in_lines(blocks, [](std::string line) { return take_severity(line, label); });
 }
 
 }  // namespace fixwright::markdown

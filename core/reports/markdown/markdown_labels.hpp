@@ -6,12 +6,9 @@
 
 #include "core/model/vocabulary.hpp"
 #include "core/reports/markdown/markdown_blocks.hpp"
+#include "core/reports/regex_search.hpp"
 #include "core/reports/reviews/written_location.hpp"
 #include "core/system/file_index.hpp"
-
-namespace re2 {
-class RE2;
-}  // namespace re2
 
 // Finds the locations and severities that a review's prose mentions.
 namespace fixwright::markdown {
@@ -40,7 +37,7 @@ Location item_place(const MarkdownBlock& item);
 
 /// Returns the first severity that `expression` finds, and removes it from the line. The expression's first group is
 /// the text to remove, and its second group is the severity's name.
-std::optional<Severity> take_severity(std::string& line, const re2::RE2& expression);
+std::optional<Severity> take_severity(std::string& line, const RE2& expression);
 /// Removes and returns a severity that is in brackets, or that starts the title before a colon or a dash. "High memory
 /// use" has none.
 std::optional<Severity> take_severity_tag(std::string& title);

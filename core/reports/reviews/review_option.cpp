@@ -4,7 +4,7 @@
 
 #include "core/base/characters.hpp"
 #include "core/base/error.hpp"
-#include "core/reports/diffs/unified_diff.hpp"
+#include "core/reports/diffs/diff_report.hpp"
 #include "core/reports/reviews/written_location.hpp"
 
 namespace fixwright {

@@ -6,8 +6,6 @@
 #include <limits>
 
 #include "core/base/strings.hpp"
-#include "core/reports/diffs/hunk.hpp"
-#include "core/reports/diffs/unified_diff.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 
@@ -76,23 +74,14 @@ HiddenChanges HiddenChanges::of_hook_managers(const Repository& repository) {
 
 void HiddenChanges::add_patch(std::string_view patch) {
   const auto text = with_lf(patch);
-  const auto lines = split(text, '\n');
-  std::string path;
-  for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
-    if (lines[i].starts_with("--- ")) path = names_in_headers(lines[i], lines[i + 1]).first;
-    if (!lines[i].starts_with("@@ ")) continue;
-
-    HunkCounter counter(lines[i]);
-    Hunk hunk{.first_line = counter.old_start()};
-    while (!counter.is_complete() && ++i < lines.size()) {
-      const auto kind = classify_hunk_line(lines[i]);
-      counter.count(kind);
-      if (kind != HunkLine::context && kind != HunkLine::removed) continue;
-      hunk.old_text += lines[i].substr(lines[i].empty() ? 0 : 1);
-      const bool ends_file = i + 1 < lines.size() && classify_hunk_line(lines[i + 1]) == HunkLine::no_newline;
-      if (!ends_file) hunk.old_text += '\n';
+  LogLines lines(text);
+  for (DiffParser parser(lines, DiffParser::Counts::exact); !lines.empty();) {
+    if (!parser.at_header()) {
+      parser.take_line();
+      continue;
     }
-    hunks_[path].push_back(std::move(hunk));
+    auto file = parser.take_file({});
+    std::ranges::move(file.hunks, std::back_inserter(hunks_[file.old_name]));
   }
 }
 
@@ -102,9 +91,9 @@ bool HiddenChanges::fit_after(const std::string& path, const Change& change) con
   // A line end in front makes a hunk's text match only at the start of a line.
   const auto before = '\n' + with_lf(change.base().view());
   const auto after = '\n' + with_lf(change.apply().view());
-  return std::ranges::all_of(hunks->second, [&](const Hunk& hunk) {
+  return std::ranges::all_of(hunks->second, [&](const DiffHunk& hunk) {
     // A hunk with no old text is placed by its line number alone.
-    if (hunk.old_text.empty()) return !renumbers_lines(change, hunk.first_line);
+    if (hunk.old_text.empty()) return !renumbers_lines(change, hunk.line);
     return keeps_old_text(before, after, '\n' + hunk.old_text);
   });
 }

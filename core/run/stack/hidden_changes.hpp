@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/git/repository.hpp"
+#include "core/reports/diffs/unified_diff.hpp"
 #include "core/text/change.hpp"
 
 namespace fixwright {
@@ -25,12 +26,7 @@ public:
   bool fit_after(const std::string& path, const Change& change) const;
 
 private:
-  struct Hunk {
-    std::size_t first_line = 0;
-    std::string old_text;  ///< The context and the removed lines. It is empty for an insertion with no context.
-  };
-
-  std::map<std::string, std::vector<Hunk>> hunks_;
+  std::map<std::string, std::vector<DiffHunk>> hunks_;
 };
 
 }  // namespace fixwright
