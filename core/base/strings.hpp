@@ -31,6 +31,9 @@ inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts);
+bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes);
+
 /// Returns the pieces between separators. A separator at the end of the text does not start another, empty piece.
 std::vector<std::string_view> split(std::string_view text, char separator);
 /// Splitting a temporary string is forbidden, because the pieces would dangle.

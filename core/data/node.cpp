@@ -58,6 +58,13 @@ Node Node::operator[](std::string_view key) const {
   return {};
 }
 
+Node Node::first_of(std::initializer_list<std::string_view> keys) const {
+  for (const auto key : keys) {
+    if (const auto value = (*this)[key]) return value;
+  }
+  return {};
+}
+
 Node Node::at(std::size_t index) const {
   dom::element item;
   const auto array = as<dom::array>(*this);

@@ -30,6 +30,8 @@ public:
   bool is_string() const;
 
   Node operator[](std::string_view key) const;
+  /// Returns the value of the first of these keys that is present and not null.
+  Node first_of(std::initializer_list<std::string_view> keys) const;
   Node at(std::size_t index) const;
   /// Returns this node, or `fallback` if this node is missing or null.
   Node otherwise(Node fallback) const { return *this ? *this : fallback; }

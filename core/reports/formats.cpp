@@ -19,7 +19,6 @@
 #include "core/reports/regex_search.hpp"
 #include "core/reports/report_builder.hpp"
 #include "core/reports/report_format.hpp"
-#include "core/reports/tools/linter_table.hpp"
 #include "core/text/code_pages.hpp"
 
 namespace fixwright {
@@ -31,22 +30,23 @@ constexpr std::array formats{&sarif_format,         &ruff_format,       &eslint_
                              &rdjson_format,        &evaluation_format, &manifest_format, &findings_format,
                              &single_finding_format};
 
-/// Returns the error for data that is not a report. For a file that is easily mistaken for a report, the message says
-/// what the file is and what to do instead.
-ForeignFile not_a_report_error(const std::string& name, Node value) {
-  const auto error_saying = [&](std::string_view what, Hint::Kind next = Hint::Kind::none) {
-    return ForeignFile(fmt::format("{}: {}.", name, what), {next});
+/// Reads data that is in none of the formats. Throws if it is not a report, and then says what it is, if that is known.
+void read_unknown_data(const std::vector<Node>& items, ReportBuilder& builder) {
+  const auto refuse_if = [&](bool condition, std::string_view what, Hint::Kind next = Hint::Kind::none) {
+    if (condition) throw ForeignFile(fmt::format("{}: it is {}.", builder.report().name, what), {next});
   };
-  if (value["plan_id"]) return error_saying("it is a fix plan. Name the review report that it was made from");
-  if (value["features"]) return error_saying("it is a progress file", Hint::Kind::use_as_feature);
-  if (value["fix_policy"]) return error_saying("it is a policy", Hint::Kind::use_as_policy);
-  if (value["user_selections"]) return error_saying("it is a selections file", Hint::Kind::use_as_selections);
-  if (value["execution_summary"]) return error_saying("it is the summary of a run. Name the report that was fixed");
-  if (value["results"].at(0)["check_id"]) return error_saying("it is Semgrep's own JSON. Run Semgrep with --sarif");
-  if (value["html"]) return error_saying("it is a web page. Download the raw report, and check the address and login");
-  return error_saying(
-      "it is not a findings report: none of its entries has a file, a line and a message. If the tool can write SARIF, "
-      "use that");
+  const auto has = [&](std::string_view key) { return items[0][key].present(); };
+  refuse_if(has("plan_id"), "a fix plan. Name the review report that it was made from");
+  refuse_if(has("features"), "a progress file", Hint::Kind::use_as_feature);
+  refuse_if(has("fix_policy"), "a policy", Hint::Kind::use_as_policy);
+  refuse_if(has("user_selections"), "a selections file", Hint::Kind::use_as_selections);
+  refuse_if(has("execution_summary"), "the summary of a run. Name the report that was fixed");
+  const bool is_report = read_records(items, builder);
+  refuse_if(!is_report && has("html"), "a web page. Download the raw report, and check the address and login");
+  refuse_if(!is_report,
+            "not a findings report: none of its entries has a file, a line and a message. If the tool can write SARIF, "
+            "use that");
+  if (items[0]["results"].at(0)["check_id"]) builder.warn("Semgrep's fixes are read only from its --sarif output");
 }
 
 void read_items(const std::vector<Node>& items, ReportBuilder& builder) {
@@ -63,20 +63,17 @@ bool is_agent_record(Node value) {
   return value["structured_output"] || (value["type"].view() == "result" && (value["result"] || value["is_error"]));
 }
 
-/// Whether the value is the record of an agent's successful run, with free text as its answer.
-bool is_agent_record_with_prose(Node value) {
-  return is_agent_record(value) && !value["structured_output"] && value["subtype"].view() == "success" &&
-         !value["is_error"].boolean().value_or(false);
-}
+void read_values(const ParsedValues& values, ReportBuilder& builder);
 
-/// Parses the answer inside the record of a coding agent's run. Throws if the run failed.
-ParsedValues parse_agent_answer(Node record) {
+/// Reads the answer in a coding agent's record, which is a report or a review in Markdown. Throws if the run failed.
+void read_agent_answer(Node record, ReportBuilder& builder) {
   if (record["is_error"].boolean().value_or(false) || record["subtype"].view().starts_with("error")) {
     fail("the agent's run failed ({}). Run it again",
-         shortened(one_line(record["result"].otherwise(record["subtype"]).view()), 200));
+         shortened(one_line(record.first_of({"result", "subtype"}).view()), 200));
   }
-  const auto answer = record["structured_output"].otherwise(record["result"]);
-  return parse_saved(answer.is_string() ? answer.text() : answer.json());
+  const auto answer = record.first_of({"structured_output", "result"});
+  if (!answer.is_string() || !read_markdown_review(answer.view(), builder))
+    read_values(parse_saved(answer.is_string() ? answer.text() : answer.json()), builder);
 }
 
 void read_values(const ParsedValues& values, ReportBuilder& builder) {
@@ -85,20 +82,13 @@ void read_values(const ParsedValues& values, ReportBuilder& builder) {
     throw ForeignFile(name + ": it is empty. Run the tool again, and check that it writes its report there.");
   std::vector<Node> items;
   for (const auto root : values.roots) std::ranges::copy(root.items(), std::back_inserter(items));
-  if (values.roots.size() > 1) drop_empty_results(items);
+  // `go vet -json` prints `{}` for each clean package. Without other values, `{}` could be any program's output.
+  const auto is_empty = [](Node item) { return item.is_object() && item.members().empty(); };
+  if (values.roots.size() > 1 && !std::ranges::all_of(items, is_empty)) std::erase_if(items, is_empty);
   if (items.empty()) return;
-  if (is_agent_record_with_prose(items.back()) && read_markdown_review(items.back()["result"].view(), builder)) return;
   if (is_agent_record(items.back()) && format_of(items.back()) == nullptr)
-    return read_values(parse_agent_answer(items.back()), builder);
-  if (std::ranges::none_of(items, format_of)) {
-    const auto is_ours = [&](const char* key) { return items[0][key].present(); };
-    if (std::ranges::any_of(std::array{"plan_id", "features", "fix_policy", "user_selections", "execution_summary"},
-                            is_ours) ||
-        !read_records(items, builder))
-      throw not_a_report_error(name, items[0]);
-    if (items[0]["results"].at(0)["check_id"]) builder.warn("Semgrep's fixes are read only from its --sarif output");
-    return;
-  }
+    return read_agent_answer(items.back(), builder);
+  if (std::ranges::none_of(items, format_of)) return read_unknown_data(items, builder);
 
   // An error in a whole document fails the report, but an error in one entry of a list is only a warning.
   if (items.size() == 1 && !values.roots[0].is_array()) return format_of(items[0])->read(items[0], builder);
@@ -158,11 +148,9 @@ bool read_embedded_reports(const std::vector<LogData::Part>& parts, ReportBuilde
 /// Handles malformed JSON in a log. A log may contain unrelated JSON, so this throws only if the JSON seems to be a
 /// report, and otherwise warns.
 void check_broken_json(const LogData::Part& broken, ReportBuilder& builder) {
-  constexpr std::array keys{"\"findings\"",    "\"runs\"", "\"results\"", "\"message\"", "\"messages\"",
-                            "\"diagnostics\"", "\"code\"", "\"line\"",    "\"issues\""};
+  static const BytePattern report_key(R"re((?i)"(?:findings|runs|results|messages?|diagnostics|code|line|issues)")re");
   if (broken.text.empty()) return;
-  if (broken.line == 1 ||
-      std::ranges::any_of(keys, [text = lower(broken.text)](const char* key) { return contains(text, key); }))
+  if (broken.line == 1 || matches(broken.text, report_key))
     fail("line {}: the JSON is cut off, or mixed with other output. Run the tool again, and save only its report",
          broken.line);
   builder.warn(fmt::format("the JSON at line {} is cut off or broken, and is left out", broken.line));
@@ -249,9 +237,7 @@ Report read_report(std::string bytes, ReportInfo info, const std::string& root, 
   builder.allow_text_for(bytes.size());
   try {
     if (!read_in_parallel(bytes, root, report)) read_text(decoded(std::move(bytes)), builder);
-    for (const auto* format : formats) {
-      if (format->finish != nullptr) format->finish(builder);
-    }
+    merge_translation_units(report);
     if (report.findings.empty() && report.hidden == 0 && !builder.first_fault().empty())
       fail("none of its entries could be read. The first problem is: {}", builder.first_fault());
     name_tool_after_source(report);

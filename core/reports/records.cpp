@@ -181,9 +181,8 @@ void record_error(std::string_view key, Node value, ReportBuilder& builder) {
   // A count or an empty list has no words.
   const auto first = value.at(0);
   if (!contains(value.json(), " ") && !first.is_string() && !first["message"].is_string()) return;
-  auto failure = fmt::format("the tool reports errors under `{}`: {}", one_line(key), shortened(value.json(), 300));
-  builder.warn(failure);
-  builder.report().failures.push_back(std::move(failure));
+  builder.record_failure(
+      fmt::format("the tool reports errors under `{}`: {}", one_line(key), shortened(value.json(), 300)));
 }
 
 }  // namespace

@@ -12,14 +12,16 @@ struct Format {
   bool (*recognises)(Node value);
   /// Adds the findings in a value that `recognises` has accepted.
   void (*read)(Node value, ReportBuilder& builder);
-  /// This optional function is called once after any report has been read, even a report in another format.
-  void (*finish)(ReportBuilder& builder) = nullptr;
 };
 
 extern const Format sarif_format, ruff_format, eslint_format, clang_tidy_format, rustc_format, shellcheck_format,
-    gcc_format, rdjson_format, evaluation_format, manifest_format, findings_format, single_finding_format;
+    gcc_format, linter_table_format, rdjson_format, evaluation_format, manifest_format, findings_format,
+    single_finding_format;
 
 /// Returns the first format in the table in formats.cpp that recognises the value, or null if none does.
 const Format* format_of(Node value);
+
+/// Merges the fixes of a clang-tidy finding that several translation units report.
+void merge_translation_units(Report& report);
 
 }  // namespace fixwright

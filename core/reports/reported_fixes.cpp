@@ -29,11 +29,11 @@ bool are_alternatives(const std::vector<ReportedEdit>& edits) {
 
 }  // namespace
 
-std::string replacement_text(Node value) {
-  if (value.is_string()) return std::string(value.view());
-  // An integer is acceptable, but parsing has changed a decimal number's spelling: 1.10 was read as 1.1.
+std::string replacement_text(Node value, std::string_view key) {
   auto text = value.text();
-  if (text.empty() || contains(text, ".")) fail("an edit's text is missing, or is not a string");
+  // An integer is acceptable, but parsing has changed a decimal number's spelling: 1.10 was read as 1.1.
+  if (!value.is_string() && (text.empty() || contains(text, ".")))
+    fail("an edit's `{}` is missing, or is not text. Put it in quotes, or write \"\" for none", key);
   return text;
 }
 

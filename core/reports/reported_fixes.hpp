@@ -8,8 +8,8 @@
 // The steps in reading a fix that several formats share.
 namespace fixwright {
 
-/// Returns an edit's replacement text. Throws if the text is missing, since treating it as empty would delete code.
-std::string replacement_text(Node value);
+/// Returns the text of an edit's member `key`. Throws if it is missing, since treating it as empty would delete code.
+std::string replacement_text(Node value, std::string_view key = "text");
 
 /// Adds `option` to the finding. Some tools list alternative fixes as the edits of a single fix. So if all the edits
 /// replace the same non-empty range and their texts differ, each edit becomes a separate manual option.

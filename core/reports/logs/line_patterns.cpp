@@ -113,10 +113,12 @@ bool is_surely_path(std::string_view path) {
 
 /// Whether the text is printed like a finding, but is make's error, a Python runtime warning, or a frame of the stack
 /// trace that pytest or Ruby prints.
-bool is_runtime_message(std::string_view text) {
+bool is_runtime_message(std::string_view text, const PrintedLine& place) {
   static const BytePattern runtime(
       R"(^(?:\*\*\* |\w+Warning: |in (?:\S+$|[`'])|[A-Z]\w*(?:Error|Exception)$|Failed$))");
-  return matches(text, runtime);
+  // pytest prints a failed test's exception like this, but never with a column.
+  static const BytePattern exception(R"(^(?:[A-Z]\w*(?:Error|Exception): |assert ))");
+  return matches(text, runtime) || (place.column == 0 && place.file.ends_with(".py") && matches(text, exception));
 }
 
 std::string_view property(std::string_view properties, std::string_view key, StringList ends) {
@@ -140,10 +142,6 @@ bool is_level(std::string_view word) {
   return matches(word, level);
 }
 
-bool starts_with_any(std::string_view text, StringList prefixes) {
-  return std::ranges::any_of(prefixes, [&](std::string_view each) { return text.starts_with(each); });
-}
-
 bool is_path(std::string_view text) {
   constexpr std::size_t max_size = 4096;
   if (text.empty() || text.size() > max_size || text.ends_with(' ') || contains(" -#'{", text.substr(0, 1)))
@@ -152,8 +150,7 @@ bool is_path(std::string_view text) {
     text.remove_prefix(2);
   if (text.find_first_of(":\"`<>|*\t") != std::string_view::npos) return false;
   const auto first = text.substr(0, text.find_first_of("/\\"));
-  const auto is_in_first = [&](std::string_view part) { return contains(first, part); };
-  if (std::ranges::any_of(StringList{" at ", " in ", " from ", ". ", ", ", "] ", " = "}, is_in_first)) return false;
+  if (contains_any(first, {" at ", " in ", " from ", ". ", ", ", "] ", " = "})) return false;
   // Text that ends in a bare number is a time or an address.
   const auto last_word = text.substr(text.rfind(' ') + 1);
   return last_word.find_first_not_of("0123456789.-/[T") != std::string_view::npos &&
@@ -161,9 +158,8 @@ bool is_path(std::string_view text) {
 }
 
 bool is_dependency_path(std::string_view path) {
-  return std::ranges::any_of(
-      StringList{"site-packages/", "node_modules/", "/gems/", "/lib/ruby/", "/lib/python", "/share/perl", "/perl5/"},
-      [&](std::string_view directory) { return contains(path, directory); });
+  return contains_any(
+      path, {"site-packages/", "node_modules/", "/gems/", "/lib/ruby/", "/lib/python", "/share/perl", "/perl5/"});
 }
 
 std::optional<PrintedLine> take_place(std::string_view& text) {
@@ -221,12 +217,9 @@ std::optional<PrintedLine> parse_located_line(std::string_view line) {
   }
   parse_message(line, *found);
   if (found->message.empty()) found->message = found->rule;
-  if (found->message.empty() || is_context || is_runtime_message(trim(line))) return std::nullopt;
+  if (found->message.empty() || is_context || is_runtime_message(trim(line), *found)) return std::nullopt;
   static const BytePattern late_level(R"((?i)^(?:[a-z]+ )?(error|warning)(?: #\S+| \(\S+\))?(?: ?:| -) )");
   if (found->level.empty() && !found->rule_leads) found->level = Search(found->message, late_level)[1];
-  // pytest prints a failed test's exception like this, but never with a column.
-  static const BytePattern exception(R"(^(?:[A-Z]\w*(?:Error|Exception): |assert ))");
-  if (found->column == 0 && found->file.ends_with(".py") && matches(trim(line), exception)) return std::nullopt;
   const bool labelled = !found->level.empty() || found->rule_leads;
   // An indented line may be a finding's related location: Go puts a tab before those, and tsc puts a dash after them.
   if (indented && (found->column == 0 || (found->level.empty() && (tabbed || !has_colon)))) return std::nullopt;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <string_view>
 
@@ -28,8 +27,6 @@ inline constexpr std::string_view level_words =
     "low";
 
 bool is_level(std::string_view word);
-
-bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> prefixes);
 
 /// Whether the text could be a file's path, as opposed to prose, a time or an address.
 bool is_path(std::string_view text);

@@ -19,10 +19,6 @@
 namespace fixwright {
 namespace {
 
-bool contains_any(std::string_view text, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts, [&](std::string_view part) { return contains(text, part); });
-}
-
 /// Whether the line is a frame of a stack trace, a test's output, a shell's error, or a program's log of its own work.
 bool is_runtime_line(std::string_view line, const NamedPlace& place) {
   static const BytePattern frame(

@@ -1,7 +1,5 @@
 #include "core/reports/markdown/markdown_review.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <set>
 
@@ -11,7 +9,6 @@
 #include "core/reports/markdown/markdown_fixes.hpp"
 #include "core/reports/markdown/markdown_labels.hpp"
 #include "core/reports/markdown/plain_markdown.hpp"
-#include "core/reports/regex_search.hpp"
 #include "core/reports/report_format.hpp"
 
 namespace fixwright {

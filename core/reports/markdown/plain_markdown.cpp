@@ -7,7 +7,6 @@
 
 #include "core/base/unicode.hpp"
 #include "core/reports/markdown/markdown_labels.hpp"
-#include "core/reports/regex_search.hpp"
 
 namespace fixwright::markdown {
 namespace {

@@ -63,7 +63,7 @@ public:
 
 private:
   static bool is_test(Node failure) { return same_name(failure["kind"].view(), "test"); }
-  static std::string ref_of(Node failure) { return one_line(failure["ref"].otherwise(failure["kind"]).text()); }
+  static std::string ref_of(Node failure) { return one_line(failure.first_of({"ref", "kind"}).text()); }
 
   std::string relative(const std::string& path) const {
     return path_below(builder_.root(), real_path(join_path(builder_.root(), path))).value_or("");

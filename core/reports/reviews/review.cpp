@@ -79,15 +79,15 @@ ReportOptions read_report_options(Node envelope, ReportBuilder& builder) {
 }
 
 Node envelope_of(Node value) {
-  return first_of(value, {"orchestrator_input", "attack_results"}).otherwise(value);
+  return value.first_of({"orchestrator_input", "attack_results"}).otherwise(value);
 }
 
 bool has_description(Node value) {
-  return first_of(value, {"title", "description", "summary", "issue", "body", "content", "comment"}).is_string();
+  return value.first_of({"title", "description", "summary", "issue", "body", "content", "comment"}).is_string();
 }
 
 bool has_place(Node value) {
-  return first_of(value, {"location", "code_location", "affected_files"}) || file_in(value).is_string();
+  return value.first_of({"location", "code_location", "affected_files"}) || file_in(value).is_string();
 }
 
 /// Returns the envelope's list of findings. Other tools also use keys such as `issues`, so a list under any key but
@@ -143,9 +143,9 @@ void read_findings(Node value, ReportBuilder& builder) {
 bool is_finding(Node value) {
   // A value with a list of issues that `findings_list` rejected is a review's summary, and not a finding.
   if (value["issues"].at(0).is_object()) return false;
-  const bool has_line = first_of(value, {"line", "start_line", "line_start", "line_number", "lineNumber"}).present();
+  const bool has_line = value.first_of({"line", "start_line", "line_start", "line_number", "lineNumber"}).present();
   return has_description(value) &&
-         (first_of(value, {"severity", "location", "code_location", "affected_files", "edits", "patch"}) ||
+         (value.first_of({"severity", "location", "code_location", "affected_files", "edits", "patch"}) ||
           (file_in(value) && has_line));
 }
 

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/base/characters.hpp"
-#include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/reports/records.hpp"
+#include "core/reports/regex_search.hpp"
 #include "core/reports/reviews/review_option.hpp"
 #include "core/reports/reviews/written_location.hpp"
 #include "core/system/files.hpp"
@@ -18,39 +17,34 @@ namespace {
 std::string as_prose(Node node) {
   if (!node.is_object() && !node.is_array()) return node.text();
   Strings parts;
-  if (node.is_array()) {
-    for (const auto item : node.items()) parts.push_back(as_prose(item));
-  }
+  if (node.is_array()) std::ranges::transform(node.items(), std::back_inserter(parts), as_prose);
   for (const auto& [key, value] : node.members()) parts.push_back(std::string(key) + ": " + as_prose(value));
   return join(parts, "\n");
 }
 
 /// Removes the punctuation that people put around a word, as in `**HIGH**`, `[high]` or `high.`
 std::string_view trim_non_letters(std::string_view text) {
-  while (!text.empty() && !is_letter(text.front())) text.remove_prefix(1);
-  while (!text.empty() && !is_letter(text.back())) text.remove_suffix(1);
-  return text;
+  static const BytePattern letters("(?s)[A-Za-z](?:.*[A-Za-z])?");
+  return Search(text, letters)[0];
 }
 
 /// Parses a leading `P0` to `P3`, which may be in brackets and followed by more text.
 std::optional<Severity> priority_in(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of("[(* "), text.size()));
-  const bool is_whole_word = text.size() == 2 || (text.size() > 2 && contains("])*: ", text.substr(2, 1)));
-  return is_whole_word ? parse_severity(text.substr(0, 2)) : std::nullopt;
+  static const BytePattern priority(R"(^[\[(* ]*(..)(?:$|[\])*: ]))");
+  return parse_severity(Search(text, priority)[1]);
 }
 
 Region lines_in(Node node) {
-  if (const auto span = first_of(node, {"lines", "positions", "line_range", "lineRange", "range"}); span.is_object()) {
+  if (const auto span = node.first_of({"lines", "positions", "line_range", "lineRange", "range"}); span.is_object()) {
     const auto line_of = [](Node end) { return end["line"].otherwise(end); };
-    return written_lines(line_of(first_of(span, {"begin", "start"})), line_of(span["end"]));
+    return written_lines(line_of(span.first_of({"begin", "start"})), line_of(span["end"]));
   }
-  const auto last = first_of(node, {"end_line", "endLine", "line_end", "lineEnd"});
+  const auto last = node.first_of({"end_line", "endLine", "line_end", "lineEnd"});
   // In GitHub's comments, `line` is the last line if there is also a start line.
-  if (const auto first = first_of(node, {"start_line", "startLine", "line_start", "lineStart"}))
+  if (const auto first = node.first_of({"start_line", "startLine", "line_start", "lineStart"}))
     return written_lines(first, last.otherwise(node["line"]));
   return written_lines(
-      first_of(node, {"line", "lines", "line_numbers", "line_ranges", "line_range", "line_number", "lineNumber"}),
-      last);
+      node.first_of({"line", "lines", "line_numbers", "line_ranges", "line_range", "line_number", "lineNumber"}), last);
 }
 
 class FindingReader {
@@ -70,10 +64,7 @@ public:
     }
     finding_.severity = severity();
     const bool in_scope = context_.scope.empty() || std::ranges::count(context_.scope, finding_.severity) > 0;
-    if (!in_scope || std::ranges::any_of(versions_, [](Node version) { return Record::is_closed(version); })) {
-      builder_.hide();
-      return;
-    }
+    if (!in_scope || std::ranges::any_of(versions_, Record::is_closed)) return builder_.hide();
 
     finding_.rule = field({"rule", "tool_rule", "rule_id", "ruleId", "check_name"}).text();
     if (versions_[0]["check_name"] && versions_[0]["fingerprint"])
@@ -94,7 +85,7 @@ public:
 private:
   Node field(std::initializer_list<std::string_view> keys) const {
     for (const auto version : versions_) {
-      if (const auto value = first_of(version, keys)) return value;
+      if (const auto value = version.first_of(keys)) return value;
     }
     return {};
   }
@@ -146,7 +137,7 @@ private:
       const auto lines = lines_in(where);
       if (!file_in(where) && lines.kind == Region::Kind::none) continue;
       add_place(file_in(where) ? file_in(where).text() : own_file, lines.line > 0 ? lines : own_lines,
-                first_of(where, {"code_snippet", "snippet"}).text());
+                where.first_of({"code_snippet", "snippet"}).text());
     }
     if (finding_.places.empty()) add_place(own_file, own_lines, field({"code_snippet", "snippet"}).text());
     for (const auto& file : field({"affected_files", "files"}).texts()) add_place(file);
@@ -220,8 +211,8 @@ private:
 }  // namespace
 
 Node file_in(Node object) {
-  return first_of(object, {"file", "path", "file_path", "filePath", "filename", "file_name", "absolute_file_path",
-                           "relative_file_path", "relevant_file"});
+  return object.first_of({"file", "path", "file_path", "filePath", "filename", "file_name", "absolute_file_path",
+                          "relative_file_path", "relevant_file"});
 }
 
 void read_review_finding(const std::vector<Node>& versions, const ReviewContext& context, ReportBuilder& builder) {

@@ -1,23 +1,14 @@
 #include "core/reports/reviews/review_option.hpp"
 
-#include <algorithm>
-
 #include "core/base/characters.hpp"
-#include "core/base/error.hpp"
 #include "core/reports/diffs/diff_report.hpp"
+#include "core/reports/reported_fixes.hpp"
 #include "core/reports/reviews/written_location.hpp"
 
 namespace fixwright {
 namespace {
 
 using Kind = ReportedEdit::Kind;
-
-std::string text_in(Node value, std::string_view key) {
-  // An integer is acceptable, but parsing has changed a decimal number's spelling: 1.10 was read as 1.1.
-  if (!value.is_string() && (value.text().empty() || contains(value.text(), ".")))
-    fail("an edit's `{}` must be text. Put it in quotes, or write \"\" for none", key);
-  return value.text();
-}
 
 ReportedEdit read_edit(Node node, std::string_view default_file, ReportBuilder& builder) {
   // A misspelt `old` would turn an edit into a new file.
@@ -27,7 +18,7 @@ ReportedEdit read_edit(Node node, std::string_view default_file, ReportBuilder& 
         key.starts_with("old") || key == "search" || key == "find" || key == "before" || key == "original";
     if (like_old && key != "old" && !node["old"]) fail("an edit has `{}`; the key is `old`", member.first);
   }
-  const auto named = first_of(node, {"file", "path"}).text();
+  const auto named = node.first_of({"file", "path"}).text();
   ReportedEdit edit{.file = builder.file(named.empty() ? default_file : named),
                     .region = written_lines(node["line"]),
                     .executable = node["executable"].boolean()};
@@ -36,8 +27,8 @@ ReportedEdit read_edit(Node node, std::string_view default_file, ReportBuilder& 
     edit.kind = Kind::remove;
     return edit;
   }
-  edit.text = text_in(node["new"], "new");
-  if (node["old"]) edit.old = text_in(node["old"], "old");
+  edit.text = replacement_text(node["new"], "new");
+  if (node["old"]) edit.old = replacement_text(node["old"], "old");
   if (edit.old.empty() && edit.region.line > 1)
     fail("an edit has a `line` but no `old`. Give the text to replace in quotes; only a new file has no `old`");
   if (named.empty() && node["old"].present() && !node["old"])
@@ -63,24 +54,17 @@ void read_label(std::string_view label, ReportedOption& option) {
 
 }  // namespace
 
-Node first_of(Node object, std::initializer_list<std::string_view> keys) {
-  for (const auto key : keys) {
-    if (const auto value = object[key]) return value;
-  }
-  return {};
-}
-
 bool has_edits(Node node) {
-  return first_of(node, {"edits", "edit", "patch"}) || (node["old"] && node["new"].present());
+  return node.first_of({"edits", "edit", "patch"}) || (node["old"] && node["new"].present());
 }
 
 ReportedOption read_review_option(Node node, std::string_view default_file, ReportBuilder& builder) {
   ReportedOption option;
-  if (const auto level = upper(trim(first_of(node, {"complexity", "fix_complexity"}).view()));
+  if (const auto level = upper(trim(node.first_of({"complexity", "fix_complexity"}).view()));
       level == "LOW" || level == "MEDIUM" || level == "HIGH") {
     option.complexity = level;
   }
-  read_label(first_of(node, {"label", "title", "description"}).otherwise(node).text(), option);
+  read_label(node.first_of({"label", "title", "description"}).otherwise(node).text(), option);
   if (node["label"] || node["title"]) option.description = node["description"].text();
   if (const auto safety = node["safety"]) {
     const auto parsed = parse_safety(safety.view());
@@ -88,17 +72,15 @@ ReportedOption read_review_option(Node node, std::string_view default_file, Repo
       builder.warn(fmt::format("the safety {} counts as unknown. Use safe, unknown, unsafe or manual", safety.json()));
     option.safety = parsed.value_or(Safety::unknown);
   }
-  try {
-    if (const auto patch = first_of(node, {"patch", "diff"}))
-      option.edits = read_unified_diff(patch.view(), default_file, builder);
+  builder.try_edits(option, fmt::format("the option \"{}\"", option.label), [&] {
+    const auto patch = node.first_of({"patch", "diff"});
+    auto edits = patch ? read_unified_diff(patch.view(), default_file, builder) : std::vector<ReportedEdit>();
     // An option with one edit is often written as that edit.
     const bool is_edit = node["new"].present() && (node["old"] || node["label"]);
-    const auto edits = first_of(node, {"edits", "edit"}).otherwise(is_edit ? node : Node());
-    for (const auto edit : edits.items()) option.edits.push_back(read_edit(edit, default_file, builder));
-  } catch (const Error& error) {
-    option.unsupported_reason = error.what();
-    builder.warn(fmt::format("the option \"{}\" cannot be applied: {}", option.label, error.what()));
-  }
+    for (const auto edit : node.first_of({"edits", "edit"}).otherwise(is_edit ? node : Node()).items())
+      edits.push_back(read_edit(edit, default_file, builder));
+    return edits;
+  });
   return option;
 }
 

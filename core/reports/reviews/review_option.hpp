@@ -1,8 +1,5 @@
 #pragma once
 
-#include <initializer_list>
-#include <string_view>
-
 #include "core/reports/report_builder.hpp"
 
 namespace fixwright {
@@ -13,8 +10,5 @@ ReportedOption read_review_option(Node node, std::string_view default_file, Repo
 
 /// Whether the finding has edits or a patch directly, as opposed to inside a list of options.
 bool has_edits(Node node);
-
-/// Returns the value of the first of these keys that is present and not null.
-Node first_of(Node object, std::initializer_list<std::string_view> keys);
 
 }  // namespace fixwright

@@ -1,6 +1,7 @@
 #include "core/reports/reviews/written_location.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace fixwright {
 namespace {
@@ -35,7 +36,7 @@ WrittenLocation WrittenLocation::parse(std::string_view text) {
     const auto separator = text.find_last_of(":#");
     const auto region = separator == std::string_view::npos ? Region() : line_span(text.substr(separator + 1));
     if (region.kind == Region::Kind::none) break;
-    location.region = region;
+    location.column = std::exchange(location.region, region).line;
     text = text.substr(0, separator);
   }
   location.path = text;

@@ -12,6 +12,7 @@ namespace fixwright {
 struct WrittenLocation {
   std::string path;
   Region region;
+  std::uint32_t column = 0;  ///< People get columns wrong, so `region` has whole lines.
 
   static WrittenLocation parse(std::string_view text);
 };

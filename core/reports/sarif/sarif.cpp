@@ -34,19 +34,15 @@ public:
         shared_steps_(run["threadFlowLocations"].items()) {}
 
   void read(Node result) {
-    if (is_hidden(result)) {
-      builder_.hide();
-      return;
-    }
+    if (is_hidden(result)) return builder_.hide();
     const auto rule = rules_.rule_of(result);
     ReportedFinding finding;
     finding.tool = tool_;
     finding.rule = rule.id;
     finding.severity = rules_.severity(result, rule);
     finding.rule_info = builder_.rule_info(tool_ + ' ' + rule.id, [&] {
-      const auto help = rule.descriptor["help"].otherwise(rule.descriptor["fullDescription"]);
-      return RuleInfo{rule.descriptor["helpUri"].text(),
-                      builder_.repeated(help["text"].otherwise(help["markdown"]).view()),
+      const auto help = rule.descriptor.first_of({"help", "fullDescription"});
+      return RuleInfo{rule.descriptor["helpUri"].text(), builder_.repeated(help.first_of({"text", "markdown"}).view()),
                       SarifRules::security_score(result, rule) > 0};
     });
     read_places(result, finding);
@@ -143,16 +139,14 @@ void report_run_problems(Node run, ReportBuilder& builder) {
 }
 
 void read_sarif_log(Node log, ReportBuilder& builder) {
-  if (const auto version = log["version"].text(); version.starts_with('1') || version.starts_with("2.0")) {
+  if (const auto version = log["version"].text(); starts_with_any(version, {"1", "2.0"}))
     fail("it is SARIF {}. Have the tool write SARIF 2.1.0", version);
-  }
   builder.report().lacks_results |= !log["runs"];
   if (!log["runs"]) builder.warn("it has no runs, so the tool may have failed");
   for (const auto run : log["runs"].items()) {
     report_run_problems(run, builder);
     RunReader reader(run, builder);
-    const auto results = run["results"].items();
-    builder.each(results, [&](Node result) { reader.read(result); });
+    builder.each(run["results"].items(), [&](Node result) { reader.read(result); });
   }
 }
 

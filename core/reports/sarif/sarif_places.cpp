@@ -44,7 +44,7 @@ std::string content_of(Node content) {
 std::string_view why_region_is_suspect(Node region) {
   if (region["startColumn"].integer() == 0 || region["endColumn"].integer() == 0)
     return "its fix counts columns from 0, and SARIF counts them from 1";
-  if (!region["endColumn"] && region["charLength"].otherwise(region["byteLength"]).integer() > 0)
+  if (!region["endColumn"] && region.first_of({"charLength", "byteLength"}).integer() > 0)
     return "its fix gives a length with no offset";
   return {};
 }
@@ -94,8 +94,8 @@ std::string SarifPlaces::path(Node artifact_location) const {
 void SarifPlaces::note_evidence(Node artifact, FileNumber file) {
   auto& reported = builder_.report().files[file];
   reported.revision = revision_;
-  reported.sha256 = lower(artifact["hashes"]["sha-256"].otherwise(artifact["hashes"]["sha256"]).view());
-  reported.sha1 = lower(artifact["hashes"]["sha-1"].otherwise(artifact["hashes"]["sha1"]).view());
+  reported.sha256 = lower(artifact["hashes"].first_of({"sha-256", "sha256"}).view());
+  reported.sha1 = lower(artifact["hashes"].first_of({"sha-1", "sha1"}).view());
   if (const auto contents = artifact["contents"]; contents["text"] || contents["binary"])
     reported.source.emplace(content_of(contents));
   builder_.charge_budget(revision_.size() + reported.sha256.size() + reported.sha1.size() +

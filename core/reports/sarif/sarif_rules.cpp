@@ -1,7 +1,6 @@
 #include "core/reports/sarif/sarif_rules.hpp"
 
-#include <utility>
-
+#include "core/reports/regex_search.hpp"
 #include "core/reports/tool_severity.hpp"
 
 namespace fixwright {
@@ -9,54 +8,19 @@ namespace {
 
 /// Replaces `{0}`, `{1}` and so on with the arguments, and unescapes doubled braces.
 std::string substitute_arguments(std::string_view text, const std::vector<Node>& arguments, ReportBuilder& builder) {
+  static const BytePattern placeholder(R"(\{(\d{1,6})\}|(\{)\{|(\})\})");
   std::string result;
-  std::vector<bool> used(arguments.size());
-  std::size_t repeats = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto rest = text.substr(i);
-    const auto close = rest.starts_with('{') ? rest.substr(0, 8).find('}') : std::string_view::npos;
-    const auto number = close == std::string_view::npos ? std::nullopt : parse_integer(rest.substr(1, close - 1));
-    if (rest.starts_with("{{") || rest.starts_with("}}")) {
-      result += text[i++];
-    } else if (number && static_cast<std::size_t>(*number) < arguments.size()) {
-      const auto index = static_cast<std::size_t>(*number);
-      const auto argument = arguments[index].text();
-      // Repeated short arguments add up too, so they are charged to the budget in batches.
-      if (used[index]) repeats += argument.size();
-      constexpr std::size_t batch_size = 1000;
-      if (repeats > batch_size) {
-        if (!builder.may_repeat(repeats)) return result + "…";
-        repeats = 0;
-      }
-      used[index] = true;
-      result += argument;
-      i += close;
-    } else {
-      result += text[i];
-    }
+  Search found(text, placeholder);
+  for (; found; found = Search(found.after, placeholder)) {
+    const auto index = static_cast<std::size_t>(parse_integer(found[1]).value_or(-1));
+    std::string value(found.either({2, 3, 0}));
+    if (index < arguments.size())
+      value = arguments[index].is_string() ? builder.repeated(arguments[index].view()) : arguments[index].text();
+    // A short template can repeat an argument many times, so the budget is charged before the text grows.
+    builder.charge_budget(value.size());
+    result.append(found.before).append(value);
   }
-  return result;
-}
-
-/// Replaces each `[text](3)` with `text`. Such a link refers to a related location by number, which means nothing
-/// outside the SARIF log.
-std::string without_links(std::string text) {
-  if (!contains(text, "](")) return text;
-  std::string result;
-  auto open = std::string::npos;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto end = text.compare(i, 2, "](") == 0 ? text.find_first_not_of("0123456789", i + 2) : std::string::npos;
-    if (open != std::string::npos && end != std::string::npos && end > i + 2 && text[end] == ')' &&
-        (open == 0 || result[open - 1] == ' ')) {
-      result.erase(open, 1);
-      open = std::string::npos;
-      i = end;
-      continue;
-    }
-    if (text[i] == '[') open = result.size();
-    result += text[i];
-  }
-  return result;
+  return result.append(found.before);
 }
 
 }  // namespace
@@ -129,7 +93,7 @@ Severity SarifRules::severity(Node result, const Rule& rule) const {
 }
 
 std::string SarifRules::text(Node message, const Rule& rule, ReportBuilder& builder) const {
-  auto format_string = message.is_string() ? message : message["text"].otherwise(message["markdown"]);
+  auto format_string = message.is_string() ? message : message.first_of({"text", "markdown"});
   const auto id = format_string ? "" : message["id"].view();
   if (!id.empty()) {
     format_string = rule.descriptor["messageStrings"][id]
@@ -139,7 +103,11 @@ std::string SarifRules::text(Node message, const Rule& rule, ReportBuilder& buil
   // Some tools do not escape literal braces, so a text without arguments is not treated as a template.
   const auto arguments = message["arguments"].items();
   auto written = id.empty() ? format_string.text() : builder.repeated(format_string.view());
-  return without_links(arguments.empty() ? std::move(written) : substitute_arguments(written, arguments, builder));
+  if (!arguments.empty()) written = substitute_arguments(written, arguments, builder);
+  // A link such as `[here](3)` refers to a related location by number, which means nothing outside the SARIF log.
+  static const BytePattern numbered_link(R"((^| )\[([^\[]*?)\]\(\d+\))");
+  if (contains(written, "](")) RE2::GlobalReplace(&written, numbered_link, R"(\1\2)");
+  return written;
 }
 
 }  // namespace fixwright

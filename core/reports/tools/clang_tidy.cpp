@@ -78,11 +78,13 @@ void read_clang_tidy_report(Node value, ReportBuilder& builder) {
   });
 }
 
-/// Merges the fixes of a finding that several translation units report. Each unit reports a badly named declaration in
-/// a header, with a fix that renames only the uses in that unit. If these were treated as plain duplicates, every fix
-/// but the first would be lost.
-void merge_translation_units(ReportBuilder& builder) {
-  auto& report = builder.report();
+}  // namespace
+
+const Format clang_tidy_format{is_clang_tidy_report, read_clang_tidy_report};
+
+// Each unit reports a badly named declaration in a header, with a fix that renames only the uses in that unit. If these
+// were treated as plain duplicates, every fix but the first would be lost.
+void merge_translation_units(Report& report) {
   std::unordered_map<std::uint64_t, std::vector<ReportedFinding*>> repeats;
   for (auto& finding : report.findings) {
     if (finding.tool != clang_tidy_name || finding.places.empty() || finding.options.empty()) continue;
@@ -114,9 +116,5 @@ void merge_translation_units(ReportBuilder& builder) {
     for (auto* finding : findings) finding->distinction = elsewhere;
   }
 }
-
-}  // namespace
-
-const Format clang_tidy_format{is_clang_tidy_report, read_clang_tidy_report, merge_translation_units};
 
 }  // namespace fixwright

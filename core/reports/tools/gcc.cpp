@@ -24,10 +24,10 @@ void read_gcc_diagnostic(Node diagnostic, ReportBuilder& builder) {
   ReportedFinding finding;
   const auto add_places = [&](Node node, std::vector<ReportedPlace>& places, const std::string& note) {
     for (const auto location : node["locations"].items()) {
-      const auto start = location["start"].otherwise(location["caret"]);
+      const auto start = location.first_of({"start", "caret"});
       if (start["file"].view().empty()) continue;
       places.push_back({builder.file(start["file"].view()),
-                        region_between(start, location["finish"].otherwise(location["caret"]), origin, true),
+                        region_between(start, location.first_of({"finish", "caret"}), origin, true),
                         {},
                         note});
     }
@@ -45,7 +45,7 @@ void read_gcc_diagnostic(Node diagnostic, ReportBuilder& builder) {
   };
 
   finding.tool = "gcc";
-  finding.rule = diagnostic["option"].otherwise(diagnostic["kind"]).text();
+  finding.rule = diagnostic.first_of({"option", "kind"}).text();
   // A finding id that began with a dash would be taken for a flag on the command line.
   if (finding.rule.starts_with("-")) finding.rule = finding.rule.str().substr(1);
   finding.severity = tool_severity(diagnostic["kind"].view(), Severity::high);

@@ -105,26 +105,12 @@ bool complete_golangci_lint(const LinterEntry& entry, ReportedFinding& finding, 
   return true;
 }
 
-/// Parses `path:line:column`. `WrittenLocation` drops the column because people get columns wrong, but Go's is
-/// reliable.
-WrittenLocation go_position(std::string_view text) {
-  auto position = WrittenLocation::parse(text);
-  const auto colon = text.rfind(':');
-  const auto column = parse_integer(text.substr(colon + 1)).value_or(0);
-  if (position.region.line > 0 && colon > position.path.size() && column > 0 && column < INT32_MAX)
-    position.region.column = static_cast<std::uint32_t>(column);
-  return position;
-}
-
 bool complete_go_vet(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& builder) {
   finding.rule = entry.key;
-  const auto start = go_position(entry.item["posn"].view());
-  if (start.region.line > 0) {
-    const auto end = go_position(entry.item["end"].view()).region;
-    finding.places.push_back(
-        {builder.file(start.path),
-         {Region::Kind::lines, bytes, start.region.line, start.region.column, end.line, end.column}});
-  }
+  const auto start = WrittenLocation::parse(entry.item["posn"].view());
+  const auto end = WrittenLocation::parse(entry.item["end"].view());
+  const Region region{Region::Kind::lines, bytes, start.region.line, start.column, end.region.line, end.column};
+  if (region.line > 0) finding.places.push_back({builder.file(start.path), region});
   add_suggested_fixes(finding, entry.item["suggested_fixes"], "edits", Safety::unknown, [&](Node edit) {
     ReportedEdit result{.file = builder.file(edit["filename"].view())};
     result.region = offsets(bytes, edit["start"], edit["end"]);
@@ -230,7 +216,7 @@ constexpr auto rows = std::to_array<LinterRow>({
      .owner_file = "name", .complete = complete_checkstyle,
      .failures = "checkstyle.file.exception|checkstyle.exception"},
     {.tool = "go-vet", .signature = "*.*.0.posn|*.*.error=analysis|*.*.error=failed", .entries = "*.*",
-     .complete = complete_go_vet, .failures = "*.*.error", .empty_when_clean = true},
+     .complete = complete_go_vet, .failures = "*.*.error"},
 });
 // clang-format on
 

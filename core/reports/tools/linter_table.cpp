@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/reports/records.hpp"
 
@@ -66,10 +65,7 @@ void read_entry(const LinterRow& row, const LinterEntry& entry, ReportBuilder& b
   auto finding = record.finding(row.tool, builder);
   if (const auto path = row.owner_file.empty() ? record.path : entry.owner[row.owner_file].text(); !path.empty())
     finding.places.push_back({builder.file(path), record.region(row.counting, row.first_column)});
-  if (row.complete != nullptr && !row.complete(entry, finding, builder)) {
-    builder.hide();
-    return;
-  }
+  if (row.complete != nullptr && !row.complete(entry, finding, builder)) return builder.hide();
 
   auto message = std::exchange(finding.description, {});
   if (message.empty() && finding.rule.empty()) fail("it has no message or rule");
@@ -82,10 +78,8 @@ void record_failure(const LinterRow& row, const LinterEntry& entry, ReportBuilde
   auto reason = entry.item.is_string() ? entry.item.text() : Record(entry.item)[Record::Part::message].text();
   if (reason.empty()) reason = "it could not check a file";
   const auto file = entry.item["filename"].otherwise(entry.owner[row.owner_file]).otherwise(entry.owner["path"]).view();
-  auto failure = fmt::format("{} failed{}{}: {}", row.tool, file.empty() ? "" : " on ", one_line(file),
-                             shortened(one_line(reason), 300));
-  builder.warn(failure);
-  builder.report().failures.push_back(std::move(failure));
+  builder.record_failure(fmt::format("{} failed{}{}: {}", row.tool, file.empty() ? "" : " on ", one_line(file),
+                                     shortened(one_line(reason), 300)));
 }
 
 void read_with_row(Node value, ReportBuilder& builder) {
@@ -109,16 +103,6 @@ bool has_row(Node value) {
 }
 
 }  // namespace
-
-void drop_empty_results(std::vector<Node>& values) {
-  const auto is_empty = [](Node value) { return value.is_object() && value.members().empty(); };
-  const auto is_empty_when_clean = [](Node value) {
-    const auto* row = row_of(value);
-    return row != nullptr && row->empty_when_clean;
-  };
-  if (std::ranges::any_of(values, is_empty) && std::ranges::any_of(values, is_empty_when_clean))
-    std::erase_if(values, is_empty);
-}
 
 const Format linter_table_format{has_row, read_with_row};
 

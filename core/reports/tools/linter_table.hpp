@@ -33,16 +33,8 @@ struct LinterRow {
   bool (*complete)(const LinterEntry& entry, ReportedFinding& finding, ReportBuilder& builder) = nullptr;
   /// The path, in the syntax of `entries`, to the tool's messages about files that it could not check.
   std::string_view failures;
-  /// The tool writes one JSON value for each package that it checks, and `{}` for a package with no findings.
-  bool empty_when_clean = false;
 };
 
 std::span<const LinterRow> linter_rows();
-
-/// Removes each `{}` from `values`, if another of the values comes from a linter whose row has `empty_when_clean`.
-void drop_empty_results(std::vector<Node>& values);
-
-/// This format reads every report that one of the rows describes.
-extern const Format linter_table_format;
 
 }  // namespace fixwright

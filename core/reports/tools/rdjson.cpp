@@ -36,7 +36,7 @@ ReportedEdit edit_of(Node suggestion, FileNumber file, Counting counting) {
 
 /// Returns ESLint's own JSON message, if the diagnostic carries it as its original output.
 std::optional<Document> original_eslint_message(Node diagnostic) {
-  const auto original = diagnostic["original_output"].otherwise(diagnostic["originalOutput"]).view();
+  const auto original = diagnostic.first_of({"original_output", "originalOutput"}).view();
   auto message = original.starts_with('{') ? Document::parse(std::string(original)) : std::nullopt;
   return message && message->root()["ruleId"] ? message : std::nullopt;
 }
@@ -78,7 +78,7 @@ void read_rdjson_diagnostic(Node diagnostic, Node result, ReportBuilder& builder
   const auto location = diagnostic["location"];
   const auto file = builder.file(location["path"].view());
   finding.places.push_back({file, rdjson_region(location["range"], counting)});
-  for (const auto related : diagnostic["related_locations"].otherwise(diagnostic["relatedLocations"]).items()) {
+  for (const auto related : diagnostic.first_of({"related_locations", "relatedLocations"}).items()) {
     finding.related.push_back({builder.file(related["location"]["path"].view()),
                                rdjson_region(related["location"]["range"], counting),
                                {},

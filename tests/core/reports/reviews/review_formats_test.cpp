@@ -52,9 +52,9 @@ TEST_CASE("own format: an edit is read in each form that people write") {
 
 TEST_CASE("own format: an ambiguous edit makes its whole option unsupported") {
   const Codes causes{{R"({"old_string":"a","new":"b"})", "the key is `old`"},
-                     {R"({"old":"a"})", "`new` must be text"},
+                     {R"({"old":"a"})", "`new` is missing, or is not text"},
                      {R"({"old":"a","new":1.10})", "Put it in quotes"},
-                     {R"({"old":"a","new":["b"]})", "`new` must be text"},
+                     {R"({"old":"a","new":["b"]})", "`new` is missing, or is not text"},
                      {R"({"old":null,"new":"b","line":7})", "no `old`"},
                      {R"({"old":null,"new":"nullptr"})", "Put it in quotes"},
                      {R"({"old":"a","delete":true})", "removes its whole file"}};
@@ -138,8 +138,9 @@ TEST_CASE("review: a location is read as people write it") {
                         {"`a.c:12–14`", "a.c 12 14"}, {"a.c#L12-L14", "a.c 12 14"},
                         {"C:\\a.c:7", "C:\\a.c 7 7"}, {"a.c:99999999999", "a.c:99999999999 0 0"}};
   for (const auto& [text, parts] : locations) {
-    const auto [path, region] = WrittenLocation::parse(text);
+    const auto [path, region, column] = WrittenLocation::parse(text);
     CHECK(fmt::format("{} {} {}", path, region.line, region.end_line) == parts);
+    CHECK(column == (text == "src/a.c:12:3" ? 3 : 0));
   }
 }
 

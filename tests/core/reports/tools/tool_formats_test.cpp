@@ -108,11 +108,11 @@ TEST_CASE("tools: ruff's JSON lines keep each fix's safety") {
 TEST_CASE("tools: an edit with missing text is not a deletion") {
   const Read read(ruff("safe") + '\n' + with(ruff("safe"), R"("content":"b",)", ""));
   CHECK(read.findings.size() == 1);
-  CHECK_CONTAINS(read.warnings, "text is missing");
+  CHECK_CONTAINS(read.warnings, "`text` is missing");
   CHECK_CONTAINS(Read(R"([{"filePath":"a.js","messages":[]},{"filePath":"b.js","messages":[{"message":"m"},
       {"message":"m","fix":{"range":[0,1]}}]}])")
                      .warnings,
-                 "text is missing");
+                 "`text` is missing");
 }
 
 TEST_CASE("tools: a fix in a notebook is unsupported") {
