@@ -100,6 +100,10 @@ void override_editable_installs(const Strings& environments, const std::string& 
 void keep_installed_packages(const Strings& shared, const std::string& checkout, Environment& variables) {
   const char* uv_environment = std::getenv("UV_PROJECT_ENVIRONMENT");
   if (uv_environment != nullptr && *uv_environment == '/') variables["UV_NO_SYNC"] = "1";
+  // A conda environment cannot be copied, so pip may install only into a virtualenv, such as one that the command
+  // makes.
+  if (const char* conda = std::getenv("CONDA_PREFIX"); conda != nullptr && *conda != '\0')
+    variables["PIP_REQUIRE_VIRTUALENV"] = "1";
   for (const auto& path : shared) {
     if (name_of(path) == "node_modules") {
       variables["pnpm_config_verify_deps_before_run"] = "false";

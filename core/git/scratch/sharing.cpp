@@ -216,6 +216,10 @@ Strings find_other_virtualenvs(const std::string& root, const Config& config, co
   // A shared `.venv` takes the place of the active virtualenv.
   if (std::ranges::count(shared_paths, ".venv") == 0 || !exists(root + "/.venv/pyvenv.cfg")) {
     for (const auto* variable : virtualenv_variables) candidates.push_back(virtualenv_named_by(variable));
+    // The PATH may also have virtualenvs that only hold tools. The project's own is the one in which it is installed.
+    std::ranges::copy_if(python_environments(), std::back_inserter(candidates), [&](const std::string& environment) {
+      return exists(environment + "/pyvenv.cfg") && !editable_directories(root, environment).empty();
+    });
   }
   Strings found;
   for (const auto& candidate : candidates) {

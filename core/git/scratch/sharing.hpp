@@ -10,7 +10,8 @@ namespace fixwright {
 /// What the scratch checkouts get a private copy of.
 struct SharedFiles {
   Strings paths;  ///< Untracked files and directories, relative to the repository root.
-  /// The absolute paths of the other virtualenvs that commands would use: the active one, and Poetry's or Pipenv's.
+  /// The absolute paths of the other virtualenvs that commands would use: the active one, Poetry's or Pipenv's, and
+  /// those on the PATH in which the project is installed.
   Strings virtualenvs;
 
   /// Virtualenvs are included only if the config shares `.venv`, so that one setting decides for all of them.

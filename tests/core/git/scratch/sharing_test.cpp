@@ -189,6 +189,29 @@ print(shop.RATE, file=open(os.environ['SIDE'] + '/log', 'a'))
   CHECK(exists(environment + "/written"));
 }
 
+TEST_CASE("a virtualenv that is only on the PATH is copied if the project is installed in it") {
+  if (!available("python3")) return;
+  const TestRepo repo(Files{{"src/shop.py", "RATE = 'old'\n"}});
+  repo.sh("python3 -m venv --without-pip $SIDE/env");
+  repo.sh(R"sh(echo "$PWD/src" > "$(echo "$SIDE"/env/lib/*/site-packages)/shop.pth")sh");
+  const auto check = repo.script("check", R"sh(python -c 'import shop, sys
+open(sys.prefix + "/written", "w")
+print(shop.RATE)' >> "$SIDE/log")sh");
+  const auto report = repo.report(findings({finding("A", "src/shop.py", "old", "new")}));
+  repo.sh("PATH=$SIDE/env/bin:$PATH $FIXWRIGHT fix --all --check " + check + ' ' + report);
+  CHECK(repo.log() == Strings{"new"});
+  CHECK_FALSE(exists(repo.side + "/env/written"));
+}
+
+TEST_CASE("pip in a check refuses to change the active conda environment") {
+  const TestRepo repo(Files{{"a.py", "old\n"}});
+  if (!repo.try_sh("python3 -m pip --version").ok()) return;
+  const auto check = repo.script("check", R"(python3 -m pip uninstall -y no-such-package >> "$SIDE/log" 2>&1; true)");
+  const auto report = repo.report(findings({finding("A", "a.py", "old", "new")}));
+  repo.sh("CONDA_PREFIX=$SIDE/conda $FIXWRIGHT fix --all --check " + check + ' ' + report);
+  CHECK_CONTAINS(repo.log().at(0), "activated virtualenv (required)");
+}
+
 TEST_CASE("a check that uninstalls a package by the absolute paths in its RECORD removes only the copy's files") {
   const TestRepo repo(Files{{"a.py", "old\n"}, {".gitignore", ".venv\n"}});
   const auto environment = GENERATE(true, false) ? repo.side + "/env" : repo.root + "/.venv";
