@@ -103,7 +103,7 @@ bool may_be_data(std::string_view text, const std::string& name) {
       R"((?mi)^\s*(?:```|~~~\w|\{\s*"|\[\s*[{\]]|\[{3}|<\?xml )|)"
       R"(^(?:- |\s*- (?:\s|\xC2\xA0)*)?["']?(?:findings|issues|comments|problems|title|id|file|path|)"
       R"(diagnostics|failures|[a-z]+_[a-z_]+)["']?:(?:\s|\xC2|$))");
-  return name.ends_with("ml") || name.ends_with(".json") || matches(text, start) || matches(text, line);
+  return name.ends_with("ml") || matches(text, start) || matches(text, line) || has_yaml_position(text);
 }
 
 std::string likely_cause(std::string_view text, bool names_places) {

@@ -35,7 +35,7 @@ constexpr std::array usual_keys{
     "severity level issueseverity priority type kind category impact",
     "description.text message.text message msg issuetext ruledescription description text shortmessage longmessage "
     "title summary reason qualifier descr desc comment problem issue error warning failure what explanation details "
-    "checkname #text",
+    "checkname #text hint",
     "hint help symbol verbose errordetail advices.text",
     "url link moreinfo ruleinformation helpuri externalinfourl"};
 
@@ -66,7 +66,7 @@ std::optional<std::int64_t> number_in(Node value) {
 bool fits(Part part, Node value) {
   if (part == Part::level) return parse_tool_level(value.view()).has_value();
   if (part >= Part::line && part <= Part::end_column) return number_in(value).value_or(INT32_MAX) < INT32_MAX;
-  if (part == Part::rule) return !value.text().empty();
+  if (part == Part::rule) return !value.text().empty() && !is_level(value.view());
   return !trim(value.view()).empty();
 }
 
@@ -91,6 +91,7 @@ public:
     if (!record[Part::rule] && (value["time"] || value["ts"] || value["timestamp"]) && value["level"]) return false;
     const bool is_own = record[Part::message] || record[Part::rule] || record.region().line > 0;
     const bool is_rated = record[Part::message] && (record[Part::level] || record[Part::rule]);
+    if (record[Part::message] && record.path.empty()) record.inherit(first_known_frame(value));
     record.inherit(outer);
     const bool has_words = record[Part::message] || record[Part::rule];
     const bool is_placed = is_own && has_words && record.region().line > 0;
@@ -99,12 +100,15 @@ public:
     if (is_placed) inner.forget_words();
     const auto count = count_;
     const bool was_closed = std::exchange(is_closed_, is_closed_ || Record::is_closed(value));
+    const bool was_in_finding = std::exchange(is_in_finding_, is_in_finding_ || is_placed);
     const bool is_explained = walk_members(value, inner, is_placed);
+    is_in_finding_ = was_in_finding;
     const bool holds_findings = count_ > count;
     const bool is_complete = is_placed && is_item && is_rated && record[Part::line];
+    const bool is_about_file = is_rated && is_item && !is_in_finding_;
     if (is_placed && record.path.empty() && !holds_findings) {
       builder_.count_unread(value.json(), {}, 0, record[Part::level].view());
-    } else if (!record.path.empty() && (is_complete || (!holds_findings && (is_placed || (is_rated && is_item))))) {
+    } else if (!record.path.empty() && (is_complete || (!holds_findings && (is_placed || is_about_file)))) {
       add(record);
     }
     is_closed_ = was_closed;
@@ -137,6 +141,16 @@ public:
   std::vector<std::pair<std::string_view, Node>> errors;
 
 private:
+  /// A tool that finds faults at run time gives their place only as a stack.
+  Record first_known_frame(Node object) {
+    const auto stack = object.first_of({"stack", "frames"});
+    for (const auto frame : stack.at(0)["frame"].otherwise(stack).items()) {
+      Record record(frame, &builder_.repository());
+      if (record.region().line > 0 && !builder_.repository().known_end(record.path).empty()) return record;
+    }
+    return Record();
+  }
+
   bool walk_members(Node object, const Record& record, bool is_finding) {
     static const BytePattern list_key(
         R"((?:violation|result|issue|diagnostic|warning|message|problem|offense|finding|defect|matche|vulnerabilitie|)"
@@ -146,6 +160,7 @@ private:
       const auto key = plain_key(name);
       if ((!value.is_object() && !value.is_array()) || is_side_key(key) || (is_finding && is_place_key(key))) continue;
       auto outer = record;
+      if (starts_with_any(key, {"error", "warning"})) outer.default_severity = tool_severity(key.substr(0, 1));
       if (contains(name, ".") && name.size() < max_path && !builder_.repository().known_end(name).empty())
         outer.path = name;
       const auto count = count_;
@@ -174,6 +189,7 @@ private:
 
   ReportBuilder& builder_;
   std::size_t count_ = 0;
+  bool is_in_finding_ = false;
   bool is_closed_ = false;  ///< The current record, or one around it, is closed.
 };
 
@@ -240,8 +256,8 @@ void Record::offer(std::string_view key, std::string_view outer_key, Node value,
     auto& best = parts_.at(static_cast<std::size_t>(part));
     if ((!best.value || rank < best.rank) && fits(part, value)) best = {value, rank};
   }
-  // The Language Server Protocol counts lines and characters from 0.
-  counts_from_zero_ |= key == "character" && outer_key.starts_with("start");
+  // The Language Server Protocol and tree-sitter count lines and columns from 0.
+  counts_from_zero_ |= (key == "character" && outer_key.starts_with("start")) || outer_key == "startpoint";
 }
 
 void Record::find_path(FileIndex* files) {
@@ -267,6 +283,7 @@ void Record::inherit(const Record& outer) {
     const bool is_position = part >= Part::line && part <= Part::end_column;
     if (!parts_.at(i).value && !(is_position && has_line)) parts_.at(i) = outer.parts_.at(i);
   }
+  default_severity = outer.default_severity;
   if (!has_line) written_ = outer.written_;
   if (!has_line) counts_from_zero_ = outer.counts_from_zero_;
   if (path.empty() || (!is_known_ && outer.is_known_)) {
@@ -307,7 +324,7 @@ ReportedFinding Record::finding(std::string_view tool, ReportBuilder& builder) c
   ReportedFinding finding;
   finding.tool = tool;
   finding.rule = (*this)[Part::rule].text();
-  finding.severity = tool_severity((*this)[Part::level].view());
+  finding.severity = tool_severity((*this)[Part::level].view(), default_severity);
   finding.description = (*this)[Part::message].view();
   if (const auto link = (*this)[Part::link]; link && !finding.rule.empty())
     finding.rule_info = builder.rule_link(finding.rule, link.view());

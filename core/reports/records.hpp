@@ -30,6 +30,7 @@ public:
   void forget_words();
 
   std::string path;
+  Severity default_severity = Severity::medium;  ///< It is high below a key such as `errors`.
 
 private:
   struct Ranked {

@@ -192,6 +192,10 @@ void parse_message(std::string_view text, PrintedLine& into) {
   into.rule_leads = !into.rule.empty();
   if (!into.rule_leads) take_trailing_rule(text, into);
   into.message = text;
+  // A level that is not set off as a label stays in the message, but still gives the severity.
+  static const BytePattern late_level(
+      R"(^(?:\(?(ERROR|WARNING|INFO)[ /]|(?i:(?:[a-z]+ )?(error|warning)(?: [^\s:]+){0,2}?(?: ?:| -) )))");
+  if (into.level.empty() && !into.rule_leads) into.level = Search(text, late_level).either({1, 2});
 }
 
 std::optional<PrintedLine> parse_located_line(std::string_view line) {
@@ -218,8 +222,6 @@ std::optional<PrintedLine> parse_located_line(std::string_view line) {
   parse_message(line, *found);
   if (found->message.empty()) found->message = found->rule;
   if (found->message.empty() || is_context || is_runtime_message(trim(line), *found)) return std::nullopt;
-  static const BytePattern late_level(R"((?i)^(?:[a-z]+ )?(error|warning)(?: #\S+| \(\S+\))?(?: ?:| -) )");
-  if (found->level.empty() && !found->rule_leads) found->level = Search(found->message, late_level)[1];
   const bool labelled = !found->level.empty() || found->rule_leads;
   // An indented line may be a finding's related location: Go puts a tab before those, and tsc puts a dash after them.
   if (indented && (found->column == 0 || (found->level.empty() && (tabbed || !has_colon)))) return std::nullopt;

@@ -19,21 +19,19 @@ constexpr const char* worded_line =
 /// Matches a bullet, a dash or a box-drawing character.
 constexpr const char* ornament = R"(•|–|—|\xE2[\x94\x95].)";
 
+/// A dot or a dash directly before a word stays, since `.only` and `--fix` may start a message.
 std::string_view without_leading_separators(std::string_view text) {
-  static const BytePattern start(fmt::format(R"(^(?:[\s:;,|)\]>=.-]|"[,;]"|{})+)", ornament));
+  static const BytePattern start(fmt::format(R"(^(?:[\s:;,|)\]>=]|[.-]+(?:[\s:>]|$)|"[,;]"|\[[ x]\] |{})+)", ornament));
   return text.substr(Search(text, start)[0].size());
 }
 
-/// Removes the punctuation around a message, and the words that only lead up to a place.
-std::string_view without_separators(std::string_view text) {
-  static const BytePattern end(
-      fmt::format(R"((?i)(?:[\s:;,|(\[<="'`-]|‘|{}|\b(?:in|at|on|of|near|file|location|fixable)\b)+$)", ornament));
+/// Removes the punctuation around a message. If a place follows it, the words that only lead up to that go too.
+std::string_view without_separators(std::string_view text, bool is_before_place) {
+  static const BytePattern end(fmt::format(R"((?:[\s:|]|{}|\bFIXABLE\b)+$)", ornament));
+  static const BytePattern lead_in(
+      fmt::format(R"((?i)(?:[\s:;,|(\[<=-]|{}|\b(?:in|at|on|of|near|file|location)\b)*(?:["'`]|‘)?$)", ornament));
   text = without_leading_separators(text);
-  auto size = Search(text, end).before.size();
-  if (size < text.size() && contains("\"'`", text.substr(size, 1)) &&
-      contains(text.substr(0, size), text.substr(size, 1)))
-    ++size;
-  text = text.substr(0, size);
+  text = Search(text, is_before_place ? lead_in : end).before;
   const bool is_quoted = text.starts_with('"') && text.find('"', 1) == text.size() - 1;
   return is_quoted ? text.substr(1, text.size() - 2) : text;
 }
@@ -41,8 +39,8 @@ std::string_view without_separators(std::string_view text) {
 /// Removes a level from the front of `text`, with the code that may stand before or after it.
 void take_level(std::string_view& text, NamedPlace& into) {
   static const BytePattern word(fmt::format(
-      R"(^(?:[^\w\s]{{0,4}} ?|\d+\. |\[.*\] ?\[?(?:[A-Z]+ )?|(?:[\w.-]+:|[A-Z]\w+|[a-z]+) +[\[(]?)??(?i:(?:severity\W+)?({}))\b([\])!"]?))"
-      R"((?: ?[#(\[]([\w:./-]+)[\])]?| ([A-Za-z]*-?\d[\w.-]*))?(\s*[:;|\t-]|\s\s|\s*•|\s*$)?)",
+      R"(^(?:[^\w\s]{{0,4}} ?|\d+\. |\[.*\] ?\[?(?:[A-Z]+ )?|(?:[\w.-]+:|[A-Z]\w+(?: [A-Z]\w+)?|[a-z]+) +[\[(]?)??(?i:(?:severity\W+)?({}))\b([\])!"]?))"
+      R"((?: ?[#(\[]([\w:./-]*\w)[\])]?| ([A-Za-z]*-?\d[\w.-]*))?(\s*[:;|\t]|-|\s+-\s|\s\s|\s*•|\s*$)?)",
       level_words));
   static const BytePattern letter(
       R"(^(?:\w+[: ] ?)??(?:([\d-]+) )?(?:([ewiEW]):|[(\[<*]([EWIFS])[)\]>,]|([EWFIS])\d{3}:) ?)");
@@ -69,15 +67,17 @@ void take_level(std::string_view& text, NamedPlace& into) {
 }
 
 /// Takes the level, the rule and the message from the pieces of text around a place. The message is the longest piece,
-/// unless the last piece starts with a colon.
+/// unless a colon introduces one that ends the line or is followed by "at line 3".
 void read_pieces(std::initializer_list<std::string_view> pieces, NamedPlace& into) {
   static const BytePattern code(R"(\b[A-Z]{1,8}-?\d{3,5}\b|^[\w@-]+/[\w/-]+$)");
+  bool has_introduced = false;
   for (const auto& whole : pieces) {
     NamedPlace piece;
     auto text = without_leading_separators(whole);
     take_level(text, piece);
-    parse_message(without_separators(text), piece);
     const bool is_last = &whole == pieces.end() - 1;
+    parse_message(without_separators(text, !is_last), piece);
+    piece.message = without_leading_separators(piece.message);
     const bool is_word = !contains(piece.message, " ") && is_ascii(piece.message);
     if (is_word && piece.rule.empty() && (matches(piece.message, code) || (is_last && !into.message.empty())))
       std::swap(piece.rule, piece.message);
@@ -87,7 +87,9 @@ void read_pieces(std::initializer_list<std::string_view> pieces, NamedPlace& int
     if ((is_word && (!is_last || piece.message.ends_with(')'))) ||
         (is_ascii(piece.message) && std::ranges::none_of(piece.message, is_letter)))
       continue;
-    if (piece.message.size() > into.message.size() || (is_last && whole.starts_with(':'))) into.message = piece.message;
+    const bool is_introduced = whole.starts_with(':') && (is_last || whole.ends_with(" at "));
+    if (is_introduced || (!has_introduced && piece.message.size() > into.message.size())) into.message = piece.message;
+    has_introduced |= is_introduced;
   }
 }
 
@@ -175,7 +177,7 @@ NamedPlace find_named_place(std::string_view line, FileIndex& files) {
 
 NamedPlace parse_row(std::string_view line, std::string_view heading) {
   static const BytePattern position(
-      R"(^(?:(?:\d+ +)?[\[(]|([A-Z]): *)?(\d{1,9})(?:(?:[:,]| \| P:) *(\d{1,9})[\])]?(?:[: \t]|$)|[\])]:))");
+      R"(^(?:(?:\d+ +)?[\[(]|([A-Z]): *|([A-Z]+\d{3}) )?(\d{1,9})(?:(?:[:,]| \| P:) *(\d{1,9})[\])]?(?:[: \t]|$)|[\])]:))");
   static const BytePattern worded(worded_line);
   static const BytePattern number(R"(^:?(\d{1,9})(?:(: |\s\s|\t)|\s*\|( *[A-Za-z]+ *\|)))");
   static const BytePattern sentence("^ [a-z]");
@@ -184,7 +186,8 @@ NamedPlace parse_row(std::string_view line, std::string_view heading) {
   line = trim(line);
   std::string_view before;
   if (const Search pair(line, position); pair) {
-    row.set_position(pair[2], pair[3]);
+    row.set_position(pair[3], pair[4]);
+    row.rule = pair[2];
     if (pair[1] != "L") row.level = pair[1];
     row.is_set_apart = true;
     line = pair.after;

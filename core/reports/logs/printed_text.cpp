@@ -23,6 +23,7 @@ namespace {
 bool is_runtime_line(std::string_view line, const NamedPlace& place) {
   static const BytePattern frame(
       R"(^\s*(?:at |from \S+:in |File ".*", line \d+, in |#\d+ +\S|❯ |# \S+:in )| \+0x[\da-f]+$|panicked at |)"
+      R"(\b(?:at|by) 0x[\dA-F]+: |)"
       R"(:\d+: ?in (?:\S+$|[`'])|^\s+\S+ \(\S+:\d+:\d+\)$)");
   static const BytePattern test(
       R"(:\d+: (?:\w+Warning: |[A-Z]\w*(?:Error|Exception)$|Failed$)|\.py:\d+:(?:$| assert | \w+(?:Error|Exception): )|)"
@@ -154,6 +155,8 @@ private:
     parse_message(previous_, *found);
     const bool is_labelled = !found->level.empty() || found->rule_leads;
     if (!is_labelled && (found->message.empty() || builder_.repository().known_end(found->file).empty())) return false;
+    // ty explains a finding in further blocks, which it calls `info`.
+    if (found->level == "info" && finding_) found->level = "help";
     begin_or_join(*found, Unit::code_point);
     follows_message_ = false;
     return true;
@@ -173,7 +176,9 @@ private:
       if (read_waiting_message(line)) return true;
       // A complaint about a whole file may as well be the tool's failure to read it, so it is no finding.
       const auto level = place.file.empty() ? Search(line, labelled_place)[1] : place.level;
-      if (!level.empty() && tool_severity(level) != Severity::low) builder_.count_unread(line, place.file, 0, level);
+      const bool has_code = line.starts_with(place.file) && place.rule_leads && !contains(place.rule, "-");
+      if (level.empty() ? has_code : tool_severity(level) != Severity::low)
+        builder_.count_unread(line, place.file, 0, level);
       return false;
     }
     finish_waiting();
@@ -200,7 +205,7 @@ private:
       builder_.count_unread(line, place.file, place.line, {});
     } else if (!place.is_labelled() && above.is_labelled() && !above.message.empty() && !contains(place.message, " ")) {
       begin_finding({place.file, place.line, place.column, above.level, above.rule, above.message}, unit);
-    } else if (place.message.empty()) {
+    } else if (place.message.empty() || (line.ends_with(':') && has_labelled_line_below(line))) {
       waiting_ = line;
       waiting_file_ = place.file;
       waiting_place_ = {{.line = place.line, .column = place.column}};
@@ -211,6 +216,10 @@ private:
       begin_or_join(place, unit);
     }
     label_.clear();
+  }
+
+  bool has_labelled_line_below(std::string_view line) const {
+    return indent_of(next_) > indent_of(line) && parse_lone_message(next_).rule_leads;
   }
 
   /// Whether the line only ends by pointing to an earlier finding, as tsc's "Found 2 errors, starting at: a.ts:1" does.
@@ -305,7 +314,7 @@ private:
     const bool same_line = place.file == first.file && place.region.line == first.region.line;
     // A mypy note about another line is a separate finding, whereas a compiler's note always belongs to the finding
     // above it.
-    if (!same_line && is_python(found.file)) {
+    if (!same_line && found.level == "note" && is_python(found.file)) {
       begin_finding(found, unit);
       return;
     }

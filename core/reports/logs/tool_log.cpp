@@ -131,7 +131,7 @@ private:
     while (!ahead.empty() && matches(strip_decoration(ahead.peek()), continuation))
       run.text += without_decoration(ahead.take(), decoration);
     not_yaml_until_ = ahead.number();
-    if (!matches(run.text, findings_list)) return false;
+    if (!matches(run.text, findings_list) && !has_yaml_position(run.text)) return false;
     record_data_context();
     data_.parts.push_back(std::move(run));
     lines_ = ahead;
@@ -154,6 +154,11 @@ private:
 bool starts_like_data(std::string_view text) {
   text = trim(text);
   return (text.size() > 1 && may_open_json(text)) || text.starts_with("<?xml");
+}
+
+bool has_yaml_position(std::string_view text) {
+  static const BytePattern position(R"((?m)^ +[a-z_]*(?:[lL]ine|[cC]ol)\w*: \d+\r?$)");
+  return matches(text, position);
 }
 
 bool contains_tool_output(std::string_view text) {

@@ -240,7 +240,7 @@ bool contains_structured_report(const std::string& text) {
   static const RE2 data(R"re((?m)\A\s*(?:\{|\[\s*[{\]])|^[{\[ ]*"(?:findings|issues|runs)" *:|)re"
                         R"(^(?:findings|issues|Diagnostics):|^ *- (?:id|title|file|path|severity):)",
                         RE2::Latin1);
-  if (matches(text, data)) return true;
+  if (matches(text, data) || has_yaml_position(text)) return true;
   try {
     const auto values = parse_saved(text);
     return std::ranges::any_of(values.roots, [](Node root) { return std::ranges::any_of(root.items(), format_of); });

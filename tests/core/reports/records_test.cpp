@@ -33,6 +33,13 @@ TEST_CASE("records: a file, a line and a message are found under usual keys, in 
            R"(<scan><unit name="src/a.c"><hit beginline="4" rule="R" level="error">Idle</hit></unit></scan>)",
            R"(<?xml version="1.0"?><all><hit id="R" severity="Error"><where><file>src/a.c</file><line>4</line></where>
                <description>Idle</description></hit></all>)",
+           R"([{"file": "src/a.c", "line": 4, "type": "ERROR", "source": "R", "hint": "Idle"}])",
+           R"(<all><file name="src/a.c"><error line="4" source="R" severity="5">Idle</error></file></all>)",
+           R"(<all><case name="src/a.c (4:1) fails" id="R"><failure type="error" message="Idle"/></case></all>)",
+           R"(<all><error><id>R</id><what>Idle</what><stack><frame><file>/lib/c.c</file><line>9</line></frame>
+               <frame><file>src/a.c</file><line>4</line></frame></stack></error></all>)",
+           R"([{"path": "src/a.c", "id": "R", "level": "error", "text": "Idle", "start_point": {"row": 3}}])",
+           "- source_file: src/a.c\n  hits:\n  - code: R\n    lineno: 4\n    level: error\n    text: Idle\n",
        }) {
     CAPTURE(text);
     CHECK(records_in(text) == Strings{"src/a.c:4 high R Idle"});

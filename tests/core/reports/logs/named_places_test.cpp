@@ -42,7 +42,15 @@ TEST_CASE("general text: a file of the repository, a line and a message are a fi
       {"app.js:4:2:\u00A0error:\u00A0It is idle", "app.js:4|high||It is idle"},
       {"1. ERROR in src/pay.c (at line 4)\n\tint x;\n\t    ^\nIt is idle", "src/pay.c:4|high||It is idle"},
       {"E301 It is idle\ntax.py:4:2", "tax.py:4|medium|E301|It is idle"},
-      {"tax.py:4 in function f:\n    D100: It is idle", "tax.py:4|medium||in function f"},
+      {"tax.py:4 in function f:\n    D100: It is idle", "tax.py:4|medium|D100|It is idle"},
+      {"PHP Parse error: It is idle in app.js on line 4", "app.js:4|high||It is idle"},
+      {"tax.py: It is idle at line 4, column 2.  See the manual's page 33.", "tax.py:4|medium||It is idle"},
+      {"ERROR It is idle [idle]\n --> tax.py:4:2", "tax.py:4|high|idle|ERROR It is idle"},
+      {"tax.py:4: (ERROR/3) It is idle", "tax.py:4|high||(ERROR/3) It is idle"},
+      {"app.js(4) : error in column=2: It is idle", "app.js:4|high||error in column=2: It is idle"},
+      {"app.js:4:2: Error return value is not checked", "app.js:4|medium||Error return value is not checked"},
+      {"app.js\nH005 4:0 It is idle", "app.js:4|medium|H005|It is idle"},
+      {"FILE: app.js\n 4 | ERROR | [x] It is idle", "app.js:4|high||It is idle"},
       {"FILE: app.js\n------\n 4 | ERROR | It is idle", "app.js:4|high||It is idle"},
       {"./app.js\n4:2  Error: It is idle  no-idle", "./app.js:4|high|no-idle|It is idle"},
       {"app.js\n  line 4  col 2  It is idle", "app.js:4|medium||It is idle"}};
@@ -50,6 +58,15 @@ TEST_CASE("general text: a file of the repository, a line and a message are a fi
     CAPTURE(text);
     CHECK(general_outline(text) == Strings{expected});
   }
+}
+
+TEST_CASE("general text: a message keeps its first and last words") {
+  for (const std::string message : {"No newline at end of file", "Expected '===' and saw '=='", "Unexpected token ;",
+                                    "--fix is gone", ".only is not allowed", "Expected \";\""}) {
+    CHECK(general_outline("app.js\n  4:2  error  " + message + "  idle") == Strings{"app.js:4|high|idle|" + message});
+    CHECK(general_outline("\"app.js\", line 4: error: " + message) == Strings{"app.js:4|high||" + message});
+  }
+  CHECK(general_outline(R"(Error: Expected ";" in "app.js" on line 4)") == Strings{"app.js:4|high||Expected \";\""});
 }
 
 TEST_CASE("general text: no mix of the usual spellings loses a place") {
@@ -85,7 +102,7 @@ TEST_CASE("general text: traces, prose, progress and excerpts are not findings")
         "I think tax.py line 3 has an error in it.", "tax.py ..F    [100%]\ntax.py     12      3    75%",
         "app.js (3 errors)\napp.js  1.2 kB", "build 3 is done", "/ci/tax.py:5: ZeroDivisionError: division by zero",
         "build: line 2: lint: command not found", "app.js\n  3 | let error = 1;",
-        "other.c, line 3: warning: not our file"}) {
+        "==7== Invalid write\n==7==    at 0x1091E1: main (src/pay.c:13)", "other.c, line 3: warning: not our file"}) {
     CAPTURE(text);
     CHECK_THROWS_AS(Read(text, shop_files), Error);
   }
@@ -97,6 +114,7 @@ TEST_CASE("general text: a place that is not read is counted, unless it belongs 
   CHECK_CONTAINS(prose.warnings, "2 lines look like findings");
   CHECK_CONTAINS(prose.warnings, "See tax.py line 3");
   CHECK(prose.failures.empty());
+  CHECK_CONTAINS(Read(finding + "tax.py: DEP002 It is idle\n", shop_files).warnings, "tax.py: DEP002");
   CHECK(Read("In file included from src/my cart.c:1:\n" + finding +
                  "    3 | f(\"tax.py:9\");\nmake: *** [Makefile:4: all] Error 1\nFound 1 error in src/pay.c:3\n",
              shop_files)
@@ -134,6 +152,16 @@ TEST_CASE("general text: a summary that points to a finding is not another one")
 TEST_CASE("general text: an arrow below a message without a level points to its place") {
   CHECK(general_outline("It would be reformatted\n --> tax.py:1:2\n  |\n  - x=1\n1 + x = 1\n") ==
         Strings{"tax.py:1|medium||It would be reformatted"});
+}
+
+TEST_CASE("general text: an arrow below `info` explains the finding above it") {
+  const Read report("error[idle]: It is idle\n --> tax.py:4:2\n\ninfo: Defined here\n --> tax.py:1:1\n", shop_files);
+  CHECK(report.where(report.only().related.at(0)) == "tax.py:1");
+}
+
+TEST_CASE("general text: a shell's error is not taken for YAML because its file is named like JSON") {
+  const TestRepo repo(Files{{"lint.json", "sh: 1: eslint: not found\n"}});
+  CHECK_CONTAINS(repo.fixwright({"list", "lint.json"}, 2).err, "It says: sh: 1: eslint: not found");
 }
 
 TEST_CASE("general text: the refusal of a test's output does not deny that it names a place") {
