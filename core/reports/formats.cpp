@@ -102,7 +102,7 @@ bool may_be_data(std::string_view text, const std::string& name) {
   static const BytePattern line(
       R"((?mi)^\s*(?:```|~~~\w|\{\s*"|\[\s*[{\]]|\[{3}|<\?xml )|)"
       R"(^(?:- |\s*- (?:\s|\xC2\xA0)*)?["']?(?:findings|issues|comments|problems|title|id|file|path|)"
-      R"(diagnostics|failures|[a-z]+_[a-z_]+)["']?:(?:\s|\xC2|$))");
+      R"(diagnostics|[a-z]+_[a-z_]+)["']?:(?:\s|\xC2|$)|^failures:\s+[-\[])");
   return name.ends_with("ml") || matches(text, start) || matches(text, line) || has_yaml_position(text);
 }
 

@@ -39,7 +39,7 @@ std::string_view without_separators(std::string_view text, bool is_before_place)
 /// Removes a level from the front of `text`, with the code that may stand before or after it.
 void take_level(std::string_view& text, NamedPlace& into) {
   static const BytePattern word(fmt::format(
-      R"(^(?:[^\w\s]{{0,4}} ?|\d+\. |\[.*\] ?\[?(?:[A-Z]+ )?|(?:[\w.-]+:|[A-Z]\w+(?: [A-Z]\w+)?|[a-z]+) +[\[(]?)??(?i:(?:severity\W+)?({}))\b([\])!"]?))"
+      R"(^(?:[^\w\s]{{0,4}} ?|\d+[.:] |\[.*\] ?\[?(?:[A-Z]+ )?|(?:[\w.-]+:|[A-Z]\w+(?: [A-Z]\w+)?|[a-z]+) +[\[(]?)??(?i:(?:severity\W+)?({}))\b([\])!"]?))"
       R"((?: ?[#(\[]([\w:./-]*\w)[\])]?| ([A-Za-z]*-?\d[\w.-]*))?(\s*[:;|\t]|-|\s+-\s|\s\s|\s*•|\s*$)?)",
       level_words));
   static const BytePattern letter(
@@ -50,7 +50,8 @@ void take_level(std::string_view& text, NamedPlace& into) {
     // A level is a label if punctuation or a code follows it. `Error in a.c` and `WARNING a.c` need neither.
     const bool is_marked =
         named[0].size() > static_cast<std::size_t>(named[1].end() - text.begin()) || named.after.empty();
-    if (!is_marked && !(matches(named[1], plain_level) && (is_upper(named[1][0]) || text.starts_with(named[1]))))
+    if (!is_marked &&
+        !(matches(named[1], plain_level) && (is_upper(named[1][0]) || text.starts_with(named[1]) || is_digit(text[0]))))
       return;
     into.level = named[1];
     into.rule = named.either({3, 4});
@@ -177,9 +178,10 @@ NamedPlace find_named_place(std::string_view line, FileIndex& files) {
 
 NamedPlace parse_row(std::string_view line, std::string_view heading) {
   static const BytePattern position(
-      R"(^(?:(?:\d+ +)?[\[(]|([A-Z]): *|([A-Z]+\d{3}) )?(\d{1,9})(?:(?:[:,]| \| P:) *(\d{1,9})[\])]?(?:[: \t]|$)|[\])]:))");
+      R"(^(?:(?:\d+ +)?[\[(]|([A-Z]): *|([A-Z]+\d{3}) )?(\d{1,9})(?:(?:[:,]| \| P:) *(\d{1,9})(?:-[\d:]+)?[\])]?(?:[: \t]|$)|[\])]:))");
   static const BytePattern worded(worded_line);
   static const BytePattern number(R"(^:?(\d{1,9})(?:(: |\s\s|\t)|\s*\|( *[A-Za-z]+ *\|)))");
+  static const BytePattern count("^ (?:error|warning)s?(?:,|$)");
   static const BytePattern sentence("^ [a-z]");
   static const BytePattern last_rule(R"(\S(  +\(?([@\w][\w@/.-]+)\)?)$)");
   NamedPlace row;
@@ -196,6 +198,7 @@ NamedPlace parse_row(std::string_view line, std::string_view heading) {
     row.is_set_apart = std::ranges::none_of(words.before, is_letter) && !matches(words.after, sentence);
     before = words.before;
     line = words.after;
+    if (matches(line, count)) return {};
   } else if (const Search bare(line, number); bare) {
     // Excerpts of source code are numbered too, so a bare number needs a level, or a heading that calls it a line.
     row.set_position(bare[1], {});

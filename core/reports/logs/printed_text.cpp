@@ -22,16 +22,20 @@ namespace {
 /// Whether the line is a frame of a stack trace, a test's output, a shell's error, or a program's log of its own work.
 bool is_runtime_line(std::string_view line, const NamedPlace& place) {
   static const BytePattern frame(
-      R"(^\s*(?:at |from \S+:in |File ".*", line \d+, in |#\d+ +\S|❯ |# \S+:in )| \+0x[\da-f]+$|panicked at |)"
-      R"(\b(?:at|by) 0x[\dA-F]+: |)"
-      R"(:\d+: ?in (?:\S+$|[`'])|^\s+\S+ \(\S+:\d+:\d+\)$)");
+      R"(^[\s#]*(?:at |from \S+:in |File ".*", line \d+, in |#\d+ +\S|❯ |\S+:in )| \+0x[\da-f]+$|panicked at |)"
+      R"(\b(?:at|by) 0x[\dA-F]+: |\) at \S+:\d+$|:\d+: ?in (?:\S+$|[`'])|^\t\S+:\d+: in |^\s+\S+ \(\S+:\d+:\d+\)$)");
   static const BytePattern test(
       R"(:\d+: (?:\w+Warning: |[A-Z]\w*(?:Error|Exception)$|Failed$)|\.py:\d+:(?:$| assert | \w+(?:Error|Exception): )|)"
       R"(^\s+\w+_test\.go:\d+: |: Assertion .* failed|^SKIPPED \[)");
   static const BytePattern log(R"(^\d{4}/\d\d/\d\d |^[IWEF]\d{4} \d\d:|\bcaller=|^[A-Z]+ +[\w.]+:\w+\.py:\d+ )");
-  static const BytePattern shell(R"(^\S+: (?:line )?\d+: )");
+  static const BytePattern shell(R"(^(?:\S*\.(?:ba)?sh|(?:\S*/)?[^\s.]+): (?:line )?\d+: )");
   return matches(line, frame) || matches(line, test) || matches(line, log) ||
          (place.level.empty() && matches(line, shell));
+}
+
+/// Lua and PHP print the place of a crash like a finding, and then this line.
+bool starts_trace(std::string_view line) {
+  return same_name(line, "stack traceback:") || same_name(line, "stack trace:");
 }
 
 /// Whether the line only accompanies a finding or a build: an include chain, a numbered excerpt or make's own error.
@@ -184,7 +188,7 @@ private:
     finish_waiting();
     heading.distance = 0;
     if (!is_row) heading = {};
-    const bool is_runtime = is_runtime_line(line, place);
+    const bool is_runtime = starts_trace(next_) || is_runtime_line(line, place);
     if (!is_row && !place.is_labelled() && finding_ && is_attached_ && indent_of(line) > indent_ && !is_runtime) {
       finding_->related.push_back(place_of(place, Unit::utf16));
       finding_->related.back().note = place.message;
@@ -355,7 +359,7 @@ private:
   void read_other(std::string_view line) {
     constexpr std::size_t max_distance = 6;
     if (line.ends_with("(errors prevented further checking)") ||
-        starts_with_any(line, {"error TS", "Traceback (most recent call last)", "panic: "})) {
+        starts_with_any(line, {"error TS", "Traceback (most recent call last)", "panic: "}) || starts_trace(line)) {
       if (builder_.report().failures.empty()) builder_.report().failures.push_back(shortened(one_line(line), 200));
     }
     auto& heading = headings_[task_];

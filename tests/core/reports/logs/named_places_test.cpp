@@ -49,6 +49,9 @@ TEST_CASE("general text: a file of the repository, a line and a message are a fi
       {"tax.py:4: (ERROR/3) It is idle", "tax.py:4|high||(ERROR/3) It is idle"},
       {"app.js(4) : error in column=2: It is idle", "app.js:4|high||error in column=2: It is idle"},
       {"app.js:4:2: Error return value is not checked", "app.js:4|medium||Error return value is not checked"},
+      {"app.js\n  4:1-4:3  warning  It is idle", "app.js:4|medium||It is idle"},
+      {"app.js\n1: warning at line 4, col 5\nIt is idle", "app.js:4|medium||It is idle"},
+      {"app.js: 4: It is idle", "app.js:4|medium||It is idle"},
       {"app.js\nH005 4:0 It is idle", "app.js:4|medium|H005|It is idle"},
       {"FILE: app.js\n 4 | ERROR | [x] It is idle", "app.js:4|high||It is idle"},
       {"FILE: app.js\n------\n 4 | ERROR | It is idle", "app.js:4|high||It is idle"},
@@ -97,12 +100,24 @@ TEST_CASE("general text: traces, prose, progress and excerpts are not findings")
        {"Traceback (most recent call last):\n  File \"/ci/tax.py\", line 3, in <module>\n    f()\nKeyError: 1",
         "/ci/app.js:2\n  throw e;\n  ^\n\nError: no config\n    at load (/ci/app.js:2:9)",
         "tax.py:7: in total\n    assert 1 == 2\ntax.py:3: AssertionError",
-        "--- FAIL: TestPay\n    pay_test.go:9: got 1", "thread 'main' panicked at src/pay.c:2:5:\nno config",
-        "    #0 0x4f in main src/pay.c:3:5", "WARNING  shop:tax.py:12 the rate is old",
-        "I think tax.py line 3 has an error in it.", "tax.py ..F    [100%]\ntax.py     12      3    75%",
-        "app.js (3 errors)\napp.js  1.2 kB", "build 3 is done", "/ci/tax.py:5: ZeroDivisionError: division by zero",
-        "build: line 2: lint: command not found", "app.js\n  3 | let error = 1;",
-        "==7== Invalid write\n==7==    at 0x1091E1: main (src/pay.c:13)", "other.c, line 3: warning: not our file"}) {
+        "--- FAIL: TestPay\n    pay_test.go:9: got 1",
+        "thread 'main' panicked at src/pay.c:2:5:\nno config",
+        "    #0 0x4f in main src/pay.c:3:5",
+        "WARNING  shop:tax.py:12 the rate is old",
+        "I think tax.py line 3 has an error in it.",
+        "tax.py ..F    [100%]\ntax.py     12      3    75%",
+        "app.js (3 errors)\napp.js  1.2 kB",
+        "build 3 is done",
+        "/ci/tax.py:5: ZeroDivisionError: division by zero",
+        "build: line 2: lint: command not found",
+        "app.js\n  3 | let error = 1;",
+        "==7== Invalid write\n==7==    at 0x1091E1: main (src/pay.c:13)",
+        "Breakpoint 1, main () at src/pay.c:2",
+        "not ok 1 pay\n#     at Object.<anonymous> (/ci/app.js:2:1)",
+        "Compiling: src/pay.c\n 6 lines: 1 error, 1 warning",
+        "lua: app.js:1: no config\nstack traceback:\n\tapp.js:2: in main chunk",
+        "PHP Fatal error:  Uncaught Exception: no config in /ci/app.js:2\nStack trace:\n#0 /ci/app.js(3): f()",
+        "other.c, line 3: warning: not our file"}) {
     CAPTURE(text);
     CHECK_THROWS_AS(Read(text, shop_files), Error);
   }
@@ -134,6 +149,7 @@ TEST_CASE("general text: a refusal names the likely cause") {
   const Codes causes{{"TypeError: no\n    at f (/ci/app.js:2:9)\n", "stack trace"},
                      {"lint: starting\nsh: 1: eslint: not found\n", "It says: sh: 1: eslint: not found"},
                      {"<html><body>Sign in</body></html>", "web page"},
+                     {"Failures:\n\n  1) pay\n     got: 1: 2\n     # ./app.js:2:in `pay'\n", "a test's output"},
                      {"Note: all is well: really\n", "`pattern`"},
                      {"findings:\n  - title: Bug: null\n", "Put quotes around"}};
   for (const auto& [text, cause] : causes) {
