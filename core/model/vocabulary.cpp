@@ -1,5 +1,6 @@
 #include "core/model/vocabulary.hpp"
 
+#include <algorithm>
 #include <array>
 #include <span>
 #include <utility>
@@ -135,6 +136,20 @@ std::optional<Severity> parse_severity(std::string_view word) {
     if (same_name(level, word)) return severity;
   }
   return parse<Severity>(severities, word);
+}
+
+std::optional<Severity> parse_tool_level(std::string_view level) {
+  const auto is_level = [&](std::string_view word) { return same_name(word, level); };
+  constexpr auto low = std::to_array<std::string_view>(
+      {"info", "information", "notice", "hint", "advice", "convention", "refactor", "suggestion", "c", "r", "i"});
+  if (std::ranges::any_of(low, is_level)) return Severity::low;
+  if (std::ranges::any_of(std::to_array<std::string_view>({"severe", "failure", "e", "f", "s"}), is_level))
+    return Severity::high;
+  return is_level("w") ? Severity::medium : parse_severity(level);
+}
+
+Severity tool_severity(std::string_view level, Severity fallback) {
+  return parse_tool_level(level).value_or(fallback);
 }
 
 std::optional<Safety> parse_safety(std::string_view word) {

@@ -83,6 +83,9 @@ std::string_view name(Code code);
 
 /// Also accepts the levels that tools use, such as "error", "warning" and "note".
 std::optional<Severity> parse_severity(std::string_view word);
+/// Like `parse_severity`, for a linter's level such as "warning" or "W". Its "info" and similar levels are `low`.
+std::optional<Severity> parse_tool_level(std::string_view level);
+Severity tool_severity(std::string_view level, Severity fallback = Severity::medium);
 std::optional<Safety> parse_safety(std::string_view word);
 std::optional<CommitStrategy> parse_commit_strategy(std::string_view word);
 std::optional<CheckMode> parse_check_mode(std::string_view word);

@@ -4,11 +4,10 @@
 #include <unordered_map>
 
 #include "core/base/characters.hpp"
+#include "core/base/regex_search.hpp"
 #include "core/base/unicode.hpp"
 #include "core/reports/logs/named_places.hpp"
 #include "core/reports/logs/tool_heuristics.hpp"
-#include "core/reports/regex_search.hpp"
-#include "core/reports/tool_severity.hpp"
 
 namespace fixwright {
 namespace {

@@ -11,7 +11,7 @@
 #include "core/base/unicode.hpp"
 #include "core/config/policy.hpp"
 #include "core/model/finding.hpp"
-#include "core/reports/region.hpp"
+#include "core/text/region.hpp"
 
 // A report as its reader returns it. Paths and positions are still as the tool wrote them, and core/locate resolves
 // them against the repository.

@@ -7,7 +7,6 @@
 #include "core/base/digest.hpp"
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
-#include "core/reports/tool_severity.hpp"
 #include "core/system/files.hpp"
 
 namespace fixwright {

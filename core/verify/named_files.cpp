@@ -4,7 +4,6 @@
 
 #include "core/base/characters.hpp"
 #include "core/base/unicode.hpp"
-#include "core/reports/report_builder.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {

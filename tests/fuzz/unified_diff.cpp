@@ -1,5 +1,5 @@
 #include "core/locate/edit_binding.hpp"
-#include "core/reports/diffs/diff_report.hpp"
+#include "core/reports/diff_report.hpp"
 #include "tests/fuzz/fuzzing.hpp"
 
 namespace fixwright::fuzz {

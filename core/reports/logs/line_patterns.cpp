@@ -6,8 +6,8 @@
 #include <initializer_list>
 
 #include "core/base/characters.hpp"
+#include "core/base/regex_search.hpp"
 #include "core/base/strings.hpp"
-#include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/base/characters.hpp"
+#include "core/base/regex_search.hpp"
 #include "core/base/unicode.hpp"
-#include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/reports/regex_search.hpp"
+#include "core/base/regex_search.hpp"
 
 namespace fixwright {
 

@@ -8,13 +8,12 @@
 #include <map>
 #include <utility>
 
+#include "core/base/regex_search.hpp"
 #include "core/base/unicode.hpp"
 #include "core/reports/logs/named_places.hpp"
 #include "core/reports/logs/printed_fixes.hpp"
 #include "core/reports/logs/tool_heuristics.hpp"
 #include "core/reports/logs/working_directories.hpp"
-#include "core/reports/regex_search.hpp"
-#include "core/reports/tool_severity.hpp"
 
 namespace fixwright {
 namespace {

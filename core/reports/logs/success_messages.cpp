@@ -1,8 +1,8 @@
 #include "core/reports/logs/success_messages.hpp"
 
+#include "core/base/regex_search.hpp"
 #include "core/base/strings.hpp"
-#include "core/reports/logs/log_lines.hpp"
-#include "core/reports/regex_search.hpp"
+#include "core/data/log_lines.hpp"
 
 namespace fixwright {
 

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "core/base/strings.hpp"
-#include "core/reports/tool_severity.hpp"
 
 namespace fixwright {
 namespace {

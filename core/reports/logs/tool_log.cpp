@@ -6,12 +6,12 @@
 #include <optional>
 #include <utility>
 
+#include "core/base/regex_search.hpp"
 #include "core/data/json_scanner.hpp"
-#include "core/reports/diffs/diff_report.hpp"
+#include "core/data/log_lines.hpp"
+#include "core/reports/diff_report.hpp"
 #include "core/reports/logs/line_patterns.hpp"
-#include "core/reports/logs/log_lines.hpp"
 #include "core/reports/logs/printed_text.hpp"
-#include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 namespace {

@@ -39,14 +39,14 @@ struct LogData {
 ///     12:00:01 Running the linters              Matches no pattern, and is ignored.
 ///     12:00:02 a.c:3:5: warning: unused 'x'     Starts a finding (printed_text, line_patterns).
 ///     12:00:02 a.h:9:1: note: declared here     Becomes a related place of that finding.
-///     12:00:03 --- b.py                         Starts a diff, which becomes one finding (diffs/diff_report).
+///     12:00:03 --- b.py                         Starts a diff, which becomes one finding (diff_report).
 ///     12:00:03 +++ b.py
 ///     12:00:03 @@ -1 +1 @@
 ///     12:00:03 -x=1
 ///     12:00:03 +x = 1
 ///     12:00:04 {"findings": [...]}              Is returned in `LogData::parts`.
 ///
-/// Timestamps and colours are removed before a line is examined (log_lines). Throws if a diff is damaged.
+/// Timestamps and colours are removed before a line is examined (core/data/log_lines). Throws if a diff is damaged.
 LogData read_log(std::string_view text, ReportBuilder& builder);
 
 }  // namespace fixwright

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/base/regex_search.hpp"
 #include "core/reports/logs/line_patterns.hpp"
-#include "core/reports/regex_search.hpp"
 #include "core/system/files.hpp"
 #include "core/system/paths.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/reports/diffs/diff_report.hpp"
+#include "core/reports/diff_report.hpp"
 
 namespace fixwright::markdown {
 namespace {

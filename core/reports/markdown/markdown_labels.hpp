@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 
+#include "core/base/regex_search.hpp"
 #include "core/model/vocabulary.hpp"
 #include "core/reports/markdown/markdown_blocks.hpp"
-#include "core/reports/regex_search.hpp"
 #include "core/reports/reviews/written_location.hpp"
 #include "core/system/file_index.hpp"
 

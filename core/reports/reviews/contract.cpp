@@ -1,7 +1,7 @@
 #include "core/reports/reviews/contract.hpp"
 
+#include "core/base/regex_search.hpp"
 #include "core/base/strings.hpp"
-#include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 

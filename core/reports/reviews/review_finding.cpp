@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/regex_search.hpp"
 #include "core/base/unicode.hpp"
 #include "core/reports/records.hpp"
-#include "core/reports/regex_search.hpp"
 #include "core/reports/reviews/review_option.hpp"
 #include "core/reports/reviews/written_location.hpp"
 #include "core/system/files.hpp"

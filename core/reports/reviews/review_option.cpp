@@ -1,7 +1,7 @@
 #include "core/reports/reviews/review_option.hpp"
 
 #include "core/base/characters.hpp"
-#include "core/reports/diffs/diff_report.hpp"
+#include "core/reports/diff_report.hpp"
 #include "core/reports/reported_fixes.hpp"
 #include "core/reports/reviews/written_location.hpp"
 

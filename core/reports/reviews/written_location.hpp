@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/reports/region.hpp"
+#include "core/text/region.hpp"
 
 namespace fixwright {
 

@@ -1,7 +1,6 @@
 #include "core/reports/sarif/sarif_rules.hpp"
 
-#include "core/reports/regex_search.hpp"
-#include "core/reports/tool_severity.hpp"
+#include "core/base/regex_search.hpp"
 
 namespace fixwright {
 namespace {

@@ -5,7 +5,6 @@
 #include "core/reports/report_builder.hpp"
 #include "core/reports/report_format.hpp"
 #include "core/reports/reported_fixes.hpp"
-#include "core/reports/tool_severity.hpp"
 #include "core/system/paths.hpp"
 
 // Reads the YAML file that `clang-tidy --export-fixes` writes.

@@ -3,7 +3,6 @@
 #include "core/reports/report_builder.hpp"
 #include "core/reports/report_format.hpp"
 #include "core/reports/reported_fixes.hpp"
-#include "core/reports/tool_severity.hpp"
 
 // Reads the output of `ruff check --output-format json` and `json-lines`.
 namespace fixwright {

@@ -2,7 +2,6 @@
 
 #include "core/reports/report_builder.hpp"
 #include "core/reports/report_format.hpp"
-#include "core/reports/tool_severity.hpp"
 
 // Reads the output of `cargo clippy --message-format json` and `rustc --error-format json`.
 namespace fixwright {

@@ -4,7 +4,6 @@
 #include "core/reports/report_builder.hpp"
 #include "core/reports/report_format.hpp"
 #include "core/reports/reported_fixes.hpp"
-#include "core/reports/tool_severity.hpp"
 
 // Reads the output of `shellcheck --format json1`, and the findings of `--format json`. ShellCheck calls a finding a
 // comment.

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/data/unified_diff.hpp"
 #include "core/git/repository.hpp"
-#include "core/reports/diffs/unified_diff.hpp"
 #include "core/text/change.hpp"
 
 namespace fixwright {

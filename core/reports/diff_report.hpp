@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/reports/diffs/unified_diff.hpp"
+#include "core/data/unified_diff.hpp"
 #include "core/reports/report_builder.hpp"
 
 // Turns diffs into edits, and into findings where they stand alone, as the output of `black --diff` does.

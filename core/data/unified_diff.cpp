@@ -1,11 +1,11 @@
-#include "core/reports/diffs/unified_diff.hpp"
+#include "core/data/unified_diff.hpp"
 
 #include <array>
 #include <tuple>
 #include <utility>
 
+#include "core/base/regex_search.hpp"
 #include "core/base/strings.hpp"
-#include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 namespace {

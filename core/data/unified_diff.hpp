@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/reports/logs/log_lines.hpp"
+#include "core/data/log_lines.hpp"
 
 // The syntax of a unified diff.
 namespace fixwright {

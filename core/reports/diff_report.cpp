@@ -1,9 +1,9 @@
-#include "core/reports/diffs/diff_report.hpp"
+#include "core/reports/diff_report.hpp"
 
 #include <algorithm>
 
+#include "core/base/regex_search.hpp"
 #include "core/base/unicode.hpp"
-#include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/reports/region.hpp"
+#include "core/text/region.hpp"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
-#include "core/reports/logs/log_lines.hpp"
+#include "core/data/log_lines.hpp"
 
 #include <algorithm>
 
+#include "core/base/regex_search.hpp"
 #include "core/base/strings.hpp"
 #include "core/base/unicode.hpp"
-#include "core/reports/regex_search.hpp"
 
 namespace fixwright {
 namespace {
