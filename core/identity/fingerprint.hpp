@@ -73,7 +73,7 @@ Fingerprints fingerprints_of(std::span<const FindingAnchor> anchors, CountedIn c
 ///  6. If it has no line, the finding with the same `essential_words` and number.
 ///  7. If its function is gone, as after a rename, the finding on an equal line with the same `surroundings`.
 ///  8. If an unindented line hides its function, the finding outside all functions with an equal line and equal
-///  `above`.
+///     `above`.
 ///
 /// A stored fingerprint stays unpaired if its finding cannot be told from a later copy of it.
 /// Findings that are known to mark different text never pair. Several stored fingerprints may pair with one current

@@ -5,8 +5,8 @@
 #include "core/config/command_directory.hpp"
 #include "core/system/glob.hpp"
 #include "core/verify/judge_files.hpp"
-#include "core/verify/suppression_table.hpp"
-#include "core/verify/suppressions.hpp"
+#include "core/verify/silencing/suppression_table.hpp"
+#include "core/verify/silencing/suppressions.hpp"
 #include "core/workspace/hook_inputs.hpp"
 
 namespace fixwright {

@@ -23,7 +23,7 @@
 #include "core/uncommitted/layer_scan.hpp"
 #include "core/uncommitted/source_inputs.hpp"
 #include "core/uncommitted/sparse_scan.hpp"
-#include "core/verify/suppressions.hpp"
+#include "core/verify/silencing/suppressions.hpp"
 #include "core/workspace/layer_overlay.hpp"
 
 namespace fixwright {

@@ -5,7 +5,7 @@
 #include "core/config/command_directory.hpp"
 #include "core/config/shared_dismissals.hpp"
 #include "core/exec/shell.hpp"
-#include "core/verify/suppression_table.hpp"
+#include "core/verify/silencing/suppression_table.hpp"
 
 namespace fixwright {
 

@@ -6,7 +6,7 @@
 #include "core/system/files.hpp"
 #include "core/system/glob.hpp"
 #include "core/system/paths.hpp"
-#include "core/verify/suppression_table.hpp"
+#include "core/verify/silencing/suppression_table.hpp"
 #include "core/workspace/hook_inputs.hpp"
 
 namespace fixwright {

@@ -13,7 +13,7 @@
 #include "core/state/cleanup.hpp"
 #include "core/system/glob.hpp"
 #include "core/system/paths.hpp"
-#include "core/verify/suppression_table.hpp"
+#include "core/verify/silencing/suppression_table.hpp"
 
 namespace fixwright {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "core/verify/comparison.hpp"
-#include "core/verify/hidden_code.hpp"
-#include "core/verify/suppressions.hpp"
-#include "core/verify/weakened_types.hpp"
+#include "core/verify/silencing/hidden_code.hpp"
+#include "core/verify/silencing/suppressions.hpp"
+#include "core/verify/silencing/weakened_types.hpp"
 
 namespace fixwright {
 namespace {

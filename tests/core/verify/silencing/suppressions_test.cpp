@@ -1,4 +1,4 @@
-#include "core/verify/suppressions.hpp"
+#include "core/verify/silencing/suppressions.hpp"
 
 #include "tests/support/test_repo.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/verify/weakened_types.hpp"
+#include "core/verify/silencing/weakened_types.hpp"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "core/base/characters.hpp"
 #include "core/system/glob.hpp"
 #include "core/system/paths.hpp"
-#include "core/verify/code_lines.hpp"
+#include "core/verify/silencing/code_lines.hpp"
 
 namespace fixwright {
 namespace {

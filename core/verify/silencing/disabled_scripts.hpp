@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/verify/suppressions.hpp"
+#include "core/verify/silencing/suppressions.hpp"
 
 namespace fixwright {
 

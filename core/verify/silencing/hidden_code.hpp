@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "core/model/finding.hpp"
-#include "core/verify/suppressions.hpp"
+#include "core/verify/silencing/suppressions.hpp"
 
 namespace fixwright {
 

@@ -1,4 +1,4 @@
-#include "core/verify/hidden_code.hpp"
+#include "core/verify/silencing/hidden_code.hpp"
 
 #include "tests/support/test_repo.hpp"
 

@@ -1,4 +1,4 @@
-#include "core/verify/suppressions.hpp"
+#include "core/verify/silencing/suppressions.hpp"
 
 #include <fmt/core.h>
 
@@ -11,9 +11,9 @@
 #include "core/config/shared_dismissals.hpp"
 #include "core/system/glob.hpp"
 #include "core/system/paths.hpp"
-#include "core/verify/code_lines.hpp"
-#include "core/verify/disabled_scripts.hpp"
-#include "core/verify/suppression_table.hpp"
+#include "core/verify/silencing/code_lines.hpp"
+#include "core/verify/silencing/disabled_scripts.hpp"
+#include "core/verify/silencing/suppression_table.hpp"
 
 namespace fixwright {
 namespace {

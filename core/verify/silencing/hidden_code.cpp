@@ -1,4 +1,4 @@
-#include "core/verify/hidden_code.hpp"
+#include "core/verify/silencing/hidden_code.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 
 #include "core/base/characters.hpp"
 #include "core/system/glob.hpp"
-#include "core/verify/code_lines.hpp"
+#include "core/verify/silencing/code_lines.hpp"
 
 namespace fixwright {
 namespace {

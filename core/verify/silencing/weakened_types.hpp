@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/model/finding.hpp"
-#include "core/verify/suppressions.hpp"
+#include "core/verify/silencing/suppressions.hpp"
 
 namespace fixwright {
 

@@ -1,4 +1,4 @@
-#include "core/verify/suppression_table.hpp"
+#include "core/verify/silencing/suppression_table.hpp"
 
 #include <algorithm>
 

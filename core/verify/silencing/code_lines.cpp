@@ -1,4 +1,4 @@
-#include "core/verify/code_lines.hpp"
+#include "core/verify/silencing/code_lines.hpp"
 
 #include <algorithm>
 

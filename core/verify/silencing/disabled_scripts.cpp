@@ -1,4 +1,4 @@
-#include "core/verify/disabled_scripts.hpp"
+#include "core/verify/silencing/disabled_scripts.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "core/verify/weakened_types.hpp"
+#include "core/verify/silencing/weakened_types.hpp"
 
 #include "tests/support/test_repo.hpp"
 
