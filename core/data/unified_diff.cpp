@@ -1,7 +1,6 @@
 #include "core/data/unified_diff.hpp"
 
 #include <array>
-#include <tuple>
 #include <utility>
 
 #include "core/base/regex_search.hpp"
@@ -18,7 +17,7 @@ std::string path_in_header(std::string_view header) {
 /// Whether the line is one of those that git writes between `diff --git` and the two names.
 bool is_git_detail(std::string_view line) {
   static const BytePattern detail(
-      R"(^(?:index [\da-f]+\.\.|(?:old|new|new file|deleted file) mode |(?:dis)?similarity |rename |copy |Binary files|GIT binary))");
+      R"(^(?:index (?:\S*\.\.|\w+\s*$)|(?:old|new|new file|deleted file) mode |(?:dis)?similarity |rename |copy |Binary files|GIT binary))");
   return matches(line, detail);
 }
 
@@ -26,8 +25,26 @@ void read_git_detail(std::string_view line, FileDiff& file) {
   static const BytePattern blob(R"(^index ([\da-f]{4,})\.\.)");
   static const BytePattern no_text_edit("^(?:rename|copy|Binary|GIT) |mode 1[26]0000");
   if (const auto id = Search(line, blob)[1]; id.find_first_not_of('0') != std::string_view::npos) file.old_blob = id;
+  // git writes no names for an empty file. Its blob's id, in SHA-1 or SHA-256, shows that the diff is not just cut off.
+  static const BytePattern creates_empty(R"(^index 0+\.\.(?:e69de29|473a0f4))");
+  static const BytePattern deletes_empty(R"(^index (?:e69de29|473a0f4)\w*\.\.0{7})");
+  if (matches(line, creates_empty)) file.old_name = no_file;
+  if (matches(line, deletes_empty)) file.new_name = no_file;
   if (line.starts_with("new ")) file.executable = contains(line, "100755");
   file.edits_text &= !matches(line, no_text_edit);
+}
+
+/// Returns the second name in a `diff --git` line.
+std::string path_in_git_line(std::string_view line) {
+  if (const auto quoted = parse_c_string(line.substr(line.rfind(" \"") + 1)))
+    return quoted->substr(quoted->starts_with("b/") ? 2 : 0);
+  return std::string(line.substr(contains(line, " b/") ? line.rfind(" b/") + 3 : line.rfind(' ') + 1));
+}
+
+/// `diff -N` shows a missing file as an empty one from the start of 1970.
+bool is_missing_side(std::string_view header, const FileDiff& file, std::string DiffHunk::*text) {
+  return contains_any(header, {"\t1970-01-01 ", "\t1969-12-31 "}) && file.hunks.size() == 1 &&
+         (file.hunks[0].*text).empty();
 }
 
 }  // namespace
@@ -42,7 +59,7 @@ std::pair<std::string, std::string> names_in_headers(std::string_view old_header
     return name == no_file || name.starts_with(side);
   };
   constexpr auto sides = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{"a/", "b/"}, {"old/", "new/"}, {"original/", "fixed/"}, {"i/", "w/"}});
+      {{"a/", "b/"}, {"old/", "new/"}, {"original/", "fixed/"}, {"i/", "w/"}, {"c/", "w/"}, {"c/", "i/"}});
   for (const auto& [old_side, new_side] : sides) {
     // With only one real name, the prefix could be an actual directory, so only git's prefixes are removed.
     if (old_side != "a/" && (before == no_file || after == no_file)) break;
@@ -69,30 +86,35 @@ bool DiffParser::at_header() const {
 }
 
 FileDiff DiffParser::take_file(std::string_view name) {
-  FileDiff file{std::string(name), std::string(name)};
-  if (next_.starts_with("diff --git ")) {
-    const std::string line(trim(take_line()));
-    file.old_name = file.new_name = line.substr(contains(line, " b/") ? line.rfind(" b/") + 3 : line.rfind(' ') + 1);
-  }
+  const auto git_name = next_.starts_with("diff --git ") ? path_in_git_line(trim(take_line())) : "";
+  FileDiff file;
+  file.old_name = file.new_name = git_name.empty() ? name : git_name;
   while (is_git_detail(next_) || (!next_.empty() && trim(next_).empty())) read_git_detail(take_line(), file);
-  file.has_names = at_names();
-  if (file.has_names) {
-    const auto old_header = take_line();
-    std::tie(file.old_name, file.new_name) = names_in_headers(old_header, take_line());
+  std::string old_header;
+  std::string new_header;
+  if (at_names()) {
+    const auto [before, after] = names_in_headers(next_, line_after(1));
+    // git writes no names if no line changes, so these may start another tool's diff of another file.
+    const auto last_part = git_name.substr(git_name.rfind('/') + 1);
+    if (!before.ends_with(last_part) && !after.ends_with(last_part)) return file;
+    file.old_name = before;
+    file.new_name = after;
+    file.has_names = true;
+    old_header = take_line();
+    new_header = take_line();
   }
   while (next_.starts_with("@@")) file.hunks.push_back(take_hunk());
+  if (is_missing_side(old_header, file, &DiffHunk::old_text)) file.old_name = no_file;
+  if (is_missing_side(new_header, file, &DiffHunk::new_text)) file.new_name = no_file;
   return file;
 }
 
 bool DiffParser::at_end_of_hunk(std::int64_t old_left, std::int64_t new_left) const {
-  // A blank line is either context that has lost its leading space, or a gap after the hunk.
-  const bool is_blank = trim(next_).empty() && !next_.starts_with(' ');
-  if (next_.empty() || (!is_blank && !contains(" +-\\", next_.substr(0, 1)))) return true;
+  // Editors and logs often strip the leading space from an empty context line.
+  if (next_.empty() || (!trim(next_).empty() && !contains(" +-\\", next_.substr(0, 1)))) return true;
   if (counts_ == Counts::exact) return old_left <= 0 && new_left <= 0 && !next_.starts_with('\\');
-  const bool is_complete = old_left == 0 && new_left == 0;
-  if (is_blank) return is_complete || line_after(1).empty();
   // `git format-patch` puts `--` above its signature.
-  if (!at_names()) return is_complete && trim(next_) == "--";
+  if (!at_names()) return old_left == 0 && new_left == 0 && trim(next_) == "--";
   // Two lines that look like the next file's names could instead remove `-- x` and add `++ y`.
   if (old_left <= 0) return true;
   const auto [before, after] = names_in_headers(next_, line_after(1));
@@ -106,17 +128,19 @@ DiffHunk DiffParser::take_hunk() {
   const Search header(first_line, numbers);
   auto old_left = header[1].empty() ? -1 : parse_integer(header[2]).value_or(1);
   auto new_left = header[3].empty() ? -1 : parse_integer(header[4]).value_or(1);
-  DiffHunk hunk{static_cast<std::uint32_t>(parse_integer(header[1]).value_or(0)), !header[1].empty()};
+  DiffHunk hunk{static_cast<std::uint32_t>(parse_integer(header[1]).value_or(0)), old_left == 0};
   std::string line;
+  std::size_t blank_size = 0;
   while (!at_end_of_hunk(old_left, new_left)) {
     const auto previous = std::exchange(line, take_line());
+    blank_size = trim(line).empty() && !line.starts_with(' ') ? blank_size + line.size() : 0;
     // `\ No newline at end of file` is about the line before it.
     if (line.starts_with('\\')) {
       if (!previous.starts_with('+') && hunk.old_text.ends_with('\n')) hunk.old_text.pop_back();
       if (!previous.starts_with('-') && hunk.new_text.ends_with('\n')) hunk.new_text.pop_back();
       continue;
     }
-    const auto code = std::string_view(line).substr(contains(" +-", line.substr(0, 1)) ? 1 : 0);
+    const auto code = line.substr(contains(" +-", line.substr(0, 1)) ? 1 : 0) + (line.ends_with('\n') ? "" : "\n");
     if (!line.starts_with('+')) hunk.old_text += code;
     if (!line.starts_with('-')) hunk.new_text += code;
     old_left -= line.starts_with('+') ? 0 : 1;
@@ -124,6 +148,8 @@ DiffHunk DiffParser::take_hunk() {
   }
   // An added line with no newline may have been cut off in the middle.
   hunk.fits_counts = old_left == 0 && new_left == 0 && (!line.starts_with('+') || line.ends_with('\n'));
+  // Blank lines at the end are only a gap after the hunk, unless the counts include them.
+  for (auto* text : {&hunk.old_text, &hunk.new_text}) text->resize(text->size() - (hunk.fits_counts ? 0 : blank_size));
   return hunk;
 }
 

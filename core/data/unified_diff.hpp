@@ -13,9 +13,9 @@ namespace fixwright {
 inline constexpr std::string_view no_file = "/dev/null";
 
 struct DiffHunk {
-  std::uint32_t line = 0;  ///< The header's line number in the old file, or 0 if it has none.
-  bool has_line = false;
-  bool fits_counts = false;  ///< The hunk is whole, and has as many lines as its header says.
+  std::uint32_t line = 0;     ///< The header's line number in the old file, or 0 if it has none.
+  bool is_insertion = false;  ///< The header says that the hunk has no old lines.
+  bool fits_counts = false;   ///< The hunk is whole, and has as many lines as its header says.
   std::string old_text;
   std::string new_text;
 };

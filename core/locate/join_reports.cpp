@@ -15,7 +15,13 @@ namespace {
 /// Removes the findings that an earlier report has too. `seen` collects the identities of all reports so far.
 void drop_duplicates(LocatedReport& report, boost::unordered_flat_set<std::uint64_t>& seen) {
   const auto count = report.findings.size();
-  report.keep_only([&](std::size_t i) { return seen.insert(report.identities[i].value()).second; });
+  report.keep_only([&](std::size_t i) {
+    auto identity = report.identities[i];
+    // All diffs have the same title, so only their edits tell them apart.
+    if (const auto& finding = report.findings[i]; finding.tool == "diff" && !finding.options.empty())
+      identity.add(digest_of(finding.options[0].fix));
+    return seen.insert(identity.value()).second;
+  });
   report.duplicates += count - report.findings.size();
 }
 

@@ -61,7 +61,15 @@ std::vector<FindingIdentity> remove_duplicates(Report& report, const ReportLocat
   boost::unordered_flat_set<std::uint64_t> seen(identities.size());
   std::size_t kept = 0;
   for (std::size_t i = 0; i < identities.size(); ++i) {
-    if (!seen.insert(identities[i].digest.value()).second) continue;
+    auto& [digest, key] = identities[i];
+    // Diffs of one file may differ in nothing but their edits. The first one keeps the identity that it has alone.
+    if (const auto& finding = report.findings[i]; finding.tool == "diff" && !finding.options.empty()) {
+      auto with_edits = digest;
+      for (const auto& edit : finding.options[0].edits) with_edits.add(edit.old).add(edit.text);
+      if (!seen.insert(with_edits.add("edits").value()).second) continue;
+      if (seen.contains(digest.value())) key.add(digest.add(with_edits.value()).value());
+    }
+    if (!seen.insert(digest.value()).second) continue;
     if (kept < i) report.findings[kept] = std::move(report.findings[i]);
     identities[kept] = identities[i];
     ++kept;

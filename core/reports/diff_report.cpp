@@ -4,6 +4,7 @@
 
 #include "core/base/regex_search.hpp"
 #include "core/base/unicode.hpp"
+#include "core/reports/logs/named_places.hpp"
 
 namespace fixwright {
 namespace {
@@ -39,7 +40,7 @@ ReportedEdit edit_of(DiffHunk hunk, const FileDiff& file, ReportBuilder& builder
   if (file.old_name == no_file || file.new_name == no_file) {
     edit.kind = file.old_name == no_file ? Kind::create : Kind::remove;
   } else if (edit.old.empty()) {
-    if (!hunk.has_line) fail("a hunk of the patch has neither context nor a line number");
+    if (!hunk.is_insertion) fail("a hunk of the patch has no context. Start each unchanged line with a space");
     edit.kind = Kind::positional;
     edit.own_line_ends = true;
     edit.region = {Region::Kind::lines, {}, hunk.line + 1, 1, hunk.line + 1, 1};
@@ -76,18 +77,23 @@ ReportedPlace place_of(const ReportedEdit& edit) {
 
 std::vector<ReportedEdit> read_unified_diff(std::string_view diff, std::string_view default_file,
                                             ReportBuilder& builder) {
-  const auto text = std::string(diff) + (diff.ends_with('\n') ? "" : "\n");
-  LogLines lines(text);
+  LogLines lines(diff);
   DiffParser parser(lines, DiffParser::Counts::unverified);
   std::vector<FileDiff> files;
+  std::string mentioned;  // A file that a line since the last header has named, as in `# b.py`.
   while (!lines.empty()) {
-    if (parser.next().starts_with("@@") && !files.empty()) {
-      files.back().hunks.push_back(parser.take_hunk());
-    } else if (parser.next().starts_with("@@") || parser.at_header()) {
+    if (parser.at_header()) {
       files.push_back(parser.take_file(default_file));
+      mentioned.clear();
+    } else if (parser.next().starts_with("@@")) {
+      if (files.empty()) files.push_back({std::string(default_file), std::string(default_file)});
+      if (!mentioned.empty() && !may_be_same_file(files.back().new_name, mentioned))
+        fail("the patch names {} outside a header. Write `---` and `+++` lines for each file", one_line(mentioned));
+      files.back().hunks.push_back(parser.take_hunk());
     } else {
       if (parser.at_change()) fail("line {} of the patch is outside any hunk", lines.number() + 1);
-      parser.take_line();
+      const auto line = parser.take_line();
+      if (const auto file = find_named_place(line, builder.repository()).file; !file.empty()) mentioned = file;
     }
   }
   return edits_of(std::move(files), builder);

@@ -17,9 +17,7 @@ void drop_duplicate_printed_findings(Report& report, std::size_t first_embedded)
     return std::pair(std::string(name_of(report.files[finding.places[0].file].path)), finding.places[0].region.line);
   };
   const auto same_file = [&](const ReportedFinding& left, const ReportedFinding& right) {
-    const auto one = '/' + normal_path(report.files[left.places[0].file].path);
-    const auto other = '/' + normal_path(report.files[right.places[0].file].path);
-    return one.ends_with(other) || other.ends_with(one);
+    return may_be_same_file(report.files[left.places[0].file].path, report.files[right.places[0].file].path);
   };
   // A minified file has all its findings on one line, and comparing every pair would take long.
   constexpr std::size_t max_compared = 64;

@@ -8,6 +8,7 @@
 #include "core/base/characters.hpp"
 #include "core/base/regex_search.hpp"
 #include "core/base/strings.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {
@@ -155,6 +156,12 @@ bool is_path(std::string_view text) {
   const auto last_word = text.substr(text.rfind(' ') + 1);
   return last_word.find_first_not_of("0123456789.-/[T") != std::string_view::npos &&
          (has_extension(text) || !contains(first, " "));
+}
+
+bool may_be_same_file(std::string_view left, std::string_view right) {
+  const auto one = '/' + normal_path(left);
+  const auto other = '/' + normal_path(right);
+  return one.ends_with(other) || other.ends_with(one);
 }
 
 bool is_dependency_path(std::string_view path) {

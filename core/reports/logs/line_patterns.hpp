@@ -31,6 +31,9 @@ bool is_level(std::string_view word);
 /// Whether the text could be a file's path, as opposed to prose, a time or an address.
 bool is_path(std::string_view text);
 
+/// Whether one path ends with the other, as an absolute and a relative path of one file do.
+bool may_be_same_file(std::string_view left, std::string_view right);
+
 /// Whether the path belongs to an installed tool or library, and not to the project.
 bool is_dependency_path(std::string_view path);
 

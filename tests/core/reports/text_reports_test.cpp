@@ -29,7 +29,7 @@ void fix_all(const TestRepo& repo, const std::string& report) {
 TEST_CASE("a diff is one finding for each file, however its tool names the sides") {
   for (const std::string names :
        {"--- x.py\n+++ x.py\n", "--- a/x.py\n+++ b/x.py\n", "--- x.py.orig\n+++ x.py\n", "--- x.py\n+++ -\n",
-        "--- x.py:before\n+++ x.py:after\n", "--- original/x.py\n+++ fixed/x.py\n"}) {
+        "--- x.py:before\n+++ x.py:after\n", "--- original/x.py\n+++ fixed/x.py\n", "--- c/x.py\n+++ w/x.py\n"}) {
     CHECK(outline("would reformat\n" + names +
                   "@@ -3,3 +3,3 @@\n a\n--- b\n+++ c\n z\n@@ -9 +9 @@\n-d\n+e\n\n1 file\n") ==
           Strings{"x.py:4 low Change the file as the diff shows"});
@@ -41,6 +41,36 @@ TEST_CASE("a diff or a review that is cut off is an error") {
   for (const auto& text : {diff, diff + "+c", std::string("- `x.py:1` Wrong\n  ```suggestion\n  half\n")})
     CHECK_THROWS_WITH(report_of(text), Catch::Matchers::StartsWith("r: the diff is cut off") ||
                                            Catch::Matchers::EndsWith("cut off. Save the whole review."));
+}
+
+TEST_CASE("two diffs of one file are one finding only if they are equal") {
+  const TestRepo repo(Files{{"x.py", "a\n"}});
+  const auto diff_to = [](std::string_view line) {
+    return fmt::format("--- x.py\n+++ x.py\n@@ -1 +1 @@\n-a\n+{}\n", line);
+  };
+  const auto count = [&](const Strings& texts) {
+    Strings arguments{"list", "--format", "json"};
+    for (const auto& text : texts) arguments.push_back(repo.report(text, fmt::format("{}.diff", arguments.size())));
+    return Document::parse(repo.fixwright(arguments).out).value().root()["findings"].items().size();
+  };
+  CHECK(count({diff_to("b") + diff_to("c") + diff_to("b")}) == 2);
+  CHECK(count({diff_to("b") + replace_all(diff_to("c"), "x.py", repo.root + "/x.py")}) == 2);
+  CHECK(count({diff_to("b"), diff_to("c"), diff_to("b") + "Done\n"}) == 2);
+}
+
+TEST_CASE("a diff of two directories creates and deletes files") {
+  const TestRepo repo(Files{{"old.py", "gone\n"}});
+  fix_all(repo, repo.sh("cd $SIDE && mkdir a b && echo gone > a/old.py && echo made > b/new.py; diff -ruN a b; true"));
+  CHECK(repo.sh("git ls-files") == "new.py\n");
+  CHECK(repo.head("new.py") == "made\n");
+}
+
+TEST_CASE("a change of mode does not pass to the next file's diff") {
+  const auto report = report_of(
+      "diff --git a/s.sh b/s.sh\nold mode 100644\nnew mode 100755\n"
+      "--- x.py\n+++ x.py\n@@ -1 +1 @@\n-a\n+b\n");
+  REQUIRE(report.findings.size() == 2);
+  CHECK_FALSE(report.findings[1].options.at(0).edits.at(0).executable.has_value());
 }
 
 TEST_CASE("a formatter's diff may change line ends") {

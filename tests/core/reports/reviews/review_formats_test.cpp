@@ -101,14 +101,15 @@ TEST_CASE("own format: the schema's example is read without a warning") {
 }
 
 TEST_CASE("unified diff: applying git's diff reproduces git's tree") {
-  const TestRepo repo{{{"a.c", numbered(20)}, {"é.c", "-- note\nend"}, {"old.c", "gone\n"}}};
+  const TestRepo repo{{{"a.c", numbered(20)}, {"é.c", "-- note\nend"}, {"old.c", "gone\n"}, {"void.c", ""}}};
   repo.write("a.c", with(with(numbered(20), "line 2;\n", ""), "line 18;", "new;\n++ more;"));
   repo.write("é.c", "++ note\nend\n");
   repo.write("new dir/n.c", "made");
-  repo.sh("rm old.c && git add -A");
+  repo.sh("rm old.c void.c && touch 'new dir/é.py' && git add -A");
   const auto wanted = repo.tree();
   for (const auto* context : {"-U3", "-U0"}) {
-    const auto diff = repo.sh(fmt::format("git diff --cached {0} {1} && git reset -q --hard {1}", context, repo.base));
+    const auto diff =
+        repo.sh(fmt::format("git diff --cached --no-renames {0} {1} && git reset -q --hard {1}", context, repo.base));
     repo.fix({repo.report(report_with_patch(diff)), "--all"});
     CHECK(repo.tree() == wanted);
   }
@@ -116,7 +117,10 @@ TEST_CASE("unified diff: applying git's diff reproduces git's tree") {
 
 TEST_CASE("unified diff: a hunk is found by its text, whatever its header says") {
   const TestRepo repo{{{"a.c", "one\r\n\r\ntwo\r\n"}}};
-  for (const auto* diff : {"@@ -40,1 +40,9 @@\n one\n\n-two\n+2\n", "--- a.c\n+++ a.c\n@@ ... @@\n-two\n+2"}) {
+  for (const auto* diff :
+       {"@@ -40,1 +40,9 @@\n one\n\n-two\n+2\n", "--- a.c\n+++ a.c\n@@ ... @@\n-two\n+2",
+        "@@ -1 +1 @@\n one\n\n-two\n+2\n", "@@ -3,5 +3,5 @@\n-two\n+2\n\n\nThat is all.\n",
+        "diff --git a/a.c b/a.c\nindex abcdefg..hijklmn 100644\n--- a/a.c\n+++ b/a.c\n@@\n-two\n+2\n"}) {
     repo.fix({repo.report(report_with_patch(diff)), "--all"});
     CHECK(repo.head("a.c") == "one\r\n\r\n2\r\n");
     repo.sh("git reset -q --hard " + repo.base);
@@ -125,12 +129,15 @@ TEST_CASE("unified diff: a hunk is found by its text, whatever its header says")
 
 TEST_CASE("unified diff: a diff that cannot be applied in full is unsupported") {
   const Codes causes{{"Use a guard.", "no hunk"},
+                     {"diff --git a/a.c b/a.c\ndeleted file mode 100644\nindex 1234567..0000000\n", "no hunk"},
                      {"--- a/a.c\n+++ b/b.c\n@@ -1 +1 @@\n-a\n+b\n", "renames"},
                      {"diff --git a/x b/x\nBinary files a/x and b/x differ\n", "not text"},
                      {"@@ -1 +1 @@\n-a\nprose\n+b\n", "outside any hunk"},
-                     {"@@ @@\n+b\n", "neither context nor a line number"}};
+                     {"@@ @@\n+b\n", "no context"},
+                     {"@@ -6,2 +6,3 @@\n+b\nunchanged\n  line\n", "no context"},
+                     {"*** Update File: b.c\n@@\n-a\n+b\n", "names b.c outside a header"}};
   for (const auto& [diff, cause] : causes)
-    CHECK_CONTAINS(Read(report_with_patch(diff)).only().options.at(0).unsupported_reason, cause);
+    CHECK_CONTAINS(Read(report_with_patch(diff), {"a.c", "b.c"}).only().options.at(0).unsupported_reason, cause);
 }
 
 TEST_CASE("review: a location is read as people write it") {
