@@ -171,7 +171,8 @@ private:
     auto& heading = headings_[task_];
     const auto row = heading.file.empty() ? NamedPlace() : parse_row(line, heading.line);
     auto place = row.is_set_apart ? row : find_named_place(line, builder_.repository());
-    if (place.line == 0 && row.line > 0) place = row;
+    // A message below its place may mention a line too.
+    if (place.line == 0 && row.line > 0 && (waiting_.empty() || is_answered_ || row.is_labelled())) place = row;
     const bool is_row = place.line > 0 && place.file.empty();
     if (is_row) place.file = heading.file;
     if (place.line == 0) {

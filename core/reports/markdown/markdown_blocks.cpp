@@ -38,7 +38,7 @@ void add_fence(cmark_node* node, const Lines& source, MarkdownBlock& block) {
   const auto closing = line_of(node) + static_cast<std::size_t>(std::ranges::count(text, '\n'));
   const auto last = closing < source.size() ? trim(source[closing]) : "";
   block.fences.push_back({info.substr(0, info.find(' ')), std::string(text), block.lines.size(), line_of(node),
-                          last.ends_with("```") || last.ends_with("~~~")});
+                          last.ends_with("```") || last.ends_with("~~~"), cmark_node_get_fence_info(node)});
 }
 
 void collect_content(cmark_node* root, const Lines& source, MarkdownBlock& block) {

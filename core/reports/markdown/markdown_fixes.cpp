@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "core/reports/diff_report.hpp"
+#include "core/reports/logs/named_places.hpp"
 
 namespace fixwright::markdown {
 namespace {
@@ -22,8 +24,28 @@ std::string with_hunk_header(std::string diff) {
   return "@@\n" + diff;
 }
 
-std::vector<ReportedEdit> edits_of(const Fence& fence, const WrittenLocation& place, ReportBuilder& builder) {
+/// Returns the place in the fence's own title, or in a line such as "In `b.py`:" that leads up to it.
+Location introduced_place(const std::string& lead_in, const Fence& fence, FileIndex& files) {
+  if (const auto titled = find_named_place(fence.info, files).file; !titled.empty())
+    return WrittenLocation{std::string(titled)};
+  if (!lead_in.ends_with(':')) return std::nullopt;
+  const auto place = place_in(lead_in, false);
+  return place ? place : file_in_line(lead_in, files);
+}
+
+/// Whether the words that introduce a fix contradict the place that it would be applied to.
+bool contradicts(const WrittenLocation& introduced, const WrittenLocation& place, const Fence& fence) {
+  if (is_diff(fence) && contains(fence.text, "\n+++ ")) return false;
+  const auto line = is_diff(fence) ? 0 : introduced.region.line;
+  const bool is_outside = place.region.line > 0 && (line < place.region.line || line > place.region.end_line);
+  return !may_be_same_file(introduced.path, place.path) || (line > 0 && is_outside);
+}
+
+std::vector<ReportedEdit> edits_of(const Fence& fence, const WrittenLocation& place, const Location& introduced,
+                                   ReportBuilder& builder) {
   if (!fence.closed) fail("its fence is not closed");
+  if (introduced && contradicts(*introduced, place, fence))
+    fail("the words above it name another place than its finding does. Give that change a finding of its own");
   const auto file = builder.file(place.path);
   if (is_diff(fence)) {
     auto edits = read_unified_diff(with_hunk_header(fence.text), place.path, builder);
@@ -101,19 +123,22 @@ void read_fixes(Blocks blocks, const WrittenLocation& finding_place, ReportedFin
     return has_fix(block) && std::ranges::none_of(block.fences, is_diff);
   };
   if (std::ranges::any_of(blocks, is_suggestion) && has_unclear_lines(blocks, place.region)) place.region = {};
+  std::string lead_in;
   for (const auto& block : blocks) {
     std::size_t seen = 0;
     const auto scan_prose_until = [&](std::size_t end) {
       for (; seen < end; ++seen) {
         if (!finding.options.empty()) place = place_in(block.lines[seen], false).value_or(place);
+        lead_in = block.lines[seen];
       }
     };
     for (const auto& fence : block.fences) {
       scan_prose_until(fence.after);
+      const auto introduced = introduced_place(std::exchange(lead_in, {}), fence, builder.repository());
       if (!is_fix(fence)) continue;
       finding.options.push_back({{.safety = Safety::unknown}});
       builder.try_edits(finding.options.back(), fmt::format("the block at line {}", fence.line),
-                        [&] { return edits_of(fence, place, builder); });
+                        [&] { return edits_of(fence, place, introduced, builder); });
     }
     scan_prose_until(block.lines.size());
   }

@@ -126,7 +126,9 @@ private:
         R"(nit(?:pick)?s?|P[0-3])(?:$|[^\w-]|-priority|-severity)|^\W*(?:errors|info)\W*$)");
     static const RE2 praise(
         R"((?i)^\W*(?:what )?(?:looks good|works well|is good|strengths|positives?|praise|done well)\b)");
-    static const RE2 overview(R"((?i)\b(?:summary|overview|walkthrough|changes|changed|reviewed|scope|test plan)\b)");
+    static const RE2 overview(
+        R"((?i)\b(?:summary|overview|walkthrough|changes|changed|reviewed|files (?:selected|ignored|skipped)|scope|test plan)\b)");
+    static const RE2 urgent(R"((?i)^\W*(?:must.fix|blocking)\b)");
     const int level = blocks[0].level;
     while (sections_.back().level >= level) sections_.pop_back();
     auto section = sections_.back();
@@ -136,6 +138,7 @@ private:
     section.is_overview = level > 1 && matches(title, overview);
     const auto place = section.is_praise ? std::nullopt : heading_place(body_of(blocks));
     if (!place) {
+      if (matches(title, urgent)) section.severity = Severity::high;
       if (matches(title, severity_name)) section.severity = take_severity(title, any_word).value_or(section.severity);
       sections_.push_back(section);
       return 0;
@@ -240,7 +243,7 @@ bool contains_structured_report(const std::string& text) {
   static const RE2 data(R"re((?m)\A\s*(?:\{|\[\s*[{\]])|^[{\[ ]*"(?:findings|issues|runs)" *:|)re"
                         R"(^(?:findings|issues|Diagnostics):|^ *- (?:id|title|file|path|severity):)",
                         RE2::Latin1);
-  if (matches(text, data) || has_yaml_position(text)) return true;
+  if (matches(text, data) || (has_yaml_position(text) && !contains_any(text, {"```", "~~~"}))) return true;
   try {
     const auto values = parse_saved(text);
     return std::ranges::any_of(values.roots, [](Node root) { return std::ranges::any_of(root.items(), format_of); });

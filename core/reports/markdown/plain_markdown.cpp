@@ -39,21 +39,23 @@ std::string row_as_item(std::string_view row, const Strings& header) {
   if (words.empty()) return {};
   const auto where = words[place] + lines;
   words.erase(words.begin() + static_cast<std::ptrdiff_t>(place));
-  return fmt::format("- {}{} - {}", tag, where, join(words, " - "));
+  return replace_all(fmt::format("- {}{} - {}", tag, where, join(words, " - ")), "&#124;", "|");
 }
 
 /// Turns the HTML of folds and a bot's severity badge into plain Markdown.
 std::string without_markup(std::string line, FileIndex& files) {
   static const BytePattern summary(R"(<summary>(.*)</summary>)");
   static const BytePattern tags(R"(</?(?:details|blockquote|summary|b|strong|code)\b[^>]*>)");
-  static const BytePattern badge(R"((?:_[^\x00-\x7f]+ [^_]+_ \| )?_[^\x00-\x7f]+ (\w+)[^_]*_)");
+  static const BytePattern badge(
+      R"((?:_[^\x00-\x7f]+ [^_]+_ \| )?_[^\x00-\x7f]+ (\w+)[^_]*_|)"
+      R"((?:<sub>)*!\[(?i:(critical|high|medium|low|P[0-3]))(?: Badge)?\]\([^)]*\)(?:</sub>)*)");
   // A fold is a section only if it names a file or counts its findings. Other folds continue the text above them.
   std::string title(Search(line, summary)[1]);
   RE2::GlobalReplace(&title, tags, "");
   const bool is_section = title.ends_with(')') || place_in(title, true) || file_in_line(title, files);
   if (!title.empty()) line = is_section ? "##### " + title : "";
   if (line.starts_with('<')) RE2::GlobalReplace(&line, tags, "");
-  RE2::Replace(&line, badge, "[\\1]");
+  RE2::Replace(&line, badge, "[\\1\\2]");
   return line;
 }
 

@@ -51,6 +51,7 @@ TEST_CASE("general text: a file of the repository, a line and a message are a fi
       {"app.js:4:2: Error return value is not checked", "app.js:4|medium||Error return value is not checked"},
       {"app.js\n  4:1-4:3  warning  It is idle", "app.js:4|medium||It is idle"},
       {"app.js\n1: warning at line 4, col 5\nIt is idle", "app.js:4|medium||It is idle"},
+      {"app.js\n1: error at line 4, col 5\nIt is idle at line 4.", "app.js:4|high||It is idle at line 4."},
       {"app.js: 4: It is idle", "app.js:4|medium||It is idle"},
       {"app.js\nH005 4:0 It is idle", "app.js:4|medium|H005|It is idle"},
       {"FILE: app.js\n 4 | ERROR | [x] It is idle", "app.js:4|high||It is idle"},

@@ -34,6 +34,32 @@ TEST_CASE("markdown: a suggestion for lines that are not one range is refused") 
   }
 }
 
+TEST_CASE("markdown: a fix is refused if the words that introduce it name another place") {
+  const auto reason = [](const std::string& rest) {
+    return Read("### Leak in `a.py:4-5`\n\n" + rest + "\n```\n", {"a.py", "b.py"})
+        .only()
+        .options.at(0)
+        .unsupported_reason;
+  };
+  for (const auto* rest : {"Change the import at `a.py:1`:\n\n```suggestion\nx", "In `b.py`:\n\n```diff\n-x\n+y",
+                           "```diff title=\"b.py\"\n-x\n+y"})
+    CHECK_CONTAINS(reason(rest), "another place");
+  for (const auto* rest : {"It differs from `b.py:1`.\n\n```suggestion\nx", "In `a.py`:\n\n```suggestion\nx",
+                           "At `a.py:1`:\n\n```diff\n-x\n+y", "As `b.py` does:\n\n```diff\n--- a.py\n+++ a.py\n-x\n+y"})
+    CHECK(reason(rest).empty());
+}
+
+TEST_CASE("markdown: a bot's badge or a section gives the severity, and its list of files is no finding") {
+  CHECK(review_outline("### a.py:4\n\n![high](https://example.com/high.svg)\n\nLeak\n\n"
+                       "## Must fix\n\n| File | Problem |\n|---|---|\n| `a.py:7` | Use `a \\| b` |\n\n"
+                       "<details>\n<summary>Files selected for processing (1)</summary>\n\n* `a.py` (1 hunks)\n") ==
+        Strings{"a.py:4-4 high Leak", "a.py:7-7 high Use `a | b`"});
+}
+
+TEST_CASE("markdown: code that looks like a record in YAML does not make the review one") {
+  CHECK(review_outline("- `a.py:4`: Leak\n\n```yaml\n- name: x\n  line: 3\n```\n") == Strings{"a.py:4-4 medium Leak"});
+}
+
 TEST_CASE("markdown: a numbered bold title starts a new finding, whatever follows it on its line") {
   CHECK(review_outline(
             "**1. Timeouts are lost**\n\n`src/b.py` never sets one.\n\n**2. Race** (`a.py:4`)\n\nIt is shared.\n") ==
