@@ -81,19 +81,25 @@ std::vector<ReportedEdit> read_unified_diff(std::string_view diff, std::string_v
   DiffParser parser(lines, DiffParser::Counts::unverified);
   std::vector<FileDiff> files;
   std::string mentioned;  // A file that a line since the last header has named, as in `# b.py`.
+  const auto note_mention = [&](std::string_view line) {
+    if (const auto file = find_named_place(line, builder.repository()).file; !file.empty()) mentioned = file;
+  };
   while (!lines.empty()) {
     if (parser.at_header()) {
       files.push_back(parser.take_file(default_file));
       mentioned.clear();
     } else if (parser.next().starts_with("@@")) {
       if (files.empty()) files.push_back({std::string(default_file), std::string(default_file)});
+      if (!parser.next().starts_with("@@ -")) note_mention(parser.next());
       if (!mentioned.empty() && !may_be_same_file(files.back().new_name, mentioned))
         fail("the patch names {} outside a header. Write `---` and `+++` lines for each file", one_line(mentioned));
       files.back().hunks.push_back(parser.take_hunk());
     } else {
       if (parser.at_change()) fail("line {} of the patch is outside any hunk", lines.number() + 1);
       const auto line = parser.take_line();
-      if (const auto file = find_named_place(line, builder.repository()).file; !file.empty()) mentioned = file;
+      if (starts_with_any(line, {"*** Add ", "*** Delete ", "*** Move "}))
+        fail("line {} of the patch is not in the unified format", lines.number());
+      note_mention(line);
     }
   }
   return edits_of(std::move(files), builder);

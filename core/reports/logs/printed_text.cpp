@@ -108,6 +108,7 @@ private:
   };
 
   void read_line(std::string line) {
+    if (finding_ && line.starts_with(' ')) keep_excerpt(line);
     // An underlined line is a source excerpt, even if it looks like a finding.
     const bool is_excerpt =
         is_underline(next_) || is_underline(line) ||
@@ -123,6 +124,15 @@ private:
       read_other(line);
     }
     previous_ = std::move(line);
+  }
+
+  /// A compiler's excerpt shows whether a fix-it is about to edit the right file, and not a namesake in another
+  /// directory.
+  void keep_excerpt(std::string_view line) {
+    static const BytePattern numbered(R"(^ +(\d{1,9}) \| (.*))");
+    // Compilers escape unusual characters, and shorten long lines.
+    if (const Search row(line, numbered); row && is_plain_ascii(row[2]) && !contains_any(row[2], {"<U+", "..."}))
+      excerpts_[parse_integer(row[1]).value_or(0)] = row[2];
   }
 
   bool read_fixed_shape(std::string_view line) {
@@ -288,8 +298,9 @@ private:
 
   ReportedPlace place_of(const PrintedLine& found, Unit unit) {
     const auto column = found.column + (is_from_pylint(found) ? 1U : 0U);
-    return {directories_.file(found.file),
-            found.line == 0 ? Region() : Region{Region::Kind::lines, {unit}, found.line, column}};
+    excerpts_.clear();
+    excerpt_file_ = directories_.file(found.file);
+    return {excerpt_file_, found.line == 0 ? Region() : Region{Region::Kind::lines, {unit}, found.line, column}};
   }
 
   ReportedFinding& begin_finding(const PrintedLine& found, Unit unit) {
@@ -358,8 +369,9 @@ private:
   /// Reads a line that names no place. It may tell of a tool's failure, or be a message for a place below it.
   void read_other(std::string_view line) {
     constexpr std::size_t max_distance = 6;
-    if (line.ends_with("(errors prevented further checking)") ||
-        starts_with_any(line, {"error TS", "Traceback (most recent call last)", "panic: "}) || starts_trace(line)) {
+    static const BytePattern failure(
+        R"(\(errors prevented further checking\)$|^(?:error TS|Traceback \(most recent call last\)|panic: |[\w+-]+: (?:fatal )?error: ))");
+    if (matches(line, failure) || starts_trace(line)) {
       if (builder_.report().failures.empty()) builder_.report().failures.push_back(shortened(one_line(line), 200));
     }
     auto& heading = headings_[task_];
@@ -394,6 +406,8 @@ private:
       option.unsupported_reason =
           "gcc and clang count a BOM differently, and the text does not show which of them wrote it";
     option.edits.push_back({.file = file, .region = fix->region, .text = std::move(fix->text)});
+    if (file == excerpt_file_ && fix->region.end_line == fix->region.line)
+      option.edits.back().old = excerpts_[fix->region.line];
   }
 
   void finish_finding() {
@@ -429,9 +443,11 @@ private:
   std::optional<ReportedFinding> finding_;
   std::string message_;
   std::string wrapped_;
-  std::string note_;              ///< The open finding's latest note.
-  bool follows_message_ = false;  ///< The current line directly follows the finding's message.
-  bool is_attached_ = false;      ///< All lines since the finding's message were indented below it.
+  std::string note_;                              ///< The open finding's latest note.
+  bool follows_message_ = false;                  ///< The current line directly follows the finding's message.
+  bool is_attached_ = false;                      ///< All lines since the finding's message were indented below it.
+  std::map<std::int64_t, std::string> excerpts_;  ///< The numbered lines of code below the latest place.
+  FileNumber excerpt_file_ = 0;
   std::size_t indent_ = 0;
   bool may_wrap_ = false;
   bool in_fix_ = false;

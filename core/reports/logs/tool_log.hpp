@@ -13,7 +13,7 @@ namespace fixwright {
 /// Whether the text starts like JSON or XML.
 bool starts_like_data(std::string_view text);
 
-/// Whether the text has a list in YAML whose records have a member such as `line_no: 3`.
+/// Whether the text has an indented line such as `line_no: 3`, which shows records in YAML.
 bool has_yaml_position(std::string_view text);
 
 /// Whether the text has a diff or a printed finding outside any Markdown fence. Such a text is a log and not a review.

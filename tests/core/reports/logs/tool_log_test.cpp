@@ -124,5 +124,16 @@ TEST_CASE("log: printed findings and an embedded report stay whole, whichever ha
   CHECK(std::ranges::equal(report.findings, titles, {}, &ReportedFinding::title));
 }
 
+TEST_CASE("log: a program's own error beside a warning is a failure of the run") {
+  for (const auto* error : {"collect2: error: ld returned 1 exit status\n", "cc1: fatal error: gone.c: No such file\n"})
+    CHECK(Read(std::string("a.c:1:1: warning: unused\n") + error).failures.size() == 1);
+}
+
+TEST_CASE("log: a mild review comment does not hide a tool's error on its line") {
+  CHECK(Read(R"({"issues": [{"file": "a.py", "line": 2, "severity": "low", "description": "Rename it"}]})"
+             "\na.py:2: error: Wrong type\n")
+            .findings.size() == 2);
+}
+
 }  // namespace
 }  // namespace fixwright::test

@@ -42,5 +42,18 @@ TEST_CASE("directories: a fix follows make, and is not applied while two makes a
   CHECK(repo.head("a.c") + repo.head("web/a.c") == "int x;\nint x;\n");
 }
 
+TEST_CASE("directories: a fix-it does not edit a namesake whose line is not the compiler's excerpt") {
+  const TestRepo repo(Files{{"util.c", "int r = p->colour;\n"}, {"lib/util.c", "int l = p->colour;\n"}});
+  const auto log = [](std::string_view code) {
+    return fmt::format(
+        "util.c:1:12: error: no member\n    1 | {}\n      |            ^~~~~~\n"
+        "fix-it:\"util.c\":{{1:12-1:18}}:\"color\"\n",
+        code);
+  };
+  CHECK(repo.fix({repo.report(log("int l = p->colour;")), "--all", "--allow", "unknown"}, 1).fixed.empty());
+  CHECK(repo.fix({repo.report(log("int r = p->colour;")), "--all", "--allow", "unknown"}).fixed.size() == 1);
+  CHECK(repo.head("util.c") == "int r = p->color;\n");
+}
+
 }  // namespace
 }  // namespace fixwright::test
