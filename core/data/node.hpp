@@ -25,6 +25,8 @@ public:
   /// Returns whether the value is present and not null.
   explicit operator bool() const;
   bool present() const { return present_; }
+  /// Returns whether both are views of the very same value in one document.
+  bool is_same(Node other) const { return element_ == other.element_; }
   bool is_object() const;
   bool is_array() const;
   bool is_string() const;

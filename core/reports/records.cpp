@@ -31,7 +31,7 @@ constexpr std::array usual_keys{
     "code code.value errorcode defectcode typeid fromlinter linter bugtype vulnerabilityid queryname key id category "
     "type "
     "source",
-    "severity level issueseverity priority type kind category impact",
+    "severity level issueseverity severitylevel risk priority type kind category impact",
     "description.text message.text message msg issuetext ruledescription description text shortmessage longmessage "
     "title summary reason qualifier descr desc comment problem issue error warning failure what explanation details "
     "checkname #text hint",
@@ -159,7 +159,7 @@ private:
       const auto key = plain_key(name);
       if ((!value.is_object() && !value.is_array()) || is_side_key(key) || (is_finding && is_place_key(key))) continue;
       auto outer = record;
-      if (starts_with_any(key, {"error", "warning"})) outer.default_severity = tool_severity(key.substr(0, 1));
+      outer.default_severity = severity_of_key(key).value_or(outer.default_severity);
       if (contains(name, ".") && name.size() < max_path && !builder_.repository().known_end(name).empty())
         outer.path = name;
       const auto count = count_;
@@ -328,6 +328,12 @@ ReportedFinding Record::finding(std::string_view tool, ReportBuilder& builder) c
   if (const auto link = (*this)[Part::link]; link && !finding.rule.empty())
     finding.rule_info = builder.rule_link(finding.rule, link.view());
   return finding;
+}
+
+std::optional<Severity> severity_of_key(std::string_view key) {
+  static const BytePattern first_word(
+      R"((?i)^(critical|blocker|high|major|error|medium|warning|low|minor|nit)(?:s?$|[^a-z]|issues|findings|priority))");
+  return parse_severity(Search(key, first_word)[1]);
 }
 
 bool read_records(const std::vector<Node>& values, ReportBuilder& builder) {

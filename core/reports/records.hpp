@@ -30,7 +30,7 @@ public:
   void forget_words();
 
   std::string path;
-  Severity default_severity = Severity::medium;  ///< It is high below a key such as `errors`.
+  Severity default_severity = Severity::medium;  ///< It comes from `severity_of_key`.
 
 private:
   struct Ranked {
@@ -50,6 +50,9 @@ private:
   bool counts_from_zero_ = false;
   bool is_known_ = false;  ///< The repository has the file `path`.
 };
+
+/// Returns the severity that a key such as `errors` or `critical_issues` gives the findings below it.
+std::optional<Severity> severity_of_key(std::string_view key);
 
 /// Reads the records at any depth of the values. Returns false if there is neither a finding nor an empty list of them.
 bool read_records(const std::vector<Node>& values, ReportBuilder& builder);

@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <set>
 
 #include "core/base/digest.hpp"
 #include "core/base/error.hpp"
+#include "core/base/regex_search.hpp"
 #include "core/config/policy.hpp"
 #include "core/config/setting.hpp"
 #include "core/data/yaml.hpp"
@@ -107,6 +109,24 @@ Node findings_list(Node envelope) {
   return empty;
 }
 
+/// Reads the findings in further lists, such as `security_issues` beside `issues`. Those that `findings` has are
+/// skipped.
+void read_other_lists(Node envelope, Node findings, ReviewContext context, ReportBuilder& builder) {
+  static const BytePattern list_key(
+      R"((?i)(?:issues|comments|findings|bugs|problems|suggestions|vulnerabilities|concerns|nits)$)");
+  static const BytePattern not_open(R"((?i)^(?:resolved|fixed|dismissed|suppressed|ignored|excluded|false|positive))");
+  std::set<std::string> known;
+  const auto key_of = [](Node item) { return item["id"] ? item["id"].json() : item.json(); };
+  for (const auto& [key, list] : envelope.members()) {
+    if (!matches(key, list_key) || matches(key, not_open) || list.is_same(findings)) continue;
+    if (known.empty()) std::ranges::transform(findings.items(), std::inserter(known, known.end()), key_of);
+    context.severity = severity_of_key(key).value_or(Severity::medium);
+    auto items = list.items();
+    std::erase_if(items, [&](Node item) { return !has_place(item) || !known.insert(key_of(item)).second; });
+    builder.each(items, [&](Node item) { read_review_finding({item}, context, builder); });
+  }
+}
+
 void read_envelope(Node value, const std::string& path, ReviewContext context, ReportBuilder& builder) {
   const auto envelope = envelope_of(value);
   auto& report = builder.report();
@@ -122,8 +142,10 @@ void read_envelope(Node value, const std::string& path, ReviewContext context, R
   };
   const auto findings = findings_list(envelope);
   record_tool_errors(envelope, findings, builder);
-  if (!findings.is_object() || findings["id"] || findings["title"]) return read_list(findings);
-  for (const auto& [level, list] : findings.members()) {
+  const bool is_by_severity = findings.is_object() && !findings["id"] && !findings["title"];
+  if (!is_by_severity) read_list(findings);
+  read_other_lists(envelope, findings, context, builder);
+  for (const auto& [level, list] : is_by_severity ? findings.members() : Node().members()) {
     const auto severity = parse_severity(level);
     if (!severity) fail("`findings` must be a list, or a map from severities to lists; it has the key `{}`", level);
     context.severity = *severity;

@@ -99,6 +99,7 @@ private:
       parsed = parse_severity(trim_non_letters(priority.view()));
       if (!parsed) parsed = priority_in((priority.integer() ? "P" : "") + priority.text());
       if (!parsed && finding_.title.starts_with('[')) parsed = priority_in(finding_.title);
+      if (!parsed) parsed = parse_severity(field({"severity_level", "risk", "type"}).view());
     }
     if (word && !parsed) {
       builder_.warn(fmt::format("{} has the severity {}, and counts as {}. Use critical, high, medium, low or info",
@@ -148,6 +149,9 @@ private:
   bool read_other_place() {
     const Record record(versions_[0], &builder_.repository());
     const auto region = record[Record::Part::line] ? record.region() : Region();
+    // A finding with an id stays, even if it also groups others that have severities of their own.
+    const bool has_rated_items = versions_[0].first_of({"items", "findings", "issues"}).at(0)["severity"].present();
+    if (region.line == 0 && !finding_.id.empty() && has_rated_items) read_inner_records(versions_[0], builder_);
     if (region.line == 0 && !finding_.id.empty()) return true;
     if (region.line == 0 && read_inner_records(versions_[0], builder_)) return false;
     if (finding_.places.empty()) add_place(record.path);

@@ -3,6 +3,7 @@
 #include "core/base/characters.hpp"
 #include "core/reports/diff_report.hpp"
 #include "core/reports/reported_fixes.hpp"
+#include "core/reports/reviews/review_finding.hpp"
 #include "core/reports/reviews/written_location.hpp"
 
 namespace fixwright {
@@ -18,7 +19,7 @@ ReportedEdit read_edit(Node node, std::string_view default_file, ReportBuilder& 
         key.starts_with("old") || key == "search" || key == "find" || key == "before" || key == "original";
     if (like_old && key != "old" && !node["old"]) fail("an edit has `{}`; the key is `old`", member.first);
   }
-  const auto named = node.first_of({"file", "path"}).text();
+  const auto named = file_in(node).text();
   ReportedEdit edit{.file = builder.file(named.empty() ? default_file : named),
                     .region = written_lines(node["line"]),
                     .executable = node["executable"].boolean()};
@@ -59,6 +60,8 @@ bool has_edits(Node node) {
 }
 
 ReportedOption read_review_option(Node node, std::string_view default_file, ReportBuilder& builder) {
+  // A finding that is its own option has an id or a title, and its file may have a line or another machine's path.
+  if (file_in(node).is_string() && node["label"]) default_file = file_in(node).view();
   ReportedOption option;
   if (const auto level = upper(trim(node.first_of({"complexity", "fix_complexity"}).view()));
       level == "LOW" || level == "MEDIUM" || level == "HIGH") {

@@ -69,10 +69,9 @@ bool is_bare_comment(Node value) {
 
 bool is_shellcheck_output(Node value) {
   const auto comments = value["comments"];
-  return is_bare_comment(value) || (comments.is_array() && !value["findings"] &&
-                                    (!comments.at(0) || std::ranges::any_of(comments.items(), [](Node comment) {
-                                      return comment["code"].integer().has_value();
-                                    })));
+  const auto has_code = [](Node comment) { return comment["code"].integer().has_value(); };
+  return is_bare_comment(value) ||
+         (comments.is_array() && !value["findings"] && std::ranges::any_of(comments.items(), has_code));
 }
 
 void read_shellcheck_output(Node value, ReportBuilder& builder) {

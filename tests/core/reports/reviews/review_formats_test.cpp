@@ -129,6 +129,8 @@ TEST_CASE("unified diff: a hunk is found by its text, whatever its header says")
 
 TEST_CASE("unified diff: a diff that cannot be applied in full is unsupported") {
   const Codes causes{{"Use a guard.", "no hunk"},
+                     {"@@ b.c @@\n-a\n+b\n", "names b.c outside a header"},
+                     {"@@\n-a\n+b\n*** Delete File: c.c\n", "not in the unified format"},
                      {"diff --git a/a.c b/a.c\ndeleted file mode 100644\nindex 1234567..0000000\n", "no hunk"},
                      {"--- a/a.c\n+++ b/b.c\n@@ -1 +1 @@\n-a\n+b\n", "renames"},
                      {"diff --git a/x b/x\nBinary files a/x and b/x differ\n", "not text"},
@@ -148,6 +150,30 @@ TEST_CASE("review: a location is read as people write it") {
     const auto [path, region, column] = WrittenLocation::parse(text);
     CHECK(fmt::format("{} {} {}", path, region.line, region.end_line) == parts);
     CHECK(column == (text == "src/a.c:12:3" ? 3 : 0));
+  }
+}
+
+TEST_CASE("review: every list of findings is read, with the severity that its key gives") {
+  const auto with_item = [](std::string_view json) {
+    return Read(replace_all(json, "ITEM", R"({"file": "a.c", "line": 3, "description": "Leak"})"));
+  };
+  for (const auto* json : {R"({"findings": [], "critical_issues": [ITEM]})", R"({"critical": [ITEM]})",
+                           R"({"comments": [], "critical_bugs": [ITEM], "resolved_issues": [{"file": "b.c"}]})",
+                           R"({"issues": {"critical": [ITEM]}})"}) {
+    CAPTURE(json);
+    CHECK(with_item(json).only().severity == Severity::critical);
+  }
+  CHECK(with_item(R"({"findings": [ITEM], "top_findings": [ITEM]})").findings.size() == 1);
+  CHECK(Read(R"({"findings": [{"id": "G", "title": "Bugs", "items": [
+      {"file": "a.c", "line": 3, "severity": "high", "description": "Leak"}]}]})")
+            .findings.size() == 2);
+}
+
+TEST_CASE("own format: an edit or its option may name another file than the finding") {
+  for (const auto* option : {R"({"label": "L", "edits": [{"file_path": "b.c", "old": "a", "new": "b"}]})",
+                             R"({"label": "L", "file": "b.c", "edits": [{"old": "a", "new": "b"}]})"}) {
+    const Read read(fmt::format(R"({{"findings": [{{"title": "T", "location": "a.c:1", "options": [{}]}}]}})", option));
+    CHECK(read.files.at(read.only().options.at(0).edits.at(0).file).path == "b.c");
   }
 }
 
