@@ -199,7 +199,9 @@ void read_text(std::string text, ReportBuilder& builder) {
   if (!is_json_lines(text) && (read_markdown_review(text, builder) || read_as_log(text, builder))) return;
   if (!may_be_data(text, builder.report().name))
     throw ForeignFile(fmt::format("{}: {}.", builder.report().name, likely_cause(text, builder.has_seen_place())));
+  const auto prose = text.starts_with("```") || contains(text, "\n```") ? text : "";
   read_values(parse_saved(std::move(text)), builder);
+  if (!prose.empty()) count_places_in_prose(prose, builder);
 }
 
 /// In a scan, a finding whose output does not show the tool is attributed to the source that produced it.

@@ -1,11 +1,11 @@
 #include "core/reports/markdown/markdown_blocks.hpp"
 
 #include <cmark.h>
-#include <re2/re2.h>
 
 #include <algorithm>
 #include <memory>
 
+#include "core/base/regex_search.hpp"
 #include "core/model/vocabulary.hpp"
 
 namespace fixwright {
@@ -74,14 +74,17 @@ void collect_content(cmark_node* root, const Lines& source, MarkdownBlock& block
   }
 }
 
-/// A paragraph serves as a heading if it is all bold, or if it starts with a number in bold.
+/// A paragraph serves as a heading if it is all bold, starts with a number in bold, or has a place in brackets after
+/// its bold words.
 bool is_bold_heading(cmark_node* node) {
   static const RE2 numbered(R"(^#?\d+[.):] )");
+  static const RE2 place(R"(\.\w+:\d)");
   auto* const first = cmark_node_first_child(node);
   if (cmark_node_get_type(node) != CMARK_NODE_PARAGRAPH || cmark_node_get_type(first) != CMARK_NODE_STRONG)
     return false;
-  return cmark_node_next(first) == nullptr ||
-         RE2::PartialMatch(std::string(literal_of(cmark_node_first_child(first))), numbered);
+  auto* const second = cmark_node_next(first);
+  return second == nullptr || matches(literal_of(cmark_node_first_child(first)), numbered) ||
+         (literal_of(second) == " (" && matches(literal_of(cmark_node_next(second)), place));
 }
 
 }  // namespace

@@ -2,19 +2,14 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include "core/reports/diff_report.hpp"
-#include "core/reports/logs/named_places.hpp"
+#include "core/reports/markdown/fix_doubts.hpp"
 
 namespace fixwright::markdown {
 namespace {
 
 using Fence = MarkdownBlock::Fence;
-
-bool is_diff(const Fence& fence) {
-  return fence.language == "diff" || fence.language == "patch";
-}
 
 /// Adds the `@@` line if it is missing. People often leave it out, and the file names too.
 std::string with_hunk_header(std::string diff) {
@@ -24,34 +19,18 @@ std::string with_hunk_header(std::string diff) {
   return "@@\n" + diff;
 }
 
-/// Returns the place in the fence's own title, or in a line such as "In `b.py`:" that leads up to it.
-Location introduced_place(const std::string& lead_in, const Fence& fence, FileIndex& files) {
-  if (const auto titled = find_named_place(fence.info, files).file; !titled.empty())
-    return WrittenLocation{std::string(titled)};
-  if (!lead_in.ends_with(':')) return std::nullopt;
-  const auto place = place_in(lead_in, false);
-  return place ? place : file_in_line(lead_in, files);
-}
-
-/// Whether the words that introduce a fix contradict the place that it would be applied to.
-bool contradicts(const WrittenLocation& introduced, const WrittenLocation& place, const Fence& fence) {
-  if (is_diff(fence) && contains(fence.text, "\n+++ ")) return false;
-  const auto line = is_diff(fence) ? 0 : introduced.region.line;
-  const bool is_outside = place.region.line > 0 && (line < place.region.line || line > place.region.end_line);
-  return !may_be_same_file(introduced.path, place.path) || (line > 0 && is_outside);
-}
-
-std::vector<ReportedEdit> edits_of(const Fence& fence, const WrittenLocation& place, const Location& introduced,
-                                   ReportBuilder& builder) {
-  if (!fence.closed) fail("its fence is not closed");
-  if (introduced && contradicts(*introduced, place, fence))
-    fail("the words above it name another place than its finding does. Give that change a finding of its own");
+std::vector<ReportedEdit> edits_of(const Fence& fence, const WrittenLocation& place, ReportBuilder& builder) {
+  static const RE2 inner_fence(R"((?m)^ *```\w)");
+  static const RE2 named_hunk(R"((?m)^@@ [^-@.\n])");
+  if (!fence.closed || (!is_diff(fence) && matches(fence.text, inner_fence) && !contains(fence.text, "```\n")))
+    fail("its fence is not closed, or ends with a fence inside it");
   const auto file = builder.file(place.path);
   if (is_diff(fence)) {
     auto edits = read_unified_diff(with_hunk_header(fence.text), place.path, builder);
     for (auto& edit : edits) {
+      // The finding's line picks among equal texts, unless the hunk names a function that it may not be in.
       if (edit.kind == ReportedEdit::Kind::hunk && edit.file == file && edit.region.line == 0)
-        edit.region = place.region;
+        edit.region = matches(fence.text, named_hunk) ? Region() : place.region;
     }
     return edits;
   }
@@ -76,9 +55,9 @@ void merge_if_disjoint(std::vector<ReportedOption>& options) {
   std::set<FileNumber> touched;
   bool disjoint = true;
   for (const auto& option : options) {
-    disjoint &= option.unsupported_reason.empty() && std::ranges::none_of(option.edits, [&](const ReportedEdit& edit) {
-                  return touched.contains(edit.file);
-                });
+    disjoint &=
+        option.unsupported_reason.empty() && option.safety != Safety::manual &&
+        std::ranges::none_of(option.edits, [&](const ReportedEdit& edit) { return touched.contains(edit.file); });
     for (const auto& edit : option.edits) touched.insert(edit.file);
   }
   ReportedOption merged{{.safety = Safety::unknown}};
@@ -91,22 +70,23 @@ void merge_if_disjoint(std::vector<ReportedOption>& options) {
 }
 
 /// Whether the prose gives the place more lines than `region` has, or a list of lines that is not one range.
-bool has_unclear_lines(Blocks blocks, const Region& region) {
+bool has_unclear_lines(const Strings& prose, const Region& region) {
   static const RE2 lines(
       R"((?i)(?:\blines?:? `?|\bL|\w:)(\d+)(?:-(\d+))?`?((?:,| ?&|,? and| to| through| ?[-–—~]) ?(?:lines? |L)?\d|\+|ff\b| onward| to the end| and (?:below|following|the next))?)");
-  for (const auto& block : blocks) {
-    for (const auto& line : block.lines) {
-      re2::StringPiece rest(line);
-      for (std::string first, last, more; RE2::FindAndConsume(&rest, lines, &first, &last, &more);) {
-        if (parse_integer(first) == region.line && (!more.empty() || parse_integer(last).value_or(0) > region.end_line))
-          return true;
-      }
+  for (const auto& line : prose) {
+    for (Search found(line, lines); found; found = Search(found.after, lines)) {
+      const bool has_more = !found[3].empty() || parse_integer(found[2]).value_or(0) > region.end_line;
+      if (parse_integer(found[1]) == region.line && has_more) return true;
     }
   }
   return false;
 }
 
 }  // namespace
+
+bool is_diff(const Fence& fence) {
+  return fence.language == "diff" || fence.language == "patch";
+}
 
 bool is_fix(const Fence& fence) {
   return is_diff(fence) || fence.language.starts_with("suggestion");
@@ -116,31 +96,26 @@ bool has_fix(const MarkdownBlock& block) {
   return std::ranges::any_of(block.fences, is_fix);
 }
 
-void read_fixes(Blocks blocks, const WrittenLocation& finding_place, ReportedFinding& finding, ReportBuilder& builder) {
-  // The first fix applies to the finding's location. A later fix applies to the location that the prose mentioned last.
-  auto place = finding_place;
-  const auto is_suggestion = [](const MarkdownBlock& block) {
-    return has_fix(block) && std::ranges::none_of(block.fences, is_diff);
-  };
-  if (std::ranges::any_of(blocks, is_suggestion) && has_unclear_lines(blocks, place.region)) place.region = {};
-  std::string lead_in;
-  for (const auto& block : blocks) {
-    std::size_t seen = 0;
-    const auto scan_prose_until = [&](std::size_t end) {
-      for (; seen < end; ++seen) {
-        if (!finding.options.empty()) place = place_in(block.lines[seen], false).value_or(place);
-        lead_in = block.lines[seen];
-      }
-    };
-    for (const auto& fence : block.fences) {
-      scan_prose_until(fence.after);
-      const auto introduced = introduced_place(std::exchange(lead_in, {}), fence, builder.repository());
-      if (!is_fix(fence)) continue;
-      finding.options.push_back({{.safety = Safety::unknown}});
-      builder.try_edits(finding.options.back(), fmt::format("the block at line {}", fence.line),
-                        [&] { return edits_of(fence, place, introduced, builder); });
+void read_fixes(const MarkdownBlock& block, WrittenLocation place, ReportedFinding& finding, ReportBuilder& builder) {
+  // Each fix takes a look at all the prose, so the fixes past this number are not examined, and count as in doubt.
+  constexpr std::size_t max_options = 26;
+  const bool has_suggestion = has_fix(block) && std::ranges::none_of(block.fences, is_diff);
+  if (has_suggestion && has_unclear_lines(block.lines, place.region)) place.region = {};
+  std::size_t seen = 0;
+  for (const auto& fence : block.fences) {
+    // The first fix applies to the finding's location. A later fix applies to the one that the prose mentioned last.
+    for (; seen < fence.after; ++seen) {
+      if (!finding.options.empty()) place = place_in(block.lines[seen], false).value_or(place);
     }
-    scan_prose_until(block.lines.size());
+    if (!is_fix(fence)) continue;
+    auto& option = finding.options.emplace_back(ReportedOption{{.safety = Safety::unknown}});
+    builder.try_edits(option, fmt::format("the block at line {}", fence.line),
+                      [&] { return edits_of(fence, place, builder); });
+    if (option.edits.empty()) continue;
+    if (finding.options.size() > max_options || is_in_doubt(block, fence, place, builder.repository())) {
+      option.safety = Safety::manual;
+      option.label = "Apply the block here, though its text may mean another place";
+    }
   }
   merge_if_disjoint(finding.options);
 }

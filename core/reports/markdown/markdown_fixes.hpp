@@ -6,11 +6,12 @@
 // Reads the fixes in a review's `diff` and `suggestion` fences.
 namespace fixwright::markdown {
 
+bool is_diff(const MarkdownBlock::Fence& fence);
 bool is_fix(const MarkdownBlock::Fence& fence);
 bool has_fix(const MarkdownBlock& block);
 
-/// Adds the fixes in `blocks` to the finding as options. `finding_place` is the finding's location.
-void read_fixes(Blocks blocks, const WrittenLocation& finding_place, ReportedFinding& finding, ReportBuilder& builder);
+/// Adds the fixes in `block` to the finding at `place`. A fix that may be meant for another place is manual.
+void read_fixes(const MarkdownBlock& block, WrittenLocation place, ReportedFinding& finding, ReportBuilder& builder);
 
 /// Adds a diff that belongs to no finding as a finding of its own. Returns false unless the fence is a closed diff that
 /// names its file.

@@ -2,13 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "core/reports/logs/line_patterns.hpp"
+
 namespace fixwright::markdown {
 namespace {
-
-bool is_place_label(const std::string& line) {
-  static const RE2 label(R"((?i)(?:^\PL*|[|·] *)(?:location|file|path|where|place)s? *:)");
-  return matches(line, label);
-}
 
 /// Returns the first value that `find` gives for a line of the blocks.
 template <typename Find>
@@ -22,6 +19,18 @@ auto first_in_lines(Blocks blocks, const Find& find) -> decltype(find(std::strin
 }
 
 }  // namespace
+
+bool is_place_label(const std::string& line) {
+  static const RE2 label(R"((?i)(?:^\PL*|[|·] *)(?:location|file|path|where|place)s? *:)");
+  return matches(line, label);
+}
+
+bool covers(const WrittenLocation& outer, const WrittenLocation& inner) {
+  const auto line = inner.region.line;
+  const bool has_line =
+      line == 0 || outer.region.line == 0 || (line >= outer.region.line && line <= outer.region.end_line);
+  return has_line && may_be_same_file(outer.path, inner.path);
+}
 
 std::string first_line(const MarkdownBlock& block) {
   return block.lines.empty() ? "" : block.lines[0];
@@ -123,7 +132,7 @@ std::optional<Severity> take_severity_tag(std::string& title) {
 }
 
 std::optional<Severity> labelled_severity(Blocks blocks) {
-  static const RE2 label(R"((?i)(\b(?:severity|priority) *: *\W*(\w+)))");
+  static const RE2 label(R"((?i)(\b(?:severity|priority|risk)(?: level)? *: *\W*(\w+)))");
   return first_in_lines(blocks, [](std::string line) { return take_severity(line, label); });
 }
 

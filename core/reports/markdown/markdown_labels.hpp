@@ -17,6 +17,9 @@ using Blocks = std::span<const MarkdownBlock>;
 using Location = std::optional<WrittenLocation>;
 
 std::string first_line(const MarkdownBlock& block);
+bool is_place_label(const std::string& line);
+/// Whether `inner` is in the same file as `outer` and, if both have lines, starts within those of `outer`.
+bool covers(const WrittenLocation& outer, const WrittenLocation& inner);
 
 /// Respells each place in words, such as "lines 3 to 5 of a.c", as `a.c:3-5`.
 std::string with_compact_places(std::string line);

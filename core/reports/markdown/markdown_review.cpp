@@ -1,15 +1,19 @@
 #include "core/reports/markdown/markdown_review.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "core/base/error.hpp"
+#include "core/base/unicode.hpp"
 #include "core/reports/logs/named_places.hpp"
 #include "core/reports/logs/tool_log.hpp"
 #include "core/reports/markdown/markdown_fixes.hpp"
 #include "core/reports/markdown/markdown_labels.hpp"
+#include "core/reports/markdown/markdown_parts.hpp"
 #include "core/reports/markdown/plain_markdown.hpp"
 #include "core/reports/report_format.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {
@@ -23,6 +27,13 @@ std::string trim_title(std::string title) {
   static const RE2 leftovers(R"(^(?:[\s:,|—–-]|\(\))+|(?:[\s:,|—–-]|\(\)| in| at)+$)");
   RE2::GlobalReplace(&title, leftovers, "");
   return title;
+}
+
+void count_place_in(std::string_view line, ReportBuilder& builder, const Strings& read_places = {}) {
+  static const BytePattern error(R"((?i)(?:^|[\[(] ?)(e|error|critical|high)[\]):])");
+  const auto place = find_named_place(line, builder.repository());
+  if (place.line > 0 && !std::ranges::binary_search(read_places, fmt::format("{}:{}", name_of(place.file), place.line)))
+    builder.count_unread(line, place.file, place.line, Search(line, error)[1]);
 }
 
 /// Groups a review's blocks into findings:
@@ -67,11 +78,10 @@ private:
   }
 
   void pass_over(const MarkdownBlock& block) {
-    static const BytePattern error(R"((?i)(?:^|[\[(] ?)(e|error|critical|high)[\]):])");
     std::ranges::copy_if(block.fences, std::back_inserter(unattached_fixes_), is_fix);
-    for (const auto& line : block.lines) {
-      if (const auto place = find_named_place(line, builder_.repository()); place.line > 0)
-        builder_.count_unread(line, place.file, place.line, Search(line, error)[1]);
+    for (const auto& line : block.lines) count_place_in(line, builder_);
+    for (const auto& fence : block.fences) {
+      if (has_yaml_position(fence.text)) builder_.count_unread(one_line(fence.text), {}, 0, {});
     }
   }
 
@@ -128,7 +138,7 @@ private:
         R"((?i)^\W*(?:what )?(?:looks good|works well|is good|strengths|positives?|praise|done well)\b)");
     static const RE2 overview(
         R"((?i)\b(?:summary|overview|walkthrough|changes|changed|reviewed|files (?:selected|ignored|skipped)|scope|test plan)\b)");
-    static const RE2 urgent(R"((?i)^\W*(?:must.fix|blocking)\b)");
+    static const RE2 urgent(R"((?i)^\W*(?:must.fix|(non.?)?blocking)\b)");
     const int level = blocks[0].level;
     while (sections_.back().level >= level) sections_.pop_back();
     auto section = sections_.back();
@@ -138,7 +148,8 @@ private:
     section.is_overview = level > 1 && matches(title, overview);
     const auto place = section.is_praise ? std::nullopt : heading_place(body_of(blocks));
     if (!place) {
-      if (matches(title, urgent)) section.severity = Severity::high;
+      if (const Search word(title, urgent); word)
+        section.severity = word[1].empty() ? Severity::high : Severity::medium;
       if (matches(title, severity_name)) section.severity = take_severity(title, any_word).value_or(section.severity);
       sections_.push_back(section);
       return 0;
@@ -146,7 +157,9 @@ private:
     auto count = body_of(blocks).size();
     while (count < blocks.size() && blocks[count].level > level) {
       const auto below = body_of(blocks.subspan(count));
-      if (place_in(first_line(below[0]), true) || labelled_place(below) || labelled_file(below, builder_.repository()))
+      auto subtitle = first_line(below[0]);
+      if (place_in(subtitle, true) || labelled_place(below) || labelled_file(below, builder_.repository()) ||
+          (take_severity_tag(subtitle) && mentioned_place(below)))
         break;
       count += below.size();
     }
@@ -158,7 +171,8 @@ private:
   std::size_t read_item(Blocks blocks) {
     if (sections_.back().is_praise) return 0;
     auto place = item_place(blocks[0]);
-    if (!place && !sections_.back().is_overview && contains(first_line(blocks[0]), " ")) {
+    const bool has_words = contains(first_line(blocks[0]), " ") || blocks[0].lines.size() > 1;
+    if (!place && !sections_.back().is_overview && has_words) {
       place = labelled_file(blocks.first(1), builder_.repository());
       if (!place) place = file_in_line(first_line(blocks[0]), builder_.repository());
     }
@@ -186,38 +200,44 @@ private:
   }
 
   void add(Blocks blocks, const WrittenLocation& place) {
+    for (auto& text : findings_in(blocks, place)) add(std::move(text));
+  }
+
+  void add(FindingText text) {
     static const RE2 number(R"(^(?:#?\d+[.):]|\[[ xX]\]) +)");
     static const RE2 field(R"((?i)^\PL*(?:location|file|path|lines?|severity|priority) *:)");
-    ReportedFinding finding;
-    finding.tool = "review";
+    static const RE2 loose_severity(R"(^\W*(CRITICAL|HIGH|MEDIUM|LOW)\b| [-–—] (?i:(critical|high|medium|low))$)");
+    const auto& place = text.place;
+    ReportedFinding finding{{.tool = "review", .description = std::move(text.description)}};
     finding.review = std::make_shared<Review>();
-    std::optional<Severity> severity = labelled_severity(blocks);
-    for (const auto& block : blocks) {
-      finding.description += block.source;
-      for (auto line : block.lines) {
-        if (!finding.title.empty() || matches(line, field)) continue;
-        RE2::Replace(&line, number, "");
-        if (std::string written; place_in(line, true, &written)) {
-          // A location is removed from the start or the end of the title, but kept in the middle of a sentence.
-          const auto at = line.find(written);
-          auto before = line.substr(0, at);
-          take_severity_tag(before);
-          if (trim_title(before).empty() || trim_title(line.substr(at + written.size())).size() < 2)
-            line.erase(at, written.size());
-        }
-        if (const auto tag = take_severity_tag(line); !severity) severity = tag;
-        finding.title = trim_title(line);
+    auto severity = labelled_severity({&text.block, 1});
+    for (auto line : text.block.lines) {
+      if (!finding.title.empty() || matches(line, field)) continue;
+      RE2::Replace(&line, number, "");
+      if (std::string written; place_in(line, true, &written)) {
+        // A location is removed from the start or the end of the title, but kept in the middle of a sentence.
+        const auto at = line.find(written);
+        auto before = line.substr(0, at);
+        take_severity_tag(before);
+        if (trim_title(before).empty() || trim_title(line.substr(at + written.size())).size() < 2)
+          line.erase(at, written.size());
       }
+      if (const auto tag = take_severity_tag(line); !severity) severity = tag;
+      finding.title = trim_title(line);
     }
-    finding.severity = severity.value_or(sections_.back().severity);
     finding.places.push_back({builder_.file(place.path), place.region});
-    read_fixes(blocks, place, finding, builder_);
+    const std::pair key(finding.places[0].file, place.region.line);
+    if (!severity) severity = parse_severity(Search(finding.title, loose_severity).either({1, 2}));
+    if (!severity && summarised_.contains(key)) severity = summarised_.at(key);
+    finding.severity = severity.value_or(text.group_severity.value_or(sections_.back().severity));
+    read_fixes(text.block, place, finding, builder_);
     found_ = true;
-    if (sections_.back().is_overview && blocks[0].kind == BlockKind::item && finding.options.empty()) {
+    if (sections_.back().is_overview && text.block.kind == BlockKind::item && finding.options.empty()) {
+      if (severity) summarised_.emplace(key, *severity);
       summaries_.push_back(std::move(finding));
       return;
     }
-    detailed_places_.emplace(finding.places[0].file, place.region.line);
+    detailed_places_.insert(key);
     builder_.add(std::move(finding), {});
   }
 
@@ -234,6 +254,7 @@ private:
   std::vector<Fence> unattached_fixes_;
   std::vector<ReportedFinding> summaries_;
   std::set<std::pair<FileNumber, std::uint32_t>> detailed_places_;
+  std::map<std::pair<FileNumber, std::uint32_t>, Severity> summarised_;
   bool found_ = false;
 };
 
@@ -262,6 +283,18 @@ bool is_compiler_output(const MarkdownBlock& block) {
 
 }  // namespace
 
+void count_places_in_prose(std::string_view text, ReportBuilder& builder) {
+  Strings read;
+  for (const auto& finding : builder.report().findings) {
+    for (const auto& place : finding.places)
+      read.push_back(fmt::format("{}:{}", name_of(builder.report().files[place.file].path), place.region.line));
+  }
+  std::ranges::sort(read);
+  for (const auto& block : markdown_blocks(text)) {
+    for (const auto& line : block.lines) count_place_in(with_compact_places(line), builder, read);
+  }
+}
+
 bool read_markdown_review(std::string_view bytes, ReportBuilder& builder) {
   // No review is this long, and parsing a large log as Markdown would be slow.
   constexpr std::size_t max_size = 4U << 20U;
@@ -281,7 +314,7 @@ bool read_markdown_review(std::string_view bytes, ReportBuilder& builder) {
     return false;
   }
   const auto& fences = blocks.back().fences;
-  if (!fences.empty() && !fences.back().language.empty() && !fences.back().closed)
+  if (!fences.empty() && !trim(fences.back().language + fences.back().text).empty() && !fences.back().closed)
     fail("it ends inside the block at line {}, so it is cut off. Save the whole review", fences.back().line);
   return true;
 }

@@ -11,4 +11,7 @@ namespace fixwright {
 /// format.
 bool read_markdown_review(std::string_view bytes, ReportBuilder& builder);
 
+/// Counts the places that the prose around a fenced report names, and that none of the report's findings has.
+void count_places_in_prose(std::string_view text, ReportBuilder& builder);
+
 }  // namespace fixwright

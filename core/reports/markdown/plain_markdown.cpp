@@ -27,10 +27,11 @@ std::string row_as_item(std::string_view row, const Strings& header) {
   for (std::size_t i = 0; i < std::min(cells.size(), header.size()); ++i) {
     const auto cell = trim(cells[i]);
     const auto title = lower(header[i]);
-    if (const Search word(cell, severity); tag.empty() && parse_severity(word[1])) {
+    if (const Search word(cell, severity); parse_severity(word[1]) && (tag.empty() || contains(title, "sever"))) {
       tag = fmt::format("[{}] ", word[1]);
     } else if (const Search digits(cell, number); digits) {
-      if (contains(title, "line")) lines = fmt::format(" lines {}", digits[1]);
+      if (contains(title, "line") && (lines.empty() || contains(title, "end")))
+        lines += fmt::format("{}{}", lines.empty() ? " lines " : "-", digits[1]);
     } else if (!cell.empty()) {
       if (contains(title, "file") || contains(title, "location") || contains(title, "path")) place = words.size();
       words.emplace_back(cell);

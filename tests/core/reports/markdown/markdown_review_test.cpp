@@ -34,19 +34,73 @@ TEST_CASE("markdown: a suggestion for lines that are not one range is refused") 
   }
 }
 
-TEST_CASE("markdown: a fix is refused if the words that introduce it name another place") {
-  const auto reason = [](const std::string& rest) {
-    return Read("### Leak in `a.py:4-5`\n\n" + rest + "\n```\n", {"a.py", "b.py"})
-        .only()
-        .options.at(0)
-        .unsupported_reason;
+TEST_CASE("markdown: a fix is manual if the words above it may mean another place") {
+  const auto safety = [](const std::string& words, const std::string& fix) {
+    const Read report(fmt::format("### Leak in `a.py:4-5`\n\n{}\n\n```{}\n```\n", words, fix), {"a.py", "b.py"});
+    return report.only().options.at(0).safety;
   };
-  for (const auto* rest : {"Change the import at `a.py:1`:\n\n```suggestion\nx", "In `b.py`:\n\n```diff\n-x\n+y",
-                           "```diff title=\"b.py\"\n-x\n+y"})
-    CHECK_CONTAINS(reason(rest), "another place");
-  for (const auto* rest : {"It differs from `b.py:1`.\n\n```suggestion\nx", "In `a.py`:\n\n```suggestion\nx",
-                           "At `a.py:1`:\n\n```diff\n-x\n+y", "As `b.py` does:\n\n```diff\n--- a.py\n+++ a.py\n-x\n+y"})
-    CHECK(reason(rest).empty());
+  const std::string suggestion = "suggestion\nx";
+  const std::string diff = "diff\n-x\n+y";
+  for (const auto* words : {"Change the import at `a.py:1`:", "Change line 12 to:", "Replace `a.py:5` with:",
+                            "The fix belongs in `b.py:4`.\n\nIt is short.", "**Lines:** 3-7\n\nIt is short.",
+                            "Add this after line 4-5:", "Before:\n\n```\nx\n```\n\nAfter:", "Fix for #1:"}) {
+    CAPTURE(words);
+    CHECK(safety(words, suggestion) == Safety::manual);
+  }
+  for (const auto* words : {"In `b.py`:", "In b.py:", "**b.py**", "At `a.py:9`:"})
+    CHECK(safety(words, diff) == Safety::manual);
+  CHECK(safety("It leaks.", "diff title=\"b.py\"\n-x\n+y") == Safety::manual);
+
+  for (const auto* words : {"It comes from a request (see `b.py:1`).", "Callers such as `b.py:1` crash on line 5.",
+                            "In `a.py`:", "Replace lines 4-5 with:", "Before:\n\n```\nx\ny\n```\n\nAfter:"}) {
+    CAPTURE(words);
+    CHECK(safety(words, suggestion) == Safety::unknown);
+  }
+  CHECK(safety("It differs from `b.py:1`.", diff) == Safety::unknown);
+  CHECK(safety("As `b.py` does:", "diff\n--- a.py\n+++ a.py\n-x\n+y") == Safety::unknown);
+}
+
+TEST_CASE("markdown: a nested item or a paragraph with a place of its own is a finding, and gets its own fix") {
+  for (const auto* text : {"- **Bugs**\n  - [Low] `a.py:1`: Idle\n  - [High] `src/b.py:12`: Leak\n",
+                           "## Findings\n\n**File:** `a.py:1`\nIdle\n**Severity:** Low\n\n**File:** "
+                           "src/b.py\n**Line:** 12\nLeak\n**Severity:** High\n",
+                           "**Idle** (`a.py:1`)\n\nSeverity: low\n\n**Leak** (`src/b.py:12`)\n\nSeverity: high\n",
+                           "### [Low] `a.py:1` Idle\n\n**[High] `src/b.py:12`** Leak\n",
+                           "### [Low] `a.py:1` Idle\n\n#### [High] Leak\n\n`src/b.py:12` crashes.\n"}) {
+    CAPTURE(text);
+    const Read report(text + std::string("\n```suggestion\nx\n```\n"), {"a.py", "src/b.py"});
+    REQUIRE(report.findings.size() == 2);
+    CHECK(report.findings[0].options.empty());
+    CHECK(report.findings[0].severity == Severity::low);
+    CHECK(report.findings[1].title == "Leak");
+    CHECK(report.findings[1].severity == Severity::high);
+    const auto& edit = report.findings[1].options.at(0).edits.at(0);
+    CHECK(report.where({edit.file, edit.region}) == "src/b.py:12");
+  }
+  CHECK(review_outline("- `src/b.py`\n  - Line 1: Idle\n  - **[High]** Line 12: Leak\n").size() == 2);
+  CHECK(review_outline("### Leak in `a.py:4`\n\nFile: `a.py:3-7`\nFile: `src/b.py:1`\n").size() == 1);
+  CHECK(review_outline("- `a.py:1`: Leak\n  - `src/b.py:12`: calls it\n") == Strings{"a.py:1-1 medium Leak"});
+}
+
+TEST_CASE("markdown: a severity is found in a summary, a title's edge or its own column") {
+  CHECK(review_outline("## Summary\n\n- [Critical] `a.py:1`: Leak\n\n## Details\n\n### `a.py:1` Leak\n\n"
+                       "### HIGH Race in `a.py:2`\n\n### `a.py:3` Typo\n\n**Risk:** Low\n\n## More\n\n"
+                       "| File | Start line | End line | Effort | Severity | Problem |\n|--|--|--|--|--|--|\n"
+                       "| `a.py` | 4 | 7 | Low | High | Slow |\n") ==
+        Strings{"a.py:1-1 critical Leak", "a.py:2-2 high HIGH Race", "a.py:3-3 low Typo", "a.py:4-7 high Slow"});
+}
+
+TEST_CASE("markdown: a place in the prose that a fenced report lacks is counted") {
+  const std::string fenced = "```json\n{\"findings\": [{\"title\": \"Idle\", \"location\": \"a.py:1\"}]}\n```\n\n";
+  CHECK(Read(fenced + "- [High] `a.py:1`: Idle\n", {"a.py"}).warnings.empty());
+  const Read report(fenced + "- [High] `a.py:9`: Leak\n", {"a.py"});
+  CHECK_CONTAINS(report.warnings, "a.py:9");
+  CHECK(report.failures.size() == 1);
+}
+
+TEST_CASE("markdown: a suggestion that an inner fence has cut short is not applied") {
+  const Read report("- `a.py:1`: Docs\n\n```suggestion\nRun:\n```sh\nmake\n```\n```\n", {"a.py"});
+  CHECK_CONTAINS(report.only().options.at(0).unsupported_reason, "a fence inside it");
 }
 
 TEST_CASE("markdown: a bot's badge or a section gives the severity, and its list of files is no finding") {
