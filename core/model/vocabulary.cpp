@@ -139,6 +139,7 @@ std::optional<Severity> parse_severity(std::string_view word) {
 }
 
 std::optional<Severity> parse_tool_level(std::string_view level) {
+  if (level.ends_with('.')) level.remove_suffix(1);
   const auto is_level = [&](std::string_view word) { return same_name(word, level); };
   constexpr auto low = std::to_array<std::string_view>(
       {"info", "information", "notice", "hint", "advice", "convention", "refactor", "suggestion", "c", "r", "i"});

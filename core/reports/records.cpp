@@ -90,6 +90,8 @@ public:
     if (!record[Part::rule] && (value["time"] || value["ts"] || value["timestamp"]) && value["level"]) return false;
     const bool is_own = record[Part::message] || record[Part::rule] || record.region().line > 0;
     const bool is_rated = record[Part::message] && (record[Part::level] || record[Part::rule]);
+    // `walk_list` counts such a record if it is an item of a list.
+    const bool may_lack_words = !is_item && !is_in_finding_ && record[Part::line] && record[Part::level];
     if (record[Part::message] && record.path.empty()) record.inherit(first_known_frame(value));
     record.inherit(outer);
     const bool has_words = record[Part::message] || record[Part::rule];
@@ -105,7 +107,7 @@ public:
     const bool holds_findings = count_ > count;
     const bool is_complete = is_placed && is_item && is_rated && record[Part::line];
     const bool is_about_file = is_rated && is_item && !is_in_finding_;
-    if (is_placed && record.path.empty() && !holds_findings) {
+    if ((is_placed ? record.path.empty() : may_lack_words) && !holds_findings) {
       builder_.count_unread(value.json(), {}, 0, record[Part::level].view());
     } else if (!record.path.empty() && (is_complete || (!holds_findings && (is_placed || is_about_file)))) {
       add(record);

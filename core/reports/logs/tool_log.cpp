@@ -158,7 +158,7 @@ bool starts_like_data(std::string_view text) {
 
 bool has_yaml_position(std::string_view text) {
   static const BytePattern position(
-      R"((?m)^ +(?:start_?|begin_?)?(?:[lL]ine|[cC]ol(?:umn)?)_?(?i:no|num|number|pos|start)?: \d+\r?$)");
+      R"((?m)^ +(?:start_?|begin_?)?(?:[lL]ine|[cC]ol(?:umn)?)_?(?i:no|num|number|pos|start)?: +["']?\d+["']?\s*$)");
   return matches(text, position);
 }
 

@@ -83,6 +83,11 @@ TEST_CASE("records: an entry without a message is counted in a warning") {
   const Read report(R"([{"path": "b.c", "row": 1, "msg": "Long"}, {"path": "b.c", "row": 2, "level": "error"}])");
   CHECK(report.only().title == "Long");
   CHECK_CONTAINS(report.warnings, "1 line looks like a finding");
+  const Read by_file(
+      "hits:\n  b.c:\n    line: '1' \n    level: error.\n    msg: Long\n  src/a.c:\n    line: '2' \n    level: info\n",
+      record_files);
+  CHECK(by_file.only().severity == Severity::high);
+  CHECK_CONTAINS(by_file.warnings, "1 line looks like a finding");
 }
 
 TEST_CASE("records: an empty list is a clean scan, unless errors or unknown entries are beside it") {
