@@ -24,10 +24,10 @@ bool is_git_detail(std::string_view line) {
 void read_git_detail(std::string_view line, FileDiff& file) {
   static const BytePattern blob(R"(^index ([\da-f]{4,})\.\.)");
   static const BytePattern no_text_edit("^(?:rename|copy|Binary|GIT) |mode 1[26]0000");
-  if (const auto id = Search(line, blob)[1]; id.find_first_not_of('0') != std::string_view::npos) file.old_blob = id;
   // git writes no names for an empty file. Its blob's id, in SHA-1 or SHA-256, shows that the diff is not just cut off.
   static const BytePattern creates_empty(R"(^index 0+\.\.(?:e69de29|473a0f4))");
   static const BytePattern deletes_empty(R"(^index (?:e69de29|473a0f4)\w*\.\.0{7})");
+  if (const auto id = Search(line, blob)[1]; id.find_first_not_of('0') != std::string_view::npos) file.old_blob = id;
   if (matches(line, creates_empty)) file.old_name = no_file;
   if (matches(line, deletes_empty)) file.new_name = no_file;
   if (line.starts_with("new ")) file.executable = contains(line, "100755");
@@ -149,7 +149,10 @@ DiffHunk DiffParser::take_hunk() {
   // An added line with no newline may have been cut off in the middle.
   hunk.fits_counts = old_left == 0 && new_left == 0 && (!line.starts_with('+') || line.ends_with('\n'));
   // Blank lines at the end are only a gap after the hunk, unless the counts include them.
-  for (auto* text : {&hunk.old_text, &hunk.new_text}) text->resize(text->size() - (hunk.fits_counts ? 0 : blank_size));
+  if (!hunk.fits_counts) {
+    hunk.old_text.resize(hunk.old_text.size() - blank_size);
+    hunk.new_text.resize(hunk.new_text.size() - blank_size);
+  }
   return hunk;
 }
 

@@ -32,7 +32,7 @@ void drop_duplicate_printed_findings(Report& report, std::size_t first_embedded)
     if (is_dependency_path(report.files[printed.places[0].file].path)) return true;
     const auto same_line = embedded.find(key_of(printed));
     return same_line != embedded.end() && std::ranges::any_of(same_line->second, [&](const ReportedFinding* other) {
-             // A review's prose repeats its findings in other words, but never as an error if they are not one.
+             // A review's prose repeats its findings in other words. But an error does not repeat a milder comment.
              const bool is_prose =
                  other->review && (printed.severity != Severity::high || is_at_least(other->severity, Severity::high));
              return same_file(printed, *other) &&

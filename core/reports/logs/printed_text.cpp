@@ -78,8 +78,7 @@ public:
   PrintedFindingReader(std::string_view log, ReportBuilder& builder)
       : builder_(builder),
         directories_(log, builder),
-        has_gcc_(contains_any(log, {": In ", ": At top level", ": At global scope", "‘"})),
-        has_clang_(contains(log, " generated.")),
+        fix_its_(log, directories_, builder),
         has_perl_(contains_any(log, {" syntax OK", " compilation errors.", " has too many errors."})) {}
 
   /// Returns whether any finding had one of the fixed shapes.
@@ -108,7 +107,7 @@ private:
   };
 
   void read_line(std::string line) {
-    if (finding_ && line.starts_with(' ')) keep_excerpt(line);
+    if (finding_ && line.starts_with(' ')) fix_its_.keep_excerpt(line);
     // An underlined line is a source excerpt, even if it looks like a finding.
     const bool is_excerpt =
         is_underline(next_) || is_underline(line) ||
@@ -126,22 +125,13 @@ private:
     previous_ = std::move(line);
   }
 
-  /// A compiler's excerpt shows whether a fix-it is about to edit the right file, and not a namesake in another
-  /// directory.
-  void keep_excerpt(std::string_view line) {
-    static const BytePattern numbered(R"(^ +(\d{1,9}) \| (.*))");
-    // Compilers escape unusual characters, and shorten long lines.
-    if (const Search row(line, numbered); row && is_plain_ascii(row[2]) && !contains_any(row[2], {"<U+", "..."}))
-      excerpts_[parse_integer(row[1]).value_or(0)] = row[2];
-  }
-
   bool read_fixed_shape(std::string_view line) {
     if (auto found = parse_ci_annotation(line)) {
       read_annotation(*found);
     } else if (const auto placed = parse_located_line(line);
                placed && is_whole_path(placed->file, line) && !is_level(placed->message)) {
       indent_ = indent_of(line);
-      begin_or_join(*placed, unit_of(*placed, has_gcc_ && !has_clang_));
+      begin_or_join(*placed, unit_of(*placed, fix_its_.is_from_gcc()));
       if (placed->level.empty() && placed->column == 0 && placed->line > 0)
         add_codespell_fixes(placed->message, finding_.value());
     } else if (const auto perl = has_perl_ ? parse_perl_line(line) : std::nullopt) {
@@ -298,9 +288,8 @@ private:
 
   ReportedPlace place_of(const PrintedLine& found, Unit unit) {
     const auto column = found.column + (is_from_pylint(found) ? 1U : 0U);
-    excerpts_.clear();
-    excerpt_file_ = directories_.file(found.file);
-    return {excerpt_file_, found.line == 0 ? Region() : Region{Region::Kind::lines, {unit}, found.line, column}};
+    return {directories_.file(found.file),
+            found.line == 0 ? Region() : Region{Region::Kind::lines, {unit}, found.line, column}};
   }
 
   ReportedFinding& begin_finding(const PrintedLine& found, Unit unit) {
@@ -310,6 +299,7 @@ private:
     finding.rule = rule_of(found);
     finding.severity = severity_of(found);
     finding.places.push_back(place_of(found, unit));
+    fix_its_.start_message(finding.places[0].file);
     if (!found.level.empty() || found.rule_leads) labelled_places_.emplace(finding.places[0].file, found.line);
     message_ = found.message;
     may_wrap_ = is_python(found.file) && !found.level.empty() && found.rule.empty();
@@ -333,13 +323,12 @@ private:
       begin_finding(found, unit);
       return;
     }
-    note_ = found.message;
-    in_fix_ = false;
+    fix_its_.start_message(place.file, found.message);
     follows_message_ = false;
     if (same_line) {
-      message_ += '\n' + note_;
+      message_.append("\n").append(found.message);
     } else {
-      place.note = note_;
+      place.note = found.message;
       finding_->related.push_back(std::move(place));
     }
   }
@@ -351,7 +340,7 @@ private:
     const bool indented = line.starts_with(' ');
     const Search closed(follows_message_ && may_wrap_ ? line : "", closing_rule);
     if (line.starts_with("fix-it:")) {
-      read_fix_it(line.substr(line.find(':') + 1));
+      fix_its_.read(line, *finding_);
     } else if (starts_with_any(trim(line), {"help: ", "= help: ", "= note: "}) ||
                (follows_message_ && indented && finding_->tool == "tsc")) {
       message_ += fmt::format("\n{}", line);
@@ -386,42 +375,15 @@ private:
     if (follows_message_) wrapped_ += fmt::format(" {}", trim(line));
   }
 
-  /// Reads what follows `fix-it:`. The fix-its below one message or note form one option.
-  void read_fix_it(std::string_view line) {
-    if (!finding_) return;
-    if (!in_fix_) {
-      in_fix_ = true;
-      finding_->options.push_back({{.safety = note_.empty() ? Safety::unknown : Safety::manual,
-                                    .label = note_.empty() ? "Apply the compiler's fix-it" : note_}});
-    }
-    auto& option = finding_->options.back();
-    auto fix = parse_fix_it(line, {Unit::byte, LineBreaks::lf_cr, has_clang_});
-    if (!fix) {
-      option.unsupported_reason = "one of its fix-it lines is damaged. Run the compiler again";
-      return;
-    }
-    const auto file = directories_.file(fix->file);
-    if (fix->region.line == 1 && has_gcc_ == has_clang_ &&
-        builder_.read_beside(builder_.report().files[file].path).value_or("").starts_with(byte_order_mark))
-      option.unsupported_reason =
-          "gcc and clang count a BOM differently, and the text does not show which of them wrote it";
-    option.edits.push_back({.file = file, .region = fix->region, .text = std::move(fix->text)});
-    if (file == excerpt_file_ && fix->region.end_line == fix->region.line)
-      option.edits.back().old = excerpts_[fix->region.line];
-  }
-
   void finish_finding() {
     if (finding_) builder_.add(std::move(*finding_), message_);
     finding_.reset();
-    note_.clear();
     wrapped_.clear();
-    in_fix_ = false;
   }
 
   ReportBuilder& builder_;
   WorkingDirectories directories_;
-  bool has_gcc_;
-  bool has_clang_;
+  FixItReader fix_its_;
   /// The log shows a Perl syntax check. Without one, lines in Perl's format come from a crash and are not findings.
   bool has_perl_;
   std::string previous_;
@@ -443,14 +405,10 @@ private:
   std::optional<ReportedFinding> finding_;
   std::string message_;
   std::string wrapped_;
-  std::string note_;                              ///< The open finding's latest note.
-  bool follows_message_ = false;                  ///< The current line directly follows the finding's message.
-  bool is_attached_ = false;                      ///< All lines since the finding's message were indented below it.
-  std::map<std::int64_t, std::string> excerpts_;  ///< The numbered lines of code below the latest place.
-  FileNumber excerpt_file_ = 0;
+  bool follows_message_ = false;  ///< The current line directly follows the finding's message.
+  bool is_attached_ = false;      ///< All lines since the finding's message were indented below it.
   std::size_t indent_ = 0;
   bool may_wrap_ = false;
-  bool in_fix_ = false;
 };
 
 }  // namespace

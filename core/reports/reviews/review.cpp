@@ -109,8 +109,7 @@ Node findings_list(Node envelope) {
   return empty;
 }
 
-/// Reads the findings in further lists, such as `security_issues` beside `issues`. Those that `findings` has are
-/// skipped.
+/// Reads further lists, such as `security_issues` beside `issues`, but for the items that `findings` has too.
 void read_other_lists(Node envelope, Node findings, ReviewContext context, ReportBuilder& builder) {
   static const BytePattern list_key(
       R"((?i)(?:issues|comments|findings|bugs|problems|suggestions|vulnerabilities|concerns|nits)$)");
@@ -142,15 +141,17 @@ void read_envelope(Node value, const std::string& path, ReviewContext context, R
   };
   const auto findings = findings_list(envelope);
   record_tool_errors(envelope, findings, builder);
-  const bool is_by_severity = findings.is_object() && !findings["id"] && !findings["title"];
-  if (!is_by_severity) read_list(findings);
-  read_other_lists(envelope, findings, context, builder);
-  for (const auto& [level, list] : is_by_severity ? findings.members() : Node().members()) {
-    const auto severity = parse_severity(level);
-    if (!severity) fail("`findings` must be a list, or a map from severities to lists; it has the key `{}`", level);
-    context.severity = *severity;
-    read_list(list);
+  if (!findings.is_object() || findings["id"] || findings["title"]) {
+    read_list(findings);
+  } else {
+    for (const auto& [level, list] : findings.members()) {
+      const auto severity = parse_severity(level);
+      if (!severity) fail("`findings` must be a list, or a map from severities to lists; it has the key `{}`", level);
+      context.severity = *severity;
+      read_list(list);
+    }
   }
+  read_other_lists(envelope, findings, context, builder);
 }
 
 bool is_envelope(Node value) {

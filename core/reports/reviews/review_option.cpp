@@ -60,7 +60,7 @@ bool has_edits(Node node) {
 }
 
 ReportedOption read_review_option(Node node, std::string_view default_file, ReportBuilder& builder) {
-  // A finding that is its own option has an id or a title, and its file may have a line or another machine's path.
+  // Without a label the node may be the finding itself, whose file is `default_file` already.
   if (file_in(node).is_string() && node["label"]) default_file = file_in(node).view();
   ReportedOption option;
   if (const auto level = upper(trim(node.first_of({"complexity", "fix_complexity"}).view()));
