@@ -62,8 +62,7 @@ TEST_CASE("markdown: a fix is manual if the words above it may mean another plac
 
 TEST_CASE("markdown: a nested item or a paragraph with a place of its own is a finding, and gets its own fix") {
   for (const auto* text : {"- **Bugs**\n  - [Low] `a.py:1`: Idle\n  - [High] `src/b.py:12`: Leak\n",
-                           "## Findings\n\n**File:** `a.py:1`\nIdle\n**Severity:** Low\n\n**File:** "
-                           "src/b.py\n**Line:** 12\nLeak\n**Severity:** High\n",
+                           "## A\n\nFile: a.py:1\nSeverity: Low\n\nFile: src/b.py\nLine: 12\n[High] Leak\n",
                            "**Idle** (`a.py:1`)\n\nSeverity: low\n\n**Leak** (`src/b.py:12`)\n\nSeverity: high\n",
                            "### [Low] `a.py:1` Idle\n\n**[High] `src/b.py:12`** Leak\n",
                            "### [Low] `a.py:1` Idle\n\n#### [High] Leak\n\n`src/b.py:12` crashes.\n"}) {
