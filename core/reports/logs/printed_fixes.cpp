@@ -13,7 +13,8 @@ FixItReader::FixItReader(std::string_view log, WorkingDirectories& directories, 
     : directories_(directories),
       builder_(builder),
       has_gcc_(contains_any(log, {": In ", ": At top level", ": At global scope", "‘"})),
-      has_clang_(contains(log, " generated.")) {}
+      has_clang_(contains(log, " generated.")),
+      has_fix_its_(contains(log, "fix-it:")) {}
 
 void FixItReader::start_message(FileNumber file, std::string_view note) {
   file_ = file;
@@ -24,6 +25,7 @@ void FixItReader::start_message(FileNumber file, std::string_view note) {
 
 void FixItReader::keep_excerpt(std::string_view line) {
   static const BytePattern numbered(R"(^ +(\d{1,9}) \| (.*))");
+  if (!has_fix_its_) return;
   // Compilers escape unusual characters, and shorten long lines.
   if (const Search row(line, numbered); row && is_plain_ascii(row[2]) && !contains_any(row[2], {"<U+", "..."}))
     excerpts_[parse_integer(row[1]).value_or(0)] = row[2];

@@ -29,6 +29,7 @@ private:
   ReportBuilder& builder_;
   bool has_gcc_;
   bool has_clang_;
+  bool has_fix_its_;
   FileNumber file_ = 0;
   std::string note_;
   std::map<std::int64_t, std::string> excerpts_;

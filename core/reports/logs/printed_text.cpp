@@ -359,8 +359,8 @@ private:
   void read_other(std::string_view line) {
     constexpr std::size_t max_distance = 6;
     static const BytePattern failure(
-        R"(\(errors prevented further checking\)$|^(?:error TS|Traceback \(most recent call last\)|panic: |[\w+-]+: (?:fatal )?error: ))");
-    if (matches(line, failure) || starts_trace(line)) {
+        R"(^(?:error TS|Traceback \(most recent call last\)|panic: |[\w+-]+: (?:fatal )?error: ))");
+    if (matches(line, failure) || line.ends_with("(errors prevented further checking)") || starts_trace(line)) {
       if (builder_.report().failures.empty()) builder_.report().failures.push_back(shortened(one_line(line), 200));
     }
     auto& heading = headings_[task_];
