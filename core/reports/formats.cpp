@@ -42,11 +42,13 @@ void read_unknown_data(const std::vector<Node>& items, ReportBuilder& builder) {
   refuse_if(has("user_selections"), "a selections file", Hint::Kind::use_as_selections);
   refuse_if(has("execution_summary"), "the summary of a run. Name the report that was fixed");
   const bool is_report = read_records(items, builder);
+  const bool is_semgrep = items[0]["results"].at(0)["check_id"].present();
+  refuse_if(!is_report && is_semgrep, "Semgrep's own JSON. Run Semgrep with --sarif");
   refuse_if(!is_report && has("html"), "a web page. Download the raw report, and check the address and login");
   refuse_if(!is_report,
             "not a findings report: none of its entries has a file, a line and a message. If the tool can write SARIF, "
             "use that");
-  if (items[0]["results"].at(0)["check_id"]) builder.warn("Semgrep's fixes are read only from its --sarif output");
+  if (is_semgrep) builder.warn("Semgrep's fixes are read only from its --sarif output");
 }
 
 void read_items(const std::vector<Node>& items, ReportBuilder& builder) {
