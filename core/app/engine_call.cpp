@@ -5,6 +5,7 @@
 #include "core/base/unicode.hpp"
 #include "core/gate/gate.hpp"
 #include "core/gate/new_findings.hpp"
+#include "core/git/work_tree_files.hpp"
 #include "core/publish/write_lock.hpp"
 #include "core/system/glob.hpp"
 #include "core/uncommitted/staged_findings.hpp"
@@ -21,7 +22,7 @@ AskConsent consent_from(Host& host, const Workspace& workspace) {
 void require_match_of_paths(const RepoState& state, const Catalog& catalog, const FilteredRequest& request) {
   const auto patterns = path_patterns(request.filter, state.root(), request.load.directory);
   const auto matches = [&](std::string_view path) { return matches_path(patterns, path); };
-  if (patterns.empty() || std::ranges::any_of(work_tree_files(state.workspace()), matches) ||
+  if (patterns.empty() || std::ranges::any_of(work_tree_files(state.workspace().repository().git()), matches) ||
       std::ranges::any_of(catalog.findings, [&](const Finding& finding) { return matches(finding.place.path); })) {
     return;
   }

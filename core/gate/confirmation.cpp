@@ -8,6 +8,7 @@
 #include "core/config/command_directory.hpp"
 #include "core/exec/shell.hpp"
 #include "core/gate/base_scans.hpp"
+#include "core/git/work_tree_files.hpp"
 #include "core/sources/scanning.hpp"
 #include "core/workspace/layer_overlay.hpp"
 
@@ -65,7 +66,7 @@ std::vector<std::size_t> missing_without_ignored_files(const RepoState& state, c
   // The suspects' own files usually confirm them. But a tool may report a finding only when it is given other files
   // too.
   if (takes_files(source)) keep_those_missing_from(suspected_files);
-  if (!suspects.empty()) keep_those_missing_from(work_tree_files(state.workspace()));
+  if (!suspects.empty()) keep_those_missing_from(work_tree_files(state.workspace().repository().git()));
   return suspects;
 }
 

@@ -7,6 +7,7 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/config/command_directory.hpp"
+#include "core/git/work_tree_files.hpp"
 #include "core/sources/source_jobs.hpp"
 #include "core/system/glob.hpp"
 
@@ -62,7 +63,7 @@ bool may_report_in(const Source& source, const std::string& path) {
 }  // namespace
 
 std::vector<const Source*> sources_for_paths(const Workspace& workspace, const Strings& path_patterns) {
-  auto files = path_patterns.empty() ? Strings() : work_tree_files(workspace);
+  auto files = path_patterns.empty() ? Strings() : work_tree_files(workspace.repository().git());
   std::erase_if(files, [&](const std::string& path) { return !matches_path(path_patterns, path); });
   std::vector<const Source*> all;
   std::vector<const Source*> concerned;

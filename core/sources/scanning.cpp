@@ -6,6 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
+#include "core/git/work_tree_files.hpp"
 #include "core/locate/finding_ids.hpp"
 #include "core/reports/formats.hpp"
 #include "core/sources/former_findings.hpp"
@@ -50,14 +51,9 @@ std::optional<LocatedReport> earlier_scan(const RepoState& state, const Source& 
 
 }  // namespace
 
-Strings work_tree_files(const Workspace& workspace) {
-  // Git names a file with a merge conflict several times.
-  return nul_separated(workspace.repository().git().output(
-      {"ls-files", "--cached", "--others", "--exclude-standard", "--deduplicate", "-z"}));
-}
-
 ScanStart::ScanStart(const std::shared_ptr<const Workspace>& workspace)
-    : state(workspace), files(std::async(std::launch::deferred, [workspace] { return work_tree_files(*workspace); })) {
+    : state(workspace),
+      files(std::async(std::launch::deferred, [workspace] { return work_tree_files(workspace->repository().git()); })) {
   state.prefetch_uncommitted_files();
 }
 

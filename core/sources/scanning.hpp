@@ -11,9 +11,6 @@
 // source's previous scan is then kept.
 namespace fixwright {
 
-/// Lists the tracked files, and the untracked files that git does not ignore.
-Strings work_tree_files(const Workspace& workspace);
-
 /// What git says about the repository when a scan starts. Sources that run together share it, so that git is asked
 /// once.
 struct ScanStart {

@@ -7,6 +7,7 @@
 #include "core/base/unicode.hpp"
 #include "core/config/command_directory.hpp"
 #include "core/exec/shell.hpp"
+#include "core/git/work_tree_files.hpp"
 #include "core/publish/write_lock.hpp"
 #include "core/sources/parallel_scan.hpp"
 #include "core/sources/scanning.hpp"
@@ -142,7 +143,7 @@ Strings SourceWatch::due_sources(const Input& input, const Strings& saved) {
         std::ranges::any_of(state.saved, [&](const std::string& path) { return !state.files.contains(path); });
     const bool poll_is_due = saved.empty() && started >= next_poll_;
     if (is_new || head_moved || saved_new_file || poll_is_due) {
-      if (!listed) listed = work_tree_files(workspace);
+      if (!listed) listed = work_tree_files(workspace.repository().git());
       state.poll_files(source, workspace, *listed);
     }
     state.take_saves(source, workspace);

@@ -6,6 +6,7 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/exec/shell.hpp"
+#include "core/git/work_tree_files.hpp"
 #include "core/sources/scanning.hpp"
 #include "core/sources/source_run.hpp"
 #include "core/system/files.hpp"
@@ -51,7 +52,7 @@ Strings sample_files(const Workspace& workspace, const Source& source) {
   constexpr std::size_t max_files = 20;
   Strings files;
   if (!takes_files(source)) return files;
-  const auto all = work_tree_files(workspace);
+  const auto all = work_tree_files(workspace.repository().git());
   Strings covered;
   std::ranges::copy_if(all, std::back_inserter(covered), [&](const auto& path) { return source.covers(path); });
   for (std::size_t i = 0; i < covered.size(); i += 1 + (covered.size() / max_files)) {
