@@ -54,8 +54,10 @@ struct Hint {
   Kind kind = Kind::none;
   std::string subject;
 
-  /// Returns whether the user can go on by naming the revision that the report was made from.
   bool operator==(const Hint&) const = default;
+  /// Returns whether the user has to say which of several files a path means.
+  bool asks_which_file() const { return kind == Kind::choose_path || kind == Kind::choose_start; }
+  /// Returns whether the user can go on by naming the revision that the report was made from.
   bool is_about_base() const {
     return kind == Kind::rescan_or_name_base || kind == Kind::name_base || kind == Kind::fetch_or_name_base;
   }

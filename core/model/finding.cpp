@@ -55,4 +55,9 @@ const Findings& no_findings() {
   return none;
 }
 
+bool Finding::path_rules_out_fixer() const {
+  const auto& problem = path_problem();
+  return problem && (problem->code == Code::unsafe_path || problem->next.asks_which_file());
+}
+
 }  // namespace fixwright

@@ -119,6 +119,8 @@ struct Finding : FindingInfo {
   const Strings& files() const { return about_or_empty().paths; }
   const std::string& former_path() const { return about_or_empty().former_path; }
   const SharedRefusal& path_problem() const { return about_or_empty().path_problem; }
+  /// Whether the path is unsafe or fits several files. A fixer would then have to guess which file to edit.
+  bool path_rules_out_fixer() const;
   const FindingFiles& about_or_empty() const;
   const Strings& dependencies() const { return review_or_empty().dependencies; }
   void set_dependencies(Strings ids);

@@ -10,8 +10,7 @@ namespace fixwright {
 
 Result<const Fix*> FixProvider::from_fixer(TaskResult& task_result) {
   const auto& task = *task_result.task;
-  if (const auto& problem = task.targets[0].finding->path_problem(); problem && problem->code == Code::unsafe_path)
-    return *problem;
+  if (const auto& finding = *task.targets[0].finding; finding.path_rules_out_fixer()) return *finding.path_problem();
   if (options_.purpose == Purpose::preview) {
     task_result.warnings = {fmt::format("the fixer `{}` would run", task.fixer()->name)};
     return nullptr;

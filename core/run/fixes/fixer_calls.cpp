@@ -48,7 +48,8 @@ FixerCalls::FixerCalls(const Schedule& schedule, const RunOptions& options, Stac
                        Host& host, ShowActivity show)
     : options_(options), stack_(stack), checkouts_(checkouts), host_(host), show_(std::move(show)) {
   for (const auto& task : schedule.tasks) {
-    if (task.fixer() != nullptr) by_phase_[task.phase].push_back(&task);
+    if (task.fixer() != nullptr && !task.targets[0].finding->path_rules_out_fixer())
+      by_phase_[task.phase].push_back(&task);
   }
 }
 

@@ -41,6 +41,15 @@ TEST_CASE("paths: a generated file is not mistaken for a tracked file of the sam
         Strings{"", "web/src/main.c", "web/top.c", "web/src/table.c"});
 }
 
+TEST_CASE("paths: a fixer is not called for a path that fits two files") {
+  const TestRepo repo{{{"api/src/a.py", "old\n"}, {"web/src/a.py", "old\n"}}};
+  const auto log = repo.report("src/a.py:1:1: E100 It is old\n");
+  const auto run = repo.fix({log, "--all", "--fixer", "echo new > api/src/a.py"}, 1);
+  REQUIRE(run.failed.size() == 1);
+  CHECK(run.failed.begin()->second == "unresolved-path");
+  CHECK(repo.untouched());
+}
+
 TEST_CASE("paths: an ambiguous path lists both candidates, until a mapping chooses one") {
   const TestRepo repo{{{"api/src/a.py", "old\n"}, {"web/src/a.py", "old\n"}}};
   const auto run = repo.fix({repo.report(findings({finding("A-1", "/ci/src/a.py", "old", "new")})), "--all"}, 1);
