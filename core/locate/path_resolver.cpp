@@ -244,6 +244,10 @@ ResolvedPath PathResolver::resolve(std::string_view written) {
   return leads_into_tree ? resolve_from_root(path, false) : resolve_foreign(path);
 }
 
+ResolvedPath PathResolver::resolve_among(const std::string& written, const Strings& candidates) {
+  return apply_mapping(canonical_spelling(written)) ? resolve(written) : only_candidate(written, candidates, false, {});
+}
+
 std::vector<ResolvedPath> PathResolver::resolve_all(const Strings& written) {
   std::vector<ResolvedPath> all;
   std::vector<std::pair<std::size_t, std::string>> suffix_matches;  // Each has an index in `all` and a reported path.

@@ -60,9 +60,8 @@ public:
   std::vector<ResolvedPath> resolve_all(const Strings& written);
   /// Returns the path as written, with `cwd` in front if the path is relative. No file is looked at.
   std::string from_root(const std::string& written) const;
-  /// Accepts a single candidate, and refuses none or several.
-  ResolvedPath only_candidate(const std::string& written, const Strings& candidates, bool foreign,
-                              const std::string& literal) const;
+  /// Refuses a path that may mean any of the `candidates`, unless one of the user's mappings says which.
+  ResolvedPath resolve_among(const std::string& written, const Strings& candidates);
 
 private:
   /// Maps each suffix of whole path segments to the tracked files that end with it.
@@ -72,6 +71,9 @@ private:
   enum class SuffixRule : std::uint8_t { any, whole_path };
 
   ResolvedPath resolve(std::string_view written);
+  /// Accepts a single candidate, and refuses none or several.
+  ResolvedPath only_candidate(const std::string& written, const Strings& candidates, bool foreign,
+                              const std::string& literal) const;
   ResolvedPath resolve_from_root(const std::string& path, bool foreign);
   ResolvedPath resolve_in_cwd(const std::string& path);
   /// Resolves an absolute path that does not lead into the tree.

@@ -92,7 +92,7 @@ ReportLocator::ReportLocator(const RepoState& state, const Report& report, PathR
     const auto& candidates = report.files[i].candidates;
     files_[i].resolved = candidates.empty()
                              ? follow_move(static_cast<FileNumber>(i), account_for_removal(std::move(resolutions[i])))
-                             : paths.only_candidate(written[i], candidates, false, {});
+                             : paths.resolve_among(written[i], candidates);
     const auto& resolved = files_[i].resolved;
     files_[i].written_path = paths.from_root(written[i]);
     files_[i].shown_path = resolved.problem ? one_line(files_[i].written_path) : resolved.path;

@@ -39,9 +39,8 @@ std::vector<ScannedFile> scanned_files(const Report& report, const Git& checkout
   for (const auto& reported : report.files) {
     // Each path is resolved alone. If its result depended on the report's other paths, a finding could seem to be
     // fixed only because the next scan names fewer files.
-    const auto resolved = reported.candidates.empty()
-                              ? resolver.resolve_all({reported.path}).front()
-                              : resolver.only_candidate(reported.path, reported.candidates, false, {});
+    const auto resolved = reported.candidates.empty() ? resolver.resolve_all({reported.path}).front()
+                                                      : resolver.resolve_among(reported.path, reported.candidates);
     auto& file = files.emplace_back(ScannedFile{resolved.path});
     if (file.path.empty()) file.path = name_of_unresolved(checkout.directory(), resolver.from_root(reported.path));
     if (resolved.problem) continue;

@@ -11,6 +11,7 @@
 #include "core/base/regex_search.hpp"
 #include "core/base/unicode.hpp"
 #include "core/reports/logs/named_places.hpp"
+#include "core/reports/logs/namesakes.hpp"
 #include "core/reports/logs/printed_fixes.hpp"
 #include "core/reports/logs/tool_heuristics.hpp"
 #include "core/reports/logs/working_directories.hpp"
@@ -79,6 +80,7 @@ public:
       : builder_(builder),
         directories_(log, builder),
         fix_its_(log, directories_, builder),
+        namesakes_(builder),
         has_perl_(contains_any(log, {" syntax OK", " compilation errors.", " has too many errors."})) {}
 
   /// Returns whether any finding had one of the fixed shapes.
@@ -108,6 +110,7 @@ private:
 
   void read_line(std::string line) {
     if (finding_ && line.starts_with(' ')) fix_its_.keep_excerpt(line);
+    if (finding_ && follows_message_ && contains(next_, "^")) namesakes_.compare(finding_->places[0], line);
     // An underlined line is a source excerpt, even if it looks like a finding.
     const bool is_excerpt =
         is_underline(next_) || is_underline(line) ||
@@ -384,6 +387,7 @@ private:
   ReportBuilder& builder_;
   WorkingDirectories directories_;
   FixItReader fix_its_;
+  Namesakes namesakes_;
   /// The log shows a Perl syntax check. Without one, lines in Perl's format come from a crash and are not findings.
   bool has_perl_;
   std::string previous_;

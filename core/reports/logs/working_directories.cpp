@@ -1,6 +1,7 @@
 #include "core/reports/logs/working_directories.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/base/regex_search.hpp"
 #include "core/reports/logs/line_patterns.hpp"
@@ -10,20 +11,36 @@
 namespace fixwright {
 
 WorkingDirectories::WorkingDirectories(std::string_view log, ReportBuilder& builder)
-    : builder_(builder), make_is_parallel_(matches(log, BytePattern(R"(make\b.* (?:-j|--jobs)|unfinished jobs)"))) {}
+    : log_(log),
+      builder_(builder),
+      make_is_parallel_(matches(log, BytePattern(R"(make\b.* (?:-j|--jobs)|unfinished jobs)"))) {}
 
-const Strings& WorkingDirectories::directories_of_package(std::string_view name) {
-  if (!packages_) {
-    packages_.emplace();
-    for (const auto& path : builder_.repository().paths()) {
-      const auto text = name_of(path) == "package.json" ? builder_.read_beside(path) : std::nullopt;
-      if (const auto manifest = text ? Document::parse(*text) : std::nullopt)
-        (*packages_)[manifest->root()["name"].text()].push_back(join_path(builder_.root(), parent_of(path)));
-    }
+void WorkingDirectories::find_packages() {
+  static const BytePattern script_banner(R"((> \S+)\r?\n[^\n]*> )");
+  auto& packages = packages_.emplace();
+  for (const auto& path : builder_.repository().paths()) {
+    const auto text = name_of(path) == "package.json" ? builder_.read_beside(path) : std::nullopt;
+    const auto document = text ? Document::parse(*text) : std::nullopt;
+    const auto manifest = document ? document->root() : Node();
+    const auto directory = join_path(builder_.root(), parent_of(path));
+    if (manifest["name"]) packages[manifest["name"].text()].push_back(directory);
+    if (manifest["name"] && manifest["version"]) continue;
+    for (const auto& script : manifest["scripts"].members())
+      packages["> " + std::string(script.first)].push_back(directory);
   }
-  static const Strings none;
+  // If several packages have a script that ran only once, it ran where npm was started. Paths start there anyway.
+  std::map<std::string_view, int> runs;
+  for (Search run(log_, script_banner); run; run = Search(run.after, script_banner)) ++runs[run[1]];
+  for (const auto& [banner, count] : runs) {
+    if (const auto found = packages.find(banner); count == 1 && found != packages.end() && found->second.size() > 1)
+      packages.erase(found);
+  }
+}
+
+Strings WorkingDirectories::directories_of_package(std::string_view name) {
+  if (!packages_) find_packages();
   const auto found = packages_.value().find(name);
-  return found == packages_.value().end() ? none : found->second;
+  return found == packages_.value().end() ? Strings() : found->second;
 }
 
 Strings WorkingDirectories::take_prefix(std::string& line) {
@@ -49,15 +66,20 @@ Strings WorkingDirectories::take_prefix(std::string& line) {
 
 void WorkingDirectories::follow(std::string_view line, Strings of_prefix) {
   static const BytePattern change(R"(^(\S+): (Entering|Leaving) directory (?:[`'"]|‘)(.+?)(?:['"]|’)$)");
-  static const BytePattern banner(R"(^> (\S+)@\S* \S+(?: (/.*|[A-Za-z]:\\.*))?$)");
+  static const BytePattern banner(R"(^> (?:(\S+)@\S* \S+(?: (/.*|[A-Za-z]:\\.*))?|\S+)$)");
+  static const BytePattern cd(
+      R"re(^(?:##\[group\]Run |[+$>]+ )?\(?cd +(?:"([^"]+)"|'([^']+)'|([^\s&;|]+)) *(?:[&;|]|$))re");
   constexpr std::size_t max_entered = 64;
   constexpr std::size_t max_size = 4096;
   of_prefix_ = std::move(of_prefix);
   if (!of_prefix_.empty() || line.size() > max_size) return;
   if (starts_with_any(line, {"##[group]", "$ ", "+ ", "ninja: build stopped", "ninja: no work"})) of_banner_.clear();
-  if (const Search npm(line, banner); npm)
-    of_banner_ = npm[2].empty() ? directories_of_package(npm[1]) : Strings{std::string(npm[2])};
+  const bool may_be_banner = !std::exchange(follows_banner_, line.starts_with("> "));
+  const Search npm(may_be_banner ? line : "", banner);
+  if (npm) of_banner_ = npm[2].empty() ? directories_of_package(npm.either({1, 0})) : Strings{std::string(npm[2])};
   const Search moved(line, change);
+  if (npm || moved || line.starts_with("##[group]")) of_cd_.clear();
+  if (const Search command(line, cd); command) of_cd_ = command.either({1, 2, 3});
   if (!moved) return;
   of_banner_.clear();
   const std::pair<std::string, std::string> entry(moved[1], moved[3]);
@@ -84,7 +106,11 @@ Strings WorkingDirectories::possible_directories() const {
 }
 
 FileNumber WorkingDirectories::file(std::string_view path) {
-  const auto directories = possible_directories();
+  auto directories = possible_directories();
+  if (!of_cd_.empty() && of_prefix_.empty()) {
+    if (directories.empty()) directories.emplace_back();
+    directories.insert(directories.begin(), join_path(directories.back(), of_cd_));
+  }
   if (directories.empty() || starts_with_any(path, {"/", "\\"}) || contains(path, ":")) return builder_.file(path);
   Strings fitting;
   std::set<std::string> distinct;
@@ -93,7 +119,8 @@ FileNumber WorkingDirectories::file(std::string_view path) {
     // Only the end of a path from another machine can be compared with our files.
     const bool is_foreign = !path_below(builder_.root(), joined) && (joined.starts_with('/') || contains(joined, ":"));
     const auto known = builder_.repository().known_end(joined);
-    const bool fits = is_foreign ? !known.empty() : known == joined || exists(join_path(builder_.root(), joined));
+    const bool is_known = is_foreign ? !known.empty() : known == joined && !directory.empty();
+    const bool fits = is_known || (!is_foreign && exists(join_path(builder_.root(), joined)));
     if (fits && distinct.emplace(known.empty() ? joined : known).second) fitting.push_back(joined);
   }
   if (fitting.size() > 1) return builder_.file_among(path, fitting);

@@ -15,8 +15,10 @@ namespace fixwright {
 ///     make[1]: Entering directory '/ci/lib'     holds until make leaves it
 ///     ninja: Entering directory `build'         holds until the log's next command
 ///     > web@1.0.0 check                         is npm's banner, and holds as long, in the package of that name
+///     > check                                   is the banner of a package that has this script and no version
 ///     packages/web check: ...                   is pnpm's prefix, and holds for its line
 ///     web:check: ...                            is turbo's prefix, and holds for its line
+///     cd lib && cc a.c                          only makes lib possible, since the log does not show for how long
 class WorkingDirectories {
 public:
   WorkingDirectories(std::string_view log, ReportBuilder& builder);
@@ -29,14 +31,19 @@ public:
   FileNumber file(std::string_view path);
 
 private:
-  const Strings& directories_of_package(std::string_view name);
+  void find_packages();
+  /// `name` is a package's name, or the banner of a script whose package has no version.
+  Strings directories_of_package(std::string_view name);
   Strings possible_directories() const;
 
+  std::string_view log_;
   ReportBuilder& builder_;
   std::optional<std::map<std::string, Strings, std::less<>>> packages_;
   std::set<std::string, std::less<>> pnpm_tasks_;
   Strings of_prefix_;
   Strings of_banner_;
+  bool follows_banner_ = false;  ///< npm prints the script's command below its banner, and in the same way.
+  std::string of_cd_;
   /// The directories that make has entered and not left, each with its number in `make[1]`.
   std::vector<std::pair<std::string, std::string>> entered_;
   bool make_is_parallel_;

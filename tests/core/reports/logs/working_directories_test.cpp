@@ -8,7 +8,8 @@ namespace {
 const Files namesakes{{"a.c", "int x;\n"},
                       {"lib/a.c", "int x;\n"},
                       {"web/a.c", "int x;\n"},
-                      {"web/package.json", R"({"name": "@shop/web"})"}};
+                      {"web/package.json", R"({"name": "@shop/web", "scripts": {"check": "cc", "lint": "cc"}})"},
+                      {"lib/package.json", R"({"scripts": {"lint": "cc"}})"}};
 const std::string warning_with_fix = "a.c:1:5: warning: odd\nfix-it:\"a.c\":{1:5-1:6}:\"y\"\n";
 
 TEST_CASE("directories: a path starts where make, ninja, npm, pnpm or turbo ran the tool") {
@@ -21,6 +22,10 @@ TEST_CASE("directories: a path starts where make, ninja, npm, pnpm or turbo ran 
                    {"ninja: Entering directory `lib'\n", "lib/a.c"},
                    {"> @shop/web@1.0.0 check\n> cc\n\n", "web/a.c"},
                    {"> @shop/web@1.0.0 check\n##[group]Run cc\n", "a.c"},
+                   {"> check\n> cc\n\n", "web/a.c"},
+                   {"> lint\n> cc\n\n", "a.c"},
+                   {"> @shop/web@1.0.0 all\n> lint\n\n", "web/a.c"},
+                   {"cd lib && cc a.c\n##[group]Run cc\n", "a.c"},
                    {"web check$ cc\nlib check$ cc\nweb check: ", "web/a.c"},
                    {"@shop/web:check: ", "web/a.c"}};
   for (const auto& [start, file] : logs) {
@@ -29,6 +34,34 @@ TEST_CASE("directories: a path starts where make, ninja, npm, pnpm or turbo ran 
     REQUIRE(listed.size() == 1);
     CHECK(listed.begin()->second == file);
   }
+}
+
+TEST_CASE("directories: a finding is unresolved if the log leaves it open which namesake it is in") {
+  const TestRepo repo(Files{{"a.c", "int x;\n"},
+                            {"lib/a.c", "long\tx;\r\n"},
+                            {"package.json", R"({"scripts": {"lint": "cc"}})"},
+                            {"lib/package.json", R"({"scripts": {"lint": "cc"}})"}});
+  const std::string warning = "a.c:1:5: warning: odd\n";
+  for (const auto& log : {"cd lib && cc a.c\n" + warning, "+ cd 'lib'\n+ cc a.c\n" + warning,
+                          "##[group]Run cd lib; cc a.c\n" + warning, "> lint\n> cc\n\n" + warning + "\n> lint\n> cc\n",
+                          warning + "    1 | long    x;\n      |         ^\n", warning + "long    x;\n        ^\n"}) {
+    CAPTURE(log);
+    const auto report = repo.report(log);
+    const auto listed = repo.fixwright({"list", report}).out;
+    CHECK_CONTAINS(listed, "a.c could be ");
+    CHECK_CONTAINS(listed, "lib/a.c");
+    CHECK(repo.listed({report, "--map-path", "a.c=lib/a.c"}, "file").begin()->second == "lib/a.c");
+  }
+  for (const auto* excerpt : {"    1 | int x;\n      |     ^\n", "    1 | char x;\n      |     ^\n"})
+    CHECK_FALSE(contains(repo.fixwright({"list", repo.report(warning + excerpt)}).out, "lib/a.c"));
+}
+
+TEST_CASE("directories: `cd` tells apart the files that only subdirectories have") {
+  const TestRepo repo(Files{{"web/src/a.ts", "x\n"}, {"api/src/a.ts", "y\n"}});
+  const auto log = repo.report("cd web && tsc\nsrc/a.ts(1,1): error TS2304: No x\ncd api && tsc\n");
+  const auto listed = repo.listed({log}, "file");
+  REQUIRE(listed.size() == 1);
+  CHECK(listed.begin()->second == "web/src/a.ts");
 }
 
 TEST_CASE("directories: a fix follows make, and is not applied while two makes are at work") {
