@@ -105,6 +105,8 @@ bool may_be_data(std::string_view text, const std::string& name) {
       R"((?mi)^\s*(?:```|~~~\w|\{\s*"|\[\s*[{\]]|\[{3}|<\?xml )|)"
       R"(^(?:- |\s*- (?:\s|\xC2\xA0)*)?["']?(?:findings|issues|comments|problems|title|id|file|path|)"
       R"(diagnostics|[a-z]+_[a-z_]+)["']?:(?:\s|\xC2|$)|^failures:\s+[-\[])");
+  // TAP's test results have blocks of YAML between their lines.
+  if (text.starts_with("TAP version ")) return false;
   return name.ends_with("ml") || matches(text, start) || matches(text, line) || has_yaml_position(text);
 }
 

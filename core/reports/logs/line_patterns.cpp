@@ -201,8 +201,11 @@ void parse_message(std::string_view text, PrintedLine& into) {
   into.message = text;
   // A level that is not set off as a label stays in the message, but still gives the severity.
   static const BytePattern late_level(
-      R"(^(?:\(?(ERROR|WARNING|INFO)[ /]|(?i:(?:[a-z]+ )?(error|warning)(?: [^\s:]+){0,2}?(?: ?:| -) )))");
+      R"(^(?:\(?(ERROR|WARNING|INFO)[ /]|(?i:(?:[a-z]+ )?(error|warning)(?:(?: [^\s:]+){0,2}?(?: ?:| -)| \[[\w/-]+\]) )))");
   if (into.level.empty() && !into.rule_leads) into.level = Search(text, late_level).either({1, 2});
+  // ESLint's `unix` format and its imitators write the level into the rule, as in `[Error/no-undef]`.
+  static const BytePattern level_in_rule("(?i)^(error|warning)/");
+  if (into.level.empty() && contains(into.rule, "/")) into.level = Search(into.rule, level_in_rule)[1];
 }
 
 std::optional<PrintedLine> parse_located_line(std::string_view line) {

@@ -14,7 +14,7 @@ namespace {
 /// Matches `line 3`, `Line: 3, Col: 5` and `lineNumber="3"`. The groups are the line and the column.
 constexpr const char* worded_line =
     R"((?i:\b(?:lines?|ln|row)(?:[ _-]?(?:number|num|no\.?))?["']?[ :=#(]{0,4}["']?(\d{1,9})(?:-\d+)?)"
-    R"((?:(?:[.:]|\W{1,3}(?:col(?:umn)?|char(?:acter)?s?|pos(?:ition)?)\W{0,3})(\d{1,9}))?[-\d]*\b["')\]]?))";
+    R"((?:(?:[.:]|\W{1,3}(?:at )?(?:col(?:umn)?|char(?:acter)?s?|pos(?:ition)?)\W{0,3})(\d{1,9}))?[-\d]*\b["')\]]?))";
 
 /// Matches a bullet, a dash or a box-drawing character.
 constexpr const char* ornament = R"(•|–|—|\xE2[\x94\x95].)";
@@ -109,7 +109,7 @@ std::string_view written_path(std::string_view line, std::string_view known) {
 NamedPlace place_around(std::string_view line, std::string_view path) {
   static const BytePattern adjacent(R"(^["'`\]]?( ?[:(\[,;|#@]{1,2} ?["L(]?|\s+(?:\| *)?)(\d{1,9})(?:-\d+)?)"
                                     R"((?:(?:[:,./|;\t]|, | col |",")(\d{1,9}))?(?:[-:,.]\d+)*\b(["')\]]?))");
-  static const BytePattern measure(R"(^(?: ?%|\s*$| (?:[a-z]|[kKMG]i?B\b)|\s+\d))");
+  static const BytePattern measure(R"(^(?:\.\d| ?%|\s*$| (?:[a-z]|[kKMG]i?B\b)|\s+\d))");
   static const BytePattern distant(
       fmt::format(R"({}|(?:^|[ (\[])(\d{{1,9}}):(\d{{1,9}})[:)\]]?(?: |$)|[^\d ]:(\d{{1,9}}): |)"
                   R"re((?:^|[,;\t])"?(\d{{1,9}})"?(?:[,;\t]|$))re",
@@ -195,7 +195,9 @@ NamedPlace parse_row(std::string_view line, std::string_view heading) {
     line = pair.after;
   } else if (const Search words(line, worded); words) {
     row.set_position(words[1], words[2]);
-    row.is_set_apart = std::ranges::none_of(words.before, is_letter) && !matches(words.after, sentence);
+    // Prose may mention a line, but it does not end with a column.
+    row.is_set_apart = (std::ranges::none_of(words.before, is_letter) && !matches(words.after, sentence)) ||
+                       (!words[2].empty() && contains(words[0], "col") && words.after.empty());
     before = words.before;
     line = words.after;
     if (matches(line, count)) return {};

@@ -41,7 +41,7 @@ bool starts_trace(std::string_view line) {
 /// Whether the line only accompanies a finding or a build: an include chain, a numbered excerpt or make's own error.
 bool is_context_line(std::string_view line) {
   static const BytePattern pattern(
-      R"(^In file included from |^ +(?:inlined )?from .*\d[,:]$|:\d+:   +\S|^[ >]*\d* (?:\||│)(?:[^|]*$| {3})|: \*\*\* |\] Error \d+ \(ignored\)$|^[+$] )");
+      R"(^In file included from |^ +(?:inlined )?from .*\d[,:]$|:\d+:   +\S|^[ >]*(?:\d* |\d+)(?:\||│)(?:[^|]*$| {3})|: \*\*\* |\] Error \d+ \(ignored\)$|^[+$] )");
   return matches(line, pattern);
 }
 

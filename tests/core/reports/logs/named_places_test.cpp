@@ -49,6 +49,9 @@ TEST_CASE("general text: a file of the repository, a line and a message are a fi
       {"tax.py:4: (ERROR/3) It is idle", "tax.py:4|high||(ERROR/3) It is idle"},
       {"app.js(4) : error in column=2: It is idle", "app.js:4|high||error in column=2: It is idle"},
       {"app.js:4:2: Error return value is not checked", "app.js:4|medium||Error return value is not checked"},
+      {"app.js:4:2: It is idle [Error/no-idle]", "app.js:4|high|Error/no-idle|It is idle"},
+      {"app.js:4:2: error [no-idle] It is idle", "app.js:4|high||error [no-idle] It is idle"},
+      {"In app.js\nf();\n^^\nIt is idle on line 4 at column 0", "app.js:4|medium||It is idle"},
       {"app.js\n  4:1-4:3  warning  It is idle", "app.js:4|medium||It is idle"},
       {"app.js\n1: warning at line 4, col 5\nIt is idle", "app.js:4|medium||It is idle"},
       {"app.js\n1: error at line 4, col 5\nIt is idle at line 4.", "app.js:4|high||It is idle at line 4."},
@@ -109,6 +112,8 @@ TEST_CASE("general text: traces, prose, progress and excerpts are not findings")
         "tax.py ..F    [100%]\ntax.py     12      3    75%",
         "app.js (3 errors)\napp.js  1.2 kB",
         "build 3 is done",
+        "1/1 app.js 1111.11ms",
+        "app.js:2:11\n    1| f();\n  > 2| g();",
         "/ci/tax.py:5: ZeroDivisionError: division by zero",
         "build: line 2: lint: command not found",
         "app.js\n  3 | let error = 1;",
@@ -151,6 +156,7 @@ TEST_CASE("general text: a refusal names the likely cause") {
                      {"lint: starting\nsh: 1: eslint: not found\n", "It says: sh: 1: eslint: not found"},
                      {"<html><body>Sign in</body></html>", "web page"},
                      {"Failures:\n\n  1) pay\n     got: 1: 2\n     # ./app.js:2:in `pay'\n", "a test's output"},
+                     {"TAP version 13\nnot ok 1 - pay\n  ---\n  data:\n    line: 2\n  ...\n", "`pattern`"},
                      {"Note: all is well: really\n", "`pattern`"},
                      {"findings:\n  - title: Bug: null\n", "Put quotes around"}};
   for (const auto& [text, cause] : causes) {
