@@ -64,9 +64,23 @@ Strings WorkingDirectories::take_prefix(std::string& line) {
   return directories;
 }
 
+bool WorkingDirectories::follow_banner(std::string_view line) {
+  static const BytePattern banner(R"(^> (\S+)@\S* \S+(?: (/.*|[A-Za-z]:\\.*))?$)");
+  const bool is_command = std::exchange(follows_banner_, line.starts_with("> "));
+  if (is_command || !line.starts_with("> ")) return false;
+  if (const Search npm(line, banner); npm) {
+    of_banner_ = npm[2].empty() ? directories_of_package(npm[1]) : Strings{std::string(npm[2])};
+    return true;
+  }
+  // Other programs also print a word after `>`, so that is a banner only if a package has such a script.
+  auto directories = contains(line.substr(2), " ") ? Strings() : directories_of_package(line);
+  if (directories.empty()) return false;
+  of_banner_ = std::move(directories);
+  return true;
+}
+
 void WorkingDirectories::follow(std::string_view line, Strings of_prefix) {
   static const BytePattern change(R"(^(\S+): (Entering|Leaving) directory (?:[`'"]|‘)(.+?)(?:['"]|’)$)");
-  static const BytePattern banner(R"(^> (?:(\S+)@\S* \S+(?: (/.*|[A-Za-z]:\\.*))?|\S+)$)");
   static const BytePattern cd(
       R"re(^(?:##\[group\]Run |[+$>]+ )?\(?cd +(?:"([^"]+)"|'([^']+)'|([^\s&;|]+)) *(?:[&;|]|$))re");
   constexpr std::size_t max_entered = 64;
@@ -74,11 +88,9 @@ void WorkingDirectories::follow(std::string_view line, Strings of_prefix) {
   of_prefix_ = std::move(of_prefix);
   if (!of_prefix_.empty() || line.size() > max_size) return;
   if (starts_with_any(line, {"##[group]", "$ ", "+ ", "ninja: build stopped", "ninja: no work"})) of_banner_.clear();
-  const bool may_be_banner = !std::exchange(follows_banner_, line.starts_with("> "));
-  const Search npm(may_be_banner ? line : "", banner);
-  if (npm) of_banner_ = npm[2].empty() ? directories_of_package(npm.either({1, 0})) : Strings{std::string(npm[2])};
+  const bool is_banner = follow_banner(line);
   const Search moved(line, change);
-  if (npm || moved || line.starts_with("##[group]")) of_cd_.clear();
+  if (is_banner || moved || line.starts_with("##[group]")) of_cd_.clear();
   if (const Search command(line, cd); command) of_cd_ = command.either({1, 2, 3});
   if (!moved) return;
   of_banner_.clear();

@@ -34,6 +34,8 @@ private:
   void find_packages();
   /// `name` is a package's name, or the banner of a script whose package has no version.
   Strings directories_of_package(std::string_view name);
+  /// Returns whether the line is npm's banner.
+  bool follow_banner(std::string_view line);
   Strings possible_directories() const;
 
   std::string_view log_;

@@ -25,6 +25,7 @@ TEST_CASE("directories: a path starts where make, ninja, npm, pnpm or turbo ran 
                    {"> check\n> cc\n\n", "web/a.c"},
                    {"> lint\n> cc\n\n", "a.c"},
                    {"> @shop/web@1.0.0 all\n> lint\n\n", "web/a.c"},
+                   {"> @shop/web@1.0.0 all\n> cc\n\n> Compiling\n", "web/a.c"},
                    {"cd lib && cc a.c\n##[group]Run cc\n", "a.c"},
                    {"web check$ cc\nlib check$ cc\nweb check: ", "web/a.c"},
                    {"@shop/web:check: ", "web/a.c"}};
