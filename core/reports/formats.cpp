@@ -203,9 +203,14 @@ void read_text(std::string text, ReportBuilder& builder) {
   if (!is_json_lines(text) && (read_markdown_review(text, builder) || read_as_log(text, builder))) return;
   if (!may_be_data(text, builder.report().name))
     throw ForeignFile(fmt::format("{}: {}.", builder.report().name, likely_cause(text, builder.has_seen_place())));
-  const auto prose = text.starts_with("```") || contains(text, "\n```") ? text : "";
+  static const BytePattern fence("(?m)^ {0,3}(?:```|~~~)");
+  static const BytePattern review_item(R"((?m)^(?:#+|[-*]|\d+[.)]) )");
+  const bool is_fenced = matches(text, fence);
+  const auto prose = is_fenced || matches(text, review_item) ? text : "";
   read_values(parse_saved(std::move(text)), builder);
-  if (!prose.empty()) count_places_in_prose(prose, builder);
+  // Without a fence, the lines of a YAML report pass for prose. Only a report with no findings has no such lines.
+  if (is_fenced || (builder.report().findings.empty() && builder.report().hidden == 0))
+    count_places_in_prose(prose, builder);
 }
 
 /// In a scan, a finding whose output does not show the tool is attributed to the source that produced it.

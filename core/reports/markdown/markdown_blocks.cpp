@@ -35,10 +35,15 @@ std::string linked_place(cmark_node* link) {
 void add_fence(cmark_node* node, const Lines& source, MarkdownBlock& block) {
   const auto info = lower(trim(cmark_node_get_fence_info(node)));
   const auto text = literal_of(node);
-  const auto closing = line_of(node) + static_cast<std::size_t>(std::ranges::count(text, '\n'));
-  const auto last = closing < source.size() ? trim(source[closing]) : "";
+  const auto source_line = [&](std::size_t line) { return line <= source.size() ? trim(source[line - 1]) : ""; };
+  // A block that is only indented has no opening and closing lines.
+  const bool is_fenced = contains_any(source_line(line_of(node)), {"```", "~~~"});
+  const auto size = static_cast<std::size_t>(std::ranges::count(text, '\n')) + (is_fenced ? 2 : 0);
+  const auto last_line = line_of(node) + std::max<std::size_t>(size, 1) - 1;
+  const bool is_closed =
+      !is_fenced || source_line(last_line).ends_with("```") || source_line(last_line).ends_with("~~~");
   block.fences.push_back({info.substr(0, info.find(' ')), std::string(text), block.lines.size(), line_of(node),
-                          last.ends_with("```") || last.ends_with("~~~"), cmark_node_get_fence_info(node)});
+                          last_line, is_closed, cmark_node_get_fence_info(node)});
 }
 
 void collect_content(cmark_node* root, const Lines& source, MarkdownBlock& block) {

@@ -17,6 +17,7 @@ struct MarkdownBlock {
     std::string text;
     std::size_t after = 0;  ///< The number of the block's `lines` that come before the fence.
     std::size_t line = 0;
+    std::size_t last_line = 0;
     bool closed = true;
     std::string info;  ///< All the words after the opening backticks.
   };

@@ -12,7 +12,7 @@
 #include "core/reports/markdown/markdown_labels.hpp"
 #include "core/reports/markdown/markdown_parts.hpp"
 #include "core/reports/markdown/plain_markdown.hpp"
-#include "core/reports/report_format.hpp"
+#include "core/reports/markdown/structured_reports.hpp"
 #include "core/system/paths.hpp"
 
 namespace fixwright {
@@ -258,21 +258,6 @@ private:
   bool found_ = false;
 };
 
-/// Whether the text contains a structured report, in a fence or among the prose. That report is read instead, since the
-/// prose only repeats it.
-bool contains_structured_report(const std::string& text) {
-  static const RE2 data(R"re((?m)\A\s*(?:\{|\[\s*[{\]])|^[{\[ ]*"(?:findings|issues|runs)" *:|)re"
-                        R"(^(?:findings|issues|Diagnostics):|^ *- (?:id|title|file|path|severity):)",
-                        RE2::Latin1);
-  if (matches(text, data) || (has_yaml_position(text) && !contains_any(text, {"```", "~~~"}))) return true;
-  try {
-    const auto values = parse_saved(text);
-    return std::ranges::any_of(values.roots, [](Node root) { return std::ranges::any_of(root.items(), format_of); });
-  } catch (const Error&) {
-    return false;
-  }
-}
-
 /// Whether the block is a compiler's output, which can pass for Markdown because some of its lines start with `#` or
 /// `-`.
 bool is_compiler_output(const MarkdownBlock& block) {
@@ -301,7 +286,7 @@ bool read_markdown_review(std::string_view bytes, ReportBuilder& builder) {
   static const RE2 markup(R"((?m)^ {0,3}(?:#+ |[-*+] |\d+[.)] |```|\*\*|\|? ?:?---+:? ?\||(?:> )?<details))",
                           RE2::Latin1);
   if (bytes.size() > max_size || bytes.starts_with('{')) return false;
-  if (!matches(bytes, markup) || contains_tool_output(bytes) || contains_structured_report(std::string(bytes)))
+  if (!matches(bytes, markup) || contains_tool_output(bytes) || contains_structured_report(bytes, builder))
     return false;
   const auto text = plain_markdown(bytes, builder.repository());
   auto blocks = markdown_blocks(text);

@@ -97,6 +97,40 @@ TEST_CASE("markdown: a place in the prose that a fenced report lacks is counted"
   CHECK(report.failures.size() == 1);
 }
 
+TEST_CASE("markdown: data that a review quotes does not take the place of the review") {
+  const Strings both{"a.py:1-1 high Leak", "src/b.py:2-2 low Typo"};
+  const std::string language = GENERATE("", "json", "yaml", "suggestion");
+  const std::string data = GENERATE(R"({"issues": []})", "[]", "findings: []", "- id: ruff\n  args: [--fix]",
+                                    "issues:\n  max-same-issues: 0", "- path: dist", R"({"name": "shop"})");
+  const auto fence = fmt::format("```{}\n{}\n```\n", language, data);
+  CAPTURE(fence);
+  CHECK(review_outline("### [High] `a.py:1` Leak\n\n" + fence + "\n### [Low] `src/b.py:2` Typo\n") == both);
+  CHECK(review_outline("1. [High] `a.py:1` Leak\n2. [Low] `src/b.py:2` Typo\n\n   " +
+                       replace_all(fence, "\n", "\n   ")) == both);
+}
+
+TEST_CASE("markdown: a review may quote code by indenting it, even at its end") {
+  for (const std::string code : {"x = 1", "- id: ruff"})
+    CHECK(review_outline("### [High] `a.py:1` Leak\n\n    " + code + '\n') == Strings{"a.py:1-1 high Leak"});
+}
+
+TEST_CASE("markdown: an empty report before or after the prose is the review's answer") {
+  const std::string empty = "```json\n{\"summary\": \"Fine\", \"findings\": []}\n```\n\n";
+  const std::string prose = "I checked:\n\n- `a.py` has no leak\n\n";
+  CHECK(review_outline(prose + empty).empty());
+  CHECK(review_outline(empty + prose).empty());
+  CHECK_CONTAINS(Read("- `a.py:1` Leak\n\n" + empty, {"a.py"}).warnings, "a.py:1");
+  CHECK_CONTAINS(Read("## `a.py:1` Leak\n\n{\"findings\": []}\n", {"a.py"}).warnings, "a.py:1");
+}
+
+TEST_CASE("markdown: a report between the findings of the prose is read, or refused if it is broken") {
+  const auto around = [](const std::string& data) {
+    return "- `a.py:1` Prose\n\n```json\n" + data + "\n```\n\n## Next\n";
+  };
+  CHECK(Read(around(R"({"findings": [{"title": "Data", "location": "a.py:1"}]})"), {"a.py"}).only().title == "Data");
+  CHECK_THROWS_AS(Read(around(R"({"findings": [{"title": "Data", )"), {"a.py"}), Error);
+}
+
 TEST_CASE("markdown: a suggestion that an inner fence has cut short is not applied") {
   const Read report("- `a.py:1`: Docs\n\n```suggestion\nRun:\n```sh\nmake\n```\n```\n", {"a.py"});
   CHECK_CONTAINS(report.only().options.at(0).unsupported_reason, "a fence inside it");

@@ -1,0 +1,86 @@
+#include "core/reports/markdown/structured_reports.hpp"
+
+#include <algorithm>
+
+#include "core/base/error.hpp"
+#include "core/reports/logs/tool_log.hpp"
+#include "core/reports/markdown/markdown_fixes.hpp"
+#include "core/reports/markdown/markdown_labels.hpp"
+#include "core/reports/records.hpp"
+#include "core/reports/report_format.hpp"
+
+namespace fixwright::markdown {
+namespace {
+
+bool looks_like_report(const std::string& text) {
+  static const BytePattern data(R"re((?m)\A\s*(?:\{|\[\s*[{\]])|^[{\[ ]*"(?:findings|issues|runs)" *:|)re"
+                                R"(^(?:findings|issues|Diagnostics):|^ *- (?:id|title|file|path|severity):)");
+  if (matches(text, data) || (has_yaml_position(text) && !contains_any(text, {"```", "~~~"}))) return true;
+  try {
+    const auto values = parse_saved(text);
+    return std::ranges::any_of(values.roots, [](Node root) { return std::ranges::any_of(root.items(), format_of); });
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// Replaces the findings in `trial` with those of the data. Returns false if the data is broken.
+bool try_reading(const std::string& data, ReportBuilder& trial) {
+  trial.start_again();
+  try {
+    for (const auto root : parse_saved(data).roots) {
+      for (const auto item : root.items()) {
+        if (const auto* format = format_of(item)) {
+          format->read(item, trial);
+        } else {
+          read_records({item}, trial);
+        }
+      }
+    }
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// A fence is a report if it has a finding about a file. An empty report could as well be quoted code, so it counts
+/// only if it stands alone, before or after all the findings that the prose may have.
+bool is_report(const MarkdownBlock::Fence& fence, bool stands_alone, bool is_among_findings, ReportBuilder& trial) {
+  static const BytePattern list(R"re((?m)(?:^|")(?:findings|issues|comments|runs|Diagnostics)"? *:\s*[-\[])re");
+  if (is_fix(fence)) return false;
+  const bool is_whole = try_reading(fence.text, trial);
+  const auto& findings = trial.report().findings;
+  if (std::ranges::any_of(findings, [](const auto& finding) { return !finding.places.empty(); })) return true;
+  return stands_alone && (!findings.empty() || matches(fence.text, list)) && (!is_whole || !is_among_findings);
+}
+
+}  // namespace
+
+bool contains_structured_report(std::string_view text, ReportBuilder& builder) {
+  static const BytePattern code_block(R"(```|~~~|\n\r?\n {4})");
+  if (!looks_like_report(std::string(text))) return false;
+  if (!matches(text, code_block)) return true;
+  Report trial_report;
+  ReportBuilder trial(
+      trial_report, builder.root(), [](const std::string&) {}, [&] { return builder.repository().paths(); });
+  trial.allow_text_for(text.size());
+  const auto blocks = markdown_blocks(text);
+  std::size_t last_heading_or_item = 0;
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    if (blocks[i].kind != MarkdownBlock::Kind::other) last_heading_or_item = i;
+  }
+  auto lines = split(text, '\n');
+  bool follows_place = false;
+  for (std::size_t i = 0; i < blocks.size(); ++i) {
+    for (const auto& line : blocks[i].lines)
+      follows_place = follows_place || place_in(line, true) || file_in_line(line, builder.repository());
+    for (const auto& fence : blocks[i].fences) {
+      const bool stands_alone = blocks[i].kind == MarkdownBlock::Kind::other;
+      if (is_report(fence, stands_alone, follows_place && i < last_heading_or_item, trial)) return true;
+      for (auto line = fence.line; line <= std::min(fence.last_line, lines.size()); ++line) lines[line - 1] = {};
+    }
+  }
+  return looks_like_report(join(Strings(lines.begin(), lines.end()), "\n"));
+}
+
+}  // namespace fixwright::markdown
