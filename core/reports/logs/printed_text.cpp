@@ -45,6 +45,12 @@ bool is_context_line(std::string_view line) {
   return matches(line, pattern);
 }
 
+/// npm prints a script's command below its banner, and the command may name any place.
+bool is_script_command(std::string_view line, std::string_view previous) {
+  static const BytePattern banner(R"(^> \S+@\d\S* \S)");
+  return line.starts_with("> ") && matches(previous, banner);
+}
+
 std::size_t indent_of(std::string_view line) {
   return line.find_first_not_of(" \t");
 }
@@ -119,6 +125,11 @@ private:
       follows_message_ = false;
       // After an excerpt, an empty line ends the block. A crash of Node.js looks like that.
       if (line.empty() && previous_ != waiting_) finish_waiting();
+    } else if (is_script_command(line, previous_)) {
+      follows_message_ = false;
+    } else if (line.ends_with(".  Stop.") && contains(line, ": *** ")) {
+      // make says this if it cannot go on, whereas `Error 1` may only mean that a linter has found something.
+      note_failure(line);
     } else if (read_fixed_shape(line)) {
       has_fixed_shape_ = true;
       label_.clear();
@@ -363,9 +374,8 @@ private:
     constexpr std::size_t max_distance = 6;
     static const BytePattern failure(
         R"(^(?:error TS|Traceback \(most recent call last\)|panic: |[\w+-]+: (?:fatal )?error: ))");
-    if (matches(line, failure) || line.ends_with("(errors prevented further checking)") || starts_trace(line)) {
-      if (builder_.report().failures.empty()) builder_.report().failures.push_back(shortened(one_line(line), 200));
-    }
+    if (matches(line, failure) || line.ends_with("(errors prevented further checking)") || starts_trace(line))
+      note_failure(line);
     auto& heading = headings_[task_];
     // Rows show that a path is a heading even if the repository lacks the file.
     const auto path = line.substr(0, line.size() - (line.ends_with(':') ? 1 : 0));
@@ -376,6 +386,10 @@ private:
     is_attached_ &= indent_of(line) > indent_;
     follows_message_ &= may_wrap_;
     if (follows_message_) wrapped_ += fmt::format(" {}", trim(line));
+  }
+
+  void note_failure(std::string_view line) {
+    if (builder_.report().failures.empty()) builder_.report().failures.push_back(shortened(one_line(line), 200));
   }
 
   void finish_finding() {

@@ -125,8 +125,18 @@ TEST_CASE("log: printed findings and an embedded report stay whole, whichever ha
 }
 
 TEST_CASE("log: a program's own error beside a warning is a failure of the run") {
-  for (const auto* error : {"collect2: error: ld returned 1 exit status\n", "cc1: fatal error: gone.c: No such file\n"})
+  for (const auto* error : {"collect2: error: ld returned 1 exit status\n", "cc1: fatal error: gone.c: No such file\n",
+                            "make[1]: *** No rule to make target 'b.c', needed by 'all'.  Stop.\n",
+                            "Makefile:4: *** missing separator.  Stop.\n"})
     CHECK(Read(std::string("a.c:1:1: warning: unused\n") + error).failures.size() == 1);
+  CHECK(Read("a.c:1:1: warning: unused\nmake: *** [Makefile:2: lint] Error 1\n").failures.empty());
+}
+
+TEST_CASE("log: the command below npm's banner is not a finding") {
+  const Read report("> shop@1.0.0 lint\n> lint --skip \"a.c:2:1: error: old\"\n\n> a.c:1:1: warning: unused\n",
+                    {"a.c"});
+  CHECK(report.only().title == "unused");
+  CHECK(report.warnings.empty());
 }
 
 TEST_CASE("log: a mild review comment does not hide a tool's error on its line") {
