@@ -183,6 +183,7 @@ private:
     ++count_;
     if (is_closed_) return builder_.hide();
     auto finding = record.finding(unknown_tool, builder_);
+    if (!record[Part::level]) finding.severity = record.implied_severity();
     if (!record.path.empty()) finding.places.push_back({builder_.file(record.path), record.region()});
     const auto message = std::exchange(finding.description, {});
     builder_.add(std::move(finding), message);
@@ -257,6 +258,8 @@ void Record::offer(std::string_view key, std::string_view outer_key, Node value,
     auto& best = parts_.at(static_cast<std::size_t>(part));
     if ((!best.value || rank < best.rank) && fits(part, value)) best = {value, rank};
   }
+  if (key == "severity" && depth == 0) numbered_severity_ = value.integer().value_or(0);
+  has_protocol_range_ |= key == "character" && outer_key == "start";
   // The Language Server Protocol and tree-sitter count lines and columns from 0.
   counts_from_zero_ |= (key == "character" && outer_key.starts_with("start")) || outer_key == "startpoint";
 }
@@ -319,6 +322,17 @@ Region Record::region(Counting counting, int first_column) const {
                       one_based((*this)[Part::end_column], first_column)};
   if (region.line > 0) return region;
   return written_.line > 0 ? written_ : Region{.counting = counting};
+}
+
+Severity Record::implied_severity() const {
+  // Each tool numbers its levels differently, so a number counts only beside a range of the Language Server Protocol.
+  if (has_protocol_range_ && numbered_severity_ >= 1 && numbered_severity_ <= 4) {
+    constexpr std::array levels{Severity::high, Severity::medium, Severity::low, Severity::low};
+    return levels.at(static_cast<std::size_t>(numbered_severity_ - 1));
+  }
+  PrintedLine printed;
+  parse_message((*this)[Part::message].view(), printed);
+  return tool_severity(printed.level, default_severity);
 }
 
 ReportedFinding Record::finding(std::string_view tool, ReportBuilder& builder) const {

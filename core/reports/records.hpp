@@ -25,6 +25,8 @@ public:
   Region region(Counting counting = {}, int first_column = 1) const;
   /// Returns a finding with no place. Its `description` has the message.
   ReportedFinding finding(std::string_view tool, ReportBuilder& builder) const;
+  /// Returns the severity of a record with no named level, from a number or from the start of its message.
+  Severity implied_severity() const;
   /// Takes the parts that this record lacks from the record around it.
   void inherit(const Record& outer);
   void forget_words();
@@ -47,6 +49,8 @@ private:
   std::array<Ranked, 10> parts_;
   std::vector<Node> other_texts_;
   Region written_;  ///< The lines in a text such as `a.c:3`.
+  std::int64_t numbered_severity_ = 0;
+  bool has_protocol_range_ = false;
   bool counts_from_zero_ = false;
   bool is_known_ = false;  ///< The repository has the file `path`.
 };

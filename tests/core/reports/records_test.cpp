@@ -46,6 +46,20 @@ TEST_CASE("records: a file, a line and a message are found under usual keys, in 
   }
 }
 
+TEST_CASE("records: one with no named level takes it from a language server's number, or from its message") {
+  const std::string range = R"("range": {"start": {"line": 3, "character": 0}}, )";
+  const std::vector<std::pair<std::string, std::string>> records{
+      {range + R"("severity": 1, "message": "Idle")", "high  Idle"},
+      {range + R"("severity": 4, "message": "Idle")", "low  Idle"},
+      {range + R"("severity": 9, "message": "Idle")", "medium  Idle"},
+      {R"("line": 4, "severity": 1, "text": "Idle")", "medium  Idle"},
+      {R"("line": 4, "text": "[error] Idle")", "high  [error] Idle"},
+      {R"("line": 4, "text": "Error is ignored")", "medium  Error is ignored"},
+      {R"("line": 4, "level": "low", "text": "error: Idle")", "low  error: Idle"}};
+  for (const auto& [members, expected] : records)
+    CHECK(records_in(R"({"hits": [{"path": "b.c", )" + members + "}]}") == Strings{"b.c:4 " + expected});
+}
+
 TEST_CASE("records: each one is read once, however they are grouped and nested") {
   const auto seed = GENERATE(1U, 2U);
   CAPTURE(seed);
