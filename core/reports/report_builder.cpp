@@ -8,6 +8,7 @@
 #include "core/base/error.hpp"
 #include "core/base/unicode.hpp"
 #include "core/system/files.hpp"
+#include "core/system/paths.hpp"
 
 namespace fixwright {
 namespace {
@@ -70,7 +71,44 @@ void assign_option_letters(std::vector<ReportedOption>& options) {
 
 }  // namespace
 
+void ReportBuilder::set_directories(Strings directories) {
+  if (directories == Strings{""}) directories.clear();
+  if (directories == directories_) return;
+  directories_ = std::move(directories);
+  files_in_directories_.clear();
+}
+
 FileNumber ReportBuilder::file(std::string_view path) {
+  if (directories_.empty() || path.empty() || starts_with_any(path, {"/", "\\"}) || contains(path, ":"))
+    return file_as_written(path);
+  const auto known = files_in_directories_.find(path);
+  if (known != files_in_directories_.end()) return known->second;
+  return files_in_directories_.emplace(path, file_in_directories(path)).first->second;
+}
+
+FileNumber ReportBuilder::file_in_directories(std::string_view path) {
+  Strings fitting;
+  std::unordered_set<std::string> distinct;
+  for (const auto& directory : directories_) {
+    const auto joined = normal_path(replace_all(join_path(directory, path), "\\", "/"));
+    // Only the end of a path from another machine can be compared with our files.
+    const bool is_foreign = !path_below(root_, joined) && (joined.starts_with('/') || contains(joined, ":"));
+    const auto known = repository_.known_end(joined);
+    const bool is_known = is_foreign ? !known.empty() : known == joined && !directory.empty();
+    const bool fits = is_known || (!is_foreign && exists(join_path(root_, joined)));
+    if (fits && distinct.insert(join_path(root_, is_foreign ? known : joined)).second) fitting.push_back(joined);
+  }
+  if (fitting.size() > 1) {
+    for (auto& each : fitting) each = std::string(path_below(root_, each).value_or(each));
+    return file_among(path, fitting);
+  }
+  if (fitting.size() == 1) return file_as_written(fitting[0]);
+  // A recipe may change the directory again. But a bare name must not be taken for its namesake in the root.
+  const bool may_start_elsewhere = contains(path, "/") || std::ranges::count(directories_, "") > 0;
+  return file_as_written(may_start_elsewhere ? std::string(path) : join_path(directories_.back(), path));
+}
+
+FileNumber ReportBuilder::file_as_written(std::string_view path) {
   if (last_file_ < report_.files.size() && report_.files[last_file_].path == path) return last_file_;
   if (path.empty()) fail("it names no file");
   const auto [entry, is_new] =
@@ -88,9 +126,11 @@ FileNumber ReportBuilder::file_with_blob(std::string_view path, const std::strin
   auto& known = report_.files[number].blob;
   if (known.empty()) known = blob;
   if (known.starts_with(blob) || blob.starts_with(known)) return number;
+  ReportedFile version{
+      .path = report_.files[number].path, .blob = blob, .candidates = report_.files[number].candidates};
   const auto [entry, is_new] =
-      file_numbers_.try_emplace(std::string(path) + '\0' + blob, static_cast<FileNumber>(report_.files.size()));
-  if (is_new) report_.files.push_back({.path = std::string(path), .blob = blob});
+      file_numbers_.try_emplace(version.path + '\0' + blob, static_cast<FileNumber>(report_.files.size()));
+  if (is_new) report_.files.push_back(std::move(version));
   return entry->second;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <unordered_map>
 
@@ -48,13 +49,13 @@ public:
   const std::string& root() const { return root_; }
   FileIndex& repository() { return repository_; }
 
+  /// Says in which directories the relative paths that follow may start. A path that fits in several is unresolved.
+  void set_directories(Strings directories);
   /// Returns the path's index in `Report::files`, and adds the path if it is new. Throws if the path is empty.
   FileNumber file(std::string_view path);
   /// Like `file`, but for the version of the file with this git blob id, which may be empty. The patches in one report
   /// may refer to different versions of a file, and each version gets its own number.
   FileNumber file_with_blob(std::string_view path, const std::string& blob);
-  /// Like `file`, for a path that may mean any of `candidates`.
-  FileNumber file_among(std::string_view path, const Strings& candidates);
   /// Returns the documentation that all findings of the rule share. `make` is called only once for each rule.
   std::shared_ptr<const RuleInfo> rule_info(const std::string& rule, const std::function<RuleInfo()>& make);
   /// Like `rule_info`, for a rule whose only documentation is a URL.
@@ -115,6 +116,10 @@ private:
     bool is_error = false;
   };
 
+  FileNumber file_as_written(std::string_view path);
+  FileNumber file_in_directories(std::string_view path);
+  FileNumber file_among(std::string_view path, const Strings& candidates);
+
   Report& report_;
   std::string root_;
   Warn warn_;
@@ -122,6 +127,8 @@ private:
   std::vector<Unread> unread_;
   bool has_seen_place_ = false;
   std::unordered_map<std::string, FileNumber> file_numbers_;
+  Strings directories_;
+  std::map<std::string, FileNumber, std::less<>> files_in_directories_;
   FileNumber last_file_ = 0;  ///< Consecutive findings are usually in the same file.
   std::unordered_map<std::string, std::shared_ptr<const RuleInfo>> rules_;
   Strings warned_;

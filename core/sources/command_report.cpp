@@ -7,6 +7,7 @@
 #include "core/reports/logs/line_patterns.hpp"
 #include "core/reports/logs/success_messages.hpp"
 #include "core/reports/logs/tool_log.hpp"
+#include "core/reports/logs/working_directories.hpp"
 
 namespace fixwright {
 namespace {
@@ -52,12 +53,25 @@ std::optional<CommandReport> try_read_findings(const std::string& errors, const 
   }
 }
 
+/// Like `try_read_findings`, for both streams of a command.
+std::optional<CommandReport> try_read_both(const std::string& output, const std::string& errors, const ReportInfo& info,
+                                           const std::string& root) {
+  return try_read_findings(fmt::format("{}\n{}\n\n{}", decoded(output), end_of_standard_output, errors), info, root);
+}
+
+/// make and npm name their directories on standard output, while the compilers that they run report on standard error.
+std::optional<CommandReport> try_read_stderr(const Exit& exit, const ReportInfo& info, const std::string& root) {
+  auto alone = try_read_findings(exit.err, info, root);
+  auto both = alone && may_name_directory(exit.out) ? try_read_both(exit.out, exit.err, info, root) : std::nullopt;
+  return both ? std::move(both) : std::move(alone);
+}
+
 /// A command that runs several tools may have findings in both streams.
 CommandReport with_findings_from_stderr(CommandReport main, const std::string& errors, const ReportInfo& info,
                                         const std::string& root) {
   // A reviewer's standard error has its reasoning, not more findings.
   if (main.report.findings[0].review || !try_read_findings(errors, info, root)) return main;
-  auto both = try_read_findings(decoded(main.bytes) + '\n' + errors, info, root);
+  auto both = try_read_both(main.bytes, errors, info, root);
   return both && both->report.findings.size() > main.report.findings.size() ? std::move(*both) : std::move(main);
 }
 
@@ -72,7 +86,8 @@ CommandReport read_command_report(const Exit& exit, std::optional<std::string> w
   const auto other_output = to_file ? exit.out + '\n' + exit.err : exit.err;
   auto bytes = std::move(written).value_or(to_file ? std::string() : exit.out);
   // `{}` is what `go vet -json` prints when it finds nothing.
-  const bool is_empty = trim(bytes).empty() || trim(bytes) == "{}" || is_success_message(bytes);
+  const bool is_empty =
+      trim(bytes).empty() || trim(bytes) == "{}" || is_only_from_runner(bytes) || is_success_message(bytes);
   const bool is_data = starts_like_data(bytes);
 
   CommandReport result;
@@ -80,13 +95,13 @@ CommandReport read_command_report(const Exit& exit, std::optional<std::string> w
     result = parse_output(is_empty ? "[]" : std::move(bytes), info, root);
   } catch (const Error& error) {
     // A few warnings on standard error are no substitute for a report that is cut off.
-    auto found = is_data && contains_tool_output(exit.err) ? std::nullopt : try_read_findings(exit.err, info, root);
+    auto found = is_data && contains_tool_output(exit.err) ? std::nullopt : try_read_stderr(exit, info, root);
     if (found) return std::move(*found);
     throw failure(fmt::format("gave no report ({})", error.what()));
   }
   if (result.report.lacks_results) throw failure("gave a report in which a run has no results");
   if (!result.report.findings.empty()) return with_findings_from_stderr(std::move(result), exit.err, info, root);
-  if (auto found = try_read_findings(exit.err, info, root)) return std::move(*found);
+  if (auto found = try_read_stderr(exit, info, root)) return std::move(*found);
 
   // There are no findings. Make sure that this is a clean scan and not a failure.
   const auto lines = split(other_output, '\n');

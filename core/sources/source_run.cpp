@@ -73,6 +73,8 @@ SourceRun run_source(const Source& source, const Strings& files, const std::stri
   } catch (const Error& error) {
     run.result.reset();
     run.problem = error.what();
+    if (run.exit.ok() && source.command.starts_with("make ") && !contains(source.command, " -s"))
+      run.problem += ". If it only printed its commands, run it as `make -sw`";
   }
   return run;
 }

@@ -14,7 +14,6 @@
 #include "core/reports/logs/namesakes.hpp"
 #include "core/reports/logs/printed_fixes.hpp"
 #include "core/reports/logs/tool_heuristics.hpp"
-#include "core/reports/logs/working_directories.hpp"
 
 namespace fixwright {
 namespace {
@@ -82,9 +81,9 @@ bool is_underline(std::string_view line) {
 ///     fix-it:"a.c":{3:5-3:9}:"count"          Adds an option, which is manual because it follows a note.
 class PrintedFindingReader {
 public:
-  PrintedFindingReader(std::string_view log, ReportBuilder& builder)
+  PrintedFindingReader(std::string_view log, WorkingDirectories& directories, ReportBuilder& builder)
       : builder_(builder),
-        directories_(log, builder),
+        directories_(directories),
         fix_its_(log, directories_, builder),
         namesakes_(builder),
         has_perl_(contains_any(log, {" syntax OK", " compilation errors.", " has too many errors."})) {}
@@ -399,7 +398,7 @@ private:
   }
 
   ReportBuilder& builder_;
-  WorkingDirectories directories_;
+  WorkingDirectories& directories_;
   FixItReader fix_its_;
   Namesakes namesakes_;
   /// The log shows a Perl syntax check. Without one, lines in Perl's format come from a crash and are not findings.
@@ -431,8 +430,9 @@ private:
 
 }  // namespace
 
-bool read_printed_findings(std::string_view log, const NextLine& next_line, ReportBuilder& builder) {
-  return PrintedFindingReader(log, builder).read_all(next_line);
+bool read_printed_findings(std::string_view log, const NextLine& next_line, WorkingDirectories& directories,
+                           ReportBuilder& builder) {
+  return PrintedFindingReader(log, directories, builder).read_all(next_line);
 }
 
 }  // namespace fixwright

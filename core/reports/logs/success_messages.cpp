@@ -5,6 +5,23 @@
 #include "core/data/log_lines.hpp"
 
 namespace fixwright {
+namespace {
+
+constexpr std::size_t max_size = 100'000;
+
+std::string without_runner_lines(std::string_view text) {
+  static const BytePattern own(
+      R"((?m)^(?:> \S+(?:@\S* \S.*)?\r?\n> .*|\S*make(?:\[\d+\])?: (?:Entering|Leaving) directory .*)$)");
+  std::string rest(text);
+  RE2::GlobalReplace(&rest, own, "");
+  return rest;
+}
+
+}  // namespace
+
+bool is_only_from_runner(std::string_view text) {
+  return text.size() <= max_size && trim(without_runner_lines(text)).empty();
+}
 
 bool is_success_message(std::string_view text) {
   static const BytePattern success(
@@ -14,9 +31,9 @@ bool is_success_message(std::string_view text) {
   static const BytePattern progress(R"(^(?:[-.]*$|Inspecting |Finished in |Checking formatting\.\.\.))");
   bool has_success_line = false;
   std::size_t empty_objects = 0;
-  constexpr std::size_t max_size = 100'000;
   if (text.size() > max_size) return false;
-  for (LogLines lines(text); !lines.empty();) {
+  const auto of_tools = without_runner_lines(text);
+  for (LogLines lines(of_tools); !lines.empty();) {
     const auto line = strip_decoration(lines.take());
     if (line == "{}") {
       ++empty_objects;

@@ -24,7 +24,8 @@ bool may_open_diff(std::string_view line) {
 /// `next_line` returns the remaining lines, with an empty line in place of each diff or piece of data.
 class LogSplitter {
 public:
-  LogSplitter(std::string_view text, ReportBuilder& builder) : lines_(text), builder_(builder) {}
+  LogSplitter(std::string_view text, const WorkingDirectories& directories, ReportBuilder& builder)
+      : lines_(text), directories_(directories), builder_(builder) {}
 
   std::optional<std::string> next_line() {
     if (!rest_of_line_.empty()) return take_data(std::exchange(rest_of_line_, {}));
@@ -36,8 +37,9 @@ public:
     if (may_open_diff(line) && at_diff(start)) {
       if (in_fence_) return line;
       lines_ = start;
-      take_diff(lines_, builder_);
-      has_diff_ = true;
+      // The reader of the lines is one behind, so it gets an empty line first. Then it knows the diff's directory.
+      is_diff_next_ = !is_diff_next_;
+      if (!is_diff_next_) read_diff();
       return "";
     }
     if (has_diff_ && !in_fence_) check_line_after_diff(line, lines_, builder_);
@@ -52,6 +54,15 @@ public:
   }
 
 private:
+  void read_diff() {
+    // git writes paths from the root, wherever it runs.
+    auto directories = directories_.current();
+    directories.insert(directories.begin(), "");
+    builder_.set_directories(std::move(directories));
+    take_diff(lines_, builder_);
+    has_diff_ = true;
+  }
+
   /// Skips the hunk header of a diff that is not about a file, so that it is not mistaken for a fragment of a damaged
   /// diff.
   void skip_hunk_header() {
@@ -139,11 +150,13 @@ private:
   }
 
   LogLines lines_;
+  const WorkingDirectories& directories_;
   ReportBuilder& builder_;
   std::string_view raw_;      ///< The latest line, with its colours and timestamp.
   std::string rest_of_line_;  ///< The unread text that followed some data on the same line.
   bool in_fence_ = false;
   bool has_diff_ = false;
+  bool is_diff_next_ = false;
   std::size_t not_yaml_until_ = 0;  ///< The lines up to this number have already been tried as YAML.
   LogData::Part json_;
   LogData data_;
@@ -178,9 +191,12 @@ bool contains_tool_output(std::string_view text) {
 }
 
 LogData read_log(std::string_view text, ReportBuilder& builder) {
-  LogSplitter splitter(text, builder);
+  WorkingDirectories directories(text, builder);
+  LogSplitter splitter(text, directories, builder);
   const bool has_fixed_shape = read_printed_findings(
-      text, [&] { return splitter.next_line(); }, builder);
+      text, [&] { return splitter.next_line(); }, directories, builder);
+  // The data is read last and all together, so it may come from any of the log's directories.
+  builder.set_directories(directories.all());
   return splitter.finish(has_fixed_shape);
 }
 

@@ -80,19 +80,28 @@ bool WorkingDirectories::follow_banner(std::string_view line) {
 }
 
 void WorkingDirectories::follow(std::string_view line, Strings of_prefix) {
+  is_order_lost_ |= line == end_of_standard_output;
+  of_prefix_ = std::move(of_prefix);
+  if (!of_prefix_.empty() || !follow_change(line)) return;
+  const auto entered = entered_directories();
+  named_.insert(entered.begin(), entered.end());
+  if (!of_cd_.empty()) named_.insert(join_path(entered.empty() ? "" : entered.back(), of_cd_));
+}
+
+bool WorkingDirectories::follow_change(std::string_view line) {
   static const BytePattern change(R"(^(\S+): (Entering|Leaving) directory (?:[`'"]|‘)(.+?)(?:['"]|’)$)");
   static const BytePattern cd(
       R"re(^(?:##\[group\]Run |[+$>]+ )?\(?cd +(?:"([^"]+)"|'([^']+)'|([^\s&;|]+)) *(?:[&;|]|$))re");
   constexpr std::size_t max_entered = 64;
   constexpr std::size_t max_size = 4096;
-  of_prefix_ = std::move(of_prefix);
-  if (!of_prefix_.empty() || line.size() > max_size) return;
+  if (line.size() > max_size) return false;
   if (starts_with_any(line, {"##[group]", "$ ", "+ ", "ninja: build stopped", "ninja: no work"})) of_banner_.clear();
   const bool is_banner = follow_banner(line);
   const Search moved(line, change);
   if (is_banner || moved || line.starts_with("##[group]")) of_cd_.clear();
-  if (const Search command(line, cd); command) of_cd_ = command.either({1, 2, 3});
-  if (!moved) return;
+  const Search command(line, cd);
+  if (command) of_cd_ = command.either({1, 2, 3});
+  if (!moved) return is_banner || command;
   of_banner_.clear();
   const std::pair<std::string, std::string> entry(moved[1], moved[3]);
   if (moved[1] == "ninja") {
@@ -105,10 +114,10 @@ void WorkingDirectories::follow(std::string_view line, Strings of_prefix) {
   } else if (const auto left = std::ranges::find(entered_, entry); left != entered_.end()) {
     entered_.erase(left);
   }
+  return true;
 }
 
-Strings WorkingDirectories::possible_directories() const {
-  if (!of_prefix_.empty()) return of_prefix_;
+Strings WorkingDirectories::entered_directories() const {
   if (!of_banner_.empty() || entered_.empty()) return of_banner_;
   if (!make_is_parallel_) return {entered_.back().second};
   // The first make names its directory only if it was started elsewhere.
@@ -117,28 +126,24 @@ Strings WorkingDirectories::possible_directories() const {
   return all;
 }
 
+Strings WorkingDirectories::current() const {
+  if (!of_prefix_.empty()) return of_prefix_;
+  if (is_order_lost_) return all();
+  auto directories = entered_directories();
+  if (of_cd_.empty()) return directories;
+  if (directories.empty()) directories.emplace_back();
+  directories.insert(directories.begin(), join_path(directories.back(), of_cd_));
+  return directories;
+}
+
 FileNumber WorkingDirectories::file(std::string_view path) {
-  auto directories = possible_directories();
-  if (!of_cd_.empty() && of_prefix_.empty()) {
-    if (directories.empty()) directories.emplace_back();
-    directories.insert(directories.begin(), join_path(directories.back(), of_cd_));
-  }
-  if (directories.empty() || starts_with_any(path, {"/", "\\"}) || contains(path, ":")) return builder_.file(path);
-  Strings fitting;
-  std::set<std::string> distinct;
-  for (const auto& directory : directories) {
-    const auto joined = normal_path(replace_all(join_path(directory, path), "\\", "/"));
-    // Only the end of a path from another machine can be compared with our files.
-    const bool is_foreign = !path_below(builder_.root(), joined) && (joined.starts_with('/') || contains(joined, ":"));
-    const auto known = builder_.repository().known_end(joined);
-    const bool is_known = is_foreign ? !known.empty() : known == joined && !directory.empty();
-    const bool fits = is_known || (!is_foreign && exists(join_path(builder_.root(), joined)));
-    if (fits && distinct.emplace(known.empty() ? joined : known).second) fitting.push_back(joined);
-  }
-  if (fitting.size() > 1) return builder_.file_among(path, fitting);
-  if (fitting.size() == 1) return builder_.file(fitting[0]);
-  // A recipe may change the directory again. But a bare name must not be taken for its namesake in the root.
-  return builder_.file(contains(path, "/") ? std::string(path) : join_path(directories.back(), path));
+  builder_.set_directories(current());
+  return builder_.file(path);
+}
+
+bool may_name_directory(std::string_view log) {
+  static const BytePattern pattern(R"((?m): Entering directory |^> \S|\bcd )");
+  return matches(log, pattern);
 }
 
 }  // namespace fixwright

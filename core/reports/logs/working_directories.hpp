@@ -10,6 +10,13 @@
 
 namespace fixwright {
 
+/// This line stands between a command's two streams in one log. The lines after it were printed at unknown times, so
+/// they may come from any directory that the lines before it name.
+inline constexpr std::string_view end_of_standard_output = "(end of standard output)";
+
+/// Whether the log may say in which directory a tool ran.
+bool may_name_directory(std::string_view log);
+
 /// Follows the directory in which the tools of a log ran, since their relative paths start there:
 ///
 ///     make[1]: Entering directory '/ci/lib'     holds until make leaves it
@@ -27,6 +34,10 @@ public:
   Strings take_prefix(std::string& line);
   /// Makes this the current line. `of_prefix` is what `take_prefix` has returned for it.
   void follow(std::string_view line, Strings of_prefix);
+  /// Returns the directories in which a path in the current line may start. An empty list or name means the root.
+  Strings current() const;
+  /// Returns the root and every directory that the log has named so far.
+  Strings all() const { return {named_.begin(), named_.end()}; }
   /// Returns the number of the file that a path in the current line means.
   FileNumber file(std::string_view path);
 
@@ -36,7 +47,9 @@ private:
   Strings directories_of_package(std::string_view name);
   /// Returns whether the line is npm's banner.
   bool follow_banner(std::string_view line);
-  Strings possible_directories() const;
+  /// Returns whether the line changes the directory.
+  bool follow_change(std::string_view line);
+  Strings entered_directories() const;
 
   std::string_view log_;
   ReportBuilder& builder_;
@@ -49,6 +62,8 @@ private:
   /// The directories that make has entered and not left, each with its number in `make[1]`.
   std::vector<std::pair<std::string, std::string>> entered_;
   bool make_is_parallel_;
+  std::set<std::string> named_{""};
+  bool is_order_lost_ = false;
 };
 
 }  // namespace fixwright

@@ -76,6 +76,51 @@ TEST_CASE("directories: a fix follows make, and is not applied while two makes a
   CHECK(repo.head("a.c") + repo.head("web/a.c") == "int x;\nint x;\n");
 }
 
+const std::string gcc_json =
+    R"([{"kind": "warning", "message": "odd", "locations": [{"caret": {"file": "a.c", "line": 1, "byte-column": 5}}],)"
+    R"( "fixits": [{"start": {"file": "a.c", "line": 1, "byte-column": 5}, "next": {"file": "a.c", "line": 1, "byte-column": 6}, "string": "y"}]}])"
+    "\n";
+const std::string diff_of_a = "--- a.c\n+++ a.c\n@@ -1 +1 @@\n-int x;\n+int y;\n";
+
+TEST_CASE("directories: data, a diff and standard error follow make, but never to a namesake at the top") {
+  const bool has_namesake = GENERATE(false, true);
+  const auto output = GENERATE(warning_with_fix, gcc_json, diff_of_a);
+  const bool is_source = GENERATE(false, true);
+  CAPTURE(has_namesake, output, is_source);
+  const std::string entering = "make[1]: Entering directory 'lib'\n";
+  const std::string leaving = "make[1]: Leaving directory 'lib'\n";
+  Files files{{"lib/a.c", "int x;\n"}, {"web/a.c", "int x;\n"}, {"out.txt", entering + leaving}, {"err.txt", output}};
+  if (has_namesake) files["a.c"] = "int x;\n";
+  if (is_source)
+    files["fixwright.toml"] =
+        "[[source]]\nname = \"cc\"\ncommand = \"cat out.txt; ! grep -q x lib/a.c || cat err.txt >&2\"\n";
+  const TestRepo repo(files);
+  const auto report = is_source ? "--scan" : repo.report(entering + output + leaving);
+  const bool is_sure = !has_namesake || (!is_source && output == warning_with_fix);
+  CHECK(repo.fix({report, "--all", "--allow", "unknown"}, is_sure ? 0 : 1).fixed.size() == (is_sure ? 1 : 0));
+  CHECK(repo.head("lib/a.c") == (is_sure ? "int y;\n" : "int x;\n"));
+  CHECK(repo.head("web/a.c") == "int x;\n");
+  if (has_namesake) CHECK(repo.head("a.c") == "int x;\n");
+}
+
+TEST_CASE("directories: a source is clean if only make or npm has printed anything") {
+  const auto scan = [](const std::string& output, int status, int expected) {
+    const TestRepo repo(Files{
+        {"out.txt", output},
+        {"fixwright.toml", fmt::format("[[source]]\nname = \"cc\"\ncommand = \"cat out.txt; exit {}\"\n", status)}});
+    repo.fixwright({"list", "--scan"}, expected);
+  };
+  for (const std::string output :
+       {"\n> shop@1.0.0 lint\n> eslint .\n\n", "> lint\n> ruff check\n\nAll checks passed!\n",
+        "make[1]: Entering directory 'lib'\nmake[1]: Leaving directory 'lib'\n"}) {
+    CAPTURE(output);
+    scan(output, 0, 0);
+    scan(output, 1, 2);
+  }
+  scan("make: Nothing to be done for 'lint'.\n", 0, 2);
+  scan("> shop@1.0.0 lint\n> eslint .\n\nSkipped\n", 0, 2);
+}
+
 TEST_CASE("directories: a fix-it does not edit a namesake whose line is not the compiler's excerpt") {
   const TestRepo repo(Files{{"util.c", "int r = p->colour;\n"}, {"lib/util.c", "int l = p->colour;\n"}});
   const auto log = [](std::string_view code) {
