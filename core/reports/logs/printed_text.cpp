@@ -216,11 +216,15 @@ private:
   }
 
   void read_place(std::string_view line, NamedPlace place, Unit unit) {
-    const auto above = parse_lone_message(label_);
+    auto above = parse_lone_message(label_);
+    if (above.level.empty()) above.level = label_level_;
+    // A line such as `[INFO] Running` is progress, and a place that ends with a colon has its message below.
+    const bool has_message_above = above.is_labelled() && !above.message.empty() && !line.ends_with(':') &&
+                                   (!above.rule.empty() || !same_name(above.level, "info"));
     const bool is_mild = !place.level.empty() && !place.rule_leads && tool_severity(place.level) == Severity::low;
     if (!place.is_set_apart && (!place.is_labelled() || is_mild)) {
       builder_.count_unread(line, place.file, place.line, {});
-    } else if (!place.is_labelled() && above.is_labelled() && !above.message.empty() && !contains(place.message, " ")) {
+    } else if (!place.is_labelled() && has_message_above && !contains(place.message, " ")) {
       begin_finding({place.file, place.line, place.column, above.level, above.rule, above.message}, unit);
     } else if (place.message.empty() || (line.ends_with(':') && has_labelled_line_below(line))) {
       waiting_ = line;
@@ -371,6 +375,7 @@ private:
   /// Reads a line that names no place. It may tell of a tool's failure, or be a message for a place below it.
   void read_other(std::string_view line) {
     constexpr std::size_t max_distance = 6;
+    static const BytePattern severity_field(R"((?i)^\s+severity: +(\w+))");
     static const BytePattern failure(
         R"(^(?:error TS|Traceback \(most recent call last\)|panic: |[\w+-]+: (?:fatal )?error: ))");
     if (matches(line, failure) || line.ends_with("(errors prevented further checking)") || starts_trace(line))
@@ -381,7 +386,12 @@ private:
     if (heading.line != line && is_path(path) && !contains(path, " ") && contains(path, "."))
       heading = {std::string(line), std::string(path)};
     if (indent_of(line) == 0 && ++heading.distance > max_distance) heading = {};
-    if (indent_of(line) == 0 || label_.empty()) label_ = line;
+    if (indent_of(line) == 0 || label_.empty()) {
+      label_ = line;
+      label_level_.clear();
+    } else if (const Search stated(line, severity_field); stated) {
+      label_level_ = stated[1];
+    }
     is_attached_ &= indent_of(line) > indent_;
     follows_message_ &= may_wrap_;
     if (follows_message_) wrapped_ += fmt::format(" {}", trim(line));
@@ -408,6 +418,7 @@ private:
   std::string task_;                         ///< The task that printed the current line, since tasks may take turns.
   std::map<std::string, Heading> headings_;  ///< The latest heading of each task.
   std::string label_;                        ///< A recent line that may be the message for a place below it.
+  std::string label_level_;                  ///< The level from a field below that line, such as `Severity: High`.
   boost::unordered_flat_set<std::pair<FileNumber, std::uint32_t>> labelled_places_;
   bool has_fixed_shape_ = false;
 
