@@ -31,7 +31,7 @@ constexpr std::array usual_keys{
     "code code.value errorcode defectcode typeid fromlinter linter bugtype vulnerabilityid queryname key id category "
     "type "
     "source",
-    "severity level issueseverity severitylevel risk priority type kind category impact",
+    "severity level issueseverity severitylevel risk risklevel priority type kind category impact",
     "description.text message.text message msg issuetext ruledescription description text shortmessage longmessage "
     "title summary reason qualifier descr desc comment problem issue error warning failure what explanation details "
     "checkname #text hint",

@@ -28,6 +28,16 @@ bool names_other_lines(std::string_view line, const Region& region) {
   return found && (parse_integer(found[1]) != region.line || parse_integer(found.either({2, 1})) != region.end_line);
 }
 
+/// Whether the line mentions `place` and another one within a sentence, so that either may be the finding's.
+bool has_two_places(const std::string& line, const WrittenLocation& place) {
+  static const RE2 set_apart(R"(^(?:\PL*|.*[:\]–—-] *)$)");
+  std::string written;
+  const auto first = place_in(line, true, &written);
+  if (!first || !covers(place, *first) || matches(line.substr(0, line.find(written)), set_apart)) return false;
+  const auto second = place_in(line.substr(line.find(written) + written.size()), true);
+  return second && !covers(place, *second);
+}
+
 /// Whether a block that quotes the old code has more or fewer lines than `region`.
 bool quotes_other_lines(const MarkdownBlock& block, const Region& region) {
   static const RE2 old_version(R"((?i)^\W*(?:before|current|original)(?: code)?\W*$)");
@@ -43,7 +53,8 @@ bool is_in_doubt(const MarkdownBlock& block, const MarkdownBlock::Fence& fix, co
                  FileIndex& files) {
   static const RE2 other_purpose(
       R"((?i)^\W*(?:option \w\b|alternative)|\bfor (?:#\d|(?:item|finding|issue) #?\d|the (?:first|second)\b))");
-  static const RE2 insertion(R"((?i)\b(?:add|insert)\b.*\b(?:after|before|above|below) (?:line|this|`[^`]+:\d).*:$)");
+  static const RE2 insertion(R"((?i)\b(?:add|insert)\b.*\b(?:(?:after|before|above|below) (?:line|this|`[^`]+:\d)|)"
+                             R"((?:at|to) the (?:top|start|beginning|end|bottom)).*:$)");
   static const RE2 line_field(R"((?i)^\PL*(?:(?:start|end) )?lines? *:)");
   const auto above = std::span(block.lines).first(fix.after);
   const auto lead_in = above.empty() ? "" : above.back();
@@ -62,6 +73,7 @@ bool is_in_doubt(const MarkdownBlock& block, const MarkdownBlock::Fence& fix, co
     return matches(line, line_field) && names_other_lines(line, place.region);
   };
   return (pointed && !covers(place, *pointed)) || matches(lead_in, insertion) ||
+         has_two_places(first_line(block), place) ||
          (!lead_in.ends_with('.') && names_other_lines(lead_in, place.region)) ||
          std::ranges::any_of(above, is_other_field) || quotes_other_lines(block, place.region);
 }

@@ -29,6 +29,10 @@ std::string linked_place(cmark_node* link) {
   std::string path;
   std::string lines;
   if (!RE2::FullMatch(cmark_node_get_url(link), to_line, &path, &lines)) return {};
+  // A link often points to the first line of the range that its text gives.
+  static const RE2 range(R"((\d+) ?[-–] ?L?(\d+))");
+  const Search shown(literal_of(cmark_node_first_child(link)), range);
+  if (shown && !contains(lines, "-") && lines.ends_with(shown[1])) lines.append("-").append(shown[2]);
   return replace_all(path, "%20", " ") + lines;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "core/reports/logs/line_patterns.hpp"
 
 namespace fixwright::markdown {
@@ -131,9 +133,28 @@ std::optional<Severity> take_severity_tag(std::string& title) {
   return severity ? severity : take_severity(title, leading);
 }
 
+std::optional<Severity> opening_severity(const std::string& line) {
+  static const RE2 label(
+      R"((?i)^[^\w`]*(critical|blocker|high|major|medium|minor|low|nit|P[0-3]))"
+      R"((?:(?: (?:bug|issue|finding)(?: #?\d+)?| \([\w -]+\))?(?: ?[:\]]| [-–—] )| \([\w -]+\) +`| (?:severity|priority|risk)(?:$|[:\]]| [-–—] )))");
+  return parse_severity(Search(line, label)[1]);
+}
+
+std::optional<Severity> severity_in_title(const std::string& title) {
+  static const RE2 set_off(
+      R"(^\W*(CRITICAL|HIGH|MEDIUM|LOW)\b|\b(CRITICAL|HIGH|MEDIUM|LOW)\W*$|)"
+      R"((?: [-–—|] |\((?:[\w -]+, )?)(?i:(critical|high|medium|low))(?:$| [-–—|] |(?:, [\w -]+)?\)))");
+  return parse_severity(Search(title, set_off).either({1, 2, 3}));
+}
+
 std::optional<Severity> labelled_severity(Blocks blocks) {
-  static const RE2 label(R"((?i)(\b(?:severity|priority|risk)(?: level)? *: *\W*(\w+)))");
-  return first_in_lines(blocks, [](std::string line) { return take_severity(line, label); });
+  static const RE2 label(R"((?i)(\b(?:severity|priority|risk)(?: level)? *: *(?::\w+:)?\W*(\w+)))");
+  static const RE2 lone_label(R"((?i)^\W*severity\W*$)");
+  bool follows_label = false;
+  return first_in_lines(blocks, [&](std::string line) {
+    if (std::exchange(follows_label, matches(line, lone_label))) line.insert(0, "severity: ");
+    return take_severity(line, label);
+  });
 }
 
 }  // namespace fixwright::markdown

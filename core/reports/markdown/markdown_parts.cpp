@@ -17,6 +17,7 @@ Location opening_place(const Strings& lines, std::size_t index, const std::strin
     const MarkdownBlock label{.lines = {line, index + 1 < lines.size() ? lines[index + 1] : ""}};
     return labelled_place({&label, 1});
   }
+  if (auto place = opening_severity(line) ? place_in(line, true) : std::nullopt) return place;
   const bool is_marked = RE2::Replace(&line, numbered, "") || take_severity_tag(line);
   if (const Search alone(line, line_alone); alone && is_group)
     line = fmt::format("`{}:{}`{}", file, alone[1], alone.after);

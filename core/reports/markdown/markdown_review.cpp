@@ -54,7 +54,8 @@ public:
       const auto kind = blocks[0].kind;
       std::size_t taken = 0;
       if (kind == BlockKind::heading) taken = read_heading(blocks);
-      if (kind == BlockKind::item || (kind == BlockKind::other && opens_with_place(blocks[0])))
+      if (kind == BlockKind::item || (kind == BlockKind::other && opens_with_place(blocks[0])) ||
+          is_rated_paragraph(blocks[0]))
         taken = read_item(blocks);
       if (taken == 0) pass_over(blocks[0]);
       blocks = blocks.subspan(std::max<std::size_t>(taken, 1));
@@ -77,7 +78,34 @@ private:
     return place_in(first_line(block), false, &written) && first_line(block).starts_with(written);
   }
 
+  static bool is_rated_paragraph(const MarkdownBlock& block) {
+    return block.kind == BlockKind::other && opening_severity(first_line(block)) && item_place(block);
+  }
+
+  /// Whether the first place below a heading is in a paragraph with a severity, and the heading is not its title.
+  static bool groups_rated_paragraphs(Blocks body) {
+    const auto first = std::ranges::find_if(body, [](const auto& block) { return item_place(block).has_value(); });
+    if (first == body.end() || !is_rated_paragraph(*first)) return false;
+    const auto has_severity = [](const auto& line) { return opening_severity(line).has_value(); };
+    return body[0].level == 1 || first != body.begin() + 1 || std::ranges::count_if(body, is_rated_paragraph) > 1 ||
+           std::ranges::count_if(first->lines, has_severity) > 1;
+  }
+
+  /// An item that names no file is no finding. But a gate must not pass on a serious one, and a row of a summary may
+  /// give the severity of a later finding with its title.
+  void note_unplaced_item(const MarkdownBlock& item) {
+    static const RE2 says_none(R"((?i)^\W*(?:no|none|nothing|\d+)\b)");
+    auto title = first_line(item);
+    const auto tag = opening_severity(title) ? take_severity_tag(title) : std::nullopt;
+    const auto& section = sections_.back();
+    if (section.is_overview && tag) severity_by_title_.emplace(trim_title(title), *tag);
+    if (section.is_overview || section.is_praise || matches(title, says_none) || !contains(trim(title), " ")) return;
+    if (is_at_least(tag.value_or(section.severity), Severity::high))
+      builder_.count_unread(first_line(item), {}, 0, "error");
+  }
+
   void pass_over(const MarkdownBlock& block) {
+    if (block.kind == BlockKind::item) note_unplaced_item(block);
     std::ranges::copy_if(block.fences, std::back_inserter(unattached_fixes_), is_fix);
     for (const auto& line : block.lines) count_place_in(line, builder_);
     for (const auto& fence : block.fences) {
@@ -98,6 +126,7 @@ private:
     static const RE2 field(R"((?i)^\PL*(?:location|file|path|where|place)s? *:)");
     auto title = first_line(body[0]);
     if (auto place = place_in(title, true)) return place;
+    if (groups_rated_paragraphs(body) || (body.size() == 1 && is_place_label(title))) return std::nullopt;
     std::size_t fields = 0;
     std::size_t items = 0;
     for (const auto& block : body) {
@@ -119,8 +148,10 @@ private:
     }
     const auto rest = body.subspan(1);
     if (std::ranges::count_if(rest, opens_with_place) > 1) return std::nullopt;
-    const bool is_finding = (!rest.empty() && opens_with_place(rest[0])) || matches(title, numbered) ||
-                            take_severity_tag(title) || labelled_severity(body) || std::ranges::any_of(body, has_fix);
+    const bool is_finding =
+        (!rest.empty() && opens_with_place(rest[0])) || matches(title, numbered) || opening_severity(title) ||
+        take_severity_tag(title) || labelled_severity(body) || std::ranges::any_of(body, has_fix) ||
+        std::ranges::any_of(rest, [](const auto& block) { return opening_severity(first_line(block)).has_value(); });
     auto place = is_finding ? mentioned_place(body) : std::nullopt;
     const bool has_items = std::ranges::count(body, BlockKind::item, &MarkdownBlock::kind) > 0;
     for (std::size_t i = 0; is_finding && !has_items && !place && i < std::min<std::size_t>(body.size(), 2); ++i)
@@ -133,7 +164,7 @@ private:
     static const RE2 any_word(R"(((\w+)))");
     static const RE2 severity_name(
         R"((?i)(?:^|[^\w-])(?:critical|blockers?|high|major|medium|moderate|warnings?|minor|low|)"
-        R"(nit(?:pick)?s?|P[0-3])(?:$|[^\w-]|-priority|-severity)|^\W*(?:errors|info)\W*$)");
+        R"(nit(?:pick)?s?|P[0-3])(?:$|[^\w-]|-priority|-severity)|^\W*(?:errors?|info)\W*$)");
     static const RE2 praise(
         R"((?i)^\W*(?:what )?(?:looks good|works well|is good|strengths|positives?|praise|done well)\b)");
     static const RE2 overview(
@@ -206,7 +237,6 @@ private:
   void add(FindingText text) {
     static const RE2 number(R"(^(?:#?\d+[.):]|\[[ xX]\]) +)");
     static const RE2 field(R"((?i)^\PL*(?:location|file|path|lines?|severity|priority) *:)");
-    static const RE2 loose_severity(R"(^\W*(CRITICAL|HIGH|MEDIUM|LOW)\b| [-–—] (?i:(critical|high|medium|low))$)");
     const auto& place = text.place;
     ReportedFinding finding{{.tool = "review", .description = std::move(text.description)}};
     finding.review = std::make_shared<Review>();
@@ -227,7 +257,9 @@ private:
     }
     finding.places.push_back({builder_.file(place.path), place.region});
     const std::pair key(finding.places[0].file, place.region.line);
-    if (!severity) severity = parse_severity(Search(finding.title, loose_severity).either({1, 2}));
+    if (!severity) severity = severity_in_title(finding.title);
+    for (const auto& line : text.block.lines) severity = severity ? severity : opening_severity(line);
+    if (!severity && severity_by_title_.contains(finding.title)) severity = severity_by_title_.at(finding.title);
     if (!severity && summarised_.contains(key)) severity = summarised_.at(key);
     finding.severity = severity.value_or(text.group_severity.value_or(sections_.back().severity));
     read_fixes(text.block, place, finding, builder_);
@@ -255,8 +287,23 @@ private:
   std::vector<ReportedFinding> summaries_;
   std::set<std::pair<FileNumber, std::uint32_t>> detailed_places_;
   std::map<std::pair<FileNumber, std::uint32_t>, Severity> summarised_;
+  std::map<std::string, Severity> severity_by_title_;
   bool found_ = false;
 };
+
+/// A fence inside a fence ends the outer one early. The outer one's end then opens another, which hides what follows.
+void count_findings_in_fences(Blocks blocks, ReportBuilder& builder) {
+  static const BytePattern inner_fence(R"((?m)^ *```\w)");
+  bool is_out_of_step = false;
+  for (const auto& block : blocks) {
+    for (const auto& fence : block.fences) {
+      if (is_out_of_step && fence.language.empty()) {
+        for (const auto line : split(fence.text, '\n')) count_place_in(with_compact_places(std::string(line)), builder);
+      }
+      is_out_of_step = matches(fence.text, inner_fence);
+    }
+  }
+}
 
 /// Whether the block is a compiler's output, which can pass for Markdown because some of its lines start with `#` or
 /// `-`.
@@ -283,7 +330,7 @@ void count_places_in_prose(std::string_view text, ReportBuilder& builder) {
 bool read_markdown_review(std::string_view bytes, ReportBuilder& builder) {
   // No review is this long, and parsing a large log as Markdown would be slow.
   constexpr std::size_t max_size = 4U << 20U;
-  static const RE2 markup(R"((?m)^ {0,3}(?:#+ |[-*+] |\d+[.)] |```|\*\*|\|? ?:?---+:? ?\||(?:> )?<details))",
+  static const RE2 markup(R"((?m)^ {0,3}(?:#+ |[-*+] |\d+[.)] |```|\*\*|\|? ?:?---+:? ?\||\|:?-+:?\||(?:> )?<details))",
                           RE2::Latin1);
   if (bytes.size() > max_size || bytes.starts_with('{')) return false;
   if (!matches(bytes, markup) || contains_tool_output(bytes) || contains_structured_report(bytes, builder))
@@ -298,6 +345,7 @@ bool read_markdown_review(std::string_view bytes, ReportBuilder& builder) {
     builder.start_again();
     return false;
   }
+  count_findings_in_fences(blocks, builder);
   const auto& fences = blocks.back().fences;
   if (!fences.empty() && !trim(fences.back().language + fences.back().text).empty() && !fences.back().closed)
     fail("it ends inside the block at line {}, so it is cut off. Save the whole review", fences.back().line);

@@ -6,6 +6,7 @@
 #include "core/reports/logs/tool_log.hpp"
 #include "core/reports/markdown/markdown_fixes.hpp"
 #include "core/reports/markdown/markdown_labels.hpp"
+#include "core/reports/markdown/plain_markdown.hpp"
 #include "core/reports/records.hpp"
 #include "core/reports/report_format.hpp"
 
@@ -44,7 +45,7 @@ bool try_reading(const std::string& data, ReportBuilder& trial) {
 }
 
 /// A fence is a report if it has a finding about a file. An empty report could as well be quoted code, so it counts
-/// only if it stands alone, before or after all the findings that the prose may have.
+/// only if it stands alone, before the prose's places or after a prose that gives no severities.
 bool is_report(const MarkdownBlock::Fence& fence, bool stands_alone, bool is_among_findings, ReportBuilder& trial) {
   static const BytePattern list(R"re((?m)(?:^|")(?:findings|issues|comments|runs|Diagnostics)"? *:\s*[-\[])re");
   if (is_fix(fence)) return false;
@@ -52,6 +53,11 @@ bool is_report(const MarkdownBlock::Fence& fence, bool stands_alone, bool is_amo
   const auto& findings = trial.report().findings;
   if (std::ranges::any_of(findings, [](const auto& finding) { return !finding.places.empty(); })) return true;
   return stands_alone && (!findings.empty() || matches(fence.text, list)) && (!is_whole || !is_among_findings);
+}
+
+bool is_rated(const MarkdownBlock& block) {
+  auto title = first_line(block);
+  return take_severity_tag(title).value_or(Severity::info) != Severity::info || labelled_severity({&block, 1});
 }
 
 }  // namespace
@@ -64,19 +70,22 @@ bool contains_structured_report(std::string_view text, ReportBuilder& builder) {
   ReportBuilder trial(
       trial_report, builder.root(), [](const std::string&) {}, [&] { return builder.repository().paths(); });
   trial.allow_text_for(text.size());
-  const auto blocks = markdown_blocks(text);
+  const auto plain = plain_markdown(text, builder.repository());
+  const auto blocks = markdown_blocks(plain);
+  const bool rates_findings = std::ranges::any_of(blocks, is_rated);
   std::size_t last_heading_or_item = 0;
   for (std::size_t i = 0; i < blocks.size(); ++i) {
     if (blocks[i].kind != MarkdownBlock::Kind::other) last_heading_or_item = i;
   }
-  auto lines = split(text, '\n');
+  auto lines = split(plain, '\n');
   bool follows_place = false;
   for (std::size_t i = 0; i < blocks.size(); ++i) {
     for (const auto& line : blocks[i].lines)
       follows_place = follows_place || place_in(line, true) || file_in_line(line, builder.repository());
     for (const auto& fence : blocks[i].fences) {
       const bool stands_alone = blocks[i].kind == MarkdownBlock::Kind::other;
-      if (is_report(fence, stands_alone, follows_place && i < last_heading_or_item, trial)) return true;
+      if (is_report(fence, stands_alone, follows_place && (rates_findings || i < last_heading_or_item), trial))
+        return true;
       for (auto line = fence.line; line <= std::min(fence.last_line, lines.size()); ++line) lines[line - 1] = {};
     }
   }

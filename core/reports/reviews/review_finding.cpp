@@ -91,6 +91,7 @@ private:
   }
 
   Severity severity() {
+    static const BytePattern opening_label(R"((?i)^\W*severity\W+(\w+))");
     const auto word = field({"severity", "level"});
     auto parsed = parse_severity(trim_non_letters(word.view()));
     if (!parsed) parsed = priority_in(word.view());
@@ -99,7 +100,8 @@ private:
       parsed = parse_severity(trim_non_letters(priority.view()));
       if (!parsed) parsed = priority_in((priority.integer() ? "P" : "") + priority.text());
       if (!parsed && finding_.title.starts_with('[')) parsed = priority_in(finding_.title);
-      if (!parsed) parsed = parse_severity(field({"severity_level", "risk", "type"}).view());
+      if (!parsed) parsed = parse_severity(field({"severity_level", "risk", "risk_level", "type"}).view());
+      if (!parsed) parsed = parse_severity(Search(finding_.description, opening_label)[1]);
     }
     if (word && !parsed) {
       builder_.warn(fmt::format("{} has the severity {}, and counts as {}. Use critical, high, medium, low or info",

@@ -97,6 +97,68 @@ TEST_CASE("markdown: a place in the prose that a fenced report lacks is counted"
   CHECK(report.failures.size() == 1);
 }
 
+TEST_CASE("markdown: a severity counts wherever a review sets it off") {
+  for (const auto* text :
+       {"## `a.py`\n\n### High\n\n- Line 1: Leak\n", "High priority issues:\n\n- `a.py:1` Leak\n",
+        "## Error\n\n- `a.py:1` Leak\n", "### High Bug: Leak\n\n`a.py:1`\n", "### Finding 1 — High — Leak\n`a.py:1`\n",
+        "### Leak HIGH\n`a.py:1`\n", "### Leak\n`a.py:1`\n\n#### Severity\n\nHigh\n",
+        "### Leak\n\n- File: `a.py:1`\n- Severity: :red_circle: High\n",
+        "### Leak\n\n| Field | Value |\n|--|--|\n| **Severity** | High |\n| Location | `a.py:1` |\n",
+        "## Summary\n\n| Severity | Issue |\n|--|--|\n| High | Leak |\n\n## Leak\n\n`a.py:1` has it.\n",
+        "# Review\n\n[HIGH] Leak\nFile: a.py:1\n", "- `a.py:1` Leak (security, high)\n"}) {
+    CAPTURE(text);
+    CHECK(Read(text, {"a.py"}).only().severity == Severity::high);
+  }
+  for (const auto* text : {"### High memory use\n`a.py:1`\n", "- `a.py:1` Leak\n\n  Low-level code calls it.\n"})
+    CHECK(Read(text, {"a.py"}).only().severity == Severity::medium);
+}
+
+TEST_CASE("markdown: paragraphs, and rows that share a file, are findings of their own") {
+  for (const auto* text :
+       {"# Review\n\n**Low:** Typo in `a.py:1`\n\n```diff\n-x\n+y\n```\n\n**High:** Leak in `a.py:2`\n",
+        "## All\n\n> [!NOTE]\n> **Low**: Typo in `a.py:1`\n\n> [!CAUTION]\n> **High**: Leak in `a.py:2`\n",
+        "## All\n\n**Low** `a.py:1` Typo\n**High** `a.py:2` Leak\n",
+        "## File: a.py\n### L1: [Low] Typo\n### L2: [High] Leak\n",
+        "| File | Line | Severity | Issue |\n|--|--|--|--|\n| `a.py` | 1 | Low | Typo |\n| | 2 | High | Leak |\n",
+        "| File | Findings |\n|--|--|\n| `a.py` | L1 (low): Typo<br>L2 (high): Leak |\n"}) {
+    CAPTURE(text);
+    CHECK(review_outline(text) == Strings{"a.py:1-1 low Typo", "a.py:2-2 high Leak"});
+  }
+}
+
+TEST_CASE("markdown: a gate does not pass on a serious item that was not read") {
+  const auto failures = [](const std::string& text) {
+    return Read("- [Low] `a.py:1` Typo\n\n" + text, {"a.py"}).failures;
+  };
+  CHECK(failures("## Critical\n\n1. The login query is injectable.\n").size() == 1);
+  CHECK(failures("```markdown\n```sh\nrun\n```\n```\n\n- [High] `a.py:2` Leak\n\n```python\nx\n```\n").size() == 1);
+  CHECK(failures("## Critical\n\n- None found.\n\n## Totals\n\n- High: 0 findings\n- Low: it needs more tests\n")
+            .empty());
+}
+
+TEST_CASE("markdown: a suggestion is for the file and the lines that the reader sees") {
+  const std::string fix = "\n\n```suggestion\nx\n```\n";
+  CHECK(review_outline("## `a.py`\n\n- Line 1: Typo\n\nAnd in `src/b.py`:\n\n- Line 3: Leak" + fix) ==
+        Strings{"a.py:1-1 medium Typo", "src/b.py:3-3 medium Leak"});
+  CHECK(review_outline("- [a.py:2-4](a.py#L2) Leak" + fix) == Strings{"a.py:2-4 medium Leak"});
+  const auto safety = [&](const std::string& text) {
+    return Read(text + fix, {"a.py", "b.py"}).only().options.at(0).safety;
+  };
+  CHECK(safety("- Unlike `b.py:3`, the call at `a.py:1` has no guard.") == Safety::manual);
+  CHECK(safety("### Bug `a.py:9`\n\nAdd at the top of the file:") == Safety::manual);
+  CHECK(safety("- `a.py:1` has no guard, unlike `b.py:3` and others.") == Safety::unknown);
+}
+
+TEST_CASE("markdown: an empty list at the end does not undo findings that have a severity") {
+  CHECK(review_outline("### Leak\n\n- File: `a.py`\n- Line: 1\n- Severity: High\n\n```json\n{\"issues\": []}\n```\n") ==
+        Strings{"a.py:1-1 high Leak"});
+}
+
+TEST_CASE("markdown: a comment in JSON may start with its severity") {
+  CHECK(Read(R"([{"path": "a.py", "line": 1, "body": "**Severity:** High\n\nLeak"}])").only().severity ==
+        Severity::high);
+}
+
 TEST_CASE("markdown: data that a review quotes does not take the place of the review") {
   const Strings both{"a.py:1-1 high Leak", "src/b.py:2-2 low Typo"};
   const std::string language = GENERATE("", "json", "yaml", "suggestion");
