@@ -30,7 +30,7 @@ bool names_other_lines(std::string_view line, const Region& region) {
 
 /// Whether the line mentions `place` and another one within a sentence, so that either may be the finding's.
 bool has_two_places(const std::string& line, const WrittenLocation& place) {
-  static const RE2 set_apart(R"(^(?:\PL*|.*[:\]–—-] *)$)");
+  static const RE2 set_apart(R"(^(?:\PL*(?:(?i:in|at|on) )?|.*[:\]–—-] *)$)");
   std::string written;
   const auto first = place_in(line, true, &written);
   if (!first || !covers(place, *first) || matches(line.substr(0, line.find(written)), set_apart)) return false;

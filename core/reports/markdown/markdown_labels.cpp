@@ -141,10 +141,10 @@ std::optional<Severity> opening_severity(const std::string& line) {
 }
 
 std::optional<Severity> severity_in_title(const std::string& title) {
-  static const RE2 set_off(
-      R"(^\W*(CRITICAL|HIGH|MEDIUM|LOW)\b|\b(CRITICAL|HIGH|MEDIUM|LOW)\W*$|)"
-      R"((?: [-–—|] |\((?:[\w -]+, )?)(?i:(critical|high|medium|low))(?:$| [-–—|] |(?:, [\w -]+)?\)))");
-  return parse_severity(Search(title, set_off).either({1, 2, 3}));
+  static const RE2 set_off(R"(^\W*(CRITICAL|HIGH|MEDIUM|LOW)\b|\p{So} ?(CRITICAL|HIGH|MEDIUM|LOW)$|)"
+                           R"((?i: [-–—|] (critical|high|medium|low)(?:$| [-–—|] )|)"
+                           R"(\((?:security|bug|correctness|performance|line \d+), (critical|high|medium|low)\)))");
+  return parse_severity(Search(title, set_off).either({1, 2, 3, 4}));
 }
 
 std::optional<Severity> labelled_severity(Blocks blocks) {

@@ -47,7 +47,7 @@ std::optional<Severity> take_severity_tag(std::string& title);
 /// Returns the severity that starts the line as a label, as in "High: ..." or "High severity". Words such as "Note:"
 /// and "Error:" also start ordinary sentences, so they do not count.
 std::optional<Severity> opening_severity(const std::string& line);
-/// Returns a severity that is set off anywhere in a title, as in "Leak (security, high)" or "Leak HIGH".
+/// Returns a severity that is set off anywhere in a title, as in "Leak (security, high)" or "Leak - High".
 std::optional<Severity> severity_in_title(const std::string& title);
 /// Returns the severity after a label such as `Severity:`, which may be on the line above.
 std::optional<Severity> labelled_severity(Blocks blocks);

@@ -94,18 +94,18 @@ private:
   /// An item that names no file is no finding. But a gate must not pass on a serious one, and a row of a summary may
   /// give the severity of a later finding with its title.
   void note_unplaced_item(const MarkdownBlock& item) {
-    static const RE2 says_none(R"((?i)^\W*(?:no|none|nothing|\d+)\b)");
+    static const RE2 says_none(R"((?i)^(?:\[[ x]\]|~~|\W*\d)|^(?:\S+ ){0,3}\W*(?:no|none|nothing|n/a)\b)");
     auto title = first_line(item);
-    const auto tag = opening_severity(title) ? take_severity_tag(title) : std::nullopt;
     const auto& section = sections_.back();
-    if (section.is_overview && tag) severity_by_title_.emplace(trim_title(title), *tag);
-    if (section.is_overview || section.is_praise || matches(title, says_none) || !contains(trim(title), " ")) return;
-    if (is_at_least(tag.value_or(section.severity), Severity::high))
-      builder_.count_unread(first_line(item), {}, 0, "error");
+    const auto tag = section.is_overview && opening_severity(title) ? take_severity_tag(title) : std::nullopt;
+    if (tag) severity_by_title_.emplace(trim_title(title), *tag);
+    if (is_below_serious_heading_ && !matches(title, says_none) && contains(title, " "))
+      builder_.count_unread(title, {}, 0, "error");
   }
 
   void pass_over(const MarkdownBlock& block) {
     if (block.kind == BlockKind::item) note_unplaced_item(block);
+    if (block.kind == BlockKind::other) is_below_serious_heading_ = false;
     std::ranges::copy_if(block.fences, std::back_inserter(unattached_fixes_), is_fix);
     for (const auto& line : block.lines) count_place_in(line, builder_);
     for (const auto& fence : block.fences) {
@@ -170,7 +170,10 @@ private:
     static const RE2 overview(
         R"((?i)\b(?:summary|overview|walkthrough|changes|changed|reviewed|files (?:selected|ignored|skipped)|scope|test plan)\b)");
     static const RE2 urgent(R"((?i)^\W*(?:must.fix|(non.?)?blocking)\b)");
+    static const RE2 serious(
+        R"((?i)^\PL*(?:critical|high|major|blockers?|blocking|must.fix)(?:[ -](?:issues|findings|problems|bugs|priority|severity))*\PL*$)");
     const int level = blocks[0].level;
+    is_below_serious_heading_ = matches(first_line(blocks[0]), serious);
     while (sections_.back().level >= level) sections_.pop_back();
     auto section = sections_.back();
     auto title = first_line(blocks[0]);
@@ -288,6 +291,7 @@ private:
   std::set<std::pair<FileNumber, std::uint32_t>> detailed_places_;
   std::map<std::pair<FileNumber, std::uint32_t>, Severity> summarised_;
   std::map<std::string, Severity> severity_by_title_;
+  bool is_below_serious_heading_ = false;  ///< Only list items have followed a heading such as "Critical issues".
   bool found_ = false;
 };
 

@@ -56,8 +56,17 @@ bool is_report(const MarkdownBlock::Fence& fence, bool stands_alone, bool is_amo
 }
 
 bool is_rated(const MarkdownBlock& block) {
+  static const RE2 field(R"((?i)\bseverity *:)");
   auto title = first_line(block);
-  return take_severity_tag(title).value_or(Severity::info) != Severity::info || labelled_severity({&block, 1});
+  if (block.kind != MarkdownBlock::Kind::other && take_severity_tag(title).value_or(Severity::info) != Severity::info)
+    return true;
+  return opening_severity(first_line(block)) ||
+         std::ranges::any_of(block.lines, [](const auto& line) { return matches(line, field); });
+}
+
+bool names_file(const MarkdownBlock& block, FileIndex& files) {
+  return std::ranges::any_of(block.lines,
+                             [&](const auto& line) { return place_in(line, true) || file_in_line(line, files); });
 }
 
 }  // namespace
@@ -73,19 +82,17 @@ bool contains_structured_report(std::string_view text, ReportBuilder& builder) {
   const auto plain = plain_markdown(text, builder.repository());
   const auto blocks = markdown_blocks(plain);
   const bool rates_findings = std::ranges::any_of(blocks, is_rated);
-  std::size_t last_heading_or_item = 0;
+  std::vector<std::size_t> naming_files;
   for (std::size_t i = 0; i < blocks.size(); ++i) {
-    if (blocks[i].kind != MarkdownBlock::Kind::other) last_heading_or_item = i;
+    if (names_file(blocks[i], builder.repository())) naming_files.push_back(i);
   }
   auto lines = split(plain, '\n');
-  bool follows_place = false;
   for (std::size_t i = 0; i < blocks.size(); ++i) {
-    for (const auto& line : blocks[i].lines)
-      follows_place = follows_place || place_in(line, true) || file_in_line(line, builder.repository());
+    const bool is_among_findings =
+        !naming_files.empty() && i >= naming_files.front() && (rates_findings || i < naming_files.back());
     for (const auto& fence : blocks[i].fences) {
       const bool stands_alone = blocks[i].kind == MarkdownBlock::Kind::other;
-      if (is_report(fence, stands_alone, follows_place && (rates_findings || i < last_heading_or_item), trial))
-        return true;
+      if (is_report(fence, stands_alone, is_among_findings, trial)) return true;
       for (auto line = fence.line; line <= std::min(fence.last_line, lines.size()); ++line) lines[line - 1] = {};
     }
   }

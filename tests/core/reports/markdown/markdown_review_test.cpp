@@ -101,7 +101,7 @@ TEST_CASE("markdown: a severity counts wherever a review sets it off") {
   for (const auto* text :
        {"## `a.py`\n\n### High\n\n- Line 1: Leak\n", "High priority issues:\n\n- `a.py:1` Leak\n",
         "## Error\n\n- `a.py:1` Leak\n", "### High Bug: Leak\n\n`a.py:1`\n", "### Finding 1 — High — Leak\n`a.py:1`\n",
-        "### Leak HIGH\n`a.py:1`\n", "### Leak\n`a.py:1`\n\n#### Severity\n\nHigh\n",
+        "### Leak 🔴 HIGH\n`a.py:1`\n", "### Leak\n`a.py:1`\n\n#### Severity\n\nHigh\n",
         "### Leak\n\n- File: `a.py:1`\n- Severity: :red_circle: High\n",
         "### Leak\n\n| Field | Value |\n|--|--|\n| **Severity** | High |\n| Location | `a.py:1` |\n",
         "## Summary\n\n| Severity | Issue |\n|--|--|\n| High | Leak |\n\n## Leak\n\n`a.py:1` has it.\n",
@@ -109,7 +109,8 @@ TEST_CASE("markdown: a severity counts wherever a review sets it off") {
     CAPTURE(text);
     CHECK(Read(text, {"a.py"}).only().severity == Severity::high);
   }
-  for (const auto* text : {"### High memory use\n`a.py:1`\n", "- `a.py:1` Leak\n\n  Low-level code calls it.\n"})
+  for (const auto* text : {"### High memory use\n`a.py:1`\n", "- `a.py:1` The pin should be HIGH\n",
+                           "- `a.py:1` Swap it to (low, high)\n", "- `a.py:1` Leak\n\n  Low-level code calls it.\n"})
     CHECK(Read(text, {"a.py"}).only().severity == Severity::medium);
 }
 
@@ -131,6 +132,11 @@ TEST_CASE("markdown: a gate does not pass on a serious item that was not read") 
     return Read("- [Low] `a.py:1` Typo\n\n" + text, {"a.py"}).failures;
   };
   CHECK(failures("## Critical\n\n1. The login query is injectable.\n").size() == 1);
+  for (const auto* harmless :
+       {"## Critical issues\n\n- I found no such issue.\n- ~~It was slow~~\n- [x] It is tested\n",
+        "## Legend\n\n- Critical: must be fixed now\n", "## Critical path\n\n- The login comes first\n",
+        "## High\n\n- `a.py:2` Leak\n\nSteps:\n\n- Add a test\n"})
+    CHECK(failures(harmless).empty());
   CHECK(failures("```markdown\n```sh\nrun\n```\n```\n\n- [High] `a.py:2` Leak\n\n```python\nx\n```\n").size() == 1);
   CHECK(failures("## Critical\n\n- None found.\n\n## Totals\n\n- High: 0 findings\n- Low: it needs more tests\n")
             .empty());
@@ -140,13 +146,14 @@ TEST_CASE("markdown: a suggestion is for the file and the lines that the reader 
   const std::string fix = "\n\n```suggestion\nx\n```\n";
   CHECK(review_outline("## `a.py`\n\n- Line 1: Typo\n\nAnd in `src/b.py`:\n\n- Line 3: Leak" + fix) ==
         Strings{"a.py:1-1 medium Typo", "src/b.py:3-3 medium Leak"});
+  CHECK(review_outline("## `a.py`\n\n- Line 1: Typo\n\n### The database\n\n- Line 3: Leak" + fix).size() == 1);
   CHECK(review_outline("- [a.py:2-4](a.py#L2) Leak" + fix) == Strings{"a.py:2-4 medium Leak"});
   const auto safety = [&](const std::string& text) {
     return Read(text + fix, {"a.py", "b.py"}).only().options.at(0).safety;
   };
   CHECK(safety("- Unlike `b.py:3`, the call at `a.py:1` has no guard.") == Safety::manual);
   CHECK(safety("### Bug `a.py:9`\n\nAdd at the top of the file:") == Safety::manual);
-  CHECK(safety("- `a.py:1` has no guard, unlike `b.py:3` and others.") == Safety::unknown);
+  CHECK(safety("- In `a.py:1`, add a guard, as `b.py:3` does.") == Safety::unknown);
 }
 
 TEST_CASE("markdown: an empty list at the end does not undo findings that have a severity") {
@@ -181,6 +188,7 @@ TEST_CASE("markdown: an empty report before or after the prose is the review's a
   const std::string prose = "I checked:\n\n- `a.py` has no leak\n\n";
   CHECK(review_outline(prose + empty).empty());
   CHECK(review_outline(empty + prose).empty());
+  CHECK(review_outline("**Risk:** Low\n\n" + prose + empty + "## Verdict\n\nAll is well.\n").empty());
   CHECK_CONTAINS(Read("- `a.py:1` Leak\n\n" + empty, {"a.py"}).warnings, "a.py:1");
   CHECK_CONTAINS(Read("## `a.py:1` Leak\n\n{\"findings\": []}\n", {"a.py"}).warnings, "a.py:1");
 }
