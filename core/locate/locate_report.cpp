@@ -3,6 +3,7 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include <algorithm>
+#include <map>
 
 #include "core/locate/finding_ids.hpp"
 #include "core/locate/report_locator.hpp"
@@ -59,6 +60,7 @@ void apply_config(Finding& finding, const Config& config) {
 std::vector<FindingIdentity> remove_duplicates(Report& report, const ReportLocator& locator) {
   auto identities = identities_of(report, locator);
   boost::unordered_flat_set<std::uint64_t> seen(identities.size());
+  std::map<std::uint64_t, std::uint64_t> repeats;
   std::size_t kept = 0;
   for (std::size_t i = 0; i < identities.size(); ++i) {
     auto& [digest, key] = identities[i];
@@ -68,6 +70,11 @@ std::vector<FindingIdentity> remove_duplicates(Report& report, const ReportLocat
       for (const auto& edit : finding.options[0].edits) with_edits.add(edit.old).add(edit.text);
       if (!seen.insert(with_edits.add("edits").value()).second) continue;
       if (seen.contains(digest.value())) key.add(digest.add(with_edits.value()).value());
+    }
+    // Equal findings whose file is in doubt may be in different files.
+    if (const auto& places = report.findings[i].places;
+        !places.empty() && !report.files[places[0].file].candidates.empty()) {
+      if (const auto earlier = repeats[digest.value()]++; earlier > 0) key.add(digest.add(earlier).value());
     }
     if (!seen.insert(digest.value()).second) continue;
     if (kept < i) report.findings[kept] = std::move(report.findings[i]);

@@ -200,7 +200,13 @@ void read_text(std::string text, ReportBuilder& builder) {
     return read_values({*document, {document->root()}}, builder);
   }
   if (is_success_message(text)) return;
-  if (!is_json_lines(text) && (read_markdown_review(text, builder) || read_as_log(text, builder))) return;
+  if (!is_json_lines(text)) {
+    if (read_markdown_review(text, builder)) return;
+    const bool is_log = read_as_log(text, builder);
+    if (const auto failure = failure_to_run_in(text); !failure.empty())
+      builder.report().failures.push_back(shortened(one_line(failure), 200));
+    if (is_log) return;
+  }
   if (!may_be_data(text, builder.report().name))
     throw ForeignFile(fmt::format("{}: {}.", builder.report().name, likely_cause(text, builder.has_seen_place())));
   static const BytePattern fence("(?m)^ {0,3}(?:```|~~~)");

@@ -122,6 +122,8 @@ struct ReportInfo {
   bool named = false;  ///< The user named this report, as opposed to our discovering it.
   /// For a scan, this is the source's name. A scan has no file that the user knows of.
   std::string source;
+  std::string cwd;              ///< For a scan, the directory below the root in which the command was started.
+  Strings entered_directories;  ///< For a scan, the directories that the command changes to. Paths may start there.
   /// For review threads, this is the pull request's number. Threads have no file either.
   int pull_request = 0;
   ReportOptions requested;

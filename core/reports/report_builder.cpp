@@ -79,7 +79,8 @@ void ReportBuilder::set_directories(Strings directories) {
 }
 
 FileNumber ReportBuilder::file(std::string_view path) {
-  if (directories_.empty() || path.empty() || starts_with_any(path, {"/", "\\"}) || contains(path, ":"))
+  const bool starts_at_root = directories_.empty() && report_.entered_directories.empty();
+  if (starts_at_root || path.empty() || starts_with_any(path, {"/", "\\"}) || contains(path, ":"))
     return file_as_written(path);
   const auto known = files_in_directories_.find(path);
   if (known != files_in_directories_.end()) return known->second;
@@ -87,24 +88,31 @@ FileNumber ReportBuilder::file(std::string_view path) {
 }
 
 FileNumber ReportBuilder::file_in_directories(std::string_view path) {
+  auto directories = directories_.empty() ? Strings{""} : directories_;
+  for (const auto& inner : Strings(directories)) {
+    for (const auto& entered : report_.entered_directories)
+      directories.push_back(normal_path(join_path(entered, inner)));
+  }
+  Strings spellings;
   Strings fitting;
   std::unordered_set<std::string> distinct;
-  for (const auto& directory : directories_) {
+  for (const auto& directory : directories) {
     const auto joined = normal_path(replace_all(join_path(directory, path), "\\", "/"));
+    const auto from_root = normal_path(join_path(report_.cwd, joined));
     // Only the end of a path from another machine can be compared with our files.
     const bool is_foreign = !path_below(root_, joined) && (joined.starts_with('/') || contains(joined, ":"));
-    const auto known = repository_.known_end(joined);
-    const bool is_known = is_foreign ? !known.empty() : known == joined && !directory.empty();
-    const bool fits = is_known || (!is_foreign && exists(join_path(root_, joined)));
-    if (fits && distinct.insert(join_path(root_, is_foreign ? known : joined)).second) fitting.push_back(joined);
+    const auto known = repository_.known_end(from_root);
+    const bool is_known = is_foreign ? !known.empty() : known == from_root && !directory.empty();
+    if (!is_known && (is_foreign || !exists(join_path(root_, from_root)))) continue;
+    auto file = is_foreign ? std::string(known) : path_below(root_, from_root).value_or(from_root);
+    if (!distinct.insert(file).second) continue;
+    spellings.push_back(joined);
+    fitting.push_back(std::move(file));
   }
-  if (fitting.size() > 1) {
-    for (auto& each : fitting) each = std::string(path_below(root_, each).value_or(each));
-    return file_among(path, fitting);
-  }
-  if (fitting.size() == 1) return file_as_written(fitting[0]);
+  if (fitting.size() > 1) return file_among(path, fitting);
+  if (fitting.size() == 1) return file_as_written(spellings[0]);
   // A recipe may change the directory again. But a bare name must not be taken for its namesake in the root.
-  const bool may_start_elsewhere = contains(path, "/") || std::ranges::count(directories_, "") > 0;
+  const bool may_start_elsewhere = contains(path, "/") || std::ranges::count(directories, "") > 0;
   return file_as_written(may_start_elsewhere ? std::string(path) : join_path(directories_.back(), path));
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 bool looks_like_error(std::string_view line) {
   constexpr std::array prefixes{"error:", "error[", "error ", "[error]", "fatal", "panic:", "traceback (", "npm err"};
-  constexpr std::array markers{": error:", ": fatal error:", ": not found", ": command not found"};
+  constexpr std::array markers{": error:", ": fatal error:", ": not found", ": command not found", ": *** "};
   const auto text = lower(trim(line));
   const auto first_word = std::string_view(text).substr(0, text.find(' '));
   return first_word.ends_with("error:") || first_word.ends_with("exception:") ||
@@ -70,9 +70,11 @@ std::optional<CommandReport> try_read_stderr(const Exit& exit, const ReportInfo&
 CommandReport with_findings_from_stderr(CommandReport main, const std::string& errors, const ReportInfo& info,
                                         const std::string& root) {
   // A reviewer's standard error has its reasoning, not more findings.
-  if (main.report.findings[0].review || !try_read_findings(errors, info, root)) return main;
+  const bool has_failed = !failure_to_run_in(errors).empty();
+  if (main.report.findings[0].review || (!has_failed && !try_read_findings(errors, info, root))) return main;
   auto both = try_read_both(main.bytes, errors, info, root);
-  return both && both->report.findings.size() > main.report.findings.size() ? std::move(*both) : std::move(main);
+  const bool says_more = both && (has_failed || both->report.findings.size() > main.report.findings.size());
+  return says_more ? std::move(*both) : std::move(main);
 }
 
 }  // namespace

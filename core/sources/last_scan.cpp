@@ -33,6 +33,8 @@ ReportInfo scan_info(const std::string& source, const StoredScan& scan) {
           .digest = std::to_string(scan.started_ns),
           .written_ns = scan.started_ns,
           .source = source,
+          .cwd = scan.cwd,
+          .entered_directories = scan.entered_directories,
           .uncommitted_files = scan.uncommitted_files};
 }
 

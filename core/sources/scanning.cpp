@@ -23,6 +23,7 @@ Report scan_work_tree(Consent consent, const Workspace& workspace, const Source&
                       StoredScan& scan, const std::stop_token& stop, std::uint64_t max_output_bytes) {
   scan.started_ns = now_ns();
   scan.cwd = source.cwd;
+  scan.entered_directories = directories_entered_by(source.command);
   scan.has_portable_ids = true;
   std::erase_if(files, [&](const std::string& path) {
     return !source.covers(path) || file_info(join_path(workspace.root, path)).kind != FileKind::regular;

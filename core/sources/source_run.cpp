@@ -1,8 +1,10 @@
 #include "core/sources/source_run.hpp"
 
 #include <csignal>
+#include <set>
 
 #include "core/base/error.hpp"
+#include "core/base/regex_search.hpp"
 #include "core/base/unicode.hpp"
 #include "core/data/node.hpp"
 #include "core/exec/file_batches.hpp"
@@ -52,8 +54,24 @@ std::string joined_reports(const Strings& parts) {
 
 }  // namespace
 
-SourceRun run_source(const Source& source, const Strings& files, const std::string& directory, const ReportInfo& info,
+Strings directories_entered_by(std::string_view command) {
+  static const BytePattern change(
+      R"re((?:^|[\s;&|(])(?:cd|make [^;&|]*?-C|make -C) +(?:"([^"\n]+)"|'([^'"\n]+)'|([^\s&;|)"]+)))re");
+  std::set<std::string> directories;
+  std::string latest;
+  for (Search found(command, change); found; found = Search(found.after, change)) {
+    // A later directory starts at the one before it, unless that was entered in a subshell.
+    const auto directory = found.either({1, 2, 3});
+    latest = normal_path(join_path(latest, directory));
+    directories.insert({normal_path(directory), latest});
+  }
+  return {directories.begin(), directories.end()};
+}
+
+SourceRun run_source(const Source& source, const Strings& files, const std::string& directory, ReportInfo info,
                      const std::function<Command(const Strings&)>& shell, std::uint64_t max_output_bytes) {
+  info.cwd = source.cwd;
+  info.entered_directories = directories_entered_by(source.command);
   SourceRun run;
   const auto batches = file_batches(source, files);
   Strings parts;

@@ -20,6 +20,7 @@ std::string partial_name(const std::string& source) {
 void write_header(JsonWriter& out, const StoredScan& scan) {
   out.field("started", scan.started_ns).field("portable_ids", scan.has_portable_ids);
   out.key("uncommitted").array(scan.uncommitted_files, [&](const std::string& path) { write_bytes(out, path); });
+  out.key("entered").array(scan.entered_directories, [&](const std::string& path) { write_bytes(out, path); });
   out.field_if_any("cwd", scan.cwd).key("ids").object([&] {
     for (const auto& [identity, id] : scan.ids) out.field(identity, id);
   });
@@ -28,6 +29,7 @@ void write_header(JsonWriter& out, const StoredScan& scan) {
 StoredScan read_header(Node header, std::string report) {
   StoredScan scan{header["started"].integer().value_or(0), {}, std::move(report), header["cwd"].text()};
   scan.has_portable_ids = header["portable_ids"].boolean().value_or(false);
+  for (const auto path : header["entered"].items()) scan.entered_directories.push_back(read_bytes(path));
   for (const auto path : header["uncommitted"].items()) scan.uncommitted_files.push_back(read_bytes(path));
   for (const auto& [identity, id] : header["ids"].members()) scan.ids.emplace(identity, id.view());
   return scan;

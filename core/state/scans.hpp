@@ -22,6 +22,7 @@ struct StoredScan {
   std::string report;  ///< The report, exactly as the source wrote it.
   /// The directory that the source ran in, relative to the repository root. The config may have changed since.
   std::string cwd;
+  Strings entered_directories;  ///< The directories that the command changed to, relative to `cwd`.
   /// The generated ids are portable ids. Without this they come from positions, as those of a saved report do.
   bool has_portable_ids = false;
   Strings uncommitted_files;  ///< The files that differed from HEAD. Only a whole scan records them.

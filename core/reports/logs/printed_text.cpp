@@ -126,9 +126,6 @@ private:
       if (line.empty() && previous_ != waiting_) finish_waiting();
     } else if (is_script_command(line, previous_)) {
       follows_message_ = false;
-    } else if (line.ends_with(".  Stop.") && contains(line, ": *** ")) {
-      // make says this if it cannot go on, whereas `Error 1` may only mean that a linter has found something.
-      note_failure(line);
     } else if (read_fixed_shape(line)) {
       has_fixed_shape_ = true;
       label_.clear();
@@ -378,8 +375,9 @@ private:
     static const BytePattern severity_field(R"((?i)^\s+severity: +(\w+))");
     static const BytePattern failure(
         R"(^(?:error TS|Traceback \(most recent call last\)|panic: |[\w+-]+: (?:fatal )?error: ))");
-    if (matches(line, failure) || line.ends_with("(errors prevented further checking)") || starts_trace(line))
-      note_failure(line);
+    if (matches(line, failure) || line.ends_with("(errors prevented further checking)") || starts_trace(line)) {
+      if (builder_.report().failures.empty()) builder_.report().failures.push_back(shortened(one_line(line), 200));
+    }
     auto& heading = headings_[task_];
     // Rows show that a path is a heading even if the repository lacks the file.
     const auto path = line.substr(0, line.size() - (line.ends_with(':') ? 1 : 0));
@@ -395,10 +393,6 @@ private:
     is_attached_ &= indent_of(line) > indent_;
     follows_message_ &= may_wrap_;
     if (follows_message_) wrapped_ += fmt::format(" {}", trim(line));
-  }
-
-  void note_failure(std::string_view line) {
-    if (builder_.report().failures.empty()) builder_.report().failures.push_back(shortened(one_line(line), 200));
   }
 
   void finish_finding() {

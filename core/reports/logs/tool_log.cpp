@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <utility>
 
 #include "core/base/regex_search.hpp"
@@ -28,6 +29,10 @@ public:
       : lines_(text), directories_(directories), builder_(builder) {}
 
   std::optional<std::string> next_line() {
+    // The reader of the lines is one behind, so it knows the directory of some data only at the next line.
+    if (std::exchange(follows_data_, false)) {
+      for (auto& directory : directories_.current()) data_directories_.insert(std::move(directory));
+    }
     if (!rest_of_line_.empty()) return take_data(std::exchange(rest_of_line_, {}));
     if (lines_.empty()) return std::nullopt;
     const auto start = lines_;
@@ -48,6 +53,10 @@ public:
   }
 
   LogData finish(bool has_fixed_shape) {
+    // The data is read last and all together. Its paths may also start at the root, as those of a review do.
+    const bool has_data = !json_.text.empty() || !data_.parts.empty();
+    builder_.set_directories(has_data ? Strings(data_directories_.begin(), data_directories_.end())
+                                      : directories_.all());
     data_.has_sure_findings = has_fixed_shape || has_diff_;
     if (!json_.text.empty()) data_.parts.push_back(std::move(json_));
     return std::move(data_);
@@ -73,6 +82,7 @@ private:
     const auto decoration = decoration_of(raw_);
     data_.decorated |= decoration.coloured || decoration.timestamped;
     data_.fenced |= in_fence_;
+    follows_data_ = true;
   }
 
   /// Consumes the JSON or XML that starts at `line`, and returns an empty string. Returns `line` unchanged if no data
@@ -112,6 +122,7 @@ private:
 
   void keep_json(std::size_t line, std::string_view value) {
     record_data_context();
+    follows_data_ = contains(value, "\"");
     if (json_.text.empty()) json_.line = line;
     json_.text.append(value).append("\n");
   }
@@ -157,6 +168,8 @@ private:
   bool in_fence_ = false;
   bool has_diff_ = false;
   bool is_diff_next_ = false;
+  bool follows_data_ = false;
+  std::set<std::string> data_directories_{""};
   std::size_t not_yaml_until_ = 0;  ///< The lines up to this number have already been tried as YAML.
   LogData::Part json_;
   LogData data_;
@@ -190,13 +203,17 @@ bool contains_tool_output(std::string_view text) {
   return false;
 }
 
+std::string_view failure_to_run_in(std::string_view text) {
+  static const BytePattern failure(R"((?m)(?:\b(?:sh: \d+|bash: line \d+): \S+: (?:command )?not found|)"
+                                   R"(\S+: \*\*\* .*(?:\] Error 12[67]|\.  Stop\.))\r?$)");
+  return trim(Search(text, failure)[0]);
+}
+
 LogData read_log(std::string_view text, ReportBuilder& builder) {
   WorkingDirectories directories(text, builder);
   LogSplitter splitter(text, directories, builder);
   const bool has_fixed_shape = read_printed_findings(
       text, [&] { return splitter.next_line(); }, directories, builder);
-  // The data is read last and all together, so it may come from any of the log's directories.
-  builder.set_directories(directories.all());
   return splitter.finish(has_fixed_shape);
 }
 

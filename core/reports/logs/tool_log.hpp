@@ -19,6 +19,10 @@ bool has_yaml_position(std::string_view text);
 /// Whether the text has a diff or a printed finding outside any Markdown fence. Such a text is a log and not a review.
 bool contains_tool_output(std::string_view text);
 
+/// Returns the first line in which a shell or make says that it could not run a tool, or nothing. make's `Error 1` is
+/// not one, since it may only mean that a linter has found something.
+std::string_view failure_to_run_in(std::string_view text);
+
 /// The structured data found between a log's lines, without colours and timestamps.
 struct LogData {
   struct Part {

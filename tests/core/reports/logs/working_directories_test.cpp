@@ -103,6 +103,47 @@ TEST_CASE("directories: data, a diff and standard error follow make, but never t
   if (has_namesake) CHECK(repo.head("a.c") == "int x;\n");
 }
 
+std::string source_config(std::string_view command, std::string_view cwd = ".") {
+  return fmt::format("[[source]]\nname = \"cc\"\ncwd = \"{}\"\ncommand = '''{}'''\n", cwd, command);
+}
+
+TEST_CASE("directories: a source's own `cd` counts, from its `cwd`") {
+  const std::string xml = "<log>\n<bug file='a.c' line='1' message='Unused variable x'/>\n</log>\n";
+  const auto output = GENERATE_COPY(warning_with_fix, gcc_json, diff_of_a, xml);
+  const std::string command = GENERATE("cd lib && cat out.txt", "(cd web; true); (cd 'lib'; cat out.txt)");
+  CAPTURE(output, command);
+  const TestRepo repo(Files{{"app/a.c", "int x;\n"},
+                            {"app/lib/a.c", "int x;\n"},
+                            {"app/lib/out.txt", output},
+                            {"app/web/b.c", ""},
+                            {"fixwright.toml", source_config(command, "app")}});
+  CHECK_CONTAINS(repo.fixwright({"list", "--scan"}).out, "a.c could be ");
+  if (output != xml) CHECK(repo.fix({"--all", "--allow", "unknown"}, 1).fixed.empty());
+}
+
+TEST_CASE("directories: data that follows make's return starts at the root") {
+  const TestRepo repo(namesakes);
+  const auto log = "make[1]: Entering directory 'lib'\n[]\nmake[1]: Leaving directory 'lib'\n" + gcc_json;
+  CHECK(repo.fix({repo.report(log), "--all", "--allow", "unknown"}).fixed.size() == 1);
+  CHECK(repo.head("a.c") == "int y;\n");
+}
+
+TEST_CASE("directories: equal findings whose file is in doubt are not merged") {
+  const TestRepo repo(namesakes);
+  CHECK(repo.listed({repo.report("cd lib && cc a.c\n" + warning_with_fix + warning_with_fix)}, "file").size() == 2);
+}
+
+TEST_CASE("directories: a tool that could not run in one directory fails the gate") {
+  const std::string output = GENERATE("a.c:1:1: warning: odd", "[]", "make: Entering directory lib");
+  const std::string failure = GENERATE("sh: 1: lint: not found", "make[1]: *** [Makefile:2: lint] Error 127");
+  const std::string stream = GENERATE("", " >&2");
+  CAPTURE(output, failure, stream);
+  const TestRepo repo(Files{
+      {"a.c", "int x;\n"},
+      {"fixwright.toml", source_config(fmt::format("echo \"{}\"; echo \"{}\"{}; true", output, failure, stream))}});
+  CHECK_CONTAINS(repo.fixwright({"list", "--scan", "--fail-on", "high"}, 2).err, failure);
+}
+
 TEST_CASE("directories: a source is clean if only make or npm has printed anything") {
   const auto scan = [](const std::string& output, int status, int expected) {
     const TestRepo repo(Files{
