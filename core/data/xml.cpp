@@ -47,8 +47,8 @@ bool holds_xml(std::string_view text) {
   if (trim(text).starts_with('<') && trim(text).ends_with('>') && !contains(text, "```")) return true;
   const auto start = start_of_xml(text);
   if (start == std::string_view::npos) return false;
-  // After other text, any XML but a linter's is most likely a quotation from the user's code.
-  return trim(text.substr(0, start)).empty() || contains(text, "<checkstyle version") ||
+  // After a fence, any XML but a linter's is most likely a quotation from the user's code.
+  return !contains(text.substr(0, start), "```") || contains(text, "<checkstyle version") ||
          contains(text, "<results version");
 }
 

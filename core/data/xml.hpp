@@ -5,7 +5,7 @@
 
 namespace fixwright {
 
-/// Returns whether the text is XML, or has a linter's XML after some banner lines.
+/// Returns whether the text is XML, or has XML after some banner lines.
 bool holds_xml(std::string_view text);
 
 /// Returns a JSON array with `{"name": element}` for each top-level element. An element becomes an object that holds

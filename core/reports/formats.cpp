@@ -163,10 +163,9 @@ void check_broken_json(const LogData::Part& broken, ReportBuilder& builder) {
 /// Reads the text as a log, and returns whether it has findings or a report. Returns false without reading anything if
 /// the text is a single report with at most some prose around it.
 bool read_as_log(std::string_view text, ReportBuilder& builder) {
-  // A log can only embed Checkstyle's and Cppcheck's XML. Other XML may quote findings in its messages, and those must
-  // not be read.
-  if (trim(text).starts_with('<') && holds_xml(text) && !contains(text, "<checkstyle") &&
-      !contains(text, "<results version"))
+  // The messages in XML may quote findings, and those must not be read. But findings may be printed between documents.
+  static const BytePattern next_document(R"(\n(?:<\?xml |<checkstyle|<results version))");
+  if (trim(text).starts_with('<') && trim(text).ends_with('>') && holds_xml(text) && !matches(text, next_document))
     return false;
   auto& report = builder.report();
   const auto data = read_log(text, builder);

@@ -89,10 +89,18 @@ private:
   /// starts there.
   std::string take_data(std::string line) {
     if (may_open_json(line)) return take_json(std::move(line));
-    if (!line.starts_with('<')) return line;
-    if (contains(line, "<checkstyle")) return take_xml(std::move(line), "</checkstyle>");
-    if (contains(line, "<results version")) return take_xml(std::move(line), "</results>");
-    return line;
+    if (!line.starts_with('<')) {
+      follows_xml_declaration_ &= line.empty();
+      return line;
+    }
+    static const BytePattern start_tag(R"(<([A-Za-z][\w:.-]*)[^<>]*?(/?)(?:>|$))");
+    follows_xml_declaration_ |= line.starts_with("<?xml ") && !in_fence_;
+    const Search root(line, start_tag);
+    if (!root || !(follows_xml_declaration_ || starts_with_any(root[0], {"<checkstyle", "<results version"})))
+      return line;
+    follows_xml_declaration_ = false;
+    const auto closing = root[2].empty() ? fmt::format("</{}>", root[1]) : "/>";
+    return take_xml(std::move(line), closing);
   }
 
   std::string take_json(std::string line) {
@@ -130,7 +138,6 @@ private:
   std::string take_xml(std::string line, std::string_view closing) {
     record_data_context();
     auto& part = data_.parts.emplace_back(LogData::Part{lines_.number()});
-    if (line.ends_with("/>") && !contains(line, "<file")) closing = "/>";
     for (; !contains(line, closing) && !lines_.empty(); line = strip_decoration(lines_.take()))
       part.text += line + '\n';
     const auto end = contains(line, closing) ? line.rfind(closing) + closing.size() : line.size();
@@ -169,6 +176,7 @@ private:
   bool has_diff_ = false;
   bool is_diff_next_ = false;
   bool follows_data_ = false;
+  bool follows_xml_declaration_ = false;
   std::set<std::string> data_directories_{""};
   std::size_t not_yaml_until_ = 0;  ///< The lines up to this number have already been tried as YAML.
   LogData::Part json_;

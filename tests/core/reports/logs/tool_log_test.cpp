@@ -70,6 +70,16 @@ g.c:7:1: warning: Idle
   CHECK(places_in_log(with_each_line(log, "\x1b[1m", "\x1b[m")) == all);
 }
 
+TEST_CASE("log: any tool's XML is read beside a banner and other findings") {
+  const std::string xml =
+      "<?xml version='1.0'?>\n<!DOCTYPE all>\n<all\n by='x'>\n<hit file='b.py' line='2' message='Odd'/>\n</all>\n";
+  const std::string line = "a.py:1: error: Bad\n";
+  CHECK(places_in_log("\n> app@1.0.0 lint\n> check --xml\n\n" + xml + "Done.\n") == Strings{"b.py:2"});
+  for (const auto& log : {line + xml, xml + line, "<?xml version='1.0'?><all/>\n" + line + xml})
+    CHECK(places_in_log(log) == Strings{"a.py:1", "b.py:2"});
+  CHECK_CONTAINS(refusal_of(line + xml.substr(0, xml.size() - 7)), "its XML is cut off");
+}
+
 TEST_CASE("log: skipped content gives a warning") {
   const std::string line = "a.py:1: error: Bad\n";
   CHECK_CONTAINS(Read(line + "{\"odd\": 1}\n").warnings, "data at line 2");
