@@ -142,8 +142,8 @@ export class Workbench {
     return this.page.locator(".quick-input-title", { hasText: text });
   }
 
-  async pick(text) {
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click();
+  async pick(text, timeout = patience) {
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first().click({ timeout });
   }
 
   async run(command) {
@@ -162,9 +162,12 @@ export class Workbench {
   }
 
   async groupBy(grouping) {
-    await this.run("Fixwright: Group Findings By…");
-    await this.page.getByPlaceholder("Group findings by").waitFor();
-    await this.pick(grouping);
+    // A quick pick closes when it loses the focus, which an editor that an earlier step opens may still take.
+    await eventually(async () => {
+      await this.run("Fixwright: Group Findings By…");
+      await this.page.getByPlaceholder("Group findings by").waitFor({ timeout: 10_000 });
+      await this.pick(grouping, 10_000);
+    });
   }
 
   async filter(text) {
