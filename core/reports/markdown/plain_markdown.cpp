@@ -27,6 +27,7 @@ std::string row_as_item(std::string_view row, const Strings& header, std::string
     return contains_any(lower(title), {"file", "location", "path"});
   };
   auto cells = cells_of(row);
+  if (cells.empty()) return {};
   if (const Search name(cells[0], field); name && cells.size() > 1)
     return fmt::format("- {}: {}", name[1], trim(cells[1]));
   if (const auto at = static_cast<std::size_t>(std::ranges::find_if(header, is_about_place) - header.begin());

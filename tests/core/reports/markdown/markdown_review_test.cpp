@@ -236,6 +236,11 @@ Use `with`.
 )") == Strings{"a.py:3-3 medium The file is never closed", "a.py:9-9 medium Typo"});
 }
 
+TEST_CASE("markdown: a row with no cells does not end its table") {
+  CHECK(review_outline("| File | Line | Finding |\n|--|--|--|\n|\n| a.py | 1 | Leak |\n") ==
+        Strings{"a.py:1-1 medium Leak"});
+}
+
 TEST_CASE("markdown: files without lines, tables, folds and a file's section are findings") {
   CHECK(review_outline(R"(# Review
 ## Summary of changes
