@@ -14,9 +14,8 @@ namespace {
 
 constexpr std::size_t min_part_size = 4096;
 
-StartDirectories start_directories(const std::string& root, const Report& report, const LocateOptions& options,
-                                   const std::string& cwd) {
-  if (!cwd.empty()) return {.cwd = cwd};
+StartDirectories start_directories(const std::string& root, const Report& report, const LocateOptions& options) {
+  if (!report.cwd.empty()) return {.cwd = report.cwd};
   const auto is_subdirectory = [&](const std::string& directory) {
     return !path_below(root, directory).value_or("").empty();
   };
@@ -89,12 +88,12 @@ std::vector<FindingIdentity> remove_duplicates(Report& report, const ReportLocat
 }  // namespace
 
 LocatedReport locate_report(const RepoState& state, Report report, const LocateOptions& options,
-                            const InheritedIds& ids, const std::string& cwd) {
+                            const InheritedIds& ids) {
   const auto& config = state.workspace().config;
   auto mappings = options.mappings;
   std::ranges::copy(config.path_mappings, std::back_inserter(mappings));
   const WorkTreeView tree(state);
-  PathResolver paths(tree, std::move(mappings), start_directories(state.root(), report, options, cwd));
+  PathResolver paths(tree, std::move(mappings), start_directories(state.root(), report, options));
   ReportLocator locator(state, report, paths, options.base);
 
   const auto reported_count = report.findings.size();

@@ -19,8 +19,7 @@ struct LocateOptions {
 
 /// Locates every finding of a report: resolves its paths, turns its positions into byte ranges, and gives it an id.
 /// Also stores the report's baselines, the texts that it saw, for later runs.
-/// For a source's scan, `cwd` is the directory in which the source ran, relative to the repository root.
 LocatedReport locate_report(const RepoState& state, Report report, const LocateOptions& options,
-                            const InheritedIds& ids = {}, const std::string& cwd = {});
+                            const InheritedIds& ids = {});
 
 }  // namespace fixwright

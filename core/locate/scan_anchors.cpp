@@ -31,10 +31,9 @@ std::string name_of_unresolved(const std::string& directory, const std::string& 
   return path_below(directory, normal_path(join_path(directory, path))).value_or(path);
 }
 
-std::vector<ScannedFile> scanned_files(const Report& report, const Git& checkout, const std::string& cwd,
-                                       const Workspace& workspace) {
+std::vector<ScannedFile> scanned_files(const Report& report, const Git& checkout, const Workspace& workspace) {
   const CheckoutView tree(checkout);
-  PathResolver resolver(tree, relative_mappings(workspace), {.cwd = cwd});
+  PathResolver resolver(tree, relative_mappings(workspace), {.cwd = report.cwd});
   std::vector<ScannedFile> files;
   for (const auto& reported : report.files) {
     // Each path is resolved alone. If its result depended on the report's other paths, a finding could seem to be
@@ -76,9 +75,8 @@ std::optional<std::string> digest_of_option(const ReportedOption& option, std::v
 
 }  // namespace
 
-FindingAnchors anchors_in(const Report& report, const Git& checkout, const std::string& cwd,
-                          const Workspace& workspace) {
-  auto files = scanned_files(report, checkout, cwd, workspace);
+FindingAnchors anchors_in(const Report& report, const Git& checkout, const Workspace& workspace) {
+  auto files = scanned_files(report, checkout, workspace);
   FindingAnchors anchors;
   for (const auto& finding : report.findings) {
     // A title that mentions the checkout must read as it would in the work tree.

@@ -9,10 +9,9 @@
 
 namespace fixwright {
 
-/// Locates the findings of a report that a tool has just made in the directory `cwd` of a scratch checkout. The
+/// Locates the findings of a report that a tool has just made in a scratch checkout. The
 /// checkout's files must still be as the tool saw them. Paths are resolved with the workspace's `map_path` settings,
 /// and the anchors' paths are relative to the checkout's root.
-FindingAnchors anchors_in(const Report& report, const Git& checkout, const std::string& cwd,
-                          const Workspace& workspace);
+FindingAnchors anchors_in(const Report& report, const Git& checkout, const Workspace& workspace);
 
 }  // namespace fixwright

@@ -21,7 +21,7 @@ LocatedReport locate_scan(const RepoState& state, const std::string& source, Sto
   options.wants_portable_ids = scan.has_portable_ids;
   auto info = scan_info(source, scan);
   return locate_report(state, read_report(std::move(scan.report), std::move(info), state.root(), warn), options,
-                       scan.ids, scan.cwd);
+                       scan.ids);
 }
 
 }  // namespace

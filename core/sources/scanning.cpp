@@ -70,7 +70,7 @@ void scan_whole(Consent consent, const ScanStart& start, const Source& source, c
   if (!scan_file(directory, source.name).empty()) {
     const auto state = start.state.with_current_disk();
     if (const auto earlier = earlier_scan(state, source)) {
-      next.ids = inherit_ids(*earlier, locate_report(state, std::move(report), {}, {}, next.cwd));
+      next.ids = inherit_ids(*earlier, locate_report(state, std::move(report), {}));
       remember_former_findings(state, source.name, earlier->findings);
       obsolete_digests.push_back(earlier->info.digest);
       for (const auto& part : load_partial_scans(directory, source.name, earlier->info.written_ns))
@@ -102,7 +102,7 @@ void scan_files(Consent consent, const std::shared_ptr<const Workspace>& workspa
     if (&known.reports[finding.report] == &*whole && files.contains(finding.place.path))
       earlier.findings.push_back(finding);
   }
-  next.ids = inherit_ids(earlier, locate_report(state, std::move(report), {}, {}, next.cwd));
+  next.ids = inherit_ids(earlier, locate_report(state, std::move(report), {}));
   remember_former_findings(state, source.name, earlier.findings);
 
   // The new scan supersedes the earlier partial scans of these files.

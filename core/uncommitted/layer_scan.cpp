@@ -74,7 +74,7 @@ LocatedReport LayerScan::take() {
     options.mappings = {{directory, state_.root()}};
     for (auto& finding : report.findings) finding.title = replace_all(finding.title, directory, state_.root());
   }
-  auto located = locate_report(state_.viewing(layer_), std::move(report), options, {}, source_.cwd);
+  auto located = locate_report(state_.viewing(layer_), std::move(report), options);
   remove_baselines(state_.workspace().state, located.info.digest);
   return located;
 }

@@ -43,7 +43,7 @@ Verdict read_findings(std::string_view kind, const Source& source, const Strings
                               [&](const Strings& batch) { return checkout.shell(source, batch); });
   const bool ran = run.exit.how == Exit::How::exited && !run.exit.could_not_start();
   if (!run.result) return failed_verdict(kind, source, run.exit, checkout, ran ? std::string_view(run.problem) : "");
-  auto verdict = Verdict::with(anchors_in(run.result->report, checkout.git(), source.cwd, workspace));
+  auto verdict = Verdict::with(anchors_in(run.result->report, checkout.git(), workspace));
   verdict.unfinished = run.result->report.failures_in(directory);
   return verdict;
 }
