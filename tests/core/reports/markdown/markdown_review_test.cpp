@@ -153,6 +153,7 @@ TEST_CASE("markdown: a suggestion is for the file and the lines that the reader 
   };
   CHECK(safety("- Unlike `b.py:3`, the call at `a.py:1` has no guard.") == Safety::manual);
   CHECK(safety("### Bug `a.py:9`\n\nAdd at the top of the file:") == Safety::manual);
+  CHECK(safety("- `a.py:1` has no guard, unlike `b.py:3` and others.") == Safety::unknown);
   CHECK(safety("- In `a.py:1`, add a guard, as `b.py:3` does.") == Safety::unknown);
 }
 
