@@ -88,12 +88,13 @@ FileNumber ReportBuilder::file(std::string_view path) {
 }
 
 FileNumber ReportBuilder::file_in_directories(std::string_view path) {
-  auto directories = directories_.empty() ? Strings{""} : directories_;
-  for (const auto& inner : Strings(directories)) {
+  const auto named_by_log = directories_.empty() ? Strings{""} : directories_;
+  auto directories = named_by_log;
+  for (const auto& named : named_by_log) {
     for (const auto& entered : report_.entered_directories)
-      directories.push_back(normal_path(join_path(entered, inner)));
+      directories.push_back(normal_path(join_path(entered, named)));
   }
-  Strings spellings;
+  std::string path_from_cwd;
   Strings fitting;
   std::unordered_set<std::string> distinct;
   for (const auto& directory : directories) {
@@ -106,11 +107,11 @@ FileNumber ReportBuilder::file_in_directories(std::string_view path) {
     if (!is_known && (is_foreign || !exists(join_path(root_, from_root)))) continue;
     auto file = is_foreign ? std::string(known) : path_below(root_, from_root).value_or(from_root);
     if (!distinct.insert(file).second) continue;
-    spellings.push_back(joined);
+    path_from_cwd = joined;
     fitting.push_back(std::move(file));
   }
   if (fitting.size() > 1) return file_among(path, fitting);
-  if (fitting.size() == 1) return file_as_written(spellings[0]);
+  if (fitting.size() == 1) return file_as_written(path_from_cwd);
   // A recipe may change the directory again. But a bare name must not be taken for its namesake in the root.
   const bool may_start_elsewhere = contains(path, "/") || std::ranges::count(directories, "") > 0;
   return file_as_written(may_start_elsewhere ? std::string(path) : join_path(directories_.back(), path));

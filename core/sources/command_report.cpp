@@ -70,8 +70,9 @@ std::optional<CommandReport> try_read_stderr(const Exit& exit, const ReportInfo&
 CommandReport with_findings_from_stderr(CommandReport main, const std::string& errors, const ReportInfo& info,
                                         const std::string& root) {
   // A reviewer's standard error has its reasoning, not more findings.
+  if (main.report.findings[0].review) return main;
   const bool has_failed = !failure_to_run_in(errors).empty();
-  if (main.report.findings[0].review || (!has_failed && !try_read_findings(errors, info, root))) return main;
+  if (!has_failed && !try_read_findings(errors, info, root)) return main;
   auto both = try_read_both(main.bytes, errors, info, root);
   const bool says_more = both && (has_failed || both->report.findings.size() > main.report.findings.size());
   return says_more ? std::move(*both) : std::move(main);

@@ -29,7 +29,7 @@ public:
       : lines_(text), directories_(directories), builder_(builder) {}
 
   std::optional<std::string> next_line() {
-    // The reader of the lines is one behind, so it knows the directory of some data only at the next line.
+    // The caller reads one line ahead, so `directories_` reaches a line of data only when the next line is asked for.
     if (std::exchange(follows_data_, false)) {
       for (auto& directory : directories_.current()) data_directories_.insert(std::move(directory));
     }
@@ -42,7 +42,7 @@ public:
     if (may_open_diff(line) && at_diff(start)) {
       if (in_fence_) return line;
       lines_ = start;
-      // The reader of the lines is one behind, so it gets an empty line first. Then it knows the diff's directory.
+      // The caller reads one line ahead, so an empty line is returned first to let `directories_` reach the diff.
       is_diff_next_ = !is_diff_next_;
       if (!is_diff_next_) read_diff();
       return "";
@@ -53,7 +53,7 @@ public:
   }
 
   LogData finish(bool has_fixed_shape) {
-    // The data is read last and all together. Its paths may also start at the root, as those of a review do.
+    // All data is read after the last line, so a path in it may start in any directory in which data was printed.
     const bool has_data = !json_.text.empty() || !data_.parts.empty();
     builder_.set_directories(has_data ? Strings(data_directories_.begin(), data_directories_.end())
                                       : directories_.all());
@@ -130,6 +130,7 @@ private:
 
   void keep_json(std::size_t line, std::string_view value) {
     record_data_context();
+    // JSON without a string, such as `[]`, has no path, so its directory must not put other paths in doubt.
     follows_data_ = contains(value, "\"");
     if (json_.text.empty()) json_.line = line;
     json_.text.append(value).append("\n");
@@ -177,6 +178,7 @@ private:
   bool is_diff_next_ = false;
   bool follows_data_ = false;
   bool follows_xml_declaration_ = false;
+  /// The root is always among these, because a review's paths start there.
   std::set<std::string> data_directories_{""};
   std::size_t not_yaml_until_ = 0;  ///< The lines up to this number have already been tried as YAML.
   LogData::Part json_;

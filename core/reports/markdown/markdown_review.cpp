@@ -94,12 +94,12 @@ private:
   /// An item that names no file is no finding. But a gate must not pass on a serious one, and a row of a summary may
   /// give the severity of a later finding with its title.
   void note_unplaced_item(const MarkdownBlock& item) {
-    static const RE2 says_none(R"((?i)^(?:\[[ x]\]|~~|\W*\d)|^(?:\S+ ){0,3}\W*(?:no|none|nothing|n/a)\b)");
+    static const RE2 harmless(R"((?i)^(?:\[[ x]\]|~~|\W*\d)|^(?:\S+ ){0,3}\W*(?:no|none|nothing|n/a)\b)");
     auto title = first_line(item);
     const auto& section = sections_.back();
     const auto tag = section.is_overview && opening_severity(title) ? take_severity_tag(title) : std::nullopt;
     if (tag) severity_by_title_.emplace(trim_title(title), *tag);
-    if (is_below_serious_heading_ && !matches(title, says_none) && contains(title, " "))
+    if (is_below_serious_heading_ && !matches(title, harmless) && contains(title, " "))
       builder_.count_unread(title, {}, 0, "error");
   }
 

@@ -115,19 +115,21 @@ public:
 
 private:
   void follow_heading(const std::string& line) {
-    static const BytePattern only_groups(
+    static const BytePattern only_severity_words(
         R"((?i)^\W*(?:(?:critical|high|major|medium|minor|low|priority|severity|issues|findings|warnings|errors|suggestions|nits)\W*)+$)");
     constexpr std::size_t bold_level = 7;
     const auto level = line.starts_with('#') ? line.find(' ') : bold_level;
     const auto named = file_in_line(line.substr(std::min(line.find_first_not_of("#* "), line.size())), files_);
-    if (!named && ((level > level_ && matches(line, only_groups)) || level == bold_level)) return;
+    // A subheading such as "Critical issues" only sorts the file's findings. Any other may be about another file.
+    const bool sorts_findings = level > level_ && matches(line, only_severity_words);
+    if (!named && (sorts_findings || level == bold_level)) return;
     file_ = named.value_or(WrittenLocation()).path;
     level_ = level;
   }
 
   FileIndex& files_;
   std::string file_;
-  std::size_t level_ = 0;  ///< The level of the heading that has named the file. A deeper "Critical" keeps the file.
+  std::size_t level_ = 0;  ///< The level of the heading that has named the file.
   std::string introduced_;
 };
 

@@ -82,14 +82,14 @@ bool contains_structured_report(std::string_view text, ReportBuilder& builder) {
   const auto plain = plain_markdown(text, builder.repository());
   const auto blocks = markdown_blocks(plain);
   const bool rates_findings = std::ranges::any_of(blocks, is_rated);
-  std::vector<std::size_t> naming_files;
+  std::vector<std::size_t> blocks_with_file;
   for (std::size_t i = 0; i < blocks.size(); ++i) {
-    if (names_file(blocks[i], builder.repository())) naming_files.push_back(i);
+    if (names_file(blocks[i], builder.repository())) blocks_with_file.push_back(i);
   }
   auto lines = split(plain, '\n');
   for (std::size_t i = 0; i < blocks.size(); ++i) {
     const bool is_among_findings =
-        !naming_files.empty() && i >= naming_files.front() && (rates_findings || i < naming_files.back());
+        !blocks_with_file.empty() && i >= blocks_with_file.front() && (rates_findings || i < blocks_with_file.back());
     for (const auto& fence : blocks[i].fences) {
       const bool stands_alone = blocks[i].kind == MarkdownBlock::Kind::other;
       if (is_report(fence, stands_alone, is_among_findings, trial)) return true;

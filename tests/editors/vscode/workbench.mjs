@@ -162,7 +162,7 @@ export class Workbench {
   }
 
   async groupBy(grouping) {
-    // A quick pick closes when it loses the focus, which an editor that an earlier step opens may still take.
+    // A quick pick closes when it loses the focus, so the command is repeated until the click succeeds.
     await eventually(async () => {
       await this.run("Fixwright: Group Findings By…");
       await this.page.getByPlaceholder("Group findings by").waitFor({ timeout: 10_000 });

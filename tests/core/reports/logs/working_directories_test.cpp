@@ -146,9 +146,8 @@ TEST_CASE("directories: a tool that could not run in one directory fails the gat
 
 TEST_CASE("directories: a source is clean if only make or npm has printed anything") {
   const auto scan = [](const std::string& output, int status, int expected) {
-    const TestRepo repo(Files{
-        {"out.txt", output},
-        {"fixwright.toml", fmt::format("[[source]]\nname = \"cc\"\ncommand = \"cat out.txt; exit {}\"\n", status)}});
+    const TestRepo repo(
+        Files{{"out.txt", output}, {"fixwright.toml", source_config(fmt::format("cat out.txt; exit {}", status))}});
     repo.fixwright({"list", "--scan"}, expected);
   };
   for (const std::string output :
